@@ -1,0 +1,18 @@
+# Each leaf folder is one plugin, named after it. A folder's own libraries.cmake links what else ${plugin} needs.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tumult)
+add_custom_target(tumult_plugins ALL)
+
+file(GLOB folders CONFIGURE_DEPENDS director behaviour/* event/* game/* meme/* metric/* story/* world/*)
+foreach(folder IN LISTS folders)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  cmake_path(GET folder FILENAME id)
+  set(plugin ${id}_plugin)
+  tumult_add_plugin(${id} ${sources})
+  target_include_directories(${plugin} PRIVATE ${folder})
+  include(${folder}/libraries.cmake OPTIONAL)
+  add_dependencies(tumult_plugins ${plugin})
+  install(TARGETS ${plugin} DESTINATION lib/tumult)
+endforeach()

@@ -1,0 +1,179 @@
+// What a plugin can do while the world runs.
+#pragma once
+
+#include <tumult/plugin.h>
+
+#include <tumult/columns.hpp>
+#include <tumult/json.hpp>
+#include <vector>
+
+namespace tumult {
+
+/// Turns a failed status from the kernel or another plugin, which has already given its reason, into an exception.
+inline void require(tumult_status status) {
+  if (status != TUMULT_OK) throw Error("a call failed without giving a reason");
+}
+
+/// Runs `body` on the far side of a C function: an exception becomes the call's failure.
+template <class Body>
+tumult_status guard(tumult_call* call, Body&& body) noexcept {
+  try {
+    body();
+    return TUMULT_OK;
+  } catch (const std::exception& error) {
+    call->kernel->fail(call, error.what());
+  } catch (...) {
+    call->kernel->fail(call, "it threw something other than a std::exception");
+  }
+  return TUMULT_FAILED;
+}
+
+/// What is available both while setting up and while running: time, symbols and the reporting of bad input.
+class Context {
+ public:
+  explicit Context(tumult_scope* scope) : scope_(scope) {}
+
+  Tick tick() const { return scope_->clock->tick; }
+  /// The length of a tick, in seconds.
+  double dt() const { return to_seconds(1); }
+  /// Seconds from the world's start to this tick's.
+  double time() const { return to_seconds(tick()); }
+  double to_seconds(Tick ticks) const {
+    return static_cast<double>(ticks) * static_cast<double>(scope_->clock->tick_microseconds) / 1e6;
+  }
+  /// The fewest whole ticks that last at least this long.
+  Tick to_ticks(double seconds) const {
+    constexpr double longest = 4e12;
+    const double bounded = seconds > longest ? longest : (seconds > 0 ? seconds : 0);
+    const auto microseconds = (static_cast<std::int64_t>(bounded * 2e6) + 1) / 2;
+    return (microseconds + scope_->clock->tick_microseconds - 1) / scope_->clock->tick_microseconds;
+  }
+
+  Symbol intern(std::string_view text) const { return Symbol{kernel().intern(scope_, text.data(), text.size())}; }
+  std::string_view text(Symbol name) const { return kernel().text_of(scope_, static_cast<tumult_symbol>(name)); }
+
+  /// The table of that name if one is defined so far. It declares no access.
+  Table find_table(std::string_view name) const {
+    for (std::uint32_t index = 0;; ++index) {
+      const Table table(kernel().table_at(scope_, index));
+      if (!table || table.name() == name) return table;
+    }
+  }
+
+  /// Reports bad content and goes on. In a command it makes a refusal, so return before changing anything.
+  void error(Place place, const std::string& message) const {
+    kernel().report(scope_, TUMULT_ERROR, place, message.c_str());
+  }
+  /// Reports content that is legal but probably a mistake; `tumult check` shows it.
+  void warn(Place place, const std::string& message) const {
+    kernel().report(scope_, TUMULT_WARNING, place, message.c_str());
+  }
+  /// As `error`, for a name that is not among the known ones. It suggests the nearest.
+  void unknown(Place place, const char* what, std::string_view name, const std::vector<std::string>& known) const {
+    std::vector<const char*> texts;
+    texts.reserve(known.size());
+    for (const std::string& text : known) texts.push_back(text.c_str());
+    kernel().report_unknown(scope_, place, what, std::string(name).c_str(), texts.data(), texts.size());
+  }
+
+  tumult_scope* scope() const { return scope_; }
+  const tumult_kernel& kernel() const { return *scope_->kernel; }
+
+ private:
+  tumult_scope* scope_;
+};
+
+/// One run of a system, a command or a hook.
+class Call : public Context {
+ public:
+  explicit Call(tumult_call* call) : Context(call->scope), call_(call) {}
+
+  /// A system's rows: one chunk, or its whole table if it is serial.
+  Row begin() const { return call_->begin; }
+  Row end() const { return call_->end; }
+  /// The part of a column that belongs to those rows.
+  template <class Column>
+  auto mine(const Column& column) const {
+    return column.all().subspan(begin(), end() - begin());
+  }
+  std::uint32_t worker() const { return call_->worker; }
+
+  /// Appends rows at once and returns the first. Not in a chunked system. It ends spans into that table.
+  Row spawn(Table table, std::uint32_t count = 1) const {
+    const Row first = kernel().spawn(call_, table.raw(), count);
+    require(first == no_row ? TUMULT_FAILED : TUMULT_OK);
+    return first;
+  }
+  /// Removes rows, and those they own, when this system or command ends.
+  void remove(Table table, std::span<const Id> ids) const {
+    require(kernel().remove(call_, table.raw(), reinterpret_cast<const tumult_id*>(ids.data()), ids.size()));
+  }
+  void remove(Table table, Id id) const { remove(table, {&id, 1}); }
+
+  /// Runs a command at the end of this tick or command.
+  void queue(const std::string& method, const std::string& params) const {
+    kernel().queue_command(call_, method.c_str(), params.c_str());
+  }
+  void end_run(const std::string& reason) const { kernel().end_run(call_, reason.c_str()); }
+
+  tumult_call* raw() const { return call_; }
+
+ private:
+  tumult_call* call_;
+};
+
+/// A kind of record.
+class Topic {
+ public:
+  Topic() = default;
+  explicit Topic(const tumult_topic* topic) : topic_(topic) {}
+
+  bool listening() const { return topic_->listening != 0; }
+  /// `fill(Json&)` writes the record's fields. It runs only if someone listens, so it must change nothing.
+  template <class Fill>
+  void emit(const Call& call, Fill&& fill) const {
+    if (!listening()) return;
+    Json members;
+    fill(members);
+    call.kernel().emit(call.raw(), topic_, members.text().data(), members.text().size());
+  }
+
+ private:
+  const tumult_topic* topic_ = nullptr;
+};
+
+/// Sends messages to a queue, giving these of its columns.
+template <class... T>
+class Sender {
+ public:
+  Sender() = default;
+  explicit Sender(Table queue, Read<T>... columns) : queue_(queue), columns_{columns.raw()...} {}
+
+  void send(const Call& call, Id sender, const T&... cells) const { send_all(call, {&sender, 1}, &cells...); }
+  /// Each pointer is to one cell for each sender.
+  void send_all(const Call& call, std::span<const Id> senders, const T*... cells) const {
+    const std::array<const void*, sizeof...(T)> pointers{cells...};
+    require(call.kernel().send(call.raw(), queue_.raw(), reinterpret_cast<const tumult_id*>(senders.data()),
+                               senders.size(), columns_.data(), pointers.data(), columns_.size()));
+  }
+
+ private:
+  Table queue_;
+  std::array<const tumult_column*, sizeof...(T)> columns_{};
+};
+
+/// Scratch memory of which each running call has its own.
+template <class T>
+class PerWorker {
+ public:
+  explicit PerWorker(const Context& context) : slots_(context.scope()->clock->workers) {}
+  T& operator[](const Call& call) { return slots_[call.worker()].scratch; }
+
+ private:
+  struct alignas(64) Slot {
+    T scratch;
+  };
+  std::vector<Slot> slots_;
+};
+
+}  // namespace tumult

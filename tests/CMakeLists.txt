@@ -1,0 +1,31 @@
+# Each folder that holds *_test.cpp files is one program: tests/plugins/trees builds bin/test_trees.
+# A folder's own tests.cmake adds anything else, and may refer to ${test}.
+find_package(GTest REQUIRED)
+
+add_library(tumult_test_support INTERFACE)
+target_include_directories(tumult_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tumult_test_support INTERFACE Tumult::tumult GTest::gmock_main rapidcheck)
+# Tests spend their time in the product, so optimising them would only slow the build.
+target_compile_options(tumult_test_support INTERFACE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+# tumult_test_plugin(ID SOURCE...) builds a plugin for tests and benchmarks, into support::test_plugins().
+function(tumult_test_plugin id)
+  tumult_add_plugin(${id} ${ARGN})
+  set_target_properties(${id}_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/test-plugins)
+endfunction()
+
+file(GLOB_RECURSE folders CONFIGURE_DEPENDS *_test.cpp *tests.cmake)
+list(TRANSFORM folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  cmake_path(GET folder FILENAME name)
+  set(test test_${name})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  if(sources)
+    add_executable(${test} ${sources})
+    target_link_libraries(${test} PRIVATE tumult_test_support)
+    add_test(NAME ${name} COMMAND ${test} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 900)
+  endif()
+  include(${folder}/tests.cmake OPTIONAL)
+endforeach()

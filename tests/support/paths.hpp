@@ -1,0 +1,15 @@
+// Where tests and benchmarks find what was built for them.
+#pragma once
+
+#include <tumult/host.h>
+
+#include <string>
+
+namespace support {
+
+/// A path inside the build tree, such as "bin/tumult".
+inline std::string built(const std::string& path) { return std::string(tumult_data_folder()) + "/../../" + path; }
+
+inline std::string test_plugins() { return built("lib/test-plugins"); }
+
+}  // namespace support

@@ -1,0 +1,95 @@
+// Finds the rows near a position, at a cost that depends on how many are near and not on the size of the world.
+//
+// Squares of the plane wrap round onto a grid of buckets, so the world needs no bounds, and the buckets along one line
+// of a query lie side by side in memory. It is a cache: build it in a serial system, then query it from any thread.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <tumult/columns.hpp>
+#include <vector>
+
+namespace tumult {
+
+inline float distance_squared(const Vec3& a, const Vec3& b) {
+  const float x = a[0] - b[0];
+  const float y = a[1] - b[1];
+  const float z = a[2] - b[2];
+  return x * x + y * y + z * z;
+}
+
+inline float distance(const Vec3& a, const Vec3& b) { return std::sqrt(distance_squared(a, b)); }
+
+class Neighbours {
+ public:
+  struct Entry {
+    Vec3 position;
+    Row row;
+  };
+
+  /// Indexes a copy of the positions. `square` is in metres; about the usual radius of a query suits.
+  void build(std::span<const Vec3> positions, float square) {
+    per_metre_ = 1 / square;
+    for (side_ = 1; std::size_t{side_} * side_ * 2 < positions.size();) side_ *= 2;
+    starts_.assign(std::size_t{side_} * side_ + 2, 0);
+    buckets_.resize(positions.size());
+    entries_.resize(positions.size());
+    for (std::size_t row = 0; row < positions.size(); ++row) {
+      buckets_[row] = wrap(square_of(positions[row][1])) * side_ + wrap(square_of(positions[row][0]));
+    }
+    for (const std::uint32_t bucket : buckets_) ++starts_[bucket + 2];
+    for (std::size_t bucket = 2; bucket < starts_.size(); ++bucket) starts_[bucket] += starts_[bucket - 1];
+    for (Row row = 0; row < positions.size(); ++row) entries_[starts_[buckets_[row] + 1]++] = {positions[row], row};
+  }
+
+  /// Calls `visit(std::span<const Entry>)` with runs that hold everything within the radius once, and some beyond it.
+  template <class Visit>
+  void candidates(const Vec3& centre, float radius, Visit&& visit) const {
+    if (entries_.empty() || !(radius >= 0)) return;
+    const auto [left, columns] = reach(centre[0], radius);
+    const auto [top, lines] = reach(centre[1], radius);
+    const std::uint32_t before_edge = std::min(columns, side_ - left);
+    for (std::uint32_t line = 0; line < lines; ++line) {
+      const std::uint32_t first = wrap(top + line) * side_;
+      visit(run(first + left, before_edge));
+      if (before_edge < columns) visit(run(first, columns - before_edge));
+    }
+  }
+
+  /// Calls `visit(const Entry&, float distance_squared)` for each row within the radius, in three dimensions. The
+  /// order depends only on the arguments of `build` and of this call.
+  template <class Visit>
+  void within(const Vec3& centre, float radius, Visit&& visit) const {
+    candidates(centre, radius, [&](std::span<const Entry> entries) {
+      for (const Entry& entry : entries) {
+        const float squared = distance_squared(entry.position, centre);
+        if (squared <= radius * radius) visit(entry, squared);
+      }
+    });
+  }
+
+ private:
+  // Counted from far to the left, so that it is never negative; what is further out, or NaN, is at the edge.
+  std::uint32_t square_of(float metres) const {
+    constexpr double edge = 1 << 29;
+    const double squares = static_cast<double>(metres) * per_metre_;
+    return static_cast<std::uint32_t>((squares > -edge ? std::min(squares, edge) : -edge) + edge);
+  }
+  std::uint32_t wrap(std::uint32_t square) const { return square & (side_ - 1); }
+  // The first bucket, and how many, along one axis.
+  std::array<std::uint32_t, 2> reach(float centre, float radius) const {
+    const std::uint32_t first = square_of(centre - radius);
+    return {wrap(first), std::min(square_of(centre + radius) - first + 1, side_)};
+  }
+  std::span<const Entry> run(std::uint32_t first, std::uint32_t count) const {
+    return {entries_.data() + starts_[first], entries_.data() + starts_[first + count]};
+  }
+
+  float per_metre_ = 1;
+  std::uint32_t side_ = 1;
+  std::vector<std::uint32_t> starts_;
+  std::vector<std::uint32_t> buckets_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace tumult

@@ -69,7 +69,7 @@ typedef struct tumult_use {
 } tumult_use;
 
 /* The agents of one call, in no particular order; never none. */
-typedef struct tumult_batch {
+typedef struct tumult_agent_batch {
   uint32_t size;
   uint32_t count;
   const uint32_t* rows;
@@ -80,9 +80,9 @@ typedef struct tumult_batch {
    * node runs and is saved with the world. It is aligned to its size's largest power-of-two factor, up to 8. */
   uint8_t* memory;
   uint64_t stride;
-} tumult_batch;
+} tumult_agent_batch;
 
-typedef tumult_status (*tumult_batch_function)(void* bound, tumult_call* call, const tumult_batch* batch);
+typedef tumult_status (*tumult_agent_function)(void* bound, tumult_call* call, const tumult_agent_batch* batch);
 
 typedef struct tumult_behaviour {
   uint32_t size;
@@ -95,15 +95,15 @@ typedef struct tumult_behaviour {
   tumult_status (*bind)(void* self, tumult_call* call, const tumult_use* use, void** bound);
 
   /* [call] A leaf's. Without `tick` it is a condition, and `start` must not answer RUNNING. */
-  tumult_batch_function start;
-  tumult_batch_function tick;
+  tumult_agent_function start;
+  tumult_agent_function tick;
   /* [call] Either kind's, or null. Its answers are ignored. */
-  tumult_batch_function halt;
+  tumult_agent_function halt;
   /* [call] A chooser's, in place of `start` and `tick`: it is asked in each tick, and when its answer changes the old
    * child is halted before the new one starts. The node ends as the chosen child does. */
-  tumult_batch_function choose;
+  tumult_agent_function choose;
   /* [call] Tells a chooser that a child ended: the answers hold how. Or null. */
-  tumult_status (*child_ended)(void* bound, tumult_call* call, const tumult_batch* batch, uint32_t child);
+  tumult_status (*child_ended)(void* bound, tumult_call* call, const tumult_agent_batch* batch, uint32_t child);
   /* [serial] In restore: lets go of whatever any use holds for these agents. Or null. */
   tumult_status (*forget)(void* self, tumult_call* call, const uint32_t* rows, uint64_t count);
 } tumult_behaviour;

@@ -17,8 +17,8 @@
 //   TUMULT_BEHAVIOUR("rest", "Rest", Rest, "Does nothing for a while")
 //
 // A leaf has `start`, and may have `tick` and `halt`. Each takes one agent, as above (without a Memory if it declares
-// none), or a whole batch: `void start(Call&, const Batch&)`. A chooser has `void choose(Call&, const Batch&)`, and may
-// have `halt` and `void child_ended(Call&, const Batch&, std::uint32_t child)`.
+// none), or a whole batch: `void start(Call&, const AgentBatch&)`. A chooser has `void choose(Call&, const
+// AgentBatch&)`, and may have `halt` and `void child_ended(Call&, const AgentBatch&, std::uint32_t child)`.
 #pragma once
 
 #include <tumult/kinds/behaviour.h>
@@ -85,9 +85,9 @@ class Use {
 };
 
 /// The agents of one call.
-class Batch {
+class AgentBatch {
  public:
-  explicit Batch(const tumult_batch* batch) : batch_(*batch) {}
+  explicit AgentBatch(const tumult_agent_batch* batch) : batch_(*batch) {}
 
   std::size_t size() const { return batch_.count; }
   std::span<const Row> rows() const { return {batch_.rows, batch_.count}; }
@@ -101,7 +101,7 @@ class Batch {
   }
 
  private:
-  tumult_batch batch_;
+  tumult_agent_batch batch_;
 };
 
 namespace detail {
@@ -113,12 +113,12 @@ concept Remembers = requires {
 
 /// A member function that takes a batch or one agent, as a C function.
 template <class Node, auto Member>
-tumult_status run_batch(void* bound, tumult_call* raw, const tumult_batch* agents) {
+tumult_status run_batch(void* bound, tumult_call* raw, const tumult_agent_batch* agents) {
   return guard(raw, [&] {
     Node& node = *static_cast<Node*>(bound);
     Call call(raw);
-    const Batch batch(agents);
-    if constexpr (std::is_invocable_v<decltype(Member), Node&, Call&, const Batch&>) {
+    const AgentBatch batch(agents);
+    if constexpr (std::is_invocable_v<decltype(Member), Node&, Call&, const AgentBatch&>) {
       (node.*Member)(call, batch);
     } else {
       const auto run = [&](Row row) {
@@ -179,9 +179,9 @@ void provide_behaviour(const Setup& setup, const std::string& name, const char* 
   if constexpr (requires { &Node::halt; }) functions.halt = run_batch<Node, &Node::halt>;
   if constexpr (requires { &Node::choose; }) functions.choose = run_batch<Node, &Node::choose>;
   if constexpr (requires { &Node::child_ended; }) {
-    functions.child_ended = [](void* bound, tumult_call* raw, const tumult_batch* batch, std::uint32_t child) {
+    functions.child_ended = [](void* bound, tumult_call* raw, const tumult_agent_batch* batch, std::uint32_t child) {
       Call call(raw);
-      return guard(raw, [&] { static_cast<Node*>(bound)->child_ended(call, Batch(batch), child); });
+      return guard(raw, [&] { static_cast<Node*>(bound)->child_ended(call, AgentBatch(batch), child); });
     };
   }
   if constexpr (requires { &Node::forget; }) {

@@ -1,0 +1,73 @@
+// An abstract space station for a director to steer. It knows nothing of chaos: events change it and metrics read it.
+#include "fighting.hpp"
+#include "health.hpp"
+#include "layout.hpp"
+#include "research.hpp"
+#include "structure.hpp"
+#include "trouble.hpp"
+
+namespace station {
+namespace {
+
+class Game {
+ public:
+  explicit Game(tumult::Setup& setup)
+      : station_(setup),
+        layout_(setup),
+        dispatcher_(setup),
+        structure_(setup),
+        research_(setup),
+        fighting_(setup),
+        health_(setup),
+        trouble_(setup) {
+    const double turn =
+        setup.setting({"turn", "duration 0.001..30", "Time between the station's turns", "5s"}).number();
+    const tumult::Tick period = std::max<tumult::Tick>(1, setup.to_ticks(turn));
+    setup.system({.name = "station", .period = period}, [this, period](tumult::Call& call) {
+      play({call, station_, static_cast<float>(call.to_seconds(period))});
+    });
+  }
+
+  void start(tumult::Call& call) const { layout_.build(call, station_); }
+
+ private:
+  /// A department's jobs are offered in order of urgency: officers fight before they reset airlocks.
+  void play(const Turn& turn) {
+    if (station_.rooms.size() == 0) return;
+    place_newcomers(turn);
+    dispatcher_.begin(turn);
+    trouble_.play(turn);
+    health_.heal(turn, dispatcher_);
+    fighting_.play(turn, dispatcher_);
+    research_.play(turn, dispatcher_);
+    structure_.mend(turn, dispatcher_);
+    dispatcher_.dismiss(turn);
+    structure_.wear(turn);
+    health_.feed(turn);
+    health_.settle(turn);
+  }
+
+  void place_newcomers(const Turn& turn) const {
+    tumult::Dice dice = turn.dice("station.arrive");
+    for (const Write<Id>& column : {station_.crew.room, station_.hostiles.room, station_.anomalies.room,
+                                    station_.puddles.room, station_.doors.room, station_.doors.beyond}) {
+      for (Id& room : column.all()) {
+        if (station_.row_of(room) == tumult::no_row) room = station_.any_room(dice);
+      }
+    }
+  }
+
+  Station station_;
+  Layout layout_;
+  Dispatcher dispatcher_;
+  Structure structure_;
+  Research research_;
+  Fighting fighting_;
+  Health health_;
+  Trouble trouble_;
+};
+
+}  // namespace
+}  // namespace station
+
+TUMULT_PLUGIN("station", station::Game, "A space station whose crew eat, fight, heal, repair and clean", "")

@@ -34,7 +34,8 @@ enum {
   TUMULT_PORT_DURATION, /* "1min30s", given in seconds; a numeric column of seconds. */
   TUMULT_PORT_TEXT,     /* Any text; a column of symbols. */
   TUMULT_PORT_ID,       /* Only a column of ids. */
-  TUMULT_PORT_CONSTANT  /* Any text, and never a column: a name that is resolved when binding. */
+  TUMULT_PORT_CONSTANT, /* Any text, and never a column: a name that is resolved when binding. */
+  TUMULT_PORT_POSITION  /* Only a column of three f32 lanes. */
 };
 
 /* Never grows. */
@@ -66,6 +67,10 @@ typedef struct tumult_use {
   uint32_t port_count;
   uint32_t child_count;
   tumult_place place;
+  /* [setup] Tells the tree of a column that this use writes (TUMULT_WRITE), or reads at other agents' rows
+   * (TUMULT_READ), because content said so. If any column is both, `trees` runs on one thread. */
+  void (*shares)(const struct tumult_use* use, const tumult_column* column, uint32_t access);
+  void* tree; /* For `shares`. */
 } tumult_use;
 
 /* The agents of one call, in no particular order; never none. */

@@ -73,6 +73,15 @@ class Use {
   Place place() const { return use_->place; }
   /// The names of a chooser's children.
   std::span<const char* const> children() const { return {use_->children, use_->child_count}; }
+  /// Says that this use reads a column at other agents' rows, so that no thread writes it meanwhile.
+  void reads_others(const tumult_column* column) const { use_->shares(use_, column, TUMULT_READ); }
+  /// Says that this use runs a compiled expression or script, for the same reason.
+  template <class Program>
+  void runs(const Program& program) const {
+    if (!program) return;
+    for (const tumult_column* column : program.far_reads()) reads_others(column);
+    for (const tumult_column* column : program.writes()) use_->shares(use_, column, TUMULT_WRITE);
+  }
   Port port(std::string_view name) const {
     for (const tumult_port& port : std::span(use_->ports, use_->port_count)) {
       if (name == port.name) return Port(&port);

@@ -47,6 +47,8 @@ class Calendar {
     if (dawn_ == dusk_) setup.error(setup.config().place(), "`dawn` and `dusk` must differ");
     if (setup.dt() > 1e8) setup.error(setup.config().place(), "the calendar needs a tick of under three years");
     define_columns(setup);
+    service_ = {sizeof(service_), start_, day_length_ == 0 ? 0 : day * 1e6 / static_cast<double>(day_length_)};
+    setup.part().provide(TUMULT_CALENDAR_SERVICE, "calendar", &service_, this);
     const std::vector<Field> fields{{"at", "text", "The date and time."}};
     dawned_ = setup.topic("calendar.dawn", "Night has ended.", fields);
     darkened_ = setup.topic("calendar.dusk", "Night has begun.", fields);
@@ -141,7 +143,7 @@ class Calendar {
   void show(Call& call) {
     const Date date = date_of(*now_);
     const Moment time = time_of_day(*now_);
-    *rate_ = day_length_ == 0 ? 0 : day * 1e6 / static_cast<double>(day_length_);
+    *rate_ = service_.rate;
     *year_ = date.year;
     *month_ = static_cast<std::uint8_t>(date.month);
     *day_ = static_cast<std::uint8_t>(date.day);
@@ -165,6 +167,7 @@ class Calendar {
   Moment start_;
   std::int64_t day_length_;
   Moment dawn_, dusk_;
+  tumult_calendar_service service_{};
   Write<std::int64_t> now_, remainder_, skipped_;
   Write<double> rate_;
   Write<std::int32_t> year_;

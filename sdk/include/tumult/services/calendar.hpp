@@ -1,6 +1,7 @@
-// Dates and times of day, read as people type them. The `calendar` plugin has no function table: what it knows is in
-// the columns of its global table, of which `now` is a Moment and `rate` is calendar seconds per second of the world.
+// Dates and times of day, read as people type them. The column `calendar.now` is a Moment.
 #pragma once
+
+#include <tumult/services/calendar.h>
 
 #include <algorithm>
 #include <array>

@@ -1,0 +1,225 @@
+// The functions of host.h.
+#include "api/session.hpp"
+#include "bytes.hpp"
+#include "commands/describe.hpp"
+#include "commands/dispatch.hpp"
+#include "commands/rpc.hpp"
+#include "content/duration.hpp"
+#include "loader/builder.hpp"
+#include "saves/save.hpp"
+#include "schedule/stepping.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+thread_local std::string last_error;
+
+/// The root comes first, so that a pointer to it is a pointer to the whole.
+struct ParsedJson {
+  tumult_value root;
+  Arena* arena;
+};
+
+const tumult_options& checked(const tumult_options* options) {
+  if (options == nullptr || options->size < offsetof(tumult_options, threads) + sizeof(options->threads)) {
+    throw Error("set the `size` of tumult_options to its sizeof");
+  }
+  return *options;
+}
+
+/// A host that steps by itself will not ask `step` for records.
+void step_quietly(World& world, std::uint64_t ticks) {
+  if (!world.step_inbox.prefixes().empty()) world.step_inbox.want({});
+  if (ticks != 0 || !world.failure.empty()) step(world, ticks);
+}
+
+}  // namespace
+
+tumult_status note_exception() noexcept {
+  try {
+    throw;
+  } catch (const Failure& failure) {
+    last_error = failure.what();
+    return TUMULT_FAILED;
+  } catch (const std::bad_alloc&) {
+    last_error = "out of memory";
+    return TUMULT_FAILED;
+  } catch (const std::exception& error) {
+    last_error = error.what();
+    return TUMULT_REFUSED;
+  }
+}
+
+Source source_of(const tumult_options* given) {
+  const tumult_options& options = checked(given);
+  return {options.scenario != nullptr ? options.scenario : "",
+          options.text != nullptr ? join(options.text, "\n") : "",
+          {options.settings, options.settings + options.setting_count}};
+}
+
+Manner manner_of(const tumult_options* given) {
+  const tumult_options& options = checked(given);
+  return {
+      {options.plugin_folders, options.plugin_folders + options.plugin_folder_count}, options.threads, options.flags};
+}
+
+}  // namespace tumult::kernel
+
+using namespace tumult::kernel;
+
+const char* tumult_error() { return last_error.c_str(); }
+
+const char* tumult_version() { return TUMULT_VERSION; }
+
+const char* tumult_data_folder() {
+  const char* folder = "";
+  hosting([&] { folder = data_folder().c_str(); });
+  return folder;
+}
+
+tumult_status tumult_create(const tumult_options* options, tumult_world** world) {
+  *world = nullptr;
+  return hosting([&] { *world = new tumult_world(build_world(source_of(options), manner_of(options))); });
+}
+
+tumult_status tumult_fork(tumult_world* world, tumult_world** copy) {
+  *copy = nullptr;
+  return hosting([&] { *copy = new tumult_world(fork_world(*world->world)); });
+}
+
+void tumult_destroy(tumult_world* world) {
+  hosting([&] { delete world; });
+}
+
+const char* tumult_warnings(tumult_world* world) {
+  hosting([&] { world->warnings = world->world->diagnostics.warnings(); });
+  return world->warnings.c_str();
+}
+
+const tumult_clock* tumult_get_clock(tumult_world* world) { return &world->world->clock; }
+
+tumult_status tumult_step(tumult_world* world, uint64_t ticks) {
+  return hosting([&] { step_quietly(*world->world, ticks); });
+}
+
+tumult_status tumult_advance(tumult_world* world, double seconds) {
+  return hosting([&] { step_quietly(*world->world, ticks_due(*world->world, seconds)); });
+}
+
+const char* tumult_ended(tumult_world* world) {
+  return world->world->ended.empty() ? nullptr : world->world->ended.c_str();
+}
+
+tumult_status tumult_command(tumult_world* world, const char* method, const char* params, const char** result) {
+  return hosting([&] {
+    Arena arena;
+    const bool given = params != nullptr && *params != '\0';
+    world->result = run_command(*world->world, method, given ? read_json(arena, params) : tumult::Value());
+    if (result != nullptr) *result = world->result.c_str();
+  });
+}
+
+const char* tumult_request(tumult_world* world, const char* request, uint64_t length) {
+  const auto serve = [world](std::string_view method, tumult::Value params, tumult::Value /*id*/) {
+    return run_command(*world->world, method, params);
+  };
+  const tumult_status status = hosting([&] { world->reply = answer({request, length}, serve); });
+  return status == TUMULT_OK ? world->reply.c_str()
+                             : R"({"jsonrpc":"2.0","id":null,"error":{"code":-32603,"message":"out of memory"}})";
+}
+
+tumult_status tumult_subscribe(tumult_world* world, const char* prefix) {
+  return hosting([&] {
+    std::vector<std::string> prefixes = world->inbox.prefixes();
+    if (std::find(prefixes.begin(), prefixes.end(), prefix) == prefixes.end()) prefixes.emplace_back(prefix);
+    world->inbox.want(std::move(prefixes));
+  });
+}
+
+const char* tumult_poll(tumult_world* world) {
+  bool found = false;
+  hosting([&] { found = world->inbox.take(world->record, world->world->time()); });
+  return found ? world->record.c_str() : nullptr;
+}
+
+const tumult_table* tumult_find_table(tumult_world* world, const char* table) {
+  const tumult_table* found = nullptr;
+  hosting([&] { found = &world->world->store.existing(table); });
+  return found;
+}
+
+const tumult_column* tumult_find_column(tumult_world* world, const char* table, const char* column) {
+  const tumult_column* found = nullptr;
+  hosting([&] { found = &world->world->store.existing(table).existing(column); });
+  return found;
+}
+
+tumult_status tumult_commit(tumult_world* world, const tumult_column* column) {
+  return hosting([&] { commit(*world->world, store_of(column)); });
+}
+
+tumult_symbol tumult_intern(tumult_world* world, const char* text) {
+  tumult::Symbol name = tumult::Symbol::none;
+  hosting([&] {
+    if (valid_text_length(text) != std::strlen(text)) throw tumult::Error("the text is not UTF-8");
+    name = world->world->store.symbols.intern(text);
+  });
+  return static_cast<tumult_symbol>(name);
+}
+
+const char* tumult_text_of(tumult_world* world, tumult_symbol symbol) {
+  return world->world->store.symbols.text(tumult::Symbol{symbol});
+}
+
+tumult_status tumult_save(tumult_world* world, const void** bytes, uint64_t* length) {
+  return hosting([&] {
+    const std::string_view save = save_state(*world->world, world->save);
+    *bytes = save.data();
+    *length = save.size();
+  });
+}
+
+tumult_status tumult_load(tumult_world* world, const void* bytes, uint64_t length) {
+  return hosting([&] { load_state(*world->world, {static_cast<const char*>(bytes), length}); });
+}
+
+tumult_status tumult_save_file(tumult_world* world, const char* path) {
+  return hosting([&] { save_to_file(*world->world, path); });
+}
+
+tumult_status tumult_load_file(tumult_world* world, const char* path) {
+  return hosting([&] { load_from_file(*world->world, path); });
+}
+
+tumult_status tumult_list_plugins(const tumult_options* options, const char** json) {
+  thread_local tumult::Json listing;
+  return hosting([&] {
+    listing.clear();
+    describe_plugins(manner_of(options), listing);
+    *json = listing.text().c_str();
+  });
+}
+
+const tumult_value* tumult_parse_json(const char* json, uint64_t length) {
+  const ParsedJson* parsed = nullptr;
+  hosting([&] {
+    auto arena = std::make_unique<Arena>();
+    const tumult::Value root = read_json(*arena, {json, length});
+    parsed = new ParsedJson{*root.raw(), arena.release()};
+  });
+  return reinterpret_cast<const tumult_value*>(parsed);
+}
+
+void tumult_free_json(const tumult_value* value) {
+  const auto* parsed = reinterpret_cast<const ParsedJson*>(value);
+  if (parsed != nullptr) delete parsed->arena;
+  delete parsed;
+}
+
+tumult_status tumult_parse_duration(const char* text, int64_t* microseconds) {
+  return hosting([&] {
+    const auto parsed = parse_duration(text);
+    if (!parsed) throw tumult::Error(tumult::join(backquoted(text), " is not ", duration_advice));
+    *microseconds = *parsed;
+  });
+}

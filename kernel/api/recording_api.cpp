@@ -1,0 +1,29 @@
+// The functions of recording.h.
+#include <tumult/recording.h>
+
+#include "api/session.hpp"
+#include "recording/replay.hpp"
+
+using namespace tumult::kernel;
+
+tumult_status tumult_record(tumult_world* world, const char* path, uint32_t hash_every) {
+  return hosting([&] {
+    if (world->recorder) throw tumult::Error("this world is already being recorded");
+    world->recorder = std::make_unique<Recorder>(*world->world, path, hash_every);
+  });
+}
+
+tumult_status tumult_stop_recording(tumult_world* world) {
+  return hosting([&] {
+    if (const auto recorder = std::move(world->recorder)) recorder->finish();
+  });
+}
+
+tumult_status tumult_replay(const char* path, const tumult_options* options, const char** json) {
+  thread_local tumult::Json verdict;
+  return hosting([&] {
+    verdict.clear();
+    replay(path, source_of(options), manner_of(options), verdict);
+    *json = verdict.text().c_str();
+  });
+}

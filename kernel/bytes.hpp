@@ -1,0 +1,29 @@
+// Checksums and text encodings of raw bytes.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace tumult::kernel {
+
+template <class T>
+std::string_view bytes_of(std::span<T> items) {
+  return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
+}
+
+/// XXH3, 64 bits. Chain several by passing one as the next one's seed.
+std::uint64_t checksum(std::string_view bytes, std::uint64_t seed = 0);
+
+/// Sixteen hexadecimal digits.
+std::string to_hex(std::uint64_t number);
+
+std::string to_base64(std::string_view bytes);
+/// Throws if the text is not base64.
+std::string from_base64(std::string_view text);
+
+/// The length of the longest start of `text` that is UTF-8 with no zero byte.
+std::size_t valid_text_length(std::string_view text);
+
+}  // namespace tumult::kernel

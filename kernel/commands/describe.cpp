@@ -1,0 +1,154 @@
+#include "commands/describe.hpp"
+
+#include "loader/builder.hpp"
+#include "loader/scenario.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+/// Writes the declarations of one plugin, or of all if `only` is empty.
+class Declarations {
+ public:
+  Declarations(const World& world, std::string_view only, Json& out) : world_(world), only_(only), out_(out) {}
+
+  void write() {
+    out_.array("tables", [&] {
+      for (const TableStore* table : world_.store.tables()) write_table(*table);
+    });
+    out_.array("commands", [&] {
+      for (const auto& entry : world_.registry.commands) write_command(entry.first, entry.second);
+    });
+    out_.array("topics", [&] {
+      for (const TopicStore& topic : world_.records.topics()) {
+        entry(topic.name, topic.schema.help, topic.plugin,
+              [&] { topic.schema.describe_fields(out_.key("fields"), {}); });
+      }
+    });
+    out_.array("outcomes", [&] {
+      for (const auto& [name, outcome] : world_.registry.outcomes)
+        entry(name, outcome.help, outcome.scope->plugin->id, [] {});
+    });
+    out_.array("views", [&] {
+      for (const ViewStore& view : world_.registry.views) write_view(view);
+    });
+  }
+
+ private:
+  bool wanted(std::string_view plugin) const { return only_.empty() || only_ == plugin; }
+
+  template <class Fill>
+  void entry(std::string_view name, std::string_view help, std::string_view plugin, Fill&& fill) {
+    if (!wanted(plugin)) return;
+    out_.object([&] {
+      out_.field("name", name).field("help", help).field("plugin", plugin);
+      fill();
+    });
+  }
+
+  void write_table(const TableStore& table) {
+    const auto& columns = table.stores();
+    const bool adds_to_it =
+        std::any_of(columns.begin(), columns.end(), [this](auto* each) { return wanted(each->plugin); });
+    if (!wanted(table.plugin) && !adds_to_it) return;
+    out_.object([&] {
+      const char* kind = (table.flags & TUMULT_GLOBAL) != 0 ? "global" : "table";
+      out_.field("name", table.name).field("help", table.help).field("plugin", table.plugin).field("rows", table.rows);
+      out_.field("kind", (table.flags & TUMULT_QUEUE) != 0 ? "queue" : kind);
+      out_.field("guarded", (table.flags & TUMULT_GUARDED) != 0);
+      if (table.owner != nullptr) out_.field("owner", table.owner->name);
+      out_.array("columns", [&] {
+        for (const ColumnStore* column : columns) write_column(*column);
+      });
+    });
+  }
+
+  void write_column(const ColumnStore& column) {
+    entry(column.name, column.help, column.plugin, [&] {
+      out_.field("type", type_names[column.type]).field("lanes", column.lanes);
+      out_.field("guarded", (column.flags & TUMULT_GUARDED) != 0);
+      if (column.target != nullptr) out_.field("target", column.target->name);
+    });
+  }
+
+  void write_command(const std::string& name, const CommandStore& command) {
+    entry(name, command.params.help, command.scope->plugin->id, [&] {
+      out_.field("changes_state", command.changes_state);
+      command.params.describe_fields(out_.key("params"), only_.empty() ? world_.registry.names : NameSets());
+    });
+  }
+
+  void write_view(const ViewStore& view) {
+    if (!wanted(view.plugin)) return;
+    out_.object([&] {
+      for (const Value member : view.members) out_.field(member.key(), member);
+      out_.field("plugin", view.plugin);
+    });
+  }
+
+  const World& world_;
+  std::string_view only_;
+  Json& out_;
+};
+
+void write_identity(const Library& library, Json& out) {
+  const tumult_plugin& plugin = library.plugin();
+  out.field("name", plugin.id).field("help", plugin.help != nullptr ? plugin.help : "").field("file", library.path());
+  out.key("needs").list(library.needs());
+}
+
+void write_settings(const std::vector<Schema>& settings, Json& out) {
+  out.array("settings", [&] {
+    for (const Schema& setting : settings) setting.describe(out, {});
+  });
+}
+
+void write_listing(const std::string& id, const std::string& file, const Manner& manner, Json& out) {
+  std::unique_ptr<World> world;
+  try {
+    world = listing_world(id, manner);
+  } catch (const Error& error) {
+    out.field("name", id).field("file", file).field("error", error.what());
+    return;
+  }
+  write_identity(world->libraries.back(), out);
+  for (const PluginUse& plugin : world->scopes.plugins()) {
+    if (plugin.id == id) write_settings(plugin.settings, out);
+  }
+  Declarations(*world, id, out).write();
+}
+
+}  // namespace
+
+void describe_world(World& world, Json& out) {
+  out.object([&] {
+    out.field("version", TUMULT_VERSION).field("scenario", world.content->source().scenario);
+    out.field("description", world.scenario["description"]).field("seed", world.seed);
+    out.field("time", world.time()).field("ticks", world.clock.tick).field("tick", world.seconds(1));
+    out.field("duration", world.scenario["duration"]).key("ended");
+    world.ended.empty() ? out.value(nullptr) : out.value(world.ended);
+    out.key("publisher");
+    world.publisher.empty() ? out.value(nullptr) : out.value(world.publisher);
+    out.key("files").list(world.content->paths());
+    out.array("plugins", [&] {
+      for (const Library& library : world.libraries) out.object([&] { write_identity(library, out); });
+    });
+    Declarations(world, "", out).write();
+  });
+}
+
+void describe_plugins(const Manner& manner, Json& out) {
+  out.array([&] {
+    out.object([&] {
+      const auto bare = build_world({"", "{}", {}}, manner);
+      out.field("name", "kernel").field("help", "What every world has. Its settings are the keys at a scenario's root");
+      out.array("needs", [] {});
+      write_settings(scenario_schema(bare->arena).fields, out);
+      Declarations(*bare, "kernel", out).write();
+    });
+    for (const auto& file : find_plugins(manner.plugin_folders)) {
+      out.object([&] { write_listing(file.first, file.second, manner, out); });
+    }
+  });
+}
+
+}  // namespace tumult::kernel

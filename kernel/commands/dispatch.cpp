@@ -1,0 +1,145 @@
+#include "commands/dispatch.hpp"
+
+#include "storage/cells.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+constexpr std::size_t longest_command_chain = 100;
+constexpr std::size_t most_queued_commands = 1'000'000;
+
+const CommandStore& find_content_command(const World& world, std::string_view method) {
+  const CommandStore& command = find_command(world, method);
+  if (command.steers) throw Error(join(backquoted(method), " can be sent only from outside the world"));
+  return command;
+}
+
+/// Runs a command. What it leaves waiting is added to `outbox` only if it succeeds.
+std::string execute(World& world, const CommandStore& command, Value params, Outbox& outbox) {
+  Arena arena;
+  Diagnostics diagnostics;
+  const Value checked = Checker(arena, diagnostics, &world.registry.names).check(params, command.params, {});
+  if (diagnostics.failed()) throw BadParameters(diagnostics.errors());
+
+  Outbox own;
+  Task task(*command.scope, command.changes_state ? Task::Kind::command : Task::Kind::query, own);
+  task.params = checked.raw();
+  task.arena = &arena;
+  {
+    std::optional<HiddenColumns> hidden;
+    if (world.checks_access() && !command.steers) {
+      hidden.emplace(world.store, nullptr, command.changes_state ? &command.scope->access : nullptr);
+    }
+    if (!task.run(command.callback)) {
+      if (command.steers && task.reason() == world.failure) world.require_whole();
+      throw Error(task.reason());
+    }
+  }
+  if (command.changes_state) command.scope->access.count_changes();
+  own.remove_rows();
+  outbox.take(own);
+  return task.reply.empty() ? "null" : std::move(task.reply);
+}
+
+void run_queued_commands(World& world, Outbox& outbox) {
+  std::size_t count = 0;
+  for (std::size_t link = 0;; ++link) {
+    outbox.deliver_messages();
+    const std::vector<QueuedCommand> commands = outbox.take_commands();
+    if (commands.empty()) return;
+    count += commands.size();
+    if (link == longest_command_chain || count > most_queued_commands) {
+      throw Failure(join("commands keep sending commands at tick ", std::to_string(world.clock.tick), "; the last was ",
+                         backquoted(commands.back().method)));
+    }
+    for (const QueuedCommand& command : commands) {
+      Arena arena;
+      run_content_command(world, arena.keep(arena.text(command.method, {})), read_json(arena, command.params), outbox);
+    }
+  }
+}
+
+void check_expected(World& world, Value method, Value params, bool formulas) {
+  try {
+    Checker checker(world.arena, world.diagnostics, &world.registry.names);
+    if (formulas) checker.allow_formulas();
+    checker.check(params, find_content_command(world, method.text()).params, method.place());
+  } catch (const Error& error) {
+    world.diagnostics.error(method.place(), error.what());
+  }
+}
+
+}  // namespace
+
+const CommandStore& find_command(const World& world, std::string_view method) {
+  const auto found = world.registry.commands.find(method);
+  if (found == world.registry.commands.end()) {
+    throw UnknownCommand(unknown_key("command", method, world.registry.commands));
+  }
+  return found->second;
+}
+
+std::string run_command(World& world, std::string_view method, Value params) {
+  const CommandStore& command = find_command(world, method);
+  if (!command.steers) world.require_whole();
+  Outbox outbox;
+  std::string result = execute(world, command, params, outbox);
+  if (command.changes_state && !command.steers) {
+    world.pristine = false;
+    for (Observer* observer : world.observers) observer->commanded(method, params);
+  }
+  try {
+    if (!outbox.empty()) settle(world, outbox);
+  } catch (const std::exception& error) {
+    world.failure = error.what();
+    world.require_whole();
+  }
+  return result;
+}
+
+void run_content_command(World& world, Value method, Value params, Outbox& outbox) {
+  try {
+    execute(world, find_content_command(world, method.text()), params, outbox);
+  } catch (const Error& error) {
+    if (world.refusals->listening == 0) return;
+    Json members;
+    members.field("method", method).field("params", params).field("reason", error.what());
+    members.field("text", Error(method.place(), join(method.text(), " was refused: ", error.what())).what());
+    outbox.emit(*world.refusals, members.text());
+  }
+}
+
+void settle(World& world, Outbox& outbox) {
+  run_queued_commands(world, outbox);
+  if (std::string reason = outbox.take_ending(); !reason.empty() && world.ended.empty()) {
+    world.ended = std::move(reason);
+    outbox.emit(*world.endings, Json().field("text", world.ended).text());
+  }
+  outbox.publish_records(world.records, world.time());
+  outbox.clear();
+}
+
+void check_expected_commands(World& world) {
+  for (const TimedCommand& entry : world.timeline) check_expected(world, entry.method, entry.params, false);
+  for (const ExpectedCommand& each : world.registry.expected) check_expected(world, each.method, each.params, true);
+}
+
+void commit(World& world, ColumnStore& column) {
+  require_open(column);
+  std::optional<Row> first_reset;
+  for (Row row = 0; const auto lane = first_bad_lane(column.type, column.bytes().substr(row * column.row_bytes()));
+       ++row) {
+    row += static_cast<Row>(*lane / column.lanes);
+    column.fill(column.cells, row, row + 1);
+    first_reset = first_reset.value_or(row);
+  }
+  ++column.changes;
+  world.pristine = false;
+  for (Observer* observer : world.observers) observer->committed(column);
+  if (first_reset) {
+    throw Error(join(column.full_name(), " held no valid ", type_names[column.type], " in row ",
+                     std::to_string(*first_reset), "; such rows were given the initial value"));
+  }
+}
+
+}  // namespace tumult::kernel

@@ -1,0 +1,36 @@
+// The one way in. Hosts, the timeline and plugins all send commands through here.
+#pragma once
+
+#include "world.hpp"
+
+namespace tumult::kernel {
+
+class UnknownCommand : public Error {
+ public:
+  using Error::Error;
+};
+
+class BadParameters : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Throws UnknownCommand.
+const CommandStore& find_command(const World& world, std::string_view method);
+
+/// Runs a command from outside the world and gives its result as JSON. Throws a Failure or a refusal.
+std::string run_command(World& world, std::string_view method, Value params);
+
+/// Runs a command that content sent, adding to `outbox` what it leaves waiting. A refusal becomes a record.
+void run_content_command(World& world, Value method, Value params, Outbox& outbox);
+
+/// Carries out all that waits in an outbox, and all that its commands add, and then publishes the records.
+void settle(World& world, Outbox& outbox);
+
+/// Reports the commands in the timeline, and those that plugins expect to send, that could never be accepted.
+void check_expected_commands(World& world);
+
+/// Tells caches and observers that a host has written a column in place. Throws if a cell had to be reset.
+void commit(World& world, ColumnStore& column);
+
+}  // namespace tumult::kernel

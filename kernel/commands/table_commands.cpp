@@ -1,0 +1,149 @@
+// Reading and writing tables from outside. Each command converts all of its input before it changes anything.
+#include <tumult/services/archetypes.h>
+
+#include "commands/builtin.hpp"
+#include "storage/cells.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+struct ParsedColumn {
+  ColumnStore* column;
+  std::string bytes;
+};
+
+ColumnStore& open_column(TableStore& table, std::string_view name) {
+  ColumnStore& column = table.existing(name);
+  require_open(column);
+  return column;
+}
+
+/// The rows that a list of ids stands for, or all of them if there is no list.
+std::vector<Row> rows_named(World& world, TableStore& table, Value ids) {
+  std::vector<Row> rows(ids ? ids.size() : table.rows);
+  for (Row index = 0; index < rows.size(); ++index) {
+    rows[index] = ids ? find_row(table, ids.at(index), world.store.symbols) : index;
+  }
+  return rows;
+}
+
+void read_table(World& world, Value params, Json& out) {
+  TableStore& table = world.store.existing(params["table"].text());
+  std::vector<ColumnStore*> columns = params["columns"] ? std::vector<ColumnStore*>() : table.stores();
+  for (const Value name : params["columns"]) {
+    ColumnStore* column = &table.existing(name.text());
+    if (std::find(columns.begin(), columns.end(), column) == columns.end()) columns.push_back(column);
+  }
+  std::vector<Row> rows = rows_named(world, table, params["ids"]);
+  rows.erase(rows.begin(), rows.begin() + std::min<std::int64_t>(params["offset"].integer(), std::ssize(rows)));
+  if (params["limit"]) rows.resize(std::min<std::size_t>(params["limit"].integer(), rows.size()));
+  out.object([&] {
+    out.field("rows", table.rows).array("ids", [&] {
+      for (const Row row : rows) out.value(table.ids[row]);
+    });
+    out.object("columns", [&] {
+      for (const ColumnStore* column : columns) {
+        out.array(column->name, [&] {
+          for (const Row row : rows) print_cell(*column, row, world.store.symbols, out);
+        });
+      }
+    });
+  });
+}
+
+void write_table(World& world, Value params) {
+  TableStore& table = world.store.existing(params["table"].text());
+  const std::vector<Row> rows = rows_named(world, table, params["ids"]);
+  std::vector<ParsedColumn> parsed;
+  for (const Value cells : params["columns"]) {
+    ParsedColumn& each = parsed.emplace_back(ParsedColumn{&open_column(table, cells.key())});
+    if (cells.size() != rows.size()) {
+      throw Error(join(each.column->full_name(), " is given ", std::to_string(cells.size()), " values for ",
+                       std::to_string(rows.size()), " rows"));
+    }
+    for (const Value cell : cells) parse_cell(*each.column, cell, world.store.symbols, each.bytes);
+  }
+  for (const auto& [column, bytes] : parsed) {
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+      std::memcpy(column->cell(rows[index]), bytes.data() + index * column->row_bytes(), column->row_bytes());
+    }
+    ++column->changes;
+  }
+}
+
+void require_living_owner(TableStore& table, Value values, const Symbols& symbols) {
+  if (table.owner == nullptr) return;
+  if (!values["owner"]) throw Error(join("a row of ", backquoted(table.name), " needs an `owner`"));
+  find_row(store_of(table.owner), values["owner"], symbols);
+}
+
+void spawn_rows(World& world, const Provider<tumult_archetypes>& archetypes, Call& call, Value params, Json& out) {
+  const auto archetype = static_cast<tumult_symbol>(symbol(params["archetype"].text()));
+  const tumult_table* of_archetype =
+      archetype != 0 && archetypes ? archetypes.functions->table_of(archetypes.self, archetype) : nullptr;
+  if (of_archetype == nullptr && !params["table"]) throw Error("give a `table` or an `archetype`");
+  TableStore& table = world.store.existing(params["table"] ? params["table"].text() : of_archetype->name);
+  if (of_archetype != nullptr && of_archetype != &table) {
+    throw Error(join(backquoted(params["archetype"].text()), " makes rows of ", backquoted(of_archetype->name)));
+  }
+  require_open(table);
+  require_living_owner(table, params["values"], world.store.symbols);
+  std::vector<ParsedColumn> parsed;
+  for (const Value cell : params["values"]) {
+    ParsedColumn& each = parsed.emplace_back(ParsedColumn{&open_column(table, cell.key())});
+    parse_cell(*each.column, cell, world.store.symbols, each.bytes);
+  }
+
+  const auto count = static_cast<std::uint32_t>(params["count"].integer());
+  const Row first = of_archetype != nullptr ? archetypes.functions->spawn(archetypes.self, call.raw(), archetype, count)
+                                            : table.spawn(count);
+  require(first != no_row ? TUMULT_OK : TUMULT_REFUSED);
+  for (const auto& [column, bytes] : parsed) {
+    for (Row row = first; row < first + count; ++row) std::memcpy(column->cell(row), bytes.data(), bytes.size());
+  }
+  out.object([&] { out.key("ids").list(std::span(table.ids + first, count)); });
+}
+
+void remove_rows(World& world, Call& call, Value params) {
+  TableStore& table = world.store.existing(params["table"].text());
+  require_open(table);
+  for (const Row row : rows_named(world, table, params["ids"]))
+    task_of(call.raw()).outbox.remove(table, {table.ids + row, 1});
+}
+
+}  // namespace
+
+void add_table_commands(World& world, const Setup& setup) {
+  const Field table{"table", "name of table", "The table"};
+  const Field some_ids{"ids", "list of any", "The rows, by id or by `name`; all of them if left out", optional};
+  setup.query({"world.read",
+               "The cells of a table",
+               {table,
+                {"columns", "list of text", "The columns; all of them if left out", optional},
+                some_ids,
+                {"offset", "integer 0..", "How many rows to pass over", "0"},
+                {"limit", "integer 0..", "The most rows to give", optional}}},
+              [&world](Call&, Value params, Json& out) { read_table(world, params, out); });
+  setup.command({"world.write",
+                 "Sets cells of a table",
+                 {table, some_ids, {"columns", "map of list of any", "For each column, a value for each row"}}},
+                [&world](Call&, Value params, Json&) { write_table(world, params); });
+  setup.command({"world.remove",
+                 "Removes rows, and the rows that they own",
+                 {table, {"ids", "list of any", "The rows, by id or by `name`"}}},
+                [&world](Call& call, Value params, Json&) { remove_rows(world, call, params); });
+
+  const Setup spawning = setup.part();
+  auto& archetypes = spawning.keep<Provider<tumult_archetypes>>();
+  spawning.on_connect([&archetypes](Setup& own) { archetypes = own.service<tumult_archetypes>(TUMULT_ARCHETYPES); });
+  spawning.command(
+      {"world.spawn",
+       "Adds rows, and answers with their `ids`",
+       {{"table", "name of table", "The table", optional},
+        {"archetype", "name of archetype", "What to make, in place of a table", optional},
+        {"count", "integer 0..50000000", "How many", "1"},
+        {"values", "map of any", "Cells to set in each", "{}"}}},
+      [&world, &archetypes](Call& call, Value params, Json& out) { spawn_rows(world, archetypes, call, params, out); });
+}
+
+}  // namespace tumult::kernel

@@ -1,0 +1,136 @@
+#include "content/content.hpp"
+
+#include <algorithm>
+#include <tumult/json.hpp>
+
+#include "bytes.hpp"
+#include "content/files.hpp"
+#include "content/overlay.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+constexpr std::size_t deepest_include = 64;
+
+Node utf8_text(Arena& arena, std::string_view bytes, const char* file, Diagnostics& diagnostics) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
+  const std::string_view valid = bytes.substr(0, valid_text_length(bytes));
+  if (valid.size() == bytes.size()) return arena.text(bytes, {file, 1, 1});
+  const auto line = static_cast<std::uint32_t>(std::count(valid.begin(), valid.end(), '\n') + 1);
+  const auto column = static_cast<std::uint32_t>(valid.size() - valid.rfind('\n'));
+  diagnostics.error({file, line, column}, "this is not UTF-8; save the file as UTF-8");
+  return null_node();
+}
+
+}  // namespace
+
+Content::Content(Source source, Diagnostics& diagnostics) : source_(std::move(source)) {
+  const bool from_file = source_.text.empty();
+  if (from_file && source_.scenario.empty()) throw Error("no scenario was given");
+  if (from_file) source_.scenario = find_scenario(source_.scenario);
+  const char* name = arena_.copy(source_.scenario.empty() ? "scenario" : source_.scenario);
+  std::vector<std::string> chain{resolve_path(name, {})};
+  if (from_file) read_[{chain.front(), "yaml"}] = {};
+  root_ = arena_.keep(arena_.parent(TUMULT_MAP, {}, {name, 1, 1}));
+  const Value file =
+      read_yaml(arena_, from_file ? read_file(name, largest_content_file) : source_.text, name, diagnostics);
+  if (!file && !diagnostics.failed()) diagnostics.error(root_.place(), "the scenario is empty; it needs `plugins`");
+  include(file, chain, diagnostics);
+  for (const std::string& setting : source_.settings) apply(setting, diagnostics);
+  hashed_ = {root_};
+}
+
+void Content::include(Value file, std::vector<std::string>& chain, Diagnostics& diagnostics) {
+  if (!file.is_map() && (file || diagnostics.failed())) whole_ = false;
+  if (!file) return;
+  if (!file.is_map())
+    return diagnostics.error(file.place(), "a scenario is a map of keys such as `tick` and `plugins`");
+  const Value named = file["include"];
+  const Node alone = arena_.parent(TUMULT_LIST, {named.raw(), named ? 1U : 0U}, named.place());
+  for (const Value item : named.is_list() ? named : Value(&alone)) {
+    if (item.text().empty()) {
+      diagnostics.error(item.place(), "`include` takes a list of paths");
+      continue;
+    }
+    const std::string path = resolve_path(item.text(), item.place());
+    if (std::find(chain.begin(), chain.end(), path) != chain.end()) {
+      std::string circle;
+      for (const std::string& link : chain) circle += link + " -> ";
+      diagnostics.error(item.place(), join("files include each other: ", circle, path));
+    } else if (chain.size() > deepest_include) {
+      diagnostics.error(item.place(), join("includes are nested more than ", std::to_string(deepest_include), " deep"));
+    } else if (included_.insert(path).second) {
+      // A file that two others include is merged once, so that it cannot undo what the first of them changed.
+      chain.push_back(path);
+      include(yaml(arena_.keep(arena_.text(path, item.place())), diagnostics), chain, diagnostics);
+      chain.pop_back();
+    }
+  }
+  root_ = arena_.keep(merged(arena_, root_, file));
+}
+
+void Content::apply(const std::string& setting, Diagnostics& diagnostics) {
+  const std::size_t equals = setting.find('=');
+  const Place place{arena_.copy("--set " + setting), 0, 0};
+  if (equals == 0 || equals == std::string::npos) return diagnostics.error(place, "a setting has the form KEY=VALUE");
+  const std::string_view path = std::string_view(setting).substr(0, equals);
+  if (path.substr(0, path.find('.')) == "include")
+    return diagnostics.error(place, "`include` cannot be set from outside");
+  const Value value = read_yaml(arena_, std::string_view(setting).substr(equals + 1), place.file, diagnostics);
+  root_ = arena_.keep(with_setting(arena_, root_, path, placed(arena_, value, place), diagnostics));
+}
+
+template <class Load>
+Value Content::once(Value path, std::string_view form, Diagnostics& diagnostics, Load load) {
+  if (!path) return {};
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, fresh] = read_.try_emplace({resolve_path(path.text(), path.place()), std::string(form)});
+  try {
+    if (fresh) entry->second = load(entry->first.first);
+  } catch (const Error& error) {
+    diagnostics.error(path.place(), error.what());
+  }
+  return entry->second;
+}
+
+Value Content::text(Value path, Diagnostics& diagnostics) {
+  return once(path, "text", diagnostics, [&](const std::string& file) {
+    const Node text = utf8_text(arena_, read_file(file, largest_content_file), file.c_str(), diagnostics);
+    return hashed_.emplace_back(arena_.keep(text));
+  });
+}
+
+Value Content::yaml(Value path, Diagnostics& diagnostics) {
+  return once(path, "yaml", diagnostics, [&](const std::string& file) {
+    return hashed_.emplace_back(read_yaml(arena_, read_file(file, largest_content_file), file.c_str(), diagnostics));
+  });
+}
+
+Value Content::folder(Value path, std::string_view suffix, Diagnostics& diagnostics) {
+  return once(path, join("*", suffix), diagnostics, [&](const std::string& folder) {
+    std::vector<Node> files;
+    for (const std::string& file : files_under(folder, suffix)) files.push_back(arena_.text(file, path.place()));
+    return arena_.keep(arena_.parent(TUMULT_LIST, files, path.place()));
+  });
+}
+
+std::uint64_t Content::hash() const {
+  const std::scoped_lock lock(mutex_);
+  std::uint64_t hash = 0;
+  for (const Value value : hashed_) {
+    std::string text = value.is_text() ? std::string(value.text()) : Json().value(value).text();
+    std::erase(text, '\r');
+    hash = checksum(text, hash);
+  }
+  return hash;
+}
+
+std::vector<std::string> Content::paths() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> paths;
+  for (const auto& entry : read_) paths.push_back(entry.first.first);
+  return paths;
+}
+
+}  // namespace tumult::kernel

@@ -1,0 +1,54 @@
+// A scenario and every file that it names, each read once. Forks share it, so they see the same content even if the
+// files have since changed.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "content/tree.hpp"
+
+namespace tumult::kernel {
+
+struct Source {
+  std::string scenario;
+  std::string text;  ///< If not empty, the scenario itself.
+  std::vector<std::string> settings;
+};
+
+class Content {
+ public:
+  /// Reads the scenario, merges its includes and applies the settings. Throws if the scenario cannot be found.
+  Content(Source source, Diagnostics& diagnostics);
+
+  const Source& source() const { return source_; }
+  Value root() const { return root_; }
+  /// False if a file could not be read, so that checking the rest would report what is only missing.
+  bool whole() const { return whole_; }
+
+  /// Each reports a failure at the place of `path`, and gives null.
+  Value text(Value path, Diagnostics& diagnostics);
+  Value yaml(Value path, Diagnostics& diagnostics);
+  Value folder(Value path, std::string_view suffix, Diagnostics& diagnostics);
+
+  /// Of what the content says: comments, layout, line ends and the files' names make no difference.
+  std::uint64_t hash() const;
+  /// Every file and folder that was read.
+  std::vector<std::string> paths() const;
+
+ private:
+  template <class Load>
+  Value once(Value path, std::string_view form, Diagnostics& diagnostics, Load load);
+  void include(Value file, std::vector<std::string>& chain, Diagnostics& diagnostics);
+  void apply(const std::string& setting, Diagnostics& diagnostics);
+
+  Source source_;
+  Arena arena_;
+  Value root_;
+  bool whole_ = true;
+  std::set<std::string> included_;
+  std::map<std::pair<std::string, std::string>, Value> read_;  // By path and form.
+  std::vector<Value> hashed_;
+  mutable std::mutex mutex_;
+};
+
+}  // namespace tumult::kernel

@@ -1,0 +1,53 @@
+// Gathers what is wrong with content, so that its author hears of everything at once.
+#pragma once
+
+#include <set>
+#include <span>
+#include <tumult/basics.hpp>
+#include <vector>
+
+namespace tumult::kernel {
+
+class Diagnostics {
+ public:
+  void error(Place place, std::string_view message) { add(errors_, place, "error: ", message); }
+  void warn(Place place, std::string_view message) { add(warnings_, place, "warning: ", message); }
+
+  bool failed() const { return !errors_.empty(); }
+  /// A line each, in the order of their files and lines.
+  std::string errors() const { return lines(errors_); }
+  std::string warnings() const { return lines(warnings_); }
+  void throw_if_failed() const;
+
+ private:
+  struct Entry {
+    std::string file;
+    std::uint32_t line;
+    std::uint32_t column;
+    std::string text;
+    auto operator<=>(const Entry&) const = default;
+  };
+
+  static void add(std::set<Entry>& entries, Place place, std::string_view severity, std::string_view message);
+  static std::string lines(const std::set<Entry>& entries);
+
+  std::set<Entry> errors_;
+  std::set<Entry> warnings_;
+};
+
+/// Text between backticks, cut short if it is long.
+std::string backquoted(std::string_view text);
+
+/// "unknown WHAT `name`", then the nearest known name or else a few of them.
+std::string unknown_name(std::string_view what, std::string_view name, std::span<const std::string_view> known);
+
+/// The same, given a map whose keys are the known names.
+template <class Map>
+std::string unknown_key(std::string_view what, std::string_view name, const Map& known) {
+  std::vector<std::string_view> names;
+  names.reserve(known.size());
+  for (const auto& entry : known) names.emplace_back(entry.first);
+  return unknown_name(what, name, names);
+}
+
+}  // namespace tumult::kernel

@@ -1,0 +1,76 @@
+#include "content/files.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "content/diagnostics.hpp"
+#include "loader/library.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+bool ends_in_any_case(std::string_view name, std::string_view suffix) {
+  const auto same = [](char left, char right) {
+    return std::tolower(left, std::locale::classic()) == std::tolower(right, std::locale::classic());
+  };
+  return name.size() >= suffix.size() && std::equal(suffix.rbegin(), suffix.rend(), name.rbegin(), same);
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path, std::uintmax_t largest) {
+  std::error_code fault;
+  const std::uintmax_t size = std::filesystem::file_size(path, fault);
+  if (fault) throw Error(join("cannot read ", path, ": ", fault.message()));
+  if (size > largest) throw Error(join(path, " is larger than the limit of ", std::to_string(largest >> 20U), " MB"));
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw Error(join("cannot read ", path, ": ", std::generic_category().message(errno)));
+  }
+  return bytes;
+}
+
+std::vector<std::string> files_under(const std::string& folder, std::string_view suffix) {
+  std::error_code fault;
+  std::vector<std::string> paths;
+  using Walk = std::filesystem::recursive_directory_iterator;
+  for (Walk entry(folder, fault); !fault && entry != Walk(); entry.increment(fault)) {
+    const std::string name = entry->path().filename().string();
+    if (name.starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (ends_in_any_case(name, suffix) && !entry->is_directory()) {
+      paths.push_back(entry->path().generic_string());
+    }
+  }
+  if (fault) throw Error(join("cannot read the folder ", folder, ": ", fault.message()));
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
+std::string resolve_path(std::string_view path, Place place) {
+  constexpr std::string_view shipped = "tumult:";
+  if (path.starts_with(shipped)) return join(data_folder(), "/", path.substr(shipped.size()));
+  const bool in_file = place.file != nullptr && place.line != 0;
+  const std::filesystem::path base = in_file ? std::filesystem::path(place.file).parent_path() : "";
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(base / path)).generic_string();
+}
+
+std::string find_scenario(const std::string& name) {
+  if (std::filesystem::exists(name)) return name;
+  constexpr std::string_view ending = ".yaml";
+  const std::string folder = data_folder() + "/scenarios/";
+  if (std::string path = join(folder, name, ending); std::filesystem::exists(path)) {
+    return std::filesystem::canonical(path).generic_string();
+  }
+  if (std::filesystem::path(name).has_extension() || !std::filesystem::exists(folder)) return name;
+  const std::vector<std::string> paths = files_under(folder, ending);
+  std::vector<std::string_view> names;
+  names.reserve(paths.size());
+  for (const std::string_view path : paths) {
+    names.push_back(path.substr(folder.size(), path.size() - folder.size() - ending.size()));
+  }
+  throw Error(unknown_name("scenario", name, names));
+}
+
+}  // namespace tumult::kernel

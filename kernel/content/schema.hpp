@@ -1,0 +1,76 @@
+// Declared fields, compiled. plugin.h gives the grammar of their types.
+#pragma once
+
+#include <tumult/plugin.h>
+
+#include <limits>
+#include <map>
+#include <memory>
+#include <optional>
+#include <tumult/json.hpp>
+
+#include "content/tree.hpp"
+
+namespace tumult::kernel {
+
+struct Type {
+  enum Kind { any, flag, text, expression, path, object, one_of, name_of, number, integer, duration, list_of, map_of };
+
+  Kind kind = any;
+  double low = -std::numeric_limits<double>::infinity();
+  double high = std::numeric_limits<double>::infinity();
+  std::vector<std::string> words{};  ///< The choices, or the one name of a set.
+  std::shared_ptr<const Type> item{};
+  std::shared_ptr<const Type> otherwise{};
+};
+
+/// The sets that "name of" refers to.
+using NameSets = std::map<std::string, std::set<std::string, std::less<>>, std::less<>>;
+
+struct Schema {
+  /// Throws if the declaration is faulty. Defaults are kept in `arena`.
+  Schema(const tumult_field& field, Arena& arena);
+
+  /// Writes the declaration as a JSON object.
+  void describe(Json& out, const NameSets& sets) const;
+  void describe_fields(Json& out, const NameSets& sets) const;
+
+  std::string name;
+  std::string type_text;
+  std::string help;
+  Type type;
+  bool required;
+  Value fallback;
+  std::vector<Schema> fields;
+};
+
+/// Holds values to their schemas. What it returns has durations in seconds, paths resolved, and every declared key.
+class Checker {
+ public:
+  Checker(Arena& arena, Diagnostics& diagnostics, const NameSets* sets = nullptr)
+      : arena_(arena), diagnostics_(diagnostics), sets_(sets) {}
+
+  /// Lets texts that begin with "=" stand for any value, because they are worked out later.
+  void allow_formulas() { formulas_ = true; }
+
+  /// `parent` is where a missing value is reported.
+  Value check(Value value, const Schema& schema, Place parent) { return arena_.keep(field(value, schema, parent)); }
+
+ private:
+  Node field(Value value, const Schema& schema, Place parent);
+  std::optional<Node> typed(Value value, const Type& type, const Schema& schema);
+  std::optional<Node> scalar(Value value, const Type& type) const;
+  Node object(Value value, const Schema& schema);
+  Node items(Value value, const Type& type, const Schema& schema);
+  void complain(Value value, const Type& type);
+  std::vector<std::string_view> choices(const Type& type) const;
+  std::string subject() const;
+
+  Arena& arena_;
+  Diagnostics& diagnostics_;
+  const NameSets* sets_;
+  bool formulas_ = false;
+  std::vector<std::string_view> keys_;  // From the outermost value to the one in hand.
+};
+
+}  // namespace tumult::kernel

@@ -1,0 +1,49 @@
+// The memory behind values, and the readers that fill it. Nodes never change once made, so trees share them freely.
+#pragma once
+
+#include <memory_resource>
+#include <span>
+#include <tumult/value.hpp>
+#include <vector>
+
+#include "content/diagnostics.hpp"
+
+namespace tumult::kernel {
+
+using Node = tumult_value;
+
+inline constexpr std::size_t deepest_nesting = 64;
+inline constexpr std::size_t most_nodes = 20'000'000;
+
+constexpr Node null_node(Place place = {}) { return {TUMULT_NULL, 0, nullptr, "", "", 0, place, place}; }
+
+class Arena {
+ public:
+  const char* copy(std::string_view text);
+  Value keep(const Node& node);
+  Node text(std::string_view text, Place place);
+  /// A list or a map that holds copies of `items`.
+  Node parent(std::uint32_t kind, std::span<const Node> items, Place place);
+
+ private:
+  std::pmr::monotonic_buffer_resource memory_;
+};
+
+/// `node`, under the key that `keyed` has.
+constexpr Node under_key_of(Node node, const Node& keyed) {
+  node.key = keyed.key;
+  node.key_place = keyed.key_place;
+  return node;
+}
+
+/// Throws an Error that says where the text stops being JSON.
+Value read_json(Arena& arena, std::string_view json);
+
+/// Reports what is wrong and returns what could be read. `file` must outlive the tree. A null that was typed out,
+/// unlike an empty value, has the text "null".
+Value read_yaml(Arena& arena, std::string_view yaml, const char* file, Diagnostics& diagnostics);
+
+/// The index of the first item whose key an earlier one has, or the count if there is none.
+std::size_t first_repeated_key(std::span<const Node> items);
+
+}  // namespace tumult::kernel

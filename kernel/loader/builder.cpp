@@ -1,0 +1,143 @@
+#include "loader/builder.hpp"
+
+#include <algorithm>
+
+#include "commands/builtin.hpp"
+#include "commands/dispatch.hpp"
+#include "loader/scenario.hpp"
+#include "saves/save.hpp"
+#include "schedule/task.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+/// Loads plugins so that each comes after those it needs, and otherwise by name, whatever the scenario's order.
+class PluginLoader {
+ public:
+  PluginLoader(World& world, bool listing)
+      : world_(world), listing_(listing), files_(find_plugins(world.manner.plugin_folders)) {}
+
+  std::vector<Scope*> load_all() {
+    std::map<std::string, Place> asked;
+    for (const Value plugin : world_.scenario["plugins"]) asked.emplace(plugin.key(), plugin.key_place());
+    for (const auto& [id, place] : asked) load(id, place, "");
+    // Without a plugin, whatever refers to it would be reported too, and mislead.
+    if (!complete_) throw Error(world_.diagnostics.errors());
+    return scopes_;
+  }
+
+ private:
+  void load(const std::string& id, Place place, const std::string& needed_by) {
+    if (!visited_.insert(id).second) return;
+    const Value config = world_.scenario["plugins"][id];
+    if (!config.key().empty()) place = config.key_place();
+    try {
+      const auto file = files_.find(id);
+      if (file == files_.end()) {
+        throw Error(join(needed_by.empty() ? "" : backquoted(needed_by) + " needs an ",
+                         unknown_key("plugin", id, files_), " (a plugin of your own needs --plugin-path)"));
+      }
+      Library library(id, file->second, (world_.manner.flags & TUMULT_FRESH_PLUGINS) != 0);
+      for (const std::string& need : library.needs()) load(need, place, id);
+      world_.libraries.push_back(std::move(library));
+      scopes_.push_back(&world_.scopes.open(world_, id, config, place, listing_));
+    } catch (const Error& error) {
+      world_.diagnostics.error(place, error.what());
+      complete_ = false;
+    }
+  }
+
+  World& world_;
+  bool listing_;
+  std::map<std::string, std::string> files_;
+  std::set<std::string> visited_;
+  std::vector<Scope*> scopes_;
+  bool complete_ = true;
+};
+
+/// Runs one of a plugin's callbacks while the world is built or restored. A failure ends that at once, because the
+/// plugin's objects may be half made.
+void run_hook(Scope& scope, tumult_callback callback, Task::Kind kind) {
+  World& world = *scope.world;
+  Outbox outbox;
+  Task task(scope, kind, outbox);
+  if (!task.run(callback)) {
+    world.diagnostics.error(scope.plugin->place, join(scope.user(), " failed: ", task.reason()));
+    throw Error(world.diagnostics.errors());
+  }
+  if (kind == Task::Kind::setup) return;
+  for (TableStore* table : world.store.tables()) {
+    for (ColumnStore* column : table->stores()) ++column->changes;
+  }
+  outbox.remove_rows();
+  settle(world, outbox);
+}
+
+void declare_and_connect(World& world, bool listing) {
+  read_scenario(world);
+  const std::vector<Scope*> scopes = PluginLoader(world, listing).load_all();
+  add_builtins(world);
+  for (std::size_t index = 0; index < scopes.size(); ++index) {
+    auto declare = world.libraries[index].plugin().declare;
+    const auto run = [](void* self, tumult_call* call) { return (*static_cast<decltype(declare)*>(self))(call); };
+    run_hook(*scopes[index], {run, &declare}, Task::Kind::setup);
+  }
+  run_hooks(world, TUMULT_ON_CONNECT);
+}
+
+std::unique_ptr<World> started_world(std::shared_ptr<Content> content, Manner manner, Diagnostics diagnostics) {
+  auto world = std::make_unique<World>(std::move(content), std::move(manner));
+  world->diagnostics = std::move(diagnostics);
+  declare_and_connect(*world, false);
+
+  world->store.seal(world->diagnostics);
+  world->scopes.seal(world->diagnostics);
+  world->scheduler.seal(world->diagnostics);
+  check_expected_commands(*world);
+  world->diagnostics.throw_if_failed();
+  world->sealed = true;
+
+  run_hooks(*world, TUMULT_ON_START);
+  return world;
+}
+
+}  // namespace
+
+void run_hooks(World& world, std::uint32_t stage) {
+  Registry::Hooks& hooks = world.registry.hooks[stage];
+  if (stage == TUMULT_ON_CONNECT) {
+    // One of these may add others, which run in their turn, or next if their turn has passed.
+    while (!hooks.empty()) {
+      const Hook hook = hooks.extract(hooks.begin()).mapped();
+      run_hook(*hook.scope, hook.callback, Task::Kind::setup);
+    }
+    return;
+  }
+  for (const auto& [order, hook] : hooks) run_hook(*hook.scope, hook.callback, Task::Kind::hook);
+  world.diagnostics.throw_if_failed();
+}
+
+std::unique_ptr<World> build_world(Source source, Manner manner) {
+  Diagnostics diagnostics;
+  auto content = std::make_shared<Content>(std::move(source), diagnostics);
+  if (!content->whole()) diagnostics.throw_if_failed();
+  return started_world(std::move(content), std::move(manner), std::move(diagnostics));
+}
+
+std::unique_ptr<World> fork_world(World& world) {
+  auto copy = started_world(world.content, world.manner, {});
+  load_state(*copy, save_state(world));
+  copy->pristine = world.pristine;
+  return copy;
+}
+
+std::unique_ptr<World> listing_world(const std::string& plugin, const Manner& manner) {
+  Json text;
+  text.object([&] { text.object("plugins", [&] { text.field(plugin, nullptr); }); });
+  Diagnostics ignored;
+  auto world = std::make_unique<World>(std::make_shared<Content>(Source{plugin, text.text(), {}}, ignored), manner);
+  declare_and_connect(*world, true);
+  return world;
+}
+
+}  // namespace tumult::kernel

@@ -1,0 +1,54 @@
+#include "loader/scenario.hpp"
+
+#include <algorithm>
+#include <tumult/field.hpp>
+
+#include "content/duration.hpp"
+
+namespace tumult::kernel {
+
+Schema scenario_schema(Arena& arena) {
+  const Field root{
+      "",
+      "object",
+      "A scenario",
+      required,
+      {{"description", "text", "What the scenario is for", optional},
+       {"include", "path or list of path", "Files to merge first, in order", optional},
+       {"seed", "integer 0..", "Decides every random number", "1"},
+       {"tick", "duration 0.000001..", "The length of one step of time", "1s"},
+       {"duration", "duration", "Where `tumult run` stops", optional},
+       {"plugins", "map of any", "The plugins to load, each with its settings", "{}"},
+       {"timeline",
+        "list of object",
+        "Commands to send at set times",
+        "[]",
+        {{"at", "duration", "When, from the world's start"},
+         {"do", "text", "The command"},
+         {"with", "map of any", "Its parameters", "{}"}}},
+       {"renamed",
+        "object",
+        "What older saves call things, as `old: new`. A table or a column with an empty new name is dropped",
+        "{}",
+        {{"names", "map of text", "Names held in symbol columns", "{}"},
+         {"tables", "map of text", "Tables", "{}"},
+         {"columns", "map of text", "Columns, as `table.old: new`, by the table's present name", "{}"}}}}};
+  return {*RawFields({root}).data(), arena};
+}
+
+void read_scenario(World& world) {
+  const Value root = world.content->root();
+  world.scenario = Checker(world.arena, world.diagnostics).check(root, scenario_schema(world.arena), root.place());
+  world.seed = world.scenario["seed"].integer();
+  const std::int64_t tick = to_microseconds(world.scenario["tick"].number());
+  world.clock.tick_microseconds = tick;
+  world.renames = Renames(world.scenario["renamed"]);
+  for (const Value entry : world.scenario["timeline"]) {
+    if (!entry["do"]) continue;
+    world.timeline.push_back({(to_microseconds(entry["at"].number()) + tick - 1) / tick, entry["do"], entry["with"]});
+  }
+  std::stable_sort(world.timeline.begin(), world.timeline.end(),
+                   [](const TimedCommand& left, const TimedCommand& right) { return left.tick < right.tick; });
+}
+
+}  // namespace tumult::kernel

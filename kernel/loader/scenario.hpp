@@ -1,0 +1,13 @@
+// The keys at a scenario's root.
+#pragma once
+
+#include "world.hpp"
+
+namespace tumult::kernel {
+
+Schema scenario_schema(Arena& arena);
+
+/// Checks the root, and sets the world's seed, tick, timeline and renames from it.
+void read_scenario(World& world);
+
+}  // namespace tumult::kernel

@@ -1,0 +1,92 @@
+#include "platform.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cfenv>
+#include <filesystem>
+#include <random>
+#include <tumult/basics.hpp>
+
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
+
+namespace tumult::kernel {
+namespace {
+
+#if defined(__SSE2__)
+constexpr unsigned long default_float_mode = 0x1f80;
+constexpr unsigned long sticky_flags = 0x3f;
+unsigned long float_mode() { return _mm_getcsr() & ~sticky_flags; }
+void set_float_mode(unsigned long mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
+#elif defined(__aarch64__)
+constexpr unsigned long default_float_mode = 0;
+unsigned long float_mode() {
+  unsigned long mode = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(mode));
+  return mode;
+}
+void set_float_mode(unsigned long mode) { asm volatile("msr fpcr, %0" : : "r"(mode)); }
+#else
+constexpr unsigned long default_float_mode = FE_TONEAREST;
+unsigned long float_mode() { return std::fegetround(); }
+void set_float_mode(unsigned long mode) { std::fesetround(static_cast<int>(mode)); }
+#endif
+
+bool write_all(int file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(file, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(written);
+  }
+  return true;
+}
+
+[[noreturn]] void throw_cannot_write(const std::string& path, int cause) {
+  throw Error(join("cannot write ", path, ": ", std::generic_category().message(cause)));
+}
+
+}  // namespace
+
+DefaultFloatMode::DefaultFloatMode() : saved_(float_mode()) {
+  if (saved_ != default_float_mode) set_float_mode(default_float_mode);
+}
+
+DefaultFloatMode::~DefaultFloatMode() {
+  if (float_mode() != saved_) set_float_mode(saved_);
+}
+
+void replace_file(const std::string& path, std::string_view bytes) {
+  // Through a symbolic link, it is the file linked to that is replaced.
+  const auto target = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+  struct stat old {};
+  const bool existed = stat(target.c_str(), &old) == 0;
+  if (existed && !S_ISREG(old.st_mode)) throw Error(join("cannot write ", path, ": it is not an ordinary file"));
+
+  const std::string beside = join(target.string(), ".", std::to_string(std::random_device()()), ".part");
+  const int file = open(beside.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (file < 0) throw_cannot_write(path, errno);
+  if (existed) fchmod(file, old.st_mode & 0777U);
+  int cause = write_all(file, bytes) && fsync(file) == 0 ? 0 : errno;
+  if (close(file) != 0 && cause == 0) cause = errno;
+  if (cause == 0 && rename(beside.c_str(), target.c_str()) != 0) cause = errno;
+  if (cause != 0) {
+    unlink(beside.c_str());
+    throw_cannot_write(path, cause);
+  }
+  if (const int folder = open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
+    fsync(folder);
+    close(folder);
+  }
+}
+
+std::string make_private_folder() {
+  std::string folder = (std::filesystem::temp_directory_path() / "tumult-XXXXXX").string();
+  if (mkdtemp(folder.data()) == nullptr) throw_cannot_write(folder, errno);
+  return folder;
+}
+
+}  // namespace tumult::kernel

@@ -1,0 +1,129 @@
+#include "recording/recorder.hpp"
+
+#include "bytes.hpp"
+#include "commands/describe.hpp"
+#include "commands/dispatch.hpp"
+#include "content/files.hpp"
+#include "recording/format.hpp"
+#include "saves/envelope.hpp"
+#include "saves/save.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+/// Keeps the cost of hashing near a few microseconds a tick.
+Tick ticks_between_hashes(const Store& store) {
+  constexpr std::size_t bytes_per_tick = 64U << 10U;
+  constexpr std::size_t longest_gap = 100;
+  std::size_t bytes = 0;
+  for (const TableStore* table : store.tables()) bytes += table->rows * table->row_bytes();
+  return static_cast<Tick>(std::min(1 + bytes / bytes_per_tick, longest_gap));
+}
+
+}  // namespace
+
+Recorder::Recorder(World& world, std::string path, std::uint32_t hash_every)
+    : world_(world),
+      path_(std::move(path)),
+      hash_every_(hash_every),
+      listener_(
+          world.records, [](std::string_view) { return true; },
+          [this](const TopicStore&, std::string_view json) { write_line(json); }) {
+  world_.require_whole();
+  const std::vector<std::string> content = world_.content->paths();
+  if (std::find(content.begin(), content.end(), resolve_path(path_, {})) != content.end()) {
+    throw Error(join("cannot record to ", path_, ": it is part of the scenario"));
+  }
+  file_.open(path_, std::ios::binary);
+  if (!file_) throw Error(join("cannot write ", path_, ": ", std::generic_category().message(errno)));
+  write_header();
+  world_.pristine ? write_hash() : loaded();
+  world_.observers.push_back(this);
+}
+
+Recorder::~Recorder() {
+  std::erase(world_.observers, this);
+  try {
+    if (file_.is_open()) finish();
+  } catch (const std::exception&) {
+    // A host that wants to know stops the recording first.
+  }
+}
+
+void Recorder::finish() {
+  std::string outcomes = "null";
+  std::string failure = world_.failure;
+  try {
+    write_hash();
+    outcomes = run_command(world_, "outcomes", {});
+  } catch (const Error& error) {
+    failure = error.what();
+  }
+  write("recording.end", [&] {
+    line_.key("outcomes").raw(outcomes);
+    if (!failure.empty()) line_.field("failure", failure);
+  });
+  file_.close();
+  if (!file_)
+    throw Failure(
+        join("cannot write ", path_, ": ", std::generic_category().message(write_error_ != 0 ? write_error_ : errno)));
+}
+
+void Recorder::after_tick() {
+  if (world_.clock.tick >= next_hash_) write_hash();
+}
+
+void Recorder::commanded(std::string_view method, Value params) {
+  write("recording.command", [&] { line_.field("method", method).field("params", params); });
+}
+
+void Recorder::committed(const ColumnStore& column) {
+  write("recording.commit", [&] {
+    line_.field("table", column.table->name).field("column", column.name).field("data", to_base64(column.bytes()));
+    if (column.type != TUMULT_SYMBOL) return;
+    const std::span cells(reinterpret_cast<const Symbol*>(column.cells.data()), column.bytes().size() / sizeof(Symbol));
+    line_.array("texts", [&] {
+      for (const Symbol name : std::set(cells.begin(), cells.end())) line_.value(world_.store.symbols.text(name));
+    });
+  });
+}
+
+void Recorder::loaded() {
+  write("recording.load", [&] { line_.field("data", to_base64(compress_save(save_state(world_)))); });
+  write_hash();
+}
+
+template <class Fill>
+void Recorder::write(const char* topic, Fill&& fill) {
+  line_.clear();
+  line_.object([&] {
+    line_.field("time", world_.time()).field("topic", topic).field("tick", world_.clock.tick);
+    fill();
+  });
+  write_line(line_.text());
+}
+
+void Recorder::write_line(std::string_view json) {
+  if (!(file_ << json << '\n') && write_error_ == 0) write_error_ = errno;
+}
+
+void Recorder::write_header() {
+  const Source& source = world_.content->source();
+  write("recording.header", [&] {
+    line_.field("format", recording_format).field("seed", world_.seed).field("content", to_hex(world_.content->hash()));
+    line_.field("scenario", source.text.empty() ? resolve_path(source.scenario, {}) : source.scenario);
+    line_.field("source", source.text).key("settings").list(source.settings);
+    line_.key("parts").list(part_names(world_));
+    describe_world(world_, line_.key("describe"));
+  });
+}
+
+void Recorder::write_hash() {
+  const Fingerprint print(world_);
+  write("recording.hash", [&] { line_.field("hash", to_hex(print.whole)).field("parts", to_base64(print.parts)); });
+  // A game that crashes leaves a recording that is whole up to here.
+  file_.flush();
+  next_hash_ = world_.clock.tick + (hash_every_ != 0 ? hash_every_ : ticks_between_hashes(world_.store));
+}
+
+}  // namespace tumult::kernel

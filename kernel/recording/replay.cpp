@@ -1,0 +1,137 @@
+#include "recording/replay.hpp"
+
+#include <fstream>
+
+#include "bytes.hpp"
+#include "commands/dispatch.hpp"
+#include "loader/builder.hpp"
+#include "recording/format.hpp"
+#include "saves/save.hpp"
+#include "schedule/stepping.hpp"
+#include "storage/cells.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+Tick tick_of(Value line) {
+  const Value tick = line["tick"];
+  if (!tick.is_number() || !(tick.number() >= 0 && tick.number() < 1e16)) throw Error("this line has no valid `tick`");
+  return tick.integer();
+}
+
+class Replay {
+ public:
+  Replay(Value header, const Source& changes, const Manner& manner) {
+    if (header["topic"].text() != "recording.header") throw Error("this is not a Tumult recording");
+    if (header["format"].number() > recording_format) {
+      throw Error(join("the recording is in format ", header["format"].text(), ", from a newer Tumult"));
+    }
+    Source source{std::string(header["scenario"].text()), std::string(header["source"].text()), {}};
+    if (!changes.scenario.empty() || !changes.text.empty()) source = {changes.scenario, changes.text, {}};
+    for (const Value setting : header["settings"]) source.settings.emplace_back(setting.text());
+    source.settings.insert(source.settings.end(), changes.settings.begin(), changes.settings.end());
+    world_ = build_world(std::move(source), manner);
+    same_content_ = to_hex(world_->content->hash()) == header["content"].text();
+    for (const Value name : header["parts"]) recorded_parts_.emplace_back(name.text());
+  }
+
+  bool differs() const { return differing_.has_value(); }
+
+  void follow(Value line) {
+    const std::string_view topic = line["topic"].text();
+    if (topic == "recording.load") return load_state(*world_, from_base64(line["data"].text()));
+    const bool acts = topic == "recording.command" || topic == "recording.commit";
+    if (!acts && topic != "recording.hash" && topic != "recording.end") return;
+    step(*world_, std::max<Tick>(tick_of(line) - world_->clock.tick, 0));
+    if (topic == "recording.command") run_command(*world_, line["method"].text(), line["params"]);
+    if (topic == "recording.commit") write_column(line);
+    if (topic == "recording.hash") compare(line);
+    if (topic == "recording.end") finished_ = true;
+    // A run that failed is replayed so as to see it fail again.
+    if (topic == "recording.end" && line["failure"]) step(*world_, 1);
+  }
+
+  void report(Json& out) const {
+    out.object([&] {
+      out.field("ticks", world_->clock.tick).field("hashes", hashes_).field("finished", finished_);
+      out.field("same_content", same_content_).key("difference");
+      if (!differs()) {
+        out.value(nullptr);
+        return;
+      }
+      out.object(
+          [&] { out.field("tick", differed_at_).field("agreed_at", agreed_at_).key("columns").list(*differing_); });
+    });
+  }
+
+ private:
+  void write_column(Value line) {
+    ColumnStore& column = world_->store.existing(line["table"].text()).existing(line["column"].text());
+    const std::string bytes = from_base64(line["data"].text());
+    if (bytes.size() != column.bytes().size()) throw Error(column.full_name() + " does not have the recorded size");
+    require_open(column);
+    for (const Value text : line["texts"]) world_->store.symbols.intern(text.text());
+    std::copy(bytes.begin(), bytes.end(), column.cells.data());
+    commit(*world_, column);
+  }
+
+  void compare(Value line) {
+    const Fingerprint print(*world_);
+    if (to_hex(print.whole) == line["hash"].text()) {
+      ++hashes_;
+      agreed_at_ = world_->clock.tick;
+      return;
+    }
+    const auto by_name = [](const std::vector<std::string>& names, std::string_view parts) {
+      if (parts.size() != names.size() * Fingerprint::bytes_per_part) throw Error("`parts` does not match the header");
+      std::map<std::string, std::string> named;
+      for (std::size_t index = 0; index < names.size(); ++index) {
+        named[names[index]] = parts.substr(index * Fingerprint::bytes_per_part, Fingerprint::bytes_per_part);
+      }
+      return named;
+    };
+    const auto recorded = by_name(recorded_parts_, from_base64(line["parts"].text()));
+    const auto present = by_name(part_names(*world_), print.parts);
+    std::vector<std::pair<std::string, std::string>> unshared;
+    std::set_symmetric_difference(recorded.begin(), recorded.end(), present.begin(), present.end(),
+                                  std::back_inserter(unshared));
+    differed_at_ = tick_of(line);
+    differing_.emplace();
+    for (const auto& part : unshared) differing_->insert(part.first);
+  }
+
+  std::unique_ptr<World> world_;
+  bool same_content_ = false;
+  std::vector<std::string> recorded_parts_;
+  std::uint64_t hashes_ = 0;
+  bool finished_ = false;
+  Tick agreed_at_ = -1;
+  Tick differed_at_ = 0;
+  std::optional<std::set<std::string>> differing_;
+};
+
+}  // namespace
+
+void replay(const std::string& path, const Source& changes, const Manner& manner, Json& out) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw Error(join("cannot read ", path, ": ", std::generic_category().message(errno)));
+  std::optional<Replay> run;
+  std::uint32_t number = 0;
+  // A last line with no end was cut by a crash, and what came before it is still good.
+  for (std::string line; !(run && run->differs()) && std::getline(file, line) && !file.eof();) {
+    try {
+      ++number;
+      Arena arena;
+      const Value parsed = read_json(arena, line);
+      run ? run->follow(parsed) : void(run.emplace(parsed, changes, manner));
+    } catch (const Failure&) {
+      throw;
+    } catch (const Error& error) {
+      throw Error({path.c_str(), number, 1}, error.what());
+    }
+  }
+  if (!run) throw Error(path + " is not a Tumult recording");
+  run->report(out);
+}
+
+}  // namespace tumult::kernel

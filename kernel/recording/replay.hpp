@@ -1,0 +1,11 @@
+// Runs a recording again, and compares the state at each recorded hash.
+#pragma once
+
+#include "world.hpp"
+
+namespace tumult::kernel {
+
+/// Writes the answer that recording.h describes. `changes` holds what replaces or adds to the recorded source.
+void replay(const std::string& path, const Source& changes, const Manner& manner, Json& out);
+
+}  // namespace tumult::kernel

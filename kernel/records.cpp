@@ -1,0 +1,88 @@
+#include "records.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tumult::kernel {
+namespace {
+
+constexpr std::size_t largest_inbox = 64U << 20U;
+
+}  // namespace
+
+Records::Listener::Listener(Records& records, Wants wants, Deliver deliver)
+    : records_(records), wants_(std::move(wants)), deliver_(std::move(deliver)) {
+  records_.listeners_.push_back(this);
+  records_.refresh();
+}
+
+Records::Listener::~Listener() {
+  std::erase(records_.listeners_, this);
+  records_.refresh();
+}
+
+const TopicStore& Records::add(Schema schema, const std::string& plugin) {
+  for (const TopicStore& topic : topics_) {
+    if (topic.schema.name == schema.name) return topic;
+  }
+  TopicStore& topic = topics_.emplace_back(TopicStore{{sizeof(tumult_topic), 0, nullptr}, std::move(schema), plugin});
+  topic.name = topic.schema.name.c_str();
+  return topic;
+}
+
+void Records::refresh() {
+  for (TopicStore& topic : topics_) {
+    const auto wants = [&topic](const Listener* listener) { return listener->wants_(topic.name); };
+    topic.listening = std::any_of(listeners_.begin(), listeners_.end(), wants) ? 1 : 0;
+  }
+}
+
+void Records::publish(const TopicStore& topic, double time, std::string_view members) {
+  json_.clear();
+  json_.object([&] {
+    json_.field("time", time).field("topic", topic.name);
+    if (!members.empty()) json_.raw(members);
+  });
+  for (const Listener* listener : listeners_) {
+    if (listener->wants_(topic.name)) listener->deliver_(topic, json_.text());
+  }
+}
+
+Inbox::Inbox(Records& records)
+    : records_(records),
+      listener_(
+          records,
+          [this](std::string_view topic) {
+            return std::any_of(prefixes_.begin(), prefixes_.end(),
+                               [topic](const std::string& prefix) { return topic.starts_with(prefix); });
+          },
+          [this](const TopicStore& /*topic*/, std::string_view json) {
+            if (dropped_ != 0 || bytes_ + json.size() > largest_inbox) {
+              ++dropped_;
+              return;
+            }
+            bytes_ += kept_.emplace_back(json).size();
+          }) {}
+
+void Inbox::want(std::vector<std::string> prefixes) {
+  if (prefixes == prefixes_) return;
+  prefixes_ = std::move(prefixes);
+  records_.refresh();
+}
+
+bool Inbox::take(std::string& json, double now) {
+  if (!kept_.empty()) {
+    json = std::move(kept_.front());
+    kept_.pop_front();
+    bytes_ -= json.size();
+    return true;
+  }
+  if (dropped_ == 0) return false;
+  Json notice;
+  notice.object([&] { notice.field("time", now).field("topic", "records.dropped").field("count", dropped_); });
+  json = notice.text();
+  dropped_ = 0;
+  return true;
+}
+
+}  // namespace tumult::kernel

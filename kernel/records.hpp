@@ -1,0 +1,71 @@
+// Topics, and who listens to them.
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "content/schema.hpp"
+
+namespace tumult::kernel {
+
+struct TopicStore : tumult_topic {
+  Schema schema;
+  std::string plugin;
+};
+
+class Records {
+ public:
+  using Wants = std::function<bool(std::string_view topic)>;
+  using Deliver = std::function<void(const TopicStore& topic, std::string_view json)>;
+
+  /// Listens for as long as it lives.
+  class Listener {
+   public:
+    Listener(Records& records, Wants wants, Deliver deliver);
+    Listener(const Listener&) = delete;
+    Listener& operator=(const Listener&) = delete;
+    ~Listener();
+
+   private:
+    friend Records;
+    Records& records_;
+    Wants wants_;
+    Deliver deliver_;
+  };
+
+  /// Several plugins may declare the same topic; the first declaration describes it.
+  const TopicStore& add(Schema schema, const std::string& plugin);
+  const std::deque<TopicStore>& topics() const { return topics_; }
+
+  /// Call when what a listener wants has changed.
+  void refresh();
+  /// `members` is the inside of a JSON object.
+  void publish(const TopicStore& topic, double time, std::string_view members);
+
+ private:
+  std::deque<TopicStore> topics_;
+  std::vector<const Listener*> listeners_;
+  Json json_;
+};
+
+/// Keeps the records of chosen topics until someone takes them, up to a limit.
+class Inbox {
+ public:
+  explicit Inbox(Records& records);
+
+  /// Keeps the topics that begin with any of these.
+  void want(std::vector<std::string> prefixes);
+  const std::vector<std::string>& prefixes() const { return prefixes_; }
+  /// Moves the oldest record into `json`, if there is one. A `records.dropped` record stands where some were lost.
+  bool take(std::string& json, double now);
+
+ private:
+  Records& records_;
+  std::vector<std::string> prefixes_;
+  std::deque<std::string> kept_;
+  std::size_t bytes_ = 0;
+  std::size_t dropped_ = 0;
+  Records::Listener listener_;
+};
+
+}  // namespace tumult::kernel

@@ -1,0 +1,142 @@
+#include "saves/envelope.hpp"
+
+#include <zstd.h>
+
+#include <bit>
+#include <tumult/basics.hpp>
+
+#include "bytes.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "hashes and snapshots take cells as little-endian bytes");
+
+constexpr std::uint32_t save_format = 1;
+enum Packing : std::uint32_t { plain, zstd };
+
+struct Header {
+  std::array<char, 8> magic{'T', 'U', 'M', 'U', 'L', 'T', '\r', '\n'};
+  std::uint32_t format = save_format;
+  std::uint32_t packing = plain;
+  std::uint64_t body_bytes = 0;  // Before packing.
+  std::uint64_t checksum = 0;    // Of the stored body, seeded with that of the fields above.
+};
+static_assert(sizeof(Header) == 32);
+
+std::uint64_t checksum_of(const Header& header, std::string_view stored) {
+  return checksum(stored, checksum({reinterpret_cast<const char*>(&header), offsetof(Header, checksum)}));
+}
+
+void write_header(char* save, Packing packing, std::size_t body_bytes, std::size_t stored_bytes) {
+  Header header{.packing = packing, .body_bytes = body_bytes};
+  header.checksum = checksum_of(header, {save + sizeof(header), stored_bytes});
+  std::memcpy(save, &header, sizeof(header));
+}
+
+Header checked_header(std::string_view save) {
+  Header header;
+  if (!save.starts_with({header.magic.data(), header.magic.size()})) throw Error("this is not a Tumult save");
+  if (save.size() < sizeof(header)) throw Error("the save is cut short");
+  std::memcpy(&header, save.data(), sizeof(header));
+  if (header.format > save_format) {
+    throw Error(join("the save is in format ", std::to_string(header.format),
+                     ", from a newer Tumult; this one reads up to ", std::to_string(save_format)));
+  }
+  if (header.checksum != checksum_of(header, save.substr(sizeof(header))) || header.packing > zstd) {
+    throw Error("the save is damaged or cut short: its checksum is wrong");
+  }
+  return header;
+}
+
+/// Grows with what really comes out, so that a false length costs nothing.
+std::string decompressed(std::string_view stored, std::uint64_t body_bytes) {
+  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  ZSTD_inBuffer in{stored.data(), stored.size(), 0};
+  std::string body;
+  ZSTD_outBuffer out{nullptr, 0, 0};
+  std::size_t left = 1;
+  while (left != 0 && out.pos == body.size() && body.size() <= body_bytes && body_bytes <= largest_save) {
+    body.resize(std::min<std::uint64_t>(body_bytes + 1, 4 * std::max(body.size(), stored.size() + 1)));
+    out = {body.data(), body.size(), out.pos};
+    left = ZSTD_decompressStream(context.get(), &out, &in);
+    if (ZSTD_isError(left) != 0) break;
+  }
+  if (left != 0 || out.pos != body_bytes) throw Error("the save is damaged: it does not decompress");
+  body.resize(out.pos);
+  return body;
+}
+
+/// A stream into a Buffer, after room for the header.
+class BufferStream : public std::streambuf {
+ public:
+  explicit BufferStream(Buffer& buffer) : buffer_(buffer) { buffer_.reserve(size_, 0); }
+  std::size_t size() const { return size_; }
+
+ private:
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override {
+    buffer_.reserve(size_ + count, size_);
+    std::copy_n(bytes, count, buffer_.data() + size_);
+    size_ += count;
+    return count;
+  }
+
+  Buffer& buffer_;
+  std::size_t size_ = sizeof(Header);
+};
+
+}  // namespace
+
+std::string_view seal_save(Buffer& into, const std::function<void(cereal::PortableBinaryOutputArchive&)>& write) {
+  BufferStream bytes(into);
+  std::ostream stream(&bytes);
+  cereal::PortableBinaryOutputArchive archive(stream);
+  write(archive);
+  const std::size_t body_bytes = bytes.size() - sizeof(Header);
+  if (body_bytes > largest_save) throw Error("the save would be larger than the limit of 16 GB");
+  write_header(into.data(), plain, body_bytes, body_bytes);
+  return {into.data(), bytes.size()};
+}
+
+std::string compress_save(std::string_view save) {
+  constexpr int fast_level = 1;
+  const std::string_view body = save.substr(sizeof(Header));
+  std::string packed(sizeof(Header) + ZSTD_compressBound(body.size()), '\0');
+  const std::size_t stored = ZSTD_compress(packed.data() + sizeof(Header), packed.size() - sizeof(Header), body.data(),
+                                           body.size(), fast_level);
+  if (ZSTD_isError(stored) != 0) throw Error(join("cannot compress the save: ", ZSTD_getErrorName(stored)));
+  packed.resize(sizeof(Header) + stored);
+  write_header(packed.data(), zstd, body.size(), stored);
+  return packed;
+}
+
+SaveReader::SaveReader(std::string_view save) {
+  const Header header = checked_header(save);
+  std::string_view body = save.substr(sizeof(header));
+  if (header.packing == zstd) body = unpacked_ = decompressed(body, header.body_bytes);
+  char* const first = const_cast<char*>(body.data());  // A streambuf only reads through these.
+  setg(first, first, first + body.size());
+  need(1);
+  archive_.emplace(stream_);
+}
+
+void SaveReader::need(std::uint64_t count, std::size_t item_bytes) const {
+  if (count > static_cast<std::uint64_t>(egptr() - gptr()) / item_bytes) {
+    throw Error("the save is damaged: it holds less than it says");
+  }
+}
+
+std::string SaveReader::text() {
+  const auto length = number<std::uint64_t>();
+  need(length);
+  std::string letters(length, '\0');
+  items(letters.data(), letters.size());
+  return letters;
+}
+
+void SaveReader::skip(std::uint64_t bytes) {
+  need(bytes);
+  setg(eback(), gptr() + bytes, egptr());
+}
+
+}  // namespace tumult::kernel

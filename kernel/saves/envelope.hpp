@@ -1,0 +1,51 @@
+// What surrounds a save's body: a magic number, the format's version, how the body is packed, and a checksum of all of
+// it. docs/saves.md gives the layout.
+#pragma once
+
+#include <cereal/archives/portable_binary.hpp>
+#include <functional>
+#include <optional>
+#include <streambuf>
+
+#include "storage/buffer.hpp"
+
+namespace tumult::kernel {
+
+inline constexpr std::uint64_t largest_save = std::uint64_t{16} << 30U;
+
+/// Builds a save in `into`, around the body that `write` gives. The bytes last until `into` is next used.
+std::string_view seal_save(Buffer& into, const std::function<void(cereal::PortableBinaryOutputArchive&)>& write);
+
+/// The same save with its body compressed.
+std::string compress_save(std::string_view save);
+
+/// Reads a save's body. It throws an Error that says what is wrong, and never trusts a count in the input.
+class SaveReader : private std::streambuf {
+ public:
+  explicit SaveReader(std::string_view save);
+
+  template <class T>
+  T number() {
+    T value{};
+    need(sizeof(value));
+    (*archive_)(value);
+    return value;
+  }
+  std::string text();
+  /// Throws unless that many more items of that size are there.
+  void need(std::uint64_t count, std::size_t item_bytes = 1) const;
+  template <class T>
+  void items(T* into, std::size_t count) {
+    need(count, sizeof(T));
+    if (count != 0) (*archive_)(cereal::binary_data(static_cast<T*>(into), count * sizeof(T)));
+  }
+  void skip(std::uint64_t bytes);
+  bool at_end() const { return gptr() == egptr(); }
+
+ private:
+  std::string unpacked_;
+  std::istream stream_{this};
+  std::optional<cereal::PortableBinaryInputArchive> archive_;
+};
+
+}  // namespace tumult::kernel

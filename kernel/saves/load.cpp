@@ -1,0 +1,245 @@
+// Reads a save's body into staging, matching tables and columns by name, and exchanges it with the world's state.
+#include "bytes.hpp"
+#include "content/duration.hpp"
+#include "content/files.hpp"
+#include "loader/builder.hpp"
+#include "saves/envelope.hpp"
+#include "saves/save.hpp"
+#include "storage/cells.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+std::string renamed(const std::map<std::string, std::string>& renames, const std::string& key,
+                    const std::string& name) {
+  const auto found = renames.find(key);
+  return found != renames.end() ? found->second : name;
+}
+
+class Loading {
+ public:
+  Loading(World& world, std::string_view save) : world_(world), reader_(save) {
+    for (auto& entry : world_.staging.tables) entry.second.in_save = false;
+    tick_ = reader_.number<std::int64_t>();
+    const auto tick_microseconds = reader_.number<std::int64_t>();
+    if (tick_microseconds != world_.clock.tick_microseconds) {
+      throw Error(join("the save counts time in ticks of ",
+                       Json().value(static_cast<double>(tick_microseconds) / 1e6).text(),
+                       "s, but the scenario's `tick` is ", Json().value(world_.seconds(1)).text(), "s"));
+    }
+    if (tick_ < 0 || tick_ > to_microseconds(longest_seconds) / tick_microseconds) damaged("its time is impossible");
+    seed_ = reader_.number<std::uint64_t>();
+    ended_ = name();
+    read_symbols();
+    for (auto tables = reader_.number<std::uint32_t>(); tables > 0; --tables) read_table();
+    if (!reader_.at_end()) damaged("it holds more than it says");
+    if (!unclaimed_.empty()) {
+      throw Error(join("the save holds ", unclaimed_,
+                       ", which this scenario lacks; under `renamed`, give the new name, ", "or \"\" to drop it"));
+    }
+  }
+
+  /// Exchanges the staged state with the world's. Doing it twice changes nothing.
+  void exchange() {
+    std::swap(world_.clock.tick, tick_);
+    std::swap(world_.seed, seed_);
+    std::swap(world_.ended, ended_);
+    for (auto& [table, staged] : world_.staging.tables) {
+      if (!staged.in_save) continue;
+      table->exchange(staged.population);
+      for (ColumnStore* column : table->stores()) {
+        std::swap(column->cells, staged.cells[column]);
+        column->publish();
+      }
+    }
+  }
+
+ private:
+  [[noreturn]] static void damaged(std::string_view how) { throw Error(join("the save is damaged: ", how)); }
+
+  static void require_text(std::string_view text) {
+    if (valid_text_length(text) != text.size()) damaged("a name in it is not text");
+  }
+
+  std::string name() {
+    std::string text = reader_.text();
+    require_text(text);
+    return text;
+  }
+
+  void note_unclaimed(const std::string& what) {
+    constexpr std::size_t longest_list = 1000;
+    if (unclaimed_.size() < longest_list) unclaimed_.append(unclaimed_.empty() ? "" : ", ").append(what);
+  }
+
+  void read_symbols() {
+    const std::string texts = reader_.text();
+    for (std::size_t at = 0; at < texts.size();) {
+      const std::string_view text = texts.c_str() + at;
+      require_text(text);
+      world_.store.symbols.intern(text);
+      at += text.size() + 1;
+    }
+  }
+
+  void read_ids(std::vector<tumult_id>& ids) {
+    const auto count = reader_.number<std::uint64_t>();
+    reader_.need(count, sizeof(tumult_id));
+    if (count > most_rows) damaged("a table has too many rows");
+    ids.resize(count);
+    reader_.items(ids.data(), ids.size());
+  }
+
+  void read_table() {
+    const std::string saved_name = name();
+    const std::string present_name = renamed(world_.renames.tables, saved_name, saved_name);
+    TableStore* table = world_.store.find(present_name);
+    StagedTable dropped;
+    StagedTable& staged = table != nullptr ? world_.staging.tables[table] : dropped;
+    if (std::exchange(staged.in_save, true))
+      throw Error(join("two tables in the save are both ", backquoted(present_name)));
+    read_ids(staged.population.ids);
+    read_ids(staged.population.free);
+    const auto rows = static_cast<Row>(staged.population.ids.size());
+    if (table == nullptr && !present_name.empty() && rows != 0) note_unclaimed("the table " + backquoted(saved_name));
+    if (table != nullptr) check_population(*table, staged.population);
+
+    std::set<ColumnStore*> filled;
+    for (auto columns = reader_.number<std::uint32_t>(); columns > 0; --columns) {
+      ColumnStore* column = read_column(table, staged, rows);
+      if (column != nullptr && !filled.insert(column).second) {
+        throw Error(join("two columns in the save are both ", column->full_name()));
+      }
+    }
+    if (table == nullptr) return;
+    for (ColumnStore* column : table->stores()) {
+      if (filled.contains(column)) continue;
+      staged.cells[column].reserve(rows * column->row_bytes(), 0);
+      column->fill(staged.cells[column], 0, rows);
+    }
+  }
+
+  static void check_population(const TableStore& table, Population& population) {
+    const std::size_t rows = population.ids.size();
+    if ((table.flags & TUMULT_GLOBAL) != 0 && rows != 1) {
+      throw Error(
+          join(backquoted(table.name), " is now a global, but has ", std::to_string(rows), " rows in the save"));
+    }
+    if (rows * table.row_bytes() > largest_table) damaged("a table is too large");
+    if (!population.index()) damaged(join("the ids of ", backquoted(table.name), " are inconsistent"));
+  }
+
+  /// Gives the column that it filled, if any.
+  ColumnStore* read_column(TableStore* table, StagedTable& staged, Row rows) {
+    const std::string saved_name = name();
+    const auto type = reader_.number<std::uint32_t>();
+    const auto lanes = reader_.number<std::uint32_t>();
+    if (type == TUMULT_ANY_TYPE || type > TUMULT_ID || lanes == 0) damaged("a column has no type");
+    const std::size_t saved_bytes = std::size_t{rows} * lanes * size_of_type(type);
+    reader_.need(saved_bytes);
+
+    ColumnStore* column = nullptr;
+    if (table != nullptr && rows != 0) {
+      const std::string full_name = join(table->name, ".", saved_name);
+      const std::string present_name = renamed(world_.renames.columns, full_name, saved_name);
+      column = table->find(present_name);
+      if (column == nullptr && !present_name.empty()) note_unclaimed("the column " + backquoted(full_name));
+    }
+    if (column == nullptr) {
+      reader_.skip(saved_bytes);
+      return nullptr;
+    }
+
+    Buffer& cells = staged.cells[column];
+    cells.reserve(saved_bytes, 0);
+    reader_.items(cells.data(), saved_bytes);
+    if (type == TUMULT_BOOL && first_bad_lane(type, {cells.data(), saved_bytes})) damaged("a bool is neither 0 nor 1");
+    if (type != column->type || lanes != column->lanes) cells = reshaped(cells, type, lanes, *column, rows);
+    if (type == TUMULT_SYMBOL && !world_.renames.names.empty()) {
+      rename_symbols({reinterpret_cast<Symbol*>(cells.data()), std::size_t{rows} * column->lanes});
+    }
+    return column;
+  }
+
+  /// Converts cells to a column's new shape. New lanes take the initial value; a lane or a number that does not fit
+  /// is a refusal, except that a guarded column's lanes are its plugin's to lay out anew when it is restored.
+  static Buffer reshaped(const Buffer& saved, std::uint32_t type, std::uint32_t lanes, const ColumnStore& column,
+                         Row rows) {
+    const auto refuse = [&] {
+      throw Error(join(column.full_name(), " is now ", shape_of(column.type, column.lanes),
+                       ", which cannot hold the save's ", shape_of(type, lanes),
+                       "; to drop it, give it the name \"\" under `renamed`"));
+    };
+    const bool numbers = type < TUMULT_SYMBOL && column.type < TUMULT_SYMBOL;
+    if ((type != column.type && !numbers) || (lanes > column.lanes && (column.flags & TUMULT_GUARDED) == 0)) refuse();
+    Buffer cells;
+    cells.reserve(rows * column.row_bytes(), 0);
+    column.fill(cells, 0, rows);
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (std::size_t lane = 0; lane < std::min(lanes, column.lanes); ++lane) {
+        const char* from = saved.data() + (row * lanes + lane) * size_of_type(type);
+        char* to = cells.data() + (row * column.lanes + lane) * size_of_type(column.type);
+        if (type == column.type) {
+          std::memcpy(to, from, size_of_type(type));
+        } else if (!store_number(column.type, load_number(type, from), to)) {
+          refuse();
+        }
+      }
+    }
+    return cells;
+  }
+
+  void rename_symbols(std::span<Symbol> cells) {
+    for (Symbol& cell : cells) {
+      const auto found = world_.renames.names.find(cell);
+      if (found != world_.renames.names.end()) cell = world_.store.symbols.intern(found->second);
+    }
+  }
+
+  World& world_;
+  SaveReader reader_;
+  Tick tick_ = 0;
+  std::uint64_t seed_ = 0;
+  std::string ended_;
+  std::string unclaimed_;
+};
+
+/// Runs the restore hooks, whose complaints are about this save and not lasting faults of the content.
+void restore(World& world) {
+  const Diagnostics lasting = world.diagnostics;
+  try {
+    run_hooks(world, TUMULT_ON_RESTORE);
+  } catch (const Error&) {
+    world.diagnostics = lasting;
+    throw;
+  }
+}
+
+}  // namespace
+
+void load_state(World& world, std::string_view save) {
+  Loading loading(world, save);
+  loading.exchange();
+  try {
+    restore(world);
+  } catch (const Error&) {
+    loading.exchange();
+    if (world.failure.empty()) restore(world);
+    throw;
+  }
+  world.failure.clear();
+  world.pristine = false;
+  world.carried_microseconds = 0;
+  for (Observer* observer : world.observers) observer->loaded();
+}
+
+void load_from_file(World& world, const std::string& path) {
+  const std::string save = read_file(path, largest_save);
+  try {
+    load_state(world, save);
+  } catch (const Error& error) {
+    throw Error(join("cannot load ", path, ": ", error.what()));
+  }
+}
+
+}  // namespace tumult::kernel

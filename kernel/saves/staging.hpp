@@ -1,0 +1,19 @@
+// Memory that saving and loading reuse. A load fills it, and exchanges it with the world's only once all is well.
+#pragma once
+
+#include "storage/table.hpp"
+
+namespace tumult::kernel {
+
+struct StagedTable {
+  bool in_save = false;
+  Population population;
+  std::map<ColumnStore*, Buffer> cells;
+};
+
+struct SaveStaging {
+  Buffer saved;
+  std::map<TableStore*, StagedTable> tables;
+};
+
+}  // namespace tumult::kernel

@@ -1,0 +1,126 @@
+#include "schedule/scheduler.hpp"
+
+#include <chrono>
+
+#include "world.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+/// With fewer rows than this in a wave, waking a thread costs more than it saves.
+constexpr std::size_t rows_worth_threads = 4096;
+/// A system with small chunks has declared its rows to be heavy.
+constexpr std::size_t chunks_worth_threads = 4;
+
+bool follows(const SystemStore& later, const SystemStore& earlier) {
+  return std::find(later.after.begin(), later.after.end(), earlier.name) != later.after.end();
+}
+
+}  // namespace
+
+void Scheduler::add(SystemStore system) {
+  const std::string subject = "the system " + backquoted(system.name);
+  if (!names_.insert(system.name).second) throw Error(subject + " is declared twice");
+  if (system.phase > TUMULT_PHASE_END) throw Error(subject + " has no valid phase");
+  if (system.chunk != 0 && system.table == nullptr) throw Error(subject + " is chunked, so it needs a table");
+  system.period = std::max(system.period, 1U);
+  systems_.push_back(std::move(system));
+}
+
+void Scheduler::sort(Diagnostics& diagnostics) {
+  std::sort(systems_.begin(), systems_.end(), [](const SystemStore& left, const SystemStore& right) {
+    return std::tie(left.phase, left.name) < std::tie(right.phase, right.name);
+  });
+  for (auto next = systems_.begin(); next != systems_.end(); ++next) {
+    const auto ready = std::find_if(next, systems_.end(), [&](const SystemStore& system) {
+      const auto holds_back = [&system](const SystemStore& other) { return follows(system, other); };
+      return system.after.empty() || std::none_of(next, systems_.end(), holds_back);
+    });
+    if (ready == systems_.end() || ready->phase != next->phase) {
+      diagnostics.error(
+          next->scope->plugin->place,
+          join("the system ", backquoted(next->name), " is to run after one that runs after it, or in a later phase"));
+      return;
+    }
+    std::rotate(next, ready, ready + 1);
+  }
+}
+
+void Scheduler::seal(Diagnostics& diagnostics) {
+  sort(diagnostics);
+  for (SystemStore& system : systems_) {
+    const auto excludes = [&system](const SystemStore& other) {
+      return follows(system, other) || system.scope->access.conflicts(other.scope->access);
+    };
+    if (waves_.empty() || std::any_of(waves_.back().begin(), waves_.back().end(), excludes)) {
+      waves_.emplace_back(&system, 1);
+    } else {
+      waves_.back() = {waves_.back().data(), waves_.back().size() + 1};
+    }
+  }
+}
+
+void Scheduler::run_tick(World& world, Outbox& outbox) {
+  for (const std::span<SystemStore> wave : waves_) run_wave(world, wave, outbox);
+}
+
+void Scheduler::run_wave(World& world, std::span<SystemStore> wave, Outbox& outbox) {
+  std::size_t count = 0;
+  bool worth_threads = (world.manner.flags & TUMULT_EAGER_THREADS) != 0;
+  for (SystemStore& system : wave) {
+    if (system.period != 1 && world.clock.tick % system.period != 0) continue;
+    const Row rows = system.table != nullptr ? system.table->rows : 0;
+    const std::size_t chunks = system.chunk == 0 ? 1 : (rows + std::size_t{system.chunk} - 1) / system.chunk;
+    if (jobs_.size() < count + chunks) jobs_.resize(count + chunks);
+    for (std::size_t index = 0; index < chunks; ++index) {
+      Job& job = jobs_[count++];
+      job.system = &system;
+      job.begin = static_cast<Row>(index * system.chunk);
+      job.end = index + 1 == chunks ? rows : job.begin + system.chunk;
+    }
+    worth_threads = worth_threads || rows >= rows_worth_threads || chunks >= chunks_worth_threads;
+  }
+  if (count == 0) return;
+
+  const std::span jobs(jobs_.data(), count);
+  if (worth_threads && count > 1 && workers() > 1) {
+    workers_.for_each(
+        count, [&world, this](std::size_t index, std::uint32_t worker) { run_job(world, jobs_[index], worker); });
+  } else {
+    for (Job& job : jobs) run_job(world, job, 0);
+  }
+
+  for (Job& job : jobs) {
+    SystemStore& system = *job.system;
+    if (job.begin == 0) {
+      system.scope->access.count_changes();
+      ++system.runs;
+    }
+    system.seconds += job.seconds;
+    if (!job.failure.empty()) {
+      const Failure failure(join("plugin ", backquoted(system.scope->plugin->id), ", system ", backquoted(system.name),
+                                 ", tick ", std::to_string(world.clock.tick), ": ", job.failure));
+      for (Job& abandoned : jobs) abandoned = Job();
+      throw Failure(failure);
+    }
+    if (!job.outbox.empty()) outbox.take(job.outbox);
+  }
+  if (!outbox.empty()) outbox.remove_rows();
+}
+
+void Scheduler::run_job(World& world, Job& job, std::uint32_t worker) {
+  using Clock = std::chrono::steady_clock;
+  const SystemStore& system = *job.system;
+  Task task(*system.scope, system.chunk == 0 ? Task::Kind::serial : Task::Kind::chunk, job.outbox);
+  task.worker = worker;
+  task.begin = job.begin;
+  task.end = job.end;
+  std::optional<HiddenColumns> hidden;
+  if (world.checks_access()) hidden.emplace(world.store, &system.scope->access, &system.scope->access);
+  const bool timed = (world.manner.flags & TUMULT_PROFILE) != 0;
+  const Clock::time_point started = timed ? Clock::now() : Clock::time_point();
+  if (!task.run(system.callback)) job.failure = task.reason();
+  if (timed) job.seconds = std::chrono::duration<double>(Clock::now() - started).count();
+}
+
+}  // namespace tumult::kernel

@@ -1,0 +1,60 @@
+// Runs systems. They have one order: by phase, then `after`, then name. Neighbours in it that share nothing written
+// form a wave, whose jobs may run at once. Waves depend on content alone, so threads cannot change a result.
+#pragma once
+
+#include "schedule/task.hpp"
+#include "schedule/workers.hpp"
+
+namespace tumult::kernel {
+
+struct SystemStore {
+  std::string name;
+  std::uint32_t phase;
+  std::vector<std::string> after;
+  const TableStore* table;
+  std::uint32_t chunk;
+  std::uint32_t period;
+  tumult_callback callback;
+  Scope* scope;
+  // Kept only when profiling.
+  std::uint64_t runs = 0;
+  double seconds = 0;
+};
+
+class Scheduler {
+ public:
+  explicit Scheduler(std::uint32_t threads) : workers_(threads) {}
+
+  std::uint32_t workers() const { return workers_.count(); }
+  const std::vector<SystemStore>& systems() const { return systems_; }
+
+  /// Throws if the system is faulty.
+  void add(SystemStore system);
+  void seal(Diagnostics& diagnostics);
+
+  /// Runs the systems that are due, and leaves in `outbox` what waits for the tick's end. Throws a Failure.
+  void run_tick(World& world, Outbox& outbox);
+
+ private:
+  /// One call of a system. Jobs are kept from tick to tick for the memory in their outboxes.
+  struct alignas(64) Job {
+    SystemStore* system = nullptr;
+    Row begin = 0;
+    Row end = 0;
+    double seconds = 0;
+    std::string failure;
+    Outbox outbox;
+  };
+
+  void sort(Diagnostics& diagnostics);
+  void run_wave(World& world, std::span<SystemStore> wave, Outbox& outbox);
+  static void run_job(World& world, Job& job, std::uint32_t worker);
+
+  std::vector<SystemStore> systems_;
+  std::set<std::string> names_;
+  std::vector<std::span<SystemStore>> waves_;
+  std::vector<Job> jobs_;
+  Workers workers_;
+};
+
+}  // namespace tumult::kernel

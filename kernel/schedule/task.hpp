@@ -1,0 +1,42 @@
+// One run of a plugin's callback: the kernel's side of a tumult_call.
+#pragma once
+
+#include "loader/scope.hpp"
+#include "schedule/outbox.hpp"
+
+namespace tumult::kernel {
+
+class Task : public tumult_call {
+ public:
+  enum class Kind { setup, hook, serial, chunk, command, query };
+
+  Task(Scope& scope, Kind kind, Outbox& outbox);
+
+  /// Whether the callback succeeded.
+  bool run(tumult_callback callback);
+  /// Keeps the first reason.
+  void fail(std::string_view reason);
+  /// Adds one more fault in a command's parameters.
+  void report(Place place, std::string_view message);
+  const std::string& reason() const { return reason_; }
+
+  /// Throws unless this kind of call may change state.
+  void require_changing(const char* what) const;
+  /// Throws unless this call may spawn or remove the table's rows.
+  void require_spawning(const TableStore& table) const;
+
+  /// The innermost task that this thread is running, or null.
+  static Task* current();
+
+  const Kind kind;
+  Outbox& outbox;
+  Arena* arena = nullptr;  ///< For values that last as long as a command.
+  std::string reply;
+
+ private:
+  std::string reason_;
+};
+
+inline Task& task_of(tumult_call* call) { return *static_cast<Task*>(call); }
+
+}  // namespace tumult::kernel

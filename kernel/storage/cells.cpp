@@ -1,0 +1,149 @@
+#include "storage/cells.hpp"
+
+#include <cmath>
+
+namespace tumult::kernel {
+namespace {
+
+template <class T>
+T load_lane(const char* lane) {
+  T value;
+  std::memcpy(&value, lane, sizeof(value));
+  return value;
+}
+
+template <class T>
+bool store_lane(char* lane, T value) {
+  std::memcpy(lane, &value, sizeof(value));
+  return true;
+}
+
+/// Reads a 64-bit integer from its digits, which a double may not hold.
+template <class T>
+bool store_digits(char* lane, std::string_view digits) {
+  T whole = 0;
+  const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), whole);
+  return read.ec == std::errc() && read.ptr == digits.data() + digits.size() && store_lane(lane, whole);
+}
+
+bool parse_lane(const ColumnStore& column, Value value, Symbols& symbols, char* lane) {
+  if (value.is_list() || value.is_map()) return false;
+  if (column.type == TUMULT_SYMBOL) return store_lane(lane, symbols.intern(value ? value.text() : ""));
+  if (column.type == TUMULT_ID && (!value || (value.is_number() && value.number() == 0)))
+    return store_lane(lane, Id::none);
+  if (column.type == TUMULT_ID && value.is_text() && column.target != nullptr) {
+    return store_lane(lane, column.target->ids[find_row(store_of(column.target), value, symbols)]);
+  }
+  if (!value.is_number() && !value.is_flag()) return false;
+  if (column.type == TUMULT_U64 && store_digits<std::uint64_t>(lane, value.text())) return true;
+  if (column.type == TUMULT_I64 && store_digits<std::int64_t>(lane, value.text())) return true;
+  return store_number(column.type, value.number(), lane);
+}
+
+template <class T, class Allowed>
+std::optional<std::size_t> first_not(std::string_view bytes, Allowed allowed) {
+  const std::size_t count = bytes.size() / sizeof(T);
+  const auto bad = [&](std::size_t index) { return !allowed(load_lane<T>(bytes.data() + index * sizeof(T))); };
+  // Almost always there is none, and a loop with no exit is vectorised.
+  unsigned any = 0;
+  for (std::size_t index = 0; index < count; ++index) any |= bad(index) ? 1U : 0U;
+  if (any == 0) return {};
+  std::size_t index = 0;
+  while (!bad(index)) ++index;
+  return index;
+}
+
+}  // namespace
+
+bool store_number(std::uint32_t type, double number, char* lane) {
+  return visit_type(type == TUMULT_ID ? std::uint32_t{TUMULT_U64} : type, [&]<class T>(T) {
+    if constexpr (std::is_floating_point_v<T>) {
+      return std::abs(number) <= std::numeric_limits<T>::max() && store_lane(lane, static_cast<T>(number));
+    } else if constexpr (std::is_integral_v<T>) {
+      return number == std::floor(number) && number >= static_cast<double>(std::numeric_limits<T>::min()) &&
+             number < std::ldexp(1.0, std::numeric_limits<T>::digits) && store_lane(lane, static_cast<T>(number));
+    } else {
+      return false;
+    }
+  });
+}
+
+double load_number(std::uint32_t type, const char* lane) {
+  return visit_type(type, [lane]<class T>(T) { return static_cast<double>(load_lane<T>(lane)); });
+}
+
+void parse_cell(const ColumnStore& column, Value value, Symbols& symbols, std::string& bytes) {
+  const std::size_t start = bytes.size();
+  bytes += column.initial;
+  // A point may leave out its height.
+  const bool flat_point = column.type == TUMULT_F32 && column.lanes == 3 && value.size() == 2;
+  if (column.lanes > 1 && !(value.is_list() && (value.size() == column.lanes || flat_point))) {
+    throw Error(join(column.full_name(), " needs a list of ", std::to_string(column.lanes), " for each row"));
+  }
+  const std::size_t lane_bytes = column.row_bytes() / column.lanes;
+  for (std::size_t lane = 0; lane < (column.lanes > 1 ? value.size() : 1); ++lane) {
+    const Value item = column.lanes > 1 ? value.at(lane) : value;
+    if (!parse_lane(column, item, symbols, bytes.data() + start + lane * lane_bytes)) {
+      throw Error(join(column.full_name(), " holds ", type_names[column.type], ", so it cannot take ",
+                       backquoted(Json().value(item).text())));
+    }
+  }
+}
+
+void print_cell(const ColumnStore& column, Row row, const Symbols& symbols, Json& out) {
+  const auto print_lanes = [&] {
+    visit_type(column.type, [&]<class T>(T) {
+      for (std::uint32_t lane = 0; lane < column.lanes; ++lane) {
+        const T value = load_lane<T>(column.cell(row) + lane * sizeof(T));
+        if constexpr (std::is_same_v<T, Symbol>) {
+          out.value(symbols.text(value));
+        } else {
+          out.value(value);
+        }
+      }
+    });
+  };
+  if (column.lanes == 1) return print_lanes();
+  out.array(print_lanes);
+}
+
+Row find_row(TableStore& table, Value id, const Symbols& symbols) {
+  const ColumnStore* names = id.is_text() ? table.find("name") : nullptr;
+  if (names != nullptr && names->type == TUMULT_SYMBOL && names->lanes == 1) {
+    const std::span all(reinterpret_cast<const Symbol*>(names->cells.data()), table.rows);
+    const auto found = std::find(all.begin(), all.end(), symbol(id.text()));
+    if (found != all.end() && !id.text().empty()) return static_cast<Row>(found - all.begin());
+    std::vector<std::string_view> known;
+    for (const Symbol name : all) {
+      if (name != Symbol::none) known.emplace_back(symbols.text(name));
+    }
+    throw Error(unknown_name(join("name in ", table.name), id.text(), known));
+  }
+  std::array<char, sizeof(tumult_id)> lane{};
+  const bool whole = id.is_number() && store_number(TUMULT_ID, id.number(), lane.data());
+  const Row row = whole ? tumult_row_of(&table, load_lane<tumult_id>(lane.data())) : no_row;
+  if (row == no_row)
+    throw Error(join(backquoted(table.name), " has no row with the id ", backquoted(Json().value(id).text())));
+  return row;
+}
+
+std::optional<std::size_t> first_bad_lane(std::uint32_t type, std::string_view bytes) {
+  if (type == TUMULT_BOOL) return first_not<std::uint8_t>(bytes, [](std::uint8_t byte) { return byte <= 1; });
+  if (type == TUMULT_F32) return first_not<float>(bytes, [](float number) { return !std::isnan(number); });
+  if (type == TUMULT_F64) return first_not<double>(bytes, [](double number) { return !std::isnan(number); });
+  return {};
+}
+
+void require_open(const ColumnStore& column) {
+  if ((column.flags & TUMULT_GUARDED) == 0) return;
+  throw Error(join(column.full_name(), " is kept by its plugin; use that plugin's commands to change it"));
+}
+
+void require_open(const TableStore& table) {
+  if ((table.flags & TUMULT_GLOBAL) != 0)
+    throw Error(join(backquoted(table.name), " is a global: it has exactly one row"));
+  if ((table.flags & TUMULT_GUARDED) == 0) return;
+  throw Error(join("the rows of ", backquoted(table.name), " are kept by its plugin; use that plugin's commands"));
+}
+
+}  // namespace tumult::kernel

@@ -1,0 +1,58 @@
+// All of a world's tables, and the agreement on their shapes between those who define and those who use them.
+#pragma once
+
+#include <tumult/plugin.h>
+
+#include "content/diagnostics.hpp"
+#include "storage/symbols.hpp"
+#include "storage/table.hpp"
+
+namespace tumult::kernel {
+
+class Store {
+ public:
+  /// These throw if a definition is faulty, or differs from an earlier one.
+  TableStore& define(const tumult_table_spec& spec, const std::string& plugin);
+  ColumnStore& define(const tumult_column_spec& spec, const std::string& plugin);
+
+  /// These note what `user` expects, for `seal` to check.
+  TableStore& use(std::string_view table, const std::string& user, Place place);
+  ColumnStore& use(const tumult_column_spec& spec, const std::string& user, Place place);
+
+  /// Reports expectations that were not met, and gives each global its row.
+  void seal(Diagnostics& diagnostics);
+
+  /// The table of that name, defined or not.
+  TableStore& table(std::string_view name);
+  /// A defined table, or null.
+  TableStore* find(std::string_view name);
+  /// The same, but throws an Error that suggests the nearest name.
+  TableStore& existing(std::string_view name);
+  /// The defined tables: as they were added, and by name once sealed.
+  const std::vector<TableStore*>& tables() const { return defined_; }
+  const std::vector<TableStore*>& queues() const { return queues_; }
+
+  Symbols symbols;
+
+ private:
+  struct Expectation {
+    TableStore* table;
+    ColumnStore* column;
+    std::uint32_t type;
+    std::uint32_t lanes;
+    std::string user;
+    Place place;
+  };
+
+  void check(const Expectation& expected);
+
+  std::map<std::string, TableStore, std::less<>> by_name_;
+  std::vector<TableStore*> defined_;
+  std::vector<TableStore*> queues_;
+  std::vector<Expectation> expectations_;
+};
+
+/// Such as "f32" or "f32 x 3".
+std::string shape_of(std::uint32_t type, std::uint32_t lanes);
+
+}  // namespace tumult::kernel

@@ -1,0 +1,178 @@
+#include "storage/table.hpp"
+
+#include <utility>
+
+#include "content/diagnostics.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+constexpr tumult_id first_generation = tumult_id{1} << 32U;
+constexpr tumult_id id_limit = tumult_id{1} << 53U;
+constexpr std::size_t journal_reach = 4096;
+
+std::uint32_t slot_of(tumult_id id) { return static_cast<std::uint32_t>(id); }
+
+tumult_id next_generation(tumult_id id) {
+  return id + first_generation < id_limit ? id + first_generation : first_generation + slot_of(id);
+}
+
+}  // namespace
+
+std::size_t size_of_type(std::uint32_t type) {
+  return visit_type(type, [](auto sample) { return sizeof(sample); });
+}
+
+void ColumnStore::fill(const Buffer& into, Row first, Row last) const {
+  char* const start = into.data() + first * row_bytes();
+  const std::size_t total = (last - first) * row_bytes();
+  if (total == 0) return;
+  std::memcpy(start, initial.data(), row_bytes());
+  for (std::size_t done = row_bytes(); done < total; done *= 2) {
+    std::memcpy(start + done, start, std::min(done, total - done));
+  }
+}
+
+void ColumnStore::publish() {
+  // A pointer that the access check has hidden stays hidden.
+  if (readable != nullptr) readable = cells.data();
+  if (writable != nullptr) writable = cells.data();
+  ++changes;
+}
+
+bool Population::index() {
+  constexpr Row unseen = no_row - 1;
+  row_of_slot.assign(ids.size() + free.size(), unseen);
+  const auto claim = [this](tumult_id id, Row row) {
+    return id >= first_generation && id < id_limit && slot_of(id) < row_of_slot.size() &&
+           std::exchange(row_of_slot[slot_of(id)], row) == unseen;
+  };
+  for (Row row = 0; row < ids.size(); ++row) {
+    if (!claim(ids[row], row)) return false;
+  }
+  return std::all_of(free.begin(), free.end(), [&](tumult_id id) { return claim(id, no_row); });
+}
+
+ColumnStore& TableStore::column(std::string_view name) {
+  const auto [entry, fresh] = by_name_.try_emplace(std::string(name));
+  ColumnStore& column = entry->second;
+  if (fresh) {
+    static_cast<tumult_column&>(column) = {.size = sizeof(tumult_column),
+                                           .name = entry->first.c_str(),
+                                           .table = this,
+                                           .readable = column.cells.data(),
+                                           .writable = column.cells.data()};
+  }
+  return column;
+}
+
+ColumnStore* TableStore::find(std::string_view name) {
+  const auto found = by_name_.find(name);
+  return found != by_name_.end() && found->second.defined() ? &found->second : nullptr;
+}
+
+ColumnStore& TableStore::existing(std::string_view name) {
+  if (ColumnStore* found = find(name)) return *found;
+  std::vector<std::string_view> known;
+  for (const ColumnStore* column : stores_) known.emplace_back(column->name);
+  throw Error(unknown_name(join(this->name, " column"), name, known));
+}
+
+void TableStore::add(ColumnStore& column) {
+  column.offset = row_bytes_;
+  row_bytes_ += column.row_bytes();
+  stores_.push_back(&column);
+  columns_.push_back(&column);
+  columns = columns_.data();
+  column_count = static_cast<std::uint32_t>(columns_.size());
+}
+
+Row TableStore::spawn(std::uint64_t count) {
+  const Row first = rows;
+  if (count > most_rows - first || (first + count) * row_bytes_ > largest_table) {
+    throw Error(join("the table ", backquoted(name), " cannot take ", std::to_string(count),
+                     " more rows: the limits are ", std::to_string(most_rows), " rows and ",
+                     std::to_string(largest_table >> 30U), " GB"));
+  }
+  if (count == 0) return first;
+  const auto last = static_cast<Row>(first + count);
+  for (ColumnStore* column : stores_) {
+    column->cells.reserve(last * column->row_bytes(), first * column->row_bytes());
+    column->fill(column->cells, first, last);
+    column->publish();
+  }
+  auto& [all_ids, free, row_of] = population_;
+  all_ids.resize(last);
+  for (Row row = first; row < last; ++row) {
+    if (free.empty()) {
+      all_ids[row] = first_generation + row_of.size();
+      row_of.push_back(row);
+    } else {
+      all_ids[row] = free.back();
+      free.pop_back();
+      row_of[slot_of(all_ids[row])] = row;
+    }
+    note(all_ids[row], true);
+  }
+  publish();
+  return first;
+}
+
+void TableStore::remove(std::span<const tumult_id> doomed) {
+  const Row before = rows;
+  for (const tumult_id id : doomed) {
+    const Row row = tumult_row_of(this, id);
+    if (row == no_row) continue;
+    const Row last = --rows;
+    for (const ColumnStore* column : stores_) std::memmove(column->cell(row), column->cell(last), column->row_bytes());
+    population_.ids[row] = population_.ids[last];
+    population_.row_of_slot[slot_of(population_.ids[row])] = row;
+    population_.row_of_slot[slot_of(id)] = no_row;
+    population_.free.push_back(next_generation(id));
+    note(id, false);
+  }
+  if (rows == before) return;
+  population_.ids.resize(rows);
+  for (ColumnStore* column : stores_) column->publish();
+  publish();
+  for (TableStore* child : children) {
+    const auto* owners = reinterpret_cast<const tumult_id*>(child->find("owner")->cells.data());
+    orphans_.clear();
+    for (Row row = 0; row < child->rows; ++row) {
+      if (owners[row] != 0 && tumult_row_of(this, owners[row]) == no_row) orphans_.push_back(child->ids[row]);
+    }
+    child->remove(orphans_);
+  }
+}
+
+void TableStore::clear() {
+  population_.ids.clear();
+  population_.free.clear();
+  population_.row_of_slot.clear();
+  exchange(population_);
+  for (ColumnStore* column : stores_) column->publish();
+}
+
+void TableStore::exchange(Population& other) {
+  if (&other != &population_) std::swap(population_, other);
+  journal_.clear();
+  ++changes;
+  publish();
+}
+
+void TableStore::note(tumult_id id, bool added) {
+  if (journal_.size() == 2 * journal_reach) journal_.erase(journal_.begin(), journal_.begin() + journal_reach);
+  journal_.push_back({id, added ? 1U : 0U});
+  ++changes;
+}
+
+void TableStore::publish() {
+  rows = static_cast<Row>(population_.ids.size());
+  ids = population_.ids.data();
+  slots = static_cast<std::uint32_t>(population_.row_of_slot.size());
+  row_of_slot = population_.row_of_slot.data();
+  journal = journal_.data();
+  journal_count = static_cast<std::uint32_t>(journal_.size());
+}
+
+}  // namespace tumult::kernel

@@ -1,0 +1,97 @@
+// A world is its rooms and nothing more. What happens to it is in the free functions of each room's folder.
+#pragma once
+
+#include <tumult/host.h>
+
+#include "commands/registry.hpp"
+#include "content/content.hpp"
+#include "loader/library.hpp"
+#include "loader/scope.hpp"
+#include "records.hpp"
+#include "saves/renames.hpp"
+#include "saves/staging.hpp"
+#include "schedule/scheduler.hpp"
+#include "storage/store.hpp"
+
+namespace tumult::kernel {
+
+/// The run itself went wrong. Any other Error is a refusal, which changed nothing.
+class Failure : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Follows a world from outside, and never changes it. It is told of each thing once that has succeeded.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void after_tick() {}
+  /// A command from outside changed the state.
+  virtual void commanded(std::string_view /*method*/, Value /*params*/) {}
+  virtual void committed(const ColumnStore& /*column*/) {}
+  virtual void loaded() {}
+};
+
+/// How a world is run; nothing here changes a result.
+struct Manner {
+  std::vector<std::string> plugin_folders;
+  std::uint32_t threads = 1;
+  std::uint32_t flags = 0;
+};
+
+struct TimedCommand {
+  Tick tick;
+  Value method;
+  Value params;
+};
+
+struct World {
+  World(std::shared_ptr<Content> content, Manner manner);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World();
+
+  double seconds(Tick ticks) const { return static_cast<double>(ticks * clock.tick_microseconds) / 1e6; }
+  double time() const { return seconds(clock.tick); }
+  bool checks_access() const { return (manner.flags & TUMULT_CHECK_ACCESS) != 0; }
+  /// Throws if a failure has left half a tick behind.
+  void require_whole() const;
+
+  // What it was built from.
+  std::shared_ptr<Content> content;
+  Manner manner;
+  std::vector<Library> libraries;
+  Arena arena;
+  Diagnostics diagnostics;
+  Value scenario;  ///< The checked root.
+  std::vector<TimedCommand> timeline;
+  Renames renames;
+
+  // State.
+  tumult_clock clock{sizeof(tumult_clock), 1, 0, 1'000'000};
+  std::uint64_t seed = 1;
+  std::string ended;  ///< Why the scenario ended, if it has.
+  Store store;
+
+  // What plugins declared.
+  Scopes scopes;
+  Registry registry;
+  Scheduler scheduler;
+  Records records;
+  const TopicStore* refusals = nullptr;
+  const TopicStore* endings = nullptr;
+  bool sealed = false;
+  std::vector<std::pair<void*, void (*)(void*)>> owned;
+
+  // Between calls.
+  bool pristine = true;  ///< Whether the state is still what the content alone gives.
+  std::string failure;
+  double carried_microseconds = 0;
+  Outbox tick_outbox;
+  Inbox step_inbox{records};
+  SaveStaging staging;
+  std::vector<Observer*> observers;
+  std::string publisher;  ///< Where records are published over ZeroMQ, if anywhere.
+};
+
+}  // namespace tumult::kernel

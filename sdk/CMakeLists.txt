@@ -9,6 +9,4 @@ target_compile_options(tumult_sdk INTERFACE
   $<$<COMPILE_LANG_AND_ID:C,GNU,Clang,AppleClang>:-ffp-contract=off>)
 
 include(cmake/TumultPlugin.cmake)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt)
-  add_subdirectory(cli)
-endif()
+add_subdirectory(cli)

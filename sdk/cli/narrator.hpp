@@ -1,0 +1,39 @@
+// Tells a run at the terminal. It knows no game: it prints the `text` of records, and sums up the declared series.
+#pragma once
+
+#include <map>
+#include <tumult/host.hpp>
+
+#include "sparkline.hpp"
+#include "terminal.hpp"
+
+namespace tumult::cli {
+
+class Narrator {
+ public:
+  Narrator(const World& world, bool tells_story);
+
+  /// Takes the records published since it last did.
+  void follow(const World& world);
+  /// Prints the closing summary.
+  void conclude(const World& world, double seconds_taken) const;
+
+ private:
+  struct Chart {
+    Value view;
+    std::vector<std::string> names;  // In order of appearance.
+    std::map<std::string, Sparkline> lines;
+  };
+
+  static void plot(Chart& chart, Value record);
+
+  Document description_;
+  std::map<std::string, Ink, std::less<>> told_;  // By topic.
+  std::vector<Chart> charts_;
+  Tick first_tick_;
+};
+
+/// Prints the time that each system took.
+void print_profile(const World& world);
+
+}  // namespace tumult::cli

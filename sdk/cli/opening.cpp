@@ -1,0 +1,56 @@
+#include "opening.hpp"
+
+#include <tumult/recording.h>
+
+#include <filesystem>
+#include <thread>
+
+#include "terminal.hpp"
+
+namespace tumult::cli {
+
+std::vector<Option> content_options() {
+  return {{"set", "KEY=VALUE", "Change the scenario at a dotted path, such as plugins.director.policy=greedy", true},
+          {"plugin-path", "DIR", "Also look for plugins in this folder", true}};
+}
+
+std::vector<Option> world_options() {
+  return content_options() +
+         std::vector<Option>{{"seed", "N", "Use this seed in place of the scenario's"},
+                             {"threads", "N", "Run on this many threads (default: one for each core)"},
+                             {"load", "FILE", "Go on from a save, with the seed that it holds"},
+                             {"record", "FILE", "Write a recording, for `replay` and `report`"},
+                             {"hash-every", "TICKS", "How often the recording checks the state (default: by its size)"},
+                             {"check-access", nullptr, "Stop at a system that touches what it did not declare"},
+                             {"profile", nullptr, "Time each system"}};
+}
+
+Options options_of(const Arguments& arguments) {
+  constexpr std::uint64_t most_threads = 256;
+  Options options{.scenario = arguments.text("SCENARIO"),
+                  .settings = arguments.all("set"),
+                  .plugin_folders = arguments.all("plugin-path")};
+  if (arguments.has("seed")) options.settings.push_back("seed=" + arguments.text("seed"));
+  options.threads = arguments.whole("threads", std::thread::hardware_concurrency(), 1, most_threads);
+  if (arguments.has("check-access")) options.flags |= TUMULT_CHECK_ACCESS;
+  if (arguments.has("profile")) options.flags |= TUMULT_PROFILE;
+  return options;
+}
+
+World open_world(const Arguments& arguments, const Options& options) {
+  World world(options);
+  if (const std::string warnings = world.warnings(); !warnings.empty()) print_error(warnings);
+  if (arguments.has("load")) world.load_file(arguments.text("load"));
+  if (arguments.has("record")) {
+    std::error_code absent;
+    if (std::filesystem::equivalent(arguments.text("record"), arguments.text("load"), absent)) {
+      throw Error("--record would overwrite the save given to --load");
+    }
+    succeed(tumult_record(world.raw(), arguments.text("record").c_str(), arguments.whole("hash-every", 0, 1)));
+  }
+  return world;
+}
+
+void close_world(const World& world) { succeed(tumult_stop_recording(world.raw())); }
+
+}  // namespace tumult::cli

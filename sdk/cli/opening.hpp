@@ -1,0 +1,23 @@
+// The options by which subcommands choose and open a world.
+#pragma once
+
+#include <tumult/host.hpp>
+
+#include "arguments.hpp"
+
+namespace tumult::cli {
+
+/// --set and --plugin-path.
+std::vector<Option> content_options();
+/// Those, and what `run` and `drive` share.
+std::vector<Option> world_options();
+
+/// From SCENARIO and whichever of those options were given.
+Options options_of(const Arguments& arguments);
+
+/// Builds the world, prints its warnings, and acts on --load and --record.
+World open_world(const Arguments& arguments, const Options& options);
+/// Finishes the recording, if there is one.
+void close_world(const World& world);
+
+}  // namespace tumult::cli

@@ -1,0 +1,14 @@
+// Each subcommand is declared in the file of its name, and listed in main.cpp.
+#pragma once
+
+#include "arguments.hpp"
+
+namespace tumult::cli {
+
+Subcommand run_subcommand();
+Subcommand drive_subcommand();
+Subcommand check_subcommand();
+Subcommand replay_subcommand();
+Subcommand plugin_list_subcommand();
+
+}  // namespace tumult::cli

@@ -23,6 +23,7 @@
 #define TUMULT_BEHAVIOUR_ID "tumult.behaviour/1"
 #define TUMULT_MOST_MEMORY 64
 #define TUMULT_NO_CHILD 255
+#define TUMULT_RESTART_CHILD 254
 
 /* What a node answers. */
 enum { TUMULT_NODE_RUNNING = 1, TUMULT_NODE_SUCCESS, TUMULT_NODE_FAILURE };
@@ -79,7 +80,8 @@ typedef struct tumult_agent_batch {
   uint32_t count;
   const uint32_t* rows;
   /* One for each row, to fill. A leaf gives a TUMULT_NODE_ status. A chooser finds the running child there, or
-   * TUMULT_NO_CHILD, and leaves the child to run; with TUMULT_NO_CHILD the node fails. */
+   * TUMULT_NO_CHILD, and leaves the child to run; with TUMULT_NO_CHILD the node fails, and with TUMULT_RESTART_CHILD
+   * the running child is halted and started afresh. */
   uint8_t* answers;
   /* The use's memory for a row is at memory + row * stride: state that is zeroed before each start, lasts while the
    * node runs and is saved with the world. It is aligned to its size's largest power-of-two factor, up to 8. */

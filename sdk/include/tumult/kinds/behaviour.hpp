@@ -33,6 +33,7 @@ enum class Status : std::uint8_t { running = TUMULT_NODE_RUNNING, success, failu
 constexpr Status success_if(bool holds) { return holds ? Status::success : Status::failure; }
 
 inline constexpr std::uint8_t no_child = TUMULT_NO_CHILD;
+inline constexpr std::uint8_t restart_child = TUMULT_RESTART_CHILD;
 
 /// {name, TUMULT_PORT_ type, help, fallback or `required` or `optional`, whether it is an output}
 using PortSpec = tumult_port_spec;

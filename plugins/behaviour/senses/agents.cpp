@@ -1,0 +1,89 @@
+// The agents' columns and the settings that give their usual values.
+#include "agents.hpp"
+
+#include <algorithm>
+#include <tumult/neighbours.hpp>
+
+namespace senses {
+
+Vec3 position_from(Value list) {
+  if (list.size() != 2 && list.size() != 3) throw Error(list.place(), "a position is [x, y] or [x, y, z]");
+  return {list.at(0).real(), list.at(1).real(), list.at(2).real()};
+}
+
+Agents::Agents(const Setup& setup)
+    : table(setup.table(setup.word("table", "agents", "The table of those who see and hear"), "Characters")) {
+  // Defining a column declares writing it, which would make every cache of positions stale in every tick.
+  const Setup definer = setup.part();
+  position = definer.column<Vec3>(table, "position", "Metres: x and y on the map, z up");
+  facing = definer.column<Vec2>(table, "facing", "The way it looks, as a unit vector");
+  alive = definer.column<bool>(table, "alive", "The dead do nothing", {.initial = 1});
+  awake = definer.column<bool>(table, "awake", "Sleepers see nothing", {.initial = 1});
+  watch_area = definer.column<Symbol>(table, "watch_area", "If set, it minds only what is in or near this area");
+
+  const auto personal = [&](const Field& field) {
+    const Value usual = setup.setting(field);
+    return std::pair(definer.column<float>(table, field.name, field.help, {.initial = usual.number()}), usual.real());
+  };
+  std::tie(sight_range, usual_range) =
+      personal({"sight_range", "number 0..100000", "Metres that an agent sees in full light", "50"});
+  std::tie(field_of_view, usual_view_) =
+      personal({"field_of_view", "number 0..360", "Degrees from one edge of an agent's view to the other", "150"});
+  usual_edge_ = Cone::edge_of(usual_view_);
+  hearing = personal({"hearing", "number 0..100", "Multiplies how far an agent hears", "1"}).first;
+  reaction_time_ =
+      personal({"reaction_time", "duration 0..3600", "How long an alert agent takes to react", "250ms"}).first;
+  watch_margin = personal({"watch_margin", "number 0..", "Metres beyond its `watch_area` that it minds", "10"}).first;
+  setup.reads(position, facing, alive, awake, watch_area, sight_range, field_of_view, hearing, reaction_time_,
+              watch_margin);
+
+  sleepiness_source_ = setup.setting({"sleepiness", "expression", "How sleepy an agent is, from 0 to 1", optional});
+  sleepy_delay_ =
+      setup.setting({"sleepy_delay", "duration 0..3600", "What full sleepiness, or sleep, adds to a reaction", "1s"})
+          .real();
+  for (const Value area : setup.setting(
+           {"areas",
+            "map of object",
+            "Boxes that `watch_area` may name, beside the map's areas",
+            "{}",
+            {{"from", "list of number", "One corner: [x, y, z]"}, {"to", "list of number", "The opposite corner"}}})) {
+    Box box{setup.intern(area.key()), position_from(area["from"]), position_from(area["to"])};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (box.low[axis] > box.high[axis]) std::swap(box.low[axis], box.high[axis]);
+    }
+    boxes_.push_back(box);
+  }
+}
+
+void Agents::connect(const Setup& setup, const Map& map) {
+  map_ = map;
+  sleepiness_ = Expressions(setup).number(sleepiness_source_, {.table = table});
+}
+
+void Agents::reactions(const Call& call, std::span<const Row> rows, std::vector<float>& seconds) const {
+  seconds.assign(rows.size(), 0);
+  if (sleepiness_ && !rows.empty()) sleepiness_.evaluate(call, Batch(rows), seconds.data());
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const float sleepiness = awake[rows[index]] ? std::clamp(seconds[index], 0.0F, 1.0F) : 1;
+    seconds[index] = std::max(0.0F, reaction_time_[rows[index]]) + sleepiness * sleepy_delay_;
+  }
+}
+
+float Agents::metres_outside(const Call& call, Symbol area, const Vec3& at) const {
+  for (const Box& box : boxes_) {
+    if (box.name != area) continue;
+    Vec3 nearest{};
+    for (std::size_t axis = 0; axis < 3; ++axis) nearest[axis] = std::clamp(at[axis], box.low[axis], box.high[axis]);
+    return distance(nearest, at);
+  }
+  const std::uint32_t place = map_.find_place(area);
+  if (place == TUMULT_NO_PLACE) {
+    throw Error(
+        join("an agent's watch_area is ", call.text(area), ", which is neither on the map nor in senses.areas"));
+  }
+  float metres = 0;
+  map_.distance_to(place, {&at, 1}, &metres);
+  return metres;
+}
+
+}  // namespace senses

@@ -1,0 +1,90 @@
+// Those who perceive: their eyes, ears and reactions, and the ground that they care about.
+#pragma once
+
+#include <tumult/plugin.hpp>
+#include <tumult/services/expressions.hpp>
+#include <tumult/services/map.hpp>
+
+namespace senses {
+
+using namespace tumult;
+
+/// A field of view. It opens along the ground: what is above or below counts by its bearing.
+class Cone {
+ public:
+  /// What `Cone` takes for a field of view of that many degrees, from edge to edge.
+  static float edge_of(float degrees) {
+    if (degrees >= 360) return -2;
+    const auto cosine = static_cast<float>(math::cos(degrees > 0 ? degrees * math::pi / 360 : 0));
+    return cosine * std::abs(cosine);
+  }
+
+  /// One who has never turned faces along x.
+  Cone(const Vec2& facing, float edge)
+      : facing_(facing == Vec2{} ? Vec2{1, 0} : facing),
+        edge_(edge * (facing_[0] * facing_[0] + facing_[1] * facing_[1])) {}
+
+  const Vec2& facing() const { return facing_; }
+  /// Compares cosines by their signed squares, which needs no root.
+  bool holds(float dx, float dy) const {
+    const float ahead = dx * facing_[0] + dy * facing_[1];
+    return ahead * std::abs(ahead) >= edge_ * (dx * dx + dy * dy);
+  }
+
+ private:
+  Vec2 facing_;
+  float edge_;
+};
+
+class Agents {
+ public:
+  /// It leaves `setup` able to read the columns.
+  explicit Agents(const Setup& setup);
+  void connect(const Setup& setup, const Map& map);
+
+  Cone cone(Row row) const {
+    const float degrees = field_of_view[row];
+    return {facing[row], degrees == usual_view_ ? usual_edge_ : Cone::edge_of(degrees)};
+  }
+  /// Whether the agent minds what goes on at a position.
+  bool cares(const Call& call, Row row, const Vec3& at) const {
+    return watch_area[row] == Symbol::none || metres_outside(call, watch_area[row], at) <= watch_margin[row];
+  }
+  /// The seconds that each of these agents now takes to react.
+  void reactions(const Call& call, std::span<const Row> rows, std::vector<float>& seconds) const;
+
+  Table table;
+  float usual_range = 0;
+  Read<Vec3> position;
+  Read<Vec2> facing;
+  Read<bool> alive;
+  Read<bool> awake;
+  Read<float> sight_range;
+  Read<float> field_of_view;
+  Read<float> hearing;
+  Read<Symbol> watch_area;
+  Read<float> watch_margin;
+
+ private:
+  struct Box {
+    Symbol name;
+    Vec3 low;
+    Vec3 high;
+  };
+
+  float metres_outside(const Call& call, Symbol area, const Vec3& at) const;
+
+  float usual_view_ = 0;
+  float usual_edge_ = 0;
+  Read<float> reaction_time_;
+  Value sleepiness_source_;
+  Program sleepiness_;
+  float sleepy_delay_ = 0;
+  std::vector<Box> boxes_;
+  Map map_;
+};
+
+/// A list of two or three numbers as a position. It throws at any other length.
+Vec3 position_from(Value list);
+
+}  // namespace senses

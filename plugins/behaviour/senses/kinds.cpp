@@ -1,0 +1,104 @@
+// Reads sights and stimuli from content.
+#include "kinds.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace senses {
+namespace {
+
+std::vector<Field> with_memory_fields(std::vector<Field> fields) {
+  fields.insert(fields.end(),
+                {{"remembered", "duration 0..", "How long after it was last sensed it is forgotten", "30s"},
+                 {"importance", "number", "A full memory gives up the least important belief first", "1"},
+                 {"habituation", "number 0..100", "After n recent ones, its strength is 1 / (1 + n * this)", "0"},
+                 {"recovery", "duration 0..31536000", "How long each takes to stop counting as recent", "1min"}});
+  return fields;
+}
+
+Field sights_field() {
+  return {"sights", "map of object", "Kinds of agent or thing that are worth noticing", "{}",
+          with_memory_fields({{"table", "text", "Whose rows these are; by default the agents'", optional},
+                              {"if", "expression", "Which of those rows; by default all", optional}})};
+}
+
+Field stimuli_field() {
+  return {"stimuli", "map of object", "Kinds of happening", "{}",
+          with_memory_fields(
+              {{"heard", "number 0..100000", "Metres that its sound carries in the open", "0"},
+               {"seen", "number 0..100000", "Metres from which it can be seen in full light", "0"},
+               {"glows", "bool", "It makes its own light, so neither darkness nor eyesight limits it", "false"},
+               {"all_round", "bool", "It is seen whichever way one faces", "false"},
+               {"reports", "list of text", "It is an alarm that passes on a belief of one of these kinds", "[]"},
+               {"relays", "integer 0..100", "How often an alarm may be passed on by those who only heard it", "1"}})};
+}
+
+}  // namespace
+
+const Kind* expect_kind(const Context& context, std::span<const Kind> among, const char* what, std::string_view name,
+                        Place place) {
+  std::vector<std::string> known;
+  for (const Kind& kind : among) {
+    if (kind.name == name) return &kind;
+  }
+  for (const Kind& kind : among) known.push_back(kind.name);
+  context.unknown(place, what, name, known);
+  return nullptr;
+}
+
+Kinds::Kinds(const Setup& setup, Table agents) {
+  for (const Value config : setup.setting(sights_field())) {
+    if (sight_count_ == most_sights) {
+      setup.error(config.key_place(), join("there may be at most ", std::to_string(most_sights), " sights"));
+      break;
+    }
+    Kind& sight = add(setup, agents, config);
+    sight.bit = 1U << sight_count_++;
+    sight.table = config["table"] ? config["table"].text() : agents.name();
+  }
+
+  for (const Value config : setup.setting(stimuli_field())) {
+    Kind& stimulus = add(setup, agents, config);
+    stimulus.heard = config["heard"].real();
+    stimulus.seen = config["seen"].real();
+    stimulus.glows = config["glows"].flag();
+    stimulus.all_round = config["all_round"].flag();
+    stimulus.relays = static_cast<std::uint32_t>(config["relays"].integer());
+    for (const Value name : config["reports"]) stimulus.reports.push_back(symbol(name.text()));
+    if (stimulus.heard == 0 && stimulus.seen == 0) {
+      setup.warn(config.key_place(), join("nobody can notice ", stimulus.name, ": give it `heard` or `seen`"));
+    }
+    setup.name("stimulus", stimulus.name);
+  }
+
+  by_symbol_.resize(std::bit_ceil(kinds_.size() * 4 + 1));
+  for (const Kind& kind : kinds_) {
+    if (find(kind.symbol) != nullptr) {
+      setup.error(kind.config.key_place(), join(kind.name, " is both a sight and a stimulus: rename one"));
+    }
+    auto slot = static_cast<std::size_t>(kind.symbol);
+    while (by_symbol_[slot % by_symbol_.size()] != nullptr) ++slot;
+    by_symbol_[slot % by_symbol_.size()] = &kind;
+    for (const Value name : kind.config["reports"]) {
+      expect_kind(setup, all(), "sight or stimulus", name.text(), name.place());
+    }
+  }
+}
+
+Kind& Kinds::add(const Setup& setup, Table agents, Value config) {
+  Kind& kind = kinds_.emplace_back();
+  kind.name = config.key();
+  kind.symbol = setup.intern(kind.name);
+  kind.config = config;
+  kind.remembered = setup.to_ticks(config["remembered"].number());
+  kind.importance = config["importance"].real();
+  kind.habituation = config["habituation"].real();
+  kind.recovery = std::max<Tick>(1, setup.to_ticks(config["recovery"].number()));
+  if (kind.habituation > 0) {
+    kind.habit = setup.column<Tick>(agents, join("habit_", kind.name), "The tick by which this habit has worn off",
+                                    {.guarded = true, .place = config.key_place()});
+  }
+  return kind;
+}
+
+}  // namespace senses

@@ -1,0 +1,68 @@
+// Taking in news: habit, and what gives way in a full memory.
+#include "memory.hpp"
+
+#include <algorithm>
+#include <tumult/neighbours.hpp>
+#include <tuple>
+
+namespace senses {
+namespace {
+
+/// Past this many, repeats add nothing to a habit, so that it always wears off.
+constexpr Tick deepest_habit = 20;
+
+std::uint32_t slots_setting(const Setup& setup) {
+  const Value slots = setup.setting({"memory", "integer 1..255", "The most beliefs that an agent holds", "32"});
+  return std::max<std::uint32_t>(1, slots.integer());
+}
+
+/// Counts one more of a kind, and gives the strength with which it strikes the agent.
+float get_used_to(const Kind& kind, Row agent, Tick now) {
+  if (!kind.habit) return 1;
+  Tick& worn_off = kind.habit[agent];
+  const Tick left = std::max<Tick>(0, worn_off - now);
+  worn_off = now + std::min(left + kind.recovery, deepest_habit * kind.recovery);
+  return 1 / (1 + kind.habituation * static_cast<float>(left) / static_cast<float>(kind.recovery));
+}
+
+}  // namespace
+
+Memory::Memory(const Setup& setup, Table agents)
+    : slots(slots_setting(setup)),
+      used(setup.column<std::uint8_t>(agents, "beliefs", "How many beliefs it holds", {.guarded = true})),
+      beliefs(setup, agents, "belief_", slots) {}
+
+std::size_t Minds::find(Row agent, Symbol of_kind, std::uint64_t with_key) const {
+  std::size_t slot = begin(agent);
+  while (slot < end(agent) && (key[slot] != with_key || kind[slot] != of_kind)) ++slot;
+  return slot;
+}
+
+bool Minds::learn(Row agent, const Vec3& position, Belief& belief) const {
+  std::size_t slot = find(agent, belief.kind, belief.key);
+  const bool known = slot < end(agent);
+  if (known && sensed[slot] > belief.sensed) return false;
+  if (!known) slot = used[agent] < width ? begin(agent) + used[agent]++ : room_for(agent, position, belief);
+  if (slot == end(agent)) return false;
+  belief.strength = get_used_to(*kinds_.find(belief.kind), agent, now);
+  put(slot, belief);
+  return true;
+}
+
+std::size_t Minds::room_for(Row agent, const Vec3& position, const Belief& belief) const {
+  const auto rank = [&](Symbol of_kind, Tick when, const Vec3& where) {
+    return std::tuple(kinds_.find(of_kind)->importance, when, -distance_squared(where, position));
+  };
+  std::size_t weakest = end(agent);
+  auto lowest = rank(belief.kind, now, belief.at);
+  for (std::size_t slot = begin(agent); slot < end(agent); ++slot) {
+    const auto held = rank(kind[slot], in_sight(slot) ? now : sensed[slot], at[slot]);
+    if (held < lowest) {
+      lowest = held;
+      weakest = slot;
+    }
+  }
+  return weakest;
+}
+
+}  // namespace senses

@@ -1,0 +1,211 @@
+// How content and other plugins ask what an agent believes. Only `seen_by` tells what the agent itself cannot know.
+#include <optional>
+
+#include "model.hpp"
+
+namespace senses {
+namespace {
+
+using Rows = std::span<const Row>;
+
+/// What `seconds_since` gives for a kind that the agent knows nothing of.
+constexpr double long_ago = 1e9;
+
+/// Of an agent's beliefs of a kind, the nearest in sight, or else the nearest of the latest.
+std::optional<std::size_t> foremost(const Recollection& memory, Row agent, Symbol kind, const Vec3& position) {
+  const auto rank = [&](std::size_t slot) {
+    return std::pair(memory.sensed[slot], -distance_squared(memory.at[slot], position));
+  };
+  std::optional<std::size_t> best;
+  memory.each(agent, kind, [&](std::size_t slot) {
+    if (!best || rank(slot) > rank(*best)) best = slot;
+  });
+  return best;
+}
+
+class Recall {
+ public:
+  Recall(const Setup& setup, const Model& model) : setup_(setup), model_(model), recalled_(setup) {
+    model.memory.declare(setup, TUMULT_READ);
+    setup.reads(model.agents.position, model.agents.alive, model.agents.awake);
+    provide_functions();
+    setup.provide(TUMULT_SENSES_SERVICE, "senses", &service_, this);
+  }
+
+ private:
+  /// Adds a function of one kind's name. `answer(call, memory, row, kind)` gives one agent's result.
+  template <class Result, class Answer>
+  void provide(const char* name, const char* help, bool sights_only, Answer answer) {
+    const std::string table(model_.agents.table.name());
+    const auto check = [this, sights_only](const Context& context, Place place, const char* const* texts) {
+      if (texts[0] == nullptr) return;
+      const Kind* kind = expect_kind(context, sights_only ? model_.kinds.sights() : model_.kinds.all(),
+                                     sights_only ? "sight" : "sight or stimulus", texts[0], place);
+      if (std::is_same_v<Result, Id> && kind != nullptr && kind->table != model_.agents.table.name()) {
+        context.error(place, join(kind->name, " is not a kind of agent: use last_known for where it is"));
+      }
+    };
+    provide_function<Result, Symbol>(setup_, {name, help, table, std::is_same_v<Result, Id> ? table : "", check},
+                                     [this, answer](Call& call, Rows rows, Result* results, const Symbol* kinds) {
+                                       const Recollection memory(call, model_.memory);
+                                       for (std::size_t index = 0; index < rows.size(); ++index) {
+                                         results[index] = answer(call, memory, rows[index], kinds[index]);
+                                       }
+                                     });
+  }
+
+  bool can_see(Row row) const { return model_.agents.alive[row] && model_.agents.awake[row]; }
+
+  void provide_functions() {
+    const Agents& agents = model_.agents;
+    using In = const Recollection&;
+    provide<double>("sees", "How many of a sight the agent has in sight", true,
+                    [this](Call&, In memory, Row row, Symbol kind) {
+                      int count = 0;
+                      memory.each(row, kind, [&](std::size_t slot) { count += memory.in_sight(slot) ? 1 : 0; });
+                      return can_see(row) ? count : 0;
+                    });
+    provide<double>("knows", "How many of a sight or a stimulus the agent remembers, in sight or not", false,
+                    [](Call&, In memory, Row row, Symbol kind) {
+                      int count = 0;
+                      memory.each(row, kind, [&](std::size_t) { ++count; });
+                      return count;
+                    });
+    provide<Id>("nearest_seen", "The nearest agent of a sight that it has in sight, or none", true,
+                [this, &agents](Call&, In memory, Row row, Symbol kind) {
+                  const auto slot = foremost(memory, row, kind, agents.position[row]);
+                  return slot && memory.in_sight(*slot) && can_see(row) ? Id{memory.key[*slot]} : Id::none;
+                });
+    provide<Vec3>("last_known", "Where it believes the latest of a kind to be; with none, where it stands", false,
+                  [&agents](Call&, In memory, Row row, Symbol kind) {
+                    const auto slot = foremost(memory, row, kind, agents.position[row]);
+                    return slot ? memory.at[*slot] : agents.position[row];
+                  });
+    provide<double>("seconds_since", "The age of its latest belief of a kind; with none, a billion", false,
+                    [&agents](Call& call, In memory, Row row, Symbol kind) {
+                      const auto slot = foremost(memory, row, kind, agents.position[row]);
+                      return slot ? call.to_seconds(memory.now - memory.sensed[*slot]) : long_ago;
+                    });
+    provide_function<bool, Id>(
+        setup_, {"in_sight", "Whether the agent has another agent in sight", std::string(agents.table.name())},
+        [this](Call& call, Rows rows, bool* results, const Id* others) {
+          const Recollection memory(call, model_.memory);
+          for (std::size_t index = 0; index < rows.size(); ++index) {
+            results[index] = false;
+            memory.each(rows[index], [&](std::size_t slot) {
+              if (Id{memory.key[slot]} != others[index] || !model_.is_agent_in_sight(memory, slot)) return;
+              results[index] = can_see(rows[index]);
+            });
+          }
+        });
+  }
+
+  std::span<const tumult_belief> recall(const Call& call, Rows rows, std::span<const tumult_symbol> kinds) {
+    const Recollection memory(call, model_.memory);
+    const auto wanted = [kinds](Symbol kind) {
+      return std::find(kinds.begin(), kinds.end(), static_cast<tumult_symbol>(kind)) != kinds.end();
+    };
+    std::vector<tumult_belief>& beliefs = recalled_[call];
+    beliefs.clear();
+    for (std::uint32_t agent = 0; agent < rows.size(); ++agent) {
+      memory.each_if(rows[agent], wanted, [&](std::size_t slot) {
+        const Belief belief = memory.get(slot);
+        beliefs.push_back({.kind = static_cast<tumult_symbol>(belief.kind),
+                           .key = belief.key,
+                           .who = static_cast<tumult_id>(belief.who()),
+                           .sensed = belief.sensed,
+                           .news = belief.news,
+                           .at = {belief.at[0], belief.at[1], belief.at[2]},
+                           .radius = belief.radius,
+                           .strength = belief.strength,
+                           .amount = belief.amount,
+                           .how = belief.how,
+                           .agent = agent});
+      });
+    }
+    return beliefs;
+  }
+
+  Setup setup_;
+  const Model& model_;
+  PerWorker<std::vector<tumult_belief>> recalled_;
+
+  const tumult_senses_service service_{
+      sizeof(tumult_senses_service), [](void* self) { return static_cast<Recall*>(self)->model_.agents.table.raw(); },
+      [](void* self, std::uint32_t index) {
+        const auto kinds = static_cast<Recall*>(self)->model_.kinds.all();
+        return index < kinds.size() ? kinds[index].name.c_str() : nullptr;
+      },
+      [](void* self, tumult_call* call, const Row* rows, std::uint64_t count, const tumult_symbol* kinds,
+         std::uint64_t kind_count, const tumult_belief** beliefs, std::uint64_t* belief_count) {
+        return guard(call, [&] {
+          const auto found = static_cast<Recall*>(self)->recall(Call(call), {rows, count}, {kinds, kind_count});
+          *beliefs = found.data();
+          *belief_count = found.size();
+        });
+      }};
+};
+
+/// `seen_by`. It turns who sees whom round, which is serial work, so it is done only for content that asks.
+class Watchers {
+ public:
+  Watchers(const Setup& setup, const Model& model)
+      : model_(model),
+        watched_by_(setup.column<std::uint32_t>(model.agents.table, "watched_by",
+                                                "A bit for each sight of which one sees it", {.guarded = true})) {
+    model.memory.declare(setup, TUMULT_READ);
+    setup.reads(model.scene.agents().shows_as);
+    setup.system({.name = "senses.watchers", .phase = Phase::sense, .after = "senses.perceive"},
+                 [this](Call& call) { turn_round(call); });
+
+    const Setup asking = setup.part();
+    asking.reads(watched_by_);
+    const auto check = [this](const Context& context, Place place, const char* const* texts) {
+      if (texts[0] != nullptr) expect_kind(context, model_.kinds.sights(), "sight", texts[0], place);
+      if (started_ && !wanted_) context.error(place, "seen_by is only kept up in a scenario whose content uses it");
+      wanted_ = wanted_ || !started_;
+    };
+    provide_function<bool, Symbol>(asking,
+                                   {"seen_by", "Whether an agent of a sight has this one in sight",
+                                    std::string(model.agents.table.name()), "", check},
+                                   [this](Call&, Rows rows, bool* results, const Symbol* kinds) {
+                                     for (std::size_t index = 0; index < rows.size(); ++index) {
+                                       const Kind* kind = model_.kinds.find(kinds[index]);
+                                       results[index] =
+                                           kind != nullptr && (watched_by_.read()[rows[index]] & kind->bit) != 0;
+                                     }
+                                   });
+    setup.on_start([this](Call&) { started_ = true; });
+    setup.on_restore([this](Call&) { started_ = true; });
+  }
+
+ private:
+  void turn_round(const Call& call) const {
+    if (!wanted_) return;
+    const Recollection memory(call, model_.memory);
+    const Table agents = model_.agents.table;
+    const auto shows_as = model_.scene.agents().shows_as.all();
+    const auto watched_by = watched_by_.all();
+    std::fill(watched_by.begin(), watched_by.end(), 0);
+    for (Row watcher = 0; watcher < agents.rows(); ++watcher) {
+      memory.each(watcher, [&](std::size_t slot) {
+        const Row seen = model_.is_agent_in_sight(memory, slot) ? agents.row(Id{memory.key[slot]}) : no_row;
+        if (seen != no_row) watched_by[seen] |= shows_as[watcher];
+      });
+    }
+  }
+
+  const Model& model_;
+  Write<std::uint32_t> watched_by_;
+  bool wanted_ = false;
+  bool started_ = false;
+};
+
+}  // namespace
+
+void provide_recall(const Setup& setup, const Model& model) {
+  setup.keep<Recall>(setup.part(), model);
+  setup.keep<Watchers>(setup.part(), model);
+}
+
+}  // namespace senses

@@ -15,6 +15,7 @@ std::vector<Subcommand> all_subcommands() {
       run_subcommand(),          //
       drive_subcommand(),        //
       check_subcommand(),        //
+      sweep_subcommand(),        //
       replay_subcommand(),       //
       plugin_list_subcommand(),  //
   };

@@ -2,6 +2,7 @@
 
 #include <tumult/recording.h>
 
+#include <cmath>
 #include <filesystem>
 #include <thread>
 
@@ -49,6 +50,14 @@ World open_world(const Arguments& arguments, const Options& options) {
     succeed(tumult_record(world.raw(), arguments.text("record").c_str(), arguments.whole("hash-every", 0, 1)));
   }
   return world;
+}
+
+Tick last_tick(const Arguments& arguments, const World& world) {
+  const Document description = world.call("describe");
+  if (!arguments.has("until") && !description["duration"]) return INT64_MAX;
+  const std::int64_t microseconds =
+      arguments.has("until") ? arguments.microseconds("until") : std::llround(description["duration"].number() * 1e6);
+  return microseconds / tumult_get_clock(world.raw())->tick_microseconds;
 }
 
 void close_world(const World& world) { succeed(tumult_stop_recording(world.raw())); }

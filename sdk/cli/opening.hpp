@@ -17,6 +17,8 @@ Options options_of(const Arguments& arguments);
 
 /// Builds the world, prints its warnings, and acts on --load and --record.
 World open_world(const Arguments& arguments, const Options& options);
+/// Where a run stops: at --until, or else the scenario's duration, or else INT64_MAX.
+Tick last_tick(const Arguments& arguments, const World& world);
 /// Finishes the recording, if there is one.
 void close_world(const World& world);
 

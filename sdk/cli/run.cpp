@@ -18,14 +18,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-Tick last_tick(const Arguments& arguments, const World& world) {
-  const Document description = world.call("describe");
-  if (!arguments.has("until") && !description["duration"]) return INT64_MAX;
-  const std::int64_t microseconds =
-      arguments.has("until") ? arguments.microseconds("until") : std::llround(description["duration"].number() * 1e6);
-  return microseconds / tumult_get_clock(world.raw())->tick_microseconds;
-}
-
 /// Finds a mistyped --save before a long run, not after it.
 void require_folder_of(const std::string& file) {
   const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();

@@ -8,6 +8,7 @@ namespace tumult::cli {
 Subcommand run_subcommand();
 Subcommand drive_subcommand();
 Subcommand check_subcommand();
+Subcommand sweep_subcommand();
 Subcommand replay_subcommand();
 Subcommand plugin_list_subcommand();
 

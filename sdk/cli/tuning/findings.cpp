@@ -1,0 +1,251 @@
+// Boils runs down to distributions, percentiles over time, and how often each declared name was reached.
+#include "findings.hpp"
+
+#include <set>
+#include <span>
+
+#include "spreadsheet.hpp"
+#include "statistics.hpp"
+
+namespace tumult::cli {
+namespace {
+
+constexpr std::array shown_quantiles{0.05, 0.25, 0.5, 0.75, 0.95};
+constexpr std::size_t most_failures_shown = 200;
+/// Charts of more variations than this would make a report too large to open.
+constexpr std::size_t most_charted_variations = 24;
+
+/// One variation's runs, by seed.
+using Runs = std::span<const std::optional<Result>>;
+
+double outcome_of(const Result& result, const std::string& name) {
+  const auto found = result.outcomes.find(name);
+  return found != result.outcomes.end() ? found->second : missing;
+}
+
+/// `number(index)` for each index below `count`.
+template <class Number>
+Sample sample_of(std::size_t count, Number number) {
+  std::vector<double> values(count);
+  for (std::size_t index = 0; index < count; ++index) values[index] = number(index);
+  return Sample(std::move(values));
+}
+
+/// Even bins over all variations' values. Whole numbers get bins of a whole width, or some would stand empty.
+struct Bins {
+  explicit Bins(const Sample& all)
+      : from(all.quantile(0)), width((all.quantile(1) - from) / static_cast<double>(count)) {
+    const auto whole = [](double value) { return value == std::floor(value); };
+    if (!(width > 0) || std::all_of(all.values().begin(), all.values().end(), whole)) {
+      const double span = width > 0 ? all.quantile(1) - from + 1 : 1;
+      width = std::ceil(span / static_cast<double>(count));
+      count = static_cast<std::size_t>(std::ceil(span / width));
+      from -= 0.5;
+    }
+  }
+
+  std::vector<std::size_t> tally(const Sample& sample) const {
+    std::vector<std::size_t> counts(count);
+    for (const double value : sample.values()) {
+      ++counts[static_cast<std::size_t>(std::fmin((value - from) / width, static_cast<double>(count - 1)))];
+    }
+    return counts;
+  }
+
+  std::size_t count = 40;
+  double from;
+  double width;
+};
+
+class Findings {
+ public:
+  Findings(const Plan& plan, const Results& results) : plan_(plan), results_(results) {
+    for (std::size_t first = 0; first < results.size(); first += plan.seeds.size()) {
+      variations_.push_back(Runs(results).subspan(first, plan.seeds.size()));
+    }
+  }
+
+  std::string text(std::string_view title) {
+    json_.object([&] {
+      json_.field("title", title).field("seeds", plan_.seeds.size()).field("charted", charted_seeds);
+      json_.field("readings", readings_per_run);
+      json_.array("variations", [&] { write_variations(); });
+      json_.array("notices", [&] { write_notices(); });
+      json_.array("failures", [&] { write_failures(); });
+      json_.array("outcomes", [&] {
+        for (const std::string& name : outcome_names(results_)) json_.object([&] { write_outcome(name); });
+      });
+      json_.array("coverage", [&] { write_coverage(); });
+      json_.array("series", [&] { write_series(); });
+    });
+    return json_.text();
+  }
+
+ private:
+  static std::size_t finished(Runs runs) {
+    return std::count_if(runs.begin(), runs.end(), [](const auto& run) { return run->failure.empty(); });
+  }
+
+  template <class Visit>
+  void each_view(std::string_view kind, Visit visit) const {
+    for (std::size_t variation = 0; variation < variations_.size(); ++variation) {
+      for (const Value view : plan_.variations[variation].description["views"]) {
+        if (view["kind"].text() == kind) visit(view, variation);
+      }
+    }
+  }
+
+  void write_variations() {
+    for (std::size_t index = 0; index < variations_.size(); ++index) {
+      const Variation& variation = plan_.variations[index];
+      json_.object([&] {
+        json_.field("label", plan_.label(variation)).field("finished", finished(variations_[index]));
+        json_.field("seconds", static_cast<double>(variation.last_tick) * variation.description["tick"].number());
+      });
+    }
+  }
+
+  void write_notices() {
+    std::set<std::string_view> shown;
+    each_view("notice", [&](Value view, std::size_t) {
+      if (shown.insert(view["name"].text()).second) json_.value(view);
+    });
+  }
+
+  void write_failures() {
+    for (std::size_t run = 0, shown = 0; run < results_.size() && shown < most_failures_shown; ++run) {
+      if (results_[run]->failure.empty()) continue;
+      ++shown;
+      json_.object([&] {
+        json_.field("seed", plan_.seed_of(run)).field("label", plan_.label(plan_.variation_of(run)));
+        json_.field("reason", results_[run]->failure);
+      });
+    }
+  }
+
+  void write_outcome(const std::string& name) {
+    const Sample all = sample_of(results_.size(), [&](std::size_t run) { return outcome_of(*results_[run], name); });
+    const Bins bins(all);
+    json_.field("least", all.quantile(0)).field("most", all.quantile(1));
+    json_.field("name", name).field("from", bins.from).field("width", bins.width);
+    for (const Value declared : plan_.variations.front().description["outcomes"]) {
+      if (declared["name"].text() == name) json_.field("help", declared["help"]);
+    }
+    json_.array("by", [&] {
+      for (const Runs runs : variations_) json_.object([&] { write_distribution(name, runs, bins); });
+    });
+  }
+
+  void write_distribution(const std::string& name, Runs runs, const Bins& bins) {
+    const auto outcome = [&](Runs of, std::size_t seed) { return outcome_of(*of[seed], name); };
+    const Sample sample = sample_of(runs.size(), [&](std::size_t seed) { return outcome(runs, seed); });
+    json_.field("mean", sample.mean()).field("margin", sample.margin()).key("counts").list(bins.tally(sample));
+    json_.array("quantiles", [&] {
+      for (const double share : shown_quantiles) json_.value(sample.quantile(share));
+    });
+    // Variations share their seeds, so comparing seed by seed takes the luck that they share out of the interval.
+    const Sample change =
+        sample_of(runs.size(), [&](std::size_t seed) { return outcome(runs, seed) - outcome(variations_[0], seed); });
+    json_.field("change", change.mean()).field("change_margin", change.margin());
+  }
+
+  void write_coverage() {
+    std::map<ReachedName, std::set<std::size_t>> declared_in;
+    each_view("coverage", [&](Value view, std::size_t variation) {
+      for (const Value name : view["names"]) {
+        declared_in[{std::string(view["name"].text()), std::string(name.text())}].insert(variation);
+      }
+    });
+    for (const auto& declared : declared_in) {
+      json_.object([&] {
+        json_.field("view", declared.first[0]).field("name", declared.first[1]);
+        json_.array("by", [&] {
+          for (std::size_t variation = 0; variation < variations_.size(); ++variation) {
+            if (declared.second.contains(variation)) {
+              write_reach(declared.first, variations_[variation]);
+            } else {
+              json_.value(nullptr);
+            }
+          }
+        });
+      });
+    }
+  }
+
+  void write_reach(const ReachedName& name, Runs runs) {
+    std::size_t reached_in = 0;
+    double times = 0;
+    for (const auto& run : runs) {
+      const auto found = run->reached.find(name);
+      if (found == run->reached.end()) continue;
+      ++reached_in;
+      times += found->second;
+    }
+    json_.object([&] { json_.field("runs", reached_in).field("times", times); });
+  }
+
+  void write_series() {
+    std::set<SeriesName> names;
+    for (const auto& run : results_) {
+      for (const auto& series : run->series) names.insert(series.first);
+    }
+    const std::span charted = std::span(variations_).first(std::min(variations_.size(), most_charted_variations));
+    for (const SeriesName& name : names) {
+      json_.object([&] {
+        json_.field("view", name[0]).field("group", name[1]).field("name", name[2]);
+        json_.array("by", [&] {
+          for (const Runs runs : charted) json_.array([&] { write_course(name, runs); });
+        });
+      });
+    }
+  }
+
+  void write_course(const SeriesName& name, Runs runs) {
+    std::vector<const std::vector<Reading>*> courses;
+    for (const auto& run : runs.first(std::min(runs.size(), charted_seeds))) {
+      if (const auto found = run->series.find(name); found != run->series.end()) courses.push_back(&found->second);
+    }
+    for (std::size_t at = 0; at < readings_per_run; ++at) {
+      const auto sample = [&](auto number) {
+        return sample_of(courses.size(), [&](std::size_t run) { return number((*courses[run])[at]); });
+      };
+      const Sample miss = sample([](Reading reading) {
+        if (std::isnan(reading.low)) return missing;
+        return static_cast<double>(reading.value - std::fmin(std::fmax(reading.value, reading.low), reading.high));
+      });
+      json_.object([&] {
+        write_quantiles("level", sample([](Reading reading) { return reading.value; }));
+        write_quantiles("miss", miss);
+        // The goal of the median run, where most runs have one.
+        if (miss.size() * 2 <= courses.size()) return;
+        json_.array("goal", [&] {
+          json_.value(middle(sample([](Reading reading) { return reading.low; })));
+          json_.value(middle(sample([](Reading reading) { return reading.high; })));
+        });
+      });
+    }
+  }
+
+  /// A median that is one of the values, since an open end has no mean with anything.
+  static float middle(const Sample& sample) { return static_cast<float>(sample.values()[sample.size() / 2]); }
+
+  void write_quantiles(const char* key, const Sample& sample) {
+    if (sample.size() == 0) return;
+    json_.array(key, [&] {
+      for (const double share : shown_quantiles) json_.value(static_cast<float>(sample.quantile(share)));
+    });
+  }
+
+  const Plan& plan_;
+  const Results& results_;
+  std::vector<Runs> variations_;
+  Json json_;
+};
+
+}  // namespace
+
+std::string findings(const Plan& plan, const Results& results, std::string_view title) {
+  return Findings(plan, results).text(title);
+}
+
+}  // namespace tumult::cli

@@ -1,0 +1,132 @@
+// Reads and checks behaviours.
+#include "content.hpp"
+
+#include <algorithm>
+#include <tumult/services/needs.hpp>
+
+namespace utility {
+namespace {
+
+Field behaviours_field() {
+  const std::vector<Field> option{
+      {"gains", "map of expression", "The points by which it would ease each need; a loss is negative", "{}"},
+      {"scale", "expression", "Multiplies the gains", optional},
+      {"if", "expression", "It may start only while this holds", optional},
+      {"again", "duration 0..", "How soon it may be repeated. By default an activity may at once, a response on news",
+       optional},
+      {"pays", "bool", "Whether the needs really change by the gains when its tree succeeds", "true"}};
+  return {
+      "behaviours",
+      "map of object",
+      "What each sort of agent may choose from",
+      "{}",
+      {{"activities", "map of object", "What it may do with no stimulus", "{}", option},
+       {"responses", "map of map of object", "For each sight or stimulus, what it may do about one", "{}", option}}};
+}
+
+}  // namespace
+
+Content::Content(const Setup& setup, Table table)
+    : agents(table),
+      period(std::max<Tick>(1, setup.to_ticks(setup.seconds("every", 0.2, "How often an agent weighs its options")))),
+      retry(setup.to_ticks(setup.seconds("retry", 5, "The least time before what has failed is tried again"))),
+      margin(
+          setup.setting({"margin", "number 0..100", "The share by which an option must beat the current one", "0.25"})
+              .real()),
+      setup_(setup),
+      worths_(setup.setting({"worth", "map of expression",
+                             "What a point of each need is worth to an agent; by default 0.5 + level / limit", "{}"})) {
+  for (const Value config : setup.setting(behaviours_field())) {
+    behaviours.push_back({.name = setup.intern(config.key()), .config = config});
+  }
+}
+
+void Content::connect() {
+  senses = Senses(setup_);
+  if (senses) {
+    position = setup_.read<Vec3>(std::string(agents.name()), "position");
+    if (senses.table() != agents) setup_.error(setup_.config().place(), "`utility` and `senses` must share a `table`");
+  }
+  for (const tumult_need& need : Needs(setup_.part()).all()) {
+    if (Table(need.column->table) != agents) {
+      setup_.error(setup_.config().place(), "`utility` and `needs` must share a `table`");
+      break;
+    }
+    properties.push_back({.name = need.column->name, .level = Write<float>(need.column), .limit = need.limit});
+    setup_.writes(properties.back().level);
+  }
+  for (const Value worth : worths_) {
+    const std::size_t property = expect_property(worth);
+    if (property < properties.size()) properties[property].worth_source = worth;
+  }
+
+  const std::vector<std::string> kinds = senses.kinds();
+  for (Behaviour& behaviour : behaviours) {
+    behaviour.occasions.push_back(read_occasion(behaviour, Symbol::none, behaviour.config["activities"]));
+    for (const Value responses : behaviour.config["responses"]) {
+      if (std::find(kinds.begin(), kinds.end(), responses.key()) == kinds.end()) {
+        setup_.unknown(responses.key_place(), "sight or stimulus of `senses`", responses.key(), kinds);
+      }
+      behaviour.kinds.push_back(symbol(responses.key()));
+      behaviour.occasions.push_back(read_occasion(behaviour, behaviour.kinds.back(), responses));
+    }
+  }
+}
+
+std::size_t Content::expect_property(Value entry) const {
+  std::vector<std::string> known;
+  for (const Property& property : properties) {
+    if (property.name == entry.key()) return known.size();
+    known.push_back(property.name);
+  }
+  setup_.unknown(entry.key_place(), "need", entry.key(), known);
+  return known.size();
+}
+
+Occasion Content::read_occasion(Behaviour& behaviour, Symbol kind, Value options) const {
+  Occasion occasion{.kind = kind};
+  const Tick usual_again = kind == Symbol::none ? 0 : only_on_news;
+  for (const Value config : options) {
+    Option option{.name = setup_.intern(config.key()),
+                  .config = config,
+                  .again = config["again"] ? setup_.to_ticks(config["again"].number()) : usual_again,
+                  .pays = config["pays"].flag()};
+    if (kind == Symbol::none && option.name == ignore) {
+      setup_.error(config.key_place(), "Ignore is a response: put it under a sight or a stimulus");
+    }
+    for (const Value gain : config["gains"]) {
+      const std::size_t property = expect_property(gain);
+      if (property == properties.size()) continue;
+      option.gains.push_back({.property = property, .source = gain});
+      if (std::count(behaviour.properties.begin(), behaviour.properties.end(), property) == 0) {
+        behaviour.properties.push_back(property);
+      }
+    }
+    if (config["gains"].size() == 0 && option.name != ignore) {
+      setup_.warn(config.key_place(), join(config.key(), " has no `gains`, so it is never chosen"));
+    }
+    occasion.options.push_back(std::move(option));
+  }
+  return occasion;
+}
+
+void Content::compile(Behaviour& behaviour) {
+  if (std::exchange(behaviour.compiled, true)) return;
+  const Expressions compiler(setup_);
+  const Vocabulary plain{.table = agents};
+  for (Property& property : properties) {
+    if (property.worth_source) property.worth = compiler.number(std::exchange(property.worth_source, {}), plain);
+  }
+  Vocabulary of_belief = plain;
+  for (const char* name : circumstance_names) of_belief.inputs.push_back(row_input<float>(name));
+  for (Occasion& occasion : behaviour.occasions) {
+    const Vocabulary& names = occasion.kind == Symbol::none ? plain : of_belief;
+    for (Option& option : occasion.options) {
+      option.condition = compiler.condition(option.config["if"], names);
+      option.scale = compiler.number(option.config["scale"], names);
+      for (Gain& gain : option.gains) gain.points = compiler.number(gain.source, names);
+    }
+  }
+}
+
+}  // namespace utility

@@ -1,0 +1,33 @@
+// The plugin `utility`. It has no system for choosing: that is done by the trees' `Utility` nodes.
+#include "model.hpp"
+
+namespace utility {
+namespace {
+
+class Plugin {
+ public:
+  explicit Plugin(Setup& setup)
+      : model_(setup, setup.table(setup.word("table", "agents", "The table of those who choose"), "Characters")) {
+    provide_chooser(setup, model_);
+    provide_panel(setup, model_);
+    provide_traits(setup.part(), model_.content.agents);
+    // A behaviour that no tree uses is still checked.
+    constexpr int after_trees = 60;
+    setup.on_connect(
+        [this](Setup&) {
+          for (Behaviour& behaviour : model_.content.behaviours) model_.content.compile(behaviour);
+        },
+        after_trees);
+  }
+
+  void connect(Setup&) { model_.content.connect(); }
+
+ private:
+  Model model_;
+};
+
+}  // namespace
+}  // namespace utility
+
+TUMULT_PLUGIN("utility", utility::Plugin, "Agents weigh what they could do against their needs and traits",
+              "expressions needs trees")

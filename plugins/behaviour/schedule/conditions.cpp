@@ -1,0 +1,108 @@
+// Compiles conditions, and keeps their history in a table.
+#include "conditions.hpp"
+
+namespace tumult::schedule {
+
+Conditions::Conditions(Setup& setup)
+    : typed_(setup.setting(
+          {"conditions", "map of expression", "Conditions on global tables, by name, for the `if` of entries.", "{}"})),
+      table_(setup.spawns(setup.table("schedule_conditions", "What plans depend on.", {.flags = TUMULT_GUARDED}))),
+      name_(setup.column<Symbol>(table_, "name", "Its name, or its text.", {.guarded = true})),
+      holds_(setup.column<bool>(table_, "holds", "Whether it holds.", {.guarded = true})),
+      changes_(setup.column<Changes>(table_, "changes", "When it last changed, latest first.", {.guarded = true})) {}
+
+void Conditions::connect(Reader& reader) {
+  for (const Value typed : typed_) add(reader, typed.key(), typed);
+}
+
+std::uint32_t Conditions::add(Reader& reader, std::string_view name, Value source) {
+  Program program;
+  if (Setup(reader.context().scope()).providers<tumult_expressions>(TUMULT_EXPRESSIONS).empty()) {
+    reader.error(source.place(), "a condition needs the plugin `expressions`; add `expressions: {}` to the plugins");
+  } else {
+    program = Expressions(reader.context()).condition(source);
+  }
+  if (!program) reader.fail();
+  all_.push_back({reader.context().intern(name), program});
+  return named_[all_.back().name] = static_cast<std::uint32_t>(all_.size() - 1);
+}
+
+std::uint32_t Conditions::find(Symbol name) const {
+  const auto found = named_.find(name);
+  return found != named_.end() ? found->second : no_index;
+}
+
+std::uint32_t Conditions::expect(Reader& reader, Value typed) {
+  const std::uint32_t found = find(symbol(typed.text()));
+  if (found != no_index) return found;
+  if (!sealed_) return add(reader, typed.text(), typed);
+  std::vector<std::string> known;
+  known.reserve(all_.size());
+  for (const Condition& condition : all_) known.emplace_back(reader.context().text(condition.name));
+  reader.unknown(typed.place(), "condition", typed.text(), known);
+  return no_index;
+}
+
+void Conditions::restore(Call& call) {
+  for (Condition& condition : all_) condition.id = Id::none;
+  for (Row row = 0; row < table_.rows(); ++row) {
+    const std::uint32_t index = find(name_[row]);
+    if (index != no_index) {
+      all_[index].id = table_.id(row);
+    } else {
+      call.remove(table_, table_.id(row));
+    }
+  }
+  for (Condition& condition : all_) {
+    if (condition.id == Id::none) {
+      const Row row = call.spawn(table_);
+      condition.id = table_.id(row);
+      name_[row] = condition.name;
+      holds_[row] = condition.program.holds(call);
+      changes_[row].fill(long_ago);
+    }
+    condition.holds = holds_[table_.row(condition.id)];
+    condition.changes = changes_[table_.row(condition.id)];
+  }
+}
+
+bool Conditions::update(Call& call, Moment when) {
+  bool changed = false;
+  for (Condition& condition : all_) {
+    if (condition.program.holds(call) == condition.holds) continue;
+    changed = true;
+    Changes& changes = condition.changes;
+    std::rotate(changes.begin(), changes.end() - 1, changes.end());
+    changes.front() = when;
+    condition.holds = !condition.holds;
+    holds_[table_.row(condition.id)] = condition.holds;
+    changes_[table_.row(condition.id)] = changes;
+  }
+  return changed;
+}
+
+bool Conditions::holds(std::uint32_t condition, Moment when) const {
+  bool held = all_[condition].holds;
+  for (const Moment change : all_[condition].changes) {
+    if (change <= when) break;
+    held = !held;
+  }
+  return held;
+}
+
+Moment Conditions::next_change(std::uint32_t condition, Moment when) const {
+  Moment next = forever;
+  for (const Moment change : all_[condition].changes) {
+    if (change > when) next = change;
+  }
+  return next;
+}
+
+Moment Conditions::last_change(std::uint32_t condition, Moment when) const {
+  for (const Moment change : all_[condition].changes) {
+    if (change <= when) return change;
+  }
+  return long_ago;
+}
+
+}  // namespace tumult::schedule

@@ -1,0 +1,58 @@
+// What entries depend on besides time, such as rain. Each is worked out once a tick for everyone, and its latest
+// changes are kept, since whoever set out when the rain began is still on the road.
+#pragma once
+
+#include <tumult/services/expressions.hpp>
+#include <unordered_map>
+
+#include "basics.hpp"
+
+namespace tumult::schedule {
+
+class Conditions {
+ public:
+  explicit Conditions(Setup& setup);
+  void connect(Reader& reader);
+
+  /// A condition's index, or `no_index`. One written in an entry is named by its text.
+  std::uint32_t find(Symbol name) const;
+  /// The same for an entry's `if`. Until `seal`, a new expression is compiled; afterwards it is a fault.
+  std::uint32_t expect(Reader& reader, Value typed);
+  void seal() { sealed_ = true; }
+
+  /// Fits the table to the content, at the start and after a load.
+  void restore(Call& call);
+  /// Says whether any has changed; the change is dated `when`.
+  bool update(Call& call, Moment when);
+
+  /// In the future, a condition is taken to stay as it is.
+  bool holds(std::uint32_t condition, Moment when) const;
+  /// Its first change after `when`, or `forever`.
+  Moment next_change(std::uint32_t condition, Moment when) const;
+  /// Its last change up to `when`, or `long_ago`.
+  Moment last_change(std::uint32_t condition, Moment when) const;
+
+ private:
+  /// Latest first.
+  using Changes = std::array<Moment, 8>;
+  struct Condition {
+    Symbol name;
+    Program program;
+    Id id{};
+    bool holds = false;
+    Changes changes{};
+  };
+
+  std::uint32_t add(Reader& reader, std::string_view name, Value source);
+
+  Value typed_;
+  bool sealed_ = false;
+  std::vector<Condition> all_;
+  std::unordered_map<Symbol, std::uint32_t> named_;
+  Table table_;
+  Write<Symbol> name_;
+  Write<bool> holds_;
+  Write<Changes> changes_;
+};
+
+}  // namespace tumult::schedule

@@ -1,0 +1,153 @@
+// Follows the players, and keeps the table of loaded scenes.
+#include "loading.hpp"
+
+namespace tumult::schedule {
+namespace {
+
+/// A scene stays loaded until the player who left it is this many metres from its door.
+constexpr float doorstep = 3;
+
+}  // namespace
+
+Loading::Loading(Setup& setup, const Scenes& scenes, const People& people, const Agents& agents, SceneTables& tables)
+    : scenes_(scenes),
+      people_(people),
+      agents_(agents),
+      tables_(tables),
+      players_(setup.spawns(setup.table("schedule_players", "The game's players, around whom scenes load."))),
+      table_(setup.spawns(
+          setup.table("loaded_scenes", "The scenes that players have loaded.", {.flags = TUMULT_GUARDED}))),
+      player_name_(setup.column<Symbol>(players_, "name", "Tells players apart.")),
+      player_scene_(
+          setup.column<Symbol>(players_, "scene", "The scene that they are in; empty to go by their position.")),
+      scene_(setup.column<Symbol>(table_, "name", "The scene.", {.guarded = true})),
+      player_position_(setup.column<Vec3>(players_, "position", "Where they are, in metres.")),
+      loads_(setup.topic("schedule.load", "A scene or a square has loaded.", {{"scene", "text", "Which."}})),
+      unloads_(setup.topic("schedule.unload", "A scene or a square has unloaded.", {{"scene", "text", "Which."}})) {}
+
+void Loading::restore(Call& call) {
+  always_.clear();
+  for (SceneIndex scene = 0; scene < scenes_.size(); ++scene) {
+    if (!scenes_[scene].always_loaded || scenes_[scene].shown_as != scene) continue;
+    always_.push_back(scene);
+    tables_.set_loaded(scene, true);
+  }
+  by_players_.clear();
+  for (Row row = 0; row < table_.rows(); ++row) {
+    const SceneIndex scene = scenes_.find(scene_[row]);
+    if (scene == no_index || tables_.loaded(scene)) {
+      call.remove(table_, table_.id(row));
+    } else {
+      by_players_.emplace_back(scene, table_.id(row));
+      tables_.set_loaded(scene, true);
+    }
+  }
+  std::sort(by_players_.begin(), by_players_.end());
+}
+
+Row Loading::row_of(Symbol player) const {
+  const auto names = player_name_.read().all();
+  const auto found = std::find(names.begin(), names.end(), player);
+  return found != names.end() ? static_cast<Row>(found - names.begin()) : no_row;
+}
+
+void Loading::enter(Call& call, Symbol player, SceneIndex scene, const Vec3& position) {
+  const Row row = has_player(player) ? row_of(player) : call.spawn(players_);
+  player_name_[row] = player;
+  player_scene_[row] = scenes_.symbol_of(scene);
+  player_position_[row] = position;
+}
+
+void Loading::leave(Call& call, Symbol player) {
+  // The row lasts to the end of the command, and must load nothing until then.
+  const Row row = row_of(player);
+  player_scene_[row] = Symbol::none;
+  player_position_[row][0] = std::numeric_limits<float>::infinity();
+  call.remove(players_, players_.id(row));
+}
+
+void Loading::find_viewpoints(const Call& call) {
+  views_.clear();
+  for (Row row = 0; row < players_.rows(); ++row) {
+    const Vec3& position = player_position_[row];
+    if (player_scene_[row] == Symbol::none) {
+      if (std::isfinite(position[0] + position[1])) views_.push_back({scenes_.at(position), position});
+      continue;
+    }
+    const SceneIndex scene = scenes_.find(player_scene_[row]);
+    if (scene == no_index) throw Error(join("a player is in '", call.text(player_scene_[row]), "', which is no scene"));
+    views_.push_back({scenes_[scene].shown_as, position});
+  }
+  for (const Slot player : people_.players()) {
+    const Row agent = agents_.table.row(people_.agent(player));
+    if (agent != no_row) views_.push_back({scenes_.find(agents_.scene[agent]), agents_.position[agent]});
+  }
+  std::erase_if(views_, [](const Viewpoint& view) { return view.scene == no_index; });
+}
+
+void Loading::want_around(const Viewpoint& view) {
+  if (!tables_.loaded(view.scene)) changes_.loaded.push_back(view.scene);
+  if (scenes_[view.scene].kind != Scene::square) return;
+  const Overworld& world = scenes_.overworld();
+  const float reach = world.load_within;
+  for (auto y = world.row_at(view.position[1] - reach); y <= world.row_at(view.position[1] + reach); ++y) {
+    for (auto x = world.column_at(view.position[0] - reach); x <= world.column_at(view.position[0] + reach); ++x) {
+      const SceneIndex square = y * world.across + x;
+      if (!tables_.loaded(square) && world.distance_to(square, view.position) <= reach)
+        changes_.loaded.push_back(square);
+    }
+  }
+}
+
+bool Loading::keeps(const Viewpoint& view, SceneIndex scene) const {
+  if (scene == view.scene) return true;
+  const Scene& kept = scenes_[scene];
+  const Overworld& world = scenes_.overworld();
+  if (kept.kind == Scene::square) {
+    // What is outside a door stays loaded while the player is behind it.
+    const Scene& here = scenes_[view.scene];
+    return here.door &&
+           world.distance_to(scene, here.kind == Scene::square ? view.position : *here.door) <= world.unload_beyond;
+  }
+  return kept.door && scenes_.has_ground(view.scene) && ground_distance(*kept.door, view.position) <= doorstep;
+}
+
+const Loading::Changes& Loading::update(Call& call) {
+  find_viewpoints(call);
+  changes_.loaded.clear();
+  changes_.unloaded.clear();
+  const auto tell = [&](const Topic& topic, SceneIndex scene) {
+    topic.emit(call, [&](Json& record) { record.field("scene", scenes_[scene].name); });
+  };
+
+  for (const auto& entry : by_players_) {
+    const SceneIndex scene = entry.first;
+    if (std::any_of(views_.begin(), views_.end(), [&](const Viewpoint& view) { return keeps(view, scene); })) continue;
+    tables_.set_loaded(scene, false);
+    call.remove(table_, entry.second);
+    changes_.unloaded.push_back(scene);
+    tell(unloads_, scene);
+  }
+  std::erase_if(by_players_, [&](const auto& entry) { return !tables_.loaded(entry.first); });
+
+  for (const Viewpoint& view : views_) want_around(view);
+  sort_unique(changes_.loaded);
+  for (const SceneIndex scene : changes_.loaded) {
+    const Row row = call.spawn(table_);
+    scene_[row] = scenes_[scene].symbol;
+    by_players_.emplace_back(scene, table_.id(row));
+    tables_.set_loaded(scene, true);
+    tell(loads_, scene);
+  }
+  if (!changes_.loaded.empty()) std::sort(by_players_.begin(), by_players_.end());
+  return changes_;
+}
+
+std::vector<SceneIndex> Loading::all() const {
+  std::vector<SceneIndex> scenes = always_;
+  for (const auto& entry : by_players_) scenes.push_back(entry.first);
+  std::sort(scenes.begin(), scenes.end());
+  return scenes;
+}
+
+}  // namespace tumult::schedule

@@ -1,0 +1,56 @@
+// Which scenes are loaded: those that players are in, and the squares around them. A scene unloads further away than
+// it loads, so that standing on a boundary makes nothing flicker.
+#pragma once
+
+#include "agents.hpp"
+#include "people.hpp"
+
+namespace tumult::schedule {
+
+class Loading {
+ public:
+  struct Changes {
+    std::vector<SceneIndex> loaded, unloaded;
+  };
+
+  Loading(Setup& setup, const Scenes& scenes, const People& people, const Agents& agents, SceneTables& tables);
+  void restore(Call& call);
+
+  /// Puts one of the game's players in a scene, or with `no_index` wherever the position is.
+  void enter(Call& call, Symbol player, SceneIndex scene, const Vec3& position);
+  void leave(Call& call, Symbol player);
+  bool has_player(Symbol player) const { return row_of(player) != no_row; }
+
+  /// Loads and unloads to suit where the players are now. The answer lasts until the next call.
+  const Changes& update(Call& call);
+  const std::vector<SceneIndex>& always() const { return always_; }
+  /// Every loaded scene, in order.
+  std::vector<SceneIndex> all() const;
+
+ private:
+  struct Viewpoint {
+    SceneIndex scene;
+    Vec3 position;
+  };
+
+  Row row_of(Symbol player) const;
+  void find_viewpoints(const Call& call);
+  void want_around(const Viewpoint& view);
+  bool keeps(const Viewpoint& view, SceneIndex scene) const;
+
+  const Scenes& scenes_;
+  const People& people_;
+  const Agents& agents_;
+  SceneTables& tables_;
+  Table players_, table_;
+  Write<Symbol> player_name_, player_scene_, scene_;
+  Write<Vec3> player_position_;
+  Topic loads_, unloads_;
+
+  std::vector<SceneIndex> always_;
+  std::vector<std::pair<SceneIndex, Id>> by_players_;  ///< In order.
+  std::vector<Viewpoint> views_;
+  Changes changes_;
+};
+
+}  // namespace tumult::schedule

@@ -1,0 +1,157 @@
+// Reads plans and their entries.
+#include "plans.hpp"
+
+namespace tumult::schedule {
+namespace {
+
+constexpr std::size_t most_entries = 256;
+constexpr std::size_t most_roles = 16;
+
+std::vector<Field> entry_fields() {
+  const char* const some = "text or list of text";
+  return {{"at", "text", "A scene, `home`, or one of the `places`.", "home"},
+          {"from", "text", "When it begins: 5pm, 5:30 PM or 17:00.", "\"00:00\""},
+          {"to", "text", "When it ends. One that crosses midnight belongs to the day on which it begins.", "\"24:00\""},
+          {"days", some, "Days of the week: wed, mon-fri, weekdays, weekends.", optional},
+          {"dates", some, "Days of the month: 1, 1-7, odd, even, last.", optional},
+          {"weeks", some, "Weeks of the year, as in ISO 8601: 1, 10-20, odd, even.", optional},
+          {"months", some, "Months: May, nov-feb.", optional},
+          {"years", some, "Years: 2022, 2022-2025.", optional},
+          {"if", "expression", "One of the `conditions`, or an expression on global tables.", optional},
+          {"spot", "text", "Where to stand: one of the scene's `spots`, or a place on the map.", optional},
+          {"do", "text", "What to do there. Trees read it as `activity`.", optional}};
+}
+
+std::int32_t read_entry_time(Reader& reader, Value typed) {
+  const auto time = calendar::read_time(typed.text());
+  if (!time)
+    reader.error(typed.place(), join("'", typed.text(), "' is no time of day; write ", calendar::time_examples));
+  return static_cast<std::int32_t>(time.value_or(-1));
+}
+
+}  // namespace
+
+Plan::Plan(std::vector<Entry> listed) : entries(std::move(listed)) {
+  for (const Entry& entry : entries) {
+    edges.insert(edges.end(), {entry.from, entry.to % calendar::day});
+    if (entry.condition != no_index) conditions.push_back(entry.condition);
+    weekly = weekly && entry.days.weekly();
+  }
+  sort_unique(edges);
+  sort_unique(conditions);
+}
+
+Field Plans::field(const char* fallback) {
+  return {"plan", "text or list of text or object",
+          "The name of one of the `plans`, or a list of entries and such names. The first entry that holds wins.",
+          fallback, entry_fields()};
+}
+
+Plans::Plans(Setup& setup, const Scenes& scenes, Conditions& conditions)
+    : scenes_(scenes),
+      conditions_(conditions),
+      typed_roles_(
+          setup.setting({"places", "list of text",
+                         "Words besides `home` that stand for a different scene for each person: work, pub.", "[]"})),
+      typed_templates_(
+          setup.setting({"plans", "map of list of text or object",
+                         "Plans that people share, by name. One may name those above it.", "{}", entry_fields()})) {
+  for (const Value role : typed_roles_) {
+    if (find_role(role.text()) != no_index || role.text().empty() || roles_.size() > most_roles) {
+      setup.error(role.place(), "`places` lists at most 16 different words, and `home` goes without saying");
+    } else {
+      roles_.emplace_back(role.text());
+    }
+  }
+}
+
+void Plans::connect(Reader& reader) {
+  for (const std::string& role : roles_) {
+    if (scenes_.find(symbol(role)) == no_index) continue;
+    reader.error(typed_roles_.place(), join("'", role, "' stands for each person's own place; rename the scene"));
+  }
+  for (const Value typed : typed_templates_) {
+    const Plan* plan = keep(read(reader, typed));
+    templates_[reader.context().intern(typed.key())] = plan;
+  }
+}
+
+Role Plans::find_role(std::string_view name) const {
+  const auto found = std::find(roles_.begin(), roles_.end(), name);
+  return found != roles_.end() ? static_cast<Role>(found - roles_.begin()) : no_index;
+}
+
+const Plan* Plans::find(Symbol name) const {
+  const auto found = templates_.find(name);
+  return found != templates_.end() ? found->second : nullptr;
+}
+
+const Plan* Plans::expect(Reader& reader, Value name) const {
+  if (const Plan* plan = find(symbol(name.text()))) return plan;
+  std::vector<std::string> known;
+  for (const Value typed : typed_templates_) known.emplace_back(typed.key());
+  if (typed_templates_[name.text()]) {
+    reader.error(name.place(), join("a plan may only name those above it; move '", name.text(), "' up"));
+  } else {
+    reader.unknown(name.place(), "plan", name.text(), known);
+  }
+  return nullptr;
+}
+
+Plan Plans::read(Reader& reader, Value typed) {
+  std::vector<Entry> entries;
+  for (const Value item : items_of(typed)) {
+    if (item.is_map()) {
+      entries.push_back(read_entry(reader, item));
+    } else if (const Plan* shared = expect(reader, item)) {
+      for (const Entry& entry : shared->entries) entries.emplace_back(entry).borrowed = true;
+    }
+    if (entries.size() > most_entries) {
+      reader.error(item.place(), "a plan has at most 256 entries");
+      return {};
+    }
+  }
+  return Plan(std::move(entries));
+}
+
+Entry Plans::read_entry(Reader& reader, Value typed) {
+  const Context& context = reader.context();
+  Entry entry;
+  entry.typed_at = typed.place();
+  entry.from = read_entry_time(reader, typed["from"]);
+  entry.to = read_entry_time(reader, typed["to"]);
+  if (entry.to == 0) entry.to = calendar::day;
+  if (entry.from == calendar::day) reader.error(typed["from"].place(), "24:00 ends a day; to begin one, write 00:00");
+  if (entry.from == entry.to && entry.from > 0 && entry.from < calendar::day) {
+    reader.error(typed.place(), "`from` and `to` are the same time; for a whole day, leave both out");
+  }
+  entry.days = read_days(reader, typed);
+  entry.at = context.intern(typed["at"].text());
+  entry.spot = context.intern(typed["spot"].text());
+  entry.activity = context.intern(typed["do"].text());
+  if (typed["if"] && conditions_.expect(reader, typed["if"]) != no_index)
+    entry.condition_name = symbol(typed["if"].text());
+
+  if (resolve(entry)) {
+    scenes_.expect_spot(reader, entry.scene, entry.spot, typed["spot"].place());
+  } else if (scenes_.is_range(entry.at)) {
+    scenes_.expect(reader, typed["at"]);
+  } else {
+    std::vector<std::string> known = scenes_.names();
+    known.insert(known.end(), roles_.begin(), roles_.end());
+    reader.unknown(typed["at"].place(), "scene", typed["at"].text(), known);
+  }
+  return entry;
+}
+
+bool Plans::resolve(Entry& entry) const {
+  entry.scene = scenes_.find(entry.at);
+  entry.condition = conditions_.find(entry.condition_name);
+  const auto role =
+      std::find_if(roles_.begin(), roles_.end(), [&](const std::string& name) { return symbol(name) == entry.at; });
+  entry.role = role != roles_.end() ? static_cast<Role>(role - roles_.begin()) : 0;
+  return (entry.scene != no_index || role != roles_.end()) &&
+         (entry.condition != no_index || entry.condition_name == Symbol::none);
+}
+
+}  // namespace tumult::schedule

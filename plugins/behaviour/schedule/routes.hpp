@@ -1,0 +1,55 @@
+// The way from one scene to another: by road if roads join them, else across the overworld, else in no time.
+// The way back is always the same way, so a person's scene tables need only one of the two.
+#pragma once
+
+#include "streets.hpp"
+
+namespace tumult::schedule {
+
+/// A part of a trip that stays in one scene.
+struct Leg {
+  SceneIndex scene = no_index;
+  Moment seconds = 0;
+  bool placed = false;  ///< Whether `from` and `to` mean anything.
+  Vec3 from{}, to{};
+};
+
+class Routes {
+ public:
+  Routes(Setup& setup, Scenes& scenes);
+  /// `rate` is calendar seconds per second of walking.
+  void connect(Reader& reader, double rate);
+
+  /// Whether any trip takes time.
+  bool any() const { return !road_of_edge_.empty() || scenes_.overworld(); }
+  /// Fills `legs` and returns their seconds. `origin` is where in `from` the trip begins; only a square heeds it.
+  Moment find(SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin, std::vector<Leg>& legs) const;
+
+ private:
+  void read_road(Reader& reader, Value typed);
+  Graph::Node node_for(SceneIndex scene);
+  void find_gates();
+  bool by_road(SceneIndex from, SceneIndex to, std::vector<Leg>& legs) const;
+  void by_street(SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin, std::vector<Leg>& legs) const;
+  void cross_squares(const Vec3& from, const Vec3& to, double& seconds, std::vector<Leg>& legs) const;
+  const Streets::Ramp& ramp_of(SceneIndex scene) const;
+
+  Scenes& scenes_;
+  Value typed_roads_;
+  double seconds_per_metre_ = 1;
+
+  // A road is two edges and a node between them, from which someone who is found on it sets out.
+  Graph roads_;
+  std::vector<SceneIndex> road_of_edge_;
+  std::vector<std::optional<Vec3>> point_of_node_;
+  std::unordered_map<SceneIndex, Graph::Node> ends_, middles_;
+  std::vector<Graph::Node> node_of_scene_;
+  /// For each scene, the nearest one that is on the overworld.
+  std::vector<SceneIndex> gate_of_scene_;
+
+  Streets streets_;
+  mutable std::vector<Streets::Ramp> ramps_;
+  mutable std::vector<Vec3> points_;
+};
+
+}  // namespace tumult::schedule

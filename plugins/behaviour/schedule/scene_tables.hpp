@@ -1,0 +1,52 @@
+// For each scene, who can ever be there; and for each person, how many loaded scenes that makes them a concern of.
+// It is a cache, worked out from people's routines, and the order within a table means nothing.
+#pragma once
+
+#include "basics.hpp"
+
+namespace tumult::schedule {
+
+class SceneTables {
+ public:
+  void reset(std::uint32_t scenes) {
+    tables_.assign(scenes, {});
+    loaded_.assign(scenes, false);
+    watchers_.clear();
+  }
+  void shrink() {
+    for (std::vector<Slot>& table : tables_) table.shrink_to_fit();
+  }
+
+  std::span<const Slot> operator[](SceneIndex scene) const { return tables_[scene]; }
+  bool loaded(SceneIndex scene) const { return scene != no_index && loaded_[scene]; }
+  /// Whether any loaded scene has the person in its table.
+  bool watched(Slot person) const { return person < watchers_.size() && watchers_[person] != 0; }
+
+  void add(SceneIndex scene, Slot person) {
+    tables_[scene].push_back(person);
+    if (loaded_[scene]) ++watchers_of(person);
+  }
+  void remove(SceneIndex scene, Slot person) {
+    std::vector<Slot>& table = tables_[scene];
+    *std::find(table.rbegin(), table.rend(), person) = table.back();
+    table.pop_back();
+    if (loaded_[scene]) --watchers_of(person);
+  }
+  void set_loaded(SceneIndex scene, bool loaded) {
+    if (loaded_[scene] == loaded) return;
+    loaded_[scene] = loaded;
+    for (const Slot person : tables_[scene]) watchers_of(person) += loaded ? 1 : -1;
+  }
+
+ private:
+  std::int32_t& watchers_of(Slot person) {
+    if (person >= watchers_.size()) watchers_.resize(person + 1);
+    return watchers_[person];
+  }
+
+  std::vector<std::vector<Slot>> tables_;
+  std::vector<bool> loaded_;
+  std::vector<std::int32_t> watchers_;
+};
+
+}  // namespace tumult::schedule

@@ -1,0 +1,294 @@
+// Reads scenes and the overworld, and ties them to the map when there is one.
+#include "scenes.hpp"
+
+namespace tumult::schedule {
+namespace {
+
+constexpr std::size_t most_scenes = 1'000'000;
+constexpr float farthest_point = 1e7F;
+
+/// Spreads people over an area without drawing a random number, so that each keeps a place of their own.
+std::uint32_t scatter(Slot person, Symbol salt) {
+  const std::uint64_t mixed = (person + static_cast<std::uint64_t>(salt)) * 0x9e3779b97f4a7c15U;
+  return static_cast<std::uint32_t>(mixed >> 32U);
+}
+
+}  // namespace
+
+Vec3 Overworld::corner_of(SceneIndex square) const {
+  const std::uint32_t row = square / across;
+  return {static_cast<float>(square % across) * side, static_cast<float>(row) * side, 0};
+}
+
+float Overworld::distance_to(SceneIndex square, const Vec3& position) const {
+  const Vec3 low = corner_of(square);
+  return ground_distance(
+      position, {std::clamp(position[0], low[0], low[0] + side), std::clamp(position[1], low[1], low[1] + side), 0});
+}
+
+Scenes::Scenes(Setup& setup) {
+  const char* const spot = "text or list of number";
+  typed_scenes_ = setup.setting(
+      {"scenes",
+       "map of object",
+       "The places that people go to, by name. A point is [x, y], [x, y, z] or a place on the map.",
+       "{}",
+       {{"count", "integer 1..1000000", "Makes that many, named 'NAME 1' and so on.", optional},
+        {"door", spot, "The point where people come and go. Numbered scenes share out an area's cells.", optional},
+        {"outdoors", spot, "Makes it a part of the overworld, at this point or area.", optional},
+        {"area", "text", "Its floor on the map; by default the area of the same name, if there is one.", optional},
+        {"spots", "map of text or list of number", "Points that entries can name.", "{}"},
+        {"loaded", "bool", "Whether it stays loaded with no player in it.", "false"}}});
+  typed_overworld_ = setup.setting(
+      {"overworld",
+       "object",
+       "Open ground between the doors of scenes, in squares named 'Square X,Y' that load around players.",
+       optional,
+       {{"square", "number 1..100000", "The side of a square, in metres.", "32"},
+        {"size", "list of integer 1..1000", "Squares across and down; by default enough for the map.", optional},
+        {"speed", "number 0.01..1000", "How fast people cross it, in metres per second of the world.", "1.4"},
+        {"streets", "list of list of text or list of number",
+         "Lines of points that trips follow, joined where they meet. With none, trips are straight.", "[]"},
+        {"load_within", "number 0..", "A square this near a player loads; half a square by default.", optional},
+        {"unload_beyond", "number 0..", "It unloads this far away; half a square further by default.", optional}}});
+}
+
+void Scenes::connect(Setup& setup, Reader& reader) {
+  map_ = Map(setup);
+  if (map_) layout_ = &map_.layout();
+  if (typed_overworld_) read_overworld(reader);
+  for (const Value typed : typed_scenes_) read_scene(reader, typed);
+  mark_areas();
+}
+
+void Scenes::read_overworld(Reader& reader) {
+  const Value typed = typed_overworld_;
+  const float side = typed["square"].real();
+  const auto squares = [&](std::size_t axis) {
+    if (typed["size"] || !map_) return typed["size"].at(axis).real();
+    return std::ceil(static_cast<float>(axis == 0 ? layout_->width : layout_->height) * layout_->cell / side);
+  };
+  if (typed["size"] ? typed["size"].size() != 2 : !map_) {
+    return reader.error(typed.place(), "give the overworld a `size` in squares, such as [8, 8], or load a map");
+  }
+  if (!(squares(0) * squares(1) >= 1 && squares(0) * squares(1) <= most_scenes)) {
+    return reader.error(typed.place(), "an overworld has at most 1,000,000 squares; make `square` larger");
+  }
+  overworld_.across = static_cast<std::uint32_t>(squares(0));
+  overworld_.down = static_cast<std::uint32_t>(squares(1));
+  overworld_.side = side;
+  overworld_.speed = std::max(typed["speed"].real(), 0.01F);
+  overworld_.streets = typed["streets"];
+  overworld_.typed_at = typed.place();
+  overworld_.load_within = typed["load_within"] ? typed["load_within"].real() : side / 2;
+  overworld_.unload_beyond = typed["unload_beyond"] ? typed["unload_beyond"].real() : overworld_.load_within + side / 2;
+  if (overworld_.unload_beyond <= overworld_.load_within) {
+    reader.error(typed.place(), "`unload_beyond` must be more than `load_within`, or squares would flicker");
+  }
+  for (SceneIndex square = 0; square < overworld_.across * overworld_.down; ++square) {
+    const Vec3 corner = overworld_.corner_of(square);
+    add(reader,
+        join("Square ", std::to_string(square % overworld_.across), ",", std::to_string(square / overworld_.across)),
+        typed.place(),
+        {.kind = Scene::square, .door = clear_of_walls({corner[0] + side / 2, corner[1] + side / 2, 0})});
+  }
+}
+
+void Scenes::read_scene(Reader& reader, Value typed) {
+  const std::string name(typed.key());
+  const auto count = static_cast<std::uint32_t>(typed["count"].integer());
+  const bool outdoors = typed["outdoors"] && overworld_;
+  if (typed["outdoors"] && (!typed_overworld_ || typed["door"] || typed["area"])) {
+    reader.error(typed["outdoors"].place(),
+                 "`outdoors` needs an `overworld`, and takes the place of `door` and `area`");
+  }
+  if (count != 0 && typed["area"]) reader.error(typed["area"].place(), "numbered scenes cannot share one `area`");
+  if (scenes_.size() + count >= most_scenes) return reader.error(typed.key_place(), "there are over 1,000,000 scenes");
+
+  Scene scene{.kind = outdoors ? Scene::outdoors : Scene::indoors, .always_loaded = typed["loaded"].flag()};
+  const Value way_in = typed[outdoors ? "outdoors" : "door"];
+  const Spot door = way_in ? read_spot(reader, way_in) : Spot{};
+  if (overworld_ && !overworld_.holds(door.point)) reader.error(way_in.place(), "this point is off the overworld");
+  if (count == 0) scene.area = outdoors ? door.area : map_.find_place(symbol(name));
+  if (typed["area"]) scene.area = read_spot(reader, typed["area"]).area;
+  if (typed["spots"].size() != 0) {
+    scene.spots = static_cast<std::uint32_t>(spots_.size());
+    spots_.emplace_back();
+    for (const Value spot : typed["spots"]) {
+      spots_.back().emplace_back(reader.context().intern(spot.key()), read_spot(reader, spot));
+      spot_names_.emplace_back(spot.key());
+    }
+  }
+
+  const SceneIndex first = size();
+  for (std::uint32_t number = 0; number < std::max(count, 1U); ++number) {
+    if (way_in) scene.door = door.point;
+    if (count != 0 && door.area != TUMULT_NO_PLACE) {
+      scene.door = map_.somewhere_in(door.area, static_cast<std::uint32_t>((number + 0.5) / count * 0x1p32));
+    }
+    if (outdoors) scene.shown_as = overworld_.square_at(*scene.door);
+    if (outdoors && scene.always_loaded) scenes_[scene.shown_as].always_loaded = true;
+    add(reader, count != 0 ? join(name, " ", std::to_string(number + 1)) : name, typed.key_place(), scene);
+  }
+  if (count != 0 && !named_.emplace(reader.context().intern(name), SceneRange{first, count}).second) {
+    reader.error(typed.key_place(), join("there is already a scene named '", name, "'"));
+  }
+}
+
+SceneIndex Scenes::add(Reader& reader, const std::string& name, Place typed_at, Scene scene) {
+  const SceneIndex index = size();
+  scene.symbol = reader.context().intern(name);
+  scene.name = reader.context().text(scene.symbol);
+  if (scene.shown_as == no_index) scene.shown_as = index;
+  if (name.empty()) reader.error(typed_at, "a scene needs a name");
+  if (!named_.emplace(scene.symbol, SceneRange{index, 1}).second) {
+    reader.error(typed_at, join("there is already a scene named '", name, "'"));
+  }
+  scenes_.push_back(scene);
+  return index;
+}
+
+SceneIndex Scenes::find_or_add_road(Reader& reader, const std::string& name, Place typed_at) {
+  const SceneIndex found = find(symbol(name));
+  return found != no_index ? scenes_[found].shown_as : add(reader, name, typed_at, {.kind = Scene::road});
+}
+
+void Scenes::mark_areas() {
+  std::vector<SceneIndex> with_area;
+  for (SceneIndex scene = 0; scene < size(); ++scene) {
+    if (scenes_[scene].kind == Scene::indoors && has_ground(scene)) with_area.push_back(scene);
+  }
+  if (with_area.empty()) return;
+  // Smaller areas are marked last, so that a room inside another is a scene of its own.
+  const auto cells = [&](SceneIndex scene) { return map_.places()[scenes_[scene].area].cells; };
+  std::stable_sort(with_area.begin(), with_area.end(), [&](SceneIndex a, SceneIndex b) { return cells(a) > cells(b); });
+  scene_of_cell_.assign(std::size_t{layout_->width} * layout_->height, no_index);
+  for (const SceneIndex scene : with_area) {
+    for (std::uint32_t index = 0, count = cells(scene); index < count; ++index) {
+      const auto word = static_cast<std::uint32_t>((index + 0.5) / count * 0x1p32);
+      scene_of_cell_[cell_at(map_.somewhere_in(scenes_[scene].area, word))] = scene;
+    }
+  }
+}
+
+SceneIndex Scenes::find(Symbol name) const {
+  const auto found = named_.find(name);
+  return found != named_.end() && scenes_[found->second.first].symbol == name ? found->second.first : no_index;
+}
+
+SceneRange Scenes::expect_range(Reader& reader, Value name) const {
+  const auto found = named_.find(symbol(name.text()));
+  if (found != named_.end()) return found->second;
+  reader.unknown(name.place(), "scene", name.text(), names());
+  return {};
+}
+
+SceneIndex Scenes::expect(Reader& reader, Value name) const {
+  const SceneIndex scene = find(symbol(name.text()));
+  if (scene == no_index && expect_range(reader, name).count != 0) {
+    reader.error(name.place(), join("'", name.text(), "' stands for many scenes; name one, as in '", name.text(),
+                                    " 1', or give it to a person as one of their `places`"));
+  }
+  return scene;
+}
+
+std::vector<std::string> Scenes::names() const {
+  constexpr std::size_t enough = 2000;
+  std::vector<std::string> known;
+  for (const Value typed : typed_scenes_) known.emplace_back(typed.key());
+  for (SceneIndex scene = size(); scene > 0 && known.size() < enough; --scene) {
+    if (!typed_scenes_[scenes_[scene - 1].name]) known.emplace_back(scenes_[scene - 1].name);
+  }
+  return known;
+}
+
+Spot Scenes::read_spot(Reader& reader, Value typed) const {
+  if (typed.is_list()) {
+    const Vec3 point{typed.at(0).real(), typed.at(1).real(), typed.at(2).real()};
+    const bool near = std::abs(point[0]) + std::abs(point[1]) + std::abs(point[2]) < farthest_point;
+    if ((typed.size() == 2 || typed.size() == 3) && near) return {point};
+    reader.error(typed.place(), "a point is [x, y] or [x, y, z], in metres and within 10,000 km");
+    return {};
+  }
+  const std::uint32_t area = map_.find_place(symbol(typed.text()));
+  if (area != TUMULT_NO_PLACE) return {map_.centre(area), area};
+  if (map_) {
+    map_.expect_place(reader.context(), typed.text(), typed.place());
+    reader.fail();
+  } else {
+    reader.error(typed.place(), join("'", typed.text(), "' needs a map to name a place on; or write [x, y]"));
+  }
+  return {};
+}
+
+std::optional<Spot> Scenes::find_spot(SceneIndex scene, Symbol name) const {
+  if (name == Symbol::none) return {};
+  if (scene != no_index && scenes_[scene].spots != no_index) {
+    for (const auto& [known, spot] : spots_[scenes_[scene].spots]) {
+      if (known == name) return spot;
+    }
+  }
+  const std::uint32_t area = map_.find_place(name);
+  return area != TUMULT_NO_PLACE ? std::optional(Spot{map_.centre(area), area}) : std::nullopt;
+}
+
+void Scenes::expect_spot(Reader& reader, SceneIndex scene, Symbol name, Place typed_at) const {
+  if (name == Symbol::none || find_spot(scene, name)) return;
+  const std::string_view text = reader.context().text(name);
+  if (std::find(spot_names_.begin(), spot_names_.end(), text) != spot_names_.end()) {
+    if (scene != no_index) reader.error(typed_at, join(scenes_[scene].name, " has no spot named '", text, "'"));
+    return;
+  }
+  std::vector<std::string> known = spot_names_;
+  for (std::size_t index = 0; map_ && index < map_.places().size(); ++index)
+    known.emplace_back(map_.places()[index].name);
+  reader.unknown(typed_at, "spot", text, known);
+}
+
+std::optional<Vec3> Scenes::stand(SceneIndex scene, Symbol spot, Slot person) const {
+  const std::optional<Spot> named = find_spot(scene, spot);
+  const std::uint32_t area = named ? named->area : scenes_[scene].area;
+  if (area != TUMULT_NO_PLACE) return map_.somewhere_in(area, scatter(person, named ? spot : scenes_[scene].symbol));
+  return named ? named->point : scenes_[scene].door;
+}
+
+std::uint32_t Scenes::cell_at(const Vec3& position) const {
+  const float x = position[0] / layout_->cell;
+  const float y = position[1] / layout_->cell;
+  if (!(x >= 0 && y >= 0 && x < static_cast<float>(layout_->width) && y < static_cast<float>(layout_->height))) {
+    return no_index;
+  }
+  return static_cast<std::uint32_t>(y) * layout_->width + static_cast<std::uint32_t>(x);
+}
+
+SceneIndex Scenes::at(const Vec3& position) const {
+  const std::uint32_t cell = scene_of_cell_.empty() ? no_index : cell_at(position);
+  if (cell != no_index && scene_of_cell_[cell] != no_index) return scene_of_cell_[cell];
+  return overworld_ ? overworld_.square_at(position) : no_index;
+}
+
+bool Scenes::blocked(const Vec3& position) const {
+  if (layout_ == nullptr) return false;
+  const std::uint32_t cell = cell_at(position);
+  return cell == no_index || (layout_->cells[cell] & TUMULT_CELL_SOLID) != 0;
+}
+
+Vec3 Scenes::clear_of_walls(const Vec3& position) const {
+  constexpr int widest_ring = 32;
+  if (!blocked(position)) return position;
+  const auto middle = [&](float metres, int step) {
+    return (std::floor(metres / layout_->cell) + static_cast<float>(step) + 0.5F) * layout_->cell;
+  };
+  for (int ring = 1; ring <= widest_ring; ++ring) {
+    for (int along = 0; along <= 2 * ring; ++along) {
+      const int aside = along % 2 == 0 ? along / 2 : -(along + 1) / 2;
+      for (const auto& [x, y] : {std::pair(aside, ring), {aside, -ring}, {ring, aside}, {-ring, aside}}) {
+        const Vec3 candidate{middle(position[0], x), middle(position[1], y), position[2]};
+        if (!blocked(candidate)) return candidate;
+      }
+    }
+  }
+  return position;
+}
+
+}  // namespace tumult::schedule

@@ -1,0 +1,32 @@
+// The lines that trips across the overworld follow. They are content, so a trip never depends on which doors are open.
+#pragma once
+
+#include "graph.hpp"
+#include "scenes.hpp"
+
+namespace tumult::schedule {
+
+class Streets {
+ public:
+  /// Where a point joins the nearest street.
+  struct Ramp {
+    std::uint32_t stretch = no_index;
+    Vec3 point{};
+  };
+
+  void read(Reader& reader, const Scenes& scenes);
+
+  Ramp ramp_at(const Vec3& point) const;
+  /// Appends the points of the shortest way from one ramp to another; none if no street joins them.
+  void trace(const Ramp& from, const Ramp& to, std::vector<Vec3>& points) const;
+
+ private:
+  /// A street between two corners, with no other corner on it. Its index is that of its edge.
+  using Stretch = std::array<Graph::Node, 2>;
+
+  Graph graph_;
+  std::vector<Vec3> corners_;
+  std::vector<Stretch> stretches_;
+};
+
+}  // namespace tumult::schedule

@@ -1,0 +1,164 @@
+// Works out whereabouts by looking back to a moment when they were certain, and playing the trips since.
+#include "timetable.hpp"
+
+namespace tumult::schedule {
+namespace {
+
+/// How many changes of plan to look back through, for someone who never stays anywhere for long.
+constexpr int most_moves_recalled = 32;
+
+}  // namespace
+
+Whereabouts Timetable::locate(const Routine& routine, Moment when) const {
+  if (routine.places[0] == no_index) return {};
+  const Detour* detour = routine.detour;
+  if (detour != nullptr && when < detour->until) {
+    if (when >= detour->since || detour->until == forever) {
+      return {scenes_[detour->from].shown_as, detour->from, nullptr, true, detour->position};
+    }
+    detour = nullptr;
+  }
+  if (routine.longest_trip == 0) return staying(aim(routine, when));
+
+  // Whoever has had one aim for as long as two trips has finished any trip, and made the one to it.
+  Moment certain = when;
+  for (int moves = 0; moves < most_moves_recalled; ++moves) {
+    const Moment earliest = certain - 2 * routine.longest_trip;
+    const bool after_detour = detour != nullptr && detour->until >= earliest;
+    const Moment move = last_move(routine, after_detour ? detour->until : earliest, certain);
+    if (move == long_ago && after_detour) return play_forward(routine, *detour, when);
+    if (move == long_ago) break;
+    certain = move - 1;
+  }
+  const Aim then = aim(routine, certain);
+  return certain == when ? staying(then) : play_forward(routine, {then.place, then.place, certain, certain}, when);
+}
+
+Whereabouts Timetable::play_forward(const Routine& routine, const Detour& start, Moment when) const {
+  Trip trip{.from = start.from, .origin = start.position, .began = start.until};
+  SceneIndex to = start.to != start.from ? start.to : aim(routine, trip.began).place;
+  while (true) {
+    if (to == trip.from) {
+      trip.ends = next_move(routine, trip.began, when);
+      if (trip.ends == forever) return staying(aim(routine, when));
+    } else {
+      trip.ends = trip.began + routes_.find(trip.from, to, trip.origin, legs_);
+      if (trip.ends > when) return on_the_way(routine, trip, to, when);
+    }
+    trip = {.from = to, .began = trip.ends};
+    to = aim(routine, trip.began).place;
+  }
+}
+
+Whereabouts Timetable::on_the_way(const Routine& routine, Trip trip, SceneIndex to, Moment when) const {
+  auto leg = legs_.begin();
+  for (trip.leg_ends = trip.began + leg->seconds; trip.leg_ends <= when; trip.leg_ends += leg->seconds) ++leg;
+  const Aim wanted = aim(routine, when);
+  Whereabouts found{leg->scene, to, wanted.place == to ? wanted.entry : nullptr};
+  if (leg->placed) {
+    const float left = static_cast<float>(trip.leg_ends - when) / static_cast<float>(leg->seconds);
+    found.position = scenes_.clear_of_walls(part_way(leg->to, leg->from, left));
+    trip.leg_end = scenes_.clear_of_walls(leg->to);
+  }
+  found.trip = trip;
+  return found;
+}
+
+Moment Timetable::next_edge(const Routine& routine, Moment after) const {
+  const std::vector<Moment>& edges = routine.plan->edges;
+  if (edges.empty()) return forever;
+  const Moment time = calendar::time_of_day(after - routine.shift);
+  const auto later = std::upper_bound(edges.begin(), edges.end(), time);
+  Moment next = after - time + (later != edges.end() ? *later : edges.front() + calendar::day);
+  for (const std::uint32_t condition : routine.plan->conditions) {
+    next = std::min(next, conditions_.next_change(condition, after));
+  }
+  return next;
+}
+
+Moment Timetable::last_edge(const Routine& routine, Moment upto) const {
+  const std::vector<Moment>& edges = routine.plan->edges;
+  if (edges.empty()) return long_ago;
+  const Moment time = calendar::time_of_day(upto - routine.shift);
+  const auto later = std::upper_bound(edges.begin(), edges.end(), time);
+  Moment last = upto - time + (later != edges.begin() ? *(later - 1) : edges.back() - calendar::day);
+  for (const std::uint32_t condition : routine.plan->conditions) {
+    last = std::max(last, conditions_.last_change(condition, upto));
+  }
+  return last;
+}
+
+Moment Timetable::next_move(const Routine& routine, Moment after, Moment last) const {
+  for (Moment edge = next_edge(routine, after); edge <= last; edge = next_edge(routine, edge)) {
+    if (aim(routine, edge).place != aim(routine, edge - 1).place) return edge;
+  }
+  return forever;
+}
+
+/// The last moment in (after, last] at which the plan named another scene; or `long_ago`.
+Moment Timetable::last_move(const Routine& routine, Moment after, Moment last) const {
+  for (Moment edge = last_edge(routine, last); edge > after; edge = last_edge(routine, edge - 1)) {
+    if (aim(routine, edge).place != aim(routine, edge - 1).place) return edge;
+  }
+  return long_ago;
+}
+
+Moment Timetable::next_review(const Routine& routine, const Whereabouts& now, Moment when) const {
+  if (now.scene == no_index) return forever;
+  Moment next = next_edge(routine, when);
+  if (now.trip) next = std::min(next, now.trip->leg_ends);
+  if (now.held) return std::min(next, routine.detour->until);
+  return routine.detour != nullptr && when < routine.detour->since ? std::min(next, routine.detour->since) : next;
+}
+
+std::optional<Vec3> Timetable::standing_point(Slot person, const Whereabouts& found) const {
+  if (found.position || found.scene == no_index) return found.position;
+  return found.trip ? scenes_.stand(found.scene, Symbol::none, person)
+                    : scenes_.stand(found.place, found.spot(), person);
+}
+
+std::optional<Vec3> Timetable::entrance(Slot person, const Whereabouts& found) const {
+  const Scene& scene = scenes_[found.scene];
+  return !found.position && scene.kind == Scene::indoors && scene.door ? scene.door : standing_point(person, found);
+}
+
+Moment Timetable::reach(const Routine& routine, std::vector<SceneIndex>& scenes) const {
+  scenes.clear();
+  if (routine.places[0] == no_index) return 0;
+  const Detour* detour = routine.detour;
+  if (detour != nullptr && detour->until == forever) {
+    scenes.push_back(scenes_[detour->from].shown_as);
+    return 0;
+  }
+
+  listed_.resize(scenes_.size());
+  const auto list = [&](SceneIndex scene) {
+    if (std::exchange(listed_[scene], 1) == 0) scenes.push_back(scene);
+  };
+  Moment longest = 0;
+  const auto list_trip = [&](SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin) {
+    longest = std::max(longest, routes_.find(from, to, origin, legs_));
+    for (const Leg& leg : legs_) list(leg.scene);
+  };
+
+  places_.assign(1, routine.places[0]);
+  for (const Entry& entry : routine.plan->entries) {
+    const SceneIndex place = place_of(routine, entry);
+    if (std::find(places_.begin(), places_.end(), place) == places_.end()) places_.push_back(place);
+  }
+  for (std::size_t index = 0; index < places_.size(); ++index) {
+    list(scenes_[places_[index]].shown_as);
+    for (std::size_t other = 0; other < index && routes_.any(); ++other) list_trip(places_[other], places_[index], {});
+    if (detour != nullptr)
+      list_trip(detour->to, places_[index], detour->to == detour->from ? detour->position : std::nullopt);
+  }
+  if (detour != nullptr) {
+    list(scenes_[detour->from].shown_as);
+    list(scenes_[detour->to].shown_as);
+    list_trip(detour->from, detour->to, detour->position);
+  }
+  for (const SceneIndex scene : scenes) listed_[scene] = 0;
+  return longest;
+}
+
+}  // namespace tumult::schedule

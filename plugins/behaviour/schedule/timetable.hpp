@@ -1,0 +1,119 @@
+// Where someone is, as a pure function of the time. Nothing is stepped, so skipping eight hours and waiting through
+// them give the same answer, and people whom nobody asks about cost nothing.
+//
+// A person sets out when their plan names another scene. A trip is always finished; if the plan has moved on by then,
+// the next begins at once.
+#pragma once
+
+#include "plans.hpp"
+#include "routes.hpp"
+
+namespace tumult::schedule {
+
+/// A break in someone's routine: from `since` they stay in `from`, and at `until` they set out for `to`, if that
+/// differs, and then for wherever their plan says.
+struct Detour {
+  SceneIndex from = no_index;
+  SceneIndex to = no_index;
+  Moment since = 0;
+  Moment until = 0;  ///< With `forever`, they are in `from` at any time that is asked about.
+  std::optional<Vec3> position{};
+};
+
+/// All that a person's whereabouts depend on.
+struct Routine {
+  const Plan* plan;
+  const SceneIndex* places;  ///< By role. With no home they are nowhere, and any other that they lack is home.
+  Moment shift = 0;          ///< How much later than the plan says they do everything.
+  Moment longest_trip = 0;
+  const Detour* detour = nullptr;
+};
+
+/// Where the plan wants someone.
+struct Aim {
+  SceneIndex place = no_index;
+  const Entry* entry = nullptr;  ///< Null in a gap between entries.
+};
+
+struct Trip {
+  SceneIndex from = no_index;
+  std::optional<Vec3> origin{};
+  Moment began = 0;
+  Moment ends = 0;
+  Moment leg_ends = 0;
+  std::optional<Vec3> leg_end{};
+};
+
+struct Whereabouts {
+  SceneIndex scene = no_index;  ///< The scene, road or square that they are in.
+  SceneIndex place = no_index;  ///< Where they stay, which may be a part of a square, or where they are bound.
+  const Entry* entry = nullptr;
+  bool held = false;               ///< Whether a detour keeps them there.
+  std::optional<Vec3> position{};  ///< Only when they are held or on a trip, and it is known.
+  std::optional<Trip> trip{};
+
+  bool in(SceneIndex asked) const { return scene == asked || (place == asked && !trip); }
+  Symbol spot() const { return entry != nullptr ? entry->spot : Symbol::none; }
+  Symbol activity() const { return entry != nullptr ? entry->activity : Symbol::none; }
+};
+
+class Timetable {
+ public:
+  Timetable(const Scenes& scenes, const Routes& routes, const Conditions& conditions)
+      : scenes_(scenes), routes_(routes), conditions_(conditions) {}
+
+  Aim aim(const Routine& routine, Moment when) const {
+    const std::int64_t day = calendar::day_number(when - routine.shift);
+    const Moment time = when - routine.shift - day * calendar::day;
+    for (const Entry& entry : routine.plan->entries) {
+      if (entry.covers(day, time) && (entry.condition == no_index || conditions_.holds(entry.condition, when))) {
+        return {place_of(routine, entry), &entry};
+      }
+    }
+    return {routine.places[0]};
+  }
+
+  Whereabouts locate(const Routine& routine, Moment when) const;
+  /// Whether they are in a scene. It gives what `locate` does, sooner.
+  bool is_in(const Routine& routine, SceneIndex scene, Moment when) const {
+    if (routine.longest_trip != 0 || routine.detour != nullptr || scenes_[scene].kind == Scene::square) {
+      return locate(routine, when).in(scene);
+    }
+    return aim(routine, when).place == scene;
+  }
+
+  /// The first moment after `when` at which `now`, their whereabouts then, may change; or `forever`.
+  Moment next_review(const Routine& routine, const Whereabouts& now, Moment when) const;
+  /// The first moment in (after, last] at which the plan names another scene; or `forever`.
+  Moment next_move(const Routine& routine, Moment after, Moment last) const;
+
+  /// Where someone is who has had time to get to their spot; none if the scene has no geometry.
+  std::optional<Vec3> standing_point(Slot person, const Whereabouts& found) const;
+  /// Where someone is who has only just come.
+  std::optional<Vec3> entrance(Slot person, const Whereabouts& found) const;
+
+  /// Lists each scene that they can ever be in, once, and returns the longest trip that they can make.
+  Moment reach(const Routine& routine, std::vector<SceneIndex>& scenes) const;
+
+ private:
+  static SceneIndex place_of(const Routine& routine, const Entry& entry) {
+    if (entry.scene != no_index) return entry.scene;
+    return routine.places[routine.places[entry.role] != no_index ? entry.role : 0];
+  }
+  Whereabouts staying(Aim aim) const { return {scenes_[aim.place].shown_as, aim.place, aim.entry}; }
+  Whereabouts play_forward(const Routine& routine, const Detour& start, Moment when) const;
+  Whereabouts on_the_way(const Routine& routine, Trip trip, SceneIndex to, Moment when) const;
+  Moment next_edge(const Routine& routine, Moment after) const;
+  Moment last_edge(const Routine& routine, Moment upto) const;
+  Moment last_move(const Routine& routine, Moment after, Moment last) const;
+
+  const Scenes& scenes_;
+  const Routes& routes_;
+  const Conditions& conditions_;
+  // Scratch: only serial systems and commands ask.
+  mutable std::vector<Leg> legs_;
+  mutable std::vector<SceneIndex> places_;
+  mutable std::vector<std::uint8_t> listed_;
+};
+
+}  // namespace tumult::schedule

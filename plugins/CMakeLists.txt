@@ -1,6 +1,8 @@
 # Each leaf folder is one plugin, named after it. A folder's own libraries.cmake links what else ${plugin} needs.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tumult)
 add_custom_target(tumult_plugins ALL)
+# Those that a round on the station needs, so that a first `./dev run` is quick.
+add_custom_target(tumult_station_plugins)
 
 file(GLOB folders CONFIGURE_DEPENDS director behaviour/* event/* game/* meme/* metric/* story/* world/*)
 foreach(folder IN LISTS folders)
@@ -14,5 +16,8 @@ foreach(folder IN LISTS folders)
   target_include_directories(${plugin} PRIVATE ${folder})
   include(${folder}/libraries.cmake OPTIONAL)
   add_dependencies(tumult_plugins ${plugin})
+  if(folder MATCHES "/(director|(event|metric|story)/[^/]+|game/station|world/expressions|world/tables)$")
+    add_dependencies(tumult_station_plugins ${plugin})
+  endif()
   install(TARGETS ${plugin} DESTINATION lib/tumult)
 endforeach()

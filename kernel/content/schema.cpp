@@ -2,6 +2,7 @@
 #include "content/schema.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace tumult::kernel {
 namespace {
@@ -62,6 +63,23 @@ Type parse_type(std::string_view text) {
   return type;
 }
 
+/// The type as data: a list of its alternatives.
+void write_form(const Type& type, Json& out) {
+  static constexpr std::array kinds{"any",  "bool",   "text",    "expression", "path", "object", "one",
+                                    "name", "number", "integer", "duration",   "list", "map"};
+  out.array([&] {
+    for (const Type* option = &type; option != nullptr; option = option->otherwise.get()) {
+      out.object([&] {
+        out.field("kind", kinds.at(option->kind));
+        if (std::isfinite(option->low)) out.field("low", option->low);
+        if (std::isfinite(option->high)) out.field("high", option->high);
+        if (option->kind == Type::one_of) out.key("choices").list(option->words);
+        if (option->item) write_form(*option->item, out.key("of"));
+      });
+    }
+  });
+}
+
 std::string or_empty(const char* text) { return text != nullptr ? text : ""; }
 
 }  // namespace
@@ -84,6 +102,7 @@ Schema::Schema(const tumult_field& field, Arena& arena)
 void Schema::describe(Json& out, const NameSets& sets) const {
   out.object([&] {
     out.field("name", name).field("type", type_text).field("help", help).field("required", required);
+    write_form(type, out.key("form"));
     if (fallback) out.field("default", fallback);
     if (type.kind == Type::one_of) out.key("choices").list(type.words);
     constexpr std::size_t most_choices = 1000;

@@ -12,12 +12,15 @@ namespace {
 
 std::vector<Subcommand> all_subcommands() {
   return {
-      run_subcommand(),          //
-      drive_subcommand(),        //
-      check_subcommand(),        //
-      sweep_subcommand(),        //
-      replay_subcommand(),       //
-      plugin_list_subcommand(),  //
+      run_subcommand(),           //
+      drive_subcommand(),         //
+      check_subcommand(),         //
+      sweep_subcommand(),         //
+      replay_subcommand(),        //
+      new_subcommand(),           //
+      plugin_list_subcommand(),   //
+      plugin_new_subcommand(),    //
+      plugin_check_subcommand(),  //
   };
 }
 

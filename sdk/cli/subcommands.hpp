@@ -10,6 +10,9 @@ Subcommand drive_subcommand();
 Subcommand check_subcommand();
 Subcommand sweep_subcommand();
 Subcommand replay_subcommand();
+Subcommand new_subcommand();
 Subcommand plugin_list_subcommand();
+Subcommand plugin_new_subcommand();
+Subcommand plugin_check_subcommand();
 
 }  // namespace tumult::cli

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdio>
+#include <functional>
 #include <string>
-#include <vector>
 
 namespace tumult::cli {
 
@@ -12,6 +12,10 @@ bool is_terminal(std::FILE* stream);
 /// From now on Ctrl-C, or a request to terminate, only makes `interrupted` true. A second one ends the program.
 void catch_interrupts();
 bool interrupted();
+
+/// Runs `trial` in a copy of this process, which must have no threads yet. Gives what it threw, or how it crashed or
+/// that it ran out of time; nothing if all went well.
+std::string fault_in_child_process(const std::function<void()>& trial, unsigned patience_seconds);
 
 /// Standard input, a line at a time, without waiting for longer than asked.
 class InputLines {

@@ -70,6 +70,11 @@ class Stage : public World {
   std::vector<Document> records_;
 };
 
+/// For a test with no framework: throws unless what it claims holds.
+inline void expect(bool holds, std::string_view claim) {
+  if (!holds) throw Error(join("it is not true that ", claim));
+}
+
 /// What `action()` is refused with; empty if it is not.
 template <class Action>
 std::string refusal(Action&& action) {

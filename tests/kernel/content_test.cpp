@@ -1,0 +1,135 @@
+#include "kernel/worlds.hpp"
+
+namespace kernel_tests {
+namespace {
+
+std::string echoed(const Options& options) { return json_of(World(options).call("sketch.echo")); }
+std::string echoed(const std::string& yaml) { return echoed(from_text("plugins:\n  sketch:\n    echo: " + yaml)); }
+
+TEST(Content, EveryMistakeIsReportedAtOnceWithItsPlaceAndASuggestion) {
+  EXPECT_EQ(errors_in("tik: 1s\n"
+                      "duration: 90\n"
+                      "plugins:\n"
+                      "  colony: {ant: 3}\n"
+                      "timeline:\n"
+                      "  - {at: 1s, do: nest.fed}\n"
+                      "  - {at: 2s, do: nest.feed, with: {amount: -1, as: lone}}\n"),
+            "scenario:1:1: error: unknown key `tik`; did you mean `tick`?\n"
+            "scenario:2:11: error: `duration` is `90`, but needs a duration with a unit, such as 100ms, 30s, 10min, "
+            "1h30min or 3d\n"
+            "scenario:4:12: error: unknown colony setting `ant`; did you mean `ants`?\n"
+            "scenario:6:18: error: unknown command `nest.fed`; did you mean `nest.feed`?\n"
+            "scenario:7:44: error: `amount` is `-1`, but needs a number, at least 0\n"
+            "scenario:7:52: error: unknown `as` `lone`; did you mean `loan`?");
+}
+
+TEST(Content, ScalarsAreReadAsTyped) {
+  EXPECT_EQ(echoed("[010, +2, -1.5e3, '7', .nan, inf, true, no, ~, 1_000, 17:00]"),
+            R"([10,2,-1500,"7",".nan","inf",true,"no",null,"1_000","17:00"])");
+}
+
+TEST(Content, DurationsNeedUnitsAndAddUp) {
+  const auto microseconds = [](const char* text) {
+    std::int64_t result = -1;
+    tumult_parse_duration(text, &result);
+    return result;
+  };
+  EXPECT_EQ(microseconds("250us"), 250);
+  EXPECT_EQ(microseconds("1h30min"), 5400'000'000);
+  EXPECT_EQ(microseconds("1.5 hours"), 5400'000'000);
+  EXPECT_EQ(microseconds("0.1s"), 100'000);
+  for (const char* bad : {"", "30", "5m", "-1s", "1h30", "nans", "infs", "1e9d", "1,5s"})
+    EXPECT_EQ(microseconds(bad), -1) << bad;
+}
+
+TEST(Content, MergeKeysApplyAndOwnKeysWin) {
+  EXPECT_EQ(echoed("{base: &b {x: 1, y: 2}, more: {<<: *b, y: 3}}"), R"({"base":{"x":1,"y":2},"more":{"y":3,"x":1}})");
+}
+
+TEST(Content, WhatYamlWouldSilentlyLoseIsAnError) {
+  EXPECT_THAT(errors_in("seed: 1\nseed: 2"), HasSubstr("2:1: error: `seed` is already given on line 1"));
+  EXPECT_THAT(errors_in("seed: 1\n---\nseed: 2"), HasSubstr("3:1: error: a second YAML document"));
+  EXPECT_THAT(errors_in("description: !afraid and tired"), HasSubstr("put the whole text in quotes"));
+  EXPECT_THAT(errors_in("description: caf\xE9"), HasSubstr("1:14: error: this is not UTF-8"));
+  EXPECT_EQ(errors_in("---\nseed: 1\n...\n"), "");
+}
+
+TEST(Content, BombsAndEndlessNestingAreRefused) {
+  std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x]\n";
+  for (int level = 1; level < 20; ++level) {
+    const std::string below = "*a" + std::to_string(level - 1) + ", ";
+    bomb += tumult::join("a", std::to_string(level), ": &a", std::to_string(level), " [", below, below, below, below,
+                         below, "x]\n");
+  }
+  EXPECT_THAT(errors_in(bomb), HasSubstr("with aliases expanded"));
+  EXPECT_THAT(errors_in("a: &a [*a]"), HasSubstr("an alias cannot stand inside what it names"));
+  EXPECT_THAT(errors_in("a: " + std::string(5000, '[') + std::string(5000, ']')),
+              HasSubstr("nested more than 64 deep"));
+  EXPECT_THAT(errors_in(","), HasSubstr("error"));
+}
+
+TEST(Content, IncludesMergeMapsReplaceListsAndRemoveOnNull) {
+  const support::Scratch folder;
+  folder.write("parts/base.yaml",
+               "plugins: {sketch: {echo: {kept: 1, changed: 1, list: [1, 2], gone: 1, left: {a: 1}}}}");
+  const auto file =
+      folder.write("my game.yaml",
+                   "include: parts/base.yaml\nplugins:\n  sketch:\n    echo:\n      left:\n      changed: 2\n"
+                   "      list: [3]\n      gone: null\n      added: 4\n");
+  EXPECT_EQ(echoed(from_file(file)), R"({"kept":1,"changed":2,"list":[3],"left":{"a":1},"added":4})");
+}
+
+TEST(Content, AFileIncludedTwiceDoesNotUndoChangesToIt) {
+  const support::Scratch folder;
+  folder.write("base.yaml", "plugins: {sketch: {echo: 1}}");
+  folder.write("left.yaml", "include: [base.yaml]\nplugins: {sketch: {echo: 2}}");
+  folder.write("right.yaml", "include: [base.yaml]");
+  EXPECT_EQ(echoed(from_file(folder.write("top.yaml", "include: [left.yaml, right.yaml]"))), "2");
+}
+
+TEST(Content, FilesThatIncludeEachOtherOrAreMissingAreNamed) {
+  const support::Scratch folder;
+  folder.write("b.yaml", "include: [a.yaml]");
+  EXPECT_THAT(errors_in(from_file(folder.write("a.yaml", "include: [b.yaml]"))),
+              HasSubstr("b.yaml:1:11: error: files include each other"));
+  EXPECT_THAT(errors_in(from_file(folder.write("c.yaml", "include: [lost.yaml]"))),
+              AllOf(HasSubstr("c.yaml:1:11: error: cannot read"), HasSubstr("lost.yaml")));
+}
+
+TEST(Content, PathsAreRelativeToTheFileThatNamesThemAndTextLosesItsByteOrderMark) {
+  const support::Scratch folder;
+  folder.write("parts/né.txt", "\xEF\xBB\xBFhello");
+  folder.write("parts/base.yaml", "\xEF\xBB\xBFplugins:\r\n  sketch: {file: né.txt}\r\n");
+  EXPECT_EQ(echoed(from_file(folder.write("top.yaml", "include: parts/base.yaml"))), R"("hello")");
+}
+
+TEST(Content, SettingsReplaceAddRemoveAndIndex) {
+  const std::string text = "plugins: {sketch: {echo: {a: {x: 1}, b: [1, 2], c: 3}}}";
+  const std::string at = "plugins.sketch.echo.";
+  EXPECT_EQ(echoed(from_text(text, {at + "a={y: 2}", at + "b.1=x=y", at + "c=null", at + "d.e=5"})),
+            R"({"a":{"y":2},"b":[1,"x=y"],"d":{"e":5}})");
+  EXPECT_THAT(errors_in(from_text(text, {at + "b.2=0"})), HasSubstr("is a list of 2"));
+  EXPECT_EQ(errors_in(from_text(text, {"sed=3"})), "--set sed=3: error: unknown key `sed`; did you mean `seed`?");
+}
+
+TEST(Content, ALibraryThatCannotServeIsNamed) {
+  EXPECT_THAT(errors_in("plugins: {colny: {}}"),
+              HasSubstr("1:11: error: unknown plugin `colny`; did you mean `colony`?"));
+  EXPECT_THAT(errors_in("plugins: {outdated: {}}"), HasSubstr("outdated.so was built for ABI version 99"));
+  EXPECT_THAT(errors_in("plugins: {imposter: {}}"), HasSubstr("imposter.so is not a Tumult plugin"));
+  EXPECT_THAT(errors_in("plugins: {throwing: {}}"), HasSubstr("the plugin `throwing` failed: out of cheese"));
+  const support::Scratch folder;
+  folder.write("junk.so", "not a library");
+  EXPECT_THAT(errors_in({.text = "plugins: {junk: {}}", .plugin_folders = {folder.path()}}),
+              AllOf(HasSubstr("cannot load"), HasSubstr("junk.so")));
+}
+
+TEST(Content, PluginsMustAgreeOnAColumnsShape) {
+  EXPECT_THAT(errors_in("plugins: {colony: {}, sketch: {tables: {ants: {energy: {type: u8}}}}}"),
+              HasSubstr("ants.energy is already defined as f32, so it cannot be u8"));
+  EXPECT_THAT(errors_in(sketch("{ants: {home: {type: id, target: ant}}}")),
+              HasSubstr("unknown table `ant`; did you mean `ants`?"));
+}
+
+}  // namespace
+}  // namespace kernel_tests

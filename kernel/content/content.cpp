@@ -133,4 +133,10 @@ std::vector<std::string> Content::paths() const {
   return paths;
 }
 
+void Content::require_unrelated(const std::string& path) const {
+  const std::vector<std::string> all = paths();
+  if (std::find(all.begin(), all.end(), resolve_path(path, {})) == all.end()) return;
+  throw Error(join("cannot write ", path, ": it is part of the scenario"));
+}
+
 }  // namespace tumult::kernel

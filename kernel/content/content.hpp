@@ -34,6 +34,8 @@ class Content {
   std::uint64_t hash() const;
   /// Every file and folder that was read.
   std::vector<std::string> paths() const;
+  /// Throws if writing to `path` would destroy one of them.
+  void require_unrelated(const std::string& path) const;
 
  private:
   template <class Load>

@@ -30,10 +30,7 @@ Recorder::Recorder(World& world, std::string path, std::uint32_t hash_every)
           world.records, [](std::string_view) { return true; },
           [this](const TopicStore&, std::string_view json) { write_line(json); }) {
   world_.require_whole();
-  const std::vector<std::string> content = world_.content->paths();
-  if (std::find(content.begin(), content.end(), resolve_path(path_, {})) != content.end()) {
-    throw Error(join("cannot record to ", path_, ": it is part of the scenario"));
-  }
+  world_.content->require_unrelated(path_);
   file_.open(path_, std::ios::binary);
   if (!file_) throw Error(join("cannot write ", path_, ": ", std::generic_category().message(errno)));
   write_header();

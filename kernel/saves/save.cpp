@@ -44,6 +44,9 @@ std::string_view save_state(World& world, Buffer& into) {
   });
 }
 
-void save_to_file(World& world, const std::string& path) { replace_file(path, compress_save(save_state(world))); }
+void save_to_file(World& world, const std::string& path) {
+  world.content->require_unrelated(path);
+  replace_file(path, compress_save(save_state(world)));
+}
 
 }  // namespace tumult::kernel

@@ -1,0 +1,122 @@
+#include "support/program.hpp"
+
+#include <gmock/gmock.h>
+
+#include <tumult/host.hpp>
+
+namespace {
+
+using support::run_tumult;
+using support::shell_word;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using tumult::Document;
+
+class Program : public testing::Test {
+ protected:
+  std::vector<std::string> words(const std::string& subcommand, std::vector<std::string> more = {}) const {
+    more.insert(more.begin(), {subcommand, scenario, "--plugin-path", support::test_plugins()});
+    return more;
+  }
+  support::Ran run(std::vector<std::string> more) const { return run_tumult(words("run", std::move(more))); }
+
+  support::Scratch folder;
+  std::string scenario = folder.write("my game.yaml", "duration: 1min\nplugins: {colony: {}}");
+};
+
+TEST_F(Program, RunPrintsTheStoryAndOutcomesWithNoColourInAPipe) {
+  const auto ran = run({});
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_THAT(ran.out,
+              AllOf(HasSubstr("An ant dies"), HasSubstr("Outcomes"), HasSubstr("0:01:00"), Not(HasSubstr("\x1b"))));
+}
+
+TEST_F(Program, ContentCannotSendControlCodesToTheTerminal) {
+  EXPECT_THAT(run({"--set", R"(description="\e[2Jwiped")"}).out, AllOf(HasSubstr("wiped"), Not(HasSubstr("\x1b"))));
+}
+
+TEST_F(Program, ARunSavedAndLoadedEndsAsAWholeOneDoes) {
+  run({"--until", "20s", "--save", folder.path("save")});
+  const std::string whole = run({"--json"}).out;
+  EXPECT_EQ(run({"--json", "--load", folder.path("save")}).out, whole);
+  EXPECT_EQ(Document(whole)["ticks"].number(), 60);
+}
+
+TEST_F(Program, BadUsageAndContentExitWithTwoAndAFailedRunWithOne) {
+  const auto misuse = [&](const std::vector<std::string>& more) {
+    const auto ran = run(more);
+    EXPECT_EQ(ran.status, 2);
+    return ran.errors;
+  };
+  EXPECT_THAT(misuse({"--until", "5"}), HasSubstr("--until: `5` is not a duration"));
+  EXPECT_THAT(misuse({"--threads", "0"}), HasSubstr("--threads needs a whole number"));
+  EXPECT_THAT(misuse({"--seed", "x"}), HasSubstr("`seed` is `x`"));
+  EXPECT_THAT(misuse({"--sav", "x"}), HasSubstr("--sav"));
+  EXPECT_THAT(misuse({"--save", folder.path("no/save")}), HasSubstr("its folder does not exist"));
+  EXPECT_THAT(misuse({"--load", scenario}), HasSubstr("my game.yaml: this is not a Tumult save"));
+  EXPECT_THAT(misuse({"--record", scenario}), HasSubstr("it is part of the scenario"));
+  EXPECT_THAT(misuse({"--save", scenario}), HasSubstr("it is part of the scenario"));
+  EXPECT_THAT(run_tumult({"run", "station/combt"}).errors, HasSubstr("did you mean `station/combat`?"));
+  EXPECT_EQ(run_tumult({"fly"}).status, 2);
+  EXPECT_EQ(run({"--set", "plugins.unruly.fault=throw"}).status, 1);
+}
+
+TEST_F(Program, AnInterruptStopsAtATicksEndAndStillSavesAndRecords) {
+  const std::string command = support::tumult_command_line(words(
+      "run", {"--until", "1000d", "--speed", "50", "--save", folder.path("save"), "--record", folder.path("run")}));
+  // Its first output shows that it is running.
+  const auto ran =
+      support::run_shell(command + " >" + shell_word(folder.path("out")) + " & until [ -s " +
+                         shell_word(folder.path("out")) + " ]; do sleep 0.05; done; kill -INT $!; wait $!");
+  EXPECT_THAT(ran.errors, HasSubstr("interrupted at"));
+  EXPECT_EQ(run({"--json", "--load", folder.path("save"), "--until", "1h"}).out, run({"--json", "--until", "1h"}).out);
+  EXPECT_THAT(run_tumult({"replay", folder.path("run"), "--plugin-path", support::test_plugins()}).out,
+              AllOf(HasSubstr("repeats exactly"), Not(HasSubstr("stops short"))));
+}
+
+TEST_F(Program, DriveAnswersEachLineHoweverItEnds) {
+  const auto ran = run_tumult(words("drive"),
+                              "{\"id\":1,\"method\":\"step\",\"params\":{\"for\":\"1.5s\"}}\r\n\r\nnonsense\n"
+                              "{\"id\":2,\"method\":\"step\",\"params\":{\"for\":\"500ms\"}}");
+  EXPECT_THAT(ran.out,
+              testing::MatchesRegex(R"(.*"id":1,"result":\{"time":1,.*-32700.*"id":2,"result":\{"time":2,.*)"));
+  EXPECT_EQ(ran.status, 0);
+}
+
+TEST_F(Program, ProfileNamesEachSystem) {
+  EXPECT_THAT(run({"--profile", "--quiet"}).out,
+              AllOf(HasSubstr("forage"), HasSubstr("hatch"), Not(HasSubstr("An ant"))));
+}
+
+TEST_F(Program, PluginListShowsWhatEachDeclaresOrWhyItCannot) {
+  EXPECT_THAT(
+      run_tumult({"plugin", "list", "--plugin-path", support::test_plugins()}).out,
+      AllOf(HasSubstr("How many there are at first (integer 0.. = 40)"), HasSubstr("nest.feed"), HasSubstr("ant.death"),
+            HasSubstr("child of ants"), HasSubstr("imposter.so is not a Tumult plugin")));
+}
+
+TEST_F(Program, PluginCheckFindsEachBrokenRule) {
+  const auto check = [&](const std::string& id, const std::string& fault) {
+    return run_tumult({"plugin", "check", support::test_plugins() + "/" + id + ".so", "--ticks", "60", "--set",
+                       "plugins.unruly.fault=" + fault});
+  };
+  EXPECT_EQ(check("colony", "none").status, 0);
+  EXPECT_THAT(check("outdated", "none").out, HasSubstr("FAIL exports"));
+  EXPECT_THAT(check("unruly", "write").out, HasSubstr("FAIL touches only"));
+  EXPECT_THAT(check("unruly", "global").out, HasSubstr("FAIL runs in two worlds"));
+  EXPECT_THAT(check("unruly", "hidden").out,
+              AllOf(HasSubstr("ok   runs in two worlds"), HasSubstr("FAIL goes on the same")));
+  EXPECT_THAT(check("unruly", "crash").out, HasSubstr("it crashed"));
+  EXPECT_EQ(check("unruly", "hidden").status, 1);
+}
+
+TEST_F(Program, NewWritesAScenarioThatRunsAndNeverOverwrites) {
+  EXPECT_EQ(run_tumult({"new", folder.path("village")}).status, 0);
+  EXPECT_EQ(run_tumult({"check", "--strict", folder.path("village.yaml")}).status, 0);
+  EXPECT_GT(Document(run_tumult({"run", "--json", folder.path("village.yaml")}).out)["outcomes"]["events"].number(), 0);
+  EXPECT_THAT(run_tumult({"new", scenario}).errors, HasSubstr("already exists"));
+  EXPECT_THAT(run_tumult({"plugin", "new", "metric", "../up"}).errors, HasSubstr("a plugin's name is"));
+}
+
+}  // namespace

@@ -1,0 +1,73 @@
+"""Installing Tumult, and writing plugins against the installation."""
+
+import json
+import unittest
+
+from stranger import BUILD, SOURCE, Stranger
+
+
+class Installed(Stranger):
+    def test_a_shipped_scenario_runs_by_name_from_the_installation_alone(self):
+        self.assertGreater(json.loads(self.do("tumult", "run", "station/combat", "--json"))["outcomes"]["events"], 0)
+        (self.folder / "mine.yaml").write_text("include: tumult:scenarios/station/calm.yaml\nduration: 1min\n")
+        self.assertEqual(json.loads(self.do("tumult", "run", "mine.yaml", "--json"))["time"], 60)
+        self.assertNotIn(str(SOURCE), self.do("tumult", "plugin", "list", "--format", "json"))
+        self.assertNotIn(str(SOURCE), self.do("ldd", self.prefix / "bin/tumult"))
+
+    def test_each_kind_of_new_plugin_builds_and_passes_its_own_tests(self):
+        # Plugins from either compiler must work in the one kernel.
+        kinds = {"metric": "clang++", "event": "g++", "story": "clang++", "behaviour": "g++", "meme": "clang++"}
+        for kind, compiler in kinds.items():
+            with self.subTest(kind):
+                self.do("tumult", "plugin", "new", kind, f"my-{kind}")
+                self.do("cmake", "-B", "build", where=f"my-{kind}", CXX=compiler)
+                self.do("cmake", "--build", "build", where=f"my-{kind}")
+                self.do("ctest", "--test-dir", "build", "--output-on-failure", where=f"my-{kind}")
+                self.do("tumult", "check", "--strict", "scenario.yaml", "--plugin-path", "build", where=f"my-{kind}")
+
+    def test_every_c_header_is_c99_by_itself(self):
+        headers = sorted((self.prefix / "include").rglob("*.h"))
+        self.assertGreater(len(headers), 10)
+        for compiler in ("gcc", "clang"):
+            for header in headers:
+                (self.folder / "use.c").write_text(f'#include "{header}"\nint main(void) {{ return 0; }}\n')
+                self.do(compiler, "-std=c99", "-pedantic-errors", "-Wall", "-Wextra", "-Werror", "-fsyntax-only",
+                        f"-I{self.prefix}/include", "use.c")
+
+    def test_the_packages_hold_a_working_program(self):
+        self.do("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
+        deb, tarball = next(self.folder.glob("*.deb")), next(self.folder.glob("*.tar.gz"))
+        self.assertIn("libzmq5", self.do("dpkg-deb", "--field", deb, "Depends"))
+        self.do("dpkg-deb", "--extract", deb, "deb")
+        self.do("tar", "xf", tarball)
+        for program in (self.folder / "deb/usr/bin/tumult", next(self.folder.glob("tumult-*/bin/tumult"))):
+            self.assertEqual(json.loads(self.do(program, "run", "station/calm", "--json"))["time"], 5400)
+
+    @unittest.skipUnless((SOURCE / ".git").exists(), "the source is not a git checkout")
+    def test_a_project_can_fetch_tumult_and_gets_none_of_its_tests(self):
+        (self.folder / "CMakeLists.txt").write_text(f"""
+            cmake_minimum_required(VERSION 3.25)
+            project(game LANGUAGES C CXX)
+            include(FetchContent)
+            FetchContent_Declare(Tumult GIT_REPOSITORY "{SOURCE.as_uri()}" GIT_TAG HEAD)
+            FetchContent_MakeAvailable(Tumult)
+            add_executable(game game.c)
+            target_link_libraries(game PRIVATE Tumult::tumult)
+            tumult_add_plugin(headcount "{SOURCE}/sdk/examples/c-plugin/headcount.c")
+        """)
+        (self.folder / "game.c").write_text("""
+            #include <tumult/host.h>
+            int main(void) {
+              tumult_options options = {sizeof options, 0, "", "plugins: {calendar: {}}"};
+              tumult_world* world;
+              return tumult_create(&options, &world) || tumult_step(world, 10);
+            }
+        """)
+        self.do("cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0")
+        self.assertNotRegex(self.do("ninja", "-C", "build", "-t", "targets", "all"), r"(?m)^(test_|tumult-bench)")
+        self.do("cmake", "--build", "build", "--target", "game", "calendar_plugin", "headcount_plugin")
+        self.do("build/game")
+
+
+if __name__ == "__main__":
+    unittest.main()

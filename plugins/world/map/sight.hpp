@@ -1,0 +1,88 @@
+// What lies on the straight line between the middles of two cells, for sight and for sound.
+#pragma once
+
+#include "doors.hpp"
+
+namespace map {
+
+class Sight {
+ public:
+  Sight(const tumult::Setup& setup, const Grid& grid, const Doors& doors)
+      : grid_(grid),
+        doors_(doors),
+        may_block_(grid.width, grid.height, [&](Cell cell) { return grid.at(cell) == wall_cell || grid.is_door(cell); }),
+        wall_loss_(read_loss(setup, "wall_loss", "Decibels that a sound loses in a wall", "20")),
+        closed_door_loss_(read_loss(setup, "closed_door_loss", "Decibels that a sound loses at a closed door", "10")),
+        open_door_loss_(read_loss(setup, "open_door_loss", "Decibels that a sound loses at an open door", "1")) {}
+
+  bool clear(Cell from, Cell to) const {
+    if (!grid_.holds(from) || !grid_.holds(to)) return false;
+    if (in_the_open(from, to)) return true;
+    return trace(from, to, [&](Cell cell, Cell other) { return !(blocks(cell) && blocks(other)); });
+  }
+
+  /// A wall counts once however thick it is, so that a sound does not die for running along one.
+  float muffling(Cell from, Cell to) const {
+    if (!grid_.holds(from) || !grid_.holds(to)) return wall_loss_;
+    if (in_the_open(from, to)) return 0;
+    float total = 0;
+    float latest = 0;
+    trace(from, to, [&](Cell cell, Cell other) {
+      const float here = std::min(loss(cell), loss(other));
+      total += std::max(here - latest, 0.0F);
+      latest = here;
+      return true;
+    });
+    return total;
+  }
+
+ private:
+  static float read_loss(const tumult::Setup& setup, const char* name, const char* help, const char* fallback) {
+    return setup.setting({name, "number 0..200", help, fallback}).real();
+  }
+
+  bool blocks(Cell cell) const { return may_block_.has(cell) && (!grid_.is_door(cell) || doors_.is_closed(cell)); }
+
+  float loss(Cell cell) const {
+    if (!may_block_.has(cell)) return 0;
+    if (!grid_.is_door(cell)) return wall_loss_;
+    return doors_.is_closed(cell) ? closed_door_loss_ : open_door_loss_;
+  }
+
+  // Most lines are short and have nothing in the box round them, which takes one load for each line of the box.
+  bool in_the_open(Cell from, Cell to) const {
+    const int left = std::min(from.x, to.x);
+    const int across = std::max(from.x, to.x) - left;
+    if (across >= 64) return false;
+    std::uint64_t found = 0;
+    for (int y = std::min(from.y, to.y); y <= std::max(from.y, to.y); ++y) found |= may_block_.window({left, y});
+    return found << (63 - across) == 0;
+  }
+
+  // Calls `passes(cell, cell)` for each cell between the ends, and `passes(left, right)` for each corner that the line
+  // goes exactly through, until one answers false.
+  template <class Passes>
+  static bool trace(Cell from, Cell to, Passes&& passes) {
+    const Cell step = heading(to - from);
+    const int across = std::abs(to.x - from.x);
+    const int down = std::abs(to.y - from.y);
+    int lean = across - down;
+    for (Cell cell = from; cell != to;) {
+      if (lean == 0 && !passes(Cell{cell.x + step.x, cell.y}, Cell{cell.x, cell.y + step.y})) return false;
+      const Cell move{lean >= 0 ? 1 : 0, lean <= 0 ? 1 : 0};
+      cell = cell + Cell{move.x * step.x, move.y * step.y};
+      lean += 2 * (move.y * across - move.x * down);
+      if (cell != to && !passes(cell, cell)) return false;
+    }
+    return true;
+  }
+
+  const Grid& grid_;
+  const Doors& doors_;
+  BitGrid may_block_;
+  float wall_loss_;
+  float closed_door_loss_;
+  float open_door_loss_;
+};
+
+}  // namespace map

@@ -1,0 +1,128 @@
+// What the leaves that walk have in common.
+#pragma once
+
+#include <optional>
+#include <tumult/kinds/behaviour.hpp>
+#include <tumult/neighbours.hpp>
+#include <tumult/services/map.hpp>
+
+#include "walks.hpp"
+
+namespace movement {
+
+using tumult::PortSpec;
+using tumult::Status;
+
+inline constexpr PortSpec pace_port{"pace", TUMULT_PORT_NUMBER, "Multiplies the agent's speed", "1"};
+inline constexpr PortSpec pause_port{"pause", TUMULT_PORT_DURATION, "How long to stand on arriving", "0s"};
+inline constexpr PortSpec target_port{"target", TUMULT_PORT_ANY, "A column that holds an id or a position",
+                                      tumult::optional};
+
+class Walker {
+ public:
+  /// A leaf's Memory begins with this.
+  struct Trip {
+    Ticket ticket;
+    std::uint32_t resumes_at;  ///< The low bits of the tick at which a pause ends, with the top one set; 0 before it.
+  };
+
+  Walker(tumult::Setup& setup, const tumult::Use& use, const Walks& walks)
+      : walks_(walks),
+        map_(setup),
+        pace_(use.port("pace")),
+        luck_(tumult::symbol(tumult::join("movement.", std::to_string(use.token())))) {
+    walks.agents.expect(setup, use.table(), use.place());
+    setup.inherit(walks.scope());
+    setup.reads(walks.agents.position);
+    if (pace_.column() == nullptr && pace_.number(0) <= 0) setup.error(pace_.place(), "a pace must be above 0");
+  }
+
+  static void forget(Call&, std::span<const Row> rows, const Walks& walks) {
+    for (const Row row : rows) walks.stop(row);
+  }
+
+ protected:
+  const Vec3& position(Row row) const { return walks_.agents.position[row]; }
+  tumult::Dice dice(const Call& call, Row row) const { return {call, luck_, walks_.agents.table.id(row)}; }
+  bool reachable(const Call& call, Row row, const Vec3& to) const {
+    return !map_ || map_.connected(call, position(row), to);
+  }
+
+  Status go(Row row, Trip& trip, const Vec3& to, float within = 0) const {
+    trip = {walks_.go(row, {to, within, static_cast<float>(pace_.number(row))}), 0};
+    return Status::running;
+  }
+
+  Status status(Row row, const Trip& trip) const {
+    const Progress progress = walks_.progress(row, trip.ticket);
+    return progress == Progress::under_way ? Status::running : tumult::success_if(progress == Progress::arrived);
+  }
+
+  /// As `status`, but it succeeds only after standing for a while.
+  Status status_after(const Call& call, Row row, Trip& trip, const tumult::Port& pause) const {
+    constexpr std::uint32_t set = 1U << 31U;
+    const Status walk = status(row, trip);
+    if (walk != Status::success) return walk;
+    const auto now = static_cast<std::uint32_t>(call.tick());
+    if (trip.resumes_at == 0) {
+      trip.resumes_at = (now + std::min<tumult::Tick>(call.to_ticks(pause.number(row)), set / 2 - 1)) | set;
+    }
+    return (now - trip.resumes_at) % set < set / 2 ? Status::success : Status::running;
+  }
+
+  /// Checks a port that names a place, if it is a literal.
+  void expect_place(const tumult::Setup& setup, const tumult::Port& port) const {
+    if (port && !map_) return setup.error(port.place(), "places are on a map, and the scenario has none");
+    if (port && port.column() == nullptr) map_.expect_place(setup, port.text(), port.place());
+  }
+
+  /// The place that a port names, unless it is empty.
+  std::optional<std::uint32_t> place(const Call& call, Row row, const tumult::Port& port) const {
+    if (port.symbol(row) == tumult::Symbol::none) return std::nullopt;
+    const std::uint32_t found = map_.find_place(port.symbol(row));
+    if (found == TUMULT_NO_PLACE) {
+      throw tumult::Error(port.place(), tumult::join("the map has no place called '", call.text(port.symbol(row)), "'"));
+    }
+    return found;
+  }
+
+  const Walks& walks_;
+  tumult::Map map_;
+
+ private:
+  tumult::Port pace_;
+  tumult::Symbol luck_;
+};
+
+/// Where the port `target` says that something is.
+class Target {
+ public:
+  Target(const tumult::Setup& setup, const tumult::Use& use) {
+    const tumult::Port port = use.port("target");
+    const tumult_column* column = port.column();
+    if (column != nullptr && column->type == TUMULT_ID) {
+      ids_ = tumult::Read<tumult::Id>(column);
+      const tumult::Table table = column->target != nullptr ? tumult::Table(column->target) : use.table();
+      positions_ = setup.read<Vec3>(std::string(table.name()), "position", port.place());
+      use.reads_others(positions_.raw());
+    } else if (column != nullptr && column->type == TUMULT_F32 && column->lanes == 3) {
+      positions_ = tumult::Read<Vec3>(column);
+    } else if (port) {
+      setup.error(port.place(), "'target' is a {column} that holds an id or a position");
+    }
+  }
+
+  explicit operator bool() const { return static_cast<bool>(positions_); }
+
+  /// Null if it is gone.
+  const Vec3* of(Row row) const {
+    const Row other = ids_ ? positions_.table().row(ids_[row]) : row;
+    return other != tumult::no_row ? &positions_[other] : nullptr;
+  }
+
+ private:
+  tumult::Read<tumult::Id> ids_;
+  tumult::Read<Vec3> positions_;
+};
+
+}  // namespace movement

@@ -1,0 +1,96 @@
+// The plugin `movement`: its interface for other plugins, its commands and its function.
+#include <tumult/plugin.hpp>
+#include <tumult/services/expressions.hpp>
+#include <tumult/services/map.hpp>
+
+#include "walks.hpp"
+
+namespace movement {
+namespace {
+
+using tumult::Json;
+using tumult::Value;
+
+template <class Each>
+tumult_status for_each_walk(void* self, tumult_call* call, std::uint64_t count, Each each) {
+  return tumult::guard(call, [&] {
+    for (std::uint64_t index = 0; index < count; ++index) each(*static_cast<const Walks*>(self), index);
+  });
+}
+
+tumult_status serve_go(void* self, tumult_call* call, const Row* rows, std::uint64_t count, const tumult_walk* wanted,
+                       Ticket* tickets) {
+  return for_each_walk(self, call, count, [&](const Walks& walks, std::uint64_t at) {
+    tickets[at] = walks.go(rows[at], {std::to_array(wanted[at].to), wanted[at].within, wanted[at].pace});
+  });
+}
+
+tumult_status serve_progress(void* self, tumult_call* call, const Row* rows, std::uint64_t count, const Ticket* tickets,
+                             std::uint8_t* progress) {
+  return for_each_walk(self, call, count, [&](const Walks& walks, std::uint64_t at) {
+    progress[at] = static_cast<std::uint8_t>(walks.progress(rows[at], tickets[at]));
+  });
+}
+
+tumult_status serve_stop(void* self, tumult_call* call, const Row* rows, std::uint64_t count, const Ticket* tickets) {
+  return for_each_walk(self, call, count, [&](const Walks& walks, std::uint64_t at) { walks.stop(rows[at], tickets[at]); });
+}
+
+constexpr tumult_movement_service movement_functions{sizeof(tumult_movement_service), serve_go, serve_progress,
+                                                     serve_stop};
+
+class MovementPlugin {
+ public:
+  explicit MovementPlugin(tumult::Setup& setup) : walks_(setup.part()) {
+    tumult::Setup(walks_.scope()).provide(TUMULT_MOVEMENT_SERVICE, "movement", &movement_functions, &walks_);
+    add_walking(setup, walks_);
+    add_leaves(setup, walks_);
+    add_commands(setup);
+    add_function(setup.part());
+    walks_.agents.show(setup);
+  }
+
+  void connect(tumult::Setup& setup) { map_ = tumult::Map(setup); }
+
+ private:
+  void add_commands(const tumult::Setup& setup) const {
+    setup.inherit(walks_.scope());
+    const tumult::Field agent{"agent", "any", "Its id or its name"};
+    setup.command({"movement.go",
+                   "Sends an agent walking, in place of any walk that it is on",
+                   {agent,
+                    {"to", "any", "A place on the map, or [x, y] in metres"},
+                    {"within", "number 0..1000000", "How near is near enough, in metres", "0"},
+                    {"pace", "number 0..1000", "Multiplies its speed", "1"}}},
+                  [this](Call&, Value params, Json&) {
+                    const Row row = walks_.agents.row_given(params["agent"]);
+                    walks_.go(row, {position_given(params["to"]), params["within"].real(), params["pace"].real()});
+                  });
+    setup.command({"movement.stop", "Stops an agent where it stands", {agent}},
+                  [this](Call&, Value params, Json&) { walks_.stop(walks_.agents.row_given(params["agent"])); });
+  }
+
+  void add_function(const tumult::Setup& setup) const {
+    setup.reads(walks_.state, walks_.ticket);
+    tumult::provide_function<bool>(
+        setup, {"walking", "Whether the agent is on its way somewhere", std::string(walks_.agents.table.name())},
+        [this](Call&, std::span<const Row> rows, bool* results) {
+          for (const Row row : rows) *results++ = walks_.progress(row, walks_.ticket.read()[row]) == Progress::under_way;
+        });
+  }
+
+  Vec3 position_given(Value given) const {
+    if (tumult::is_position(given)) return tumult::to_position(given);
+    const std::uint32_t place = map_.find_place(tumult::symbol(given.text()));
+    if (place == TUMULT_NO_PLACE) throw tumult::Error("'to' is neither a place on the map nor [x, y]");
+    return map_.centre(place);
+  }
+
+  Walks walks_;
+  tumult::Map map_;
+};
+
+}  // namespace
+}  // namespace movement
+
+TUMULT_PLUGIN("movement", movement::MovementPlugin, "Walks agents along shortest paths, or straight with no map", "")

@@ -34,12 +34,22 @@ class Map {
     return place;
   }
   Vec3 centre(std::uint32_t place) const { return std::to_array(places()[place].centre); }
-  /// One of a place's walkable cells, picked by a random word.
-  Vec3 somewhere_in(std::uint32_t place, std::uint32_t word) const {
-    const auto index = static_cast<std::uint32_t>(std::uint64_t{word} * places()[place].cells >> 32U);
+  Vec3 cell_of(std::uint32_t place, std::uint32_t index) const {
     Vec3 position{};
     map_.functions->place_cell(map_.self, place, index, position.data());
     return position;
+  }
+  /// One of a place's walkable cells, picked by a random word.
+  Vec3 somewhere_in(std::uint32_t place, std::uint32_t word) const {
+    return cell_of(place, static_cast<std::uint32_t>(std::uint64_t{word} * places()[place].cells >> 32U));
+  }
+  /// Whether a position is in a wall or a barrier, or off the map. Doors do not count.
+  bool is_solid(const Vec3& position) const {
+    const tumult_map_layout& grid = layout();
+    const float x = position[0] / grid.cell;
+    const float y = position[1] / grid.cell;
+    if (!(x >= 0 && y >= 0 && x < static_cast<float>(grid.width) && y < static_cast<float>(grid.height))) return true;
+    return (grid.cells[static_cast<std::size_t>(y) * grid.width + static_cast<std::size_t>(x)] & TUMULT_CELL_SOLID) != 0;
   }
   void distance_to(std::uint32_t place, Positions positions, float* metres) const {
     map_.functions->distance_to(map_.self, place, floats(positions), positions.size(), metres);

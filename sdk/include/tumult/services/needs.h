@@ -12,7 +12,7 @@
 typedef struct tumult_need {
   const tumult_column* column; /* It has the need's name. */
   float limit;
-  float trigger; /* The level at which an agent with no other need wants it met. */
+  float trigger; /* The level at which it is wanted, before the pressure of all needs lowers that. */
 } tumult_need;
 
 typedef struct tumult_needs_service {
@@ -20,8 +20,8 @@ typedef struct tumult_needs_service {
   /* [any] The needs by index, in order of priority; null past the last. */
   const tumult_need* (*need_at)(void* self, uint32_t index);
   /* [call] Brings agents' needs forward by some seconds each, spent out of sight. They are taken to have looked after
-   * themselves: a need that a spot can meet starts again from 0 whenever it reaches its trigger, and no consequence
-   * follows. The cost is bounded however long the time. A chunked system passes only its own rows. */
+   * themselves: a need that a spot can meet starts again from 0 whenever it reaches its trigger. No consequence
+   * follows until they are back. The cost is bounded however long the time. A chunked system passes only its own rows. */
   tumult_status (*catch_up)(void* self, tumult_call* call, const uint32_t* rows, uint64_t count, const double* seconds);
 } tumult_needs_service;
 

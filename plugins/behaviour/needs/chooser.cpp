@@ -1,0 +1,173 @@
+// Picks the best free spot for an agent, by the length of the walk and the price.
+#include "chooser.hpp"
+
+namespace needs {
+namespace {
+
+/// How many of each kind's nearest, as the crow flies, have their walks measured at most.
+constexpr std::size_t shortlist_size = 6;
+/// A spot's walk is measured only if it might cost less than this share of the best so far.
+constexpr float worth_measuring = 0.8F;
+
+}  // namespace
+
+Chooser::Chooser(Setup& setup, const Model& model)
+    : model_(model),
+      spots_(model.spots),
+      setup_(setup),
+      thrift_source_(setup.setting({"thrift", "expression", "How many metres an agent would walk to save 1 of price", "1"})),
+      listings_(model.spots.kinds.size()),
+      candidates_(setup) {}
+
+void Chooser::connect(Setup& setup) {
+  const tumult::Vocabulary agent{.table = model_.agents.table};
+  const tumult::Expressions expressions(setup);
+  const Setup surveying = setup.part();
+  map_ = tumult::Map(setup);
+  thrift_ = expressions.number(thrift_source_, agent);
+  for (std::size_t index = 0; index < listings_.size(); ++index) {
+    const Kind& kind = spots_.kinds[index];
+    listings_[index].count = tumult::Expressions(surveying).number(kind.config["count"]);
+    listings_[index].allowed = expressions.condition(kind.config["if"], agent);
+    listings_[index].price = expressions.number(kind.config["price"], agent);
+    if (kind.stock.column() != nullptr) setup.uses(kind.stock.column(), TUMULT_READ);
+  }
+  setup.reads(model_.agents.position, spots_.position, spots_.open, spots_.holder, spots_.helper, spots_.wants_help);
+  setup.uses_cache("needs.listings", TUMULT_READ);
+
+  surveying.reads(spots_.kind, spots_.position, spots_.number, spots_.enabled, spots_.holder, spots_.helper,
+                  spots_.wants_help);
+  surveying.writes(spots_.open);
+  surveying.uses_cache("needs.listings", TUMULT_WRITE);
+  surveying.system({.name = "needs.survey", .phase = tumult::Phase::sense}, [this](Call& call) { survey(call); });
+  surveying.on_start([this](Call& call) { survey(call); }, 100);
+}
+
+std::vector<tumult::Program> Chooser::programs() const {
+  std::vector<tumult::Program> all{thrift_};
+  for (const Listing& listing : listings_) all.insert(all.end(), {listing.allowed, listing.price});
+  return all;
+}
+
+void Chooser::index() {
+  std::vector<std::vector<Vec3>> positions(listings_.size());
+  for (Listing& listing : listings_) {
+    listing.rows.clear();
+    listing.ids.clear();
+  }
+  for (Row row = 0; row < spots_.table.rows(); ++row) {
+    const std::size_t kind = spots_.find_kind(spots_.kind.read()[row]);
+    spots_.open[row] = false;
+    if (kind == Spots::no_kind) continue;
+    listings_[kind].rows.push_back(row);
+    listings_[kind].ids.push_back(spots_.table.id(row));
+    positions[kind].push_back(spots_.position.read()[row]);
+  }
+  for (std::size_t kind = 0; kind < listings_.size(); ++kind) {
+    float span = 1;
+    for (const Vec3& position : positions[kind]) span = std::max(span, tumult::distance(position, positions[kind][0]));
+    listings_[kind].spacing = span / std::sqrt(static_cast<float>(positions[kind].size() + 1));
+    listings_[kind].index.build(positions[kind], listings_[kind].spacing);
+  }
+}
+
+void Chooser::survey(const Call& call) {
+  const std::array changes{spots_.table.changes(), spots_.kind.changes(), spots_.position.changes()};
+  if (std::exchange(indexed_at_, changes) != changes) index();
+  const auto number = spots_.number.read().all();
+  const auto enabled = spots_.enabled.read().all();
+  const auto holder = spots_.holder.read().all();
+  const auto helper = spots_.helper.read().all();
+  const auto wants_help = spots_.wants_help.read().all();
+  const auto open = spots_.open.all();
+  for (Listing& listing : listings_) {
+    const double count = listing.count ? listing.count.value(call) : UINT32_MAX;
+    Row free = 0;
+    Row wanting_help = 0;
+    for (const Row row : listing.rows) {
+      open[row] = enabled[row] && number[row] + 1.0 <= count;
+      free += static_cast<Row>(open[row]) & static_cast<Row>(holder[row] == Id::none);
+      wanting_help += wants_help[row] && helper[row] == Id::none ? 1 : 0;
+    }
+    listing.free = free;
+    listing.wanting_help = wanting_help;
+  }
+}
+
+// Looks in ever wider circles, so the cost depends on how near a free spot is and not on how many there are.
+void Chooser::shortlist(const Call& call, Row agent, std::size_t kind, bool to_assist,
+                        std::vector<Candidate>& candidates) const {
+  const Listing& listing = listings_[kind];
+  const Id self = model_.agents.table.id(agent);
+  const bool holds_one = model_.claims.spot.read()[agent] != Id::none || model_.claims.using_kind.read()[agent] != Symbol::none;
+  if ((to_assist ? listing.wanting_help : listing.free) == 0 && !holds_one) return;
+  const tumult::Batch row = tumult::Batch::of(agent);
+  if (!to_assist && listing.allowed && !listing.allowed.holds(call, row)) return;
+
+  const Vec3 from = model_.agents.position[agent];
+  const auto is_free = [&](Row spot) {
+    if (!spots_.open.read()[spot]) return false;
+    const Id taker = (to_assist ? spots_.helper : spots_.holder).read()[spot];
+    if (taker != Id::none && taker != self) return false;
+    if (!to_assist) return spots_.kinds[kind].stock.has_unit(spot);
+    return spots_.wants_help.read()[spot] && spots_.holder.read()[spot] != self;
+  };
+  const std::size_t first = candidates.size();
+  const auto nearer = [](const Candidate& a, const Candidate& b) {
+    return std::pair(a.least_cost, a.id) < std::pair(b.least_cost, b.id);
+  };
+  std::size_t seen = 0;
+  for (float radius = listing.spacing; candidates.size() < first + shortlist_size && seen < listing.ids.size() && radius < 1e18F;
+       radius *= 2) {
+    seen = 0;
+    candidates.resize(first);
+    listing.index.within(from, radius, [&](const tumult::Neighbours::Entry& entry, float squared) {
+      ++seen;
+      const Row spot = spots_.table.row(listing.ids[entry.row]);
+      if (spot == tumult::no_row || !is_free(spot) || (map_ && !map_.connected(call, from, entry.position))) return;
+      candidates.push_back({std::sqrt(squared), 0, listing.ids[entry.row], spot});
+    });
+  }
+  const auto found = std::span(candidates).subspan(first);
+  const auto kept = found.first(std::min(found.size(), shortlist_size));
+  std::partial_sort(found.begin(), found.begin() + std::ssize(kept), found.end(), nearer);
+  candidates.resize(first + kept.size());
+  if (kept.empty() || to_assist) return;
+  const float price = listing.price.value<float>(call, row) * thrift_.value<float>(call, row);
+  for (Candidate& candidate : kept) {
+    candidate.price = price;
+    candidate.least_cost += price;
+  }
+}
+
+float Chooser::walk(const Call& call, const Vec3& from, const Vec3& to) const {
+  tumult_map_path path{};
+  if (map_) map_.paths(call, {&from, 1}, {&to, 1}, 0, nullptr, &path);
+  return std::max(path.length, tumult::distance(from, to));
+}
+
+Row Chooser::choose(const Call& call, Row agent, Wish wish) {
+  std::vector<Candidate>& candidates = candidates_[call];
+  candidates.clear();
+  for (std::size_t kind = 0; kind < listings_.size(); ++kind) {
+    const bool suits = wish.kind != Spots::no_kind ? kind == wish.kind
+                                                   : (spots_.kinds[kind].meets & model_.levels.bit(*wish.need)) != 0;
+    if (suits) shortlist(call, agent, kind, wish.to_assist, candidates);
+  }
+  if (candidates.size() < 2) return candidates.empty() ? tumult::no_row : candidates[0].spot;
+  std::sort(candidates.begin(), candidates.end(), [](const Candidate& a, const Candidate& b) {
+    return std::pair(a.least_cost, a.id) < std::pair(b.least_cost, b.id);
+  });
+  const Candidate* best = nullptr;
+  float best_walk = 0;
+  for (const Candidate& candidate : candidates) {
+    if (best != nullptr && candidate.least_cost >= best->price + best_walk * worth_measuring) break;
+    const float metres = walk(call, model_.agents.position[agent], spots_.position.read()[candidate.spot]);
+    if (best != nullptr && candidate.price + metres >= best->price + best_walk) continue;
+    best = &candidate;
+    best_walk = metres;
+  }
+  return best->spot;
+}
+
+}  // namespace needs

@@ -1,0 +1,79 @@
+// Each agent's one claim on a spot.
+//
+// A claim holds only while both sides say so: the agent is alive and names the spot, and the spot names the agent. So
+// no way out needs a clean-up of its own. Finishing, a halt, a new claim, death and removal each break the agent's
+// side, and the sweep at the end of the tick clears the spot's.
+#pragma once
+
+#include "spots.hpp"
+
+namespace needs {
+
+/// A leaf asks; `needs.settle` grants; the leaf brings the agent there; `needs.settle` starts it; `needs.live` ends it.
+enum Stage : std::uint8_t { unclaimed, asking, going, arrived, in_use, finished, failed };
+
+inline constexpr std::uint32_t any_number_of_portions = UINT32_MAX;
+
+class Claims {
+ public:
+  /// `setup` may write them.
+  Claims(const Setup& setup, const tumult::Agents& agents) : agents_(agents), setup_(setup) {}
+
+  tumult_scope* scope() const { return setup_.scope(); }
+
+  /// Whether this agent's side of a claim on that spot stands.
+  bool stands(Id agent, Id on, bool as_helper) const {
+    const Row row = agents_.table.row(agent);
+    return row != tumult::no_row && stage.read()[row] >= going && stage.read()[row] <= in_use &&
+           spot.read()[row] == on && assisting.read()[row] == as_helper && agents_.alive[row];
+  }
+  void let_read(const Setup& setup) const { setup.reads(stage, spot, assisting, agents_.alive); }
+
+  void end(Row row, Stage how) const {
+    stage[row] = how;
+    meeting[row] = Symbol::none;
+  }
+  void release(Row row) const {
+    end(row, unclaimed);
+    spot[row] = Id::none;
+    token[row] = 0;
+  }
+
+ private:
+  template <class T>
+  Write<T> own(const char* name, const char* help, const char* target = "") const {
+    return setup_.column<T>(agents_.table, name, help, {.target = target, .guarded = true});
+  }
+
+  const tumult::Agents& agents_;
+  Setup setup_;
+
+ public:
+  const Write<Id> spot = own<Id>("spot", "The spot that it is using, or on its way to", "spots");
+  const Write<Symbol> meeting = own<Symbol>("meeting", "The need for which it claimed that spot");
+  const Write<Symbol> using_kind = own<Symbol>("using", "The kind of spot that it has started to use");
+  const Write<bool> assisting = own<bool>("assisting", "Whether it claimed the spot to help its holder");
+  const Write<std::uint8_t> stage =
+      own<std::uint8_t>("claim", "0 none, 1 asking, 2 going, 3 arrived, 4 in use, 5 finished, 6 failed");
+  const Write<std::uint32_t> token = own<std::uint32_t>("claim_token", "Which leaf made the claim");
+  const Write<bool> any_kind = own<bool>("claim_any_kind", "Whether any kind that meets the need would do");
+  const Write<bool> needs_help = own<bool>("claim_needs_help", "Whether the spot works for it only with a helper");
+  const Write<float> waited = own<float>("claim_waited", "Seconds spent waiting for that helper");
+  const Write<float> portion_left = own<float>("claim_portion_left", "Seconds left of the portions that it has taken");
+  const Write<std::uint32_t> portions = own<std::uint32_t>("claim_portions", "How many more portions it may take");
+  const Write<NeedSet> put_off = own<NeedSet>("needs_put_off", "A bit for each need for which it found no spot");
+  const Write<tumult::Tick> retry_at = own<tumult::Tick>("needs_retry_at", "The tick at which it looks for them again");
+};
+
+/// All that the plugin's parts share.
+struct Model {
+  explicit Model(const Setup& setup)
+      : agents(setup), levels(setup, agents), spots(setup.part().make<Spots>(levels, agents)), claims(setup.part(), agents) {}
+
+  tumult::Agents agents;
+  Levels levels;
+  Spots& spots;
+  Claims claims;
+};
+
+}  // namespace needs

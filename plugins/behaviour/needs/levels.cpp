@@ -1,0 +1,162 @@
+// The needs themselves: how they rise, when they are wanted, and what follows at their limits.
+#include "levels.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace needs {
+
+using tumult::join;
+using tumult::optional;
+
+Levels::Levels(const Setup& setup, const tumult::Agents& agents)
+    : pressure_(setup
+                    .setting({"pressure", "number 0..1",
+                              "The share by which every trigger has fallen when all needs are at their limits", "0.5"})
+                    .real()) {
+  const Value listed = setup.setting(
+      {"needs",
+       "map of object",
+       "The needs, in order of priority. Each is a column that runs from 0, satisfied, to its limit",
+       "{}",
+       {{"rate", "expression", "How much it rises in a second", "0"},
+        {"trigger", "number 0..1e9", "The level at which it is wanted, before pressure; by default 70% of the limit", optional},
+        {"limit", "number 0.001..1e9", "The highest level", "100"},
+        {"initial", "number 0..1e9", "A new agent's level", "0"},
+        {"at_limit", "any", "Effects on an agent whose need has just reached the limit", optional},
+        {"help", "text", "What it means", "A need"}}});
+  if (listed.size() > most_needs) {
+    setup.error(listed.place(), join("there may be at most ", std::to_string(most_needs), " needs"));
+    return;
+  }
+  const Setup defining = setup.part();
+  for (const Value config : listed) {
+    const std::string name(config.key());
+    Need& need = all.emplace_back(Need{config, setup.intern(name)});
+    need.limit = config["limit"].real();
+    need.trigger = config["trigger"] ? config["trigger"].real() : need.limit * 7 / 10;
+    if (config["initial"].real() > need.limit) setup.error(config["initial"].place(), "this is above the need's limit");
+    need.level = defining.column<float>(agents.table, name, std::string(config["help"].text()),
+                                        {.initial = config["initial"].number(), .place = config.key_place()});
+    if (!config["at_limit"]) continue;
+    need.at_limit = defining.column<bool>(agents.table, name + "_at_limit", "Whether its consequences have followed",
+                                          {.guarded = true, .place = config.key_place()});
+  }
+}
+
+const Need* Levels::find(Symbol name) const {
+  const auto found = std::find_if(all.begin(), all.end(), [&](const Need& need) { return need.name == name; });
+  return found != all.end() ? &*found : nullptr;
+}
+
+const Need* Levels::expect(const tumult::Context& context, std::string_view name, tumult::Place typed_at) const {
+  if (const Need* need = find(tumult::symbol(name))) return need;
+  std::vector<std::string> known;
+  for (const Need& need : all) known.emplace_back(need.config.key());
+  context.unknown(typed_at, "need", name, known);
+  return nullptr;
+}
+
+void Levels::let_read(const Setup& setup) const {
+  for (const Need& need : all) setup.reads(need.level);
+}
+
+float Levels::trigger_scale(Row row) const {
+  float scale = 1;
+  for (const Need& need : all) scale -= need.level.read()[row] * (pressure_ / need.limit / static_cast<float>(all.size()));
+  return scale;
+}
+
+// A need at a time, so that the inner loops are tight: trees ask this of nearly everyone in every tick.
+void Levels::triggered(Rows rows, NeedSet* sets) const {
+  std::array<float, 256> scales;
+  for (std::size_t first = 0; first < rows.size(); first += scales.size()) {
+    const Rows part = rows.subspan(first, std::min(scales.size(), rows.size() - first));
+    std::fill_n(scales.begin(), part.size(), 1.0F);
+    std::fill_n(sets + first, part.size(), 0);
+    for (const Need& need : all) {
+      const auto levels = need.level.read().all();
+      const float weight = pressure_ / need.limit / static_cast<float>(all.size());
+      for (std::size_t at = 0; at < part.size(); ++at) scales[at] -= levels[part[at]] * weight;
+    }
+    for (const Need& need : all) {
+      const auto levels = need.level.read().all();
+      const NeedSet member = bit(need);
+      const float trigger = need.trigger;
+      for (std::size_t at = 0; at < part.size(); ++at) {
+        const float least = std::max(trigger * scales[at], std::numeric_limits<float>::min());
+        sets[first + at] |= levels[part[at]] >= least ? member : 0;
+      }
+    }
+  }
+}
+
+Rates::Rates(const Setup& setup, const Levels& levels, const tumult::Agents& agents)
+    : needs_(levels.all), alive_(agents.alive), scratch_(setup) {
+  setup.reads(alive_);
+  for (const Need& need : needs_) {
+    setup.writes(need.level);
+    programs_.push_back(tumult::Expressions(setup).number(need.config["rate"], {.table = agents.table}));
+  }
+}
+
+// Every rate is worked out before any need changes, so that their order makes no difference.
+void Rates::evaluate(const Call& call, const tumult::Batch& batch, std::vector<float>& rates) const {
+  rates.resize(needs_.size() * batch.size());
+  for (std::size_t need = 0; need < needs_.size(); ++need) {
+    programs_[need].evaluate(call, batch, rates.data() + need * batch.size());
+  }
+}
+
+void Rates::rise(const Call& call) {
+  std::vector<float>& rates = scratch_[call].rates;
+  evaluate(call, tumult::Batch(call), rates);
+  const std::size_t count = call.end() - call.begin();
+  // As bytes, because compilers do not vectorise loads of bool.
+  const auto* alive = reinterpret_cast<const std::uint8_t*>(call.mine(alive_).data());
+  const auto dt = static_cast<float>(call.dt());
+  const float* rate = rates.data();
+  for (const Need& need : needs_) {
+    float* const level = call.mine(need.level).data();
+    const float limit = need.limit;
+    for (std::size_t at = 0; at < count; ++at) {
+      level[at] = std::min(limit, std::max(0.0F, level[at] + rate[at] * dt * static_cast<float>(alive[at])));
+    }
+    rate += count;
+  }
+}
+
+void Rates::catch_up(const Call& call, Rows rows, const double* seconds) {
+  constexpr std::uint32_t steps = 16;
+  Scratch& scratch = scratch_[call];
+  scratch.levels_before.resize(needs_.size() * rows.size());
+  const auto each_level = [&](auto change) {
+    std::size_t cell = 0;
+    for (const Need& need : needs_) {
+      for (std::size_t at = 0; at < rows.size(); ++at, ++cell) {
+        if (alive_[rows[at]] && seconds[at] > 0) change(need, need.level[rows[at]], seconds[at] / steps, cell);
+      }
+    }
+  };
+  for (std::uint32_t step = 0; step < steps && !rows.empty(); ++step) {
+    const tumult::Batch batch = tumult::Batch(rows).drawing(step);
+    evaluate(call, batch, scratch.rates);
+    each_level([&](const Need& need, float& level, double span, std::size_t cell) {
+      scratch.levels_before[cell] = level;
+      level = static_cast<float>(std::clamp<double>(level + scratch.rates[cell] * span, 0, need.limit));
+    });
+    evaluate(call, batch, scratch.rates_after);
+    each_level([&](const Need& need, float& level, double span, std::size_t cell) {
+      const float before = scratch.levels_before[cell];
+      const float rate = scratch.rates[cell];
+      if (rate * scratch.rates_after[cell] < 0) {
+        // So long a step has carried it past the level at which it would have come to rest.
+        level = before + (level - before) * rate / (rate - scratch.rates_after[cell]);
+      } else if (need.can_be_met && need.trigger > 0 && before + rate * span >= need.trigger) {
+        level = std::min(static_cast<float>(std::fmod(before + rate * span, need.trigger)), need.limit);
+      }
+    });
+  }
+}
+
+}  // namespace needs

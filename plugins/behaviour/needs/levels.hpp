@@ -1,0 +1,84 @@
+// The needs themselves: how they rise, when they are wanted, and what follows at their limits.
+#pragma once
+
+#include <tumult/agents.hpp>
+#include <tumult/services/effects.hpp>
+#include <tumult/services/needs.hpp>
+
+namespace needs {
+
+using tumult::Call;
+using tumult::Id;
+using tumult::Row;
+using tumult::Setup;
+using tumult::Symbol;
+using tumult::Value;
+using tumult::Vec3;
+using tumult::Write;
+using Rows = std::span<const Row>;
+
+/// A bit for each need, the first in priority lowest.
+using NeedSet = std::uint32_t;
+inline constexpr std::size_t most_needs = 32;
+
+struct Need {
+  Value config;
+  Symbol name{};
+  Write<float> level{};
+  float limit = 0;
+  float trigger = 0;
+  bool can_be_met = false;  ///< Whether any kind of spot satisfies it.
+  Write<bool> at_limit{};   ///< Only with consequences.
+  tumult::Effects consequences{};
+};
+
+class Levels {
+ public:
+  Levels(const Setup& setup, const tumult::Agents& agents);
+
+  std::vector<Need> all;
+
+  const Need* find(Symbol name) const;
+  /// The same for a name in content, reporting one that is unknown.
+  const Need* expect(const tumult::Context& context, std::string_view name, tumult::Place typed_at) const;
+  NeedSet bit(const Need& need) const { return NeedSet{1} << static_cast<std::size_t>(&need - all.data()); }
+
+  /// Gives `setup` the access that the next two need.
+  void let_read(const Setup& setup) const;
+  /// What an agent's triggers are multiplied by, now that its needs are what they are.
+  float trigger_scale(Row row) const;
+  /// The needs of each row that have reached their triggers.
+  void triggered(Rows rows, NeedSet* sets) const;
+
+ private:
+  float pressure_;
+};
+
+/// The rates, compiled for one scope.
+class Rates {
+ public:
+  /// In connect.
+  Rates(const Setup& setup, const Levels& levels, const tumult::Agents& agents);
+
+  std::span<const tumult::Program> programs() const { return programs_; }
+  /// One tick, for the call's rows.
+  void rise(const Call& call);
+  /// As the needs' interface describes.
+  void catch_up(const Call& call, Rows rows, const double* seconds);
+
+ private:
+  struct Scratch {
+    std::vector<float> rates;  ///< Need by need.
+    std::vector<float> rates_after;
+    std::vector<float> levels_before;
+  };
+
+  void evaluate(const Call& call, const tumult::Batch& batch, std::vector<float>& rates) const;
+
+  const std::vector<Need>& needs_;
+  tumult::Read<bool> alive_;
+  std::vector<tumult::Program> programs_;
+  tumult::PerWorker<Scratch> scratch_;
+};
+
+}  // namespace needs

@@ -1,0 +1,170 @@
+// The kinds of spot that content describes, and the table of the spots themselves.
+#include "spots.hpp"
+
+#include <algorithm>
+
+namespace needs {
+namespace {
+
+using tumult::join;
+using tumult::optional;
+
+constexpr std::size_t most_spots_of_a_kind = 1'000'000;
+
+tumult::Field kinds_field() {
+  return {"spots",
+          "map of object",
+          "The kinds of spot, each of which holds one agent at a time",
+          "{}",
+          {{"at", "any", "A place on the map, with a spot on each cell; or [x, y] in metres; or a list of these", optional},
+           {"count", "expression", "How many of them are open, counting from the first; by default all", optional},
+           {"satisfies", "map of expression", "How much each need falls in a second; below 0 it rises", "{}"},
+           {"if", "expression", "Which agents may choose it", optional},
+           {"price", "expression", "What it costs the agent who is choosing; see thrift", "0"},
+           {"stock", "text", "What each portion takes a unit of: GLOBAL.COLUMN, or spots.COLUMN", optional},
+           {"portion", "duration 0.001..", "How long a portion lasts; 1s with a stock or each_portion", optional},
+           {"needs_help", "expression", "For which agents it works only while another assists", optional},
+           {"patience", "duration", "How long in all an agent waits for that help; by default for ever", optional},
+           {"reach", "number 0.01..1000000", "From how many metres it can be used", "1"},
+           {"on_start", "any", "Effects on an agent who has arrived", optional},
+           {"each_portion", "any", "Effects on an agent who takes a portion", optional},
+           {"on_end", "any", "Effects on an agent who had started, however it stops, unless by removal", optional}}};
+}
+
+}  // namespace
+
+Stock::Stock(const tumult::Context& context, Value name, tumult::Table spots) {
+  std::vector<std::string> known;
+  for (std::uint32_t index = 0; const auto* raw = context.kernel().table_at(context.scope(), index); ++index) {
+    const tumult::Table table(raw);
+    if (table != spots && (raw->flags & TUMULT_GLOBAL) == 0) continue;
+    for (const tumult_column* column : table.columns()) {
+      const bool counts = column->type > TUMULT_BOOL && column->type <= TUMULT_F64 && column->lanes == 1;
+      if (!counts || (column->flags & TUMULT_GUARDED) != 0) continue;
+      if (known.emplace_back(join(table.name(), ".", column->name)) != name.text()) continue;
+      column_ = column;
+      per_spot_ = table == spots;
+      return;
+    }
+  }
+  context.unknown(name.place(), "number in a global or in spots", name.text(), known);
+}
+
+bool Stock::has_unit(Row spot) const {
+  return column_ == nullptr || tumult::visit_type(column_->type, [&]<class T>(T) {
+           return static_cast<double>(tumult::Read<T>(column_)[per_spot_ ? spot : 0]) >= 1;
+         });
+}
+
+void Stock::take_unit(Row spot) const {
+  if (column_ == nullptr) return;
+  tumult::visit_type(column_->type, [&]<class T>(T) {
+    if constexpr (std::is_arithmetic_v<T>) Write<T>{column_}[per_spot_ ? spot : 0] -= 1;
+  });
+}
+
+Spots::Spots(Setup& setup, Levels& levels, const tumult::Agents& agents)
+    : table(setup.spawns(setup.table("spots", "Places that one agent at a time can use"))) {
+  const tumult::ColumnOptions own{.guarded = true};
+  const tumult::ColumnOptions agent{.target = std::string(agents.table.name()), .guarded = true};
+  kind = setup.column<Symbol>(table, "kind", "One of the kinds under `spots`");
+  position = setup.column<Vec3>(table, "position", "Where it is, in metres");
+  number = setup.column<std::uint32_t>(table, "number", "It is open only if this is below its kind's `count`");
+  enabled = setup.column<bool>(table, "enabled", "Whether it is in working order", {.initial = 1});
+  open = setup.column<bool>(table, "open", "Whether it is enabled and within its kind's `count`", own);
+  holder = setup.column<Id>(table, "holder", "Who is using it, or on the way", agent);
+  helper = setup.column<Id>(table, "helper", "Who is assisting the holder, or on the way", agent);
+  wants_help = setup.column<bool>(table, "wants_help", "Whether its holder has arrived and needs a helper", own);
+  helped = setup.column<bool>(table, "helped", "Whether its helper has arrived", own);
+  listed_ = setup.column<bool>(table, "listed", "Whether it comes from its kind's `at`", own);
+  laid_out_as_ = setup.column<std::uint64_t>(setup.table("needs", "What all spots share", {.flags = TUMULT_GLOBAL}),
+                                             "layout", "A hash of the listed spots, to notice a patch", own);
+  for (const Value config : setup.setting(kinds_field())) read_kind(setup, levels, config);
+}
+
+void Spots::read_kind(const Setup& setup, Levels& levels, Value config) {
+  Kind& made = kinds.emplace_back(Kind{config, setup.intern(config.key())});
+  for (const Value rate : config["satisfies"]) {
+    const Need* need = levels.expect(setup, rate.key(), rate.key_place());
+    if (need == nullptr) continue;
+    made.reliefs.push_back({need, rate});
+    if (rate.text().starts_with('-') || rate.text() == "0") continue;
+    made.meets |= levels.bit(*need);
+    levels.all[need - levels.all.data()].can_be_met = true;
+  }
+  made.reach = config["reach"].real();
+  made.portion = config["portion"] ? config["portion"].real() : config["stock"] || config["each_portion"] ? 1 : 0;
+  if (made.portion > 0 && made.portion * 10'000 < setup.dt()) {
+    setup.error(config.place(), "a tick may hold at most 10,000 portions: lengthen 'portion'");
+  }
+  if (config["patience"] && !config["needs_help"]) {
+    setup.warn(config["patience"].place(), "'patience' does nothing without 'needs_help'");
+  }
+}
+
+void Spots::connect(Setup& setup) {
+  const tumult::Map map(setup.part());
+  for (Kind& each : kinds) {
+    if (each.config["stock"]) each.stock = Stock(setup, each.config["stock"], table);
+    const Value at = each.config["at"];
+    if (at.is_list() && !tumult::is_position(at)) {
+      for (const Value where : at) place(setup, map, where, each.positions);
+    } else if (at) {
+      place(setup, map, at, each.positions);
+    }
+    const auto bytes = std::as_bytes(std::span(each.positions));
+    const Symbol hash = tumult::symbol({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    layout_hash_ += static_cast<std::uint64_t>(hash) * (static_cast<std::uint64_t>(each.name) | 1U);
+  }
+}
+
+void Spots::place(const Setup& setup, const tumult::Map& map, Value where, std::vector<Vec3>& positions) const {
+  if (tumult::is_position(where)) {
+    positions.push_back(tumult::to_position(where));
+    if (map && map.is_solid(positions.back())) setup.error(where.place(), "this spot is in a wall, or off the map");
+    return;
+  }
+  if (!where.is_text() || !map) {
+    return setup.error(where.place(), map ? "expected a place on the map, or [x, y]" : "with no map, give [x, y]");
+  }
+  const std::uint32_t found = map.expect_place(setup, where.text(), where.place());
+  const std::uint32_t cells = found != TUMULT_NO_PLACE ? map.places()[found].cells : 0;
+  if (positions.size() + cells > most_spots_of_a_kind) {
+    return setup.error(where.place(), "a kind may have at most 1,000,000 spots");
+  }
+  for (std::uint32_t cell = 0; cell < cells; ++cell) positions.push_back(map.cell_of(found, cell));
+}
+
+// Spots that a patch has moved are new spots: claims on the old ones fail, and their holders choose again.
+void Spots::restore(Call& call) const {
+  if (std::exchange(*laid_out_as_, layout_hash_) == layout_hash_) return;
+  for (Row row = 0; row < table.rows(); ++row) {
+    if (listed_[row]) call.remove(table, table.id(row));
+  }
+  for (const Kind& each : kinds) {
+    if (each.positions.empty()) continue;
+    const Row first = call.spawn(table, static_cast<Row>(each.positions.size()));
+    for (Row index = 0; index < each.positions.size(); ++index) {
+      kind[first + index] = each.name;
+      position[first + index] = each.positions[index];
+      number[first + index] = index;
+      listed_[first + index] = true;
+    }
+  }
+}
+
+std::size_t Spots::find_kind(Symbol name) const {
+  const auto found = std::find_if(kinds.begin(), kinds.end(), [&](const Kind& each) { return each.name == name; });
+  return found != kinds.end() ? static_cast<std::size_t>(found - kinds.begin()) : no_kind;
+}
+
+std::size_t Spots::expect_kind(const tumult::Context& context, std::string_view name, tumult::Place typed_at) const {
+  const std::size_t found = find_kind(tumult::symbol(name));
+  if (found != no_kind) return found;
+  std::vector<std::string> known;
+  for (const Kind& each : kinds) known.emplace_back(each.config.key());
+  context.unknown(typed_at, "kind of spot", name, known);
+  return no_kind;
+}
+
+}  // namespace needs

@@ -1,0 +1,77 @@
+// The kinds of spot that content describes, and the table of the spots themselves.
+#pragma once
+
+#include <tumult/services/map.hpp>
+
+#include "levels.hpp"
+
+namespace needs {
+
+/// A column of a global, or of `spots`, from which whole units are taken.
+class Stock {
+ public:
+  Stock() = default;
+  Stock(const tumult::Context& context, Value name, tumult::Table spots);
+
+  const tumult_column* column() const { return column_; }
+  /// Whether there is a unit for this spot. With no column there always is.
+  bool has_unit(Row spot) const;
+  void take_unit(Row spot) const;
+
+ private:
+  const tumult_column* column_ = nullptr;
+  bool per_spot_ = false;
+};
+
+struct Kind {
+  struct Relief {
+    const Need* need;
+    Value rate;
+  };
+
+  Value config;
+  Symbol name{};
+  std::vector<Relief> reliefs{};
+  NeedSet meets = 0;  ///< The needs that it is offered for: all in `reliefs` but those that it plainly makes worse.
+  float portion = 0;  ///< Seconds; 0 if it is not taken in portions.
+  float reach = 0;
+  Stock stock{};
+  std::vector<Vec3> positions{};
+};
+
+class Spots {
+ public:
+  static constexpr std::size_t no_kind = SIZE_MAX;
+
+  Spots(Setup& setup, Levels& levels, const tumult::Agents& agents);
+  void connect(Setup& setup);
+  void start(Call& call) const { restore(call); }
+  void restore(Call& call) const;
+
+  /// An index into `kinds`, or `no_kind`.
+  std::size_t find_kind(Symbol name) const;
+  /// The same for a name in content, reporting one that is unknown.
+  std::size_t expect_kind(const tumult::Context& context, std::string_view name, tumult::Place typed_at) const;
+
+  std::vector<Kind> kinds;
+  tumult::Table table;
+  Write<Symbol> kind;
+  Write<Vec3> position;
+  Write<std::uint32_t> number;
+  Write<bool> enabled;
+  Write<bool> open;
+  Write<Id> holder;
+  Write<Id> helper;
+  Write<bool> wants_help;
+  Write<bool> helped;
+
+ private:
+  void read_kind(const Setup& setup, Levels& levels, Value config);
+  void place(const Setup& setup, const tumult::Map& map, Value where, std::vector<Vec3>& positions) const;
+
+  Write<bool> listed_;
+  Write<std::uint64_t> laid_out_as_;
+  std::uint64_t layout_hash_ = 0;
+};
+
+}  // namespace needs

@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zmq REQUIRED IMPORTED_TARGET libzmq)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -19,7 +20,7 @@ target_compile_definitions(tumult_kernel PRIVATE
 target_link_libraries(tumult_kernel
   PUBLIC Tumult::sdk
   PRIVATE Boost::headers cereal::cereal nlohmann_json::nlohmann_json yaml-cpp Threads::Threads
-          PkgConfig::xxhash PkgConfig::zstd ${CMAKE_DL_LIBS})
+          PkgConfig::xxhash PkgConfig::zmq PkgConfig::zstd ${CMAKE_DL_LIBS})
 
 if(TUMULT_STD_THREADS)
   target_compile_definitions(tumult_kernel PRIVATE TUMULT_STD_THREADS)

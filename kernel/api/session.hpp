@@ -1,6 +1,7 @@
 // What a host holds: a world, and what the host has attached to it.
 #pragma once
 
+#include "link/link.hpp"
 #include "platform.hpp"
 #include "recording/recorder.hpp"
 
@@ -10,6 +11,7 @@ struct tumult_world {
   std::unique_ptr<tumult::kernel::World> world;
   tumult::kernel::Inbox inbox{world->records};
   std::unique_ptr<tumult::kernel::Recorder> recorder;
+  std::unique_ptr<tumult::kernel::Link> link;
 
   // What the functions of host.h have handed out.
   std::string result;

@@ -26,6 +26,7 @@ Recorder::Recorder(World& world, std::string path, std::uint32_t hash_every)
     : world_(world),
       path_(std::move(path)),
       hash_every_(hash_every),
+      sampler_(world, [this](std::string_view members) { write("recording.sample", [&] { line_.raw(members); }); }),
       listener_(
           world.records, [](std::string_view) { return true; },
           [this](const TopicStore&, std::string_view json) { write_line(json); }) {
@@ -35,6 +36,7 @@ Recorder::Recorder(World& world, std::string path, std::uint32_t hash_every)
   if (!file_) throw Error(join("cannot write ", path_, ": ", std::generic_category().message(errno)));
   write_header();
   world_.pristine ? write_hash() : loaded();
+  sampler_.sample_due();
   world_.observers.push_back(this);
 }
 
@@ -51,6 +53,7 @@ void Recorder::finish() {
   std::string outcomes = "null";
   std::string failure = world_.failure;
   try {
+    sampler_.sample_all();
     write_hash();
     outcomes = run_command(world_, "outcomes", {});
   } catch (const Error& error) {
@@ -67,6 +70,7 @@ void Recorder::finish() {
 }
 
 void Recorder::after_tick() {
+  sampler_.sample_due();
   if (world_.clock.tick >= next_hash_) write_hash();
 }
 
@@ -87,6 +91,7 @@ void Recorder::committed(const ColumnStore& column) {
 
 void Recorder::loaded() {
   write("recording.load", [&] { line_.field("data", to_base64(compress_save(save_state(world_)))); });
+  sampler_.start_again();
   write_hash();
 }
 

@@ -3,6 +3,7 @@
 
 #include <fstream>
 
+#include "recording/sampler.hpp"
 #include "world.hpp"
 
 namespace tumult::kernel {
@@ -37,6 +38,7 @@ class Recorder final : public Observer {
   std::ofstream file_;
   int write_error_ = 0;
   Json line_;
+  Sampler sampler_;
   Records::Listener listener_;
 };
 

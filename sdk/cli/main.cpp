@@ -17,6 +17,9 @@ std::vector<Subcommand> all_subcommands() {
       check_subcommand(),         //
       sweep_subcommand(),         //
       replay_subcommand(),        //
+      report_subcommand(),        //
+      monitor_subcommand(),       //
+      keys_subcommand(),          //
       new_subcommand(),           //
       plugin_list_subcommand(),   //
       plugin_new_subcommand(),    //

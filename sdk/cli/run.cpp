@@ -5,10 +5,12 @@
 #include <cmath>
 #include <filesystem>
 #include <optional>
-#include <thread>
 
+#include "listening.hpp"
 #include "narrator.hpp"
 #include "opening.hpp"
+#include "pace.hpp"
+#include "report.hpp"
 #include "subcommands.hpp"
 #include "system.hpp"
 #include "terminal.hpp"
@@ -24,28 +26,6 @@ void require_folder_of(const std::string& file) {
   if (!std::filesystem::is_directory(folder)) throw Error(join("cannot write ", file, ": its folder does not exist"));
 }
 
-/// Holds a run to a multiple of real time.
-class Pace {
- public:
-  Pace(double speed, double world_time) : speed_(speed), world_start_(world_time) {}
-
-  /// Waits a little, and says whether a tick that starts at that time is due.
-  bool due(double world_time) const {
-    if (speed_ == 0) return true;
-    const double early =
-        (world_time - world_start_) / speed_ - std::chrono::duration<double>(Clock::now() - start_).count();
-    if (early <= 0) return true;
-    std::fflush(stdout);
-    std::this_thread::sleep_for(std::chrono::duration<double>(std::min(early, 0.05)));
-    return false;
-  }
-
- private:
-  double speed_;
-  double world_start_;
-  Clock::time_point start_ = Clock::now();
-};
-
 void print_json(const World& world, bool profiled) {
   Json out;
   out.object([&] {
@@ -60,21 +40,25 @@ ExitStatus run_scenario(const Arguments& arguments) {
   if (arguments.has("save")) require_folder_of(arguments.text("save"));
   const World world = open_world(arguments, options_of(arguments));
   const Tick until = last_tick(arguments, world);
+  std::optional<RunReport> report;
+  if (arguments.has("report")) report.emplace(arguments, world);
   std::optional<Narrator> narrator;
   if (!arguments.has("json")) narrator.emplace(world, !arguments.has("quiet"));
 
   catch_interrupts();
-  const Pace pace(arguments.positive("speed", 0), world.time());
+  start_listening(arguments, world, TUMULT_LINK_PACED);
+  Pace pace(arguments.positive("speed", 0));
   const Clock::time_point started = Clock::now();
   while (world.tick() < until && !world.ended() && !interrupted()) {
-    if (!pace.due(world.time())) continue;
-    world.step();
+    // A client may have stepped meanwhile.
+    if (pace.due(world) && world.tick() < until) world.step();
     if (narrator) narrator->follow(world);
   }
   const std::chrono::duration<double> taken = Clock::now() - started;
 
   if (arguments.has("save")) world.save_file(arguments.text("save"));
   close_world(world);
+  if (report) report->write();
   if (interrupted()) print_error("interrupted at " + clock_text(world.time()));
   if (narrator) {
     narrator->conclude(world, taken.count());
@@ -91,10 +75,12 @@ Subcommand run_subcommand() {
   return {"run",
           {"SCENARIO"},
           "Run a scenario to its end, and tell its story",
-          world_options() +
+          world_options() + link_options() +
               std::vector<Option>{{"until", "TIME", "Stop at this time from the world's start, such as 30min"},
                                   {"save", "FILE", "Save when the run stops, also after Ctrl-C"},
                                   {"speed", "X", "Run at X times real time (default: unlimited)"},
+                                  {"paused", nullptr, "Wait for a client with control to resume or step"},
+                                  {"report", "FILE.html", "Write the run as one web page"},
                                   {"quiet", nullptr, "Print only the closing summary"},
                                   {"json", nullptr, "Print only the time, hash and outcomes, as JSON"}},
           run_scenario};

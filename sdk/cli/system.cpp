@@ -1,5 +1,6 @@
 #include "system.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,7 +10,10 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <fstream>
+#include <random>
 #include <system_error>
+#include <tumult/basics.hpp>
 #include <utility>
 
 namespace tumult::cli {
@@ -57,6 +61,27 @@ std::string fault_in_child_process(const std::function<void()>& trial, unsigned 
   if (!WIFSIGNALED(status)) return "it ended the process, with status " + std::to_string(WEXITSTATUS(status));
   if (WTERMSIG(status) == SIGALRM) return "it did not finish in " + std::to_string(patience_seconds) + " s";
   return std::string("it crashed: ") + strsignal(WTERMSIG(status));
+}
+
+void replace_file(const std::filesystem::path& path, std::string_view text) {
+  const std::filesystem::path beside = join(path.string(), ".", std::to_string(std::random_device()()), ".part");
+  std::ofstream file(beside, std::ios::binary);
+  file << text;
+  file.close();
+  std::error_code error(file ? 0 : errno, std::generic_category());
+  if (!error) std::filesystem::rename(beside, path, error);
+  if (!error) return;
+  std::error_code ignored;
+  std::filesystem::remove(beside, ignored);
+  throw std::system_error(error, join("cannot write ", path.string()));
+}
+
+void create_file(const std::string& path, std::string_view text, Readers readers) {
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, readers == Readers::owner ? 0600 : 0644);
+  const bool written = file >= 0 && write(file, text.data(), text.size()) == std::ssize(text);
+  if (file < 0 || close(file) != 0 || !written) {
+    throw Error(join("cannot write ", path, ": ", std::generic_category().message(errno)));
+  }
 }
 
 bool InputLines::take(std::string& line) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <filesystem>
 #include <functional>
 #include <string>
 
@@ -16,6 +17,13 @@ bool interrupted();
 /// Runs `trial` in a copy of this process, which must have no threads yet. Gives what it threw, or how it crashed or
 /// that it ran out of time; nothing if all went well.
 std::string fault_in_child_process(const std::function<void()>& trial, unsigned patience_seconds);
+
+/// Nobody sees the file half written, even when several machines write it at once.
+void replace_file(const std::filesystem::path& path, std::string_view text);
+
+enum class Readers { owner, everyone };
+/// Writes a file that must not exist yet.
+void create_file(const std::string& path, std::string_view text, Readers readers);
 
 /// Standard input, a line at a time, without waiting for longer than asked.
 class InputLines {

@@ -13,7 +13,4 @@ std::vector<Option> batch_options();
 /// `neighbours` is how many such programs share this machine.
 Workers workers_of(const Arguments& arguments, unsigned neighbours = 1);
 
-/// Nobody sees the file half written, even when several machines write it at once.
-void replace_file(const std::filesystem::path& path, std::string_view text);
-
 }  // namespace tumult::cli

@@ -10,6 +10,7 @@
 #include "rank.hpp"
 #include "spreadsheet.hpp"
 #include "subcommands.hpp"
+#include "system.hpp"
 
 namespace tumult::cli {
 namespace {

@@ -1,0 +1,35 @@
+// The functions of link.h.
+#include <tumult/link.h>
+#include <zmq.h>
+
+#include "api/session.hpp"
+
+using namespace tumult::kernel;
+
+tumult_status tumult_listen(tumult_world* world, const tumult_link_options* options) {
+  return hosting([&] {
+    if (options == nullptr || options->size < offsetof(tumult_link_options, speed) + sizeof(options->speed)) {
+      throw tumult::Error("set the `size` of tumult_link_options to its sizeof");
+    }
+    if (world->link) throw tumult::Error("this world is already listening");
+    world->link = open_link(*world->world, *options);
+  });
+}
+
+void tumult_stop_listening(tumult_world* world) {
+  hosting([&] { world->link.reset(); });
+}
+
+const char* tumult_endpoint(tumult_world* world) { return world->link ? world->link->endpoint().c_str() : nullptr; }
+
+tumult_status tumult_serve(tumult_world* world, double wait_seconds) {
+  return world->link ? hosting([&] { world->link->serve(wait_seconds); }) : TUMULT_OK;
+}
+
+const tumult_pace* tumult_get_pace(tumult_world* world) { return world->link ? &world->link->pace() : nullptr; }
+
+tumult_status tumult_make_keys(char* public_key, char* secret_key) {
+  return hosting([&] {
+    if (zmq_curve_keypair(public_key, secret_key) != 0) throw Failure("this build of ZeroMQ has no CURVE");
+  });
+}

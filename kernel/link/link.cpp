@@ -1,0 +1,173 @@
+// Joins the link's parts to their sockets, and decides when each gets its turn on the host's thread.
+#include "link/link.hpp"
+
+#include "commands/rpc.hpp"
+#include "link/gate.hpp"
+#include "link/publisher.hpp"
+#include "link/service.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr std::int64_t largest_json = 16U << 20U;
+constexpr std::int64_t largest_frame = 1U << 30U;
+constexpr int most_waiting_requests = 16;
+/// Smaller replies are bounded well enough by ZeroMQ's count of 1,000 for each client.
+constexpr std::size_t bulky_reply = 16U << 10U;
+
+/// New peers and subscriptions are seen to this often, which leaves a request only one socket to wake.
+constexpr milliseconds between_tendings{4};
+/// One call serves for about this long at most, and a host that does not wait is then left alone for `rest` times as
+/// long, and at least this long.
+constexpr milliseconds longest_turn{1};
+constexpr int rest = 4;
+
+std::string refusal_of(std::string_view request, const char* reason) {
+  return answer(request, [reason](std::string_view, Value, Value) -> std::string { throw Error(reason); });
+}
+
+class ZeroMqLink final : public Link, public Observer {
+ public:
+  ZeroMqLink(World& world, const tumult_link_options& options)
+      : world_(world),
+        gate_(context_, options),
+        commands_(context_, zmq::socket_type::router),
+        publisher_(world, context_, published_),
+        service_(world, options, [this](Json& out) {
+          publisher_.write_status(out.field("changes", version_).field("dropped_replies", dropped_replies_));
+        }) {
+    const bool control = (options.flags & TUMULT_LINK_CONTROL) != 0;
+    commands_.set(zmq::sockopt::maxmsgsize, control ? largest_frame : 2 * largest_json);
+    commands_.set(zmq::sockopt::rcvhwm, most_waiting_requests);
+    commands_.set(zmq::sockopt::router_mandatory, true);
+    // A client that reconnects under its routing id stays the same client, so its retries are known.
+    commands_.set(zmq::sockopt::router_handover, true);
+    endpoint_ = gate_.bind_commands(commands_);
+    world_.publisher = gate_.bind_publisher(publisher_.socket());
+    world_.observers.push_back(this);
+  }
+  ZeroMqLink(const ZeroMqLink&) = delete;
+  ZeroMqLink& operator=(const ZeroMqLink&) = delete;
+
+  ~ZeroMqLink() override {
+    std::erase(world_.observers, this);
+    world_.publisher.clear();
+    try {
+      if (!publisher_.wanted("link.closed")) return;
+      publisher_.announce("link.closed", join(R"("outcomes":)", run_command(world_, "outcomes", {})));
+    } catch (const std::exception&) {
+      // A failed world has no outcomes.
+    }
+  }
+
+  const std::string& endpoint() const override { return endpoint_; }
+  const tumult_pace& pace() const override { return service_.pace(); }
+
+  void serve(double wait_seconds) override {
+    LinkClock::time_point now = LinkClock::now();
+    if (!(wait_seconds > 0) && now < next_turn_) return;
+    const auto wait = std::chrono::duration<double>(wait_seconds > 0 ? std::min(wait_seconds, 86400.0) : 0);
+    const auto deadline = now + std::chrono::duration_cast<LinkClock::duration>(wait);
+    for (tend(now); !receive(std::min<LinkClock::duration>(deadline - now, between_tendings)); tend(now)) {
+      const bool signalled = zmq_errno() == EINTR;
+      now = LinkClock::now();
+      next_turn_ = now + longest_turn;
+      if (now >= deadline || signalled) return;
+    }
+    const LinkClock::time_point began = LinkClock::now();
+    do {
+      respond();
+      now = LinkClock::now();
+    } while (wait.count() == 0 && now - began < longest_turn && receive({}));
+    next_turn_ = now + std::max<LinkClock::duration>(longest_turn, rest * (now - began));
+    publisher_.send_snapshots(now, version_);
+  }
+
+  void after_tick() override {
+    ++version_;
+    tend(LinkClock::now());
+  }
+  void commanded(std::string_view /*method*/, Value /*params*/) override { ++version_; }
+  void committed(const ColumnStore& /*column*/) override { ++version_; }
+  void loaded() override {
+    ++version_;
+    publisher_.announce("link.loaded", R"("text":"A save was loaded")");
+  }
+
+ private:
+  void tend(LinkClock::time_point now) {
+    if (now >= next_tending_) {
+      next_tending_ = now + between_tendings;
+      gate_.admit();
+      publisher_.tend(now);
+    }
+    publisher_.send_snapshots(now, version_);
+  }
+
+  bool receive(LinkClock::duration wait) {
+    commands_.set(zmq::sockopt::rcvtimeo, static_cast<int>(std::chrono::ceil<milliseconds>(wait).count()));
+    return receive_frames(commands_, message_, 0);
+  }
+
+  /// A message is the client's routing id, an empty frame if it is a REQ, the request, and any raw frames.
+  void respond() {
+    const std::size_t envelope = message_.size() > 2 && message_[1].empty() ? 2 : 1;
+    const std::string_view request = message_.at(envelope).to_string_view();
+    Frames frames;
+    for (std::size_t index = envelope + 1; index < message_.size(); ++index) {
+      frames.push_back(message_[index].to_string_view());
+    }
+    Exchange exchange{message_.front().to_string_view(), frames};
+    std::string reply =
+        request.size() > largest_json
+            ? refusal_of(R"({"method":""})", "a request's JSON has at most 16 MB; send columns as frames")
+            : service_.reply_to(request, exchange);
+
+    const bool bulky = reply.size() > bulky_reply || !exchange.reply_frames.empty();
+    if (bulky && replies_.full()) {
+      ++dropped_replies_;
+      reply =
+          refusal_of(request, "the request was served, but its answer was dropped: clients have 256 MB yet to read");
+      exchange.reply_frames.clear();
+    }
+    // A REQ socket can send nothing more until it has had some reply, even to a notification.
+    if (!reply.empty() || envelope == 2) send_reply(envelope, reply, exchange.reply_frames);
+    message_.clear();
+  }
+
+  void send_reply(std::size_t envelope, std::string_view reply, const Frames& frames) {
+    if (!send_frame(commands_, std::move(message_.front()), true)) {
+      ++dropped_replies_;
+      return;
+    }
+    if (envelope == 2) send_frame(commands_, {}, true);
+    send_frame(commands_, reply.size() > bulky_reply ? replies_.frame(reply) : zmq::message_t(reply), !frames.empty());
+    for (const std::string_view& frame : frames) send_frame(commands_, replies_.frame(frame), &frame != &frames.back());
+  }
+
+  World& world_;
+  PublishedBacklogs published_;
+  Backlog replies_{256U << 20U};
+  zmq::context_t context_;
+  Gate gate_;
+  zmq::socket_t commands_;
+  Publisher publisher_;
+  Service service_;
+  std::string endpoint_;
+  std::vector<zmq::message_t> message_;
+  std::uint64_t version_ = 0;
+  std::uint64_t dropped_replies_ = 0;
+  LinkClock::time_point next_turn_;
+  LinkClock::time_point next_tending_;
+};
+
+}  // namespace
+
+std::unique_ptr<Link> open_link(World& world, const tumult_link_options& options) {
+  if (!(options.speed >= 0)) throw Error("the speed must be 0 or more");
+  return std::make_unique<ZeroMqLink>(world, options);
+}
+
+}  // namespace tumult::kernel

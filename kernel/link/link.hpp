@@ -1,0 +1,21 @@
+// A world's link, as the rest of the kernel sees it: without ZeroMQ's headers.
+#pragma once
+
+#include <tumult/link.h>
+
+#include "world.hpp"
+
+namespace tumult::kernel {
+
+/// link.h says what each function does.
+class Link {
+ public:
+  virtual ~Link() = default;
+  virtual void serve(double wait_seconds) = 0;
+  virtual const std::string& endpoint() const = 0;
+  virtual const tumult_pace& pace() const = 0;
+};
+
+std::unique_ptr<Link> open_link(World& world, const tumult_link_options& options);
+
+}  // namespace tumult::kernel

@@ -1,0 +1,142 @@
+#include "link/service.hpp"
+
+#include <charconv>
+#include <random>
+
+#include "bytes.hpp"
+#include "commands/rpc.hpp"
+#include "saves/save.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+bool is_path(const Type& type) {
+  return type.kind == Type::path || (type.item && is_path(*type.item)) || (type.otherwise && is_path(*type.otherwise));
+}
+
+bool takes_a_path(const Schema& schema) {
+  return is_path(schema.type) || std::any_of(schema.fields.begin(), schema.fields.end(), takes_a_path);
+}
+
+void write_texts(const Symbols& symbols, Value asked, Json& out) {
+  out.array([&] {
+    for (const Value each : asked) {
+      const std::string_view digits = each.text();
+      tumult_symbol cell = 0;
+      const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), cell);
+      if (read.ec != std::errc() || read.ptr != digits.data() + digits.size()) {
+        throw BadParameters(join(backquoted(digits), " is not a symbol in decimal digits"));
+      }
+      out.value(symbols.text(Symbol{cell}));
+    }
+  });
+}
+
+}  // namespace
+
+Service::Service(World& world, const tumult_link_options& options, std::function<void(Json&)> write_status)
+    : world_(world),
+      flags_(options.flags),
+      pace_{sizeof(tumult_pace), (options.flags & TUMULT_LINK_PAUSED) != 0 ? 1U : 0U, options.speed} {
+  std::random_device entropy;
+  const std::string run_id = to_hex(std::uniform_int_distribution<std::uint64_t>()(entropy));
+  add("link.status", false, {}, [this, run_id, more = std::move(write_status)](Value, Exchange&, Json& out) {
+    out.object([&] {
+      out.field("run", run_id).field("scenario", world_.content->source().scenario).field("time", world_.time());
+      out.field("control", (flags_ & TUMULT_LINK_CONTROL) != 0).field("paced", (flags_ & TUMULT_LINK_PACED) != 0);
+      out.field("paused", pace_.paused != 0).field("speed", pace_.speed);
+      const std::string& ending = world_.failure.empty() ? world_.ended : world_.failure;
+      ending.empty() ? out.field("ended", nullptr) : out.field("ended", ending);
+      more(out);
+    });
+  });
+  add_bulk_methods();
+  add_time_methods();
+}
+
+void Service::add(const char* name, bool changes_state, std::vector<Field> fields, Run run) {
+  methods_.try_emplace(name, changes_state, std::move(fields), std::move(run));
+}
+
+void Service::add_bulk_methods() {
+  add("snapshot.read", false,
+      {{"columns", "list of text", "What to read", "[]"},
+       {"ids", "list of integer 0..", "The rows", optional},
+       {"offset", "integer 0..", "How many rows to pass over", "0"},
+       {"limit", "integer 0..", "The most rows to give", optional}},
+      [this](Value params, Exchange& exchange, Json& out) {
+        const auto parts = snapshot_parts(world_.store, params["columns"]);
+        out.object([&] { exchange.reply_frames = read_snapshot(world_, parts, params, out, exchange.scratch); });
+      });
+  add("snapshot.write", true,
+      {{"columns", "list of map of any", "The `table` and `name` of each frame"},
+       {"texts", "list of text", "The texts behind new symbols", "[]"}},
+      [this](Value params, Exchange& exchange, Json&) { write_snapshot(world_, params, exchange.frames); });
+  add("snapshot.texts", false, {{"symbols", "list of any", "Symbols, in decimal digits"}},
+      [this](Value params, Exchange&, Json& out) { write_texts(world_.store.symbols, params["symbols"], out); });
+  add("state.save", false, {}, [this](Value, Exchange& exchange, Json& out) {
+    world_.require_whole();
+    exchange.reply_frames = {save_state(world_)};
+    out.object([&] { out.field("bytes", exchange.reply_frames.front().size()); });
+  });
+  add("state.load", true, {{"data", "text", "The save as base64, in place of a frame", optional}},
+      [this](Value params, Exchange& exchange, Json&) {
+        if (exchange.frames.size() != (params["data"] ? 0 : 1)) throw BadParameters("send the save as a second frame");
+        params["data"] ? load_state(world_, from_base64(params["data"].text()))
+                       : load_state(world_, exchange.frames[0]);
+      });
+}
+
+void Service::add_time_methods() {
+  const auto paced = [this]() -> tumult_pace& {
+    if ((flags_ & TUMULT_LINK_PACED) == 0)
+      throw Error("this host keeps its own time; under `tumult drive`, send `step`");
+    return pace_;
+  };
+  add("time.pause", true, {}, [paced](Value, Exchange&, Json&) { paced().paused = 1; });
+  add("time.resume", true, {}, [paced](Value, Exchange&, Json&) { paced().paused = 0; });
+  add("time.speed", true, {{"speed", "number 0..1000000000", "Times real time; 0 is unlimited"}},
+      [paced](Value params, Exchange&, Json&) { paced().speed = params["speed"].number(); });
+}
+
+bool Service::admit(std::string_view method, const Exchange& exchange) const {
+  const auto own = methods_.find(method);
+  const CommandStore* command = own == methods_.end() ? &find_command(world_, method) : nullptr;
+  const bool changes_state = command != nullptr ? command->changes_state : own->second.changes_state;
+  if (changes_state && (flags_ & TUMULT_LINK_CONTROL) == 0) {
+    throw Error(join(backquoted(method), " changes the world, and this link is read-only; start it with --control"));
+  }
+  if (command != nullptr && takes_a_path(command->params)) {
+    throw Error(join(backquoted(method), " takes a file's path, so it cannot be sent over the link"));
+  }
+  if (!exchange.frames.empty() && method != "snapshot.write" && method != "state.load") {
+    throw BadParameters(join(backquoted(method), " takes no frames"));
+  }
+  return changes_state;
+}
+
+std::string Service::run(std::string_view method, Value params, Exchange& exchange) {
+  const auto own = methods_.find(method);
+  if (own == methods_.end()) return run_command(world_, method, params);
+  Arena arena;
+  Json result;
+  own->second.run(own->second.parameters.check(arena, params), exchange, result);
+  return result.text().empty() ? "null" : result.text();
+}
+
+std::string Service::reply_to(std::string_view request, Exchange& exchange) {
+  return answer(request, [&](std::string_view method, Value params, Value id) {
+    if (!admit(method, exchange) || !id) return run(method, params, exchange);
+    RecentReplies::Key key{std::string(exchange.client), checksum(request)};
+    for (const std::string_view frame : exchange.frames) key.request = checksum(frame, key.request);
+    if (const std::string* earlier = recent_.find(key)) {
+      if (earlier->empty()) throw Error("this request was applied before, and its answer is no longer kept");
+      return *earlier;
+    }
+    std::string result = run(method, params, exchange);
+    recent_.keep(key, result);
+    return result;
+  });
+}
+
+}  // namespace tumult::kernel

@@ -1,0 +1,46 @@
+// Follows a game, and the games that take its place, and keeps what a page that opens later will need.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "monitor/remote.hpp"
+
+namespace tumult::cli {
+
+class Feed {
+ public:
+  Feed(zmq::context_t& context, const GameAddress& address);
+
+  /// Takes in records for a tenth of a second, and asks for the game's status. Call it from one thread.
+  void follow();
+
+  /// What has happened since the `run` and `next` of an earlier answer, as JSON. Any thread may call it.
+  std::string news(Value cursor) const;
+  bool connected() const;
+
+ private:
+  std::optional<Document> ask(const char* method);
+  void begin_run(std::string_view run, Value description);
+  void take_records();
+  void keep(std::string_view json);
+
+  zmq::context_t& context_;
+  GameAddress address_;
+  Remote remote_;
+  zmq::socket_t subscriber_;
+  std::map<std::string, std::int64_t> sequences_;
+
+  mutable std::mutex mutex_;  // Guards what follows.
+  bool connected_ = false;
+  bool closed_ = false;
+  std::string run_;
+  std::string description_;
+  std::string status_ = "{}";
+  std::deque<std::string> records_;
+  std::size_t forgotten_ = 0;
+  std::size_t bytes_ = 0;
+  std::int64_t missed_ = 0;
+};
+
+}  // namespace tumult::cli

@@ -1,0 +1,78 @@
+// Forms that send commands, built from the parameters that `describe` gives.
+
+/** An input for a parameter, with `read()` giving its value, or undefined if it was left empty. */
+function inputFor(param) {
+  const kind = param.type.split(' ')[0];
+  const hint = param.default == null ? (kind === 'duration' ? `${param.name}, as 30s` : param.name) : show(param.default);
+  const choices = kind === 'bool' ? ['true', 'false'] : /^(one|name) of /.test(param.type) && param.choices;
+  const input = choices ? el('select', !param.required && option('', `(${hint})`), choices.map(name => option(name)))
+                        : el('input', {placeholder: hint, required: param.required, size: 6});
+  const plainText = !param.type.includes(' or ') && ['one', 'name', 'text', 'expression', 'duration'].includes(kind);
+  input.read = () => {
+    if (input.value === '') return undefined;
+    if (plainText) return input.value;
+    try {
+      return JSON.parse(input.value);
+    } catch {
+      // What is not JSON is a text, or a list of texts; the game says if that is wrong.
+      return kind === 'list' ? input.value.split(',').map(item => item.trim()) : input.value;
+    }
+  };
+  return Object.assign(input, {name: param.name, title: param.help});
+}
+
+/** Sends a command and tells how it went. Gives its result, or undefined if it was refused. */
+async function perform(app, name, command, params) {
+  try {
+    const result = await app.source.send(command, params);
+    if (name) toast(result?.text ?? `${name}: done`);
+    return result;
+  } catch (error) {
+    toast(error.message, true);
+  } finally {
+    app.refresh();
+  }
+}
+
+/** The form of an `action` view. `fixed` adds to the view's own fixed parameters. */
+function actionForm(app, view, fixed = {}, onResult = null) {
+  const command = app.run.commands.get(view.command);
+  const given = {...view.with, ...fixed};
+  const params = command.params.filter(param => !Object.hasOwn(given, param.name));
+  const inputs = params.map(inputFor);
+  const submit = el(command.changes_state ? 'button.control' : 'button', {title: view.help ?? command.help}, view.name);
+  submit.disabled = command.changes_state && !app.source.mayControl;
+  const onsubmit = async event => {
+    event.preventDefault();
+    const typed = Object.fromEntries(inputs.map(input => [input.name, input.read()]));
+    const result = await perform(app, !onResult && view.name, view.command, {...typed, ...given});
+    if (result !== undefined) onResult?.(result);
+  };
+  const shape = ['form.lone', 'form.inline'][params.length] ?? 'form';
+  return el(shape, {onsubmit}, inputs.map(input => el('label', el('span', words(input.name)), input)), submit);
+}
+
+/** Sections of actions, one for each `group`. */
+function actionSections(app, views, fixedFor = () => ({})) {
+  const groups = new Map();
+  for (const view of views) listIn(groups, view.group ?? 'Actions').push(actionForm(app, view, fixedFor(view)));
+  return [...groups].map(([name, forms]) => section(name, forms));
+}
+
+/** The tab that offers every command of the plugins. */
+class CommandsTab {
+  name = 'Commands';
+
+  constructor(app) {
+    const needsFrames = /^(snapshot\.|state\.(save|load)$)/;
+    const commands = [...app.run.commands.values()].filter(command => !needsFrames.test(command.name));
+    this.element = el('.tab', el('.scroll.commands', commands.map(command => {
+      const output = el('pre');
+      const view = {name: command.changes_state ? 'Send' : 'Ask', command: command.name};
+      const form = actionForm(app, view, {}, result => fill(output, JSON.stringify(result, null, 1).slice(0, 20000)));
+      return el('.card', el('h1', command.name), el('p.dim', command.help), form, output);
+    })));
+  }
+
+  draw() {}
+}

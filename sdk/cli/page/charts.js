@@ -1,0 +1,208 @@
+// The timeline tab: a chart for each name of each series, against its goal, under the strips.
+
+const axisWidth = 46;
+
+class Chart {
+  constructor(timeline, view, name) {
+    Object.assign(this, {timeline, view, name, colour: colourOf(name, view.topic), records: []});
+    this.reading = el('');
+    this.canvas = el('');
+    this.plot = el('.plot', this.canvas);
+    this.element = el('.lane', el('.name', {title: `${view.name}: ${name}`}, swatch(this.colour), name, this.reading), this.plot);
+  }
+
+  valueIn(record) { return own(record[this.view.values], this.name) ?? null; }
+  goalIn(record) { return own(record[this.view.goal], this.name); }
+
+  draw(records, span) {
+    this.records = records.slice(Math.max(0, countUntil(records, span[0]) - 1), countUntil(records, span[1]) + 1);
+    const points = this.records.map(record => [record.time, this.valueIn(record)]);
+    let [low, high] = [0, 0];
+    for (const record of this.records) {
+      for (const value of [this.valueIn(record), ...rangeOf(this.goalIn(record)) ?? []].filter(Number.isFinite)) {
+        [low, high] = [Math.min(low, value), Math.max(high, value)];
+      }
+    }
+    if (low === high) high = 1;
+    const margin = (high - low) * 0.14;
+    const ticks = [...new Set([low, high].map(end => Number(end.toPrecision(2))))].map(v => ({v, label: show(v)}));
+    const options = {
+      file: points.length ? points : [[span[0], null]],
+      dateWindow: span,
+      drawPoints: points.length === 1,
+      axes: {x: {drawAxis: false, drawGrid: false}, y: {valueRange: [low - margin, high + margin], ticker: () => ticks, axisLabelWidth: axisWidth - 6}},
+    };
+    this.graph ??= new Dygraph(this.canvas, options.file, {
+      ...options,
+      labels: ['time', 'value'],  // Dygraph writes labels as markup, so it is never given a name from content.
+      legend: 'never', color: this.colour, strokeWidth: 1.5, fillGraph: true, fillAlpha: 0.1, highlightCircleSize: 0,
+      axisLineColor: 'transparent', gridLineColor: theme.get('line'), axisLabelFontSize: 10, xRangePad: 0,
+      underlayCallback: (pen, area, graph) => this.underlay(pen, area, graph),
+      zoomCallback: (from, to) => this.timeline.zoom([from, to]),
+    });
+    this.graph.updateOptions(options);
+    const size = [this.canvas.clientWidth, this.canvas.clientHeight];
+    if (String(size) !== String(this.size)) this.graph.resize();
+    this.size = size;
+  }
+
+  underlay(pen, area, graph) {
+    const {bands, marks, cursor} = this.timeline;
+    const [x, y] = [time => graph.toDomXCoord(time), value => clamp(graph.toDomYCoord(clamp(value, -1e30, 1e30)), area.y - 2, area.y + area.h + 2)];
+    const column = (from, width, colour) => Object.assign(pen, {fillStyle: colour}).fillRect(from, area.y, width, area.h);
+    pen.save();
+    for (const band of bands) column(x(band.from), x(band.to) - x(band.from), `${band.colour}0e`);
+    for (const mark of marks) column(Math.round(x(mark.time)), 1, `${theme.get('amber')}22`);
+
+    const edges = new Path2D();
+    const stretches = this.records.filter((record, at) => at === 0 || String(this.goalIn(record)) !== String(this.goalIn(this.records[at - 1])));
+    stretches.forEach((record, at) => {
+      const goal = rangeOf(this.goalIn(record));
+      if (!goal) return;
+      const [from, to] = [x(record.time), x(stretches[at + 1]?.time ?? this.timeline.app.source.end)];
+      Object.assign(pen, {fillStyle: `${theme.get('text')}12`}).fillRect(from, y(goal[1]), to - from, y(goal[0]) - y(goal[1]));
+      for (const edge of new Set(goal.filter(Number.isFinite))) {
+        edges.moveTo(from, Math.round(y(edge)) + 0.5);
+        edges.lineTo(to, Math.round(y(edge)) + 0.5);
+      }
+    });
+    pen.setLineDash([4, 3]);
+    Object.assign(pen, {strokeStyle: `${theme.get('text')}b0`, lineWidth: 1}).stroke(edges);
+    if (cursor != null) column(Math.round(x(cursor)), 1, theme.get('text'));
+    pen.restore();
+  }
+
+  read(time) {
+    const record = latest(this.records, time);
+    const goal = record && this.goalIn(record);
+    fill(this.reading, el('b', show(record && this.valueIn(record))), goal != null && el('small', `goal ${showGoal(goal)}`));
+  }
+}
+
+class TimelineTab {
+  static kinds = ['series', 'bands', 'marks', 'decisions'];
+  /** A series with more names than this shows those that the filter matches, or else the largest. */
+  static mostCharts = 24;
+  name = 'Timeline';
+  charts = new Map();
+  zoomed = null;
+
+  constructor(app) {
+    this.app = app;
+    const refresh = () => app.refresh();
+    this.window = el('select', {onchange: () => this.zoom(null), ariaLabel: 'Time in sight'}, option(Infinity, 'Whole run'),
+                     [1, 5, 30, 120].map(minutes => option(minutes * 60, `Last ${minutes} min`)));
+    this.group = el('select', {onchange: refresh, ariaLabel: 'Whose'});
+    this.filter = el('input', {type: 'search', placeholder: 'Filter charts', oninput: refresh});
+    this.hint = el('span.dim');
+    this.strips = el('.strips');
+    this.list = el('.charts', {
+      onmousemove: event => this.readAll(this.timeAt(event)),
+      onmouseleave: () => this.readAll(null),
+      onpointerdown: event => this.pressedAt = event.clientX,
+      onclick: event => Math.abs(event.clientX - this.pressedAt) < 3 && this.pick(this.timeAt(event)),
+      ondblclick: () => this.zoom(null),
+    });
+    this.element = el('.tab', el('.tools', this.window, this.group, this.filter, this.hint), this.strips, this.list);
+  }
+
+  zoom(span) {
+    this.zoomed = span;
+    this.app.refresh();
+  }
+
+  /** The left edge and the width of the plots, in pixels. */
+  get frame() {
+    const [names, padding] = [128, 19];
+    return [this.strips.getBoundingClientRect().left + names + axisWidth, Math.max(50, this.strips.clientWidth - names - axisWidth - padding)];
+  }
+
+  timeAt(event) {
+    const share = (event.clientX - this.frame[0]) / this.frame[1];
+    return share < 0 || share > 1 ? null : this.span[0] + share * (this.span[1] - this.span[0]);
+  }
+
+  readAll(time) {
+    this.hovered = time;
+    fill(this.hint, time == null ? 'Dashed: goal · drag to zoom · click for the decision' : `At ${this.app.clock(time)}`);
+    for (const chart of this.charts.values()) chart.read(time ?? this.cursor ?? this.app.source.time);
+  }
+
+  pick(time) {
+    if (time == null) return;
+    const records = this.app.run.views('decisions').flatMap(view => within(this.recordsOf(view), this.span));
+    const nearest = records.sort((a, b) => Math.abs(a.time - time) - Math.abs(b.time - time))[0];
+    if (nearest) this.app.selectRecord(nearest);
+    else this.app.seek(time);
+  }
+
+  /** Views that group by another field than the chosen group's show all of their records. */
+  recordsOf(view) {
+    const [field, group] = JSON.parse(this.group.value || '[]');
+    return this.app.run.recordsOf(view, view.group === field ? group : this.groups.get(view.group)?.[0]);
+  }
+
+  findGroups() {
+    const {run} = this.app;
+    this.groups = new Map();
+    for (const view of TimelineTab.kinds.flatMap(kind => run.views(kind)).filter(each => each.group)) {
+      const seen = run.records(view.topic).map(record => show(record[view.group]));
+      this.groups.set(view.group, [...new Set([...listIn(this.groups, view.group), ...seen])]);
+    }
+    const choices = [...this.groups].filter(([, all]) => all.length > 1).flatMap(([field, all]) => all.slice(0, 200).map(each => [field, each]));
+    const chosen = this.group.value;
+    redraw(this.group, choices, () => choices.map(
+        choice => Object.assign(option(JSON.stringify(choice), choice.join(' ')), {selected: JSON.stringify(choice) === chosen})));
+    this.group.hidden = !choices.length;
+  }
+
+  draw() {
+    const {run, source, selection} = this.app;
+    this.findGroups();
+    const firsts = [...run.byTopic.values()].map(records => records[0]?.time ?? Infinity);
+    const from = Math.max(source.start ?? Math.min(source.end, ...firsts), source.end - this.window.value);
+    const to = Math.max(source.end, from + run.description.tick);
+    // A live run has room on the right, for the labels of the newest marks.
+    this.span = this.zoomed ?? [from, to + (source.live ? (to - from) * 0.06 : 0)];
+    this.cursor = source.time < source.end ? source.time : selection?.record?.time;
+    this.drawStrips();
+    this.drawCharts();
+    this.readAll(this.hovered);
+  }
+
+  drawStrips() {
+    const {app, span} = this;
+    const width = this.frame[1];
+    const lane = (view, strip) => el('.lane', el('.name.dim', {title: view.help ?? ''}, view.name), strip);
+    const bands = app.run.views('bands').map(view => [view, bandsOf(view, this.recordsOf(view), span, app.source.end)]);
+    this.bands = bands[0]?.[1] ?? [];
+    this.marks = thinOut(app.run.views('marks').flatMap(view => within(this.recordsOf(view), span)), span, width, 6);
+    fill(this.strips, lane({}, timeStrip(span, width)),
+         bands.map(([view, each]) => lane(view, bandStrip(app, each, span, width))),
+         app.run.views('marks').map(view => lane(view, markStrip(app, view, this.recordsOf(view), span, width))),
+         app.run.views('decisions').map(view => lane(view, decisionStrip(app, this.recordsOf(view), span, width))));
+  }
+
+  namesOf(view, records) {
+    const last = new Map(records.flatMap(record => Object.entries(record[view.values] ?? {})));
+    const names = [...last.keys()].filter(name => name.toLowerCase().includes(this.filter.value.toLowerCase()));
+    const largest = new Set([...names].sort((a, b) => Math.abs(last.get(b)) - Math.abs(last.get(a))).slice(0, TimelineTab.mostCharts));
+    return names.filter(name => largest.has(name));
+  }
+
+  drawCharts() {
+    const wanted = new Map(this.app.run.views('series').flatMap(view => {
+      const records = this.recordsOf(view);
+      return this.namesOf(view, records).map(name => [`${view.name} ${name}`, {view, name, records}]);
+    }));
+    for (const [key, chart] of this.charts) {
+      if (wanted.has(key)) continue;
+      chart.graph?.destroy();
+      this.charts.delete(key);
+    }
+    for (const [key, {view, name}] of wanted) if (!this.charts.has(key)) this.charts.set(key, new Chart(this, view, name));
+    redraw(this.list, [...wanted.keys()],
+           () => (wanted.size ? [...wanted.keys()].map(key => this.charts.get(key).element) : el('.empty', 'No measurements to show.')));
+    for (const [key, {records}] of wanted) this.charts.get(key).draw(records, this.span);
+  }
+}

@@ -1,0 +1,99 @@
+// Elements, colours and formats. Content reaches the page only through `el`, as text nodes, so it is never markup.
+
+/** `el('td.number', {title}, child...)`. Children that are null or false are left out. */
+function el(selector, ...children) {
+  const [tag, ...classes] = selector.split('.');
+  const element = document.createElement(tag || 'div');
+  element.classList.add(...classes.filter(Boolean));
+  if (children[0]?.constructor === Object) {
+    const {style, ...properties} = children.shift();
+    Object.assign(element, properties);
+    Object.assign(element.style, style);
+  }
+  return fill(element, children);
+}
+
+function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child != null && child !== false) element.append(child);
+  return element;
+}
+
+/** Fills an element from `make()` unless it was last filled for the same `key`, which keeps hovers and selections. */
+function redraw(element, key, make) {
+  const text = JSON.stringify(key);
+  if (element.drawnFor !== text) fill(element, make());
+  element.drawnFor = text;
+}
+
+const byId = id => document.getElementById(id);
+const section = (title, ...children) => el('section', el('h2', title), children);
+const swatch = colour => el('i.swatch', {style: {background: colour}});
+const option = (value, label = value) => el('option', {value}, label);
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const isMap = value => value?.constructor === Object;
+const percent = share => `${clamp(share, 0, 1) * 100}%`;
+/** A map's own value, even for a name such as "constructor". */
+const own = (map, name) => (map != null && Object.hasOwn(map, name) ? map[name] : undefined);
+const words = name => name.replaceAll('_', ' ');
+
+const theme = new Map(
+    ['wall', 'floor', 'grey', 'red', 'amber', 'green', 'teal', 'blue', 'violet', 'pink', 'text', 'dim', 'page', 'line']
+        .map(name => [name, getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim()]));
+const hues = ['blue', 'amber', 'green', 'pink', 'violet', 'teal', 'red']
+                 .map(name => theme.get(name))
+                 .concat('#c3d86a', '#ff9d6e', '#8ea2ff', '#8fdcf5', '#d9b99b');
+const palettes = new Map();
+
+/** A theme's colour by name. Other texts take the hues in turn, so that those of one `palette` differ. */
+function colourOf(name, palette = '') {
+  if (theme.has(name)) return theme.get(name);
+  if (!palettes.has(palette)) palettes.set(palette, new Map());
+  const given = palettes.get(palette);
+  if (!given.has(name)) given.set(name, hues[given.size % hues.length]);
+  return given.get(name);
+}
+
+/** Any value, briefly. */
+function show(value) {
+  if (value == null || value === '') return '–';
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (typeof value === 'number') {
+    if (Number.isInteger(value) || Math.abs(value) >= 100) return String(Math.round(value));
+    return String(Number(value.toPrecision(Math.abs(value) < 0.1 ? 2 : 3)));
+  }
+  if (Array.isArray(value)) return value.map(show).join(', ') || '–';
+  if (isMap(value)) return Object.entries(value).map(([name, each]) => `${name} ${show(each)}`).join(', ') || '–';
+  return String(value);
+}
+
+const twoDigits = number => String(Math.floor(number)).padStart(2, '0');
+
+/** Seconds as "4:05", "1:04:05" or "2d 1:04:05". */
+function clock(seconds, decimals = 0) {
+  const [whole, fraction] = (seconds + 1e-7).toFixed(6).split('.');
+  const rest = `:${twoDigits(whole % 60)}${decimals ? `.${fraction.slice(0, decimals)}` : ''}`;
+  if (whole < 3600) return Math.floor(whole / 60) + rest;
+  const days = whole >= 86400 ? `${Math.floor(whole / 86400)}d ` : '';
+  return `${days}${Math.floor(whole / 3600) % 24}:${twoDigits(whole / 60 % 60)}${rest}`;
+}
+
+/** A goal as [low, high], with infinities for open ends; null if there is none. */
+function rangeOf(goal) {
+  if (typeof goal === 'number') return [goal, goal];
+  return Array.isArray(goal) ? [goal[0] ?? -Infinity, goal[1] ?? Infinity] : null;
+}
+
+function showGoal(goal) {
+  const [low, high] = rangeOf(goal) ?? [];
+  if (low === high) return show(low);
+  if (low === -Infinity) return high === Infinity ? 'any' : `≤ ${show(high)}`;
+  return high === Infinity ? `≥ ${show(low)}` : `${show(low)} to ${show(high)}`;
+}
+
+function toast(text, failed = false) {
+  const box = Object.assign(fill(byId('toast'), text), {hidden: false});
+  box.classList.toggle('bad', failed);
+  clearTimeout(box.timer);
+  box.timer = setTimeout(() => box.hidden = true, failed ? 7000 : 2500);
+}

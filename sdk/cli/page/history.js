@@ -1,0 +1,85 @@
+// What is known of one run: its description, and its records in order of time.
+
+/** How many of `records` happened at or before `time`. */
+function countUntil(records, time) {
+  let [low, high] = [0, records.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (records[middle].time <= time) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const latest = (records, time) => records[countUntil(records, time) - 1];
+
+function listIn(map, key) {
+  if (!map.has(key)) map.set(key, []);
+  return map.get(key);
+}
+
+class Run {
+  /** Each list keeps this many records, so that a page can stay open all day. */
+  static kept = 50000;
+
+  constructor(description) {
+    this.description = description;
+    this.tables = new Map(description.tables.map(table => [table.name, table]));
+    this.commands = new Map(description.commands.map(command => [command.name, command]));
+    this.byTopic = new Map();
+    this.story = [];
+    this.changes = 0;
+    const topics = new Set(description.topics.map(topic => topic.name));
+    const exists = (name, known) => name == null || known.has(name);
+    const distinct = new Map((description.views ?? []).map(view => [JSON.stringify(view), view]));
+    this.allViews = [...distinct.values()].filter(
+        view => exists(view.topic, topics) && exists(view.table, this.tables) && exists(view.command, this.commands));
+  }
+
+  views(kind) { return this.allViews.filter(view => view.kind === kind); }
+  records(topic) { return listIn(this.byTopic, topic); }
+  column(table, name) { return this.tables.get(table)?.columns.find(column => column.name === name); }
+
+  /** A view's records, of one group if it has groups. */
+  recordsOf(view, group) {
+    const all = this.records(view.topic);
+    return view.group && group != null ? all.filter(record => show(record[view.group]) === group) : all;
+  }
+
+  add(record) {
+    this.append(this.records(record.topic), record);
+    if (record.text) this.append(this.story, record);
+  }
+
+  append(list, record) {
+    list.push(record);
+    if (list.length > Run.kept * 1.1) list.splice(0, list.length - Run.kept);
+    ++this.changes;
+  }
+
+  /** Forgets what happened from `time` on, as when a save is loaded. */
+  rewind(time) {
+    for (const list of [this.story, ...this.byTopic.values()]) list.length = countUntil(list, time - 1e-7);
+    ++this.changes;
+  }
+
+  /** The decision that a record is, or that chose what it names: `{view, record}`, or undefined. */
+  decisionBehind(record) {
+    const marks = this.views('marks').filter(view => view.topic === record.topic);
+    for (const view of this.views('decisions')) {
+      if (view.topic === record.topic) return {view, record};
+      for (const mark of marks) {
+        const sameGroup = mark.group && view.group ? show(record[mark.group]) : null;
+        const label = record[mark.label];
+        const marked = this.recordsOf(mark, sameGroup);
+        // A decision from before the previous such mark led to that one.
+        const since = marked.findLast(each => each.time < record.time && each[mark.label] === label)?.time ?? -1;
+        const cause = this.recordsOf(view, sameGroup).findLast(each => each.time <= record.time && each.chosen === label);
+        if (cause?.time > since) return {view, record: cause};
+      }
+    }
+  }
+}
+
+/** Some rows of a table: `ids`, a list of cells for each of `columns`, and the table's `total` number of rows. */
+const noRows = Object.freeze({ids: [], columns: {}, total: 0});

@@ -1,0 +1,87 @@
+// The right-hand pane: the selected row, record or decision; with none, the latest decision.
+
+/** A table's rows, with each id cell replaced by the name of the row that it points at, where that has one. */
+async function readableRows(app, table, range) {
+  const {run, source} = app;
+  const columns = run.tables.get(table).columns;
+  const rows = await source.rows(table, columns.map(column => column.name), range);
+  for (const {name, type, target, lanes} of columns) {
+    const cells = own(rows.columns, name);
+    if (type !== 'id' || !cells) continue;
+    const ids = [...new Set(cells.flat())].filter(Boolean);
+    const targets = ids.length && run.column(target, 'name') ? await source.rows(target, ['name'], {ids}) : noRows;
+    const names = new Map(targets.ids.map((id, row) => [id, targets.columns.name[row]]));
+    const nameOf = id => (id ? names.get(id) || showId(id) : null);
+    rows.columns[name] = cells.map(each => (lanes > 1 ? each.map(nameOf) : nameOf(each)));
+  }
+  return rows;
+}
+
+/** An id by its slot, which is short and is unique among living rows. */
+const showId = id => `#${id % 2 ** 32}`;
+const cellsOf = (rows, row) => Object.fromEntries(Object.entries(rows.columns).map(([name, cells]) => [name, cells[row]]));
+
+class Inspector {
+  /** What the selected row's panels draw on the map. */
+  shapes = [];
+
+  constructor(app) {
+    this.app = app;
+    this.element = byId('detail');
+    this.element.drawnFor = null;
+  }
+
+  async draw() {
+    const {app} = this;
+    if (app.selection?.table) return this.drawRow(app.selection);
+    this.shapes = [];
+    const {view, record} = app.selection ?? this.latestDecision() ?? {};
+    redraw(this.element, [record, Boolean(app.selection)],
+           () => record && (view ? explainDecision(app, view, record) : explainRecord(app, record)));
+  }
+
+  latestDecision() {
+    const {run, source} = this.app;
+    const found = run.views('decisions').map(view => {
+      const records = run.records(view.topic);
+      return {view, record: recent(records, source.time, 1, each => each.chosen)[0] ?? latest(records, source.time)};
+    });
+    return found.filter(each => each.record).sort((a, b) => b.record.time - a.record.time)[0];
+  }
+
+  async drawRow({table, id}) {
+    const {app} = this;
+    const {run, source} = app;
+    const views = run.views('panel').filter(view => view.table === table);
+    const [rows, ...answers] =
+        await Promise.all([readableRows(app, table, {ids: [id]}), ...views.map(view => source.ask(view.command, id))]);
+    const cells = rows.ids.length ? cellsOf(rows, 0) : null;
+    this.shapes = cells ? answers.flatMap(answer => answer?.shapes ?? []) : [];
+
+    // The forms are made once for a row, so that what is being typed in them stays.
+    redraw(this.element, [table, id], () => {
+      this.parts = {top: el('section'), panels: el(''), history: el(''), cells: el('')};
+      const actions = source.live ? run.views('action').filter(view => view.table === table) : [];
+      const {top, ...rest} = this.parts;
+      return [top, actionSections(app, actions, view => ({[view.param ?? 'id']: id})), Object.values(rest)];
+    });
+    const missing = source.live ? 'This row is gone.' : 'The recording has no sample of this row at this time.';
+    const sampled = cells && !source.live && source.time - rows.time > run.description.tick && `Sampled at ${app.clock(rows.time)}.`;
+    redraw(this.parts.top, [cells?.name, !cells, sampled], () => [
+      heading(app, cells?.name || showId(id), `${table} · id ${id}`), (!cells || sampled) && el('p.dim', sampled || missing),
+    ]);
+    redraw(this.parts.panels, [answers, !cells], () => cells && views.map((view, at) => panel(view, answers[at])));
+    const history = this.historyOf(table, id, cells?.name);
+    redraw(this.parts.history, history, () => history.length > 0 && section('Recently', history.map(each => logEntry(app, each))));
+    redraw(this.parts.cells, cells, () => cells && section('Cells', blocks.facts(cells)));
+  }
+
+  historyOf(table, id, name) {
+    const {run, source} = this.app;
+    // Ids repeat between tables, and `agent` means a character: a row that is on the map.
+    const isAgent = run.views('dots').find(view => run.column(view.table, 'alive'))?.table === table || table === 'agents';
+    const names = record => (isAgent && record.agent === id) || (name && [record.agent, record.person, record.who].includes(name));
+    return [...run.byTopic.values()].flatMap(records => recent(records, source.time, 10, names))
+        .sort((a, b) => b.time - a.time).slice(0, 10);
+  }
+}

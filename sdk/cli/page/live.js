@@ -1,0 +1,87 @@
+// The source of a live page: a game, reached through `tumult monitor`. Recorded has the same members.
+
+class Live {
+  live = true;
+  run = null;
+  status = {time: 0};
+  #cursor = {};
+  #texts = new Map([[0n, '']]);
+
+  get time() { return this.status.time; }
+  get end() { return this.status.time; }
+  get mayControl() { return Boolean(this.status.connected && this.status.control); }
+  /** Differs whenever the world may. */
+  get version() { return `${this.status.time} ${this.status.changes} ${this.status.connected}`; }
+
+  async #post(path, body) {
+    const response = await fetch(
+        path, {method: 'POST', headers: {'X-Tumult-Token': location.hash.slice(1)}, body: JSON.stringify(body)});
+    if (!response.ok) throw new Error(await response.text());
+    return response;
+  }
+
+  async update() {
+    let feed;
+    try {
+      feed = await (await this.#post('feed', this.#cursor)).json();
+    } catch (error) {
+      const problem = error instanceof TypeError ? 'tumult monitor has stopped.' : error.message;
+      this.status = {...this.status, connected: false, problem};
+      return;
+    }
+    if (feed.describe) this.run = new Run(feed.describe);
+    this.#cursor = {run: feed.run, next: feed.next};
+    this.status = {time: 0, ...feed.status, connected: feed.connected, missed: feed.missed, endpoint: feed.endpoint};
+    for (const record of feed.records) {
+      if (record.topic === 'link.loaded') this.run.rewind(record.time);
+      this.run.add(record);
+    }
+    const closed = this.run?.records('link.closed')[0];
+    if (closed) Object.assign(this.status, {closed, time: closed.time});
+  }
+
+  /** The result and the raw frames of a command. The body is frames, each after its 32-bit length. */
+  async #exchange(method, params) {
+    const body = await (await this.#post('call', {method, params})).arrayBuffer();
+    const frames = [];
+    for (let at = 0; at < body.byteLength; at += 4 + frames.at(-1).byteLength) {
+      frames.push(body.slice(at + 4, at + 4 + new DataView(body).getUint32(at, true)));
+    }
+    const reply = JSON.parse(new TextDecoder().decode(frames.shift()));
+    if (reply.error) throw new Error(reply.error.message);
+    return [reply.result, frames];
+  }
+
+  async send(method, params = {}) { return (await this.#exchange(method, params))[0]; }
+
+  /** A view's answer, or null if there is none, as for a row that has gone. */
+  ask(method, id) { return this.send(method, id == null ? {} : {id}).catch(() => null); }
+
+  async rows(table, names, range = {}) {
+    const columns = names.map(name => `${table}.${name}`);
+    const [header, frames] = await this.#exchange('snapshot.read', {columns: [`${table}.#id`, ...columns], ...range});
+    const [ids, ...cells] = await Promise.all(header.columns.map((column, at) => this.#decode(column, frames[at])));
+    const entries = cells.map((each, at) => [header.columns[at + 1].name, each]);
+    return {ids, columns: Object.fromEntries(entries), total: header.columns[0].total};
+  }
+
+  async #decode({type, lanes, rows, meaning}, frame) {
+    const Cells = {
+      u8: Uint8Array, u16: Uint16Array, u32: Uint32Array, u64: BigUint64Array,
+      i32: Int32Array, i64: BigInt64Array, f32: Float32Array, f64: Float64Array,
+    }[type];
+    const raw = new Cells(frame);
+    if (meaning === 'symbol') await this.#learn([...new Set(raw)].filter(symbol => !this.#texts.has(symbol)));
+    const convert = {symbol: symbol => this.#texts.get(symbol), bool: Boolean}[meaning] ?? Number;
+    if (lanes === 1) return Array.from(raw, convert);
+    return Array.from({length: rows}, (_, row) => Array.from(raw.subarray(row * lanes, (row + 1) * lanes), convert));
+  }
+
+  async #learn(symbols) {
+    for (let at = 0; at < symbols.length; at += 10000) {
+      const some = symbols.slice(at, at + 10000);
+      const texts = await this.send('snapshot.texts', {symbols: some.map(String)});
+      some.forEach((symbol, index) => this.#texts.set(symbol, texts[index]));
+    }
+  }
+}

@@ -1,0 +1,61 @@
+// The source of a report: a recording's lines, seen at a time that the viewer moves. Live has the same members.
+
+class Recorded {
+  live = false;
+  mayControl = false;
+  #tables = new Map();
+  #answers = new Map();
+
+  constructor({lines, thinned}) {
+    const [header, ...records] = lines;
+    this.run = new Run(header.describe);
+    this.status = {scenario: header.scenario, seed: header.seed, thinned, finished: false};
+    this.start = header.describe.time;
+    this.end = this.start;
+    for (const record of records) this.#take(record);
+    this.time = this.end;
+  }
+
+  #take(record) {
+    if (record.topic === 'recording.load') this.#rewind(record.time);
+    this.end = record.time;
+    if (record.topic === 'recording.end') Object.assign(this.status, {...record, finished: true});
+    else if (record.topic !== 'recording.sample') this.run.add(record);
+    else if (record.table) listIn(this.#tables, record.table).push({time: record.time, ...record.answer});
+    else listIn(this.#answers, `${record.command} ${record.id ?? ''}`).push(record);
+  }
+
+  /** After a save was loaded, the report shows the history that stood. */
+  #rewind(time) {
+    this.run.rewind(time);
+    for (const list of [...this.#tables.values(), ...this.#answers.values()]) list.length = countUntil(list, time);
+    this.start = Math.min(this.start, time);
+  }
+
+  get version() { return this.time; }
+  async update() {}
+
+  async ask(method, id) {
+    if (method === 'outcomes') return this.status.outcomes;
+    const sample = latest(this.#answers.get(`${method} ${id ?? ''}`) ?? [], this.time);
+    return sample?.answer ?? null;
+  }
+
+  async rows(table, names, {ids, offset = 0, limit = Infinity} = {}) {
+    const samples = this.#tables.get(table) ?? [];
+    const count = countUntil(samples, this.time);
+    let at = count - 1;
+    while (at >= 0 && !names.every(name => Object.hasOwn(samples[at].columns, name))) --at;
+    if (at < 0) return noRows;
+    const sample = samples[at];
+    const rows = [...sample.ids.keys()].filter(row => !ids || ids.includes(sample.ids[row])).slice(offset, offset + limit);
+    const pick = cells => rows.map(row => cells[row]);
+    return {
+      ids: pick(sample.ids),
+      columns: Object.fromEntries(names.map(name => [name, pick(sample.columns[name])])),
+      total: sample.rows,
+      kept: sample.ids.length,
+      time: sample.time,
+    };
+  }
+}

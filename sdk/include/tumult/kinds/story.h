@@ -64,6 +64,8 @@ typedef struct tumult_story {
   tumult_status (*restart)(void* self, tumult_call* call, tumult_id director);
   /* [setup] Adds every beat that it might tell, for `tumult check`. An end of a goal that varies is NaN. */
   tumult_status (*repertoire)(void* self, tumult_call* call, const tumult_outline* out);
+  /* [any] The names that a director's `mode` may have, by index; null past the last. */
+  const char* (*mode)(void* self, uint32_t index);
 } tumult_story;
 
 #endif

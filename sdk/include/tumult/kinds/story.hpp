@@ -4,6 +4,7 @@
 //   void advance(const Situation&)                   optional: after each measurement, to change its state
 //   void restart(const Call&, Id director)           optional: a new round begins
 //   void repertoire(Outline&) const                  optional: every beat that it might tell, for `tumult check`
+//   const char* mode(std::uint32_t index) const      optional: the modes that it knows; null past the last
 #pragma once
 
 #include <tumult/kinds/story.h>
@@ -79,6 +80,9 @@ Type& provide_story(const Setup& setup, const std::string& name) {
         Outline out(Call(call), raw);
         return guard(call, [&] { static_cast<Type*>(self)->repertoire(out); });
       };
+    }
+    if constexpr (requires { &Type::mode; }) {
+      table.mode = [](void* self, std::uint32_t index) { return static_cast<Type*>(self)->mode(index); };
     }
     return table;
   }();

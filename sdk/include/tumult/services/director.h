@@ -1,7 +1,8 @@
 /* What the director tells other plugins: its metrics, and how they are numbered.
  *
  * Directors are the rows of the table `directors`, which has the columns `name`, `mode`, `players`, `round_time`
- * (seconds) and, under each metric's name, its latest measurement as f64. */
+ * (seconds), `round_began` (a tick), `story`, `beat`, `beat_events` and, under each metric's name, its latest
+ * measurement as f64. */
 #ifndef TUMULT_SERVICES_DIRECTOR_H
 #define TUMULT_SERVICES_DIRECTOR_H
 

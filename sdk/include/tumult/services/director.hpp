@@ -4,6 +4,7 @@
 #include <tumult/services/director.h>
 
 #include <optional>
+#include <tumult/random.hpp>
 #include <tumult/setup.hpp>
 
 namespace tumult {
@@ -48,5 +49,81 @@ class Metric {
   std::uint32_t index_ = 0;
   const std::uint32_t* found_ = nullptr;
 };
+
+/// The table of directors, for a plugin whose commands or records concern one.
+class Directors {
+ public:
+  explicit Directors(const Setup& setup)
+      : table_(setup.rows_of("directors")), names_(setup.read<Symbol>("directors", "name")) {}
+
+  static Field parameter() { return {"director", "any", "A director's name or id; by default the first", optional}; }
+  static Field field() { return {"director", "text", "The director's name"}; }
+
+  Table table() const { return table_; }
+  std::string_view name(const Context& context, Row row) const { return context.text(names_[row]); }
+
+  Row named(std::string_view name) const {
+    for (Row row = 0; row < table_.rows(); ++row) {
+      if (names_[row] == symbol(name)) return row;
+    }
+    return no_row;
+  }
+  /// The director that a command's parameters name. It throws if there is none.
+  Row addressed(Value params) const {
+    const Value which = params["director"];
+    Row row = !which ? 0 : named(which.text());
+    if (row == no_row && which.number() > 0 && which.number() < 0x1p53) row = table_.row(which.id());
+    if (row >= table_.rows()) throw Error(join("there is no director ", Json().value(which).text()));
+    return row;
+  }
+
+ private:
+  Table table_;
+  Read<Symbol> names_;
+};
+
+/// A setting of the type `Interval::type`: one duration, or the least and the most of one that is drawn.
+struct Interval {
+  static constexpr const char* type = "duration 0.. or list of duration 0..";
+
+  Tick least = 0;
+  Tick most = 0;
+
+  Interval() = default;
+  Interval(const Context& context, Value given) {
+    least = context.to_ticks((given.is_list() ? given.at(0) : given).number());
+    most = given.is_list() ? context.to_ticks(given.at(1).number()) : least;
+    if (given.is_list() && (given.size() != 2 || most < least)) {
+      context.error(given.place(), join("`", given.key(), "` needs one duration, or [least, most]"));
+    }
+  }
+
+  Tick draw(Dice dice) const {
+    return least + static_cast<Tick>(dice.word() * 0x1p-32 * static_cast<double>(most - least + 1));
+  }
+};
+
+/// A setting of the type "list of number" that gives a metric's least and greatest value.
+inline void read_range(const Context& context, Value range, double& low, double& high) {
+  if (!range) return;
+  if (range.size() == 0 || range.size() > 2 || (range.size() == 2 && range.at(1).number() <= range.at(0).number())) {
+    return context.error(range.place(), "`range` needs [low, high] with low below high, or just [low]");
+  }
+  low = range.at(0).number();
+  high = range.size() == 2 ? range.at(1).number() : math::infinity;
+}
+
+/// The index on which `luck`, in [0, 1), falls when each has its weight's share. None if all weights are zero.
+inline std::optional<std::size_t> pick_weighted(std::span<const double> weights, double luck) {
+  double left = 0;
+  for (const double weight : weights) left += weight;
+  left *= luck;
+  std::optional<std::size_t> picked;
+  for (std::size_t index = 0; index < weights.size() && left >= 0; ++index) {
+    if (weights[index] > 0) picked = index;
+    left -= weights[index];
+  }
+  return picked;
+}
 
 }  // namespace tumult

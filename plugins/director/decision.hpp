@@ -1,0 +1,60 @@
+// One decision: what a director knew, how each event stood, and what it chose. Making one changes no state.
+#pragma once
+
+#include "outlook.hpp"
+#include "planner/model.hpp"
+
+namespace tumult::director {
+
+struct Candidate {
+  const char* refused = nullptr;
+  double score = 0;  ///< A cost, of which less is better; in a lottery, its chance.
+};
+
+struct Planned {
+  std::uint32_t event = 0;
+  Tick tick = 0;
+};
+
+struct Decision {
+  Row row = 0;
+  Id director{};
+  const Style* style = nullptr;
+  std::vector<double> measured;
+  std::vector<Band> goal;
+  std::vector<std::uint32_t> stale;
+  std::span<const Start> recent;
+  std::vector<Gate> gates;
+  std::vector<double> weights;
+
+  std::vector<Candidate> candidates;
+  bool lottery = false;
+  std::string_view overdue;  ///< The key of `force_after` that decided it, if one did.
+  double idle_score = 0;     ///< The cost of starting nothing now.
+  std::optional<std::uint32_t> chosen;
+  std::vector<Planned> plan;
+};
+
+/// The parts of a director that choosing looks at.
+struct Knowledge {
+  const Settings& settings;
+  const Roster& roster;
+  const Gauges& gauges;
+  const Deck& deck;
+  const Outlook& outlook;
+  const Model& model;
+};
+
+inline constexpr const char* past_a_limit = "it would take a metric past its limit";
+
+/// The sum over the goal's metrics of the squared, scaled miss, if `size` times `effect` were added.
+double distance(const Gauges& gauges, const Decision& decision, std::span<const double> effect = {}, double size = 0);
+
+/// Refuses the events that no policy may choose now.
+void screen(const Call& call, const Knowledge& known, Decision& decision);
+/// Chooses among the events that `force_after` says are overdue, if there are any.
+bool choose_overdue(const Call& call, const Knowledge& known, Decision& decision);
+void choose_greedily(const Call& call, const Knowledge& known, Decision& decision);
+void choose_by_lottery(const Call& call, Decision& decision);
+
+}  // namespace tumult::director

@@ -1,0 +1,50 @@
+// The events that a director holds, with their chaos resolved to metrics.
+#pragma once
+
+#include <tumult/services/events.h>
+
+#include <tumult/services/lean.hpp>
+
+#include "gauges.hpp"
+
+namespace tumult::director {
+
+using Gate = tumult_event_gate;
+using Start = tumult_event_start;
+
+struct Card : tumult_event_entry {
+  std::vector<double> declared{};  ///< For every metric, sums included.
+  std::vector<tumult_symbol> labels{};
+  bool harmful = false;
+  bool helpful = false;
+
+  Symbol key() const { return Symbol{name}; }
+  bool tagged(tumult_symbol tag) const;
+  /// Whether a name is this event's own or one of its tags.
+  bool answers_to(std::string_view label) const;
+};
+
+class Deck {
+ public:
+  void connect(const Setup& setup, const Gauges& gauges);
+
+  std::uint32_t size() const { return static_cast<std::uint32_t>(cards_.size()); }
+  const Card& operator[](std::size_t index) const { return cards_[index]; }
+  std::span<const Card> cards() const { return cards_; }
+  std::optional<std::uint32_t> find(Symbol name) const;
+
+  void gates(const Call& call, Id director, std::vector<Gate>& gates) const;
+  /// Each event's weight, leaned by whatever leans it.
+  void weights(const Call& call, Id director, std::vector<double>& weights);
+  std::span<const Start> recent(const Call& call, Id director) const;
+  void launch(const Call& call, Id director, std::uint32_t event) const;
+  void restart(const Call& call, Id director) const;
+
+ private:
+  Provider<tumult_events> events_;
+  std::vector<Card> cards_;
+  std::unordered_map<Symbol, std::uint32_t> places_;
+  Leanings leanings_;
+};
+
+}  // namespace tumult::director

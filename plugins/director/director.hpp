@@ -1,0 +1,57 @@
+// The director's loop: measure, learn, advance the story, choose.
+#pragma once
+
+#include "planner/planner.hpp"
+#include "records.hpp"
+#include "stand_in.hpp"
+
+namespace tumult::director {
+
+class Director {
+ public:
+  explicit Director(Setup& setup);
+  void restore(Call& call);
+
+ private:
+  void finish_setup(const Call& call, const Setup& setup);
+  void add_reports(const Setup& setup);
+  void add_orders(const Setup& setup);
+  void add_questions(const Setup& setup);
+  void explain(const Call& call, Row row, std::uint32_t event, Json& result);
+
+  Row enlist(const Call& call, std::string_view name, std::string_view mode);
+  void enlist_missing(const Call& call);
+  void begin_round(const Call& call, Row row);
+
+  void direct(const Call& call, Row row);
+  void measure(const Call& call, Row row);
+  /// Starts a decision from the latest measurement.
+  void recall(const Call& call, Row row);
+  tumult_situation situation(const Call& call) const;
+  void look_ahead(const Call& call);
+  void announce(const Call& call);
+  /// Why the director may start nothing now, or null.
+  const char* hold(const Call& call) const;
+  /// Whether the least gap has passed, with this share of what may be drawn on top of it.
+  bool gap_passed(const Call& call, double share) const;
+  /// False if only an overdue event could have been chosen, and there was none.
+  bool decide(const Call& call, bool only_overdue);
+  double goal_error() const;
+
+  Settings settings_;
+  Roster roster_;
+  Write<Tick> measured_at_;
+  Write<std::uint32_t> stale_count_;
+  Gauges gauges_;
+  Deck deck_;
+  Outlook outlook_;
+  Model model_;
+  Knowledge known_;
+  Learner learner_;
+  Planner planner_;
+  StandIn stand_in_;
+  Records records_;
+  Decision decision_;
+};
+
+}  // namespace tumult::director

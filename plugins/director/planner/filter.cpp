@@ -1,0 +1,198 @@
+// One step of learning, guarded against readings and changes that no event caused.
+#include "filter.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace tumult::director {
+namespace {
+
+/// A surprise of more deviations than this is a jump: it moves the level, and teaches the less the bigger it is.
+constexpr double jump_deviations = 2.7;
+/// A jump of more units than this is believed only once a second reading agrees.
+constexpr double wild_units = 3;
+/// How far one occurrence strays from its event in one step, as a share of what arrives.
+constexpr double occurrence_luck = 0.25;
+/// The variance, as a share of a jump's square, by which the events in flight come under suspicion of it.
+constexpr double suspicion = 0.05;
+/// The share of its first variance that a drift regains in each step, so that it follows a game that changes.
+constexpr double forgetting = 1e-5;
+/// The least deviation of a reading or a step, in units.
+constexpr double least_noise = 0.01;
+
+double squared(double value) { return value * value; }
+
+void approach(double& mean, double sample, double rate) { mean += rate * (sample - mean); }
+
+}  // namespace
+
+void Filter::begin() {
+  for (std::size_t cause = 0; cause < trend_.drift.size(); ++cause) reset_cause(cause);
+  notes_[noise] = squared(trend_.noise);
+  notes_[wobble] = squared(trend_.wobble);
+}
+
+void Filter::isolate(std::size_t unknown) {
+  covariance_[unknown].fill(0);
+  for (Vector& row : covariance_) row[unknown] = 0;
+}
+
+void Filter::reset_cause(std::size_t cause) {
+  isolate(first_cause + cause);
+  mean_[first_cause + cause] = trend_.drift[cause];
+  covariance_[first_cause + cause][first_cause + cause] = trend_.variance[cause];
+}
+
+void Filter::settle(double reading) {
+  isolate(0);
+  mean_[0] = reading;
+  covariance_[0][0] = notes_[noise];
+  notes_[last_surprise] = notes_[last_jump] = notes_[doubting] = 0;
+  notes_[tracking] = 1;
+}
+
+void Filter::load(std::size_t slot, const Effect& effect) {
+  const std::size_t first = first_effect + slot * spans;
+  for (std::size_t span = 0; span < spans; ++span) isolate(first + span);
+  for (std::size_t span = 0; span < spans; ++span) {
+    mean_[first + span] = effect.amounts[span];
+    std::copy_n(effect.covariance[span].begin(), spans, &covariance_[first + span][first]);
+  }
+}
+
+Effect Filter::unload(std::size_t slot) const {
+  const std::size_t first = first_effect + slot * spans;
+  Effect effect;
+  for (std::size_t span = 0; span < spans; ++span) {
+    effect.amounts[span] = mean_[first + span];
+    std::copy_n(&covariance_[first + span][first], spans, effect.covariance[span].begin());
+  }
+  return effect;
+}
+
+void Filter::predict(const Step& step) {
+  const double level = mean_[0];
+  const bool wild_level = std::abs(level - notes_[rest]) > 100 * trend_.unit + 10 * std::abs(notes_[rest]);
+  // Help that meets the floor shows only part of itself, so nothing is learned of it there.
+  const bool on_floor = step.reading && *step.reading <= step.floor + std::sqrt(notes_[noise]);
+  Vector slopes{};
+  double change = step.known;
+  double variance = notes_[wobble] * step.length + squared(step.upheaval * (std::abs(level) + trend_.unit));
+  for (std::size_t cause = 0; cause < step.causes.size(); ++cause) {
+    const std::size_t unknown = first_cause + cause;
+    change += mean_[unknown] * step.causes[cause];
+    slopes[unknown] = step.causes[cause];
+    covariance_[unknown][unknown] += forgetting * step.length * trend_.variance[cause];
+  }
+  if (wild_level) variance += squared(level - notes_[rest]);
+  for (std::size_t slot = 0; slot < slots; ++slot) {
+    Spans amounts{};
+    std::copy_n(&mean_[first_effect + slot * spans], spans, amounts.begin());
+    const double arrived = dot(amounts, step.arrived[slot]);
+    change += arrived;
+    variance += squared(occurrence_luck * arrived);
+    if (!on_floor || peak(amounts) > -0.1 * trend_.unit) {
+      std::copy_n(step.arrived[slot].begin(), spans, &slopes[first_effect + slot * spans]);
+    } else if (step.arrived[slot] != Spans{}) {
+      variance += squared(0.1 * trend_.unit);
+    }
+  }
+  const bool below_knee = std::abs(level - notes_[rest]) < trend_.knee;
+  const double pull = mean_[first_cause + proportional] + (below_knee ? mean_[first_cause + finite] : 0);
+  slopes[0] = std::clamp(1 + step.length * pull, 0.0, 1.0);
+
+  Vector with_level{};
+  for (std::size_t unknown = 0; unknown < unknowns; ++unknown) {
+    if (slopes[unknown] == 0) continue;
+    for (std::size_t other = 0; other < unknowns; ++other)
+      with_level[other] += slopes[unknown] * covariance_[unknown][other];
+  }
+  with_level[0] = std::max(0.0, dot(with_level, slopes)) + variance;
+  covariance_[0] = with_level;
+  for (std::size_t other = 0; other < unknowns; ++other) covariance_[other][0] = with_level[other];
+  mean_[0] = level + change;
+}
+
+void Filter::advance(const Step& step) {
+  predict(step);
+  const double expected = mean_[0];
+  const double bounded = std::clamp(expected, step.floor, step.ceiling);
+  if (!step.reading) {
+    mean_[0] = bounded;
+    return;
+  }
+  const double reading = *step.reading;
+  if (bounded != expected && std::abs(reading - bounded) <= 2 * std::sqrt(notes_[noise])) return settle(reading);
+
+  mean_[0] = bounded;
+  const double surprise = reading - bounded;
+  const double variance = covariance_[0][0] + notes_[noise];
+  const double excess = std::max(0.0, squared(surprise / jump_deviations) - variance);
+  const bool wild = std::abs(surprise) > wild_units * trend_.unit;
+  if (doubt(surprise, excess > 0)) return;
+  notes_[lowest] = std::min(notes_[lowest], reading + 4 * std::sqrt(notes_[noise]));
+  if (excess > 0 && wild) return settle(reading);
+
+  covariance_[0][0] += excess;
+  correct(surprise, variance + excess);
+  if (excess > 0) suspect(step, surprise);
+  if (step.upheaval > 0.05) return;
+  ++notes_[readings];
+  approach(notes_[trouble], surprise * excess / (variance + excess) / step.length,
+           1 / std::min(notes_[readings] + 200, 2000.0));
+  if (reading > step.floor && reading < step.ceiling) tune_noise(excess > 0 ? 0 : surprise / std::sqrt(variance));
+}
+
+bool Filter::doubt(double surprise, bool jump) {
+  const double earlier = std::exchange(notes_[last_jump], jump ? surprise : 0);
+  const bool was_doubting = std::exchange(notes_[doubting], 0) != 0;
+  if (earlier != 0) {
+    // A jump that was believed is taken back by its opposite; one that was doubted, by no jump at all.
+    const double remains = 1 + (was_doubting ? surprise - earlier : surprise) / earlier;
+    const bool taken_back = remains < 0.5;
+    approach(notes_[fickleness], taken_back ? 1 : 0, 0.1);
+    const bool borne_out = was_doubting && !taken_back;
+    const bool undone = !was_doubting && taken_back && remains > -0.5;
+    if (borne_out || undone) {
+      notes_[last_jump] = 0;
+      return false;
+    }
+  }
+  notes_[doubting] = jump && (std::abs(surprise) > wild_units * trend_.unit || notes_[fickleness] > 0.5) ? 1 : 0;
+  return notes_[doubting] != 0;
+}
+
+void Filter::correct(double surprise, double variance) {
+  // Scaling both sides alike keeps the covariance exactly symmetric.
+  const double deviation = std::sqrt(variance);
+  Vector gain = covariance_[0];
+  for (double& each : gain) each /= deviation;
+  for (std::size_t row = 0; row < unknowns; ++row) {
+    if (gain[row] == 0) continue;
+    mean_[row] += gain[row] * (surprise / deviation);
+    for (std::size_t column = 0; column < unknowns; ++column) covariance_[row][column] -= gain[row] * gain[column];
+  }
+}
+
+/// One jump may be the players' doing, so it changes no estimate much. But if it comes again, it will be believed.
+void Filter::suspect(const Step& step, double surprise) {
+  const double added = suspicion * std::min(squared(surprise), squared(trend_.unit));
+  for (std::size_t slot = 0; slot < slots; ++slot) {
+    for (std::size_t span = 0; span < spans; ++span) {
+      const std::size_t unknown = first_effect + slot * spans + span;
+      if (step.arrived[slot][span] > 0) covariance_[unknown][unknown] += added * usual_arrival[span] / usual_arrival[0];
+    }
+  }
+}
+
+/// With the right variances, surprises have a deviation of 1, and each says nothing of the next.
+void Filter::tune_noise(double deviations) {
+  const double rate = std::max(0.01, 2 / (notes_[readings] + 20));
+  const double size = deviations == 0 ? 2 : squared(deviations) - 0.93;
+  const double persistence = std::clamp(deviations * std::exchange(notes_[last_surprise], deviations), -3.0, 3.0);
+  const double least = squared(least_noise * trend_.unit);
+  notes_[noise] = std::max(least, notes_[noise] * (1 + rate * (size - persistence)));
+  notes_[wobble] = std::max(least, notes_[wobble] * (1 + rate * (size + 2 * persistence)));
+}
+
+}  // namespace tumult::director

@@ -1,0 +1,111 @@
+// Plays a plan through the model and adds up what it costs. Levels are in scales above rest; time is in steps.
+#pragma once
+
+#include <bit>
+
+#include "model.hpp"
+
+namespace tumult::director {
+
+/// One bit for each step of the horizon.
+using Steps = std::uint64_t;
+static_assert(horizon < 64);
+
+/// The steps from `first` up to but not including `last`.
+constexpr Steps steps_between(int first, int last) {
+  const auto below = [](int step) { return (Steps{1} << (step < 0 ? 0 : (step > horizon ? horizon : step))) - 1; };
+  return below(last) & ~below(first);
+}
+
+/// An effect on one metric, as the change in its rate at each edge of a span.
+struct Push {
+  std::uint32_t metric = 0;
+  std::array<float, spans + 1> changes{};
+};
+
+/// An event that could be chosen within the horizon.
+struct Option {
+  std::uint32_t event = 0;
+  Steps allowed = 0;
+  int warning = 0;
+  int spacing = 0;
+  std::uint32_t left = 0;
+  float price = 0;
+  std::uint32_t first_push = 0;
+  std::uint32_t last_push = 0;
+};
+
+struct Pick {
+  std::uint32_t option = 0;
+  int step = 0;
+};
+
+/// Events to choose, in order of time.
+struct Plan {
+  static constexpr std::size_t longest = 12;
+  std::array<Pick, longest> picks{};
+  std::size_t length = 0;
+  float cost = 0;
+
+  std::span<const Pick> all() const { return {picks.data(), length}; }
+};
+
+/// `share` of one metric's level goes to another.
+struct Link {
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+  float share = 0;
+};
+
+struct Limit {
+  std::uint32_t metric = 0;
+  float level = 0;
+};
+
+/// The game as the planner sees it. Each row has `width` lanes, the metrics and then padding.
+struct Problem {
+  static constexpr std::size_t lanes = 4;
+
+  /// Empties it, with every metric still and free of cost.
+  void reset(std::size_t metrics);
+  std::span<const Push> pushes_of(const Option& option) const {
+    return std::span(pushes).subspan(option.first_push, option.last_push - option.first_push);
+  }
+
+  std::size_t width = 0;
+  std::vector<float> level, steady, keep, finite, knee, floor, ceiling;  ///< One row each.
+  /// A row for each step: the change of rate from effects in flight, and the goal at the step's end.
+  std::vector<float> in_flight, low, high, weight;
+  std::array<float, horizon> discount{};
+  std::vector<Link> feeds;
+  std::vector<Link> sums;
+  std::vector<Limit> limits;
+  std::vector<Option> options;
+  std::vector<Push> pushes;
+  int gap = 1;
+};
+
+class Forecast {
+ public:
+  /// Long enough for any push of any pick to be looked up past the horizon.
+  static constexpr std::size_t padded = 2 * horizon + reach + 2 * Problem::lanes;
+  using Series = std::array<float, padded>;
+
+  explicit Forecast(const Problem& problem) : problem_(problem) {}
+
+  /// Sets the plan's cost, and keeps its levels for what follows.
+  void play(Plan& plan);
+  float level(int step, std::uint32_t metric) const { return levels_[step * problem_.width + metric]; }
+  /// For each metric and step, how the cost of the plan last played grows with a lasting rise in rate from that step.
+  void slopes(std::vector<Series>& slopes);
+
+ private:
+  void roll_forward();
+
+  const Problem& problem_;
+  std::vector<float> changes_;
+  std::vector<float> levels_;
+  std::vector<float> rates_;
+};
+
+}  // namespace tumult::director

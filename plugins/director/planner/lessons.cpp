@@ -1,0 +1,117 @@
+// Writes what was learned as JSON, which is also YAML.
+#include "lessons.hpp"
+
+#include <algorithm>
+
+namespace tumult::director {
+namespace {
+
+/// Four digits say all that is known.
+double tidy(double amount) {
+  std::array<char, 32> digits{};
+  const char* end =
+      std::to_chars(digits.data(), digits.data() + digits.size(), amount, std::chars_format::scientific, 3).ptr;
+  std::from_chars(digits.data(), end, amount);
+  return amount;
+}
+
+struct LessonWriter {
+  const Call& call;
+  const Knowledge& known;
+  Learner& learner;
+  Id director;
+  Json& out;
+
+  /// `write(amounts)` gives the value for each metric that the event affects.
+  template <class Write>
+  void effects(std::uint32_t event, Write write) const {
+    out.object([&] {
+      for (std::uint32_t metric = 0; metric < known.gauges.size(); ++metric) {
+        const auto amounts = known.gauges[metric].is_sum() ? std::nullopt : learner.amounts(director, event, metric);
+        if (!amounts) continue;
+        out.key(known.gauges[metric].name);
+        write(*amounts);
+      }
+    });
+  }
+
+  void chaos(std::uint32_t event) const {
+    out.key("chaos");
+    effects(event, [&](const Spans& amounts) { out.value(tidy(peak(amounts))); });
+  }
+
+  /// `write(event)` gives the value for each event, or only for those of which something was learned.
+  template <class Write>
+  void events(bool all, Write write) const {
+    out.object("events", [&] {
+      for (std::uint32_t event = 0; event < known.deck.size(); ++event) {
+        if (!all && learner.watched(director, event) == 0 && !known.model.taught(event)) continue;
+        out.key(call.text(known.deck[event].key()));
+        write(event);
+      }
+    });
+  }
+
+  void drift(std::uint32_t metric, const Belief& belief) const {
+    out.field("rest", tidy(belief.rest)).field("steady", tidy(belief.drift[steady]));
+    out.field("proportional", tidy(std::clamp(belief.drift[proportional], -1.0, 1.0)));
+    out.field("finite", tidy(belief.drift[finite])).field("joining", tidy(belief.drift[joining]));
+    out.field("noise", tidy(belief.noise)).field("wobble", tidy(belief.wobble)).object("from", [&] {
+      const auto& sources = known.model.trend(metric).sources;
+      for (std::size_t each = 0; each < sources.size(); ++each) {
+        const double share = belief.drift[first_source + each];
+        if (share != 0) out.field(known.gauges[sources[each]].name, tidy(share));
+      }
+    });
+  }
+
+  void learned() const {
+    std::vector<Belief> beliefs;
+    learner.beliefs(known.roster.table.row(director), beliefs);
+    const std::int64_t microseconds = known.model.step() * call.scope()->clock->tick_microseconds;
+    const bool whole = microseconds % 1000000 == 0;
+    out.field("step", std::to_string(whole ? microseconds / 1000000 : microseconds) + (whole ? "s" : "us"));
+    out.object("drift", [&] {
+      for (std::uint32_t metric = 0; metric < known.gauges.size(); ++metric) {
+        if (beliefs[metric].seen) out.object(known.gauges[metric].name, [&] { drift(metric, beliefs[metric]); });
+      }
+    });
+    events(false, [&](std::uint32_t event) {
+      effects(event, [&](Spans amounts) {
+        std::transform(amounts.begin(), amounts.end(), amounts.begin(), tidy);
+        out.list(amounts);
+      });
+    });
+  }
+
+  void all() const {
+    out.object("metrics", [&] {
+      for (std::uint32_t metric = 0; metric < known.gauges.size(); ++metric) {
+        const Gauge& gauge = known.gauges[metric];
+        out.object(gauge.name, [&] {
+          out.field("scale", gauge.scale).field("sum", gauge.is_sum()).field("from_host", gauge.from_host);
+        });
+      }
+    });
+    events(true, [&](std::uint32_t event) {
+      out.object([&] {
+        out.field("watched", learner.watched(director, event)).field("declared", Value(known.deck[event].chaos));
+        chaos(event);
+      });
+    });
+    out.object("content", [&] {
+      out.object("plugins", [&] {
+        out.object("director", [&] { out.object("learned", [&] { learned(); }); });
+        events(false, [&](std::uint32_t event) { out.object([&] { chaos(event); }); });
+      });
+    });
+  }
+};
+
+}  // namespace
+
+void write_lessons(const Call& call, const Knowledge& known, Learner& learner, Id director, Json& out) {
+  out.object([&] { LessonWriter{call, known, learner, director, out}.all(); });
+}
+
+}  // namespace tumult::director

@@ -1,0 +1,185 @@
+// Turns declared chaos, and anything learned in earlier runs, into first beliefs.
+#include "model.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace tumult::director {
+namespace {
+
+// Deviations, as shares of the declared amount or of a metric's unit.
+constexpr double size_doubt = 0.5;
+constexpr double timing_doubt = 0.55;
+constexpr double side_effect_doubt = 0.15;
+constexpr double undoing_doubt = 0.3;
+/// What is left of each doubt about something that content says was learned.
+constexpr double doubt_once_taught = 0.3;
+
+double square(double value) { return value * value; }
+
+}  // namespace
+
+Spans arriving(double from, double to) {
+  Spans shares{};
+  for (std::size_t span = 0; span < spans; ++span) {
+    const double begin = span_edges[span];
+    const double end = span_edges[span + 1];
+    shares[span] = (std::clamp(to, begin, end) - std::clamp(from, begin, end)) / (end - begin);
+  }
+  return shares;
+}
+
+double peak(const Spans& amounts) {
+  double total = 0;
+  double furthest = 0;
+  for (const double amount : amounts) {
+    total += amount;
+    if (std::abs(total) > std::abs(furthest)) furthest = total;
+  }
+  return furthest;
+}
+
+Causes Trend::causes(std::uint32_t metric, std::span<const double> above_rest) const {
+  Causes values{1, above_rest[metric], std::clamp(above_rest[metric], -knee, knee)};
+  for (std::size_t each = 0; each < sources.size(); ++each) values[first_source + each] = above_rest[sources[each]];
+  return values;
+}
+
+Field Model::setting() {
+  const Field drift{"drift",
+                    "map of object",
+                    "How each metric moves in a step with no event",
+                    "{}",
+                    {{"rest", "number", "The level from which the others are counted", "0"},
+                     {"steady", "number", "What is added", "0"},
+                     {"proportional", "number -1..1", "The share of its level that is added", "0"},
+                     {"finite", "number", "The same, of its level capped at a quarter of its scale", "0"},
+                     {"joining", "number", "What each player who joins adds", "0"},
+                     {"from", "map of number", "The share of each other metric's level that is added", "{}"},
+                     {"noise", "number 0..", "The deviation of a reading", optional},
+                     {"wobble", "number 0..", "The deviation of a step's change", optional}}};
+  return {
+      "learned",
+      "object",
+      "What an earlier run learned, as `director.learned` gives it",
+      optional,
+      {{"step", "duration 0.000001..", "The length of a step in that run"},
+       drift,
+       {"events", "map of map of list of number",
+        "For each event and metric, what arrives by 1, 2, 3, 4, 6, 8, 12 and 20 steps, each since the last", "{}"}}};
+}
+
+void Model::connect(const Setup& setup, const Settings& settings, const Gauges& gauges, const Deck& deck) {
+  deck_ = &deck;
+  // A whole number of measurements, as a director can act only then.
+  step_ = settings.every * std::max<Tick>(1, (settings.lookahead / settings.every + horizon / 2) / horizon);
+  trends_.resize(gauges.size());
+  taught_events_.resize(deck.size());
+  for (std::uint32_t metric = 0; metric < gauges.size(); ++metric) assume_trend(gauges, metric);
+  for (Trend& trend : trends_) {
+    for (std::size_t each = 0; each < trend.sources.size(); ++each) {
+      trend.variance[first_source + each] = square(0.005 * trend.unit / trends_[trend.sources[each]].unit);
+    }
+  }
+  if (!settings.learned["step"]) return;
+  const double pace = setup.to_seconds(step_) / settings.learned["step"].number();
+  for (const Value given : settings.learned["drift"]) read_drift(setup, given, pace);
+  for (const Value given : settings.learned["events"]) read_effects(setup, given, pace);
+}
+
+void Model::assume_trend(const Gauges& gauges, std::uint32_t metric) {
+  double largest = 0;
+  std::vector<int> shared_events(gauges.size());
+  for (const Card& card : deck_->cards()) {
+    if (card.declared[metric] == 0) continue;
+    largest = std::max(largest, std::abs(card.declared[metric]));
+    for (std::uint32_t other = 0; other < gauges.size(); ++other)
+      shared_events[other] += card.declared[other] != 0 ? 1 : 0;
+  }
+  Trend& trend = trends_[metric];
+  const double scale = gauges[metric].scale;
+  trend.unit = largest > 0 ? std::clamp(scale, largest / 2, largest * 2) : scale;
+  trend.knee = scale / 4;
+  trend.noise = trend.wobble = 0.03 * trend.unit;
+  trend.drift[proportional] = -0.03;
+  trend.variance = {square(0.02 * trend.unit), square(0.03), square(0.02 * trend.unit / trend.knee),
+                    square(0.3 * trend.unit), square(0.001 * trend.unit)};
+
+  // Metrics that the same events disturb are the likeliest to feed each other.
+  for (std::uint32_t other = 0; other < gauges.size(); ++other) {
+    if (other != metric && !gauges[other].is_sum()) trend.sources.push_back(other);
+  }
+  std::stable_sort(trend.sources.begin(), trend.sources.end(),
+                   [&](std::uint32_t left, std::uint32_t right) { return shared_events[left] > shared_events[right]; });
+  trend.sources.resize(std::min(trend.sources.size(), most_sources));
+  std::sort(trend.sources.begin(), trend.sources.end());
+}
+
+void Model::read_drift(const Setup& setup, Value given, double pace) {
+  const auto metric = find_metric(setup, given.key(), given.key_place());
+  if (!metric) return;
+  Trend& trend = trends_[*metric];
+  trend.taught = true;
+  trend.rest = given["rest"].number();
+  trend.drift = {pace * given["steady"].number(), std::max(-1.0, pace * given["proportional"].number()),
+                 pace * given["finite"].number(), given["joining"].number()};
+  for (const Value share : given["from"]) {
+    const auto source = find_metric(setup, share.key(), share.key_place());
+    const auto place = std::find(trend.sources.begin(), trend.sources.end(), source);
+    if (place != trend.sources.end())
+      trend.drift[first_source + (place - trend.sources.begin())] = pace * share.number();
+  }
+  if (given["noise"].number() > 0) trend.noise = given["noise"].number();
+  if (given["wobble"].number() > 0) trend.wobble = given["wobble"].number() * std::sqrt(pace);
+  for (double& variance : trend.variance) variance *= square(doubt_once_taught);
+}
+
+void Model::read_effects(const Setup& setup, Value given, double pace) {
+  const auto event = deck_->find(symbol(given.key()));
+  if (!event) return setup.warn(given.key_place(), join("`", given.key(), "` was learned, but is no longer an event"));
+  taught_events_[*event] = true;
+  for (const Value listed : given) {
+    const auto metric = find_metric(setup, listed.key(), listed.key_place());
+    if (listed.size() != spans) setup.error(listed.place(), join("this needs ", std::to_string(spans), " amounts"));
+    if (!metric) continue;
+    Spans then{};
+    for (std::size_t span = 0; span < spans; ++span) then[span] = listed.at(span).number();
+    Spans& now = taught_[{*event, *metric}];
+    for (std::size_t span = 0; span < spans; ++span) {
+      now[span] =
+          dot(then, arriving(pace * span_edges[span], span + 1 < spans ? pace * span_edges[span + 1] : math::infinity));
+    }
+  }
+}
+
+Spans Model::amounts(std::uint32_t event, std::uint32_t metric) const {
+  if (const auto found = taught(event) ? taught_.find({event, metric}) : taught_.end(); found != taught_.end()) {
+    return found->second;
+  }
+  Spans amounts = usual_arrival;
+  for (double& amount : amounts) amount *= (*deck_)[event].declared[metric];
+  return amounts;
+}
+
+Effect Model::effect(std::uint32_t event, std::uint32_t metric) const {
+  Effect effect{amounts(event, metric)};
+  const Card& card = (*deck_)[event];
+  const double size = peak(effect.amounts);
+  const double trust = taught(event) ? square(doubt_once_taught) : 1;
+  // An event that ends may take its effect with it.
+  const Spans undoing = arriving(steps(card.duration) - 0.5, steps(card.duration) + 0.5);
+  for (std::size_t row = 0; row < spans; ++row) {
+    const double share = usual_arrival[row];
+    for (std::size_t column = 0; column < spans; ++column) {
+      // Doubt about timing moves an amount between spans, and leaves the total alone.
+      const double timing = (row == column ? share : 0) - share * usual_arrival[column];
+      effect.covariance[row][column] = trust * (square(size_doubt) * effect.amounts[row] * effect.amounts[column] +
+                                                square(timing_doubt * size) * timing);
+    }
+    effect.covariance[row][row] += trust * square(side_effect_doubt * trends_[metric].unit) * share;
+    if (card.duration > 0 && undoing[row] > 0) effect.covariance[row][row] += trust * square(undoing_doubt * size);
+  }
+  return effect;
+}
+
+}  // namespace tumult::director

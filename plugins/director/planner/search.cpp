@@ -1,0 +1,228 @@
+// The moves of the search.
+#include "search.hpp"
+
+#include <Eigen/Core>
+#include <algorithm>
+
+namespace tumult::director {
+namespace {
+
+/// The usual amount of work, counted in plans played.
+constexpr double usual_work = 400;
+/// How many pushes are ranked at four steps in the time that one plan is played.
+constexpr double pushes_per_play = 150;
+constexpr std::size_t prospects_played = 2;
+
+using Quad = Eigen::Array4f;
+using QuadView = Eigen::Map<const Quad>;
+
+}  // namespace
+
+int Search::below(int count) {
+  luck_ += 0x9e3779b97f4a7c15U;
+  return static_cast<int>((scramble(luck_) >> 32U) * static_cast<std::uint64_t>(count) >> 32U);
+}
+
+void Search::play(Plan& plan) {
+  forecast_.play(plan);
+  --work_left_;
+}
+
+/// What each option would cost at each step if every metric were on its goal.
+void Search::measure_curvature() {
+  const Problem& game = problem_;
+  weights_.assign(game.width, {});
+  for (int step = 0; step < horizon; ++step) {
+    const float* row = &game.weight[step * game.width];
+    for (std::size_t metric = 0; metric < game.width; ++metric) weights_[metric][step] = row[metric];
+    for (const Link& sum : game.sums) weights_[sum.from][step] += sum.share * sum.share * row[sum.to];
+  }
+  curvature_.assign(game.options.size(), {});
+  for (std::size_t index = 0; index < game.options.size(); ++index) {
+    const Option& option = game.options[index];
+    Eigen::Array<float, horizon, 1> total = Eigen::Array<float, horizon, 1>::Zero();
+    for (const Push& push : game.pushes_of(option)) {
+      float rate = 0;
+      float level = 0;
+      std::size_t edge = 0;
+      for (int age = 0; age + option.warning < horizon; ++age) {
+        if (edge <= spans && age == span_edges[edge]) rate += push.changes[edge++];
+        level = game.keep[push.metric] * level + rate;
+        total += level * level * Eigen::Map<const decltype(total)>(&weights_[push.metric][option.warning + age]);
+      }
+    }
+    std::copy_n(total.data(), horizon, curvature_[index].begin());
+  }
+}
+
+Steps Search::room_for(const Plan& plan, std::uint32_t option) const {
+  const Option& own = problem_.options[option];
+  Steps room = plan.length < Plan::longest ? own.allowed : 0;
+  std::uint32_t uses = 0;
+  for (const Pick& pick : plan.all()) {
+    const int apart = pick.option == option ? std::max(problem_.gap, own.spacing) : problem_.gap;
+    room &=
+        ~steps_between(pick.step - own.warning - apart + 1, pick.step + problem_.options[pick.option].warning + apart);
+    uses += pick.option == option ? 1 : 0;
+  }
+  return uses < own.left ? room : 0;
+}
+
+bool Search::add(Plan& plan, Pick pick) const {
+  if ((room_for(plan, pick.option) & steps_between(pick.step, pick.step + 1)) == 0) return false;
+  std::size_t place = plan.length++;
+  for (; place > 0 && plan.picks[place - 1].step > pick.step; --place) plan.picks[place] = plan.picks[place - 1];
+  plan.picks[place] = pick;
+  return true;
+}
+
+/// Estimates each option's best step in the window, for the plan last played. A bold estimate forgives overshooting,
+/// which a floor or a band may absorb, and which another event may undo.
+void Search::rank(const Plan& plan, Steps window, bool boldly) {
+  forecast_.slopes(slopes_);
+  --work_left_;
+  prospects_.clear();
+  const float caution = boldly ? 0.25F * static_cast<float>(1 + below(3)) : 1;
+  for (std::uint32_t index = 0; index < problem_.options.size(); ++index) {
+    const Option& option = problem_.options[index];
+    Prospect best;
+    for (Steps room = (option.allowed & window) != 0 ? room_for(plan, index) & window : 0; room != 0;) {
+      const int first = std::countr_zero(room);
+      Quad change = caution * QuadView(&curvature_[index][first]);
+      for (const Push& push : problem_.pushes_of(option)) {
+        const float* slope = &slopes_[push.metric][first + option.warning];
+        for (std::size_t edge = 0; edge <= spans; ++edge)
+          change += push.changes[edge] * QuadView(slope + span_edges[edge]);
+      }
+      work_left_ -= (option.last_push - option.first_push + 2) / pushes_per_play;
+      for (int step = first; step < first + 4 && step < horizon; ++step) {
+        const float gain = -change[step - first] - option.price * problem_.discount[step];
+        if ((room >> step & 1U) != 0 && gain > best.gain) best = {gain, {index, step}};
+      }
+      room &= ~steps_between(first, first + 4);
+    }
+    if (best.gain > 0) prospects_.push_back(best);
+  }
+}
+
+/// Adds the best event in the window. Boldly, it adds a promising one even if that is worse so far.
+bool Search::fill(Plan& plan, Steps window, bool boldly) {
+  for (const Pick& pick : plan.all()) window &= ~steps_between(pick.step - problem_.gap + 1, pick.step + problem_.gap);
+  if (window == 0) return false;
+  play(plan);
+  rank(plan, window, boldly);
+  const std::size_t count = std::min(prospects_.size(), boldly ? 4 : prospects_played);
+  std::partial_sort(prospects_.begin(), prospects_.begin() + static_cast<std::ptrdiff_t>(count), prospects_.end(),
+                    [](const Prospect& left, const Prospect& right) {
+                      return std::pair(-left.gain, left.pick.option) < std::pair(-right.gain, right.pick.option);
+                    });
+  if (count == 0) return false;
+  if (boldly) {
+    add(plan, prospects_[below(static_cast<int>(count))].pick);
+    play(plan);
+    return true;
+  }
+  const Plan before = plan;
+  for (const Prospect& prospect : std::span(prospects_).first(count)) {
+    Plan trial = before;
+    add(trial, prospect.pick);
+    play(trial);
+    if (trial.cost < plan.cost) plan = trial;
+  }
+  return plan.length > before.length;
+}
+
+void Search::rebuild(Plan& best) {
+  const int gap = problem_.gap;
+  // The near future is what will be acted on, so it is torn out most often.
+  const int first = std::max(0, below(horizon) * below(horizon) / horizon - gap / 2);
+  const int last = first + gap * (1 + below(3));
+  Plan trial;
+  for (const Pick& pick : best.all()) {
+    if (pick.step < first || pick.step >= last) trial.picks[trial.length++] = pick;
+  }
+  play(trial);
+  const Steps window = steps_between(first - gap, last + gap);
+  const int bold_step = first + below(last - first);
+  if (below(3) > 0) fill(trial, steps_between(bold_step - gap / 2, bold_step + 1), true);
+  while (fill(trial, window, false)) {
+  }
+  if (trial.cost < best.cost) best = trial;
+}
+
+/// Moves a run of picks by a step, or swaps two neighbours.
+void Search::nudge(Plan& best) {
+  --work_left_;
+  if (best.length == 0) return;
+  Plan moved = best;
+  const int first = below(static_cast<int>(best.length));
+  const int after = static_cast<int>(best.length) - first - 1;
+  if (after > 0 && below(4) == 0) {
+    std::swap(moved.picks[first].option, moved.picks[first + 1].option);
+  } else {
+    const int by = below(2) * 2 - 1;
+    for (Pick& pick : std::span(moved.picks).subspan(first, 1 + below(after + 1))) pick.step += by;
+  }
+  Plan trial;
+  for (const Pick& pick : moved.all()) {
+    if (!add(trial, pick)) return;
+  }
+  forecast_.play(trial);
+  if (trial.cost < best.cost) best = trial;
+}
+
+Plan Search::run(std::span<const Pick> earlier, double effort, std::uint64_t luck) {
+  luck_ = luck;
+  work_left_ = usual_work * effort;
+  measure_curvature();
+  Plan best;
+  for (const Pick& pick : earlier) add(best, pick);
+  play(best);
+  while (fill(best, steps_between(0, horizon), false)) {
+  }
+  while (work_left_ > 0) {
+    rebuild(best);
+    for (int count = 0; count < 4; ++count) nudge(best);
+  }
+  return best;
+}
+
+Plan Search::opening_with(const Plan& plan, std::optional<std::uint32_t> option) {
+  // What no longer fits is either put off or dropped, whichever is cheaper.
+  Plan dropping;
+  if (option) add(dropping, {*option, 0});
+  Plan delaying = dropping;
+  bool displaced = false;
+  for (const Pick& pick : plan.all()) {
+    const bool kept = pick.step > 0 && add(dropping, pick);
+    if (pick.step == 0 && pick.option == option) continue;
+    displaced = displaced || !kept;
+    const Steps room = room_for(delaying, pick.option) & steps_between(std::max(pick.step, 1), horizon);
+    if (room != 0) add(delaying, {pick.option, std::countr_zero(room)});
+  }
+  play(dropping);
+  if (!displaced) return dropping;
+  play(delaying);
+  return delaying.cost < dropping.cost ? delaying : dropping;
+}
+
+bool Search::breaks_a_limit(std::uint32_t option) {
+  const auto highest = [this](Plan plan, std::uint32_t metric) {
+    play(plan);
+    float level = forecast_.level(0, metric);
+    for (int step = 1; step < horizon; ++step) level = std::max(level, forecast_.level(step, metric));
+    return level;
+  };
+  const auto pushes = problem_.pushes_of(problem_.options[option]);
+  return std::any_of(problem_.limits.begin(), problem_.limits.end(), [&](const Limit& limit) {
+    const auto reaches = [&](const Push& push) {
+      const auto adds_up = [&](const Link& sum) { return sum.from == push.metric && sum.to == limit.metric; };
+      return push.metric == limit.metric || std::any_of(problem_.sums.begin(), problem_.sums.end(), adds_up);
+    };
+    if (std::none_of(pushes.begin(), pushes.end(), reaches)) return false;
+    const float with = highest({{Pick{option, 0}}, 1}, limit.metric);
+    return with > limit.level && with > highest({}, limit.metric) + 0.05F;
+  });
+}
+
+}  // namespace tumult::director

@@ -1,0 +1,49 @@
+// Looks for the cheapest plan by tearing out a stretch of the best so far and filling it again.
+//
+// Trying every event at every step would take too long. The cost is nearly quadratic in what an event adds, so its
+// slope and curvature rank them all at once, and only the most promising few are played through exactly. The search
+// stops after a fixed amount of work, never by the clock, so a run repeats.
+#pragma once
+
+#include "forecast.hpp"
+
+namespace tumult::director {
+
+class Search {
+ public:
+  explicit Search(const Problem& problem) : problem_(problem), forecast_(problem) {}
+
+  /// Improves on what still fits of an earlier plan. `effort` is 1 for the usual amount of work.
+  Plan run(std::span<const Pick> earlier, double effort, std::uint64_t luck);
+  /// What still fits of a plan once its first step is given to an option, or to none.
+  Plan opening_with(const Plan& plan, std::optional<std::uint32_t> option);
+  /// Whether an option chosen now would leave a metric above its limit, and higher than otherwise.
+  bool breaks_a_limit(std::uint32_t option);
+
+ private:
+  struct Prospect {
+    float gain = 0;
+    Pick pick;
+  };
+
+  void measure_curvature();
+  Steps room_for(const Plan& plan, std::uint32_t option) const;
+  bool add(Plan& plan, Pick pick) const;
+  void play(Plan& plan);
+  void rank(const Plan& plan, Steps window, bool boldly);
+  bool fill(Plan& plan, Steps window, bool boldly);
+  void rebuild(Plan& best);
+  void nudge(Plan& best);
+  int below(int count);
+
+  const Problem& problem_;
+  Forecast forecast_;
+  std::vector<Forecast::Series> slopes_;
+  std::vector<Forecast::Series> weights_;
+  std::vector<std::array<float, horizon + Problem::lanes>> curvature_;
+  std::vector<Prospect> prospects_;
+  double work_left_ = 0;
+  std::uint64_t luck_ = 0;
+};
+
+}  // namespace tumult::director

@@ -1,0 +1,243 @@
+// Words and publishes measurements, beats and decisions.
+#include "records.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace tumult::director {
+namespace {
+
+constexpr const char* stand_in_notice =
+    "The measurements come from a stand-in world, which answers events with their declared or learned effects plus "
+    "noise. They are not from the game.";
+
+std::string rounded(double amount) {
+  return Json().value(std::abs(amount) >= 10 ? std::round(amount) : std::round(amount * 100) / 100).text();
+}
+
+std::string in_words(const Band& band) {
+  if (band.low == band.high) return rounded(band.low);
+  if (band.low == -math::infinity) return "at most " + rounded(band.high);
+  return band.high == math::infinity ? "at least " + rounded(band.low)
+                                     : rounded(band.low) + " to " + rounded(band.high);
+}
+
+Field measured_field() { return {"measured", "map of number", "Each metric"}; }
+Field goal_field() {
+  return {"goal", "map of any", "For each of the goal's metrics a number, or [low, high] with null for an open end"};
+}
+Field stale_field() { return {"stale", "list of text", "The game's metrics that are not being reported"}; }
+Field sentence_field() { return {"text", "text", "The same as a sentence", optional}; }
+
+/// The metric whose miss of a goal the event's declared chaos does most to mend, and by how much.
+std::pair<std::uint32_t, double> best_mended(const Knowledge& known, const Decision& decision,
+                                             const std::vector<Band>& goal) {
+  std::pair<std::uint32_t, double> best{0, 0};
+  for (std::uint32_t metric = 0; metric < known.gauges.size(); ++metric) {
+    const double scale = known.gauges[metric].scale;
+    const double pull = -goal[metric].miss(decision.measured[metric]) * known.deck[*decision.chosen].declared[metric];
+    if (pull / (scale * scale) > best.second) best = {metric, pull / (scale * scale)};
+  }
+  return best;
+}
+
+}  // namespace
+
+Records::Records(const Setup& setup, const Knowledge& known)
+    : known_(known),
+      measurement_(setup.topic("director.measurement", "A director has measured",
+                               {Directors::field(),
+                                measured_field(),
+                                goal_field(),
+                                stale_field(),
+                                {"players", "number", "How many are playing"}})),
+      beat_(setup.topic("story.beat", "A beat begins",
+                        {Directors::field(),
+                         {"story", "text", "The story"},
+                         {"beat", "text", "The beat"},
+                         goal_field(),
+                         sentence_field()})),
+      decision_(setup.topic(
+          "director.decision", "A director that was free to act has chosen an event, or to wait",
+          {Directors::field(),
+           measured_field(),
+           goal_field(),
+           {"policy", "text", "How it chose"},
+           {"chosen", "text", "The event, or null", optional},
+           {"would_choose", "text", "The event that `measure_only` kept it from starting", optional},
+           {"idle_score", "number", "The score of starting nothing; absent in a lottery", optional},
+           {"candidates", "list of any",
+            "Each `event`, best first, with its `score` (a cost; in a lottery, its chance) or why it was `refused`"},
+           {"plan", "list of any", "Each `event` that `planner` has in mind, and `in` how many seconds", optional},
+           sentence_field()})),
+      staleness_(setup.topic("director.stale", "The game has stopped reporting, or has begun again",
+                             {Directors::field(), stale_field(), sentence_field()})),
+      round_(setup.topic("director.round", "A round's first measurement is about to be taken",
+                         {Directors::field(),
+                          {"mode", "text", "Its mode, if any"},
+                          {"stand_in", "bool", "Whether the measurements are made up"},
+                          sentence_field()})) {}
+
+void Records::add_views(const Setup& setup) const {
+  const auto view_of = [&](const char* kind, const char* name, const char* topic, const auto& rest) {
+    setup.view([&](Json& view) { rest(view.field("kind", kind).field("name", name).field("topic", topic)); });
+  };
+  view_of("series", "Chaos", "director.measurement",
+          [](Json& view) { view.field("values", "measured").field("goal", "goal").field("group", "director"); });
+  view_of("bands", "Beats", "story.beat", [](Json& view) { view.field("label", "beat").field("group", "director"); });
+  view_of("decisions", "Decisions", "director.decision",
+          [](Json& view) { view.field("label", "event").field("group", "director"); });
+  view_of("coverage", "Events", "event.start", [&](Json& view) {
+    view.field("label", "event").array("names", [&] {
+      for (const Card& card : known_.deck.cards()) view.value(setup.text(card.key()));
+    });
+  });
+  view_of("coverage", "Beats", "story.beat", [&](Json& view) {
+    view.field("label", "beat").array("names", [&] {
+      for (const Beat& beat : known_.outlook.beats()) view.value(setup.text(beat.name));
+    });
+  });
+  for (const auto& action : {std::pair("Suspend", "director.suspend"), std::pair("Resume", "director.resume")}) {
+    setup.view([&](Json& view) {
+      view.field("kind", "action")
+          .field("name", action.first)
+          .field("command", action.second)
+          .field("group", "Director");
+    });
+  }
+  if (!known_.settings.has_stand_in()) return;
+  setup.view(
+      [](Json& view) { view.field("kind", "notice").field("name", "Stand-in world").field("help", stand_in_notice); });
+}
+
+void Records::write_goal(Json& out, const Decision& decision) const {
+  out.object("goal", [&] {
+    for (std::uint32_t metric = 0; metric < known_.gauges.size(); ++metric) {
+      const Band& band = decision.goal[metric];
+      if (!band.wanted) continue;
+      out.key(known_.gauges[metric].name);
+      band.low == band.high ? out.value(band.low) : out.list(std::array{band.low, band.high});
+    }
+  });
+}
+
+void Records::write_situation(const Call& call, Json& out, const Decision& decision) const {
+  out.field("director", known_.roster.lookup.name(call, decision.row)).object("measured", [&] {
+    for (std::uint32_t metric = 0; metric < known_.gauges.size(); ++metric) {
+      out.field(known_.gauges[metric].name, decision.measured[metric]);
+    }
+  });
+  write_goal(out, decision);
+}
+
+void Records::write_stale(Json& out, const Decision& decision) const {
+  out.array("stale", [&] {
+    for (const std::uint32_t metric : decision.stale) out.value(known_.gauges[metric].name);
+  });
+}
+
+void Records::write_candidate(const Call& call, Json& out, const Decision& decision, std::uint32_t event) const {
+  const Candidate& candidate = decision.candidates[event];
+  const Gate& gate = decision.gates[event];
+  out.field("event", call.text(known_.deck[event].key()));
+  candidate.refused != nullptr ? out.field("refused", candidate.refused) : out.field("score", candidate.score);
+  if (gate.shut != nullptr && gate.opens < TUMULT_NEVER)
+    out.field("opens_in", call.to_seconds(gate.opens - call.tick()));
+}
+
+std::string Records::describe_goal(const Decision& decision) const {
+  std::string text;
+  for (std::uint32_t metric = 0; metric < known_.gauges.size(); ++metric) {
+    if (!decision.goal[metric].wanted) continue;
+    text +=
+        join(text.empty() ? ", aiming for " : ", ", known_.gauges[metric].name, " ", in_words(decision.goal[metric]));
+  }
+  return text;
+}
+
+std::string Records::explain(const Call& call, const Decision& decision) const {
+  if (!decision.overdue.empty()) return join("`", decision.overdue, "` is overdue");
+  if (decision.lottery) return "it won the lottery";
+  std::vector<Band> goal;
+  for (const Beat& beat : known_.outlook.beats()) {
+    known_.outlook.goal_at(std::max(0.0, beat.from), goal);
+    const auto [metric, pull] = best_mended(known_, decision, goal);
+    if (pull == 0) continue;
+    return join(known_.gauges[metric].name, " is ", rounded(decision.measured[metric]), " and ",
+                beat.from > 0 ? "the coming " : "", call.text(beat.name), " wants ", in_words(goal[metric]));
+  }
+  return "it is expected to do best over the coming beats";
+}
+
+void Records::measurement(const Call& call, const Decision& decision) const {
+  measurement_.emit(call, [&](Json& out) {
+    write_situation(call, out, decision);
+    write_stale(out, decision);
+    out.field("players", known_.roster.players[decision.row]);
+  });
+}
+
+void Records::beat(const Call& call, const Decision& decision) const {
+  beat_.emit(call, [&](Json& out) {
+    const std::string_view story = call.text(known_.roster.story[decision.row]);
+    const std::string_view beat = call.text(known_.roster.beat[decision.row]);
+    out.field("director", known_.roster.lookup.name(call, decision.row)).field("story", story).field("beat", beat);
+    write_goal(out, decision);
+    out.field("text", join(story, story.empty() ? "" : ": ", beat, describe_goal(decision)));
+  });
+}
+
+void Records::decision(const Call& call, const Decision& decision) const {
+  decision_.emit(call, [&](Json& out) {
+    const auto name = [&](std::uint32_t event) { return call.text(known_.deck[event].key()); };
+    const bool only_saying = known_.settings.measure_only;
+    write_situation(call, out, decision);
+    out.field("policy", name_of(decision.style->policy));
+    if (only_saying || !decision.chosen) out.field("chosen", nullptr);
+    if (decision.chosen) {
+      out.field(only_saying ? "would_choose" : "chosen", name(*decision.chosen));
+      out.field("text",
+                join(only_saying ? "Would choose " : "Chose ", name(*decision.chosen), ": ", explain(call, decision)));
+    }
+    if (!decision.lottery) out.field("idle_score", decision.idle_score);
+
+    std::vector<std::uint32_t> order(known_.deck.size());
+    std::iota(order.begin(), order.end(), 0);
+    const auto rank = [&](std::uint32_t event) {
+      const Candidate& candidate = decision.candidates[event];
+      return candidate.refused != nullptr ? math::infinity : (decision.lottery ? -candidate.score : candidate.score);
+    };
+    std::stable_sort(order.begin(), order.end(), [&](auto left, auto right) { return rank(left) < rank(right); });
+    out.array("candidates", [&] {
+      for (const std::uint32_t event : order) out.object([&] { write_candidate(call, out, decision, event); });
+    });
+    if (decision.plan.empty()) return;
+    out.array("plan", [&] {
+      for (const Planned& next : decision.plan) {
+        out.object([&] { out.field("event", name(next.event)).field("in", call.to_seconds(next.tick - call.tick())); });
+      }
+    });
+  });
+}
+
+void Records::staleness(const Call& call, const Decision& decision) const {
+  staleness_.emit(call, [&](Json& out) {
+    std::string names;
+    for (const std::uint32_t metric : decision.stale)
+      names += join(names.empty() ? "" : ", ", known_.gauges[metric].name);
+    write_stale(out.field("director", known_.roster.lookup.name(call, decision.row)), decision);
+    out.field("text", names.empty() ? "The game's measurements are fresh again"
+                                    : join("Waiting for the game to report ", names, " with `director.measure`"));
+  });
+}
+
+void Records::round(const Call& call, Row director) const {
+  round_.emit(call, [&](Json& out) {
+    out.field("director", known_.roster.lookup.name(call, director))
+        .field("mode", call.text(known_.roster.mode[director]));
+    out.field("stand_in", known_.settings.has_stand_in());
+    if (known_.settings.has_stand_in()) out.field("text", stand_in_notice);
+  });
+}
+
+}  // namespace tumult::director

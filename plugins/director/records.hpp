@@ -1,0 +1,38 @@
+// What a director publishes, and the views of it.
+#pragma once
+
+#include "decision.hpp"
+
+namespace tumult::director {
+
+class Records {
+ public:
+  Records(const Setup& setup, const Knowledge& known);
+  /// Declares the views, once the events and beats are known.
+  void add_views(const Setup& setup) const;
+
+  void measurement(const Call& call, const Decision& decision) const;
+  void beat(const Call& call, const Decision& decision) const;
+  void decision(const Call& call, const Decision& decision) const;
+  void staleness(const Call& call, const Decision& decision) const;
+  void round(const Call& call, Row director) const;
+
+  /// The members that say how one event stood.
+  void write_candidate(const Call& call, Json& out, const Decision& decision, std::uint32_t event) const;
+
+ private:
+  void write_goal(Json& out, const Decision& decision) const;
+  void write_situation(const Call& call, Json& out, const Decision& decision) const;
+  void write_stale(Json& out, const Decision& decision) const;
+  std::string describe_goal(const Decision& decision) const;
+  std::string explain(const Call& call, const Decision& decision) const;
+
+  const Knowledge& known_;
+  Topic measurement_;
+  Topic beat_;
+  Topic decision_;
+  Topic staleness_;
+  Topic round_;
+};
+
+}  // namespace tumult::director

@@ -1,0 +1,47 @@
+// The director's settings, checked and in ticks.
+#pragma once
+
+#include <tumult/services/director.hpp>
+
+namespace tumult::director {
+
+enum class Policy { planner, greedy, random };
+
+/// What each of several directors may have of its own.
+struct Style {
+  Value name;
+  Value mode;
+  Policy policy = Policy::planner;
+  Interval gap;
+  Value force_after;
+};
+
+struct Settings {
+  explicit Settings(const Setup& setup);
+
+  /// That of the director of this name, or the common one.
+  const Style& style(Symbol name) const;
+  bool has_stand_in() const { return stand_in.is_map() || stand_in.flag(); }
+
+  Style common;
+  std::vector<Style> named;
+  Tick first_decision = 0;
+  Tick every = 1;
+  std::size_t pick_from = 1;
+  bool measure_only = false;
+  Value stale_after;
+  Value players;
+  Value metrics;
+  Value stand_in;
+
+  bool learn = true;
+  Value learned;
+  Tick lookahead = 0;
+  double variety = 0;
+  double harm = 0;
+  double effort = 0;
+};
+
+const char* name_of(Policy policy);
+
+}  // namespace tumult::director

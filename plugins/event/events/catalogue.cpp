@@ -1,0 +1,139 @@
+// Declares what an event may say, and compiles it.
+#include "catalogue.hpp"
+
+#include <algorithm>
+#include <tumult/math.hpp>
+
+namespace tumult::events {
+namespace {
+
+constexpr std::size_t most_events = 10000;
+
+Field event_settings() {
+  return {"",
+          "map of object",
+          "Each event by name",
+          required,
+          {{"chaos", "map of number", "What it is expected to add to each metric; help is negative", "{}"},
+           {"text", "text", "A sentence for its start's record", optional},
+           {"earliest", "duration 0..", "How long into a round it must wait", "0s"},
+           {"cooldown", "duration 0..", "The least time from one of its starts to the next", "0s"},
+           {"max_occurrences", "integer 1..1000000000", "How often it may happen in a round", optional},
+           {"min_players", "number 0..", "The fewest players that it needs", "0"},
+           {"max_players", "number 0..", "The most players that it allows", optional},
+           {"if", "expression", "Any other gate, worked out on the director's row", optional},
+           {"overlaps", "bool", "Whether it may be chosen again before it has ended", "false"},
+           {"weight", "number 0..1e9", "How much it is favoured; at 0 it happens only when forced", "1"},
+           {"tags", "list of text", "Names by which beats allow or forbid it", "[]"},
+           {"memes", "any", "What it appeals to, for a plugin that leans the choice", optional},
+           {"size", "expression", "Multiplies its chaos; worked out on the director's row when it is chosen", optional},
+           {"warning", "duration 0..", "The time from its warning to its start, in which it can be vetoed", "0s"},
+           {"duration", "duration 0.. or one of open", "How long it lasts; `open` is until it is finished", "0s"},
+           {"start", "any", "Effects of its start, with the occurrence as their subject", optional},
+           {"tick", "any", "Effects of each tick that it lasts", optional},
+           {"end", "any", "Effects of its end", optional},
+           {"plugin", "text", "An event plugin that carries it out", optional},
+           {"with", "any", "That plugin's settings", optional}}};
+}
+
+Event read_event(const Setup& setup, Value source) {
+  const auto ticks = [&](const char* key) { return setup.to_ticks(source[key].number()); };
+  const Value most = source["max_occurrences"];
+  return {.source = source,
+          .name = setup.intern(source.key()),
+          .earliest = ticks("earliest"),
+          .cooldown = ticks("cooldown"),
+          .warning = ticks("warning"),
+          .duration = source["duration"].is_text() ? TUMULT_NEVER : ticks("duration"),
+          .overlaps = source["overlaps"].flag(),
+          .max_occurrences = most ? static_cast<std::uint32_t>(most.integer()) : UINT32_MAX,
+          .min_players = source["min_players"].number(),
+          .max_players = source["max_players"] ? source["max_players"].number() : math::infinity};
+}
+
+void lint_event(const Setup& setup, const Event& event) {
+  const Value source = event.source;
+  const auto warn = [&](const char* key, const char* what) {
+    setup.warn(source[key].place(), join("the event `", source.key(), "` ", what));
+  };
+  if (event.min_players > event.max_players) {
+    warn("max_players", "can never be chosen: `max_players` is below `min_players`");
+  }
+  if (event.condition && event.condition.constant() && event.condition.constant_number() == 0) {
+    warn("if", "can never be chosen: its `if` never holds");
+  }
+  if (source["tick"] && event.duration == 0) warn("tick", "has `tick` effects, but no `duration` to run them in");
+  if (source["with"] && !source["plugin"]) warn("with", "has `with`, but no `plugin` to read it");
+}
+
+}  // namespace
+
+Catalogue::Catalogue(const Setup& setup) {
+  const Value sources = setup.setting(event_settings());
+  if (sources.size() > most_events) {
+    setup.error(sources.place(), join("there may be at most ", std::to_string(most_events), " events"));
+    return;
+  }
+  for (const Value source : sources) {
+    if (source.key().empty()) setup.error(source.key_place(), "an event needs a name");
+    events_.push_back(read_event(setup, source));
+  }
+  std::sort(events_.begin(), events_.end(),
+            [](const Event& left, const Event& right) { return left.source.key() < right.source.key(); });
+  for (const Event& event : events_) {
+    const Value source = event.source;
+    setup.name("event", source.key());
+    by_symbol_.emplace_back(event.name, index(event));
+    entries_.push_back({.name = static_cast<tumult_symbol>(event.name),
+                        .place = source.key_place(),
+                        .chaos = source["chaos"].raw(),
+                        .tags = source["tags"].raw(),
+                        .memes = source["memes"].raw(),
+                        .weight = source["weight"].number(),
+                        .warning = event.warning,
+                        .duration = event.duration,
+                        .spacing = std::max(event.cooldown, event.overlaps ? 0 : event.duration)});
+  }
+  std::sort(by_symbol_.begin(), by_symbol_.end());
+}
+
+void Catalogue::create_plugins(const Call& call, const Setup& setup) {
+  const auto plugins = setup.providers<tumult_event>(TUMULT_EVENT_ID);
+  for (Event& event : events_) {
+    const Value name = event.source["plugin"];
+    if (!name) continue;
+    const auto found =
+        std::find_if(plugins.begin(), plugins.end(), [name](const auto& each) { return each.name == name.text(); });
+    if (found == plugins.end()) {
+      std::vector<std::string> known;
+      known.reserve(plugins.size());
+      for (const auto& each : plugins) known.emplace_back(each.name);
+      setup.unknown(name.place(), "event plugin (each must be loaded under `plugins`)", name.text(), known);
+      continue;
+    }
+    const Setup own = setup.part(event.source["with"]);
+    require(found->functions->create(found->self, call.raw(), own.scope(), &event.instance));
+    event.plugin = *found->functions;
+    setup.inherit(own.scope());
+    setup.inherit(found->scope);
+  }
+}
+
+void Catalogue::compile(const Setup& setup, Table directors, Table occurrences) {
+  const Expressions expressions(setup);
+  for (Event& event : events_) {
+    event.condition = expressions.condition(event.source["if"], {.table = directors});
+    event.size = expressions.number(event.source["size"], {.table = directors});
+    event.on_start = Effects(setup, event.source["start"], {.table = occurrences});
+    event.on_tick = Effects(setup, event.source["tick"], {.table = occurrences});
+    event.on_end = Effects(setup, event.source["end"], {.table = occurrences});
+    lint_event(setup, event);
+  }
+}
+
+const Event* Catalogue::find(Symbol name) const {
+  const auto found = std::lower_bound(by_symbol_.begin(), by_symbol_.end(), std::pair(name, 0U));
+  return found != by_symbol_.end() && found->first == name ? &events_[found->second] : nullptr;
+}
+
+}  // namespace tumult::events

@@ -1,0 +1,50 @@
+// The events as the designer wrote them, compiled.
+#pragma once
+
+#include <tumult/kinds/event.h>
+#include <tumult/services/events.h>
+
+#include <tumult/services/effects.hpp>
+
+namespace tumult::events {
+
+struct Event {
+  Value source;
+  Symbol name{};
+  Tick earliest = 0;
+  Tick cooldown = 0;
+  Tick warning = 0;
+  Tick duration = 0;
+  bool overlaps = false;
+  std::uint32_t max_occurrences = 0;
+  double min_players = 0;
+  double max_players = 0;
+  Program condition{};
+  Program size{};
+  Effects on_start{};
+  Effects on_tick{};
+  Effects on_end{};
+  tumult_event plugin{};  ///< All null for an event with no plugin.
+  void* instance = nullptr;
+};
+
+class Catalogue {
+ public:
+  explicit Catalogue(const Setup& setup);
+  /// Makes each event's plugin, early enough for anyone's expressions to name the tables that it defines.
+  void create_plugins(const Call& call, const Setup& setup);
+  void compile(const Setup& setup, Table directors, Table occurrences);
+
+  std::span<const Event> all() const { return events_; }
+  std::span<const tumult_event_entry> entries() const { return entries_; }
+  /// Null for an event of older content.
+  const Event* find(Symbol name) const;
+  std::uint32_t index(const Event& event) const { return static_cast<std::uint32_t>(&event - events_.data()); }
+
+ private:
+  std::vector<Event> events_;
+  std::vector<tumult_event_entry> entries_;
+  std::vector<std::pair<Symbol, std::uint32_t>> by_symbol_;
+};
+
+}  // namespace tumult::events

@@ -1,0 +1,238 @@
+// The plugin: events' gates, the service that the director chooses through, and the commands that a game answers with.
+#include <algorithm>
+#include <tumult/plugin.hpp>
+
+#include "occurrences.hpp"
+
+namespace tumult::events {
+namespace {
+
+/// After `tables` has added the columns of its archetypes and rules.
+constexpr int compile_order = 30;
+
+class Events {
+ public:
+  explicit Events(Setup& setup)
+      : directors_(setup),
+        players_(setup.read<double>("directors", "players")),
+        round_began_(setup.read<Tick>("directors", "round_began")),
+        catalogue_(setup),
+        history_(setup, catalogue_),
+        occurrences_(setup, catalogue_, history_) {
+    const auto create = [](void* self, tumult_call* call) {
+      return guard(call, [&] { static_cast<Catalogue*>(self)->create_plugins(Call(call), Setup(call->scope)); });
+    };
+    setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, TUMULT_DIRECTOR_METRICS_ORDER, {create, &catalogue_});
+    setup.on_connect([this](Setup& own) { catalogue_.compile(own, directors_.table(), occurrences_.table()); },
+                     compile_order);
+    setup.system({.name = "events.run", .phase = Phase::measure, .after = "director.direct"},
+                 [this](Call& call) { occurrences_.run(call); });
+    setup.outcome("events", "How many events have started", [this](Call&) { return occurrences_.started(); });
+    provide(setup);
+    add_orders(setup);
+    add_reports(setup);
+    add_views(setup);
+  }
+
+  void restore(Call& /*call*/) { history_.restore(); }
+
+ private:
+  template <class Body>
+  static tumult_status serve(void* self, tumult_call* raw, tumult_id director, Body body) {
+    return guard(raw, [&] {
+      Events& events = *static_cast<Events*>(self);
+      const Row row = events.directors_.table().row(Id{director});
+      if (row == no_row) throw Error("there is no such director");
+      body(events, Call(raw), row);
+    });
+  }
+
+  void provide(const Setup& setup) {
+    static constexpr tumult_events functions{
+        sizeof(tumult_events),
+        [](void* self, std::uint32_t* count) {
+          const auto entries = static_cast<Events*>(self)->catalogue_.entries();
+          *count = static_cast<std::uint32_t>(entries.size());
+          return entries.data();
+        },
+        [](void* self, tumult_call* raw, tumult_id director, tumult_event_gate* gates) {
+          return serve(self, raw, director, [&](Events& events, const Call& call, Row row) {
+            events.fill_gates(call, row, {gates, events.catalogue_.all().size()});
+          });
+        },
+        [](void* self, tumult_call* raw, tumult_id director, const tumult_event_start** starts, std::uint32_t* count) {
+          return serve(self, raw, director, [&](Events& events, const Call&, Row row) {
+            const auto recent = events.history_.recent(row);
+            *starts = recent.data();
+            *count = static_cast<std::uint32_t>(recent.size());
+          });
+        },
+        [](void* self, tumult_call* raw, tumult_id director, std::uint32_t index) {
+          return serve(self, raw, director, [&](Events& events, const Call& call, Row row) {
+            const Event& event = events.catalogue_.all()[index];
+            events.occurrences_.launch(call, row, event, size_of(call, row, event), event.warning, false);
+          });
+        },
+        [](void* self, tumult_call* raw, tumult_id director) {
+          return serve(self, raw, director,
+                       [](Events& events, const Call& call, Row row) { events.restart(call, row); });
+        }};
+    setup.provide(TUMULT_EVENTS_ID, "events", &functions, this);
+  }
+
+  static double size_of(const Call& call, Row director, const Event& event) {
+    return event.size ? std::max(0.0, event.size.value(call, Batch::of(director))) : 1;
+  }
+
+  /// A gate that time alone will not open.
+  const char* lasting_refusal(const Call& call, Row director, const Event& event) const {
+    if (players_[director] < event.min_players) return "there are too few players";
+    if (players_[director] > event.max_players) return "there are too many players";
+    if (event.condition && !event.condition.holds(call, Batch::of(director))) return "its `if` does not hold";
+    std::uint32_t possible = 1;
+    if (event.plugin.can_start != nullptr) require(event.plugin.can_start(event.instance, call.raw(), &possible));
+    return possible != 0 ? nullptr : "its plugin says that it cannot start";
+  }
+
+  void fill_gates(const Call& call, Row director, std::span<tumult_event_gate> gates) {
+    const auto shut = [&call](tumult_event_gate& gate, Tick until, const char* why) {
+      if (until <= call.tick() || (gate.shut != nullptr && until <= gate.opens)) return;
+      gate.shut = why;
+      gate.opens = until;
+    };
+    history_.tally(director, gates);
+    for (const Event& event : catalogue_.all()) {
+      tumult_event_gate& gate = gates[catalogue_.index(event)];
+      gate.left = event.max_occurrences - std::min(gate.count, event.max_occurrences);
+      shut(gate, gate.opens, "it was vetoed");
+      shut(gate, round_began_[director] + event.earliest, "it is too early in the round");
+      shut(gate, gate.last + event.cooldown, "it is cooling down");
+      const char* lasting =
+          gate.left == 0 ? "it has happened as often as it may" : lasting_refusal(call, director, event);
+      if (lasting != nullptr) shut(gate, TUMULT_NEVER, lasting);
+      gate.magnitude = lasting == nullptr ? size_of(call, director, event) : 1;
+      if (gate.magnitude == 0) shut(gate, TUMULT_NEVER, "its size would be 0");
+    }
+    for (Row row = 0; row < occurrences_.table().rows(); ++row) {
+      const Event* event = occurrences_.director(row) == director ? catalogue_.find(occurrences_.event(row)) : nullptr;
+      if (event == nullptr || event->overlaps) continue;
+      shut(gates[catalogue_.index(*event)], occurrences_.ends(row), "it is already under way");
+    }
+  }
+
+  void restart(const Call& call, Row director) {
+    for (Row row = 0; row < occurrences_.table().rows(); ++row) {
+      if (occurrences_.director(row) != director) continue;
+      if (occurrences_.stage(row) == Stage::running) {
+        occurrences_.finish(call, row);
+      } else {
+        occurrences_.cancel(call, director, occurrences_.event(row), occurrences_.table().id(row), "dropped");
+      }
+    }
+    history_.clear(call, director);
+  }
+
+  const Event& named(Value params) const { return *catalogue_.find(symbol(params["event"].text())); }
+
+  static Field event_parameter() { return {"event", "name of event", "Which event"}; }
+  static Field size_parameter() { return {"size", "number 0..", "Its size, in place of the event's own", optional}; }
+  static Field id_parameter() { return {"id", "integer 1..", "The occurrence, as its records give it"}; }
+
+  static double size_given(const Call& call, Row director, const Event& event, Value params) {
+    return params["size"] ? params["size"].number() : size_of(call, director, event);
+  }
+
+  void add_orders(const Setup& setup) {
+    setup.command({"director.force",
+                   "Starts an event in the coming tick, whatever its gates and the goal say",
+                   {event_parameter(),
+                    size_parameter(),
+                    {"warning", "bool", "Whether to give the event's warning first", "true"},
+                    Directors::parameter()}},
+                  [this](Call& call, Value params, Json& result) {
+                    const Row director = directors_.addressed(params);
+                    const Event& event = named(params);
+                    const Id id = occurrences_.launch(call, director, event, size_given(call, director, event, params),
+                                                      params["warning"].flag() ? event.warning : 0, true);
+                    result.object([&] { result.field("id", id); });
+                  });
+    setup.command({"director.veto",
+                   "Stops an event that has been warned of and has not started",
+                   {id_parameter(), {"for", "duration 0..", "How long it may not be chosen again", "10min"}}},
+                  [this](Call& call, Value params, Json&) {
+                    const Row row = occurrences_.table().row(params["id"].id());
+                    if (row == no_row || occurrences_.stage(row) == Stage::running) {
+                      throw Error("that occurrence is not waiting to start, so it cannot be vetoed");
+                    }
+                    const Row director = occurrences_.director(row);
+                    const Symbol event = occurrences_.event(row);
+                    history_.bar(call, director, event, call.tick() + call.to_ticks(params["for"].number()));
+                    occurrences_.cancel(call, director, event, params["id"].id(), "vetoed");
+                  });
+    setup.query(
+        {"event.list", "Every event, with its declared chaos and its tags"}, [this](Call&, Value, Json& result) {
+          result.object([&] {
+            for (const Event& event : catalogue_.all()) {
+              result.object(event.source.key(),
+                            [&] { result.field("chaos", event.source["chaos"]).field("tags", event.source["tags"]); });
+            }
+          });
+        });
+  }
+
+  void add_reports(const Setup& setup) {
+    setup.command(
+        {"event.failed", "Says that the game could not start an occurrence; its cooldown comes back", {id_parameter()}},
+        [this](Call& call, Value params, Json&) {
+          const auto [director, event] = history_.find(params["id"].id());
+          if (director == no_row) {
+            throw Error("that is not one of this round's latest occurrences, or it was cancelled already");
+          }
+          occurrences_.cancel(call, director, event, params["id"].id(), "failed");
+        });
+    setup.command({"event.finished", "Says that a running occurrence is over", {id_parameter()}},
+                  [this](Call& call, Value params, Json&) {
+                    const Row row = occurrences_.table().row(params["id"].id());
+                    if (row == no_row || occurrences_.stage(row) != Stage::running) {
+                      throw Error("that occurrence is not running");
+                    }
+                    occurrences_.finish(call, row);
+                  });
+    setup.command({"event.started",
+                   "Says that the game has started an event by itself. It counts, but its effects are not run",
+                   {event_parameter(), size_parameter(), Directors::parameter()}},
+                  [this](Call& call, Value params, Json& result) {
+                    const Row director = directors_.addressed(params);
+                    const Event& event = named(params);
+                    const Id id = occurrences_.note(call, director, event, size_given(call, director, event, params));
+                    result.object([&] { result.field("id", id); });
+                  });
+  }
+
+  static void add_views(const Setup& setup) {
+    setup.view([](Json& view) {
+      view.field("kind", "marks").field("name", "Events").field("topic", "event.start").field("label", "event");
+      view.field("group", "director");
+    });
+    setup.view([](Json& view) {
+      view.field("kind", "action").field("name", "Force an event").field("command", "director.force");
+      view.field("group", "Director");
+    });
+    setup.view([](Json& view) {
+      view.field("kind", "action").field("name", "Veto").field("command", "director.veto").field("topic", "event.warn");
+    });
+  }
+
+  Directors directors_;
+  Read<double> players_;
+  Read<Tick> round_began_;
+  Catalogue catalogue_;
+  History history_;
+  Occurrences occurrences_;
+};
+
+}  // namespace
+}  // namespace tumult::events
+
+TUMULT_PLUGIN("events", tumult::events::Events, "The events that a director may start: their gates, timing and effects",
+              "director tables")

@@ -1,0 +1,54 @@
+// What each director has sent in this round.
+//
+// The latest starts are kept one by one and older ones as tallies. Counts, cooldowns, the gap and the effects in flight
+// are all derived from these, so striking out a start gives every one of them back, and can be done only once.
+#pragma once
+
+#include <tumult/row_index.hpp>
+
+#include "catalogue.hpp"
+
+namespace tumult::events {
+
+class History {
+ public:
+  History(const Setup& setup, const Catalogue& catalogue);
+
+  void add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size);
+  /// Takes back a start. False if it is not among this director's latest.
+  bool strike(Row director, Id occurrence);
+  /// Whose latest starts include this occurrence, and as what event; `no_row` if nobody's.
+  std::pair<Row, Symbol> find(Id occurrence) const;
+  /// Keeps an event from being chosen before a tick.
+  void bar(const Call& call, Row director, Symbol event, Tick until);
+  void clear(const Call& call, Row director);
+  void restore() { tallies_.forget(); }
+
+  std::span<const tumult_event_start> recent(Row director);
+  /// Sets each gate's `count` and `last`, and `opens` to the end of any bar.
+  void tally(Row director, std::span<tumult_event_gate> gates);
+
+ private:
+  static constexpr std::size_t kept = 32;
+  template <class T>
+  using Latest = Write<std::array<T, kept>>;
+
+  void erase(Row director, std::size_t lane);
+
+  const Catalogue& catalogue_;
+  Table directors_;
+  Write<std::uint8_t> length_;
+  Latest<Symbol> event_;
+  Latest<Id> occurrence_;
+  Latest<Tick> start_;
+  Latest<double> size_;
+  Table tally_table_;
+  Write<Id> tally_owner_;
+  RowIndex tallies_;
+  Write<std::uint32_t> tally_count_;
+  Write<Tick> tally_last_;
+  Write<Tick> barred_until_;
+  std::vector<tumult_event_start> recent_;
+};
+
+}  // namespace tumult::events

@@ -1,0 +1,172 @@
+// Carries occurrences through their stages, and publishes each step.
+#include "occurrences.hpp"
+
+#include <algorithm>
+
+namespace tumult::events {
+namespace {
+
+Topic occurrence_topic(const Setup& setup, const char* name, const char* help, std::vector<Field> more) {
+  more.insert(more.begin(),
+              {{"event", "text", "The event's name"}, {"id", "integer", "This occurrence"}, Directors::field()});
+  return setup.topic(name, help, std::move(more));
+}
+
+Field text_field() { return {"text", "text", "The same as a sentence"}; }
+Field size_field() { return {"size", "number", "How big it is; 1 unless the event has a `size`"}; }
+
+}  // namespace
+
+Occurrences::Occurrences(const Setup& setup, const Catalogue& catalogue, History& history)
+    : catalogue_(catalogue),
+      history_(history),
+      directors_(setup),
+      table_(setup.spawns(setup.table("occurrences", "The events that are on their way or under way",
+                                      {.flags = TUMULT_GUARDED, .owner = "directors"}))),
+      owner_(setup.write<Id>("occurrences", "owner")),
+      event_(setup.column<Symbol>(table_, "event", "Which event it is", {.guarded = true})),
+      stage_(setup.column<std::uint8_t>(table_, "stage", "0 chosen, 1 warned of, 2 running", {.guarded = true})),
+      size_(setup.column<double>(table_, "size", "How big it is", {.guarded = true})),
+      age_(setup.column<double>(table_, "age", "Seconds since it started", {.guarded = true})),
+      starts_(setup.column<Tick>(table_, "starts", "The tick of its start", {.guarded = true})),
+      ends_(setup.column<Tick>(table_, "ends", "The tick of its end", {.guarded = true})),
+      forced_(setup.column<bool>(table_, "forced", "Whether a command forced it", {.guarded = true})),
+      by_hand_(setup.column<bool>(table_, "by_hand", "Whether the game started it by itself", {.guarded = true})),
+      started_(setup.column<std::int64_t>(directors_.table(), "events_started", "Events started in all its rounds",
+                                          {.guarded = true})),
+      warned_topic_(occurrence_topic(setup, "event.warn", "An event will start unless it is vetoed",
+                                     {size_field(), {"in", "number", "Seconds until it starts"}, text_field()})),
+      started_topic_(occurrence_topic(setup, "event.start", "An event starts",
+                                      {size_field(), {"forced", "bool", "Whether a command forced it"}, text_field()})),
+      ended_topic_(occurrence_topic(setup, "event.end", "An event that started has ended", {})),
+      cancelled_topic_(occurrence_topic(setup, "event.cancel", "An event was vetoed, or failed to start",
+                                        {{"why", "text", "`vetoed`, `failed` or `dropped`"}, text_field()})),
+      noted_topic_(occurrence_topic(setup, "event.noted", "The game has started an event by itself",
+                                    {size_field(), text_field()})) {}
+
+double Occurrences::started() const {
+  double total = 0;
+  for (const std::int64_t count : started_.read().all()) total += static_cast<double>(count);
+  return total;
+}
+
+Row Occurrences::spawn(const Call& call, Row director, const Event& event, double size, Tick start) {
+  const Row row = call.spawn(table_);
+  owner_[row] = directors_.table().id(director);
+  event_[row] = event.name;
+  size_[row] = size;
+  starts_[row] = start;
+  ends_[row] = std::min<Tick>(start + event.duration, TUMULT_NEVER);
+  history_.add(call, director, event.name, table_.id(row), start, size);
+  return row;
+}
+
+Id Occurrences::launch(const Call& call, Row director, const Event& event, double size, Tick warning, bool forced) {
+  const Row row = spawn(call, director, event, size, call.tick() + warning);
+  forced_[row] = forced;
+  return table_.id(row);
+}
+
+Id Occurrences::note(const Call& call, Row director, const Event& event, double size) {
+  const Row row = spawn(call, director, event, size, call.tick());
+  by_hand_[row] = true;
+  stage_[row] = static_cast<std::uint8_t>(Stage::running);
+  ++started_[director];
+  noted_topic_.emit(call, [&](Json& out) {
+    identify(call, out, director, event.name, table_.id(row));
+    out.field("size", size).field("text", join(event.source.key(), " was started by hand"));
+  });
+  return table_.id(row);
+}
+
+void Occurrences::run(const Call& call) {
+  for (Row row = 0; row < table_.rows(); ++row) {
+    const Event* event = catalogue_.find(event_[row]);
+    if (event == nullptr) {
+      finish(call, row);
+    } else if (stage(row) == Stage::running) {
+      carry_on(call, row, *event);
+    } else if (call.tick() >= starts_[row]) {
+      start(call, row, *event);
+    } else if (stage(row) == Stage::chosen) {
+      stage_[row] = static_cast<std::uint8_t>(Stage::warned);
+      warned_topic_.emit(call, [&](Json& out) {
+        const double wait = call.to_seconds(starts_[row] - call.tick());
+        identify(call, out, director(row), event->name, table_.id(row));
+        out.field("size", size_[row]).field("in", wait);
+        out.field("text", join(event->source.key(), " is coming in ", Json().value(wait).text(), " s"));
+      });
+    }
+  }
+}
+
+void Occurrences::start(const Call& call, Row row, const Event& event) {
+  std::uint32_t started = 1;
+  if (event.plugin.start != nullptr) {
+    const tumult_occurrence occurrence = describe(call, row);
+    require(event.plugin.start(event.instance, call.raw(), &occurrence, &started));
+  }
+  if (started == 0) return cancel(call, director(row), event.name, table_.id(row), "failed");
+  stage_[row] = static_cast<std::uint8_t>(Stage::running);
+  ++started_[director(row)];
+  started_topic_.emit(call, [&](Json& out) {
+    const Value text = event.source["text"];
+    identify(call, out, director(row), event.name, table_.id(row));
+    out.field("size", size_[row]).field("forced", forced_[row]);
+    out.field("text", join(event.source.key(), text ? ": " : " starts", text.text()));
+  });
+  event.on_start.run(call, Batch::of(row));
+  carry_on(call, row, event);
+}
+
+void Occurrences::carry_on(const Call& call, Row row, const Event& event) {
+  age_[row] = call.to_seconds(call.tick() - starts_[row]);
+  std::uint32_t going = call.tick() < ends_[row] ? 1 : 0;
+  if (going != 0 && !by_hand_[row]) {
+    event.on_tick.run(call, Batch::of(row));
+    if (event.plugin.tick != nullptr) {
+      const tumult_occurrence occurrence = describe(call, row);
+      require(event.plugin.tick(event.instance, call.raw(), &occurrence, &going));
+    }
+  }
+  if (going == 0) finish(call, row);
+}
+
+void Occurrences::finish(const Call& call, Row row) {
+  const bool ours_to_end = stage(row) == Stage::running && !by_hand_[row];
+  stage_[row] = static_cast<std::uint8_t>(Stage::over);
+  call.remove(table_, table_.id(row));
+  if (!ours_to_end) return;
+  if (const Event* event = catalogue_.find(event_[row])) {
+    const tumult_occurrence occurrence = describe(call, row);
+    if (event->plugin.end != nullptr) require(event->plugin.end(event->instance, call.raw(), &occurrence));
+    event->on_end.run(call, Batch::of(row));
+  }
+  ended_topic_.emit(call, [&](Json& out) { identify(call, out, director(row), event_[row], table_.id(row)); });
+}
+
+void Occurrences::cancel(const Call& call, Row director, Symbol event, Id id, const char* why) {
+  const Row row = table_.row(id);
+  if (row == no_row || stage(row) == Stage::running) --started_[director];
+  history_.strike(director, id);
+  cancelled_topic_.emit(call, [&](Json& out) {
+    identify(call, out, director, event, id);
+    out.field("why", why).field("text", join(call.text(event), " is off: ", why));
+  });
+  if (row != no_row) finish(call, row);
+}
+
+tumult_occurrence Occurrences::describe(const Call& call, Row row) const {
+  return {.size = sizeof(tumult_occurrence),
+          .id = static_cast<tumult_id>(table_.id(row)),
+          .director = static_cast<tumult_id>(owner_[row]),
+          .event = static_cast<tumult_symbol>(event_[row]),
+          .magnitude = size_[row],
+          .age = call.to_seconds(call.tick() - starts_[row])};
+}
+
+void Occurrences::identify(const Call& call, Json& out, Row director, Symbol event, Id id) const {
+  out.field("event", call.text(event)).field("id", id).field("director", directors_.name(call, director));
+}
+
+}  // namespace tumult::events

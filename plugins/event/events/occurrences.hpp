@@ -1,0 +1,61 @@
+// The life of an occurrence: chosen, warned of, started, running, over. Each `event.start` gets one `event.end`.
+#pragma once
+
+#include <tumult/services/director.hpp>
+
+#include "history.hpp"
+
+namespace tumult::events {
+
+enum class Stage : std::uint8_t { chosen, warned, running, over };
+
+class Occurrences {
+ public:
+  Occurrences(const Setup& setup, const Catalogue& catalogue, History& history);
+
+  Table table() const { return table_; }
+  Stage stage(Row row) const { return Stage{stage_.read()[row]}; }
+  Symbol event(Row row) const { return event_.read()[row]; }
+  Row director(Row row) const { return directors_.table().row(owner_.read()[row]); }
+  Tick ends(Row row) const { return ends_.read()[row]; }
+  double started() const;
+
+  Id launch(const Call& call, Row director, const Event& event, double size, Tick warning, bool forced);
+  /// Counts an occurrence that the game has carried out by itself.
+  Id note(const Call& call, Row director, const Event& event, double size);
+  /// Moves every occurrence on by a tick.
+  void run(const Call& call);
+  /// Ends an occurrence, whatever its stage.
+  void finish(const Call& call, Row row);
+  /// Ends one as if it had never been chosen. Its row may be gone already.
+  void cancel(const Call& call, Row director, Symbol event, Id id, const char* why);
+
+ private:
+  Row spawn(const Call& call, Row director, const Event& event, double size, Tick start);
+  void start(const Call& call, Row row, const Event& event);
+  void carry_on(const Call& call, Row row, const Event& event);
+  tumult_occurrence describe(const Call& call, Row row) const;
+  void identify(const Call& call, Json& out, Row director, Symbol event, Id id) const;
+
+  const Catalogue& catalogue_;
+  History& history_;
+  Directors directors_;
+  Table table_;
+  Write<Id> owner_;
+  Write<Symbol> event_;
+  Write<std::uint8_t> stage_;
+  Write<double> size_;
+  Write<double> age_;
+  Write<Tick> starts_;
+  Write<Tick> ends_;
+  Write<bool> forced_;
+  Write<bool> by_hand_;
+  Write<std::int64_t> started_;
+  Topic warned_topic_;
+  Topic started_topic_;
+  Topic ended_topic_;
+  Topic cancelled_topic_;
+  Topic noted_topic_;
+};
+
+}  // namespace tumult::events

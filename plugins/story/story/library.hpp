@@ -1,0 +1,82 @@
+// Beats, stories and modes as the designer wrote them, compiled.
+#pragma once
+
+#include <tumult/kinds/story.hpp>
+#include <tumult/services/expressions.hpp>
+#include <unordered_map>
+
+namespace tumult::story {
+
+/// One metric's goal. An absent end is open.
+struct Goal {
+  Metric metric;
+  Program low;
+  Program high;
+};
+
+struct Exit {
+  Metric metric;
+  Program threshold;
+};
+
+struct Beat;
+
+struct Branch {
+  const Beat* beat = nullptr;
+  Program condition;
+};
+
+struct Beat {
+  Value source;
+  Symbol name{};
+  std::optional<Interval> lasts{};
+  Tick at_least = 0;
+  std::uint32_t flags = 0;
+  std::vector<tumult_symbol> allow{};
+  std::vector<tumult_symbol> forbid{};
+  std::vector<Goal> goals{};
+  std::vector<Exit> any_worse{};
+  std::vector<Exit> all_better{};
+  Program end_if{};
+  std::vector<Branch> branches{};
+};
+
+struct Story {
+  Value source;
+  Symbol name{};
+  double weight = 1;
+  double min_players = 0;
+  double max_players = 0;
+  std::vector<const Beat*> beats{};
+  Program condition{};
+};
+
+struct Mode {
+  Value source;
+  Symbol name{};
+  std::vector<bool> has_story{};
+};
+
+/// Things in order of name, found by symbol.
+template <class T>
+struct Shelf {
+  std::vector<T> all;
+  std::unordered_map<Symbol, std::size_t> places;
+
+  const T* find(Symbol name) const {
+    const auto found = places.find(name);
+    return found != places.end() ? &all[found->second] : nullptr;
+  }
+};
+
+struct Library {
+  explicit Library(const Setup& setup);
+  /// Goals are compiled with one input, `round_time`, so that they can be worked out for beats still to come.
+  void compile(const Setup& setup, Table directors);
+
+  Shelf<Beat> beats;
+  Shelf<Story> stories;
+  Shelf<Mode> modes;
+};
+
+}  // namespace tumult::story

@@ -1,0 +1,230 @@
+// The stock story plugin: walks each director through stories of beats, and draws the next story when one ends.
+//
+// The luck for that draw is fixed when a story begins. So the next story can be foretold to a director that plans,
+// while its conditions are still judged at the moment that it starts.
+#include <algorithm>
+#include <tumult/services/lean.hpp>
+
+#include "library.hpp"
+
+namespace tumult::story {
+namespace {
+
+constexpr int most_beats_foretold = 64;
+constexpr Tick open_ended = INT64_MAX / 4;
+/// Before the director's lints ask for the repertoire, and after `tables` has added its columns.
+constexpr int compile_order = 30;
+
+/// Where a director is. The beat is not the story's own at `step` while a branch has led outside the story.
+struct Position {
+  const Story* story = nullptr;
+  std::size_t step = 0;
+  const Beat* beat = nullptr;
+};
+
+class Storyteller {
+ public:
+  explicit Storyteller(Setup& setup)
+      : library_(setup),
+        directors_(setup),
+        mode_(setup.write<Symbol>("directors", "mode")),
+        story_(column<Symbol>(setup, "plot_story", "The story being told")),
+        step_(column<std::uint32_t>(setup, "plot_step", "How far it has come")),
+        beat_(column<Symbol>(setup, "plot_beat", "Its present beat")),
+        began_(column<Tick>(setup, "plot_began", "The tick when that began")),
+        ends_(column<Tick>(setup, "plot_ends", "The tick when it is due to end")),
+        luck_(column<double>(setup, "plot_luck", "The draw for the next story")),
+        wanted_(column<Symbol>(setup, "plot_wanted", "A story that a command has asked for")) {
+    setup.on_connect([this](Setup& own) { compile(own); }, compile_order);
+    setup.command({"director.switch",
+                   "Changes the mode or the story, from the next measurement",
+                   {{"mode", "name of mode", "The mode whose stories to tell from now on", optional},
+                    {"story", "name of story", "The story to begin; by default one is drawn", optional},
+                    Directors::parameter()}},
+                  [this](Call& call, Value params, Json&) {
+                    const Row row = directors_.addressed(params);
+                    if (params["mode"]) mode_[row] = call.intern(params["mode"].text());
+                    story_[row] = Symbol::none;
+                    wanted_[row] = symbol(params["story"].text());
+                  });
+    setup.view([](Json& view) {
+      view.field("kind", "action").field("name", "Switch mode or story").field("command", "director.switch");
+      view.field("group", "Director");
+    });
+  }
+
+  const char* mode(std::uint32_t index) const {
+    return index < library_.modes.all.size() ? library_.modes.all[index].source.key().data() : nullptr;
+  }
+
+  void restart(const Call& /*call*/, Id director) {
+    const Row row = directors_.table().row(director);
+    story_[row] = wanted_[row] = Symbol::none;
+  }
+
+  void advance(const Situation& now) {
+    const Row row = directors_.table().row(now.director());
+    const Position here = locate(row);
+    if (here.beat != nullptr && !is_over(now, row, *here.beat)) return;
+    Position next = here.beat != nullptr ? following(now, row, here) : Position{};
+    if (next.beat == nullptr) {
+      Dice dice(now, symbol("story.next"), now.director());
+      const double luck = here.beat != nullptr ? luck_[row] : dice.uniform();
+      const Story* wanted = library_.stories.find(std::exchange(wanted_[row], Symbol::none));
+      next = opening(wanted != nullptr ? wanted : draw(now, row, luck));
+      luck_[row] = dice.uniform();
+    }
+    story_[row] = next.beat != nullptr ? next.story->name : Symbol::none;
+    if (next.beat == nullptr) return;
+    const Dice dice(now, symbol("story.lasts"), now.director());
+    step_[row] = static_cast<std::uint32_t>(next.step);
+    beat_[row] = next.beat->name;
+    began_[row] = now.tick();
+    ends_[row] = next.beat->lasts ? now.tick() + next.beat->lasts->draw(dice) : open_ended;
+  }
+
+  void outline(const Situation& now, Outline& out) {
+    const Row row = directors_.table().row(now.director());
+    Position at = locate(row);
+    Tick length = std::max<Tick>(ends_.read()[row] - now.tick(), 1);
+    double ahead = 0;
+    for (int told = 0; at.beat != nullptr && told < most_beats_foretold; ++told) {
+      const double round_time = now.round_time() + ahead;
+      const std::array<const void*, 1> inputs{&round_time};
+      tumult_beat beat = describe(*at.beat, [&](const Program& end) {
+        return end.constant() ? end.constant_number() : end.value(now, Batch::of(row).with(inputs.data()));
+      });
+      beat.story = static_cast<tumult_symbol>(at.story->name);
+      beat.serial = static_cast<std::uint64_t>(began_.read()[row]);
+      beat.seconds = now.to_seconds(length);
+      out.add(beat);
+      ahead += beat.seconds;
+      if (ahead > now.horizon()) return;
+      at = following(now, row, at);
+      if (at.beat == nullptr) at = opening(draw(now, row, luck_.read()[row]));
+      length = at.beat != nullptr && at.beat->lasts ? (at.beat->lasts->least + at.beat->lasts->most) / 2 : open_ended;
+    }
+  }
+
+  void repertoire(Outline& out) {
+    for (const Beat& beat : library_.beats.all) {
+      out.add(describe(beat, [](const Program& end) {
+        return end.constant() ? end.constant_number() : std::numeric_limits<double>::quiet_NaN();
+      }));
+    }
+  }
+
+ private:
+  template <class T>
+  Write<T> column(const Setup& setup, const char* name, const char* help) const {
+    return setup.column<T>(directors_.table(), name, help, {.guarded = true});
+  }
+
+  void compile(const Setup& setup) {
+    library_.compile(setup, directors_.table());
+    leanings_ = Leanings(setup);
+    for (std::size_t index = 0; index < library_.stories.all.size(); ++index) {
+      leanings_.add(setup, index, library_.stories.all[index].source["memes"]);
+    }
+  }
+
+  static Position opening(const Story* story) {
+    return story != nullptr ? Position{story, 0, story->beats.front()} : Position{};
+  }
+
+  /// The first place of a beat in the story from `step` on, or else its first; `otherwise` if it has none.
+  static std::size_t place_of(const Story& story, const Beat* beat, std::size_t step, std::size_t otherwise) {
+    for (std::size_t ahead = 0; ahead < story.beats.size(); ++ahead) {
+      const std::size_t place = (step + ahead) % story.beats.size();
+      if (story.beats[place] == beat) return place;
+    }
+    return otherwise;
+  }
+
+  /// A save may be of older content, so the beat's name counts for more than its step.
+  Position locate(Row row) const {
+    const Story* story = library_.stories.find(story_.read()[row]);
+    const Beat* beat = library_.beats.find(beat_.read()[row]);
+    if (story == nullptr || beat == nullptr) return {};
+    return {story, place_of(*story, beat, step_.read()[row], step_.read()[row]), beat};
+  }
+
+  bool is_over(const Situation& now, Row row, const Beat& beat) const {
+    if (now.tick() >= ends_[row]) return true;
+    if (now.tick() < began_[row] + beat.at_least) return false;
+    const Batch director = Batch::of(row);
+    const auto worse = [&](const Exit& exit) {
+      return now.measured(exit.metric) > exit.threshold.value(now, director);
+    };
+    const auto better = [&](const Exit& exit) {
+      return now.measured(exit.metric) < exit.threshold.value(now, director);
+    };
+    return std::any_of(beat.any_worse.begin(), beat.any_worse.end(), worse) ||
+           (!beat.all_better.empty() && std::all_of(beat.all_better.begin(), beat.all_better.end(), better)) ||
+           (beat.end_if && beat.end_if.holds(now, director));
+  }
+
+  /// What comes next in the same story; nothing if it ends.
+  static Position following(const Call& call, Row row, const Position& here) {
+    for (const Branch& branch : here.beat->branches) {
+      if (branch.condition && !branch.condition.holds(call, Batch::of(row))) continue;
+      return {here.story, place_of(*here.story, branch.beat, here.step + 1, here.step), branch.beat};
+    }
+    if (here.step + 1 >= here.story->beats.size()) return {};
+    return {here.story, here.step + 1, here.story->beats[here.step + 1]};
+  }
+
+  const Story* draw(const Situation& now, Row row, double luck) {
+    const Mode* mode = library_.modes.find(mode_.read()[row]);
+    weights_.clear();
+    for (const Story& story : library_.stories.all) {
+      const bool fits = (mode == nullptr || mode->has_story[weights_.size()]) && now.players() >= story.min_players &&
+                        now.players() <= story.max_players &&
+                        (!story.condition || story.condition.holds(now, Batch::of(row)));
+      weights_.push_back(fits ? story.weight : 0);
+    }
+    leanings_.weigh(now, now.director(), weights_);
+    const auto picked = pick_weighted(weights_, luck);
+    return picked ? &library_.stories.all[*picked] : nullptr;
+  }
+
+  /// `value_of(const Program&)` gives each end of a goal. The result lasts until the next is made.
+  template <class ValueOf>
+  tumult_beat describe(const Beat& beat, ValueOf value_of) {
+    aims_.clear();
+    for (const Goal& goal : beat.goals) {
+      const double low = goal.low ? value_of(goal.low) : -math::infinity;
+      const double high = goal.high ? value_of(goal.high) : math::infinity;
+      aims_.push_back({goal.metric.index(), high < low ? high : low, high});
+    }
+    return {.size = sizeof(tumult_beat),
+            .flags = beat.flags,
+            .name = static_cast<tumult_symbol>(beat.name),
+            .aims = aims_.data(),
+            .allow = beat.allow.data(),
+            .forbid = beat.forbid.data(),
+            .aim_count = static_cast<std::uint32_t>(aims_.size()),
+            .allow_count = static_cast<std::uint32_t>(beat.allow.size()),
+            .forbid_count = static_cast<std::uint32_t>(beat.forbid.size()),
+            .place = beat.source.key_place()};
+  }
+
+  Library library_;
+  Directors directors_;
+  Write<Symbol> mode_;
+  Write<Symbol> story_;
+  Write<std::uint32_t> step_;
+  Write<Symbol> beat_;
+  Write<Tick> began_;
+  Write<Tick> ends_;
+  Write<double> luck_;
+  Write<Symbol> wanted_;
+  Leanings leanings_;
+  std::vector<double> weights_;
+  std::vector<tumult_aim> aims_;
+};
+
+}  // namespace
+}  // namespace tumult::story
+
+TUMULT_STORY("story", tumult::story::Storyteller, "Stories of beats, which give the director its goals")

@@ -1,0 +1,58 @@
+// The list of node types, and its description for the editor.
+#include "catalogue.hpp"
+
+#include <pugixml.hpp>
+#include <sstream>
+
+namespace trees {
+
+namespace {
+
+constexpr std::array category_tags{"Action", "Condition", "Control", "Decorator"};
+
+void describe_port(pugi::xml_node node, const tumult::PortSpec& spec) {
+  pugi::xml_node port = node.append_child(spec.output != 0 ? "output_port" : "input_port");
+  port.append_attribute("name") = spec.name;
+  if (spec.type == TUMULT_PORT_NUMBER) port.append_attribute("type") = "double";
+  if (spec.fallback != nullptr && *spec.fallback != '\0') port.append_attribute("default") = spec.fallback;
+  port.text() = spec.help != nullptr ? spec.help : "";
+}
+
+}  // namespace
+
+Catalogue::Catalogue() {
+  for (const auto add_some : {add_sequences, add_parallels, add_branches, add_decorators, add_timers, add_scripts}) {
+    add_some(*this);
+  }
+}
+
+const NodeType* Catalogue::find(const std::string& id) const {
+  const auto found = types_.find(id);
+  return found != types_.end() ? &found->second : nullptr;
+}
+
+std::vector<std::string> Catalogue::ids() const {
+  std::vector<std::string> all;
+  all.reserve(types_.size());
+  for (const auto& type : types_) all.push_back(type.first);
+  return all;
+}
+
+std::string Catalogue::model() const {
+  pugi::xml_document document;
+  pugi::xml_node root = document.append_child("root");
+  root.append_attribute("BTCPP_format") = 4;
+  pugi::xml_node model = root.append_child("TreeNodesModel");
+  for (const auto& [id, type] : types_) {
+    if (type.origin == Origin::standard) continue;
+    pugi::xml_node node = model.append_child(category_tags[static_cast<std::size_t>(type.category)]);
+    node.append_attribute("ID") = id.c_str();
+    for (const tumult::PortSpec& port : type.ports) describe_port(node, port);
+    node.append_child("MetadataFields").append_child("Metadata").append_attribute("description") = type.help.c_str();
+  }
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
+}
+
+}  // namespace trees

@@ -1,0 +1,108 @@
+// Lists of agents. A tree is ticked by passing such lists down it, and each node deals its agents to four exits.
+#pragma once
+
+#include <algorithm>
+#include <tumult/kinds/behaviour.hpp>
+#include <vector>
+
+namespace trees {
+
+using tumult::Row;
+using Rows = std::span<const Row>;
+
+/// Agents ticked together. More than most systems take, since they are then divided among trees and branches.
+inline constexpr std::uint32_t chunk_rows = 2048;
+
+/// A list with room for all the agents that can reach it, and one more, so that it can be filled without branching.
+struct RowList {
+  Row* data = nullptr;
+  std::uint32_t size = 0;
+
+  operator Rows() const { return {data, size}; }
+  Rows since(std::uint32_t mark) const { return {data + mark, size - mark}; }
+  Row* next() const { return data + size; }
+  void push(Row row) { data[size++] = row; }
+  void append(Rows rows) {
+    std::copy(rows.begin(), rows.end(), next());
+    size += rows.size();
+  }
+};
+
+/// Deals each row to `yes` or `no`. Which way an agent goes is unpredictable, so both are written.
+template <class Test>
+void deal(Rows rows, RowList& yes, RowList& no, Test test) {
+  Row* to_yes = yes.next();
+  Row* to_no = no.next();
+  for (const Row row : rows) {
+    const bool holds = test(row);
+    *to_yes = row;
+    *to_no = row;
+    to_yes += holds;
+    to_no += !holds;
+  }
+  yes.size = to_yes - yes.data;
+  no.size = to_no - no.data;
+}
+
+/// Where a node puts its agents, by its answer for them. The four lists differ, and may already hold other agents.
+struct Exits {
+  RowList& running;
+  RowList& success;
+  RowList& failure;
+  RowList& skipped;
+
+  /// With success and failure exchanged: a fallback is a sequence seen this way.
+  Exits mirrored(bool mirror) const { return mirror ? Exits{running, failure, success, skipped} : *this; }
+};
+
+/// The agents that have reached some exits since this was made.
+class Arrivals {
+ public:
+  explicit Arrivals(const Exits& exits)
+      : exits_(exits), marks_{exits.running.size, exits.success.size, exits.failure.size, exits.skipped.size} {}
+
+  Rows running() const { return exits_.running.since(marks_[0]); }
+  Rows success() const { return exits_.success.since(marks_[1]); }
+  Rows failure() const { return exits_.failure.since(marks_[2]); }
+  Rows skipped() const { return exits_.skipped.since(marks_[3]); }
+  std::array<Rows, 2> ended() const { return {success(), failure()}; }
+
+ private:
+  Exits exits_;
+  std::array<std::uint32_t, 4> marks_;
+};
+
+/// A stack of lists for one thread. It keeps its blocks, so a steady run allocates nothing.
+class Scratch {
+ public:
+  /// Gives back, when it ends, whatever was taken during its life.
+  class Frame {
+   public:
+    explicit Frame(Scratch& scratch) : scratch_(scratch), top_(scratch.top_) {}
+    Frame(const Frame&) = delete;
+    Frame& operator=(const Frame&) = delete;
+    ~Frame() { scratch_.top_ = top_; }
+
+   private:
+    Scratch& scratch_;
+    std::size_t top_;
+  };
+
+  /// `capacity` is at most `chunk_rows`.
+  RowList list(std::size_t capacity) {
+    const std::size_t length = capacity + 1;
+    if (top_ % block_rows + length > block_rows) top_ += block_rows - top_ % block_rows;
+    if (top_ / block_rows == blocks_.size()) blocks_.emplace_back(block_rows);
+    Row* data = blocks_[top_ / block_rows].data() + top_ % block_rows;
+    top_ += length;
+    return {data, 0};
+  }
+  std::uint8_t* bytes(std::size_t count) { return reinterpret_cast<std::uint8_t*>(list(count / sizeof(Row)).data); }
+
+ private:
+  static constexpr std::size_t block_rows = 16 * chunk_rows;
+  std::vector<std::vector<Row>> blocks_;
+  std::size_t top_ = 0;
+};
+
+}  // namespace trees

@@ -1,0 +1,129 @@
+// One tick of some agents: where their tree state is, and the loops over it that all nodes share.
+#pragma once
+
+#include <cstring>
+
+#include "rows.hpp"
+
+namespace trees {
+
+/// A few bits of each agent's state, which start at zero. With no mask they are absent, and always read as zero.
+struct Bits {
+  std::uint64_t mask = 0;
+  std::uint32_t word = 0;
+  std::uint32_t shift = 0;
+
+  explicit operator bool() const { return mask != 0; }
+};
+
+/// Bytes of each agent's memory. They mean something only while their node runs: nodes that never run together
+/// share them.
+struct Memory {
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+};
+
+/// A column of 64-bit words.
+struct Words {
+  std::uint64_t* cells = nullptr;
+  std::size_t lanes = 0;
+
+  Words() = default;
+  Words(std::uint64_t* first, std::size_t per_row) : cells(first), lanes(per_row) {}
+  explicit Words(tumult::Write<std::uint64_t> column)
+      : Words(column ? column.all().data() : nullptr, column ? column.raw()->lanes : 0) {}
+
+  std::span<std::uint64_t> of(Row row) const { return {cells + row * lanes, lanes}; }
+};
+
+/// Some bits, ready to be read and written by row.
+class Cells {
+ public:
+  Cells(Words state, Bits bits)
+      : words_(state.cells + bits.word), lanes_(state.lanes), mask_(bits.mask), shift_(bits.shift) {}
+
+  bool any(Row row) const { return (words_[row * lanes_] & mask_) != 0; }
+  std::uint64_t get(Row row) const { return (words_[row * lanes_] & mask_) >> shift_; }
+  void set(Row row, std::uint64_t value) const {
+    std::uint64_t& word = words_[row * lanes_];
+    word = (word & ~mask_) | (value << shift_ & mask_);
+  }
+
+ private:
+  std::uint64_t* words_;
+  std::size_t lanes_;
+  std::uint64_t mask_;
+  std::uint32_t shift_;
+};
+
+enum class Ending : std::uint8_t { none, success, failure, halted };
+
+/// How and when an action ended: one word of an agent's history.
+struct Deed {
+  static constexpr unsigned ending_bits = 2;
+  static constexpr unsigned node_bits = 14;
+
+  Ending ending;
+  std::uint32_t node;
+  tumult::Tick tick;
+
+  std::uint64_t packed() const {
+    return (static_cast<std::uint64_t>(tick) << node_bits | node) << ending_bits | static_cast<std::uint64_t>(ending);
+  }
+  static Deed unpack(std::uint64_t word) {
+    return {static_cast<Ending>(word % (1U << ending_bits)),
+            static_cast<std::uint32_t>(word >> ending_bits) % (1U << node_bits),
+            static_cast<tumult::Tick>(word >> (ending_bits + node_bits))};
+  }
+};
+
+struct Run {
+  tumult::Call& call;
+  Scratch& scratch;
+  tumult::Table table;
+  Words state;
+  Words memory;
+  Words history;  ///< Deeds, the latest first.
+  tumult::Tick now = 0;
+  std::uint32_t draw = 0;  ///< A rehearsal stays in one of the world's ticks, and gets its changing luck from this.
+
+  RowList list(Rows room) const { return scratch.list(room.size()); }
+  Cells cells(Bits bits) const { return {state, bits}; }
+
+  void set(Bits bits, Rows rows, std::uint64_t value) const {
+    if (!bits) return;
+    const Cells each = cells(bits);
+    for (const Row row : rows) each.set(row, value);
+  }
+  /// Deals rows by whether any of the bits is set.
+  void split(Bits bits, Rows rows, RowList& set, RowList& clear) const {
+    deal(rows, set, clear, [each = cells(bits)](Row row) { return each.any(row); });
+  }
+  /// The rows that pass a test, in a new list.
+  template <class Test>
+  Rows where(Rows rows, Test test) const {
+    Row* const first = list(rows).data;
+    Row* last = first;
+    for (const Row row : rows) {
+      *last = row;
+      last += test(row);
+    }
+    return {first, last};
+  }
+  Rows where_set(Bits bits, Rows rows) const {
+    return bits ? where(rows, [each = cells(bits)](Row row) { return each.any(row); }) : Rows{};
+  }
+
+  std::uint8_t* bytes(Memory place, Row row) const {
+    return reinterpret_cast<std::uint8_t*>(memory.of(row).data()) + place.offset;
+  }
+  /// Memory of eight bytes.
+  std::uint64_t& word(Memory place, Row row) const { return memory.of(row)[place.offset / sizeof(std::uint64_t)]; }
+
+  void remember(Row row, std::uint32_t node, Ending ending) const {
+    std::uint64_t newer = Deed{ending, node, now}.packed();
+    for (std::uint64_t& deed : history.of(row)) std::swap(deed, newer);
+  }
+};
+
+}  // namespace trees

@@ -1,0 +1,78 @@
+// What names mean in a tree. Its variables are the agent's columns; each use of a SubTree has a scope of its own,
+// whose variables are columns too, unless they are given as literals and never written.
+#pragma once
+
+#include <tumult/services/expressions.hpp>
+
+#include "library.hpp"
+
+namespace trees {
+
+/// Where variables are kept: the agents' table, or a rehearsal's.
+struct Store {
+  tumult::Table table;
+  std::function<const tumult_column*(const std::string& name, std::uint32_t type, std::uint32_t lanes,
+                                     const tumult::ColumnOptions& options)>
+      define;
+  std::uint32_t compile_flags = 0;
+};
+
+/// The name inside "{name}", or nothing for a literal. "{=}" stands for the attribute's own name.
+std::optional<std::string> linked_name(const Attribute& attribute);
+/// A finite number, or true or false as 1 or 0.
+std::optional<double> to_number(std::string_view text);
+
+/// A column, or else a literal, or neither if the name is unknown.
+struct Variable {
+  const tumult_column* column = nullptr;
+  const Attribute* literal = nullptr;
+
+  explicit operator bool() const { return column != nullptr || literal != nullptr; }
+};
+
+class Scope {
+ public:
+  /// A tree's own.
+  Scope(const tumult::Setup& setup, const Store& store) : setup_(setup), store_(store) {}
+  /// A SubTree's. The names of its columns begin with `path`.
+  Scope(Scope& parent, std::string path, bool autoremap);
+
+  /// Takes one of a SubTree's attributes, which must outlive the scope.
+  void pass(const Attribute& port);
+
+  Variable find(std::string_view name);
+  std::vector<std::string> names() const;
+  /// The column for a name that something writes, which is made if need be.
+  const tumult_column* make_writable(std::string_view name, std::uint32_t type, std::uint32_t lanes,
+                                     tumult::Table target);
+  /// Makes columns for what a script sets. False if it does not compile, perhaps for want of another's variables.
+  bool discover(const Attribute& script);
+
+  /// For compiling. A name that is linked to nothing is reported at `place`.
+  tumult::Vocabulary vocabulary(Faults& faults, tumult::Place place);
+
+ private:
+  struct Local {
+    Variable variable{};
+    tumult_column trial{};  ///< Takes a literal's place while finding out whether a script writes it.
+  };
+  struct Home {
+    Scope* scope;
+    std::string name;
+  };
+
+  Home home_of(std::string_view name);
+  Local* local(std::string_view name);
+  std::string mark_new_names(const std::string& script);
+  tumult_binding constant(const Attribute& literal) const;
+
+  tumult::Setup setup_;
+  const Store& store_;
+  Scope* parent_ = nullptr;
+  std::string path_;
+  bool autoremap_ = false;
+  std::map<std::string, std::string, std::less<>> links_;
+  std::map<std::string, Local, std::less<>> locals_;
+};
+
+}  // namespace trees

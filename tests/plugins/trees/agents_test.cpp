@@ -1,0 +1,176 @@
+// Trees on real agents: plugins' leaves, death, saves, edits, messages and effects.
+#include "theatre.hpp"
+
+namespace theatre {
+namespace {
+
+const char* const two_errands =
+    "<ReactiveFallback><Errand to='home' _while='a == 1'/><Errand name='Shop' to='market'/></ReactiveFallback>";
+
+float mean_of(const tumult::World& world, const std::string& name) {
+  float total = 0;
+  for (const float value : world.column<float>("agents", name).all()) total += value;
+  return total / world.table("agents").rows();
+}
+
+TEST(Agents, AnOldBranchsHaltLeavesTheNewBranchsErrandAlone) {
+  Theatre world({two_errands});
+  world.step();
+  EXPECT_EQ(world.word("errand"), "market");
+  world.set_a(1);
+  world.step();
+  EXPECT_EQ(world.word("errand"), "home");
+}
+
+TEST(Agents, DeathHaltsTheTreeAndRevivalStartsItAfresh) {
+  Theatre world({"<Sequence><Script code='a += 1'/><Errand _onHalted='b += 1'/></Sequence>"});
+  world.step();
+  world.set("agents", "alive", world.actor, false);
+  world.step(3);
+  EXPECT_EQ(world.word("errand"), "");
+  EXPECT_EQ(world.b(), 1);
+  world.set("agents", "alive", world.actor, true);
+  world.step();
+  EXPECT_EQ(world.a(), 2);
+}
+
+TEST(Agents, ChangingTreeHaltsTheOldOne) {
+  Theatre world({"<Errand _onHalted='b = 1'/>", "<BehaviorTree ID='Other'><Errand to='sea'/></BehaviorTree>"});
+  world.step();
+  world.set("agents", "tree", world.actor, world.intern("Other"));
+  world.step();
+  EXPECT_EQ(world.b(), 1);
+  EXPECT_EQ(world.word("errand"), "sea");
+  world.set("agents", "tree", world.actor, world.intern("Ohter"));
+  EXPECT_THAT(refusal([&] { world.step(); }), HasSubstr("\"Ohter\", but the trees are: Main, Other"));
+}
+
+TEST(Agents, ALeafsMemoryIsZeroAtEachStart) {
+  Theatre world({"<Sequence><Errand ticks='3' _post='a = tick'/><Errand ticks='2' _post='b = tick'/></Sequence>"});
+  world.step(6);
+  EXPECT_EQ(world.a(), 3);
+  EXPECT_EQ(world.b(), 5);
+}
+
+TEST(Agents, AChooserPicksRestartsOrFails) {
+  Theatre world(
+      {"<Pick child='{a}' _onFailure='b = -1'><Errand to='x' _onHalted='b += 1'/><AlwaysSuccess name='Done'/></Pick>"});
+  world.step();
+  world.set_a(TUMULT_RESTART_CHILD);
+  world.step();
+  EXPECT_EQ(world.b(), 1);
+  EXPECT_EQ(world.word("errand"), "x");
+  world.set_a(1);
+  world.step();
+  EXPECT_EQ(world.word("errand"), "");
+  EXPECT_EQ(world.word("ended"), "Done");
+  world.set_a(TUMULT_NO_CHILD);
+  world.step();
+  EXPECT_EQ(world.b(), -1);
+  world.set_a(7);
+  EXPECT_THAT(refusal([&] { world.step(); }), HasSubstr("Pick gave an answer"));
+}
+
+TEST(Saves, ARunningTreeGoesOnWhereItWasEvenIfAnotherIsEdited) {
+  const std::string main = "<Sequence><Script code='a += 1'/><Errand ticks='5' _post='b = tick'/></Sequence>";
+  Theatre first({main});
+  first.step(3);
+  Theatre second({main,
+                  "<BehaviorTree ID='Big'><Parallel><Wait for='1s'/><Wait for='2s'/><Cooldown for='1s'><Cooldown "
+                  "for='1s'><Errand/></Cooldown></Cooldown></Parallel></BehaviorTree>"});
+  second.load(first.save());
+  second.step(3);
+  EXPECT_EQ(second.a(), 1);
+  EXPECT_EQ(second.b(), 5);
+}
+
+TEST(Saves, AnEditedTreeRestartsAndItsLeavesLetGo) {
+  Theatre first({"<Sequence><Script code='a += 1'/><Errand/></Sequence>"});
+  first.step(3);
+  Theatre renamed({"<Sequence name='Day'><Script code='a += 1'/><Errand/></Sequence>"});
+  renamed.load(first.save());
+  EXPECT_EQ(renamed.word("errand"), "town");
+  Theatre edited({"<Sequence><Script code='a += 10'/><Wait for='9s'/><Errand/></Sequence>"});
+  edited.load(first.save());
+  EXPECT_EQ(edited.word("errand"), "");
+  edited.step();
+  EXPECT_EQ(edited.a(), 11);
+}
+
+TEST(Luck, FollowsWeightsAndProbabilities) {
+  Theatre world(
+      {"<Sequence><RandomChoice weights='3; a; 1'><Script code='a = 1'/><Script code='a = "
+       "99'/><AlwaysSuccess/></RandomChoice>"
+       "<Chance probability='0.2'><Script code='b = 1'/></Chance></Sequence>"});
+  world.call("world.spawn", R"({"table": "agents", "count": 9999})");
+  world.step();
+  EXPECT_NEAR(mean_of(world, "a"), 0.75, 0.02);
+  EXPECT_NEAR(mean_of(world, "b"), 0.2, 0.02);
+  EXPECT_EQ(trace("<RandomChoice weights='0'><A/></RandomChoice>", R"("A": "S")", 1), "FAILURE");
+}
+
+TEST(Messages, ReachTheirAddresseeOrEveryoneOnce) {
+  Theatre world(
+      {"<Repeat num_cycles='-1'><WaitForMessage message='Hi' from='{other}' value='{b}' _post='a += 1'/></Repeat>",
+       "<BehaviorTree ID='Greeter'><RunOnce><Send message='Hi' to='{other}' value='7'/></RunOnce></BehaviorTree>"});
+  const Id bystander = world.spawn("agents");
+  const Id greeter = world.spawn("agents", R"({"tree": "Greeter"})");
+  world.set("agents", "other", greeter, world.actor);
+  world.step(4);
+  EXPECT_EQ(world.a(), 1);
+  EXPECT_EQ(world.b(), 7);
+  EXPECT_EQ(world.get<Id>("agents", "other"), greeter);
+  EXPECT_EQ(world.a(bystander), 0);
+  world.call("trees.send", R"({"message": "Hi"})");
+  world.step(3);
+  EXPECT_EQ(world.a(), 2);
+  EXPECT_EQ(world.a(bystander), 1);
+}
+
+TEST(Affect, GivesTheLastOfAStockToOneAgentOnly) {
+  Theatre world({.main = "<Affect if='ship.food > 0' code='ship.food -= 1' _onSuccess='a += 1' _onFailure='b += 1'/>",
+                 .tables = ", globals: {ship: {food: 3}}"});
+  world.call("world.spawn", R"({"table": "agents", "count": 3})");
+  world.step(2);
+  EXPECT_EQ(world.get<double>("ship", "food"), 0);
+  EXPECT_EQ(mean_of(world, "a"), 0.75);
+  EXPECT_EQ(mean_of(world, "b"), 0.25);
+}
+
+TEST(Affect, ChangesATargetRunsEffectsAndFailsOnceItIsGone) {
+  Theatre world({.main = "<Affect target='{other}' code='other.a += 5' do='Finish' _onFailure='b = 1'/>",
+                 .settings = ", effects: {Finish: {remove: agents, where: a >= 10}}"});
+  const Id victim = world.spawn("agents", R"({"tree": ""})");
+  world.set("agents", "other", world.actor, victim);
+  world.step(2);
+  EXPECT_EQ(world.a(victim), 5);
+  world.step(4);
+  EXPECT_EQ(world.table("agents").rows(), 1);
+  EXPECT_EQ(world.b(), 1);
+}
+
+TEST(Inspector, ShowsTheRunningBranchAndWhatWasHalted) {
+  Theatre world({two_errands});
+  world.step();
+  world.set_a(1);
+  world.step();
+  const auto panel = world.call("trees.inspect", join("{\"id\": ", tumult::Json().value(world.actor).text(), "}"));
+  EXPECT_EQ(panel["tree"].at(1)["state"].text(), "running");
+  EXPECT_FALSE(panel["tree"].at(2)["state"]);
+  EXPECT_EQ(tumult::Json().value(panel["table"]["rows"]).text(), R"([[1,"Shop to=\"market\"","halted"]])");
+}
+
+TEST(Model, ListsAddedNodesAndCanBeReadBack) {
+  Theatre world({.main = "<AlwaysSuccess/>", .settings = ", host_leaves: {Bow: {ports: {depth: number}}}"});
+  const std::string xml(world.call("trees.model")["xml"].text());
+  EXPECT_THAT(xml,
+              HasSubstr(R"(<input_port name="ticks" type="double" default="1000">How long it takes</input_port>)"));
+  EXPECT_THAT(xml, HasSubstr("somewhere &amp; comes"));
+  EXPECT_THAT(xml, HasSubstr(R"(<Control ID="Pick">)"));
+  EXPECT_THAT(xml, HasSubstr(R"(<Action ID="Bow">)"));
+  EXPECT_THAT(xml, ::testing::Not(HasSubstr(R"(ID="Sequence")")));
+  EXPECT_EQ(tumult::testing::errors_of(join("tick: 1s\nplugins: {trees: {xml: ", theatre::quoted(xml), "}}")), "");
+}
+
+}  // namespace
+}  // namespace theatre

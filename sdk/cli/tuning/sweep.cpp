@@ -6,6 +6,7 @@
 #include "batch.hpp"
 #include "findings.hpp"
 #include "opening.hpp"
+#include "page.hpp"
 #include "progress.hpp"
 #include "rank.hpp"
 #include "spreadsheet.hpp"
@@ -108,6 +109,7 @@ ExitStatus sweep(const Arguments& arguments) {
   }
   const std::string found = findings(plan, results, arguments.text("SCENARIO"));
   replace_file(out / "runs.csv", runs_csv(plan, results));
+  replace_file(out / "report.html", assemble_page("sweep.html", {{"findings", found}}));
 
   print_findings(Document(found));
   const auto failed =

@@ -1,0 +1,217 @@
+// `tumult sweep`, from outside.
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <sstream>
+#include <tumult/host.hpp>
+
+#include "support/program.hpp"
+
+namespace {
+
+using support::Ran;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+using tumult::Document;
+using tumult::join;
+using tumult::Value;
+using Words = std::vector<std::string>;
+
+Words split(const std::string& text, char separator) {
+  Words parts;
+  std::istringstream stream(text);
+  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+  return parts;
+}
+
+class Sweep : public testing::Test {
+ protected:
+  std::string command(const Words& more, const std::string& out = "out") const {
+    Words words{"sweep", scenario_, "--plugin-path", support::test_plugins(), "--out", scratch_.path(out)};
+    words.insert(words.end(), more.begin(), more.end());
+    return support::tumult_command_line(words);
+  }
+  Ran sweep(const Words& more, const std::string& out = "out") const { return support::run_shell(command(more, out)); }
+  Words rows() const { return split(scratch_.read("out/runs.csv"), '\n'); }
+
+  /// The figures that the report draws.
+  Document findings() const {
+    const std::string page = scratch_.read("out/report.html");
+    const std::size_t start = page.find('>', page.find(R"(id="findings")")) + 1;
+    return Document(page.substr(start, page.find("</script>", start) - start));
+  }
+
+  void expect_same_results(const std::string& one, const std::string& other) const {
+    for (const char* file : {"/runs.csv", "/report.html"}) {
+      ASSERT_FALSE(scratch_.read(one + file).empty()) << file;
+      EXPECT_TRUE(scratch_.read(one + file) == scratch_.read(other + file)) << file;
+    }
+  }
+
+  support::Scratch scratch_;
+  std::string scenario_ = scratch_.write("game.yaml", "tick: 1s\nduration: 90s\nplugins: {gamble: {}}\n");
+};
+
+TEST_F(Sweep, EachRowIsWhatThatRunGivesByItself) {
+  ASSERT_EQ(sweep({"--seeds", "3..4,9", "--vary", "plugins.gamble.bonus=0,-2"}).status, 0);
+  ASSERT_EQ(rows().size(), 7U);
+  EXPECT_EQ(rows()[0], "seed,plugins.gamble.bonus,hash,score");
+  const Document alone(support::run_tumult({"run", scenario_, "--plugin-path", support::test_plugins(), "--json",
+                                            "--seed", "9", "--set", "plugins.gamble.bonus=-2"})
+                           .out);
+  EXPECT_EQ(rows()[6], join("9,-2,", alone["hash"].text(), ",", alone["outcomes"]["score"].text()));
+}
+
+TEST_F(Sweep, SeveralVariedKeysGiveEveryCombination) {
+  ASSERT_EQ(sweep({"--seeds", "1", "--vary", "plugins.gamble={bonus: 1, prize: a},{bonus: 2}", "--vary", "tick=1s, 2s"})
+                .status,
+            0);
+  EXPECT_THAT(rows(), testing::ElementsAre(StartsWith("seed,plugins.gamble,tick,"),
+                                           StartsWith(R"(1,"{bonus: 1, prize: a}",1s,)"),
+                                           StartsWith(R"(1,"{bonus: 1, prize: a}",2s,)"),
+                                           StartsWith("1,{bonus: 2},1s,"), StartsWith("1,{bonus: 2},2s,")));
+}
+
+TEST_F(Sweep, TheNumberOfJobsChangesNothing) {
+  sweep({"--seeds", "1..20", "--jobs", "1"}, "one");
+  sweep({"--seeds", "1..20", "--jobs", "5"}, "five");
+  expect_same_results("one", "five");
+}
+
+TEST_F(Sweep, GivesTheMeanItsIntervalAndTheChangeSeedBySeed) {
+  sweep({"--seeds", "1..10", "--vary", "plugins.gamble.bonus=0,5"});
+  double sum = 0;
+  double squares = 0;
+  for (std::size_t row = 1; row <= 10; ++row) {
+    const double score = std::stod(split(rows().at(row), ',').back());
+    sum += score;
+    squares += score * score;
+  }
+  const Document found = findings();
+  const Value by = found["outcomes"].at(0)["by"];
+  EXPECT_NEAR(by.at(0)["mean"].number(), sum / 10, 1e-9);
+  EXPECT_NEAR(by.at(0)["margin"].number(), 2.262 * std::sqrt((squares - sum * sum / 10) / 9 / 10), 1e-3);
+  EXPECT_NEAR(by.at(1)["change"].number(), 5, 1e-5);
+  EXPECT_NEAR(by.at(1)["change_margin"].number(), 0, 1e-5);
+}
+
+TEST_F(Sweep, FollowsEachDeclaredSeriesAgainstItsGoal) {
+  sweep({"--seeds", "1..3"});
+  const Document found = findings();
+  EXPECT_EQ(found["series"].at(0)["name"].text(), "Clock");
+  EXPECT_EQ(tumult::Json().value(found["series"].at(0)["by"].at(0).at(30)).text(),
+            R"({"level":[30,30,30,30,30],"miss":[20,20,20,20,20],"goal":[null,10]})");
+}
+
+TEST_F(Sweep, SaysWhatWasNeverReachedAndRepeatsNotices) {
+  const Ran ran = sweep({"--seeds", "1..3"});
+  EXPECT_THAT(ran.out, HasSubstr("Prizes never reached: cake\n"));
+  EXPECT_THAT(ran.out, HasSubstr("Toy: It is only a test"));
+}
+
+TEST_F(Sweep, ARunThatThrowsCrashesOrHangsLosesNoOther) {
+  sweep({"--seeds", "1..6"});
+  const Words clean = rows();
+  for (const auto& [mishap, reason] :
+       {std::pair{"throw", "bad luck"}, {"crash", "it crashed"}, {"hang", "--timeout"}}) {
+    const std::string timeout = std::string(mishap) == "hang" ? "2s" : "1min";
+    const Ran ran = sweep(
+        {"--seeds", "1..6", "--jobs", "6", "--timeout", timeout, "--set", join("plugins.gamble.mishap=", mishap)});
+    EXPECT_EQ(ran.status, 1);
+    EXPECT_THAT(ran.errors, HasSubstr(reason));
+    for (std::size_t row = 1; row < clean.size(); ++row) {
+      const bool unlucky = std::stod(split(clean[row], ',').back()) < 0.3;
+      EXPECT_THAT(rows().at(row), HasSubstr(unlucky ? reason : clean[row]));
+    }
+  }
+}
+
+TEST_F(Sweep, ResumesFromWhereverAKillLeftIt) {
+  sweep({"--seeds", "1..8", "--jobs", "1"}, "whole");
+  const std::string journal = scratch_.read("whole/finished/0.txt");
+  for (std::size_t cut = 10; cut < journal.size(); cut += journal.size() / 7) {
+    const std::string kept = journal.substr(0, cut);
+    scratch_.write("out/finished/0.txt", kept);
+    ASSERT_EQ(sweep({"--seeds", "1..8"}).status, 0);
+    expect_same_results("whole", "out");
+    // It has added the runs that were missing, and no more.
+    EXPECT_EQ(scratch_.read("out/finished/0.txt").size(), cut + 1 + journal.size() - (kept.rfind('\n') + 1));
+  }
+}
+
+TEST_F(Sweep, AKilledSweepKeepsWhatItHadFinished) {
+  const std::string journal = support::shell_word(scratch_.path("out/finished/0.txt"));
+  support::run_shell(join(command({"--seeds", "1..100000", "--jobs", "1"}),
+                          " & for wait in $(seq 600); do grep -q ' 3 {' ", journal,
+                          " && break; sleep 0.05; done; kill -9 $!; wait"));
+  EXPECT_THAT(sweep({"--seeds", "1..2"}).errors, HasSubstr("2 of 2 runs are already done"));
+}
+
+TEST_F(Sweep, DoesNotResumeFromOtherContent) {
+  sweep({"--seeds", "1"});
+  scratch_.write("game.yaml", "tick: 1s\nduration: 90s\nplugins: {gamble: {bonus: 7}}\n");
+  EXPECT_THAT(sweep({"--seeds", "1"}).errors, Not(HasSubstr("Resuming")));
+  EXPECT_THAT(rows().at(1), HasSubstr(",7."));
+  EXPECT_THAT(sweep({"--seeds", "1", "--until", "1min"}).errors, Not(HasSubstr("Resuming")));
+}
+
+TEST_F(Sweep, TextStaysTextInASpreadsheet) {
+  ASSERT_EQ(sweep({"--seeds", "1", "--vary", R"(plugins.gamble.prize==SUM(A1),+x,3-4,"a,b",-5,é)"}).status, 0);
+  EXPECT_THAT(rows(), testing::ElementsAre(StartsWith("\xEF\xBB\xBFseed,"), StartsWith("1,'=SUM(A1),"),
+                                           StartsWith("1,'+x,"), StartsWith("1,'3-4,"), StartsWith(R"(1,"""a,b""",)"),
+                                           StartsWith("1,-5,"), StartsWith("1,é,")));
+}
+
+TEST_F(Sweep, RefusesBadUsageBeforeAnyRun) {
+  const std::vector<std::pair<Words, std::string>> cases{{{"--seeds", "9..1"}, "backwards"},
+                                                         {{"--seeds", "1-10"}, "such as 1..100"},
+                                                         {{"--seeds", "1..99999999999"}, "at most"},
+                                                         {{"--vary", "tick"}, "KEY=A,B"},
+                                                         {{"--vary", "tick=1s,1s"}, "twice"},
+                                                         {{"--vary", "seed=1,2"}, "--seeds"},
+                                                         {{"--vary", "plugins.gamble.bonsu=1,2"}, "bonus"},
+                                                         {{"--vary", "plugins.gamble.bonus=1,lots"}, "lots"},
+                                                         {{"--set", "duration=null"}, "--until"}};
+  for (const auto& [words, message] : cases) {
+    const Ran ran = sweep(words);
+    EXPECT_EQ(ran.status, 2) << message;
+    EXPECT_THAT(ran.errors, HasSubstr(message));
+    EXPECT_FALSE(std::filesystem::exists(scratch_.path("out")));
+  }
+}
+
+TEST_F(Sweep, TheLastOfSlurmsTasksToEndWritesTheResults) {
+  sweep({"--seeds", "1..7"}, "alone");
+  for (const char* task : {"2", "0", "1"}) {
+    EXPECT_FALSE(std::filesystem::exists(scratch_.path("out/runs.csv")));
+    EXPECT_EQ(support::run_shell(join("SLURM_STEP_NUM_TASKS=3 SLURM_PROCID=", task, " ", command({"--seeds", "1..7"})))
+                  .status,
+              0);
+  }
+  expect_same_results("alone", "out");
+}
+
+TEST_F(Sweep, ABatchScriptWithNoSrunDoesEveryRun) {
+  support::run_shell("SLURM_NTASKS=4 SLURM_PROCID=0 " + command({"--seeds", "1..7"}));
+  EXPECT_EQ(rows().size(), 8U);
+}
+
+/// Open MPI and Chromium will not run as root, so root runs them as nobody, who is given the folder.
+std::string unprivileged(const support::Scratch& folder) {
+  const std::string home = support::shell_word(folder.path());
+  const std::string drop = join("chown -R 65534 ", home, " && setpriv --reuid=65534 --regid=65534 --clear-groups ");
+  return join("cd ", home, " && ", geteuid() == 0 ? drop : "", "env HOME=", home, " TMPDIR=", home, " ");
+}
+
+TEST_F(Sweep, UnderMpirunTheRanksShareTheRunsAndGiveTheSameResults) {
+  sweep({"--seeds", "1..30"}, "alone");
+  const Ran ran = support::run_shell(join(unprivileged(scratch_), "mpirun -np 3 --host localhost:3 --bind-to none ",
+                                          "--mca oob_tcp_if_include lo ", command({"--seeds", "1..30"})));
+  ASSERT_EQ(ran.status, 0) << ran.errors;
+  expect_same_results("alone", "out");
+  EXPECT_EQ(split(scratch_.read("out/finished/2.txt"), '\n').size(), 1U + 10);
+}
+
+}  // namespace

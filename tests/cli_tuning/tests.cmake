@@ -1,0 +1,1 @@
+tumult_test_plugin(gamble ${folder}/gamble.cpp)

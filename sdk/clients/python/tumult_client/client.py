@@ -56,7 +56,7 @@ class Client:
 
     def step(self, duration: str | None = None, *, ticks: int = 1, topics: Sequence[str] = ("",)) -> list[Any]:
         """Runs for a duration such as "30s", or for `ticks`, and gives the records whose topics begin as listed."""
-        length = {"for": duration} if duration else {"ticks": ticks}
+        length: dict[str, object] = {"for": duration} if duration else {"ticks": ticks}
         return list(self.call("step", length, topics=list(topics))["records"])
 
     def read(self, *columns: str) -> Snapshot:

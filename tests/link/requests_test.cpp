@@ -1,0 +1,126 @@
+// Commands over the link: rights, retries, garbage, and columns and saves as frames.
+#include <cmath>
+#include <random>
+
+#include "linked.hpp"
+
+namespace linked {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Requests, WithoutControlNothingThatChangesTheWorldIsServed) {
+  Game game({.flags = TUMULT_LINK_PACED});
+  const std::string before = game.world.hash();
+  EXPECT_EQ(game.ask("state.hash")["result"].text(), before);
+  for (const char* method :
+       {"step", "pond.feed", "world.spawn", "state.load", "snapshot.write", "time.pause", "time.speed"}) {
+    EXPECT_THAT(game.refusal(method), HasSubstr("read-only")) << method;
+  }
+  EXPECT_EQ(game.world.hash(), before);
+}
+
+TEST(Requests, ACommandThatTakesAPathIsNeverServed) {
+  Game game;
+  EXPECT_THAT(game.refusal("pond.open", R"({"files":[]})"), HasSubstr("path"));
+}
+
+TEST(Requests, GarbageGetsAnErrorAndChangesNothing) {
+  Game game;
+  const std::string before = game.world.hash();
+  std::mt19937 dice(1);
+  for (const auto type : {zmq::socket_type::req, zmq::socket_type::dealer}) {
+    zmq::socket_t client = game.client(type);
+    for (int round = 0; round < 100; ++round) {
+      Message message(1 + dice() % 3);
+      for (std::string& frame : message) {
+        for (auto length = dice() % 6; length > 0; --length) frame += static_cast<char>(dice());
+      }
+      EXPECT_TRUE(Document(game.exchange(client, message).back())["error"]);
+    }
+    EXPECT_THAT(game.exchange(client, {std::string(17U << 20U, ' ')}).back(), HasSubstr("16 MB"));
+  }
+  EXPECT_THAT(game.refusal("step", R"({"ticks":1})", {"stray"}), HasSubstr("no frames"));
+  EXPECT_EQ(game.world.hash(), before);
+}
+
+TEST(Requests, ARetryIsAnsweredAgainButAppliedOnceEvenFromANewSocket) {
+  Game game;
+  const Message step{game.request("step", R"({"ticks":3})")};
+  zmq::socket_t first = game.client(zmq::socket_type::req, "tool");
+  const Message answer = game.exchange(first, step);
+  EXPECT_EQ(game.exchange(first, step), answer);
+  first = game.client(zmq::socket_type::req, "tool");
+  EXPECT_EQ(game.exchange(first, step), answer);
+  EXPECT_EQ(game.world.tick(), 3);
+
+  zmq::socket_t other = game.client();
+  game.exchange(other, step);
+  EXPECT_EQ(game.world.tick(), 6);
+}
+
+TEST(Requests, ClientsSetThePaceOnlyOfAHostThatObeysIt) {
+  Game game({.flags = TUMULT_LINK_CONTROL | TUMULT_LINK_PACED, .speed = 1});
+  const tumult_pace& pace = *tumult_get_pace(game.world.raw());
+  game.ask("time.pause");
+  game.ask("time.speed", R"({"speed":8})");
+  EXPECT_THAT(game.refusal("time.speed", R"({"speed":-1})"), HasSubstr("speed"));
+  EXPECT_EQ(std::pair(pace.paused, pace.speed), std::pair(1U, 8.0));
+  game.ask("time.resume");
+  EXPECT_EQ(pace.paused, 0U);
+  EXPECT_THAT(Game().refusal("time.pause"), HasSubstr("keeps its own time"));
+}
+
+TEST(Requests, ASaveGoesOutAndComesBackAsAFrame) {
+  Game game;
+  zmq::socket_t client = game.client();
+  const std::string before = game.world.hash();
+  const std::string save = game.exchange(client, {game.request("state.save")}).at(1);
+  game.world.step(5);
+  EXPECT_NE(game.refusal("state.load", "{}", {save.substr(0, save.size() - 1)}), "");
+  EXPECT_EQ(game.world.tick(), 5);
+  EXPECT_EQ(game.refusal("state.load", "{}", {save}), "");
+  EXPECT_EQ(game.world.hash(), before);
+}
+
+TEST(Requests, ColumnsAreWrittenAndReadAsFramesWholeOrById) {
+  Game game;
+  zmq::socket_t client = game.client();
+  const tumult::Id second = game.world.table("fish").id(1);
+  game.ask("snapshot.write", R"({"columns":[{"table":"fish","name":"hunger"}]})", {frame_of({3.0F, 4.0F})});
+  game.ask("snapshot.write", R"({"columns":[{"table":"fish","name":"#id"},{"table":"fish","name":"position"}]})",
+           {frame_of({second}), frame_of({7.0F, 8.0F})});
+  const Message all =
+      game.exchange(client, {game.request("snapshot.read", R"({"columns":["fish.hunger","fish.position"]})")});
+  EXPECT_EQ(all.at(1), frame_of({3.0F, 4.0F}));
+  EXPECT_EQ(all.at(2), frame_of({0.0F, 10.0F, 7.0F, 8.0F}));
+  for (const std::string& range :
+       {std::string(R"("offset":1,"limit":9)"), R"("ids":[99,)" + tumult::Json().value(second).text() + "]"}) {
+    EXPECT_EQ(
+        game.exchange(client, {game.request("snapshot.read", R"({"columns":["fish.hunger"],)" + range + "}")}).at(1),
+        frame_of({4.0F}));
+  }
+}
+
+TEST(Requests, OneBadFrameRefusesTheWholeWrite) {
+  Game game;
+  const std::string before = game.world.hash();
+  const std::vector<std::array<std::string, 3>> faults{{"position", frame_of({0.0F, 0.0F, NAN, 0.0F}), "row 1"},
+                                                       {"position", frame_of({0.0F}), "16 bytes"},
+                                                       {"asleep", "\1\2", "no valid bool"},
+                                                       {"serial", frame_of({1U, 2U}), "fish.serial"},
+                                                       {"name", frame_of<std::uint64_t>({1, 2}), "unknown symbol"},
+                                                       {"#id", frame_of<std::uint64_t>({77}), "no row"},
+                                                       {"hungr", "", "hunger"}};
+  for (const auto& [column, frame, reason] : faults) {
+    EXPECT_THAT(
+        game.refusal("snapshot.write",
+                     R"({"columns":[{"table":"fish","name":"hunger"},{"table":"fish","name":")" + column + "\"}]}",
+                     {frame_of({5.0F, 5.0F}), frame}),
+        HasSubstr(reason));
+  }
+  EXPECT_EQ(game.world.hash(), before);
+}
+
+}  // namespace
+}  // namespace linked

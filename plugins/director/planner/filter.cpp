@@ -11,6 +11,10 @@ namespace {
 constexpr double jump_deviations = 2.7;
 /// A jump of more units than this is believed only once a second reading agrees.
 constexpr double wild_units = 3;
+/// A jump of more than this teaches nothing, even then.
+constexpr double absurd_units = 12;
+/// How many times the noise the doubt about an event must be for it to take half the blame for a jump.
+constexpr double benefit_of_doubt = 8;
 /// How far one occurrence strays from its event in one step, as a share of what arrives.
 constexpr double occurrence_luck = 0.25;
 /// The variance, as a share of a jump's square, by which the events in flight come under suspicion of it.
@@ -75,13 +79,13 @@ void Filter::predict(const Step& step) {
   const bool wild_level = std::abs(level - notes_[rest]) > 100 * trend_.unit + 10 * std::abs(notes_[rest]);
   // Help that meets the floor shows only part of itself, so nothing is learned of it there.
   const bool on_floor = step.reading && *step.reading <= step.floor + std::sqrt(notes_[noise]);
-  Vector slopes{};
+  slopes_ = {};
   double change = step.known;
   double variance = notes_[wobble] * step.length + squared(step.upheaval * (std::abs(level) + trend_.unit));
   for (std::size_t cause = 0; cause < step.causes.size(); ++cause) {
     const std::size_t unknown = first_cause + cause;
     change += mean_[unknown] * step.causes[cause];
-    slopes[unknown] = step.causes[cause];
+    slopes_[unknown] = step.causes[cause];
     covariance_[unknown][unknown] += forgetting * step.length * trend_.variance[cause];
   }
   if (wild_level) variance += squared(level - notes_[rest]);
@@ -92,22 +96,23 @@ void Filter::predict(const Step& step) {
     change += arrived;
     variance += squared(occurrence_luck * arrived);
     if (!on_floor || peak(amounts) > -0.1 * trend_.unit) {
-      std::copy_n(step.arrived[slot].begin(), spans, &slopes[first_effect + slot * spans]);
+      std::copy_n(step.arrived[slot].begin(), spans, &slopes_[first_effect + slot * spans]);
     } else if (step.arrived[slot] != Spans{}) {
       variance += squared(0.1 * trend_.unit);
     }
   }
   const bool below_knee = std::abs(level - notes_[rest]) < trend_.knee;
   const double pull = mean_[first_cause + proportional] + (below_knee ? mean_[first_cause + finite] : 0);
-  slopes[0] = std::clamp(1 + step.length * pull, 0.0, 1.0);
+  slopes_[0] = std::clamp(1 + step.length * pull, 0.0, 1.0);
 
+  unforeseen_ = variance;
   Vector with_level{};
   for (std::size_t unknown = 0; unknown < unknowns; ++unknown) {
-    if (slopes[unknown] == 0) continue;
+    if (slopes_[unknown] == 0) continue;
     for (std::size_t other = 0; other < unknowns; ++other)
-      with_level[other] += slopes[unknown] * covariance_[unknown][other];
+      with_level[other] += slopes_[unknown] * covariance_[unknown][other];
   }
-  with_level[0] = std::max(0.0, dot(with_level, slopes)) + variance;
+  with_level[0] = std::max(0.0, dot(with_level, slopes_)) + variance;
   covariance_[0] = with_level;
   for (std::size_t other = 0; other < unknowns; ++other) covariance_[other][0] = with_level[other];
   mean_[0] = level + change;
@@ -128,17 +133,17 @@ void Filter::advance(const Step& step) {
   const double surprise = reading - bounded;
   const double variance = covariance_[0][0] + notes_[noise];
   const double excess = std::max(0.0, squared(surprise / jump_deviations) - variance);
-  const bool wild = std::abs(surprise) > wild_units * trend_.unit;
   if (doubt(surprise, excess > 0)) return;
   notes_[lowest] = std::min(notes_[lowest], reading + 4 * std::sqrt(notes_[noise]));
-  if (excess > 0 && wild) return settle(reading);
+  if (excess > 0 && std::abs(surprise) > absurd_units * trend_.unit) return settle(reading);
 
-  covariance_[0][0] += excess;
+  const double unexplained = excess - (excess > 0 ? widen_effects(excess) : 0);
+  covariance_[0][0] += unexplained;
   correct(surprise, variance + excess);
   if (excess > 0) suspect(step, surprise);
   if (step.upheaval > 0.05) return;
   ++notes_[readings];
-  approach(notes_[trouble], surprise * excess / (variance + excess) / step.length,
+  approach(notes_[trouble], surprise * unexplained / (variance + excess) / step.length,
            1 / std::min(notes_[readings] + 200, 2000.0));
   if (reading > step.floor && reading < step.ceiling) tune_noise(excess > 0 ? 0 : surprise / std::sqrt(variance));
 }
@@ -172,6 +177,22 @@ void Filter::correct(double surprise, double variance) {
     mean_[row] += gain[row] * (surprise / deviation);
     for (std::size_t column = 0; column < unknowns; ++column) covariance_[row][column] -= gain[row] * gain[column];
   }
+}
+
+/// A designer's guess may be far out, so an effect that is still unsure takes its share of a jump.
+double Filter::widen_effects(double excess) {
+  double unsure = 0;
+  for (std::size_t unknown = first_effect; unknown < unknowns; ++unknown) {
+    unsure += squared(slopes_[unknown]) * covariance_[unknown][unknown];
+  }
+  const double growth = excess / (unsure + benefit_of_doubt * (notes_[noise] + unforeseen_));
+  for (std::size_t unknown = first_effect; unknown < unknowns; ++unknown) {
+    const double added = slopes_[unknown] != 0 ? growth * covariance_[unknown][unknown] : 0;
+    covariance_[unknown][unknown] += added;
+    covariance_[0][unknown] = covariance_[unknown][0] += slopes_[unknown] * added;
+  }
+  covariance_[0][0] += growth * unsure;
+  return growth * unsure;
 }
 
 /// One jump may be the players' doing, so it changes no estimate much. But if it comes again, it will be believed.

@@ -67,6 +67,8 @@ class Filter {
   /// Whether a jump should wait for a second reading.
   bool doubt(double surprise, bool jump);
   void correct(double surprise, double variance);
+  /// Returns the part of the excess variance that it gave to effects.
+  double widen_effects(double excess);
   void suspect(const Step& step, double surprise);
   void tune_noise(double deviations);
 
@@ -74,6 +76,8 @@ class Filter {
   Vector& mean_;
   Matrix& covariance_;
   Notes& notes_;
+  Vector slopes_{};        ///< How the level just predicted depends on each unknown.
+  double unforeseen_ = 0;  ///< The variance of that step, were every unknown known.
 };
 
 }  // namespace tumult::director

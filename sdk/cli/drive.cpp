@@ -48,7 +48,7 @@ ExitStatus drive_world(const Arguments& arguments) {
   // So that what commands publish before the first step is in its answer.
   world.call("step", R"({"ticks": 0})");
   catch_interrupts();
-  start_listening(arguments, world, 0);
+  start_listening(arguments, world, nullptr);
   arguments.has("listen") ? answer_input_and_link(world) : answer_input(world);
   close_world(world);
   world.step(0);  // Throws if a tick has failed.

@@ -12,19 +12,11 @@ std::vector<Option> link_options() {
           {"allow", "FILE", "Public keys of the clients that may connect", true}};
 }
 
-void start_listening(const Arguments& arguments, const World& world, std::uint32_t flags) {
-  if (!arguments.has("listen")) {
-    for (const char* option : {"control", "key", "allow", "paused"}) {
-      if (arguments.has(option)) throw Error(join("--", option, " needs --listen"));
-    }
-    return;
-  }
-  if (arguments.has("paused") && !arguments.has("control"))
-    throw Error("--paused needs --control, or nobody could resume");
-  if (arguments.has("paused")) flags |= TUMULT_LINK_PAUSED;
-  if (arguments.has("control")) flags |= TUMULT_LINK_CONTROL;
+namespace {
 
-  const std::string endpoint = arguments.text("listen");
+void listen_at(const std::string& endpoint, const Arguments& arguments, const World& world, const tumult_pace* pace) {
+  std::uint32_t flags = arguments.has("control") ? TUMULT_LINK_CONTROL : 0;
+  if (pace != nullptr) flags |= TUMULT_LINK_PACED | (pace->paused != 0 ? TUMULT_LINK_PAUSED : 0);
   const std::string secret = arguments.has("key") ? secret_key_in(arguments.text("key")) : "";
   std::vector<std::string> allowed;
   for (const std::string& file : arguments.all("allow")) {
@@ -38,9 +30,31 @@ void start_listening(const Arguments& arguments, const World& world, std::uint32
                                     .secret_key = secret.empty() ? nullptr : secret.c_str(),
                                     .allowed_keys = raw_allowed.data(),
                                     .allowed_key_count = static_cast<std::uint32_t>(allowed.size()),
-                                    .speed = arguments.positive("speed", 0)};
+                                    .speed = pace != nullptr ? pace->speed : 0};
   succeed(tumult_listen(world.raw(), &options));
+}
+
+}  // namespace
+
+void start_listening(const Arguments& arguments, const World& world, const tumult_pace* pace) {
+  if (!arguments.has("listen")) {
+    for (const char* option : {"control", "key", "allow", "paused"}) {
+      if (arguments.has(option)) throw Error(join("--", option, " needs --listen"));
+    }
+    return;
+  }
+  if (arguments.has("paused") && !arguments.has("control"))
+    throw Error("--paused needs --control, or nobody could resume");
+  listen_at(arguments.text("listen"), arguments, world, pace);
   print_error(join("listening on ", tumult_endpoint(world.raw()), arguments.has("control") ? "" : " (read-only)"));
+}
+
+void move_listening(const Arguments& arguments, const World& from, const World& to) {
+  if (!arguments.has("listen")) return;
+  const std::string endpoint = tumult_endpoint(from.raw());
+  const tumult_pace pace = *tumult_get_pace(from.raw());
+  tumult_stop_listening(from.raw());
+  listen_at(endpoint, arguments, to, &pace);
 }
 
 }  // namespace tumult::cli

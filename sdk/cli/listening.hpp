@@ -11,7 +11,10 @@ namespace tumult::cli {
 
 std::vector<Option> link_options();
 
-/// Acts on those options. `flags` are the TUMULT_LINK_ flags that do not come from them.
-void start_listening(const Arguments& arguments, const World& world, std::uint32_t flags);
+/// Acts on those options. `pace` is the one to start at, or null if time does not run by itself.
+void start_listening(const Arguments& arguments, const World& world, const tumult_pace* pace);
+
+/// Serves another world at the same address and pace, if the first is being served.
+void move_listening(const Arguments& arguments, const World& from, const World& to);
 
 }  // namespace tumult::cli

@@ -25,15 +25,25 @@ std::vector<Value> items_of(Value list) {
 
 }  // namespace
 
-Narrator::Narrator(const World& world, bool tells_story)
-    : description_(world.call("describe")), first_tick_(world.tick()) {
+Narrator::Narrator(const World& world, bool tells_story) : first_tick_(world.tick()), tells_story_(tells_story) {
+  attend(world);
+  const std::filesystem::path file(description_["scenario"].text());
+  const std::string name = (file.parent_path().filename() / file.stem()).generic_string();
+  fmt::print("{}, seed {}\n", inked(Ink::bold, name), description_["seed"].text());
+  if (description_["description"]) fmt::print("{}\n", inked(Ink::dim, description_["description"].text()));
+  if (tells_story) fmt::print("\n");
+}
+
+void Narrator::attend(const World& world) {
+  description_ = world.call("describe");
   for (const Value topic : description_["topics"]) {
-    if (tells_story && declares_text(topic)) told_.emplace(topic["name"].text(), Ink::plain);
+    if (tells_story_ && declares_text(topic)) told_.emplace(topic["name"].text(), Ink::plain);
   }
   for (const Value view : description_["views"]) {
     const std::string_view kind = view["kind"].text();
     if (kind == "series") {
-      charts_.push_back({view});
+      const auto same = [view](const Chart& chart) { return chart.view["name"].text() == view["name"].text(); };
+      if (std::none_of(charts_.begin(), charts_.end(), same)) charts_.push_back({Document(Json().value(view).text())});
       world.subscribe(std::string(view["topic"].text()));
     }
     const auto told = told_.find(view["topic"].text());
@@ -43,12 +53,6 @@ Narrator::Narrator(const World& world, bool tells_story)
     if (kind == "decisions") told->second = Ink::dim;
   }
   for (const auto& topic : told_) world.subscribe(topic.first);
-
-  const std::filesystem::path file(description_["scenario"].text());
-  const std::string name = (file.parent_path().filename() / file.stem()).generic_string();
-  fmt::print("{}, seed {}\n", inked(Ink::bold, name), description_["seed"].text());
-  if (description_["description"]) fmt::print("{}\n", inked(Ink::dim, description_["description"].text()));
-  if (tells_story) fmt::print("\n");
 }
 
 void Narrator::follow(const World& world) {

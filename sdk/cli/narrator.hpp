@@ -13,6 +13,8 @@ class Narrator {
  public:
   Narrator(const World& world, bool tells_story);
 
+  /// Listens to a world that goes on from the last one.
+  void attend(const World& world);
   /// Takes the records published since it last did.
   void follow(const World& world);
   /// Prints the closing summary.
@@ -20,7 +22,7 @@ class Narrator {
 
  private:
   struct Chart {
-    Value view;
+    Document view;
     std::vector<std::string> names;  // In order of appearance.
     std::map<std::string, Sparkline> lines;
   };
@@ -31,6 +33,7 @@ class Narrator {
   std::map<std::string, Ink, std::less<>> told_;  // By topic.
   std::vector<Chart> charts_;
   Tick first_tick_;
+  bool tells_story_;
 };
 
 /// Prints the time that each system took.

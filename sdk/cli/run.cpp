@@ -14,6 +14,7 @@
 #include "subcommands.hpp"
 #include "system.hpp"
 #include "terminal.hpp"
+#include "watcher.hpp"
 
 namespace tumult::cli {
 namespace {
@@ -38,21 +39,37 @@ void print_json(const World& world, bool profiled) {
 
 ExitStatus run_scenario(const Arguments& arguments) {
   if (arguments.has("save")) require_folder_of(arguments.text("save"));
-  const World world = open_world(arguments, options_of(arguments));
-  const Tick until = last_tick(arguments, world);
+  Options options = options_of(arguments);
+  const bool watching = arguments.has("watch");
+  if (watching && (arguments.has("record") || arguments.has("report"))) {
+    throw Error("a recording or a report is of one content, so --watch cannot make one");
+  }
+  if (watching) options.flags |= TUMULT_FRESH_PLUGINS;
+  World world = open_world(arguments, options);
+  Tick until = last_tick(arguments, world);
+  std::optional<Watcher> watcher;
+  if (watching) watcher.emplace(options, world);
   std::optional<RunReport> report;
   if (arguments.has("report")) report.emplace(arguments, world);
   std::optional<Narrator> narrator;
   if (!arguments.has("json")) narrator.emplace(world, !arguments.has("quiet"));
 
   catch_interrupts();
-  start_listening(arguments, world, TUMULT_LINK_PACED);
-  Pace pace(arguments.positive("speed", 0));
+  const tumult_pace first_pace{sizeof(first_pace), arguments.has("paused") ? 1U : 0U,
+                               arguments.positive("speed", watching ? 1 : 0)};
+  start_listening(arguments, world, &first_pace);
+  Pace pace(first_pace.speed);
   const Clock::time_point started = Clock::now();
   while (world.tick() < until && !world.ended() && !interrupted()) {
     // A client may have stepped meanwhile.
     if (pace.due(world) && world.tick() < until) world.step();
     if (narrator) narrator->follow(world);
+    if (std::optional<World> successor = watcher ? watcher->successor(world) : std::nullopt) {
+      move_listening(arguments, world, *successor);
+      world = std::move(*successor);
+      until = last_tick(arguments, world);
+      if (narrator) narrator->attend(world);
+    }
   }
   const std::chrono::duration<double> taken = Clock::now() - started;
 
@@ -80,6 +97,8 @@ Subcommand run_subcommand() {
                                   {"save", "FILE", "Save when the run stops, also after Ctrl-C"},
                                   {"speed", "X", "Run at X times real time (default: unlimited)"},
                                   {"paused", nullptr, "Wait for a client with control to resume or step"},
+                                  {"watch", nullptr,
+                                   "Reload changed content and plugins, keeping the state; --speed is 1 unless given"},
                                   {"report", "FILE.html", "Write the run as one web page"},
                                   {"quiet", nullptr, "Print only the closing summary"},
                                   {"json", nullptr, "Print only the time, hash and outcomes, as JSON"}},

@@ -33,6 +33,10 @@ static class BindingTest
             Expect(names.Items[0].Text == "蜘蛛", "text survives in both directions");
             Expect(Refusal(() => world.Command("stp")).Contains("did you mean `step`"), "a refusal gives its reason");
             Expect(Refusal(() => world.Column("crew", "name")).Contains("does not hold f32"), "a column's type is checked");
+            Expect(Refusal(() => world.Listen("nonsense")) != "", "a bad endpoint is refused");
+            world.Listen("ipc://link");
+            world.Serve();
+            Expect(world.Command("describe")["publisher"].Text.StartsWith("ipc://"), "monitors can attach");
             Expect(world.Ended == null, "the scenario goes on");
         }
         Expect(Refusal(() => World.FromText("tik: 1s")).Contains("1:1: error"), "bad content is named by its place");

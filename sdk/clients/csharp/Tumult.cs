@@ -174,6 +174,23 @@ namespace Tumult
         public void Record(string path) => Native.Check(Native.tumult_record(Handle, Native.Utf8(path), 0));
 
         public void StopRecording() => Native.Check(Native.tumult_stop_recording(Handle));
+
+        /// <summary>Lets `tumult monitor` attach at a loopback or ipc endpoint. Then call Serve every frame.</summary>
+        public void Listen(string endpoint, bool control = false)
+        {
+            GCHandle text = GCHandle.Alloc(Native.Utf8(endpoint), GCHandleType.Pinned);
+            var options = new Native.LinkOptions
+            {
+                Size = (uint)Marshal.SizeOf<Native.LinkOptions>(),
+                Flags = control ? 1u : 0u,
+                Endpoint = text.AddrOfPinnedObject(),
+            };
+            int status = Native.tumult_listen(Handle, ref options);
+            text.Free();
+            Native.Check(status);
+        }
+
+        public void Serve() => Native.Check(Native.tumult_serve(Handle, 0));
     }
 
     /// <summary>The C API. A struct here may stop short of the fields that are not used.</summary>
@@ -202,6 +219,15 @@ namespace Tumult
             public uint Size, Flags;
             public IntPtr Scenario, Text, Settings, PluginFolders;
             public uint SettingCount, PluginFolderCount, Threads;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct LinkOptions
+        {
+            public uint Size, Flags;
+            public IntPtr Endpoint, SecretKey, AllowedKeys;
+            public uint AllowedKeyCount;
+            public double Speed;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -275,6 +301,8 @@ namespace Tumult
         [DllImport(Library)] public static extern int tumult_load(WorldHandle world, byte[] bytes, ulong length);
         [DllImport(Library)] public static extern int tumult_record(WorldHandle world, byte[] path, uint hashEvery);
         [DllImport(Library)] public static extern int tumult_stop_recording(WorldHandle world);
+        [DllImport(Library)] public static extern int tumult_listen(WorldHandle world, ref LinkOptions options);
+        [DllImport(Library)] public static extern int tumult_serve(WorldHandle world, double waitSeconds);
         [DllImport(Library)] public static extern IntPtr tumult_parse_json(IntPtr json, ulong length);
         [DllImport(Library)] public static extern void tumult_free_json(IntPtr value);
     }

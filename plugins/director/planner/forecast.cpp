@@ -66,7 +66,6 @@ void Forecast::play(Plan& plan) {
   plan.cost = 0;
   for (const Pick& pick : plan.all()) {
     const Option& option = game.options[pick.option];
-    plan.cost += option.price * game.discount[pick.step];
     for (std::size_t edge = 0; edge <= spans; ++edge) {
       const int step = pick.step + option.warning + span_edges[edge];
       if (step >= horizon) break;

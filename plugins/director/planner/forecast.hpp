@@ -31,6 +31,7 @@ struct Option {
   int spacing = 0;
   std::uint32_t left = 0;
   float price = 0;
+  float risk = 0;  ///< The variance of its true size, as a share of the expected.
   std::uint32_t first_push = 0;
   std::uint32_t last_push = 0;
 };
@@ -93,7 +94,7 @@ class Forecast {
 
   explicit Forecast(const Problem& problem) : problem_(problem) {}
 
-  /// Sets the plan's cost, and keeps its levels for what follows.
+  /// Sets the plan's cost to that of its misses, and keeps its levels for what follows.
   void play(Plan& plan);
   float level(int step, std::uint32_t metric) const { return levels_[step * problem_.width + metric]; }
   /// For each metric and step, how the cost of the plan last played grows with a lasting rise in rate from that step.

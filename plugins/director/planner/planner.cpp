@@ -7,14 +7,18 @@ namespace tumult::director {
 namespace {
 
 /// How much less each step matters than the one before, as the forecast grows less sure.
-constexpr float patience = 0.96F;
+constexpr float patience = 0.985F;
 
 // Prices, in the cost of one step at one unit from the goal.
 constexpr double least_price = 0.02;
-constexpr double price_of_whim = 0.1;
-constexpr double price_of_repeating = 0.05;
-constexpr double price_of_familiarity = 0.3;
+constexpr double price_of_whim = 0.06;
+constexpr double price_of_repeating = 0.04;
+constexpr double price_of_familiarity = 0.08;
 constexpr double price_of_disfavour = 0.2;
+
+// The variance of an occurrence's size: what is always left, and what a designer's guess adds.
+constexpr double risk_of_luck = 0.04;
+constexpr double risk_of_guess = 0.3;
 
 /// Keeps squares of wild amounts within a float.
 float bounded(double amount) { return static_cast<float>(std::clamp(amount, -1e12, 1e12)); }
@@ -181,6 +185,8 @@ void Planner::set_prices(const Decision& decision) {
                             price_of_familiarity * watched / (watched + 1);
     option.price =
         bounded(known_.settings.variety * sameness - price_of_disfavour * math::log(decision.weights[option.event]));
+    const double experience = watched + (known_.model.taught(option.event) ? 2 : 0);
+    option.risk = bounded(risk_of_luck + risk_of_guess / ((experience + 1) * (experience + 1)));
     cheapest = std::min(cheapest, option.price);
   }
   for (Option& option : problem_.options) option.price = bounded(unit_cost * (option.price - cheapest + least_price));

@@ -23,8 +23,14 @@ int Search::below(int count) {
   return static_cast<int>((scramble(luck_) >> 32U) * static_cast<std::uint64_t>(count) >> 32U);
 }
 
+float Search::toll(Pick pick) const {
+  const Option& option = problem_.options[pick.option];
+  return option.price * problem_.discount[pick.step] + option.risk * curvature_[pick.option][pick.step];
+}
+
 void Search::play(Plan& plan) {
   forecast_.play(plan);
+  for (const Pick& pick : plan.all()) plan.cost += toll(pick);
   --work_left_;
 }
 
@@ -96,7 +102,7 @@ void Search::rank(const Plan& plan, Steps window, bool boldly) {
       }
       work_left_ -= (option.last_push - option.first_push + 2) / pushes_per_play;
       for (int step = first; step < first + 4 && step < horizon; ++step) {
-        const float gain = -change[step - first] - option.price * problem_.discount[step];
+        const float gain = -change[step - first] - toll({index, step});
         if ((room >> step & 1U) != 0 && gain > best.gain) best = {gain, {index, step}};
       }
       room &= ~steps_between(first, first + 4);
@@ -152,7 +158,6 @@ void Search::rebuild(Plan& best) {
 
 /// Moves a run of picks by a step, or swaps two neighbours.
 void Search::nudge(Plan& best) {
-  --work_left_;
   if (best.length == 0) return;
   Plan moved = best;
   const int first = below(static_cast<int>(best.length));
@@ -167,7 +172,7 @@ void Search::nudge(Plan& best) {
   for (const Pick& pick : moved.all()) {
     if (!add(trial, pick)) return;
   }
-  forecast_.play(trial);
+  play(trial);
   if (trial.cost < best.cost) best = trial;
 }
 
@@ -208,7 +213,7 @@ Plan Search::opening_with(const Plan& plan, std::optional<std::uint32_t> option)
 
 bool Search::breaks_a_limit(std::uint32_t option) {
   const auto highest = [this](Plan plan, std::uint32_t metric) {
-    play(plan);
+    forecast_.play(plan);
     float level = forecast_.level(0, metric);
     for (int step = 1; step < horizon; ++step) level = std::max(level, forecast_.level(step, metric));
     return level;

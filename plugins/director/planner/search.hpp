@@ -29,6 +29,8 @@ class Search {
   void measure_curvature();
   Steps room_for(const Plan& plan, std::uint32_t option) const;
   bool add(Plan& plan, Pick pick) const;
+  /// What a pick costs beyond its expected effect.
+  float toll(Pick pick) const;
   void play(Plan& plan);
   void rank(const Plan& plan, Steps window, bool boldly);
   bool fill(Plan& plan, Steps window, bool boldly);

@@ -80,13 +80,18 @@ constexpr std::size_t snapshot_rows = 100'000;
 /// A few snapshots are always on their way, so that sending and receiving overlap.
 template <class Publish>
 void time_snapshots(benchmark::State& state, zmq::socket_t& subscriber, Publish publish) {
-  for (int ahead = 0; ahead < 4; ++ahead) publish();
+  constexpr int ahead = 4;
   std::vector<zmq::message_t> frames;
-  for ([[maybe_unused]] auto snapshot : state) {
-    publish();
+  const auto receive = [&] {
     frames.clear();
     benchmark::DoNotOptimize(zmq::recv_multipart(subscriber, std::back_inserter(frames)));
+  };
+  for (int count = 0; count < ahead; ++count) publish();
+  for ([[maybe_unused]] auto snapshot : state) {
+    publish();
+    receive();
   }
+  for (int count = 0; count < ahead; ++count) receive();
   state.SetBytesProcessed(state.iterations() * snapshot_rows * 4 * sizeof(float));
   if (frames.size() != 4 || frames[3].size() != snapshot_rows * sizeof(float))
     state.SkipWithError("a snapshot is wrong");
@@ -100,6 +105,7 @@ void snapshots_from_a_world(benchmark::State& state) {
   bench.listen(world);
   zmq::socket_t subscriber = bench.subscribe({R"(watch{"columns":["agents.position","agents.hunger"],"every":"0s"})"});
   serve_until_readable(world, subscriber);
+  zmq::multipart_t present_state(subscriber);
   time_snapshots(state, subscriber, [&] { world.step(); });
 }
 

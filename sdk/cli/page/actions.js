@@ -3,10 +3,16 @@
 /** An input for a parameter, with `read()` giving its value, or undefined if it was left empty. */
 function inputFor(param) {
   const kind = param.type.split(' ')[0];
-  const hint = param.default == null ? (kind === 'duration' ? `${param.name}, as 30s` : param.name) : show(param.default);
+  const hint =
+    param.default == null ? (kind === 'duration' ? `${param.name}, as 30s` : param.name) : show(param.default);
   const choices = kind === 'bool' ? ['true', 'false'] : /^(one|name) of /.test(param.type) && param.choices;
-  const input = choices ? el('select', !param.required && option('', `(${hint})`), choices.map(name => option(name)))
-                        : el('input', {placeholder: hint, required: param.required, size: 6});
+  const input = choices
+    ? el(
+        'select',
+        !param.required && option('', `(${hint})`),
+        choices.map(name => option(name)),
+      )
+    : el('input', {placeholder: hint, required: param.required, size: 6});
   const plainText = !param.type.includes(' or ') && ['one', 'name', 'text', 'expression', 'duration'].includes(kind);
   input.read = () => {
     if (input.value === '') return undefined;
@@ -49,7 +55,12 @@ function actionForm(app, view, fixed = {}, onResult = null) {
     if (result !== undefined) onResult?.(result);
   };
   const shape = ['form.lone', 'form.inline'][params.length] ?? 'form';
-  return el(shape, {onsubmit}, inputs.map(input => el('label', el('span', words(input.name)), input)), submit);
+  return el(
+    shape,
+    {onsubmit},
+    inputs.map(input => el('label', el('span', words(input.name)), input)),
+    submit,
+  );
 }
 
 /** Sections of actions, one for each `group`. */
@@ -66,12 +77,20 @@ class CommandsTab {
   constructor(app) {
     const needsFrames = /^(snapshot\.|state\.(save|load)$)/;
     const commands = [...app.run.commands.values()].filter(command => !needsFrames.test(command.name));
-    this.element = el('.tab', el('.scroll.commands', commands.map(command => {
-      const output = el('pre');
-      const view = {name: command.changes_state ? 'Send' : 'Ask', command: command.name};
-      const form = actionForm(app, view, {}, result => fill(output, JSON.stringify(result, null, 1).slice(0, 20000)));
-      return el('.card', el('h1', command.name), el('p.dim', command.help), form, output);
-    })));
+    this.element = el(
+      '.tab',
+      el(
+        '.scroll.commands',
+        commands.map(command => {
+          const output = el('pre');
+          const view = {name: command.changes_state ? 'Send' : 'Ask', command: command.name};
+          const form = actionForm(app, view, {}, result =>
+            fill(output, JSON.stringify(result, null, 1).slice(0, 20000)),
+          );
+          return el('.card', el('h1', command.name), el('p.dim', command.help), form, output);
+        }),
+      ),
+    );
   }
 
   draw() {}

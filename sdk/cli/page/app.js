@@ -13,11 +13,14 @@ class App {
     addEventListener('resize', () => this.refresh());
     addEventListener('keydown', event => event.key === 'Escape' && this.select(null));
     // A click is lost if its element is replaced between the press and the release.
-    addEventListener('pointerdown', event => this.pressed = !event.target.closest('.stage, input, select'), true);
-    for (const type of ['pointerup', 'pointercancel', 'blur']) addEventListener(type, () => this.pressed = false, true);
+    addEventListener('pointerdown', event => (this.pressed = !event.target.closest('.stage, input, select')), true);
+    for (const type of ['pointerup', 'pointercancel', 'blur'])
+      addEventListener(type, () => (this.pressed = false), true);
   }
 
-  clock(seconds) { return clock(seconds, this.run.description.tick < 1 ? 1 : 0); }
+  clock(seconds) {
+    return clock(seconds, this.run.description.tick < 1 ? 1 : 0);
+  }
 
   refresh() {
     this.#stale = true;
@@ -44,7 +47,7 @@ class App {
 
   /** Makes the panes for a new run. The viewer stays on the same tab. */
   #build() {
-    const run = this.run = this.source.run;
+    const run = (this.run = this.source.run);
     this.selection = null;
     for (const chart of this.tabs?.find(tab => tab.charts)?.charts.values() ?? []) chart.graph?.destroy();
     [this.inspector, this.rail, this.log] = [new Inspector(this), new Rail(this), new Log(this)];
@@ -52,7 +55,11 @@ class App {
     if (run.views('dots').length && !run.views('series').length) kinds.reverse();
     this.tabs = [...kinds, TablesTab, ...(this.source.live ? [CommandsTab] : [])].map(Tab => new Tab(this));
     this.buttons = this.tabs.map(tab => el('button', {role: 'tab', onclick: () => this.#open(tab)}, tab.name));
-    fill(document.querySelector('main'), el('nav', {role: 'tablist'}, this.buttons), this.tabs.map(tab => tab.element));
+    fill(
+      document.querySelector('main'),
+      el('nav', {role: 'tablist'}, this.buttons),
+      this.tabs.map(tab => tab.element),
+    );
     this.#open(this.tabs.find(tab => tab.name === this.tab?.name) ?? this.tabs[0]);
   }
 
@@ -83,7 +90,7 @@ class App {
   }
 
   async keepDrawing() {
-    for (let last = performance.now();;) {
+    for (let last = performance.now(); ;) {
       const began = performance.now();
       this.transport.advance((began - last) / 1000);
       last = began;
@@ -96,7 +103,7 @@ class App {
       }
       // Resting twice as long as the work took keeps a large world from being slowed by its monitor.
       const rest = Math.max(this.source.live ? 100 : 30, 2 * (performance.now() - began));
-      await new Promise(wake => setTimeout(this.#wake = wake, rest));
+      await new Promise(wake => setTimeout((this.#wake = wake), rest));
     }
   }
 }

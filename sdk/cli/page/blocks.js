@@ -1,55 +1,90 @@
 // The blocks that a panel's answer is made of, as docs/views.md lists them.
 
 function track(share, colour, mark) {
-  return el('.track', el('i', {style: {width: percent(share), background: colour}}),
-            mark != null && el('u', {style: {left: percent(mark)}}));
+  return el(
+    '.track',
+    el('i', {style: {width: percent(share), background: colour}}),
+    mark != null && el('u', {style: {left: percent(mark)}}),
+  );
 }
 
 const cell = value => el(typeof value === 'number' ? 'td.number' : 'td', value instanceof Node ? value : show(value));
-const timeOfDay = seconds => `${twoDigits(seconds / 3600 % 24)}:${twoDigits(seconds / 60 % 60)}`;
+const timeOfDay = seconds => `${twoDigits((seconds / 3600) % 24)}:${twoDigits((seconds / 60) % 60)}`;
 
 const blocks = {
   text: text => el('p', text),
 
-  facts: facts => el('dl.facts', Object.entries(facts).map(([name, value]) => [el('dt', words(name)), el('dd', show(value))])),
+  facts: facts =>
+    el(
+      'dl.facts',
+      Object.entries(facts).map(([name, value]) => [el('dt', words(name)), el('dd', show(value))]),
+    ),
 
-  bars: bars => el('.bars', bars.map(({label, value, min = 0, max = 100, mark, colour}) => {
-    const share = amount => (amount - min) / (max - min || 1);
-    const past = mark != null && value > mark;
-    return [
-      el('span', {title: label}, label),
-      track(share(value), colourOf(colour ?? (past ? 'amber' : 'blue')), mark == null ? null : share(mark)),
-      el('span.number', show(value)),
-    ];
-  })),
+  bars: bars =>
+    el(
+      '.bars',
+      bars.map(({label, value, min = 0, max = 100, mark, colour}) => {
+        const share = amount => (amount - min) / (max - min || 1);
+        const past = mark != null && value > mark;
+        return [
+          el('span', {title: label}, label),
+          track(share(value), colourOf(colour ?? (past ? 'amber' : 'blue')), mark == null ? null : share(mark)),
+          el('span.number', show(value)),
+        ];
+      }),
+    ),
 
-  tree: nodes => el('', nodes.map(({label, depth, state, note}) => {
-    const known = ['running', 'success', 'failure'].includes(state) ? state : '';
-    return el(`.node.${known}`, {title: note ?? '', style: {paddingLeft: `${depth * 12}px`}}, label,
-              note && el('span.dim', ` ${note}`));
-  })),
+  tree: nodes =>
+    el(
+      '',
+      nodes.map(({label, depth, state, note}) => {
+        const known = ['running', 'success', 'failure'].includes(state) ? state : '';
+        return el(
+          `.node.${known}`,
+          {title: note ?? '', style: {paddingLeft: `${depth * 12}px`}},
+          label,
+          note && el('span.dim', ` ${note}`),
+        );
+      }),
+    ),
 
-  table: ({columns, rows, chosen}) => el(
-      'table', el('tr', columns.map((name, at) => el(typeof rows[0]?.[at] === 'number' ? 'th.number' : 'th', name))),
-      rows.map((row, at) => el(at === chosen ? 'tr.chosen' : 'tr', row.map(cell)))),
+  table: ({columns, rows, chosen}) =>
+    el(
+      'table',
+      el(
+        'tr',
+        columns.map((name, at) => el(typeof rows[0]?.[at] === 'number' ? 'th.number' : 'th', name)),
+      ),
+      rows.map((row, at) => el(at === chosen ? 'tr.chosen' : 'tr', row.map(cell))),
+    ),
 
   timeline: ({from, to, now, spans}) => {
     const share = time => (time - from) / (to - from || 1);
     const colour = span => colourOf(span.label, 'spans');
-    const bands = spans.map(span => el('.band', {
-      title: span.label,
-      style: {left: percent(share(span.from)), right: percent(1 - share(span.to)), background: `${colour(span)}70`},
-    }));
-    return el('', el('.strip.day', bands, now != null && el('u', {style: {left: percent(share(now))}})),
-              spans.map(span => el(span.from <= now && now < span.to ? '' : '.dim', swatch(colour(span)),
-                                   `${timeOfDay(span.from)}–${timeOfDay(span.to)}  ${span.label}`)));
+    const bands = spans.map(span =>
+      el('.band', {
+        title: span.label,
+        style: {left: percent(share(span.from)), right: percent(1 - share(span.to)), background: `${colour(span)}70`},
+      }),
+    );
+    return el(
+      '',
+      el('.strip.day', bands, now != null && el('u', {style: {left: percent(share(now))}})),
+      spans.map(span =>
+        el(
+          span.from <= now && now < span.to ? '' : '.dim',
+          swatch(colour(span)),
+          `${timeOfDay(span.from)}–${timeOfDay(span.to)}  ${span.label}`,
+        ),
+      ),
+    );
   },
 };
 
 /** A panel's section, or null if its answer has nothing to show. */
 function panel(view, answer) {
   const parts = Object.entries(isMap(answer) ? answer : {})
-                    .filter(([key, value]) => own(blocks, key) && value != null && value.length !== 0)
-                    .map(([key, value]) => el('.block', blocks[key](value)));
+    .filter(([key, value]) => own(blocks, key) && value != null && value.length !== 0)
+    .map(([key, value]) => el('.block', blocks[key](value)));
   return parts.length ? Object.assign(section(view.name, parts), {title: view.help ?? ''}) : null;
 }

@@ -8,18 +8,26 @@ class Chart {
     this.reading = el('');
     this.canvas = el('');
     this.plot = el('.plot', this.canvas);
-    this.element = el('.lane', el('.name', {title: `${view.name}: ${name}`}, swatch(this.colour), name, this.reading), this.plot);
+    this.element = el(
+      '.lane',
+      el('.name', {title: `${view.name}: ${name}`}, swatch(this.colour), name, this.reading),
+      this.plot,
+    );
   }
 
-  valueIn(record) { return own(record[this.view.values], this.name) ?? null; }
-  goalIn(record) { return own(record[this.view.goal], this.name); }
+  valueIn(record) {
+    return own(record[this.view.values], this.name) ?? null;
+  }
+  goalIn(record) {
+    return own(record[this.view.goal], this.name);
+  }
 
   draw(records, span) {
     this.records = records.slice(Math.max(0, countUntil(records, span[0]) - 1), countUntil(records, span[1]) + 1);
     const points = this.records.map(record => [record.time, this.valueIn(record)]);
     let [low, high] = [0, 0];
     for (const record of this.records) {
-      for (const value of [this.valueIn(record), ...rangeOf(this.goalIn(record)) ?? []].filter(Number.isFinite)) {
+      for (const value of [this.valueIn(record), ...(rangeOf(this.goalIn(record)) ?? [])].filter(Number.isFinite)) {
         [low, high] = [Math.min(low, value), Math.max(high, value)];
       }
     }
@@ -30,13 +38,24 @@ class Chart {
       file: points.length ? points : [[span[0], null]],
       dateWindow: span,
       drawPoints: points.length === 1,
-      axes: {x: {drawAxis: false, drawGrid: false}, y: {valueRange: [low - margin, high + margin], ticker: () => ticks, axisLabelWidth: axisWidth - 6}},
+      axes: {
+        x: {drawAxis: false, drawGrid: false},
+        y: {valueRange: [low - margin, high + margin], ticker: () => ticks, axisLabelWidth: axisWidth - 6},
+      },
     };
     this.graph ??= new Dygraph(this.canvas, options.file, {
       ...options,
-      labels: ['time', 'value'],  // Dygraph writes labels as markup, so it is never given a name from content.
-      legend: 'never', color: this.colour, strokeWidth: 1.5, fillGraph: true, fillAlpha: 0.1, highlightCircleSize: 0,
-      axisLineColor: 'transparent', gridLineColor: theme.get('line'), axisLabelFontSize: 10, xRangePad: 0,
+      labels: ['time', 'value'], // Dygraph writes labels as markup, so it is never given a name from content.
+      legend: 'never',
+      color: this.colour,
+      strokeWidth: 1.5,
+      fillGraph: true,
+      fillAlpha: 0.1,
+      highlightCircleSize: 0,
+      axisLineColor: 'transparent',
+      gridLineColor: theme.get('line'),
+      axisLabelFontSize: 10,
+      xRangePad: 0,
       underlayCallback: (pen, area, graph) => this.underlay(pen, area, graph),
       zoomCallback: (from, to) => this.timeline.zoom([from, to]),
     });
@@ -48,19 +67,30 @@ class Chart {
 
   underlay(pen, area, graph) {
     const {bands, marks, cursor} = this.timeline;
-    const [x, y] = [time => graph.toDomXCoord(time), value => clamp(graph.toDomYCoord(clamp(value, -1e30, 1e30)), area.y - 2, area.y + area.h + 2)];
-    const column = (from, width, colour) => Object.assign(pen, {fillStyle: colour}).fillRect(from, area.y, width, area.h);
+    const [x, y] = [
+      time => graph.toDomXCoord(time),
+      value => clamp(graph.toDomYCoord(clamp(value, -1e30, 1e30)), area.y - 2, area.y + area.h + 2),
+    ];
+    const column = (from, width, colour) =>
+      Object.assign(pen, {fillStyle: colour}).fillRect(from, area.y, width, area.h);
     pen.save();
     for (const band of bands) column(x(band.from), x(band.to) - x(band.from), `${band.colour}0e`);
     for (const mark of marks) column(Math.round(x(mark.time)), 1, `${theme.get('amber')}22`);
 
     const edges = new Path2D();
-    const stretches = this.records.filter((record, at) => at === 0 || String(this.goalIn(record)) !== String(this.goalIn(this.records[at - 1])));
+    const stretches = this.records.filter(
+      (record, at) => at === 0 || String(this.goalIn(record)) !== String(this.goalIn(this.records[at - 1])),
+    );
     stretches.forEach((record, at) => {
       const goal = rangeOf(this.goalIn(record));
       if (!goal) return;
       const [from, to] = [x(record.time), x(stretches[at + 1]?.time ?? this.timeline.app.source.end)];
-      Object.assign(pen, {fillStyle: `${theme.get('text')}12`}).fillRect(from, y(goal[1]), to - from, y(goal[0]) - y(goal[1]));
+      Object.assign(pen, {fillStyle: `${theme.get('text')}12`}).fillRect(
+        from,
+        y(goal[1]),
+        to - from,
+        y(goal[0]) - y(goal[1]),
+      );
       for (const edge of new Set(goal.filter(Number.isFinite))) {
         edges.moveTo(from, Math.round(y(edge)) + 0.5);
         edges.lineTo(to, Math.round(y(edge)) + 0.5);
@@ -75,7 +105,11 @@ class Chart {
   read(time) {
     const record = latest(this.records, time);
     const goal = record && this.goalIn(record);
-    fill(this.reading, el('b', show(record && this.valueIn(record))), goal != null && el('small', `goal ${showGoal(goal)}`));
+    fill(
+      this.reading,
+      el('b', show(record && this.valueIn(record))),
+      goal != null && el('small', `goal ${showGoal(goal)}`),
+    );
   }
 }
 
@@ -90,8 +124,12 @@ class TimelineTab {
   constructor(app) {
     this.app = app;
     const refresh = () => app.refresh();
-    this.window = el('select', {onchange: () => this.zoom(null), ariaLabel: 'Time in sight'}, option(Infinity, 'Whole run'),
-                     [1, 5, 30, 120].map(minutes => option(minutes * 60, `Last ${minutes} min`)));
+    this.window = el(
+      'select',
+      {onchange: () => this.zoom(null), ariaLabel: 'Time in sight'},
+      option(Infinity, 'Whole run'),
+      [1, 5, 30, 120].map(minutes => option(minutes * 60, `Last ${minutes} min`)),
+    );
     this.group = el('select', {onchange: refresh, ariaLabel: 'Whose'});
     this.filter = el('input', {type: 'search', placeholder: 'Filter charts', oninput: refresh});
     this.hint = el('span.dim');
@@ -99,7 +137,7 @@ class TimelineTab {
     this.list = el('.charts', {
       onmousemove: event => this.readAll(this.timeAt(event)),
       onmouseleave: () => this.readAll(null),
-      onpointerdown: event => this.pressedAt = event.clientX,
+      onpointerdown: event => (this.pressedAt = event.clientX),
       onclick: event => Math.abs(event.clientX - this.pressedAt) < 3 && this.pick(this.timeAt(event)),
       ondblclick: () => this.zoom(null),
     });
@@ -114,7 +152,10 @@ class TimelineTab {
   /** The left edge and the width of the plots, in pixels. */
   get frame() {
     const [names, padding] = [128, 19];
-    return [this.strips.getBoundingClientRect().left + names + axisWidth, Math.max(50, this.strips.clientWidth - names - axisWidth - padding)];
+    return [
+      this.strips.getBoundingClientRect().left + names + axisWidth,
+      Math.max(50, this.strips.clientWidth - names - axisWidth - padding),
+    ];
   }
 
   timeAt(event) {
@@ -124,7 +165,10 @@ class TimelineTab {
 
   readAll(time) {
     this.hovered = time;
-    fill(this.hint, time == null ? 'Dashed: goal · drag to zoom · click for the decision' : `At ${this.app.clock(time)}`);
+    fill(
+      this.hint,
+      time == null ? 'Dashed: goal · drag to zoom · click for the decision' : `At ${this.app.clock(time)}`,
+    );
     for (const chart of this.charts.values()) chart.read(time ?? this.cursor ?? this.app.source.time);
   }
 
@@ -149,10 +193,15 @@ class TimelineTab {
       const seen = run.records(view.topic).map(record => show(record[view.group]));
       this.groups.set(view.group, [...new Set([...listIn(this.groups, view.group), ...seen])]);
     }
-    const choices = [...this.groups].filter(([, all]) => all.length > 1).flatMap(([field, all]) => all.slice(0, 200).map(each => [field, each]));
+    const choices = [...this.groups]
+      .filter(([, all]) => all.length > 1)
+      .flatMap(([field, all]) => all.slice(0, 200).map(each => [field, each]));
     const chosen = this.group.value;
-    redraw(this.group, choices, () => choices.map(
-        choice => Object.assign(option(JSON.stringify(choice), choice.join(' ')), {selected: JSON.stringify(choice) === chosen})));
+    redraw(this.group, choices, () =>
+      choices.map(choice =>
+        Object.assign(option(JSON.stringify(choice), choice.join(' ')), {selected: JSON.stringify(choice) === chosen}),
+      ),
+    );
     this.group.hidden = !choices.length;
   }
 
@@ -176,33 +225,49 @@ class TimelineTab {
     const lane = (view, strip) => el('.lane', el('.name.dim', {title: view.help ?? ''}, view.name), strip);
     const bands = app.run.views('bands').map(view => [view, bandsOf(view, this.recordsOf(view), span, app.source.end)]);
     this.bands = bands[0]?.[1] ?? [];
-    this.marks = thinOut(app.run.views('marks').flatMap(view => within(this.recordsOf(view), span)), span, width, 6);
-    fill(this.strips, lane({}, timeStrip(span, width)),
-         bands.map(([view, each]) => lane(view, bandStrip(app, each, span, width))),
-         app.run.views('marks').map(view => lane(view, markStrip(app, view, this.recordsOf(view), span, width))),
-         app.run.views('decisions').map(view => lane(view, decisionStrip(app, this.recordsOf(view), span, width))));
+    this.marks = thinOut(
+      app.run.views('marks').flatMap(view => within(this.recordsOf(view), span)),
+      span,
+      width,
+      6,
+    );
+    fill(
+      this.strips,
+      lane({}, timeStrip(span, width)),
+      bands.map(([view, each]) => lane(view, bandStrip(app, each, span, width))),
+      app.run.views('marks').map(view => lane(view, markStrip(app, view, this.recordsOf(view), span, width))),
+      app.run.views('decisions').map(view => lane(view, decisionStrip(app, this.recordsOf(view), span, width))),
+    );
   }
 
   namesOf(view, records) {
     const last = new Map(records.flatMap(record => Object.entries(record[view.values] ?? {})));
     const names = [...last.keys()].filter(name => name.toLowerCase().includes(this.filter.value.toLowerCase()));
-    const largest = new Set([...names].sort((a, b) => Math.abs(last.get(b)) - Math.abs(last.get(a))).slice(0, TimelineTab.mostCharts));
+    const largest = new Set(
+      [...names].sort((a, b) => Math.abs(last.get(b)) - Math.abs(last.get(a))).slice(0, TimelineTab.mostCharts),
+    );
     return names.filter(name => largest.has(name));
   }
 
   drawCharts() {
-    const wanted = new Map(this.app.run.views('series').flatMap(view => {
-      const records = this.recordsOf(view);
-      return this.namesOf(view, records).map(name => [`${view.name} ${name}`, {view, name, records}]);
-    }));
+    const wanted = new Map(
+      this.app.run.views('series').flatMap(view => {
+        const records = this.recordsOf(view);
+        return this.namesOf(view, records).map(name => [`${view.name} ${name}`, {view, name, records}]);
+      }),
+    );
     for (const [key, chart] of this.charts) {
       if (wanted.has(key)) continue;
       chart.graph?.destroy();
       this.charts.delete(key);
     }
-    for (const [key, {view, name}] of wanted) if (!this.charts.has(key)) this.charts.set(key, new Chart(this, view, name));
-    redraw(this.list, [...wanted.keys()],
-           () => (wanted.size ? [...wanted.keys()].map(key => this.charts.get(key).element) : el('.empty', 'No measurements to show.')));
+    for (const [key, {view, name}] of wanted)
+      if (!this.charts.has(key)) this.charts.set(key, new Chart(this, view, name));
+    redraw(this.list, [...wanted.keys()], () =>
+      wanted.size
+        ? [...wanted.keys()].map(key => this.charts.get(key).element)
+        : el('.empty', 'No measurements to show.'),
+    );
     for (const [key, {records}] of wanted) this.charts.get(key).draw(records, this.span);
   }
 }

@@ -47,8 +47,8 @@ function explainDecision(app, view, record) {
     el('section', heading(app, chosen ?? 'Nothing chosen', `${view.name} · ${app.clock(time)}`), text && el('p', text)),
     scored.length > 0 && section('Candidates', candidatesTable(record, scored, nameField)),
     numbers.length > 0 && section('Situation', numbersTable(numbers)),
-    refused.length > 0 && section('Refused', el('table', refused.map(
-        each => el('tr', el('td', each[nameField]), el('td.dim', each.refused))))),
+    refused.length > 0 && section('Refused', el('table', refused.map(({[nameField]: name, refused: why, ...more}) => el(
+        'tr', el('td', name), el('td.dim', why, Object.keys(more).length > 0 && ` (${words(show(more))})`)))))),
     facts.length > 0 && section('Details', blocks.facts(Object.fromEntries(facts))),
   ];
 }

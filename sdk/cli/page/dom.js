@@ -38,11 +38,26 @@ const own = (map, name) => (map != null && Object.hasOwn(map, name) ? map[name] 
 const words = name => name.replaceAll('_', ' ');
 
 const theme = new Map(
-    ['wall', 'floor', 'grey', 'red', 'amber', 'green', 'teal', 'blue', 'violet', 'pink', 'text', 'dim', 'page', 'line']
-        .map(name => [name, getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim()]));
+  [
+    'wall',
+    'floor',
+    'grey',
+    'red',
+    'amber',
+    'green',
+    'teal',
+    'blue',
+    'violet',
+    'pink',
+    'text',
+    'dim',
+    'page',
+    'line',
+  ].map(name => [name, getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim()]),
+);
 const hues = ['blue', 'amber', 'green', 'pink', 'violet', 'teal', 'red']
-                 .map(name => theme.get(name))
-                 .concat('#c3d86a', '#ff9d6e', '#8ea2ff', '#8fdcf5', '#d9b99b');
+  .map(name => theme.get(name))
+  .concat('#c3d86a', '#ff9d6e', '#8ea2ff', '#8fdcf5', '#d9b99b');
 const palettes = new Map();
 
 /** A theme's colour by name. Other texts take the hues in turn, so that those of one `palette` differ. */
@@ -63,7 +78,12 @@ function show(value) {
     return String(Number(value.toPrecision(Math.abs(value) < 0.1 ? 2 : 3)));
   }
   if (Array.isArray(value)) return value.map(show).join(', ') || '–';
-  if (isMap(value)) return Object.entries(value).map(([name, each]) => `${name} ${show(each)}`).join(', ') || '–';
+  if (isMap(value))
+    return (
+      Object.entries(value)
+        .map(([name, each]) => `${name} ${show(each)}`)
+        .join(', ') || '–'
+    );
   return String(value);
 }
 
@@ -75,7 +95,7 @@ function clock(seconds, decimals = 0) {
   const rest = `:${twoDigits(whole % 60)}${decimals ? `.${fraction.slice(0, decimals)}` : ''}`;
   if (whole < 3600) return Math.floor(whole / 60) + rest;
   const days = whole >= 86400 ? `${Math.floor(whole / 86400)}d ` : '';
-  return `${days}${Math.floor(whole / 3600) % 24}:${twoDigits(whole / 60 % 60)}${rest}`;
+  return `${days}${Math.floor(whole / 3600) % 24}:${twoDigits((whole / 60) % 60)}${rest}`;
 }
 
 /** A goal as [low, high], with infinities for open ends; null if there is none. */
@@ -95,5 +115,5 @@ function toast(text, failed = false) {
   const box = Object.assign(fill(byId('toast'), text), {hidden: false});
   box.classList.toggle('bad', failed);
   clearTimeout(box.timer);
-  box.timer = setTimeout(() => box.hidden = true, failed ? 7000 : 2500);
+  box.timer = setTimeout(() => (box.hidden = true), failed ? 7000 : 2500);
 }

@@ -33,12 +33,19 @@ class Run {
     const exists = (name, known) => name == null || known.has(name);
     const distinct = new Map((description.views ?? []).map(view => [JSON.stringify(view), view]));
     this.allViews = [...distinct.values()].filter(
-        view => exists(view.topic, topics) && exists(view.table, this.tables) && exists(view.command, this.commands));
+      view => exists(view.topic, topics) && exists(view.table, this.tables) && exists(view.command, this.commands),
+    );
   }
 
-  views(kind) { return this.allViews.filter(view => view.kind === kind); }
-  records(topic) { return listIn(this.byTopic, topic); }
-  column(table, name) { return this.tables.get(table)?.columns.find(column => column.name === name); }
+  views(kind) {
+    return this.allViews.filter(view => view.kind === kind);
+  }
+  records(topic) {
+    return listIn(this.byTopic, topic);
+  }
+  column(table, name) {
+    return this.tables.get(table)?.columns.find(column => column.name === name);
+  }
 
   /** A view's records, of one group if it has groups. */
   recordsOf(view, group) {
@@ -74,7 +81,9 @@ class Run {
         const marked = this.recordsOf(mark, sameGroup);
         // A decision from before the previous such mark led to that one.
         const since = marked.findLast(each => each.time < record.time && each[mark.label] === label)?.time ?? -1;
-        const cause = this.recordsOf(view, sameGroup).findLast(each => each.time <= record.time && each.chosen === label);
+        const cause = this.recordsOf(view, sameGroup).findLast(
+          each => each.time <= record.time && each.chosen === label,
+        );
         if (cause?.time > since) return {view, record: cause};
       }
     }

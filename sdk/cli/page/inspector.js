@@ -4,7 +4,11 @@
 async function readableRows(app, table, range) {
   const {run, source} = app;
   const columns = run.tables.get(table).columns;
-  const rows = await source.rows(table, columns.map(column => column.name), range);
+  const rows = await source.rows(
+    table,
+    columns.map(column => column.name),
+    range,
+  );
   for (const {name, type, target, lanes} of columns) {
     const cells = own(rows.columns, name);
     if (type !== 'id' || !cells) continue;
@@ -19,7 +23,8 @@ async function readableRows(app, table, range) {
 
 /** An id by its slot, which is short and is unique among living rows. */
 const showId = id => `#${id % 2 ** 32}`;
-const cellsOf = (rows, row) => Object.fromEntries(Object.entries(rows.columns).map(([name, cells]) => [name, cells[row]]));
+const cellsOf = (rows, row) =>
+  Object.fromEntries(Object.entries(rows.columns).map(([name, cells]) => [name, cells[row]]));
 
 class Inspector {
   /** What the selected row's panels draw on the map. */
@@ -36,8 +41,11 @@ class Inspector {
     if (app.selection?.table) return this.drawRow(app.selection);
     this.shapes = [];
     const {view, record} = app.selection ?? this.latestDecision() ?? {};
-    redraw(this.element, [record, Boolean(app.selection)],
-           () => record && (view ? explainDecision(app, view, record) : explainRecord(app, record)));
+    redraw(
+      this.element,
+      [record, Boolean(app.selection)],
+      () => record && (view ? explainDecision(app, view, record) : explainRecord(app, record)),
+    );
   }
 
   latestDecision() {
@@ -53,8 +61,10 @@ class Inspector {
     const {app} = this;
     const {run, source} = app;
     const views = run.views('panel').filter(view => view.table === table);
-    const [rows, ...answers] =
-        await Promise.all([readableRows(app, table, {ids: [id]}), ...views.map(view => source.ask(view.command, id))]);
+    const [rows, ...answers] = await Promise.all([
+      readableRows(app, table, {ids: [id]}),
+      ...views.map(view => source.ask(view.command, id)),
+    ]);
     const cells = rows.ids.length ? cellsOf(rows, 0) : null;
     this.shapes = cells ? answers.flatMap(answer => answer?.shapes ?? []) : [];
 
@@ -66,22 +76,37 @@ class Inspector {
       return [top, actionSections(app, actions, view => ({[view.param ?? 'id']: id})), Object.values(rest)];
     });
     const missing = source.live ? 'This row is gone.' : 'The recording has no sample of this row at this time.';
-    const sampled = cells && !source.live && source.time - rows.time > run.description.tick && `Sampled at ${app.clock(rows.time)}.`;
+    const sampled =
+      cells && !source.live && source.time - rows.time > run.description.tick && `Sampled at ${app.clock(rows.time)}.`;
     redraw(this.parts.top, [cells?.name, !cells, sampled], () => [
-      heading(app, cells?.name || showId(id), `${table} · id ${id}`), (!cells || sampled) && el('p.dim', sampled || missing),
+      heading(app, cells?.name || showId(id), `${table} · id ${id}`),
+      (!cells || sampled) && el('p.dim', sampled || missing),
     ]);
     redraw(this.parts.panels, [answers, !cells], () => cells && views.map((view, at) => panel(view, answers[at])));
     const history = this.historyOf(table, id, cells?.name);
-    redraw(this.parts.history, history, () => history.length > 0 && section('Recently', history.map(each => logEntry(app, each))));
+    redraw(
+      this.parts.history,
+      history,
+      () =>
+        history.length > 0 &&
+        section(
+          'Recently',
+          history.map(each => logEntry(app, each)),
+        ),
+    );
     redraw(this.parts.cells, cells, () => cells && section('Cells', blocks.facts(cells)));
   }
 
   historyOf(table, id, name) {
     const {run, source} = this.app;
     // Ids repeat between tables, and `agent` means a character: a row that is on the map.
-    const isAgent = run.views('dots').find(view => run.column(view.table, 'alive'))?.table === table || table === 'agents';
-    const names = record => (isAgent && record.agent === id) || (name && [record.agent, record.person, record.who].includes(name));
-    return [...run.byTopic.values()].flatMap(records => recent(records, source.time, 10, names))
-        .sort((a, b) => b.time - a.time).slice(0, 10);
+    const isAgent =
+      run.views('dots').find(view => run.column(view.table, 'alive'))?.table === table || table === 'agents';
+    const names = record =>
+      (isAgent && record.agent === id) || (name && [record.agent, record.person, record.who].includes(name));
+    return [...run.byTopic.values()]
+      .flatMap(records => recent(records, source.time, 10, names))
+      .sort((a, b) => b.time - a.time)
+      .slice(0, 10);
   }
 }

@@ -7,15 +7,26 @@ class Live {
   #cursor = {};
   #texts = new Map([[0n, '']]);
 
-  get time() { return this.status.time; }
-  get end() { return this.status.time; }
-  get mayControl() { return Boolean(this.status.connected && this.status.control); }
+  get time() {
+    return this.status.time;
+  }
+  get end() {
+    return this.status.time;
+  }
+  get mayControl() {
+    return Boolean(this.status.connected && this.status.control);
+  }
   /** Differs whenever the world may. */
-  get version() { return `${this.status.time} ${this.status.changes} ${this.status.connected}`; }
+  get version() {
+    return `${this.status.time} ${this.status.changes} ${this.status.connected}`;
+  }
 
   async #post(path, body) {
-    const response = await fetch(
-        path, {method: 'POST', headers: {'X-Tumult-Token': location.hash.slice(1)}, body: JSON.stringify(body)});
+    const response = await fetch(path, {
+      method: 'POST',
+      headers: {'X-Tumult-Token': location.hash.slice(1)},
+      body: JSON.stringify(body),
+    });
     if (!response.ok) throw new Error(await response.text());
     return response;
   }
@@ -52,10 +63,14 @@ class Live {
     return [reply.result, frames];
   }
 
-  async send(method, params = {}) { return (await this.#exchange(method, params))[0]; }
+  async send(method, params = {}) {
+    return (await this.#exchange(method, params))[0];
+  }
 
   /** A view's answer, or null if there is none, as for a row that has gone. */
-  ask(method, id) { return this.send(method, id == null ? {} : {id}).catch(() => null); }
+  ask(method, id) {
+    return this.send(method, id == null ? {} : {id}).catch(() => null);
+  }
 
   async rows(table, names, range = {}) {
     const columns = names.map(name => `${table}.${name}`);
@@ -67,8 +82,14 @@ class Live {
 
   async #decode({type, lanes, rows, meaning}, frame) {
     const Cells = {
-      u8: Uint8Array, u16: Uint16Array, u32: Uint32Array, u64: BigUint64Array,
-      i32: Int32Array, i64: BigInt64Array, f32: Float32Array, f64: Float64Array,
+      u8: Uint8Array,
+      u16: Uint16Array,
+      u32: Uint32Array,
+      u64: BigUint64Array,
+      i32: Int32Array,
+      i64: BigInt64Array,
+      f32: Float32Array,
+      f64: Float64Array,
     }[type];
     const raw = new Cells(frame);
     if (meaning === 'symbol') await this.#learn([...new Set(raw)].filter(symbol => !this.#texts.has(symbol)));

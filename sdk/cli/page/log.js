@@ -10,8 +10,14 @@ function recent(records, time, count, wanted) {
 }
 
 function logEntry(app, record, buttons = []) {
-  return el('.entry.link', {title: record.topic, onclick: () => app.selectRecord(record)}, el('time', app.clock(record.time)),
-            swatch(colourOf(record.topic.split('.')[0], 'topics')), el('p', record.text ?? record.topic), buttons);
+  return el(
+    '.entry.link',
+    {title: record.topic, onclick: () => app.selectRecord(record)},
+    el('time', app.clock(record.time)),
+    swatch(colourOf(record.topic.split('.')[0], 'topics')),
+    el('p', record.text ?? record.topic),
+    buttons,
+  );
 }
 
 class Log {
@@ -28,7 +34,9 @@ class Log {
   draw() {
     const {run, source} = this.app;
     const sought = this.filter.value.toLowerCase();
-    const records = recent(run.story, source.time, 200, each => `${each.topic} ${each.text}`.toLowerCase().includes(sought));
+    const records = recent(run.story, source.time, 200, each =>
+      `${each.topic} ${each.text}`.toLowerCase().includes(sought),
+    );
     redraw(this.list, [records.length, records[0], records.at(-1), sought, source.mayControl], () => {
       if (!records.length) return el('.empty', sought ? 'Nothing matches.' : 'Nothing has happened yet.');
       return records.map(record => logEntry(this.app, record, this.buttons(record)));
@@ -38,13 +46,16 @@ class Log {
   buttons(record) {
     const {run, source} = this.app;
     if (!source.mayControl || !run.records(record.topic).slice(-Log.actionable).includes(record)) return [];
-    return run.views('action').filter(view => view.topic === record.topic).map(view => {
-      const params = run.commands.get(view.command).params.map(({name}) => [name, own(record, name)]);
-      const onclick = event => {
-        event.stopPropagation();
-        perform(this.app, view.name, view.command, {...Object.fromEntries(params), ...view.with});
-      };
-      return el('button.control', {onclick}, view.name);
-    });
+    return run
+      .views('action')
+      .filter(view => view.topic === record.topic)
+      .map(view => {
+        const params = run.commands.get(view.command).params.map(({name}) => [name, own(record, name)]);
+        const onclick = event => {
+          event.stopPropagation();
+          perform(this.app, view.name, view.command, {...Object.fromEntries(params), ...view.with});
+        };
+        return el('button.control', {onclick}, view.name);
+      });
   }
 }

@@ -7,14 +7,19 @@ class Camera {
   /** Until the viewer pans or zooms, the camera frames everything. */
   moved = false;
 
-  toScreen([x, y]) { return [(x - this.centre[0]) * this.scale + this.size[0] / 2, (y - this.centre[1]) * this.scale + this.size[1] / 2]; }
+  toScreen([x, y]) {
+    return [(x - this.centre[0]) * this.scale + this.size[0] / 2, (y - this.centre[1]) * this.scale + this.size[1] / 2];
+  }
 
   frame(corners) {
     if (this.moved || !corners.length) return;
-    const ends = axis => corners.reduce(([low, high], at) => [Math.min(low, at[axis]), Math.max(high, at[axis])], [Infinity, -Infinity]);
+    const ends = axis =>
+      corners.reduce(([low, high], at) => [Math.min(low, at[axis]), Math.max(high, at[axis])], [Infinity, -Infinity]);
     const extents = [ends(0), ends(1)];
     this.centre = extents.map(([low, high]) => (low + high) / 2);
-    this.scale = Math.min(...extents.map(([low, high], axis) => Math.max(1, this.size[axis] - 48) / Math.max(high - low, 10)));
+    this.scale = Math.min(
+      ...extents.map(([low, high], axis) => Math.max(1, this.size[axis] - 48) / Math.max(high - low, 10)),
+    );
   }
 
   pan(dx, dy) {
@@ -36,8 +41,8 @@ function colouring(view, column, cells) {
   if (column.lanes === 1 && column.type.startsWith('f')) {
     const [low, high] = cells.reduce(([least, most], each) => [Math.min(least, each), Math.max(most, each)], [0, 0]);
     const ramp = ['#5b8fd9', '#4fd1c5', '#c3d86a', '#f0b454', '#f47174'];
-    const of = value => ramp[Math.min(ramp.length - 1, Math.floor((value - low) / (high - low || 1) * ramp.length))];
-    return {of, legend: ramp.map((colour, at) => [`${show(low + (high - low) * at / ramp.length)}+`, colour])};
+    const of = value => ramp[Math.min(ramp.length - 1, Math.floor(((value - low) / (high - low || 1)) * ramp.length))];
+    return {of, legend: ramp.map((colour, at) => [`${show(low + ((high - low) * at) / ramp.length)}+`, colour])};
   }
   const counts = new Map();
   for (const each of cells) counts.set(show(each), (counts.get(show(each)) ?? 0) + 1);
@@ -61,22 +66,27 @@ class MapTab {
     this.app = app;
     const columns = app.run.views('dots').flatMap(view => app.run.tables.get(view.table).columns);
     const names = new Set(columns.filter(column => column.lanes === 1).map(column => column.name));
-    this.colourBy = el('select', {onchange: () => app.refresh(), ariaLabel: 'Colour by'}, option('', 'Usual colours'),
-                       [...names].map(name => option(name, `Colour by ${name}`)));
-    const fit = el('button', {onclick: () => this.move(() => this.camera.moved = false)}, 'Fit');
+    this.colourBy = el(
+      'select',
+      {onchange: () => app.refresh(), ariaLabel: 'Colour by'},
+      option('', 'Usual colours'),
+      [...names].map(name => option(name, `Colour by ${name}`)),
+    );
+    const fit = el('button', {onclick: () => this.move(() => (this.camera.moved = false))}, 'Fit');
     this.hint = el('span.dim', 'Drag to pan · scroll to zoom · click to inspect');
     this.canvas = el('canvas', {
       onwheel: event => {
         event.preventDefault();
         this.move(() => this.camera.zoom(Math.exp(-event.deltaY / 500), event.offsetX, event.offsetY));
       },
-      onpointerdown: () => this.dragged = 0,
-      onpointermove: event => this.move(() => {
-        this.hovered = this.dotAt(event);
-        if (event.buttons && (this.dragged += Math.hypot(event.movementX, event.movementY)) > 4) {
-          this.camera.pan(event.movementX, event.movementY);
-        }
-      }),
+      onpointerdown: () => (this.dragged = 0),
+      onpointermove: event =>
+        this.move(() => {
+          this.hovered = this.dotAt(event);
+          if (event.buttons && (this.dragged += Math.hypot(event.movementX, event.movementY)) > 4) {
+            this.camera.pan(event.movementX, event.movementY);
+          }
+        }),
       onclick: event => this.dragged <= 4 && app.select(this.dotAt(event)),
     });
     this.legend = el('.legend');
@@ -106,18 +116,26 @@ class MapTab {
       this.layersAsked = performance.now();
       const answers = await Promise.all(run.views('grid').map(view => source.ask(view.command)));
       this.layers = answers.filter(Boolean).map((answer, at) => ({
-        answer, picture: this.layers[at]?.answer === answer ? this.layers[at].picture : pictureOf(answer),
+        answer,
+        picture: this.layers[at]?.answer === answer ? this.layers[at].picture : pictureOf(answer),
       }));
     }
     this.crowds = await Promise.all(run.views('dots').map(view => this.crowdOf(view)));
     const legend = [
       ...this.crowds.filter(crowd => crowd.ids.length).flatMap(crowd => crowd.colours.legend),
-      ...new Map(this.layers.flatMap(({answer}) => Object.values(answer.legend ?? {})).filter(entry => entry.label)
-                     .map(entry => [entry.label, legendColour(entry)])),
+      ...new Map(
+        this.layers
+          .flatMap(({answer}) => Object.values(answer.legend ?? {}))
+          .filter(entry => entry.label)
+          .map(entry => [entry.label, legendColour(entry)]),
+      ),
     ];
-    const cut = this.crowds.filter(crowd => crowd.ids.length < crowd.total).map(crowd => `${crowd.view.name}: the first ${crowd.ids.length} of ${crowd.total}`);
+    const cut = this.crowds
+      .filter(crowd => crowd.ids.length < crowd.total)
+      .map(crowd => `${crowd.view.name}: the first ${crowd.ids.length} of ${crowd.total}`);
     redraw(this.legend, [legend, cut], () => [
-      legend.map(([label, colour]) => el('span', swatch(colour), label)), cut.map(text => el('span.dim', text)),
+      legend.map(([label, colour]) => el('span', swatch(colour), label)),
+      cut.map(text => el('span.dim', text)),
     ]);
     this.paint();
   }
@@ -128,7 +146,13 @@ class MapTab {
     const colour = has(this.colourBy.value) ? this.colourBy.value : view.colour;
     const names = [...new Set([view.position, colour, view.label, view.facing, view.shown].filter(has))];
     const {ids, columns, total} = await source.rows(view.table, names, {limit: MapTab.mostDots});
-    const [positions = [], tints, labels, facings, shown] = [view.position, colour, view.label, view.facing, view.shown].map(name => own(columns, name));
+    const [positions = [], tints, labels, facings, shown] = [
+      view.position,
+      colour,
+      view.label,
+      view.facing,
+      view.shown,
+    ].map(name => own(columns, name));
     return {view, ids, total, positions, tints, labels, facings, shown, colours: colouring(view, has(colour), tints)};
   }
 
@@ -168,7 +192,8 @@ class MapTab {
       }
       const [dx, dy] = facings?.[row] ?? [0, 0];
       circle(x, y, radius);
-      if (dx || dy) {  // A drop whose tip is the way that it faces.
+      if (dx || dy) {
+        // A drop whose tip is the way that it faces.
         pen.beginPath();
         pen.arc(x, y, radius, Math.atan2(dy, dx) + 0.9, Math.atan2(dy, dx) - 0.9);
         pen.lineTo(x + dx * radius * 1.6, y + dy * radius * 1.6);
@@ -180,12 +205,15 @@ class MapTab {
     pen.globalAlpha = 1;
     const taken = [];
     for (const [x, y, row] of inSight) {
-      const marked = [this.app.selection, this.hovered].some(each => each?.table === view.table && each.id === ids[row]);
+      const marked = [this.app.selection, this.hovered].some(
+        each => each?.table === view.table && each.id === ids[row],
+      );
       if (marked) {
         circle(x, y, radius + 4);
         Object.assign(pen, {strokeStyle: theme.get('text'), lineWidth: 1.5}).stroke();
       }
-      const room = inSight.length <= MapTab.mostLabels && !taken.some(at => Math.abs(at[0] - x) < 56 && Math.abs(at[1] - y) < 12);
+      const room =
+        inSight.length <= MapTab.mostLabels && !taken.some(at => Math.abs(at[0] - x) < 56 && Math.abs(at[1] - y) < 12);
       if (!labels?.[row] || !(marked || room)) continue;
       taken.push([x, y]);
       drawLabel(pen, show(labels[row]), x, y + radius + (marked ? 13 : 9), theme.get(marked ? 'text' : 'dim'));

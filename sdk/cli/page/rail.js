@@ -14,12 +14,15 @@ class Rail {
     const {run, source} = this.app;
     const views = [...run.views('status'), ...run.views('panel').filter(view => !view.table)];
     if (!away) {
-      const answers = await Promise.all(views.map(view => (view.kind === 'status' ? this.status(view) : source.ask(view.command))));
+      const answers = await Promise.all(
+        views.map(view => (view.kind === 'status' ? this.status(view) : source.ask(view.command))),
+      );
       redraw(this.state, answers, () => views.map((view, at) => panel(view, answers[at])));
     }
     const outcomes = away ? source.status.closed?.outcomes : await source.ask('outcomes');
     const title = source.live && !away ? 'Outcomes so far' : 'Final outcomes';
-    if (Object.keys(outcomes ?? {}).length) redraw(this.outcomes, [title, outcomes], () => section(title, blocks.facts(outcomes)));
+    if (Object.keys(outcomes ?? {}).length)
+      redraw(this.outcomes, [title, outcomes], () => section(title, blocks.facts(outcomes)));
     byId('rail').hidden = !byId('rail').querySelector('section');
   }
 

@@ -32,7 +32,9 @@ class Recorded {
     this.start = Math.min(this.start, time);
   }
 
-  get version() { return this.time; }
+  get version() {
+    return this.time;
+  }
   async update() {}
 
   async ask(method, id) {
@@ -48,7 +50,9 @@ class Recorded {
     while (at >= 0 && !names.every(name => Object.hasOwn(samples[at].columns, name))) --at;
     if (at < 0) return noRows;
     const sample = samples[at];
-    const rows = [...sample.ids.keys()].filter(row => !ids || ids.includes(sample.ids[row])).slice(offset, offset + limit);
+    const rows = [...sample.ids.keys()]
+      .filter(row => !ids || ids.includes(sample.ids[row]))
+      .slice(offset, offset + limit);
     const pick = cells => rows.map(row => cells[row]);
     return {
       ids: pick(sample.ids),

@@ -20,18 +20,30 @@ const legendColour = entry => colourOf(entry.colour ?? entry.label, 'map');
 
 /** The corners of all that a layer covers. */
 function cornersOf({origin = [0, 0], cell = 1, shapes = []}, picture) {
-  const corners = shapes.flatMap(({at, size, points}) => points ?? (size ? [at, [at[0] + size[0], at[1] + size[1]]] : [at]));
+  const corners = shapes.flatMap(
+    ({at, size, points}) => points ?? (size ? [at, [at[0] + size[0], at[1] + size[1]]] : [at]),
+  );
   if (picture) corners.push(origin, [origin[0] + picture.width * cell, origin[1] + picture.height * cell]);
   return corners;
 }
 
 function drawPicture(pen, camera, {origin = [0, 0], cell = 1}, picture) {
   pen.imageSmoothingEnabled = cell * camera.scale < 1;
-  pen.drawImage(picture, ...camera.toScreen(origin), picture.width * cell * camera.scale, picture.height * cell * camera.scale);
+  pen.drawImage(
+    picture,
+    ...camera.toScreen(origin),
+    picture.width * cell * camera.scale,
+    picture.height * cell * camera.scale,
+  );
 }
 
 function drawLabel(pen, text, x, y, colour, align = 'center') {
-  Object.assign(pen, {font: '11px Inter, system-ui, sans-serif', textAlign: align, textBaseline: 'middle', lineJoin: 'round'});
+  Object.assign(pen, {
+    font: '11px Inter, system-ui, sans-serif',
+    textAlign: align,
+    textBaseline: 'middle',
+    lineJoin: 'round',
+  });
   Object.assign(pen, {strokeStyle: `${theme.get('page')}c0`, lineWidth: 3}).strokeText(text, x, y);
   Object.assign(pen, {fillStyle: colour}).fillText(text, x, y);
 }
@@ -45,13 +57,16 @@ function drawShape(pen, camera, {shape, at, size, radius, facing, angle, points,
   if (shape === 'point') path.roundRect(x - 3, y - 3, 6, 6, 1);
   if (shape === 'line') for (const point of points) path.lineTo(...camera.toScreen(point));
   if (shape === 'cone') {
-    const [middle, half] = [Math.atan2(facing[1], facing[0]), angle * Math.PI / 360];
+    const [middle, half] = [Math.atan2(facing[1], facing[0]), (angle * Math.PI) / 360];
     path.moveTo(x, y);
     path.arc(x, y, radius * camera.scale, middle - half, middle + half);
     path.closePath();
   }
   if (shape !== 'line') Object.assign(pen, {fillStyle: ink + (shape === 'point' ? 'c0' : '1a')}).fill(path);
-  Object.assign(pen, {strokeStyle: ink + (shape === 'line' ? 'c0' : '60'), lineWidth: shape === 'line' ? 1.5 : 1}).stroke(path);
+  Object.assign(pen, {
+    strokeStyle: ink + (shape === 'line' ? 'c0' : '60'),
+    lineWidth: shape === 'line' ? 1.5 : 1,
+  }).stroke(path);
   if (!label) return;
   if (shape !== 'box') drawLabel(pen, label, x, y - 11, ink);
   else if (size[0] * camera.scale > 30) drawLabel(pen, label, x + 5, y + 10, theme.get('dim'), 'left');

@@ -15,14 +15,22 @@ class TablesTab {
       Object.assign(this, {offset: 0, order: null});
       app.refresh();
     };
-    this.choice = el('select', {onchange, ariaLabel: 'Table'}, tables.map(table => option(table.name)));
+    this.choice = el(
+      'select',
+      {onchange, ariaLabel: 'Table'},
+      tables.map(table => option(table.name)),
+    );
     const largest = tables.reduce((best, table) => (table.rows > best.rows ? table : best), tables[0]);
     this.choice.value = app.run.views('dots')[0]?.table ?? largest?.name;
     this.filter = el('input', {type: 'search', placeholder: 'Filter rows', oninput: () => this.turn(0)});
     this.previous = el('button', {onclick: () => this.turn(-1), title: 'Earlier rows'}, '‹');
     this.next = el('button', {onclick: () => this.turn(1), title: 'Later rows'}, '›');
     [this.count, this.help, this.sheet] = [el('span.dim'), el('span.dim'), el('.scroll.sheet')];
-    this.element = el('.tab', el('.tools', this.choice, this.filter, this.previous, this.next, this.count, this.help), this.sheet);
+    this.element = el(
+      '.tab',
+      el('.tools', this.choice, this.filter, this.previous, this.next, this.count, this.help),
+      this.sheet,
+    );
   }
 
   turn(direction) {
@@ -41,29 +49,47 @@ class TablesTab {
     if (!table) return redraw(this.sheet, [], () => el('.empty', 'This world has no tables.'));
     const sought = this.filter.value.toLowerCase();
     const arranged = Boolean(order || sought);
-    const rows = await readableRows(app, table.name, arranged ? {limit: TablesTab.page} : {offset, limit: TablesTab.drawn});
+    const rows = await readableRows(
+      app,
+      table.name,
+      arranged ? {limit: TablesTab.page} : {offset, limit: TablesTab.drawn},
+    );
     let lines = rows.ids.map((id, row) => ({id, cells: cellsOf(rows, row)}));
-    if (sought) lines = lines.filter(line => Object.values(line.cells).map(show).join(' ').toLowerCase().includes(sought));
+    if (sought)
+      lines = lines.filter(line => Object.values(line.cells).map(show).join(' ').toLowerCase().includes(sought));
     if (order) lines.sort((a, b) => order.sign * compareCells(a.cells[order.name], b.cells[order.name]));
-    const available = arranged ? lines.length : rows.kept ?? rows.total;
+    const available = arranged ? lines.length : (rows.kept ?? rows.total);
     if (arranged) lines = lines.slice(offset, offset + TablesTab.drawn);
 
     this.previous.disabled = offset === 0;
     this.next.disabled = offset + lines.length >= available;
     const reach = arranged ? rows.ids.length : available;
-    fill(this.count, lines.length ? `${offset + 1}–${offset + lines.length} of ${available}` : 'No rows',
-         reach < rows.total && `, among the first ${reach} of ${rows.total}`, rows.time != null && ` at ${app.clock(rows.time)}`);
+    fill(
+      this.count,
+      lines.length ? `${offset + 1}–${offset + lines.length} of ${available}` : 'No rows',
+      reach < rows.total && `, among the first ${reach} of ${rows.total}`,
+      rows.time != null && ` at ${app.clock(rows.time)}`,
+    );
     fill(this.help, table.help);
     const selected = app.selection?.table === table.name && app.selection.id;
     redraw(this.sheet, [table.name, lines, order, selected], () => this.table(table, lines, selected));
   }
 
   table({name: table, columns}, lines, selected) {
-    const header = ({name, help, type, lanes}) => el(
-        lanes === 1 && /^[uif]\d/.test(type) ? 'th.number' : 'th', {title: `${help} (${type})`, onclick: () => this.sortBy(name)},
-        name, this.order?.name === name && (this.order.sign > 0 ? ' ▲' : ' ▼'));
-    const line = ({id, cells}) => el(id === selected ? 'tr.link.chosen' : 'tr.link', {onclick: () => this.app.select({table, id})},
-                                     el('td.dim', showId(id)), columns.map(({name}) => cell(cells[name])));
+    const header = ({name, help, type, lanes}) =>
+      el(
+        lanes === 1 && /^[uif]\d/.test(type) ? 'th.number' : 'th',
+        {title: `${help} (${type})`, onclick: () => this.sortBy(name)},
+        name,
+        this.order?.name === name && (this.order.sign > 0 ? ' ▲' : ' ▼'),
+      );
+    const line = ({id, cells}) =>
+      el(
+        id === selected ? 'tr.link.chosen' : 'tr.link',
+        {onclick: () => this.app.select({table, id})},
+        el('td.dim', showId(id)),
+        columns.map(({name}) => cell(cells[name])),
+      );
     return el('table', el('tr', el('th', 'id'), columns.map(header)), lines.map(line));
   }
 }

@@ -7,7 +7,7 @@ const within = (records, span) => records.slice(countUntil(records, span[0] - 1e
 function thinOut(records, span, width, gap, better = () => false) {
   const slots = new Map();
   for (const record of records) {
-    const slot = Math.floor(shareOf(span, record.time) * width / gap);
+    const slot = Math.floor((shareOf(span, record.time) * width) / gap);
     if (!slots.has(slot) || better(record, slots.get(slot))) slots.set(slot, record);
   }
   return [...slots.values()];
@@ -26,7 +26,7 @@ function bandsOf(view, records, span, end) {
 
 function timeStrip(span, width) {
   const steps = [0.1, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200, 86400];
-  const least = (span[1] - span[0]) * 84 / width;
+  const least = ((span[1] - span[0]) * 84) / width;
   const step = steps.find(each => each >= least) ?? Math.ceil(least / 86400) * 86400;
   const labels = [];
   for (let count = Math.ceil(span[0] / step); count * step <= span[1]; ++count) {
@@ -38,11 +38,20 @@ function timeStrip(span, width) {
 }
 
 function bandStrip(app, bands, span, width) {
-  return el('.strip', thinOut(bands, span, width, 1).map(({label, from, to, colour, record}) => el('.band.link', {
-    title: `${label}, from ${app.clock(from)}`,
-    onclick: () => app.selectRecord(record),
-    style: {left: percent(shareOf(span, from)), right: percent(1 - shareOf(span, to)), background: `${colour}55`},
-  }, label)));
+  return el(
+    '.strip',
+    thinOut(bands, span, width, 1).map(({label, from, to, colour, record}) =>
+      el(
+        '.band.link',
+        {
+          title: `${label}, from ${app.clock(from)}`,
+          onclick: () => app.selectRecord(record),
+          style: {left: percent(shareOf(span, from)), right: percent(1 - shareOf(span, to)), background: `${colour}55`},
+        },
+        label,
+      ),
+    ),
+  );
 }
 
 /** Each mark takes the first line with room for its label. If none has, it is a bare tick on a last line. */
@@ -56,21 +65,29 @@ function markStrip(app, view, records, span, width) {
     while (line < lines && x < freeFrom[line]) ++line;
     const length = line < lines ? label.length * letterWidth + 10 : 0;
     freeFrom[line] = x + length;
-    return el(app.selection?.origin === record ? 'button.mark.selected' : 'button.mark', {
-      title: `${label} at ${app.clock(record.time)}`,
-      onclick: () => app.selectRecord(record),
-      style: {left: `${Math.min(x, width - 6)}px`, top: `${line * lineHeight + 2}px`},
-    }, length > 0 && label);
+    return el(
+      app.selection?.origin === record ? 'button.mark.selected' : 'button.mark',
+      {
+        title: `${label} at ${app.clock(record.time)}`,
+        onclick: () => app.selectRecord(record),
+        style: {left: `${Math.min(x, width - 6)}px`, top: `${line * lineHeight + 2}px`},
+      },
+      length > 0 && label,
+    );
   });
   return el('.strip', {style: {height: `${Math.max(1, freeFrom.length) * lineHeight + 4}px`}}, marks);
 }
 
 function decisionStrip(app, records, span, width) {
   const shown = thinOut(within(records, span), span, width, 4, (record, rival) => record.chosen && !rival.chosen);
-  return el('.strip', shown.map(record => el(
-      `button.tick.${record.chosen ? 'acted' : ''}.${app.selection?.record === record ? 'selected' : ''}`, {
+  return el(
+    '.strip',
+    shown.map(record =>
+      el(`button.tick.${record.chosen ? 'acted' : ''}.${app.selection?.record === record ? 'selected' : ''}`, {
         title: `${app.clock(record.time)}: ${record.chosen ?? 'nothing chosen'}`,
         onclick: () => app.selectRecord(record),
         style: {left: `${Math.min(shareOf(span, record.time) * width, width - 3)}px`},
-      })));
+      }),
+    ),
+  );
 }

@@ -10,7 +10,8 @@ class Transport {
     const {source} = app;
     byId('play').onclick = () => this.toggle();
     byId('step').onclick = () => this.step();
-    byId('speed').onchange = ({target}) => source.live ? this.send('time.speed', {speed: Number(target.value)}) : this.speed = Number(target.value);
+    byId('speed').onchange = ({target}) =>
+      source.live ? this.send('time.speed', {speed: Number(target.value)}) : (this.speed = Number(target.value));
     addEventListener('keydown', event => {
       if (event.target.closest('input:not([type=range]), select, button')) return;
       const button = {' ': 'play', '.': 'step'}[event.key];
@@ -20,11 +21,19 @@ class Transport {
     });
     if (source.live) return;
     // A replay takes about a minute.
-    this.speed = Transport.speeds.find(speed => speed >= Math.max(1, (source.end - source.start) / 90)) ?? Transport.speeds.at(-1);
-    Object.assign(byId('scrubber'), {hidden: false, min: source.start, max: source.end, oninput: ({target}) => app.seek(Number(target.value))});
+    this.speed =
+      Transport.speeds.find(speed => speed >= Math.max(1, (source.end - source.start) / 90)) ?? Transport.speeds.at(-1);
+    Object.assign(byId('scrubber'), {
+      hidden: false,
+      min: source.start,
+      max: source.end,
+      oninput: ({target}) => app.seek(Number(target.value)),
+    });
   }
 
-  send(command, params = {}) { return perform(this.app, null, command, params); }
+  send(command, params = {}) {
+    return perform(this.app, null, command, params);
+  }
 
   toggle() {
     const {source} = this.app;
@@ -51,7 +60,11 @@ class Transport {
   draw() {
     const {source, run} = this.app;
     const {status} = source;
-    const name = (status.scenario ?? '').split(/[\\/]/).slice(-2).join('/').replace(/\.(ya?ml|json)$/, '');
+    const name = (status.scenario ?? '')
+      .split(/[\\/]/)
+      .slice(-2)
+      .join('/')
+      .replace(/\.(ya?ml|json)$/, '');
     document.title = name ? `${name} · Tumult` : 'Tumult';
     redraw(byId('title'), name, () => name);
     const [state, colour] = this.state();
@@ -63,10 +76,13 @@ class Transport {
 
     const running = source.live ? !status.paused : this.playing;
     redraw(byId('play'), running, () => (running ? 'Pause' : 'Play'));
-    const speed = source.live ? status.speed ?? 1 : this.speed;
+    const speed = source.live ? (status.speed ?? 1) : this.speed;
     const speeds = [...new Set([...Transport.speeds, speed || 1])].sort((a, b) => a - b);
-    redraw(byId('speed'), speed, () => [...speeds, ...(source.live ? [0] : [])].map(
-        each => Object.assign(option(each, each ? `${each}×` : 'Flat out'), {selected: each === speed})));
+    redraw(byId('speed'), speed, () =>
+      [...speeds, ...(source.live ? [0] : [])].map(each =>
+        Object.assign(option(each, each ? `${each}×` : 'Flat out'), {selected: each === speed}),
+      ),
+    );
     const locked = source.live && (!source.mayControl || Boolean(status.ended));
     byId('step').disabled = locked;
     byId('play').disabled = byId('speed').disabled = locked || (source.live && !status.paced);
@@ -85,10 +101,16 @@ class Transport {
     const {live, status} = this.app.source;
     if (live) {
       if (!status.connected) return [status.problem ?? `Nothing answers at ${status.endpoint} now`];
-      return [status.ended, !status.control && 'Read-only: the game has no --control', status.missed > 0 && `${status.missed} or more records missed`];
+      return [
+        status.ended,
+        !status.control && 'Read-only: the game has no --control',
+        status.missed > 0 && `${status.missed} or more records missed`,
+      ];
     }
     return [
-      status.failure, status.seed != null && `Seed ${status.seed}`, !status.finished && 'The recording was cut short',
+      status.failure,
+      status.seed != null && `Seed ${status.seed}`,
+      !status.finished && 'The recording was cut short',
       status.thinned.length > 0 && `Thinned out: ${status.thinned.join(', ')}`,
     ];
   }

@@ -30,7 +30,7 @@ std::string with_port(std::string_view endpoint, std::string_view port) {
 
 /// The endpoint as ZeroMQ takes it.
 std::string checked_endpoint(const char* given) {
-  const std::string endpoint = given != nullptr ? given : "";
+  std::string endpoint = given != nullptr ? given : "";
   if (endpoint.starts_with(ipc_scheme) && endpoint.size() > ipc_scheme.size()) {
     if (endpoint.find_first_of("@*") != ipc_scheme.size()) return endpoint;
     throw Error(join(endpoint, " could not be kept private; give the path of a file"));

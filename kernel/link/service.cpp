@@ -54,7 +54,7 @@ Service::Service(World& world, const tumult_link_options& options, std::function
   add_time_methods();
 }
 
-void Service::add(const char* name, bool changes_state, std::vector<Field> fields, Run run) {
+void Service::add(const char* name, bool changes_state, std::vector<Field>&& fields, Run&& run) {
   methods_.try_emplace(name, changes_state, std::move(fields), std::move(run));
 }
 

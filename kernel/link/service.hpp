@@ -37,7 +37,7 @@ class Service {
     Run run;
   };
 
-  void add(const char* name, bool changes_state, std::vector<Field> fields, Run run);
+  void add(const char* name, bool changes_state, std::vector<Field>&& fields, Run&& run);
   void add_bulk_methods();
   void add_time_methods();
   /// Throws unless a client may send it, and says whether it changes anything.

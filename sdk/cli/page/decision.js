@@ -1,38 +1,71 @@
 // Explains one decision: what was seen, why the winner won, and why each other candidate lost.
 
 function heading(app, title, note) {
-  return el('h1', title, el('span.dim', note), app.selection && el('button', {title: 'Close', onclick: () => app.select(null)}, '×'));
+  return el(
+    'h1',
+    title,
+    el('span.dim', note),
+    app.selection && el('button', {title: 'Close', onclick: () => app.select(null)}, '×'),
+  );
 }
 
-const holdsNumbers = value => isMap(value) && Object.values(value).every(each => typeof each === 'number' || Array.isArray(each));
+const holdsNumbers = value =>
+  isMap(value) && Object.values(value).every(each => typeof each === 'number' || Array.isArray(each));
 
 /** The fields that hold a number for each name, such as `measured` and `goal`, side by side. */
 function numbersTable(entries) {
   const names = [...new Set(entries.flatMap(([, numbers]) => Object.keys(numbers)))];
   const row = name => entries.map(([, numbers]) => el('td.number', showGoal(own(numbers, name))));
-  return el('table', el('tr', el('th'), entries.map(([field]) => el('th.number', words(field)))),
-            names.map(name => el('tr', el('td', name), row(name))));
+  return el(
+    'table',
+    el(
+      'tr',
+      el('th'),
+      entries.map(([field]) => el('th.number', words(field))),
+    ),
+    names.map(name => el('tr', el('td', name), row(name))),
+  );
 }
 
 function candidatesTable(record, candidates, nameField) {
-  const fields = [...new Set(candidates.flatMap(Object.keys))].filter(field => ![nameField, 'score', 'refused'].includes(field));
-  const [termFields, plainFields] = [true, false].map(
-      wanted => fields.filter(field => candidates.some(each => typeof each[field] === 'object' && each[field]) === wanted));
+  const fields = [...new Set(candidates.flatMap(Object.keys))].filter(
+    field => ![nameField, 'score', 'refused'].includes(field),
+  );
+  const [termFields, plainFields] = [true, false].map(wanted =>
+    fields.filter(field => candidates.some(each => typeof each[field] === 'object' && each[field]) === wanted),
+  );
   const scores = candidates.map(each => each.score ?? 0);
   const [low, high] = [Math.min(0, ...scores), Math.max(...scores)];
   const rows = candidates.map(candidate => {
     const chosen = candidate[nameField] === record.chosen;
-    const terms = termFields.filter(field => candidate[field] != null)
-                      .map(field => el('', `${words(field)}: ${show(candidate[field])}`));
-    const more = terms.length > 0 && el('tr.terms', {hidden: !chosen}, el('td', {colSpan: plainFields.length + 3}, terms));
+    const terms = termFields
+      .filter(field => candidate[field] != null)
+      .map(field => el('', `${words(field)}: ${show(candidate[field])}`));
+    const more =
+      terms.length > 0 && el('tr.terms', {hidden: !chosen}, el('td', {colSpan: plainFields.length + 3}, terms));
     const bar = track((candidate.score - low) / (high - low || 1), colourOf(chosen ? 'green' : 'wall'));
     return [
-      el(`tr.${chosen ? 'chosen' : ''}.${more ? 'link' : ''}`, {onclick: () => more && (more.hidden = !more.hidden)},
-         el('td', candidate[nameField] ?? '(nothing)'), cell(bar), cell(candidate.score), plainFields.map(field => cell(candidate[field]))),
+      el(
+        `tr.${chosen ? 'chosen' : ''}.${more ? 'link' : ''}`,
+        {onclick: () => more && (more.hidden = !more.hidden)},
+        el('td', candidate[nameField] ?? '(nothing)'),
+        cell(bar),
+        cell(candidate.score),
+        plainFields.map(field => cell(candidate[field])),
+      ),
       more,
     ];
   });
-  return el('table', el('tr', el('th'), el('th'), ['score', ...plainFields].map(field => el('th.number', words(field)))), rows);
+  return el(
+    'table',
+    el(
+      'tr',
+      el('th'),
+      el('th'),
+      ['score', ...plainFields].map(field => el('th.number', words(field))),
+    ),
+    rows,
+  );
 }
 
 function explainDecision(app, view, record) {
@@ -47,8 +80,16 @@ function explainDecision(app, view, record) {
     el('section', heading(app, chosen ?? 'Nothing chosen', `${view.name} · ${app.clock(time)}`), text && el('p', text)),
     scored.length > 0 && section('Candidates', candidatesTable(record, scored, nameField)),
     numbers.length > 0 && section('Situation', numbersTable(numbers)),
-    refused.length > 0 && section('Refused', el('table', refused.map(({[nameField]: name, refused: why, ...more}) => el(
-        'tr', el('td', name), el('td.dim', why, Object.keys(more).length > 0 && ` (${words(show(more))})`)))))),
+    refused.length > 0 &&
+      section(
+        'Refused',
+        el(
+          'table',
+          refused.map(({[nameField]: name, refused: why, ...more}) =>
+            el('tr', el('td', name), el('td.dim', why, Object.keys(more).length > 0 && ` (${words(show(more))})`)),
+          ),
+        ),
+      ),
     facts.length > 0 && section('Details', blocks.facts(Object.fromEntries(facts))),
   ];
 }
@@ -56,5 +97,8 @@ function explainDecision(app, view, record) {
 /** Any other record, field by field. */
 function explainRecord(app, record) {
   const {time, topic, sequence, text, ...facts} = record;
-  return [el('section', heading(app, topic, app.clock(time)), text && el('p', text)), el('section', blocks.facts(facts))];
+  return [
+    el('section', heading(app, topic, app.clock(time)), text && el('p', text)),
+    el('section', blocks.facts(facts)),
+  ];
 }

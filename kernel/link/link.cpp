@@ -34,6 +34,7 @@ class ZeroMqLink final : public Link, public Observer {
       : world_(world),
         gate_(context_, options),
         commands_(context_, zmq::socket_type::router),
+        clients_(context_, commands_, Peers::Idlers::stay),
         publisher_(world, context_, published_),
         service_(world, options, [this](Json& out) {
           publisher_.write_status(out.field("changes", version_).field("dropped_replies", dropped_replies_));
@@ -101,6 +102,7 @@ class ZeroMqLink final : public Link, public Observer {
     if (now >= next_tending_) {
       next_tending_ = now + between_tendings;
       gate_.admit();
+      clients_.check(now, replies_.releases(), dropped_replies_);
       publisher_.tend(now);
     }
     publisher_.send_snapshots(now, version_);
@@ -153,6 +155,7 @@ class ZeroMqLink final : public Link, public Observer {
   zmq::context_t context_;
   Gate gate_;
   zmq::socket_t commands_;
+  Peers clients_;
   Publisher publisher_;
   Service service_;
   std::string endpoint_;

@@ -18,7 +18,7 @@ Publisher::Publisher(World& world, zmq::context_t& context, PublishedBacklogs& b
     : world_(world),
       backlogs_(backlogs),
       socket_(context, zmq::socket_type::xpub),
-      subscribers_(context, socket_),
+      subscribers_(context, socket_, Peers::Idlers::go),
       sequences_{{"link.loaded", 0}, {"link.closed", 0}},
       listener_(
           world.records, [this](std::string_view topic) { return wanted(topic); },

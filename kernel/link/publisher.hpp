@@ -2,8 +2,8 @@
 #pragma once
 
 #include "link/frames.hpp"
+#include "link/peers.hpp"
 #include "link/snapshot.hpp"
-#include "link/subscribers.hpp"
 
 namespace tumult::kernel {
 
@@ -49,7 +49,7 @@ class Publisher {
   World& world_;
   PublishedBacklogs& backlogs_;
   zmq::socket_t socket_;
-  Subscribers subscribers_;
+  Peers subscribers_;
   std::map<std::string, std::uint64_t, std::less<>> sequences_;  // The last one used, for every topic of records.
   std::set<std::string, std::less<>> prefixes_;
   std::set<std::string_view> listened_;

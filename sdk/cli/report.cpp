@@ -11,6 +11,7 @@
 #include "page.hpp"
 #include "subcommands.hpp"
 #include "system.hpp"
+#include "terminal.hpp"
 
 namespace tumult::cli {
 namespace {
@@ -46,10 +47,11 @@ void for_each_record(const std::string& path, Visit&& visit) {
       record = Document(line);
     } catch (const HostError& error) {
       if (begun && file.eof()) return;
-      if (begun) throw Error(fmt::format("{}:{}:1: error: {}", path, number, error.what()));
+      if (begun || line.starts_with('{')) throw Error(fmt::format("{}:{}:1: error: {}", path, number, error.what()));
     }
     if (!begun && (record["topic"].text() != "recording.header" || !record["describe"].is_map())) break;
-    if (!begun && record["format"].integer() != 1) throw Error(join(path, " was recorded by a newer Tumult"));
+    if (!begun && record["format"].integer() != 1)
+      throw Error(join(path, " is not in recording format 1; was it made by a newer Tumult?"));
     if (!record["topic"].is_text() || !record["time"].is_number()) {
       throw Error(fmt::format("{}:{}:1: error: a record needs a `time` and a `topic`", path, number));
     }
@@ -120,7 +122,10 @@ ExitStatus report_recording(const Arguments& arguments) {
 }  // namespace
 
 RunReport::RunReport(const Arguments& arguments, const World& world)
-    : page_(arguments.text("report")), recording_(arguments.text("record")), temporary_(recording_.empty()) {
+    : world_(world.raw()),
+      page_(arguments.text("report")),
+      recording_(arguments.text("record")),
+      temporary_(recording_.empty()) {
   require_room_for_page(page_);
   if (page_ == arguments.text("save")) throw Error("--report and --save name the same file");
   if (!temporary_) return;
@@ -129,6 +134,12 @@ RunReport::RunReport(const Arguments& arguments, const World& world)
 }
 
 RunReport::~RunReport() {
+  try {
+    // A run that has failed is the one most worth looking at.
+    if (tumult_step(world_, 0) == TUMULT_FAILED && tumult_stop_recording(world_) == TUMULT_OK) write();
+  } catch (const std::exception& error) {
+    print_error(error.what());
+  }
   std::error_code ignored;
   if (temporary_) std::filesystem::remove(recording_, ignored);
 }

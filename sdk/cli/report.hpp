@@ -19,6 +19,7 @@ class RunReport {
   void write() const;
 
  private:
+  tumult_world* world_;
   std::string page_;
   std::string recording_;
   bool temporary_;

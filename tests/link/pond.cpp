@@ -47,6 +47,7 @@ struct Pond {
   void swim(Call& call) {
     for (Vec2& at : position.all()) at[0] += 1;
     for (float& each : hunger.all()) each += 1;
+    if (feedings[0] > 1000) throw Error("the pond is choked with food");
     const bool rains = call.tick() % 10 == 5;
     choice.emit(call, [&](Json& out) {
       ++encoded;

@@ -59,6 +59,17 @@ TEST(Requests, ARetryIsAnsweredAgainButAppliedOnceEvenFromANewSocket) {
   EXPECT_EQ(game.world.tick(), 6);
 }
 
+TEST(Requests, AClientThatNeverReadsItsSavesIsBoundedAndThenCutOff) {
+  Game game;
+  game.world.call("world.spawn", R"({"table":"fish","count":500000})");
+  zmq::socket_t stuck = game.open(zmq::socket_type::dealer);
+  stuck.set(zmq::sockopt::rcvhwm, 1);
+  stuck.connect(tumult_endpoint(game.world.raw()));
+  for (int count = 0; count < 30; ++count) stuck.send(zmq::buffer(game.request("state.save")));
+  EXPECT_TRUE(game.until([&] { return game.status("dropped_replies") > 0; }));
+  EXPECT_TRUE(game.until([&] { return game.refusal("snapshot.read", R"({"limit":1})").empty(); }));
+}
+
 TEST(Requests, ClientsSetThePaceOnlyOfAHostThatObeysIt) {
   Game game({.flags = TUMULT_LINK_CONTROL | TUMULT_LINK_PACED, .speed = 1});
   const tumult_pace& pace = *tumult_get_pace(game.world.raw());

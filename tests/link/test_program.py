@@ -71,6 +71,11 @@ class ReportTest(ProgramTest):
                          self.tumult("run", "pond.yaml", "--json"))
         self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["pond.html", "pond.yaml"])
 
+    def test_a_run_that_fails_still_gets_its_report(self) -> None:
+        choke = "timeline=[{at: 9s, do: world.write, with: {table: pond, columns: {feedings: [5000]}}}]"
+        self.tumult("run", "pond.yaml", "--set", choke, "--report", "pond.html", status=1)
+        self.assertIn("choked with food", (self.folder / "pond.html").read_text())
+
     def test_a_report_replaces_only_a_report(self) -> None:
         self.tumult("run", "pond.yaml", "--record", "run.jsonl", "--report", "run.html")
         self.tumult("report", "run.jsonl")

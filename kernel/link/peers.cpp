@@ -1,4 +1,4 @@
-#include "link/subscribers.hpp"
+#include "link/peers.hpp"
 
 #include <cstring>
 #include <utility>
@@ -11,13 +11,13 @@ namespace {
 
 constexpr std::chrono::milliseconds between_checks{50};
 constexpr std::chrono::seconds patience{1};
-constexpr const char* events_address = "inproc://subscribers";
 
 }  // namespace
 
-Subscribers::Subscribers(zmq::context_t& context, zmq::socket_t& publisher)
-    : publisher_(publisher), events_(context, zmq::socket_type::pair) {
-  if (zmq_socket_monitor(publisher_.handle(), events_address, ZMQ_EVENT_ACCEPTED | ZMQ_EVENT_DISCONNECTED) != 0) {
+Peers::Peers(zmq::context_t& context, zmq::socket_t& socket, Idlers idlers)
+    : socket_(socket), idlers_(idlers), events_(context, zmq::socket_type::pair) {
+  const std::string events_address = "inproc://peers-" + std::to_string(socket_.get(zmq::sockopt::type));
+  if (zmq_socket_monitor(socket_.handle(), events_address.c_str(), ZMQ_EVENT_ACCEPTED | ZMQ_EVENT_DISCONNECTED) != 0) {
     throw zmq::error_t();
   }
   // At a limit, ZeroMQ's thread would wait for the host.
@@ -25,9 +25,9 @@ Subscribers::Subscribers(zmq::context_t& context, zmq::socket_t& publisher)
   events_.connect(events_address);
 }
 
-Subscribers::~Subscribers() { zmq_socket_monitor(publisher_.handle(), nullptr, 0); }
+Peers::~Peers() { zmq_socket_monitor(socket_.handle(), nullptr, 0); }
 
-void Subscribers::follow_connections() {
+void Peers::follow_connections() {
   // An event is 16 bits of kind and 32 of descriptor, and then a frame with the address.
   for (zmq::message_t event; receive_frame(events_, event);) {
     if (!event.more()) continue;
@@ -40,7 +40,7 @@ void Subscribers::follow_connections() {
   }
 }
 
-void Subscribers::check(LinkClock::time_point now, std::uint64_t releases, std::uint64_t drops) {
+void Peers::check(LinkClock::time_point now, std::uint64_t releases, std::uint64_t drops) {
   if (now - checked_ < between_checks) return;
   checked_ = now;
   follow_connections();
@@ -57,7 +57,8 @@ void Subscribers::check(LinkClock::time_point now, std::uint64_t releases, std::
     }
   }
   // One that is merely slow may stay, and miss messages, for as long as nobody else loses by it.
-  if (now - moved_ < patience && !(dropping && someone_keeps_up)) return;
+  const bool idle = idlers_ == Idlers::go && now - moved_ >= patience;
+  if (!idle && !(dropping && someone_keeps_up)) return;
   for (auto& [descriptor, since] : blocked_since_) {
     if (!since || now - *since < patience) continue;
     hang_up(descriptor);

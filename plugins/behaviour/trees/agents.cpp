@@ -146,6 +146,16 @@ void Agents::clear(Row row) const {
   }
 }
 
+std::vector<Deed> Agents::history(Row row) const {
+  std::vector<Deed> deeds;
+  const std::uint64_t latest = state_.read().lanes(row)[latest_deed.word] & latest_deed.mask;
+  for (std::uint32_t age = 0; age < history_length_; ++age) {
+    const Deed deed = Deed::unpack(history_.read().lanes(row)[(latest + history_length_ - age) % history_length_]);
+    if (deed.ending != Ending::none) deeds.push_back(deed);
+  }
+  return deeds;
+}
+
 std::vector<Row> Agents::restart_stale() const {
   std::vector<Row> stale;
   for (Row row = 0; row < table_.rows(); ++row) {

@@ -30,9 +30,8 @@ class Agents {
   bool is_running(const Node& node, Row row) const {
     return (state_.read().lanes(row)[node.running().word] & node.running().mask) != 0;
   }
-  std::span<const std::uint64_t> history(Row row) const {
-    return history_ ? history_.read().lanes(row) : std::span<const std::uint64_t>();
-  }
+  /// The latest first.
+  std::vector<Deed> history(Row row) const;
 
  private:
   /// An entry of an open hash table, by a tree's name. That for no name has no tree, and version 0.

@@ -1,6 +1,7 @@
 // The kinds of node that trees can name, and what one of them is told when it is built.
 #pragma once
 
+#include <bit>
 #include <deque>
 
 #include "node.hpp"
@@ -90,7 +91,7 @@ struct Workshop {
 /// Hands out one tree's state.
 struct Layout {
   std::uint32_t state_words = 1;
-  std::uint32_t bits_taken = 0;  ///< Of the last word.
+  std::uint32_t bits_taken = std::bit_width(latest_deed.mask);  ///< Of the last word.
   std::uint32_t memory_bytes = 0;
 
   Bits bits(std::uint64_t highest);

@@ -21,13 +21,12 @@ void write_branch(const Agents& agents, const Tree& tree, Row row, Json& out) {
   }
 }
 
-void write_history(const tumult::Call& call, const Tree& tree, std::span<const std::uint64_t> history, Json& out) {
+void write_history(const tumult::Call& call, const Tree& tree, const std::vector<Deed>& history, Json& out) {
   constexpr std::array endings{"", "succeeded", "failed", "halted"};
   out.key("columns").list(std::array{"Seconds ago", "Action", "Ending"});
   out.array("rows", [&] {
-    for (const std::uint64_t word : history) {
-      const Deed deed = Deed::unpack(word);
-      if (deed.ending == Ending::none || deed.node >= tree.lines.size()) continue;
+    for (const Deed& deed : history) {
+      if (deed.node >= tree.lines.size()) continue;
       const Tree::Line& line = tree.lines[deed.node];
       out.array([&] {
         out.value(call.to_seconds(call.tick() - deed.tick));

@@ -26,6 +26,12 @@ class Node {
     const Scratch::Frame frame(run.scratch);
     on_tick(run, rows, exits);
   }
+  /// The same, for a parent that knows for which agents it is not running, and for which it is.
+  void tick(const Run& run, Rows fresh, Rows resumed, const Exits& exits) const {
+    if (fresh.empty() && resumed.empty()) return;
+    const Scratch::Frame frame(run.scratch);
+    on_sorted_tick(run, fresh, resumed, exits);
+  }
   /// Halts it for those of the agents for whom it is running.
   virtual void reset(const Run& run, Rows rows) const {
     if (rows.empty() || !running_) return;
@@ -48,6 +54,14 @@ class Node {
 
   /// `rows` is not empty.
   virtual void on_tick(const Run& run, Rows rows, const Exits& exits) const = 0;
+  /// For the commonest nodes, which would otherwise begin by sorting their agents again.
+  virtual void on_sorted_tick(const Run& run, Rows fresh, Rows resumed, const Exits& exits) const {
+    if (fresh.empty() || resumed.empty()) return on_tick(run, fresh.empty() ? resumed : fresh, exits);
+    RowList all = run.scratch.list(fresh.size() + resumed.size());
+    all.append(fresh);
+    all.append(resumed);
+    on_tick(run, all, exits);
+  }
   virtual void on_halt(const Run& run, Rows rows) const { reset_children(run, rows); }
 
   const Node& child(std::size_t index = 0) const { return *children_[index]; }

@@ -11,7 +11,7 @@ using tumult::Row;
 using Rows = std::span<const Row>;
 
 /// Agents ticked together. More than most systems take, since they are then divided among trees and branches.
-inline constexpr std::uint32_t chunk_rows = 2048;
+inline constexpr std::uint32_t chunk_rows = 4096;
 
 /// A list with room for all the agents that can reach it, and one more, so that it can be filled without branching.
 struct RowList {
@@ -91,8 +91,7 @@ class Scratch {
   /// `capacity` is at most `chunk_rows`.
   RowList list(std::size_t capacity) {
     const std::size_t length = capacity + 1;
-    if (top_ % block_rows + length > block_rows) top_ += block_rows - top_ % block_rows;
-    if (top_ / block_rows == blocks_.size()) blocks_.emplace_back(block_rows);
+    if (top_ % block_rows + length >= block_rows) next_block();
     Row* data = blocks_[top_ / block_rows].data() + top_ % block_rows;
     top_ += length;
     return {data, 0};
@@ -101,7 +100,10 @@ class Scratch {
 
  private:
   static constexpr std::size_t block_rows = 16 * chunk_rows;
-  std::vector<std::vector<Row>> blocks_;
+
+  void next_block();
+
+  std::vector<std::vector<Row>> blocks_{std::vector<Row>(block_rows)};
   std::size_t top_ = 0;
 };
 

@@ -77,13 +77,17 @@ struct Deed {
   }
 };
 
+/// Where in its history an agent's latest deed is. It is in the state, which is at hand, so that the history is only
+/// ever written.
+inline constexpr Bits latest_deed{0b111111};
+
 struct Run {
   tumult::Call& call;
   Scratch& scratch;
   tumult::Table table;
   Words state;
   Words memory;
-  Words history;  ///< Deeds, the latest first.
+  Words history;  ///< A ring of deeds.
   tumult::Tick now = 0;
   std::uint32_t draw = 0;  ///< A rehearsal stays in one of the world's ticks, and gets its changing luck from this.
 
@@ -121,8 +125,11 @@ struct Run {
   std::uint64_t& word(Memory place, Row row) const { return memory.of(row)[place.offset / sizeof(std::uint64_t)]; }
 
   void remember(Row row, std::uint32_t node, Ending ending) const {
-    std::uint64_t newer = Deed{ending, node, now}.packed();
-    for (std::uint64_t& deed : history.of(row)) std::swap(deed, newer);
+    if (history.lanes == 0) return;
+    const Cells latest = cells(latest_deed);
+    const std::uint64_t next = latest.get(row) + 1 < history.lanes ? latest.get(row) + 1 : 0;
+    latest.set(row, next);
+    history.of(row)[next] = Deed{ending, node, now}.packed();
   }
 };
 

@@ -61,7 +61,7 @@ TEST(Loading, FilesMayIncludeEachOtherAndComeFromWindows) {
                "<root>\r\n<include path='../a.xml'/>\r\n\t<BehaviorTree ID='Añade'><Script code='@n := "
                "2'/></BehaviorTree></root>");
   const tumult::testing::Stage world(
-      {.scenario = folder.write("s.yaml", "tick: 1s\nplugins: {trees: {files: [a.xml]}}")});
+      tumult::Options{.scenario = folder.write("s.yaml", "tick: 1s\nplugins: {trees: {files: [a.xml]}}")});
   world.spawn("agents");
   world.step();
   EXPECT_EQ(world.get<double>("agents", "n"), 2);

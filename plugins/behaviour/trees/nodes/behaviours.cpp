@@ -77,13 +77,17 @@ class Leaf : public Node {
     RowList resumed = run.list(rows);
     RowList fresh = run.list(rows);
     run.split(running_, rows, resumed, fresh);
-    if (resumed.size != 0) {
+    on_sorted_tick(run, fresh, resumed, exits);
+  }
+
+  void on_sorted_tick(const Run& run, Rows fresh, Rows resumed, const Exits& exits) const override {
+    if (!resumed.empty()) {
       const Arrivals answers(exits);
       ask(run, binding_.functions.tick, resumed, exits);
       end(run, answers.success(), Ending::success);
       end(run, answers.failure(), Ending::failure);
     }
-    if (fresh.size != 0) {
+    if (!fresh.empty()) {
       const Arrivals answers(exits);
       binding_.clear_memory(run, fresh);
       ask(run, binding_.functions.start, fresh, exits);

@@ -38,6 +38,11 @@ class Translate : public Node {
     if (!borrows_) note(run, answers);
   }
 
+  void on_sorted_tick(const Run& run, Rows fresh, Rows resumed, const Exits& exits) const override {
+    if (!borrows_ || for_success_ == for_failure_) return Node::on_sorted_tick(run, fresh, resumed, exits);
+    child().tick(run, fresh, resumed, exits.mirrored(for_success_ == Status::failure));
+  }
+
   Status for_success_;
   Status for_failure_;
   bool borrows_ = false;  ///< It runs just when its child does, and needs no state of its own.

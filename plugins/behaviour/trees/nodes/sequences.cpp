@@ -47,21 +47,63 @@ class Sequence : public InOrder {
     if (kind.catches) catch_on_halt_ = site.port("catch_on_halt");
     if (any_child_lasts() || may_skip_ || kind.yields) place_ = site.bits(children_.size());
     running_ = kind.remembers ? site.bits() : place_;
+    plain_ = !kind.yields && !kind.catches && children_that_may_skip() == 0;
+    while (first_lasting_ < steps_ && !child(first_lasting_).running()) ++first_lasting_;
   }
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& outer) const override {
+  /// A test of whether an agent's place is at a child. A place past the end, from a damaged save, is at the last.
+  auto is_at(const Run& run, std::size_t index) const {
+    const std::uint64_t highest = index + 1 < children_.size() ? index + 1 : UINT64_MAX;
+    return [highest, place = run.cells(place_)](Row row) { return place.get(row) <= highest; };
+  }
+  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+    RowList underway = run.list(rows);
+    RowList fresh = run.list(rows);
+    run.split(place_, rows, underway, fresh);
+    plain_ ? tick_plainly(run, fresh, underway, exits) : tick_in_full(run, fresh, underway, exits);
+  }
+  void on_sorted_tick(const Run& run, Rows fresh, Rows resumed, const Exits& exits) const override {
+    plain_ ? tick_plainly(run, fresh, resumed, exits) : Node::on_sorted_tick(run, fresh, resumed, exits);
+  }
+
+  /// What `tick_in_full` comes to when an agent's place is always its one running child.
+  void tick_plainly(const Run& run, Rows arriving, Rows underway, const Exits& outer) const {
+    const Exits exits = outer.mirrored(fallback_);
+    const std::size_t count = arriving.size() + underway.size();
+    std::array<RowList, 2> lists{run.scratch.list(count), run.scratch.list(count)};
+    RowList resumed = run.list(underway);
+    RowList later = run.list(underway);
+    for (std::size_t index = 0; index < steps_ && arriving.size() + underway.size() != 0; ++index) {
+      const Node& current = child(index);
+      const bool last = index + 1 == steps_;
+      resumed.size = later.size = 0;
+      if (current.running() && !last) {
+        deal(underway, resumed, later, is_at(run, index));
+        underway = later;
+      }
+      RowList& passed = last ? exits.success : lists[index % 2];
+      if (!last) passed.size = 0;
+      const Exits onward{exits.running, passed, exits.failure, exits.skipped};
+      const Arrivals answers(onward);
+      current.tick(run, arriving, last ? underway : resumed, onward.mirrored(fallback_));
+      run.set(place_, answers.running(), index + 1);
+      if (index >= first_lasting_) run.set(place_, answers.failure(), 0);
+      if (last) run.set(place_, answers.success(), 0);
+      arriving = passed;
+    }
+  }
+
+  void tick_in_full(const Run& run, RowList arriving, RowList underway, const Exits& outer) const {
     const Exits exits = outer.mirrored(fallback_);
     const Arrivals answers(exits);
-    RowList arriving = run.list(rows);
-    RowList passed = run.list(rows);
-    RowList underway = run.list(rows);
-    RowList failed = run.list(rows);
-    run.split(place_, rows, underway, arriving);
-
+    RowList passed = run.scratch.list(arriving.size + underway.size);
+    RowList failed = run.scratch.list(arriving.size + underway.size);
     for (std::size_t index = 0; index < steps_ && arriving.size + underway.size != 0; ++index) {
       const Scratch::Frame frame(run.scratch);
-      take_those_at(run, index, underway, arriving);
+      const Rows waiting = underway;
+      underway.size = 0;
+      deal(waiting, arriving, underway, is_at(run, index));
       step(run, index, arriving, {exits.running, passed, failed, exits.skipped});
       arriving.size = 0;
       std::swap(arriving, passed);
@@ -73,16 +115,6 @@ class Sequence : public InOrder {
     finish(run, arriving, exits);
     fail(run, failed, underway, exits);
     if (kind_.remembers) run.set(running_, answers.running(), 1);
-  }
-
-  /// Moves the agents whose place is at a child from one list to the other.
-  void take_those_at(const Run& run, std::size_t index, RowList& underway, RowList& arriving) const {
-    if (index == 0 && !child().running() && !may_skip_ && !kind_.remembers) return;
-    const Rows waiting = underway;
-    underway.size = 0;
-    if (index + 1 == children_.size()) return arriving.append(waiting);
-    deal(waiting, arriving, underway,
-         [index, place = run.cells(place_)](Row row) { return place.get(row) == index + 1; });
   }
 
   /// Ticks one child. Those that go on to the next leave by `exits.success`.
@@ -159,7 +191,9 @@ class Sequence : public InOrder {
 
   SequenceKind kind_;
   std::size_t steps_;
-  Bits place_;  ///< One more than the index of the child to resume at, or 0.
+  bool plain_ = false;
+  std::size_t first_lasting_ = 0;  ///< An agent that fails before this child has no place to clear.
+  Bits place_;                     ///< One more than the index of the child to resume at, or 0.
   tumult::Port catch_on_halt_;
 };
 

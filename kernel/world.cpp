@@ -20,7 +20,7 @@ World::World(std::shared_ptr<Content> content, Manner manner)
 }
 
 World::~World() {
-  for (auto object = owned.rbegin(); object != owned.rend(); ++object) object->second(object->first);
+  for (; !owned.empty(); owned.pop_back()) owned.back().second(owned.back().first);
 }
 
 void World::require_whole() const {

@@ -9,8 +9,7 @@
 namespace tumult::director {
 namespace {
 
-/// After events and stories have compiled.
-constexpr int finishing_order = 40;
+constexpr int finishing_order = TUMULT_DIRECTOR_CONTENT_ORDER + 10;
 /// Before `tables` makes its starting rows, which may name a director.
 constexpr int enlisting_order = -10;
 
@@ -183,8 +182,7 @@ const char* Director::hold(const Call& call) const {
 }
 
 bool Director::gap_passed(const Call& call, double share) const {
-  const Interval gap = decision_.style->gap;
-  const Tick length = gap.least + static_cast<Tick>(share * static_cast<double>(gap.most - gap.least));
+  const Tick length = decision_.style->gap.at(share);
   return std::all_of(decision_.recent.begin(), decision_.recent.end(),
                      [&](const Start& start) { return call.tick() >= start.tick + std::max<Tick>(length, 1); });
 }

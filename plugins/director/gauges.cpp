@@ -24,9 +24,9 @@ std::span<const tumult_chaos> chaos_of(const Provider<tumult_metric>& provider) 
 Gauges::Gauges(const Setup& setup, const Settings& settings, const Roster& roster)
     : settings_(settings),
       roster_(roster),
-      table_(setup.spawns(setup.table("readings", "What each director keeps of a reported metric or a meter",
+      table_(setup.spawns(setup.table("director_readings", "What each director keeps of a reported metric or a meter",
                                       {.flags = TUMULT_GUARDED, .owner = "directors"}))),
-      readings_(setup.write<Id>("readings", "owner"),
+      readings_(setup.write<Id>("director_readings", "owner"),
                 setup.column<Symbol>(table_, "metric", "Which", {.guarded = true})),
       held_(setup.column<double>(table_, "held", "The game's report; for a meter, their sum", {.guarded = true})),
       reports_(setup.column<std::uint32_t>(table_, "reports", "0, 1, or 2 for more in this round", {.guarded = true})),

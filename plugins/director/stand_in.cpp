@@ -12,9 +12,10 @@ double number_or(Value given, double fallback) { return given ? given.number() :
 
 StandIn::StandIn(const Setup& setup, const Knowledge& known)
     : known_(known),
-      table_(setup.spawns(setup.table("stand_in", "The stand-in world's metrics, free of noise",
+      table_(setup.spawns(setup.table("director_stand_in", "The stand-in world's metrics, free of noise",
                                       {.flags = TUMULT_GUARDED, .owner = "directors"}))),
-      rows_(setup.write<Id>("stand_in", "owner"), setup.column<Symbol>(table_, "metric", "Which", {.guarded = true})),
+      rows_(setup.write<Id>("director_stand_in", "owner"),
+            setup.column<Symbol>(table_, "metric", "Which", {.guarded = true})),
       level_(setup.column<double>(table_, "above_rest", "How far it is above where it rests", {.guarded = true})) {}
 
 double StandIn::drift(const Call& call, std::uint32_t metric, double steps) const {

@@ -13,6 +13,8 @@ constexpr double jump_deviations = 2.7;
 constexpr double wild_units = 3;
 /// A jump of more than this teaches nothing, even then.
 constexpr double absurd_units = 12;
+/// How many readings must bear out such a level before anything is learned at it.
+constexpr double readings_astray = 10;
 /// How many times the noise the doubt about an event must be for it to take half the blame for a jump.
 constexpr double benefit_of_doubt = 8;
 /// How far one occurrence strays from its event in one step, as a share of what arrives.
@@ -76,7 +78,6 @@ Effect Filter::unload(std::size_t slot) const {
 
 void Filter::predict(const Step& step) {
   const double level = mean_[0];
-  const bool wild_level = std::abs(level - notes_[rest]) > 100 * trend_.unit + 10 * std::abs(notes_[rest]);
   // Help that meets the floor shows only part of itself, so nothing is learned of it there.
   const bool on_floor = step.reading && *step.reading <= step.floor + std::sqrt(notes_[noise]);
   slopes_ = {};
@@ -88,7 +89,6 @@ void Filter::predict(const Step& step) {
     slopes_[unknown] = step.causes[cause];
     covariance_[unknown][unknown] += forgetting * step.length * trend_.variance[cause];
   }
-  if (wild_level) variance += squared(level - notes_[rest]);
   for (std::size_t slot = 0; slot < slots; ++slot) {
     Spans amounts{};
     std::copy_n(&mean_[first_effect + slot * spans], spans, amounts.begin());
@@ -119,6 +119,12 @@ void Filter::predict(const Step& step) {
 }
 
 void Filter::advance(const Step& step) {
+  if (notes_[astray] > 0) {
+    if (!step.reading) return;
+    const bool back = std::abs(*step.reading - notes_[rest]) < absurd_units * trend_.unit;
+    notes_[astray] = back ? 0 : notes_[astray] - 1;
+    return settle(*step.reading);
+  }
   predict(step);
   const double expected = mean_[0];
   const double bounded = std::clamp(expected, step.floor, step.ceiling);
@@ -134,8 +140,11 @@ void Filter::advance(const Step& step) {
   const double variance = covariance_[0][0] + notes_[noise];
   const double excess = std::max(0.0, squared(surprise / jump_deviations) - variance);
   if (doubt(surprise, excess > 0)) return;
+  if (excess > 0 && std::abs(surprise) > absurd_units * trend_.unit) {
+    notes_[astray] = readings_astray;
+    return settle(reading);
+  }
   notes_[lowest] = std::min(notes_[lowest], reading + 4 * std::sqrt(notes_[noise]));
-  if (excess > 0 && std::abs(surprise) > absurd_units * trend_.unit) return settle(reading);
 
   const double unexplained = excess - (excess > 0 ? widen_effects(excess) : 0);
   covariance_[0][0] += unexplained;

@@ -28,6 +28,7 @@ enum Note : std::size_t {
   last_surprise,  ///< The latest surprise in deviations, if it was no jump.
   last_jump,      ///< The latest surprise, if it was a jump.
   doubting,       ///< 1 if that jump was set aside until another reading bears it out.
+  astray,         ///< How many more readings to follow without learning, after an absurd jump.
   tracking,       ///< 1 once this round has had a reading.
   readings,       ///< How many it has learned from.
   note_count,

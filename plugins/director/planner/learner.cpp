@@ -12,6 +12,8 @@ constexpr double clear_deviations = 2;
 constexpr double least_effect = 0.06;
 /// The share of its first covariance that an effect regains with each occurrence, so that it follows a changing game.
 constexpr double renewed_doubt = 0.003;
+/// A level further than this from rest would cost the filter its precision.
+constexpr double furthest_units = 1000;
 
 /// Whether an effect's running total is ever clearly away from zero.
 bool stands_out(const Effect& effect, double unit) {
@@ -41,15 +43,17 @@ Table child_table(const Setup& setup, const char* name, const char* help) {
 Learner::Learner(const Setup& setup, const Knowledge& known)
     : known_(known),
       players_seen_(known.roster.column<double>("players_seen", "How many were playing at its latest measurement")),
-      belief_table_(child_table(setup, "beliefs", "What each director believes of each metric")),
-      beliefs_(setup.write<Id>("beliefs", "owner"), kept<Symbol>(setup, belief_table_, "metric", "Which metric")),
+      belief_table_(child_table(setup, "director_beliefs", "What each director believes of each metric")),
+      beliefs_(setup.write<Id>("director_beliefs", "owner"),
+               kept<Symbol>(setup, belief_table_, "metric", "Which metric")),
       mean_(kept<Vector>(setup, belief_table_, "estimates", "Its level, its drift, and the effects in flight")),
       covariance_(kept<Matrix>(setup, belief_table_, "covariance", "How unsure those are")),
       notes_(kept<Notes>(setup, belief_table_, "notes", "Its resting level, its noise and the like")),
       sources_(kept<std::array<Symbol, most_sources>>(setup, belief_table_, "sources", "The metrics that may feed it")),
       seated_(kept<std::array<Symbol, slots>>(setup, belief_table_, "in_flight", "The events being learned")),
-      lesson_table_(child_table(setup, "lessons", "What each director has learned of an event's effect on a metric")),
-      lessons_(setup.write<Id>("lessons", "owner"), kept<Symbol>(setup, lesson_table_, "event", "Which event"),
+      lesson_table_(
+          child_table(setup, "director_lessons", "What each director has learned of an event's effect on a metric")),
+      lessons_(setup.write<Id>("director_lessons", "owner"), kept<Symbol>(setup, lesson_table_, "event", "Which event"),
                kept<Symbol>(setup, lesson_table_, "metric", "Which metric; empty in the row that counts occurrences")),
       amounts_(kept<Spans>(setup, lesson_table_, "amounts", "What arrives in each span after its start")),
       doubts_(kept<SpanCovariance>(setup, lesson_table_, "covariance", "How unsure those are")),
@@ -101,7 +105,8 @@ Row Learner::belief_row(const Call& call, const Decision& decision, std::uint32_
   if (row == no_row) {
     if (!fresh_[metric]) return no_row;
     row = beliefs_.obtain(call, decision.director, gauge.key);
-    const double first = decision.measured[metric];
+    const double reading = decision.measured[metric];
+    const double first = std::abs(reading) < furthest_units * trend.unit ? reading : 0;
     const double floor = floor_of(gauge, first + 4 * trend.noise);
     filter_of(row, metric).begin();
     notes_[row][rest] = trend.rest.value_or(floor >= 0 ? floor : first);
@@ -127,7 +132,9 @@ void Learner::observe(const Call& call, const Decision& decision, Tick elapsed) 
   above_rest_.assign(gauges.size(), 0);
   for (std::uint32_t metric = 0; metric < gauges.size(); ++metric) {
     const Row row = gauges[metric].is_sum() ? no_row : belief_row(call, decision, metric);
-    if (row != no_row && notes_[row][tracking] != 0) above_rest_[metric] = mean_[row][0] - notes_[row][rest];
+    if (row == no_row || notes_[row][tracking] == 0 || notes_[row][astray] > 0) continue;
+    const double furthest = furthest_units * known_.model.trend(metric).unit;
+    above_rest_[metric] = std::clamp(mean_[row][0] - notes_[row][rest], -furthest, furthest);
   }
   for (std::uint32_t metric = 0; metric < gauges.size(); ++metric) {
     const Row row = gauges[metric].is_sum() ? no_row : beliefs_.find(decision.director, gauges[metric].key);

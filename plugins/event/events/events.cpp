@@ -7,9 +7,6 @@
 namespace tumult::events {
 namespace {
 
-/// After `tables` has added the columns of its archetypes and rules.
-constexpr int compile_order = 30;
-
 class Events {
  public:
   explicit Events(Setup& setup)
@@ -24,7 +21,7 @@ class Events {
     };
     setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, TUMULT_DIRECTOR_METRICS_ORDER, {create, &catalogue_});
     setup.on_connect([this](Setup& own) { catalogue_.compile(own, directors_.table(), occurrences_.table()); },
-                     compile_order);
+                     TUMULT_DIRECTOR_CONTENT_ORDER);
     setup.system({.name = "events.run", .phase = Phase::measure, .after = "director.direct"},
                  [this](Call& call) { occurrences_.run(call); });
     setup.outcome("events", "How many events have started", [this](Call&) { return occurrences_.started(); });

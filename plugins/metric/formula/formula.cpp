@@ -24,9 +24,10 @@ class Formulas {
       read_range(setup, entry["range"], options.low, options.high);
       formulas_.push_back({setup.chaos(entry.key(), options), entry.is_map() ? entry["value"] : entry, {}});
     }
+    setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_DIRECTOR_CONTENT_ORDER);
   }
 
-  void connect(Setup& setup) {
+  void compile(const Setup& setup) {
     for (Formula& formula : formulas_) {
       formula.program = Expressions(setup).number(formula.source, {.table = directors_});
     }

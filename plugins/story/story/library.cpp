@@ -8,7 +8,7 @@ namespace {
 
 Field beat_settings() {
   const Field goal{"goal",
-                   "map of expression or list of expression or object",
+                   "map of expression or object or list of expression",
                    "For each metric a point, a band [low, high], {at_most} or {at_least}; each may be an expression",
                    "{}",
                    {{"at_least", "expression", "A floor", optional}, {"at_most", "expression", "A ceiling", optional}}};

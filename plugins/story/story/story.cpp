@@ -12,8 +12,6 @@ namespace {
 
 constexpr int most_beats_foretold = 64;
 constexpr Tick open_ended = INT64_MAX / 4;
-/// Before the director's lints ask for the repertoire, and after `tables` has added its columns.
-constexpr int compile_order = 30;
 
 /// Where a director is. The beat is not the story's own at `step` while a branch has led outside the story.
 struct Position {
@@ -35,7 +33,7 @@ class Storyteller {
         ends_(column<Tick>(setup, "plot_ends", "The tick when it is due to end")),
         luck_(column<double>(setup, "plot_luck", "The draw for the next story")),
         wanted_(column<Symbol>(setup, "plot_wanted", "A story that a command has asked for")) {
-    setup.on_connect([this](Setup& own) { compile(own); }, compile_order);
+    setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_DIRECTOR_CONTENT_ORDER);
     setup.command({"director.switch",
                    "Changes the mode or the story, from the next measurement",
                    {{"mode", "name of mode", "The mode whose stories to tell from now on", optional},
@@ -76,11 +74,11 @@ class Storyteller {
     }
     story_[row] = next.beat != nullptr ? next.story->name : Symbol::none;
     if (next.beat == nullptr) return;
-    const Dice dice(now, symbol("story.lasts"), now.director());
+    const double luck = Dice(now, symbol("story.lasts"), now.director()).uniform();
     step_[row] = static_cast<std::uint32_t>(next.step);
     beat_[row] = next.beat->name;
     began_[row] = now.tick();
-    ends_[row] = next.beat->lasts ? now.tick() + next.beat->lasts->draw(dice) : open_ended;
+    ends_[row] = next.beat->lasts ? now.tick() + next.beat->lasts->at(luck) : open_ended;
   }
 
   void outline(const Situation& now, Outline& out) {

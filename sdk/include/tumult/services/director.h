@@ -12,6 +12,8 @@
 
 /* The metrics are known to connect hooks of a later order than this. */
 #define TUMULT_DIRECTOR_METRICS_ORDER (-20)
+/* When events, stories and formulas compile: after other plugins have added their columns, and before the director. */
+#define TUMULT_DIRECTOR_CONTENT_ORDER 110
 
 typedef struct tumult_director {
   uint32_t size;

@@ -98,9 +98,8 @@ struct Interval {
     }
   }
 
-  Tick draw(Dice dice) const {
-    return least + static_cast<Tick>(dice.word() * 0x1p-32 * static_cast<double>(most - least + 1));
-  }
+  /// The length on which `luck`, in [0, 1), falls.
+  Tick at(double luck) const { return least + static_cast<Tick>(luck * static_cast<double>(most - least + 1)); }
 };
 
 /// A setting of the type "list of number" that gives a metric's least and greatest value.

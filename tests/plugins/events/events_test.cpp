@@ -1,0 +1,145 @@
+// Events' gates, their lives, and what a game can say of them.
+#include "support/directed.hpp"
+
+namespace {
+
+using support::Directed;
+using support::Direction;
+using namespace testing;
+
+/// A director that sends Rats in every minute that it may.
+Direction eager(const std::string& rats, const std::string& plugins = "") {
+  return {.director = "policy: random, gap: 0s", .events = "Rats: {" + rats + "}", .plugins = plugins};
+}
+
+std::vector<std::string> starts_within(int minutes, const std::string& rats) {
+  Directed world(eager(rats));
+  world.calm(minutes);
+  return world.log();
+}
+
+TEST(Gates, TimeAndCountHoldAnEventBack) {
+  EXPECT_THAT(starts_within(9, "earliest: 2min, cooldown: 3min"), ElementsAre("Rats@2", "Rats@5", "Rats@8"));
+  EXPECT_THAT(starts_within(200, "max_occurrences: 70"), SizeIs(70));
+  EXPECT_THAT(starts_within(5, "duration: 3min"), ElementsAre("Rats@0", "Rats@3"));
+  EXPECT_THAT(starts_within(2, "duration: 3min, overlaps: true"), ElementsAre("Rats@0", "Rats@1"));
+  EXPECT_THAT(starts_within(4, "if: round_time > 2min and Hostile < 1"), ElementsAre("Rats@3"));
+}
+
+TEST(Gates, ACooldownOutlastsAnyNumberOfOtherEvents) {
+  Directed world(
+      {.director = "policy: random, gap: 0s", .events = "Rats: {}, Dragon: {cooldown: 100min, weight: 1e9}"});
+  world.calm(150);
+  EXPECT_THAT(world.log(), AllOf(Contains(StartsWith("Dragon")).Times(2), Contains("Dragon@100")));
+}
+
+TEST(Gates, PlayersMustBeWithinBounds) {
+  Directed world(eager("min_players: 10, max_players: 20"));
+  for (const char* players : {"9", "10", "20", "21"}) {
+    world.call("director.measure", tumult::join(R"({"players":)", players, "}"));
+    world.calm();
+  }
+  EXPECT_THAT(world.log(), ElementsAre("Rats@1", "Rats@2"));
+  EXPECT_EQ(world.why_not("Rats"), "there are too many players");
+}
+
+TEST(Occurrences, AreWarnedOfStartedAndEndedUnderOneId) {
+  Directed world(eager("warning: 2min, duration: 3min, max_occurrences: 1"));
+  world.calm(9);
+  EXPECT_THAT(world.log("event.", "topic"), ElementsAre("event.warn@0", "event.start@2", "event.end@5"));
+  EXPECT_EQ(world.latest("event.warn"), world.latest("event.end"));
+  EXPECT_EQ(world.table("occurrences").rows(), 0);
+}
+
+TEST(Occurrences, RunTheirEffectsWithTheirSize) {
+  const Directed world(
+      eager("max_occurrences: 1, duration: 3min, size: 5, start: {spawn: rats, count: size},"
+            "tick: log.bites += 1, end: {remove: rats, count: 2}",
+            "tables: {globals: {log: {bites: 0}}, tables: {rats: {}}}"));
+  world.calm();
+  EXPECT_EQ(world.table("rats").rows(), 5);
+  world.calm(9);
+  EXPECT_EQ(world.table("rats").rows(), 3);
+  EXPECT_EQ(world.get<double>("log", "bites"), 3);
+}
+
+TEST(Commands, ForceIgnoresEveryGate) {
+  Directed world(eager("weight: 0, earliest: 1h, warning: 1min"));
+  world.call("director.force", R"({"event":"Rats"})");
+  world.call("director.force", R"({"event":"Rats","warning":false,"size":3})");
+  world.step(2);
+  EXPECT_THAT(world.log("event.start", "size"), ElementsAre("3@0", "1@1"));
+  EXPECT_THAT(world.refused("director.force", R"({"event":"Rat"})"), HasSubstr("Rats"));
+}
+
+TEST(Commands, AVetoWorksOnlyWithinTheWarningAndKeepsTheEventAwayAWhile) {
+  Directed world(eager("warning: 2min, duration: open, max_occurrences: 1"));
+  world.calm();
+  world.call("director.veto", world.latest("event.warn"));
+  world.calm(13);
+  EXPECT_THAT(world.log("event.", "topic"),
+              ElementsAre("event.warn@0", "event.cancel@1", "event.warn@11", "event.start@13"));
+  EXPECT_THAT(world.refused("director.veto", world.latest("event.warn")), HasSubstr("cannot be vetoed"));
+}
+
+TEST(Commands, AFailureGivesBackTheCooldownGapAndCountExactlyOnce) {
+  Directed world({.director = "policy: random, gap: 5min", .events = "Rats: {cooldown: 1h, max_occurrences: 1}"});
+  world.calm();
+  const std::string first = world.latest("event.start");
+  world.call("event.failed", first);
+  world.calm();
+  EXPECT_THAT(world.refused("event.failed", first), HasSubstr("already"));
+  world.calm(90);
+  EXPECT_THAT(world.log(), ElementsAre("Rats@0", "Rats@1"));
+  EXPECT_EQ(world.outcomes()["events"].number(), 1);
+}
+
+TEST(Commands, TheGameFinishesAnOpenEvent) {
+  Directed world(eager("duration: open"));
+  world.calm(5);
+  const std::string first = world.latest("event.start");
+  world.call("event.finished", first);
+  world.calm();
+  EXPECT_THAT(world.log("event.", "topic"), ElementsAre("event.start@0", "event.end@5", "event.start@5"));
+  EXPECT_THAT(world.refused("event.finished", first), HasSubstr("not running"));
+}
+
+TEST(Commands, AnEventStartedByHandCountsButIsNotStartedAgain) {
+  Directed world(eager("cooldown: 4min, start: log.starts += 1", "tables: {globals: {log: {starts: 0}}}"));
+  world.call("event.started", R"({"event":"Rats"})");
+  world.calm(5);
+  EXPECT_THAT(world.log("event.", "topic"), ElementsAre("event.noted@0", "event.start@4", "event.end@4"));
+  EXPECT_EQ(world.get<double>("log", "starts"), 1);
+}
+
+TEST(Plugins, ActEachTickWithRowsThatGoWithTheOccurrence) {
+  Directed world(eager("max_occurrences: 1, duration: open, plugin: vines, with: {stops_after: 4min}", "vines: {}"));
+  world.calm(3);
+  EXPECT_EQ(world.table("vines").rows(), 3);
+  world.calm(3);
+  EXPECT_EQ(world.table("vines").rows(), 0);
+  EXPECT_EQ(world.get<float>("garden", "ends"), 1);
+  EXPECT_THAT(world.log("event.end"), ElementsAre("Rats@4"));
+}
+
+TEST(Plugins, MayDeclineOrFailWithoutSpendingTheCooldown) {
+  Directed world(eager("cooldown: 1h, plugin: vines", "vines: {}"));
+  world.set("garden", "frost", tumult::Id::none, true);
+  world.set("garden", "barren", tumult::Id::none, true);
+  world.calm();
+  EXPECT_THAT(world.why_not("Rats"), HasSubstr("its plugin"));
+  world.set("garden", "frost", tumult::Id::none, false);
+  world.calm();
+  world.set("garden", "barren", tumult::Id::none, false);
+  world.calm(3);
+  EXPECT_THAT(world.log("event.", "topic"), ElementsAre("event.cancel@1", "event.start@2", "event.end@2"));
+  EXPECT_EQ(world.get<float>("garden", "ends"), 1);
+}
+
+TEST(Plugins, AndTheirSettingsAreCheckedAtLoad) {
+  EXPECT_THAT(support::errors_of(eager("plugin: vine", "vines: {}")), HasSubstr("vines"));
+  EXPECT_THAT(support::errors_of(eager("plugin: vines, with: {stop_after: 1s}", "vines: {}")),
+              HasSubstr("stops_after"));
+}
+
+}  // namespace

@@ -16,6 +16,7 @@ std::vector<Subcommand> all_subcommands() {
       drive_subcommand(),         //
       check_subcommand(),         //
       sweep_subcommand(),         //
+      calibrate_subcommand(),     //
       replay_subcommand(),        //
       report_subcommand(),        //
       monitor_subcommand(),       //

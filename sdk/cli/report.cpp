@@ -9,6 +9,7 @@
 #include <random>
 
 #include "page.hpp"
+#include "recorded.hpp"
 #include "subcommands.hpp"
 #include "system.hpp"
 #include "terminal.hpp"
@@ -29,36 +30,6 @@ void require_room_for_page(const std::filesystem::path& path) {
   if (!std::filesystem::is_directory(std::filesystem::absolute(path).parent_path())) {
     throw Error(join("cannot write ", path.string(), ": its folder does not exist"));
   }
-}
-
-/// Calls `visit(line, record)` for each line. A last line that a crash has cut short is left out.
-template <class Visit>
-void for_each_record(const std::string& path, Visit&& visit) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  std::ifstream file(path, std::ios::binary);
-  if (!file || std::filesystem::is_directory(path)) throw Error("cannot read " + path);
-  bool begun = false;
-  std::size_t number = 1;
-  for (std::string line; std::getline(file, line); ++number) {
-    if (line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
-    if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
-    Document record;
-    try {
-      record = Document(line);
-    } catch (const HostError& error) {
-      if (begun && file.eof()) return;
-      if (begun || line.starts_with('{')) throw Error(fmt::format("{}:{}:1: error: {}", path, number, error.what()));
-    }
-    if (!begun && (record["topic"].text() != "recording.header" || !record["describe"].is_map())) break;
-    if (!begun && record["format"].integer() != 1)
-      throw Error(join(path, " is not in recording format 1; was it made by a newer Tumult?"));
-    if (!record["topic"].is_text() || !record["time"].is_number()) {
-      throw Error(fmt::format("{}:{}:1: error: a record needs a `time` and a `topic`", path, number));
-    }
-    begun = true;
-    visit(line, record);
-  }
-  if (!begun) throw Error(join(path, " is not a Tumult recording; `tumult run --record` makes one"));
 }
 
 bool is_structure(std::string_view topic) { return topic.starts_with("recording."); }

@@ -9,6 +9,7 @@ Subcommand run_subcommand();
 Subcommand drive_subcommand();
 Subcommand check_subcommand();
 Subcommand sweep_subcommand();
+Subcommand calibrate_subcommand();
 Subcommand replay_subcommand();
 Subcommand report_subcommand();
 Subcommand monitor_subcommand();

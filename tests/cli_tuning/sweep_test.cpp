@@ -198,17 +198,36 @@ TEST_F(Sweep, ABatchScriptWithNoSrunDoesEveryRun) {
   EXPECT_EQ(rows().size(), 8U);
 }
 
-/// Open MPI and Chromium will not run as root, so root runs them as nobody, who is given the folder.
-std::string unprivileged(const support::Scratch& folder) {
-  const std::string home = support::shell_word(folder.path());
-  const std::string drop = join("chown -R 65534 ", home, " && setpriv --reuid=65534 --regid=65534 --clear-groups ");
-  return join("cd ", home, " && ", geteuid() == 0 ? drop : "", "env HOME=", home, " TMPDIR=", home, " ");
+TEST_F(Sweep, TheReportDrawsInABrowserAndKeepsNamesAsText) {
+  sweep({"--seeds", "1..5", "--vary", "plugins.gamble.prize=cake,</script><img src=x>", "--set",
+         "plugins.gamble.mishap=throw"});
+  const Ran ran = support::run_shell(
+      join("chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking ",
+           "--disable-component-update --disable-sync ", geteuid() == 0 ? "--no-sandbox " : "",
+           support::shell_word("--user-data-dir=" + scratch_.path("browser")), " --dump-dom ",
+           support::shell_word("file://" + scratch_.path("out/report.html"))));
+  const std::size_t start = ran.out.find("<header>");
+  ASSERT_NE(start, std::string::npos) << ran.errors;
+  const std::string shown = ran.out.substr(start, ran.out.find("</main>") - start);
+  for (const char* part : {"It is only a test", "bad luck", ">score</h3>", "<canvas", "dygraph-axis-label",
+                           "Never reached: &lt;/script&gt;&lt;img src=x&gt;, cake"}) {
+    EXPECT_THAT(shown, HasSubstr(part));
+  }
+  EXPECT_THAT(shown, Not(HasSubstr("<img")));
 }
 
 TEST_F(Sweep, UnderMpirunTheRanksShareTheRunsAndGiveTheSameResults) {
   sweep({"--seeds", "1..30"}, "alone");
-  const Ran ran = support::run_shell(join(unprivileged(scratch_), "mpirun -np 3 --host localhost:3 --bind-to none ",
-                                          "--mca oob_tcp_if_include lo ", command({"--seeds", "1..30"})));
+  // Open MPI is not for root, who runs it as nobody. That user may not see the build, so the folder gets a copy.
+  const std::string built = support::shell_word(support::built(""));
+  const Ran ran = support::run_shell(
+      join("cd ", support::shell_word(scratch_.path()), " && mkdir bin lib share share/tumult && cp ", built,
+           "bin/tumult bin && cp -r ", built, "lib/libtumult.* ", built, "lib/test-plugins/gamble.* lib && cp -r ",
+           built, "share/tumult/page share/tumult && ",
+           geteuid() == 0 ? "chown -R 65534 . && setpriv --reuid=65534 --regid=65534 --clear-groups " : "",
+           R"(env HOME="$PWD" TMPDIR="$PWD" LD_LIBRARY_PATH="$PWD/lib" )",
+           "mpirun -np 3 --host localhost:3 --bind-to none --mca oob_tcp_if_include lo bin/tumult sweep ",
+           support::shell_word(scenario_), " --plugin-path lib --seeds 1..30 --out out"));
   ASSERT_EQ(ran.status, 0) << ran.errors;
   expect_same_results("alone", "out");
   EXPECT_EQ(split(scratch_.read("out/finished/2.txt"), '\n').size(), 1U + 10);

@@ -85,17 +85,22 @@ struct LessonWriter {
   }
 
   void all() const {
+    out.field("every", call.to_seconds(known.settings.every))
+        .field("lookahead", call.to_seconds(known.settings.lookahead));
     out.object("metrics", [&] {
       for (std::uint32_t metric = 0; metric < known.gauges.size(); ++metric) {
         const Gauge& gauge = known.gauges[metric];
         out.object(gauge.name, [&] {
           out.field("scale", gauge.scale).field("sum", gauge.is_sum()).field("from_host", gauge.from_host);
+          out.key("range").list(std::array{gauge.low, gauge.high});
         });
       }
     });
     events(true, [&](std::uint32_t event) {
       out.object([&] {
         out.field("watched", learner.watched(director, event)).field("declared", Value(known.deck[event].chaos));
+        if (known.deck[event].duration != TUMULT_NEVER)
+          out.field("duration", call.to_seconds(known.deck[event].duration));
         chaos(event);
       });
     });

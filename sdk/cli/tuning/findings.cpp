@@ -23,14 +23,6 @@ double outcome_of(const Result& result, const std::string& name) {
   return found != result.outcomes.end() ? found->second : missing;
 }
 
-/// `number(index)` for each index below `count`.
-template <class Number>
-Sample sample_of(std::size_t count, Number number) {
-  std::vector<double> values(count);
-  for (std::size_t index = 0; index < count; ++index) values[index] = number(index);
-  return Sample(std::move(values));
-}
-
 /// Even bins over all variations' values. Whole numbers get bins of a whole width, or some would stand empty.
 struct Bins {
   explicit Bins(const Sample& all)

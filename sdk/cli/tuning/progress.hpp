@@ -31,17 +31,24 @@ class Progress {
     std::fputs((bar_ ? fmt::format("\r{} {}\x1b[K", bar, figures) : figures + "\n").c_str(), stderr);
   }
 
-  /// Clears the bar's line for other text.
+  /// Prints a failure in the bar's place, unless so many have been that more would say nothing new.
+  void report(std::string_view failure) {
+    constexpr std::size_t most_printed = 10;
+    wipe();
+    if (++failures_ <= most_printed) print_error(failure);
+  }
+
+ private:
   void wipe() const {
     if (bar_ && shown_) std::fputs("\r\x1b[K", stderr);
   }
 
- private:
   std::size_t total_;
   std::string noun_;
   bool shown_;
   bool bar_ = is_terminal(stderr);
   std::size_t done_ = 0;
+  std::size_t failures_ = 0;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   double last_shown_ = 0;
 };

@@ -21,9 +21,9 @@ Reading reading_of(Value value, Value goal) {
   return {level, number_or(goal, missing), number_or(goal, missing)};
 }
 
-class Watcher {
+class Onlooker {
  public:
-  Watcher(const World& world, Value views, bool charted) : world_(world) {
+  Onlooker(const World& world, Value views, bool charted) : world_(world) {
     for (const Value view : views) {
       const std::string_view kind = view["kind"].text();
       if (kind != "coverage" && (kind != "series" || !charted)) continue;
@@ -112,15 +112,15 @@ std::array<std::string, Parts> name_from(Value list) {
 std::string play(const Plan& plan, std::size_t run) {
   const Variation& variation = plan.variation_of(run);
   const World world(with_seed(variation.options, plan.seed_of(run)));
-  Watcher watcher(world, variation.description["views"], run % plan.seeds.size() < charted_seeds);
+  Onlooker onlooker(world, variation.description["views"], run % plan.seeds.size() < charted_seeds);
   for (std::size_t reading = 0; reading < readings_per_run && !world.ended(); ++reading) {
-    watcher.run_until(variation.last_tick * static_cast<Tick>(reading + 1) / static_cast<Tick>(readings_per_run));
-    watcher.keep_readings(reading);
+    onlooker.run_until(variation.last_tick * static_cast<Tick>(reading + 1) / static_cast<Tick>(readings_per_run));
+    onlooker.keep_readings(reading);
   }
   Json json;
   json.object([&] {
     json.field("hash", world.hash()).field("outcomes", Value(world.outcomes()));
-    watcher.write(json);
+    onlooker.write(json);
   });
   return json.text();
 }

@@ -57,4 +57,12 @@ class Sample {
   std::vector<double> sorted_;
 };
 
+/// `number(index)` for each index below `count`.
+template <class Number>
+Sample sample_of(std::size_t count, Number number) {
+  std::vector<double> values(count);
+  for (std::size_t index = 0; index < count; ++index) values[index] = number(index);
+  return Sample(std::move(values));
+}
+
 }  // namespace tumult::cli

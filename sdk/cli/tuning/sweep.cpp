@@ -18,7 +18,6 @@ namespace {
 
 /// Makes this rank's runs that are not yet done. One that failed before is tried again.
 void make_runs(const Plan& plan, const Rank& rank, const Workers& workers, Journal& journal) {
-  constexpr std::size_t most_failures_printed = 10;
   std::vector<std::size_t> wanted;
   std::size_t kept = 0;
   {
@@ -34,17 +33,15 @@ void make_runs(const Plan& plan, const Rank& rank, const Workers& workers, Journ
   if (kept > 0 && rank.count == 1) fmt::print(stderr, "Resuming: {} of {} runs are already done.\n", kept, plan.runs());
 
   Progress progress(wanted.size(), rank.count == 1 ? "runs" : "runs of the first rank's share", rank.index == 0);
-  std::size_t failures = 0;
   share_out(
       workers, wanted.size(), [&](std::size_t index) { return play(plan, wanted[index]); },
       [&](std::size_t index, const Answer& answer) {
         const std::size_t run = wanted[index];
         journal.add(run, answer.failed ? failed_result(answer.text) : answer.text);
-        if (answer.failed && ++failures <= most_failures_printed) {
+        if (answer.failed) {
           const std::string label = plan.label(plan.variation_of(run));
-          progress.wipe();
-          print_error(fmt::format("seed {}{}{} failed: {}", plan.seed_of(run), label.empty() ? "" : " with ", label,
-                                  answer.text));
+          progress.report(fmt::format("seed {}{}{} failed: {}", plan.seed_of(run), label.empty() ? "" : " with ", label,
+                                      answer.text));
         }
         progress.advance();
       });

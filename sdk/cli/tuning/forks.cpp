@@ -1,0 +1,201 @@
+// Calibration by experiment. An event's effect on a metric is the widest gap that opens, on average, between a world
+// with it and the same world without, while the director sends nothing else.
+#include <fmt/core.h>
+
+#include "calibration.hpp"
+#include "progress.hpp"
+
+namespace tumult::cli {
+namespace {
+
+constexpr Tick moments_per_round = 6;
+constexpr double most_looks = 20;
+/// An undeclared effect is reported once it is this many scales, and twice its margin.
+constexpr double least_side_effect = 0.1;
+
+/// Each metric's level at each look after a fork.
+using Course = std::vector<std::vector<double>>;
+
+struct Trial {
+  /// How much there was for a helpful event to help with; 0 for any other event.
+  double need;
+  Course gaps;
+};
+
+class Experiment {
+ public:
+  Experiment(const Subject& subject, const Plan& plan, double watch) : subject_(subject), plan_(plan) {
+    for (const Value metric : subject.known["metrics"]) {
+      if (!metric["sum"].flag()) metrics_.push_back(metric);
+    }
+    const double every = subject.known["every"].number();
+    const double stride = every * std::max(1.0, std::ceil(watch / every / most_looks));
+    looks_ = std::max<Tick>(1, std::llround(watch / stride));
+    stride_ = std::llround(stride / plan.variations.front().description["tick"].number());
+  }
+
+  /// One seed's trials, as a JSON list of [event, need, gaps].
+  std::string try_seed(std::size_t run) const {
+    const Variation& variation = plan_.variation_of(run);
+    const World round(with_seed(variation.options, plan_.seed_of(run)));
+    const World fork = round.fork();
+    fork.subscribe("event.start");
+    Json json;
+    json.array([&] {
+      for (Tick moment = 1; moment <= moments_per_round; ++moment) {
+        round.step(static_cast<std::uint64_t>(variation.last_tick * moment / (moments_per_round + 1) - round.tick()));
+        if (!round.ended()) try_events(round, fork, json);
+      }
+    });
+    return json.text();
+  }
+
+  EventEffects judge(Value event, std::vector<Trial> trials) const {
+    // Medicine does nothing when nobody is hurt, and a director would not send it then.
+    std::stable_sort(trials.begin(), trials.end(),
+                     [](const Trial& one, const Trial& other) { return one.need > other.need; });
+    const double enough = trials.empty() ? 0 : trials[(trials.size() - 1) / 4].need;
+    std::erase_if(trials, [enough](const Trial& trial) { return trial.need < enough; });
+
+    EventEffects effects{trials.size()};
+    for (std::size_t metric = 0; metric < metrics_.size() && !trials.empty(); ++metric) {
+      const Estimate widest = widest_gap(trials, metric);
+      const double size = std::abs(widest.amount);
+      const bool declared = static_cast<bool>(event["declared"][metrics_[metric].key()]);
+      const bool clear =
+          declared ? size > 0 && !(size <= widest.margin)
+                   : size > 2 * widest.margin && size >= least_side_effect * metrics_[metric]["scale"].number();
+      if (clear) effects.chaos.emplace(metrics_[metric].key(), widest);
+    }
+    return effects;
+  }
+
+ private:
+  void try_events(const World& round, const World& fork, Json& json) const {
+    const std::string moment(round.save());
+    rewind(fork, moment);
+    const Course without = follow(fork);
+    for (const Value event : subject_.known["events"]) {
+      const auto naming = [&](Json& params) { params.field("event", event.key()); };
+      rewind(fork, moment);
+      // Its effects may rely on its `if`. Its other gates only pace a round.
+      if (fork.call("director.why_not", subject_.params(naming))["refused"].text().find("`if`") != std::string::npos)
+        continue;
+      const Document forced =
+          fork.call("director.force",
+                    subject_.params([&](Json& params) { naming(params.field("size", 1).field("warning", false)); }));
+      const Course with = follow(fork);
+      const std::vector<Document> starts = fork.poll();
+      const auto is_it = [&](Value start) { return start["id"].id() == forced["id"].id(); };
+      if (std::none_of(starts.begin(), starts.end(), is_it)) continue;
+      json.array([&] { write_gaps(json.value(event.key()).value(need_for(round, event)), with, without); });
+    }
+  }
+
+  static void write_gaps(Json& json, const Course& with, const Course& without) {
+    json.array([&] {
+      for (std::size_t metric = 0; metric < with.size(); ++metric) {
+        json.array([&] {
+          for (std::size_t look = 0; look < with[metric].size(); ++look)
+            json.value(with[metric][look] - without[metric][look]);
+        });
+      }
+    });
+  }
+
+  static void rewind(const World& fork, std::string_view moment) {
+    fork.load(moment);
+    for (const Symbol name : fork.column<Symbol>("directors", "name").read().all()) {
+      Json params;
+      fork.call("director.suspend", params.object([&] { params.field("director", fork.text(name)); }).text());
+    }
+    fork.poll();
+  }
+
+  Course follow(const World& fork) const {
+    Course course(metrics_.size());
+    for (Tick look = 0; look < looks_; ++look) {
+      fork.step(static_cast<std::uint64_t>(stride_));
+      for (std::size_t metric = 0; metric < metrics_.size(); ++metric)
+        course[metric].push_back(level(fork, metrics_[metric]));
+    }
+    return course;
+  }
+
+  double level(const World& world, Value metric) const {
+    const auto names = world.column<Symbol>("directors", "name").read().all();
+    const auto row = std::find(names.begin(), names.end(), symbol(subject_.director));
+    if (row == names.end()) throw Error(join("the director `", subject_.director, "` was removed"));
+    return world.column<double>("directors", std::string(metric.key())).read()[row - names.begin()];
+  }
+
+  double need_for(const World& world, Value event) const {
+    double harm = 0;
+    double need = 0;
+    for (const Value metric : metrics_) {
+      const double scale = metric["scale"].number();
+      const double declared = event["declared"][metric.key()].number() / scale;
+      harm += declared;
+      need -= declared * level(world, metric) / scale;
+    }
+    return harm < 0 ? need : 0;
+  }
+
+  Estimate widest_gap(const std::vector<Trial>& trials, std::size_t metric) const {
+    Estimate widest{0};
+    for (Tick look = 0; look < looks_; ++look) {
+      const Sample sample =
+          sample_of(trials.size(), [&](std::size_t trial) { return trials[trial].gaps[metric][look]; });
+      if (std::abs(sample.mean()) > std::abs(widest.amount)) widest = {sample.mean(), sample.margin()};
+    }
+    return widest;
+  }
+
+  const Subject& subject_;
+  const Plan& plan_;
+  std::vector<Value> metrics_;
+  Tick looks_;
+  Tick stride_;
+};
+
+Trial read_trial(Value json) {
+  Trial trial{json.at(1).number(), {}};
+  for (const Value metric : json.at(2)) {
+    std::vector<double>& gaps = trial.gaps.emplace_back();
+    for (const Value gap : metric) gaps.push_back(gap.number());
+  }
+  return trial;
+}
+
+}  // namespace
+
+Calibration calibrate_by_forking(const Subject& subject, const Plan& plan, const Workers& workers, double watch) {
+  const Experiment experiment(subject, plan, watch);
+  Calibration calibration;
+  // Filed by seed, so that the order in which workers finish changes nothing.
+  std::vector<std::string> answers(plan.runs(), "[]");
+  Progress progress(plan.runs(), "seeds");
+  share_out(
+      workers, plan.runs(), [&](std::size_t run) { return experiment.try_seed(run); },
+      [&](std::size_t run, const Answer& answer) {
+        if (answer.failed) {
+          progress.report(fmt::format("seed {} failed: {}", plan.seed_of(run), answer.text));
+          ++calibration.failed_seeds;
+        } else {
+          answers[run] = answer.text;
+        }
+        progress.advance();
+      });
+
+  std::map<std::string, std::vector<Trial>> trials;
+  for (const std::string& answer : answers) {
+    const Document listed(answer);
+    for (const Value trial : listed) trials[std::string(trial.at(0).text())].push_back(read_trial(trial));
+  }
+  for (const Value event : subject.known["events"]) {
+    calibration.events.emplace(event.key(), experiment.judge(event, std::move(trials[std::string(event.key())])));
+  }
+  return calibration;
+}
+
+}  // namespace tumult::cli

@@ -1,0 +1,237 @@
+// The steps that touch the world: its columns, clock, luck and texts, and other plugins' functions.
+#include <tumult/random.hpp>
+
+#include "cells.hpp"
+#include "machine.hpp"
+#include "steps.hpp"
+
+namespace expressions {
+namespace {
+
+using tumult::no_row;
+using tumult::Symbol;
+
+/// Packed cells of the right type are used where they lie.
+template <class T>
+void load_range(const Step& step, Frame& frame, const Raw<T>* cells, std::size_t lanes) {
+  if (std::is_same_v<Raw<T>, Loaded<T>> && lanes == 1) {
+    frame.views[step.out] = cells;
+    return;
+  }
+  auto* const out = frame.out<Loaded<T>>(step.out);
+  for (Row index = 0, count = frame.size(step); index < count; ++index) out[index] = cells[index * lanes];
+}
+
+template <class T>
+void load(const Step& step, Frame& frame) {
+  const Raw<T>* const cells = readable<T>(step.column) + step.lane;
+  const std::size_t lanes = step.column->lanes;
+  const Row* const list = frame.list();
+  if (list == nullptr) return load_range<T>(step, frame, cells + frame.begin() * lanes, lanes);
+  auto* const out = frame.out<Loaded<T>>(step.out);
+  for (Row index = 0, count = frame.count; index < count; ++index) out[index] = cells[list[index] * lanes];
+}
+
+template <class T>
+void read_input(const Step& step, Frame& frame) {
+  if (frame.batch.inputs == nullptr) frame.fail("was run without its inputs");
+  const std::size_t lanes = step.a.value.word;
+  const auto* const cells = static_cast<const Raw<T>*>(frame.batch.inputs[step.detail]) + step.lane;
+  load_range<T>(step, frame, cells + (step.uniform ? 0 : frame.offset * lanes), lanes);
+}
+
+template <class T>
+void store(const Step& step, Frame& frame) {
+  Raw<T>* const cells = writable<T>(step.column) + step.lane;
+  const auto* const values = frame.in<Loaded<T>>(step.a);
+  const std::size_t lanes = step.column->lanes;
+  const Row count = frame.count;
+  const Row* const list = frame.list();
+  const Row mask = step.a.uniform ? 0 : UINT32_MAX;
+  if (list != nullptr) {
+    for (Row index = 0; index < count; ++index) cells[list[index] * lanes] = stored<T>(values[index & mask]);
+    return;
+  }
+  Raw<T>* const first = cells + frame.begin() * lanes;
+  if (lanes == 1 && mask != 0) {
+    for (std::size_t index = 0; index < count; ++index) first[index] = stored<T>(values[index]);
+  } else {
+    for (Row index = 0; index < count; ++index) first[index * lanes] = stored<T>(values[index & mask]);
+  }
+}
+
+template <bool global>
+Row far_row(const Step& step, const Frame& frame, Row index) {
+  return global ? 0 : tumult_row_of(step.column->table, frame.at<Word>(step.a, index));
+}
+
+template <class T, bool global>
+void fetch(const Step& step, Frame& frame) {
+  const Raw<T>* const cells = readable<T>(step.column);
+  const std::size_t lanes = step.column->lanes;
+  auto* const out = frame.out<Loaded<T>>(step.out);
+  for (Row index = 0, count = frame.size(step); index < count; ++index) {
+    const Row row = far_row<global>(step, frame, index);
+    out[index] = row != no_row ? cells[row * lanes + step.lane] : 0;
+  }
+}
+
+double updated(double old, Update kind, double value) {
+  if (kind == Update::set) return value;
+  if (kind == Update::add) return old + value;
+  return kind == Update::multiply ? old * value : old / value;
+}
+
+template <class T, bool global>
+void update(const Step& step, Frame& frame) {
+  Raw<T>* const cells = writable<T>(step.column);
+  for (Row index = 0; index < frame.count; ++index) {
+    const Row row = far_row<global>(step, frame, index);
+    if (row == no_row) continue;
+    Raw<T>& cell = cells[std::size_t{row} * step.column->lanes + step.lane];
+    if constexpr (is_word<T> || std::is_same_v<T, bool>) {
+      cell = frame.at<Raw<T>>(step.b, index);
+    } else {
+      const double value = updated(cell, Update{step.detail}, frame.at<double>(step.b, index));
+      if (not_finite(static_cast<Loaded<T>>(value)) != 0) frame.fail(not_a_number);
+      cell = stored<T>(value);
+    }
+  }
+}
+
+/// Sets every value to none but those that count, which `text_at` gives.
+template <class TextAt>
+void make_texts(const Step& step, Frame& frame, TextAt text_at) {
+  const tumult::Context context(frame.code.origin->scope);
+  Word* const out = frame.out<Word>(step.out);
+  for (Row index = 0; index < frame.size(step); ++index) {
+    out[index] = frame.counts(step, index) ? static_cast<Word>(context.intern(text_at(context, index))) : 0;
+  }
+}
+
+/// A vector takes a word and a half.
+constexpr std::size_t words_per_argument = 2;
+
+void pack(const Frame& frame, const Term& argument, void* cells) {
+  const std::vector<Row>& live = frame.scratch->live;
+  for (std::uint32_t lane = 0; lane < argument.width; ++lane) {
+    visit_cell(argument.lanes[lane].cell, [&]<class T>(T) {
+      for (std::size_t place = 0; place < live.size(); ++place) {
+        static_cast<T*>(cells)[place * argument.width + lane] = frame.at<T>(argument.lanes[lane], live[place]);
+      }
+    });
+  }
+}
+
+template <class T>
+void unpack(const Step& step, Frame& frame, const void* results) {
+  const std::vector<Row>& live = frame.scratch->live;
+  const std::size_t width = std::is_same_v<T, float> ? 3 : 1;
+  for (std::uint32_t lane = 0; lane < width; ++lane) {
+    T* const out = frame.out<T>(step.out + lane);
+    std::fill_n(out, frame.size(step), T{});
+    for (std::size_t place = 0; place < live.size(); ++place) {
+      out[live[place]] = static_cast<const T*>(results)[place * width + lane];
+    }
+  }
+}
+
+}  // namespace
+
+Run load_step(std::uint32_t type) {
+  return tumult::visit_type(type, []<class T>(T) -> Run { return load<T>; });
+}
+
+Run store_step(std::uint32_t type) {
+  return tumult::visit_type(type, []<class T>(T) -> Run { return store<T>; });
+}
+
+Run fetch_step(std::uint32_t type, bool global) {
+  return tumult::visit_type(type, [=]<class T>(T) -> Run { return global ? fetch<T, true> : fetch<T, false>; });
+}
+
+Run update_step(std::uint32_t type, bool global) {
+  return tumult::visit_type(type, [=]<class T>(T) -> Run { return global ? update<T, true> : update<T, false>; });
+}
+
+Run input_step(std::uint32_t type) {
+  return tumult::visit_type(type, []<class T>(T) -> Run { return read_input<T>; });
+}
+
+void self_step(const Step& step, Frame& frame) {
+  const Word* const ids = frame.code.table->ids;
+  if (frame.list() == nullptr) return load_range<tumult::Id>(step, frame, ids + frame.begin(), 1);
+  Word* const out = frame.out<Word>(step.out);
+  for (Row index = 0; index < frame.count; ++index) out[index] = ids[frame.row(index)];
+}
+
+void exists_step(const Step& step, Frame& frame) {
+  const auto* const table = step.with<const tumult_table*>();
+  const Word* const ids = frame.in<Word>(step.a);
+  Flag* const out = frame.out<Flag>(step.out);
+  for (Row index = 0; index < frame.size(step); ++index) out[index] = tumult_row_of(table, ids[index]) != no_row;
+}
+
+void tick_step(const Step& step, Frame& frame) {
+  *frame.out<double>(step.out) = static_cast<double>(frame.errand.call->clock->tick);
+}
+
+void random_step(const Step& step, Frame& frame) {
+  constexpr Row group = 128;
+  std::array<tumult::RandomWords, group> words;
+  const tumult::Context context(frame.code.origin->scope);
+  const auto* const ids = frame.in<tumult::Id>(step.a);
+  double* const out = frame.out<double>(step.out);
+  for (Row first = 0; first < frame.size(step); first += group) {
+    const Row count = std::min(group, frame.size(step) - first);
+    tumult::roll(context, Symbol{step.detail}, {ids + first, count}, words.data(), frame.batch.draw);
+    for (Row index = 0; index < count; ++index) out[first + index] = words[index][0] * 0x1p-32;
+  }
+}
+
+void spell_step(const Step& step, Frame& frame) {
+  make_texts(step, frame, [&](const tumult::Context&, Row index) {
+    tumult::Json digits;
+    if (step.a.cell == Cell::f32) return digits.value(frame.at<float>(step.a, index)).text();
+    return digits.value(frame.at<double>(step.a, index)).text();
+  });
+}
+
+void join_step(const Step& step, Frame& frame) {
+  constexpr std::size_t longest_text = 4096;
+  make_texts(step, frame, [&](const tumult::Context& context, Row index) {
+    std::string text = tumult::join(context.text(Symbol{frame.at<Word>(step.a, index)}),
+                                    context.text(Symbol{frame.at<Word>(step.b, index)}));
+    if (text.size() > longest_text) frame.fail("makes a text of more than 4096 bytes");
+    return text;
+  });
+}
+
+void foreign_step(const Step& step, Frame& frame) {
+  const auto& foreign = step.with<ForeignCall>();
+  Scratch& scratch = *frame.scratch;
+  scratch.live.clear();
+  for (Row index = 0; index < frame.size(step); ++index) {
+    if (step.guard == unguarded || frame.counts(step, index)) scratch.live.push_back(index);
+  }
+  const std::size_t count = scratch.live.size();
+  const std::size_t share = count * words_per_argument;
+  scratch.spare.resize(std::max(scratch.spare.size(), share * (foreign.arguments.size() + 2)));
+  Word* next = scratch.spare.data();
+  scratch.arguments.clear();
+  for (const Term& argument : foreign.arguments) {
+    pack(frame, argument, next);
+    scratch.arguments.push_back(next);
+    next += share;
+  }
+  auto* const rows = reinterpret_cast<Row*>(next);
+  for (std::size_t place = 0; place < count; ++place) rows[place] = frame.row(scratch.live[place]);
+  Word* const results = next + share;
+  if (count > 0) {
+    tumult::require(
+        foreign.function->run(foreign.self, frame.errand.call, rows, count, scratch.arguments.data(), results));
+  }
+  visit_cell(cell_of(foreign.function->result), [&]<class T>(T) { unpack<T>(step, frame, results); });
+}
+
+}  // namespace expressions

@@ -1,0 +1,69 @@
+// A step that sums up another table for each row.
+#pragma once
+
+#include <optional>
+
+#include "code.hpp"
+
+namespace expressions {
+
+enum class Fold { count, any, all, sum, mean, min, max, first, best, least, pick };
+
+/// What has been seen of one group of rows.
+struct Tally {
+  Row count = 0;
+  Row chosen = tumult::no_row;
+  double value = 0;
+};
+
+/// Numbers distinct keys from 0, in the order met.
+class Groups {
+ public:
+  void reset(std::size_t most);
+  Row add(Word key);
+  /// `size()` for a key that was never added.
+  Row find(Word key) const;
+  Row size() const { return static_cast<Row>(keys_.size()); }
+
+ private:
+  std::size_t place_of(Word key) const;
+
+  std::vector<Word> keys_;
+  std::vector<Row> places_;
+};
+
+/// One worker's latest summary of the table, and what it depended on. It is a cache, and never affects a result.
+struct alignas(64) Summary {
+  std::uint64_t serial = 0;
+  const tumult_scope* steady_in = nullptr;
+  std::array<std::uint64_t, 3> stamp{};
+  std::vector<Scalar> captured;
+  std::vector<const void*> inputs;
+
+  Groups groups;
+  std::vector<Row> group_of;
+  std::vector<Tally> tallies;
+  std::vector<Row> kept;
+  std::vector<Row> members;  ///< Rows by group; those of group g begin at starts[g].
+  std::vector<Row> starts;
+};
+
+/// Its step's operand a is the current row's key, and b its luck.
+struct Aggregate {
+  Fold fold = Fold::count;
+  Code body{};  ///< Over the table's rows. Its inputs are the captures, for one outer row.
+  Operand keep{};
+  Operand value{};
+  Code grouping{};  ///< Gives `key`, if only the rows whose key is the current row's are wanted.
+  std::optional<Operand> key{};
+  std::vector<Operand> captures{};
+  std::vector<const tumult_column*> reads{};
+  mutable std::vector<Summary> summaries{};
+
+  /// Whether the body must be run again for each outer row.
+  bool correlated() const;
+};
+
+void aggregate_step(const Step& step, Frame& frame);
+
+}  // namespace expressions

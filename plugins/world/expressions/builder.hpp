@@ -1,0 +1,74 @@
+// Writes steps. It settles precision, works out what is constant at once, and puts a check wherever a number that is
+// not finite would otherwise go unnoticed.
+#pragma once
+
+#include <map>
+
+#include "steps.hpp"
+
+namespace expressions {
+
+Operand number_constant(double number);
+Operand flag_constant(bool flag);
+Operand word_constant(Word word);
+
+class Builder {
+ public:
+  explicit Builder(Code& code) : code_(code) {}
+
+  /// Adds a step that fills `lanes` slots, and gives the first.
+  Operand add(Step step, Cell cell, std::uint32_t lanes = 1);
+  /// As `add`, for a step whose value depends only on its operands.
+  Operand compute(Step step, Cell cell);
+
+  /// Runs `body`, whose steps count only where `condition` is as wanted.
+  template <class Body>
+  auto where(const Operand& condition, bool wanted, Body&& body) {
+    const int outer = guard_;
+    if (!condition.constant() || (condition.value.flag != 0) != wanted) {
+      code_.guards.push_back({condition, wanted, outer});
+      guard_ = static_cast<int>(code_.guards.size()) - 1;
+    }
+    auto result = body();
+    guard_ = outer;
+    return result;
+  }
+
+  Operand load(const tumult_column* column, std::uint32_t lane);
+  void store(const tumult_column* column, std::uint32_t lane, const Operand& value);
+  /// Starts a statement. Loads made so far may no longer show what the columns hold.
+  void begin_statement() {
+    loads_.clear();
+    guard_ = unguarded;
+  }
+  /// A value that outlasts a store to the column that it came from.
+  Operand copy(const Operand& value);
+
+  Operand convert(const Operand& value, Cell to);
+  Operand checked(Operand value);
+  void check_divisor(const Operand& value);
+
+  Operand arithmetic(Operation operation, Operand a, Operand b);
+  Operand compare(Operation operation, Operand a, Operand b);
+  Operand logic(Operation operation, const Operand& a, const Operand& b);
+  Operand negation(const Operand& flag);
+  Operand select(const Operand& condition, Operand then, Operand otherwise);
+  Operand root(const Operand& value);
+  Operand formula(Formula function, const Operand& a, const Operand& b = number_constant(0));
+
+  /// The Test that a flag amounts to, if any.
+  Test test_of(const Operand& flag) const;
+
+ private:
+  void match_precision(Operand& a, Operand& b);
+  void check(Run run, const Operand& value);
+  const tumult_column* column_of(const Operand& value) const;
+  void note_test(const Operand& result, Operation operation, const Operand& a, const Operand& b);
+
+  Code& code_;
+  int guard_ = unguarded;
+  std::vector<std::pair<Step, Operand>> loads_;
+  std::map<std::uint32_t, Test> tests_;
+};
+
+}  // namespace expressions

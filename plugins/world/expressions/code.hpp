@@ -1,0 +1,127 @@
+// A compiled program: a straight line of steps, each of which fills one slot with a value for every row of a block.
+// There are no jumps. Both sides of a choice are worked out, and a step's guard says for which rows it counts.
+#pragma once
+
+#include <tumult/services/expressions.h>
+
+#include <memory>
+#include <tumult/columns.hpp>
+#include <vector>
+
+namespace expressions {
+
+using tumult::Row;
+using Flag = std::uint8_t;
+using Word = std::uint64_t;  ///< A symbol or an id.
+
+enum class Cell : std::uint8_t { flag, f32, f64, word };
+
+/// Calls `visit(T{})` with the T that a cell is.
+template <class Visit>
+decltype(auto) visit_cell(Cell cell, Visit&& visit) {
+  switch (cell) {
+    case Cell::flag: return visit(Flag{});
+    case Cell::f32: return visit(float{});
+    case Cell::f64: return visit(double{});
+    default: return visit(Word{});
+  }
+}
+
+union Scalar {
+  Word word;
+  Flag flag;
+  float f32;
+  double f64;
+};
+
+inline constexpr std::uint32_t no_slot = UINT32_MAX;
+inline constexpr std::uint32_t most_lanes = 4;
+
+struct Operand {
+  Scalar value{};  ///< A constant's.
+  std::uint32_t slot = no_slot;
+  Cell cell = Cell::f64;
+  bool uniform = true;   ///< One value serves every row.
+  bool weak = false;     ///< Like a literal, it takes on the precision of what it meets.
+  bool suspect = false;  ///< It may not be finite.
+
+  bool constant() const { return slot == no_slot; }
+};
+
+enum class Kind : std::uint8_t { number, flag, text, id };
+
+/// A value of the language.
+struct Term {
+  Kind kind = Kind::number;
+  std::array<Operand, most_lanes> lanes{};
+  std::uint32_t width = 1;
+  const tumult_table* target = nullptr;
+
+  const Operand& only() const { return lanes[0]; }
+};
+
+inline constexpr int unguarded = -1;
+
+/// The rows for which `condition` is as wanted, and every guard further out is too.
+struct Guard {
+  Operand condition;
+  Flag wanted = 1;
+  int outer = unguarded;
+};
+
+struct Frame;
+struct Step;
+using Run = void (*)(const Step&, Frame&);
+
+struct Step {
+  Run run = nullptr;
+  Operand a{};
+  Operand b{};
+  Operand c{};
+  std::uint32_t out = no_slot;
+  bool uniform = false;
+  int guard = unguarded;
+  const tumult_column* column = nullptr;
+  std::uint32_t lane = 0;
+  Word detail = 0;                      ///< An input's index, a random stream or a kind of update.
+  std::shared_ptr<const void> extra{};  ///< Whatever else `run` needs.
+
+  template <class T>
+  const T& with() const {
+    return *static_cast<const T*>(extra.get());
+  }
+};
+
+/// A condition that is no more than "this column is, or is not, within these bounds".
+struct Test {
+  const tumult_column* column = nullptr;
+  double low = 0;
+  double high = 0;
+  Word word = 0;  ///< For a symbol or an id, in place of the bounds.
+  bool outside = false;
+};
+
+/// What the steps of a program and of its aggregates have in common.
+struct Origin {
+  tumult_scope* scope = nullptr;
+  std::string label;  ///< Where it was typed and what it says, for faults.
+};
+
+struct Code {
+  std::shared_ptr<const Origin> origin{};
+  const tumult_table* table = nullptr;
+  std::vector<Step> steps{};
+  std::vector<Guard> guards{};
+  std::uint32_t slots = 0;
+  bool one_block = false;  ///< Its rows affect each other, so each step must finish them all before the next.
+};
+
+struct Compiled : tumult_program {
+  Code code;
+  Term result;
+  Test test;
+  std::vector<const tumult_column*> written;
+  std::vector<const tumult_column*> read_afar;
+};
+
+}  // namespace expressions

@@ -1,0 +1,183 @@
+// The inner loops, written so that a compiler vectorises them. Each is built twice on x86-64, and the wider is used
+// where the processor has it. They use only operations that IEEE 754 rounds exactly, so both give the same bits.
+#include <functional>
+
+#include "machine.hpp"
+#include "steps.hpp"
+
+namespace expressions {
+namespace {
+
+#if defined(__x86_64__) && defined(__GNUC__)
+template <Run loop>
+[[gnu::target("avx2"), gnu::flatten]] void with_avx2(const Step& step, Frame& frame) {
+  loop(step, frame);
+}
+template <Run loop>
+Run widest() {
+  return __builtin_cpu_supports("avx2") ? with_avx2<loop> : loop;
+}
+#else
+template <Run loop>
+Run widest() {
+  return loop;
+}
+#endif
+
+/// An operand's values, of which a uniform one has only the first.
+template <class T, bool uniform>
+struct Values {
+  const T* cells;
+  T first = *cells;
+
+  T operator[](std::size_t index) const { return uniform ? first : cells[index]; }
+};
+
+template <class Out, class Compute>
+void fill(Out* __restrict out, std::size_t count, Compute compute) {
+  for (std::size_t index = 0; index < count; ++index) out[index] = compute(index);
+}
+
+struct Least {
+  template <class T>
+  T operator()(T a, T b) const {
+    return a < b ? a : b;
+  }
+};
+
+struct Most {
+  template <class T>
+  T operator()(T a, T b) const {
+    return a > b ? a : b;
+  }
+};
+
+template <class Apply, class T, class Out, bool uniform_a, bool uniform_b>
+void apply_loop(const Step& step, Frame& frame) {
+  const Values<T, uniform_a> a{frame.in<T>(step.a)};
+  const Values<T, uniform_b> b{frame.in<T>(step.b)};
+  fill(frame.out<Out>(step.out), frame.size(step), [=](std::size_t index) { return Apply{}(a[index], b[index]); });
+}
+
+template <class Apply, class T, class Out = T>
+Run apply_step(const Operand& a, const Operand& b) {
+  if (a.uniform && b.uniform) return apply_loop<Apply, T, Out, true, true>;
+  if (a.uniform) return widest<apply_loop<Apply, T, Out, true, false>>();
+  return b.uniform ? widest<apply_loop<Apply, T, Out, false, true>>()
+                   : widest<apply_loop<Apply, T, Out, false, false>>();
+}
+
+template <class Apply>
+Run arithmetic_step(const Operand& a, const Operand& b) {
+  return a.cell == Cell::f32 ? apply_step<Apply, float>(a, b) : apply_step<Apply, double>(a, b);
+}
+
+template <class Apply>
+Run ordering_step(const Operand& a, const Operand& b) {
+  return a.cell == Cell::f32 ? apply_step<Apply, float, Flag>(a, b) : apply_step<Apply, double, Flag>(a, b);
+}
+
+template <class Apply>
+Run equality_step(const Operand& a, const Operand& b) {
+  return visit_cell(a.cell, [&]<class T>(T) { return apply_step<Apply, T, Flag>(a, b); });
+}
+
+template <class T, bool uniform_then, bool uniform_otherwise>
+void select_loop(const Step& step, Frame& frame) {
+  const Flag* const conditions = frame.in<Flag>(step.a);
+  const Values<T, uniform_then> then{frame.in<T>(step.b)};
+  const Values<T, uniform_otherwise> otherwise{frame.in<T>(step.c)};
+  T* const out = frame.out<T>(step.out);
+  if (step.a.uniform) {
+    return fill(out, frame.size(step),
+                [=, holds = *conditions != 0](std::size_t index) { return holds ? then[index] : otherwise[index]; });
+  }
+  fill(out, frame.count, [=](std::size_t index) {
+    const T yes = then[index];
+    const T no = otherwise[index];
+    return conditions[index] != 0 ? yes : no;
+  });
+}
+
+template <class From, class To>
+void convert_loop(const Step& step, Frame& frame) {
+  const From* const values = frame.in<From>(step.a);
+  fill(frame.out<To>(step.out), frame.size(step), [=](std::size_t index) { return static_cast<To>(values[index]); });
+}
+
+template <class T>
+void root_loop(const Step& step, Frame& frame) {
+  const T* const values = frame.in<T>(step.a);
+  fill(frame.out<T>(step.out), frame.size(step), [=](std::size_t index) { return std::sqrt(values[index]); });
+}
+
+/// Looks at guards only once some value is bad.
+template <class T, bool divisor>
+void check_loop(const Step& step, Frame& frame) {
+  using Mask = std::conditional_t<sizeof(T) == sizeof(std::int32_t), std::int32_t, std::int64_t>;
+  const T* const values = frame.in<T>(step.a);
+  const auto bad = [=](std::size_t index) { return divisor ? values[index] == 0 : not_finite(values[index]) != 0; };
+  const std::size_t count = frame.size(step);
+  Mask any = 0;
+  for (std::size_t index = 0; index < count; ++index) any |= bad(index) ? -1 : 0;
+  if (any == 0) return;
+  for (Row index = 0; index < count; ++index) {
+    if (bad(index) && frame.counts(step, index)) frame.fail(divisor ? zero_divisor : not_a_number);
+  }
+}
+
+}  // namespace
+
+Run operation_step(Operation operation, const Operand& a, const Operand& b) {
+  switch (operation) {
+    case Operation::add: return arithmetic_step<std::plus<>>(a, b);
+    case Operation::subtract: return arithmetic_step<std::minus<>>(a, b);
+    case Operation::multiply: return arithmetic_step<std::multiplies<>>(a, b);
+    case Operation::divide: return arithmetic_step<std::divides<>>(a, b);
+    case Operation::least: return arithmetic_step<Least>(a, b);
+    case Operation::most: return arithmetic_step<Most>(a, b);
+    case Operation::less: return ordering_step<std::less<>>(a, b);
+    case Operation::at_most: return ordering_step<std::less_equal<>>(a, b);
+    case Operation::equal: return equality_step<std::equal_to<>>(a, b);
+    case Operation::differs: return equality_step<std::not_equal_to<>>(a, b);
+    case Operation::both: return apply_step<std::bit_and<>, Flag>(a, b);
+    default: return apply_step<std::bit_or<>, Flag>(a, b);
+  }
+}
+
+Run select_step(const Operand& then, const Operand& otherwise) {
+  return visit_cell(then.cell, [&]<class T>(T) {
+    if (then.uniform) {
+      return otherwise.uniform ? widest<select_loop<T, true, true>>() : widest<select_loop<T, true, false>>();
+    }
+    return otherwise.uniform ? widest<select_loop<T, false, true>>() : widest<select_loop<T, false, false>>();
+  });
+}
+
+Run convert_step(Cell from, Cell to) {
+  return visit_cell(from, [&]<class From>(From) -> Run {
+    if constexpr (!std::is_same_v<From, Word>) {
+      if (from != to)
+        return to == Cell::f32 ? widest<convert_loop<From, float>>() : widest<convert_loop<From, double>>();
+    }
+    return convert_loop<From, From>;
+  });
+}
+
+Run root_step(Cell cell) { return cell == Cell::f32 ? widest<root_loop<float>>() : widest<root_loop<double>>(); }
+
+Run check_finite_step(Cell cell) {
+  return cell == Cell::f32 ? widest<check_loop<float, false>>() : widest<check_loop<double, false>>();
+}
+
+Run check_divisor_step(Cell cell) {
+  return cell == Cell::f32 ? widest<check_loop<float, true>>() : widest<check_loop<double, true>>();
+}
+
+void formula_step(const Step& step, Frame& frame) {
+  const Formula formula = step.with<Formula>();
+  fill(frame.out<double>(step.out), frame.size(step),
+       [&](Row index) { return formula(frame.at<double>(step.a, index), frame.at<double>(step.b, index)); });
+}
+
+}  // namespace expressions

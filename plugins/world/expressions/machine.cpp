@@ -1,0 +1,145 @@
+// Hands a program's values to its caller: as cells, or as a choice between two lists of rows.
+#include "machine.hpp"
+
+#include "cells.hpp"
+#include "steps.hpp"
+
+namespace expressions {
+namespace {
+
+/// Writes each row to both lists and moves on in one, so that no branch depends on the data.
+template <bool both, class RowAt, class Holds>
+void deal_rows(Row count, RowAt row_at, Holds holds, Row*& yes, Row*& no) {
+  Row* next_yes = yes;
+  Row* next_no = no;
+  for (Row index = 0; index < count; ++index) {
+    const Row row = row_at(index);
+    const std::size_t taken = holds(index, row);
+    *next_yes = row;
+    next_yes += taken;
+    if constexpr (both) {
+      *next_no = row;
+      next_no += taken ^ 1U;
+    }
+  }
+  yes = next_yes;
+  no = next_no;
+}
+
+template <class Holds>
+void deal(const Row* list, Row begin, Row count, Holds holds, Row*& yes, Row*& no) {
+  const auto from = [&](auto row_at) {
+    if (no != nullptr) return deal_rows<true>(count, row_at, holds, yes, no);
+    deal_rows<false>(count, row_at, holds, yes, no);
+  };
+  if (list != nullptr) return from([list](Row index) { return list[index]; });
+  from([begin](Row index) { return begin + index; });
+}
+
+template <class T>
+void deal_by_test(const Test& test, const tumult_batch& batch, Row*& yes, Row*& no) {
+  const Raw<T>* const cells = readable<T>(test.column);
+  const auto by = [&](auto holds) { deal(batch.list, batch.begin, batch.count, holds, yes, no); };
+  const bool outside = test.outside;
+  if constexpr (is_word<T>) {
+    by([=, word = test.word](Row, Row row) { return (cells[row] == word) != outside; });
+  } else if constexpr (std::is_same_v<T, bool>) {
+    by([=, flip = Flag{!outside}](Row, Row row) { return cells[row] ^ flip; });
+  } else {
+    const auto low = static_cast<Loaded<T>>(test.low);
+    const auto high = static_cast<Loaded<T>>(test.high);
+    by([=](Row, Row row) {
+      const auto value = static_cast<Loaded<T>>(cells[row]);
+      return static_cast<unsigned>(value >= low) ^ static_cast<unsigned>(value > high) ^ unsigned { outside };
+    });
+  }
+}
+
+template <class To, class From>
+void hand_over(const Frame& frame, const Operand& lane, Raw<To>* out, std::size_t width) {
+  const From* const values = frame.in<From>(lane);
+  const Row count = frame.count;
+  if (width == 1 && !lane.uniform) {
+    if constexpr (std::is_same_v<Raw<To>, From>) {
+      std::copy_n(values, count, out);
+    } else {
+      for (Row index = 0; index < count; ++index) out[index] = stored<To>(values[index]);
+    }
+  } else {
+    for (Row index = 0; index < count; ++index) out[index * width] = stored<To>(values[lane.uniform ? 0 : index]);
+  }
+  if constexpr (std::is_same_v<To, float> && std::is_same_v<From, double>) {
+    unsigned overflowed = 0;
+    for (Row index = 0; index < count; ++index) overflowed |= not_finite(out[index * width]);
+    if (overflowed != 0) frame.fail(not_a_number);
+  }
+}
+
+void require_value(const Compiled& program, std::uint32_t type) {
+  const bool fits = cell_of(type) == Cell::word ? type == program.type : cell_of(program.type) != Cell::word;
+  if (fits && program.type != TUMULT_ANY_TYPE && type != TUMULT_ANY_TYPE && type <= TUMULT_ID) return;
+  throw tumult::Error(tumult::join(program.code.origin->label, " does not give the kind of value that is needed"));
+}
+
+}  // namespace
+
+bool Frame::counts(const Step& step, Row index) const {
+  const auto guarded_in = [&](Row candidate) {
+    for (int guard = step.guard; guard != unguarded; guard = code.guards[guard].outer) {
+      if (at<Flag>(code.guards[guard].condition, candidate) != code.guards[guard].wanted) return false;
+    }
+    return true;
+  };
+  if (!step.uniform) return guarded_in(index);
+  for (Row any = 0; any < count; ++any) {
+    if (guarded_in(any)) return true;
+  }
+  return false;
+}
+
+void Frame::fail(std::string_view reason) const { throw tumult::Error(tumult::join(code.origin->label, " ", reason)); }
+
+void Running::deepen() const {
+  constexpr std::size_t deepest_run = 200;
+  if (errand.worker->depth >= deepest_run) fail("calls itself without end");
+  errand.worker->stack.push_back(std::make_unique<Scratch>());
+}
+
+void evaluate(const Errand& errand, const Compiled& program, const tumult_batch& batch, std::uint32_t type, void* out) {
+  if (out == nullptr) return run_blocks(errand, program.code, batch, [](const Frame&) {});
+  require_value(program, type);
+  const Term& result = program.result;
+  run_blocks(errand, program.code, batch, [&](const Frame& frame) {
+    for (std::uint32_t lane = 0; lane < result.width; ++lane) {
+      tumult::visit_type(type, [&]<class To>(To) {
+        Raw<To>* const first = static_cast<Raw<To>*>(out) + std::size_t{frame.offset} * result.width + lane;
+        visit_cell(result.lanes[lane].cell, [&]<class From>(From) {
+          if constexpr (is_word<To> == std::is_same_v<From, Word>) {
+            hand_over<To, From>(frame, result.lanes[lane], first, result.width);
+          }
+        });
+      });
+    }
+  });
+}
+
+Row split(const Errand& errand, const Compiled& program, const tumult_batch& batch, Row* yes, Row* no) {
+  Row* const first = yes;
+  if (program.test.column != nullptr) {
+    tumult::visit_type(program.test.column->type, [&]<class T>(T) { deal_by_test<T>(program.test, batch, yes, no); });
+    return yes - first;
+  }
+  if (program.type == TUMULT_ANY_TYPE) require_value(program, TUMULT_BOOL);
+  const Operand& result = program.result.only();
+  run_blocks(errand, program.code, batch, [&](const Frame& frame) {
+    visit_cell(result.cell, [&]<class T>(T) {
+      const T* const values = frame.in<T>(result);
+      const Row mask = result.uniform ? 0 : UINT32_MAX;
+      deal(
+          frame.list(), frame.begin(), frame.count, [=](Row index, Row) { return values[index & mask] != 0; }, yes, no);
+    });
+  });
+  return yes - first;
+}
+
+}  // namespace expressions

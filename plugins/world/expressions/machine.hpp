@@ -1,0 +1,112 @@
+// Runs code over a batch, a block of rows at a time, so that its slots stay in the nearest cache.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "code.hpp"
+
+namespace expressions {
+
+inline constexpr Row block_rows = 512;
+
+/// The memory of one run. It only grows, so that a steady state allocates nothing.
+struct Scratch {
+  std::vector<std::byte> cells;
+  std::vector<const void*> views;
+  std::vector<Row> live;
+  std::vector<Word> spare;
+  std::vector<const void*> arguments;
+};
+
+/// One thread's scratch: a stack, since aggregates and plugins' functions start runs within runs.
+struct alignas(64) Worker {
+  std::vector<std::unique_ptr<Scratch>> stack;
+  std::size_t depth = 0;
+  std::uint64_t runs = 0;
+};
+
+/// What the runs started by one call of the service share.
+struct Errand {
+  tumult_call* call = nullptr;
+  Worker* worker = nullptr;
+  std::uint64_t serial = 0;
+};
+
+struct Frame {
+  Errand errand;
+  const Code& code;
+  const tumult_batch& batch;
+  Scratch* scratch = nullptr;
+  std::byte* cells = nullptr;
+  const void** views = nullptr;  ///< Where each slot's values are: among `cells`, or still in a column.
+  std::size_t stride = 0;
+  Row offset = 0;  ///< Of this block in the batch.
+  Row count = 1;
+
+  Row size(const Step& step) const { return step.uniform ? 1 : count; }
+  const Row* list() const { return batch.list != nullptr ? batch.list + offset : nullptr; }
+  Row begin() const { return batch.begin + offset; }
+  Row row(Row index) const { return batch.list != nullptr ? batch.list[offset + index] : begin() + index; }
+
+  template <class T>
+  const T* in(const Operand& operand) const {
+    return static_cast<const T*>(operand.constant() ? &operand.value : views[operand.slot]);
+  }
+  template <class T>
+  T at(const Operand& operand, Row index) const {
+    return in<T>(operand)[operand.uniform ? 0 : index];
+  }
+  template <class T>
+  T* out(std::uint32_t slot) const {
+    std::byte* const own = cells + slot * stride;
+    views[slot] = own;
+    return reinterpret_cast<T*>(own);
+  }
+
+  /// Whether a step's value at `index` is one that the program uses.
+  bool counts(const Step& step, Row index) const;
+  [[noreturn]] void fail(std::string_view reason) const;
+};
+
+/// A Frame with a level of its worker's scratch.
+class Running : public Frame {
+ public:
+  Running(const Errand& given, const Code& program, const tumult_batch& rows, Row width) : Frame{given, program, rows} {
+    constexpr std::size_t line = 64;
+    Worker& worker = *errand.worker;
+    if (worker.depth == worker.stack.size()) deepen();
+    scratch = worker.stack[worker.depth].get();
+    // The extra line keeps slots from lying a whole number of pages apart, where they would evict each other.
+    stride = (width * sizeof(Word) / line + 1) * line;
+    if (scratch->cells.size() < code.slots * stride + line) scratch->cells.resize(code.slots * stride + line);
+    if (scratch->views.size() < code.slots) scratch->views.resize(code.slots);
+    cells = scratch->cells.data() + (line - reinterpret_cast<std::uintptr_t>(scratch->cells.data()) % line);
+    views = scratch->views.data();
+    ++worker.depth;
+  }
+  Running(const Running&) = delete;
+  Running& operator=(const Running&) = delete;
+  ~Running() { --errand.worker->depth; }
+
+ private:
+  void deepen() const;
+};
+
+/// Calls `finish(const Frame&)` after the last step of each block.
+template <class Finish>
+void run_blocks(const Errand& errand, const Code& code, const tumult_batch& batch, Finish&& finish) {
+  const Row width = code.one_block ? batch.count : std::min(batch.count, block_rows);
+  Running frame(errand, code, batch, width);
+  for (; frame.offset < batch.count; frame.offset += frame.count) {
+    frame.count = std::min(width, batch.count - frame.offset);
+    for (const Step& step : code.steps) step.run(step, frame);
+    finish(static_cast<const Frame&>(frame));
+  }
+}
+
+/// The service's `run` and `split`.
+void evaluate(const Errand& errand, const Compiled& program, const tumult_batch& batch, std::uint32_t type, void* out);
+Row split(const Errand& errand, const Compiled& program, const tumult_batch& batch, Row* yes, Row* no);
+
+}  // namespace expressions

@@ -1,0 +1,82 @@
+// Assignments.
+#include "cells.hpp"
+#include "compiler.hpp"
+
+namespace expressions {
+
+using tumult::join;
+
+void Compiler::store(const Meaning& target, const Term& value, const Node& node, Update update) {
+  const tumult_column* const column = target.column;
+  if ((column->flags & TUMULT_GUARDED) != 0 && !target.granted) {
+    throw Fault{join(column->table->name, ".", column->name, " is kept by a plugin, and content may only read it")};
+  }
+  const std::uint32_t width = target.lane ? 1 : column->lanes;
+  if (value.width > width) throw Fault{join(quoted(node.text), " puts ", describe(value), " in ", column->name)};
+  const bool own = !target.through && column->table == code_.table;
+  job_.writes_column(column, !own);
+  for (std::uint32_t index = 0; index < width; ++index) {
+    const bool given = value.width == 1 || index < value.width;
+    if (!given && update != Update::set) continue;
+    const Operand part = given ? value.lanes[value.width == 1 ? 0 : index] : number_constant(0);
+    Operand cell = coerce(scalar(value.kind, part, value.target), kind_of(column->type), column->target, node).only();
+    const std::uint32_t lane = target.lane.value_or(index);
+    if (own) {
+      build_.store(column, lane, cell);
+      continue;
+    }
+    if (kind_of(column->type) == Kind::number) cell = build_.checked(build_.convert(cell, Cell::f64));
+    if (update == Update::divide) build_.check_divisor(cell);
+    build_.add({.run = update_step(column->type, !target.through),
+                .a = build_.copy(target.through.value_or(Operand{})),
+                .b = build_.copy(cell),
+                .column = column,
+                .lane = lane,
+                .detail = static_cast<Word>(update)},
+               cell.cell, 0);
+  }
+}
+
+Term Compiler::statement(const Node& node) {
+  build_.begin_statement();
+  if (node.form != Form::assignment) return checked(expression(node));
+  const Node& name = node.parts[0];
+  const std::string_view sign = node.parts[1].text;
+  Term value = node.parts[2].form == Form::assignment ? statement(node.parts[2]) : expression(node.parts[2]);
+  const auto keep_local = [&] {
+    for (Operand& lane : value.lanes) lane = build_.copy(lane);
+    locals_[std::string(name.text)] = {checked(value)};
+    return value;
+  };
+
+  if (sign == ":=" && name.form == Form::name && !find_variable(name.text)) {
+    const tumult_vocabulary& names = job_.vocabulary;
+    const std::uint32_t type = value.width > 1 ? std::uint32_t{TUMULT_F32} : type_of(value.kind);
+    const std::string text(name.text);
+    const tumult_column* created =
+        names.create != nullptr ? names.create(names.self, text.c_str(), type, value.width, value.target) : nullptr;
+    if (created == nullptr) return keep_local();
+    locals_[text] = {.column = created, .granted = true};
+  }
+
+  const Meaning target = locate(name);
+  const bool local = name.form == Form::name && locals_.contains(name.text);
+  if (target.column == nullptr && !local) throw Fault{join(quoted(name.text), " is not something that can be set")};
+  const bool compound = sign != "=" && sign != ":=";
+  const bool afar = target.column != nullptr && (target.through || target.column->table != code_.table);
+  // Many rows may share the cell, so each applies its own part in turn.
+  if (compound && afar && kind_of(target.column->type) == Kind::number) {
+    const Update update = sign == "*=" ? Update::multiply : sign == "/=" ? Update::divide : Update::add;
+    const Term zero = scalar(Kind::number, number_constant(0));
+    store(target, sign == "-=" ? arithmetic("-", zero, value, node) : value, node, update);
+    return load(target);
+  }
+  if (compound) value = arithmetic(sign.substr(0, 1), load(target), value, node);
+  if (target.column == nullptr) return keep_local();
+  // The store checks it, at the column's precision.
+  store(target, value, node);
+  for (Operand& lane : value.lanes) lane.suspect = false;
+  return value;
+}
+
+}  // namespace expressions

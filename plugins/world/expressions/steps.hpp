@@ -1,0 +1,63 @@
+// The functions that steps run. Each takes the operands a, b and c, in that order, as far as it needs them.
+#pragma once
+
+#include <cmath>
+#include <limits>
+
+#include "code.hpp"
+
+namespace expressions {
+
+inline constexpr const char* not_a_number = "gives a result that is too large or is not a number";
+inline constexpr const char* zero_divisor = "divides by zero";
+
+template <class Number>
+unsigned not_finite(Number value) {
+  return !(std::abs(value) <= std::numeric_limits<Number>::max());
+}
+
+// Arithmetic, in loops.cpp. Both operands of each are the same kind of cell.
+
+enum class Operation { add, subtract, multiply, divide, least, most, less, at_most, equal, differs, both, either };
+
+Run operation_step(Operation operation, const Operand& a, const Operand& b);
+Run select_step(const Operand& then, const Operand& otherwise);
+Run convert_step(Cell from, Cell to);
+Run root_step(Cell cell);
+Run check_finite_step(Cell cell);
+Run check_divisor_step(Cell cell);
+
+/// Applies the Formula in `extra` to f64 operands.
+using Formula = double (*)(double, double);
+void formula_step(const Step& step, Frame& frame);
+
+// The world, in access.cpp.
+
+enum class Update : Word { set, add, multiply, divide };
+
+/// The rows' own cells.
+Run load_step(std::uint32_t type);
+Run store_step(std::uint32_t type);
+/// A global's cell, or that of the row whose id is a. An update takes its value from b, and its kind from `detail`.
+Run fetch_step(std::uint32_t type, bool global);
+Run update_step(std::uint32_t type, bool global);
+/// Lane `lane` of the caller's input number `detail`, whose number of lanes is the constant a.
+Run input_step(std::uint32_t type);
+void self_step(const Step& step, Frame& frame);
+/// Whether a is a row of the table whose address is in `extra`.
+void exists_step(const Step& step, Frame& frame);
+void tick_step(const Step& step, Frame& frame);
+/// A number in [0, 1) from the stream `detail`, for the entity a.
+void random_step(const Step& step, Frame& frame);
+void spell_step(const Step& step, Frame& frame);
+void join_step(const Step& step, Frame& frame);
+
+/// A call of a plugin's function. Its step fills a slot for each lane of the result.
+struct ForeignCall {
+  const tumult_function* function = nullptr;
+  void* self = nullptr;
+  std::vector<Term> arguments{};
+};
+void foreign_step(const Step& step, Frame& frame);
+
+}  // namespace expressions

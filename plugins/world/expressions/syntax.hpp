@@ -1,0 +1,51 @@
+// The tree that a script is parsed into, before any name has a meaning.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace expressions {
+
+inline constexpr std::size_t longest_source = 16384;
+inline constexpr int deepest_nesting = 64;
+
+enum class Form {
+  number,
+  text,
+  name,
+  sign,        ///< An operator, as a part of another node.
+  member,      ///< object, name
+  index,       ///< object, expression
+  call,        ///< name, arguments...
+  prefix,      ///< sign, operand
+  arithmetic,  ///< operand, sign, operand...; and so are the next three.
+  comparison,
+  conjunction,
+  disjunction,
+  choice,      ///< condition, then, otherwise
+  assignment,  ///< target, sign, value
+  postfix,     ///< Only while parsing.
+};
+
+struct Node {
+  Form form = Form::number;
+  std::string_view text{};  ///< As typed, but for a text's quotes. It points into the source.
+  double number = 0;
+  std::vector<Node> parts{};
+};
+
+/// What is wrong with a script. If `what` is set, `message` is a name that is no known `what`.
+struct Fault {
+  std::string message;
+  const char* what = nullptr;
+  std::vector<std::string> known{};
+};
+
+/// The statements of a script. Throws a Fault.
+std::vector<Node> parse(std::string_view source);
+
+/// A piece of source in quotes, cut short if it is long.
+std::string quoted(std::string_view source);
+
+}  // namespace expressions

@@ -1,0 +1,184 @@
+// See effects.hpp.
+#include "effects.hpp"
+
+#include <algorithm>
+
+namespace tables {
+namespace {
+
+using tumult::Batch;
+using tumult::Call;
+using tumult::Field;
+using tumult::Program;
+using tumult::Row;
+using tumult::Value;
+
+Batch with_rows(const Batch& like, const Row* rows, Row count) {
+  tumult_batch raw = *like.raw();
+  raw.list = rows;
+  raw.count = count;
+  return Batch(raw);
+}
+
+/// The caller's vocabulary, for as long as it is compiling.
+tumult::Vocabulary borrow(const tumult_vocabulary& raw) {
+  tumult::Vocabulary names{.table = tumult::Table(raw.table), .inputs = {raw.inputs, raw.inputs + raw.input_count}};
+  if (raw.resolve != nullptr) {
+    names.resolve = [&raw](std::string_view name) {
+      tumult_binding binding{};
+      return raw.resolve(raw.self, std::string(name).c_str(), &binding) != 0 ? std::optional(binding) : std::nullopt;
+    };
+  }
+  if (raw.create != nullptr) {
+    names.create = [&raw](std::string_view name, std::uint32_t type, std::uint32_t lanes, tumult::Table target) {
+      return raw.create(raw.self, std::string(name).c_str(), type, lanes, target.raw());
+    };
+  }
+  return names;
+}
+
+struct EffectService {
+  Archetypes* archetypes;
+  tumult::Topic sayings;
+};
+
+const tumult_effect_list* compile_effects(void* self, tumult_scope* scope, const tumult_value* effects,
+                                          const tumult_vocabulary* names) {
+  const auto& service = *static_cast<EffectService*>(self);
+  const tumult::Setup setup(scope);
+  try {
+    auto& list = setup.keep<EffectList>();
+    EffectCompiler(setup, borrow(*names), *service.archetypes, service.sayings, list).compile(Value(effects));
+    return &list;
+  } catch (const std::exception& error) {
+    setup.error(effects->place, error.what());
+    return nullptr;
+  }
+}
+
+tumult_status run_effects(void* /*self*/, tumult_call* call, const tumult_effect_list* list,
+                          const tumult_batch* subjects) {
+  if (subjects->count == 0) return TUMULT_OK;
+  return tumult::guard(call, [&] { static_cast<const EffectList*>(list)->action(Call(call), Batch(*subjects)); });
+}
+
+}  // namespace
+
+EachSubject::EachSubject(const tumult::Setup& setup, const tumult::Vocabulary& names)
+    : table_(names.table), inputs_(setup.keep<tumult::PerWorker<Inputs>>(setup)) {
+  if (table_) setup.rows_of(std::string(table_.name()));
+  for (const tumult_input& input : names.inputs) {
+    strides_.push_back(input.per_row != 0 ? cell_bytes(input.type, input.lanes) : 0);
+  }
+}
+
+void EffectCompiler::compile(Value effects) {
+  list_.action = sequence(effects);
+  const auto& written = list_.written;
+  if (std::find_first_of(written.begin(), written.end(), list_.read_afar.begin(), list_.read_afar.end()) !=
+      written.end()) {
+    list_.flags |= TUMULT_PROGRAM_SERIAL;
+  }
+  list_.size = sizeof(tumult_effect_list);
+  list_.writes = written.data();
+  list_.write_count = written.size();
+  list_.far_reads = list_.read_afar.data();
+  list_.far_read_count = list_.read_afar.size();
+}
+
+Program EffectCompiler::note(Program program) {
+  if (!program) return program;
+  if (program.serial()) list_.flags |= TUMULT_PROGRAM_SERIAL;
+  list_.written.insert(list_.written.end(), program.writes().begin(), program.writes().end());
+  list_.read_afar.insert(list_.read_afar.end(), program.far_reads().begin(), program.far_reads().end());
+  return program;
+}
+
+Action EffectCompiler::sequence(Value effects) {
+  if (effects && !effects.is_list()) return effect(effects);
+  std::vector<Action> actions;
+  for (const Value item : effects) actions.push_back(effect(item));
+  return [actions = std::move(actions)](const Call& call, const Batch& subjects) {
+    for (const Action& action : actions) action(call, subjects);
+  };
+}
+
+Action EffectCompiler::script(Value source) {
+  const Program program = note(expressions_.script(source, names_));
+  if (program && program.writes().empty()) setup_.warn(source.place(), "this script sets nothing, so it has no effect");
+  return [program](const Call& call, const Batch& subjects) { program.run(call, subjects); };
+}
+
+Action EffectCompiler::effect(Value source) {
+  if (source.is_list()) return sequence(source);
+  if (!source) setup_.error(source.place(), "this effect is empty");
+  if (!source.is_map()) return script(source);
+  struct Verb {
+    Action (EffectCompiler::*compile)(Value);
+    std::vector<Field> keys;
+  };
+  const Field count{"count", "expression", "", tumult::optional};
+  const Field where{"where", "expression", "", tumult::optional};
+  const Field set{"set", "map of any", "", "{}"};
+  const std::array<Verb, 9> verbs{{
+      {&EffectCompiler::spawn, {{"spawn", "text"}, count, set}},
+      {&EffectCompiler::change, {{"change", "text"}, where, count, set, {"run", "expression", "", tumult::optional}}},
+      {&EffectCompiler::remove, {{"remove", "text"}, where, count}},
+      {&EffectCompiler::send, {{"send", "text"}, set}},
+      {&EffectCompiler::command, {{"command", "text"}, {"with", "map of any", "", "{}"}}},
+      {&EffectCompiler::say, {{"say", "text"}}},
+      {&EffectCompiler::end, {{"end", "text"}}},
+      {&EffectCompiler::run, {{"run", "expression"}}},
+      {&EffectCompiler::group, {{"do", "any"}}},
+  }};
+  std::vector<std::string> known;
+  for (const Verb& verb : verbs) {
+    known.emplace_back(verb.keys[0].name);
+    if (!source[known.back()]) continue;
+    Field form{"", "object", "", tumult::required, verb.keys};
+    form.fields.push_back({"if", "expression", "", tumult::optional});
+    form.fields.push_back({"else", "any", "", tumult::optional});
+    const Value checked = setup_.check(source, form);
+    if (checked["else"] && !source["if"]) setup_.error(source["else"].key_place(), "`else` needs an `if`");
+    Action then = (this->*verb.compile)(checked);
+    if (!checked["if"]) return then;
+    return conditional(checked["if"], std::move(then), checked["else"] ? sequence(checked["else"]) : Action{});
+  }
+  const Value verb = source.at(source.at(0).key() == "if" && source.size() > 1 ? 1 : 0);
+  setup_.unknown(verb.key().empty() ? source.place() : verb.key_place(), "effect", verb.key(), known);
+  return {};
+}
+
+Action EffectCompiler::conditional(Value condition, Action then, Action otherwise) {
+  const Program test = note(expressions_.condition(condition, names_));
+  // Inputs that differ by row would have to be dealt out with the rows, so such subjects go one at a time.
+  if (std::any_of(names_.inputs.begin(), names_.inputs.end(), [](const auto& input) { return input.per_row != 0; })) {
+    return [test, then = std::move(then), otherwise = std::move(otherwise), each = EachSubject(setup_, names_)](
+               const Call& call, const Batch& subjects) {
+      each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
+        const Action& action = test.holds(call, one) ? then : otherwise;
+        if (action) action(call, one);
+      });
+    };
+  }
+  return [test, then = std::move(then), otherwise = std::move(otherwise), &lists = scratch<std::vector<Row>>()](
+             const Call& call, const Batch& subjects) {
+    std::vector<Row>& rows = lists[call];
+    if (rows.size() < 2 * std::size_t{subjects.size()}) rows.resize(2 * std::size_t{subjects.size()});
+    Row* const others = otherwise ? rows.data() + subjects.size() : nullptr;
+    const Row count = test.split(call, subjects, rows.data(), others);
+    if (count > 0) then(call, count == subjects.size() ? subjects : with_rows(subjects, rows.data(), count));
+    if (otherwise && count < subjects.size()) otherwise(call, with_rows(subjects, others, subjects.size() - count));
+  };
+}
+
+void provide_effects(const tumult::Setup& setup, Archetypes& archetypes) {
+  static constexpr tumult_effects functions{sizeof(functions), compile_effects, run_effects};
+  const tumult::Topic sayings =
+      setup.topic("tables.say", "A line of the story, from the effect `say`",
+                  {{"text", "text", "What was said"},
+                   {"agent", "integer", "The subject's id, if it is an agent", tumult::optional}});
+  setup.provide(TUMULT_EFFECTS, "tables", &functions, &setup.keep<EffectService>(EffectService{&archetypes, sayings}));
+}
+
+}  // namespace tables

@@ -1,0 +1,183 @@
+// The effects `send`, `command`, `say` and `end`.
+#include <algorithm>
+#include <cmath>
+
+#include "definitions.hpp"
+#include "effects.hpp"
+
+namespace tables {
+namespace {
+
+using tumult::Batch;
+using tumult::Call;
+using tumult::Id;
+using tumult::join;
+using tumult::Json;
+using tumult::Program;
+using tumult::Row;
+using tumult::Symbol;
+using tumult::Value;
+
+struct Letters {
+  std::vector<Id> senders;
+  std::vector<std::vector<std::byte>> cells;
+  std::vector<const void*> pointers;
+};
+
+using Formulas = std::unordered_map<const tumult_value*, Program>;
+
+void write_filled(const Call& call, Value value, const Formulas& formulas, const Batch& one, Json& out) {
+  const auto items = [&] {
+    for (const Value item : value) write_filled(call, item, formulas, one, value.is_map() ? out.key(item.key()) : out);
+  };
+  if (const auto formula = formulas.find(value.raw()); formula != formulas.end()) {
+    write_value(call, formula->second, one, out);
+  } else if (value.is_map()) {
+    out.object(items);
+  } else if (value.is_list()) {
+    out.array(items);
+  } else {
+    out.value(value);
+  }
+}
+
+/// Words, then the value that follows them.
+struct Phrase {
+  std::string words;
+  Program value{};
+  tumult::Read<Symbol> names{};
+};
+
+std::string spoken(const Call& call, const Phrase& phrase, const Batch& one) {
+  const Program& value = phrase.value;
+  if (value.type() == TUMULT_SYMBOL && value.raw()->lanes == 1)
+    return std::string(call.text(value.value<Symbol>(call, one)));
+  Json json;
+  if (value.raw()->lanes == 1 && value.type() == TUMULT_F64) {
+    const double number = value.value(call, one);
+    return json.value(std::abs(number) < 1e12 ? std::round(number * 100) / 100 : number).text();
+  }
+  if (phrase.names && value.raw()->lanes == 1) {
+    const Row row = phrase.names.table().row(value.value<Id>(call, one));
+    if (row == tumult::no_row) return "nobody";
+    if (phrase.names[row] != Symbol::none) return std::string(call.text(phrase.names[row]));
+  }
+  write_value(call, value, one, json);
+  return json.text();
+}
+
+}  // namespace
+
+void write_value(const Call& call, const Program& program, const Batch& one, Json& out) {
+  tumult::visit_type(program.type(), [&]<class T>(T) {
+    std::array<T, 4> lanes{};
+    program.evaluate(call, one, lanes.data());
+    const auto write_lanes = [&] {
+      for (const T lane : std::span(lanes).first(program.raw()->lanes)) {
+        if constexpr (std::is_same_v<T, Symbol>) {
+          out.value(call.text(lane));
+        } else {
+          out.value(lane);
+        }
+      }
+    };
+    if (program.raw()->lanes == 1) return write_lanes();
+    out.array(write_lanes);
+  });
+}
+
+Action EffectCompiler::send(Value effect) {
+  const Value name = effect["send"];
+  const tumult::Table queue = named_table(setup_.part(), name.text(), name.place());
+  if (!queue) return {};
+  if ((queue.raw()->flags & (TUMULT_QUEUE | TUMULT_GUARDED)) != TUMULT_QUEUE) {
+    setup_.error(name.place(), join(name.text(), " is not a queue that content may send to"));
+  }
+  const std::vector<Setter> values = setters(queue, effect["set"], names_, false);
+  std::vector<const tumult_column*> columns(values.size());
+  std::transform(values.begin(), values.end(), columns.begin(), [](const Setter& value) { return value.column(); });
+  return [queue, values, columns, table = names_.table, &all = scratch<Letters>()](const Call& call,
+                                                                                   const Batch& subjects) {
+    Letters& letters = all[call];
+    letters.senders.clear();
+    for (Row index = 0; index < subjects.size(); ++index) {
+      letters.senders.push_back(table ? table.id(subjects[index]) : Id::none);
+    }
+    letters.cells.resize(values.size());
+    letters.pointers.clear();
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      std::vector<std::byte>& cells = letters.cells[index];
+      cells.resize(subjects.size() * cell_bytes(columns[index]->type, columns[index]->lanes));
+      values[index].evaluate(call, subjects, cells.data());
+      letters.pointers.push_back(cells.data());
+    }
+    tumult::require(call.kernel().send(call.raw(), queue.raw(),
+                                       reinterpret_cast<const tumult_id*>(letters.senders.data()), subjects.size(),
+                                       columns.data(), letters.pointers.data(), columns.size()));
+  };
+}
+
+Action EffectCompiler::command(Value effect) {
+  const Value params = effect["with"];
+  setup_.expect_command(effect["command"], params);
+  Formulas formulas;
+  const std::function<void(Value)> compile_within = [&](Value value) {
+    for (const Value item : value) compile_within(item);
+    if (const auto text = formula_in(value)) {
+      formulas[value.raw()] = note(expressions_.compile(tumult::Source(*text, value.place()), names_));
+    }
+  };
+  compile_within(params);
+  return [method = std::string(effect["command"].text()), params, formulas, each = EachSubject(setup_, names_)](
+             const Call& call, const Batch& subjects) {
+    each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
+      Json json;
+      write_filled(call, params, formulas, one, json);
+      call.queue(method, json.text());
+    });
+  };
+}
+
+Action EffectCompiler::say(Value effect) {
+  const tumult::Place place = effect["say"].place();
+  std::vector<Phrase> phrases(1);
+  for (std::string_view rest = effect["say"].text(); !rest.empty();) {
+    if (rest[0] != '{' || rest.starts_with("{{")) {
+      phrases.back().words += rest[0];
+      rest.remove_prefix(rest.starts_with("{{") || rest.starts_with("}}") ? 2 : 1);
+      continue;
+    }
+    const std::size_t close = rest.find('}');
+    if (close == std::string_view::npos) {
+      setup_.error(place, "this has a { with no }; for the brace itself, write {{");
+      break;
+    }
+    const Program value =
+        note(expressions_.compile(tumult::Source(std::string(rest.substr(1, close - 1)), place), names_));
+    phrases.back().value = value;
+    if (value) phrases.back().names = names_of(setup_, value.raw()->target);
+    if (phrases.back().names) list_.read_afar.push_back(phrases.back().names.raw());
+    phrases.emplace_back();
+    rest.remove_prefix(close + 1);
+  }
+  const tumult::Table agents = names_.table && names_.table.name() == "agents" ? names_.table : tumult::Table{};
+  return
+      [phrases, agents, topic = sayings_, each = EachSubject(setup_, names_)](const Call& call, const Batch& subjects) {
+        if (!topic.listening()) return;
+        each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
+          std::string text;
+          for (const Phrase& phrase : phrases)
+            text.append(phrase.words).append(phrase.value ? spoken(call, phrase, one) : "");
+          topic.emit(call, [&](Json& record) {
+            record.field("text", text);
+            if (agents) record.field("agent", agents.id(one[0]));
+          });
+        });
+      };
+}
+
+Action EffectCompiler::end(Value effect) {
+  return [reason = std::string(effect["end"].text())](const Call& call, const Batch&) { call.end_run(reason); };
+}
+
+}  // namespace tables

@@ -1,0 +1,168 @@
+// The effects `spawn`, `change` and `remove`.
+#include <algorithm>
+#include <numeric>
+
+#include "definitions.hpp"
+#include "effects.hpp"
+
+namespace tables {
+namespace {
+
+using tumult::Batch;
+using tumult::Call;
+using tumult::join;
+using tumult::Program;
+using tumult::Row;
+using tumult::Table;
+using tumult::Value;
+
+Row whole_count(const Call& call, const Program& count, const Batch& one, tumult::Place place) {
+  const double wanted = count.value(call, one);
+  if (wanted > most_new_rows)
+    throw tumult::Error(place, join("a count may be at most ", std::to_string(most_new_rows)));
+  return wanted > 0 ? static_cast<Row>(wanted) : 0;
+}
+
+Batch like(const Batch& rows, const Batch& subject) {
+  return rows.with(subject.raw()->inputs).drawing(subject.raw()->draw);
+}
+
+struct Choosing {
+  std::vector<Row> rows;
+  std::vector<double> lots;
+  std::vector<std::pair<double, Row>> drawn;
+
+  /// Keeps the `count` rows with the lowest lots, in their order.
+  void keep_luckiest(Row count) {
+    drawn.clear();
+    for (std::size_t index = 0; index < rows.size(); ++index) drawn.emplace_back(lots[index], rows[index]);
+    std::nth_element(drawn.begin(), drawn.begin() + count, drawn.end());
+    rows.resize(count);
+    for (Row index = 0; index < count; ++index) rows[index] = drawn[index].second;
+    std::sort(rows.begin(), rows.end());
+  }
+};
+
+void remove_rows(const Call& call, Table table, const Batch& rows, std::vector<tumult::Id>& ids) {
+  ids.clear();
+  for (Row index = 0; index < rows.size(); ++index) ids.push_back(table.id(rows[index]));
+  call.remove(table, ids);
+}
+
+}  // namespace
+
+/// The vocabulary for another table's rows, with inputs as EachSubject lays them out.
+tumult::Vocabulary EffectCompiler::inside(Table table) const {
+  tumult::Vocabulary names{.table = table, .inputs = names_.inputs};
+  for (tumult_input& input : names.inputs) input.per_row = 0;
+  names.inputs.push_back(tumult::input<tumult::Id>(names_.table ? "self" : "", names_.table));
+  if (names_.resolve) {
+    names.resolve = [table, outer = names_.resolve](std::string_view name) {
+      return table.find(name) != nullptr ? std::nullopt : outer(name);
+    };
+  }
+  return names;
+}
+
+std::vector<Setter> EffectCompiler::setters(Table table, Value values, const tumult::Vocabulary& names, bool in_place) {
+  std::vector<Setter> all;
+  for (const Value entry : values) {
+    const tumult_column* const column = settable_column(setup_, table, entry);
+    if (column == nullptr) continue;
+    note(all.emplace_back(setup_, column, entry, names, in_place).program());
+    if (in_place) list_.written.push_back(column);
+  }
+  return all;
+}
+
+Action EffectCompiler::spawn(Value effect) {
+  list_.flags |= TUMULT_PROGRAM_SERIAL;
+  const Value what = effect["spawn"];
+  const Archetype* const archetype = archetypes_.find(tumult::symbol(what.text()));
+  const Table table = archetype != nullptr ? archetypes_.table_of(*archetype) : setup_.find_table(what.text());
+  if (!table && archetype == nullptr) {
+    std::vector<std::string> known = archetypes_.names();
+    for (Row index = 0; const auto* each = setup_.kernel().table_at(setup_.scope(), index); ++index)
+      known.emplace_back(each->name);
+    setup_.unknown(what.place(), "table or archetype", what.text(), known);
+  }
+  if (!table || !claim_rows(setup_, table, what.place())) return {};
+  if (archetype != nullptr) setup_.inherit(archetype->setup.scope());
+  tumult::Vocabulary names = inside(table);
+  names.inputs.push_back(index_input());
+  return
+      [table, archetype, &archetypes = archetypes_, each = EachSubject(setup_, names_), place = effect["count"].place(),
+       values = setters(table, effect["set"], names, true), count = note(expressions_.number(effect["count"], names_)),
+       &counting = scratch<std::vector<std::uint32_t>>()](const Call& call, const Batch& subjects) {
+        each(call, subjects, [&](const Batch& one, EachSubject::Inputs& inputs) {
+          const Row rows = count ? whole_count(call, count, one, place) : 1;
+          if (rows == 0) return;
+          const Row first = call.spawn(table, rows);
+          if (archetype != nullptr) archetypes.fill(call, *archetype, first, rows);
+          inputs.back() = indexes(counting[call], rows);
+          for (const Setter& value : values) value.apply(call, like({first, first + rows}, one));
+        });
+      };
+}
+
+/// For each subject, calls `act(call, rows)` with the rows that `where` and `count` choose.
+template <class Act>
+Action EffectCompiler::on_chosen(Value effect, const tumult::Vocabulary& names, Act act) {
+  list_.flags |= TUMULT_PROGRAM_SERIAL;
+  const Program where = note(expressions_.condition(effect["where"], names));
+  const Program count = note(expressions_.number(effect["count"], names_));
+  const tumult::Place place = effect["count"].place();
+  const Program lot = count ? expressions_.number(tumult::Source("random()", place), names) : Program{};
+  return [table = names.table, where, count, place, lot, act = std::move(act), each = EachSubject(setup_, names_),
+          &choosings = scratch<Choosing>()](const Call& call, const Batch& subjects) {
+    each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
+      if (table.rows() == 0) return;
+      if (!where && !count) return act(call, like(Batch(table), one));
+      Choosing& chosen = choosings[call];
+      std::vector<Row>& rows = chosen.rows;
+      rows.resize(table.rows());
+      if (where) {
+        rows.resize(where.split(call, like(Batch(table), one), rows.data()));
+      } else {
+        std::iota(rows.begin(), rows.end(), 0);
+      }
+      if (const Row most = count ? whole_count(call, count, one, place) : table.rows(); most < rows.size()) {
+        chosen.lots.resize(rows.size());
+        lot.evaluate(call, like(Batch(rows), one), chosen.lots.data());
+        chosen.keep_luckiest(most);
+      }
+      if (!rows.empty()) act(call, like(Batch(rows), one));
+    });
+  };
+}
+
+Action EffectCompiler::change(Value effect) {
+  const Table table = named_table(setup_, effect["change"].text(), effect["change"].place());
+  if (!table) return {};
+  if (effect["set"].size() == 0 && !effect["run"])
+    setup_.error(effect["change"].key_place(), "`change` needs `set` or `run`");
+  const tumult::Vocabulary names = inside(table);
+  const std::vector<Setter> values = setters(table, effect["set"], names, true);
+  const Program script = note(expressions_.script(effect["run"], names));
+  return on_chosen(effect, names, [values, script](const Call& call, const Batch& rows) {
+    for (const Setter& value : values) value.apply(call, rows);
+    if (script) script.run(call, rows);
+  });
+}
+
+Action EffectCompiler::remove(Value effect) {
+  const Value what = effect["remove"];
+  const bool subject = what.text() == "self";
+  if (subject && (!names_.table || effect["where"] || effect["count"])) {
+    setup_.error(what.place(), "`remove: self` needs a subject, and takes `if` rather than `where` or `count`");
+    return {};
+  }
+  const Table table = subject ? names_.table : named_table(setup_, what.text(), what.place());
+  if (!table || !claim_rows(setup_, table, what.place())) return {};
+  const auto act = [table, &ids = scratch<std::vector<tumult::Id>>()](const Call& call, const Batch& rows) {
+    remove_rows(call, table, rows, ids[call]);
+  };
+  return subject ? Action(act) : on_chosen(effect, inside(table), act);
+}
+
+}  // namespace tables

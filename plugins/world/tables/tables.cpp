@@ -1,0 +1,77 @@
+// The plugin, with its smallest settings: outcomes, the end and views.
+#include <tumult/plugin.hpp>
+
+#include "definitions.hpp"
+#include "effects.hpp"
+#include "game.hpp"
+
+namespace tables {
+namespace {
+
+using tumult::Call;
+using tumult::Program;
+using tumult::Setup;
+using tumult::Value;
+
+void add_outcomes(const Setup& setup) {
+  const Value outcomes =
+      setup.setting({"outcomes",
+                     "map of expression or object",
+                     "The numbers by which a run is judged",
+                     "{}",
+                     {{"value", "expression", "The number"}, {"help", "text", "What it means", tumult::optional}}});
+  const auto compile = [outcomes](Setup& own) {
+    for (const Value outcome : outcomes) {
+      const Value formula = outcome.is_map() ? outcome["value"] : outcome;
+      const Program value = tumult::Expressions(own).number(formula);
+      own.outcome(std::string(outcome.key()), std::string((outcome["help"] ? outcome["help"] : formula).text()),
+                  [value](Call& call) { return value.value(call); });
+    }
+  };
+  setup.on_connect(compile, late_connect);
+}
+
+void add_endings(const Setup& setup) {
+  const Value endings =
+      setup.setting({"end", "map of expression", "Reasons for the scenario to end, with their conditions", "{}"});
+  if (endings.size() == 0) return;
+  const auto compile = [endings](Setup& own) {
+    std::vector<std::pair<std::string, Program>> tests;
+    for (const Value ending : endings) tests.emplace_back(ending.key(), tumult::Expressions(own).condition(ending));
+    own.system({.name = "tables.end", .phase = tumult::Phase::end}, [tests](Call& call) {
+      for (const auto& [reason, test] : tests) {
+        if (test.holds(call)) return call.end_run(reason);
+      }
+    });
+  };
+  setup.on_connect(compile, late_connect);
+}
+
+void add_views(const Setup& setup) {
+  for (const Value view : setup.setting({"views", "map of map of any", "Views for the monitor and the report", "{}"})) {
+    if (!view["kind"]) setup.error(view.key_place(), "a view needs a `kind`");
+    setup.view([view](tumult::Json& json) {
+      if (!view["name"]) json.field("name", view.key());
+      for (const Value member : view) json.field(member.key(), member);
+    });
+  }
+}
+
+struct Plugin {
+  explicit Plugin(Setup& setup) {
+    const Value tables = define_tables(setup.part());
+    auto& archetypes = setup.part().make<Archetypes>();
+    provide_effects(setup.part(), archetypes);
+    add_first_rows(setup.part(), tables, archetypes);
+    add_rules(setup.part());
+    add_commands(setup.part());
+    add_outcomes(setup.part());
+    add_endings(setup.part());
+    add_views(setup);
+  }
+};
+
+}  // namespace
+}  // namespace tables
+
+TUMULT_PLUGIN("tables", tables::Plugin, "Tables, rules, commands and outcomes written in YAML", "expressions")

@@ -12,10 +12,21 @@ constexpr float far_away = 1e12F;
 
 using Four = Eigen::Array4f;
 
-Four four(const std::vector<float>& cells, std::size_t first) { return Eigen::Map<const Four>(cells.data() + first); }
-void put(std::vector<float>& cells, std::size_t first, const Four& values) {
-  Eigen::Map<Four>(cells.data() + first) = values;
-}
+/// Cells by a plain pointer. A vector's would be fetched again after every store, which might have changed it.
+struct Cells {
+  const float* first;
+  Cells(const std::vector<float>& cells) : first(cells.data()) {}
+  Four operator()(std::size_t cell) const { return Eigen::Map<const Four>(first + cell); }
+};
+
+void put(float* cells, const Four& values) { Eigen::Map<Four>{cells} = values; }
+
+/// What the goal makes of each level.
+struct Goals {
+  Cells levels, low, high, weight;
+  Four miss(std::size_t cell) const { return levels(cell) - levels(cell).max(low(cell)).min(high(cell)); }
+  Four cost(std::size_t cell) const { return weight(cell) * miss(cell).square(); }
+};
 
 }  // namespace
 
@@ -38,21 +49,24 @@ void Forecast::roll_forward() {
   const std::size_t width = game.width;
   levels_.resize(horizon * width);
   rates_ = game.steady;
+  const Cells changes(changes_), keep(game.keep), finite(game.finite), knee(game.knee);
+  const Cells floor(game.floor), ceiling(game.ceiling), rates(rates_);
+  float* const new_rates = rates_.data();
+  Cells before(game.level);
   for (std::size_t row = 0; row < horizon * width; row += width) {
-    const std::vector<float>& before = row == 0 ? game.level : levels_;
-    const std::size_t last = row == 0 ? 0 : row - width;
+    float* const after = &levels_[row];
     for (std::size_t lane = 0; lane < width; lane += Problem::lanes) {
-      const Four rate = four(rates_, lane) + four(changes_, row + lane);
-      const Four level = four(before, last + lane);
-      const Four knee = four(game.knee, lane);
-      const Four moved = rate + four(game.keep, lane) * level + four(game.finite, lane) * level.min(knee).max(-knee);
-      put(rates_, lane, rate);
-      put(levels_, row + lane, moved.max(four(game.floor, lane)).min(four(game.ceiling, lane)));
+      const Four rate = rates(lane) + changes(row + lane);
+      const Four moved =
+          rate + keep(lane) * before(lane) + finite(lane) * before(lane).min(knee(lane)).max(-knee(lane));
+      put(after + lane, moved.max(floor(lane)).min(ceiling(lane)));
+      put(new_rates + lane, rate);
     }
     for (const Link& feed : game.feeds) {
-      float& fed = levels_[row + feed.to];
-      fed = std::min(std::max(fed + feed.share * before[last + feed.from], game.floor[feed.to]), game.ceiling[feed.to]);
+      const float fed = after[feed.to] + feed.share * before.first[feed.from];
+      after[feed.to] = std::min(std::max(fed, floor.first[feed.to]), ceiling.first[feed.to]);
     }
+    before.first = after;
   }
   for (const Link& sum : game.sums) {
     for (std::size_t row = 0; row < horizon * width; row += width)
@@ -62,24 +76,24 @@ void Forecast::roll_forward() {
 
 void Forecast::play(Plan& plan) {
   const Problem& game = problem_;
-  changes_ = game.in_flight;
-  plan.cost = 0;
+  // What arrives past the horizon goes to rows that are never read.
+  changes_.resize((horizon + reach + 1) * game.width);
+  std::copy(game.in_flight.begin(), game.in_flight.end(), changes_.begin());
   for (const Pick& pick : plan.all()) {
     const Option& option = game.options[pick.option];
-    for (std::size_t edge = 0; edge <= spans; ++edge) {
-      const int step = pick.step + option.warning + span_edges[edge];
-      if (step >= horizon) break;
-      for (const Push& push : game.pushes_of(option)) changes_[step * game.width + push.metric] += push.changes[edge];
+    for (const Push& push : game.pushes_of(option)) {
+      float* const cells = &changes_[(pick.step + option.warning) * game.width + push.metric];
+      for (std::size_t edge = 0; edge <= spans; ++edge) cells[span_edges[edge] * game.width] += push.changes[edge];
     }
   }
   roll_forward();
+  const Goals goals{levels_, game.low, game.high, game.weight};
   Four costs = Four::Zero();
-  for (std::size_t cell = 0; cell < levels_.size(); cell += Problem::lanes) {
-    const Four level = four(levels_, cell);
-    const Four miss = level - level.max(four(game.low, cell)).min(four(game.high, cell));
-    costs += four(game.weight, cell) * miss * miss;
+  static_assert(horizon % 2 == 0);
+  for (std::size_t cell = 0; cell < levels_.size(); cell += 2 * Problem::lanes) {
+    costs += goals.cost(cell) + goals.cost(cell + Problem::lanes);
   }
-  plan.cost += (costs[0] + costs[1]) + (costs[2] + costs[3]);
+  plan.cost = (costs[0] + costs[1]) + (costs[2] + costs[3]);
   for (const Limit& limit : game.limits) {
     for (int step = 0; step < horizon; ++step) {
       const float over = std::max(0.0F, level(step, limit.metric) - limit.level);
@@ -94,13 +108,13 @@ void Forecast::slopes(std::vector<Series>& slopes) {
   slopes.resize(width);
   // What a rise in each level costs, from its own step on.
   changes_.assign((horizon + 1) * width, 0);
+  const Goals goals{levels_, game.low, game.high, game.weight};
+  const Cells keep(game.keep), later(changes_);
   for (int step = horizon - 1; step >= 0; --step) {
     const std::size_t row = step * width;
     for (std::size_t lane = 0; lane < width; lane += Problem::lanes) {
       const std::size_t cell = row + lane;
-      const Four level = four(levels_, cell);
-      const Four miss = level - level.max(four(game.low, cell)).min(four(game.high, cell));
-      put(changes_, cell, 2 * four(game.weight, cell) * miss + four(game.keep, lane) * four(changes_, cell + width));
+      put(&changes_[cell], 2 * goals.weight(cell) * goals.miss(cell) + keep(lane) * later(cell + width));
     }
     for (const Limit& limit : game.limits) {
       const float over = std::max(0.0F, level(step, limit.metric) - limit.level);

@@ -10,8 +10,10 @@ namespace {
 /// The usual amount of work, counted in plans played.
 constexpr double usual_work = 400;
 /// How many pushes are ranked at four steps in the time that one plan is played.
-constexpr double pushes_per_play = 150;
+constexpr double pushes_per_play = 100;
 constexpr std::size_t prospects_played = 2;
+/// An opening that costs this many times the best plan is not worth a second look.
+constexpr float hopeless = 1.6F;
 
 using Quad = Eigen::Array4f;
 using QuadView = Eigen::Map<const Quad>;
@@ -88,11 +90,15 @@ void Search::rank(const Plan& plan, Steps window, bool boldly) {
   forecast_.slopes(slopes_);
   --work_left_;
   prospects_.clear();
+  // Most options have no warning and are not in the plan, so all that matters of it is in the window already.
+  std::fill(in_plan_.begin(), in_plan_.end(), 0);
+  for (const Pick& pick : plan.all()) in_plan_[pick.option] = 1;
   const float caution = boldly ? 0.25F * static_cast<float>(1 + below(3)) : 1;
   for (std::uint32_t index = 0; index < problem_.options.size(); ++index) {
     const Option& option = problem_.options[index];
     Prospect best;
-    for (Steps room = (option.allowed & window) != 0 ? room_for(plan, index) & window : 0; room != 0;) {
+    Steps room = window & (option.warning > 0 || in_plan_[index] != 0 ? room_for(plan, index) : option.allowed);
+    while (room != 0) {
       const int first = std::countr_zero(room);
       Quad change = caution * QuadView(&curvature_[index][first]);
       for (const Push& push : problem_.pushes_of(option)) {
@@ -113,8 +119,11 @@ void Search::rank(const Plan& plan, Steps window, bool boldly) {
 
 /// Adds the best event in the window. Boldly, it adds a promising one even if that is worse so far.
 bool Search::fill(Plan& plan, Steps window, bool boldly) {
-  for (const Pick& pick : plan.all()) window &= ~steps_between(pick.step - problem_.gap + 1, pick.step + problem_.gap);
-  if (window == 0) return false;
+  for (const Pick& pick : plan.all()) {
+    window &=
+        ~steps_between(pick.step - problem_.gap + 1, pick.step + problem_.options[pick.option].warning + problem_.gap);
+  }
+  if (window == 0 || plan.length == Plan::longest) return false;
   play(plan);
   rank(plan, window, boldly);
   const std::size_t count = std::min(prospects_.size(), boldly ? 4 : prospects_played);
@@ -179,6 +188,7 @@ void Search::nudge(Plan& best) {
 Plan Search::run(std::span<const Pick> earlier, double effort, std::uint64_t luck) {
   luck_ = luck;
   work_left_ = usual_work * effort;
+  in_plan_.resize(problem_.options.size());
   measure_curvature();
   Plan best;
   for (const Pick& pick : earlier) add(best, pick);
@@ -206,7 +216,7 @@ Plan Search::opening_with(const Plan& plan, std::optional<std::uint32_t> option)
     if (room != 0) add(delaying, {pick.option, std::countr_zero(room)});
   }
   play(dropping);
-  if (!displaced) return dropping;
+  if (!displaced || dropping.cost > hopeless * plan.cost) return dropping;
   play(delaying);
   return delaying.cost < dropping.cost ? delaying : dropping;
 }

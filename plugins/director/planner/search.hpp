@@ -44,6 +44,7 @@ class Search {
   std::vector<Forecast::Series> weights_;
   std::vector<std::array<float, horizon + Problem::lanes>> curvature_;
   std::vector<Prospect> prospects_;
+  std::vector<std::uint8_t> in_plan_;
   double work_left_ = 0;
   std::uint64_t luck_ = 0;
 };

@@ -24,10 +24,6 @@ bool tell(const Recollection& memory, Row source, const Kind& alarm, Happening& 
   return true;
 }
 
-void expect_agents(const Setup& setup, const Use& use, const Model& model) {
-  if (use.table() != model.agents.table) setup.error(use.place(), "`trees` and `senses` must have the same `table`");
-}
-
 struct Emit {
   static constexpr std::array ports{
       PortSpec{"stimulus", TUMULT_PORT_CONSTANT, "What happens", required, 0},
@@ -43,7 +39,7 @@ struct Emit {
         target(use.port("target")),
         amount(use.port("amount")),
         loudness(use.port("loudness")) {
-    expect_agents(setup, use, model);
+    model.agents.expect(setup, use.table(), use.place());
     setup.reads(model.agents.position);
     model.memory.declare(setup, TUMULT_READ);
   }
@@ -80,7 +76,7 @@ struct Face {
         facing(model.agents.facing.raw()),
         toward(use.port("toward").column()),
         turn(use.port("turn")) {
-    expect_agents(setup, use, model);
+    model.agents.expect(setup, use.table(), use.place());
     setup.reads(position);
     setup.writes(facing);
   }
@@ -113,7 +109,7 @@ struct Forget {
   Forget(Setup& setup, const Use& use, const Model& shared)
       : model(shared),
         kind(expect_kind(setup, model.kinds.all(), "sight or stimulus", use.port("kind").text(), use.place())) {
-    expect_agents(setup, use, model);
+    model.agents.expect(setup, use.table(), use.place());
     model.memory.declare(setup, TUMULT_WRITE);
   }
 
@@ -129,10 +125,7 @@ struct Forget {
 
 void emit_by_command(const Model& model, Call& call, Value params) {
   const auto agent = [&](const char* name) {
-    if (params[name] && model.agents.table.row(params[name].id()) == no_row) {
-      throw Error(params[name].place(), join("`", name, "` is ", params[name].text(), ", which is no agent's id"));
-    }
-    return params[name].id();
+    return params[name] ? model.agents.table.id(model.agents.row_given(params[name])) : Id::none;
   };
   Happening happening{.kind = symbol(params["stimulus"].text()),
                       .source = agent("by"),
@@ -166,8 +159,8 @@ void provide_actions(const Setup& setup, const Model& model) {
                         "Makes a stimulus happen at the start of the next tick",
                         {{"stimulus", "name of stimulus", "What happens"},
                          {"at", "list of number -1e9..1e9", "Where: [x, y] or [x, y, z]", optional},
-                         {"by", "integer 1..", "The agent who makes it happen", optional},
-                         {"target", "integer 1..", "The only agent who notices it", optional},
+                         {"by", "integer or text", "The id or name of the agent who makes it happen", optional},
+                         {"target", "integer or text", "The only agent who notices it", optional},
                          {"amount", "number -1e30..1e30", "What it carries, such as the size of a bribe", "0"},
                          {"loudness", "number 0..1000", "Multiplies how far it is heard", "1"}}},
                        [&model](Call& call, Value params, Json&) { emit_by_command(model, call, params); });

@@ -49,6 +49,13 @@ Hearing::Hearing(const Setup& setup, const Setup& post, const Model& model)
                                {"agent", "integer", "Who makes it happen, or 0"}})),
       audience_(setup) {}
 
+void Hearing::restore(const Call& call) const {
+  const Table queue = model_.stimuli.queue();
+  for (Row row = 0; row < queue.rows(); ++row) {
+    if (model_.kinds.find(model_.stimuli.get(row).kind) == nullptr) call.remove(queue, queue.id(row));
+  }
+}
+
 void Hearing::reset() {
   fresh_.reset(model_.stimuli.queue());
   due_.reset(model_.agents.table);
@@ -63,7 +70,7 @@ const Kind& Hearing::kind_of(const Call& call, const Happening& happening) const
 }
 
 float Hearing::earshot(const Kind& kind, const Happening& happening, Row listener) const {
-  const Agents& agents = model_.agents;
+  const Observers& agents = model_.agents;
   return kind.heard * happening.loudness * agents.hearing[listener] * (agents.awake[listener] ? 1 : asleep_hearing_);
 }
 
@@ -88,7 +95,7 @@ void Hearing::spread(const Call& call) {
 }
 
 void Hearing::gather(const Call& call, const Kind& kind, const Happening& happening, Audience& audience) const {
-  const Agents& agents = model_.agents;
+  const Observers& agents = model_.agents;
   float lit = 1;
   if (kind.seen > 0 && !kind.glows) model_.geometry.lighting(call, {&happening.at, 1}, &lit);
   const Row source = agents.table.row(happening.source);

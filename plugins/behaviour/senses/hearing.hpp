@@ -14,6 +14,8 @@ class Hearing {
   /// `setup` only reads what is in flight; `post` is given the right to change it.
   Hearing(const Setup& setup, const Setup& post, const Model& model);
 
+  /// Drops happenings whose kind has left the content since the save.
+  void restore(const Call& call) const;
   /// Serial. Starts a tick's work.
   void reset();
   /// For a chunk of happenings.

@@ -1,11 +1,11 @@
 // The content and the columns that the parts of the plugin share.
 #pragma once
 
-#include "agents.hpp"
 #include "geometry.hpp"
 #include "happenings.hpp"
 #include "kinds.hpp"
 #include "memory.hpp"
+#include "observers.hpp"
 #include "scene.hpp"
 
 namespace senses {
@@ -47,7 +47,7 @@ struct Model {
     return (how & TUMULT_SEEN) != 0 ? "seen and heard" : "heard";
   }
 
-  Agents agents;
+  Observers agents;
   Kinds kinds;
   Memory memory;
   Geometry geometry;

@@ -21,7 +21,7 @@ void write_beliefs(const Call& call, const Model& model, Row row, std::span<cons
   });
 }
 
-void write_shapes(const Call& call, const Agents& agents, Row row, std::span<const Belief> beliefs, Json& out) {
+void write_shapes(const Call& call, const Observers& agents, Row row, std::span<const Belief> beliefs, Json& out) {
   if (agents.alive[row] && agents.awake[row]) {
     out.object([&] {
       out.field("shape", "cone").key("at").list(agents.position[row]).key("facing").list(agents.cone(row).facing());
@@ -40,22 +40,22 @@ void write_shapes(const Call& call, const Agents& agents, Row row, std::span<con
 }  // namespace
 
 void provide_panel(const Setup& setup, const Model& model) {
-  setup.part().query({"senses.inspect", "What an agent sees and believes", {{"id", "integer", "The agent"}}},
-                     [&model](Call& call, Value params, Json& out) {
-                       const Row row = model.agents.table.row(params["id"].id());
-                       if (row == no_row) throw Error(join("no agent has the id ", params["id"].text()));
-                       const Recollection memory(call, model.memory);
-                       std::vector<Belief> beliefs;
-                       memory.each(row, [&](std::size_t slot) { beliefs.push_back(memory.get(slot)); });
-                       out.object([&] {
-                         if (beliefs.empty()) {
-                           out.field("text", "Has noticed nothing.");
-                         } else {
-                           out.object("table", [&] { write_beliefs(call, model, row, beliefs, out); });
-                         }
-                         out.array("shapes", [&] { write_shapes(call, model.agents, row, beliefs, out); });
-                       });
-                     });
+  setup.part().query(
+      {"senses.inspect", "What an agent sees and believes", {{"id", "integer or text", "The agent's id or name"}}},
+      [&model](Call& call, Value params, Json& out) {
+        const Row row = model.agents.row_given(params["id"]);
+        const Recollection memory(call, model.memory);
+        std::vector<Belief> beliefs;
+        memory.each(row, [&](std::size_t slot) { beliefs.push_back(memory.get(slot)); });
+        out.object([&] {
+          if (beliefs.empty()) {
+            out.field("text", "Has noticed nothing.");
+          } else {
+            out.object("table", [&] { write_beliefs(call, model, row, beliefs, out); });
+          }
+          out.array("shapes", [&] { write_shapes(call, model.agents, row, beliefs, out); });
+        });
+      });
   setup.view([&](Json& view) {
     view.field("kind", "panel").field("name", "Senses").field("command", "senses.inspect");
     view.field("table", model.agents.table.name());

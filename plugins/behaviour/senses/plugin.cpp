@@ -12,6 +12,7 @@ class Plugin {
     provide_recall(setup, model_);
     provide_actions(setup, model_);
     provide_panel(setup, model_);
+    model_.agents.show(setup);
     // Conditions may name the variables that trees create.
     constexpr int after_trees = 60;
     setup.on_connect([this](Setup& own) { model_.geometry.connect(own); });
@@ -19,6 +20,7 @@ class Plugin {
   }
 
   void restore(Call& call) const {
+    hearing_.restore(call);
     const Minds minds(call, model_.memory, model_.kinds);
     for (Row row = 0; row < model_.agents.table.rows(); ++row) {
       minds.used[row] = std::min<std::size_t>(minds.used[row], minds.width);

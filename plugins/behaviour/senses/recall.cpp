@@ -54,16 +54,16 @@ class Recall {
                                      });
   }
 
-  bool can_see(Row row) const { return model_.agents.alive[row] && model_.agents.awake[row]; }
+  bool has_eyes_open(Row row) const { return model_.agents.alive[row] && model_.agents.awake[row]; }
 
   void provide_functions() {
-    const Agents& agents = model_.agents;
+    const Observers& agents = model_.agents;
     using In = const Recollection&;
     provide<double>("sees", "How many of a sight the agent has in sight", true,
                     [this](Call&, In memory, Row row, Symbol kind) {
                       int count = 0;
                       memory.each(row, kind, [&](std::size_t slot) { count += memory.in_sight(slot) ? 1 : 0; });
-                      return can_see(row) ? count : 0;
+                      return has_eyes_open(row) ? count : 0;
                     });
     provide<double>("knows", "How many of a sight or a stimulus the agent remembers, in sight or not", false,
                     [](Call&, In memory, Row row, Symbol kind) {
@@ -74,7 +74,7 @@ class Recall {
     provide<Id>("nearest_seen", "The nearest agent of a sight that it has in sight, or none", true,
                 [this, &agents](Call&, In memory, Row row, Symbol kind) {
                   const auto slot = foremost(memory, row, kind, agents.position[row]);
-                  return slot && memory.in_sight(*slot) && can_see(row) ? Id{memory.key[*slot]} : Id::none;
+                  return slot && memory.in_sight(*slot) && has_eyes_open(row) ? Id{memory.key[*slot]} : Id::none;
                 });
     provide<Vec3>("last_known", "Where it believes the latest of a kind to be; with none, where it stands", false,
                   [&agents](Call&, In memory, Row row, Symbol kind) {
@@ -87,14 +87,14 @@ class Recall {
                       return slot ? call.to_seconds(memory.now - memory.sensed[*slot]) : long_ago;
                     });
     provide_function<bool, Id>(
-        setup_, {"in_sight", "Whether the agent has another agent in sight", std::string(agents.table.name())},
+        setup_, {"can_see", "Whether the agent has another agent in sight", std::string(agents.table.name())},
         [this](Call& call, Rows rows, bool* results, const Id* others) {
           const Recollection memory(call, model_.memory);
           for (std::size_t index = 0; index < rows.size(); ++index) {
             results[index] = false;
             memory.each(rows[index], [&](std::size_t slot) {
               if (Id{memory.key[slot]} != others[index] || !model_.is_agent_in_sight(memory, slot)) return;
-              results[index] = can_see(rows[index]);
+              results[index] = has_eyes_open(rows[index]);
             });
           }
         });

@@ -15,7 +15,7 @@ bool changed_since(std::array<std::uint64_t, 2>& stamp, Read<T> column) {
 
 }  // namespace
 
-Scene::Scene(const Setup& setup, const Kinds& kinds, const Agents& agents, const Geometry& geometry)
+Scene::Scene(const Setup& setup, const Kinds& kinds, const Observers& agents, const Geometry& geometry)
     : kinds_(kinds), agents_(agents), geometry_(geometry), matching_(setup) {
   add_crowd(setup, agents.table, {});
 }

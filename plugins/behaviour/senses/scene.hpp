@@ -4,9 +4,9 @@
 #include <deque>
 #include <tumult/neighbours.hpp>
 
-#include "agents.hpp"
 #include "geometry.hpp"
 #include "kinds.hpp"
+#include "observers.hpp"
 
 namespace senses {
 
@@ -26,7 +26,7 @@ struct Crowd {
 
 class Scene {
  public:
-  Scene(const Setup& setup, const Kinds& kinds, const Agents& agents, const Geometry& geometry);
+  Scene(const Setup& setup, const Kinds& kinds, const Observers& agents, const Geometry& geometry);
   void connect(const Setup& setup);
   /// Serial. Brings the indexes up to date.
   void refresh();
@@ -41,7 +41,7 @@ class Scene {
   void classify(const Call& call, const Crowd& crowd);
 
   const Kinds& kinds_;
-  const Agents& agents_;
+  const Observers& agents_;
   const Geometry& geometry_;
   std::deque<Crowd> crowds_;
   PerWorker<std::vector<Row>> matching_;

@@ -82,7 +82,7 @@ void Sight::find_lookers(const Call& call, Tick turn, std::vector<Row>& lookers)
 
 void Sight::glance_round(const Call& call, const Minds& minds, Row observer, const Crowd& crowd,
                          Scratch& scratch) const {
-  const Agents& agents = model_.agents;
+  const Observers& agents = model_.agents;
   const Vec3 eye = agents.position[observer];
   const Cone cone = agents.cone(observer);
   const float range = agents.sight_range[observer];

@@ -68,7 +68,7 @@ class Chooser {
       if (behaviour.name == symbol(port.text())) behaviour_ = &behaviour;
       known.emplace_back(behaviour.config.key());
     }
-    if (use.table() != content_.agents) setup.error(use.place(), "`trees` and `utility` must share a `table`");
+    content_.agents.expect(setup, use.table(), use.place());
     if (behaviour_ == nullptr) {
       setup.unknown(port.place(), "behaviour of `utility`", port.text(), known);
       return;
@@ -76,8 +76,6 @@ class Chooser {
     content_.compile(*behaviour_);
     content_.each_program(*behaviour_, [&](const Program& program) { use.runs(program); });
     match_children(setup, use);
-    const tumult_column* names = content_.agents.find("name");
-    if (names != nullptr && names->type == TUMULT_SYMBOL) setup.reads(names_ = Read<Symbol>(names));
   }
 
   void choose(Call& call, const AgentBatch& batch) const {
@@ -89,7 +87,7 @@ class Chooser {
       const Row row = batch.rows()[index];
       Plan& plan = batch.memory<Plan>(row);
       if (plan.next_weighing > now) continue;
-      plan.next_weighing = now + 1 + ticks_to_turn(content_.agents.id(row), now + 1, content_.period);
+      plan.next_weighing = now + 1 + ticks_to_turn(content_.agents.table.id(row), now + 1, content_.period);
       rows.push_back(row);
       verdicts.push_back({index, &plan, batch.child(index)});
     }
@@ -225,13 +223,13 @@ class Chooser {
   }
 
   void describe(const Call& call, Row row, const Choice& chosen, Json& record) const {
-    const Id agent = content_.agents.id(row);
-    const bool named = names_ && names_[row] != Symbol::none;
-    const std::string who =
-        named ? std::string(call.text(names_[row])) : join("Agent ", std::to_string(static_cast<tumult_id>(agent)));
+    const std::string who = content_.agents.called(call, row);
     const std::string_view response = call.text(chosen.option->name);
     const std::string_view kind = call.text(Symbol{chosen.belief().kind});
-    record.field("agent", agent).field("response", response).field("kind", kind).field("score", chosen.score);
+    record.field("agent", content_.agents.table.id(row))
+        .field("response", response)
+        .field("kind", kind)
+        .field("score", chosen.score);
     record.field("text", join(who, kind.empty() ? "" : ", on ", kind, ": ", response));
   }
 
@@ -247,7 +245,6 @@ class Chooser {
   const Conduct& conduct_;
   Behaviour* behaviour_ = nullptr;
   std::vector<std::vector<std::uint8_t>> children_;  ///< For each occasion and option.
-  Read<Symbol> names_;
 };
 
 }  // namespace

@@ -26,8 +26,8 @@ Field behaviours_field() {
 
 }  // namespace
 
-Content::Content(const Setup& setup, Table table)
-    : agents(table),
+Content::Content(const Setup& setup)
+    : agents(setup),
       period(std::max<Tick>(1, setup.to_ticks(setup.seconds("every", 0.2, "How often an agent weighs its options")))),
       retry(setup.to_ticks(setup.seconds("retry", 5, "The least time before what has failed is tried again"))),
       margin(
@@ -43,15 +43,10 @@ Content::Content(const Setup& setup, Table table)
 
 void Content::connect() {
   senses = Senses(setup_);
-  if (senses) {
-    position = setup_.read<Vec3>(std::string(agents.name()), "position");
-    if (senses.table() != agents) setup_.error(setup_.config().place(), "`utility` and `senses` must share a `table`");
-  }
+  setup_.reads(agents.position, agents.name);
+  if (senses) agents.expect(setup_, senses.table(), setup_.config().place());
   for (const tumult_need& need : Needs(setup_.part()).all()) {
-    if (Table(need.column->table) != agents) {
-      setup_.error(setup_.config().place(), "`utility` and `needs` must share a `table`");
-      break;
-    }
+    agents.expect(setup_, Table(need.column->table), setup_.config().place());
     properties.push_back({.name = need.column->name, .level = Write<float>(need.column), .limit = need.limit});
     setup_.writes(properties.back().level);
   }
@@ -113,7 +108,7 @@ Occasion Content::read_occasion(Behaviour& behaviour, Symbol kind, Value options
 void Content::compile(Behaviour& behaviour) {
   if (std::exchange(behaviour.compiled, true)) return;
   const Expressions compiler(setup_);
-  const Vocabulary plain{.table = agents};
+  const Vocabulary plain{.table = agents.table};
   for (Property& property : properties) {
     if (property.worth_source) property.worth = compiler.number(std::exchange(property.worth_source, {}), plain);
   }

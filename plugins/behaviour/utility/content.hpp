@@ -1,6 +1,7 @@
 // Behaviours as content gives them: what an agent may do, on what occasion, and what it stands to gain or lose.
 #pragma once
 
+#include <tumult/agents.hpp>
 #include <tumult/plugin.hpp>
 #include <tumult/services/expressions.hpp>
 #include <tumult/services/senses.hpp>
@@ -64,7 +65,7 @@ inline constexpr std::size_t strength_index = 4;
 class Content {
  public:
   /// The scope of `setup` gathers the access that weighing needs.
-  Content(const Setup& setup, Table agents);
+  explicit Content(const Setup& setup);
   /// Finds the needs and the senses, and checks names.
   void connect();
   /// Compiles a behaviour's expressions if that is still to do. It is left until trees have made their variables.
@@ -83,9 +84,8 @@ class Content {
     }
   }
 
-  Table agents;
+  Agents agents;
   Senses senses;
-  Read<Vec3> position;
   std::vector<Property> properties;
   std::vector<Behaviour> behaviours;
   Tick period;

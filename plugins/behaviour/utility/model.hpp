@@ -7,7 +7,7 @@
 namespace utility {
 
 struct Model {
-  Model(const Setup& setup, Table agents) : content(setup, agents), conduct(setup, agents), scores(setup) {}
+  explicit Model(const Setup& setup) : content(setup), conduct(setup, content.agents.table), scores(setup) {}
 
   Content content;
   Conduct conduct;

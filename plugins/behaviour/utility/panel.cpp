@@ -74,8 +74,7 @@ void write_table(const Call& call, Model& model, const Behaviour& behaviour, Row
 }
 
 void inspect(Call& call, Model& model, Value params, Json& out) {
-  const Row row = model.content.agents.row(params["id"].id());
-  if (row == no_row) throw Error(join("no agent has the id ", params["id"].text()));
+  const Row row = model.content.agents.row_given(params["id"]);
   out.object([&] {
     for (const Behaviour& behaviour : model.content.behaviours) {
       if (behaviour.name != model.conduct.behaviour.read()[row]) continue;
@@ -94,11 +93,13 @@ void inspect(Call& call, Model& model, Value params, Json& out) {
 }  // namespace
 
 void provide_panel(const Setup& setup, Model& model) {
-  setup.query({"utility.inspect", "An agent's options as they score now", {{"id", "integer", "The agent"}}},
+  setup.query({"utility.inspect",
+               "An agent's options as they score now",
+               {{"id", "integer or text", "The agent's id or name"}}},
               [&model](Call& call, Value params, Json& out) { inspect(call, model, params, out); });
   setup.view([&](Json& view) {
     view.field("kind", "panel").field("name", "Options").field("command", "utility.inspect");
-    view.field("table", model.content.agents.name());
+    view.field("table", model.content.agents.table.name());
   });
 }
 

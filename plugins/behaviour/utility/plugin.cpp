@@ -6,11 +6,10 @@ namespace {
 
 class Plugin {
  public:
-  explicit Plugin(Setup& setup)
-      : model_(setup, setup.table(setup.word("table", "agents", "The table of those who choose"), "Characters")) {
+  explicit Plugin(Setup& setup) : model_(setup) {
     provide_chooser(setup, model_);
     provide_panel(setup, model_);
-    provide_traits(setup.part(), model_.content.agents);
+    provide_traits(setup.part(), model_.content.agents.table);
     // A behaviour that no tree uses is still checked.
     constexpr int after_trees = 60;
     setup.on_connect(

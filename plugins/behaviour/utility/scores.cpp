@@ -70,7 +70,7 @@ void Scores::find_cases(const Call& call, const Content& content, const Behaviou
       std::fill(strength.begin(), strength.end(), 1.0F);
       continue;
     }
-    const auto positions = content.position.all();
+    const auto positions = content.agents.position.all();
     for (std::size_t index = 0; index < count; ++index) {
       const tumult_belief& belief = *sheet.beliefs[index];
       sheet.agents[index] = belief.agent;

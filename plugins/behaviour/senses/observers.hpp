@@ -1,6 +1,7 @@
 // Those who perceive: their eyes, ears and reactions, and the ground that they care about.
 #pragma once
 
+#include <tumult/agents.hpp>
 #include <tumult/plugin.hpp>
 #include <tumult/services/expressions.hpp>
 #include <tumult/services/map.hpp>
@@ -36,10 +37,10 @@ class Cone {
   float edge_;
 };
 
-class Agents {
+class Observers : public Agents {
  public:
   /// It leaves `setup` able to read the columns.
-  explicit Agents(const Setup& setup);
+  explicit Observers(const Setup& setup);
   void connect(const Setup& setup, const Map& map);
 
   Cone cone(Row row) const {
@@ -53,11 +54,8 @@ class Agents {
   /// The seconds that each of these agents now takes to react.
   void reactions(const Call& call, std::span<const Row> rows, std::vector<float>& seconds) const;
 
-  Table table;
   float usual_range = 0;
-  Read<Vec3> position;
   Read<Vec2> facing;
-  Read<bool> alive;
   Read<bool> awake;
   Read<float> sight_range;
   Read<float> field_of_view;
@@ -84,7 +82,7 @@ class Agents {
   Map map_;
 };
 
-/// A list of two or three numbers as a position. It throws at any other length.
+/// A list of two or three numbers as a position. It throws at anything else.
 Vec3 position_from(Value list);
 
 }  // namespace senses

@@ -1,5 +1,5 @@
 // The agents' columns and the settings that give their usual values.
-#include "agents.hpp"
+#include "observers.hpp"
 
 #include <algorithm>
 #include <tumult/neighbours.hpp>
@@ -7,17 +7,14 @@
 namespace senses {
 
 Vec3 position_from(Value list) {
-  if (list.size() != 2 && list.size() != 3) throw Error(list.place(), "a position is [x, y] or [x, y, z]");
-  return {list.at(0).real(), list.at(1).real(), list.at(2).real()};
+  if (!is_position(list)) throw Error(list.place(), "a position is [x, y] or [x, y, z]");
+  return to_position(list);
 }
 
-Agents::Agents(const Setup& setup)
-    : table(setup.table(setup.word("table", "agents", "The table of those who see and hear"), "Characters")) {
+Observers::Observers(const Setup& setup) : Agents(setup) {
   // Defining a column declares writing it, which would make every cache of positions stale in every tick.
   const Setup definer = setup.part();
-  position = definer.column<Vec3>(table, "position", "Metres: x and y on the map, z up");
   facing = definer.column<Vec2>(table, "facing", "The way it looks, as a unit vector");
-  alive = definer.column<bool>(table, "alive", "The dead do nothing", {.initial = 1});
   awake = definer.column<bool>(table, "awake", "Sleepers see nothing", {.initial = 1});
   watch_area = definer.column<Symbol>(table, "watch_area", "If set, it minds only what is in or near this area");
 
@@ -55,12 +52,12 @@ Agents::Agents(const Setup& setup)
   }
 }
 
-void Agents::connect(const Setup& setup, const Map& map) {
+void Observers::connect(const Setup& setup, const Map& map) {
   map_ = map;
   sleepiness_ = Expressions(setup).number(sleepiness_source_, {.table = table});
 }
 
-void Agents::reactions(const Call& call, std::span<const Row> rows, std::vector<float>& seconds) const {
+void Observers::reactions(const Call& call, std::span<const Row> rows, std::vector<float>& seconds) const {
   seconds.assign(rows.size(), 0);
   if (sleepiness_ && !rows.empty()) sleepiness_.evaluate(call, Batch(rows), seconds.data());
   for (std::size_t index = 0; index < rows.size(); ++index) {
@@ -69,7 +66,7 @@ void Agents::reactions(const Call& call, std::span<const Row> rows, std::vector<
   }
 }
 
-float Agents::metres_outside(const Call& call, Symbol area, const Vec3& at) const {
+float Observers::metres_outside(const Call& call, Symbol area, const Vec3& at) const {
   for (const Box& box : boxes_) {
     if (box.name != area) continue;
     Vec3 nearest{};

@@ -1,0 +1,234 @@
+// Seeing agents and things, and remembering them.
+#include <random>
+#include <tumult/neighbours.hpp>
+
+#include "field.hpp"
+
+namespace senses_test {
+namespace {
+
+using ::testing::HasSubstr;
+
+bool guard_sees(const Vec3& thief, const Plan& plan = {}, const Vec3& from = {}) {
+  const Field field(plan);
+  const Id guard = field.guard(from);
+  field.thief(thief);
+  field.step();
+  return field.asked("sees", guard) == 1;
+}
+
+TEST(Sight, A150DegreeViewEndsAt75DegreesOnEachSide) {
+  for (const double side : {1, -1}) {
+    EXPECT_TRUE(guard_sees(bearing(side * 74.9, 20)));
+    EXPECT_FALSE(guard_sees(bearing(side * 75.1, 20)));
+  }
+}
+
+TEST(Sight, AViewMayBeWiderThanAHalfCircleOrAllRound) {
+  EXPECT_TRUE(guard_sees(bearing(134, 20), {{"field_of_view=270"}}));
+  EXPECT_FALSE(guard_sees(bearing(136, 20), {{"field_of_view=270"}}));
+  EXPECT_TRUE(guard_sees(bearing(180, 20), {{"field_of_view=360"}}));
+}
+
+TEST(Sight, RangeIsMeasuredInThreeDimensions) {
+  EXPECT_TRUE(guard_sees({30, 0, 39}));
+  EXPECT_FALSE(guard_sees({30, 0, 41}));
+}
+
+TEST(Sight, WallsAndClosedDoorsHideButOpenDoorsAndWindowsDoNot) {
+  const auto through = [](const std::string& cell) {
+    return guard_sees({4.5, 1.5, 0}, {.grid = join("..#..\\n..", cell, "..\\n..#..")}, {0.5, 1.5, 0});
+  };
+  EXPECT_FALSE(through("#"));
+  EXPECT_FALSE(through("+"));
+  EXPECT_TRUE(through("/"));
+  EXPECT_TRUE(through("="));
+}
+
+TEST(Sight, WallsThatMeetAtACornerLeaveNoGap) {
+  EXPECT_FALSE(guard_sees({3.5, 3.5, 0}, {.grid = "...#\\n..#.\\n.#..\\n#..."}, {0.5, 0.5, 0}));
+  EXPECT_TRUE(guard_sees({3.5, 3.5, 0}, {.grid = "...#\\n....\\n....\\n#..."}, {0.5, 0.5, 0}));
+}
+
+TEST(Sight, DarknessShortensIt) {
+  const std::string street(40, '.');
+  const Plan night{.settings = {"plugins.map.light=0"}, .grid = street};
+  EXPECT_TRUE(guard_sees({30.5, 0.5, 0}, {.grid = street}, {0.5, 0.5, 0}));
+  EXPECT_FALSE(guard_sees({6.5, 0.5, 0}, night, {0.5, 0.5, 0}));
+  EXPECT_TRUE(guard_sees({4.5, 0.5, 0}, night, {0.5, 0.5, 0}));
+}
+
+TEST(Sight, SomeoneWaveringAtTheEdgeOfRangeDoesNotFlicker) {
+  Field field;
+  const Id guard = field.guard();
+  const Id thief = field.thief({50.5, 0, 0});
+  field.step();
+  EXPECT_EQ(field.asked("sees", guard), 0);
+  for (int tick = 0; tick < 10; ++tick) {
+    field.move(thief, {tick % 2 == 0 ? 49.5F : 50.5F, 0, 0});
+    field.step();
+    EXPECT_EQ(field.asked("sees", guard), 1);
+  }
+  EXPECT_EQ(field.notices(guard).size(), 1U);
+  field.move(thief, {56, 0, 0});
+  field.step();
+  EXPECT_EQ(field.asked("sees", guard), 0);
+}
+
+TEST(Sight, TheSleepingAndTheDeadSeeNothing) {
+  Field field;
+  const Id sleeper = field.guard({}, R"("awake":false)");
+  const Id corpse = field.guard({}, R"("alive":false)");
+  const Id sentry = field.guard();
+  field.thief({5, 0, 0});
+  field.emit("Wave", {5, 0, 0});
+  field.step(5);
+  EXPECT_EQ(field.notices(sleeper).size(), 0U);
+  EXPECT_EQ(field.notices(corpse).size(), 0U);
+  EXPECT_EQ(field.notices(sentry).size(), 2U);
+  field.set("agents", "alive", sentry, false);
+  field.step();
+  EXPECT_EQ(field.asked("knows", sentry), 0);
+}
+
+TEST(Sight, AnAgentRemembersWhereAndWhenItLastSawSomeoneThenForgets) {
+  const Field field;
+  const Id guard = field.guard();
+  const Id thief = field.thief({10, 3, 0});
+  field.step();
+  field.move(thief, {-10, 0, 0});
+  field.step(150);
+  EXPECT_EQ(field.asked("sees", guard), 0);
+  EXPECT_EQ(field.asked("knows", guard), 1);
+  EXPECT_EQ(field.get<Vec3>("agents", "believed", guard), (Vec3{10, 3, 0}));
+  EXPECT_FLOAT_EQ(field.asked("age", guard), 1.5);
+  field.step(51);
+  EXPECT_EQ(field.asked("knows", guard), 0);
+}
+
+TEST(Sight, WhatIsSeenToChangeIsNoLongerBelieved) {
+  const Field field;
+  const Id guard = field.guard();
+  const Id thief = field.thief({10, 0, 0});
+  field.step();
+  field.set("agents", "thief", thief, false);
+  field.step();
+  EXPECT_EQ(field.asked("knows", guard), 0);
+}
+
+TEST(Sight, AFirstSightTakesTheReactionTimeToCount) {
+  const Field field({{"reaction_time=200ms"}});
+  const Id guard = field.guard();
+  field.thief({10, 0, 0});
+  field.step(20);
+  EXPECT_EQ(field.asked("sees", guard), 0);
+  field.step();
+  EXPECT_EQ(field.asked("sees", guard), 1);
+}
+
+TEST(Sight, BodiesAndThingsInOtherTablesAreSeen) {
+  Field field({{"sights.Body={if: not alive}", "sights.Crate={table: crates}",
+                "plugins.tables.tables.crates={columns: {position: vec3}}"}});
+  const Id guard = field.guard();
+  field.guard({5, 0, 0}, R"("alive":false)");
+  field.spawn("crates", R"({"position":[7,0,0]})");
+  field.spawn("crates", R"({"position":[8,0,0]})");
+  field.step(10);
+  std::vector<std::string> kinds;
+  for (const Value notice : field.notices(guard)) kinds.emplace_back(notice["kind"].text());
+  EXPECT_THAT(kinds, ::testing::UnorderedElementsAre("Body", "Crate", "Crate"));
+}
+
+TEST(Sight, AFullMemoryKeepsTheImportantAndThenTheNear) {
+  const Field field({{"memory=3", "stimuli.Shot.importance=2"}});
+  const Id guard = field.guard();
+  field.emit("Shot", {100, 0, 0});
+  for (const float x : {40, 10, 30, 20}) field.thief({x, 0, 0});
+  field.step(3);
+  EXPECT_EQ(field.asked("shots", guard), 1);
+  std::vector<float> metres;
+  const Document panel = field.call("senses.inspect", R"({"id":)" + Json().value(guard).text() + "}");
+  for (const Value row : panel["table"]["rows"]) metres.push_back(row.at(3).real());
+  EXPECT_THAT(metres, ::testing::UnorderedElementsAre(10, 20, 100));
+  EXPECT_EQ(panel["shapes"].at(0)["shape"].text(), "cone");
+  EXPECT_EQ(panel["shapes"].at(0)["angle"].number(), 150);
+}
+
+TEST(Sight, AGuardMindsOnlyWhatIsInOrNearItsArea) {
+  Field field({{"areas.Yard={from: [0, -5, 0], to: [20, 5, 3]}"}});
+  const Id guard = field.guard({}, R"("watch_area":"Yard")");
+  for (const float x : {15, 29, 31}) {
+    field.thief({x, 0, 0});
+    field.emit("Bang", {x, 0, 0});
+  }
+  field.step(20);
+  EXPECT_EQ(field.asked("sees", guard), 2);
+  EXPECT_EQ(field.notices(guard).size(), 4U);
+  field.set("agents", "watch_area", guard, field.intern("Yrad"));
+  EXPECT_THAT(tumult::testing::refusal([&] { field.step(); }), HasSubstr("Yrad"));
+}
+
+TEST(Sight, ContentCanAskWhoIsNearestAndWhetherItIsSeen) {
+  const Field field({{"sights.Guard={if: not thief}", "plugins.tables.tables.agents.columns.suspect=id of agents",
+                      "plugins.tables.tables.agents.columns.spotted=false",
+                      "plugins.tables.rules.more={table: agents, do: \"suspect = nearest_seen('Thief'); spotted = "
+                      "seen_by('Guard') or can_see(suspect)\"}"}});
+  const Id guard = field.guard();
+  const Id far = field.thief({20, 0, 0});
+  const Id near = field.thief({10, 30, 0});
+  const Id behind = field.thief({-60, 0, 0});
+  field.move(near, {10, 0, 0});
+  field.step();
+  EXPECT_EQ(field.get<Id>("agents", "suspect", guard), near);
+  EXPECT_TRUE(field.get<bool>("agents", "spotted", guard));
+  EXPECT_TRUE(field.get<bool>("agents", "spotted", far));
+  EXPECT_FALSE(field.get<bool>("agents", "spotted", behind));
+}
+
+TEST(Sight, ACrowdSeesWhatTestingEveryPairSeesOnAnyNumberOfThreads) {
+  std::vector<std::string> hashes;
+  for (const std::uint32_t threads : {1, 4}) {
+    const Field field({.settings = {"sight_range=15", "memory=64", "every=30ms"}, .threads = threads});
+    field.call("world.spawn", R"({"table":"agents","count":1500,"values":{"thief":true}})");
+    const auto position = field.column<Vec3>("agents", "position");
+    const auto facing = field.column<Vec2>("agents", "facing");
+    std::mt19937 random(7);
+    for (Row row = 0; row < 1500; ++row) {
+      for (float& metres : position[row]) metres = static_cast<float>(random() % 30000) / 100 - 150;
+      position[row][2] /= 30;
+      const Vec3 way = bearing(static_cast<double>(random() % 360), 1);
+      facing[row] = {way[0], way[1]};
+    }
+    field.commit(position);
+    field.commit(facing);
+    field.step(3);
+    const auto at = position.all();
+    for (Row row = 0; row < at.size(); row += 5) {
+      int expected = 0;
+      for (Row other = 0; other < at.size(); ++other) {
+        if (other == row || distance(at[row], at[other]) > 15) continue;
+        const double off = std::atan2(at[other][1] - at[row][1], at[other][0] - at[row][0]) -
+                           std::atan2(facing[row][1], facing[row][0]);
+        expected += std::abs(std::remainder(off, 2 * math::pi)) <= 75 * math::pi / 180 ? 1 : 0;
+      }
+      ASSERT_EQ(field.column<float>("agents", "sees")[row], expected) << "row " << row;
+    }
+    hashes.push_back(field.hash());
+  }
+  EXPECT_EQ(hashes[0], hashes[1]);
+}
+
+TEST(Sight, MistakesInContentAreNamed) {
+  const auto errors = [](const std::string& setting) {
+    return tumult::testing::refusal([&] { return Field({{setting}}); });
+  };
+  EXPECT_THAT(errors("plugins.tables.rules.ask.do=sees = sees('Theif')"), HasSubstr("Thief"));
+  EXPECT_THAT(errors("sights.Crate={table: crates}"), HasSubstr("crates"));
+  EXPECT_THAT(errors("stimuli.Thief={heard: 1}"), HasSubstr("both a sight and a stimulus"));
+  EXPECT_THAT(errors("stimuli.Shout.reports=[Shto]"), HasSubstr("Shot"));
+  EXPECT_THAT(errors("geometry=map"), HasSubstr("no map"));
+  EXPECT_THAT(errors("areas.Yard={from: [0], to: [1, 1]}"), HasSubstr("[x, y]"));
+}
+
+}  // namespace
+}  // namespace senses_test

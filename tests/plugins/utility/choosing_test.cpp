@@ -1,0 +1,248 @@
+// Scoring options, and holding to a choice.
+#include <gmock/gmock.h>
+
+#include <tumult/testing.hpp>
+
+namespace utility_test {
+namespace {
+
+using namespace tumult;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+constexpr const char* scenario = R"yaml(
+tick: 100ms
+plugins:
+  tables:
+    tables: {agents: {columns: {thief: false, looks: 0, halts: 0, works: true}}}
+  needs:
+    needs: {food: {}, sleep: {}, respect: {initial: 50}, safety: {initial: 50}}
+  senses:
+    geometry: open
+    reaction_time: 0s
+    sights: {Thief: {if: thief, remembered: 1s}}
+    stimuli: {Shot: {seen: 500, glows: true, all_round: true}}
+  utility:
+    traits: {bravery: {mean: 0.5, spread: 0.1}}
+    worth: {food: food / 100, sleep: sleep / 100, safety: 2 - 2 * bravery}
+    behaviours:
+      Guard:
+        activities:
+          Work: {gains: {respect: 4}, pays: false}
+          Eat: {gains: {food: 40}}
+          Nap: {gains: {sleep: 40}}
+        responses:
+          Thief:
+            Look: {gains: {respect: 100 - distance}, pays: false}
+          Shot:
+            Look: {gains: {respect: 30, safety: -10}, scale: "curve(distance, 0, 1, 200, 0)"}
+            Run: {gains: {safety: 30, respect: -20}, if: distance < 50}
+  trees:
+    xml: >
+      <root BTCPP_format="4"><BehaviorTree ID="Guard"><Utility behaviour="Guard">
+        <Wait name="Work" for="1h"/>
+        <Sequence name="Eat"><ScriptCondition code="works"/><Wait for="10s"/></Sequence>
+        <Wait name="Nap" for="10s"/>
+        <Sequence name="Look" _onHalted="halts += 1"><Script code="looks += 1"/><Wait for="3s"/></Sequence>
+        <Wait name="Run" for="3s"/>
+      </Utility></BehaviorTree></root>
+)yaml";
+
+class Post : public tumult::testing::Stage {
+ public:
+  explicit Post(const std::vector<std::string>& settings = {}, const std::string& more = R"("bravery":0.5)")
+      : Stage(options_with(settings)), guard(spawn("agents", R"({"tree":"Guard","facing":[1,0],)" + more + "}")) {}
+
+  std::string doing() const { return std::string(text(get<Symbol>("agents", "response", guard))); }
+  float cell(const char* name) const { return get<float>("agents", name, guard); }
+  void feel(const char* need, float level) const { set("agents", need, guard, level); }
+  void shot(int metres) const {
+    call("senses.emit", join(R"({"stimulus":"Shot","at":[)", std::to_string(metres), ",0]}"));
+  }
+  Id thief(int metres) const {
+    return spawn("agents", join(R"({"thief":true,"position":[)", std::to_string(metres), ",0,0]}"));
+  }
+  std::vector<std::string> choices() {
+    std::vector<std::string> all;
+    for (const Value record : records("utility.choice")) all.emplace_back(record["response"].text());
+    return all;
+  }
+
+  Id guard;
+
+ private:
+  static Options options_with(const std::vector<std::string>& settings) {
+    Options options{.text = scenario};
+    for (const std::string& setting : settings) options.settings.push_back("plugins." + setting);
+    return options;
+  }
+};
+
+TEST(Utility, WithNoStimulusAnAgentMeetsItsGreatestNeedAndIsPaid) {
+  Post post;
+  post.step(5);
+  post.feel("food", 50);
+  post.feel("sleep", 30);
+  post.step(250);
+  EXPECT_THAT(post.choices(), ElementsAre("Work", "Eat", "Nap", "Work"));
+  EXPECT_FLOAT_EQ(post.cell("food"), 10);
+  EXPECT_FLOAT_EQ(post.cell("respect"), 50);
+}
+
+TEST(Utility, AnOptionMustClearlyBeatTheCurrentOne) {
+  const Post post;
+  post.feel("food", 40);
+  post.step(4);
+  post.feel("sleep", 49);
+  post.step(4);
+  EXPECT_EQ(post.doing(), "Eat");
+  post.feel("sleep", 51);
+  post.step(4);
+  EXPECT_EQ(post.doing(), "Nap");
+}
+
+TEST(Utility, AnActivityIsNotDroppedBecauseItIsWorking) {
+  const Post post;
+  post.feel("food", 80);
+  post.feel("sleep", 70);
+  post.step(4);
+  post.feel("food", 20);
+  post.step(4);
+  EXPECT_EQ(post.doing(), "Eat");
+}
+
+TEST(Utility, TwoNeedsDoNotCancelEachOtherForEver) {
+  // Whichever need is not being met grows far faster than the other, which is the worst case.
+  Post post({"needs.needs.food.rate=\"response == 'Eat' ? -3 : 30\"",
+             "needs.needs.sleep.rate=\"response == 'Nap' ? -3 : 30\""});
+  post.step(100);
+  const std::size_t early = post.choices().size();
+  post.step(600);
+  EXPECT_LE(post.choices().size() - early, 18U);
+  const std::vector<Value> choices = post.records("utility.choice");
+  int finished = 0;
+  for (std::size_t index = 1; index < choices.size(); ++index) {
+    finished += choices[index]["time"].number() - choices[index - 1]["time"].number() >= 10 ? 1 : 0;
+  }
+  EXPECT_GE(finished, 4);
+}
+
+TEST(Utility, ABetterTargetOfTheSameResponseIsTakenAndItsTreeStartsAfresh) {
+  const Post post;
+  const Id first = post.thief(40);
+  post.step(4);
+  post.thief(35);
+  post.step(4);
+  EXPECT_EQ(post.get<Id>("agents", "focus", post.guard), first);
+  EXPECT_EQ(post.cell("looks"), 1);
+  const Id near = post.thief(10);
+  post.step(4);
+  EXPECT_EQ(post.get<Id>("agents", "focus", post.guard), near);
+  EXPECT_EQ(post.cell("looks"), 2);
+  EXPECT_EQ(post.cell("halts"), 1);
+}
+
+TEST(Utility, TheFocusIsTheLastKnownPositionAndTheResponseEndsWhenThatIsForgotten) {
+  const Post post;
+  const Id thief = post.thief(20);
+  post.step(4);
+  post.set("agents", "position", thief, Vec3{-20, 0, 0});
+  post.step(6);
+  EXPECT_EQ(post.doing(), "Look");
+  EXPECT_EQ(post.get<Vec3>("agents", "focus_at", post.guard), (Vec3{20, 0, 0}));
+  post.step(10);
+  EXPECT_EQ(post.doing(), "Work");
+}
+
+TEST(Utility, TraitsAndDistanceDecideTheResponse) {
+  const auto response = [](const char* bravery, int metres) {
+    const Post post({}, join(R"("bravery":)", bravery));
+    post.shot(metres);
+    post.step(4);
+    return post.doing();
+  };
+  EXPECT_EQ(response("0.8", 20), "Look");
+  EXPECT_EQ(response("0.2", 20), "Run");
+  EXPECT_EQ(response("0.2", 60), "Look");
+  EXPECT_EQ(response("0.8", 190), "Work");
+}
+
+TEST(Utility, AResponseIsMadeOnceToEachPieceOfNewsAndHabitWearsItOut) {
+  Post post({"senses.stimuli.Shot.habituation=1", "senses.stimuli.Shot.recovery=1h",
+             "utility.behaviours.Guard.responses.Shot.Look.pays=false"});
+  for (int shot = 0; shot < 4; ++shot) {
+    post.shot(60);
+    post.step(100);
+  }
+  EXPECT_THAT(post.choices(), ElementsAre("Look", "Work", "Look", "Work"));
+}
+
+TEST(Utility, IgnoringLeavesTheActivityUnbroken) {
+  Post post({"utility.behaviours.Guard.responses.Shot.Ignore={gains: {respect: 25}}"});
+  post.step(4);
+  post.shot(20);
+  post.step(10);
+  EXPECT_THAT(post.choices(), ElementsAre("Work"));
+}
+
+TEST(Utility, WhatFailsMakesWayForTheNextBestAndIsTriedAgainLater) {
+  Post post({}, R"("works":false,"food":90)");
+  post.step(60);
+  EXPECT_THAT(post.choices(), ElementsAre("Eat", "Work", "Eat", "Work"));
+  EXPECT_FLOAT_EQ(post.cell("food"), 90);
+}
+
+TEST(Utility, TheInspectorGivesEachScoreTermByTerm) {
+  const Post post;
+  post.shot(100);
+  post.step(4);
+  const std::string before = post.hash();
+  const Document panel = post.call("utility.inspect", R"({"id":)" + Json().value(post.guard).text() + "}");
+  EXPECT_EQ(Json().value(panel["table"]["columns"]).text(),
+            R"(["option","about","score","respect","food","sleep","safety","note"])");
+  EXPECT_EQ(Json().value(panel["table"]["rows"].at(0)).text(), R"(["Look","Shot",10,15,0,0,-5,""])");
+  EXPECT_EQ(panel["table"]["rows"].at(1).at(7).text(), "its `if` is false");
+  EXPECT_EQ(Json().value(panel["table"]["chosen"]).text(), "0");
+  EXPECT_EQ(post.hash(), before);
+}
+
+TEST(Utility, EachNewAgentDrawsItsOwnTraitsUnlessItIsGivenThem) {
+  const Post post({}, R"("bravery":0)");
+  post.call("world.spawn", R"({"table":"agents","count":2000})");
+  post.step();
+  EXPECT_EQ(post.cell("bravery"), 0);
+  double sum = 0;
+  double squares = 0;
+  for (const float bravery : post.column<float>("agents", "bravery").all().subspan(1)) {
+    sum += bravery;
+    squares += (bravery - 0.5) * (bravery - 0.5);
+  }
+  EXPECT_NEAR(sum / 2000, 0.5, 0.01);
+  EXPECT_NEAR(squares / 2000, 0.01, 0.0015);
+}
+
+TEST(Utility, AChoiceSurvivesASave) {
+  const Post post;
+  post.shot(60);
+  post.step(10);
+  const Post restored;
+  restored.load(post.save());
+  EXPECT_EQ(restored.doing(), "Look");
+  post.step(50);
+  restored.step(50);
+  EXPECT_EQ(restored.hash(), post.hash());
+}
+
+TEST(Utility, MistakesInContentAreNamed) {
+  const auto errors = [](const std::string& setting) {
+    return tumult::testing::refusal([&] { return Post({"utility.behaviours.Guard." + setting}); });
+  };
+  EXPECT_THAT(errors("activities.Eat.gains={fodo: 1}"), HasSubstr("food"));
+  EXPECT_THAT(errors("activities.Naap={gains: {food: 1}}"), HasSubstr("Nap"));
+  EXPECT_THAT(errors("responses.Shto={}"), HasSubstr("Shot"));
+  EXPECT_THAT(errors("activities.Eat.scale=amount"), HasSubstr("amount"));
+  EXPECT_THAT(errors("activities.Ignore={}"), HasSubstr("Ignore is a response"));
+}
+
+}  // namespace
+}  // namespace utility_test

@@ -1,0 +1,162 @@
+// Paths and sight, against plain searches of the same grids.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <queue>
+#include <support/drawn.hpp>
+#include <tumult/testing.hpp>
+
+namespace {
+
+using support::Drawn;
+using tumult::join;
+using tumult::testing::Stage;
+using Cell = std::array<int, 2>;
+
+Stage on_map(const Drawn& lines) { return Stage(join("plugins: {map: {", support::grid(lines), "}}")); }
+
+tumult::Document ask(const Stage& stage, const char* method, Cell from, Cell to) {
+  return stage.call(method, join(R"({"from":)", tumult::Json().list(from).text(), R"(,"to":)", tumult::Json().list(to).text(), "}"));
+}
+
+/// `X` is a locked door.
+bool may_step(const Drawn& lines, Cell from, Cell to) {
+  const auto at = [&](int x, int y) {
+    return y >= 0 && y < std::ssize(lines) && x >= 0 && x < std::ssize(lines[y]) ? lines[y][x] : '#';
+  };
+  if (from[0] == to[0] || from[1] == to[1]) return at(to[0], to[1]) == '.' || at(to[0], to[1]) == '+';
+  return at(from[0], from[1]) == '.' && at(to[0], to[1]) == '.' && at(from[0], to[1]) == '.' && at(to[0], from[1]) == '.';
+}
+
+std::vector<std::vector<double>> dijkstra(const Drawn& lines, Cell from) {
+  std::vector lengths(lines.size(), std::vector<double>(lines[0].size(), -1));
+  std::priority_queue<std::pair<double, Cell>> frontier;
+  for (frontier.emplace(0, from); !frontier.empty();) {
+    const auto [negated, cell] = frontier.top();
+    frontier.pop();
+    if (lengths[cell[1]][cell[0]] >= 0) continue;
+    lengths[cell[1]][cell[0]] = -negated;
+    for (int way = 0; way < 9; ++way) {
+      const Cell next{cell[0] + way % 3 - 1, cell[1] + way / 3 - 1};
+      if (!may_step(lines, cell, next) || lengths[next[1]][next[0]] >= 0) continue;
+      frontier.emplace(negated - (way % 2 == 0 ? std::sqrt(2) : 1), next);
+    }
+  }
+  return lengths;
+}
+
+/// Negative if a step is not allowed.
+double walked(const Drawn& lines, Cell from, Cell to, tumult::Value points) {
+  double length = 0;
+  for (const tumult::Value point : points) {
+    const Cell turn{static_cast<int>(point.at(0).integer()), static_cast<int>(point.at(1).integer())};
+    const Cell step{std::clamp(turn[0] - from[0], -1, 1), std::clamp(turn[1] - from[1], -1, 1)};
+    for (; from != turn; length += std::hypot(step[0], step[1])) {
+      const Cell next{from[0] + step[0], from[1] + step[1]};
+      if (!may_step(lines, std::exchange(from, next), next)) return -1;
+    }
+  }
+  return from == to ? length : -1;
+}
+
+Cell any_cell(const Drawn& lines, std::mt19937& random) {
+  return {static_cast<int>(random() % lines[0].size()), static_cast<int>(random() % lines.size())};
+}
+
+void lock_some_doors(const Stage& stage, Drawn& lines, std::mt19937& random) {
+  for (int y = 0; y < std::ssize(lines); ++y) {
+    for (int x = 0; x < std::ssize(lines[y]); ++x) {
+      if (lines[y][x] != '+' && lines[y][x] != 'X') continue;
+      lines[y][x] = random() % 3 == 0 ? 'X' : '+';
+      stage.call("map.door", join(R"({"door":)", tumult::Json().list(Cell{x, y}).text(), R"(,"locked":)",
+                                  lines[y][x] == 'X' ? "true}" : "false}"));
+    }
+  }
+}
+
+TEST(Paths, AreAsShortAsDijkstrasWhateverIsLocked) {
+  int found = 0;
+  int refused = 0;
+  for (unsigned seed = 1; seed <= 60; ++seed) {
+    std::mt19937 random(seed);
+    const int width = 1 + static_cast<int>(random() % (seed % 4 == 0 ? 150 : 30));
+    const int height = 1 + static_cast<int>(random() % (seed % 4 == 1 ? 150 : 20));
+    Drawn lines = seed % 10 == 0 ? support::rooms(40, 6, '+', random) : support::strewn(width, height, random);
+    const Stage stage = on_map(lines);
+    for (int round = 0; round < 3; ++round, lock_some_doors(stage, lines, random)) {
+      const Cell from = any_cell(lines, random);
+      if (lines[from[1]][from[0]] == '#') continue;
+      const auto lengths = dijkstra(lines, from);
+      for (int pair = 0; pair < 60; ++pair) {
+        const Cell to = any_cell(lines, random);
+        const double shortest = lines[to[1]][to[0]] == 'X' ? -1 : lengths[to[1]][to[0]];
+        const tumult::Document path = ask(stage, "map.path", from, to);
+        ASSERT_EQ(static_cast<bool>(path["length"]), shortest >= 0) << "seed " << seed;
+        ++(shortest >= 0 ? found : refused);
+        if (shortest < 0) continue;
+        ASSERT_NEAR(path["length"].number(), shortest, 1e-9) << "seed " << seed;
+        ASSERT_NEAR(walked(lines, from, to, path["points"]), shortest, 1e-9) << "seed " << seed;
+      }
+    }
+  }
+  EXPECT_GT(found, 3000);
+  EXPECT_GT(refused, 1000);
+}
+
+TEST(Paths, ListOnlyTheirTurningPoints) {
+  const Stage stage = on_map({"....+...", "########"});
+  EXPECT_EQ(tumult::Json().value(ask(stage, "map.path", {0, 0}, {7, 0})).text(), R"({"length":7,"points":[[0,0],[7,0]]})");
+  EXPECT_EQ(tumult::Json().value(ask(stage, "map.path", {1, 0}, {1, 0})).text(), R"({"length":0,"points":[[1,0]]})");
+  EXPECT_EQ(tumult::Json().value(ask(stage, "map.path", {1, 1}, {1, 0})).text(), R"({"length":null,"points":[]})");
+}
+
+TEST(Sight, DoesNotPassADiagonalJoinButGrazesOneCorner) {
+  EXPECT_FALSE(ask(on_map({".#", "#."}), "map.sight", {0, 0}, {1, 1})["clear"].flag());
+  EXPECT_TRUE(ask(on_map({".#", ".."}), "map.sight", {0, 0}, {1, 1})["clear"].flag());
+  const Stage stage = on_map({"....#", "...#.", "..#..", ".#...", "#...."});
+  for (int one = 0; one < 25; ++one) {
+    for (int other = 0; other < 25; ++other) {
+      const int sides = (one % 5 + one / 5 - 4) * (other % 5 + other / 5 - 4);
+      if (sides == 0) continue;
+      EXPECT_EQ(ask(stage, "map.sight", {one % 5, one / 5}, {other % 5, other / 5})["clear"].flag(), sides > 0);
+    }
+  }
+}
+
+TEST(Sight, IsTheSameBothWaysAndAgreesWithSamplingTheLine) {
+  for (unsigned seed = 1; seed <= 10; ++seed) {
+    std::mt19937 random(seed);
+    const Drawn lines = support::strewn(80, 6, random);
+    const Stage stage = on_map(lines);
+    for (int pair = 0; pair < 100; ++pair) {
+      const Cell a = any_cell(lines, random);
+      const Cell b = any_cell(lines, random);
+      bool crosses = false;
+      for (double share = 1e-4 / 3; share < 1; share += 1e-4) {
+        const Cell at{static_cast<int>(a[0] + 0.5 + share * (b[0] - a[0])), static_cast<int>(a[1] + 0.5 + share * (b[1] - a[1]))};
+        crosses = crosses || (lines[at[1]][at[0]] != '.' && at != a && at != b);
+      }
+      const tumult::Document seen = ask(stage, "map.sight", a, b);
+      const tumult::Document back = ask(stage, "map.sight", b, a);
+      ASSERT_EQ(seen["clear"].flag(), back["clear"].flag());
+      ASSERT_EQ(seen["muffling"].number(), back["muffling"].number());
+      ASSERT_FALSE(crosses && seen["clear"].flag()) << "seed " << seed;
+    }
+  }
+}
+
+TEST(Sight, PassesFencesAndOpenDoorsOnly) {
+  const Stage stage = on_map({".=.~./.+.##."});
+  const auto from_the_left = [&](int x) { return ask(stage, "map.sight", {0, 0}, {x, 0}); };
+  EXPECT_TRUE(from_the_left(6)["clear"].flag());
+  EXPECT_FALSE(from_the_left(8)["clear"].flag());
+  EXPECT_EQ(from_the_left(4)["muffling"].number(), 0);
+  EXPECT_EQ(from_the_left(8)["muffling"].number(), 1 + 10);
+  EXPECT_EQ(from_the_left(11)["muffling"].number(), 1 + 10 + 20);
+  stage.call("map.door", R"({"door": [7, 0], "open": true})");
+  EXPECT_TRUE(from_the_left(8)["clear"].flag());
+  stage.call("map.door", R"({"door": [7, 0], "locked": true})");
+  EXPECT_FALSE(from_the_left(8)["clear"].flag());
+}
+
+}  // namespace

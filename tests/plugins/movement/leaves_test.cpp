@@ -1,0 +1,128 @@
+// The leaves that walk.
+#include <gmock/gmock.h>
+
+#include <support/cast.hpp>
+#include <support/drawn.hpp>
+#include <tumult/neighbours.hpp>
+
+namespace {
+
+using support::Cast;
+using support::counted;
+using support::interruptible;
+using testing::HasSubstr;
+using tumult::Vec3;
+
+const std::string hall = tumult::join("movement: {speed: 1}, map: {",
+                                      support::grid({"A..............B#.", "................#C", "................##", "......yyy.G.......", "......yyy........."}),
+                                      ", points: {A: A, B: B, C: C}, areas: {Yard: y}, doors: {Gate: {at: G}},"
+                                      "routes: {Round: [A, C, B, [15, 4]], Shut: [C]}}");
+const std::string ann = "{name: Ann, position: [3.5, 0.5, 0]}";
+const std::string ann_and_bo = "{name: Bo, position: [6.5, 0.5, 0], tree: ''}, {name: Ann, position: [3.5, 0.5, 0], other: Bo}";
+
+TEST(GoTo, SucceedsOnArrivingAndFailsWithNoWay) {
+  const Cast reachable({hall, counted("GoTo place='B' pace='2'"), ann});
+  EXPECT_TRUE(reachable.until("Ann", "done", 8));
+  EXPECT_EQ(reachable.position("Ann"), (Vec3{15.5, 0.5, 0}));
+  EXPECT_TRUE(Cast({hall, counted("GoTo place='C'"), ann}).until("Ann", "failed", 2));
+}
+
+TEST(GoTo, StopsWhenHalted) {
+  const Cast cast({hall, interruptible("<GoTo place='B'/>"), ann});
+  cast.step(2);
+  cast.give("Ann", "alarmed", true);
+  cast.step(3);
+  EXPECT_FLOAT_EQ(cast.position("Ann")[0], 5.5);
+}
+
+TEST(GoTo, TheOldBranchsHaltDoesNotCancelTheNewBranchsWalk) {
+  const Cast cast({hall, interruptible("<GoTo place='B'/>", counted("GoTo place='A'")), ann});
+  cast.step(2);
+  cast.give("Ann", "alarmed", true);
+  EXPECT_TRUE(cast.until("Ann", "done", 7));
+  EXPECT_EQ(cast.of("Ann", "failed"), 0);
+}
+
+TEST(GoTo, CatchesATargetThatKeepsMoving) {
+  const Cast cast({"movement: {speed: 1}", counted("GoTo target='{other}' within='1' pace='1.5'"), ann_and_bo});
+  cast.call("movement.go", R"({"agent": "Bo", "to": [6.5, 1000]})");
+  EXPECT_TRUE(cast.until("Ann", "done", 10));
+  EXPECT_LT(tumult::distance(cast.position("Ann"), cast.position("Bo")), 3);
+}
+
+TEST(Follow, StaysNearUntilTheTargetIsGone) {
+  const Cast cast({hall, counted("Follow target='{other}' within='2'"), ann_and_bo});
+  cast.call("movement.go", R"({"agent": "Bo", "to": "B"})");
+  cast.step(20);
+  EXPECT_NEAR(cast.position("Ann")[0], 13.5, 0.01);
+  EXPECT_EQ(cast.of("Ann", "done") + cast.of("Ann", "failed"), 0);
+  cast.remove("agents", cast.named("agents", "Bo"));
+  EXPECT_TRUE(cast.until("Ann", "failed", 1));
+}
+
+TEST(Flee, EndsFurtherOffWithoutPassingTheThreatAndFailsWhenCornered) {
+  const Cast cast({hall, counted("Flee target='{other}'"), ann_and_bo});
+  EXPECT_TRUE(cast.until("Ann", "done"));
+  EXPECT_GT(tumult::distance(cast.position("Ann"), cast.position("Bo")), 3);
+  EXPECT_LT(cast.position("Ann")[0], 6.5);
+  cast.give("Ann", "position", Vec3{0, 0, 0});
+  cast.give("Bo", "position", Vec3{9, 4.9F, 0});
+  EXPECT_TRUE(cast.until("Ann", "failed", 20));
+}
+
+TEST(Wander, GoesToItsAreaAndStaysThere) {
+  const Cast cast({hall, counted("Wander area='Yard' radius='2'"), ann});
+  ASSERT_TRUE(cast.until("Ann", "done"));
+  for (int tick = 0; tick < 100; ++tick, cast.step()) {
+    const Vec3 at = cast.position("Ann");
+    ASSERT_TRUE(at[0] >= 6 && at[0] < 9 && at[1] >= 3);
+  }
+  EXPECT_GT(cast.of("Ann", "done"), 20);
+  EXPECT_EQ(cast.of("Ann", "failed"), 0);
+}
+
+TEST(Wander, StandsForItsPause) {
+  const Cast cast({"movement: {speed: 100}", counted("Wander pause='5s'"), ann});
+  cast.step(6);
+  EXPECT_EQ(cast.of("Ann", "done"), 0);
+  EXPECT_TRUE(cast.until("Ann", "done", 1));
+}
+
+TEST(Patrol, GoesRoundFromTheNearestStopLeavingOutWhatItCannotReach) {
+  const Cast cast({hall, counted("Patrol route='Round'"), ann});
+  for (const Vec3 stop : {Vec3{0.5, 0.5, 0}, Vec3{15.5, 0.5, 0}, Vec3{15.5, 4.5, 0}}) {
+    EXPECT_TRUE(cast.step_until([&] { return cast.position("Ann") == stop; }, 17));
+  }
+  EXPECT_TRUE(cast.until("Ann", "done", 1));
+  EXPECT_TRUE(Cast({hall, counted("Patrol route='Shut'"), ann}).until("Ann", "failed", 1));
+}
+
+TEST(Patrol, CarriesOnAfterAnInterruptionInsteadOfGoingBack) {
+  const Cast cast({hall, interruptible("<Patrol route='Round'/>"), ann});
+  cast.step(6);
+  const float interrupted_at = cast.position("Ann")[0];
+  ASSERT_TRUE(interrupted_at > 1 && interrupted_at < 5);
+  for (const bool alarmed : {true, false}) {
+    cast.give("Ann", "alarmed", alarmed);
+    cast.step(2);
+  }
+  EXPECT_FLOAT_EQ(cast.position("Ann")[0], interrupted_at + 2);
+}
+
+TEST(SetDoor, LocksADoor) {
+  const Cast cast({hall, "<SetDoor door='Gate' to='locked'/>", ann});
+  cast.step();
+  EXPECT_TRUE(cast.get<bool>("doors", "locked"));
+}
+
+TEST(Leaves, MisspeltNamesAreRefusedAtLoad) {
+  const auto fault = [](const char* tree) { return tumult::testing::errors_of(Cast::Play{hall, tree, ann}.text()); };
+  EXPECT_THAT(fault("<GoTo place='Yrad'/>"), HasSubstr("'Yard'"));
+  EXPECT_THAT(fault("<Patrol route='Rond'/>"), HasSubstr("'Round'"));
+  EXPECT_THAT(fault("<GoTo x='1'/>"), HasSubstr("GoTo takes one of"));
+  EXPECT_THAT(fault("<Flee target='Bo'/>"), HasSubstr("a {column}"));
+  EXPECT_THAT(fault("<Wander pace='0'/>"), HasSubstr("above 0"));
+  EXPECT_THAT(fault("<SetDoor door='Yard' to='open'/>"), HasSubstr("not a door"));
+}
+
+}  // namespace

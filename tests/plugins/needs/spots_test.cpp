@@ -1,0 +1,161 @@
+// Choosing and using spots.
+#include <gmock/gmock.h>
+
+#include <support/cast.hpp>
+#include <support/drawn.hpp>
+
+namespace {
+
+using support::Cast;
+using support::counted;
+using tumult::Id;
+using tumult::join;
+using tumult::Symbol;
+using tumult::symbol;
+using tumult::Vec3;
+
+const std::string hungry_ann = "{name: Ann, hunger: 80, position: [0.5, 0.5, 0]}";
+
+Cast::Play aboard(const std::string& spots, const std::string& tree = counted("Satisfy need='hunger'"),
+                  const std::string& rows = hungry_ann, const std::string& more = "") {
+  return {join("movement: {speed: 1}, needs: {pressure: 0, needs: {hurt: {}, hunger: {}, sleep: {}}, spots: {", spots, "}", more, "}"),
+          tree, rows, "globals: {ship: {food: 100, flour: 5, beds: 0}}"};
+}
+
+double stock(const Cast& cast, const char* name) { return cast.get<double>("ship", name); }
+
+Symbol first_used(const Cast& cast) {
+  cast.step_until([&] { return cast.of<Symbol>("Ann", "using") != Symbol::none; }, 60);
+  return cast.of<Symbol>("Ann", "using");
+}
+
+TEST(Spots, TakeTheSameStockAtAnyLengthOfTick) {
+  for (const char* tick : {"100ms", "700ms", "1s", "5s", "1min"}) {
+    Cast::Play play = aboard("Table: {at: [3, 0], satisfies: {hunger: 5, sleep: -1}, stock: ship.food, portion: 2s}");
+    play.tick = tick;
+    const Cast cast(play);
+    ASSERT_TRUE(cast.until("Ann", "done", 300)) << tick;
+    EXPECT_EQ(cast.of("Ann", "hunger"), 0) << tick;
+    EXPECT_NEAR(cast.of("Ann", "sleep"), 16, 0.01) << tick;
+    EXPECT_EQ(stock(cast, "food"), 92) << tick;
+  }
+}
+
+TEST(Spots, FailWhenTheStockRunsOutAndAreNotChosenAgain) {
+  const Cast cast(aboard("Table: {at: [3, 0], satisfies: {hunger: 10}, stock: ship.flour}"));
+  ASSERT_TRUE(cast.until("Ann", "failed"));
+  cast.step(5);
+  EXPECT_EQ(cast.of("Ann", "hunger"), 30);
+  EXPECT_EQ(stock(cast, "flour"), 0);
+  EXPECT_EQ(cast.of<Id>("Ann", "spot"), Id::none);
+}
+
+TEST(Spots, DistanceAndPriceDecideByThrift) {
+  const std::string spots = "Bar: {at: [2, 0], satisfies: {hunger: 1}, price: 5}, Deck: {at: [20, 0], satisfies: {hunger: 1}, price: 1}";
+  EXPECT_EQ(first_used(Cast(aboard(spots, "<Satisfy/>", hungry_ann, ", thrift: 4"))), symbol("Bar"));
+  EXPECT_EQ(first_used(Cast(aboard(spots, "<Satisfy/>", hungry_ann, ", thrift: 5"))), symbol("Deck"));
+}
+
+TEST(Spots, DistanceIsTheWalkAndNotTheCrowsFlight) {
+  Cast::Play play = aboard("Sealed: {at: [0.5, 4.5], satisfies: {hunger: 1}}, Behind: {at: [0.5, 2.5], satisfies: {hunger: 1}},"
+                           "Along: {at: [6.5, 0.5], satisfies: {hunger: 1}}");
+  play.plugins += join(", map: {", support::grid({"........", "#######.", "........", "########", "........"}), "}");
+  EXPECT_EQ(first_used(Cast(play)), symbol("Along"));
+}
+
+TEST(Spots, OpenWithAnUpgradeAndOnlyToThoseAllowed) {
+  const Cast cast(aboard("Bed: {at: [[2, 0], [3, 0]], count: ship.beds, satisfies: {hunger: 1}},"
+                         "Suite: {at: [1, 0], if: alarmed, satisfies: {hunger: 1}}"));
+  cast.step(5);
+  EXPECT_EQ(cast.of<Id>("Ann", "spot"), Id::none);
+  cast.set("ship", "beds", Id::none, 1.0);
+  EXPECT_EQ(first_used(cast), symbol("Bed"));
+  EXPECT_THAT(cast.column<bool>("spots", "open").read().all(), testing::ElementsAre(true, false, true));
+}
+
+TEST(Spots, CanBeAddedWhileRunning) {
+  const Cast cast(aboard("Table: {satisfies: {hunger: 1}}"));
+  cast.step(3);
+  cast.spawn("spots", R"({"kind": "Table", "position": [4, 0, 0]})");
+  EXPECT_EQ(first_used(cast), symbol("Table"));
+}
+
+TEST(Spots, AStoveCooksSoManyPortionsOrUntilSuppliesEnd) {
+  const Cast cast(aboard("Stove: {at: [2, 0], stock: ship.flour, each_portion: ship.food += 1}", counted("Use spot='Stove' portions='3'")));
+  ASSERT_TRUE(cast.until("Ann", "done"));
+  EXPECT_EQ(stock(cast, "food"), 103);
+  ASSERT_TRUE(cast.until("Ann", "failed"));
+  EXPECT_EQ(stock(cast, "food"), 105);
+}
+
+TEST(Spots, AreUsedForAsLongAsTheLeafSays) {
+  const Cast cast(aboard("Table: {at: [2, 0], satisfies: {hunger: 1}}", counted("Use spot='Table' for='7s'")));
+  ASSERT_TRUE(cast.until("Ann", "done"));
+  EXPECT_EQ(cast.of("Ann", "hunger"), 73);
+}
+
+TEST(Spots, WithNoMovementWaitForTheGameToBringTheAgent) {
+  Cast::Play play = aboard("Table: {at: [9, 0], satisfies: {hunger: 40}}");
+  play.plugins.erase(0, play.plugins.find("needs:"));
+  const Cast cast(play);
+  cast.step(20);
+  EXPECT_EQ(cast.of("Ann", "hunger"), 80);
+  cast.give("Ann", "position", cast.get<Vec3>("spots", "position", cast.of<Id>("Ann", "spot")));
+  EXPECT_TRUE(cast.until("Ann", "done", 4));
+}
+
+const std::string two_needs = "Table: {at: [9, 0], satisfies: {hunger: 10}}, Cot: {at: [-9, 0], satisfies: {hurt: 10}}";
+
+TEST(Satisfy, ASecondNeedDoesNotCancelTheTripForTheFirst) {
+  const Cast cast(aboard(two_needs, join("<ReactiveFallback>", counted("Satisfy"), "<Wait for='1h'/></ReactiveFallback>")));
+  cast.step(3);
+  cast.give("Ann", "hurt", 90.0F);
+  ASSERT_TRUE(cast.until("Ann", "done"));
+  EXPECT_EQ(cast.of("Ann", "hunger"), 0);
+  EXPECT_EQ(first_used(cast), symbol("Cot"));
+}
+
+TEST(Satisfy, TakesNeedsByPriorityAndPassesOverOneWithNoSpot) {
+  const std::string rows = "{name: Ann, hunger: 99, hurt: 75}";
+  EXPECT_EQ(first_used(Cast(aboard(two_needs, "<Satisfy/>", rows))), symbol("Cot"));
+  const Cast cast(aboard(two_needs, "<Satisfy/>", rows));
+  cast.set("spots", "enabled", cast.table("spots").id(1), false);
+  EXPECT_EQ(first_used(cast), symbol("Table"));
+}
+
+TEST(Satisfy, ANeedStaysWantedUntilItIsMet) {
+  const Cast cast(aboard(two_needs, join("<ReactiveSequence><ScriptCondition code=\"wants('hunger')\"/>", counted("Satisfy"),
+                                         "</ReactiveSequence>")));
+  cast.step(30);
+  EXPECT_EQ(cast.of("Ann", "hunger"), 0);
+  EXPECT_EQ(cast.of("Ann", "done"), 1);
+}
+
+const std::string gurney =
+    "Gurney: {at: [2, 0], satisfies: {hurt: 10}, stock: ship.food, needs_help: name != 'Doc', patience: 15s}";
+const std::string sick_bay = join("<Fallback><Satisfy _skipIf='hurt == 0' _onSuccess='done += 1' _onFailure='failed += 1'/>",
+                                  "<Assist spot='Gurney' _onSuccess='done += 1'/></Fallback>");
+
+TEST(Assist, APatientWaitsForHelpAndThenLeavesHavingUsedNothing) {
+  const Cast cast(aboard(gurney, sick_bay, "{name: Ann, hurt: 80}"));
+  first_used(cast);
+  cast.step(14);
+  EXPECT_EQ(cast.call("needs.inspect", R"({"id": "Ann"})")["text"].text(), "Waiting for help at the Gurney, for hurt");
+  EXPECT_TRUE(cast.until("Ann", "failed", 2));
+  EXPECT_EQ(cast.of("Ann", "hurt"), 80);
+  EXPECT_EQ(stock(cast, "food"), 100);
+}
+
+TEST(Assist, OneHelperComesAndBothSucceed) {
+  const Cast cast(aboard(gurney, sick_bay, "{name: Ann, hurt: 80}, {name: Doc, position: [8, 0, 0]}, {name: Bo, position: [9, 0, 0]}"));
+  EXPECT_TRUE(cast.until("Ann", "done"));
+  EXPECT_TRUE(cast.until("Doc", "done", 2));
+  EXPECT_EQ(cast.position("Bo")[0], 9);
+  EXPECT_EQ(stock(cast, "food"), 92);
+}
+
+TEST(Assist, IsNotNeededBySomeoneWhoCanHelpThemselves) {
+  EXPECT_TRUE(Cast(aboard(gurney, sick_bay, "{name: Doc, hurt: 80}")).until("Doc", "done"));
+}
+
+}  // namespace

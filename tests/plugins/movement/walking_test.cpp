@@ -22,10 +22,10 @@ struct Walker {
   Walker(const Stage& stage, const Vec3& from)
       : stage(stage), id(stage.spawn("agents", join(R"({"name": "Ann", "position":)", tumult::Json().list(from).text(), "}"))) {}
 
-  void go(const std::string& to) const {
+  void go(const char* to) const {
     stage.call("movement.go", join(R"({"agent":)", tumult::Json().value(id).text(), R"(,"to":)", to, "}"));
   }
-  void go(const Vec3& to) const { go(tumult::Json().list(to).text()); }
+  void go(const Vec3& to) const { go(tumult::Json().list(to).text().c_str()); }
   Vec3 position() const { return stage.get<Vec3>("agents", "position", id); }
   int state() const { return stage.get<std::uint8_t>("agents", "walk", id); }
   bool ends_as(int wanted, tumult::Tick ticks = 50) const {

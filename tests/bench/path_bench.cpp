@@ -94,7 +94,7 @@ struct PathContest {
 
   PathContest() {
     const auto written = [](int cell) { return tumult::Json().list(std::array{cell % path_side, cell / path_side}).text(); };
-    while (pairs.size() < 32) {
+    while (pairs.size() < 256) {
       const auto from = static_cast<int>(random() % (path_side * path_side));
       const auto to = static_cast<int>(random() % (path_side * path_side));
       if (std::hypot(from % path_side - to % path_side, from / path_side - to / path_side) < path_side / 2.0) continue;

@@ -68,9 +68,14 @@ class Lookout {
     use.reads_others(agents_.alive.raw());
     if (const tumult::Port where = use.port("where")) {
       const std::string text(where.text());
-      where_ = tumult::Expressions(setup).condition(
-          tumult::Source(text, where.place()), {.table = agents_.table, .inputs = {tumult::input<Id>("seeker", agents_.table)}});
-      note_reads(use, text);
+      // The condition runs on other agents' rows, so every column that it names is read there.
+      const auto note_read = [&](std::string_view name) -> std::optional<tumult_binding> {
+        if (const tumult_column* column = agents_.table.find(name)) use.reads_others(column);
+        return std::nullopt;
+      };
+      const tumult::Vocabulary names{agents_.table, {tumult::input<Id>("seeker", agents_.table)}, note_read};
+      where_ = tumult::Expressions(setup).condition(tumult::Source(text, where.place()), names);
+      use.runs(where_);
     }
   }
 
@@ -113,14 +118,6 @@ class Lookout {
     std::vector<Other> others;
     std::vector<std::uint8_t> suits;
   };
-
-  // The condition runs on other agents' rows, so every column that it names is read there.
-  void note_reads(const tumult::Use& use, std::string_view text) const {
-    use.runs(where_);
-    for (const tumult_column* column : agents_.table.columns()) {
-      if (text.find(column->name) != std::string_view::npos) use.reads_others(column);
-    }
-  }
 
   const Crowd& crowd_;
   const tumult::Agents& agents_;

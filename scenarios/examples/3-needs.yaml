@@ -1,6 +1,6 @@
 description: Needs, and spots that meet them. Five campers share two seats, three beds and too little food.
 tick: 1s
-duration: 30min
+duration: 20min
 
 plugins:
   map:

@@ -29,12 +29,11 @@ class Claims {
   }
   void let_read(const Setup& setup) const { setup.reads(stage, spot, assisting, agents_.alive); }
 
-  void end(Row row, Stage how) const {
-    stage[row] = how;
-    meeting[row] = Symbol::none;
-  }
+  /// The leaf learns of it in the next tick, and releases it.
+  void end(Row row, Stage how) const { stage[row] = how; }
   void release(Row row) const {
-    end(row, unclaimed);
+    stage[row] = unclaimed;
+    meeting[row] = Symbol::none;
     spot[row] = Id::none;
     token[row] = 0;
   }
@@ -68,7 +67,10 @@ class Claims {
 /// All that the plugin's parts share.
 struct Model {
   explicit Model(const Setup& setup)
-      : agents(setup), levels(setup, agents), spots(setup.part().make<Spots>(levels, agents)), claims(setup.part(), agents) {}
+      : agents(setup),
+        levels(setup, agents),
+        spots(setup.part().make<Spots>(levels, agents)),
+        claims(setup.part(), agents) {}
 
   tumult::Agents agents;
   Levels levels;

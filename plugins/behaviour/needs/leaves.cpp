@@ -10,6 +10,7 @@ namespace {
 
 using tumult::Port;
 using tumult::PortSpec;
+using tumult::Progress;
 using tumult::Status;
 
 struct Shared {
@@ -24,8 +25,9 @@ constexpr PortSpec spot_port{"spot", TUMULT_PORT_TEXT, "The kind of spot", tumul
 class Claimant {
  public:
   struct Memory {
-    tumult::Movement::Ticket ticket;  ///< 0 until it sets out.
-    std::uint32_t started_at;         ///< The low bits of the first tick in which it was in use; 0 until then.
+    Id bound_for;
+    tumult::Movement::Ticket ticket;
+    std::uint32_t started_at;  ///< The low bits of the first tick in which it was in use; 0 until then.
   };
 
   Claimant(Setup& setup, const tumult::Use& use, const Shared& shared)
@@ -44,12 +46,13 @@ class Claimant {
 
   void halt(Call& call, Row row, Memory& memory) const {
     if (claims_.token[row] == token_) claims_.release(row);
-    if (memory.ticket != 0 && movement_) movement_.stop(call, row, memory.ticket);
+    if (movement_) movement_.stop(call, row, memory.ticket);
   }
 
  protected:
   /// It leaves any earlier claim alone if there is no spot.
-  bool ask(const Call& call, Row row, Wish wish, std::uint32_t portions = any_number_of_portions) const {
+  bool ask(const Call& call, Row row, Memory& memory, Wish wish,
+           std::uint32_t portions = any_number_of_portions) const {
     const Row spot = shared_.chooser.choose(call, row, wish);
     if (spot == tumult::no_row) return false;
     claims_.spot[row] = spots_.table.id(spot);
@@ -59,6 +62,7 @@ class Claimant {
     claims_.any_kind[row] = wish.kind == Spots::no_kind;
     claims_.assisting[row] = wish.to_assist;
     claims_.portions[row] = portions;
+    approach(call, row, memory);
     return true;
   }
 
@@ -81,7 +85,8 @@ class Claimant {
   std::size_t kind_named(const Call& call, Row row, const Port& port) const {
     const std::size_t kind = spots_.find_kind(port.symbol(row));
     if (kind != Spots::no_kind || port.symbol(row) == Symbol::none) return kind;
-    throw tumult::Error(port.place(), tumult::join("there is no kind of spot called '", call.text(port.symbol(row)), "'"));
+    throw tumult::Error(port.place(),
+                        tumult::join("there is no kind of spot called '", call.text(port.symbol(row)), "'"));
   }
 
   const Model& model_;
@@ -90,6 +95,7 @@ class Claimant {
   const Shared& shared_;
 
  private:
+  // It sets out on asking, and turns if it is granted another spot.
   // With no `movement` the game brings the agent, and it has arrived once it is within reach.
   void approach(const Call& call, Row row, Memory& memory) const {
     const Row spot = spots_.table.row(claims_.spot[row]);
@@ -97,15 +103,17 @@ class Claimant {
     if (kind == Spots::no_kind) return claims_.end(row, failed);
     const Vec3& position = spots_.position.read()[spot];
     const float reach = spots_.kinds[kind].reach;
+    Progress walk = Progress::under_way;
     if (!movement_) {
-      if (tumult::distance(model_.agents.position[row], position) <= reach) claims_.stage[row] = arrived;
-    } else if (memory.ticket == 0) {
+      if (tumult::distance(model_.agents.position[row], position) <= reach) walk = Progress::arrived;
+    } else if (std::exchange(memory.bound_for, claims_.spot[row]) != claims_.spot[row]) {
       const float within = claims_.assisting[row] ? 0.9F * reach : 0;
       memory.ticket = movement_.go(call, row, {position, within, static_cast<float>(pace_.number(row))});
-    } else if (const auto walk = movement_.progress(call, row, memory.ticket); walk == tumult::Progress::arrived) {
-      claims_.stage[row] = arrived;
-    } else if (walk != tumult::Progress::under_way) {
-      claims_.end(row, failed);
+    } else {
+      walk = movement_.progress(call, row, memory.ticket);
+    }
+    if (claims_.stage[row] == going && walk != Progress::under_way) {
+      claims_.stage[row] = walk == Progress::arrived ? arrived : failed;
     }
   }
 
@@ -118,8 +126,8 @@ class Claimant {
 class Satisfy : public Claimant {
  public:
   static constexpr std::array ports{
-      PortSpec{"need", TUMULT_PORT_TEXT, "The need to meet, wanted or not; by default the first wanted one that has a spot",
-               tumult::optional},
+      PortSpec{"need", TUMULT_PORT_TEXT,
+               "The need to meet, wanted or not; by default the first wanted one that has a spot", tumult::optional},
       pace_port};
 
   Satisfy(Setup& setup, const tumult::Use& use, const Shared& shared)
@@ -137,7 +145,7 @@ class Satisfy : public Claimant {
     for (std::size_t at = 0; at < batch.size(); ++at) {
       const Row row = batch.rows()[at];
       const NeedSet needs = (need_ ? named(call, row) : wanted[at]) & can_be_met_;
-      batch.status(at) = needs != 0 ? ask_for_one(call, row, needs) : Status::failure;
+      batch.status(at) = needs != 0 ? ask_for_one(call, row, batch.memory<Memory>(row), needs) : Status::failure;
     }
   }
 
@@ -152,13 +160,13 @@ class Satisfy : public Claimant {
   }
 
   // A need for which there is no spot is put off for a while, or a hungry crowd would search in every tick.
-  Status ask_for_one(const Call& call, Row row, NeedSet needs) const {
+  Status ask_for_one(const Call& call, Row row, Memory& memory, NeedSet needs) const {
     NeedSet& put_off = claims_.put_off[row];
     if (call.tick() >= claims_.retry_at[row]) put_off = 0;
     for (needs &= ~put_off; needs != 0; needs &= needs - 1) {
       const Need& need = model_.levels.all[std::countr_zero(needs)];
       if (need.level.read()[row] <= 0) return Status::success;
-      if (ask(call, row, {.need = &need})) return Status::running;
+      if (ask(call, row, memory, {.need = &need})) return Status::running;
       if (put_off == 0) claims_.retry_at[row] = call.tick() + shared_.retry_after;
       put_off |= model_.levels.bit(need);
     }
@@ -177,7 +185,10 @@ class UseSpot : public Claimant {
       PortSpec{"portions", TUMULT_PORT_NUMBER, "How many portions to take", tumult::optional}, pace_port};
 
   UseSpot(Setup& setup, const tumult::Use& use, const Shared& shared)
-      : Claimant(setup, use, shared), spot_(use.port("spot")), lasts_(use.port("for")), portions_(use.port("portions")) {
+      : Claimant(setup, use, shared),
+        spot_(use.port("spot")),
+        lasts_(use.port("for")),
+        portions_(use.port("portions")) {
     if (spot_.column() != nullptr) return;
     const std::size_t kind = spots_.expect_kind(setup, spot_.text(), spot_.place());
     if (kind != Spots::no_kind && portions_ && spots_.kinds[kind].portion == 0) {
@@ -185,13 +196,13 @@ class UseSpot : public Claimant {
     }
   }
 
-  Status start(Call& call, Row row, Memory&) const {
+  Status start(Call& call, Row row, Memory& memory) const {
     Wish wish{kind_named(call, row, spot_)};
     if (wish.kind == Spots::no_kind) return Status::failure;
     const NeedSet meets = spots_.kinds[wish.kind].meets;
     if (!lasts_ && !portions_ && meets != 0) wish.need = &model_.levels.all[std::countr_zero(meets)];
     const double portions = portions_ ? std::max(0.0, std::min(portions_.number(row), 1e9)) : any_number_of_portions;
-    return ask(call, row, wish, static_cast<std::uint32_t>(portions)) ? Status::running : Status::failure;
+    return ask(call, row, memory, wish, static_cast<std::uint32_t>(portions)) ? Status::running : Status::failure;
   }
 
   Status tick(Call& call, Row row, Memory& memory) const {
@@ -213,7 +224,8 @@ class Assist : public Claimant {
  public:
   static constexpr std::array ports{spot_port, pace_port};
 
-  Assist(Setup& setup, const tumult::Use& use, const Shared& shared) : Claimant(setup, use, shared), spot_(use.port("spot")) {
+  Assist(Setup& setup, const tumult::Use& use, const Shared& shared)
+      : Claimant(setup, use, shared), spot_(use.port("spot")) {
     if (spot_.column() != nullptr) return;
     const std::size_t kind = spots_.expect_kind(setup, spot_.text(), spot_.place());
     if (kind != Spots::no_kind && !spots_.kinds[kind].config["needs_help"]) {
@@ -221,9 +233,10 @@ class Assist : public Claimant {
     }
   }
 
-  Status start(Call& call, Row row, Memory&) const {
+  Status start(Call& call, Row row, Memory& memory) const {
     const std::size_t kind = kind_named(call, row, spot_);
-    return kind != Spots::no_kind && ask(call, row, {.kind = kind, .to_assist = true}) ? Status::running : Status::failure;
+    return kind != Spots::no_kind && ask(call, row, memory, {.kind = kind, .to_assist = true}) ? Status::running
+                                                                                               : Status::failure;
   }
   Status tick(Call& call, Row row, Memory& memory) const { return carry_on(call, row, memory); }
 
@@ -237,9 +250,11 @@ void add_leaves(const Setup& setup, const Model& model, Chooser& chooser) {
   const float retry = setup.seconds("retry_after", 2, "How long an agent who finds no spot for a need puts it off");
   const Shared& shared = setup.keep<Shared>(Shared{model, chooser, setup.to_ticks(retry)});
   const Setup own = setup.part();
-  tumult::provide_behaviour<Satisfy>(own, "Satisfy", "Goes to the best spot for a need, and stays until it is met", shared);
+  tumult::provide_behaviour<Satisfy>(own, "Satisfy", "Goes to the best spot for a need, and stays until it is met",
+                                     shared);
   tumult::provide_behaviour<UseSpot>(own, "Use", "Goes to the best spot of a kind, and uses it", shared);
-  tumult::provide_behaviour<Assist>(own, "Assist", "Helps the nearest agent who is waiting for it at a kind of spot", shared);
+  tumult::provide_behaviour<Assist>(own, "Assist", "Helps the nearest agent who is waiting for it at a kind of spot",
+                                    shared);
 }
 
 }  // namespace needs

@@ -56,8 +56,8 @@ TEST(Drawings, RepeatWithTheirMarks) {
 TEST(Drawings, FilesReadTheSameAsPeopleSaveThem) {
   const support::Scratch folder;
   for (const char* text : {"type octile\nheight 2\nwidth 3\nmap\n.@G\nS..\n",
-                           "\xEF\xBB\xBFtype octile\r\nwidth\t3 \r\nheight 2\r\nmap\r\n.T.  \r\n...\r\n\r\n", ".#.\r...",
-                           "\n.#.\n . .\n"}) {
+                           "\xEF\xBB\xBFtype octile\r\nwidth\t3 \r\nheight 2\r\nmap\r\n.T.  \r\n...\r\n\r\n",
+                           ".#.\r...", "\n.#.\n . .\n"}) {
     const Stage stage(map_of(join("file: '", folder.write("a b.map", text), "'")));
     EXPECT_EQ(stage.call("map.path", R"({"from": [0, 0], "to": [2, 0]})")["length"].number(), 4) << text;
   }
@@ -65,7 +65,9 @@ TEST(Drawings, FilesReadTheSameAsPeopleSaveThem) {
 
 TEST(Drawings, FaultsInAFileNameTheirLine) {
   const support::Scratch folder;
-  const auto fault = [&](const char* text) { return errors_of(map_of(join("file: '", folder.write("x.map", text), "'"))); };
+  const auto fault = [&](const char* text) {
+    return errors_of(map_of(join("file: '", folder.write("x.map", text), "'")));
+  };
   EXPECT_THAT(fault("type octile\nheight 2\nwidth 3\nmap\n...\n.?.\n"), HasSubstr("x.map:6:2:"));
   EXPECT_THAT(fault("type octile\nheight 2\nwidth 3\nmap\n...\n..\n"), HasSubstr("x.map:6:1: error: the width is 3"));
   EXPECT_THAT(fault("type octile\nheight 3\nwidth 3\nmap\n...\n"), HasSubstr("the height is 3, but 1"));
@@ -87,12 +89,14 @@ TEST(Drawings, FaultsInNamesAreRefused) {
   EXPECT_THAT(fault("routes: {R: []}"), HasSubstr("at least one stop"));
   EXPECT_THAT(fault("repeat: [2000, 1]"), HasSubstr("at most 4096"));
   EXPECT_THAT(errors_of(map_of("")), HasSubstr("either 'grid' or 'file'"));
-  EXPECT_THAT(refusal([] { value_of("place('Kitchn').x"); }), HasSubstr("'Kitchen'"));
+  EXPECT_THAT(refusal([] { value_of("place('Kitchn').x"); }), HasSubstr("did you mean `Kitchen`"));
 }
 
 TEST(Commands, RefuseWhatIsNotOnTheMap) {
   const Stage stage(map_of(house));
-  const auto refused = [&](const char* method, const char* params) { return refusal([&] { stage.call(method, params); }); };
+  const auto refused = [&](const char* method, const char* params) {
+    return refusal([&] { stage.call(method, params); });
+  };
   EXPECT_THAT(refused("map.path", R"({"from": [9, 0], "to": "Exit"})"), HasSubstr("off the map"));
   EXPECT_THAT(refused("map.path", R"({"from": [1], "to": "Exit"})"), HasSubstr("[x, y]"));
   EXPECT_THAT(refused("map.door", R"({"door": "Exit"})"), HasSubstr("no door there"));

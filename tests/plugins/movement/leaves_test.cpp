@@ -14,11 +14,13 @@ using testing::HasSubstr;
 using tumult::Vec3;
 
 const std::string hall = tumult::join("movement: {speed: 1}, map: {",
-                                      support::grid({"A..............B#.", "................#C", "................##", "......yyy.G.......", "......yyy........."}),
+                                      support::grid({"A..............B#.", "................#C", "................##",
+                                                     "......yyy.G.......", "......yyy........."}),
                                       ", points: {A: A, B: B, C: C}, areas: {Yard: y}, doors: {Gate: {at: G}},"
                                       "routes: {Round: [A, C, B, [15, 4]], Shut: [C]}}");
 const std::string ann = "{name: Ann, position: [3.5, 0.5, 0]}";
-const std::string ann_and_bo = "{name: Bo, position: [6.5, 0.5, 0], tree: ''}, {name: Ann, position: [3.5, 0.5, 0], other: Bo}";
+const std::string ann_and_bo =
+    "{name: Bo, position: [6.5, 0.5, 0], tree: ''}, {name: Ann, position: [3.5, 0.5, 0], other: Bo}";
 
 TEST(GoTo, SucceedsOnArrivingAndFailsWithNoWay) {
   const Cast reachable({hall, counted("GoTo place='B' pace='2'"), ann});
@@ -117,8 +119,8 @@ TEST(SetDoor, LocksADoor) {
 
 TEST(Leaves, MisspeltNamesAreRefusedAtLoad) {
   const auto fault = [](const char* tree) { return tumult::testing::errors_of(Cast::Play{hall, tree, ann}.text()); };
-  EXPECT_THAT(fault("<GoTo place='Yrad'/>"), HasSubstr("'Yard'"));
-  EXPECT_THAT(fault("<Patrol route='Rond'/>"), HasSubstr("'Round'"));
+  EXPECT_THAT(fault("<GoTo place='Yrad'/>"), HasSubstr("did you mean `Yard`"));
+  EXPECT_THAT(fault("<Patrol route='Rond'/>"), HasSubstr("did you mean `Round`"));
   EXPECT_THAT(fault("<GoTo x='1'/>"), HasSubstr("GoTo takes one of"));
   EXPECT_THAT(fault("<Flee target='Bo'/>"), HasSubstr("a {column}"));
   EXPECT_THAT(fault("<Wander pace='0'/>"), HasSubstr("above 0"));

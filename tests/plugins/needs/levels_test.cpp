@@ -46,7 +46,8 @@ TEST(Needs, TriggersFallAsTheTotalRises) {
 }
 
 TEST(Needs, AConsequenceFollowsOnceEachTimeTheLimitIsReached) {
-  Cast cast(living("needs: {filth: {rate: 60, at_limit: done += 1}, bladder: {rate: 100, at_limit: bladder = 0; failed += 1}}"));
+  Cast cast(living(
+      "needs: {filth: {rate: 60, at_limit: done += 1}, bladder: {rate: 100, at_limit: bladder = 0; failed += 1}}"));
   cast.step(5);
   EXPECT_EQ(cast.of("Ann", "done"), 1);
   EXPECT_EQ(cast.of("Ann", "failed"), 5);
@@ -77,13 +78,14 @@ plugins:
 TEST(Needs, FaultsAreRefusedAtLoad) {
   const auto fault = [](const std::string& spots, const char* tree = "<Satisfy/>") {
     const std::string needs = join("needs: {needs: {hunger: {}}, spots: {Table: {", spots, "}}}");
-    return tumult::testing::errors_of(Cast::Play{"map: {grid: '.#'}, " + needs, tree, "", "globals: {ship: {food: 1}}"}.text());
+    return tumult::testing::errors_of(
+        Cast::Play{"map: {grid: '.#'}, " + needs, tree, "", "globals: {ship: {food: 1}}"}.text());
   };
-  EXPECT_THAT(fault("satisfies: {hungr: 1}"), HasSubstr("'hunger'"));
-  EXPECT_THAT(fault("stock: ship.fod"), HasSubstr("'ship.food'"));
+  EXPECT_THAT(fault("satisfies: {hungr: 1}"), HasSubstr("did you mean `hunger`"));
+  EXPECT_THAT(fault("stock: ship.fod"), HasSubstr("did you mean `ship.food`"));
   EXPECT_THAT(fault("at: [1.5, 0.5]"), HasSubstr("in a wall"));
   EXPECT_THAT(fault("at: Galley"), HasSubstr("Galley"));
-  EXPECT_THAT(fault("", "<Use spot='Tabel'/>"), HasSubstr("'Table'"));
+  EXPECT_THAT(fault("", "<Use spot='Tabel'/>"), HasSubstr("did you mean `Table`"));
   EXPECT_THAT(fault("", "<Use spot='Table' portions='2'/>"), HasSubstr("has no portions"));
   EXPECT_THAT(fault("", "<Assist spot='Table'/>"), HasSubstr("no 'needs_help'"));
 }

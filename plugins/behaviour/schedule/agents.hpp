@@ -1,6 +1,8 @@
 // The columns that the schedule keeps on agents.
 #pragma once
 
+#include <tumult/agents.hpp>
+
 #include "basics.hpp"
 
 namespace tumult::schedule {
@@ -9,17 +11,19 @@ namespace tumult::schedule {
 enum Errand : std::uint8_t { no_errand, errand_new, errand_begun, errand_done };
 
 struct Agents {
-  explicit Agents(Setup& setup)
-      : table(setup.spawns(
-            setup.table(setup.word("table", "agents", "The table that holds active agents."), "Characters."))),
+  explicit Agents(Setup& setup) : Agents(setup, tumult::Agents(setup)) {}
+  Agents(Setup& setup, const tumult::Agents& shared)
+      : table(setup.spawns(shared.table)),
         patience(std::max<Tick>(2, setup.to_ticks(setup.seconds(
                                        "off_schedule_after", 1,
                                        "An agent whose FollowSchedule has not run for this long is off schedule.")))),
-        name(setup.column<Symbol>(table, "name", "What they are called.")),
-        position(setup.column<Vec3>(table, "position", "Where they are, in metres.")),
-        alive(setup.column<bool>(table, "alive", "Whether they live.", {.initial = 1})),
+        name(shared.name.raw()),
+        position(shared.position.raw()),
+        alive(shared.alive.raw()),
         plan(setup.column<Symbol>(table, "plan",
                                   "The shared plan that they follow. Set it to give an agent a schedule.")) {
+    setup.writes(name, position, alive);
+    shared.show(setup);
     const Guarded define{setup, table};
     define(person, "person", "Their row of `people`.", {.target = "people"});
     define(scene, "scene", "The scene that their body is in.");

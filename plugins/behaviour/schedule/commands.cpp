@@ -72,7 +72,7 @@ class Commands {
     const bool timed = params["for"] && parts_.people.alive(person);
     parts_.people.divert(call, person,
                          {scene, scene, now, timed ? now + std::llround(params["for"].number()) : forever, position});
-    if (const Row agent = agent_of(person); agent != no_row) stage_.place(call, person, agent);
+    if (const Row agent = agent_of(person); agent != no_row) stage_.place(person, agent);
     upkeep_.finish(call, {&person, 1});
   }
 

@@ -196,9 +196,9 @@ std::vector<std::string> Scenes::names() const {
   constexpr std::size_t enough = 2000;
   std::vector<std::string> known;
   for (const Value typed : typed_scenes_) known.emplace_back(typed.key());
-  for (SceneIndex scene = size(); scene > 0 && known.size() < enough; --scene) {
-    if (!typed_scenes_[scenes_[scene - 1].name]) known.emplace_back(scenes_[scene - 1].name);
-  }
+  for (SceneIndex scene = size(); scene > 0 && known.size() < enough; --scene)
+    known.emplace_back(scenes_[scene - 1].name);
+  sort_unique(known);
   return known;
 }
 

@@ -5,7 +5,7 @@ namespace tumult::schedule {
 namespace {
 
 /// Hooks run after those that define agents' columns, compile archetypes and make the first rows.
-constexpr int after_others = 90;
+constexpr int after_others = 200;
 
 class Schedule {
  public:

@@ -41,7 +41,6 @@ void Stage::connect(Setup& setup) {
   has_archetypes_ = !setup.providers<tumult_archetypes>(TUMULT_ARCHETYPES).empty();
   if (has_archetypes_) archetypes_ = Archetypes(setup);
   needs_ = Needs(setup);
-  movement_ = Movement(setup);
 }
 
 void Stage::restore(Call& call) {
@@ -57,16 +56,16 @@ void Stage::restore(Call& call) {
     // A patch may have given their person another plan, or taken their scene away.
     const Symbol plan = people_.plan_name(slot_of(person));
     if (agents_.known_plan[agent] != plan) agents_.plan[agent] = agents_.known_plan[agent] = plan;
-    if (scenes_.find(agents_.scene[agent]) == no_index) place(call, slot_of(person), agent);
+    if (scenes_.find(agents_.scene[agent]) == no_index) place(slot_of(person), agent);
   }
 }
 
-void Stage::place(Call& call, Slot person, Row agent) {
+void Stage::place(Slot person, Row agent) {
   const Whereabouts found = parts_.locate(person);
   agents_.astray[agent] = false;
   if (found.scene == no_index) return;
   const bool stays = agents_.scene[agent] == scenes_[found.scene].symbol;
-  put(call, agent, found.scene, stays ? found.position : timetable_.entrance(person, found));
+  put(agent, found.scene, stays ? found.position : timetable_.entrance(person, found));
 }
 
 Moment Stage::review(Call& call, Slot person, Cause cause) {
@@ -184,7 +183,7 @@ void Stage::direct(Call& call, Slot person, Row agent, const Whereabouts& found,
   if (!agents_.astray[agent] && body != goal.scene &&
       (!walks || goal.held || cause == Cause::skip || !next_point(person, body, goal))) {
     body = goal.scene;
-    put(call, agent, body,
+    put(agent, body,
         walks && cause != Cause::skip ? timetable_.entrance(person, goal) : timetable_.standing_point(person, goal));
   }
 
@@ -197,20 +196,18 @@ void Stage::direct(Call& call, Slot person, Row agent, const Whereabouts& found,
   }
   const bool passive = agents_.follows(agent, call.tick()) || (is_new && !people_.is_player(person));
   const bool jumps = cause == Cause::skip && passive && !goal.held && !agents_.astray[agent];
-  if (jumps || (is_new && !walks)) put(call, agent, body, timetable_.standing_point(person, goal));
+  if (jumps || (is_new && !walks)) put(agent, body, timetable_.standing_point(person, goal));
   agents_.activity[agent] = goal.activity();
   agents_.spot[agent] = goal.spot();
   agents_.travelling[agent] = goal.trip || body != goal.scene;
 }
 
 /// Moves a body without walking it.
-void Stage::put(Call& call, Row agent, SceneIndex scene, const std::optional<Vec3>& position) {
+void Stage::put(Row agent, SceneIndex scene, const std::optional<Vec3>& position) {
   agents_.scene[agent] = scenes_[scene].symbol;
   if (!position || *position == agents_.position[agent]) return;
   agents_.position[agent] = *position;
   if (agents_.errand[agent] != no_errand) agents_.errand[agent] = errand_new;
-  // Whatever walk it was on began somewhere else, so another takes its place and is stopped at once.
-  if (movement_) movement_.stop(call, agent, movement_.go(call, agent, {*position}));
 }
 
 /// Where a body walks next on its way to `found`; none if there is nowhere to walk.

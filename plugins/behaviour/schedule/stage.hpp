@@ -7,7 +7,6 @@
 #pragma once
 
 #include <tumult/services/archetypes.hpp>
-#include <tumult/services/movement.hpp>
 #include <tumult/services/needs.hpp>
 
 #include "memories.hpp"
@@ -35,7 +34,7 @@ class Stage {
   void catch_up(Call& call);
 
   /// Puts an agent where a command has said that its person is.
-  void place(Call& call, Slot person, Row agent);
+  void place(Slot person, Row agent);
   /// Takes someone out of every scene; with `forget`, out of the table too.
   void clear(Call& call, Slot person, bool forget);
   /// The person that an agent stands for or stood for, or `no_index`.
@@ -48,10 +47,10 @@ class Stage {
   Slot adopt(Call& call, Row agent);
   Whereabouts settle_whereabouts(Call& call, Slot person, Row agent, Cause cause);
   void direct(Call& call, Slot person, Row agent, const Whereabouts& found, Cause cause);
-  bool move_body(Call& call, Slot person, Row agent, bool follows);
+  bool move_body(Slot person, Row agent, bool follows);
 
   void hold(Call& call, Slot person, Row agent, Moment until);
-  void put(Call& call, Row agent, SceneIndex scene, const std::optional<Vec3>& position);
+  void put(Row agent, SceneIndex scene, const std::optional<Vec3>& position);
   std::optional<Vec3> next_point(Slot person, SceneIndex body, const Whereabouts& found) const;
   void report(Call& call, Slot person, SceneIndex from, SceneIndex to, Cause cause);
   const Plan* plan_named(const Call& call, Symbol name) const;
@@ -66,7 +65,6 @@ class Stage {
   Archetypes archetypes_;
   bool has_archetypes_ = false;
   Needs needs_;
-  Movement movement_;
   Topic arrivals_, departures_;
   std::vector<Slot> cast_as_;  ///< By the slot of an agent's id.
   std::vector<Row> behind_;    ///< Agents whose needs are behind, and by how many seconds.

@@ -8,7 +8,7 @@ Slot Stage::watch(Call& call, Row agent) {
   const Slot person = slot_of(agents_.person[agent]);
   const bool alive = agents_.alive[agent];
   const bool follows = alive && agents_.follows(agent, call.tick());
-  const bool moved = move_body(call, person, agent, follows);
+  const bool moved = move_body(person, agent, follows);
   bool changed = moved;
 
   if (agents_.plan[agent] != agents_.known_plan[agent]) {
@@ -34,7 +34,7 @@ Slot Stage::watch(Call& call, Row agent) {
 }
 
 /// Works out which scene a body is in, and says whether that has changed.
-bool Stage::move_body(Call& call, Slot person, Row agent, bool follows) {
+bool Stage::move_body(Slot person, Row agent, bool follows) {
   const Symbol was = agents_.scene[agent];
   if (follows && was == agents_.expected[agent]) {
     if (agents_.travelling[agent] && !agents_.walks(agent)) {
@@ -49,7 +49,7 @@ bool Stage::move_body(Call& call, Slot person, Row agent, bool follows) {
     if (found.scene == no_index) return true;
     const bool adjoining = scenes_.on_overworld(scenes_.find(was)) && scenes_.on_overworld(found.scene) &&
                            (scenes_[found.scene].kind == Scene::square || scenes_.has_ground(scenes_.find(was)));
-    put(call, agent, found.scene, adjoining ? std::nullopt : timetable_.entrance(person, found));
+    put(agent, found.scene, adjoining ? std::nullopt : timetable_.entrance(person, found));
     return true;
   }
 

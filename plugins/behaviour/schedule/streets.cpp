@@ -46,13 +46,18 @@ void cut_where_they_meet(Line& a, Line& b) {
   b.cut(crossing);
 }
 
-bool runs_through_a_wall(const Line& line, const Scenes& scenes) {
-  if (!scenes.map()) return false;
-  const float steps = std::ceil(2 * ground_distance(line.from, line.to) / scenes.map().layout().cell);
-  for (std::uint32_t step = 0; static_cast<float>(step) < steps; ++step) {
-    if (scenes.blocked(part_way(line.from, line.to, static_cast<float>(step) / steps))) return true;
+/// The first thing other than open ground that a line runs through; empty if there is none.
+std::string obstacle_on(const Line& line, const Scenes& scenes) {
+  if (!scenes.map()) return {};
+  const auto steps =
+      1 + static_cast<std::uint32_t>(2 * ground_distance(line.from, line.to) / scenes.map().layout().cell);
+  for (std::uint32_t step = 0; step <= steps; ++step) {
+    const Vec3 point = part_way(line.from, line.to, static_cast<float>(step) / static_cast<float>(steps));
+    if (scenes.blocked(point)) return "a wall";
+    if (const Scene& scene = scenes[scenes.at(point)]; scene.kind != Scene::square)
+      return join("the area of ", scene.name);
   }
-  return scenes.blocked(line.to);
+  return {};
 }
 
 std::vector<Line> read_lines(Reader& reader, const Scenes& scenes) {
@@ -104,8 +109,8 @@ void Streets::read(Reader& reader, const Scenes& scenes) {
     }
     if (corners_.size() > most_corners)
       return reader.error(typed_at, "streets have at most 4,000 corners and junctions");
-    if (runs_through_a_wall(*line, scenes)) {
-      reader.context().warn(line->typed_at, "the street runs through a wall on its way to this point");
+    if (const std::string obstacle = obstacle_on(*line, scenes); !obstacle.empty()) {
+      reader.context().warn(line->typed_at, join("the street runs through ", obstacle, " on its way to this point"));
     }
   }
   for (const Line& line : lines) {

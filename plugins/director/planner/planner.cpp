@@ -12,13 +12,16 @@ constexpr float patience = 0.985F;
 // Prices, in the cost of one step at one unit from the goal.
 constexpr double least_price = 0.02;
 constexpr double price_of_whim = 0.06;
+/// Rounds begin alike and then part by themselves, so whims are stronger until this many events have been sent.
+constexpr double opening_events = 6;
+constexpr double price_of_opening_whim = 0.6;
 constexpr double price_of_repeating = 0.04;
 constexpr double price_of_familiarity = 0.08;
 constexpr double price_of_disfavour = 0.2;
 
 // The variance of an occurrence's size: what is always left, and what a designer's guess adds.
 constexpr double risk_of_luck = 0.04;
-constexpr double risk_of_guess = 0.3;
+constexpr double risk_of_guess = 0.15;
 
 /// Keeps squares of wild amounts within a float.
 float bounded(double amount) { return static_cast<float>(std::clamp(amount, -1e12, 1e12)); }
@@ -176,12 +179,14 @@ void Planner::set_prices(const Decision& decision) {
     const double unit = known_.model.trend(metric).unit / known_.gauges[metric].scale;
     unit_cost = std::min(unit_cost, unit * unit);
   }
+  const double opening = std::max(0.0, 1 - static_cast<double>(decision.recent.size()) / opening_events);
+  const double whimsy = price_of_whim + opening * price_of_opening_whim;
   float cheapest = std::numeric_limits<float>::max();
   for (Option& option : problem_.options) {
     const std::uint32_t count = decision.gates[option.event].count;
     const double whim = known_.roster.luck(decision.row, known_.deck[option.event].name + count);
     const double watched = learner_.watched(decision.director, option.event);
-    const double sameness = price_of_whim * whim + price_of_repeating * std::min(count, 4U) +
+    const double sameness = whimsy * whim * whim + price_of_repeating * std::min(count, 4U) +
                             price_of_familiarity * watched / (watched + 1);
     option.price =
         bounded(known_.settings.variety * sameness - price_of_disfavour * math::log(decision.weights[option.event]));

@@ -140,8 +140,7 @@ class Satisfy : public Claimant {
 
   void start(Call& call, const tumult::AgentBatch& batch) {
     std::vector<NeedSet>& wanted = wanted_[call];
-    wanted.resize(batch.size());
-    if (!need_) model_.levels.triggered(batch.rows(), wanted.data());
+    if (!need_) model_.levels.triggered(batch.rows(), wanted);
     for (std::size_t at = 0; at < batch.size(); ++at) {
       const Row row = batch.rows()[at];
       const NeedSet needs = (need_ ? named(call, row) : wanted[at]) & can_be_met_;

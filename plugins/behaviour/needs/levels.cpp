@@ -14,17 +14,18 @@ Levels::Levels(const Setup& setup, const tumult::Agents& agents)
                     .setting({"pressure", "number 0..1",
                               "The share by which every trigger has fallen when all needs are at their limits", "0.5"})
                     .real()) {
-  const Value listed = setup.setting(
-      {"needs",
-       "map of object",
-       "The needs, in order of priority. Each is a column that runs from 0, satisfied, to its limit",
-       "{}",
-       {{"rate", "expression", "How much it rises in a second", "0"},
-        {"trigger", "number 0..1e9", "The level at which it is wanted, before pressure; by default 70% of the limit", optional},
-        {"limit", "number 0.001..1e9", "The highest level", "100"},
-        {"initial", "number 0..1e9", "A new agent's level", "0"},
-        {"at_limit", "any", "Effects on an agent whose need has just reached the limit", optional},
-        {"help", "text", "What it means", "A need"}}});
+  const Value listed =
+      setup.setting({"needs",
+                     "map of object",
+                     "The needs, in order of priority. Each is a column that runs from 0, satisfied, to its limit",
+                     "{}",
+                     {{"rate", "expression", "How much it rises in a second", "0"},
+                      {"trigger", "number 0..1e9",
+                       "The level at which it is wanted, before pressure; by default 70% of the limit", optional},
+                      {"limit", "number 0.001..1e9", "The highest level", "100"},
+                      {"initial", "number 0..1e9", "A new agent's level", "0"},
+                      {"at_limit", "any", "Effects on an agent whose need has just reached the limit", optional},
+                      {"help", "text", "What it means", "A need"}}});
   if (listed.size() > most_needs) {
     setup.error(listed.place(), join("there may be at most ", std::to_string(most_needs), " needs"));
     return;
@@ -61,32 +62,53 @@ void Levels::let_read(const Setup& setup) const {
   for (const Need& need : all) setup.reads(need.level);
 }
 
+float Levels::weight(const Need& need) const { return pressure_ / need.limit / static_cast<float>(all.size()); }
+
 float Levels::trigger_scale(Row row) const {
   float scale = 1;
-  for (const Need& need : all) scale -= need.level.read()[row] * (pressure_ / need.limit / static_cast<float>(all.size()));
+  for (const Need& need : all) scale -= need.level.read()[row] * weight(need);
   return scale;
 }
 
-// A need at a time, so that the inner loops are tight: trees ask this of nearly everyone in every tick.
-void Levels::triggered(Rows rows, NeedSet* sets) const {
-  std::array<float, 256> scales;
-  for (std::size_t first = 0; first < rows.size(); first += scales.size()) {
-    const Rows part = rows.subspan(first, std::min(scales.size(), rows.size() - first));
-    std::fill_n(scales.begin(), part.size(), 1.0F);
-    std::fill_n(sets + first, part.size(), 0);
-    for (const Need& need : all) {
-      const auto levels = need.level.read().all();
-      const float weight = pressure_ / need.limit / static_cast<float>(all.size());
-      for (std::size_t at = 0; at < part.size(); ++at) scales[at] -= levels[part[at]] * weight;
+void Levels::triggered_from(Row first, std::size_t count, NeedSet* sets) const {
+  std::array<float, tumult::chunk_rows> scales;
+  std::fill_n(scales.begin(), count, 1.0F);
+  std::fill_n(sets, count, 0);
+  for (const Need& need : all) {
+    const float* const levels = &need.level.read()[first];
+    const float share = weight(need);
+    for (std::size_t at = 0; at < count; ++at) scales[at] -= levels[at] * share;
+  }
+  for (const Need& need : all) {
+    const float* const levels = &need.level.read()[first];
+    const NeedSet member = bit(need);
+    const float trigger = need.trigger;
+    for (std::size_t at = 0; at < count; ++at) {
+      sets[at] |= levels[at] >= std::max(trigger * scales[at], std::numeric_limits<float>::min()) ? member : 0;
     }
-    for (const Need& need : all) {
-      const auto levels = need.level.read().all();
-      const NeedSet member = bit(need);
-      const float trigger = need.trigger;
-      for (std::size_t at = 0; at < part.size(); ++at) {
-        const float least = std::max(trigger * scales[at], std::numeric_limits<float>::min());
-        sets[first + at] |= levels[part[at]] >= least ? member : 0;
-      }
+  }
+}
+
+// Trees ask this of most of a chunk in every tick. It is then quicker to work it out for the rows between them too.
+void Levels::triggered(Rows rows, std::vector<NeedSet>& sets) const {
+  Row first = tumult::no_row;
+  Row last = 0;
+  for (const Row row : rows) {
+    first = std::min(first, row);
+    last = std::max(last, row);
+  }
+  const bool dense = !rows.empty() && last - first < 16 * rows.size();
+  const Row between = dense ? last - first + 1 : 0;
+  sets.resize(rows.size() + between);
+  NeedSet* const by_row = sets.data() + rows.size();
+  for (Row done = 0; done < between; done += tumult::chunk_rows) {
+    triggered_from(first + done, std::min(between - done, tumult::chunk_rows), by_row + done);
+  }
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    if (dense) {
+      sets[at] = by_row[rows[at] - first];
+    } else {
+      triggered_from(rows[at], 1, &sets[at]);
     }
   }
 }
@@ -104,7 +126,12 @@ Rates::Rates(const Setup& setup, const Levels& levels, const tumult::Agents& age
 void Rates::evaluate(const Call& call, const tumult::Batch& batch, std::vector<float>& rates) const {
   rates.resize(needs_.size() * batch.size());
   for (std::size_t need = 0; need < needs_.size(); ++need) {
-    programs_[need].evaluate(call, batch, rates.data() + need * batch.size());
+    float* const out = rates.data() + need * batch.size();
+    if (programs_[need].constant()) {
+      std::fill_n(out, batch.size(), static_cast<float>(programs_[need].constant_number()));
+    } else {
+      programs_[need].evaluate(call, batch, out);
+    }
   }
 }
 

@@ -47,10 +47,14 @@ class Levels {
   void let_read(const Setup& setup) const;
   /// What an agent's triggers are multiplied by, now that its needs are what they are.
   float trigger_scale(Row row) const;
-  /// The needs of each row that have reached their triggers.
-  void triggered(Rows rows, NeedSet* sets) const;
+  /// Makes `sets` begin with the needs of each row that have reached their triggers.
+  void triggered(Rows rows, std::vector<NeedSet>& sets) const;
 
  private:
+  float weight(const Need& need) const;
+  /// For up to a chunk of rows side by side.
+  void triggered_from(Row first, std::size_t count, NeedSet* sets) const;
+
   float pressure_;
 };
 

@@ -26,7 +26,9 @@ class Service {
   }
   static tumult_status catch_up(void* self, tumult_call* call, const Row* rows, std::uint64_t count,
                                 const double* seconds) {
-    return tumult::guard(call, [&] { static_cast<Service*>(self)->rates_->catch_up(Call(call), {rows, count}, seconds); });
+    return tumult::guard(call, [&] {
+      static_cast<Service*>(self)->rates_->catch_up(Call(call), {rows, count}, seconds);
+    });
   }
   static constexpr tumult_needs_service functions{sizeof(tumult_needs_service), need_at, catch_up};
 
@@ -49,8 +51,7 @@ void add_functions(const Setup& setup, const Model& model) {
   };
   auto& scratch = setup.keep<tumult::PerWorker<std::vector<NeedSet>>>(setup);
   const auto triggered = [&model, &scratch](const Call& call, Rows rows) -> const std::vector<NeedSet>& {
-    scratch[call].resize(rows.size());
-    model.levels.triggered(rows, scratch[call].data());
+    model.levels.triggered(rows, scratch[call]);
     return scratch[call];
   };
   const tumult::Read<Symbol> meeting = model.claims.meeting;
@@ -62,7 +63,8 @@ void add_functions(const Setup& setup, const Model& model) {
       [&model, triggered, meeting](Call& call, Rows rows, bool* results, const Symbol* names) {
         const std::vector<NeedSet>& sets = triggered(call, rows);
         for (std::size_t at = 0; at < rows.size(); ++at) {
-          results[at] = (sets[at] & model.levels.bit(need_called(model, call, names[at]))) != 0 || meeting[rows[at]] == names[at];
+          results[at] =
+              (sets[at] & model.levels.bit(need_called(model, call, names[at]))) != 0 || meeting[rows[at]] == names[at];
         }
       });
   tumult::provide_function<Symbol>(
@@ -71,7 +73,8 @@ void add_functions(const Setup& setup, const Model& model) {
         const std::vector<NeedSet>& sets = triggered(call, rows);
         for (std::size_t at = 0; at < rows.size(); ++at) {
           results[at] = meeting[rows[at]];
-          if (results[at] == Symbol::none && sets[at] != 0) results[at] = model.levels.all[std::countr_zero(sets[at])].name;
+          if (results[at] == Symbol::none && sets[at] != 0)
+            results[at] = model.levels.all[std::countr_zero(sets[at])].name;
         }
       });
   tumult::provide_function<double, Symbol>(
@@ -111,7 +114,9 @@ void inspect(const Model& model, const Call& call, Row row, Json& out) {
 }
 
 void add_views(const Setup& setup, const Model& model) {
-  setup.query({"needs.inspect", "An agent's needs and their triggers, and the spot that it has", {{"id", "any", "Its id or its name"}}},
+  setup.query({"needs.inspect",
+               "An agent's needs and their triggers, and the spot that it has",
+               {{"id", "any", "Its id or its name"}}},
               [&model](Call& call, Value params, Json& out) {
                 const Row row = model.agents.row_given(params["id"]);
                 out.object([&] { inspect(model, call, row, out); });

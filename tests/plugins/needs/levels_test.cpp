@@ -45,6 +45,19 @@ TEST(Needs, TriggersFallAsTheTotalRises) {
   EXPECT_EQ(cast.outcomes()["wanted"].number(), 1);
 }
 
+TEST(Needs, AreWantedAlikeWhetherManyAgentsAreAskedOrFew) {
+  for (const char* share : {"1", "0.3", "0.01"}) {
+    const Cast cast({"needs: {needs: {hunger: {}, filth: {limit: 10}}}",
+                     join("<Script _while='alarmed' code=\"done = wants('hunger');",
+                          "failed = done != (hunger >= trigger_of('hunger'))\"/>"),
+                     join("{count: 5000, hunger: random() * 100, filth: random() * 10, alarmed: chance(", share, ")}"),
+                     R"yaml(outcomes: {wanted: "sum(agents, done)", wrong: "sum(agents, failed)"})yaml"});
+    cast.step();
+    EXPECT_GT(cast.outcomes()["wanted"].number(), 5);
+    EXPECT_EQ(cast.outcomes()["wrong"].number(), 0);
+  }
+}
+
 TEST(Needs, AConsequenceFollowsOnceEachTimeTheLimitIsReached) {
   Cast cast(living(
       "needs: {filth: {rate: 60, at_limit: done += 1}, bladder: {rate: 100, at_limit: bladder = 0; failed += 1}}"));

@@ -230,7 +230,10 @@ void Hearing::post(const Call& call) {
 }
 
 void Hearing::take_in(const Call& call, const Minds& minds) {
-  for (const auto& [listener, belief] : due_.of(call.begin())) {
+  const std::vector<Percept>& due = due_.of(call.begin());
+  for (std::size_t index = 0; index < due.size(); ++index) {
+    minds.expect_use(due[std::min(index + 4, due.size() - 1)].listener);
+    const auto& [listener, belief] = due[index];
     // A save may hold percepts of a kind that has since left the content.
     if (!model_.agents.alive[listener] || model_.kinds.find(belief.kind) == nullptr) continue;
     if (belief.how != bang_after_flash) {

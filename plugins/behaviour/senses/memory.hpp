@@ -6,6 +6,13 @@
 
 namespace senses {
 
+/// A hint that this memory will soon be used.
+inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
 struct Memory {
   Memory(const Setup& setup, Table agents);
 
@@ -33,6 +40,13 @@ struct Slots : BeliefCells<Writable> {
 
   std::size_t begin(Row agent) const { return agent * width; }
   std::size_t end(Row agent) const { return begin(agent) + used[agent]; }
+  /// Starts fetching an agent's first beliefs, which in a large world are far apart and out of the cache.
+  void expect_use(Row agent) const {
+    const std::size_t slot = begin(agent);
+    const auto fetch = [slot](const auto*... cells) { (prefetch(cells + slot), ...); };
+    fetch(this->kind, this->key, this->at, this->radius, this->sensed, this->news, this->strength, this->amount,
+          this->how, this->hops);
+  }
   bool in_sight(std::size_t slot) const { return (this->how[slot] & TUMULT_IN_SIGHT) != 0; }
 
   /// Calls `visit(slot)` for each belief that the agent has had time to react to, of a kind that `wanted` accepts.

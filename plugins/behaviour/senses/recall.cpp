@@ -108,6 +108,7 @@ class Recall {
     std::vector<tumult_belief>& beliefs = recalled_[call];
     beliefs.clear();
     for (std::uint32_t agent = 0; agent < rows.size(); ++agent) {
+      memory.expect_use(rows[std::min<std::size_t>(agent + 4, rows.size() - 1)]);
       memory.each_if(rows[agent], wanted, [&](std::size_t slot) {
         const Belief belief = memory.get(slot);
         beliefs.push_back({.kind = static_cast<tumult_symbol>(belief.kind),

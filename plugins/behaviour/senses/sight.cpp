@@ -1,4 +1,5 @@
 // A look goes from cheap tests to dear ones: range and cone, then light, then the line of sight, then memory.
+// Each test is a pass over all of a chunk's lookers, so that in a large world their cache misses overlap.
 #include "sight.hpp"
 
 #include <bit>
@@ -11,10 +12,11 @@ namespace {
 constexpr float keeps_sight = 1.1F;
 
 bool has_in_sight(const Minds& minds, Row observer, Id thing) {
-  for (std::size_t slot = minds.begin(observer); slot < minds.end(observer); ++slot) {
-    if (Id{minds.key[slot]} == thing && minds.in_sight(slot)) return true;
+  unsigned how = 0;
+  for (std::size_t slot = minds.begin(observer), end = minds.end(observer); slot < end; ++slot) {
+    how |= minds.how[slot] * static_cast<unsigned>(Id{minds.key[slot]} == thing);
   }
-  return false;
+  return (how & TUMULT_IN_SIGHT) != 0;
 }
 
 }  // namespace
@@ -45,29 +47,26 @@ void Sight::look(const Call& call, const Minds& minds) {
   const bool asks_host = model_.geometry.asks_host();
   if (asks_host) {
     std::vector<Glance>& answered = answered_.of(call.begin());
-    std::stable_sort(answered.begin(), answered.end(), [](auto& a, auto& b) { return a.observer < b.observer; });
+    group_by_observer(answered);
     find_lookers(call, call.tick() + period_ - 1, scratch.lookers);
     remember(call, minds, answered, scratch);
   }
 
   find_lookers(call, call.tick(), scratch.lookers);
   scratch.glances.clear();
-  scratch.rays.reset();
-  for (const Row observer : scratch.lookers) {
-    if (!model_.agents.alive[observer] || !model_.agents.awake[observer]) continue;
-    for (const Crowd& crowd : model_.scene.crowds()) {
-      if (crowd.bits != 0) glance_round(call, minds, observer, crowd, scratch);
-    }
+  for (const Crowd& crowd : model_.scene.crowds()) {
+    if (crowd.bits == 0) continue;
+    find_runs(crowd, scratch);
+    glance_at(call, minds, crowd, find_near(crowd, scratch), scratch.glances);
   }
   if (asks_host) return ask_host(call, scratch.glances);
+  if (model_.scene.crowds().size() > 1) group_by_observer(scratch.glances);
+  keep_clear(call, scratch);
+  remember(call, minds, scratch.glances, scratch);
+}
 
-  model_.geometry.look(call, scratch.rays);
-  std::size_t seen = 0;
-  for (std::size_t ray = 0; ray < scratch.glances.size(); ++ray) {
-    scratch.glances[seen] = scratch.glances[ray];
-    seen += scratch.rays.clear[ray];
-  }
-  remember(call, minds, std::span(scratch.glances).first(seen), scratch);
+void Sight::group_by_observer(std::vector<Glance>& glances) {
+  std::stable_sort(glances.begin(), glances.end(), [](auto& a, auto& b) { return a.observer < b.observer; });
 }
 
 void Sight::find_lookers(const Call& call, Tick turn, std::vector<Row>& lookers) const {
@@ -80,43 +79,79 @@ void Sight::find_lookers(const Call& call, Tick turn, std::vector<Row>& lookers)
   }
 }
 
-void Sight::glance_round(const Call& call, const Minds& minds, Row observer, const Crowd& crowd,
-                         Scratch& scratch) const {
+void Sight::find_runs(const Crowd& crowd, Scratch& scratch) const {
   const Observers& agents = model_.agents;
-  const Vec3 eye = agents.position[observer];
-  const Cone cone = agents.cone(observer);
-  const float range = agents.sight_range[observer];
-  const float reach = range * keeps_sight;
-  const Row self = crowd.table == agents.table ? observer : no_row;
+  scratch.runs.clear();
+  for (const Row observer : scratch.lookers) {
+    if (!agents.alive[observer] || !agents.awake[observer]) continue;
+    crowd.index.candidates(agents.position[observer], agents.sight_range[observer] * keeps_sight,
+                           [&](std::span<const Neighbours::Entry> entries) {
+                             prefetch(entries.data());
+                             prefetch(entries.data() + entries.size() / 2);
+                             prefetch(entries.data() + entries.size());
+                             scratch.runs.push_back({observer, entries});
+                           });
+  }
+}
 
-  // Most candidates fail, at random, so this loop has no branch to mispredict.
+std::span<const Sight::Near> Sight::find_near(const Crowd& crowd, Scratch& scratch) const {
+  const Observers& agents = model_.agents;
   std::size_t count = 0;
-  crowd.index.candidates(eye, reach, [&](std::span<const Neighbours::Entry> entries) {
+  for (const auto& [observer, entries] : scratch.runs) {
+    const Vec3 eye = agents.position[observer];
+    const Cone cone = agents.cone(observer);
+    const float reach = agents.sight_range[observer] * keeps_sight;
+    const Row self = crowd.table == agents.table ? observer : no_row;
     if (scratch.near.size() <= count + entries.size()) scratch.near.resize(2 * (count + entries.size()) + 1);
     Near* const near = scratch.near.data();
+    // Most fail, at random, so this loop has no branch to mispredict.
     for (const Neighbours::Entry& entry : entries) {
       const float squared = distance_squared(entry.position, eye);
-      near[count] = {&entry, squared};
+      near[count] = {observer, squared, &entry};
       count += static_cast<std::size_t>(squared <= reach * reach) & static_cast<std::size_t>(entry.row != self) &
                static_cast<std::size_t>(cone.holds(entry.position[0] - eye[0], entry.position[1] - eye[1]));
     }
-  });
+  }
+  return std::span(scratch.near).first(count);
+}
 
+void Sight::glance_at(const Call& call, const Minds& minds, const Crowd& crowd, std::span<const Near> all,
+                      std::vector<Glance>& glances) const {
+  constexpr std::size_t ahead = 16;
+  const auto ranges = model_.agents.sight_range.all();
   const auto exposure = crowd.exposure.all();
   const auto shows_as = crowd.shows_as.all();
-  for (const Near& near : std::span(scratch.near).first(count)) {
-    const auto& [at, row] = *near.entry;
-    const float seen_from = range * exposure[row];
-    const Id thing = crowd.table.id(row);
+  const auto ids = crowd.table.ids();
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    const Near& later = all[std::min(index + ahead, all.size() - 1)];
+    prefetch(&exposure[later.entry->row]);
+    prefetch(&shows_as[later.entry->row]);
+    prefetch(&ids[later.entry->row]);
+    prefetch(minds.key + minds.begin(later.observer));
+
+    const auto& [observer, squared, entry] = all[index];
+    const auto& [at, row] = *entry;
+    const float seen_from = ranges[observer] * exposure[row];
     // What is no longer any sight gets a last glance, so that the observer learns as much.
-    if (near.distance_squared > seen_from * seen_from || shows_as[row] == 0) {
+    if (squared > seen_from * seen_from || shows_as[row] == 0) {
       const float kept_from = seen_from * keeps_sight;
-      if (near.distance_squared > kept_from * kept_from || !has_in_sight(minds, observer, thing)) continue;
+      if (squared > kept_from * kept_from || !has_in_sight(minds, observer, ids[row])) continue;
     }
-    if (seen_from <= 0 || !agents.cares(call, observer, at)) continue;
-    scratch.glances.push_back({observer, shows_as[row], crowd.bits, thing, at});
-    scratch.rays.add(eye, at);
+    if (seen_from <= 0 || !model_.agents.cares(call, observer, at)) continue;
+    glances.push_back({observer, shows_as[row], crowd.bits, ids[row], at});
   }
+}
+
+void Sight::keep_clear(const Call& call, Scratch& scratch) const {
+  scratch.rays.reset();
+  for (const Glance& glance : scratch.glances) scratch.rays.add(model_.agents.position[glance.observer], glance.at);
+  model_.geometry.look(call, scratch.rays);
+  std::size_t seen = 0;
+  for (std::size_t ray = 0; ray < scratch.glances.size(); ++ray) {
+    scratch.glances[seen] = scratch.glances[ray];
+    seen += scratch.rays.clear[ray];
+  }
+  scratch.glances.resize(seen);
 }
 
 void Sight::ask_host(const Call& call, std::span<const Glance> glances) const {
@@ -134,6 +169,7 @@ void Sight::remember(const Call& call, const Minds& minds, std::span<Glance> gla
   auto next = glances.begin();
   for (std::size_t index = 0; index < scratch.lookers.size(); ++index) {
     const Row observer = scratch.lookers[index];
+    minds.expect_use(scratch.lookers[std::min(index + 4, scratch.lookers.size() - 1)]);
     while (next != glances.end() && next->observer < observer) ++next;
     const auto first = next;
     while (next != glances.end() && next->observer == observer) ++next;

@@ -23,20 +23,33 @@ class Sight {
     Id thing;
     Vec3 at;
   };
+  /// A stretch of the index that may hold something in an observer's range.
+  struct Run {
+    Row observer;
+    std::span<const Neighbours::Entry> entries;
+  };
+  /// A row in an observer's cone.
   struct Near {
-    const Neighbours::Entry* entry;
+    Row observer;
     float distance_squared;
+    const Neighbours::Entry* entry;
   };
   struct Scratch {
     std::vector<Row> lookers;
     std::vector<float> reactions;
+    std::vector<Run> runs;
     std::vector<Near> near;
     std::vector<Glance> glances;
     Rays rays;
   };
 
+  static void group_by_observer(std::vector<Glance>& glances);
   void find_lookers(const Call& call, Tick turn, std::vector<Row>& lookers) const;
-  void glance_round(const Call& call, const Minds& minds, Row observer, const Crowd& crowd, Scratch& scratch) const;
+  void find_runs(const Crowd& crowd, Scratch& scratch) const;
+  std::span<const Near> find_near(const Crowd& crowd, Scratch& scratch) const;
+  void glance_at(const Call& call, const Minds& minds, const Crowd& crowd, std::span<const Near> all,
+                 std::vector<Glance>& glances) const;
+  void keep_clear(const Call& call, Scratch& scratch) const;
   void ask_host(const Call& call, std::span<const Glance> glances) const;
   void remember(const Call& call, const Minds& minds, std::span<Glance> glances, Scratch& scratch) const;
   void refresh(const Minds& minds, Glance& glance) const;

@@ -1,0 +1,7 @@
+description: An accomplice flirts over the fence while a thief creeps in.
+include: [../../configs/compound/compound.yaml]
+plugins:
+  tables:
+    archetypes:
+      Intruder: {set: {tree: Charm}}
+      Accomplice: {set: {tree: Flirt}}

@@ -1,0 +1,6 @@
+description: A thief blows up one side of the fence and runs in from another.
+include: [../../configs/compound/compound.yaml]
+plugins:
+  tables:
+    archetypes:
+      Intruder: {set: {tree: Explosives}}

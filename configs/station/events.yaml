@@ -6,19 +6,19 @@ plugins:
     # Science
     AnomalySpawn:
       text: Two anomalies tear open and begin to grow
-      chaos: {Anomaly: 100}
+      chaos: {Anomaly: 105}
       cooldown: 10min
       tags: [science]
       start: {spawn: anomalies, count: 2, set: {severity: 0.15, instability: "random(600, 800)"}}
     BluespaceArtifact:
       text: An artifact blinks aboard, humming louder and louder
-      chaos: {Anomaly: 50}
+      chaos: {Anomaly: 55}
       cooldown: 10min
       tags: [science]
       start: {spawn: anomalies, set: {severity: 0.1, instability: "random(900, 1200)"}}
     BluespaceLocker:
       text: Lockers start to swap their contents
-      chaos: {Anomaly: 40}
+      chaos: {Anomaly: 41}
       cooldown: 10min
       tags: [science]
       start: {spawn: anomalies, count: 4, set: {severity: "random(0.4, 0.6)"}}
@@ -40,7 +40,7 @@ plugins:
       start: {change: rooms, where: powered, count: 11, run: "blackout += random(5min, 7min)"}
     GasLeak:
       text: A gas main bursts and catches fire
-      chaos: {Atmos: 70, Medical: 5}
+      chaos: {Atmos: 70, Medical: 12}
       earliest: 10min
       min_players: 5
       cooldown: 10min
@@ -50,7 +50,7 @@ plugins:
         - {change: rooms, where: leak > 0, count: 1, run: fire += 200}
     MeteorSwarm:
       text: Meteors hammer the hull
-      chaos: {Power: 24, Atmos: 90, Medical: 25}
+      chaos: {Atmos: 80, Power: 21, Medical: 22}
       earliest: 30min
       min_players: 10
       cooldown: 20min
@@ -58,7 +58,7 @@ plugins:
       duration: 2min
       tags: [engineering]
       plugin: meteors
-      with: {count: 7, spread: 1min}
+      with: {count: 6, spread: 30s, breach: 180, wiring: 220, injury: 10}
     SolarFlare:
       text: A solar flare scrambles airlocks and trips a few circuits
       chaos: {Security: 20, Power: 12}
@@ -69,7 +69,7 @@ plugins:
         - {change: rooms, where: powered, count: 3, run: "blackout += random(3min, 5min)"}
     VentClog:
       text: The vents back up and spew lube and grease
-      chaos: {Mess: 100}
+      chaos: {Mess: 95}
       earliest: 15min
       min_players: 15
       cooldown: 15min
@@ -79,101 +79,101 @@ plugins:
     # Creatures and antagonists
     KudzuGrowth:
       text: Thorny kudzu takes root
-      chaos: {Hostile: 20, Medical: 5}
+      chaos: {Hostile: 21, Medical: 11}
       earliest: 15min
       min_players: 15
       cooldown: 10min
       tags: [creature]
-      start: {spawn: hostiles, count: 2, set: {kind: kudzu, health: 500, rooted: true, remains: sap}}
+      start: {spawn: hostiles, count: 2, set: {kind: kudzu, health: 400, rooted: true, remains: sap}}
     SlimesSpawn:
       text: Slimes ooze out of the drains
-      chaos: {Hostile: 30, Medical: 10}
+      chaos: {Hostile: 31, Medical: 16, Mess: 20}
       min_players: 15
       cooldown: 10min
       tags: [creature]
-      start: {spawn: hostiles, count: 3, set: {kind: slime, health: 300, remains: slime}}
+      start: {spawn: hostiles, count: 3, set: {kind: slime, health: 250, remains: slime}}
     SpiderSpawn:
       text: Giant spiders crawl out of the vents
-      chaos: {Hostile: 48, Friend: 10, Medical: 25}
+      chaos: {Hostile: 48, Medical: 26, Mess: 36, Friend: 6}
       earliest: 10min
       min_players: 15
       cooldown: 10min
       tags: [creature]
-      start: {spawn: hostiles, count: 4, set: {kind: spider, weapon: 2, health: 250}}
+      start: {spawn: hostiles, count: 4, set: {kind: spider, weapon: 2, health: 200}}
     Saboteur:
       text: A saboteur slips aboard and starts on the airlocks
-      chaos: {Hostile: 10, Security: 30}
+      chaos: {Security: 34, Hostile: 10}
       cooldown: 15min
       tags: [antagonist]
-      start: {spawn: hostiles, set: {kind: saboteur, health: 250, hacks: 2}}
+      start: {spawn: hostiles, set: {kind: saboteur, health: 250, hacks: 7}}
     RevenantSpawn:
       text: A revenant rises, hungry for the wounded
-      chaos: {Hostile: 25, Friend: 20, Death: 20, Medical: 15}
+      chaos: {Hostile: 26, Medical: 19, Death: 22, Friend: 20}
       earliest: 45min
       min_players: 20
       cooldown: 30min
-      tags: [antagonist]
-      start: {spawn: hostiles, set: {kind: revenant, weapon: 15, health: 800, ruthless: true, remains: ectoplasm}}
+      tags: [antagonist, deadly]
+      start: {spawn: hostiles, set: {kind: revenant, weapon: 35, health: 550, ruthless: true, remains: ectoplasm}}
     DragonSpawn:
       text: A space dragon breaks in with its carp
-      chaos: {Hostile: 65, Friend: 30, Death: 20, Medical: 40}
+      chaos: {Hostile: 65, Medical: 36, Mess: 28, Friend: 31, Death: 24}
       earliest: 45min
       min_players: 20
       max_occurrences: 1
       warning: 30s
-      tags: [creature]
+      tags: [creature, deadly]
       start:
-        - {spawn: hostiles, set: {kind: dragon, weapon: 15, health: 600, ruthless: true}}
-        - {spawn: hostiles, count: 4, set: {kind: carp, health: 120}}
+        - {spawn: hostiles, set: {kind: dragon, weapon: 30, health: 450, ruthless: true}}
+        - {spawn: hostiles, count: 4, set: {kind: carp, health: 90}}
     LoneOpsSpawn:
       text: A lone operative shoots a way in
-      chaos: {Hostile: 25, Security: 25, Friend: 20, Death: 20, Medical: 15}
+      chaos: {Hostile: 26, Security: 29, Medical: 18, Death: 26, Friend: 21}
       earliest: 45min
       min_players: 10
       cooldown: 30min
-      tags: [antagonist]
+      tags: [antagonist, deadly]
       start:
-        - {spawn: hostiles, set: {kind: operative, weapon: 15, health: 700, ruthless: true}}
+        - {spawn: hostiles, set: {kind: operative, weapon: 40, health: 500, ruthless: true}}
         - {change: doors, where: not firelock and not hacked, count: 5, run: tampering += 90}
     ZombieOutbreak:
       text: The dead walk out of the morgue
-      chaos: {Hostile: 80, Friend: 40, Death: 40, Medical: 50}
+      chaos: {Hostile: 80, Medical: 50, Mess: 70, Friend: 33, Death: 6}
       earliest: 50min
       max_occurrences: 1
-      tags: [creature]
-      start: {spawn: hostiles, count: 8, set: {kind: zombie, health: 130, ruthless: true, infectious: true}}
+      tags: [creature, deadly]
+      start: {spawn: hostiles, count: 8, set: {kind: zombie, health: 100, ruthless: true, infectious: true}}
 
     # Help. Supplies speed a department up for as long as they last, and go astray if nobody needs them.
     PizzaPartySmall:
       text: Somebody has ordered pizza
-      chaos: {Hunger: -20, Thirst: -10}
+      chaos: {Hunger: -19, Thirst: -11}
       cooldown: 15min
       tags: [help]
       start: stores.meals += 10; stores.drinks += 5
     CateringDrop:
       text: A catering crate arrives
-      chaos: {Hunger: -35, Thirst: -35}
+      chaos: {Thirst: -36, Hunger: -32}
       earliest: 10min
       cooldown: 25min
       tags: [help]
       start: stores.meals += 20; stores.drinks += 20
     MedicalDrop:
       text: A crate of medicine arrives
-      chaos: {Medical: -30}
+      chaos: {Medical: -15}
       earliest: 10min
       cooldown: 10min
       tags: [help]
       start: stores.medicine += 3000
     ArmouryDrop:
       text: A crate of ammunition and new locks arrives
-      chaos: {Hostile: -30, Security: -20}
+      chaos: {Hostile: -17, Security: -14, Medical: -7}
       earliest: 10min
       cooldown: 10min
       tags: [help]
       start: stores.ammunition += 1500; stores.locks += 800
     RepairDrop:
       text: A crate of cable and spare parts arrives
-      chaos: {Power: -20, Atmos: -20}
+      chaos: {Power: -18, Atmos: -18}
       earliest: 10min
       cooldown: 10min
       tags: [help]
@@ -182,21 +182,23 @@ plugins:
         - {change: rooms, where: blackout > 30s, count: 5, set: {blackout: 30s}}
     HullDrop:
       text: A crate of hull patches and air canisters arrives
-      chaos: {Atmos: -60}
+      chaos: {Atmos: -28}
       earliest: 10min
       cooldown: 10min
       tags: [help]
+      duration: 1min
       start: stores.sealant += 1500
+      end: {change: rooms, where: leak == 0, set: {air: 1}}
     JanitorialDrop:
       text: A crate of soap and mops arrives
-      chaos: {Mess: -80}
+      chaos: {Mess: -33}
       earliest: 10min
       cooldown: 10min
       tags: [help]
       start: stores.soap += 900
     Reinforcements:
       text: A squad of marines docks for a short tour
-      chaos: {Friend: -100, Hostile: -30}
+      chaos: {Friend: -100, Hostile: -10, Security: -9, Medical: -5}
       earliest: 15min
       cooldown: 20min
       warning: 30s

@@ -33,7 +33,8 @@ struct MeteorSwarm {
   explicit MeteorSwarm(tumult::Setup& given) : setup(given) {}
 
   bool can_start(const tumult::Call& /*call*/) const {
-    return std::any_of(leak.all().begin(), leak.all().end(), sound);
+    const auto leaks = leak.read().all();
+    return std::any_of(leaks.begin(), leaks.end(), sound);
   }
 
   /// Each meteor aims at a different room that is still sound. With none left, the swarm fails to start.

@@ -21,7 +21,7 @@ inline constexpr Department atmospherics{"atmospherics", "Technician", "4", "Put
 inline constexpr Department science{"science", "Scientist", "4", "Contain anomalies"};
 inline constexpr Department kitchen{"kitchen", "Cook", "3", "Make meals and drinks"};
 inline constexpr Department janitorial{"janitorial", "Janitor", "2", "Mop up puddles"};
-inline constexpr Department civilian{"civilian", "Passenger", "22", "Wander about"};
+inline constexpr Department civilian{"civilian", "Passenger", "22", "Wander about, and take the places of the dead"};
 inline constexpr std::array departments{security, medical, engineering, atmospherics,
                                         science,  kitchen, janitorial,  civilian};
 

@@ -71,7 +71,8 @@ void Fighting::attack(const Turn& turn, Row hostile, tumult::Dice& dice) {
 void Fighting::hack(const Turn& turn, Row hostile, tumult::Dice& dice) const {
   const Doors& doors = turn.station.doors;
   const Hostiles& hostiles = turn.station.hostiles;
-  if (doors.size() == 0 || !turn.happens(dice, 60 / hostiles.hacks[hostile])) return;
+  if (doors.size() == 0 || !turn.happens(dice, hacking_)) return;
+  reduce(hostiles.hacks[hostile], 1);
   const Row first = dice.below(doors.size());
   for (Row tried = 0; tried < doors.size(); ++tried) {
     const Row door = (first + tried) % doors.size();

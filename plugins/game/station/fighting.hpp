@@ -22,7 +22,8 @@ class Fighting : Rules {
   float punch_ = amount("punch", "0.05", "Damage per second from an unarmed member of the crew");
   float weapon_damage_ = amount("weapon_damage", "0.04", "Further damage per second for each point of a weapon");
   float prowl_ = seconds("prowl", "30s", "Mean time for a hostile with nobody to attack to find someone");
-  float hack_ = seconds("hack", "90s", "An officer's work to undo one hack");
+  float hacking_ = seconds("hacking", "20s", "Mean time for a hostile to hack an airlock");
+  float hack_ = seconds("hack", "2min", "An officer's work to undo one hack");
 
   // Scratch, filled anew in each turn.
   std::vector<std::vector<Row>> living_in_room_;

@@ -10,6 +10,17 @@ constexpr float wants_serving = 40;
 constexpr float full_counter = 3;
 constexpr float spilt_blood = 50;
 
+/// A passenger takes up the work and the weapon of one who has died, so that a station can recover from a bad fight.
+void fill_vacancy(const Crew& crew, Row dead) {
+  if (crew.department[dead] == civilian.symbol() || crew.stay[dead] > 0) return;
+  for (Row person = 0; person < crew.size(); ++person) {
+    if (crew.department[person] != civilian.symbol() || !crew.standing(person)) continue;
+    crew.department[person] = crew.department[dead];
+    crew.weapon[person] = std::max(crew.weapon[person], crew.weapon[dead]);
+    return;
+  }
+}
+
 }  // namespace
 
 Health::Health(const tumult::Setup& setup) : Rules(setup) {
@@ -84,6 +95,7 @@ void Health::die(const Turn& turn, Row person) const {
   const Crew& crew = turn.station.crew;
   crew.alive[person] = false;
   crew.critical[person] = false;
+  fill_vacancy(crew, person);
   died_.emit(turn.call, [&](tumult::Json& record) {
     const std::string_view name = turn.call.text(crew.name[person]);
     const std::string_view room = turn.room_name(crew.room[person]);

@@ -23,7 +23,7 @@ class Structure : Rules {
   float fire_spreads_ = seconds("fire_spreads", "10min", "Mean time for fire to pass a firelock that has no power");
   float burn_ = amount("burn", "0.2", "Damage per second in a burning room");
   float choke_ = amount("choke", "0.08", "Damage per second in a room that is short of air");
-  float mopping_ = amount("mopping", "1.2", "Units of a puddle that a janitor mops up in a second");
+  float mopping_ = amount("mopping", "0.8", "Units of a puddle that a janitor mops up in a second");
   float drying_ = amount("drying", "0.05", "Units of a puddle that dry in a second");
   Symbol fire_ = word("fire");
   Symbol bad_air_ = word("bad air");

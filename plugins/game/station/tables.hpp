@@ -70,7 +70,7 @@ struct Crew : Rows {
   Write<Symbol> name = column<Symbol>("name", "What the story calls them", {.initial_text = "A newcomer"});
   Write<Symbol> department = column<Symbol>("department", "Decides their work", {.initial_text = "civilian"});
   Write<Id> room = place();
-  Write<float> weapon = column<float>("weapon", "How well they are armed, from 0 to about 15");
+  Write<float> weapon = column<float>("weapon", "How well they are armed; a sidearm is 10");
   Write<float> damage = column<float>("damage", "Wounds: critical at 100, fatal at 200");
   Write<Symbol> hurt_by = column<Symbol>("hurt_by", "The latest cause of harm", {.initial_text = "wounds"});
   Write<float> hunger = column<float>("hunger", "From 0 to 100");
@@ -91,12 +91,12 @@ struct Hostiles : Rows {
 
   Write<Symbol> kind = column<Symbol>("kind", "What the story calls it", {.initial_text = "intruder"});
   Write<Id> room = place();
-  Write<float> weapon = column<float>("weapon", "How well it is armed, from 0 to about 15");
+  Write<float> weapon = column<float>("weapon", "How well it is armed; a sidearm is 10");
   Write<float> health = column<float>("health", "The damage that it can still take", {.initial = 200});
   Write<bool> rooted = column<bool>("rooted", "It never leaves its room");
   Write<bool> ruthless = column<bool>("ruthless", "It goes for the worst hurt, and finishes off the fallen");
   Write<bool> infectious = column<bool>("infectious", "Those whom it kills rise as its kind");
-  Write<float> hacks = column<float>("hacks", "Airlocks that it tampers with in a minute, instead of fighting");
+  Write<float> hacks = column<float>("hacks", "Airlocks that it will tamper with before it turns to fighting");
   Write<Symbol> remains = column<Symbol>("remains", "The puddle that it leaves", {.initial_text = "blood"});
 };
 

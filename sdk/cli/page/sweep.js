@@ -32,7 +32,7 @@ function changeCell(each, variation) {
 function outcomeCard(outcome) {
   const ends = el('.ends', el('span', show(outcome.least)), el('span', show(outcome.most)));
   const row = (each, variation) => el(
-      'tr', el('td', labelOf(variation)), el('td.spread', histogram(outcome, each, variation)),
+      'tr', el('td', {title: found.variations[variation].label}, labelOf(variation)), el('td.spread', histogram(outcome, each, variation)),
       el('td.number', withMargin(el('b', show(each.mean)), each.margin)),
       el('td.number.dim', `${show(each.quantiles[0])} to ${show(each.quantiles[4])}`), compared && changeCell(each, variation));
   return el('.card', el('h3', outcome.name), el('p.dim', outcome.help),
@@ -49,13 +49,13 @@ class SeriesChart {
     this.element = el('.card', el('.ends', el('h3', {title: series.view}, title), this.reading), this.plot);
   }
 
-  /** `what` is "level" or "miss". Every variation is drawn to one scale, so that switching between them compares them. */
+  /** `what` is "level" or "miss". */
   draw(variation, what) {
     const moments = this.series.by[variation];
     const step = found.variations[variation].seconds / found.readings;
     const band = (all, low, high) => (all ? [all[low], all[2], all[high]] : null);
     const goalAt = moment => (what === 'miss' ? [0, 0] : moment.goal);
-    const extremes = this.series.by.flat().flatMap(moment => [...moment[what] ?? [], ...goalAt(moment) ?? []]).filter(Number.isFinite);
+    const extremes = moments.flatMap(moment => [...moment[what] ?? [], ...goalAt(moment) ?? []]).filter(Number.isFinite);
     const [low, high] = [Math.min(...extremes, Infinity), Math.max(...extremes, -Infinity)].map(end => (Number.isFinite(end) ? end : 0));
     const margin = (high - low) * 0.06 || 1;
     this.graph?.destroy();
@@ -151,4 +151,4 @@ fill(document.querySelector('main'),
                 compared && ' A change is measured seed by seed against the first variation, and is bold where it is beyond luck.'),
              el('.cards.outcomes', found.outcomes.map(outcomeCard))),
      found.series.length > 0 && seriesSection(),
-     found.coverage.length > 0 && section('What was reached', el('.coverage', [...new Set(found.coverage.map(each => each.view))].map(coverageCard))));
+     found.coverage.length > 0 && section('What was reached', el('.cards.coverage', [...new Set(found.coverage.map(each => each.view))].map(coverageCard))));

@@ -167,6 +167,15 @@ TEST(Station, TheCriticalBleedToDeathWithoutAMedic) {
   EXPECT_EQ(deck.records("station.death").at(0)["text"].text(), "Ada dies in Hall (spider)");
 }
 
+TEST(Station, APassengerTakesTheWorkAndWeaponOfTheDead) {
+  const Deck deck;
+  const Id passenger = deck.hire("civilian");
+  deck.hire("security", R"("weapon":10,"damage":200)");
+  deck.step(turn);
+  EXPECT_EQ(deck.get<tumult::Symbol>("crew", "department", passenger), tumult::symbol("security"));
+  EXPECT_EQ(deck.level("crew", "weapon", passenger), 10);
+}
+
 TEST(Station, AMedicTreatsTheCriticalFirst) {
   const Deck deck;
   const Id dying = deck.hire("civilian", R"("damage":120)");
@@ -225,8 +234,8 @@ TEST(Station, AZombiesVictimRisesOnce) {
 }
 
 TEST(Station, ASaboteurHacksAirlocksAndOfficersResetThem) {
-  const Deck deck("[West, East]");
-  deck.spawn("hostiles", R"({"hacks":12,"health":10})");
+  const Deck deck("[West, East]", "hacking: 5s");
+  deck.spawn("hostiles", R"({"hacks":1,"health":10})");
   deck.step(turn);
   EXPECT_THAT(deck.column<bool>("doors", "hacked").read().all(), testing::ElementsAre(true, false));
   deck.hire("security", R"("weapon":10)");

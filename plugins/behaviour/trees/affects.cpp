@@ -22,6 +22,10 @@ class Affects::Leaf : public Request {
       return;
     }
     Workshop& workshop = site.workshop();
+    if (workshop.setup.providers<tumult_effects>(TUMULT_EFFECTS).empty()) {
+      site.error("needs the plugin `tables` for `do`: add `tables: {}` to the scenario's plugins");
+      return;
+    }
     if (const tumult::Value effects = owner_.effects_[name.text()]) {
       effects_ = {workshop.setup, effects, site.placed().scope->vocabulary(workshop.faults, name.place())};
       return;

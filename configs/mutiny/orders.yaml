@@ -1,0 +1,97 @@
+# What the player can do. Each command is a button on the monitor page.
+plugins:
+  tables:
+    tables:
+      prices:
+        columns: {name: symbol, price: 0, most: {type: f32, help: How many of a fitting the ship has room for}}
+        rows:
+          - {name: ingredients, price: 1}
+          - {name: medicines, price: 3}
+          - {name: alcohol, price: 2}
+          - {name: tobacco, price: 0.5}
+          - {name: paper, price: 0.5}
+          - {name: soap, price: 0.5}
+          - {name: beds, price: 40, most: 4}
+          - {name: showers, price: 80, most: 3}
+          - {name: toilets, price: 80, most: 3}
+          - {name: stoves, price: 80, most: 3}
+          - {name: gurneys, price: 60, most: 4}
+          - {name: Guard, price: 80}
+          - {name: Assistant, price: 80}
+
+    commands:
+      order.alarm:
+        help: For 30 seconds, guards hunt prisoners and strike any that they see
+        do: [ship.alarm = 30s, {say: The alarm sounds}]
+      order.cook:
+        help: An assistant cooks 20 portions
+        refuse:
+          There are no ingredients: stores.ingredients < 1
+          No assistant will listen: not any(agents, archetype == 'Assistant' and alive and not (afraid or angry or order))
+        do:
+          change: agents
+          where: &free_assistant archetype == 'Assistant' and alive and not (afraid or angry or order)
+          count: 1
+          set: {order: cook}
+      order.heal:
+        help: An assistant goes to the infirmary and heals a patient
+        refuse:
+          There are no medicines: stores.medicines < 1
+          No assistant will listen: not any(agents, archetype == 'Assistant' and alive and not (afraid or angry or order))
+        do: {change: agents, where: *free_assistant, count: 1, set: {order: heal}}
+      order.rest:
+        help: The most tired guard who will listen goes to sleep
+        refuse:
+          No guard will listen: not any(agents, archetype == 'Guard' and alive and not (afraid or angry or order))
+        do: >
+          guard := best(agents, tiredness, archetype == 'Guard' and alive and not (afraid or angry or order));
+          guard.order = 'rest'
+
+      ship.buy:
+        help: Buys supplies, at any time. Food cannot be bought, only cooked
+        params:
+          what: {type: one of ingredients|medicines|alcohol|tobacco|paper|soap}
+          amount: {type: integer 1..1000, default: 50}
+        refuse:
+          There is not enough money: ship.money < prices[what].price * amount
+        do: >
+          ship.money -= prices[what].price * amount;
+          stores.ingredients += (what == 'ingredients') * amount;
+          stores.medicines += (what == 'medicines') * amount;
+          stores.alcohol += (what == 'alcohol') * amount;
+          stores.tobacco += (what == 'tobacco') * amount;
+          stores.paper += (what == 'paper') * amount;
+          stores.soap += (what == 'soap') * amount
+      ship.upgrade:
+        help: Adds a fitting, in port
+        params:
+          what: {type: one of beds|showers|toilets|stoves|gurneys}
+        refuse:
+          The ship is at sea: not ship.in_port
+          There is not enough money: ship.money < prices[what].price
+          There is no room for another: >
+            prices[what].most <= (what == 'beds' ? fittings.beds : what == 'showers' ? fittings.showers :
+            what == 'toilets' ? fittings.toilets : what == 'stoves' ? fittings.stoves : fittings.gurneys)
+        do: >
+          ship.money -= prices[what].price;
+          fittings.beds += what == 'beds';
+          fittings.showers += what == 'showers';
+          fittings.toilets += what == 'toilets';
+          fittings.stoves += what == 'stoves';
+          fittings.gurneys += what == 'gurneys'
+      ship.hire:
+        help: Takes on crew, in port
+        params:
+          who: {type: one of Guard|Assistant}
+        refuse:
+          The ship is at sea: not ship.in_port
+          There is not enough money: ship.money < prices[who].price
+        do:
+          - ship.money -= prices[who].price
+          - {spawn: Guard, if: who == 'Guard'}
+          - {spawn: Assistant, if: who == 'Assistant'}
+      ship.sail:
+        help: Leaves port now
+        refuse:
+          The ship is at sea: not ship.in_port
+        do: ship.seconds_left = 0

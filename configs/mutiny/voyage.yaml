@@ -1,0 +1,47 @@
+# Ports and legs. The ship takes on prisoners, sails for three days, and is paid for those who are still aboard.
+plugins:
+  tables:
+    globals:
+      voyage: {legs: 3, leg_seconds: 540, port_seconds: 30, prisoners: 12, quota: 6, fare: 110, wage: 30,
+               guards: 4, assistants: 2, purse: 1000}
+      ship: {money: 0, leg: 0, in_port: true, seconds_left: 0, alarm: 0, missed_quota: false}
+
+    rules:
+      fitting_out:
+        phase: begin
+        if: tick == 0
+        do:
+          - ship.money = voyage.purse; ship.seconds_left = voyage.port_seconds
+          - {spawn: Guard, count: voyage.guards}
+          - {spawn: Assistant, count: voyage.assistants}
+      clocks:
+        do: ship.seconds_left = max(ship.seconds_left - dt, 0); ship.alarm = max(ship.alarm - dt, 0)
+      departure:
+        after: [clocks]
+        if: ship.in_port and ship.seconds_left == 0 and ship.leg < voyage.legs
+        do:
+          - ship.in_port = false; ship.leg += 1; ship.seconds_left = voyage.leg_seconds
+          - tally.boarded += voyage.prisoners
+          - {spawn: Prisoner, count: voyage.prisoners}
+          - {say: "Leg {ship.leg} begins, with {voyage.prisoners} prisoners"}
+      landfall:
+        after: [departure]
+        if: not ship.in_port and ship.seconds_left == 0
+        do:
+          - {say: "Landfall, with {count(agents, alive and archetype == 'Prisoner')} prisoners to deliver"}
+          - >
+            heads := count(agents, alive and archetype == 'Prisoner');
+            tally.delivered += heads;
+            ship.money += heads * voyage.fare - count(agents, alive and archetype != 'Prisoner') * voyage.wage;
+            ship.missed_quota = heads < voyage.quota;
+            ship.in_port = true; ship.seconds_left = voyage.port_seconds
+          - {remove: agents, where: not alive or archetype == 'Prisoner'}
+
+    end:
+      The quota was missed: ship.missed_quota
+      The voyage is over: ship.in_port and ship.leg == voyage.legs and not ship.missed_quota
+
+    outcomes:
+      delivered: {value: tally.delivered, help: Prisoners brought to port alive}
+      money: {value: ship.money, help: What is in the purse}
+      profit: {value: ship.money - voyage.purse, help: The same less what it held at the start}

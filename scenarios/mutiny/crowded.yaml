@@ -1,0 +1,9 @@
+description: One leg with three times the prisoners and every upgrade; take one away to see what it is worth
+include: [voyage.yaml]
+plugins:
+  tables:
+    globals:
+      voyage: {legs: 1, prisoners: 36, guards: 10, assistants: 6, purse: 3000}
+      fittings: {beds: 4, showers: 3, toilets: 3, stoves: 3, gurneys: 4}
+    rules:
+      captain_refits: null

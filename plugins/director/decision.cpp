@@ -11,7 +11,7 @@ double heading_for(const Call& call, const Knowledge& known, const Decision& dec
   double amount = decision.measured[metric];
   for (const Start& start : decision.recent) {
     const double harm = std::max(0.0, known.deck[start.event].declared[metric]) * start.magnitude;
-    amount += harm * dot(usual_arrival, arriving(known.model.steps(call.tick() - start.tick), reach));
+    amount += harm * dot(usual_arrival, known.model.arriving(known.model.steps(call.tick() - start.tick), reach));
   }
   return amount;
 }

@@ -105,7 +105,7 @@ Settings::Settings(const Setup& setup) {
   variety =
       setup.setting({"variety", "bool or number 0..100", "How much `planner` avoids repeating itself", "1"}).number();
   harm =
-      setup.setting({"harm", "number 0..100", "What chaos outside the goal costs, beside a miss of the goal", "0.01"})
+      setup.setting({"harm", "number 0..100", "What chaos outside the goal costs, beside a miss of the goal", "0.02"})
           .number();
   effort = setup.setting({"effort", "number 0..100", "How long `planner` searches", "1"}).number();
 }

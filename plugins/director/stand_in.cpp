@@ -43,7 +43,7 @@ void StandIn::report(const Call& call, Row director, Tick elapsed, std::span<con
     double arrived = 0;
     for (const Start& start : recent) {
       const Spans shares =
-          arriving(model.steps(call.tick() - elapsed - start.tick), model.steps(call.tick() - start.tick));
+          model.arriving(model.steps(call.tick() - elapsed - start.tick), model.steps(call.tick() - start.tick));
       const double strength = 1 + luck * (2 * known_.roster.luck(director, static_cast<std::uint64_t>(start.tick)) - 1);
       arrived += strength * start.magnitude * dot(model.amounts(start.event, metric), shares);
     }

@@ -12,13 +12,15 @@ constexpr double jump_deviations = 2.7;
 /// A jump of more units than this is believed only once a second reading agrees.
 constexpr double wild_units = 3;
 /// A jump of more than this teaches nothing, even then.
-constexpr double absurd_units = 12;
+constexpr double absurd_units = 8;
 /// How many readings must bear out such a level before anything is learned at it.
 constexpr double readings_astray = 10;
 /// How many times the noise the doubt about an event must be for it to take half the blame for a jump.
 constexpr double benefit_of_doubt = 8;
 /// How far one occurrence strays from its event in one step, as a share of what arrives.
 constexpr double occurrence_luck = 0.25;
+/// How much effects are taken to come in lumps within a span: from 0, evenly, to 1, all at one moment.
+constexpr double lumpiness = 0.3;
 /// The variance, as a share of a jump's square, by which the events in flight come under suspicion of it.
 constexpr double suspicion = 0.05;
 /// The share of its first variance that a drift regains in each step, so that it follows a game that changes.
@@ -76,6 +78,16 @@ Effect Filter::unload(std::size_t slot) const {
   return effect;
 }
 
+/// What a span holds may come all at once, so a part of a span says less than its share.
+double Filter::unevenness(std::size_t slot, const Step& step) const {
+  double variance = 0;
+  for (std::size_t span = 0; span < spans; ++span) {
+    const std::size_t unknown = first_effect + slot * spans + span;
+    variance += step.partial[slot][span] * (squared(mean_[unknown]) + covariance_[unknown][unknown]);
+  }
+  return lumpiness * variance;
+}
+
 void Filter::predict(const Step& step) {
   const double level = mean_[0];
   // Help that meets the floor shows only part of itself, so nothing is learned of it there.
@@ -94,7 +106,7 @@ void Filter::predict(const Step& step) {
     std::copy_n(&mean_[first_effect + slot * spans], spans, amounts.begin());
     const double arrived = dot(amounts, step.arrived[slot]);
     change += arrived;
-    variance += squared(occurrence_luck * arrived);
+    variance += squared(occurrence_luck * arrived) + unevenness(slot, step);
     if (!on_floor || peak(amounts) > -0.1 * trend_.unit) {
       std::copy_n(step.arrived[slot].begin(), spans, &slopes_[first_effect + slot * spans]);
     } else if (step.arrived[slot] != Spans{}) {

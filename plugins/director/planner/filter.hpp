@@ -37,11 +37,12 @@ using Notes = std::array<double, note_count>;
 
 /// What happened since the last measurement, and the new one.
 struct Step {
-  double length = 0;  ///< In steps.
-  Causes causes{};    ///< Their totals over that time.
-  std::array<Spans, slots> arrived{};
-  double known = 0;     ///< The change from events that have no slot.
-  double upheaval = 0;  ///< The share of the players who came or went.
+  double length = 0;                   ///< In steps.
+  Causes causes{};                     ///< Their totals over that time.
+  std::array<Spans, slots> arrived{};  ///< The share of each span that passed, times the event's size.
+  std::array<Spans, slots> partial{};  ///< The variance of that, if each span's amount came at one unknown moment.
+  double known = 0;                    ///< The change from events that have no slot.
+  double upheaval = 0;                 ///< The share of the players who came or went.
   std::optional<double> reading;
   double floor = 0;
   double ceiling = 0;
@@ -64,6 +65,7 @@ class Filter {
 
  private:
   void isolate(std::size_t unknown);
+  double unevenness(std::size_t slot, const Step& step) const;
   void predict(const Step& step);
   /// Whether a jump should wait for a second reading.
   bool doubt(double surprise, bool jump);

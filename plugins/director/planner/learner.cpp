@@ -92,9 +92,12 @@ void Learner::gather_flights(const Call& call, const Decision& decision, Tick el
     }
     auto flight =
         std::find_if(flights_.begin(), flights_.end(), [&](const Flight& each) { return each.event == start->event; });
-    if (flight == flights_.end()) flight = flights_.insert(flight, {start->event, {}});
-    const Spans shares = arriving(known_.model.steps(age - elapsed), known_.model.steps(age));
-    for (std::size_t span = 0; span < spans; ++span) flight->arrived[span] += start->magnitude * shares[span];
+    if (flight == flights_.end()) flight = flights_.insert(flight, {start->event});
+    const Spans shares = known_.model.arriving(known_.model.steps(age - elapsed), known_.model.steps(age));
+    for (std::size_t span = 0; span < spans; ++span) {
+      flight->arrived[span] += start->magnitude * shares[span];
+      flight->partial[span] += start->magnitude * start->magnitude * shares[span] * (1 - shares[span]);
+    }
   }
 }
 
@@ -178,6 +181,7 @@ void Learner::seat_flights(Id director, Row row, std::uint32_t metric, Step& ste
       filter_of(row, metric).load(seat - seated.begin(), lesson(director, flight.event, metric));
     }
     step.arrived[seat - seated.begin()] = flight.arrived;
+    step.partial[seat - seated.begin()] = flight.partial;
   }
   for (const Flight& flight : std::span(flights_).subspan(latest.size())) {
     step.known += dot(amounts(director, flight.event, metric).value_or(Spans{}), flight.arrived);

@@ -46,7 +46,8 @@ class Learner {
  private:
   struct Flight {
     std::uint32_t event;
-    Spans arrived;
+    Spans arrived{};
+    Spans partial{};
   };
 
   void gather_flights(const Call& call, const Decision& decision, Tick elapsed);

@@ -65,12 +65,19 @@ struct LessonWriter {
     });
   }
 
+  std::string duration(double steps) const {
+    const double ticks = std::round(steps * static_cast<double>(known.model.step()));
+    const double microseconds = ticks * static_cast<double>(call.scope()->clock->tick_microseconds);
+    const bool whole = std::fmod(microseconds, 1e6) == 0;
+    return Json().value(whole ? microseconds / 1e6 : microseconds).text() + (whole ? "s" : "us");
+  }
+
   void learned() const {
     std::vector<Belief> beliefs;
     learner.beliefs(known.roster.table.row(director), beliefs);
-    const std::int64_t microseconds = known.model.step() * call.scope()->clock->tick_microseconds;
-    const bool whole = microseconds % 1000000 == 0;
-    out.field("step", std::to_string(whole ? microseconds / 1000000 : microseconds) + (whole ? "s" : "us"));
+    out.field("step", duration(1)).array("spans", [&] {
+      for (const double end : std::span(known.model.edges()).subspan(1)) out.value(duration(end));
+    });
     out.object("drift", [&] {
       for (std::uint32_t metric = 0; metric < known.gauges.size(); ++metric) {
         if (beliefs[metric].seen) out.object(known.gauges[metric].name, [&] { drift(metric, beliefs[metric]); });

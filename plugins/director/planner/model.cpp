@@ -19,11 +19,11 @@ double square(double value) { return value * value; }
 
 }  // namespace
 
-Spans arriving(double from, double to) {
+Spans shares_between(const Edges& edges, double from, double to) {
   Spans shares{};
   for (std::size_t span = 0; span < spans; ++span) {
-    const double begin = span_edges[span];
-    const double end = span_edges[span + 1];
+    const double begin = edges[span];
+    const double end = edges[span + 1];
     shares[span] = (std::clamp(to, begin, end) - std::clamp(from, begin, end)) / (end - begin);
   }
   return shares;
@@ -58,21 +58,26 @@ Field Model::setting() {
                      {"from", "map of number", "The share of each other metric's level that is added", "{}"},
                      {"noise", "number 0..", "The deviation of a reading", optional},
                      {"wobble", "number 0..", "The deviation of a step's change", optional}}};
-  return {
-      "learned",
-      "object",
-      "What an earlier run learned, as `director.learned` gives it",
-      optional,
-      {{"step", "duration 0.000001..", "The length of a step in that run"},
-       drift,
-       {"events", "map of map of list of number",
-        "For each event and metric, what arrives by 1, 2, 3, 4, 6, 8, 12 and 20 steps, each since the last", "{}"}}};
+  return {"learned",
+          "object",
+          "What an earlier run learned, as `director.learned` gives it",
+          optional,
+          {{"step", "duration 0.000001..", "The length of a step in that run"},
+           {"spans", "list of duration 0.000001..", "The ages of an event at which its 8 spans end"},
+           drift,
+           {"events", "map of map of list of number", "For each event and metric, what arrives in each of those spans",
+            "{}"}}};
 }
 
 void Model::connect(const Setup& setup, const Settings& settings, const Gauges& gauges, const Deck& deck) {
   deck_ = &deck;
   // A whole number of measurements, as a director can act only then.
   step_ = settings.every * std::max<Tick>(1, (settings.lookahead / settings.every + horizon / 2) / horizon);
+  const double measurements = static_cast<double>(step_) / static_cast<double>(settings.every);
+  for (std::size_t edge = 1; edge <= spans; ++edge) {
+    const double stretch = math::pow(measurements, static_cast<double>(edge - 1) / (spans - 1));
+    edges_[edge] = std::round(span_edges[edge] * stretch) / measurements;
+  }
   trends_.resize(gauges.size());
   taught_events_.resize(deck.size());
   for (std::uint32_t metric = 0; metric < gauges.size(); ++metric) assume_trend(gauges, metric);
@@ -84,7 +89,15 @@ void Model::connect(const Setup& setup, const Settings& settings, const Gauges& 
   if (!settings.learned["step"]) return;
   const double pace = setup.to_seconds(step_) / settings.learned["step"].number();
   for (const Value given : settings.learned["drift"]) read_drift(setup, given, pace);
-  for (const Value given : settings.learned["events"]) read_effects(setup, given, pace);
+  const Value ends = settings.learned["spans"];
+  Edges edges{};
+  for (std::size_t span = 0; span < spans; ++span) {
+    edges[span + 1] = ends.at(span).number() / setup.to_seconds(step_);
+    if (ends.size() != spans || edges[span + 1] <= edges[span]) {
+      return setup.error(ends.place(), join("`spans` needs ", std::to_string(spans), " rising durations"));
+    }
+  }
+  for (const Value given : settings.learned["events"]) read_effects(setup, given, edges);
 }
 
 void Model::assume_trend(const Gauges& gauges, std::uint32_t metric) {
@@ -134,7 +147,7 @@ void Model::read_drift(const Setup& setup, Value given, double pace) {
   for (double& variance : trend.variance) variance *= square(doubt_once_taught);
 }
 
-void Model::read_effects(const Setup& setup, Value given, double pace) {
+void Model::read_effects(const Setup& setup, Value given, const Edges& edges) {
   const auto event = deck_->find(symbol(given.key()));
   if (!event) return setup.warn(given.key_place(), join("`", given.key(), "` was learned, but is no longer an event"));
   taught_events_[*event] = true;
@@ -146,8 +159,7 @@ void Model::read_effects(const Setup& setup, Value given, double pace) {
     for (std::size_t span = 0; span < spans; ++span) then[span] = listed.at(span).number();
     Spans& now = taught_[{*event, *metric}];
     for (std::size_t span = 0; span < spans; ++span) {
-      now[span] =
-          dot(then, arriving(pace * span_edges[span], span + 1 < spans ? pace * span_edges[span + 1] : math::infinity));
+      now[span] = dot(then, shares_between(edges, edges_[span], span + 1 < spans ? edges_[span + 1] : math::infinity));
     }
   }
 }

@@ -13,6 +13,7 @@ namespace tumult::director {
 
 inline constexpr int horizon = 40;
 inline constexpr std::size_t spans = 8;
+/// The ages at which spans begin and end, when a step is one measurement. The search always uses these.
 inline constexpr std::array<int, spans + 1> span_edges{0, 1, 2, 3, 4, 6, 8, 12, 20};
 /// The steps within which all of an effect arrives.
 inline constexpr int reach = span_edges.back();
@@ -23,8 +24,10 @@ using SpanCovariance = std::array<Spans, spans>;
 /// How declared chaos is taken to arrive, until it has been seen to.
 inline constexpr Spans usual_arrival{0.28, 0.2, 0.16, 0.12, 0.14, 0.06, 0.03, 0.01};
 
-/// The share of each span that lies between two ages, in steps.
-Spans arriving(double from, double to);
+using Edges = std::array<double, spans + 1>;
+
+/// The share of each span that lies between two ages.
+Spans shares_between(const Edges& edges, double from, double to);
 
 template <std::size_t N>
 double dot(const std::array<double, N>& left, const std::array<double, N>& right) {
@@ -82,6 +85,9 @@ class Model {
 
   Tick step() const { return step_; }
   double steps(Tick ticks) const { return static_cast<double>(ticks) / static_cast<double>(step_); }
+  /// In steps. When a step is several measurements, the first spans are shorter than a step.
+  const Edges& edges() const { return edges_; }
+  Spans arriving(double from, double to) const { return shares_between(edges_, from, to); }
   const Trend& trend(std::uint32_t metric) const { return trends_[metric]; }
   Spans amounts(std::uint32_t event, std::uint32_t metric) const;
   Effect effect(std::uint32_t event, std::uint32_t metric) const;
@@ -90,10 +96,11 @@ class Model {
  private:
   void assume_trend(const Gauges& gauges, std::uint32_t metric);
   void read_drift(const Setup& setup, Value given, double pace);
-  void read_effects(const Setup& setup, Value given, double pace);
+  void read_effects(const Setup& setup, Value given, const Edges& edges);
 
   const Deck* deck_ = nullptr;
   Tick step_ = 1;
+  Edges edges_{};
   std::vector<Trend> trends_;
   std::vector<bool> taught_events_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, Spans> taught_;

@@ -99,8 +99,8 @@ void Planner::pose_flights(const Call& call, const Decision& decision) {
           known_.gauges[metric].is_sum() ? std::nullopt : learner_.amounts(decision.director, start.event, metric);
       double rate = 0;
       for (int step = 0; amounts && step < horizon && age + step < reach + 1; ++step) {
-        const double next =
-            start.magnitude * dot(*amounts, arriving(age + step, age + step + 1)) / known_.gauges[metric].scale;
+        const double next = start.magnitude * dot(*amounts, known_.model.arriving(age + step, age + step + 1)) /
+                            known_.gauges[metric].scale;
         problem_.in_flight[step * problem_.width + metric] += bounded(next - std::exchange(rate, next));
       }
     }
@@ -118,7 +118,9 @@ bool Planner::pose_pushes(const Decision& decision, std::uint32_t event) {
     Push push{metric};
     double rate = 0;
     for (std::size_t edge = 0; edge <= spans; ++edge) {
-      const double next = edge < spans ? factor * (*amounts)[edge] / (span_edges[edge + 1] - span_edges[edge]) : 0;
+      const int begin = span_edges[edge];
+      const int end = edge < spans ? span_edges[edge + 1] : horizon;
+      const double next = factor * dot(*amounts, shares_[edge]) / (end - begin);
       push.changes[edge] = bounded(next - rate);
       rate = next;
     }
@@ -146,6 +148,9 @@ Steps Planner::allowed_steps(const Call& call, const Card& card, bool harmful) c
 void Planner::pose_options(const Call& call, Decision& decision) {
   const Interval gap = decision.style->gap;
   problem_.gap = std::max(1, whole_steps((gap.least + gap.most) / 2));
+  for (std::size_t span = 0; span < spans; ++span) {
+    shares_[span] = known_.model.arriving(span_edges[span], span_edges[span + 1]);
+  }
   for (std::uint32_t event = 0; event < known_.deck.size(); ++event) {
     const Card& card = known_.deck[event];
     const Gate& gate = decision.gates[event];

@@ -35,6 +35,7 @@ class Planner {
   std::vector<Belief> beliefs_;
   std::vector<Band> goal_;
   std::vector<Pick> recalled_;
+  std::array<Spans, spans + 1> shares_{};  ///< Of the model's spans in each of the search's, and none after them.
   Problem problem_;
   Search search_;
 };

@@ -66,6 +66,17 @@ TEST(Learning, FindsAnEffectsSizeDelayAndSideEffectAndAMetricsDrift) {
   EXPECT_NEAR(content["drift"]["Hostile"]["proportional"].number(), -0.05, 0.01);
 }
 
+TEST(Learning, FindsASuddenEffectWhateverTheLookahead) {
+  for (const char* lookahead : {"2h", "10h"}) {
+    Direction far_sighted = watching;
+    far_sighted.director += tumult::join(", lookahead: ", lookahead);
+    const Directed world(far_sighted);
+    Lesson{.rounds = 8, .medical = 30}.teach(world);
+    EXPECT_NEAR(learned(world, "Hostile"), 80, 16) << lookahead;
+    EXPECT_NEAR(learned(world, "Medical"), 30, 8) << lookahead;
+  }
+}
+
 TEST(Learning, InventsNoSideEffect) { EXPECT_EQ(learned_from({}, "Medical"), 0); }
 
 TEST(Learning, FindsAnEffectFarFromItsDeclaredSize) {

@@ -69,7 +69,7 @@ plugins:
     test_everyone(move_bangs(), expected);
     world_.step(2);
     const auto listeners = world_.column<Id>("percepts", "listener").all();
-    const auto due = world_.column<Tick>("percepts", "news").all();
+    const auto due = world_.column<Tick>("percepts", "due").all();
     std::vector<Percept> found;
     for (Row row = 0; row < due.size(); ++row) found.emplace_back(listeners[row], due[row] - 1);
     std::sort(expected.begin(), expected.end());

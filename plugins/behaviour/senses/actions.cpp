@@ -13,14 +13,16 @@ bool tell(const Recollection& memory, Row source, const Kind& alarm, Happening& 
   const auto reported = [&](Symbol kind) {
     return kind == alarm.symbol || std::find(alarm.reports.begin(), alarm.reports.end(), kind) != alarm.reports.end();
   };
-  const auto rank = [&](std::size_t slot) { return std::pair(-memory.hops[slot], memory.sensed[slot]); };
+  const auto rank = [&](std::size_t slot) {
+    return std::pair(-std::int64_t{memory.details[slot].hops}, memory.details[slot].sensed);
+  };
   std::optional<std::size_t> best;
   memory.each_if(source, reported, [&](std::size_t slot) {
     if (!best || rank(slot) > rank(*best)) best = slot;
   });
-  if (!best || memory.hops[*best] > alarm.relays) return false;
-  happening.hops = memory.hops[*best] + 1;
-  happening.told = memory.at[*best];
+  if (!best || memory.details[*best].hops > alarm.relays) return false;
+  happening.hops = static_cast<std::uint8_t>(memory.details[*best].hops + 1);
+  happening.told = memory.details[*best].at;
   return true;
 }
 
@@ -114,7 +116,7 @@ struct Forget {
   }
 
   Status start(Call& call, Row row) const {
-    const Minds minds(call, model.memory, model.kinds);
+    const Minds minds(call, model.memory);
     minds.drop_if(row, [&](std::size_t slot) { return minds.kind[slot] == kind->symbol; });
     return Status::success;
   }

@@ -7,7 +7,7 @@ namespace senses {
 namespace {
 
 /// In a percept's `how`: the sound of a happening that the listener has already seen.
-constexpr std::uint8_t bang_after_flash = 8;
+constexpr std::uint32_t bang_after_flash = 8;
 
 /// Repeats by one agent are one belief, and so are repeats that nobody made within one ten-metre cube.
 std::uint64_t key_of(const Happening& happening) {
@@ -42,6 +42,7 @@ Hearing::Hearing(const Setup& setup, const Setup& post, const Model& model)
                                         {.flags = TUMULT_GUARDED}))),
       listener_(post.column<Id>(in_flight_, "listener", "Whom it is on its way to",
                                 {.target = std::string(model.agents.table.name()), .guarded = true})),
+      due_tick_(post.column<Tick>(in_flight_, "due", "The tick when it is noticed", {.guarded = true})),
       flying_(post, in_flight_, "", 1),
       happenings_(setup.topic("senses.stimulus", "Something happens that agents may notice",
                               {{"kind", "text", "The stimulus"},
@@ -162,12 +163,11 @@ void Hearing::judge(const Call& call, const Happening& happening, Tick happened,
   audience.luck.resize(audience.ids.size());
   roll(call, symbol("senses.vagueness"), audience.ids, audience.luck.data(), draw);
   model_.agents.reactions(call, audience.rows, audience.reactions);
-  const Belief exact{.kind = kind.symbol,
-                     .key = key_of(happening),
-                     .at = happening.hops != 0 ? happening.told : happening.at,
-                     .sensed = happened,
-                     .amount = happening.amount,
-                     .hops = happening.hops};
+  const std::uint64_t key = key_of(happening);
+  const Details exact{.sensed = happened,
+                      .at = happening.hops != 0 ? happening.told : happening.at,
+                      .amount = happening.amount,
+                      .hops = happening.hops};
 
   for (std::size_t index = 0; index < audience.rows.size(); ++index) {
     const Row row = audience.rows[index];
@@ -179,11 +179,11 @@ void Hearing::judge(const Call& call, const Happening& happening, Tick happened,
       return std::max(call.tick(), happened + ticks_within(call, travel + audience.reactions[index]));
     };
 
-    Belief flash = exact;
+    Details flash = exact;
     flash.how = TUMULT_SEEN;
     flash.news = due(0);
-    Belief bang = exact;
-    bang.how = seen ? bang_after_flash : std::uint8_t{TUMULT_HEARD};
+    Details bang = exact;
+    bang.how = seen ? bang_after_flash : std::uint32_t{TUMULT_HEARD};
     bang.news = due(metres / speed_of_sound_);
     if (!seen) {
       bang.radius = metres * (clear ? vagueness_ : hidden_vagueness_);
@@ -191,8 +191,8 @@ void Hearing::judge(const Call& call, const Happening& happening, Tick happened,
     }
     const bool together = seen && heard && bang.news == flash.news;
     if (together) flash.how |= TUMULT_HEARD;
-    if (seen) percepts.push_back({row, flash});
-    if (heard && !together) percepts.push_back({row, bang});
+    if (seen) percepts.push_back({row, {kind.symbol, key, flash}});
+    if (heard && !together) percepts.push_back({row, {kind.symbol, key, bang}});
   }
 }
 
@@ -202,9 +202,10 @@ void Hearing::post(const Call& call) {
   const Tick now = call.tick();
 
   const auto waiting = flying_.cells<true>();
+  const auto due = due_tick_.all();
   delivered_.clear();
   for (Row row = 0; row < in_flight_.rows(); ++row) {
-    if (waiting.news[row] > now) continue;
+    if (due[row] > now) continue;
     delivered_.push_back(in_flight_.id(row));
     const Row listener = agents.row(listener_[row]);
     if (listener != no_row) due_.of(listener).push_back({listener, waiting.get(row)});
@@ -213,17 +214,18 @@ void Hearing::post(const Call& call) {
 
   std::uint32_t later = 0;
   for (const auto& percepts : fresh_.all()) {
-    for (const Percept& percept : percepts) later += percept.belief.news > now ? 1 : 0;
+    for (const Percept& percept : percepts) later += percept.belief.details.news > now ? 1 : 0;
   }
   Row row = later != 0 ? call.spawn(in_flight_, later) : 0;
   const auto queued = flying_.cells<true>();
   for (const auto& percepts : fresh_.all()) {
     for (const Percept& percept : percepts) {
-      if (percept.belief.news <= now) {
+      if (percept.belief.details.news <= now) {
         due_.of(percept.listener).push_back(percept);
         continue;
       }
       listener_[row] = agents.id(percept.listener);
+      due_tick_[row] = percept.belief.details.news;
       queued.put(row++, percept.belief);
     }
   }
@@ -232,14 +234,14 @@ void Hearing::post(const Call& call) {
 void Hearing::take_in(const Call& call, const Minds& minds) {
   const std::vector<Percept>& due = due_.of(call.begin());
   for (std::size_t index = 0; index < due.size(); ++index) {
-    minds.expect_use(due[std::min(index + 4, due.size() - 1)].listener);
+    minds.expect_use(due[std::min(index + 8, due.size() - 1)].listener);
     const auto& [listener, belief] = due[index];
     // A save may hold percepts of a kind that has since left the content.
     if (!model_.agents.alive[listener] || model_.kinds.find(belief.kind) == nullptr) continue;
-    if (belief.how != bang_after_flash) {
+    if (belief.details.how != bang_after_flash) {
       model_.notice(call, minds, listener, belief);
     } else if (const std::size_t slot = minds.find(listener, belief.kind, belief.key); slot < minds.end(listener)) {
-      minds.how[slot] |= TUMULT_HEARD;
+      minds.details[slot].how |= TUMULT_HEARD;
     }
   }
 }

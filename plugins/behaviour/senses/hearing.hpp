@@ -62,6 +62,7 @@ class Hearing {
   float asleep_hearing_;
   Table in_flight_;
   Write<Id> listener_;
+  Write<Tick> due_tick_;
   BeliefColumns flying_;
   Topic happenings_;
   ChunkLists<Percept> fresh_{chunk};

@@ -27,9 +27,11 @@ float get_used_to(const Kind& kind, Row agent, Tick now) {
 
 }  // namespace
 
-Memory::Memory(const Setup& setup, Table agents)
-    : slots(slots_setting(setup)),
-      used(setup.column<std::uint8_t>(agents, "beliefs", "How many beliefs it holds", {.guarded = true})),
+Memory::Memory(const Setup& setup, Table agents, const Kinds& known)
+    : kinds(known),
+      slots(slots_setting(setup)),
+      alive(setup.read<bool>(std::string(agents.name()), "alive")),
+      used(setup.column<std::uint8_t>(agents, "belief_slots", "How many it has used", {.guarded = true})),
       beliefs(setup, agents, "belief_", slots) {}
 
 std::size_t Minds::find(Row agent, Symbol of_kind, std::uint64_t with_key) const {
@@ -40,23 +42,31 @@ std::size_t Minds::find(Row agent, Symbol of_kind, std::uint64_t with_key) const
 
 bool Minds::learn(Row agent, const Vec3& position, Belief& belief) const {
   std::size_t slot = find(agent, belief.kind, belief.key);
-  const bool known = slot < end(agent);
-  if (known && sensed[slot] > belief.sensed) return false;
-  if (!known) slot = used[agent] < width ? begin(agent) + used[agent]++ : room_for(agent, position, belief);
-  if (slot == end(agent)) return false;
-  belief.strength = get_used_to(*kinds_.find(belief.kind), agent, now);
+  if (slot == end(agent)) {
+    slot = room_for(agent, position, belief);
+    if (slot == end(agent)) return false;
+  } else if (details[slot].sensed > belief.details.sensed && !forgotten(slot)) {
+    return false;
+  }
+  belief.details.strength = get_used_to(*kinds.find(belief.kind), agent, now);
   put(slot, belief);
   return true;
 }
 
+// A forgotten belief's slot, or else a new one, or else that of the weakest belief if it is weaker than this.
 std::size_t Minds::room_for(Row agent, const Vec3& position, const Belief& belief) const {
+  for (std::size_t slot = begin(agent); slot < end(agent); ++slot) {
+    if (forgotten(slot)) return slot;
+  }
+  if (used[agent] < width) return begin(agent) + used[agent]++;
+
   const auto rank = [&](Symbol of_kind, Tick when, const Vec3& where) {
-    return std::tuple(kinds_.find(of_kind)->importance, when, -distance_squared(where, position));
+    return std::tuple(kinds.find(of_kind)->importance, when, -distance_squared(where, position));
   };
   std::size_t weakest = end(agent);
-  auto lowest = rank(belief.kind, now, belief.at);
+  auto lowest = rank(belief.kind, now, belief.details.at);
   for (std::size_t slot = begin(agent); slot < end(agent); ++slot) {
-    const auto held = rank(kind[slot], in_sight(slot) ? now : sensed[slot], at[slot]);
+    const auto held = rank(kind[slot], in_sight(slot) ? now : details[slot].sensed, details[slot].at);
     if (held < lowest) {
       lowest = held;
       weakest = slot;

@@ -1,4 +1,6 @@
-// What each agent remembers: a fixed number of slots for beliefs, of which the first few are in use.
+// What each agent remembers: a fixed number of slots for beliefs, of which the first few have been used.
+//
+// Forgetting costs nothing. A belief that is too old stays in its slot, unread, until news takes its place.
 #pragma once
 
 #include "beliefs.hpp"
@@ -14,14 +16,17 @@ inline void prefetch([[maybe_unused]] const void* address) {
 }
 
 struct Memory {
-  Memory(const Setup& setup, Table agents);
+  Memory(const Setup& setup, Table agents, const Kinds& known);
 
   void declare(const Setup& setup, std::uint32_t access) const {
     setup.uses(used.raw(), access);
+    setup.reads(alive);
     beliefs.declare(setup, access);
   }
 
+  const Kinds& kinds;
   std::uint32_t slots;
+  Read<bool> alive;
   Write<std::uint8_t> used;
   BeliefColumns beliefs;
 };
@@ -30,30 +35,44 @@ struct Memory {
 template <bool Writable>
 struct Slots : BeliefCells<Writable> {
   Slots(const Call& call, const Memory& memory)
-      : BeliefCells<Writable>(memory.beliefs.cells<Writable>()), now(call.tick()), width(memory.slots) {
-    if constexpr (Writable) {
-      used = memory.used.all().data();
-    } else {
-      used = memory.used.read().all().data();
-    }
-  }
+      : BeliefCells<Writable>(memory.beliefs.cells<Writable>()),
+        kinds(memory.kinds),
+        now(call.tick()),
+        width(memory.slots),
+        alive(memory.alive.all().data()),
+        used(cells_of<Writable>(memory.used)) {}
 
   std::size_t begin(Row agent) const { return agent * width; }
   std::size_t end(Row agent) const { return begin(agent) + used[agent]; }
-  /// Starts fetching an agent's first beliefs, which in a large world are far apart and out of the cache.
-  void expect_use(Row agent) const {
-    const std::size_t slot = begin(agent);
-    const auto fetch = [slot](const auto*... cells) { (prefetch(cells + slot), ...); };
-    fetch(this->kind, this->key, this->at, this->radius, this->sensed, this->news, this->strength, this->amount,
-          this->how, this->hops);
+  bool in_sight(std::size_t slot) const { return (this->details[slot].how & TUMULT_IN_SIGHT) != 0; }
+  /// A far sound is already old when it arrives, so a stimulus is remembered from when it was noticed.
+  bool forgotten(std::size_t slot, const Kind& of) const {
+    const Details& held = this->details[slot];
+    return (now - (of.bit != 0 ? held.sensed : held.news) > of.remembered) & !in_sight(slot);
   }
-  bool in_sight(std::size_t slot) const { return (this->how[slot] & TUMULT_IN_SIGHT) != 0; }
+  bool forgotten(std::size_t slot) const { return forgotten(slot, *kinds.find(this->kind[slot])); }
+  /// A sound does not say who made it, nor an alarm whom it is about.
+  Id who(std::size_t slot) const {
+    const bool seen = (this->details[slot].how & TUMULT_SEEN) != 0 && this->details[slot].hops == 0;
+    return seen && (this->key[slot] & nobody_bit) == 0 ? Id{this->key[slot]} : Id::none;
+  }
 
-  /// Calls `visit(slot)` for each belief that the agent has had time to react to, of a kind that `wanted` accepts.
+  /// Starts fetching an agent's beliefs, which in a large world are out of the cache.
+  void expect_use(Row agent) const {
+    constexpr std::size_t cache_line = 64;
+    const std::size_t first = begin(agent);
+    prefetch(this->kind + first);
+    prefetch(this->key + first);
+    const auto bytes = std::as_bytes(std::span(this->details + first, std::min<std::size_t>(used[agent] + 1, width)));
+    for (std::size_t offset = 0; offset < bytes.size(); offset += cache_line) prefetch(&bytes[offset]);
+  }
+
+  /// Calls `visit(slot)` for each belief that the agent acts on, of a kind that `wanted` accepts.
   template <class Wanted, class Visit>
   void each_if(Row agent, Wanted&& wanted, Visit&& visit) const {
+    if (!alive[agent]) return;
     for (std::size_t slot = begin(agent), last = end(agent); slot < last; ++slot) {
-      if (wanted(this->kind[slot]) && this->news[slot] <= now) visit(slot);
+      if (wanted(this->kind[slot]) && this->details[slot].news <= now && !forgotten(slot)) visit(slot);
     }
   }
   template <class Visit>
@@ -67,8 +86,10 @@ struct Slots : BeliefCells<Writable> {
     each_if(agent, any, visit);
   }
 
+  const Kinds& kinds;
   Tick now;
   std::size_t width;
+  const bool* alive;
   std::conditional_t<Writable, std::uint8_t, const std::uint8_t>* used;
 };
 
@@ -77,7 +98,7 @@ using Recollection = Slots<false>;
 /// Changes memories.
 class Minds : public Slots<true> {
  public:
-  Minds(const Call& call, const Memory& memory, const Kinds& kinds) : Slots(call, memory), kinds_(kinds) {}
+  using Slots::Slots;
 
   /// The slot of the agent's belief about that, or `end(agent)`.
   std::size_t find(Row agent, Symbol of_kind, std::uint64_t with_key) const;
@@ -93,19 +114,9 @@ class Minds : public Slots<true> {
       if (unwanted(slot)) drop(agent, slot);
     }
   }
-  void forget_old(Row agent) const {
-    drop_if(agent, [this](std::size_t slot) {
-      if (in_sight(slot)) return false;
-      const Kind& of = *kinds_.find(kind[slot]);
-      // A far sound is already old when it arrives, so a stimulus is remembered from when it was noticed.
-      return now - (of.bit != 0 ? sensed[slot] : news[slot]) > of.remembered;
-    });
-  }
 
  private:
   std::size_t room_for(Row agent, const Vec3& position, const Belief& belief) const;
-
-  const Kinds& kinds_;
 };
 
 }  // namespace senses

@@ -14,7 +14,7 @@ struct Model {
   explicit Model(const Setup& setup)
       : agents(setup),
         kinds(setup, agents.table),
-        memory(setup, agents.table),
+        memory(setup, agents.table, kinds),
         geometry(setup),
         scene(setup, kinds, agents, geometry),
         stimuli(setup, setup.table("stimuli", "Happenings for agents to notice", {.flags = TUMULT_QUEUE}),
@@ -33,8 +33,8 @@ struct Model {
     if (!minds.learn(agent, agents.position[agent], belief)) return;
     notices.emit(call, [&](Json& record) {
       record.field("agent", agents.table.id(agent)).field("kind", call.text(belief.kind));
-      record.field("how", how_text(belief.how)).key("at").list(belief.at);
-      record.field("radius", belief.radius).field("strength", belief.strength);
+      record.field("how", how_text(belief.details.how)).key("at").list(belief.details.at);
+      record.field("radius", belief.details.radius).field("strength", belief.details.strength);
     });
   }
 
@@ -42,7 +42,7 @@ struct Model {
     return recollection.in_sight(slot) && (kinds.find(recollection.kind[slot])->bit & scene.agents().bits) != 0;
   }
 
-  static const char* how_text(std::uint8_t how) {
+  static const char* how_text(std::uint32_t how) {
     if ((how & TUMULT_HEARD) == 0) return "seen";
     return (how & TUMULT_SEEN) != 0 ? "seen and heard" : "heard";
   }

@@ -12,10 +12,10 @@ void write_beliefs(const Call& call, const Model& model, Row row, std::span<cons
     for (const Belief& belief : beliefs) {
       out.array([&] {
         out.value(call.text(belief.kind));
-        out.value((belief.how & TUMULT_IN_SIGHT) != 0 ? "in sight" : Model::how_text(belief.how));
-        out.value(to_tenths(call.to_seconds(call.tick() - belief.sensed)));
-        out.value(to_tenths(distance(belief.at, model.agents.position[row])));
-        out.value(to_tenths(belief.radius)).value(std::round(belief.strength * 100.0) / 100);
+        out.value((belief.details.how & TUMULT_IN_SIGHT) != 0 ? "in sight" : Model::how_text(belief.details.how));
+        out.value(to_tenths(call.to_seconds(call.tick() - belief.details.sensed)));
+        out.value(to_tenths(distance(belief.details.at, model.agents.position[row])));
+        out.value(to_tenths(belief.details.radius)).value(std::round(belief.details.strength * 100.0) / 100);
       });
     }
   });
@@ -30,9 +30,9 @@ void write_shapes(const Call& call, const Observers& agents, Row row, std::span<
   }
   for (const Belief& belief : beliefs) {
     out.object([&] {
-      out.field("shape", belief.radius > 0 ? "circle" : "point").key("at").list(belief.at);
-      out.field("radius", belief.radius).field("label", call.text(belief.kind));
-      out.field("colour", (belief.how & TUMULT_SEEN) != 0 ? "red" : "blue");
+      out.field("shape", belief.details.radius > 0 ? "circle" : "point").key("at").list(belief.details.at);
+      out.field("radius", belief.details.radius).field("label", call.text(belief.kind));
+      out.field("colour", (belief.details.how & TUMULT_SEEN) != 0 ? "red" : "blue");
     });
   }
 }

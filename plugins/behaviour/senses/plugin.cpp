@@ -21,10 +21,13 @@ class Plugin {
 
   void restore(Call& call) const {
     hearing_.restore(call);
-    const Minds minds(call, model_.memory, model_.kinds);
+    const Minds minds(call, model_.memory);
     for (Row row = 0; row < model_.agents.table.rows(); ++row) {
       minds.used[row] = std::min<std::size_t>(minds.used[row], minds.width);
-      minds.drop_if(row, [&](std::size_t slot) { return model_.kinds.find(minds.kind[slot]) == nullptr; });
+      minds.drop_if(row, [&](std::size_t slot) {
+        const Kind* kind = model_.kinds.find(minds.kind[slot]);
+        return kind == nullptr || (kind->bit == 0 && minds.in_sight(slot));
+      });
     }
   }
 
@@ -56,7 +59,7 @@ class Plugin {
                   .table = model_.agents.table,
                   .chunk = chunk_rows},
                  [this](Call& call) {
-                   const Minds minds(call, model_.memory, model_.kinds);
+                   const Minds minds(call, model_.memory);
                    hearing_.take_in(call, minds);
                    sight_.look(call, minds);
                  });

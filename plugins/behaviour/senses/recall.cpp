@@ -14,7 +14,7 @@ constexpr double long_ago = 1e9;
 /// Of an agent's beliefs of a kind, the nearest in sight, or else the nearest of the latest.
 std::optional<std::size_t> foremost(const Recollection& memory, Row agent, Symbol kind, const Vec3& position) {
   const auto rank = [&](std::size_t slot) {
-    return std::pair(memory.sensed[slot], -distance_squared(memory.at[slot], position));
+    return std::pair(memory.details[slot].sensed, -distance_squared(memory.details[slot].at, position));
   };
   std::optional<std::size_t> best;
   memory.each(agent, kind, [&](std::size_t slot) {
@@ -54,7 +54,7 @@ class Recall {
                                      });
   }
 
-  bool has_eyes_open(Row row) const { return model_.agents.alive[row] && model_.agents.awake[row]; }
+  bool has_eyes_open(Row row) const { return model_.agents.awake[row]; }
 
   void provide_functions() {
     const Observers& agents = model_.agents;
@@ -79,12 +79,12 @@ class Recall {
     provide<Vec3>("last_known", "Where it believes the latest of a kind to be; with none, where it stands", false,
                   [&agents](Call&, In memory, Row row, Symbol kind) {
                     const auto slot = foremost(memory, row, kind, agents.position[row]);
-                    return slot ? memory.at[*slot] : agents.position[row];
+                    return slot ? memory.details[*slot].at : agents.position[row];
                   });
     provide<double>("seconds_since", "The age of its latest belief of a kind; with none, a billion", false,
                     [&agents](Call& call, In memory, Row row, Symbol kind) {
                       const auto slot = foremost(memory, row, kind, agents.position[row]);
-                      return slot ? call.to_seconds(memory.now - memory.sensed[*slot]) : long_ago;
+                      return slot ? call.to_seconds(memory.now - memory.details[*slot].sensed) : long_ago;
                     });
     provide_function<bool, Id>(
         setup_, {"can_see", "Whether the agent has another agent in sight", std::string(agents.table.name())},
@@ -110,10 +110,10 @@ class Recall {
     for (std::uint32_t agent = 0; agent < rows.size(); ++agent) {
       memory.expect_use(rows[std::min<std::size_t>(agent + 4, rows.size() - 1)]);
       memory.each_if(rows[agent], wanted, [&](std::size_t slot) {
-        const Belief belief = memory.get(slot);
-        beliefs.push_back({.kind = static_cast<tumult_symbol>(belief.kind),
-                           .key = belief.key,
-                           .who = static_cast<tumult_id>(belief.who()),
+        const Details& belief = memory.details[slot];
+        beliefs.push_back({.kind = static_cast<tumult_symbol>(memory.kind[slot]),
+                           .key = memory.key[slot],
+                           .who = static_cast<tumult_id>(memory.who(slot)),
                            .sensed = belief.sensed,
                            .news = belief.news,
                            .at = {belief.at[0], belief.at[1], belief.at[2]},

@@ -12,11 +12,10 @@ namespace {
 constexpr float keeps_sight = 1.1F;
 
 bool has_in_sight(const Minds& minds, Row observer, Id thing) {
-  unsigned how = 0;
   for (std::size_t slot = minds.begin(observer), end = minds.end(observer); slot < end; ++slot) {
-    how |= minds.how[slot] * static_cast<unsigned>(Id{minds.key[slot]} == thing);
+    if (Id{minds.key[slot]} == thing && minds.in_sight(slot)) return true;
   }
-  return (how & TUMULT_IN_SIGHT) != 0;
+  return false;
 }
 
 }  // namespace
@@ -43,6 +42,7 @@ void Sight::collect_answers() {
 }
 
 void Sight::look(const Call& call, const Minds& minds) {
+  if (model_.kinds.sights().empty()) return;
   Scratch& scratch = scratch_[call];
   const bool asks_host = model_.geometry.asks_host();
   if (asks_host) {
@@ -71,11 +71,9 @@ void Sight::group_by_observer(std::vector<Glance>& glances) {
 
 void Sight::find_lookers(const Call& call, Tick turn, std::vector<Row>& lookers) const {
   lookers.clear();
-  const bool any_sights = !model_.kinds.sights().empty();
-  const auto used = model_.memory.used.all();
   const auto ids = model_.agents.table.ids();
   for (Row row = call.begin(); row < call.end(); ++row) {
-    if ((any_sights || used[row] != 0) && ticks_to_turn(ids[row], turn, period_) == 0) lookers.push_back(row);
+    if (ticks_to_turn(ids[row], turn, period_) == 0) lookers.push_back(row);
   }
 }
 
@@ -178,21 +176,20 @@ void Sight::remember(const Call& call, const Minds& minds, std::span<Glance> gla
       continue;
     }
 
-    for (std::uint8_t& how : std::span(minds.how + minds.begin(observer), minds.used[observer])) {
-      how &= ~TUMULT_IN_SIGHT;
-    }
     // What is known goes first, so that what is new does not push it out of a full memory as stale.
     for (Glance& glance : std::span(first, next)) refresh(minds, glance);
-    minds.forget_old(observer);
+    for (Details& held : std::span(minds.details + minds.begin(observer), minds.used[observer])) {
+      held.how &= held.sensed == minds.now ? ~0U : ~std::uint32_t{TUMULT_IN_SIGHT};
+    }
     for (const Glance& glance : std::span(first, next)) {
       for (std::uint32_t bits = glance.shows_as; bits != 0; bits &= bits - 1) {
         model_.notice(call, minds, observer,
                       {.kind = model_.kinds.sights()[std::countr_zero(bits)].symbol,
                        .key = static_cast<std::uint64_t>(glance.thing),
-                       .at = glance.at,
-                       .sensed = minds.now,
-                       .news = minds.now + ticks_within(call, scratch.reactions[index]),
-                       .how = TUMULT_SEEN | TUMULT_IN_SIGHT});
+                       .details = {.sensed = minds.now,
+                                   .news = minds.now + ticks_within(call, scratch.reactions[index]),
+                                   .at = glance.at,
+                                   .how = TUMULT_SEEN | TUMULT_IN_SIGHT}});
       }
     }
   }
@@ -202,11 +199,12 @@ void Sight::remember(const Call& call, const Minds& minds, std::span<Glance> gla
 void Sight::refresh(const Minds& minds, Glance& glance) const {
   for (std::size_t slot = minds.end(glance.observer), first = minds.begin(glance.observer); slot-- > first;) {
     if (Id{minds.key[slot]} != glance.thing) continue;
-    const std::uint32_t bit = model_.kinds.find(minds.kind[slot])->bit & glance.table_bits;
-    if ((glance.shows_as & bit) != 0) {
-      minds.at[slot] = glance.at;
-      minds.sensed[slot] = minds.now;
-      minds.how[slot] |= TUMULT_IN_SIGHT;
+    const Kind& kind = *model_.kinds.find(minds.kind[slot]);
+    const std::uint32_t bit = kind.bit & glance.table_bits;
+    if ((glance.shows_as & bit) != 0 && !minds.forgotten(slot, kind)) {
+      minds.details[slot].at = glance.at;
+      minds.details[slot].sensed = minds.now;
+      minds.details[slot].how |= TUMULT_IN_SIGHT;
       glance.shows_as &= ~bit;
     } else if (bit != 0) {
       minds.drop(glance.observer, slot);

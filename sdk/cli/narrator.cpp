@@ -90,7 +90,8 @@ void Narrator::conclude(const World& world, double seconds_taken) const {
     if (chart.names.empty()) continue;
     const auto group_of = [](const std::string& key) { return key.substr(0, key.find('\n')); };
     const bool grouped = group_of(chart.lines.begin()->first) != group_of(chart.lines.rbegin()->first);
-    fmt::print("\n{}\n", inked(Ink::bold, chart.view["name"].text()));
+    fmt::print("\n{}{}\n", inked(Ink::bold, chart.view["name"].text()),
+               chart.view["goal"] ? inked(Ink::dim, " (where a goal is a band, its nearest point is drawn)") : "");
     for (const std::string& key : chart.names) {
       const Sparkline& line = chart.lines.at(key);
       const std::string name = join(grouped ? group_of(key) + " " : "", key.substr(key.find('\n') + 1));

@@ -42,14 +42,15 @@ plugins:
     sight_range: 40
     watch_margin: 20
     sights:
-      Intruder: {if: archetype == 'Intruder' and alive and not has_pass and in_area('Grounds')}
+      Intruder: {if: archetype == 'Intruder' and alive and not has_pass and (armed or in_area('Grounds'))}
       Guard: {if: archetype == 'Guard' and alive and not fled, remembered: 5s}
   trees: {files: [../utility/guard.xml, intruder.xml]}
   tables:
     globals:
-      heist: {stolen: 0, over: false, offer: 450}
+      heist: {stolen: 0, over: false, offer: 400}
     tables:
       agents:
+        columns: {armed: false}
         rows:
           - {archetype: Guard, name: Ada, beat: Gatehouse, position: place('GateLeft')}
           - {archetype: Guard, name: Bo, beat: Door, position: place('DoorLeft')}
@@ -78,5 +79,5 @@ plugins:
       fled: {value: "count(agents, fled)", help: Guards who ran away}
     end:
       The computers are stolen: heist.stolen > 0
-      The thief is down: not agents.Thief.alive
+      The guards win: not agents.Thief.alive
       The thief gives up: heist.over

@@ -28,7 +28,7 @@
     </Sequence>
   </BehaviorTree>
 
-  <!-- Blow a panel out of the west fence to draw the guards there, and run in from the north. -->
+  <!-- Blow a panel out of the west fence to draw the guards there, and come in from the north. -->
   <BehaviorTree ID="Explosives">
     <Sequence>
       <GoTo place="WestFence"/>
@@ -36,8 +36,7 @@
       <GoTo place="Hole" within="4"/>
       <Emit stimulus="Explosion" at="{blast}"/>
       <SetDoor door="Panel" to="open"/>
-      <Wait for="12s"/>
-      <Script code="speed = 3"/>
+      <Wait for="6s"/>
       <SubTree ID="Steal"/>
     </Sequence>
   </BehaviorTree>
@@ -48,7 +47,7 @@
       <GoTo place="Road" pace="6"/>
       <Emit stimulus="CarCrash"/>
       <SetDoor door="Gate" to="open"/>
-      <Script code="health = 200; speed = 3; field_of_view = 240"/>
+      <Script code="armed = true; health = 250; speed = 2.5; field_of_view = 240"/>
       <Wait for="1s"/>
       <WhileDoElse>
         <ScriptCondition code="sees('Guard') > 0"/>
@@ -66,7 +65,7 @@
       <Wait for="1s"/>
       <Emit stimulus="Gunshot"/>
       <IfThenElse>
-        <ScriptCondition code="chance(0.45)"/>
+        <ScriptCondition code="chance(0.4)"/>
         <Sequence>
           <Affect target="{mark}" code="mark.health -= 50"/>
           <Emit stimulus="Grunt" at="{aim}"/>

@@ -40,13 +40,10 @@
         <Face toward="{focus_at}"/>
         <Wait for="8s"/>
       </Sequence>
-      <Sequence name="Flee">
-        <Script code="fled = true; on_shift = false"/>
-        <GoTo place="Town" pace="3"/>
-      </Sequence>
+      <Script name="Flee" code="fled = true; tree = 'Deserter'"/>
       <Sequence name="Fight">
         <Face toward="{focus_at}"/>
-        <Wait for="1500ms"/>
+        <Wait for="1s"/>
         <ScriptCondition code="can_see(focus)" _onSuccess="hit := chance(curve(distance(position, focus_at), 5, 0.7, 40, 0.2))"/>
         <Emit stimulus="Gunshot"/>
         <Affect target="{focus}" code="focus.health -= hit ? 50 : 0"/>
@@ -62,6 +59,10 @@
         <Wait for="50s"/>
       </Sequence>
     </Utility>
+  </BehaviorTree>
+
+  <BehaviorTree ID="Deserter">
+    <GoTo place="Town" pace="3"/>
   </BehaviorTree>
 
   <BehaviorTree ID="SpendTheNight">

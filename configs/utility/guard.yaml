@@ -18,11 +18,11 @@ plugins:
           Doze: {gains: {sleep: 40, respect: -3}}
           # After the shift, the careful go home, the bold go drinking and the greedy take a second job.
           GoHome: {if: not on_shift, gains: {safety: 6, respect: 8, sleep: 10}}
-          GoDrinking: {if: not on_shift, gains: {excitement: 12, sex: 6, financial: -4}}
-          Moonlight: {if: not on_shift, gains: {financial: 16, sleep: -10}}
+          GoDrinking: {if: not on_shift, gains: {excitement: 7, sex: 2, financial: -2}}
+          Moonlight: {if: not on_shift, gains: {financial: 13, sleep: -10}}
         responses:
           Intruder:
-            Fight: {if: visible, gains: {respect: 20, financial: 10, excitement: 8, safety: -10}, again: 0s}
+            Fight: {if: visible, gains: {respect: 28, financial: 14, excitement: 8, safety: -8}, again: 0s}
             RaiseAlarm: &alarm
               if: age < 10 and time >= site.alarm_until
               gains: {respect: 24, financial: 8, safety: 8}

@@ -1,4 +1,4 @@
-description: A thief blows up one side of the fence and runs in from another.
+description: A thief blows up one side of the fence and comes in from another.
 include: [../../configs/compound/compound.yaml]
 plugins:
   tables:

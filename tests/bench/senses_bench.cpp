@@ -1,4 +1,7 @@
-// What a stimulus costs, in crowds of one density and two sizes, and beside a loop that tests every agent.
+// What a stimulus costs, in crowds of one density, and beside a loop that tests every agent.
+//
+// "1000" is a small world. "district" has the same bangs in a corner of a world a hundred times larger. The headline
+// pair has bangs all over that world, whose listeners' memories then no longer fit in the processor's cache.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
@@ -26,8 +29,8 @@ using Percept = std::pair<Id, Tick>;
 /// A crowd that stands still, among bangs that go off in each tick at new places.
 class Crowd {
  public:
-  explicit Crowd(Row agents)
-      : side_(std::sqrt(static_cast<float>(agents) * square_metres_each)), world_({.text = R"(
+  Crowd(Row agents, Row district)
+      : district_(district), world_({.text = R"(
 tick: 100ms
 plugins:
   senses:
@@ -38,13 +41,13 @@ plugins:
     rules: {go_off: {table: bangs, do: {send: stimuli, set: {kind: Bang, at: spot}}}}
 )"}) {
     spawn("agents", agents);
-    spawn("bangs", agents / agents_per_bang);
-    scatter(world_.column<Vec3>("agents", "position"));
+    spawn("bangs", district / agents_per_bang);
+    scatter(world_.column<Vec3>("agents", "position"), agents);
   }
 
   std::span<const Vec3> move_bangs() {
     const Write<Vec3> spots = world_.column<Vec3>("bangs", "spot");
-    scatter(spots);
+    scatter(spots, district_);
     return spots.all();
   }
   const World& world() const { return world_; }
@@ -81,14 +84,15 @@ plugins:
   void spawn(const char* table, Row count) const {
     world_.call("world.spawn", join(R"({"table":")", table, R"(","count":)", std::to_string(count), "}"));
   }
-  void scatter(const Write<Vec3>& column) {
-    std::uniform_real_distribution<float> metres(0, side_);
+  /// Over the ground that this many agents take up.
+  void scatter(const Write<Vec3>& column, Row agents) {
+    std::uniform_real_distribution<float> metres(0, std::sqrt(static_cast<float>(agents) * square_metres_each));
     for (Vec3& position : column.all()) position = {metres(random_), metres(random_), 0};
     world_.commit(column);
   }
 
   std::mt19937 random_{1};
-  float side_;
+  Row district_;
   World world_;
 };
 
@@ -99,8 +103,8 @@ void count_stimuli(benchmark::State& state, Row agents) {
 }
 
 /// Whole ticks: spreading, queueing, delivering, remembering and forgetting.
-void with_tumult(benchmark::State& state, Row agents) {
-  Crowd crowd(agents);
+void with_tumult(benchmark::State& state, Row agents, Row district) {
+  Crowd crowd(agents, district);
   if (!crowd.agrees()) state.SkipWithError("the percepts differ from those of testing everyone");
   const auto tick = [&] {
     crowd.move_bangs();
@@ -108,12 +112,12 @@ void with_tumult(benchmark::State& state, Row agents) {
   };
   for (int warm_up = 0; warm_up < 25; ++warm_up) tick();
   for ([[maybe_unused]] auto _ : state) tick();
-  count_stimuli(state, agents);
+  count_stimuli(state, district);
 }
 
 /// It only lists who hears what, and when.
 void by_testing_everyone(benchmark::State& state, Row agents) {
-  Crowd crowd(agents);
+  Crowd crowd(agents, agents);
   std::vector<Percept> percepts;
   for ([[maybe_unused]] auto _ : state) {
     crowd.test_everyone(crowd.move_bangs(), percepts);
@@ -123,9 +127,10 @@ void by_testing_everyone(benchmark::State& state, Row agents) {
 }
 
 const bool registered = [] {
-  benchmark::RegisterBenchmark("senses/tumult", with_tumult, 100'000)->Unit(benchmark::kMillisecond);
+  benchmark::RegisterBenchmark("senses/tumult", with_tumult, 100'000, 100'000)->Unit(benchmark::kMillisecond);
   benchmark::RegisterBenchmark("senses/brute", by_testing_everyone, 100'000)->Unit(benchmark::kMillisecond);
-  benchmark::RegisterBenchmark("senses/tumult/1000", with_tumult, 1'000)->Unit(benchmark::kMillisecond);
+  benchmark::RegisterBenchmark("senses/tumult/1000", with_tumult, 1'000, 1'000);
+  benchmark::RegisterBenchmark("senses/tumult/district", with_tumult, 100'000, 1'000);
   return true;
 }();
 

@@ -49,15 +49,26 @@ TEST(Compound, CowardsFlee) {
   EXPECT_GT(nights("gunfight", "bravery.mean=0.2")["fled"], nights("gunfight", "bravery.mean=0.8")["fled"] + 8);
 }
 
-TEST(Compound, LeftAloneGuardsEatAndDozeAndGoTheirOwnWaysAfterTheShift) {
-  std::set<std::string> done;
-  for (int seed = 1; seed <= 3; ++seed) {
-    const World world(compound("quiet", seed));
-    world.subscribe("utility.choice");
-    world.advance(1000);
-    for (const Document& record : world.poll()) done.emplace(record["response"].text());
+/// Everything that the guards take up when they are left alone, with no spread in their traits.
+std::set<std::string> quiet_night(const std::string& strong_trait) {
+  Options options = compound("quiet", 1);
+  for (const char* trait : {"bravery", "intelligence", "greed"}) {
+    options.settings.push_back(
+        join("plugins.utility.traits.", trait, "={spread: 0, mean: ", trait == strong_trait ? "0.9}" : "0.4}"));
   }
-  EXPECT_THAT(done, ::testing::UnorderedElementsAre("Patrol", "Eat", "Doze", "GoHome", "GoDrinking", "Moonlight"));
+  const World world(options);
+  world.subscribe("utility.choice");
+  world.advance(1000);
+  std::set<std::string> done;
+  for (const Document& record : world.poll()) done.emplace(record["response"].text());
+  return done;
+}
+
+TEST(Compound, LeftAloneGuardsEatAndDozeAndTheirTraitsDecideWhereTheyGoAfterTheShift) {
+  using ::testing::UnorderedElementsAre;
+  EXPECT_THAT(quiet_night("intelligence"), UnorderedElementsAre("Patrol", "Eat", "Doze", "GoHome"));
+  EXPECT_THAT(quiet_night("bravery"), UnorderedElementsAre("Patrol", "Eat", "Doze", "GoDrinking"));
+  EXPECT_THAT(quiet_night("greed"), UnorderedElementsAre("Patrol", "Eat", "Doze", "Moonlight"));
 }
 
 }  // namespace

@@ -182,7 +182,7 @@ plugins:
         - {change: rooms, where: blackout > 30s, count: 5, set: {blackout: 30s}}
     HullDrop:
       text: A crate of hull patches and air canisters arrives
-      chaos: {Atmos: -28}
+      chaos: {Atmos: -50}
       earliest: 10min
       cooldown: 10min
       tags: [help]

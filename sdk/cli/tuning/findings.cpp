@@ -26,7 +26,9 @@ double outcome_of(const Result& result, const std::string& name) {
 /// Even bins over all variations' values. Whole numbers get bins of a whole width, or some would stand empty.
 struct Bins {
   explicit Bins(const Sample& all)
-      : from(all.quantile(0)), width((all.quantile(1) - from) / static_cast<double>(count)) {
+      : count(std::clamp<std::size_t>(all.size() / 3, 12, 40)),
+        from(all.quantile(0)),
+        width((all.quantile(1) - from) / static_cast<double>(count)) {
     const auto whole = [](double value) { return value == std::floor(value); };
     if (!(width > 0) || std::all_of(all.values().begin(), all.values().end(), whole)) {
       const double span = width > 0 ? all.quantile(1) - from + 1 : 1;
@@ -44,7 +46,7 @@ struct Bins {
     return counts;
   }
 
-  std::size_t count = 40;
+  std::size_t count;
   double from;
   double width;
 };

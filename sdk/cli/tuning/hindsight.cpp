@@ -1,9 +1,11 @@
 // Calibration from recordings. A real game cannot be forked, so the director's own learner is shown its history in a
 // world that holds nothing but the metrics and the events, with one tick for each measurement.
+#include <set>
 #include <utility>
 
 #include "calibration.hpp"
 #include "recorded.hpp"
+#include "terminal.hpp"
 
 namespace tumult::cli {
 namespace {
@@ -95,13 +97,15 @@ class Classroom {
     world_.call("director.suspend");
     occurrences_.clear();
     last_time_ = missing;
+    odd_waits_ = 0;
   }
 
   void measure(Value record) {
     finish_tick();
     const double waited = record["time"].number() - std::exchange(last_time_, record["time"].number());
     const double every = subject_.known["every"].number();
-    if (waited > 1.5 * every) {
+    // One wait in a round may be cut short by `first_decision`.
+    if (std::abs(waited - every) > 0.01 * every && ++odd_waits_ > 1) {
       throw Error(fmt::format("the recording measures every {} s, and the scenario every {} s; make them agree", waited,
                               every));
     }
@@ -119,7 +123,12 @@ class Classroom {
   }
 
   void start(Value record) {
-    if (!subject_.known["events"][record["event"].text()]) return;
+    const std::string_view event = record["event"].text();
+    if (!subject_.known["events"][event]) {
+      if (strangers_.emplace(event).second)
+        print_error(join("passing over `", event, "`, which the scenario does not have"));
+      return;
+    }
     Json params;
     params.object([&] { params.field("event", record["event"]).field("size", record["size"]); });
     occurrences_[record["id"].id()] = world_.call("event.started", params.text())["id"].id();
@@ -136,6 +145,8 @@ class Classroom {
   World world_;
   bool measured_ = false;
   double last_time_ = missing;
+  int odd_waits_ = 0;
+  std::set<std::string> strangers_;
   std::map<Id, Id> occurrences_;  ///< From the recording's ids to this world's.
 };
 

@@ -8,6 +8,8 @@ namespace {
 constexpr std::size_t shortlist_size = 6;
 /// A spot's walk is measured only if it might cost less than this share of the best so far.
 constexpr float worth_measuring = 0.8F;
+/// In cells. A longer walk is taken to be a quarter more than the straight line.
+constexpr float furthest_measured = 128;
 
 }  // namespace
 
@@ -15,7 +17,8 @@ Chooser::Chooser(Setup& setup, const Model& model)
     : model_(model),
       spots_(model.spots),
       setup_(setup),
-      thrift_source_(setup.setting({"thrift", "expression", "How many metres an agent would walk to save 1 of price", "1"})),
+      thrift_source_(
+          setup.setting({"thrift", "expression", "How many metres an agent would walk to save 1 of price", "1"})),
       listings_(model.spots.kinds.size()),
       candidates_(setup) {}
 
@@ -32,7 +35,8 @@ void Chooser::connect(Setup& setup) {
     listings_[index].price = expressions.number(kind.config["price"], agent);
     if (kind.stock.column() != nullptr) setup.uses(kind.stock.column(), TUMULT_READ);
   }
-  setup.reads(model_.agents.position, spots_.position, spots_.open, spots_.holder, spots_.helper, spots_.wants_help);
+  setup.reads(model_.agents.position, spots_.kind, spots_.position, spots_.open, spots_.holder, spots_.helper,
+              spots_.wants_help);
   setup.uses_cache("needs.listings", TUMULT_READ);
 
   surveying.reads(spots_.kind, spots_.position, spots_.number, spots_.enabled, spots_.holder, spots_.helper,
@@ -82,68 +86,101 @@ void Chooser::survey(const Call& call) {
   const auto open = spots_.open.all();
   for (Listing& listing : listings_) {
     const double count = listing.count ? listing.count.value(call) : UINT32_MAX;
-    Row free = 0;
-    Row wanting_help = 0;
-    for (const Row row : listing.rows) {
+    auto& [for_holders, for_helpers] = listing.vacancies;
+    for_holders.spots.resize(listing.rows.size());
+    for_holders.left = 0;
+    for_helpers.spots.clear();
+    for (std::size_t at = 0; at < listing.rows.size(); ++at) {
+      const Row row = listing.rows[at];
       open[row] = enabled[row] && number[row] + 1.0 <= count;
-      free += static_cast<Row>(open[row]) & static_cast<Row>(holder[row] == Id::none);
-      wanting_help += wants_help[row] && helper[row] == Id::none ? 1 : 0;
+      // Without a branch, which would be guessed wrong for every other spot.
+      for_holders.spots[for_holders.left] = listing.ids[at];
+      for_holders.left += static_cast<Row>(open[row]) & static_cast<Row>(holder[row] == Id::none);
+      if (wants_help[row] && helper[row] == Id::none) for_helpers.spots.push_back(listing.ids[at]);
     }
-    listing.free = free;
-    listing.wanting_help = wanting_help;
+    for_holders.spots.resize(for_holders.left);
+    for_helpers.left = static_cast<Row>(for_helpers.spots.size());
   }
 }
 
-// Looks in ever wider circles, so the cost depends on how near a free spot is and not on how many there are.
+bool Chooser::is_vacant(Row spot, Id agent, std::size_t kind, bool to_assist) const {
+  if (spot == tumult::no_row || !spots_.open.read()[spot]) return false;
+  const Id taker = (to_assist ? spots_.helper : spots_.holder).read()[spot];
+  if (taker != Id::none && taker != agent) return false;
+  if (!to_assist) return spots_.kinds[kind].stock.has_unit(spot);
+  return spots_.wants_help.read()[spot] && spots_.holder.read()[spot] != agent;
+}
+
+// With few vacancies it looks at each. With many it looks in ever wider circles, and soon has enough.
 void Chooser::shortlist(const Call& call, Row agent, std::size_t kind, bool to_assist,
                         std::vector<Candidate>& candidates) const {
   const Listing& listing = listings_[kind];
-  const Id self = model_.agents.table.id(agent);
-  const bool holds_one = model_.claims.spot.read()[agent] != Id::none || model_.claims.using_kind.read()[agent] != Symbol::none;
-  if ((to_assist ? listing.wanting_help : listing.free) == 0 && !holds_one) return;
+  const Vacancies& vacancies = listing.vacancies[to_assist ? 1 : 0];
+  const Id held = model_.claims.spot.read()[agent];
   const tumult::Batch row = tumult::Batch::of(agent);
-  if (!to_assist && listing.allowed && !listing.allowed.holds(call, row)) return;
+  if (vacancies.left == 0 && held == Id::none) return;
+  if (!to_assist && (spots_.kinds[kind].stock.is_out() || (listing.allowed && !listing.allowed.holds(call, row))))
+    return;
 
   const Vec3 from = model_.agents.position[agent];
-  const auto is_free = [&](Row spot) {
-    if (!spots_.open.read()[spot]) return false;
-    const Id taker = (to_assist ? spots_.helper : spots_.holder).read()[spot];
-    if (taker != Id::none && taker != self) return false;
-    if (!to_assist) return spots_.kinds[kind].stock.has_unit(spot);
-    return spots_.wants_help.read()[spot] && spots_.holder.read()[spot] != self;
-  };
+  const float range = spots_.kinds[kind].range;
   const std::size_t first = candidates.size();
-  const auto nearer = [](const Candidate& a, const Candidate& b) {
-    return std::pair(a.least_cost, a.id) < std::pair(b.least_cost, b.id);
+  const auto consider = [&](Id id) {
+    const Row spot = spots_.table.row(id);
+    if (!is_vacant(spot, model_.agents.table.id(agent), kind, to_assist)) return;
+    const float metres = tumult::distance(from, spots_.position.read()[spot]);
+    if (metres <= range) candidates.push_back({metres, 0, id, spot});
   };
-  std::size_t seen = 0;
-  for (float radius = listing.spacing; candidates.size() < first + shortlist_size && seen < listing.ids.size() && radius < 1e18F;
-       radius *= 2) {
-    seen = 0;
-    candidates.resize(first);
-    listing.index.within(from, radius, [&](const tumult::Neighbours::Entry& entry, float squared) {
-      ++seen;
-      const Row spot = spots_.table.row(listing.ids[entry.row]);
-      if (spot == tumult::no_row || !is_free(spot) || (map_ && !map_.connected(call, from, entry.position))) return;
-      candidates.push_back({std::sqrt(squared), 0, listing.ids[entry.row], spot});
-    });
+  if (vacancies.spots.size() * vacancies.spots.size() <= 32 * listing.ids.size()) {
+    for (const Id id : vacancies.spots) {
+      if (id != held) consider(id);
+    }
+    const Row own = spots_.table.row(held);
+    if (own != tumult::no_row && spots_.kind.read()[own] == spots_.kinds[kind].name) consider(held);
+    keep_nearest_reachable(call, from, candidates, first);
+  } else {
+    std::size_t seen = 0;
+    for (float radius = listing.spacing; seen < listing.ids.size() && radius < 1e18F; radius *= 2) {
+      seen = 0;
+      candidates.resize(first);
+      listing.index.within(from, radius, [&](const tumult::Neighbours::Entry& entry, float) {
+        ++seen;
+        consider(listing.ids[entry.row]);
+      });
+      keep_nearest_reachable(call, from, candidates, first);
+      if (candidates.size() == first + shortlist_size || radius >= range) break;
+    }
   }
-  const auto found = std::span(candidates).subspan(first);
-  const auto kept = found.first(std::min(found.size(), shortlist_size));
-  std::partial_sort(found.begin(), found.begin() + std::ssize(kept), found.end(), nearer);
-  candidates.resize(first + kept.size());
-  if (kept.empty() || to_assist) return;
+  if (candidates.size() == first || to_assist) return;
   const float price = listing.price.value<float>(call, row) * thrift_.value<float>(call, row);
-  for (Candidate& candidate : kept) {
+  for (Candidate& candidate : std::span(candidates).subspan(first)) {
     candidate.price = price;
     candidate.least_cost += price;
   }
 }
 
+void Chooser::keep_nearest_reachable(const Call& call, const Vec3& from, std::vector<Candidate>& candidates,
+                                     std::size_t first) const {
+  const auto costs_more = [](const Candidate& a, const Candidate& b) { return b < a; };
+  const auto begin = candidates.begin() + static_cast<std::ptrdiff_t>(first);
+  std::array<Candidate, shortlist_size> kept{};
+  std::size_t count = 0;
+  std::make_heap(begin, candidates.end(), costs_more);
+  for (auto end = candidates.end(); end != begin && count < kept.size(); --end) {
+    if (!map_ || map_.connected(call, from, spots_.position.read()[begin->spot])) kept[count++] = *begin;
+    std::pop_heap(begin, end, costs_more);
+  }
+  candidates.resize(first);
+  candidates.insert(candidates.end(), kept.begin(), kept.begin() + count);
+}
+
 float Chooser::walk(const Call& call, const Vec3& from, const Vec3& to) const {
+  const float straight = tumult::distance(from, to);
+  if (!map_) return straight;
+  if (straight > furthest_measured * map_.layout().cell) return straight / worth_measuring;
   tumult_map_path path{};
-  if (map_) map_.paths(call, {&from, 1}, {&to, 1}, 0, nullptr, &path);
-  return std::max(path.length, tumult::distance(from, to));
+  map_.paths(call, {&from, 1}, {&to, 1}, 0, nullptr, &path);
+  return std::max(path.length, straight);
 }
 
 Row Chooser::choose(const Call& call, Row agent, Wish wish) {
@@ -155,9 +192,7 @@ Row Chooser::choose(const Call& call, Row agent, Wish wish) {
     if (suits) shortlist(call, agent, kind, wish.to_assist, candidates);
   }
   if (candidates.size() < 2) return candidates.empty() ? tumult::no_row : candidates[0].spot;
-  std::sort(candidates.begin(), candidates.end(), [](const Candidate& a, const Candidate& b) {
-    return std::pair(a.least_cost, a.id) < std::pair(b.least_cost, b.id);
-  });
+  std::sort(candidates.begin(), candidates.end());
   const Candidate* best = nullptr;
   float best_walk = 0;
   for (const Candidate& candidate : candidates) {

@@ -30,11 +30,15 @@ class Chooser {
 
   /// Notes that a spot was granted, so that a crowd is turned away quickly once a kind is full.
   void note_taken(std::size_t kind, bool by_helper) {
-    Row& left = by_helper ? listings_[kind].wanting_help : listings_[kind].free;
+    Row& left = listings_[kind].vacancies[by_helper ? 1 : 0].left;
     left -= left > 0 ? 1 : 0;
   }
 
  private:
+  struct Vacancies {
+    std::vector<Id> spots;
+    Row left = 0;  ///< Less those granted since.
+  };
   /// One kind's spots as of this tick's sense phase.
   struct Listing {
     tumult::Program count;
@@ -43,20 +47,27 @@ class Chooser {
     std::vector<Row> rows;
     std::vector<Id> ids;
     tumult::Neighbours index;
-    float spacing = 1;  ///< Roughly, the metres between them.
-    Row free = 0;
-    Row wanting_help = 0;
+    float spacing = 1;                   ///< Roughly, the metres between them.
+    std::array<Vacancies, 2> vacancies;  ///< For holders, and for helpers.
   };
   struct Candidate {
     float least_cost;  ///< In metres, were the walk straight.
     float price;       ///< In metres.
     Id id;
     Row spot;
+
+    bool operator<(const Candidate& other) const {
+      return std::pair(least_cost, id) < std::pair(other.least_cost, other.id);
+    }
   };
 
   void survey(const Call& call);
   void index();
-  void shortlist(const Call& call, Row agent, std::size_t kind, bool to_assist, std::vector<Candidate>& candidates) const;
+  void shortlist(const Call& call, Row agent, std::size_t kind, bool to_assist,
+                 std::vector<Candidate>& candidates) const;
+  bool is_vacant(Row spot, Id agent, std::size_t kind, bool to_assist) const;
+  void keep_nearest_reachable(const Call& call, const Vec3& from, std::vector<Candidate>& candidates,
+                              std::size_t first) const;
   float walk(const Call& call, const Vec3& from, const Vec3& to) const;
 
   const Model& model_;

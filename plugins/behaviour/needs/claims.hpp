@@ -38,6 +38,13 @@ class Claims {
     token[row] = 0;
   }
 
+  /// Has an agent leave a need alone, with any others that it has put off, until that tick at least.
+  void put_off_until(const Call& call, Row row, NeedSet need, tumult::Tick until) const {
+    if (call.tick() >= retry_at[row]) put_off[row] = 0;
+    put_off[row] |= need;
+    retry_at[row] = std::max(retry_at[row], until);
+  }
+
  private:
   template <class T>
   Write<T> own(const char* name, const char* help, const char* target = "") const {
@@ -70,12 +77,15 @@ struct Model {
       : agents(setup),
         levels(setup, agents),
         spots(setup.part().make<Spots>(levels, agents)),
-        claims(setup.part(), agents) {}
+        claims(setup.part(), agents),
+        retry_after(setup.to_ticks(
+            setup.seconds("retry_after", 2, "How long an agent who finds no spot for a need puts it off"))) {}
 
   tumult::Agents agents;
   Levels levels;
   Spots& spots;
   Claims claims;
+  tumult::Tick retry_after;
 };
 
 }  // namespace needs

@@ -16,7 +16,6 @@ using tumult::Status;
 struct Shared {
   const Model& model;
   Chooser& chooser;
-  tumult::Tick retry_after;
 };
 
 constexpr PortSpec pace_port{"pace", TUMULT_PORT_NUMBER, "Multiplies the agent's speed on the way", "1"};
@@ -160,14 +159,12 @@ class Satisfy : public Claimant {
 
   // A need for which there is no spot is put off for a while, or a hungry crowd would search in every tick.
   Status ask_for_one(const Call& call, Row row, Memory& memory, NeedSet needs) const {
-    NeedSet& put_off = claims_.put_off[row];
-    if (call.tick() >= claims_.retry_at[row]) put_off = 0;
-    for (needs &= ~put_off; needs != 0; needs &= needs - 1) {
+    if (call.tick() < claims_.retry_at[row]) needs &= ~claims_.put_off[row];
+    for (; needs != 0; needs &= needs - 1) {
       const Need& need = model_.levels.all[std::countr_zero(needs)];
       if (need.level.read()[row] <= 0) return Status::success;
       if (ask(call, row, memory, {.need = &need})) return Status::running;
-      if (put_off == 0) claims_.retry_at[row] = call.tick() + shared_.retry_after;
-      put_off |= model_.levels.bit(need);
+      claims_.put_off_until(call, row, model_.levels.bit(need), call.tick() + model_.retry_after);
     }
     return Status::failure;
   }
@@ -246,8 +243,7 @@ class Assist : public Claimant {
 }  // namespace
 
 void add_leaves(const Setup& setup, const Model& model, Chooser& chooser) {
-  const float retry = setup.seconds("retry_after", 2, "How long an agent who finds no spot for a need puts it off");
-  const Shared& shared = setup.keep<Shared>(Shared{model, chooser, setup.to_ticks(retry)});
+  const Shared& shared = setup.keep<Shared>(Shared{model, chooser});
   const Setup own = setup.part();
   tumult::provide_behaviour<Satisfy>(own, "Satisfy", "Goes to the best spot for a need, and stays until it is met",
                                      shared);

@@ -10,10 +10,12 @@ Settling::Settling(Setup& setup, Model& model, Living& living, Chooser& chooser)
     : model_(model), living_(living), chooser_(chooser) {
   const tumult::Field agent{"agent", "integer", "Who"};
   const tumult::Field kind{"kind", "text", "The kind of spot"};
-  started_ = setup.topic("needs.start", "An agent has started to use a spot", {agent, kind, {"spot", "integer", "Which"}});
+  started_ =
+      setup.topic("needs.start", "An agent has started to use a spot", {agent, kind, {"spot", "integer", "Which"}});
   stopped_ = setup.topic("needs.stop", "An agent has stopped using a spot",
                          {agent, kind, {"finished", "bool", "False if it was cut short"}});
-  limited_ = setup.topic("needs.limit", "A need with consequences has reached its limit", {agent, {"need", "text", "Which"}});
+  limited_ =
+      setup.topic("needs.limit", "A need with consequences has reached its limit", {agent, {"need", "text", "Which"}});
 
   const Setup sweeping = setup.part();
   for (const Setup& scope : {setup, sweeping}) {
@@ -21,8 +23,9 @@ Settling::Settling(Setup& setup, Model& model, Living& living, Chooser& chooser)
     scope.reads(claims_.needs_help);
     scope.writes(spots_.holder, spots_.helper, spots_.wants_help, spots_.helped);
   }
-  sweeping.system({.name = "needs.sweep", .phase = tumult::Phase::end, .table = spots_.table, .chunk = tumult::chunk_rows},
-                  [this](Call& call) { sweep(call); });
+  sweeping.system(
+      {.name = "needs.sweep", .phase = tumult::Phase::end, .table = spots_.table, .chunk = tumult::chunk_rows},
+      [this](Call& call) { sweep(call); });
 
   setup.inherit(claims_.scope());
   setup.inherit(chooser.scope());
@@ -68,6 +71,7 @@ void Settling::gather(std::vector<Id> Agenda::*list) {
 
 void Settling::settle(const Call& call) {
   gather(&Agenda::claims);
+  turned_away_ = 0;
   for (const Row row : rows_) {
     if (claims_.stage[row] != in_use) stop_using(call, row);
     if (spots_.table.row(claims_.spot[row]) == tumult::no_row) {
@@ -89,7 +93,8 @@ void Settling::stop_using(const Call& call, Row row) {
     record.field("agent", model_.agents.table.id(row)).field("kind", call.text(name));
     record.field("finished", claims_.stage[row] == finished);
   });
-  if (const std::size_t kind = spots_.find_kind(name); kind != Spots::no_kind) scripts_[kind].on_end.run(call, Batch::of(row));
+  if (const std::size_t kind = spots_.find_kind(name); kind != Spots::no_kind)
+    scripts_[kind].on_end.run(call, Batch::of(row));
 }
 
 // The leaf chose a spot that was free when the tick began. If an earlier id has taken it, the agent gets the next best.
@@ -100,15 +105,26 @@ void Settling::grant(const Call& call, Row row) {
   Row spot = spots_.table.row(claims_.spot[row]);
   if (takers[spot] != Id::none && takers[spot] != self) {
     const Need* need = model_.levels.find(claims_.meeting[row]);
-    const std::size_t kind = need != nullptr && claims_.any_kind[row] ? Spots::no_kind : spots_.find_kind(spots_.kind.read()[spot]);
+    const std::size_t kind =
+        need != nullptr && claims_.any_kind[row] ? Spots::no_kind : spots_.find_kind(spots_.kind.read()[spot]);
     claims_.spot[row] = Id::none;
-    spot = kind != Spots::no_kind || need != nullptr ? chooser_.choose(call, row, {kind, need, assists}) : tumult::no_row;
+    spot =
+        kind != Spots::no_kind || need != nullptr ? chooser_.choose(call, row, {kind, need, assists}) : tumult::no_row;
   }
   const std::size_t kind = spot != tumult::no_row ? spots_.find_kind(spots_.kind.read()[spot]) : Spots::no_kind;
-  if (kind == Spots::no_kind) return claims_.end(row, failed);
+  if (kind == Spots::no_kind) return turn_away(call, row);
   if (std::exchange(takers[spot], self) == Id::none) chooser_.note_taken(kind, assists);
   claims_.spot[row] = spots_.table.id(spot);
   claims_.stage[row] = going;
+}
+
+// The longer the queue, the longer those at its end stay away, or a crowd would set out for every spot that fell free.
+void Settling::turn_away(const Call& call, Row row) {
+  claims_.end(row, failed);
+  const Need* need = model_.levels.find(claims_.meeting[row]);
+  if (need == nullptr) return;
+  claims_.put_off_until(call, row, model_.levels.bit(*need),
+                        call.tick() + model_.retry_after * (4 + turned_away_++) / 4);
 }
 
 void Settling::start_using(const Call& call, Row row) {
@@ -165,11 +181,14 @@ void Settling::reach_limits(const Call& call) {
     if (!need.at_limit) continue;
     reaching_.clear();
     for (const Row row : rows_) {
-      if (model_.agents.alive[row] && !need.at_limit[row] && need.level.read()[row] >= need.limit) reaching_.push_back(row);
+      if (model_.agents.alive[row] && !need.at_limit[row] && need.level.read()[row] >= need.limit)
+        reaching_.push_back(row);
     }
     if (reaching_.empty()) continue;
     for (const Row row : reaching_) {
-      limited_.emit(call, [&](Json& record) { record.field("agent", model_.agents.table.id(row)).field("need", need.config.key()); });
+      limited_.emit(call, [&](Json& record) {
+        record.field("agent", model_.agents.table.id(row)).field("need", need.config.key());
+      });
     }
     need.consequences.run(call, Batch(reaching_));
     for (const Row row : reaching_) need.at_limit[row] = need.level.read()[row] >= need.limit;

@@ -24,6 +24,7 @@ class Settling {
   void gather(std::vector<Id> Agenda::*list);
   void stop_using(const Call& call, Row row);
   void grant(const Call& call, Row row);
+  void turn_away(const Call& call, Row row);
   void start_using(const Call& call, Row row);
   void take_portions(const Call& call, Row row) const;
   float seconds_wanted(const Call& call, Row row, std::size_t kind) const;
@@ -39,6 +40,7 @@ class Settling {
   std::vector<Id> ids_;
   std::vector<Row> rows_;
   std::vector<Row> reaching_;
+  tumult::Tick turned_away_ = 0;  ///< How many, so far in this tick.
   tumult::Topic started_;
   tumult::Topic stopped_;
   tumult::Topic limited_;

@@ -2,6 +2,7 @@
 #include "spots.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace needs {
 namespace {
@@ -12,23 +13,25 @@ using tumult::optional;
 constexpr std::size_t most_spots_of_a_kind = 1'000'000;
 
 tumult::Field kinds_field() {
-  return {"spots",
-          "map of object",
-          "The kinds of spot, each of which holds one agent at a time",
-          "{}",
-          {{"at", "any", "A place on the map, with a spot on each cell; or [x, y] in metres; or a list of these", optional},
-           {"count", "expression", "How many of them are open, counting from the first; by default all", optional},
-           {"satisfies", "map of expression", "How much each need falls in a second; below 0 it rises", "{}"},
-           {"if", "expression", "Which agents may choose it", optional},
-           {"price", "expression", "What it costs the agent who is choosing; see thrift", "0"},
-           {"stock", "text", "What each portion takes a unit of: GLOBAL.COLUMN, or spots.COLUMN", optional},
-           {"portion", "duration 0.001..", "How long a portion lasts; 1s with a stock or each_portion", optional},
-           {"needs_help", "expression", "For which agents it works only while another assists", optional},
-           {"patience", "duration", "How long in all an agent waits for that help; by default for ever", optional},
-           {"reach", "number 0.01..1000000", "From how many metres it can be used", "1"},
-           {"on_start", "any", "Effects on an agent who has arrived", optional},
-           {"each_portion", "any", "Effects on an agent who takes a portion", optional},
-           {"on_end", "any", "Effects on an agent who had started, however it stops, unless by removal", optional}}};
+  return {
+      "spots",
+      "map of object",
+      "The kinds of spot, each of which holds one agent at a time",
+      "{}",
+      {{"at", "any", "A place on the map, with a spot on each cell; or [x, y] in metres; or a list of these", optional},
+       {"count", "expression", "How many of them are open, counting from the first; by default all", optional},
+       {"satisfies", "map of expression", "How much each need falls in a second; below 0 it rises", "{}"},
+       {"if", "expression", "Which agents may choose it", optional},
+       {"price", "expression", "What it costs the agent who is choosing; see thrift", "0"},
+       {"stock", "text", "What each portion takes a unit of: GLOBAL.COLUMN, or spots.COLUMN", optional},
+       {"portion", "duration 0.001..", "How long a portion lasts; 1s with a stock or each_portion", optional},
+       {"needs_help", "expression", "For which agents it works only while another assists", optional},
+       {"patience", "duration", "How long in all an agent waits for that help; by default for ever", optional},
+       {"range", "number 0..1e9", "From how many metres away it is chosen; by default any", optional},
+       {"reach", "number 0.01..1000000", "From how many metres it can be used", "1"},
+       {"on_start", "any", "Effects on an agent who has arrived", optional},
+       {"each_portion", "any", "Effects on an agent who takes a portion", optional},
+       {"on_end", "any", "Effects on an agent who had started, however it stops, unless by removal", optional}}};
 }
 
 }  // namespace
@@ -93,6 +96,7 @@ void Spots::read_kind(const Setup& setup, Levels& levels, Value config) {
     levels.all[need - levels.all.data()].can_be_met = true;
   }
   made.reach = config["reach"].real();
+  made.range = config["range"] ? config["range"].real() : std::numeric_limits<float>::max();
   made.portion = config["portion"] ? config["portion"].real() : config["stock"] || config["each_portion"] ? 1 : 0;
   if (made.portion > 0 && made.portion * 10'000 < setup.dt()) {
     setup.error(config.place(), "a tick may hold at most 10,000 portions: lengthen 'portion'");

@@ -16,6 +16,8 @@ class Stock {
   const tumult_column* column() const { return column_; }
   /// Whether there is a unit for this spot. With no column there always is.
   bool has_unit(Row spot) const;
+  /// Whether it is one that all the spots share, and has none.
+  bool is_out() const { return !per_spot_ && !has_unit(0); }
   void take_unit(Row spot) const;
 
  private:
@@ -35,6 +37,7 @@ struct Kind {
   NeedSet meets = 0;  ///< The needs that it is offered for: all in `reliefs` but those that it plainly makes worse.
   float portion = 0;  ///< Seconds; 0 if it is not taken in portions.
   float reach = 0;
+  float range = 0;
   Stock stock{};
   std::vector<Vec3> positions{};
 };

@@ -6,7 +6,6 @@
 namespace map {
 namespace {
 
-constexpr Cell nowhere{-most_side, -most_side};
 constexpr std::size_t most_links = 1U << 26U;
 // Bearings take a search of the whole graph each, which a vast one would feel when loading.
 constexpr std::size_t most_nodes_with_bearings = 500'000;
@@ -24,8 +23,9 @@ Graph::Graph(const Grid& grid, const Doors& doors)
   grid.each_cell([&](Cell cell) {
     if (!node_cells_.has(cell)) return;
     const bool is_door = grid.is_door(cell);
-    nodes_.push_back({{}, cell, is_door ? doors.row_at(cell) : tumult::no_row, static_cast<std::uint32_t>(links_.size())});
-    if (!is_door) scan(cell, nowhere, links_);
+    nodes_.push_back(
+        {{}, cell, is_door ? doors.row_at(cell) : tumult::no_row, static_cast<std::uint32_t>(links_.size())});
+    if (!is_door) scan(cell, links_);
     for (const Cell step : straight_steps) {
       if (is_door ? !grid.is_solid(cell + step) : grid.is_door(cell + step)) {
         links_.push_back({node_cells_.rank(cell + step), straight_cost});
@@ -33,7 +33,7 @@ Graph::Graph(const Grid& grid, const Doors& doors)
     }
     if (links_.size() > most_links) throw tumult::Error("the map has too many corners that face each other");
   });
-  nodes_.push_back({{}, nowhere, tumult::no_row, static_cast<std::uint32_t>(links_.size())});
+  nodes_.push_back({{}, {}, tumult::no_row, static_cast<std::uint32_t>(links_.size())});
   if (size() > 0 && size() <= most_nodes_with_bearings) take_bearings();
 }
 
@@ -57,45 +57,58 @@ int Graph::clearance(Cell from, Cell step, int most) const {
   return stops.gap_after(at, std::min(most, (across ? grid_.width : grid_.height) - 1 - at.x));
 }
 
+bool Graph::can_step(Cell from, Cell diagonal) const {
+  return grid_.is_floor({from.x + diagonal.x, from.y}) && grid_.is_floor({from.x, from.y + diagonal.y}) &&
+         grid_.is_floor(from + diagonal);
+}
+
 // Walks out along each diagonal, and looks along both of its axes from every cell. Each look reaches no further than
 // the one before, since what lies beyond a stop is as well reached through a node.
-bool Graph::scan(Cell from, Cell goal, std::vector<Link>& links) const {
-  bool sees_goal = false;
+void Graph::scan(Cell from, std::vector<Link>& links) const {
   const auto link = [&](Cell cell) { links.push_back({node_cells_.rank(cell), octile(from, cell)}); };
   const auto look = [&](Cell at, Cell step, int most) {
     const int clear = clearance(at, step, most);
     const Cell stop = at + step * (clear + 1);
     if (clear < most && is_node(stop) && !grid_.is_door(stop)) link(stop);
-    const int along = (goal.x - at.x) * step.x + (goal.y - at.y) * step.y;
-    sees_goal = sees_goal || (along >= 0 && along <= clear && goal == at + step * along);
     return clear;
   };
   std::array<int, 4> reach{};
   for (std::size_t side = 0; side < 4; ++side) reach[side] = look(from, straight_steps[side], most_side);
   for (std::size_t side = 0; side < 4; ++side) {
     const std::size_t next = (side + 1) % 4;
-    const Cell first = straight_steps[side];
-    const Cell second = straight_steps[next];
+    const Cell diagonal = straight_steps[side] + straight_steps[next];
     std::array<int, 2> most{reach[side], reach[next]};
-    for (Cell at = from; grid_.is_floor(at + first) && grid_.is_floor(at + second);) {
-      at = at + first + second;
-      if (!grid_.is_floor(at)) break;
+    for (Cell at = from; can_step(at, diagonal);) {
+      at = at + diagonal;
       if (node_cells_.has(at)) {
         link(at);
         break;
       }
-      most = {look(at, first, most[0]), look(at, second, most[1])};
+      most = {look(at, straight_steps[side], most[0]), look(at, straight_steps[next], most[1])};
     }
   }
-  return sees_goal;
 }
 
-bool Graph::enter(Cell from, Cell goal, std::vector<Link>& links) const {
+bool Graph::has_clear_run(Cell from, Cell to) const {
+  const Cell diagonal = heading(to - from);
+  const int across = std::abs(to.x - from.x);
+  const int down = std::abs(to.y - from.y);
+  const Cell straight = across > down ? Cell{diagonal.x, 0} : Cell{0, diagonal.y};
+  const int length = std::abs(across - down);
+  for (int left = std::min(across, down);; --left, from = from + diagonal) {
+    if (stops_.has(from) || clearance(from, straight, length) < length) return false;
+    if (left == 0) return true;
+    if (!can_step(from, diagonal)) return false;
+  }
+}
+
+void Graph::enter(Cell from, std::vector<Link>& links) const {
   links.clear();
-  if (from == goal) return true;
-  if (!node_cells_.has(from)) return scan(from, goal, links);
-  links.push_back({node_cells_.rank(from), 0});
-  return false;
+  if (node_cells_.has(from)) {
+    links.push_back({node_cells_.rank(from), 0});
+  } else {
+    scan(from, links);
+  }
 }
 
 // Each landmark is the node furthest from those before it, within the largest connected part of the graph.
@@ -126,7 +139,8 @@ void Graph::take_bearings() {
       nodes_[node].bearings[index] = static_cast<std::int32_t>(std::min<Cost>(search.cost(node), INT32_MAX));
       nearest[node] = std::min(nearest[node], search.cost(node));
     }
-    landmark = *std::max_element(largest.begin(), largest.end(), [&](auto a, auto b) { return nearest[a] < nearest[b]; });
+    landmark =
+        *std::max_element(largest.begin(), largest.end(), [&](auto a, auto b) { return nearest[a] < nearest[b]; });
   }
 }
 

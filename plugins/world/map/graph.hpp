@@ -50,15 +50,17 @@ class Graph {
     return {links_.data() + nodes_[node].first_link, links_.data() + nodes_[node + 1].first_link};
   }
 
-  /// Fills `links` with the ways from a walkable cell into the graph, unless it has a clear run to `goal`, which is
-  /// what it answers.
-  bool enter(Cell from, Cell goal, std::vector<Link>& links) const;
+  /// Whether the parallelogram between two cells holds nothing but plain floor, so that there is nothing to search for.
+  bool has_clear_run(Cell from, Cell to) const;
+  /// Fills `links` with the ways from a walkable cell into the graph.
+  void enter(Cell from, std::vector<Link>& links) const;
 
  private:
   bool is_turning_point(Cell cell) const;
   bool is_node(Cell cell) const { return grid_.holds(cell) && node_cells_.has(cell); }
   int clearance(Cell from, Cell step, int most) const;
-  bool scan(Cell from, Cell goal, std::vector<Link>& links) const;
+  bool can_step(Cell from, Cell diagonal) const;
+  void scan(Cell from, std::vector<Link>& links) const;
   void take_bearings();
 
   const Grid& grid_;

@@ -29,7 +29,8 @@ Pathfinder::Pathfinder(const tumult::Setup& setup, const Atlas& atlas, const Doo
       scratch_(setup),
       // A* looks at a small part of a large graph, so there it takes more walkers for sharing to pay.
       crowd_size_(std::clamp<std::size_t>(graph_.size() / 200, 8, 256)),
-      most_shared_(std::max<std::size_t>(bytes_for_shared_searches / bytes_per_searched_node / (graph_.size() + 64), 2)) {
+      most_shared_(
+          std::max<std::size_t>(bytes_for_shared_searches / bytes_per_searched_node / (graph_.size() + 64), 2)) {
   for (std::size_t place = 0; place < std::min(atlas.areas_and_points, most_shared_ / 2); ++place) {
     named_goals_.push_back(grid_.cell_of(std::to_array(atlas.places[place].centre)).packed());
   }
@@ -68,7 +69,8 @@ void Pathfinder::paths(const tumult::Call& call, std::span<const Vec3> from, con
       continue;
     }
     const auto ahead = std::span(scratch.path).subspan(scratch.path.size() > 1 ? 1 : 0);
-    answers[index] = {static_cast<float>(length(scratch.path) * grid_.metres), static_cast<std::uint32_t>(ahead.size())};
+    answers[index] = {static_cast<float>(length(scratch.path) * grid_.metres),
+                      static_cast<std::uint32_t>(ahead.size())};
     for (std::size_t turn = 0; turn < std::min<std::size_t>(ahead.size(), most); ++turn) {
       turns[index * most + turn] = ahead[turn].packed();
     }
@@ -97,7 +99,9 @@ void Pathfinder::find(Scratch& scratch, Cell from, Cell to, bool share) {
   scratch.path.clear();
   if (!regions_.connected(scratch.groups, from, to)) return;
   scratch.path.push_back(from);
-  if (!graph_.enter(from, to, scratch.start_links) && !graph_.enter(to, from, scratch.goal_links)) {
+  if (from != to && !graph_.has_clear_run(from, to)) {
+    graph_.enter(from, scratch.start_links);
+    graph_.enter(to, scratch.goal_links);
     if (share) {
       search_together(scratch, to);
     } else {

@@ -77,6 +77,19 @@ TEST(Spots, OpenWithAnUpgradeAndOnlyToThoseAllowed) {
   EXPECT_THAT(cast.column<bool>("spots", "open").read().all(), testing::ElementsAre(true, false, true));
 }
 
+TEST(Spots, TheNearestIsChosenAmongFewOrManyAndNoneOutOfRange) {
+  for (const int count : {3, 400}) {
+    std::string at;
+    for (int spot = count; spot > 0; --spot) at += join("[", std::to_string(10 + spot * 3), ", 0.5],");
+    const Cast cast(aboard(join("Table: {at: [", at, "], range: 13, satisfies: {hunger: 1}}"), "<Satisfy/>",
+                           hungry_ann + ", {name: Bo, hunger: 80}, {name: Cy, hunger: 80, position: [20, 0, 0]}"));
+    cast.step();
+    EXPECT_EQ(cast.get<Vec3>("spots", "position", cast.of<Id>("Ann", "spot"))[0], 13);
+    EXPECT_EQ(cast.get<Vec3>("spots", "position", cast.of<Id>("Cy", "spot"))[0], 19);
+    EXPECT_EQ(cast.of<Id>("Bo", "spot"), Id::none);
+  }
+}
+
 TEST(Spots, CanBeAddedWhileRunning) {
   const Cast cast(aboard("Table: {satisfies: {hunger: 1}}"));
   cast.step(3);

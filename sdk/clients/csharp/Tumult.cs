@@ -97,21 +97,21 @@ namespace Tumult
         World(string scenario, string text, string[] settings, string[] pluginFolders, int threads)
         {
             var pinned = new List<GCHandle>();
-            IntPtr Pin(object array)
+            Func<object, IntPtr> pin = array =>
             {
                 pinned.Add(GCHandle.Alloc(array, GCHandleType.Pinned));
                 return pinned[pinned.Count - 1].AddrOfPinnedObject();
-            }
-            IntPtr PinText(string each) => each == null ? IntPtr.Zero : Pin(Native.Utf8(each));
+            };
+            Converter<string, IntPtr> pinText = each => each == null ? IntPtr.Zero : pin(Native.Utf8(each));
             try
             {
                 var options = new Native.Options
                 {
                     Size = (uint)Marshal.SizeOf<Native.Options>(),
-                    Scenario = PinText(scenario),
-                    Text = PinText(text),
-                    Settings = Pin(Array.ConvertAll(settings ?? new string[0], PinText)),
-                    PluginFolders = Pin(Array.ConvertAll(pluginFolders ?? new string[0], PinText)),
+                    Scenario = pinText(scenario),
+                    Text = pinText(text),
+                    Settings = pin(Array.ConvertAll(settings ?? new string[0], pinText)),
+                    PluginFolders = pin(Array.ConvertAll(pluginFolders ?? new string[0], pinText)),
                     SettingCount = (uint)(settings?.Length ?? 0),
                     PluginFolderCount = (uint)(pluginFolders?.Length ?? 0),
                     Threads = (uint)threads,

@@ -18,14 +18,15 @@ Loading::Loading(Setup& setup, const Scenes& scenes, const People& people, const
       table_(setup.spawns(
           setup.table("loaded_scenes", "The scenes that players have loaded.", {.flags = TUMULT_GUARDED}))),
       player_name_(setup.column<Symbol>(players_, "name", "Tells players apart.")),
-      player_scene_(
-          setup.column<Symbol>(players_, "scene", "The scene that they are in; empty to go by their position.")),
+      player_scene_(setup.column<Symbol>(
+          players_, "scene", "The scene that they are in; empty to go by their position.", {.guarded = true})),
       scene_(setup.column<Symbol>(table_, "name", "The scene.", {.guarded = true})),
       player_position_(setup.column<Vec3>(players_, "position", "Where they are, in metres.")),
       loads_(setup.topic("schedule.load", "A scene or a square has loaded.", {{"scene", "text", "Which."}})),
       unloads_(setup.topic("schedule.unload", "A scene or a square has unloaded.", {{"scene", "text", "Which."}})) {}
 
 void Loading::restore(Call& call) {
+  for (Symbol& scene : player_scene_.all()) scene = scenes_.symbol_of(scenes_.find(scene));
   always_.clear();
   for (SceneIndex scene = 0; scene < scenes_.size(); ++scene) {
     if (!scenes_[scene].always_loaded || scenes_[scene].shown_as != scene) continue;
@@ -74,9 +75,7 @@ void Loading::find_viewpoints(const Call& call) {
       if (std::isfinite(position[0] + position[1])) views_.push_back({scenes_.at(position), position});
       continue;
     }
-    const SceneIndex scene = scenes_.find(player_scene_[row]);
-    if (scene == no_index) throw Error(join("a player is in '", call.text(player_scene_[row]), "', which is no scene"));
-    views_.push_back({scenes_[scene].shown_as, position});
+    views_.push_back({scenes_[scenes_.find(player_scene_[row])].shown_as, position});
   }
   for (const Slot player : people_.players()) {
     const Row agent = agents_.table.row(people_.agent(player));

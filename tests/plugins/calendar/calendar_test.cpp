@@ -33,10 +33,10 @@ TEST(Calendar, TimesAreReadAsPeopleTypeThem) {
 }
 
 TEST(Calendar, OnlyRealDatesAreRead) {
-  EXPECT_EQ(read_moment("1970-01-02 1am"), day + hour);
+  EXPECT_EQ(read_moment("1970/1/2 1am"), day + hour);
   EXPECT_EQ(read_moment("2024-02-29T17:00"), 1709226000);
   EXPECT_EQ(moment_text(read_moment("1066-10-14 9am").value()), "1066-10-14 09:00");
-  for (const char* typed : {"2023-02-29", "2022-13-01", "03-05-2022", "2022/05/03", "2022-05-03 25:00", "2022-05"}) {
+  for (const char* typed : {"2023-02-29", "2022-13-01", "03-05-2022", "3/5/2022", "2022-05-03 25:00", "2022-05"}) {
     EXPECT_EQ(read_moment(typed), std::nullopt) << typed;
   }
 }

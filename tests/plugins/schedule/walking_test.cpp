@@ -14,7 +14,16 @@ constexpr const char* hamlet = R"(
            Tim: {home: Cottage, plan: [{at: Tavern, from: "12:05", to: 6pm, spot: bar}]}})";
 
 constexpr const char* bodies = R"(
-  map: {grid: "########################################\n#b......#########################......#\n#.......#########################......#\n#.......#########################......#\n####D###################################\n#......................................#\n#......................................#\n#......................................#\n#.......................w..............#\n########################################",
+  map: {grid: "########################################\n\
+               #b......#########################......#\n\
+               #.......#########################......#\n\
+               #.......#########################......#\n\
+               ####D###################################\n\
+               #......................................#\n\
+               #......................................#\n\
+               #......................................#\n\
+               #.......................w..............#\n\
+               ########################################",
         areas: {Tavern: {box: [1, 1, 7, 3]}}, points: {bar: b, wood: w}, doors: {way in: {at: D}}},
   movement: {speed: 1},
   needs: {needs: {age: {rate: 0.001, trigger: 100}}},
@@ -41,6 +50,12 @@ class Hamlet : public Village {
     std::vector<Vec3> positions;
     for (; ticks > 0 && agent_of(person) != Id::none; --ticks, step()) positions.push_back(position_of(person));
     return positions;
+  }
+  void frighten_tim_out_of_the_tavern() const {
+    watch_the_street();
+    wait_until("12:06");
+    set("agents", "afraid", agent_of("Tim"), true);
+    step(60);
   }
   void set_locked(bool locked) const { set("doors", "locked", named("doors", "way in"), locked); }
 };
@@ -85,10 +100,7 @@ TEST(Walking, OthersComeInByTheDoorAndGoToTheirSpot) {
 
 TEST(Walking, SomeoneWhoFleesIsFoundWhereTheyAreAndGoesBackFromThere) {
   const Hamlet world;
-  world.watch_the_street();
-  world.wait_until("12:06");
-  world.set("agents", "afraid", world.agent_of("Tim"), true);
-  world.step(60);
+  world.frighten_tim_out_of_the_tavern();
   EXPECT_EQ(world.position_of("Tim"), wood);
   EXPECT_THAT(world.who("Square 2,0"), ElementsAre("Tim"));
   EXPECT_THAT(world.who("Tavern"), IsEmpty());
@@ -103,10 +115,7 @@ TEST(Walking, SomeoneWhoFleesIsFoundWhereTheyAreAndGoesBackFromThere) {
 
 TEST(Walking, SomeoneLeftOffScheduleLingersThereAndThenGoesBack) {
   const Hamlet world;
-  world.watch_the_street();
-  world.wait_until("12:06");
-  world.set("agents", "afraid", world.agent_of("Tim"), true);
-  world.step(60);
+  world.frighten_tim_out_of_the_tavern();
   world.ask("schedule.leave", "'player': '25'");
   EXPECT_EQ(world.agent_of("Tim"), Id::none);
   EXPECT_EQ(world.scene_of("Tim", "12:08:59"), "Square 2,0");
@@ -168,6 +177,21 @@ TEST(Walking, NeedsAreBroughtUpToDateOnAppearingAndAfterASkip) {
   EXPECT_NEAR(world.get<float>("agents", "age", world.agent_of("Tim")), 4.2, 0.01);
   world.enter("Cottage");
   EXPECT_NEAR(world.get<float>("agents", "age", world.agent_of("Bob")), 4.2, 0.01);
+}
+
+TEST(Walking, AGameWithItsOwnNavigationIsToldWhereToGoAndWaitedFor) {
+  const Village world(R"(archetype: Villager, scenes: {Tavern: {door: [9, 0], spots: {bar: [1, 1]}}, Cottage: {}},
+                         people: {Bob: {home: Cottage, plan: [{at: Tavern, to: "12:05", spot: bar}]}})",
+                      R"(tables: {archetypes: {Villager: {set: {tree: Live}}}},
+                         trees: {xml: '<root BTCPP_format="4"><BehaviorTree ID="Live"><FollowSchedule/></BehaviorTree></root>'})");
+  world.enter("Tavern");
+  const Id bob = world.agent_of("Bob");
+  world.step(30);
+  EXPECT_EQ(world.get<Vec3>("agents", "position", bob), (Vec3{1, 1, 0}));
+  EXPECT_EQ(world.get<Vec3>("agents", "schedule_destination", bob), (Vec3{9, 0, 0}));
+  world.set("agents", "position", bob, Vec3{8.5, 0, 0});
+  world.step(2);
+  EXPECT_EQ(world.agent_of("Bob"), Id::none);
 }
 
 TEST(Check, AStreetThroughAWallOrARoomIsAWarning) {

@@ -122,7 +122,7 @@ inline constexpr const char* moment_examples = "\"2022-05-03 17:00\" or \"2022-0
 inline std::optional<Moment> read_moment(std::string_view text) {
   std::array<unsigned, 3> parts{};
   for (std::size_t index = 0; index < parts.size(); ++index) {
-    if (index > 0 && !text.starts_with('-')) return {};
+    if (index > 0 && !text.starts_with('-') && !text.starts_with('/')) return {};
     text.remove_prefix(index > 0 ? 1 : 0);
     const auto part = take_number(text, index == 0 ? 3 : 1, index == 0 ? 4 : 2);
     if (!part) return {};

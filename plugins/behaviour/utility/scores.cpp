@@ -112,6 +112,11 @@ void Scores::fill(const Call& call, const Occasion& occasion, Sheet& sheet) {
     }
     const float* const strength = sheet.circumstances[strength_index].data();
     for (std::size_t index = 0; index < count; ++index) scores[index] *= strength[index];
+    unsigned overflowed = 0;
+    for (std::size_t index = 0; index < count; ++index) overflowed |= std::isfinite(scores[index]) ? 0 : 1;
+    if (overflowed != 0) {
+      throw Error(option.config.key_place(), join("the score of ", option.config.key(), " is too large for a number"));
+    }
     if (option.condition) {
       option.condition.evaluate(call, cases, reinterpret_cast<bool*>(&sheet.allowed[sheet.cell(number, 0)]));
     }

@@ -233,6 +233,11 @@ TEST(Utility, AChoiceSurvivesASave) {
   EXPECT_EQ(restored.hash(), post.hash());
 }
 
+TEST(Utility, AScoreThatOverflowsStopsTheRunAndIsNamed) {
+  const Post post({"utility.worth.food=1e38"});
+  EXPECT_THAT(tumult::testing::refusal([&] { post.step(); }), HasSubstr("the score of Eat"));
+}
+
 TEST(Utility, MistakesInContentAreNamed) {
   const auto errors = [](const std::string& setting) {
     return tumult::testing::refusal([&] { return Post({"utility.behaviours.Guard." + setting}); });

@@ -1,0 +1,174 @@
+// See mind.hpp.
+#include "mind.hpp"
+
+namespace memes {
+namespace {
+
+using tumult::Call;
+using tumult::Lesson;
+using tumult::Row;
+using tumult::Symbol;
+using tumult::Trait;
+
+/// A step up the likelihood of the choice under a logit model: toward what was chosen, and away from what was expected.
+/// So a choice that was foreseen teaches little, and what all the options share teaches nothing.
+void learn_relative(Lesson& lesson) {
+  double size = 0;
+  double best = -tumult::math::infinity;
+  for (std::size_t option = 0; option < lesson.size(); ++option) {
+    for (const Trait& trait : lesson[option]) size += trait.strength * trait.strength / lesson.size();
+  }
+  if (size == 0) return;
+  // Measuring in the options' own size makes the result the same whatever unit the files are written in.
+  const double sign = lesson.weight() < 0 ? -1 : 1;
+  const auto appeal = [&](std::size_t option) { return sign * tumult::match(lesson[option]) / size; };
+  for (std::size_t option = 0; option < lesson.size(); ++option) best = std::max(best, appeal(option));
+  double total = 0;
+  for (std::size_t option = 0; option < lesson.size(); ++option) total += tumult::math::exp(appeal(option) - best);
+  for (std::size_t option = 0; option < lesson.size(); ++option) {
+    const double surprise = (option == 0 ? 1 : 0) - tumult::math::exp(appeal(option) - best) / total;
+    for (const Trait& trait : lesson[option]) lesson.raise(trait, lesson.weight() * surprise * trait.strength);
+  }
+}
+
+void require_finite(std::span<const double> numbers, std::string_view plugin) {
+  if (std::all_of(numbers.begin(), numbers.end(), [](double number) { return std::abs(number) < 1e100; })) return;
+  throw tumult::Error(tumult::join("the meme plugin `", plugin, "` gave what is too large or is not a number"));
+}
+
+}  // namespace
+
+Mind::Mind(tumult::Setup& setup)
+    : catalogue(setup),
+      profiles(setup),
+      relative_(setup
+                    .setting({"learning", "one of relative|sums",
+                              "Whether a choice counts against what else was offered", "relative"})
+                    .text() == "relative"),
+      changed_(setup.topic("memes.change", "A profile has learned something",
+                           {{"profile", "text", "Its name"},
+                            {"cause", "text", "What was chosen"},
+                            {"likings", "map of number", "Its strongest likings and dislikes"}})),
+      place_(catalogue.size(), no_meme),
+      liking_(catalogue.size()) {
+  allow_reading(setup);
+  setup.view([](tumult::Json& view) {
+    view.field("kind", "series").field("name", "Likings").field("topic", "memes.change");
+    view.field("values", "likings").field("group", "profile");
+  });
+}
+
+void Mind::connect(tumult::Setup& setup) {
+  for (const auto& plugin : setup.providers<tumult_meme>(TUMULT_MEME_ID)) {
+    const auto adopt = [&](tumult::Provider<tumult_meme>& role, const char* what) {
+      if (role)
+        setup.error(setup.config().place(),
+                    tumult::join("both `", role.name, "` and `", plugin.name, "` would ", what, "; load only one"));
+      role = plugin;
+    };
+    if (plugin.functions->learn != nullptr) adopt(learner_, "learn");
+    if (plugin.functions->score != nullptr) adopt(scorer_, "score");
+    setup.inherit(plugin.scope);
+  }
+}
+
+void Mind::allow_reading(const tumult::Setup& setup) const {
+  profiles.allow_reading(setup);
+  setup.uses_cache("memes", TUMULT_WRITE);
+}
+
+void Mind::begin(Row profile) {
+  profile_ = profile;
+  edits_ = profiles.edits(profile, catalogue);
+  for (const Meme meme : met_) place_[meme] = no_meme;
+  met_.clear();
+  traits_.clear();
+  starts_.assign(1, 0);
+}
+
+void Mind::add(std::span<const Link> option) {
+  for (const Link& link : option) {
+    if (place_[link.meme] == no_meme) {
+      place_[link.meme] = met_.size();
+      met_.push_back(link.meme);
+    }
+    const Symbol name = catalogue.name(link.meme);
+    traits_.push_back({static_cast<tumult_symbol>(name), link.strength, profiles.liking(profile_, name),
+                       profiles.tally(profile_, name).times, place_[link.meme]});
+  }
+  starts_.push_back(traits_.size());
+}
+
+tumult_choices Mind::listed(bool capped) {
+  const double most = capped ? profiles.ceiling(profile_) : tumult::math::infinity;
+  for (Trait& trait : traits_) trait.liking = std::min(trait.liking, most);
+  return {sizeof(tumult_choices), static_cast<std::uint32_t>(starts_.size() - 1), starts_.data(), traits_.data(),
+          static_cast<tumult_id>(profiles.table().id(profile_))};
+}
+
+void Mind::learn(const Call& call, double weight, Symbol cause) {
+  const tumult_choices options = listed(false);
+  changes_.assign(met_.size(), 0);
+  Lesson lesson(options, weight, changes_.data());
+  if (learner_) {
+    tumult::require(learner_.functions->learn(learner_.self, call.raw(), &options, weight, changes_.data()));
+    require_finite(changes_, learner_.name);
+  } else if (relative_ && lesson.size() > 1) {
+    learn_relative(lesson);
+  } else {
+    for (const Trait& trait : lesson.chosen()) lesson.raise(trait, weight * trait.strength);
+  }
+  profiles.age(profile_);
+  for (std::size_t place = 0; place < met_.size(); ++place) {
+    profiles.raise(call, profile_, catalogue.name(met_[place]), changes_[place], cause);
+  }
+  publish(call, profile_, cause);
+}
+
+void Mind::give(const Call& call, Row profile, const Links& gifts, Symbol cause) {
+  for (const Link& gift : gifts) profiles.raise(call, profile, catalogue.name(gift.meme), gift.strength, cause);
+  if (!gifts.empty()) publish(call, profile, cause);
+}
+
+void Mind::score(const Call& call, Row profile, std::span<const Option> options, double* scores) {
+  begin(profile);
+  if (scorer_) {
+    for (const Option option : options) add(option);
+    const tumult_choices all = listed(true);
+    tumult::require(scorer_.functions->score(scorer_.self, call.raw(), &all, scores));
+    return require_finite({scores, options.size()}, scorer_.name);
+  }
+  for (const auto& [name, amount] : profiles.likings(profile)) {
+    const Meme meme = catalogue.find(name);
+    if (meme != no_meme) liking_[met_.emplace_back(meme)] = amount;
+  }
+  const bool edited = !edits_.empty();
+  for (const Option option : options) {
+    double sum = 0;
+    for (const Link& link : edited ? catalogue.spread(option, edits_) : catalogue.template_of(option)) {
+      sum += link.strength * liking_[link.meme];
+    }
+    *scores++ = sum;
+  }
+  for (const Meme meme : met_) liking_[meme] = 0;
+}
+
+Amounts Mind::strongest(Row profile, std::size_t count) {
+  Amounts likings = profiles.likings(profile);
+  std::stable_sort(likings.begin(), likings.end(),
+                   [](const auto& left, const auto& right) { return std::abs(left.second) > std::abs(right.second); });
+  likings.resize(std::min(count, likings.size()));
+  return likings;
+}
+
+void Mind::publish(const Call& call, Row profile, Symbol cause) {
+  constexpr std::size_t charted = 8;
+  changed_.emit(call, [&](tumult::Json& record) {
+    record.field("profile", call.text(profiles.names()[profile])).field("cause", call.text(cause));
+    record.object("likings", [&] {
+      for (const auto& liking : strongest(profile, charted)) record.field(call.text(liking.first), liking.second);
+    });
+  });
+}
+
+}  // namespace memes

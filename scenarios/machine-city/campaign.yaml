@@ -1,0 +1,29 @@
+# A campaign that shapes itself to its player: missions, inventions and company follow what they have chosen.
+# A simulated player with hidden tastes plays it here. A game leaves `players` out and sends `packages.choose`.
+description: Ten days in the Machine City.
+tick: 1h
+duration: 10d
+plugins:
+  memes:
+    folder: memes
+    cap: 0.34
+    vocabulary: [armour, cruelty, exploring, friend, greed, heavyweapons, heights, horror, hotfireydeath, humour,
+                 kindness, lightweapons, madscience, melee, order, puzzles, rebellion, robots, speed, stealth, talk,
+                 tinkering]
+
+  packages:
+    folder: packages
+    variables:
+      scientist: casey                      # whose packages `science` and `social` lead to
+      caseygraphics: caseygraphicsdefault
+      companion: banter_alone
+      scrap: 0
+    params: {mood: calm}
+    players:
+      every: 4h
+      play: [missions, banter, missions, science, social, tavern]
+
+  tables:
+    outcomes:
+      friendship: mean(profiles, liking('friend'))
+      hired_finkle: mean(profiles, scientist == 'finkle')

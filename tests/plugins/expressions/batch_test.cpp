@@ -1,0 +1,156 @@
+// Expressions over many rows agree with plain loops, whatever the blocks, chunks and threads.
+#include <gmock/gmock.h>
+
+#include <numeric>
+#include <random>
+#include <tumult/testing.hpp>
+
+namespace {
+
+using tumult::join;
+using tumult::Row;
+using tumult::testing::Stage;
+
+constexpr Row crowd_size = 3000;
+
+std::string crowd(const std::string& rules) {
+  return join(R"yaml(
+plugins:
+  tables:
+    tables:
+      crowd:
+        columns: {a: 0, b: i32, flag: false, friend: id of crowd, out: f64}
+        rows: [{count: 3000, a: "random_int(-8, 8) / 2", b: "random_int(0, 40)", flag: chance(0.5), friend: =pick(crowd)}]
+    rules: )yaml",
+              rules);
+}
+
+std::string setting_out(const std::string& expression) {
+  return crowd(join("{r: {table: crowd, do: \"out = ", expression, "\"}}"));
+}
+
+struct Crowd {
+  Stage stage;
+  std::span<const float> a = stage.column<float>("crowd", "a").all();
+  std::span<const std::int32_t> b = stage.column<std::int32_t>("crowd", "b").all();
+  std::span<const bool> flag = stage.column<bool>("crowd", "flag").all();
+  std::span<const tumult::Id> friends = stage.column<tumult::Id>("crowd", "friend").all();
+  std::span<const double> out = stage.column<double>("crowd", "out").all();
+
+  explicit Crowd(const std::string& scenario) : stage(scenario) { stage.step(); }
+};
+
+/// A random expression, and the same as a function of the columns a, b and flag.
+struct Formula {
+  std::string text;
+  std::function<double(double, double, bool)> value;
+};
+
+Formula random_formula(std::mt19937& random, int depth) {
+  const auto constant = static_cast<double>(random() % 9);
+  switch (depth == 0 ? random() % 4 : 4) {
+    case 0: return {"a", [](double a, double, bool) { return a; }};
+    case 1: return {"b", [](double, double b, bool) { return b; }};
+    case 2: return {"flag", [](double, double, bool flag) { return flag; }};
+    case 3: return {tumult::Json().value(constant).text(), [=](double, double, bool) { return constant; }};
+    default: break;
+  }
+  const Formula left = random_formula(random, random() % depth);
+  const Formula right = random_formula(random, random() % depth);
+  const auto combine = [&](const char* sign, auto apply) {
+    return Formula{join("(", left.text, sign, right.text, ")"), [=](double a, double b, bool flag) -> double {
+                     return apply(left.value(a, b, flag), right.value(a, b, flag));
+                   }};
+  };
+  switch (random() % 12) {
+    case 0: return combine("+", std::plus<>());
+    case 1: return combine("-", std::minus<>());
+    case 2: return combine("*", std::multiplies<>());
+    case 3: return combine("<", std::less<>());
+    case 4: return combine("<=", std::less_equal<>());
+    case 5: return combine(">", std::greater<>());
+    case 6: return combine(">=", std::greater_equal<>());
+    case 7: return combine("==", std::equal_to<>());
+    case 8: return combine("!=", std::not_equal_to<>());
+    case 9: return combine(" and not ", [](double x, double y) { return x != 0 && y == 0; });
+    case 10: return combine(" or ", [](double x, double y) { return x != 0 || y != 0; });
+    default: return combine(" ? 3 : ", [](double x, double y) { return x != 0 ? 3 : y; });
+  }
+}
+
+TEST(Batches, RandomFormulasAgreeWithAPlainLoopAsConditionsAndAsValues) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 150; ++trial) {
+    const Formula test = random_formula(random, trial % 3);
+    const Formula value = random_formula(random, 3);
+    const Crowd made(crowd(
+        join("{r: {table: crowd, do: {if: \"", test.text, "\", run: \"out = ", value.text, "\", else: out = 0.25}}}")));
+    for (Row row = 0; row < crowd_size; ++row) {
+      const bool holds = test.value(made.a[row], made.b[row], made.flag[row]) != 0;
+      ASSERT_EQ(made.out[row], holds ? value.value(made.a[row], made.b[row], made.flag[row]) : 0.25)
+          << test.text << " then " << value.text;
+    }
+  }
+}
+
+template <class Term>
+void expect_sum_over_pairs(const std::string& expression, Term term) {
+  const Crowd made(setting_out(expression));
+  for (Row self = 0; self < crowd_size; self += 37) {
+    double expected = 0;
+    for (Row other = 0; other < crowd_size; ++other) expected += term(made, self, other);
+    ASSERT_EQ(made.out[self], expected) << expression << " at row " << self;
+  }
+}
+
+TEST(Batches, RelatedAggregatesAgreeWithComparingEveryPair) {
+  expect_sum_over_pairs("count(crowd, friend == self)", [](const Crowd& all, Row self, Row other) {
+    return all.friends[other] == all.stage.table("crowd").id(self);
+  });
+  expect_sum_over_pairs("sum(crowd, a, flag and self.b == b)", [](const Crowd& all, Row self, Row other) {
+    return all.flag[other] && all.b[other] == all.b[self] ? all.a[other] : 0;
+  });
+  expect_sum_over_pairs("count(crowd, b == self.b and a > self.a)", [](const Crowd& all, Row self, Row other) {
+    return all.b[other] == all.b[self] && all.a[other] > all.a[self];
+  });
+  expect_sum_over_pairs("count(crowd, a > self.b)",
+                        [](const Crowd& all, Row self, Row other) { return all.a[other] > all.b[self]; });
+}
+
+TEST(Batches, AnAggregateSeesWhatChangedSinceTheLastTick) {
+  const Crowd made(crowd("{a: {table: crowd, do: b += 1}, b: {table: crowd, do: \"out = sum(crowd, b)\"}}"));
+  const double before = made.out.back();
+  made.stage.step();
+  EXPECT_EQ(made.out.back(), before + crowd_size);
+}
+
+TEST(Batches, AStatementReadsEveryRowBeforeItWritesAny) {
+  const Crowd made(crowd("{r: {table: crowd, do: out = b; out = friend.out}}"));
+  for (Row row = 0; row < crowd_size; ++row)
+    ASSERT_EQ(made.out[row], made.b[made.stage.table("crowd").row(made.friends[row])]);
+}
+
+TEST(Batches, ChanceHasTheRightMeanAndEachUseItsOwnLuck) {
+  const auto mean = [](const std::string& expression) {
+    const Crowd made(setting_out(expression));
+    return std::accumulate(made.out.begin(), made.out.end(), 0.0) / crowd_size;
+  };
+  EXPECT_NEAR(mean("chance(0.5) and chance(0.5)"), 0.25, 0.03);
+  EXPECT_NEAR(mean("random_int(1, 6)"), 3.5, 0.12);
+  EXPECT_NEAR(mean("pick(0, 3, 9)"), 4, 0.25);
+  EXPECT_NEAR(mean("pow(normal(5, 2) - 5, 2)"), 4, 0.4);
+}
+
+TEST(Batches, ThreadsDoNotChangeTheResult) {
+  const std::string text =
+      crowd(R"yaml({r: {table: crowd, if: chance(0.7), do: "out += mean(crowd, a, b == self.b) * random()"},
+                                    s: {table: crowd, do: a += friend.b}})yaml");
+  const auto hash_on = [&](std::uint32_t threads) {
+    const tumult::World world({.text = text, .threads = threads, .flags = TUMULT_EAGER_THREADS});
+    world.step(5);
+    return world.hash();
+  };
+  EXPECT_EQ(hash_on(1), hash_on(4));
+}
+
+}  // namespace

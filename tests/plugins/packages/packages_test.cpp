@@ -1,0 +1,162 @@
+// Packages, mostly through the Machine City's.
+#include <gmock/gmock.h>
+
+#include <set>
+#include <tumult/testing.hpp>
+
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using tumult::Document;
+using tumult::join;
+using tumult::testing::errors_of;
+using tumult::testing::refusal;
+using tumult::testing::Stage;
+
+/// A world with the one profile `ann`.
+struct Game : Stage {
+  using Stage::Stage;
+
+  Document ask(const std::string& verb, const std::string& package, const std::string& more = "") const {
+    return call("packages." + verb, join(R"({"profile":"ann","package":")", package, "\"", more, "}"));
+  }
+  Document choose(const std::string& package, const std::string& option) const {
+    return ask("choose", package, join(R"(,"option":")", option, "\""));
+  }
+  void favour(const std::string& thing) const {
+    call("memes.choose", join(R"({"profile":"ann","choice":")", thing, "\"}"));
+  }
+  std::vector<std::string> offers(const std::string& package) const {
+    const Document route = ask("look", package);
+    std::vector<std::string> names;
+    for (const tumult::Value offer : route["offers"]) names.emplace_back(offer["option"].text());
+    return names;
+  }
+  std::string portrait(const std::string& mood) const {
+    return std::string(ask("look", "portrait", join(R"(,"with":{"mood":")", mood, "\"}"))["value"].text());
+  }
+};
+
+tumult::Options city(std::vector<std::string> settings = {"plugins.packages.players=null"}) {
+  settings.insert(settings.end(), {"plugins.memes.profiles=[ann]", "plugins.packages.variables.scrap=500"});
+  return {.scenario = "machine-city/campaign", .settings = std::move(settings)};
+}
+
+std::string small(const std::string& packages, const std::string& plugins = "") {
+  return join("plugins:\n  memes: {profiles: [ann], things: {sword: {melee: 4}, axe: {melee: 3}}}\n",
+              "  packages: {variables: {next: a, gold: 0}, packages: ", packages, "}\n  ", plugins);
+}
+
+TEST(MachineCity, CaseyOffersFirstWhatSuitsThePlayer) {
+  const Game sneak(city());
+  sneak.favour("marlow");
+  EXPECT_EQ(sneak.offers("science").at(0), "NeedleGun");
+  const Game bruiser(city());
+  bruiser.favour("brick");
+  EXPECT_EQ(bruiser.offers("science").at(0), "SteamFist");
+}
+
+TEST(MachineCity, LikingCaseyDoesNotUnlockTheSuperHeavyCannon) {
+  const Game game(city());
+  for (int time = 0; time < 20; ++time) game.favour("casey");
+  EXPECT_THAT(tumult::Json().value(game.ask("explain", "science")).text(),
+              HasSubstr(R"("SuperHeavyCannon","refused":"it needs chosen('plasmacannon') to be at least 1")"));
+  EXPECT_THAT(refusal([&] { game.choose("science", "SuperHeavyCannon"); }), HasSubstr("not on offer"));
+  game.favour("plasmacannon");
+  game.favour("heavyweapons");
+  EXPECT_THAT(game.offers("science"), Contains("SuperHeavyCannon"));
+}
+
+TEST(MachineCity, LookingChangesNothingAndChoosingActsOnce) {
+  const Game game(city());
+  const std::string before = game.hash();
+  EXPECT_THAT(game.offers("science"), ElementsAre("PlasmaCannon", "NeedleGun", "SteamFist"));
+  game.ask("run", "science");
+  EXPECT_EQ(game.hash(), before);
+  game.choose("science", "PlasmaCannon");
+  EXPECT_EQ(game.get<double>("profiles", "scrap"), 480);
+  EXPECT_THAT(game.offers("science"), Not(Contains("PlasmaCannon")));
+}
+
+TEST(MachineCity, HiringFinkleReroutesScienceAndCompany) {
+  const Game game(city());
+  game.choose("social", "MockHerWork");
+  game.choose("social", "HireFinkle");
+  EXPECT_EQ(game.ask("look", "social")["package"].text(), "finklesocial");
+  EXPECT_EQ(game.ask("run", "science")["taken"].at(1)["id"].text(), "finklesci.AcidSprayer");
+}
+
+TEST(MachineCity, TheChickenCostumeChangesPicturesAndNothingElse) {
+  const Game game(city());
+  game.choose("social", "HelpInTheShop");
+  game.choose("social", "HelpInTheShop");
+  EXPECT_EQ(game.portrait("happy"), "casey_happy.png");
+  game.choose("social", "WinTheBet");
+  EXPECT_EQ(game.portrait("happy"), "casey_chicken_happy.png");
+  EXPECT_EQ(game.portrait("puzzled"), "casey_chicken.png");
+  EXPECT_EQ(game.ask("look", "science")["package"].text(), "caseysci");
+  EXPECT_EQ(game.ask("look", "social")["package"].text(), "caseysocial");
+}
+
+TEST(MachineCity, WhoeverIsWithYouCommentsWithoutRepeating) {
+  Game game(city());
+  game.choose("tavern", "TakeBrick");
+  std::vector<std::string> said;
+  for (int time = 0; time < 30; ++time) said.emplace_back(game.ask("run", "banter")["taken"].at(1)["id"].text());
+  EXPECT_EQ(std::adjacent_find(said.begin(), said.end()), said.end());
+  EXPECT_THAT(std::set(said.begin(), said.end()),
+              ElementsAre("banter_brick.Door", "banter_brick.Lunch", "banter_brick.Stairs"));
+  EXPECT_EQ(game.call("packages.lines")[said.back()].text(), game.records("packages.line").back()["text"].text());
+}
+
+TEST(MachineCity, TwentyChoicesFindWhatSimulatedPlayersLike) {
+  const auto outcomes = [](const std::string& learning) {
+    const tumult::World world(
+        city({"plugins.packages.players={count: 200, play: [missions]}", "plugins.memes.learning=" + learning}));
+    world.step(20 * 4);
+    return world.outcomes();
+  };
+  const Document relative = outcomes("relative");
+  EXPECT_GE(relative["top_offer"].number(), 2 * relative["top_offer_fixed"].number());
+  EXPECT_GE(relative["top_offer"].number(), outcomes("sums")["top_offer"].number());
+}
+
+TEST(Calls, ARunawayNamesItsChainAndLeavesNoTrace) {
+  const Game game(small("{a: {options: {On: {do: gold += 1, call: b}}}, b: {options: {Back: {call: =next}}}}"));
+  const std::string before = game.hash();
+  EXPECT_THAT(refusal([&] { game.ask("run", "a"); }), HasSubstr("a -> b -> a"));
+  EXPECT_EQ(game.hash(), before);
+}
+
+TEST(Calls, AChoiceLeadsToAnOfferThatSeesItsEffects) {
+  const Game game(small(
+      "{a: {offer: 2, options: {Work: {do: gold += 5, call: b}}}, b: {offer: 2, options: {Sword: {if: gold >= 5}}}}"));
+  EXPECT_EQ(game.choose("a", "Work")["offers"].at(0)["option"].text(), "Sword");
+}
+
+TEST(Checking, FindsWhatIsMissingOrCanNeverBeOffered) {
+  EXPECT_THAT(errors_of(small("{a: {options: {X: {memes: mele}}}}")), HasSubstr("melee"));
+  EXPECT_THAT(errors_of(small("{a: {options: {X: {requires: swords}}}}")), HasSubstr("`sword`"));
+  EXPECT_THAT(errors_of(small("{a: {options: {X: {call: gone}}}}")), HasSubstr("gone"));
+  EXPECT_THAT(errors_of(small("{a: {options: {X: {call: =next, set: {next: gone}}}}}")), HasSubstr("gone"));
+  EXPECT_THAT(errors_of(small("{a: {options: {X: {id: same}, Y: {id: same}}}}")), HasSubstr("two options"));
+  for (const char* options : {"options: {Axe: {if: 1 > 2}}", "pick: first, options: {X: a line, Axe: another}",
+                              "options: {Axe: {requires: sword}, Sword: {requires: axe}}"}) {
+    EXPECT_THAT(Stage(small(join("{a: {", options, "}}"))).warnings(), HasSubstr("`Axe` can never be offered"));
+  }
+}
+
+TEST(MemePlugins, VarietyOffersKinInPlaceOfWhatIsWornOut) {
+  const auto top_offer = [](const std::string& plugins) {
+    const Game game(small("{a: {offer: 1, options: {Sword: {}, Axe: {}}}}", plugins));
+    for (int time = 0; time < 6; ++time) game.favour("sword");
+    return game.offers("a").at(0);
+  };
+  EXPECT_EQ(top_offer(""), "Sword");
+  EXPECT_EQ(top_offer("variety: {}"), "Axe");
+}
+
+}  // namespace

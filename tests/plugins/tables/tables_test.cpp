@@ -1,0 +1,161 @@
+// Games made of YAML alone.
+#include <gmock/gmock.h>
+
+#include <tumult/testing.hpp>
+
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using tumult::Id;
+using tumult::Symbol;
+using tumult::testing::errors_of;
+using tumult::testing::refusal;
+using tumult::testing::Stage;
+
+std::string ship(const std::string& more) {
+  return R"(
+tick: 1s
+plugins:
+  tables:
+    globals: {ship: {food: 3, money: 50}}
+    queues: {shouts: {volume: u8, at: id of rooms}}
+    tables:
+      crew:
+        columns: {name: symbol, archetype: symbol, hunger: 0, pay: 1, room: id of rooms, position: vec3}
+        rows: [{name: Ann, archetype: Cook, room: Galley}, {archetype: Sailor, count: 4, position: [index, 2]}]
+      rooms:
+        columns: {name: symbol, heat: 20}
+        rows: [{name: Galley, heat: 30}, {name: Hold}]
+      rats: {owner: rooms, columns: {size: 0}}
+    archetypes:
+      Cook: {like: Sailor, set: {hunger: 5}}
+      Sailor: {table: crew, set: {hunger: 60, pay: hunger * 2, room: Hold}}
+    )" + more;
+}
+
+std::vector<float> cells(const Stage& stage, const char* table, const char* column) {
+  const auto all = stage.column<float>(table, column).all();
+  return {all.begin(), all.end()};
+}
+
+TEST(Rows, TakeTheirArchetypesValuesAndThenTheirOwn) {
+  const Stage stage(ship(""));
+  EXPECT_THAT(cells(stage, "crew", "pay"), ElementsAre(10, 120, 120, 120, 120));
+  EXPECT_EQ(stage.get<Id>("crew", "room"), stage.named("rooms", "Galley"));
+  EXPECT_EQ(stage.get<Symbol>("crew", "archetype"), tumult::symbol("Cook"));
+  EXPECT_THAT(stage.column<tumult::Vec3>("crew", "position")[4], ElementsAre(3, 2, 0));
+}
+
+TEST(Rows, AHostSpawnsAnArchetype) {
+  const Stage stage(ship(""));
+  const Id cook = stage.call("world.spawn", R"({"archetype":"Cook"})")["ids"].at(0).id();
+  EXPECT_EQ(stage.get<Id>("crew", "room", cook), stage.named("rooms", "Hold"));
+}
+
+TEST(Rules, APeriodicRuleHasItsPeriodAsDt) {
+  const Stage stage(ship("rules: {r: {every: 10s, do: ship.money += dt}}"));
+  stage.step(21);
+  EXPECT_EQ(stage.get<double>("ship", "money"), 80);
+}
+
+TEST(Rules, RunByNameUnlessToldOtherwise) {
+  const Stage stage(
+      ship("rules: {c: {do: ship.food += 1}, a: {after: c, do: ship.food *= 2}, b: {phase: act, do: ship.food = 10}}"));
+  stage.step();
+  EXPECT_EQ(stage.get<double>("ship", "food"), 22);
+}
+
+TEST(Rules, RowsThatGoInTurnCannotOverdrawAStock) {
+  const Stage stage(
+      ship("rules: {r: {table: crew, in_turn: true, if: ship.food > 0, do: hunger = 0; ship.food -= 1}}"));
+  stage.step();
+  EXPECT_THAT(cells(stage, "crew", "hunger"), ElementsAre(0, 0, 0, 60, 60));
+  EXPECT_EQ(stage.get<double>("ship", "food"), 0);
+}
+
+TEST(Effects, SpawnMakesRowsForEachSubjectAndTheyGoWithTheirOwner) {
+  const Stage stage(ship(R"(rules:
+      a: {table: rooms, if: tick == 0, do: {spawn: rats, count: heat / 10, set: {owner: =self, size: heat + index}}}
+      b: {table: rooms, if: tick == 1 and name == 'Hold', do: {remove: self}})"));
+  stage.step();
+  EXPECT_THAT(cells(stage, "rats", "size"), ElementsAre(30, 31, 32, 20, 21));
+  stage.step();
+  EXPECT_THAT(cells(stage, "rats", "size"), ElementsAre(30, 31, 32));
+}
+
+TEST(Effects, ACountChoosesEvenlyAmongTheRowsThatMatch) {
+  const Stage stage(
+      ship("rules: {r: {table: rooms, do: {change: crew, where: room == self, count: 2, run: hunger += 1}}}"));
+  stage.step(400);
+  const std::vector<float> hunger = cells(stage, "crew", "hunger");
+  EXPECT_EQ(hunger[0], 405);
+  EXPECT_EQ(hunger[1] + hunger[2] + hunger[3] + hunger[4], 4 * 60 + 800);
+  for (int sailor = 1; sailor < 5; ++sailor) EXPECT_NEAR(hunger[sailor], 260, 40);
+}
+
+TEST(Effects, AMessageIsThereForTheNextTick) {
+  const Stage stage(ship(R"(rules:
+      a: {table: crew, if: hunger > 50, do: {send: shouts, set: {volume: hunger / 20, at: =room}}}
+      b: {table: shouts, do: at.heat += volume})"));
+  stage.step(2);
+  EXPECT_THAT(cells(stage, "rooms", "heat"), ElementsAre(30, 32));
+}
+
+TEST(Effects, SayFillsInItsBraces) {
+  Stage stage(ship(R"(rules: {r: {table: crew, if: name, do: {say: "{self} has {hunger / 3} in {room} {{ok}}"}}})"));
+  stage.step();
+  EXPECT_EQ(stage.records("tables.say").at(0)["text"].text(), "Ann has 1.67 in Galley {ok}");
+}
+
+constexpr const char* paying = R"(commands:
+      pay:
+        params: {who: id of crew, amount: {type: integer 1..99, default: 20}}
+        refuse: {Not enough money: ship.money < amount}
+        do: ship.money -= amount; who.pay += amount
+        result: {left: ship.money, luck: random()}
+    )";
+
+TEST(Commands, RunOrRefuseWithoutChangingAnything) {
+  const Stage stage(ship(paying));
+  const tumult::Document first = stage.call("pay", R"({"who":"Ann"})");
+  EXPECT_EQ(first["left"].number(), 30);
+  EXPECT_NE(stage.call("pay", R"({"who":"Ann","amount":1})")["luck"].number(), first["luck"].number());
+  EXPECT_EQ(stage.get<float>("crew", "pay"), 31);
+  const std::string before = stage.hash();
+  EXPECT_THAT(refusal([&] { stage.call("pay", R"({"who":"Ann","amount":30})"); }), HasSubstr("Not enough money"));
+  EXPECT_THAT(refusal([&] { stage.call("pay", R"({"who":"Zed"})"); }), HasSubstr("no row Zed"));
+  EXPECT_EQ(stage.hash(), before);
+}
+
+TEST(Commands, ContentSendsThemUntilTheScenarioEnds) {
+  const Stage stage(
+      ship(paying +
+           std::string(R"(rules: {r: {table: crew, if: name, do: {command: pay, with: {who: =self, amount: =hunger}}}}
+    outcomes: {wages: crew.Ann.pay}
+    end: {Broke: ship.money == 0})")));
+  stage.step(100);
+  EXPECT_STREQ(tumult_ended(stage.raw()), "Broke");
+  EXPECT_EQ(stage.outcomes()["wages"].number(), 60);
+}
+
+TEST(Content, EachFaultIsReportedWithASuggestion) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"rules: {r: {table: crow, do: hunger = 0}}", "crew"},
+      {"rules: {r: {do: {spwan: crew}}}", "spawn"},
+      {"rules: {r: {do: {spawn: Sailer}}}", "Sailor"},
+      {"rules: {r: {do: {spawn: crew, set: {hungr: 1}}}}", "hunger"},
+      {"rules: {r: {do: {spawn: ship}}}", "is a global"},
+      {"rules: {r: {do: {remove: self}}}", "needs a subject"},
+      {"rules: {r: {do: {change: crew}}}", "needs `set` or `run`"},
+      {"rules: {r: {do: {send: crew}}}", "not a queue"},
+      {"rules: {r: {do: {send: shouts, set: {volume: 300}}}}", "does not fit"},
+      {"rules: {r: {do: {say: 'a {b'}}}", "with no }"},
+      {"rules: {r: {do: {command: world.spwan}}}", "world.spawn"},
+      {"rules: {rest: {after: rset, do: ship.food = 0}}", "rest"},
+      {"commands: {c: {params: {n: numbr}}}", "number"},
+      {"  Loop: {like: Loop, table: crew}", "like itself"}};
+  for (const auto& [content, complaint] : cases) EXPECT_THAT(errors_of(ship(content)), HasSubstr(complaint)) << content;
+}
+
+}  // namespace

@@ -22,7 +22,7 @@ plugins:
           - {if: "count(agents, archetype == 'Guard') < voyage.guards", command: ship.hire, with: {who: Guard}}
           - {if: "count(agents, archetype == 'Assistant') < voyage.assistants", command: ship.hire, with: {who: Assistant}}
       captain_orders:
-        every: 5s
+        every: 2s
         if: any(agents, archetype == 'Assistant' and alive and not (afraid or angry or order))
         do:
           - if: >
@@ -32,7 +32,7 @@ plugins:
             else:
               if: >
                 stores.medicines > 0 and any(spots, wants_help and not helper)
-                and not any(agents, alive and order == 'heal')
+                and count(agents, alive and order == 'heal') < fittings.gurneys
               command: order.heal
       captain_watches:   # An alarm hurts everyone, so it waits until a protest has routed a guard.
         every: 2s

@@ -1,6 +1,12 @@
-# What the player can do. Each command is a button on the monitor page.
+# What the player can do. Each command is a button on the monitor page, under the purse and the stores.
 plugins:
   tables:
+    show_globals: false
+    views:
+      Ship: {kind: status, table: ship, columns: [money, leg, in_port, seconds_left]}
+      Clock: {kind: status, table: calendar, columns: [hour, night]}
+      Stores: {kind: status, table: stores}
+
     tables:
       prices:
         columns: {name: symbol, price: 0, most: {type: f32, help: How many of a fitting the ship has room for}}
@@ -90,6 +96,7 @@ plugins:
           - ship.money -= prices[who].price
           - {spawn: Guard, if: who == 'Guard'}
           - {spawn: Assistant, if: who == 'Assistant'}
+          - tally.hired += 1
       ship.sail:
         help: Leaves port now
         refuse:

@@ -3,7 +3,7 @@ plugins:
   tables:
     globals:
       temper: {protest: 0.02, sneak: 0.25}   # chances: at each idle moment by day, and once each night
-      tally: {boarded: 0, delivered: 0, escaped: 0, deaths: 0, quit: 0, protests: 0, blows: 0,
+      tally: {hired: 0, boarded: 0, delivered: 0, escaped: 0, deaths: 0, quit: 0, protests: 0, blows: 0,
               collapses: 0, accidents: 0, sicknesses: 0, wounds: 0}
     tables:
       agents:
@@ -24,20 +24,21 @@ plugins:
     archetypes:
       Person:
         set:
-          name: "=pick('Ana', 'Biel', 'Carme', 'Dani', 'Eva', 'Ferran', 'Gala', 'Hugo', 'Irene', 'Jordi', 'Laia', 'Marc',
-                 'Núria', 'Oriol', 'Pau', 'Rosa') .. ' ' .. pick('Bosch', 'Costa', 'Font', 'Gil', 'Mas', 'Ortiz', 'Prat',
-                 'Riera', 'Roca', 'Sala', 'Serra', 'Vidal')"
           position: place('Corridor', random())
           hunger: random(0, 50)
           tiredness: random(0, 50)
           bladder: random(0, 50)
           filth: random(0, 50)
           boredom: random(0, 50)
-      Guard: {like: Person, set: {tree: Guard}}
-      Assistant: {like: Person, set: {tree: Assistant}}
+      Guard: {like: Person, set: {tree: Guard, name: "='Guard ' .. (tally.hired + index + 1)"}}
+      Assistant: {like: Person, set: {tree: Assistant, name: "='Assistant ' .. (tally.hired + index + 1)"}}
       Prisoner:
         like: Person
-        set: {tree: Prisoner, position: "place('Hold', random())", restless_after: "random(0, 8)"}
+        set:
+          tree: Prisoner
+          name: "='Prisoner ' .. (tally.boarded + index + 1)"
+          position: place('Hold', random())
+          restless_after: random(0, 8)
 
     rules:
       bearing:

@@ -2,18 +2,19 @@
 plugins:
   tables:
     globals:
-      voyage: {legs: 3, leg_seconds: 540, port_seconds: 30, prisoners: 12, quota: 6, fare: 110, wage: 30,
-               guards: 4, assistants: 2, purse: 1000}
-      ship: {money: 0, leg: 0, in_port: true, seconds_left: 0, alarm: 0, missed_quota: false}
+      voyage: {legs: 3, leg_seconds: 540, port_seconds: &stay 30, prisoners: 12, quota: 6, fare: 110, wage: 30,
+               guards: 4, assistants: 2, purse: &purse 1000}
+      ship: {money: *purse, leg: 0, in_port: true, seconds_left: *stay, alarm: 0, missed_quota: false}
 
     rules:
       fitting_out:
         phase: begin
         if: tick == 0
         do:
-          - ship.money = voyage.purse; ship.seconds_left = voyage.port_seconds
           - {spawn: Guard, count: voyage.guards}
+          - tally.hired += voyage.guards
           - {spawn: Assistant, count: voyage.assistants}
+          - tally.hired += voyage.assistants
       clocks:
         do: ship.seconds_left = max(ship.seconds_left - dt, 0); ship.alarm = max(ship.alarm - dt, 0)
       departure:
@@ -21,8 +22,8 @@ plugins:
         if: ship.in_port and ship.seconds_left == 0 and ship.leg < voyage.legs
         do:
           - ship.in_port = false; ship.leg += 1; ship.seconds_left = voyage.leg_seconds
-          - tally.boarded += voyage.prisoners
           - {spawn: Prisoner, count: voyage.prisoners}
+          - tally.boarded += voyage.prisoners
           - {say: "Leg {ship.leg} begins, with {voyage.prisoners} prisoners"}
       landfall:
         after: [departure]

@@ -3,7 +3,8 @@ include: [voyage.yaml]
 plugins:
   tables:
     globals:
-      voyage: {legs: 1, prisoners: 36, guards: 10, assistants: 6, purse: 3000}
+      voyage: {legs: 1, prisoners: 36, guards: 8, assistants: 10, purse: 3000}
+      ship: {money: 3000}
       fittings: {beds: 4, showers: 3, toilets: 3, stoves: 3, gurneys: 4}
     rules:
       captain_refits: null

@@ -128,7 +128,7 @@ void add_views(const Setup& setup, const Model& model) {
   if (model.spots.kinds.empty()) return;
   setup.view([](Json& view) {
     view.field("kind", "dots").field("name", "spots").field("table", "spots").field("position", "position");
-    view.field("colour", "kind").field("shown", "open");
+    view.field("colour", "kind").field("shown", "open").field("fixture", true);
   });
 }
 

@@ -71,7 +71,8 @@ void change_door(const Terrain& terrain, Value params, Json& out) {
 }
 
 char drawn_as(const Terrain& terrain, Cell cell) {
-  if (terrain.grid.is_door(cell)) return terrain.doors.is_locked(cell) ? 'X' : terrain.doors.is_closed(cell) ? '+' : '/';
+  if (terrain.grid.is_door(cell))
+    return terrain.doors.is_locked(cell) ? 'X' : terrain.doors.is_closed(cell) ? '+' : '/';
   return terrain.grid.is_floor(cell) ? '.' : terrain.grid.at(cell) == wall_cell ? '#' : '=';
 }
 
@@ -81,7 +82,7 @@ void draw_places(const Atlas& atlas, Json& out) {
     const tumult_map_place& place = atlas.places[index];
     const tumult::Vec2 size{place.high[0] - place.low[0], place.high[1] - place.low[1]};
     // A box round marks that are scattered over the map would say nothing.
-    if (static_cast<float>(place.cells) * atlas.grid.metres * atlas.grid.metres < size[0] * size[1] / 2) continue;
+    if (static_cast<float>(place.cells) * atlas.grid.metres * atlas.grid.metres < size[0] * size[1] * 0.7F) continue;
     out.object([&] {
       const bool is_area = index < atlas.area_lights.size();
       out.field("shape", is_area ? "box" : "point").field("label", place.name);
@@ -111,7 +112,8 @@ void draw(const Terrain& terrain, Json& out) {
     }
   });
   out.object("legend", [&] {
-    for (const auto& entry : legend) out.object(entry[0], [&] { out.field("label", entry[1]).field("colour", entry[2]); });
+    for (const auto& entry : legend)
+      out.object(entry[0], [&] { out.field("label", entry[1]).field("colour", entry[2]); });
   });
   out.array("shapes", [&] { draw_places(terrain.atlas, out); });
 }

@@ -110,8 +110,11 @@ Value define_tables(const Setup& setup) {
         {"owner", "text", "The table whose rows own these, and take them along when removed", tumult::optional},
         {"help", "text", "What a row is", tumult::optional}}});
   for (const Value table : tables) define_table(setup, table, table["columns"], 0, table);
+  const bool shown =
+      setup.flag("show_globals", true, "Whether the monitor shows every global; if not, choose with `views`");
   for (const Value global : setup.setting({"globals", "map of map of any", "Tables of one row, by column", "{}"})) {
     define_table(setup, global, global, TUMULT_GLOBAL);
+    if (!shown) continue;
     setup.view([&](tumult::Json& view) {
       view.field("kind", "status").field("name", global.key()).field("table", global.key());
     });

@@ -120,7 +120,8 @@ class MapTab {
         picture: this.layers[at]?.answer === answer ? this.layers[at].picture : pictureOf(answer),
       }));
     }
-    this.crowds = await Promise.all(run.views('dots').map(view => this.crowdOf(view)));
+    const underfoot = (a, b) => Boolean(b.fixture) - Boolean(a.fixture);
+    this.crowds = await Promise.all(run.views('dots').sort(underfoot).map(view => this.crowdOf(view)));
     const legend = [
       ...this.crowds.filter(crowd => crowd.ids.length).flatMap(crowd => crowd.colours.legend),
       ...new Map(
@@ -186,7 +187,8 @@ class MapTab {
     };
     for (const [x, y, row] of inSight) {
       Object.assign(pen, {globalAlpha: shown && !shown[row] ? 0.3 : 1, fillStyle: colours.of(tints?.[row])});
-      if (inSight.length > MapTab.mostRound) {
+      if (view.fixture) pen.globalAlpha /= 2;
+      if (view.fixture || inSight.length > MapTab.mostRound) {
         pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
         continue;
       }

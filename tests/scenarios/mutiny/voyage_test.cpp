@@ -31,7 +31,6 @@ std::map<std::string, double> totals(const std::string& name, const std::vector<
 
 TEST(Trade, SuppliesCanBeBoughtAtSeaButNotFoodUpgradesOrCrew) {
   const Ship ship;
-  ship.step();
   ship.call("ship.upgrade", R"({"what": "toilets"})");
   ship.call("ship.upgrade", R"({"what": "toilets"})");
   EXPECT_THAT(refusal([&] { ship.call("ship.upgrade", R"({"what": "toilets"})"); }), HasSubstr("no room"));

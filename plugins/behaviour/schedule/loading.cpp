@@ -67,7 +67,7 @@ void Loading::leave(Call& call, Symbol player) {
   call.remove(players_, players_.id(row));
 }
 
-void Loading::find_viewpoints(const Call& call) {
+void Loading::find_viewpoints() {
   views_.clear();
   for (Row row = 0; row < players_.rows(); ++row) {
     const Vec3& position = player_position_[row];
@@ -112,7 +112,7 @@ bool Loading::keeps(const Viewpoint& view, SceneIndex scene) const {
 }
 
 const Loading::Changes& Loading::update(Call& call) {
-  find_viewpoints(call);
+  find_viewpoints();
   changes_.loaded.clear();
   changes_.unloaded.clear();
   const auto tell = [&](const Topic& topic, SceneIndex scene) {

@@ -34,7 +34,7 @@ class Loading {
   };
 
   Row row_of(Symbol player) const;
-  void find_viewpoints(const Call& call);
+  void find_viewpoints();
   void want_around(const Viewpoint& view);
   bool keeps(const Viewpoint& view, SceneIndex scene) const;
 

@@ -9,13 +9,19 @@
 #include "subcommands.hpp"
 #include "system.hpp"
 #include "terminal.hpp"
+#include "workers.hpp"
 
 namespace tumult::cli {
 namespace {
 
 bool passes(const char* name, const std::function<void()>& trial) {
-  constexpr unsigned patience_seconds = 120;
-  const std::string fault = fault_in_child_process(trial, patience_seconds);
+  constexpr double patience_seconds = 120;
+  std::string fault;
+  const auto job = [&](std::size_t) {
+    trial();
+    return std::string();
+  };
+  share_out({1, patience_seconds}, 1, job, [&](std::size_t, const Answer& answer) { fault = answer.text; });
   fmt::print("{} {}\n", fault.empty() ? inked(Ink::green, "ok  ") : inked(Ink::red, "FAIL"), name);
   if (!fault.empty()) fmt::print("     {}\n", printable(fault));
   return fault.empty();

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <tumult/recording.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <random>

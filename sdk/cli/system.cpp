@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -34,34 +33,6 @@ void catch_interrupts() {
 }
 
 bool interrupted() { return interrupt_seen; }
-
-std::string fault_in_child_process(const std::function<void()>& trial, unsigned patience_seconds) {
-  std::fflush(nullptr);
-  std::FILE* const report = std::tmpfile();
-  const pid_t child = report != nullptr ? fork() : -1;
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  if (child == 0) {
-    alarm(patience_seconds);
-    try {
-      trial();
-      std::fputc('+', report);
-    } catch (const std::exception& error) {
-      std::fprintf(report, "-%s", error.what());
-    }
-    std::fflush(report);
-    _exit(0);
-  }
-  int status = 0;
-  waitpid(child, &status, 0);
-  std::rewind(report);
-  std::string said(8192, '\0');
-  said.resize(std::fread(said.data(), 1, said.size(), report));
-  std::fclose(report);
-  if (!said.empty()) return said.substr(1);
-  if (!WIFSIGNALED(status)) return "it ended the process, with status " + std::to_string(WEXITSTATUS(status));
-  if (WTERMSIG(status) == SIGALRM) return "it did not finish in " + std::to_string(patience_seconds) + " s";
-  return std::string("it crashed: ") + strsignal(WTERMSIG(status));
-}
 
 void replace_file(const std::filesystem::path& path, std::string_view text) {
   const std::filesystem::path beside = join(path.string(), ".", std::to_string(std::random_device()()), ".part");

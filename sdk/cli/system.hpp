@@ -1,9 +1,8 @@
-// Everything that the program asks of the operating system beyond standard C++.
+// Everything that the program asks of the operating system beyond standard C++, bar the processes of workers.hpp.
 #pragma once
 
 #include <cstdio>
 #include <filesystem>
-#include <functional>
 #include <string>
 
 namespace tumult::cli {
@@ -13,10 +12,6 @@ bool is_terminal(std::FILE* stream);
 /// From now on Ctrl-C, or a request to terminate, only makes `interrupted` true. A second one ends the program.
 void catch_interrupts();
 bool interrupted();
-
-/// Runs `trial` in a copy of this process, which must have no threads yet. Gives what it threw, or how it crashed or
-/// that it ran out of time; nothing if all went well.
-std::string fault_in_child_process(const std::function<void()>& trial, unsigned patience_seconds);
 
 /// Nobody sees the file half written, even when several machines write it at once.
 void replace_file(const std::filesystem::path& path, std::string_view text);

@@ -115,7 +115,7 @@ TEST_F(Sweep, ARunThatThrowsCrashesOrHangsLosesNoOther) {
   sweep({"--seeds", "1..6"});
   const Words clean = rows();
   for (const auto& [mishap, reason] :
-       {std::pair{"throw", "bad luck"}, {"crash", "it crashed"}, {"hang", "--timeout"}}) {
+       {std::pair{"throw", "bad luck"}, {"crash", "it crashed"}, {"hang", "did not finish in 2 s"}}) {
     const std::string timeout = std::string(mishap) == "hang" ? "2s" : "1min";
     const Ran ran = sweep(
         {"--seeds", "1..6", "--jobs", "6", "--timeout", timeout, "--set", join("plugins.gamble.mishap=", mishap)});

@@ -1,6 +1,7 @@
 // Workers on POSIX: forked processes, each on a socket. A worker whose parent is gone finds its socket closed and ends.
 #include "workers.hpp"
 
+#include <fmt/core.h>
 #include <poll.h>
 #include <sched.h>
 #include <sys/socket.h>
@@ -101,7 +102,7 @@ class Worker {
     if (readable) return read_answer();
     if (patience <= 0 || std::chrono::duration<double>(WorkerClock::now() - given_).count() < patience) return {};
     stop();
-    return Answer{"it ran for longer than --timeout", true};
+    return Answer{fmt::format("it did not finish in {} s", patience), true};
   }
 
   bool alive() const { return process_ != 0; }
@@ -139,6 +140,7 @@ class Worker {
 void share_out(const Workers& workers, std::size_t jobs, const Job& job,
                const std::function<void(std::size_t, const Answer&)>& finished) {
   constexpr int glance_milliseconds = 100;
+  std::fflush(nullptr);  // Or a worker that calls exit would print it all again.
   std::list<Worker> busy;
   std::vector<pollfd> sockets;
   for (std::size_t next = 0; next < jobs || !busy.empty();) {

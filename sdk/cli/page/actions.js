@@ -54,20 +54,27 @@ function actionForm(app, view, fixed = {}, onResult = null) {
     const result = await perform(app, !onResult && view.name, view.command, {...typed, ...given});
     if (result !== undefined) onResult?.(result);
   };
-  const shape = ['form.lone', 'form.inline'][params.length] ?? 'form';
-  return el(
-    shape,
-    {onsubmit},
-    inputs.map(input => el('label', el('span', words(input.name)), input)),
-    submit,
+  // What has no default and may be left out is seldom wanted, so an action keeps it behind a button.
+  const isExtra = param => !onResult && !param.required && (param.default == null || param.type === 'bool');
+  const labels = inputs.map((input, at) =>
+    el(isExtra(params[at]) ? 'label.extra' : 'label', el('span', words(input.name)), input),
   );
+  const more =
+    params.some(isExtra) &&
+    el('button.more', {type: 'button', title: 'More options', onclick: () => form.classList.toggle('open')}, '…');
+  const form = el(onResult ? 'form.open' : 'form', {onsubmit}, labels, submit, more);
+  return form;
 }
 
-/** Sections of actions, one for each `group`. */
+/** Sections of actions, one for each `group`. One named after its command, as `ship.buy`, is `buy` in the group `ship`. */
 function actionSections(app, views, fixedFor = () => ({})) {
   const groups = new Map();
-  for (const view of views) listIn(groups, view.group ?? 'Actions').push(actionForm(app, view, fixedFor(view)));
-  return [...groups].map(([name, forms]) => section(name, forms));
+  for (const view of views) {
+    const [, prefix = 'Actions', name = view.name] =
+      (view.name === view.command && view.name.match(/(.*)\.(.*)/)) || [];
+    listIn(groups, view.group ?? prefix).push(actionForm(app, {...view, name: words(name)}, fixedFor(view)));
+  }
+  return [...groups].map(([name, forms]) => section(name, el('.actions', forms)));
 }
 
 /** The tab that offers every command of the plugins. */

@@ -57,6 +57,7 @@ class App {
     this.buttons = this.tabs.map(tab => el('button', {role: 'tab', onclick: () => this.#open(tab)}, tab.name));
     fill(
       document.querySelector('main'),
+      this.rail.status,
       el('nav', {role: 'tablist'}, this.buttons),
       this.tabs.map(tab => tab.element),
     );

@@ -27,6 +27,17 @@ function numbersTable(entries) {
   );
 }
 
+/** A table of `rows` that shows only the first few until asked, so that what follows it stays in sight. */
+function foldedTable(header, rows) {
+  const shown = 6;
+  const table = el('table', header, rows.slice(0, shown));
+  const onclick = ({target}) => {
+    fill(table, header, rows);
+    target.remove();
+  };
+  return [table, rows.length > shown && el('button.unfold', {onclick}, `${rows.length - shown} more`)];
+}
+
 function candidatesTable(record, candidates, nameField) {
   const fields = [...new Set(candidates.flatMap(Object.keys))].filter(
     field => ![nameField, 'score', 'refused'].includes(field),
@@ -56,13 +67,14 @@ function candidatesTable(record, candidates, nameField) {
       more,
     ];
   });
-  return el(
-    'table',
+  return foldedTable(
     el(
       'tr',
       el('th'),
       el('th'),
-      ['score', ...plainFields].map(field => el('th.number', words(field))),
+      [scores[0] < scores.at(-1) ? 'score, low wins' : 'score', ...plainFields].map(field =>
+        el('th.number', words(field)),
+      ),
     ),
     rows,
   );
@@ -79,17 +91,17 @@ function explainDecision(app, view, record) {
   return [
     el('section', heading(app, chosen ?? 'Nothing chosen', `${view.name} · ${app.clock(time)}`), text && el('p', text)),
     scored.length > 0 && section('Candidates', candidatesTable(record, scored, nameField)),
-    numbers.length > 0 && section('Situation', numbersTable(numbers)),
     refused.length > 0 &&
       section(
         'Refused',
-        el(
-          'table',
+        foldedTable(
+          null,
           refused.map(({[nameField]: name, refused: why, ...more}) =>
             el('tr', el('td', name), el('td.dim', why, Object.keys(more).length > 0 && ` (${words(show(more))})`)),
           ),
         ),
       ),
+    numbers.length > 0 && section('Situation', numbersTable(numbers)),
     facts.length > 0 && section('Details', blocks.facts(Object.fromEntries(facts))),
   ];
 }

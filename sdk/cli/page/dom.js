@@ -77,7 +77,7 @@ function show(value) {
     if (Number.isInteger(value) || Math.abs(value) >= 100) return String(Math.round(value));
     return String(Number(value.toPrecision(Math.abs(value) < 0.1 ? 2 : 3)));
   }
-  if (Array.isArray(value)) return value.map(show).join(', ') || '–';
+  if (Array.isArray(value)) return value.map(show).join(value.some(isMap) ? '; ' : ', ') || '–';
   if (isMap(value))
     return (
       Object.entries(value)

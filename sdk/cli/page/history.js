@@ -31,7 +31,9 @@ class Run {
     this.changes = 0;
     const topics = new Set(description.topics.map(topic => topic.name));
     const exists = (name, known) => name == null || known.has(name);
-    const distinct = new Map((description.views ?? []).map(view => [JSON.stringify({...view, plugin: 0}), view]));
+    // Each plugin that moves a table's rows declares their dots, and a table has one set.
+    const identity = ({plugin, ...view}) => JSON.stringify(view.kind === 'dots' ? [view.table, view.position] : view);
+    const distinct = new Map(description.views.map(view => [identity(view), view]));
     this.allViews = [...distinct.values()].filter(
       view => exists(view.topic, topics) && exists(view.table, this.tables) && exists(view.command, this.commands),
     );

@@ -46,7 +46,7 @@ function colouring(view, column, cells) {
   }
   const counts = new Map();
   for (const each of cells) counts.set(show(each), (counts.get(show(each)) ?? 0) + 1);
-  const of = value => colourOf(show(value), 'dots');
+  const of = value => colourOf(show(value), view.table);
   return {of, legend: [...counts].slice(0, 12).map(([label, count]) => [`${label} ${count}`, of(label)])};
 }
 
@@ -120,22 +120,20 @@ class MapTab {
         picture: this.layers[at]?.answer === answer ? this.layers[at].picture : pictureOf(answer),
       }));
     }
-    const underfoot = (a, b) => Boolean(b.fixture) - Boolean(a.fixture);
-    this.crowds = await Promise.all(run.views('dots').sort(underfoot).map(view => this.crowdOf(view)));
+    // Fixtures lie under characters.
+    const views = run.views('dots').sort((a, b) => Boolean(b.fixture) - Boolean(a.fixture));
+    this.crowds = await Promise.all(views.map(view => this.crowdOf(view)));
     const legend = [
-      ...this.crowds.filter(crowd => crowd.ids.length).flatMap(crowd => crowd.colours.legend),
-      ...new Map(
-        this.layers
-          .flatMap(({answer}) => Object.values(answer.legend ?? {}))
-          .filter(entry => entry.label)
-          .map(entry => [entry.label, legendColour(entry)]),
-      ),
+      ...this.crowds
+        .filter(crowd => crowd.ids.length)
+        .flatMap(({view, colours}) => colours.legend.map(entry => [...entry, !view.fixture])),
+      ...new Map(this.layers.flatMap(({answer}) => legendOf(answer))),
     ];
     const cut = this.crowds
       .filter(crowd => crowd.ids.length < crowd.total)
       .map(crowd => `${crowd.view.name}: the first ${crowd.ids.length} of ${crowd.total}`);
     redraw(this.legend, [legend, cut], () => [
-      legend.map(([label, colour]) => el('span', swatch(colour), label)),
+      legend.map(([label, colour, round]) => el(round ? 'span.round' : 'span', swatch(colour), label)),
       cut.map(text => el('span.dim', text)),
     ]);
     this.paint();
@@ -145,16 +143,16 @@ class MapTab {
     const {run, source} = this.app;
     const has = name => run.column(view.table, name);
     const colour = has(this.colourBy.value) ? this.colourBy.value : view.colour;
-    const names = [...new Set([view.position, colour, view.label, view.facing, view.shown].filter(has))];
-    const {ids, columns, total} = await source.rows(view.table, names, {limit: MapTab.mostDots});
-    const [positions = [], tints, labels, facings, shown] = [
+    const wanted = [...new Set([view.position, colour, view.label, view.facing, view.shown].filter(has))];
+    const {ids, columns, total} = await source.rows(view.table, wanted, {limit: MapTab.mostDots});
+    const [positions = [], tints, names, facings, shown] = [
       view.position,
       colour,
       view.label,
       view.facing,
       view.shown,
     ].map(name => own(columns, name));
-    return {view, ids, total, positions, tints, labels, facings, shown, colours: colouring(view, has(colour), tints)};
+    return {view, ids, total, positions, tints, names, facings, shown, colours: colouring(view, has(colour), tints)};
   }
 
   paint() {
@@ -165,30 +163,36 @@ class MapTab {
     pen.scale(devicePixelRatio, devicePixelRatio);
     const corners = this.layers.flatMap(({answer, picture}) => cornersOf(answer, picture));
     camera.frame(corners.length ? corners : this.crowds.flatMap(crowd => crowd.positions));
+    const labels = new Labels();
     for (const {answer, picture} of this.layers) {
       if (picture) drawPicture(pen, camera, answer, picture);
-      for (const shape of answer.shapes ?? []) drawShape(pen, camera, shape);
+      for (const shape of answer.shapes ?? []) drawShape(pen, camera, labels, 'place', shape);
     }
-    for (const shape of this.app.inspector.shapes) drawShape(pen, camera, shape);
-    for (const crowd of this.crowds) this.paintCrowd(pen, crowd);
+    for (const shape of this.app.inspector.shapes) drawShape(pen, camera, labels, 'inspected', shape);
+    for (const crowd of this.crowds) this.paintCrowd(pen, labels, crowd);
+    labels.draw(pen, camera.size);
   }
 
-  paintCrowd(pen, {view, ids, positions, tints, labels, facings, shown, colours}) {
+  paintCrowd(pen, labels, {view, ids, positions, tints, names, facings, shown, colours}) {
     const {camera} = this;
     const inSight = [];
     positions.forEach((position, row) => {
       const [x, y] = camera.toScreen(position);
       if (x > -20 && y > -20 && x < camera.size[0] + 20 && y < camera.size[1] + 20) inSight.push([x, y, row]);
     });
-    const radius = clamp(camera.scale * 0.36, inSight.length > MapTab.mostRound ? 1 : 3.5, 9);
+    const radius = clamp(
+      camera.scale * 0.36,
+      inSight.length > MapTab.mostRound ? 1 : inSight.length > 300 ? 2.5 : 4.5,
+      9,
+    );
     const circle = (x, y, size) => {
       pen.beginPath();
       pen.arc(x, y, size, 0, 2 * Math.PI);
     };
     for (const [x, y, row] of inSight) {
       Object.assign(pen, {globalAlpha: shown && !shown[row] ? 0.3 : 1, fillStyle: colours.of(tints?.[row])});
-      if (view.fixture) pen.globalAlpha /= 2;
       if (view.fixture || inSight.length > MapTab.mostRound) {
+        if (view.fixture) pen.globalAlpha *= 0.45;
         pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
         continue;
       }
@@ -205,7 +209,6 @@ class MapTab {
       pen.fill();
     }
     pen.globalAlpha = 1;
-    const taken = [];
     for (const [x, y, row] of inSight) {
       const marked = [this.app.selection, this.hovered].some(
         each => each?.table === view.table && each.id === ids[row],
@@ -214,11 +217,14 @@ class MapTab {
         circle(x, y, radius + 4);
         Object.assign(pen, {strokeStyle: theme.get('text'), lineWidth: 1.5}).stroke();
       }
-      const room =
-        inSight.length <= MapTab.mostLabels && !taken.some(at => Math.abs(at[0] - x) < 56 && Math.abs(at[1] - y) < 12);
-      if (!labels?.[row] || !(marked || room)) continue;
-      taken.push([x, y]);
-      drawLabel(pen, show(labels[row]), x, y + radius + (marked ? 13 : 9), theme.get(marked ? 'text' : 'dim'));
+      if (!names?.[row] || !(marked || inSight.length <= MapTab.mostLabels)) continue;
+      labels.add(
+        marked ? 'selected' : 'dot',
+        show(names[row]),
+        x,
+        y + radius + (marked ? 13 : 9),
+        theme.get('text') + (marked ? '' : 'b0'),
+      );
     }
   }
 }

@@ -1,23 +1,24 @@
-// The left-hand pane, always in sight: global state, the actions that need no row, and the outcomes.
+// What is always in sight: global state above the tabs, and on the left the actions, panels and outcomes of the world.
 
 class Rail {
   constructor(app) {
     this.app = app;
     const {run, source} = app;
-    [this.state, this.outcomes] = [el(''), el('')];
+    [this.status, this.panels, this.outcomes] = [el('.status'), el(''), el('')];
     const actions = source.live ? run.views('action').filter(view => !view.table && !view.topic) : [];
     const notices = run.views('notice').map(view => el('section.notice', el('h2', view.name), view.help));
-    fill(byId('rail'), notices, this.state, actionSections(app, actions), this.outcomes);
+    fill(byId('rail'), notices, actionSections(app, actions), this.panels, this.outcomes);
   }
 
   async draw(away) {
     const {run, source} = this.app;
-    const views = [...run.views('status'), ...run.views('panel').filter(view => !view.table)];
     if (!away) {
-      const answers = await Promise.all(
-        views.map(view => (view.kind === 'status' ? this.status(view) : source.ask(view.command))),
-      );
-      redraw(this.state, answers, () => views.map((view, at) => panel(view, answers[at])));
+      const views = run.views('panel').filter(view => !view.table);
+      const [answers] = await Promise.all([
+        Promise.all(views.map(view => source.ask(view.command))),
+        this.drawStatus(),
+      ]);
+      redraw(this.panels, answers, () => views.map((view, at) => panel(view, answers[at])));
     }
     const outcomes = away ? source.status.closed?.outcomes : await source.ask('outcomes');
     const title = source.live && !away ? 'Outcomes so far' : 'Final outcomes';
@@ -26,10 +27,14 @@ class Rail {
     byId('rail').hidden = !byId('rail').querySelector('section');
   }
 
-  async status(view) {
-    const rows = await readableRows(this.app, view.table, {limit: 1});
-    if (!rows.ids.length) return null;
-    const cells = Object.entries(cellsOf(rows, 0));
-    return {facts: Object.fromEntries(cells.filter(([name]) => view.columns?.includes(name) ?? true))};
+  async drawStatus() {
+    const lines = await Promise.all(
+      this.app.run.views('status').map(async view => {
+        const cells = Object.entries(cellsOf(await readableRows(this.app, view.table, {limit: 1}), 0));
+        return [view.name, cells.filter(([name]) => view.columns?.includes(name) ?? true)];
+      }),
+    );
+    const fact = ([name, value]) => el('span', `${words(name)} `, el('b', show(value)));
+    redraw(this.status, lines, () => lines.map(([name, cells]) => [el('h2', words(name)), el('', cells.map(fact))]));
   }
 }

@@ -16,7 +16,15 @@ function pictureOf({rows, legend}) {
   return picture;
 }
 
-const legendColour = entry => colourOf(entry.colour ?? entry.label, 'map');
+/** Hues are dimmed in a grid, so that the dots on it stand out. */
+const legendColour = ({colour, label}) =>
+  colourOf(colour ?? label, 'map') + (['wall', 'floor'].includes(colour) ? '' : '66');
+
+/** The entries of a layer's legend that its rows use. */
+const legendOf = ({rows = [], legend = {}}) =>
+  Object.entries(legend)
+    .filter(([letter, {label}]) => label && rows.some(row => row.includes(letter)))
+    .map(([, entry]) => [entry.label, legendColour(entry)]);
 
 /** The corners of all that a layer covers. */
 function cornersOf({origin = [0, 0], cell = 1, shapes = []}, picture) {
@@ -37,18 +45,35 @@ function drawPicture(pen, camera, {origin = [0, 0], cell = 1}, picture) {
   );
 }
 
-function drawLabel(pen, text, x, y, colour, align = 'center') {
-  Object.assign(pen, {
-    font: '11px Inter, system-ui, sans-serif',
-    textAlign: align,
-    textBaseline: 'middle',
-    lineJoin: 'round',
-  });
-  Object.assign(pen, {strokeStyle: `${theme.get('page')}c0`, lineWidth: 3}).strokeText(text, x, y);
-  Object.assign(pen, {fillStyle: colour}).fillText(text, x, y);
+/** Gathers the map's labels, and draws those that find room, the most wanted first. */
+class Labels {
+  static rank = {selected: 0, inspected: 1, area: 2, dot: 3, place: 4};
+  #all = [];
+
+  add(rank, text, x, y, colour, centred = true) {
+    this.#all.push({rank: Labels.rank[rank], text, x, y, colour, centred});
+  }
+
+  draw(pen, [width, height]) {
+    const [lineHeight, most] = [12, 300];
+    Object.assign(pen, {font: '11px Inter, system-ui, sans-serif', textBaseline: 'middle', lineJoin: 'round'});
+    Object.assign(pen, {strokeStyle: `${theme.get('page')}c0`, lineWidth: 3});
+    const inSight = this.#all.filter(({x, y}) => x > -100 && y > 0 && x < width + 100 && y < height);
+    const taken = [];
+    for (const {text, x, y, colour, centred} of inSight.sort((a, b) => a.rank - b.rank).slice(0, most)) {
+      const length = pen.measureText(text).width;
+      const left = centred ? x - length / 2 : x;
+      if (taken.some(box => left < box.right + 3 && box.left < left + length + 3 && Math.abs(box.y - y) < lineHeight))
+        continue;
+      taken.push({left, right: left + length, y});
+      pen.strokeText(text, left, y);
+      Object.assign(pen, {fillStyle: colour}).fillText(text, left, y);
+    }
+  }
 }
 
-function drawShape(pen, camera, {shape, at, size, radius, facing, angle, points, label, colour}) {
+/** `rank` is that of its label; see Labels. */
+function drawShape(pen, camera, labels, rank, {shape, at, size, radius, facing, angle, points, label, colour}) {
   const ink = colourOf(colour ?? 'grey', 'map');
   const [x, y] = camera.toScreen(at ?? points?.[0] ?? [0, 0]);
   const path = new Path2D();
@@ -62,12 +87,13 @@ function drawShape(pen, camera, {shape, at, size, radius, facing, angle, points,
     path.arc(x, y, radius * camera.scale, middle - half, middle + half);
     path.closePath();
   }
-  if (shape !== 'line') Object.assign(pen, {fillStyle: ink + (shape === 'point' ? 'c0' : '1a')}).fill(path);
+  if (shape !== 'line') Object.assign(pen, {fillStyle: ink + ({point: 'c0', box: '0d'}[shape] ?? '1a')}).fill(path);
   Object.assign(pen, {
     strokeStyle: ink + (shape === 'line' ? 'c0' : '60'),
     lineWidth: shape === 'line' ? 1.5 : 1,
   }).stroke(path);
   if (!label) return;
-  if (shape !== 'box') drawLabel(pen, label, x, y - 11, ink);
-  else if (size[0] * camera.scale > 30) drawLabel(pen, label, x + 5, y + 10, theme.get('dim'), 'left');
+  if (shape !== 'box') labels.add(rank, label, x, y - 11, ink);
+  else if (size[0] * camera.scale > 30 && size[1] * camera.scale > 22)
+    labels.add('area', label, x + 5, y + 10, theme.get('dim'), false);
 }

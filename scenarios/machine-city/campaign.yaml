@@ -21,7 +21,7 @@ plugins:
     params: {mood: calm}
     players:
       every: 4h
-      play: [missions, banter, missions, science, social, tavern]
+      play: [missions, banter, missions, science, social, tavern]   # a game also asks `portrait`, with a mood
 
   tables:
     outcomes:

@@ -35,6 +35,9 @@ struct Values {
 
 template <class Out, class Compute>
 void fill(Out* __restrict out, std::size_t count, Compute compute) {
+#ifndef __clang__
+#pragma GCC unroll 4
+#endif
   for (std::size_t index = 0; index < count; ++index) out[index] = compute(index);
 }
 
@@ -119,7 +122,13 @@ void check_loop(const Step& step, Frame& frame) {
   const auto bad = [=](std::size_t index) { return divisor ? values[index] == 0 : not_finite(values[index]) != 0; };
   const std::size_t count = frame.size(step);
   Mask any = 0;
-  for (std::size_t index = 0; index < count; ++index) any |= bad(index) ? -1 : 0;
+  // Four at a time, so that the processor is not kept waiting on `any`.
+  const std::size_t quarter = count / 4;
+  const auto mark = [=](std::size_t index) { return -static_cast<Mask>(bad(index)); };
+  for (std::size_t index = 0; index < quarter; ++index) {
+    any |= mark(index) | mark(index + quarter) | mark(index + 2 * quarter) | mark(index + 3 * quarter);
+  }
+  for (std::size_t index = 4 * quarter; index < count; ++index) any |= mark(index);
   if (any == 0) return;
   for (Row index = 0; index < count; ++index) {
     if (bad(index) && frame.counts(step, index)) frame.fail(divisor ? zero_divisor : not_a_number);

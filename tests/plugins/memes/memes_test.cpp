@@ -134,11 +134,9 @@ TEST(Files, AVocabularyCatchesAMisspeltMeme) {
 }
 
 TEST(Influence, ExpressionsReadLikingsAndCounts) {
-  const Stage stage(armoury("", R"(tables: {outcomes: {n: "liking('ann', 'Fire') + sum(profiles, chosen('torch'))"
-}
-})"));
+  const Stage stage(armoury("", "tables: {outcomes: {n: \"liking('ann', 'Fire') + sum(profiles, chosen('torch'))\"}}"));
   choose(stage, "torch");
-EXPECT_EQ(stage.outcomes()["n"].number(), 5);
+  EXPECT_EQ(stage.outcomes()["n"].number(), 5);
 }
 
 TEST(Influence, TheDirectorLeansTowardWhatIsLikedButKeepsToItsGoal) {

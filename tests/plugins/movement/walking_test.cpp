@@ -1,9 +1,9 @@
 // Walking by command: speed, doors, failure, and never a wall.
 #include <gmock/gmock.h>
+#include <tumult/services/movement.h>
 
 #include <support/drawn.hpp>
 #include <tumult/neighbours.hpp>
-#include <tumult/services/movement.h>
 #include <tumult/testing.hpp>
 
 namespace {
@@ -20,7 +20,8 @@ std::string walking_on(const support::Drawn& lines, const std::string& more = ""
 
 struct Walker {
   Walker(const Stage& stage, const Vec3& from)
-      : stage(stage), id(stage.spawn("agents", join(R"({"name": "Ann", "position":)", tumult::Json().list(from).text(), "}"))) {}
+      : stage(stage),
+        id(stage.spawn("agents", join(R"({"name": "Ann", "position":)", tumult::Json().list(from).text(), "}"))) {}
 
   void go(const char* to) const {
     stage.call("movement.go", join(R"({"agent":)", tumult::Json().value(id).text(), R"(,"to":)", to, "}"));
@@ -133,7 +134,8 @@ TEST(Walking, BadOrdersAreRefused) {
   const Stage stage(walking_on({"..."}));
   const Walker ann(stage, {0.5, 0.5, 0});
   EXPECT_THAT(tumult::testing::refusal([&] { ann.go("\"Moon\""); }), HasSubstr("neither a place"));
-  EXPECT_THAT(tumult::testing::refusal([&] { stage.call("movement.stop", R"({"agent": "Bo"})"); }), HasSubstr("no 'Bo'"));
+  EXPECT_THAT(tumult::testing::refusal([&] { stage.call("movement.stop", R"({"agent": "Bo"})"); }),
+              HasSubstr("no 'Bo'"));
 }
 
 TEST(Walking, NobodyEntersAWallOrALockedDoorWhateverHappensOnTheWay) {
@@ -168,7 +170,8 @@ TEST(Walking, NobodyEntersAWallOrALockedDoorWhateverHappensOnTheWay) {
         const auto [x, y] = cell(positions[row]);
         ASSERT_NE(drawn_at(positions[row]), '#') << "seed " << seed;
         ASSERT_LE(tumult::distance(before[row], positions[row]), 0.2001);
-        ASSERT_TRUE(picture["rows"].at(y).text()[x] != 'X' || cell(before[row]) == cell(positions[row])) << "seed " << seed;
+        ASSERT_TRUE(picture["rows"].at(y).text()[x] != 'X' || cell(before[row]) == cell(positions[row]))
+            << "seed " << seed;
       }
     }
   }
@@ -181,8 +184,10 @@ TEST(Crowds, ShareASearchWithoutChangingWhereAnyoneWalks) {
   const std::string text = walking_on(lines, ", points: {Hall: [33, 33]}");
   const Stage stage(text);
   std::vector<Walker> walkers;
+  walkers.reserve(100);
   for (int room = 0; room < 100; ++room) {
-    walkers.emplace_back(stage, Vec3{2.5F + static_cast<float>(room % 10 * 6), 2.5F + static_cast<float>(room - room % 10) * 0.6F, 0});
+    walkers.emplace_back(
+        stage, Vec3{2.5F + static_cast<float>(room % 10 * 6), 2.5F + static_cast<float>(room - room % 10) * 0.6F, 0});
   }
   for (int early = 0; early < 50; ++early) walkers[early].go("\"Hall\"");
   stage.step();

@@ -12,12 +12,15 @@ constexpr float patience = 0.985F;
 // Prices, in the cost of one step at one unit from the goal.
 constexpr double least_price = 0.02;
 constexpr double price_of_whim = 0.06;
-/// Rounds begin alike and then part by themselves, so whims are stronger until this many events have been sent.
-constexpr double opening_events = 6;
-constexpr double price_of_opening_whim = 0.6;
 constexpr double price_of_repeating = 0.04;
 constexpr double price_of_familiarity = 0.08;
 constexpr double price_of_disfavour = 0.2;
+
+/// Rounds begin alike and then part by themselves, so until this many events are sent a whim may overrule the plan,
+/// at up to this cost.
+constexpr std::size_t opening_events = 5;
+constexpr double opening_leeway = 1.5;
+constexpr double idle_whim = 0.5;
 
 // The variance of an occurrence's size: what is always left, and what a designer's guess adds.
 constexpr double risk_of_luck = 0.04;
@@ -177,21 +180,24 @@ void Planner::pose_options(const Call& call, Decision& decision) {
   }
 }
 
+/// How far an event is out of fashion in this round, from 0 to 1. It is drawn again each time that the event is sent.
+double Planner::whim(const Decision& decision, std::uint32_t event) const {
+  return known_.roster.luck(decision.row, known_.deck[event].name + decision.gates[event].count);
+}
+
 /// Prices decide between events that would do about as well. None is negative, so nothing is sent for its price alone.
 void Planner::set_prices(const Decision& decision) {
-  double unit_cost = math::infinity;
+  // Prices must keep their weight when scales are far from the size of events, as when none is given.
+  double log_units = 0;
   for (std::uint32_t metric = 0; metric < known_.gauges.size(); ++metric) {
-    const double unit = known_.model.trend(metric).unit / known_.gauges[metric].scale;
-    unit_cost = std::min(unit_cost, unit * unit);
+    log_units += math::log(known_.model.trend(metric).unit / known_.gauges[metric].scale);
   }
-  const double opening = std::max(0.0, 1 - static_cast<double>(decision.recent.size()) / opening_events);
-  const double whimsy = price_of_whim + opening * price_of_opening_whim;
+  unit_cost_ = math::exp(2 * log_units / std::max(1U, known_.gauges.size()));
   float cheapest = std::numeric_limits<float>::max();
   for (Option& option : problem_.options) {
     const std::uint32_t count = decision.gates[option.event].count;
-    const double whim = known_.roster.luck(decision.row, known_.deck[option.event].name + count);
     const double watched = learner_.watched(decision.director, option.event);
-    const double sameness = whimsy * whim * whim + price_of_repeating * std::min(count, 4U) +
+    const double sameness = price_of_whim * whim(decision, option.event) + price_of_repeating * std::min(count, 4U) +
                             price_of_familiarity * watched / (watched + 1);
     option.price =
         bounded(known_.settings.variety * sameness - price_of_disfavour * math::log(decision.weights[option.event]));
@@ -199,7 +205,7 @@ void Planner::set_prices(const Decision& decision) {
     option.risk = bounded(risk_of_luck + risk_of_guess / ((experience + 1) * (experience + 1)));
     cheapest = std::min(cheapest, option.price);
   }
-  for (Option& option : problem_.options) option.price = bounded(unit_cost * (option.price - cheapest + least_price));
+  for (Option& option : problem_.options) option.price = bounded(unit_cost_ * (option.price - cheapest + least_price));
 }
 
 std::span<const Pick> Planner::recall(const Call& call, Row director) {
@@ -213,6 +219,21 @@ std::span<const Pick> Planner::recall(const Call& call, Row director) {
                          whole_steps(planned_ticks_.read()[director][each] - call.tick())});
   }
   return recalled_;
+}
+
+std::optional<std::uint32_t> Planner::fancy(const Decision& decision, float least_cost) {
+  const double leeway =
+      decision.recent.size() < opening_events ? unit_cost_ * opening_leeway * known_.settings.variety : 0;
+  double best = least_cost + leeway * (decision.chosen ? whim(decision, *decision.chosen) : idle_whim);
+  std::optional<std::uint32_t> fancied;
+  for (std::uint32_t index = 0; index < problem_.options.size(); ++index) {
+    const std::uint32_t event = problem_.options[index].event;
+    const double score = decision.candidates[event].score + leeway * whim(decision, event);
+    if (decision.candidates[event].refused != nullptr || !(score < best) || !search_.serves(index)) continue;
+    best = score;
+    fancied = index;
+  }
+  return fancied;
 }
 
 void Planner::choose(const Call& call, Decision& decision) {
@@ -235,6 +256,10 @@ void Planner::choose(const Call& call, Decision& decision) {
     if (!(plan.cost < best.cost)) continue;
     best = plan;
     decision.chosen = event;
+  }
+  if (const auto fancied = fancy(decision, best.cost)) {
+    best = search_.opening_with(found, fancied);
+    decision.chosen = problem_.options[*fancied].event;
   }
   for (const Pick& pick : best.all()) {
     if (pick.step > 0)

@@ -22,6 +22,9 @@ class Planner {
   /// Adds an event's pushes, and says whether it has been seen to do more harm than good.
   bool pose_pushes(const Decision& decision, std::uint32_t event);
   Steps allowed_steps(const Call& call, const Card& card, bool harmful) const;
+  double whim(const Decision& decision, std::uint32_t event) const;
+  /// An option that is nearly as good as the best and more in fashion, early in a round.
+  std::optional<std::uint32_t> fancy(const Decision& decision, float least_cost);
   void set_prices(const Decision& decision);
   std::span<const Pick> recall(const Call& call, Row director);
 
@@ -36,6 +39,7 @@ class Planner {
   std::vector<Band> goal_;
   std::vector<Pick> recalled_;
   std::array<Spans, spans + 1> shares_{};  ///< Of the model's spans in each of the search's, and none after them.
+  double unit_cost_ = 1;
   Problem problem_;
   Search search_;
 };

@@ -221,6 +221,14 @@ Plan Search::opening_with(const Plan& plan, std::optional<std::uint32_t> option)
   return delaying.cost < dropping.cost ? delaying : dropping;
 }
 
+bool Search::serves(std::uint32_t option) {
+  Plan alone{{Pick{option, 0}}, 1};
+  Plan nothing;
+  forecast_.play(alone);
+  forecast_.play(nothing);
+  return alone.cost < nothing.cost;
+}
+
 bool Search::breaks_a_limit(std::uint32_t option) {
   const auto highest = [this](Plan plan, std::uint32_t metric) {
     forecast_.play(plan);

@@ -17,6 +17,8 @@ class Search {
   Plan run(std::span<const Pick> earlier, double effort, std::uint64_t luck);
   /// What still fits of a plan once its first step is given to an option, or to none.
   Plan opening_with(const Plan& plan, std::optional<std::uint32_t> option);
+  /// Whether an option chosen now, with nothing after it, does better than nothing at all.
+  bool serves(std::uint32_t option);
   /// Whether an option chosen now would leave a metric above its limit, and higher than otherwise.
   bool breaks_a_limit(std::uint32_t option);
 

@@ -11,7 +11,7 @@ plugins:
       Tavern: {room: b}
       Temple: {room: l}
       Smithy: {room: n}
-      Market: {box: [34, 26, 62, 31]}
+      Market: {box: [33, 26, 47, 31]}
       Fields: {box: [83, 2, 94, 14]}
       Pasture: {box: [83, 33, 94, 45]}
       bar: b
@@ -109,7 +109,7 @@ plugins:
     tables:
       agents: {columns: {afraid: false, threat: vec3}}
     archetypes:
-      Townsperson: {set: {tree: Townsperson, threat: [48, 29, 0], hunger: "random(0, 50)"}}
+      Townsperson: {set: {tree: Townsperson, threat: [40, 29, 0], hunger: "random(0, 50)"}}
     rules:
       showers: {every: 9min, do: weather.rain = chance(0.2)}
       # A bull gets loose in the market on Thursday morning.

@@ -110,6 +110,10 @@ void Scenes::read_scene(Reader& reader, Value typed) {
   const Spot door = way_in ? read_spot(reader, way_in) : Spot{};
   if (overworld_ && !overworld_.holds(door.point)) reader.error(way_in.place(), "this point is off the overworld");
   if (count == 0) scene.area = outdoors ? door.area : map_.find_place(symbol(name));
+  if (outdoors && scene.area != TUMULT_NO_PLACE && spans_squares(scene.area)) {
+    reader.context().warn(way_in.place(),
+                          "this area lies in several squares, but its people load with only one; make it smaller");
+  }
   if (typed["area"]) scene.area = read_spot(reader, typed["area"]).area;
   if (typed["spots"].size() != 0) {
     scene.spots = static_cast<std::uint32_t>(spots_.size());
@@ -133,6 +137,13 @@ void Scenes::read_scene(Reader& reader, Value typed) {
   if (count != 0 && !named_.emplace(reader.context().intern(name), SceneRange{first, count}).second) {
     reader.error(typed.key_place(), join("there is already a scene named '", name, "'"));
   }
+}
+
+bool Scenes::spans_squares(std::uint32_t area) const {
+  const tumult_map_place& place = map_.places()[area];
+  const float margin = layout_->cell / 2;
+  return overworld_.square_at({place.low[0] + margin, place.low[1] + margin, 0}) !=
+         overworld_.square_at({place.high[0] - margin, place.high[1] - margin, 0});
 }
 
 SceneIndex Scenes::add(Reader& reader, const std::string& name, Place typed_at, Scene scene) {

@@ -107,6 +107,7 @@ class Scenes {
   void read_overworld(Reader& reader);
   void read_scene(Reader& reader, Value typed);
   SceneIndex add(Reader& reader, const std::string& name, Place typed_at, Scene scene);
+  bool spans_squares(std::uint32_t area) const;
   void mark_areas();
   /// An index into the map's cells, or `no_index`.
   std::uint32_t cell_at(const Vec3& position) const;

@@ -55,6 +55,10 @@ class Calendar {
     jumped_ = setup.topic("calendar.skip", "Time was skipped.",
                           {fields[0], {"seconds", "integer", "How much."}, {"text", "text", "The same in words."}});
 
+    setup.view([](Json& view) {
+      view.field("kind", "status").field("name", "Calendar").field("table", "calendar");
+      view.key("columns").list(std::array{"weekday", "day", "hour", "minute", "night"});
+    });
     setup.system({.name = "calendar.advance", .phase = Phase::end}, [this](Call& call) { advance(call); });
     setup.view([](Json& view) {
       view.field("kind", "status").field("name", "Calendar").field("table", "calendar");

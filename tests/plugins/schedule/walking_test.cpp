@@ -202,6 +202,12 @@ TEST(Check, AStreetThroughAWallOrARoomIsAWarning) {
   EXPECT_EQ(Hamlet().warnings(), "");
 }
 
+TEST(Check, APlaceOutdoorsThatStraddlesSquaresIsAWarning) {
+  const std::string yard = "scenes: {Yard: {outdoors: Tavern}}, overworld: {square: ";
+  EXPECT_THAT(Village(yard + "7}", bodies).warnings(), HasSubstr("several squares"));
+  EXPECT_EQ(Village(yard + "8}", bodies).warnings(), "");
+}
+
 Village town() { return Village(tumult::Options{.scenario = "scenarios/town/town.yaml"}); }
 
 TEST(Town, OnTuesdayAfterFiveOnlyJohnKeepsThePlayerCompany) {

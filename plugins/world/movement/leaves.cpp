@@ -107,9 +107,22 @@ class Follow : public Chaser {
   }
 };
 
-class Wander : public Walker {
+/// Makes one trip to somewhere of its own choosing, and pauses there.
+class Roamer : public Walker {
  public:
   using Memory = Trip;
+
+  Roamer(Setup& setup, const Use& use, const Walks& walks) : Walker(setup, use, walks), pause_(use.port("pause")) {}
+
+  Status tick(Call& call, Row row, Trip& trip) const { return status_after(call, row, trip, pause_); }
+  void halt(Call&, Row row, Trip& trip) const { walks_.stop(row, trip.ticket); }
+
+ private:
+  Port pause_;
+};
+
+class Wander : public Roamer {
+ public:
   static constexpr std::array ports{
       PortSpec{"area", TUMULT_PORT_TEXT, "The area to stay in, or to go back to", tumult::optional},
       PortSpec{"radius", TUMULT_PORT_NUMBER, "How far to go, in metres; by default all the area, or else 10",
@@ -117,7 +130,7 @@ class Wander : public Walker {
       pace_port, pause_port};
 
   Wander(Setup& setup, const Use& use, const Walks& walks)
-      : Walker(setup, use, walks), area_(use.port("area")), radius_(use.port("radius")), pause_(use.port("pause")) {
+      : Roamer(setup, use, walks), area_(use.port("area")), radius_(use.port("radius")) {
     expect_place(setup, area_);
   }
 
@@ -142,24 +155,19 @@ class Wander : public Walker {
     return Status::failure;
   }
 
-  Status tick(Call& call, Row row, Trip& trip) const { return status_after(call, row, trip, pause_); }
-  void halt(Call&, Row row, Trip& trip) const { walks_.stop(row, trip.ticket); }
-
  private:
   Port area_;
   Port radius_;
-  Port pause_;
 };
 
-class Flee : public Walker {
+class Flee : public Roamer {
  public:
-  using Memory = Trip;
   static constexpr std::array ports{target_port,
                                     PortSpec{"distance", TUMULT_PORT_NUMBER, "How far to go at most, in metres", "15"},
                                     pace_port, pause_port};
 
   Flee(Setup& setup, const Use& use, const Walks& walks)
-      : Walker(setup, use, walks), threat_(setup, use), distance_(use.port("distance")), pause_(use.port("pause")) {
+      : Roamer(setup, use, walks), threat_(setup, use), distance_(use.port("distance")) {
     if (!use.port("target")) setup.error(use.place(), "Flee needs a 'target' to flee from");
   }
 
@@ -182,13 +190,9 @@ class Flee : public Walker {
     return best ? go(row, trip, *best) : Status::failure;
   }
 
-  Status tick(Call& call, Row row, Trip& trip) const { return status_after(call, row, trip, pause_); }
-  void halt(Call&, Row row, Trip& trip) const { walks_.stop(row, trip.ticket); }
-
  private:
   Target threat_;
   Port distance_;
-  Port pause_;
 };
 
 /// Its place on the route is in columns, which outlast a halt: after an interruption it carries on, not back.
@@ -225,7 +229,8 @@ class Patrol : public Walker {
       const auto nearer = [&](const Vec3& a, const Vec3& b) {
         return tumult::distance_squared(a, position(row)) < tumult::distance_squared(b, position(row));
       };
-      next_stop_[row] = static_cast<std::uint32_t>(std::min_element(route.begin(), route.end(), nearer) - route.begin());
+      next_stop_[row] =
+          static_cast<std::uint32_t>(std::min_element(route.begin(), route.end(), nearer) - route.begin());
     }
     memory.stops_left = static_cast<std::uint32_t>(route.size());
     return head_on(call, row, memory) ? Status::running : Status::failure;

@@ -33,7 +33,8 @@ tumult_status serve_progress(void* self, tumult_call* call, const Row* rows, std
 }
 
 tumult_status serve_stop(void* self, tumult_call* call, const Row* rows, std::uint64_t count, const Ticket* tickets) {
-  return for_each_walk(self, call, count, [&](const Walks& walks, std::uint64_t at) { walks.stop(rows[at], tickets[at]); });
+  return for_each_walk(self, call, count,
+                       [&](const Walks& walks, std::uint64_t at) { walks.stop(rows[at], tickets[at]); });
 }
 
 constexpr tumult_movement_service movement_functions{sizeof(tumult_movement_service), serve_go, serve_progress,
@@ -47,10 +48,12 @@ class MovementPlugin {
     add_leaves(setup, walks_);
     add_commands(setup);
     add_function(setup.part());
-    walks_.agents.show(setup);
   }
 
-  void connect(tumult::Setup& setup) { map_ = tumult::Map(setup); }
+  void connect(tumult::Setup& setup) {
+    map_ = tumult::Map(setup);
+    if (!map_) walks_.agents.show(setup);  // A map shows them itself.
+  }
 
  private:
   void add_commands(const tumult::Setup& setup) const {
@@ -75,7 +78,8 @@ class MovementPlugin {
     tumult::provide_function<bool>(
         setup, {"walking", "Whether the agent is on its way somewhere", std::string(walks_.agents.table.name())},
         [this](Call&, std::span<const Row> rows, bool* results) {
-          for (const Row row : rows) *results++ = walks_.progress(row, walks_.ticket.read()[row]) == Progress::under_way;
+          for (const Row row : rows)
+            *results++ = walks_.progress(row, walks_.ticket.read()[row]) == Progress::under_way;
         });
   }
 

@@ -48,6 +48,17 @@ TEST(Places, ALockedDoorCutsOffWhatIsBehindIt) {
   EXPECT_EQ(value_of("reachable(place('Kitchen'), place('Exit')) or walkable(place('Gate'))"), 0);
 }
 
+TEST(Places, RulesCanUnlockDoorsAndPutOutLights) {
+  const Stage stage(join("plugins: {map: {", house, R"yaml(}, tables: {
+      rules: {raid: {do: doors.Gate.locked = false; map.light = 0.125; areas.Kitchen.light = 0}},
+      outcomes: {way: "reachable(place('Kitchen'), place('Exit'))",
+                 light: "light_at(place('Kitchen')) + light_at(place('Exit'))"}}})yaml"));
+  EXPECT_EQ(stage.outcomes()["way"].number(), 0);
+  stage.step();
+  EXPECT_EQ(stage.outcomes()["way"].number(), 1);
+  EXPECT_EQ(stage.outcomes()["light"].number(), 0.125);
+}
+
 TEST(Drawings, RepeatWithTheirMarks) {
   const std::string block = support::grid({"a#", ".."}) + ", repeat: [3, 2], areas: {Homes: a}";
   EXPECT_EQ(value_of("place('Homes', 1).x * 10 + place('Homes', 1).y", block), 45 + 2.5);

@@ -8,6 +8,7 @@
 #include "chores.hpp"
 #include "support/paths.hpp"
 
+namespace chores {
 namespace {
 
 using tumult::join;
@@ -17,9 +18,9 @@ constexpr Row tree_agents = 100'000;
 constexpr std::size_t chore_needs = 4;
 
 /// Each kind of agent has its own order of needs, and its own trigger.
-std::size_t need_of(std::size_t kind, std::size_t rank) { return chores::first_need + (kind + rank) % chore_needs; }
+std::size_t need_of(std::size_t kind, std::size_t rank) { return first_need + (kind + rank) % chore_needs; }
 float trigger_of(std::size_t kind) { return 70.0F + 4.0F * kind; }
-std::uint8_t kind_of(Row row, std::size_t kinds) { return (chores::luck(row, 12345) >> 8U) % kinds; }
+std::uint8_t kind_of(Row row, std::size_t kinds) { return (luck(row, 12345) >> 8U) % kinds; }
 
 enum Action : std::uint8_t {
   idle,
@@ -47,7 +48,7 @@ std::string chore_tree_xml(std::size_t kind) {
                 "</Sequence></ReactiveSequence>");
   };
   const auto need = [&](std::size_t rank, const std::string& walk, Action action) {
-    const std::string name = chores::urges[need_of(kind, rank)];
+    const std::string name = urges[need_of(kind, rank)];
     return join("<Sequence><ScriptCondition code='", name, " > ", std::to_string(static_cast<int>(trigger_of(kind))),
                 "'/>", walk, chore_xml(action, name), "</Sequence>");
   };
@@ -85,7 +86,7 @@ class HandwrittenCrowd {
   }
 
   void step() {
-    chores::stir(urges_, 0, tree_agents, tick_);
+    stir(urges_, 0, tree_agents, tick_);
     for (Row row = 0; row < tree_agents; ++row) decide(row);
     ++tick_;
   }
@@ -95,7 +96,7 @@ class HandwrittenCrowd {
       return std::equal(ours.begin(), ours.end(), theirs.begin());
     };
     for (std::size_t urge = 0; urge < urges_.size(); ++urge) {
-      if (!same(cells_[urge], world.column<float>("agents", chores::urges[urge]).all())) return false;
+      if (!same(cells_[urge], world.column<float>("agents", urges[urge]).all())) return false;
     }
     return same(doing_, world.column<std::uint8_t>("agents", "doing").all());
   }
@@ -139,11 +140,11 @@ class HandwrittenCrowd {
   void start(Row row, Action action) {
     running_[row] = action;
     doing_[row] = action;
-    left_[row] = chores::ticks_for(row, tick_);
+    left_[row] = ticks_for(row, tick_);
   }
 
-  std::array<std::vector<float>, chores::urges.size()> cells_;
-  chores::Urges urges_{};
+  std::array<std::vector<float>, urges.size()> cells_;
+  Urges urges_{};
   std::vector<Action> running_ = std::vector<Action>(tree_agents);
   std::vector<std::uint8_t> doing_ = std::vector<std::uint8_t>(tree_agents);
   std::vector<std::uint8_t> left_ = std::vector<std::uint8_t>(tree_agents);
@@ -198,3 +199,4 @@ BENCHMARK(trees_tumult<8>)->Name("trees_mixed/tumult")->Unit(benchmark::kMicrose
 BENCHMARK(trees_handwritten<8>)->Name("trees_mixed/handwritten")->Unit(benchmark::kMicrosecond);
 
 }  // namespace
+}  // namespace chores

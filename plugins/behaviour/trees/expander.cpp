@@ -134,7 +134,9 @@ void Expander::note_writes(const Placed& placed) {
     if (port.output == 0 || port.type == TUMULT_PORT_ANY) continue;
     const Attribute fallback{port.name, port.fallback != nullptr ? port.fallback : ""};
     const Attribute* given = placed.element->find(port.name);
-    if (const auto name = linked_name(given != nullptr ? *given : fallback)) {
+    const auto name = linked_name(given != nullptr ? *given : fallback);
+    // What no script could name, such as {ship.food}, is left to be reported as unknown.
+    if (name && *name != "@" && !name->empty() && name->find_first_of(". /") == std::string::npos) {
       const ColumnShape shape = shape_for(port.type);
       placed.scope->make_writable(*name, shape.type, shape.lanes,
                                   shape.type == TUMULT_ID ? workshop_.store.table : tumult::Table());

@@ -24,8 +24,9 @@ class Mail::Send {
 
   Status start(Call& call, Row row) const {
     if (to_ && mail_.agents_.row(to_.id(row)) == tumult::no_row) return Status::failure;
-    mail_.post_.send(call, mail_.agents_.id(row), message_.symbol(row), to_.id(row),
-                     static_cast<float>(value_.number(row)));
+    const auto value = static_cast<float>(value_.number(row));
+    if (!std::isfinite(value)) throw tumult::Error(value_.place(), "this value is too large for a message");
+    mail_.post_.send(call, mail_.agents_.id(row), message_.symbol(row), to_.id(row), value);
     return Status::success;
   }
 

@@ -16,6 +16,7 @@ TEST(Loading, EachFaultIsNamed) {
       {"<Errand ticks='{hunger}'/>", "hunger"},
       {"<Errand to='{a}'/>", "takes a text, but a holds f32"},
       {"<Errand to='x' to='y'/>", "given twice"},
+      {"<Received message='Hi' value='{ship.food}'/>", "unknown variable"},
       {"<Wait/>", "needs the port for"},
       {"<Wait for='3'/>", "unit"},
       {"<Inverter/>", "takes 1 child, not 0"},

@@ -38,6 +38,7 @@ class Chart {
       file: points.length ? points : [[span[0], null]],
       dateWindow: span,
       drawPoints: points.length === 1,
+      drawGapEdgePoints: true,
       axes: {
         x: {drawAxis: false, drawGrid: false},
         y: {valueRange: [low - margin, high + margin], ticker: () => ticks, axisLabelWidth: axisWidth - 6},
@@ -133,6 +134,13 @@ class TimelineTab {
     this.group = el('select', {onchange: refresh, ariaLabel: 'Whose'});
     this.filter = el('input', {type: 'search', placeholder: 'Filter charts', oninput: refresh});
     this.hint = el('span.dim');
+    this.advice = [
+      'Drag to zoom',
+      app.run.views('decisions').length && 'click for the decision',
+      app.run.views('series').some(view => view.goal) && 'goals are dashed',
+    ]
+      .filter(Boolean)
+      .join(' · ');
     this.strips = el('.strips');
     this.list = el('.charts', {
       onmousemove: event => this.readAll(this.timeAt(event)),
@@ -165,10 +173,7 @@ class TimelineTab {
 
   readAll(time) {
     this.hovered = time;
-    fill(
-      this.hint,
-      time == null ? 'Dashed: goal · drag to zoom · click for the decision' : `At ${this.app.clock(time)}`,
-    );
+    fill(this.hint, time == null ? this.advice : `At ${this.app.clock(time)}`);
     for (const chart of this.charts.values()) chart.read(time ?? this.cursor ?? this.app.source.time);
   }
 
@@ -246,7 +251,8 @@ class TimelineTab {
     const largest = new Set(
       [...names].sort((a, b) => Math.abs(last.get(b)) - Math.abs(last.get(a))).slice(0, TimelineTab.mostCharts),
     );
-    return names.filter(name => largest.has(name));
+    const isCurrent = name => own(records.at(-1)[view.values], name) != null;
+    return names.filter(name => largest.has(name)).sort((a, b) => isCurrent(b) - isCurrent(a));
   }
 
   drawCharts() {

@@ -89,13 +89,14 @@ function show(value) {
 
 const twoDigits = number => String(Math.floor(number)).padStart(2, '0');
 
-/** Seconds as "4:05", "1:04:05" or "2d 1:04:05". */
+/** Seconds as "4:05", "1:04:05" or "2d 01:04". */
 function clock(seconds, decimals = 0) {
   const [whole, fraction] = (seconds + 1e-7).toFixed(6).split('.');
   const rest = `:${twoDigits(whole % 60)}${decimals ? `.${fraction.slice(0, decimals)}` : ''}`;
   if (whole < 3600) return Math.floor(whole / 60) + rest;
-  const days = whole >= 86400 ? `${Math.floor(whole / 86400)}d ` : '';
-  return `${days}${Math.floor(whole / 3600) % 24}:${twoDigits((whole / 60) % 60)}${rest}`;
+  const minutes = twoDigits((whole / 60) % 60);
+  if (whole < 86400) return `${Math.floor(whole / 3600)}:${minutes}${rest}`;
+  return `${Math.floor(whole / 86400)}d ${twoDigits((whole / 3600) % 24)}:${minutes}`;
 }
 
 /** A goal as [low, high], with infinities for open ends; null if there is none. */

@@ -94,8 +94,9 @@ class Live {
     const raw = new Cells(frame);
     if (meaning === 'symbol') await this.#learn([...new Set(raw)].filter(symbol => !this.#texts.has(symbol)));
     const convert = {symbol: symbol => this.#texts.get(symbol), bool: Boolean}[meaning] ?? Number;
-    if (lanes === 1) return Array.from(raw, convert);
-    return Array.from({length: rows}, (_, row) => Array.from(raw.subarray(row * lanes, (row + 1) * lanes), convert));
+    const cells = Array.from(raw, convert);
+    if (lanes === 1) return cells;
+    return Array.from({length: rows}, (_, row) => cells.slice(row * lanes, (row + 1) * lanes));
   }
 
   async #learn(symbols) {

@@ -46,6 +46,10 @@ class Log {
   buttons(record) {
     const {run, source} = this.app;
     if (!source.mayControl || !run.records(record.topic).slice(-Log.actionable).includes(record)) return [];
+    // A later record of the same family about the same `id`, as an event's start after its warning, settles it.
+    const family = `${record.topic.split('.')[0]}.`;
+    const later = run.story.slice(run.story.lastIndexOf(record) + 1);
+    if (record.id != null && later.some(each => each.id === record.id && each.topic.startsWith(family))) return [];
     return run
       .views('action')
       .filter(view => view.topic === record.topic)

@@ -45,9 +45,11 @@ function colouring(view, column, cells) {
     return {of, legend: ramp.map((colour, at) => [`${show(low + ((high - low) * at) / ramp.length)}+`, colour])};
   }
   const counts = new Map();
-  for (const each of cells) counts.set(show(each), (counts.get(show(each)) ?? 0) + 1);
-  const of = value => colourOf(show(value), view.table);
-  return {of, legend: [...counts].slice(0, 12).map(([label, count]) => [`${label} ${count}`, of(label)])};
+  const keyOf = column.lanes > 1 ? show : value => value;
+  for (const each of cells) counts.set(keyOf(each), (counts.get(keyOf(each)) ?? 0) + 1);
+  const colours = new Map([...counts.keys()].map(key => [key, colourOf(show(key), view.table)]));
+  const legend = [...counts].slice(0, 12).map(([key, count]) => [`${show(key)} ${count}`, colours.get(key)]);
+  return {of: value => colours.get(keyOf(value)), legend};
 }
 
 class MapTab {
@@ -189,10 +191,12 @@ class MapTab {
       pen.beginPath();
       pen.arc(x, y, size, 0, 2 * Math.PI);
     };
+    let ink;
     for (const [x, y, row] of inSight) {
-      Object.assign(pen, {globalAlpha: shown && !shown[row] ? 0.3 : 1, fillStyle: colours.of(tints?.[row])});
+      pen.globalAlpha = (shown && !shown[row] ? 0.3 : 1) * (view.fixture ? 0.45 : 1);
+      // Setting a colour parses it, which would be most of the work in a crowd.
+      if (ink !== colours.of(tints?.[row])) pen.fillStyle = ink = colours.of(tints?.[row]);
       if (view.fixture || inSight.length > MapTab.mostRound) {
-        if (view.fixture) pen.globalAlpha *= 0.45;
         pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
         continue;
       }

@@ -38,7 +38,7 @@ void listen_at(const std::string& endpoint, const Arguments& arguments, const Wo
 
 void start_listening(const Arguments& arguments, const World& world, const tumult_pace* pace) {
   if (!arguments.has("listen")) {
-    for (const char* option : {"control", "key", "allow", "paused"}) {
+    for (const char* option : {"control", "key", "allow", "paused", "stay"}) {
       if (arguments.has(option)) throw Error(join("--", option, " needs --listen"));
     }
     return;

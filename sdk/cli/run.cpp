@@ -83,6 +83,8 @@ ExitStatus run_scenario(const Arguments& arguments) {
   } else {
     print_json(world, arguments.has("profile"));
   }
+  std::fflush(stdout);
+  while (arguments.has("stay") && !interrupted()) succeed(tumult_serve(world.raw(), 0.2));
   return done;
 }
 
@@ -97,6 +99,7 @@ Subcommand run_subcommand() {
                                   {"save", "FILE", "Save when the run stops, also after Ctrl-C"},
                                   {"speed", "X", "Run at X times real time (default: unlimited)"},
                                   {"paused", nullptr, "Wait for a client with control to resume or step"},
+                                  {"stay", nullptr, "Go on listening once the run is over, until Ctrl-C"},
                                   {"watch", nullptr,
                                    "Reload changed content and plugins, keeping the state; --speed is 1 unless given"},
                                   {"report", "FILE.html", "Write the run as one web page"},

@@ -19,6 +19,14 @@ class ListeningTest(ProgramTest):
             world.call("time.resume")
         self.assertEqual(game.communicate(timeout=30)[0], self.tumult("run", "pond.yaml", "--json"))
 
+    def test_a_run_that_stays_can_be_read_after_its_end(self) -> None:
+        game = self.start_pond("run", "--stay", "--json")
+        assert game.stdout
+        ending = json.loads(game.stdout.readline())
+        with Client(self.endpoint) as world:
+            self.assertEqual(world.call("state.hash"), ending["hash"])
+        self.interrupt(game)
+
     def test_drive_serves_its_input_and_the_link_and_outlives_its_input(self) -> None:
         game = self.start_pond("drive")
         assert game.stdin

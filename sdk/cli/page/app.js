@@ -85,6 +85,7 @@ class App {
     this.log.draw();
     // While the game is away, the panes that would have to ask it keep what they last showed.
     const away = source.live && !source.status.connected;
+    if (!away) this.lastSeen = source.time;
     await this.rail.draw(away);
     if (!away || !this.selection?.table) await this.inspector.draw();
     if (!away || this.tab instanceof TimelineTab) await this.tab.draw();

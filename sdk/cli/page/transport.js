@@ -100,7 +100,11 @@ class Transport {
   notices() {
     const {live, status} = this.app.source;
     if (live) {
-      if (!status.connected) return [status.problem ?? `Nothing answers at ${status.endpoint} now`];
+      if (!status.connected)
+        return [
+          status.problem ?? `Nothing answers at ${status.endpoint}`,
+          this.app.lastSeen != null && `State as last seen, at ${this.app.clock(this.app.lastSeen)}`,
+        ];
       return [
         status.ended,
         !status.control && 'Read-only: the game has no --control',

@@ -1,5 +1,5 @@
 # A directed round on a station of 50, in whichever mode the scenario names.
-include: [metrics.yaml, events.yaml, stories.yaml]
+include: [metrics.yaml, events.yaml, stories.yaml, learned.yaml]
 tick: 1s
 duration: 90min
 plugins:
@@ -9,3 +9,4 @@ plugins:
     first_decision: 2min
     every: 30s
     gap: [90s, 150s]
+    variety: 7   # few events are open in the first ten minutes, so it takes a strong push to vary the openings

@@ -21,6 +21,8 @@ constexpr double price_of_disfavour = 0.2;
 constexpr std::size_t opening_events = 5;
 constexpr double opening_leeway = 1.5;
 constexpr double idle_whim = 0.5;
+/// The most needless harm, in scales, that a whim may add.
+constexpr double whimsical_harm = 0.2;
 
 // The variance of an occurrence's size: what is always left, and what a designer's guess adds.
 constexpr double risk_of_luck = 0.04;
@@ -221,15 +223,30 @@ std::span<const Pick> Planner::recall(const Call& call, Row director) {
   return recalled_;
 }
 
+/// An event's declared harm, in scales, to metrics that no beat in sight has a goal for.
+double Planner::needless_harm(std::uint32_t event) const {
+  std::vector<double> harms = known_.deck[event].declared;
+  for (const Beat& beat : known_.outlook.beats()) {
+    for (const tumult_aim& aim : beat.aims) harms[aim.metric] = 0;
+  }
+  double total = 0;
+  for (std::uint32_t metric = 0; metric < harms.size(); ++metric) {
+    if (!known_.gauges[metric].is_sum()) total += std::max(0.0, harms[metric]) / known_.gauges[metric].scale;
+  }
+  return total;
+}
+
 std::optional<std::uint32_t> Planner::fancy(const Decision& decision, float least_cost) {
   const double leeway =
       decision.recent.size() < opening_events ? unit_cost_ * opening_leeway * known_.settings.variety : 0;
   double best = least_cost + leeway * (decision.chosen ? whim(decision, *decision.chosen) : idle_whim);
+  const double most_harm = whimsical_harm + (decision.chosen ? needless_harm(*decision.chosen) : 0);
   std::optional<std::uint32_t> fancied;
   for (std::uint32_t index = 0; index < problem_.options.size(); ++index) {
     const std::uint32_t event = problem_.options[index].event;
     const double score = decision.candidates[event].score + leeway * whim(decision, event);
-    if (decision.candidates[event].refused != nullptr || !(score < best) || !search_.serves(index)) continue;
+    if (decision.candidates[event].refused != nullptr || !(score < best)) continue;
+    if (needless_harm(event) > most_harm || !search_.serves(index)) continue;
     best = score;
     fancied = index;
   }

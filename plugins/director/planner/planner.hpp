@@ -22,6 +22,7 @@ class Planner {
   /// Adds an event's pushes, and says whether it has been seen to do more harm than good.
   bool pose_pushes(const Decision& decision, std::uint32_t event);
   Steps allowed_steps(const Call& call, const Card& card, bool harmful) const;
+  double needless_harm(std::uint32_t event) const;
   double whim(const Decision& decision, std::uint32_t event) const;
   /// An option that is nearly as good as the best and more in fashion, early in a round.
   std::optional<std::uint32_t> fancy(const Decision& decision, float least_cost);

@@ -79,12 +79,20 @@ void test_natively(const float* hunger, const float* energy, const float* filth,
 }
 
 #if defined(__x86_64__) && defined(__GNUC__)
-/// The plugin uses AVX2 where it can, so the baseline does too.
-[[gnu::target("avx2"), gnu::flatten]] void test_widely(const float* hunger, const float* energy, const float* filth,
-                                                       const std::uint8_t* afraid, std::uint8_t* __restrict out) {
-  test_natively(hunger, energy, filth, afraid, out);
+/// The plugin uses the widest vectors that the processor has, so the baseline does too.
+template <class... Columns>
+[[gnu::target("avx2"), gnu::flatten]] void test_with_avx2(Columns... columns) {
+  test_natively(columns...);
 }
-auto* fastest_native() { return __builtin_cpu_supports("avx2") ? test_widely : test_natively; }
+template <class... Columns>
+[[gnu::target("avx512bw"), gnu::flatten]] void test_with_avx512(Columns... columns) {
+  test_natively(columns...);
+}
+decltype(&test_natively) fastest_native() {
+  if (__builtin_cpu_supports("avx512bw")) return test_with_avx512;
+  if (__builtin_cpu_supports("avx2")) return test_with_avx2;
+  return test_natively;
+}
 #else
 auto* fastest_native() { return test_natively; }
 #endif

@@ -113,7 +113,28 @@ Operand Builder::arithmetic(Operation operation, Operand a, Operand b) {
   Operand result = compute({.run = operation_step(operation, a, b), .a = a, .b = b}, a.cell);
   result.weak = a.weak && b.weak;
   result.suspect = !chooses;
+  if (result.cell == Cell::f32 && !result.uniform) unfused_[result.slot] = operation;
   return result;
+}
+
+void Builder::fuse(const Operand& input) {
+  std::vector<Step>& steps = code_.steps;
+  if (!unfused_.contains(input.slot) || !unfused_.contains(steps.back().out)) return;
+  Step& outer = steps.back();
+  if (outer.a.slot != input.slot && outer.b.slot != input.slot) return;
+  const auto inner =
+      std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) { return step.out == input.slot; });
+  const auto applied = [&](const Step& step, bool swapped) {
+    return Applied{unfused_.at(step.out), swapped ? step.a : step.b, swapped};
+  };
+  const Applied first = applied(*inner, inner->a.uniform);
+  const Applied second = applied(outer, outer.a.slot != input.slot);
+  const Run both = pair_step(first, second);
+  if (both == nullptr) return;
+  outer = {
+      .run = both, .a = first.swapped ? inner->b : inner->a, .b = first.other, .c = second.other, .out = outer.out};
+  unfused_.erase(outer.out);
+  steps.erase(std::next(inner).base());
 }
 
 Operand Builder::compare(Operation operation, Operand a, Operand b) {

@@ -49,6 +49,8 @@ class Builder {
   void check_divisor(const Operand& value);
 
   Operand arithmetic(Operation operation, Operand a, Operand b);
+  /// Does the latest step in one pass with the one that made `input`, if it can. Nothing else may use `input`.
+  void fuse(const Operand& input);
   Operand compare(Operation operation, Operand a, Operand b);
   Operand logic(Operation operation, const Operand& a, const Operand& b);
   Operand negation(const Operand& flag);
@@ -69,6 +71,7 @@ class Builder {
   int guard_ = unguarded;
   std::vector<std::pair<Step, Operand>> loads_;
   std::map<std::uint32_t, Test> tests_;
+  std::map<std::uint32_t, Operation> unfused_;  ///< The f32 arithmetic that fills each slot.
 };
 
 }  // namespace expressions

@@ -1,5 +1,5 @@
-// The inner loops, written so that a compiler vectorises them. Each is built twice on x86-64, and the wider is used
-// where the processor has it. They use only operations that IEEE 754 rounds exactly, so both give the same bits.
+// The inner loops, written so that a compiler vectorises them. On x86-64 each is built in three widths, and the widest
+// that the processor has is used. They use only operations that IEEE 754 rounds exactly, so all give the same bits.
 #include <functional>
 
 #include "machine.hpp"
@@ -14,7 +14,12 @@ template <Run loop>
   loop(step, frame);
 }
 template <Run loop>
+[[gnu::target("avx512bw"), gnu::flatten]] void with_avx512(const Step& step, Frame& frame) {
+  loop(step, frame);
+}
+template <Run loop>
 Run widest() {
+  if (__builtin_cpu_supports("avx512bw")) return with_avx512<loop>;
   return __builtin_cpu_supports("avx2") ? with_avx2<loop> : loop;
 }
 #else
@@ -35,9 +40,6 @@ struct Values {
 
 template <class Out, class Compute>
 void fill(Out* __restrict out, std::size_t count, Compute compute) {
-#ifndef __clang__
-#pragma GCC unroll 4
-#endif
   for (std::size_t index = 0; index < count; ++index) out[index] = compute(index);
 }
 
@@ -83,6 +85,32 @@ Run ordering_step(const Operand& a, const Operand& b) {
 template <class Apply>
 Run equality_step(const Operand& a, const Operand& b) {
   return visit_cell(a.cell, [&]<class T>(T) { return apply_step<Apply, T, Flag>(a, b); });
+}
+
+struct SubtractedFrom {
+  float operator()(float a, float b) const { return b - a; }
+};
+
+/// Two operations in one pass: (a first b) second c.
+template <class First, class Second, bool uniform>
+void pair_loop(const Step& step, Frame& frame) {
+  const float* const a = frame.in<float>(step.a);
+  const Values<float, uniform> b{frame.in<float>(step.b)};
+  const Values<float, uniform> c{frame.in<float>(step.c)};
+  fill(frame.out<float>(step.out), frame.count,
+       [=](std::size_t index) { return Second{}(First{}(a[index], b[index]), c[index]); });
+}
+
+/// Calls `visit` with the function of a row's value and then the other operand, or gives null if there is none.
+template <class Visit>
+Run visit_arithmetic(const Applied& applied, Visit visit) {
+  switch (applied.operation) {
+    case Operation::add: return visit(std::plus<>());
+    case Operation::multiply: return visit(std::multiplies<>());
+    case Operation::subtract: return applied.swapped ? visit(SubtractedFrom()) : visit(std::minus<>());
+    case Operation::divide: return applied.swapped ? nullptr : visit(std::divides<>());
+    default: return nullptr;
+  }
 }
 
 template <class T, bool uniform_then, bool uniform_otherwise>
@@ -152,6 +180,15 @@ Run operation_step(Operation operation, const Operand& a, const Operand& b) {
     case Operation::both: return apply_step<std::bit_and<>, Flag>(a, b);
     default: return apply_step<std::bit_or<>, Flag>(a, b);
   }
+}
+
+Run pair_step(const Applied& first, const Applied& second) {
+  if (first.other.uniform != second.other.uniform) return nullptr;
+  return visit_arithmetic(first, [&]<class First>(First) {
+    return visit_arithmetic(second, [&]<class Second>(Second) {
+      return first.other.uniform ? widest<pair_loop<First, Second, true>>() : widest<pair_loop<First, Second, false>>();
+    });
+  });
 }
 
 Run select_step(const Operand& then, const Operand& otherwise) {

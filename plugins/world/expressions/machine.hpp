@@ -8,7 +8,7 @@
 
 namespace expressions {
 
-inline constexpr Row block_rows = 512;
+inline constexpr Row block_rows = 1024;
 
 /// The memory of one run. It only grows, so that a steady state allocates nothing.
 struct Scratch {

@@ -21,6 +21,16 @@ unsigned not_finite(Number value) {
 enum class Operation { add, subtract, multiply, divide, least, most, less, at_most, equal, differs, both, either };
 
 Run operation_step(Operation operation, const Operand& a, const Operand& b);
+
+/// An operation on an f32 that differs by row, which is its left operand unless `swapped`.
+struct Applied {
+  Operation operation;
+  Operand other;
+  bool swapped;
+};
+/// Does both to a, with b and c as the other operands. Null unless those are both uniform or both not.
+Run pair_step(const Applied& first, const Applied& second);
+
 Run select_step(const Operand& then, const Operand& otherwise);
 Run convert_step(Cell from, Cell to);
 Run root_step(Cell cell);

@@ -1,6 +1,7 @@
 // Expressions over many rows agree with plain loops, whatever the blocks, chunks and threads.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <numeric>
 #include <random>
 #include <tumult/testing.hpp>
@@ -89,6 +90,23 @@ TEST(Batches, RandomFormulasAgreeWithAPlainLoopAsConditionsAndAsValues) {
       const bool holds = test.value(made.a[row], made.b[row], made.flag[row]) != 0;
       ASSERT_EQ(made.out[row], holds ? value.value(made.a[row], made.b[row], made.flag[row]) : 0.25)
           << test.text << " then " << value.text;
+    }
+  }
+}
+
+TEST(Batches, OperationsDoneInOnePassGiveWhatTheyGiveApart) {
+  const auto same = [](const std::string& together, const std::string& apart) {
+    const Crowd made(setting_out(join("0; x := a + 4.5; y := x * x; ", apart, "; out = v == ", together)));
+    EXPECT_EQ(std::count(made.out.begin(), made.out.end(), 1), crowd_size) << together;
+  };
+  for (const char* first : {"+", "-", "*", "/"}) {
+    for (const char* second : {"+", "-", "*", "/"}) {
+      for (const char* other : {"0.3", "y"}) {
+        for (const std::string& inner : {join("(x", first, other, ")"), join("(", other, first, "x)")}) {
+          same(join(inner, second, other), join("t := ", inner, "; v := t", second, other));
+          if (*second != '/') same(join(other, second, inner), join("t := ", inner, "; v := ", other, second, "t"));
+        }
+      }
     }
   }
 }

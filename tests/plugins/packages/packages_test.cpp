@@ -104,8 +104,8 @@ TEST(MachineCity, TheChickenCostumeChangesPicturesAndNothingElse) {
 TEST(MachineCity, WhoeverIsWithYouCommentsWithoutRepeating) {
   Game game(city());
   game.choose("tavern", "TakeBrick");
-  std::vector<std::string> said;
-  for (int time = 0; time < 30; ++time) said.emplace_back(game.ask("run", "banter")["taken"].at(1)["id"].text());
+  std::vector<std::string> said(30);
+  for (std::string& line : said) line = game.ask("run", "banter")["taken"].at(1)["id"].text();
   EXPECT_EQ(std::adjacent_find(said.begin(), said.end()), said.end());
   EXPECT_THAT(std::set(said.begin(), said.end()),
               ElementsAre("banter_brick.Door", "banter_brick.Lunch", "banter_brick.Stairs"));

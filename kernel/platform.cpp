@@ -1,6 +1,7 @@
 #include "platform.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -57,6 +58,14 @@ DefaultFloatMode::DefaultFloatMode() : saved_(float_mode()) {
 
 DefaultFloatMode::~DefaultFloatMode() {
   if (float_mode() != saved_) set_float_mode(saved_);
+}
+
+void prefer_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
+#ifdef MADV_HUGEPAGE
+  // The range takes in the whole of its first page, so that columns that lie side by side can share a large one.
+  const std::size_t into_page = reinterpret_cast<std::uintptr_t>(memory) % sysconf(_SC_PAGESIZE);
+  madvise(static_cast<char*>(memory) - into_page, into_page + size, MADV_HUGEPAGE);
+#endif
 }
 
 void replace_file(const std::string& path, std::string_view bytes) {

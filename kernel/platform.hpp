@@ -19,6 +19,10 @@ class DefaultFloatMode {
   unsigned long saved_;
 };
 
+/// Asks for memory to be given large pages, where there are any. Reads at random in a large table then spend much less
+/// time on finding their page.
+void prefer_large_pages(void* memory, std::size_t size);
+
 /// Writes beside `path`, syncs and renames, so that a kill or a full disk leaves the old file whole.
 void replace_file(const std::string& path, std::string_view bytes);
 

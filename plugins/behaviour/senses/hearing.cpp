@@ -203,32 +203,44 @@ void Hearing::post(const Call& call) {
 
   const auto waiting = flying_.cells<true>();
   const auto due = due_tick_.all();
-  delivered_.clear();
-  for (Row row = 0; row < in_flight_.rows(); ++row) {
+  vacant_.clear();
+  for (Row row = 0; row < due.size(); ++row) {
     if (due[row] > now) continue;
-    delivered_.push_back(in_flight_.id(row));
+    vacant_.push_back(row);
     const Row listener = agents.row(listener_[row]);
     if (listener != no_row) due_.of(listener).push_back({listener, waiting.get(row)});
   }
-  if (!delivered_.empty()) call.remove(in_flight_, delivered_);
-
-  std::uint32_t later = 0;
+  std::size_t later = 0;
   for (const auto& percepts : fresh_.all()) {
     for (const Percept& percept : percepts) later += percept.belief.details.news > now ? 1 : 0;
   }
-  Row row = later != 0 ? call.spawn(in_flight_, later) : 0;
+  make_room(call, later);
+
   const auto queued = flying_.cells<true>();
+  auto room = vacant_.begin();
   for (const auto& percepts : fresh_.all()) {
     for (const Percept& percept : percepts) {
       if (percept.belief.details.news <= now) {
         due_.of(percept.listener).push_back(percept);
         continue;
       }
+      const Row row = *room++;
       listener_[row] = agents.id(percept.listener);
       due_tick_[row] = percept.belief.details.news;
-      queued.put(row++, percept.belief);
+      queued.put(row, percept.belief);
     }
   }
+}
+
+// New percepts take the rows of those that were delivered, so that only the difference is spawned or removed.
+void Hearing::make_room(const Call& call, std::size_t wanted) {
+  if (wanted > vacant_.size()) {
+    Row row = call.spawn(in_flight_, static_cast<std::uint32_t>(wanted - vacant_.size()));
+    while (vacant_.size() < wanted) vacant_.push_back(row++);
+  }
+  spare_.clear();
+  for (const Row row : std::span(vacant_).subspan(wanted)) spare_.push_back(in_flight_.id(row));
+  if (!spare_.empty()) call.remove(in_flight_, spare_);
 }
 
 void Hearing::take_in(const Call& call, const Minds& minds) {

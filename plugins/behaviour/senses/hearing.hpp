@@ -52,6 +52,7 @@ class Hearing {
   void gather(const Call& call, const Kind& kind, const Happening& happening, Audience& audience) const;
   void ask_host(const Call& call, const Kind& kind, const Happening& happening, const Audience& audience) const;
   void collect_answers(const Call& call);
+  void make_room(const Call& call, std::size_t wanted);
   void judge(const Call& call, const Happening& happening, Tick happened, std::uint32_t draw, Audience& audience,
              std::vector<Percept>& percepts) const;
 
@@ -67,7 +68,8 @@ class Hearing {
   Topic happenings_;
   ChunkLists<Percept> fresh_{chunk};
   ChunkLists<Percept> due_{chunk_rows};
-  std::vector<Id> delivered_;
+  std::vector<Row> vacant_;
+  std::vector<Id> spare_;
   PerWorker<Audience> audience_;
 };
 

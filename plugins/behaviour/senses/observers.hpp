@@ -31,6 +31,24 @@ class Cone {
     const float ahead = dx * facing_[0] + dy * facing_[1];
     return ahead * std::abs(ahead) >= edge_ * (dx * dx + dy * dy);
   }
+  /// The lowest and highest corners of a box that holds all that is in view within `reach`.
+  std::array<Vec2, 2> bounds(const Vec3& eye, float reach) const {
+    constexpr float slack = 1e-3F;
+    const float length_squared = facing_[0] * facing_[0] + facing_[1] * facing_[1];
+    if (!std::isnormal(length_squared)) return {{{eye[0] - reach, eye[1] - reach}, {eye[0] + reach, eye[1] + reach}}};
+    const float per_length = 1 / std::sqrt(length_squared);
+    const float cosine_squared = std::min(1.0F, std::abs(edge_) / length_squared);
+    const float cosine = std::copysign(std::sqrt(cosine_squared), edge_);
+    const float sine = std::sqrt(1 - cosine_squared);
+    // The view reaches all the way along an axis that it holds, and otherwise as far as its nearer edge does.
+    const auto extent = [&](float along, float across) {
+      const float by_edge = std::max(0.0F, along * cosine + std::abs(across) * sine);
+      return reach * std::min(1.0F, by_edge + slack + static_cast<float>(along >= cosine));
+    };
+    const float x = facing_[0] * per_length;
+    const float y = facing_[1] * per_length;
+    return {{{eye[0] - extent(-x, y), eye[1] - extent(-y, x)}, {eye[0] + extent(x, y), eye[1] + extent(y, x)}}};
+  }
 
  private:
   Vec2 facing_;

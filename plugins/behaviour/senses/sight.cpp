@@ -82,32 +82,35 @@ void Sight::find_runs(const Crowd& crowd, Scratch& scratch) const {
   scratch.runs.clear();
   for (const Row observer : scratch.lookers) {
     if (!agents.alive[observer] || !agents.awake[observer]) continue;
-    crowd.index.candidates(agents.position[observer], agents.sight_range[observer] * keeps_sight,
-                           [&](std::span<const Neighbours::Entry> entries) {
-                             prefetch(entries.data());
-                             prefetch(entries.data() + entries.size() / 2);
-                             prefetch(entries.data() + entries.size());
-                             scratch.runs.push_back({observer, entries});
-                           });
+    const Cone cone = agents.cone(observer);
+    const Vec3& eye = agents.position[observer];
+    const auto [low, high] = cone.bounds(eye, agents.sight_range[observer] * keeps_sight);
+    crowd.index.candidates(low, high, [&](std::span<const Neighbours::Entry> entries) {
+      prefetch(entries.data());
+      prefetch(entries.data() + entries.size() / 2);
+      prefetch(entries.data() + entries.size());
+      scratch.runs.push_back({observer, cone, entries});
+    });
   }
 }
 
 std::span<const Sight::Near> Sight::find_near(const Crowd& crowd, Scratch& scratch) const {
   const Observers& agents = model_.agents;
   std::size_t count = 0;
-  for (const auto& [observer, entries] : scratch.runs) {
+  for (const Run& run : scratch.runs) {
+    const auto [observer, cone, entries] = run;
     const Vec3 eye = agents.position[observer];
-    const Cone cone = agents.cone(observer);
     const float reach = agents.sight_range[observer] * keeps_sight;
     const Row self = crowd.table == agents.table ? observer : no_row;
     if (scratch.near.size() <= count + entries.size()) scratch.near.resize(2 * (count + entries.size()) + 1);
     Near* const near = scratch.near.data();
     // Most fail, at random, so this loop has no branch to mispredict.
     for (const Neighbours::Entry& entry : entries) {
-      const float squared = distance_squared(entry.position, eye);
+      const auto [at, row] = entry;
+      const float squared = distance_squared(at, eye);
       near[count] = {observer, squared, &entry};
-      count += static_cast<std::size_t>(squared <= reach * reach) & static_cast<std::size_t>(entry.row != self) &
-               static_cast<std::size_t>(cone.holds(entry.position[0] - eye[0], entry.position[1] - eye[1]));
+      count += static_cast<std::size_t>(squared <= reach * reach) & static_cast<std::size_t>(row != self) &
+               static_cast<std::size_t>(cone.holds(at[0] - eye[0], at[1] - eye[1]));
     }
   }
   return std::span(scratch.near).first(count);
@@ -197,8 +200,17 @@ void Sight::remember(const Call& call, const Minds& minds, std::span<Glance> gla
 
 // Renews or drops what the observer already believed of the thing, and leaves in `shows_as` what is news.
 void Sight::refresh(const Minds& minds, Glance& glance) const {
-  for (std::size_t slot = minds.end(glance.observer), first = minds.begin(glance.observer); slot-- > first;) {
+  // Where it lies is a matter of chance, so the search has no branch to mispredict.
+  std::size_t slot = 0;
+  std::size_t matches = 0;
+  for (std::size_t each = minds.begin(glance.observer), end = minds.end(glance.observer); each < end; ++each) {
+    const bool same = Id{minds.key[each]} == glance.thing;
+    slot = same ? each : slot;
+    matches += static_cast<std::size_t>(same);
+  }
+  for (; matches != 0; --slot) {
     if (Id{minds.key[slot]} != glance.thing) continue;
+    --matches;
     const Kind& kind = *model_.kinds.find(minds.kind[slot]);
     const std::uint32_t bit = kind.bit & glance.table_bits;
     if ((glance.shows_as & bit) != 0 && !minds.forgotten(slot, kind)) {

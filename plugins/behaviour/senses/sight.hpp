@@ -26,6 +26,7 @@ class Sight {
   /// A stretch of the index that may hold something in an observer's range.
   struct Run {
     Row observer;
+    Cone cone;
     std::span<const Neighbours::Entry> entries;
   };
   /// A row in an observer's cone.

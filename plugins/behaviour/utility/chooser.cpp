@@ -167,10 +167,12 @@ class Chooser {
   }
 
   void find_current(std::size_t occasion, const Sheet& sheet, std::span<Verdict> verdicts) const {
-    for (std::uint32_t index = 0; index < sheet.size(); ++index) {
-      Verdict& verdict = verdicts[sheet.agents[index]];
-      const tumult_belief& belief = *sheet.beliefs[index];
-      if (verdict.plan->key != belief.key || verdict.plan->kind != belief.kind || verdict.running == no_child) continue;
+    const Symbol kind = behaviour_->occasions[occasion].kind;
+    for (std::uint32_t agent = 0; agent < verdicts.size(); ++agent) {
+      Verdict& verdict = verdicts[agent];
+      if (Symbol{verdict.plan->kind} != kind || verdict.running == no_child) continue;
+      const std::uint32_t index = kind == Symbol::none ? agent : sheet.find(agent, verdict.plan->key);
+      if (index == sheet.size()) continue;
       const std::size_t option = option_at(occasion, verdict.running);
       if (option == children_[occasion].size()) continue;
       verdict.current = choice(occasion, option, sheet, index);
@@ -185,10 +187,10 @@ class Chooser {
       const std::uint8_t child = children_[occasion][option];
       if (child == no_child) continue;
       for (std::uint32_t index = 0; index < sheet.size(); ++index) {
+        const float score = sheet.scores[sheet.cell(option, index)];
+        if (!((sheet.allowed[sheet.cell(option, index)] != 0) & (score > 0))) continue;
         Verdict& verdict = verdicts[sheet.agents[index]];
-        const std::size_t cell = sheet.cell(option, index);
         const float to_beat = child == verdict.current.child ? verdict.current.score * clearly : verdict.to_beat;
-        const float score = sheet.allowed[cell] != 0 ? sheet.scores[cell] : 0;
         if (!(score > std::max(to_beat, verdict.best.score)) || better_ignored(open, sheet, option, index)) continue;
         if (conduct_.too_soon(sheet.rows[index], open.options[option], *sheet.beliefs[index], now)) continue;
         verdict.best = choice(occasion, option, sheet, index);
@@ -223,14 +225,14 @@ class Chooser {
   }
 
   void describe(const Call& call, Row row, const Choice& chosen, Json& record) const {
-    const std::string who = content_.agents.called(call, row);
     const std::string_view response = call.text(chosen.option->name);
     const std::string_view kind = call.text(Symbol{chosen.belief().kind});
     record.field("agent", content_.agents.table.id(row))
         .field("response", response)
         .field("kind", kind)
         .field("score", chosen.score);
-    record.field("text", join(who, kind.empty() ? "" : ", on ", kind, ": ", response));
+    if (!content_.narrates) return;
+    record.field("text", join(content_.agents.called(call, row), kind.empty() ? "" : ", on ", kind, ": ", response));
   }
 
   void pay(const Call& call, const Option& option, Row row, const Circumstances& circumstances) const {
@@ -250,12 +252,12 @@ class Chooser {
 }  // namespace
 
 void provide_chooser(const Setup& setup, Model& model) {
-  const Topic choices = setup.topic("utility.choice", "An agent takes up a response or an activity",
-                                    {{"agent", "integer", "Who"},
-                                     {"response", "text", "What it takes up"},
-                                     {"kind", "text", "The sight or stimulus; empty for an activity"},
-                                     {"score", "number", "What it is worth to the agent"},
-                                     {"text", "text", "The same as a sentence"}});
+  std::vector<Field> fields{{"agent", "integer", "Who"},
+                            {"response", "text", "What it takes up"},
+                            {"kind", "text", "The sight or stimulus; empty for an activity"},
+                            {"score", "number", "What it is worth to the agent"}};
+  if (model.content.narrates) fields.push_back({"text", "text", "The same as a sentence, with `narrate`"});
+  const Topic choices = setup.topic("utility.choice", "An agent takes up a response or an activity", fields);
   auto& shared = setup.keep<Shared>(Shared{model, choices, PerWorker<Weighing>(setup)});
   provide_behaviour<Chooser>(setup, "Utility", "Runs the child that scores best in a behaviour", shared);
 }

@@ -33,6 +33,7 @@ Content::Content(const Setup& setup)
       margin(
           setup.setting({"margin", "number 0..100", "The share by which an option must beat the current one", "0.25"})
               .real()),
+      narrates(setup.setting({"narrate", "bool", "Whether each choice is told in the story", "true"}).flag()),
       setup_(setup),
       worths_(setup.setting({"worth", "map of expression",
                              "What a point of each need is worth to an agent; by default 0.5 + level / limit", "{}"})) {

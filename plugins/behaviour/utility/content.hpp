@@ -91,6 +91,7 @@ class Content {
   Tick period;
   Tick retry;
   float margin;
+  bool narrates;
 
  private:
   std::size_t expect_property(Value entry) const;

@@ -12,6 +12,14 @@ constexpr tumult_belief no_belief{.strength = 1};
 
 }  // namespace
 
+std::uint32_t Sheet::find(std::uint32_t agent, std::uint64_t key) const {
+  std::size_t index = std::lower_bound(agents.begin(), agents.end(), agent) - agents.begin();
+  for (; index < size() && agents[index] == agent; ++index) {
+    if (beliefs[index]->key == key) return static_cast<std::uint32_t>(index);
+  }
+  return static_cast<std::uint32_t>(size());
+}
+
 Circumstances Sheet::circumstances_of(std::size_t index) const {
   Circumstances all{};
   for (std::size_t input = 0; input < all.size(); ++input) all[input] = circumstances[input][index];

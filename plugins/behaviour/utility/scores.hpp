@@ -9,7 +9,7 @@ namespace utility {
 
 /// One occasion's cases, each an agent and one of its beliefs, and each option's score for each.
 struct Sheet {
-  std::vector<std::uint32_t> agents;  ///< Indexes into the rows that were scored.
+  std::vector<std::uint32_t> agents;  ///< Indexes into the rows that were scored, in order.
   std::vector<Row> rows;
   std::vector<const tumult_belief*> beliefs;
   std::array<std::vector<float>, circumstance_names.size()> circumstances;
@@ -18,6 +18,8 @@ struct Sheet {
 
   std::size_t size() const { return rows.size(); }
   std::size_t cell(std::size_t option, std::size_t index) const { return option * size() + index; }
+  /// The case of an agent and its belief with that key, or `size()`.
+  std::uint32_t find(std::uint32_t agent, std::uint64_t key) const;
   Circumstances circumstances_of(std::size_t index) const;
 };
 

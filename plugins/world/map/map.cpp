@@ -67,7 +67,8 @@ void Terrain::restore(tumult::Call& call) const {
   carry_over(doors.locked, door_rows, [&](Row row) { return atlas.doors[row].locked; });
 
   names.clear();
-  for (std::size_t area = 0; area < atlas.area_lights.size(); ++area) names.push_back(Symbol{atlas.places[area].symbol});
+  for (std::size_t area = 0; area < atlas.area_lights.size(); ++area)
+    names.push_back(Symbol{atlas.places[area].symbol});
   carry_over(area_light, fit_rows(call, area_name, names), [&](Row row) { return atlas.area_lights[row]; });
 }
 
@@ -76,6 +77,17 @@ float Terrain::light_at(Cell cell) const {
   const std::uint32_t area =
       atlas.smallest_at(cell, [&](std::uint32_t place) { return place < lights.size() && lights[place] >= 0; });
   return std::clamp(area != TUMULT_NO_PLACE ? lights[area] : *light.read(), 0.0F, 1.0F);
+}
+
+void Terrain::light_at(std::span<const Vec3> positions, float* levels) const {
+  // With no area lit by itself, a crowd need not be looked up on the map.
+  const auto lights = area_light.read().all();
+  if (lights.size() < positions.size() &&
+      std::none_of(lights.begin(), lights.end(), [](float own) { return own >= 0; })) {
+    std::fill_n(levels, positions.size(), light_at(Cell{}));
+    return;
+  }
+  for (const Vec3& position : positions) *levels++ = light_at(grid.cell_of(position));
 }
 
 tumult::Setup Terrain::reader(const tumult::Setup& setup) const {

@@ -55,8 +55,7 @@ tumult_status serve_muffling(void* self, tumult_call* call, const float* from, c
 }
 
 tumult_status serve_light(void* self, tumult_call* call, const float* positions, std::uint64_t count, float* levels) {
-  const auto ask = [](const Terrain& terrain, Cell cell) { return terrain.light_at(cell); };
-  return answer_each(self, call, count, levels, ask, positions);
+  return tumult::guard(call, [&] { terrain_of(self).light_at({as_positions(positions), count}, levels); });
 }
 
 tumult_status serve_walkable(void* self, tumult_call* call, const float* positions, std::uint64_t count,
@@ -86,10 +85,18 @@ std::uint32_t serve_door_at(void* self, std::uint32_t x, std::uint32_t y) {
   return terrain.grid.is_door(cell) ? terrain.doors.row_at(cell) : tumult::no_row;
 }
 
-constexpr tumult_map_service map_functions{
-    sizeof(tumult_map_service), serve_layout,    serve_find_place, serve_place_cell,
-    serve_distance_to,          serve_sight,     serve_muffling,   serve_light,
-    serve_walkable,             serve_connected, serve_paths,      serve_door_at};
+constexpr tumult_map_service map_functions{sizeof(tumult_map_service),
+                                           serve_layout,
+                                           serve_find_place,
+                                           serve_place_cell,
+                                           serve_distance_to,
+                                           serve_sight,
+                                           serve_muffling,
+                                           serve_light,
+                                           serve_walkable,
+                                           serve_connected,
+                                           serve_paths,
+                                           serve_door_at};
 
 }  // namespace
 
@@ -104,7 +111,8 @@ void provide_service(const tumult::Setup& setup, Terrain& terrain) {
                                  .routes = atlas.routes.data(),
                                  .place_count = static_cast<std::uint32_t>(atlas.places.size()),
                                  .route_count = static_cast<std::uint32_t>(atlas.routes.size())};
-  terrain.reader(setup).provide(TUMULT_MAP_SERVICE, "map", &map_functions, &setup.keep<Served>(Served{terrain, layout}));
+  terrain.reader(setup).provide(TUMULT_MAP_SERVICE, "map", &map_functions,
+                                &setup.keep<Served>(Served{terrain, layout}));
 }
 
 }  // namespace map

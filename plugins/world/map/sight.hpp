@@ -2,6 +2,7 @@
 #pragma once
 
 #include "doors.hpp"
+#include "short_lines.hpp"
 
 namespace map {
 
@@ -10,7 +11,17 @@ class Sight {
   Sight(const tumult::Setup& setup, const Grid& grid, const Doors& doors)
       : grid_(grid),
         doors_(doors),
-        may_block_(grid.width, grid.height, [&](Cell cell) { return grid.at(cell) == wall_cell || grid.is_door(cell); }),
+        may_block_(grid.width, grid.height,
+                   [&](Cell cell) { return grid.at(cell) == wall_cell || grid.is_door(cell); }),
+        short_lines_(
+            grid, [this](Cell cell) { return may_block_.has(cell); },
+            [](Cell from, Cell to, const auto& visit) {
+              trace(from, to, [&](Cell cell, Cell other) {
+                visit(cell);
+                visit(other);
+                return true;
+              });
+            }),
         wall_loss_(read_loss(setup, "wall_loss", "Decibels that a sound loses in a wall", "20")),
         closed_door_loss_(read_loss(setup, "closed_door_loss", "Decibels that a sound loses at a closed door", "10")),
         open_door_loss_(read_loss(setup, "open_door_loss", "Decibels that a sound loses at an open door", "1")) {}
@@ -49,8 +60,9 @@ class Sight {
     return doors_.is_closed(cell) ? closed_door_loss_ : open_door_loss_;
   }
 
-  // Most lines are short and have nothing in the box round them, which takes one load for each line of the box.
+  // A longer line may still have nothing in the box round it, which takes one load for each line of the box.
   bool in_the_open(Cell from, Cell to) const {
+    if (ShortLines::is_short(from, to)) return short_lines_.is_empty(from, to);
     const int left = std::min(from.x, to.x);
     const int across = std::max(from.x, to.x) - left;
     if (across >= 64) return false;
@@ -80,6 +92,7 @@ class Sight {
   const Grid& grid_;
   const Doors& doors_;
   BitGrid may_block_;
+  ShortLines short_lines_;
   float wall_loss_;
   float closed_door_loss_;
   float open_door_loss_;

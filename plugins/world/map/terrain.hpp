@@ -14,6 +14,7 @@ struct Terrain {
   void restore(tumult::Call& call) const;
 
   float light_at(Cell cell) const;
+  void light_at(std::span<const Vec3> positions, float* levels) const;
   /// A Setup that may read all that the answers depend on.
   tumult::Setup reader(const tumult::Setup& setup) const;
 

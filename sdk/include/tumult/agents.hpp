@@ -11,6 +11,7 @@ struct Agents {
     const Setup own = setup.part();
     table = own.table(setup.word("table", "agents", "The table of characters"), "The characters");
     name = own.column<Symbol>(table, "name", "What it is called");
+    archetype = own.column<Symbol>(table, "archetype", "What sort of character it is");
     position = own.column<Vec3>(table, "position", "Where it is, in metres");
     alive = own.column<bool>(table, "alive", "Whether it lives", {.initial = 1});
   }
@@ -49,6 +50,7 @@ struct Agents {
 
   Table table;
   Read<Symbol> name;
+  Read<Symbol> archetype;
   Read<Vec3> position;
   Read<bool> alive;
 };

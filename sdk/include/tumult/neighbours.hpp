@@ -45,9 +45,15 @@ class Neighbours {
   /// Calls `visit(std::span<const Entry>)` with runs that hold everything within the radius once, and some beyond it.
   template <class Visit>
   void candidates(const Vec3& centre, float radius, Visit&& visit) const {
-    if (entries_.empty() || !(radius >= 0)) return;
-    const auto [left, columns] = reach(centre[0], radius);
-    const auto [top, lines] = reach(centre[1], radius);
+    candidates({centre[0] - radius, centre[1] - radius}, {centre[0] + radius, centre[1] + radius}, visit);
+  }
+
+  /// The same for the box between two corners.
+  template <class Visit>
+  void candidates(const Vec2& low, const Vec2& high, Visit&& visit) const {
+    if (entries_.empty() || !(low[0] <= high[0] && low[1] <= high[1])) return;
+    const auto [left, columns] = reach(low[0], high[0]);
+    const auto [top, lines] = reach(low[1], high[1]);
     const std::uint32_t before_edge = std::min(columns, side_ - left);
     for (std::uint32_t line = 0; line < lines; ++line) {
       const std::uint32_t first = wrap(top + line) * side_;
@@ -77,9 +83,9 @@ class Neighbours {
   }
   std::uint32_t wrap(std::uint32_t square) const { return square & (side_ - 1); }
   // The first bucket, and how many, along one axis.
-  std::array<std::uint32_t, 2> reach(float centre, float radius) const {
-    const std::uint32_t first = square_of(centre - radius);
-    return {wrap(first), std::min(square_of(centre + radius) - first + 1, side_)};
+  std::array<std::uint32_t, 2> reach(float low, float high) const {
+    const std::uint32_t first = square_of(low);
+    return {wrap(first), std::min(square_of(high) - first + 1, side_)};
   }
   std::span<const Entry> run(std::uint32_t first, std::uint32_t count) const {
     return {entries_.data() + starts_[first], entries_.data() + starts_[first + count]};

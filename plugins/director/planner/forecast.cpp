@@ -31,7 +31,7 @@ struct Goals {
 }  // namespace
 
 void Problem::reset(std::size_t metrics) {
-  width = (metrics + lanes - 1) / lanes * lanes;
+  width = std::max(lanes, (metrics + lanes - 1) / lanes * lanes);
   for (auto* row : {&level, &steady, &keep, &finite, &knee, &floor, &ceiling}) row->assign(width, 0);
   in_flight.assign(horizon * width, 0);
   weight.assign(horizon * width, 0);

@@ -128,6 +128,13 @@ TEST(Patches, AnOldSaveGoesOnWithMoreEventsAndMetrics) {
   EXPECT_THAT(patched.log(), Contains(StartsWith("Ants")));
 }
 
+TEST(Bare, ADirectorWithNoMetricsEventsOrStoryDoesNothing) {
+  tumult::testing::Stage world("plugins: {director: {}}");
+  world.step(100);
+  EXPECT_THAT(world.records("event."), IsEmpty());
+  EXPECT_EQ(world.outcomes()["goal_error"].number(), 0);
+}
+
 TEST(Check, RefusesMetricsThatMakeNoSense) {
   const auto errors = [](const char* more) {
     return support::errors_of({.metrics = tumult::join("Hostile: {from: host}, ", more)});

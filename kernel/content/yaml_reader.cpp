@@ -209,7 +209,12 @@ std::string with_advice(const std::string& complaint) {
 Value read_yaml(Arena& arena, std::string_view yaml, const char* file, Diagnostics& diagnostics) {
   YamlEvents events(arena, file, diagnostics);
   try {
-    std::istringstream stream{std::string(yaml)};
+    // A carriage return by itself ends a line in YAML, but not in yaml-cpp. Other encodings are left as they are.
+    std::string lines(yaml);
+    for (std::size_t at = 0, end = valid_text_length(yaml); at < end; ++at) {
+      if (lines[at] == '\r' && lines[at + 1] != '\n' && end == lines.size()) lines[at] = '\n';
+    }
+    std::istringstream stream{lines};
     YAML::Parser parser(stream);
     // On a stray token the parser gives empty documents for ever.
     constexpr int most_documents = 4;

@@ -49,6 +49,7 @@ class Players {
                  });
     setup.outcome("top_offer", "The share of simulated players whose top offer is among their true best three",
                   [this](Call& call) { return judge(call).first; });
+    if (config["count"].integer() < 2) return;
     setup.outcome("top_offer_fixed", "The same for the best order that could be fixed for them all",
                   [this](Call& call) { return judge(call).second; });
   }

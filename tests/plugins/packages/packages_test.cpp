@@ -4,6 +4,8 @@
 #include <set>
 #include <tumult/testing.hpp>
 
+#include "support/scratch.hpp"
+
 namespace {
 
 using ::testing::Contains;
@@ -146,6 +148,15 @@ TEST(Checking, FindsWhatIsMissingOrCanNeverBeOffered) {
   for (const char* options : {"options: {Axe: {if: 1 > 2}}", "pick: first, options: {X: a line, Axe: another}",
                               "options: {Axe: {requires: sword}, Sword: {requires: axe}}"}) {
     EXPECT_THAT(Stage(small(join("{a: {", options, "}}"))).warnings(), HasSubstr("`Axe` can never be offered"));
+  }
+}
+
+TEST(Checking, AFileMayEndItsLinesInAnyWay) {
+  for (const char* ending : {"\n", "\r\n", "\r"}) {
+    const support::Scratch folder;
+    folder.write("Shop.package", join("# wares", ending, "offer: 2", ending, "options: {Bread: A loaf}", ending));
+    const Game game(join("plugins: {memes: {profiles: [ann]}, packages: {folder: ", folder.path(), "}}"));
+    EXPECT_THAT(game.offers("shop"), ElementsAre("Bread"));
   }
 }
 

@@ -41,6 +41,11 @@ std::pair<std::uint32_t, double> best_mended(const Knowledge& known, const Decis
   return best;
 }
 
+/// Who is speaking, where there are several.
+std::string speaker(const Call& call, const Roster& roster, Row row) {
+  return roster.table.rows() > 1 ? join("[", roster.lookup.name(call, row), "] ") : "";
+}
+
 }  // namespace
 
 Records::Records(const Setup& setup, const Knowledge& known)
@@ -183,7 +188,8 @@ void Records::beat(const Call& call, const Decision& decision) const {
     const std::string_view beat = call.text(known_.roster.beat[decision.row]);
     out.field("director", known_.roster.lookup.name(call, decision.row)).field("story", story).field("beat", beat);
     write_goal(out, decision);
-    out.field("text", join(story, story.empty() ? "" : ": ", beat, describe_goal(decision)));
+    out.field("text", join(speaker(call, known_.roster, decision.row), story, story.empty() ? "" : ": ", beat,
+                           describe_goal(decision)));
   });
 }
 
@@ -196,8 +202,8 @@ void Records::decision(const Call& call, const Decision& decision) const {
     if (only_saying || !decision.chosen) out.field("chosen", nullptr);
     if (decision.chosen) {
       out.field(only_saying ? "would_choose" : "chosen", name(*decision.chosen));
-      out.field("text",
-                join(only_saying ? "Would choose " : "Chose ", name(*decision.chosen), ": ", explain(call, decision)));
+      out.field("text", join(speaker(call, known_.roster, decision.row), only_saying ? "Would choose " : "Chose ",
+                             name(*decision.chosen), ": ", explain(call, decision)));
     }
     if (!decision.lottery) out.field("idle_score", decision.idle_score);
 

@@ -7,6 +7,8 @@ if(NOT sources)
   return()
 endif()
 add_executable(tumult-bench ${sources})
+# Each comparison is a program of its own in all but `main`.
+set_target_properties(tumult-bench PROPERTIES UNITY_BUILD OFF)
 target_include_directories(tumult-bench PRIVATE ..)
 target_link_libraries(tumult-bench PRIVATE Tumult::tumult benchmark::benchmark_main PkgConfig::muparser zmq)
 

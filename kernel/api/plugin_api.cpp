@@ -262,7 +262,7 @@ void add_running_functions(tumult_kernel& api) {
     running(call, [&](Task& task) {
       if (task.kind == Task::Kind::chunk) throw Error("a chunked system cannot spawn rows; send a message");
       task.require_spawning(store_of(table));
-      first = store_of(table).spawn(count);
+      first = task.spawn(store_of(table), count);
     });
     return first;
   };
@@ -301,6 +301,11 @@ void add_running_functions(tumult_kernel& api) {
   };
   api.reply = [](tumult_call* call, const char* json, std::uint64_t length) {
     running(call, [&](Task& task) { task.reply.assign(json, length); });
+  };
+  api.checkpoint = [](tumult_call* call) {
+    return running(call, [](Task& task) {
+      if (task.undo != nullptr) task.undo->keep_cells(scope_of(task.scope).access);
+    });
   };
   api.fail = [](tumult_call* call, const char* message) { task_of(call).fail(or_empty_text(message)); };
 }

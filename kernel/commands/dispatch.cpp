@@ -1,5 +1,6 @@
 #include "commands/dispatch.hpp"
 
+#include "loader/builder.hpp"
 #include "storage/cells.hpp"
 
 namespace tumult::kernel {
@@ -14,6 +15,14 @@ const CommandStore& find_content_command(const World& world, std::string_view me
   return command;
 }
 
+bool run_with_access(World& world, const CommandStore& command, Task& task) {
+  std::optional<HiddenColumns> hidden;
+  if (world.checks_access() && !command.steers) {
+    hidden.emplace(world.store, nullptr, command.changes_state ? &command.scope->access : nullptr);
+  }
+  return task.run(command.callback);
+}
+
 /// Runs a command. What it leaves waiting is added to `outbox` only if it succeeds.
 std::string execute(World& world, const CommandStore& command, Value params, Outbox& outbox) {
   Arena arena;
@@ -25,15 +34,13 @@ std::string execute(World& world, const CommandStore& command, Value params, Out
   Task task(*command.scope, command.changes_state ? Task::Kind::command : Task::Kind::query, own);
   task.params = checked.raw();
   task.arena = &arena;
-  {
-    std::optional<HiddenColumns> hidden;
-    if (world.checks_access() && !command.steers) {
-      hidden.emplace(world.store, nullptr, command.changes_state ? &command.scope->access : nullptr);
-    }
-    if (!task.run(command.callback)) {
-      if (command.steers && task.reason() == world.failure) world.require_whole();
-      throw Error(task.reason());
-    }
+  Undo undo;
+  if (command.changes_state) task.undo = &undo;
+  if (!run_with_access(world, command, task)) {
+    if (command.steers && task.reason() == world.failure) world.require_whole();
+    // Caches may have learned of what was taken back.
+    if (undo.take_back()) run_hooks(world, TUMULT_ON_RESTORE);
+    throw Error(task.reason());
   }
   if (command.changes_state) command.scope->access.count_changes();
   own.remove_rows();

@@ -47,6 +47,8 @@ std::string wanted(const Type& type) {
 std::string given(Value value) {
   if (value.is_list()) return "a list";
   if (value.is_map()) return "a map";
+  if (value.is_text() && value.text().find_first_not_of("0123456789.+-") == std::string_view::npos)
+    return "the quoted text " + backquoted(value.text());
   return value ? backquoted(value.text()) : "nothing";
 }
 

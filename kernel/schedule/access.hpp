@@ -21,6 +21,7 @@ class Access {
   bool writes(const ColumnStore& column) const { return written_.contains(&column) || spawns(*column.table); }
   /// Whoever may add and remove a table's rows has it to themselves, and may write any of its columns.
   bool spawns(const tumult_table& table) const { return written_.contains(&store_of(&table)); }
+  const std::vector<ColumnStore*>& written_columns() const { return columns_; }
   bool conflicts(const Access& other) const;
 
   /// Tells caches that whatever this may write has changed.

@@ -46,6 +46,11 @@ void Task::require_spawning(const TableStore& table) const {
   }
 }
 
+Row Task::spawn(TableStore& table, std::uint32_t count) const {
+  if (undo != nullptr) undo->before_spawning(table);
+  return table.spawn(count);
+}
+
 Task* Task::current() { return running_task; }
 
 }  // namespace tumult::kernel

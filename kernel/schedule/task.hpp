@@ -1,6 +1,7 @@
 // One run of a plugin's callback: the kernel's side of a tumult_call.
 #pragma once
 
+#include "commands/undo.hpp"
 #include "loader/scope.hpp"
 #include "schedule/outbox.hpp"
 
@@ -25,12 +26,15 @@ class Task : public tumult_call {
   /// Throws unless this call may spawn or remove the table's rows.
   void require_spawning(const TableStore& table) const;
 
+  Row spawn(TableStore& table, std::uint32_t count) const;
+
   /// The innermost task that this thread is running, or null.
   static Task* current();
 
   const Kind kind;
   Outbox& outbox;
   Arena* arena = nullptr;  ///< For values that last as long as a command.
+  Undo* undo = nullptr;    ///< In a command that changes state.
   std::string reply;
 
  private:

@@ -118,6 +118,17 @@ Row TableStore::spawn(std::uint64_t count) {
   return first;
 }
 
+void TableStore::unspawn(Row rows_before, std::uint32_t slots_before) {
+  for (; population_.ids.size() > rows_before; population_.ids.pop_back()) {
+    const tumult_id id = population_.ids.back();
+    population_.row_of_slot[slot_of(id)] = no_row;
+    if (slot_of(id) < slots_before) population_.free.push_back(id);
+  }
+  population_.row_of_slot.resize(slots_before);
+  exchange(population_);
+  for (ColumnStore* column : stores_) column->publish();
+}
+
 void TableStore::remove(std::span<const tumult_id> doomed) {
   const Row before = rows;
   for (const tumult_id id : doomed) {

@@ -62,6 +62,8 @@ class TableStore : public tumult_table {
 
   /// Appends rows of initial values and returns the first. Throws past the limits.
   Row spawn(std::uint64_t count);
+  /// Takes back the spawns since the table had that many rows and slots, so that the same ids come next again.
+  void unspawn(Row rows_before, std::uint32_t slots_before);
   /// Removes rows, and those of child tables that they own.
   void remove(std::span<const tumult_id> doomed);
   /// Empties a queue, whose ids then start again.

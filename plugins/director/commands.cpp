@@ -38,6 +38,7 @@ void Director::add_reports(const Setup& setup) {
                  {mode_parameter(), Directors::parameter()}},
                 [this](Call& call, Value params, Json&) {
                   const Row row = roster_.lookup.addressed(params);
+                  call.checkpoint();
                   if (params["mode"]) roster_.mode[row] = call.intern(params["mode"].text());
                   begin_round(call, row);
                 });
@@ -73,6 +74,7 @@ void Director::add_orders(const Setup& setup) {
                   if (roster_.table.rows() == 1 || &settings_.style(roster_.name[row]) != &settings_.common) {
                     throw Error("the only director, or one that the scenario names, stays: suspend it instead");
                   }
+                  call.checkpoint();
                   deck_.restart(call, roster_.table.id(row));
                   call.remove(roster_.table, roster_.table.id(row));
                 });

@@ -185,6 +185,7 @@ class Events {
           if (director == no_row) {
             throw Error("that is not one of this round's latest occurrences, or it was cancelled already");
           }
+          call.checkpoint();
           occurrences_.cancel(call, director, event, params["id"].id(), "failed");
         });
     setup.command({"event.finished", "Says that a running occurrence is over", {id_parameter()}},
@@ -193,6 +194,7 @@ class Events {
                     if (row == no_row || occurrences_.stage(row) != Stage::running) {
                       throw Error("that occurrence is not running");
                     }
+                    call.checkpoint();
                     occurrences_.finish(call, row);
                   });
     setup.command({"event.started",

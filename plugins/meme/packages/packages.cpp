@@ -71,6 +71,7 @@ class Plugin {
   void run(const Visit& visit, const Package& package, Value /*params*/, Json& out) {
     Route route = engine_.look(visit, package);
     if (route.offers.empty()) {
+      visit.call.checkpoint();
       engine_.take(visit, route);
     } else {
       route.taken.clear();
@@ -87,6 +88,7 @@ class Plugin {
       const Option& option = route.offering->options[route.offers[place].index];
       offered.append(offered.empty() ? "" : ", ").append(option.name);
       if (wanted != option.name && wanted != visit.call.text(option.id)) continue;
+      visit.call.checkpoint();
       engine_.choose(visit, route, place);
       engine_.take(visit, route);
       return write_route(visit.call, route, out);

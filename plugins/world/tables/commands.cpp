@@ -113,6 +113,7 @@ class ContentCommand {
       if (test.holds(call, once)) throw tumult::Error(std::string(reason));
     }
     if (effects_) {
+      call.checkpoint();
       effects_.run(call, once);
       ++*uses_;
     }

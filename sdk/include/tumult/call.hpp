@@ -114,6 +114,8 @@ class Call : public Context {
   void queue(const std::string& method, const std::string& params) const {
     kernel().queue_command(call_, method.c_str(), params.c_str());
   }
+  /// In a command that may yet refuse after writing: has what it writes from here on taken back if it does.
+  void checkpoint() const { require(kernel().checkpoint(call_)); }
   void end_run(const std::string& reason) const { kernel().end_run(call_, reason.c_str()); }
 
   tumult_call* raw() const { return call_; }

@@ -111,7 +111,7 @@ typedef struct tumult_system_spec {
 
 typedef struct tumult_command_spec {
   uint32_t size;
-  uint32_t changes_state; /* A command that refuses must do so before it writes anything. */
+  uint32_t changes_state; /* A command may refuse only before it writes, or after `checkpoint`. */
   const char* name;
   const char* help;
   const tumult_field* params;
@@ -229,6 +229,9 @@ typedef struct tumult_kernel {
   void (*reply)(tumult_call* call, const char* json, uint64_t length);
   /* [call] Gives the reason for a failure. The first reason is kept. */
   void (*fail)(tumult_call* call, const char* message);
+  /* [call] In a command, copies the columns that it may write, and puts them back and runs the restore hooks if it
+   * then refuses. Rows that a refused command spawned are always taken back. Elsewhere this does nothing. */
+  tumult_status (*checkpoint)(tumult_call* call);
 } tumult_kernel;
 
 typedef struct tumult_plugin {

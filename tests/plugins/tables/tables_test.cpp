@@ -158,4 +158,25 @@ TEST(Content, EachFaultIsReportedWithASuggestion) {
   for (const auto& [content, complaint] : cases) EXPECT_THAT(errors_of(ship(content)), HasSubstr(complaint)) << content;
 }
 
+TEST(Tables, ACommandThatFaultsHalfwayIsUndone) {
+  Stage stage(ship(R"(commands:
+      ship.share:
+        params: {among: integer}
+        do: [ship.money -= 10, {spawn: Sailor, count: 3}, {say: Shared}, {remove: rooms}, ship.food /= among])"));
+  stage.call("world.remove", R"({"table": "crew", "ids": ["Ann"]})");
+  const std::string before = stage.hash();
+  EXPECT_THAT(refusal([&] { stage.call("ship.share", R"({"among": 0})"); }), HasSubstr("zero"));
+  EXPECT_EQ(stage.hash(), before);
+  EXPECT_TRUE(stage.records("tables.say").empty());
+  stage.call("ship.share", R"({"among": 3})");
+  EXPECT_EQ(stage.table("crew").rows(), 7);
+}
+
+TEST(Tables, AnArchetypeThatFaultsLeavesNoRows) {
+  const Stage stage(ship("  Glutton: {table: crew, set: {hunger: 1 / (ship.food - 3)}}"));
+  const std::string before = stage.hash();
+  EXPECT_THAT(refusal([&] { stage.call("world.spawn", R"({"archetype": "Glutton"})"); }), HasSubstr("zero"));
+  EXPECT_EQ(stage.hash(), before);
+}
+
 }  // namespace

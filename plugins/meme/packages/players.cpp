@@ -1,5 +1,5 @@
-// Simulated players. Each has hidden tastes, a pure function of its seed and a meme's name, and plays the packages in
-// turn.
+// Simulated players. Each has hidden tastes, which are given or else a pure function of its seed and a meme's name,
+// and plays the packages in turn.
 #include "engine.hpp"
 
 namespace packages {
@@ -12,7 +12,7 @@ using tumult::Setup;
 using tumult::Value;
 
 /// Roughly normal, as the sum of the four quarters of a well-mixed word.
-double taste(std::uint64_t seed, tumult_symbol meme) {
+double drawn_taste(std::uint64_t seed, tumult_symbol meme) {
   std::uint64_t word = seed * 0x9E3779B97F4A7C15U + meme;
   word = (word ^ word >> 30U) * 0xBF58476D1CE4E5B9U;
   word = (word ^ word >> 27U) * 0x94D049BB133111EBU;
@@ -37,6 +37,14 @@ class Players {
     for (const Value name : config["play"]) {
       if (const Package* package = engine.library.named(setup, name)) play_.push_back(package);
     }
+    for (const Value given : config["tastes"]) {
+      if (!engine.memes.knows(given.key()))
+        setup.error(given.key_place(), tumult::join("there is no meme named `", given.key(), "`"));
+      tastes_[tumult::symbol(tumult::lower_case(given.key()))] = given.number();
+    }
+    if (config["name"] && config["count"].integer() > 1) {
+      setup.error(config["name"].place(), "a `name` is for one player; several are numbered");
+    }
     if (config["play"].size() == 0) setup.error(config["play"].place(), "players need a package to play");
     if (play_.empty()) return;
     judged_ = config["judge"] ? engine.library.named(setup, config["judge"]) : play_.front();
@@ -56,8 +64,7 @@ class Players {
 
   void start(Call& call) const {
     for (std::int64_t number = 1; number <= config_["count"].integer(); ++number) {
-      const Row profile = call.spawn(profiles_);
-      name_[profile] = call.intern("player " + std::to_string(number));
+      const Row profile = config_["name"] ? named_profile(call) : add_profile(call, "player " + std::to_string(number));
       const Row player = call.spawn(table_);
       profile_[player] = profiles_.id(profile);
       seed_[player] = tumult::Dice(call, tumult::symbol("packages.tastes"), table_.id(player)).word();
@@ -65,12 +72,29 @@ class Players {
   }
 
  private:
+  Row add_profile(Call& call, std::string_view name) const {
+    const Row profile = call.spawn(profiles_);
+    name_[profile] = call.intern(name);
+    return profile;
+  }
+
+  Row named_profile(Call& call) const {
+    const Row known = tumult::find_profile(name_.read(), config_["name"].text());
+    return known != tumult::no_row ? known : add_profile(call, config_["name"].text());
+  }
+
+  double taste(Row player, tumult_symbol meme) const {
+    if (!config_["tastes"]) return drawn_taste(seed_.read()[player], meme);
+    const auto given = tastes_.find(tumult::Symbol{meme});
+    return given != tastes_.end() ? given->second : 0;
+  }
+
   /// How much the player would truly enjoy an option, and the spread of that among players.
   std::pair<double, double> appeal(const Visit& visit, Row player, tumult::Memes::Option option) const {
     double sum = 0;
     double variance = 0;
     for (const tumult::Trait& trait : engine_.memes.traits(visit.call, visit.profile, option)) {
-      sum += trait.strength * taste(seed_.read()[player], trait.meme);
+      sum += trait.strength * taste(player, trait.meme);
       variance += trait.strength * trait.strength;
     }
     return {sum, std::sqrt(variance)};
@@ -140,6 +164,7 @@ class Players {
   tumult::Write<tumult::Symbol> name_;
   tumult::Write<std::uint32_t> seed_;
   tumult::Write<std::uint32_t> turns_;
+  std::map<tumult::Symbol, double> tastes_;
   std::vector<const Package*> play_;
   const Package* judged_ = nullptr;
 };
@@ -153,6 +178,11 @@ void add_players(const Setup& setup, Engine& engine) {
        "Simulated players with hidden tastes, who play the packages",
        tumult::optional,
        {{"count", "integer 0..100000", "How many", "1"},
+        {"name", "text", "The profile that a lone player plays, which may be one that the world starts with",
+         tumult::optional},
+        {"tastes", "map of number -1000..1000",
+         "How much each enjoys these memes, and no other; by default tastes are drawn, mostly from -2 to 2",
+         tumult::optional},
         {"play", "list of text", "The packages that each plays, one a turn, round and round"},
         {"every", "duration", "The time between turns; by default a tick", tumult::optional},
         {"whim", "number 0..", "The noise in their choices, as a share of how much tastes differ", "0.25"},

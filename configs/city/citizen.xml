@@ -5,7 +5,7 @@
       <Sequence name="Stroll">
         <!-- So that the whole city does not ask for a path in the first tick. -->
         <Wait for="{dawdle}" _skipIf="dawdle == 0" _post="dawdle = 0"/>
-        <Wander radius="150" pause="5s"/>
+        <Wander radius="200"/>
       </Sequence>
       <Satisfy name="Eat" need="food"/>
       <Satisfy name="Rest" need="sleep"/>

@@ -1,27 +1,26 @@
-# The director keeps the streets between dull and frightening. Metrics are shares of the crowd, so they suit any size.
+# The director swings the streets between holiday and trouble. Metrics are percentages of the crowd, so they suit any size.
 plugins:
   formula:
-    Boredom: {value: "mean(agents, excitement)", scale: 2, range: [0, 100]}
-    Unrest: {value: "100 * mean(agents, urge == 'quarrel' or response == 'Watch' or response == 'Flee')", scale: 3, range: [0, 100]}
+    Cheer: {value: "100 * mean(agents, response == 'Listen')", scale: 2, range: [0, 100]}
+    Unrest: {value: "100 * mean(agents, response == 'Watch' or response == 'Flee')", scale: 2, range: [0, 100]}
   events:
     Buskers:
-      text: Buskers strike up on the corners
-      chaos: {Boredom: -1}
-      start: {change: agents, where: chance(0.0015), run: urge = 'busk'}
+      text: Music on the street corners
+      chaos: {Cheer: 5}
+      start: {change: agents, where: chance(0.002), run: urge = 'busk'}
     Quarrels:
       text: Tempers fray
-      chaos: {Unrest: 4}
-      cooldown: 30s
-      start: {change: agents, where: chance(0.001), run: urge = 'quarrel'}
+      chaos: {Unrest: 5}
+      start: {change: agents, where: chance(0.002), run: urge = 'quarrel'}
     Patrols:
       text: The police break up the quarrels
-      chaos: {Unrest: -4}
+      chaos: {Unrest: -5}
       if: Unrest > 1
       start: {change: agents, where: urge == 'quarrel', run: urge = ''}
   story:
     beats:
-      Holiday: {goal: {Boredom: {at_most: 30}, Unrest: 0}, lasts: 15s}
-      Trouble: {goal: {Unrest: [4, 10]}, lasts: 20s}
+      Holiday: {goal: {Cheer: [2, 8], Unrest: 0}, lasts: 1min}
+      Trouble: {goal: {Unrest: [4, 8]}, lasts: 1min}
     stories:
       Afternoon: [Holiday, Trouble]
-  director: {first_decision: 1s, every: 5s, gap: 10s}
+  director: {first_decision: 1s, every: 5s, gap: 20s}

@@ -1,7 +1,8 @@
 // What a stimulus costs, in crowds of one density, and beside a loop that tests every agent.
 //
-// "1000" is a small world. "district" has the same bangs in a corner of a world a hundred times larger. The headline
-// pair has bangs all over that world, whose listeners' memories then no longer fit in the processor's cache.
+// The headline has bangs all over a world of 100,000, whose listeners' memories do not fit in the processor's cache.
+// Compare its `per_stimulus` with that of "1000", the same in a world a hundredth the size. "district" has the small
+// world's bangs in a corner of the large one.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>

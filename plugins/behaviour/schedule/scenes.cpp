@@ -155,6 +155,7 @@ SceneIndex Scenes::add(Reader& reader, const std::string& name, Place typed_at, 
   if (!named_.emplace(scene.symbol, SceneRange{index, 1}).second) {
     reader.error(typed_at, join("there is already a scene named '", name, "'"));
   }
+  by_symbol_.add(scene.symbol, index);
   scenes_.push_back(scene);
   return index;
 }
@@ -183,8 +184,8 @@ void Scenes::mark_areas() {
 }
 
 SceneIndex Scenes::find(Symbol name) const {
-  const auto found = named_.find(name);
-  return found != named_.end() && scenes_[found->second.first].symbol == name ? found->second.first : no_index;
+  const SceneIndex* found = by_symbol_.find(name);
+  return found != nullptr ? *found : no_index;
 }
 
 SceneRange Scenes::expect_range(Reader& reader, Value name) const {

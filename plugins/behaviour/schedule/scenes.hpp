@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "basics.hpp"
+#include "symbol_map.hpp"
 
 namespace tumult::schedule {
 
@@ -118,6 +119,7 @@ class Scenes {
   Overworld overworld_;
   std::vector<Scene> scenes_;
   std::unordered_map<Symbol, SceneRange> named_;
+  SymbolMap<SceneIndex> by_symbol_;  ///< Loading looks up each place of each person.
   std::vector<std::vector<std::pair<Symbol, Spot>>> spots_;
   std::vector<std::string> spot_names_;
   std::vector<SceneIndex> scene_of_cell_;

@@ -75,9 +75,19 @@ float Hearing::earshot(const Kind& kind, const Happening& happening, Row listene
   return kind.heard * happening.loudness * agents.hearing[listener] * (agents.awake[listener] ? 1 : asleep_hearing_);
 }
 
+// Starts fetching the part of the index round a happening. Long runs the processor fetches ahead by itself.
+void Hearing::expect(const Call& call, const Happening& happening) const {
+  constexpr std::size_t short_run = 32;
+  const float reach = happening.target == Id::none ? kind_of(call, happening).heard * happening.loudness : 0;
+  model_.scene.agents().index.candidates(happening.at, reach, [](std::span<const Neighbours::Entry> entries) {
+    prefetch_all(entries.first(std::min(entries.size(), +short_run)));
+  });
+}
+
 void Hearing::spread(const Call& call) {
   Audience& audience = audience_[call];
   for (Row row = call.begin(); row < call.end(); ++row) {
+    if (row + 1 < call.end()) expect(call, model_.stimuli.get(row + 1));
     const Happening happening = model_.stimuli.get(row);
     const Kind& kind = kind_of(call, happening);
     happenings_.emit(call, [&](Json& record) {
@@ -105,7 +115,7 @@ void Hearing::gather(const Call& call, const Kind& kind, const Happening& happen
   const auto consider = [&](Row row, const Vec3& position) {
     if (row == source || !agents.alive[row]) return;
     const float metres = distance(position, happening.at);
-    const float eyeshot = kind.glows ? kind.seen : std::min(kind.seen, agents.sight_range[row]) * lit;
+    const float eyeshot = kind.glows || kind.seen == 0 ? kind.seen : std::min(kind.seen, agents.sight_range[row]) * lit;
     const bool in_view =
         eyeshot > 0 && metres <= eyeshot && agents.awake[row] &&
         (kind.all_round || agents.cone(row).holds(happening.at[0] - position[0], happening.at[1] - position[1]));
@@ -120,8 +130,12 @@ void Hearing::gather(const Call& call, const Kind& kind, const Happening& happen
 
   if (happening.target == Id::none) {
     const float reach = std::max(kind.seen * lit, kind.heard * happening.loudness * model_.scene.keenest_hearing());
-    model_.scene.agents().index.within(
-        happening.at, reach, [&](const Neighbours::Entry& entry, float) { consider(entry.row, entry.position); });
+    audience.near.clear();
+    model_.scene.agents().index.within(happening.at, reach, [&](const Neighbours::Entry& entry, float) {
+      agents.expect_to_listen(entry.row);
+      audience.near.push_back(entry);
+    });
+    for (const auto& [position, row] : audience.near) consider(row, position);
   } else if (const Row target = agents.table.row(happening.target); target != no_row) {
     consider(target, agents.position[target]);
   }
@@ -203,13 +217,22 @@ void Hearing::post(const Call& call) {
 
   const auto waiting = flying_.cells<true>();
   const auto due = due_tick_.all();
-  vacant_.clear();
+  vacant_.resize(due.size());
+  std::size_t arrived = 0;
   for (Row row = 0; row < due.size(); ++row) {
-    if (due[row] > now) continue;
-    vacant_.push_back(row);
-    const Row listener = agents.row(listener_[row]);
-    if (listener != no_row) due_.of(listener).push_back({listener, waiting.get(row)});
+    vacant_[arrived] = row;
+    arrived += static_cast<std::size_t>(due[row] <= now);
   }
+  vacant_.resize(arrived);
+  // A pass of its own, so that in a large world the cache misses overlap.
+  listeners_.resize(arrived);
+  std::transform(vacant_.begin(), vacant_.end(), listeners_.begin(),
+                 [&](Row row) { return agents.row(listener_[row]); });
+  for (std::size_t index = 0; index < arrived; ++index) {
+    const Row listener = listeners_[index];
+    if (listener != no_row) due_.of(listener).push_back({listener, waiting.get(vacant_[index])});
+  }
+
   std::size_t later = 0;
   for (const auto& percepts : fresh_.all()) {
     for (const Percept& percept : percepts) later += percept.belief.details.news > now ? 1 : 0;
@@ -245,8 +268,10 @@ void Hearing::make_room(const Call& call, std::size_t wanted) {
 
 void Hearing::take_in(const Call& call, const Minds& minds) {
   const std::vector<Percept>& due = due_.of(call.begin());
-  for (std::size_t index = 0; index < due.size(); ++index) {
-    minds.expect_use(due[std::min(index + 8, due.size() - 1)].listener);
+  constexpr std::size_t ahead = 8;
+  for (const Percept& percept : due) prefetch(minds.used + percept.listener);
+  for (std::size_t index = 0, fetched = 0; index < due.size(); ++index) {
+    for (; fetched < std::min(index + ahead, due.size()); ++fetched) minds.expect_use(due[fetched].listener);
     const auto& [listener, belief] = due[index];
     // A save may hold percepts of a kind that has since left the content.
     if (!model_.agents.alive[listener] || model_.kinds.find(belief.kind) == nullptr) continue;

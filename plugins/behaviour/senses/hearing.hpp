@@ -33,6 +33,7 @@ class Hearing {
   };
   /// Those whom one happening may reach, with a ray to each.
   struct Audience {
+    std::vector<Neighbours::Entry> near;
     std::vector<Row> rows;
     std::vector<std::uint8_t> in_view;
     Rays rays;
@@ -49,6 +50,7 @@ class Hearing {
 
   const Kind& kind_of(const Call& call, const Happening& happening) const;
   float earshot(const Kind& kind, const Happening& happening, Row listener) const;
+  void expect(const Call& call, const Happening& happening) const;
   void gather(const Call& call, const Kind& kind, const Happening& happening, Audience& audience) const;
   void ask_host(const Call& call, const Kind& kind, const Happening& happening, const Audience& audience) const;
   void collect_answers(const Call& call);
@@ -69,6 +71,7 @@ class Hearing {
   ChunkLists<Percept> fresh_{chunk};
   ChunkLists<Percept> due_{chunk_rows};
   std::vector<Row> vacant_;
+  std::vector<Row> listeners_;
   std::vector<Id> spare_;
   PerWorker<Audience> audience_;
 };

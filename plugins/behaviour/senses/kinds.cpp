@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 namespace senses {
 namespace {
@@ -31,6 +32,17 @@ Field stimuli_field() {
                {"all_round", "bool", "It is seen whichever way one faces", "false"},
                {"reports", "list of text", "It is an alarm that passes on a belief of one of these kinds", "[]"},
                {"relays", "integer 0..100", "How often an alarm may be passed on by those who only heard it", "1"}})};
+}
+
+/// Enough slots that, within reason, each kind is found at the first that is tried.
+std::size_t slots_for(std::span<const Kind> kinds) {
+  std::size_t slots = std::bit_ceil(kinds.size() * 4 + 1);
+  for (; slots < 4096; slots *= 2) {
+    std::set<std::size_t> taken;
+    for (const Kind& kind : kinds) taken.insert(static_cast<std::size_t>(kind.symbol) % slots);
+    if (taken.size() == kinds.size()) break;
+  }
+  return slots;
 }
 
 }  // namespace
@@ -71,7 +83,8 @@ Kinds::Kinds(const Setup& setup, Table agents) {
     setup.name("stimulus", stimulus.name);
   }
 
-  by_symbol_.resize(std::bit_ceil(kinds_.size() * 4 + 1));
+  rank();
+  by_symbol_.resize(slots_for(kinds_));
   for (const Kind& kind : kinds_) {
     if (find(kind.symbol) != nullptr) {
       setup.error(kind.config.key_place(), join(kind.name, " is both a sight and a stimulus: rename one"));
@@ -82,6 +95,16 @@ Kinds::Kinds(const Setup& setup, Table agents) {
     for (const Value name : kind.config["reports"]) {
       expect_kind(setup, all(), "sight or stimulus", name.text(), name.place());
     }
+  }
+}
+
+void Kinds::rank() {
+  std::set<float> levels;
+  for (const Kind& kind : kinds_) levels.insert(kind.importance);
+  const std::vector<float> rising(levels.begin(), levels.end());
+  for (Kind& kind : kinds_) {
+    const auto below = std::lower_bound(rising.begin(), rising.end(), kind.importance) - rising.begin();
+    kind.standing = std::min<std::uint64_t>(below, 4095);
   }
 }
 

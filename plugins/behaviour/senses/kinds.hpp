@@ -15,6 +15,7 @@ struct Kind {
   Value config;
   Tick remembered = 0;
   float importance = 1;
+  std::uint64_t standing = 0;  ///< How many levels of importance are below its own, up to 4,095.
   float habituation = 0;
   Tick recovery = 1;
   Write<Tick> habit;  ///< For each agent, the tick by which its habit will have worn off. Only with habituation.
@@ -51,6 +52,7 @@ class Kinds {
 
  private:
   Kind& add(const Setup& setup, Table agents, Value config);
+  void rank();
 
   std::vector<Kind> kinds_;
   std::size_t sight_count_ = 0;

@@ -2,8 +2,8 @@
 #include "memory.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <tumult/neighbours.hpp>
-#include <tuple>
 
 namespace senses {
 namespace {
@@ -23,6 +23,15 @@ float get_used_to(const Kind& kind, Row agent, Tick now) {
   const Tick left = std::max<Tick>(0, worn_off - now);
   worn_off = now + std::min(left + kind.recovery, deepest_habit * kind.recovery);
   return 1 / (1 + kind.habituation * static_cast<float>(left) / static_cast<float>(kind.recovery));
+}
+
+/// Importance, then youth, then nearness, as one number so that the least is found without a branch.
+std::uint64_t worth_keeping(const Kind& kind, Tick age, float metres_squared) {
+  constexpr Tick oldest = (Tick{1} << 24U) - 1;
+  const auto youth = static_cast<std::uint64_t>(oldest - std::clamp<Tick>(age, 0, oldest));
+  // Floats that are not negative are in the same order as their bits.
+  const std::uint32_t nearness = ~std::bit_cast<std::uint32_t>(metres_squared) >> 4U;
+  return kind.standing << 52U | youth << 28U | nearness;
 }
 
 }  // namespace
@@ -60,17 +69,14 @@ std::size_t Minds::room_for(Row agent, const Vec3& position, const Belief& belie
   }
   if (used[agent] < width) return begin(agent) + used[agent]++;
 
-  const auto rank = [&](Symbol of_kind, Tick when, const Vec3& where) {
-    return std::tuple(kinds.find(of_kind)->importance, when, -distance_squared(where, position));
-  };
   std::size_t weakest = end(agent);
-  auto lowest = rank(belief.kind, now, belief.details.at);
-  for (std::size_t slot = begin(agent); slot < end(agent); ++slot) {
-    const auto held = rank(kind[slot], in_sight(slot) ? now : details[slot].sensed, details[slot].at);
-    if (held < lowest) {
-      lowest = held;
-      weakest = slot;
-    }
+  std::uint64_t lowest = worth_keeping(*kinds.find(belief.kind), 0, distance_squared(belief.details.at, position));
+  for (std::size_t slot = begin(agent), last = end(agent); slot < last; ++slot) {
+    const Tick age = (now - details[slot].sensed) * static_cast<Tick>(!in_sight(slot));
+    const std::uint64_t held =
+        worth_keeping(*kinds.find(kind[slot]), age, distance_squared(details[slot].at, position));
+    weakest = held < lowest ? slot : weakest;
+    lowest = std::min(held, lowest);
   }
   return weakest;
 }

@@ -5,15 +5,9 @@
 
 #include "beliefs.hpp"
 #include "kinds.hpp"
+#include "prefetch.hpp"
 
 namespace senses {
-
-/// A hint that this memory will soon be used.
-inline void prefetch([[maybe_unused]] const void* address) {
-#ifdef __GNUC__
-  __builtin_prefetch(address);
-#endif
-}
 
 struct Memory {
   Memory(const Setup& setup, Table agents, const Kinds& known);
@@ -59,12 +53,15 @@ struct Slots : BeliefCells<Writable> {
 
   /// Starts fetching an agent's beliefs, which in a large world are out of the cache.
   void expect_use(Row agent) const {
-    constexpr std::size_t cache_line = 64;
-    const std::size_t first = begin(agent);
-    prefetch(this->kind + first);
-    prefetch(this->key + first);
-    const auto bytes = std::as_bytes(std::span(this->details + first, std::min<std::size_t>(used[agent] + 1, width)));
-    for (std::size_t offset = 0; offset < bytes.size(); offset += cache_line) prefetch(&bytes[offset]);
+    const std::size_t count = std::min<std::size_t>(used[agent] + 1, width);
+    prefetch_all(std::span(this->kind + begin(agent), count));
+    prefetch_all(std::span(this->key + begin(agent), count));
+    prefetch_all(std::span(this->details + begin(agent), count));
+  }
+
+  /// Whether a living agent has reacted to a belief, and not yet forgotten it.
+  bool acts_on(std::size_t slot, const Kind& of) const {
+    return (this->details[slot].news <= now) & !forgotten(slot, of);
   }
 
   /// Calls `visit(slot)` for each belief that the agent acts on, of a kind that `wanted` accepts.
@@ -72,7 +69,7 @@ struct Slots : BeliefCells<Writable> {
   void each_if(Row agent, Wanted&& wanted, Visit&& visit) const {
     if (!alive[agent]) return;
     for (std::size_t slot = begin(agent), last = end(agent); slot < last; ++slot) {
-      if (wanted(this->kind[slot]) && this->details[slot].news <= now && !forgotten(slot)) visit(slot);
+      if (wanted(this->kind[slot]) && acts_on(slot, *kinds.find(this->kind[slot]))) visit(slot);
     }
   }
   template <class Visit>

@@ -6,6 +6,8 @@
 #include <tumult/services/expressions.hpp>
 #include <tumult/services/map.hpp>
 
+#include "prefetch.hpp"
+
 namespace senses {
 
 using namespace tumult;
@@ -68,6 +70,15 @@ class Observers : public Agents {
   /// Whether the agent minds what goes on at a position.
   bool cares(const Call& call, Row row, const Vec3& at) const {
     return watch_area[row] == Symbol::none || metres_outside(call, watch_area[row], at) <= watch_margin[row];
+  }
+  /// Starts fetching the cells that decide whether and when an agent hears something.
+  void expect_to_listen(Row row) const {
+    prefetch(&alive[row]);
+    prefetch(&awake[row]);
+    prefetch(&hearing[row]);
+    prefetch(&watch_area[row]);
+    prefetch(&reaction_time_[row]);
+    prefetch(&table.ids()[row]);
   }
   /// The seconds that each of these agents now takes to react.
   void reactions(const Call& call, std::span<const Row> rows, std::vector<float>& seconds) const;

@@ -102,34 +102,47 @@ class Recall {
 
   std::span<const tumult_belief> recall(const Call& call, Rows rows, std::span<const tumult_symbol> kinds) {
     const Recollection memory(call, model_.memory);
-    const auto wanted = [kinds](Symbol kind) {
-      return std::find(kinds.begin(), kinds.end(), static_cast<tumult_symbol>(kind)) != kinds.end();
-    };
-    std::vector<tumult_belief>& beliefs = recalled_[call];
-    beliefs.clear();
+    const Kind* const first_kind = model_.kinds.all().data();
+    auto& [wanted, beliefs] = recalled_[call];
+    wanted.assign(model_.kinds.all().size(), 0);
+    for (const tumult_symbol name : kinds) {
+      if (const Kind* kind = model_.kinds.find(Symbol{name})) wanted[kind - first_kind] = 1;
+    }
+    std::size_t count = 0;
     for (std::uint32_t agent = 0; agent < rows.size(); ++agent) {
       memory.expect_use(rows[std::min<std::size_t>(agent + 4, rows.size() - 1)]);
-      memory.each_if(rows[agent], wanted, [&](std::size_t slot) {
+      if (!memory.alive[rows[agent]]) continue;
+      if (beliefs.size() < count + memory.width) beliefs.resize(2 * (count + memory.width));
+      // Which beliefs count is a matter of chance, so each is written, and then kept or not.
+      for (std::size_t slot = memory.begin(rows[agent]), end = memory.end(rows[agent]); slot < end; ++slot) {
+        const Kind& kind = *model_.kinds.find(memory.kind[slot]);
         const Details& belief = memory.details[slot];
-        beliefs.push_back({.kind = static_cast<tumult_symbol>(memory.kind[slot]),
-                           .key = memory.key[slot],
-                           .who = static_cast<tumult_id>(memory.who(slot)),
-                           .sensed = belief.sensed,
-                           .news = belief.news,
-                           .at = {belief.at[0], belief.at[1], belief.at[2]},
-                           .radius = belief.radius,
-                           .strength = belief.strength,
-                           .amount = belief.amount,
-                           .how = belief.how,
-                           .agent = agent});
-      });
+        const std::size_t kept = wanted[&kind - first_kind] & static_cast<std::size_t>(memory.acts_on(slot, kind));
+        beliefs[count] = {.kind = static_cast<tumult_symbol>(kind.symbol),
+                          .key = memory.key[slot],
+                          .who = static_cast<tumult_id>(memory.who(slot)),
+                          .sensed = belief.sensed,
+                          .news = belief.news,
+                          .at = {belief.at[0], belief.at[1], belief.at[2]},
+                          .radius = belief.radius,
+                          .strength = belief.strength,
+                          .amount = belief.amount,
+                          .how = belief.how,
+                          .agent = agent};
+        count += kept;
+      }
     }
-    return beliefs;
+    return std::span(beliefs).first(count);
   }
+
+  struct Recalled {
+    std::vector<std::uint8_t> wanted;  ///< For each kind.
+    std::vector<tumult_belief> beliefs;
+  };
 
   Setup setup_;
   const Model& model_;
-  PerWorker<std::vector<tumult_belief>> recalled_;
+  PerWorker<Recalled> recalled_;
 
   const tumult_senses_service service_{
       sizeof(tumult_senses_service), [](void* self) { return static_cast<Recall*>(self)->model_.agents.table.raw(); },

@@ -12,10 +12,11 @@ namespace {
 constexpr float keeps_sight = 1.1F;
 
 bool has_in_sight(const Minds& minds, Row observer, Id thing) {
+  bool has = false;
   for (std::size_t slot = minds.begin(observer), end = minds.end(observer); slot < end; ++slot) {
-    if (Id{minds.key[slot]} == thing && minds.in_sight(slot)) return true;
+    has |= (Id{minds.key[slot]} == thing) & minds.in_sight(slot);
   }
-  return false;
+  return has;
 }
 
 }  // namespace
@@ -57,7 +58,7 @@ void Sight::look(const Call& call, const Minds& minds) {
   for (const Crowd& crowd : model_.scene.crowds()) {
     if (crowd.bits == 0) continue;
     find_runs(crowd, scratch);
-    glance_at(call, minds, crowd, find_near(crowd, scratch), scratch.glances);
+    glance_at(call, minds, crowd, find_near(minds, crowd, scratch), scratch.glances);
   }
   if (asks_host) return ask_host(call, scratch.glances);
   if (model_.scene.crowds().size() > 1) group_by_observer(scratch.glances);
@@ -94,11 +95,14 @@ void Sight::find_runs(const Crowd& crowd, Scratch& scratch) const {
   }
 }
 
-std::span<const Sight::Near> Sight::find_near(const Crowd& crowd, Scratch& scratch) const {
+std::span<const Sight::Near> Sight::find_near(const Minds& minds, const Crowd& crowd, Scratch& scratch) const {
   const Observers& agents = model_.agents;
   std::size_t count = 0;
+  Row latest = no_row;
   for (const Run& run : scratch.runs) {
     const auto [observer, cone, entries] = run;
+    // This pass is all arithmetic, which hides the wait for memories that the later ones need.
+    if (std::exchange(latest, observer) != observer) minds.expect_use(observer);
     const Vec3 eye = agents.position[observer];
     const float reach = agents.sight_range[observer] * keeps_sight;
     const Row self = crowd.table == agents.table ? observer : no_row;
@@ -128,7 +132,6 @@ void Sight::glance_at(const Call& call, const Minds& minds, const Crowd& crowd, 
     prefetch(&exposure[later.entry->row]);
     prefetch(&shows_as[later.entry->row]);
     prefetch(&ids[later.entry->row]);
-    prefetch(minds.key + minds.begin(later.observer));
 
     const auto& [observer, squared, entry] = all[index];
     const auto& [at, row] = *entry;
@@ -170,7 +173,6 @@ void Sight::remember(const Call& call, const Minds& minds, std::span<Glance> gla
   auto next = glances.begin();
   for (std::size_t index = 0; index < scratch.lookers.size(); ++index) {
     const Row observer = scratch.lookers[index];
-    minds.expect_use(scratch.lookers[std::min(index + 4, scratch.lookers.size() - 1)]);
     while (next != glances.end() && next->observer < observer) ++next;
     const auto first = next;
     while (next != glances.end() && next->observer == observer) ++next;
@@ -182,7 +184,7 @@ void Sight::remember(const Call& call, const Minds& minds, std::span<Glance> gla
     // What is known goes first, so that what is new does not push it out of a full memory as stale.
     for (Glance& glance : std::span(first, next)) refresh(minds, glance);
     for (Details& held : std::span(minds.details + minds.begin(observer), minds.used[observer])) {
-      held.how &= held.sensed == minds.now ? ~0U : ~std::uint32_t{TUMULT_IN_SIGHT};
+      held.how &= ~(static_cast<std::uint32_t>(held.sensed != minds.now) * TUMULT_IN_SIGHT);
     }
     for (const Glance& glance : std::span(first, next)) {
       for (std::uint32_t bits = glance.shows_as; bits != 0; bits &= bits - 1) {

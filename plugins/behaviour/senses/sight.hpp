@@ -47,7 +47,7 @@ class Sight {
   static void group_by_observer(std::vector<Glance>& glances);
   void find_lookers(const Call& call, Tick turn, std::vector<Row>& lookers) const;
   void find_runs(const Crowd& crowd, Scratch& scratch) const;
-  std::span<const Near> find_near(const Crowd& crowd, Scratch& scratch) const;
+  std::span<const Near> find_near(const Minds& minds, const Crowd& crowd, Scratch& scratch) const;
   void glance_at(const Call& call, const Minds& minds, const Crowd& crowd, std::span<const Near> all,
                  std::vector<Glance>& glances) const;
   void keep_clear(const Call& call, Scratch& scratch) const;

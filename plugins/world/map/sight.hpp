@@ -13,6 +13,7 @@ class Sight {
         doors_(doors),
         may_block_(grid.width, grid.height,
                    [&](Cell cell) { return grid.at(cell) == wall_cell || grid.is_door(cell); }),
+        walls_(grid.width, grid.height, [&](Cell cell) { return grid.at(cell) == wall_cell; }),
         short_lines_(
             grid, [this](Cell cell) { return may_block_.has(cell); },
             [](Cell from, Cell to, const auto& visit) {
@@ -52,11 +53,11 @@ class Sight {
     return setup.setting({name, "number 0..200", help, fallback}).real();
   }
 
-  bool blocks(Cell cell) const { return may_block_.has(cell) && (!grid_.is_door(cell) || doors_.is_closed(cell)); }
+  bool blocks(Cell cell) const { return may_block_.has(cell) && (walls_.has(cell) || doors_.is_closed(cell)); }
 
   float loss(Cell cell) const {
     if (!may_block_.has(cell)) return 0;
-    if (!grid_.is_door(cell)) return wall_loss_;
+    if (walls_.has(cell)) return wall_loss_;
     return doors_.is_closed(cell) ? closed_door_loss_ : open_door_loss_;
   }
 
@@ -92,6 +93,7 @@ class Sight {
   const Grid& grid_;
   const Doors& doors_;
   BitGrid may_block_;
+  BitGrid walls_;
   ShortLines short_lines_;
   float wall_loss_;
   float closed_door_loss_;

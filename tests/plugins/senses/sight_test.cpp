@@ -192,15 +192,18 @@ TEST(Sight, ACrowdSeesWhatTestingEveryPairSeesOnAnyNumberOfThreads) {
     field.call("world.spawn", R"({"table":"agents","count":1500,"values":{"thief":true}})");
     const auto position = field.column<Vec3>("agents", "position");
     const auto facing = field.column<Vec2>("agents", "facing");
+    const auto view = field.column<float>("agents", "field_of_view");
     std::mt19937 random(7);
     for (Row row = 0; row < 1500; ++row) {
       for (float& metres : position[row]) metres = static_cast<float>(random() % 30000) / 100 - 150;
       position[row][2] /= 30;
-      const Vec3 way = bearing(static_cast<double>(random() % 360), 1);
+      const Vec3 way = bearing(static_cast<double>(random() % 360), 0.5 + row % 3);
       facing[row] = {way[0], way[1]};
+      view[row] = static_cast<float>(row % 2 == 0 ? 150 : random() % 361);
     }
     field.commit(position);
     field.commit(facing);
+    field.commit(view);
     field.step(3);
     const auto at = position.all();
     for (Row row = 0; row < at.size(); row += 5) {
@@ -209,7 +212,7 @@ TEST(Sight, ACrowdSeesWhatTestingEveryPairSeesOnAnyNumberOfThreads) {
         if (other == row || distance(at[row], at[other]) > 15) continue;
         const double off = std::atan2(at[other][1] - at[row][1], at[other][0] - at[row][0]) -
                            std::atan2(facing[row][1], facing[row][0]);
-        expected += std::abs(std::remainder(off, 2 * math::pi)) <= 75 * math::pi / 180 ? 1 : 0;
+        expected += std::abs(std::remainder(off, 2 * math::pi)) <= view[row] * math::pi / 360 ? 1 : 0;
       }
       ASSERT_EQ(field.column<float>("agents", "sees")[row], expected) << "row " << row;
     }

@@ -10,6 +10,6 @@ plugins:
     players:   # Who answers the offers. Set it to null to answer them yourself.
       name: captain
       tastes: {discipline: 2}   # or comfort, or daring
-      play: [port, hearing]
+      play: [business]
       every: 5s
       judge: chandler

@@ -17,7 +17,7 @@ plugins:
       cooldown: 90s
       warning: 5s
       duration: 25s
-      start: {change: agents, run: worry += 40}
+      start: [tally.storms += 1, {change: agents, run: worry += 40}]
       tick:
         - {change: agents, where: alive and archetype == 'Prisoner', run: grievance += 0.6 * dt}
         - {change: agents, where: alive and in_area('Deck'), run: injury += 1.5 * dt}
@@ -29,7 +29,7 @@ plugins:
       if: *at_sea
       cooldown: 90s
       start:
-        - stores.food = floor(stores.food / 2)
+        - stores.food = floor(stores.food / 2); tally.spoilings += 1
         - {change: agents, where: alive and archetype == 'Prisoner', run: hunger += 15; grievance += 13}
     Contraband:
       text: A cask of rum turns up in the hold
@@ -38,15 +38,16 @@ plugins:
       if: *at_sea
       cooldown: 90s
       start:
+        - tally.casks += 1
         - {spawn: cargo, set: {kind: Cask, position: [8.5, 10.5, 0], portions: 8}}
         - {command: senses.emit, with: {stimulus: Clinking, at: [8.5, 10.5]}}
     SupplyDrop:
       text: A supply boat leaves a crate on deck
-      chaos: {Unrest: -14, Hunger: -12}
+      chaos: {Unrest: -12, Hunger: -5}
       if: *at_sea
       cooldown: 45s
       start:
-        - stores.food += 10; stores.medicines += 4
+        - stores.food += 10; stores.medicines += 4; tally.crates += 1
         - {spawn: cargo, set: {kind: Crate, position: [35.5, 6.5, 0], portions: 10}}
         - {command: senses.emit, with: {stimulus: Bell, at: [35.5, 6.5]}}
 
@@ -67,16 +68,16 @@ plugins:
     stories:
       Leg: [Port, Calm, Simmer, Relief]
 
-  director: {first_decision: 10s, every: 5s, gap: 30s}
+  director: {first_decision: 10s, every: 5s, gap: 30s, lookahead: 2min}
 
   tables:
     globals:
-      tally: {readings: 0, in_band: 0}
+      tally: {readings: 0, in_band: 0, storms: 0, spoilings: 0, casks: 0, crates: 0}
     tables:
       bands:
         help: Where unrest should be in each beat
         columns: {name: symbol, low: 0, high: 0}
-        rows: [{name: Calm, low: 15, high: 30}, {name: Simmer, low: 35, high: 55}, {name: Relief, low: 5, high: 25}]
+        rows: [{name: Calm, low: 10, high: 30}, {name: Simmer, low: 40, high: 60}, {name: Relief, low: 10, high: 30}]
     rules:
       keeping_score:
         table: directors
@@ -88,3 +89,7 @@ plugins:
       in_band:
         value: tally.in_band / max(tally.readings, 1)
         help: The share of the time at sea for which unrest was in its band
+      storms: {value: tally.storms, help: Storms weathered}
+      spoilings: {value: tally.spoilings, help: Times that the food spoiled}
+      casks: {value: tally.casks, help: Casks of contraband}
+      crates: {value: tally.crates, help: Supply drops}

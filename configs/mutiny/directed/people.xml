@@ -12,7 +12,7 @@
       <SubTree name="Afraid" ID="Hide" for="10s" _while="afraid"/>
       <SubTree name="Angry" ID="Leave" how="Escape" _while="angry"/>
       <Utility behaviour="Prisoner">
-        <Sequence name="Protest" _onSuccess="protesting = false; angry = grievance > 60" _onHalted="protesting = false">
+        <Sequence name="Protest" _onSuccess="protesting = false; angry = grievance > 40" _onHalted="protesting = false">
           <Affect if="not fainted" do="Protest" _skipIf="sees('Protester')"/>
           <Script code="protesting = true"/>
           <Emit stimulus="Shouting"/>

@@ -23,9 +23,13 @@ plugins:
       Prisoner: {set: {tree: Inmate, grievance: "random(10, 30)"}}
     rules:
       daylight: {phase: begin, do: "map.light = calendar.night ? 0.5 + 0.4 * regime.lanterns : 1"}
-      empties: {table: cargo, if: portions <= 0, do: {remove: self}}
+      empties: {table: cargo, if: portions <= 0 or ship.in_port, do: {remove: self}}
     outcomes:
       blows: {value: tally.blows, help: Times that a guard struck someone}
+      drinks: {value: tally.drinks, help: Portions of contraband drunk}
+      seized: {value: tally.seized, help: Casks that a guard found in time}
+      parcels: {value: tally.parcels, help: Parcels taken from supply drops}
+      sheltered: {value: tally.sheltered, help: Times that someone ran from the deck in a storm}
 
   senses:
     sight_range: 12

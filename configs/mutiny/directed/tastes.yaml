@@ -1,20 +1,26 @@
 # What the captain is offered, and what is learned from his answers. Events carry the same three memes.
 plugins:
+  tables:
+    rules:
+      captain_watches: null   # The alarm is now one of his choices.
   memes:
     vocabulary: [discipline, comfort, daring]
     profiles: [captain]
   packages:
-    variables: {deals: 0, hearings: 0}
+    variables: {deals: 0, hearings: 0, next_riot: 0}
     packages:
-      # Two deals in each port but the last.
-      port:
+      # Whatever waits for his answer: two deals in each port but the last, a riot, or every third protest's ringleader.
+      business:
+        pick: first
         options:
           Ashore:
             if: ship.in_port and ship.leg < voyage.legs and deals < 2 * (ship.leg + 1) and ship.money >= 100
             do: deals = max(deals, 2 * ship.leg) + 1
             call: chandler
+          Riot: {if: "count(agents, protesting) >= 6 and time >= next_riot", do: next_riot = time + 3min, call: riot}
+          Hearing: {if: not ship.in_port and tally.protests >= 3 * (hearings + 1), do: hearings += 1, call: hearing}
 
-      # He shows the three that best suit the captain. To a stranger he shows the first three, one of each sort.
+      # The three that best suit the captain. A stranger is shown the first three, one of each sort.
       chandler:
         offer: 3
         options:
@@ -77,12 +83,17 @@ plugins:
             memes: {daring: 1}
             do: "ship.money += chance(0.5) ? 50 : -50"
 
-      # After every third protest, its ringleader is brought before the captain.
-      hearing:
+      riot:
+        offer: 3
         options:
-          Summon: {if: not ship.in_port and tally.protests >= 3 * (hearings + 1), do: hearings += 1, call: sentence}
+          Alarm: {text: The captain calls out the guard, memes: {discipline: 1}, do: {command: order.alarm}}
+          Parley:
+            text: The captain buys peace with a promise of shore money
+            memes: {comfort: 1}
+            do: [ship.money -= 60, {change: agents, where: protesting, run: grievance -= 10}]
+          Wait: {text: The captain lets them shout, memes: {daring: 1}}
 
-      sentence:
+      hearing:
         offer: 3
         options:
           Flog:

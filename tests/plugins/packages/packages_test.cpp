@@ -126,6 +126,27 @@ TEST(MachineCity, TwentyChoicesFindWhatSimulatedPlayersLike) {
   EXPECT_GE(relative["top_offer"].number(), outcomes("sums")["top_offer"].number());
 }
 
+std::string armoury(const std::string& players) {
+  return join("plugins:\n  memes: {profiles: [ann], things: {sword: {melee: 4}, bow: {ranged: 4}}}\n",
+              "  packages: {packages: {a: {offer: 2, options: {Sword: {}, Bow: {}}}}, players: {play: [a], ", players,
+              "}}");
+}
+
+TEST(SimulatedPlayers, OneWithANameAndTastesPlaysThatProfileByThem) {
+  for (const auto& [taste, favourite] : {std::pair("melee", "Sword"), std::pair("Ranged", "Bow")}) {
+    const tumult::testing::Stage game(armoury(join("name: ann, tastes: {", taste, ": 2}")));
+    game.step(10);
+    EXPECT_EQ(game.table("profiles").rows(), 1);
+    const Document look = game.call("packages.look", R"({"profile": "ann", "package": "a"})");
+    EXPECT_EQ(look["offers"].at(0)["option"].text(), favourite);
+  }
+}
+
+TEST(SimulatedPlayers, AnUnknownTasteOrOneNameForSeveralIsRefused) {
+  EXPECT_THAT(tumult::testing::errors_of(armoury("tastes: {mele: 2}")), HasSubstr("no meme named `mele`"));
+  EXPECT_THAT(tumult::testing::errors_of(armoury("name: ann, count: 2")), HasSubstr("for one player"));
+}
+
 TEST(Calls, ARunawayNamesItsChainAndLeavesNoTrace) {
   const Game game(small("{a: {options: {On: {do: gold += 1, call: b}}}, b: {options: {Back: {call: =next}}}}"));
   const std::string before = game.hash();

@@ -112,6 +112,7 @@ void add_content_functions(tumult_kernel& api) {
   api.report = report;
   api.report_unknown = [](tumult_scope* scope, Place place, const char* what, const char* name,
                           const char* const* known, std::uint64_t count) {
+    if (task_to_fail() == nullptr && scope_of(scope).world->diagnostics.full()) return;
     const std::vector<std::string_view> names(known, known + count);
     report(scope, TUMULT_ERROR, place, unknown_name(what, name, names).c_str());
   };

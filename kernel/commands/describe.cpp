@@ -73,7 +73,8 @@ class Declarations {
   void write_command(const std::string& name, const CommandStore& command) {
     entry(name, command.params.help, command.scope->plugin->id, [&] {
       out_.field("changes_state", command.changes_state);
-      command.params.describe_fields(out_.key("params"), only_.empty() ? world_.registry.names : NameSets());
+      const NameSets none;
+      command.params.describe_fields(out_.key("params"), only_.empty() ? world_.registry.names : none);
     });
   }
 

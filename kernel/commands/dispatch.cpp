@@ -67,6 +67,7 @@ void run_queued_commands(World& world, Outbox& outbox) {
 }
 
 void check_expected(World& world, Value method, Value params, bool formulas) {
+  if (world.diagnostics.full()) return;
   try {
     Checker checker(world.arena, world.diagnostics, &world.registry.names);
     if (formulas) checker.allow_formulas();

@@ -18,11 +18,14 @@ ColumnStore& open_column(TableStore& table, std::string_view name) {
   return column;
 }
 
-/// The rows that a list of ids stands for, or all of them if there is no list.
-std::vector<Row> rows_named(World& world, TableStore& table, Value ids) {
-  std::vector<Row> rows(ids ? ids.size() : table.rows);
-  for (Row index = 0; index < rows.size(); ++index) {
-    rows[index] = ids ? find_row(table, ids.at(index), world.store.symbols) : index;
+/// The rows that a list of ids stands for, or all of them if there is no list: at most `limit`, from `offset` on.
+std::vector<Row> rows_named(World& world, TableStore& table, Value ids, std::size_t offset = 0,
+                            std::size_t limit = most_rows) {
+  const std::size_t all = ids ? ids.size() : table.rows;
+  std::vector<Row> rows(std::min(all - std::min(offset, all), limit));
+  RowFinder finder(world.store.symbols);
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    rows[index] = ids ? finder.find(table, ids.at(offset + index)) : static_cast<Row>(offset + index);
   }
   return rows;
 }
@@ -34,9 +37,8 @@ void read_table(World& world, Value params, Json& out) {
     ColumnStore* column = &table.existing(name.text());
     if (std::find(columns.begin(), columns.end(), column) == columns.end()) columns.push_back(column);
   }
-  std::vector<Row> rows = rows_named(world, table, params["ids"]);
-  rows.erase(rows.begin(), rows.begin() + std::min<std::int64_t>(params["offset"].integer(), std::ssize(rows)));
-  if (params["limit"]) rows.resize(std::min<std::size_t>(params["limit"].integer(), rows.size()));
+  const std::size_t limit = params["limit"] ? static_cast<std::size_t>(params["limit"].integer()) : most_rows;
+  const std::vector<Row> rows = rows_named(world, table, params["ids"], params["offset"].integer(), limit);
   out.object([&] {
     out.field("rows", table.rows).array("ids", [&] {
       for (const Row row : rows) out.value(table.ids[row]);
@@ -54,6 +56,7 @@ void read_table(World& world, Value params, Json& out) {
 void write_table(World& world, Value params) {
   TableStore& table = world.store.existing(params["table"].text());
   const std::vector<Row> rows = rows_named(world, table, params["ids"]);
+  RowFinder finder(world.store.symbols);
   std::vector<ParsedColumn> parsed;
   for (const Value cells : params["columns"]) {
     ParsedColumn& each = parsed.emplace_back(ParsedColumn{&open_column(table, cells.key())});
@@ -61,7 +64,7 @@ void write_table(World& world, Value params) {
       throw Error(join(each.column->full_name(), " is given ", std::to_string(cells.size()), " values for ",
                        std::to_string(rows.size()), " rows"));
     }
-    for (const Value cell : cells) parse_cell(*each.column, cell, world.store.symbols, each.bytes);
+    for (const Value cell : cells) parse_cell(*each.column, cell, world.store.symbols, finder, each.bytes);
   }
   for (const auto& [column, bytes] : parsed) {
     for (std::size_t index = 0; index < rows.size(); ++index) {
@@ -71,10 +74,10 @@ void write_table(World& world, Value params) {
   }
 }
 
-void require_living_owner(TableStore& table, Value values, const Symbols& symbols) {
+void require_living_owner(TableStore& table, Value values, RowFinder& finder) {
   if (table.owner == nullptr) return;
   if (!values["owner"]) throw Error(join("a row of ", backquoted(table.name), " needs an `owner`"));
-  find_row(store_of(table.owner), values["owner"], symbols);
+  finder.find(store_of(table.owner), values["owner"]);
 }
 
 void spawn_rows(World& world, const Provider<tumult_archetypes>& archetypes, Call& call, Value params, Json& out) {
@@ -87,11 +90,12 @@ void spawn_rows(World& world, const Provider<tumult_archetypes>& archetypes, Cal
     throw Error(join(backquoted(params["archetype"].text()), " makes rows of ", backquoted(of_archetype->name)));
   }
   require_open(table);
-  require_living_owner(table, params["values"], world.store.symbols);
+  RowFinder finder(world.store.symbols);
+  require_living_owner(table, params["values"], finder);
   std::vector<ParsedColumn> parsed;
   for (const Value cell : params["values"]) {
     ParsedColumn& each = parsed.emplace_back(ParsedColumn{&open_column(table, cell.key())});
-    parse_cell(*each.column, cell, world.store.symbols, each.bytes);
+    parse_cell(*each.column, cell, world.store.symbols, finder, each.bytes);
   }
 
   const auto count = static_cast<std::uint32_t>(params["count"].integer());

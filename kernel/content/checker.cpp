@@ -156,6 +156,7 @@ Node Checker::items(Value value, const Type& type, const Schema& schema) {
 }
 
 void Checker::complain(Value value, const Type& type) {
+  if (diagnostics_.full()) return;
   const bool is_name = type.kind == Type::name_of || (type.kind == Type::one_of && !type.otherwise);
   if (is_name && !value.text().empty()) {
     const std::string what = type.kind == Type::name_of ? type.words.front() : subject();

@@ -36,7 +36,9 @@ Content::Content(Source source, Diagnostics& diagnostics) : source_(std::move(so
   const Value file =
       read_yaml(arena_, from_file ? read_file(name, largest_content_file) : source_.text, name, diagnostics);
   if (!file && !diagnostics.failed()) diagnostics.error(root_.place(), "the scenario is empty; it needs `plugins`");
+  layers_ = {root_};
   include(file, chain, diagnostics);
+  root_ = arena_.keep(merged(arena_, layers_));
   for (const std::string& setting : source_.settings) apply(setting, diagnostics);
   hashed_ = {root_};
 }
@@ -67,7 +69,7 @@ void Content::include(Value file, std::vector<std::string>& chain, Diagnostics& 
       chain.pop_back();
     }
   }
-  root_ = arena_.keep(merged(arena_, root_, file));
+  layers_.push_back(file);
 }
 
 void Content::apply(const std::string& setting, Diagnostics& diagnostics) {

@@ -48,6 +48,7 @@ class Content {
   Value root_;
   bool whole_ = true;
   std::set<std::string> included_;
+  std::vector<Value> layers_;                                  // The files to merge, in order.
   std::map<std::pair<std::string, std::string>, Value> read_;  // By path and form.
   std::vector<Value> hashed_;
   mutable std::mutex mutex_;

@@ -14,9 +14,11 @@ constexpr std::size_t most_listed = 8;
 
 char folded(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
 
-/// Levenshtein's distance, blind to letter case.
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> costs(to.size() + 1);
+/// Levenshtein's distance, blind to letter case, or `enough` as soon as it is sure to reach that.
+std::size_t edit_distance(std::string_view from, std::string_view to, std::size_t enough,
+                          std::vector<std::size_t>& costs) {
+  if (to.size() >= from.size() + enough || from.size() >= to.size() + enough) return enough;
+  costs.resize(to.size() + 1);
   std::iota(costs.begin(), costs.end(), 0);
   for (const char letter : from) {
     std::size_t diagonal = costs[0]++;
@@ -25,6 +27,7 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
       diagonal = costs[at];
       costs[at] = std::min({replaced, costs[at] + 1, costs[at - 1] + 1});
     }
+    if (*std::min_element(costs.begin(), costs.end()) >= enough) return enough;
   }
   return costs.back();
 }
@@ -45,6 +48,8 @@ std::string Diagnostics::lines(const std::set<Entry>& entries) {
   return text;
 }
 
+bool Diagnostics::full() const { return errors_.size() == most_entries; }
+
 void Diagnostics::throw_if_failed() const {
   if (failed()) throw Error(errors());
 }
@@ -58,9 +63,10 @@ std::string unknown_name(std::string_view what, std::string_view name, std::span
   std::string message = join("unknown ", what, " ", backquoted(name));
   std::string_view nearest;
   std::size_t least = std::max<std::size_t>(2, name.size() / 3) + 1;
+  std::vector<std::size_t> costs;
   for (const std::string_view candidate : known) {
-    if (name.size() > longest_quote || candidate.size() >= name.size() + least) continue;
-    if (const std::size_t distance = edit_distance(name, candidate); distance < least) {
+    if (name.size() > longest_quote) break;
+    if (const std::size_t distance = edit_distance(name, candidate, least, costs); distance < least) {
       least = distance;
       nearest = candidate;
     }

@@ -14,6 +14,8 @@ class Diagnostics {
   void warn(Place place, std::string_view message) { add(warnings_, place, "warning: ", message); }
 
   bool failed() const { return !errors_.empty(); }
+  /// It keeps no more errors, so none is worth wording: a suggestion takes a look at every known name.
+  bool full() const;
   /// A line each, in the order of their files and lines.
   std::string errors() const { return lines(errors_); }
   std::string warnings() const { return lines(warnings_); }

@@ -6,24 +6,34 @@
 
 namespace tumult::kernel {
 
-Node merged(Arena& arena, Value below, Value above) {
-  if (!above) return *below.raw();
-  if (!below.is_map() || !above.is_map()) return *above.raw();
-  std::unordered_map<std::string_view, Value> changes;
-  for (const Value item : above) changes.emplace(item.key(), item);
-  std::vector<Node> items;
-  for (const Value item : below) {
-    const auto change = changes.extract(item.key());
-    if (change.empty()) {
-      items.push_back(*item.raw());
-    } else if (change.mapped() || change.mapped().text().empty()) {
-      items.push_back(merged(arena, item, change.mapped()));
+Node merged(Arena& arena, std::span<const Value> layers) {
+  // The topmost value that is not a map hides all below it, and is itself hidden by any map above.
+  std::vector<Value> shown;
+  for (const Value layer : layers) {
+    if (!layer) continue;
+    if (!layer.is_map() || (!shown.empty() && !shown.back().is_map())) shown.clear();
+    shown.push_back(layer);
+  }
+  if (shown.size() <= 1) return *(shown.empty() ? layers.front() : shown.front()).raw();
+  std::vector<std::vector<Value>> stacks;
+  std::unordered_map<std::string_view, std::size_t> stack_of;
+  for (const Value map : shown) {
+    for (const Value item : map) {
+      const auto [entry, fresh] = stack_of.try_emplace(item.key(), stacks.size());
+      if (fresh) stacks.emplace_back();
+      if (fresh || item || item.text().empty()) {
+        stacks[entry->second].push_back(item);
+      } else {
+        stacks[entry->second].clear();
+        stack_of.erase(entry);
+      }
     }
   }
-  for (const Value item : above) {
-    if (changes.contains(item.key())) items.push_back(*item.raw());
+  std::vector<Node> items;
+  for (const std::vector<Value>& stack : stacks) {
+    if (!stack.empty()) items.push_back(merged(arena, stack));
   }
-  return under_key_of(arena.parent(TUMULT_MAP, items, above.place()), *above.raw());
+  return under_key_of(arena.parent(TUMULT_MAP, items, shown.back().place()), *shown.back().raw());
 }
 
 Node with_setting(Arena& arena, Value root, std::string_view path, const Node& value, Diagnostics& diagnostics) {

@@ -1,6 +1,7 @@
 #include "schedule/scheduler.hpp"
 
 #include <chrono>
+#include <utility>
 
 #include "world.hpp"
 
@@ -12,8 +13,30 @@ constexpr std::size_t rows_worth_threads = 4096;
 /// A system with small chunks has declared its rows to be heavy.
 constexpr std::size_t chunks_worth_threads = 4;
 
-bool follows(const SystemStore& later, const SystemStore& earlier) {
-  return std::find(later.after.begin(), later.after.end(), earlier.name) != later.after.end();
+/// Indexes of systems, each time the first that waits for no other. Those that wait in a circle are left out.
+std::vector<std::size_t> order_of(const std::vector<SystemStore>& systems) {
+  std::map<std::string_view, std::size_t> index_of;
+  for (std::size_t index = 0; index < systems.size(); ++index) index_of.emplace(systems[index].name, index);
+  std::vector<std::vector<std::size_t>> followers(systems.size());
+  std::vector<std::size_t> awaited(systems.size());
+  std::set<std::size_t> ready;
+  for (std::size_t index = 0; index < systems.size(); ++index) {
+    for (const std::string& name : systems[index].after) {
+      const auto earlier = index_of.find(name);
+      if (earlier == index_of.end()) continue;
+      followers[earlier->second].push_back(index);
+      ++awaited[index];
+    }
+    if (awaited[index] == 0) ready.insert(index);
+  }
+  std::vector<std::size_t> order;
+  while (!ready.empty()) {
+    order.push_back(ready.extract(ready.begin()).value());
+    for (const std::size_t follower : followers[order.back()]) {
+      if (--awaited[follower] == 0) ready.insert(follower);
+    }
+  }
+  return order;
 }
 
 }  // namespace
@@ -31,32 +54,39 @@ void Scheduler::sort(Diagnostics& diagnostics) {
   std::sort(systems_.begin(), systems_.end(), [](const SystemStore& left, const SystemStore& right) {
     return std::tie(left.phase, left.name) < std::tie(right.phase, right.name);
   });
-  for (auto next = systems_.begin(); next != systems_.end(); ++next) {
-    const auto ready = std::find_if(next, systems_.end(), [&](const SystemStore& system) {
-      const auto holds_back = [&system](const SystemStore& other) { return follows(system, other); };
-      return system.after.empty() || std::none_of(next, systems_.end(), holds_back);
-    });
-    if (ready == systems_.end() || ready->phase != next->phase) {
-      diagnostics.error(
-          next->scope->plugin->place,
-          join("the system ", backquoted(next->name), " is to run after one that runs after it, or in a later phase"));
-      return;
-    }
-    std::rotate(next, ready, ready + 1);
+  const std::vector<std::size_t> order = order_of(systems_);
+  std::vector<bool> placed(systems_.size());
+  std::size_t next = 0;
+  for (const std::size_t index : order) {
+    if (systems_[index].phase != systems_[next].phase) break;
+    placed[index] = true;
+    while (next < placed.size() && placed[next]) ++next;
   }
+  if (next < systems_.size()) {
+    const SystemStore& stuck = systems_[next];
+    return diagnostics.error(
+        stuck.scope->plugin->place,
+        join("the system ", backquoted(stuck.name), " is to run after one that runs after it, or in a later phase"));
+  }
+  std::vector<SystemStore> by_name = std::exchange(systems_, {});
+  for (const std::size_t index : order) systems_.push_back(std::move(by_name[index]));
 }
 
 void Scheduler::seal(Diagnostics& diagnostics) {
   sort(diagnostics);
+  Access wave_access;
+  std::set<std::string_view> wave_names;
+  const auto in_wave = [&wave_names](const std::string& name) { return wave_names.contains(name); };
   for (SystemStore& system : systems_) {
-    const auto excludes = [&system](const SystemStore& other) {
-      return follows(system, other) || system.scope->access.conflicts(other.scope->access);
-    };
-    if (waves_.empty() || std::any_of(waves_.back().begin(), waves_.back().end(), excludes)) {
-      waves_.emplace_back(&system, 1);
-    } else {
-      waves_.back() = {waves_.back().data(), waves_.back().size() + 1};
+    if (waves_.empty() || std::any_of(system.after.begin(), system.after.end(), in_wave) ||
+        system.scope->access.conflicts(wave_access)) {
+      waves_.emplace_back(&system, 0);
+      wave_access = {};
+      wave_names.clear();
     }
+    waves_.back() = {waves_.back().data(), waves_.back().size() + 1};
+    wave_access.add(system.scope->access);
+    wave_names.insert(system.name);
   }
 }
 

@@ -8,6 +8,8 @@ namespace tumult::kernel {
 namespace {
 
 constexpr std::uint32_t most_lanes = 65536;
+constexpr std::size_t most_tables = 16384;
+constexpr std::size_t most_columns = 16384;
 constexpr std::uint32_t table_kinds = TUMULT_GLOBAL | TUMULT_QUEUE;
 
 bool given(const char* text) { return text != nullptr && *text != '\0'; }
@@ -31,6 +33,7 @@ TableStore& Store::define(const tumult_table_spec& spec, const std::string& plug
     table.flags |= spec.flags;
     return table;
   }
+  if (defined_.size() == most_tables) throw Error(join("a world may have ", std::to_string(most_tables), " tables"));
   for (const tumult_table* above = owner; above != nullptr; above = above->owner) {
     if (above == &table) throw Error(join("the table ", backquoted(spec.name), " would own itself"));
   }
@@ -61,6 +64,9 @@ ColumnStore& Store::define(const tumult_column_spec& spec, const std::string& pl
     throw Error(join(column.full_name(), " needs a type, and from 1 to ", std::to_string(most_lanes), " lanes"));
   }
   const bool fresh = !column.defined();
+  if (fresh && table.stores().size() == most_columns) {
+    throw Error(join("the table ", backquoted(table.name), " may have ", std::to_string(most_columns), " columns"));
+  }
   if (!fresh && (column.type != spec.type || column.lanes != spec.lanes)) {
     throw Error(join(column.full_name(), " is already defined as ", shape_of(column.type, column.lanes),
                      ", so it cannot be ", shape_of(spec.type, spec.lanes)));
@@ -122,6 +128,7 @@ void Store::check(const Expectation& expected) {
 
 void Store::seal(Diagnostics& diagnostics) {
   for (const Expectation& expected : std::exchange(expectations_, {})) {
+    if (diagnostics.full()) break;
     try {
       check(expected);
     } catch (const Error& error) {

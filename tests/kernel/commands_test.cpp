@@ -139,5 +139,17 @@ TEST(Commands, ACommitResetsAndNamesCellsThatAreNotNumbers) {
   EXPECT_THAT((std::array{energy[1], energy[2], energy[39]}), ElementsAre(7, 10, 10));
 }
 
+TEST(Commands, ManyNamesAtOnceFindTheSameRowsAsOneAtATime) {
+  const World world(from_text(sketch("{crew: {name: {type: symbol}}}")));
+  world.call("world.spawn", R"({"table": "crew", "count": 300})");
+  std::string names;
+  for (int row = 0; row < 300; ++row) names += tumult::join(row > 0 ? ",\"n" : "\"n", std::to_string(row % 200), "\"");
+  world.call("world.write", tumult::join(R"({"table": "crew", "columns": {"name": [)", names, "]}}"));
+  const Document found = world.call("world.read", tumult::join(R"({"table": "crew", "ids": [)", names, "]}"));
+  for (int row = 0; row < 300; ++row) ASSERT_EQ(found["ids"].at(row).id(), world.table("crew").id(row % 200));
+  EXPECT_THAT(refusal_of(world, "world.remove", tumult::join(R"({"table": "crew", "ids": [)", names, R"(,"m199"]})")),
+              HasSubstr("did you mean `n199`"));
+}
+
 }  // namespace
 }  // namespace kernel_tests

@@ -131,5 +131,25 @@ TEST(Content, PluginsMustAgreeOnAColumnsShape) {
               HasSubstr("unknown table `ant`; did you mean `ants`?"));
 }
 
+TEST(Content, EachIncludeActsOnWhatThoseBeforeItLeft) {
+  const support::Scratch folder;
+  folder.write("a.yaml", "plugins: {sketch: {echo: {back: {a: 1}, flat: {a: 1}, deep: {a: 1}}}}");
+  folder.write("b.yaml", "plugins: {sketch: {echo: {back: null, flat: 2, deep: {b: 2}}}}");
+  const auto file = folder.write(
+      "c.yaml", "include: [a.yaml, b.yaml]\nplugins: {sketch: {echo: {back: {c: 3}, flat: {c: 3}, deep: {c: 3}}}}");
+  EXPECT_EQ(echoed(from_file(file)), R"({"flat":{"c":3},"deep":{"a":1,"b":2,"c":3},"back":{"c":3}})");
+}
+
+TEST(Content, TooManyTablesOrColumnsAreRefused) {
+  std::string tables;
+  std::string columns;
+  for (int count = 0; count <= 16384; ++count) {
+    tables += tumult::join("t", std::to_string(count), ": {}, ");
+    columns += tumult::join("c", std::to_string(count), ": {type: u8}, ");
+  }
+  EXPECT_THAT(errors_in(sketch(tumult::join("{", tables, "}"))), HasSubstr("may have 16384 tables"));
+  EXPECT_THAT(errors_in(sketch(tumult::join("{t: {", columns, "}}"))), HasSubstr("`t` may have 16384 columns"));
+}
+
 }  // namespace
 }  // namespace kernel_tests

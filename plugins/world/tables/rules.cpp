@@ -1,5 +1,6 @@
 // Turns each rule into a system.
 #include <algorithm>
+#include <set>
 #include <tumult/services/effects.hpp>
 
 #include "archetypes.hpp"
@@ -14,6 +15,7 @@ using tumult::Call;
 using tumult::Row;
 using tumult::Setup;
 using tumult::Value;
+using RuleNames = std::set<std::string_view>;
 
 constexpr std::array<std::string_view, 7> phase_names{"begin", "sense", "decide", "act", "resolve", "measure", "end"};
 
@@ -24,17 +26,15 @@ std::string system_of(std::string_view rule) {
 }
 
 /// A plugin's systems have a dot in their names, and may be absent; anything else must be a rule.
-std::string systems_before(const Setup& setup, Value rule, Value rules) {
+std::string systems_before(const Setup& setup, Value rule, const RuleNames& rules) {
   std::string systems;
   const Value after = rule["after"];
   for (std::size_t index = 0; index < (after.is_list() ? after.size() : 1); ++index) {
     const Value name = after.is_list() ? after.at(index) : after;
-    const bool is_rule = static_cast<bool>(rules[name.text()]);
+    const bool is_rule = rules.contains(name.text());
     systems.append(is_rule ? system_of(name.text()) : name.text()).append(" ");
     if (is_rule || name.text().find('.') != std::string_view::npos) continue;
-    std::vector<std::string> known;
-    for (const Value other : rules) known.emplace_back(other.key());
-    setup.unknown(name.place(), "rule", name.text(), known);
+    setup.unknown(name.place(), "rule", name.text(), {rules.begin(), rules.end()});
   }
   return systems;
 }
@@ -68,7 +68,7 @@ struct Rule {
   }
 };
 
-void add_rule(const Setup& setup, Value config, Value rules) {
+void add_rule(const Setup& setup, Value config, const RuleNames& rules) {
   tumult::Vocabulary names;
   if (const Value table = config["table"]) {
     names.table = named_table(setup, table.text(), table.place());
@@ -109,8 +109,10 @@ void add_rules(const Setup& setup) {
         {"after", "text or list of text", "Rules or systems of its phase that go first", "[]"}}});
   setup.on_connect(
       [rules](Setup& own) {
+        RuleNames names;
+        for (const Value rule : rules) names.insert(rule.key());
         for (const Value rule : rules) {
-          if (rule) add_rule(own.part(), rule, rules);
+          if (rule) add_rule(own.part(), rule, names);
         }
       },
       late_connect);

@@ -166,13 +166,15 @@ void Library::read(const tumult::Setup& setup, Document& document, Faults& fault
 }
 
 void Library::read_tree(const Document& document, const pugi::xml_node& tree, Faults& faults) {
-  Element whole = document.read(tree, faults, subtrees_, 0);
+  std::set<std::string> subtrees;
+  Element whole = document.read(tree, faults, subtrees, 0);
   const Attribute* id = whole.find("ID");
   if (whole.children.size() != 1) {
     return faults.error(whole.place, "a BehaviorTree must hold exactly one node; put several in a Sequence");
   }
   const auto [known, added] = trees_.try_emplace(id != nullptr ? id->text : "Main", std::move(whole.children[0]));
   if (!added) faults.error(whole.place, join("there is already a tree with the ID ", known->first));
+  subtrees_[known->first].merge(subtrees);
 }
 
 void Library::read_model(const Document& document, const pugi::xml_node& model) {
@@ -199,8 +201,25 @@ std::vector<std::string> Library::ids() const {
 }
 
 std::vector<std::string> Library::outermost() const {
+  std::map<std::string, std::size_t> users;
+  for (const auto& tree : subtrees_) {
+    for (const std::string& subtree : tree.second) ++users[subtree];
+  }
   std::vector<std::string> all = ids();
-  std::erase_if(all, [&](const std::string& id) { return subtrees_.contains(id); });
+  std::erase_if(all, [&](const std::string& id) { return users.contains(id); });
+
+  // Take away the outermost trees, layer by layer. What is left is in a circle, or under one.
+  for (std::vector<std::string> peeled = all; !peeled.empty();) {
+    const auto tree = subtrees_.find(peeled.back());
+    peeled.pop_back();
+    if (tree == subtrees_.end()) continue;
+    for (const std::string& subtree : tree->second) {
+      if (--users[subtree] == 0) peeled.push_back(subtree);
+    }
+  }
+  for (const auto& [id, left] : users) {
+    if (left > 0 && trees_.contains(id) && !subtrees_.at(id).empty()) all.push_back(id);
+  }
   return all;
 }
 

@@ -59,7 +59,7 @@ class Library {
   /// A tree's root node, or null.
   const Element* find(const std::string& id) const;
   std::vector<std::string> ids() const;
-  /// The trees that are no other's SubTree.
+  /// The trees that are no other's SubTree, and any that contain each other, so that building them says so.
   std::vector<std::string> outermost() const;
   /// What the documents' `main_tree_to_execute` say, included ones aside.
   const std::vector<Attribute>& mains() const { return mains_; }
@@ -77,7 +77,7 @@ class Library {
   std::map<std::string, Element> trees_;
   std::map<std::string, std::vector<Attribute>> defaults_;
   std::vector<Attribute> mains_;
-  std::set<std::string> subtrees_;
+  std::map<std::string, std::set<std::string>> subtrees_;  // By the tree that uses them.
   std::set<std::string> files_;
 };
 

@@ -119,6 +119,7 @@ class AtlasReader {
   }
 
   void read_doors(Value named) {
+    constexpr std::size_t most_doors = 500'000;
     std::set<std::uint32_t> taken;
     for (const Value door : named) {
       const Cells cells = door["at"] ? cells_at(door["at"]) : Cells{};
@@ -130,7 +131,12 @@ class AtlasReader {
     }
     for (const std::string_view mark : {closed_door_mark, open_door_mark}) {
       used_marks_.insert(mark);
-      for (const Cell cell : drawing_.marks[std::string(mark)]) {
+      const auto& drawn = drawing_.marks[std::string(mark)];
+      if (atlas_.doors.size() + drawn.size() > most_doors) {
+        throw tumult::Error(setup_.config().place(),
+                            join("a map may have at most ", std::to_string(most_doors), " doors"));
+      }
+      for (const Cell cell : drawn) {
         if (taken.contains(cell.packed())) continue;
         const std::string name = join("door ", std::to_string(cell.x), ",", std::to_string(cell.y));
         atlas_.doors.push_back({setup_.intern(name), {cell}, mark == open_door_mark, false});
@@ -153,8 +159,8 @@ class AtlasReader {
   void read_point(Value point) {
     const Cells cells = cells_at(point);
     if (cells.size() > 1) {
-      setup_.error(point.place(), join("a point is one cell, but ", std::to_string(cells.size()),
-                                       " have this mark: make it an area"));
+      setup_.error(point.place(),
+                   join("a point is one cell, but ", std::to_string(cells.size()), " have this mark: make it an area"));
     }
     add_place(point, cells);
   }
@@ -273,7 +279,8 @@ std::uint32_t Atlas::find(tumult::Symbol name) const {
 
 Cell Atlas::cell_of(std::uint32_t place, std::uint32_t index) const {
   const auto& runs = runs_[place];
-  const Run& run = *(std::partition_point(runs.begin(), runs.end(), [&](Run each) { return each.before <= index; }) - 1);
+  const Run& run =
+      *(std::partition_point(runs.begin(), runs.end(), [&](Run each) { return each.before <= index; }) - 1);
   return run.first + Cell{static_cast<int>(index - run.before), 0};
 }
 

@@ -29,6 +29,7 @@ class Walker {
   Walker(tumult::Setup& setup, const tumult::Use& use, const Walks& walks)
       : walks_(walks),
         map_(setup),
+        typed_at_(use.place()),
         pace_(use.port("pace")),
         luck_(tumult::symbol(tumult::join("movement.", std::to_string(use.token())))) {
     walks.agents.expect(setup, use.table(), use.place());
@@ -49,7 +50,7 @@ class Walker {
   }
 
   Status go(Row row, Trip& trip, const Vec3& to, float within = 0) const {
-    trip = {walks_.go(row, {to, within, static_cast<float>(pace_.number(row))}), 0};
+    trip = {walks_.go(row, {to, within, static_cast<float>(pace_.number(row))}, typed_at_), 0};
     return Status::running;
   }
 
@@ -81,7 +82,8 @@ class Walker {
     if (port.symbol(row) == tumult::Symbol::none) return std::nullopt;
     const std::uint32_t found = map_.find_place(port.symbol(row));
     if (found == TUMULT_NO_PLACE) {
-      throw tumult::Error(port.place(), tumult::join("the map has no place called '", call.text(port.symbol(row)), "'"));
+      throw tumult::Error(port.place(),
+                          tumult::join("the map has no place called '", call.text(port.symbol(row)), "'"));
     }
     return found;
   }
@@ -90,6 +92,7 @@ class Walker {
   tumult::Map map_;
 
  private:
+  tumult::Place typed_at_;
   tumult::Port pace_;
   tumult::Symbol luck_;
 };

@@ -27,9 +27,9 @@ class Walks {
     return setup.column<T>(table, name, help, {.guarded = true});
   }
 
-  Ticket go(Row row, const tumult::Walk& walk) const {
+  Ticket go(Row row, const tumult::Walk& walk, const tumult::Place& asked_at = {}) const {
     if (!std::isfinite(walk.to[0] + walk.to[1] + walk.to[2] + walk.within + walk.pace) || walk.pace < 0) {
-      throw tumult::Error("a walk needs a finite destination, and a pace of at least 0");
+      throw tumult::Error(asked_at, "a walk needs a finite destination, and a pace of at least 0");
     }
     destination[row] = walk.to;
     within[row] = std::max(walk.within, 0.0F);

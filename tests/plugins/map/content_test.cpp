@@ -99,6 +99,7 @@ TEST(Drawings, FaultsInNamesAreRefused) {
   EXPECT_THAT(fault("routes: {R: [A, Bee]}"), HasSubstr("Bee"));
   EXPECT_THAT(fault("routes: {R: []}"), HasSubstr("at least one stop"));
   EXPECT_THAT(fault("repeat: [2000, 1]"), HasSubstr("at most 4096"));
+  EXPECT_THAT(errors_of(map_of("grid: '+.', repeat: [1000, 501]")), HasSubstr("at most 500000 doors"));
   EXPECT_THAT(errors_of(map_of("")), HasSubstr("either 'grid' or 'file'"));
   EXPECT_THAT(refusal([] { value_of("place('Kitchn').x"); }), HasSubstr("did you mean `Kitchen`"));
 }

@@ -117,6 +117,12 @@ TEST(SetDoor, LocksADoor) {
   EXPECT_TRUE(cast.get<bool>("doors", "locked"));
 }
 
+TEST(Leaves, AWalkThatCannotBeNamesItsLeaf) {
+  const Cast cast({hall, "<Sequence><Script code='done = -1'/><GoTo place='Yard' pace='{done}'/></Sequence>", ann});
+  EXPECT_THAT(tumult::testing::refusal([&] { cast.step(); }),
+              testing::ContainsRegex("scenario:1:[0-9]+: a walk needs"));
+}
+
 TEST(Leaves, MisspeltNamesAreRefusedAtLoad) {
   const auto fault = [](const char* tree) { return tumult::testing::errors_of(Cast::Play{hall, tree, ann}.text()); };
   EXPECT_THAT(fault("<GoTo place='Yrad'/>"), HasSubstr("did you mean `Yard`"));

@@ -34,6 +34,13 @@ TEST(Loading, EachFaultIsNamed) {
   for (const auto& [tree, said] : faults) EXPECT_THAT(errors_in(tree), HasSubstr(said)) << tree;
 }
 
+TEST(Loading, TreesThatContainEachOtherAreNamedThoughNoOtherUsesThem) {
+  EXPECT_THAT(errors_in("<Errand/>",
+                        "<BehaviorTree ID='Hen'><SubTree ID='Egg'/></BehaviorTree>"
+                        "<BehaviorTree ID='Egg'><SubTree ID='Hen'/></BehaviorTree>"),
+              HasSubstr("the tree Egg contains itself"));
+}
+
 TEST(Loading, ALinkToNothingIsNotMistakenForTheAgentsColumn) {
   EXPECT_THAT(
       errors_in("<SubTree ID='Sub' a='{typo}'/>", "<BehaviorTree ID='Sub'><Script code='a += 1'/></BehaviorTree>"),

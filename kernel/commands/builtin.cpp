@@ -1,5 +1,7 @@
 #include "commands/builtin.hpp"
 
+#include <tumult/services/access.h>
+
 #include "bytes.hpp"
 #include "commands/describe.hpp"
 #include "saves/hash.hpp"
@@ -62,6 +64,11 @@ void add_state_commands(World& world, const Setup& setup) {
                 [&world](Call&, Value params, Json&) { load_state(world, from_base64(params["data"].text())); });
 }
 
+void each_column(tumult_scope* scope, std::uint32_t how, void (*visit)(void*, const tumult_column*), void* self) {
+  const Access access = scope_of(scope).whole_access();
+  for (const ColumnStore* column : access.columns(how)) visit(self, column);
+}
+
 }  // namespace
 
 void add_builtins(World& world) {
@@ -78,6 +85,8 @@ void add_builtins(World& world) {
               [&world](Call&, Value, Json& out) { write_outcomes(world, out); });
   setup.query({"profile", "The time that each system has taken, summed over threads"},
               [&world](Call&, Value, Json& out) { write_profile(world, out); });
+  static constexpr tumult_access access{sizeof(access), each_column};
+  setup.provide(TUMULT_ACCESS, "kernel", &access, nullptr);
   add_state_commands(world, setup);
   add_table_commands(world, setup.part());
   for (const char* name : {"step", "state.load"}) world.registry.commands.at(name).steers = true;

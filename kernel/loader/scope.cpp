@@ -6,6 +6,20 @@
 
 namespace tumult::kernel {
 
+Access Scope::whole_access() const {
+  Access whole = access;
+  std::set<const Scope*> seen{this};
+  std::vector<Scope*> waiting = inherited;
+  while (!waiting.empty()) {
+    const Scope* from = waiting.back();
+    waiting.pop_back();
+    if (!seen.insert(from).second) continue;
+    whole.add(from->access);
+    waiting.insert(waiting.end(), from->inherited.begin(), from->inherited.end());
+  }
+  return whole;
+}
+
 Scope& Scopes::open(World& world, std::string plugin, Value config, Place place, bool listing) {
   PluginUse& use = plugins_.emplace_back(PluginUse{std::move(plugin), place});
   const tumult_value* own = config ? config.raw() : world.arena.keep(null_node(place)).raw();
@@ -54,15 +68,8 @@ void Scopes::check_keys(Value config, const Asked& asked, Diagnostics& diagnosti
 void Scopes::seal(Diagnostics& diagnostics) {
   for (const auto& [config, asked] : asked_) check_keys(Value(config), asked, diagnostics);
   for (Scope& scope : scopes_) {
-    std::set<const Scope*> seen{&scope};
-    std::vector<Scope*> waiting = std::exchange(scope.inherited, {});
-    while (!waiting.empty()) {
-      const Scope* from = waiting.back();
-      waiting.pop_back();
-      if (!seen.insert(from).second) continue;
-      scope.access.add(from->access);
-      waiting.insert(waiting.end(), from->inherited.begin(), from->inherited.end());
-    }
+    scope.access = scope.whole_access();
+    scope.inherited.clear();
     scope.access.seal();
   }
 }

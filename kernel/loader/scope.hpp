@@ -21,6 +21,8 @@ struct Scope : tumult_scope {
   std::string user() const { return join("the plugin ", backquoted(plugin->id)); }
   /// `place` if it is one, or else where the plugin was asked for.
   Place or_here(Place place) const { return place.file != nullptr ? place : plugin->place; }
+  /// Its own access, with all that it inherits so far.
+  Access whole_access() const;
 
   World* world;
   PluginUse* plugin;

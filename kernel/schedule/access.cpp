@@ -9,6 +9,7 @@ void Access::add_resource(const void* resource, std::uint32_t how) {
 
 void Access::add(ColumnStore& column, std::uint32_t how) {
   if ((how & TUMULT_WRITE) != 0 && !written_.contains(&column)) columns_.push_back(&column);
+  if (!touched_.contains(&column)) used_columns_.push_back(&column);
   add_resource(&column, how);
   add(store_of(column.table), TUMULT_READ);
   // An id is of no use without the table that it points into.
@@ -21,6 +22,7 @@ void Access::add(TableStore& table, std::uint32_t how) {
 }
 
 void Access::add(const Access& other) {
+  for (ColumnStore* column : other.used_columns_) add(*column, TUMULT_READ);
   for (ColumnStore* column : other.columns_) add(*column, TUMULT_WRITE);
   for (TableStore* table : other.tables_) add(*table, TUMULT_WRITE);
   touched_.insert(other.touched_.begin(), other.touched_.end());
@@ -35,11 +37,12 @@ void Access::seal() {
 }
 
 bool Access::conflicts(const Access& other) const {
-  const auto disturbs = [](const Access& writer, const Access& user) {
-    return std::any_of(writer.written_.begin(), writer.written_.end(),
-                       [&user](const void* thing) { return user.touched_.contains(thing); });
+  const auto overlap = [](const std::set<const void*>& one, const std::set<const void*>& another) {
+    const auto& fewer = one.size() < another.size() ? one : another;
+    const auto& more = one.size() < another.size() ? another : one;
+    return std::any_of(fewer.begin(), fewer.end(), [&more](const void* thing) { return more.contains(thing); });
   };
-  return disturbs(*this, other) || disturbs(other, *this);
+  return overlap(written_, other.touched_) || overlap(other.written_, touched_);
 }
 
 HiddenColumns::HiddenColumns(Store& store, const Access* reader, const Access* writer) : store_(store) {

@@ -23,6 +23,10 @@ class Access {
   bool spawns(const tumult_table& table) const { return written_.contains(&store_of(&table)); }
   const std::vector<ColumnStore*>& written_columns() const { return columns_; }
   bool conflicts(const Access& other) const;
+  /// The columns declared one by one: with TUMULT_WRITE, only those written.
+  const std::vector<ColumnStore*>& columns(std::uint32_t how) const {
+    return (how & TUMULT_WRITE) != 0 ? columns_ : used_columns_;
+  }
 
   /// Tells caches that whatever this may write has changed.
   void count_changes() const {
@@ -33,6 +37,7 @@ class Access {
   // Columns, tables and resources, by address. Only membership is used, so their order cannot matter.
   std::set<const void*> touched_;
   std::set<const void*> written_;
+  std::vector<ColumnStore*> used_columns_;
   std::vector<ColumnStore*> columns_;  // Those written.
   std::vector<TableStore*> tables_;
 };

@@ -1,4 +1,6 @@
 // The plugin `trees`: loads behaviour trees, and ticks each agent's once a tick.
+#include <tumult/services/access.hpp>
+
 #include "affects.hpp"
 #include "intents.hpp"
 #include "mail.hpp"
@@ -84,6 +86,9 @@ class Trees {
                       }};
     Workshop workshop{call, setup, library_, catalogue_, store, faults_};
     agents_.adopt(setup, build_trees(workshop, roots_));
+    // Leaves write columns of their own plugins, which others may read through a function such as `walking`.
+    for (const tumult_column* column : tumult::columns_used(setup, TUMULT_WRITE))
+      workshop.sharing.written.insert(column);
     add_systems(setup, workshop.sharing.needs_one_thread());
   }
 

@@ -35,6 +35,8 @@ struct Job {
 
   bool has(std::uint32_t flag) const { return (vocabulary.flags & flag) != 0; }
   void reads_column(const tumult_column* column, bool afar);
+  /// The same, where the access is already declared.
+  void notes_read(const tumult_column* column, bool afar);
   void writes_column(const tumult_column* column, bool afar);
   void reads_rows(const tumult_table* table) const;
   std::vector<std::string> table_names() const;
@@ -117,6 +119,7 @@ class Compiler {
   Term call(const Node& node, std::string_view name, std::span<const Node> arguments);
   std::optional<Term> foreign(std::string_view name, std::span<const Node> arguments);
   Term foreign_argument(const Node& node, std::uint32_t type);
+  void take_on_access(const tumult::Provider<tumult_function>& provider);
 
   // folds.cpp
   std::optional<Term> fold(const Node& node, std::string_view name, std::span<const Node> arguments);

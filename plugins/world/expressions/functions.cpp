@@ -1,6 +1,7 @@
 // The language's own functions, each written in terms of the few steps that there are, and calls of plugins'.
 #include <algorithm>
 #include <tumult/math.hpp>
+#include <tumult/services/access.hpp>
 
 #include "cells.hpp"
 #include "compiler.hpp"
@@ -258,6 +259,18 @@ Term Compiler::foreign_argument(const Node& node, std::uint32_t type) {
   return checked(term);
 }
 
+/// A function of the current row reads its own table at that row alone, unless it is handed the id of another.
+void Compiler::take_on_access(const tumult::Provider<tumult_function>& provider) {
+  const tumult_function& function = *provider.functions;
+  const std::span parameters(function.parameters, function.parameter_count);
+  const bool takes_id = std::find(parameters.begin(), parameters.end(), TUMULT_ID) != parameters.end();
+  const bool at_own_row = is_set(function.table) && !takes_id && outer_ == nullptr;
+  job_.setup.inherit(provider.scope);
+  for (const tumult_column* column : tumult::columns_used(tumult::Setup(provider.scope))) {
+    job_.notes_read(column, !at_own_row || column->table != code_.table);
+  }
+}
+
 std::optional<Term> Compiler::foreign(std::string_view name, std::span<const Node> arguments) {
   const auto provider = std::find_if(job_.functions.begin(), job_.functions.end(), [&](const auto& candidate) {
     return without_overload(candidate.name) == name && candidate.functions->parameter_count == arguments.size();
@@ -276,7 +289,7 @@ std::optional<Term> Compiler::foreign(std::string_view name, std::span<const Nod
     const bool literal = term.kind == Kind::text && term.only().constant();
     texts.push_back(literal ? job_.setup.text(tumult::Symbol{term.only().value.word}).data() : nullptr);
   }
-  if (!job_.has(TUMULT_COMPILE_PRIVATE)) job_.setup.inherit(provider->scope);
+  if (!job_.has(TUMULT_COMPILE_PRIVATE)) take_on_access(*provider);
   if (function.check != nullptr && !job_.has(TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET)) {
     function.check(provider->self, job_.setup.scope(), job_.place, texts.data());
   }

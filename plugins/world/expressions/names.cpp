@@ -45,6 +45,10 @@ bool is_suffix(const Node& node) { return node.form == Form::member || node.form
 
 void Job::reads_column(const tumult_column* column, bool afar) {
   if (!has(TUMULT_COMPILE_PRIVATE)) setup.uses(column, TUMULT_READ);
+  notes_read(column, afar);
+}
+
+void Job::notes_read(const tumult_column* column, bool afar) {
   add_once(reads, column);
   if (afar) add_once(program.read_afar, column);
 }

@@ -1,6 +1,7 @@
 // Who is near whom: the leaves FindNearest and CountNear, and the command map.near.
 #include <tumult/kinds/behaviour.hpp>
 #include <tumult/neighbours.hpp>
+#include <tumult/services/access.hpp>
 #include <tumult/services/expressions.hpp>
 
 #include "terrain.hpp"
@@ -61,21 +62,23 @@ constexpr PortSpec seen_port{"seen", TUMULT_PORT_NUMBER, "Whether walls and clos
 class Lookout {
  public:
   Lookout(tumult::Setup& setup, const tumult::Use& use, Crowd& crowd)
-      : crowd_(crowd), agents_(crowd.terrain.agents), within_(use.port("within")), seen_(use.port("seen")), scratch_(setup) {
+      : crowd_(crowd),
+        agents_(crowd.terrain.agents),
+        within_(use.port("within")),
+        seen_(use.port("seen")),
+        scratch_(setup) {
     agents_.expect(setup, use.table(), use.place());
     crowd.serve(setup, within_.column() != nullptr ? 10 : static_cast<float>(within_.number(0)));
     setup.reads(agents_.position, agents_.alive, crowd.terrain.doors.open, crowd.terrain.doors.locked);
     use.reads_others(agents_.alive.raw());
     if (const tumult::Port where = use.port("where")) {
       const std::string text(where.text());
-      // The condition runs on other agents' rows, so every column that it names is read there.
-      const auto note_read = [&](std::string_view name) -> std::optional<tumult_binding> {
-        if (const tumult_column* column = agents_.table.find(name)) use.reads_others(column);
-        return std::nullopt;
-      };
-      const tumult::Vocabulary names{agents_.table, {tumult::input<Id>("seeker", agents_.table)}, note_read};
-      where_ = tumult::Expressions(setup).condition(tumult::Source(text, where.place()), names);
-      use.runs(where_);
+      const tumult::Setup asking = setup.part();
+      const tumult::Vocabulary names{agents_.table, {tumult::input<Id>("seeker", agents_.table)}};
+      where_ = tumult::Expressions(asking).condition(tumult::Source(text, where.place()), names);
+      setup.inherit(asking.scope());
+      // The condition runs on other agents' rows, so all that it and its functions read is read there.
+      for (const tumult_column* column : tumult::columns_used(asking)) use.reads_others(column);
     }
   }
 
@@ -192,7 +195,8 @@ void answer_near(const Terrain& terrain, tumult::Value params, tumult::Json& out
 
 void add_neighbour_queries(const tumult::Setup& setup, const Terrain& terrain) {
   auto& crowd = setup.keep<Crowd>(setup, terrain);
-  tumult::provide_behaviour<FindNearest>(setup.part(), "FindNearest", "Succeeds if another living agent is near", crowd);
+  tumult::provide_behaviour<FindNearest>(setup.part(), "FindNearest", "Succeeds if another living agent is near",
+                                         crowd);
   tumult::provide_behaviour<CountNear>(setup.part(), "CountNear", "Counts the other living agents who are near", crowd);
   setup.query({"map.near",
                "The agents near a position, nearest first",

@@ -55,14 +55,14 @@ plugins:
     beats:
       Port: {lasts: 1min, quiet: true, end_if: not ship.in_port}
       Calm:
-        goal: {Unrest: [bands.Calm.low, bands.Calm.high], Hunger: &fed {at_most: 55}, Injury: &whole {at_most: 20}}
+        goal: {Unrest: [bands.Calm.low + 5, bands.Calm.high - 5], Hunger: &fed {at_most: 55}, Injury: &whole {at_most: 20}}
         lasts: 2min
       Simmer:
-        goal: {Unrest: [bands.Simmer.low, bands.Simmer.high], Hunger: *fed, Injury: *whole}
+        goal: {Unrest: [bands.Simmer.low + 5, bands.Simmer.high - 5], Hunger: *fed, Injury: *whole}
         lasts: 4min
         end_if: ship.in_port
       Relief:
-        goal: {Unrest: [bands.Relief.low, bands.Relief.high], Hunger: *fed, Injury: *whole}
+        goal: {Unrest: [bands.Relief.low + 5, bands.Relief.high - 5], Hunger: *fed, Injury: *whole}
         lasts: 4min
         end_if: ship.in_port
     stories:

@@ -1,5 +1,16 @@
 // Ties the panes to a source, and keeps them up to date.
 
+/** The timeline and the map, one over the other. It has no element of its own: its two parts share the room. */
+class BothTab {
+  name = 'Both';
+
+  constructor(parts) {
+    this.parts = parts;
+  }
+}
+
+const partsOf = tab => tab.parts ?? [tab];
+
 class App {
   run = null;
   /** A row `{table, id}`, a decision `{view, record}`, a plain `{record}`, or null. */
@@ -54,12 +65,14 @@ class App {
     const kinds = [TimelineTab, MapTab].filter(Tab => Tab.kinds.some(kind => run.views(kind).length));
     if (run.views('dots').length && !run.views('series').length) kinds.reverse();
     this.tabs = [...kinds, TablesTab, ...(this.source.live ? [CommandsTab] : [])].map(Tab => new Tab(this));
+    const panes = this.tabs.map(tab => tab.element);
+    if (kinds.length > 1) this.tabs.splice(2, 0, new BothTab(this.tabs.slice(0, 2)));
     this.buttons = this.tabs.map(tab => el('button', {role: 'tab', onclick: () => this.#open(tab)}, tab.name));
     fill(
       document.querySelector('main'),
       this.rail.status,
       el('nav', {role: 'tablist'}, this.buttons),
-      this.tabs.map(tab => tab.element),
+      panes,
     );
     this.#open(this.tabs.find(tab => tab.name === this.tab?.name) ?? this.tabs[0]);
   }
@@ -67,7 +80,7 @@ class App {
   #open(chosen) {
     this.tab = chosen;
     this.tabs.forEach((tab, at) => {
-      tab.element.hidden = tab !== chosen;
+      if (tab.element) tab.element.hidden = !partsOf(chosen).includes(tab);
       this.buttons[at].ariaSelected = tab === chosen;
     });
     this.refresh();
@@ -88,7 +101,7 @@ class App {
     if (!away) this.lastSeen = source.time;
     await this.rail.draw(away);
     if (!away || !this.selection?.table) await this.inspector.draw();
-    if (!away || this.tab instanceof TimelineTab) await this.tab.draw();
+    for (const part of partsOf(this.tab)) if (!away || part instanceof TimelineTab) await part.draw();
   }
 
   async keepDrawing() {

@@ -4,7 +4,6 @@ plugins:
     show_globals: false
     views:
       Ship: {kind: status, table: ship, columns: [money, leg, in_port, seconds_left]}
-      Clock: {kind: status, table: calendar, columns: [hour, night]}
       Stores: {kind: status, table: stores}
 
     tables:

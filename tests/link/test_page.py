@@ -89,6 +89,19 @@ class PageTest(ProgramTest):
         self.click("#play")
         self.sees("#clock", "0:13")
 
+    def test_the_timeline_and_the_map_can_share_the_page(self) -> None:
+        self.tumult("run", "pond.yaml", "--report", "pond.html")
+        self.browser.get((self.folder / "pond.html").as_uri())
+
+        def shown() -> list[bool]:
+            return [self.browser.find_element(By.CSS_SELECTOR, pane).is_displayed() for pane in (".charts", ".stage")]
+
+        self.click("nav button", "Both")
+        self.eventually(lambda: shown() == [True, True])
+        self.sees(".charts", "Depth")
+        self.click("nav button", "Map")
+        self.eventually(lambda: shown() == [False, True])
+
     def test_a_live_game_is_stepped_inspected_and_commanded(self) -> None:
         self.start_pond("run", "--control", "--paused", "--speed", "0.25", "--until", "1d", "--json")
         world = self.enterContext(Client(self.endpoint))

@@ -54,9 +54,18 @@ TEST(Pacing, TheDirectorKeepsUnrestInItsBandBetterThanRandomEventsOrNone) {
   const auto none = means({"plugins.director.measure_only=true"});
   EXPECT_NEAR(as_many.at("events"), planned.at("events"), 6);
   for (const auto& other : {as_many, none}) {
-    EXPECT_GT(planned.at("in_band"), other.at("in_band") + 0.05);
+    EXPECT_GT(planned.at("in_band"), other.at("in_band") + 0.2);
     EXPECT_LT(planned.at("goal_error"), other.at("goal_error") / 3);
   }
+}
+
+TEST(Monitor, NoTableIsShownTwiceInTheStatusBar) {
+  const tumult::Document description = Voyage().call("describe");
+  std::vector<std::string> tables;
+  for (const tumult::Value view : description["views"]) {
+    if (view["kind"].text() == "status") tables.emplace_back(view["table"].text());
+  }
+  EXPECT_THAT(tables, ::testing::UnorderedElementsAre("calendar", "ship", "stores"));
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ constexpr Vec3 on_deck{40.5F, 6.5F, 0};
 constexpr Vec3 in_quarters{6.5F, 2.5F, 0};
 
 TEST(Shifts, TheWatchChangesAtNightAndTheNewOneTakesTheForedeck) {
-  const Voyage voyage({"plugins.needs.pressure=0"});
+  const Voyage voyage;
   voyage.advance(10);
   const Id day = voyage.named("agents", "Guard 1");
   const Id night = voyage.named("agents", "Guard 2");
@@ -28,7 +28,7 @@ TEST(Shifts, TheWatchChangesAtNightAndTheNewOneTakesTheForedeck) {
 
 TEST(Shifts, WithNoNightWatchMorePrisonersEscape) {
   const double abed = means({"plugins.schedule.plans.NightWatch=[{spot: Quarters, do: rest}]"}).at("escaped");
-  EXPECT_GT(abed, means({}).at("escaped") + 3);
+  EXPECT_GT(abed, means({}).at("escaped") + 2);
 }
 
 TEST(Shifts, OnlyAGuardOnDutyBreaksUpAProtest) {

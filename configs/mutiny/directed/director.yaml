@@ -1,12 +1,12 @@
 # What the director measures, what it can send, and how a leg should feel.
 plugins:
   formula:
-    Hunger: {value: "mean(agents, hunger, alive)", scale: 15, range: [0, 100]}
-    Injury: {value: "mean(agents, injury, alive)", scale: 10, range: [0, 100]}
     Unrest:
       value: mean(agents, min(grievance + 20 * (protesting or angry), 100), alive and archetype == 'Prisoner')
       scale: 10
       range: [0, 100]
+    Hunger: {value: "mean(agents, hunger, alive)", scale: 15, range: [0, 100]}
+    Injury: {value: "mean(agents, injury, alive)", scale: 10, range: [0, 100]}
 
   events:
     Storm:
@@ -52,7 +52,7 @@ plugins:
         - {command: senses.emit, with: {stimulus: Bell, at: [35.5, 6.5]}}
 
   story:
-    beats:
+    beats:   # Each aims 5 inside its band, to leave room for what the director cannot foresee.
       Port: {lasts: 1min, quiet: true, end_if: not ship.in_port}
       Calm:
         goal: {Unrest: [bands.Calm.low + 5, bands.Calm.high - 5], Hunger: &fed {at_most: 55}, Injury: &whole {at_most: 20}}

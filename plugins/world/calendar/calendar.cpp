@@ -60,10 +60,6 @@ class Calendar {
       view.key("columns").list(std::array{"weekday", "day", "hour", "minute", "night"});
     });
     setup.system({.name = "calendar.advance", .phase = Phase::end}, [this](Call& call) { advance(call); });
-    setup.view([](Json& view) {
-      view.field("kind", "status").field("name", "Calendar").field("table", "calendar");
-      view.key("columns").list(std::array{"day", "weekday", "hour", "minute", "night"});
-    });
     setup.query({"calendar.now", "The date and time."}, [this](Call&, Value, Json& out) { tell(out); });
     setup.command({"calendar.skip",
                    "Moves the calendar on without running the ticks between, as when the player sleeps.",

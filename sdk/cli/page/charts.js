@@ -256,8 +256,9 @@ class TimelineTab {
   }
 
   drawCharts() {
+    const goalsFirst = this.app.run.views('series').sort((a, b) => !a.goal - !b.goal);
     const wanted = new Map(
-      this.app.run.views('series').flatMap(view => {
+      goalsFirst.flatMap(view => {
         const records = this.recordsOf(view);
         return this.namesOf(view, records).map(name => [`${view.name} ${name}`, {view, name, records}]);
       }),

@@ -10,6 +10,7 @@
 #include <optional>
 #include <sstream>
 #include <unordered_map>
+#include <utility>
 
 #include "bytes.hpp"
 #include "content/tree.hpp"
@@ -191,8 +192,22 @@ class YamlEvents : public YAML::EventHandler {
   std::map<YAML::anchor_t, Measured> anchors_;
 };
 
-/// Says what usually causes yaml-cpp's terser complaints.
-std::string with_advice(const std::string& complaint) {
+/// A line, counting from 0, and the one before it, with the line ends that lead to them.
+std::string_view lines_up_to(std::string_view text, int line) {
+  std::size_t begin = 0;
+  std::size_t end = text.find('\n');
+  for (std::size_t middle = 0; line > 0 && end != std::string_view::npos; --line) {
+    begin = std::exchange(middle, end);
+    end = text.find('\n', end + 1);
+  }
+  return text.substr(begin, end - begin);
+}
+
+/// Says what usually causes yaml-cpp's terser complaints. `near` is the line of the fault, with the one before it.
+std::string with_advice(const std::string& complaint, std::string_view near) {
+  if (near.find("\n\t") != std::string_view::npos) return complaint + "; indent with spaces, not tabs";
+  if (near.find("\xC2\xA0") != std::string_view::npos) return complaint + "; there is a no-break space here: retype it";
+  if (near.find("```") != std::string_view::npos) return complaint + "; remove the Markdown fence, ```";
   if (complaint == YAML::ErrorMsg::MAP_VALUE)
     return complaint + "; check the indentation, and quote text that holds `: `";
   if (complaint == YAML::ErrorMsg::END_OF_MAP || complaint == YAML::ErrorMsg::END_OF_SEQ) {
@@ -224,7 +239,7 @@ Value read_yaml(Arena& arena, std::string_view yaml, const char* file, Diagnosti
     return arena.keep(events.root());
   } catch (const YAML::Exception& error) {
     const std::string complaint = error.msg.substr(0, valid_text_length(error.msg));
-    diagnostics.error(events.place(error.mark), with_advice(complaint));
+    diagnostics.error(events.place(error.mark), with_advice(complaint, lines_up_to(yaml, error.mark.line)));
     return {};
   }
 }

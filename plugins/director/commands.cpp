@@ -5,8 +5,6 @@
 namespace tumult::director {
 namespace {
 
-constexpr Row most_directors = 4096;
-
 Field mode_parameter() { return {"mode", "name of mode", "The mode whose stories to tell", optional}; }
 
 }  // namespace

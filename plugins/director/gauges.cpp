@@ -162,7 +162,7 @@ void Gauges::measure(const Call& call, Row director) {
       if (!std::isfinite(amounts_[each])) {
         throw Error(join("`", provider.name, "` measured `", gauges_[metrics[each]].name, "` as no finite number"));
       }
-      totals_[metrics[each]] += amounts_[each];
+      totals_[metrics[each]] += bounded_chaos(amounts_[each], {}, gauges_[metrics[each]].name);
     }
   }
   for (std::uint32_t metric = 0; metric < size(); ++metric) {

@@ -79,6 +79,10 @@ Settings::Settings(const Setup& setup) {
   for (const Value own :
        setup.setting({"directors", "map of object",
                       "Several directors by name, and how each differs; by default there is one", "{}", own_fields})) {
+    if (named.size() == most_directors) {
+      setup.error(own.key_place(), join("there may be at most ", std::to_string(most_directors), " directors"));
+      break;
+    }
     named.push_back(read_style(setup, own, [&](const char* key) { return own[key] ? own[key] : common_value(key); }));
   }
 

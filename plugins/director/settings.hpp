@@ -5,6 +5,8 @@
 
 namespace tumult::director {
 
+inline constexpr Row most_directors = 4096;
+
 enum class Policy { planner, greedy, random };
 
 /// What each of several directors may have of its own.

@@ -54,6 +54,12 @@ TEST(Content, WhatYamlWouldSilentlyLoseIsAnError) {
   EXPECT_EQ(errors_in("---\nseed: 1\n...\n"), "");
 }
 
+TEST(Content, WhatPastingLeavesBehindIsNamed) {
+  EXPECT_THAT(errors_in("timeline:\n  - at: 1s\n\t- at: 2s\n"), HasSubstr("not tabs"));
+  EXPECT_THAT(errors_in("tick:\u00A01s\nseed: 1\n"), HasSubstr("no-break space"));
+  EXPECT_THAT(errors_in("```yaml\nseed: 1\n```\n"), HasSubstr("Markdown fence"));
+}
+
 TEST(Content, BombsAndEndlessNestingAreRefused) {
   std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x]\n";
   for (int level = 1; level < 20; ++level) {

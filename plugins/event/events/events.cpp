@@ -78,7 +78,8 @@ class Events {
   }
 
   static double size_of(const Call& call, Row director, const Event& event) {
-    return event.size ? std::max(0.0, event.size.value(call, Batch::of(director))) : 1;
+    if (!event.size) return 1;
+    return bounded_chaos(std::max(0.0, event.size.value(call, Batch::of(director))), event.source.key_place(), "size");
   }
 
   /// A gate that time alone will not open.

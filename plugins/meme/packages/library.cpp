@@ -64,7 +64,7 @@ Library::Library(const Setup& setup)
     if (file) {
       add(setup, path.text(), setup.check(file, {"", "object", "", tumult::required, package_fields()}));
     } else {
-      setup.error(path.place(), join(path.text(), " has no options"));
+      setup.error(path.place(), join(path.text(), " is empty, or could not be read"));
     }
   }
   for (const Value package :

@@ -35,7 +35,10 @@ class Formulas {
 
   void measure(Measurement& out) const {
     const Batch director = Batch::of(directors_.row(out.director()));
-    for (const Formula& formula : formulas_) out.add(formula.chaos, formula.program.value(out, director));
+    for (const Formula& formula : formulas_) {
+      const double amount = formula.program.value(out, director);
+      out.add(formula.chaos, bounded_chaos(amount, formula.source.place(), formula.source.key()));
+    }
   }
 
  private:

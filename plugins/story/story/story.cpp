@@ -189,10 +189,13 @@ class Storyteller {
   /// `value_of(const Program&)` gives each end of a goal. The result lasts until the next is made.
   template <class ValueOf>
   tumult_beat describe(const Beat& beat, ValueOf value_of) {
+    const auto end_of = [&](const Program& end) {
+      return bounded_chaos(value_of(end), beat.source.key_place(), "goal");
+    };
     aims_.clear();
     for (const Goal& goal : beat.goals) {
-      const double low = goal.low ? value_of(goal.low) : -math::infinity;
-      const double high = goal.high ? value_of(goal.high) : math::infinity;
+      const double low = goal.low ? end_of(goal.low) : -math::infinity;
+      const double high = goal.high ? end_of(goal.high) : math::infinity;
       aims_.push_back({goal.metric.index(), high < low ? high : low, high});
     }
     return {.size = sizeof(tumult_beat),

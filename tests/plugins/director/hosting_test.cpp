@@ -167,4 +167,11 @@ TEST(Check, WarnsOfContentThatCannotWork) {
   EXPECT_THAT(warnings("Ants: {chaos: {Hostile: 1}, if: false}", "goal: {Hostile: 5}"), HasSubstr("never holds"));
 }
 
+TEST(Directors, TooManyInAScenarioAreRefused) {
+  std::string named;
+  for (int count = 0; count <= 4096; ++count) named += tumult::join("d", std::to_string(count), ": {}, ");
+  EXPECT_THAT(support::errors_of({.director = tumult::join("directors: {", named, "}")}),
+              testing::HasSubstr("at most 4096 directors"));
+}
+
 }  // namespace

@@ -6,7 +6,7 @@
 
 namespace {
 
-/// Three lines of agents a metre apart. Each line is a chunk, so every agent has neighbours in another.
+/// Three lines of agents a metre apart. Neighbours in different lines are in different chunks.
 support::Cast::Play queue_of_agents(const std::string& tree, const std::string& tables = "") {
   return {"map: {grid: '.', repeat: [4096, 3]}, movement: {}, needs: {needs: {hunger: {trigger: 50}}}", tree,
           "{count: 12288, hunger: 'random(0, 100)', position: [index % 4096 + 0.5, floor(index / 4096) + 0.5, 0]}",
@@ -40,7 +40,7 @@ TEST(FunctionsAtOtherRows, InARulesAggregateSeeEveryRowAsItWasBeforeTheRule) {
   const support::Cast cast(queue_of_agents(
       "<AlwaysSuccess/>",
       R"yaml(rules: {feast: {table: agents, if: "any(agents, wants('hunger'))", do: done += 1; hunger = 0}},)yaml"
-      R"yaml(commands: {x.only_first: {do: {change: agents, run: "hunger = position.y < 1 ? 90 : 0"}}})yaml"));
+      R"yaml(commands: {x.only_first: {do: {change: agents, run: "hunger = position.x + position.y < 2 ? 90 : 0"}}})yaml"));
   cast.call("x.only_first");
   cast.step();
   EXPECT_THAT(cast.column<float>("agents", "done").all(), testing::Each(1));

@@ -9,6 +9,13 @@
 
 namespace tumult {
 
+/// Gives back an amount of chaos, or throws if it is so large that scores made of its square could overflow.
+inline double bounded_chaos(double amount, Place place, std::string_view what) {
+  constexpr double largest = 1e39;
+  if (amount >= -largest && amount <= largest) return amount;
+  throw Error(place, join("`", what, "` comes to no finite number, or to one beyond 1e39"));
+}
+
 /// Every metric, by number. From connect on.
 inline std::span<const tumult_chaos> director_metrics(const Setup& setup) {
   const auto directors = setup.providers<tumult_director>(TUMULT_DIRECTOR_ID);

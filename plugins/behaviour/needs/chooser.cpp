@@ -6,6 +6,8 @@ namespace {
 
 /// How many of each kind's nearest, as the crow flies, have their walks measured at most.
 constexpr std::size_t shortlist_size = 6;
+/// A list of candidates is cut down to the shortlist once it is this long.
+constexpr std::size_t longest_list = 48;
 /// A spot's walk is measured only if it might cost less than this share of the best so far.
 constexpr float worth_measuring = 0.8F;
 /// In cells. A longer walk is taken to be a quarter more than the straight line.
@@ -111,7 +113,8 @@ bool Chooser::is_vacant(Row spot, Id agent, std::size_t kind, bool to_assist) co
   return spots_.wants_help.read()[spot] && spots_.holder.read()[spot] != agent;
 }
 
-// With few vacancies it looks at each. With many it looks in ever wider circles, and soon has enough.
+// With few vacancies it looks at each. With many it looks in ever wider circles, and soon has enough,
+// unless they are all elsewhere: it gives up once a circle holds more spots than there are vacancies.
 void Chooser::shortlist(const Call& call, Row agent, std::size_t kind, bool to_assist,
                         std::vector<Candidate>& candidates) const {
   const Listing& listing = listings_[kind];
@@ -125,31 +128,40 @@ void Chooser::shortlist(const Call& call, Row agent, std::size_t kind, bool to_a
   const Vec3 from = model_.agents.position[agent];
   const float range = spots_.kinds[kind].range;
   const std::size_t first = candidates.size();
+  // Of a distant cluster, only the near edge matters.
+  float far_enough = range;
   const auto consider = [&](Id id) {
     const Row spot = spots_.table.row(id);
-    if (!is_vacant(spot, model_.agents.table.id(agent), kind, to_assist)) return;
+    if (spot == tumult::no_row) return;
     const float metres = tumult::distance(from, spots_.position.read()[spot]);
-    if (metres <= range) candidates.push_back({metres, 0, id, spot});
+    if (!(metres <= far_enough) || !is_vacant(spot, model_.agents.table.id(agent), kind, to_assist)) return;
+    candidates.push_back({metres, 0, id, spot});
+    if (candidates.size() < first + longest_list) return;
+    keep_nearest_reachable(call, from, candidates, first);
+    if (candidates.size() == first + shortlist_size) far_enough = candidates.back().least_cost;
   };
-  if (vacancies.spots.size() * vacancies.spots.size() <= 32 * listing.ids.size()) {
+  const auto look_around = [&] {
+    std::size_t seen = 0;
+    for (float radius = listing.spacing; seen <= vacancies.spots.size() && radius < 1e18F; radius *= 2) {
+      seen = 0;
+      listing.index.within(from, radius, [&](const tumult::Neighbours::Entry& entry, float) {
+        ++seen;
+        consider(listing.ids[entry.row]);
+      });
+      keep_nearest_reachable(call, from, candidates, first);
+      if (candidates.size() == first + shortlist_size || radius >= range || seen == listing.ids.size()) return true;
+      candidates.resize(first);
+    }
+    return false;
+  };
+  const bool few = vacancies.spots.size() * vacancies.spots.size() <= 32 * listing.ids.size();
+  if (few || !look_around()) {
     for (const Id id : vacancies.spots) {
       if (id != held) consider(id);
     }
     const Row own = spots_.table.row(held);
     if (own != tumult::no_row && spots_.kind.read()[own] == spots_.kinds[kind].name) consider(held);
     keep_nearest_reachable(call, from, candidates, first);
-  } else {
-    std::size_t seen = 0;
-    for (float radius = listing.spacing; seen < listing.ids.size() && radius < 1e18F; radius *= 2) {
-      seen = 0;
-      candidates.resize(first);
-      listing.index.within(from, radius, [&](const tumult::Neighbours::Entry& entry, float) {
-        ++seen;
-        consider(listing.ids[entry.row]);
-      });
-      keep_nearest_reachable(call, from, candidates, first);
-      if (candidates.size() == first + shortlist_size || radius >= range) break;
-    }
   }
   if (candidates.size() == first || to_assist) return;
   const float price = listing.price.value<float>(call, row) * thrift_.value<float>(call, row);

@@ -66,6 +66,19 @@ TEST(Spots, DistanceIsTheWalkAndNotTheCrowsFlight) {
   EXPECT_EQ(first_used(Cast(play)), symbol("Along"));
 }
 
+TEST(Spots, TheNearestOfADistantClusterIsChosenPastManyThatAreClosed) {
+  for (const int open_lines : {5, 20, 59}) {
+    Cast::Play play =
+        aboard(join("Bed: {at: Hall, count: ", std::to_string(60 * open_lines), ", satisfies: {hunger: 1}}"),
+               "<Satisfy/>", "{name: Ann, hunger: 90, position: [40.5, 59.5, 0]}");
+    play.plugins += ", map: {grid: '.', repeat: [60, 60], areas: {Hall: {box: [0, 0, 59, 59]}}}";
+    const Cast cast(play);
+    cast.step();
+    const auto bed = cast.get<tumult::Vec3>("spots", "position", cast.of<Id>("Ann", "spot"));
+    EXPECT_EQ(bed, (tumult::Vec3{40.5F, static_cast<float>(open_lines) - 0.5F, 0}));
+  }
+}
+
 TEST(Spots, OpenWithAnUpgradeAndOnlyToThoseAllowed) {
   const Cast cast(
       aboard("Bed: {at: [[2, 0], [3, 0]], count: ship.beds, satisfies: {hunger: 1}},"

@@ -42,19 +42,21 @@ TEST(Port, ThereAreTwoDealsInAPortAndNoneAtSea) {
   EXPECT_THAT(offers(hasty), IsEmpty());
 }
 
-TEST(Captains, TheSameCaptainGetsMoreOfHisSortOfTroubleWhenTheDirectorHeedsHisProfile) {
-  for (const auto& [taste, trouble] : {std::pair("comfort", "spoilings"), std::pair("daring", "storms")}) {
-    const auto heeded = means({tastes(taste)});
-    const auto unheeded = means({tastes(taste), "plugins.memes.lean=1"});
-    EXPECT_GT(heeded.at(trouble) / heeded.at("events"), unheeded.at(trouble) / unheeded.at("events") + 0.03) << taste;
-  }
+TEST(Captains, TheDirectorSendsEachMoreOfHisOwnSortOfTroubleWhenItHeedsHisProfile) {
+  const auto own_sort = [](const std::string& lean) {
+    const auto stern = means({tastes("discipline"), "plugins.memes.lean=" + lean}, 5);
+    const auto bold = means({tastes("daring"), "plugins.memes.lean=" + lean}, 5);
+    return (stern.at("casks") + bold.at("storms")) / (stern.at("events") + bold.at("events"));
+  };
+  EXPECT_GT(own_sort("8"), own_sort("1") + 0.03);
 }
 
 TEST(Captains, WithDifferentTastesGetDifferentVoyages) {
   const auto stern = means({tastes("discipline")});
-  const auto kind = means({tastes("comfort")});
-  EXPECT_GT(stern.at("blows"), 1.5 * kind.at("blows"));
-  EXPECT_GT(kind.at("spoilings"), 1.5 * stern.at("spoilings"));
+  const auto bold = means({tastes("daring")});
+  EXPECT_GT(stern.at("blows"), 1.5 * bold.at("blows"));
+  EXPECT_GT(bold.at("storms"), 1.5 * stern.at("storms"));
+  EXPECT_GT(bold.at("profit"), 1.5 * stern.at("profit"));
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ plugins:
       memes: {daring: 1}
       chaos: {Unrest: 14, Injury: 3}
       if: &at_sea not ship.in_port and ship.seconds_left > 30s
-      cooldown: 90s
+      cooldown: 45s
       warning: 5s
       duration: 25s
       start: [tally.storms += 1, {change: agents, run: worry += 40}]
@@ -27,7 +27,7 @@ plugins:
       memes: {comfort: 1}
       chaos: {Unrest: 14, Hunger: 10}
       if: *at_sea
-      cooldown: 90s
+      cooldown: 45s
       start:
         - stores.food = floor(stores.food / 2); tally.spoilings += 1
         - {change: agents, where: alive and archetype == 'Prisoner', run: hunger += 15; grievance += 13}
@@ -36,7 +36,7 @@ plugins:
       memes: {discipline: 1}
       chaos: {Unrest: 14}
       if: *at_sea
-      cooldown: 90s
+      cooldown: 45s
       start:
         - tally.casks += 1
         - {spawn: cargo, set: {kind: Cask, position: [8.5, 10.5, 0], portions: 8}}

@@ -5,23 +5,16 @@
     <ReactiveFallback>
       <SubTree ID="Faint"/>
       <SubTree name="Afraid" ID="Hide" for="5s" _while="afraid"/>
-      <SubTree ID="Pressing" _autoremap="true"/>
-      <SubTree ID="Needs"/>
-      <SubTree ID="Confront" _autoremap="true"/>
-      <Patrol route="Rounds" pause="2s" _while="calendar.night"/>
-      <Wander radius="20" pace="0.7" pause="3s"/>
-    </ReactiveFallback>
-  </BehaviorTree>
-
-  <!-- His own anger, and then the captain's orders. -->
-  <BehaviorTree ID="Pressing">
-    <ReactiveFallback>
       <Timeout name="Angry" msec="60000" _while="angry" _post="angry = false">
         <SubTree ID="Hunt" quarry="archetype != 'Guard' and not fainted" _autoremap="true"/>
       </Timeout>
       <SubTree name="Alarm" ID="Hunt" quarry="archetype == 'Prisoner' and not fainted" _autoremap="true"
                _while="ship.alarm > 0"/>
       <Satisfy name="Rest" need="tiredness" _while="order == 'rest'" _post="order = ''"/>
+      <SubTree ID="Needs"/>
+      <SubTree ID="Confront" _autoremap="true"/>
+      <Patrol route="Rounds" pause="2s" _while="calendar.night"/>
+      <Wander radius="20" pace="0.7" pause="3s"/>
     </ReactiveFallback>
   </BehaviorTree>
 

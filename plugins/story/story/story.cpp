@@ -107,7 +107,7 @@ class Storyteller {
   void repertoire(Outline& out) {
     for (const Beat& beat : library_.beats.all) {
       out.add(describe(beat, [](const Program& end) {
-        return end.constant() ? end.constant_number() : std::numeric_limits<double>::quiet_NaN();
+        return end.constant() ? std::optional(end.constant_number()) : std::nullopt;
       }));
     }
   }
@@ -186,11 +186,13 @@ class Storyteller {
     return picked ? &library_.stories.all[*picked] : nullptr;
   }
 
-  /// `value_of(const Program&)` gives each end of a goal. The result lasts until the next is made.
+  /// `value_of(const Program&)` gives each end of a goal, or nothing if it cannot be known yet, which is told as NaN.
+  /// The result lasts until the next is made.
   template <class ValueOf>
   tumult_beat describe(const Beat& beat, ValueOf value_of) {
     const auto end_of = [&](const Program& end) {
-      return bounded_chaos(value_of(end), beat.source.key_place(), "goal");
+      const std::optional<double> value = value_of(end);
+      return value ? bounded_chaos(*value, beat.source.key_place(), "goal") : std::numeric_limits<double>::quiet_NaN();
     };
     aims_.clear();
     for (const Goal& goal : beat.goals) {

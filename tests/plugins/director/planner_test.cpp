@@ -171,7 +171,7 @@ TEST(Planning, VarietyKeepsRoundsFromOpeningAlike) {
   EXPECT_GT(openers(""), 1);
 }
 
-TEST(Pacing, BeatsGreedyAtOnceAndByFarOnceItHasLearnedInGamesOfManyShapes) {
+TEST(PacingFigures, BeatsGreedyAtOnceAndByFarOnceItHasLearnedInGamesOfManyShapes) {
   const std::vector<made_up::Shape> shapes{{},
                                            {.metrics = 3, .events = 9},
                                            {.latest = 8, .slowest = 8},

@@ -30,7 +30,7 @@ struct Rounds {
   }
 };
 
-TEST(Station, ThePlannerHalvesGreedysErrorAndSeldomOpensAlike) {
+TEST(StationFigures, ThePlannerHalvesGreedysErrorAndSeldomOpensAlike) {
   const Rounds planner("planner", 40);
   EXPECT_LT(planner.error, Rounds("greedy", 40).error / 2);
   EXPECT_LE(planner.commonest_opening, 4);

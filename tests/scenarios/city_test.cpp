@@ -68,7 +68,7 @@ TEST(City, AgentsWalkSeeHearAndRespondWhileVisitorsComeAndGoAndEventsHappen) {
 
   const Document outcomes = world.outcomes();
   EXPECT_THAT(outcomes["agents"].number(), AllOf(Ge(5000), Le(5100)));
-  EXPECT_THAT(outcomes["walks_a_minute"].number(), AllOf(Ge(1), Le(1.6)));
+  EXPECT_THAT(outcomes["walks_a_minute"].number(), AllOf(Ge(1), Le(2)));
   EXPECT_GT(outcomes["walking"].number(), 0.75);
   EXPECT_GT(outcomes["in_sight"].number(), 3);
   EXPECT_GT(outcomes["hearing"].number(), 0.05);

@@ -1,0 +1,118 @@
+/* The C API for a game or a tool. Valid C99. It never prints, exits, throws or installs a signal handler, and its
+ * results depend on neither the host's locale nor its floating-point mode.
+ *
+ * Use a world from one thread at a time; separate worlds are independent. Texts are UTF-8. A text or buffer that a
+ * function hands out lasts until the next call of that function on that world. */
+#ifndef TUMULT_HOST_H
+#define TUMULT_HOST_H
+
+#include <tumult/types.h>
+
+#if defined(_WIN32) && !defined(TUMULT_BUILDING_KERNEL)
+#define TUMULT_API TUMULT_EXTERN __declspec(dllimport)
+#else
+#define TUMULT_API TUMULT_EXTERN TUMULT_EXPORT
+#endif
+
+typedef struct tumult_world tumult_world;
+
+/* Flags of tumult_options. */
+enum {
+  TUMULT_CHECK_ACCESS = 1,  /* Fail a system that touches what it did not declare. Runs on one thread. */
+  TUMULT_EAGER_THREADS = 2, /* Use the threads even for work too small to gain from them, so as to test it. */
+  TUMULT_PROFILE = 4,       /* Time each system, for the command `profile`. */
+  TUMULT_FRESH_PLUGINS = 8  /* Load plugins from private copies, so that a rebuilt one takes effect. */
+};
+
+/* Zero it, set `size`, and then set what you need. */
+typedef struct tumult_options {
+  uint32_t size;
+  uint32_t flags;
+  /* A file, or a shipped scenario's name. With `text`, only the name for errors and the base of relative paths. */
+  const char* scenario;
+  const char* text;
+  const char* const* settings; /* Each is "dotted.path=YAML", laid over the scenario. */
+  const char* const* plugin_folders;
+  uint32_t setting_count;
+  uint32_t plugin_folder_count;
+  uint32_t threads; /* 0 and 1 start no thread. */
+} tumult_options;
+
+/* Why the last call on this thread did not return TUMULT_OK. Faults in content take a line each. */
+TUMULT_API const char* tumult_error(void);
+
+/* The release, such as "1.0.0". */
+TUMULT_API const char* tumult_version(void);
+
+/* The folder of the shipped configs, scenarios and templates. */
+TUMULT_API const char* tumult_data_folder(void);
+
+/* Loads a scenario and starts its world. */
+TUMULT_API tumult_status tumult_create(const tumult_options* options, tumult_world** world);
+
+/* Makes an independent world with the same content and state. It has no listeners. */
+TUMULT_API tumult_status tumult_fork(tumult_world* world, tumult_world** copy);
+
+/* Ends a world. Null is allowed. */
+TUMULT_API void tumult_destroy(tumult_world* world);
+
+/* What loading found doubtful but not wrong, a line each. */
+TUMULT_API const char* tumult_warnings(tumult_world* world);
+
+/* The world's time, kept up to date in place. */
+TUMULT_API const tumult_clock* tumult_get_clock(tumult_world* world);
+
+/* Runs whole ticks. After TUMULT_FAILED the world holds half a tick, and only a load or destroying it is allowed. */
+TUMULT_API tumult_status tumult_step(tumult_world* world, uint64_t ticks);
+
+/* Runs the ticks that fit in a frame's time, and carries the rest over to the next call. */
+TUMULT_API tumult_status tumult_advance(tumult_world* world, double seconds);
+
+/* Why the scenario ended by its own rules, or null while it has not. Time stands still once it has. */
+TUMULT_API const char* tumult_ended(tumult_world* world);
+
+/* Runs a command. `params` is a JSON object or null. `result`, unless null, receives JSON. */
+TUMULT_API tumult_status tumult_command(tumult_world* world, const char* method, const char* params,
+                                        const char** result);
+
+/* Answers a JSON-RPC 2.0 request, whatever its bytes. The answer to a notification is empty. */
+TUMULT_API const char* tumult_request(tumult_world* world, const char* request, uint64_t length);
+
+/* From now on, keeps the records whose topic begins with `prefix` until they are polled. */
+TUMULT_API tumult_status tumult_subscribe(tumult_world* world, const char* prefix);
+
+/* Takes the oldest kept record, as JSON, or returns null. Past 64 MB unpolled, new records are dropped, and a
+ * `records.dropped` record gives their count. */
+TUMULT_API const char* tumult_poll(tumult_world* world);
+
+/* A table or a column to read in place, or null with the reason in tumult_error. */
+TUMULT_API const tumult_table* tumult_find_table(tumult_world* world, const char* table);
+TUMULT_API const tumult_column* tumult_find_column(tumult_world* world, const char* table, const char* column);
+
+/* Call this after writing a column in place, so that caches and recordings learn of it. It refuses a cell that the
+ * type does not allow, such as NaN, and gives that cell the column's initial value. */
+TUMULT_API tumult_status tumult_commit(tumult_world* world, const tumult_column* column);
+
+/* Turn a text into the symbol that a column holds, and back. */
+TUMULT_API tumult_symbol tumult_intern(tumult_world* world, const char* text);
+TUMULT_API const char* tumult_text_of(tumult_world* world, tumult_symbol symbol);
+
+/* Save all state to memory, and load it. A refused load leaves the world as it was. */
+TUMULT_API tumult_status tumult_save(tumult_world* world, const void** bytes, uint64_t* length);
+TUMULT_API tumult_status tumult_load(tumult_world* world, const void* bytes, uint64_t length);
+
+/* The same through a compressed file. An older file at `path` stays whole until the new one is. */
+TUMULT_API tumult_status tumult_save_file(tumult_world* world, const char* path);
+TUMULT_API tumult_status tumult_load_file(tumult_world* world, const char* path);
+
+/* Describes every plugin that `options` can find, as a JSON list that lasts until this thread's next such call. */
+TUMULT_API tumult_status tumult_list_plugins(const tumult_options* options, const char** json);
+
+/* Parses JSON, for a host with no parser of its own. Returns null, with the reason in tumult_error, if it is bad. */
+TUMULT_API const tumult_value* tumult_parse_json(const char* json, uint64_t length);
+TUMULT_API void tumult_free_json(const tumult_value* value);
+
+/* Reads a duration as content writes it, such as "1h30min". */
+TUMULT_API tumult_status tumult_parse_duration(const char* text, int64_t* microseconds);
+
+#endif

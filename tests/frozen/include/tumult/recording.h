@@ -1,0 +1,20 @@
+/* Recording a world, and running a recording again. Valid C99; host.h's rules hold. docs/saves.md gives the format. */
+#ifndef TUMULT_RECORDING_H
+#define TUMULT_RECORDING_H
+
+#include <tumult/host.h>
+
+/* From now on, writes every record, outside command and commit to a file of JSON lines, with a hash of the state every
+ * `hash_every` ticks. With 0 that is every tick for a small world, and less often as it grows. */
+TUMULT_API tumult_status tumult_record(tumult_world* world, const char* path, uint32_t hash_every);
+
+/* Finishes the file, as destroying the world also does. It fails if any of the file could not be written. */
+TUMULT_API tumult_status tumult_stop_recording(tumult_world* world);
+
+/* Runs a recording again. `options` gives plugin folders and threads; a scenario in it replaces the recorded one, and
+ * its settings are added. The answer, which lasts until this thread's next replay, is the JSON object
+ * {"ticks", "hashes", "finished", "same_content", "difference"}. The last is null, or else
+ * {"tick", "agreed_at", "columns"}: where the state first differed, where it last agreed, and in what. */
+TUMULT_API tumult_status tumult_replay(const char* path, const tumult_options* options, const char** json);
+
+#endif

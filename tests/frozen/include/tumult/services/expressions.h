@@ -1,0 +1,132 @@
+/* The expression language of docs/expressions.md, from the plugin `expressions`. Valid C99; see expressions.hpp. */
+#ifndef TUMULT_SERVICES_EXPRESSIONS_H
+#define TUMULT_SERVICES_EXPRESSIONS_H
+
+#include <tumult/plugin.h>
+
+#define TUMULT_EXPRESSIONS "tumult.expressions/1"
+
+/* A name whose value the caller gives at each run. Never grows. */
+typedef struct tumult_input {
+  const char* name;
+  uint32_t type;              /* Of its cells: any column type. */
+  uint32_t lanes;             /* 1 to 4. */
+  uint32_t per_row;           /* 1: a cell for each row of the batch, in the batch's order. 0: one cell for all. */
+  const tumult_table* target; /* For an id: the table that it points into, or null. */
+} tumult_input;
+
+/* What a resolver says a name is: a column of the vocabulary's table or of a global, or else a constant. */
+typedef struct tumult_binding {
+  const tumult_column* column;
+  uint32_t type; /* Of a constant: TUMULT_F64, TUMULT_BOOL or TUMULT_SYMBOL. */
+  double number;
+  tumult_symbol symbol;
+} tumult_binding;
+
+/* Flags of a vocabulary. */
+enum {
+  /* Declare no access, so that compiling is legal in a command and the table may be the caller's own struct (it needs
+   * name, rows and ids; a column needs type, lanes, name, table, readable and writable). Release the program. */
+  TUMULT_COMPILE_PRIVATE = 1,
+  /* Report nothing. Every statement is still tried, so this finds what a script creates. */
+  TUMULT_COMPILE_QUIET = 2
+};
+
+/* What names mean, in this order: inputs, the resolver, the table's columns, tables, and the language's own. It is
+ * used only while compiling. */
+typedef struct tumult_vocabulary {
+  uint32_t size;
+  uint32_t flags;
+  const tumult_table* table; /* Whose rows the program runs over. Null: it has no row. */
+  const tumult_input* inputs;
+  uint64_t input_count;
+  /* Returns 1 and fills `binding` if it knows the name, which may begin with "@". Or null. */
+  uint32_t (*resolve)(void* self, const char* name, tumult_binding* binding);
+  /* Gives the column for an unknown name that a script sets with ":=". `type` is TUMULT_F64, BOOL, SYMBOL or ID, or F32
+   * for a vector. If this is null or returns null, the name lasts only to the script's end. */
+  const tumult_column* (*create)(void* self, const char* name, uint32_t type, uint32_t lanes,
+                                 const tumult_table* target);
+  void* self;
+} tumult_vocabulary;
+
+/* The rows that a program runs over: `list[0..count)`, or with no list `count` rows from `begin`. A list may be in any
+ * order, and may repeat rows unless the program writes. With no table only `count` matters, and is usually 1. */
+typedef struct tumult_batch {
+  uint32_t size;
+  uint32_t begin;
+  uint32_t count;
+  uint32_t draw; /* Chance depends on tick, row and this. Change it to roll again in the same tick. */
+  const uint32_t* list;
+  const void* const* inputs; /* The cells of each of the vocabulary's inputs. */
+} tumult_batch;
+
+/* Flags of a program. */
+enum {
+  TUMULT_PROGRAM_CONSTANT = 1, /* Its value is in `number` or `symbol`. */
+  TUMULT_PROGRAM_RANDOM = 2,
+  TUMULT_PROGRAM_SERIAL = 4 /* It writes other rows, or reads there what it writes: no chunked system may run it. */
+};
+
+typedef struct tumult_program {
+  uint32_t size;
+  uint32_t flags;
+  uint32_t type; /* Of its value: TUMULT_F64 for any number, BOOL, SYMBOL or ID. TUMULT_ANY_TYPE if it has none. */
+  uint32_t lanes;
+  const tumult_table* target;
+  double number;
+  tumult_symbol symbol;
+  /* A system may be chunked only if nothing that it writes is among the far reads of any program that it runs. */
+  const tumult_column* const* writes;
+  const tumult_column* const* far_reads; /* Read through an id or by an aggregate. */
+  uint32_t write_count;
+  uint32_t far_read_count;
+} tumult_program;
+
+typedef struct tumult_expressions {
+  uint32_t size;
+  /* [connect] Each compiles the scalar `source` and gives `scope` the access that it needs. A fault is reported at the
+   * source's place and gives null. Columns must already be defined.
+   * An expression, of type TUMULT_F64 (a number), BOOL, SYMBOL, ID or ANY_TYPE. It may not assign. */
+  const tumult_program* (*compile)(void* self, tumult_scope* scope, const tumult_value* source,
+                                   const tumult_vocabulary* vocabulary, uint32_t type);
+  /* Statements. If the last is an expression or an assignment, the script has its value. */
+  const tumult_program* (*compile_script)(void* self, tumult_scope* scope, const tumult_value* source,
+                                          const tumult_vocabulary* vocabulary);
+  /* A script that sets `column`, of the vocabulary's table, to an expression. */
+  const tumult_program* (*compile_store)(void* self, tumult_scope* scope, const tumult_value* source,
+                                         const tumult_vocabulary* vocabulary, const tumult_column* column);
+  /* Frees a program compiled with TUMULT_COMPILE_PRIVATE. Others last as long as the world. */
+  void (*release)(void* self, const tumult_program* program);
+
+  /* [call] Writes a value for each row to `out`, in the batch's order, as cells of `type`: TUMULT_F32, F64 or BOOL for
+   * numbers and conditions, else the program's own. With a null `out` it only runs a script. */
+  tumult_status (*run)(void* self, tumult_call* call, const tumult_program* program, const tumult_batch* batch,
+                       uint32_t type, void* out);
+  /* [call] Deals the rows, in order, to `yes` or `no` by the program's value. Each needs room for the whole batch; `no`
+   * may be null, and either may be the batch's own list. */
+  tumult_status (*split)(void* self, tumult_call* call, const tumult_program* program, const tumult_batch* batch,
+                         uint32_t* yes, uint32_t* no, uint32_t* yes_count);
+} tumult_expressions;
+
+/* A function that a plugin adds to the language. Provide it during declare, under the function's name; overloads are
+ * "name/2" and so on. One with no parameters may be written without brackets. Callers inherit the provider's scope. */
+#define TUMULT_FUNCTION "tumult.function/1"
+
+typedef struct tumult_function {
+  uint32_t size;
+  /* Types are TUMULT_F64, BOOL, SYMBOL, ID, or F32 for a vector of three lanes. */
+  uint32_t result;
+  const uint32_t* parameters;
+  uint64_t parameter_count;
+  const char* help;
+  const char* table;  /* If it concerns the current row, the table that this must be in. Otherwise null or empty. */
+  const char* target; /* The table that an id result points into, or null or empty. */
+  /* [setup] Vets one use, reporting faults at `place`. texts[i] is null unless argument i is a constant text. Or null.
+   */
+  void (*check)(void* self, tumult_scope* scope, tumult_place place, const char* const* texts);
+  /* [call] Fills `count` results from `count` cells of each argument. Chunks may call it at once. */
+  tumult_status (*run)(void* self, tumult_call* call, const uint32_t* rows, uint32_t count,
+                       const void* const* arguments, void* results);
+} tumult_function;
+
+#endif

@@ -60,7 +60,9 @@ class BoostGrid {
   static constexpr std::size_t cells = std::size_t{path_side} * path_side;
 
   static Graph build(const support::Drawn& lines) {
-    const auto open = [&](int x, int y) { return x >= 0 && y >= 0 && x < path_side && y < path_side && lines[y][x] != '#'; };
+    const auto open = [&](int x, int y) {
+      return x >= 0 && y >= 0 && x < path_side && y < path_side && lines[y][x] != '#';
+    };
     std::vector<std::pair<unsigned, unsigned>> edges;
     std::vector<Step> steps;
     for (int cell = 0; cell < path_side * path_side; ++cell) {
@@ -93,7 +95,9 @@ struct PathContest {
   };
 
   PathContest() {
-    const auto written = [](int cell) { return tumult::Json().list(std::array{cell % path_side, cell / path_side}).text(); };
+    const auto written = [](int cell) {
+      return tumult::Json().list(std::array{cell % path_side, cell / path_side}).text();
+    };
     while (pairs.size() < 256) {
       const auto from = static_cast<int>(random() % (path_side * path_side));
       const auto to = static_cast<int>(random() % (path_side * path_side));
@@ -147,6 +151,8 @@ void path_boost(benchmark::State& state) {
 
 BENCHMARK_CAPTURE(path_tumult, still, false)->Name("path/tumult")->Unit(benchmark::kMicrosecond);
 BENCHMARK(path_boost)->Name("path/boost")->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(path_tumult, locking, true)->Name("path/tumult/locking_a_door_each_time")->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(path_tumult, locking, true)
+    ->Name("path/tumult/locking_a_door_each_time")
+    ->Unit(benchmark::kMicrosecond);
 
 }  // namespace

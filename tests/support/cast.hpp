@@ -15,10 +15,12 @@ class Cast : public tumult::testing::Stage {
     std::string tick = "1s";
 
     std::string text() const {
-      const std::string xml = tumult::join("<root BTCPP_format='4'><BehaviorTree ID='Main'>", tree, "</BehaviorTree></root>");
-      return tumult::join("{tick: ", tick, ", plugins: {", plugins, ", trees: {xml: ", tumult::Json().value(xml).text(),
-                          "}, tables: {tables: {agents: {columns: {alarmed: false, done: 0, failed: 0, other: id of agents,",
-                          "tree: {type: symbol, initial: Main}}, rows: [", rows, "]}}, ", tables, "}}}");
+      const std::string xml =
+          tumult::join("<root BTCPP_format='4'><BehaviorTree ID='Main'>", tree, "</BehaviorTree></root>");
+      return tumult::join(
+          "{tick: ", tick, ", plugins: {", plugins, ", trees: {xml: ", tumult::Json().value(xml).text(),
+          "}, tables: {tables: {agents: {columns: {alarmed: false, done: 0, failed: 0, other: id of agents,",
+          "tree: {type: symbol, initial: Main}}, rows: [", rows, "]}}, ", tables, "}}}");
     }
   };
 

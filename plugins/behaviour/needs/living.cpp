@@ -8,7 +8,8 @@ namespace {
 
 bool reads_other_agents(std::span<const tumult::Program> programs, const Model& model) {
   const auto is_written = [&](const tumult_column* column) {
-    const bool is_own = (column->flags & TUMULT_GUARDED) != 0 || model.levels.find(tumult::symbol(column->name)) != nullptr;
+    const bool is_own =
+        (column->flags & TUMULT_GUARDED) != 0 || model.levels.find(tumult::symbol(column->name)) != nullptr;
     return column->table == model.agents.table.raw() && is_own;
   };
   return std::any_of(programs.begin(), programs.end(), [&](const tumult::Program& program) {
@@ -83,7 +84,8 @@ Stage Living::review(Row row, std::size_t& kind) const {
   }
   if (stage == going) return stage;
   const float reach = spots_.kinds[kind].reach;
-  const bool strayed = tumult::distance_squared(model_.agents.position[row], spots_.position.read()[spot]) > reach * reach;
+  const bool strayed =
+      tumult::distance_squared(model_.agents.position[row], spots_.position.read()[spot]) > reach * reach;
   return strayed ? failed : stage;
 }
 

@@ -15,7 +15,8 @@ using Rows = std::span<const Row>;
 
 std::uint32_t place_called(const Atlas& atlas, const Call& call, Symbol name) {
   const std::uint32_t place = atlas.find(name);
-  if (place == TUMULT_NO_PLACE) throw tumult::Error(tumult::join("the map has no place called '", call.text(name), "'"));
+  if (place == TUMULT_NO_PLACE)
+    throw tumult::Error(tumult::join("the map has no place called '", call.text(name), "'"));
   return place;
 }
 
@@ -72,7 +73,8 @@ void add_place_functions(const tumult::Setup& setup, const Terrain& terrain) {
         }
       });
   tumult::provide_function<Vec3, Symbol, double>(
-      setup.part(), {"place/2", "A place's cell picked by a number from 0 to 1, such as random()", {}, {}, checks_place(0)},
+      setup.part(),
+      {"place/2", "A place's cell picked by a number from 0 to 1, such as random()", {}, {}, checks_place(0)},
       [&atlas](Call& call, Rows rows, Vec3* results, const Symbol* names, const double* shares) {
         for (std::size_t at = 0; at < rows.size(); ++at) {
           const std::uint32_t place = place_called(atlas, call, names[at]);
@@ -86,11 +88,11 @@ void add_place_functions(const tumult::Setup& setup, const Terrain& terrain) {
 void add_grid_functions(const tumult::Setup& setup, Terrain& terrain) {
   const tumult::Setup reader = terrain.reader(setup);
   const Grid& grid = terrain.grid;
-  tumult::provide_function<double, Vec3>(
-      reader, {"light_at", "How well lit a position is, from 0 to 1"},
-      [&](Call&, Rows rows, double* results, const Vec3* positions) {
-        for (std::size_t at = 0; at < rows.size(); ++at) results[at] = terrain.light_at(grid.cell_of(positions[at]));
-      });
+  tumult::provide_function<double, Vec3>(reader, {"light_at", "How well lit a position is, from 0 to 1"},
+                                         [&](Call&, Rows rows, double* results, const Vec3* positions) {
+                                           for (std::size_t at = 0; at < rows.size(); ++at)
+                                             results[at] = terrain.light_at(grid.cell_of(positions[at]));
+                                         });
   tumult::provide_function<bool, Vec3>(reader, {"walkable", "Whether a position is on floor or in an unlocked door"},
                                        [&](Call&, Rows rows, bool* results, const Vec3* positions) {
                                          for (std::size_t at = 0; at < rows.size(); ++at) {
@@ -115,7 +117,8 @@ class SetDoor {
  public:
   static constexpr std::array ports{
       tumult::PortSpec{"door", TUMULT_PORT_CONSTANT, "The door's name", tumult::required},
-      tumult::PortSpec{"to", TUMULT_PORT_CONSTANT, "open or closed, which both unlock it, or locked", tumult::required}};
+      tumult::PortSpec{"to", TUMULT_PORT_CONSTANT, "open or closed, which both unlock it, or locked",
+                       tumult::required}};
 
   SetDoor(tumult::Setup& setup, const tumult::Use& use, const Atlas& atlas) {
     const tumult::Port door = use.port("door");
@@ -125,9 +128,8 @@ class SetDoor {
     if (state != "open" && state != "closed" && state != "locked") {
       setup.unknown(use.port("to").place(), "state of a door", state, {"open", "closed", "locked"});
     }
-    params_.object([&] {
-      params_.field("door", door.text()).field("open", state == "open").field("locked", state == "locked");
-    });
+    params_.object(
+        [&] { params_.field("door", door.text()).field("open", state == "open").field("locked", state == "locked"); });
   }
 
   tumult::Status start(Call& call, Row) const {

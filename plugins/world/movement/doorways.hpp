@@ -9,7 +9,9 @@ class Doorways {
  public:
   /// In connect, with a map. `walking` is the scope of the system that walks; 0 ticks leaves doors open.
   Doorways(const tumult::Setup& walking, tumult::Tick close_after)
-      : locked_(walking.read<bool>("doors", "locked")), close_after_(close_after), passed_(walking.scope()->clock->workers) {
+      : locked_(walking.read<bool>("doors", "locked")),
+        close_after_(close_after),
+        passed_(walking.scope()->clock->workers) {
     const tumult::Setup own = walking.part();
     open_ = own.write<bool>("doors", "open");
     closes_at_ = Walks::own<tumult::Tick>(own, walking.find_table("doors"), "closes_at",

@@ -21,7 +21,8 @@ constexpr int most_cells_short = 3;
 using Turns = std::array<std::uint32_t, most_turns>;
 
 Vec3 part_way(const Vec3& from, const Vec3& to, float share) {
-  return {from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share, from[2] + (to[2] - from[2]) * share};
+  return {from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share,
+          from[2] + (to[2] - from[2]) * share};
 }
 
 class Walking {
@@ -55,7 +56,8 @@ class Walking {
     if (!map_) return;
     doorways_.emplace(setup, setup.to_ticks(close_after_));
     const tumult_map_layout& layout = map_.layout();
-    const std::string_view cells(reinterpret_cast<const char*>(layout.cells), std::size_t{layout.width} * layout.height);
+    const std::string_view cells(reinterpret_cast<const char*>(layout.cells),
+                                 std::size_t{layout.width} * layout.height);
     map_hash_ = static_cast<std::uint64_t>(tumult::symbol(cells)) + layout.width + std::bit_cast<Row>(layout.cell);
   }
 
@@ -210,7 +212,8 @@ class Walking {
     const auto along = [&](int axis, int offset) {
       return std::floor(to[axis] / map_.layout().cell) + static_cast<float>(offset - most_cells_short);
     };
-    for (int index = 0; index < side * side; ++index) cells[index] = middle(along(0, index % side), along(1, index / side));
+    for (int index = 0; index < side * side; ++index)
+      cells[index] = middle(along(0, index % side), along(1, index / side));
     map_.connected(call, starts, cells, connected.data());
     std::optional<Vec3> best;
     const auto remoteness = [&](const Vec3& cell) {
@@ -264,9 +267,9 @@ class Walking {
   Write<Turns> turns_ = own<Turns>("walk_turns", "The cells at which its path turns, as x + 65536 * y");
   Write<std::uint8_t> turn_ = own<std::uint8_t>("walk_turn", "Which of them it is heading for");
   Write<std::uint8_t> turn_count_ = own<std::uint8_t>("walk_turn_count", "How many there are, or 17 for more");
-  Write<std::uint64_t> planned_on_ =
-      Walks::own<std::uint64_t>(setup_.part(), setup_.table("movement", "What all walks share", {.flags = TUMULT_GLOBAL}),
-                                "map", "A hash of the map on which paths were planned");
+  Write<std::uint64_t> planned_on_ = Walks::own<std::uint64_t>(
+      setup_.part(), setup_.table("movement", "What all walks share", {.flags = TUMULT_GLOBAL}), "map",
+      "A hash of the map on which paths were planned");
 };
 
 }  // namespace

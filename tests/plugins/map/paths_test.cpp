@@ -16,7 +16,8 @@ using Cell = std::array<int, 2>;
 Stage on_map(const Drawn& lines) { return Stage(join("plugins: {map: {", support::grid(lines), "}}")); }
 
 tumult::Document ask(const Stage& stage, const char* method, Cell from, Cell to) {
-  return stage.call(method, join(R"({"from":)", tumult::Json().list(from).text(), R"(,"to":)", tumult::Json().list(to).text(), "}"));
+  return stage.call(
+      method, join(R"({"from":)", tumult::Json().list(from).text(), R"(,"to":)", tumult::Json().list(to).text(), "}"));
 }
 
 /// `X` is a locked door.
@@ -25,7 +26,8 @@ bool may_step(const Drawn& lines, Cell from, Cell to) {
     return y >= 0 && y < std::ssize(lines) && x >= 0 && x < std::ssize(lines[y]) ? lines[y][x] : '#';
   };
   if (from[0] == to[0] || from[1] == to[1]) return at(to[0], to[1]) == '.' || at(to[0], to[1]) == '+';
-  return at(from[0], from[1]) == '.' && at(to[0], to[1]) == '.' && at(from[0], to[1]) == '.' && at(to[0], from[1]) == '.';
+  return at(from[0], from[1]) == '.' && at(to[0], to[1]) == '.' && at(from[0], to[1]) == '.' &&
+         at(to[0], from[1]) == '.';
 }
 
 std::vector<std::vector<double>> dijkstra(const Drawn& lines, Cell from) {
@@ -105,7 +107,8 @@ TEST(Paths, AreAsShortAsDijkstrasWhateverIsLocked) {
 
 TEST(Paths, ListOnlyTheirTurningPoints) {
   const Stage stage = on_map({"....+...", "########"});
-  EXPECT_EQ(tumult::Json().value(ask(stage, "map.path", {0, 0}, {7, 0})).text(), R"({"length":7,"points":[[0,0],[7,0]]})");
+  EXPECT_EQ(tumult::Json().value(ask(stage, "map.path", {0, 0}, {7, 0})).text(),
+            R"({"length":7,"points":[[0,0],[7,0]]})");
   EXPECT_EQ(tumult::Json().value(ask(stage, "map.path", {1, 0}, {1, 0})).text(), R"({"length":0,"points":[[1,0]]})");
   EXPECT_EQ(tumult::Json().value(ask(stage, "map.path", {1, 1}, {1, 0})).text(), R"({"length":null,"points":[]})");
 }
@@ -133,7 +136,8 @@ TEST(Sight, IsTheSameBothWaysAndAgreesWithSamplingTheLine) {
       const Cell b = any_cell(lines, random);
       bool crosses = false;
       for (double share = 1e-4 / 3; share < 1; share += 1e-4) {
-        const Cell at{static_cast<int>(a[0] + 0.5 + share * (b[0] - a[0])), static_cast<int>(a[1] + 0.5 + share * (b[1] - a[1]))};
+        const Cell at{static_cast<int>(a[0] + 0.5 + share * (b[0] - a[0])),
+                      static_cast<int>(a[1] + 0.5 + share * (b[1] - a[1]))};
         crosses = crosses || (lines[at[1]][at[0]] != '.' && at != a && at != b);
       }
       const tumult::Document seen = ask(stage, "map.sight", a, b);

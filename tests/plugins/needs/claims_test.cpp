@@ -104,7 +104,11 @@ TEST_P(Claim, IsFreedWhenASaveIsLoadedWithAnEditedTree) {
 TEST_P(Claim, FollowsASpotThatAPatchHasMoved) {
   const Cast patched(dormitory(play().tree, "", "[0, 7]"));
   patched.load(cast.save());
-  EXPECT_TRUE(patched.step_until([&] { return patched.position("Ann") == Vec3{0, 7, 0} || patched.position("Bo") == Vec3{0, 7, 0}; }, 20));
+  EXPECT_TRUE(patched.step_until(
+      [&] {
+        return patched.position("Ann") == Vec3{0, 7, 0} || patched.position("Bo") == Vec3{0, 7, 0};
+      },
+      20));
 }
 
 INSTANTIATE_TEST_SUITE_P(OnTheWayAndInUse, Claim, testing::Values(1, 3, 10));
@@ -121,8 +125,8 @@ TEST(Claims, StayConsistentThroughAnyInterruptionsDeathsRemovalsAndSaves) {
       R"(movement: {speed: 3}, needs: {needs: {hurt: {rate: 3}, hunger: {rate: 5}}, spots: {
            Table: {at: [[5, 0], [6, 0], [0, 9]], satisfies: {hunger: 30}, stock: ship.food, portion: 700ms},
            Gurney: {at: [[-4, 0], [-4, 2]], satisfies: {hurt: 30}, needs_help: true, patience: 6s}}})",
-      interruptible("<ReactiveFallback><Satisfy/><Wander/></ReactiveFallback>", "<Assist spot='Gurney'/>"), "{count: 12}",
-      "globals: {ship: {food: 3}}, rules: {supply: {every: 2s, do: ship.food += 1}}"};
+      interruptible("<ReactiveFallback><Satisfy/><Wander/></ReactiveFallback>", "<Assist spot='Gurney'/>"),
+      "{count: 12}", "globals: {ship: {food: 3}}, rules: {supply: {every: 2s, do: ship.food += 1}}"};
   Cast cast(play);
   const Cast loaded(play);
   const tumult::Table agents = cast.table("agents");
@@ -153,7 +157,8 @@ TEST(Claims, StayConsistentThroughAnyInterruptionsDeathsRemovalsAndSaves) {
       helped += cast.get<bool>("spots", "helped", spot) ? 1 : 0;
       for (const char* seat : {"holder", "helper"}) {
         const Id taker = cast.get<Id>("spots", seat, spot);
-        ASSERT_TRUE(taker == Id::none || (cast.get<bool>("agents", "alive", taker) && cast.get<Id>("agents", "spot", taker) == spot));
+        ASSERT_TRUE(taker == Id::none ||
+                    (cast.get<bool>("agents", "alive", taker) && cast.get<Id>("agents", "spot", taker) == spot));
       }
     }
     for (const Id agent : agents.ids()) {

@@ -49,7 +49,8 @@ class Map {
     const float x = position[0] / grid.cell;
     const float y = position[1] / grid.cell;
     if (!(x >= 0 && y >= 0 && x < static_cast<float>(grid.width) && y < static_cast<float>(grid.height))) return true;
-    return (grid.cells[static_cast<std::size_t>(y) * grid.width + static_cast<std::size_t>(x)] & TUMULT_CELL_SOLID) != 0;
+    return (grid.cells[static_cast<std::size_t>(y) * grid.width + static_cast<std::size_t>(x)] & TUMULT_CELL_SOLID) !=
+           0;
   }
   void distance_to(std::uint32_t place, Positions positions, float* metres) const {
     map_.functions->distance_to(map_.self, place, floats(positions), positions.size(), metres);

@@ -21,7 +21,8 @@ typedef struct tumult_needs_service {
   const tumult_need* (*need_at)(void* self, uint32_t index);
   /* [call] Brings agents' needs forward by some seconds each, spent out of sight. They are taken to have looked after
    * themselves: a need that a spot can meet starts again from 0 whenever it reaches its trigger. No consequence
-   * follows until they are back. The cost is bounded however long the time. A chunked system passes only its own rows. */
+   * follows until they are back. The cost is bounded however long the time. A chunked system passes only its own rows.
+   */
   tumult_status (*catch_up)(void* self, tumult_call* call, const uint32_t* rows, uint64_t count, const double* seconds);
 } tumult_needs_service;
 

@@ -6,6 +6,26 @@
 #include "content/duration.hpp"
 
 namespace tumult::kernel {
+namespace {
+
+/// A plugin's name at the root is most likely an indent that was lost, so it gets its own advice.
+Value without_stray_plugins(World& world, Value root, const Schema& schema) {
+  std::vector<Node> items;
+  std::optional<std::map<std::string, std::string>> plugins;
+  for (const Value item : root) {
+    const auto declares = [item](const Schema& field) { return field.name == item.key(); };
+    const bool known = std::any_of(schema.fields.begin(), schema.fields.end(), declares);
+    if (!known && !plugins) plugins = find_plugins(world.manner.plugin_folders);
+    if (known || !plugins->contains(std::string(item.key()))) {
+      items.push_back(*item.raw());
+    } else {
+      world.diagnostics.error(item.key_place(), backquoted(item.key()) + " is a plugin; indent it under `plugins`");
+    }
+  }
+  return world.arena.keep(world.arena.parent(TUMULT_MAP, items, root.place()));
+}
+
+}  // namespace
 
 Schema scenario_schema(Arena& arena) {
   const Field root{
@@ -38,7 +58,9 @@ Schema scenario_schema(Arena& arena) {
 
 void read_scenario(World& world) {
   const Value root = world.content->root();
-  world.scenario = Checker(world.arena, world.diagnostics).check(root, scenario_schema(world.arena), root.place());
+  const Schema schema = scenario_schema(world.arena);
+  const Value settled = without_stray_plugins(world, root, schema);
+  world.scenario = Checker(world.arena, world.diagnostics).check(settled, schema, root.place());
   world.seed = world.scenario["seed"].integer();
   const std::int64_t tick = to_microseconds(world.scenario["tick"].number());
   world.clock.tick_microseconds = tick;

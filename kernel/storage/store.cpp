@@ -132,7 +132,7 @@ void Store::seal(Diagnostics& diagnostics) {
     try {
       check(expected);
     } catch (const Error& error) {
-      diagnostics.error(expected.place, join(expected.user, " needs what is not there: ", error.what()));
+      diagnostics.error(expected.place, join(expected.user, " cannot have what it asks for: ", error.what()));
     }
   }
   std::sort(defined_.begin(), defined_.end(),

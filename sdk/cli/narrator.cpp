@@ -95,7 +95,7 @@ void Narrator::conclude(const World& world, double seconds_taken) const {
     for (const std::string& key : chart.names) {
       const Sparkline& line = chart.lines.at(key);
       const std::string name = join(grouped ? group_of(key) + " " : "", key.substr(key.find('\n') + 1));
-      fmt::print("  {:<18} {}  {} to {}\n", printable(name), inked(Ink::green, line.measured()),
+      fmt::print("  {:<18} {}  scale {} to {}\n", printable(name), inked(Ink::green, line.measured()),
                  short_number(line.low()), short_number(line.high()));
       if (line.has_goal()) fmt::print("{}\n", inked(Ink::dim, fmt::format("  {:>18} {}", "goal", line.wanted())));
     }

@@ -25,16 +25,9 @@ void decide(benchmark::State& state, const std::string& director) {
   }
 }
 
-void idle(benchmark::State& state) {
-  const tumult::World world({.text = made_up::Game(large_game, 1).scenario("every: 1000d,"), .settings = {"tick=1ms"}});
-  world.step();
-  for ([[maybe_unused]] auto each : state) world.step();
-}
-
 BENCHMARK_CAPTURE(decide, planner, "")->Name("decision/tumult")->Unit(benchmark::kMicrosecond);
 BENCHMARK_CAPTURE(decide, greedy, "policy: greedy, learn: false,")
     ->Name("decision/greedy")
     ->Unit(benchmark::kMicrosecond);
-BENCHMARK(idle)->Name("idle_director/tumult");
 
 }  // namespace

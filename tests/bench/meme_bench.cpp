@@ -48,6 +48,6 @@ void learn_choice(benchmark::State& state, int things) {
 
 BENCHMARK(rank_options)->Name("ranking/tumult")->Unit(benchmark::kMicrosecond);
 BENCHMARK_CAPTURE(learn_choice, few, 10)->Name("choice/tumult")->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(learn_choice, many, 50'000)->Name("choice/tumult_among_50000")->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(learn_choice, many, 50'000)->Name("choice/tumult/among_50000")->Unit(benchmark::kMicrosecond);
 
 }  // namespace

@@ -142,6 +142,6 @@ void scene_start(benchmark::State& state, std::int64_t people) {
 BENCHMARK_CAPTURE(scene_tumult, , 1'000'000)->Name("scene/tumult");
 BENCHMARK_CAPTURE(scene_scan, , 1'000'000)->Name("scene/scan");
 BENCHMARK_CAPTURE(scene_tumult, , 1'000)->Name("scene/tumult/1000");
-BENCHMARK_CAPTURE(scene_start, , 1'000'000)->Name("scene/start")->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(scene_start, , 1'000'000)->Name("start/tumult/a_million_people")->Unit(benchmark::kMillisecond);
 
 }  // namespace

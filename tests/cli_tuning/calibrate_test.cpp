@@ -57,6 +57,14 @@ TEST_F(Calibrate, ForkingFindsSizesSideEffectsDelaysAndWhatIsNotThere) {
   EXPECT_EQ(corrected("Smoulder", "Heat"), 0);
 }
 
+TEST_F(Calibrate, ThinEvidenceLeavesADeclaredEffectAlone) {
+  const support::Ran ran =
+      calibrate({"--seeds", "1", "--set", "plugins.formula.Heat.range=[-1e6]", "--set", "plugins.tables.rules=null",
+                 "--set", "plugins.events.Blaze.start=kitchen.heat += normal(20, 2000)"});
+  EXPECT_THAT(ran.out, testing::ContainsRegex("Blaze.*too few seeds to tell"));
+  EXPECT_EQ(corrected("Blaze", "Heat"), 20);
+}
+
 TEST_F(Calibrate, HelpIsMeasuredWhenItIsNeeded) {
   calibrate({"--seeds", "1..4"});
   EXPECT_NEAR(corrected("Öffnen: 1", "Smoke"), -10, 0.5);

@@ -23,6 +23,11 @@ TEST(Content, EveryMistakeIsReportedAtOnceWithItsPlaceAndASuggestion) {
             "scenario:7:52: error: unknown `as` `lone`; did you mean `loan`?");
 }
 
+TEST(Content, TheCommonSlipsOfYamlAreNamed) {
+  EXPECT_EQ(errors_in("plugins:\ncolony: {}"), "scenario:2:1: error: `colony` is a plugin; indent it under `plugins`");
+  EXPECT_THAT(errors_in("seed: '1'"), HasSubstr("`seed` is the quoted text `1`, but needs a whole number"));
+}
+
 TEST(Content, ScalarsAreReadAsTyped) {
   EXPECT_EQ(echoed("[010, +2, -1.5e3, '7', .nan, inf, true, no, ~, 1_000, 17:00]"),
             R"([10,2,-1500,"7",".nan","inf",true,"no",null,"1_000","17:00"])");

@@ -14,7 +14,8 @@ class Embedding(Stranger):
         self.do("cmake", "--build", "build")
 
     def run_csharp(self, source, *arguments):
-        self.do("mcs", "-warnaserror", "-out:program.exe", source, self.prefix / "share/tumult/clients/csharp/Tumult.cs")
+        binding = self.prefix / "share/tumult/clients/csharp/Tumult.cs"
+        self.do("mcs", "-warnaserror", "-out:program.exe", source, binding)
         return self.do("mono", "program.exe", *arguments, LD_LIBRARY_PATH=str(self.prefix / "lib"))
 
     def test_the_games_in_c_and_csharp_are_steered_alike(self):

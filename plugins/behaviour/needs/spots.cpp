@@ -129,7 +129,8 @@ void Spots::place(const Setup& setup, const tumult::Map& map, Value where, std::
     return;
   }
   if (!where.is_text() || !map) {
-    return setup.error(where.place(), map ? "expected a place on the map, or [x, y]" : "with no map, give [x, y]");
+    return setup.error(where.place(), map ? "expected a place on the map, or [x, y]"
+                                          : "a place has a name only on a map; load the plugin `map`, or give [x, y]");
   }
   const std::uint32_t found = map.expect_place(setup, where.text(), where.place());
   const std::uint32_t cells = found != TUMULT_NO_PLACE ? map.places()[found].cells : 0;

@@ -93,6 +93,7 @@ void print_comparison(std::FILE* to, const Subject& subject, const Calibration& 
       std::string measured = found == effects.chaos.end() ? "no clear effect" : short_number(found->second.amount);
       if (found != effects.chaos.end() && found->second.margin > 0)
         measured += fmt::format(" ± {:.1f}", found->second.margin);
+      if (found != effects.chaos.end() && found->second.kept) measured = "too few seeds to tell; kept";
       const bool first = metric == *metrics.begin();
       const Value declared = event["declared"][metric];
       line(first ? event.key() : "", first ? std::to_string(effects.occurrences) : "", metric,

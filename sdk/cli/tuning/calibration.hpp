@@ -28,6 +28,7 @@ struct Subject {
 struct Estimate {
   double amount;
   double margin = missing;  ///< Half the width of its 95% confidence interval.
+  bool kept = false;        ///< It is the declared amount, which the trials could not tell from nothing.
 };
 
 struct EventEffects {

@@ -61,11 +61,15 @@ class Experiment {
     for (std::size_t metric = 0; metric < metrics_.size() && !trials.empty(); ++metric) {
       const Estimate widest = widest_gap(trials, metric);
       const double size = std::abs(widest.amount);
-      const bool declared = static_cast<bool>(event["declared"][metrics_[metric].key()]);
+      const Value declared = event["declared"][metrics_[metric].key()];
       const bool clear =
           declared ? size > 0 && !(size <= widest.margin)
                    : size > 2 * widest.margin && size >= least_side_effect * metrics_[metric]["scale"].number();
-      if (clear) effects.chaos.emplace(metrics_[metric].key(), widest);
+      if (clear) {
+        effects.chaos.emplace(metrics_[metric].key(), widest);
+      } else if (declared && std::abs(declared.number() - widest.amount) <= widest.margin) {
+        effects.chaos.emplace(metrics_[metric].key(), Estimate{.amount = declared.number(), .kept = true});
+      }
     }
     return effects;
   }

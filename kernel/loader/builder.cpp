@@ -124,8 +124,10 @@ std::unique_ptr<World> build_world(Source source, Manner manner) {
   return started_world(std::move(content), std::move(manner), std::move(diagnostics));
 }
 
+std::unique_ptr<World> world_at_start(const World& world) { return started_world(world.content, world.manner, {}); }
+
 std::unique_ptr<World> fork_world(World& world) {
-  auto copy = started_world(world.content, world.manner, {});
+  auto copy = world_at_start(world);
   load_state(*copy, save_state(world));
   copy->pristine = world.pristine;
   return copy;

@@ -8,6 +8,8 @@ namespace tumult::kernel {
 /// Throws an Error that lists everything wrong with the content.
 std::unique_ptr<World> build_world(Source source, Manner manner);
 
+/// Another world of the same content, before its first tick.
+std::unique_ptr<World> world_at_start(const World& world);
 /// Another world of the same content and state.
 std::unique_ptr<World> fork_world(World& world);
 

@@ -16,6 +16,15 @@ std::string renamed(const std::map<std::string, std::string>& renames, const std
   return found != renames.end() ? found->second : name;
 }
 
+std::vector<tumult_id> orphans_of(TableStore& child) {
+  const auto* owners = reinterpret_cast<const tumult_id*>(child.existing("owner").cells.data());
+  std::vector<tumult_id> orphans;
+  for (Row row = 0; row < child.rows; ++row) {
+    if (owners[row] != 0 && tumult_row_of(child.owner, owners[row]) == no_row) orphans.push_back(child.ids[row]);
+  }
+  return orphans;
+}
+
 class Loading {
  public:
   Loading(World& world, std::string_view save) : world_(world), reader_(save) {
@@ -37,6 +46,7 @@ class Loading {
       throw Error(join("the save holds ", unclaimed_,
                        ", which this scenario lacks; under `renamed`, give the new name, ", "or \"\" to drop it"));
     }
+    stage_lacking_tables();
   }
 
   /// Exchanges the staged state with the world's. Doing it twice changes nothing.
@@ -45,12 +55,18 @@ class Loading {
     std::swap(world_.seed, seed_);
     std::swap(world_.ended, ended_);
     for (auto& [table, staged] : world_.staging.tables) {
-      if (!staged.in_save) continue;
       table->exchange(staged.population);
       for (ColumnStore* column : table->stores()) {
         std::swap(column->cells, staged.cells[column]);
         column->publish();
       }
+    }
+  }
+
+  /// A table that the save lacks starts with rows for the scenario's own owners, which the save may not have.
+  void remove_orphans() const {
+    for (TableStore* table : lacking_) {
+      if (table->owner != nullptr) table->remove(orphans_of(*table));
     }
   }
 
@@ -116,6 +132,24 @@ class Loading {
       if (filled.contains(column)) continue;
       staged.cells[column].reserve(rows * column->row_bytes(), 0);
       column->fill(staged.cells[column], 0, rows);
+    }
+  }
+
+  /// They are as the scenario starts them, whatever this world has since done.
+  void stage_lacking_tables() {
+    for (TableStore* table : world_.store.tables()) {
+      if (!world_.staging.tables[table].in_save) lacking_.push_back(table);
+    }
+    const std::unique_ptr<World> fresh = lacking_.empty() || world_.pristine ? nullptr : world_at_start(world_);
+    for (TableStore* table : lacking_) {
+      TableStore& start = fresh ? fresh->store.existing(table->name) : *table;
+      StagedTable& staged = world_.staging.tables[table];
+      staged.population = start.population();
+      for (ColumnStore* column : table->stores()) {
+        const std::string_view bytes = start.existing(column->name).bytes();
+        staged.cells[column].reserve(bytes.size(), 0);
+        std::copy(bytes.begin(), bytes.end(), staged.cells[column].data());
+      }
     }
   }
 
@@ -202,6 +236,7 @@ class Loading {
   std::uint64_t seed_ = 0;
   std::string ended_;
   std::string unclaimed_;
+  std::vector<TableStore*> lacking_;
 };
 
 /// Runs the restore hooks, whose complaints are about this save and not lasting faults of the content.
@@ -220,6 +255,7 @@ void restore(World& world) {
 void load_state(World& world, std::string_view save) {
   Loading loading(world, save);
   loading.exchange();
+  loading.remove_orphans();
   try {
     restore(world);
   } catch (const Error&) {

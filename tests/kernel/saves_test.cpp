@@ -57,6 +57,17 @@ TEST(Saves, StateIsMatchedByNameAndNewColumnsTakeTheirInitialValue) {
             R"({"rank":[2],"age":[[300,0]],"mood":["Cross"]})");
 }
 
+TEST(Saves, ATableThatASaveLacksIsAsTheScenarioStartsItEvenInAWorldThatHasRun) {
+  const World old(from_text("plugins: {sketch: {}}"));
+  const World fresh(from_text(colony));
+  const World played(from_text(colony));
+  played.step(30);
+  fresh.load(old.save());
+  played.load(old.save());
+  EXPECT_EQ(played.hash(), fresh.hash());
+  EXPECT_EQ(played.hash(), World(from_text(colony)).hash());
+}
+
 TEST(Saves, RenamesCarryTablesColumnsAndNamesOver) {
   EXPECT_EQ(crew_after_patch(sketch("{hands: {temper: {type: symbol}}}") +
                                  "renamed: {tables: {crew: hands, pets: ''}, columns: {hands.mood: temper, hands.age: "

@@ -142,6 +142,16 @@ TEST(SimulatedPlayers, OneWithANameAndTastesPlaysThatProfileByThem) {
   }
 }
 
+TEST(SimulatedPlayers, ASaveFromBeforeThemKeepsOnlyThoseWhoseProfilesItHolds) {
+  const Stage old("plugins: {memes: {profiles: [ann]}}");
+  for (const auto& [players, kept] : {std::pair("count: 3", 0U), std::pair("name: ann", 1U)}) {
+    const Stage game(armoury(players));
+    game.load(old.save());
+    game.step(3);
+    EXPECT_EQ(game.table("simulated_players").rows(), kept);
+  }
+}
+
 TEST(SimulatedPlayers, AnUnknownTasteOrOneNameForSeveralIsRefused) {
   EXPECT_THAT(tumult::testing::errors_of(armoury("tastes: {mele: 2}")), HasSubstr("no meme named `mele`"));
   EXPECT_THAT(tumult::testing::errors_of(armoury("name: ann, count: 2")), HasSubstr("for one player"));

@@ -157,6 +157,15 @@ TEST_F(Sweep, DoesNotResumeFromOtherContent) {
   EXPECT_THAT(sweep({"--seeds", "1", "--until", "1min"}).errors, Not(HasSubstr("Resuming")));
 }
 
+TEST_F(Sweep, DoesNotResumeOnceAFileThatNamesItsContentIsRenamed) {
+  const std::string sword = scratch_.write("memes/sword.meme", "melee 1\n");
+  scratch_.write("game.yaml", "duration: 2s\nplugins: {memes: {folder: memes}}\n");
+  sweep({"--seeds", "1"});
+  EXPECT_THAT(sweep({"--seeds", "1"}).errors, HasSubstr("Resuming"));
+  std::filesystem::rename(sword, scratch_.path("memes/axe.meme"));
+  EXPECT_THAT(sweep({"--seeds", "1"}).errors, Not(HasSubstr("Resuming")));
+}
+
 TEST_F(Sweep, TextStaysTextInASpreadsheet) {
   ASSERT_EQ(sweep({"--seeds", "1", "--vary", R"(plugins.gamble.prize==SUM(A1),+x,3-4,"a,b",-5,é)"}).status, 0);
   EXPECT_THAT(rows(), testing::ElementsAre(StartsWith("\xEF\xBB\xBFseed,"), StartsWith("1,'=SUM(A1),"),

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <map>
 #include <set>
@@ -96,13 +97,16 @@ void vary(Plan& plan, const std::string& varied) {
   plan.variations = std::move(multiplied);
 }
 
-/// Hashes what is in files rather than where they are, which may differ from machine to machine.
+/// Hashes what files hold and are called, since a meme or a package takes its file's name, but not their folders, which
+/// may differ from machine to machine.
 class Fingerprinter {
  public:
   std::string of(const Variation& variation) {
     Json parts;
     parts.value(tumult_version()).value(variation.last_tick).list(variation.options.settings);
-    for (const Value file : variation.description["files"]) parts.value(hash_of(std::string(file.text())));
+    for (const Value file : variation.description["files"]) {
+      parts.value(std::filesystem::path(file.text()).filename().string()).value(hash_of(std::string(file.text())));
+    }
     for (const Value plugin : variation.description["plugins"])
       parts.value(hash_of(std::string(plugin["file"].text())));
     return fmt::format("{:016x}", static_cast<tumult_symbol>(symbol(parts.text())));

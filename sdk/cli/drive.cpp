@@ -49,6 +49,7 @@ ExitStatus drive_world(const Arguments& arguments) {
   world.call("step", R"({"ticks": 0})");
   catch_interrupts();
   start_listening(arguments, world, nullptr);
+  start_recording(arguments, world);
   arguments.has("listen") ? answer_input_and_link(world) : answer_input(world);
   close_world(world);
   world.step(0);  // Throws if a tick has failed.

@@ -9,6 +9,23 @@
 #include "terminal.hpp"
 
 namespace tumult::cli {
+namespace {
+
+void require_separate_files(const Arguments& arguments) {
+  const auto file = [&arguments](const char* option) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.text(option)));
+  };
+  for (const auto& [one, other] : {std::pair("record", "load"), std::pair("record", "save"),
+                                   std::pair("report", "record"), std::pair("report", "save")}) {
+    if (arguments.text(one).empty() || arguments.text(other).empty()) continue;
+    std::error_code absent;
+    if (file(one) == file(other) || std::filesystem::equivalent(file(one), file(other), absent)) {
+      throw Error(join("--", one, " and --", other, " name the same file"));
+    }
+  }
+}
+
+}  // namespace
 
 std::vector<Option> content_options() {
   return {{"set", "KEY=VALUE", "Change the scenario at a dotted path, such as plugins.director.policy=greedy", true},
@@ -39,17 +56,16 @@ Options options_of(const Arguments& arguments) {
 }
 
 World open_world(const Arguments& arguments, const Options& options) {
+  require_separate_files(arguments);
   World world(options);
   if (const std::string warnings = world.warnings(); !warnings.empty()) print_error(warnings);
   if (arguments.has("load")) world.load_file(arguments.text("load"));
-  if (arguments.has("record")) {
-    std::error_code absent;
-    if (std::filesystem::equivalent(arguments.text("record"), arguments.text("load"), absent)) {
-      throw Error("--record would overwrite the save given to --load");
-    }
-    succeed(tumult_record(world.raw(), arguments.text("record").c_str(), arguments.whole("hash-every", 0, 1)));
-  }
   return world;
+}
+
+void start_recording(const Arguments& arguments, const World& world) {
+  if (!arguments.has("record")) return;
+  succeed(tumult_record(world.raw(), arguments.text("record").c_str(), arguments.whole("hash-every", 0, 1)));
 }
 
 Tick last_tick(const Arguments& arguments, const World& world) {

@@ -24,8 +24,8 @@ constexpr std::size_t most_report_bytes = 32U << 20U;
 /// A page is replaced, but any other file at that path is someone's work.
 void require_room_for_page(const std::filesystem::path& path) {
   std::string start(5, ' ');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  if (std::filesystem::is_directory(path) || (start != "     " && start != "<!doc")) {
+  const bool empty = std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount() == 0;
+  if (std::filesystem::is_directory(path) || (!empty && start != "<!doc")) {
     throw Error(join(path.string(), " exists and is not a report; choose another name"));
   }
   if (!std::filesystem::is_directory(std::filesystem::absolute(path).parent_path())) {
@@ -99,7 +99,6 @@ RunReport::RunReport(const Arguments& arguments, const World& world)
       recording_(arguments.text("record")),
       temporary_(recording_.empty()) {
   require_room_for_page(page_);
-  if (page_ == arguments.text("save")) throw Error("--report and --save name the same file");
   if (!temporary_) return;
   recording_ = fmt::format("{}.{:x}.jsonl", page_, std::random_device()());
   succeed(tumult_record(world.raw(), recording_.c_str(), UINT32_MAX));

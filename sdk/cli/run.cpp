@@ -22,9 +22,10 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 /// Finds a mistyped --save before a long run, not after it.
-void require_folder_of(const std::string& file) {
+void require_room_for_save(const std::string& file) {
   const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
   if (!std::filesystem::is_directory(folder)) throw Error(join("cannot write ", file, ": its folder does not exist"));
+  if (std::filesystem::is_directory(file)) throw Error(join("cannot write ", file, ": it is a folder"));
 }
 
 void print_json(const World& world, bool profiled) {
@@ -38,7 +39,7 @@ void print_json(const World& world, bool profiled) {
 }
 
 ExitStatus run_scenario(const Arguments& arguments) {
-  if (arguments.has("save")) require_folder_of(arguments.text("save"));
+  if (arguments.has("save")) require_room_for_save(arguments.text("save"));
   Options options = options_of(arguments);
   const bool watching = arguments.has("watch");
   if (watching && (arguments.has("record") || arguments.has("report"))) {
@@ -51,13 +52,14 @@ ExitStatus run_scenario(const Arguments& arguments) {
   if (watching) watcher.emplace(options, world);
   std::optional<RunReport> report;
   if (arguments.has("report")) report.emplace(arguments, world);
-  std::optional<Narrator> narrator;
-  if (!arguments.has("json")) narrator.emplace(world, !arguments.has("quiet"));
 
   catch_interrupts();
   const tumult_pace first_pace{sizeof(first_pace), arguments.has("paused") ? 1U : 0U,
                                arguments.positive("speed", watching ? 1 : 0)};
   start_listening(arguments, world, &first_pace);
+  start_recording(arguments, world);
+  std::optional<Narrator> narrator;
+  if (!arguments.has("json")) narrator.emplace(world, !arguments.has("quiet"));
   Pace pace(first_pace.speed);
   const Clock::time_point started = Clock::now();
   while (world.tick() < until && !world.ended() && !interrupted()) {

@@ -62,6 +62,23 @@ TEST_F(Program, BadUsageAndContentExitWithTwoAndAFailedRunWithOne) {
   EXPECT_EQ(run({"--set", "plugins.unruly.fault=throw"}).status, 1);
 }
 
+TEST_F(Program, ARefusedCommandLineLeavesAnEarlierRecordingWhole) {
+  const std::string recording = folder.write("run", "earlier");
+  EXPECT_EQ(run({"--record", recording, "--until", "5"}).status, 2);
+  EXPECT_EQ(run({"--record", recording, "--speed", "fast"}).status, 2);
+  EXPECT_EQ(run_tumult(words("drive", {"--record", recording, "--control"})).status, 2);
+  EXPECT_EQ(folder.read("run"), "earlier");
+}
+
+TEST_F(Program, NoFileThatARunWritesReplacesAnotherOrSomeonesWork) {
+  for (const auto& [one, other] : {std::pair("--record", "--load"), std::pair("--record", "--save"),
+                                   std::pair("--report", "--record"), std::pair("--report", "--save")}) {
+    EXPECT_THAT(run({one, folder.path("file"), other, folder.path("./file")}).errors, HasSubstr("name the same file"));
+  }
+  EXPECT_THAT(run({"--report", folder.write("notes", "      A centred title")}).errors, HasSubstr("is not a report"));
+  EXPECT_THAT(run({"--save", folder.path()}).errors, HasSubstr("it is a folder"));
+}
+
 TEST_F(Program, AnInterruptStopsAtATicksEndAndStillSavesAndRecords) {
   const std::string command = support::tumult_command_line(words(
       "run", {"--until", "1000d", "--speed", "50", "--save", folder.path("save"), "--record", folder.path("run")}));

@@ -1,4 +1,4 @@
-// What a director costs: one measurement and decision among 200 events and 16 metrics, and a tick with nothing to do.
+// What a director costs: one measurement and decision among 200 events and 16 metrics.
 #include <benchmark/benchmark.h>
 
 #include "plugins/director/made_up_game.hpp"

@@ -177,8 +177,7 @@ void Scenes::mark_areas() {
   scene_of_cell_.assign(std::size_t{layout_->width} * layout_->height, no_index);
   for (const SceneIndex scene : with_area) {
     for (std::uint32_t index = 0, count = cells(scene); index < count; ++index) {
-      const auto word = static_cast<std::uint32_t>((index + 0.5) / count * 0x1p32);
-      scene_of_cell_[cell_at(map_.somewhere_in(scenes_[scene].area, word))] = scene;
+      scene_of_cell_[cell_at(map_.cell_of(scenes_[scene].area, index))] = scene;
     }
   }
 }
@@ -279,11 +278,7 @@ SceneIndex Scenes::at(const Vec3& position) const {
   return overworld_ ? overworld_.square_at(position) : no_index;
 }
 
-bool Scenes::blocked(const Vec3& position) const {
-  if (layout_ == nullptr) return false;
-  const std::uint32_t cell = cell_at(position);
-  return cell == no_index || (layout_->cells[cell] & TUMULT_CELL_SOLID) != 0;
-}
+bool Scenes::blocked(const Vec3& position) const { return map_ && map_.is_solid(position); }
 
 Vec3 Scenes::clear_of_walls(const Vec3& position) const {
   constexpr int widest_ring = 32;

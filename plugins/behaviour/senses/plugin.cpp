@@ -50,15 +50,21 @@ class Plugin {
                   .after = "senses.index",
                   .table = model_.stimuli.queue(),
                   .chunk = Hearing::chunk},
-                 [this](Call& call) { hearing_.spread(call); });
-    post_.system({.name = "senses.post", .phase = Phase::sense, .after = "senses.spread"},
-                 [this](Call& call) { hearing_.post(call); });
+                 [this](Call& call) {
+                   model_.scene.require_same_rows();
+                   hearing_.spread(call);
+                 });
+    post_.system({.name = "senses.post", .phase = Phase::sense, .after = "senses.spread"}, [this](Call& call) {
+      model_.scene.require_same_rows();
+      hearing_.post(call);
+    });
     setup.system({.name = "senses.perceive",
                   .phase = Phase::sense,
                   .after = "senses.post",
                   .table = model_.agents.table,
                   .chunk = chunk_rows},
                  [this](Call& call) {
+                   model_.scene.require_same_rows();
                    const Minds minds(call, model_.memory);
                    hearing_.take_in(call, minds);
                    sight_.look(call, minds);

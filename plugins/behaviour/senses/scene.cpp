@@ -91,4 +91,12 @@ void Scene::refresh() {
   }
 }
 
+void Scene::require_same_rows() const {
+  for (const Crowd& crowd : crowds_) {
+    if (crowd.table.changes() == crowd.indexed[1]) continue;
+    throw Error(join("rows of ", crowd.table.name(),
+                     " were added or removed in the middle of sensing: put what does that after senses.perceive"));
+  }
+}
+
 }  // namespace senses

@@ -21,7 +21,7 @@ struct Crowd {
   Read<float> exposure;
   std::vector<std::pair<std::uint32_t, Program>> conditions;
   Neighbours index;
-  std::array<std::uint64_t, 2> indexed{UINT64_MAX, UINT64_MAX};
+  std::array<std::uint64_t, 2> indexed{UINT64_MAX, UINT64_MAX};  ///< The changes of `position`, and of the table.
 };
 
 class Scene {
@@ -30,6 +30,8 @@ class Scene {
   void connect(const Setup& setup);
   /// Serial. Brings the indexes up to date.
   void refresh();
+  /// Throws if rows have come or gone since `refresh`: the rest of a tick's sensing holds their numbers.
+  void require_same_rows() const;
 
   /// The agents come first.
   const std::deque<Crowd>& crowds() const { return crowds_; }

@@ -11,12 +11,13 @@ namespace {
 /// What is in sight stays so until it is this much beyond the range, so that nothing flickers at the edge.
 constexpr float keeps_sight = 1.1F;
 
-bool has_in_sight(const Minds& minds, Row observer, Id thing) {
-  bool has = false;
+/// Ids of different tables may be equal, so the belief must also be of one of the crowd's sights.
+bool has_in_sight(const Minds& minds, Row observer, const Crowd& crowd, Id thing) {
   for (std::size_t slot = minds.begin(observer), end = minds.end(observer); slot < end; ++slot) {
-    has |= (Id{minds.key[slot]} == thing) & minds.in_sight(slot);
+    if (Id{minds.key[slot]} != thing || !minds.in_sight(slot)) continue;
+    if ((minds.kinds.find(minds.kind[slot])->bit & crowd.bits) != 0) return true;
   }
-  return has;
+  return false;
 }
 
 }  // namespace
@@ -139,7 +140,7 @@ void Sight::glance_at(const Call& call, const Minds& minds, const Crowd& crowd, 
     // What is no longer any sight gets a last glance, so that the observer learns as much.
     if (squared > seen_from * seen_from || shows_as[row] == 0) {
       const float kept_from = seen_from * keeps_sight;
-      if (squared > kept_from * kept_from || !has_in_sight(minds, observer, ids[row])) continue;
+      if (squared > kept_from * kept_from || !has_in_sight(minds, observer, crowd, ids[row])) continue;
     }
     if (seen_from <= 0 || !model_.agents.cares(call, observer, at)) continue;
     glances.push_back({observer, shows_as[row], crowd.bits, ids[row], at});

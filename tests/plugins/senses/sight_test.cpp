@@ -139,6 +139,32 @@ TEST(Sight, BodiesAndThingsInOtherTablesAreSeen) {
   EXPECT_THAT(kinds, ::testing::UnorderedElementsAre("Body", "Crate", "Crate"));
 }
 
+TEST(Sight, AThingOutOfRangeIsNotSeenForSharingAnIdWithAnAgentInSight) {
+  Field field({{"sights.Crate={table: crates}", "plugins.tables.tables.crates={columns: {position: vec3}}"}});
+  const Id thief = field.thief({10, 0, 0});
+  ASSERT_EQ(field.spawn("crates", R"({"position":[52,0,0]})"), thief);
+  const Id guard = field.guard();
+  field.step(10);
+  ASSERT_EQ(field.notices(guard).size(), 1U);
+  EXPECT_EQ(field.notices(guard)[0]["kind"].text(), "Thief");
+}
+
+TEST(Sight, ARuleThatAddsOrRemovesRowsInTheMiddleOfSensingStopsTheRun) {
+  const auto fault = [](const char* after, const char* effect) {
+    const Field field({{join("plugins.tables.rules.meddle={phase: sense, after: ", after, ", do: ", effect, "}")}});
+    field.guard();
+    field.thief({10, 0, 0});
+    field.emit("Bang", {5, 0, 0});
+    return tumult::testing::refusal([&] { field.step(2); });
+  };
+  for (const char* effect : {"{spawn: agents, count: 1100, set: {alive: false}}", "{remove: agents, where: thief}"}) {
+    for (const char* after : {"senses.index", "senses.spread", "senses.post"}) {
+      EXPECT_THAT(fault(after, effect), HasSubstr("after senses.perceive")) << after << effect;
+    }
+  }
+  EXPECT_EQ(fault("senses.perceive", "{remove: agents, where: thief}"), "");
+}
+
 TEST(Sight, AFullMemoryKeepsTheImportantAndThenTheNear) {
   const Field field({{"memory=3", "stimuli.Shot.importance=2"}});
   const Id guard = field.guard();

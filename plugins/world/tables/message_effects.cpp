@@ -48,6 +48,13 @@ struct Phrase {
   tumult::Read<Symbol> names{};
 };
 
+/// A value that cannot be worked out stops the run whether or not anyone listens.
+void check_values(const Call& call, std::span<const Phrase> phrases, const Batch& one) {
+  for (const Phrase& phrase : phrases) {
+    if (phrase.value) phrase.value.run(call, one);
+  }
+}
+
 std::string spoken(const Call& call, const Phrase& phrase, const Batch& one) {
   const Program& value = phrase.value;
   if (value.type() == TUMULT_SYMBOL && value.raw()->lanes == 1)
@@ -163,8 +170,8 @@ Action EffectCompiler::say(Value effect) {
   const tumult::Table agents = names_.table && names_.table.name() == "agents" ? names_.table : tumult::Table{};
   return
       [phrases, agents, topic = sayings_, each = EachSubject(setup_, names_)](const Call& call, const Batch& subjects) {
-        if (!topic.listening()) return;
         each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
+          if (!topic.listening()) return check_values(call, phrases, one);
           std::string text;
           for (const Phrase& phrase : phrases)
             text.append(phrase.words).append(phrase.value ? spoken(call, phrase, one) : "");

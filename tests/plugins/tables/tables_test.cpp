@@ -172,6 +172,11 @@ TEST(Tables, ACommandThatFaultsHalfwayIsUndone) {
   EXPECT_EQ(stage.table("crew").rows(), 7);
 }
 
+TEST(Tables, ASayingThatFaultsStopsTheRunEvenIfNobodyListens) {
+  const tumult::World unheard({.text = ship(R"(rules: {boast: {do: {say: "{1 / (ship.food - 3)} each"}}})")});
+  EXPECT_THAT(refusal([&] { unheard.step(); }), HasSubstr("zero"));
+}
+
 TEST(Tables, AnArchetypeThatFaultsLeavesNoRows) {
   const Stage stage(ship("  Glutton: {table: crew, set: {hunger: 1 / (ship.food - 3)}}"));
   const std::string before = stage.hash();

@@ -64,7 +64,10 @@ void write_table(World& world, Value params) {
       throw Error(join(each.column->full_name(), " is given ", std::to_string(cells.size()), " values for ",
                        std::to_string(rows.size()), " rows"));
     }
-    for (const Value cell : cells) parse_cell(*each.column, cell, world.store.symbols, finder, each.bytes);
+    for (const Value cell : cells) {
+      if (table.owner != nullptr && cells.key() == "owner") finder.find(store_of(table.owner), cell);
+      parse_cell(*each.column, cell, world.store.symbols, finder, each.bytes);
+    }
   }
   for (const auto& [column, bytes] : parsed) {
     for (std::size_t index = 0; index < rows.size(); ++index) {

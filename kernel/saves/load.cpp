@@ -255,10 +255,10 @@ void restore(World& world) {
 void load_state(World& world, std::string_view save) {
   Loading loading(world, save);
   loading.exchange();
-  loading.remove_orphans();
   try {
+    loading.remove_orphans();
     restore(world);
-  } catch (const Error&) {
+  } catch (const std::exception&) {
     loading.exchange();
     if (world.failure.empty()) restore(world);
     throw;

@@ -12,7 +12,7 @@ constexpr std::size_t saved_row_bytes = 200;
 tumult::World world_to_save() {
   std::string columns;
   for (std::size_t column = 0; column < saved_row_bytes / sizeof(float); ++column) {
-    columns += "c" + std::to_string(column) + ": " + std::to_string(column) + ", ";
+    columns += tumult::join("c", std::to_string(column), ": ", std::to_string(column), ", ");
   }
   return tumult::World(
       tumult::Options{.text = tumult::join("plugins: {tables: {tables: {things: {columns: {", columns,

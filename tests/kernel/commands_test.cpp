@@ -53,6 +53,13 @@ TEST(Commands, WhatARefusedCommandHadAskedForIsForgotten) {
   EXPECT_EQ(world.table("ants").rows(), 40);
 }
 
+TEST(Commands, AChildRowCannotBeGivenAnOwnerThatIsNotThere) {
+  const Stage world(from_text("plugins: {colony: {ants: 1}}"));
+  EXPECT_THAT(refusal_of(world, "world.write", R"({"table": "trails", "columns": {"owner": [7]}})"),
+              HasSubstr("`ants` has no row"));
+  EXPECT_THAT(refusal_of(world, "world.spawn", R"({"table": "trails"})"), HasSubstr("needs an `owner`"));
+}
+
 TEST(Commands, AnIdNamesItsOwnRowUntilThatIsRemovedAndNeverAnother) {
   const Stage world(from_text(crew));
   std::mt19937 random(1);

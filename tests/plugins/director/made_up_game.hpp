@@ -67,7 +67,7 @@ class Game {
       world.step();
       const double strength = std::exp(0.15 * normal());
       for (const auto& record : world.poll()) {
-        flights.push_back({&events_[std::stoi(record["event"].text().data() + 1)], tick, strength});
+        flights.push_back({&events_[std::stoi(std::string(record["event"].text().substr(1)))], tick, strength});
       }
       error += distance(levels, goals_[tick / shape_.beat % goals_.size()]);
       advance(levels, flights, tick);

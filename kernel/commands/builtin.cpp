@@ -1,6 +1,7 @@
 #include "commands/builtin.hpp"
 
 #include <tumult/services/access.h>
+#include <tumult/services/removals.h>
 
 #include "bytes.hpp"
 #include "commands/describe.hpp"
@@ -54,6 +55,15 @@ void write_profile(const World& world, Json& out) {
   });
 }
 
+tumult_status remove_now(tumult_call* call) {
+  return guard(call, [call] {
+    Task& task = task_of(call);
+    // Chunks share their table, and a command may yet be refused.
+    if (task.kind != Task::Kind::serial) throw Error("only a serial system can remove rows before it ends");
+    task.outbox.remove_rows();
+  });
+}
+
 void add_state_commands(World& world, const Setup& setup) {
   setup.query({"state.hash", "A hash of all state: equal hashes mean equal futures"},
               [&world](Call&, Value, Json& out) { out.value(to_hex(hash_state(world))); });
@@ -87,6 +97,8 @@ void add_builtins(World& world) {
               [&world](Call&, Value, Json& out) { write_profile(world, out); });
   static constexpr tumult_access access{sizeof(access), each_column};
   setup.provide(TUMULT_ACCESS, "kernel", &access, nullptr);
+  static constexpr tumult_removals removals{sizeof(removals), remove_now};
+  setup.provide(TUMULT_REMOVALS, "kernel", &removals, nullptr);
   add_state_commands(world, setup);
   add_table_commands(world, setup.part());
   for (const char* name : {"step", "state.load"}) world.registry.commands.at(name).steers = true;

@@ -118,9 +118,10 @@ class Recall {
         const Kind& kind = *model_.kinds.find(memory.kind[slot]);
         const Details& belief = memory.details[slot];
         const std::size_t kept = wanted[&kind - first_kind] & static_cast<std::size_t>(memory.acts_on(slot, kind));
+        const bool is_thing = (kind.bit & ~model_.scene.agents().bits) != 0;
         beliefs[count] = {.kind = static_cast<tumult_symbol>(kind.symbol),
                           .key = memory.key[slot],
-                          .who = static_cast<tumult_id>(memory.who(slot)),
+                          .who = static_cast<tumult_id>(is_thing ? Id::none : memory.who(slot)),
                           .sensed = belief.sensed,
                           .news = belief.news,
                           .at = {belief.at[0], belief.at[1], belief.at[2]},

@@ -66,7 +66,8 @@ class Affects::Leaf : public Request {
 
 Affects::Affects(const tumult::Setup& setup, Catalogue& catalogue)
     : effects_(setup.setting({"effects", "map of any", "Named lists of effects, for <Affect do=\"NAME\"/>", "{}"})),
-      turns_(setup) {
+      turns_(setup),
+      removals_(setup) {
   catalogue.add({"Affect",
                  Category::action,
                  maker<Leaf>(this),
@@ -84,6 +85,7 @@ void Affects::apply(tumult::Call& call, const Agents& agents) {
     if (row == tumult::no_row || !turn.leaf->awaits_answer(agents, row)) continue;
     const bool done = turn.leaf->apply(call, row);
     turn.leaf->answer(agents, row, done);
+    removals_.now(call);
   }
 }
 

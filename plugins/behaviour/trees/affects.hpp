@@ -1,6 +1,8 @@
 // The leaf Affect, which changes other rows and globals. Agents take turns at that, after all trees have been ticked.
 #pragma once
 
+#include <tumult/services/removals.hpp>
+
 #include "agents.hpp"
 #include "outbox.hpp"
 
@@ -21,6 +23,7 @@ class Affects {
 
   tumult::Value effects_;
   Outbox<Turn> turns_;
+  tumult::Removals removals_;
 };
 
 }  // namespace trees

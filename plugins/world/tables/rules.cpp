@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 #include <tumult/services/effects.hpp>
+#include <tumult/services/removals.hpp>
 
 #include "archetypes.hpp"
 #include "definitions.hpp"
@@ -44,6 +45,9 @@ struct Rule {
   tumult::Effects effects;
   bool in_turn;
   tumult::PerWorker<std::vector<Row>> chosen;
+  tumult::Table table;
+  tumult::Removals removals;
+  std::vector<tumult::Id> queue{};
 
   bool needs_one_thread() const {
     if (in_turn || effects.serial()) return true;
@@ -52,14 +56,19 @@ struct Rule {
     return std::find_first_of(read.begin(), read.end(), effects.writes().begin(), effects.writes().end()) != read.end();
   }
 
-  void run(const Call& call, const Batch& rows) {
-    if (in_turn) {
-      for (Row index = 0; index < rows.size(); ++index) {
-        const Batch one = Batch::of(rows[index]);
-        if (!condition || condition.holds(call, one)) effects.run(call, one);
-      }
-      return;
+  /// Rows move as others are removed, so the turns go by id.
+  void take_turns(const Call& call) {
+    queue.assign(table.ids().begin(), table.ids().end());
+    for (const tumult::Id id : queue) {
+      const Row row = table.row(id);
+      if (row == tumult::no_row || (condition && !condition.holds(call, Batch::of(row)))) continue;
+      effects.run(call, Batch::of(row));
+      removals.now(call);
     }
+  }
+
+  void run(const Call& call, const Batch& rows) {
+    if (in_turn && table) return take_turns(call);
     if (!condition) return effects.run(call, rows);
     std::vector<Row>& list = chosen[call];
     if (list.size() < rows.size()) list.resize(rows.size());
@@ -80,7 +89,7 @@ void add_rule(const Setup& setup, Value config, const RuleNames& rules) {
   };
   Rule& rule = setup.keep<Rule>(Rule{tumult::Expressions(setup).condition(config["if"], names),
                                      tumult::Effects(setup, config["do"], names), config["in_turn"].flag(),
-                                     tumult::PerWorker<std::vector<Row>>(setup)});
+                                     tumult::PerWorker<std::vector<Row>>(setup), names.table, tumult::Removals(setup)});
   const auto phase = std::find(phase_names.begin(), phase_names.end(), config["phase"].text()) - phase_names.begin();
   const bool has_rows = static_cast<bool>(names.table);
   setup.system({.name = system_of(config.key()),

@@ -74,6 +74,13 @@ TEST(Rules, RowsThatGoInTurnCannotOverdrawAStock) {
   EXPECT_EQ(stage.get<double>("ship", "food"), 0);
 }
 
+TEST(Rules, InTurnEachRowSeesWhatTheLastRemoved) {
+  const Stage stage(ship(R"(rules:
+      r: {table: crew, in_turn: true, if: any(rooms), do: [{remove: rooms, count: 1}, {remove: self}]})"));
+  stage.step();
+  EXPECT_EQ(stage.table("crew").rows(), 3);
+}
+
 TEST(Effects, SpawnMakesRowsForEachSubjectAndTheyGoWithTheirOwner) {
   const Stage stage(ship(R"(rules:
       a: {table: rooms, if: tick == 0, do: {spawn: rats, count: heat / 10, set: {owner: =self, size: heat + index}}}

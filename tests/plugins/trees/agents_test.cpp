@@ -137,6 +137,15 @@ TEST(Affect, GivesTheLastOfAStockToOneAgentOnly) {
   EXPECT_EQ(mean_of(world, "b"), 0.25);
 }
 
+TEST(Affect, LetsOnlyOneAgentRemoveTheSameRow) {
+  Theatre world({.main = "<Affect if='any(agents, b)' do='Eat' _onSuccess='a += 1'/>",
+                 .settings = ", effects: {Eat: {remove: agents, where: b, count: 1}}"});
+  world.call("world.spawn", R"({"table": "agents", "count": 3})");
+  world.call("world.spawn", R"({"table": "agents", "count": 2, "values": {"tree": "", "b": 1}})");
+  world.step(2);
+  EXPECT_EQ(mean_of(world, "a"), 0.5);
+}
+
 TEST(Affect, ChangesATargetRunsEffectsAndFailsOnceItIsGone) {
   Theatre world({.main = "<Affect target='{other}' code='other.a += 5' do='Finish' _onFailure='b = 1'/>",
                  .settings = ", effects: {Finish: {remove: agents, where: a >= 10}}"});

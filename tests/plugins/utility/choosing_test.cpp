@@ -233,6 +233,25 @@ TEST(Utility, AChoiceSurvivesASave) {
   EXPECT_EQ(restored.hash(), post.hash());
 }
 
+TEST(Utility, AThingInFocusIsNotTakenForTheAgentWithTheSameId) {
+  const tumult::testing::Stage stage(R"yaml(
+plugins:
+  tables:
+    tables:
+      agents: {rows: [{name: Bystander, position: [-90,0], tree: ""}, {name: Guard, tree: M}]}
+      crates: {columns: {position: vec3}, rows: [{position: [5,0]}]}
+  needs: {needs: {food: {}}}
+  senses: {geometry: open, sights: {Crate: {table: crates}}}
+  utility: {behaviours: {G: {responses: {Crate: {Look: {gains: {food: 1}}}}}}}
+  trees:
+    xml: <root BTCPP_format="4"><BehaviorTree ID="M"><Utility behaviour="G"><Wait name="Look" for="9s"/></Utility></BehaviorTree></root>
+)yaml");
+  stage.step(2);
+  const tumult::Id guard = stage.named("agents", "Guard");
+  EXPECT_EQ(stage.get<tumult::Vec3>("agents", "focus_at", guard)[0], 5);
+  EXPECT_EQ(stage.get<tumult::Id>("agents", "focus", guard), tumult::Id::none);
+}
+
 TEST(Utility, AScoreThatOverflowsStopsTheRunAndIsNamed) {
   const Post post({"utility.worth.food=1e38"});
   EXPECT_THAT(tumult::testing::refusal([&] { post.step(); }), HasSubstr("the score of Eat"));

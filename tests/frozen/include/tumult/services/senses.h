@@ -13,7 +13,7 @@ enum { TUMULT_SEEN = 1, TUMULT_HEARD = 2, TUMULT_IN_SIGHT = 4 };
 typedef struct tumult_belief {
   tumult_symbol kind; /* A sight or a stimulus. */
   uint64_t key;       /* Tells apart one agent's beliefs of one kind. */
-  tumult_id who;      /* The row that was seen, or nobody. */
+  tumult_id who;      /* The agent that was seen, or nobody. */
   int64_t sensed;     /* The tick when what it says was last true. */
   int64_t news;       /* The tick when it was last news: a first sight, or the latest happening. */
   float at[3];        /* The truth was within `radius` metres of this. */

@@ -138,7 +138,7 @@ enum {
   TUMULT_ON_CONNECT = 0, /* Every plugin has declared. Find interfaces, compile content, add what it needs. */
   TUMULT_ON_START,       /* The world is sealed and new. Make the first rows. Has all access. */
   /* State was replaced by a save's, perhaps of older content. Drop caches and fit the state to the content; with
-   * unchanged content, change nothing. Tables that the save lacks are as they were. Has all access. */
+   * unchanged content, change nothing. Tables that the save lacks are as at the start. Has all access. */
   TUMULT_ON_RESTORE
 };
 

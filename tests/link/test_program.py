@@ -72,6 +72,28 @@ class ListeningTest(ProgramTest):
             self.assertEqual(world.call("outcomes"), {"feedings": 1})
         self.interrupt(monitor)
 
+    def test_the_monitor_gives_only_its_page_and_takes_only_bounded_bodies(self) -> None:
+        self.start_pond("drive")
+        monitor, printed = self.start("monitor", self.endpoint)
+        address = urlsplit(printed)
+
+        def answer(method: str, path: str, headers: dict[str, str], body: bytes | None = None) -> tuple[int, bytes]:
+            connection = http.client.HTTPConnection(address.netloc)
+            self.addCleanup(connection.close)
+            connection.request(method, path, body, {"Connection": "close", **headers})
+            response = connection.getresponse()
+            return response.status, response.read()
+
+        whole = answer("GET", "/", {})
+        size = len(whole[1])
+        for wanted in (f"{size - 10}-{size + 5000}", f"{size + 100}-{size + 200}", f"0-5,{size}-{size + 50}"):
+            self.assertEqual(answer("GET", "/", {"Range": f"bytes={wanted}"}), whole, wanted)
+        token = {"X-Tumult-Token": address.fragment}
+        self.assertEqual(answer("POST", "/call", {**token, "Transfer-Encoding": "chunked"})[0], 411)
+        self.assertEqual(answer("POST", "/call", {**token, "Content-Encoding": "gzip"})[0], 411)
+        self.assertEqual(answer("POST", "/call", token, b" " * (1 << 20) + b"{}")[0], 413)
+        self.interrupt(monitor)
+
 
 class ReportTest(ProgramTest):
     def test_a_report_leaves_the_run_and_the_folder_as_they_were(self) -> None:

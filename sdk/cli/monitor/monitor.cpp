@@ -50,6 +50,17 @@ void refuse_request(httplib::Response& response, int status, const char* reason)
   respond_with(response, reason, "text/plain");
 }
 
+/// httplib 0.11 hands a provider whatever range was asked for, past the end too, and holds only a plain body of a stated
+/// length to its limit. The page needs neither ranges nor other bodies.
+httplib::Server::HandlerResponse admit_only_plain(const httplib::Request& request, httplib::Response& response) {
+  const_cast<httplib::Request&>(request).ranges.clear();
+  const bool bounded = (request.method == "GET" || request.has_header("Content-Length")) &&
+                       !request.has_header("Transfer-Encoding") && !request.has_header("Content-Encoding");
+  if (bounded) return httplib::Server::HandlerResponse::Unhandled;
+  refuse_request(response, 411, "Send a plain body with a Content-Length.");
+  return httplib::Server::HandlerResponse::Handled;
+}
+
 /// Each frame after its length in 32 bits, little-endian.
 std::string packed_frames(const std::vector<zmq::message_t>& frames) {
   std::string body;
@@ -73,6 +84,7 @@ class PageServer {
     });
     server_.set_default_headers(
         {{"Cache-Control", "no-store"}, {"X-Frame-Options", "DENY"}, {"X-Content-Type-Options", "nosniff"}});
+    server_.set_pre_routing_handler(admit_only_plain);
     server_.Get("/", [this](const httplib::Request& request, httplib::Response& response) {
       is_ours(request) ? respond_with(response, page_, "text/html") : refuse_request(response, 403, "Unknown host.");
     });

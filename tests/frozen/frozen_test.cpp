@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <filesystem>
+#include <fstream>
 #include <tumult/host.hpp>
 
 #include "support/program.hpp"
@@ -8,6 +10,41 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using tumult::Document;
+using tumult::join;
+using tumult::Json;
+using tumult::Value;
+
+/// Later releases may say more than was said then, and may keep a number more finely.
+void expect_kept(Value then, Value now, const std::string& path) {
+  if (then.is_number()) {
+    EXPECT_TRUE(now.is_number()) << path;
+    const bool whole = then.text().find_first_of(".e") == std::string_view::npos;
+    EXPECT_NEAR(now.number(), then.number(), whole && then.number() > 1e9 ? 0 : std::abs(then.number()) * 1e-6) << path;
+  } else if (then.is_list()) {
+    ASSERT_EQ(now.size(), then.size()) << path;
+    for (std::size_t at = 0; at < then.size(); ++at) expect_kept(then.at(at), now.at(at), path);
+  } else if (then.is_map()) {
+    for (const Value item : then) expect_kept(item, now[item.key()], join(path, ".", item.key()));
+  } else {
+    EXPECT_EQ(now.text(), then.text()) << path;
+  }
+}
+
+/// A column that has since become private is found under its plugin's name.
+void expect_table_kept(const tumult::World& world, Value then) {
+  Json params;
+  params.object([&] { params.field("table", then["table"]).field("ids", then["ids"]); });
+  const Document now = world.call("world.read", params.text());
+  EXPECT_EQ(now["rows"].integer(), then["rows"].integer()) << then["table"].text();
+  for (const Value cells : then["columns"]) {
+    Value present = now["columns"][cells.key()];
+    for (const Value column : now["columns"]) {
+      if (!present && column.key().ends_with(join(".", cells.key()))) present = column;
+    }
+    expect_kept(cells, present, join(then["table"].text(), ".", cells.key()));
+  }
+}
 
 TEST(Frozen, APluginOfAbiOneGoesOnFromASaveOfFormatOne) {
   const tumult::World world({.text = "plugins: {veteran: {sides: 20}}", .plugin_folders = {support::test_plugins()}});
@@ -41,6 +78,33 @@ TEST(Frozen, SavesOfShippedScenariosOpenAndGoOn) {
     world.advance(60);
     EXPECT_EQ(world.time(), sample.time + 60) << sample.game;
   }
+}
+
+TEST(Frozen, SavesOfEveryPluginReadBackAsTheirReleaseReadThem) {
+  int saves = 0;
+  for (const auto& entry : std::filesystem::directory_iterator("tests/frozen/1.0.0")) {
+    if (entry.path().extension() != ".save") continue;
+    SCOPED_TRACE(entry.path());
+    std::ifstream answers(std::filesystem::path(entry.path()).replace_extension(".jsonl"));
+    std::string line;
+    ASSERT_TRUE(std::getline(answers, line));
+    const Document header(line);
+    const tumult::World world({.scenario = std::string(header["scenario"].text())});
+    world.load_file(entry.path().string());
+    EXPECT_EQ(world.time(), header["time"].number());
+    while (std::getline(answers, line)) {
+      const Document then(line);
+      const std::string method(then["method"].text());
+      if (method.empty()) {
+        expect_table_kept(world, then);
+      } else {
+        expect_kept(then["result"], world.call(method, Json().value(then["params"]).text()), method);
+      }
+    }
+    world.step(50);
+    ++saves;
+  }
+  EXPECT_EQ(saves, 11);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ forbid() {
 }
 
 forbid "Product code includes nothing from outside its own folder but the SDK." '#include ["<](\.\./|/)' kernel plugins sdk
-forbid "The program is a host like any game." '#include <tumult/(plugin|setup|call|kinds/|services/)' sdk/cli
+forbid "The program is a host like any game." '#include <tumult/(plugin|setup|call|kinds/|services/|unstable/)' sdk/tools
 forbid "The kernel knows no kind of plugin." '#include <tumult/kinds/' kernel
 forbid "A plugin is no host." '#include <tumult/(host|testing|checks|link|recording)\.' plugins
 forbid "A plugin links to nothing of ours." 'Tumult::tumult|tumult_kernel|_plugin\b' 'plugins/*/libraries.cmake'

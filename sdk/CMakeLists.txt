@@ -9,4 +9,4 @@ target_compile_options(tumult_sdk INTERFACE
   $<$<COMPILE_LANG_AND_ID:C,GNU,Clang,AppleClang>:-ffp-contract=off>)
 
 include(cmake/TumultPlugin.cmake)
-add_subdirectory(cli)
+add_subdirectory(tools)

@@ -1,4 +1,4 @@
-# Each folder that holds *_test.cpp files is one program: tests/plugins/trees builds bin/test_trees.
+# Each folder that holds *_test.cpp files is one program: tests/plugins/behaviour/trees builds bin/test_trees.
 # A folder's own tests.cmake adds anything else, and may refer to ${test}.
 find_package(GTest REQUIRED)
 
@@ -12,6 +12,17 @@ target_compile_options(tumult_test_support INTERFACE $<$<NOT:$<CXX_COMPILER_ID:M
 function(tumult_test_plugin id)
   tumult_add_plugin(${id} ${ARGN})
   set_target_properties(${id}_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/test-plugins)
+endfunction()
+
+# tumult_python_test(NAME SCRIPT [ARGUMENT...]) drives the built program from outside. What such a script builds has no
+# sanitizer's runtime, and the C++ tests already cover the program under one, so it runs only against plain builds.
+function(tumult_python_test name)
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    return()
+  endif()
+  add_test(NAME ${name} COMMAND /usr/bin/python3 -B ${ARGN})
+  set(modules ${PROJECT_SOURCE_DIR}/tests/support:${PROJECT_SOURCE_DIR}/sdk/clients/python)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "TUMULT_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${modules}")
 endfunction()
 
 # A suite whose name ends in Figures repeats a run hundreds of times for its statistics, which shows a sanitizer nothing new.

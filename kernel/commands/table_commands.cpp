@@ -1,5 +1,5 @@
 // Reading and writing tables from outside. Each command converts all of its input before it changes anything.
-#include <tumult/services/archetypes.h>
+#include <tumult/unstable/archetypes.h>
 
 #include "commands/builtin.hpp"
 #include "storage/cells.hpp"

@@ -1,7 +1,7 @@
 // The events that a director holds, with their chaos resolved to metrics.
 #pragma once
 
-#include <tumult/services/events.h>
+#include <tumult/unstable/events.h>
 
 #include <tumult/services/lean.hpp>
 

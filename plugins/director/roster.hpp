@@ -1,7 +1,7 @@
 // The table of directors: one row each, with its round's clock and its score.
 #pragma once
 
-#include <tumult/services/director.hpp>
+#include <tumult/unstable/director.hpp>
 
 namespace tumult::director {
 

@@ -1,7 +1,7 @@
 // The director's settings, checked and in ticks.
 #pragma once
 
-#include <tumult/services/director.hpp>
+#include <tumult/unstable/director.hpp>
 
 namespace tumult::director {
 

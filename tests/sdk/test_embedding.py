@@ -25,7 +25,7 @@ class Embedding(Stranger):
         self.assertEqual(self.run_csharp(self.examples / "csharp-game/Game.cs", self.examples / "game.yaml"), in_c)
 
     def test_the_csharp_binding_carries_text_columns_and_errors(self):
-        self.assertEqual(self.run_csharp(SOURCE / "tests/sdk/BindingTest.cs"), "passed\n")
+        self.assertEqual(self.run_csharp(SOURCE / "tests/sdk/clients/csharp/BindingTest.cs"), "passed\n")
 
     def test_the_plugin_in_c_is_measured_and_keeps_the_rules(self):
         (self.folder / "scenario.yaml").write_text("""

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <tumult/agents.hpp>
-#include <tumult/services/effects.hpp>
 #include <tumult/services/needs.hpp>
+#include <tumult/unstable/effects.hpp>
 
 namespace needs {
 

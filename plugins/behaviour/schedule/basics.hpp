@@ -5,7 +5,7 @@
 #include <limits>
 #include <optional>
 #include <tumult/plugin.hpp>
-#include <tumult/services/calendar.hpp>
+#include <tumult/unstable/calendar.hpp>
 
 namespace tumult::schedule {
 

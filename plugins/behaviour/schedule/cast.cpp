@@ -2,7 +2,7 @@
 #include "cast.hpp"
 
 #include <map>
-#include <tumult/services/archetypes.hpp>
+#include <tumult/unstable/archetypes.hpp>
 
 namespace tumult::schedule {
 

@@ -6,8 +6,8 @@
 // `review` must change nothing unless something that calls for a review has happened: after a load, everyone has one.
 #pragma once
 
-#include <tumult/services/archetypes.hpp>
 #include <tumult/services/needs.hpp>
+#include <tumult/unstable/archetypes.hpp>
 
 #include "memories.hpp"
 #include "parts.hpp"

@@ -1,7 +1,7 @@
 // Compiles each Affect, and runs it for one agent at a time, so that two cannot both take the last of something.
 #include "affects.hpp"
 
-#include <tumult/services/effects.hpp>
+#include <tumult/unstable/effects.hpp>
 
 #include "request.hpp"
 

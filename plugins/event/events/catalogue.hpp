@@ -2,9 +2,9 @@
 #pragma once
 
 #include <tumult/kinds/event.h>
-#include <tumult/services/events.h>
+#include <tumult/unstable/events.h>
 
-#include <tumult/services/effects.hpp>
+#include <tumult/unstable/effects.hpp>
 
 namespace tumult::events {
 

@@ -1,7 +1,7 @@
 // The life of an occurrence: chosen, warned of, started, running, over. Each `event.start` gets one `event.end`.
 #pragma once
 
-#include <tumult/services/director.hpp>
+#include <tumult/unstable/director.hpp>
 
 #include "history.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <optional>
-#include <tumult/services/memes.hpp>
+#include <tumult/unstable/memes.hpp>
 #include <unordered_map>
 
 namespace memes {

@@ -1,4 +1,4 @@
-// The plugin, and the service of services/memes.h.
+// The plugin, and the service of unstable/memes.h.
 #include "mind.hpp"
 
 namespace memes {

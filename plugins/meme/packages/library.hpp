@@ -2,8 +2,8 @@
 #pragma once
 
 #include <map>
-#include <tumult/services/effects.hpp>
-#include <tumult/services/memes.hpp>
+#include <tumult/unstable/effects.hpp>
+#include <tumult/unstable/memes.hpp>
 
 namespace packages {
 

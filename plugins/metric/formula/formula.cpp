@@ -1,7 +1,7 @@
 // Metrics written as expressions.
 #include <tumult/kinds/metric.hpp>
-#include <tumult/services/director.hpp>
 #include <tumult/services/expressions.hpp>
+#include <tumult/unstable/director.hpp>
 
 namespace {
 

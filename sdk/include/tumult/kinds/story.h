@@ -9,7 +9,7 @@
 
 #define TUMULT_STORY_ID "tumult.story/1"
 
-/* Metrics are numbered as in services/director.h. */
+/* Metrics are numbered as in unstable/director.h. */
 typedef struct tumult_situation {
   uint32_t size;
   tumult_id director; /* A row of `directors`. Keep a story's state in columns added to that table. */

@@ -10,7 +10,7 @@
 #include <tumult/kinds/story.h>
 
 #include <tumult/plugin.hpp>
-#include <tumult/services/director.hpp>
+#include <tumult/unstable/director.hpp>
 
 namespace tumult {
 

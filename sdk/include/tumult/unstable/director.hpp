@@ -1,0 +1,135 @@
+// The director's metrics, for the plugins that name them.
+#pragma once
+
+#include <tumult/unstable/director.h>
+
+#include <optional>
+#include <tumult/random.hpp>
+#include <tumult/setup.hpp>
+
+namespace tumult {
+
+/// Gives back an amount of chaos, or throws if it is so large that scores made of its square could overflow.
+inline double bounded_chaos(double amount, Place place, std::string_view what) {
+  constexpr double largest = 1e39;
+  if (amount >= -largest && amount <= largest) return amount;
+  throw Error(place, join("`", what, "` comes to no finite number, or to one beyond 1e39"));
+}
+
+/// Every metric, by number. From connect on.
+inline std::span<const tumult_chaos> director_metrics(const Setup& setup) {
+  const auto directors = setup.providers<tumult_director>(TUMULT_DIRECTOR_ID);
+  if (directors.empty()) return {};
+  std::uint32_t count = 0;
+  const tumult_chaos* first = directors.front().functions->metrics(directors.front().self, &count);
+  return {first, count};
+}
+
+/// The number of the metric of that name, or an error at `place`. From connect on.
+inline std::optional<std::uint32_t> find_metric(const Setup& setup, std::string_view name, Place place) {
+  const auto metrics = director_metrics(setup);
+  for (std::uint32_t index = 0; index < metrics.size(); ++index) {
+    if (name == metrics[index].name) return index;
+  }
+  std::vector<std::string> known;
+  for (const tumult_chaos& metric : metrics) known.emplace_back(metric.name);
+  setup.unknown(place, "metric", name, known);
+  return std::nullopt;
+}
+
+/// One of the director's metrics.
+class Metric {
+ public:
+  explicit Metric(std::uint32_t index) : index_(index) {}
+  /// Declares a setting that names a metric. For use while declaring.
+  Metric(const Setup& setup, const char* setting, const char* fallback, const char* help) {
+    const Value name = setup.setting({setting, "text", help, fallback});
+    const Place place = name.place().file != nullptr ? name.place() : setup.config().place();
+    auto& found = setup.keep<std::uint32_t>(0U);
+    setup.on_connect([&found, name, place](Setup& own) { found = find_metric(own, name.text(), place).value_or(0); });
+    found_ = &found;
+  }
+
+  std::uint32_t index() const { return found_ != nullptr ? *found_ : index_; }
+
+ private:
+  std::uint32_t index_ = 0;
+  const std::uint32_t* found_ = nullptr;
+};
+
+/// The table of directors, for a plugin whose commands or records concern one.
+class Directors {
+ public:
+  explicit Directors(const Setup& setup)
+      : table_(setup.rows_of("directors")), names_(setup.read<Symbol>("directors", "name")) {}
+
+  static Field parameter() { return {"director", "any", "A director's name or id; by default the first", optional}; }
+  static Field field() { return {"director", "text", "The director's name"}; }
+
+  Table table() const { return table_; }
+  std::string_view name(const Context& context, Row row) const { return context.text(names_[row]); }
+
+  Row named(std::string_view name) const {
+    for (Row row = 0; row < table_.rows(); ++row) {
+      if (names_[row] == symbol(name)) return row;
+    }
+    return no_row;
+  }
+  /// The director that a command's parameters name. It throws if there is none.
+  Row addressed(Value params) const {
+    const Value which = params["director"];
+    Row row = !which ? 0 : named(which.text());
+    if (row == no_row && which.number() > 0 && which.number() < 0x1p53) row = table_.row(which.id());
+    if (row >= table_.rows()) throw Error(join("there is no director ", Json().value(which).text()));
+    return row;
+  }
+
+ private:
+  Table table_;
+  Read<Symbol> names_;
+};
+
+/// A setting of the type `Interval::type`: one duration, or the least and the most of one that is drawn.
+struct Interval {
+  static constexpr const char* type = "duration 0.. or list of duration 0..";
+
+  Tick least = 0;
+  Tick most = 0;
+
+  Interval() = default;
+  Interval(const Context& context, Value given) {
+    least = context.to_ticks((given.is_list() ? given.at(0) : given).number());
+    most = given.is_list() ? context.to_ticks(given.at(1).number()) : least;
+    if (given.is_list() && (given.size() != 2 || most < least)) {
+      context.error(given.place(), join("`", given.key(), "` needs one duration, or [least, most]"));
+    }
+  }
+
+  /// The length on which `luck`, in [0, 1), falls.
+  Tick at(double luck) const { return least + static_cast<Tick>(luck * static_cast<double>(most - least + 1)); }
+};
+
+/// A setting of the type "list of number" that gives a metric's least and greatest value.
+inline void read_range(const Context& context, Value range, double& low, double& high) {
+  if (!range) return;
+  if (range.size() == 0 || range.size() > 2 || (range.size() == 2 && range.at(1).number() <= range.at(0).number())) {
+    return context.error(range.place(), "`range` needs [low, high] with low below high, or just [low]");
+  }
+  low = range.at(0).number();
+  high = range.size() == 2 ? range.at(1).number() : math::infinity;
+}
+
+/// The index on which `luck`, in [0, 1), falls when each has its weight's share. None if all weights are zero.
+inline std::optional<std::size_t> pick_weighted(std::span<const double> weights, double luck) {
+  double left = 0;
+  for (const double weight : weights) left += weight;
+  left *= luck;
+  std::optional<std::size_t> picked;
+  for (std::size_t index = 0; index < weights.size() && left >= 0; ++index) {
+    if (weights[index] > 0) picked = index;
+    left -= weights[index];
+  }
+  return picked;
+}
+
+}  // namespace tumult

@@ -1,0 +1,38 @@
+// Effects from C++. List `tables` among the plugin's needs, declare the setting as "any", and compile it in connect.
+#pragma once
+
+#include <tumult/unstable/effects.h>
+
+#include <tumult/services/expressions.hpp>
+
+namespace tumult {
+
+/// A compiled list of effects. It is false, and running it does nothing, if its source was absent or at fault.
+class Effects {
+ public:
+  Effects() = default;
+  Effects(const Setup& setup, Value effects, const Vocabulary& names = {}) {
+    if (!effects) return;
+    const auto found = setup.providers<tumult_effects>(TUMULT_EFFECTS);
+    if (found.empty()) throw Error("this plugin must list `tables` among its needs");
+    service_ = found.front();
+    const tumult_vocabulary raw = names.raw();
+    list_ = service_.functions->compile(service_.self, setup.scope(), effects.raw(), &raw);
+  }
+
+  explicit operator bool() const { return list_ != nullptr; }
+  /// Whether only a serial system or a command may run it.
+  bool serial() const { return list_ != nullptr && (list_->flags & TUMULT_PROGRAM_SERIAL) != 0; }
+  std::span<const tumult_column* const> writes() const { return {list_->writes, list_->write_count}; }
+  std::span<const tumult_column* const> far_reads() const { return {list_->far_reads, list_->far_read_count}; }
+
+  void run(const Call& call, const Batch& subjects = {}) const {
+    if (list_ != nullptr) require(service_.functions->run(service_.self, call.raw(), list_, subjects.raw()));
+  }
+
+ private:
+  Provider<tumult_effects> service_;
+  const tumult_effect_list* list_ = nullptr;
+};
+
+}  // namespace tumult

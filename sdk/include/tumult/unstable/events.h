@@ -1,0 +1,58 @@
+/* The events that a director chooses among, from the plugin `events`. Times are ticks since the world's start. */
+#ifndef TUMULT_UNSTABLE_EVENTS_H
+#define TUMULT_UNSTABLE_EVENTS_H
+
+#include <tumult/plugin.h>
+
+#define TUMULT_EVENTS_ID "tumult.events/1"
+
+#define TUMULT_NEVER (INT64_MAX / 4)
+#define TUMULT_LONG_AGO (-TUMULT_NEVER)
+
+/* What the designer wrote. Never grows. */
+typedef struct tumult_event_entry {
+  tumult_symbol name;
+  tumult_place place;
+  const tumult_value* chaos; /* A map from metrics' names to numbers. */
+  const tumult_value* tags;  /* A list of texts. */
+  const tumult_value* memes;
+  double weight;
+  int64_t warning;
+  int64_t duration;
+  int64_t spacing; /* The least time between two of its starts. */
+} tumult_event_entry;
+
+/* How one event stands with one director, now. Never grows. */
+typedef struct tumult_event_gate {
+  const char* shut; /* Why it may not be chosen, or null if it may. */
+  int64_t opens;    /* When time alone will open it, or TUMULT_NEVER. */
+  int64_t last;     /* Its latest start in this round, or TUMULT_LONG_AGO. */
+  double magnitude; /* The size that it would have. */
+  uint32_t count;   /* Occurrences in this round. */
+  uint32_t left;    /* How many more it may have. */
+} tumult_event_gate;
+
+/* An occurrence that has started, or will when its warning is over. Never grows. */
+typedef struct tumult_event_start {
+  uint32_t event;
+  int64_t tick;
+  double magnitude;
+} tumult_event_start;
+
+typedef struct tumult_events {
+  uint32_t size;
+  /* [any] Every event, in order of name. */
+  const tumult_event_entry* (*entries)(void* self, uint32_t* count);
+  /* [serial] Fills a gate for each event. It changes nothing. */
+  tumult_status (*gates)(void* self, tumult_call* call, tumult_id director, tumult_event_gate* gates);
+  /* [serial] This round's latest starts, oldest first, without those that failed or were vetoed. It changes nothing,
+   * and the list lasts until it is next asked for. */
+  tumult_status (*recent)(void* self, tumult_call* call, tumult_id director, const tumult_event_start** starts,
+                          uint32_t* count);
+  /* [serial] Sets an event going, whatever its gates say. Its warning or start comes in the system `events.run`. */
+  tumult_status (*launch)(void* self, tumult_call* call, tumult_id director, uint32_t event);
+  /* [serial] Ends the director's occurrences and forgets its history. */
+  tumult_status (*restart)(void* self, tumult_call* call, tumult_id director);
+} tumult_events;
+
+#endif

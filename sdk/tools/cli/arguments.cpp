@@ -1,0 +1,119 @@
+#include "cli/arguments.hpp"
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/value_semantic.hpp>
+#include <charconv>
+#include <cmath>
+#include <sstream>
+#include <tumult/host.hpp>
+
+namespace tumult::cli {
+namespace {
+
+namespace po = boost::program_options;
+
+po::options_description described(const Subcommand& subcommand) {
+  constexpr unsigned line_length = 100;
+  po::options_description description("Options", line_length);
+  for (const Option& option : subcommand.options) {
+    if (option.value == nullptr) {
+      description.add_options()(option.name, option.help);
+    } else {
+      description.add_options()(option.name, po::value<std::string>()->value_name(option.value), option.help);
+    }
+  }
+  description.add_options()("help,h", "Show this help");
+  return description;
+}
+
+template <class Number>
+bool read_number(const std::string& text, Number& number) {
+  const auto read = std::from_chars(text.data(), text.data() + text.size(), number);
+  return read.ec == std::errc() && read.ptr == text.data() + text.size();
+}
+
+}  // namespace
+
+std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Arguments::Arguments(const Subcommand& subcommand, const std::vector<std::string>& words) {
+  const auto misuse = [&subcommand](const std::string& what) {
+    return Error(join(what, "; see `tumult ", subcommand.name, " --help`"));
+  };
+  const po::options_description description = described(subcommand);
+  // With abbreviations allowed, a new option could break someone's script.
+  const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+  std::vector<po::option> parsed;
+  try {
+    parsed = po::command_line_parser(words).options(description).style(style).run().options;
+  } catch (const po::error& error) {
+    throw misuse(error.what());
+  }
+  auto operand = subcommand.operands.begin();
+  for (const po::option& option : parsed) {
+    if (option.position_key >= 0 && operand == subcommand.operands.end()) {
+      throw misuse(join("unexpected `", option.value.front(), "`"));
+    }
+    given_[option.position_key >= 0 ? *operand++ : option.string_key].push_back(
+        option.value.empty() ? "" : option.value.front());
+  }
+  if (has("help")) return;
+  if (operand != subcommand.operands.end()) throw misuse(*operand + " is missing");
+  for (const Option& option : subcommand.options) {
+    if (!option.repeats && all(option.name).size() > 1)
+      throw misuse(join("--", option.name, " is given more than once"));
+  }
+}
+
+std::string Arguments::text(const std::string& name, const std::string& fallback) const {
+  return has(name) ? given_.at(name).front() : fallback;
+}
+
+std::vector<std::string> Arguments::all(const std::string& name) const {
+  return has(name) ? given_.at(name) : std::vector<std::string>();
+}
+
+std::uint64_t Arguments::whole(const std::string& name, std::uint64_t fallback, std::uint64_t least,
+                               std::uint64_t most) const {
+  std::uint64_t number = fallback;
+  if (has(name) && (!read_number(text(name), number) || number < least || number > most)) {
+    throw Error(join("--", name, " needs a whole number from ", std::to_string(least), " to ", std::to_string(most),
+                     ", not `", text(name), "`"));
+  }
+  return number;
+}
+
+double Arguments::positive(const std::string& name, double fallback) const {
+  double number = fallback;
+  if (has(name) && (!read_number(text(name), number) || !(number > 0) || !std::isfinite(number))) {
+    throw Error(join("--", name, " needs a number above 0, not `", text(name), "`"));
+  }
+  return number;
+}
+
+std::int64_t Arguments::microseconds(const std::string& name) const {
+  std::int64_t duration = 0;
+  if (tumult_parse_duration(text(name).c_str(), &duration) != TUMULT_OK)
+    throw Error(join("--", name, ": ", tumult_error()));
+  return duration;
+}
+
+std::string synopsis_of(const Subcommand& subcommand) {
+  std::string synopsis = subcommand.name;
+  for (const std::string& operand : subcommand.operands) synopsis += " " + operand;
+  return synopsis;
+}
+
+std::string help_of(const Subcommand& subcommand) {
+  std::ostringstream help;
+  help << "Usage: tumult " << synopsis_of(subcommand) << " [OPTION]...\n\n"
+       << subcommand.summary << ".\n\n"
+       << described(subcommand);
+  return help.str();
+}
+
+}  // namespace tumult::cli

@@ -1,0 +1,81 @@
+#include "cli/opening.hpp"
+
+#include <tumult/recording.h>
+
+#include <cmath>
+#include <filesystem>
+#include <thread>
+
+#include "cli/terminal.hpp"
+
+namespace tumult::cli {
+namespace {
+
+void require_separate_files(const Arguments& arguments) {
+  const auto file = [&arguments](const char* option) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.text(option)));
+  };
+  for (const auto& [one, other] : {std::pair("record", "load"), std::pair("record", "save"),
+                                   std::pair("report", "record"), std::pair("report", "save")}) {
+    if (arguments.text(one).empty() || arguments.text(other).empty()) continue;
+    std::error_code absent;
+    if (file(one) == file(other) || std::filesystem::equivalent(file(one), file(other), absent)) {
+      throw Error(join("--", one, " and --", other, " name the same file"));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Option> content_options() {
+  return {{"set", "KEY=VALUE", "Change the scenario at a dotted path, such as plugins.director.policy=greedy", true},
+          {"plugin-path", "DIR", "Also look for plugins in this folder", true}};
+}
+
+std::vector<Option> world_options() {
+  return content_options() +
+         std::vector<Option>{{"seed", "N", "Use this seed in place of the scenario's"},
+                             {"threads", "N", "Run on this many threads (default: one for each core)"},
+                             {"load", "FILE", "Go on from a save, with the seed that it holds"},
+                             {"record", "FILE", "Write a recording, for `replay` and `report`"},
+                             {"hash-every", "TICKS", "How often the recording checks the state (default: by its size)"},
+                             {"check-access", nullptr, "Stop at a system that touches what it did not declare"},
+                             {"profile", nullptr, "Time each system"}};
+}
+
+Options options_of(const Arguments& arguments) {
+  constexpr std::uint64_t most_threads = 256;
+  Options options{.scenario = arguments.text("SCENARIO"),
+                  .settings = arguments.all("set"),
+                  .plugin_folders = arguments.all("plugin-path")};
+  if (arguments.has("seed")) options.settings.push_back("seed=" + arguments.text("seed"));
+  options.threads = arguments.whole("threads", std::thread::hardware_concurrency(), 1, most_threads);
+  if (arguments.has("check-access")) options.flags |= TUMULT_CHECK_ACCESS;
+  if (arguments.has("profile")) options.flags |= TUMULT_PROFILE;
+  return options;
+}
+
+World open_world(const Arguments& arguments, const Options& options) {
+  require_separate_files(arguments);
+  World world(options);
+  if (const std::string warnings = world.warnings(); !warnings.empty()) print_error(warnings);
+  if (arguments.has("load")) world.load_file(arguments.text("load"));
+  return world;
+}
+
+void start_recording(const Arguments& arguments, const World& world) {
+  if (!arguments.has("record")) return;
+  succeed(tumult_record(world.raw(), arguments.text("record").c_str(), arguments.whole("hash-every", 0, 1)));
+}
+
+Tick last_tick(const Arguments& arguments, const World& world) {
+  const Document description = world.call("describe");
+  if (!arguments.has("until") && !description["duration"]) return INT64_MAX;
+  const std::int64_t microseconds =
+      arguments.has("until") ? arguments.microseconds("until") : std::llround(description["duration"].number() * 1e6);
+  return microseconds / tumult_get_clock(world.raw())->tick_microseconds;
+}
+
+void close_world(const World& world) { succeed(tumult_stop_recording(world.raw())); }
+
+}  // namespace tumult::cli

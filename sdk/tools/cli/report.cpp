@@ -1,0 +1,128 @@
+// `tumult report`
+#include "cli/report.hpp"
+
+#include <fmt/core.h>
+#include <tumult/recording.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <random>
+
+#include "cli/recorded.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/system.hpp"
+#include "cli/terminal.hpp"
+#include "monitor/page.hpp"
+
+namespace tumult::cli {
+namespace {
+
+/// A browser opens this much at ease. Past it, the bulkiest topics are thinned out evenly.
+constexpr std::size_t most_report_bytes = 32U << 20U;
+
+/// A page is replaced, but any other file at that path is someone's work.
+void require_room_for_page(const std::filesystem::path& path) {
+  std::string start(5, ' ');
+  const bool empty = std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount() == 0;
+  if (std::filesystem::is_directory(path) || (!empty && start != "<!doc")) {
+    throw Error(join(path.string(), " exists and is not a report; choose another name"));
+  }
+  if (!std::filesystem::is_directory(std::filesystem::absolute(path).parent_path())) {
+    throw Error(join("cannot write ", path.string(), ": its folder does not exist"));
+  }
+}
+
+bool is_structure(std::string_view topic) { return topic.starts_with("recording."); }
+
+/// The share of each topic's records to keep: all of the small topics, and equal room for the large.
+std::map<std::string, double, std::less<>> shares_of_topics(const std::string& recording) {
+  std::map<std::string, double, std::less<>> topics;
+  for_each_record(recording, [&](const std::string& line, Value record) {
+    if (!is_structure(record["topic"].text())) topics[std::string(record["topic"].text())] += line.size();
+  });
+  std::vector<double*> by_size;
+  by_size.reserve(topics.size());
+  for (auto& topic : topics) by_size.push_back(&topic.second);
+  std::sort(by_size.begin(), by_size.end(), [](const double* a, const double* b) { return *a < *b; });
+  double room = most_report_bytes;
+  std::size_t left = by_size.size();
+  for (double* bytes : by_size) {
+    const double granted = std::min(*bytes, room / left--);
+    room -= granted;
+    *bytes = granted / *bytes;
+  }
+  return topics;
+}
+
+void write_report_page(const std::string& recording, const std::string& page) {
+  const auto shares = shares_of_topics(recording);
+  std::map<std::string_view, double> owed;
+  Json data;
+  const auto add = [&](const std::string& line, Value record) {
+    const std::string_view topic = record["topic"].text();
+    if (const auto share = shares.find(topic); share != shares.end()) {
+      double& credit = owed[share->first];
+      if (credit >= 0) data.raw(line);
+      credit += share->second - (credit >= 0 ? 1 : 0);
+    } else if (topic == "recording.load") {
+      data.object([&] { data.field("time", record["time"]).field("topic", topic); });
+    } else if (topic == "recording.header" || topic == "recording.sample" || topic == "recording.end") {
+      data.raw(line);
+    }
+  };
+  data.object([&] {
+    data.array("lines", [&] { for_each_record(recording, add); });
+    data.array("thinned", [&] {
+      for (const auto& [topic, share] : shares) {
+        if (share < 1) data.value(topic);
+      }
+    });
+  });
+  replace_file(page, assemble_page("monitor.html", {{"recording", data.text()}}));
+}
+
+ExitStatus report_recording(const Arguments& arguments) {
+  const std::string recording = arguments.text("RECORDING");
+  const std::string page = arguments.text("out", std::filesystem::path(recording).replace_extension(".html").string());
+  require_room_for_page(page);
+  write_report_page(recording, page);
+  fmt::print("Wrote {}\n", page);
+  return done;
+}
+
+}  // namespace
+
+RunReport::RunReport(const Arguments& arguments, const World& world)
+    : world_(world.raw()),
+      page_(arguments.text("report")),
+      recording_(arguments.text("record")),
+      temporary_(recording_.empty()) {
+  require_room_for_page(page_);
+  if (!temporary_) return;
+  recording_ = fmt::format("{}.{:x}.jsonl", page_, std::random_device()());
+  succeed(tumult_record(world.raw(), recording_.c_str(), UINT32_MAX));
+}
+
+RunReport::~RunReport() {
+  try {
+    // A run that has failed is the one most worth looking at.
+    if (tumult_step(world_, 0) == TUMULT_FAILED && tumult_stop_recording(world_) == TUMULT_OK) write();
+  } catch (const std::exception& error) {
+    print_error(error.what());
+  }
+  std::error_code ignored;
+  if (temporary_) std::filesystem::remove(recording_, ignored);
+}
+
+void RunReport::write() const { write_report_page(recording_, page_); }
+
+Subcommand report_subcommand() {
+  return {"report",
+          {"RECORDING"},
+          "Write a recording as one web page",
+          {{"out", "FILE.html", "Where to write it (default: beside the recording)"}},
+          report_recording};
+}
+
+}  // namespace tumult::cli

@@ -1,0 +1,113 @@
+// `tumult run`
+#include <fmt/core.h>
+
+#include <chrono>
+#include <cmath>
+#include <filesystem>
+#include <optional>
+
+#include "cli/listening.hpp"
+#include "cli/narrator.hpp"
+#include "cli/opening.hpp"
+#include "cli/pace.hpp"
+#include "cli/report.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/system.hpp"
+#include "cli/terminal.hpp"
+#include "cli/watcher.hpp"
+
+namespace tumult::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Finds a mistyped --save before a long run, not after it.
+void require_room_for_save(const std::string& file) {
+  const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
+  if (!std::filesystem::is_directory(folder)) throw Error(join("cannot write ", file, ": its folder does not exist"));
+  if (std::filesystem::is_directory(file)) throw Error(join("cannot write ", file, ": it is a folder"));
+}
+
+void print_json(const World& world, bool profiled) {
+  Json out;
+  out.object([&] {
+    out.field("time", world.time()).field("ticks", world.tick()).field("hash", world.hash());
+    out.field("outcomes", static_cast<const Value&>(world.outcomes()));
+    if (profiled) out.field("profile", static_cast<const Value&>(world.call("profile")));
+  });
+  fmt::print("{}\n", out.text());
+}
+
+ExitStatus run_scenario(const Arguments& arguments) {
+  if (arguments.has("save")) require_room_for_save(arguments.text("save"));
+  Options options = options_of(arguments);
+  const bool watching = arguments.has("watch");
+  if (watching && (arguments.has("record") || arguments.has("report"))) {
+    throw Error("a recording or a report is of one content, so --watch cannot make one");
+  }
+  if (watching) options.flags |= TUMULT_FRESH_PLUGINS;
+  World world = open_world(arguments, options);
+  Tick until = last_tick(arguments, world);
+  std::optional<Watcher> watcher;
+  if (watching) watcher.emplace(options, world);
+  std::optional<RunReport> report;
+  if (arguments.has("report")) report.emplace(arguments, world);
+
+  catch_interrupts();
+  const tumult_pace first_pace{sizeof(first_pace), arguments.has("paused") ? 1U : 0U,
+                               arguments.positive("speed", watching ? 1 : 0)};
+  start_listening(arguments, world, &first_pace);
+  start_recording(arguments, world);
+  std::optional<Narrator> narrator;
+  if (!arguments.has("json")) narrator.emplace(world, !arguments.has("quiet"));
+  Pace pace(first_pace.speed);
+  const Clock::time_point started = Clock::now();
+  while (world.tick() < until && !world.ended() && !interrupted()) {
+    // A client may have stepped meanwhile.
+    if (pace.due(world) && world.tick() < until) world.step();
+    if (narrator) narrator->follow(world);
+    if (std::optional<World> successor = watcher ? watcher->successor(world) : std::nullopt) {
+      move_listening(arguments, world, *successor);
+      world = std::move(*successor);
+      until = last_tick(arguments, world);
+      if (narrator) narrator->attend(world);
+    }
+  }
+  const std::chrono::duration<double> taken = Clock::now() - started;
+
+  if (arguments.has("save")) world.save_file(arguments.text("save"));
+  close_world(world);
+  if (report) report->write();
+  if (interrupted()) print_error("interrupted at " + clock_text(world.time()));
+  if (narrator) {
+    narrator->conclude(world, taken.count());
+    if (arguments.has("profile")) print_profile(world);
+  } else {
+    print_json(world, arguments.has("profile"));
+  }
+  std::fflush(stdout);
+  while (arguments.has("stay") && !interrupted()) succeed(tumult_serve(world.raw(), 0.2));
+  return done;
+}
+
+}  // namespace
+
+Subcommand run_subcommand() {
+  return {"run",
+          {"SCENARIO"},
+          "Run a scenario to its end, and tell its story",
+          world_options() + link_options() +
+              std::vector<Option>{{"until", "TIME", "Stop at this time from the world's start, such as 30min"},
+                                  {"save", "FILE", "Save when the run stops, also after Ctrl-C"},
+                                  {"speed", "X", "Run at X times real time (default: unlimited)"},
+                                  {"paused", nullptr, "Wait for a client with control to resume or step"},
+                                  {"stay", nullptr, "Go on listening once the run is over, until Ctrl-C"},
+                                  {"watch", nullptr,
+                                   "Reload changed content and plugins, keeping the state; --speed is 1 unless given"},
+                                  {"report", "FILE.html", "Write the run as one web page"},
+                                  {"quiet", nullptr, "Print only the closing summary"},
+                                  {"json", nullptr, "Print only the time, hash and outcomes, as JSON"}},
+          run_scenario};
+}
+
+}  // namespace tumult::cli

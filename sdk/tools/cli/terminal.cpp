@@ -1,0 +1,42 @@
+#include "cli/terminal.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "cli/system.hpp"
+
+namespace tumult::cli {
+
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  const auto control = [](unsigned char byte) { return (byte < ' ' && byte != '\n') || byte == 0x7f; };
+  std::replace_if(shown.begin(), shown.end(), control, ' ');
+  return shown;
+}
+
+std::string inked(Ink ink, std::string_view text) {
+  static const bool coloured = is_terminal(stdout) && std::getenv("NO_COLOR") == nullptr;
+  return coloured ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), printable(text)) : printable(text);
+}
+
+void print_error(std::string_view message) {
+  const bool placed = message.find(": error: ") != message.npos || message.find(": warning: ") != message.npos;
+  std::fflush(stdout);
+  std::fputs(fmt::format("{}{}\n", placed ? "" : "tumult: ", printable(message)).c_str(), stderr);
+}
+
+std::string clock_text(double seconds, bool tenths) {
+  const long long all_tenths = std::llround(seconds * 1000) / 100;
+  const long long whole = all_tenths / 10;
+  return fmt::format("{}:{:02}:{:02}{}", whole / 3600, whole / 60 % 60, whole % 60,
+                     tenths ? fmt::format(".{}", all_tenths % 10) : "");
+}
+
+std::string short_number(double number) {
+  return std::abs(number) >= 100 ? fmt::format("{:.0f}", number) : fmt::format("{:.3g}", number + 0.0);
+}
+
+}  // namespace tumult::cli

@@ -1,0 +1,38 @@
+#include "monitor/page.hpp"
+
+#include <fstream>
+#include <sstream>
+#include <tumult/host.hpp>
+
+namespace tumult::cli {
+namespace {
+
+std::string page_file(const std::string& name) {
+  const std::string path = join(tumult_data_folder(), "/page/", name);
+  std::ostringstream text;
+  if (!(text << std::ifstream(path, std::ios::binary).rdbuf())) throw std::runtime_error("cannot read " + path);
+  return text.str();
+}
+
+/// In JSON a `<` can only be inside a string, where its escape means the same and cannot end the script element.
+void append_to_script(std::string& page, std::string_view json) {
+  for (const char byte : json) byte == '<' ? page += "\\u003c" : page += byte;
+}
+
+}  // namespace
+
+std::string assemble_page(const std::string& name, const std::map<std::string, std::string_view>& data) {
+  const std::string frame = page_file(name);
+  std::string page;
+  std::size_t at = 0;
+  for (std::size_t open = 0; (open = frame.find("{{", at)) != std::string::npos;) {
+    const std::size_t close = frame.find("}}", open);
+    const std::string slot = frame.substr(open + 2, close - open - 2);
+    page.append(frame, at, open - at);
+    data.contains(slot) ? append_to_script(page, data.at(slot)) : void(page += page_file(slot));
+    at = std::min(close, frame.size() - 2) + 2;
+  }
+  return page.append(frame, at);
+}
+
+}  // namespace tumult::cli

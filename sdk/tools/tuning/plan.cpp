@@ -1,0 +1,167 @@
+// Reads --seeds and --vary, and loads each variation once.
+#include "plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "cli/opening.hpp"
+#include "cli/terminal.hpp"
+
+namespace tumult::cli {
+namespace {
+
+constexpr std::size_t most_runs = 1'000'000;
+constexpr std::size_t most_variations = 1000;
+/// JSON holds whole numbers exactly up to here.
+constexpr std::uint64_t largest_seed = (std::uint64_t{1} << 53U) - 1;
+
+/// Splits at the commas that are outside YAML's brackets and quotes, and trims spaces.
+std::vector<std::string> split_choices(std::string_view text) {
+  std::vector<std::string> choices(1);
+  int depth = 0;
+  char quote = 0;
+  for (const char letter : text) {
+    std::string& choice = choices.back();
+    if (quote != 0) {
+      if (letter == quote) quote = 0;
+    } else if ((letter == '"' || letter == '\'') && (choice.empty() || depth > 0)) {
+      quote = letter;
+    } else if (letter == ',' && depth == 0) {
+      choices.emplace_back();
+      continue;
+    } else {
+      depth += static_cast<int>(std::string_view("[{(").find(letter) != std::string_view::npos) -
+               static_cast<int>(std::string_view("]})").find(letter) != std::string_view::npos);
+    }
+    if (letter != ' ' || !choice.empty()) choice += letter;
+  }
+  for (std::string& choice : choices) choice.erase(choice.find_last_not_of(' ') + 1);
+  return choices;
+}
+
+std::uint64_t read_seed(std::string_view text, std::string_view all) {
+  std::uint64_t seed = 0;
+  const auto read = std::from_chars(text.data(), text.data() + text.size(), seed);
+  if (read.ec != std::errc() || read.ptr != text.data() + text.size() || seed > largest_seed) {
+    throw Error(join("--seeds needs whole numbers or ranges, such as 1..100 or 3,7,20..29, not `", all, "`"));
+  }
+  return seed;
+}
+
+/// Reads "1..100", "7" or "1,5,10..20".
+std::vector<std::uint64_t> parse_seeds(std::string_view text) {
+  std::vector<std::uint64_t> seeds;
+  for (const std::string& range : split_choices(text)) {
+    const std::size_t dots = range.find("..");
+    const std::uint64_t first = read_seed(range.substr(0, dots), text);
+    const std::uint64_t last = dots == std::string::npos ? first : read_seed(range.substr(dots + 2), text);
+    if (last < first) throw Error(join("--seeds ", range, " runs backwards"));
+    if (seeds.size() + (last - first) >= most_runs) throw Error(fmt::format("--seeds may name at most {}", most_runs));
+    for (std::uint64_t seed = first; seed <= last; ++seed) seeds.push_back(seed);
+  }
+  std::sort(seeds.begin(), seeds.end());
+  seeds.erase(std::unique(seeds.begin(), seeds.end()), seeds.end());
+  return seeds;
+}
+
+/// Multiplies the plan's variations by the choices in "KEY=A,B".
+void vary(Plan& plan, const std::string& varied) {
+  const std::size_t equals = varied.find('=');
+  if (equals == 0 || equals == std::string::npos) throw Error(join("--vary needs KEY=A,B, not `", varied, "`"));
+  const std::string key = varied.substr(0, equals);
+  const std::vector<std::string> choices = split_choices(std::string_view(varied).substr(equals + 1));
+  if (key == "seed") throw Error("give seeds with --seeds, not --vary");
+  if (std::count(plan.keys.begin(), plan.keys.end(), key) != 0) throw Error(join("--vary names ", key, " twice"));
+  const std::set<std::string> distinct(choices.begin(), choices.end());
+  if (distinct.size() != choices.size() || distinct.contains("")) {
+    throw Error(join("--vary ", varied, " has a value that is empty or given twice"));
+  }
+  if (plan.variations.size() * choices.size() > most_variations) {
+    throw Error(fmt::format("a sweep may have at most {} variations", most_variations));
+  }
+  plan.keys.push_back(key);
+  std::vector<Variation> multiplied;
+  for (const Variation& variation : plan.variations) {
+    for (const std::string& choice : choices) {
+      Variation& copy = multiplied.emplace_back(variation);
+      copy.values.push_back(choice);
+      copy.options.settings.push_back(join(key, "=", choice));
+    }
+  }
+  plan.variations = std::move(multiplied);
+}
+
+/// Hashes what files hold and are called, since a meme or a package takes its file's name, but not their folders, which
+/// may differ from machine to machine.
+class Fingerprinter {
+ public:
+  std::string of(const Variation& variation) {
+    Json parts;
+    parts.value(tumult_version()).value(variation.last_tick).list(variation.options.settings);
+    for (const Value file : variation.description["files"]) {
+      parts.value(std::filesystem::path(file.text()).filename().string()).value(hash_of(std::string(file.text())));
+    }
+    for (const Value plugin : variation.description["plugins"])
+      parts.value(hash_of(std::string(plugin["file"].text())));
+    return fmt::format("{:016x}", static_cast<tumult_symbol>(symbol(parts.text())));
+  }
+
+ private:
+  tumult_symbol hash_of(const std::string& path) {
+    const auto [known, added] = hashes_.try_emplace(path);
+    if (added) {
+      std::ostringstream bytes;
+      bytes << std::ifstream(path, std::ios::binary).rdbuf();
+      known->second = static_cast<tumult_symbol>(symbol(bytes.str()));
+    }
+    return known->second;
+  }
+
+  std::map<std::string, tumult_symbol> hashes_;
+};
+
+}  // namespace
+
+std::string Plan::label(const Variation& variation) const {
+  std::string text;
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    const std::string last = keys[index].substr(keys[index].rfind('.') + 1);
+    const auto ends_alike = [&](const std::string& key) { return key == last || key.ends_with("." + last); };
+    const bool plain = std::count_if(keys.begin(), keys.end(), ends_alike) == 1;
+    text += join(text.empty() ? "" : ", ", plain ? last : keys[index], "=", variation.values[index]);
+  }
+  return text;
+}
+
+Plan make_plan(const Arguments& arguments, const char* usual_seeds) {
+  Plan plan{parse_seeds(arguments.text("seeds", usual_seeds)), {}, {Variation{{}, options_of(arguments)}}};
+  for (const std::string& each : arguments.all("vary")) vary(plan, each);
+  if (plan.runs() > most_runs)
+    throw Error(fmt::format("a sweep may have at most {} runs, not {}", most_runs, plan.runs()));
+
+  Fingerprinter fingerprinter;
+  std::set<std::string> warned{""};
+  for (Variation& variation : plan.variations) {
+    const World world(with_seed(variation.options, plan.seeds.front()));
+    if (warned.insert(world.warnings()).second) print_error(world.warnings());
+    variation.description = world.call("describe");
+    variation.last_tick = last_tick(arguments, world);
+    if (variation.last_tick == INT64_MAX) throw Error("the scenario has no `duration`; give it one, or give --until");
+    variation.fingerprint = fingerprinter.of(variation);
+  }
+  return plan;
+}
+
+Options with_seed(Options options, std::uint64_t seed) {
+  options.settings.push_back("seed=" + std::to_string(seed));
+  options.threads = 1;
+  return options;
+}
+
+}  // namespace tumult::cli

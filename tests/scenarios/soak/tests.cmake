@@ -1,0 +1,1 @@
+tumult_python_test(soak ${folder}/soak.py $<TARGET_FILE:tumult> 300000)

@@ -219,7 +219,7 @@ void tumult_free_json(const tumult_value* value) {
 tumult_status tumult_parse_duration(const char* text, int64_t* microseconds) {
   return hosting([&] {
     const auto parsed = parse_duration(text);
-    if (!parsed) throw tumult::Error(tumult::join(backquoted(text), " is not ", duration_advice));
+    if (!parsed) throw tumult::Error(tumult::join(backquoted(text), " is not ", tumult::duration_advice));
     *microseconds = *parsed;
   });
 }

@@ -43,7 +43,8 @@ TEST(Content, DurationsNeedUnitsAndAddUp) {
   EXPECT_EQ(microseconds("1h30min"), 5400'000'000);
   EXPECT_EQ(microseconds("1.5 hours"), 5400'000'000);
   EXPECT_EQ(microseconds("0.1s"), 100'000);
-  for (const char* bad : {"", "30", "5m", "-1s", "1h30", "nans", "infs", "1e9d", "1,5s"})
+  EXPECT_EQ(microseconds("2 weeks"), microseconds("14 real days"));
+  for (const char* bad : {"", "30", "5m", "-1s", "1h30", "nans", "infs", "1e9d", "1,5s", "3 real", "1 game day"})
     EXPECT_EQ(microseconds(bad), -1) << bad;
 }
 

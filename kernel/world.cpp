@@ -3,19 +3,19 @@
 namespace tumult::kernel {
 namespace {
 
-Manner settled(Manner manner) {
+RunOptions settled(RunOptions options) {
 #ifndef NDEBUG
   // Asking for eager threads is asking to test them, which checking would prevent.
-  if ((manner.flags & TUMULT_EAGER_THREADS) == 0) manner.flags |= TUMULT_CHECK_ACCESS;
+  if ((options.flags & TUMULT_EAGER_THREADS) == 0) options.flags |= TUMULT_CHECK_ACCESS;
 #endif
-  if (manner.threads == 0 || (manner.flags & TUMULT_CHECK_ACCESS) != 0) manner.threads = 1;
-  return manner;
+  if (options.threads == 0 || (options.flags & TUMULT_CHECK_ACCESS) != 0) options.threads = 1;
+  return options;
 }
 
 }  // namespace
 
-World::World(std::shared_ptr<Content> content, Manner manner)
-    : content(std::move(content)), manner(settled(std::move(manner))), scheduler(this->manner.threads) {
+World::World(std::shared_ptr<Content> content, RunOptions options)
+    : content(std::move(content)), options(settled(std::move(options))), scheduler(this->options.threads) {
   clock.workers = scheduler.workers();
 }
 

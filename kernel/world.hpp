@@ -10,6 +10,7 @@
 #include "records.hpp"
 #include "saves/renames.hpp"
 #include "saves/staging.hpp"
+#include "schedule/faults.hpp"
 #include "schedule/scheduler.hpp"
 #include "storage/store.hpp"
 
@@ -32,11 +33,13 @@ class Observer {
   virtual void loaded() {}
 };
 
-/// How a world is run; nothing here changes a result.
-struct Manner {
+/// Where a world's plugins come from, and how it is run.
+struct RunOptions {
   std::vector<std::string> plugin_folders;
   std::uint32_t threads = 1;
   std::uint32_t flags = 0;
+  std::vector<tumult_plugin> plugins{};  ///< The host's own.
+  void* host = nullptr;
 };
 
 struct TimedCommand {
@@ -46,20 +49,20 @@ struct TimedCommand {
 };
 
 struct World {
-  World(std::shared_ptr<Content> content, Manner manner);
+  World(std::shared_ptr<Content> content, RunOptions options);
   World(const World&) = delete;
   World& operator=(const World&) = delete;
   ~World();
 
   double seconds(Tick ticks) const { return static_cast<double>(ticks * clock.tick_microseconds) / 1e6; }
   double time() const { return seconds(clock.tick); }
-  bool checks_access() const { return (manner.flags & TUMULT_CHECK_ACCESS) != 0; }
+  bool checks_access() const { return (options.flags & TUMULT_CHECK_ACCESS) != 0; }
   /// Throws if a failure has left half a tick behind.
   void require_whole() const;
 
   // What it was built from.
   std::shared_ptr<Content> content;
-  Manner manner;
+  RunOptions options;
   std::vector<Library> libraries;
   Arena arena;
   Diagnostics diagnostics;
@@ -68,7 +71,7 @@ struct World {
   Renames renames;
 
   // State.
-  tumult_clock clock{sizeof(tumult_clock), 1, 0, 1'000'000};
+  tumult_clock clock{sizeof(tumult_clock), 1, 0, 1'000'000, -1};
   std::uint64_t seed = 1;
   std::string ended;  ///< Why the scenario ended, if it has.
   Store store;
@@ -78,9 +81,11 @@ struct World {
   Registry registry;
   Scheduler scheduler;
   Records records;
+  Faults faults;
   const TopicStore* refusals = nullptr;
   const TopicStore* endings = nullptr;
   bool sealed = false;
+  bool started = false;
   std::vector<std::pair<void*, void (*)(void*)>> owned;
 
   // Between calls.
@@ -90,6 +95,7 @@ struct World {
   Outbox tick_outbox;
   Inbox step_inbox{records};
   SaveStaging staging;
+  tumult_load_info load{sizeof(tumult_load_info)};  ///< For the restore hooks.
   std::vector<Observer*> observers;
   std::string publisher;  ///< Where records are published over ZeroMQ, if anywhere.
 };

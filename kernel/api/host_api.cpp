@@ -20,11 +20,11 @@ struct ParsedJson {
   Arena* arena;
 };
 
-const tumult_options& checked(const tumult_options* options) {
+tumult_options checked(const tumult_options* options) {
   if (options == nullptr || options->size < offsetof(tumult_options, threads) + sizeof(options->threads)) {
     throw Error("set the `size` of tumult_options to its sizeof");
   }
-  return *options;
+  return read_sized(options);
 }
 
 /// A host that steps by itself will not ask `step` for records.
@@ -51,16 +51,20 @@ tumult_status note_exception() noexcept {
 }
 
 Source source_of(const tumult_options* given) {
-  const tumult_options& options = checked(given);
+  const tumult_options options = checked(given);
   return {options.scenario != nullptr ? options.scenario : "",
           options.text != nullptr ? join(options.text, "\n") : "",
           {options.settings, options.settings + options.setting_count}};
 }
 
-Manner manner_of(const tumult_options* given) {
-  const tumult_options& options = checked(given);
-  return {
+RunOptions run_options_of(const tumult_options* given) {
+  const tumult_options options = checked(given);
+  RunOptions run{
       {options.plugin_folders, options.plugin_folders + options.plugin_folder_count}, options.threads, options.flags};
+  for (const tumult_plugin* plugin : std::span(options.plugins, options.plugin_count))
+    run.plugins.push_back(read_sized(plugin));
+  run.host = options.host;
+  return run;
 }
 
 }  // namespace tumult::kernel
@@ -79,7 +83,7 @@ const char* tumult_data_folder() {
 
 tumult_status tumult_create(const tumult_options* options, tumult_world** world) {
   *world = nullptr;
-  return hosting([&] { *world = new tumult_world(build_world(source_of(options), manner_of(options))); });
+  return hosting([&] { *world = new tumult_world(build_world(source_of(options), run_options_of(options))); });
 }
 
 tumult_status tumult_fork(tumult_world* world, tumult_world** copy) {
@@ -179,6 +183,15 @@ tumult_status tumult_save(tumult_world* world, const void** bytes, uint64_t* len
   });
 }
 
+tumult_status tumult_save_into(tumult_world* world, void* buffer, uint64_t capacity, uint64_t* length) {
+  return hosting([&] {
+    const std::string_view save = save_state(*world->world, world->save);
+    *length = save.size();
+    if (save.size() > capacity) throw tumult::Error("the buffer is too small for the save");
+    std::memcpy(buffer, save.data(), save.size());
+  });
+}
+
 tumult_status tumult_load(tumult_world* world, const void* bytes, uint64_t length) {
   return hosting([&] { load_state(*world->world, {static_cast<const char*>(bytes), length}); });
 }
@@ -191,11 +204,15 @@ tumult_status tumult_load_file(tumult_world* world, const char* path) {
   return hosting([&] { load_from_file(*world->world, path); });
 }
 
+tumult_status tumult_replace_file(const char* path, const void* bytes, uint64_t length) {
+  return hosting([&] { replace_file(path, {static_cast<const char*>(bytes), length}); });
+}
+
 tumult_status tumult_list_plugins(const tumult_options* options, const char** json) {
   thread_local tumult::Json listing;
   return hosting([&] {
     listing.clear();
-    describe_plugins(manner_of(options), listing);
+    describe_plugins(run_options_of(options), listing);
     *json = listing.text().c_str();
   });
 }
@@ -219,7 +236,7 @@ void tumult_free_json(const tumult_value* value) {
 tumult_status tumult_parse_duration(const char* text, int64_t* microseconds) {
   return hosting([&] {
     const auto parsed = parse_duration(text);
-    if (!parsed) throw tumult::Error(tumult::join(backquoted(text), " is not ", tumult::duration_advice));
+    if (!parsed) throw tumult::Error(tumult::join(tumult::backquoted(text), " is not ", tumult::duration_advice));
     *microseconds = *parsed;
   });
 }

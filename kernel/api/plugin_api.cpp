@@ -1,56 +1,15 @@
-// The functions of tumult_kernel. No exception leaves one: what goes wrong is reported or fails the running call.
-#include <Random123/philox.h>
+// The functions of tumult_kernel with which a plugin declares itself.
+#include "api/plugin_api.hpp"
 
-#include "world.hpp"
+#include "content/overlay.hpp"
+#include "loader/names.hpp"
 
 namespace tumult::kernel {
 namespace {
 
-/// While a world is built or restored, faults are gathered for the content's author. Later they fail the running call.
-Task* task_to_fail() {
-  Task* task = Task::current();
-  return task != nullptr && task->kind != Task::Kind::setup && task->kind != Task::Kind::hook ? task : nullptr;
-}
-
-void report(tumult_scope* raw, std::uint32_t severity, Place place, const char* message) noexcept {
-  Scope& scope = scope_of(raw);
-  if (Task* task = task_to_fail()) {
-    if (severity == TUMULT_ERROR) task->report(place, message);
-  } else if (severity == TUMULT_ERROR) {
-    scope.world->diagnostics.error(scope.or_here(place), message);
-  } else {
-    scope.world->diagnostics.warn(scope.or_here(place), message);
-  }
-}
-
-/// Runs `body(scope, world)`, which is legal only before sealing, and reports what it throws.
-template <class Body>
-void declaring(tumult_scope* raw, Place place, Body&& body) noexcept {
-  try {
-    if (scope_of(raw).world->sealed) throw Error("nothing can be declared once the world has started");
-    body(scope_of(raw), *scope_of(raw).world);
-  } catch (const std::exception& error) {
-    report(raw, TUMULT_ERROR, place, error.what());
-  }
-}
-
-/// The same for a body that gives a value; a failure gives null.
-template <class Body>
-const tumult_value* reading(tumult_scope* raw, Body&& body) noexcept {
-  Value value;
-  declaring(raw, {}, [&](Scope& scope, World& world) { value = body(scope, world); });
-  return value.raw();
-}
-
-template <class Body>
-tumult_status running(tumult_call* call, Body&& body) noexcept {
-  try {
-    body(task_of(call));
-    return TUMULT_OK;
-  } catch (const std::exception& error) {
-    task_of(call).fail(error.what());
-    return TUMULT_FAILED;
-  }
+void inherit(tumult_scope* scope, tumult_scope* from, bool any_row) noexcept {
+  if (!scope_of(scope).world->sealed && from != nullptr)
+    scope_of(scope).inherited.emplace_back(&scope_of(from), any_row);
 }
 
 void add_scope_functions(tumult_kernel& api) {
@@ -59,15 +18,18 @@ void add_scope_functions(tumult_kernel& api) {
     World& world = *scope_of(parent).world;
     return world.sealed ? parent : &world.scopes.open(scope_of(parent), config);
   };
-  api.inherit = [](tumult_scope* scope, tumult_scope* from) {
-    if (!scope_of(scope).world->sealed && from != nullptr) scope_of(scope).inherited.push_back(&scope_of(from));
+  api.inherit = [](tumult_scope* scope, tumult_scope* from) { inherit(scope, from, false); };
+  api.inherit_any_row = [](tumult_scope* scope, tumult_scope* from) { inherit(scope, from, true); };
+  api.why_serial = [](tumult_scope* scope, const tumult_table* table) {
+    const std::string reason = scope_of(scope).whole_access().why_serial(table);
+    return reason.empty() ? nullptr : scope_of(scope).world->arena.copy(reason);
   };
   api.own = [](tumult_scope* scope, void* object, void (*destroy)(void*)) {
     scope_of(scope).world->owned.emplace_back(object, destroy);
   };
-  api.on = [](tumult_scope* raw, std::uint32_t stage, std::int32_t order, tumult_callback callback) {
+  api.on = [](tumult_scope* raw, std::uint32_t hook, std::int32_t stage, tumult_callback callback) {
     declaring(raw, {}, [&](Scope& scope, World& world) {
-      world.registry.hooks.at(stage).emplace(order, Hook{callback, &scope});
+      world.registry.hooks.at(hook).emplace(stage, Hook{callback, &scope});
     });
   };
   api.provide = [](tumult_scope* raw, const char* id, const char* name, const void* functions, void* self) {
@@ -112,9 +74,10 @@ void add_content_functions(tumult_kernel& api) {
   api.report = report;
   api.report_unknown = [](tumult_scope* scope, Place place, const char* what, const char* name,
                           const char* const* known, std::uint64_t count) {
-    if (task_to_fail() == nullptr && scope_of(scope).world->diagnostics.full()) return;
-    const std::vector<std::string_view> names(known, known + count);
-    report(scope, TUMULT_ERROR, place, unknown_name(what, name, names).c_str());
+    World& world = *scope_of(scope).world;
+    if (task_to_fail() == nullptr && world.diagnostics.full()) return;
+    const auto names = known != nullptr ? std::vector<std::string_view>(known, known + count) : names_in(world, what);
+    report(scope, TUMULT_ERROR, place, (unknown_name(what, name, names) + supplier_advice(world, name)).c_str());
   };
   api.read_text = [](tumult_scope* raw, const tumult_value* path) {
     return reading(raw, [&](Scope&, World& world) { return world.content->text(Value(path), world.diagnostics); });
@@ -122,13 +85,25 @@ void add_content_functions(tumult_kernel& api) {
   api.read_yaml = [](tumult_scope* raw, const tumult_value* path) {
     return reading(raw, [&](Scope&, World& world) { return world.content->yaml(Value(path), world.diagnostics); });
   };
+  api.read_bytes = [](tumult_scope* raw, const tumult_value* path, std::uint64_t* length) -> const void* {
+    const Value file(
+        reading(raw, [&](Scope&, World& world) { return world.content->bytes(Value(path), world.diagnostics); }));
+    *length = static_cast<std::uint64_t>(file.number());
+    return file ? file.raw()->text : nullptr;
+  };
+  api.parse_yaml = [](tumult_scope* raw, const tumult_value* text) {
+    return reading(raw, [&](Scope&, World& world) {
+      Diagnostics inner;
+      const Value value = read_yaml(world.arena, text->text, nullptr, inner);
+      if (inner.failed()) world.diagnostics.error(text->place, inner.errors());
+      return world.arena.keep(under_key_of(placed(world.arena, value, text->place), *text));
+    });
+  };
   api.list_folder = [](tumult_scope* raw, const tumult_value* path, const char* suffix) {
     return reading(raw,
                    [&](Scope&, World& world) { return world.content->folder(Value(path), suffix, world.diagnostics); });
   };
 }
-
-std::string_view or_empty_text(const char* text) { return text != nullptr ? text : ""; }
 
 const tumult_table* use_table(tumult_scope* raw, const char* name, std::uint32_t access, Place place) noexcept {
   Scope& scope = scope_of(raw);
@@ -138,34 +113,54 @@ const tumult_table* use_table(tumult_scope* raw, const char* name, std::uint32_t
   return &table;
 }
 
-const tumult_column* use_column(tumult_scope* raw, const tumult_column_spec* spec, std::uint32_t access) noexcept {
+const tumult_column* use_column(tumult_scope* raw, const tumult_column_spec* given, std::uint32_t access) noexcept {
+  const tumult_column_spec spec = read_sized(given);
   Scope& scope = scope_of(raw);
   if (scope.world->sealed) {
-    TableStore* table = scope.world->store.find(spec->table);
-    return table != nullptr ? table->find(spec->name) : nullptr;
+    TableStore* table = scope.world->store.find(spec.table);
+    return table != nullptr ? table->find(spec.name) : nullptr;
   }
-  ColumnStore& column = scope.world->store.use(*spec, scope.user(), scope.or_here(spec->place));
+  ColumnStore& column = scope.world->store.use(spec, scope.user(), scope.or_here(spec.place));
   scope.access.add(column, access);
   return &column;
 }
 
+const tumult_index* use_index(tumult_scope* raw, const tumult_column* const* keys, std::uint32_t count) noexcept {
+  std::vector<ColumnStore*> columns;
+  for (const tumult_column* key : std::span(keys, count)) {
+    // One that is not yet defined is checked at sealing.
+    if (key == nullptr || key->table != keys[0]->table || (store_of(key).defined() && !store_of(key).is_key())) break;
+    columns.push_back(&store_of(key));
+    if (!scope_of(raw).world->sealed) scope_of(raw).access.add(*columns.back(), TUMULT_READ);
+  }
+  if (count != 0 && count <= Index::most_keys && columns.size() == count)
+    return &store_of(keys[0]->table).index(columns);
+  report(raw, TUMULT_ERROR, {}, "an index needs one to three columns of one table, each of single symbols or ids");
+  return nullptr;
+}
+
 void add_table_functions(tumult_kernel& api) {
-  api.define_table = [](tumult_scope* raw, const tumult_table_spec* spec) {
-    declaring(raw, spec->place, [&](Scope& scope, World& world) {
-      tumult_table_spec placed = *spec;
-      placed.place = scope.or_here(spec->place);
-      world.registry.names["table"].emplace(world.store.define(placed, scope.plugin->id).name);
+  api.define_table = [](tumult_scope* raw, const tumult_table_spec* given) {
+    tumult_table_spec spec = read_sized(given);
+    const std::string& plugin = scope_of(raw).plugin->id;
+    spec.place = scope_of(raw).or_here(spec.place);
+    declaring(raw, spec.place, [&](Scope&, World& world) {
+      world.registry.names["table"].emplace(world.store.define(spec, plugin).name);
     });
-    return use_table(raw, spec->name, TUMULT_READ, spec->place);
+    return use_table(raw, stored_name(spec.name, spec.flags, plugin).c_str(), TUMULT_READ, spec.place);
   };
-  api.define_column = [](tumult_scope* raw, const tumult_column_spec* spec) {
-    declaring(raw, spec->place, [&](Scope& scope, World& world) {
-      tumult_column_spec placed = *spec;
-      placed.place = scope.or_here(spec->place);
-      world.store.define(placed, scope.plugin->id);
-    });
-    return use_column(raw, spec, TUMULT_READ);
+  api.define_column = [](tumult_scope* raw, const tumult_column_spec* given) {
+    tumult_column_spec spec = read_sized(given);
+    const std::string& plugin = scope_of(raw).plugin->id;
+    spec.place = scope_of(raw).or_here(spec.place);
+    declaring(raw, spec.place, [&](Scope&, World& world) { world.store.define(spec, plugin); });
+    const std::string name = stored_name(spec.name, spec.flags, plugin);
+    spec.name = name.c_str();
+    spec.type = TUMULT_ANY_TYPE;
+    spec.lanes = 0;
+    return use_column(raw, &spec, TUMULT_READ_OWN);
   };
+  api.use_index = use_index;
   api.use_table = use_table;
   api.use_column = use_column;
   api.use_resource = [](tumult_scope* raw, const char* name, std::uint32_t access) {
@@ -179,20 +174,22 @@ void add_table_functions(tumult_kernel& api) {
 }
 
 void add_declaring_functions(tumult_kernel& api) {
-  api.add_system = [](tumult_scope* raw, const tumult_system_spec* spec) {
+  api.add_system = [](tumult_scope* raw, const tumult_system_spec* given) {
     declaring(raw, {}, [&](Scope& scope, World& world) {
+      const tumult_system_spec spec = read_sized(given);
       const TableStore* table =
-          spec->table != nullptr ? &store_of(use_table(raw, spec->table, TUMULT_READ, {})) : nullptr;
-      world.scheduler.add(
-          {spec->name, spec->phase, words_of(spec->after), table, spec->chunk, spec->period, spec->callback, &scope});
+          spec.table != nullptr ? &store_of(use_table(raw, spec.table, TUMULT_READ, {})) : nullptr;
+      world.scheduler.add({spec.name, spec.phase, words_of(spec.after), table, spec.chunk, spec.period, spec.callback,
+                           &scope, spec.whole_if_serial != 0, spec.place});
     });
   };
-  api.add_command = [](tumult_scope* raw, const tumult_command_spec* spec) {
+  api.add_command = [](tumult_scope* raw, const tumult_command_spec* given) {
     declaring(raw, {}, [&](Scope& scope, World& world) {
-      CommandStore command{Schema({"", "object", spec->help, nullptr, spec->params, spec->param_count}, world.arena),
-                           spec->changes_state != 0, spec->callback, &scope};
-      if (!world.registry.commands.emplace(spec->name, std::move(command)).second) {
-        throw Error(join("the command ", backquoted(spec->name), " is declared twice"));
+      const tumult_command_spec spec = read_sized(given);
+      CommandStore command{Schema({"", "object", spec.help, nullptr, spec.params, spec.param_count}, world.arena),
+                           spec.changes_state != 0, spec.callback, &scope};
+      if (!world.registry.commands.emplace(spec.name, std::move(command)).second) {
+        throw Error(join("the command ", backquoted(spec.name), " is declared twice"));
       }
     });
   };
@@ -217,9 +214,6 @@ void add_declaring_functions(tumult_kernel& api) {
       world.registry.views.push_back({read_json(world.arena, json), scope.plugin->id});
     });
   };
-  api.add_name = [](tumult_scope* raw, const char* set, const char* name) {
-    declaring(raw, {}, [&](Scope&, World& world) { world.registry.names[set].emplace(name); });
-  };
   api.expect_command = [](tumult_scope* raw, const tumult_value* method, const tumult_value* params) {
     declaring(raw, {}, [&](Scope&, World& world) {
       world.registry.expected.push_back({Value(method), Value(params)});
@@ -227,88 +221,36 @@ void add_declaring_functions(tumult_kernel& api) {
   };
 }
 
-void random_words(tumult_scope* scope, tumult_symbol stream, std::uint32_t draw, const tumult_id* entities,
-                  std::uint64_t count, std::uint32_t* words) noexcept {
-  const World& world = *scope_of(scope).world;
-  const auto high = [](std::uint64_t number) { return static_cast<std::uint32_t>(number >> 32U); };
-  const auto low = [](std::uint64_t number) { return static_cast<std::uint32_t>(number); };
-  // The counter has no room for the top of the tick, so that goes into the key.
-  const auto tick = static_cast<std::uint64_t>(world.clock.tick);
-  const std::uint64_t mixed = stream + world.seed * 0x9e3779b97f4a7c15U + high(tick) * 0xd1342543de82ef95U;
-  const r123::Philox4x32::key_type key{{low(mixed), high(mixed)}};
-  for (std::uint64_t index = 0; index < count; ++index) {
-    const auto drawn = r123::Philox4x32()({{low(entities[index]), high(entities[index]), low(tick), draw}}, key);
-    std::copy(drawn.begin(), drawn.end(), words + 4 * index);
-  }
+void add_name_functions(tumult_kernel& api) {
+  api.add_name = [](tumult_scope* raw, const char* set, const char* name) {
+    declaring(raw, {}, [&](Scope&, World& world) { world.registry.names[set].emplace(name); });
+  };
+  api.declare_set = [](tumult_scope* raw, const char* set, std::uint32_t open) {
+    declaring(raw, {}, [&](Scope&, World& world) {
+      world.registry.names.try_emplace(set);
+      if (open != 0) world.registry.open_sets.emplace(set);
+    });
+  };
+  api.expect_name = [](tumult_scope* raw, const char* set, const char* name, Place place) {
+    Scope& scope = scope_of(raw);
+    if (!scope.world->started) scope.world->registry.expected_names.push_back({set, name, scope.or_here(place)});
+  };
+  api.path_of = [](tumult_scope* scope, const tumult_value* value) {
+    return static_cast<tumult_symbol>(scope_of(scope).world->content->path_of(Value(value)));
+  };
 }
 
-void add_anytime_functions(tumult_kernel& api) {
-  api.intern = [](tumult_scope* scope, const char* text, std::uint64_t length) {
-    try {
-      scope_of(scope).world->store.symbols.intern({text, length});
-    } catch (const std::exception& error) {
-      report(scope, TUMULT_ERROR, {}, error.what());
-    }
-    return static_cast<tumult_symbol>(symbol({text, length}));
+void add_patch_functions(tumult_kernel& api) {
+  api.set_key = [](tumult_scope*, const tumult_column* const*, std::uint32_t) {};
+  api.add_template = [](tumult_scope*, const tumult_column*, tumult_symbol, const tumult_column*, const void*) {};
+  api.mirror = [](tumult_scope*, const tumult_table*, const tumult_table*) {};
+  api.on_remove = [](tumult_scope*, const tumult_table*, tumult_callback) {};
+  api.set_game_rate = [](tumult_scope* raw, double rate) {
+    declaring(raw, {}, [rate](Scope&, World& world) { world.clock.game_rate = rate; });
   };
-  api.text_of = [](tumult_scope* scope, tumult_symbol name) {
-    return scope_of(scope).world->store.symbols.text(Symbol{name});
+  api.former_column = [](tumult_scope* scope, const tumult_table* table, const char* name) -> const tumult_column* {
+    return &scope_of(scope).world->store.former(table, name);
   };
-  api.random = random_words;
-}
-
-void add_running_functions(tumult_kernel& api) {
-  api.spawn = [](tumult_call* call, const tumult_table* table, std::uint32_t count) {
-    Row first = no_row;
-    running(call, [&](Task& task) {
-      if (task.kind == Task::Kind::chunk) throw Error("a chunked system cannot spawn rows; send a message");
-      task.require_spawning(store_of(table));
-      first = task.spawn(store_of(table), count);
-    });
-    return first;
-  };
-  api.remove = [](tumult_call* call, const tumult_table* table, const tumult_id* ids, std::uint64_t count) {
-    return running(call, [&](Task& task) {
-      task.require_spawning(store_of(table));
-      task.outbox.remove(store_of(table), {ids, count});
-    });
-  };
-  api.send = [](tumult_call* call, const tumult_table* queue, const tumult_id* senders, std::uint64_t count,
-                const tumult_column* const* columns, const void* const* cells, std::uint64_t column_count) {
-    return running(call, [&](Task& task) {
-      task.require_changing("send messages");
-      const auto in_queue = [queue](const tumult_column* column) { return column->table == queue; };
-      if ((queue->flags & TUMULT_QUEUE) == 0 || !std::all_of(columns, columns + column_count, in_queue)) {
-        throw Error(join(backquoted(queue->name), " is not a queue with those columns"));
-      }
-      task.outbox.send(store_of(queue), {senders, count}, {columns, column_count}, cells);
-    });
-  };
-  api.emit = [](tumult_call* call, const tumult_topic* topic, const char* members, std::uint64_t length) {
-    if (topic->listening == 0) return;
-    running(call, [&](Task& task) { task.outbox.emit(*static_cast<const TopicStore*>(topic), {members, length}); });
-  };
-  api.queue_command = [](tumult_call* call, const char* method, const char* params) {
-    running(call, [&](Task& task) {
-      task.require_changing("send commands");
-      task.outbox.queue({method, or_empty_text(params).empty() ? "{}" : params});
-    });
-  };
-  api.end_run = [](tumult_call* call, const char* reason) {
-    running(call, [&](Task& task) {
-      task.require_changing("end the scenario");
-      task.outbox.end(or_empty_text(reason));
-    });
-  };
-  api.reply = [](tumult_call* call, const char* json, std::uint64_t length) {
-    running(call, [&](Task& task) { task.reply.assign(json, length); });
-  };
-  api.checkpoint = [](tumult_call* call) {
-    return running(call, [](Task& task) {
-      if (task.undo != nullptr) task.undo->keep_cells(scope_of(task.scope).access);
-    });
-  };
-  api.fail = [](tumult_call* call, const char* message) { task_of(call).fail(or_empty_text(message)); };
 }
 
 }  // namespace
@@ -320,8 +262,9 @@ const tumult_kernel& plugin_api() {
     add_content_functions(api);
     add_table_functions(api);
     add_declaring_functions(api);
-    add_anytime_functions(api);
-    add_running_functions(api);
+    add_name_functions(api);
+    add_patch_functions(api);
+    add_call_functions(api);
     return api;
   }();
   return table;

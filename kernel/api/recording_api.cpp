@@ -23,7 +23,7 @@ tumult_status tumult_replay(const char* path, const tumult_options* options, con
   thread_local tumult::Json verdict;
   return hosting([&] {
     verdict.clear();
-    replay(path, source_of(options), manner_of(options), verdict);
+    replay(path, source_of(options), run_options_of(options), verdict);
     *json = verdict.text().c_str();
   });
 }

@@ -39,6 +39,6 @@ tumult_status hosting(Body&& body) noexcept {
 }
 
 Source source_of(const tumult_options* options);
-Manner manner_of(const tumult_options* options);
+RunOptions run_options_of(const tumult_options* options);
 
 }  // namespace tumult::kernel

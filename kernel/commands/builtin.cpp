@@ -36,31 +36,26 @@ void write_outcomes(World& world, Json& out) {
     for (const auto& [name, outcome] : world.registry.outcomes) {
       Outbox unused;
       Task task(*outcome.scope, Task::Kind::query, unused);
-      if (!task.run(outcome.callback)) throw Error(join("the outcome ", backquoted(name), " failed: ", task.reason()));
+      if (!task.run(outcome.callback) && !task.faulted)
+        throw Error(join("the outcome ", backquoted(name), " failed: ", task.reason()));
       out.key(name).raw(task.reply.empty() ? "null" : task.reply);
     }
   });
 }
 
 void write_profile(const World& world, Json& out) {
-  if ((world.manner.flags & TUMULT_PROFILE) == 0)
+  if ((world.options.flags & TUMULT_PROFILE) == 0)
     throw Error("systems are timed only with --profile or TUMULT_PROFILE");
   out.array([&] {
     for (const SystemStore& system : world.scheduler.systems()) {
       out.object([&] {
-        out.field("system", system.name).field("plugin", system.scope->plugin->id).field("chunked", system.chunk != 0);
+        out.field("system", system.name)
+            .field("plugin", system.scope->plugin->id)
+            .field("chunked", system.chunk != 0 && system.serial_because.empty());
+        if (!system.serial_because.empty()) out.field("serial_because", system.serial_because);
         out.field("runs", system.runs).field("seconds", system.seconds);
       });
     }
-  });
-}
-
-tumult_status remove_now(tumult_call* call) {
-  return guard(call, [call] {
-    Task& task = task_of(call);
-    // Chunks share their table, and a command may yet be refused.
-    if (task.kind != Task::Kind::serial) throw Error("only a serial system can remove rows before it ends");
-    task.outbox.remove_rows();
   });
 }
 
@@ -70,13 +65,18 @@ void add_state_commands(World& world, const Setup& setup) {
   setup.query({"state.save", "The bytes of a save, as base64 under `data`"}, [&world](Call&, Value, Json& out) {
     out.object([&] { out.field("data", to_base64(save_state(world))); });
   });
+  setup.command({"state.reseed",
+                 "Changes the seed, and so every random number from now on",
+                 {{"seed", "integer 0..", "The new seed"}}},
+                [&world](Call&, Value params, Json&) { world.seed = params["seed"].integer(); });
   setup.command({"state.load", "Replaces all state with a save's", {{"data", "text", "The save, as base64"}}},
                 [&world](Call&, Value params, Json&) { load_state(world, from_base64(params["data"].text())); });
 }
 
 void each_column(tumult_scope* scope, std::uint32_t how, void (*visit)(void*, const tumult_column*), void* self) {
   const Access access = scope_of(scope).whole_access();
-  for (const ColumnStore* column : access.columns(how)) visit(self, column);
+  for (const ColumnStore* column : (how & TUMULT_WRITE) != 0 ? access.written_columns() : access.used_columns())
+    visit(self, column);
 }
 
 }  // namespace
@@ -97,9 +97,11 @@ void add_builtins(World& world) {
               [&world](Call&, Value, Json& out) { write_profile(world, out); });
   static constexpr tumult_access access{sizeof(access), each_column};
   setup.provide(TUMULT_ACCESS, "kernel", &access, nullptr);
-  static constexpr tumult_removals removals{sizeof(removals), remove_now};
+  static constexpr tumult_removals removals{sizeof(removals),
+                                            [](tumult_call* call) { return call->kernel->remove_now(call); }};
   setup.provide(TUMULT_REMOVALS, "kernel", &removals, nullptr);
   add_state_commands(world, setup);
+  world.faults.declare(setup, world.records);
   add_table_commands(world, setup.part());
   for (const char* name : {"step", "state.load"}) world.registry.commands.at(name).steers = true;
 

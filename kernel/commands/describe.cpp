@@ -48,13 +48,17 @@ class Declarations {
   void write_table(const TableStore& table) {
     const auto& columns = table.stores();
     const bool adds_to_it =
-        std::any_of(columns.begin(), columns.end(), [this](auto* each) { return wanted(each->plugin); });
-    if (!wanted(table.plugin) && !adds_to_it) return;
+        std::any_of(columns.begin(), columns.end(), [this](auto* each) { return wanted(each->definer.plugin); });
+    if (!wanted(table.definer.plugin) && !adds_to_it) return;
     out_.object([&] {
       const char* kind = (table.flags & TUMULT_GLOBAL) != 0 ? "global" : "table";
-      out_.field("name", table.name).field("help", table.help).field("plugin", table.plugin).field("rows", table.rows);
+      out_.field("name", table.name)
+          .field("help", table.help)
+          .field("plugin", table.definer.plugin)
+          .field("rows", table.rows);
       out_.field("kind", (table.flags & TUMULT_QUEUE) != 0 ? "queue" : kind);
       out_.field("guarded", (table.flags & TUMULT_GUARDED) != 0);
+      if ((table.flags & TUMULT_PRIVATE) != 0) out_.field("private", true);
       if (table.owner != nullptr) out_.field("owner", table.owner->name);
       out_.array("columns", [&] {
         for (const ColumnStore* column : columns) write_column(*column);
@@ -63,9 +67,11 @@ class Declarations {
   }
 
   void write_column(const ColumnStore& column) {
-    entry(column.name, column.help, column.plugin, [&] {
+    entry(column.name, column.help, column.definer.plugin, [&] {
       out_.field("type", type_names[column.type]).field("lanes", column.lanes);
       out_.field("guarded", (column.flags & TUMULT_GUARDED) != 0);
+      if ((column.flags & TUMULT_PRIVATE) != 0) out_.field("private", true);
+      if (column.names != nullptr) out_.field("names", column.names);
       if (column.target != nullptr) out_.field("target", column.target->name);
     });
   }
@@ -103,10 +109,10 @@ void write_settings(const std::vector<Schema>& settings, Json& out) {
   });
 }
 
-void write_listing(const std::string& id, const std::string& file, const Manner& manner, Json& out) {
+void write_listing(const std::string& id, const std::string& file, const RunOptions& options, Json& out) {
   std::unique_ptr<World> world;
   try {
-    world = listing_world(id, manner);
+    world = listing_world(id, options);
   } catch (const Error& error) {
     out.field("name", id).field("file", file).field("error", error.what());
     return;
@@ -129,7 +135,7 @@ void describe_world(World& world, Json& out) {
     world.ended.empty() ? out.value(nullptr) : out.value(world.ended);
     out.key("publisher");
     world.publisher.empty() ? out.value(nullptr) : out.value(world.publisher);
-    out.key("files").list(world.content->paths());
+    out.field("expect", world.scenario["expect"]).key("files").list(world.content->paths());
     out.array("plugins", [&] {
       for (const Library& library : world.libraries) out.object([&] { write_identity(library, out); });
     });
@@ -137,17 +143,17 @@ void describe_world(World& world, Json& out) {
   });
 }
 
-void describe_plugins(const Manner& manner, Json& out) {
+void describe_plugins(const RunOptions& options, Json& out) {
   out.array([&] {
     out.object([&] {
-      const auto bare = build_world({"", "{}", {}}, manner);
+      const auto bare = build_world({"", "{}", {}}, options);
       out.field("name", "kernel").field("help", "What every world has. Its settings are the keys at a scenario's root");
       out.array("needs", [] {});
       write_settings(scenario_schema(bare->arena).fields, out);
       Declarations(*bare, "kernel", out).write();
     });
-    for (const auto& file : find_plugins(manner.plugin_folders)) {
-      out.object([&] { write_listing(file.first, file.second, manner, out); });
+    for (const auto& file : find_plugins(options.plugin_folders)) {
+      out.object([&] { write_listing(file.first, file.second, options, out); });
     }
   });
 }

@@ -9,6 +9,6 @@ namespace tumult::kernel {
 void describe_world(World& world, Json& out);
 
 /// A list with what each plugin that can be found declares, after the kernel's own entry.
-void describe_plugins(const Manner& manner, Json& out);
+void describe_plugins(const RunOptions& options, Json& out);
 
 }  // namespace tumult::kernel

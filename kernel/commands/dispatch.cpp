@@ -1,6 +1,7 @@
 #include "commands/dispatch.hpp"
 
 #include "loader/builder.hpp"
+#include "loader/names.hpp"
 #include "storage/cells.hpp"
 
 namespace tumult::kernel {
@@ -27,7 +28,12 @@ bool run_with_access(World& world, const CommandStore& command, Task& task) {
 std::string execute(World& world, const CommandStore& command, Value params, Outbox& outbox) {
   Arena arena;
   Diagnostics diagnostics;
-  const Value checked = Checker(arena, diagnostics, &world.registry.names).check(params, command.params, {});
+  Checker checker(arena, diagnostics, &world.registry.names);
+  checker.find_row = [&world](const std::string& name, Value given) {
+    TableStore& table = world.store.existing(name);
+    return table.ids[row_given(table, given, world.store.symbols)];
+  };
+  const Value checked = checker.check(params, command.params, {});
   if (diagnostics.failed()) throw BadParameters(diagnostics.errors());
 
   Outbox own;
@@ -39,7 +45,7 @@ std::string execute(World& world, const CommandStore& command, Value params, Out
   if (!run_with_access(world, command, task)) {
     if (command.steers && task.reason() == world.failure) world.require_whole();
     // Caches may have learned of what was taken back.
-    if (undo.take_back()) run_hooks(world, TUMULT_ON_RESTORE);
+    if (!undo.empty()) restore_users_of(world, undo.take_back());
     throw Error(task.reason());
   }
   if (command.changes_state) command.scope->access.count_changes();
@@ -71,9 +77,13 @@ void check_expected(World& world, Value method, Value params, bool formulas) {
   try {
     Checker checker(world.arena, world.diagnostics, &world.registry.names);
     if (formulas) checker.allow_formulas();
+    checker.find_row = [&world](const std::string& table, Value given) {
+      if (given.is_text()) world.registry.expected_names.push_back({table, std::string(given.text()), given.place()});
+      return tumult_id{0};
+    };
     checker.check(params, find_content_command(world, method.text()).params, method.place());
   } catch (const Error& error) {
-    world.diagnostics.error(method.place(), error.what());
+    world.diagnostics.error(method.place(), error.what() + supplier_advice(world, method.text()));
   }
 }
 
@@ -123,6 +133,7 @@ void settle(World& world, Outbox& outbox) {
     world.ended = std::move(reason);
     outbox.emit(*world.endings, Json().field("text", world.ended).text());
   }
+  world.faults.tell(outbox);
   outbox.publish_records(world.records, world.time());
   outbox.clear();
 }

@@ -1,5 +1,5 @@
 // Reading and writing tables from outside. Each command converts all of its input before it changes anything.
-#include <tumult/unstable/archetypes.h>
+#include <tumult/unstable/recipes.h>
 
 #include "commands/builtin.hpp"
 #include "storage/cells.hpp"
@@ -23,9 +23,9 @@ std::vector<Row> rows_named(World& world, TableStore& table, Value ids, std::siz
                             std::size_t limit = most_rows) {
   const std::size_t all = ids ? ids.size() : table.rows;
   std::vector<Row> rows(std::min(all - std::min(offset, all), limit));
-  RowFinder finder(world.store.symbols);
   for (std::size_t index = 0; index < rows.size(); ++index) {
-    rows[index] = ids ? finder.find(table, ids.at(offset + index)) : static_cast<Row>(offset + index);
+    rows[index] =
+        ids ? row_given(table, ids.at(offset + index), world.store.symbols) : static_cast<Row>(offset + index);
   }
   return rows;
 }
@@ -56,7 +56,6 @@ void read_table(World& world, Value params, Json& out) {
 void write_table(World& world, Value params) {
   TableStore& table = world.store.existing(params["table"].text());
   const std::vector<Row> rows = rows_named(world, table, params["ids"]);
-  RowFinder finder(world.store.symbols);
   std::vector<ParsedColumn> parsed;
   for (const Value cells : params["columns"]) {
     ParsedColumn& each = parsed.emplace_back(ParsedColumn{&open_column(table, cells.key())});
@@ -65,8 +64,8 @@ void write_table(World& world, Value params) {
                        std::to_string(rows.size()), " rows"));
     }
     for (const Value cell : cells) {
-      if (table.owner != nullptr && cells.key() == "owner") finder.find(store_of(table.owner), cell);
-      parse_cell(*each.column, cell, world.store.symbols, finder, each.bytes);
+      if (each.column == table.owners) row_given(store_of(table.owner), cell, world.store.symbols);
+      parse_cell(*each.column, cell, world.store.symbols, each.bytes);
     }
   }
   for (const auto& [column, bytes] : parsed) {
@@ -77,38 +76,54 @@ void write_table(World& world, Value params) {
   }
 }
 
-void require_living_owner(TableStore& table, Value values, RowFinder& finder) {
+void require_living_owner(TableStore& table, Value values, const Symbols& symbols) {
   if (table.owner == nullptr) return;
   if (!values["owner"]) throw Error(join("a row of ", backquoted(table.name), " needs an `owner`"));
-  finder.find(store_of(table.owner), values["owner"]);
+  row_given(store_of(table.owner), values["owner"], symbols);
 }
 
-void spawn_rows(World& world, const Provider<tumult_archetypes>& archetypes, Call& call, Value params, Json& out) {
-  const auto archetype = static_cast<tumult_symbol>(symbol(params["archetype"].text()));
-  const tumult_table* of_archetype =
-      archetype != 0 && archetypes ? archetypes.functions->table_of(archetypes.self, archetype) : nullptr;
-  if (of_archetype == nullptr && !params["table"]) throw Error("give a `table` or an `archetype`");
-  TableStore& table = world.store.existing(params["table"] ? params["table"].text() : of_archetype->name);
-  if (of_archetype != nullptr && of_archetype != &table) {
-    throw Error(join(backquoted(params["archetype"].text()), " makes rows of ", backquoted(of_archetype->name)));
+void spawn_rows(World& world, std::span<const Provider<tumult_recipes>> books, Call& call, Value params, Json& out) {
+  const auto book =
+      std::ranges::find_if(books, [params](const auto& each) { return static_cast<bool>(params[each.name]); });
+  const std::string_view recipe_name = book != books.end() ? params[book->name].text() : "";
+  const auto recipe = static_cast<tumult_symbol>(symbol(recipe_name));
+  const tumult_table* of_recipe = recipe != 0 ? book->functions->table_of(book->self, recipe) : nullptr;
+  if (of_recipe == nullptr && !params["table"]) throw Error("give a `table`, or what to make");
+  TableStore& table = world.store.existing(params["table"] ? params["table"].text() : of_recipe->name);
+  if (of_recipe != nullptr && of_recipe != &table) {
+    throw Error(join(backquoted(recipe_name), " makes rows of ", backquoted(of_recipe->name)));
   }
   require_open(table);
-  RowFinder finder(world.store.symbols);
-  require_living_owner(table, params["values"], finder);
+  require_living_owner(table, params["values"], world.store.symbols);
   std::vector<ParsedColumn> parsed;
   for (const Value cell : params["values"]) {
     ParsedColumn& each = parsed.emplace_back(ParsedColumn{&open_column(table, cell.key())});
-    parse_cell(*each.column, cell, world.store.symbols, finder, each.bytes);
+    parse_cell(*each.column, cell, world.store.symbols, each.bytes);
   }
 
   const auto count = static_cast<std::uint32_t>(params["count"].integer());
-  const Row first = of_archetype != nullptr ? archetypes.functions->spawn(archetypes.self, call.raw(), archetype, count)
-                                            : table.spawn(count);
+  const Row first =
+      of_recipe != nullptr ? book->functions->spawn(book->self, call.raw(), recipe, count) : table.spawn(count);
   require(first != no_row ? TUMULT_OK : TUMULT_REFUSED);
   for (const auto& [column, bytes] : parsed) {
     for (Row row = first; row < first + count; ++row) std::memcpy(column->cell(row), bytes.data(), bytes.size());
+    task_of(call.raw()).touch(*column, first, count);
   }
   out.object([&] { out.key("ids").list(std::span(table.ids + first, count)); });
+}
+
+void add_spawn_command(World& world, const Setup& setup) {
+  const auto books = setup.providers<tumult_recipes>(TUMULT_RECIPES);
+  std::vector<Field> params{{"table", "name of table", "The table", optional}};
+  for (const auto& book : books) {
+    setup.inherit(book.scope);
+    const std::string& type = setup.keep<std::string>(join("name of ", book.name));
+    params.push_back({book.name.data(), type.c_str(), "What to make, in place of a table", optional});
+  }
+  params.push_back({"count", "integer 0..50000000", "How many", "1"});
+  params.push_back({"values", "map of any", "Cells to set in each", "{}"});
+  setup.command({"world.spawn", "Adds rows, and answers with their `ids`", params},
+                [&world, books](Call& call, Value given, Json& out) { spawn_rows(world, books, call, given, out); });
 }
 
 void remove_rows(World& world, Call& call, Value params) {
@@ -140,17 +155,7 @@ void add_table_commands(World& world, const Setup& setup) {
                  {table, {"ids", "list of any", "The rows, by id or by `name`"}}},
                 [&world](Call& call, Value params, Json&) { remove_rows(world, call, params); });
 
-  const Setup spawning = setup.part();
-  auto& archetypes = spawning.keep<Provider<tumult_archetypes>>();
-  spawning.on_connect([&archetypes](Setup& own) { archetypes = own.service<tumult_archetypes>(TUMULT_ARCHETYPES); });
-  spawning.command(
-      {"world.spawn",
-       "Adds rows, and answers with their `ids`",
-       {{"table", "name of table", "The table", optional},
-        {"archetype", "name of archetype", "What to make, in place of a table", optional},
-        {"count", "integer 0..50000000", "How many", "1"},
-        {"values", "map of any", "Cells to set in each", "{}"}}},
-      [&world, &archetypes](Call& call, Value params, Json& out) { spawn_rows(world, archetypes, call, params, out); });
+  setup.part().on_connect([&world](Setup& own) { add_spawn_command(world, own); });
 }
 
 }  // namespace tumult::kernel

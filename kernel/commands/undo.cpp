@@ -1,5 +1,7 @@
 #include "commands/undo.hpp"
 
+#include <utility>
+
 namespace tumult::kernel {
 
 void Undo::before_spawning(TableStore& table) {
@@ -7,20 +9,29 @@ void Undo::before_spawning(TableStore& table) {
   if (std::none_of(extents_.begin(), extents_.end(), noted)) extents_.push_back({&table, table.rows, table.slots});
 }
 
-void Undo::keep_cells(const Access& access) {
-  if (!cells_.empty()) return;
-  for (ColumnStore* column : access.written_columns()) cells_.emplace_back(column, column->bytes());
+void Undo::keep(ColumnStore& column, Row first, Row count) {
+  cells_.push_back({&column, first, bytes_.size(), count * column.row_bytes()});
+  bytes_.append(column.cell(first), cells_.back().length);
 }
 
-bool Undo::take_back() {
-  bool changed = !extents_.empty();
-  for (const auto& [column, bytes] : cells_) {
-    if (column->bytes().starts_with(bytes)) continue;
-    std::copy(bytes.begin(), bytes.end(), column->cells.data());
-    ++column->changes;
-    changed = true;
+void Undo::keep_all(const Access& access) {
+  if (std::exchange(kept_all_, true)) return;
+  for (ColumnStore* column : access.written_columns()) keep(*column, 0, column->table->rows);
+}
+
+Access Undo::take_back() {
+  Access changed;
+  for (auto kept = cells_.rbegin(); kept != cells_.rend(); ++kept) {
+    char* const cells = kept->column->cell(kept->first);
+    if (std::memcmp(cells, bytes_.data() + kept->offset, kept->length) == 0) continue;
+    std::memcpy(cells, bytes_.data() + kept->offset, kept->length);
+    ++kept->column->changes;
+    changed.add(*kept->column, TUMULT_WRITE);
   }
-  for (const Extent& extent : extents_) extent.table->unspawn(extent.rows, extent.slots);
+  for (const Extent& extent : extents_) {
+    extent.table->unspawn(extent.rows, extent.slots);
+    changed.add(*extent.table, TUMULT_WRITE);
+  }
   return changed;
 }
 

@@ -9,10 +9,13 @@ namespace tumult::kernel {
 class Undo {
  public:
   void before_spawning(TableStore& table);
-  void keep_cells(const Access& access);
+  void keep(ColumnStore& column, Row first, Row count);
+  /// Keeps every column that may be written, unless it already has.
+  void keep_all(const Access& access);
 
-  /// Says whether there was anything to take back.
-  bool take_back();
+  bool empty() const { return extents_.empty() && cells_.empty(); }
+  /// Gives what had to be put back.
+  Access take_back();
 
  private:
   struct Extent {
@@ -20,9 +23,17 @@ class Undo {
     Row rows;
     std::uint32_t slots;
   };
+  struct Cells {
+    ColumnStore* column;
+    Row first;
+    std::size_t offset;  // In `bytes_`.
+    std::size_t length;
+  };
 
   std::vector<Extent> extents_;
-  std::vector<std::pair<ColumnStore*, std::string>> cells_;
+  std::vector<Cells> cells_;
+  std::string bytes_;
+  bool kept_all_ = false;
 };
 
 }  // namespace tumult::kernel

@@ -32,6 +32,7 @@ std::string wanted(const Type& type) {
     case Type::number: return "a number" + range_wanted(type);
     case Type::integer: return "a whole number" + range_wanted(type);
     case Type::duration: return join(duration_advice, range_wanted(type));
+    case Type::row_of: return "the id or the name of a row of " + backquoted(type.words.front());
     case Type::list_of: return "a list";
     case Type::object:
     case Type::map_of: return "a map of keys and values";
@@ -113,6 +114,10 @@ std::optional<Node> Checker::scalar(Value value, const Type& type) const {
       const auto set = sets_->find(type.words.front());
       return as(TUMULT_TEXT, set != sets_->end() && set->second.contains(text));
     }
+    case Type::row_of:
+      if (!find_row) return node;
+      node.number = static_cast<double>(find_row(type.words.front(), value));
+      return as(TUMULT_NUMBER, true);
     case Type::number:
       return as(TUMULT_NUMBER, value.is_number() && in_range() && std::abs(node.number) <= largest_number);
     case Type::integer:

@@ -103,6 +103,16 @@ Value Content::text(Value path, Diagnostics& diagnostics) {
   });
 }
 
+Value Content::bytes(Value path, Diagnostics& diagnostics) {
+  return once(path, "bytes", diagnostics, [&](const std::string& file) {
+    const std::string read = read_file(file, largest_content_file);
+    hashed_.push_back(arena_.keep(arena_.text(to_hex(checksum(read)), {})));
+    Node node = arena_.text(read, {file.c_str(), 0, 0});
+    node.number = static_cast<double>(read.size());
+    return arena_.keep(node);
+  });
+}
+
 Value Content::yaml(Value path, Diagnostics& diagnostics) {
   return once(path, "yaml", diagnostics, [&](const std::string& file) {
     return hashed_.emplace_back(read_yaml(arena_, read_file(file, largest_content_file), file.c_str(), diagnostics));
@@ -115,6 +125,18 @@ Value Content::folder(Value path, std::string_view suffix, Diagnostics& diagnost
     for (const std::string& file : files_under(folder, suffix)) files.push_back(arena_.text(file, path.place()));
     return arena_.keep(arena_.parent(TUMULT_LIST, files, path.place()));
   });
+}
+
+void Content::note_paths(Value value, const std::string& path) {
+  if (value.is_text()) paths_.emplace(value.raw()->text, symbol(path));
+  for (const Value item : value) note_paths(item, value.is_map() ? join(path, "/", item.key()) : path);
+}
+
+Symbol Content::path_of(Value scalar) {
+  const std::scoped_lock lock(mutex_);
+  while (files_with_paths_ < hashed_.size()) note_paths(hashed_[files_with_paths_++], "");
+  const auto found = paths_.find(scalar.raw()->text);
+  return found != paths_.end() ? found->second : Symbol::none;
 }
 
 std::uint64_t Content::hash() const {

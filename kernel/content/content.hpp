@@ -4,6 +4,7 @@
 
 #include <map>
 #include <mutex>
+#include <unordered_map>
 
 #include "content/tree.hpp"
 
@@ -27,8 +28,13 @@ class Content {
 
   /// Each reports a failure at the place of `path`, and gives null.
   Value text(Value path, Diagnostics& diagnostics);
+  /// Its `number` is the count of bytes in its `text`.
+  Value bytes(Value path, Diagnostics& diagnostics);
   Value yaml(Value path, Diagnostics& diagnostics);
   Value folder(Value path, std::string_view suffix, Diagnostics& diagnostics);
+
+  /// See `path_of` in plugin.h.
+  Symbol path_of(Value scalar);
 
   /// Of what the content says: comments, layout, line ends and the files' names make no difference.
   std::uint64_t hash() const;
@@ -41,6 +47,7 @@ class Content {
   template <class Load>
   Value once(Value path, std::string_view form, Diagnostics& diagnostics, Load load);
   void include(Value file, std::vector<std::string>& chain, Diagnostics& diagnostics);
+  void note_paths(Value value, const std::string& path);
   void apply(const std::string& setting, Diagnostics& diagnostics);
 
   Source source_;
@@ -51,6 +58,8 @@ class Content {
   std::vector<Value> layers_;                                  // The files to merge, in order.
   std::map<std::pair<std::string, std::string>, Value> read_;  // By path and form.
   std::vector<Value> hashed_;
+  std::unordered_map<const char*, Symbol> paths_;  // By the address of a scalar's text, which its checked copies share.
+  std::size_t files_with_paths_ = 0;
   mutable std::mutex mutex_;
 };
 

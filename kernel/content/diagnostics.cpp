@@ -3,33 +3,60 @@
 #include <algorithm>
 #include <numeric>
 
-#include "bytes.hpp"
-
 namespace tumult::kernel {
 namespace {
 
 constexpr std::size_t most_entries = 200;
-constexpr std::size_t longest_quote = 80;
+constexpr std::size_t longest_name = 80;
 constexpr std::size_t most_listed = 8;
 
 char folded(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
 
-/// Levenshtein's distance, blind to letter case, or `enough` as soon as it is sure to reach that.
+/// How many letters must be added, dropped, changed or swapped with their neighbours, blind to letter case. It gives
+/// `enough` as soon as it is sure to reach that.
 std::size_t edit_distance(std::string_view from, std::string_view to, std::size_t enough,
                           std::vector<std::size_t>& costs) {
   if (to.size() >= from.size() + enough || from.size() >= to.size() + enough) return enough;
-  costs.resize(to.size() + 1);
-  std::iota(costs.begin(), costs.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = costs[0]++;
-    for (std::size_t at = 1; at <= to.size(); ++at) {
-      const std::size_t replaced = diagonal + (folded(letter) == folded(to[at - 1]) ? 0 : 1);
-      diagonal = costs[at];
-      costs[at] = std::min({replaced, costs[at] + 1, costs[at - 1] + 1});
+  const std::size_t width = to.size() + 1;
+  costs.resize(3 * width);
+  const auto line = [&](std::size_t index) { return costs.data() + index % 3 * width; };
+  const auto same = [&](std::size_t left, std::size_t right) {
+    return folded(from[left - 1]) == folded(to[right - 1]);
+  };
+  std::iota(line(0), line(0) + width, 0);
+  for (std::size_t down = 1; down <= from.size(); ++down) {
+    std::size_t* const now = line(down);
+    const std::size_t* const above = line(down - 1);
+    now[0] = down;
+    for (std::size_t at = 1; at < width; ++at) {
+      now[at] = std::min({above[at - 1] + (same(down, at) ? 0 : 1), above[at] + 1, now[at - 1] + 1});
+      const bool swapped = down > 1 && at > 1 && same(down, at - 1) && same(down - 1, at);
+      if (swapped) now[at] = std::min(now[at], line(down - 2)[at - 2] + 1);
     }
-    if (*std::min_element(costs.begin(), costs.end()) >= enough) return enough;
+    if (*std::min_element(now, now + width) >= enough) return enough;
   }
-  return costs.back();
+  return line(from.size())[to.size()];
+}
+
+/// The first of the known names that is fewest edits away, if that is at most `most_edits`.
+std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known, std::size_t most_edits) {
+  std::string_view nearest;
+  std::size_t least = most_edits + 1;
+  std::vector<std::size_t> costs;
+  for (const std::string_view candidate : known) {
+    if (name.size() > longest_name) break;
+    if (const std::size_t distance = edit_distance(name, candidate, least, costs); distance < least) {
+      least = distance;
+      nearest = candidate;
+    }
+  }
+  return nearest;
+}
+
+std::string without_digits(std::string_view text) {
+  std::string letters(text);
+  std::erase_if(letters, [](char letter) { return letter >= '0' && letter <= '9'; });
+  return letters;
 }
 
 }  // namespace
@@ -50,27 +77,20 @@ std::string Diagnostics::lines(const std::set<Entry>& entries) {
 
 bool Diagnostics::full() const { return errors_.size() == most_entries; }
 
+bool Diagnostics::full_of_warnings() const { return warnings_.size() == most_entries; }
+
 void Diagnostics::throw_if_failed() const {
   if (failed()) throw Error(errors());
 }
 
-std::string backquoted(std::string_view text) {
-  const std::string_view shown = text.substr(0, valid_text_length(text.substr(0, longest_quote)));
-  return join("`", shown, shown.size() < text.size() ? "...`" : "`");
+std::string_view near_miss(std::string_view name, std::span<const std::string_view> known) {
+  const std::string_view nearest = nearest_name(name, known, name.size() < 3 ? 0 : name.size() < 9 ? 1 : 2);
+  return without_digits(nearest) != without_digits(name) ? nearest : "";
 }
 
 std::string unknown_name(std::string_view what, std::string_view name, std::span<const std::string_view> known) {
   std::string message = join("unknown ", what, " ", backquoted(name));
-  std::string_view nearest;
-  std::size_t least = std::max<std::size_t>(2, name.size() / 3) + 1;
-  std::vector<std::size_t> costs;
-  for (const std::string_view candidate : known) {
-    if (name.size() > longest_quote) break;
-    if (const std::size_t distance = edit_distance(name, candidate, least, costs); distance < least) {
-      least = distance;
-      nearest = candidate;
-    }
-  }
+  const std::string_view nearest = nearest_name(name, known, std::max<std::size_t>(2, name.size() / 3));
   if (!nearest.empty()) return join(message, "; did you mean ", backquoted(nearest), "?");
   if (known.empty()) return message + "; there are none";
   for (std::size_t index = 0; index < std::min(known.size(), most_listed); ++index) {

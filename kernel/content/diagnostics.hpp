@@ -19,6 +19,7 @@ class Diagnostics {
   /// A line each, in the order of their files and lines.
   std::string errors() const { return lines(errors_); }
   std::string warnings() const { return lines(warnings_); }
+  bool full_of_warnings() const;
   void throw_if_failed() const;
 
  private:
@@ -37,8 +38,9 @@ class Diagnostics {
   std::set<Entry> warnings_;
 };
 
-/// Text between backticks, cut short if it is long.
-std::string backquoted(std::string_view text);
+/// The known name that `name` is most likely a slip for, or an empty text. It is stricter than a suggestion, as `name`
+/// may be meant: only letter case or a letter or two may differ, and never digits alone.
+std::string_view near_miss(std::string_view name, std::span<const std::string_view> known);
 
 /// "unknown WHAT `name`", then the nearest known name or else a few of them.
 std::string unknown_name(std::string_view what, std::string_view name, std::span<const std::string_view> known);

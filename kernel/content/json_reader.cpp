@@ -34,7 +34,8 @@ class JsonEvents {
   bool end_array() { return close(TUMULT_LIST); }
 
   static bool parse_error(std::size_t byte, const std::string& token, const std::exception& /*error*/) {
-    throw Error(join("bad JSON at byte ", std::to_string(byte), token.empty() ? "" : ", near " + backquoted(token)));
+    throw Error(join("bad JSON at byte ", std::to_string(byte),
+                     token.empty() ? "" : ", near " + backquoted(token.substr(0, valid_text_length(token)))));
   }
 
  private:

@@ -20,6 +20,7 @@ bool read_bound(std::string_view text, double& bound) {
 
 Type parse_simple_type(std::string_view text) {
   if (take_prefix(text, "name of ")) return {.kind = Type::name_of, .words = {std::string(text)}};
+  if (take_prefix(text, "row of ")) return {.kind = Type::row_of, .words = {std::string(text)}};
   if (take_prefix(text, "one of ")) {
     Type type{Type::one_of};
     do {
@@ -65,8 +66,8 @@ Type parse_type(std::string_view text) {
 
 /// The type as data: a list of its alternatives.
 void write_form(const Type& type, Json& out) {
-  static constexpr std::array kinds{"any",  "bool",   "text",    "expression", "path", "object", "one",
-                                    "name", "number", "integer", "duration",   "list", "map"};
+  static constexpr std::array kinds{"any",  "bool", "text",   "expression", "path",     "object", "one",
+                                    "name", "row",  "number", "integer",    "duration", "list",   "map"};
   out.array([&] {
     for (const Type* option = &type; option != nullptr; option = option->otherwise.get()) {
       out.object([&] {
@@ -74,6 +75,7 @@ void write_form(const Type& type, Json& out) {
         if (std::isfinite(option->low)) out.field("low", option->low);
         if (std::isfinite(option->high)) out.field("high", option->high);
         if (option->kind == Type::one_of) out.key("choices").list(option->words);
+        if (option->kind == Type::row_of) out.field("table", option->words.front());
         if (option->item) write_form(*option->item, out.key("of"));
       });
     }

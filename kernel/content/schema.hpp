@@ -3,6 +3,7 @@
 
 #include <tumult/plugin.h>
 
+#include <functional>
 #include <limits>
 #include <map>
 #include <memory>
@@ -14,12 +15,27 @@
 namespace tumult::kernel {
 
 struct Type {
-  enum Kind { any, flag, text, expression, path, object, one_of, name_of, number, integer, duration, list_of, map_of };
+  enum Kind {
+    any,
+    flag,
+    text,
+    expression,
+    path,
+    object,
+    one_of,
+    name_of,
+    row_of,
+    number,
+    integer,
+    duration,
+    list_of,
+    map_of
+  };
 
   Kind kind = any;
   double low = -std::numeric_limits<double>::infinity();
   double high = std::numeric_limits<double>::infinity();
-  std::vector<std::string> words{};  ///< The choices, or the one name of a set.
+  std::vector<std::string> words{};  ///< The choices, or the one name of a set or a table.
   std::shared_ptr<const Type> item{};
   std::shared_ptr<const Type> otherwise{};
 };
@@ -52,6 +68,9 @@ class Checker {
 
   /// Lets texts that begin with "=" stand for any value, because they are worked out later.
   void allow_formulas() { formulas_ = true; }
+
+  /// Gives the id for a value of the type "row of TABLE", or throws. With none, such a value is left as it is.
+  std::function<tumult_id(const std::string& table, Value given)> find_row;
 
   /// `parent` is where a missing value is reported.
   Value check(Value value, const Schema& schema, Place parent) { return arena_.keep(field(value, schema, parent)); }

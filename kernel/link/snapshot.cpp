@@ -21,7 +21,7 @@ struct PartLayout {
         lanes(part.column != nullptr ? part.column->lanes : 1),
         bytes(part.column != nullptr ? part.column->bytes() : bytes_of(std::span(part.table->ids, part.table->rows))) {}
 
-  std::size_t row_bytes() const { return size_of_type(type) * lanes; }
+  std::size_t row_bytes() const { return cell_bytes(type) * lanes; }
   /// On the wire every type is a number.
   std::string_view wire_type() const {
     if (type == TUMULT_BOOL) return "u8";

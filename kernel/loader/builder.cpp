@@ -4,6 +4,7 @@
 
 #include "commands/builtin.hpp"
 #include "commands/dispatch.hpp"
+#include "loader/names.hpp"
 #include "loader/scenario.hpp"
 #include "saves/save.hpp"
 #include "schedule/task.hpp"
@@ -15,14 +16,19 @@ namespace {
 class PluginLoader {
  public:
   PluginLoader(World& world, bool listing)
-      : world_(world), listing_(listing), files_(find_plugins(world.manner.plugin_folders)) {}
+      : world_(world), listing_(listing), files_(find_plugins(world.options.plugin_folders)) {}
 
-  std::vector<Scope*> load_all() {
+  std::vector<std::pair<Scope*, tumult_plugin>> load_all() {
     std::map<std::string, Place> asked;
     for (const Value plugin : world_.scenario["plugins"]) asked.emplace(plugin.key(), plugin.key_place());
+    for (const tumult_plugin& plugin : world_.options.plugins) {
+      if (!listing_) asked.emplace(Library(plugin).plugin().id, world_.scenario.place());
+    }
     for (const auto& [id, place] : asked) load(id, place, "");
     // Without a plugin, whatever refers to it would be reported too, and mislead.
     if (!complete_) throw Error(world_.diagnostics.errors());
+    std::stable_partition(scopes_.begin(), scopes_.end(),
+                          [](const auto& each) { return (each.second.flags & TUMULT_DECLARES_FIRST) != 0; });
     return scopes_;
   }
 
@@ -32,26 +38,33 @@ class PluginLoader {
     const Value config = world_.scenario["plugins"][id];
     if (!config.key().empty()) place = config.key_place();
     try {
-      const auto file = files_.find(id);
-      if (file == files_.end()) {
-        throw Error(join(needed_by.empty() ? "" : backquoted(needed_by) + " needs an ",
-                         unknown_key("plugin", id, files_), " (a plugin of your own needs --plugin-path)"));
-      }
-      Library library(id, file->second, (world_.manner.flags & TUMULT_FRESH_PLUGINS) != 0);
+      Library library = open(id, needed_by);
       for (const std::string& need : library.needs()) load(need, place, id);
       world_.libraries.push_back(std::move(library));
-      scopes_.push_back(&world_.scopes.open(world_, id, config, place, listing_));
+      scopes_.emplace_back(&world_.scopes.open(world_, id, config, place, listing_), world_.libraries.back().plugin());
     } catch (const Error& error) {
       world_.diagnostics.error(place, error.what());
       complete_ = false;
     }
   }
 
+  Library open(const std::string& id, const std::string& needed_by) const {
+    for (const tumult_plugin& plugin : world_.options.plugins) {
+      if (plugin.id == id) return Library(plugin);
+    }
+    const auto file = files_.find(id);
+    if (file == files_.end()) {
+      throw Error(join(needed_by.empty() ? "" : backquoted(needed_by) + " needs an ", unknown_key("plugin", id, files_),
+                       " (a plugin of your own needs --plugin-path)"));
+    }
+    return {id, file->second, (world_.options.flags & TUMULT_FRESH_PLUGINS) != 0};
+  }
+
   World& world_;
   bool listing_;
   std::map<std::string, std::string> files_;
   std::set<std::string> visited_;
-  std::vector<Scope*> scopes_;
+  std::vector<std::pair<Scope*, tumult_plugin>> scopes_;
   bool complete_ = true;
 };
 
@@ -62,7 +75,15 @@ void run_hook(Scope& scope, tumult_callback callback, Task::Kind kind) {
   Outbox outbox;
   Task task(scope, kind, outbox);
   if (!task.run(callback)) {
-    world.diagnostics.error(scope.plugin->place, join(scope.user(), " failed: ", task.reason()));
+    // An error that names its own place in the content needs no other.
+    const auto is_placed = [&task](const std::string& file) { return task.reason().starts_with(file + ":"); };
+    if (is_placed(world.content->source().scenario) || is_placed("scenario") ||
+        std::ranges::any_of(world.content->paths(), is_placed)) {
+      const std::size_t end = task.reason().find(": ");
+      world.diagnostics.error({world.arena.copy(task.reason().substr(0, end)), 0, 0}, task.reason().substr(end + 2));
+    } else {
+      world.diagnostics.error(scope.plugin->place, join(scope.user(), " failed: ", task.reason()));
+    }
     throw Error(world.diagnostics.errors());
   }
   if (kind == Task::Kind::setup) return;
@@ -75,29 +96,32 @@ void run_hook(Scope& scope, tumult_callback callback, Task::Kind kind) {
 
 void declare_and_connect(World& world, bool listing) {
   read_scenario(world);
-  const std::vector<Scope*> scopes = PluginLoader(world, listing).load_all();
+  const auto plugins = PluginLoader(world, listing).load_all();
   add_builtins(world);
-  for (std::size_t index = 0; index < scopes.size(); ++index) {
-    auto declare = world.libraries[index].plugin().declare;
+  for (const auto& [scope, plugin] : plugins) {
+    auto declare = plugin.declare;
     const auto run = [](void* self, tumult_call* call) { return (*static_cast<decltype(declare)*>(self))(call); };
-    run_hook(*scopes[index], {run, &declare}, Task::Kind::setup);
+    run_hook(*scope, {run, &declare}, Task::Kind::setup);
   }
   run_hooks(world, TUMULT_ON_CONNECT);
 }
 
-std::unique_ptr<World> started_world(std::shared_ptr<Content> content, Manner manner, Diagnostics diagnostics) {
-  auto world = std::make_unique<World>(std::move(content), std::move(manner));
+std::unique_ptr<World> started_world(std::shared_ptr<Content> content, RunOptions options, Diagnostics diagnostics) {
+  auto world = std::make_unique<World>(std::move(content), std::move(options));
   world->diagnostics = std::move(diagnostics);
   declare_and_connect(*world, false);
 
-  world->store.seal(world->diagnostics);
+  world->store.seal(world->diagnostics, [&world](std::string_view name) { return supplier_advice(*world, name); });
   world->scopes.seal(world->diagnostics);
-  world->scheduler.seal(world->diagnostics);
+  world->scheduler.seal(world->store, world->diagnostics);
   check_expected_commands(*world);
   world->diagnostics.throw_if_failed();
   world->sealed = true;
 
   run_hooks(*world, TUMULT_ON_START);
+  world->started = true;
+  check_expected_names(*world);
+  world->diagnostics.throw_if_failed();
   return world;
 }
 
@@ -117,14 +141,24 @@ void run_hooks(World& world, std::uint32_t stage) {
   world.diagnostics.throw_if_failed();
 }
 
-std::unique_ptr<World> build_world(Source source, Manner manner) {
+void restore_users_of(World& world, const Access& changed) {
+  std::set<const PluginUse*> users;
+  for (const Scope& scope : world.scopes.all()) {
+    if (changed.conflicts(scope.access)) users.insert(scope.plugin);
+  }
+  for (const auto& [stage, hook] : world.registry.hooks[TUMULT_ON_RESTORE]) {
+    if (users.contains(hook.scope->plugin)) run_hook(*hook.scope, hook.callback, Task::Kind::hook);
+  }
+}
+
+std::unique_ptr<World> build_world(Source source, RunOptions options) {
   Diagnostics diagnostics;
   auto content = std::make_shared<Content>(std::move(source), diagnostics);
   if (!content->whole()) diagnostics.throw_if_failed();
-  return started_world(std::move(content), std::move(manner), std::move(diagnostics));
+  return started_world(std::move(content), std::move(options), std::move(diagnostics));
 }
 
-std::unique_ptr<World> world_at_start(const World& world) { return started_world(world.content, world.manner, {}); }
+std::unique_ptr<World> world_at_start(const World& world) { return started_world(world.content, world.options, {}); }
 
 std::unique_ptr<World> fork_world(World& world) {
   auto copy = world_at_start(world);
@@ -133,11 +167,11 @@ std::unique_ptr<World> fork_world(World& world) {
   return copy;
 }
 
-std::unique_ptr<World> listing_world(const std::string& plugin, const Manner& manner) {
+std::unique_ptr<World> listing_world(const std::string& plugin, const RunOptions& options) {
   Json text;
   text.object([&] { text.object("plugins", [&] { text.field(plugin, nullptr); }); });
   Diagnostics ignored;
-  auto world = std::make_unique<World>(std::make_shared<Content>(Source{plugin, text.text(), {}}, ignored), manner);
+  auto world = std::make_unique<World>(std::make_shared<Content>(Source{plugin, text.text(), {}}, ignored), options);
   declare_and_connect(*world, true);
   return world;
 }

@@ -6,7 +6,7 @@
 namespace tumult::kernel {
 
 /// Throws an Error that lists everything wrong with the content.
-std::unique_ptr<World> build_world(Source source, Manner manner);
+std::unique_ptr<World> build_world(Source source, RunOptions options);
 
 /// Another world of the same content, before its first tick.
 std::unique_ptr<World> world_at_start(const World& world);
@@ -14,9 +14,11 @@ std::unique_ptr<World> world_at_start(const World& world);
 std::unique_ptr<World> fork_world(World& world);
 
 /// A world in which one plugin, and those it needs, have declared themselves with no content. It cannot run.
-std::unique_ptr<World> listing_world(const std::string& plugin, const Manner& manner);
+std::unique_ptr<World> listing_world(const std::string& plugin, const RunOptions& options);
 
 /// Runs the hooks of a TUMULT_ON_ stage. Throws if one fails.
 void run_hooks(World& world, std::uint32_t stage);
+/// Runs the restore hooks of the plugins that use what was changed.
+void restore_users_of(World& world, const Access& changed);
 
 }  // namespace tumult::kernel

@@ -82,23 +82,33 @@ Library::Library(const std::string& id, std::string path, bool fresh) : path_(st
   }
   handle_ = library;
   if (!library->has(entry)) throw Error(join(path_, " is not a Tumult plugin: it does not export ", entry));
+  const tumult_plugin* plugin = nullptr;
   try {
-    plugin_ = library->get<const tumult_plugin*()>(entry)();
+    plugin = library->get<const tumult_plugin*()>(entry)();
   } catch (...) {
     throw Error(join(path_, " threw an exception from ", entry));
   }
-  if (plugin_ != nullptr && plugin_->abi_version != TUMULT_ABI_VERSION) {
-    throw Error(join(path_, " was built for ABI version ", std::to_string(plugin_->abi_version),
-                     ", but this is version ", std::to_string(TUMULT_ABI_VERSION), "; rebuild it with this SDK"));
-  }
-  if (plugin_ == nullptr || plugin_->size < offsetof(tumult_plugin, declare) + sizeof(plugin_->declare) ||
-      plugin_->id == nullptr || plugin_->declare == nullptr) {
-    throw Error(join(path_, " gives an incomplete tumult_plugin"));
-  }
-  if (plugin_->id != id)
-    throw Error(join(path_, " holds the plugin ", backquoted(plugin_->id), "; name the file after it"));
+  adopt(plugin);
+  if (plugin_.id != id)
+    throw Error(join(path_, " holds the plugin ", backquoted(plugin_.id), "; name the file after it"));
 }
 
-std::vector<std::string> Library::needs() const { return words_of(plugin_->needs); }
+Library::Library(const tumult_plugin& plugin) : path_("the host") { adopt(&plugin); }
+
+void Library::adopt(const tumult_plugin* plugin) {
+  if (plugin != nullptr && plugin->abi_version != TUMULT_ABI_VERSION) {
+    throw Error(join(path_, " was built for ABI version ", std::to_string(plugin->abi_version),
+                     ", but this is version ", std::to_string(TUMULT_ABI_VERSION), "; rebuild it with this SDK"));
+  }
+  if (plugin != nullptr) plugin_ = read_sized(plugin);
+  if (plugin_.id == nullptr || plugin_.declare == nullptr)
+    throw Error(join(path_, " gives an incomplete tumult_plugin"));
+  if (plugin_.kernel_size > sizeof(tumult_kernel)) {
+    throw Error(join("the plugin ", backquoted(plugin_.id), ", from ", path_, ", needs a newer Tumult than ",
+                     TUMULT_VERSION, "; upgrade, or rebuild it with this SDK"));
+  }
+}
+
+std::vector<std::string> Library::needs() const { return words_of(plugin_.needs); }
 
 }  // namespace tumult::kernel

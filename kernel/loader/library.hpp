@@ -21,15 +21,19 @@ class Library {
   /// Throws an Error that names the file, unless it is the plugin `id` for this ABI. With `fresh` it loads a private
   /// copy, because loading a path that is already loaded would give the old code.
   Library(const std::string& id, std::string path, bool fresh);
+  /// One of the host's own.
+  explicit Library(const tumult_plugin& plugin);
 
-  const tumult_plugin& plugin() const { return *plugin_; }
+  const tumult_plugin& plugin() const { return plugin_; }
   const std::string& path() const { return path_; }
   std::vector<std::string> needs() const;
 
  private:
+  void adopt(const tumult_plugin* plugin);
+
   std::string path_;
   std::shared_ptr<void> handle_;
-  const tumult_plugin* plugin_ = nullptr;
+  tumult_plugin plugin_{};
 };
 
 /// The words of a text that spaces separate. Null has none.

@@ -15,7 +15,7 @@ Value without_stray_plugins(World& world, Value root, const Schema& schema) {
   for (const Value item : root) {
     const auto declares = [item](const Schema& field) { return field.name == item.key(); };
     const bool known = std::any_of(schema.fields.begin(), schema.fields.end(), declares);
-    if (!known && !plugins) plugins = find_plugins(world.manner.plugin_folders);
+    if (!known && !plugins) plugins = find_plugins(world.options.plugin_folders);
     if (known || !plugins->contains(std::string(item.key()))) {
       items.push_back(*item.raw());
     } else {
@@ -39,6 +39,7 @@ Schema scenario_schema(Arena& arena) {
        {"tick", "duration 0.000001..", "The length of one step of time", "1s"},
        {"duration", "duration", "Where `tumult run` stops", optional},
        {"plugins", "map of any", "The plugins to load, each with its settings", "{}"},
+       {"expect", "map of any", "What must hold of its runs, for `tumult test`", "{}"},
        {"timeline",
         "list of object",
         "Commands to send at set times",

@@ -8,14 +8,15 @@ namespace tumult::kernel {
 
 Access Scope::whole_access() const {
   Access whole = access;
-  std::set<const Scope*> seen{this};
-  std::vector<Scope*> waiting = inherited;
+  std::set<std::pair<const Scope*, bool>> seen{{this, false}};
+  auto waiting = inherited;
   while (!waiting.empty()) {
-    const Scope* from = waiting.back();
+    const auto [from, any_row] = waiting.back();
     waiting.pop_back();
-    if (!seen.insert(from).second) continue;
-    whole.add(from->access);
-    waiting.insert(waiting.end(), from->inherited.begin(), from->inherited.end());
+    if (!seen.emplace(from, any_row).second) continue;
+    whole.add(from->access, any_row);
+    for (const auto& [further, further_any_row] : from->inherited)
+      waiting.emplace_back(further, any_row || further_any_row);
   }
   return whole;
 }
@@ -24,8 +25,8 @@ Scope& Scopes::open(World& world, std::string plugin, Value config, Place place,
   PluginUse& use = plugins_.emplace_back(PluginUse{std::move(plugin), place});
   const tumult_value* own = config ? config.raw() : world.arena.keep(null_node(place)).raw();
   asked_.emplace(own, Asked{&use});
-  return scopes_.emplace_back(
-      Scope{{sizeof(tumult_scope), listing ? 1U : 0U, &plugin_api(), &world.clock, own}, &world, &use});
+  return scopes_.emplace_back(Scope{
+      {sizeof(tumult_scope), listing ? 1U : 0U, &plugin_api(), &world.clock, own, world.options.host}, &world, &use});
 }
 
 Scope& Scopes::open(const Scope& parent, const tumult_value* config) {
@@ -67,6 +68,11 @@ void Scopes::check_keys(Value config, const Asked& asked, Diagnostics& diagnosti
 
 void Scopes::seal(Diagnostics& diagnostics) {
   for (const auto& [config, asked] : asked_) check_keys(Value(config), asked, diagnostics);
+  for (const Scope& scope : scopes_) {
+    for (ColumnStore* column : scope.access.used_columns()) {
+      if (column->definer.plugin != scope.plugin->id) column->flags |= TUMULT_WANTED;
+    }
+  }
   for (Scope& scope : scopes_) {
     scope.access = scope.whole_access();
     scope.inherited.clear();

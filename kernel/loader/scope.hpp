@@ -27,7 +27,7 @@ struct Scope : tumult_scope {
   World* world;
   PluginUse* plugin;
   Access access{};
-  std::vector<Scope*> inherited{};
+  std::vector<std::pair<Scope*, bool>> inherited{};  ///< Each with whether it is used at any row.
 };
 
 inline Scope& scope_of(tumult_scope* scope) { return *static_cast<Scope*>(scope); }
@@ -45,6 +45,7 @@ class Scopes {
   void seal(Diagnostics& diagnostics);
 
   const std::deque<PluginUse>& plugins() const { return plugins_; }
+  const std::deque<Scope>& all() const { return scopes_; }
   /// The address that stands for a named resource in an Access.
   const void* resource(const char* name) { return &*resources_.emplace(name).first; }
 

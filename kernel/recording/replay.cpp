@@ -21,7 +21,7 @@ Tick tick_of(Value line) {
 
 class Replay {
  public:
-  Replay(Value header, const Source& changes, const Manner& manner) {
+  Replay(Value header, const Source& changes, const RunOptions& options) {
     if (header["topic"].text() != "recording.header") throw Error("this is not a Tumult recording");
     if (header["format"].number() > recording_format) {
       throw Error(join("the recording is in format ", header["format"].text(), ", from a newer Tumult"));
@@ -30,7 +30,7 @@ class Replay {
     if (!changes.scenario.empty() || !changes.text.empty()) source = {changes.scenario, changes.text, {}};
     for (const Value setting : header["settings"]) source.settings.emplace_back(setting.text());
     source.settings.insert(source.settings.end(), changes.settings.begin(), changes.settings.end());
-    world_ = build_world(std::move(source), manner);
+    world_ = build_world(std::move(source), options);
     same_content_ = to_hex(world_->content->hash()) == header["content"].text();
     for (const Value name : header["parts"]) recorded_parts_.emplace_back(name.text());
   }
@@ -112,7 +112,7 @@ class Replay {
 
 }  // namespace
 
-void replay(const std::string& path, const Source& changes, const Manner& manner, Json& out) {
+void replay(const std::string& path, const Source& changes, const RunOptions& options, Json& out) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw Error(join("cannot read ", path, ": ", std::generic_category().message(errno)));
   std::optional<Replay> run;
@@ -123,7 +123,7 @@ void replay(const std::string& path, const Source& changes, const Manner& manner
       ++number;
       Arena arena;
       const Value parsed = read_json(arena, line);
-      run ? run->follow(parsed) : void(run.emplace(parsed, changes, manner));
+      run ? run->follow(parsed) : void(run.emplace(parsed, changes, options));
     } catch (const Failure&) {
       throw;
     } catch (const Error& error) {

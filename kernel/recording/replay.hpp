@@ -6,6 +6,6 @@
 namespace tumult::kernel {
 
 /// Writes the answer that recording.h describes. `changes` holds what replaces or adds to the recorded source.
-void replay(const std::string& path, const Source& changes, const Manner& manner, Json& out);
+void replay(const std::string& path, const Source& changes, const RunOptions& options, Json& out);
 
 }  // namespace tumult::kernel

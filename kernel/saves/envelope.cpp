@@ -12,7 +12,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "hashes and snapshots take cells as little-endian bytes");
 
-constexpr std::uint32_t save_format = 1;
+constexpr std::uint32_t save_format = 2;
 enum Packing : std::uint32_t { plain, zstd };
 
 struct Header {
@@ -112,6 +112,7 @@ std::string compress_save(std::string_view save) {
 
 SaveReader::SaveReader(std::string_view save) {
   const Header header = checked_header(save);
+  format = header.format;
   std::string_view body = save.substr(sizeof(header));
   if (header.packing == zstd) body = unpacked_ = decompressed(body, header.body_bytes);
   char* const first = const_cast<char*>(body.data());  // A streambuf only reads through these.
@@ -134,9 +135,10 @@ std::string SaveReader::text() {
   return letters;
 }
 
-void SaveReader::skip(std::uint64_t bytes) {
-  need(bytes);
-  setg(eback(), gptr() + bytes, egptr());
+std::string_view SaveReader::bytes(std::uint64_t count) {
+  need(count);
+  setg(eback(), gptr() + count, egptr());
+  return {gptr() - count, count};
 }
 
 }  // namespace tumult::kernel

@@ -39,8 +39,11 @@ class SaveReader : private std::streambuf {
     need(count, sizeof(T));
     if (count != 0) (*archive_)(cereal::binary_data(static_cast<T*>(into), count * sizeof(T)));
   }
-  void skip(std::uint64_t bytes);
+  /// They last as long as the save and this reader do.
+  std::string_view bytes(std::uint64_t count);
   bool at_end() const { return gptr() == egptr(); }
+
+  std::uint32_t format = 0;
 
  private:
   std::string unpacked_;

@@ -16,6 +16,14 @@ std::string renamed(const std::map<std::string, std::string>& renames, const std
   return found != renames.end() ? found->second : name;
 }
 
+/// Whether a private table or column had this name in format 1, where it was "name" or "plugin_name".
+bool was_named(std::string name, std::string_view old_name) {
+  const std::size_t dot = name.find('.');
+  if (dot == std::string::npos) return false;
+  name[dot] = '_';
+  return name == old_name || name.substr(dot + 1) == old_name;
+}
+
 std::vector<tumult_id> orphans_of(TableStore& child) {
   const auto* owners = reinterpret_cast<const tumult_id*>(child.existing("owner").cells.data());
   std::vector<tumult_id> orphans;
@@ -110,6 +118,9 @@ class Loading {
     const std::string saved_name = name();
     const std::string present_name = renamed(world_.renames.tables, saved_name, saved_name);
     TableStore* table = world_.store.find(present_name);
+    for (TableStore* each : world_.store.tables()) {
+      if (table == nullptr && reader_.format == 1 && was_named(each->name, saved_name)) table = each;
+    }
     StagedTable dropped;
     StagedTable& staged = table != nullptr ? world_.staging.tables[table] : dropped;
     if (std::exchange(staged.in_save, true))
@@ -117,15 +128,15 @@ class Loading {
     read_ids(staged.population.ids);
     read_ids(staged.population.free);
     const auto rows = static_cast<Row>(staged.population.ids.size());
-    if (table == nullptr && !present_name.empty() && rows != 0) note_unclaimed("the table " + backquoted(saved_name));
+    const auto is_former = [&](const ColumnStore& each) { return each.table == nullptr && each.name == saved_name; };
+    if (table == nullptr && !present_name.empty() && std::ranges::none_of(world_.store.formers(), is_former) &&
+        rows != 0)
+      note_unclaimed("the table " + backquoted(saved_name));
     if (table != nullptr) check_population(*table, staged.population);
 
     std::set<ColumnStore*> filled;
     for (auto columns = reader_.number<std::uint32_t>(); columns > 0; --columns) {
-      ColumnStore* column = read_column(table, staged, rows);
-      if (column != nullptr && !filled.insert(column).second) {
-        throw Error(join("two columns in the save are both ", column->full_name()));
-      }
+      read_column(table, staged, rows, filled);
     }
     if (table == nullptr) return;
     for (ColumnStore* column : table->stores()) {
@@ -163,36 +174,45 @@ class Loading {
     if (!population.index()) damaged(join("the ids of ", backquoted(table.name), " are inconsistent"));
   }
 
-  /// Gives the column that it filled, if any.
-  ColumnStore* read_column(TableStore* table, StagedTable& staged, Row rows) {
+  void read_column(TableStore* table, StagedTable& staged, Row rows, std::set<ColumnStore*>& filled) {
     const std::string saved_name = name();
     const auto type = reader_.number<std::uint32_t>();
     const auto lanes = reader_.number<std::uint32_t>();
     if (type == TUMULT_ANY_TYPE || type > TUMULT_ID || lanes == 0) damaged("a column has no type");
-    const std::size_t saved_bytes = std::size_t{rows} * lanes * size_of_type(type);
-    reader_.need(saved_bytes);
+    const std::string_view bytes = reader_.bytes(rows * cell_bytes(type, lanes));
+    if (table == nullptr || rows == 0) return;
+    if (type == TUMULT_BOOL && first_bad_lane(type, bytes)) damaged("a bool is neither 0 nor 1");
+    const auto copy_to = [bytes](Buffer& cells) {
+      cells.reserve(bytes.size(), 0);
+      std::memcpy(cells.data(), bytes.data(), bytes.size());
+    };
 
-    ColumnStore* column = nullptr;
-    if (table != nullptr && rows != 0) {
-      const std::string full_name = join(table->name, ".", saved_name);
-      const std::string present_name = renamed(world_.renames.columns, full_name, saved_name);
-      column = table->find(present_name);
-      if (column == nullptr && !present_name.empty()) note_unclaimed("the column " + backquoted(full_name));
+    const std::string full_name = join(table->name, ".", saved_name);
+    const std::string present_name = renamed(world_.renames.columns, full_name, saved_name);
+    bool claimed = present_name.empty();
+    for (ColumnStore& former : world_.store.formers()) {
+      if (reader_.format != 1 || former.table != table || former.name != saved_name) continue;
+      copy_to(former.cells);
+      former.type = type;
+      former.lanes = lanes;
+      former.readable = former.cells.data();
+      claimed = true;
     }
-    if (column == nullptr) {
-      reader_.skip(saved_bytes);
-      return nullptr;
+    std::vector<ColumnStore*> heirs;
+    if (ColumnStore* column = claimed ? nullptr : table->find(present_name)) heirs.push_back(column);
+    for (ColumnStore* column : table->stores()) {
+      if (reader_.format == 1 && !claimed && was_named(column->name, saved_name)) heirs.push_back(column);
     }
-
-    Buffer& cells = staged.cells[column];
-    cells.reserve(saved_bytes, 0);
-    reader_.items(cells.data(), saved_bytes);
-    if (type == TUMULT_BOOL && first_bad_lane(type, {cells.data(), saved_bytes})) damaged("a bool is neither 0 nor 1");
-    if (type != column->type || lanes != column->lanes) cells = reshaped(cells, type, lanes, *column, rows);
-    if (type == TUMULT_SYMBOL && !world_.renames.names.empty()) {
-      rename_symbols({reinterpret_cast<Symbol*>(cells.data()), std::size_t{rows} * column->lanes});
+    if (heirs.empty() && !claimed) note_unclaimed("the column " + backquoted(full_name));
+    for (ColumnStore* column : heirs) {
+      if (!filled.insert(column).second) throw Error(join("two columns in the save are both ", column->full_name()));
+      Buffer& cells = staged.cells[column];
+      copy_to(cells);
+      if (type != column->type || lanes != column->lanes) cells = reshaped(cells, type, lanes, *column, rows);
+      if (type == TUMULT_SYMBOL && !world_.renames.names.empty()) {
+        rename_symbols({reinterpret_cast<Symbol*>(cells.data()), std::size_t{rows} * column->lanes});
+      }
     }
-    return column;
   }
 
   /// Converts cells to a column's new shape. New lanes take the initial value; a lane or a number that does not fit
@@ -211,10 +231,10 @@ class Loading {
     column.fill(cells, 0, rows);
     for (std::size_t row = 0; row < rows; ++row) {
       for (std::size_t lane = 0; lane < std::min(lanes, column.lanes); ++lane) {
-        const char* from = saved.data() + (row * lanes + lane) * size_of_type(type);
-        char* to = cells.data() + (row * column.lanes + lane) * size_of_type(column.type);
+        const char* from = saved.data() + (row * lanes + lane) * cell_bytes(type);
+        char* to = cells.data() + (row * column.lanes + lane) * cell_bytes(column.type);
         if (type == column.type) {
-          std::memcpy(to, from, size_of_type(type));
+          std::memcpy(to, from, cell_bytes(type));
         } else if (!store_number(column.type, load_number(type, from), to)) {
           refuse();
         }
@@ -253,12 +273,20 @@ void restore(World& world) {
 }  // namespace
 
 void load_state(World& world, std::string_view save) {
+  const auto forget_load = [&world] {
+    world.load.patched = 0;
+    for (ColumnStore& former : world.store.formers()) former.readable = nullptr;
+  };
+  forget_load();
   Loading loading(world, save);
+  world.load.patched = 1;
   loading.exchange();
   try {
     loading.remove_orphans();
     restore(world);
+    forget_load();
   } catch (const std::exception&) {
+    forget_load();
     loading.exchange();
     if (world.failure.empty()) restore(world);
     throw;

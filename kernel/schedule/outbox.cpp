@@ -24,12 +24,13 @@ void Outbox::send(TableStore& queue, std::span<const tumult_id> senders, std::sp
     }
   };
   for (const ColumnStore* column : queue.stores()) scatter(*column, column->initial.data(), 0);
-  scatter(*queue.find("sender"), senders.data(), sizeof(tumult_id));
+  scatter(*queue.senders, senders.data(), sizeof(tumult_id));
   for (std::size_t index = 0; index < columns.size(); ++index) {
     scatter(store_of(columns[index]), cells[index], store_of(columns[index]).row_bytes());
   }
+  std::vector<Message>& messages = (queue.flags & TUMULT_SAME_TICK) != 0 ? same_tick_messages_ : messages_;
   for (std::size_t index = 0; index < senders.size(); ++index) {
-    messages_.push_back({&queue, senders[index], first + index * queue.row_bytes()});
+    messages.push_back({&queue, senders[index], first + index * queue.row_bytes()});
   }
 }
 
@@ -44,6 +45,11 @@ void Outbox::queue(QueuedCommand command) {
   commands_.push_back(std::move(command));
 }
 
+void Outbox::add(Fault fault) {
+  used_ = true;
+  faults_.push_back(std::move(fault));
+}
+
 void Outbox::end(std::string_view reason) {
   used_ = true;
   if (ending_.empty()) ending_ = reason.empty() ? "the scenario ended" : reason;
@@ -53,6 +59,8 @@ void Outbox::clear() {
   used_ = false;
   removals_.clear();
   messages_.clear();
+  same_tick_messages_.clear();
+  faults_.clear();
   records_.clear();
   bytes_.clear();
   commands_.clear();
@@ -63,8 +71,11 @@ void Outbox::take(Outbox& other) {
   if (other.empty()) return;
   used_ = true;
   removals_.insert(removals_.end(), other.removals_.begin(), other.removals_.end());
-  for (const Message& each : other.messages_)
-    messages_.push_back({each.queue, each.sender, each.offset + bytes_.size()});
+  for (const auto list : {&Outbox::messages_, &Outbox::same_tick_messages_}) {
+    for (const Message& each : other.*list)
+      (this->*list).push_back({each.queue, each.sender, each.offset + bytes_.size()});
+  }
+  for (Fault& fault : other.faults_) faults_.push_back(std::move(fault));
   for (const Record& each : other.records_) records_.push_back({each.topic, each.offset + bytes_.size(), each.length});
   bytes_ += other.bytes_;
   for (QueuedCommand& command : other.commands_) commands_.push_back(std::move(command));
@@ -87,16 +98,21 @@ void Outbox::remove_rows() {
 }
 
 void Outbox::deliver_messages() {
+  deliver_same_tick_messages();
+  deliver(messages_, false);
+}
+
+void Outbox::deliver(std::vector<Message>& messages, bool as_sent) {
   // Queues are independent of each other, so their order here, by address, cannot show.
   const auto before = [](const Message& left, const Message& right) {
     return std::tie(left.queue, left.sender, left.offset) < std::tie(right.queue, right.sender, right.offset);
   };
-  if (!std::is_sorted(messages_.begin(), messages_.end(), before))
-    std::sort(messages_.begin(), messages_.end(), before);
-  for (auto first = messages_.begin(); first != messages_.end();) {
+  if (!as_sent && !std::is_sorted(messages.begin(), messages.end(), before)) {
+    std::sort(messages.begin(), messages.end(), before);
+  }
+  for (auto first = messages.begin(); first != messages.end();) {
     TableStore* queue = first->queue;
-    const auto last =
-        std::find_if(first, messages_.end(), [queue](const Message& each) { return each.queue != queue; });
+    const auto last = std::find_if(first, messages.end(), [queue](const Message& each) { return each.queue != queue; });
     const Row first_row = queue->spawn(last - first);
     for (const ColumnStore* column : queue->stores()) {
       Row row = first_row;
@@ -106,7 +122,7 @@ void Outbox::deliver_messages() {
     }
     first = last;
   }
-  messages_.clear();
+  messages.clear();
 }
 
 void Outbox::publish_records(Records& records, double time) {

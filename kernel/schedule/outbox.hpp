@@ -14,6 +14,14 @@ struct QueuedCommand {
   std::string params;
 };
 
+/// Content went wrong for one row.
+struct Fault {
+  Place place;
+  const tumult_table* table;
+  tumult_id row;
+  std::string text;
+};
+
 class Outbox {
  public:
   void remove(TableStore& table, std::span<const tumult_id> ids);
@@ -21,6 +29,7 @@ class Outbox {
             const void* const* cells);
   void emit(const TopicStore& topic, std::string_view members);
   void queue(QueuedCommand command);
+  void add(Fault fault);
   void end(std::string_view reason);
 
   bool empty() const { return !used_; }
@@ -30,9 +39,11 @@ class Outbox {
 
   // Each of these carries out one part, and forgets it.
   void remove_rows();
+  void deliver_same_tick_messages() { deliver(same_tick_messages_, true); }
   void deliver_messages();
   void publish_records(Records& records, double time);
   std::vector<QueuedCommand> take_commands() { return std::exchange(commands_, {}); }
+  std::vector<Fault> take_faults() { return std::exchange(faults_, {}); }
   std::string take_ending() { return std::exchange(ending_, {}); }
 
  private:
@@ -51,10 +62,14 @@ class Outbox {
     std::size_t length;
   };
 
+  void deliver(std::vector<Message>& messages, bool as_sent);
+
   bool used_ = false;
   std::vector<Removal> removals_;
   std::vector<tumult_id> doomed_;
   std::vector<Message> messages_;
+  std::vector<Message> same_tick_messages_;
+  std::vector<Fault> faults_;
   std::vector<Record> records_;
   std::string bytes_;
   std::vector<QueuedCommand> commands_;

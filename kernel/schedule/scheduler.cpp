@@ -39,6 +39,16 @@ std::vector<std::size_t> order_of(const std::vector<SystemStore>& systems) {
   return order;
 }
 
+/// Calls a system for some of its rows. Gives the reason if it fails.
+std::string call(const SystemStore& system, Row begin, Row end, std::uint32_t worker, Outbox& outbox) {
+  Task task(*system.scope, system.chunk == 0 ? Task::Kind::serial : Task::Kind::chunk, outbox);
+  task.worker = worker;
+  task.begin = begin;
+  task.end = end;
+  task.beside_others = system.chunk != 0 && system.serial_because.empty();
+  return task.run(system.callback) ? std::string() : task.reason();
+}
+
 }  // namespace
 
 void Scheduler::add(SystemStore system) {
@@ -72,20 +82,38 @@ void Scheduler::sort(Diagnostics& diagnostics) {
   for (const std::size_t index : order) systems_.push_back(std::move(by_name[index]));
 }
 
-void Scheduler::seal(Diagnostics& diagnostics) {
+void Scheduler::check_after(Diagnostics& diagnostics) const {
+  const std::vector<std::string_view> known(names_.begin(), names_.end());
+  for (const SystemStore& system : systems_) {
+    for (const std::string& name : system.after) {
+      if (system.place.file == nullptr || names_.contains(name) || diagnostics.full_of_warnings()) continue;
+      diagnostics.warn(system.place, unknown_name("system", name, known));
+    }
+  }
+}
+
+void Scheduler::seal(const Store& store, Diagnostics& diagnostics) {
+  check_after(diagnostics);
   sort(diagnostics);
   Access wave_access;
   std::set<std::string_view> wave_names;
   const auto in_wave = [&wave_names](const std::string& name) { return wave_names.contains(name); };
   for (SystemStore& system : systems_) {
-    if (waves_.empty() || std::any_of(system.after.begin(), system.after.end(), in_wave) ||
-        system.scope->access.conflicts(wave_access)) {
+    const Access& access = system.scope->access;
+    if (system.chunk != 0) system.serial_because = access.why_serial(system.table);
+    if (system.whole_if_serial && !system.serial_because.empty()) system.chunk = 0;
+    // Sending is not declared, so any earlier system may be the sender.
+    const bool awaits_messages = std::ranges::any_of(store.queues(), [&access](const TableStore* queue) {
+      return (queue->flags & TUMULT_SAME_TICK) != 0 && access.uses(*queue);
+    });
+    if (waves_.empty() || awaits_messages || std::ranges::any_of(system.after, in_wave) ||
+        access.conflicts(wave_access)) {
       waves_.emplace_back(&system, 0);
       wave_access = {};
       wave_names.clear();
     }
     waves_.back() = {waves_.back().data(), waves_.back().size() + 1};
-    wave_access.add(system.scope->access);
+    wave_access.add(access);
     wave_names.insert(system.name);
   }
 }
@@ -96,11 +124,12 @@ void Scheduler::run_tick(World& world, Outbox& outbox) {
 
 void Scheduler::run_wave(World& world, std::span<SystemStore> wave, Outbox& outbox) {
   std::size_t count = 0;
-  bool worth_threads = (world.manner.flags & TUMULT_EAGER_THREADS) != 0;
+  bool worth_threads = (world.options.flags & TUMULT_EAGER_THREADS) != 0;
   for (SystemStore& system : wave) {
     if (system.period != 1 && world.clock.tick % system.period != 0) continue;
     const Row rows = system.table != nullptr ? system.table->rows : 0;
-    const std::size_t chunks = system.chunk == 0 ? 1 : (rows + std::size_t{system.chunk} - 1) / system.chunk;
+    const std::size_t chunks =
+        system.chunk == 0 || !system.serial_because.empty() ? 1 : (rows + std::size_t{system.chunk} - 1) / system.chunk;
     if (jobs_.size() < count + chunks) jobs_.resize(count + chunks);
     for (std::size_t index = 0; index < chunks; ++index) {
       Job& job = jobs_[count++];
@@ -135,21 +164,23 @@ void Scheduler::run_wave(World& world, std::span<SystemStore> wave, Outbox& outb
     }
     if (!job.outbox.empty()) outbox.take(job.outbox);
   }
-  if (!outbox.empty()) outbox.remove_rows();
+  if (outbox.empty()) return;
+  outbox.remove_rows();
+  outbox.deliver_same_tick_messages();
 }
 
 void Scheduler::run_job(World& world, Job& job, std::uint32_t worker) {
   using Clock = std::chrono::steady_clock;
   const SystemStore& system = *job.system;
-  Task task(*system.scope, system.chunk == 0 ? Task::Kind::serial : Task::Kind::chunk, job.outbox);
-  task.worker = worker;
-  task.begin = job.begin;
-  task.end = job.end;
   std::optional<HiddenColumns> hidden;
   if (world.checks_access()) hidden.emplace(world.store, &system.scope->access, &system.scope->access);
-  const bool timed = (world.manner.flags & TUMULT_PROFILE) != 0;
+  const bool timed = (world.options.flags & TUMULT_PROFILE) != 0;
   const Clock::time_point started = timed ? Clock::now() : Clock::time_point();
-  if (!task.run(system.callback)) job.failure = task.reason();
+  if (system.chunk == 0) job.failure = call(system, 0, job.end, worker, job.outbox);
+  for (Row begin = job.begin; system.chunk != 0 && begin < job.end && job.failure.empty();
+       begin += std::min(system.chunk, job.end - begin)) {
+    job.failure = call(system, begin, begin + std::min(system.chunk, job.end - begin), worker, job.outbox);
+  }
   if (timed) job.seconds = std::chrono::duration<double>(Clock::now() - started).count();
 }
 

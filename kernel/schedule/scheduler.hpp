@@ -1,5 +1,6 @@
 // Runs systems. They have one order: by phase, then `after`, then name. Neighbours in it that share nothing written
 // form a wave, whose jobs may run at once. Waves depend on content alone, so threads cannot change a result.
+// A system's chunks are separate jobs only if its access shows that they cannot affect each other.
 #pragma once
 
 #include "schedule/task.hpp"
@@ -16,6 +17,9 @@ struct SystemStore {
   std::uint32_t period;
   tumult_callback callback;
   Scope* scope;
+  bool whole_if_serial = false;
+  Place place{};                 ///< Where content gave `after`.
+  std::string serial_because{};  ///< Why its chunks cannot run at once, if it has any.
   // Kept only when profiling.
   std::uint64_t runs = 0;
   double seconds = 0;
@@ -30,7 +34,7 @@ class Scheduler {
 
   /// Throws if the system is faulty.
   void add(SystemStore system);
-  void seal(Diagnostics& diagnostics);
+  void seal(const Store& store, Diagnostics& diagnostics);
 
   /// Runs the systems that are due, and leaves in `outbox` what waits for the tick's end. Throws a Failure.
   void run_tick(World& world, Outbox& outbox);
@@ -46,6 +50,7 @@ class Scheduler {
     Outbox outbox;
   };
 
+  void check_after(Diagnostics& diagnostics) const;
   void sort(Diagnostics& diagnostics);
   void run_wave(World& world, std::span<SystemStore> wave, Outbox& outbox);
   static void run_job(World& world, Job& job, std::uint32_t worker);

@@ -20,6 +20,10 @@ bool Task::run(tumult_callback callback) {
   // No exception should cross the boundary, but one that does is better reported than fatal.
   guard(this, [&] { require(callback.run(callback.self, this)); });
   running = outer;
+  // An index may have seen a new row before its key was written.
+  for (const auto& [table, first] : spawned_) {
+    for (Row row = first; row < table->rows; ++row) table->touch(nullptr, row);
+  }
   return reason_.empty();
 }
 
@@ -37,18 +41,36 @@ void Task::require_changing(const char* what) const {
   if (kind == Kind::query) throw Error(join("it cannot ", what, ", because it is declared to change nothing"));
 }
 
-void Task::require_spawning(const TableStore& table) const {
+void Task::require_access(const TableStore& table, bool declared) const {
   require_changing("spawn or remove rows");
   if ((table.flags & TUMULT_GLOBAL) != 0)
     throw Error(join(backquoted(table.name), " is a global: it has exactly one row"));
-  if (kind != Kind::hook && !scope_of(scope).access.spawns(table)) {
+  if (kind != Kind::hook && !declared) {
     throw Error(join("undeclared spawning or removing of rows in ", backquoted(table.name)));
   }
 }
 
-Row Task::spawn(TableStore& table, std::uint32_t count) const {
+Row Task::spawn(TableStore& table, std::uint32_t count) {
+  if (kind == Kind::chunk) throw Error("a chunked system cannot spawn rows; send a message");
+  require_access(table, scope_of(scope).access.spawns(table));
   if (undo != nullptr) undo->before_spawning(table);
+  const auto noted = [&table](const auto& each) { return each.first == &table; };
+  if (table.indexed() && std::ranges::none_of(spawned_, noted)) spawned_.emplace_back(&table, table.rows);
   return table.spawn(count);
+}
+
+void Task::remove(TableStore& table, std::span<const tumult_id> ids) const {
+  require_access(table, scope_of(scope).access.removes(table));
+  outbox.remove(table, ids);
+}
+
+void Task::touch(ColumnStore& column, Row first, Row count) const {
+  TableStore& table = store_of(column.table);
+  if (std::uint64_t{first} + count > table.rows) throw Error(backquoted(table.name) + " has no such rows");
+  if (undo != nullptr) undo->keep(column, first, count);
+  // Chunks that run at once cannot be searching what they write.
+  if (beside_others || !table.indexed() || !column.is_key()) return;
+  for (Row row = first; row < first + count; ++row) table.touch(&column, row);
 }
 
 Task* Task::current() { return running_task; }

@@ -23,21 +23,26 @@ class Task : public tumult_call {
 
   /// Throws unless this kind of call may change state.
   void require_changing(const char* what) const;
-  /// Throws unless this call may spawn or remove the table's rows.
-  void require_spawning(const TableStore& table) const;
-
-  Row spawn(TableStore& table, std::uint32_t count) const;
+  /// These throw unless the call may do so.
+  Row spawn(TableStore& table, std::uint32_t count);
+  void remove(TableStore& table, std::span<const tumult_id> ids) const;
+  void touch(ColumnStore& column, Row first, Row count) const;
 
   /// The innermost task that this thread is running, or null.
   static Task* current();
 
   const Kind kind;
   Outbox& outbox;
-  Arena* arena = nullptr;  ///< For values that last as long as a command.
-  Undo* undo = nullptr;    ///< In a command that changes state.
+  Arena* arena = nullptr;      ///< For values that last as long as a command.
+  Undo* undo = nullptr;        ///< In a command that changes state.
+  bool beside_others = false;  ///< Whether other chunks of its system may be running.
+  bool faulted = false;        ///< Whether it failed for a fault in content.
   std::string reply;
 
  private:
+  void require_access(const TableStore& table, bool declared) const;
+
+  std::vector<std::pair<TableStore*, Row>> spawned_;  // In tables with indexes, from that row on.
   std::string reason_;
 };
 

@@ -26,13 +26,13 @@ bool store_digits(char* lane, std::string_view digits) {
   return read.ec == std::errc() && read.ptr == digits.data() + digits.size() && store_lane(lane, whole);
 }
 
-bool parse_lane(const ColumnStore& column, Value value, Symbols& symbols, RowFinder& rows, char* lane) {
+bool parse_lane(const ColumnStore& column, Value value, Symbols& symbols, char* lane) {
   if (value.is_list() || value.is_map()) return false;
   if (column.type == TUMULT_SYMBOL) return store_lane(lane, symbols.intern(value ? value.text() : ""));
   if (column.type == TUMULT_ID && (!value || (value.is_number() && value.number() == 0)))
     return store_lane(lane, Id::none);
   if (column.type == TUMULT_ID && value.is_text() && column.target != nullptr) {
-    return store_lane(lane, column.target->ids[rows.find(store_of(column.target), value)]);
+    return store_lane(lane, column.target->ids[row_given(store_of(column.target), value, symbols)]);
   }
   if (!value.is_number() && !value.is_flag()) return false;
   if (column.type == TUMULT_U64 && store_digits<std::uint64_t>(lane, value.text())) return true;
@@ -72,7 +72,7 @@ double load_number(std::uint32_t type, const char* lane) {
   return visit_type(type, [lane]<class T>(T) { return static_cast<double>(load_lane<T>(lane)); });
 }
 
-void parse_cell(const ColumnStore& column, Value value, Symbols& symbols, RowFinder& rows, std::string& bytes) {
+void parse_cell(const ColumnStore& column, Value value, Symbols& symbols, std::string& bytes) {
   const std::size_t start = bytes.size();
   bytes += column.initial;
   // A point may leave out its height.
@@ -83,7 +83,7 @@ void parse_cell(const ColumnStore& column, Value value, Symbols& symbols, RowFin
   const std::size_t lane_bytes = column.row_bytes() / column.lanes;
   for (std::size_t lane = 0; lane < (column.lanes > 1 ? value.size() : 1); ++lane) {
     const Value item = column.lanes > 1 ? value.at(lane) : value;
-    if (!parse_lane(column, item, symbols, rows, bytes.data() + start + lane * lane_bytes)) {
+    if (!parse_lane(column, item, symbols, bytes.data() + start + lane * lane_bytes)) {
       throw Error(join(column.full_name(), " holds ", type_names[column.type], ", so it cannot take ",
                        backquoted(Json().value(item).text())));
     }
@@ -107,32 +107,21 @@ void print_cell(const ColumnStore& column, Row row, const Symbols& symbols, Json
   out.array(print_lanes);
 }
 
-Row RowFinder::find_name(const ColumnStore& names, std::string_view name) {
-  // Hashing every name costs about as much as this many searches.
-  constexpr std::size_t searches_worth_an_index = 64;
-  const std::span all(reinterpret_cast<const Symbol*>(names.cells.data()), names.table->rows);
-  Index& index = indexes_[&names];
-  if (++index.searches < searches_worth_an_index) {
-    const auto found = std::find(all.begin(), all.end(), symbol(name));
-    return found != all.end() ? static_cast<Row>(found - all.begin()) : no_row;
+std::vector<std::string_view> row_names(TableStore& table, const Symbols& symbols) {
+  std::vector<std::string_view> names;
+  const ColumnStore* column = table.names();
+  for (Row row = 0; column != nullptr && row < table.rows; ++row) {
+    if (column->words()[row] != 0) names.emplace_back(symbols.text(Symbol{column->words()[row]}));
   }
-  if (index.searches == searches_worth_an_index) {
-    index.rows.reserve(all.size());
-    for (Row row = 0; row < all.size(); ++row) index.rows.try_emplace(all[row], row);
-  }
-  const auto found = index.rows.find(symbol(name));
-  return found != index.rows.end() ? found->second : no_row;
+  return names;
 }
 
-Row RowFinder::find(TableStore& table, Value id) {
-  const ColumnStore* names = id.is_text() ? table.find("name") : nullptr;
-  if (names != nullptr && names->type == TUMULT_SYMBOL && names->lanes == 1) {
-    if (const Row row = find_name(*names, id.text()); row != no_row && !id.text().empty()) return row;
-    std::vector<std::string_view> known;
-    for (const Symbol name : std::span(reinterpret_cast<const Symbol*>(names->cells.data()), table.rows)) {
-      if (name != Symbol::none) known.emplace_back(symbols_.text(name));
-    }
-    throw Error(unknown_name(join("name in ", table.name), id.text(), known));
+Row row_given(TableStore& table, Value id, const Symbols& symbols) {
+  // A name may be all digits, and then YAML takes it for a number; but no id is that small.
+  const bool named = id.is_text() || id.number() < 0x1p32;
+  if (const Row row = named ? table.row_named(symbol(id.text())) : no_row; row != no_row) return row;
+  if (id.is_text() && table.names() != nullptr) {
+    throw Error(unknown_name(join("name in ", backquoted(table.name)), id.text(), row_names(table, symbols)));
   }
   std::array<char, sizeof(tumult_id)> lane{};
   const bool whole = id.is_number() && store_number(TUMULT_ID, id.number(), lane.data());

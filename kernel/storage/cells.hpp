@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <tumult/json.hpp>
-#include <unordered_map>
 
 #include "storage/symbols.hpp"
 #include "storage/table.hpp"
@@ -15,28 +14,14 @@ bool store_number(std::uint32_t type, double number, char* lane);
 /// One lane of a numeric type.
 double load_number(std::uint32_t type, const char* lane);
 
-/// Finds the rows that one command names. Rows and their names must not change while it lives.
-class RowFinder {
- public:
-  explicit RowFinder(const Symbols& symbols) : symbols_(symbols) {}
+/// The row that an id, or a text in the table's column `name`, stands for. Throws if there is none.
+Row row_given(TableStore& table, Value given, const Symbols& symbols);
 
-  /// The row that an id, or a text in the table's column `name`, stands for. Throws if there is none.
-  Row find(TableStore& table, Value id);
-
- private:
-  struct Index {
-    std::size_t searches = 0;
-    std::unordered_map<Symbol, Row> rows;
-  };
-
-  Row find_name(const ColumnStore& names, std::string_view name);
-
-  const Symbols& symbols_;
-  std::map<const ColumnStore*, Index> indexes_;
-};
+/// The names of a table's rows.
+std::vector<std::string_view> row_names(TableStore& table, const Symbols& symbols);
 
 /// Appends to `bytes` the row that `value` stands for. Throws an Error that names the column.
-void parse_cell(const ColumnStore& column, Value value, Symbols& symbols, RowFinder& rows, std::string& bytes);
+void parse_cell(const ColumnStore& column, Value value, Symbols& symbols, std::string& bytes);
 void print_cell(const ColumnStore& column, Row row, const Symbols& symbols, Json& out);
 
 /// The index of the first lane of `bytes` that a type does not allow (NaN, or a bool other than 0 and 1), if any.

@@ -10,93 +10,151 @@ namespace {
 constexpr std::uint32_t most_lanes = 65536;
 constexpr std::size_t most_tables = 16384;
 constexpr std::size_t most_columns = 16384;
-constexpr std::uint32_t table_kinds = TUMULT_GLOBAL | TUMULT_QUEUE;
+constexpr std::uint32_t table_kinds = TUMULT_GLOBAL | TUMULT_QUEUE | TUMULT_SAME_TICK;
 
 bool given(const char* text) { return text != nullptr && *text != '\0'; }
 
+/// The flags of a definition that stay with what it defines.
+std::uint32_t lasting(std::uint32_t flags) {
+  return (flags & ~(TUMULT_FROM_CONTENT | TUMULT_NO_INITIAL)) | ((flags & TUMULT_PRIVATE) != 0 ? TUMULT_GUARDED : 0);
+}
+
+std::string described(const Definer& definer) {
+  const std::string who = definer.for_content ? "the scenario" : "the plugin " + backquoted(definer.plugin);
+  return definer.place.file != nullptr ? join(who, " (", where(definer.place), ")") : who;
+}
+
+[[noreturn]] void throw_defined_twice(const std::string& what, const Definer& first, const Definer& second) {
+  throw Error(join(what, " is defined by ", described(first), " and again by ",
+                   described({second.plugin, {}, second.for_content}), "; give one of them another name"));
+}
+
+Definer definer_of(const char* name, std::uint32_t flags, const std::string& plugin, Place place) {
+  if (!given(name)) throw Error("a table or a column needs a name");
+  if (std::strchr(name, '.') != nullptr) throw Error(join("the name ", backquoted(name), " may not hold a dot"));
+  return {plugin, place, (flags & TUMULT_FROM_CONTENT) != 0};
+}
+
 }  // namespace
+
+std::string stored_name(const char* name, std::uint32_t flags, const std::string& plugin) {
+  return join((flags & TUMULT_PRIVATE) != 0 ? plugin + "." : "", given(name) ? name : "");
+}
 
 std::string shape_of(std::uint32_t type, std::uint32_t lanes) {
   return join(type < type_names.size() ? type_names[type] : "?", lanes > 1 ? " x " + std::to_string(lanes) : "");
 }
 
 TableStore& Store::define(const tumult_table_spec& spec, const std::string& plugin) {
-  if (!given(spec.name)) throw Error("a table needs a name");
-  TableStore& table = this->table(spec.name);
-  TableStore* owner =
-      given(spec.owner) ? &use(spec.owner, join("the table ", backquoted(spec.name)), spec.place) : nullptr;
+  const Definer definer = definer_of(spec.name, spec.flags, plugin, spec.place);
+  TableStore& table = this->table(stored_name(spec.name, spec.flags, plugin));
+  const std::string subject = "the table " + backquoted(table.name);
+  TableStore* owner = given(spec.owner) ? &use(spec.owner, subject, spec.place) : nullptr;
   if (table.defined) {
-    if ((table.flags & table_kinds) != (spec.flags & table_kinds) || table.owner != owner) {
-      throw Error(
-          join("the table ", backquoted(spec.name), " is already defined as another kind, or with another owner"));
+    // Content that says nothing of a table's kind only adds to it.
+    const bool extends = definer.for_content && (spec.flags & table_kinds) == 0 && owner == nullptr;
+    const bool was_extended = table.definer.for_content && (table.flags & table_kinds) == 0 && table.owner == nullptr;
+    const bool same = (table.flags & table_kinds) == (spec.flags & table_kinds) && table.owner == owner;
+    const bool rivals = !definer.for_content && !table.definer.for_content && table.definer.plugin != plugin;
+    if (rivals || !(same || extends || (was_extended && !definer.for_content))) {
+      throw_defined_twice(subject, table.definer, definer);
     }
-    table.flags |= spec.flags;
-    return table;
-  }
-  if (defined_.size() == most_tables) throw Error(join("a world may have ", std::to_string(most_tables), " tables"));
-  for (const tumult_table* above = owner; above != nullptr; above = above->owner) {
-    if (above == &table) throw Error(join("the table ", backquoted(spec.name), " would own itself"));
+    if (definer.for_content) return table;
+  } else {
+    if (defined_.size() == most_tables) throw Error(join("a world may have ", std::to_string(most_tables), " tables"));
+    defined_.push_back(&table);
   }
   table.defined = true;
-  table.flags = spec.flags;
+  table.flags |= lasting(spec.flags);
   table.help = given(spec.help) ? spec.help : "";
-  table.plugin = plugin;
-  table.owner = owner;
-  defined_.push_back(&table);
-  if (owner != nullptr) {
+  table.definer = definer;
+  if (owner != nullptr && table.owner == nullptr) {
+    for (const tumult_table* above = owner; above != nullptr; above = above->owner) {
+      if (above == &table) throw Error(subject + " would own itself");
+    }
+    table.owner = owner;
     owner->children.push_back(&table);
-    define({sizeof(tumult_column_spec), TUMULT_ID, 1, spec.flags & TUMULT_GUARDED, spec.name, "owner",
-            "The row that this one belongs to", spec.owner},
-           plugin);
+    table.owners = &define({sizeof(tumult_column_spec), TUMULT_ID, 1, table.flags & TUMULT_GUARDED, table.name, "owner",
+                            "The row that this one belongs to", spec.owner},
+                           plugin);
   }
-  if ((spec.flags & TUMULT_QUEUE) != 0) {
+  if ((spec.flags & TUMULT_QUEUE) != 0 && table.senders == nullptr) {
     queues_.push_back(&table);
-    define({sizeof(tumult_column_spec), TUMULT_ID, 1, 0, spec.name, "sender", "Who sent the message"}, plugin);
+    table.senders =
+        &define({sizeof(tumult_column_spec), TUMULT_ID, 1, 0, table.name, "sender", "Who sent the message"}, plugin);
   }
   return table;
 }
 
 ColumnStore& Store::define(const tumult_column_spec& spec, const std::string& plugin) {
-  if (!given(spec.name) || !given(spec.table)) throw Error("a column needs a name and a table");
+  const Definer definer = definer_of(spec.name, spec.flags, plugin, spec.place);
+  if (!given(spec.table)) throw Error("a column needs a table");
   TableStore& table = use(spec.table, join("the column ", backquoted(spec.name)), spec.place);
-  ColumnStore& column = table.column(spec.name);
+  ColumnStore& column = table.column(stored_name(spec.name, spec.flags, plugin));
+  const std::string subject = "the column " + backquoted(column.full_name());
+  const std::string_view help = given(spec.help) ? spec.help : "";
   if (spec.type == TUMULT_ANY_TYPE || spec.type > TUMULT_ID || spec.lanes == 0 || spec.lanes > most_lanes) {
-    throw Error(join(column.full_name(), " needs a type, and from 1 to ", std::to_string(most_lanes), " lanes"));
+    throw Error(join(subject, " needs a type, and from 1 to ", std::to_string(most_lanes), " lanes"));
   }
   const bool fresh = !column.defined();
   if (fresh && table.stores().size() == most_columns) {
     throw Error(join("the table ", backquoted(table.name), " may have ", std::to_string(most_columns), " columns"));
   }
+  // Each instance of one plugin repeats the same definition.
+  const bool repeated = column.definer.plugin == plugin && column.help == help;
+  if (!fresh && !definer.for_content && !column.definer.for_content && !repeated) {
+    throw_defined_twice(subject, column.definer, definer);
+  }
   if (!fresh && (column.type != spec.type || column.lanes != spec.lanes)) {
-    throw Error(join(column.full_name(), " is already defined as ", shape_of(column.type, column.lanes),
-                     ", so it cannot be ", shape_of(spec.type, spec.lanes)));
+    throw Error(join(subject, " is defined as ", shape_of(column.type, column.lanes), " by ", described(column.definer),
+                     ", so ", described({plugin, {}, definer.for_content}), " cannot make it ",
+                     shape_of(spec.type, spec.lanes)));
   }
-  if (fresh || spec.initial != 0 || given(spec.initial_text)) {
-    std::string lane(size_of_type(spec.type), '\0');
-    if (spec.type == TUMULT_SYMBOL) {
-      const Symbol initial = symbols.intern(given(spec.initial_text) ? spec.initial_text : "");
-      std::memcpy(lane.data(), &initial, sizeof(initial));
-    } else if (!store_number(spec.type, spec.initial, lane.data())) {
-      throw Error(join("the initial value of ", column.full_name(), " does not fit ", type_names[spec.type]));
-    }
-    column.initial.clear();
-    for (std::uint32_t count = 0; count < spec.lanes; ++count) column.initial += lane;
-  }
+  set_initial(column, spec);
   column.type = spec.type;
   column.lanes = spec.lanes;
-  column.flags |= spec.flags;
-  if (column.help.empty() && given(spec.help)) column.help = spec.help;
+  column.flags |= lasting(spec.flags) | ((table.flags & TUMULT_PRIVATE) != 0 ? TUMULT_GUARDED : 0);
+  if (fresh) table.add(column);
+  if (fresh || !definer.for_content) {
+    column.definer = definer;
+    column.help = help;
+  }
+  if (given(spec.names) && (column.names == nullptr || !definer.for_content)) column.names = texts_.copy(spec.names);
+  if (given(spec.unit)) column.unit = texts_.copy(spec.unit);
+  if (spec.low < spec.high) std::tie(column.low, column.high) = std::tie(spec.low, spec.high);
   if (given(spec.target)) {
     const TableStore* target = &use(spec.target, column.full_name(), spec.place);
     if (column.target != nullptr && column.target != target) {
-      throw Error(join(column.full_name(), " already points into ", backquoted(column.target->name)));
+      throw Error(join(subject, " already points into ", backquoted(column.target->name)));
     }
     column.target = target;
   }
-  if (fresh) {
-    column.plugin = plugin;
-    table.add(column);
+  if ((column.flags & TUMULT_GUARDED) != 0 && column.owners_initial.value_or(column.initial) != column.initial) {
+    throw Error(join(subject, " is kept by ", described(column.definer), ", so the scenario cannot give it a value"));
   }
+  return column;
+}
+
+void Store::set_initial(ColumnStore& column, const tumult_column_spec& spec) {
+  std::string lane(cell_bytes(spec.type), '\0');
+  if (spec.type == TUMULT_SYMBOL) {
+    const Symbol initial = symbols.intern(given(spec.initial_text) ? spec.initial_text : "");
+    std::memcpy(lane.data(), &initial, sizeof(initial));
+  } else if (!store_number(spec.type, spec.initial, lane.data())) {
+    throw Error(join("the initial value of ", backquoted(column.full_name()), " does not fit ", type_names[spec.type]));
+  }
+  std::string bytes;
+  for (std::uint32_t count = 0; count < spec.lanes; ++count) bytes += lane;
+  if ((spec.flags & TUMULT_NO_INITIAL) == 0) {
+    ((spec.flags & TUMULT_FROM_CONTENT) != 0 ? column.contents_initial : column.owners_initial) = bytes;
+  }
+  column.initial = column.contents_initial.value_or(column.owners_initial.value_or(bytes));
+  static_cast<tumult_column&>(column).initial = column.initial.data();
+}
+
+ColumnStore& Store::former(const tumult_table* table, std::string_view name) {
+  ColumnStore& column = formers_.emplace_back();
+  static_cast<tumult_column&>(column) = {.size = sizeof(tumult_column), .name = texts_.copy(name), .table = table};
   return column;
 }
 
@@ -126,13 +184,17 @@ void Store::check(const Expectation& expected) {
   }
 }
 
-void Store::seal(Diagnostics& diagnostics) {
+void Store::seal(Diagnostics& diagnostics, const std::function<std::string(std::string_view)>& advice) {
   for (const Expectation& expected : std::exchange(expectations_, {})) {
     if (diagnostics.full()) break;
     try {
       check(expected);
     } catch (const Error& error) {
-      diagnostics.error(expected.place, join(expected.user, " cannot have what it asks for: ", error.what()));
+      const bool lacks_column = expected.table->defined && !expected.column->defined();
+      const std::string hint = !expected.table->defined ? advice(expected.table->name)
+                               : lacks_column           ? advice(expected.column->name)
+                                                        : "";
+      diagnostics.error(expected.place, join(expected.user, " cannot have what it asks for: ", error.what(), hint));
     }
   }
   std::sort(defined_.begin(), defined_.end(),

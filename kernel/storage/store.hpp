@@ -3,6 +3,8 @@
 
 #include <tumult/plugin.h>
 
+#include <functional>
+
 #include "content/diagnostics.hpp"
 #include "storage/symbols.hpp"
 #include "storage/table.hpp"
@@ -11,7 +13,7 @@ namespace tumult::kernel {
 
 class Store {
  public:
-  /// These throw if a definition is faulty, or differs from an earlier one.
+  /// These throw if a definition is faulty, or if someone else owns the name.
   TableStore& define(const tumult_table_spec& spec, const std::string& plugin);
   ColumnStore& define(const tumult_column_spec& spec, const std::string& plugin);
 
@@ -19,8 +21,12 @@ class Store {
   TableStore& use(std::string_view table, const std::string& user, Place place);
   ColumnStore& use(const tumult_column_spec& spec, const std::string& user, Place place);
 
-  /// Reports expectations that were not met, and gives each global its row.
-  void seal(Diagnostics& diagnostics);
+  /// A column that only saves of format 1 hold. It is in no table's list.
+  ColumnStore& former(const tumult_table* table, std::string_view name);
+  std::list<ColumnStore>& formers() { return formers_; }
+
+  /// Reports expectations that were not met, and gives each global its row. `advice` adds to the error for a name.
+  void seal(Diagnostics& diagnostics, const std::function<std::string(std::string_view)>& advice);
 
   /// The table of that name, defined or not.
   TableStore& table(std::string_view name);
@@ -45,12 +51,18 @@ class Store {
   };
 
   void check(const Expectation& expected);
+  void set_initial(ColumnStore& column, const tumult_column_spec& spec);
 
   std::map<std::string, TableStore, std::less<>> by_name_;
   std::vector<TableStore*> defined_;
   std::vector<TableStore*> queues_;
   std::vector<Expectation> expectations_;
+  std::list<ColumnStore> formers_;
+  Arena texts_;
 };
+
+/// The name under which a plugin's definition is kept: "PLUGIN.NAME" if it is private.
+std::string stored_name(const char* name, std::uint32_t flags, const std::string& plugin);
 
 /// Such as "f32" or "f32 x 3".
 std::string shape_of(std::uint32_t type, std::uint32_t lanes);

@@ -19,10 +19,6 @@ tumult_id next_generation(tumult_id id) {
 
 }  // namespace
 
-std::size_t size_of_type(std::uint32_t type) {
-  return visit_type(type, [](auto sample) { return sizeof(sample); });
-}
-
 void ColumnStore::fill(const Buffer& into, Row first, Row last) const {
   char* const start = into.data() + first * row_bytes();
   const std::size_t total = (last - first) * row_bytes();
@@ -100,6 +96,7 @@ Row TableStore::spawn(std::uint64_t count) {
     column->cells.reserve(last * column->row_bytes(), first * column->row_bytes());
     column->fill(column->cells, first, last);
     column->publish();
+    ++column->moves;
   }
   auto& [all_ids, free, row_of] = population_;
   all_ids.resize(last);
@@ -134,6 +131,7 @@ void TableStore::remove(std::span<const tumult_id> doomed) {
   for (const tumult_id id : doomed) {
     const Row row = tumult_row_of(this, id);
     if (row == no_row) continue;
+    for (Index& index : indexes_) index.before_removing(row);
     const Row last = --rows;
     for (const ColumnStore* column : stores_) std::memmove(column->cell(row), column->cell(last), column->row_bytes());
     population_.ids[row] = population_.ids[last];
@@ -144,16 +142,45 @@ void TableStore::remove(std::span<const tumult_id> doomed) {
   }
   if (rows == before) return;
   population_.ids.resize(rows);
-  for (ColumnStore* column : stores_) column->publish();
-  publish();
-  for (TableStore* child : children) {
-    const auto* owners = reinterpret_cast<const tumult_id*>(child->find("owner")->cells.data());
-    orphans_.clear();
-    for (Row row = 0; row < child->rows; ++row) {
-      if (owners[row] != 0 && tumult_row_of(this, owners[row]) == no_row) orphans_.push_back(child->ids[row]);
-    }
-    child->remove(orphans_);
+  for (ColumnStore* column : stores_) {
+    column->publish();
+    ++column->moves;
   }
+  publish();
+  for (TableStore* child : children) child->remove_owned_by(doomed);
+}
+
+void TableStore::remove_owned_by(std::span<const tumult_id> owners_gone) {
+  if (rows == 0) return;
+  Index& by_owner = index({&owners, 1});
+  orphan_rows_.clear();
+  for (const tumult_id gone : owners_gone) by_owner.each(&gone, [this](Row row) { orphan_rows_.push_back(row); });
+  std::sort(orphan_rows_.begin(), orphan_rows_.end());
+  orphans_.clear();
+  for (const Row row : orphan_rows_) orphans_.push_back(ids[row]);
+  remove(orphans_);
+}
+
+Index& TableStore::index(std::span<ColumnStore* const> keys) {
+  for (Index& index : indexes_) {
+    if (std::ranges::equal(index.keys(), keys)) return index;
+  }
+  return indexes_.emplace_back(keys);
+}
+
+ColumnStore* TableStore::names() {
+  ColumnStore* column = find("name");
+  return column != nullptr && column->type == TUMULT_SYMBOL && column->lanes == 1 ? column : nullptr;
+}
+
+Row TableStore::row_named(Symbol name) {
+  ColumnStore* const column = names();
+  const auto key = static_cast<std::uint64_t>(name);
+  return column != nullptr ? index({&column, 1}).find(&key) : no_row;
+}
+
+void TableStore::touch(const ColumnStore* column, Row row) {
+  for (Index& index : indexes_) index.touch(column, row);
 }
 
 void TableStore::clear() {

@@ -3,18 +3,26 @@
 // Someone may ask for a table or a column before anyone has defined it, so both exist first as just a name.
 #pragma once
 
+#include <list>
 #include <map>
+#include <optional>
 #include <tumult/columns.hpp>
 #include <vector>
 
 #include "storage/buffer.hpp"
+#include "storage/index.hpp"
 
 namespace tumult::kernel {
 
 inline constexpr std::uint64_t most_rows = 50'000'000;
 inline constexpr std::uint64_t largest_table = std::uint64_t{4} << 30U;
 
-std::size_t size_of_type(std::uint32_t type);
+/// Who defined a table or a column. One plugin owns it; until one does, it is the content's.
+struct Definer {
+  std::string plugin;
+  Place place{};
+  bool for_content = false;
+};
 
 struct ColumnStore : tumult_column {
   bool defined() const { return type != TUMULT_ANY_TYPE; }
@@ -27,10 +35,18 @@ struct ColumnStore : tumult_column {
   /// Call after the cells have moved, or changed wholesale.
   void publish();
 
+  /// Whether it holds one symbol or id in each row.
+  bool is_key() const { return type >= TUMULT_SYMBOL && lanes == 1; }
+  /// The cells of such a column.
+  const std::uint64_t* words() const { return reinterpret_cast<const std::uint64_t*>(cells.data()); }
+
   std::string help;
-  std::string plugin;      ///< The first to define it.
-  std::string initial;     ///< The bytes of a new row.
-  std::size_t offset = 0;  ///< Where it lies in a packed row.
+  Definer definer;
+  std::string initial;  ///< The bytes of a new row: the content's if it gives any, or else the owner's.
+  std::optional<std::string> owners_initial;
+  std::optional<std::string> contents_initial;
+  std::uint64_t moves = 0;  ///< How many of its `changes` only added or removed rows.
+  std::size_t offset = 0;   ///< Where it lies in a packed row.
   Buffer cells;
 };
 
@@ -73,13 +89,26 @@ class TableStore : public tumult_table {
   /// Exchanges the population for another. The caller exchanges every column's cells to match.
   void exchange(Population& other);
 
+  /// The index on these columns. It costs nothing until it is first searched.
+  Index& index(std::span<ColumnStore* const> keys);
+  /// The column `name`, if it holds one symbol in each row.
+  ColumnStore* names();
+  /// The first row of that name, or `no_row`.
+  Row row_named(Symbol name);
+  /// Tells indexes that a cell, or with a null column any cell of the row, may be about to change.
+  void touch(const ColumnStore* column, Row row);
+  bool indexed() const { return !indexes_.empty(); }
+
   bool defined = false;
   std::string help;
-  std::string plugin;  ///< The first to define it.
+  Definer definer;
+  ColumnStore* senders = nullptr;  ///< Of a queue.
+  ColumnStore* owners = nullptr;   ///< Of a child table.
   std::vector<TableStore*> children;
 
  private:
   void note(tumult_id id, bool added);
+  void remove_owned_by(std::span<const tumult_id> owners_gone);
   void publish();
 
   std::map<std::string, ColumnStore, std::less<>> by_name_;
@@ -88,6 +117,8 @@ class TableStore : public tumult_table {
   std::size_t row_bytes_ = 0;
   Population population_;
   std::vector<tumult_row_change> journal_;
+  std::list<Index> indexes_;
+  std::vector<Row> orphan_rows_;
   std::vector<tumult_id> orphans_;
 };
 

@@ -7,13 +7,7 @@
 #include "lints.hpp"
 
 namespace tumult::director {
-namespace {
-
-constexpr int finishing_order = TUMULT_DIRECTOR_CONTENT_ORDER + 10;
-/// Before `tables` makes its starting rows, which may name a director.
-constexpr int enlisting_order = -10;
-
-}  // namespace
+namespace {}  // namespace
 
 Director::Director(Setup& setup)
     : settings_(setup),
@@ -26,12 +20,12 @@ Director::Director(Setup& setup)
       planner_(known_, learner_),
       stand_in_(setup, known_),
       records_(setup, known_) {
-  setup.on_connect([this](Setup& own) { gauges_.gather(own); }, TUMULT_DIRECTOR_METRICS_ORDER);
+  setup.on_connect([this](Setup& own) { gauges_.gather(own); }, TUMULT_STAGE_LINK);
   const auto finish = [](void* self, tumult_call* call) {
     return guard(call, [&] { static_cast<Director*>(self)->finish_setup(Call(call), Setup(call->scope)); });
   };
-  setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, finishing_order, {finish, this});
-  setup.on_start([this](Call& call) { enlist_missing(call); }, enlisting_order);
+  setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, TUMULT_STAGE_FINISH, {finish, this});
+  setup.on_start([this](Call& call) { enlist_missing(call); }, TUMULT_STAGE_START);
   setup.system({.name = "director.direct", .phase = Phase::measure}, [this](Call& call) {
     for (Row row = 0; row < roster_.table.rows(); ++row) {
       if (call.tick() >= roster_.due[row]) direct(call, row);

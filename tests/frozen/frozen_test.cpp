@@ -31,16 +31,27 @@ void expect_kept(Value then, Value now, const std::string& path) {
   }
 }
 
-/// A column that has since become private is found under its plugin's name.
+/// What has since become private is named "plugin.name", where it was "name" or "plugin_name".
+bool was_named(std::string_view now, std::string_view then) {
+  std::string joined(now);
+  std::replace(joined.begin(), joined.end(), '.', '_');
+  return joined == then || now.ends_with(join(".", then));
+}
+
 void expect_table_kept(const tumult::World& world, Value then) {
+  const Document described = world.call("describe");
+  std::string_view table = then["table"].text();
+  for (const Value each : described["tables"]) {
+    if (was_named(each["name"].text(), then["table"].text())) table = each["name"].text();
+  }
   Json params;
-  params.object([&] { params.field("table", then["table"]).field("ids", then["ids"]); });
+  params.object([&] { params.field("table", table).field("ids", then["ids"]); });
   const Document now = world.call("world.read", params.text());
   EXPECT_EQ(now["rows"].integer(), then["rows"].integer()) << then["table"].text();
   for (const Value cells : then["columns"]) {
     Value present = now["columns"][cells.key()];
     for (const Value column : now["columns"]) {
-      if (!present && column.key().ends_with(join(".", cells.key()))) present = column;
+      if (!present && was_named(column.key(), cells.key())) present = column;
     }
     expect_kept(cells, present, join(then["table"].text(), ".", cells.key()));
   }

@@ -136,9 +136,10 @@ TEST(Content, ALibraryThatCannotServeIsNamed) {
               AllOf(HasSubstr("cannot load"), HasSubstr("junk.so")));
 }
 
-TEST(Content, PluginsMustAgreeOnAColumnsShape) {
-  EXPECT_THAT(errors_in("plugins: {colony: {}, sketch: {tables: {ants: {energy: {type: u8}}}}}"),
-              HasSubstr("ants.energy is already defined as f32, so it cannot be u8"));
+TEST(Content, ASecondDefinitionIsAnErrorThatNamesBothPlugins) {
+  EXPECT_THAT(
+      errors_in("plugins: {colony: {}, sketch: {tables: {ants: {energy: {type: u8}}}}}"),
+      HasSubstr("`ants.energy` is defined by the plugin `colony` (scenario:1:11) and again by the plugin `sketch`"));
   EXPECT_THAT(errors_in(sketch("{ants: {home: {type: id, target: ant}}}")),
               HasSubstr("unknown table `ant`; did you mean `ants`?"));
 }

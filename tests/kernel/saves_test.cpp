@@ -106,8 +106,8 @@ TEST(Saves, AnyCutOrFlippedBitIsRefusedAndLeavesTheWorldAsItWas) {
 TEST(Saves, ForeignAndNewerFilesAreToldApart) {
   const World world(from_text(colony));
   std::string newer(world.save());
-  newer[8] = 2;
-  EXPECT_THAT(refusal([&] { world.load(newer); }), HasSubstr("format 2, from a newer Tumult"));
+  newer[8] = 3;
+  EXPECT_THAT(refusal([&] { world.load(newer); }), HasSubstr("format 3, from a newer Tumult"));
   EXPECT_THAT(refusal([&] { world.load("PK\3\4"); }), HasSubstr("not a Tumult save"));
 }
 

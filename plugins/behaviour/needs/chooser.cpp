@@ -46,7 +46,7 @@ void Chooser::connect(Setup& setup) {
   surveying.writes(spots_.open);
   surveying.uses_cache("needs.listings", TUMULT_WRITE);
   surveying.system({.name = "needs.survey", .phase = tumult::Phase::sense}, [this](Call& call) { survey(call); });
-  surveying.on_start([this](Call& call) { survey(call); }, 100);
+  surveying.on_start([this](Call& call) { survey(call); }, TUMULT_STAGE_DERIVE);
 }
 
 std::vector<tumult::Program> Chooser::programs() const {

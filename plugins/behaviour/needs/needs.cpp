@@ -149,4 +149,4 @@ struct NeedsPlugin {
 }  // namespace
 }  // namespace needs
 
-TUMULT_PLUGIN("needs", needs::NeedsPlugin, "Needs that rise, and spots that agents claim to meet them", "tables")
+TUMULT_PLUGIN("needs", needs::NeedsPlugin, "Needs that rise, and spots that agents claim to meet them", "agents tables")

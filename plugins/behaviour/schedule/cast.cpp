@@ -120,7 +120,7 @@ Choices Cast::read_choices(Reader& reader, Value typed) const {
 
 Symbol Cast::read_archetype(Reader& reader, Value typed) const {
   if (!typed) return Symbol::none;
-  const auto providers = Setup(reader.context().scope()).providers<tumult_archetypes>(TUMULT_ARCHETYPES);
+  const auto providers = Setup(reader.context().scope()).providers<tumult_recipes>(TUMULT_RECIPES);
   const auto name = static_cast<tumult_symbol>(symbol(typed.text()));
   if (providers.empty() || providers[0].functions->table_of(providers[0].self, name) != agents_.raw()) {
     reader.error(typed.place(),

@@ -4,20 +4,17 @@
 namespace tumult::schedule {
 namespace {
 
-/// Hooks run after those that define agents' columns, compile archetypes and make the first rows.
-constexpr int after_others = 200;
-
 class Schedule {
  public:
   explicit Schedule(Setup& setup) : parts_(setup), stage_(setup, parts_), upkeep_(setup, parts_, stage_) {
-    setup.on_connect([this](Setup& own) { compile(own); }, after_others);
+    setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_STAGE_FINISH);
     setup.on_start(
         [this](Call& call) {
           rebuild(call);
           upkeep_.start(call);
         },
-        after_others);
-    setup.on_restore([this](Call& call) { rebuild(call); }, after_others);
+        TUMULT_STAGE_DERIVE);
+    setup.on_restore([this](Call& call) { rebuild(call); }, TUMULT_STAGE_REBUILD);
     setup.system({.name = "schedule", .phase = Phase::begin}, [this](Call& call) { upkeep_.tick(call); });
     add_queries(setup.part(), parts_);
     add_commands(setup, parts_, stage_, upkeep_);
@@ -59,4 +56,4 @@ class Schedule {
 }  // namespace tumult::schedule
 
 TUMULT_PLUGIN("schedule", tumult::schedule::Schedule,
-              "Plans for people, tables of who can be in each scene, and agents for those in sight.", "calendar")
+              "Plans for people, tables of who can be in each scene, and agents for those in sight.", "agents calendar")

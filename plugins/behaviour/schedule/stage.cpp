@@ -38,7 +38,7 @@ Stage::Stage(Setup& setup, Parts& parts)
 void Stage::connect(Setup& setup) {
   agents_.connect(setup);
   memories_.connect(setup);
-  has_archetypes_ = !setup.providers<tumult_archetypes>(TUMULT_ARCHETYPES).empty();
+  has_archetypes_ = !setup.providers<tumult_recipes>(TUMULT_RECIPES).empty();
   if (has_archetypes_) archetypes_ = Archetypes(setup);
   needs_ = Needs(setup);
 }

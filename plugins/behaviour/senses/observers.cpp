@@ -14,8 +14,6 @@ Vec3 position_from(Value list) {
 Observers::Observers(const Setup& setup) : Agents(setup) {
   // Defining a column declares writing it, which would make every cache of positions stale in every tick.
   const Setup definer = setup.part();
-  facing = definer.column<Vec2>(table, "facing", "The way it looks, as a unit vector");
-  awake = definer.column<bool>(table, "awake", "Sleepers see nothing", {.initial = 1});
   watch_area = definer.column<Symbol>(table, "watch_area", "If set, it minds only what is in or near this area");
 
   const auto personal = [&](const Field& field) {

@@ -84,8 +84,6 @@ class Observers : public Agents {
   void reactions(const Call& call, std::span<const Row> rows, std::vector<float>& seconds) const;
 
   float usual_range = 0;
-  Read<Vec2> facing;
-  Read<bool> awake;
   Read<float> sight_range;
   Read<float> field_of_view;
   Read<float> hearing;

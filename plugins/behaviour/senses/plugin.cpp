@@ -13,10 +13,8 @@ class Plugin {
     provide_actions(setup, model_);
     provide_panel(setup, model_);
     model_.agents.show(setup);
-    // Conditions may name the variables that trees create.
-    constexpr int after_trees = 60;
     setup.on_connect([this](Setup& own) { model_.geometry.connect(own); });
-    setup.on_connect([this](Setup& own) { add_systems(own); }, after_trees);
+    setup.on_connect([this](Setup& own) { add_systems(own); }, TUMULT_STAGE_COMPILE);
   }
 
   void restore(Call& call) const {
@@ -81,4 +79,4 @@ class Plugin {
 }  // namespace senses
 
 TUMULT_PLUGIN("senses", senses::Plugin, "Sight, hearing and memory: agents notice things, and act on what they believe",
-              "expressions")
+              "agents expressions")

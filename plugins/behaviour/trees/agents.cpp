@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <numeric>
+#include <tumult/agents.hpp>
 
 namespace trees {
 
@@ -22,14 +23,14 @@ void tick_group(const Run& run, const Tree& tree, Rows rows) {
 }  // namespace
 
 Agents::Agents(const tumult::Setup& setup)
-    : table_(setup.table(setup.word("table", "agents", "The table of characters"), "Characters")),
+    : table_(tumult::Agents(setup).table),
       history_length_(
           setup.setting({"history", "integer 0..64", "How many past actions the inspector shows", "4"}).integer()),
       workers_(setup) {
   // Only a script that sets these should count as writing them.
   const tumult::Setup definer = setup.part();
   tree_ = definer.column<Symbol>(table_, "tree", tree_help);
-  alive_ = definer.column<bool>(table_, "alive", "The dead do nothing", {.initial = 1});
+  alive_ = tumult::Write<bool>(tumult::Agents(setup).alive.raw());
   setup.reads(tree_, alive_);
 }
 

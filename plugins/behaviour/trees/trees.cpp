@@ -14,9 +14,6 @@ using tumult::Value;
 
 namespace {
 
-/// After other plugins have defined their columns, and made their first rows.
-constexpr int late = 50;
-
 class Trees {
  public:
   explicit Trees(Setup& setup)
@@ -35,9 +32,9 @@ class Trees {
     const auto connect = [](void* self, tumult_call* call) {
       return tumult::guard(call, [&] { static_cast<Trees*>(self)->build(call); });
     };
-    setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, late, {connect, this});
-    setup.on_start([this](Call& call) { agents_.check_names(call); }, late);
-    setup.on_restore([this](Call& call) { restart_edited(call); }, late);
+    setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, TUMULT_STAGE_CONNECT, {connect, this});
+    setup.on_start([this](Call& call) { agents_.check_names(call); }, TUMULT_STAGE_VERIFY);
+    setup.on_restore([this](Call& call) { restart_edited(call); }, TUMULT_STAGE_REBUILD);
   }
 
  private:
@@ -135,4 +132,4 @@ class Trees {
 
 }  // namespace trees
 
-TUMULT_PLUGIN("trees", trees::Trees, "Runs BehaviorTree.CPP 4's behaviour trees for every agent", "expressions")
+TUMULT_PLUGIN("trees", trees::Trees, "Runs BehaviorTree.CPP 4's behaviour trees for every agent", "agents expressions")

@@ -10,16 +10,13 @@ class Plugin {
     provide_chooser(setup, model_);
     provide_panel(setup, model_);
     provide_traits(setup.part(), model_.content.agents.table);
-    // A behaviour that no tree uses is still checked.
-    constexpr int after_trees = 60;
+    setup.on_connect([this](Setup&) { model_.content.connect(); }, TUMULT_STAGE_DEFINE);
     setup.on_connect(
         [this](Setup&) {
           for (Behaviour& behaviour : model_.content.behaviours) model_.content.compile(behaviour);
         },
-        after_trees);
+        TUMULT_STAGE_COMPILE);
   }
-
-  void connect(Setup&) { model_.content.connect(); }
 
  private:
   Model model_;

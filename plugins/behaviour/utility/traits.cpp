@@ -40,8 +40,7 @@ void provide_traits(const Setup& setup, Table agents) {
          symbol(join("utility.trait.", name)), config["mean"].number(), config["spread"].number()});
   }
   if (traits.empty()) return;
-  constexpr int after_starting_rows = 20;
-  setup.on_start([&traits, agents](Call& call) { draw(call, traits, 0, agents.rows()); }, after_starting_rows);
+  setup.on_start([&traits, agents](Call& call) { draw(call, traits, 0, agents.rows()); }, TUMULT_STAGE_DERIVE);
   setup.system({.name = "utility.traits", .phase = Phase::begin, .table = agents, .chunk = 16 * chunk_rows},
                [&traits](Call& call) { draw(call, traits, call.begin(), call.end()); });
 }

@@ -47,12 +47,10 @@ class Service {
     static constexpr tumult_expressions functions{
         sizeof(functions), compile_expression, compile_script, compile_store, release, run, split_rows};
     setup.provide(TUMULT_EXPRESSIONS, "expressions", &functions, this);
-    setup.on_start([this](tumult::Call&) { require_named_rows(); }, after_first_rows);
+    setup.on_start([this](tumult::Call&) { require_named_rows(); }, TUMULT_STAGE_VERIFY);
   }
 
  private:
-  static constexpr int after_first_rows = 1000;
-
   static Service& from(void* self) { return *static_cast<Service*>(self); }
 
   static const tumult_program* compile_expression(void* self, tumult_scope* scope, const tumult_value* source,

@@ -1,7 +1,7 @@
 // See archetypes.hpp.
 #include "archetypes.hpp"
 
-#include <tumult/unstable/archetypes.h>
+#include <tumult/unstable/recipes.h>
 
 #include <algorithm>
 
@@ -101,9 +101,9 @@ Archetypes::Archetypes(Setup& setup) : setup_(setup), indexes_(setup) {
       [this](Setup&) {
         for (auto& entry : all_) compile(entry.second);
       },
-      late_connect);
+      TUMULT_STAGE_COMPILE);
 
-  static constexpr tumult_archetypes functions{
+  static constexpr tumult_recipes functions{
       sizeof(functions),
       [](void* self, tumult_symbol name) -> const tumult_table* {
         const auto& archetypes = *static_cast<Archetypes*>(self);
@@ -115,7 +115,7 @@ Archetypes::Archetypes(Setup& setup) : setup_(setup), indexes_(setup) {
         tumult::guard(call, [&] { first = static_cast<Archetypes*>(self)->spawn(Call(call), Symbol{name}, count); });
         return first;
       }};
-  setup.provide(TUMULT_ARCHETYPES, "tables", &functions, this);
+  setup.provide(TUMULT_RECIPES, "archetype", &functions, this);
 }
 
 void Archetypes::inherit(Archetype& archetype, int depth) {
@@ -184,7 +184,6 @@ Row Archetypes::spawn(const Call& call, Symbol name, Row count) {
 }
 
 void add_first_rows(const Setup& setup, Value tables, Archetypes& archetypes) {
-  constexpr int start_order = 10;
   auto& entries = setup.keep<std::vector<FirstRows>>();
   const auto read = [&entries, &archetypes, tables](Setup& own) {
     for (const Value config : tables) {
@@ -194,9 +193,9 @@ void add_first_rows(const Setup& setup, Value tables, Archetypes& archetypes) {
       for (const Value row : config["rows"]) entries.push_back(read_first_rows(own, names, row, archetypes));
     }
   };
-  setup.on_connect(read, late_connect);
+  setup.on_connect(read, TUMULT_STAGE_COMPILE);
   setup.on_start([&entries, &archetypes](Call& call) { make_first_rows(call, std::move(entries), archetypes); },
-                 start_order);
+                 TUMULT_STAGE_POPULATE);
 }
 
 }  // namespace tables

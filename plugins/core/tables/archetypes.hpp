@@ -7,9 +7,6 @@
 
 namespace tables {
 
-/// Content compiles after the plugins that add columns while connecting.
-inline constexpr int late_connect = 100;
-
 /// The most rows that one entry or one effect may add.
 inline constexpr std::uint32_t most_new_rows = 50'000'000;
 

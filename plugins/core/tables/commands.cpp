@@ -157,7 +157,7 @@ void add_commands(const Setup& setup) {
       [commands, uses](Setup& own) {
         for (const Value command : commands) own.keep<ContentCommand>(own.part(), command, uses);
       },
-      late_connect);
+      TUMULT_STAGE_COMPILE);
 }
 
 }  // namespace tables

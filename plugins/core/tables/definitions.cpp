@@ -76,6 +76,7 @@ void define_column(const Setup& setup, Table table, Value column) {
   if (shape.type == TUMULT_ANY_TYPE) return;
   if (details["lanes"]) shape.lanes = details["lanes"].integer();
   tumult::ColumnOptions options{.target = shape.target, .place = column.key_place()};
+  options.flags = TUMULT_FROM_CONTENT | (initial ? 0 : TUMULT_NO_INITIAL);
   if (shape.type == TUMULT_SYMBOL) {
     options.initial_text = initial.text();
   } else if (shape.type == TUMULT_ID && initial) {
@@ -87,12 +88,9 @@ void define_column(const Setup& setup, Table table, Value column) {
 }
 
 void define_table(const Setup& setup, Value entry, Value columns, std::uint32_t flags, Value details = {}) {
-  const std::string name(entry.key());
-  Table table = setup.find_table(name);
-  if (!table || flags != 0 || details["owner"]) {
-    table = setup.table(name, std::string(details["help"].text()),
-                        {flags, std::string(details["owner"].text()), entry.key_place()});
-  }
+  const Table table =
+      setup.table(std::string(entry.key()), std::string(details["help"].text()),
+                  {flags | TUMULT_FROM_CONTENT, std::string(details["owner"].text()), entry.key_place()});
   for (const Value column : columns) define_column(setup, table, column);
 }
 

@@ -35,7 +35,7 @@ std::string systems_before(const Setup& setup, Value rule, const RuleNames& rule
     const bool is_rule = rules.contains(name.text());
     systems.append(is_rule ? system_of(name.text()) : name.text()).append(" ");
     if (is_rule || name.text().find('.') != std::string_view::npos) continue;
-    setup.unknown(name.place(), "rule", name.text(), {rules.begin(), rules.end()});
+    setup.unknown(name.place(), "rule", name.text(), rules);
   }
   return systems;
 }
@@ -124,7 +124,7 @@ void add_rules(const Setup& setup) {
           if (rule) add_rule(own.part(), rule, names);
         }
       },
-      late_connect);
+      TUMULT_STAGE_COMPILE);
 }
 
 }  // namespace tables

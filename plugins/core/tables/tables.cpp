@@ -28,7 +28,7 @@ void add_outcomes(const Setup& setup) {
                   [value](Call& call) { return value.value(call); });
     }
   };
-  setup.on_connect(compile, late_connect);
+  setup.on_connect(compile, TUMULT_STAGE_COMPILE);
 }
 
 void add_endings(const Setup& setup) {
@@ -44,7 +44,7 @@ void add_endings(const Setup& setup) {
       }
     });
   };
-  setup.on_connect(compile, late_connect);
+  setup.on_connect(compile, TUMULT_STAGE_COMPILE);
 }
 
 void add_views(const Setup& setup) {

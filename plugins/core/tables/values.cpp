@@ -61,10 +61,6 @@ std::optional<std::string> formula_in(Value value) {
   return std::string(value.text().substr(1));
 }
 
-std::size_t cell_bytes(std::uint32_t type, std::uint32_t lanes) {
-  return tumult::visit_type(type, [](auto cell) { return sizeof(cell); }) * lanes;
-}
-
 Setter::Setter(const tumult::Setup& setup, const tumult_column* column, Value value, const tumult::Vocabulary& names,
                bool in_place)
     : column_(column) {

@@ -18,7 +18,7 @@ tumult::Read<tumult::Symbol> names_of(const tumult::Setup& setup, const tumult_t
 /// The expression in a text that begins with "=", or nothing.
 std::optional<std::string> formula_in(tumult::Value value);
 
-std::size_t cell_bytes(std::uint32_t type, std::uint32_t lanes);
+using tumult::cell_bytes;
 
 /// One column's value. It is fixed bytes, a row's name or a program, since most need no program.
 class Setter {

@@ -19,9 +19,9 @@ class Events {
     const auto create = [](void* self, tumult_call* call) {
       return guard(call, [&] { static_cast<Catalogue*>(self)->create_plugins(Call(call), Setup(call->scope)); });
     };
-    setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, TUMULT_DIRECTOR_METRICS_ORDER, {create, &catalogue_});
+    setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, TUMULT_STAGE_LINK, {create, &catalogue_});
     setup.on_connect([this](Setup& own) { catalogue_.compile(own, directors_.table(), occurrences_.table()); },
-                     TUMULT_DIRECTOR_CONTENT_ORDER);
+                     TUMULT_STAGE_COMPILE);
     setup.system({.name = "events.run", .phase = Phase::measure, .after = "director.direct"},
                  [this](Call& call) { occurrences_.run(call); });
     setup.outcome("events", "How many events have started", [this](Call&) { return occurrences_.started(); });

@@ -34,8 +34,7 @@ void write_route(const Call& call, const Route& route, Json& out) {
 class Plugin {
  public:
   explicit Plugin(tumult::Setup& setup) : engine_(setup.keep<Engine>(setup)) {
-    constexpr int after_all_columns = 100;
-    setup.on_connect([this](tumult::Setup& own) { engine_.connect(own); }, after_all_columns);
+    setup.on_connect([this](tumult::Setup& own) { engine_.connect(own); }, TUMULT_STAGE_COMPILE);
     add_players(setup, engine_);
 
     std::vector<Field> params{{"profile", "text", "The profile's name"},

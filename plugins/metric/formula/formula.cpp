@@ -24,7 +24,7 @@ class Formulas {
       read_range(setup, entry["range"], options.low, options.high);
       formulas_.push_back({setup.chaos(entry.key(), options), entry.is_map() ? entry["value"] : entry, {}});
     }
-    setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_DIRECTOR_CONTENT_ORDER);
+    setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_STAGE_COMPILE);
   }
 
   void compile(const Setup& setup) {

@@ -98,4 +98,5 @@ tumult::Setup Terrain::reader(const tumult::Setup& setup) const {
 
 }  // namespace map
 
-TUMULT_PLUGIN("map", map::MapPlugin, "A grid of floor, walls and doors, with named places, paths and line of sight", "")
+TUMULT_PLUGIN("map", map::MapPlugin, "A grid of floor, walls and doors, with named places, paths and line of sight",
+              "agents")

@@ -97,4 +97,5 @@ class MovementPlugin {
 }  // namespace
 }  // namespace movement
 
-TUMULT_PLUGIN("movement", movement::MovementPlugin, "Walks agents along shortest paths, or straight with no map", "")
+TUMULT_PLUGIN("movement", movement::MovementPlugin, "Walks agents along shortest paths, or straight with no map",
+              "agents")

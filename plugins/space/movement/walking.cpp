@@ -37,8 +37,9 @@ class Walking {
     const tumult::Setup defining = setup.part();
     const double speed = setup.setting({"speed", "number 0..1000000", "A new agent's `speed`", "1.4"}).number();
     speed_ = defining.column<float>(table, "speed", "Metres a second at a pace of 1", {.initial = speed});
-    awake_ = defining.column<bool>(table, "awake", "Whether it is conscious", {.initial = 1});
-    facing_ = setup.column<tumult::Vec2>(table, "facing", "The way it looks, as a unit vector");
+    awake_ = tumult::Write<bool>(agents_.awake.raw());
+    facing_ = tumult::Write<tumult::Vec2>(agents_.facing.raw());
+    setup.writes(facing_);
     setup.inherit(walks.scope());
     setup.reads(speed_, awake_, agents_.alive, agents_.name);
     setup.writes(agents_.position);

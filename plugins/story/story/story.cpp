@@ -33,7 +33,7 @@ class Storyteller {
         ends_(column<Tick>(setup, "plot_ends", "The tick when it is due to end")),
         luck_(column<double>(setup, "plot_luck", "The draw for the next story")),
         wanted_(column<Symbol>(setup, "plot_wanted", "A story that a command has asked for")) {
-    setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_DIRECTOR_CONTENT_ORDER);
+    setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_STAGE_COMPILE);
     setup.command({"director.switch",
                    "Changes the mode or the story, from the next measurement",
                    {{"mode", "name of mode", "The mode whose stories to tell from now on", optional},

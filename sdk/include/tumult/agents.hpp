@@ -1,19 +1,25 @@
 // The table of characters, and the columns that every plugin about their bodies shares.
 #pragma once
 
+#include <tumult/services/agents.h>
+
 #include <tumult/setup.hpp>
 
 namespace tumult {
 
 struct Agents {
-  /// Declares the setting `table` and defines the columns. It gives `setup` no access: ask for what you use.
+  /// For a plugin that needs `agents`. It gives `setup` no access: ask for what you use.
   explicit Agents(const Setup& setup) {
-    const Setup own = setup.part();
-    table = own.table(setup.word("table", "agents", "The table of characters"), "The characters");
-    name = own.column<Symbol>(table, "name", "What it is called");
-    archetype = own.column<Symbol>(table, "archetype", "What sort of character it is");
-    position = own.column<Vec3>(table, "position", "Where it is, in metres");
-    alive = own.column<bool>(table, "alive", "Whether it lives", {.initial = 1});
+    const auto found = setup.providers<tumult_agents>(TUMULT_AGENTS);
+    if (found.empty()) throw Error("it works on agents, so it must list `agents` among the plugins that it needs");
+    table = Table(found.front().functions->table);
+    name = Read<Symbol>(table.find("name"));
+    archetype = Read<Symbol>(table.find("archetype"));
+    position = Read<Vec3>(table.find("position"));
+    facing = Read<Vec2>(table.find("facing"));
+    alive = Read<bool>(table.find("alive"));
+    awake = Read<bool>(table.find("awake"));
+    row_type = setup.keep<std::string>(join("row of ", table.name())).c_str();
   }
 
   /// In a command: the row that a parameter gives by its id or its name.
@@ -31,7 +37,8 @@ struct Agents {
   /// Reports content that would use this plugin on some other table.
   void expect(const Context& context, Table other, Place place) const {
     if (other == table) return;
-    context.error(place, join("this works on ", table.name(), ": give its plugin 'table: ", other.name(), "'"));
+    context.error(place,
+                  join("this works on ", table.name(), ": give `agents` the setting `table: ", other.name(), "`"));
   }
 
   /// Has the monitor draw them on its map.
@@ -52,7 +59,10 @@ struct Agents {
   Read<Symbol> name;
   Read<Symbol> archetype;
   Read<Vec3> position;
+  Read<Vec2> facing;
   Read<bool> alive;
+  Read<bool> awake;
+  const char* row_type;  ///< The type of a command's parameter that names an agent.
 };
 
 /// Whether a value is [x, y] or [x, y, z].

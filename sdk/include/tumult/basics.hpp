@@ -4,6 +4,7 @@
 #include <tumult/types.h>
 
 #include <cstdint>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -31,6 +32,24 @@ std::string join(const Parts&... parts) {
   std::string text;
   (text.append(parts), ...);
   return text;
+}
+
+/// How every message quotes a name or a text of the user's: between backticks, and cut short if it is long.
+inline std::string backquoted(std::string_view text) {
+  constexpr std::size_t longest = 80;
+  if (text.size() <= longest) return join("`", text, "`");
+  std::size_t end = longest;
+  while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xc0U) == 0x80U) --end;  // Within a UTF-8 sequence.
+  return join("`", text.substr(0, end), "...`");
+}
+
+/// A copy of a struct that begins with its `size`, from a writer that may know fewer of its members, or more.
+template <class Sized>
+Sized read_sized(const Sized* given) {
+  Sized copy{};
+  std::memcpy(static_cast<void*>(&copy), given, given->size < sizeof(copy) ? given->size : sizeof(copy));
+  copy.size = sizeof(copy);
+  return copy;
 }
 
 /// "file:line:column", or nothing for a value that came in a command.

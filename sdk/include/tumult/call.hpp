@@ -3,6 +3,7 @@
 
 #include <tumult/plugin.h>
 
+#include <functional>
 #include <tumult/columns.hpp>
 #include <tumult/json.hpp>
 #include <vector>
@@ -68,18 +69,41 @@ class Context {
   void warn(Place place, const std::string& message) const {
     kernel().report(scope_, TUMULT_WARNING, place, message.c_str());
   }
-  /// As `error`, for a name that is not among the known ones. It suggests the nearest.
-  void unknown(Place place, const char* what, std::string_view name, const std::vector<std::string>& known) const {
+  /// As `error`, for a name that is not among the known ones. It suggests the nearest. `name_of(item)` gives the name
+  /// of each item of `known`, as a text or a Symbol; it may be a pointer to a member.
+  template <class Range = std::initializer_list<std::string_view>, class NameOf = std::identity>
+  void unknown(Place place, const char* what, std::string_view name, const Range& known, NameOf name_of = {}) const {
+    std::vector<std::string> names;
+    for (const auto& item : known) names.emplace_back(text(std::invoke(name_of, item)));
     std::vector<const char*> texts;
-    texts.reserve(known.size());
-    for (const std::string& text : known) texts.push_back(text.c_str());
+    texts.reserve(names.size() + 1);  // So that it is never null.
+    for (const std::string& each : names) texts.push_back(each.c_str());
     kernel().report_unknown(scope_, place, what, std::string(name).c_str(), texts.data(), texts.size());
+  }
+  /// The same for a name that is not in a set, or among the names of a table's rows.
+  void unknown(Place place, const char* set, std::string_view name) const {
+    kernel().report_unknown(scope_, place, set, std::string(name).c_str(), nullptr, 0);
+  }
+  /// Has a text that content gives checked against a set of names, once all of them are known.
+  void expect_name(const std::string& set, std::string_view name, Place place) const {
+    kernel().expect_name(scope_, set.c_str(), std::string(name).c_str(), place);
+  }
+
+  /// Where a scalar is in the content, in a form that stays the same when other content is added or moved.
+  Symbol path_of(Value value) const { return Symbol{kernel().path_of(scope_, value.raw())}; }
+  /// The row that an id or a name stands for. If there is none it reports that, and gives `no_row`.
+  Row row_given(Table table, Value given) const { return kernel().row_given(scope_, table.raw(), given.raw()); }
+  /// Converts a value to one row's cell of a column, or reports why not.
+  bool parse_cell(const tumult_column* column, Value value, void* cell) const {
+    return kernel().parse_cell(scope_, column, value.raw(), cell) == TUMULT_OK;
   }
 
   tumult_scope* scope() const { return scope_; }
   const tumult_kernel& kernel() const { return *scope_->kernel; }
 
  private:
+  static std::string_view text(std::string_view name) { return name; }
+
   tumult_scope* scope_;
 };
 
@@ -110,11 +134,28 @@ class Call : public Context {
   }
   void remove(Table table, Id id) const { remove(table, {&id, 1}); }
 
+  /// In a serial system: carries out the removals asked for so far. Afterwards, find rows again by their ids.
+  void remove_now() const { require(kernel().remove_now(call_)); }
+
+  /// Says that a cell is about to be written, so that a command that then refuses has it put back, and indexes see it.
+  void touch(const tumult_column* column, Row row) const { require(kernel().touch(call_, column, nullptr, row, 1)); }
+  /// Reports that content went wrong for a row, whose step the caller then skips. It throws if the run must stop.
+  void fault(Place place, Table table, Id row, const std::string& text) const {
+    require(kernel().fault(call_, place, table.raw(), static_cast<tumult_id>(row), text.c_str()));
+  }
+
+  /// In a start hook: says that these cells were drawn at random, so that a patch does not draw them again.
+  void mark_random(const tumult_column* column, Row first, Row count) const {
+    kernel().mark_random(call_, column, first, count);
+  }
+  /// In a restore hook: whether the content was patched, and how.
+  const tumult_load_info& load() const { return *kernel().load(call_); }
+
   /// Runs a command at the end of this tick or command.
   void queue(const std::string& method, const std::string& params) const {
     kernel().queue_command(call_, method.c_str(), params.c_str());
   }
-  /// In a command that may yet refuse after writing: has what it writes from here on taken back if it does.
+  /// In a command that may yet refuse after writing: copies every column that it may write. See also `touch`.
   void checkpoint() const { require(kernel().checkpoint(call_)); }
   void end_run(const std::string& reason) const { kernel().end_run(call_, reason.c_str()); }
 

@@ -57,6 +57,11 @@ decltype(auto) visit_type(std::uint32_t type, Visit&& visit) {
   }
 }
 
+/// The bytes of one row's cell.
+inline std::size_t cell_bytes(std::uint32_t type, std::uint32_t lanes = 1) {
+  return lanes * visit_type(type, [](auto sample) { return sizeof(sample); });
+}
+
 class Table {
  public:
   Table() = default;

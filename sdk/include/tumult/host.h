@@ -15,14 +15,27 @@
 #endif
 
 typedef struct tumult_world tumult_world;
+struct tumult_plugin;
 
 /* Flags of tumult_options. */
 enum {
   TUMULT_CHECK_ACCESS = 1,  /* Fail a system that touches what it did not declare. Runs on one thread. */
   TUMULT_EAGER_THREADS = 2, /* Use the threads even for work too small to gain from them, so as to test it. */
   TUMULT_PROFILE = 4,       /* Time each system, for the command `profile`. */
-  TUMULT_FRESH_PLUGINS = 8  /* Load plugins from private copies, so that a rebuilt one takes effect. */
+  TUMULT_FRESH_PLUGINS = 8, /* Load plugins from private copies, so that a rebuilt one takes effect. */
+  TUMULT_STOP_ON_FAULT = 16 /* Fail the run at content's first fault, in place of a `fault` record. */
 };
+
+/* Where content comes from, in place of the disk. Paths have forward slashes, and no "." or ".." that can be left out.
+ * These may be called until the world and its forks have ended. */
+typedef struct tumult_files {
+  uint32_t size;
+  void* self;
+  /* Gives a file's bytes, which need last only until the next call, or null if there is no such file. */
+  const void* (*read)(void* self, const char* path, uint64_t* length);
+  /* Calls `found` with the path of each file under a folder, at any depth. */
+  void (*list)(void* self, const char* folder, void (*found)(void* list, const char* path), void* list);
+} tumult_files;
 
 /* Zero it, set `size`, and then set what you need. */
 typedef struct tumult_options {
@@ -36,6 +49,12 @@ typedef struct tumult_options {
   uint32_t setting_count;
   uint32_t plugin_folder_count;
   uint32_t threads; /* 0 and 1 start no thread. */
+  /* Added later. */
+  /* The game's own plugins, which are loaded whether or not the scenario names them. They must outlast the world. */
+  const struct tumult_plugin* const* plugins;
+  uint64_t plugin_count;
+  void* host;                /* What they find in tumult_scope. */
+  const tumult_files* files; /* Or null. */
 } tumult_options;
 
 /* Why the last call on this thread did not return TUMULT_OK. Faults in content take a line each. */
@@ -99,11 +118,16 @@ TUMULT_API const char* tumult_text_of(tumult_world* world, tumult_symbol symbol)
 
 /* Save all state to memory, and load it. A refused load leaves the world as it was. */
 TUMULT_API tumult_status tumult_save(tumult_world* world, const void** bytes, uint64_t* length);
+/* Saves into the caller's buffer. If that is too small it is refused, and `length` says how much is needed. */
+TUMULT_API tumult_status tumult_save_into(tumult_world* world, void* buffer, uint64_t capacity, uint64_t* length);
 TUMULT_API tumult_status tumult_load(tumult_world* world, const void* bytes, uint64_t length);
 
 /* The same through a compressed file. An older file at `path` stays whole until the new one is. */
 TUMULT_API tumult_status tumult_save_file(tumult_world* world, const char* path);
 TUMULT_API tumult_status tumult_load_file(tumult_world* world, const char* path);
+
+/* Writes any other file as safely: beside `path`, then synced and renamed. */
+TUMULT_API tumult_status tumult_replace_file(const char* path, const void* bytes, uint64_t length);
 
 /* Describes every plugin that `options` can find, as a JSON list that lasts until this thread's next such call. */
 TUMULT_API tumult_status tumult_list_plugins(const tumult_options* options, const char** json);

@@ -45,6 +45,9 @@ struct Options {
   std::vector<std::string> plugin_folders{};
   std::uint32_t threads = 1;
   std::uint32_t flags = 0;
+  std::vector<const tumult_plugin*> plugins{};
+  void* host = nullptr;
+  const tumult_files* files = nullptr;
 
   /// Calls `use(const tumult_options*)`, and throws if it fails.
   template <class Use>
@@ -65,7 +68,11 @@ struct Options {
                              raw_folders.data(),
                              static_cast<std::uint32_t>(settings.size()),
                              static_cast<std::uint32_t>(plugin_folders.size()),
-                             threads};
+                             threads,
+                             plugins.data(),
+                             plugins.size(),
+                             host,
+                             files};
     succeed(use(&raw));
   }
 };

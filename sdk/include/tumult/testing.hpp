@@ -18,11 +18,9 @@ class Stage : public World {
 
   /// The row whose column `name` holds that text.
   Id named(const std::string& table, const std::string& name) const {
-    const Read<Symbol> names = column<Symbol>(table, "name");
-    for (Row row = 0; row < names.table().rows(); ++row) {
-      if (names[row] == symbol(name)) return names.table().id(row);
-    }
-    throw Error(join(table, " has no row named ", name));
+    Json params;
+    params.object([&] { params.field("table", table).key("ids").list(std::array{name}).key("columns").raw("[]"); });
+    return call("world.read", params.text())["ids"].at(0).id();
   }
 
   /// One cell; with no id, that of the first row.
@@ -56,7 +54,7 @@ class Stage : public World {
 
  private:
   static Options checked(Options options) {
-    options.flags |= TUMULT_CHECK_ACCESS;
+    options.flags |= TUMULT_CHECK_ACCESS | TUMULT_STOP_ON_FAULT;
     return options;
   }
 

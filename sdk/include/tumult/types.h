@@ -1,4 +1,6 @@
-/* The plain data that plugins, hosts and the kernel share. Valid C99; only fixed-width types. */
+/* The plain data that plugins, hosts and the kernel share. Valid C99; only fixed-width types.
+ *
+ * A struct that begins with its `size` may grow at its end. Its reader takes what lies past that size as zero. */
 #ifndef TUMULT_TYPES_H
 #define TUMULT_TYPES_H
 
@@ -41,6 +43,8 @@ typedef struct tumult_clock {
   uint32_t workers;          /* How many threads may run systems at once. */
   int64_t tick;              /* Ticks finished since the world's start. */
   int64_t tick_microseconds; /* The length of one tick. */
+  /* Added later. */
+  double game_rate; /* Seconds of game time in one of the world's, or below zero if no plugin keeps game time. */
 } tumult_clock;
 
 enum {
@@ -62,7 +66,24 @@ enum {
 enum {
   TUMULT_GUARDED = 1, /* Plugins keep its invariants, so hosts, content and `world.*` commands may only read it. */
   TUMULT_GLOBAL = 2,  /* A table of exactly one row. */
-  TUMULT_QUEUE = 4    /* A table of messages: what was sent during one tick is its rows for the whole of the next. */
+  TUMULT_QUEUE = 4,   /* A table of messages: what was sent during one tick is its rows for the whole of the next. */
+  /* With TUMULT_QUEUE: messages arrive when the system that sent them ends, in the order of its rows, and go at the end
+   * of that tick. So chunks can hand work to a serial system that runs after them. */
+  TUMULT_SAME_TICK = 8,
+  /* Its name is "PLUGIN.NAME", which content can neither define nor use. It is also guarded. */
+  TUMULT_PRIVATE = 16,
+  /* Content alone makes the table's rows, or sets the column's cells: whatever a save holds, they follow a patch. */
+  TUMULT_FIXED = 32,
+  /* In a definition made for a scenario's author. It may coincide with a plugin's, which it then only extends, and
+   * its initial value wins. */
+  TUMULT_FROM_CONTENT = 64,
+  TUMULT_NO_INITIAL = 128, /* With TUMULT_FROM_CONTENT: the author gave only the type. */
+  TUMULT_OWNING = 256,     /* An id column that acts as `owner` does: a row goes with the row that it points to. */
+  /* A table whose first rows gather history. A patch that drops one and adds another may be a rename, so a load is
+   * refused until `renamed` says which it is. */
+  TUMULT_IRREPLACEABLE = 512,
+  TUMULT_HOST_WROTE = 1024, /* A bool column that becomes true in the rows where a host writes any other. */
+  TUMULT_WANTED = 2048      /* Set by sealing, on a column that a plugin other than its owner uses. */
 };
 
 struct tumult_table;
@@ -80,6 +101,12 @@ typedef struct tumult_column {
   const void* readable;
   void* writable;
   uint64_t changes; /* Grows after anything that may have written the column. Not state: use it only for caches. */
+  /* Added later. */
+  const char* names; /* The set of names that a symbol column's values come from, or null. */
+  const char* unit;  /* What a number counts, such as "hours", or null. */
+  double low;        /* The range in which its numbers lie, if `low` is below `high`. */
+  double high;
+  const void* initial; /* The cell of a new row. */
 } tumult_column;
 
 typedef struct tumult_row_change {

@@ -37,7 +37,7 @@ struct Chore {
 
 struct Chores {
   explicit Chores(tumult::Setup& setup) {
-    const tumult::Table agents = setup.table("agents", "Characters");
+    const tumult::Table agents = setup.rows_of("agents");
     setup.column<std::uint8_t>(agents, "doing", "The action that it last started");
     std::array<tumult::Write<float>, chores::urges.size()> urges;
     for (std::size_t index = 0; index < urges.size(); ++index) {

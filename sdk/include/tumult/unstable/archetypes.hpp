@@ -1,7 +1,7 @@
 // Spawning archetypes from C++. List `tables` among the plugin's needs.
 #pragma once
 
-#include <tumult/unstable/archetypes.h>
+#include <tumult/unstable/recipes.h>
 
 #include <tumult/setup.hpp>
 
@@ -11,7 +11,7 @@ class Archetypes {
  public:
   Archetypes() = default;
   /// Gives `setup` the access that spawning any archetype needs.
-  explicit Archetypes(const Setup& setup) : service_(setup.service<tumult_archetypes>(TUMULT_ARCHETYPES)) {
+  explicit Archetypes(const Setup& setup) : service_(setup.service<tumult_recipes>(TUMULT_RECIPES)) {
     if (!service_) throw Error("this plugin must list `tables` among its needs");
   }
 
@@ -28,7 +28,7 @@ class Archetypes {
   }
 
  private:
-  Provider<tumult_archetypes> service_;
+  Provider<tumult_recipes> service_;
 };
 
 }  // namespace tumult

@@ -10,10 +10,7 @@
 
 #define TUMULT_DIRECTOR_ID "tumult.director/1"
 
-/* The metrics are known to connect hooks of a later order than this. */
-#define TUMULT_DIRECTOR_METRICS_ORDER (-20)
-/* When events, stories and formulas compile: after other plugins have added their columns, and before the director. */
-#define TUMULT_DIRECTOR_CONTENT_ORDER 110
+/* The metrics are known from TUMULT_STAGE_DEFINE on. */
 
 typedef struct tumult_director {
   uint32_t size;

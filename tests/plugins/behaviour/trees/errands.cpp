@@ -67,7 +67,7 @@ struct Errands {
   tumult::Write<tumult::Symbol> errand;
 
   explicit Errands(tumult::Setup& setup) {
-    const tumult::Table agents = setup.table("agents", "Characters");
+    const tumult::Table agents = setup.rows_of("agents");
     owner = setup.column<std::uint32_t>(agents, "errand_owner", "The use that started it");
     errand = setup.column<tumult::Symbol>(agents, "errand", "Where it is going");
     tumult::provide_behaviour<Errand>(setup, "Errand", "Goes somewhere & comes back", owner, errand);

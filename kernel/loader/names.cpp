@@ -1,0 +1,97 @@
+#include "loader/names.hpp"
+
+#include "loader/builder.hpp"
+#include "storage/cells.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+using Suppliers = std::map<std::string, std::string, std::less<>>;
+
+void add_declarations(World& listing, const std::string& plugin, Suppliers& suppliers) {
+  const auto add = [&](std::string_view name, const std::string& declarer) {
+    if (declarer == plugin) suppliers.emplace(name, plugin);
+  };
+  for (const TableStore* table : listing.store.tables()) {
+    add(table->name, table->definer.plugin);
+    // The columns of its own tables have everyday names, which would mislead.
+    const bool shared = table->definer.plugin != plugin;
+    for (const ColumnStore* column : table->stores()) {
+      if (shared) add(column->name, column->definer.plugin);
+    }
+  }
+  for (const auto& [name, command] : listing.registry.commands) add(name, command.scope->plugin->id);
+  for (const auto& entry : listing.registry.interfaces) {
+    for (const auto& provider : entry.second) {
+      const std::string_view name = provider->name;
+      add(name.substr(0, name.find('/')), scope_of(provider->scope).plugin->id);
+    }
+  }
+}
+
+Suppliers suppliers_not_in(const World& world) {
+  Suppliers suppliers;
+  for (const auto& file : find_plugins(world.options.plugin_folders)) {
+    const auto is_it = [&file](const PluginUse& plugin) { return plugin.id == file.first; };
+    if (std::ranges::any_of(world.scopes.plugins(), is_it)) continue;
+    try {
+      add_declarations(*listing_world(file.first, world.options), file.first, suppliers);
+    } catch (const Error&) {
+      // A plugin that cannot load is no help.
+    }
+  }
+  return suppliers;
+}
+
+bool is_closed(World& world, std::string_view set) {
+  if (world.registry.open_sets.contains(set)) return false;
+  const TableStore* table = world.store.find(set);
+  return table != nullptr ? (table->flags & TUMULT_FIXED) != 0 : world.registry.names.contains(set);
+}
+
+bool contains(World& world, std::string_view set, std::string_view name) {
+  const auto names = world.registry.names.find(set);
+  if (names != world.registry.names.end() && names->second.contains(name)) return true;
+  TableStore* table = world.store.find(set);
+  return table != nullptr && table->row_named(symbol(name)) != no_row;
+}
+
+}  // namespace
+
+std::vector<std::string_view> names_in(World& world, std::string_view set) {
+  TableStore* table = world.store.find(set);
+  auto names = table != nullptr ? row_names(*table, world.store.symbols) : std::vector<std::string_view>();
+  const auto listed = world.registry.names.find(set);
+  if (listed != world.registry.names.end()) names.insert(names.end(), listed->second.begin(), listed->second.end());
+  return names;
+}
+
+void check_expected_names(World& world) {
+  // Each stranger is compared with every known name, so a large open set gets a limited look.
+  std::int64_t comparisons_left = 20'000'000;
+  std::map<std::string_view, std::vector<std::string_view>> known;
+  const std::vector<ExpectedName> expected = std::exchange(world.registry.expected_names, {});
+  for (const auto& [set, name, place] : expected) {
+    if (name.empty() || world.diagnostics.full() || contains(world, set, name)) continue;
+    const auto [names, fresh] = known.try_emplace(set);
+    if (fresh) names->second = names_in(world, set);
+    const std::string what = world.store.find(set) != nullptr ? "name in " + backquoted(set) : set;
+    if (is_closed(world, set)) {
+      world.diagnostics.error(place, unknown_name(what, name, names->second));
+    } else if (comparisons_left > 0) {
+      comparisons_left -= std::ssize(names->second);
+      const std::string_view meant = near_miss(name, names->second);
+      if (!meant.empty()) world.diagnostics.warn(place, unknown_name(what, name, {&meant, 1}));
+    }
+  }
+}
+
+std::string supplier_advice(World& world, std::string_view name) {
+  if (world.sealed || world.scopes.all().front().listing != 0) return {};
+  if (!world.registry.suppliers) world.registry.suppliers = suppliers_not_in(world);
+  const auto found = world.registry.suppliers->find(name);
+  if (found == world.registry.suppliers->end()) return {};
+  return join(" (the plugin ", backquoted(found->second), " has ", backquoted(name), ": add it under `plugins`)");
+}
+
+}  // namespace tumult::kernel

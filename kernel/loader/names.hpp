@@ -1,0 +1,17 @@
+// Checks the texts that content gives against their sets of names, and says where a missing name could be had.
+#pragma once
+
+#include "world.hpp"
+
+namespace tumult::kernel {
+
+/// The names in a set, with those of the rows of the table that has its name.
+std::vector<std::string_view> names_in(World& world, std::string_view set);
+
+/// Reports the expected names that are not in their sets. The world's first rows must exist.
+void check_expected_names(World& world);
+
+/// To end an error: says which plugin would declare the name, if one that is not loaded would. Otherwise it is empty.
+std::string supplier_advice(World& world, std::string_view name);
+
+}  // namespace tumult::kernel

@@ -14,6 +14,9 @@ forbid() {
 
 forbid "Product code includes nothing from outside its own folder but the SDK." '#include ["<](\.\./|/)' kernel plugins sdk
 forbid "The program is a host like any game." '#include <tumult/(plugin|setup|call|kinds/|services/|unstable/)' sdk/tools
+forbid "What the tools share knows none of them." '#include "(cli|tuning|monitor)/' sdk/tools/common
+forbid "Tuning stands on what the tools share, alone." '#include "(cli|monitor)/' sdk/tools/tuning
+forbid "The monitor stands on what the tools share, alone." '#include "(cli|tuning)/' sdk/tools/monitor
 forbid "The kernel knows no kind of plugin." '#include <tumult/kinds/' kernel
 forbid "A plugin is no host." '#include <tumult/(host|testing|checks|link|recording)\.' plugins
 forbid "A plugin links to nothing of ours." 'Tumult::tumult|tumult_kernel|_plugin\b' 'plugins/*/libraries.cmake'

@@ -9,7 +9,7 @@
 namespace tumult::kernel {
 namespace {
 
-constexpr Row most_sampled_dots = 1000;
+constexpr Row most_rows_of_some_columns = 1000;
 constexpr Row most_sampled_rows = 200;
 constexpr std::size_t most_remembered_subjects = 100'000;
 
@@ -18,11 +18,13 @@ constexpr std::size_t most_remembered_subjects = 100'000;
 Sampler::Sampler(World& world, std::function<void(std::string_view)> write)
     : world_(world),
       write_(std::move(write)),
-      rounds_{{{&Sampler::take_moving, 3e6, 1000},
-               {&Sampler::take_layers, 1e6, 200},
+      rounds_{{{&Sampler::take_columns, 3e6, 1000},
+               {&Sampler::take_queries, 1e6, 200},
                {&Sampler::take_tables, 1e6, 60},
-               {&Sampler::take_panels, 3e6, 100}}},
-      first_tick_(world.clock.tick) {}
+               {&Sampler::take_row_queries, 3e6, 100}}},
+      first_tick_(world.clock.tick) {
+  for (const ViewStore& view : world.registry.views) add_subject(view.members);
+}
 
 void Sampler::sample_due() {
   for (Round& round : rounds_) {
@@ -52,22 +54,17 @@ void Sampler::take(Round& round) {
   round.due = world_.clock.tick + static_cast<Tick>(std::ceil(std::max(length, past) * share));
 }
 
-void Sampler::take_moving() {
-  for (const Value view : views("dots")) {
-    std::set<std::string_view> columns;
-    TableStore* const table = world_.store.find(view["table"].text());
-    for (const char* key : {"position", "colour", "label", "facing", "shown"}) {
-      if (table != nullptr && table->find(view[key].text()) != nullptr) columns.insert(view[key].text());
-    }
-    if (!columns.empty()) read_table(table->name, columns, most_sampled_dots);
+void Sampler::take_columns() {
+  for (const ViewSubject& subject : subjects_) {
+    if (subject.table == nullptr || !subject.query.empty()) continue;
+    read_table(subject.table->name, subject.columns,
+               subject.columns.empty() ? most_sampled_rows : most_rows_of_some_columns);
   }
-  for (const Value view : views("status")) read_table(view["table"].text(), {}, most_sampled_rows);
 }
 
-void Sampler::take_layers() {
-  for (const Value view : views("grid")) ask(view["command"].text());
-  for (const Value view : views("panel")) {
-    if (!view["table"]) ask(view["command"].text());
+void Sampler::take_queries() {
+  for (const ViewSubject& subject : subjects_) {
+    if (subject.table == nullptr) ask(subject.query);
   }
 }
 
@@ -75,21 +72,31 @@ void Sampler::take_tables() {
   for (const TableStore* table : world_.store.tables()) read_table(table->name, {}, most_sampled_rows);
 }
 
-void Sampler::take_panels() {
-  for (const Value view : views("panel")) {
-    const TableStore* const table = world_.store.find(view["table"].text());
-    for (Row row = 0; table != nullptr && row < std::min(table->rows, most_sampled_rows); ++row) {
-      ask(view["command"].text(), table->ids[row]);
-    }
+void Sampler::take_row_queries() {
+  for (const ViewSubject& subject : subjects_) {
+    if (subject.table == nullptr || subject.query.empty()) continue;
+    for (Row row = 0; row < std::min(subject.table->rows, most_sampled_rows); ++row)
+      ask(subject.query, subject.table->ids[row]);
   }
 }
 
-std::vector<Value> Sampler::views(std::string_view kind) const {
-  std::vector<Value> found;
-  for (const ViewStore& view : world_.registry.views) {
-    if (view.members["kind"].text() == kind) found.push_back(view.members);
+void Sampler::add_subject(Value view) {
+  ViewSubject subject;
+  for (const Value member : view) {
+    if (TableStore* table = world_.store.find(member.text())) subject.table = table;
+    const auto command = world_.registry.commands.find(member.text());
+    if (command == world_.registry.commands.end()) continue;
+    if (command->second.changes_state) return;
+    subject.query = member.text();
   }
-  return found;
+  const auto add_column = [&subject](Value name) {
+    if (subject.table != nullptr && subject.table->find(name.text()) != nullptr) subject.columns.insert(name.text());
+  };
+  for (const Value member : view) {
+    add_column(member);
+    for (const Value item : member) add_column(item);
+  }
+  if (subject.table != nullptr || !subject.query.empty()) subjects_.push_back(std::move(subject));
 }
 
 void Sampler::read_table(std::string_view table, const std::set<std::string_view>& columns, Row limit) {
@@ -115,7 +122,6 @@ void Sampler::ask(std::string_view command, tumult_id id) {
 
 std::optional<std::string> Sampler::query(std::string_view command, const Json& params) {
   try {
-    if (find_command(world_, command).changes_state) return std::nullopt;
     Arena arena;
     return run_command(world_, command, read_json(arena, params.text()));
   } catch (const Error&) {

@@ -1,4 +1,5 @@
-// Samples what the views show, so that a report can replay the map, the tables and the inspector.
+// Samples what the views show, so that a report can replay the map, the tables and the inspector. It knows no kind
+// of view and none of their keys: a view is sampled by the table, the columns and the query that it names.
 //
 // Each kind of sample has a budget of bytes for the run, and waits after each round for its share of the run's time. So
 // a crowded world is sampled less often, and a recording's samples grow only with the logarithm of its length.
@@ -26,13 +27,20 @@ class Sampler {
     Tick due = 0;
   };
 
-  void take(Round& round);
-  void take_moving();
-  void take_layers();
-  void take_tables();
-  void take_panels();
+  /// With both a table and a query, the query is asked of each row. No columns mean all of them.
+  struct ViewSubject {
+    TableStore* table = nullptr;
+    std::set<std::string_view> columns;
+    std::string_view query;
+  };
 
-  std::vector<Value> views(std::string_view kind) const;
+  void add_subject(Value view);
+  void take(Round& round);
+  void take_columns();
+  void take_queries();
+  void take_tables();
+  void take_row_queries();
+
   void read_table(std::string_view table, const std::set<std::string_view>& columns, Row limit);
   void ask(std::string_view command, tumult_id id = 0);
   std::optional<std::string> query(std::string_view command, const Json& params);
@@ -41,6 +49,7 @@ class Sampler {
   World& world_;
   std::function<void(std::string_view)> write_;
   std::array<Round, 4> rounds_;
+  std::vector<ViewSubject> subjects_;
   std::map<std::string, std::uint64_t> checksums_;
   std::size_t written_ = 0;
   Tick first_tick_;

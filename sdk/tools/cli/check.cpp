@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "cli/opening.hpp"
 #include "cli/subcommands.hpp"
-#include "cli/terminal.hpp"
+#include "common/opening.hpp"
+#include "common/terminal.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 ExitStatus check_scenario(const Arguments& arguments) {
@@ -25,8 +25,8 @@ Subcommand check_subcommand() {
   return {"check",
           {"SCENARIO"},
           "Load a scenario and report what is wrong or doubtful in it",
-          content_options() + std::vector<Option>{{"strict", nullptr, "Exit with status 2 on a warning too"}},
+          content_options() + std::vector<CommandOption>{{"strict", nullptr, "Exit with status 2 on a warning too"}},
           check_scenario};
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

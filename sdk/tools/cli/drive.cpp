@@ -1,17 +1,18 @@
 // `tumult drive`
 #include <fmt/core.h>
+#include <tumult/recording.h>
 
 #include <chrono>
 
 #include "cli/listening.hpp"
-#include "cli/opening.hpp"
 #include "cli/subcommands.hpp"
-#include "cli/system.hpp"
+#include "common/opening.hpp"
+#include "common/system.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
-constexpr int patience_milliseconds = 200;
+constexpr int timeout_milliseconds = 200;
 
 void answer_line(const World& world, const std::string& line) {
   if (line.find_first_not_of(" \t\r") == std::string::npos) return;
@@ -24,7 +25,7 @@ void answer_line(const World& world, const std::string& line) {
 void answer_input(const World& world) {
   InputLines input;
   for (std::string line; !interrupted() && !input.closed();) {
-    if (input.next(line, patience_milliseconds)) answer_line(world, line);
+    if (input.next(line, timeout_milliseconds)) answer_line(world, line);
   }
 }
 
@@ -35,7 +36,7 @@ void answer_input_and_link(const World& world) {
   steady_clock::time_point in_use_until;
   for (std::string line; !interrupted();) {
     const bool in_use = steady_clock::now() < in_use_until;
-    const int link_milliseconds = input.closed() ? patience_milliseconds : 4;
+    const int link_milliseconds = input.closed() ? timeout_milliseconds : 4;
     succeed(tumult_serve(world.raw(), in_use ? 0 : link_milliseconds / 1e3));
     if (!input.next(line, in_use ? 1 : 0)) continue;
     answer_line(world, line);
@@ -44,14 +45,16 @@ void answer_input_and_link(const World& world) {
 }
 
 ExitStatus drive_world(const Arguments& arguments) {
-  const World world = open_world(arguments, options_of(arguments));
+  Options options = options_of(arguments);
+  options.flags &= ~TUMULT_STOP_ON_FAULT;  // A game is at the other end, and does not stop for one.
+  const World world = open_world(arguments, options);
   // So that what commands publish before the first step is in its answer.
   world.call("step", R"({"ticks": 0})");
   catch_interrupts();
   start_listening(arguments, world, nullptr);
   start_recording(arguments, world);
   arguments.has("listen") ? answer_input_and_link(world) : answer_input(world);
-  close_world(world);
+  succeed(tumult_stop_recording(world.raw()));
   world.step(0);  // Throws if a tick has failed.
   return done;
 }
@@ -66,4 +69,4 @@ Subcommand drive_subcommand() {
           drive_world};
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

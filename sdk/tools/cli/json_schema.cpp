@@ -2,7 +2,7 @@
 // so none is required, and any may be null, to remove it.
 #include "cli/reference.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 void write_form(Value form, Value fields, Json& out);
@@ -79,4 +79,4 @@ std::string scenario_json_schema(Value listing) {
   return out.text();
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -1,11 +1,11 @@
 #include "cli/listening.hpp"
 
-#include "cli/keys.hpp"
-#include "cli/terminal.hpp"
+#include "common/keys.hpp"
+#include "common/terminal.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
-std::vector<Option> link_options() {
+std::vector<CommandOption> link_options() {
   return {{"listen", "ENDPOINT", "Serve monitors and tools at ipc://PATH or tcp://127.0.0.1:PORT"},
           {"control", nullptr, "Let them change the world, not only read it"},
           {"key", "FILE", "This side's secret key, from `tumult keys`; needed for any other address"},
@@ -57,4 +57,4 @@ void move_listening(const Arguments& arguments, const World& from, const World& 
   listen_at(endpoint, arguments, to, &pace);
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -5,11 +5,11 @@
 
 #include <tumult/host.hpp>
 
-#include "cli/arguments.hpp"
+#include "common/arguments.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
-std::vector<Option> link_options();
+std::vector<CommandOption> link_options();
 
 /// Acts on those options. `pace` is the one to start at, or null if time does not run by itself.
 void start_listening(const Arguments& arguments, const World& world, const tumult_pace* pace);
@@ -17,4 +17,4 @@ void start_listening(const Arguments& arguments, const World& world, const tumul
 /// Serves another world at the same address and pace, if the first is being served.
 void move_listening(const Arguments& arguments, const World& from, const World& to);
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -5,27 +5,20 @@
 #include <tumult/host.hpp>
 
 #include "cli/subcommands.hpp"
-#include "cli/terminal.hpp"
+#include "common/keys.hpp"
+#include "common/terminal.hpp"
+#include "common/workers.hpp"
+#include "monitor/subcommands.hpp"
+#include "tuning/subcommands.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 std::vector<Subcommand> all_subcommands() {
-  return {
-      run_subcommand(),           //
-      drive_subcommand(),         //
-      check_subcommand(),         //
-      sweep_subcommand(),         //
-      calibrate_subcommand(),     //
-      replay_subcommand(),        //
-      report_subcommand(),        //
-      monitor_subcommand(),       //
-      keys_subcommand(),          //
-      new_subcommand(),           //
-      plugin_list_subcommand(),   //
-      plugin_new_subcommand(),    //
-      plugin_check_subcommand(),  //
-  };
+  return {run_subcommand(),         drive_subcommand(),  check_subcommand(),       sweep_subcommand(),
+          calibrate_subcommand(),   replay_subcommand(), report_subcommand(),      monitor_subcommand(),
+          keys_subcommand(),        new_subcommand(),    plugin_list_subcommand(), plugin_new_subcommand(),
+          plugin_check_subcommand()};
 }
 
 void print_overview(std::FILE* to) {
@@ -37,12 +30,15 @@ void print_overview(std::FILE* to) {
              "Each subcommand has --help. Exit status: 0 done, 1 the run failed, 2 bad usage or content.\n");
 }
 
-ExitStatus dispatch(const std::vector<std::string>& words) {
+ExitStatus dispatch(std::vector<std::string> words) {
+  const bool worker = !words.empty() && words.front() == "worker";
+  if (worker) words.erase(words.begin());
   const std::string first = words.empty() ? "" : words.front();
   const std::string first_two = words.size() > 1 ? join(first, " ", words[1]) : "";
   for (const Subcommand& each : all_subcommands()) {
     if (each.name != first && each.name != first_two) continue;
     const Arguments arguments(each, {words.begin() + (each.name == first ? 1 : 2), words.end()});
+    if (worker && each.make_job != nullptr) return serve_jobs(each, arguments);
     if (!arguments.has("help")) return each.run(arguments);
     fmt::print("{}", help_of(each));
     return done;
@@ -53,16 +49,17 @@ ExitStatus dispatch(const std::vector<std::string>& words) {
   }
   const bool asked = first == "help" || (!words.empty() && (words.back() == "--help" || words.back() == "-h"));
   if (!asked && !words.empty())
-    print_error(join("there is no subcommand `", first == "plugin" && words.size() > 1 ? first_two : first, "`\n"));
+    print_error(
+        join("there is no subcommand ", backquoted(first == "plugin" && words.size() > 1 ? first_two : first), "\n"));
   print_overview(asked ? stdout : stderr);
   return asked ? done : bad_usage;
 }
 
 }  // namespace
-}  // namespace tumult::cli
+}  // namespace tumult::tools
 
 int main(int count, char** words) {
-  using namespace tumult::cli;
+  using namespace tumult::tools;
   try {
     const ExitStatus status = dispatch({words + 1, words + count});
     if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");

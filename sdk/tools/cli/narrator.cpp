@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 constexpr std::size_t most_sparklines = 24;
@@ -17,27 +17,21 @@ bool declares_text(Value topic) {
   return false;
 }
 
-std::vector<Value> items_of(Value list) {
-  std::vector<Value> items;
-  for (const Value item : list) items.push_back(item);
-  return items;
-}
-
 }  // namespace
 
 Narrator::Narrator(const World& world, bool tells_story) : first_tick_(world.tick()), tells_story_(tells_story) {
   attend(world);
   const std::filesystem::path file(description_["scenario"].text());
   const std::string name = (file.parent_path().filename() / file.stem()).generic_string();
-  fmt::print("{}, seed {}\n", inked(Ink::bold, name), description_["seed"].text());
-  if (description_["description"]) fmt::print("{}\n", inked(Ink::dim, description_["description"].text()));
+  fmt::print("{}, seed {}\n", styled(TextStyle::bold, name), description_["seed"].text());
+  if (description_["description"]) fmt::print("{}\n", styled(TextStyle::dim, description_["description"].text()));
   if (tells_story) fmt::print("\n");
 }
 
 void Narrator::attend(const World& world) {
   description_ = world.call("describe");
   for (const Value topic : description_["topics"]) {
-    if (tells_story_ && declares_text(topic)) told_.emplace(topic["name"].text(), Ink::plain);
+    if (tells_story_ && declares_text(topic)) told_.emplace(topic["name"].text(), TextStyle::plain);
   }
   for (const Value view : description_["views"]) {
     const std::string_view kind = view["kind"].text();
@@ -48,9 +42,9 @@ void Narrator::attend(const World& world) {
     }
     const auto told = told_.find(view["topic"].text());
     if (told == told_.end()) continue;
-    if (kind == "bands") told->second = Ink::cyan;
-    if (kind == "marks") told->second = Ink::yellow;
-    if (kind == "decisions") told->second = Ink::dim;
+    if (kind == "bands") told->second = TextStyle::cyan;
+    if (kind == "marks") told->second = TextStyle::yellow;
+    if (kind == "decisions") told->second = TextStyle::dim;
   }
   for (const auto& topic : told_) world.subscribe(topic.first);
 }
@@ -64,25 +58,19 @@ void Narrator::follow(const World& world) {
     const auto told = told_.find(topic);
     if (told == told_.end() || record["text"].text().empty()) continue;
     const std::string time = clock_text(record["time"].number(), description_["tick"].number() < 1);
-    fmt::print("{}  {}\n", inked(Ink::dim, fmt::format("{:>9}", time)), inked(told->second, record["text"].text()));
+    fmt::print("{}  {}\n", styled(TextStyle::dim, fmt::format("{:>9}", time)),
+               styled(told->second, record["text"].text()));
   }
 }
 
 void Narrator::plot(Chart& chart, Value record) {
-  const std::string_view group = record[chart.view["group"].text()].text();
-  const Value goals = record[chart.view["goal"].text()];
-  for (const Value measured : record[chart.view["values"].text()]) {
-    const std::string key = join(group, "\n", measured.key());
-    if (!measured.is_number() || (chart.lines.size() == most_sparklines && !chart.lines.contains(key))) continue;
+  for_each_point(chart.view, record, [&chart](std::string_view group, std::string_view name, SeriesPoint point) {
+    const std::string key = join(group, "\n", name);
+    if (std::isnan(point.value) || (chart.lines.size() == most_sparklines && !chart.lines.contains(key))) return;
     const auto [line, fresh] = chart.lines.try_emplace(key);
     if (fresh) chart.names.push_back(key);
-    // Of a band, the point that is nearest to what was measured.
-    const Value goal = goals[measured.key()];
-    double wanted = goal.is_list() ? measured.number() : goal.number();
-    if (goal.at(0)) wanted = std::max(wanted, goal.at(0).number());
-    if (goal.at(1)) wanted = std::min(wanted, goal.at(1).number());
-    line->second.add(measured.number(), goal ? std::optional(wanted) : std::nullopt);
-  }
+    line->second.add(point);
+  });
 }
 
 void Narrator::conclude(const World& world, double seconds_taken) const {
@@ -90,35 +78,38 @@ void Narrator::conclude(const World& world, double seconds_taken) const {
     if (chart.names.empty()) continue;
     const auto group_of = [](const std::string& key) { return key.substr(0, key.find('\n')); };
     const bool grouped = group_of(chart.lines.begin()->first) != group_of(chart.lines.rbegin()->first);
-    fmt::print("\n{}{}\n", inked(Ink::bold, chart.view["name"].text()),
-               chart.view["goal"] ? inked(Ink::dim, " (where a goal is a band, its nearest point is drawn)") : "");
+    fmt::print(
+        "\n{}{}\n", styled(TextStyle::bold, chart.view["name"].text()),
+        chart.view["goal"] ? styled(TextStyle::dim, " (where a goal is a band, its nearest point is drawn)") : "");
     for (const std::string& key : chart.names) {
       const Sparkline& line = chart.lines.at(key);
       const std::string name = join(grouped ? group_of(key) + " " : "", key.substr(key.find('\n') + 1));
-      fmt::print("  {:<18} {}  scale {} to {}\n", printable(name), inked(Ink::green, line.measured()),
+      fmt::print("  {:<18} {}  scale {} to {}\n", printable(name), styled(TextStyle::green, line.measured()),
                  short_number(line.low()), short_number(line.high()));
-      if (line.has_goal()) fmt::print("{}\n", inked(Ink::dim, fmt::format("  {:>18} {}", "goal", line.wanted())));
+      if (line.has_goal())
+        fmt::print("{}\n", styled(TextStyle::dim, fmt::format("  {:>18} {}", "goal", line.wanted())));
     }
   }
   const Document outcomes = world.outcomes();
-  if (outcomes.size() != 0) fmt::print("\n{}\n", inked(Ink::bold, "Outcomes"));
+  if (outcomes.size() != 0) fmt::print("\n{}\n", styled(TextStyle::bold, "Outcomes"));
   for (const Value outcome : outcomes) {
     fmt::print("  {:<18} {}\n", printable(outcome.key()), outcome ? short_number(outcome.number()) : "none");
   }
-  fmt::print("\n{}\n",
-             inked(Ink::dim, fmt::format("Reached {} in {} ticks and {:.3f} s. Hash {}", clock_text(world.time()),
-                                         world.tick() - first_tick_, seconds_taken, world.hash())));
+  fmt::print("\n{}\n", styled(TextStyle::dim,
+                              fmt::format("Reached {} in {} ticks and {:.3f} s. Hash {}", clock_text(world.time()),
+                                          world.tick() - first_tick_, seconds_taken, world.hash())));
 }
 
 void print_profile(const World& world) {
   const Document profile = world.call("profile");
-  std::vector<Value> systems = items_of(profile);
+  std::vector<Value> systems;
+  for (const Value system : profile) systems.push_back(system);
   std::stable_sort(systems.begin(), systems.end(),
                    [](Value left, Value right) { return left["seconds"].number() > right["seconds"].number(); });
   double total = 1e-12;
   for (const Value system : systems) total += system["seconds"].number();
-  fmt::print("\n{}\n", inked(Ink::bold, fmt::format("{:<30} {:>8} {:>10} {:>12} {:>6}", "System", "Kind", "Runs",
-                                                    "µs a run", "Share")));
+  fmt::print("\n{}\n", styled(TextStyle::bold, fmt::format("{:<30} {:>8} {:>10} {:>12} {:>6}", "System", "Kind", "Runs",
+                                                           "µs a run", "Share")));
   for (const Value system : systems) {
     const double seconds = system["seconds"].number();
     fmt::print("{:<30} {:>8} {:>10} {:>12.2f} {:>5.1f}%\n", printable(system["system"].text()),
@@ -127,4 +118,4 @@ void print_profile(const World& world) {
   }
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -5,9 +5,9 @@
 #include <tumult/host.hpp>
 
 #include "cli/sparkline.hpp"
-#include "cli/terminal.hpp"
+#include "common/terminal.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 class Narrator {
  public:
@@ -30,7 +30,7 @@ class Narrator {
   static void plot(Chart& chart, Value record);
 
   Document description_;
-  std::map<std::string, Ink, std::less<>> told_;  // By topic.
+  std::map<std::string, TextStyle, std::less<>> told_;  // By topic.
   std::vector<Chart> charts_;
   Tick first_tick_;
   bool tells_story_;
@@ -39,4 +39,4 @@ class Narrator {
 /// Prints the time that each system took.
 void print_profile(const World& world);
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

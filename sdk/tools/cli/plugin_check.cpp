@@ -1,30 +1,29 @@
 // `tumult plugin check`. Each trial runs in a process of its own, so that a crash or a hang is one more finding.
 #include <fmt/core.h>
 
+#include <array>
 #include <filesystem>
 #include <tumult/checks.hpp>
 
-#include "cli/opening.hpp"
 #include "cli/reference.hpp"
 #include "cli/subcommands.hpp"
-#include "cli/system.hpp"
-#include "cli/terminal.hpp"
-#include "cli/workers.hpp"
+#include "common/opening.hpp"
+#include "common/terminal.hpp"
+#include "common/workers.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
-bool passes(const char* name, const std::function<void()>& trial) {
-  constexpr double patience_seconds = 120;
-  std::string fault;
-  const auto job = [&](std::size_t) {
-    trial();
-    return std::string();
-  };
-  share_out({1, patience_seconds}, 1, job, [&](std::size_t, const Answer& answer) { fault = answer.text; });
-  fmt::print("{} {}\n", fault.empty() ? inked(Ink::green, "ok  ") : inked(Ink::red, "FAIL"), name);
-  if (!fault.empty()) fmt::print("     {}\n", printable(fault));
-  return fault.empty();
+/// What each trial shows, by its job's number. The first two must pass for the rest to mean anything.
+constexpr std::array trial_names{"exports an entry point for this ABI version",
+                                 "loads in the scenario",
+                                 "touches only what it declares",
+                                 "runs in two worlds at once",
+                                 "gives the same run on 1, 2 and 8 threads",
+                                 "goes on the same after a save and a load"};
+
+std::filesystem::path library_of(const Arguments& arguments) {
+  return std::filesystem::absolute(arguments.text("LIBRARY")).lexically_normal();
 }
 
 Options options_for(const Arguments& arguments, const std::filesystem::path& library) {
@@ -53,26 +52,42 @@ void require_used(const Options& options, const std::string& id) {
   for (const Value plugin : description["plugins"]) {
     if (plugin["name"].text() == id) return;
   }
-  throw Error(join("the scenario does not load `", id, "`; give another with --scenario"));
+  throw Error(join("the scenario does not load ", backquoted(id), "; give another with --scenario"));
+}
+
+Job plugin_trials(const Arguments& arguments, const WorkerInput& /*input*/) {
+  return [&arguments](std::size_t trial) {
+    constexpr std::uint64_t stops = 20;
+    const std::filesystem::path library = library_of(arguments);
+    const Options options = options_for(arguments, library);
+    const std::uint64_t ticks = arguments.whole("ticks", 2000, 1);
+    if (trial == 0) require_loadable(options, library);
+    if (trial == 1) require_used(options, library.stem().string());
+    if (trial == 2) checks::declared_access(options, ticks);
+    if (trial == 3) checks::two_worlds(options, ticks);
+    if (trial == 4) checks::thread_counts(options, ticks);
+    if (trial == 5) checks::saves(options, ticks, stops);
+    return std::string();
+  };
 }
 
 ExitStatus check_plugin(const Arguments& arguments) {
-  const auto library = std::filesystem::absolute(arguments.text("LIBRARY")).lexically_normal();
+  const std::filesystem::path library = library_of(arguments);
   if (!std::filesystem::is_regular_file(library)) throw Error("there is no file " + arguments.text("LIBRARY"));
-  const Options options = options_for(arguments, library);
-  const std::uint64_t ticks = arguments.whole("ticks", 2000, 1);
-  constexpr std::uint64_t stops = 20;
+  arguments.whole("ticks", 1, 1);  // Bad usage is refused here, and is no failed trial.
+  const std::string scenario = options_for(arguments, library).scenario;
   fmt::print("Trying {} in {}\n", printable(library.filename().string()),
-             options.scenario.empty() ? "an empty scenario (--scenario gives it work)" : printable(options.scenario));
-
-  if (!passes("exports an entry point for this ABI version", [&] { require_loadable(options, library); }) ||
-      !passes("loads in the scenario", [&] { require_used(options, library.stem().string()); })) {
-    return run_failed;
+             scenario.empty() ? "an empty scenario (--scenario gives it work)" : printable(scenario));
+  bool sound = true;
+  for (std::size_t trial = 0; trial < trial_names.size(); ++trial) {
+    run_jobs(arguments, {}, {.timeout = 120}, {trial}, [&](std::size_t, const JobAnswer& answer) {
+      fmt::print("{} {}\n", answer.failed ? styled(TextStyle::red, "FAIL") : styled(TextStyle::green, "ok  "),
+                 trial_names[trial]);
+      if (answer.failed) fmt::print("     {}\n", printable(answer.text));
+      sound = sound && !answer.failed;
+    });
+    if (!sound && trial < 2) break;
   }
-  bool sound = passes("touches only what it declares", [&] { checks::declared_access(options, ticks); });
-  sound &= passes("runs in two worlds at once", [&] { checks::two_worlds(options, ticks); });
-  sound &= passes("gives the same run on 1, 2 and 8 threads", [&] { checks::thread_counts(options, ticks); });
-  sound &= passes("goes on the same after a save and a load", [&] { checks::saves(options, ticks, stops); });
   return sound ? done : run_failed;
 }
 
@@ -82,10 +97,12 @@ Subcommand plugin_check_subcommand() {
   return {"plugin check",
           {"LIBRARY"},
           "Try a plugin against the rules that make runs repeat",
-          content_options() + std::vector<Option>{{"scenario", "SCENARIO",
-                                                   "What to run it in (default: scenario.yaml above its folder)"},
-                                                  {"ticks", "N", "How long to run each trial (default: 2000)"}},
-          check_plugin};
+          content_options() +
+              std::vector<CommandOption>{
+                  {"scenario", "SCENARIO", "What to run it in (default: scenario.yaml above its folder)"},
+                  {"ticks", "N", "How long to run each trial (default: 2000)"}},
+          check_plugin,
+          plugin_trials};
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

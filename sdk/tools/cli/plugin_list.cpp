@@ -1,11 +1,11 @@
 // `tumult plugin list`
 #include <fmt/core.h>
 
-#include "cli/opening.hpp"
 #include "cli/reference.hpp"
 #include "cli/subcommands.hpp"
+#include "common/opening.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 ExitStatus list_plugins(const Arguments& arguments) {
@@ -16,7 +16,8 @@ ExitStatus list_plugins(const Arguments& arguments) {
     if (!arguments.has("only") || arguments.text("only") == plugin["name"].text()) chosen.push_back(plugin);
     names += join(" ", plugin["name"].text());
   }
-  if (chosen.empty()) throw Error(join("there is no plugin `", arguments.text("only"), "`; there are:", names));
+  if (chosen.empty())
+    throw Error(join("there is no plugin ", backquoted(arguments.text("only")), "; there are:", names));
 
   const std::string format = arguments.text("format", "text");
   if (format == "text") {
@@ -28,7 +29,7 @@ ExitStatus list_plugins(const Arguments& arguments) {
   } else if (format == "json") {
     fmt::print("{}\n", Json().list(chosen).text());
   } else {
-    throw Error(join("--format is text, markdown, json or schema, not `", format, "`"));
+    throw Error(join("--format is text, markdown, json or schema, not ", backquoted(format)));
   }
   return done;
 }
@@ -46,4 +47,4 @@ Subcommand plugin_list_subcommand() {
       list_plugins};
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -3,12 +3,12 @@
 
 #include <fmt/core.h>
 
-#include "cli/terminal.hpp"
+#include "common/terminal.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
-struct Entry {
+struct ReferenceEntry {
   std::string name;
   std::string type;
   std::string help;
@@ -21,12 +21,13 @@ std::string phrase(Value help) {
   return std::string(text.substr(0, text.size() - (text.ends_with('.') ? 1 : 0)));
 }
 
-struct Section {
+struct ReferenceSection {
   const char* title;
-  std::vector<Entry> entries{};
+  std::vector<ReferenceEntry> entries{};
 };
 
-void add_fields(Value fields, const std::string& prefix, bool inner, bool with_defaults, std::vector<Entry>& entries) {
+void add_fields(Value fields, const std::string& prefix, bool inner, bool with_defaults,
+                std::vector<ReferenceEntry>& entries) {
   for (const Value field : fields) {
     const std::string_view own = field["name"].text();
     const std::string name = join(prefix, own);
@@ -42,13 +43,13 @@ void add_fields(Value fields, const std::string& prefix, bool inner, bool with_d
   }
 }
 
-std::vector<Section> sections_of(Value plugin) {
+std::vector<ReferenceSection> sections_of(Value plugin) {
   const auto headed = [](Value item, std::string_view type) {
-    return Entry{std::string(item["name"].text()), std::string(type), phrase(item["help"])};
+    return ReferenceEntry{std::string(item["name"].text()), std::string(type), phrase(item["help"])};
   };
-  Section settings{"Settings"};
+  ReferenceSection settings{"Settings"};
   add_fields(plugin["settings"], "", false, true, settings.entries);
-  Section tables{"Tables"};
+  ReferenceSection tables{"Tables"};
   for (const Value table : plugin["tables"]) {
     tables.entries.push_back(
         headed(table, table["owner"] ? join("child of ", table["owner"].text()) : table["kind"].text()));
@@ -59,20 +60,20 @@ std::vector<Section> sections_of(Value plugin) {
       tables.entries.emplace_back(headed(column, type + (column["guarded"].flag() ? ", read-only" : ""))).inner = true;
     }
   }
-  Section commands{"Commands"};
+  ReferenceSection commands{"Commands"};
   for (const Value command : plugin["commands"]) {
     commands.entries.push_back(headed(command, command["changes_state"].flag() ? "changes state" : "changes nothing"));
     add_fields(command["params"], "", true, true, commands.entries);
   }
-  Section records{"Records"};
+  ReferenceSection records{"Records"};
   for (const Value topic : plugin["topics"]) {
     records.entries.push_back(headed(topic, ""));
     add_fields(topic["fields"], "", true, false, records.entries);
   }
-  Section outcomes{"Outcomes"};
+  ReferenceSection outcomes{"Outcomes"};
   for (const Value outcome : plugin["outcomes"]) outcomes.entries.push_back(headed(outcome, "number"));
-  std::vector<Section> sections{settings, tables, commands, records, outcomes};
-  std::erase_if(sections, [](const Section& section) { return section.entries.empty(); });
+  std::vector<ReferenceSection> sections{settings, tables, commands, records, outcomes};
+  std::erase_if(sections, [](const ReferenceSection& section) { return section.entries.empty(); });
   return sections;
 }
 
@@ -106,12 +107,13 @@ Document plugin_listing(const Options& options) {
 std::string reference_text(std::span<const Value> plugins) {
   std::string text;
   for (const Value plugin : plugins) {
-    text += fmt::format("{}  {}\n", inked(Ink::bold, plugin["name"].text()), printable(summary_of(plugin)));
-    for (const Section& section : sections_of(plugin)) {
-      text += fmt::format("  {}\n", inked(Ink::cyan, section.title));
-      for (const Entry& entry : section.entries) {
-        text += fmt::format("    {:<32} {}{}\n", printable((entry.inner ? "  " : "") + entry.name),
-                            printable(entry.help), entry.type.empty() ? "" : inked(Ink::dim, " (" + entry.type + ")"));
+    text += fmt::format("{}  {}\n", styled(TextStyle::bold, plugin["name"].text()), printable(summary_of(plugin)));
+    for (const ReferenceSection& section : sections_of(plugin)) {
+      text += fmt::format("  {}\n", styled(TextStyle::cyan, section.title));
+      for (const ReferenceEntry& entry : section.entries) {
+        text +=
+            fmt::format("    {:<32} {}{}\n", printable((entry.inner ? "  " : "") + entry.name), printable(entry.help),
+                        entry.type.empty() ? "" : styled(TextStyle::dim, " (" + entry.type + ")"));
       }
     }
     text += '\n';
@@ -126,9 +128,9 @@ std::string reference_markdown(std::span<const Value> plugins) {
   for (const Value plugin : plugins) text += fmt::format("[{0}](#{0})\n", plugin["name"].text());
   for (const Value plugin : plugins) {
     text += fmt::format("\n## {}\n\n{}\n", plugin["name"].text(), table_cell(summary_of(plugin)));
-    for (const Section& section : sections_of(plugin)) {
+    for (const ReferenceSection& section : sections_of(plugin)) {
       text += fmt::format("\n| {} | Type | |\n|---|---|---|\n", section.title);
-      for (const Entry& entry : section.entries) {
+      for (const ReferenceEntry& entry : section.entries) {
         text += fmt::format("| {}`{}` | {} | {} |\n", entry.inner ? "&emsp;" : "", entry.name, table_cell(entry.type),
                             table_cell(entry.help));
       }
@@ -137,4 +139,4 @@ std::string reference_markdown(std::span<const Value> plugins) {
   return text;
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -3,7 +3,7 @@
 
 #include <tumult/host.hpp>
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 /// The answer of tumult_list_plugins.
 Document plugin_listing(const Options& options);
@@ -14,4 +14,4 @@ std::string reference_markdown(std::span<const Value> plugins);
 /// A JSON Schema of scenario files.
 std::string scenario_json_schema(Value listing);
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 #include <tumult/recording.h>
 
-#include "cli/opening.hpp"
 #include "cli/subcommands.hpp"
-#include "cli/terminal.hpp"
+#include "common/opening.hpp"
+#include "common/terminal.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 void print_difference(Value difference) {
@@ -41,12 +41,13 @@ ExitStatus replay_recording(const Arguments& arguments) {
 }  // namespace
 
 Subcommand replay_subcommand() {
-  return {"replay",
-          {"RECORDING"},
-          "Run a recording again, and name the first tick and column that differ",
-          content_options() + std::vector<Option>{{"scenario", "SCENARIO", "Use this in place of the recorded path"},
-                                                  {"threads", "N", "Run on this many threads"}},
-          replay_recording};
+  return {
+      "replay",
+      {"RECORDING"},
+      "Run a recording again, and name the first tick and column that differ",
+      content_options() + std::vector<CommandOption>{{"scenario", "SCENARIO", "Use this in place of the recorded path"},
+                                                     {"threads", "N", "Run on this many threads"}},
+      replay_recording};
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

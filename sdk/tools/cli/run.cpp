@@ -1,5 +1,6 @@
 // `tumult run`
 #include <fmt/core.h>
+#include <tumult/recording.h>
 
 #include <chrono>
 #include <cmath>
@@ -8,15 +9,15 @@
 
 #include "cli/listening.hpp"
 #include "cli/narrator.hpp"
-#include "cli/opening.hpp"
-#include "cli/pace.hpp"
-#include "cli/report.hpp"
+#include "cli/pacer.hpp"
 #include "cli/subcommands.hpp"
-#include "cli/system.hpp"
-#include "cli/terminal.hpp"
 #include "cli/watcher.hpp"
+#include "common/opening.hpp"
+#include "common/system.hpp"
+#include "common/terminal.hpp"
+#include "monitor/report.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -47,8 +48,8 @@ ExitStatus run_scenario(const Arguments& arguments) {
   }
   if (watching) options.flags |= TUMULT_FRESH_PLUGINS;
   World world = open_world(arguments, options);
-  Tick until = last_tick(arguments, world);
-  std::optional<Watcher> watcher;
+  Tick until = last_tick(arguments, world.call("describe"));
+  std::optional<ContentWatcher> watcher;
   if (watching) watcher.emplace(options, world);
   std::optional<RunReport> report;
   if (arguments.has("report")) report.emplace(arguments, world);
@@ -60,7 +61,7 @@ ExitStatus run_scenario(const Arguments& arguments) {
   start_recording(arguments, world);
   std::optional<Narrator> narrator;
   if (!arguments.has("json")) narrator.emplace(world, !arguments.has("quiet"));
-  Pace pace(first_pace.speed);
+  Pacer pace(first_pace.speed);
   const Clock::time_point started = Clock::now();
   while (world.tick() < until && !world.ended() && !interrupted()) {
     // A client may have stepped meanwhile.
@@ -69,14 +70,14 @@ ExitStatus run_scenario(const Arguments& arguments) {
     if (std::optional<World> successor = watcher ? watcher->successor(world) : std::nullopt) {
       move_listening(arguments, world, *successor);
       world = std::move(*successor);
-      until = last_tick(arguments, world);
+      until = last_tick(arguments, world.call("describe"));
       if (narrator) narrator->attend(world);
     }
   }
   const std::chrono::duration<double> taken = Clock::now() - started;
 
   if (arguments.has("save")) world.save_file(arguments.text("save"));
-  close_world(world);
+  succeed(tumult_stop_recording(world.raw()));
   if (report) report->write();
   if (interrupted()) print_error("interrupted at " + clock_text(world.time()));
   if (narrator) {
@@ -93,21 +94,22 @@ ExitStatus run_scenario(const Arguments& arguments) {
 }  // namespace
 
 Subcommand run_subcommand() {
-  return {"run",
-          {"SCENARIO"},
-          "Run a scenario to its end, and tell its story",
-          world_options() + link_options() +
-              std::vector<Option>{{"until", "TIME", "Stop at this time from the world's start, such as 30min"},
-                                  {"save", "FILE", "Save when the run stops, also after Ctrl-C"},
-                                  {"speed", "X", "Run at X times real time (default: unlimited)"},
-                                  {"paused", nullptr, "Wait for a client with control to resume or step"},
-                                  {"stay", nullptr, "Go on listening once the run is over, until Ctrl-C"},
-                                  {"watch", nullptr,
-                                   "Reload changed content and plugins, keeping the state; --speed is 1 unless given"},
-                                  {"report", "FILE.html", "Write the run as one web page"},
-                                  {"quiet", nullptr, "Print only the closing summary"},
-                                  {"json", nullptr, "Print only the time, hash and outcomes, as JSON"}},
-          run_scenario};
+  return {
+      "run",
+      {"SCENARIO"},
+      "Run a scenario to its end, and tell its story",
+      world_options() + link_options() +
+          std::vector<CommandOption>{
+              {"until", "TIME", "Stop at this time from the world's start, such as 30min"},
+              {"save", "FILE", "Save when the run stops, also after Ctrl-C"},
+              {"speed", "X", "Run at X times real time (default: unlimited)"},
+              {"paused", nullptr, "Wait for a client with control to resume or step"},
+              {"stay", nullptr, "Go on listening once the run is over, until Ctrl-C"},
+              {"watch", nullptr, "Reload changed content and plugins, keeping the state; --speed is 1 unless given"},
+              {"report", "FILE.html", "Write the run as one web page"},
+              {"quiet", nullptr, "Print only the closing summary"},
+              {"json", nullptr, "Print only the time, hash and outcomes, as JSON"}},
+      run_scenario};
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 constexpr std::size_t sparkline_width = 60;
@@ -11,7 +11,7 @@ constexpr std::size_t most_bins = 1024;
 
 }  // namespace
 
-void Sparkline::add(double measured, std::optional<double> wanted) {
+void Sparkline::add(SeriesPoint point) {
   if (bins_.size() == most_bins && bins_.back().measured.count == samples_per_bin_) {
     for (std::size_t index = 0; index < most_bins / 2; ++index) {
       const Bin first = bins_[2 * index];
@@ -23,11 +23,12 @@ void Sparkline::add(double measured, std::optional<double> wanted) {
   }
   if (bins_.empty() || bins_.back().measured.count == samples_per_bin_) bins_.emplace_back();
   Bin& bin = bins_.back();
-  bin.measured = bin.measured + Sum{measured, 1};
-  if (wanted) bin.wanted = bin.wanted + Sum{*wanted, 1};
-  has_goal_ = has_goal_ || wanted;
-  low_ = std::min({low_, measured, wanted.value_or(measured)});
-  high_ = std::max({high_, measured, wanted.value_or(measured)});
+  const bool aimed = !std::isnan(point.wanted());
+  bin.measured = bin.measured + Sum{point.value, 1};
+  if (aimed) bin.wanted = bin.wanted + Sum{point.wanted(), 1};
+  has_goal_ = has_goal_ || aimed;
+  low_ = std::fmin(low_, std::fmin(point.value, point.wanted()));
+  high_ = std::fmax(high_, std::fmax(point.value, point.wanted()));
 }
 
 std::string Sparkline::drawn(Sum Bin::*which) const {
@@ -49,4 +50,4 @@ std::string Sparkline::drawn(Sum Bin::*which) const {
   return line;
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -2,15 +2,16 @@
 #pragma once
 
 #include <limits>
-#include <optional>
 #include <string>
 #include <vector>
 
-namespace tumult::cli {
+#include "common/series.hpp"
+
+namespace tumult::tools {
 
 class Sparkline {
  public:
-  void add(double measured, std::optional<double> wanted);
+  void add(SeriesPoint point);
 
   std::string measured() const { return drawn(&Bin::measured); }
   std::string wanted() const { return drawn(&Bin::wanted); }
@@ -40,4 +41,4 @@ class Sparkline {
   double high_ = std::numeric_limits<double>::lowest();
 };
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -3,14 +3,13 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
-#include <iterator>
 
 #include "cli/reference.hpp"
 #include "cli/subcommands.hpp"
-#include "cli/terminal.hpp"
+#include "common/files.hpp"
+#include "common/terminal.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 std::filesystem::path template_path(const std::string& name) {
@@ -27,11 +26,7 @@ std::string with_name(std::string text, const std::string& name) {
 }
 
 void copy_template(const std::filesystem::path& from, const std::filesystem::path& to, const std::string& name) {
-  std::ifstream source(from, std::ios::binary);
-  std::ofstream target(to, std::ios::binary);
-  if (!source || !(target << with_name({std::istreambuf_iterator<char>(source), {}}, name)).flush()) {
-    throw Error(join("cannot copy ", from.string(), " to ", to.string()));
-  }
+  write_whole_file(to, with_name(read_whole_file(from), name));
 }
 
 void require_absent(const std::filesystem::path& path) {
@@ -52,16 +47,16 @@ ExitStatus new_plugin(const Arguments& arguments) {
   const std::string name = arguments.text("NAME");
   constexpr std::array kinds{"metric", "event", "story", "behaviour", "meme"};
   if (std::find(kinds.begin(), kinds.end(), kind) == kinds.end()) {
-    throw Error(join("KIND is metric, event, story, behaviour or meme, not `", kind, "`"));
+    throw Error(join("KIND is metric, event, story, behaviour or meme, not ", backquoted(kind)));
   }
   const auto plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter == '-'; };
   if (name.empty() || std::isalpha(static_cast<unsigned char>(name.front())) == 0 ||
       !std::all_of(name.begin(), name.end(), plain)) {
-    throw Error(join("a plugin's name is a letter and then letters, digits, `_` or `-`, not `", name, "`"));
+    throw Error(join("a plugin's name is a letter and then letters, digits, `_` or `-`, not ", backquoted(name)));
   }
   const Document listing = plugin_listing({});
   for (const Value plugin : listing) {
-    if (plugin["name"].text() == name) throw Error(join("there is already a plugin named `", name, "`"));
+    if (plugin["name"].text() == name) throw Error(join("there is already a plugin named ", backquoted(name)));
   }
   require_absent(name);
 
@@ -94,4 +89,4 @@ Subcommand plugin_new_subcommand() {
           new_plugin};
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

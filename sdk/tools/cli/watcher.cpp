@@ -2,19 +2,21 @@
 
 #include <utility>
 
-#include "cli/terminal.hpp"
+#include "common/terminal.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
-Watcher::Watcher(Options options, const World& world) : options_(std::move(options)) { watch_files_of(world); }
+ContentWatcher::ContentWatcher(Options options, const World& world) : options_(std::move(options)) {
+  watch_files_of(world);
+}
 
-Watcher::Stamps Watcher::restamped(Stamps stamps) {
+ContentWatcher::Stamps ContentWatcher::restamped(Stamps stamps) {
   std::error_code absent;
   for (auto& [path, stamp] : stamps) stamp = std::filesystem::last_write_time(path, absent);
   return stamps;
 }
 
-void Watcher::watch_files_of(const World& world) {
+void ContentWatcher::watch_files_of(const World& world) {
   const Document description = world.call("describe");
   Stamps files;
   for (const Value file : description["files"]) files[std::string(file.text())];
@@ -26,7 +28,7 @@ void Watcher::watch_files_of(const World& world) {
   }
 }
 
-std::optional<World> Watcher::successor(const World& world) {
+std::optional<World> ContentWatcher::successor(const World& world) {
   using namespace std::chrono_literals;
   const auto now = std::chrono::steady_clock::now();
   if (now < next_look_) return {};
@@ -54,4 +56,4 @@ std::optional<World> Watcher::successor(const World& world) {
   }
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -7,12 +7,12 @@
 #include <optional>
 #include <tumult/host.hpp>
 
-namespace tumult::cli {
+namespace tumult::tools {
 
-class Watcher {
+class ContentWatcher {
  public:
   /// `options` built `world`, with TUMULT_FRESH_PLUGINS.
-  Watcher(Options options, const World& world);
+  ContentWatcher(Options options, const World& world);
 
   /// A world of the changed files in the state of `world`, if there is one to be had. It prints what is in the way.
   std::optional<World> successor(const World& world);
@@ -30,4 +30,4 @@ class Watcher {
   std::chrono::steady_clock::time_point next_look_;
 };
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

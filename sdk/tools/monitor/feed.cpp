@@ -5,11 +5,11 @@
 #include <utility>
 #include <zmq_addon.hpp>
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 constexpr std::chrono::milliseconds between_statuses{100};
-constexpr std::chrono::milliseconds status_patience{2000};
+constexpr std::chrono::milliseconds status_timeout{2000};
 constexpr std::size_t most_kept_bytes = 64U << 20U;
 constexpr std::size_t most_news_bytes = 4U << 20U;
 
@@ -21,10 +21,10 @@ std::string publisher_address(const std::string& endpoint, std::string_view desc
 
 }  // namespace
 
-Feed::Feed(zmq::context_t& context, const GameAddress& address)
-    : context_(context), address_(address), remote_(context, address) {}
+RecordFeed::RecordFeed(zmq::context_t& context, const GameAddress& address)
+    : context_(context), address_(address), connection_(context, address) {}
 
-void Feed::follow() {
+void RecordFeed::follow() try {
   const std::optional<Document> reply = ask("link.status");
   const Value status = reply ? (*reply)["result"] : Value();
   if (status && status["run"].text() != run_) {
@@ -38,14 +38,17 @@ void Feed::follow() {
     if (connected_) status_ = Json().value(status).text();
   }
   subscriber_ ? take_records() : std::this_thread::sleep_for(between_statuses);
+} catch (const std::exception&) {
+  // A signal has cut a wait short, or what answers is no game. The next turn tries again.
+  std::this_thread::sleep_for(between_statuses);
 }
 
-std::optional<Document> Feed::ask(const char* method) {
-  const auto frames = remote_.exchange(method, {}, status_patience);
+std::optional<Document> RecordFeed::ask(const char* method) {
+  const auto frames = connection_.exchange(method, {}, status_timeout);
   return frames.empty() ? std::nullopt : std::optional(Document(frames.front().to_string_view()));
 }
 
-void Feed::begin_run(std::string_view run, Value description) {
+void RecordFeed::begin_run(std::string_view run, Value description) {
   subscriber_ = zmq::socket_t(context_, zmq::socket_type::sub);
   subscriber_.set(zmq::sockopt::rcvhwm, 100'000);
   // By name, because the empty prefix would also bring the snapshots that others have asked for.
@@ -55,9 +58,9 @@ void Feed::begin_run(std::string_view run, Value description) {
   const std::string greeting = join("~hello ", run);
   subscriber_.set(zmq::sockopt::subscribe, greeting);
   subscriber_.set(zmq::sockopt::rcvtimeo, static_cast<int>(between_statuses.count()));
-  address_.connect(subscriber_, publisher_address(address_.endpoint, description["publisher"].text()));
+  connect_socket(subscriber_, address_, publisher_address(address_.endpoint, description["publisher"].text()));
   zmq::pollitem_t arrival{subscriber_.handle(), 0, ZMQ_POLLIN, 0};
-  zmq::poll(&arrival, 1, status_patience);
+  zmq::poll(&arrival, 1, status_timeout);
   sequences_.clear();
 
   const std::lock_guard lock(mutex_);
@@ -69,7 +72,7 @@ void Feed::begin_run(std::string_view run, Value description) {
   closed_ = false;
 }
 
-void Feed::take_records() {
+void RecordFeed::take_records() {
   const auto until = std::chrono::steady_clock::now() + between_statuses;
   for (std::vector<zmq::message_t> frames; std::chrono::steady_clock::now() < until; frames.clear()) {
     if (zmq::recv_multipart(subscriber_, std::back_inserter(frames)) && frames.size() == 2) {
@@ -78,7 +81,7 @@ void Feed::take_records() {
   }
 }
 
-void Feed::keep(std::string_view json) {
+void RecordFeed::keep(std::string_view json) {
   const Document record(json);
   if (!record["topic"]) return;
   const std::int64_t sequence = record["sequence"].integer();
@@ -94,12 +97,12 @@ void Feed::keep(std::string_view json) {
   }
 }
 
-bool Feed::connected() const {
+bool RecordFeed::connected() const {
   const std::lock_guard lock(mutex_);
   return connected_ && !closed_;
 }
 
-std::string Feed::news(Value cursor) const {
+std::string RecordFeed::news(Value cursor) const {
   const std::lock_guard lock(mutex_);
   const bool same_run = cursor["run"].text() == run_;
   std::size_t next = std::max<std::size_t>(forgotten_, same_run ? std::clamp(cursor["next"].number(), 0.0, 1e15) : 0);
@@ -118,4 +121,4 @@ std::string Feed::news(Value cursor) const {
   return out.text();
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

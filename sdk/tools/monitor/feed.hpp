@@ -4,13 +4,13 @@
 #include <deque>
 #include <map>
 
-#include "monitor/remote.hpp"
+#include "monitor/connection.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
-class Feed {
+class RecordFeed {
  public:
-  Feed(zmq::context_t& context, const GameAddress& address);
+  RecordFeed(zmq::context_t& context, const GameAddress& address);
 
   /// Takes in records for a tenth of a second, and asks for the game's status. Call it from one thread.
   void follow();
@@ -27,7 +27,7 @@ class Feed {
 
   zmq::context_t& context_;
   GameAddress address_;
-  Remote remote_;
+  GameConnection connection_;
   zmq::socket_t subscriber_;
   std::map<std::string, std::int64_t> sequences_;
 
@@ -43,4 +43,4 @@ class Feed {
   std::int64_t missed_ = 0;
 };
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -4,31 +4,19 @@
 #include <fstream>
 #include <set>
 
-#include "batch.hpp"
-#include "calibration.hpp"
-#include "cli/opening.hpp"
-#include "cli/subcommands.hpp"
-#include "cli/system.hpp"
-#include "cli/terminal.hpp"
+#include "common/files.hpp"
+#include "common/opening.hpp"
+#include "common/terminal.hpp"
+#include "tuning/calibration.hpp"
+#include "tuning/subcommands.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 constexpr std::string_view calibration_heading = "# Written by `tumult calibrate`";
 
-Subject subject_of(const World& world, const Arguments& arguments) {
-  const Document description = world.call("describe");
-  bool has_events = false;
-  for (const Value plugin : description["plugins"]) has_events = has_events || plugin["name"].text() == "events";
-  if (!has_events) throw Error("there is nothing to calibrate: the scenario has no `events`");
-  Subject subject{
-      arguments.text("director", std::string(world.text(world.column<Symbol>("directors", "name").read()[0]))), {}};
-  subject.known = world.call("director.learned", subject.params());
-  return subject;
-}
-
-void require_simulation(const Subject& subject) {
-  for (const Value metric : subject.known["metrics"]) {
+void require_simulation(const CalibrationTarget& target) {
+  for (const Value metric : target.known["metrics"]) {
     if (!metric["sum"].flag() && !metric["from_host"].flag()) return;
   }
   throw Error("every metric comes from the game, so there is no world to fork; give a recording of it with --from");
@@ -49,17 +37,17 @@ std::string yaml_key(std::string_view name) {
 }
 
 /// The metrics that an event declares or was found to affect.
-std::set<std::string_view> metrics_touched(Value event, const EventEffects& effects) {
+std::set<std::string_view> metrics_touched(Value event, const MeasuredEffects& effects) {
   std::set<std::string_view> names;
   for (const Value declared : event["declared"]) names.insert(declared.key());
   for (const auto& found : effects.chaos) names.insert(found.first);
   return names;
 }
 
-std::string content_of(const Subject& subject, const Calibration& calibration) {
+std::string content_of(const CalibrationTarget& target, const Calibration& calibration) {
   std::string events;
-  for (const Value event : subject.known["events"]) {
-    const EventEffects& effects = calibration.events.find(event.key())->second;
+  for (const Value event : target.known["events"]) {
+    const MeasuredEffects& effects = calibration.events.find(event.key())->second;
     if (effects.occurrences == 0) continue;
     std::string chaos;
     for (const std::string_view metric : metrics_touched(event, effects)) {
@@ -74,14 +62,14 @@ std::string content_of(const Subject& subject, const Calibration& calibration) {
               events, calibration.learned.empty() ? "" : join("  director:\n    learned: ", calibration.learned, "\n"));
 }
 
-void print_comparison(std::FILE* to, const Subject& subject, const Calibration& calibration) {
+void print_comparison(std::FILE* to, const CalibrationTarget& target, const Calibration& calibration) {
   const auto line = [to](std::string_view event, std::string_view seen, std::string_view metric,
                          std::string_view declared, std::string_view measured) {
     fmt::print(to, "{:<22}{:>6}  {:<12}{:>9}  {}\n", printable(event), seen, printable(metric), declared, measured);
   };
   line("event", "seen", "metric", "declared", "measured");
-  for (const Value event : subject.known["events"]) {
-    const EventEffects& effects = calibration.events.find(event.key())->second;
+  for (const Value event : target.known["events"]) {
+    const MeasuredEffects& effects = calibration.events.find(event.key())->second;
     const std::set<std::string_view> metrics = metrics_touched(event, effects);
     if (effects.occurrences == 0 || metrics.empty()) {
       line(event.key(), std::to_string(effects.occurrences), "", "",
@@ -102,40 +90,46 @@ void print_comparison(std::FILE* to, const Subject& subject, const Calibration& 
   }
 }
 
-Calibration measure_effects(const Arguments& arguments, const Subject& subject) {
-  constexpr double measurements_watched = 12;
-  if (arguments.has("from")) return calibrate_from_recordings(subject, arguments.all("from"));
-  require_simulation(subject);
-  const double watch = arguments.has("watch") ? static_cast<double>(arguments.microseconds("watch")) / 1e6
-                                              : measurements_watched * subject.known["every"].number();
-  return calibrate_by_forking(subject, make_plan(arguments, "1..20"), workers_of(arguments), watch);
-}
-
 ExitStatus calibrate(const Arguments& arguments) {
   const bool filed = arguments.has("out");
   if (filed) require_room_for_calibration(arguments.text("out"));
   const World world(with_seed(options_of(arguments), 0));
-  const Subject subject = subject_of(world, arguments);
-  const Calibration calibration = measure_effects(arguments, subject);
-  print_comparison(filed ? stdout : stderr, subject, calibration);
-  const std::string content = content_of(subject, calibration);
-  filed ? replace_file(arguments.text("out"), content) : fmt::print("{}", content);
+  const CalibrationTarget target = target_of(world, arguments);
+  if (!arguments.has("from")) require_simulation(target);
+  const Calibration calibration = arguments.has("from") ? calibrate_from_recordings(target, arguments.all("from"))
+                                                        : calibrate_by_forking(target, arguments);
+  print_comparison(filed ? stdout : stderr, target, calibration);
+  const std::string content = content_of(target, calibration);
+  filed ? write_whole_file(arguments.text("out"), content) : fmt::print("{}", content);
   return calibration.failed_seeds > 0 ? run_failed : done;
 }
 
 }  // namespace
 
-Subcommand calibrate_subcommand() {
-  return {"calibrate",
-          {"SCENARIO"},
-          "Measure what each event really does, and write that as content",
-          std::vector<Option>{{"out", "FILE", "Write the content here (default: standard output)"},
-                              {"from", "RECORDING", "Learn from recordings of the game, in place of forking", true},
-                              {"director", "NAME", "Whose measurements to use (default: the first director's)"},
-                              {"seeds", "A..B", "The rounds to fork (default: 1..20)"},
-                              {"watch", "TIME", "How long to follow each fork (default: 12 measurements)"}} +
-              batch_options() + content_options(),
-          calibrate};
+CalibrationTarget target_of(const World& world, const Arguments& arguments) {
+  const Document description = world.call("describe");
+  bool has_events = false;
+  for (const Value plugin : description["plugins"]) has_events = has_events || plugin["name"].text() == "events";
+  if (!has_events) throw Error("there is nothing to calibrate: the scenario has no `events`");
+  CalibrationTarget target{
+      arguments.text("director", std::string(world.text(world.column<Symbol>("directors", "name").read()[0]))), {}};
+  target.known = world.call("director.learned", target.params());
+  return target;
 }
 
-}  // namespace tumult::cli
+Subcommand calibrate_subcommand() {
+  return {
+      "calibrate",
+      {"SCENARIO"},
+      "Measure what each event really does, and write that as content",
+      std::vector<CommandOption>{{"out", "FILE", "Write the content here (default: standard output)"},
+                                 {"from", "RECORDING", "Learn from recordings of the game, in place of forking", true},
+                                 {"director", "NAME", "Whose measurements to use (default: the first director's)"},
+                                 {"seeds", "A..B", "The rounds to fork (default: 1..20)"},
+                                 {"watch", "TIME", "How long to follow each fork (default: 12 measurements)"}} +
+          batch_options(),
+      calibrate,
+      forking_job};
+}
+
+}  // namespace tumult::tools

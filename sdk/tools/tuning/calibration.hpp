@@ -3,14 +3,14 @@
 
 #include <map>
 
-#include "cli/workers.hpp"
-#include "plan.hpp"
-#include "statistics.hpp"
+#include "common/workers.hpp"
+#include "tuning/plan.hpp"
+#include "tuning/statistics.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 /// The scenario's director, as `director.learned` describes it.
-struct Subject {
+struct CalibrationTarget {
   std::string director;
   Document known;
 
@@ -25,27 +25,32 @@ struct Subject {
   }
 };
 
-struct Estimate {
+struct EffectEstimate {
   double amount;
   double margin = missing;  ///< Half the width of its 95% confidence interval.
   bool kept = false;        ///< It is the declared amount, which the trials could not tell from nothing.
 };
 
-struct EventEffects {
+struct MeasuredEffects {
   std::size_t occurrences = 0;  ///< With none, nothing is known of the event.
-  std::map<std::string, Estimate, std::less<>> chaos{};
+  std::map<std::string, EffectEstimate, std::less<>> chaos{};
 };
 
 struct Calibration {
-  std::map<std::string, EventEffects, std::less<>> events{};
+  std::map<std::string, MeasuredEffects, std::less<>> events{};
   std::string learned{};  ///< The director's setting of that name, as JSON, if there is one to give.
   std::size_t failed_seeds = 0;
 };
 
-/// At several moments of each seed's round, runs on for `watch` seconds with each event and with none.
-Calibration calibrate_by_forking(const Subject& subject, const Plan& plan, const Workers& workers, double watch);
+/// Throws if the scenario has no events.
+CalibrationTarget target_of(const World& world, const Arguments& arguments);
+
+/// At several moments of each seed's round, runs on for --watch with each event and with none.
+Calibration calibrate_by_forking(const CalibrationTarget& target, const Arguments& arguments);
+/// The trials of one of those seeds.
+Job forking_job(const Arguments& arguments, const WorkerInput& input);
 
 /// Shows the measurements and events of recordings to a director that only learns.
-Calibration calibrate_from_recordings(const Subject& subject, const std::vector<std::string>& recordings);
+Calibration calibrate_from_recordings(const CalibrationTarget& target, const std::vector<std::string>& recordings);
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -1,13 +1,13 @@
 // Boils runs down to distributions, percentiles over time, and how often each declared name was reached.
-#include "findings.hpp"
+#include "tuning/findings.hpp"
 
 #include <set>
 #include <span>
 
-#include "spreadsheet.hpp"
-#include "statistics.hpp"
+#include "tuning/spreadsheet.hpp"
+#include "tuning/statistics.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 constexpr std::array shown_quantiles{0.05, 0.25, 0.5, 0.75, 0.95};
@@ -16,16 +16,11 @@ constexpr std::size_t most_failures_shown = 200;
 constexpr std::size_t most_charted_variations = 24;
 
 /// One variation's runs, by seed.
-using Runs = std::span<const std::optional<Result>>;
-
-double outcome_of(const Result& result, const std::string& name) {
-  const auto found = result.outcomes.find(name);
-  return found != result.outcomes.end() ? found->second : missing;
-}
+using Runs = std::span<const std::optional<RunResult>>;
 
 /// Even bins over all variations' values. Whole numbers get bins of a whole width, or some would stand empty.
 struct Bins {
-  explicit Bins(const Sample& all)
+  explicit Bins(const SortedSample& all)
       : count(std::clamp<std::size_t>(all.size() / 3, 12, 40)),
         from(all.quantile(0)),
         width((all.quantile(1) - from) / static_cast<double>(count)) {
@@ -38,7 +33,7 @@ struct Bins {
     }
   }
 
-  std::vector<std::size_t> tally(const Sample& sample) const {
+  std::vector<std::size_t> tally(const SortedSample& sample) const {
     std::vector<std::size_t> counts(count);
     for (const double value : sample.values()) {
       ++counts[static_cast<std::size_t>(std::fmin((value - from) / width, static_cast<double>(count - 1)))];
@@ -53,7 +48,7 @@ struct Bins {
 
 class Findings {
  public:
-  Findings(const Plan& plan, const Results& results) : plan_(plan), results_(results) {
+  Findings(const SweepPlan& plan, const RunResults& results) : plan_(plan), results_(results) {
     for (std::size_t first = 0; first < results.size(); first += plan.seeds.size()) {
       variations_.push_back(Runs(results).subspan(first, plan.seeds.size()));
     }
@@ -118,7 +113,7 @@ class Findings {
   }
 
   void write_outcome(const std::string& name) {
-    const Sample all = sample_of(results_.size(), [&](std::size_t run) { return outcome_of(*results_[run], name); });
+    const SortedSample all = sample_of(results_.size(), [&](std::size_t run) { return results_[run]->outcome(name); });
     const Bins bins(all);
     json_.field("least", all.quantile(0)).field("most", all.quantile(1));
     json_.field("name", name).field("from", bins.from).field("width", bins.width);
@@ -131,14 +126,14 @@ class Findings {
   }
 
   void write_distribution(const std::string& name, Runs runs, const Bins& bins) {
-    const auto outcome = [&](Runs of, std::size_t seed) { return outcome_of(*of[seed], name); };
-    const Sample sample = sample_of(runs.size(), [&](std::size_t seed) { return outcome(runs, seed); });
+    const auto outcome = [&](Runs of, std::size_t seed) { return of[seed]->outcome(name); };
+    const SortedSample sample = sample_of(runs.size(), [&](std::size_t seed) { return outcome(runs, seed); });
     json_.field("mean", sample.mean()).field("margin", sample.margin()).key("counts").list(bins.tally(sample));
     json_.array("quantiles", [&] {
       for (const double share : shown_quantiles) json_.value(sample.quantile(share));
     });
     // Variations share their seeds, so comparing seed by seed takes the luck that they share out of the interval.
-    const Sample change =
+    const SortedSample change =
         sample_of(runs.size(), [&](std::size_t seed) { return outcome(runs, seed) - outcome(variations_[0], seed); });
     json_.field("change", change.mean()).field("change_margin", change.margin());
   }
@@ -195,7 +190,7 @@ class Findings {
   }
 
   void write_course(const SeriesName& name, Runs runs) {
-    std::vector<const std::vector<Reading>*> courses;
+    std::vector<const std::vector<SeriesPoint>*> courses;
     for (const auto& run : runs.first(std::min(runs.size(), charted_seeds))) {
       if (const auto found = run->series.find(name); found != run->series.end()) courses.push_back(&found->second);
     }
@@ -203,43 +198,40 @@ class Findings {
       const auto sample = [&](auto number) {
         return sample_of(courses.size(), [&](std::size_t run) { return number((*courses[run])[at]); });
       };
-      const Sample miss = sample([](Reading reading) {
-        if (std::isnan(reading.low)) return missing;
-        return static_cast<double>(reading.value - std::fmin(std::fmax(reading.value, reading.low), reading.high));
-      });
+      const SortedSample miss = sample([](SeriesPoint reading) { return reading.value - reading.wanted(); });
       json_.object([&] {
-        write_quantiles("level", sample([](Reading reading) { return reading.value; }));
+        write_quantiles("level", sample([](SeriesPoint reading) { return reading.value; }));
         write_quantiles("miss", miss);
         // The goal of the median run, where most runs have one.
         if (miss.size() * 2 <= courses.size()) return;
         json_.array("goal", [&] {
-          json_.value(middle(sample([](Reading reading) { return reading.low; })));
-          json_.value(middle(sample([](Reading reading) { return reading.high; })));
+          json_.value(middle(sample([](SeriesPoint reading) { return reading.low; })));
+          json_.value(middle(sample([](SeriesPoint reading) { return reading.high; })));
         });
       });
     }
   }
 
   /// A median that is one of the values, since an open end has no mean with anything.
-  static float middle(const Sample& sample) { return static_cast<float>(sample.values()[sample.size() / 2]); }
+  static float middle(const SortedSample& sample) { return static_cast<float>(sample.values()[sample.size() / 2]); }
 
-  void write_quantiles(const char* key, const Sample& sample) {
+  void write_quantiles(const char* key, const SortedSample& sample) {
     if (sample.size() == 0) return;
     json_.array(key, [&] {
       for (const double share : shown_quantiles) json_.value(static_cast<float>(sample.quantile(share)));
     });
   }
 
-  const Plan& plan_;
-  const Results& results_;
+  const SweepPlan& plan_;
+  const RunResults& results_;
   std::vector<Runs> variations_;
   Json json_;
 };
 
 }  // namespace
 
-std::string findings(const Plan& plan, const Results& results, std::string_view title) {
+std::string findings(const SweepPlan& plan, const RunResults& results, std::string_view title) {
   return Findings(plan, results).text(title);
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

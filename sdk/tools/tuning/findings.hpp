@@ -1,11 +1,11 @@
 // What a sweep found, as the JSON that both its report and its closing summary show.
 #pragma once
 
-#include "journal.hpp"
+#include "tuning/journal.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 /// Every run has been made. Lists under "by" have one item for each variation.
-std::string findings(const Plan& plan, const Results& results, std::string_view title);
+std::string findings(const SweepPlan& plan, const RunResults& results, std::string_view title);
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -2,33 +2,36 @@
 // with it and the same world without, while the director sends nothing else.
 #include <fmt/core.h>
 
-#include "calibration.hpp"
-#include "progress.hpp"
+#include "tuning/calibration.hpp"
+#include "tuning/progress.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 constexpr Tick moments_per_round = 6;
+constexpr double usual_measurements_watched = 12;
 constexpr double most_looks = 20;
 /// An undeclared effect is reported once it is this many scales, and twice its margin.
 constexpr double least_side_effect = 0.1;
 
 /// Each metric's level at each look after a fork.
-using Course = std::vector<std::vector<double>>;
+using MetricCurves = std::vector<std::vector<double>>;
 
-struct Trial {
+struct ForkTrial {
   /// How much there was for a helpful event to help with; 0 for any other event.
   double need;
-  Course gaps;
+  MetricCurves gaps;
 };
 
-class Experiment {
+class ForkExperiment {
  public:
-  Experiment(const Subject& subject, const Plan& plan, double watch) : subject_(subject), plan_(plan) {
-    for (const Value metric : subject.known["metrics"]) {
+  ForkExperiment(const CalibrationTarget& target, const SweepPlan& plan, const Arguments& arguments)
+      : target_(target), plan_(plan) {
+    for (const Value metric : target.known["metrics"]) {
       if (!metric["sum"].flag()) metrics_.push_back(metric);
     }
-    const double every = subject.known["every"].number();
+    const double every = target.known["every"].number();
+    const double watch = arguments.seconds("watch", usual_measurements_watched * every);
     const double stride = every * std::max(1.0, std::ceil(watch / every / most_looks));
     looks_ = std::max<Tick>(1, std::llround(watch / stride));
     stride_ = std::llround(stride / plan.variations.front().description["tick"].number());
@@ -50,16 +53,16 @@ class Experiment {
     return json.text();
   }
 
-  EventEffects judge(Value event, std::vector<Trial> trials) const {
+  MeasuredEffects judge(Value event, std::vector<ForkTrial> trials) const {
     // Medicine does nothing when nobody is hurt, and a director would not send it then.
     std::stable_sort(trials.begin(), trials.end(),
-                     [](const Trial& one, const Trial& other) { return one.need > other.need; });
+                     [](const ForkTrial& one, const ForkTrial& other) { return one.need > other.need; });
     const double enough = trials.empty() ? 0 : trials[(trials.size() - 1) / 4].need;
-    std::erase_if(trials, [enough](const Trial& trial) { return trial.need < enough; });
+    std::erase_if(trials, [enough](const ForkTrial& trial) { return trial.need < enough; });
 
-    EventEffects effects{trials.size()};
+    MeasuredEffects effects{trials.size()};
     for (std::size_t metric = 0; metric < metrics_.size() && !trials.empty(); ++metric) {
-      const Estimate widest = widest_gap(trials, metric);
+      const EffectEstimate widest = widest_gap(trials, metric);
       const double size = std::abs(widest.amount);
       const Value declared = event["declared"][metrics_[metric].key()];
       const bool clear =
@@ -68,7 +71,7 @@ class Experiment {
       if (clear) {
         effects.chaos.emplace(metrics_[metric].key(), widest);
       } else if (declared && std::abs(declared.number() - widest.amount) <= widest.margin) {
-        effects.chaos.emplace(metrics_[metric].key(), Estimate{.amount = declared.number(), .kept = true});
+        effects.chaos.emplace(metrics_[metric].key(), EffectEstimate{.amount = declared.number(), .kept = true});
       }
     }
     return effects;
@@ -78,17 +81,16 @@ class Experiment {
   void try_events(const World& round, const World& fork, Json& json) const {
     const std::string moment(round.save());
     rewind(fork, moment);
-    const Course without = follow(fork);
-    for (const Value event : subject_.known["events"]) {
+    const MetricCurves without = follow(fork);
+    for (const Value event : target_.known["events"]) {
       const auto naming = [&](Json& params) { params.field("event", event.key()); };
       rewind(fork, moment);
       // Its effects may rely on its `if`. Its other gates only pace a round.
-      if (fork.call("director.why_not", subject_.params(naming))["refused"].text().find("`if`") != std::string::npos)
-        continue;
+      if (!fork.call("director.why_not", target_.params(naming))["possible"].flag()) continue;
       const Document forced =
           fork.call("director.force",
-                    subject_.params([&](Json& params) { naming(params.field("size", 1).field("warning", false)); }));
-      const Course with = follow(fork);
+                    target_.params([&](Json& params) { naming(params.field("size", 1).field("warning", false)); }));
+      const MetricCurves with = follow(fork);
       const std::vector<Document> starts = fork.poll();
       const auto is_it = [&](Value start) { return start["id"].id() == forced["id"].id(); };
       if (std::none_of(starts.begin(), starts.end(), is_it)) continue;
@@ -96,7 +98,7 @@ class Experiment {
     }
   }
 
-  static void write_gaps(Json& json, const Course& with, const Course& without) {
+  static void write_gaps(Json& json, const MetricCurves& with, const MetricCurves& without) {
     json.array([&] {
       for (std::size_t metric = 0; metric < with.size(); ++metric) {
         json.array([&] {
@@ -116,8 +118,8 @@ class Experiment {
     fork.poll();
   }
 
-  Course follow(const World& fork) const {
-    Course course(metrics_.size());
+  MetricCurves follow(const World& fork) const {
+    MetricCurves course(metrics_.size());
     for (Tick look = 0; look < looks_; ++look) {
       fork.step(static_cast<std::uint64_t>(stride_));
       for (std::size_t metric = 0; metric < metrics_.size(); ++metric)
@@ -128,8 +130,8 @@ class Experiment {
 
   double level(const World& world, Value metric) const {
     const auto names = world.column<Symbol>("directors", "name").read().all();
-    const auto row = std::find(names.begin(), names.end(), symbol(subject_.director));
-    if (row == names.end()) throw Error(join("the director `", subject_.director, "` was removed"));
+    const auto row = std::find(names.begin(), names.end(), symbol(target_.director));
+    if (row == names.end()) throw Error(join("the director ", backquoted(target_.director), " was removed"));
     return world.column<double>("directors", std::string(metric.key())).read()[row - names.begin()];
   }
 
@@ -145,25 +147,25 @@ class Experiment {
     return harm < 0 ? need : 0;
   }
 
-  Estimate widest_gap(const std::vector<Trial>& trials, std::size_t metric) const {
-    Estimate widest{0};
+  EffectEstimate widest_gap(const std::vector<ForkTrial>& trials, std::size_t metric) const {
+    EffectEstimate widest{0};
     for (Tick look = 0; look < looks_; ++look) {
-      const Sample sample =
+      const SortedSample sample =
           sample_of(trials.size(), [&](std::size_t trial) { return trials[trial].gaps[metric][look]; });
       if (std::abs(sample.mean()) > std::abs(widest.amount)) widest = {sample.mean(), sample.margin()};
     }
     return widest;
   }
 
-  const Subject& subject_;
-  const Plan& plan_;
+  const CalibrationTarget& target_;
+  const SweepPlan& plan_;
   std::vector<Value> metrics_;
   Tick looks_;
   Tick stride_;
 };
 
-Trial read_trial(Value json) {
-  Trial trial{json.at(1).number(), {}};
+ForkTrial read_trial(Value json) {
+  ForkTrial trial{json.at(1).number(), {}};
   for (const Value metric : json.at(2)) {
     std::vector<double>& gaps = trial.gaps.emplace_back();
     for (const Value gap : metric) gaps.push_back(gap.number());
@@ -173,33 +175,42 @@ Trial read_trial(Value json) {
 
 }  // namespace
 
-Calibration calibrate_by_forking(const Subject& subject, const Plan& plan, const Workers& workers, double watch) {
-  const Experiment experiment(subject, plan, watch);
+Job forking_job(const Arguments& arguments, const WorkerInput& /*input*/) {
+  SweepPlan plan = read_plan(arguments, "1..20");
+  load_variation(arguments, plan, 0);
+  return [&arguments, plan, target = target_of(*plan.last_loaded, arguments)](std::size_t run) {
+    return ForkExperiment(target, plan, arguments).try_seed(run);
+  };
+}
+
+Calibration calibrate_by_forking(const CalibrationTarget& target, const Arguments& arguments) {
+  const SweepPlan plan = make_plan(arguments, "1..20");
+  const ForkExperiment experiment(target, plan, arguments);
   Calibration calibration;
   // Filed by seed, so that the order in which workers finish changes nothing.
   std::vector<std::string> answers(plan.runs(), "[]");
   Progress progress(plan.runs(), "seeds");
-  share_out(
-      workers, plan.runs(), [&](std::size_t run) { return experiment.try_seed(run); },
-      [&](std::size_t run, const Answer& answer) {
-        if (answer.failed) {
-          progress.report(fmt::format("seed {} failed: {}", plan.seed_of(run), answer.text));
-          ++calibration.failed_seeds;
-        } else {
-          answers[run] = answer.text;
-        }
-        progress.advance();
-      });
+  std::vector<std::size_t> runs(plan.runs());
+  std::iota(runs.begin(), runs.end(), 0);
+  run_jobs(arguments, {}, pool_of(arguments), runs, [&](std::size_t run, const JobAnswer& answer) {
+    if (answer.failed) {
+      progress.report(fmt::format("seed {} failed: {}", plan.seed_of(run), answer.text));
+      ++calibration.failed_seeds;
+    } else {
+      answers[run] = answer.text;
+    }
+    progress.advance();
+  });
 
-  std::map<std::string, std::vector<Trial>> trials;
+  std::map<std::string, std::vector<ForkTrial>> trials;
   for (const std::string& answer : answers) {
     const Document listed(answer);
     for (const Value trial : listed) trials[std::string(trial.at(0).text())].push_back(read_trial(trial));
   }
-  for (const Value event : subject.known["events"]) {
+  for (const Value event : target.known["events"]) {
     calibration.events.emplace(event.key(), experiment.judge(event, std::move(trials[std::string(event.key())])));
   }
   return calibration;
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

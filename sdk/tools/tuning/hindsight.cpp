@@ -3,11 +3,11 @@
 #include <set>
 #include <utility>
 
-#include "calibration.hpp"
-#include "cli/recorded.hpp"
-#include "cli/terminal.hpp"
+#include "common/recorded.hpp"
+#include "common/terminal.hpp"
+#include "tuning/calibration.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 std::string duration_text(Value seconds) { return std::to_string(std::llround(seconds.number() * 1e6)) + "us"; }
@@ -32,7 +32,7 @@ void write_bare_events(Json& json, Value events) {
   }
 }
 
-std::string classroom_of(Value known) {
+std::string learning_scenario(Value known) {
   Json json;
   const auto director = [&] {
     json.field("every", duration_text(known["every"])).field("lookahead", duration_text(known["lookahead"]));
@@ -50,9 +50,10 @@ std::string classroom_of(Value known) {
   return json.text();
 }
 
-class Classroom {
+class OfflineLearner {
  public:
-  explicit Classroom(const Subject& subject) : subject_(subject), world_({.text = classroom_of(subject.known)}) {
+  explicit OfflineLearner(const CalibrationTarget& target)
+      : target_(target), world_({.text = learning_scenario(target.known)}) {
     world_.call("director.suspend");
   }
 
@@ -62,7 +63,7 @@ class Classroom {
     for_each_record(recording, [&](const std::string&, Value record) {
       const std::string_view topic = record["topic"].text();
       if (topic == "recording.load") begin_round();
-      if (record["director"].text() != subject_.director) return;
+      if (record["director"].text() != target_.director) return;
       if (topic == "director.round") {
         if (record["stand_in"].flag())
           throw Error(join(recording, " is of a stand-in world, which has nothing to teach"));
@@ -77,7 +78,7 @@ class Classroom {
       }
     });
     if (measurements == 0)
-      throw Error(join(recording, " holds no measurement by the director `", subject_.director, "`"));
+      throw Error(join(recording, " holds no measurement by the director ", backquoted(target_.director)));
   }
 
   Document lessons() {
@@ -103,7 +104,7 @@ class Classroom {
   void measure(Value record) {
     finish_tick();
     const double waited = record["time"].number() - std::exchange(last_time_, record["time"].number());
-    const double every = subject_.known["every"].number();
+    const double every = target_.known["every"].number();
     // One wait in a round may be cut short by `first_decision`.
     if (std::abs(waited - every) > 0.01 * every && ++odd_waits_ > 1) {
       throw Error(fmt::format("the recording measures every {} s, and the scenario every {} s; make them agree", waited,
@@ -113,7 +114,7 @@ class Classroom {
     params.object([&] {
       params.field("players", record["players"]).object("chaos", [&] {
         for (const Value reading : record["measured"]) {
-          const Value metric = subject_.known["metrics"][reading.key()];
+          const Value metric = target_.known["metrics"][reading.key()];
           if (metric && !metric["sum"].flag() && record["stale"].size() == 0) params.field(reading.key(), reading);
         }
       });
@@ -124,9 +125,9 @@ class Classroom {
 
   void start(Value record) {
     const std::string_view event = record["event"].text();
-    if (!subject_.known["events"][event]) {
-      if (strangers_.emplace(event).second)
-        print_error(join("passing over `", event, "`, which the scenario does not have"));
+    if (!target_.known["events"][event]) {
+      if (unknown_events_.emplace(event).second)
+        print_error(join("passing over ", backquoted(event), ", which the scenario does not have"));
       return;
     }
     Json params;
@@ -141,28 +142,28 @@ class Classroom {
     world_.call("event.failed", params.object([&] { params.field("id", found.mapped()); }).text());
   }
 
-  const Subject& subject_;
+  const CalibrationTarget& target_;
   World world_;
   bool measured_ = false;
   double last_time_ = missing;
   int odd_waits_ = 0;
-  std::set<std::string> strangers_;
+  std::set<std::string> unknown_events_;
   std::map<Id, Id> occurrences_;  ///< From the recording's ids to this world's.
 };
 
 }  // namespace
 
-Calibration calibrate_from_recordings(const Subject& subject, const std::vector<std::string>& recordings) {
-  Classroom classroom(subject);
-  for (const std::string& recording : recordings) classroom.study(recording);
-  const Document lessons = classroom.lessons();
+Calibration calibrate_from_recordings(const CalibrationTarget& target, const std::vector<std::string>& recordings) {
+  OfflineLearner learner(target);
+  for (const std::string& recording : recordings) learner.study(recording);
+  const Document lessons = learner.lessons();
   Calibration calibration{.learned = Json().value(lessons["content"]["plugins"]["director"]["learned"]).text()};
   for (const Value event : lessons["events"]) {
-    EventEffects& effects = calibration.events[std::string(event.key())];
+    MeasuredEffects& effects = calibration.events[std::string(event.key())];
     effects.occurrences = static_cast<std::size_t>(event["watched"].integer());
-    for (const Value amount : event["chaos"]) effects.chaos.emplace(amount.key(), Estimate{amount.number()});
+    for (const Value amount : event["chaos"]) effects.chaos.emplace(amount.key(), EffectEstimate{amount.number()});
   }
   return calibration;
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -1,13 +1,13 @@
 // A line is `FINGERPRINT SEED RESULT`, where the result is JSON.
-#include "journal.hpp"
+#include "tuning/journal.hpp"
 
 #include <fstream>
 #include <unordered_map>
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
-std::string journal_key(const Plan& plan, std::size_t run) {
+std::string journal_key(const SweepPlan& plan, std::size_t run) {
   return join(plan.variation_of(run).fingerprint, " ", std::to_string(plan.seed_of(run)), " ");
 }
 
@@ -21,7 +21,7 @@ void append_to(const std::filesystem::path& path, const std::string& text) {
 
 }  // namespace
 
-Journal::Journal(const Plan& plan, std::filesystem::path folder, unsigned rank)
+RunJournal::RunJournal(const SweepPlan& plan, std::filesystem::path folder, unsigned rank)
     : plan_(plan), folder_(std::move(folder)), path_(folder_ / join(std::to_string(rank), ".txt")) {
   std::error_code error;
   std::filesystem::create_directories(folder_, error);
@@ -29,21 +29,21 @@ Journal::Journal(const Plan& plan, std::filesystem::path folder, unsigned rank)
   append_to(path_, "\n");  // Ends any line that a kill cut short.
 }
 
-void Journal::add(std::size_t run, std::string_view result) {
+void RunJournal::add(std::size_t run, std::string_view result) {
   append_to(path_, join(journal_key(plan_, run), result, "\n"));
 }
 
-Results Journal::read() const {
+RunResults RunJournal::read() const {
   std::unordered_map<std::string, std::size_t> run_of;
   for (std::size_t run = 0; run < plan_.runs(); ++run) run_of.emplace(journal_key(plan_, run), run);
-  Results results(plan_.runs());
+  RunResults results(plan_.runs());
   for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
     std::ifstream file(entry.path(), std::ios::binary);
     for (std::string line; std::getline(file, line);) {
       const std::size_t start = line.find('{');
       const auto found = run_of.find(line.substr(0, start));
       if (start == std::string::npos || found == run_of.end()) continue;
-      std::optional<Result>& result = results[found->second];
+      std::optional<RunResult>& result = results[found->second];
       if (result && result->failure.empty()) continue;
       try {
         result = read_result(Document(std::string_view(line).substr(start)));
@@ -55,4 +55,4 @@ Results Journal::read() const {
   return results;
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -4,26 +4,26 @@
 #include <filesystem>
 #include <optional>
 
-#include "result.hpp"
+#include "tuning/result.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 /// By run number; empty where a run has not been made.
-using Results = std::vector<std::optional<Result>>;
+using RunResults = std::vector<std::optional<RunResult>>;
 
-class Journal {
+class RunJournal {
  public:
   /// Each rank appends to a file of its own, since appends to a shared one can be lost on a network folder.
-  Journal(const Plan& plan, std::filesystem::path folder, unsigned rank);
+  RunJournal(const SweepPlan& plan, std::filesystem::path folder, unsigned rank);
 
   void add(std::size_t run, std::string_view result);
   /// What every rank has finished of this plan. A line that was cut short, or is of other content, is passed over.
-  Results read() const;
+  RunResults read() const;
 
  private:
-  const Plan& plan_;
+  const SweepPlan& plan_;
   std::filesystem::path folder_;
   std::filesystem::path path_;
 };
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -1,19 +1,19 @@
 // Reads --seeds and --vary, and loads each variation once.
-#include "plan.hpp"
+#include "tuning/plan.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <map>
 #include <set>
-#include <sstream>
 
-#include "cli/opening.hpp"
-#include "cli/terminal.hpp"
+#include "common/files.hpp"
+#include "common/opening.hpp"
+#include "common/system.hpp"
+#include "common/terminal.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 constexpr std::size_t most_runs = 1'000'000;
@@ -49,7 +49,7 @@ std::uint64_t read_seed(std::string_view text, std::string_view all) {
   std::uint64_t seed = 0;
   const auto read = std::from_chars(text.data(), text.data() + text.size(), seed);
   if (read.ec != std::errc() || read.ptr != text.data() + text.size() || seed > largest_seed) {
-    throw Error(join("--seeds needs whole numbers or ranges, such as 1..100 or 3,7,20..29, not `", all, "`"));
+    throw Error(join("--seeds needs whole numbers or ranges, such as 1..100 or 3,7,20..29, not ", backquoted(all)));
   }
   return seed;
 }
@@ -71,9 +71,9 @@ std::vector<std::uint64_t> parse_seeds(std::string_view text) {
 }
 
 /// Multiplies the plan's variations by the choices in "KEY=A,B".
-void vary(Plan& plan, const std::string& varied) {
+void vary(SweepPlan& plan, const std::string& varied) {
   const std::size_t equals = varied.find('=');
-  if (equals == 0 || equals == std::string::npos) throw Error(join("--vary needs KEY=A,B, not `", varied, "`"));
+  if (equals == 0 || equals == std::string::npos) throw Error(join("--vary needs KEY=A,B, not ", backquoted(varied)));
   const std::string key = varied.substr(0, equals);
   const std::vector<std::string> choices = split_choices(std::string_view(varied).substr(equals + 1));
   if (key == "seed") throw Error("give seeds with --seeds, not --vary");
@@ -115,11 +115,8 @@ class Fingerprinter {
  private:
   tumult_symbol hash_of(const std::string& path) {
     const auto [known, added] = hashes_.try_emplace(path);
-    if (added) {
-      std::ostringstream bytes;
-      bytes << std::ifstream(path, std::ios::binary).rdbuf();
-      known->second = static_cast<tumult_symbol>(symbol(bytes.str()));
-    }
+    if (added && !std::filesystem::is_directory(path))
+      known->second = static_cast<tumult_symbol>(symbol(read_whole_file(path)));
     return known->second;
   }
 
@@ -128,7 +125,7 @@ class Fingerprinter {
 
 }  // namespace
 
-std::string Plan::label(const Variation& variation) const {
+std::string SweepPlan::label(const Variation& variation) const {
   std::string text;
   for (std::size_t index = 0; index < keys.size(); ++index) {
     const std::string last = keys[index].substr(keys[index].rfind('.') + 1);
@@ -139,21 +136,46 @@ std::string Plan::label(const Variation& variation) const {
   return text;
 }
 
-Plan make_plan(const Arguments& arguments, const char* usual_seeds) {
-  Plan plan{parse_seeds(arguments.text("seeds", usual_seeds)), {}, {Variation{{}, options_of(arguments)}}};
+std::vector<CommandOption> batch_options() {
+  return std::vector<CommandOption>{
+             {"until", "TIME", "Stop each run here (default: the scenario's duration)"},
+             {"jobs", "N", "Make this many runs at once (default: one for each core)"},
+             {"timeout", "TIME", "Fail a run that takes longer than this in real time (default: none)"}} +
+         content_options();
+}
+
+PoolOptions pool_of(const Arguments& arguments, unsigned neighbours) {
+  constexpr std::uint64_t most_jobs = 1000;
+  return {static_cast<unsigned>(arguments.whole("jobs", usable_cores(neighbours), 1, most_jobs)),
+          arguments.seconds("timeout", 0)};
+}
+
+SweepPlan read_plan(const Arguments& arguments, const char* usual_seeds) {
+  SweepPlan plan{parse_seeds(arguments.text("seeds", usual_seeds)), {}, {Variation{{}, options_of(arguments)}}};
   for (const std::string& each : arguments.all("vary")) vary(plan, each);
   if (plan.runs() > most_runs)
     throw Error(fmt::format("a sweep may have at most {} runs, not {}", most_runs, plan.runs()));
+  return plan;
+}
 
+std::string load_variation(const Arguments& arguments, SweepPlan& plan, std::size_t run) {
+  Variation& variation = plan.variations[run / plan.seeds.size()];
+  if (variation.description) return {};
+  plan.last_loaded = std::make_shared<World>(with_seed(variation.options, plan.seeds.front()));
+  variation.description = plan.last_loaded->call("describe");
+  variation.last_tick = last_tick(arguments, variation.description);
+  if (variation.last_tick == INT64_MAX) throw Error("the scenario has no `duration`; give it one, or give --until");
+  return plan.last_loaded->warnings();
+}
+
+SweepPlan make_plan(const Arguments& arguments, const char* usual_seeds) {
+  SweepPlan plan = read_plan(arguments, usual_seeds);
   Fingerprinter fingerprinter;
   std::set<std::string> warned{""};
-  for (Variation& variation : plan.variations) {
-    const World world(with_seed(variation.options, plan.seeds.front()));
-    if (warned.insert(world.warnings()).second) print_error(world.warnings());
-    variation.description = world.call("describe");
-    variation.last_tick = last_tick(arguments, world);
-    if (variation.last_tick == INT64_MAX) throw Error("the scenario has no `duration`; give it one, or give --until");
-    variation.fingerprint = fingerprinter.of(variation);
+  for (std::size_t index = 0; index < plan.variations.size(); ++index) {
+    const std::string warnings = load_variation(arguments, plan, index * plan.seeds.size());
+    if (warned.insert(warnings).second) print_error(warnings);
+    plan.variations[index].fingerprint = fingerprinter.of(plan.variations[index]);
   }
   return plan;
 }
@@ -164,4 +186,4 @@ Options with_seed(Options options, std::uint64_t seed) {
   return options;
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -3,9 +3,9 @@
 
 #include <tumult/host.hpp>
 
-#include "cli/arguments.hpp"
+#include "common/workers.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 struct Variation {
   std::vector<std::string> values;  ///< One for each varied key, as typed.
@@ -16,10 +16,12 @@ struct Variation {
   std::string fingerprint{};
 };
 
-struct Plan {
+struct SweepPlan {
   std::vector<std::uint64_t> seeds;
   std::vector<std::string> keys;
   std::vector<Variation> variations;
+  /// While a world lives its plugins stay loaded, so that no run has to load them again.
+  std::shared_ptr<const World> last_loaded{};
 
   /// Runs are numbered by variation, then by seed.
   std::size_t runs() const { return variations.size() * seeds.size(); }
@@ -29,10 +31,19 @@ struct Plan {
   std::string label(const Variation& variation) const;
 };
 
-/// From --seeds, --vary and --until. Loads every variation, so that bad content is refused before any run.
-Plan make_plan(const Arguments& arguments, const char* usual_seeds);
+/// --until, --jobs and --timeout, and the options of content.
+std::vector<CommandOption> batch_options();
+/// `neighbours` is how many such programs share this machine.
+PoolOptions pool_of(const Arguments& arguments, unsigned neighbours = 1);
+
+/// From --seeds and --vary. No variation is loaded yet.
+SweepPlan read_plan(const Arguments& arguments, const char* usual_seeds);
+/// Loads a run's variation, unless that is done, to fill in its description and last tick. Gives its warnings.
+std::string load_variation(const Arguments& arguments, SweepPlan& plan, std::size_t run);
+/// Reads the plan and loads every variation, so that bad content is refused before any run.
+SweepPlan make_plan(const Arguments& arguments, const char* usual_seeds);
 
 /// The options for one run.
 Options with_seed(Options options, std::uint64_t seed);
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -5,10 +5,10 @@
 
 #include <chrono>
 
-#include "cli/system.hpp"
-#include "cli/terminal.hpp"
+#include "common/system.hpp"
+#include "common/terminal.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 class Progress {
  public:
@@ -53,4 +53,4 @@ class Progress {
   double last_shown_ = 0;
 };
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

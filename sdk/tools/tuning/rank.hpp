@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <tumult/basics.hpp>
 
-namespace tumult::cli {
+namespace tumult::tools {
 
-struct Rank {
+struct LaunchRank {
   unsigned index = 0;
   unsigned count = 1;
   unsigned on_this_machine = 1;
@@ -14,7 +14,7 @@ struct Rank {
   /// Every rank works this out alike, so they need not talk.
   bool owns(std::size_t run) const { return run % count == index; }
 
-  static Rank from_environment() {
+  static LaunchRank from_environment() {
     struct Launcher {
       const char* index;
       const char* count;
@@ -26,7 +26,7 @@ struct Rank {
           Launcher{"PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS"},
           Launcher{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_STEP_TASKS_PER_NODE"}}) {
       if (std::getenv(launcher.index) == nullptr || std::getenv(launcher.count) == nullptr) continue;
-      const Rank rank{number_in(launcher.index), number_in(launcher.count), number_in(launcher.on_this_machine)};
+      const LaunchRank rank{number_in(launcher.index), number_in(launcher.count), number_in(launcher.on_this_machine)};
       if (rank.index >= rank.count) throw Error(join(launcher.index, " must be less than ", launcher.count));
       return rank;
     }
@@ -41,4 +41,4 @@ struct Rank {
   }
 };
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -1,11 +1,11 @@
 // RFC 4180, with the guards that spreadsheets need.
-#include "spreadsheet.hpp"
+#include "tuning/spreadsheet.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 bool spells_number(std::string_view text) {
@@ -26,14 +26,11 @@ std::string text_cell(std::string_view text) {
   return quoted + '"';
 }
 
-std::string outcome_cell(const Result& result, const std::string& name) {
-  const auto found = result.outcomes.find(name);
-  return found == result.outcomes.end() || !std::isfinite(found->second) ? "" : Json().value(found->second).text();
-}
+std::string number_cell(double number) { return std::isfinite(number) ? Json().value(number).text() : ""; }
 
 }  // namespace
 
-std::vector<std::string> outcome_names(const Results& results) {
+std::vector<std::string> outcome_names(const RunResults& results) {
   std::set<std::string> names;
   for (const auto& result : results) {
     for (const auto& outcome : result->outcomes) names.insert(outcome.first);
@@ -41,7 +38,7 @@ std::vector<std::string> outcome_names(const Results& results) {
   return {names.begin(), names.end()};
 }
 
-std::string runs_csv(const Plan& plan, const Results& results) {
+std::string runs_csv(const SweepPlan& plan, const RunResults& results) {
   const std::vector<std::string> outcomes = outcome_names(results);
   const bool failures =
       std::any_of(results.begin(), results.end(), [](const auto& run) { return !run->failure.empty(); });
@@ -52,13 +49,13 @@ std::string runs_csv(const Plan& plan, const Results& results) {
   csv += failures ? ",failure\n" : "\n";
 
   for (std::size_t run = 0; run < plan.runs(); ++run) {
-    const Result& result = *results[run];
+    const RunResult& result = *results[run];
     csv += std::to_string(plan.seed_of(run));
     for (const std::string& value : plan.variation_of(run).values) {
       csv += join(",", spells_number(value) ? value : text_cell(value));
     }
     csv += join(",", text_cell(result.hash));
-    for (const std::string& name : outcomes) csv += join(",", outcome_cell(result, name));
+    for (const std::string& name : outcomes) csv += join(",", number_cell(result.outcome(name)));
     csv += failures ? join(",", text_cell(result.failure), "\n") : "\n";
   }
   // Excel reads UTF-8 only after a byte-order mark, which plain ASCII is better without.
@@ -66,4 +63,4 @@ std::string runs_csv(const Plan& plan, const Results& results) {
   return ascii ? csv : join("\xEF\xBB\xBF", csv);
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

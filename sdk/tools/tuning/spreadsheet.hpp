@@ -1,15 +1,15 @@
 // A sweep's runs as CSV.
 #pragma once
 
-#include "journal.hpp"
+#include "tuning/journal.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 /// Every outcome that any run gave, in order of name.
-std::vector<std::string> outcome_names(const Results& results);
+std::vector<std::string> outcome_names(const RunResults& results);
 
 /// One row for each run, all of which have been made. Text that a spreadsheet would take for a formula, a number or a
 /// date begins with an apostrophe.
-std::string runs_csv(const Plan& plan, const Results& results);
+std::string runs_csv(const SweepPlan& plan, const RunResults& results);
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -2,21 +2,20 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <vector>
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 /// Stands for a number that a run did not give. JSON writes it as null.
 inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 
-class Sample {
+class SortedSample {
  public:
   /// Leaves out what is missing.
-  explicit Sample(std::vector<double> values) : sorted_(std::move(values)) {
+  explicit SortedSample(std::vector<double> values) : sorted_(std::move(values)) {
     std::erase_if(sorted_, [](double value) { return std::isnan(value); });
     std::sort(sorted_.begin(), sorted_.end());
   }
@@ -35,34 +34,20 @@ class Sample {
   }
 
   /// Half the width of the mean's 95% confidence interval, by Student's t.
-  double margin() const {
-    if (size() < 2) return missing;
-    const double centre = mean();
-    double squares = 0;
-    for (const double value : sorted_) squares += (value - centre) * (value - centre);
-    return student(size() - 1) * std::sqrt(squares / (count() - 1) / count());
-  }
+  double margin() const;
 
  private:
   double count() const { return static_cast<double>(size()); }
-
-  /// The 97.5th percentile of t: from a table while the Cornish-Fisher series is more than 0.1% out.
-  static double student(std::size_t freedom) {
-    constexpr std::array exact{12.706, 4.303, 3.182, 2.776, 2.571};
-    if (freedom <= exact.size()) return exact[freedom - 1];
-    const double step = 1 / static_cast<double>(freedom);
-    return 1.959964 + step * (2.372272 + step * (2.822499 + step * 2.555850));
-  }
 
   std::vector<double> sorted_;
 };
 
 /// `number(index)` for each index below `count`.
 template <class Number>
-Sample sample_of(std::size_t count, Number number) {
+SortedSample sample_of(std::size_t count, Number number) {
   std::vector<double> values(count);
   for (std::size_t index = 0; index < count; ++index) values[index] = number(index);
-  return Sample(std::move(values));
+  return SortedSample(std::move(values));
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

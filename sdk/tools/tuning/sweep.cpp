@@ -3,25 +3,25 @@
 
 #include <algorithm>
 
-#include "batch.hpp"
-#include "cli/opening.hpp"
-#include "cli/subcommands.hpp"
-#include "cli/system.hpp"
-#include "findings.hpp"
-#include "monitor/page.hpp"
-#include "progress.hpp"
-#include "rank.hpp"
-#include "spreadsheet.hpp"
+#include "common/files.hpp"
+#include "common/opening.hpp"
+#include "common/page.hpp"
+#include "tuning/findings.hpp"
+#include "tuning/progress.hpp"
+#include "tuning/rank.hpp"
+#include "tuning/spreadsheet.hpp"
+#include "tuning/subcommands.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 /// Makes this rank's runs that are not yet done. One that failed before is tried again.
-void make_runs(const Plan& plan, const Rank& rank, const Workers& workers, Journal& journal) {
+void make_runs(const Arguments& arguments, const SweepPlan& plan, const LaunchRank& rank, const PoolOptions& pool,
+               RunJournal& journal) {
   std::vector<std::size_t> wanted;
   std::size_t kept = 0;
   {
-    const Results before = journal.read();
+    const RunResults before = journal.read();
     for (std::size_t run = 0; run < plan.runs(); ++run) {
       if (before[run] && before[run]->failure.empty()) {
         ++kept;
@@ -33,31 +33,28 @@ void make_runs(const Plan& plan, const Rank& rank, const Workers& workers, Journ
   if (kept > 0 && rank.count == 1) fmt::print(stderr, "Resuming: {} of {} runs are already done.\n", kept, plan.runs());
 
   Progress progress(wanted.size(), rank.count == 1 ? "runs" : "runs of the first rank's share", rank.index == 0);
-  share_out(
-      workers, wanted.size(), [&](std::size_t index) { return play(plan, wanted[index]); },
-      [&](std::size_t index, const Answer& answer) {
-        const std::size_t run = wanted[index];
-        journal.add(run, answer.failed ? failed_result(answer.text) : answer.text);
-        if (answer.failed) {
-          const std::string label = plan.label(plan.variation_of(run));
-          progress.report(fmt::format("seed {}{}{} failed: {}", plan.seed_of(run), label.empty() ? "" : " with ", label,
-                                      answer.text));
-        }
-        progress.advance();
-      });
+  run_jobs(arguments, {}, pool, wanted, [&](std::size_t run, const JobAnswer& answer) {
+    journal.add(run, answer.failed ? failed_result(answer.text) : answer.text);
+    if (answer.failed) {
+      const std::string label = plan.label(plan.variation_of(run));
+      progress.report(
+          fmt::format("seed {}{}{} failed: {}", plan.seed_of(run), label.empty() ? "" : " with ", label, answer.text));
+    }
+    progress.advance();
+  });
 }
 
 void print_outcome(Value outcome, Value variations) {
   std::size_t widest = 0;
   for (const Value variation : variations) widest = std::max(widest, variation["label"].text().size());
   const auto figure = [](Value number) { return number ? short_number(number.number()) : "?"; };
-  fmt::print("{}\n", inked(Ink::bold, outcome["name"].text()));
+  fmt::print("{}\n", styled(TextStyle::bold, outcome["name"].text()));
   for (std::size_t index = 0; index < variations.size(); ++index) {
     const Value each = outcome["by"].at(index);
     const std::string spread =
         fmt::format("90% from {} to {}", figure(each["quantiles"].at(0)), figure(each["quantiles"].at(4)));
     fmt::print("  {:<{}} {:>8} ± {:<8} {}\n", printable(variations.at(index)["label"].text()), widest,
-               figure(each["mean"]), figure(each["margin"]), inked(Ink::dim, spread));
+               figure(each["mean"]), figure(each["margin"]), styled(TextStyle::dim, spread));
   }
 }
 
@@ -72,7 +69,8 @@ void print_unreached(Value found) {
     }
     const std::string_view label = found["variations"].at(index)["label"].text();
     for (const auto& [view, names] : never) {
-      fmt::print("{} {}\n", inked(Ink::yellow, join(view, " never reached", label.empty() ? "" : " with ", label, ":")),
+      fmt::print("{} {}\n",
+                 styled(TextStyle::yellow, join(view, " never reached", label.empty() ? "" : " with ", label, ":")),
                  printable(names));
     }
   }
@@ -80,7 +78,8 @@ void print_unreached(Value found) {
 
 void print_findings(Value found) {
   for (const Value notice : found["notices"]) {
-    fmt::print("{} {}\n", inked(Ink::yellow, join(notice["name"].text(), ":")), printable(notice["help"].text()));
+    fmt::print("{} {}\n", styled(TextStyle::yellow, join(notice["name"].text(), ":")),
+               printable(notice["help"].text()));
   }
   for (const Value outcome : found["outcomes"]) print_outcome(outcome, found["variations"]);
   print_unreached(found);
@@ -89,24 +88,22 @@ void print_findings(Value found) {
 ExitStatus sweep(const Arguments& arguments) {
   if (arguments.text("out").empty()) throw Error("--out is missing: name a folder for the results");
   const std::filesystem::path out = arguments.text("out");
-  const Rank rank = Rank::from_environment();
-  const Workers workers = workers_of(arguments, rank.on_this_machine);
-  const Plan plan = make_plan(arguments, "1..100");
-  // While this world lives its plugins stay loaded, so that no run has to load them again.
-  const World warm(with_seed(plan.variations.front().options, 0));
+  const LaunchRank rank = LaunchRank::from_environment();
+  const PoolOptions pool = pool_of(arguments, rank.on_this_machine);
+  const SweepPlan plan = make_plan(arguments, "1..100");
 
-  Journal journal(plan, out / "finished", rank.index);
-  make_runs(plan, rank, workers, journal);
+  RunJournal journal(plan, out / "finished", rank.index);
+  make_runs(arguments, plan, rank, pool, journal);
 
   // Nobody waits: whichever rank ends last finds every run done.
-  const Results results = journal.read();
+  const RunResults results = journal.read();
   if (std::any_of(results.begin(), results.end(), [](const auto& run) { return !run; })) {
     if (rank.count > 1) return done;
     throw std::runtime_error(join("runs have gone missing from ", (out / "finished").string(), "; sweep again"));
   }
   const std::string found = findings(plan, results, arguments.text("SCENARIO"));
-  replace_file(out / "runs.csv", runs_csv(plan, results));
-  replace_file(out / "report.html", assemble_page("sweep.html", {{"findings", found}}));
+  write_whole_file(out / "runs.csv", runs_csv(plan, results));
+  write_whole_file(out / "report.html", assemble_page("sweep.html", {{"findings", found}}));
 
   print_findings(Document(found));
   const auto failed =
@@ -122,12 +119,13 @@ Subcommand sweep_subcommand() {
   return {"sweep",
           {"SCENARIO"},
           "Run many seeds and variations, and compare their outcomes",
-          std::vector<Option>{
+          std::vector<CommandOption>{
               {"out", "DIR", "Write runs.csv and report.html here, and resume from what is here"},
               {"seeds", "A..B", "The seeds, such as 1..1000 or 3,7,20..29 (default: 1..100)"},
               {"vary", "KEY=A,B", "Try each value at a dotted path; several give every combination", true}} +
-              batch_options() + content_options(),
-          sweep};
+              batch_options(),
+          sweep,
+          sweep_job};
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -1,9 +1,9 @@
 // The right-hand pane: the selected row, record or decision; with none, the latest decision.
 
 /** A table's rows, with each id cell replaced by the name of the row that it points at, where that has one. */
-async function readableRows(app, table, range) {
+async function readableRows(app, table, range, only) {
   const {run, source} = app;
-  const columns = run.tables.get(table).columns;
+  const columns = run.tables.get(table).columns.filter(column => only?.includes(column.name) ?? true);
   const rows = await source.rows(
     table,
     columns.map(column => column.name),

@@ -30,8 +30,8 @@ class Rail {
   async drawStatus() {
     const lines = await Promise.all(
       this.app.run.views('status').map(async view => {
-        const cells = Object.entries(cellsOf(await readableRows(this.app, view.table, {limit: 1}), 0));
-        return [view.name, cells.filter(([name]) => view.columns?.includes(name) ?? true)];
+        const rows = await readableRows(this.app, view.table, {limit: 1}, view.columns);
+        return [view.name, Object.entries(cellsOf(rows, 0))];
       }),
     );
     const fact = ([name, value]) => el('span', `${words(name)} `, el('b', show(value)));

@@ -1,5 +1,5 @@
 // `tumult keys`. A key file has lines of the form `secret KEY` or `public KEY NOTE`, and comments.
-#include "cli/keys.hpp"
+#include "common/keys.hpp"
 
 #include <fmt/core.h>
 #include <tumult/link.h>
@@ -9,10 +9,9 @@
 #include <sstream>
 #include <tumult/host.hpp>
 
-#include "cli/subcommands.hpp"
-#include "cli/system.hpp"
+#include "common/system.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 std::vector<std::string> keys_in(const std::string& file, std::string_view kind) {
@@ -66,4 +65,4 @@ Subcommand keys_subcommand() {
   return {"keys", {"NAME"}, "Make NAME.key and NAME.pub, for a link between machines", {}, make_keys};
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

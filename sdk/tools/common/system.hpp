@@ -1,11 +1,10 @@
-// Everything that the program asks of the operating system beyond standard C++, bar the processes of workers.hpp.
+// Everything that the program asks of the operating system beyond standard C++ and Boost.
 #pragma once
 
 #include <cstdio>
-#include <filesystem>
 #include <string>
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 bool is_terminal(std::FILE* stream);
 
@@ -13,8 +12,14 @@ bool is_terminal(std::FILE* stream);
 void catch_interrupts();
 bool interrupted();
 
-/// Nobody sees the file half written, even when several machines write it at once.
-void replace_file(const std::filesystem::path& path, std::string_view text);
+/// Gives a stream to standard output, and sends whatever else is printed there to standard error.
+std::FILE* take_standard_output();
+/// From now on, writing to a process that has ended is an error, and does not end this one.
+void ignore_broken_pipes();
+/// Why a process ended, from its native exit status.
+std::string describe_exit(int status);
+/// The cores that this process may use, if it shares the machine with `neighbours` - 1 others like it.
+unsigned usable_cores(unsigned neighbours = 1);
 
 enum class Readers { owner, everyone };
 /// Writes a file that must not exist yet.
@@ -39,4 +44,4 @@ class InputLines {
   bool closed_ = false;
 };
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <tumult/host.hpp>
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 /// Calls `visit(line, record)` for each line. A last line that a crash has cut short is left out.
 template <class Visit>
@@ -39,4 +39,4 @@ void for_each_record(const std::string& path, Visit&& visit) {
   if (!begun) throw Error(join(path, " is not a Tumult recording; `tumult run --record` makes one"));
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

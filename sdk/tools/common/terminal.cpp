@@ -1,4 +1,4 @@
-#include "cli/terminal.hpp"
+#include "common/terminal.hpp"
 
 #include <fmt/core.h>
 
@@ -6,9 +6,9 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "cli/system.hpp"
+#include "common/system.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 std::string printable(std::string_view text) {
   std::string shown(text);
@@ -17,9 +17,9 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-std::string inked(Ink ink, std::string_view text) {
+std::string styled(TextStyle style, std::string_view text) {
   static const bool coloured = is_terminal(stdout) && std::getenv("NO_COLOR") == nullptr;
-  return coloured ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), printable(text)) : printable(text);
+  return coloured ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(style), printable(text)) : printable(text);
 }
 
 void print_error(std::string_view message) {
@@ -39,4 +39,4 @@ std::string short_number(double number) {
   return std::abs(number) >= 100 ? fmt::format("{:.0f}", number) : fmt::format("{:.3g}", number + 0.0);
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

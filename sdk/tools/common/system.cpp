@@ -1,21 +1,23 @@
-#include "cli/system.hpp"
+#include "common/system.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <fstream>
-#include <random>
 #include <system_error>
+#include <thread>
 #include <tumult/basics.hpp>
 #include <utility>
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 std::atomic<bool> interrupt_seen = false;
@@ -34,17 +36,27 @@ void catch_interrupts() {
 
 bool interrupted() { return interrupt_seen; }
 
-void replace_file(const std::filesystem::path& path, std::string_view text) {
-  const std::filesystem::path beside = join(path.string(), ".", std::to_string(std::random_device()()), ".part");
-  std::ofstream file(beside, std::ios::binary);
-  file << text;
-  file.close();
-  std::error_code error(file ? 0 : errno, std::generic_category());
-  if (!error) std::filesystem::rename(beside, path, error);
-  if (!error) return;
-  std::error_code ignored;
-  std::filesystem::remove(beside, ignored);
-  throw std::system_error(error, join("cannot write ", path.string()));
+std::FILE* take_standard_output() {
+  std::FILE* const taken = fdopen(dup(STDOUT_FILENO), "wb");
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  return taken;
+}
+
+void ignore_broken_pipes() { std::signal(SIGPIPE, SIG_IGN); }
+
+std::string describe_exit(int status) {
+  if (WIFSIGNALED(status)) return join("it crashed: ", strsignal(WTERMSIG(status)));
+  return "it exited with status " + std::to_string(WEXITSTATUS(status));
+}
+
+unsigned usable_cores(unsigned neighbours) {
+  unsigned cores = std::thread::hardware_concurrency() / std::max(neighbours, 1U);
+#ifdef __linux__
+  if (cpu_set_t allowed; sched_getaffinity(0, sizeof(allowed), &allowed) == 0) {
+    cores = std::min(cores, static_cast<unsigned>(CPU_COUNT(&allowed)));
+  }
+#endif
+  return std::max(cores, 1U);
 }
 
 void create_file(const std::string& path, std::string_view text, Readers readers) {
@@ -84,4 +96,4 @@ bool InputLines::next(std::string& line, int wait_milliseconds) {
   return true;
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -1,18 +1,11 @@
-#include "monitor/page.hpp"
+#include "common/page.hpp"
 
-#include <fstream>
-#include <sstream>
-#include <tumult/host.hpp>
+#include "common/files.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
-std::string page_file(const std::string& name) {
-  const std::string path = join(tumult_data_folder(), "/page/", name);
-  std::ostringstream text;
-  if (!(text << std::ifstream(path, std::ios::binary).rdbuf())) throw std::runtime_error("cannot read " + path);
-  return text.str();
-}
+std::string page_file(const std::string& name) { return read_whole_file(join(tumult_data_folder(), "/page/", name)); }
 
 /// In JSON a `<` can only be inside a string, where its escape means the same and cannot end the script element.
 void append_to_script(std::string& page, std::string_view json) {
@@ -35,4 +28,4 @@ std::string assemble_page(const std::string& name, const std::map<std::string, s
   return page.append(frame, at);
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

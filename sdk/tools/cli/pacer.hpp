@@ -10,12 +10,12 @@
 #include <tumult/host.hpp>
 #include <utility>
 
-namespace tumult::cli {
+namespace tumult::tools {
 
-class Pace {
+class Pacer {
  public:
   /// A speed of 0 is unlimited.
-  explicit Pace(double speed) : own_{sizeof(own_), 0, speed} {}
+  explicit Pacer(double speed) : own_{sizeof(own_), 0, speed} {}
 
   /// Says whether a tick is due, or else waits a little.
   bool due(const World& world) {
@@ -48,4 +48,4 @@ class Pace {
   std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

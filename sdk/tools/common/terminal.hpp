@@ -4,15 +4,25 @@
 #include <string>
 #include <string_view>
 
-namespace tumult::cli {
+namespace tumult::tools {
 
-enum class Ink { plain = 0, bold = 1, dim = 2, red = 31, green = 32, yellow = 33, blue = 34, magenta = 35, cyan = 36 };
+enum class TextStyle {
+  plain = 0,
+  bold = 1,
+  dim = 2,
+  red = 31,
+  green = 32,
+  yellow = 33,
+  blue = 34,
+  magenta = 35,
+  cyan = 36
+};
 
 /// Content's text with its control characters made harmless.
 std::string printable(std::string_view text);
 
 /// Printable text, coloured if standard output is a terminal and NO_COLOR is not set.
-std::string inked(Ink ink, std::string_view text);
+std::string styled(TextStyle style, std::string_view text);
 
 /// Writes to standard error, after "tumult: " unless the message begins with its own place.
 void print_error(std::string_view message);
@@ -23,4 +33,4 @@ std::string clock_text(double seconds, bool tenths = false);
 /// A number with the few digits that a reader wants.
 std::string short_number(double number);
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

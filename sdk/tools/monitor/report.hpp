@@ -3,9 +3,9 @@
 
 #include <tumult/host.hpp>
 
-#include "cli/arguments.hpp"
+#include "common/arguments.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 /// The --report of a run. Without --record it keeps a recording of its own beside the report, until the end.
 class RunReport {
@@ -25,4 +25,4 @@ class RunReport {
   bool temporary_;
 };
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -1,4 +1,4 @@
-#include "cli/opening.hpp"
+#include "common/opening.hpp"
 
 #include <tumult/recording.h>
 
@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <thread>
 
-#include "cli/terminal.hpp"
+#include "common/terminal.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 void require_separate_files(const Arguments& arguments) {
@@ -27,20 +27,21 @@ void require_separate_files(const Arguments& arguments) {
 
 }  // namespace
 
-std::vector<Option> content_options() {
+std::vector<CommandOption> content_options() {
   return {{"set", "KEY=VALUE", "Change the scenario at a dotted path, such as plugins.director.policy=greedy", true},
           {"plugin-path", "DIR", "Also look for plugins in this folder", true}};
 }
 
-std::vector<Option> world_options() {
+std::vector<CommandOption> world_options() {
   return content_options() +
-         std::vector<Option>{{"seed", "N", "Use this seed in place of the scenario's"},
-                             {"threads", "N", "Run on this many threads (default: one for each core)"},
-                             {"load", "FILE", "Go on from a save, with the seed that it holds"},
-                             {"record", "FILE", "Write a recording, for `replay` and `report`"},
-                             {"hash-every", "TICKS", "How often the recording checks the state (default: by its size)"},
-                             {"check-access", nullptr, "Stop at a system that touches what it did not declare"},
-                             {"profile", nullptr, "Time each system"}};
+         std::vector<CommandOption>{
+             {"seed", "N", "Use this seed in place of the scenario's"},
+             {"threads", "N", "Run on this many threads (default: one for each core)"},
+             {"load", "FILE", "Go on from a save, with the seed that it holds"},
+             {"record", "FILE", "Write a recording, for `replay` and `report`"},
+             {"hash-every", "TICKS", "How often the recording checks the state (default: by its size)"},
+             {"check-access", nullptr, "Stop at a system that touches what it did not declare"},
+             {"profile", nullptr, "Time each system"}};
 }
 
 Options options_of(const Arguments& arguments) {
@@ -50,6 +51,7 @@ Options options_of(const Arguments& arguments) {
                   .plugin_folders = arguments.all("plugin-path")};
   if (arguments.has("seed")) options.settings.push_back("seed=" + arguments.text("seed"));
   options.threads = arguments.whole("threads", std::thread::hardware_concurrency(), 1, most_threads);
+  options.flags = TUMULT_STOP_ON_FAULT;
   if (arguments.has("check-access")) options.flags |= TUMULT_CHECK_ACCESS;
   if (arguments.has("profile")) options.flags |= TUMULT_PROFILE;
   return options;
@@ -68,14 +70,9 @@ void start_recording(const Arguments& arguments, const World& world) {
   succeed(tumult_record(world.raw(), arguments.text("record").c_str(), arguments.whole("hash-every", 0, 1)));
 }
 
-Tick last_tick(const Arguments& arguments, const World& world) {
-  const Document description = world.call("describe");
-  if (!arguments.has("until") && !description["duration"]) return INT64_MAX;
-  const std::int64_t microseconds =
-      arguments.has("until") ? arguments.microseconds("until") : std::llround(description["duration"].number() * 1e6);
-  return microseconds / tumult_get_clock(world.raw())->tick_microseconds;
+Tick last_tick(const Arguments& arguments, Value description) {
+  const double seconds = arguments.seconds("until", description["duration"] ? description["duration"].number() : -1);
+  return seconds < 0 ? INT64_MAX : std::llround(seconds * 1e6) / std::llround(description["tick"].number() * 1e6);
 }
 
-void close_world(const World& world) { succeed(tumult_stop_recording(world.raw())); }
-
-}  // namespace tumult::cli
+}  // namespace tumult::tools

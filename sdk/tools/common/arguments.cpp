@@ -1,4 +1,4 @@
-#include "cli/arguments.hpp"
+#include "common/arguments.hpp"
 
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
@@ -8,7 +8,7 @@
 #include <sstream>
 #include <tumult/host.hpp>
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 namespace po = boost::program_options;
@@ -16,7 +16,7 @@ namespace po = boost::program_options;
 po::options_description described(const Subcommand& subcommand) {
   constexpr unsigned line_length = 100;
   po::options_description description("Options", line_length);
-  for (const Option& option : subcommand.options) {
+  for (const CommandOption& option : subcommand.options) {
     if (option.value == nullptr) {
       description.add_options()(option.name, option.help);
     } else {
@@ -35,12 +35,13 @@ bool read_number(const std::string& text, Number& number) {
 
 }  // namespace
 
-std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second) {
+std::vector<CommandOption> operator+(std::vector<CommandOption> first, const std::vector<CommandOption>& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
 }
 
-Arguments::Arguments(const Subcommand& subcommand, const std::vector<std::string>& words) {
+Arguments::Arguments(const Subcommand& subcommand, const std::vector<std::string>& words) : command_line_(words) {
+  command_line_.insert(command_line_.begin(), subcommand.name);
   const auto misuse = [&subcommand](const std::string& what) {
     return Error(join(what, "; see `tumult ", subcommand.name, " --help`"));
   };
@@ -56,14 +57,14 @@ Arguments::Arguments(const Subcommand& subcommand, const std::vector<std::string
   auto operand = subcommand.operands.begin();
   for (const po::option& option : parsed) {
     if (option.position_key >= 0 && operand == subcommand.operands.end()) {
-      throw misuse(join("unexpected `", option.value.front(), "`"));
+      throw misuse(join("unexpected ", backquoted(option.value.front())));
     }
     given_[option.position_key >= 0 ? *operand++ : option.string_key].push_back(
         option.value.empty() ? "" : option.value.front());
   }
   if (has("help")) return;
   if (operand != subcommand.operands.end()) throw misuse(*operand + " is missing");
-  for (const Option& option : subcommand.options) {
+  for (const CommandOption& option : subcommand.options) {
     if (!option.repeats && all(option.name).size() > 1)
       throw misuse(join("--", option.name, " is given more than once"));
   }
@@ -82,7 +83,7 @@ std::uint64_t Arguments::whole(const std::string& name, std::uint64_t fallback, 
   std::uint64_t number = fallback;
   if (has(name) && (!read_number(text(name), number) || number < least || number > most)) {
     throw Error(join("--", name, " needs a whole number from ", std::to_string(least), " to ", std::to_string(most),
-                     ", not `", text(name), "`"));
+                     ", not ", backquoted(text(name))));
   }
   return number;
 }
@@ -90,16 +91,17 @@ std::uint64_t Arguments::whole(const std::string& name, std::uint64_t fallback, 
 double Arguments::positive(const std::string& name, double fallback) const {
   double number = fallback;
   if (has(name) && (!read_number(text(name), number) || !(number > 0) || !std::isfinite(number))) {
-    throw Error(join("--", name, " needs a number above 0, not `", text(name), "`"));
+    throw Error(join("--", name, " needs a number above 0, not ", backquoted(text(name))));
   }
   return number;
 }
 
-std::int64_t Arguments::microseconds(const std::string& name) const {
+double Arguments::seconds(const std::string& name, double fallback) const {
+  if (!has(name)) return fallback;
   std::int64_t duration = 0;
   if (tumult_parse_duration(text(name).c_str(), &duration) != TUMULT_OK)
     throw Error(join("--", name, ": ", tumult_error()));
-  return duration;
+  return static_cast<double>(duration) / 1e6;
 }
 
 std::string synopsis_of(const Subcommand& subcommand) {
@@ -116,4 +118,4 @@ std::string help_of(const Subcommand& subcommand) {
   return help.str();
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -4,10 +4,14 @@
 #include <string>
 #include <vector>
 
-namespace tumult::cli {
+#include "common/arguments.hpp"
+
+namespace tumult::tools {
 
 /// Each throws an Error that names the file if it holds no such key.
 std::string secret_key_in(const std::string& file);
 std::vector<std::string> public_keys_in(const std::string& file);
 
-}  // namespace tumult::cli
+Subcommand keys_subcommand();
+
+}  // namespace tumult::tools

@@ -1,5 +1,5 @@
 // `tumult report`
-#include "cli/report.hpp"
+#include "monitor/report.hpp"
 
 #include <fmt/core.h>
 #include <tumult/recording.h>
@@ -9,13 +9,13 @@
 #include <fstream>
 #include <random>
 
-#include "cli/recorded.hpp"
-#include "cli/subcommands.hpp"
-#include "cli/system.hpp"
-#include "cli/terminal.hpp"
-#include "monitor/page.hpp"
+#include "common/files.hpp"
+#include "common/page.hpp"
+#include "common/recorded.hpp"
+#include "common/terminal.hpp"
+#include "monitor/subcommands.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 namespace {
 
 /// A browser opens this much at ease. Past it, the bulkiest topics are thinned out evenly.
@@ -79,7 +79,7 @@ void write_report_page(const std::string& recording, const std::string& page) {
       }
     });
   });
-  replace_file(page, assemble_page("monitor.html", {{"recording", data.text()}}));
+  write_whole_file(page, assemble_page("monitor.html", {{"recording", data.text()}}));
 }
 
 ExitStatus report_recording(const Arguments& arguments) {
@@ -125,4 +125,4 @@ Subcommand report_subcommand() {
           report_recording};
 }
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -3,16 +3,16 @@
 
 #include <tumult/host.hpp>
 
-#include "cli/arguments.hpp"
+#include "common/arguments.hpp"
 
-namespace tumult::cli {
+namespace tumult::tools {
 
 /// --set and --plugin-path.
-std::vector<Option> content_options();
+std::vector<CommandOption> content_options();
 /// Those, and what `run` and `drive` share.
-std::vector<Option> world_options();
+std::vector<CommandOption> world_options();
 
-/// From SCENARIO and whichever of those options were given.
+/// From SCENARIO and whichever of those options were given. A fault in content fails the run.
 Options options_of(const Arguments& arguments);
 
 /// Builds the world, prints its warnings, and acts on --load.
@@ -20,8 +20,6 @@ World open_world(const Arguments& arguments, const Options& options);
 /// Acts on --record. That replaces the file, so it comes after everything that may refuse the command line.
 void start_recording(const Arguments& arguments, const World& world);
 /// Where a run stops: at --until, or else the scenario's duration, or else INT64_MAX.
-Tick last_tick(const Arguments& arguments, const World& world);
-/// Finishes the recording, if there is one.
-void close_world(const World& world);
+Tick last_tick(const Arguments& arguments, Value description);
 
-}  // namespace tumult::cli
+}  // namespace tumult::tools

@@ -5,7 +5,7 @@
 
 #include "grid.hpp"
 
-namespace map {
+namespace tumult::map {
 
 class BitGrid {
  public:
@@ -61,4 +61,4 @@ class BitGrid {
   std::vector<std::uint32_t> before_;
 };
 
-}  // namespace map
+}  // namespace tumult::map

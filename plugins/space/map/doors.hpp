@@ -1,40 +1,32 @@
 // The table `doors`, and which of its rows stands in which cell.
 #pragma once
 
-#include "atlas.hpp"
+#include <tumult/unstable/doors.hpp>
+
 #include "bit_grid.hpp"
+#include "layout.hpp"
 
-namespace map {
+namespace tumult::map {
 
-class Doors {
+class Doors : public DoorColumns {
  public:
-  Doors(const tumult::Setup& setup, const Atlas& atlas)
-      : table(setup.table("doors", "The doors on the map", {.flags = TUMULT_GUARDED})),
-        name(setup.column<tumult::Symbol>(table, "name", "Its name, or 'door X,Y'", {.guarded = true})),
-        open(setup.column<bool>(table, "open", "Whether sight and sound pass. A walker opens a closed door")),
-        locked(setup.column<bool>(table, "locked", "Whether it is shut to everyone, whatever `open` says")),
-        cells_(atlas.grid.width, atlas.grid.height, [&](Cell cell) { return atlas.grid.is_door(cell); }) {
-    for (const Door& door : atlas.doors) rows_.resize(rows_.size() + door.cells.size());
-    for (tumult::Row row = 0; row < atlas.doors.size(); ++row) {
-      for (const Cell cell : atlas.doors[row].cells) rows_[cells_.rank(cell)] = row;
+  Doors(const Setup& setup, const Layout& layout)
+      : DoorColumns(define(setup)),
+        cells_(layout.grid.width, layout.grid.height, [&](Cell cell) { return layout.grid.is_door(cell); }) {
+    for (const Door& door : layout.doors) rows_.resize(rows_.size() + door.cells.size());
+    for (Row row = 0; row < layout.doors.size(); ++row) {
+      for (const Cell cell : layout.doors[row].cells) rows_[cells_.rank(cell)] = row;
     }
   }
 
-  tumult::Table table;
-  tumult::Write<tumult::Symbol> name;
-  tumult::Write<bool> open;
-  tumult::Write<bool> locked;
-
   /// These take a cell that is a door.
-  tumult::Row row_at(Cell cell) const { return rows_[cells_.rank(cell)]; }
+  Row row_at(Cell cell) const { return rows_[cells_.rank(cell)]; }
   bool is_locked(Cell cell) const { return locked.read()[row_at(cell)]; }
-  bool is_closed(Cell cell) const { return is_closed(row_at(cell)); }
-
-  bool is_closed(tumult::Row row) const { return locked.read()[row] || !open.read()[row]; }
+  bool is_closed(Cell cell) const { return DoorColumns::is_closed(row_at(cell)); }
 
  private:
   BitGrid cells_;
-  std::vector<tumult::Row> rows_;
+  std::vector<Row> rows_;
 };
 
 /// Notices when doors have been locked or unlocked. It compares the column itself, so it is right at any moment.
@@ -54,4 +46,4 @@ class LockWatch {
   bool asked_ = false;
 };
 
-}  // namespace map
+}  // namespace tumult::map

@@ -3,10 +3,9 @@
 
 #include <optional>
 
-namespace map {
+namespace tumult::map {
 namespace {
 
-using tumult::join;
 using Lines = std::vector<std::string_view>;
 
 std::string_view trimmed(std::string_view text) { return text.substr(0, text.find_last_not_of(" \t\r\n") + 1); }
@@ -43,7 +42,7 @@ std::uint8_t drawn_cell(std::string_view character) {
 
 class DrawingReader {
  public:
-  DrawingReader(const tumult::Setup& setup, Drawing& drawing) : setup_(setup), drawing_(drawing), grid_(drawing.grid) {}
+  DrawingReader(const Setup& setup, Drawing& drawing) : setup_(setup), drawing_(drawing), grid_(drawing.grid) {}
 
   bool read(std::string_view text) {
     const Lines lines = split_lines(text);
@@ -84,7 +83,7 @@ class DrawingReader {
       for (cell.x = 0; !line.empty(); ++cell.x) {
         const std::string_view character = take_character(line);
         if (character == "\t") {
-          return refuse(cell, join("line ", std::to_string(cell.y + 1), " of the map has a tab: draw floor as '.'"));
+          return refuse(cell, join("line ", std::to_string(cell.y + 1), " of the map has a tab: draw floor as `.`"));
         }
         grid_.cells[grid_.index(cell)] = drawn_cell(character);
         if (!grid_.is_solid(cell) && character != "." && character != " ") {
@@ -105,17 +104,17 @@ class DrawingReader {
       const char* const end = rest.data() + rest.size();
       const auto parsed = std::from_chars(rest.data(), end, key == "width" ? width : height);
       if ((key != "width" && key != "height") || parsed.ec != std::errc{} || parsed.ptr != end) {
-        return refuse({0, static_cast<int>(header)}, "expected 'height N', 'width N' or 'map'");
+        return refuse({0, static_cast<int>(header)}, "expected `height N`, `width N` or `map`");
       }
     }
     if (width == 0 || height == 0 || header == lines.size()) {
-      return refuse({}, "a Moving AI map begins with the lines 'type octile', 'height N', 'width N' and 'map'");
+      return refuse({}, "a Moving AI map begins with the lines `type octile`, `height N`, `width N` and `map`");
     }
     if (!make_room(width, height)) return false;
     const Lines body(lines.begin() + static_cast<std::ptrdiff_t>(header) + 1, lines.end());
     if (body.size() != height) {
       return refuse({}, join("the height is ", std::to_string(height), ", but ", std::to_string(body.size()),
-                             " lines follow 'map'"));
+                             " lines follow `map`"));
     }
     if (drawing_.is_file) drawing_.place.line += static_cast<std::uint32_t>(header) + 1;
     return read_moving_ai_cells(body);
@@ -137,17 +136,17 @@ class DrawingReader {
     return true;
   }
 
-  const tumult::Setup& setup_;
+  const Setup& setup_;
   Drawing& drawing_;
   Grid& grid_;
 };
 
 /// Lays copies of the drawing side by side, marks and all.
-void tile(const tumult::Setup& setup, Drawing& drawing, tumult::Value times) {
+void tile(const Setup& setup, Drawing& drawing, Value times) {
   const Grid one = drawing.grid;
   const Cell copies{static_cast<int>(times.at(0).integer()), static_cast<int>(times.at(1).integer())};
   if (times.size() != 2 || one.width * copies.x > most_side || one.height * copies.y > most_side) {
-    setup.error(times.place(), join("'repeat' is [across, down], and may make a map of at most ",
+    setup.error(times.place(), join("`repeat` is [across, down], and may make a map of at most ",
                                     std::to_string(most_side), " cells each way"));
     return;
   }
@@ -167,7 +166,7 @@ void tile(const tumult::Setup& setup, Drawing& drawing, tumult::Value times) {
 
 }  // namespace
 
-tumult::Place Drawing::place_of(Cell cell) const {
+Place Drawing::place_of(Cell cell) const {
   if (!is_file) return place;
   return {place.file, place.line + static_cast<std::uint32_t>(cell.y), static_cast<std::uint32_t>(cell.x) + 1};
 }
@@ -180,8 +179,7 @@ std::string_view take_character(std::string_view& text) {
   return character;
 }
 
-Drawing read_drawing(const tumult::Setup& setup) {
-  using tumult::optional;
+Drawing read_drawing(const Setup& setup) {
   const auto drawn = setup.setting({"grid", "text",
                                     "The map as text: # wall, . floor, + closed door, / open door, = fence or window, "
                                     "~ water. Any other character is floor that marks a place",
@@ -193,17 +191,17 @@ Drawing read_drawing(const tumult::Setup& setup) {
 
   Drawing drawing;
   if (static_cast<bool>(drawn) == static_cast<bool>(file)) {
-    setup.error(setup.config().place(), "give the map as either 'grid' or 'file'");
+    setup.error(setup.config().place(), "give the map as either `grid` or `file`");
     return drawing;
   }
-  const tumult::Value text = file ? setup.read_text(file) : drawn;
+  const Value text = file ? setup.read_text(file) : drawn;
   if (!text) return drawing;
   drawing.is_file = static_cast<bool>(file);
-  drawing.place = file ? tumult::Place{text.place().file, 1, 1} : text.place();
+  drawing.place = file ? Place{text.place().file, 1, 1} : text.place();
   drawing.grid.metres = metres.real();
   if (!DrawingReader(setup, drawing).read(text.text())) return {};
   if (repeat) tile(setup, drawing, repeat);
   return drawing;
 }
 
-}  // namespace map
+}  // namespace tumult::map

@@ -6,17 +6,17 @@
 
 #include "grid.hpp"
 
-namespace map {
+namespace tumult::map {
 
 struct Drawing {
   Grid grid;
   /// Where each door and each character with no meaning of its own is drawn, line by line.
   std::map<std::string, std::vector<Cell>, std::less<>> marks;
-  tumult::Place place{};  ///< Of the text.
+  Place place{};  ///< Of the text.
   bool is_file = false;
 
   /// Where a cell was typed, as nearly as is known.
-  tumult::Place place_of(Cell cell) const;
+  Place place_of(Cell cell) const;
 };
 
 inline constexpr std::string_view closed_door_mark = "+";
@@ -26,6 +26,6 @@ inline constexpr std::string_view open_door_mark = "/";
 std::string_view take_character(std::string_view& text);
 
 /// Declares the settings that give the grid, and reads it. What is wrong is reported.
-Drawing read_drawing(const tumult::Setup& setup);
+Drawing read_drawing(const Setup& setup);
 
-}  // namespace map
+}  // namespace tumult::map

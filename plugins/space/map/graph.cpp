@@ -3,16 +3,16 @@
 
 #include "search.hpp"
 
-namespace map {
+namespace tumult::map {
 namespace {
 
 constexpr std::size_t most_links = 1U << 26U;
-// Bearings take a search of the whole graph each, which a vast one would feel when loading.
-constexpr std::size_t most_nodes_with_bearings = 500'000;
+// Landmarks take a search of the whole graph each, which a vast one would feel when loading.
+constexpr std::size_t most_nodes_with_landmarks = 500'000;
 
 }  // namespace
 
-Graph::Graph(const Grid& grid, const Doors& doors)
+SubgoalGraph::SubgoalGraph(const Grid& grid, const Doors& doors)
     : grid_(grid),
       node_cells_(grid.width, grid.height, [this](Cell cell) { return is_turning_point(cell); }),
       stops_(grid.width, grid.height, [&](Cell cell) { return !grid.is_floor(cell) || node_cells_.has(cell); }),
@@ -23,21 +23,20 @@ Graph::Graph(const Grid& grid, const Doors& doors)
   grid.each_cell([&](Cell cell) {
     if (!node_cells_.has(cell)) return;
     const bool is_door = grid.is_door(cell);
-    nodes_.push_back(
-        {{}, cell, is_door ? doors.row_at(cell) : tumult::no_row, static_cast<std::uint32_t>(links_.size())});
+    nodes_.push_back({{}, cell, is_door ? doors.row_at(cell) : no_row, static_cast<std::uint32_t>(links_.size())});
     if (!is_door) scan(cell, links_);
     for (const Cell step : straight_steps) {
       if (is_door ? !grid.is_solid(cell + step) : grid.is_door(cell + step)) {
         links_.push_back({node_cells_.rank(cell + step), straight_cost});
       }
     }
-    if (links_.size() > most_links) throw tumult::Error("the map has too many corners that face each other");
+    if (links_.size() > most_links) throw Error("the map has too many corners that face each other");
   });
-  nodes_.push_back({{}, {}, tumult::no_row, static_cast<std::uint32_t>(links_.size())});
-  if (size() > 0 && size() <= most_nodes_with_bearings) take_bearings();
+  nodes_.push_back({{}, {}, no_row, static_cast<std::uint32_t>(links_.size())});
+  if (size() > 0 && size() <= most_nodes_with_landmarks) choose_landmarks();
 }
 
-bool Graph::is_turning_point(Cell cell) const {
+bool SubgoalGraph::is_turning_point(Cell cell) const {
   if (!grid_.is_floor(cell)) return grid_.is_door(cell);
   const auto beside_door = [&](Cell step) { return grid_.is_door(cell + step); };
   const auto off_corner = [&](Cell step) {
@@ -49,7 +48,7 @@ bool Graph::is_turning_point(Cell cell) const {
 }
 
 // How many cells of plain floor follow `from` in a straight direction, up to `most`.
-int Graph::clearance(Cell from, Cell step, int most) const {
+int SubgoalGraph::clearance(Cell from, Cell step, int most) const {
   const bool across = step.x != 0;
   const BitGrid& stops = across ? stops_ : stops_transposed_;
   const Cell at = across ? from : Cell{from.y, from.x};
@@ -57,14 +56,14 @@ int Graph::clearance(Cell from, Cell step, int most) const {
   return stops.gap_after(at, std::min(most, (across ? grid_.width : grid_.height) - 1 - at.x));
 }
 
-bool Graph::can_step(Cell from, Cell diagonal) const {
+bool SubgoalGraph::can_step(Cell from, Cell diagonal) const {
   return grid_.is_floor({from.x + diagonal.x, from.y}) && grid_.is_floor({from.x, from.y + diagonal.y}) &&
          grid_.is_floor(from + diagonal);
 }
 
 // Walks out along each diagonal, and looks along both of its axes from every cell. Each look reaches no further than
 // the one before, since what lies beyond a stop is as well reached through a node.
-void Graph::scan(Cell from, std::vector<Link>& links) const {
+void SubgoalGraph::scan(Cell from, std::vector<Edge>& links) const {
   const auto link = [&](Cell cell) { links.push_back({node_cells_.rank(cell), octile(from, cell)}); };
   const auto look = [&](Cell at, Cell step, int most) {
     const int clear = clearance(at, step, most);
@@ -89,7 +88,7 @@ void Graph::scan(Cell from, std::vector<Link>& links) const {
   }
 }
 
-bool Graph::has_clear_run(Cell from, Cell to) const {
+bool SubgoalGraph::has_clear_run(Cell from, Cell to) const {
   const Cell diagonal = heading(to - from);
   const int across = std::abs(to.x - from.x);
   const int down = std::abs(to.y - from.y);
@@ -102,7 +101,7 @@ bool Graph::has_clear_run(Cell from, Cell to) const {
   }
 }
 
-void Graph::enter(Cell from, std::vector<Link>& links) const {
+void SubgoalGraph::enter(Cell from, std::vector<Edge>& links) const {
   links.clear();
   if (node_cells_.has(from)) {
     links.push_back({node_cells_.rank(from), 0});
@@ -112,8 +111,8 @@ void Graph::enter(Cell from, std::vector<Link>& links) const {
 }
 
 // Each landmark is the node furthest from those before it, within the largest connected part of the graph.
-void Graph::take_bearings() {
-  Search search(*this);
+void SubgoalGraph::choose_landmarks() {
+  GraphSearch search(*this);
   std::vector<bool> seen(size());
   std::vector<NodeIndex> part;
   std::vector<NodeIndex> largest;
@@ -122,7 +121,7 @@ void Graph::take_bearings() {
     seen[first] = true;
     part = {first};
     for (std::size_t next = 0; next < part.size(); ++next) {
-      for (const Link link : links(part[next])) {
+      for (const Edge link : links(part[next])) {
         if (!seen[link.node]) part.push_back(link.node);
         seen[link.node] = true;
       }
@@ -132,11 +131,11 @@ void Graph::take_bearings() {
 
   std::vector<Cost> nearest(size(), unreached);
   NodeIndex landmark = largest.front();
-  for (std::size_t index = 0; index < Bearings{}.size(); ++index) {
-    search.begin(std::array{Link{landmark, 0}}, Search::no_estimate);
-    while (!search.exhausted()) search.expand({}, Search::no_estimate);
+  for (std::size_t index = 0; index < LandmarkCosts{}.size(); ++index) {
+    search.begin(std::array{Edge{landmark, 0}}, GraphSearch::no_estimate);
+    while (!search.exhausted()) search.expand({}, GraphSearch::no_estimate);
     for (const NodeIndex node : largest) {
-      nodes_[node].bearings[index] = static_cast<std::int32_t>(std::min<Cost>(search.cost(node), INT32_MAX));
+      nodes_[node].to_landmarks[index] = static_cast<std::int32_t>(std::min<Cost>(search.cost(node), INT32_MAX));
       nearest[node] = std::min(nearest[node], search.cost(node));
     }
     landmark =
@@ -144,4 +143,4 @@ void Graph::take_bearings() {
   }
 }
 
-}  // namespace map
+}  // namespace tumult::map

@@ -7,7 +7,7 @@
 
 #include "doors.hpp"
 
-namespace map {
+namespace tumult::map {
 
 /// 577/408 is the square root of 2 to six figures. Whole numbers make equal paths tie exactly.
 using Cost = std::uint32_t;
@@ -24,51 +24,51 @@ inline Cost octile(Cell a, Cell b) {
 using NodeIndex = std::uint32_t;
 inline constexpr NodeIndex no_node = UINT32_MAX;
 
-struct Link {
+struct Edge {
   NodeIndex node;
   Cost cost;
 };
 
-class Graph {
+class SubgoalGraph {
  public:
   /// The costs to a few far-flung nodes with every door unlocked. Their differences bound any path from below.
-  using Bearings = std::array<std::int32_t, 12>;
+  using LandmarkCosts = std::array<std::int32_t, 12>;
 
   /// One cache line.
   struct alignas(64) Node {
-    Bearings bearings{};
+    LandmarkCosts to_landmarks{};
     Cell cell;
-    tumult::Row door = tumult::no_row;
+    Row door = no_row;
     std::uint32_t first_link = 0;
   };
 
-  Graph(const Grid& grid, const Doors& doors);
+  SubgoalGraph(const Grid& grid, const Doors& doors);
 
   std::size_t size() const { return nodes_.size() - 1; }
   const Node& operator[](NodeIndex node) const { return nodes_[node]; }
-  std::span<const Link> links(NodeIndex node) const {
+  std::span<const Edge> links(NodeIndex node) const {
     return {links_.data() + nodes_[node].first_link, links_.data() + nodes_[node + 1].first_link};
   }
 
   /// Whether the parallelogram between two cells holds nothing but plain floor, so that there is nothing to search for.
   bool has_clear_run(Cell from, Cell to) const;
   /// Fills `links` with the ways from a walkable cell into the graph.
-  void enter(Cell from, std::vector<Link>& links) const;
+  void enter(Cell from, std::vector<Edge>& links) const;
 
  private:
   bool is_turning_point(Cell cell) const;
   bool is_node(Cell cell) const { return grid_.holds(cell) && node_cells_.has(cell); }
   int clearance(Cell from, Cell step, int most) const;
   bool can_step(Cell from, Cell diagonal) const;
-  void scan(Cell from, std::vector<Link>& links) const;
-  void take_bearings();
+  void scan(Cell from, std::vector<Edge>& links) const;
+  void choose_landmarks();
 
   const Grid& grid_;
   BitGrid node_cells_;
   BitGrid stops_;             ///< Nodes, and whatever is not floor.
   BitGrid stops_transposed_;  ///< The same with x and y swapped, for looking up and down.
   std::vector<Node> nodes_;   ///< With one more, which ends the last one's links.
-  std::vector<Link> links_;
+  std::vector<Edge> links_;
 };
 
-}  // namespace map
+}  // namespace tumult::map

@@ -9,9 +9,7 @@
 #include <tumult/columns.hpp>
 #include <vector>
 
-namespace map {
-
-using tumult::Vec3;
+namespace tumult::map {
 
 /// The most cells along a side. With it, the longest path's cost fits in 32 bits.
 inline constexpr int most_side = 4096;
@@ -73,4 +71,4 @@ struct Grid {
   }
 };
 
-}  // namespace map
+}  // namespace tumult::map

@@ -3,16 +3,16 @@
 
 #include <numbers>
 
-namespace map {
+namespace tumult::map {
 namespace {
 
 constexpr std::size_t bytes_for_shared_searches = 64U << 20U;
 constexpr std::size_t bytes_per_searched_node = 16;
 
 /// The link by which a start best joins a search, with the whole path's cost; the first of equals.
-Link best_way_in(const Search& search, std::span<const Link> links) {
-  Link best{no_node, unreached};
-  for (const Link link : links) {
+Edge best_way_in(const GraphSearch& search, std::span<const Edge> links) {
+  Edge best{no_node, unreached};
+  for (const Edge link : links) {
     const std::uint64_t cost = std::uint64_t{search.cost(link.node)} + link.cost;
     if (cost < best.cost) best = {link.node, static_cast<Cost>(cost)};
   }
@@ -21,38 +21,37 @@ Link best_way_in(const Search& search, std::span<const Link> links) {
 
 }  // namespace
 
-Pathfinder::Pathfinder(const tumult::Setup& setup, const Atlas& atlas, const Doors& doors)
-    : grid_(atlas.grid),
+Pathfinder::Pathfinder(const Setup& setup, const Layout& layout, const Doors& doors)
+    : grid_(layout.grid),
       doors_(doors),
-      regions_(atlas, doors),
-      graph_(atlas.grid, doors),
+      regions_(layout, doors),
+      graph_(layout.grid, doors),
       scratch_(setup),
       // A* looks at a small part of a large graph, so there it takes more walkers for sharing to pay.
       crowd_size_(std::clamp<std::size_t>(graph_.size() / 200, 8, 256)),
       most_shared_(
           std::max<std::size_t>(bytes_for_shared_searches / bytes_per_searched_node / (graph_.size() + 64), 2)) {
-  for (std::size_t place = 0; place < std::min(atlas.areas_and_points, most_shared_ / 2); ++place) {
-    named_goals_.push_back(grid_.cell_of(std::to_array(atlas.places[place].centre)).packed());
+  for (std::size_t place = 0; place < std::min(layout.areas_and_points, most_shared_ / 2); ++place) {
+    named_goals_.push_back(grid_.cell_of(std::to_array(layout.places[place].centre)).packed());
   }
   std::sort(named_goals_.begin(), named_goals_.end());
 }
 
-Pathfinder::Scratch& Pathfinder::prepare(const tumult::Call& call) {
+Pathfinder::Scratch& Pathfinder::prepare(const Call& call) {
   Scratch& scratch = scratch_[call];
-  if (!scratch.search) scratch.search = std::make_unique<Search>(graph_);
+  if (!scratch.search) scratch.search = std::make_unique<GraphSearch>(graph_);
   if (scratch.locks.changed(doors_)) regions_.join(scratch.groups);
   return scratch;
 }
 
-void Pathfinder::connected(const tumult::Call& call, std::span<const Vec3> from, const Vec3* to,
-                           std::uint8_t* answers) {
-  Groups& groups = prepare(call).groups;
+void Pathfinder::connected(const Call& call, std::span<const Vec3> from, const Vec3* to, std::uint8_t* answers) {
+  DisjointSets& groups = prepare(call).groups;
   for (std::size_t index = 0; index < from.size(); ++index) {
     answers[index] = regions_.connected(groups, grid_.cell_of(from[index]), grid_.cell_of(to[index])) ? 1 : 0;
   }
 }
 
-void Pathfinder::paths(const tumult::Call& call, std::span<const Vec3> from, const Vec3* to, std::uint32_t most,
+void Pathfinder::paths(const Call& call, std::span<const Vec3> from, const Vec3* to, std::uint32_t most,
                        std::uint32_t* turns, tumult_map_path* answers) {
   Scratch& scratch = prepare(call);
   scratch.goals.clear();
@@ -77,7 +76,7 @@ void Pathfinder::paths(const tumult::Call& call, std::span<const Vec3> from, con
   }
 }
 
-std::span<const Cell> Pathfinder::path(const tumult::Call& call, Cell from, Cell to) {
+std::span<const Cell> Pathfinder::path(const Call& call, Cell from, Cell to) {
   Scratch& scratch = prepare(call);
   find(scratch, from, to, false);
   return scratch.path;
@@ -112,29 +111,29 @@ void Pathfinder::find(Scratch& scratch, Cell from, Cell to, bool share) {
 }
 
 void Pathfinder::search_alone(Scratch& scratch, Cell from) const {
-  Graph::Bearings bearings;
-  bearings.fill(INT32_MAX);
-  for (const Link link : scratch.start_links) {
-    for (std::size_t index = 0; index < bearings.size(); ++index) {
-      const std::int64_t through = std::int64_t{graph_[link.node].bearings[index]} + link.cost;
-      bearings[index] = static_cast<std::int32_t>(std::min<std::int64_t>(bearings[index], through));
+  SubgoalGraph::LandmarkCosts to_landmarks;
+  to_landmarks.fill(INT32_MAX);
+  for (const Edge link : scratch.start_links) {
+    for (std::size_t index = 0; index < to_landmarks.size(); ++index) {
+      const std::int64_t through = std::int64_t{graph_[link.node].to_landmarks[index]} + link.cost;
+      to_landmarks[index] = static_cast<std::int32_t>(std::min<std::int64_t>(to_landmarks[index], through));
     }
   }
-  const auto estimate = [&](const Graph::Node& node) {
+  const auto estimate = [&](const SubgoalGraph::Node& node) {
     std::int32_t most = 0;
-    for (std::size_t index = 0; index < bearings.size(); ++index) {
-      most = std::max(most, std::abs(node.bearings[index] - bearings[index]));
+    for (std::size_t index = 0; index < to_landmarks.size(); ++index) {
+      most = std::max(most, std::abs(node.to_landmarks[index] - to_landmarks[index]));
     }
     return std::max(static_cast<Cost>(most), octile(node.cell, from));
   };
 
   // A node that is linked to the start is estimated exactly, so the first of them to be settled ends the search.
-  Search& search = *scratch.search;
+  GraphSearch& search = *scratch.search;
   const auto locked = doors_.locked.read().all();
   search.begin(scratch.goal_links, estimate);
   for (bool found = false; !found && !search.exhausted();) {
     const NodeIndex settled = search.expand(locked, estimate);
-    for (const Link link : scratch.start_links) found = found || link.node == settled;
+    for (const Edge link : scratch.start_links) found = found || link.node == settled;
   }
   follow(search, scratch);
 }
@@ -143,14 +142,14 @@ void Pathfinder::search_together(Scratch& scratch, Cell to) {
   const std::shared_ptr<Shared> shared = shared_search(to, scratch.goal_links);
   const auto locked = doors_.locked.read().all();
   const std::lock_guard lock(shared->turn);
-  Search& search = shared->search;
+  GraphSearch& search = shared->search;
   while (!search.exhausted() && search.bound() <= best_way_in(search, scratch.start_links).cost) {
-    search.expand(locked, Search::no_estimate);
+    search.expand(locked, GraphSearch::no_estimate);
   }
   follow(search, scratch);
 }
 
-std::shared_ptr<Pathfinder::Shared> Pathfinder::shared_search(Cell to, std::span<const Link> goal_links) {
+std::shared_ptr<Pathfinder::Shared> Pathfinder::shared_search(Cell to, std::span<const Edge> goal_links) {
   const std::lock_guard lock(shared_turn_);
   if (shared_locks_.changed(doors_)) shared_.clear();
   if (const auto kept = shared_.find(to.packed()); kept != shared_.end()) return kept->second;
@@ -160,16 +159,16 @@ std::shared_ptr<Pathfinder::Shared> Pathfinder::shared_search(Cell to, std::span
     });
   }
   const auto shared = std::make_shared<Shared>(graph_);
-  shared->search.begin(goal_links, Search::no_estimate);
+  shared->search.begin(goal_links, GraphSearch::no_estimate);
   return shared_[to.packed()] = shared;
 }
 
-void Pathfinder::follow(const Search& search, Scratch& scratch) const {
+void Pathfinder::follow(const GraphSearch& search, Scratch& scratch) const {
   NodeIndex node = best_way_in(search, scratch.start_links).node;
-  if (node == no_node) throw tumult::Error("the map's graph has no path between two cells that are connected");
+  if (node == no_node) throw Error("the map's graph has no path between two cells that are connected");
   for (; node != no_node; node = search.parent(node)) {
     if (graph_[node].cell != scratch.path.back()) scratch.path.push_back(graph_[node].cell);
   }
 }
 
-}  // namespace map
+}  // namespace tumult::map

@@ -12,19 +12,19 @@
 #include "regions.hpp"
 #include "search.hpp"
 
-namespace map {
+namespace tumult::map {
 
 class Pathfinder {
  public:
-  Pathfinder(const tumult::Setup& setup, const Atlas& atlas, const Doors& doors);
+  Pathfinder(const Setup& setup, const Layout& layout, const Doors& doors);
 
   bool walkable(Cell cell) const { return regions_.walkable(cell); }
-  void connected(const tumult::Call& call, std::span<const Vec3> from, const Vec3* to, std::uint8_t* answers);
+  void connected(const Call& call, std::span<const Vec3> from, const Vec3* to, std::uint8_t* answers);
   /// As the map's interface describes.
-  void paths(const tumult::Call& call, std::span<const Vec3> from, const Vec3* to, std::uint32_t most,
-             std::uint32_t* turns, tumult_map_path* answers);
+  void paths(const Call& call, std::span<const Vec3> from, const Vec3* to, std::uint32_t most, std::uint32_t* turns,
+             tumult_map_path* answers);
   /// The start, each turn and the goal; empty if there is no way. It lasts until this worker's next request.
-  std::span<const Cell> path(const tumult::Call& call, Cell from, Cell to);
+  std::span<const Cell> path(const Call& call, Cell from, Cell to);
 
   /// In cells.
   static double length(std::span<const Cell> path);
@@ -32,31 +32,31 @@ class Pathfinder {
  private:
   struct Scratch {
     LockWatch locks;
-    Groups groups;
-    std::unique_ptr<Search> search;
-    std::vector<Link> start_links;
-    std::vector<Link> goal_links;
+    DisjointSets groups;
+    std::unique_ptr<GraphSearch> search;
+    std::vector<Edge> start_links;
+    std::vector<Edge> goal_links;
     std::vector<std::uint32_t> goals;
     std::vector<Cell> path;
   };
   struct Shared {
-    explicit Shared(const Graph& graph) : search(graph) {}
+    explicit Shared(const SubgoalGraph& graph) : search(graph) {}
     std::mutex turn;
-    Search search;
+    GraphSearch search;
   };
 
-  Scratch& prepare(const tumult::Call& call);
+  Scratch& prepare(const Call& call);
   void find(Scratch& scratch, Cell from, Cell to, bool share);
   void search_alone(Scratch& scratch, Cell from) const;
   void search_together(Scratch& scratch, Cell to);
-  std::shared_ptr<Shared> shared_search(Cell to, std::span<const Link> goal_links);
-  void follow(const Search& search, Scratch& scratch) const;
+  std::shared_ptr<Shared> shared_search(Cell to, std::span<const Edge> goal_links);
+  void follow(const GraphSearch& search, Scratch& scratch) const;
 
   const Grid& grid_;
   const Doors& doors_;
   Regions regions_;
-  Graph graph_;
-  tumult::PerWorker<Scratch> scratch_;
+  SubgoalGraph graph_;
+  PerWorker<Scratch> scratch_;
 
   std::size_t crowd_size_;
   std::size_t most_shared_;
@@ -66,4 +66,4 @@ class Pathfinder {
   std::map<std::uint32_t, std::shared_ptr<Shared>> shared_;
 };
 
-}  // namespace map
+}  // namespace tumult::map

@@ -8,10 +8,10 @@
 
 #include "doors.hpp"
 
-namespace map {
+namespace tumult::map {
 
 /// Union-find.
-class Groups {
+class DisjointSets {
  public:
   void reset(std::size_t count) {
     leaders_.resize(count);
@@ -33,13 +33,13 @@ class Groups {
 
 class Regions {
  public:
-  Regions(const Atlas& atlas, const Doors& doors)
-      : atlas_(atlas), grid_(atlas.grid), doors_(doors), run_starts_(grid_.width, grid_.height, [this](Cell cell) {
+  Regions(const Layout& layout, const Doors& doors)
+      : layout_(layout), grid_(layout.grid), doors_(doors), run_starts_(grid_.width, grid_.height, [this](Cell cell) {
           const bool starts = grid_.is_door(cell) || (grid_.is_floor(cell) && !grid_.is_floor(cell - Cell{1, 0}));
           if (starts) region_of_run_.push_back(0);
           return starts;
         }) {
-    Groups runs;
+    DisjointSets runs;
     runs.reset(region_of_run_.size());
     grid_.each_cell([&](Cell cell) {
       const Cell above = cell - Cell{0, 1};
@@ -52,10 +52,10 @@ class Regions {
     }
   }
 
-  /// Groups the regions that are joined by doors that are not locked.
-  void join(Groups& groups) const {
+  /// DisjointSets the regions that are joined by doors that are not locked.
+  void join(DisjointSets& groups) const {
     groups.reset(count_);
-    for (const Door& door : atlas_.doors) {
+    for (const Door& door : layout_.doors) {
       for (const Cell cell : door.cells) {
         if (doors_.is_locked(cell)) continue;
         for (const Cell step : straight_steps) {
@@ -68,7 +68,7 @@ class Regions {
   bool walkable(Cell cell) const { return grid_.is_door(cell) ? !doors_.is_locked(cell) : grid_.is_floor(cell); }
 
   /// Someone on whom a door was locked may still step out of it.
-  bool connected(Groups& groups, Cell from, Cell to) const {
+  bool connected(DisjointSets& groups, Cell from, Cell to) const {
     if (grid_.is_solid(from) || !walkable(to)) return false;
     const auto joined = [&](Cell cell) {
       return walkable(cell) && groups.leader(region_of(cell)) == groups.leader(region_of(to));
@@ -81,7 +81,7 @@ class Regions {
   std::uint32_t run_of(Cell cell) const { return run_starts_.rank(cell + Cell{1, 0}) - 1; }
   std::uint32_t region_of(Cell cell) const { return region_of_run_[run_of(cell)]; }
 
-  const Atlas& atlas_;
+  const Layout& layout_;
   const Grid& grid_;
   const Doors& doors_;
   std::vector<std::uint32_t> region_of_run_;
@@ -89,4 +89,4 @@ class Regions {
   std::uint32_t count_ = 0;
 };
 
-}  // namespace map
+}  // namespace tumult::map

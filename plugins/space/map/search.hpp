@@ -3,22 +3,22 @@
 
 #include "graph.hpp"
 
-namespace map {
+namespace tumult::map {
 
-class Search {
+class GraphSearch {
  public:
-  static constexpr auto no_estimate = [](const Graph::Node&) { return Cost{0}; };
+  static constexpr auto no_estimate = [](const SubgoalGraph::Node&) { return Cost{0}; };
 
-  explicit Search(const Graph& graph) : graph_(&graph) {}
+  explicit GraphSearch(const SubgoalGraph& graph) : graph_(&graph) {}
 
   /// `estimate(node)` gives a consistent lower bound on the cost from a node onwards.
   template <class Estimate>
-  void begin(std::span<const Link> sources, const Estimate& estimate) {
+  void begin(std::span<const Edge> sources, const Estimate& estimate) {
     visits_.resize(graph_->size());
     for (const NodeIndex node : touched_) visits_[node] = {};
     touched_.clear();
     frontier_.clear();
-    for (const Link source : sources) reach(source.node, source.cost, no_node, estimate);
+    for (const Edge source : sources) reach(source.node, source.cost, no_node, estimate);
   }
 
   bool exhausted() const { return frontier_.empty(); }
@@ -33,9 +33,9 @@ class Search {
   template <class Estimate>
   NodeIndex expand(std::span<const bool> locked, const Estimate& estimate) {
     const Entry entry = pop();
-    const tumult::Row door = (*graph_)[entry.node].door;
+    const Row door = (*graph_)[entry.node].door;
     if (entry.cost != cost(entry.node) || (door < locked.size() && locked[door])) return entry.node;
-    for (const Link link : graph_->links(entry.node)) reach(link.node, entry.cost + link.cost, entry.node, estimate);
+    for (const Edge link : graph_->links(entry.node)) reach(link.node, entry.cost + link.cost, entry.node, estimate);
     return entry.node;
   }
 
@@ -85,10 +85,10 @@ class Search {
     return best;
   }
 
-  const Graph* graph_;
+  const SubgoalGraph* graph_;
   std::vector<Visit> visits_;
   std::vector<NodeIndex> touched_;
   std::vector<Entry> frontier_;
 };
 
-}  // namespace map
+}  // namespace tumult::map

@@ -8,7 +8,7 @@
 
 #include "grid.hpp"
 
-namespace map {
+namespace tumult::map {
 
 class ShortLines {
  public:
@@ -56,4 +56,4 @@ class ShortLines {
   std::array<std::array<std::uint16_t, side>, offsets * offsets> masks_{};
 };
 
-}  // namespace map
+}  // namespace tumult::map

@@ -4,11 +4,11 @@
 #include "doors.hpp"
 #include "short_lines.hpp"
 
-namespace map {
+namespace tumult::map {
 
-class Sight {
+class LineOfSight {
  public:
-  Sight(const tumult::Setup& setup, const Grid& grid, const Doors& doors)
+  LineOfSight(const Setup& setup, const Grid& grid, const Doors& doors)
       : grid_(grid),
         doors_(doors),
         may_block_(grid.width, grid.height,
@@ -49,7 +49,7 @@ class Sight {
   }
 
  private:
-  static float read_loss(const tumult::Setup& setup, const char* name, const char* help, const char* fallback) {
+  static float read_loss(const Setup& setup, const char* name, const char* help, const char* fallback) {
     return setup.setting({name, "number 0..200", help, fallback}).real();
   }
 
@@ -100,4 +100,4 @@ class Sight {
   float open_door_loss_;
 };
 
-}  // namespace map
+}  // namespace tumult::map

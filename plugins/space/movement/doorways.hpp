@@ -1,41 +1,36 @@
 // Doors as walkers meet them: they open for someone who is coming through, and close again behind.
 #pragma once
 
+#include <tumult/unstable/doors.hpp>
+
 #include "walks.hpp"
 
-namespace movement {
+namespace tumult::movement {
 
 class Doorways {
  public:
   /// In connect, with a map. `walking` is the scope of the system that walks; 0 ticks leaves doors open.
-  Doorways(const tumult::Setup& walking, tumult::Tick close_after)
-      : locked_(walking.read<bool>("doors", "locked")),
-        close_after_(close_after),
-        passed_(walking.scope()->clock->workers) {
-    const tumult::Setup own = walking.part();
-    open_ = own.write<bool>("doors", "open");
-    closes_at_ = Walks::own<tumult::Tick>(own, walking.find_table("doors"), "closes_at",
-                                          "The tick at which it closes behind the last walker; 0 if it stays as it is");
-    own.reads(locked_);
-    own.uses_cache("movement.doorways", TUMULT_WRITE);
-    walking.uses_cache("movement.doorways", TUMULT_WRITE);
+  Doorways(const Setup& walking, Tick close_after) : doors_(walking.find_table("doors")), close_after_(close_after) {
+    const Setup own = walking.part();
+    const Table passages = own.table("passages", "Walkers who are going through doors",
+                                     {.flags = TUMULT_QUEUE | TUMULT_SAME_TICK | TUMULT_PRIVATE});
+    passed_ = own.column<Row>(passages, "door", "Its row");
+    sender_ = Sender<Row>(passages, passed_);
+    walking.reads(doors_.locked);
+    own.writes(doors_.open, doors_.closes_at);
     own.system({.name = "movement.doors", .after = "movement.walk"}, [this](Call& call) { swing(call); });
   }
 
-  bool is_locked(Row door) const { return door >= locked_.table().rows() || locked_[door]; }
-  void pass(const Call& call, Row door) { passed_[call.worker()].push_back(door); }
+  bool is_locked(Row door) const { return door >= doors_.table.rows() || doors_.locked.read()[door]; }
+  void pass(const Call& call, Id walker, Row door) const { sender_.send(call, walker, door); }
 
  private:
-  // The order in which doors were passed makes no difference, so neither do the threads.
-  void swing(const Call& call) {
-    const auto open = open_.all();
-    const auto closes_at = closes_at_.all();
-    for (std::vector<Row>& doors : passed_) {
-      for (const Row door : doors) {
-        if (close_after_ > 0 && (!open[door] || closes_at[door] != 0)) closes_at[door] = call.tick() + close_after_;
-        open[door] = true;
-      }
-      doors.clear();
+  void swing(const Call& call) const {
+    const auto open = doors_.open.all();
+    const auto closes_at = doors_.closes_at.all();
+    for (const Row door : passed_.all()) {
+      if (close_after_ > 0 && (!open[door] || closes_at[door] != 0)) closes_at[door] = call.tick() + close_after_;
+      open[door] = true;
     }
     for (Row door = 0; door < open.size(); ++door) {
       if (closes_at[door] == 0 || closes_at[door] > call.tick()) continue;
@@ -44,11 +39,10 @@ class Doorways {
     }
   }
 
-  tumult::Read<bool> locked_;
-  tumult::Write<bool> open_;
-  tumult::Write<tumult::Tick> closes_at_;
-  tumult::Tick close_after_;
-  std::vector<std::vector<Row>> passed_;  ///< By worker, within one tick.
+  DoorColumns doors_;
+  Tick close_after_;
+  Read<Row> passed_;
+  Sender<Row> sender_;
 };
 
-}  // namespace movement
+}  // namespace tumult::movement

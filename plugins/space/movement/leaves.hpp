@@ -3,22 +3,18 @@
 
 #include <optional>
 #include <tumult/kinds/behaviour.hpp>
-#include <tumult/neighbours.hpp>
 #include <tumult/services/map.hpp>
+#include <tumult/vectors.hpp>
 
 #include "walks.hpp"
 
-namespace movement {
-
-using tumult::PortSpec;
-using tumult::Status;
+namespace tumult::movement {
 
 inline constexpr PortSpec pace_port{"pace", TUMULT_PORT_NUMBER, "Multiplies the agent's speed", "1"};
 inline constexpr PortSpec pause_port{"pause", TUMULT_PORT_DURATION, "How long to stand on arriving", "0s"};
-inline constexpr PortSpec target_port{"target", TUMULT_PORT_ANY, "A column that holds an id or a position",
-                                      tumult::optional};
+inline constexpr PortSpec target_port{"target", TUMULT_PORT_ANY, "A column that holds an id or a position", optional};
 
-class Walker {
+class WalkingLeaf {
  public:
   /// A leaf's Memory begins with this.
   struct Trip {
@@ -26,15 +22,15 @@ class Walker {
     std::uint32_t resumes_at;  ///< The low bits of the tick at which a pause ends, with the top one set; 0 before it.
   };
 
-  Walker(tumult::Setup& setup, const tumult::Use& use, const Walks& walks)
+  WalkingLeaf(Setup& setup, const Use& use, const Walks& walks)
       : walks_(walks),
         map_(setup),
         typed_at_(use.place()),
         pace_(use.port("pace")),
-        luck_(tumult::symbol(tumult::join("movement.", std::to_string(use.token())))) {
+        stream_(symbol(join("movement.", std::to_string(use.token())))) {
     walks.agents.expect(setup, use.table(), use.place());
     setup.inherit(walks.scope());
-    setup.reads(walks.agents.position);
+    setup.reads_own(walks.agents.position);
     if (pace_.column() == nullptr && pace_.number(0) <= 0) setup.error(pace_.place(), "a pace must be above 0");
   }
 
@@ -44,7 +40,7 @@ class Walker {
 
  protected:
   const Vec3& position(Row row) const { return walks_.agents.position[row]; }
-  tumult::Dice dice(const Call& call, Row row) const { return {call, luck_, walks_.agents.table.id(row)}; }
+  Dice dice(const Call& call, Row row) const { return {call, stream_, walks_.agents.table.id(row)}; }
   bool reachable(const Call& call, Row row, const Vec3& to) const {
     return !map_ || map_.connected(call, position(row), to);
   }
@@ -56,62 +52,60 @@ class Walker {
 
   Status status(Row row, const Trip& trip) const {
     const Progress progress = walks_.progress(row, trip.ticket);
-    return progress == Progress::under_way ? Status::running : tumult::success_if(progress == Progress::arrived);
+    return progress == Progress::under_way ? Status::running : success_if(progress == Progress::arrived);
   }
 
   /// As `status`, but it succeeds only after standing for a while.
-  Status status_after(const Call& call, Row row, Trip& trip, const tumult::Port& pause) const {
+  Status status_after(const Call& call, Row row, Trip& trip, const Port& pause) const {
     constexpr std::uint32_t set = 1U << 31U;
     const Status walk = status(row, trip);
     if (walk != Status::success) return walk;
     const auto now = static_cast<std::uint32_t>(call.tick());
     if (trip.resumes_at == 0) {
-      trip.resumes_at = (now + std::min<tumult::Tick>(call.to_ticks(pause.number(row)), set / 2 - 1)) | set;
+      trip.resumes_at = (now + std::min<Tick>(call.to_ticks(pause.number(row)), set / 2 - 1)) | set;
     }
     return (now - trip.resumes_at) % set < set / 2 ? Status::success : Status::running;
   }
 
   /// Checks a port that names a place, if it is a literal.
-  void expect_place(const tumult::Setup& setup, const tumult::Port& port) const {
+  void expect_place(const Setup& setup, const Port& port) const {
     if (port && !map_) return setup.error(port.place(), "places are on a map, and the scenario has none");
     if (port && port.column() == nullptr) map_.expect_place(setup, port.text(), port.place());
   }
 
   /// The place that a port names, unless it is empty.
-  std::optional<std::uint32_t> place(const Call& call, Row row, const tumult::Port& port) const {
-    if (port.symbol(row) == tumult::Symbol::none) return std::nullopt;
+  std::optional<std::uint32_t> place(const Call& call, Row row, const Port& port) const {
+    if (port.symbol(row) == Symbol::none) return std::nullopt;
     const std::uint32_t found = map_.find_place(port.symbol(row));
     if (found == TUMULT_NO_PLACE) {
-      throw tumult::Error(port.place(),
-                          tumult::join("the map has no place called '", call.text(port.symbol(row)), "'"));
+      throw Error(port.place(), join("the map has no place called ", backquoted(call.text(port.symbol(row)))));
     }
     return found;
   }
 
   const Walks& walks_;
-  tumult::Map map_;
+  Map map_;
 
  private:
-  tumult::Place typed_at_;
-  tumult::Port pace_;
-  tumult::Symbol luck_;
+  Place typed_at_;
+  Port pace_;
+  Symbol stream_;
 };
 
 /// Where the port `target` says that something is.
 class Target {
  public:
-  Target(const tumult::Setup& setup, const tumult::Use& use) {
-    const tumult::Port port = use.port("target");
+  Target(const Setup& setup, const Use& use) {
+    const Port port = use.port("target");
     const tumult_column* column = port.column();
     if (column != nullptr && column->type == TUMULT_ID) {
-      ids_ = tumult::Read<tumult::Id>(column);
-      const tumult::Table table = column->target != nullptr ? tumult::Table(column->target) : use.table();
+      ids_ = Read<Id>(column);
+      const Table table = column->target != nullptr ? Table(column->target) : use.table();
       positions_ = setup.read<Vec3>(std::string(table.name()), "position", port.place());
-      use.reads_others(positions_.raw());
     } else if (column != nullptr && column->type == TUMULT_F32 && column->lanes == 3) {
-      positions_ = tumult::Read<Vec3>(column);
+      positions_ = Read<Vec3>(column);
     } else if (port) {
-      setup.error(port.place(), "'target' is a {column} that holds an id or a position");
+      setup.error(port.place(), "`target` is a {column} that holds an id or a position");
     }
   }
 
@@ -120,12 +114,12 @@ class Target {
   /// Null if it is gone.
   const Vec3* of(Row row) const {
     const Row other = ids_ ? positions_.table().row(ids_[row]) : row;
-    return other != tumult::no_row ? &positions_[other] : nullptr;
+    return other != no_row ? &positions_[other] : nullptr;
   }
 
  private:
-  tumult::Read<tumult::Id> ids_;
-  tumult::Read<Vec3> positions_;
+  Read<Id> ids_;
+  Read<Vec3> positions_;
 };
 
-}  // namespace movement
+}  // namespace tumult::movement

@@ -5,15 +5,12 @@
 
 #include "walks.hpp"
 
-namespace movement {
+namespace tumult::movement {
 namespace {
-
-using tumult::Json;
-using tumult::Value;
 
 template <class Each>
 tumult_status for_each_walk(void* self, tumult_call* call, std::uint64_t count, Each each) {
-  return tumult::guard(call, [&] {
+  return guard(call, [&] {
     for (std::uint64_t index = 0; index < count; ++index) each(*static_cast<const Walks*>(self), index);
   });
 }
@@ -42,23 +39,20 @@ constexpr tumult_movement_service movement_functions{sizeof(tumult_movement_serv
 
 class MovementPlugin {
  public:
-  explicit MovementPlugin(tumult::Setup& setup) : walks_(setup.part()) {
-    tumult::Setup(walks_.scope()).provide(TUMULT_MOVEMENT_SERVICE, "movement", &movement_functions, &walks_);
+  explicit MovementPlugin(Setup& setup) : walks_(setup.part()) {
+    Setup(walks_.scope()).provide(TUMULT_MOVEMENT_SERVICE, "movement", &movement_functions, &walks_);
     add_walking(setup, walks_);
     add_leaves(setup, walks_);
     add_commands(setup);
     add_function(setup.part());
   }
 
-  void connect(tumult::Setup& setup) {
-    map_ = tumult::Map(setup);
-    if (!map_) walks_.agents.show(setup);  // A map shows them itself.
-  }
+  void connect(Setup& setup) { map_ = Map(setup); }
 
  private:
-  void add_commands(const tumult::Setup& setup) const {
+  void add_commands(const Setup& setup) const {
     setup.inherit(walks_.scope());
-    const tumult::Field agent{"agent", "any", "Its id or its name"};
+    const Field agent{"agent", walks_.agents.row_type, "Its id or its name"};
     setup.command({"movement.go",
                    "Sends an agent walking, in place of any walk that it is on",
                    {agent,
@@ -66,16 +60,16 @@ class MovementPlugin {
                     {"within", "number 0..1000000", "How near is near enough, in metres", "0"},
                     {"pace", "number 0..1000", "Multiplies its speed", "1"}}},
                   [this](Call&, Value params, Json&) {
-                    const Row row = walks_.agents.row_given(params["agent"]);
+                    const Row row = walks_.agents.table.row(params["agent"].id());
                     walks_.go(row, {position_given(params["to"]), params["within"].real(), params["pace"].real()});
                   });
     setup.command({"movement.stop", "Stops an agent where it stands", {agent}},
-                  [this](Call&, Value params, Json&) { walks_.stop(walks_.agents.row_given(params["agent"])); });
+                  [this](Call&, Value params, Json&) { walks_.stop(walks_.agents.table.row(params["agent"].id())); });
   }
 
-  void add_function(const tumult::Setup& setup) const {
-    setup.reads(walks_.state, walks_.ticket);
-    tumult::provide_function<bool>(
+  void add_function(const Setup& setup) const {
+    setup.reads_own(walks_.state, walks_.ticket);
+    provide_function<bool>(
         setup, {"walking", "Whether the agent is on its way somewhere", std::string(walks_.agents.table.name())},
         [this](Call&, std::span<const Row> rows, bool* results) {
           for (const Row row : rows)
@@ -84,18 +78,18 @@ class MovementPlugin {
   }
 
   Vec3 position_given(Value given) const {
-    if (tumult::is_position(given)) return tumult::to_position(given);
-    const std::uint32_t place = map_.find_place(tumult::symbol(given.text()));
-    if (place == TUMULT_NO_PLACE) throw tumult::Error("'to' is neither a place on the map nor [x, y]");
+    if (is_position(given)) return to_position(given);
+    const std::uint32_t place = map_.find_place(symbol(given.text()));
+    if (place == TUMULT_NO_PLACE) throw Error("`to` is neither a place on the map nor [x, y]");
     return map_.centre(place);
   }
 
   Walks walks_;
-  tumult::Map map_;
+  Map map_;
 };
 
 }  // namespace
-}  // namespace movement
+}  // namespace tumult::movement
 
-TUMULT_PLUGIN("movement", movement::MovementPlugin, "Walks agents along shortest paths, or straight with no map",
-              "agents")
+TUMULT_PLUGIN("movement", tumult::movement::MovementPlugin,
+              "Walks agents along shortest paths, or straight with no map", "agents")

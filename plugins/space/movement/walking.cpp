@@ -3,15 +3,13 @@
 // Nobody passes through a wall, because a walker only ever moves along a leg that the map gave from where it stood. If
 // anything else moves it, or the door ahead is locked, or the map is patched, it asks again.
 #include <optional>
-#include <tumult/neighbours.hpp>
 #include <tumult/services/map.hpp>
+#include <tumult/vectors.hpp>
 
 #include "doorways.hpp"
 
-namespace movement {
+namespace tumult::movement {
 namespace {
-
-using tumult::Write;
 
 /// How many turns ahead a walker remembers. A longer path is asked for again when they run out.
 constexpr std::uint32_t most_turns = 16;
@@ -20,46 +18,37 @@ constexpr int most_cells_short = 3;
 
 using Turns = std::array<std::uint32_t, most_turns>;
 
-Vec3 part_way(const Vec3& from, const Vec3& to, float share) {
-  return {from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share,
-          from[2] + (to[2] - from[2]) * share};
-}
-
 class Walking {
  public:
-  Walking(tumult::Setup& setup, const Walks& walks)
+  Walking(Setup& setup, const Walks& walks)
       : walks_(walks),
         agents_(walks.agents),
         setup_(setup),
         close_after_(setup.seconds("doors_close_after", 2, "How soon a door that a walker opened closes; 0s is never")),
         scratch_(setup) {
-    const tumult::Table table = agents_.table;
-    const tumult::Setup defining = setup.part();
+    const Table table = agents_.table;
+    const Setup defining = setup.part();
     const double speed = setup.setting({"speed", "number 0..1000000", "A new agent's `speed`", "1.4"}).number();
     speed_ = defining.column<float>(table, "speed", "Metres a second at a pace of 1", {.initial = speed});
-    awake_ = tumult::Write<bool>(agents_.awake.raw());
-    facing_ = tumult::Write<tumult::Vec2>(agents_.facing.raw());
-    setup.writes(facing_);
     setup.inherit(walks.scope());
-    setup.reads(speed_, awake_, agents_.alive, agents_.name);
-    setup.writes(agents_.position);
+    setup.reads_own(speed_, agents_.awake, agents_.alive, agents_.name);
+    setup.writes(position_, facing_);
     no_way_ = setup.topic("movement.no_way", "A walk failed, and the one before it did not",
                           {{"agent", "integer", "Who"},
                            {"from", "list of number", "Where it stands"},
                            {"to", "list of number", "Where it was bound"},
                            {"text", "text", "The same in words"}});
-    setup.system({.name = "movement.walk", .table = table, .chunk = tumult::chunk_rows},
-                 [this](Call& call) { walk(call); });
+    setup.system({.name = "movement.walk", .table = table, .chunk = chunk_rows}, [this](Call& call) { walk(call); });
   }
 
-  void connect(tumult::Setup& setup) {
-    map_ = tumult::Map(setup);
+  void connect(Setup& setup) {
+    map_ = Map(setup);
     if (!map_) return;
     doorways_.emplace(setup, setup.to_ticks(close_after_));
     const tumult_map_layout& layout = map_.layout();
     const std::string_view cells(reinterpret_cast<const char*>(layout.cells),
                                  std::size_t{layout.width} * layout.height);
-    map_hash_ = static_cast<std::uint64_t>(tumult::symbol(cells)) + layout.width + std::bit_cast<Row>(layout.cell);
+    map_hash_ = static_cast<std::uint64_t>(symbol(cells)) + layout.width + std::bit_cast<Row>(layout.cell);
   }
 
   void start(Call&) const { *planned_on_ = map_hash_; }
@@ -96,7 +85,7 @@ class Walking {
     const auto pace = walks_.pace.all();
     const auto speed = speed_.all();
     const auto alive = agents_.alive.all();
-    const auto awake = awake_.all();
+    const auto awake = agents_.awake.all();
     const auto dt = static_cast<float>(call.dt());
     scratch.waiting.clear();
     for (Row row = call.begin(), end = call.end(); row < end; ++row) {
@@ -104,7 +93,7 @@ class Walking {
       if (!alive[row]) state[row] = TUMULT_WALK_STOPPED;
       if (!alive[row] || !awake[row]) continue;
       const float metres = std::max(0.0F, speed[row] * pace[row] * dt);
-      const float left = tumult::distance(position[row], leg_end[row]);
+      const float left = distance(position[row], leg_end[row]);
       if (state[row] == unplanned || position[row] != left_at[row]) {
         scratch.waiting.push_back({row, metres});
       } else if (metres < left && door[row] == 0) {
@@ -120,7 +109,7 @@ class Walking {
     const Row row = walker.row;
     Vec3& position = position_[row];
     while (may_pass(call, row)) {
-      const float left = tumult::distance(position, leg_end_[row]);
+      const float left = distance(position, leg_end_[row]);
       const bool reaches = walker.metres >= left;
       left_at_[row] = position = reaches ? leg_end_[row] : part_way(position, leg_end_[row], walker.metres / left);
       if (!reaches) return;
@@ -138,7 +127,7 @@ class Walking {
   bool may_pass(const Call& call, Row row) {
     if (door_[row] == 0 || !doorways_) return true;
     if (doorways_->is_locked(door_[row] - 1)) return false;
-    doorways_->pass(call, door_[row] - 1);
+    doorways_->pass(call, agents_.table.id(row), door_[row] - 1);
     return true;
   }
 
@@ -153,10 +142,10 @@ class Walking {
       if (!last) to = middle(static_cast<float>(x), static_cast<float>(y));
       to[2] = from[2];
     }
-    const float level = tumult::distance({from[0], from[1], 0}, {to[0], to[1], 0});
+    const float level = distance({from[0], from[1], 0}, {to[0], to[1], 0});
     if (level > 0) facing_[row] = {(to[0] - from[0]) / level, (to[1] - from[1]) / level};
     if (const float within = walks_.within[row]; last && within > 0) {
-      const float whole = tumult::distance(from, to);
+      const float whole = distance(from, to);
       to = whole > within ? part_way(from, to, 1 - within / whole) : from;
     }
     leg_end_[row] = to;
@@ -218,7 +207,7 @@ class Walking {
     map_.connected(call, starts, cells, connected.data());
     std::optional<Vec3> best;
     const auto remoteness = [&](const Vec3& cell) {
-      return std::pair(tumult::distance_squared(cell, to), tumult::distance_squared(cell, from));
+      return std::pair(distance_squared(cell, to), distance_squared(cell, from));
     };
     for (std::size_t index = 0; index < cells.size(); ++index) {
       if (connected[index] != 0 && (!best || remoteness(cells[index]) < remoteness(*best))) best = cells[index];
@@ -230,51 +219,50 @@ class Walking {
   void give_up(const Call& call, Row row) const {
     walks_.state[row] = TUMULT_WALK_NO_WAY;
     if (std::exchange(stuck_[row], true)) return;
-    no_way_.emit(call, [&](tumult::Json& record) {
-      const auto written = [](const Vec3& at) { return tumult::Json().list(std::span(at).first(2)).text(); };
+    no_way_.emit(call, [&](Json& record) {
+      const auto written = [](const Vec3& at) { return Json().list(std::span(at).first(2)).text(); };
       const Vec3& from = position_[row];
       const Vec3& to = walks_.destination[row];
       std::uint8_t walkable = 0;
       map_.walkable(call, {&from, 1}, &walkable);
       record.field("agent", agents_.table.id(row)).key("from").list(from).key("to").list(to);
-      record.field("text", tumult::join(agents_.called(call, row), " has no way from ", written(from),
-                                        walkable != 0 ? "" : ", which is in a wall,", " to ", written(to)));
+      record.field("text", join(agents_.called(call, row), " has no way from ", written(from),
+                                walkable != 0 ? "" : ", which is in a wall,", " to ", written(to)));
     });
   }
 
   template <class T>
   Write<T> own(const char* name, const char* help) const {
-    return Walks::own<T>(setup_, agents_.table, name, help);
+    return setup_.private_column<T>(agents_.table, name, help);
   }
 
   const Walks& walks_;
-  const tumult::Agents& agents_;
-  tumult::Setup setup_;
+  const Agents& agents_;
+  Setup setup_;
   float close_after_;
-  tumult::PerWorker<Scratch> scratch_;
-  tumult::Map map_;
+  PerWorker<Scratch> scratch_;
+  Map map_;
   std::uint64_t map_hash_ = 0;
   std::optional<Doorways> doorways_;
-  tumult::Topic no_way_;
+  Topic no_way_;
 
-  tumult::Read<float> speed_;
-  tumult::Read<bool> awake_;
-  Write<tumult::Vec2> facing_;
+  Read<float> speed_;
+  Write<Vec2> facing_{agents_.facing.raw()};
   Write<Vec3> position_{agents_.position.raw()};
-  Write<bool> stuck_ = own<bool>("stuck", "Whether its latest walk found no way");
+  Write<bool> stuck_ = setup_.guarded_column<bool>(agents_.table, "stuck", "Whether its latest walk found no way");
   Write<Vec3> left_at_ = own<Vec3>("walk_left_at", "Where walking last put it, to notice being moved");
   Write<Vec3> leg_end_ = own<Vec3>("walk_leg_end", "The end of the straight leg that it is on");
   Write<Row> door_ = own<Row>("walk_door", "One more than the row of the door at the leg's end; 0 with none");
   Write<Turns> turns_ = own<Turns>("walk_turns", "The cells at which its path turns, as x + 65536 * y");
   Write<std::uint8_t> turn_ = own<std::uint8_t>("walk_turn", "Which of them it is heading for");
   Write<std::uint8_t> turn_count_ = own<std::uint8_t>("walk_turn_count", "How many there are, or 17 for more");
-  Write<std::uint64_t> planned_on_ = Walks::own<std::uint64_t>(
-      setup_.part(), setup_.table("movement", "What all walks share", {.flags = TUMULT_GLOBAL}), "map",
+  Write<std::uint64_t> planned_on_ = setup_.part().guarded_column<std::uint64_t>(
+      setup_.table("movement", "What all walks share", {.flags = TUMULT_GLOBAL}), "map",
       "A hash of the map on which paths were planned");
 };
 
 }  // namespace
 
-void add_walking(const tumult::Setup& setup, const Walks& walks) { setup.part().make<Walking>(walks); }
+void add_walking(const Setup& setup, const Walks& walks) { setup.part().make<Walking>(walks); }
 
-}  // namespace movement
+}  // namespace tumult::movement

@@ -1,24 +1,14 @@
 // Finds the rows near a position, at a cost that depends on how many are near and not on the size of the world.
 //
-// Squares of the plane wrap round onto a grid of buckets, so the world needs no bounds, and the buckets along one line
+// Squares of the ground wrap round onto a grid of buckets, so the world needs no bounds, and the buckets along one line
 // of a query lie side by side in memory. It is a cache: build it in a serial system, then query it from any thread.
 #pragma once
 
 #include <algorithm>
-#include <cmath>
-#include <tumult/columns.hpp>
+#include <tumult/vectors.hpp>
 #include <vector>
 
 namespace tumult {
-
-inline float distance_squared(const Vec3& a, const Vec3& b) {
-  const float x = a[0] - b[0];
-  const float y = a[1] - b[1];
-  const float z = a[2] - b[2];
-  return x * x + y * y + z * z;
-}
-
-inline float distance(const Vec3& a, const Vec3& b) { return std::sqrt(distance_squared(a, b)); }
 
 class Neighbours {
  public:
@@ -26,6 +16,9 @@ class Neighbours {
     Vec3 position;
     Row row;
   };
+
+  Neighbours() = default;
+  explicit Neighbours(Axes axes) : axes_(axes) {}
 
   /// Indexes a copy of the positions. `square` is in metres; about the usual radius of a query suits.
   void build(std::span<const Vec3> positions, float square) {
@@ -35,7 +28,8 @@ class Neighbours {
     buckets_.resize(positions.size());
     entries_.resize(positions.size());
     for (std::size_t row = 0; row < positions.size(); ++row) {
-      buckets_[row] = wrap(square_of(positions[row][1])) * side_ + wrap(square_of(positions[row][0]));
+      const auto [x, y] = axes_.ground(positions[row]);
+      buckets_[row] = wrap(square_of(y)) * side_ + wrap(square_of(x));
     }
     for (const std::uint32_t bucket : buckets_) ++starts_[bucket + 2];
     for (std::size_t bucket = 2; bucket < starts_.size(); ++bucket) starts_[bucket] += starts_[bucket - 1];
@@ -45,10 +39,11 @@ class Neighbours {
   /// Calls `visit(std::span<const Entry>)` with runs that hold everything within the radius once, and some beyond it.
   template <class Visit>
   void candidates(const Vec3& centre, float radius, Visit&& visit) const {
-    candidates({centre[0] - radius, centre[1] - radius}, {centre[0] + radius, centre[1] + radius}, visit);
+    const auto [x, y] = axes_.ground(centre);
+    candidates({x - radius, y - radius}, {x + radius, y + radius}, visit);
   }
 
-  /// The same for the box between two corners.
+  /// The same for the box between two corners on the ground.
   template <class Visit>
   void candidates(const Vec2& low, const Vec2& high, Visit&& visit) const {
     if (entries_.empty() || !(low[0] <= high[0] && low[1] <= high[1])) return;
@@ -91,6 +86,7 @@ class Neighbours {
     return {entries_.data() + starts_[first], entries_.data() + starts_[first + count]};
   }
 
+  Axes axes_;
   float per_metre_ = 1;
   std::uint32_t side_ = 1;
   std::vector<std::uint32_t> starts_;

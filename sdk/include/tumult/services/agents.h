@@ -9,6 +9,7 @@
 typedef struct tumult_agents {
   uint32_t size;
   const tumult_table* table;
+  uint32_t y_up; /* 1 if the second of a position's three numbers is its height; 0 if the third is. */
 } tumult_agents;
 
 #endif

@@ -85,22 +85,22 @@ TEST(Drawings, FaultsInAFileNameTheirLine) {
   EXPECT_THAT(fault("type octile\nheight -2\nwidth 3\nmap\n"), HasSubstr("x.map:2:1:"));
   EXPECT_THAT(fault("type octile\nheight 99999999\nwidth 99999999\nmap\n.\n"), HasSubstr("at most 4096"));
   EXPECT_THAT(fault("...\n.\t.\n"), HasSubstr("x.map:2:2: error: line 2 of the map has a tab"));
-  EXPECT_THAT(fault("...\n..q\n"), HasSubstr("x.map:2:3: error: 'q' at [2, 1] means nothing"));
+  EXPECT_THAT(fault("...\n..q\n"), HasSubstr("x.map:2:3: error: `q` at [2, 1] means nothing"));
   EXPECT_THAT(fault(" \n"), HasSubstr("the map is empty"));
 }
 
 TEST(Drawings, FaultsInNamesAreRefused) {
   const auto fault = [](const char* more) { return errors_of(map_of(join("grid: 'aa.#', areas: {A: a}, ", more))); };
   EXPECT_THAT(fault("points: {P: a}"), HasSubstr("a point is one cell"));
-  EXPECT_THAT(fault("points: {P: z}"), HasSubstr("no mark 'z'"));
-  EXPECT_THAT(fault("points: {P: [3, 0]}"), HasSubstr("P has no cell that can be walked on"));
+  EXPECT_THAT(fault("points: {P: z}"), HasSubstr("no mark `z`"));
+  EXPECT_THAT(fault("points: {P: [3, 0]}"), HasSubstr("`P` has no cell that can be walked on"));
   EXPECT_THAT(fault("points: {P: [4, 0]}"), HasSubstr("from [0, 0] to [3, 0]"));
-  EXPECT_THAT(fault("points: {A: [2, 0]}"), HasSubstr("another area, point or door is called A"));
+  EXPECT_THAT(fault("points: {A: [2, 0]}"), HasSubstr("another area, point or door is called `A`"));
   EXPECT_THAT(fault("routes: {R: [A, Bee]}"), HasSubstr("Bee"));
   EXPECT_THAT(fault("routes: {R: []}"), HasSubstr("at least one stop"));
   EXPECT_THAT(fault("repeat: [2000, 1]"), HasSubstr("at most 4096"));
   EXPECT_THAT(errors_of(map_of("grid: '+.', repeat: [1000, 501]")), HasSubstr("at most 500000 doors"));
-  EXPECT_THAT(errors_of(map_of("")), HasSubstr("either 'grid' or 'file'"));
+  EXPECT_THAT(errors_of(map_of("")), HasSubstr("either `grid` or `file`"));
   EXPECT_THAT(refusal([] { value_of("place('Kitchn').x"); }), HasSubstr("did you mean `Kitchen`"));
 }
 

@@ -3,7 +3,7 @@
 
 #include <support/cast.hpp>
 #include <support/drawn.hpp>
-#include <tumult/neighbours.hpp>
+#include <tumult/vectors.hpp>
 
 namespace {
 

@@ -3,8 +3,8 @@
 #include <tumult/services/movement.h>
 
 #include <support/drawn.hpp>
-#include <tumult/neighbours.hpp>
 #include <tumult/testing.hpp>
+#include <tumult/vectors.hpp>
 
 namespace {
 
@@ -134,8 +134,7 @@ TEST(Walking, BadOrdersAreRefused) {
   const Stage stage(walking_on({"..."}));
   const Walker ann(stage, {0.5, 0.5, 0});
   EXPECT_THAT(tumult::testing::refusal([&] { ann.go("\"Moon\""); }), HasSubstr("neither a place"));
-  EXPECT_THAT(tumult::testing::refusal([&] { stage.call("movement.stop", R"({"agent": "Bo"})"); }),
-              HasSubstr("no 'Bo'"));
+  EXPECT_THAT(tumult::testing::refusal([&] { stage.call("movement.stop", R"({"agent": "Bo"})"); }), HasSubstr("`Bo`"));
 }
 
 TEST(Walking, NobodyEntersAWallOrALockedDoorWhateverHappensOnTheWay) {

@@ -1,5 +1,5 @@
 // Reads the names on a map, and answers what lies where.
-#include "atlas.hpp"
+#include "layout.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -7,15 +7,11 @@
 
 #include "drawing.hpp"
 
-namespace map {
+namespace tumult::map {
 
-using tumult::join;
-using tumult::optional;
-using tumult::Value;
-
-class AtlasReader {
+class LayoutReader {
  public:
-  AtlasReader(const tumult::Setup& setup, Atlas& atlas) : setup_(setup), atlas_(atlas), drawing_(read_drawing(setup)) {}
+  LayoutReader(const Setup& setup, Layout& layout) : setup_(setup), layout_(layout), drawing_(read_drawing(setup)) {}
 
   void read() {
     const Value areas = setup_.setting(
@@ -42,12 +38,12 @@ class AtlasReader {
     read_doors(doors);
     for (const Value area : areas) read_area(area);
     for (const Value point : points) read_point(point);
-    atlas_.areas_and_points = atlas_.places.size();
-    for (std::size_t door = 0; door < doors.size(); ++door) add_place(doors.at(door), atlas_.doors[door].cells);
+    layout_.areas_and_points = layout_.places.size();
+    for (std::size_t door = 0; door < doors.size(); ++door) add_place(doors.at(door), layout_.doors[door].cells);
     for (const Value route : routes) read_route(route);
     report_unused_marks();
     paint_zones(areas.place());
-    atlas_.grid = std::move(grid());
+    layout_.grid = std::move(grid());
   }
 
  private:
@@ -62,7 +58,7 @@ class AtlasReader {
       const std::string_view mark = take_character(rest);
       const auto found = drawing_.marks.find(mark);
       if (found == drawing_.marks.end()) {
-        setup_.error(marks.place(), join("the map has no mark '", mark, "'"));
+        setup_.error(marks.place(), join("the map has no mark ", backquoted(mark)));
       } else if (used_marks_.insert(found->first); cells.size() < grid().cells.size()) {
         cells.insert(cells.end(), found->second.begin(), found->second.end());
       }
@@ -127,19 +123,18 @@ class AtlasReader {
         if (!taken.insert(cell.packed()).second) setup_.error(door["at"].place(), "another door is already there");
         grid().cells[grid().index(cell)] = door_cell;
       }
-      atlas_.doors.push_back({setup_.intern(door.key()), cells, door["open"].flag(), door["locked"].flag()});
+      layout_.doors.push_back({setup_.intern(door.key()), cells, door["open"].flag(), door["locked"].flag()});
     }
     for (const std::string_view mark : {closed_door_mark, open_door_mark}) {
       used_marks_.insert(mark);
       const auto& drawn = drawing_.marks[std::string(mark)];
-      if (atlas_.doors.size() + drawn.size() > most_doors) {
-        throw tumult::Error(setup_.config().place(),
-                            join("a map may have at most ", std::to_string(most_doors), " doors"));
+      if (layout_.doors.size() + drawn.size() > most_doors) {
+        throw Error(setup_.config().place(), join("a map may have at most ", std::to_string(most_doors), " doors"));
       }
       for (const Cell cell : drawn) {
         if (taken.contains(cell.packed())) continue;
         const std::string name = join("door ", std::to_string(cell.x), ",", std::to_string(cell.y));
-        atlas_.doors.push_back({setup_.intern(name), {cell}, mark == open_door_mark, false});
+        layout_.doors.push_back({setup_.intern(name), {cell}, mark == open_door_mark, false});
       }
     }
   }
@@ -153,7 +148,7 @@ class AtlasReader {
       if (area["box"]) add(boxed(area["box"]));
     }
     add_place(area, std::move(cells));
-    atlas_.area_lights.push_back(area["light"] ? area["light"].real() : Atlas::no_light_of_its_own);
+    layout_.area_lights.push_back(area["light"] ? area["light"].real() : Layout::no_light_of_its_own);
   }
 
   void read_point(Value point) {
@@ -166,9 +161,9 @@ class AtlasReader {
   }
 
   void add_place(Value named, Cells cells) {
-    const tumult::Symbol name = setup_.intern(named.key());
-    if (!atlas_.by_name_.emplace(name, atlas_.places.size()).second) {
-      setup_.error(named.key_place(), join("another area, point or door is called ", named.key()));
+    const Symbol name = setup_.intern(named.key());
+    if (!layout_.by_name_.emplace(name, layout_.places.size()).second) {
+      setup_.error(named.key_place(), join("another area, point or door is called ", backquoted(named.key())));
     }
     setup_.name("places", named.key());
     const auto earlier = [](Cell a, Cell b) { return a.packed() < b.packed(); };
@@ -176,14 +171,14 @@ class AtlasReader {
     cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
     std::erase_if(cells, [&](Cell cell) { return grid().is_solid(cell); });
     if (cells.empty() && cells_in_all_ <= most_cells_in_all) {
-      setup_.error(named.place(), join(named.key(), " has no cell that can be walked on"));
+      setup_.error(named.place(), join(backquoted(named.key()), " has no cell that can be walked on"));
     }
     if (cells.empty()) cells.emplace_back();
     cells_in_all_ += cells.size();
 
     Cell low = cells.front();
     Cell high = cells.back();
-    auto& runs = atlas_.runs_.emplace_back();
+    auto& runs = layout_.runs_.emplace_back();
     for (std::uint32_t index = 0; index < cells.size(); ++index) {
       low.x = std::min(low.x, cells[index].x);
       high.x = std::max(high.x, cells[index].x);
@@ -196,23 +191,21 @@ class AtlasReader {
     const Vec3 centre = grid().middle(
         *std::min_element(cells.begin(), cells.end(), [&](Cell a, Cell b) { return off_centre(a) < off_centre(b); }));
     const auto edge = [&](int cell) { return static_cast<float>(cell) * grid().metres; };
-    atlas_.places.push_back({setup_.text(name).data(),
-                             static_cast<tumult_symbol>(name),
-                             {centre[0], centre[1], 0},
-                             {edge(low.x), edge(low.y)},
-                             {edge(high.x + 1), edge(high.y + 1)},
-                             static_cast<std::uint32_t>(cells.size())});
+    layout_.places.push_back({setup_.text(name).data(),
+                              static_cast<tumult_symbol>(name),
+                              {centre[0], centre[1], 0},
+                              {edge(low.x), edge(low.y)},
+                              {edge(high.x + 1), edge(high.y + 1)},
+                              static_cast<std::uint32_t>(cells.size())});
   }
 
   void read_route(Value route) {
-    std::vector<Vec3>& stops = atlas_.stops_.emplace_back();
+    std::vector<Vec3>& stops = layout_.stops_.emplace_back();
     for (const Value stop : route) {
-      if (const std::uint32_t place = atlas_.find(tumult::symbol(stop.text())); place != TUMULT_NO_PLACE) {
-        stops.push_back(std::to_array(atlas_.places[place].centre));
+      if (const std::uint32_t place = layout_.find(symbol(stop.text())); place != TUMULT_NO_PLACE) {
+        stops.push_back(std::to_array(layout_.places[place].centre));
       } else if (!stop.text().empty()) {
-        std::vector<std::string> known;
-        for (const tumult_map_place& each : atlas_.places) known.emplace_back(each.name);
-        setup_.unknown(stop.place(), "place on the map", stop.text(), known);
+        setup_.unknown(stop.place(), "place", stop.text(), layout_.places, &tumult_map_place::name);
       } else {
         for (const Cell cell : cells_at(stop)) {
           if (grid().is_solid(cell)) setup_.error(stop.place(), "this stop is in a wall");
@@ -221,40 +214,41 @@ class AtlasReader {
       }
     }
     if (route.size() == 0) setup_.error(route.place(), "a route needs at least one stop");
-    const tumult::Symbol name = setup_.intern(route.key());
-    atlas_.routes.push_back({setup_.text(name).data(), static_cast<tumult_symbol>(name),
-                             reinterpret_cast<const float*>(stops.data()), stops.size()});
+    const Symbol name = setup_.intern(route.key());
+    layout_.routes.push_back({setup_.text(name).data(), static_cast<tumult_symbol>(name),
+                              reinterpret_cast<const float*>(stops.data()), stops.size()});
   }
 
   void report_unused_marks() const {
     for (const auto& [mark, cells] : drawing_.marks) {
       if (used_marks_.contains(mark)) continue;
-      setup_.error(drawing_.place_of(cells.front()),
-                   join("'", mark, "' at [", std::to_string(cells.front().x), ", ", std::to_string(cells.front().y),
-                        "] means nothing: use it in areas, points or doors, or draw one of # . + / = ~"));
+      setup_.error(
+          drawing_.place_of(cells.front()),
+          join(backquoted(mark), " at [", std::to_string(cells.front().x), ", ", std::to_string(cells.front().y),
+               "] means nothing: use it in areas, points or doors, or draw one of # . + / = ~"));
     }
   }
 
   // Painting from the largest place to the smallest leaves each zone's chain in order of size.
-  void paint_zones(tumult::Place typed_at) {
-    if (atlas_.places.empty()) return;
+  void paint_zones(Place typed_at) {
+    if (layout_.places.empty()) return;
     const auto refuse = [&] { setup_.error(typed_at, "the map's places are too many, or overlap too much"); };
     if (cells_in_all_ > most_cells_in_all) return refuse();
-    std::vector<std::uint32_t> order(atlas_.places.size());
+    std::vector<std::uint32_t> order(layout_.places.size());
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(),
-                     [&](auto a, auto b) { return atlas_.places[a].cells > atlas_.places[b].cells; });
-    atlas_.zone_of_cell_.resize(grid().cells.size());
+                     [&](auto a, auto b) { return layout_.places[a].cells > layout_.places[b].cells; });
+    layout_.zone_of_cell_.resize(grid().cells.size());
     std::vector<std::uint16_t> latest_within(UINT16_MAX);
     for (const std::uint32_t place : order) {
-      const auto& runs = atlas_.runs_[place];
+      const auto& runs = layout_.runs_[place];
       for (std::size_t run = 0; run < runs.size(); ++run) {
-        const std::uint32_t end = run + 1 < runs.size() ? runs[run + 1].before : atlas_.places[place].cells;
-        for (auto& zone : std::span(&atlas_.zone_of_cell_[grid().index(runs[run].first)], end - runs[run].before)) {
-          if (atlas_.zones_[latest_within[zone]].place != place) {
-            if (atlas_.zones_.size() == UINT16_MAX) return refuse();
-            latest_within[zone] = static_cast<std::uint16_t>(atlas_.zones_.size());
-            atlas_.zones_.push_back({place, zone});
+        const std::uint32_t end = run + 1 < runs.size() ? runs[run + 1].before : layout_.places[place].cells;
+        for (auto& zone : std::span(&layout_.zone_of_cell_[grid().index(runs[run].first)], end - runs[run].before)) {
+          if (layout_.zones_[latest_within[zone]].place != place) {
+            if (layout_.zones_.size() == UINT16_MAX) return refuse();
+            latest_within[zone] = static_cast<std::uint16_t>(layout_.zones_.size());
+            layout_.zones_.push_back({place, zone});
           }
           zone = latest_within[zone];
         }
@@ -262,29 +256,29 @@ class AtlasReader {
     }
   }
 
-  const tumult::Setup& setup_;
-  Atlas& atlas_;
+  const Setup& setup_;
+  Layout& layout_;
   Drawing drawing_;
   std::set<std::string_view> used_marks_;
   std::vector<bool> flooded_;
   std::size_t cells_in_all_ = 0;
 };
 
-Atlas::Atlas(const tumult::Setup& setup) { AtlasReader(setup, *this).read(); }
+Layout::Layout(const Setup& setup) { LayoutReader(setup, *this).read(); }
 
-std::uint32_t Atlas::find(tumult::Symbol name) const {
+std::uint32_t Layout::find(Symbol name) const {
   const auto found = by_name_.find(name);
   return found != by_name_.end() ? found->second : TUMULT_NO_PLACE;
 }
 
-Cell Atlas::cell_of(std::uint32_t place, std::uint32_t index) const {
+Cell Layout::cell_of(std::uint32_t place, std::uint32_t index) const {
   const auto& runs = runs_[place];
   const Run& run =
       *(std::partition_point(runs.begin(), runs.end(), [&](Run each) { return each.before <= index; }) - 1);
   return run.first + Cell{static_cast<int>(index - run.before), 0};
 }
 
-float Atlas::distance(std::uint32_t place, const Vec3& position) const {
+float Layout::distance(std::uint32_t place, const Vec3& position) const {
   const tumult_map_place& bounds = places[place];
   const float x = std::max({bounds.low[0] - position[0], position[0] - bounds.high[0], 0.0F});
   const float y = std::max({bounds.low[1] - position[1], position[1] - bounds.high[1], 0.0F});
@@ -293,4 +287,4 @@ float Atlas::distance(std::uint32_t place, const Vec3& position) const {
   return std::max(std::sqrt(x * x + y * y), grid.metres / 2);
 }
 
-}  // namespace map
+}  // namespace tumult::map

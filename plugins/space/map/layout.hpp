@@ -6,24 +6,24 @@
 
 #include "grid.hpp"
 
-namespace map {
+namespace tumult::map {
 
 struct Door {
-  tumult::Symbol name{};
+  Symbol name{};
   std::vector<Cell> cells;
   bool open = false;
   bool locked = false;
 };
 
-class Atlas {
+class Layout {
  public:
   /// What an area's `light` holds while it takes the map's.
   static constexpr float no_light_of_its_own = -1;
 
   /// Declares the settings, and reports what is wrong with them.
-  explicit Atlas(const tumult::Setup& setup);
-  Atlas(const Atlas&) = delete;
-  Atlas& operator=(const Atlas&) = delete;
+  explicit Layout(const Setup& setup);
+  Layout(const Layout&) = delete;
+  Layout& operator=(const Layout&) = delete;
 
   Grid grid;
   std::vector<tumult_map_place> places;  ///< The areas, then the points, then the doors that have names.
@@ -32,7 +32,7 @@ class Atlas {
   std::vector<Door> doors;
   std::vector<tumult_map_route> routes;
 
-  std::uint32_t find(tumult::Symbol name) const;
+  std::uint32_t find(Symbol name) const;
   /// A place's walkable cells are numbered line by line.
   Cell cell_of(std::uint32_t place, std::uint32_t index) const;
   float distance(std::uint32_t place, const Vec3& position) const;
@@ -48,7 +48,7 @@ class Atlas {
   }
 
  private:
-  friend class AtlasReader;
+  friend class LayoutReader;
 
   /// Cells side by side, and how many of the place's come before them.
   struct Run {
@@ -65,7 +65,7 @@ class Atlas {
   std::vector<std::vector<Vec3>> stops_;
   std::vector<Zone> zones_{Zone{}};
   std::vector<std::uint16_t> zone_of_cell_;
-  std::unordered_map<tumult::Symbol, std::uint32_t> by_name_;
+  std::unordered_map<Symbol, std::uint32_t> by_name_;
 };
 
-}  // namespace map
+}  // namespace tumult::map

@@ -1,15 +1,13 @@
-// The steps that touch the world: its columns, clock, luck and texts, and other plugins' functions.
+// The steps that touch the world: its columns, clock, random numbers and texts, and other plugins' functions.
+#include <algorithm>
 #include <tumult/random.hpp>
 
 #include "cells.hpp"
 #include "machine.hpp"
 #include "steps.hpp"
 
-namespace expressions {
+namespace tumult::expressions {
 namespace {
-
-using tumult::no_row;
-using tumult::Symbol;
 
 /// Packed cells of the right type are used where they lie.
 template <class T>
@@ -40,6 +38,15 @@ void read_input(const Step& step, Frame& frame) {
   load_range<T>(step, frame, cells + (step.uniform ? 0 : frame.offset * lanes), lanes);
 }
 
+/// Tells the kernel of cells that are about to be written, where it must know: a command may be taken back, and an
+/// index may depend on a symbol or an id.
+template <class T>
+void announce_write(const Step& step, const Frame& frame, const Row* rows, Row first, Row count) {
+  tumult_call* const call = frame.context.call;
+  if ((!is_word<T> && call->params == nullptr) || step.column->table == frame.code.source->stand_in) return;
+  require(call->kernel->touch(call, step.column, rows, first, count));
+}
+
 template <class T>
 void store(const Step& step, Frame& frame) {
   Raw<T>* const cells = writable<T>(step.column) + step.lane;
@@ -48,6 +55,7 @@ void store(const Step& step, Frame& frame) {
   const Row count = frame.count;
   const Row* const list = frame.list();
   const Row mask = step.a.uniform ? 0 : UINT32_MAX;
+  announce_write<T>(step, frame, list, frame.begin(), count);
   if (list != nullptr) {
     for (Row index = 0; index < count; ++index) cells[list[index] * lanes] = stored<T>(values[index & mask]);
     return;
@@ -88,6 +96,7 @@ void update(const Step& step, Frame& frame) {
   for (Row index = 0; index < frame.count; ++index) {
     const Row row = far_row<global>(step, frame, index);
     if (row == no_row) continue;
+    announce_write<T>(step, frame, nullptr, row, 1);
     Raw<T>& cell = cells[std::size_t{row} * step.column->lanes + step.lane];
     if constexpr (is_word<T> || std::is_same_v<T, bool>) {
       cell = frame.at<Raw<T>>(step.b, index);
@@ -102,7 +111,7 @@ void update(const Step& step, Frame& frame) {
 /// Sets every value to none but those that count, which `text_at` gives.
 template <class TextAt>
 void make_texts(const Step& step, Frame& frame, TextAt text_at) {
-  const tumult::Context context(frame.code.origin->scope);
+  const Context context(frame.code.source->scope);
   Word* const out = frame.out<Word>(step.out);
   for (Row index = 0; index < frame.size(step); ++index) {
     out[index] = frame.counts(step, index) ? static_cast<Word>(context.intern(text_at(context, index))) : 0;
@@ -113,7 +122,7 @@ void make_texts(const Step& step, Frame& frame, TextAt text_at) {
 constexpr std::size_t words_per_argument = 2;
 
 void pack(const Frame& frame, const Term& argument, void* cells) {
-  const std::vector<Row>& live = frame.scratch->live;
+  const std::vector<Row>& live = frame.memory->live;
   for (std::uint32_t lane = 0; lane < argument.width; ++lane) {
     visit_cell(argument.lanes[lane].cell, [&]<class T>(T) {
       for (std::size_t place = 0; place < live.size(); ++place) {
@@ -125,7 +134,7 @@ void pack(const Frame& frame, const Term& argument, void* cells) {
 
 template <class T>
 void unpack(const Step& step, Frame& frame, const void* results) {
-  const std::vector<Row>& live = frame.scratch->live;
+  const std::vector<Row>& live = frame.memory->live;
   const std::size_t width = std::is_same_v<T, float> ? 3 : 1;
   for (std::uint32_t lane = 0; lane < width; ++lane) {
     T* const out = frame.out<T>(step.out + lane);
@@ -139,99 +148,106 @@ void unpack(const Step& step, Frame& frame, const void* results) {
 }  // namespace
 
 Run load_step(std::uint32_t type) {
-  return tumult::visit_type(type, []<class T>(T) -> Run { return load<T>; });
+  return visit_type(type, []<class T>(T) -> Run { return load<T>; });
 }
 
 Run store_step(std::uint32_t type) {
-  return tumult::visit_type(type, []<class T>(T) -> Run { return store<T>; });
+  return visit_type(type, []<class T>(T) -> Run { return store<T>; });
 }
 
 Run fetch_step(std::uint32_t type, bool global) {
-  return tumult::visit_type(type, [=]<class T>(T) -> Run { return global ? fetch<T, true> : fetch<T, false>; });
+  return visit_type(type, [=]<class T>(T) -> Run { return global ? fetch<T, true> : fetch<T, false>; });
 }
 
 Run update_step(std::uint32_t type, bool global) {
-  return tumult::visit_type(type, [=]<class T>(T) -> Run { return global ? update<T, true> : update<T, false>; });
+  return visit_type(type, [=]<class T>(T) -> Run { return global ? update<T, true> : update<T, false>; });
 }
 
 Run input_step(std::uint32_t type) {
-  return tumult::visit_type(type, []<class T>(T) -> Run { return read_input<T>; });
+  return visit_type(type, []<class T>(T) -> Run { return read_input<T>; });
 }
 
 void self_step(const Step& step, Frame& frame) {
   const Word* const ids = frame.code.table->ids;
-  if (frame.list() == nullptr) return load_range<tumult::Id>(step, frame, ids + frame.begin(), 1);
+  if (frame.list() == nullptr) return load_range<Id>(step, frame, ids + frame.begin(), 1);
   Word* const out = frame.out<Word>(step.out);
   for (Row index = 0; index < frame.count; ++index) out[index] = ids[frame.row(index)];
 }
 
 void exists_step(const Step& step, Frame& frame) {
-  const auto* const table = step.with<const tumult_table*>();
   const Word* const ids = frame.in<Word>(step.a);
   Flag* const out = frame.out<Flag>(step.out);
-  for (Row index = 0; index < frame.size(step); ++index) out[index] = tumult_row_of(table, ids[index]) != no_row;
+  for (Row index = 0; index < frame.size(step); ++index) out[index] = tumult_row_of(step.table, ids[index]) != no_row;
+}
+
+void row_named_step(const Step& step, Frame& frame) {
+  std::vector<Row>& rows = frame.memory->live;
+  rows.resize(frame.size(step));
+  frame.context.call->kernel->find_rows(step.with<const tumult_index*>(), frame.in<Word>(step.a), rows.size(),
+                                        rows.data());
+  std::transform(rows.begin(), rows.end(), frame.out<Word>(step.out),
+                 [&](Row row) { return row != no_row ? step.table->ids[row] : 0; });
 }
 
 void tick_step(const Step& step, Frame& frame) {
-  *frame.out<double>(step.out) = static_cast<double>(frame.errand.call->clock->tick);
+  *frame.out<double>(step.out) = static_cast<double>(frame.context.call->clock->tick);
 }
 
 void random_step(const Step& step, Frame& frame) {
   constexpr Row group = 128;
-  std::array<tumult::RandomWords, group> words;
-  const tumult::Context context(frame.code.origin->scope);
-  const auto* const ids = frame.in<tumult::Id>(step.a);
+  std::array<RandomWords, group> words;
+  const Context context(frame.code.source->scope);
+  const auto* const ids = frame.in<Id>(step.a);
   double* const out = frame.out<double>(step.out);
   for (Row first = 0; first < frame.size(step); first += group) {
     const Row count = std::min(group, frame.size(step) - first);
-    tumult::roll(context, Symbol{step.detail}, {ids + first, count}, words.data(), frame.batch.draw);
+    roll(context, Symbol{step.detail}, {ids + first, count}, words.data(), frame.batch.draw);
     for (Row index = 0; index < count; ++index) out[first + index] = words[index][0] * 0x1p-32;
   }
 }
 
-void spell_step(const Step& step, Frame& frame) {
-  make_texts(step, frame, [&](const tumult::Context&, Row index) {
-    tumult::Json digits;
-    if (step.a.cell == Cell::f32) return digits.value(frame.at<float>(step.a, index)).text();
+void to_text_step(const Step& step, Frame& frame) {
+  make_texts(step, frame, [&](const Context&, Row index) {
+    Json digits;
+    if (step.a.cell == CellType::f32) return digits.value(frame.at<float>(step.a, index)).text();
     return digits.value(frame.at<double>(step.a, index)).text();
   });
 }
 
 void join_step(const Step& step, Frame& frame) {
   constexpr std::size_t longest_text = 4096;
-  make_texts(step, frame, [&](const tumult::Context& context, Row index) {
-    std::string text = tumult::join(context.text(Symbol{frame.at<Word>(step.a, index)}),
-                                    context.text(Symbol{frame.at<Word>(step.b, index)}));
+  make_texts(step, frame, [&](const Context& context, Row index) {
+    std::string text =
+        join(context.text(Symbol{frame.at<Word>(step.a, index)}), context.text(Symbol{frame.at<Word>(step.b, index)}));
     if (text.size() > longest_text) frame.fail("makes a text of more than 4096 bytes");
     return text;
   });
 }
 
-void foreign_step(const Step& step, Frame& frame) {
-  const auto& foreign = step.with<ForeignCall>();
-  Scratch& scratch = *frame.scratch;
-  scratch.live.clear();
+void plugin_call_step(const Step& step, Frame& frame) {
+  const auto& foreign = step.with<PluginCall>();
+  FrameMemory& memory = *frame.memory;
+  memory.live.clear();
   for (Row index = 0; index < frame.size(step); ++index) {
-    if (step.guard == unguarded || frame.counts(step, index)) scratch.live.push_back(index);
+    if (step.guard == unguarded || frame.counts(step, index)) memory.live.push_back(index);
   }
-  const std::size_t count = scratch.live.size();
+  const std::size_t count = memory.live.size();
   const std::size_t share = count * words_per_argument;
-  scratch.spare.resize(std::max(scratch.spare.size(), share * (foreign.arguments.size() + 2)));
-  Word* next = scratch.spare.data();
-  scratch.arguments.clear();
+  memory.spare.resize(std::max(memory.spare.size(), share * (foreign.arguments.size() + 2)));
+  Word* next = memory.spare.data();
+  memory.arguments.clear();
   for (const Term& argument : foreign.arguments) {
     pack(frame, argument, next);
-    scratch.arguments.push_back(next);
+    memory.arguments.push_back(next);
     next += share;
   }
   auto* const rows = reinterpret_cast<Row*>(next);
-  for (std::size_t place = 0; place < count; ++place) rows[place] = frame.row(scratch.live[place]);
+  for (std::size_t place = 0; place < count; ++place) rows[place] = frame.row(memory.live[place]);
   Word* const results = next + share;
   if (count > 0) {
-    tumult::require(
-        foreign.function->run(foreign.self, frame.errand.call, rows, count, scratch.arguments.data(), results));
+    require(foreign.function->run(foreign.self, frame.context.call, rows, count, memory.arguments.data(), results));
   }
   visit_cell(cell_of(foreign.function->result), [&]<class T>(T) { unpack<T>(step, frame, results); });
 }
 
-}  // namespace expressions
+}  // namespace tumult::expressions

@@ -10,14 +10,13 @@
 #include "machine.hpp"
 #include "steps.hpp"
 
-namespace expressions {
+namespace tumult::expressions {
 namespace {
-
-using tumult::no_row;
 
 /// Adding zero makes -0 the same key as 0.
 Word key_at(const Frame& frame, const Operand& key, Row index) {
-  return key.cell == Cell::word ? frame.at<Word>(key, index) : std::bit_cast<Word>(frame.at<double>(key, index) + 0.0);
+  return key.cell == CellType::word ? frame.at<Word>(key, index)
+                                    : std::bit_cast<Word>(frame.at<double>(key, index) + 0.0);
 }
 
 void add_row(Tally& tally, Fold fold, Row row, double value) {
@@ -31,13 +30,13 @@ void add_row(Tally& tally, Fold fold, Row row, double value) {
   ++tally.count;
 }
 
-class Summariser {
+class AggregateRun {
  public:
-  Summariser(const Step& step, Frame& frame)
+  AggregateRun(const Step& step, Frame& frame)
       : step_(step),
         frame_(frame),
         aggregate_(step.with<Aggregate>()),
-        summary_(aggregate_.summaries[frame.errand.call->worker]),
+        cache_(aggregate_.caches[frame.context.call->worker]),
         table_(*aggregate_.body.table) {}
 
   void run() {
@@ -49,27 +48,27 @@ class Summariser {
         continue;
       }
       if (!std::exchange(ready, true)) prepare(correlated);
-      const Row group = aggregate_.key ? summary_.groups.find(key_at(frame_, step_.a, index)) : 0;
+      const Row group = aggregate_.key ? cache_.groups.find(key_at(frame_, step_.a, index)) : 0;
       if (correlated) {
         tally_for(index, group);
-        give(index, summary_.tallies[0], summary_.kept.data());
+        give(index, cache_.tallies[0], cache_.kept.data());
       } else {
         const bool picks = aggregate_.fold == Fold::pick;
-        give(index, summary_.tallies[group], picks ? summary_.members.data() + summary_.starts[group] : nullptr);
+        give(index, cache_.tallies[group], picks ? cache_.members.data() + cache_.starts[group] : nullptr);
       }
     }
   }
 
  private:
   tumult_batch batch(const Row* list, Row count) const {
-    return {sizeof(tumult_batch), 0, count, frame_.batch.draw, list, summary_.inputs.data()};
+    return {sizeof(tumult_batch), 0, count, frame_.batch.draw, list, cache_.inputs.data()};
   }
 
   /// Takes the captures of one outer row, and says whether they differ from the last.
   bool capture(Row index) {
     bool changed = false;
-    summary_.captured.resize(aggregate_.captures.size());
-    summary_.inputs.resize(aggregate_.captures.size());
+    cache_.captured.resize(aggregate_.captures.size());
+    cache_.inputs.resize(aggregate_.captures.size());
     for (std::size_t input = 0; input < aggregate_.captures.size(); ++input) {
       const Operand& source = aggregate_.captures[input];
       Word bits = 0;
@@ -77,8 +76,8 @@ class Summariser {
         const T value = frame_.at<T>(source, index);
         std::memcpy(&bits, &value, sizeof(value));
       });
-      changed = std::exchange(summary_.captured[input].word, bits) != bits || changed;
-      summary_.inputs[input] = &summary_.captured[input];
+      changed = std::exchange(cache_.captured[input].word, bits) != bits || changed;
+      cache_.inputs[input] = &cache_.captured[input];
     }
     return changed;
   }
@@ -86,7 +85,7 @@ class Summariser {
   /// A summary lasts through one run. It also lasts from chunk to chunk of one system, which may not write what it
   /// reads at other rows. Only a chunked system has a call that begins past row 0.
   void prepare(bool correlated) {
-    const tumult_call& call = *frame_.errand.call;
+    const tumult_call& call = *frame_.context.call;
     const tumult_scope* const steady_in = call.begin > 0 ? call.scope : nullptr;
     std::array<std::uint64_t, 3> stamp{};
     if (steady_in != nullptr) {
@@ -94,14 +93,14 @@ class Summariser {
       for (const tumult_column* column : aggregate_.reads) stamp.back() += column->changes;
     }
     const bool same_captures = correlated || !capture(0);
-    const bool same_system = steady_in != nullptr && steady_in == summary_.steady_in && stamp == summary_.stamp;
-    if (same_captures && (summary_.serial == frame_.errand.serial || same_system)) return;
-    summary_.serial = 0;
-    summary_.steady_in = nullptr;
+    const bool same_system = steady_in != nullptr && steady_in == cache_.steady_in && stamp == cache_.stamp;
+    if (same_captures && (cache_.serial == frame_.context.serial || same_system)) return;
+    cache_.serial = 0;
+    cache_.steady_in = nullptr;
     summarise(correlated);
-    summary_.serial = frame_.errand.serial;
-    summary_.steady_in = steady_in;
-    summary_.stamp = stamp;
+    cache_.serial = frame_.context.serial;
+    cache_.steady_in = steady_in;
+    cache_.stamp = stamp;
   }
 
   void summarise(bool correlated) {
@@ -110,59 +109,59 @@ class Summariser {
       tally(batch(nullptr, table_.rows), aggregate_.key.has_value());
       if (aggregate_.fold == Fold::pick) list_members();
     } else if (aggregate_.key) {
-      summary_.kept.resize(table_.rows);
-      std::iota(summary_.kept.begin(), summary_.kept.end(), 0);
+      cache_.kept.resize(table_.rows);
+      std::iota(cache_.kept.begin(), cache_.kept.end(), 0);
       list_members();
     }
   }
 
   void group_rows() {
-    summary_.groups.reset(table_.rows);
-    summary_.group_of.resize(table_.rows);
-    run_blocks(frame_.errand, aggregate_.grouping, batch(nullptr, table_.rows), [&](const Frame& inner) {
+    cache_.groups.reset(table_.rows);
+    cache_.group_of.resize(table_.rows);
+    run_blocks(frame_.context, aggregate_.grouping, batch(nullptr, table_.rows), [&](const Frame& inner) {
       for (Row index = 0; index < inner.count; ++index) {
-        summary_.group_of[inner.row(index)] = summary_.groups.add(key_at(inner, *aggregate_.key, index));
+        cache_.group_of[inner.row(index)] = cache_.groups.add(key_at(inner, *aggregate_.key, index));
       }
     });
   }
 
   /// Sorts the kept rows by group. One group past the last is empty, for keys that no row has.
   void list_members() {
-    const auto group_of = [&](Row row) { return aggregate_.key ? summary_.group_of[row] : 0; };
-    std::vector<Row>& starts = summary_.starts;
-    starts.assign(summary_.groups.size() + 3, 0);
-    for (const Row row : summary_.kept) ++starts[group_of(row) + 2];
+    const auto group_of = [&](Row row) { return aggregate_.key ? cache_.group_of[row] : 0; };
+    std::vector<Row>& starts = cache_.starts;
+    starts.assign(cache_.groups.size() + 3, 0);
+    for (const Row row : cache_.kept) ++starts[group_of(row) + 2];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    summary_.members.resize(summary_.kept.size());
-    for (const Row row : summary_.kept) summary_.members[starts[group_of(row) + 1]++] = row;
+    cache_.members.resize(cache_.kept.size());
+    for (const Row row : cache_.kept) cache_.members[starts[group_of(row) + 1]++] = row;
   }
 
   void tally_for(Row index, Row group) {
     capture(index);
     if (!aggregate_.key) return tally(batch(nullptr, table_.rows), false);
-    const Row first = summary_.starts[group];
-    tally(batch(summary_.members.data() + first, summary_.starts[group + 1] - first), false);
+    const Row first = cache_.starts[group];
+    tally(batch(cache_.members.data() + first, cache_.starts[group + 1] - first), false);
   }
 
   void tally(const tumult_batch& rows, bool by_group) {
     const Fold fold = aggregate_.fold;
-    summary_.tallies.assign(by_group ? summary_.groups.size() + 1 : 1, {});
-    summary_.kept.clear();
-    run_blocks(frame_.errand, aggregate_.body, rows, [&](const Frame& inner) {
+    cache_.tallies.assign(by_group ? cache_.groups.size() + 1 : 1, {});
+    cache_.kept.clear();
+    run_blocks(frame_.context, aggregate_.body, rows, [&](const Frame& inner) {
       if (!by_group && fold <= Fold::mean) return add_up(inner);
       for (Row index = 0; index < inner.count; ++index) {
         if (inner.at<Flag>(aggregate_.keep, index) == 0) continue;
         const Row row = inner.row(index);
-        add_row(summary_.tallies[by_group ? summary_.group_of[row] : 0], fold, row,
+        add_row(cache_.tallies[by_group ? cache_.group_of[row] : 0], fold, row,
                 inner.at<double>(aggregate_.value, index));
-        if (fold == Fold::pick) summary_.kept.push_back(row);
+        if (fold == Fold::pick) cache_.kept.push_back(row);
       }
     });
   }
 
   /// The commonest case, with no branch on the data.
   void add_up(const Frame& inner) {
-    Tally& tally = summary_.tallies[0];
+    Tally& tally = cache_.tallies[0];
     const Flag* const keep = inner.in<Flag>(aggregate_.keep);
     const bool uniform = aggregate_.keep.uniform;
     tally.count += uniform ? *keep * inner.count : std::accumulate(keep, keep + inner.count, Row{0});
@@ -197,7 +196,7 @@ class Summariser {
   const Step& step_;
   Frame& frame_;
   const Aggregate& aggregate_;
-  Summary& summary_;
+  AggregateCache& cache_;
   const tumult_table& table_;
 };
 
@@ -230,6 +229,6 @@ bool Aggregate::correlated() const {
   return std::any_of(captures.begin(), captures.end(), [](const Operand& capture) { return !capture.uniform; });
 }
 
-void aggregate_step(const Step& step, Frame& frame) { Summariser(step, frame).run(); }
+void aggregate_step(const Step& step, Frame& frame) { AggregateRun(step, frame).run(); }
 
-}  // namespace expressions
+}  // namespace tumult::expressions

@@ -5,14 +5,14 @@
 
 #include "code.hpp"
 
-namespace expressions {
+namespace tumult::expressions {
 
 enum class Fold { count, any, all, sum, mean, min, max, first, best, least, pick };
 
 /// What has been seen of one group of rows.
 struct Tally {
   Row count = 0;
-  Row chosen = tumult::no_row;
+  Row chosen = no_row;
   double value = 0;
 };
 
@@ -33,7 +33,7 @@ class Groups {
 };
 
 /// One worker's latest summary of the table, and what it depended on. It is a cache, and never affects a result.
-struct alignas(64) Summary {
+struct alignas(64) AggregateCache {
   std::uint64_t serial = 0;
   const tumult_scope* steady_in = nullptr;
   std::array<std::uint64_t, 3> stamp{};
@@ -48,7 +48,7 @@ struct alignas(64) Summary {
   std::vector<Row> starts;
 };
 
-/// Its step's operand a is the current row's key, and b its luck.
+/// Its step's operand a is the current row's key, and b its random number.
 struct Aggregate {
   Fold fold = Fold::count;
   Code body{};  ///< Over the table's rows. Its inputs are the captures, for one outer row.
@@ -58,7 +58,7 @@ struct Aggregate {
   std::optional<Operand> key{};
   std::vector<Operand> captures{};
   std::vector<const tumult_column*> reads{};
-  mutable std::vector<Summary> summaries{};
+  mutable std::vector<AggregateCache> caches{};
 
   /// Whether the body must be run again for each outer row.
   bool correlated() const;
@@ -66,4 +66,4 @@ struct Aggregate {
 
 void aggregate_step(const Step& step, Frame& frame);
 
-}  // namespace expressions
+}  // namespace tumult::expressions

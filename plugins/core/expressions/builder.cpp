@@ -5,28 +5,28 @@
 #include "machine.hpp"
 #include "syntax.hpp"
 
-namespace expressions {
+namespace tumult::expressions {
 namespace {
 
 double number_in(const Operand& constant) {
-  return constant.cell == Cell::f32 ? constant.value.f32 : constant.value.f64;
+  return constant.cell == CellType::f32 ? constant.value.f32 : constant.value.f64;
 }
 
-bool adapts(const Operand& value) { return value.weak || value.cell == Cell::flag; }
+bool adapts(const Operand& value) { return value.weak || value.cell == CellType::flag; }
 
 /// The neighbour of a constant, toward `direction`, at its own precision.
 double next_to(const Operand& constant, double direction) {
-  if (constant.cell == Cell::f32) return std::nextafter(constant.value.f32, static_cast<float>(direction));
+  if (constant.cell == CellType::f32) return std::nextafter(constant.value.f32, static_cast<float>(direction));
   return std::nextafter(constant.value.f64, direction);
 }
 
 }  // namespace
 
 Operand number_constant(double number) { return {.value = {.f64 = number}, .weak = true}; }
-Operand flag_constant(bool flag) { return {.value = {.flag = flag}, .cell = Cell::flag}; }
-Operand word_constant(Word word) { return {.value = {.word = word}, .cell = Cell::word}; }
+Operand flag_constant(bool flag) { return {.value = {.flag = flag}, .cell = CellType::flag}; }
+Operand word_constant(Word word) { return {.value = {.word = word}, .cell = CellType::word}; }
 
-Operand Builder::add(Step step, Cell cell, std::uint32_t lanes) {
+Operand CodeBuilder::add(Step step, CellType cell, std::uint32_t lanes) {
   const Operand result{.slot = code_.slots, .cell = cell, .uniform = step.uniform};
   step.out = code_.slots;
   step.guard = guard_;
@@ -35,7 +35,7 @@ Operand Builder::add(Step step, Cell cell, std::uint32_t lanes) {
   return result;
 }
 
-Operand Builder::compute(Step step, Cell cell) {
+Operand CodeBuilder::compute(Step step, CellType cell) {
   step.uniform = step.a.uniform && step.b.uniform && step.c.uniform;
   if (!step.a.constant() || !step.b.constant() || !step.c.constant()) return add(std::move(step), cell);
   Operand result{.cell = cell};
@@ -47,7 +47,7 @@ Operand Builder::compute(Step step, Cell cell) {
   return result;
 }
 
-Operand Builder::load(const tumult_column* column, std::uint32_t lane) {
+Operand CodeBuilder::load(const tumult_column* column, std::uint32_t lane) {
   for (const auto& [step, value] : loads_) {
     if (step.column == column && step.lane == lane) return value;
   }
@@ -55,55 +55,55 @@ Operand Builder::load(const tumult_column* column, std::uint32_t lane) {
   return loads_.emplace_back(step, add(step, cell_of(column->type))).second;
 }
 
-void Builder::store(const tumult_column* column, std::uint32_t lane, const Operand& value) {
+void CodeBuilder::store(const tumult_column* column, std::uint32_t lane, const Operand& value) {
   const Operand cells = checked(convert(value, cell_of(column->type)));
   add({.run = store_step(column->type), .a = cells, .column = column, .lane = lane}, cells.cell, 0);
 }
 
-Operand Builder::copy(const Operand& value) {
+Operand CodeBuilder::copy(const Operand& value) {
   if (column_of(value) == nullptr) return value;
   return compute({.run = convert_step(value.cell, value.cell), .a = value}, value.cell);
 }
 
-Operand Builder::convert(const Operand& value, Cell to) {
+Operand CodeBuilder::convert(const Operand& value, CellType to) {
   if (value.cell == to) return value;
   Operand result = compute({.run = convert_step(value.cell, to), .a = value}, to);
-  result.weak = to == Cell::f64 && adapts(value);
-  result.suspect = value.suspect || value.cell == Cell::f64;
+  result.weak = to == CellType::f64 && adapts(value);
+  result.unchecked = value.unchecked || value.cell == CellType::f64;
   return result;
 }
 
-void Builder::check(Run run, const Operand& value) {
+void CodeBuilder::check(Run run, const Operand& value) {
   add({.run = run, .a = value, .uniform = value.uniform}, value.cell, 0);
 }
 
-Operand Builder::checked(Operand value) {
-  if (!value.suspect) return value;
-  value.suspect = false;
+Operand CodeBuilder::checked(Operand value) {
+  if (!value.unchecked) return value;
+  value.unchecked = false;
   if (value.constant() && not_finite(number_in(value)) == 0) return value;
-  if (value.constant() && guard_ == unguarded) throw Fault{tumult::join("it ", not_a_number)};
+  if (value.constant() && guard_ == unguarded) throw CompileError{join("it ", not_a_number)};
   check(check_finite_step(value.cell), value);
   return value;
 }
 
-void Builder::check_divisor(const Operand& value) {
+void CodeBuilder::check_divisor(const Operand& value) {
   if (value.constant() && number_in(value) != 0) return;
-  if (value.constant() && guard_ == unguarded) throw Fault{tumult::join("it ", zero_divisor)};
+  if (value.constant() && guard_ == unguarded) throw CompileError{join("it ", zero_divisor)};
   check(check_divisor_step(value.cell), value);
 }
 
-void Builder::match_precision(Operand& a, Operand& b) {
+void CodeBuilder::match_precision(Operand& a, Operand& b) {
   const auto fits_f32 = [](const Operand& value) {
-    if (value.cell != Cell::f64) return true;
+    if (value.cell != CellType::f64) return true;
     if (!value.weak || !value.constant() || value.value.f64 == 0) return value.weak;
     return std::isnormal(static_cast<float>(value.value.f64));
   };
-  const bool narrow = (a.cell == Cell::f32 || b.cell == Cell::f32) && fits_f32(a) && fits_f32(b);
-  a = convert(a, narrow ? Cell::f32 : Cell::f64);
-  b = convert(b, narrow ? Cell::f32 : Cell::f64);
+  const bool narrow = (a.cell == CellType::f32 || b.cell == CellType::f32) && fits_f32(a) && fits_f32(b);
+  a = convert(a, narrow ? CellType::f32 : CellType::f64);
+  b = convert(b, narrow ? CellType::f32 : CellType::f64);
 }
 
-Operand Builder::arithmetic(Operation operation, Operand a, Operand b) {
+Operand CodeBuilder::arithmetic(Operation operation, Operand a, Operand b) {
   match_precision(a, b);
   const bool chooses = operation == Operation::least || operation == Operation::most;
   // These would hide an infinity.
@@ -112,12 +112,12 @@ Operand Builder::arithmetic(Operation operation, Operand a, Operand b) {
   if (operation == Operation::divide) check_divisor(b);
   Operand result = compute({.run = operation_step(operation, a, b), .a = a, .b = b}, a.cell);
   result.weak = a.weak && b.weak;
-  result.suspect = !chooses;
-  if (result.cell == Cell::f32 && !result.uniform) unfused_[result.slot] = operation;
+  result.unchecked = !chooses;
+  if (result.cell == CellType::f32 && !result.uniform) unfused_[result.slot] = operation;
   return result;
 }
 
-void Builder::fuse(const Operand& input) {
+void CodeBuilder::fuse(const Operand& input) {
   std::vector<Step>& steps = code_.steps;
   if (!unfused_.contains(input.slot) || !unfused_.contains(steps.back().out)) return;
   Step& outer = steps.back();
@@ -137,76 +137,76 @@ void Builder::fuse(const Operand& input) {
   steps.erase(std::next(inner).base());
 }
 
-Operand Builder::compare(Operation operation, Operand a, Operand b) {
+Operand CodeBuilder::compare(Operation operation, Operand a, Operand b) {
   const bool equality = operation == Operation::equal || operation == Operation::differs;
   if (!equality || a.cell != b.cell) match_precision(a, b);
   a = checked(a);
   b = checked(b);
-  const Operand result = compute({.run = operation_step(operation, a, b), .a = a, .b = b}, Cell::flag);
+  const Operand result = compute({.run = operation_step(operation, a, b), .a = a, .b = b}, CellType::flag);
   if (a.constant() != b.constant()) note_test(result, operation, a, b);
   return result;
 }
 
-Operand Builder::logic(Operation operation, const Operand& a, const Operand& b) {
+Operand CodeBuilder::logic(Operation operation, const Operand& a, const Operand& b) {
   const Flag neutral = operation == Operation::both ? 1 : 0;
   if (a.constant()) return a.value.flag == neutral ? b : a;
   if (b.constant()) return b.value.flag == neutral ? a : b;
-  return compute({.run = operation_step(operation, a, b), .a = a, .b = b}, Cell::flag);
+  return compute({.run = operation_step(operation, a, b), .a = a, .b = b}, CellType::flag);
 }
 
-Operand Builder::negation(const Operand& flag) { return compare(Operation::equal, flag, flag_constant(false)); }
+Operand CodeBuilder::negation(const Operand& flag) { return compare(Operation::equal, flag, flag_constant(false)); }
 
-Operand Builder::select(const Operand& condition, Operand then, Operand otherwise) {
+Operand CodeBuilder::select(const Operand& condition, Operand then, Operand otherwise) {
   if (then.cell != otherwise.cell) match_precision(then, otherwise);
   if (condition.constant()) return condition.value.flag != 0 ? then : otherwise;
   Operand result = compute({.run = select_step(then, otherwise), .a = condition, .b = then, .c = otherwise}, then.cell);
   result.weak = then.weak && otherwise.weak;
-  result.suspect = then.suspect || otherwise.suspect;
+  result.unchecked = then.unchecked || otherwise.unchecked;
   return result;
 }
 
-Operand Builder::root(const Operand& value) {
-  const Operand number = value.cell == Cell::flag ? convert(value, Cell::f64) : value;
+Operand CodeBuilder::root(const Operand& value) {
+  const Operand number = value.cell == CellType::flag ? convert(value, CellType::f64) : value;
   Operand result = compute({.run = root_step(number.cell), .a = number}, number.cell);
   result.weak = number.weak;
-  result.suspect = true;
+  result.unchecked = true;
   return result;
 }
 
-Operand Builder::formula(Formula function, const Operand& a, const Operand& b) {
-  const Operand first = convert(checked(a), Cell::f64);
-  const Operand second = convert(checked(b), Cell::f64);
-  Operand result =
-      compute({.run = formula_step, .a = first, .b = second, .extra = std::make_shared<Formula>(function)}, Cell::f64);
-  result.weak = (a.weak || a.cell != Cell::f64) && (b.weak || b.cell != Cell::f64);
-  result.suspect = true;
+Operand CodeBuilder::formula(MathFunction function, const Operand& a, const Operand& b) {
+  const Operand first = convert(checked(a), CellType::f64);
+  const Operand second = convert(checked(b), CellType::f64);
+  Operand result = compute(
+      {.run = formula_step, .a = first, .b = second, .extra = std::make_shared<MathFunction>(function)}, CellType::f64);
+  result.weak = (a.weak || a.cell != CellType::f64) && (b.weak || b.cell != CellType::f64);
+  result.unchecked = true;
   return result;
 }
 
-const tumult_column* Builder::column_of(const Operand& value) const {
+const tumult_column* CodeBuilder::column_of(const Operand& value) const {
   for (const auto& [step, loaded] : loads_) {
     if (loaded.slot == value.slot && step.column->lanes == 1) return step.column;
   }
   return nullptr;
 }
 
-Test Builder::test_of(const Operand& flag) const {
-  if (flag.cell != Cell::flag) return {};
+ColumnTest CodeBuilder::test_of(const Operand& flag) const {
+  if (flag.cell != CellType::flag) return {};
   if (const tumult_column* column = column_of(flag)) return {.column = column, .outside = true};
   const auto found = tests_.find(flag.slot);
-  return found != tests_.end() ? found->second : Test{};
+  return found != tests_.end() ? found->second : ColumnTest{};
 }
 
-void Builder::note_test(const Operand& result, Operation operation, const Operand& a, const Operand& b) {
+void CodeBuilder::note_test(const Operand& result, Operation operation, const Operand& a, const Operand& b) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   const Operand& constant = a.constant() ? a : b;
   const Operand& other = a.constant() ? b : a;
-  Test test{.column = column_of(other), .outside = operation == Operation::differs};
-  if (other.cell == Cell::flag) {
+  ColumnTest test{.column = column_of(other), .outside = operation == Operation::differs};
+  if (other.cell == CellType::flag) {
     const bool flips = test.outside == (constant.value.flag != 0);
     test = test_of(other);
     test.outside = test.outside != flips;
-  } else if (other.cell == Cell::word) {
+  } else if (other.cell == CellType::word) {
     test.word = constant.value.word;
   } else {
     test.low = test.high = number_in(constant);
@@ -218,4 +218,4 @@ void Builder::note_test(const Operand& result, Operation operation, const Operan
   tests_[result.slot] = test;
 }
 
-}  // namespace expressions
+}  // namespace tumult::expressions

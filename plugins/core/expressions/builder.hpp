@@ -6,20 +6,20 @@
 
 #include "steps.hpp"
 
-namespace expressions {
+namespace tumult::expressions {
 
 Operand number_constant(double number);
 Operand flag_constant(bool flag);
 Operand word_constant(Word word);
 
-class Builder {
+class CodeBuilder {
  public:
-  explicit Builder(Code& code) : code_(code) {}
+  explicit CodeBuilder(Code& code) : code_(code) {}
 
   /// Adds a step that fills `lanes` slots, and gives the first.
-  Operand add(Step step, Cell cell, std::uint32_t lanes = 1);
+  Operand add(Step step, CellType cell, std::uint32_t lanes = 1);
   /// As `add`, for a step whose value depends only on its operands.
-  Operand compute(Step step, Cell cell);
+  Operand compute(Step step, CellType cell);
 
   /// Runs `body`, whose steps count only where `condition` is as wanted.
   template <class Body>
@@ -44,7 +44,7 @@ class Builder {
   /// A value that outlasts a store to the column that it came from.
   Operand copy(const Operand& value);
 
-  Operand convert(const Operand& value, Cell to);
+  Operand convert(const Operand& value, CellType to);
   Operand checked(Operand value);
   void check_divisor(const Operand& value);
 
@@ -56,10 +56,10 @@ class Builder {
   Operand negation(const Operand& flag);
   Operand select(const Operand& condition, Operand then, Operand otherwise);
   Operand root(const Operand& value);
-  Operand formula(Formula function, const Operand& a, const Operand& b = number_constant(0));
+  Operand formula(MathFunction function, const Operand& a, const Operand& b = number_constant(0));
 
-  /// The Test that a flag amounts to, if any.
-  Test test_of(const Operand& flag) const;
+  /// The ColumnTest that a flag amounts to, if any.
+  ColumnTest test_of(const Operand& flag) const;
 
  private:
   void match_precision(Operand& a, Operand& b);
@@ -70,8 +70,8 @@ class Builder {
   Code& code_;
   int guard_ = unguarded;
   std::vector<std::pair<Step, Operand>> loads_;
-  std::map<std::uint32_t, Test> tests_;
+  std::map<std::uint32_t, ColumnTest> tests_;
   std::map<std::uint32_t, Operation> unfused_;  ///< The f32 arithmetic that fills each slot.
 };
 
-}  // namespace expressions
+}  // namespace tumult::expressions

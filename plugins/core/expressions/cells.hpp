@@ -6,7 +6,7 @@
 
 #include "code.hpp"
 
-namespace expressions {
+namespace tumult::expressions {
 
 template <class T>
 inline constexpr bool is_word = std::is_enum_v<T>;
@@ -19,19 +19,19 @@ using Raw = std::conditional_t<is_word<T>, Word, std::conditional_t<std::is_same
 template <class T>
 using Loaded = std::conditional_t<std::is_integral_v<T> && !std::is_same_v<T, bool>, double, Raw<T>>;
 
-constexpr Cell cell_of(std::uint32_t type) {
-  if (type == TUMULT_BOOL) return Cell::flag;
-  if (type == TUMULT_F32) return Cell::f32;
-  return type == TUMULT_SYMBOL || type == TUMULT_ID ? Cell::word : Cell::f64;
+constexpr CellType cell_of(std::uint32_t type) {
+  if (type == TUMULT_BOOL) return CellType::flag;
+  if (type == TUMULT_F32) return CellType::f32;
+  return type == TUMULT_SYMBOL || type == TUMULT_ID ? CellType::word : CellType::f64;
 }
 
-constexpr Kind kind_of(std::uint32_t type) {
-  if (type == TUMULT_BOOL) return Kind::flag;
-  if (type == TUMULT_SYMBOL) return Kind::text;
-  return type == TUMULT_ID ? Kind::id : Kind::number;
+constexpr ValueKind kind_of(std::uint32_t type) {
+  if (type == TUMULT_BOOL) return ValueKind::flag;
+  if (type == TUMULT_SYMBOL) return ValueKind::text;
+  return type == TUMULT_ID ? ValueKind::id : ValueKind::number;
 }
 
-constexpr std::uint32_t type_of(Kind kind) {
+constexpr std::uint32_t type_of(ValueKind kind) {
   constexpr std::array<std::uint32_t, 4> types{TUMULT_F64, TUMULT_BOOL, TUMULT_SYMBOL, TUMULT_ID};
   return types[static_cast<std::size_t>(kind)];
 }
@@ -52,14 +52,14 @@ Raw<T> stored(From value) {
 
 template <class T>
 const Raw<T>* readable(const tumult_column* column) {
-  if (column->readable == nullptr && column->table->rows != 0) tumult::throw_undeclared("read", column);
+  if (column->readable == nullptr && column->table->rows != 0) throw_undeclared("read", column);
   return static_cast<const Raw<T>*>(column->readable);
 }
 
 template <class T>
 Raw<T>* writable(const tumult_column* column) {
-  if (column->writable == nullptr && column->table->rows != 0) tumult::throw_undeclared("write", column);
+  if (column->writable == nullptr && column->table->rows != 0) throw_undeclared("write", column);
   return static_cast<Raw<T>*>(column->writable);
 }
 
-}  // namespace expressions
+}  // namespace tumult::expressions

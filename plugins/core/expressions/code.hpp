@@ -8,21 +8,20 @@
 #include <tumult/columns.hpp>
 #include <vector>
 
-namespace expressions {
+namespace tumult::expressions {
 
-using tumult::Row;
 using Flag = std::uint8_t;
 using Word = std::uint64_t;  ///< A symbol or an id.
 
-enum class Cell : std::uint8_t { flag, f32, f64, word };
+enum class CellType : std::uint8_t { flag, f32, f64, word };
 
 /// Calls `visit(T{})` with the T that a cell is.
 template <class Visit>
-decltype(auto) visit_cell(Cell cell, Visit&& visit) {
+decltype(auto) visit_cell(CellType cell, Visit&& visit) {
   switch (cell) {
-    case Cell::flag: return visit(Flag{});
-    case Cell::f32: return visit(float{});
-    case Cell::f64: return visit(double{});
+    case CellType::flag: return visit(Flag{});
+    case CellType::f32: return visit(float{});
+    case CellType::f64: return visit(double{});
     default: return visit(Word{});
   }
 }
@@ -40,19 +39,19 @@ inline constexpr std::uint32_t most_lanes = 4;
 struct Operand {
   Scalar value{};  ///< A constant's.
   std::uint32_t slot = no_slot;
-  Cell cell = Cell::f64;
-  bool uniform = true;   ///< One value serves every row.
-  bool weak = false;     ///< Like a literal, it takes on the precision of what it meets.
-  bool suspect = false;  ///< It may not be finite.
+  CellType cell = CellType::f64;
+  bool uniform = true;     ///< One value serves every row.
+  bool weak = false;       ///< Like a literal, it takes on the precision of what it meets.
+  bool unchecked = false;  ///< It may not be finite.
 
   bool constant() const { return slot == no_slot; }
 };
 
-enum class Kind : std::uint8_t { number, flag, text, id };
+enum class ValueKind : std::uint8_t { number, flag, text, id };
 
 /// A value of the language.
 struct Term {
-  Kind kind = Kind::number;
+  ValueKind kind = ValueKind::number;
   std::array<Operand, most_lanes> lanes{};
   std::uint32_t width = 1;
   const tumult_table* target = nullptr;
@@ -85,6 +84,7 @@ struct Step {
   std::uint32_t lane = 0;
   Word detail = 0;                      ///< An input's index, a random stream or a kind of update.
   std::shared_ptr<const void> extra{};  ///< Whatever else `run` needs.
+  const tumult_table* table = nullptr;
 
   template <class T>
   const T& with() const {
@@ -93,7 +93,7 @@ struct Step {
 };
 
 /// A condition that is no more than "this column is, or is not, within these bounds".
-struct Test {
+struct ColumnTest {
   const tumult_column* column = nullptr;
   double low = 0;
   double high = 0;
@@ -102,13 +102,15 @@ struct Test {
 };
 
 /// What the steps of a program and of its aggregates have in common.
-struct Origin {
+struct SourceInfo {
   tumult_scope* scope = nullptr;
-  std::string label;  ///< Where it was typed and what it says, for faults.
+  Place place{};
+  std::string excerpt;
+  const tumult_table* stand_in = nullptr;  ///< The program's table, if that is its caller's own and not the world's.
 };
 
 struct Code {
-  std::shared_ptr<const Origin> origin{};
+  std::shared_ptr<const SourceInfo> source{};
   const tumult_table* table = nullptr;
   std::vector<Step> steps{};
   std::vector<Guard> guards{};
@@ -119,9 +121,9 @@ struct Code {
 struct Compiled : tumult_program {
   Code code;
   Term result;
-  Test test;
+  ColumnTest test;
   std::vector<const tumult_column*> written;
-  std::vector<const tumult_column*> read_afar;
+  std::vector<const tumult_column*> read_at_any_row;
 };
 
-}  // namespace expressions
+}  // namespace tumult::expressions

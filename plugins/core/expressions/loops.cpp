@@ -5,7 +5,7 @@
 #include "machine.hpp"
 #include "steps.hpp"
 
-namespace expressions {
+namespace tumult::expressions {
 namespace {
 
 #if defined(__x86_64__) && defined(__GNUC__)
@@ -74,12 +74,12 @@ Run apply_step(const Operand& a, const Operand& b) {
 
 template <class Apply>
 Run arithmetic_step(const Operand& a, const Operand& b) {
-  return a.cell == Cell::f32 ? apply_step<Apply, float>(a, b) : apply_step<Apply, double>(a, b);
+  return a.cell == CellType::f32 ? apply_step<Apply, float>(a, b) : apply_step<Apply, double>(a, b);
 }
 
 template <class Apply>
 Run ordering_step(const Operand& a, const Operand& b) {
-  return a.cell == Cell::f32 ? apply_step<Apply, float, Flag>(a, b) : apply_step<Apply, double, Flag>(a, b);
+  return a.cell == CellType::f32 ? apply_step<Apply, float, Flag>(a, b) : apply_step<Apply, double, Flag>(a, b);
 }
 
 template <class Apply>
@@ -200,30 +200,32 @@ Run select_step(const Operand& then, const Operand& otherwise) {
   });
 }
 
-Run convert_step(Cell from, Cell to) {
+Run convert_step(CellType from, CellType to) {
   return visit_cell(from, [&]<class From>(From) -> Run {
     if constexpr (!std::is_same_v<From, Word>) {
       if (from != to)
-        return to == Cell::f32 ? widest<convert_loop<From, float>>() : widest<convert_loop<From, double>>();
+        return to == CellType::f32 ? widest<convert_loop<From, float>>() : widest<convert_loop<From, double>>();
     }
     return convert_loop<From, From>;
   });
 }
 
-Run root_step(Cell cell) { return cell == Cell::f32 ? widest<root_loop<float>>() : widest<root_loop<double>>(); }
-
-Run check_finite_step(Cell cell) {
-  return cell == Cell::f32 ? widest<check_loop<float, false>>() : widest<check_loop<double, false>>();
+Run root_step(CellType cell) {
+  return cell == CellType::f32 ? widest<root_loop<float>>() : widest<root_loop<double>>();
 }
 
-Run check_divisor_step(Cell cell) {
-  return cell == Cell::f32 ? widest<check_loop<float, true>>() : widest<check_loop<double, true>>();
+Run check_finite_step(CellType cell) {
+  return cell == CellType::f32 ? widest<check_loop<float, false>>() : widest<check_loop<double, false>>();
+}
+
+Run check_divisor_step(CellType cell) {
+  return cell == CellType::f32 ? widest<check_loop<float, true>>() : widest<check_loop<double, true>>();
 }
 
 void formula_step(const Step& step, Frame& frame) {
-  const Formula formula = step.with<Formula>();
+  const MathFunction formula = step.with<MathFunction>();
   fill(frame.out<double>(step.out), frame.size(step),
        [&](Row index) { return formula(frame.at<double>(step.a, index), frame.at<double>(step.b, index)); });
 }
 
-}  // namespace expressions
+}  // namespace tumult::expressions

@@ -4,12 +4,12 @@
 #include "cells.hpp"
 #include "steps.hpp"
 
-namespace expressions {
+namespace tumult::expressions {
 namespace {
 
 /// Writes each row to both lists and moves on in one, so that no branch depends on the data.
 template <bool both, class RowAt, class Holds>
-void deal_rows(Row count, RowAt row_at, Holds holds, Row*& yes, Row*& no) {
+void partition_rows(Row count, RowAt row_at, Holds holds, Row*& yes, Row*& no) {
   Row* next_yes = yes;
   Row* next_no = no;
   for (Row index = 0; index < count; ++index) {
@@ -27,19 +27,19 @@ void deal_rows(Row count, RowAt row_at, Holds holds, Row*& yes, Row*& no) {
 }
 
 template <class Holds>
-void deal(const Row* list, Row begin, Row count, Holds holds, Row*& yes, Row*& no) {
+void partition(const Row* list, Row begin, Row count, Holds holds, Row*& yes, Row*& no) {
   const auto from = [&](auto row_at) {
-    if (no != nullptr) return deal_rows<true>(count, row_at, holds, yes, no);
-    deal_rows<false>(count, row_at, holds, yes, no);
+    if (no != nullptr) return partition_rows<true>(count, row_at, holds, yes, no);
+    partition_rows<false>(count, row_at, holds, yes, no);
   };
   if (list != nullptr) return from([list](Row index) { return list[index]; });
   from([begin](Row index) { return begin + index; });
 }
 
 template <class T>
-void deal_by_test(const Test& test, const tumult_batch& batch, Row*& yes, Row*& no) {
+void partition_by_test(const ColumnTest& test, const tumult_batch& batch, Row*& yes, Row*& no) {
   const Raw<T>* const cells = readable<T>(test.column);
-  const auto by = [&](auto holds) { deal(batch.list, batch.begin, batch.count, holds, yes, no); };
+  const auto by = [&](auto holds) { partition(batch.list, batch.begin, batch.count, holds, yes, no); };
   const bool outside = test.outside;
   if constexpr (is_word<T>) {
     by([=, word = test.word](Row, Row row) { return (cells[row] == word) != outside; });
@@ -56,7 +56,7 @@ void deal_by_test(const Test& test, const tumult_batch& batch, Row*& yes, Row*& 
 }
 
 template <class To, class From>
-void hand_over(const Frame& frame, const Operand& lane, Raw<To>* out, std::size_t width) {
+void copy_result(const Frame& frame, const Operand& lane, Raw<To>* out, std::size_t width) {
   const From* const values = frame.in<From>(lane);
   const Row count = frame.count;
   if (width == 1 && !lane.uniform) {
@@ -76,9 +76,10 @@ void hand_over(const Frame& frame, const Operand& lane, Raw<To>* out, std::size_
 }
 
 void require_value(const Compiled& program, std::uint32_t type) {
-  const bool fits = cell_of(type) == Cell::word ? type == program.type : cell_of(program.type) != Cell::word;
+  const bool fits = cell_of(type) == CellType::word ? type == program.type : cell_of(program.type) != CellType::word;
   if (fits && program.type != TUMULT_ANY_TYPE && type != TUMULT_ANY_TYPE && type <= TUMULT_ID) return;
-  throw tumult::Error(tumult::join(program.code.origin->label, " does not give the kind of value that is needed"));
+  const SourceInfo& source = *program.code.source;
+  throw Error(source.place, join(source.excerpt, " does not give the kind of value that is needed"));
 }
 
 }  // namespace
@@ -97,25 +98,28 @@ bool Frame::counts(const Step& step, Row index) const {
   return false;
 }
 
-void Frame::fail(std::string_view reason) const { throw tumult::Error(tumult::join(code.origin->label, " ", reason)); }
-
-void Running::deepen() const {
-  constexpr std::size_t deepest_run = 200;
-  if (errand.worker->depth >= deepest_run) fail("calls itself without end");
-  errand.worker->stack.push_back(std::make_unique<Scratch>());
+void Frame::fail(std::string_view reason) const {
+  throw Error(code.source->place, join(code.source->excerpt, " ", reason));
 }
 
-void evaluate(const Errand& errand, const Compiled& program, const tumult_batch& batch, std::uint32_t type, void* out) {
-  if (out == nullptr) return run_blocks(errand, program.code, batch, [](const Frame&) {});
+void StackFrame::deepen() const {
+  constexpr std::size_t deepest_run = 200;
+  if (context.worker->depth >= deepest_run) fail("calls itself without end");
+  context.worker->stack.push_back(std::make_unique<FrameMemory>());
+}
+
+void evaluate(const EvaluationContext& context, const Compiled& program, const tumult_batch& batch, std::uint32_t type,
+              void* out) {
+  if (out == nullptr) return run_blocks(context, program.code, batch, [](const Frame&) {});
   require_value(program, type);
   const Term& result = program.result;
-  run_blocks(errand, program.code, batch, [&](const Frame& frame) {
+  run_blocks(context, program.code, batch, [&](const Frame& frame) {
     for (std::uint32_t lane = 0; lane < result.width; ++lane) {
-      tumult::visit_type(type, [&]<class To>(To) {
+      visit_type(type, [&]<class To>(To) {
         Raw<To>* const first = static_cast<Raw<To>*>(out) + std::size_t{frame.offset} * result.width + lane;
         visit_cell(result.lanes[lane].cell, [&]<class From>(From) {
           if constexpr (is_word<To> == std::is_same_v<From, Word>) {
-            hand_over<To, From>(frame, result.lanes[lane], first, result.width);
+            copy_result<To, From>(frame, result.lanes[lane], first, result.width);
           }
         });
       });
@@ -123,23 +127,23 @@ void evaluate(const Errand& errand, const Compiled& program, const tumult_batch&
   });
 }
 
-Row split(const Errand& errand, const Compiled& program, const tumult_batch& batch, Row* yes, Row* no) {
+Row split(const EvaluationContext& context, const Compiled& program, const tumult_batch& batch, Row* yes, Row* no) {
   Row* const first = yes;
   if (program.test.column != nullptr) {
-    tumult::visit_type(program.test.column->type, [&]<class T>(T) { deal_by_test<T>(program.test, batch, yes, no); });
+    visit_type(program.test.column->type, [&]<class T>(T) { partition_by_test<T>(program.test, batch, yes, no); });
     return yes - first;
   }
   if (program.type == TUMULT_ANY_TYPE) require_value(program, TUMULT_BOOL);
   const Operand& result = program.result.only();
-  run_blocks(errand, program.code, batch, [&](const Frame& frame) {
+  run_blocks(context, program.code, batch, [&](const Frame& frame) {
     visit_cell(result.cell, [&]<class T>(T) {
       const T* const values = frame.in<T>(result);
       const Row mask = result.uniform ? 0 : UINT32_MAX;
-      deal(
+      partition(
           frame.list(), frame.begin(), frame.count, [=](Row index, Row) { return values[index & mask] != 0; }, yes, no);
     });
   });
   return yes - first;
 }
 
-}  // namespace expressions
+}  // namespace tumult::expressions

@@ -6,12 +6,12 @@
 
 #include "code.hpp"
 
-namespace expressions {
+namespace tumult::expressions {
 
 inline constexpr Row block_rows = 1024;
 
 /// The memory of one run. It only grows, so that a steady state allocates nothing.
-struct Scratch {
+struct FrameMemory {
   std::vector<std::byte> cells;
   std::vector<const void*> views;
   std::vector<Row> live;
@@ -19,25 +19,25 @@ struct Scratch {
   std::vector<const void*> arguments;
 };
 
-/// One thread's scratch: a stack, since aggregates and plugins' functions start runs within runs.
-struct alignas(64) Worker {
-  std::vector<std::unique_ptr<Scratch>> stack;
+/// One thread's memory: a stack, since aggregates and plugins' functions start runs within runs.
+struct alignas(64) WorkerStack {
+  std::vector<std::unique_ptr<FrameMemory>> stack;
   std::size_t depth = 0;
   std::uint64_t runs = 0;
 };
 
 /// What the runs started by one call of the service share.
-struct Errand {
+struct EvaluationContext {
   tumult_call* call = nullptr;
-  Worker* worker = nullptr;
+  WorkerStack* worker = nullptr;
   std::uint64_t serial = 0;
 };
 
 struct Frame {
-  Errand errand;
+  EvaluationContext context;
   const Code& code;
   const tumult_batch& batch;
-  Scratch* scratch = nullptr;
+  FrameMemory* memory = nullptr;
   std::byte* cells = nullptr;
   const void** views = nullptr;  ///< Where each slot's values are: among `cells`, or still in a column.
   std::size_t stride = 0;
@@ -69,25 +69,26 @@ struct Frame {
   [[noreturn]] void fail(std::string_view reason) const;
 };
 
-/// A Frame with a level of its worker's scratch.
-class Running : public Frame {
+/// A Frame with a level of its worker's memory.
+class StackFrame : public Frame {
  public:
-  Running(const Errand& given, const Code& program, const tumult_batch& rows, Row width) : Frame{given, program, rows} {
+  StackFrame(const EvaluationContext& given, const Code& program, const tumult_batch& rows, Row width)
+      : Frame{given, program, rows} {
     constexpr std::size_t line = 64;
-    Worker& worker = *errand.worker;
+    WorkerStack& worker = *context.worker;
     if (worker.depth == worker.stack.size()) deepen();
-    scratch = worker.stack[worker.depth].get();
+    memory = worker.stack[worker.depth].get();
     // The extra line keeps slots from lying a whole number of pages apart, where they would evict each other.
     stride = (width * sizeof(Word) / line + 1) * line;
-    if (scratch->cells.size() < code.slots * stride + line) scratch->cells.resize(code.slots * stride + line);
-    if (scratch->views.size() < code.slots) scratch->views.resize(code.slots);
-    cells = scratch->cells.data() + (line - reinterpret_cast<std::uintptr_t>(scratch->cells.data()) % line);
-    views = scratch->views.data();
+    if (memory->cells.size() < code.slots * stride + line) memory->cells.resize(code.slots * stride + line);
+    if (memory->views.size() < code.slots) memory->views.resize(code.slots);
+    cells = memory->cells.data() + (line - reinterpret_cast<std::uintptr_t>(memory->cells.data()) % line);
+    views = memory->views.data();
     ++worker.depth;
   }
-  Running(const Running&) = delete;
-  Running& operator=(const Running&) = delete;
-  ~Running() { --errand.worker->depth; }
+  StackFrame(const StackFrame&) = delete;
+  StackFrame& operator=(const StackFrame&) = delete;
+  ~StackFrame() { --context.worker->depth; }
 
  private:
   void deepen() const;
@@ -95,9 +96,9 @@ class Running : public Frame {
 
 /// Calls `finish(const Frame&)` after the last step of each block.
 template <class Finish>
-void run_blocks(const Errand& errand, const Code& code, const tumult_batch& batch, Finish&& finish) {
+void run_blocks(const EvaluationContext& context, const Code& code, const tumult_batch& batch, Finish&& finish) {
   const Row width = code.one_block ? batch.count : std::min(batch.count, block_rows);
-  Running frame(errand, code, batch, width);
+  StackFrame frame(context, code, batch, width);
   for (; frame.offset < batch.count; frame.offset += frame.count) {
     frame.count = std::min(width, batch.count - frame.offset);
     for (const Step& step : code.steps) step.run(step, frame);
@@ -106,7 +107,8 @@ void run_blocks(const Errand& errand, const Code& code, const tumult_batch& batc
 }
 
 /// The service's `run` and `split`.
-void evaluate(const Errand& errand, const Compiled& program, const tumult_batch& batch, std::uint32_t type, void* out);
-Row split(const Errand& errand, const Compiled& program, const tumult_batch& batch, Row* yes, Row* no);
+void evaluate(const EvaluationContext& context, const Compiled& program, const tumult_batch& batch, std::uint32_t type,
+              void* out);
+Row split(const EvaluationContext& context, const Compiled& program, const tumult_batch& batch, Row* yes, Row* no);
 
-}  // namespace expressions
+}  // namespace tumult::expressions

@@ -2,16 +2,14 @@
 #include "cells.hpp"
 #include "compiler.hpp"
 
-namespace expressions {
+namespace tumult::expressions {
 namespace {
 
-using tumult::join;
-
-[[noreturn]] void refuse_kind(const Term& term, const char* wanted, const Node& node) {
-  throw Fault{join(quoted(node.text), " has ", describe(term), " where ", wanted, " is needed")};
+[[noreturn]] void refuse_kind(const Term& term, const char* wanted, const SyntaxNode& node) {
+  throw CompileError{join(excerpt(node.text), " has ", describe(term), " where ", wanted, " is needed")};
 }
 
-bool is_numeric(const Term& term) { return term.kind == Kind::number || term.kind == Kind::flag; }
+bool is_numeric(const Term& term) { return term.kind == ValueKind::number || term.kind == ValueKind::flag; }
 
 double modulo(double a, double b) {
   const double rest = std::fmod(a, b);
@@ -24,7 +22,7 @@ double on_bits(double a, double b) {
   return static_cast<double>(static_cast<std::int64_t>(Apply{}(bits(a), bits(b))));
 }
 
-Operand apply_sign(Builder& build, char sign, const Operand& a, const Operand& b) {
+Operand apply_sign(CodeBuilder& build, char sign, const Operand& a, const Operand& b) {
   switch (sign) {
     case '+': return build.arithmetic(Operation::add, a, b);
     case '-': return build.arithmetic(Operation::subtract, a, b);
@@ -33,7 +31,7 @@ Operand apply_sign(Builder& build, char sign, const Operand& a, const Operand& b
     case '&': return build.formula(on_bits<std::bit_and<>>, a, b);
     case '|': return build.formula(on_bits<std::bit_or<>>, a, b);
     case '^': return build.formula(on_bits<std::bit_xor<>>, a, b);
-    default: build.check_divisor(build.convert(b, Cell::f64)); return build.formula(modulo, a, b);
+    default: build.check_divisor(build.convert(b, CellType::f64)); return build.formula(modulo, a, b);
   }
 }
 
@@ -48,14 +46,15 @@ Operand lane_of(const Term& term, std::uint32_t lane) {
 std::string describe(const Term& term) {
   constexpr std::array<const char*, 4> kinds{"a number", "a condition", "a text", "an id"};
   if (term.width > 1) return join("a vector of ", std::to_string(term.width));
-  if (term.target != nullptr) return join("an id of ", term.target->name);
+  if (term.target != nullptr) return join("an id of ", backquoted(term.target->name));
   return kinds[static_cast<std::size_t>(term.kind)];
 }
 
-Term Compiler::expression(const Node& node) {
+Term Compiler::expression(const SyntaxNode& node) {
   switch (node.form) {
-    case Form::number: return scalar(Kind::number, number_constant(node.number));
-    case Form::text: return scalar(Kind::text, word_constant(static_cast<Word>(job_.setup.intern(node.text))));
+    case Form::number: return scalar(ValueKind::number, number_constant(compilation_.value_of(node)));
+    case Form::text:
+      return scalar(ValueKind::text, word_constant(static_cast<Word>(compilation_.setup.intern(node.text))));
     case Form::call: return call(node, node.parts[0].text, std::span(node.parts).subspan(1));
     case Form::prefix: return prefix(node);
     case Form::comparison: return comparison(node);
@@ -63,14 +62,14 @@ Term Compiler::expression(const Node& node) {
     case Form::disjunction: return logic(node);
     case Form::choice: return choice(node);
     case Form::assignment:
-      throw Fault{join(quoted(node.text), " assigns, which only a script may; to compare, use ==")};
+      throw CompileError{join(excerpt(node.text), " assigns, which only a script may; to compare, use `==`")};
     case Form::arithmetic: {
       Term result = expression(node.parts[0]);
       for (std::size_t part = 1; part < node.parts.size(); part += 2) {
         const Term left = result;
         const Term right = expression(node.parts[part + 1]);
         result = arithmetic(node.parts[part].text, left, right, node);
-        if (result.width > 1 || result.only().cell != Cell::f32) continue;
+        if (result.width > 1 || result.only().cell != CellType::f32) continue;
         if (part > 1 || node.parts[0].form == Form::arithmetic) build_.fuse(left.only());
         if (node.parts[part + 1].form == Form::arithmetic) build_.fuse(right.only());
       }
@@ -80,47 +79,44 @@ Term Compiler::expression(const Node& node) {
   }
 }
 
-Operand Compiler::as_number(const Term& term, const Node& node) {
+Operand Compiler::as_number(const Term& term, const SyntaxNode& node) {
   if (!is_numeric(term) || term.width > 1) refuse_kind(term, "a number", node);
   return term.only();
 }
 
-Operand Compiler::truth(const Term& term, const Node& node) {
+Operand Compiler::truth(const Term& term, const SyntaxNode& node) {
   if (term.width > 1) refuse_kind(term, "a condition", node);
-  if (term.kind == Kind::flag) return term.only();
+  if (term.kind == ValueKind::flag) return term.only();
   if (term.target == nullptr) {
     return build_.compare(Operation::differs, term.only(), is_numeric(term) ? number_constant(0) : word_constant(0));
   }
-  job_.reads_rows(term.target);
-  return build_.add({.run = exists_step,
-                     .a = term.only(),
-                     .uniform = term.only().uniform,
-                     .extra = std::make_shared<const tumult_table*>(term.target)},
-                    Cell::flag);
+  compilation_.reads_rows(term.target);
+  const Operand& id = term.only();
+  return build_.add({.run = exists_step, .a = id, .uniform = id.uniform, .table = term.target}, CellType::flag);
 }
 
-Operand Compiler::as_text(const Term& term, const Node& node) {
+Operand Compiler::as_text(const Term& term, const SyntaxNode& node) {
   if (term.width > 1) refuse_kind(term, "a text", node);
-  if (term.kind == Kind::text) return term.only();
-  if (term.kind == Kind::id) return name_of(term, node);
-  const Operand number = term.kind == Kind::flag ? build_.convert(term.only(), Cell::f64) : term.only();
-  return build_.compute({.run = spell_step, .a = build_.checked(number)}, Cell::word);
+  if (term.kind == ValueKind::text) return term.only();
+  if (term.kind == ValueKind::id) return name_of(term, node);
+  const Operand number = term.kind == ValueKind::flag ? build_.convert(term.only(), CellType::f64) : term.only();
+  return build_.compute({.run = to_text_step, .a = build_.checked(number)}, CellType::word);
 }
 
-Term Compiler::coerce(const Term& term, Kind kind, const tumult_table* target, const Node& node) {
-  if (kind == Kind::flag) return scalar(kind, truth(term, node));
-  if (kind == Kind::number) {
+Term Compiler::coerce(const Term& term, ValueKind kind, const tumult_table* target, const SyntaxNode& node) {
+  if (kind == ValueKind::flag) return scalar(kind, truth(term, node));
+  if (kind == ValueKind::number) {
     const Operand number = as_number(term, node);
-    return scalar(kind, number.cell == Cell::flag ? build_.convert(number, Cell::f64) : number);
+    return scalar(kind, number.cell == CellType::flag ? build_.convert(number, CellType::f64) : number);
   }
-  if (term.width > 1 || is_numeric(term)) refuse_kind(term, kind == Kind::text ? "a text" : "an id", node);
-  if (kind == Kind::text) return scalar(kind, as_text(term, node));
-  if (term.kind == Kind::text) {
+  if (term.width > 1 || is_numeric(term)) refuse_kind(term, kind == ValueKind::text ? "a text" : "an id", node);
+  if (kind == ValueKind::text) return scalar(kind, as_text(term, node));
+  if (term.kind == ValueKind::text) {
     if (target == nullptr) refuse_kind(term, "an id", node);
     return row_named(target, term.only(), node);
   }
   if (target != nullptr && term.target != nullptr && target != term.target) {
-    refuse_kind(term, join("an id of ", target->name).c_str(), node);
+    refuse_kind(term, join("an id of ", backquoted(target->name)).c_str(), node);
   }
   return term;
 }
@@ -130,10 +126,10 @@ Term Compiler::checked(Term term) {
   return term;
 }
 
-Term Compiler::arithmetic(std::string_view sign, const Term& a, const Term& b, const Node& node) {
-  if (sign == ".." || (sign == "+" && a.kind == Kind::text && b.kind == Kind::text)) {
-    return scalar(Kind::text,
-                  build_.compute({.run = join_step, .a = as_text(a, node), .b = as_text(b, node)}, Cell::word));
+Term Compiler::arithmetic(std::string_view sign, const Term& a, const Term& b, const SyntaxNode& node) {
+  if (sign == ".." || (sign == "+" && a.kind == ValueKind::text && b.kind == ValueKind::text)) {
+    return scalar(ValueKind::text,
+                  build_.compute({.run = join_step, .a = as_text(a, node), .b = as_text(b, node)}, CellType::word));
   }
   if (!is_numeric(a) || !is_numeric(b)) refuse_kind(is_numeric(a) ? b : a, "a number", node);
   Term result{.width = std::max(a.width, b.width)};
@@ -143,27 +139,27 @@ Term Compiler::arithmetic(std::string_view sign, const Term& a, const Term& b, c
   return result;
 }
 
-Term Compiler::prefix(const Node& node) {
+Term Compiler::prefix(const SyntaxNode& node) {
   const std::string_view sign = node.parts[0].text;
-  if (sign == "!" || sign == "not") return scalar(Kind::flag, build_.negation(condition(node.parts[1])));
+  if (sign == "!" || sign == "not") return scalar(ValueKind::flag, build_.negation(condition(node.parts[1])));
   const Term operand = expression(node.parts[1]);
-  if (sign == "~") return arithmetic("^", operand, scalar(Kind::number, number_constant(-1)), node);
-  return arithmetic(sign, scalar(Kind::number, number_constant(0)), operand, node);
+  if (sign == "~") return arithmetic("^", operand, scalar(ValueKind::number, number_constant(-1)), node);
+  return arithmetic(sign, scalar(ValueKind::number, number_constant(0)), operand, node);
 }
 
-Operand Compiler::compare(std::string_view sign, Term a, Term b, const Node& node) {
+Operand Compiler::compare(std::string_view sign, Term a, Term b, const SyntaxNode& node) {
   if (sign != "==" && sign != "!=") {
     if (sign[0] == '>') std::swap(a, b);
     const Operand lesser = as_number(a, node);
     return build_.compare(sign.size() == 1 ? Operation::less : Operation::at_most, lesser, as_number(b, node));
   }
-  if (b.kind == Kind::id && (a.kind == Kind::text || a.only().constant())) std::swap(a, b);
-  if (a.kind == Kind::id && b.kind == Kind::text) a = scalar(Kind::text, name_of(a, node));
+  if (b.kind == ValueKind::id && (a.kind == ValueKind::text || a.only().constant())) std::swap(a, b);
+  if (a.kind == ValueKind::id && b.kind == ValueKind::text) a = scalar(ValueKind::text, name_of(a, node));
   if (is_numeric(a) != is_numeric(b)) refuse_kind(b, describe(a).c_str(), node);
-  if (a.kind == Kind::id) coerce(b, Kind::id, a.target, node);
+  if (a.kind == ValueKind::id) coerce(b, ValueKind::id, a.target, node);
   const bool equal = sign == "==";
   // An id whose row is gone is as good as none.
-  if (a.kind == Kind::id && b.only().constant() && b.only().value.word == 0) {
+  if (a.kind == ValueKind::id && b.only().constant() && b.only().value.word == 0) {
     return equal ? build_.negation(truth(a, node)) : truth(a, node);
   }
   Operand result = flag_constant(equal);
@@ -175,7 +171,7 @@ Operand Compiler::compare(std::string_view sign, Term a, Term b, const Node& nod
   return result;
 }
 
-Term Compiler::comparison(const Node& node) {
+Term Compiler::comparison(const SyntaxNode& node) {
   Operand result = flag_constant(true);
   Term left = expression(node.parts[0]);
   for (std::size_t part = 1; part < node.parts.size(); part += 2) {
@@ -183,25 +179,25 @@ Term Compiler::comparison(const Node& node) {
     result = build_.logic(Operation::both, result, compare(node.parts[part].text, left, right, node));
     left = right;
   }
-  return scalar(Kind::flag, result);
+  return scalar(ValueKind::flag, result);
 }
 
-Term Compiler::logic(const Node& node) {
+Term Compiler::logic(const SyntaxNode& node) {
   const bool both = node.form == Form::conjunction;
   Operand result = condition(node.parts[0]);
   for (std::size_t part = 2; part < node.parts.size(); part += 2) {
     const Operand next = build_.where(result, both, [&] { return condition(node.parts[part]); });
     result = build_.logic(both ? Operation::both : Operation::either, result, next);
   }
-  return scalar(Kind::flag, result);
+  return scalar(ValueKind::flag, result);
 }
 
-Term Compiler::select(const Operand& condition, Term then, Term otherwise, const Node& node) {
-  if (is_numeric(then) != is_numeric(otherwise) || (then.kind == Kind::text && otherwise.kind == Kind::id)) {
+Term Compiler::select(const Operand& condition, Term then, Term otherwise, const SyntaxNode& node) {
+  if (is_numeric(then) != is_numeric(otherwise) || (then.kind == ValueKind::text && otherwise.kind == ValueKind::id)) {
     refuse_kind(otherwise, describe(then).c_str(), node);
   }
-  if (then.kind == Kind::id) otherwise = coerce(otherwise, Kind::id, then.target, node);
-  Term result{then.kind == otherwise.kind ? then.kind : Kind::number,
+  if (then.kind == ValueKind::id) otherwise = coerce(otherwise, ValueKind::id, then.target, node);
+  Term result{then.kind == otherwise.kind ? then.kind : ValueKind::number,
               {},
               std::max(then.width, otherwise.width),
               then.target != nullptr ? then.target : otherwise.target};
@@ -211,11 +207,11 @@ Term Compiler::select(const Operand& condition, Term then, Term otherwise, const
   return result;
 }
 
-Term Compiler::choice(const Node& node) {
+Term Compiler::choice(const SyntaxNode& node) {
   const Operand holds = condition(node.parts[0]);
   const Term then = build_.where(holds, true, [&] { return expression(node.parts[1]); });
   const Term otherwise = build_.where(holds, false, [&] { return expression(node.parts[2]); });
   return select(holds, then, otherwise, node);
 }
 
-}  // namespace expressions
+}  // namespace tumult::expressions

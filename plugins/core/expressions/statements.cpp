@@ -2,19 +2,19 @@
 #include "cells.hpp"
 #include "compiler.hpp"
 
-namespace expressions {
+namespace tumult::expressions {
 
-using tumult::join;
-
-void Compiler::store(const Meaning& target, const Term& value, const Node& node, Update update) {
+void Compiler::store(const Reference& target, const Term& value, const SyntaxNode& node, Update update) {
   const tumult_column* const column = target.column;
   if ((column->flags & TUMULT_GUARDED) != 0 && !target.granted) {
-    throw Fault{join(column->table->name, ".", column->name, " is kept by a plugin, and content may only read it")};
+    throw CompileError{
+        join("`", column->table->name, ".", column->name, "` is kept by a plugin, and content may only read it")};
   }
   const std::uint32_t width = target.lane ? 1 : column->lanes;
-  if (value.width > width) throw Fault{join(quoted(node.text), " puts ", describe(value), " in ", column->name)};
+  if (value.width > width)
+    throw CompileError{join(excerpt(node.text), " puts ", describe(value), " in ", backquoted(column->name))};
   const bool own = !target.through && column->table == code_.table;
-  job_.writes_column(column, !own);
+  compilation_.writes_column(column, !own);
   for (std::uint32_t index = 0; index < width; ++index) {
     const bool given = value.width == 1 || index < value.width;
     if (!given && update != Update::set) continue;
@@ -25,7 +25,7 @@ void Compiler::store(const Meaning& target, const Term& value, const Node& node,
       build_.store(column, lane, cell);
       continue;
     }
-    if (kind_of(column->type) == Kind::number) cell = build_.checked(build_.convert(cell, Cell::f64));
+    if (kind_of(column->type) == ValueKind::number) cell = build_.checked(build_.convert(cell, CellType::f64));
     if (update == Update::divide) build_.check_divisor(cell);
     build_.add({.run = update_step(column->type, !target.through),
                 .a = build_.copy(target.through.value_or(Operand{})),
@@ -37,10 +37,10 @@ void Compiler::store(const Meaning& target, const Term& value, const Node& node,
   }
 }
 
-Term Compiler::statement(const Node& node) {
+Term Compiler::statement(const SyntaxNode& node) {
   build_.begin_statement();
   if (node.form != Form::assignment) return checked(expression(node));
-  const Node& name = node.parts[0];
+  const SyntaxNode& name = node.parts[0];
   const std::string_view sign = node.parts[1].text;
   Term value = node.parts[2].form == Form::assignment ? statement(node.parts[2]) : expression(node.parts[2]);
   const auto keep_local = [&] {
@@ -50,7 +50,7 @@ Term Compiler::statement(const Node& node) {
   };
 
   if (sign == ":=" && name.form == Form::name && !find_variable(name.text)) {
-    const tumult_vocabulary& names = job_.vocabulary;
+    const tumult_vocabulary& names = compilation_.vocabulary;
     const std::uint32_t type = value.width > 1 ? std::uint32_t{TUMULT_F32} : type_of(value.kind);
     const std::string text(name.text);
     const tumult_column* created =
@@ -59,15 +59,16 @@ Term Compiler::statement(const Node& node) {
     locals_[text] = {.column = created, .granted = true};
   }
 
-  const Meaning target = locate(name);
+  const Reference target = locate(name);
   const bool local = name.form == Form::name && locals_.contains(name.text);
-  if (target.column == nullptr && !local) throw Fault{join(quoted(name.text), " is not something that can be set")};
+  if (target.column == nullptr && !local)
+    throw CompileError{join(excerpt(name.text), " is not something that can be set")};
   const bool compound = sign != "=" && sign != ":=";
-  const bool afar = target.column != nullptr && (target.through || target.column->table != code_.table);
+  const bool any_row = target.column != nullptr && (target.through || target.column->table != code_.table);
   // Many rows may share the cell, so each applies its own part in turn.
-  if (compound && afar && kind_of(target.column->type) == Kind::number) {
+  if (compound && any_row && kind_of(target.column->type) == ValueKind::number) {
     const Update update = sign == "*=" ? Update::multiply : sign == "/=" ? Update::divide : Update::add;
-    const Term zero = scalar(Kind::number, number_constant(0));
+    const Term zero = scalar(ValueKind::number, number_constant(0));
     store(target, sign == "-=" ? arithmetic("-", zero, value, node) : value, node, update);
     return load(target);
   }
@@ -75,8 +76,8 @@ Term Compiler::statement(const Node& node) {
   if (target.column == nullptr) return keep_local();
   // The store checks it, at the column's precision.
   store(target, value, node);
-  for (Operand& lane : value.lanes) lane.suspect = false;
+  for (Operand& lane : value.lanes) lane.unchecked = false;
   return value;
 }
 
-}  // namespace expressions
+}  // namespace tumult::expressions

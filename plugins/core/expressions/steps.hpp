@@ -6,7 +6,7 @@
 
 #include "code.hpp"
 
-namespace expressions {
+namespace tumult::expressions {
 
 inline constexpr const char* not_a_number = "gives a result that is too large or is not a number";
 inline constexpr const char* zero_divisor = "divides by zero";
@@ -32,13 +32,13 @@ struct Applied {
 Run pair_step(const Applied& first, const Applied& second);
 
 Run select_step(const Operand& then, const Operand& otherwise);
-Run convert_step(Cell from, Cell to);
-Run root_step(Cell cell);
-Run check_finite_step(Cell cell);
-Run check_divisor_step(Cell cell);
+Run convert_step(CellType from, CellType to);
+Run root_step(CellType cell);
+Run check_finite_step(CellType cell);
+Run check_divisor_step(CellType cell);
 
-/// Applies the Formula in `extra` to f64 operands.
-using Formula = double (*)(double, double);
+/// Applies the MathFunction in `extra` to f64 operands.
+using MathFunction = double (*)(double, double);
 void formula_step(const Step& step, Frame& frame);
 
 // The world, in access.cpp.
@@ -54,20 +54,22 @@ Run update_step(std::uint32_t type, bool global);
 /// Lane `lane` of the caller's input number `detail`, whose number of lanes is the constant a.
 Run input_step(std::uint32_t type);
 void self_step(const Step& step, Frame& frame);
-/// Whether a is a row of the table whose address is in `extra`.
+/// Whether a is a row of `table`.
 void exists_step(const Step& step, Frame& frame);
+/// The id of the row of `table` whose name is a, by the index in `extra`.
+void row_named_step(const Step& step, Frame& frame);
 void tick_step(const Step& step, Frame& frame);
 /// A number in [0, 1) from the stream `detail`, for the entity a.
 void random_step(const Step& step, Frame& frame);
-void spell_step(const Step& step, Frame& frame);
+void to_text_step(const Step& step, Frame& frame);
 void join_step(const Step& step, Frame& frame);
 
 /// A call of a plugin's function. Its step fills a slot for each lane of the result.
-struct ForeignCall {
+struct PluginCall {
   const tumult_function* function = nullptr;
   void* self = nullptr;
   std::vector<Term> arguments{};
 };
-void foreign_step(const Step& step, Frame& frame);
+void plugin_call_step(const Step& step, Frame& frame);
 
-}  // namespace expressions
+}  // namespace tumult::expressions

@@ -1,7 +1,6 @@
 // The grammar. Runs of one operator stay flat, so that a tree is only as deep as its source is nested.
 #include "syntax.hpp"
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -12,67 +11,54 @@
 #include <tao/pegtl/rules.hpp>
 #include <tumult/basics.hpp>
 
-namespace expressions {
+namespace tumult::expressions {
 namespace {
 
 namespace peg = tao::pegtl;
-using tumult::join;
 
-double seconds_in(std::string_view unit) {
-  if (unit == "min") return 60;
-  if (unit == "h") return 3600;
-  return unit == "d" ? 86400 : 1;
-}
-
-double read_number(std::string_view text) {
-  const char* at = text.data();
-  const char* const end = at + text.size();
-  const auto passed = [&](std::from_chars_result read) {
-    if (read.ec != std::errc{}) throw Fault{join(quoted(text), " is out of range")};
-    return read.ptr;
-  };
+void read_number(SyntaxNode& node) {
+  std::string_view text = node.text;
+  std::errc problem{};
   if (text.starts_with("0x") || text.starts_with("0X")) {
     std::uint64_t whole = 0;
-    passed(std::from_chars(at + 2, end, whole, 16));
-    return static_cast<double>(whole);
+    problem = std::from_chars(text.data() + 2, text.data() + text.size(), whole, 16).ec;
+    node.number = static_cast<double>(whole);
+  } else if ((node.duration = take_duration(text))) {
+    node.number = node.duration->seconds;
+  } else {
+    problem = std::from_chars(text.data(), text.data() + text.size(), node.number).ec;
   }
-  double total = 0;
-  while (at != end) {
-    double amount = 0;
-    const char* const unit_begin = passed(std::from_chars(at, end, amount));
-    at = std::find_if(unit_begin, end, [](char letter) { return letter < 'a'; });
-    const std::string_view unit(unit_begin, at - unit_begin);
-    // Dividing gives the number nearest to what was typed, which multiplying by 0.001 does not.
-    total += unit == "ms" ? amount / 1e3 : unit == "us" ? amount / 1e6 : amount * seconds_in(unit);
+  if (problem != std::errc{} || !std::isfinite(node.number)) {
+    throw CompileError{join(excerpt(node.text), " is out of range")};
   }
-  if (!std::isfinite(total)) throw Fault{join(quoted(text), " is out of range")};
-  return total;
 }
 
-[[noreturn]] void refuse_depth() { throw Fault{join("nested more than ", std::to_string(deepest_nesting), " deep")}; }
+[[noreturn]] void refuse_depth() {
+  throw CompileError{join("nested more than ", std::to_string(deepest_nesting), " deep")};
+}
 
 /// The nodes parsed so far that have no parent yet.
-struct Forest {
+struct ParseState {
   std::string_view source;
-  std::vector<Node> nodes{};
+  std::vector<SyntaxNode> nodes{};
   int depth = 0;
 
   /// Makes the nodes from `mark` on into the parts of one.
   void reduce(Form form, std::size_t mark, std::string_view text) {
     if (form >= Form::arithmetic && nodes.size() == mark + 1) return;
-    Node node{form, text.substr(0, text.find_last_not_of(" \t\r\n") + 1)};
+    SyntaxNode node{form, text.substr(0, text.find_last_not_of(" \t\r\n") + 1)};
     node.parts.assign(std::make_move_iterator(nodes.begin() + mark), std::make_move_iterator(nodes.end()));
     nodes.resize(mark);
-    if (form == Form::number) node.number = read_number(text);
+    if (form == Form::number) read_number(node);
     if (form == Form::text) node.text = text.substr(1, text.size() - 2);
     nodes.push_back(form == Form::postfix ? nest(std::move(node.parts), text.data()) : std::move(node));
   }
 
   /// Gives each suffix all that comes before it as its object.
-  static Node nest(std::vector<Node> chain, const char* begin) {
+  static SyntaxNode nest(std::vector<SyntaxNode> chain, const char* begin) {
     if (chain.size() > deepest_nesting) refuse_depth();
     for (std::size_t link = 1; link < chain.size(); ++link) {
-      Node& suffix = chain[link];
+      SyntaxNode& suffix = chain[link];
       suffix.parts.insert(suffix.parts.begin(), std::move(chain[link - 1]));
       suffix.text = {begin, static_cast<std::size_t>(suffix.text.data() + suffix.text.size() - begin)};
     }
@@ -81,8 +67,9 @@ struct Forest {
 
   [[noreturn]] void expected(const char* what, const char* at) const {
     const std::string_view rest = source.substr(at - source.data());
-    if (rest.empty()) throw Fault{join("expected ", what, " at the end of ", quoted(source))};
-    throw Fault{join("expected ", what, " before ", quoted(rest), rest == source ? "" : " in " + quoted(source))};
+    if (rest.empty()) throw CompileError{join("expected ", what, " at the end of ", excerpt(source))};
+    throw CompileError{
+        join("expected ", what, " before ", excerpt(rest), rest == source ? "" : " in " + excerpt(source))};
   }
 };
 
@@ -95,54 +82,63 @@ struct Custom {
   using subs_t = peg::empty_list;
 
   template <peg::apply_mode, peg::rewind_mode, template <class...> class, template <class...> class>
-  static bool match(Input& in, Forest& forest) {
-    return Rule::read(in, forest);
+  static bool match(Input& in, ParseState& state) {
+    return Rule::read(in, state);
   }
 };
 
 template <class... Rules>
-bool matches(Input& in, Forest& forest) {
+bool matches(Input& in, ParseState& state) {
   return peg::parse<peg::seq<Rules...>, peg::nothing, peg::normal, peg::apply_mode::nothing,
-                    peg::rewind_mode::required>(in, forest);
+                    peg::rewind_mode::required>(in, state);
 }
 
 template <Form form, class... Rules>
 struct Build : Custom<Build<form, Rules...>> {
-  static bool read(Input& in, Forest& forest) {
-    const std::size_t mark = forest.nodes.size();
+  static bool read(Input& in, ParseState& state) {
+    const std::size_t mark = state.nodes.size();
     const char* const begin = in.current();
-    if (!matches<Rules...>(in, forest)) {
-      forest.nodes.resize(mark);
+    if (!matches<Rules...>(in, state)) {
+      state.nodes.resize(mark);
       return false;
     }
-    forest.reduce(form, mark, {begin, static_cast<std::size_t>(in.current() - begin)});
+    state.reduce(form, mark, {begin, static_cast<std::size_t>(in.current() - begin)});
     return true;
   }
 };
 
 template <class Rule>
 struct Nested : Custom<Nested<Rule>> {
-  static bool read(Input& in, Forest& forest) {
-    if (forest.depth++ > deepest_nesting) refuse_depth();
-    const bool matched = matches<Rule>(in, forest);
-    --forest.depth;
+  static bool read(Input& in, ParseState& state) {
+    if (state.depth++ > deepest_nesting) refuse_depth();
+    const bool matched = matches<Rule>(in, state);
+    --state.depth;
     return matched;
   }
 };
 
 template <class Rule, const char* const& what>
 struct Expect : Custom<Expect<Rule, what>> {
-  static bool read(Input& in, Forest& forest) {
-    if (!matches<Rule>(in, forest)) forest.expected(what, in.current());
+  static bool read(Input& in, ParseState& state) {
+    if (!matches<Rule>(in, state)) state.expected(what, in.current());
     return true;
   }
 };
 
 struct AtLineStart : Custom<AtLineStart> {
-  static bool read(Input& in, Forest& forest) {
-    const std::string_view before = forest.source.substr(0, in.current() - forest.source.data());
+  static bool read(Input& in, ParseState& state) {
+    const std::string_view before = state.source.substr(0, in.current() - state.source.data());
     const std::size_t last = before.find_last_not_of(" \t");
     return last != std::string_view::npos && before[last] == '\n';
+  }
+};
+
+struct NumberWithUnit : Custom<NumberWithUnit> {
+  static bool read(Input& in, ParseState& /*state*/) {
+    std::string_view rest(in.current(), in.size());
+    if (!take_duration(rest)) return false;
+    in.bump(in.size() - rest.size());
+    return true;
   }
 };
 
@@ -153,11 +149,11 @@ using namespace peg;
 constexpr const char* a_value = "a value";
 constexpr const char* a_name = "a name";
 constexpr const char* a_quote = "a closing quote";
-constexpr const char* a_bracket = "\")\"";
-constexpr const char* a_square_bracket = "\"]\"";
-constexpr const char* a_colon = "\":\"";
-constexpr const char* an_operator = "an operator or \";\"";
-constexpr const char* a_unit = "an operator or a unit (us, ms, s, min, h, d)";
+constexpr const char* a_bracket = "`)`";
+constexpr const char* a_square_bracket = "`]`";
+constexpr const char* a_colon = "`:`";
+constexpr const char* an_operator = "an operator or `;`";
+constexpr const char* a_unit = "an operator or a unit such as ms, s, min, h or d";
 
 // clang-format off
 struct Blank : star<space> {};
@@ -176,9 +172,8 @@ struct Name : Token<Form::name, not_at<sor<And, Or, Not>>, opt<one<'@'>>, Letter
 struct Fraction : seq<one<'.'>, plus<digit>> {};
 struct Exponent : seq<one<'e', 'E'>, opt<one<'+', '-'>>, plus<digit>> {};
 struct Decimal : seq<sor<seq<plus<digit>, opt<Fraction>>, Fraction>, opt<Exponent>> {};
-struct Unit : sor<ascii::string<'m', 'i', 'n'>, seq<opt<one<'m', 'u'>>, one<'s'>>, one<'h', 'd'>> {};
 struct Hexadecimal : seq<one<'0'>, one<'x', 'X'>, plus<xdigit>> {};
-struct Number : Token<Form::number, sor<Hexadecimal, plus<Decimal, Unit>, Decimal>, Expect<NameEnd, a_unit>> {};
+struct Number : Token<Form::number, sor<Hexadecimal, NumberWithUnit, Decimal>, Expect<NameEnd, a_unit>> {};
 template <char quote> struct Text : Token<Form::text, one<quote>, star<not_one<quote>>, Expect<one<quote>, a_quote>> {};
 
 struct Choice;
@@ -217,23 +212,20 @@ struct Script : seq<Blank, Line, until<eof, Line>> {};
 }  // namespace grammar
 }  // namespace
 
-std::string quoted(std::string_view source) {
-  std::size_t length = std::min<std::size_t>(source.size(), 100);
-  while (length > 0 && length < source.size() && (source[length] & 0xC0) == 0x80) --length;
-  std::string text = join("\"", source.substr(0, length), length < source.size() ? "...\"" : "\"");
-  std::replace_if(
-      text.begin(), text.end(), [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
+std::string excerpt(std::string_view source) {
+  std::string text = backquoted(source);
+  for (char& letter : text) letter = letter == '\n' || letter == '\r' ? ' ' : letter;
   return text;
 }
 
-std::vector<Node> parse(std::string_view source) {
+std::vector<SyntaxNode> parse(std::string_view source) {
   if (source.size() > longest_source) {
-    throw Fault{join("an expression may be at most ", std::to_string(longest_source), " bytes long")};
+    throw CompileError{join("an expression may be at most ", std::to_string(longest_source), " bytes long")};
   }
-  Forest forest{source};
+  ParseState state{source};
   Input in(source.data(), source.size(), "");
-  matches<grammar::Script>(in, forest);
-  return std::move(forest.nodes);
+  matches<grammar::Script>(in, state);
+  return std::move(state.nodes);
 }
 
-}  // namespace expressions
+}  // namespace tumult::expressions

@@ -1,11 +1,13 @@
 // The tree that a script is parsed into, before any name has a meaning.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+#include <tumult/duration.hpp>
 #include <vector>
 
-namespace expressions {
+namespace tumult::expressions {
 
 inline constexpr std::size_t longest_source = 16384;
 inline constexpr int deepest_nesting = 64;
@@ -28,24 +30,25 @@ enum class Form {
   postfix,     ///< Only while parsing.
 };
 
-struct Node {
+struct SyntaxNode {
   Form form = Form::number;
   std::string_view text{};  ///< As typed, but for a text's quotes. It points into the source.
   double number = 0;
-  std::vector<Node> parts{};
+  std::optional<Duration> duration{};  ///< For a number with a unit.
+  std::vector<SyntaxNode> parts{};
 };
 
 /// What is wrong with a script. If `what` is set, `message` is a name that is no known `what`.
-struct Fault {
+struct CompileError {
   std::string message;
   const char* what = nullptr;
   std::vector<std::string> known{};
 };
 
-/// The statements of a script. Throws a Fault.
-std::vector<Node> parse(std::string_view source);
+/// The statements of a script. Throws a CompileError.
+std::vector<SyntaxNode> parse(std::string_view source);
 
-/// A piece of source in quotes, cut short if it is long.
-std::string quoted(std::string_view source);
+/// A piece of source as a message quotes it: on one line.
+std::string excerpt(std::string_view source);
 
-}  // namespace expressions
+}  // namespace tumult::expressions

@@ -47,6 +47,10 @@ typedef struct tumult_vocabulary {
   const tumult_column* (*create)(void* self, const char* name, uint32_t type, uint32_t lanes,
                                  const tumult_table* target);
   void* self;
+  /* Added later. */
+  /* Chance depends on where the source is in the scenario's YAML, and on this. For a source from another kind of file,
+   * give a symbol that says where it is, and that an edit elsewhere in the file leaves alone. */
+  tumult_symbol stream_key;
 } tumult_vocabulary;
 
 /* The rows that a program runs over: `list[0..count)`, or with no list `count` rows from `begin`. A list may be in any
@@ -64,7 +68,7 @@ typedef struct tumult_batch {
 enum {
   TUMULT_PROGRAM_CONSTANT = 1, /* Its value is in `number` or `symbol`. */
   TUMULT_PROGRAM_RANDOM = 2,
-  TUMULT_PROGRAM_SERIAL = 4 /* It writes other rows, or reads there what it writes: no chunked system may run it. */
+  TUMULT_PROGRAM_SERIAL = 4 /* It writes other rows, or reads there what it writes, so its rows affect each other. */
 };
 
 typedef struct tumult_program {
@@ -75,7 +79,7 @@ typedef struct tumult_program {
   const tumult_table* target;
   double number;
   tumult_symbol symbol;
-  /* A system may be chunked only if nothing that it writes is among the far reads of any program that it runs. */
+  /* The columns that its own text names. The kernel knows all its access, and decides what runs in parallel. */
   const tumult_column* const* writes;
   const tumult_column* const* far_reads; /* Read through an id or by an aggregate. */
   uint32_t write_count;
@@ -84,8 +88,9 @@ typedef struct tumult_program {
 
 typedef struct tumult_expressions {
   uint32_t size;
-  /* [connect] Each compiles the scalar `source` and gives `scope` the access that it needs. A fault is reported at the
-   * source's place and gives null. Columns must already be defined.
+  /* [connect] Each compiles the scalar `source` and gives `scope` the access that it needs, taking a batch's rows
+   * to be a system's own; to run it on others, compile in another scope and `inherit_any_row` that. A mistake is
+   * reported at the source's place and gives null. Columns must already be defined.
    * An expression, of type TUMULT_F64 (a number), BOOL, SYMBOL, ID or ANY_TYPE. It may not assign. */
   const tumult_program* (*compile)(void* self, tumult_scope* scope, const tumult_value* source,
                                    const tumult_vocabulary* vocabulary, uint32_t type);
@@ -109,7 +114,8 @@ typedef struct tumult_expressions {
 } tumult_expressions;
 
 /* A function that a plugin adds to the language. Provide it during declare, under the function's name; overloads are
- * "name/2" and so on. One with no parameters may be written without brackets. Callers inherit the provider's scope. */
+ * "name/2" and so on. One with no parameters may be written without brackets. Callers inherit the provider's scope,
+ * in which "own rows" are those that `run` is given. */
 #define TUMULT_FUNCTION "tumult.function/1"
 
 typedef struct tumult_function {

@@ -37,6 +37,7 @@ struct Vocabulary {
   std::function<const tumult_column*(std::string_view name, std::uint32_t type, std::uint32_t lanes, Table target)>
       create{};
   std::uint32_t flags = 0;
+  Symbol stream_key = Symbol::none;
 
   /// It points into this object.
   tumult_vocabulary raw() const {
@@ -56,7 +57,8 @@ struct Vocabulary {
             inputs.size(),
             resolve ? +resolver : nullptr,
             create ? +creator : nullptr,
-            const_cast<Vocabulary*>(this)};
+            const_cast<Vocabulary*>(this),
+            static_cast<tumult_symbol>(stream_key)};
   }
 };
 
@@ -80,7 +82,7 @@ class Batch {
     copy.raw_.inputs = cells;
     return copy;
   }
-  /// The same rows with other luck.
+  /// The same rows with other random numbers.
   Batch drawing(std::uint32_t draw) const {
     Batch copy = *this;
     copy.raw_.draw = draw;

@@ -148,7 +148,7 @@ TEST(Batches, AStatementReadsEveryRowBeforeItWritesAny) {
     ASSERT_EQ(made.out[row], made.b[made.stage.table("crowd").row(made.friends[row])]);
 }
 
-TEST(Batches, ChanceHasTheRightMeanAndEachUseItsOwnLuck) {
+TEST(Batches, ChanceHasTheRightMeanAndEachUseItsOwnNumbers) {
   const auto mean = [](const std::string& expression) {
     const Crowd made(setting_out(expression));
     return std::accumulate(made.out.begin(), made.out.end(), 0.0) / crowd_size;
@@ -157,6 +157,19 @@ TEST(Batches, ChanceHasTheRightMeanAndEachUseItsOwnLuck) {
   EXPECT_NEAR(mean("random_int(1, 6)"), 3.5, 0.12);
   EXPECT_NEAR(mean("pick(0, 3, 9)"), 4, 0.25);
   EXPECT_NEAR(mean("pow(normal(5, 2) - 5, 2)"), 4, 0.4);
+}
+
+TEST(Batches, AddingOrMovingARuleLeavesTheRandomNumbersOfOthersAlone) {
+  const auto drawn = [](const std::string& rules) {
+    const Crowd made(crowd(rules));
+    return std::vector(made.out.begin(), made.out.end());
+  };
+  const std::string toss = "toss: {table: crowd, if: chance(0.5), do: out = random()}";
+  const std::string other = "other: {table: crowd, if: chance(0.5), do: a = random()}";
+  const auto alone = drawn(join("{", toss, "}"));
+  EXPECT_EQ(drawn(join("{", other, ", ", toss, "}")), alone);
+  EXPECT_EQ(drawn(join("{", toss, ", ", other, "}")), alone);
+  EXPECT_NE(drawn(join("{re", toss, "}")), alone);
 }
 
 TEST(Batches, ThreadsDoNotChangeTheResult) {

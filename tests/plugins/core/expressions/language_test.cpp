@@ -59,7 +59,8 @@ TEST(Language, OperatorsBindAsDocumented) {
                   {"ship.zero ? 1 : ship.money ? 2 : 3", "2"},
                   {"'a' .. 1 + 2 .. \"b\" + 'c'", "\"a3bc\""},
                   {"true + true", "2"},
-                  {"1h30min + 500ms + dt", "5400.75"}});
+                  {"1h30min + 500ms + dt", "5400.75"},
+                  {"2 weeks / 1 day + 1 hour 30 minutes / 1h", "15.5"}});
 }
 
 TEST(Language, FunctionsGiveTheirFormulas) {
@@ -102,6 +103,20 @@ TEST(Language, ScriptsAssignInOrder) {
   EXPECT_EQ(answer("ship.mood", "ship.mood = name; ship.mood += '!'"), "\"Ann!\"");
 }
 
+TEST(Language, ARowIsFoundByANameThatTheSameScriptGaveIt) {
+  EXPECT_EQ(
+      answer("ship.money",
+             "ship.money = crew['Ann'].hunger; name = 'Eve'; ship.money += crew['Eve'].café + crew['Ann'].hunger"),
+      "17");
+}
+
+TEST(Language, ARefusedCommandLeavesNothingThatItsScriptWrote) {
+  const Stage stage(house("1", "hunger = 1; room.heat = 2; name = 'Eve'; ship.money = 1 / ship.zero"));
+  const auto before = stage.hash();
+  EXPECT_THAT(refusal([&] { stage.call("ask"); }), HasSubstr("divides by zero"));
+  EXPECT_EQ(stage.hash(), before);
+}
+
 TEST(Faults, ABranchThatIsNotTakenCannotFail) {
   expect_answers({{"ship.zero > 0 ? 1 / ship.zero : 7", "7"},
                   {"ship.zero == 0 or log(ship.zero) > 1", "true"},
@@ -113,17 +128,16 @@ TEST(Faults, ABranchThatIsNotTakenCannotFail) {
 TEST(Faults, ABadNumberIsRefusedWithItsPlace) {
   for (const char* expression : {"min(1 / ship.zero, 5)", "ship.money % ship.zero", "sqrt(-ship.money) > 1",
                                  "sum(crew, 1 / hunger)", "max(log(ship.zero), 0)", "exp(ship.money * 100)"}) {
-    EXPECT_THAT(refusal([&] { Stage(house(expression)).call("ask"); }),
-                HasSubstr(join(":20:25: \"", expression, "\"")));
+    EXPECT_THAT(refusal([&] { Stage(house(expression)).call("ask"); }), HasSubstr(join(":20:25: `", expression, "`")));
   }
   EXPECT_THAT(refusal([] { answer("1", "hunger = ship.money * 1e100"); }), HasSubstr("too large"));
 }
 
 TEST(Faults, BadSourceIsRefusedAtLoad) {
   const Cases cases{{"1 +", "expected a value at the end"},
-                    {"(1", "expected \")\""},
-                    {"5 mins", "expected an operator"},
-                    {"5mins", "a unit"},
+                    {"(1", "expected `)`"},
+                    {"5 miles", "expected an operator"},
+                    {"5miles", "a unit"},
                     {"'open", "closing quote"},
                     {"1e999", "out of range"},
                     {"1 / 0", "divides by zero"},
@@ -132,11 +146,11 @@ TEST(Faults, BadSourceIsRefusedAtLoad) {
                     {"count(crew, hungr > 1)", "hunger"},
                     {"clmap(1, 2, 3)", "clamp"},
                     {"clamp(1)", "takes 3 arguments, not 1"},
-                    {"ship.money = 3", "use =="},
+                    {"ship.money = 3", "use `==`"},
                     {"ship.mood > 1", "a text where a number"},
-                    {"crew.Ann == rooms.Hold", "an id of rooms"},
+                    {"crew.Ann == rooms.Hold", "an id of `rooms`"},
                     {"crew.hunger", "which row"},
-                    {"rooms.Galey.heat", "no row named Galey"},
+                    {"rooms.Galey.heat", "no row named `Galey`"},
                     {"crew.Ann.position[3]", "no lane"},
                     {"curve(1, 5, 0, 2, 1)", "rising order"},
                     {std::string(5000, '(') + "1", "nested more than 64"},

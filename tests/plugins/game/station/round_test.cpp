@@ -50,6 +50,10 @@ TEST(StationRound, EveryEventMovesItsFirstDeclaredMetricByAtLeastHalfOfThat) {
   const World troubled = quiet.fork();
   for (const char* event : {"SpiderSpawn", "SlimesSpawn", "MeteorSwarm", "BreakerFlip", "VentClog"})
     force(troubled, event);
+  // Medicine helps only the hurt, and how many of those the events leave is a matter of luck.
+  const auto damage = troubled.column<float>("crew", "damage");
+  for (float& wound : damage.all()) wound = std::max(wound, 20.0F);
+  troubled.commit(damage);
   troubled.advance(2 * 60);
 
   const tumult::Document events = quiet.call("event.list");

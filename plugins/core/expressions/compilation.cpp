@@ -1,0 +1,67 @@
+// See compilation.hpp.
+#include "compilation.hpp"
+
+#include <algorithm>
+#include <tumult/services/access.hpp>
+
+namespace tumult::expressions {
+namespace {
+
+void add_once(std::vector<const tumult_column*>& columns, const tumult_column* column) {
+  if (std::find(columns.begin(), columns.end(), column) == columns.end()) columns.push_back(column);
+}
+
+}  // namespace
+
+std::vector<std::string> Compilation::table_names() const {
+  std::vector<std::string> names;
+  for (std::uint32_t index = 0; const tumult_table* table = setup.kernel().table_at(setup.scope(), index); ++index) {
+    if ((table->flags & TUMULT_PRIVATE) == 0) names.emplace_back(table->name);
+  }
+  return names;
+}
+
+double Compilation::value_of(const SyntaxNode& number) const {
+  if (!number.duration) return number.number;
+  if (std::string problem = clock_problem(number.text, *number.duration, {}); !problem.empty()) {
+    throw CompileError{std::move(problem)};
+  }
+  return number.duration->seconds;
+}
+
+void Compilation::reads_column(const tumult_column* column, bool any_row) {
+  if (!has(TUMULT_COMPILE_PRIVATE)) setup.uses(column, any_row ? TUMULT_READ : TUMULT_READ_OWN);
+  add_once(reads, column);
+  if (any_row) add_once(program.read_at_any_row, column);
+}
+
+void Compilation::writes_column(const tumult_column* column, bool any_row) {
+  if (!has(TUMULT_COMPILE_PRIVATE)) setup.uses(column, any_row ? TUMULT_WRITE | TUMULT_READ : TUMULT_WRITE);
+  add_once(program.written, column);
+  if (any_row) program.flags |= TUMULT_PROGRAM_SERIAL;
+}
+
+void Compilation::reads_rows(const tumult_table* table) const {
+  if (!has(TUMULT_COMPILE_PRIVATE)) setup.rows_of(table->name);
+}
+
+void Compilation::calls(const Provider<tumult_function>& function, bool any_row) {
+  calls_at_any_row = calls_at_any_row || any_row;
+  if (has(TUMULT_COMPILE_PRIVATE)) return;
+  if (!any_row) return setup.inherit(function.scope);
+  setup.inherit_any_row(function.scope);
+  for (const tumult_column* column : columns_used(Setup(function.scope))) add_once(program.read_at_any_row, column);
+}
+
+const tumult_index* Compilation::index_by_name(const tumult_table* table, const SyntaxNode& node) {
+  const Table found = setup.find_table(table->name);
+  const tumult_column* const names = found ? found.find("name") : nullptr;
+  if (names == nullptr || names->type != TUMULT_SYMBOL || names->lanes != 1) {
+    throw CompileError{
+        join(excerpt(node.text), " names a row of ", backquoted(table->name), ", which has no symbol column `name`")};
+  }
+  reads_column(names, true);
+  return setup.kernel().use_index(setup.scope(), &names, 1);
+}
+
+}  // namespace tumult::expressions

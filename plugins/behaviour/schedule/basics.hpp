@@ -4,8 +4,9 @@
 #include <algorithm>
 #include <limits>
 #include <optional>
+#include <tumult/index.hpp>
 #include <tumult/plugin.hpp>
-#include <tumult/unstable/calendar.hpp>
+#include <tumult/unstable/dates.hpp>
 
 namespace tumult::schedule {
 
@@ -18,8 +19,8 @@ inline constexpr std::uint32_t no_index = UINT32_MAX;
 using SceneIndex = std::uint32_t;
 
 /// A person, as the slot of their id: it stays the same while rows move.
-using Slot = std::uint32_t;
-inline Slot slot_of(Id id) { return static_cast<Slot>(id); }
+using PersonSlot = std::uint32_t;
+inline PersonSlot slot_of(Id id) { return static_cast<PersonSlot>(id); }
 
 /// Metres along the ground.
 inline float ground_distance(const Vec3& a, const Vec3& b) {
@@ -44,23 +45,30 @@ inline std::vector<Value> items_of(Value value) {
   return items;
 }
 
-/// Defines columns of a table that only plugins may write.
-struct Guarded {
-  const Setup& setup;
-  Table table;
+/// A private table whose rows belong to people, and its index by person. The right to spawn covers writing the rows;
+/// declaring no write of `owner` spares the index from checking that column after each tick.
+struct PersonRows {
+  PersonRows(const Setup& setup, const char* name, const char* help)
+      : table(setup.spawns(setup.table(name, help, {.flags = TUMULT_PRIVATE, .owner = "people"}))),
+        owner(table.find("owner")),
+        by_person(setup, owner) {}
 
-  template <class T>
-  void operator()(Write<T>& column, const std::string& name, const std::string& help,
-                  ColumnOptions options = {}) const {
-    options.guarded = true;
-    column = setup.column<T>(table, name, help, options);
+  /// The row lasts to the end of the call, but is no longer found.
+  void remove(const Call& call, Row row) const {
+    call.touch(owner.raw(), row);
+    owner[row] = Id::none;
+    call.remove(table, table.id(row));
   }
+
+  Table table;
+  Write<Id> owner;
+  Index<Id> by_person;
 };
 
 /// Reads content or a command's parameters, and remembers whether any of it was at fault.
-class Reader {
+class ContentReader {
  public:
-  explicit Reader(const Context& context) : context_(context) {}
+  explicit ContentReader(const Context& context) : context_(context) {}
 
   const Context& context() const { return context_; }
   bool failed() const { return failed_; }
@@ -70,9 +78,10 @@ class Reader {
     failed_ = true;
     context_.error(place, message);
   }
-  void unknown(Place place, const char* what, std::string_view name, const std::vector<std::string>& known) {
+  template <class... Known>
+  void unknown(Place place, const char* what, std::string_view name, const Known&... known) {
     failed_ = true;
-    context_.unknown(place, what, name, known);
+    context_.unknown(place, what, name, known...);
   }
 
  private:

@@ -1,5 +1,5 @@
 // The commands that change people and move players. Each checks everything before it changes anything.
-#include "upkeep.hpp"
+#include "review_queue.hpp"
 
 namespace tumult::schedule {
 namespace {
@@ -7,137 +7,140 @@ namespace {
 /// Each person keeps a copy of a plan that is written out, so a crowd has to name a shared one.
 constexpr std::uint32_t most_with_a_written_plan = 1000;
 
-class Commands {
+class PeopleCommands {
  public:
-  Commands(Parts& parts, Stage& stage, Upkeep& upkeep) : parts_(parts), stage_(stage), upkeep_(upkeep) {}
+  PeopleCommands(ScheduleData& data, AgentSync& sync, ReviewQueue& reviews)
+      : data_(data), sync_(sync), reviews_(reviews) {}
 
   void add(Call& call, Value params, Json& out) const {
-    Reader reader(call);
-    Plan written;
-    Description who = parts_.cast.read(reader, params, written);
-    if (!reader.failed()) parts_.cast.check_fit(reader, *who.plan, who.places, {});
+    ContentReader reader(call);
+    DayPlan written;
+    PersonSpec who = data_.specs.read(reader, params, written);
+    if (!reader.failed()) data_.specs.check_fit(reader, *who.plan, who.places, {});
     if (reader.failed()) return;
     const std::string_view name = params["name"].text();
-    if (!parts_.people.is_free(name, who.count != 0)) throw Error(join("the name '", name, "' is empty or taken"));
-    if (std::max(parts_.people.table().rows(), parts_.people.last_number(symbol(name))) + std::max(who.count, 1U) >
-        Cast::most_people) {
+    if (!data_.people.is_free(name, who.count != 0))
+      throw Error(join("the name ", backquoted(name), " is empty or taken"));
+    if (std::max(data_.people.table().rows(), data_.people.last_number(symbol(name))) + std::max(who.count, 1U) >
+        PersonSpecs::most_people) {
       throw Error("there would be over 10,000,000 people");
     }
     if (who.count > most_with_a_written_plan && !written.entries.empty()) {
       throw Error("to add over 1,000 people at once, name one of the `plans`");
     }
-    upkeep_.refresh(call);
+    reviews_.refresh(call);
     who.name = call.intern(name);
-    const std::vector<Slot> added = parts_.people.add(call, who, Origin::added);
-    upkeep_.finish(call, added);
+    const std::vector<PersonSlot> added = data_.people.add(call, who, PersonOrigin::added);
+    reviews_.finish(call, added);
     out.object([&] {
       out.array("ids", [&] {
-        for (const Slot person : added) out.value(parts_.people.id(person));
+        for (const PersonSlot person : added) out.value(data_.people.id(person));
       });
     });
   }
 
   void replan(Call& call, Value params, Json&) const {
-    Reader reader(call);
-    Plan written;
-    const Slot person = parts_.people.expect(reader, params["person"]);
-    const Description changes = parts_.cast.read(reader, params, written);
+    ContentReader reader(call);
+    DayPlan written;
+    const PersonSlot person = data_.people.expect(reader, params["person"]);
+    const PersonSpec changes = data_.specs.read(reader, params, written);
     if (reader.failed()) return;
-    const Routine routine = parts_.people.routine(person);
-    std::vector<Choices> places = changes.places;
-    for (Role role = 0; role < places.size(); ++role) {
+    const Routine routine = data_.people.routine(person);
+    std::vector<SceneChoices> places = changes.places;
+    for (PlaceRole role = 0; role < places.size(); ++role) {
       if (places[role].size() == 0 && routine.places[role] != no_index) places[role].add({routine.places[role], 1});
     }
     if (places[0].size() == 0) throw Error("they were cleared, so give them a `home`");
-    parts_.cast.check_fit(reader, changes.plan != nullptr ? *changes.plan : *routine.plan, places, {});
+    data_.specs.check_fit(reader, changes.plan != nullptr ? *changes.plan : *routine.plan, places, {});
     if (reader.failed() || !still_there(call, person)) return;
-    parts_.people.replan(call, person, changes, params["shift"] ? std::optional(changes.shift) : std::nullopt,
-                         *parts_.now);
+    data_.people.replan(call, person, changes, params["shift"] ? std::optional(changes.shift) : std::nullopt,
+                        *data_.now);
     if (const Row agent = agent_of(person); agent != no_row) {
-      parts_.agents.plan[agent] = parts_.agents.known_plan[agent] = parts_.people.plan_name(person);
+      data_.agents.plan[agent] = data_.agents.known_plan[agent] = data_.people.plan_name(person);
     }
-    upkeep_.finish(call, {&person, 1});
+    reviews_.finish(call, {&person, 1});
   }
 
   void divert(Call& call, Value params, Json&) const {
-    Reader reader(call);
-    const Slot person = parts_.people.expect(reader, params["person"]);
-    const SceneIndex scene = parts_.scenes.expect(reader, params["scene"]);
+    ContentReader reader(call);
+    const PersonSlot person = data_.people.expect(reader, params["person"]);
+    const SceneIndex scene = data_.scenes.expect(reader, params["scene"]);
     const std::optional<Vec3> position = read_position(reader, params);
     if (reader.failed()) return;
-    if (parts_.locate(person).scene == no_index)
-      throw Error("they were cleared; give them a `home` with schedule.plan");
+    if (data_.locate(person).scene == no_index) throw Error("they were cleared; give them a `home` with schedule.plan");
     if (!still_there(call, person)) return;
-    const Moment now = *parts_.now;
-    const bool timed = params["for"] && parts_.people.alive(person);
-    parts_.people.divert(call, person,
-                         {scene, scene, now, timed ? now + std::llround(params["for"].number()) : forever, position});
-    if (const Row agent = agent_of(person); agent != no_row) stage_.place(person, agent);
-    upkeep_.finish(call, {&person, 1});
+    const Moment now = *data_.now;
+    const bool timed = params["for"] && data_.people.alive(person);
+    data_.people.divert(call, person,
+                        {scene, scene, now, timed ? now + std::llround(params["for"].number()) : forever, position});
+    if (const Row agent = agent_of(person); agent != no_row) sync_.place(person, agent);
+    reviews_.finish(call, {&person, 1});
   }
 
   void clear(Call& call, Value params, Json&) const {
-    Reader reader(call);
-    const Slot person = parts_.people.expect(reader, params["person"]);
+    ContentReader reader(call);
+    const PersonSlot person = data_.people.expect(reader, params["person"]);
     if (reader.failed()) return;
-    const Origin origin = parts_.people.origin(person);
-    if (params["forget"].flag() && origin < Origin::added)
+    const PersonOrigin origin = data_.people.origin(person);
+    if (params["forget"].flag() && origin < PersonOrigin::added)
       throw Error("someone in the scenario can be cleared, but not forgotten");
     if (!still_there(call, person)) return;
-    stage_.clear(call, person, params["forget"].flag() || origin == Origin::adopted);
-    upkeep_.finish(call);
+    sync_.clear(call, person, params["forget"].flag() || origin == PersonOrigin::adopted);
+    reviews_.finish(call);
   }
 
   void enter(Call& call, Value params, Json& out) const {
-    Reader reader(call);
-    const Scenes& scenes = parts_.scenes;
+    ContentReader reader(call);
+    const Scenes& scenes = data_.scenes;
     const std::optional<Vec3> position = read_position(reader, params);
     SceneIndex scene = params["scene"] ? scenes.expect(reader, params["scene"]) : no_index;
     if (reader.failed()) return;
     if (!params["scene"] && position) scene = scenes.at(*position);
+    if (params["player"].text().empty()) throw Error("a player needs a name");
     if (scene == no_index) throw Error("give a `scene`, or a `position` that is on the overworld or in a scene's area");
-    upkeep_.refresh(call);
-    const bool by_position = !params["scene"] || (!position && scenes[scenes[scene].shown_as].kind == Scene::square);
-    parts_.loading.enter(call, call.intern(params["player"].text()), by_position ? no_index : scene,
-                         position.value_or(scenes[scene].door.value_or(Vec3{})));
-    upkeep_.finish(call);
-    write_who(parts_, scene, *parts_.now, true, out);
+    reviews_.refresh(call);
+    const bool by_position = !params["scene"] || (!position && scenes[scenes[scene].loads_with].kind == Scene::square);
+    data_.loading.enter(call, call.intern(params["player"].text()), by_position ? no_index : scene,
+                        position.value_or(scenes[scene].door.value_or(Vec3{})));
+    reviews_.finish(call);
+    write_who(data_, scene, *data_.now, true, out);
   }
 
   void leave(Call& call, Value params, Json&) const {
     const Symbol player = symbol(params["player"].text());
-    if (!parts_.loading.has_player(player))
+    if (!data_.loading.has_player(player))
       throw Error(join("no player '", params["player"].text(), "' has entered a scene"));
-    upkeep_.refresh(call);
-    parts_.loading.leave(call, player);
-    upkeep_.finish(call);
+    reviews_.refresh(call);
+    data_.loading.leave(call, player);
+    reviews_.finish(call);
   }
 
  private:
-  Row agent_of(Slot person) const { return parts_.agents.table.row(parts_.people.agent(person)); }
+  Row agent_of(PersonSlot person) const { return data_.agents.table.row(data_.people.agent(person)); }
 
-  std::optional<Vec3> read_position(Reader& reader, Value params) const {
-    return params["position"] ? std::optional(parts_.scenes.read_spot(reader, params["position"]).point) : std::nullopt;
+  std::optional<Vec3> read_position(ContentReader& reader, Value params) const {
+    return params["position"] ? std::optional(data_.scenes.read_standing_place(reader, params["position"]).point)
+                              : std::nullopt;
   }
 
   /// Does what is due, which may be to notice that this very person's agent was removed.
-  bool still_there(Call& call, Slot person) const {
-    const bool removed = parts_.people.agent(person) != Id::none && agent_of(person) == no_row;
-    upkeep_.refresh(call);
-    if (removed) upkeep_.finish(call);
+  bool still_there(Call& call, PersonSlot person) const {
+    const bool removed = data_.people.agent(person) != Id::none && agent_of(person) == no_row;
+    reviews_.refresh(call);
+    if (removed) reviews_.finish(call);
     return !removed;
   }
 
-  Parts& parts_;
-  Stage& stage_;
-  Upkeep& upkeep_;
+  ScheduleData& data_;
+  AgentSync& sync_;
+  ReviewQueue& reviews_;
 };
 
 }  // namespace
 
-void add_commands(const Setup& setup, Parts& parts, Stage& stage, Upkeep& upkeep) {
-  const auto& commands = setup.keep<Commands>(parts, stage, upkeep);
-  const auto offer = [&](const Command& command, void (Commands::*run)(Call&, Value, Json&) const) {
+void add_commands(const Setup& setup, ScheduleData& data, AgentSync& sync, ReviewQueue& reviews) {
+  const auto& commands = setup.keep<PeopleCommands>(data, sync, reviews);
+  const auto offer = [&](const Command& command, void (PeopleCommands::*run)(Call&, Value, Json&) const) {
     setup.command(command,
                   [&commands, run](Call& call, Value params, Json& out) { (commands.*run)(call, params, out); });
   };
@@ -150,11 +153,11 @@ void add_commands(const Setup& setup, Parts& parts, Stage& stage, Upkeep& upkeep
   const Field position{"position", "text or list of number", "A point, in metres.", optional};
 
   offer({"schedule.add", "Adds a person or a population, and gives their ids.",
-         with({"name", "text", "What they are called."}, Cast::person_fields())},
-        &Commands::add);
+         with({"name", "text", "What they are called."}, PersonSpecs::person_fields())},
+        &PeopleCommands::add);
   offer({"schedule.plan", "Changes someone's plan, home or places. They carry on from where they are.",
-         with(person, Cast::routine_fields(true))},
-        &Commands::replan);
+         with(person, PersonSpecs::routine_fields(true))},
+        &PeopleCommands::replan);
   offer({"schedule.divert",
          "Says that someone has been drawn off schedule. They are found there, and then make their way back.",
          {person,
@@ -162,16 +165,16 @@ void add_commands(const Setup& setup, Parts& parts, Stage& stage, Upkeep& upkeep
           position,
           {"for", "duration 0..3153600000", "Calendar time until they set out; if left out, until the next divert.",
            optional}}},
-        &Commands::divert);
+        &PeopleCommands::divert);
   offer({"schedule.clear",
          "Takes someone out of every scene, as death does.",
          {person, {"forget", "bool", "Also removes the row of someone who was added by a command.", "false"}}},
-        &Commands::clear);
+        &PeopleCommands::clear);
   offer({"schedule.enter",
          "Puts a player in a scene or at a position, loads what is there, and says who is in it.",
          {{"scene", "text", "The scene.", optional}, position, player}},
-        &Commands::enter);
-  offer({"schedule.leave", "Takes a player out of the world.", {player}}, &Commands::leave);
+        &PeopleCommands::enter);
+  offer({"schedule.leave", "Takes a player out of the world.", {player}}, &PeopleCommands::leave);
 }
 
 }  // namespace tumult::schedule

@@ -3,19 +3,19 @@
 
 namespace tumult::schedule {
 
-Conditions::Conditions(Setup& setup)
+PlanConditions::PlanConditions(Setup& setup)
     : typed_(setup.setting(
           {"conditions", "map of expression", "Conditions on global tables, by name, for the `if` of entries.", "{}"})),
-      table_(setup.spawns(setup.table("schedule_conditions", "What plans depend on.", {.flags = TUMULT_GUARDED}))),
-      name_(setup.column<Symbol>(table_, "name", "Its name, or its text.", {.guarded = true})),
-      holds_(setup.column<bool>(table_, "holds", "Whether it holds.", {.guarded = true})),
-      changes_(setup.column<Changes>(table_, "changes", "When it last changed, latest first.", {.guarded = true})) {}
+      table_(setup.spawns(setup.table("conditions", "What plans depend on.", {.flags = TUMULT_PRIVATE}))),
+      name_(setup.column<Symbol>(table_, "name", "Its name, or its text.")),
+      holds_(setup.column<bool>(table_, "holds", "Whether it holds.")),
+      changes_(setup.column<Changes>(table_, "changes", "When it last changed, latest first.")) {}
 
-void Conditions::connect(Reader& reader) {
+void PlanConditions::connect(ContentReader& reader) {
   for (const Value typed : typed_) add(reader, typed.key(), typed);
 }
 
-std::uint32_t Conditions::add(Reader& reader, std::string_view name, Value source) {
+std::uint32_t PlanConditions::add(ContentReader& reader, std::string_view name, Value source) {
   Program program;
   if (Setup(reader.context().scope()).providers<tumult_expressions>(TUMULT_EXPRESSIONS).empty()) {
     reader.error(source.place(), "a condition needs the plugin `expressions`; add `expressions: {}` to the plugins");
@@ -27,24 +27,21 @@ std::uint32_t Conditions::add(Reader& reader, std::string_view name, Value sourc
   return named_[all_.back().name] = static_cast<std::uint32_t>(all_.size() - 1);
 }
 
-std::uint32_t Conditions::find(Symbol name) const {
+std::uint32_t PlanConditions::find(Symbol name) const {
   const auto found = named_.find(name);
   return found != named_.end() ? found->second : no_index;
 }
 
-std::uint32_t Conditions::expect(Reader& reader, Value typed) {
+std::uint32_t PlanConditions::expect(ContentReader& reader, Value typed) {
   const std::uint32_t found = find(symbol(typed.text()));
   if (found != no_index) return found;
   if (!sealed_) return add(reader, typed.text(), typed);
-  std::vector<std::string> known;
-  known.reserve(all_.size());
-  for (const Condition& condition : all_) known.emplace_back(reader.context().text(condition.name));
-  reader.unknown(typed.place(), "condition", typed.text(), known);
+  reader.unknown(typed.place(), "condition", typed.text(), all_, &PlanCondition::name);
   return no_index;
 }
 
-void Conditions::restore(Call& call) {
-  for (Condition& condition : all_) condition.id = Id::none;
+void PlanConditions::restore(Call& call) {
+  for (PlanCondition& condition : all_) condition.id = Id::none;
   for (Row row = 0; row < table_.rows(); ++row) {
     const std::uint32_t index = find(name_[row]);
     if (index != no_index) {
@@ -53,7 +50,7 @@ void Conditions::restore(Call& call) {
       call.remove(table_, table_.id(row));
     }
   }
-  for (Condition& condition : all_) {
+  for (PlanCondition& condition : all_) {
     if (condition.id == Id::none) {
       const Row row = call.spawn(table_);
       condition.id = table_.id(row);
@@ -66,9 +63,9 @@ void Conditions::restore(Call& call) {
   }
 }
 
-bool Conditions::update(Call& call, Moment when) {
+bool PlanConditions::update(Call& call, Moment when) {
   bool changed = false;
-  for (Condition& condition : all_) {
+  for (PlanCondition& condition : all_) {
     if (condition.program.holds(call) == condition.holds) continue;
     changed = true;
     Changes& changes = condition.changes;
@@ -81,7 +78,7 @@ bool Conditions::update(Call& call, Moment when) {
   return changed;
 }
 
-bool Conditions::holds(std::uint32_t condition, Moment when) const {
+bool PlanConditions::holds(std::uint32_t condition, Moment when) const {
   bool held = all_[condition].holds;
   for (const Moment change : all_[condition].changes) {
     if (change <= when) break;
@@ -90,7 +87,7 @@ bool Conditions::holds(std::uint32_t condition, Moment when) const {
   return held;
 }
 
-Moment Conditions::next_change(std::uint32_t condition, Moment when) const {
+Moment PlanConditions::next_change(std::uint32_t condition, Moment when) const {
   Moment next = forever;
   for (const Moment change : all_[condition].changes) {
     if (change > when) next = change;
@@ -98,7 +95,7 @@ Moment Conditions::next_change(std::uint32_t condition, Moment when) const {
   return next;
 }
 
-Moment Conditions::last_change(std::uint32_t condition, Moment when) const {
+Moment PlanConditions::last_change(std::uint32_t condition, Moment when) const {
   for (const Moment change : all_[condition].changes) {
     if (change <= when) return change;
   }

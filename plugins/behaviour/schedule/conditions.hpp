@@ -9,15 +9,15 @@
 
 namespace tumult::schedule {
 
-class Conditions {
+class PlanConditions {
  public:
-  explicit Conditions(Setup& setup);
-  void connect(Reader& reader);
+  explicit PlanConditions(Setup& setup);
+  void connect(ContentReader& reader);
 
   /// A condition's index, or `no_index`. One written in an entry is named by its text.
   std::uint32_t find(Symbol name) const;
   /// The same for an entry's `if`. Until `seal`, a new expression is compiled; afterwards it is a fault.
-  std::uint32_t expect(Reader& reader, Value typed);
+  std::uint32_t expect(ContentReader& reader, Value typed);
   void seal() { sealed_ = true; }
 
   /// Fits the table to the content, at the start and after a load.
@@ -35,7 +35,7 @@ class Conditions {
  private:
   /// Latest first.
   using Changes = std::array<Moment, 8>;
-  struct Condition {
+  struct PlanCondition {
     Symbol name;
     Program program;
     Id id{};
@@ -43,11 +43,11 @@ class Conditions {
     Changes changes{};
   };
 
-  std::uint32_t add(Reader& reader, std::string_view name, Value source);
+  std::uint32_t add(ContentReader& reader, std::string_view name, Value source);
 
   Value typed_;
   bool sealed_ = false;
-  std::vector<Condition> all_;
+  std::vector<PlanCondition> all_;
   std::unordered_map<Symbol, std::uint32_t> named_;
   Table table_;
   Write<Symbol> name_;

@@ -5,7 +5,7 @@ namespace tumult::schedule {
 namespace {
 
 /// One way of counting days.
-struct Scale {
+struct DayNumbering {
   const char* key;
   unsigned low, high;
   const char* examples;
@@ -13,7 +13,7 @@ struct Scale {
   std::vector<std::pair<std::string_view, std::uint64_t>> words{};
 };
 
-std::optional<unsigned> read_point(const Scale& scale, std::string_view typed) {
+std::optional<unsigned> read_point(const DayNumbering& scale, std::string_view typed) {
   const std::string word = calendar::folded(typed);
   std::string_view rest = word;
   // Weekdays have no numbers, since people disagree on which day is the first.
@@ -31,7 +31,7 @@ std::optional<unsigned> read_point(const Scale& scale, std::string_view typed) {
 }
 
 /// Adds the values of one word or range, and says whether it was one.
-bool read_part(const Scale& scale, std::string_view part, std::vector<unsigned>& values) {
+bool read_part(const DayNumbering& scale, std::string_view part, std::vector<unsigned>& values) {
   for (const auto& [word, set] : scale.words) {
     if (calendar::folded(part) != word) continue;
     for (unsigned bit = 0; bit < 64; ++bit) {
@@ -57,7 +57,7 @@ bool read_part(const Scale& scale, std::string_view part, std::vector<unsigned>&
 }
 
 /// The values that an entry lists on a scale; none if it says nothing of it.
-std::vector<unsigned> read_values(Reader& reader, Value entry, const Scale& scale) {
+std::vector<unsigned> read_values(ContentReader& reader, Value entry, const DayNumbering& scale) {
   const Value typed = entry[scale.key];
   if (typed.is_list() && typed.size() == 0) reader.error(typed.place(), join("`", scale.key, "` lists nothing"));
   std::vector<unsigned> values;
@@ -65,7 +65,7 @@ std::vector<unsigned> read_values(Reader& reader, Value entry, const Scale& scal
     for (std::string_view rest = item.text();;) {
       const std::string_view part = rest.substr(0, rest.find(','));
       if (!read_part(scale, part, values)) {
-        reader.error(item.place(), join("'", part, "' is none of the ", scale.key, "; write ", scale.examples));
+        reader.error(item.place(), join(backquoted(part), " is none of the ", scale.key, "; write ", scale.examples));
       }
       sort_unique(values);
       if (part.size() == rest.size()) break;
@@ -90,25 +90,25 @@ bool Days::includes_date(std::int64_t day) const {
   return has(dates, date.day) || (has(dates, 0) && calendar::date_of((day + 1) * calendar::day).day == 1);
 }
 
-Days read_days(Reader& reader, Value entry) {
+Days read_days(ContentReader& reader, Value entry) {
   constexpr std::uint64_t odd = 0xaaaaaaaaaaaaaaaaU;
   constexpr std::uint64_t even = odd << 1U;
-  static const Scale weekdays{"days",
-                              0,
-                              6,
-                              "Wednesday, wed, mon-fri, weekdays or weekends",
-                              calendar::weekday_names,
-                              {{"weekdays", 0x1f},
-                               {"weekday", 0x1f},
-                               {"weekends", 0x60},
-                               {"weekend", 0x60},
-                               {"daily", 0x7f},
-                               {"everyday", 0x7f}}};
-  static const Scale dates{
+  static const DayNumbering weekdays{"days",
+                                     0,
+                                     6,
+                                     "Wednesday, wed, mon-fri, weekdays or weekends",
+                                     calendar::weekday_names,
+                                     {{"weekdays", 0x1f},
+                                      {"weekday", 0x1f},
+                                      {"weekends", 0x60},
+                                      {"weekend", 0x60},
+                                      {"daily", 0x7f},
+                                      {"everyday", 0x7f}}};
+  static const DayNumbering dates{
       "dates", 1, 31, "1, 15th, 1-7, odd, even or last", {}, {{"odd", odd}, {"even", even}, {"last", 1}}};
-  static const Scale weeks{"weeks", 1, 53, "1, 10-20, odd or even", {}, {{"odd", odd}, {"even", even}}};
-  static const Scale months{"months", 1, 12, "May, dec, nov-feb or 5", calendar::month_names};
-  static const Scale years{"years", 1, 9999, "2022 or 2022-2025"};
+  static const DayNumbering weeks{"weeks", 1, 53, "1, 10-20, odd or even", {}, {{"odd", odd}, {"even", even}}};
+  static const DayNumbering months{"months", 1, 12, "May, dec, nov-feb or 5", calendar::month_names};
+  static const DayNumbering years{"years", 1, 9999, "2022 or 2022-2025"};
 
   Days days;
   days.weekdays = to_set(read_values(reader, entry, weekdays));

@@ -31,6 +31,6 @@ struct Days {
 };
 
 /// Reads an entry's `days`, `dates`, `weeks`, `months` and `years`.
-Days read_days(Reader& reader, Value entry);
+Days read_days(ContentReader& reader, Value entry);
 
 }  // namespace tumult::schedule

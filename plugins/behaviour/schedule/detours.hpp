@@ -1,4 +1,4 @@
-// The latest detour of each person who has made one, as rows and as a cache of them.
+// The latest detour of each person who has made one.
 #pragma once
 
 #include "timetable.hpp"
@@ -7,32 +7,29 @@ namespace tumult::schedule {
 
 class Detours {
  public:
-  Detours(Setup& setup, const Scenes& scenes, Table people)
+  Detours(Setup& setup, const Scenes& scenes)
       : scenes_(scenes),
-        table_(setup.spawns(setup.table("schedule_detours", "Where people were when they last left their routine.",
-                                        {.flags = TUMULT_GUARDED, .owner = std::string(people.name())}))),
-        owner_(setup.write<Id>("schedule_detours", "owner")) {
-    const Guarded define{setup, table_};
-    define(from_, "from", "The scene that they were in, or were coming from.");
-    define(to_, "to", "The scene that they were bound for.");
-    define(since_, "since", "When it began, in calendar seconds.");
-    define(until_, "until", "When they set out from there.");
-    define(placed_, "placed", "Whether their position is known.");
-    define(position_, "position", "Where they stood.");
-  }
+        rows_(setup, "detours", "Where people were when they last left their routine."),
+        from_(setup.column<Symbol>(rows_.table, "from", "The scene that they were in, or were coming from.")),
+        to_(setup.column<Symbol>(rows_.table, "to", "The scene that they were bound for.")),
+        since_(setup.column<Moment>(rows_.table, "since", "When it began, in calendar seconds.")),
+        until_(setup.column<Moment>(rows_.table, "until", "When they set out from there.")),
+        placed_(setup.column<bool>(rows_.table, "placed", "Whether their position is known.")),
+        position_(setup.column<Vec3>(rows_.table, "position", "Where they stood.")) {}
 
-  /// A person's detour, or null. It stays at its address until that person's is erased.
-  const Detour* find(Id person) const {
-    const auto found = kept_.find(person);
-    return found != kept_.end() ? &found->second.detour : nullptr;
+  /// Whoever was in a scene that the content no longer has is back in their routine.
+  std::optional<Detour> find(Id person) const {
+    const Row row = rows_.by_person.find(person);
+    if (row == no_row) return {};
+    Detour detour{scenes_.find(from_.read()[row]), scenes_.find(to_.read()[row]), since_.read()[row],
+                  until_.read()[row]};
+    if (placed_.read()[row]) detour.position = position_.read()[row];
+    return detour.from != no_index && detour.to != no_index ? std::optional(detour) : std::nullopt;
   }
+  bool any() const { return rows_.table.rows() != 0; }
 
-  void write(Call& call, Id person, const Detour& detour) {
-    Kept& kept = kept_[person];
-    if (kept.id == Id::none) kept.id = table_.id(call.spawn(table_));
-    kept.detour = detour;
-    const Row row = table_.row(kept.id);
-    owner_[row] = person;
+  void write(Call& call, Id person, const Detour& detour) const {
+    const Row row = rows_.by_person.obtain(call, person);
     from_[row] = scenes_[detour.from].symbol;
     to_[row] = scenes_[detour.to].symbol;
     since_[row] = detour.since;
@@ -41,37 +38,13 @@ class Detours {
     position_[row] = detour.position.value_or(Vec3{});
   }
 
-  void erase(Call& call, Id person) {
-    const auto found = kept_.find(person);
-    if (found == kept_.end()) return;
-    call.remove(table_, found->second.id);
-    kept_.erase(found);
-  }
-
-  /// Whoever was in a scene that the content no longer has goes back to their routine.
-  void restore(Call& call) {
-    kept_.clear();
-    for (Row row = 0; row < table_.rows(); ++row) {
-      Detour detour{scenes_.find(from_[row]), scenes_.find(to_[row]), since_[row], until_[row]};
-      if (placed_[row]) detour.position = position_[row];
-      if (detour.from != no_index && detour.to != no_index) {
-        kept_[owner_[row]] = {table_.id(row), detour};
-      } else {
-        call.remove(table_, table_.id(row));
-      }
-    }
+  void erase(Call& call, Id person) const {
+    if (const Row row = rows_.by_person.find(person); row != no_row) rows_.remove(call, row);
   }
 
  private:
-  struct Kept {
-    Id id{};
-    Detour detour;
-  };
-
   const Scenes& scenes_;
-  std::unordered_map<Id, Kept> kept_;
-  Table table_;
-  Write<Id> owner_;
+  PersonRows rows_;
   Write<Symbol> from_, to_;
   Write<Moment> since_, until_;
   Write<bool> placed_;

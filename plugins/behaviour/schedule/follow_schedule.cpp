@@ -4,7 +4,7 @@
 #include <tumult/services/map.hpp>
 #include <tumult/services/movement.hpp>
 
-#include "agents.hpp"
+#include "agent_columns.hpp"
 
 namespace tumult::schedule {
 namespace {
@@ -17,18 +17,17 @@ class FollowSchedule {
   using Memory = Movement::Ticket;
   static constexpr std::array ports{PortSpec{"pace", TUMULT_PORT_NUMBER, "Multiplies the agent's speed", "1", 0}};
 
-  FollowSchedule(Setup& setup, const Use& use, const Agents& agents)
+  FollowSchedule(Setup& setup, const Use& use, const ScheduledAgents& agents)
       : agents_(agents), pace_(use.port("pace")), map_(setup), movement_(setup), walkers_(setup) {
-    if (use.table() != agents.table) setup.error(use.place(), "`trees` and `schedule` must have the same `table`");
-    setup.reads(agents.position, agents.destination, agents.travelling, agents.person);
-    setup.writes(agents.errand, agents.followed);
+    setup.reads_own(agents.position, agents.destination, agents.travelling, agents.person);
+    setup.writes(agents.walk, agents.followed);
   }
 
   void start(Call& call, const AgentBatch& batch) { tick(call, batch); }
 
   void tick(Call& call, const AgentBatch& batch) {
     const Tick now = call.tick();
-    const auto errands = agents_.errand.all();
+    const auto walks = agents_.walk.all();
     const auto followed = agents_.followed.all();
     const auto travelling = agents_.travelling.read().all();
     const auto people = agents_.person.read().all();
@@ -36,13 +35,13 @@ class FollowSchedule {
     for (std::size_t index = 0; index < batch.size(); ++index) {
       const Row row = batch.rows()[index];
       auto& ticket = batch.memory<Memory>(row);
-      std::uint8_t& errand = errands[row];
-      const bool wandered = errand == errand_done && now - followed[row] > agents_.patience;
-      if (wandered || (errand == errand_begun && ticket == 0)) errand = errand_new;
-      const bool able = people[row] != Id::none && (errand != errand_new || set_out(call, row, ticket));
-      if (ticket != 0 && errand != errand_begun) stop(call, row, ticket);
+      std::uint8_t& walk = walks[row];
+      const bool wandered = walk == walk_done && now - followed[row] > agents_.patience;
+      if (wandered || (walk == walk_begun && ticket == 0)) walk = walk_pending;
+      const bool able = people[row] != Id::none && (walk != walk_pending || set_out(call, row, ticket));
+      if (ticket != 0 && walk != walk_begun) stop(call, row, ticket);
       if (able) followed[row] = now;
-      const bool there = errand != errand_begun && !travelling[row];
+      const bool there = walk != walk_begun && !travelling[row];
       batch.status(index) = !able ? Status::failure : (there ? Status::success : Status::running);
     }
   }
@@ -50,7 +49,7 @@ class FollowSchedule {
   void halt(Call& call, Row row, Memory& ticket) const { stop(call, row, ticket); }
 
  private:
-  struct Walkers {
+  struct WalkBatch {
     std::vector<Row> rows;
     std::vector<Movement::Ticket> tickets;
     std::vector<Progress> progress;
@@ -58,12 +57,12 @@ class FollowSchedule {
 
   /// Marks the errands that are done, and those that have to be begun again.
   void check_walks(Call& call, const AgentBatch& batch) {
-    const auto errands = agents_.errand.all();
-    Walkers& walkers = walkers_[call];
+    const auto walks = agents_.walk.all();
+    WalkBatch& walkers = walkers_[call];
     walkers.rows.clear();
     walkers.tickets.clear();
     for (const Row row : batch.rows()) {
-      if (errands[row] != errand_begun || batch.memory<Memory>(row) == 0) continue;
+      if (walks[row] != walk_begun || batch.memory<Memory>(row) == 0) continue;
       walkers.rows.push_back(row);
       walkers.tickets.push_back(batch.memory<Memory>(row));
     }
@@ -73,7 +72,7 @@ class FollowSchedule {
     for (std::size_t index = 0; index < walkers.rows.size(); ++index) {
       const Row row = walkers.rows[index];
       const Progress progress = movement_ ? walkers.progress[index] : progress_by_position(row);
-      if (progress != Progress::under_way) errands[row] = progress == Progress::arrived ? errand_done : errand_new;
+      if (progress != Progress::under_way) walks[row] = progress == Progress::arrived ? walk_done : walk_pending;
     }
   }
 
@@ -86,7 +85,7 @@ class FollowSchedule {
     const Vec3& to = agents_.destination.read()[row];
     if (movement_ && map_ && !map_.connected(call, agents_.position.read()[row], to)) return false;
     ticket = movement_ ? movement_.go(call, row, {to, 0, static_cast<float>(pace_.number(row))}) : 1;
-    agents_.errand[row] = errand_begun;
+    agents_.walk[row] = walk_begun;
     return true;
   }
 
@@ -95,16 +94,16 @@ class FollowSchedule {
     ticket = 0;
   }
 
-  const Agents& agents_;
+  const ScheduledAgents& agents_;
   Port pace_;
   Map map_;
   Movement movement_;
-  PerWorker<Walkers> walkers_;
+  PerWorker<WalkBatch> walkers_;
 };
 
 }  // namespace
 
-void provide_follow_schedule(const Setup& setup, const Agents& agents) {
+void provide_follow_schedule(const Setup& setup, const ScheduledAgents& agents) {
   provide_behaviour<FollowSchedule>(
       setup.part(), "FollowSchedule",
       "Walks where the agent's schedule says. It succeeds once there, and fails if there is no way or no schedule.",

@@ -7,13 +7,13 @@
 
 namespace tumult::schedule {
 
-class Graph {
+class RoadGraph {
  public:
   using Node = std::uint32_t;
   static constexpr std::uint32_t unreachable = UINT32_MAX;
 
   /// How to go on from a node.
-  struct Step {
+  struct NextHop {
     std::uint32_t left = unreachable;  ///< The length still to go.
     std::uint32_t edge = no_index;     ///< `no_index` at a goal, and where there is no way.
   };
@@ -34,9 +34,9 @@ class Graph {
   Node across(std::uint32_t edge, Node from) const { return edges_[edge].a == from ? edges_[edge].b : edges_[edge].a; }
 
   /// For each node, the way to the nearest of the goals.
-  std::vector<Step> search(std::span<const Node> goals) const {
+  std::vector<NextHop> search(std::span<const Node> goals) const {
     using Reached = std::pair<std::uint32_t, Node>;
-    std::vector<Step> steps(edges_at_.size());
+    std::vector<NextHop> steps(edges_at_.size());
     std::priority_queue<Reached, std::vector<Reached>, std::greater<>> open;
     for (const Node goal : goals) {
       steps[goal].left = 0;
@@ -57,7 +57,7 @@ class Graph {
   }
 
   /// The same for one goal, worked out once. Add nothing afterwards.
-  const std::vector<Step>& toward(Node goal) const {
+  const std::vector<NextHop>& toward(Node goal) const {
     if (trees_[goal].empty()) trees_[goal] = search({&goal, 1});
     return trees_[goal];
   }
@@ -70,7 +70,7 @@ class Graph {
 
   std::vector<Edge> edges_;
   std::vector<std::vector<std::uint32_t>> edges_at_;
-  mutable std::vector<std::vector<Step>> trees_;
+  mutable std::vector<std::vector<NextHop>> trees_;
 };
 
 }  // namespace tumult::schedule

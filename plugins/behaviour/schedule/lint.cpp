@@ -1,7 +1,7 @@
 // Finds plans that load but do not mean what they say.
 #include <set>
 
-#include "parts.hpp"
+#include "schedule_data.hpp"
 
 namespace tumult::schedule {
 namespace {
@@ -12,13 +12,13 @@ constexpr std::int64_t calendar_cycle = 28 * 365 + 7;
 constexpr std::uint32_t sample = 200;
 
 /// The plan as it is while one condition holds and no other does.
-Plan assuming(const Plan& plan, std::uint32_t condition) {
-  std::vector<Entry> entries;
-  for (Entry entry : plan.entries) {
+DayPlan assuming(const DayPlan& plan, std::uint32_t condition) {
+  std::vector<PlanEntry> entries;
+  for (PlanEntry entry : plan.entries) {
     if (std::exchange(entry.condition, no_index) == condition || entry.condition_name == Symbol::none)
       entries.push_back(entry);
   }
-  return Plan(std::move(entries));
+  return DayPlan(std::move(entries));
 }
 
 std::string span_text(Moment seconds) {
@@ -26,33 +26,33 @@ std::string span_text(Moment seconds) {
   return std::to_string((seconds + calendar::minute / 2) / calendar::minute) + "min";
 }
 
-class Lint {
+class PlanLint {
  public:
-  Lint(const Context& context, const Parts& parts) : context_(context), parts_(parts) {}
+  PlanLint(const Context& context, const ScheduleData& data) : context_(context), data_(data) {}
 
   void run() {
-    for (const Plan& plan : parts_.plans.all()) {
-      for (const Entry& entry : plan.entries) check_entry(plan, entry);
+    for (const DayPlan& plan : data_.plans.all()) {
+      for (const PlanEntry& entry : plan.entries) check_entry(plan, entry);
     }
-    if (!parts_.routes.any()) return;
-    for (const Description& who : parts_.cast.all()) check_trips(who);
+    if (!data_.routes.any()) return;
+    for (const PersonSpec& who : data_.specs.all()) check_trips(who);
   }
 
  private:
   /// Looks for a moment at which the entry wins.
-  void check_entry(const Plan& plan, const Entry& entry) {
+  void check_entry(const DayPlan& plan, const PlanEntry& entry) {
     const auto year = static_cast<int>(entry.days.first_year);
     const std::int64_t first = year != 0
                                    ? std::chrono::sys_days{std::chrono::year{year} / 1 / 1}.time_since_epoch().count()
-                                   : calendar::day_number(parts_.start);
-    const Entry* winner = nullptr;
+                                   : calendar::day_number(data_.start);
+    const PlanEntry* winner = nullptr;
     for (std::int64_t day = first; day < first + (plan.weekly ? 7 : calendar_cycle); ++day) {
       if (!entry.days.includes(day)) continue;
       for (const Moment edge : plan.edges) {
         if (entry.from < entry.to ? edge < entry.from || edge >= entry.to : edge < entry.from && edge >= entry.to)
           continue;
         const std::int64_t today = edge < entry.from ? day + 1 : day;
-        winner = &*std::find_if(plan.entries.begin(), plan.entries.end(), [&](const Entry& other) {
+        winner = &*std::find_if(plan.entries.begin(), plan.entries.end(), [&](const PlanEntry& other) {
           return (other.condition == no_index || other.condition == entry.condition) && other.covers(today, edge);
         });
         if (winner != &entry) continue;
@@ -68,55 +68,55 @@ class Lint {
                              std::to_string(winner->typed_at.line), "; the first that holds wins, so move it up"));
   }
 
-  void check_trips(const Description& who) {
+  void check_trips(const PersonSpec& who) {
     Dice dice(context_, who.name);
     const std::uint32_t count = std::clamp(who.count, 1U, sample);
-    const std::vector<std::vector<SceneIndex>> dealt = parts_.cast.deal(who, count, dice);
+    const std::vector<std::vector<SceneIndex>> picked = data_.specs.pick_places(who, count, dice);
     std::vector<std::uint32_t> conditions = who.plan->conditions;
     conditions.push_back(no_index);
-    std::vector<SceneIndex> places(dealt.size());
+    std::vector<SceneIndex> places(picked.size());
     for (const std::uint32_t condition : conditions) {
-      const Plan plan = assuming(*who.plan, condition);
+      const DayPlan plan = assuming(*who.plan, condition);
       for (std::uint32_t person = 0; person < count; ++person) {
-        for (Role role = 0; role < dealt.size(); ++role) places[role] = dealt[role][person];
+        for (PlaceRole role = 0; role < picked.size(); ++role) places[role] = picked[role][person];
         Routine routine{&plan, places.data()};
-        routine.longest_trip = parts_.timetable.reach(routine, reached_);
-        check_stays(who, routine, parts_.start, parts_.start + 7 * calendar::day);
+        routine.longest_trip = data_.timetable.reach(routine, reached_);
+        check_stays(who, routine, data_.start, data_.start + 7 * calendar::day);
         for (const std::int64_t day : rare_days_[who.plan])
           check_stays(who, routine, day * calendar::day - 1, (day + 2) * calendar::day);
       }
     }
   }
 
-  void check_stays(const Description& who, const Routine& routine, Moment first, Moment last) {
-    const Timetable& timetable = parts_.timetable;
+  void check_stays(const PersonSpec& who, const Routine& routine, Moment first, Moment last) {
+    const Timetable& timetable = data_.timetable;
     for (Moment move = timetable.next_move(routine, first, last); move != forever;
          move = timetable.next_move(routine, move, last)) {
       const Moment ends = timetable.next_move(routine, move, move + routine.longest_trip);
       if (ends == forever) continue;
-      const Aim from = timetable.aim(routine, move - 1);
-      const Aim to = timetable.aim(routine, move);
-      const Moment trip = parts_.routes.find(from.place, to.place, {}, legs_);
+      const Destination from = timetable.destination(routine, move - 1);
+      const Destination to = timetable.destination(routine, move);
+      const Moment trip = data_.routes.find(from.place, to.place, {}, legs_);
       const Place typed_at = (to.entry != nullptr ? to.entry : from.entry)->typed_at;
       if (trip < ends - move || !warned_.insert(where(typed_at)).second) continue;
-      context_.warn(typed_at, join(who.text, " takes ", span_text(trip), " from ", parts_.scenes[from.place].name,
-                                   " to ", parts_.scenes[to.place].name, ", but ",
+      context_.warn(typed_at, join(who.text, " takes ", span_text(trip), " from ", data_.scenes[from.place].name,
+                                   " to ", data_.scenes[to.place].name, ", but ",
                                    to.entry != nullptr ? "this entry" : "the gap after this entry", " lasts only ",
                                    span_text(ends - move), "; lengthen it, or shorten the way"));
     }
   }
 
   Context context_;
-  const Parts& parts_;
+  const ScheduleData& data_;
   /// For each plan, a day on which each of its entries that is not weekly wins.
-  std::unordered_map<const Plan*, std::set<std::int64_t>> rare_days_;
+  std::unordered_map<const DayPlan*, std::set<std::int64_t>> rare_days_;
   std::set<std::string> warned_;
   std::vector<SceneIndex> reached_;
-  std::vector<Leg> legs_;
+  std::vector<TripLeg> legs_;
 };
 
 }  // namespace
 
-void lint(const Context& context, const Parts& parts) { Lint(context, parts).run(); }
+void lint(const Context& context, const ScheduleData& data) { PlanLint(context, data).run(); }
 
 }  // namespace tumult::schedule

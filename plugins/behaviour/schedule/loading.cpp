@@ -9,7 +9,8 @@ constexpr float doorstep = 3;
 
 }  // namespace
 
-Loading::Loading(Setup& setup, const Scenes& scenes, const People& people, const Agents& agents, SceneTables& tables)
+SceneLoading::SceneLoading(Setup& setup, const Scenes& scenes, const People& people, const ScheduledAgents& agents,
+                           SceneTables& tables)
     : scenes_(scenes),
       people_(people),
       agents_(agents),
@@ -22,52 +23,43 @@ Loading::Loading(Setup& setup, const Scenes& scenes, const People& people, const
           players_, "scene", "The scene that they are in; empty to go by their position.", {.guarded = true})),
       scene_(setup.column<Symbol>(table_, "name", "The scene.", {.guarded = true})),
       player_position_(setup.column<Vec3>(players_, "position", "Where they are, in metres.")),
+      player_by_name_(setup, player_name_),
       loads_(setup.topic("schedule.load", "A scene or a square has loaded.", {{"scene", "text", "Which."}})),
       unloads_(setup.topic("schedule.unload", "A scene or a square has unloaded.", {{"scene", "text", "Which."}})) {}
 
-void Loading::restore(Call& call) {
+void SceneLoading::restore(Call& call) {
   for (Symbol& scene : player_scene_.all()) scene = scenes_.symbol_of(scenes_.find(scene));
   always_.clear();
   for (SceneIndex scene = 0; scene < scenes_.size(); ++scene) {
-    if (!scenes_[scene].always_loaded || scenes_[scene].shown_as != scene) continue;
+    if (!scenes_[scene].always_loaded || scenes_[scene].loads_with != scene) continue;
     always_.push_back(scene);
     tables_.set_loaded(scene, true);
   }
-  by_players_.clear();
   for (Row row = 0; row < table_.rows(); ++row) {
     const SceneIndex scene = scenes_.find(scene_[row]);
     if (scene == no_index || tables_.loaded(scene)) {
       call.remove(table_, table_.id(row));
     } else {
-      by_players_.emplace_back(scene, table_.id(row));
       tables_.set_loaded(scene, true);
     }
   }
-  std::sort(by_players_.begin(), by_players_.end());
 }
 
-Row Loading::row_of(Symbol player) const {
-  const auto names = player_name_.read().all();
-  const auto found = std::find(names.begin(), names.end(), player);
-  return found != names.end() ? static_cast<Row>(found - names.begin()) : no_row;
-}
-
-void Loading::enter(Call& call, Symbol player, SceneIndex scene, const Vec3& position) {
-  const Row row = has_player(player) ? row_of(player) : call.spawn(players_);
-  player_name_[row] = player;
+void SceneLoading::enter(Call& call, Symbol player, SceneIndex scene, const Vec3& position) {
+  const Row row = player_by_name_.obtain(call, player);
   player_scene_[row] = scenes_.symbol_of(scene);
   player_position_[row] = position;
 }
 
-void Loading::leave(Call& call, Symbol player) {
+void SceneLoading::leave(Call& call, Symbol player) {
   // The row lasts to the end of the command, and must load nothing until then.
-  const Row row = row_of(player);
+  const Row row = player_by_name_.find(player);
   player_scene_[row] = Symbol::none;
   player_position_[row][0] = std::numeric_limits<float>::infinity();
   call.remove(players_, players_.id(row));
 }
 
-void Loading::find_viewpoints() {
+void SceneLoading::find_viewpoints() {
   views_.clear();
   for (Row row = 0; row < players_.rows(); ++row) {
     const Vec3& position = player_position_[row];
@@ -75,16 +67,16 @@ void Loading::find_viewpoints() {
       if (std::isfinite(position[0] + position[1])) views_.push_back({scenes_.at(position), position});
       continue;
     }
-    views_.push_back({scenes_[scenes_.find(player_scene_[row])].shown_as, position});
+    views_.push_back({scenes_[scenes_.find(player_scene_[row])].loads_with, position});
   }
-  for (const Slot player : people_.players()) {
+  for (const PersonSlot player : people_.players()) {
     const Row agent = agents_.table.row(people_.agent(player));
     if (agent != no_row) views_.push_back({scenes_.find(agents_.scene[agent]), agents_.position[agent]});
   }
-  std::erase_if(views_, [](const Viewpoint& view) { return view.scene == no_index; });
+  std::erase_if(views_, [](const PlayerLocation& view) { return view.scene == no_index; });
 }
 
-void Loading::want_around(const Viewpoint& view) {
+void SceneLoading::want_around(const PlayerLocation& view) {
   if (!tables_.loaded(view.scene)) changes_.loaded.push_back(view.scene);
   if (scenes_[view.scene].kind != Scene::square) return;
   const Overworld& world = scenes_.overworld();
@@ -98,7 +90,7 @@ void Loading::want_around(const Viewpoint& view) {
   }
 }
 
-bool Loading::keeps(const Viewpoint& view, SceneIndex scene) const {
+bool SceneLoading::keeps(const PlayerLocation& view, SceneIndex scene) const {
   if (scene == view.scene) return true;
   const Scene& kept = scenes_[scene];
   const Overworld& world = scenes_.overworld();
@@ -111,7 +103,7 @@ bool Loading::keeps(const Viewpoint& view, SceneIndex scene) const {
   return kept.door && scenes_.has_ground(view.scene) && ground_distance(*kept.door, view.position) <= doorstep;
 }
 
-const Loading::Changes& Loading::update(Call& call) {
+const SceneLoading::Changes& SceneLoading::update(Call& call) {
   find_viewpoints();
   changes_.loaded.clear();
   changes_.unloaded.clear();
@@ -119,32 +111,34 @@ const Loading::Changes& Loading::update(Call& call) {
     topic.emit(call, [&](Json& record) { record.field("scene", scenes_[scene].name); });
   };
 
-  for (const auto& entry : by_players_) {
-    const SceneIndex scene = entry.first;
-    if (std::any_of(views_.begin(), views_.end(), [&](const Viewpoint& view) { return keeps(view, scene); })) continue;
+  for (Row row = 0; row < table_.rows(); ++row) {
+    const SceneIndex scene = scenes_.find(scene_[row]);
+    if (scene == no_index ||
+        std::ranges::any_of(views_, [&](const PlayerLocation& view) { return keeps(view, scene); }))
+      continue;
     tables_.set_loaded(scene, false);
-    call.remove(table_, entry.second);
+    scene_[row] = Symbol::none;  // The row lasts to the end of the call.
+    call.remove(table_, table_.id(row));
     changes_.unloaded.push_back(scene);
     tell(unloads_, scene);
   }
-  std::erase_if(by_players_, [&](const auto& entry) { return !tables_.loaded(entry.first); });
 
-  for (const Viewpoint& view : views_) want_around(view);
+  for (const PlayerLocation& view : views_) want_around(view);
   sort_unique(changes_.loaded);
   for (const SceneIndex scene : changes_.loaded) {
     const Row row = call.spawn(table_);
     scene_[row] = scenes_[scene].symbol;
-    by_players_.emplace_back(scene, table_.id(row));
     tables_.set_loaded(scene, true);
     tell(loads_, scene);
   }
-  if (!changes_.loaded.empty()) std::sort(by_players_.begin(), by_players_.end());
   return changes_;
 }
 
-std::vector<SceneIndex> Loading::all() const {
+std::vector<SceneIndex> SceneLoading::all() const {
   std::vector<SceneIndex> scenes = always_;
-  for (const auto& entry : by_players_) scenes.push_back(entry.first);
+  for (const Symbol name : scene_.read().all()) {
+    if (name != Symbol::none) scenes.push_back(scenes_.find(name));
+  }
   std::sort(scenes.begin(), scenes.end());
   return scenes;
 }

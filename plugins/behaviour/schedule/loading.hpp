@@ -2,24 +2,25 @@
 // it loads, so that standing on a boundary makes nothing flicker.
 #pragma once
 
-#include "agents.hpp"
+#include "agent_columns.hpp"
 #include "people.hpp"
 
 namespace tumult::schedule {
 
-class Loading {
+class SceneLoading {
  public:
   struct Changes {
     std::vector<SceneIndex> loaded, unloaded;
   };
 
-  Loading(Setup& setup, const Scenes& scenes, const People& people, const Agents& agents, SceneTables& tables);
+  SceneLoading(Setup& setup, const Scenes& scenes, const People& people, const ScheduledAgents& agents,
+               SceneTables& tables);
   void restore(Call& call);
 
   /// Puts one of the game's players in a scene, or with `no_index` wherever the position is.
   void enter(Call& call, Symbol player, SceneIndex scene, const Vec3& position);
   void leave(Call& call, Symbol player);
-  bool has_player(Symbol player) const { return row_of(player) != no_row; }
+  bool has_player(Symbol player) const { return player_by_name_.find(player) != no_row; }
 
   /// Loads and unloads to suit where the players are now. The answer lasts until the next call.
   const Changes& update(Call& call);
@@ -28,28 +29,27 @@ class Loading {
   std::vector<SceneIndex> all() const;
 
  private:
-  struct Viewpoint {
+  struct PlayerLocation {
     SceneIndex scene;
     Vec3 position;
   };
 
-  Row row_of(Symbol player) const;
   void find_viewpoints();
-  void want_around(const Viewpoint& view);
-  bool keeps(const Viewpoint& view, SceneIndex scene) const;
+  void want_around(const PlayerLocation& view);
+  bool keeps(const PlayerLocation& view, SceneIndex scene) const;
 
   const Scenes& scenes_;
   const People& people_;
-  const Agents& agents_;
+  const ScheduledAgents& agents_;
   SceneTables& tables_;
   Table players_, table_;
   Write<Symbol> player_name_, player_scene_, scene_;
   Write<Vec3> player_position_;
+  Index<Symbol> player_by_name_;
   Topic loads_, unloads_;
 
   std::vector<SceneIndex> always_;
-  std::vector<std::pair<SceneIndex, Id>> by_players_;  ///< In order.
-  std::vector<Viewpoint> views_;
+  std::vector<PlayerLocation> views_;
   Changes changes_;
 };
 

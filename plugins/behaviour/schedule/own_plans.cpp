@@ -1,80 +1,76 @@
-// Writes entries to their table, and reads them back after a load.
+// Writes entries to their table, and reads them back.
 #include "own_plans.hpp"
-
-#include <numeric>
 
 namespace tumult::schedule {
 
-OwnPlans::OwnPlans(Setup& setup, const Plans& plans, Table people)
+OwnPlans::OwnPlans(Setup& setup, const DayPlans& plans)
     : plans_(plans),
-      table_(setup.spawns(setup.table("schedule_entries", "The entries of plans that commands gave.",
-                                      {.flags = TUMULT_GUARDED, .owner = std::string(people.name())}))),
-      owner_(setup.write<Id>("schedule_entries", "owner")) {
-  const Guarded define{setup, table_};
-  define(rank_, "rank", "Its position in the plan.");
-  define(window_, "window", "From and to, in seconds since midnight.");
-  define(days_, "days", "Sets of weekdays, dates, weeks, months and years as bits, and the first year.");
-  define(at_, "at", "The scene, or the word for one of the person's places.");
-  define(spot_, "spot", "Where to stand.");
-  define(activity_, "activity", "What to do.");
-  define(condition_, "condition", "What it depends on.");
-}
-
-const Plan* OwnPlans::find(Id person) const {
-  const auto found = kept_.find(person);
-  return found != kept_.end() ? &found->second.plan : nullptr;
-}
-
-void OwnPlans::write(Call& call, Id person, Plan plan) {
-  erase(call, person);
-  if (plan.entries.empty()) return;
-  Kept& kept = kept_[person];
-  for (const Entry& entry : plan.entries) {
-    const Row row = call.spawn(table_);
-    owner_[row] = person;
-    rank_[row] = static_cast<std::uint32_t>(kept.rows.size());
-    window_[row] = {entry.from, entry.to};
-    days_[row] = std::bit_cast<std::array<std::uint64_t, 6>>(entry.days);
-    at_[row] = entry.at;
-    spot_[row] = entry.spot;
-    activity_[row] = entry.activity;
-    condition_[row] = entry.condition_name;
-    kept.rows.push_back(table_.id(row));
+      rows_(setup, "entries", "The entries of plans that commands gave."),
+      rank_(setup.column<std::uint32_t>(rows_.table, "rank", "Its position in the plan.")),
+      window_(setup.column<std::array<std::int32_t, 2>>(rows_.table, "window", "From and to, in seconds of the day.")),
+      at_(setup.column<Symbol>(rows_.table, "at", "The scene, or the word for one of the person's places.")),
+      spot_(setup.column<Symbol>(rows_.table, "spot", "Where to stand.")),
+      activity_(setup.column<Symbol>(rows_.table, "activity", "What to do.")),
+      condition_(setup.column<Symbol>(rows_.table, "condition", "What it depends on.")),
+      former_days_(setup.former_column(rows_.table, "days")) {
+  for (const auto& [name, member] : {std::pair("weekdays", &Days::weekdays),
+                                     {"dates", &Days::dates},
+                                     {"weeks", &Days::weeks},
+                                     {"months", &Days::months},
+                                     {"years", &Days::years},
+                                     {"first_year", &Days::first_year}}) {
+    days_.emplace_back(setup.column<std::uint64_t>(rows_.table, name, "A part of the days on which it holds."), member);
   }
-  kept.plan = std::move(plan);
 }
 
-void OwnPlans::erase(Call& call, Id person) {
-  const auto found = kept_.find(person);
-  if (found == kept_.end()) return;
-  call.remove(table_, found->second.rows);
-  kept_.erase(found);
-}
-
-void OwnPlans::restore(Call& call) {
-  std::vector<Row> rows(table_.rows());
-  std::iota(rows.begin(), rows.end(), 0);
-  std::stable_sort(rows.begin(), rows.end(), [&](Row a, Row b) { return rank_[a] < rank_[b]; });
-  kept_.clear();
+DayPlan OwnPlans::read(const Call& call, Id person) const {
+  std::vector<Row> rows;
+  rows_.by_person.list(rows, person);
+  std::ranges::sort(rows, {}, [&](Row row) { return rank_[row]; });
+  std::vector<PlanEntry> entries;
   for (const Row row : rows) {
-    Entry entry{.from = window_[row][0],
-                .to = window_[row][1],
-                .days = std::bit_cast<Days>(days_[row]),
-                .at = at_[row],
-                .spot = spot_[row],
-                .activity = activity_[row],
-                .condition_name = condition_[row]};
+    PlanEntry& entry = entries.emplace_back(PlanEntry{.from = window_[row][0],
+                                                      .to = window_[row][1],
+                                                      .at = at_[row],
+                                                      .spot = spot_[row],
+                                                      .activity = activity_[row],
+                                                      .condition_name = condition_[row]});
+    for (const auto& [column, member] : days_) entry.days.*member = column[row];
     if (entry.from < 0 || entry.from >= calendar::day || entry.to <= 0 || entry.to > calendar::day) {
       throw Error("a saved plan has a window outside the day");
     }
     if (!plans_.resolve(entry)) {
-      throw Error(join("a saved plan's entry at '", call.text(entry.at),
-                       "' names a scene or a condition that is gone; give its new name under `renamed`"));
+      throw Error(join("a saved plan's entry at ", backquoted(call.text(entry.at)),
+                       " names a scene or a condition that is gone; give its new name under `renamed`"));
     }
-    kept_[owner_[row]].plan.entries.push_back(entry);
-    kept_[owner_[row]].rows.push_back(table_.id(row));
   }
-  for (auto& [person, kept] : kept_) kept.plan = Plan(std::move(kept.plan.entries));
+  return DayPlan(std::move(entries));
+}
+
+void OwnPlans::write(Call& call, Id person, const DayPlan& plan) const {
+  std::vector<Row> old;
+  for (const Row row : rows_.by_person.list(old, person)) rows_.remove(call, row);
+  for (std::uint32_t rank = 0; rank < plan.entries.size(); ++rank) {
+    const PlanEntry& entry = plan.entries[rank];
+    const Row row = call.spawn(rows_.table);
+    rows_.owner[row] = person;
+    rank_[row] = rank;
+    window_[row] = {entry.from, entry.to};
+    for (const auto& [column, member] : days_) column[row] = entry.days.*member;
+    at_[row] = entry.at;
+    spot_[row] = entry.spot;
+    activity_[row] = entry.activity;
+    condition_[row] = entry.condition_name;
+  }
+}
+
+void OwnPlans::migrate() const {
+  if (former_days_.raw()->readable == nullptr) return;
+  if (former_days_.raw()->type != TUMULT_U64 || former_days_.raw()->lanes != days_.size())
+    throw Error("a saved plan's days are damaged");
+  for (Row row = 0; row < rows_.table.rows(); ++row) {
+    for (std::size_t lane = 0; lane < days_.size(); ++lane) days_[lane].first[row] = former_days_.lanes(row)[lane];
+  }
 }
 
 }  // namespace tumult::schedule

@@ -7,28 +7,22 @@ namespace tumult::schedule {
 
 class OwnPlans {
  public:
-  OwnPlans(Setup& setup, const Plans& plans, Table people);
+  OwnPlans(Setup& setup, const DayPlans& plans);
 
-  /// A person's own plan, or null. It stays at its address until that person's is replaced.
-  const Plan* find(Id person) const;
-  void write(Call& call, Id person, Plan plan);
-  void erase(Call& call, Id person);
-  void restore(Call& call);
+  /// A person's own plan, which has no entries if they have none.
+  DayPlan read(const Call& call, Id person) const;
+  void write(Call& call, Id person, const DayPlan& plan) const;
+  /// Takes over the days of a save of format 1, which kept them as the six lanes of one column.
+  void migrate() const;
 
  private:
-  struct Kept {
-    Plan plan;
-    std::vector<Id> rows;
-  };
-
-  const Plans& plans_;
-  std::unordered_map<Id, Kept> kept_;
-  Table table_;
-  Write<Id> owner_;
+  const DayPlans& plans_;
+  PersonRows rows_;
   Write<std::uint32_t> rank_;
   Write<std::array<std::int32_t, 2>> window_;
-  Write<std::array<std::uint64_t, 6>> days_;
   Write<Symbol> at_, spot_, activity_, condition_;
+  std::vector<std::pair<Write<std::uint64_t>, std::uint64_t Days::*>> days_;
+  Read<std::uint64_t> former_days_;
 };
 
 }  // namespace tumult::schedule

@@ -3,72 +3,76 @@
 
 namespace tumult::schedule {
 
-People::People(Setup& setup, const Scenes& scenes, const Plans& plans, const Cast& cast, const Timetable& timetable,
-               SceneTables& tables, Table agents)
+People::People(Setup& setup, const Scenes& scenes, const DayPlans& plans, const PersonSpecs& specs,
+               const Timetable& timetable, SceneTables& tables, Table agents)
     : scenes_(scenes),
       plans_(plans),
-      cast_(cast),
+      specs_(specs),
       timetable_(timetable),
       tables_(tables),
       roles_(plans.roles().size()),
       table_(setup.spawns(setup.table("people", "Everyone who has a schedule.", {.flags = TUMULT_GUARDED}))),
-      own_plans_(setup, plans, table_),
-      detours_(setup, scenes, table_) {
-  const Guarded define{setup, table_};
-  define(name_, "name", "Their name, or their population's.");
+      own_plans_(setup, plans),
+      detours_(setup, scenes) {
+  const auto define = [&]<class T>(Write<T>& column, const std::string& name, const std::string& help,
+                                   const ColumnOptions& options = {}) {
+    column = setup.guarded_column<T>(table_, name, help, options);
+  };
+  // The right to spawn covers writing names, and with no declared write their index lasts from tick to tick.
+  name_ = setup.part().guarded_column<Symbol>(table_, "name", "Their name, or their population's.");
   define(number_, "number", "Their number in their population, or 0.");
   define(plan_, "plan", "The shared plan that they follow; empty for one of their own.");
   define(shift_, "shift", "How many seconds later than the plan says they do everything.");
   define(archetype_, "archetype", "What they are as an agent.");
-  define(origin_, "origin", "0: as the content says; 1: changed since; 2: added by a command; 3: made from an agent.");
+  define(origin_, "origin", "0: as the content says; 1: changed since; 2: added by a command; 3: made from an agent.",
+         {.flags = TUMULT_PRIVATE});
   define(alive_, "alive", "Whether they live.", {.initial = 1});
   define(agent_, "agent", "Their agent, while they are in a loaded scene.", {.target = std::string(agents.name())});
+  by_name_ = Index<Symbol>(setup, name_);
   for (const std::string& role : plans.roles()) {
     if (table_.find(role) != nullptr)
-      setup.error(setup.config()["places"].place(), join("'", role, "' is a column of people"));
+      setup.error(setup.config()["places"].place(), join(backquoted(role), " is a column of people"));
     define(place_.emplace_back(), role, join("The scene that is their ", role, "."));
   }
 }
 
 void People::restore(Call& call) {
-  own_plans_.restore(call);
-  detours_.restore(call);
-  named_.clear();
+  own_plans_.migrate();
+  compiled_own_plans_.clear();
   numbered_.clear();
   for (Row row = 0; row < table_.rows(); ++row) {
-    index_name(row);
-    if (Origin{origin_[row]} == Origin::declared) refit(call, row, declaration(row));
+    index_number(row);
+    if (PersonOrigin{origin_[row]} == PersonOrigin::declared) refit(call, row, declaration(row));
   }
   players_.clear();
-  for (const Description& who : cast_.all()) {
-    const std::size_t present = who.count != 0 ? last_number(who.name) : named_.count(who.name);
-    const std::uint32_t wanted = std::max(who.count, 1U);
-    if (present < wanted) spawn(call, who, wanted - static_cast<std::uint32_t>(present), Origin::declared);
-    if (who.player) players_.push_back(named_[who.name]);
+  for (const PersonSpec& who : specs_.all()) {
+    const std::uint32_t present = who.count != 0 ? last_number(who.name) : find(who.text) != no_index;
+    if (present < std::max(who.count, 1U)) spawn(call, who, std::max(who.count, 1U) - present, PersonOrigin::declared);
+    if (who.player) players_.push_back(find(who.text));
   }
 
-  cards_.assign(table_.raw()->slots, {});
-  places_.assign(cards_.size() * roles_, no_index);
+  cache_.assign(table_.raw()->slots, {});
+  places_.assign(cache_.size() * roles_, no_index);
   tables_.reset(scenes_.size());
   for (Row row = 0; row < table_.rows(); ++row) enter_tables(call, row, declaration(row));
   tables_.shrink();
 }
 
 /// What the content says of a row, if it is in the content.
-const Description* People::declaration(Row row) const {
-  const Description* who = cast_.find(name_[row]);
+const PersonSpec* People::declaration(Row row) const {
+  const PersonSpec* who = specs_.find(name_[row]);
   return who != nullptr && (who->count == 0) == (number_[row] == 0) && number_[row] <= who->count ? who : nullptr;
 }
 
 /// Brings someone whom no command has changed into line with content that may have been patched.
-void People::refit(Call& call, Row row, const Description* who) {
+void People::refit(Call& call, Row row, const PersonSpec* who) {
   if (who == nullptr) {
     for (const Write<Symbol>& place : place_) place[row] = Symbol::none;
     plan_[row] = Symbol::none;
     return detours_.erase(call, table_.id(row));
   }
-  for (Role role = 0; role < roles_; ++role) {
-    const Choices& choices = who->places[role];
+  for (PlaceRole role = 0; role < roles_; ++role) {
+    const SceneChoices& choices = who->places[role];
     if (choices.contains(scenes_.find(place_[role][row]))) continue;
     place_[role][row] = choices.size() != 0 ? scenes_[choices[number_[row] % choices.size()]].symbol : Symbol::none;
   }
@@ -77,10 +81,10 @@ void People::refit(Call& call, Row row, const Description* who) {
   shift_[row] = static_cast<std::int32_t>(std::clamp<Moment>(shift_[row], who->shift, who->shift + who->spread));
 }
 
-Row People::spawn(Call& call, const Description& who, std::uint32_t count, Origin origin) {
+Row People::spawn(Call& call, const PersonSpec& who, std::uint32_t count, PersonOrigin origin) {
   const auto first_number = who.count != 0 ? last_number(who.name) + 1 : 0;
   Dice dice(call, who.name, Id{table_.rows()});
-  const std::vector<std::vector<SceneIndex>> dealt = cast_.deal(who, count, dice);
+  const std::vector<std::vector<SceneIndex>> picked = specs_.pick_places(who, count, dice);
   const Row first = call.spawn(table_, count);
   for (std::uint32_t index = 0; index < count; ++index) {
     const Row row = first + index;
@@ -90,63 +94,59 @@ Row People::spawn(Call& call, const Description& who, std::uint32_t count, Origi
     archetype_[row] = who.archetype;
     origin_[row] = static_cast<std::uint8_t>(origin);
     shift_[row] = static_cast<std::int32_t>(who.shift + (who.spread != 0 ? dice.below(who.spread + 1) : 0));
-    for (Role role = 0; role < roles_; ++role) place_[role][row] = scenes_.symbol_of(dealt[role][index]);
-    index_name(row);
+    for (PlaceRole role = 0; role < roles_; ++role) place_[role][row] = scenes_.symbol_of(picked[role][index]);
+    index_number(row);
   }
   return first;
 }
 
-void People::index_name(Row row) {
-  const Slot person = slot_of(table_.id(row));
-  if (number_[row] > Cast::most_people) throw Error("a population is numbered up to 10,000,000");
-  if (number_[row] != 0) {
-    std::vector<Slot>& population = numbered_[name_[row]];
-    if (population.size() < number_[row]) population.resize(number_[row], no_index);
-    population[number_[row] - 1] = person;
-  } else if (name_[row] != Symbol::none) {
-    named_[name_[row]] = person;
-  }
+void People::index_number(Row row) {
+  if (number_[row] == 0) return;
+  if (number_[row] > PersonSpecs::most_people) throw Error("a population is numbered up to 10,000,000");
+  std::vector<PersonSlot>& population = numbered_[name_[row]];
+  if (population.size() < number_[row]) population.resize(number_[row], no_index);
+  population[number_[row] - 1] = slot_of(table_.id(row));
 }
 
-void People::read_card(Call& call, Row row, const Description* who) {
+void People::fill_cache(Call& call, Row row, const PersonSpec* who) {
   const Id id = table_.id(row);
-  const Slot person = slot_of(id);
+  const PersonSlot person = slot_of(id);
   const auto gone = [&](const char* what, Symbol name) {
-    return Error(
-        join("the save has the ", what, " '", call.text(name), "', which is gone; give its new name under `renamed`"));
+    return Error(join("the save has the ", what, " ", backquoted(call.text(name)),
+                      ", which is gone; give its new name under `renamed`"));
   };
-  Card& card = cards_[person];
-  if (who != nullptr && Origin{origin_[row]} == Origin::declared) {
-    card.plan = who->plan;
+  CachedPerson& cached = cache_[person];
+  if (who != nullptr && PersonOrigin{origin_[row]} == PersonOrigin::declared) {
+    cached.plan = who->plan;
   } else {
-    card.plan = plan_[row] != Symbol::none ? plans_.find(plan_[row]) : own_plans_.find(id);
-    if (card.plan == nullptr && plan_[row] != Symbol::none) throw gone("plan", plan_[row]);
-    if (card.plan == nullptr) card.plan = &no_plan_;
+    cached.plan = plan_[row] != Symbol::none ? plans_.find(plan_[row])
+                                             : &(compiled_own_plans_[person] = own_plans_.read(call, id));
+    if (cached.plan == nullptr) throw gone("plan", plan_[row]);
   }
-  card.detour = detours_.find(id);
-  card.name = (who != nullptr ? who->text : call.text(name_[row])).data();
-  card.number = number_[row];
-  card.shift = shift_[row];
-  for (Role role = 0; role < roles_; ++role) {
+  cached.has_detour = detours_.any() && detours_.find(id);
+  cached.name = (who != nullptr ? who->text : call.text(name_[row])).data();
+  cached.number = number_[row];
+  cached.shift = shift_[row];
+  for (PlaceRole role = 0; role < roles_; ++role) {
     const Symbol name = place_[role][row];
     places_[person * roles_ + role] = name != Symbol::none ? scenes_.find(name) : no_index;
     if (name != Symbol::none && places_[person * roles_ + role] == no_index) throw gone("scene", name);
   }
   // A body whose scene has been taken out of the content goes with it.
-  if (!alive_[row] && card.detour == nullptr) places_[person * roles_] = no_index;
-  card.longest_trip = timetable_.reach(routine(person), after_);
+  if (!alive_[row] && !cached.has_detour) places_[person * roles_] = no_index;
+  cached.longest_trip = static_cast<std::uint32_t>(timetable_.reach(routine(person), after_));
 }
 
-void People::enter_tables(Call& call, Row row, const Description* who) {
-  read_card(call, row, who);
+void People::enter_tables(Call& call, Row row, const PersonSpec* who) {
+  fill_cache(call, row, who);
   for (const SceneIndex scene : after_) tables_.add(scene, slot_of(table_.id(row)));
 }
 
 template <class Edit>
-void People::change(Call& call, Slot person, Edit edit) {
+void People::change(Call& call, PersonSlot person, Edit edit) {
   timetable_.reach(routine(person), before_);
   edit(row(person));
-  read_card(call, row(person), declaration(row(person)));
+  fill_cache(call, row(person), declaration(row(person)));
   const auto lacks = [](const std::vector<SceneIndex>& sorted, SceneIndex scene) {
     return !std::binary_search(sorted.begin(), sorted.end(), scene);
   };
@@ -160,11 +160,11 @@ void People::change(Call& call, Slot person, Edit edit) {
   }
 }
 
-std::vector<Slot> People::add(Call& call, const Description& who, Origin origin) {
-  std::vector<Slot> added;
+std::vector<PersonSlot> People::add(Call& call, const PersonSpec& who, PersonOrigin origin) {
+  std::vector<PersonSlot> added;
   const Row first = spawn(call, who, std::max(who.count, 1U), origin);
-  cards_.resize(table_.raw()->slots);
-  places_.resize(cards_.size() * roles_, no_index);
+  cache_.resize(table_.raw()->slots);
+  places_.resize(cache_.size() * roles_, no_index);
   for (Row row = first; row < table_.rows(); ++row) {
     if (who.plan_name == Symbol::none) own_plans_.write(call, table_.id(row), *who.plan);
     enter_tables(call, row, nullptr);
@@ -173,11 +173,11 @@ std::vector<Slot> People::add(Call& call, const Description& who, Origin origin)
   return added;
 }
 
-void People::replan(Call& call, Slot person, const Description& changes, std::optional<Moment> shift, Moment now) {
+void People::replan(Call& call, PersonSlot person, const PersonSpec& changes, std::optional<Moment> shift, Moment now) {
   const Whereabouts was = timetable_.locate(routine(person), now);
   const Id who = id(person);
   Dice dice(call, symbol("schedule.plan"), who);
-  const std::vector<std::vector<SceneIndex>> dealt = cast_.deal(changes, 1, dice);
+  const std::vector<std::vector<SceneIndex>> picked = specs_.pick_places(changes, 1, dice);
   change(call, person, [&](Row row) {
     if (was.trip) {
       detours_.write(call, who, {was.trip->from, was.place, was.trip->began, was.trip->began, was.trip->origin});
@@ -185,70 +185,73 @@ void People::replan(Call& call, Slot person, const Description& changes, std::op
       detours_.write(call, who, {was.place, was.place, now, now});
     }
     if (changes.plan != nullptr) plan_[row] = changes.plan_name;
-    const Plan& plan = changes.plan != nullptr ? *changes.plan : *cards_[person].plan;
-    own_plans_.write(call, who, plan_[row] == Symbol::none ? plan : no_plan_);
-    for (Role role = 0; role < dealt.size(); ++role) {
-      if (dealt[role][0] != no_index) place_[role][row] = scenes_[dealt[role][0]].symbol;
+    const DayPlan& plan = changes.plan != nullptr ? *changes.plan : *cache_[person].plan;
+    own_plans_.write(call, who, plan_[row] == Symbol::none ? plan : DayPlan());
+    for (PlaceRole role = 0; role < picked.size(); ++role) {
+      if (picked[role][0] != no_index) place_[role][row] = scenes_[picked[role][0]].symbol;
     }
     if (shift) shift_[row] = static_cast<std::int32_t>(*shift);
     if (was.place == no_index) alive_[row] = true;
-    origin_[row] = std::max(origin_[row], static_cast<std::uint8_t>(Origin::edited));
+    origin_[row] = std::max(origin_[row], static_cast<std::uint8_t>(PersonOrigin::edited));
   });
 }
 
-void People::divert(Call& call, Slot person, const Detour& detour) {
+void People::divert(Call& call, PersonSlot person, const Detour& detour) {
   change(call, person, [&](Row) { detours_.write(call, id(person), detour); });
 }
 
-void People::clear(Call& call, Slot person) {
+void People::clear(Call& call, PersonSlot person) {
   change(call, person, [&](Row row) {
-    own_plans_.erase(call, id(person));
+    own_plans_.write(call, id(person), {});
     detours_.erase(call, id(person));
     plan_[row] = Symbol::none;
     for (const Write<Symbol>& place : place_) place[row] = Symbol::none;
-    origin_[row] = std::max(origin_[row], static_cast<std::uint8_t>(Origin::edited));
+    origin_[row] = std::max(origin_[row], static_cast<std::uint8_t>(PersonOrigin::edited));
   });
 }
 
-void People::forget(Call& call, Slot person) {
+void People::forget(Call& call, PersonSlot person) {
   const Row gone = row(person);
   if (number_[gone] == 0) {
-    named_.erase(name_[gone]);
+    call.touch(name_.raw(), gone);
+    name_[gone] = Symbol::none;
   } else {
-    std::vector<Slot>& population = numbered_[name_[gone]];
+    std::vector<PersonSlot>& population = numbered_[name_[gone]];
     population[number_[gone] - 1] = no_index;
     while (!population.empty() && population.back() == no_index) population.pop_back();
   }
-  cards_[person] = {};
+  cache_[person] = {};
+  compiled_own_plans_.erase(person);
   call.remove(table_, table_.id(gone));
 }
 
-void People::append_name(Slot person, std::string& text) const {
-  const Card& card = cards_[person];
-  text += card.name;
+void People::append_name(PersonSlot person, std::string& text) const {
+  const CachedPerson& cached = cache_[person];
+  text += cached.name;
   if (is_named(person)) return;
-  std::array<char, 24> digits{card.number != 0 ? ' ' : '#'};
-  const std::uint64_t number = card.number != 0 ? card.number : static_cast<std::uint64_t>(id(person));
+  std::array<char, 24> digits{cached.number != 0 ? ' ' : '#'};
+  const std::uint64_t number = cached.number != 0 ? cached.number : static_cast<std::uint64_t>(id(person));
   text.append(digits.data(), std::to_chars(digits.data() + 1, digits.data() + digits.size(), number).ptr);
 }
 
-std::string People::name(Slot person) const {
+std::string People::name(PersonSlot person) const {
   std::string text;
   append_name(person, text);
   return text;
 }
 
-Slot People::find(std::string_view name) const {
-  if (const auto found = named_.find(symbol(name)); found != named_.end()) return found->second;
+PersonSlot People::find(std::string_view name) const {
+  const Row named = by_name_.find(symbol(name));
+  if (named != no_row && number_.read()[named] == 0) return slot_of(table_.id(named));
   const auto [stem, number] = split_number(name);
   const auto found = numbered_.find(symbol(stem));
   return number != 0 && found != numbered_.end() && number <= found->second.size() ? found->second[number - 1]
                                                                                    : no_index;
 }
 
-Slot People::expect(Reader& reader, Value typed) const {
+PersonSlot People::expect(ContentReader& reader, Value typed) const {
   const std::string_view text = typed.text();
-  if (const Slot person = find(text); person != no_index) return person;
+  if (const PersonSlot person = find(text); person != no_index) return person;
   tumult_id id = 0;
   const char* const end = text.data() + text.size();
   if (std::from_chars(text.data() + (text.starts_with('#') ? 1 : 0), end, id).ptr == end &&
@@ -256,12 +259,9 @@ Slot People::expect(Reader& reader, Value typed) const {
     return slot_of(Id{id});
   }
   std::vector<std::string> known;
-  known.reserve(named_.size() + numbered_.size());
-  for (const auto& each : named_) known.push_back(name(each.second));
-  for (const auto& each : numbered_) {
-    if (!each.second.empty()) known.push_back(name(each.second.back()));
+  for (const Id each : table_.ids()) {
+    if (cache_[slot_of(each)].number <= 1) known.push_back(name(slot_of(each)));
   }
-  std::sort(known.begin(), known.end());
   reader.unknown(typed.place(), "person", text, known);
   return no_index;
 }
@@ -269,11 +269,10 @@ Slot People::expect(Reader& reader, Value typed) const {
 bool People::is_free(std::string_view name, bool numbered) const {
   if (name.empty() || name.starts_with('#')) return false;
   const auto [stem, number] = split_number(name);
-  if (!numbered) return !named_.contains(symbol(name)) && (number == 0 || last_number(symbol(stem)) == 0);
-  return std::none_of(named_.begin(), named_.end(), [&](const auto& each) {
-    const auto parts = split_number(cards_[each.second].name);
-    return parts.second != 0 && parts.first == name;
-  });
+  if (!numbered) return by_name_.find(symbol(name)) == no_row && (number == 0 || last_number(symbol(stem)) == 0);
+  return last_number(symbol(name)) != 0 || std::ranges::none_of(cache_, [&](const CachedPerson& each) {
+           return each.number == 0 && split_number(each.name).first == name;
+         });
 }
 
 }  // namespace tumult::schedule

@@ -22,17 +22,16 @@ std::vector<Field> entry_fields() {
           {"do", "text", "What to do there. Trees read it as `activity`.", optional}};
 }
 
-std::int32_t read_entry_time(Reader& reader, Value typed) {
+std::int32_t read_entry_time(ContentReader& reader, Value typed) {
   const auto time = calendar::read_time(typed.text());
-  if (!time)
-    reader.error(typed.place(), join("'", typed.text(), "' is no time of day; write ", calendar::time_examples));
+  if (!time) reader.error(typed.place(), calendar::not_a_time(typed.text()));
   return static_cast<std::int32_t>(time.value_or(-1));
 }
 
 }  // namespace
 
-Plan::Plan(std::vector<Entry> listed) : entries(std::move(listed)) {
-  for (const Entry& entry : entries) {
+DayPlan::DayPlan(std::vector<PlanEntry> listed) : entries(std::move(listed)) {
+  for (const PlanEntry& entry : entries) {
     edges.insert(edges.end(), {entry.from, entry.to % calendar::day});
     if (entry.condition != no_index) conditions.push_back(entry.condition);
     weekly = weekly && entry.days.weekly();
@@ -41,13 +40,13 @@ Plan::Plan(std::vector<Entry> listed) : entries(std::move(listed)) {
   sort_unique(conditions);
 }
 
-Field Plans::field(const char* fallback) {
+Field DayPlans::field(const char* fallback) {
   return {"plan", "text or list of text or object",
           "The name of one of the `plans`, or a list of entries and such names. The first entry that holds wins.",
           fallback, entry_fields()};
 }
 
-Plans::Plans(Setup& setup, const Scenes& scenes, Conditions& conditions)
+DayPlans::DayPlans(Setup& setup, const Scenes& scenes, PlanConditions& conditions)
     : scenes_(scenes),
       conditions_(conditions),
       typed_roles_(
@@ -65,58 +64,56 @@ Plans::Plans(Setup& setup, const Scenes& scenes, Conditions& conditions)
   }
 }
 
-void Plans::connect(Reader& reader) {
+void DayPlans::connect(ContentReader& reader) {
   for (const std::string& role : roles_) {
     if (scenes_.find(symbol(role)) == no_index) continue;
-    reader.error(typed_roles_.place(), join("'", role, "' stands for each person's own place; rename the scene"));
+    reader.error(typed_roles_.place(), join(backquoted(role), " stands for each person's own place; rename the scene"));
   }
   for (const Value typed : typed_templates_) {
-    const Plan* plan = keep(read(reader, typed));
+    const DayPlan* plan = keep(read(reader, typed));
     templates_[reader.context().intern(typed.key())] = plan;
   }
 }
 
-Role Plans::find_role(std::string_view name) const {
+PlaceRole DayPlans::find_role(std::string_view name) const {
   const auto found = std::find(roles_.begin(), roles_.end(), name);
-  return found != roles_.end() ? static_cast<Role>(found - roles_.begin()) : no_index;
+  return found != roles_.end() ? static_cast<PlaceRole>(found - roles_.begin()) : no_index;
 }
 
-const Plan* Plans::find(Symbol name) const {
+const DayPlan* DayPlans::find(Symbol name) const {
   const auto found = templates_.find(name);
   return found != templates_.end() ? found->second : nullptr;
 }
 
-const Plan* Plans::expect(Reader& reader, Value name) const {
-  if (const Plan* plan = find(symbol(name.text()))) return plan;
-  std::vector<std::string> known;
-  for (const Value typed : typed_templates_) known.emplace_back(typed.key());
+const DayPlan* DayPlans::expect(ContentReader& reader, Value name) const {
+  if (const DayPlan* plan = find(symbol(name.text()))) return plan;
   if (typed_templates_[name.text()]) {
-    reader.error(name.place(), join("a plan may only name those above it; move '", name.text(), "' up"));
+    reader.error(name.place(), join("a plan may only name those above it; move ", backquoted(name.text()), " up"));
   } else {
-    reader.unknown(name.place(), "plan", name.text(), known);
+    reader.unknown(name.place(), "plan", name.text(), typed_templates_, &Value::key);
   }
   return nullptr;
 }
 
-Plan Plans::read(Reader& reader, Value typed) {
-  std::vector<Entry> entries;
+DayPlan DayPlans::read(ContentReader& reader, Value typed) {
+  std::vector<PlanEntry> entries;
   for (const Value item : items_of(typed)) {
     if (item.is_map()) {
       entries.push_back(read_entry(reader, item));
-    } else if (const Plan* shared = expect(reader, item)) {
-      for (const Entry& entry : shared->entries) entries.emplace_back(entry).borrowed = true;
+    } else if (const DayPlan* shared = expect(reader, item)) {
+      for (const PlanEntry& entry : shared->entries) entries.emplace_back(entry).borrowed = true;
     }
     if (entries.size() > most_entries) {
       reader.error(item.place(), "a plan has at most 256 entries");
       return {};
     }
   }
-  return Plan(std::move(entries));
+  return DayPlan(std::move(entries));
 }
 
-Entry Plans::read_entry(Reader& reader, Value typed) {
+PlanEntry DayPlans::read_entry(ContentReader& reader, Value typed) {
   const Context& context = reader.context();
-  Entry entry;
+  PlanEntry entry;
   entry.typed_at = typed.place();
   entry.from = read_entry_time(reader, typed["from"]);
   entry.to = read_entry_time(reader, typed["to"]);
@@ -133,23 +130,19 @@ Entry Plans::read_entry(Reader& reader, Value typed) {
     entry.condition_name = symbol(typed["if"].text());
 
   if (resolve(entry)) {
-    scenes_.expect_spot(reader, entry.scene, entry.spot, typed["spot"].place());
-  } else if (scenes_.is_range(entry.at)) {
-    scenes_.expect(reader, typed["at"]);
+    scenes_.expect_standing_place(reader, entry.scene, entry.spot, typed["spot"].place());
   } else {
-    std::vector<std::string> known = scenes_.names();
-    known.insert(known.end(), roles_.begin(), roles_.end());
-    reader.unknown(typed["at"].place(), "scene", typed["at"].text(), known);
+    scenes_.expect(reader, typed["at"]);
   }
   return entry;
 }
 
-bool Plans::resolve(Entry& entry) const {
+bool DayPlans::resolve(PlanEntry& entry) const {
   entry.scene = scenes_.find(entry.at);
   entry.condition = conditions_.find(entry.condition_name);
   const auto role =
       std::find_if(roles_.begin(), roles_.end(), [&](const std::string& name) { return symbol(name) == entry.at; });
-  entry.role = role != roles_.end() ? static_cast<Role>(role - roles_.begin()) : 0;
+  entry.role = role != roles_.end() ? static_cast<PlaceRole>(role - roles_.begin()) : 0;
   return (entry.scene != no_index || role != roles_.end()) &&
          (entry.condition != no_index || entry.condition_name == Symbol::none);
 }

@@ -10,14 +10,14 @@
 namespace tumult::schedule {
 
 /// Which of a person's own places an entry means. Role 0 is home, and the rest are the setting `places`.
-using Role = std::uint32_t;
+using PlaceRole = std::uint32_t;
 
-struct Entry {
+struct PlanEntry {
   std::int32_t from = 0;            ///< Seconds since midnight.
   std::int32_t to = calendar::day;  ///< Less than `from` if it crosses midnight.
   // These three follow from the names below.
   SceneIndex scene = no_index;
-  Role role = 0;  ///< Counts only where there is no scene.
+  PlaceRole role = 0;  ///< Counts only where there is no scene.
   std::uint32_t condition = no_index;
   Days days{};
   Symbol at{}, spot{}, activity{}, condition_name{};
@@ -31,49 +31,49 @@ struct Entry {
   }
 };
 
-struct Plan {
-  Plan() = default;
-  explicit Plan(std::vector<Entry> listed);
+struct DayPlan {
+  DayPlan() = default;
+  explicit DayPlan(std::vector<PlanEntry> listed);
 
-  std::vector<Entry> entries;
+  std::vector<PlanEntry> entries;
   std::vector<Moment> edges;  ///< The times of day at which an entry begins or ends, in order.
   std::vector<std::uint32_t> conditions;
   bool weekly = true;  ///< Whether one week is like the next.
 };
 
 /// The templates, and the reading of any other plan.
-class Plans {
+class DayPlans {
  public:
-  Plans(Setup& setup, const Scenes& scenes, Conditions& conditions);
-  void connect(Reader& reader);
+  DayPlans(Setup& setup, const Scenes& scenes, PlanConditions& conditions);
+  void connect(ContentReader& reader);
 
   /// The declaration of a key that takes a plan.
   static Field field(const char* fallback);
 
   const std::vector<std::string>& roles() const { return roles_; }
-  Role find_role(std::string_view name) const;
+  PlaceRole find_role(std::string_view name) const;
   /// A template, or null.
-  const Plan* find(Symbol name) const;
-  const Plan* expect(Reader& reader, Value name) const;
+  const DayPlan* find(Symbol name) const;
+  const DayPlan* expect(ContentReader& reader, Value name) const;
   /// Every plan in the content.
-  const std::deque<Plan>& all() const { return kept_; }
+  const std::deque<DayPlan>& all() const { return kept_; }
 
   /// Reads a list of entries and names of templates.
-  Plan read(Reader& reader, Value typed);
+  DayPlan read(ContentReader& reader, Value typed);
   /// Keeps a plan of the content for as long as the world.
-  const Plan* keep(Plan plan) { return &kept_.emplace_back(std::move(plan)); }
+  const DayPlan* keep(DayPlan plan) { return &kept_.emplace_back(std::move(plan)); }
   /// Fills in an entry's indexes from its names, and says whether they are all known.
-  bool resolve(Entry& entry) const;
+  bool resolve(PlanEntry& entry) const;
 
  private:
-  Entry read_entry(Reader& reader, Value typed);
+  PlanEntry read_entry(ContentReader& reader, Value typed);
 
   const Scenes& scenes_;
-  Conditions& conditions_;
+  PlanConditions& conditions_;
   Value typed_roles_, typed_templates_;
   std::vector<std::string> roles_{"home"};
-  std::deque<Plan> kept_;
-  std::unordered_map<Symbol, const Plan*> templates_;
+  std::deque<DayPlan> kept_;
+  std::unordered_map<Symbol, const DayPlan*> templates_;
 };
 
 }  // namespace tumult::schedule

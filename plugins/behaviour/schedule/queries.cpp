@@ -1,5 +1,5 @@
 // The commands that ask. A question about a scene reads its table and those people's routines, and nothing else.
-#include "parts.hpp"
+#include "schedule_data.hpp"
 
 namespace tumult::schedule {
 namespace {
@@ -7,24 +7,24 @@ namespace {
 /// Far enough ahead to meet a leap day.
 constexpr Moment furthest_change = (4 * 366) * calendar::day;
 
-Moment moment_asked(const Parts& parts, Value params) {
-  return params["at"] ? calendar::moment_named(params["at"].text(), *parts.now) : *parts.now;
+Moment moment_asked(const ScheduleData& data, Value params) {
+  return params["at"] ? calendar::moment_named(params["at"].text(), *data.now) : *data.now;
 }
 
-std::span<const Slot> table_of(const Parts& parts, SceneIndex scene) {
-  return parts.tables[parts.scenes[scene].shown_as];
+std::span<const PersonSlot> table_of(const ScheduleData& data, SceneIndex scene) {
+  return data.tables[data.scenes[scene].loads_with];
 }
 
 /// Writes, sorted, the names of the people who pass a test.
 template <class Test>
-void write_names(const People& people, std::span<const Slot> among, Json& out, Test test) {
+void write_names(const People& people, std::span<const PersonSlot> among, Json& out, Test test) {
   std::string text;
   text.reserve(512);
   std::vector<std::string_view> names;
   names.reserve(std::min<std::size_t>(among.size(), 64));
   std::vector<std::size_t> ends;
   ends.reserve(names.capacity());
-  for (const Slot person : among) {
+  for (const PersonSlot person : among) {
     if (!test(person)) continue;
     people.append_name(person, text);
     ends.push_back(text.size());
@@ -38,19 +38,19 @@ void write_names(const People& people, std::span<const Slot> among, Json& out, T
   out.list(names);
 }
 
-void write_whereabouts(const Call& call, const Parts& parts, Slot person, Value params, Json& out) {
-  const Routine routine = parts.people.routine(person);
-  const Whereabouts found = parts.timetable.locate(routine, moment_asked(parts, params));
-  const Row agent = params["at"] ? no_row : parts.agents.table.row(parts.people.agent(person));
-  const auto scene = [&](const char* key, SceneIndex index) { out.field(key, parts.scenes[index].name); };
-  out.field("person", parts.people.name(person));
+void write_whereabouts(const Call& call, const ScheduleData& data, PersonSlot person, Value params, Json& out) {
+  const Routine routine = data.people.routine(person);
+  const Whereabouts found = data.timetable.locate(routine, moment_asked(data, params));
+  const Row agent = params["at"] ? no_row : data.agents.table.row(data.people.agent(person));
+  const auto scene = [&](const char* key, SceneIndex index) { out.field(key, data.scenes[index].name); };
+  out.field("person", data.people.name(person));
   if (found.scene == no_index) {
     out.field("scene", nullptr);
     return;
   }
   scene("scene", found.scene);
   if (!found.trip && found.place != found.scene) scene("place", found.place);
-  out.field("alive", parts.people.alive(person)).field("off_schedule", found.held);
+  out.field("alive", data.people.alive(person)).field("off_schedule", found.held);
   if (found.spot() != Symbol::none) out.field("spot", call.text(found.spot()));
   if (found.activity() != Symbol::none) out.field("activity", call.text(found.activity()));
   if (found.trip) {
@@ -59,38 +59,37 @@ void write_whereabouts(const Call& call, const Parts& parts, Slot person, Value 
     out.field("left", calendar::moment_text(found.trip->began))
         .field("arrives", calendar::moment_text(found.trip->ends));
   }
-  if (agent != no_row) out.field("agent", parts.agents.table.id(agent));
+  if (agent != no_row) out.field("agent", data.agents.table.id(agent));
   const auto position =
-      agent != no_row ? parts.agents.position.read()[agent] : parts.timetable.standing_point(person, found);
+      agent != no_row ? data.agents.position.read()[agent] : data.timetable.standing_point(person, found);
   if (position) out.key("position").list(*position);
 }
 
 /// The first moment in (after, last] at which someone comes into a scene or leaves it; or `forever`.
-Moment next_passage(const Parts& parts, Slot person, SceneIndex scene, Moment after, Moment last) {
-  const Routine routine = parts.people.routine(person);
+Moment next_passage(const ScheduleData& data, PersonSlot person, SceneIndex scene, Moment after, Moment last) {
+  const Routine routine = data.people.routine(person);
   if (routine.plan->weekly) {
-    const Moment resumes =
-        routine.detour != nullptr && routine.detour->until != forever ? routine.detour->until : after;
-    last = std::min(last, std::max({after, resumes, *parts.now}) + 8 * calendar::day + 2 * routine.longest_trip);
+    const Moment resumes = routine.detour && routine.detour->until != forever ? routine.detour->until : after;
+    last = std::min(last, std::max({after, resumes, *data.now}) + 8 * calendar::day + 2 * routine.longest_trip);
   }
-  Whereabouts found = parts.timetable.locate(routine, after);
+  Whereabouts found = data.timetable.locate(routine, after);
   const bool present = found.in(scene);
   for (Moment when = after;;) {
-    when = parts.timetable.next_review(routine, found, when);
+    when = data.timetable.next_review(routine, found, when);
     if (when > last) return forever;
-    found = parts.timetable.locate(routine, when);
+    found = data.timetable.locate(routine, when);
     if (found.in(scene) != present) return when;
   }
 }
 
-void write_next_change(const Parts& parts, SceneIndex scene, Moment after, Json& out) {
-  const std::span<const Slot> table = table_of(parts, scene);
+void write_next_change(const ScheduleData& data, SceneIndex scene, Moment after, Json& out) {
+  const std::span<const PersonSlot> table = table_of(data, scene);
   // Looking a little way ahead for everyone first saves looking far ahead for those who seldom come.
   Moment next = forever;
   for (const Moment ahead : {calendar::hour, calendar::day, 32 * calendar::day, furthest_change}) {
     const Moment last = std::min(after + ahead, calendar::last_moment);
-    for (const Slot person : table)
-      next = std::min(next, next_passage(parts, person, scene, after, std::min(next, last)));
+    for (const PersonSlot person : table)
+      next = std::min(next, next_passage(data, person, scene, after, std::min(next, last)));
     if (next != forever) break;
   }
   if (next == forever) {
@@ -99,38 +98,38 @@ void write_next_change(const Parts& parts, SceneIndex scene, Moment after, Json&
   }
   out.field("at", calendar::moment_text(next)).field("seconds", next - after);
   for (const bool arriving : {true, false}) {
-    write_names(parts.people, table, out.key(arriving ? "arrive" : "depart"), [&](Slot person) {
-      const Routine routine = parts.people.routine(person);
-      return parts.timetable.is_in(routine, scene, next) == arriving &&
-             parts.timetable.is_in(routine, scene, next - 1) != arriving;
+    write_names(data.people, table, out.key(arriving ? "arrive" : "depart"), [&](PersonSlot person) {
+      const Routine routine = data.people.routine(person);
+      return data.timetable.is_in(routine, scene, next) == arriving &&
+             data.timetable.is_in(routine, scene, next - 1) != arriving;
     });
   }
 }
 
-std::string in_words(const Call& call, const Parts& parts, const Whereabouts& found) {
+std::string in_words(const Call& call, const ScheduleData& data, const Whereabouts& found) {
   if (found.scene == no_index) return "nowhere";
-  const std::string_view place = parts.scenes[found.place].name;
+  const std::string_view place = data.scenes[found.place].name;
   if (found.trip) return join("on the way to ", place);
   if (found.held) return join(place, " (off schedule)");
   return found.activity() != Symbol::none ? join(place, ": ", call.text(found.activity())) : std::string(place);
 }
 
 /// Someone's day, as an inspector's panel.
-void write_day(const Call& call, const Parts& parts, Slot person, Moment when, Json& out) {
-  const Routine routine = parts.people.routine(person);
+void write_day(const Call& call, const ScheduleData& data, PersonSlot person, Moment when, Json& out) {
+  const Routine routine = data.people.routine(person);
   const Moment midnight = when - calendar::time_of_day(when);
   std::vector<std::pair<Moment, std::string>> spans;
   for (Moment at = midnight; at < midnight + calendar::day;) {
-    const Whereabouts found = parts.timetable.locate(routine, at);
-    std::string label = in_words(call, parts, found);
+    const Whereabouts found = data.timetable.locate(routine, at);
+    std::string label = in_words(call, data, found);
     if (spans.empty() || spans.back().second != label) spans.emplace_back(at - midnight, std::move(label));
-    at = parts.timetable.next_review(routine, found, at);
+    at = data.timetable.next_review(routine, found, at);
   }
   const auto end_of = [&](std::size_t span) { return span + 1 < spans.size() ? spans[span + 1].first : calendar::day; };
 
-  out.field("text", join(parts.people.name(person), parts.people.alive(person) ? ", " : " (dead), ",
+  out.field("text", join(data.people.name(person), data.people.alive(person) ? ", " : " (dead), ",
                          calendar::weekday_names[calendar::date_of(when).weekday], " ", calendar::moment_text(when),
-                         ": ", in_words(call, parts, parts.timetable.locate(routine, when))));
+                         ": ", in_words(call, data, data.timetable.locate(routine, when))));
   out.object("timeline", [&] {
     out.field("from", 0).field("to", calendar::day).field("now", when - midnight).array("spans", [&] {
       for (std::size_t span = 0; span < spans.size(); ++span) {
@@ -141,11 +140,11 @@ void write_day(const Call& call, const Parts& parts, Slot person, Moment when, J
   });
 }
 
-void write_loaded_squares(const Parts& parts, Json& out) {
-  const Overworld& world = parts.scenes.overworld();
+void write_loaded_squares(const ScheduleData& data, Json& out) {
+  const Overworld& world = data.scenes.overworld();
   out.array("shapes", [&] {
-    for (const SceneIndex scene : parts.loading.all()) {
-      if (parts.scenes[scene].kind != Scene::square) continue;
+    for (const SceneIndex scene : data.loading.all()) {
+      if (data.scenes[scene].kind != Scene::square) continue;
       out.object([&] {
         const Vec3 corner = world.corner_of(scene);
         out.field("shape", "box").field("colour", "teal").key("at").list(Vec2{corner[0], corner[1]});
@@ -155,14 +154,14 @@ void write_loaded_squares(const Parts& parts, Json& out) {
   });
 }
 
-void add_views(const Setup& setup, const Parts& parts) {
+void add_views(const Setup& setup, const ScheduleData& data) {
   const auto panel = [&](const char* command, Table table) {
     setup.view([&](Json& view) {
       view.field("kind", "panel").field("name", "Day").field("command", command).field("table", table.name());
     });
   };
-  panel("schedule.day", parts.people.table());
-  panel("schedule.agent_day", parts.agents.table);
+  panel("schedule.day", data.people.table());
+  panel("schedule.agent_day", data.agents.table);
   if (setup.config()["overworld"]) {
     setup.view([](Json& view) {
       view.field("kind", "grid").field("name", "Loaded squares").field("command", "schedule.loaded");
@@ -172,27 +171,27 @@ void add_views(const Setup& setup, const Parts& parts) {
 
 }  // namespace
 
-void write_who(const Parts& parts, SceneIndex scene, Moment when, bool living, Json& out) {
-  write_names(parts.people, table_of(parts, scene), out, [&](Slot person) {
-    return parts.timetable.is_in(parts.people.routine(person), scene, when) && parts.people.alive(person) == living;
+void write_who(const ScheduleData& data, SceneIndex scene, Moment when, bool living, Json& out) {
+  write_names(data.people, table_of(data, scene), out, [&](PersonSlot person) {
+    return data.timetable.is_in(data.people.routine(person), scene, when) && data.people.alive(person) == living;
   });
 }
 
-void add_queries(const Setup& setup, const Parts& parts) {
+void add_queries(const Setup& setup, const ScheduleData& data) {
   const Field scene_field{"scene", "text", "A scene, a road or a square."};
   const Field at{"at", "text", "A date and time, or the next time of day such as 5pm; by default, now.", optional};
   const auto about_scene = [&](const Command& command, auto answer) {
-    setup.query(command, [&parts, answer](Call& call, Value params, Json& out) {
-      Reader reader(call);
-      const SceneIndex scene = parts.scenes.expect(reader, params["scene"]);
+    setup.query(command, [&data, answer](Call& call, Value params, Json& out) {
+      ContentReader reader(call);
+      const SceneIndex scene = data.scenes.expect(reader, params["scene"]);
       if (!reader.failed()) answer(scene, params, out);
     });
   };
   const auto about_person = [&](const Command& command, auto answer) {
-    setup.query(command, [&parts, answer](Call& call, Value params, Json& out) {
-      Reader reader(call);
+    setup.query(command, [&data, answer](Call& call, Value params, Json& out) {
+      ContentReader reader(call);
       if (!params["person"] && !params["id"]) throw Error("give a `person`");
-      const Slot person = parts.people.expect(reader, params[params["person"] ? "person" : "id"]);
+      const PersonSlot person = data.people.expect(reader, params[params["person"] ? "person" : "id"]);
       if (!reader.failed()) out.object([&] { answer(call, person, params, out); });
     });
   };
@@ -201,48 +200,47 @@ void add_queries(const Setup& setup, const Parts& parts) {
       {"schedule.who",
        "The sorted names of those who are in a scene.",
        {scene_field, at, {"bodies", "bool", "Lists the dead who lie there, in place of the living.", optional}}},
-      [&parts](SceneIndex scene, Value params, Json& out) {
-        write_who(parts, scene, moment_asked(parts, params), !params["bodies"].flag(), out);
+      [&data](SceneIndex scene, Value params, Json& out) {
+        write_who(data, scene, moment_asked(data, params), !params["bodies"].flag(), out);
       });
   about_scene(
       {"schedule.table", "The sorted names of those who can ever be in a scene, or in its square.", {scene_field}},
-      [&parts](SceneIndex scene, Value, Json& out) {
-        write_names(parts.people, table_of(parts, scene), out, [](Slot) { return true; });
+      [&data](SceneIndex scene, Value, Json& out) {
+        write_names(data.people, table_of(data, scene), out, [](PersonSlot) { return true; });
       });
   about_scene({"schedule.next", "When a scene next changes, and who comes and goes then.", {scene_field, at}},
-              [&parts](SceneIndex scene, Value params, Json& out) {
-                out.object([&] { write_next_change(parts, scene, moment_asked(parts, params), out); });
+              [&data](SceneIndex scene, Value params, Json& out) {
+                out.object([&] { write_next_change(data, scene, moment_asked(data, params), out); });
               });
   about_person({"schedule.where", "Where someone is.", {{"person", "text", "Their name, or their id."}, at}},
-               [&parts](Call& call, Slot person, Value params, Json& out) {
-                 write_whereabouts(call, parts, person, params, out);
+               [&data](Call& call, PersonSlot person, Value params, Json& out) {
+                 write_whereabouts(call, data, person, params, out);
                });
   about_person(
       {"schedule.day",
        "Someone's day, from midnight to midnight.",
        {{"person", "text", "Their name.", optional}, {"id", "text", "Or their row of `people`.", optional}, at}},
-      [&parts](Call& call, Slot person, Value params, Json& out) {
-        write_day(call, parts, person, moment_asked(parts, params), out);
+      [&data](Call& call, PersonSlot person, Value params, Json& out) {
+        write_day(call, data, person, moment_asked(data, params), out);
       });
   setup.query({"schedule.agent_day",
                "The same for an agent; null if it has no schedule.",
-               {{"id", "integer 0..", "The agent."}}},
-              [&parts](Call& call, Value params, Json& out) {
-                const Row agent = parts.agents.table.row(params["id"].id());
-                const Id person = agent != no_row ? parts.agents.person.read()[agent] : Id::none;
+               {{"id", data.agents.shared.row_type, "The agent."}}},
+              [&data](Call& call, Value params, Json& out) {
+                const Id person = data.agents.person.read()[data.agents.table.row(params["id"].id())];
                 if (person == Id::none) return static_cast<void>(out.value(nullptr));
-                out.object([&] { write_day(call, parts, slot_of(person), *parts.now, out); });
+                out.object([&] { write_day(call, data, slot_of(person), *data.now, out); });
               });
   setup.query({"schedule.loaded", "The loaded scenes, and the outlines of the squares among them."},
-              [&parts](Call&, Value, Json& out) {
+              [&data](Call&, Value, Json& out) {
                 out.object([&] {
                   out.array("scenes", [&] {
-                    for (const SceneIndex scene : parts.loading.all()) out.value(parts.scenes[scene].name);
+                    for (const SceneIndex scene : data.loading.all()) out.value(data.scenes[scene].name);
                   });
-                  write_loaded_squares(parts, out);
+                  write_loaded_squares(data, out);
                 });
               });
-  add_views(setup, parts);
+  add_views(setup, data);
 }
 
 }  // namespace tumult::schedule

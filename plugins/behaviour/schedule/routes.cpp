@@ -8,7 +8,7 @@ constexpr std::size_t most_roads = 2000;
 
 }  // namespace
 
-Routes::Routes(Setup& setup, Scenes& scenes) : scenes_(scenes) {
+TripRoutes::TripRoutes(Setup& setup, Scenes& scenes) : scenes_(scenes) {
   typed_roads_ = setup.setting(
       {"roads",
        "list of object",
@@ -19,7 +19,7 @@ Routes::Routes(Setup& setup, Scenes& scenes) : scenes_(scenes) {
         {"via", "text", "The scene that its travellers are in; by default one named 'A-B road'.", optional}}});
 }
 
-void Routes::connect(Reader& reader, double rate) {
+void TripRoutes::connect(ContentReader& reader, double rate) {
   const Overworld& world = scenes_.overworld();
   seconds_per_metre_ = rate / world.speed;
   if (seconds_per_metre_ * world.side * (world.across + world.down) > 366 * calendar::day) {
@@ -31,11 +31,11 @@ void Routes::connect(Reader& reader, double rate) {
   node_of_scene_.assign(scenes_.size(), no_index);
   for (const auto& [scene, node] : middles_) node_of_scene_[scene] = node;
   for (const auto& [scene, node] : ends_) node_of_scene_[scene] = node;
-  ramps_.resize(scenes_.size());
+  street_entries_.resize(scenes_.size());
   find_gates();
 }
 
-void Routes::read_road(Reader& reader, Value typed) {
+void TripRoutes::read_road(ContentReader& reader, Value typed) {
   const Value between = typed["between"];
   if (between.size() != 2 || between.at(0).text() == between.at(1).text()) {
     return reader.error(typed.place(), "a road is `between` two different scenes");
@@ -51,9 +51,9 @@ void Routes::read_road(Reader& reader, Value typed) {
   const auto seconds = static_cast<std::uint32_t>(std::llround(typed["takes"].number()));
   for (SceneIndex start = starts.first; start - starts.first < starts.count; ++start) {
     for (SceneIndex end = ends.first; end - ends.first < ends.count; ++end) {
-      const Graph::Node first = node_for(start);
-      const Graph::Node last = node_for(end);
-      const Graph::Node middle = roads_.add_node();
+      const RoadGraph::Node first = node_for(start);
+      const RoadGraph::Node last = node_for(end);
+      const RoadGraph::Node middle = roads_.add_node();
       const std::optional<Vec3>& a = scenes_[start].door;
       const std::optional<Vec3>& b = scenes_[end].door;
       point_of_node_.push_back(a && b ? std::optional(part_way(*a, *b, 0.5F)) : std::nullopt);
@@ -65,7 +65,7 @@ void Routes::read_road(Reader& reader, Value typed) {
   }
 }
 
-Graph::Node Routes::node_for(SceneIndex scene) {
+RoadGraph::Node TripRoutes::node_for(SceneIndex scene) {
   if (!ends_.contains(scene)) {
     ends_[scene] = roads_.add_node();
     point_of_node_.push_back(scenes_[scene].door);
@@ -73,9 +73,9 @@ Graph::Node Routes::node_for(SceneIndex scene) {
   return ends_[scene];
 }
 
-void Routes::find_gates() {
+void TripRoutes::find_gates() {
   gate_of_scene_.assign(scenes_.size(), no_index);
-  std::vector<Graph::Node> gates;
+  std::vector<RoadGraph::Node> gates;
   std::vector<SceneIndex> scene_of_gate(point_of_node_.size(), no_index);
   for (SceneIndex scene = 0; scene < scenes_.size(); ++scene) {
     if (!scenes_.on_overworld(scene)) continue;
@@ -84,18 +84,19 @@ void Routes::find_gates() {
     gates.push_back(node_of_scene_[scene]);
     scene_of_gate[gates.back()] = scene;
   }
-  const std::vector<Graph::Step> steps = roads_.search(gates);
+  const std::vector<RoadGraph::NextHop> steps = roads_.search(gates);
   for (SceneIndex scene = 0; scene < scenes_.size(); ++scene) {
-    Graph::Node node = node_of_scene_[scene];
+    RoadGraph::Node node = node_of_scene_[scene];
     if (node == no_index) continue;
     while (steps[node].edge != no_index) node = roads_.across(steps[node].edge, node);
     gate_of_scene_[scene] = scene_of_gate[node];
   }
 }
 
-Moment Routes::find(SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin, std::vector<Leg>& legs) const {
+Moment TripRoutes::find(SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin,
+                        std::vector<TripLeg>& legs) const {
   legs.clear();
-  if (!any() || scenes_[from].shown_as == to || scenes_[to].shown_as == from || from == to) return 0;
+  if (!any() || scenes_[from].loads_with == to || scenes_[to].loads_with == from || from == to) return 0;
   const std::optional<Vec3> start = scenes_[from].kind == Scene::square ? origin : std::nullopt;
   const bool backwards = from > to && !start;
   if (backwards) std::swap(from, to);
@@ -106,19 +107,19 @@ Moment Routes::find(SceneIndex from, SceneIndex to, const std::optional<Vec3>& o
   }
   if (backwards) std::reverse(legs.begin(), legs.end());
   Moment seconds = 0;
-  for (Leg& leg : legs) {
+  for (TripLeg& leg : legs) {
     if (backwards) std::swap(leg.from, leg.to);
     seconds += leg.seconds;
   }
   return seconds;
 }
 
-bool Routes::by_road(SceneIndex from, SceneIndex to, std::vector<Leg>& legs) const {
-  const Graph::Node goal = node_of_scene_[to];
-  Graph::Node node = node_of_scene_[from];
+bool TripRoutes::by_road(SceneIndex from, SceneIndex to, std::vector<TripLeg>& legs) const {
+  const RoadGraph::Node goal = node_of_scene_[to];
+  RoadGraph::Node node = node_of_scene_[from];
   if (node == no_index || goal == no_index) return false;
-  const std::vector<Graph::Step>& steps = roads_.toward(goal);
-  if (steps[node].left == Graph::unreachable) return false;
+  const std::vector<RoadGraph::NextHop>& steps = roads_.toward(goal);
+  if (steps[node].left == RoadGraph::unreachable) return false;
   while (node != goal) {
     const std::uint32_t edge = steps[node].edge;
     const SceneIndex road = road_of_edge_[edge];
@@ -135,15 +136,15 @@ bool Routes::by_road(SceneIndex from, SceneIndex to, std::vector<Leg>& legs) con
   return true;
 }
 
-const Streets::Ramp& Routes::ramp_of(SceneIndex scene) const {
-  if (ramps_[scene].stretch == no_index) ramps_[scene] = streets_.ramp_at(*scenes_[scene].door);
-  return ramps_[scene];
+const Streets::StreetEntry& TripRoutes::entry_of(SceneIndex scene) const {
+  if (street_entries_[scene].stretch == no_index) street_entries_[scene] = streets_.entry_at(*scenes_[scene].door);
+  return street_entries_[scene];
 }
 
-void Routes::by_street(SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin,
-                       std::vector<Leg>& legs) const {
+void TripRoutes::by_street(SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin,
+                           std::vector<TripLeg>& legs) const {
   points_.assign(1, origin.value_or(*scenes_[from].door));
-  streets_.trace(origin ? streets_.ramp_at(*origin) : ramp_of(from), ramp_of(to), points_);
+  streets_.trace(origin ? streets_.entry_at(*origin) : entry_of(from), entry_of(to), points_);
   points_.push_back(*scenes_[to].door);
   double seconds = 0;
   for (std::size_t index = 1; index < points_.size(); ++index) {
@@ -152,7 +153,7 @@ void Routes::by_street(SceneIndex from, SceneIndex to, const std::optional<Vec3>
 }
 
 /// `seconds` runs on through a trip, so that rounding each leg to whole seconds loses nothing.
-void Routes::cross_squares(const Vec3& from, const Vec3& to, double& seconds, std::vector<Leg>& legs) const {
+void TripRoutes::cross_squares(const Vec3& from, const Vec3& to, double& seconds, std::vector<TripLeg>& legs) const {
   const Overworld& world = scenes_.overworld();
   const double whole = ground_distance(from, to) * seconds_per_metre_;
   std::array<std::uint32_t, 2> square{world.column_at(from[0]), world.row_at(from[1])};

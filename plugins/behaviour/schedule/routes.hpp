@@ -7,48 +7,48 @@
 namespace tumult::schedule {
 
 /// A part of a trip that stays in one scene.
-struct Leg {
+struct TripLeg {
   SceneIndex scene = no_index;
   Moment seconds = 0;
   bool placed = false;  ///< Whether `from` and `to` mean anything.
   Vec3 from{}, to{};
 };
 
-class Routes {
+class TripRoutes {
  public:
-  Routes(Setup& setup, Scenes& scenes);
+  TripRoutes(Setup& setup, Scenes& scenes);
   /// `rate` is calendar seconds per second of walking.
-  void connect(Reader& reader, double rate);
+  void connect(ContentReader& reader, double rate);
 
   /// Whether any trip takes time.
   bool any() const { return !road_of_edge_.empty() || scenes_.overworld(); }
   /// Fills `legs` and returns their seconds. `origin` is where in `from` the trip begins; only a square heeds it.
-  Moment find(SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin, std::vector<Leg>& legs) const;
+  Moment find(SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin, std::vector<TripLeg>& legs) const;
 
  private:
-  void read_road(Reader& reader, Value typed);
-  Graph::Node node_for(SceneIndex scene);
+  void read_road(ContentReader& reader, Value typed);
+  RoadGraph::Node node_for(SceneIndex scene);
   void find_gates();
-  bool by_road(SceneIndex from, SceneIndex to, std::vector<Leg>& legs) const;
-  void by_street(SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin, std::vector<Leg>& legs) const;
-  void cross_squares(const Vec3& from, const Vec3& to, double& seconds, std::vector<Leg>& legs) const;
-  const Streets::Ramp& ramp_of(SceneIndex scene) const;
+  bool by_road(SceneIndex from, SceneIndex to, std::vector<TripLeg>& legs) const;
+  void by_street(SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin, std::vector<TripLeg>& legs) const;
+  void cross_squares(const Vec3& from, const Vec3& to, double& seconds, std::vector<TripLeg>& legs) const;
+  const Streets::StreetEntry& entry_of(SceneIndex scene) const;
 
   Scenes& scenes_;
   Value typed_roads_;
   double seconds_per_metre_ = 1;
 
   // A road is two edges and a node between them, from which someone who is found on it sets out.
-  Graph roads_;
+  RoadGraph roads_;
   std::vector<SceneIndex> road_of_edge_;
   std::vector<std::optional<Vec3>> point_of_node_;
-  std::unordered_map<SceneIndex, Graph::Node> ends_, middles_;
-  std::vector<Graph::Node> node_of_scene_;
+  std::unordered_map<SceneIndex, RoadGraph::Node> ends_, middles_;
+  std::vector<RoadGraph::Node> node_of_scene_;
   /// For each scene, the nearest one that is on the overworld.
   std::vector<SceneIndex> gate_of_scene_;
 
   Streets streets_;
-  mutable std::vector<Streets::Ramp> ramps_;
+  mutable std::vector<Streets::StreetEntry> street_entries_;
   mutable std::vector<Vec3> points_;
 };
 

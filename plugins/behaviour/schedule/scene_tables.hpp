@@ -14,20 +14,20 @@ class SceneTables {
     watchers_.clear();
   }
   void shrink() {
-    for (std::vector<Slot>& table : tables_) table.shrink_to_fit();
+    for (std::vector<PersonSlot>& table : tables_) table.shrink_to_fit();
   }
 
-  std::span<const Slot> operator[](SceneIndex scene) const { return tables_[scene]; }
+  std::span<const PersonSlot> operator[](SceneIndex scene) const { return tables_[scene]; }
   bool loaded(SceneIndex scene) const { return scene != no_index && loaded_[scene]; }
   /// Whether any loaded scene has the person in its table.
-  bool watched(Slot person) const { return person < watchers_.size() && watchers_[person] != 0; }
+  bool watched(PersonSlot person) const { return person < watchers_.size() && watchers_[person] != 0; }
 
-  void add(SceneIndex scene, Slot person) {
+  void add(SceneIndex scene, PersonSlot person) {
     tables_[scene].push_back(person);
     if (loaded_[scene]) ++watchers_of(person);
   }
-  void remove(SceneIndex scene, Slot person) {
-    std::vector<Slot>& table = tables_[scene];
+  void remove(SceneIndex scene, PersonSlot person) {
+    std::vector<PersonSlot>& table = tables_[scene];
     *std::find(table.rbegin(), table.rend(), person) = table.back();
     table.pop_back();
     if (loaded_[scene]) --watchers_of(person);
@@ -35,16 +35,16 @@ class SceneTables {
   void set_loaded(SceneIndex scene, bool loaded) {
     if (loaded_[scene] == loaded) return;
     loaded_[scene] = loaded;
-    for (const Slot person : tables_[scene]) watchers_of(person) += loaded ? 1 : -1;
+    for (const PersonSlot person : tables_[scene]) watchers_of(person) += loaded ? 1 : -1;
   }
 
  private:
-  std::int32_t& watchers_of(Slot person) {
+  std::int32_t& watchers_of(PersonSlot person) {
     if (person >= watchers_.size()) watchers_.resize(person + 1);
     return watchers_[person];
   }
 
-  std::vector<std::vector<Slot>> tables_;
+  std::vector<std::vector<PersonSlot>> tables_;
   std::vector<bool> loaded_;
   std::vector<std::int32_t> watchers_;
 };

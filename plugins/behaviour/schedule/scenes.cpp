@@ -8,7 +8,7 @@ constexpr std::size_t most_scenes = 1'000'000;
 constexpr float farthest_point = 1e7F;
 
 /// Spreads people over an area without drawing a random number, so that each keeps a place of their own.
-std::uint32_t scatter(Slot person, Symbol salt) {
+std::uint32_t scatter(PersonSlot person, Symbol salt) {
   const std::uint64_t mixed = (person + static_cast<std::uint64_t>(salt)) * 0x9e3779b97f4a7c15U;
   return static_cast<std::uint32_t>(mixed >> 32U);
 }
@@ -53,7 +53,7 @@ Scenes::Scenes(Setup& setup) {
         {"unload_beyond", "number 0..", "It unloads this far away; half a square further by default.", optional}}});
 }
 
-void Scenes::connect(Setup& setup, Reader& reader) {
+void Scenes::connect(Setup& setup, ContentReader& reader) {
   map_ = Map(setup);
   if (map_) layout_ = &map_.layout();
   if (typed_overworld_) read_overworld(reader);
@@ -61,7 +61,7 @@ void Scenes::connect(Setup& setup, Reader& reader) {
   mark_areas();
 }
 
-void Scenes::read_overworld(Reader& reader) {
+void Scenes::read_overworld(ContentReader& reader) {
   const Value typed = typed_overworld_;
   const float side = typed["square"].real();
   const auto squares = [&](std::size_t axis) {
@@ -94,7 +94,7 @@ void Scenes::read_overworld(Reader& reader) {
   }
 }
 
-void Scenes::read_scene(Reader& reader, Value typed) {
+void Scenes::read_scene(ContentReader& reader, Value typed) {
   const std::string name(typed.key());
   const auto count = static_cast<std::uint32_t>(typed["count"].integer());
   const bool outdoors = typed["outdoors"] && overworld_;
@@ -107,20 +107,20 @@ void Scenes::read_scene(Reader& reader, Value typed) {
 
   Scene scene{.kind = outdoors ? Scene::outdoors : Scene::indoors, .always_loaded = typed["loaded"].flag()};
   const Value way_in = typed[outdoors ? "outdoors" : "door"];
-  const Spot door = way_in ? read_spot(reader, way_in) : Spot{};
+  const StandingPlace door = way_in ? read_standing_place(reader, way_in) : StandingPlace{};
   if (overworld_ && !overworld_.holds(door.point)) reader.error(way_in.place(), "this point is off the overworld");
   if (count == 0) scene.area = outdoors ? door.area : map_.find_place(symbol(name));
   if (outdoors && scene.area != TUMULT_NO_PLACE && spans_squares(scene.area)) {
     reader.context().warn(way_in.place(),
                           "this area lies in several squares, but its people load with only one; make it smaller");
   }
-  if (typed["area"]) scene.area = read_spot(reader, typed["area"]).area;
+  if (typed["area"]) scene.area = read_standing_place(reader, typed["area"]).area;
   if (typed["spots"].size() != 0) {
-    scene.spots = static_cast<std::uint32_t>(spots_.size());
-    spots_.emplace_back();
+    scene.spots = static_cast<std::uint32_t>(standing_places_.size());
+    standing_places_.emplace_back();
     for (const Value spot : typed["spots"]) {
-      spots_.back().emplace_back(reader.context().intern(spot.key()), read_spot(reader, spot));
-      spot_names_.emplace_back(spot.key());
+      standing_places_.back().emplace_back(reader.context().intern(spot.key()), read_standing_place(reader, spot));
+      standing_place_names_.emplace_back(spot.key());
     }
   }
 
@@ -130,12 +130,12 @@ void Scenes::read_scene(Reader& reader, Value typed) {
     if (count != 0 && door.area != TUMULT_NO_PLACE) {
       scene.door = map_.somewhere_in(door.area, static_cast<std::uint32_t>((number + 0.5) / count * 0x1p32));
     }
-    if (outdoors) scene.shown_as = overworld_.square_at(*scene.door);
-    if (outdoors && scene.always_loaded) scenes_[scene.shown_as].always_loaded = true;
+    if (outdoors) scene.loads_with = overworld_.square_at(*scene.door);
+    if (outdoors && scene.always_loaded) scenes_[scene.loads_with].always_loaded = true;
     add(reader, count != 0 ? join(name, " ", std::to_string(number + 1)) : name, typed.key_place(), scene);
   }
   if (count != 0 && !named_.emplace(reader.context().intern(name), SceneRange{first, count}).second) {
-    reader.error(typed.key_place(), join("there is already a scene named '", name, "'"));
+    reader.error(typed.key_place(), join("there is already a scene named ", backquoted(name)));
   }
 }
 
@@ -146,23 +146,22 @@ bool Scenes::spans_squares(std::uint32_t area) const {
          overworld_.square_at({place.high[0] - margin, place.high[1] - margin, 0});
 }
 
-SceneIndex Scenes::add(Reader& reader, const std::string& name, Place typed_at, Scene scene) {
+SceneIndex Scenes::add(ContentReader& reader, const std::string& name, Place typed_at, Scene scene) {
   const SceneIndex index = size();
   scene.symbol = reader.context().intern(name);
   scene.name = reader.context().text(scene.symbol);
-  if (scene.shown_as == no_index) scene.shown_as = index;
+  if (scene.loads_with == no_index) scene.loads_with = index;
   if (name.empty()) reader.error(typed_at, "a scene needs a name");
   if (!named_.emplace(scene.symbol, SceneRange{index, 1}).second) {
-    reader.error(typed_at, join("there is already a scene named '", name, "'"));
+    reader.error(typed_at, join("there is already a scene named ", backquoted(name)));
   }
-  by_symbol_.add(scene.symbol, index);
   scenes_.push_back(scene);
   return index;
 }
 
-SceneIndex Scenes::find_or_add_road(Reader& reader, const std::string& name, Place typed_at) {
+SceneIndex Scenes::find_or_add_road(ContentReader& reader, const std::string& name, Place typed_at) {
   const SceneIndex found = find(symbol(name));
-  return found != no_index ? scenes_[found].shown_as : add(reader, name, typed_at, {.kind = Scene::road});
+  return found != no_index ? scenes_[found].loads_with : add(reader, name, typed_at, {.kind = Scene::road});
 }
 
 void Scenes::mark_areas() {
@@ -183,37 +182,28 @@ void Scenes::mark_areas() {
 }
 
 SceneIndex Scenes::find(Symbol name) const {
-  const SceneIndex* found = by_symbol_.find(name);
-  return found != nullptr ? *found : no_index;
+  const auto found = named_.find(name);
+  return found != named_.end() && scenes_[found->second.first].symbol == name ? found->second.first : no_index;
 }
 
-SceneRange Scenes::expect_range(Reader& reader, Value name) const {
+SceneRange Scenes::expect_range(ContentReader& reader, Value name) const {
   const auto found = named_.find(symbol(name.text()));
   if (found != named_.end()) return found->second;
-  reader.unknown(name.place(), "scene", name.text(), names());
+  reader.unknown(name.place(), "scene", name.text(), scenes_, &Scene::name);
   return {};
 }
 
-SceneIndex Scenes::expect(Reader& reader, Value name) const {
+SceneIndex Scenes::expect(ContentReader& reader, Value name) const {
   const SceneIndex scene = find(symbol(name.text()));
   if (scene == no_index && expect_range(reader, name).count != 0) {
-    reader.error(name.place(), join("'", name.text(), "' stands for many scenes; name one, as in '", name.text(),
-                                    " 1', or give it to a person as one of their `places`"));
+    reader.error(name.place(),
+                 join(backquoted(name.text()), " stands for many scenes; name one, as in ",
+                      backquoted(join(name.text(), " 1")), ", or give it to a person as one of their `places`"));
   }
   return scene;
 }
 
-std::vector<std::string> Scenes::names() const {
-  constexpr std::size_t enough = 2000;
-  std::vector<std::string> known;
-  for (const Value typed : typed_scenes_) known.emplace_back(typed.key());
-  for (SceneIndex scene = size(); scene > 0 && known.size() < enough; --scene)
-    known.emplace_back(scenes_[scene - 1].name);
-  sort_unique(known);
-  return known;
-}
-
-Spot Scenes::read_spot(Reader& reader, Value typed) const {
+StandingPlace Scenes::read_standing_place(ContentReader& reader, Value typed) const {
   if (typed.is_list()) {
     const Vec3 point{typed.at(0).real(), typed.at(1).real(), typed.at(2).real()};
     const bool near = std::abs(point[0]) + std::abs(point[1]) + std::abs(point[2]) < farthest_point;
@@ -227,37 +217,37 @@ Spot Scenes::read_spot(Reader& reader, Value typed) const {
     map_.expect_place(reader.context(), typed.text(), typed.place());
     reader.fail();
   } else {
-    reader.error(typed.place(), join("'", typed.text(), "' needs a map to name a place on; or write [x, y]"));
+    reader.error(typed.place(), join(backquoted(typed.text()), " needs a map to name a place on; or write [x, y]"));
   }
   return {};
 }
 
-std::optional<Spot> Scenes::find_spot(SceneIndex scene, Symbol name) const {
+std::optional<StandingPlace> Scenes::find_standing_place(SceneIndex scene, Symbol name) const {
   if (name == Symbol::none) return {};
   if (scene != no_index && scenes_[scene].spots != no_index) {
-    for (const auto& [known, spot] : spots_[scenes_[scene].spots]) {
+    for (const auto& [known, spot] : standing_places_[scenes_[scene].spots]) {
       if (known == name) return spot;
     }
   }
   const std::uint32_t area = map_.find_place(name);
-  return area != TUMULT_NO_PLACE ? std::optional(Spot{map_.centre(area), area}) : std::nullopt;
+  return area != TUMULT_NO_PLACE ? std::optional(StandingPlace{map_.centre(area), area}) : std::nullopt;
 }
 
-void Scenes::expect_spot(Reader& reader, SceneIndex scene, Symbol name, Place typed_at) const {
-  if (name == Symbol::none || find_spot(scene, name)) return;
+void Scenes::expect_standing_place(ContentReader& reader, SceneIndex scene, Symbol name, Place typed_at) const {
+  if (name == Symbol::none || find_standing_place(scene, name)) return;
   const std::string_view text = reader.context().text(name);
-  if (std::find(spot_names_.begin(), spot_names_.end(), text) != spot_names_.end()) {
-    if (scene != no_index) reader.error(typed_at, join(scenes_[scene].name, " has no spot named '", text, "'"));
+  if (std::find(standing_place_names_.begin(), standing_place_names_.end(), text) != standing_place_names_.end()) {
+    if (scene != no_index) reader.error(typed_at, join(scenes_[scene].name, " has no spot named ", backquoted(text)));
     return;
   }
-  std::vector<std::string> known = spot_names_;
+  std::vector<std::string> known = standing_place_names_;
   for (std::size_t index = 0; map_ && index < map_.places().size(); ++index)
     known.emplace_back(map_.places()[index].name);
   reader.unknown(typed_at, "spot", text, known);
 }
 
-std::optional<Vec3> Scenes::stand(SceneIndex scene, Symbol spot, Slot person) const {
-  const std::optional<Spot> named = find_spot(scene, spot);
+std::optional<Vec3> Scenes::stand(SceneIndex scene, Symbol spot, PersonSlot person) const {
+  const std::optional<StandingPlace> named = find_standing_place(scene, spot);
   const std::uint32_t area = named ? named->area : scenes_[scene].area;
   if (area != TUMULT_NO_PLACE) return map_.somewhere_in(area, scatter(person, named ? spot : scenes_[scene].symbol));
   return named ? named->point : scenes_[scene].door;

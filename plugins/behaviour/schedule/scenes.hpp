@@ -5,12 +5,11 @@
 #include <unordered_map>
 
 #include "basics.hpp"
-#include "symbol_map.hpp"
 
 namespace tumult::schedule {
 
 /// A point, or anywhere in an area of the map.
-struct Spot {
+struct StandingPlace {
   Vec3 point{};
   std::uint32_t area = TUMULT_NO_PLACE;
 };
@@ -23,7 +22,7 @@ struct Scene {
   Symbol symbol{};
   Kind kind = indoors;
   bool always_loaded = false;
-  SceneIndex shown_as = no_index;  ///< The scene that loads it: its square if it is outdoors, and otherwise itself.
+  SceneIndex loads_with = no_index;  ///< The scene that loads it: its square if it is outdoors, and otherwise itself.
   std::uint32_t area = TUMULT_NO_PLACE;
   std::uint32_t spots = no_index;  ///< Which set of spots it has.
   std::optional<Vec3> door{};      ///< Where its trips begin and end.
@@ -63,7 +62,7 @@ struct Overworld {
 class Scenes {
  public:
   explicit Scenes(Setup& setup);
-  void connect(Setup& setup, Reader& reader);
+  void connect(Setup& setup, ContentReader& reader);
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(scenes_.size()); }
   const Scene& operator[](SceneIndex scene) const { return scenes_[scene]; }
@@ -74,23 +73,20 @@ class Scenes {
   /// A scene's index, or `no_index`.
   SceneIndex find(Symbol name) const;
   /// The same for a name that someone typed, reporting one that is unknown.
-  SceneIndex expect(Reader& reader, Value name) const;
+  SceneIndex expect(ContentReader& reader, Value name) const;
   /// As `expect`, where the name may stand for all the scenes that a `count` made.
-  SceneRange expect_range(Reader& reader, Value name) const;
-  bool is_range(Symbol name) const { return named_.contains(name); }
-  /// The names worth suggesting in place of a misspelt one.
-  std::vector<std::string> names() const;
+  SceneRange expect_range(ContentReader& reader, Value name) const;
   /// The scene of that name, which is made as a road if the content has none.
-  SceneIndex find_or_add_road(Reader& reader, const std::string& name, Place typed_at);
+  SceneIndex find_or_add_road(ContentReader& reader, const std::string& name, Place typed_at);
 
   /// Reads `[x, y]`, `[x, y, z]` or the name of a place on the map.
-  Spot read_spot(Reader& reader, Value typed) const;
+  StandingPlace read_standing_place(ContentReader& reader, Value typed) const;
   /// A spot of the scene, or else a place on the map.
-  std::optional<Spot> find_spot(SceneIndex scene, Symbol name) const;
+  std::optional<StandingPlace> find_standing_place(SceneIndex scene, Symbol name) const;
   /// Reports a spot that the scene lacks; with `no_index`, one that every scene lacks.
-  void expect_spot(Reader& reader, SceneIndex scene, Symbol name, Place typed_at) const;
+  void expect_standing_place(ContentReader& reader, SceneIndex scene, Symbol name, Place typed_at) const;
   /// Where a person stands in a scene: always the same point for the same spot. None if the scene has no geometry.
-  std::optional<Vec3> stand(SceneIndex scene, Symbol spot, Slot person) const;
+  std::optional<Vec3> stand(SceneIndex scene, Symbol spot, PersonSlot person) const;
 
   /// Whether a position tells that someone is in this scene.
   bool has_ground(SceneIndex scene) const {
@@ -105,9 +101,9 @@ class Scenes {
   Vec3 clear_of_walls(const Vec3& position) const;
 
  private:
-  void read_overworld(Reader& reader);
-  void read_scene(Reader& reader, Value typed);
-  SceneIndex add(Reader& reader, const std::string& name, Place typed_at, Scene scene);
+  void read_overworld(ContentReader& reader);
+  void read_scene(ContentReader& reader, Value typed);
+  SceneIndex add(ContentReader& reader, const std::string& name, Place typed_at, Scene scene);
   bool spans_squares(std::uint32_t area) const;
   void mark_areas();
   /// An index into the map's cells, or `no_index`.
@@ -118,10 +114,9 @@ class Scenes {
   const tumult_map_layout* layout_ = nullptr;
   Overworld overworld_;
   std::vector<Scene> scenes_;
-  std::unordered_map<Symbol, SceneRange> named_;
-  SymbolMap<SceneIndex> by_symbol_;  ///< Loading looks up each place of each person.
-  std::vector<std::vector<std::pair<Symbol, Spot>>> spots_;
-  std::vector<std::string> spot_names_;
+  std::unordered_map<Symbol, SceneRange> named_;  ///< Each scene, and each name that a `count` numbers.
+  std::vector<std::vector<std::pair<Symbol, StandingPlace>>> standing_places_;
+  std::vector<std::string> standing_place_names_;
   std::vector<SceneIndex> scene_of_cell_;
 };
 

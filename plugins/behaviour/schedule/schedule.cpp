@@ -1,55 +1,55 @@
 // The plugin: puts its parts together, in the order in which each needs the others.
-#include "upkeep.hpp"
+#include "review_queue.hpp"
 
 namespace tumult::schedule {
 namespace {
 
 class Schedule {
  public:
-  explicit Schedule(Setup& setup) : parts_(setup), stage_(setup, parts_), upkeep_(setup, parts_, stage_) {
+  explicit Schedule(Setup& setup) : data_(setup), sync_(setup, data_), reviews_(setup, data_, sync_) {
     setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_STAGE_FINISH);
     setup.on_start(
         [this](Call& call) {
           rebuild(call);
-          upkeep_.start(call);
+          reviews_.start(call);
         },
         TUMULT_STAGE_DERIVE);
     setup.on_restore([this](Call& call) { rebuild(call); }, TUMULT_STAGE_REBUILD);
-    setup.system({.name = "schedule", .phase = Phase::begin}, [this](Call& call) { upkeep_.tick(call); });
-    add_queries(setup.part(), parts_);
-    add_commands(setup, parts_, stage_, upkeep_);
-    provide_follow_schedule(setup, parts_.agents);
+    setup.system({.name = "schedule", .phase = Phase::begin}, [this](Call& call) { reviews_.tick(call); });
+    add_queries(setup.part(), data_);
+    add_commands(setup, data_, sync_, reviews_);
+    provide_follow_schedule(setup, data_.agents);
   }
 
  private:
   void compile(Setup& setup) {
-    if (setup.listing()) return stage_.connect(setup);
+    if (setup.listing()) return sync_.connect(setup);
     const tumult_calendar_service& calendar =
         *setup.service<tumult_calendar_service>(TUMULT_CALENDAR_SERVICE).functions;
-    parts_.start = calendar.start;
-    parts_.rate = calendar.rate > 0 ? calendar.rate : 1;
-    Reader reader(setup);
-    parts_.scenes.connect(setup, reader);
-    parts_.routes.connect(reader, parts_.rate);
-    parts_.conditions.connect(reader);
-    parts_.plans.connect(reader);
-    parts_.cast.connect(reader);
-    parts_.conditions.seal();
-    stage_.connect(setup);
-    if (!reader.failed()) lint(setup, parts_);
+    data_.start = calendar.start;
+    data_.rate = calendar.rate > 0 ? calendar.rate : 1;
+    ContentReader reader(setup);
+    data_.scenes.connect(setup, reader);
+    data_.routes.connect(reader, data_.rate);
+    data_.conditions.connect(reader);
+    data_.plans.connect(reader);
+    data_.specs.connect(reader);
+    data_.conditions.seal();
+    sync_.connect(setup);
+    if (!reader.failed()) lint(setup, data_);
   }
 
   void rebuild(Call& call) {
-    parts_.conditions.restore(call);
-    parts_.people.restore(call);
-    parts_.loading.restore(call);
-    stage_.restore(call);
-    upkeep_.restore();
+    data_.conditions.restore(call);
+    data_.people.restore(call);
+    data_.loading.restore(call);
+    sync_.restore(call);
+    reviews_.restore();
   }
 
-  Parts parts_;
-  Stage stage_;
-  Upkeep upkeep_;
+  ScheduleData data_;
+  AgentSync sync_;
+  ReviewQueue reviews_;
 };
 
 }  // namespace

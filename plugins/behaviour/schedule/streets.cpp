@@ -11,7 +11,7 @@ constexpr std::size_t most_corners = 4000;
 /// Lines that pass this near each other, in metres, meet.
 constexpr float meeting_gap = 0.05F;
 
-struct Line {
+struct StreetLine {
   Vec3 from, to;
   Place typed_at;
   std::vector<std::pair<float, Vec3>> cuts{};  ///< By the share of its length.
@@ -29,7 +29,7 @@ struct Line {
   void cut(const Vec3& point) { cuts.emplace_back(nearest(point), point); }
 };
 
-void cut_where_they_meet(Line& a, Line& b) {
+void cut_where_they_meet(StreetLine& a, StreetLine& b) {
   bool met = false;
   for (const auto& [line, end] : {std::pair(&a, b.from), {&a, b.to}, {&b, a.from}, {&b, a.to}}) {
     if (!line->touches(end)) continue;
@@ -47,7 +47,7 @@ void cut_where_they_meet(Line& a, Line& b) {
 }
 
 /// The first thing other than open ground that a line runs through; empty if there is none.
-std::string obstacle_on(const Line& line, const Scenes& scenes) {
+std::string obstacle_on(const StreetLine& line, const Scenes& scenes) {
   if (!scenes.map()) return {};
   const auto steps =
       1 + static_cast<std::uint32_t>(2 * ground_distance(line.from, line.to) / scenes.map().layout().cell);
@@ -60,13 +60,13 @@ std::string obstacle_on(const Line& line, const Scenes& scenes) {
   return {};
 }
 
-std::vector<Line> read_lines(Reader& reader, const Scenes& scenes) {
-  std::vector<Line> lines;
+std::vector<StreetLine> read_lines(ContentReader& reader, const Scenes& scenes) {
+  std::vector<StreetLine> lines;
   for (const Value street : scenes.overworld().streets) {
     if (street.size() < 2) reader.error(street.place(), "a street is a list of two or more points");
     std::optional<Vec3> last;
     for (const Value typed : street) {
-      const Vec3 point = scenes.read_spot(reader, typed).point;
+      const Vec3 point = scenes.read_standing_place(reader, typed).point;
       if (!scenes.overworld().holds(point)) reader.error(typed.place(), "this point is off the overworld");
       if (last) lines.push_back({*last, point, typed.place(), {{0.0F, *last}, {1.0F, point}}});
       last = point;
@@ -81,15 +81,15 @@ std::uint32_t centimetres(const Vec3& a, const Vec3& b) {
 
 }  // namespace
 
-void Streets::read(Reader& reader, const Scenes& scenes) {
+void Streets::read(ContentReader& reader, const Scenes& scenes) {
   const Place typed_at = scenes.overworld().streets.place();
-  std::vector<Line> lines = read_lines(reader, scenes);
+  std::vector<StreetLine> lines = read_lines(reader, scenes);
   if (lines.size() > most_street_lines) reader.error(typed_at, "streets are at most 2,000 straight lines in all");
   if (reader.failed()) return;
 
-  std::map<Vec2, Graph::Node> known;
+  std::map<Vec2, RoadGraph::Node> known;
   const auto corner_at = [&](const Vec3& point) {
-    const auto [found, added] = known.emplace(Vec2{point[0], point[1]}, static_cast<Graph::Node>(corners_.size()));
+    const auto [found, added] = known.emplace(Vec2{point[0], point[1]}, static_cast<RoadGraph::Node>(corners_.size()));
     if (added) {
       graph_.add_node();
       corners_.push_back(point);
@@ -99,9 +99,9 @@ void Streets::read(Reader& reader, const Scenes& scenes) {
   for (auto line = lines.begin(); line != lines.end(); ++line) {
     for (auto other = line + 1; other != lines.end(); ++other) cut_where_they_meet(*line, *other);
     std::sort(line->cuts.begin(), line->cuts.end());
-    Graph::Node last = corner_at(line->cuts.front().second);
+    RoadGraph::Node last = corner_at(line->cuts.front().second);
     for (const auto& cut : line->cuts) {
-      const Graph::Node next = corner_at(cut.second);
+      const RoadGraph::Node next = corner_at(cut.second);
       if (next == last) continue;
       graph_.add_edge(last, next, centimetres(corners_[last], corners_[next]));
       stretches_.push_back({last, next});
@@ -113,18 +113,18 @@ void Streets::read(Reader& reader, const Scenes& scenes) {
       reader.context().warn(line->typed_at, join("the street runs through ", obstacle, " on its way to this point"));
     }
   }
-  for (const Line& line : lines) {
-    if (graph_.toward(0)[corner_at(line.from)].left != Graph::unreachable) continue;
+  for (const StreetLine& line : lines) {
+    if (graph_.toward(0)[corner_at(line.from)].left != RoadGraph::unreachable) continue;
     return reader.context().warn(line.typed_at,
                                  "this street is not joined to the first, so trips between them are straight");
   }
 }
 
-Streets::Ramp Streets::ramp_at(const Vec3& point) const {
-  Ramp best;
+Streets::StreetEntry Streets::entry_at(const Vec3& point) const {
+  StreetEntry best;
   float least = std::numeric_limits<float>::infinity();
   for (std::uint32_t index = 0; index < stretches_.size(); ++index) {
-    const Line line{corners_[stretches_[index][0]], corners_[stretches_[index][1]], {}};
+    const StreetLine line{corners_[stretches_[index][0]], corners_[stretches_[index][1]], {}};
     const Vec3 foot = part_way(line.from, line.to, line.nearest(point));
     const float metres = ground_distance(foot, point);
     if (metres < least) {
@@ -135,16 +135,16 @@ Streets::Ramp Streets::ramp_at(const Vec3& point) const {
   return best;
 }
 
-void Streets::trace(const Ramp& from, const Ramp& to, std::vector<Vec3>& points) const {
+void Streets::trace(const StreetEntry& from, const StreetEntry& to, std::vector<Vec3>& points) const {
   if (from.stretch == no_index || to.stretch == no_index) return;
   if (from.stretch == to.stretch) {
     points.insert(points.end(), {from.point, to.point});
     return;
   }
-  std::uint64_t least = Graph::unreachable;
+  std::uint64_t least = RoadGraph::unreachable;
   Stretch ends{};
-  for (const Graph::Node first : stretches_[from.stretch]) {
-    for (const Graph::Node last : stretches_[to.stretch]) {
+  for (const RoadGraph::Node first : stretches_[from.stretch]) {
+    for (const RoadGraph::Node last : stretches_[to.stretch]) {
       const std::uint64_t length = std::uint64_t{graph_.toward(last)[first].left} +
                                    centimetres(from.point, corners_[first]) + centimetres(corners_[last], to.point);
       if (length < least) {
@@ -153,10 +153,10 @@ void Streets::trace(const Ramp& from, const Ramp& to, std::vector<Vec3>& points)
       }
     }
   }
-  if (least == Graph::unreachable) return;
-  const std::vector<Graph::Step>& steps = graph_.toward(ends[1]);
+  if (least == RoadGraph::unreachable) return;
+  const std::vector<RoadGraph::NextHop>& steps = graph_.toward(ends[1]);
   points.push_back(from.point);
-  for (Graph::Node node = ends[0]; node != ends[1]; node = graph_.across(steps[node].edge, node)) {
+  for (RoadGraph::Node node = ends[0]; node != ends[1]; node = graph_.across(steps[node].edge, node)) {
     points.push_back(corners_[node]);
   }
   points.insert(points.end(), {corners_[ends[1]], to.point});

@@ -9,22 +9,22 @@ namespace tumult::schedule {
 class Streets {
  public:
   /// Where a point joins the nearest street.
-  struct Ramp {
+  struct StreetEntry {
     std::uint32_t stretch = no_index;
     Vec3 point{};
   };
 
-  void read(Reader& reader, const Scenes& scenes);
+  void read(ContentReader& reader, const Scenes& scenes);
 
-  Ramp ramp_at(const Vec3& point) const;
+  StreetEntry entry_at(const Vec3& point) const;
   /// Appends the points of the shortest way from one ramp to another; none if no street joins them.
-  void trace(const Ramp& from, const Ramp& to, std::vector<Vec3>& points) const;
+  void trace(const StreetEntry& from, const StreetEntry& to, std::vector<Vec3>& points) const;
 
  private:
   /// A street between two corners, with no other corner on it. Its index is that of its edge.
-  using Stretch = std::array<Graph::Node, 2>;
+  using Stretch = std::array<RoadGraph::Node, 2>;
 
-  Graph graph_;
+  RoadGraph graph_;
   std::vector<Vec3> corners_;
   std::vector<Stretch> stretches_;
 };

@@ -11,14 +11,14 @@ constexpr int most_moves_recalled = 32;
 
 Whereabouts Timetable::locate(const Routine& routine, Moment when) const {
   if (routine.places[0] == no_index) return {};
-  const Detour* detour = routine.detour;
+  const Detour* detour = routine.detour ? &*routine.detour : nullptr;
   if (detour != nullptr && when < detour->until) {
     if (when >= detour->since || detour->until == forever) {
-      return {scenes_[detour->from].shown_as, detour->from, nullptr, true, detour->position};
+      return {scenes_[detour->from].loads_with, detour->from, nullptr, true, detour->position};
     }
     detour = nullptr;
   }
-  if (routine.longest_trip == 0) return staying(aim(routine, when));
+  if (routine.longest_trip == 0) return staying(destination(routine, when));
 
   // Whoever has had one aim for as long as two trips has finished any trip, and made the one to it.
   Moment certain = when;
@@ -30,30 +30,30 @@ Whereabouts Timetable::locate(const Routine& routine, Moment when) const {
     if (move == long_ago) break;
     certain = move - 1;
   }
-  const Aim then = aim(routine, certain);
+  const Destination then = destination(routine, certain);
   return certain == when ? staying(then) : play_forward(routine, {then.place, then.place, certain, certain}, when);
 }
 
 Whereabouts Timetable::play_forward(const Routine& routine, const Detour& start, Moment when) const {
   Trip trip{.from = start.from, .origin = start.position, .began = start.until};
-  SceneIndex to = start.to != start.from ? start.to : aim(routine, trip.began).place;
+  SceneIndex to = start.to != start.from ? start.to : destination(routine, trip.began).place;
   while (true) {
     if (to == trip.from) {
       trip.ends = next_move(routine, trip.began, when);
-      if (trip.ends == forever) return staying(aim(routine, when));
+      if (trip.ends == forever) return staying(destination(routine, when));
     } else {
       trip.ends = trip.began + routes_.find(trip.from, to, trip.origin, legs_);
       if (trip.ends > when) return on_the_way(routine, trip, to, when);
     }
     trip = {.from = to, .began = trip.ends};
-    to = aim(routine, trip.began).place;
+    to = destination(routine, trip.began).place;
   }
 }
 
 Whereabouts Timetable::on_the_way(const Routine& routine, Trip trip, SceneIndex to, Moment when) const {
   auto leg = legs_.begin();
   for (trip.leg_ends = trip.began + leg->seconds; trip.leg_ends <= when; trip.leg_ends += leg->seconds) ++leg;
-  const Aim wanted = aim(routine, when);
+  const Destination wanted = destination(routine, when);
   Whereabouts found{leg->scene, to, wanted.place == to ? wanted.entry : nullptr};
   if (leg->placed) {
     const float left = static_cast<float>(trip.leg_ends - when) / static_cast<float>(leg->seconds);
@@ -90,7 +90,7 @@ Moment Timetable::last_edge(const Routine& routine, Moment upto) const {
 
 Moment Timetable::next_move(const Routine& routine, Moment after, Moment last) const {
   for (Moment edge = next_edge(routine, after); edge <= last; edge = next_edge(routine, edge)) {
-    if (aim(routine, edge).place != aim(routine, edge - 1).place) return edge;
+    if (destination(routine, edge).place != destination(routine, edge - 1).place) return edge;
   }
   return forever;
 }
@@ -98,7 +98,7 @@ Moment Timetable::next_move(const Routine& routine, Moment after, Moment last) c
 /// The last moment in (after, last] at which the plan named another scene; or `long_ago`.
 Moment Timetable::last_move(const Routine& routine, Moment after, Moment last) const {
   for (Moment edge = last_edge(routine, last); edge > after; edge = last_edge(routine, edge - 1)) {
-    if (aim(routine, edge).place != aim(routine, edge - 1).place) return edge;
+    if (destination(routine, edge).place != destination(routine, edge - 1).place) return edge;
   }
   return long_ago;
 }
@@ -108,16 +108,16 @@ Moment Timetable::next_review(const Routine& routine, const Whereabouts& now, Mo
   Moment next = next_edge(routine, when);
   if (now.trip) next = std::min(next, now.trip->leg_ends);
   if (now.held) return std::min(next, routine.detour->until);
-  return routine.detour != nullptr && when < routine.detour->since ? std::min(next, routine.detour->since) : next;
+  return routine.detour && when < routine.detour->since ? std::min(next, routine.detour->since) : next;
 }
 
-std::optional<Vec3> Timetable::standing_point(Slot person, const Whereabouts& found) const {
+std::optional<Vec3> Timetable::standing_point(PersonSlot person, const Whereabouts& found) const {
   if (found.position || found.scene == no_index) return found.position;
   return found.trip ? scenes_.stand(found.scene, Symbol::none, person)
                     : scenes_.stand(found.place, found.spot(), person);
 }
 
-std::optional<Vec3> Timetable::entrance(Slot person, const Whereabouts& found) const {
+std::optional<Vec3> Timetable::entrance(PersonSlot person, const Whereabouts& found) const {
   const Scene& scene = scenes_[found.scene];
   return !found.position && scene.kind == Scene::indoors && scene.door ? scene.door : standing_point(person, found);
 }
@@ -125,9 +125,9 @@ std::optional<Vec3> Timetable::entrance(Slot person, const Whereabouts& found) c
 Moment Timetable::reach(const Routine& routine, std::vector<SceneIndex>& scenes) const {
   scenes.clear();
   if (routine.places[0] == no_index) return 0;
-  const Detour* detour = routine.detour;
+  const Detour* detour = routine.detour ? &*routine.detour : nullptr;
   if (detour != nullptr && detour->until == forever) {
-    scenes.push_back(scenes_[detour->from].shown_as);
+    scenes.push_back(scenes_[detour->from].loads_with);
     return 0;
   }
 
@@ -138,23 +138,23 @@ Moment Timetable::reach(const Routine& routine, std::vector<SceneIndex>& scenes)
   Moment longest = 0;
   const auto list_trip = [&](SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin) {
     longest = std::max(longest, routes_.find(from, to, origin, legs_));
-    for (const Leg& leg : legs_) list(leg.scene);
+    for (const TripLeg& leg : legs_) list(leg.scene);
   };
 
   places_.assign(1, routine.places[0]);
-  for (const Entry& entry : routine.plan->entries) {
+  for (const PlanEntry& entry : routine.plan->entries) {
     const SceneIndex place = place_of(routine, entry);
     if (std::find(places_.begin(), places_.end(), place) == places_.end()) places_.push_back(place);
   }
   for (std::size_t index = 0; index < places_.size(); ++index) {
-    list(scenes_[places_[index]].shown_as);
+    list(scenes_[places_[index]].loads_with);
     for (std::size_t other = 0; other < index && routes_.any(); ++other) list_trip(places_[other], places_[index], {});
     if (detour != nullptr)
       list_trip(detour->to, places_[index], detour->to == detour->from ? detour->position : std::nullopt);
   }
   if (detour != nullptr) {
-    list(scenes_[detour->from].shown_as);
-    list(scenes_[detour->to].shown_as);
+    list(scenes_[detour->from].loads_with);
+    list(scenes_[detour->to].loads_with);
     list_trip(detour->from, detour->to, detour->position);
   }
   for (const SceneIndex scene : scenes) listed_[scene] = 0;

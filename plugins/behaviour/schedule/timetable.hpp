@@ -22,17 +22,17 @@ struct Detour {
 
 /// All that a person's whereabouts depend on.
 struct Routine {
-  const Plan* plan;
+  const DayPlan* plan;
   const SceneIndex* places;  ///< By role. With no home they are nowhere, and any other that they lack is home.
   Moment shift = 0;          ///< How much later than the plan says they do everything.
   Moment longest_trip = 0;
-  const Detour* detour = nullptr;
+  std::optional<Detour> detour{};
 };
 
 /// Where the plan wants someone.
-struct Aim {
+struct Destination {
   SceneIndex place = no_index;
-  const Entry* entry = nullptr;  ///< Null in a gap between entries.
+  const PlanEntry* entry = nullptr;  ///< Null in a gap between entries.
 };
 
 struct Trip {
@@ -47,7 +47,7 @@ struct Trip {
 struct Whereabouts {
   SceneIndex scene = no_index;  ///< The scene, road or square that they are in.
   SceneIndex place = no_index;  ///< Where they stay, which may be a part of a square, or where they are bound.
-  const Entry* entry = nullptr;
+  const PlanEntry* entry = nullptr;
   bool held = false;               ///< Whether a detour keeps them there.
   std::optional<Vec3> position{};  ///< Only when they are held or on a trip, and it is known.
   std::optional<Trip> trip{};
@@ -59,13 +59,13 @@ struct Whereabouts {
 
 class Timetable {
  public:
-  Timetable(const Scenes& scenes, const Routes& routes, const Conditions& conditions)
+  Timetable(const Scenes& scenes, const TripRoutes& routes, const PlanConditions& conditions)
       : scenes_(scenes), routes_(routes), conditions_(conditions) {}
 
-  Aim aim(const Routine& routine, Moment when) const {
+  Destination destination(const Routine& routine, Moment when) const {
     const std::int64_t day = calendar::day_number(when - routine.shift);
     const Moment time = when - routine.shift - day * calendar::day;
-    for (const Entry& entry : routine.plan->entries) {
+    for (const PlanEntry& entry : routine.plan->entries) {
       if (entry.covers(day, time) && (entry.condition == no_index || conditions_.holds(entry.condition, when))) {
         return {place_of(routine, entry), &entry};
       }
@@ -76,10 +76,10 @@ class Timetable {
   Whereabouts locate(const Routine& routine, Moment when) const;
   /// Whether they are in a scene. It gives what `locate` does, sooner.
   bool is_in(const Routine& routine, SceneIndex scene, Moment when) const {
-    if (routine.longest_trip != 0 || routine.detour != nullptr || scenes_[scene].kind == Scene::square) {
+    if (routine.longest_trip != 0 || routine.detour || scenes_[scene].kind == Scene::square) {
       return locate(routine, when).in(scene);
     }
-    return aim(routine, when).place == scene;
+    return destination(routine, when).place == scene;
   }
 
   /// The first moment after `when` at which `now`, their whereabouts then, may change; or `forever`.
@@ -88,19 +88,21 @@ class Timetable {
   Moment next_move(const Routine& routine, Moment after, Moment last) const;
 
   /// Where someone is who has had time to get to their spot; none if the scene has no geometry.
-  std::optional<Vec3> standing_point(Slot person, const Whereabouts& found) const;
+  std::optional<Vec3> standing_point(PersonSlot person, const Whereabouts& found) const;
   /// Where someone is who has only just come.
-  std::optional<Vec3> entrance(Slot person, const Whereabouts& found) const;
+  std::optional<Vec3> entrance(PersonSlot person, const Whereabouts& found) const;
 
   /// Lists each scene that they can ever be in, once, and returns the longest trip that they can make.
   Moment reach(const Routine& routine, std::vector<SceneIndex>& scenes) const;
 
  private:
-  static SceneIndex place_of(const Routine& routine, const Entry& entry) {
+  static SceneIndex place_of(const Routine& routine, const PlanEntry& entry) {
     if (entry.scene != no_index) return entry.scene;
     return routine.places[routine.places[entry.role] != no_index ? entry.role : 0];
   }
-  Whereabouts staying(Aim aim) const { return {scenes_[aim.place].shown_as, aim.place, aim.entry}; }
+  Whereabouts staying(Destination destination) const {
+    return {scenes_[destination.place].loads_with, destination.place, destination.entry};
+  }
   Whereabouts play_forward(const Routine& routine, const Detour& start, Moment when) const;
   Whereabouts on_the_way(const Routine& routine, Trip trip, SceneIndex to, Moment when) const;
   Moment next_edge(const Routine& routine, Moment after) const;
@@ -108,10 +110,10 @@ class Timetable {
   Moment last_move(const Routine& routine, Moment after, Moment last) const;
 
   const Scenes& scenes_;
-  const Routes& routes_;
-  const Conditions& conditions_;
+  const TripRoutes& routes_;
+  const PlanConditions& conditions_;
   // Scratch: only serial systems and commands ask.
-  mutable std::vector<Leg> legs_;
+  mutable std::vector<TripLeg> legs_;
   mutable std::vector<SceneIndex> places_;
   mutable std::vector<std::uint8_t> listed_;
 };

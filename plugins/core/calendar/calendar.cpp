@@ -1,16 +1,14 @@
 // Date and time of day. Time advances in whole seconds and an exact remainder, so that days never drift at any rate.
 #include <tumult/plugin.hpp>
-#include <tumult/unstable/calendar.hpp>
+#include <tumult/unstable/dates.hpp>
 
+namespace tumult::calendar {
 namespace {
-
-using namespace tumult;
-using namespace tumult::calendar;
 
 Moment time_setting(Setup& setup, const Field& field) {
   const Value typed = setup.setting(field);
   const auto time = read_time(typed.text());
-  if (!time) setup.error(typed.place(), join("'", typed.text(), "' is no time of day; write ", time_examples));
+  if (!time) setup.error(typed.place(), not_a_time(typed.text()));
   return time_of_day(time.value_or(0));
 }
 
@@ -18,7 +16,7 @@ Moment start_setting(Setup& setup) {
   const Value typed =
       setup.setting({"start", "text", "The date and time at which the world starts.", "\"2001-01-01 08:00\""});
   const auto start = read_moment(typed.text());
-  if (!start) setup.error(typed.place(), join("'", typed.text(), "' is no date; write ", moment_examples));
+  if (!start) setup.error(typed.place(), join(backquoted(typed.text()), " is no date; write ", moment_examples));
   return start.value_or(0);
 }
 
@@ -85,10 +83,10 @@ class Calendar {
   void define_columns(Setup& setup) {
     const Table table = setup.table("calendar", "The date and time of day.", {.flags = TUMULT_GLOBAL});
     const auto define = [&]<class T>(Write<T>& column, const char* name, const char* help) {
-      column = setup.column<T>(table, name, help, {.guarded = true});
+      column = setup.guarded_column<T>(table, name, help);
     };
     define(now_, "now", "Calendar seconds since 1970.");
-    define(remainder_, "remainder", "The part of a second that has passed, in the calendar's own unit.");
+    remainder_ = setup.private_column<std::int64_t>(table, "remainder", "The part of a second that has passed.");
     define(skipped_, "skipped", "Calendar seconds skipped so far.");
     define(rate_, "rate", "Calendar seconds per second of the world.");
     define(year_, "year", "The year.");
@@ -184,5 +182,6 @@ class Calendar {
 };
 
 }  // namespace
+}  // namespace tumult::calendar
 
-TUMULT_PLUGIN("calendar", Calendar, "Date, weekday, time of day, and day and night.", "")
+TUMULT_PLUGIN("calendar", tumult::calendar::Calendar, "Date, weekday, time of day, and day and night.", "")

@@ -120,14 +120,14 @@ using CalendarRate = std::optional<double>;
 /// Why `typed`, which reads as `duration`, cannot be used beside such a calendar; empty if it can.
 inline std::string clock_problem(std::string_view typed, Duration duration, CalendarRate rate) {
   if (duration.clock == StatedClock::game && !rate)
-    return join("`", typed, "` is on the calendar's clock, which needs the plugin `calendar`");
+    return join(backquoted(typed), " is on the calendar's clock, which needs the plugin `calendar`");
   if (duration.clock != StatedClock::none || !duration.counts_days || rate.value_or(1) == 1) return {};
   std::array<char, 32> digits{};
   const std::string days(digits.data(),
                          std::to_chars(digits.data(), digits.data() + digits.size(), duration.seconds / 86400).ptr);
   const char* unit = days == "1" ? " day`" : " days`";
-  return join("`", typed, "` could be on either clock, as the calendar runs at its own rate; write `", days, " game",
-              unit, " for the calendar's or `", days, " real", unit, " for the world's");
+  return join(backquoted(typed), " could be on either clock, as the calendar runs at its own rate; write `", days,
+              " game", unit, " for the calendar's or `", days, " real", unit, " for the world's");
 }
 
 /// How many calendar seconds count as one of the world's. Where the calendar stands still, skipped time counts as it

@@ -1,5 +1,5 @@
 /* The calendar's settings, for plugins that need them before the world starts. Valid C99. The date and time are the
- * columns of the global table `calendar`, and calendar.hpp reads and writes them as text. */
+ * columns of the global table `calendar`, which calendar.hpp describes. */
 #ifndef TUMULT_UNSTABLE_CALENDAR_H
 #define TUMULT_UNSTABLE_CALENDAR_H
 

@@ -156,17 +156,17 @@ TEST(Saves, TakeAPatchedPlanUnlessACommandChangedIt) {
   EXPECT_THAT(patched.who("Cottage"), IsEmpty());
 
   const Village without_mill("scenes: {Cottage: {}}, people: {Bo: {home: Cottage}}");
-  EXPECT_THAT(refusal([&] { without_mill.load(village.save()); }), HasSubstr("'Mill'"));
+  EXPECT_THAT(refusal([&] { without_mill.load(village.save()); }), HasSubstr("`Mill`"));
   EXPECT_THAT(without_mill.who("Cottage"), ElementsAre("Bo"));
 }
 
 TEST(Check, AMisspeltNameIsAnErrorWithTheNearest) {
   const auto errors = [](const std::string& entry) { return errors_of(village_text(ann_with(entry))); };
   EXPECT_THAT(errors("{at: Tavren}"), testing::AllOf(HasSubstr(":1:"), HasSubstr("Tavren"), HasSubstr("Tavern")));
-  EXPECT_THAT(errors("{days: Wensday}"), HasSubstr("'Wensday' is none of the days"));
+  EXPECT_THAT(errors("{days: Wensday}"), HasSubstr("`Wensday` is none of the days"));
   EXPECT_THAT(errors("{days: 3}"), HasSubstr("none of the days"));
   EXPECT_THAT(errors("{dates: 32}"), HasSubstr("none of the dates"));
-  EXPECT_THAT(errors("{from: 5}"), HasSubstr("'5' is no time of day"));
+  EXPECT_THAT(errors("{from: 5}"), HasSubstr("`5` is no time of day"));
   EXPECT_THAT(errors("{from: 5pm, to: '17:00'}"), HasSubstr("same time"));
   EXPECT_THAT(errors("{at: Tavern, spot: bar}"), HasSubstr("bar"));
   EXPECT_THAT(errors("{if: rain}"), HasSubstr("expressions"));

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <tumult/testing.hpp>
-#include <tumult/unstable/calendar.hpp>
+#include <tumult/unstable/dates.hpp>
 
 using testing::ElementsAre;
 using testing::HasSubstr;

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <tumult/testing.hpp>
-#include <tumult/unstable/calendar.hpp>
+#include <tumult/unstable/dates.hpp>
 
 namespace {
 
@@ -106,8 +106,8 @@ TEST(Calendar, ASaveKeepsItsDateUnderAnotherRate) {
 }
 
 TEST(Calendar, BadSettingsAreNamed) {
-  EXPECT_THAT(errors_of(scenario("start: tomorrow")), HasSubstr("'tomorrow' is no date"));
-  EXPECT_THAT(errors_of(scenario("dusk: 8")), HasSubstr("'8' is no time of day"));
+  EXPECT_THAT(errors_of(scenario("start: tomorrow")), HasSubstr("`tomorrow` is no date"));
+  EXPECT_THAT(errors_of(scenario("dusk: 8")), HasSubstr("`8` is no time of day"));
   EXPECT_THAT(errors_of(scenario("rate: 2, day_length: 1h")), HasSubstr("not both"));
 }
 

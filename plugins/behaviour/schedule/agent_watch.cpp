@@ -1,30 +1,30 @@
 // From the agents back to their people: deaths, new plans, and bodies that have moved to another scene.
-#include "stage.hpp"
+#include "agent_sync.hpp"
 
 namespace tumult::schedule {
 
-Slot Stage::watch(Call& call, Row agent) {
+PersonSlot AgentSync::watch(Call& call, Row agent) {
   if (agents_.person[agent] == Id::none) return agents_.plan[agent] != Symbol::none ? adopt(call, agent) : no_index;
-  const Slot person = slot_of(agents_.person[agent]);
+  const PersonSlot person = slot_of(agents_.person[agent]);
   const bool alive = agents_.alive[agent];
   const bool follows = alive && agents_.follows(agent, call.tick());
   const bool moved = move_body(person, agent, follows);
   bool changed = moved;
 
   if (agents_.plan[agent] != agents_.known_plan[agent]) {
-    const Plan at_home;
-    Description changes;
+    const DayPlan at_home;
+    PersonSpec changes;
     changes.plan_name = agents_.known_plan[agent] = agents_.plan[agent];
     changes.plan = changes.plan_name != Symbol::none ? plan_named(call, changes.plan_name) : &at_home;
-    people_.replan(call, person, changes, {}, *parts_.now);
+    people_.replan(call, person, changes, {}, *data_.now);
     changed = true;
   }
 
   if (alive != people_.alive(person)) {
     people_.set_alive(person, alive);
-    hold(call, person, agent, alive ? *parts_.now : forever);
-  } else if (follows && agents_.astray[agent]) {
-    hold(call, person, agent, *parts_.now);
+    hold(call, person, agent, alive ? *data_.now : forever);
+  } else if (follows && agents_.off_schedule[agent]) {
+    hold(call, person, agent, *data_.now);
   } else if (!follows && agents_.scene[agent] != agents_.expected[agent]) {
     hold(call, person, agent, forever);
   } else if (!changed) {
@@ -34,18 +34,18 @@ Slot Stage::watch(Call& call, Row agent) {
 }
 
 /// Works out which scene a body is in, and says whether that has changed.
-bool Stage::move_body(Slot person, Row agent, bool follows) {
+bool AgentSync::move_body(PersonSlot person, Row agent, bool follows) {
   const Symbol was = agents_.scene[agent];
   if (follows && was == agents_.expected[agent]) {
     if (agents_.travelling[agent] && !agents_.walks(agent)) {
-      agents_.position[agent] = parts_.locate(person).position.value_or(agents_.position[agent]);
+      agents_.position[agent] = data_.locate(person).position.value_or(agents_.position[agent]);
     }
     return false;
   }
 
-  if (follows && agents_.errand[agent] == errand_done) {
+  if (follows && agents_.walk[agent] == walk_done) {
     // It has reached the door, or the end of its walk, and is through.
-    const Whereabouts found = parts_.locate(person);
+    const Whereabouts found = data_.locate(person);
     if (found.scene == no_index) return true;
     const bool adjoining = scenes_.on_overworld(scenes_.find(was)) && scenes_.on_overworld(found.scene) &&
                            (scenes_[found.scene].kind == Scene::square || scenes_.has_ground(scenes_.find(was)));
@@ -60,28 +60,28 @@ bool Stage::move_body(Slot person, Row agent, bool follows) {
 }
 
 /// Makes a person of an agent that was spawned with a `plan`. Their home is the scene that they stand in.
-Slot Stage::adopt(Call& call, Row agent) {
+PersonSlot AgentSync::adopt(Call& call, Row agent) {
   SceneIndex home = scenes_.at(agents_.position[agent]);
-  if (home == no_index && !parts_.loading.always().empty()) home = parts_.loading.always().front();
+  if (home == no_index && !data_.loading.always().empty()) home = data_.loading.always().front();
   if (home == no_index)
     throw Error("an agent has a `plan` but is in no scene; give the schedule one with `loaded: true`");
 
-  Description who;
+  PersonSpec who;
   who.name = people_.is_free(call.text(agents_.name[agent]), false) ? agents_.name[agent] : Symbol::none;
-  who.places.resize(parts_.plans.roles().size());
+  who.places.resize(data_.plans.roles().size());
   who.places[0].add({home, 1});
   who.plan_name = agents_.plan[agent];
   who.plan = plan_named(call, who.plan_name);
-  who.archetype = agents_.archetype ? agents_.archetype[agent] : Symbol::none;
-  const Slot person = people_.add(call, who, Origin::adopted).front();
+  who.archetype = agents_.shared.archetype[agent];
+  const PersonSlot person = people_.add(call, who, PersonOrigin::adopted).front();
   bind(person, agent, home, call.tick());
-  hold(call, person, agent, *parts_.now);
+  hold(call, person, agent, *data_.now);
   return person;
 }
 
-const Plan* Stage::plan_named(const Call& call, Symbol name) const {
-  if (const Plan* plan = parts_.plans.find(name)) return plan;
-  throw Error(join("an agent's `plan` is '", call.text(name), "', which is none of the schedule's `plans`"));
+const DayPlan* AgentSync::plan_named(const Call& call, Symbol name) const {
+  if (const DayPlan* plan = data_.plans.find(name)) return plan;
+  throw Error(join("an agent's `plan` is ", backquoted(call.text(name)), ", which is none of the schedule's `plans`"));
 }
 
 }  // namespace tumult::schedule

@@ -1,12 +1,12 @@
 // Reads people and populations, and deals out their places.
-#include "cast.hpp"
+#include "person_specs.hpp"
 
 #include <map>
 #include <tumult/unstable/archetypes.hpp>
 
 namespace tumult::schedule {
 
-SceneIndex Choices::operator[](std::uint32_t index) const {
+SceneIndex SceneChoices::operator[](std::uint32_t index) const {
   for (const SceneRange& range : ranges_) {
     if (index < range.count) return range.first + index;
     index -= range.count;
@@ -14,7 +14,7 @@ SceneIndex Choices::operator[](std::uint32_t index) const {
   return no_index;
 }
 
-bool Choices::contains(SceneIndex scene) const {
+bool SceneChoices::contains(SceneIndex scene) const {
   return std::any_of(ranges_.begin(), ranges_.end(),
                      [&](SceneRange range) { return scene - range.first < range.count; });
 }
@@ -27,16 +27,16 @@ std::pair<std::string_view, std::uint32_t> split_number(std::string_view name) {
   return {name, 0};
 }
 
-std::vector<Field> Cast::routine_fields(bool changes) {
+std::vector<Field> PersonSpecs::routine_fields(bool changes) {
   return {{"home", "text or list of text", "Where they are when no entry holds. Of several scenes, one is picked.",
            changes ? optional : required},
           {"places", "map of text or list of text", "Their own scene for each of the `places`, picked in the same way.",
            "{}"},
-          Plans::field(changes ? optional : "[]"),
+          DayPlans::field(changes ? optional : "[]"),
           {"shift", "duration 0..604800", "How much later than the plan says they do everything.", optional}};
 }
 
-std::vector<Field> Cast::person_fields() {
+std::vector<Field> PersonSpecs::person_fields() {
   std::vector<Field> fields = routine_fields(false);
   fields.insert(fields.end(),
                 {{"count", "integer 1..10000000", "Makes that many, named 'NAME 1' and so on.", optional},
@@ -47,7 +47,7 @@ std::vector<Field> Cast::person_fields() {
   return fields;
 }
 
-Cast::Cast(Setup& setup, const Scenes& scenes, Plans& plans, Table agents)
+PersonSpecs::PersonSpecs(Setup& setup, const Scenes& scenes, DayPlans& plans, Table agents)
     : scenes_(scenes), plans_(plans), agents_(agents) {
   std::vector<Field> fields = person_fields();
   fields.push_back({"player", "bool", "Whether scenes load around this person.", "false"});
@@ -55,12 +55,12 @@ Cast::Cast(Setup& setup, const Scenes& scenes, Plans& plans, Table agents)
   typed_archetype_ = setup.setting({"archetype", "text", "What people are as agents, unless they say.", optional});
 }
 
-void Cast::connect(Reader& reader) {
+void PersonSpecs::connect(ContentReader& reader) {
   usual_archetype_ = read_archetype(reader, typed_archetype_);
   std::uint64_t people = 0;
   for (const Value typed : typed_people_) {
-    Plan written;
-    Description who = read(reader, typed, written);
+    DayPlan written;
+    PersonSpec who = read(reader, typed, written);
     who.name = reader.context().intern(typed.key());
     who.text = reader.context().text(who.name);
     who.typed_at = typed.key_place();
@@ -75,24 +75,25 @@ void Cast::connect(Reader& reader) {
   }
   for (const Value typed : typed_people_) {
     const auto [stem, number] = split_number(typed.key());
-    const Description* population = number != 0 ? find(symbol(stem)) : nullptr;
+    const PersonSpec* population = number != 0 ? find(symbol(stem)) : nullptr;
     if (population != nullptr && population->count != 0) {
-      reader.error(typed.key_place(), join("names such as '", typed.key(), "' belong to the population '", stem, "'"));
+      reader.error(typed.key_place(),
+                   join("names such as ", backquoted(typed.key()), " belong to the population ", backquoted(stem)));
     }
   }
 }
 
-Description Cast::read(Reader& reader, Value typed, Plan& written) const {
-  Description who;
+PersonSpec PersonSpecs::read(ContentReader& reader, Value typed, DayPlan& written) const {
+  PersonSpec who;
   who.places.resize(plans_.roles().size());
   who.places[0] = read_choices(reader, typed["home"]);
   for (const Value place : typed["places"]) {
-    const Role role = plans_.find_role(place.key());
+    const PlaceRole role = plans_.find_role(place.key());
     if (role != no_index && role != 0) {
       who.places[role] = read_choices(reader, place);
     } else {
       reader.unknown(place.key_place(), "word in the setting `places`", place.key(),
-                     {plans_.roles().begin() + 1, plans_.roles().end()});
+                     std::span(plans_.roles()).subspan(1));
     }
   }
   if (typed["plan"].is_list()) {
@@ -111,47 +112,50 @@ Description Cast::read(Reader& reader, Value typed, Plan& written) const {
   return who;
 }
 
-Choices Cast::read_choices(Reader& reader, Value typed) const {
-  Choices choices;
+SceneChoices PersonSpecs::read_choices(ContentReader& reader, Value typed) const {
+  SceneChoices choices;
   if (typed.is_list() && typed.size() == 0) reader.error(typed.place(), "name at least one scene");
   for (const Value name : items_of(typed)) choices.add(scenes_.expect_range(reader, name));
   return choices;
 }
 
-Symbol Cast::read_archetype(Reader& reader, Value typed) const {
+Symbol PersonSpecs::read_archetype(ContentReader& reader, Value typed) const {
   if (!typed) return Symbol::none;
   const auto providers = Setup(reader.context().scope()).providers<tumult_recipes>(TUMULT_RECIPES);
   const auto name = static_cast<tumult_symbol>(symbol(typed.text()));
   if (providers.empty() || providers[0].functions->table_of(providers[0].self, name) != agents_.raw()) {
     reader.error(typed.place(),
-                 join("`tables` defines no archetype '", typed.text(), "' in the table ", agents_.name()));
+                 join("`tables` defines no archetype ", backquoted(typed.text()), " in the table ", agents_.name()));
   }
   return reader.context().intern(typed.text());
 }
 
-void Cast::check_fit(Reader& reader, const Plan& plan, const std::vector<Choices>& places, Place typed_at) const {
-  for (const Entry& entry : plan.entries) {
+void PersonSpecs::check_fit(ContentReader& reader, const DayPlan& plan, const std::vector<SceneChoices>& places,
+                            Place typed_at) const {
+  for (const PlanEntry& entry : plan.entries) {
     if (entry.scene != no_index) continue;
-    const Choices& choices = places[entry.role];
+    const SceneChoices& choices = places[entry.role];
     if (choices.size() == 0) {
       const std::string& role = plans_.roles()[entry.role];
       return reader.error(typed_at, entry.role == 0 ? std::string("they need a `home`")
                                                     : join("the plan goes to `", role, "`, so give them `places: {",
                                                            role, ": SCENE}`"));
     }
-    for (const SceneRange& range : choices.ranges()) scenes_.expect_spot(reader, range.first, entry.spot, typed_at);
+    for (const SceneRange& range : choices.ranges())
+      scenes_.expect_standing_place(reader, range.first, entry.spot, typed_at);
   }
 }
 
-const Description* Cast::find(Symbol name) const {
+const PersonSpec* PersonSpecs::find(Symbol name) const {
   const auto found = named_.find(name);
   return found != named_.end() ? &all_[found->second] : nullptr;
 }
 
-std::vector<std::vector<SceneIndex>> Cast::deal(const Description& who, std::uint32_t count, Dice& dice) const {
-  std::vector<std::vector<SceneIndex>> dealt;
-  for (const Choices& choices : who.places) {
-    std::vector<SceneIndex>& scenes = dealt.emplace_back(count, choices[0]);
+std::vector<std::vector<SceneIndex>> PersonSpecs::pick_places(const PersonSpec& who, std::uint32_t count,
+                                                              Dice& dice) const {
+  std::vector<std::vector<SceneIndex>> picked;
+  for (const SceneChoices& choices : who.places) {
+    std::vector<SceneIndex>& scenes = picked.emplace_back(count, choices[0]);
     if (choices.size() < 2) continue;
     const bool too_few = count < choices.size();
     for (std::uint32_t person = 0; person < count; ++person) {
@@ -159,25 +163,26 @@ std::vector<std::vector<SceneIndex>> Cast::deal(const Description& who, std::uin
       std::swap(scenes[person], scenes[dice.below(person + 1)]);
     }
   }
-  if (who.district > 0) keep_to_districts(who, dealt, dice);
-  return dealt;
+  if (who.district > 0) keep_to_districts(who, picked, dice);
+  return picked;
 }
 
-void Cast::keep_to_districts(const Description& who, std::vector<std::vector<SceneIndex>>& dealt, Dice& dice) const {
+void PersonSpecs::keep_to_districts(const PersonSpec& who, std::vector<std::vector<SceneIndex>>& picked,
+                                    Dice& dice) const {
   const auto district_of = [&](SceneIndex scene) {
     const Vec3& door = *scenes_[scene].door;
     return Vec2{std::floor(door[0] / who.district), std::floor(door[1] / who.district)};
   };
-  for (Role role = 1; role < dealt.size(); ++role) {
+  for (PlaceRole role = 1; role < picked.size(); ++role) {
     std::map<Vec2, std::vector<SceneIndex>> districts;
     for (std::uint32_t index = 0; index < who.places[role].size(); ++index) {
       const SceneIndex scene = who.places[role][index];
       if (scenes_[scene].door) districts[district_of(scene)].push_back(scene);
     }
-    for (std::size_t person = 0; person < dealt[0].size(); ++person) {
-      const SceneIndex home = dealt[0][person];
+    for (std::size_t person = 0; person < picked[0].size(); ++person) {
+      const SceneIndex home = picked[0][person];
       const auto near = scenes_[home].door ? districts.find(district_of(home)) : districts.end();
-      if (near != districts.end()) dealt[role][person] = near->second[dice.below(near->second.size())];
+      if (near != districts.end()) picked[role][person] = near->second[dice.below(near->second.size())];
     }
   }
 }

@@ -6,7 +6,7 @@
 namespace tumult::schedule {
 
 /// The scenes that may be someone's home, or another of their places.
-class Choices {
+class SceneChoices {
  public:
   void add(SceneRange range) {
     ranges_.push_back(range);
@@ -23,13 +23,13 @@ class Choices {
 };
 
 /// One person, or a population of `count`.
-struct Description {
+struct PersonSpec {
   Symbol name{};
-  std::string_view text{};      ///< The name, for those in the content.
-  std::uint32_t count = 0;      ///< 0 for one person with no number.
-  std::vector<Choices> places;  ///< By role.
-  const Plan* plan = nullptr;   ///< Null if none was given.
-  Symbol plan_name{};           ///< Set if the plan is a template.
+  std::string_view text{};           ///< The name, for those in the content.
+  std::uint32_t count = 0;           ///< 0 for one person with no number.
+  std::vector<SceneChoices> places;  ///< By role.
+  const DayPlan* plan = nullptr;     ///< Null if none was given.
+  Symbol plan_name{};                ///< Set if the plan is a template.
   Symbol archetype{};
   Moment shift = 0;
   Moment spread = 0;
@@ -41,12 +41,12 @@ struct Description {
 /// "Farmer 12" as "Farmer" and 12; a name with no number, as itself and 0.
 std::pair<std::string_view, std::uint32_t> split_number(std::string_view name);
 
-class Cast {
+class PersonSpecs {
  public:
   static constexpr std::uint32_t most_people = 10'000'000;
 
-  Cast(Setup& setup, const Scenes& scenes, Plans& plans, Table agents);
-  void connect(Reader& reader);
+  PersonSpecs(Setup& setup, const Scenes& scenes, DayPlans& plans, Table agents);
+  void connect(ContentReader& reader);
 
   /// The keys that describe a routine. With `changes`, each may be left out.
   static std::vector<Field> routine_fields(bool changes);
@@ -54,26 +54,27 @@ class Cast {
   static std::vector<Field> person_fields();
 
   /// A plan that is written out is put in `written`, to which the description then points.
-  Description read(Reader& reader, Value typed, Plan& written) const;
+  PersonSpec read(ContentReader& reader, Value typed, DayPlan& written) const;
   /// Reports a plan that needs a place or a spot that these choices lack.
-  void check_fit(Reader& reader, const Plan& plan, const std::vector<Choices>& places, Place typed_at) const;
+  void check_fit(ContentReader& reader, const DayPlan& plan, const std::vector<SceneChoices>& places,
+                 Place typed_at) const;
 
-  const std::vector<Description>& all() const { return all_; }
-  const Description* find(Symbol name) const;
+  const std::vector<PersonSpec>& all() const { return all_; }
+  const PersonSpec* find(Symbol name) const;
   /// Picks a scene for each role, for `count` people: `result[role][person]`. Scenes fill evenly.
-  std::vector<std::vector<SceneIndex>> deal(const Description& who, std::uint32_t count, Dice& dice) const;
+  std::vector<std::vector<SceneIndex>> pick_places(const PersonSpec& who, std::uint32_t count, Dice& dice) const;
 
  private:
-  Choices read_choices(Reader& reader, Value typed) const;
-  Symbol read_archetype(Reader& reader, Value typed) const;
-  void keep_to_districts(const Description& who, std::vector<std::vector<SceneIndex>>& dealt, Dice& dice) const;
+  SceneChoices read_choices(ContentReader& reader, Value typed) const;
+  Symbol read_archetype(ContentReader& reader, Value typed) const;
+  void keep_to_districts(const PersonSpec& who, std::vector<std::vector<SceneIndex>>& picked, Dice& dice) const;
 
   const Scenes& scenes_;
-  Plans& plans_;
+  DayPlans& plans_;
   Table agents_;
   Value typed_people_, typed_archetype_;
   Symbol usual_archetype_{};
-  std::vector<Description> all_;
+  std::vector<PersonSpec> all_;
   std::unordered_map<Symbol, std::uint32_t> named_;
 };
 

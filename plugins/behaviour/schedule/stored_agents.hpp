@@ -3,15 +3,13 @@
 // agents have.
 #pragma once
 
-#include <unordered_map>
-
-#include "basics.hpp"
+#include "agent_columns.hpp"
 
 namespace tumult::schedule {
 
-class Memories {
+class StoredAgents {
  public:
-  Memories(Setup& setup, Table agents, Table people);
+  StoredAgents(Setup& setup, const ScheduledAgents& agents, Table people);
   /// Once every plugin has defined its columns.
   void connect(Setup& setup);
   void restore(Call& call);
@@ -19,8 +17,6 @@ class Memories {
   void keep(Call& call, Row agent, Row person, Moment now);
   /// Fills a new agent, and gives the time at which its person was last one.
   std::optional<Moment> recall(Row agent, Row person) const;
-  /// For someone whose row is being removed.
-  void forget(Id person) { rows_.erase(person); }
 
  private:
   struct Kept {
@@ -29,15 +25,15 @@ class Memories {
     std::uint32_t edition = 0;  ///< Rows of an older edition were written before the content had this column.
   };
 
-  Table agents_, people_, table_, columns_;
+  const ScheduledAgents& agents_;
+  PersonRows rows_;
+  Table people_, table_, columns_;
   Value typed_forgotten_;
-  Write<Id> owner_;
   Write<Moment> seen_;
   Write<std::uint32_t> edition_, column_edition_;
   Write<Symbol> column_name_;
   std::vector<Kept> kept_;
   std::uint32_t latest_edition_ = 0;
-  std::unordered_map<Id, Id> rows_;
 };
 
 }  // namespace tumult::schedule

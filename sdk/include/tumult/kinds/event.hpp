@@ -5,12 +5,13 @@
 //   bool tick(Occurrence&)              each tick of its duration; false ends it early
 //   void end(Occurrence&)
 //
-// `start` and `tick` may return nothing. Each event that names the plugin gets its own instance and settings.
+// `start` and `tick` may return nothing. Each event that names the plugin gets its own instance and settings. It
+// may have the hooks of kind.hpp too; the world's `start(Call&)` is then an overload beside `start(Occurrence&)`.
 #pragma once
 
 #include <tumult/kinds/event.h>
 
-#include <tumult/plugin.hpp>
+#include <tumult/kinds/kind.hpp>
 
 namespace tumult {
 
@@ -31,66 +32,76 @@ class Occurrence : public Call {
   const tumult_occurrence* occurrence_;
 };
 
+namespace detail {
+
+/// An event plugin's type, as the C functions and the world's hooks call it.
+template <class Type>
+struct EventInstance {
+  explicit EventInstance(Setup& setup) : event(setup) {}
+
+  void connect(Setup& setup) requires requires(Type type) { type.connect(setup); }
+  { event.connect(setup); }
+  void restore(Call& call) requires requires(Type type) { type.restore(call); }
+  { event.restore(call); }
+  /// A lone `start` is the occurrence's, even if it would accept a plain Call.
+  void start(Call& call) requires(!requires { &Type::start; } && requires(Type type) { type.start(call); }) {
+    event.start(call);
+  }
+
+  Type event;
+};
+
+/// Runs `member(event)`, which returns a bool, or nothing for true.
+template <class Type, class Member>
+tumult_status ask_event(void* instance, tumult_call* call, std::uint32_t* answer, Member member) {
+  return guard(call, [&] {
+    Type& event = static_cast<EventInstance<Type>*>(instance)->event;
+    if constexpr (std::is_void_v<decltype(member(event))>) {
+      member(event);
+    } else if (!member(event)) {
+      *answer = 0;
+    }
+  });
+}
+
+}  // namespace detail
+
 /// Offers `Type` under the name that events give as their `plugin`.
 template <class Type>
-class EventProvider {
- public:
-  EventProvider(const Setup& setup, const std::string& name) {
-    static constexpr tumult_event functions{sizeof(tumult_event), create, can_start, start, tick, end};
-    setup.provide(TUMULT_EVENT_ID, name, &functions, nullptr);
-    if (setup.listing()) make(setup);
+void provide_event(const Setup& setup, const std::string& name) {
+  using Instance = detail::EventInstance<Type>;
+  auto& functions = setup.keep<tumult_event>(tumult_event{sizeof(tumult_event)});
+  functions.create = [](void*, tumult_call* call, tumult_scope* scope, void** instance) {
+    return guard(call, [&] { *instance = &make_instance<Instance>(Setup(scope).keep<Setup>(scope)); });
+  };
+  if constexpr (requires { &Type::can_start; }) {
+    functions.can_start = [](void* self, tumult_call* call, std::uint32_t* possible) {
+      return detail::ask_event<Type>(self, call, possible, [&](const Type& own) { return own.can_start(Call(call)); });
+    };
   }
-
- private:
-  static Type& make(const Setup& setup) { return setup.keep<Type>(setup.keep<Setup>(setup)); }
-
-  /// Runs a member that returns a bool, or nothing for true.
-  template <class Member>
-  static tumult_status ask(tumult_call* call, std::uint32_t* answer, Member member) {
-    return guard(call, [&] {
-      if constexpr (std::is_void_v<decltype(member())>) {
-        member();
-      } else if (!member()) {
-        *answer = 0;
-      }
-    });
+  if constexpr (requires { &Type::start; } || requires(Type type, Occurrence it) { type.start(it); }) {
+    functions.start = [](void* self, tumult_call* call, const tumult_occurrence* raw, std::uint32_t* started) {
+      Occurrence occurrence(call, raw);
+      return detail::ask_event<Type>(self, call, started, [&](Type& own) { return own.start(occurrence); });
+    };
   }
-
-  static tumult_status create(void* /*self*/, tumult_call* call, tumult_scope* scope, void** instance) {
-    return guard(call, [&] { *instance = &make(Setup(scope)); });
+  if constexpr (requires { &Type::tick; }) {
+    functions.tick = [](void* self, tumult_call* call, const tumult_occurrence* raw, std::uint32_t* going) {
+      Occurrence occurrence(call, raw);
+      return detail::ask_event<Type>(self, call, going, [&](Type& own) { return own.tick(occurrence); });
+    };
   }
-  static tumult_status can_start(void* instance, tumult_call* call, std::uint32_t* possible) {
-    return ask(call, possible, [&] {
-      if constexpr (requires { &Type::can_start; }) return static_cast<const Type*>(instance)->can_start(Call(call));
-    });
+  if constexpr (requires { &Type::end; }) {
+    functions.end = [](void* self, tumult_call* call, const tumult_occurrence* raw) {
+      Occurrence occurrence(call, raw);
+      return detail::ask_event<Type>(self, call, nullptr, [&](Type& own) { own.end(occurrence); });
+    };
   }
-  static tumult_status start(void* instance, tumult_call* call, const tumult_occurrence* raw, std::uint32_t* started) {
-    Occurrence occurrence(call, raw);
-    return ask(call, started, [&] {
-      if constexpr (requires { &Type::start; }) return static_cast<Type*>(instance)->start(occurrence);
-    });
-  }
-  static tumult_status tick(void* instance, tumult_call* call, const tumult_occurrence* raw, std::uint32_t* going) {
-    Occurrence occurrence(call, raw);
-    return ask(call, going, [&] {
-      if constexpr (requires { &Type::tick; }) return static_cast<Type*>(instance)->tick(occurrence);
-    });
-  }
-  static tumult_status end(void* instance, tumult_call* call, const tumult_occurrence* raw) {
-    Occurrence occurrence(call, raw);
-    return guard(call, [&] {
-      if constexpr (requires { &Type::end; }) static_cast<Type*>(instance)->end(occurrence);
-    });
-  }
-};
+  setup.provide(TUMULT_EVENT_ID, name, &functions, nullptr);
+  if (setup.listing()) setup.keep<Instance>(setup.keep<Setup>(setup));
+}
 
 }  // namespace tumult
 
 /// Exports an event plugin. Load it under `plugins`, and name it in an event: `{plugin: ID, with: {SETTINGS}}`.
-#define TUMULT_EVENT(id, Type, help)                                                             \
-  namespace {                                                                                    \
-  struct TumultEventPlugin {                                                                     \
-    explicit TumultEventPlugin(tumult::Setup& setup) { tumult::EventProvider<Type>(setup, id); } \
-  };                                                                                             \
-  }                                                                                              \
-  TUMULT_PLUGIN(id, TumultEventPlugin, help, "events")
+#define TUMULT_EVENT(id, Type, help) TUMULT_KIND(id, help, "events", tumult::provide_event<Type>(setup, id))

@@ -6,7 +6,7 @@
 
 #include <tumult/kinds/meme.h>
 
-#include <tumult/plugin.hpp>
+#include <tumult/kinds/kind.hpp>
 
 namespace tumult {
 
@@ -62,16 +62,11 @@ void provide_meme(const Setup& setup, const std::string& name) {
       });
     };
   }
-  setup.provide(TUMULT_MEME_ID, name, &functions, &setup.make<Type>());
+  setup.provide(TUMULT_MEME_ID, name, &functions, &make_instance<Type>(setup.keep<Setup>(setup)));
 }
 
 }  // namespace tumult
 
 /// Exports a way of learning or of scoring. Loading it is enough for `memes` to use it.
-#define TUMULT_MEME(id, Type, help)                                                            \
-  namespace {                                                                                  \
-  struct TumultMemePlugin {                                                                    \
-    explicit TumultMemePlugin(tumult::Setup& setup) { tumult::provide_meme<Type>(setup, id); } \
-  };                                                                                           \
-  }                                                                                            \
-  TUMULT_PLUGIN(id, TumultMemePlugin, help, "memes")
+#define TUMULT_MEME(id, Type, help) \
+  TUMULT_KIND(id, help, "memes", tumult::for_each_instance(setup, id, tumult::provide_meme<Type>))

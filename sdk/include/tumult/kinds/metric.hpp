@@ -3,7 +3,7 @@
 
 #include <tumult/kinds/metric.h>
 
-#include <tumult/plugin.hpp>
+#include <tumult/kinds/kind.hpp>
 
 namespace tumult {
 
@@ -45,49 +45,29 @@ class Measurement : public Call {
   double* amounts_;
 };
 
-/// Offers one `Type` to the director. Its `connect(Setup&)`, if it has one, runs once every plugin has declared.
+/// Offers one `Type` to the director.
 template <class Type>
 void provide_metric(const Setup& setup, const std::string& name) {
   struct Instance {
     MetricSetup setup;
-    Type metric;
-    explicit Instance(const Setup& own) : setup(own), metric(setup) {}
+    Type& metric = make_instance<Type>(setup);
+    explicit Instance(const Setup& own) : setup(own) {}
   };
-  static constexpr tumult_metric functions{sizeof(tumult_metric),
-                                           [](void* self, std::uint32_t* count) {
-                                             const auto declared = static_cast<Instance*>(self)->setup.declared();
-                                             *count = static_cast<std::uint32_t>(declared.size());
-                                             return declared.data();
-                                           },
-                                           [](void* self, tumult_call* call, tumult_id director, double* amounts) {
-                                             Measurement out(call, Id{director}, amounts);
-                                             return guard(call,
-                                                          [&] { static_cast<Instance*>(self)->metric.measure(out); });
-                                           }};
-  auto& instance = setup.keep<Instance>(setup);
-  if constexpr (requires { &Type::connect; }) {
-    setup.on_connect([&instance](Setup&) { instance.metric.connect(instance.setup); });
-  }
-  setup.provide(TUMULT_METRIC_ID, name, &functions, &instance);
-}
-
-/// The same for a plugin's config, or for each item if that is a list.
-template <class Type>
-void provide_metrics(const Setup& setup, const std::string& name) {
-  if (!setup.config().is_list()) return provide_metric<Type>(setup, name);
-  int number = 0;
-  for (const Value config : setup.setting({"", "list of any", "The settings of each instance"})) {
-    provide_metric<Type>(setup.part(config), join(name, " ", std::to_string(++number)));
-  }
+  const auto chaos = [](void* self, std::uint32_t* count) {
+    const auto declared = static_cast<Instance*>(self)->setup.declared();
+    *count = static_cast<std::uint32_t>(declared.size());
+    return declared.data();
+  };
+  const auto measure = [](void* self, tumult_call* call, tumult_id director, double* amounts) {
+    Measurement out(call, Id{director}, amounts);
+    return guard(call, [&] { static_cast<Instance*>(self)->metric.measure(out); });
+  };
+  static constexpr tumult_metric functions{sizeof(tumult_metric), chaos, measure};
+  setup.provide(TUMULT_METRIC_ID, name, &functions, &setup.keep<Instance>(setup));
 }
 
 }  // namespace tumult
 
 /// Exports a metric. Loading it is enough for the director to measure it.
-#define TUMULT_METRIC(id, Type, help)                                                               \
-  namespace {                                                                                       \
-  struct TumultMetricPlugin {                                                                       \
-    explicit TumultMetricPlugin(tumult::Setup& setup) { tumult::provide_metrics<Type>(setup, id); } \
-  };                                                                                                \
-  }                                                                                                 \
-  TUMULT_PLUGIN(id, TumultMetricPlugin, help, "director")
+#define TUMULT_METRIC(id, Type, help) \
+  TUMULT_KIND(id, help, "director", tumult::for_each_instance(setup, id, tumult::provide_metric<Type>))

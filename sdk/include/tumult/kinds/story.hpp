@@ -9,7 +9,7 @@
 
 #include <tumult/kinds/story.h>
 
-#include <tumult/plugin.hpp>
+#include <tumult/kinds/kind.hpp>
 #include <tumult/unstable/director.hpp>
 
 namespace tumult {
@@ -56,7 +56,7 @@ class Outline {
   const tumult_outline* out_;
 };
 
-/// Offers one `Type` to the director. Its connect, start and restore are hooked up as by `Setup::make`.
+/// Offers one `Type` to the director.
 template <class Type>
 Type& provide_story(const Setup& setup, const std::string& name) {
   static constexpr tumult_story functions = [] {
@@ -86,7 +86,7 @@ Type& provide_story(const Setup& setup, const std::string& name) {
     }
     return table;
   }();
-  Type& story = setup.make<Type>();
+  Type& story = make_instance<Type>(setup.keep<Setup>(setup));
   setup.provide(TUMULT_STORY_ID, name, &functions, &story);
   return story;
 }
@@ -94,10 +94,5 @@ Type& provide_story(const Setup& setup, const std::string& name) {
 }  // namespace tumult
 
 /// Exports a story plugin. Loading it is enough for the director to follow it.
-#define TUMULT_STORY(id, Type, help)                                                             \
-  namespace {                                                                                    \
-  struct TumultStoryPlugin {                                                                     \
-    explicit TumultStoryPlugin(tumult::Setup& setup) { tumult::provide_story<Type>(setup, id); } \
-  };                                                                                             \
-  }                                                                                              \
-  TUMULT_PLUGIN(id, TumultStoryPlugin, help, "director")
+#define TUMULT_STORY(id, Type, help) \
+  TUMULT_KIND(id, help, "director", tumult::for_each_instance(setup, id, tumult::provide_story<Type>))

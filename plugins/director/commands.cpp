@@ -17,7 +17,7 @@ void Director::add_reports(const Setup& setup) {
         {"players", "number 0..", "How many are playing", optional},
         Directors::parameter()}},
       [this](Call& call, Value params, Json&) {
-        const Row row = roster_.lookup.addressed(params);
+        const Row row = directors_.addressed(params);
         if (settings_.has_stand_in() && params["chaos"].size() > 0) {
           throw Error("a stand-in world is making up the measurements: turn `stand_in` off to report real ones");
         }
@@ -25,19 +25,19 @@ void Director::add_reports(const Setup& setup) {
         for (const Value given : params["chaos"]) {
           const auto metric = find_metric(Setup(call.scope()), given.key(), given.key_place());
           if (!metric) return;
-          if (!gauges_[*metric].from_host) throw Error(join("`", given.key(), "` does not come `from: host`"));
+          if (!metrics_[*metric].from_host) throw Error(join(backquoted(given.key()), " does not come `from: host`"));
           readings.emplace_back(*metric, given.number());
         }
-        for (const auto& [metric, amount] : readings) gauges_.report(call, row, metric, amount);
-        if (params["players"]) roster_.players[row] = params["players"].number();
+        for (const auto& [metric, amount] : readings) metrics_.report(call, row, metric, amount);
+        if (params["players"]) directors_.players[row] = params["players"].number();
       });
   setup.command({"director.new_round",
                  "Starts the clock, story, gap, history and measurements afresh; what was learned stays",
                  {mode_parameter(), Directors::parameter()}},
                 [this](Call& call, Value params, Json&) {
-                  const Row row = roster_.lookup.addressed(params);
+                  const Row row = directors_.addressed(params);
                   call.checkpoint();
-                  if (params["mode"]) roster_.mode[row] = call.intern(params["mode"].text());
+                  if (params["mode"]) directors_.mode[row] = call.intern(params["mode"].text());
                   begin_round(call, row);
                 });
 }
@@ -48,33 +48,33 @@ void Director::add_orders(const Setup& setup) {
        "Keeps a director from choosing events; it still measures, learns and follows the story",
        {{"for", "duration 0..", "How long; by default until `director.resume`", optional}, Directors::parameter()}},
       [this](Call& call, Value params, Json&) {
-        roster_.suspended_until[roster_.lookup.addressed(params)] =
+        directors_.suspended_until[directors_.addressed(params)] =
             params["for"] ? call.tick() + call.to_ticks(params["for"].number()) : TUMULT_NEVER;
       });
   setup.command({"director.resume", "Ends a suspension", {Directors::parameter()}},
-                [this](Call&, Value params, Json&) { roster_.suspended_until[roster_.lookup.addressed(params)] = 0; });
+                [this](Call&, Value params, Json&) { directors_.suspended_until[directors_.addressed(params)] = 0; });
   setup.command(
       {"director.add", "Adds a director, whose round begins now", {{"name", "text", "Its name"}, mode_parameter()}},
       [this](Call& call, Value params, Json& result) {
         const std::string_view name = params["name"].text();
-        if (name.empty() || roster_.lookup.named(name) != no_row) throw Error("it needs a name of its own");
-        if (roster_.table.rows() >= most_directors) {
+        if (name.empty() || directors_.by_name.find(symbol(name)) != no_row) throw Error("it needs a name of its own");
+        if (directors_.table.rows() >= most_directors) {
           throw Error(join("there may be at most ", std::to_string(most_directors), " directors"));
         }
-        const Row row = enlist(call, name, (params["mode"] ? params["mode"] : settings_.common.mode).text());
-        result.object([&] { result.field("id", roster_.table.id(row)); });
+        const Row row = add(call, name, (params["mode"] ? params["mode"] : settings_.common.mode).text());
+        result.object([&] { result.field("id", directors_.table.id(row)); });
       });
   setup.command({"director.remove",
                  "Ends the events of a director from `director.add`, and removes it",
                  {Directors::parameter()}},
                 [this](Call& call, Value params, Json&) {
-                  const Row row = roster_.lookup.addressed(params);
-                  if (roster_.table.rows() == 1 || &settings_.style(roster_.name[row]) != &settings_.common) {
+                  const Row row = directors_.addressed(params);
+                  if (directors_.table.rows() == 1 || &settings_.pacing(directors_.name[row]) != &settings_.common) {
                     throw Error("the only director, or one that the scenario names, stays: suspend it instead");
                   }
                   call.checkpoint();
-                  deck_.restart(call, roster_.table.id(row));
-                  call.remove(roster_.table, roster_.table.id(row));
+                  candidates_.restart(call, directors_.table.id(row));
+                  call.remove(directors_.table, directors_.table.id(row));
                 });
 }
 
@@ -83,13 +83,13 @@ void Director::add_questions(const Setup& setup) {
                "Says what keeps an event from being chosen now, going by the latest measurement",
                {{"event", "name of event", "Which event"}, Directors::parameter()}},
               [this](Call& call, Value params, Json& result) {
-                explain(call, roster_.lookup.addressed(params), *deck_.find(symbol(params["event"].text())), result);
+                explain(call, directors_.addressed(params), *candidates_.find(symbol(params["event"].text())), result);
               });
   setup.query({"director.learned",
                "What a director has learned of each event, and under `content` the same as a file to include",
                {Directors::parameter()}},
               [this](Call& call, Value params, Json& result) {
-                write_lessons(call, known_, learner_, roster_.table.id(roster_.lookup.addressed(params)), result);
+                write_lessons(call, context_, learner_, directors_.table.id(directors_.addressed(params)), result);
               });
 }
 
@@ -98,25 +98,26 @@ void Director::explain(const Call& call, Row row, std::uint32_t event, Json& res
   look_ahead(call);
   decide(call, false);
   std::string why;
-  if (const char* refused = decision_.candidates[event].refused) {
-    why = refused;
+  const Refusal refused = decision_.ratings[event].refused;
+  if (refused != nullptr) {
+    why = refused->text;
   } else if (const char* held = hold(call)) {
     why = held;
-  } else if (!gap_passed(call, decision_.overdue.empty() ? roster_.gap_share.read()[row] : 0)) {
+  } else if (!gap_passed(call, decision_.overdue.empty() ? directors_.gap_share.read()[row] : 0)) {
     why = "the gap since the last event has not passed";
   } else if (decision_.lottery) {
     why = "only luck: it is in the lottery";
   } else if (!decision_.chosen) {
     why = "waiting scores better";
   } else if (decision_.chosen != event) {
-    why = join("`", call.text(deck_[*decision_.chosen].key()), "` is preferred");
+    why = join(backquoted(call.text(candidates_[*decision_.chosen].key())), " is preferred");
   } else {
     why = settings_.measure_only ? "the director only measures" : "nothing: it would be chosen now";
   }
   result.object([&] {
     records_.write_candidate(call, result, decision_, event);
     if (!decision_.lottery) result.field("idle_score", decision_.idle_score);
-    result.field("why", why);
+    result.field("possible", refused == nullptr || refused->essential == 0).field("why", why);
   });
 }
 

@@ -7,11 +7,11 @@ namespace tumult::director {
 namespace {
 
 /// A metric with the declared harm that is still on its way.
-double heading_for(const Call& call, const Knowledge& known, const Decision& decision, std::uint32_t metric) {
+double heading_for(const Call& call, const DecisionContext& context, const Decision& decision, std::uint32_t metric) {
   double amount = decision.measured[metric];
   for (const Start& start : decision.recent) {
-    const double harm = std::max(0.0, known.deck[start.event].declared[metric]) * start.magnitude;
-    amount += harm * dot(usual_arrival, known.model.arriving(known.model.steps(call.tick() - start.tick), reach));
+    const double harm = std::max(0.0, context.candidates[start.event].declared[metric]) * start.magnitude;
+    amount += harm * dot(usual_arrival, context.model.arriving(context.model.steps(call.tick() - start.tick), reach));
   }
   return amount;
 }
@@ -23,52 +23,53 @@ void draw_among(const Call& call, Decision& decision, std::span<const double> we
 
 }  // namespace
 
-double distance(const Gauges& gauges, const Decision& decision, std::span<const double> effect, double size) {
+double distance(const Metrics& metrics, const Decision& decision, std::span<const double> effect, double size) {
   double total = 0;
-  for (std::uint32_t metric = 0; metric < gauges.size(); ++metric) {
+  for (std::uint32_t metric = 0; metric < metrics.size(); ++metric) {
     const double amount = decision.measured[metric] + (effect.empty() ? 0 : size * effect[metric]);
-    const double miss = decision.goal[metric].miss(amount) / gauges[metric].scale;
+    const double miss = decision.goal[metric].miss(amount) / metrics[metric].scale;
     total += miss * miss;
   }
   return total;
 }
 
-void screen(const Call& call, const Knowledge& known, Decision& decision) {
-  decision.candidates.assign(known.deck.size(), {});
-  for (std::uint32_t event = 0; event < known.deck.size(); ++event) {
-    const Card& card = known.deck[event];
-    const char*& refused = decision.candidates[event].refused;
+void screen(const Call& call, const DecisionContext& context, Decision& decision) {
+  decision.ratings.assign(context.candidates.size(), {});
+  for (std::uint32_t event = 0; event < context.candidates.size(); ++event) {
+    const Candidate& candidate = context.candidates[event];
+    Refusal& refused = decision.ratings[event].refused;
     refused = decision.gates[event].shut;
-    if (refused == nullptr && !(decision.weights[event] > 0)) refused = "its weight is 0";
-    if (refused == nullptr) refused = known.outlook.refusal_at(0, card, card.harmful);
-    if (refused == nullptr && known.outlook.refusal_at(call.to_seconds(card.warning), card, card.harmful) != nullptr) {
-      refused = "its warning would end in a beat that refuses it";
+    if (refused == nullptr && !(decision.weights[event] > 0)) refused = &refusals::no_weight;
+    if (refused == nullptr) refused = context.stories.refusal_at(0, candidate, candidate.harmful);
+    if (refused == nullptr &&
+        context.stories.refusal_at(call.to_seconds(candidate.warning), candidate, candidate.harmful) != nullptr) {
+      refused = &refusals::later_beat;
     }
   }
-  for (std::uint32_t metric = 0; metric < known.gauges.size(); ++metric) {
-    if (known.gauges[metric].limit == math::infinity) continue;
-    const double room = known.gauges[metric].limit - heading_for(call, known, decision, metric);
-    for (std::uint32_t event = 0; event < known.deck.size(); ++event) {
-      const double rise = known.deck[event].declared[metric] * decision.gates[event].magnitude;
-      const char*& refused = decision.candidates[event].refused;
-      if (refused == nullptr && rise > 0 && rise > room) refused = past_a_limit;
+  for (std::uint32_t metric = 0; metric < context.metrics.size(); ++metric) {
+    if (context.metrics[metric].limit == math::infinity) continue;
+    const double room = context.metrics[metric].limit - heading_for(call, context, decision, metric);
+    for (std::uint32_t event = 0; event < context.candidates.size(); ++event) {
+      const double rise = context.candidates[event].declared[metric] * decision.gates[event].magnitude;
+      Refusal& refused = decision.ratings[event].refused;
+      if (refused == nullptr && rise > 0 && rise > room) refused = &refusals::limit;
     }
   }
 }
 
-bool choose_overdue(const Call& call, const Knowledge& known, Decision& decision) {
-  for (const Value timer : decision.style->force_after) {
-    Tick last = known.roster.round_began.read()[decision.row];
+bool choose_overdue(const Call& call, const DecisionContext& context, Decision& decision) {
+  for (const Value timer : decision.pacing->force_after) {
+    Tick last = context.directors.round_began.read()[decision.row];
     bool any_open = false;
-    for (std::uint32_t event = 0; event < known.deck.size(); ++event) {
-      if (!known.deck[event].answers_to(timer.key())) continue;
+    for (std::uint32_t event = 0; event < context.candidates.size(); ++event) {
+      if (!context.candidates[event].answers_to(timer.key())) continue;
       last = std::max(last, decision.gates[event].last);
-      any_open = any_open || decision.candidates[event].refused == nullptr;
+      any_open = any_open || decision.ratings[event].refused == nullptr;
     }
     if (!any_open || call.tick() - last < call.to_ticks(timer.number())) continue;
-    for (std::uint32_t event = 0; event < known.deck.size(); ++event) {
-      const char*& refused = decision.candidates[event].refused;
-      if (refused == nullptr && !known.deck[event].answers_to(timer.key())) refused = "another is overdue";
+    for (std::uint32_t event = 0; event < context.candidates.size(); ++event) {
+      Refusal& refused = decision.ratings[event].refused;
+      if (refused == nullptr && !context.candidates[event].answers_to(timer.key())) refused = &refusals::overdue;
     }
     decision.overdue = timer.key();
     choose_by_lottery(call, decision);
@@ -77,20 +78,21 @@ bool choose_overdue(const Call& call, const Knowledge& known, Decision& decision
   return false;
 }
 
-void choose_greedily(const Call& call, const Knowledge& known, Decision& decision) {
-  decision.idle_score = distance(known.gauges, decision);
+void choose_greedily(const Call& call, const DecisionContext& context, Decision& decision) {
+  decision.idle_score = distance(context.metrics, decision);
   std::vector<std::pair<double, std::uint32_t>> helping;
-  for (std::uint32_t event = 0; event < known.deck.size(); ++event) {
-    Candidate& candidate = decision.candidates[event];
-    if (candidate.refused != nullptr) continue;
-    candidate.score = distance(known.gauges, decision, known.deck[event].declared, decision.gates[event].magnitude);
-    if (candidate.score < decision.idle_score) helping.emplace_back(candidate.score, event);
+  for (std::uint32_t event = 0; event < context.candidates.size(); ++event) {
+    Rating& rating = decision.ratings[event];
+    if (rating.refused != nullptr) continue;
+    rating.score =
+        distance(context.metrics, decision, context.candidates[event].declared, decision.gates[event].magnitude);
+    if (rating.score < decision.idle_score) helping.emplace_back(rating.score, event);
   }
   if (helping.empty()) return;
   std::sort(helping.begin(), helping.end());
   // Events that tie with the last of the best are drawn among too, or the first by name would always win.
-  const double worst = helping[std::min(known.settings.pick_from, helping.size()) - 1].first;
-  std::vector<double> weights(known.deck.size());
+  const double worst = helping[std::min(context.settings.pick_from, helping.size()) - 1].first;
+  std::vector<double> weights(context.candidates.size());
   for (const auto& [score, event] : helping) weights[event] = score <= worst ? decision.weights[event] : 0;
   draw_among(call, decision, weights);
 }
@@ -99,12 +101,12 @@ void choose_by_lottery(const Call& call, Decision& decision) {
   decision.lottery = true;
   double total = 0;
   for (std::size_t event = 0; event < decision.weights.size(); ++event) {
-    if (decision.candidates[event].refused != nullptr) decision.weights[event] = 0;
+    if (decision.ratings[event].refused != nullptr) decision.weights[event] = 0;
     total += decision.weights[event];
   }
   if (total == 0) return;
   for (std::size_t event = 0; event < decision.weights.size(); ++event) {
-    decision.candidates[event].score = decision.weights[event] / total;
+    decision.ratings[event].score = decision.weights[event] / total;
   }
   draw_among(call, decision, decision.weights);
 }

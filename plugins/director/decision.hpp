@@ -1,13 +1,13 @@
 // One decision: what a director knew, how each event stood, and what it chose. Making one changes no state.
 #pragma once
 
-#include "outlook.hpp"
 #include "planner/model.hpp"
+#include "stories.hpp"
 
 namespace tumult::director {
 
-struct Candidate {
-  const char* refused = nullptr;
+struct Rating {
+  Refusal refused = nullptr;
   double score = 0;  ///< A cost, of which less is better; in a lottery, its chance.
 };
 
@@ -19,7 +19,7 @@ struct Planned {
 struct Decision {
   Row row = 0;
   Id director{};
-  const Style* style = nullptr;
+  const Pacing* pacing = nullptr;
   std::vector<double> measured;
   std::vector<Band> goal;
   std::vector<std::uint32_t> stale;
@@ -27,7 +27,7 @@ struct Decision {
   std::vector<Gate> gates;
   std::vector<double> weights;
 
-  std::vector<Candidate> candidates;
+  std::vector<Rating> ratings;
   bool lottery = false;
   std::string_view overdue;  ///< The key of `force_after` that decided it, if one did.
   double idle_score = 0;     ///< The cost of starting nothing now.
@@ -36,25 +36,23 @@ struct Decision {
 };
 
 /// The parts of a director that choosing looks at.
-struct Knowledge {
-  const Settings& settings;
-  const Roster& roster;
-  const Gauges& gauges;
-  const Deck& deck;
-  const Outlook& outlook;
-  const Model& model;
+struct DecisionContext {
+  const DirectorSettings& settings;
+  const DirectorTable& directors;
+  const Metrics& metrics;
+  const Candidates& candidates;
+  const Stories& stories;
+  const GameModel& model;
 };
 
-inline constexpr const char* past_a_limit = "it would take a metric past its limit";
-
 /// The sum over the goal's metrics of the squared, scaled miss, if `size` times `effect` were added.
-double distance(const Gauges& gauges, const Decision& decision, std::span<const double> effect = {}, double size = 0);
+double distance(const Metrics& metrics, const Decision& decision, std::span<const double> effect = {}, double size = 0);
 
 /// Refuses the events that no policy may choose now.
-void screen(const Call& call, const Knowledge& known, Decision& decision);
+void screen(const Call& call, const DecisionContext& context, Decision& decision);
 /// Chooses among the events that `force_after` says are overdue, if there are any.
-bool choose_overdue(const Call& call, const Knowledge& known, Decision& decision);
-void choose_greedily(const Call& call, const Knowledge& known, Decision& decision);
+bool choose_overdue(const Call& call, const DecisionContext& context, Decision& decision);
+void choose_greedily(const Call& call, const DecisionContext& context, Decision& decision);
 void choose_by_lottery(const Call& call, Decision& decision);
 
 }  // namespace tumult::director

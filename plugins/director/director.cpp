@@ -7,28 +7,25 @@
 #include "lints.hpp"
 
 namespace tumult::director {
-namespace {}  // namespace
 
 Director::Director(Setup& setup)
     : settings_(setup),
-      roster_(setup),
-      measured_at_(roster_.column<Tick>("measured_at", "The tick of its latest measurement in this round, or -1")),
-      stale_count_(roster_.column<std::uint32_t>("stale_count", "How many metrics were stale then")),
-      gauges_(setup, settings_, roster_),
-      known_{settings_, roster_, gauges_, deck_, outlook_, model_},
-      learner_(setup, known_),
-      planner_(known_, learner_),
-      stand_in_(setup, known_),
-      records_(setup, known_) {
-  setup.on_connect([this](Setup& own) { gauges_.gather(own); }, TUMULT_STAGE_LINK);
+      directors_{setup},
+      metrics_(setup, settings_, directors_),
+      context_{settings_, directors_, metrics_, candidates_, stories_, model_},
+      learner_(setup, context_),
+      planner_(context_, learner_),
+      stand_in_(setup, context_),
+      records_(setup, context_) {
+  setup.on_connect([this](Setup& own) { metrics_.gather(own); }, TUMULT_STAGE_LINK);
   const auto finish = [](void* self, tumult_call* call) {
     return guard(call, [&] { static_cast<Director*>(self)->finish_setup(Call(call), Setup(call->scope)); });
   };
   setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, TUMULT_STAGE_FINISH, {finish, this});
-  setup.on_start([this](Call& call) { enlist_missing(call); }, TUMULT_STAGE_START);
+  setup.on_start([this](Call& call) { add_missing(call); });
   setup.system({.name = "director.direct", .phase = Phase::measure}, [this](Call& call) {
-    for (Row row = 0; row < roster_.table.rows(); ++row) {
-      if (call.tick() >= roster_.due[row]) direct(call, row);
+    for (Row row = 0; row < directors_.table.rows(); ++row) {
+      if (call.tick() >= directors_.due[row]) direct(call, row);
     }
   });
   setup.outcome("goal_error", "The mean squared distance from the goal, in scales, over its metrics and measurements",
@@ -39,162 +36,158 @@ Director::Director(Setup& setup)
 }
 
 void Director::finish_setup(const Call& call, const Setup& setup) {
-  gauges_.compile(setup);
-  deck_.connect(setup, gauges_);
-  outlook_.connect(setup, gauges_.size());
-  model_.connect(setup, settings_, gauges_, deck_);
-  for (const std::string& mode : outlook_.modes()) setup.name("mode", mode);
-  lint(setup, known_, outlook_.survey(call));
+  metrics_.compile(setup);
+  candidates_.connect(setup, metrics_);
+  stories_.connect(setup, metrics_.size());
+  model_.connect(setup, settings_, metrics_, candidates_);
+  for (const std::string& mode : stories_.modes()) setup.name("mode", mode);
+  lint(setup, context_, stories_.survey(call));
   records_.add_views(setup);
 }
 
 void Director::restore(Call& call) {
-  gauges_.restore();
   learner_.restore();
-  stand_in_.restore();
-  enlist_missing(call);
+  add_missing(call);
 }
 
-Row Director::enlist(const Call& call, std::string_view name, std::string_view mode) {
-  const Row row = call.spawn(roster_.table);
-  roster_.name[row] = call.intern(name);
-  roster_.mode[row] = call.intern(mode);
+Row Director::add(const Call& call, std::string_view name, std::string_view mode) {
+  const Row row = call.spawn(directors_.table);
+  directors_.name[row] = call.intern(name);
+  directors_.mode[row] = call.intern(mode);
   begin_round(call, row);
   return row;
 }
 
-void Director::enlist_missing(const Call& call) {
-  for (const Style& style : settings_.named) {
-    if (roster_.lookup.named(style.name.key()) == no_row) enlist(call, style.name.key(), style.mode.text());
+void Director::add_missing(const Call& call) {
+  for (const Pacing& pacing : settings_.named) {
+    if (directors_.by_name.find(symbol(pacing.name.key())) == no_row) add(call, pacing.name.key(), pacing.mode.text());
   }
-  if (roster_.table.rows() == 0) enlist(call, "director", settings_.common.mode.text());
+  if (directors_.table.rows() == 0) add(call, "director", settings_.common.mode.text());
 }
 
 void Director::begin_round(const Call& call, Row row) {
-  const Id id = roster_.table.id(row);
-  deck_.restart(call, id);
-  outlook_.restart(call, id);
-  gauges_.restart(call, row);
+  const Id id = directors_.table.id(row);
+  candidates_.restart(call, id);
+  stories_.restart(call, id);
+  metrics_.restart(call, row);
   learner_.restart(row);
   planner_.remember(row, {});
-  roster_.round_luck[row] = Dice(call, symbol("director.round"), id).word();
-  roster_.round_began[row] = roster_.due[row] = call.tick();
-  roster_.round_time[row] = roster_.players[row] = 0;
-  roster_.story[row] = roster_.beat[row] = Symbol::none;
-  roster_.beat_events[row] = stale_count_[row] = 0;
-  measured_at_[row] = -1;
+  directors_.round_luck[row] = Dice(call, symbol("director.round"), id).word();
+  directors_.round_began[row] = directors_.due[row] = call.tick();
+  directors_.round_time[row] = directors_.players[row] = 0;
+  directors_.story[row] = directors_.beat[row] = Symbol::none;
+  directors_.beat_events[row] = directors_.stale_count[row] = 0;
+  directors_.measured_at[row] = -1;
 }
 
 void Director::direct(const Call& call, Row row) {
-  const Tick first_decision = roster_.round_began[row] + settings_.first_decision;
+  const Tick first_decision = directors_.round_began[row] + settings_.first_decision;
   const Tick next = call.tick() + settings_.every;
-  roster_.due[row] = call.tick() < first_decision ? std::min(next, first_decision) : next;
+  directors_.due[row] = call.tick() < first_decision ? std::min(next, first_decision) : next;
 
   measure(call, row);
-  outlook_.advance(call, situation(call));
+  stories_.advance(call, situation(call));
   look_ahead(call);
   announce(call);
   if (hold(call) != nullptr || !gap_passed(call, 0)) return;
 
-  const bool only_overdue = !gap_passed(call, roster_.gap_share[row]);
+  const bool only_overdue = !gap_passed(call, directors_.gap_share[row]);
   if (!decide(call, only_overdue)) return;
   records_.decision(call, decision_);
   planner_.remember(row, decision_.plan);
   if (!decision_.chosen || settings_.measure_only) return;
-  deck_.launch(call, decision_.director, *decision_.chosen);
-  ++roster_.beat_events[row];
-  roster_.gap_share[row] = Dice(call, symbol("director.gap"), decision_.director).uniform();
+  candidates_.launch(call, decision_.director, *decision_.chosen);
+  ++directors_.beat_events[row];
+  directors_.gap_share[row] = Dice(call, symbol("director.gap"), decision_.director).uniform();
 }
 
 void Director::measure(const Call& call, Row row) {
-  const Tick elapsed = measured_at_[row] < 0 ? 0 : call.tick() - measured_at_[row];
+  const Tick elapsed = directors_.measured_at[row] < 0 ? 0 : call.tick() - directors_.measured_at[row];
   if (elapsed == 0) records_.round(call, row);
-  measured_at_[row] = call.tick();
-  roster_.round_time[row] = call.to_seconds(call.tick() - roster_.round_began[row]);
+  directors_.measured_at[row] = call.tick();
+  directors_.round_time[row] = call.to_seconds(call.tick() - directors_.round_began[row]);
   if (settings_.has_stand_in())
-    stand_in_.report(call, row, elapsed, deck_.recent(call, roster_.table.id(row)), gauges_);
-  gauges_.measure(call, row);
+    stand_in_.report(call, row, elapsed, candidates_.recent(call, directors_.table.id(row)), metrics_);
+  metrics_.measure(call, row);
   recall(call, row);
-  for (std::uint32_t metric = 0; metric < gauges_.size(); ++metric) {
-    learner_.note_freshness(metric, gauges_.fresh(call, row, metric));
-  }
   learner_.observe(call, decision_, elapsed);
 }
 
 void Director::recall(const Call& call, Row row) {
   decision_.row = row;
-  decision_.director = roster_.table.id(row);
-  decision_.style = &settings_.style(roster_.name.read()[row]);
-  decision_.recent = deck_.recent(call, decision_.director);
-  gauges_.latest(row, decision_.measured);
-  gauges_.list_stale(call, row, decision_.stale);
+  decision_.director = directors_.table.id(row);
+  decision_.pacing = &settings_.pacing(directors_.name.read()[row]);
+  decision_.recent = candidates_.recent(call, decision_.director);
+  metrics_.latest(row, decision_.measured);
+  metrics_.list_stale(call, row, decision_.stale);
 }
 
 tumult_situation Director::situation(const Call& call) const {
   return {.size = sizeof(tumult_situation),
           .director = static_cast<tumult_id>(decision_.director),
-          .round_time = call.to_seconds(call.tick() - roster_.round_began.read()[decision_.row]),
-          .players = roster_.players.read()[decision_.row],
+          .round_time = call.to_seconds(call.tick() - directors_.round_began.read()[decision_.row]),
+          .players = directors_.players.read()[decision_.row],
           .measured = decision_.measured.data(),
           .horizon = call.to_seconds(model_.step() * horizon)};
 }
 
 void Director::look_ahead(const Call& call) {
-  outlook_.look(call, situation(call));
-  outlook_.goal_at(0, decision_.goal);
+  stories_.look(call, situation(call));
+  stories_.goal_at(0, decision_.goal);
 }
 
 void Director::announce(const Call& call) {
   const Row row = decision_.row;
-  if (outlook_.beats().empty()) {
-    roster_.story[row] = roster_.beat[row] = Symbol::none;
-  } else if (const Beat& beat = outlook_.beats().front(); beat.name != roster_.beat[row] ||
-                                                          beat.story != roster_.story[row] ||
-                                                          beat.serial != roster_.beat_serial[row]) {
-    roster_.story[row] = beat.story;
-    roster_.beat[row] = beat.name;
-    roster_.beat_serial[row] = beat.serial;
-    roster_.beat_events[row] = 0;
+  if (stories_.beats().empty()) {
+    directors_.story[row] = directors_.beat[row] = Symbol::none;
+  } else if (const ExpectedBeat& beat = stories_.beats().front(); beat.name != directors_.beat[row] ||
+                                                                  beat.story != directors_.story[row] ||
+                                                                  beat.serial != directors_.beat_serial[row]) {
+    directors_.story[row] = beat.story;
+    directors_.beat[row] = beat.name;
+    directors_.beat_serial[row] = beat.serial;
+    directors_.beat_events[row] = 0;
     records_.beat(call, decision_);
   }
   records_.measurement(call, decision_);
   const auto stale = static_cast<std::uint32_t>(decision_.stale.size());
-  if (std::exchange(stale_count_[row], stale) != stale) records_.staleness(call, decision_);
+  if (std::exchange(directors_.stale_count[row], stale) != stale) records_.staleness(call, decision_);
 
   const auto wanted =
       std::count_if(decision_.goal.begin(), decision_.goal.end(), [](const Band& band) { return band.wanted; });
   if (wanted == 0 || stale > 0) return;
-  roster_.error_sum[row] += distance(gauges_, decision_) / static_cast<double>(wanted);
-  ++roster_.error_count[row];
+  directors_.error_sum[row] += distance(metrics_, decision_) / static_cast<double>(wanted);
+  ++directors_.error_count[row];
 }
 
 const char* Director::hold(const Call& call) const {
   const Row row = decision_.row;
-  if (call.tick() < roster_.suspended_until.read()[row]) return "the director is suspended";
-  if (call.tick() < roster_.round_began.read()[row] + settings_.first_decision) return "`first_decision` has not come";
+  if (call.tick() < directors_.suspended_until.read()[row]) return "the director is suspended";
+  if (call.tick() < directors_.round_began.read()[row] + settings_.first_decision)
+    return "`first_decision` has not come";
   return decision_.stale.empty() ? nullptr : "the game's measurements are stale";
 }
 
 bool Director::gap_passed(const Call& call, double share) const {
-  const Tick length = decision_.style->gap.at(share);
+  const Tick length = decision_.pacing->gap.at(share);
   return std::all_of(decision_.recent.begin(), decision_.recent.end(),
                      [&](const Start& start) { return call.tick() >= start.tick + std::max<Tick>(length, 1); });
 }
 
 bool Director::decide(const Call& call, bool only_overdue) {
-  if (only_overdue && decision_.style->force_after.size() == 0) return false;
+  if (only_overdue && decision_.pacing->force_after.size() == 0) return false;
   decision_.chosen.reset();
   decision_.plan.clear();
   decision_.lottery = false;
   decision_.overdue = {};
-  deck_.gates(call, decision_.director, decision_.gates);
-  deck_.weights(call, decision_.director, decision_.weights);
-  screen(call, known_, decision_);
-  if (choose_overdue(call, known_, decision_)) return true;
+  candidates_.gates(call, decision_.director, decision_.gates);
+  candidates_.weights(call, decision_.director, decision_.weights);
+  screen(call, context_, decision_);
+  if (choose_overdue(call, context_, decision_)) return true;
   if (only_overdue) return false;
-  switch (decision_.style->policy) {
+  switch (decision_.pacing->policy) {
     case Policy::planner: planner_.choose(call, decision_); break;
-    case Policy::greedy: choose_greedily(call, known_, decision_); break;
+    case Policy::greedy: choose_greedily(call, context_, decision_); break;
     case Policy::random: choose_by_lottery(call, decision_); break;
   }
   return true;
@@ -203,9 +196,9 @@ bool Director::decide(const Call& call, bool only_overdue) {
 double Director::goal_error() const {
   double sum = 0;
   double count = 0;
-  for (Row row = 0; row < roster_.table.rows(); ++row) {
-    sum += roster_.error_sum.read()[row];
-    count += static_cast<double>(roster_.error_count.read()[row]);
+  for (Row row = 0; row < directors_.table.rows(); ++row) {
+    sum += directors_.error_sum.read()[row];
+    count += static_cast<double>(directors_.error_count.read()[row]);
   }
   return count > 0 ? sum / count : 0;
 }

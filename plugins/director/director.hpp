@@ -19,8 +19,8 @@ class Director {
   void add_questions(const Setup& setup);
   void explain(const Call& call, Row row, std::uint32_t event, Json& result);
 
-  Row enlist(const Call& call, std::string_view name, std::string_view mode);
-  void enlist_missing(const Call& call);
+  Row add(const Call& call, std::string_view name, std::string_view mode);
+  void add_missing(const Call& call);
   void begin_round(const Call& call, Row row);
 
   void direct(const Call& call, Row row);
@@ -38,19 +38,17 @@ class Director {
   bool decide(const Call& call, bool only_overdue);
   double goal_error() const;
 
-  Settings settings_;
-  Roster roster_;
-  Write<Tick> measured_at_;
-  Write<std::uint32_t> stale_count_;
-  Gauges gauges_;
-  Deck deck_;
-  Outlook outlook_;
-  Model model_;
-  Knowledge known_;
+  DirectorSettings settings_;
+  DirectorTable directors_;
+  Metrics metrics_;
+  Candidates candidates_;
+  Stories stories_;
+  GameModel model_;
+  DecisionContext context_;
   Learner learner_;
   Planner planner_;
-  StandIn stand_in_;
-  Records records_;
+  StandInWorld stand_in_;
+  DirectorRecords records_;
   Decision decision_;
 };
 

@@ -5,7 +5,7 @@
 
 namespace tumult::director {
 
-/// The outlook must hold a survey; `complete` says whether that has every beat.
-void lint(const Setup& setup, const Knowledge& known, bool complete);
+/// The stories must have been surveyed; `complete` says whether that has every beat.
+void lint(const Setup& setup, const DecisionContext& context, bool complete);
 
 }  // namespace tumult::director

@@ -30,26 +30,27 @@ Field stale_field() { return {"stale", "list of text", "The game's metrics that 
 Field sentence_field() { return {"text", "text", "The same as a sentence", optional}; }
 
 /// The metric whose miss of a goal the event's declared chaos does most to mend, and by how much.
-std::pair<std::uint32_t, double> best_mended(const Knowledge& known, const Decision& decision,
+std::pair<std::uint32_t, double> best_mended(const DecisionContext& context, const Decision& decision,
                                              const std::vector<Band>& goal) {
   std::pair<std::uint32_t, double> best{0, 0};
-  for (std::uint32_t metric = 0; metric < known.gauges.size(); ++metric) {
-    const double scale = known.gauges[metric].scale;
-    const double pull = -goal[metric].miss(decision.measured[metric]) * known.deck[*decision.chosen].declared[metric];
+  for (std::uint32_t metric = 0; metric < context.metrics.size(); ++metric) {
+    const double scale = context.metrics[metric].scale;
+    const double pull =
+        -goal[metric].miss(decision.measured[metric]) * context.candidates[*decision.chosen].declared[metric];
     if (pull / (scale * scale) > best.second) best = {metric, pull / (scale * scale)};
   }
   return best;
 }
 
 /// Who is speaking, where there are several.
-std::string speaker(const Call& call, const Roster& roster, Row row) {
-  return roster.table.rows() > 1 ? join("[", roster.lookup.name(call, row), "] ") : "";
+std::string speaker(const Call& call, const DirectorTable& directors, Row row) {
+  return directors.table.rows() > 1 ? join("[", directors.called(call, row), "] ") : "";
 }
 
 }  // namespace
 
-Records::Records(const Setup& setup, const Knowledge& known)
-    : known_(known),
+DirectorRecords::DirectorRecords(const Setup& setup, const DecisionContext& context)
+    : context_(context),
       measurement_(setup.topic("director.measurement", "A director has measured",
                                {Directors::field(),
                                 measured_field(),
@@ -72,7 +73,9 @@ Records::Records(const Setup& setup, const Knowledge& known)
            {"would_choose", "text", "The event that `measure_only` kept it from starting", optional},
            {"idle_score", "number", "The score of starting nothing; absent in a lottery", optional},
            {"candidates", "list of any",
-            "Each `event`, best first, with its `score` (a cost; in a lottery, its chance) or why it was `refused`"},
+            "Each `event`, best first, with its `score` (a cost; in a lottery, its chance) or why it was `refused`, "
+            "and "
+            "that as one word, its `reason`"},
            {"plan", "list of any", "Each `event` that `planner` has in mind, and `in` how many seconds", optional},
            sentence_field()})),
       staleness_(setup.topic("director.stale", "The game has stopped reporting, or has begun again",
@@ -83,7 +86,7 @@ Records::Records(const Setup& setup, const Knowledge& known)
                           {"stand_in", "bool", "Whether the measurements are made up"},
                           sentence_field()})) {}
 
-void Records::add_views(const Setup& setup) const {
+void DirectorRecords::add_views(const Setup& setup) const {
   const auto view_of = [&](const char* kind, const char* name, const char* topic, const auto& rest) {
     setup.view([&](Json& view) { rest(view.field("kind", kind).field("name", name).field("topic", topic)); });
   };
@@ -94,12 +97,12 @@ void Records::add_views(const Setup& setup) const {
           [](Json& view) { view.field("label", "event").field("group", "director"); });
   view_of("coverage", "Events", "event.start", [&](Json& view) {
     view.field("label", "event").array("names", [&] {
-      for (const Card& card : known_.deck.cards()) view.value(setup.text(card.key()));
+      for (const Candidate& candidate : context_.candidates.all()) view.value(setup.text(candidate.key()));
     });
   });
   view_of("coverage", "Beats", "story.beat", [&](Json& view) {
     view.field("label", "beat").array("names", [&] {
-      for (const Beat& beat : known_.outlook.beats()) view.value(setup.text(beat.name));
+      for (const ExpectedBeat& beat : context_.stories.beats()) view.value(setup.text(beat.name));
     });
   });
   for (const auto& action : {std::pair("Suspend", "director.suspend"), std::pair("Resume", "director.resume")}) {
@@ -110,108 +113,110 @@ void Records::add_views(const Setup& setup) const {
           .field("group", "Director");
     });
   }
-  if (!known_.settings.has_stand_in()) return;
+  if (!context_.settings.has_stand_in()) return;
   setup.view(
       [](Json& view) { view.field("kind", "notice").field("name", "Stand-in world").field("help", stand_in_notice); });
 }
 
-void Records::write_goal(Json& out, const Decision& decision) const {
+void DirectorRecords::write_goal(Json& out, const Decision& decision) const {
   out.object("goal", [&] {
-    for (std::uint32_t metric = 0; metric < known_.gauges.size(); ++metric) {
+    for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
       const Band& band = decision.goal[metric];
       if (!band.wanted) continue;
-      out.key(known_.gauges[metric].name);
+      out.key(context_.metrics[metric].name);
       band.low == band.high ? out.value(band.low) : out.list(std::array{band.low, band.high});
     }
   });
 }
 
-void Records::write_situation(const Call& call, Json& out, const Decision& decision) const {
-  out.field("director", known_.roster.lookup.name(call, decision.row)).object("measured", [&] {
-    for (std::uint32_t metric = 0; metric < known_.gauges.size(); ++metric) {
-      out.field(known_.gauges[metric].name, decision.measured[metric]);
+void DirectorRecords::write_situation(const Call& call, Json& out, const Decision& decision) const {
+  out.field("director", context_.directors.called(call, decision.row)).object("measured", [&] {
+    for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
+      out.field(context_.metrics[metric].name, decision.measured[metric]);
     }
   });
   write_goal(out, decision);
 }
 
-void Records::write_stale(Json& out, const Decision& decision) const {
+void DirectorRecords::write_stale(Json& out, const Decision& decision) const {
   out.array("stale", [&] {
-    for (const std::uint32_t metric : decision.stale) out.value(known_.gauges[metric].name);
+    for (const std::uint32_t metric : decision.stale) out.value(context_.metrics[metric].name);
   });
 }
 
-void Records::write_candidate(const Call& call, Json& out, const Decision& decision, std::uint32_t event) const {
-  const Candidate& candidate = decision.candidates[event];
+void DirectorRecords::write_candidate(const Call& call, Json& out, const Decision& decision,
+                                      std::uint32_t event) const {
+  const Rating& rating = decision.ratings[event];
   const Gate& gate = decision.gates[event];
-  out.field("event", call.text(known_.deck[event].key()));
-  candidate.refused != nullptr ? out.field("refused", candidate.refused) : out.field("score", candidate.score);
+  out.field("event", call.text(context_.candidates[event].key()));
+  if (rating.refused == nullptr) out.field("score", rating.score);
+  if (rating.refused != nullptr) out.field("refused", rating.refused->text).field("reason", rating.refused->reason);
   if (gate.shut != nullptr && gate.opens < TUMULT_NEVER)
     out.field("opens_in", call.to_seconds(gate.opens - call.tick()));
 }
 
-std::string Records::describe_goal(const Decision& decision) const {
+std::string DirectorRecords::describe_goal(const Decision& decision) const {
   std::string text;
-  for (std::uint32_t metric = 0; metric < known_.gauges.size(); ++metric) {
+  for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
     if (!decision.goal[metric].wanted) continue;
-    text +=
-        join(text.empty() ? ", aiming for " : ", ", known_.gauges[metric].name, " ", in_words(decision.goal[metric]));
+    text += join(text.empty() ? ", aiming for " : ", ", context_.metrics[metric].name, " ",
+                 in_words(decision.goal[metric]));
   }
   return text;
 }
 
-std::string Records::explain(const Call& call, const Decision& decision) const {
-  if (!decision.overdue.empty()) return join("`", decision.overdue, "` is overdue");
+std::string DirectorRecords::explain(const Call& call, const Decision& decision) const {
+  if (!decision.overdue.empty()) return join(backquoted(decision.overdue), " is overdue");
   if (decision.lottery) return "it won the lottery";
   std::vector<Band> goal;
-  for (const Beat& beat : known_.outlook.beats()) {
-    known_.outlook.goal_at(std::max(0.0, beat.from), goal);
-    const auto [metric, pull] = best_mended(known_, decision, goal);
+  for (const ExpectedBeat& beat : context_.stories.beats()) {
+    context_.stories.goal_at(std::max(0.0, beat.from), goal);
+    const auto [metric, pull] = best_mended(context_, decision, goal);
     if (pull == 0) continue;
-    return join(known_.gauges[metric].name, " is ", rounded(decision.measured[metric]), " and ",
+    return join(context_.metrics[metric].name, " is ", rounded(decision.measured[metric]), " and ",
                 beat.from > 0 ? "the coming " : "", call.text(beat.name), " wants ", in_words(goal[metric]));
   }
   return "it is expected to do best over the coming beats";
 }
 
-void Records::measurement(const Call& call, const Decision& decision) const {
+void DirectorRecords::measurement(const Call& call, const Decision& decision) const {
   measurement_.emit(call, [&](Json& out) {
     write_situation(call, out, decision);
     write_stale(out, decision);
-    out.field("players", known_.roster.players[decision.row]);
+    out.field("players", context_.directors.players[decision.row]);
   });
 }
 
-void Records::beat(const Call& call, const Decision& decision) const {
+void DirectorRecords::beat(const Call& call, const Decision& decision) const {
   beat_.emit(call, [&](Json& out) {
-    const std::string_view story = call.text(known_.roster.story[decision.row]);
-    const std::string_view beat = call.text(known_.roster.beat[decision.row]);
-    out.field("director", known_.roster.lookup.name(call, decision.row)).field("story", story).field("beat", beat);
+    const std::string_view story = call.text(context_.directors.story[decision.row]);
+    const std::string_view beat = call.text(context_.directors.beat[decision.row]);
+    out.field("director", context_.directors.called(call, decision.row)).field("story", story).field("beat", beat);
     write_goal(out, decision);
-    out.field("text", join(speaker(call, known_.roster, decision.row), story, story.empty() ? "" : ": ", beat,
+    out.field("text", join(speaker(call, context_.directors, decision.row), story, story.empty() ? "" : ": ", beat,
                            describe_goal(decision)));
   });
 }
 
-void Records::decision(const Call& call, const Decision& decision) const {
+void DirectorRecords::decision(const Call& call, const Decision& decision) const {
   decision_.emit(call, [&](Json& out) {
-    const auto name = [&](std::uint32_t event) { return call.text(known_.deck[event].key()); };
-    const bool only_saying = known_.settings.measure_only;
+    const auto name = [&](std::uint32_t event) { return call.text(context_.candidates[event].key()); };
+    const bool only_saying = context_.settings.measure_only;
     write_situation(call, out, decision);
-    out.field("policy", name_of(decision.style->policy));
+    out.field("policy", name_of(decision.pacing->policy));
     if (only_saying || !decision.chosen) out.field("chosen", nullptr);
     if (decision.chosen) {
       out.field(only_saying ? "would_choose" : "chosen", name(*decision.chosen));
-      out.field("text", join(speaker(call, known_.roster, decision.row), only_saying ? "Would choose " : "Chose ",
+      out.field("text", join(speaker(call, context_.directors, decision.row), only_saying ? "Would choose " : "Chose ",
                              name(*decision.chosen), ": ", explain(call, decision)));
     }
     if (!decision.lottery) out.field("idle_score", decision.idle_score);
 
-    std::vector<std::uint32_t> order(known_.deck.size());
+    std::vector<std::uint32_t> order(context_.candidates.size());
     std::iota(order.begin(), order.end(), 0);
     const auto rank = [&](std::uint32_t event) {
-      const Candidate& candidate = decision.candidates[event];
-      return candidate.refused != nullptr ? math::infinity : (decision.lottery ? -candidate.score : candidate.score);
+      const Rating& rating = decision.ratings[event];
+      return rating.refused != nullptr ? math::infinity : (decision.lottery ? -rating.score : rating.score);
     };
     std::stable_sort(order.begin(), order.end(), [&](auto left, auto right) { return rank(left) < rank(right); });
     out.array("candidates", [&] {
@@ -226,23 +231,23 @@ void Records::decision(const Call& call, const Decision& decision) const {
   });
 }
 
-void Records::staleness(const Call& call, const Decision& decision) const {
+void DirectorRecords::staleness(const Call& call, const Decision& decision) const {
   staleness_.emit(call, [&](Json& out) {
     std::string names;
     for (const std::uint32_t metric : decision.stale)
-      names += join(names.empty() ? "" : ", ", known_.gauges[metric].name);
-    write_stale(out.field("director", known_.roster.lookup.name(call, decision.row)), decision);
+      names += join(names.empty() ? "" : ", ", context_.metrics[metric].name);
+    write_stale(out.field("director", context_.directors.called(call, decision.row)), decision);
     out.field("text", names.empty() ? "The game's measurements are fresh again"
                                     : join("Waiting for the game to report ", names, " with `director.measure`"));
   });
 }
 
-void Records::round(const Call& call, Row director) const {
+void DirectorRecords::round(const Call& call, Row director) const {
   round_.emit(call, [&](Json& out) {
-    out.field("director", known_.roster.lookup.name(call, director))
-        .field("mode", call.text(known_.roster.mode[director]));
-    out.field("stand_in", known_.settings.has_stand_in());
-    if (known_.settings.has_stand_in()) out.field("text", stand_in_notice);
+    out.field("director", context_.directors.called(call, director))
+        .field("mode", call.text(context_.directors.mode[director]));
+    out.field("stand_in", context_.settings.has_stand_in());
+    if (context_.settings.has_stand_in()) out.field("text", stand_in_notice);
   });
 }
 

@@ -5,9 +5,9 @@
 
 namespace tumult::director {
 
-class Records {
+class DirectorRecords {
  public:
-  Records(const Setup& setup, const Knowledge& known);
+  DirectorRecords(const Setup& setup, const DecisionContext& context);
   /// Declares the views, once the events and beats are known.
   void add_views(const Setup& setup) const;
 
@@ -27,7 +27,7 @@ class Records {
   std::string describe_goal(const Decision& decision) const;
   std::string explain(const Call& call, const Decision& decision) const;
 
-  const Knowledge& known_;
+  const DecisionContext& context_;
   Topic measurement_;
   Topic beat_;
   Topic decision_;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::array<const char*, 3> policy_names{"planner", "greedy", "random"};
 
-std::vector<Field> style_fields() {
+std::vector<Field> pacing_fields() {
   return {
       {"policy", "one of planner|greedy|random", "How it chooses", "planner"},
       {"mode", "text", "The mode whose stories it tells; by default it tells them all", optional},
@@ -52,9 +52,9 @@ Field stand_in_settings() {
             optional}}};
 }
 
-/// `given(key)` is the value of each of `style_fields`.
+/// `given(key)` is the value of each of `pacing_fields`.
 template <class Given>
-Style read_style(const Setup& setup, Value name, Given given) {
+Pacing read_pacing(const Setup& setup, Value name, Given given) {
   const auto* const policy = std::find(policy_names.begin(), policy_names.end() - 1, given("policy").text());
   return {name, given("mode"), static_cast<Policy>(policy - policy_names.begin()), Interval(setup, given("gap")),
           given("force_after")};
@@ -64,8 +64,8 @@ Style read_style(const Setup& setup, Value name, Given given) {
 
 const char* name_of(Policy policy) { return policy_names[static_cast<std::size_t>(policy)]; }
 
-Settings::Settings(const Setup& setup) {
-  std::vector<Field> own_fields = style_fields();
+DirectorSettings::DirectorSettings(const Setup& setup) {
+  std::vector<Field> own_fields = pacing_fields();
   std::vector<Value> shared;
   for (Field& field : own_fields) {
     shared.push_back(setup.setting(field));
@@ -75,7 +75,7 @@ Settings::Settings(const Setup& setup) {
     const auto declares = [key](const Field& field) { return field.name == key; };
     return shared[std::find_if(own_fields.begin(), own_fields.end(), declares) - own_fields.begin()];
   };
-  common = read_style(setup, {}, common_value);
+  common = read_pacing(setup, {}, common_value);
   for (const Value own :
        setup.setting({"directors", "map of object",
                       "Several directors by name, and how each differs; by default there is one", "{}", own_fields})) {
@@ -83,7 +83,7 @@ Settings::Settings(const Setup& setup) {
       setup.error(own.key_place(), join("there may be at most ", std::to_string(most_directors), " directors"));
       break;
     }
-    named.push_back(read_style(setup, own, [&](const char* key) { return own[key] ? own[key] : common_value(key); }));
+    named.push_back(read_pacing(setup, own, [&](const char* key) { return own[key] ? own[key] : common_value(key); }));
   }
 
   const auto ticks = [&](const char* name, const char* fallback, const char* help) {
@@ -101,7 +101,7 @@ Settings::Settings(const Setup& setup) {
   stand_in = setup.setting(stand_in_settings());
 
   learn = setup.flag("learn", true, "Whether it learns what events do and how metrics drift");
-  learned = setup.setting(Model::setting());
+  learned = setup.setting(GameModel::setting());
   lookahead = ticks("lookahead", optional, "How far `planner` looks; by default 40 measurements or 10 gaps, if longer");
   if (lookahead == 0)
     lookahead = std::max<Tick>(horizon * std::min<Tick>(every, INT64_MAX / 256),
@@ -114,9 +114,9 @@ Settings::Settings(const Setup& setup) {
   effort = setup.setting({"effort", "number 0..100", "How long `planner` searches", "1"}).number();
 }
 
-const Style& Settings::style(Symbol name) const {
+const Pacing& DirectorSettings::pacing(Symbol name) const {
   const auto found =
-      std::find_if(named.begin(), named.end(), [name](const Style& each) { return symbol(each.name.key()) == name; });
+      std::find_if(named.begin(), named.end(), [name](const Pacing& each) { return symbol(each.name.key()) == name; });
   return found != named.end() ? *found : common;
 }
 

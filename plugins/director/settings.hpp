@@ -10,7 +10,7 @@ inline constexpr Row most_directors = 4096;
 enum class Policy { planner, greedy, random };
 
 /// What each of several directors may have of its own.
-struct Style {
+struct Pacing {
   Value name;
   Value mode;
   Policy policy = Policy::planner;
@@ -18,15 +18,15 @@ struct Style {
   Value force_after;
 };
 
-struct Settings {
-  explicit Settings(const Setup& setup);
+struct DirectorSettings {
+  explicit DirectorSettings(const Setup& setup);
 
   /// That of the director of this name, or the common one.
-  const Style& style(Symbol name) const;
+  const Pacing& pacing(Symbol name) const;
   bool has_stand_in() const { return stand_in.is_map() || stand_in.flag(); }
 
-  Style common;
-  std::vector<Style> named;
+  Pacing common;
+  std::vector<Pacing> named;
   Tick first_decision = 0;
   Tick every = 1;
   std::size_t pick_from = 1;

@@ -5,20 +5,19 @@
 
 namespace tumult::director {
 
-class StandIn {
+class StandInWorld {
  public:
-  StandIn(const Setup& setup, const Knowledge& known);
-  void restore() { rows_.forget(); }
+  StandInWorld(const Setup& setup, const DecisionContext& context);
 
   /// Moves the made-up game on by `elapsed` ticks, or begins it afresh if that is 0, and reports its metrics.
-  void report(const Call& call, Row director, Tick elapsed, std::span<const Start> recent, Gauges& gauges);
+  void report(const Call& call, Row director, Tick elapsed, std::span<const Start> recent, Metrics& metrics);
 
  private:
   double drift(const Call& call, std::uint32_t metric, double steps) const;
 
-  const Knowledge& known_;
-  Table table_;
-  RowIndex rows_;
+  const DecisionContext& context_;
+  Write<Id> owner_;
+  Index<Id, Symbol> rows_;
   Write<double> level_;
   std::vector<double> above_rest_;
 };

@@ -14,7 +14,7 @@ constexpr double wild_units = 3;
 /// A jump of more than this teaches nothing, even then.
 constexpr double absurd_units = 8;
 /// How many readings must bear out such a level before anything is learned at it.
-constexpr double readings_astray = 10;
+constexpr double readings_to_skip = 10;
 /// How many times the noise the doubt about an event must be for it to take half the blame for a jump.
 constexpr double benefit_of_doubt = 8;
 /// How far one occurrence strays from its event in one step, as a share of what arrives.
@@ -34,32 +34,52 @@ void approach(double& mean, double sample, double rate) { mean += rate * (sample
 
 }  // namespace
 
-void Filter::begin() {
-  for (std::size_t cause = 0; cause < trend_.drift.size(); ++cause) reset_cause(cause);
-  notes_[noise] = squared(trend_.noise);
-  notes_[wobble] = squared(trend_.wobble);
+KalmanFilter::KalmanFilter(const Trend& trend, const BeliefTable& beliefs, Row row)
+    : trend_(trend),
+      level_(beliefs.level[row]),
+      drift_(beliefs.drift[row]),
+      effects_(beliefs.effects[row]),
+      covariance_(beliefs.covariance[row]),
+      beliefs_(beliefs),
+      row_(row),
+      mean_{level_} {
+  std::copy(drift_.begin(), drift_.end(), &mean_[first_cause]);
+  std::copy(effects_.begin(), effects_.end(), &mean_[first_effect]);
 }
 
-void Filter::isolate(std::size_t unknown) {
+KalmanFilter::~KalmanFilter() {
+  level_ = mean_[0];
+  std::copy_n(&mean_[first_cause], drift_.size(), drift_.begin());
+  std::copy_n(&mean_[first_effect], effects_.size(), effects_.begin());
+}
+
+void KalmanFilter::begin() {
+  for (std::size_t cause = 0; cause < trend_.drift.size(); ++cause) reset_cause(cause);
+  beliefs_.reading_variance[row_] = squared(trend_.noise);
+  beliefs_.step_variance[row_] = squared(trend_.wobble);
+}
+
+void KalmanFilter::isolate(std::size_t unknown) {
   covariance_[unknown].fill(0);
   for (Vector& row : covariance_) row[unknown] = 0;
 }
 
-void Filter::reset_cause(std::size_t cause) {
+void KalmanFilter::reset_cause(std::size_t cause) {
   isolate(first_cause + cause);
   mean_[first_cause + cause] = trend_.drift[cause];
   covariance_[first_cause + cause][first_cause + cause] = trend_.variance[cause];
 }
 
-void Filter::settle(double reading) {
+void KalmanFilter::settle(double reading) {
   isolate(0);
   mean_[0] = reading;
-  covariance_[0][0] = notes_[noise];
-  notes_[last_surprise] = notes_[last_jump] = notes_[doubting] = 0;
-  notes_[tracking] = 1;
+  covariance_[0][0] = beliefs_.reading_variance[row_];
+  beliefs_.last_surprise[row_] = beliefs_.last_jump[row_] = 0;
+  beliefs_.doubting[row_] = false;
+  beliefs_.tracking[row_] = true;
 }
 
-void Filter::load(std::size_t slot, const Effect& effect) {
+void KalmanFilter::load(std::size_t slot, const Effect& effect) {
   const std::size_t first = first_effect + slot * spans;
   for (std::size_t span = 0; span < spans; ++span) isolate(first + span);
   for (std::size_t span = 0; span < spans; ++span) {
@@ -68,7 +88,7 @@ void Filter::load(std::size_t slot, const Effect& effect) {
   }
 }
 
-Effect Filter::unload(std::size_t slot) const {
+Effect KalmanFilter::unload(std::size_t slot) const {
   const std::size_t first = first_effect + slot * spans;
   Effect effect;
   for (std::size_t span = 0; span < spans; ++span) {
@@ -79,7 +99,7 @@ Effect Filter::unload(std::size_t slot) const {
 }
 
 /// What a span holds may come all at once, so a part of a span says less than its share.
-double Filter::unevenness(std::size_t slot, const Step& step) const {
+double KalmanFilter::unevenness(std::size_t slot, const Observation& step) const {
   double variance = 0;
   for (std::size_t span = 0; span < spans; ++span) {
     const std::size_t unknown = first_effect + slot * spans + span;
@@ -88,13 +108,14 @@ double Filter::unevenness(std::size_t slot, const Step& step) const {
   return lumpiness * variance;
 }
 
-void Filter::predict(const Step& step) {
+void KalmanFilter::predict(const Observation& step) {
   const double level = mean_[0];
   // Help that meets the floor shows only part of itself, so nothing is learned of it there.
-  const bool on_floor = step.reading && *step.reading <= step.floor + std::sqrt(notes_[noise]);
+  const bool on_floor = step.reading && *step.reading <= step.floor + std::sqrt(beliefs_.reading_variance[row_]);
   slopes_ = {};
   double change = step.known;
-  double variance = notes_[wobble] * step.length + squared(step.upheaval * (std::abs(level) + trend_.unit));
+  double variance =
+      beliefs_.step_variance[row_] * step.length + squared(step.upheaval * (std::abs(level) + trend_.unit));
   for (std::size_t cause = 0; cause < step.causes.size(); ++cause) {
     const std::size_t unknown = first_cause + cause;
     change += mean_[unknown] * step.causes[cause];
@@ -113,7 +134,7 @@ void Filter::predict(const Step& step) {
       variance += squared(0.1 * trend_.unit);
     }
   }
-  const bool below_knee = std::abs(level - notes_[rest]) < trend_.knee;
+  const bool below_knee = std::abs(level - beliefs_.rest[row_]) < trend_.knee;
   const double pull = mean_[first_cause + proportional] + (below_knee ? mean_[first_cause + finite] : 0);
   slopes_[0] = std::clamp(1 + step.length * pull, 0.0, 1.0);
 
@@ -130,11 +151,11 @@ void Filter::predict(const Step& step) {
   mean_[0] = level + change;
 }
 
-void Filter::advance(const Step& step) {
-  if (notes_[astray] > 0) {
+void KalmanFilter::advance(const Observation& step) {
+  if (beliefs_.to_skip[row_] > 0) {
     if (!step.reading) return;
-    const bool back = std::abs(*step.reading - notes_[rest]) < absurd_units * trend_.unit;
-    notes_[astray] = back ? 0 : notes_[astray] - 1;
+    const bool back = std::abs(*step.reading - beliefs_.rest[row_]) < absurd_units * trend_.unit;
+    beliefs_.to_skip[row_] = back ? 0 : beliefs_.to_skip[row_] - 1;
     return settle(*step.reading);
   }
   predict(step);
@@ -145,50 +166,52 @@ void Filter::advance(const Step& step) {
     return;
   }
   const double reading = *step.reading;
-  if (bounded != expected && std::abs(reading - bounded) <= 2 * std::sqrt(notes_[noise])) return settle(reading);
+  if (bounded != expected && std::abs(reading - bounded) <= 2 * std::sqrt(beliefs_.reading_variance[row_]))
+    return settle(reading);
 
   mean_[0] = bounded;
   const double surprise = reading - bounded;
-  const double variance = covariance_[0][0] + notes_[noise];
+  const double variance = covariance_[0][0] + beliefs_.reading_variance[row_];
   const double excess = std::max(0.0, squared(surprise / jump_deviations) - variance);
   if (doubt(surprise, excess > 0)) return;
   if (excess > 0 && std::abs(surprise) > absurd_units * trend_.unit) {
-    notes_[astray] = readings_astray;
+    beliefs_.to_skip[row_] = readings_to_skip;
     return settle(reading);
   }
-  notes_[lowest] = std::min(notes_[lowest], reading + 4 * std::sqrt(notes_[noise]));
+  beliefs_.lowest[row_] = std::min(beliefs_.lowest[row_], reading + 4 * std::sqrt(beliefs_.reading_variance[row_]));
 
   const double unexplained = excess - (excess > 0 ? widen_effects(excess) : 0);
   covariance_[0][0] += unexplained;
   correct(surprise, variance + excess);
   if (excess > 0) suspect(step, surprise);
   if (step.upheaval > 0.05) return;
-  ++notes_[readings];
-  approach(notes_[trouble], surprise * unexplained / (variance + excess) / step.length,
-           1 / std::min(notes_[readings] + 200, 2000.0));
+  ++beliefs_.readings[row_];
+  approach(beliefs_.mean_jump[row_], surprise * unexplained / (variance + excess) / step.length,
+           1 / std::min(beliefs_.readings[row_] + 200, 2000.0));
   if (reading > step.floor && reading < step.ceiling) tune_noise(excess > 0 ? 0 : surprise / std::sqrt(variance));
 }
 
-bool Filter::doubt(double surprise, bool jump) {
-  const double earlier = std::exchange(notes_[last_jump], jump ? surprise : 0);
-  const bool was_doubting = std::exchange(notes_[doubting], 0) != 0;
+bool KalmanFilter::doubt(double surprise, bool jump) {
+  const double earlier = std::exchange(beliefs_.last_jump[row_], jump ? surprise : 0);
+  const bool was_doubting = std::exchange(beliefs_.doubting[row_], false);
   if (earlier != 0) {
     // A jump that was believed is taken back by its opposite; one that was doubted, by no jump at all.
     const double remains = 1 + (was_doubting ? surprise - earlier : surprise) / earlier;
     const bool taken_back = remains < 0.5;
-    approach(notes_[fickleness], taken_back ? 1 : 0, 0.1);
+    approach(beliefs_.outlier_share[row_], taken_back ? 1 : 0, 0.1);
     const bool borne_out = was_doubting && !taken_back;
     const bool undone = !was_doubting && taken_back && remains > -0.5;
     if (borne_out || undone) {
-      notes_[last_jump] = 0;
+      beliefs_.last_jump[row_] = 0;
       return false;
     }
   }
-  notes_[doubting] = jump && (std::abs(surprise) > wild_units * trend_.unit || notes_[fickleness] > 0.5) ? 1 : 0;
-  return notes_[doubting] != 0;
+  beliefs_.doubting[row_] =
+      jump && (std::abs(surprise) > wild_units * trend_.unit || beliefs_.outlier_share[row_] > 0.5);
+  return beliefs_.doubting[row_];
 }
 
-void Filter::correct(double surprise, double variance) {
+void KalmanFilter::correct(double surprise, double variance) {
   // Scaling both sides alike keeps the covariance exactly symmetric.
   const double deviation = std::sqrt(variance);
   Vector gain = covariance_[0];
@@ -201,12 +224,12 @@ void Filter::correct(double surprise, double variance) {
 }
 
 /// A designer's guess may be far out, so an effect that is still unsure takes its share of a jump.
-double Filter::widen_effects(double excess) {
+double KalmanFilter::widen_effects(double excess) {
   double unsure = 0;
   for (std::size_t unknown = first_effect; unknown < unknowns; ++unknown) {
     unsure += squared(slopes_[unknown]) * covariance_[unknown][unknown];
   }
-  const double growth = excess / (unsure + benefit_of_doubt * (notes_[noise] + unforeseen_));
+  const double growth = excess / (unsure + benefit_of_doubt * (beliefs_.reading_variance[row_] + unforeseen_));
   for (std::size_t unknown = first_effect; unknown < unknowns; ++unknown) {
     const double added = slopes_[unknown] != 0 ? growth * covariance_[unknown][unknown] : 0;
     covariance_[unknown][unknown] += added;
@@ -217,7 +240,7 @@ double Filter::widen_effects(double excess) {
 }
 
 /// One jump may be the players' doing, so it changes no estimate much. But if it comes again, it will be believed.
-void Filter::suspect(const Step& step, double surprise) {
+void KalmanFilter::suspect(const Observation& step, double surprise) {
   const double added = suspicion * std::min(squared(surprise), squared(trend_.unit));
   for (std::size_t slot = 0; slot < slots; ++slot) {
     for (std::size_t span = 0; span < spans; ++span) {
@@ -228,13 +251,15 @@ void Filter::suspect(const Step& step, double surprise) {
 }
 
 /// With the right variances, surprises have a deviation of 1, and each says nothing of the next.
-void Filter::tune_noise(double deviations) {
-  const double rate = std::max(0.01, 2 / (notes_[readings] + 20));
+void KalmanFilter::tune_noise(double deviations) {
+  const double rate = std::max(0.01, 2 / (beliefs_.readings[row_] + 20));
   const double size = deviations == 0 ? 2 : squared(deviations) - 0.93;
-  const double persistence = std::clamp(deviations * std::exchange(notes_[last_surprise], deviations), -3.0, 3.0);
+  const double persistence =
+      std::clamp(deviations * std::exchange(beliefs_.last_surprise[row_], deviations), -3.0, 3.0);
   const double least = squared(least_noise * trend_.unit);
-  notes_[noise] = std::max(least, notes_[noise] * (1 + rate * (size - persistence)));
-  notes_[wobble] = std::max(least, notes_[wobble] * (1 + rate * (size + 2 * persistence)));
+  beliefs_.reading_variance[row_] =
+      std::max(least, beliefs_.reading_variance[row_] * (1 + rate * (size - persistence)));
+  beliefs_.step_variance[row_] = std::max(least, beliefs_.step_variance[row_] * (1 + rate * (size + 2 * persistence)));
 }
 
 }  // namespace tumult::director

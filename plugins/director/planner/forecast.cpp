@@ -12,10 +12,10 @@ constexpr float far_away = 1e12F;
 
 using Four = Eigen::Array4f;
 
-/// Cells by a plain pointer. A vector's would be fetched again after every store, which might have changed it.
-struct Cells {
+/// FloatCells by a plain pointer. A vector's would be fetched again after every store, which might have changed it.
+struct FloatCells {
   const float* first;
-  Cells(const std::vector<float>& cells) : first(cells.data()) {}
+  FloatCells(const std::vector<float>& cells) : first(cells.data()) {}
   Four operator()(std::size_t cell) const { return Eigen::Map<const Four>(first + cell); }
 };
 
@@ -23,7 +23,7 @@ void put(float* cells, const Four& values) { Eigen::Map<Four>{cells} = values; }
 
 /// What the goal makes of each level.
 struct Goals {
-  Cells levels, low, high, weight;
+  FloatCells levels, low, high, weight;
   Four miss(std::size_t cell) const { return levels(cell) - levels(cell).max(low(cell)).min(high(cell)); }
   Four cost(std::size_t cell) const { return weight(cell) * miss(cell).square(); }
 };
@@ -49,10 +49,10 @@ void Forecast::roll_forward() {
   const std::size_t width = game.width;
   levels_.resize(horizon * width);
   rates_ = game.steady;
-  const Cells changes(changes_), keep(game.keep), finite(game.finite), knee(game.knee);
-  const Cells floor(game.floor), ceiling(game.ceiling), rates(rates_);
+  const FloatCells changes(changes_), keep(game.keep), finite(game.finite), knee(game.knee);
+  const FloatCells floor(game.floor), ceiling(game.ceiling), rates(rates_);
   float* const new_rates = rates_.data();
-  Cells before(game.level);
+  FloatCells before(game.level);
   for (std::size_t row = 0; row < horizon * width; row += width) {
     float* const after = &levels_[row];
     for (std::size_t lane = 0; lane < width; lane += Problem::lanes) {
@@ -62,25 +62,25 @@ void Forecast::roll_forward() {
       put(after + lane, moved.max(floor(lane)).min(ceiling(lane)));
       put(new_rates + lane, rate);
     }
-    for (const Link& feed : game.feeds) {
+    for (const MetricLink& feed : game.feeds) {
       const float fed = after[feed.to] + feed.share * before.first[feed.from];
       after[feed.to] = std::min(std::max(fed, floor.first[feed.to]), ceiling.first[feed.to]);
     }
     before.first = after;
   }
-  for (const Link& sum : game.sums) {
+  for (const MetricLink& sum : game.sums) {
     for (std::size_t row = 0; row < horizon * width; row += width)
       levels_[row + sum.to] += sum.share * levels_[row + sum.from];
   }
 }
 
-void Forecast::play(Plan& plan) {
+void Forecast::play(EventPlan& plan) {
   const Problem& game = problem_;
   // What arrives past the horizon goes to rows that are never read.
   changes_.resize((horizon + reach + 1) * game.width);
   std::copy(game.in_flight.begin(), game.in_flight.end(), changes_.begin());
-  for (const Pick& pick : plan.all()) {
-    const Option& option = game.options[pick.option];
+  for (const PlanPick& pick : plan.all()) {
+    const PlanOption& option = game.options[pick.option];
     for (const Push& push : game.pushes_of(option)) {
       float* const cells = &changes_[(pick.step + option.warning) * game.width + push.metric];
       for (std::size_t edge = 0; edge <= spans; ++edge) cells[span_edges[edge] * game.width] += push.changes[edge];
@@ -109,7 +109,7 @@ void Forecast::slopes(std::vector<Series>& slopes) {
   // What a rise in each level costs, from its own step on.
   changes_.assign((horizon + 1) * width, 0);
   const Goals goals{levels_, game.low, game.high, game.weight};
-  const Cells keep(game.keep), later(changes_);
+  const FloatCells keep(game.keep), later(changes_);
   for (int step = horizon - 1; step >= 0; --step) {
     const std::size_t row = step * width;
     for (std::size_t lane = 0; lane < width; lane += Problem::lanes) {
@@ -120,8 +120,8 @@ void Forecast::slopes(std::vector<Series>& slopes) {
       const float over = std::max(0.0F, level(step, limit.metric) - limit.level);
       changes_[row + limit.metric] += 2 * limit_weight * game.discount[step] * over;
     }
-    for (const Link& sum : game.sums) changes_[row + sum.from] += sum.share * changes_[row + sum.to];
-    for (const Link& feed : game.feeds) changes_[row + feed.from] += feed.share * changes_[row + width + feed.to];
+    for (const MetricLink& sum : game.sums) changes_[row + sum.from] += sum.share * changes_[row + sum.to];
+    for (const MetricLink& feed : game.feeds) changes_[row + feed.from] += feed.share * changes_[row + width + feed.to];
     for (std::size_t metric = 0; metric < width; ++metric)
       slopes[metric][step] = slopes[metric][step + 1] + changes_[row + metric];
   }

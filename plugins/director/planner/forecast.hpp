@@ -24,7 +24,7 @@ struct Push {
 };
 
 /// An event that could be chosen within the horizon.
-struct Option {
+struct PlanOption {
   std::uint32_t event = 0;
   Steps allowed = 0;
   int warning = 0;
@@ -36,23 +36,23 @@ struct Option {
   std::uint32_t last_push = 0;
 };
 
-struct Pick {
+struct PlanPick {
   std::uint32_t option = 0;
   int step = 0;
 };
 
 /// Events to choose, in order of time.
-struct Plan {
+struct EventPlan {
   static constexpr std::size_t longest = 12;
-  std::array<Pick, longest> picks{};
+  std::array<PlanPick, longest> picks{};
   std::size_t length = 0;
   float cost = 0;
 
-  std::span<const Pick> all() const { return {picks.data(), length}; }
+  std::span<const PlanPick> all() const { return {picks.data(), length}; }
 };
 
 /// `share` of one metric's level goes to another.
-struct Link {
+struct MetricLink {
   std::uint32_t from = 0;
   std::uint32_t to = 0;
   float share = 0;
@@ -69,7 +69,7 @@ struct Problem {
 
   /// Empties it, with every metric still and free of cost.
   void reset(std::size_t metrics);
-  std::span<const Push> pushes_of(const Option& option) const {
+  std::span<const Push> pushes_of(const PlanOption& option) const {
     return std::span(pushes).subspan(option.first_push, option.last_push - option.first_push);
   }
 
@@ -78,10 +78,10 @@ struct Problem {
   /// A row for each step: the change of rate from effects in flight, and the goal at the step's end.
   std::vector<float> in_flight, low, high, weight;
   std::array<float, horizon> discount{};
-  std::vector<Link> feeds;
-  std::vector<Link> sums;
+  std::vector<MetricLink> feeds;
+  std::vector<MetricLink> sums;
   std::vector<Limit> limits;
-  std::vector<Option> options;
+  std::vector<PlanOption> options;
   std::vector<Push> pushes;
   int gap = 1;
 };
@@ -95,7 +95,7 @@ class Forecast {
   explicit Forecast(const Problem& problem) : problem_(problem) {}
 
   /// Sets the plan's cost to that of its misses, and keeps its levels for what follows.
-  void play(Plan& plan);
+  void play(EventPlan& plan);
   float level(int step, std::uint32_t metric) const { return levels_[step * problem_.width + metric]; }
   /// For each metric and step, how the cost of the plan last played grows with a lasting rise in rate from that step.
   void slopes(std::vector<Series>& slopes);

@@ -29,168 +29,147 @@ bool stands_out(const Effect& effect, double unit) {
   return false;
 }
 
-template <class T>
-Write<T> kept(const Setup& setup, Table table, const char* name, const char* help) {
-  return setup.column<T>(table, name, help, {.guarded = true});
-}
-
-Table child_table(const Setup& setup, const char* name, const char* help) {
-  return setup.spawns(setup.table(name, help, {.flags = TUMULT_GUARDED, .owner = "directors"}));
-}
-
 }  // namespace
 
-Learner::Learner(const Setup& setup, const Knowledge& known)
-    : known_(known),
-      players_seen_(known.roster.column<double>("players_seen", "How many were playing at its latest measurement")),
-      belief_table_(child_table(setup, "director_beliefs", "What each director believes of each metric")),
-      beliefs_(setup.write<Id>("director_beliefs", "owner"),
-               kept<Symbol>(setup, belief_table_, "metric", "Which metric")),
-      mean_(kept<Vector>(setup, belief_table_, "estimates", "Its level, its drift, and the effects in flight")),
-      covariance_(kept<Matrix>(setup, belief_table_, "covariance", "How unsure those are")),
-      notes_(kept<Notes>(setup, belief_table_, "notes", "Its resting level, its noise and the like")),
-      sources_(kept<std::array<Symbol, most_sources>>(setup, belief_table_, "sources", "The metrics that may feed it")),
-      seated_(kept<std::array<Symbol, slots>>(setup, belief_table_, "in_flight", "The events being learned")),
-      lesson_table_(
-          child_table(setup, "director_lessons", "What each director has learned of an event's effect on a metric")),
-      lessons_(setup.write<Id>("director_lessons", "owner"), kept<Symbol>(setup, lesson_table_, "event", "Which event"),
-               kept<Symbol>(setup, lesson_table_, "metric", "Which metric; empty in the row that counts occurrences")),
-      amounts_(kept<Spans>(setup, lesson_table_, "amounts", "What arrives in each span after its start")),
-      doubts_(kept<SpanCovariance>(setup, lesson_table_, "covariance", "How unsure those are")),
-      clear_(kept<bool>(setup, lesson_table_, "clear", "Whether it stands out from the noise")),
-      watched_(kept<std::uint32_t>(setup, lesson_table_, "watched", "How many occurrences have been watched")) {}
-
-void Learner::restore() {
-  beliefs_.forget();
-  lessons_.forget();
-}
+Learner::Learner(const Setup& setup, const DecisionContext& context)
+    : context_(context),
+      players_seen_(
+          context.directors.hidden<double>("players_seen", "How many were playing at its latest measurement")),
+      beliefs_{setup},
+      lesson_owner_(
+          Directors::child_table(setup, "lessons", "What each director has learned of an event's effect on a metric")),
+      lessons_(setup, lesson_owner_, lesson_column<Symbol>("event", "Which event"),
+               lesson_column<Symbol>("metric", "Which metric; empty in the row that counts occurrences")),
+      amounts_(lesson_column<Spans>("amounts", "What arrives in each span after its start")),
+      doubts_(lesson_column<SpanCovariance>("covariance", "How unsure those are")),
+      clear_(lesson_column<bool>("clear", "Whether it stands out from the noise")),
+      watched_(lesson_column<std::uint32_t>("watched", "How many occurrences have been watched")) {}
 
 void Learner::restart(Row director) {
-  for (std::uint32_t metric = 0; metric < known_.gauges.size(); ++metric) {
-    const Row row = beliefs_.find(known_.roster.table.id(director), known_.gauges[metric].key);
-    if (row != no_row) notes_[row][tracking] = 0;
+  for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
+    const Row row = beliefs_.by_metric.find(context_.directors.table.id(director), context_.metrics[metric].key);
+    if (row != no_row) beliefs_.tracking[row] = false;
   }
 }
 
-void Learner::note_freshness(std::uint32_t metric, bool fresh) {
-  fresh_.resize(known_.gauges.size());
-  fresh_[metric] = fresh;
+KalmanFilter Learner::filter_of(Row row, std::uint32_t metric) const {
+  return {context_.model.trend(metric), beliefs_, row};
 }
 
-Filter Learner::filter_of(Row row, std::uint32_t metric) const {
-  return {known_.model.trend(metric), mean_[row], covariance_[row], notes_[row]};
-}
-
-void Learner::gather_flights(const Call& call, const Decision& decision, Tick elapsed) {
-  flights_.clear();
+void Learner::gather_arriving(const Call& call, const Decision& decision, Tick elapsed) {
+  arriving_.clear();
   for (auto start = decision.recent.rbegin(); start != decision.recent.rend(); ++start) {
     const Tick age = call.tick() - start->tick;
-    if (age <= 0 || known_.model.steps(age - elapsed) >= reach) continue;
+    if (age <= 0 || context_.model.steps(age - elapsed) >= reach) continue;
     if (age <= elapsed) {
-      const Row row = lessons_.obtain(call, decision.director, known_.deck[start->event].key());
+      const Row row = lessons_.obtain(call, decision.director, context_.candidates[start->event].key(), Symbol::none);
       ++watched_[row];
     }
-    auto flight =
-        std::find_if(flights_.begin(), flights_.end(), [&](const Flight& each) { return each.event == start->event; });
-    if (flight == flights_.end()) flight = flights_.insert(flight, {start->event});
-    const Spans shares = known_.model.arriving(known_.model.steps(age - elapsed), known_.model.steps(age));
+    auto arriving = std::find_if(arriving_.begin(), arriving_.end(),
+                                 [&](const ArrivingEvent& each) { return each.event == start->event; });
+    if (arriving == arriving_.end()) arriving = arriving_.insert(arriving, {start->event});
+    const Spans shares = context_.model.arriving(context_.model.steps(age - elapsed), context_.model.steps(age));
     for (std::size_t span = 0; span < spans; ++span) {
-      flight->arrived[span] += start->magnitude * shares[span];
-      flight->partial[span] += start->magnitude * start->magnitude * shares[span] * (1 - shares[span]);
+      arriving->arrived[span] += start->magnitude * shares[span];
+      arriving->partial[span] += start->magnitude * start->magnitude * shares[span] * (1 - shares[span]);
     }
   }
 }
 
 Row Learner::belief_row(const Call& call, const Decision& decision, std::uint32_t metric) {
-  const Gauge& gauge = known_.gauges[metric];
-  const Trend& trend = known_.model.trend(metric);
-  Row row = beliefs_.find(decision.director, gauge.key);
+  const MetricDefinition& definition = context_.metrics[metric];
+  const Trend& trend = context_.model.trend(metric);
+  Row row = beliefs_.by_metric.find(decision.director, definition.key);
   if (row == no_row) {
-    if (!fresh_[metric]) return no_row;
-    row = beliefs_.obtain(call, decision.director, gauge.key);
+    if (!context_.metrics.fresh(call, decision.row, metric)) return no_row;
+    row = beliefs_.by_metric.obtain(call, decision.director, definition.key);
     const double reading = decision.measured[metric];
     const double first = std::abs(reading) < furthest_units * trend.unit ? reading : 0;
-    const double floor = floor_of(gauge, first + 4 * trend.noise);
+    const double floor = floor_of(definition, first + 4 * trend.noise);
     filter_of(row, metric).begin();
-    notes_[row][rest] = trend.rest.value_or(floor >= 0 ? floor : first);
-    notes_[row][lowest] = first + 4 * trend.noise;
-    notes_[row][usual_players] = known_.roster.players[decision.row];
+    beliefs_.rest[row] = trend.rest.value_or(floor >= 0 ? floor : first);
+    beliefs_.lowest[row] = first + 4 * trend.noise;
+    beliefs_.usual_players[row] = context_.directors.players[decision.row];
     for (std::size_t each = 0; each < trend.sources.size(); ++each)
-      sources_[row][each] = known_.gauges[trend.sources[each]].key;
+      beliefs_.sources[row][each] = context_.metrics[trend.sources[each]].key;
   }
   // A save may be of content with other metrics.
   for (std::size_t each = 0; each < most_sources; ++each) {
-    const Symbol source = each < trend.sources.size() ? known_.gauges[trend.sources[each]].key : Symbol::none;
-    if (std::exchange(sources_[row][each], source) != source) filter_of(row, metric).reset_cause(first_source + each);
+    const Symbol source = each < trend.sources.size() ? context_.metrics[trend.sources[each]].key : Symbol::none;
+    if (std::exchange(beliefs_.sources[row][each], source) != source)
+      filter_of(row, metric).reset_cause(first_source + each);
   }
   return row;
 }
 
 void Learner::observe(const Call& call, const Decision& decision, Tick elapsed) {
-  if (!known_.settings.learn) return;
-  const Gauges& gauges = known_.gauges;
-  const double players = known_.roster.players[decision.row];
+  if (!context_.settings.learn) return;
+  const Metrics& metrics = context_.metrics;
+  const double players = context_.directors.players[decision.row];
   const double before = std::exchange(players_seen_[decision.row], players);
-  gather_flights(call, decision, elapsed);
-  above_rest_.assign(gauges.size(), 0);
-  for (std::uint32_t metric = 0; metric < gauges.size(); ++metric) {
-    const Row row = gauges[metric].is_sum() ? no_row : belief_row(call, decision, metric);
-    if (row == no_row || notes_[row][tracking] == 0 || notes_[row][astray] > 0) continue;
-    const double furthest = furthest_units * known_.model.trend(metric).unit;
-    above_rest_[metric] = std::clamp(mean_[row][0] - notes_[row][rest], -furthest, furthest);
+  gather_arriving(call, decision, elapsed);
+  above_rest_.assign(metrics.size(), 0);
+  for (std::uint32_t metric = 0; metric < metrics.size(); ++metric) {
+    const Row row = metrics[metric].is_sum() ? no_row : belief_row(call, decision, metric);
+    if (row == no_row || !beliefs_.tracking[row] || beliefs_.to_skip[row] > 0) continue;
+    const double furthest = furthest_units * context_.model.trend(metric).unit;
+    above_rest_[metric] = std::clamp(beliefs_.level[row] - beliefs_.rest[row], -furthest, furthest);
   }
-  for (std::uint32_t metric = 0; metric < gauges.size(); ++metric) {
-    const Row row = gauges[metric].is_sum() ? no_row : beliefs_.find(decision.director, gauges[metric].key);
+  for (std::uint32_t metric = 0; metric < metrics.size(); ++metric) {
+    const Row row = metrics[metric].is_sum() ? no_row : beliefs_.by_metric.find(decision.director, metrics[metric].key);
     if (row == no_row) continue;
-    if (notes_[row][tracking] == 0 || elapsed == 0) {
-      if (fresh_[metric]) filter_of(row, metric).settle(decision.measured[metric]);
+    if (!beliefs_.tracking[row] || elapsed == 0) {
+      if (context_.metrics.fresh(call, decision.row, metric)) filter_of(row, metric).settle(decision.measured[metric]);
       continue;
     }
-    Step step{.length = known_.model.steps(elapsed),
-              .causes = known_.model.trend(metric).causes(metric, above_rest_),
-              .upheaval = std::abs(players - before) / std::max({players, before, 1.0}),
-              .floor = floor_of(gauges[metric], notes_[row][lowest]),
-              .ceiling = gauges[metric].high};
-    step.causes[crowd] = players - notes_[row][usual_players];
+    Observation step{.length = context_.model.steps(elapsed),
+                     .causes = context_.model.trend(metric).causes(metric, above_rest_),
+                     .upheaval = std::abs(players - before) / std::max({players, before, 1.0}),
+                     .floor = floor_of(metrics[metric], beliefs_.lowest[row]),
+                     .ceiling = metrics[metric].high};
+    step.causes[crowd] = players - beliefs_.usual_players[row];
     for (double& cause : step.causes) cause *= step.length;
     step.causes[joining] = players - before;
-    if (fresh_[metric]) step.reading = decision.measured[metric];
-    seat_flights(decision.director, row, metric, step);
-    filter_of(row, metric).advance(step);
-    keep_lessons(call, decision.director, row, metric);
+    if (context_.metrics.fresh(call, decision.row, metric)) step.reading = decision.measured[metric];
+    KalmanFilter filter = filter_of(row, metric);
+    assign_slots(decision.director, row, metric, filter, step);
+    filter.advance(step);
+    keep_lessons(call, decision.director, row, metric, filter);
   }
 }
 
-/// Gives the latest flights a slot each, where they stay until they have landed.
-void Learner::seat_flights(Id director, Row row, std::uint32_t metric, Step& step) {
-  auto& seated = seated_[row];
-  const auto latest = std::span(flights_).first(std::min(flights_.size(), slots));
+/// Gives the latest events a slot each, which they keep until all of their effect has arrived.
+void Learner::assign_slots(Id director, Row row, std::uint32_t metric, KalmanFilter& filter, Observation& step) {
+  auto& slot_events = beliefs_.slot_events[row];
+  const auto latest = std::span(arriving_).first(std::min(arriving_.size(), slots));
   for (std::size_t slot = 0; slot < slots; ++slot) {
-    const auto sits_here = [&](const Flight& flight) { return known_.deck[flight.event].key() == seated[slot]; };
-    if (seated[slot] == Symbol::none || std::any_of(latest.begin(), latest.end(), sits_here)) continue;
-    seated[slot] = Symbol::none;
-    filter_of(row, metric).load(slot, {});
+    const auto holds = [&](const ArrivingEvent& arriving) {
+      return context_.candidates[arriving.event].key() == slot_events[slot];
+    };
+    if (slot_events[slot] == Symbol::none || std::any_of(latest.begin(), latest.end(), holds)) continue;
+    slot_events[slot] = Symbol::none;
+    filter.load(slot, {});
   }
-  for (const Flight& flight : latest) {
-    const Symbol event = known_.deck[flight.event].key();
-    auto* seat = std::find(seated.begin(), seated.end(), event);
-    if (seat == seated.end()) {
-      seat = std::find(seated.begin(), seated.end(), Symbol::none);
-      if (seat == seated.end()) continue;
-      *seat = event;
-      filter_of(row, metric).load(seat - seated.begin(), lesson(director, flight.event, metric));
+  for (const ArrivingEvent& arriving : latest) {
+    const Symbol event = context_.candidates[arriving.event].key();
+    auto* held = std::find(slot_events.begin(), slot_events.end(), event);
+    if (held == slot_events.end()) {
+      held = std::find(slot_events.begin(), slot_events.end(), Symbol::none);
+      if (held == slot_events.end()) continue;
+      *held = event;
+      filter.load(held - slot_events.begin(), lesson(director, arriving.event, metric));
     }
-    step.arrived[seat - seated.begin()] = flight.arrived;
-    step.partial[seat - seated.begin()] = flight.partial;
+    step.arrived[held - slot_events.begin()] = arriving.arrived;
+    step.partial[held - slot_events.begin()] = arriving.partial;
   }
-  for (const Flight& flight : std::span(flights_).subspan(latest.size())) {
-    step.known += dot(amounts(director, flight.event, metric).value_or(Spans{}), flight.arrived);
+  for (const ArrivingEvent& arriving : std::span(arriving_).subspan(latest.size())) {
+    step.known += dot(amounts(director, arriving.event, metric).value_or(Spans{}), arriving.arrived);
   }
 }
 
 Effect Learner::lesson(Id director, std::uint32_t event, std::uint32_t metric) {
-  Effect effect = known_.model.effect(event, metric);
-  const Row row = lessons_.find(director, known_.deck[event].key(), known_.gauges[metric].key);
+  Effect effect = context_.model.effect(event, metric);
+  const Row row = lessons_.find(director, context_.candidates[event].key(), context_.metrics[metric].key);
   if (row == no_row) return effect;
   effect.amounts = amounts_[row];
   for (std::size_t span = 0; span < spans; ++span) {
@@ -201,48 +180,47 @@ Effect Learner::lesson(Id director, std::uint32_t event, std::uint32_t metric) {
   return effect;
 }
 
-void Learner::keep_lessons(const Call& call, Id director, Row row, std::uint32_t metric) {
+void Learner::keep_lessons(const Call& call, Id director, Row row, std::uint32_t metric, const KalmanFilter& filter) {
   for (std::size_t slot = 0; slot < slots; ++slot) {
-    if (seated_[row][slot] == Symbol::none) continue;
-    const Row kept_in = lessons_.obtain(call, director, seated_[row][slot], known_.gauges[metric].key);
-    const Effect effect = filter_of(row, metric).unload(slot);
+    if (beliefs_.slot_events[row][slot] == Symbol::none) continue;
+    const Row kept_in = lessons_.obtain(call, director, beliefs_.slot_events[row][slot], context_.metrics[metric].key);
+    const Effect effect = filter.unload(slot);
     amounts_[kept_in] = effect.amounts;
     doubts_[kept_in] = effect.covariance;
-    clear_[kept_in] = stands_out(effect, known_.model.trend(metric).unit);
+    clear_[kept_in] = stands_out(effect, context_.model.trend(metric).unit);
   }
 }
 
-void Learner::beliefs(Row director, std::vector<Belief>& beliefs) {
-  const Gauges& gauges = known_.gauges;
-  const Id id = known_.roster.table.id(director);
+void Learner::beliefs(Row director, std::vector<MetricEstimate>& beliefs) {
+  const Metrics& metrics = context_.metrics;
+  const Id id = context_.directors.table.id(director);
   beliefs.clear();
   above_rest_.clear();
-  for (std::uint32_t metric = 0; metric < gauges.size(); ++metric) {
-    const Trend& trend = known_.model.trend(metric);
-    const double measured = gauges[metric].column.read()[director];
-    const double floor = floor_of(gauges[metric], measured);
-    Belief belief{measured,   trend.rest.value_or(floor >= 0 ? floor : measured), floor, trend.noise, trend.wobble,
-                  trend.drift};
-    if (const Row row = known_.settings.learn ? beliefs_.find(id, gauges[metric].key) : no_row; row != no_row) {
-      const Notes& notes = notes_.read()[row];
-      belief = {notes[tracking] != 0 ? mean_.read()[row][0] : measured,
-                notes[rest],
-                floor_of(gauges[metric], notes[lowest]),
-                std::sqrt(notes[noise]),
-                std::sqrt(notes[wobble]),
-                {},
+  for (std::uint32_t metric = 0; metric < metrics.size(); ++metric) {
+    const Trend& trend = context_.model.trend(metric);
+    const double measured = metrics[metric].column.read()[director];
+    const double floor = floor_of(metrics[metric], measured);
+    MetricEstimate belief{
+        measured, trend.rest.value_or(floor >= 0 ? floor : measured), floor, trend.noise, trend.wobble, trend.drift};
+    if (const Row row = context_.settings.learn ? beliefs_.by_metric.find(id, metrics[metric].key) : no_row;
+        row != no_row) {
+      belief = {beliefs_.tracking.read()[row] ? beliefs_.level.read()[row] : measured,
+                beliefs_.rest.read()[row],
+                floor_of(metrics[metric], beliefs_.lowest.read()[row]),
+                std::sqrt(beliefs_.reading_variance.read()[row]),
+                std::sqrt(beliefs_.step_variance.read()[row]),
+                beliefs_.drift.read()[row],
                 true};
-      std::copy_n(&mean_.read()[row][first_cause], belief.drift.size(), belief.drift.begin());
-      const double extra_players = known_.roster.players.read()[director] - notes[usual_players];
-      belief.drift[steady] += notes[trouble] + std::exchange(belief.drift[crowd], 0) * extra_players;
+      const double extra_players = context_.directors.players.read()[director] - beliefs_.usual_players.read()[row];
+      belief.drift[steady] += beliefs_.mean_jump.read()[row] + std::exchange(belief.drift[crowd], 0) * extra_players;
     }
     above_rest_.push_back(belief.level - belief.rest);
     beliefs.push_back(belief);
   }
-  for (std::uint32_t metric = 0; metric < gauges.size(); ++metric) {
+  for (std::uint32_t metric = 0; metric < metrics.size(); ++metric) {
     if (!beliefs[metric].seen) continue;
-    const Matrix& covariance = covariance_.read()[beliefs_.find(id, gauges[metric].key)];
-    const Causes causes = known_.model.trend(metric).causes(metric, above_rest_);
+    const Matrix& covariance = beliefs_.covariance.read()[beliefs_.by_metric.find(id, metrics[metric].key)];
+    const Causes causes = context_.model.trend(metric).causes(metric, above_rest_);
     Causes& drift = beliefs[metric].drift;
     for (std::size_t cause = first_source; cause < drift.size(); ++cause) {
       const double variance = covariance[first_cause + cause][first_cause + cause];
@@ -253,14 +231,14 @@ void Learner::beliefs(Row director, std::vector<Belief>& beliefs) {
 }
 
 std::uint32_t Learner::watched(Id director, std::uint32_t event) {
-  const Row row = lessons_.find(director, known_.deck[event].key());
+  const Row row = lessons_.find(director, context_.candidates[event].key(), Symbol::none);
   return row != no_row ? watched_.read()[row] : 0;
 }
 
 std::optional<Spans> Learner::amounts(Id director, std::uint32_t event, std::uint32_t metric) {
-  const Row row = lessons_.find(director, known_.deck[event].key(), known_.gauges[metric].key);
+  const Row row = lessons_.find(director, context_.candidates[event].key(), context_.metrics[metric].key);
   if (row != no_row && clear_.read()[row]) return amounts_.read()[row];
-  const Spans assumed = known_.model.amounts(event, metric);
+  const Spans assumed = context_.model.amounts(event, metric);
   if (assumed == Spans{}) return std::nullopt;
   return row != no_row ? amounts_.read()[row] : assumed;
 }

@@ -4,18 +4,10 @@
 #include "decision.hpp"
 #include "filter.hpp"
 
-namespace tumult {
-
-/// A matrix is stored row after row.
-template <std::size_t N>
-inline constexpr std::uint32_t lanes_of<std::array<std::array<double, N>, N>> = N* N;
-
-}  // namespace tumult
-
 namespace tumult::director {
 
 /// What is believed of one metric now.
-struct Belief {
+struct MetricEstimate {
   double level = 0;
   double rest = 0;
   double floor = 0;
@@ -27,53 +19,48 @@ struct Belief {
 
 class Learner {
  public:
-  Learner(const Setup& setup, const Knowledge& known);
-  void restore();
+  Learner(const Setup& setup, const DecisionContext& context);
+  void restore() const { beliefs_.migrate(); }
   void restart(Row director);
 
-  /// Says whether the coming observation of a metric is news.
-  void note_freshness(std::uint32_t metric, bool fresh);
   /// Learns from a measurement, `elapsed` ticks after the last; 0 for a round's first.
   void observe(const Call& call, const Decision& decision, Tick elapsed);
 
   /// One for each metric.
-  void beliefs(Row director, std::vector<Belief>& beliefs);
+  void beliefs(Row director, std::vector<MetricEstimate>& beliefs);
   /// How many of an event's occurrences have been watched.
   std::uint32_t watched(Id director, std::uint32_t event);
   /// An event's effect on a metric; none if it was not declared and may be only noise.
   std::optional<Spans> amounts(Id director, std::uint32_t event, std::uint32_t metric);
 
  private:
-  struct Flight {
+  struct ArrivingEvent {
     std::uint32_t event;
     Spans arrived{};
     Spans partial{};
   };
 
-  void gather_flights(const Call& call, const Decision& decision, Tick elapsed);
+  template <class T>
+  Write<T> lesson_column(const char* name, const char* help) const {
+    return beliefs_.setup.guarded_column<T>(lesson_owner_.table(), name, help);
+  }
+  void gather_arriving(const Call& call, const Decision& decision, Tick elapsed);
   Row belief_row(const Call& call, const Decision& decision, std::uint32_t metric);
-  Filter filter_of(Row row, std::uint32_t metric) const;
-  void seat_flights(Id director, Row row, std::uint32_t metric, Step& step);
+  KalmanFilter filter_of(Row row, std::uint32_t metric) const;
+  void assign_slots(Id director, Row row, std::uint32_t metric, KalmanFilter& filter, Observation& step);
   Effect lesson(Id director, std::uint32_t event, std::uint32_t metric);
-  void keep_lessons(const Call& call, Id director, Row row, std::uint32_t metric);
+  void keep_lessons(const Call& call, Id director, Row row, std::uint32_t metric, const KalmanFilter& filter);
 
-  const Knowledge& known_;
+  const DecisionContext& context_;
   Write<double> players_seen_;
-  Table belief_table_;
-  RowIndex beliefs_;
-  Write<Vector> mean_;
-  Write<Matrix> covariance_;
-  Write<Notes> notes_;
-  Write<std::array<Symbol, most_sources>> sources_;
-  Write<std::array<Symbol, slots>> seated_;
-  Table lesson_table_;
-  RowIndex lessons_;
+  BeliefTable beliefs_;
+  Write<Id> lesson_owner_;
+  Index<Id, Symbol, Symbol> lessons_;
   Write<Spans> amounts_;
   Write<SpanCovariance> doubts_;
   Write<bool> clear_;
   Write<std::uint32_t> watched_;
-  std::vector<bool> fresh_;
-  std::vector<Flight> flights_;
+  std::vector<ArrivingEvent> arriving_;
   std::vector<double> above_rest_;
 };
 

@@ -17,7 +17,7 @@ double tidy(double amount) {
 
 struct LessonWriter {
   const Call& call;
-  const Knowledge& known;
+  const DecisionContext& context;
   Learner& learner;
   Id director;
   Json& out;
@@ -26,10 +26,10 @@ struct LessonWriter {
   template <class Write>
   void effects(std::uint32_t event, Write write) const {
     out.object([&] {
-      for (std::uint32_t metric = 0; metric < known.gauges.size(); ++metric) {
-        const auto amounts = known.gauges[metric].is_sum() ? std::nullopt : learner.amounts(director, event, metric);
+      for (std::uint32_t metric = 0; metric < context.metrics.size(); ++metric) {
+        const auto amounts = context.metrics[metric].is_sum() ? std::nullopt : learner.amounts(director, event, metric);
         if (!amounts) continue;
-        out.key(known.gauges[metric].name);
+        out.key(context.metrics[metric].name);
         write(*amounts);
       }
     });
@@ -44,43 +44,43 @@ struct LessonWriter {
   template <class Write>
   void events(bool all, Write write) const {
     out.object("events", [&] {
-      for (std::uint32_t event = 0; event < known.deck.size(); ++event) {
-        if (!all && learner.watched(director, event) == 0 && !known.model.taught(event)) continue;
-        out.key(call.text(known.deck[event].key()));
+      for (std::uint32_t event = 0; event < context.candidates.size(); ++event) {
+        if (!all && learner.watched(director, event) == 0 && !context.model.taught(event)) continue;
+        out.key(call.text(context.candidates[event].key()));
         write(event);
       }
     });
   }
 
-  void drift(std::uint32_t metric, const Belief& belief) const {
+  void drift(std::uint32_t metric, const MetricEstimate& belief) const {
     out.field("rest", tidy(belief.rest)).field("steady", tidy(belief.drift[steady]));
     out.field("proportional", tidy(std::clamp(belief.drift[proportional], -1.0, 1.0)));
     out.field("finite", tidy(belief.drift[finite])).field("joining", tidy(belief.drift[joining]));
     out.field("noise", tidy(belief.noise)).field("wobble", tidy(belief.wobble)).object("from", [&] {
-      const auto& sources = known.model.trend(metric).sources;
+      const auto& sources = context.model.trend(metric).sources;
       for (std::size_t each = 0; each < sources.size(); ++each) {
         const double share = belief.drift[first_source + each];
-        if (share != 0) out.field(known.gauges[sources[each]].name, tidy(share));
+        if (share != 0) out.field(context.metrics[sources[each]].name, tidy(share));
       }
     });
   }
 
   std::string duration(double steps) const {
-    const double ticks = std::round(steps * static_cast<double>(known.model.step()));
+    const double ticks = std::round(steps * static_cast<double>(context.model.step()));
     const double microseconds = ticks * static_cast<double>(call.scope()->clock->tick_microseconds);
     const bool whole = std::fmod(microseconds, 1e6) == 0;
     return Json().value(whole ? microseconds / 1e6 : microseconds).text() + (whole ? "s" : "us");
   }
 
   void learned() const {
-    std::vector<Belief> beliefs;
-    learner.beliefs(known.roster.table.row(director), beliefs);
+    std::vector<MetricEstimate> beliefs;
+    learner.beliefs(context.directors.table.row(director), beliefs);
     out.field("step", duration(1)).array("spans", [&] {
-      for (const double end : std::span(known.model.edges()).subspan(1)) out.value(duration(end));
+      for (const double end : std::span(context.model.edges()).subspan(1)) out.value(duration(end));
     });
     out.object("drift", [&] {
-      for (std::uint32_t metric = 0; metric < known.gauges.size(); ++metric) {
-        if (beliefs[metric].seen) out.object(known.gauges[metric].name, [&] { drift(metric, beliefs[metric]); });
+      for (std::uint32_t metric = 0; metric < context.metrics.size(); ++metric) {
+        if (beliefs[metric].seen) out.object(context.metrics[metric].name, [&] { drift(metric, beliefs[metric]); });
       }
     });
     events(false, [&](std::uint32_t event) {
@@ -92,22 +92,25 @@ struct LessonWriter {
   }
 
   void all() const {
-    out.field("every", call.to_seconds(known.settings.every))
-        .field("lookahead", call.to_seconds(known.settings.lookahead));
+    out.field("every", call.to_seconds(context.settings.every))
+        .field("lookahead", call.to_seconds(context.settings.lookahead));
     out.object("metrics", [&] {
-      for (std::uint32_t metric = 0; metric < known.gauges.size(); ++metric) {
-        const Gauge& gauge = known.gauges[metric];
-        out.object(gauge.name, [&] {
-          out.field("scale", gauge.scale).field("sum", gauge.is_sum()).field("from_host", gauge.from_host);
-          out.key("range").list(std::array{gauge.low, gauge.high});
+      for (std::uint32_t metric = 0; metric < context.metrics.size(); ++metric) {
+        const MetricDefinition& definition = context.metrics[metric];
+        out.object(definition.name, [&] {
+          out.field("scale", definition.scale)
+              .field("sum", definition.is_sum())
+              .field("from_host", definition.from_host);
+          out.key("range").list(std::array{definition.low, definition.high});
         });
       }
     });
     events(true, [&](std::uint32_t event) {
       out.object([&] {
-        out.field("watched", learner.watched(director, event)).field("declared", Value(known.deck[event].chaos));
-        if (known.deck[event].duration != TUMULT_NEVER)
-          out.field("duration", call.to_seconds(known.deck[event].duration));
+        out.field("watched", learner.watched(director, event))
+            .field("declared", Value(context.candidates[event].chaos));
+        if (context.candidates[event].duration != TUMULT_NEVER)
+          out.field("duration", call.to_seconds(context.candidates[event].duration));
         chaos(event);
       });
     });
@@ -122,8 +125,8 @@ struct LessonWriter {
 
 }  // namespace
 
-void write_lessons(const Call& call, const Knowledge& known, Learner& learner, Id director, Json& out) {
-  out.object([&] { LessonWriter{call, known, learner, director, out}.all(); });
+void write_lessons(const Call& call, const DecisionContext& context, Learner& learner, Id director, Json& out) {
+  out.object([&] { LessonWriter{call, context, learner, director, out}.all(); });
 }
 
 }  // namespace tumult::director

@@ -6,6 +6,6 @@
 namespace tumult::director {
 
 /// Writes the answer of `director.learned`.
-void write_lessons(const Call& call, const Knowledge& known, Learner& learner, Id director, Json& out);
+void write_lessons(const Call& call, const DecisionContext& context, Learner& learner, Id director, Json& out);
 
 }  // namespace tumult::director

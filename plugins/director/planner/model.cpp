@@ -45,7 +45,7 @@ Causes Trend::causes(std::uint32_t metric, std::span<const double> above_rest) c
   return values;
 }
 
-Field Model::setting() {
+Field GameModel::setting() {
   const Field drift{"drift",
                     "map of object",
                     "How each metric moves in a step with no event",
@@ -69,8 +69,9 @@ Field Model::setting() {
             "{}"}}};
 }
 
-void Model::connect(const Setup& setup, const Settings& settings, const Gauges& gauges, const Deck& deck) {
-  deck_ = &deck;
+void GameModel::connect(const Setup& setup, const DirectorSettings& settings, const Metrics& metrics,
+                        const Candidates& candidates) {
+  candidates_ = &candidates;
   // A whole number of measurements, as a director can act only then.
   step_ = settings.every * std::max<Tick>(1, (settings.lookahead / settings.every + horizon / 2) / horizon);
   const double measurements = static_cast<double>(step_) / static_cast<double>(settings.every);
@@ -78,9 +79,9 @@ void Model::connect(const Setup& setup, const Settings& settings, const Gauges& 
     const double stretch = math::pow(measurements, static_cast<double>(edge - 1) / (spans - 1));
     edges_[edge] = std::round(span_edges[edge] * stretch) / measurements;
   }
-  trends_.resize(gauges.size());
-  taught_events_.resize(deck.size());
-  for (std::uint32_t metric = 0; metric < gauges.size(); ++metric) assume_trend(gauges, metric);
+  trends_.resize(metrics.size());
+  taught_events_.resize(candidates.size());
+  for (std::uint32_t metric = 0; metric < metrics.size(); ++metric) assume_trend(metrics, metric);
   for (Trend& trend : trends_) {
     for (std::size_t each = 0; each < trend.sources.size(); ++each) {
       trend.variance[first_source + each] = square(0.005 * trend.unit / trends_[trend.sources[each]].unit);
@@ -100,17 +101,17 @@ void Model::connect(const Setup& setup, const Settings& settings, const Gauges& 
   for (const Value given : settings.learned["events"]) read_effects(setup, given, edges);
 }
 
-void Model::assume_trend(const Gauges& gauges, std::uint32_t metric) {
+void GameModel::assume_trend(const Metrics& metrics, std::uint32_t metric) {
   double largest = 0;
-  std::vector<int> shared_events(gauges.size());
-  for (const Card& card : deck_->cards()) {
-    if (card.declared[metric] == 0) continue;
-    largest = std::max(largest, std::abs(card.declared[metric]));
-    for (std::uint32_t other = 0; other < gauges.size(); ++other)
-      shared_events[other] += card.declared[other] != 0 ? 1 : 0;
+  std::vector<int> shared_events(metrics.size());
+  for (const Candidate& candidate : candidates_->all()) {
+    if (candidate.declared[metric] == 0) continue;
+    largest = std::max(largest, std::abs(candidate.declared[metric]));
+    for (std::uint32_t other = 0; other < metrics.size(); ++other)
+      shared_events[other] += candidate.declared[other] != 0 ? 1 : 0;
   }
   Trend& trend = trends_[metric];
-  const double scale = gauges[metric].scale;
+  const double scale = metrics[metric].scale;
   trend.unit = largest > 0 ? std::clamp(scale, largest / 2, largest * 2) : scale;
   trend.knee = scale / 4;
   trend.noise = trend.wobble = 0.03 * trend.unit;
@@ -119,8 +120,8 @@ void Model::assume_trend(const Gauges& gauges, std::uint32_t metric) {
                     square(0.3 * trend.unit), square(0.001 * trend.unit)};
 
   // Metrics that the same events disturb are the likeliest to feed each other.
-  for (std::uint32_t other = 0; other < gauges.size(); ++other) {
-    if (other != metric && !gauges[other].is_sum()) trend.sources.push_back(other);
+  for (std::uint32_t other = 0; other < metrics.size(); ++other) {
+    if (other != metric && !metrics[other].is_sum()) trend.sources.push_back(other);
   }
   std::stable_sort(trend.sources.begin(), trend.sources.end(),
                    [&](std::uint32_t left, std::uint32_t right) { return shared_events[left] > shared_events[right]; });
@@ -128,7 +129,7 @@ void Model::assume_trend(const Gauges& gauges, std::uint32_t metric) {
   std::sort(trend.sources.begin(), trend.sources.end());
 }
 
-void Model::read_drift(const Setup& setup, Value given, double pace) {
+void GameModel::read_drift(const Setup& setup, Value given, double pace) {
   const auto metric = find_metric(setup, given.key(), given.key_place());
   if (!metric) return;
   Trend& trend = trends_[*metric];
@@ -147,9 +148,10 @@ void Model::read_drift(const Setup& setup, Value given, double pace) {
   for (double& variance : trend.variance) variance *= square(doubt_once_taught);
 }
 
-void Model::read_effects(const Setup& setup, Value given, const Edges& edges) {
-  const auto event = deck_->find(symbol(given.key()));
-  if (!event) return setup.warn(given.key_place(), join("`", given.key(), "` was learned, but is no longer an event"));
+void GameModel::read_effects(const Setup& setup, Value given, const Edges& edges) {
+  const auto event = candidates_->find(symbol(given.key()));
+  if (!event)
+    return setup.warn(given.key_place(), join(backquoted(given.key()), " was learned, but is no longer an event"));
   taught_events_[*event] = true;
   for (const Value listed : given) {
     const auto metric = find_metric(setup, listed.key(), listed.key_place());
@@ -164,22 +166,22 @@ void Model::read_effects(const Setup& setup, Value given, const Edges& edges) {
   }
 }
 
-Spans Model::amounts(std::uint32_t event, std::uint32_t metric) const {
+Spans GameModel::amounts(std::uint32_t event, std::uint32_t metric) const {
   if (const auto found = taught(event) ? taught_.find({event, metric}) : taught_.end(); found != taught_.end()) {
     return found->second;
   }
   Spans amounts = usual_arrival;
-  for (double& amount : amounts) amount *= (*deck_)[event].declared[metric];
+  for (double& amount : amounts) amount *= (*candidates_)[event].declared[metric];
   return amounts;
 }
 
-Effect Model::effect(std::uint32_t event, std::uint32_t metric) const {
+Effect GameModel::effect(std::uint32_t event, std::uint32_t metric) const {
   Effect effect{amounts(event, metric)};
-  const Card& card = (*deck_)[event];
+  const Candidate& candidate = (*candidates_)[event];
   const double size = peak(effect.amounts);
   const double trust = taught(event) ? square(doubt_once_taught) : 1;
   // An event that ends may take its effect with it.
-  const Spans undoing = arriving(steps(card.duration) - 0.5, steps(card.duration) + 0.5);
+  const Spans undoing = arriving(steps(candidate.duration) - 0.5, steps(candidate.duration) + 0.5);
   for (std::size_t row = 0; row < spans; ++row) {
     const double share = usual_arrival[row];
     for (std::size_t column = 0; column < spans; ++column) {
@@ -189,7 +191,7 @@ Effect Model::effect(std::uint32_t event, std::uint32_t metric) const {
                                                 square(timing_doubt * size) * timing);
     }
     effect.covariance[row][row] += trust * square(side_effect_doubt * trends_[metric].unit) * share;
-    if (card.duration > 0 && undoing[row] > 0) effect.covariance[row][row] += trust * square(undoing_doubt * size);
+    if (candidate.duration > 0 && undoing[row] > 0) effect.covariance[row][row] += trust * square(undoing_doubt * size);
   }
   return effect;
 }

@@ -7,7 +7,7 @@
 
 #include <map>
 
-#include "deck.hpp"
+#include "candidates.hpp"
 
 namespace tumult::director {
 
@@ -40,8 +40,8 @@ double dot(const std::array<double, N>& left, const std::array<double, N>& right
 double peak(const Spans& amounts);
 
 /// The least that a metric can be. With no declared range, one never seen below zero is taken to stop there.
-inline double floor_of(const Gauge& gauge, double lowest_seen) {
-  return gauge.low == -math::infinity && lowest_seen >= 0 && gauge.high > 0 ? 0 : gauge.low;
+inline double floor_of(const MetricDefinition& definition, double lowest_seen) {
+  return definition.low == -math::infinity && lowest_seen >= 0 && definition.high > 0 ? 0 : definition.low;
 }
 
 struct Effect {
@@ -77,11 +77,12 @@ struct Trend {
   Causes causes(std::uint32_t metric, std::span<const double> above_rest) const;
 };
 
-class Model {
+class GameModel {
  public:
   /// The setting `learned`.
   static Field setting();
-  void connect(const Setup& setup, const Settings& settings, const Gauges& gauges, const Deck& deck);
+  void connect(const Setup& setup, const DirectorSettings& settings, const Metrics& metrics,
+               const Candidates& candidates);
 
   Tick step() const { return step_; }
   double steps(Tick ticks) const { return static_cast<double>(ticks) / static_cast<double>(step_); }
@@ -94,11 +95,11 @@ class Model {
   bool taught(std::uint32_t event) const { return taught_events_[event]; }
 
  private:
-  void assume_trend(const Gauges& gauges, std::uint32_t metric);
+  void assume_trend(const Metrics& metrics, std::uint32_t metric);
   void read_drift(const Setup& setup, Value given, double pace);
   void read_effects(const Setup& setup, Value given, const Edges& edges);
 
-  const Deck* deck_ = nullptr;
+  const Candidates* candidates_ = nullptr;
   Tick step_ = 1;
   Edges edges_{};
   std::vector<Trend> trends_;

@@ -20,34 +20,34 @@ using QuadView = Eigen::Map<const Quad>;
 
 }  // namespace
 
-int Search::below(int count) {
+int PlanSearch::below(int count) {
   luck_ += 0x9e3779b97f4a7c15U;
   return static_cast<int>((scramble(luck_) >> 32U) * static_cast<std::uint64_t>(count) >> 32U);
 }
 
-float Search::toll(Pick pick) const {
-  const Option& option = problem_.options[pick.option];
+float PlanSearch::price_of(PlanPick pick) const {
+  const PlanOption& option = problem_.options[pick.option];
   return option.price * problem_.discount[pick.step] + option.risk * curvature_[pick.option][pick.step];
 }
 
-void Search::play(Plan& plan) {
+void PlanSearch::play(EventPlan& plan) {
   forecast_.play(plan);
-  for (const Pick& pick : plan.all()) plan.cost += toll(pick);
+  for (const PlanPick& pick : plan.all()) plan.cost += price_of(pick);
   --work_left_;
 }
 
 /// What each option would cost at each step if every metric were on its goal.
-void Search::measure_curvature() {
+void PlanSearch::measure_curvature() {
   const Problem& game = problem_;
   weights_.assign(game.width, {});
   for (int step = 0; step < horizon; ++step) {
     const float* row = &game.weight[step * game.width];
     for (std::size_t metric = 0; metric < game.width; ++metric) weights_[metric][step] = row[metric];
-    for (const Link& sum : game.sums) weights_[sum.from][step] += sum.share * sum.share * row[sum.to];
+    for (const MetricLink& sum : game.sums) weights_[sum.from][step] += sum.share * sum.share * row[sum.to];
   }
   curvature_.assign(game.options.size(), {});
   for (std::size_t index = 0; index < game.options.size(); ++index) {
-    const Option& option = game.options[index];
+    const PlanOption& option = game.options[index];
     Eigen::Array<float, horizon, 1> total = Eigen::Array<float, horizon, 1>::Zero();
     for (const Push& push : game.pushes_of(option)) {
       float rate = 0;
@@ -63,11 +63,11 @@ void Search::measure_curvature() {
   }
 }
 
-Steps Search::room_for(const Plan& plan, std::uint32_t option) const {
-  const Option& own = problem_.options[option];
-  Steps room = plan.length < Plan::longest ? own.allowed : 0;
+Steps PlanSearch::room_for(const EventPlan& plan, std::uint32_t option) const {
+  const PlanOption& own = problem_.options[option];
+  Steps room = plan.length < EventPlan::longest ? own.allowed : 0;
   std::uint32_t uses = 0;
-  for (const Pick& pick : plan.all()) {
+  for (const PlanPick& pick : plan.all()) {
     const int apart = pick.option == option ? std::max(problem_.gap, own.spacing) : problem_.gap;
     room &=
         ~steps_between(pick.step - own.warning - apart + 1, pick.step + problem_.options[pick.option].warning + apart);
@@ -76,7 +76,7 @@ Steps Search::room_for(const Plan& plan, std::uint32_t option) const {
   return uses < own.left ? room : 0;
 }
 
-bool Search::add(Plan& plan, Pick pick) const {
+bool PlanSearch::add(EventPlan& plan, PlanPick pick) const {
   if ((room_for(plan, pick.option) & steps_between(pick.step, pick.step + 1)) == 0) return false;
   std::size_t place = plan.length++;
   for (; place > 0 && plan.picks[place - 1].step > pick.step; --place) plan.picks[place] = plan.picks[place - 1];
@@ -86,16 +86,16 @@ bool Search::add(Plan& plan, Pick pick) const {
 
 /// Estimates each option's best step in the window, for the plan last played. A bold estimate forgives overshooting,
 /// which a floor or a band may absorb, and which another event may undo.
-void Search::rank(const Plan& plan, Steps window, bool boldly) {
+void PlanSearch::rank(const EventPlan& plan, Steps window, bool boldly) {
   forecast_.slopes(slopes_);
   --work_left_;
   prospects_.clear();
   // Most options have no warning and are not in the plan, so all that matters of it is in the window already.
   std::fill(in_plan_.begin(), in_plan_.end(), 0);
-  for (const Pick& pick : plan.all()) in_plan_[pick.option] = 1;
+  for (const PlanPick& pick : plan.all()) in_plan_[pick.option] = 1;
   const float caution = boldly ? 0.25F * static_cast<float>(1 + below(3)) : 1;
   for (std::uint32_t index = 0; index < problem_.options.size(); ++index) {
-    const Option& option = problem_.options[index];
+    const PlanOption& option = problem_.options[index];
     Prospect best;
     Steps room = window & (option.warning > 0 || in_plan_[index] != 0 ? room_for(plan, index) : option.allowed);
     while (room != 0) {
@@ -108,7 +108,7 @@ void Search::rank(const Plan& plan, Steps window, bool boldly) {
       }
       work_left_ -= (option.last_push - option.first_push + 2) / pushes_per_play;
       for (int step = first; step < first + 4 && step < horizon; ++step) {
-        const float gain = -change[step - first] - toll({index, step});
+        const float gain = -change[step - first] - price_of({index, step});
         if ((room >> step & 1U) != 0 && gain > best.gain) best = {gain, {index, step}};
       }
       room &= ~steps_between(first, first + 4);
@@ -118,12 +118,12 @@ void Search::rank(const Plan& plan, Steps window, bool boldly) {
 }
 
 /// Adds the best event in the window. Boldly, it adds a promising one even if that is worse so far.
-bool Search::fill(Plan& plan, Steps window, bool boldly) {
-  for (const Pick& pick : plan.all()) {
+bool PlanSearch::fill(EventPlan& plan, Steps window, bool boldly) {
+  for (const PlanPick& pick : plan.all()) {
     window &=
         ~steps_between(pick.step - problem_.gap + 1, pick.step + problem_.options[pick.option].warning + problem_.gap);
   }
-  if (window == 0 || plan.length == Plan::longest) return false;
+  if (window == 0 || plan.length == EventPlan::longest) return false;
   play(plan);
   rank(plan, window, boldly);
   const std::size_t count = std::min(prospects_.size(), boldly ? 4 : prospects_played);
@@ -137,9 +137,9 @@ bool Search::fill(Plan& plan, Steps window, bool boldly) {
     play(plan);
     return true;
   }
-  const Plan before = plan;
+  const EventPlan before = plan;
   for (const Prospect& prospect : std::span(prospects_).first(count)) {
-    Plan trial = before;
+    EventPlan trial = before;
     add(trial, prospect.pick);
     play(trial);
     if (trial.cost < plan.cost) plan = trial;
@@ -147,13 +147,13 @@ bool Search::fill(Plan& plan, Steps window, bool boldly) {
   return plan.length > before.length;
 }
 
-void Search::rebuild(Plan& best) {
+void PlanSearch::rebuild(EventPlan& best) {
   const int gap = problem_.gap;
   // The near future is what will be acted on, so it is torn out most often.
   const int first = std::max(0, below(horizon) * below(horizon) / horizon - gap / 2);
   const int last = first + gap * (1 + below(3));
-  Plan trial;
-  for (const Pick& pick : best.all()) {
+  EventPlan trial;
+  for (const PlanPick& pick : best.all()) {
     if (pick.step < first || pick.step >= last) trial.picks[trial.length++] = pick;
   }
   play(trial);
@@ -166,32 +166,32 @@ void Search::rebuild(Plan& best) {
 }
 
 /// Moves a run of picks by a step, or swaps two neighbours.
-void Search::nudge(Plan& best) {
+void PlanSearch::nudge(EventPlan& best) {
   if (best.length == 0) return;
-  Plan moved = best;
+  EventPlan moved = best;
   const int first = below(static_cast<int>(best.length));
   const int after = static_cast<int>(best.length) - first - 1;
   if (after > 0 && below(4) == 0) {
     std::swap(moved.picks[first].option, moved.picks[first + 1].option);
   } else {
     const int by = below(2) * 2 - 1;
-    for (Pick& pick : std::span(moved.picks).subspan(first, 1 + below(after + 1))) pick.step += by;
+    for (PlanPick& pick : std::span(moved.picks).subspan(first, 1 + below(after + 1))) pick.step += by;
   }
-  Plan trial;
-  for (const Pick& pick : moved.all()) {
+  EventPlan trial;
+  for (const PlanPick& pick : moved.all()) {
     if (!add(trial, pick)) return;
   }
   play(trial);
   if (trial.cost < best.cost) best = trial;
 }
 
-Plan Search::run(std::span<const Pick> earlier, double effort, std::uint64_t luck) {
+EventPlan PlanSearch::run(std::span<const PlanPick> earlier, double effort, std::uint64_t luck) {
   luck_ = luck;
   work_left_ = usual_work * effort;
   in_plan_.resize(problem_.options.size());
   measure_curvature();
-  Plan best;
-  for (const Pick& pick : earlier) add(best, pick);
+  EventPlan best;
+  for (const PlanPick& pick : earlier) add(best, pick);
   play(best);
   while (fill(best, steps_between(0, horizon), false)) {
   }
@@ -202,13 +202,13 @@ Plan Search::run(std::span<const Pick> earlier, double effort, std::uint64_t luc
   return best;
 }
 
-Plan Search::opening_with(const Plan& plan, std::optional<std::uint32_t> option) {
+EventPlan PlanSearch::opening_with(const EventPlan& plan, std::optional<std::uint32_t> option) {
   // What no longer fits is either put off or dropped, whichever is cheaper.
-  Plan dropping;
+  EventPlan dropping;
   if (option) add(dropping, {*option, 0});
-  Plan delaying = dropping;
+  EventPlan delaying = dropping;
   bool displaced = false;
-  for (const Pick& pick : plan.all()) {
+  for (const PlanPick& pick : plan.all()) {
     const bool kept = pick.step > 0 && add(dropping, pick);
     if (pick.step == 0 && pick.option == option) continue;
     displaced = displaced || !kept;
@@ -221,16 +221,16 @@ Plan Search::opening_with(const Plan& plan, std::optional<std::uint32_t> option)
   return delaying.cost < dropping.cost ? delaying : dropping;
 }
 
-bool Search::serves(std::uint32_t option) {
-  Plan alone{{Pick{option, 0}}, 1};
-  Plan nothing;
+bool PlanSearch::serves(std::uint32_t option) {
+  EventPlan alone{{PlanPick{option, 0}}, 1};
+  EventPlan nothing;
   forecast_.play(alone);
   forecast_.play(nothing);
   return alone.cost < nothing.cost;
 }
 
-bool Search::breaks_a_limit(std::uint32_t option) {
-  const auto highest = [this](Plan plan, std::uint32_t metric) {
+bool PlanSearch::breaks_a_limit(std::uint32_t option) {
+  const auto highest = [this](EventPlan plan, std::uint32_t metric) {
     forecast_.play(plan);
     float level = forecast_.level(0, metric);
     for (int step = 1; step < horizon; ++step) level = std::max(level, forecast_.level(step, metric));
@@ -239,11 +239,11 @@ bool Search::breaks_a_limit(std::uint32_t option) {
   const auto pushes = problem_.pushes_of(problem_.options[option]);
   return std::any_of(problem_.limits.begin(), problem_.limits.end(), [&](const Limit& limit) {
     const auto reaches = [&](const Push& push) {
-      const auto adds_up = [&](const Link& sum) { return sum.from == push.metric && sum.to == limit.metric; };
+      const auto adds_up = [&](const MetricLink& sum) { return sum.from == push.metric && sum.to == limit.metric; };
       return push.metric == limit.metric || std::any_of(problem_.sums.begin(), problem_.sums.end(), adds_up);
     };
     if (std::none_of(pushes.begin(), pushes.end(), reaches)) return false;
-    const float with = highest({{Pick{option, 0}}, 1}, limit.metric);
+    const float with = highest({{PlanPick{option, 0}}, 1}, limit.metric);
     return with > limit.level && with > highest({}, limit.metric) + 0.05F;
   });
 }

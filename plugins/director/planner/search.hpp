@@ -9,14 +9,14 @@
 
 namespace tumult::director {
 
-class Search {
+class PlanSearch {
  public:
-  explicit Search(const Problem& problem) : problem_(problem), forecast_(problem) {}
+  explicit PlanSearch(const Problem& problem) : problem_(problem), forecast_(problem) {}
 
   /// Improves on what still fits of an earlier plan. `effort` is 1 for the usual amount of work.
-  Plan run(std::span<const Pick> earlier, double effort, std::uint64_t luck);
+  EventPlan run(std::span<const PlanPick> earlier, double effort, std::uint64_t luck);
   /// What still fits of a plan once its first step is given to an option, or to none.
-  Plan opening_with(const Plan& plan, std::optional<std::uint32_t> option);
+  EventPlan opening_with(const EventPlan& plan, std::optional<std::uint32_t> option);
   /// Whether an option chosen now, with nothing after it, does better than nothing at all.
   bool serves(std::uint32_t option);
   /// Whether an option chosen now would leave a metric above its limit, and higher than otherwise.
@@ -25,19 +25,19 @@ class Search {
  private:
   struct Prospect {
     float gain = 0;
-    Pick pick;
+    PlanPick pick;
   };
 
   void measure_curvature();
-  Steps room_for(const Plan& plan, std::uint32_t option) const;
-  bool add(Plan& plan, Pick pick) const;
+  Steps room_for(const EventPlan& plan, std::uint32_t option) const;
+  bool add(EventPlan& plan, PlanPick pick) const;
   /// What a pick costs beyond its expected effect.
-  float toll(Pick pick) const;
-  void play(Plan& plan);
-  void rank(const Plan& plan, Steps window, bool boldly);
-  bool fill(Plan& plan, Steps window, bool boldly);
-  void rebuild(Plan& best);
-  void nudge(Plan& best);
+  float price_of(PlanPick pick) const;
+  void play(EventPlan& plan);
+  void rank(const EventPlan& plan, Steps window, bool boldly);
+  bool fill(EventPlan& plan, Steps window, bool boldly);
+  void rebuild(EventPlan& best);
+  void nudge(EventPlan& best);
   int below(int count);
 
   const Problem& problem_;

@@ -2,7 +2,6 @@
 #include "catalogue.hpp"
 
 #include <algorithm>
-#include <tumult/math.hpp>
 
 namespace tumult::events {
 namespace {
@@ -10,22 +9,16 @@ namespace {
 constexpr std::size_t most_events = 10000;
 
 Field event_settings() {
-  return {"",
-          "map of object",
-          "Each event by name",
-          required,
+  return {
+      "", "map of object", "Each event by name", required,
+      Gates::fields(
           {{"chaos", "map of number", "What it is expected to add to each metric; help is negative", "{}"},
            {"text", "text", "A sentence for its start's record", optional},
            {"earliest", "duration 0..", "How long into a round it must wait", "0s"},
            {"cooldown", "duration 0..", "The least time from one of its starts to the next", "0s"},
            {"max_occurrences", "integer 1..1000000000", "How often it may happen in a round", optional},
-           {"min_players", "number 0..", "The fewest players that it needs", "0"},
-           {"max_players", "number 0..", "The most players that it allows", optional},
-           {"if", "expression", "Any other gate, worked out on the director's row", optional},
            {"overlaps", "bool", "Whether it may be chosen again before it has ended", "false"},
-           {"weight", "number 0..1e9", "How much it is favoured; at 0 it happens only when forced", "1"},
            {"tags", "list of text", "Names by which beats allow or forbid it", "[]"},
-           {"memes", "any", "What it appeals to, for a plugin that leans the choice", optional},
            {"size", "expression", "Multiplies its chaos; worked out on the director's row when it is chosen", optional},
            {"warning", "duration 0..", "The time from its warning to its start, in which it can be vetoed", "0s"},
            {"duration", "duration 0.. or one of open", "How long it lasts; `open` is until it is finished", "0s"},
@@ -33,7 +26,7 @@ Field event_settings() {
            {"tick", "any", "Effects of each tick that it lasts", optional},
            {"end", "any", "Effects of its end", optional},
            {"plugin", "text", "An event plugin that carries it out", optional},
-           {"with", "any", "That plugin's settings", optional}}};
+           {"with", "any", "That plugin's settings", optional}})};
 }
 
 Event read_event(const Setup& setup, Value source) {
@@ -47,28 +40,21 @@ Event read_event(const Setup& setup, Value source) {
           .duration = source["duration"].is_text() ? TUMULT_NEVER : ticks("duration"),
           .overlaps = source["overlaps"].flag(),
           .max_occurrences = most ? static_cast<std::uint32_t>(most.integer()) : UINT32_MAX,
-          .min_players = source["min_players"].number(),
-          .max_players = source["max_players"] ? source["max_players"].number() : math::infinity};
+          .gates = Gates(source)};
 }
 
 void lint_event(const Setup& setup, const Event& event) {
   const Value source = event.source;
   const auto warn = [&](const char* key, const char* what) {
-    setup.warn(source[key].place(), join("the event `", source.key(), "` ", what));
+    setup.warn(source[key].place(), join("the event ", backquoted(source.key()), " ", what));
   };
-  if (event.min_players > event.max_players) {
-    warn("max_players", "can never be chosen: `max_players` is below `min_players`");
-  }
-  if (event.condition && event.condition.constant() && event.condition.constant_number() == 0) {
-    warn("if", "can never be chosen: its `if` never holds");
-  }
   if (source["tick"] && event.duration == 0) warn("tick", "has `tick` effects, but no `duration` to run them in");
   if (source["with"] && !source["plugin"]) warn("with", "has `with`, but no `plugin` to read it");
 }
 
 }  // namespace
 
-Catalogue::Catalogue(const Setup& setup) {
+EventCatalogue::EventCatalogue(const Setup& setup) {
   const Value sources = setup.setting(event_settings());
   if (sources.size() > most_events) {
     setup.error(sources.place(), join("there may be at most ", std::to_string(most_events), " events"));
@@ -89,7 +75,7 @@ Catalogue::Catalogue(const Setup& setup) {
                         .chaos = source["chaos"].raw(),
                         .tags = source["tags"].raw(),
                         .memes = source["memes"].raw(),
-                        .weight = source["weight"].number(),
+                        .weight = event.gates.weight,
                         .warning = event.warning,
                         .duration = event.duration,
                         .spacing = std::max(event.cooldown, event.overlaps ? 0 : event.duration)});
@@ -97,7 +83,7 @@ Catalogue::Catalogue(const Setup& setup) {
   std::sort(by_symbol_.begin(), by_symbol_.end());
 }
 
-void Catalogue::create_plugins(const Call& call, const Setup& setup) {
+void EventCatalogue::create_plugins(const Call& call, const Setup& setup) {
   const auto plugins = setup.providers<tumult_event>(TUMULT_EVENT_ID);
   for (Event& event : events_) {
     const Value name = event.source["plugin"];
@@ -105,10 +91,8 @@ void Catalogue::create_plugins(const Call& call, const Setup& setup) {
     const auto found =
         std::find_if(plugins.begin(), plugins.end(), [name](const auto& each) { return each.name == name.text(); });
     if (found == plugins.end()) {
-      std::vector<std::string> known;
-      known.reserve(plugins.size());
-      for (const auto& each : plugins) known.emplace_back(each.name);
-      setup.unknown(name.place(), "event plugin (each must be loaded under `plugins`)", name.text(), known);
+      setup.unknown(name.place(), "event plugin (each must be loaded under `plugins`)", name.text(), plugins,
+                    &Provider<tumult_event>::name);
       continue;
     }
     const Setup own = setup.part(event.source["with"]);
@@ -119,11 +103,11 @@ void Catalogue::create_plugins(const Call& call, const Setup& setup) {
   }
 }
 
-void Catalogue::compile(const Setup& setup, Table directors, Table occurrences) {
+void EventCatalogue::compile(const Setup& setup, const Directors& directors, Table occurrences) {
   const Expressions expressions(setup);
   for (Event& event : events_) {
-    event.condition = expressions.condition(event.source["if"], {.table = directors});
-    event.size = expressions.number(event.source["size"], {.table = directors});
+    event.gates.compile(setup, directors, "event", event.source);
+    event.size = expressions.number(event.source["size"], {.table = directors.table});
     event.on_start = Effects(setup, event.source["start"], {.table = occurrences});
     event.on_tick = Effects(setup, event.source["tick"], {.table = occurrences});
     event.on_end = Effects(setup, event.source["end"], {.table = occurrences});
@@ -131,7 +115,7 @@ void Catalogue::compile(const Setup& setup, Table directors, Table occurrences) 
   }
 }
 
-const Event* Catalogue::find(Symbol name) const {
+const Event* EventCatalogue::find(Symbol name) const {
   const auto found = std::lower_bound(by_symbol_.begin(), by_symbol_.end(), std::pair(name, 0U));
   return found != by_symbol_.end() && found->first == name ? &events_[found->second] : nullptr;
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <tumult/kinds/event.h>
-#include <tumult/unstable/events.h>
 
 #include <tumult/unstable/effects.hpp>
+#include <tumult/unstable/gates.hpp>
 
 namespace tumult::events {
 
@@ -17,9 +17,7 @@ struct Event {
   Tick duration = 0;
   bool overlaps = false;
   std::uint32_t max_occurrences = 0;
-  double min_players = 0;
-  double max_players = 0;
-  Program condition{};
+  Gates gates{};
   Program size{};
   Effects on_start{};
   Effects on_tick{};
@@ -28,12 +26,12 @@ struct Event {
   void* instance = nullptr;
 };
 
-class Catalogue {
+class EventCatalogue {
  public:
-  explicit Catalogue(const Setup& setup);
+  explicit EventCatalogue(const Setup& setup);
   /// Makes each event's plugin, early enough for anyone's expressions to name the tables that it defines.
   void create_plugins(const Call& call, const Setup& setup);
-  void compile(const Setup& setup, Table directors, Table occurrences);
+  void compile(const Setup& setup, const Directors& directors, Table occurrences);
 
   std::span<const Event> all() const { return events_; }
   std::span<const tumult_event_entry> entries() const { return entries_; }

@@ -10,17 +10,12 @@ namespace {
 class Events {
  public:
   explicit Events(Setup& setup)
-      : directors_(setup),
-        players_(setup.read<double>("directors", "players")),
-        round_began_(setup.read<Tick>("directors", "round_began")),
-        catalogue_(setup),
-        history_(setup, catalogue_),
-        occurrences_(setup, catalogue_, history_) {
+      : directors_(setup), catalogue_(setup), history_(setup, catalogue_), occurrences_(setup, catalogue_, history_) {
     const auto create = [](void* self, tumult_call* call) {
-      return guard(call, [&] { static_cast<Catalogue*>(self)->create_plugins(Call(call), Setup(call->scope)); });
+      return guard(call, [&] { static_cast<EventCatalogue*>(self)->create_plugins(Call(call), Setup(call->scope)); });
     };
     setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, TUMULT_STAGE_LINK, {create, &catalogue_});
-    setup.on_connect([this](Setup& own) { catalogue_.compile(own, directors_.table(), occurrences_.table()); },
+    setup.on_connect([this](Setup& own) { catalogue_.compile(own, directors_, occurrences_.table()); },
                      TUMULT_STAGE_COMPILE);
     setup.system({.name = "events.run", .phase = Phase::measure, .after = "director.direct"},
                  [this](Call& call) { occurrences_.run(call); });
@@ -31,14 +26,12 @@ class Events {
     add_views(setup);
   }
 
-  void restore(Call& /*call*/) { history_.restore(); }
-
  private:
   template <class Body>
   static tumult_status serve(void* self, tumult_call* raw, tumult_id director, Body body) {
     return guard(raw, [&] {
       Events& events = *static_cast<Events*>(self);
-      const Row row = events.directors_.table().row(Id{director});
+      const Row row = events.directors_.table.row(Id{director});
       if (row == no_row) throw Error("there is no such director");
       body(events, Call(raw), row);
     });
@@ -83,17 +76,15 @@ class Events {
   }
 
   /// A gate that time alone will not open.
-  const char* lasting_refusal(const Call& call, Row director, const Event& event) const {
-    if (players_[director] < event.min_players) return "there are too few players";
-    if (players_[director] > event.max_players) return "there are too many players";
-    if (event.condition && !event.condition.holds(call, Batch::of(director))) return "its `if` does not hold";
+  Refusal lasting_refusal(const Call& call, Row director, const Event& event) const {
+    if (const Refusal refusal = event.gates.refusal(call, directors_, director)) return refusal;
     std::uint32_t possible = 1;
     if (event.plugin.can_start != nullptr) require(event.plugin.can_start(event.instance, call.raw(), &possible));
-    return possible != 0 ? nullptr : "its plugin says that it cannot start";
+    return possible != 0 ? nullptr : &refusals::plugin;
   }
 
   void fill_gates(const Call& call, Row director, std::span<tumult_event_gate> gates) {
-    const auto shut = [&call](tumult_event_gate& gate, Tick until, const char* why) {
+    const auto shut = [&call](tumult_event_gate& gate, Tick until, Refusal why) {
       if (until <= call.tick() || (gate.shut != nullptr && until <= gate.opens)) return;
       gate.shut = why;
       gate.opens = until;
@@ -102,26 +93,26 @@ class Events {
     for (const Event& event : catalogue_.all()) {
       tumult_event_gate& gate = gates[catalogue_.index(event)];
       gate.left = event.max_occurrences - std::min(gate.count, event.max_occurrences);
-      shut(gate, gate.opens, "it was vetoed");
-      shut(gate, round_began_[director] + event.earliest, "it is too early in the round");
-      shut(gate, gate.last + event.cooldown, "it is cooling down");
-      const char* lasting =
-          gate.left == 0 ? "it has happened as often as it may" : lasting_refusal(call, director, event);
+      shut(gate, gate.opens, &refusals::vetoed);
+      shut(gate, directors_.round_began[director] + event.earliest, &refusals::too_early);
+      shut(gate, gate.last + event.cooldown, &refusals::cooldown);
+      Refusal lasting = lasting_refusal(call, director, event);
+      if (lasting == nullptr && gate.left == 0) lasting = &refusals::used_up;
       if (lasting != nullptr) shut(gate, TUMULT_NEVER, lasting);
       gate.magnitude = lasting == nullptr ? size_of(call, director, event) : 1;
-      if (gate.magnitude == 0) shut(gate, TUMULT_NEVER, "its size would be 0");
+      if (gate.magnitude == 0) shut(gate, TUMULT_NEVER, &refusals::no_size);
     }
     for (Row row = 0; row < occurrences_.table().rows(); ++row) {
       const Event* event = occurrences_.director(row) == director ? catalogue_.find(occurrences_.event(row)) : nullptr;
       if (event == nullptr || event->overlaps) continue;
-      shut(gates[catalogue_.index(*event)], occurrences_.ends(row), "it is already under way");
+      shut(gates[catalogue_.index(*event)], occurrences_.ends(row), &refusals::under_way);
     }
   }
 
   void restart(const Call& call, Row director) {
     for (Row row = 0; row < occurrences_.table().rows(); ++row) {
       if (occurrences_.director(row) != director) continue;
-      if (occurrences_.stage(row) == Stage::running) {
+      if (occurrences_.stage(row) == OccurrenceStage::running) {
         occurrences_.finish(call, row);
       } else {
         occurrences_.cancel(call, director, occurrences_.event(row), occurrences_.table().id(row), "dropped");
@@ -148,7 +139,7 @@ class Events {
                     {"warning", "bool", "Whether to give the event's warning first", "true"},
                     Directors::parameter()}},
                   [this](Call& call, Value params, Json& result) {
-                    const Row director = directors_.addressed(params);
+                    const Row director = Directors::addressed(directors_.table, params);
                     const Event& event = named(params);
                     const Id id = occurrences_.launch(call, director, event, size_given(call, director, event, params),
                                                       params["warning"].flag() ? event.warning : 0, true);
@@ -159,7 +150,7 @@ class Events {
                    {id_parameter(), {"for", "duration 0..", "How long it may not be chosen again", "10min"}}},
                   [this](Call& call, Value params, Json&) {
                     const Row row = occurrences_.table().row(params["id"].id());
-                    if (row == no_row || occurrences_.stage(row) == Stage::running) {
+                    if (row == no_row || occurrences_.stage(row) == OccurrenceStage::running) {
                       throw Error("that occurrence is not waiting to start, so it cannot be vetoed");
                     }
                     const Row director = occurrences_.director(row);
@@ -192,7 +183,7 @@ class Events {
     setup.command({"event.finished", "Says that a running occurrence is over", {id_parameter()}},
                   [this](Call& call, Value params, Json&) {
                     const Row row = occurrences_.table().row(params["id"].id());
-                    if (row == no_row || occurrences_.stage(row) != Stage::running) {
+                    if (row == no_row || occurrences_.stage(row) != OccurrenceStage::running) {
                       throw Error("that occurrence is not running");
                     }
                     call.checkpoint();
@@ -202,7 +193,7 @@ class Events {
                    "Says that the game has started an event by itself. It counts, but its effects are not run",
                    {event_parameter(), size_parameter(), Directors::parameter()}},
                   [this](Call& call, Value params, Json& result) {
-                    const Row director = directors_.addressed(params);
+                    const Row director = Directors::addressed(directors_.table, params);
                     const Event& event = named(params);
                     const Id id = occurrences_.note(call, director, event, size_given(call, director, event, params));
                     result.object([&] { result.field("id", id); });
@@ -224,10 +215,8 @@ class Events {
   }
 
   Directors directors_;
-  Read<double> players_;
-  Read<Tick> round_began_;
-  Catalogue catalogue_;
-  History history_;
+  EventCatalogue catalogue_;
+  EventHistory history_;
   Occurrences occurrences_;
 };
 

@@ -5,24 +5,23 @@
 
 namespace tumult::events {
 
-History::History(const Setup& setup, const Catalogue& catalogue)
+EventHistory::EventHistory(const Setup& setup, const EventCatalogue& catalogue)
     : catalogue_(catalogue),
       directors_(setup.rows_of("directors")),
-      length_(setup.column<std::uint8_t>(directors_, "recent_count", "How many starts are kept", {.guarded = true})),
-      event_(setup.column<std::array<Symbol, kept>>(directors_, "recent_events", "The latest starts, oldest first",
-                                                    {.guarded = true})),
-      occurrence_(setup.column<std::array<Id, kept>>(directors_, "recent_ids", "Their ids", {.guarded = true})),
-      start_(setup.column<std::array<Tick, kept>>(directors_, "recent_ticks", "Their ticks", {.guarded = true})),
-      size_(setup.column<std::array<double, kept>>(directors_, "recent_sizes", "Their sizes", {.guarded = true})),
-      tally_table_(setup.spawns(setup.table("event_tallies", "Each event's earlier starts in this round",
-                                            {.flags = TUMULT_GUARDED, .owner = "directors"}))),
-      tally_owner_(setup.write<Id>("event_tallies", "owner")),
-      tallies_(tally_owner_, setup.column<Symbol>(tally_table_, "event", "The event", {.guarded = true})),
-      tally_count_(setup.column<std::uint32_t>(tally_table_, "count", "How many there were", {.guarded = true})),
-      tally_last_(setup.column<Tick>(tally_table_, "last", "The tick of the last", {.guarded = true})),
-      barred_until_(setup.column<Tick>(tally_table_, "barred_until", "When its veto ends", {.guarded = true})) {}
+      length_(setup.private_column<std::uint8_t>(directors_, "recent_count", "How many starts are kept")),
+      event_(setup.private_column<std::array<Symbol, kept>>(directors_, "recent_events",
+                                                            "The latest starts, oldest first")),
+      occurrence_(setup.private_column<std::array<Id, kept>>(directors_, "recent_ids", "Their ids")),
+      start_(setup.private_column<std::array<Tick, kept>>(directors_, "recent_ticks", "Their ticks")),
+      size_(setup.private_column<std::array<double, kept>>(directors_, "recent_sizes", "Their sizes")),
+      tally_owner_(Directors::child_table(setup, "event_tallies", "Each event's earlier starts in this round")),
+      tally_table_(tally_owner_.table()),
+      tallies_(setup, tally_owner_, setup.guarded_column<Symbol>(tally_table_, "event", "The event")),
+      tally_count_(setup.guarded_column<std::uint32_t>(tally_table_, "count", "How many there were")),
+      tally_last_(setup.guarded_column<Tick>(tally_table_, "last", "The tick of the last")),
+      barred_until_(setup.guarded_column<Tick>(tally_table_, "barred_until", "When its veto ends")) {}
 
-void History::add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size) {
+void EventHistory::add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size) {
   if (length_[director] >= kept) {
     const Row tally = tallies_.obtain(call, directors_.id(director), event_[director][0]);
     ++tally_count_[tally];
@@ -36,7 +35,7 @@ void History::add(const Call& call, Row director, Symbol event, Id occurrence, T
   size_[director][lane] = size;
 }
 
-void History::erase(Row director, std::size_t lane) {
+void EventHistory::erase(Row director, std::size_t lane) {
   const auto close_up = [lane](auto& lanes) {
     std::copy(lanes.begin() + lane + 1, lanes.end(), lanes.begin() + lane);
     lanes.back() = {};
@@ -48,14 +47,14 @@ void History::erase(Row director, std::size_t lane) {
   length_[director] = std::min<std::size_t>(length_[director], kept) - 1;
 }
 
-bool History::strike(Row director, Id occurrence) {
+bool EventHistory::strike(Row director, Id occurrence) {
   const auto& ids = occurrence_[director];
   const auto lane = static_cast<std::size_t>(std::find(ids.begin(), ids.end(), occurrence) - ids.begin());
   if (lane < kept) erase(director, lane);
   return lane < kept;
 }
 
-std::pair<Row, Symbol> History::find(Id occurrence) const {
+std::pair<Row, Symbol> EventHistory::find(Id occurrence) const {
   const auto ids = occurrence_.read().all();
   for (Row director = 0; director < ids.size(); ++director) {
     for (std::size_t lane = 0; lane < kept; ++lane) {
@@ -65,19 +64,19 @@ std::pair<Row, Symbol> History::find(Id occurrence) const {
   return {no_row, Symbol::none};
 }
 
-void History::bar(const Call& call, Row director, Symbol event, Tick until) {
+void EventHistory::bar(const Call& call, Row director, Symbol event, Tick until) {
   const Row tally = tallies_.obtain(call, directors_.id(director), event);
   barred_until_[tally] = until;
 }
 
-void History::clear(const Call& call, Row director) {
+void EventHistory::clear(const Call& call, Row director) {
   while (length_[director] > 0) erase(director, 0);
   for (Row tally = 0; tally < tally_table_.rows(); ++tally) {
     if (tally_owner_[tally] == directors_.id(director)) call.remove(tally_table_, tally_table_.id(tally));
   }
 }
 
-std::span<const tumult_event_start> History::recent(Row director) {
+std::span<const tumult_event_start> EventHistory::recent(Row director) {
   recent_.clear();
   for (std::size_t lane = 0; lane < std::min<std::size_t>(length_.read()[director], kept); ++lane) {
     if (const Event* event = catalogue_.find(event_.read()[director][lane])) {
@@ -87,7 +86,7 @@ std::span<const tumult_event_start> History::recent(Row director) {
   return recent_;
 }
 
-void History::tally(Row director, std::span<tumult_event_gate> gates) {
+void EventHistory::tally(Row director, std::span<tumult_event_gate> gates) {
   for (const Event& event : catalogue_.all()) {
     tumult_event_gate& gate = gates[catalogue_.index(event)];
     gate = {.last = TUMULT_LONG_AGO};

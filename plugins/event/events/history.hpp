@@ -4,15 +4,15 @@
 // are all derived from these, so striking out a start gives every one of them back, and can be done only once.
 #pragma once
 
-#include <tumult/row_index.hpp>
+#include <tumult/index.hpp>
 
 #include "catalogue.hpp"
 
 namespace tumult::events {
 
-class History {
+class EventHistory {
  public:
-  History(const Setup& setup, const Catalogue& catalogue);
+  EventHistory(const Setup& setup, const EventCatalogue& catalogue);
 
   void add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size);
   /// Takes back a start. False if it is not among this director's latest.
@@ -22,7 +22,6 @@ class History {
   /// Keeps an event from being chosen before a tick.
   void bar(const Call& call, Row director, Symbol event, Tick until);
   void clear(const Call& call, Row director);
-  void restore() { tallies_.forget(); }
 
   std::span<const tumult_event_start> recent(Row director);
   /// Sets each gate's `count` and `last`, and `opens` to the end of any bar.
@@ -35,16 +34,16 @@ class History {
 
   void erase(Row director, std::size_t lane);
 
-  const Catalogue& catalogue_;
+  const EventCatalogue& catalogue_;
   Table directors_;
   Write<std::uint8_t> length_;
   Latest<Symbol> event_;
   Latest<Id> occurrence_;
   Latest<Tick> start_;
   Latest<double> size_;
-  Table tally_table_;
   Write<Id> tally_owner_;
-  RowIndex tallies_;
+  Table tally_table_;
+  Index<Id, Symbol> tallies_;
   Write<std::uint32_t> tally_count_;
   Write<Tick> tally_last_;
   Write<Tick> barred_until_;

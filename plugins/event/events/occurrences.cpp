@@ -17,23 +17,23 @@ Field size_field() { return {"size", "number", "How big it is; 1 unless the even
 
 }  // namespace
 
-Occurrences::Occurrences(const Setup& setup, const Catalogue& catalogue, History& history)
+Occurrences::Occurrences(const Setup& setup, const EventCatalogue& catalogue, EventHistory& history)
     : catalogue_(catalogue),
       history_(history),
       directors_(setup),
       table_(setup.spawns(setup.table("occurrences", "The events that are on their way or under way",
                                       {.flags = TUMULT_GUARDED, .owner = "directors"}))),
       owner_(setup.write<Id>("occurrences", "owner")),
-      event_(setup.column<Symbol>(table_, "event", "Which event it is", {.guarded = true})),
-      stage_(setup.column<std::uint8_t>(table_, "stage", "0 chosen, 1 warned of, 2 running", {.guarded = true})),
-      size_(setup.column<double>(table_, "size", "How big it is", {.guarded = true})),
-      age_(setup.column<double>(table_, "age", "Seconds since it started", {.guarded = true})),
-      starts_(setup.column<Tick>(table_, "starts", "The tick of its start", {.guarded = true})),
-      ends_(setup.column<Tick>(table_, "ends", "The tick of its end", {.guarded = true})),
-      forced_(setup.column<bool>(table_, "forced", "Whether a command forced it", {.guarded = true})),
-      by_hand_(setup.column<bool>(table_, "by_hand", "Whether the game started it by itself", {.guarded = true})),
-      started_(setup.column<std::int64_t>(directors_.table(), "events_started", "Events started in all its rounds",
-                                          {.guarded = true})),
+      event_(setup.guarded_column<Symbol>(table_, "event", "Which event it is")),
+      stage_(setup.guarded_column<std::uint8_t>(table_, "stage", "0 chosen, 1 warned of, 2 running")),
+      size_(setup.guarded_column<double>(table_, "size", "How big it is")),
+      age_(setup.guarded_column<double>(table_, "age", "Seconds since it started")),
+      starts_(setup.guarded_column<Tick>(table_, "starts", "The tick of its start")),
+      ends_(setup.guarded_column<Tick>(table_, "ends", "The tick of its end")),
+      forced_(setup.guarded_column<bool>(table_, "forced", "Whether a command forced it")),
+      by_hand_(setup.guarded_column<bool>(table_, "by_hand", "Whether the game started it by itself")),
+      started_(
+          setup.private_column<std::int64_t>(directors_.table, "events_started", "Events started in all its rounds")),
       warned_topic_(occurrence_topic(setup, "event.warn", "An event will start unless it is vetoed",
                                      {size_field(), {"in", "number", "Seconds until it starts"}, text_field()})),
       started_topic_(occurrence_topic(setup, "event.start", "An event starts",
@@ -52,7 +52,7 @@ double Occurrences::started() const {
 
 Row Occurrences::spawn(const Call& call, Row director, const Event& event, double size, Tick start) {
   const Row row = call.spawn(table_);
-  owner_[row] = directors_.table().id(director);
+  owner_[row] = directors_.table.id(director);
   event_[row] = event.name;
   size_[row] = size;
   starts_[row] = start;
@@ -70,7 +70,7 @@ Id Occurrences::launch(const Call& call, Row director, const Event& event, doubl
 Id Occurrences::note(const Call& call, Row director, const Event& event, double size) {
   const Row row = spawn(call, director, event, size, call.tick());
   by_hand_[row] = true;
-  stage_[row] = static_cast<std::uint8_t>(Stage::running);
+  stage_[row] = static_cast<std::uint8_t>(OccurrenceStage::running);
   ++started_[director];
   noted_topic_.emit(call, [&](Json& out) {
     identify(call, out, director, event.name, table_.id(row));
@@ -84,12 +84,12 @@ void Occurrences::run(const Call& call) {
     const Event* event = catalogue_.find(event_[row]);
     if (event == nullptr) {
       finish(call, row);
-    } else if (stage(row) == Stage::running) {
+    } else if (stage(row) == OccurrenceStage::running) {
       carry_on(call, row, *event);
     } else if (call.tick() >= starts_[row]) {
       start(call, row, *event);
-    } else if (stage(row) == Stage::chosen) {
-      stage_[row] = static_cast<std::uint8_t>(Stage::warned);
+    } else if (stage(row) == OccurrenceStage::chosen) {
+      stage_[row] = static_cast<std::uint8_t>(OccurrenceStage::warned);
       warned_topic_.emit(call, [&](Json& out) {
         const double wait = call.to_seconds(starts_[row] - call.tick());
         identify(call, out, director(row), event->name, table_.id(row));
@@ -107,7 +107,7 @@ void Occurrences::start(const Call& call, Row row, const Event& event) {
     require(event.plugin.start(event.instance, call.raw(), &occurrence, &started));
   }
   if (started == 0) return cancel(call, director(row), event.name, table_.id(row), "failed");
-  stage_[row] = static_cast<std::uint8_t>(Stage::running);
+  stage_[row] = static_cast<std::uint8_t>(OccurrenceStage::running);
   ++started_[director(row)];
   started_topic_.emit(call, [&](Json& out) {
     const Value text = event.source["text"];
@@ -133,8 +133,8 @@ void Occurrences::carry_on(const Call& call, Row row, const Event& event) {
 }
 
 void Occurrences::finish(const Call& call, Row row) {
-  const bool ours_to_end = stage(row) == Stage::running && !by_hand_[row];
-  stage_[row] = static_cast<std::uint8_t>(Stage::over);
+  const bool ours_to_end = stage(row) == OccurrenceStage::running && !by_hand_[row];
+  stage_[row] = static_cast<std::uint8_t>(OccurrenceStage::over);
   call.remove(table_, table_.id(row));
   if (!ours_to_end) return;
   if (const Event* event = catalogue_.find(event_[row])) {
@@ -147,7 +147,7 @@ void Occurrences::finish(const Call& call, Row row) {
 
 void Occurrences::cancel(const Call& call, Row director, Symbol event, Id id, const char* why) {
   const Row row = table_.row(id);
-  if (row == no_row || stage(row) == Stage::running) --started_[director];
+  if (row == no_row || stage(row) == OccurrenceStage::running) --started_[director];
   history_.strike(director, id);
   cancelled_topic_.emit(call, [&](Json& out) {
     identify(call, out, director, event, id);
@@ -166,7 +166,7 @@ tumult_occurrence Occurrences::describe(const Call& call, Row row) const {
 }
 
 void Occurrences::identify(const Call& call, Json& out, Row director, Symbol event, Id id) const {
-  out.field("event", call.text(event)).field("id", id).field("director", directors_.name(call, director));
+  out.field("event", call.text(event)).field("id", id).field("director", call.text(directors_.name[director]));
 }
 
 }  // namespace tumult::events

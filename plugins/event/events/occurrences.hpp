@@ -1,22 +1,20 @@
 // The life of an occurrence: chosen, warned of, started, running, over. Each `event.start` gets one `event.end`.
 #pragma once
 
-#include <tumult/unstable/director.hpp>
-
 #include "history.hpp"
 
 namespace tumult::events {
 
-enum class Stage : std::uint8_t { chosen, warned, running, over };
+enum class OccurrenceStage : std::uint8_t { chosen, warned, running, over };
 
 class Occurrences {
  public:
-  Occurrences(const Setup& setup, const Catalogue& catalogue, History& history);
+  Occurrences(const Setup& setup, const EventCatalogue& catalogue, EventHistory& history);
 
   Table table() const { return table_; }
-  Stage stage(Row row) const { return Stage{stage_.read()[row]}; }
+  OccurrenceStage stage(Row row) const { return OccurrenceStage{stage_.read()[row]}; }
   Symbol event(Row row) const { return event_.read()[row]; }
-  Row director(Row row) const { return directors_.table().row(owner_.read()[row]); }
+  Row director(Row row) const { return directors_.table.row(owner_.read()[row]); }
   Tick ends(Row row) const { return ends_.read()[row]; }
   double started() const;
 
@@ -37,8 +35,8 @@ class Occurrences {
   tumult_occurrence describe(const Call& call, Row row) const;
   void identify(const Call& call, Json& out, Row director, Symbol event, Id id) const;
 
-  const Catalogue& catalogue_;
-  History& history_;
+  const EventCatalogue& catalogue_;
+  EventHistory& history_;
   Directors directors_;
   Table table_;
   Write<Id> owner_;

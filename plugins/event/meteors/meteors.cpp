@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <tumult/kinds/event.hpp>
 
-namespace {
-
-using tumult::Id;
-using tumult::Row;
+namespace tumult::meteors {
 
 struct MeteorSwarm {
-  tumult::Setup& setup;
+  Setup& setup;
 
   std::int64_t count = setup.setting({"count", "integer 1..1000", "Meteors in a swarm of size 1", "6"}).integer();
   float spread = setup.seconds("spread", 60, "The time over which they land");
@@ -17,34 +14,34 @@ struct MeteorSwarm {
   float wiring = setup.number("wiring", 120, "Seconds of work to restore the room's power");
   float injury = setup.number("injury", 30, "Damage to everyone in the room");
 
-  tumult::Table meteors = setup.spawns(setup.table("meteors", "Rocks on their way", {.owner = "occurrences"}));
-  tumult::Write<Id> swarm = setup.write<Id>("meteors", "owner");
-  tumult::Write<Id> target = setup.column<Id>(meteors, "room", "Where it will land", {.target = "rooms"});
-  tumult::Write<float> lands = setup.column<float>(meteors, "lands", "When, in seconds after its swarm started");
+  Table meteors = setup.spawns(setup.table("meteors", "Rocks on their way", {.owner = "occurrences"}));
+  Write<Id> swarm = setup.write<Id>("meteors", "owner");
+  Write<Id> target = setup.column<Id>(meteors, "room", "Where it will land", {.target = "rooms"});
+  Write<float> lands = setup.column<float>(meteors, "lands", "When, in seconds after its swarm started");
 
-  tumult::Table rooms = setup.rows_of("rooms");
-  tumult::Write<float> leak = setup.write<float>("rooms", "leak");
-  tumult::Write<float> short_circuit = setup.write<float>("rooms", "short_circuit");
-  tumult::Read<Id> whereabouts = setup.read<Id>("crew", "room");
-  tumult::Write<float> damage = setup.write<float>("crew", "damage");
-  tumult::Write<tumult::Symbol> hurt_by = setup.write<tumult::Symbol>("crew", "hurt_by");
-  tumult::Symbol cause = setup.intern("meteor");
+  Table rooms = setup.rows_of("rooms");
+  Write<float> leak = setup.write<float>("rooms", "leak");
+  Write<float> short_circuit = setup.write<float>("rooms", "short_circuit");
+  Read<Id> whereabouts = setup.read<Id>("crew", "room");
+  Write<float> damage = setup.write<float>("crew", "damage");
+  Write<Symbol> hurt_by = setup.write<Symbol>("crew", "hurt_by");
+  Symbol cause = setup.intern("meteor");
 
-  explicit MeteorSwarm(tumult::Setup& given) : setup(given) {}
+  explicit MeteorSwarm(Setup& given) : setup(given) {}
 
-  bool can_start(const tumult::Call& /*call*/) const {
+  bool can_start(const Call& /*call*/) const {
     const auto leaks = leak.read().all();
     return std::any_of(leaks.begin(), leaks.end(), sound);
   }
 
   /// Each meteor aims at a different room that is still sound. With none left, the swarm fails to start.
-  bool start(tumult::Occurrence& occurrence) const {
+  bool start(Occurrence& occurrence) const {
     std::vector<Id> targets;
     for (Row room = 0; room < rooms.rows(); ++room) {
       if (sound(leak[room])) targets.push_back(rooms.id(room));
     }
     if (targets.empty()) return false;
-    tumult::Dice dice(occurrence, tumult::symbol("meteors"), occurrence.id());
+    Dice dice(occurrence, symbol("meteors"), occurrence.id());
     for (double left = std::round(count * occurrence.size()); left > 0 && !targets.empty(); --left) {
       const Row meteor = occurrence.spawn(meteors);
       std::swap(targets[dice.below(targets.size())], targets.back());
@@ -56,7 +53,7 @@ struct MeteorSwarm {
     return true;
   }
 
-  bool tick(tumult::Occurrence& occurrence) const {
+  bool tick(Occurrence& occurrence) const {
     bool incoming = false;
     for (Row meteor = 0; meteor < meteors.rows(); ++meteor) {
       if (swarm[meteor] != occurrence.id()) continue;
@@ -72,7 +69,7 @@ struct MeteorSwarm {
 
   void strike(Id room) const {
     const Row row = rooms.row(room);
-    if (row == tumult::no_row) return;
+    if (row == no_row) return;
     leak[row] += breach;
     short_circuit[row] += wiring;
     for (Row person = 0; person < whereabouts.table().rows(); ++person) {
@@ -85,6 +82,7 @@ struct MeteorSwarm {
   static bool sound(float leaking) { return leaking <= 0; }
 };
 
-}  // namespace
+}  // namespace tumult::meteors
 
-TUMULT_EVENT("meteors", MeteorSwarm, "An event in which meteors breach a station's rooms, one after another")
+TUMULT_EVENT("meteors", tumult::meteors::MeteorSwarm,
+             "An event in which meteors breach a station's rooms, one after another")

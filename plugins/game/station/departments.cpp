@@ -1,7 +1,7 @@
 // Matches people with jobs.
 #include "departments.hpp"
 
-namespace station {
+namespace tumult::station {
 
 void Dispatcher::begin(const Turn& turn) {
   busy_.assign(turn.station.crew.size(), false);
@@ -14,7 +14,7 @@ void Dispatcher::begin(const Turn& turn) {
 
 void Dispatcher::dismiss(const Turn& turn) const {
   const Crew& crew = turn.station.crew;
-  tumult::Dice dice = turn.dice("station.wander");
+  Dice dice = turn.dice("station.wander");
   for (Row person = 0; person < crew.size(); ++person) {
     if (busy_[person] || !crew.standing(person) || !turn.happens(dice, linger_)) continue;
     crew.room[person] = turn.station.any_room(dice);
@@ -31,21 +31,21 @@ std::span<const Dispatcher::Assignment> Dispatcher::assign(const Turn& turn, con
                                                            std::span<const Id> rooms) {
   const Station& station = turn.station;
   const Crew& crew = station.crew;
-  job_in_room_.assign(station.rooms.size(), tumult::no_row);
+  job_in_room_.assign(station.rooms.size(), no_row);
   for (const Row job : jobs_) job_in_room_[station.row_of(rooms[job])] = job;
 
   assignments_.clear();
   for (Row person = 0; person < crew.size(); ++person) {
     if (crew.department[person] != department.symbol() || busy_[person] || !crew.standing(person)) continue;
     busy_[person] = true;
-    if (const Row job = job_in_room_[station.row_of(crew.room[person])]; job != tumult::no_row) {
+    if (const Row job = job_in_room_[station.row_of(crew.room[person])]; job != no_row) {
       assignments_.push_back({person, job});
       continue;
     }
-    tumult::Dice dice(turn.call, tumult::symbol("station.walk"), crew.table.id(person));
+    Dice dice(turn.call, symbol("station.walk"), crew.table.id(person));
     if (turn.happens(dice, walk_)) crew.room[person] = rooms[jobs_[dice.below(jobs_.size())]];
   }
   return assignments_;
 }
 
-}  // namespace station
+}  // namespace tumult::station

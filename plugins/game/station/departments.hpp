@@ -3,7 +3,7 @@
 
 #include "rules.hpp"
 
-namespace station {
+namespace tumult::station {
 
 struct Department {
   const char* name;
@@ -70,4 +70,4 @@ class Dispatcher : Rules {
   std::vector<Assignment> assignments_;
 };
 
-}  // namespace station
+}  // namespace tumult::station

@@ -3,7 +3,7 @@
 
 #include "health.hpp"
 
-namespace station {
+namespace tumult::station {
 namespace {
 
 /// Another of a hostile's kind, where its victim fell.
@@ -24,7 +24,7 @@ void Fighting::play(const Turn& turn, Dispatcher& dispatcher) {
   const Hostiles& hostiles = turn.station.hostiles;
   if (hostiles.size() == 0) return;
   take_stock(turn);
-  tumult::Dice dice = turn.dice("station.fight");
+  Dice dice = turn.dice("station.fight");
   for (Row hostile = 0, count = hostiles.size(); hostile < count; ++hostile) {
     if (hostiles.hacks[hostile] > 0) {
       hack(turn, hostile, dice);
@@ -43,13 +43,13 @@ void Fighting::take_stock(const Turn& turn) {
   for (Row person = 0; person < station.crew.size(); ++person) {
     if (station.crew.alive[person]) living_in_room_[station.row_of(station.crew.room[person])].push_back(person);
   }
-  hostile_in_room_.assign(station.rooms.size(), tumult::no_row);
+  hostile_in_room_.assign(station.rooms.size(), no_row);
   for (Row hostile = 0; hostile < station.hostiles.size(); ++hostile) {
     hostile_in_room_[station.row_of(station.hostiles.room[hostile])] = hostile;
   }
 }
 
-void Fighting::attack(const Turn& turn, Row hostile, tumult::Dice& dice) {
+void Fighting::attack(const Turn& turn, Row hostile, Dice& dice) {
   const Crew& crew = turn.station.crew;
   const Hostiles& hostiles = turn.station.hostiles;
   const bool ruthless = hostiles.ruthless[hostile];
@@ -68,8 +68,8 @@ void Fighting::attack(const Turn& turn, Row hostile, tumult::Dice& dice) {
   if (hostiles.infectious[hostile] && crew.damage[victim] >= fatal_damage) raise_dead(turn, hostile);
 }
 
-void Fighting::hack(const Turn& turn, Row hostile, tumult::Dice& dice) const {
-  const Doors& doors = turn.station.doors;
+void Fighting::hack(const Turn& turn, Row hostile, Dice& dice) const {
+  const StationDoors& doors = turn.station.doors;
   const Hostiles& hostiles = turn.station.hostiles;
   if (doors.size() == 0 || !turn.happens(dice, hacking_)) return;
   reduce(hostiles.hacks[hostile], 1);
@@ -92,7 +92,7 @@ void Fighting::defend(const Turn& turn, Dispatcher& dispatcher) const {
   for (Row person = 0; person < crew.size(); ++person) {
     if (!crew.standing(person) || crew.department[person] == security.symbol()) continue;
     const Row hostile = hostile_in_room_[station.row_of(crew.room[person])];
-    if (hostile != tumult::no_row) strike(person, hostile, turn.seconds);
+    if (hostile != no_row) strike(person, hostile, turn.seconds);
   }
   dispatcher.send(
       turn, security, station.hostiles.room.all(), [](Row) { return true; },
@@ -109,4 +109,4 @@ void Fighting::clear_away(const Turn& turn) const {
   }
 }
 
-}  // namespace station
+}  // namespace tumult::station

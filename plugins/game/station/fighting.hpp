@@ -3,7 +3,7 @@
 
 #include "departments.hpp"
 
-namespace station {
+namespace tumult::station {
 
 class Fighting : Rules {
  public:
@@ -13,8 +13,8 @@ class Fighting : Rules {
 
  private:
   void take_stock(const Turn& turn);
-  void attack(const Turn& turn, Row hostile, tumult::Dice& dice);
-  void hack(const Turn& turn, Row hostile, tumult::Dice& dice) const;
+  void attack(const Turn& turn, Row hostile, Dice& dice);
+  void hack(const Turn& turn, Row hostile, Dice& dice) const;
   void defend(const Turn& turn, Dispatcher& dispatcher) const;
   void clear_away(const Turn& turn) const;
 
@@ -31,4 +31,4 @@ class Fighting : Rules {
   std::vector<Row> victims_;
 };
 
-}  // namespace station
+}  // namespace tumult::station

@@ -1,7 +1,7 @@
 // The kitchen only just keeps up with a full crew, and medics can be outrun, so help from outside matters.
 #include "health.hpp"
 
-namespace station {
+namespace tumult::station {
 namespace {
 
 constexpr float worst_need = 100;
@@ -23,8 +23,8 @@ void fill_vacancy(const Crew& crew, Row dead) {
 
 }  // namespace
 
-Health::Health(const tumult::Setup& setup) : Rules(setup) {
-  setup.outcome("deaths", "How many of the crew are dead", [alive = setup.read<bool>("crew", "alive")](tumult::Call&) {
+Health::Health(const Setup& setup) : Rules(setup) {
+  setup.outcome("deaths", "How many of the crew are dead", [alive = setup.read<bool>("crew", "alive")](Call&) {
     return std::count(alive.all().begin(), alive.all().end(), false);
   });
 }
@@ -96,13 +96,13 @@ void Health::die(const Turn& turn, Row person) const {
   crew.alive[person] = false;
   crew.critical[person] = false;
   fill_vacancy(crew, person);
-  died_.emit(turn.call, [&](tumult::Json& record) {
+  died_.emit(turn.call, [&](Json& record) {
     const std::string_view name = turn.call.text(crew.name[person]);
     const std::string_view room = turn.room_name(crew.room[person]);
     const std::string_view cause = turn.call.text(crew.hurt_by[person]);
     record.field("name", name).field("room", room).field("cause", cause);
-    record.field("text", tumult::join(name, " dies in ", room, " (", cause, ")"));
+    record.field("text", join(name, " dies in ", room, " (", cause, ")"));
   });
 }
 
-}  // namespace station
+}  // namespace tumult::station

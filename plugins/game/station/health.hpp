@@ -3,14 +3,14 @@
 
 #include "departments.hpp"
 
-namespace station {
+namespace tumult::station {
 
 inline constexpr float critical_damage = 100;
 inline constexpr float fatal_damage = 200;
 
 class Health : Rules {
  public:
-  explicit Health(const tumult::Setup& setup);
+  explicit Health(const Setup& setup);
 
   void heal(const Turn& turn, Dispatcher& dispatcher) const;
   void feed(const Turn& turn);
@@ -36,13 +36,13 @@ class Health : Rules {
   float healing_ = amount("healing", "0.25", "Damage that a medic heals in a second");
   float bleeding_ = amount("bleeding", "0.2", "Damage per second to the critical");
   Symbol blood_ = word("blood");
-  tumult::Topic died_ = setup().topic("station.death", "One of the crew died",
-                                      {{"name", "text", "Who"},
-                                       {"room", "text", "Where"},
-                                       {"cause", "text", "What last hurt them"},
-                                       {"text", "text", "The story's sentence"}});
+  Topic died_ = setup().topic("station.death", "One of the crew died",
+                              {{"name", "text", "Who"},
+                               {"room", "text", "Where"},
+                               {"cause", "text", "What last hurt them"},
+                               {"text", "text", "The story's sentence"}});
 
   std::vector<Row> queue_;  ///< Scratch: who wants serving.
 };
 
-}  // namespace station
+}  // namespace tumult::station

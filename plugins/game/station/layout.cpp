@@ -3,7 +3,7 @@
 
 #include "departments.hpp"
 
-namespace station {
+namespace tumult::station {
 namespace {
 
 constexpr const char* usual_rooms =
@@ -11,8 +11,8 @@ constexpr const char* usual_rooms =
     "Hydroponics, Chapel, Library, Dormitory, Theatre, Arrivals, Cargo, Salvage, Engine Room, Atmospherics, "
     "Workshop, Disposals, Solar Array]";
 
-tumult::Field staff_setting() {
-  tumult::Field field{"crew", "object", "How many people each department starts with", "{}"};
+Field staff_setting() {
+  Field field{"crew", "object", "How many people each department starts with", "{}"};
   for (const Department& department : departments) {
     field.fields.push_back({department.name, "integer 0..10000", department.help, department.staff});
   }
@@ -21,24 +21,24 @@ tumult::Field staff_setting() {
 
 }  // namespace
 
-Layout::Layout(const tumult::Setup& setup)
+StationLayout::StationLayout(const Setup& setup)
     : Rules(setup),
       room_names_(setup.setting({"rooms", "list of text", "The rooms' names, in rows across a square", usual_rooms})),
       staff_(setup.setting(staff_setting())) {
   if (room_names_.size() == 0) setup.error(room_names_.place(), "a station needs at least one room; name one");
 }
 
-void Layout::build(const tumult::Call& call, const Station& station) const {
+void StationLayout::build(const Call& call, const Station& station) const {
   build_rooms(call, station);
   hire_crew(call, station);
 }
 
-void Layout::build_rooms(const tumult::Call& call, const Station& station) const {
+void StationLayout::build_rooms(const Call& call, const Station& station) const {
   const Rooms& rooms = station.rooms;
-  const Doors& doors = station.doors;
+  const StationDoors& doors = station.doors;
   const auto count = static_cast<Row>(room_names_.size());
   const Row first = call.spawn(rooms.table, count);
-  const auto join = [&](Row room, Row beyond) {
+  const auto connect = [&](Row room, Row beyond) {
     for (const bool firelock : {false, true}) {
       const Row door = call.spawn(doors.table);
       doors.room[door] = rooms.table.id(first + room);
@@ -50,19 +50,19 @@ void Layout::build_rooms(const tumult::Call& call, const Station& station) const
   for (Row room = 0; room < count; ++room) {
     rooms.name[first + room] = call.intern(room_names_.at(room).text());
     // A door draws power from the first of its two rooms.
-    if ((room + 1) % width != 0 && room + 1 < count) join(room, room + 1);
-    if (room + width < count) join(room + width, room);
+    if ((room + 1) % width != 0 && room + 1 < count) connect(room, room + 1);
+    if (room + width < count) connect(room + width, room);
   }
 }
 
-void Layout::hire_crew(const tumult::Call& call, const Station& station) const {
+void StationLayout::hire_crew(const Call& call, const Station& station) const {
   constexpr double hungriest_arrival = 60;
   const Crew& crew = station.crew;
-  tumult::Dice dice(call, tumult::symbol("station.hire"));
+  Dice dice(call, symbol("station.hire"));
   for (const Department& department : departments) {
     for (std::int64_t number = 1; number <= staff_[department.name].integer(); ++number) {
       const Row person = call.spawn(crew.table);
-      crew.name[person] = call.intern(tumult::join(department.title, " ", std::to_string(number)));
+      crew.name[person] = call.intern(join(department.title, " ", std::to_string(number)));
       crew.department[person] = call.intern(department.name);
       crew.room[person] = station.any_room(dice);
       crew.weapon[person] = department.symbol() == security.symbol() ? sidearm_ : 0;
@@ -72,4 +72,4 @@ void Layout::hire_crew(const tumult::Call& call, const Station& station) const {
   }
 }
 
-}  // namespace station
+}  // namespace tumult::station

@@ -3,21 +3,21 @@
 
 #include "rules.hpp"
 
-namespace station {
+namespace tumult::station {
 
-class Layout : Rules {
+class StationLayout : Rules {
  public:
-  explicit Layout(const tumult::Setup& setup);
+  explicit StationLayout(const Setup& setup);
 
-  void build(const tumult::Call& call, const Station& station) const;
+  void build(const Call& call, const Station& station) const;
 
  private:
-  void build_rooms(const tumult::Call& call, const Station& station) const;
-  void hire_crew(const tumult::Call& call, const Station& station) const;
+  void build_rooms(const Call& call, const Station& station) const;
+  void hire_crew(const Call& call, const Station& station) const;
 
-  tumult::Value room_names_;
-  tumult::Value staff_;
+  Value room_names_;
+  Value staff_;
   float sidearm_ = amount("sidearm", "10", "The weapon that officers start with");
 };
 
-}  // namespace station
+}  // namespace tumult::station

@@ -1,7 +1,7 @@
 // Scientists calm the growing anomalies first, and then study the rest away.
 #include "research.hpp"
 
-namespace station {
+namespace tumult::station {
 
 void Research::play(const Turn& turn, Dispatcher& dispatcher) const {
   const Anomalies& anomalies = turn.station.anomalies;
@@ -32,10 +32,10 @@ void Research::explode(const Turn& turn, Row anomaly) const {
     if (station.crew.alive[person] && station.crew.room[person] == room)
       station.crew.hurt(person, blast_damage, cause_);
   }
-  exploded_.emit(turn.call, [&](tumult::Json& record) {
+  exploded_.emit(turn.call, [&](Json& record) {
     record.field("room", turn.room_name(room));
-    record.field("text", tumult::join("An anomaly explodes in ", turn.room_name(room)));
+    record.field("text", join("An anomaly explodes in ", turn.room_name(room)));
   });
 }
 
-}  // namespace station
+}  // namespace tumult::station

@@ -3,7 +3,7 @@
 
 #include "departments.hpp"
 
-namespace station {
+namespace tumult::station {
 
 class Research : Rules {
  public:
@@ -18,8 +18,8 @@ class Research : Rules {
   float fades_ = seconds("anomaly_fades", "30min", "Time for the worst stable anomaly to fade by itself");
   float study_ = seconds("anomaly_study", "20min", "A scientist's work to be rid of the worst stable anomaly");
   Symbol cause_ = word("anomaly");
-  tumult::Topic exploded_ = setup().topic("station.explosion", "An anomaly went out of control",
-                                          {{"room", "text", "Where"}, {"text", "text", "The story's sentence"}});
+  Topic exploded_ = setup().topic("station.explosion", "An anomaly went out of control",
+                                  {{"room", "text", "Where"}, {"text", "text", "The story's sentence"}});
 };
 
-}  // namespace station
+}  // namespace tumult::station

@@ -5,12 +5,12 @@
 
 #include "tables.hpp"
 
-namespace station {
+namespace tumult::station {
 
 /// The base of a part whose members are settings.
 class Rules {
  public:
-  explicit Rules(const tumult::Setup& setup) : setup_(setup) {}
+  explicit Rules(const Setup& setup) : setup_(setup) {}
 
  protected:
   float amount(const char* name, const char* fallback, const char* help) const {
@@ -21,24 +21,24 @@ class Rules {
     return setup_.setting({name, "duration 0.001..", help, fallback}).real();
   }
   Symbol word(const char* text) const { return setup_.intern(text); }
-  const tumult::Setup& setup() const { return setup_; }
+  const Setup& setup() const { return setup_; }
 
  private:
-  tumult::Setup setup_;
+  Setup setup_;
 };
 
 /// One turn of the simulation. There is at least one room, and every `room` cell names one.
 struct Turn {
-  const tumult::Call& call;
+  const Call& call;
   const Station& station;
   float seconds;
 
-  tumult::Dice dice(std::string_view stream) const { return {call, tumult::symbol(stream)}; }
+  Dice dice(std::string_view stream) const { return {call, symbol(stream)}; }
   /// Whether something that takes `mean` seconds on average happens in this turn.
-  bool happens(tumult::Dice& dice, float mean) const { return dice.chance(seconds / mean); }
+  bool happens(Dice& dice, float mean) const { return dice.chance(seconds / mean); }
   std::string_view room_name(Id room) const { return call.text(station.rooms.name[station.row_of(room)]); }
 };
 
 inline void reduce(float& level, float by) { level = std::max(0.0F, level - by); }
 
-}  // namespace station
+}  // namespace tumult::station

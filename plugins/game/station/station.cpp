@@ -6,12 +6,12 @@
 #include "structure.hpp"
 #include "trouble.hpp"
 
-namespace station {
+namespace tumult::station {
 namespace {
 
 class Game {
  public:
-  explicit Game(tumult::Setup& setup)
+  explicit Game(Setup& setup)
       : station_(setup),
         layout_(setup),
         dispatcher_(setup),
@@ -22,13 +22,13 @@ class Game {
         trouble_(setup) {
     const double turn =
         setup.setting({"turn", "duration 0.001..30", "Time between the station's turns", "5s"}).number();
-    const tumult::Tick period = std::max<tumult::Tick>(1, setup.to_ticks(turn));
-    setup.system({.name = "station", .period = period}, [this, period](tumult::Call& call) {
+    const Tick period = std::max<Tick>(1, setup.to_ticks(turn));
+    setup.system({.name = "station", .period = period}, [this, period](Call& call) {
       play({call, station_, static_cast<float>(call.to_seconds(period))});
     });
   }
 
-  void start(tumult::Call& call) const { layout_.build(call, station_); }
+  void start(Call& call) const { layout_.build(call, station_); }
 
  private:
   /// A department's jobs are offered in order of urgency: officers fight before they reset airlocks.
@@ -48,17 +48,17 @@ class Game {
   }
 
   void place_newcomers(const Turn& turn) const {
-    tumult::Dice dice = turn.dice("station.arrive");
+    Dice dice = turn.dice("station.arrive");
     for (const Write<Id>& column : {station_.crew.room, station_.hostiles.room, station_.anomalies.room,
                                     station_.puddles.room, station_.doors.room, station_.doors.beyond}) {
       for (Id& room : column.all()) {
-        if (station_.row_of(room) == tumult::no_row) room = station_.any_room(dice);
+        if (station_.row_of(room) == no_row) room = station_.any_room(dice);
       }
     }
   }
 
   Station station_;
-  Layout layout_;
+  StationLayout layout_;
   Dispatcher dispatcher_;
   Structure structure_;
   Research research_;
@@ -68,6 +68,6 @@ class Game {
 };
 
 }  // namespace
-}  // namespace station
+}  // namespace tumult::station
 
-TUMULT_PLUGIN("station", station::Game, "A space station whose crew eat, fight, heal, repair and clean", "")
+TUMULT_PLUGIN("station", tumult::station::Game, "A space station whose crew eat, fight, heal, repair and clean", "")

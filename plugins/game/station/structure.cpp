@@ -1,7 +1,7 @@
 // Faults feed each other: without power, air does not return and firelocks let fire through.
 #include "structure.hpp"
 
-namespace station {
+namespace tumult::station {
 namespace {
 
 constexpr float thin_air = 0.7F;
@@ -50,8 +50,8 @@ void Structure::update_rooms(const Turn& turn) const {
 
 void Structure::update_doors(const Turn& turn) const {
   const Rooms& rooms = turn.station.rooms;
-  const Doors& doors = turn.station.doors;
-  tumult::Dice dice = turn.dice("station.fire");
+  const StationDoors& doors = turn.station.doors;
+  Dice dice = turn.dice("station.fire");
   for (Row door = 0; door < doors.size(); ++door) {
     const Row near = turn.station.row_of(doors.room[door]);
     const Row far = turn.station.row_of(doors.beyond[door]);
@@ -85,4 +85,4 @@ void Structure::dry_puddles(const Turn& turn) const {
   }
 }
 
-}  // namespace station
+}  // namespace tumult::station

@@ -3,7 +3,7 @@
 
 #include "departments.hpp"
 
-namespace station {
+namespace tumult::station {
 
 class Structure : Rules {
  public:
@@ -29,4 +29,4 @@ class Structure : Rules {
   Symbol bad_air_ = word("bad air");
 };
 
-}  // namespace station
+}  // namespace tumult::station

@@ -6,26 +6,21 @@
 
 #include <tumult/plugin.hpp>
 
-namespace station {
-
-using tumult::Id;
-using tumult::Row;
-using tumult::Symbol;
-using tumult::Write;
+namespace tumult::station {
 
 /// A table whose rows the station may spawn and remove.
 class Rows {
  public:
-  Rows(const tumult::Setup& setup, const char* name, const char* help, std::uint32_t flags = 0)
+  Rows(const Setup& setup, const char* name, const char* help, std::uint32_t flags = 0)
       : table(setup.spawns(setup.table(name, help, {.flags = flags}))), setup_(setup) {}
 
   Row size() const { return table.rows(); }
 
-  tumult::Table table;
+  Table table;
 
  protected:
   template <class T>
-  Write<T> column(const char* name, const char* help, const tumult::ColumnOptions& options = {}) const {
+  Write<T> column(const char* name, const char* help, const ColumnOptions& options = {}) const {
     return setup_.column<T>(table, name, help, options);
   }
   Write<bool> derived(const char* name, const char* help, bool initial = false) const {
@@ -36,11 +31,11 @@ class Rows {
   }
 
  private:
-  tumult::Setup setup_;
+  Setup setup_;
 };
 
 struct Rooms : Rows {
-  explicit Rooms(const tumult::Setup& setup) : Rows(setup, "rooms", "The station's rooms") {}
+  explicit Rooms(const Setup& setup) : Rows(setup, "rooms", "The station's rooms") {}
 
   Write<Symbol> name = column<Symbol>("name", "What the crew call it");
   Write<float> short_circuit = column<float>("short_circuit", "Seconds of an engineer's work until power returns");
@@ -51,8 +46,8 @@ struct Rooms : Rows {
   Write<bool> powered = derived("powered", "Whether it has neither a short circuit nor a blackout", true);
 };
 
-struct Doors : Rows {
-  explicit Doors(const tumult::Setup& setup) : Rows(setup, "doors", "Airlocks and firelocks between rooms") {}
+struct StationDoors : Rows {
+  explicit StationDoors(const Setup& setup) : Rows(setup, "doors", "Airlocks and firelocks between rooms") {}
 
   Write<Id> room = place();
   Write<Id> beyond = place("beyond");
@@ -65,7 +60,7 @@ struct Doors : Rows {
 };
 
 struct Crew : Rows {
-  explicit Crew(const tumult::Setup& setup) : Rows(setup, "crew", "The people aboard, living and dead") {}
+  explicit Crew(const Setup& setup) : Rows(setup, "crew", "The people aboard, living and dead") {}
 
   Write<Symbol> name = column<Symbol>("name", "What the story calls them", {.initial_text = "A newcomer"});
   Write<Symbol> department = column<Symbol>("department", "Decides their work", {.initial_text = "civilian"});
@@ -87,7 +82,7 @@ struct Crew : Rows {
 };
 
 struct Hostiles : Rows {
-  explicit Hostiles(const tumult::Setup& setup) : Rows(setup, "hostiles", "Living monsters and antagonists") {}
+  explicit Hostiles(const Setup& setup) : Rows(setup, "hostiles", "Living monsters and antagonists") {}
 
   Write<Symbol> kind = column<Symbol>("kind", "What the story calls it", {.initial_text = "intruder"});
   Write<Id> room = place();
@@ -101,7 +96,7 @@ struct Hostiles : Rows {
 };
 
 struct Anomalies : Rows {
-  explicit Anomalies(const tumult::Setup& setup) : Rows(setup, "anomalies", "Things that science must contain") {}
+  explicit Anomalies(const Setup& setup) : Rows(setup, "anomalies", "Things that science must contain") {}
 
   Write<Id> room = place();
   Write<float> severity = column<float>("severity", "It is gone at 0 and explodes at 1", {.initial = 0.3});
@@ -110,13 +105,13 @@ struct Anomalies : Rows {
 };
 
 struct Puddles : Rows {
-  explicit Puddles(const tumult::Setup& setup) : Rows(setup, "puddles", "What is on the floor") {}
+  explicit Puddles(const Setup& setup) : Rows(setup, "puddles", "What is on the floor") {}
 
   Write<Id> room = place();
   Write<Symbol> substance = column<Symbol>("substance", "What was spilt", {.initial_text = "water"});
   Write<float> quantity = column<float>("quantity", "Units left to mop up", {.initial = 200});
 
-  void spill(const tumult::Call& call, Id where, Symbol what, float units) const {
+  void spill(const Call& call, Id where, Symbol what, float units) const {
     const Row puddle = call.spawn(table);
     room[puddle] = where;
     substance[puddle] = what;
@@ -125,7 +120,7 @@ struct Puddles : Rows {
 };
 
 struct Stores : Rows {
-  explicit Stores(const tumult::Setup& setup) : Rows(setup, "stores", "Food and supplies", TUMULT_GLOBAL) {}
+  explicit Stores(const Setup& setup) : Rows(setup, "stores", "Food and supplies", TUMULT_GLOBAL) {}
 
   Write<float> meals = column<float>("meals", "Portions ready to eat");
   Write<float> drinks = column<float>("drinks", "Drinks ready to serve");
@@ -138,14 +133,14 @@ struct Stores : Rows {
 };
 
 struct Station {
-  explicit Station(const tumult::Setup& setup)
+  explicit Station(const Setup& setup)
       : rooms(setup), doors(setup), crew(setup), hostiles(setup), anomalies(setup), puddles(setup), stores(setup) {}
 
   Row row_of(Id room) const { return rooms.table.row(room); }
-  Id any_room(tumult::Dice& dice) const { return rooms.table.id(dice.below(rooms.size())); }
+  Id any_room(Dice& dice) const { return rooms.table.id(dice.below(rooms.size())); }
 
   Rooms rooms;
-  Doors doors;
+  StationDoors doors;
   Crew crew;
   Hostiles hostiles;
   Anomalies anomalies;
@@ -153,4 +148,4 @@ struct Station {
   Stores stores;
 };
 
-}  // namespace station
+}  // namespace tumult::station

@@ -1,23 +1,23 @@
 // Mishaps are small beside events: each takes one person a minute or so to put right.
 #include "trouble.hpp"
 
-namespace station {
+namespace tumult::station {
 
 void Trouble::play(const Turn& turn) const {
   const Crew& crew = turn.station.crew;
-  tumult::Dice dice = turn.dice("station.trouble");
+  Dice dice = turn.dice("station.trouble");
   const double chance = mishaps_ * turn.seconds / 3600.0;
   for (Row person = 0; person < crew.size(); ++person) {
     if (!dice.chance(chance) || !crew.standing(person)) continue;
     const char* mishap = misbehave(turn, person, dice);
-    happened_.emit(turn.call, [&](tumult::Json& record) {
+    happened_.emit(turn.call, [&](Json& record) {
       record.field("name", turn.call.text(crew.name[person])).field("room", turn.room_name(crew.room[person]));
       record.field("mishap", mishap);
     });
   }
 }
 
-const char* Trouble::misbehave(const Turn& turn, Row person, tumult::Dice& dice) const {
+const char* Trouble::misbehave(const Turn& turn, Row person, Dice& dice) const {
   constexpr float repairs = 45;
   constexpr float bruises = 30;
   constexpr float glassful = 100;
@@ -47,4 +47,4 @@ const char* Trouble::misbehave(const Turn& turn, Row person, tumult::Dice& dice)
   return "spill";
 }
 
-}  // namespace station
+}  // namespace tumult::station

@@ -3,7 +3,7 @@
 
 #include "rules.hpp"
 
-namespace station {
+namespace tumult::station {
 
 class Trouble : Rules {
  public:
@@ -12,15 +12,15 @@ class Trouble : Rules {
   void play(const Turn& turn) const;
 
  private:
-  const char* misbehave(const Turn& turn, Row person, tumult::Dice& dice) const;
+  const char* misbehave(const Turn& turn, Row person, Dice& dice) const;
 
   float mishaps_ = amount("mishaps", "0.5", "Spills, brawls, blown fuses, fires and break-ins per person per hour");
   Symbol drink_ = word("beer");
   Symbol brawl_ = word("brawl");
-  tumult::Topic happened_ = setup().topic("station.mishap", "One of the crew caused trouble",
-                                          {{"name", "text", "Who"},
-                                           {"room", "text", "Where"},
-                                           {"mishap", "one of spill|brawl|fuse|break-in|fire", "What they did"}});
+  Topic happened_ = setup().topic("station.mishap", "One of the crew caused trouble",
+                                  {{"name", "text", "Who"},
+                                   {"room", "text", "Where"},
+                                   {"mishap", "one of spill|brawl|fuse|break-in|fire", "What they did"}});
 };
 
-}  // namespace station
+}  // namespace tumult::station

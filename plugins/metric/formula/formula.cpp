@@ -3,9 +3,7 @@
 #include <tumult/services/expressions.hpp>
 #include <tumult/unstable/director.hpp>
 
-namespace {
-
-using namespace tumult;
+namespace tumult::formula {
 
 class Formulas {
  public:
@@ -52,6 +50,6 @@ class Formulas {
   std::vector<Formula> formulas_;
 };
 
-}  // namespace
+}  // namespace tumult::formula
 
-TUMULT_METRIC("formula", Formulas, "Metrics for the director, written as expressions")
+TUMULT_METRIC("formula", tumult::formula::Formulas, "Metrics for the director, written as expressions")

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <tumult/services/lean.hpp>
 
-#include "library.hpp"
+#include "content.hpp"
 
 namespace tumult::story {
 namespace {
@@ -14,7 +14,7 @@ constexpr int most_beats_foretold = 64;
 constexpr Tick open_ended = INT64_MAX / 4;
 
 /// Where a director is. The beat is not the story's own at `step` while a branch has led outside the story.
-struct Position {
+struct StoryPosition {
   const Story* story = nullptr;
   std::size_t step = 0;
   const Beat* beat = nullptr;
@@ -23,16 +23,16 @@ struct Position {
 class Storyteller {
  public:
   explicit Storyteller(Setup& setup)
-      : library_(setup),
+      : content_(setup),
         directors_(setup),
         mode_(setup.write<Symbol>("directors", "mode")),
-        story_(column<Symbol>(setup, "plot_story", "The story being told")),
-        step_(column<std::uint32_t>(setup, "plot_step", "How far it has come")),
-        beat_(column<Symbol>(setup, "plot_beat", "Its present beat")),
-        began_(column<Tick>(setup, "plot_began", "The tick when that began")),
-        ends_(column<Tick>(setup, "plot_ends", "The tick when it is due to end")),
-        luck_(column<double>(setup, "plot_luck", "The draw for the next story")),
-        wanted_(column<Symbol>(setup, "plot_wanted", "A story that a command has asked for")) {
+        story_(setup.private_column<Symbol>(directors_.table, "plot_story", "The story being told")),
+        step_(setup.private_column<std::uint32_t>(directors_.table, "plot_step", "How far it has come")),
+        beat_(setup.private_column<Symbol>(directors_.table, "plot_beat", "Its present beat")),
+        began_(setup.private_column<Tick>(directors_.table, "plot_began", "The tick when that began")),
+        ends_(setup.private_column<Tick>(directors_.table, "plot_ends", "The tick when it is due to end")),
+        luck_(setup.private_column<double>(directors_.table, "plot_luck", "The draw for the next story")),
+        wanted_(setup.private_column<Symbol>(directors_.table, "plot_wanted", "A story that a command has asked for")) {
     setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_STAGE_COMPILE);
     setup.command({"director.switch",
                    "Changes the mode or the story, from the next measurement",
@@ -40,7 +40,7 @@ class Storyteller {
                     {"story", "name of story", "The story to begin; by default one is drawn", optional},
                     Directors::parameter()}},
                   [this](Call& call, Value params, Json&) {
-                    const Row row = directors_.addressed(params);
+                    const Row row = Directors::addressed(directors_.table, params);
                     if (params["mode"]) mode_[row] = call.intern(params["mode"].text());
                     story_[row] = Symbol::none;
                     wanted_[row] = symbol(params["story"].text());
@@ -52,23 +52,23 @@ class Storyteller {
   }
 
   const char* mode(std::uint32_t index) const {
-    return index < library_.modes.all.size() ? library_.modes.all[index].source.key().data() : nullptr;
+    return index < content_.modes.all.size() ? content_.modes.all[index].source.key().data() : nullptr;
   }
 
   void restart(const Call& /*call*/, Id director) {
-    const Row row = directors_.table().row(director);
+    const Row row = directors_.table.row(director);
     story_[row] = wanted_[row] = Symbol::none;
   }
 
   void advance(const Situation& now) {
-    const Row row = directors_.table().row(now.director());
-    const Position here = locate(row);
+    const Row row = directors_.table.row(now.director());
+    const StoryPosition here = locate(row);
     if (here.beat != nullptr && !is_over(now, row, *here.beat)) return;
-    Position next = here.beat != nullptr ? following(now, row, here) : Position{};
+    StoryPosition next = here.beat != nullptr ? following(now, row, here) : StoryPosition{};
     if (next.beat == nullptr) {
       Dice dice(now, symbol("story.next"), now.director());
       const double luck = here.beat != nullptr ? luck_[row] : dice.uniform();
-      const Story* wanted = library_.stories.find(std::exchange(wanted_[row], Symbol::none));
+      const Story* wanted = content_.stories.find(std::exchange(wanted_[row], Symbol::none));
       next = opening(wanted != nullptr ? wanted : draw(now, row, luck));
       luck_[row] = dice.uniform();
     }
@@ -82,8 +82,8 @@ class Storyteller {
   }
 
   void outline(const Situation& now, Outline& out) {
-    const Row row = directors_.table().row(now.director());
-    Position at = locate(row);
+    const Row row = directors_.table.row(now.director());
+    StoryPosition at = locate(row);
     Tick length = std::max<Tick>(ends_.read()[row] - now.tick(), 1);
     double ahead = 0;
     for (int told = 0; at.beat != nullptr && told < most_beats_foretold; ++told) {
@@ -105,7 +105,7 @@ class Storyteller {
   }
 
   void repertoire(Outline& out) {
-    for (const Beat& beat : library_.beats.all) {
+    for (const Beat& beat : content_.beats.all) {
       out.add(describe(beat, [](const Program& end) {
         return end.constant() ? std::optional(end.constant_number()) : std::nullopt;
       }));
@@ -113,21 +113,16 @@ class Storyteller {
   }
 
  private:
-  template <class T>
-  Write<T> column(const Setup& setup, const char* name, const char* help) const {
-    return setup.column<T>(directors_.table(), name, help, {.guarded = true});
-  }
-
   void compile(const Setup& setup) {
-    library_.compile(setup, directors_.table());
+    content_.compile(setup, directors_);
     leanings_ = Leanings(setup);
-    for (std::size_t index = 0; index < library_.stories.all.size(); ++index) {
-      leanings_.add(setup, index, library_.stories.all[index].source["memes"]);
+    for (std::size_t index = 0; index < content_.stories.all.size(); ++index) {
+      leanings_.add(setup, index, content_.stories.all[index].source["memes"]);
     }
   }
 
-  static Position opening(const Story* story) {
-    return story != nullptr ? Position{story, 0, story->beats.front()} : Position{};
+  static StoryPosition opening(const Story* story) {
+    return story != nullptr ? StoryPosition{story, 0, story->beats.front()} : StoryPosition{};
   }
 
   /// The first place of a beat in the story from `step` on, or else its first; `otherwise` if it has none.
@@ -140,9 +135,9 @@ class Storyteller {
   }
 
   /// A save may be of older content, so the beat's name counts for more than its step.
-  Position locate(Row row) const {
-    const Story* story = library_.stories.find(story_.read()[row]);
-    const Beat* beat = library_.beats.find(beat_.read()[row]);
+  StoryPosition locate(Row row) const {
+    const Story* story = content_.stories.find(story_.read()[row]);
+    const Beat* beat = content_.beats.find(beat_.read()[row]);
     if (story == nullptr || beat == nullptr) return {};
     return {story, place_of(*story, beat, step_.read()[row], step_.read()[row]), beat};
   }
@@ -163,7 +158,7 @@ class Storyteller {
   }
 
   /// What comes next in the same story; nothing if it ends.
-  static Position following(const Call& call, Row row, const Position& here) {
+  static StoryPosition following(const Call& call, Row row, const StoryPosition& here) {
     for (const Branch& branch : here.beat->branches) {
       if (branch.condition && !branch.condition.holds(call, Batch::of(row))) continue;
       return {here.story, place_of(*here.story, branch.beat, here.step + 1, here.step), branch.beat};
@@ -173,17 +168,16 @@ class Storyteller {
   }
 
   const Story* draw(const Situation& now, Row row, double luck) {
-    const Mode* mode = library_.modes.find(mode_.read()[row]);
+    const Mode* mode = content_.modes.find(mode_.read()[row]);
     weights_.clear();
-    for (const Story& story : library_.stories.all) {
-      const bool fits = (mode == nullptr || mode->has_story[weights_.size()]) && now.players() >= story.min_players &&
-                        now.players() <= story.max_players &&
-                        (!story.condition || story.condition.holds(now, Batch::of(row)));
-      weights_.push_back(fits ? story.weight : 0);
+    for (const Story& story : content_.stories.all) {
+      const bool fits =
+          (mode == nullptr || mode->has_story[weights_.size()]) && story.gates.refusal(now, directors_, row) == nullptr;
+      weights_.push_back(fits ? story.gates.weight : 0);
     }
     leanings_.weigh(now, now.director(), weights_);
     const auto picked = pick_weighted(weights_, luck);
-    return picked ? &library_.stories.all[*picked] : nullptr;
+    return picked ? &content_.stories.all[*picked] : nullptr;
   }
 
   /// `value_of(const Program&)` gives each end of a goal, or nothing if it cannot be known yet, which is told as NaN.
@@ -212,7 +206,7 @@ class Storyteller {
             .place = beat.source.key_place()};
   }
 
-  Library library_;
+  StoryContent content_;
   Directors directors_;
   Write<Symbol> mode_;
   Write<Symbol> story_;

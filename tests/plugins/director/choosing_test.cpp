@@ -83,7 +83,7 @@ TEST(Decision, SaysHowEachEventScoredOrWhyItWasRefused) {
       R"({"time":0,"topic":"director.decision","director":"director","measured":{"Hostile":20,"Medical":0},)"
       R"("goal":{"Hostile":60},"policy":"greedy","chosen":"Rats",)"
       R"("text":"Chose Rats: Hostile is 20 and Attack wants 60","idle_score":1600,"candidates":[)"
-      R"({"event":"Rats","score":900},{"event":"Dragon","refused":"it is too early in the round","opens_in":300}]})");
+      R"({"event":"Rats","score":900},{"event":"Dragon","refused":"it is too early in the round","reason":"too_early","opens_in":300}]})");
 }
 
 TEST(Outcomes, GoalErrorIsTheMeanSquaredScaledMiss) {

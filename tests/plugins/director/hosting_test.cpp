@@ -38,7 +38,7 @@ TEST(Reports, ABadOneIsRefusedWhole) {
   const Directed world({.plugins = "formula: {Mess: 3}"});
   EXPECT_THAT(world.refused("director.measure", R"({"chaos":{"Medical":1,"Hostil":1}})"), HasSubstr("Hostile"));
   EXPECT_THAT(world.refused("director.measure", R"({"chaos":{"Medical":1,"Mess":1}})"), HasSubstr("from: host"));
-  EXPECT_THAT(world.refused("director.measure", R"({"director":"North"})"), HasSubstr("no director"));
+  EXPECT_THAT(world.refused("director.measure", R"({"director":"North"})"), HasSubstr("North"));
 }
 
 TEST(Meters, RiseHoldAndFall) {

@@ -44,7 +44,8 @@ struct EventInstance {
   void restore(Call& call) requires requires(Type type) { type.restore(call); }
   { event.restore(call); }
   /// A lone `start` is the occurrence's, even if it would accept a plain Call.
-  void start(Call& call) requires(!requires { &Type::start; } && requires(Type type) { type.start(call); }) {
+  void start(Call& call) requires(
+      !requires { &Type::start; } && requires(Type type) { type.start(call); }) {
     event.start(call);
   }
 
@@ -79,7 +80,8 @@ void provide_event(const Setup& setup, const std::string& name) {
       return detail::ask_event<Type>(self, call, possible, [&](const Type& own) { return own.can_start(Call(call)); });
     };
   }
-  if constexpr (requires { &Type::start; } || requires(Type type, Occurrence it) { type.start(it); }) {
+  if constexpr (
+      requires { &Type::start; } || requires(Type type, Occurrence it) { type.start(it); }) {
     functions.start = [](void* self, tumult_call* call, const tumult_occurrence* raw, std::uint32_t* started) {
       Occurrence occurrence(call, raw);
       return detail::ask_event<Type>(self, call, started, [&](Type& own) { return own.start(occurrence); });

@@ -1,16 +1,11 @@
-/* What the director tells other plugins: its metrics, and how they are numbered.
- *
- * Directors are the rows of the table `directors`, which has the columns `name`, `mode`, `players`, `round_time`
- * (seconds), `round_began` (a tick), `story`, `beat`, `beat_events` and, under each metric's name, its latest
- * measurement as f64. */
+/* What the director tells other plugins: its metrics, and how they are numbered. They are known after
+ * TUMULT_STAGE_LINK. director.hpp states the columns of `directors` that others may read. */
 #ifndef TUMULT_UNSTABLE_DIRECTOR_H
 #define TUMULT_UNSTABLE_DIRECTOR_H
 
 #include <tumult/kinds/metric.h>
 
 #define TUMULT_DIRECTOR_ID "tumult.director/1"
-
-/* The metrics are known from TUMULT_STAGE_DEFINE on. */
 
 typedef struct tumult_director {
   uint32_t size;

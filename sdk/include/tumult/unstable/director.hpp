@@ -1,4 +1,4 @@
-// The director's metrics, for the plugins that name them.
+// The director's metrics and its table, for the plugins that name them.
 #pragma once
 
 #include <tumult/unstable/director.h>
@@ -13,7 +13,7 @@ namespace tumult {
 inline double bounded_chaos(double amount, Place place, std::string_view what) {
   constexpr double largest = 1e39;
   if (amount >= -largest && amount <= largest) return amount;
-  throw Error(place, join("`", what, "` comes to no finite number, or to one beyond 1e39"));
+  throw Error(place, join(backquoted(what), " comes to no finite number, or to one beyond 1e39"));
 }
 
 /// Every metric, by number. From connect on.
@@ -31,9 +31,7 @@ inline std::optional<std::uint32_t> find_metric(const Setup& setup, std::string_
   for (std::uint32_t index = 0; index < metrics.size(); ++index) {
     if (name == metrics[index].name) return index;
   }
-  std::vector<std::string> known;
-  for (const tumult_chaos& metric : metrics) known.emplace_back(metric.name);
-  setup.unknown(place, "metric", name, known);
+  setup.unknown(place, "metric", name, metrics, &tumult_chaos::name);
   return std::nullopt;
 }
 
@@ -57,36 +55,37 @@ class Metric {
   const std::uint32_t* found_ = nullptr;
 };
 
-/// The table of directors, for a plugin whose commands or records concern one.
-class Directors {
- public:
+/// The table of directors, and the columns of it that other plugins may read. Beside these, content may read
+/// `round_time`, `story`, `beat`, `beat_events` and, under each metric's name, its latest measurement.
+struct Directors {
   explicit Directors(const Setup& setup)
-      : table_(setup.rows_of("directors")), names_(setup.read<Symbol>("directors", "name")) {}
+      : table(setup.rows_of("directors")),
+        name(setup.read<Symbol>("directors", "name")),
+        mode(setup.read<Symbol>("directors", "mode")),
+        players(setup.read<double>("directors", "players")),
+        round_began(setup.read<Tick>("directors", "round_began")),
+        suspended_until(setup.read<Tick>("directors", "suspended_until")) {}
 
-  static Field parameter() { return {"director", "any", "A director's name or id; by default the first", optional}; }
+  static Field parameter() {
+    return {"director", "row of directors", "A director's name or id; by default the first", optional};
+  }
   static Field field() { return {"director", "text", "The director's name"}; }
-
-  Table table() const { return table_; }
-  std::string_view name(const Context& context, Row row) const { return context.text(names_[row]); }
-
-  Row named(std::string_view name) const {
-    for (Row row = 0; row < table_.rows(); ++row) {
-      if (names_[row] == symbol(name)) return row;
-    }
-    return no_row;
+  /// The director that a command's `parameter` names.
+  static Row addressed(Table table, Value params) {
+    return params["director"] ? table.row(params["director"].id()) : 0;
   }
-  /// The director that a command's parameters name. It throws if there is none.
-  Row addressed(Value params) const {
-    const Value which = params["director"];
-    Row row = !which ? 0 : named(which.text());
-    if (row == no_row && which.number() > 0 && which.number() < 0x1p53) row = table_.row(which.id());
-    if (row >= table_.rows()) throw Error(join("there is no director ", Json().value(which).text()));
-    return row;
+  /// Defines a private table whose rows belong to directors, and gives its column `owner`.
+  static Write<Id> child_table(const Setup& setup, const char* name, const char* help) {
+    const Table child = setup.spawns(setup.table(name, help, {.flags = TUMULT_PRIVATE, .owner = "directors"}));
+    return setup.write<Id>(std::string(child.name()), "owner");
   }
 
- private:
-  Table table_;
-  Read<Symbol> names_;
+  Table table;
+  Read<Symbol> name;
+  Read<Symbol> mode;  ///< The plugin `story` also writes it.
+  Read<double> players;
+  Read<Tick> round_began;
+  Read<Tick> suspended_until;
 };
 
 /// A setting of the type `Interval::type`: one duration, or the least and the most of one that is drawn.
@@ -101,7 +100,7 @@ struct Interval {
     least = context.to_ticks((given.is_list() ? given.at(0) : given).number());
     most = given.is_list() ? context.to_ticks(given.at(1).number()) : least;
     if (given.is_list() && (given.size() != 2 || most < least)) {
-      context.error(given.place(), join("`", given.key(), "` needs one duration, or [least, most]"));
+      context.error(given.place(), join(backquoted(given.key()), " needs one duration, or [least, most]"));
     }
   }
 

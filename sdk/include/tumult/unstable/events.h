@@ -22,14 +22,21 @@ typedef struct tumult_event_entry {
   int64_t spacing; /* The least time between two of its starts. */
 } tumult_event_entry;
 
+/* Why an event may not be chosen; gates.hpp lists them. Never grows. */
+typedef struct tumult_refusal {
+  const char* reason; /* One word, for programs. */
+  const char* text;
+  uint32_t essential; /* 1 if the event's effects may rely on this gate, and 0 if it only paces a round. */
+} tumult_refusal;
+
 /* How one event stands with one director, now. Never grows. */
 typedef struct tumult_event_gate {
-  const char* shut; /* Why it may not be chosen, or null if it may. */
-  int64_t opens;    /* When time alone will open it, or TUMULT_NEVER. */
-  int64_t last;     /* Its latest start in this round, or TUMULT_LONG_AGO. */
-  double magnitude; /* The size that it would have. */
-  uint32_t count;   /* Occurrences in this round. */
-  uint32_t left;    /* How many more it may have. */
+  const tumult_refusal* shut; /* Why it may not be chosen, or null if it may. */
+  int64_t opens;              /* When time alone will open it, or TUMULT_NEVER. */
+  int64_t last;               /* Its latest start in this round, or TUMULT_LONG_AGO. */
+  double magnitude;           /* The size that it would have. */
+  uint32_t count;             /* Occurrences in this round. */
+  uint32_t left;              /* How many more it may have. */
 } tumult_event_gate;
 
 /* An occurrence that has started, or will when its warning is over. Never grows. */

@@ -43,6 +43,17 @@ TEST(Gates, PlayersMustBeWithinBounds) {
   EXPECT_EQ(world.why_not("Rats"), "there are too many players");
 }
 
+TEST(Gates, ARefusalHasAReasonThatAProgramCanRead) {
+  const Directed world({.events = "Rats: {if: Hostile > 5}, Bats: {earliest: 1h}"});
+  world.calm();
+  const auto rats = world.call("director.why_not", R"({"event":"Rats"})");
+  const auto bats = world.call("director.why_not", R"({"event":"Bats"})");
+  EXPECT_EQ(rats["reason"].text(), "if");
+  EXPECT_FALSE(rats["possible"].flag());
+  EXPECT_EQ(bats["reason"].text(), "too_early");
+  EXPECT_TRUE(bats["possible"].flag());
+}
+
 TEST(Occurrences, AreWarnedOfStartedAndEndedUnderOneId) {
   Directed world(eager("warning: 2min, duration: 3min, max_occurrences: 1"));
   world.calm(9);

@@ -1,18 +1,17 @@
-// The events that a director holds, with their chaos resolved to metrics.
+// The events that a director chooses among, with their chaos resolved to metrics.
 #pragma once
 
-#include <tumult/unstable/events.h>
-
 #include <tumult/services/lean.hpp>
+#include <unordered_map>
 
-#include "gauges.hpp"
+#include "metrics.hpp"
 
 namespace tumult::director {
 
 using Gate = tumult_event_gate;
 using Start = tumult_event_start;
 
-struct Card : tumult_event_entry {
+struct Candidate : tumult_event_entry {
   std::vector<double> declared{};  ///< For every metric, sums included.
   std::vector<tumult_symbol> labels{};
   bool harmful = false;
@@ -24,13 +23,13 @@ struct Card : tumult_event_entry {
   bool answers_to(std::string_view label) const;
 };
 
-class Deck {
+class Candidates {
  public:
-  void connect(const Setup& setup, const Gauges& gauges);
+  void connect(const Setup& setup, const Metrics& metrics);
 
-  std::uint32_t size() const { return static_cast<std::uint32_t>(cards_.size()); }
-  const Card& operator[](std::size_t index) const { return cards_[index]; }
-  std::span<const Card> cards() const { return cards_; }
+  std::uint32_t size() const { return static_cast<std::uint32_t>(candidates_.size()); }
+  const Candidate& operator[](std::size_t index) const { return candidates_[index]; }
+  std::span<const Candidate> all() const { return candidates_; }
   std::optional<std::uint32_t> find(Symbol name) const;
 
   void gates(const Call& call, Id director, std::vector<Gate>& gates) const;
@@ -42,7 +41,7 @@ class Deck {
 
  private:
   Provider<tumult_events> events_;
-  std::vector<Card> cards_;
+  std::vector<Candidate> candidates_;
   std::unordered_map<Symbol, std::uint32_t> places_;
   Leanings leanings_;
 };

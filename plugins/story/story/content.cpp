@@ -1,5 +1,5 @@
 // Declares what beats, stories and modes may say, and resolves their names.
-#include "library.hpp"
+#include "content.hpp"
 
 #include <algorithm>
 
@@ -37,40 +37,28 @@ Field beat_settings() {
 }
 
 Field story_settings() {
-  return {"stories",
-          "map of object or list of text",
-          "Each story by name: its beats, or a map",
-          "{}",
-          {{"beats", "list of text", "Its beats, in order"},
-           {"weight", "number 0..1e9", "How likely it is to be drawn; at 0 it is told only on command", "1"},
-           {"min_players", "number 0..", "The fewest players that it needs", "0"},
-           {"max_players", "number 0..", "The most players that it allows", optional},
-           {"if", "expression", "Any other condition, worked out on the director's row", optional},
-           {"memes", "any", "What it appeals to, for a plugin that leans the choice", optional}}};
+  return {"stories", "map of object or list of text", "Each story by name: its beats, or a map", "{}",
+          Gates::fields({{"beats", "list of text", "Its beats, in order"}})};
 }
 
 template <class T>
-Shelf<T> shelve(const Setup& setup, Value sources) {
-  Shelf<T> shelf;
+NamedList<T> list_by_name(const Setup& setup, Value sources) {
+  NamedList<T> list;
   for (const Value source : sources) {
     if (source.key().empty()) setup.error(source.key_place(), "this needs a name");
-    shelf.all.push_back({.source = source, .name = setup.intern(source.key())});
+    list.all.push_back({.source = source, .name = setup.intern(source.key())});
   }
-  std::sort(shelf.all.begin(), shelf.all.end(),
+  std::sort(list.all.begin(), list.all.end(),
             [](const T& left, const T& right) { return left.source.key() < right.source.key(); });
-  for (std::size_t index = 0; index < shelf.all.size(); ++index) shelf.places[shelf.all[index].name] = index;
-  return shelf;
+  for (std::size_t index = 0; index < list.all.size(); ++index) list.places[list.all[index].name] = index;
+  return list;
 }
 
 template <class T>
-const T* resolve(const Setup& setup, const Shelf<T>& shelf, const char* what, Value name) {
-  const T* found = shelf.find(symbol(name.text()));
-  if (found != nullptr || !name) return found;
-  std::vector<std::string> known;
-  known.reserve(shelf.all.size());
-  for (const T& each : shelf.all) known.emplace_back(each.source.key());
-  setup.unknown(name.place(), what, name.text(), known);
-  return nullptr;
+const T* resolve(const Setup& setup, const NamedList<T>& list, const char* what, Value name) {
+  const T* found = list.find(symbol(name.text()));
+  if (found == nullptr && name) setup.unknown(name.place(), what, name.text(), list.all, &T::name);
+  return found;
 }
 
 void read_beat(const Setup& setup, Beat& beat) {
@@ -83,12 +71,10 @@ void read_beat(const Setup& setup, Beat& beat) {
   for (const Value tag : source["forbid"]) beat.forbid.push_back(static_cast<tumult_symbol>(setup.intern(tag.text())));
 }
 
-void read_story(const Setup& setup, const Shelf<Beat>& beats, Story& story) {
+void read_story(const Setup& setup, const NamedList<Beat>& beats, Story& story) {
   const Value source = story.source;
   const Value names = source.is_map() ? source["beats"] : source;
-  if (source.is_map()) story.weight = source["weight"].number();
-  story.min_players = source["min_players"].number();
-  story.max_players = source["max_players"] ? source["max_players"].number() : math::infinity;
+  story.gates = Gates(source);
   if (names.is_list() && names.size() == 0) setup.error(names.place(), "a story needs at least one beat");
   for (const Value name : names) {
     if (const Beat* beat = resolve(setup, beats, "beat", name)) story.beats.push_back(beat);
@@ -131,8 +117,8 @@ std::vector<Exit> compile_exits(const Setup& setup, Table directors, Value exits
     const double value = threshold.constant_number();
     const bool never = above ? value >= range.high : value <= range.low;
     if (never || value < range.low || value > range.high) {
-      setup.warn(given.place(), join("this exit is out of range: `", given.key(), "` is ", never ? "never" : "always",
-                                     above ? " above " : " below ", given.text()));
+      setup.warn(given.place(), join("this exit is out of range: ", backquoted(given.key()), " is ",
+                                     never ? "never" : "always", above ? " above " : " below ", given.text()));
     }
   }
   return compiled;
@@ -140,11 +126,11 @@ std::vector<Exit> compile_exits(const Setup& setup, Table directors, Value exits
 
 }  // namespace
 
-Library::Library(const Setup& setup)
-    : beats(shelve<Beat>(setup, setup.setting(beat_settings()))),
-      stories(shelve<Story>(setup, setup.setting(story_settings()))),
-      modes(shelve<Mode>(setup, setup.setting({"modes", "map of list of text",
-                                               "Each mode by name, with the stories that it tells", "{}"}))) {
+StoryContent::StoryContent(const Setup& setup)
+    : beats(list_by_name<Beat>(setup, setup.setting(beat_settings()))),
+      stories(list_by_name<Story>(setup, setup.setting(story_settings()))),
+      modes(list_by_name<Mode>(setup, setup.setting({"modes", "map of list of text",
+                                                     "Each mode by name, with the stories that it tells", "{}"}))) {
   for (Beat& beat : beats.all) read_beat(setup, beat);
   for (Story& story : stories.all) {
     read_story(setup, beats, story);
@@ -163,7 +149,8 @@ Library::Library(const Setup& setup)
   }
 }
 
-void Library::compile(const Setup& setup, Table directors) {
+void StoryContent::compile(const Setup& setup, const Directors& all_directors) {
+  const Table directors = all_directors.table;
   const Expressions expressions(setup);
   for (Beat& beat : beats.all) {
     compile_goals(setup, directors, beat);
@@ -175,7 +162,7 @@ void Library::compile(const Setup& setup, Table directors) {
           {resolve(setup, beats, "beat", branch["beat"]), expressions.condition(branch["if"], {.table = directors})});
     }
   }
-  for (Story& story : stories.all) story.condition = expressions.condition(story.source["if"], {.table = directors});
+  for (Story& story : stories.all) story.gates.compile(setup, all_directors, "story", story.source);
 }
 
 }  // namespace tumult::story

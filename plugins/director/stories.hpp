@@ -3,7 +3,7 @@
 
 #include <tumult/kinds/story.h>
 
-#include "deck.hpp"
+#include "candidates.hpp"
 
 namespace tumult::director {
 
@@ -16,7 +16,7 @@ struct Band {
   double miss(double amount) const { return amount < low ? amount - low : (amount > high ? amount - high : 0); }
 };
 
-struct Beat {
+struct ExpectedBeat {
   double from = 0;  ///< Seconds from now.
   double until = 0;
   std::uint32_t flags = 0;
@@ -30,10 +30,10 @@ struct Beat {
 
   bool covers(double seconds) const { return from <= seconds && seconds < until; }
   /// Why an event may not start in this beat, or null.
-  const char* refusal(const Card& card, bool harmful) const;
+  Refusal refusal(const Candidate& candidate, bool harmful) const;
 };
 
-class Outlook {
+class Stories {
  public:
   void connect(const Setup& setup, std::uint32_t metrics);
 
@@ -46,19 +46,19 @@ class Outlook {
   bool survey(const Call& call);
 
   /// The first is the one that is announced.
-  std::span<const Beat> beats() const { return {beats_.data(), used_}; }
+  std::span<const ExpectedBeat> beats() const { return {beats_.data(), used_}; }
   void goal_at(double seconds, std::vector<Band>& goal) const;
   /// Why an event may not start then, or null.
-  const char* refusal_at(double seconds, const Card& card, bool harmful) const;
+  Refusal refusal_at(double seconds, const Candidate& candidate, bool harmful) const;
 
  private:
   template <class Ask>
   void collect(Ask ask);
   void add(const tumult_beat& told);
 
-  std::vector<Provider<tumult_story>> tellers_;
+  std::vector<Provider<tumult_story>> providers_;
   std::uint32_t metrics_ = 0;
-  std::vector<Beat> beats_;  ///< Kept past `used_` for their memory.
+  std::vector<ExpectedBeat> beats_;  ///< Kept past `used_` for their memory.
   std::size_t used_ = 0;
   double elapsed_ = 0;
   bool faulty_ = false;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tumult/kinds/story.hpp>
-#include <tumult/services/expressions.hpp>
+#include <tumult/unstable/gates.hpp>
 #include <unordered_map>
 
 namespace tumult::story {
@@ -44,11 +44,8 @@ struct Beat {
 struct Story {
   Value source;
   Symbol name{};
-  double weight = 1;
-  double min_players = 0;
-  double max_players = 0;
+  Gates gates{};
   std::vector<const Beat*> beats{};
-  Program condition{};
 };
 
 struct Mode {
@@ -59,7 +56,7 @@ struct Mode {
 
 /// Things in order of name, found by symbol.
 template <class T>
-struct Shelf {
+struct NamedList {
   std::vector<T> all;
   std::unordered_map<Symbol, std::size_t> places;
 
@@ -69,14 +66,14 @@ struct Shelf {
   }
 };
 
-struct Library {
-  explicit Library(const Setup& setup);
+struct StoryContent {
+  explicit StoryContent(const Setup& setup);
   /// Goals are compiled with one input, `round_time`, so that they can be worked out for beats still to come.
-  void compile(const Setup& setup, Table directors);
+  void compile(const Setup& setup, const Directors& directors);
 
-  Shelf<Beat> beats;
-  Shelf<Story> stories;
-  Shelf<Mode> modes;
+  NamedList<Beat> beats;
+  NamedList<Story> stories;
+  NamedList<Mode> modes;
 };
 
 }  // namespace tumult::story

@@ -1,0 +1,224 @@
+// Gathers metrics from plugins and settings, and measures them.
+#include "metrics.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace tumult::director {
+namespace {
+
+constexpr std::size_t most_metrics = 256;
+
+/// A game is taken to have stopped reporting after this many of its longest silences, and no sooner than this.
+constexpr Tick silences_until_stale = 5;
+constexpr double least_seconds_until_stale = 300;
+
+std::span<const tumult_chaos> chaos_of(const Provider<tumult_metric>& provider) {
+  std::uint32_t count = 0;
+  const tumult_chaos* first = provider.functions->chaos(provider.self, &count);
+  return {first, count};
+}
+
+}  // namespace
+
+Metrics::Metrics(const Setup& setup, const DirectorSettings& settings, const DirectorTable& directors)
+    : settings_(settings),
+      directors_(directors),
+      owner_(Directors::child_table(setup, "readings", "What each director keeps of a reported metric or a meter")) {
+  static constexpr tumult_director functions{sizeof(tumult_director), [](void* self, std::uint32_t* count) {
+                                               const auto& listed = static_cast<Metrics*>(self)->listed_;
+                                               *count = static_cast<std::uint32_t>(listed.size());
+                                               return listed.data();
+                                             }};
+  setup.provide(TUMULT_DIRECTOR_ID, "director", &functions, this);
+}
+
+void Metrics::gather(const Setup& setup) {
+  std::map<std::string_view, MetricDefinition> by_name;
+  const auto providers = setup.providers<tumult_metric>(TUMULT_METRIC_ID);
+  for (const auto& provider : providers) {
+    setup.inherit(provider.scope);
+    for (const tumult_chaos& chaos : chaos_of(provider)) {
+      const auto [entry, is_new] = by_name.try_emplace(chaos.name, MetricDefinition{chaos});
+      entry->second.from_plugin = true;
+      entry->second.low += is_new ? 0 : chaos.low;
+      entry->second.high += is_new ? 0 : chaos.high;
+    }
+  }
+  for (const Value given : settings_.metrics) {
+    by_name.try_emplace(given.key(),
+                        MetricDefinition{{given.key().data(), 1, -math::infinity, math::infinity, given.key_place()}});
+  }
+  for (const auto& [name, definition] : by_name) {
+    if (definitions_.size() == most_metrics) {
+      return setup.error(definition.place, join("there may be at most ", std::to_string(most_metrics), " metrics"));
+    }
+    definitions_.push_back(definition);
+    listed_.push_back(definition);
+  }
+  for (const auto& provider : providers) {
+    Source& source = sources_.emplace_back(Source{provider, {}});
+    for (const tumult_chaos& chaos : chaos_of(provider)) source.metrics.push_back(*find_metric(setup, chaos.name, {}));
+  }
+  for (MetricDefinition& definition : definitions_) {
+    definition.key = setup.intern(definition.name);
+    if (const Value given = settings_.metrics[definition.name]) apply(setup, definition, given);
+    if (*definition.name == '\0' || directors_.table.find(definition.name) != nullptr) {
+      setup.error(definition.place, join("a metric may not be called ", backquoted(definition.name),
+                                         ", as a director has a column of that name"));
+    } else {
+      definition.column = directors_.shown<double>(definition.name, "Its latest measurement of this metric");
+    }
+  }
+  for (MetricDefinition& definition : definitions_) {
+    if (!definition.is_sum() || settings_.metrics[definition.name]["range"]) continue;
+    definition.low = definition.high = 0;
+    for (const std::uint32_t part : definition.parts) {
+      definition.low += definitions_[part].low;
+      definition.high += definitions_[part].high;
+    }
+  }
+  listed_.assign(definitions_.begin(), definitions_.end());
+}
+
+void Metrics::apply(const Setup& setup, MetricDefinition& definition, Value given) const {
+  const auto refuse = [&](Place place, std::string_view why) {
+    setup.error(place, join("the metric ", backquoted(definition.name), " ", why));
+  };
+  definition.from_host = static_cast<bool>(given["from"]);
+  if (given["scale"]) definition.scale = given["scale"].number();
+  if (given["limit"]) definition.limit = given["limit"].number();
+  read_range(setup, given["range"], definition.low, definition.high);
+  for (const Value part : given["sum"]) {
+    if (settings_.metrics[part.text()]["sum"]) {
+      refuse(part.place(), "is a sum, so its parts may not be sums");
+    } else if (const auto found = find_metric(setup, part.text(), part.place())) {
+      definition.parts.push_back(*found);
+    }
+  }
+  const int sources =
+      (definition.from_host ? 1 : 0) + (definition.from_plugin ? 1 : 0) + (given["sum"].size() > 0 ? 1 : 0);
+  if (sources == 0)
+    refuse(given.key_place(), "is measured by nobody: load its plugin, or give it `from: host` or a `sum`");
+  if (sources > 1) refuse(given.key_place(), "may have only one of a plugin, `from: host` and a `sum`");
+  if (const Value meter = given["meter"]) {
+    definition.hold = setup.to_ticks(meter["hold"].number());
+    definition.decay = setup.to_ticks(meter["decay"].number());
+    if (definition.is_sum() || !std::isfinite(definition.high - definition.low)) {
+      refuse(meter.place(), "is a meter, so it needs `range: [low, high]` and may not be a sum");
+    }
+  }
+  if (definition.limit <= definition.low || (given["limit"] && definition.limit >= definition.high)) {
+    setup.warn(given["limit"].place(), join("this limit is out of the range of ", backquoted(definition.name)));
+  }
+}
+
+void Metrics::compile(const Setup& setup) {
+  players_ = Expressions(setup).number(settings_.players, {.table = directors_.table});
+}
+
+void Metrics::add_up(std::span<double> amounts) const {
+  for (std::uint32_t metric = 0; metric < size(); ++metric) {
+    if (definitions_[metric].is_sum()) amounts[metric] = 0;
+    for (const std::uint32_t part : definitions_[metric].parts) amounts[metric] += amounts[part];
+  }
+}
+
+Row Metrics::reading(Row director, std::uint32_t metric) const {
+  return readings_.find(directors_.table.id(director), definitions_[metric].key);
+}
+
+void Metrics::report(const Call& call, Row director, std::uint32_t metric, double amount) {
+  const Row row = readings_.obtain(call, directors_.table.id(director), definitions_[metric].key);
+  held_[row] = definitions_[metric].decay > 0 ? held_[row] + amount : amount;
+  if (reports_[row] == 0) {
+    reports_[row] = 1;
+  } else if (call.tick() > reported_[row]) {
+    // An outage is slowly forgotten, so that it does not hide the next.
+    silence_[row] = std::max(silence_[row] - silence_[row] / 8, call.tick() - reported_[row]);
+    reports_[row] = 2;
+  }
+  reported_[row] = call.tick();
+  waiting_[row] = true;
+}
+
+void Metrics::measure(const Call& call, Row director) {
+  if (players_) directors_.players[director] = std::max(0.0, players_.value(call, Batch::of(director)));
+  totals_.assign(size(), 0);
+  for (const auto& [provider, metrics] : sources_) {
+    amounts_.assign(metrics.size(), 0);
+    const auto id = static_cast<tumult_id>(directors_.table.id(director));
+    require(provider.functions->measure(provider.self, call.raw(), id, amounts_.data()));
+    for (std::size_t each = 0; each < metrics.size(); ++each) {
+      if (!std::isfinite(amounts_[each])) {
+        throw Error(join(backquoted(provider.name), " measured ", backquoted(definitions_[metrics[each]].name),
+                         " as no finite number"));
+      }
+      totals_[metrics[each]] += bounded_chaos(amounts_[each], {}, definitions_[metrics[each]].name);
+    }
+  }
+  for (std::uint32_t metric = 0; metric < size(); ++metric) {
+    const MetricDefinition& definition = definitions_[metric];
+    if (const Row row = definition.from_host ? reading(director, metric) : no_row; row != no_row) {
+      totals_[metric] = definition.decay > 0 ? std::exchange(held_[row], 0) : held_[row];
+      if (std::exchange(waiting_[row], false)) taken_[row] = call.tick();
+    }
+    if (definition.decay == 0) continue;
+    move_meter(call, director, metric, totals_[metric]);
+    totals_[metric] = definition.column[director];
+  }
+  add_up(totals_);
+  for (std::uint32_t metric = 0; metric < size(); ++metric) definitions_[metric].column[director] = totals_[metric];
+}
+
+void Metrics::move_meter(const Call& call, Row director, std::uint32_t metric, double rise) {
+  const MetricDefinition& definition = definitions_[metric];
+  const Row row = readings_.obtain(call, directors_.table.id(director), definition.key);
+  const Tick falling = std::max<Tick>(0, call.tick() - falls_from_[row]);
+  const double fall =
+      (definition.high - definition.low) * static_cast<double>(falling) / static_cast<double>(definition.decay);
+  definition.column[director] =
+      std::clamp(std::max(definition.column[director] - fall, definition.low) + rise, definition.low, definition.high);
+  falls_from_[row] = rise > 0 ? call.tick() + definition.hold : std::max(falls_from_[row], call.tick());
+}
+
+void Metrics::restart(const Call& call, Row director) {
+  for (std::uint32_t metric = 0; metric < size(); ++metric) {
+    definitions_[metric].column[director] = 0;
+    if (const Row row = reading(director, metric); row != no_row) call.remove(owner_.table(), owner_.table().id(row));
+  }
+}
+
+void Metrics::latest(Row director, std::vector<double>& measured) const {
+  measured.clear();
+  for (const MetricDefinition& definition : definitions_) measured.push_back(definition.column.read()[director]);
+}
+
+bool Metrics::fresh(const Call& call, Row director, std::uint32_t metric) const {
+  if (!definitions_[metric].from_host || definitions_[metric].decay > 0) return true;
+  const Row row = reading(director, metric);
+  return row != no_row && taken_.read()[row] == call.tick();
+}
+
+Tick Metrics::patience(const Call& call, Row reading) const {
+  const Value setting = settings_.stale_after;
+  if (setting.is_number()) return call.to_ticks(setting.number());
+  if (setting.text() == "never" || reports_.read()[reading] < 2) return INT64_MAX;
+  return std::max(silences_until_stale * silence_.read()[reading], call.to_ticks(least_seconds_until_stale));
+}
+
+void Metrics::list_stale(const Call& call, Row director, std::vector<std::uint32_t>& stale) const {
+  bool heard = false;
+  for (std::uint32_t metric = 0; metric < size(); ++metric) {
+    const Row row = definitions_[metric].from_host ? reading(director, metric) : no_row;
+    heard = heard || (row != no_row && reports_.read()[row] > 0);
+  }
+  stale.clear();
+  for (std::uint32_t metric = 0; metric < size(); ++metric) {
+    if (!definitions_[metric].from_host || definitions_[metric].decay > 0) continue;
+    const Row row = reading(director, metric);
+    if (!heard || (row != no_row && call.tick() - reported_.read()[row] > patience(call, row))) stale.push_back(metric);
+  }
+}
+
+}  // namespace tumult::director

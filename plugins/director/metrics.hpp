@@ -1,0 +1,79 @@
+// Every metric, wherever it comes from, and the taking of measurements.
+#pragma once
+
+#include "director_table.hpp"
+#include "settings.hpp"
+
+namespace tumult::director {
+
+struct MetricDefinition : tumult_chaos {
+  Symbol key{};
+  bool from_host = false;
+  bool from_plugin = false;
+  std::vector<std::uint32_t> parts{};  ///< Not empty for a sum.
+  double limit = math::infinity;
+  Tick hold = 0;
+  Tick decay = 0;  ///< Not zero for a meter.
+  Write<double> column{};
+
+  bool is_sum() const { return !parts.empty(); }
+};
+
+class Metrics {
+ public:
+  Metrics(const Setup& setup, const DirectorSettings& settings, const DirectorTable& directors);
+  /// Lists the metrics, and gives each a column.
+  void gather(const Setup& setup);
+  void compile(const Setup& setup);
+
+  std::uint32_t size() const { return static_cast<std::uint32_t>(definitions_.size()); }
+  const MetricDefinition& operator[](std::size_t index) const { return definitions_[index]; }
+  /// Sets each sum in `amounts` from its parts.
+  void add_up(std::span<double> amounts) const;
+
+  /// Takes a reading from the game.
+  void report(const Call& call, Row director, std::uint32_t metric, double amount);
+  void measure(const Call& call, Row director);
+  void restart(const Call& call, Row director);
+
+  void latest(Row director, std::vector<double>& measured) const;
+  /// Whether the latest measurement of a metric was news, rather than an old report held.
+  bool fresh(const Call& call, Row director, std::uint32_t metric) const;
+  /// Lists the game's metrics that it has stopped reporting, or all of them before its first report of the round.
+  void list_stale(const Call& call, Row director, std::vector<std::uint32_t>& stale) const;
+
+ private:
+  struct Source {
+    Provider<tumult_metric> provider;
+    std::vector<std::uint32_t> metrics;
+  };
+
+  template <class T>
+  Write<T> column(const char* name, const char* help) const {
+    return directors_.setup.guarded_column<T>(owner_.table(), name, help);
+  }
+  void apply(const Setup& setup, MetricDefinition& definition, Value given) const;
+  Row reading(Row director, std::uint32_t metric) const;
+  Tick patience(const Call& call, Row reading) const;
+  void move_meter(const Call& call, Row director, std::uint32_t metric, double rise);
+
+  const DirectorSettings& settings_;
+  const DirectorTable& directors_;
+  Write<Id> owner_;
+  Index<Id, Symbol> readings_{directors_.setup, owner_, column<Symbol>("metric", "Which")};
+  Write<double> held_ = column<double>("held", "The game's report; for a meter, their sum");
+  Write<std::uint32_t> reports_ = column<std::uint32_t>("reports", "0, 1, or 2 for more in this round");
+  Write<Tick> reported_ = column<Tick>("reported", "The tick of the latest");
+  Write<Tick> silence_ = column<Tick>("silence", "The most ticks between two, lately");
+  Write<Tick> taken_ = column<Tick>("taken", "The tick when a new report was last measured");
+  Write<bool> waiting_ = column<bool>("waiting", "Whether there is a new report");
+  Write<Tick> falls_from_ = column<Tick>("falls_from", "The tick from which a meter falls");
+  std::vector<MetricDefinition> definitions_;
+  std::vector<tumult_chaos> listed_;
+  std::vector<Source> sources_;
+  Program players_;
+  std::vector<double> amounts_;
+  std::vector<double> totals_;
+};
+
+}  // namespace tumult::director

@@ -1,10 +1,11 @@
 // The functions of host.h.
+#include <tumult/duration.hpp>
+
 #include "api/session.hpp"
 #include "bytes.hpp"
 #include "commands/describe.hpp"
 #include "commands/dispatch.hpp"
 #include "commands/rpc.hpp"
-#include "content/duration.hpp"
 #include "loader/builder.hpp"
 #include "saves/save.hpp"
 #include "schedule/stepping.hpp"
@@ -235,8 +236,10 @@ void tumult_free_json(const tumult_value* value) {
 
 tumult_status tumult_parse_duration(const char* text, int64_t* microseconds) {
   return hosting([&] {
-    const auto parsed = parse_duration(text);
+    const auto parsed = tumult::read_duration(text);
     if (!parsed) throw tumult::Error(tumult::join(tumult::backquoted(text), " is not ", tumult::duration_advice));
-    *microseconds = *parsed;
+    if (parsed->clock == tumult::StatedClock::game)
+      throw tumult::Error(tumult::backquoted(text) + " is in game time, but this takes real time");
+    *microseconds = tumult::to_microseconds(parsed->seconds);
   });
 }

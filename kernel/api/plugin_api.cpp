@@ -53,13 +53,15 @@ const tumult_value* check_value(tumult_scope* raw, const tumult_value* value, co
   if (task == nullptr || task->arena == nullptr) {
     return reading(raw, [&](Scope& scope, World& world) {
       const Place place = scope.or_here(Value(value).place());
-      return Checker(world.arena, world.diagnostics).check(Value(value), Schema(*field, world.arena), place);
+      return Checker(world.arena, world.diagnostics, world.clock.game_rate)
+          .check(Value(value), Schema(*field, world.arena), place);
     });
   }
   Value checked;
   running(task, [&](Task&) {
     Diagnostics diagnostics;
-    checked = Checker(*task->arena, diagnostics).check(Value(value), Schema(*field, *task->arena), {});
+    checked =
+        Checker(*task->arena, diagnostics, raw->clock->game_rate).check(Value(value), Schema(*field, *task->arena), {});
     if (diagnostics.failed()) task->report({}, diagnostics.errors());
   });
   return checked.raw();

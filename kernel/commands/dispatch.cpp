@@ -25,10 +25,12 @@ bool run_with_access(World& world, const CommandStore& command, Task& task) {
 }
 
 /// Runs a command. What it leaves waiting is added to `outbox` only if it succeeds.
-std::string execute(World& world, const CommandStore& command, Value params, Outbox& outbox) {
+std::string execute(World& world, const CommandStore& command, Value params, Outbox& outbox,
+                    bool from_content = false) {
   Arena arena;
   Diagnostics diagnostics;
-  Checker checker(arena, diagnostics, &world.registry.names);
+  Checker checker(arena, diagnostics, world.clock.game_rate, &world.registry.names);
+  if (from_content) checker.allow_bare_seconds();
   checker.find_row = [&world](const std::string& name, Value given) {
     TableStore& table = world.store.existing(name);
     return table.ids[row_given(table, given, world.store.symbols)];
@@ -75,7 +77,7 @@ void run_queued_commands(World& world, Outbox& outbox) {
 void check_expected(World& world, Value method, Value params, bool formulas) {
   if (world.diagnostics.full()) return;
   try {
-    Checker checker(world.arena, world.diagnostics, &world.registry.names);
+    Checker checker(world.arena, world.diagnostics, world.clock.game_rate, &world.registry.names);
     if (formulas) checker.allow_formulas();
     checker.find_row = [&world](const std::string& table, Value given) {
       if (given.is_text()) world.registry.expected_names.push_back({table, std::string(given.text()), given.place()});
@@ -117,7 +119,7 @@ std::string run_command(World& world, std::string_view method, Value params) {
 
 void run_content_command(World& world, Value method, Value params, Outbox& outbox) {
   try {
-    execute(world, find_content_command(world, method.text()), params, outbox);
+    execute(world, find_content_command(world, method.text()), params, outbox, true);
   } catch (const Error& error) {
     if (world.refusals->listening == 0) return;
     Json members;

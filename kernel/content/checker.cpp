@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "content/duration.hpp"
 #include "content/files.hpp"
 #include "content/overlay.hpp"
 #include "content/schema.hpp"
@@ -124,12 +123,22 @@ std::optional<Node> Checker::scalar(Value value, const Type& type) const {
       return as(TUMULT_NUMBER, value.is_number() && in_range() && node.number == std::floor(node.number) &&
                                    std::abs(node.number) < largest_exact_integer);
     case Type::duration: {
-      const auto microseconds = parse_duration(text);
-      node.number = static_cast<double>(microseconds.value_or(0)) / 1e6;
-      return as(TUMULT_NUMBER, microseconds && in_range());
+      const bool bare = bare_seconds_ && value.is_number() && node.number >= 0;
+      const std::optional<Duration> duration = bare ? Duration{node.number, StatedClock::real} : read_duration(text);
+      if (!duration || !clock_problem_of(value, type).empty()) return {};
+      const double seconds = type.on_calendar ? calendar_seconds(*duration, rate_) : world_seconds(*duration, rate_);
+      if (seconds > longest_seconds) return {};
+      node.number = static_cast<double>(to_microseconds(seconds)) / 1e6;
+      return as(TUMULT_NUMBER, in_range());
     }
     default: return {};
   }
+}
+
+/// Empty unless the value is a duration that names a clock which is not there, or names none and should.
+std::string Checker::clock_problem_of(Value value, const Type& type) const {
+  const auto duration = type.kind == Type::duration && !type.on_calendar ? read_duration(value.text()) : std::nullopt;
+  return duration ? clock_problem(value.text(), *duration, rate_) : "";
 }
 
 Node Checker::object(Value value, const Schema& schema) {
@@ -161,6 +170,10 @@ Node Checker::items(Value value, const Type& type, const Schema& schema) {
 }
 
 void Checker::complain(Value value, const Type& type) {
+  for (const Type* option = &type; option != nullptr; option = option->otherwise.get()) {
+    const std::string problem = clock_problem_of(value, *option);
+    if (!problem.empty()) return diagnostics_.error(value.place(), problem);
+  }
   if (diagnostics_.full()) return;
   const bool is_name = type.kind == Type::name_of || (type.kind == Type::one_of && !type.otherwise);
   if (is_name && !value.text().empty()) {

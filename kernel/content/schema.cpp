@@ -28,6 +28,7 @@ Type parse_simple_type(std::string_view text) {
     } while (take_prefix(text, "|"));
     return type;
   }
+  const bool on_calendar = text.starts_with("calendar duration") && take_prefix(text, "calendar ");
   static constexpr std::array<std::pair<std::string_view, Type::Kind>, 9> kinds{{{"any", Type::any},
                                                                                  {"bool", Type::flag},
                                                                                  {"text", Type::text},
@@ -40,7 +41,7 @@ Type parse_simple_type(std::string_view text) {
   for (const auto& [name, kind] : kinds) {
     std::string_view range = text;
     if (!take_prefix(range, name)) continue;
-    Type type{kind};
+    Type type{.kind = kind, .on_calendar = on_calendar};
     if (range.empty()) return type;
     if (kind < Type::number || !take_prefix(range, " ")) break;
     const std::size_t dots = range.find("..");

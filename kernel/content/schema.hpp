@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <tumult/duration.hpp>
 #include <tumult/json.hpp>
 
 #include "content/tree.hpp"
@@ -35,6 +36,7 @@ struct Type {
   Kind kind = any;
   double low = -std::numeric_limits<double>::infinity();
   double high = std::numeric_limits<double>::infinity();
+  bool on_calendar = false;  ///< A duration that is in game time unless it says otherwise, and is given in that.
   std::vector<std::string> words{};  ///< The choices, or the one name of a set or a table.
   std::shared_ptr<const Type> item{};
   std::shared_ptr<const Type> otherwise{};
@@ -63,11 +65,17 @@ struct Schema {
 /// Holds values to their schemas. What it returns has durations in seconds, paths resolved, and every declared key.
 class Checker {
  public:
-  Checker(Arena& arena, Diagnostics& diagnostics, const NameSets* sets = nullptr)
-      : arena_(arena), diagnostics_(diagnostics), sets_(sets) {}
+  /// `game_rate` is that of tumult_clock.
+  Checker(Arena& arena, Diagnostics& diagnostics, double game_rate, const NameSets* sets = nullptr)
+      : arena_(arena),
+        diagnostics_(diagnostics),
+        rate_(game_rate < 0 ? std::nullopt : CalendarRate(game_rate)),
+        sets_(sets) {}
 
   /// Lets texts that begin with "=" stand for any value, because they are worked out later.
   void allow_formulas() { formulas_ = true; }
+  /// Lets a number stand for that many of the world's seconds, which is what a formula makes of a duration.
+  void allow_bare_seconds() { bare_seconds_ = true; }
 
   /// Gives the id for a value of the type "row of TABLE", or throws. With none, such a value is left as it is.
   std::function<tumult_id(const std::string& table, Value given)> find_row;
@@ -79,6 +87,7 @@ class Checker {
   Node field(Value value, const Schema& schema, Place parent);
   std::optional<Node> typed(Value value, const Type& type, const Schema& schema);
   std::optional<Node> scalar(Value value, const Type& type) const;
+  std::string clock_problem_of(Value value, const Type& type) const;
   Node object(Value value, const Schema& schema);
   Node items(Value value, const Type& type, const Schema& schema);
   void complain(Value value, const Type& type);
@@ -87,8 +96,10 @@ class Checker {
 
   Arena& arena_;
   Diagnostics& diagnostics_;
+  CalendarRate rate_;
   const NameSets* sets_;
   bool formulas_ = false;
+  bool bare_seconds_ = false;
   std::vector<std::string_view> keys_;  // From the outermost value to the one in hand.
 };
 

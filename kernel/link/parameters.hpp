@@ -15,7 +15,7 @@ class Parameters {
   /// The parameters with their defaults filled in. Throws BadParameters.
   Value check(Arena& arena, Value given) const {
     Diagnostics diagnostics;
-    const Value checked = Checker(arena, diagnostics).check(given, schema_, {});
+    const Value checked = Checker(arena, diagnostics, -1).check(given, schema_, {});
     if (diagnostics.failed()) throw BadParameters(diagnostics.errors());
     return checked;
   }

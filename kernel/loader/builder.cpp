@@ -103,6 +103,7 @@ void declare_and_connect(World& world, bool listing) {
     const auto run = [](void* self, tumult_call* call) { return (*static_cast<decltype(declare)*>(self))(call); };
     run_hook(*scope, {run, &declare}, Task::Kind::setup);
   }
+  read_times(world);
   run_hooks(world, TUMULT_ON_CONNECT);
 }
 

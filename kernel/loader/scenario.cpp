@@ -1,9 +1,8 @@
 #include "loader/scenario.hpp"
 
 #include <algorithm>
+#include <tumult/duration.hpp>
 #include <tumult/field.hpp>
-
-#include "content/duration.hpp"
 
 namespace tumult::kernel {
 namespace {
@@ -61,11 +60,23 @@ void read_scenario(World& world) {
   const Value root = world.content->root();
   const Schema schema = scenario_schema(world.arena);
   const Value settled = without_stray_plugins(world, root, schema);
-  world.scenario = Checker(world.arena, world.diagnostics).check(settled, schema, root.place());
+  // No plugin has set the rate of game time yet, so `read_times` goes over the durations again.
+  world.scenario = Checker(world.arena, world.diagnostics, 1).check(settled, schema, root.place());
   world.seed = world.scenario["seed"].integer();
-  const std::int64_t tick = to_microseconds(world.scenario["tick"].number());
-  world.clock.tick_microseconds = tick;
+  world.clock.tick_microseconds = to_microseconds(world.scenario["tick"].number());
+  if (read_duration(world.scenario["tick"].text()).value_or(Duration{}).clock == StatedClock::game) {
+    world.diagnostics.error(world.scenario["tick"].place(), "a tick is in real time");
+  }
   world.renames = Renames(world.scenario["renamed"]);
+}
+
+void read_times(World& world) {
+  const Value root = world.content->root();
+  if (!world.diagnostics.failed()) {
+    world.scenario = Checker(world.arena, world.diagnostics, world.clock.game_rate)
+                         .check(root, scenario_schema(world.arena), root.place());
+  }
+  const std::int64_t tick = world.clock.tick_microseconds;
   for (const Value entry : world.scenario["timeline"]) {
     if (!entry["do"]) continue;
     world.timeline.push_back({(to_microseconds(entry["at"].number()) + tick - 1) / tick, entry["do"], entry["with"]});

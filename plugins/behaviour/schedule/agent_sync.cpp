@@ -27,7 +27,7 @@ AgentSync::AgentSync(Setup& setup, ScheduleData& data)
       stored_(setup, agents_, people_.table()),
       lingers_(
           std::llround(setup
-                           .setting({"lingers", "duration 0..31536000",
+                           .setting({"lingers", "calendar duration 0..31536000",
                                      "Calendar time for which someone who is left off schedule stays there.", "10min"})
                            .number())),
       arrivals_(passage_topic(setup, "schedule.arrive", "Someone has come into a loaded scene.",
@@ -120,7 +120,7 @@ Row AgentSync::appear(Call& call, PersonSlot person, const Whereabouts& found, R
   const Symbol archetype = people_.archetype(person);
   const bool known = archetypes_ && archetype != Symbol::none && archetypes_->table_of(archetype) == agents_.table;
   const Row agent = known ? archetypes_->spawn(call, archetype) : call.spawn(agents_.table);
-  const Moment seen = stored_.recall(agent, people_.row(person)).value_or(data_.start);
+  const Moment seen = stored_.recall(agent, people_.row(person)).value_or(data_.settings.start);
   bind(person, agent, found.scene, call.tick());
   agents_.name[agent] = call.intern(people_.name(person));
   agents_.alive[agent] = people_.alive(person);
@@ -223,7 +223,7 @@ void AgentSync::report(Call& call, PersonSlot person, SceneIndex from, SceneInde
     topic.emit(call, [&](Json& record) {
       const Scene& scene = scenes_[index];
       const std::string name = people_.name(person);
-      const std::string at = calendar::moment_text(*data_.now);
+      const std::string at = data_.text_of(*data_.now);
       record.field("person", name).field("agent", people_.agent(person)).field("scene", scene.name);
       if (other != no_index) record.field(key, scenes_[other].name);
       if (scene.kind == Scene::indoors && scene.door) record.key("door").list(*scene.door);

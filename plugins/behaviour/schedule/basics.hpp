@@ -10,6 +10,7 @@
 
 namespace tumult::schedule {
 
+using calendar::Almanac;
 using calendar::Moment;
 inline constexpr Moment forever = std::numeric_limits<Moment>::max();
 inline constexpr Moment long_ago = std::numeric_limits<Moment>::min();

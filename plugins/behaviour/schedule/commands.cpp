@@ -163,8 +163,8 @@ void add_commands(const Setup& setup, ScheduleData& data, AgentSync& sync, Revie
          {person,
           {"scene", "text", "Where they are."},
           position,
-          {"for", "duration 0..3153600000", "Calendar time until they set out; if left out, until the next divert.",
-           optional}}},
+          {"for", "calendar duration 0..3153600000",
+           "Calendar time until they set out; if left out, until the next divert.", optional}}},
         &PeopleCommands::divert);
   offer({"schedule.clear",
          "Takes someone out of every scene, as death does.",

@@ -8,8 +8,8 @@ namespace {
 struct DayNumbering {
   const char* key;
   unsigned low, high;
-  const char* examples;
-  std::span<const std::string_view> names{};
+  std::string examples;
+  std::span<const char* const> names{};
   std::vector<std::pair<std::string_view, std::uint64_t>> words{};
 };
 
@@ -21,22 +21,22 @@ std::optional<unsigned> read_point(const DayNumbering& scale, std::string_view t
     const bool ends = rest.empty() || rest == "st" || rest == "nd" || rest == "rd" || rest == "th";
     return ends && *number >= scale.low && *number <= scale.high ? number : std::nullopt;
   }
-  rest = word;
-  if (rest.ends_with('.')) rest.remove_suffix(1);
-  if (rest.size() > 3 && rest.ends_with('s')) rest.remove_suffix(1);
-  for (unsigned index = 0; index < scale.names.size(); ++index) {
-    if (rest.size() >= 3 && calendar::folded(scale.names[index]).starts_with(rest)) return scale.low + index;
-  }
-  return {};
+  const auto index = calendar::read_name(scale.names, typed);
+  return index ? std::optional(scale.low + *index) : std::nullopt;
 }
 
 /// Adds the values of one word or range, and says whether it was one.
 bool read_part(const DayNumbering& scale, std::string_view part, std::vector<unsigned>& values) {
   for (const auto& [word, set] : scale.words) {
-    if (calendar::folded(part) != word) continue;
+    if (calendar::folded(part) != word || set == 0) continue;
     for (unsigned bit = 0; bit < 64; ++bit) {
       if ((set >> bit & 1U) != 0) values.push_back(bit);
     }
+    return true;
+  }
+  // A name of the game's own may hold a dash.
+  if (const auto value = read_point(scale, part)) {
+    values.push_back(*value);
     return true;
   }
   std::string_view first = part;
@@ -83,32 +83,50 @@ std::uint64_t to_set(const std::vector<unsigned>& values, unsigned base = 0) {
 
 }  // namespace
 
-bool Days::includes_date(std::int64_t day) const {
-  const calendar::Date date = calendar::date_of(day * calendar::day);
-  if (!has(months, date.month) || !has(weeks, date.week)) return false;
+bool Days::includes_date(const Almanac& almanac, std::int64_t day) const {
+  const auto bit = [](unsigned value) { return value <= highest_listed ? value : highest_listed + 1 + value % 2; };
+  const calendar::Date date = almanac.date_of(day);
+  if (!has(months, date.month) || !has(weeks, bit(date.week)) || (festival != nullptr && !date.in(*festival)))
+    return false;
   if (first_year != 0 && !has(years, static_cast<std::uint64_t>(date.year) - first_year)) return false;
-  return has(dates, date.day) || (has(dates, 0) && calendar::date_of((day + 1) * calendar::day).day == 1);
+  return has(dates, bit(date.day)) || (has(dates, 0) && almanac.date_of(day + 1).day == 1);
 }
 
-Days read_days(ContentReader& reader, Value entry) {
+Days read_days(ContentReader& reader, const Almanac& almanac, Value entry) {
+  if (!entry["days"] && !entry["dates"] && !entry["weeks"] && !entry["months"] && !entry["seasons"] && !entry["years"])
+    return {};
   constexpr std::uint64_t odd = 0xaaaaaaaaaaaaaaaaU;
   constexpr std::uint64_t even = odd << 1U;
-  static const DayNumbering weekdays{"days",
-                                     0,
-                                     6,
-                                     "Wednesday, wed, mon-fri, weekdays or weekends",
-                                     calendar::weekday_names,
-                                     {{"weekdays", 0x1f},
-                                      {"weekday", 0x1f},
-                                      {"weekends", 0x60},
-                                      {"weekend", 0x60},
-                                      {"daily", 0x7f},
-                                      {"everyday", 0x7f}}};
-  static const DayNumbering dates{
-      "dates", 1, 31, "1, 15th, 1-7, odd, even or last", {}, {{"odd", odd}, {"even", even}, {"last", 1}}};
-  static const DayNumbering weeks{"weeks", 1, 53, "1, 10-20, odd or even", {}, {{"odd", odd}, {"even", even}}};
-  static const DayNumbering months{"months", 1, 12, "May, dec, nov-feb or 5", calendar::month_names};
-  static const DayNumbering years{"years", 1, 9999, "2022 or 2022-2025"};
+  const auto examples = [](std::span<const char* const> names) {
+    return join(names.front(), " or ", names.front(), "-", names.back());
+  };
+  const auto week_length = static_cast<unsigned>(almanac.weekdays().size());
+  const std::uint64_t week = (std::uint64_t{1} << week_length) - 1;
+  const std::uint64_t rest = almanac.weekend();
+  const bool usual = almanac.gregorian();
+  const DayNumbering weekdays{"days",
+                              0,
+                              week_length - 1,
+                              examples(almanac.weekdays()) + (rest != 0 ? ", weekdays or weekends" : ""),
+                              almanac.weekdays(),
+                              {{"weekdays", week & ~rest},
+                               {"weekday", week & ~rest},
+                               {"weekends", rest},
+                               {"weekend", rest},
+                               {"daily", week},
+                               {"everyday", week}}};
+  const DayNumbering dates{"dates",
+                           1,
+                           usual ? 31 : Days::highest_listed,
+                           "1, 15th, 1-7, odd, even or last",
+                           {},
+                           {{"odd", odd}, {"even", even}, {"last", 1}}};
+  const DayNumbering weeks{
+      "weeks", 1, usual ? 53 : Days::highest_listed, "1, 10-20, odd or even", {}, {{"odd", odd}, {"even", even}}};
+  const DayNumbering months{entry["seasons"] ? "seasons" : "months", 1, static_cast<unsigned>(almanac.months().size()),
+                            "1, " + examples(almanac.months()), almanac.months()};
+  const DayNumbering years{"years", 1, calendar::last_year, "2022 or 2022-2025"};
+  if (entry["seasons"] && entry["months"]) reader.error(entry.place(), "give `months` or `seasons`, not both");
 
   Days days;
   days.weekdays = to_set(read_values(reader, entry, weekdays));

@@ -6,8 +6,6 @@
 namespace tumult::schedule {
 namespace {
 
-/// Dates fall on the same weekdays again after this many days.
-constexpr std::int64_t calendar_cycle = 28 * 365 + 7;
 /// How many of a population have their trips checked.
 constexpr std::uint32_t sample = 200;
 
@@ -42,18 +40,18 @@ class PlanLint {
   /// Looks for a moment at which the entry wins.
   void check_entry(const DayPlan& plan, const PlanEntry& entry) {
     const auto year = static_cast<int>(entry.days.first_year);
-    const std::int64_t first = year != 0
-                                   ? std::chrono::sys_days{std::chrono::year{year} / 1 / 1}.time_since_epoch().count()
-                                   : calendar::day_number(data_.start);
+    const std::int64_t first = year != 0 ? almanac_.year_start(year) : calendar::day_number(data_.settings.start);
     const PlanEntry* winner = nullptr;
-    for (std::int64_t day = first; day < first + (plan.weekly ? 7 : calendar_cycle); ++day) {
-      if (!entry.days.includes(day)) continue;
+    for (std::int64_t day = first; day < first + (plan.weekly ? std::ssize(almanac_.weekdays()) : almanac_.cycle());
+         ++day) {
+      if (!entry.days.includes(almanac_, day)) continue;
       for (const Moment edge : plan.edges) {
         if (entry.from < entry.to ? edge < entry.from || edge >= entry.to : edge < entry.from && edge >= entry.to)
           continue;
         const std::int64_t today = edge < entry.from ? day + 1 : day;
         winner = &*std::find_if(plan.entries.begin(), plan.entries.end(), [&](const PlanEntry& other) {
-          return (other.condition == no_index || other.condition == entry.condition) && other.covers(today, edge);
+          return (other.condition == no_index || other.condition == entry.condition) &&
+                 other.covers(almanac_, today, edge);
         });
         if (winner != &entry) continue;
         if (!entry.days.weekly()) rare_days_[&plan].insert(day);
@@ -81,7 +79,8 @@ class PlanLint {
         for (PlaceRole role = 0; role < picked.size(); ++role) places[role] = picked[role][person];
         Routine routine{&plan, places.data()};
         routine.longest_trip = data_.timetable.reach(routine, reached_);
-        check_stays(who, routine, data_.start, data_.start + 7 * calendar::day);
+        check_stays(who, routine, data_.settings.start,
+                    data_.settings.start + std::ssize(almanac_.weekdays()) * calendar::day);
         for (const std::int64_t day : rare_days_[who.plan])
           check_stays(who, routine, day * calendar::day - 1, (day + 2) * calendar::day);
       }
@@ -108,6 +107,7 @@ class PlanLint {
 
   Context context_;
   const ScheduleData& data_;
+  const Almanac& almanac_ = data_.almanac;
   /// For each plan, a day on which each of its entries that is not weekly wins.
   std::unordered_map<const DayPlan*, std::set<std::int64_t>> rare_days_;
   std::set<std::string> warned_;

@@ -11,6 +11,7 @@ OwnPlans::OwnPlans(Setup& setup, const DayPlans& plans)
       at_(setup.column<Symbol>(rows_.table, "at", "The scene, or the word for one of the person's places.")),
       spot_(setup.column<Symbol>(rows_.table, "spot", "Where to stand.")),
       activity_(setup.column<Symbol>(rows_.table, "activity", "What to do.")),
+      festival_(setup.column<Symbol>(rows_.table, "festival", "The festival on which it holds.")),
       condition_(setup.column<Symbol>(rows_.table, "condition", "What it depends on.")),
       former_days_(setup.former_column(rows_.table, "days")) {
   for (const auto& [name, member] : {std::pair("weekdays", &Days::weekdays),
@@ -34,6 +35,7 @@ DayPlan OwnPlans::read(const Call& call, Id person) const {
                                                       .at = at_[row],
                                                       .spot = spot_[row],
                                                       .activity = activity_[row],
+                                                      .festival = festival_[row],
                                                       .condition_name = condition_[row]});
     for (const auto& [column, member] : days_) entry.days.*member = column[row];
     if (entry.from < 0 || entry.from >= calendar::day || entry.to <= 0 || entry.to > calendar::day) {
@@ -41,7 +43,7 @@ DayPlan OwnPlans::read(const Call& call, Id person) const {
     }
     if (!plans_.resolve(entry)) {
       throw Error(join("a saved plan's entry at ", backquoted(call.text(entry.at)),
-                       " names a scene or a condition that is gone; give its new name under `renamed`"));
+                       " names a scene, a festival or a condition that is gone; give its new name under `renamed`"));
     }
   }
   return DayPlan(std::move(entries));
@@ -60,6 +62,7 @@ void OwnPlans::write(Call& call, Id person, const DayPlan& plan) const {
     at_[row] = entry.at;
     spot_[row] = entry.spot;
     activity_[row] = entry.activity;
+    festival_[row] = entry.festival;
     condition_[row] = entry.condition_name;
   }
 }

@@ -33,14 +33,14 @@ std::vector<Field> PersonSpecs::routine_fields(bool changes) {
           {"places", "map of text or list of text", "Their own scene for each of the `places`, picked in the same way.",
            "{}"},
           DayPlans::field(changes ? optional : "[]"),
-          {"shift", "duration 0..604800", "How much later than the plan says they do everything.", optional}};
+          {"shift", "calendar duration 0..604800", "How much later than the plan says they do everything.", optional}};
 }
 
 std::vector<Field> PersonSpecs::person_fields() {
   std::vector<Field> fields = routine_fields(false);
   fields.insert(fields.end(),
                 {{"count", "integer 1..10000000", "Makes that many, named 'NAME 1' and so on.", optional},
-                 {"spread", "duration 0..604800", "Each is later still, by a draw of up to this much.", "0s"},
+                 {"spread", "calendar duration 0..604800", "Each is later still, by a draw of up to this much.", "0s"},
                  {"district", "number 1..",
                   "Picks their places in the same square of this many metres as home, if it has one.", optional},
                  {"archetype", "text", "What they are as an agent.", optional}});

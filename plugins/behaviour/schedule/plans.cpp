@@ -16,6 +16,8 @@ std::vector<Field> entry_fields() {
           {"dates", some, "Days of the month: 1, 1-7, odd, even, last.", optional},
           {"weeks", some, "Weeks of the year, as in ISO 8601: 1, 10-20, odd, even.", optional},
           {"months", some, "Months: May, nov-feb.", optional},
+          {"seasons", some, "The same, in a calendar with seasons: Spring, Summer-Autumn.", optional},
+          {"festival", "text", "One of the calendar's `festivals`.", optional},
           {"years", some, "Years: 2022, 2022-2025.", optional},
           {"if", "expression", "One of the `conditions`, or an expression on global tables.", optional},
           {"spot", "text", "Where to stand: one of the scene's `spots`, or a place on the map.", optional},
@@ -46,8 +48,9 @@ Field DayPlans::field(const char* fallback) {
           fallback, entry_fields()};
 }
 
-DayPlans::DayPlans(Setup& setup, const Scenes& scenes, PlanConditions& conditions)
-    : scenes_(scenes),
+DayPlans::DayPlans(Setup& setup, const Almanac& almanac, const Scenes& scenes, PlanConditions& conditions)
+    : almanac_(almanac),
+      scenes_(scenes),
       conditions_(conditions),
       typed_roles_(
           setup.setting({"places", "list of text",
@@ -122,7 +125,8 @@ PlanEntry DayPlans::read_entry(ContentReader& reader, Value typed) {
   if (entry.from == entry.to && entry.from > 0 && entry.from < calendar::day) {
     reader.error(typed.place(), "`from` and `to` are the same time; for a whole day, leave both out");
   }
-  entry.days = read_days(reader, typed);
+  entry.days = read_days(reader, almanac_, typed);
+  entry.festival = context.intern(typed["festival"].text());
   entry.at = context.intern(typed["at"].text());
   entry.spot = context.intern(typed["spot"].text());
   entry.activity = context.intern(typed["do"].text());
@@ -131,6 +135,8 @@ PlanEntry DayPlans::read_entry(ContentReader& reader, Value typed) {
 
   if (resolve(entry)) {
     scenes_.expect_standing_place(reader, entry.scene, entry.spot, typed["spot"].place());
+  } else if (typed["festival"] && entry.days.festival == nullptr) {
+    reader.unknown(typed["festival"].place(), "festival", typed["festival"].text());
   } else {
     scenes_.expect(reader, typed["at"]);
   }
@@ -138,6 +144,10 @@ PlanEntry DayPlans::read_entry(ContentReader& reader, Value typed) {
 }
 
 bool DayPlans::resolve(PlanEntry& entry) const {
+  for (const tumult_festival& festival : almanac_.festivals()) {
+    if (symbol(festival.name) == entry.festival) entry.days.festival = &festival;
+  }
+  if (entry.festival != Symbol::none && entry.days.festival == nullptr) return false;
   entry.scene = scenes_.find(entry.at);
   entry.condition = conditions_.find(entry.condition_name);
   const auto role =

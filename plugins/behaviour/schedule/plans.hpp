@@ -20,14 +20,14 @@ struct PlanEntry {
   PlaceRole role = 0;  ///< Counts only where there is no scene.
   std::uint32_t condition = no_index;
   Days days{};
-  Symbol at{}, spot{}, activity{}, condition_name{};
+  Symbol at{}, spot{}, activity{}, festival{}, condition_name{};
   Place typed_at{};
   bool borrowed = false;  ///< Whether it came from a template that the plan names.
 
   /// Whether its window holds a time of a day, its condition aside.
-  bool covers(std::int64_t day, Moment time) const {
-    if (from < to) return time >= from && time < to && days.includes(day);
-    return time >= from ? days.includes(day) : time < to && days.includes(day - 1);
+  bool covers(const Almanac& almanac, std::int64_t day, Moment time) const {
+    if (from < to) return time >= from && time < to && days.includes(almanac, day);
+    return time >= from ? days.includes(almanac, day) : time < to && days.includes(almanac, day - 1);
   }
 };
 
@@ -44,7 +44,7 @@ struct DayPlan {
 /// The templates, and the reading of any other plan.
 class DayPlans {
  public:
-  DayPlans(Setup& setup, const Scenes& scenes, PlanConditions& conditions);
+  DayPlans(Setup& setup, const Almanac& almanac, const Scenes& scenes, PlanConditions& conditions);
   void connect(ContentReader& reader);
 
   /// The declaration of a key that takes a plan.
@@ -68,6 +68,7 @@ class DayPlans {
  private:
   PlanEntry read_entry(ContentReader& reader, Value typed);
 
+  const Almanac& almanac_;
   const Scenes& scenes_;
   PlanConditions& conditions_;
   Value typed_roles_, typed_templates_;

@@ -4,11 +4,8 @@
 namespace tumult::schedule {
 namespace {
 
-/// Far enough ahead to meet a leap day.
-constexpr Moment furthest_change = (4 * 366) * calendar::day;
-
 Moment moment_asked(const ScheduleData& data, Value params) {
-  return params["at"] ? calendar::moment_named(params["at"].text(), *data.now) : *data.now;
+  return params["at"] ? calendar::moment_named(data.almanac, params["at"].text(), *data.now) : *data.now;
 }
 
 std::span<const PersonSlot> table_of(const ScheduleData& data, SceneIndex scene) {
@@ -56,8 +53,7 @@ void write_whereabouts(const Call& call, const ScheduleData& data, PersonSlot pe
   if (found.trip) {
     scene("from", found.trip->from);
     scene("to", found.place);
-    out.field("left", calendar::moment_text(found.trip->began))
-        .field("arrives", calendar::moment_text(found.trip->ends));
+    out.field("left", data.text_of(found.trip->began)).field("arrives", data.text_of(found.trip->ends));
   }
   if (agent != no_row) out.field("agent", data.agents.table.id(agent));
   const auto position =
@@ -70,7 +66,8 @@ Moment next_passage(const ScheduleData& data, PersonSlot person, SceneIndex scen
   const Routine routine = data.people.routine(person);
   if (routine.plan->weekly) {
     const Moment resumes = routine.detour && routine.detour->until != forever ? routine.detour->until : after;
-    last = std::min(last, std::max({after, resumes, *data.now}) + 8 * calendar::day + 2 * routine.longest_trip);
+    last = std::min(last, std::max({after, resumes, *data.now}) +
+                              (std::ssize(data.almanac.weekdays()) + 1) * calendar::day + 2 * routine.longest_trip);
   }
   Whereabouts found = data.timetable.locate(routine, after);
   const bool present = found.in(scene);
@@ -86,8 +83,9 @@ void write_next_change(const ScheduleData& data, SceneIndex scene, Moment after,
   const std::span<const PersonSlot> table = table_of(data, scene);
   // Looking a little way ahead for everyone first saves looking far ahead for those who seldom come.
   Moment next = forever;
-  for (const Moment ahead : {calendar::hour, calendar::day, 32 * calendar::day, furthest_change}) {
-    const Moment last = std::min(after + ahead, calendar::last_moment);
+  for (const Moment ahead :
+       {calendar::hour, calendar::day, 32 * calendar::day, data.almanac.longest_wait() * calendar::day}) {
+    const Moment last = std::min(after + ahead, data.almanac.last_moment());
     for (const PersonSlot person : table)
       next = std::min(next, next_passage(data, person, scene, after, std::min(next, last)));
     if (next != forever) break;
@@ -96,7 +94,7 @@ void write_next_change(const ScheduleData& data, SceneIndex scene, Moment after,
     out.field("at", nullptr);
     return;
   }
-  out.field("at", calendar::moment_text(next)).field("seconds", next - after);
+  out.field("at", data.text_of(next)).field("seconds", next - after);
   for (const bool arriving : {true, false}) {
     write_names(data.people, table, out.key(arriving ? "arrive" : "depart"), [&](PersonSlot person) {
       const Routine routine = data.people.routine(person);
@@ -128,8 +126,8 @@ void write_day(const Call& call, const ScheduleData& data, PersonSlot person, Mo
   const auto end_of = [&](std::size_t span) { return span + 1 < spans.size() ? spans[span + 1].first : calendar::day; };
 
   out.field("text", join(data.people.name(person), data.people.alive(person) ? ", " : " (dead), ",
-                         calendar::weekday_names[calendar::date_of(when).weekday], " ", calendar::moment_text(when),
-                         ": ", in_words(call, data, data.timetable.locate(routine, when))));
+                         data.almanac.weekdays()[data.almanac.weekday_of(calendar::day_number(when))], " ",
+                         data.text_of(when), ": ", in_words(call, data, data.timetable.locate(routine, when))));
   out.object("timeline", [&] {
     out.field("from", 0).field("to", calendar::day).field("now", when - midnight).array("spans", [&] {
       for (std::size_t span = 0; span < spans.size(); ++span) {

@@ -15,7 +15,7 @@ TripRoutes::TripRoutes(Setup& setup, Scenes& scenes) : scenes_(scenes) {
        "Ways between scenes that take a set time. Trips take the quickest chain of them.",
        "[]",
        {{"between", "list of text", "Its two ends. Numbered scenes get one road each."},
-        {"takes", "duration 1..2592000", "Calendar time from end to end."},
+        {"takes", "calendar duration 1..2592000", "Calendar time from end to end."},
         {"via", "text", "The scene that its travellers are in; by default one named 'A-B road'.", optional}}});
 }
 

@@ -24,10 +24,6 @@ class Schedule {
  private:
   void compile(Setup& setup) {
     if (setup.listing()) return sync_.connect(setup);
-    const tumult_calendar_service& calendar =
-        *setup.service<tumult_calendar_service>(TUMULT_CALENDAR_SERVICE).functions;
-    data_.start = calendar.start;
-    data_.rate = calendar.rate > 0 ? calendar.rate : 1;
     ContentReader reader(setup);
     data_.scenes.connect(setup, reader);
     data_.routes.connect(reader, data_.rate);

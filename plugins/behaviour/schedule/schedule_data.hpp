@@ -1,29 +1,34 @@
 // The content and the people: all that a question about the schedule reads.
 #pragma once
 
+#include <tumult/unstable/game_clock.hpp>
+
 #include "loading.hpp"
 
 namespace tumult::schedule {
 
 struct ScheduleData {
   explicit ScheduleData(Setup& setup)
-      : now(setup.read<Moment>("calendar", "now")),
+      : settings(*find_calendar(setup)),
+        now(setup.read<Moment>("calendar", "now")),
         agents(setup),
         scenes(setup),
         routes(setup, scenes),
         conditions(setup),
-        plans(setup, scenes, conditions),
+        plans(setup, almanac, scenes, conditions),
         specs(setup, scenes, plans, agents.table),
-        timetable(scenes, routes, conditions),
+        timetable(almanac, scenes, routes, conditions),
         people(setup, scenes, plans, specs, timetable, tables, agents.table),
         loading(setup, scenes, people, agents, tables) {}
 
+  std::string text_of(Moment moment) const { return calendar::moment_text(almanac, moment); }
   Whereabouts locate(PersonSlot person) const { return timetable.locate(people.routine(person), *now); }
 
-  Read<Moment> now;
-  Moment start = 0;
+  const tumult_calendar_service& settings;
+  Almanac almanac{settings};
   /// Calendar seconds per second of the world; 1 if the calendar stands still.
-  double rate = 1;
+  double rate = conversion_rate(settings.rate);
+  Read<Moment> now;
   ScheduledAgents agents;
   Scenes scenes;
   TripRoutes routes;

@@ -59,14 +59,15 @@ struct Whereabouts {
 
 class Timetable {
  public:
-  Timetable(const Scenes& scenes, const TripRoutes& routes, const PlanConditions& conditions)
-      : scenes_(scenes), routes_(routes), conditions_(conditions) {}
+  Timetable(const Almanac& almanac, const Scenes& scenes, const TripRoutes& routes, const PlanConditions& conditions)
+      : almanac_(almanac), scenes_(scenes), routes_(routes), conditions_(conditions) {}
 
   Destination destination(const Routine& routine, Moment when) const {
     const std::int64_t day = calendar::day_number(when - routine.shift);
     const Moment time = when - routine.shift - day * calendar::day;
     for (const PlanEntry& entry : routine.plan->entries) {
-      if (entry.covers(day, time) && (entry.condition == no_index || conditions_.holds(entry.condition, when))) {
+      if (entry.covers(almanac_, day, time) &&
+          (entry.condition == no_index || conditions_.holds(entry.condition, when))) {
         return {place_of(routine, entry), &entry};
       }
     }
@@ -109,6 +110,7 @@ class Timetable {
   Moment last_edge(const Routine& routine, Moment upto) const;
   Moment last_move(const Routine& routine, Moment after, Moment last) const;
 
+  const Almanac& almanac_;
   const Scenes& scenes_;
   const TripRoutes& routes_;
   const PlanConditions& conditions_;

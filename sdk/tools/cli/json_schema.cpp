@@ -30,7 +30,7 @@ void write_alternative(Value alternative, Value fields, Json& out) {
   } else if (kind == "bool") {
     out.key("enum").raw(R"([true,false,"yes","no","on","off"])");
   } else if (kind == "duration") {
-    out.field("type", "string").field("pattern", "^ *([0-9.e+-]+ *[a-z]+ *)+$");
+    out.field("type", "string").field("pattern", "^ *([0-9.e+-]+ *((game|real) +)?[a-z]+ *)+$");
   } else if (kind == "number" || kind == "integer") {
     out.field("type", kind);
     if (alternative["low"]) out.field("minimum", alternative["low"]);

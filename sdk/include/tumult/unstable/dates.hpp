@@ -18,8 +18,8 @@ inline std::string clock_text(Moment time) {
 }
 
 /// "2022-05-03 17:00".
-inline std::string moment_text(Moment moment) {
-  const Date date = date_of(moment);
+inline std::string moment_text(const Almanac& almanac, Moment moment) {
+  const Date date = almanac.date_of(day_number(moment));
   std::array<char, 48> text{};
   std::snprintf(text.data(), text.size(), "%04d-%02u-%02u ", date.year, date.month, date.day);
   return text.data() + clock_text(time_of_day(moment));
@@ -78,33 +78,87 @@ inline std::string not_a_time(std::string_view typed) {
   return join(backquoted(typed), " is no time of day; write ", time_examples);
 }
 
-inline constexpr const char* moment_examples = "\"2022-05-03 17:00\" or \"2022-05-03 5pm\"";
+/// The index of a name, which may be plural, or cut short to three letters or more if no other begins so.
+inline std::optional<unsigned> read_name(std::span<const char* const> names, std::string_view typed) {
+  const std::string word = folded(typed);
+  std::string_view stem = word;
+  if (stem.ends_with('.')) stem.remove_suffix(1);
+  if (stem.size() > 3 && stem.ends_with('s')) stem.remove_suffix(1);
+  std::optional<unsigned> found;
+  unsigned matches = 0;
+  for (unsigned index = 0; index < names.size(); ++index) {
+    const std::string name = folded(names[index]);
+    if (name == word) return index;
+    if (stem.size() < 3 || !name.starts_with(stem)) continue;
+    found = index;
+    ++matches;
+  }
+  return matches == 1 ? found : std::nullopt;
+}
 
-/// A date, with a time of day or without.
-inline std::optional<Moment> read_moment(std::string_view text) {
+/// The month, from 1, that a text such as "Dec 25" begins with. It leaves what follows the name.
+inline std::optional<unsigned> take_month(const Almanac& almanac, std::string_view& text) {
+  for (std::size_t space = text.find(' '); space != std::string_view::npos; space = text.find(' ', space + 1)) {
+    if (text.find_first_of("0123456789", space) != space + 1) continue;
+    if (const auto month = read_name(almanac.months(), text.substr(0, space))) {
+      text.remove_prefix(space + 1);
+      return *month + 1;
+    }
+  }
+  return {};
+}
+
+/// Takes a day from the front of a text: "2022-05-03", or from `today` on the next "May 3" or named festival.
+inline std::optional<std::int64_t> take_day(const Almanac& almanac, std::string_view& text, std::int64_t today) {
+  const tumult_festival* named = nullptr;
+  for (const tumult_festival& festival : almanac.festivals()) {
+    if (text.starts_with(festival.name) && (named == nullptr || std::strlen(festival.name) > std::strlen(named->name)))
+      named = &festival;
+  }
+  if (named != nullptr) {
+    text.remove_prefix(std::strlen(named->name));
+    return almanac.date_of(today).in(*named) ? today : almanac.next_day_of(named->month, named->first, today);
+  }
+  if (const auto month = take_month(almanac, text)) {
+    return almanac.next_day_of(*month, take_number(text, 1, 3).value_or(0), today);
+  }
   std::array<unsigned, 3> parts{};
   for (std::size_t index = 0; index < parts.size(); ++index) {
     if (index > 0 && !text.starts_with('-') && !text.starts_with('/')) return {};
     text.remove_prefix(index > 0 ? 1 : 0);
-    const auto part = take_number(text, index == 0 ? 3 : 1, index == 0 ? 4 : 2);
-    if (!part) return {};
-    parts[index] = *part;
+    // A Gregorian year of two digits might be a day or a month.
+    parts[index] = take_number(text, index == 0 && almanac.gregorian() ? 3 : 1, 4).value_or(0);
   }
-  const std::chrono::year_month_day date{std::chrono::year{static_cast<int>(parts[0])}, std::chrono::month{parts[1]},
-                                         std::chrono::day{parts[2]}};
-  if (!date.ok() || parts[0] == 0) return {};
-  const Moment midnight = std::chrono::sys_days{date}.time_since_epoch().count() * day;
-  if (text.empty()) return midnight;
-  const auto time = text.front() == ' ' || text.front() == 'T' ? read_time(text.substr(1)) : std::nullopt;
-  return time ? std::optional(std::min(midnight + *time, last_moment)) : std::nullopt;
+  return parts[0] != 0 ? almanac.day_of(static_cast<int>(parts[0]), parts[1], parts[2]) : std::nullopt;
+}
+
+/// A day, with a time of day or without. One that names no year is the next, counting `now` itself.
+inline std::optional<Moment> read_moment(const Almanac& almanac, std::string_view typed, Moment now) {
+  std::optional<Moment> moment;
+  for (const std::int64_t today : {day_number(now), day_number(now) + 1}) {
+    std::string_view text = typed;
+    const auto found = take_day(almanac, text, today);
+    if (!found) return {};
+    const bool has_time = text.starts_with(' ') || text.starts_with('T');
+    const auto time = text.empty() ? std::optional<Moment>(0) : (has_time ? read_time(text.substr(1)) : std::nullopt);
+    if (!time) return {};
+    moment = std::min(*found * day + *time, almanac.last_moment());
+    if (*moment >= now) break;
+  }
+  return moment;
+}
+
+inline std::string moment_examples(const Almanac& almanac) {
+  if (almanac.gregorian()) return "\"2022-05-03 17:00\" or \"2022-05-03 5pm\"";
+  return join("\"", almanac.months().front(), " 1 5pm\" or \"0001-01-01 17:00\"");
 }
 
 /// The moment that a text names: a date, or the next time that the clock shows a time of day, counting `now` itself.
-inline Moment moment_named(std::string_view text, Moment now) {
-  if (const auto moment = read_moment(text)) return *moment;
+inline Moment moment_named(const Almanac& almanac, std::string_view text, Moment now) {
   if (const auto time = read_time(text)) return now + time_of_day(*time - now);
-  throw Error(
-      join(backquoted(text), " is neither a date such as ", moment_examples, ", nor a time such as ", time_examples));
+  if (const auto moment = read_moment(almanac, text, now)) return *moment;
+  throw Error(join(backquoted(text), " is neither a date such as ", moment_examples(almanac), ", nor a time such as ",
+                   time_examples));
 }
 
 }  // namespace tumult::calendar

@@ -12,8 +12,8 @@ std::string pattern_of(const std::string& filter, const std::string& first, int 
   const Village village(ann_with(join("{at: Tavern, ", filter, "}")));
   std::string marks;
   for (int day = 0; day < days; ++day) {
-    const auto noon = tumult::calendar::read_moment(first + " noon").value() + day * tumult::calendar::day;
-    marks += village.who("Tavern", tumult::calendar::moment_text(noon)).empty() ? '.' : 'x';
+    const auto noon = tumult::calendar::read_moment({}, first + " noon", 0).value() + day * tumult::calendar::day;
+    marks += village.who("Tavern", moment_text(noon)).empty() ? '.' : 'x';
   }
   return marks;
 }
@@ -52,6 +52,23 @@ TEST(Plans, DaysAreReadAsPeopleTypeThem) {
   EXPECT_EQ(pattern_of("weeks: odd", "2022-05-07", 10), "..xxxxxxx.");
   EXPECT_EQ(pattern_of("months: October to Feb", "2023-02-27", 4), "xx..");
   EXPECT_EQ(pattern_of("years: [2021, 2023-2024]", "2022-12-30", 4), "..xx");
+}
+
+TEST(Plans, UseAndForeseeTheGamesOwnCalendar) {
+  const auto text = [](const std::string& entries) {
+    return join("{plugins: {calendar: {seasons: {Wet: 70, Dry: 30}, weekdays: [Work, Toil, Rest], weekend: [Rest],",
+                "festivals: {Fair: Dry 5-6}}, schedule: {", ann_with(entries), "}}}");
+  };
+  const Village village(tumult::Options{
+      .text = text("{at: Tavern, festival: Fair}, {at: Mill, seasons: Wet, days: weekdays, dates: odd}")});
+  EXPECT_EQ(village.warnings(), "");
+  EXPECT_EQ(village.ask("schedule.next", "'scene': 'Tavern'")["at"].text(), "0001-02-05 00:00");
+  EXPECT_EQ(village.scene_of("Ann", "Fair noon"), "Tavern");
+  EXPECT_EQ(village.scene_of("Ann", "Wet 67"), "Mill");
+  EXPECT_EQ(village.scene_of("Ann", "Wet 68"), "Cottage");
+  EXPECT_EQ(village.scene_of("Ann", "Wet 69"), "Cottage");
+  EXPECT_THAT(errors_of(text("{festival: Fare}")), HasSubstr("`Fair`"));
+  EXPECT_THAT(errors_of(text("{days: mon}")), HasSubstr("Work-Rest"));
 }
 
 TEST(Plans, AConditionTakesEffectWhenItChanges) {

@@ -7,7 +7,6 @@
 namespace {
 
 using tumult::calendar::clock_text;
-using tumult::calendar::moment_text;
 
 class Chance {
  public:
@@ -124,8 +123,8 @@ void expect_one_agent_for_each_in_a_loaded_scene(const Shire& shire, const Villa
   ASSERT_EQ(village.table("agents").rows(), agents);
 }
 
-TEST(Properties, TablesAgreeWithAskingEveryoneThroughEditsDeathsSkipsAndSaves) {
-  for (unsigned seed = 1; seed <= 12; ++seed) {
+void expect_agreement_through_any_deeds(unsigned first_seed, unsigned last_seed) {
+  for (unsigned seed = first_seed; seed <= last_seed; ++seed) {
     Shire shire(seed);
     const Village village = shire.make();
     const Village reloaded = shire.make();
@@ -146,12 +145,18 @@ TEST(Properties, TablesAgreeWithAskingEveryoneThroughEditsDeathsSkipsAndSaves) {
                                                moment_text(village.now() + shire.chance.below(200'000) - 20'000));
       // Agents are as the last tick found them, and that began a minute ago.
       if (ticks > 0) expect_one_agent_for_each_in_a_loaded_scene(shire, village, moment_text(village.now() - 60));
-      if (HasFatalFailure()) return;
+      if (testing::Test::HasFatalFailure()) return;
     }
   }
 }
 
-TEST(Properties, SleepingGivesTheSameWhereaboutsAsWaiting) {
+TEST(Properties, TablesAgreeWithAskingEveryoneThroughEditsDeathsSkipsAndSaves) {
+  expect_agreement_through_any_deeds(1, 2);
+}
+
+TEST(PropertyFigures, TablesAgreeWithAskingEveryoneOverMoreSeeds) { expect_agreement_through_any_deeds(3, 12); }
+
+TEST(PropertyFigures, SleepingGivesTheSameWhereaboutsAsWaiting) {
   for (unsigned seed = 1; seed <= 10; ++seed) {
     Shire shire(seed);
     const Village sleeper = shire.make();

@@ -26,6 +26,8 @@ inline std::string village_text(const std::string& schedule, const std::string& 
               schedule, "}, ", others, "}}");
 }
 
+inline std::string moment_text(tumult::calendar::Moment moment) { return tumult::calendar::moment_text({}, moment); }
+
 inline Names names_in(Value list) {
   Names names;
   for (const Value name : list) names.emplace_back(name.text());
@@ -72,7 +74,7 @@ class Village : public tumult::testing::Stage {
   tumult::calendar::Moment now() const { return get<std::int64_t>("calendar", "now"); }
   /// Steps until the clock next shows a time.
   void wait_until(const std::string& time) const {
-    for (const auto then = tumult::calendar::moment_named(time, now()); now() < then;) step();
+    for (const auto then = tumult::calendar::moment_named({}, time, now()); now() < then;) step();
   }
 
   /// Arrivals and departures so far, as "14:00 Bob -Tavern".

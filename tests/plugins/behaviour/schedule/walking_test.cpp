@@ -29,7 +29,7 @@ constexpr const char* bodies = R"(
   needs: {needs: {age: {rate: 0.001, trigger: 100}}},
   tables: {tables: {agents: {columns: {afraid: false}}}, archetypes: {Villager: {set: {tree: Live}}}},
   trees: {xml: '<root BTCPP_format="4"><BehaviorTree ID="Live"><ReactiveFallback>
-    <Sequence _while="afraid"><GoTo place="wood"/><Wait for="1d"/></Sequence><FollowSchedule/>
+    <Sequence _while="afraid"><GoTo place="wood"/><Wait for="24h"/></Sequence><FollowSchedule/>
     </ReactiveFallback></BehaviorTree></root>'})";
 
 constexpr Vec3 bar{1.5, 1.5, 0};
@@ -210,7 +210,7 @@ TEST(Check, APlaceOutdoorsThatStraddlesSquaresIsAWarning) {
 
 Village town() { return Village(tumult::Options{.scenario = "scenarios/town/town.yaml"}); }
 
-TEST(Town, OnTuesdayAfterFiveOnlyJohnKeepsThePlayerCompany) {
+TEST(TownFigures, OnTuesdayAfterFiveOnlyJohnKeepsThePlayerCompany) {
   const Village world = town();
   EXPECT_EQ(world.table("people").rows(), 1000);
   world.wait_until("5:30pm");
@@ -219,7 +219,7 @@ TEST(Town, OnTuesdayAfterFiveOnlyJohnKeepsThePlayerCompany) {
   EXPECT_THAT(world.who("Tavern", "2022-05-04 17:30"), ElementsAre("Greg", "John", "Player"));
 }
 
-TEST(Town, ThroughAFrightAndARushHourNobodyJumpsOrIsStuck) {
+TEST(TownFigures, ThroughAFrightAndARushHourNobodyJumpsOrIsStuck) {
   const Village world = town();
   world.ask("calendar.skip", "'to': '2022-05-05 07:30'");
   world.step();
@@ -243,7 +243,7 @@ TEST(Town, ThroughAFrightAndARushHourNobodyJumpsOrIsStuck) {
   EXPECT_GT(seen.size(), 200);
 }
 
-TEST(Town, ALoadInTheRushHourChangesNothing) {
+TEST(TownFigures, ALoadInTheRushHourChangesNothing) {
   const Village world = town();
   const Village reloaded = town();
   for (const Village* each : {&world, &reloaded}) each->ask("calendar.skip", "'to': '2022-05-05 08:40'");

@@ -1,8 +1,10 @@
 // The calendar, and the reading of dates and times.
 #include <gmock/gmock.h>
 
+#include <random>
+#include <tumult/plugin.hpp>
 #include <tumult/testing.hpp>
-#include <tumult/unstable/dates.hpp>
+#include <tumult/unstable/game_clock.hpp>
 
 namespace {
 
@@ -17,6 +19,9 @@ std::string scenario(const std::string& config, const std::string& tick = "1s") 
   return join("{tick: ", tick, ", plugins: {calendar: {", config, "}}}");
 }
 std::string now(const Stage& world) { return std::string(world.call("calendar.now")["at"].text()); }
+
+std::optional<Moment> moment(std::string_view text) { return read_moment(Almanac(), text, 0); }
+unsigned week_of(std::string_view text) { return Almanac().date_of(day_number(moment(text).value())).week; }
 
 TEST(Calendar, TimesAreReadAsPeopleTypeThem) {
   for (const char* typed : {"5:30pm", "5:30 PM", "17:30", "5.30pm", " 5:30 p.m. ", "17:30:00", "5:30\xE2\x80\xAFPM"}) {
@@ -33,18 +38,18 @@ TEST(Calendar, TimesAreReadAsPeopleTypeThem) {
 }
 
 TEST(Calendar, OnlyRealDatesAreRead) {
-  EXPECT_EQ(read_moment("1970/1/2 1am"), day + hour);
-  EXPECT_EQ(read_moment("2024-02-29T17:00"), 1709226000);
-  EXPECT_EQ(moment_text(read_moment("1066-10-14 9am").value()), "1066-10-14 09:00");
+  EXPECT_EQ(moment("1970/1/2 1am"), day + hour);
+  EXPECT_EQ(moment("2024-02-29T17:00"), 1709226000);
+  EXPECT_EQ(moment_text(Almanac(), moment("1066-10-14 9am").value()), "1066-10-14 09:00");
   for (const char* typed : {"2023-02-29", "2022-13-01", "03-05-2022", "3/5/2022", "2022-05-03 25:00", "2022-05"}) {
-    EXPECT_EQ(read_moment(typed), std::nullopt) << typed;
+    EXPECT_EQ(moment(typed), std::nullopt) << typed;
   }
 }
 
 TEST(Calendar, AWeekBelongsToTheYearOfItsThursday) {
-  EXPECT_EQ(date_of(read_moment("2021-01-03").value()).week, 53);
-  EXPECT_EQ(date_of(read_moment("2021-01-04").value()).week, 1);
-  EXPECT_EQ(date_of(read_moment("2024-12-30").value()).week, 1);
+  EXPECT_EQ(week_of("2021-01-03"), 53);
+  EXPECT_EQ(week_of("2021-01-04"), 1);
+  EXPECT_EQ(week_of("2024-12-30"), 1);
 }
 
 TEST(Calendar, ItsColumnsShowTheDate) {
@@ -103,6 +108,107 @@ TEST(Calendar, ASaveKeepsItsDateUnderAnotherRate) {
   patched.load(world.save());
   patched.step(30);
   EXPECT_EQ(now(patched), "2022-05-03 02:00");
+}
+
+constexpr const char* valley = R"(rate: 60, seasons: {Spring: 28, High Summer: 91, Autumn: 28, Winter: 28},
+  weekdays: [Sun, Moon, Star, Rest], weekend: [Rest], festivals: {Fair: High Summer 80-82, New Year: spr 1})";
+
+TEST(OwnCalendar, HasItsOwnSeasonsWeekdaysAndFestivals) {
+  const Stage world(scenario(valley));
+  const auto name = [&](const char* column) { return world.text(world.get<tumult::Symbol>("calendar", column)); };
+  EXPECT_EQ(now(world), "0001-01-01 08:00");
+  EXPECT_EQ(name("festival"), "New Year");
+  EXPECT_EQ(name("weekday"), "Sun");
+  world.call("calendar.skip", R"({"to": "Fair 2pm"})");
+  EXPECT_EQ(now(world), "0001-02-80 14:00");
+  EXPECT_EQ(name("season"), "High Summer");
+  EXPECT_EQ(name("weekday"), "Rest");
+  EXPECT_TRUE(world.get<bool>("calendar", "weekend"));
+  world.call("calendar.skip", R"({"to": "Spring 2"})");
+  EXPECT_EQ(now(world), "0002-01-02 00:00");
+  EXPECT_EQ(name("festival"), "");
+  EXPECT_EQ(world.get<std::uint32_t>("calendar", "days"), 176);
+}
+
+TEST(OwnCalendar, ExpressionsForeseeAFestival) {
+  const Stage world(R"yaml({plugins: {calendar: {start: 2023-12-20, festivals: {Yule: Dec 25, Leap: Feb 29}},
+    tables: {outcomes: {yule: "days_until('Yule')", leap: "days_until('Leap')"}}}})yaml");
+  EXPECT_EQ(world.outcomes()["yule"].number(), 5);
+  EXPECT_EQ(world.outcomes()["leap"].number(), 71);
+  world.call("calendar.skip", R"({"to": "Dec 26"})");
+  EXPECT_EQ(world.outcomes()["yule"].number(), 365);
+}
+
+TEST(OwnCalendar, BadYearsAreNamed) {
+  EXPECT_THAT(errors_of(scenario("weekdays: [A, B]")), HasSubstr("a week has 7 days"));
+  EXPECT_THAT(errors_of(scenario("seasons: {Wet: 9}, festivals: {Fair: Wet 10}")), HasSubstr("no day of the year"));
+  EXPECT_THAT(errors_of(scenario("seasons: {Wet: 9, wet: 9}")), HasSubstr("already given"));
+  EXPECT_THAT(errors_of(scenario("weekend: [Sundy]")), HasSubstr("Sunday"));
+}
+
+TEST(GameTime, IsTurnedIntoTheWorldsWhereverADurationIsTaken) {
+  const Stage world(R"({duration: 2 game weeks, plugins: {calendar: {day_length: 24min}},
+    timeline: [{at: 1 game hour, do: calendar.skip, with: {for: 1d}}]})");
+  EXPECT_EQ(world.call("describe")["duration"].number(), 14 * 24 * 60);
+  world.call("step", R"({"for": "2 game hours"})");
+  EXPECT_EQ(now(world), "2001-01-02 10:00");
+  world.call("calendar.skip", R"({"for": "1 real minute"})");
+  EXPECT_EQ(now(world), "2001-01-02 11:00");
+}
+
+TEST(GameTime, BareDaysAreRefusedWhereTheClocksDiffer) {
+  EXPECT_THAT(errors_of("{duration: 3d, plugins: {calendar: {rate: 60}}}"),
+              testing::AllOf(HasSubstr("`3 game days`"), HasSubstr("`3 real days`")));
+  EXPECT_EQ(errors_of("{duration: 3 real days, plugins: {calendar: {rate: 60}}}"), "");
+  EXPECT_EQ(errors_of("{duration: 3d, plugins: {calendar: {}}}"), "");
+  EXPECT_THAT(errors_of("{duration: 3 game days}"), HasSubstr("needs the plugin `calendar`"));
+  EXPECT_THAT(errors_of("{tick: 1 game minute, plugins: {calendar: {}}}"), HasSubstr("a tick is in real time"));
+}
+
+/// Counts two recurrences, and the time that it is told was skipped.
+struct Timers {
+  explicit Timers(tumult::Setup& setup) : clock(setup) {
+    const tumult::Table table = setup.table("timers", "", {.flags = TUMULT_GLOBAL});
+    counts = setup.column<std::array<double, 4>>(table, "counts", "");
+    often = clock.every(setup.setting({"every", "duration", "", "7 game minutes"}));
+    daily = clock.daily_at(setup, setup.setting({"at", "text", "", "6am"}));
+    setup.system({.name = "timers"}, [this](tumult::Call& call) { count(call, call.dt()); });
+    on_skip(setup, "timers", tumult::SkipStage::react,
+            [this](tumult::Call& call, double seconds) { count(call, seconds); });
+  }
+  void count(const tumult::Call& call, double seconds) const {
+    (*counts)[0] += static_cast<double>(clock.times_due(often));
+    (*counts)[1] += static_cast<double>(clock.times_due(daily));
+    (*counts)[2] += seconds;
+    (*counts)[3] = static_cast<double>(clock.now(call, true));
+  }
+
+  tumult::GameClock clock;
+  tumult::Write<std::array<double, 4>> counts;
+  tumult::Recurrence often, daily;
+};
+
+TEST(GameTime, AnyMixOfSkippingAndWaitingServesEachTimerOnce) {
+  static constexpr tumult_plugin plugin = tumult::describe_plugin<Timers>("timers", "", "");
+  const auto world = [] { return Stage(tumult::Options{.text = scenario("rate: 60"), .plugins = {&plugin}}); };
+  const Stage waiter = world();
+  const Stage sleeper = world();
+  std::mt19937 engine(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp): the test is to repeat.
+  int minutes = 0;
+  for (int turn = 0; turn < 40; ++turn) {
+    const auto skipped = static_cast<int>(engine() % 200);
+    const auto waited = static_cast<int>(engine() % 3);
+    sleeper.call("calendar.skip", join(R"({"for": ")", std::to_string(skipped), "min\"}"));
+    sleeper.step(waited);
+    minutes += skipped + waited;
+  }
+  sleeper.step();
+  waiter.step(minutes + 1);
+  const auto expected = waiter.get<std::array<double, 4>>("timers", "counts");
+  const auto counts = sleeper.get<std::array<double, 4>>("timers", "counts");
+  EXPECT_EQ(expected[0], minutes / 7 + 1);
+  EXPECT_EQ(expected[1], (minutes + 120) / 1440);
+  EXPECT_THAT(counts, testing::Pointwise(testing::DoubleNear(1e-6), expected));
 }
 
 TEST(Calendar, BadSettingsAreNamed) {

@@ -36,7 +36,6 @@ class Claimant {
     setup.inherit(shared.chooser.scope());
     setup.reads(spots_.kind);
     model_.levels.let_read(setup);
-    for (const tumult::Program& program : shared.chooser.programs()) use.runs(program);
   }
 
   static void forget(Call&, Rows rows, const Shared& shared) {

@@ -3,40 +3,35 @@
 
 #include <tumult/unstable/effects.hpp>
 
-#include "request.hpp"
+namespace tumult::trees {
 
-namespace trees {
-
-class Affects::Leaf : public Request {
+class Affects::Leaf : public RequestLeaf {
  public:
-  Leaf(Site& site, Affects* owner)
-      : Request(site),
+  Leaf(NodeBuilder& builder, Affects* owner)
+      : RequestLeaf(builder),
         owner_(*owner),
-        target_(site.port("target")),
-        if_(compile(site, "if")),
-        code_(compile(site, "code")) {
-    if (if_ && if_.type() == TUMULT_ANY_TYPE) site.error("needs a condition for `if`");
-    const tumult::Port name = site.port("do");
+        target_(builder.port("target")),
+        if_(builder.script("if", owner->setup_)),
+        code_(builder.script("code", owner->setup_)) {
+    owner_.leaves_[token] = this;
+    if (if_ && if_.type() == TUMULT_ANY_TYPE) builder.error("needs a condition for `if`");
+    const Port name = builder.port("do");
     if (!name) {
-      if (!site.port("code")) site.error("needs `code` or `do`");
+      if (!builder.port("code")) builder.error("needs `code` or `do`");
       return;
     }
-    Workshop& workshop = site.workshop();
-    if (workshop.setup.providers<tumult_effects>(TUMULT_EFFECTS).empty()) {
-      site.error("needs the plugin `tables` for `do`: add `tables: {}` to the scenario's plugins");
-      return;
+    const Setup& setup = owner_.setup_;
+    if (setup.providers<tumult_effects>(TUMULT_EFFECTS).empty()) {
+      builder.error("needs the plugin `tables` for `do`: add `tables: {}` to the scenario's plugins");
+    } else if (const Value effects = owner_.effects_[name.text()]) {
+      effects_ = {setup, effects, builder.vocabulary("do", name.place())};
+    } else {
+      builder.context().errors.unknown(name.place(), "entry of `effects`", name.text(), owner_.effects_, &Value::key);
     }
-    if (const tumult::Value effects = owner_.effects_[name.text()]) {
-      effects_ = {workshop.setup, effects, site.placed().scope->vocabulary(workshop.faults, name.place())};
-      return;
-    }
-    std::vector<std::string> known;
-    for (const tumult::Value each : owner_.effects_) known.emplace_back(each.key());
-    workshop.faults.unknown(name.place(), "entry of `effects`", name.text(), known);
   }
 
-  bool apply(const tumult::Call& call, Row row) const {
-    const tumult::Batch agent = tumult::Batch::of(row);
+  bool apply(const Call& call, Row row) const {
+    const Batch agent = Batch::of(row);
     if (target_ && !exists(target_.id(row))) return false;
     if (if_ && !if_.holds(call, agent)) return false;
     if (code_) code_.run(call, agent);
@@ -45,48 +40,44 @@ class Affects::Leaf : public Request {
   }
 
  private:
-  static tumult::Program compile(Site& site, const char* name) {
-    const Attribute* source = site.placed().element->find(name);
-    return source != nullptr ? site.compile(source->text, source->place) : tumult::Program();
+  bool exists(Id id) const {
+    const Table table(target_.column()->target);
+    return table ? table.row(id) != no_row : id != Id::none;
   }
 
-  bool exists(tumult::Id id) const {
-    const tumult::Table table(target_.column()->target);
-    return table ? table.row(id) != tumult::no_row : id != tumult::Id::none;
-  }
-
-  void ask(const Run& run, Row row) const override { owner_.turns_.post(run.call, {run.table.id(row), this}); }
+  void ask(const TickContext& run, Row row) const override { owner_.requests_.send(run, row, token); }
 
   Affects& owner_;
-  tumult::Port target_;
-  tumult::Program if_;
-  tumult::Program code_;
-  tumult::Effects effects_;
+  Port target_;
+  Program if_;
+  Program code_;
+  Effects effects_;
 };
 
-Affects::Affects(const tumult::Setup& setup, Catalogue& catalogue)
-    : effects_(setup.setting({"effects", "map of any", "Named lists of effects, for <Affect do=\"NAME\"/>", "{}"})),
-      turns_(setup),
-      removals_(setup) {
-  catalogue.add({"Affect",
-                 Category::action,
-                 maker<Leaf>(this),
-                 {{"target", TUMULT_PORT_ID, "It fails if this row is gone", tumult::optional},
-                  {"if", script_port, "It fails unless this holds when the agent's turn comes", tumult::optional},
-                  {"code", script_port, "A script, such as victim.health -= 20", tumult::optional},
-                  {"do", TUMULT_PORT_CONSTANT, "The name of a list under the setting `effects`", tumult::optional}},
-                 "Changes a target or the world, one agent at a time, and ends in the next tick",
-                 Origin::added});
+Affects::Affects(const Setup& setup, NodeRegistry& registry, Requests& requests)
+    : setup_(setup),
+      effects_(setup.setting({"effects", "map of any", "Named lists of effects, for <Affect do=\"NAME\"/>", "{}"})),
+      requests_(requests) {
+  registry.add({"Affect",
+                Category::action,
+                maker<Leaf>(this),
+                {{"target", TUMULT_PORT_ID, "It fails if this row is gone", optional},
+                 {"if", script_port, "It fails unless this holds when the agent's turn comes", optional},
+                 {"code", script_port, "A script, such as victim.health -= 20", optional},
+                 {"do", TUMULT_PORT_CONSTANT, "The name of a list under the setting `effects`", optional}},
+                "Changes a target or the world, one agent at a time, and ends in the next tick",
+                Origin::added});
 }
 
-void Affects::apply(tumult::Call& call, const Agents& agents) {
-  for (const Turn& turn : turns_.collect()) {
-    const Row row = agents.table().row(turn.agent);
-    if (row == tumult::no_row || !turn.leaf->awaits_answer(agents, row)) continue;
-    const bool done = turn.leaf->apply(call, row);
-    turn.leaf->answer(agents, row, done);
-    removals_.now(call);
+void Affects::apply(Call& call, const TreeRunner& runner) {
+  if (leaves_.empty()) return;
+  for (const Requests::Request& request : requests_.sorted()) {
+    const auto leaf = leaves_.find(request.token);
+    const Row row = leaf != leaves_.end() ? leaf->second->waiting(runner, request.agent) : no_row;
+    if (row == no_row) continue;
+    leaf->second->answer(runner, row, leaf->second->apply(call, row));
+    call.remove_now();
   }
 }
 
-}  // namespace trees
+}  // namespace tumult::trees

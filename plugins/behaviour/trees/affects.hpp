@@ -1,29 +1,24 @@
 // The leaf Affect, which changes other rows and globals. Agents take turns at that, after all trees have been ticked.
 #pragma once
 
-#include <tumult/services/removals.hpp>
+#include "request.hpp"
 
-#include "agents.hpp"
-#include "outbox.hpp"
-
-namespace trees {
+namespace tumult::trees {
 
 class Affects {
  public:
-  Affects(const tumult::Setup& setup, Catalogue& catalogue);
+  /// `setup` gathers the access that `apply` needs.
+  Affects(const Setup& setup, NodeRegistry& registry, Requests& requests);
 
-  void apply(tumult::Call& call, const Agents& agents);
+  void apply(Call& call, const TreeRunner& runner);
 
  private:
   class Leaf;
-  struct Turn {
-    tumult::Id agent;
-    const Leaf* leaf;
-  };
 
-  tumult::Value effects_;
-  Outbox<Turn> turns_;
-  tumult::Removals removals_;
+  Setup setup_;
+  Value effects_;
+  Requests& requests_;
+  std::unordered_map<std::uint32_t, const Leaf*> leaves_;  ///< By their tokens.
 };
 
-}  // namespace trees
+}  // namespace tumult::trees

@@ -3,9 +3,7 @@
 
 #include "tree.hpp"
 
-namespace trees {
-
-using tumult::join;
+namespace tumult::trees {
 
 namespace {
 
@@ -29,117 +27,120 @@ bool assigns(std::string_view script) {
 
 }  // namespace
 
-Placed Expander::expand(const std::string& id) {
+ExpandedNode Expander::expand(const std::string& id) {
   open_trees_ = {id};
   uses_.clear();
   nodes_ = 0;
-  return place(*workshop_.library.find(id), outermost_, 0);
+  return place(*context_.documents.find(id), outermost_, 0);
 }
 
 bool Expander::within_limits(const Element& element, std::size_t depth) {
   const auto refuse = [&](std::size_t limit, const char* what) {
-    workshop_.faults.error(
-        workshop_.library.find(open_trees_.front())->place,
-        join("with its subtrees, ", open_trees_.front(), " passes the limit of ", std::to_string(limit), what));
+    context_.errors.error(context_.documents.find(open_trees_.front())->place,
+                          join("with its subtrees, ", backquoted(open_trees_.front()), " passes the limit of ",
+                               std::to_string(limit), what));
     return false;
   };
-  if (depth >= most_depth) return refuse(most_depth, join(" levels, at ", element.id).c_str());
+  if (depth >= most_depth) return refuse(most_depth, join(" levels, at ", backquoted(element.id)).c_str());
   if (++nodes_ > most_nodes) return refuse(most_nodes, " nodes in a tree");
-  return ++workshop_.nodes <= most_nodes_in_all || refuse(most_nodes_in_all, " nodes in all trees");
+  return ++context_.nodes <= most_nodes_in_all || refuse(most_nodes_in_all, " nodes in all trees");
 }
 
-Placed Expander::place(const Element& written, Scope& scope, std::size_t depth) {
-  Placed placed{&written, workshop_.catalogue.find(written.id), &scope};
-  if (!within_limits(written, depth)) return placed;
-  if (placed.type == nullptr) {
-    workshop_.faults.unknown(written.place, "node", written.id, workshop_.catalogue.ids());
+ExpandedNode Expander::place(const Element& written, Blackboard& scope, std::size_t depth) {
+  ExpandedNode expanded{&written, context_.registry.find(written.id), &scope};
+  if (!within_limits(written, depth)) return expanded;
+  if (expanded.type == nullptr) {
+    context_.errors.unknown(written.place, "node", written.id, context_.registry.types(),
+                            [](const auto& type) { return type.first; });
   } else {
-    check_children(placed);
-    check_attributes(placed);
+    check_children(expanded);
+    check_attributes(expanded);
     if (written.id == "SetBlackboard") {
-      placed.element = &as_script(written);
-      placed.type = workshop_.catalogue.find("Script");
+      expanded.element = &as_script(written);
+      expanded.type = context_.registry.find("Script");
     }
-    note_writes(placed);
+    note_writes(expanded);
   }
-  if (written.id == "SubTree") place_subtree(placed, depth);
-  for (const Element& child : written.children) placed.children.push_back(place(child, scope, depth + 1));
-  return placed;
+  if (written.id == "SubTree") place_subtree(expanded, depth);
+  for (const Element& child : written.children) expanded.children.push_back(place(child, scope, depth + 1));
+  return expanded;
 }
 
-void Expander::place_subtree(Placed& placed, std::size_t depth) {
-  const Element& element = *placed.element;
+void Expander::place_subtree(ExpandedNode& expanded, std::size_t depth) {
+  const Element& element = *expanded.element;
   const Attribute* id = element.find("ID");
-  if (id == nullptr) return workshop_.faults.error(element.place, "a SubTree needs the ID of a tree");
-  const Element* root = workshop_.library.find(id->text);
-  if (root == nullptr) return workshop_.faults.unknown(id->place, "tree", id->text, workshop_.library.ids());
+  if (id == nullptr) return context_.errors.error(element.place, "a SubTree needs the ID of a tree");
+  const Element* root = context_.documents.find(id->text);
+  if (root == nullptr) return context_.errors.unknown(id->place, "tree", id->text, context_.documents.ids());
   if (std::find(open_trees_.begin(), open_trees_.end(), id->text) != open_trees_.end()) {
-    return workshop_.faults.error(id->place, join("the tree ", id->text, " contains itself, so it would never end"));
+    return context_.errors.error(id->place,
+                                 join("the tree ", backquoted(id->text), " contains itself, so it would never end"));
   }
 
   const Attribute* autoremap = element.find("_autoremap");
   const std::optional<double> remaps = autoremap != nullptr ? to_number(autoremap->text) : 0;
-  if (!remaps) return workshop_.faults.error(autoremap->place, "_autoremap must be true or false");
+  if (!remaps) return context_.errors.error(autoremap->place, "`_autoremap` must be true or false");
   const std::size_t use = ++uses_[id->text];
-  Scope& scope = scopes_.emplace_back(
-      *placed.scope, join(open_trees_.front(), "/", id->text, use > 1 ? "#" + std::to_string(use) : ""), *remaps != 0);
+  Blackboard& scope = scopes_.emplace_back(
+      *expanded.scope, join(open_trees_.front(), "/", id->text, use > 1 ? "#" + std::to_string(use) : ""),
+      *remaps != 0);
   for (const Attribute& port : element.attributes) {
     if (port.name != "ID" && port.name != "_autoremap" && !belongs_to_every_node(port.name)) scope.pass(port);
   }
   if (*remaps == 0) {
-    for (const Attribute& port : workshop_.library.defaults_of(id->text)) scope.pass(port);
+    for (const Attribute& port : context_.documents.defaults_of(id->text)) scope.pass(port);
   }
   open_trees_.push_back(id->text);
-  placed.children.push_back(place(*root, scope, depth + 1));
+  expanded.children.push_back(place(*root, scope, depth + 1));
   open_trees_.pop_back();
 }
 
-void Expander::check_children(const Placed& placed) const {
-  const NodeType& type = *placed.type;
+void Expander::check_children(const ExpandedNode& expanded) const {
+  const NodeType& type = *expanded.type;
   const std::size_t fixed = type.category == Category::decorator ? 1 : 0;
   const std::size_t fewest = type.category == Category::control ? type.fewest_children : fixed;
   const std::size_t most = type.category == Category::control ? type.most_children : fixed;
-  const std::size_t count = placed.element->children.size();
+  const std::size_t count = expanded.element->children.size();
   if (count >= fewest && count <= most) return;
-  workshop_.faults.error(
-      placed.element->place,
-      join(type.id, " takes ", std::to_string(fewest), most != fewest ? " to " + std::to_string(most) : "",
+  context_.errors.error(
+      expanded.element->place,
+      join(backquoted(type.id), " takes ", std::to_string(fewest), most != fewest ? " to " + std::to_string(most) : "",
            most == 1 ? " child" : " children", ", not ", std::to_string(count)));
 }
 
-void Expander::check_attributes(const Placed& placed) const {
-  if (placed.type->takes_any_port) return;
+void Expander::check_attributes(const ExpandedNode& expanded) const {
+  if (expanded.type->takes_any_port) return;
   std::vector<std::string> known;
-  for (const tumult::PortSpec& port : placed.type->ports) known.emplace_back(port.name);
-  for (const Attribute& attribute : placed.element->attributes) {
+  for (const PortSpec& port : expanded.type->ports) known.emplace_back(port.name);
+  for (const Attribute& attribute : expanded.element->attributes) {
     if (belongs_to_every_node(attribute.name) || std::count(known.begin(), known.end(), attribute.name) != 0) continue;
     std::vector<std::string> offered = known;
     if (attribute.name.starts_with('_')) {
       offered.insert(offered.end(), condition_attributes.begin(), condition_attributes.end());
       offered.insert(offered.end(), script_attributes.begin(), script_attributes.end());
     }
-    workshop_.faults.unknown(attribute.place, join(placed.type->id, " port"), attribute.name, offered);
+    context_.errors.unknown(attribute.place, join(expanded.type->id, " port"), attribute.name, offered);
   }
 }
 
-void Expander::note_writes(const Placed& placed) {
+void Expander::note_writes(const ExpandedNode& expanded) {
   const auto note_script = [&](const char* name) {
-    const Attribute* source = placed.element->find(name);
-    if (source != nullptr && assigns(source->text)) scripts_.push_back({placed.scope, source});
+    const Attribute* source = expanded.element->find(name);
+    if (source != nullptr && assigns(source->text)) scripts_.push_back({expanded.scope, source});
   };
   for (const char* name : condition_attributes) note_script(name);
   for (const char* name : script_attributes) note_script(name);
-  for (const tumult::PortSpec& port : placed.type->ports) {
+  for (const PortSpec& port : expanded.type->ports) {
     if (port.type == script_port) note_script(port.name);
     if (port.output == 0 || port.type == TUMULT_PORT_ANY) continue;
     const Attribute fallback{port.name, port.fallback != nullptr ? port.fallback : ""};
-    const Attribute* given = placed.element->find(port.name);
+    const Attribute* given = expanded.element->find(port.name);
     const auto name = linked_name(given != nullptr ? *given : fallback);
     // What no script could name, such as {ship.food}, is left to be reported as unknown.
     if (name && *name != "@" && !name->empty() && name->find_first_of(". /") == std::string::npos) {
       const ColumnShape shape = shape_for(port.type);
-      placed.scope->make_writable(*name, shape.type, shape.lanes,
-                                  shape.type == TUMULT_ID ? workshop_.store.table : tumult::Table());
+      expanded.scope->make_writable(*name, shape.type, shape.lanes,
+                                    shape.type == TUMULT_ID ? context_.store.table : Table());
     }
   }
 }
@@ -149,14 +150,14 @@ const Element& Expander::as_script(const Element& setter) {
   const Attribute* key = setter.find("output_key");
   const Attribute* value = setter.find("value");
   if (key == nullptr) {
-    workshop_.faults.error(setter.place, "SetBlackboard needs the port output_key");
+    context_.errors.error(setter.place, "`SetBlackboard` needs the port `output_key`");
     return script;
   }
   std::string source = value != nullptr ? value->text : "";
   if (const auto name = value != nullptr ? linked_name(*value) : std::nullopt) {
     source = *name;
   } else if (const auto number = to_number(source)) {
-    source = tumult::Json().value(*number).text();
+    source = Json().value(*number).text();
   } else {
     const char* quote = source.find('\'') == std::string::npos ? "'" : "\"";
     source = join(quote, source, quote);
@@ -176,4 +177,4 @@ void Expander::define_variables() {
   }
 }
 
-}  // namespace trees
+}  // namespace tumult::trees

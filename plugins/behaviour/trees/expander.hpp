@@ -1,36 +1,36 @@
 // The first step in building a tree: checks its shape, puts its subtrees in place, and finds its variables.
 #pragma once
 
-#include "catalogue.hpp"
+#include "registry.hpp"
 
-namespace trees {
+namespace tumult::trees {
 
 /// It owns what the placed elements point to.
 class Expander {
  public:
-  explicit Expander(Workshop& workshop) : workshop_(workshop), outermost_(workshop.setup, workshop.store) {}
+  explicit Expander(BuildContext& context) : context_(context), outermost_(context.setup, context.store) {}
 
-  Placed expand(const std::string& id);
+  ExpandedNode expand(const std::string& id);
   /// Once all trees are expanded: makes a column for each variable that their scripts set.
   void define_variables();
 
  private:
   struct Script {
-    Scope* scope;
+    Blackboard* scope;
     const Attribute* source;
   };
 
-  Placed place(const Element& written, Scope& scope, std::size_t depth);
+  ExpandedNode place(const Element& written, Blackboard& scope, std::size_t depth);
   bool within_limits(const Element& element, std::size_t depth);
-  void place_subtree(Placed& placed, std::size_t depth);
-  void check_children(const Placed& placed) const;
-  void check_attributes(const Placed& placed) const;
-  void note_writes(const Placed& placed);
+  void place_subtree(ExpandedNode& expanded, std::size_t depth);
+  void check_children(const ExpandedNode& expanded) const;
+  void check_attributes(const ExpandedNode& expanded) const;
+  void note_writes(const ExpandedNode& expanded);
   const Element& as_script(const Element& setter);
 
-  Workshop& workshop_;
-  Scope outermost_;
-  std::deque<Scope> scopes_;
+  BuildContext& context_;
+  Blackboard outermost_;
+  std::deque<Blackboard> scopes_;
   std::deque<Element> rewritten_;
   std::vector<Script> scripts_;
   std::vector<std::string> open_trees_;
@@ -38,4 +38,4 @@ class Expander {
   std::size_t nodes_ = 0;
 };
 
-}  // namespace trees
+}  // namespace tumult::trees

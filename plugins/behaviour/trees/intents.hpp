@@ -1,58 +1,47 @@
 // The host's leaves. Each one that starts is a row of the table `intents` until the game answers it.
 #pragma once
 
-#include "agents.hpp"
-#include "outbox.hpp"
+#include "request.hpp"
 
-namespace trees {
+namespace tumult::trees {
 
 class Intents {
  public:
-  Intents(const tumult::Setup& setup, Catalogue& catalogue, const Agents& agents, Faults& faults);
+  Intents(const Setup& setup, NodeRegistry& registry, const TreeRunner& runner, Requests& requests, TreeErrors& errors);
 
   /// Before trees are ticked: hands on the answers that were written in the table, and drops old halted rows.
-  void take_answers(tumult::Call& call);
+  void take_answers(Call& call);
   /// After: records what was halted, then what started.
-  void publish(tumult::Call& call);
-  /// Halts all that these agents have open. The rows are in order.
-  void forget(tumult::Call& call, Rows agents);
+  void publish(Call& call);
 
  private:
   class Leaf;
-  static constexpr std::size_t most_ports = 8;
-  using Argument = std::array<std::byte, sizeof(tumult::Vec3)>;
-  enum class Change : std::uint8_t { start, halt, nothing };
-  struct Notice {
-    tumult::Id agent;
-    const Leaf* leaf;
-    Change change;
-    std::array<Argument, most_ports> arguments{};
-  };
 
-  void define_table(const tumult::Setup& setup);
-  void add_leaf(const tumult::Setup& setup, tumult::Value leaf, Catalogue& catalogue, Faults& faults);
+  void define_table(const Setup& setup);
+  void add_leaf(const Setup& setup, Value leaf, NodeRegistry& registry, TreeErrors& errors);
   bool is_open(Row row) const;
-  bool deliver(tumult::Call& call, Row row, bool success);
-  void open(tumult::Call& call, const Notice& notice);
-  void halt(tumult::Call& call, Row row);
-  void describe(const tumult::Call& call, Row row, tumult::Json& record) const;
+  /// The leaf that opened an intent and its agent's row, or `no_row` if nobody waits for the answer any more.
+  std::pair<const Leaf*, Row> asker(Row row) const;
+  bool deliver(Call& call, Row row, bool success);
+  void open(Call& call, const Leaf& leaf, const Requests::Request& request);
+  void halt(Call& call, Row row);
+  void describe(const Call& call, Row row, Json& record) const;
 
-  const Agents& agents_;
-  tumult::Tick keep_halted_;
-  tumult::Topic started_;
-  tumult::Topic halted_;
-  tumult::Table table_;
-  tumult::Write<tumult::Id> agent_;
-  tumult::Write<std::uint64_t> token_;
-  tumult::Write<tumult::Symbol> leaf_;
-  tumult::Write<tumult::Symbol> state_;
-  tumult::Write<tumult::Tick> since_;
-  tumult::Write<tumult::Symbol> answer_;
-  tumult::Write<std::uint32_t> use_;
+  const TreeRunner& runner_;
+  Requests& requests_;
+  Tick keep_halted_;
+  Topic started_;
+  Topic halted_;
+  Table table_;
+  Write<Id> agent_;
+  Write<std::uint64_t> token_;
+  Write<Symbol> leaf_;
+  Write<Symbol> state_;
+  Write<Tick> since_;
+  Write<Symbol> answer_;
+  Write<std::uint32_t> use_;
   std::map<std::string, const tumult_column*> arguments_;
-  std::map<std::uint32_t, const Leaf*> leaves_;  ///< By their use's token.
-  Outbox<Notice> notices_;
-  std::vector<std::pair<tumult::Id, std::uint32_t>> halts_;
+  std::unordered_map<std::uint32_t, const Leaf*> leaves_;  ///< By their tokens.
 };
 
-}  // namespace trees
+}  // namespace tumult::trees

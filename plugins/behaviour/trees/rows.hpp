@@ -5,13 +5,12 @@
 #include <tumult/kinds/behaviour.hpp>
 #include <vector>
 
-namespace trees {
+namespace tumult::trees {
 
-using tumult::Row;
 using Rows = std::span<const Row>;
 
 /// Agents ticked together. More than most systems take, since they are then divided among trees and branches.
-inline constexpr std::uint32_t chunk_rows = 4096;
+inline constexpr std::uint32_t most_rows_at_once = 4096;
 
 /// A list with room for all the agents that can reach it, and one more, so that it can be filled without branching.
 struct RowList {
@@ -73,22 +72,22 @@ class Arrivals {
 };
 
 /// A stack of lists for one thread. It keeps its blocks, so a steady run allocates nothing.
-class Scratch {
+class RowStack {
  public:
   /// Gives back, when it ends, whatever was taken during its life.
   class Frame {
    public:
-    explicit Frame(Scratch& scratch) : scratch_(scratch), top_(scratch.top_) {}
+    explicit Frame(RowStack& scratch) : scratch_(scratch), top_(scratch.top_) {}
     Frame(const Frame&) = delete;
     Frame& operator=(const Frame&) = delete;
     ~Frame() { scratch_.top_ = top_; }
 
    private:
-    Scratch& scratch_;
+    RowStack& scratch_;
     std::size_t top_;
   };
 
-  /// `capacity` is at most `chunk_rows`.
+  /// `capacity` is at most `most_rows_at_once`.
   RowList list(std::size_t capacity) {
     const std::size_t length = capacity + 1;
     if (top_ % block_rows + length >= block_rows) next_block();
@@ -99,7 +98,7 @@ class Scratch {
   std::uint8_t* bytes(std::size_t count) { return reinterpret_cast<std::uint8_t*>(list(count / sizeof(Row)).data); }
 
  private:
-  static constexpr std::size_t block_rows = 16 * chunk_rows;
+  static constexpr std::size_t block_rows = 16 * most_rows_at_once;
 
   void next_block();
 
@@ -107,4 +106,4 @@ class Scratch {
   std::size_t top_ = 0;
 };
 
-}  // namespace trees
+}  // namespace tumult::trees

@@ -1,13 +1,13 @@
 // Commands for people who write trees. None changes anything.
 #pragma once
 
-#include "agents.hpp"
+#include "runner.hpp"
 
-namespace trees {
+namespace tumult::trees {
 
 /// `trees.rehearse`, which tries a tree on one agent with stand-in leaves.
-void add_rehearsal(const tumult::Setup& setup, const Library& loaded);
+void add_rehearsal(const Setup& setup, const TreeDocuments& loaded);
 /// `trees.inspect`, and the inspector's panel that shows it.
-void add_inspector(const tumult::Setup& setup, const Agents& agents);
+void add_inspector(const Setup& setup, const TreeRunner& runner);
 
-}  // namespace trees
+}  // namespace tumult::trees

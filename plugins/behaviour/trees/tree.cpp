@@ -3,16 +3,14 @@
 
 #include "expander.hpp"
 
-namespace trees {
-
-using tumult::join;
+namespace tumult::trees {
 
 namespace {
 
 constexpr std::uint32_t most_words = 256;
 
 std::uint32_t short_hash(const std::string& text) {
-  const auto hash = static_cast<std::uint64_t>(tumult::symbol(text));
+  const auto hash = static_cast<std::uint64_t>(symbol(text));
   return std::max(static_cast<std::uint32_t>(hash ^ hash >> 32U), 1U);
 }
 
@@ -29,45 +27,49 @@ std::string meaning_of(const Element& element) {
   return text;
 }
 
-class Builder {
+class TreeBuilder {
  public:
-  Builder(Workshop& workshop, Tree& tree) : workshop_(workshop), tree_(tree), content_(tree.id) {}
+  TreeBuilder(BuildContext& context, Tree& tree) : context_(context), tree_(tree), content_(tree.id) {}
 
-  void build(const Placed& root) {
-    tree_.root = make(root, 0);
+  void build(const ExpandedNode& root) {
+    tree_.root = make(root, 0, tree_.id);
     tree_.version = short_hash(content_);
     tree_.state_words = layout_.state_words;
     tree_.memory_words = (layout_.memory_bytes + 7) / 8;
     if (std::max(tree_.state_words, tree_.memory_words) > most_words) {
-      workshop_.faults.error(root.element->place, join(tree_.id, " needs more than ", std::to_string(8 * most_words),
-                                                       " bytes of state or memory for each agent"));
+      context_.errors.error(root.element->place,
+                            join(backquoted(tree_.id), " needs more than ", std::to_string(8 * most_words),
+                                 " bytes of state or memory for each agent"));
     }
   }
 
  private:
   /// Null if it or anything below it is at fault.
-  std::unique_ptr<Node> make(const Placed& placed, std::uint32_t depth) {
+  std::unique_ptr<TreeNode> make(const ExpandedNode& expanded, std::uint32_t depth, const std::string& path) {
     const auto index = static_cast<std::uint32_t>(tree_.lines.size());
-    const std::size_t faults = workshop_.faults.so_far();
-    const std::string meaning = meaning_of(*placed.element);
-    tree_.lines.push_back({placed.label(), meaning, depth});
+    const std::size_t errors = context_.errors.so_far();
+    const std::string meaning = meaning_of(*expanded.element);
+    tree_.lines.push_back({expanded.label(), meaning, depth});
 
-    Site site(workshop_, layout_, placed, index, new_token(index), make_children(placed, depth), tree_.ports);
-    if (workshop_.faults.so_far() != faults) return nullptr;
-    std::unique_ptr<Node> node = guarded(site, placed.type->make(site));
+    const NodePosition position{tree_, index, new_token(index), symbol(path)};
+    NodeBuilder builder(context_, layout_, expanded, position, make_children(expanded, depth, path));
+    if (context_.errors.so_far() != errors) return nullptr;
+    std::unique_ptr<TreeNode> node = guarded(builder, expanded.type->make(builder));
     tree_.lines[index].node = node.get();
-    content_ += join("<", placed.element->id, " ", meaning, std::to_string(depth), ",",
+    content_ += join("<", expanded.element->id, " ", meaning, std::to_string(depth), ",",
                      std::to_string(layout_.bits_taken), ",", std::to_string(layout_.memory_bytes));
     return node;
   }
 
-  Node::Children make_children(const Placed& placed, std::uint32_t depth) {
-    Node::Children children;
+  TreeNode::Children make_children(const ExpandedNode& expanded, std::uint32_t depth, const std::string& path) {
+    TreeNode::Children children;
+    std::map<std::string_view, int> namesakes;
     const std::uint32_t start = layout_.memory_bytes;
     std::uint32_t end = start;
-    for (const Placed& child : placed.children) {
-      layout_.memory_bytes = placed.type->children_overlap ? end : start;
-      children.push_back(make(child, depth + 1));
+    for (const ExpandedNode& child : expanded.children) {
+      layout_.memory_bytes = expanded.type->children_overlap ? end : start;
+      const std::string& kind = child.element->id;
+      children.push_back(make(child, depth + 1, join(path, "/", kind, "#", std::to_string(++namesakes[kind]))));
       end = std::max(end, layout_.memory_bytes);
     }
     layout_.memory_bytes = end;
@@ -76,32 +78,32 @@ class Builder {
 
   std::uint32_t new_token(std::uint32_t index) {
     std::uint32_t token = short_hash(join(tree_.id, "#", std::to_string(index)));
-    while (token == 0 || !workshop_.tokens.insert(token).second) ++token;
+    while (token == 0 || !context_.tokens.insert(token).second) ++token;
     return token;
   }
 
-  Workshop& workshop_;
+  BuildContext& context_;
   Tree& tree_;
-  Layout layout_;
+  StateLayout layout_;
   std::string content_;
 };
 
 }  // namespace
 
-std::deque<Tree> build_trees(Workshop& workshop, const std::vector<std::string>& ids) {
-  Expander expander(workshop);
-  std::vector<Placed> roots;
+std::deque<Tree> build_trees(BuildContext& context, const std::vector<std::string>& ids) {
+  Expander expander(context);
+  std::vector<ExpandedNode> roots;
   roots.reserve(ids.size());
   for (const std::string& id : ids) roots.push_back(expander.expand(id));
-  if (workshop.faults.so_far() != 0) return {};
+  if (context.errors.so_far() != 0) return {};
   expander.define_variables();
 
   std::deque<Tree> trees;
   for (std::size_t index = 0; index < ids.size(); ++index) {
-    Builder(workshop, trees.emplace_back(Tree{.id = ids[index]})).build(roots[index]);
+    TreeBuilder(context, trees.emplace_back(Tree{.id = ids[index], .index = index})).build(roots[index]);
   }
-  if (workshop.faults.so_far() != 0) trees.clear();
+  if (context.errors.so_far() != 0) trees.clear();
   return trees;
 }
 
-}  // namespace trees
+}  // namespace tumult::trees

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <tumult/services/needs.hpp>
 
-namespace utility {
+namespace tumult::utility {
 namespace {
 
 Field behaviours_field() {
@@ -26,7 +26,7 @@ Field behaviours_field() {
 
 }  // namespace
 
-Content::Content(const Setup& setup)
+UtilityContent::UtilityContent(const Setup& setup)
     : agents(setup),
       period(std::max<Tick>(1, setup.to_ticks(setup.seconds("every", 0.2, "How often an agent weighs its options")))),
       retry(setup.to_ticks(setup.seconds("retry", 5, "The least time before what has failed is tried again"))),
@@ -42,45 +42,41 @@ Content::Content(const Setup& setup)
   }
 }
 
-void Content::connect() {
+void UtilityContent::connect() {
   senses = Senses(setup_);
-  setup_.reads(agents.position, agents.name);
-  if (senses) agents.expect(setup_, senses.table(), setup_.config().place());
+  setup_.reads_own(agents.position, agents.name);
+
   for (const tumult_need& need : Needs(setup_.part()).all()) {
-    agents.expect(setup_, Table(need.column->table), setup_.config().place());
-    properties.push_back({.name = need.column->name, .level = Write<float>(need.column), .limit = need.limit});
-    setup_.writes(properties.back().level);
+    needs.push_back({.name = need.column->name, .level = Write<float>(need.column), .limit = need.limit});
+    setup_.writes(needs.back().level);
   }
   for (const Value worth : worths_) {
-    const std::size_t property = expect_property(worth);
-    if (property < properties.size()) properties[property].worth_source = worth;
+    const std::size_t need = expect_need(worth);
+    if (need < needs.size()) needs[need].worth_source = worth;
   }
 
   const std::vector<std::string> kinds = senses.kinds();
   for (Behaviour& behaviour : behaviours) {
-    behaviour.occasions.push_back(read_occasion(behaviour, Symbol::none, behaviour.config["activities"]));
+    behaviour.groups.push_back(read_group(behaviour, Symbol::none, behaviour.config["activities"]));
     for (const Value responses : behaviour.config["responses"]) {
       if (std::find(kinds.begin(), kinds.end(), responses.key()) == kinds.end()) {
         setup_.unknown(responses.key_place(), "sight or stimulus of `senses`", responses.key(), kinds);
       }
       behaviour.kinds.push_back(symbol(responses.key()));
-      behaviour.occasions.push_back(read_occasion(behaviour, behaviour.kinds.back(), responses));
+      behaviour.groups.push_back(read_group(behaviour, behaviour.kinds.back(), responses));
     }
   }
 }
 
-std::size_t Content::expect_property(Value entry) const {
-  std::vector<std::string> known;
-  for (const Property& property : properties) {
-    if (property.name == entry.key()) return known.size();
-    known.push_back(property.name);
-  }
-  setup_.unknown(entry.key_place(), "need", entry.key(), known);
-  return known.size();
+std::size_t UtilityContent::expect_need(Value entry) const {
+  const auto found =
+      std::find_if(needs.begin(), needs.end(), [&](const auto& need) { return need.name == entry.key(); });
+  if (found == needs.end()) setup_.unknown(entry.key_place(), "need", entry.key(), needs, &ValuedNeed::name);
+  return found - needs.begin();
 }
 
-Occasion Content::read_occasion(Behaviour& behaviour, Symbol kind, Value options) const {
-  Occasion occasion{.kind = kind};
+OptionGroup UtilityContent::read_group(Behaviour& behaviour, Symbol kind, Value options) const {
+  OptionGroup group{.kind = kind};
   const Tick usual_again = kind == Symbol::none ? 0 : only_on_news;
   for (const Value config : options) {
     Option option{.name = setup_.intern(config.key()),
@@ -88,41 +84,40 @@ Occasion Content::read_occasion(Behaviour& behaviour, Symbol kind, Value options
                   .again = config["again"] ? setup_.to_ticks(config["again"].number()) : usual_again,
                   .pays = config["pays"].flag()};
     if (kind == Symbol::none && option.name == ignore) {
-      setup_.error(config.key_place(), "Ignore is a response: put it under a sight or a stimulus");
+      setup_.error(config.key_place(), "`Ignore` is a response: put it under a sight or a stimulus");
     }
     for (const Value gain : config["gains"]) {
-      const std::size_t property = expect_property(gain);
-      if (property == properties.size()) continue;
-      option.gains.push_back({.property = property, .source = gain});
-      if (std::count(behaviour.properties.begin(), behaviour.properties.end(), property) == 0) {
-        behaviour.properties.push_back(property);
+      const std::size_t need = expect_need(gain);
+      if (need == needs.size()) continue;
+      option.gains.push_back({.need = need, .source = gain});
+      if (std::count(behaviour.needs.begin(), behaviour.needs.end(), need) == 0) {
+        behaviour.needs.push_back(need);
       }
     }
     if (config["gains"].size() == 0 && option.name != ignore) {
-      setup_.warn(config.key_place(), join(config.key(), " has no `gains`, so it is never chosen"));
+      setup_.warn(config.key_place(), join(backquoted(config.key()), " has no `gains`, so it is never chosen"));
     }
-    occasion.options.push_back(std::move(option));
+    group.options.push_back(std::move(option));
   }
-  return occasion;
+  return group;
 }
 
-void Content::compile(Behaviour& behaviour) {
-  if (std::exchange(behaviour.compiled, true)) return;
+void UtilityContent::compile() {
   const Expressions compiler(setup_);
   const Vocabulary plain{.table = agents.table};
-  for (Property& property : properties) {
-    if (property.worth_source) property.worth = compiler.number(std::exchange(property.worth_source, {}), plain);
-  }
+  for (ValuedNeed& need : needs) need.worth = compiler.number(need.worth_source, plain);
   Vocabulary of_belief = plain;
-  for (const char* name : circumstance_names) of_belief.inputs.push_back(row_input<float>(name));
-  for (Occasion& occasion : behaviour.occasions) {
-    const Vocabulary& names = occasion.kind == Symbol::none ? plain : of_belief;
-    for (Option& option : occasion.options) {
-      option.condition = compiler.condition(option.config["if"], names);
-      option.scale = compiler.number(option.config["scale"], names);
-      for (Gain& gain : option.gains) gain.points = compiler.number(gain.source, names);
+  for (const char* name : belief_input_names) of_belief.inputs.push_back(row_input<float>(name));
+  for (Behaviour& behaviour : behaviours) {
+    for (OptionGroup& group : behaviour.groups) {
+      const Vocabulary& names = group.kind == Symbol::none ? plain : of_belief;
+      for (Option& option : group.options) {
+        option.condition = compiler.condition(option.config["if"], names);
+        option.scale = compiler.number(option.config["scale"], names);
+        for (Gain& gain : option.gains) gain.points = compiler.number(gain.source, names);
+      }
     }
   }
 }
 
-}  // namespace utility
+}  // namespace tumult::utility

@@ -1,4 +1,4 @@
-// Behaviours as content gives them: what an agent may do, on what occasion, and what it stands to gain or lose.
+// Behaviours as content gives them: what an agent may do, in response to what, and what it stands to gain or lose.
 #pragma once
 
 #include <tumult/agents.hpp>
@@ -6,9 +6,7 @@
 #include <tumult/services/expressions.hpp>
 #include <tumult/services/senses.hpp>
 
-namespace utility {
-
-using namespace tumult;
+namespace tumult::utility {
 
 /// The response that has no tree. Other responses to the same belief must beat it, or the agent carries on.
 inline constexpr Symbol ignore = symbol("Ignore");
@@ -17,7 +15,7 @@ inline constexpr Symbol ignore = symbol("Ignore");
 inline constexpr Tick only_on_news = Tick{1} << 60U;
 
 /// A need, as something to gain or lose on.
-struct Property {
+struct ValuedNeed {
   std::string name;
   Write<float> level;
   float limit = 100;
@@ -26,7 +24,7 @@ struct Property {
 };
 
 struct Gain {
-  std::size_t property = 0;
+  std::size_t need = 0;
   Value source;
   Program points;
 };
@@ -43,7 +41,7 @@ struct Option {
 };
 
 /// The options that one kind of belief opens. With no kind, they are the activities, which are always open.
-struct Occasion {
+struct OptionGroup {
   Symbol kind = Symbol::none;
   std::vector<Option> options;
 };
@@ -51,42 +49,28 @@ struct Occasion {
 struct Behaviour {
   Symbol name = Symbol::none;
   Value config;
-  std::vector<Occasion> occasions;  ///< The activities come first.
-  std::vector<Symbol> kinds;        ///< Of the other occasions, in order.
-  std::vector<std::size_t> properties;
-  bool compiled = false;
+  std::vector<OptionGroup> groups;  ///< The activities come first.
+  std::vector<Symbol> kinds;        ///< Of the other groups, in order.
+  std::vector<std::size_t> needs;
 };
 
-/// What an option's expressions know of a belief, in the order of `Circumstances`.
-inline constexpr std::array circumstance_names{"distance", "radius", "age", "amount", "strength", "visible"};
-using Circumstances = std::array<float, circumstance_names.size()>;
+/// What an option's expressions know of a belief, in the order of `BeliefInputs`.
+inline constexpr std::array belief_input_names{"distance", "radius", "age", "amount", "strength", "visible"};
+using BeliefInputs = std::array<float, belief_input_names.size()>;
 inline constexpr std::size_t strength_index = 4;
 
-class Content {
+class UtilityContent {
  public:
   /// The scope of `setup` gathers the access that weighing needs.
-  explicit Content(const Setup& setup);
+  explicit UtilityContent(const Setup& setup);
   /// Finds the needs and the senses, and checks names.
   void connect();
-  /// Compiles a behaviour's expressions if that is still to do. It is left until trees have made their variables.
-  void compile(Behaviour& behaviour);
-
-  /// Calls `visit(const Program&)` with each expression that weighing the behaviour may run.
-  template <class Visit>
-  void each_program(const Behaviour& behaviour, Visit&& visit) const {
-    for (const std::size_t property : behaviour.properties) visit(properties[property].worth);
-    for (const Occasion& occasion : behaviour.occasions) {
-      for (const Option& option : occasion.options) {
-        visit(option.condition);
-        visit(option.scale);
-        for (const Gain& gain : option.gains) visit(gain.points);
-      }
-    }
-  }
+  /// Compiles the behaviours' expressions, which may name any column.
+  void compile();
 
   Agents agents;
   Senses senses;
-  std::vector<Property> properties;
+  std::vector<ValuedNeed> needs;
   std::vector<Behaviour> behaviours;
   Tick period;
   Tick retry;
@@ -94,11 +78,11 @@ class Content {
   bool narrates;
 
  private:
-  std::size_t expect_property(Value entry) const;
-  Occasion read_occasion(Behaviour& behaviour, Symbol kind, Value options) const;
+  std::size_t expect_need(Value entry) const;
+  OptionGroup read_group(Behaviour& behaviour, Symbol kind, Value options) const;
 
   Setup setup_;
   Value worths_;
 };
 
-}  // namespace utility
+}  // namespace tumult::utility

@@ -1,29 +1,25 @@
 // The plugin `utility`. It has no system for choosing: that is done by the trees' `Utility` nodes.
-#include "model.hpp"
+#include "parts.hpp"
 
-namespace utility {
+namespace tumult::utility {
 namespace {
 
-class Plugin {
+class UtilityPlugin {
  public:
-  explicit Plugin(Setup& setup) : model_(setup) {
-    provide_chooser(setup, model_);
-    provide_panel(setup, model_);
-    provide_traits(setup.part(), model_.content.agents.table);
-    setup.on_connect([this](Setup&) { model_.content.connect(); }, TUMULT_STAGE_DEFINE);
-    setup.on_connect(
-        [this](Setup&) {
-          for (Behaviour& behaviour : model_.content.behaviours) model_.content.compile(behaviour);
-        },
-        TUMULT_STAGE_COMPILE);
+  explicit UtilityPlugin(Setup& setup) : parts_(setup) {
+    provide_node(setup, parts_);
+    provide_panel(setup, parts_);
+    provide_traits(setup.part(), parts_.content.agents.table);
+    setup.on_connect([this](Setup&) { parts_.content.connect(); }, TUMULT_STAGE_LINK);
+    setup.on_connect([this](Setup&) { parts_.content.compile(); }, TUMULT_STAGE_COMPILE);
   }
 
  private:
-  Model model_;
+  UtilityParts parts_;
 };
 
 }  // namespace
-}  // namespace utility
+}  // namespace tumult::utility
 
-TUMULT_PLUGIN("utility", utility::Plugin, "Agents weigh what they could do against their needs and traits",
-              "expressions needs trees")
+TUMULT_PLUGIN("utility", tumult::utility::UtilityPlugin,
+              "Agents weigh what they could do against their needs and traits", "agents expressions needs trees")

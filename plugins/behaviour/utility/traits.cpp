@@ -1,7 +1,7 @@
 // Traits: columns from 0 to 1 that each new agent draws for itself, unless it was given a value.
-#include "model.hpp"
+#include "parts.hpp"
 
-namespace utility {
+namespace tumult::utility {
 namespace {
 
 constexpr double undrawn = -1;
@@ -18,8 +18,8 @@ void draw(const Call& call, std::span<const Trait> traits, Row begin, Row end) {
     const auto values = trait.column.all();
     for (Row row = begin; row < end; ++row) {
       if (values[row] != undrawn) continue;
-      const double luck = Dice(call, trait.stream, trait.column.table().id(row)).normal();
-      values[row] = static_cast<float>(std::clamp(trait.mean + trait.spread * luck, 0.0, 1.0));
+      const double deviation = Dice(call, trait.stream, trait.column.table().id(row)).normal();
+      values[row] = static_cast<float>(std::clamp(trait.mean + trait.spread * deviation, 0.0, 1.0));
     }
   }
 }
@@ -40,9 +40,10 @@ void provide_traits(const Setup& setup, Table agents) {
          symbol(join("utility.trait.", name)), config["mean"].number(), config["spread"].number()});
   }
   if (traits.empty()) return;
+
   setup.on_start([&traits, agents](Call& call) { draw(call, traits, 0, agents.rows()); }, TUMULT_STAGE_DERIVE);
   setup.system({.name = "utility.traits", .phase = Phase::begin, .table = agents, .chunk = 16 * chunk_rows},
                [&traits](Call& call) { draw(call, traits, call.begin(), call.end()); });
 }
 
-}  // namespace utility
+}  // namespace tumult::utility

@@ -1,63 +1,62 @@
 // The leaves and choosers that plugins provide.
 #include "selector.hpp"
 
-namespace trees {
-
-using tumult::join;
+namespace tumult::trees {
 
 namespace {
 
-using Provider = tumult::Provider<tumult_behaviour>;
+using BehaviourProvider = Provider<tumult_behaviour>;
 
 /// One use of a plugin's behaviour, and the calls to it.
-class Binding {
+class BoundBehaviour {
  public:
-  Binding(Site& site, const Provider& provider)
-      : functions(*provider.functions), memory_(site.memory(functions.memory_size)), name_(provider.name) {
-    for (const tumult_port* port : site.ports()) ports_.push_back(*port);
-    for (const Placed& child : site.placed().children) labels_.push_back(child.label());
+  BoundBehaviour(NodeBuilder& builder, const BehaviourProvider& provider)
+      : functions(*provider.functions), memory_(builder.memory(functions.memory_size)), name_(provider.name) {
+    for (const tumult_port* port : builder.ports()) ports_.push_back(*port);
+    for (const ExpandedNode& child : builder.expanded().children) labels_.push_back(child.label());
     for (const std::string& label : labels_) children_.push_back(label.c_str());
-    Workshop& workshop = site.workshop();
+    BuildContext& context = builder.context();
     const auto shares = [](const tumult_use* use, const tumult_column* column, std::uint32_t access) {
-      Sharing& sharing = *static_cast<Sharing*>(use->tree);
-      (access == TUMULT_WRITE ? sharing.written : sharing.read_afar).insert(column);
+      Setup(static_cast<tumult_scope*>(use->tree)).uses(column, access);
     };
     use_ = {sizeof(tumult_use),
-            site.token(),
-            workshop.store.table.raw(),
+            builder.token(),
+            context.store.table.raw(),
             ports_.data(),
             children_.data(),
             static_cast<std::uint32_t>(ports_.size()),
             static_cast<std::uint32_t>(children_.size()),
-            site.placed().element->place,
+            builder.expanded().element->place,
             shares,
-            &workshop.sharing};
-    workshop.setup.inherit(provider.scope);
-    tumult::require(functions.bind(provider.self, workshop.call, &use_, &bound_));
+            context.setup.scope()};
+    context.setup.inherit(provider.scope);
+    require(functions.bind(provider.self, context.call, &use_, &bound_));
   }
-  Binding(const Binding&) = delete;
-  Binding& operator=(const Binding&) = delete;
+  BoundBehaviour(const BoundBehaviour&) = delete;
+  BoundBehaviour& operator=(const BoundBehaviour&) = delete;
 
   template <class Function, class... Rest>
-  void call(const Run& run, Function function, Rows rows, std::uint8_t* answers, Rest... rest) const {
+  void call(const TickContext& run, Function function, Rows rows, std::uint8_t* answers, Rest... rest) const {
     if (function == nullptr || rows.empty()) return;
     const tumult_agent_batch batch{sizeof(batch),         static_cast<std::uint32_t>(rows.size()), rows.data(), answers,
                                    run.bytes(memory_, 0), run.memory.lanes * sizeof(std::uint64_t)};
-    tumult::require(function(bound_, run.call.raw(), &batch, rest...));
+    require(function(bound_, run.call.raw(), &batch, rest...));
   }
-  void halt(const Run& run, Rows rows) const { call(run, functions.halt, rows, run.scratch.bytes(rows.size())); }
-  void clear_memory(const Run& run, Rows rows) const {
+  void halt(const TickContext& run, Rows rows) const {
+    call(run, functions.halt, rows, run.scratch.bytes(rows.size()));
+  }
+  void clear_memory(const TickContext& run, Rows rows) const {
     if (memory_.size == 0) return;
     for (const Row row : rows) std::memset(run.bytes(memory_, row), 0, memory_.size);
   }
   [[noreturn]] void refuse_answer() const {
-    throw tumult::Error(use_.place, join(name_, " gave an answer that it may not give"));
+    throw Error(use_.place, join(backquoted(name_), " gave an answer that it may not give"));
   }
 
   const tumult_behaviour& functions;
 
  private:
-  Memory memory_;
+  MemoryRange memory_;
   std::string_view name_;
   std::vector<tumult_port> ports_;
   std::vector<std::string> labels_;
@@ -66,21 +65,22 @@ class Binding {
   void* bound_ = nullptr;
 };
 
-class Leaf : public Node {
+class BehaviourLeaf : public TreeNode {
  public:
-  Leaf(Site& site, const Provider& provider) : binding_(site, provider), index_(site.index()) {
-    if (binding_.functions.tick != nullptr) running_ = site.bits();
+  BehaviourLeaf(NodeBuilder& builder, const BehaviourProvider& provider)
+      : binding_(builder, provider), index_(builder.index()) {
+    if (binding_.functions.tick != nullptr) running_ = builder.bits();
   }
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     RowList resumed = run.list(rows);
     RowList fresh = run.list(rows);
     run.split(running_, rows, resumed, fresh);
     on_sorted_tick(run, fresh, resumed, exits);
   }
 
-  void on_sorted_tick(const Run& run, Rows fresh, Rows resumed, const Exits& exits) const override {
+  void on_sorted_tick(const TickContext& run, Rows fresh, Rows resumed, const Exits& exits) const override {
     if (!resumed.empty()) {
       const Arrivals answers(exits);
       ask(run, binding_.functions.tick, resumed, exits);
@@ -96,7 +96,7 @@ class Leaf : public Node {
     }
   }
 
-  void ask(const Run& run, tumult_agent_function function, Rows rows, const Exits& exits) const {
+  void ask(const TickContext& run, tumult_agent_function function, Rows rows, const Exits& exits) const {
     std::uint8_t* const answers = run.scratch.bytes(rows.size());
     std::memset(answers, 0, rows.size());
     binding_.call(run, function, rows, answers);
@@ -121,35 +121,34 @@ class Leaf : public Node {
     }
   }
 
-  void end(const Run& run, Rows rows, Ending ending) const {
+  void end(const TickContext& run, Rows rows, Ending ending) const {
     run.set(running_, rows, 0);
     for (const Row row : rows) run.remember(row, index_, ending);
   }
 
-  void on_halt(const Run& run, Rows rows) const override {
+  void on_halt(const TickContext& run, Rows rows) const override {
     binding_.halt(run, rows);
     end(run, rows, Ending::halted);
   }
 
-  Binding binding_;
+  BoundBehaviour binding_;
   std::uint32_t index_;
 };
 
-class Chooser : public Selector {
+class ChooserNode : public SelectorNode {
  public:
-  Chooser(Site& site, const Provider& provider) : Selector(site), binding_(site, provider) {}
+  ChooserNode(NodeBuilder& builder, const BehaviourProvider& provider)
+      : SelectorNode(builder), binding_(builder, provider) {}
 
  private:
-  void choose(const Run& run, Rows rows, std::uint8_t* choices) const override {
+  void choose(const TickContext& run, Rows rows, std::uint8_t* choices) const override {
     binding_.clear_memory(run, run.where(rows, [running = run.cells(running_)](Row row) { return !running.any(row); }));
     binding_.call(run, binding_.functions.choose, rows, choices);
-    const auto unknown = [&](std::uint8_t choice) {
-      return choice >= children_.size() && choice < tumult::restart_child;
-    };
+    const auto unknown = [&](std::uint8_t choice) { return choice >= children_.size() && choice < restart_child; };
     if (std::any_of(choices, choices + rows.size(), unknown)) binding_.refuse_answer();
   }
 
-  void child_answered(const Run& run, std::size_t index, const Arrivals& answers) const override {
+  void child_answered(const TickContext& run, std::size_t index, const Arrivals& answers) const override {
     const auto tell = [&](Rows rows, std::uint8_t status) {
       if (rows.empty()) return;
       std::uint8_t* statuses = run.scratch.bytes(rows.size());
@@ -161,34 +160,34 @@ class Chooser : public Selector {
     tell(answers.skipped(), TUMULT_NODE_FAILURE);
   }
 
-  void on_halt(const Run& run, Rows rows) const override {
-    Selector::on_halt(run, rows);
+  void on_halt(const TickContext& run, Rows rows) const override {
+    SelectorNode::on_halt(run, rows);
     binding_.halt(run, rows);
   }
 
-  Binding binding_;
+  BoundBehaviour binding_;
 };
 
 }  // namespace
 
-NodeType behaviour_type(const Provider& provider) {
+NodeType behaviour_type(const BehaviourProvider& provider) {
   const tumult_behaviour& functions = *provider.functions;
   if (functions.bind == nullptr || (functions.start == nullptr) == (functions.choose == nullptr) ||
       functions.memory_size > TUMULT_MOST_MEMORY) {
-    throw tumult::Error(join("the behaviour ", provider.name, " needs bind, either start or choose, and at most ",
-                             std::to_string(TUMULT_MOST_MEMORY), " bytes of memory"));
+    throw Error(join("the behaviour ", backquoted(provider.name), " needs bind, either start or choose, and at most ",
+                     std::to_string(TUMULT_MOST_MEMORY), " bytes of memory"));
   }
   NodeType type{std::string(provider.name),
                 functions.tick != nullptr ? Category::action : Category::condition,
-                maker<Leaf>(provider),
+                maker<BehaviourLeaf>(provider),
                 {functions.ports, functions.ports + functions.port_count},
                 functions.help != nullptr ? functions.help : "",
                 Origin::added};
   if (functions.choose != nullptr) {
     type.category = Category::control;
-    type.make = maker<Chooser>(provider);
+    type.make = maker<ChooserNode>(provider);
   }
   return type;
 }
 
-}  // namespace trees
+}  // namespace tumult::trees

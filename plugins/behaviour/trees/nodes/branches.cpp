@@ -1,24 +1,22 @@
 // Nodes that run one branch of several: by a condition, by a variable's value, or by chance.
 #include "selector.hpp"
 
-namespace trees {
-
-using tumult::join;
+namespace tumult::trees {
 
 namespace {
 
 /// IfThenElse decides once; WhileDoElse decides in each tick. If the condition is skipped, so is the node.
-class Conditional : public Node {
+class Conditional : public TreeNode {
  public:
-  Conditional(Site& site, bool each_tick) : Node(site.take_children()), each_tick_(each_tick) {
-    running_ = site.bits();
+  Conditional(NodeBuilder& builder, bool each_tick) : TreeNode(builder.take_children()), each_tick_(each_tick) {
+    running_ = builder.bits();
     may_skip_ = children_that_may_skip() != 0;
-    if (!each_tick) taken_ = {site.bits(), site.bits()};
-    children_[0]->ticked_without_reset(site);
+    if (!each_tick) taken_ = {builder.bits(), builder.bits()};
+    children_[0]->ticked_without_reset(builder);
   }
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     const Arrivals answers(exits);
     std::array<RowList, 2> branches{run.list(rows), run.list(rows)};
     for (std::size_t side = 0; side < 2 && !each_tick_; ++side) {
@@ -41,7 +39,7 @@ class Conditional : public Node {
     note(run, answers);
   }
 
-  void on_halt(const Run& run, Rows rows) const override {
+  void on_halt(const TickContext& run, Rows rows) const override {
     for (const Bits side : taken_) run.set(side, rows, 0);
     reset_children(run, rows);
   }
@@ -52,37 +50,39 @@ class Conditional : public Node {
 
 constexpr std::array case_ports{"case_1", "case_2", "case_3", "case_4", "case_5", "case_6"};
 
-class Switch : public Selector {
+class Switch : public SelectorNode {
  public:
-  explicit Switch(Site& site) : Selector(site), variable_(site.port("variable")), numeric_(is_number(variable_)) {
-    check(site, "variable");
+  explicit Switch(NodeBuilder& builder)
+      : SelectorNode(builder), variable_(builder.port("variable")), numeric_(is_number(variable_)) {
+    check(builder, "variable");
     for (std::size_t index = 0; index + 1 < children_.size(); ++index) {
-      cases_.push_back(site.port(case_ports[index]));
-      check(site, case_ports[index]);
+      cases_.push_back(builder.port(case_ports[index]));
+      check(builder, case_ports[index]);
     }
   }
 
  private:
-  static bool is_number(const tumult::Port& port) {
+  static bool is_number(const Port& port) {
     return port.column() != nullptr ? port.column()->type != TUMULT_SYMBOL : to_number(port.text()).has_value();
   }
 
   /// A literal has both a number and a symbol, so it can be compared either way.
-  void check(Site& site, const char* name) const {
-    const tumult::Port port = site.port(name);
+  void check(NodeBuilder& builder, const char* name) const {
+    const Port port = builder.port(name);
     const tumult_column* column = port.column();
     if (column != nullptr && (column->type == TUMULT_ID || column->lanes != 1)) {
-      site.error(join("compares numbers and texts, and ", column->name, " is neither"));
+      builder.error(join("compares numbers and texts, and ", backquoted(column->name), " is neither"));
     } else if (port && is_number(port) != numeric_ &&
                (column != nullptr || (numeric_ && variable_.column() != nullptr))) {
-      site.error(join("compares ", numeric_ ? "numbers" : "texts", " here, so ", name, " can never match"));
+      builder.error(
+          join("compares ", numeric_ ? "numbers" : "texts", " here, so ", backquoted(name), " can never match"));
     }
   }
 
-  void choose(const Run& /*run*/, Rows rows, std::uint8_t* choices) const override {
+  void choose(const TickContext& /*run*/, Rows rows, std::uint8_t* choices) const override {
     std::fill_n(choices, rows.size(), cases_.size());
     for (std::size_t index = cases_.size(); index-- > 0;) {
-      const tumult::Port& value = cases_[index];
+      const Port& value = cases_[index];
       if (!value) continue;
       const bool by_number = numeric_ && is_number(value);
       for (std::size_t at = 0; at < rows.size(); ++at) {
@@ -94,86 +94,87 @@ class Switch : public Selector {
     }
   }
 
-  tumult::Port variable_;
+  Port variable_;
   bool numeric_;
-  std::vector<tumult::Port> cases_;
+  std::vector<Port> cases_;
 };
 
 /// Draws a child on entry, and stays with it.
-class RandomChoice : public Selector {
+class RandomChoice : public SelectorNode {
  public:
-  explicit RandomChoice(Site& site) : Selector(site), stream_(tumult::Symbol{site.token()}) {
-    const tumult::Port port = site.port("weights");
+  explicit RandomChoice(NodeBuilder& builder) : SelectorNode(builder), stream_(builder.stream("")) {
+    const Port port = builder.port("weights");
     const std::string_view text = port.text();
     for (std::size_t begin = 0; begin < text.size();) {
       const std::size_t end = std::min(text.find(';', begin), text.size());
-      weights_.push_back(site.formula(std::string(text.substr(begin, end - begin)), port.place()));
+      const std::string name = join("weight ", std::to_string(weights_.size()));
+      weights_.push_back(builder.formula({name, std::string(text.substr(begin, end - begin)), port.place()}));
       begin = end + 1;
     }
     if (port && weights_.size() != children_.size()) {
-      site.error(join("has ", std::to_string(children_.size()), " children but ", std::to_string(weights_.size()),
-                      " weights; separate weights with semicolons"));
+      builder.error(join("has ", std::to_string(children_.size()), " children but ", std::to_string(weights_.size()),
+                         " weights; separate weights with semicolons"));
     }
   }
 
  private:
-  void choose(const Run& run, Rows rows, std::uint8_t* choices) const override {
+  void choose(const TickContext& run, Rows rows, std::uint8_t* choices) const override {
     for (std::size_t at = 0; at < rows.size(); ++at) {
-      if (choices[at] != tumult::no_child) continue;
-      const tumult::Id agent = run.table.id(rows[at]);
-      tumult::RandomWords luck{};
-      tumult::roll(run.call, stream_, {&agent, 1}, &luck, run.draw);
-      choices[at] = draw(run, rows.subspan(at, 1), luck[0] * 0x1p-32);
+      if (choices[at] != no_child) continue;
+      const Id agent = run.table.id(rows[at]);
+      RandomWords random{};
+      roll(run.call, stream_, {&agent, 1}, &random, run.draw);
+      choices[at] = draw(run, rows.subspan(at, 1), random[0] * 0x1p-32);
     }
   }
 
-  std::uint8_t draw(const Run& run, Rows agent, double luck) const {
-    if (weights_.empty()) return static_cast<std::uint8_t>(luck * children_.size());
+  std::uint8_t draw(const TickContext& run, Rows agent, double random) const {
+    if (weights_.empty()) return static_cast<std::uint8_t>(random * children_.size());
     std::array<double, most_children> bounds;
     double total = 0;
     for (std::size_t index = 0; index < weights_.size(); ++index) {
-      const tumult::Program& weight = weights_[index];
+      const Program& weight = weights_[index];
       total +=
           std::max(weight.constant() ? weight.constant_number() : weight.value(run.call, batch_of(run, agent)), 0.0);
       bounds[index] = total;
     }
     // With no weight at all this is past the last child, which is none.
-    return std::upper_bound(bounds.begin(), bounds.begin() + weights_.size(), luck * total) - bounds.begin();
+    return std::upper_bound(bounds.begin(), bounds.begin() + weights_.size(), random * total) - bounds.begin();
   }
 
-  tumult::Symbol stream_;
-  std::vector<tumult::Program> weights_;
+  Symbol stream_;
+  std::vector<Program> weights_;
 };
 
 }  // namespace
 
-void add_branches(Catalogue& catalogue) {
+void add_branches(NodeRegistry& registry) {
   for (const bool each_tick : {false, true}) {
-    catalogue.add({.id = each_tick ? "WhileDoElse" : "IfThenElse",
-                   .category = Category::control,
-                   .make = maker<Conditional>(each_tick),
-                   .fewest_children = 2,
-                   .most_children = 3,
-                   .children_overlap = each_tick});
+    registry.add({.id = each_tick ? "WhileDoElse" : "IfThenElse",
+                  .category = Category::control,
+                  .make = maker<Conditional>(each_tick),
+                  .fewest_children = 2,
+                  .most_children = 3,
+                  .children_overlap = each_tick});
   }
-  std::vector<tumult::PortSpec> ports{{"variable", TUMULT_PORT_ANY, "the {variable} to look at", tumult::required}};
+  std::vector<PortSpec> ports{{"variable", TUMULT_PORT_ANY, "the {variable} to look at", required}};
   for (const char* name : case_ports) {
-    ports.push_back({name, TUMULT_PORT_ANY, "the value that picks this child", tumult::optional});
+    ports.push_back({name, TUMULT_PORT_ANY, "the value that picks this child", optional});
     if (ports.size() < 3) continue;
-    catalogue.add({.id = join("Switch", std::to_string(ports.size() - 1)),
-                   .category = Category::control,
-                   .make = maker<Switch>(),
-                   .ports = ports,
-                   .fewest_children = ports.size(),
-                   .most_children = ports.size()});
+    registry.add({.id = join("Switch", std::to_string(ports.size() - 1)),
+                  .category = Category::control,
+                  .make = maker<Switch>(),
+                  .ports = ports,
+                  .fewest_children = ports.size(),
+                  .most_children = ports.size()});
   }
-  catalogue.add({"RandomChoice",
-                 Category::control,
-                 maker<RandomChoice>(),
-                 {{"weights", TUMULT_PORT_CONSTANT, "An expression for each child, with semicolons between; else equal",
-                   tumult::optional}},
-                 "Runs one child, drawn on entry; fails if no weight is above 0",
-                 Origin::added});
+  registry.add({"RandomChoice",
+                Category::control,
+                maker<RandomChoice>(),
+                {{"weights", TUMULT_PORT_CONSTANT, "An expression for each child, with semicolons between; else equal",
+                  optional}},
+                "Runs one child, drawn on entry; fails if no weight is above 0",
+                Origin::added});
 }
 
-}  // namespace trees
+}  // namespace tumult::trees

@@ -1,24 +1,22 @@
 // Decorators that change a child's answer, repeat it, or decide whether it runs.
-#include "catalogue.hpp"
+#include "registry.hpp"
 
-namespace trees {
+namespace tumult::trees {
 
 namespace {
 
-using tumult::Status;
-
 /// Answers otherwise when its child ends.
-class Translate : public Node {
+class Translate : public TreeNode {
  public:
-  Translate(Site& site, Status for_success, Status for_failure)
-      : Node(site.take_children()), for_success_(for_success), for_failure_(for_failure) {
+  Translate(NodeBuilder& builder, Status for_success, Status for_failure)
+      : TreeNode(builder.take_children()), for_success_(for_success), for_failure_(for_failure) {
     may_skip_ = child().may_skip() && for_success != Status::running;
     borrows_ = !may_skip_ && for_success != Status::running;
-    running_ = borrows_ ? child().running() : site.bits();
+    running_ = borrows_ ? child().running() : builder.bits();
   }
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     const Arrivals answers(exits);
     RowList& failure = for_failure_ == Status::failure ? exits.failure : exits.success;
     if (for_success_ == Status::running) {
@@ -38,8 +36,8 @@ class Translate : public Node {
     if (!borrows_) note(run, answers);
   }
 
-  void on_sorted_tick(const Run& run, Rows fresh, Rows resumed, const Exits& exits) const override {
-    if (!borrows_ || for_success_ == for_failure_) return Node::on_sorted_tick(run, fresh, resumed, exits);
+  void on_sorted_tick(const TickContext& run, Rows fresh, Rows resumed, const Exits& exits) const override {
+    if (!borrows_ || for_success_ == for_failure_) return TreeNode::on_sorted_tick(run, fresh, resumed, exits);
     child().tick(run, fresh, resumed, exits.mirrored(for_success_ == Status::failure));
   }
 
@@ -49,20 +47,20 @@ class Translate : public Node {
 };
 
 /// Repeat, and mirrored, RetryUntilSuccessful. A round that begins and ends in one tick is the last in that tick.
-class Repeat : public Node {
+class Repeat : public TreeNode {
  public:
-  Repeat(Site& site, const char* port, bool retry)
-      : Node(site.take_children()), rounds_(site.port(port)), retry_(retry) {
+  Repeat(NodeBuilder& builder, const char* port, bool retry)
+      : TreeNode(builder.take_children()), rounds_(builder.port(port)), retry_(retry) {
     constexpr double most_rounds = 4e9;
-    running_ = site.bits();
+    running_ = builder.bits();
     may_skip_ = child().may_skip();
     const double highest = rounds_.column() != nullptr ? most_rounds : rounds_.number(0);
-    if (highest > most_rounds) site.error("can count to 4,000,000,000; use -1 for no end");
-    count_ = site.bits(static_cast<std::uint64_t>(std::clamp(highest, 0.0, most_rounds)));
+    if (highest > most_rounds) builder.error("can count to 4,000,000,000; use -1 for no end");
+    count_ = builder.bits(static_cast<std::uint64_t>(std::clamp(highest, 0.0, most_rounds)));
   }
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& outer) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& outer) const override {
     const Exits exits = outer.mirrored(retry_);
     const Arrivals answers(exits);
     RowList due = run.list(rows);
@@ -77,41 +75,44 @@ class Repeat : public Node {
     note(run, answers);
   }
 
-  void round(const Run& run, Rows rows, RowList& again, const Exits& exits) const {
+  void round(const TickContext& run, Rows rows, RowList& again, const Exits& exits) const {
     RowList passed = run.list(rows);
     child().tick(run, rows, Exits{exits.running, passed, exits.failure, exits.skipped}.mirrored(retry_));
-    const Cells count = run.cells(count_);
+    const BitCells count = run.cells(count_);
     for (const Row row : Rows(passed)) count.set(row, count.get(row) + 1);
     count_out(run, passed, again, exits.success);
   }
 
-  void count_out(const Run& run, Rows rows, RowList& due, RowList& done) const {
+  void count_out(const TickContext& run, Rows rows, RowList& due, RowList& done) const {
     deal(rows, due, done, [this, count = run.cells(count_)](Row row) {
       const double rounds = rounds_.number(row);
       return rounds == -1 || count.get(row) + 1 <= rounds;
     });
   }
 
-  void on_halt(const Run& run, Rows rows) const override {
+  void on_halt(const TickContext& run, Rows rows) const override {
     run.set(count_, rows, 0);
     reset_children(run, rows);
   }
 
-  tumult::Port rounds_;
+  Port rounds_;
   bool retry_;
   Bits count_;
 };
 
-class RunOnce : public Node {
+class RunOnce : public TreeNode {
  public:
-  explicit RunOnce(Site& site)
-      : Node(site.take_children()), then_skip_(site.port("then_skip")), done_(site.bits()), failed_(site.bits()) {
-    running_ = site.bits();
+  explicit RunOnce(NodeBuilder& builder)
+      : TreeNode(builder.take_children()),
+        then_skip_(builder.port("then_skip")),
+        done_(builder.bits()),
+        failed_(builder.bits()) {
+    running_ = builder.bits();
     may_skip_ = child().may_skip() || then_skip_.column() != nullptr || then_skip_.number(0) != 0;
   }
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     RowList done = run.list(rows);
     RowList due = run.list(rows);
     RowList repeating = run.list(rows);
@@ -126,26 +127,26 @@ class RunOnce : public Node {
     note(run, answers);
   }
 
-  tumult::Port then_skip_;
+  Port then_skip_;
   Bits done_;
   Bits failed_;
 };
 
 /// Tests a condition on entry, and not again while the child runs.
-class Precondition : public Node {
+class Precondition : public TreeNode {
  public:
-  Precondition(Site& site, tumult::Program condition, std::string_view otherwise)
-      : Node(site.take_children()), condition_(std::move(condition)) {
+  Precondition(NodeBuilder& builder, Program condition, std::string_view otherwise)
+      : TreeNode(builder.take_children()), condition_(std::move(condition)) {
     constexpr std::array<std::string_view, 4> answers{"RUNNING", "SUCCESS", "FAILURE", "SKIPPED"};
     otherwise_ = std::find(answers.begin(), answers.end(), otherwise) - answers.begin();
-    if (otherwise_ == answers.size()) site.error("takes SUCCESS, FAILURE, RUNNING or SKIPPED for else");
+    if (otherwise_ == answers.size()) builder.error("takes SUCCESS, FAILURE, RUNNING or SKIPPED for `else`");
     may_skip_ = child().may_skip() || otherwise == "SKIPPED";
-    if (child().running() || otherwise == "RUNNING") running_ = site.bits();
-    if (child().running()) entered_ = site.bits();
+    if (child().running() || otherwise == "RUNNING") running_ = builder.bits();
+    if (child().running()) entered_ = builder.bits();
   }
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     const Arrivals answers(exits);
     RowList admitted = run.list(rows);
     RowList waiting = run.list(rows);
@@ -161,66 +162,66 @@ class Precondition : public Node {
     for (const Rows ended : answers.ended()) run.set(running_, ended, 0);
   }
 
-  void on_halt(const Run& run, Rows rows) const override {
+  void on_halt(const TickContext& run, Rows rows) const override {
     run.set(entered_, rows, 0);
     reset_children(run, rows);
   }
 
-  tumult::Program condition_;
+  Program condition_;
   std::size_t otherwise_ = 0;
   Bits entered_;
 };
 
-std::unique_ptr<Node> make_precondition(Site& site) {
-  return std::make_unique<Precondition>(site, site.condition("if"), site.port("else").text());
+std::unique_ptr<TreeNode> make_precondition(NodeBuilder& builder) {
+  return std::make_unique<Precondition>(builder, builder.condition("if"), builder.port("else").text());
 }
 
-std::unique_ptr<Node> make_chance(Site& site) {
-  const Attribute& given = *site.placed().element->find("probability");
-  const tumult::Port port = site.port("probability");
+std::unique_ptr<TreeNode> make_chance(NodeBuilder& builder) {
+  const Attribute& given = *builder.expanded().element->find("probability");
+  const Port port = builder.port("probability");
   if (port.column() == nullptr && (port.number(0) < 0 || port.number(0) > 1)) {
-    site.error("takes a probability from 0 to 1");
+    builder.error("takes a probability from 0 to 1");
   }
-  const std::string source = tumult::join("chance(", linked_name(given).value_or(given.text), ")");
-  return std::make_unique<Precondition>(site, site.formula(source, given.place), "FAILURE");
+  const std::string source = join("chance(", linked_name(given).value_or(given.text), ")");
+  return std::make_unique<Precondition>(builder, builder.formula({given.name, source, given.place}), "FAILURE");
 }
 
 }  // namespace
 
-void add_decorators(Catalogue& catalogue) {
+void add_decorators(NodeRegistry& registry) {
   const auto translate = [&](const char* id, Status for_success, Status for_failure) {
-    catalogue.add({id, Category::decorator, maker<Translate>(for_success, for_failure)});
+    registry.add({id, Category::decorator, maker<Translate>(for_success, for_failure)});
   };
   translate("Inverter", Status::failure, Status::success);
   translate("ForceSuccess", Status::success, Status::success);
   translate("ForceFailure", Status::failure, Status::failure);
   translate("KeepRunningUntilFailure", Status::running, Status::failure);
-  catalogue.add({.id = "SubTree", .make = maker<Translate>(Status::success, Status::failure), .takes_any_port = true});
+  registry.add({.id = "SubTree", .make = maker<Translate>(Status::success, Status::failure), .takes_any_port = true});
 
   const auto repeat = [&](const char* id, const char* port, bool retry) {
-    catalogue.add({id,
-                   Category::decorator,
-                   maker<Repeat>(port, retry),
-                   {{port, TUMULT_PORT_NUMBER, "how many rounds, or -1 for no end", tumult::required}}});
+    registry.add({id,
+                  Category::decorator,
+                  maker<Repeat>(port, retry),
+                  {{port, TUMULT_PORT_NUMBER, "how many rounds, or -1 for no end", required}}});
   };
   repeat("Repeat", "num_cycles", false);
   repeat("RetryUntilSuccessful", "num_attempts", true);
 
-  catalogue.add({"RunOnce",
-                 Category::decorator,
-                 maker<RunOnce>(),
-                 {{"then_skip", TUMULT_PORT_NUMBER, "Whether it is then skipped, or repeats its answer", "true"}}});
-  catalogue.add({"Precondition",
-                 Category::decorator,
-                 make_precondition,
-                 {{"if", script_port, "the condition", tumult::required},
-                  {"else", TUMULT_PORT_CONSTANT, "Its answer otherwise", "FAILURE"}}});
-  catalogue.add({"Chance",
-                 Category::decorator,
-                 make_chance,
-                 {{"probability", TUMULT_PORT_NUMBER, "From 0 to 1", tumult::required}},
-                 "Runs its child with some probability, drawn on entry, and otherwise fails",
-                 Origin::added});
+  registry.add({"RunOnce",
+                Category::decorator,
+                maker<RunOnce>(),
+                {{"then_skip", TUMULT_PORT_NUMBER, "Whether it is then skipped, or repeats its answer", "true"}}});
+  registry.add({"Precondition",
+                Category::decorator,
+                make_precondition,
+                {{"if", script_port, "the condition", required},
+                 {"else", TUMULT_PORT_CONSTANT, "Its answer otherwise", "FAILURE"}}});
+  registry.add({"Chance",
+                Category::decorator,
+                make_chance,
+                {{"probability", TUMULT_PORT_NUMBER, "From 0 to 1", required}},
+                "Runs its child with some probability, drawn on entry, and otherwise fails",
+                Origin::added});
 }
 
-}  // namespace trees
+}  // namespace tumult::trees

@@ -1,43 +1,45 @@
 // Parallel and ParallelAll, which tick each child that has not yet ended.
-#include "catalogue.hpp"
+#include "registry.hpp"
 
-namespace trees {
+namespace tumult::trees {
 
 namespace {
 
-class Together : public Node {
+class ParallelBase : public TreeNode {
  protected:
-  explicit Together(Site& site)
-      : Node(site.take_children()), successes_(site.bits(children_.size())), failures_(site.bits(children_.size())) {
-    running_ = site.bits();
+  explicit ParallelBase(NodeBuilder& builder)
+      : TreeNode(builder.take_children()),
+        successes_(builder.bits(children_.size())),
+        failures_(builder.bits(children_.size())) {
+    running_ = builder.bits();
     may_skip_ = children_that_may_skip() == children_.size();
-    skips_ = site.bits(children_that_may_skip());
-    for (std::size_t index = 0; index < children_.size(); ++index) ended_.push_back(site.bits());
+    skips_ = builder.bits(children_that_may_skip());
+    for (std::size_t index = 0; index < children_.size(); ++index) ended_.push_back(builder.bits());
   }
 
-  tumult::Port threshold_port(Site& site, const char* name) const {
-    const tumult::Port port = site.port(name);
+  Port threshold_port(NodeBuilder& builder, const char* name) const {
+    const Port port = builder.port(name);
     if (port.column() == nullptr && port.number(0) > children_.size()) {
-      site.error(
-          tumult::join("has ", std::to_string(children_.size()), " children, so ", name, " can never be reached"));
+      builder.error(
+          join("has ", std::to_string(children_.size()), " children, so ", backquoted(name), " can never be reached"));
     }
     return port;
   }
   /// A negative threshold counts back from all the children, which is -1.
-  double threshold(const tumult::Port& port, Row row) const {
+  double threshold(const Port& port, Row row) const {
     const double given = std::trunc(port.number(row));
     return given < 0 ? std::max(children_.size() + given + 1, 0.0) : given;
   }
 
   /// Ticks one child for those that it has not ended for, and counts its answers.
-  void step(const Run& run, std::size_t index, Rows rows) const {
-    const Scratch::Frame frame(run.scratch);
-    std::array<RowList, 4> lists{run.list(rows), run.list(rows), run.list(rows), run.list(rows)};
-    const Exits answers{lists[0], lists[1], lists[2], lists[3]};
+  void step(const TickContext& run, std::size_t index, Rows rows) const {
+    const RowStack::Frame frame(run.scratch);
+    ExitLists lists(run, rows.size());
+    const Exits answers = lists.exits();
     child(index).tick(run, run.where(rows, [ended = run.cells(ended_[index])](Row row) { return !ended.any(row); }),
                       answers);
     const auto count = [&](Bits counter, Rows counted) {
-      const Cells cells = run.cells(counter);
+      const BitCells cells = run.cells(counter);
       for (const Row row : counted) cells.set(row, cells.get(row) + 1);
     };
     count(successes_, answers.success);
@@ -47,7 +49,7 @@ class Together : public Node {
     run.set(ended_[index], answers.failure, 1);
   }
 
-  void on_halt(const Run& run, Rows rows) const override {
+  void on_halt(const TickContext& run, Rows rows) const override {
     for (const Bits bits : {successes_, failures_}) run.set(bits, rows, 0);
     for (const Bits bits : ended_) run.set(bits, rows, 0);
     reset_children(run, rows);
@@ -59,19 +61,19 @@ class Together : public Node {
   std::vector<Bits> ended_;
 };
 
-class Parallel : public Together {
+class Parallel : public ParallelBase {
  public:
-  explicit Parallel(Site& site)
-      : Together(site),
-        success_count_(threshold_port(site, "success_count")),
-        failure_count_(threshold_port(site, "failure_count")) {}
+  explicit Parallel(NodeBuilder& builder)
+      : ParallelBase(builder),
+        success_count_(threshold_port(builder, "success_count")),
+        failure_count_(threshold_port(builder, "failure_count")) {}
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     const Arrivals answers(exits);
-    const Cells successes = run.cells(successes_);
-    const Cells failures = run.cells(failures_);
-    const Cells skips = run.cells(skips_);
+    const BitCells successes = run.cells(successes_);
+    const BitCells failures = run.cells(failures_);
+    const BitCells skips = run.cells(skips_);
     RowList undecided = run.list(rows);
     undecided.append(rows);
     for (std::size_t index = 0; index < children_.size() && undecided.size != 0; ++index) {
@@ -98,16 +100,17 @@ class Parallel : public Together {
     note(run, answers);
   }
 
-  tumult::Port success_count_;
-  tumult::Port failure_count_;
+  Port success_count_;
+  Port failure_count_;
 };
 
-class ParallelAll : public Together {
+class ParallelAll : public ParallelBase {
  public:
-  explicit ParallelAll(Site& site) : Together(site), max_failures_(threshold_port(site, "max_failures")) {}
+  explicit ParallelAll(NodeBuilder& builder)
+      : ParallelBase(builder), max_failures_(threshold_port(builder, "max_failures")) {}
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     const Arrivals answers(exits);
     for (std::size_t index = 0; index < children_.size(); ++index) step(run, index, rows);
     for (const Row row : rows) {
@@ -126,23 +129,23 @@ class ParallelAll : public Together {
     note(run, answers);
   }
 
-  tumult::Port max_failures_;
+  Port max_failures_;
 };
 
 }  // namespace
 
-void add_parallels(Catalogue& catalogue) {
-  catalogue.add({.id = "Parallel",
-                 .category = Category::control,
-                 .make = maker<Parallel>(),
-                 .ports = {{"success_count", TUMULT_PORT_NUMBER, "How many children must succeed", "-1"},
-                           {"failure_count", TUMULT_PORT_NUMBER, "How many failures end it", "1"}},
-                 .children_overlap = true});
-  catalogue.add({.id = "ParallelAll",
-                 .category = Category::control,
-                 .make = maker<ParallelAll>(),
-                 .ports = {{"max_failures", TUMULT_PORT_NUMBER, "How many failures make it fail", "1"}},
-                 .children_overlap = true});
+void add_parallels(NodeRegistry& registry) {
+  registry.add({.id = "Parallel",
+                .category = Category::control,
+                .make = maker<Parallel>(),
+                .ports = {{"success_count", TUMULT_PORT_NUMBER, "How many children must succeed", "-1"},
+                          {"failure_count", TUMULT_PORT_NUMBER, "How many failures end it", "1"}},
+                .children_overlap = true});
+  registry.add({.id = "ParallelAll",
+                .category = Category::control,
+                .make = maker<ParallelAll>(),
+                .ports = {{"max_failures", TUMULT_PORT_NUMBER, "How many failures make it fail", "1"}},
+                .children_overlap = true});
 }
 
-}  // namespace trees
+}  // namespace tumult::trees

@@ -1,61 +1,61 @@
 // Script leaves, and the pre- and post-conditions that any node may carry.
-#include "catalogue.hpp"
+#include "registry.hpp"
 
-namespace trees {
+namespace tumult::trees {
 
 namespace {
 
 /// With no code, it is AlwaysSuccess or AlwaysFailure.
-class Script : public Node {
+class Script : public TreeNode {
  public:
-  Script(Site& site, bool fails) : code_(site.script("code")), fails_(fails) {}
+  Script(NodeBuilder& builder, bool fails) : code_(builder.script("code")), fails_(fails) {}
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     run_script(run, code_, rows);
     exits.mirrored(fails_).success.append(rows);
   }
 
-  tumult::Program code_;
+  Program code_;
   bool fails_;
 };
 
-class ScriptCondition : public Node {
+class ScriptCondition : public TreeNode {
  public:
-  explicit ScriptCondition(Site& site) : code_(site.condition("code")) {}
+  explicit ScriptCondition(NodeBuilder& builder) : code_(builder.condition("code")) {}
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     test(run, code_, rows, exits.success, exits.failure);
   }
 
-  tumult::Program code_;
+  Program code_;
 };
 
-class Guard : public Node {
+class Guard : public TreeNode {
  public:
-  Guard(Site& site, std::unique_ptr<Node> node)
-      : failure_if_(site.condition("_failureIf")),
-        success_if_(site.condition("_successIf")),
-        skip_if_(site.condition("_skipIf")),
-        while_(site.condition("_while")),
-        on_success_(site.script("_onSuccess")),
-        on_failure_(site.script("_onFailure")),
-        post_(site.script("_post")),
-        on_halted_(site.script("_onHalted")) {
+  Guard(NodeBuilder& builder, std::unique_ptr<TreeNode> node)
+      : failure_if_(builder.condition("_failureIf")),
+        success_if_(builder.condition("_successIf")),
+        skip_if_(builder.condition("_skipIf")),
+        while_(builder.condition("_while")),
+        on_success_(builder.script("_onSuccess")),
+        on_failure_(builder.script("_onFailure")),
+        post_(builder.script("_post")),
+        on_halted_(builder.script("_onHalted")) {
     running_ = node->running();
     may_skip_ = node->may_skip() || skip_if_ || while_;
     children_.push_back(std::move(node));
   }
 
-  void reset(const Run& run, Rows rows) const override {
+  void reset(const TickContext& run, Rows rows) const override {
     run.set(ended_, rows, 0);
-    Node::reset(run, rows);
+    TreeNode::reset(run, rows);
   }
-  void ticked_without_reset(Site& parent) override { ended_ = parent.bits(); }
+  void ticked_without_reset(NodeBuilder& parent) override { ended_ = parent.bits(); }
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     const Arrivals answers(exits);
     child().tick(run, failure_if_ || success_if_ || skip_if_ || while_ ? admit(run, rows, exits) : rows, exits);
     run_script(run, on_success_, answers.success());
@@ -68,7 +68,7 @@ class Guard : public Node {
   }
 
   /// Gives the agents that the pre-conditions let through, and answers for the rest.
-  Rows admit(const Run& run, Rows rows, const Exits& exits) const {
+  Rows admit(const TickContext& run, Rows rows, const Exits& exits) const {
     RowList admitted = run.list(rows);
     RowList resumed = run.list(rows);
     RowList entering = run.list(rows);
@@ -79,7 +79,7 @@ class Guard : public Node {
     }
     run.split(running_, rows, while_ ? resumed : admitted, entering);
 
-    const auto turn_away = [&](const tumult::Program& condition, RowList& exit) {
+    const auto turn_away = [&](const Program& condition, RowList& exit) {
       if (!condition) return;
       rest.size = 0;
       test(run, condition, entering, exit, rest);
@@ -95,44 +95,45 @@ class Guard : public Node {
     test(run, while_, entering, admitted, exits.skipped);
     const Arrivals interrupted(exits);
     test(run, while_, resumed, admitted, exits.skipped);
-    Node::reset(run, interrupted.skipped());
+    TreeNode::reset(run, interrupted.skipped());
     return admitted;
   }
 
-  void on_halt(const Run& run, Rows rows) const override {
+  void on_halt(const TickContext& run, Rows rows) const override {
     reset_children(run, rows);
     run_script(run, on_halted_, rows);
   }
 
-  tumult::Program failure_if_;
-  tumult::Program success_if_;
-  tumult::Program skip_if_;
-  tumult::Program while_;
-  tumult::Program on_success_;
-  tumult::Program on_failure_;
-  tumult::Program post_;
-  tumult::Program on_halted_;
+  Program failure_if_;
+  Program success_if_;
+  Program skip_if_;
+  Program while_;
+  Program on_success_;
+  Program on_failure_;
+  Program post_;
+  Program on_halted_;
   Bits ended_;  ///< As in BehaviorTree.CPP, a node that has ended tests no pre-condition until it is reset.
 };
 
 }  // namespace
 
-std::unique_ptr<Node> guarded(Site& site, std::unique_ptr<Node> node) {
+std::unique_ptr<TreeNode> guarded(NodeBuilder& builder, std::unique_ptr<TreeNode> node) {
   const auto has_any = [&](const auto& names) {
-    return std::any_of(names.begin(), names.end(), [&](const char* name) { return site.placed().element->find(name); });
+    return std::any_of(names.begin(), names.end(),
+                       [&](const char* name) { return builder.expanded().element->find(name); });
   };
   if (!has_any(condition_attributes) && !has_any(script_attributes)) return node;
-  return std::make_unique<Guard>(site, std::move(node));
+  return std::make_unique<Guard>(builder, std::move(node));
 }
 
-void add_scripts(Catalogue& catalogue) {
-  const tumult::PortSpec code{"code", script_port, "the script", tumult::required};
-  catalogue.add({"AlwaysSuccess", Category::action, maker<Script>(false)});
-  catalogue.add({"AlwaysFailure", Category::action, maker<Script>(true)});
-  catalogue.add({"Script", Category::action, maker<Script>(false), {code}});
-  catalogue.add({"ScriptCondition", Category::condition, maker<ScriptCondition>(), {code}});
+void add_scripts(NodeRegistry& registry) {
+  const PortSpec code{"code", script_port, "the script", required};
+  registry.add({"AlwaysSuccess", Category::action, maker<Script>(false)});
+  registry.add({"AlwaysFailure", Category::action, maker<Script>(true)});
+  registry.add({"Script", Category::action, maker<Script>(false), {code}});
+  registry.add({"ScriptCondition", Category::condition, maker<ScriptCondition>(), {code}});
   // It is rewritten as a Script before it is built.
-  catalogue.add({.id = "SetBlackboard", .ports = {{"value"}, {"output_key"}}});
+  registry.add({.id = "SetBlackboard", .ports = {{"value"}, {"output_key"}}});
 }
 
-}  // namespace trees
+}  // namespace tumult::trees

@@ -3,29 +3,30 @@
 
 #include <numeric>
 
-#include "catalogue.hpp"
+#include "registry.hpp"
 
-namespace trees {
+namespace tumult::trees {
 
-class Selector : public Node {
+class SelectorNode : public TreeNode {
  protected:
-  explicit Selector(Site& site) : Node(site.take_children()), chosen_(site.bits(children_.size())) {
-    running_ = site.bits();
+  explicit SelectorNode(NodeBuilder& builder)
+      : TreeNode(builder.take_children()), chosen_(builder.bits(children_.size())) {
+    running_ = builder.bits();
     may_skip_ = children_that_may_skip() != 0;
   }
 
   /// Replaces each agent's running child, or `no_child`, with the one to run, `no_child` or `restart_child`.
-  virtual void choose(const Run& run, Rows rows, std::uint8_t* choices) const = 0;
-  virtual void child_answered(const Run& /*run*/, std::size_t /*index*/, const Arrivals& /*answers*/) const {}
+  virtual void choose(const TickContext& run, Rows rows, std::uint8_t* choices) const = 0;
+  virtual void child_answered(const TickContext& /*run*/, std::size_t /*index*/, const Arrivals& /*answers*/) const {}
 
-  void on_halt(const Run& run, Rows rows) const override {
+  void on_halt(const TickContext& run, Rows rows) const override {
     run.set(chosen_, rows, 0);
     reset_children(run, rows);
   }
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const final {
-    const Cells chosen = run.cells(chosen_);
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const final {
+    const BitCells chosen = run.cells(chosen_);
     const auto running_child = [&](Row row) { return static_cast<std::uint8_t>(chosen.get(row) - 1); };
     std::uint8_t* choices = run.scratch.bytes(rows.size());
     std::transform(rows.begin(), rows.end(), choices, running_child);
@@ -35,8 +36,8 @@ class Selector : public Node {
     std::array<std::uint16_t, most_children + 1> counts{};  // The last in use is of agents with no child.
     for (std::size_t at = 0; at < rows.size(); ++at) {
       const std::uint8_t old = running_child(rows[at]);
-      if (old != tumult::no_child && choices[at] != old) leaving.push(rows[at]);
-      if (choices[at] == tumult::restart_child) choices[at] = old;
+      if (old != no_child && choices[at] != old) leaving.push(rows[at]);
+      if (choices[at] == restart_child) choices[at] = old;
       choices[at] = std::min<std::size_t>(choices[at], children_.size());
       ++counts[choices[at]];
     }
@@ -71,4 +72,4 @@ class Selector : public Node {
   Bits chosen_;  ///< One more than the index of the running child, or 0.
 };
 
-}  // namespace trees
+}  // namespace tumult::trees

@@ -1,23 +1,24 @@
 // Sequences and fallbacks of every kind. A fallback is a sequence with success and failure exchanged, so all are
 // written as sequences, between mirrored exits.
-#include "catalogue.hpp"
+#include "registry.hpp"
 
-namespace trees {
+namespace tumult::trees {
 
 namespace {
 
 /// What both kinds share: an agent for whom every child was skipped is skipped too.
-class InOrder : public Node {
+class SequenceBase : public TreeNode {
  protected:
-  InOrder(Site& site, bool fallback, std::size_t steps) : Node(site.take_children()), fallback_(fallback) {
+  SequenceBase(NodeBuilder& builder, bool fallback, std::size_t steps)
+      : TreeNode(builder.take_children()), fallback_(fallback) {
     may_skip_ = std::all_of(children_.begin(), children_.begin() + steps, [](const auto& c) { return c->may_skip(); });
-    if (may_skip_) acted_ = site.bits();
+    if (may_skip_) acted_ = builder.bits();
     tidies_ =
         std::any_of(children_.begin(), children_.end(), [](const auto& c) { return c->may_skip() && c->running(); });
   }
 
   /// Sends out the agents that have passed the last child. `running_` must be clear for them.
-  void finish(const Run& run, Rows rows, const Exits& exits) const {
+  void finish(const TickContext& run, Rows rows, const Exits& exits) const {
     if (!may_skip_) return exits.success.append(rows);
     const Arrivals answers(exits);
     run.split(acted_, rows, exits.success, exits.skipped);
@@ -38,44 +39,44 @@ struct SequenceKind {
 };
 
 /// Resumes at the child that was running.
-class Sequence : public InOrder {
+class Sequence : public SequenceBase {
  public:
-  Sequence(Site& site, SequenceKind kind)
-      : InOrder(site, kind.fallback, site.placed().children.size() - (kind.catches ? 1 : 0)),
+  Sequence(NodeBuilder& builder, SequenceKind kind)
+      : SequenceBase(builder, kind.fallback, builder.expanded().children.size() - (kind.catches ? 1 : 0)),
         kind_(kind),
         steps_(children_.size() - (kind.catches ? 1 : 0)) {
-    if (kind.catches) catch_on_halt_ = site.port("catch_on_halt");
-    if (any_child_lasts() || may_skip_ || kind.yields) place_ = site.bits(children_.size());
-    running_ = kind.remembers ? site.bits() : place_;
+    if (kind.catches) catch_on_halt_ = builder.port("catch_on_halt");
+    if (any_child_lasts() || may_skip_ || kind.yields) place_ = builder.bits(children_.size());
+    running_ = kind.remembers ? builder.bits() : place_;
     plain_ = !kind.yields && !kind.catches && children_that_may_skip() == 0;
     while (first_lasting_ < steps_ && !child(first_lasting_).running()) ++first_lasting_;
   }
 
  private:
   /// A test of whether an agent's place is at a child. A place past the end, from a damaged save, is at the last.
-  auto is_at(const Run& run, std::size_t index) const {
+  auto is_at(const TickContext& run, std::size_t index) const {
     const std::uint64_t highest = index + 1 < children_.size() ? index + 1 : UINT64_MAX;
     return [highest, place = run.cells(place_)](Row row) { return place.get(row) <= highest; };
   }
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     RowList underway = run.list(rows);
     RowList fresh = run.list(rows);
     run.split(place_, rows, underway, fresh);
     plain_ ? tick_plainly(run, fresh, underway, exits) : tick_in_full(run, fresh, underway, exits);
   }
-  void on_sorted_tick(const Run& run, Rows fresh, Rows resumed, const Exits& exits) const override {
-    plain_ ? tick_plainly(run, fresh, resumed, exits) : Node::on_sorted_tick(run, fresh, resumed, exits);
+  void on_sorted_tick(const TickContext& run, Rows fresh, Rows resumed, const Exits& exits) const override {
+    plain_ ? tick_plainly(run, fresh, resumed, exits) : TreeNode::on_sorted_tick(run, fresh, resumed, exits);
   }
 
   /// What `tick_in_full` comes to when an agent's place is always its one running child.
-  void tick_plainly(const Run& run, Rows arriving, Rows underway, const Exits& outer) const {
+  void tick_plainly(const TickContext& run, Rows arriving, Rows underway, const Exits& outer) const {
     const Exits exits = outer.mirrored(fallback_);
     const std::size_t count = arriving.size() + underway.size();
     std::array<RowList, 2> lists{run.scratch.list(count), run.scratch.list(count)};
     RowList resumed = run.list(underway);
     RowList later = run.list(underway);
     for (std::size_t index = 0; index < steps_ && arriving.size() + underway.size() != 0; ++index) {
-      const Node& current = child(index);
+      const TreeNode& current = child(index);
       const bool last = index + 1 == steps_;
       resumed.size = later.size = 0;
       if (current.running() && !last) {
@@ -94,13 +95,13 @@ class Sequence : public InOrder {
     }
   }
 
-  void tick_in_full(const Run& run, RowList arriving, RowList underway, const Exits& outer) const {
+  void tick_in_full(const TickContext& run, RowList arriving, RowList underway, const Exits& outer) const {
     const Exits exits = outer.mirrored(fallback_);
     const Arrivals answers(exits);
     RowList passed = run.scratch.list(arriving.size + underway.size);
     RowList failed = run.scratch.list(arriving.size + underway.size);
     for (std::size_t index = 0; index < steps_ && arriving.size + underway.size != 0; ++index) {
-      const Scratch::Frame frame(run.scratch);
+      const RowStack::Frame frame(run.scratch);
       const Rows waiting = underway;
       underway.size = 0;
       deal(waiting, arriving, underway, is_at(run, index));
@@ -118,8 +119,8 @@ class Sequence : public InOrder {
   }
 
   /// Ticks one child. Those that go on to the next leave by `exits.success`.
-  void step(const Run& run, std::size_t index, Rows rows, const Exits& exits) const {
-    const Node& current = child(index);
+  void step(const TickContext& run, std::size_t index, Rows rows, const Exits& exits) const {
+    const TreeNode& current = child(index);
     const Arrivals answers(exits);
     RowList skipped = run.list(rows);
     RowList paused = run.list(rows);
@@ -141,7 +142,7 @@ class Sequence : public InOrder {
     exits.success.append(skipped);
   }
 
-  void fail(const Run& run, RowList& failed, Rows catching, const Exits& exits) const {
+  void fail(const TickContext& run, RowList& failed, Rows catching, const Exits& exits) const {
     if (kind_.remembers) {
       interrupt(run, failed);
     } else {
@@ -160,7 +161,7 @@ class Sequence : public InOrder {
   }
 
   /// Ticks TryCatch's last child, and gives the agents for whom it goes on.
-  Rows handle(const Run& run, Rows rows, RowList& running, RowList& ended) const {
+  Rows handle(const TickContext& run, Rows rows, RowList& running, RowList& ended) const {
     RowList failure = run.list(rows);
     RowList skipped = run.list(rows);
     const std::uint32_t mark = running.size;
@@ -172,12 +173,12 @@ class Sequence : public InOrder {
   }
 
   /// A sequence that will resume past its first child cannot then have skipped them all.
-  void interrupt(const Run& run, Rows rows) const {
+  void interrupt(const TickContext& run, Rows rows) const {
     if (!acted_) return;
     for (const Row row : rows) run.cells(acted_).set(row, run.cells(place_).get(row) > 1 ? 1 : 0);
   }
 
-  void on_halt(const Run& run, Rows rows) const override {
+  void on_halt(const TickContext& run, Rows rows) const override {
     reset_children(run, rows);
     if (kind_.remembers) return interrupt(run, rows);
     run.set(acted_, rows, 0);
@@ -194,13 +195,13 @@ class Sequence : public InOrder {
   bool plain_ = false;
   std::size_t first_lasting_ = 0;  ///< An agent that fails before this child has no place to clear.
   Bits place_;                     ///< One more than the index of the child to resume at, or 0.
-  tumult::Port catch_on_halt_;
+  Port catch_on_halt_;
 };
 
 /// Starts from its first child in each tick. `running_` holds one more than the index of the running child.
-class Reactive : public InOrder {
+class Reactive : public SequenceBase {
  public:
-  Reactive(Site& site, bool fallback) : InOrder(site, fallback, site.placed().children.size()) {
+  Reactive(NodeBuilder& builder, bool fallback) : SequenceBase(builder, fallback, builder.expanded().children.size()) {
     // Conditions in front of one branch are the commonest shape, and need no state: the branch's own will do.
     const auto lasts = [](const auto& each) { return bool(each->running()); };
     const auto first = std::find_if(children_.begin(), children_.end(), lasts);
@@ -208,19 +209,19 @@ class Reactive : public InOrder {
     if (borrows_) {
       running_ = (*first)->running();
     } else if (any_child_lasts() || may_skip_) {
-      running_ = site.bits(children_.size());
+      running_ = builder.bits(children_.size());
     }
   }
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& outer) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& outer) const override {
     const Exits exits = outer.mirrored(fallback_);
     const Arrivals answers(exits);
     std::array<RowList, 2> lists{run.list(rows), run.list(rows)};
     RowList skipped = run.list(rows);
 
     for (std::size_t index = 0; index < children_.size() && !rows.empty(); ++index) {
-      const Node& current = child(index);
+      const TreeNode& current = child(index);
       RowList& passed = lists[index % 2];
       passed.size = 0;
       skipped.size = 0;
@@ -241,16 +242,16 @@ class Reactive : public InOrder {
   }
 
   /// Halts whichever other child was running for these agents.
-  void take_over(const Run& run, std::size_t index, Rows rows) const {
+  void take_over(const TickContext& run, std::size_t index, Rows rows) const {
     if (rows.empty()) return;
-    const Scratch::Frame frame(run.scratch);
+    const RowStack::Frame frame(run.scratch);
     const Rows changed =
         run.where(rows, [index, place = run.cells(running_)](Row row) { return place.get(row) != index + 1; });
     reset_children(run, run.where_set(running_, changed), &child(index));
     run.set(running_, changed, index + 1);
   }
 
-  void stop(const Run& run, Rows rows) const {
+  void stop(const TickContext& run, Rows rows) const {
     const Rows active = run.where_set(running_, rows);
     reset_children(run, active);
     run.set(running_, active, 0);
@@ -261,26 +262,26 @@ class Reactive : public InOrder {
 
 }  // namespace
 
-void add_sequences(Catalogue& catalogue) {
+void add_sequences(NodeRegistry& registry) {
   const auto add = [&](const char* id, SequenceKind kind) {
-    catalogue.add({id, Category::control, maker<Sequence>(kind)});
+    registry.add({id, Category::control, maker<Sequence>(kind)});
   };
   add("Sequence", {});
   add("Fallback", {.fallback = true});
   add("AsyncSequence", {.yields = true});
   add("AsyncFallback", {.fallback = true, .yields = true});
   add("SequenceWithMemory", {.yields = true, .remembers = true});
-  catalogue.add({.id = "TryCatch",
-                 .category = Category::control,
-                 .make = maker<Sequence>(SequenceKind{.catches = true}),
-                 .ports = {{"catch_on_halt", TUMULT_PORT_NUMBER, "Whether a halt also runs the last child", "false"}},
-                 .fewest_children = 2});
+  registry.add({.id = "TryCatch",
+                .category = Category::control,
+                .make = maker<Sequence>(SequenceKind{.catches = true}),
+                .ports = {{"catch_on_halt", TUMULT_PORT_NUMBER, "Whether a halt also runs the last child", "false"}},
+                .fewest_children = 2});
   for (const bool fallback : {false, true}) {
-    catalogue.add({.id = fallback ? "ReactiveFallback" : "ReactiveSequence",
-                   .category = Category::control,
-                   .make = maker<Reactive>(fallback),
-                   .children_overlap = true});
+    registry.add({.id = fallback ? "ReactiveFallback" : "ReactiveSequence",
+                  .category = Category::control,
+                  .make = maker<Reactive>(fallback),
+                  .children_overlap = true});
   }
 }
 
-}  // namespace trees
+}  // namespace tumult::trees

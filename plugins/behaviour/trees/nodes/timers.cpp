@@ -1,40 +1,43 @@
 // Nodes that watch the world's clock. Each starts afresh after a halt.
-#include "catalogue.hpp"
+#include "registry.hpp"
 
-namespace trees {
+namespace tumult::trees {
 
 namespace {
 
 /// A port that gives a length of time.
-struct Span {
+struct TimePort {
   const char* port;
   double seconds_each;
 };
 
-class Timed : public Node {
+class TimedNode : public TreeNode {
  protected:
-  Timed(Site& site, Span span)
-      : Node(site.take_children()), length_(site.port(span.port)), seconds_each_(span.seconds_each) {
+  TimedNode(NodeBuilder& builder, TimePort time)
+      : TreeNode(builder.take_children()), length_(builder.port(time.port)), seconds_each_(time.seconds_each) {
     may_skip_ = children_that_may_skip() != 0;
-    if (length_.column() == nullptr && length_.number(0) < 0) site.error("cannot last less than no time");
+    if (length_.column() == nullptr && length_.number(0) < 0) builder.error("cannot last less than no time");
   }
 
-  std::uint64_t ticks(const Run& run, Row row) const { return run.call.to_ticks(length_.number(row) * seconds_each_); }
+  std::uint64_t ticks(const TickContext& run, Row row) const {
+    return run.call.to_ticks(length_.number(row) * seconds_each_);
+  }
 
  private:
-  tumult::Port length_;
+  Port length_;
   double seconds_each_;
 };
 
 /// Sets a deadline on entry.
-class Countdown : public Timed {
+class Countdown : public TimedNode {
  protected:
-  Countdown(Site& site, Span span) : Timed(site, span), deadline_(site.memory(sizeof(std::uint64_t))) {
-    running_ = site.bits();
+  Countdown(NodeBuilder& builder, TimePort time)
+      : TimedNode(builder, time), deadline_(builder.memory(sizeof(std::uint64_t))) {
+    running_ = builder.bits();
   }
 
-  void sort_by_deadline(const Run& run, Rows rows, RowList& expired, RowList& pending) const {
-    const Cells running = run.cells(running_);
+  void sort_by_deadline(const TickContext& run, Rows rows, RowList& expired, RowList& pending) const {
+    const BitCells running = run.cells(running_);
     for (const Row row : run.where(rows, [&](Row each) { return !running.any(each); })) {
       run.word(deadline_, row) = run.now + ticks(run, row);
       running.set(row, 1);
@@ -43,22 +46,22 @@ class Countdown : public Timed {
          [&](Row row) { return run.word(deadline_, row) <= static_cast<std::uint64_t>(run.now); });
   }
 
-  void end(const Run& run, const Arrivals& answers) const {
+  void end(const TickContext& run, const Arrivals& answers) const {
     reset_children(run, answers.skipped());
     for (const Rows over : {answers.success(), answers.failure(), answers.skipped()}) run.set(running_, over, 0);
   }
 
  private:
-  Memory deadline_;
+  MemoryRange deadline_;
 };
 
 /// Sleep and Wait, and with a child to run afterwards, Delay.
 class Pause : public Countdown {
  public:
-  Pause(Site& site, Span span) : Countdown(site, span), index_(site.index()) {}
+  Pause(NodeBuilder& builder, TimePort time) : Countdown(builder, time), index_(builder.index()) {}
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     const Arrivals answers(exits);
     RowList expired = run.list(rows);
     sort_by_deadline(run, rows, expired, exits.running);
@@ -71,7 +74,7 @@ class Pause : public Countdown {
     end(run, answers);
   }
 
-  void on_halt(const Run& run, Rows rows) const override {
+  void on_halt(const TickContext& run, Rows rows) const override {
     if (!children_.empty()) return reset_children(run, rows);
     for (const Row row : rows) run.remember(row, index_, Ending::halted);
   }
@@ -81,10 +84,10 @@ class Pause : public Countdown {
 
 class Timeout : public Countdown {
  public:
-  Timeout(Site& site, Span span) : Countdown(site, span) {}
+  Timeout(NodeBuilder& builder, TimePort time) : Countdown(builder, time) {}
 
  private:
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     const Arrivals answers(exits);
     RowList expired = run.list(rows);
     RowList pending = run.list(rows);
@@ -97,18 +100,18 @@ class Timeout : public Countdown {
   }
 };
 
-class Cooldown : public Timed {
+class Cooldown : public TimedNode {
  public:
-  Cooldown(Site& site, Span span)
-      : Timed(site, span), after_failure_(site.port("after_failure")), ready_at_(site.bits(latest)) {
+  Cooldown(NodeBuilder& builder, TimePort time)
+      : TimedNode(builder, time), after_failure_(builder.port("after_failure")), ready_at_(builder.bits(latest)) {
     running_ = child().running();
   }
 
  private:
   static constexpr std::uint64_t latest = (std::uint64_t{1} << 44U) - 1;
 
-  void on_tick(const Run& run, Rows rows, const Exits& exits) const override {
-    const Cells ready_at = run.cells(ready_at_);
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
+    const BitCells ready_at = run.cells(ready_at_);
     RowList ready = run.list(rows);
     deal(rows, ready, exits.failure, [&](Row row) { return ready_at.get(row) <= static_cast<std::uint64_t>(run.now); });
     const Arrivals answers(exits);
@@ -120,29 +123,34 @@ class Cooldown : public Timed {
     }
   }
 
-  tumult::Port after_failure_;
+  Port after_failure_;
   Bits ready_at_;
 };
 
 }  // namespace
 
-void add_timers(Catalogue& catalogue) {
+void add_timers(NodeRegistry& registry) {
   const auto in_milliseconds = [](const char* port) {
-    return std::vector<tumult::PortSpec>{{port, TUMULT_PORT_NUMBER, "how long, in milliseconds", tumult::required}};
+    return std::vector<PortSpec>{{port, TUMULT_PORT_NUMBER, "how long, in milliseconds", required}};
   };
-  catalogue.add({"Sleep", Category::action, maker<Pause>(Span{"msec", 1e-3}), in_milliseconds("msec")});
-  catalogue.add({"Delay", Category::decorator, maker<Pause>(Span{"delay_msec", 1e-3}), in_milliseconds("delay_msec")});
-  catalogue.add({"Timeout", Category::decorator, maker<Timeout>(Span{"msec", 1e-3}), in_milliseconds("msec")});
+  registry.add({"Sleep", Category::action, maker<Pause>(TimePort{"msec", 1e-3}), in_milliseconds("msec")});
+  registry.add(
+      {"Delay", Category::decorator, maker<Pause>(TimePort{"delay_msec", 1e-3}), in_milliseconds("delay_msec")});
+  registry.add({"Timeout", Category::decorator, maker<Timeout>(TimePort{"msec", 1e-3}), in_milliseconds("msec")});
 
-  const tumult::PortSpec length{"for", TUMULT_PORT_DURATION, "How long, such as 1min30s", tumult::required};
-  catalogue.add(
-      {"Wait", Category::action, maker<Pause>(Span{"for", 1}), {length}, "Does nothing for a while", Origin::added});
-  catalogue.add({"Cooldown",
-                 Category::decorator,
-                 maker<Cooldown>(Span{"for", 1}),
-                 {length, {"after_failure", TUMULT_PORT_NUMBER, "Whether a failure starts the wait too", "false"}},
-                 "Fails for a while after its child has succeeded",
-                 Origin::added});
+  const PortSpec length{"for", TUMULT_PORT_DURATION, "How long, such as 1min30s", required};
+  registry.add({"Wait",
+                Category::action,
+                maker<Pause>(TimePort{"for", 1}),
+                {length},
+                "Does nothing for a while",
+                Origin::added});
+  registry.add({"Cooldown",
+                Category::decorator,
+                maker<Cooldown>(TimePort{"for", 1}),
+                {length, {"after_failure", TUMULT_PORT_NUMBER, "Whether a failure starts the wait too", "false"}},
+                "Fails for a while after its child has succeeded",
+                Origin::added});
 }
 
-}  // namespace trees
+}  // namespace tumult::trees

@@ -68,8 +68,7 @@ typedef struct tumult_use {
   uint32_t port_count;
   uint32_t child_count;
   tumult_place place;
-  /* [setup] Tells the tree of a column that this use writes (TUMULT_WRITE), or reads at other agents' rows
-   * (TUMULT_READ), because content said so. If any column is both, `trees` runs on one thread. */
+  /* [setup] Declares TUMULT_WRITE of a column, or TUMULT_READ at any row, as `use_column` does. */
   void (*shares)(const struct tumult_use* use, const tumult_column* column, uint32_t access);
   void* tree; /* For `shares`. */
 } tumult_use;
@@ -97,8 +96,8 @@ typedef struct tumult_behaviour {
   const char* help;
   const tumult_port_spec* ports;
   uint64_t port_count;
-  /* [setup] In connect, after hooks of order 0. Declare access and report faults through call->scope. Gives the
-   * object that the batch functions take. The provider's own scope is inherited as well. */
+  /* [setup] At TUMULT_STAGE_DEFINE, so prepare what it needs by TUMULT_STAGE_LINK. Declare access and report errors
+   * through call->scope. Gives the object that the batch functions take. The provider's scope is inherited as well. */
   tumult_status (*bind)(void* self, tumult_call* call, const tumult_use* use, void** bound);
 
   /* [call] A leaf's. Without `tick` it is a condition, and `start` must not answer RUNNING. */

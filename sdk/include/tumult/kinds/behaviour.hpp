@@ -18,13 +18,14 @@
 //
 // A leaf has `start`, and may have `tick` and `halt`. Each takes one agent, as above (without a Memory if it declares
 // none), or a whole batch: `void start(Call&, const AgentBatch&)`. A chooser has `void choose(Call&, const
-// AgentBatch&)`, and may have `halt` and `void child_ended(Call&, const AgentBatch&, std::uint32_t child)`.
+// AgentBatch&)`, and may have `halt` and `void child_ended(Call&, const AgentBatch&, std::uint32_t child)`. Either may
+// have the hooks of kind.hpp, except that a leaf's `start` is its own.
 #pragma once
 
 #include <tumult/kinds/behaviour.h>
 
 #include <functional>
-#include <tumult/plugin.hpp>
+#include <tumult/kinds/kind.hpp>
 #include <type_traits>
 
 namespace tumult {
@@ -74,20 +75,11 @@ class Use {
   Place place() const { return use_->place; }
   /// The names of a chooser's children.
   std::span<const char* const> children() const { return {use_->children, use_->child_count}; }
-  /// Says that this use reads a column at other agents' rows, so that no thread writes it meanwhile.
-  void reads_others(const tumult_column* column) const { use_->shares(use_, column, TUMULT_READ); }
-  /// Says that this use runs a compiled expression or script, for the same reason.
-  template <class Program>
-  void runs(const Program& program) const {
-    if (!program) return;
-    for (const tumult_column* column : program.far_reads()) reads_others(column);
-    for (const tumult_column* column : program.writes()) use_->shares(use_, column, TUMULT_WRITE);
-  }
   Port port(std::string_view name) const {
     for (const tumult_port& port : std::span(use_->ports, use_->port_count)) {
       if (name == port.name) return Port(&port);
     }
-    throw Error(place(), join("the behaviour asks for the port ", name, ", which it does not declare"));
+    throw Error(place(), join("the behaviour asks for the port ", backquoted(name), ", which it does not declare"));
   }
 
  private:
@@ -177,14 +169,18 @@ void provide_behaviour(const Setup& setup, const std::string& name, const char* 
     functions.ports = std::data(Node::ports);
     functions.port_count = std::size(Node::ports);
   }
-  offered.make = [&shared...](Setup& own, const Use& use) -> void* { return &own.keep<Node>(own, use, shared...); };
+  offered.make = [&shared...](Setup& own, const Use& use) -> void* {
+    return &make_instance<Node>(own.keep<Setup>(own), use, shared...);
+  };
   functions.bind = [](void* self, tumult_call* call, const tumult_use* use, void** bound) {
     return guard(call, [&] {
       Setup own(call->scope);
       *bound = static_cast<OfferedBehaviour*>(self)->make(own, Use(use));
     });
   };
-  if constexpr (requires { &Node::start; }) functions.start = run_batch<Node, &Node::start>;
+  if constexpr (
+      requires { &Node::start; } && !requires(Node node, Call call) { node.start(call); })
+    functions.start = run_batch<Node, &Node::start>;
   if constexpr (requires { &Node::tick; }) functions.tick = run_batch<Node, &Node::tick>;
   if constexpr (requires { &Node::halt; }) functions.halt = run_batch<Node, &Node::halt>;
   if constexpr (requires { &Node::choose; }) functions.choose = run_batch<Node, &Node::choose>;
@@ -207,10 +203,5 @@ void provide_behaviour(const Setup& setup, const std::string& name, const char* 
 }  // namespace tumult
 
 /// Exports a plugin `id` that offers one node, `Type`, which trees write as `<name/>`.
-#define TUMULT_BEHAVIOUR(id, name, Type, help)                                                                   \
-  namespace {                                                                                                    \
-  struct TumultBehaviourPlugin {                                                                                 \
-    explicit TumultBehaviourPlugin(tumult::Setup& setup) { tumult::provide_behaviour<Type>(setup, name, help); } \
-  };                                                                                                             \
-  }                                                                                                              \
-  TUMULT_PLUGIN(id, TumultBehaviourPlugin, help, "trees")
+#define TUMULT_BEHAVIOUR(id, name, Type, help) \
+  TUMULT_KIND(id, help, "trees", tumult::provide_behaviour<Type>(setup, name, help))

@@ -1,7 +1,7 @@
 // Trees on real agents: plugins' leaves, death, saves, edits, messages and effects.
-#include "theatre.hpp"
+#include "tree_world.hpp"
 
-namespace theatre {
+namespace trees_test {
 namespace {
 
 const char* const two_errands =
@@ -14,7 +14,7 @@ float mean_of(const tumult::World& world, const std::string& name) {
 }
 
 TEST(Agents, AnOldBranchsHaltLeavesTheNewBranchsErrandAlone) {
-  Theatre world({two_errands});
+  TreeWorld world({two_errands});
   world.step();
   EXPECT_EQ(world.word("errand"), "market");
   world.set_a(1);
@@ -23,37 +23,37 @@ TEST(Agents, AnOldBranchsHaltLeavesTheNewBranchsErrandAlone) {
 }
 
 TEST(Agents, DeathHaltsTheTreeAndRevivalStartsItAfresh) {
-  Theatre world({"<Sequence><Script code='a += 1'/><Errand _onHalted='b += 1'/></Sequence>"});
+  TreeWorld world({"<Sequence><Script code='a += 1'/><Errand _onHalted='b += 1'/></Sequence>"});
   world.step();
-  world.set("agents", "alive", world.actor, false);
+  world.set("agents", "alive", world.agent, false);
   world.step(3);
   EXPECT_EQ(world.word("errand"), "");
   EXPECT_EQ(world.b(), 1);
-  world.set("agents", "alive", world.actor, true);
+  world.set("agents", "alive", world.agent, true);
   world.step();
   EXPECT_EQ(world.a(), 2);
 }
 
 TEST(Agents, ChangingTreeHaltsTheOldOne) {
-  Theatre world({"<Errand _onHalted='b = 1'/>", "<BehaviorTree ID='Other'><Errand to='sea'/></BehaviorTree>"});
+  TreeWorld world({"<Errand _onHalted='b = 1'/>", "<BehaviorTree ID='Other'><Errand to='sea'/></BehaviorTree>"});
   world.step();
-  world.set("agents", "tree", world.actor, world.intern("Other"));
+  world.set("agents", "tree", world.agent, world.intern("Other"));
   world.step();
   EXPECT_EQ(world.b(), 1);
   EXPECT_EQ(world.word("errand"), "sea");
-  world.set("agents", "tree", world.actor, world.intern("Ohter"));
-  EXPECT_THAT(refusal([&] { world.step(); }), HasSubstr("\"Ohter\", but the trees are: Main, Other"));
+  world.set("agents", "tree", world.agent, world.intern("Ohter"));
+  EXPECT_THAT(refusal([&] { world.step(); }), HasSubstr("`Ohter`, but the trees are: Main, Other"));
 }
 
 TEST(Agents, ALeafsMemoryIsZeroAtEachStart) {
-  Theatre world({"<Sequence><Errand ticks='3' _post='a = tick'/><Errand ticks='2' _post='b = tick'/></Sequence>"});
+  TreeWorld world({"<Sequence><Errand ticks='3' _post='a = tick'/><Errand ticks='2' _post='b = tick'/></Sequence>"});
   world.step(6);
   EXPECT_EQ(world.a(), 3);
   EXPECT_EQ(world.b(), 5);
 }
 
 TEST(Agents, AChooserPicksRestartsOrFails) {
-  Theatre world(
+  TreeWorld world(
       {"<Pick child='{a}' _onFailure='b = -1'><Errand to='x' _onHalted='b += 1'/><AlwaysSuccess name='Done'/></Pick>"});
   world.step();
   world.set_a(TUMULT_RESTART_CHILD);
@@ -68,16 +68,16 @@ TEST(Agents, AChooserPicksRestartsOrFails) {
   world.step();
   EXPECT_EQ(world.b(), -1);
   world.set_a(7);
-  EXPECT_THAT(refusal([&] { world.step(); }), HasSubstr("Pick gave an answer"));
+  EXPECT_THAT(refusal([&] { world.step(); }), HasSubstr("`Pick` gave an answer"));
 }
 
 TEST(Saves, ARunningTreeGoesOnWhereItWasEvenIfAnotherIsEdited) {
   const std::string main = "<Sequence><Script code='a += 1'/><Errand ticks='5' _post='b = tick'/></Sequence>";
-  Theatre first({main});
+  TreeWorld first({main});
   first.step(3);
-  Theatre second({main,
-                  "<BehaviorTree ID='Big'><Parallel><Wait for='1s'/><Wait for='2s'/><Cooldown for='1s'><Cooldown "
-                  "for='1s'><Errand/></Cooldown></Cooldown></Parallel></BehaviorTree>"});
+  TreeWorld second({main,
+                    "<BehaviorTree ID='Big'><Parallel><Wait for='1s'/><Wait for='2s'/><Cooldown for='1s'><Cooldown "
+                    "for='1s'><Errand/></Cooldown></Cooldown></Parallel></BehaviorTree>"});
   second.load(first.save());
   second.step(3);
   EXPECT_EQ(second.a(), 1);
@@ -85,20 +85,20 @@ TEST(Saves, ARunningTreeGoesOnWhereItWasEvenIfAnotherIsEdited) {
 }
 
 TEST(Saves, AnEditedTreeRestartsAndItsLeavesLetGo) {
-  Theatre first({"<Sequence><Script code='a += 1'/><Errand/></Sequence>"});
+  TreeWorld first({"<Sequence><Script code='a += 1'/><Errand/></Sequence>"});
   first.step(3);
-  Theatre renamed({"<Sequence name='Day'><Script code='a += 1'/><Errand/></Sequence>"});
+  TreeWorld renamed({"<Sequence name='Day'><Script code='a += 1'/><Errand/></Sequence>"});
   renamed.load(first.save());
   EXPECT_EQ(renamed.word("errand"), "town");
-  Theatre edited({"<Sequence><Script code='a += 10'/><Wait for='9s'/><Errand/></Sequence>"});
+  TreeWorld edited({"<Sequence><Script code='a += 10'/><Wait for='9s'/><Errand/></Sequence>"});
   edited.load(first.save());
   EXPECT_EQ(edited.word("errand"), "");
   edited.step();
   EXPECT_EQ(edited.a(), 11);
 }
 
-TEST(Luck, FollowsWeightsAndProbabilities) {
-  Theatre world(
+TEST(RandomNodes, FollowsWeightsAndProbabilities) {
+  TreeWorld world(
       {"<Sequence><RandomChoice weights='3; a; 1'><Script code='a = 1'/><Script code='a = "
        "99'/><AlwaysSuccess/></RandomChoice>"
        "<Chance probability='0.2'><Script code='b = 1'/></Chance></Sequence>"});
@@ -110,12 +110,12 @@ TEST(Luck, FollowsWeightsAndProbabilities) {
 }
 
 TEST(Messages, ReachTheirAddresseeOrEveryoneOnce) {
-  Theatre world(
+  TreeWorld world(
       {"<Repeat num_cycles='-1'><WaitForMessage message='Hi' from='{other}' value='{b}' _post='a += 1'/></Repeat>",
        "<BehaviorTree ID='Greeter'><RunOnce><Send message='Hi' to='{other}' value='7'/></RunOnce></BehaviorTree>"});
   const Id bystander = world.spawn("agents");
   const Id greeter = world.spawn("agents", R"({"tree": "Greeter"})");
-  world.set("agents", "other", greeter, world.actor);
+  world.set("agents", "other", greeter, world.agent);
   world.step(4);
   EXPECT_EQ(world.a(), 1);
   EXPECT_EQ(world.b(), 7);
@@ -128,8 +128,8 @@ TEST(Messages, ReachTheirAddresseeOrEveryoneOnce) {
 }
 
 TEST(Affect, GivesTheLastOfAStockToOneAgentOnly) {
-  Theatre world({.main = "<Affect if='ship.food > 0' code='ship.food -= 1' _onSuccess='a += 1' _onFailure='b += 1'/>",
-                 .tables = ", globals: {ship: {food: 3}}"});
+  TreeWorld world({.main = "<Affect if='ship.food > 0' code='ship.food -= 1' _onSuccess='a += 1' _onFailure='b += 1'/>",
+                   .tables = ", globals: {ship: {food: 3}}"});
   world.call("world.spawn", R"({"table": "agents", "count": 3})");
   world.step(2);
   EXPECT_EQ(world.get<double>("ship", "food"), 0);
@@ -138,8 +138,8 @@ TEST(Affect, GivesTheLastOfAStockToOneAgentOnly) {
 }
 
 TEST(Affect, LetsOnlyOneAgentRemoveTheSameRow) {
-  Theatre world({.main = "<Affect if='any(agents, b)' do='Eat' _onSuccess='a += 1'/>",
-                 .settings = ", effects: {Eat: {remove: agents, where: b, count: 1}}"});
+  TreeWorld world({.main = "<Affect if='any(agents, b)' do='Eat' _onSuccess='a += 1'/>",
+                   .settings = ", effects: {Eat: {remove: agents, where: b, count: 1}}"});
   world.call("world.spawn", R"({"table": "agents", "count": 3})");
   world.call("world.spawn", R"({"table": "agents", "count": 2, "values": {"tree": "", "b": 1}})");
   world.step(2);
@@ -147,10 +147,10 @@ TEST(Affect, LetsOnlyOneAgentRemoveTheSameRow) {
 }
 
 TEST(Affect, ChangesATargetRunsEffectsAndFailsOnceItIsGone) {
-  Theatre world({.main = "<Affect target='{other}' code='other.a += 5' do='Finish' _onFailure='b = 1'/>",
-                 .settings = ", effects: {Finish: {remove: agents, where: a >= 10}}"});
+  TreeWorld world({.main = "<Affect target='{other}' code='other.a += 5' do='Finish' _onFailure='b = 1'/>",
+                   .settings = ", effects: {Finish: {remove: agents, where: a >= 10}}"});
   const Id victim = world.spawn("agents", R"({"tree": ""})");
-  world.set("agents", "other", world.actor, victim);
+  world.set("agents", "other", world.agent, victim);
   world.step(2);
   EXPECT_EQ(world.a(victim), 5);
   world.step(4);
@@ -159,18 +159,18 @@ TEST(Affect, ChangesATargetRunsEffectsAndFailsOnceItIsGone) {
 }
 
 TEST(Inspector, ShowsTheRunningBranchAndWhatWasHalted) {
-  Theatre world({two_errands});
+  TreeWorld world({two_errands});
   world.step();
   world.set_a(1);
   world.step();
-  const auto panel = world.call("trees.inspect", join("{\"id\": ", tumult::Json().value(world.actor).text(), "}"));
+  const auto panel = world.call("trees.inspect", join("{\"id\": ", tumult::Json().value(world.agent).text(), "}"));
   EXPECT_EQ(panel["tree"].at(1)["state"].text(), "running");
   EXPECT_FALSE(panel["tree"].at(2)["state"]);
   EXPECT_EQ(tumult::Json().value(panel["table"]["rows"]).text(), R"([[1,"Shop to=\"market\"","halted"]])");
 }
 
 TEST(Model, ListsAddedNodesAndCanBeReadBack) {
-  Theatre world({.main = "<AlwaysSuccess/>", .settings = ", host_leaves: {Bow: {ports: {depth: number}}}"});
+  TreeWorld world({.main = "<AlwaysSuccess/>", .settings = ", host_leaves: {Bow: {ports: {depth: number}}}"});
   const std::string xml(world.call("trees.model")["xml"].text());
   EXPECT_THAT(xml,
               HasSubstr(R"(<input_port name="ticks" type="double" default="1000">How long it takes</input_port>)"));
@@ -178,8 +178,8 @@ TEST(Model, ListsAddedNodesAndCanBeReadBack) {
   EXPECT_THAT(xml, HasSubstr(R"(<Control ID="Pick">)"));
   EXPECT_THAT(xml, HasSubstr(R"(<Action ID="Bow">)"));
   EXPECT_THAT(xml, ::testing::Not(HasSubstr(R"(ID="Sequence")")));
-  EXPECT_EQ(tumult::testing::errors_of(join("tick: 1s\nplugins: {trees: {xml: ", theatre::quoted(xml), "}}")), "");
+  EXPECT_EQ(tumult::testing::errors_of(join("tick: 1s\nplugins: {trees: {xml: ", trees_test::quoted(xml), "}}")), "");
 }
 
 }  // namespace
-}  // namespace theatre
+}  // namespace trees_test

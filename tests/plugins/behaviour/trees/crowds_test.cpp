@@ -1,15 +1,15 @@
 // Properties of generated trees: batches, threads and saves must make no difference to any agent.
 #include <random>
 
-#include "theatre.hpp"
+#include "tree_world.hpp"
 
-namespace theatre {
+namespace trees_test {
 namespace {
 
 /// Every leaf folds its doings into `b`, and `a` drives every condition, so an agent's run depends on its `a` alone.
 class TreeMaker {
  public:
-  explicit TreeMaker(unsigned seed) : luck_(seed) {}
+  explicit TreeMaker(unsigned seed) : random_(seed) {}
 
   std::string node(int depth) {
     if (depth == 0 || below(6) == 0) return leaf();
@@ -42,7 +42,7 @@ class TreeMaker {
   }
 
  private:
-  std::size_t below(std::size_t count) { return luck_() % count; }
+  std::size_t below(std::size_t count) { return random_() % count; }
   std::string mark() { return join("b = (b * 7 + ", std::to_string(++marks_), ") % 10007; a = (a + b) % 5"); }
   std::string guard() {
     const std::array guards{" _while='a != 2'", " _skipIf='a == 3'", " _failureIf='a == 4'"};
@@ -56,7 +56,7 @@ class TreeMaker {
     return join(xml, " _onHalted='", mark(), "'/>");
   }
 
-  std::mt19937 luck_;
+  std::mt19937 random_;
   int marks_ = 0;
 };
 
@@ -69,8 +69,8 @@ void fill(const tumult::World& world, int count) {
 
 TEST(Crowds, AnAgentInACrowdDoesWhatItWouldDoAlone) {
   for (unsigned seed = 1; seed <= 60; ++seed) {
-    const Play play{TreeMaker(seed).node(4)};
-    const tumult::World crowd(play.options());
+    const TreeScenario scenario{TreeMaker(seed).node(4)};
+    const tumult::World crowd(scenario.options());
     const std::string empty(crowd.save());
     fill(crowd, 64);
     crowd.step(40);
@@ -80,14 +80,14 @@ TEST(Crowds, AnAgentInACrowdDoesWhatItWouldDoAlone) {
       crowd.load(empty);
       crowd.call("world.spawn", join(R"({"table": "agents", "values": {"b": )", std::to_string(start), "}}"));
       crowd.step(40);
-      ASSERT_EQ(*crowd.column<float>("agents", "b"), together[56 + start]) << play.main;
+      ASSERT_EQ(*crowd.column<float>("agents", "b"), together[56 + start]) << scenario.main;
     }
   }
 }
 
 TEST(Crowds, NeitherThreadsNorSavesChangeARun) {
   for (unsigned seed = 101; seed <= 106; ++seed) {
-    tumult::Options options = Play{TreeMaker(seed).node(4)}.options();
+    tumult::Options options = TreeScenario{TreeMaker(seed).node(4)}.options();
     const tumult::World steady(options);
     options.threads = 4;
     options.flags = TUMULT_EAGER_THREADS;
@@ -104,7 +104,7 @@ TEST(Crowds, NeitherThreadsNorSavesChangeARun) {
 
 TEST(Crowds, ATreeThatReadsWhatOthersWriteRunsTheSameOnAnyThreads) {
   tumult::Options options =
-      Play{
+      TreeScenario{
           "<Sequence><Script code='other = pick(agents)'/><Script code='b = other.a'/><Script code='a = (b + random(0, "
           "9)) / 2'/></Sequence>"}
           .options();
@@ -120,4 +120,4 @@ TEST(Crowds, ATreeThatReadsWhatOthersWriteRunsTheSameOnAnyThreads) {
 }
 
 }  // namespace
-}  // namespace theatre
+}  // namespace trees_test

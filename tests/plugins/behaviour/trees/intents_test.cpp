@@ -1,10 +1,10 @@
 // The game's own leaves.
-#include "theatre.hpp"
+#include "tree_world.hpp"
 
-namespace theatre {
+namespace trees_test {
 namespace {
 
-Play hosted(const std::string& main) {
+TreeScenario hosted(const std::string& main) {
   return {
       .main = main,
       .settings = ", keep_halted: 2s, host_leaves: {Play: {ports: {clip: text, speed: {type: number, default: 1}}}}"};
@@ -14,19 +14,19 @@ const char* const dance_or_duck =
     "<ReactiveFallback><Play clip='duck' speed='{b}' _while='a == 1'/>"
     "<Play clip='dance' _onSuccess='b += 1' _onFailure='b -= 1' _onHalted='b = 50'/></ReactiveFallback>";
 
-bool answer(const Theatre& world, std::uint64_t token, const std::string& status = "success") {
+bool answer(const TreeWorld& world, std::uint64_t token, const std::string& status = "success") {
   return world
       .call("trees.answer", join("{\"token\": ", std::to_string(token), ", \"status\": \"", status, "\"}"))["accepted"]
       .flag();
 }
-std::uint64_t first_token(const Theatre& world) { return world.get<std::uint64_t>("intents", "token"); }
+std::uint64_t first_token(const TreeWorld& world) { return world.get<std::uint64_t>("intents", "token"); }
 
 TEST(Intents, ALeafRunsUntilTheGameAnswers) {
-  Theatre world(hosted(dance_or_duck));
+  TreeWorld world(hosted(dance_or_duck));
   world.step(5);
   const auto starts = world.records("intent.start");
   ASSERT_EQ(starts.size(), 1);
-  EXPECT_EQ(starts[0]["agent"].id(), world.actor);
+  EXPECT_EQ(starts[0]["agent"].id(), world.agent);
   EXPECT_EQ(tumult::Json().value(starts[0]["arguments"]).text(), R"({"clip":"dance","speed":1})");
   EXPECT_TRUE(answer(world, starts[0]["token"].integer(), "failure"));
   EXPECT_FALSE(answer(world, starts[0]["token"].integer()));
@@ -35,7 +35,7 @@ TEST(Intents, ALeafRunsUntilTheGameAnswers) {
 }
 
 TEST(Intents, TheGameMayAnswerInTheTable) {
-  Theatre world(hosted(dance_or_duck));
+  TreeWorld world(hosted(dance_or_duck));
   world.step();
   world.set("intents", "answer", Id::none, tumult::symbol("success"));
   world.step();
@@ -44,7 +44,7 @@ TEST(Intents, TheGameMayAnswerInTheTable) {
 }
 
 TEST(Intents, AHaltIsToldBeforeTheNextStartAndALateAnswerIsIgnored) {
-  Theatre world(hosted(dance_or_duck));
+  TreeWorld world(hosted(dance_or_duck));
   world.step();
   const std::uint64_t dance = first_token(world);
   world.set_a(1);
@@ -62,35 +62,35 @@ TEST(Intents, AHaltIsToldBeforeTheNextStartAndALateAnswerIsIgnored) {
 }
 
 TEST(Intents, WhatStartsAndIsHaltedInOneTickIsNeverTold) {
-  Theatre world(hosted("<Parallel><Play clip='x'/><AlwaysFailure/></Parallel>"));
+  TreeWorld world(hosted("<Parallel><Play clip='x'/><AlwaysFailure/></Parallel>"));
   world.step(3);
   EXPECT_TRUE(world.records("intent.").empty());
 }
 
 TEST(Intents, DeathAndRemovalHaltThem) {
-  Theatre world(hosted(dance_or_duck));
+  TreeWorld world(hosted(dance_or_duck));
   const Id second = world.spawn("agents");
   world.step();
-  world.set("agents", "alive", world.actor, false);
+  world.set("agents", "alive", world.agent, false);
   world.call("world.remove", join(R"({"table": "agents", "ids": [)", tumult::Json().value(second).text(), "]}"));
   world.step();
   EXPECT_EQ(world.records("intent.halt").size(), 2);
 }
 
 TEST(Intents, AreStillOpenAfterALoadUnlessTheTreeWasEdited) {
-  Theatre first(hosted(dance_or_duck));
+  TreeWorld first(hosted(dance_or_duck));
   first.step();
-  Theatre same(hosted(dance_or_duck));
+  TreeWorld same(hosted(dance_or_duck));
   same.load(first.save());
   EXPECT_TRUE(answer(same, first_token(same)));
   same.step();
   EXPECT_EQ(same.b(), 1);
 
-  Theatre edited(hosted("<Play clip='bow'/>"));
+  TreeWorld edited(hosted("<Play clip='bow'/>"));
   edited.load(first.save());
   EXPECT_EQ(edited.get<tumult::Symbol>("intents", "state"), tumult::symbol("halted"));
   EXPECT_FALSE(answer(edited, first_token(first)));
 }
 
 }  // namespace
-}  // namespace theatre
+}  // namespace trees_test

@@ -1,11 +1,13 @@
 // Files of trees, and what is said about bad ones.
 #include "support/scratch.hpp"
-#include "theatre.hpp"
+#include "tree_world.hpp"
 
-namespace theatre {
+namespace trees_test {
 namespace {
 
-std::string errors_in(const std::string& main, const std::string& others = "") { return Play{main, others}.errors(); }
+std::string errors_in(const std::string& main, const std::string& others = "") {
+  return TreeScenario{main, others}.errors();
+}
 
 TEST(Loading, EachFaultIsNamed) {
   const std::vector<std::pair<std::string, std::string>> faults{
@@ -14,10 +16,10 @@ TEST(Loading, EachFaultIsNamed) {
       {"<Errand _skipif='a'/>", "_skipIf"},
       {"<Errand ticks='many'/>", "takes a number"},
       {"<Errand ticks='{hunger}'/>", "hunger"},
-      {"<Errand to='{a}'/>", "takes a text, but a holds f32"},
+      {"<Errand to='{a}'/>", "takes a text, but `a` holds f32"},
       {"<Errand to='x' to='y'/>", "given twice"},
       {"<Received message='Hi' value='{ship.food}'/>", "unknown variable"},
-      {"<Wait/>", "needs the port for"},
+      {"<Wait/>", "needs the port `for`"},
       {"<Wait for='3'/>", "unit"},
       {"<Inverter/>", "takes 1 child, not 0"},
       {"<Parallel success_count='2'><Errand/></Parallel>", "never be reached"},
@@ -38,7 +40,7 @@ TEST(Loading, TreesThatContainEachOtherAreNamedThoughNoOtherUsesThem) {
   EXPECT_THAT(errors_in("<Errand/>",
                         "<BehaviorTree ID='Hen'><SubTree ID='Egg'/></BehaviorTree>"
                         "<BehaviorTree ID='Egg'><SubTree ID='Hen'/></BehaviorTree>"),
-              HasSubstr("the tree Egg contains itself"));
+              HasSubstr("the tree `Egg` contains itself"));
 }
 
 TEST(Loading, ALinkToNothingIsNotMistakenForTheAgentsColumn) {
@@ -83,4 +85,4 @@ TEST(Loading, AFaultHasItsFileLineAndColumn) {
 }
 
 }  // namespace
-}  // namespace theatre
+}  // namespace trees_test

@@ -1,7 +1,7 @@
 // What each node does, seen through rehearsals.
-#include "theatre.hpp"
+#include "tree_world.hpp"
 
-namespace theatre {
+namespace trees_test {
 namespace {
 
 TEST(Sequence, ResumesAtItsRunningChild) {
@@ -163,11 +163,11 @@ TEST(Variables, MayBeReadAboveWhereTheyAreCreated) {
 TEST(Rehearsal, ReadsNoFileAndChangesNothing) {
   EXPECT_THAT(refusal([] { rehearse(document("<A/>", "<include path='other.xml'/>"), R"("A": "S")", 1); }),
               HasSubstr("cannot read files"));
-  Theatre world({.main = "<AlwaysSuccess/>", .tables = ", globals: {ship: {food: 3}}"});
+  TreeWorld world({.main = "<AlwaysSuccess/>", .tables = ", globals: {ship: {food: 3}}"});
   const std::string before = world.hash();
   EXPECT_THAT(refusal([&] {
                 world.call("trees.rehearse",
-                           join("{\"xml\": ", theatre::quoted(document("<Script code='ship.food = 0'/>")), "}"));
+                           join("{\"xml\": ", trees_test::quoted(document("<Script code='ship.food = 0'/>")), "}"));
               }),
               HasSubstr("ship.food"));
   EXPECT_EQ(world.call("trees.rehearse")["ticks"].at(0)["status"].text(), "SUCCESS");
@@ -175,4 +175,4 @@ TEST(Rehearsal, ReadsNoFileAndChangesNothing) {
 }
 
 }  // namespace
-}  // namespace theatre
+}  // namespace trees_test

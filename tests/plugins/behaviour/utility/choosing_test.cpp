@@ -254,7 +254,7 @@ plugins:
 
 TEST(Utility, AScoreThatOverflowsStopsTheRunAndIsNamed) {
   const Post post({"utility.worth.food=1e38"});
-  EXPECT_THAT(tumult::testing::refusal([&] { post.step(); }), HasSubstr("the score of Eat"));
+  EXPECT_THAT(tumult::testing::refusal([&] { post.step(); }), HasSubstr("the score of `Eat`"));
 }
 
 TEST(Utility, MistakesInContentAreNamed) {
@@ -265,7 +265,7 @@ TEST(Utility, MistakesInContentAreNamed) {
   EXPECT_THAT(errors("activities.Naap={gains: {food: 1}}"), HasSubstr("Nap"));
   EXPECT_THAT(errors("responses.Shto={}"), HasSubstr("Shot"));
   EXPECT_THAT(errors("activities.Eat.scale=amount"), HasSubstr("amount"));
-  EXPECT_THAT(errors("activities.Ignore={}"), HasSubstr("Ignore is a response"));
+  EXPECT_THAT(errors("activities.Ignore={}"), HasSubstr("`Ignore` is a response"));
 }
 
 }  // namespace

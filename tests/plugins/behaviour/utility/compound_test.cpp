@@ -30,7 +30,7 @@ std::map<std::string, double> nights(const std::string& way, const std::string& 
   return totals;
 }
 
-TEST(Compound, EachWayInSometimesWorksAndSometimesFailsAndExplosivesRaiseMoreAlarmsThanStealth) {
+TEST(CompoundFigures, EachWayInSometimesWorksAndSometimesFailsAndExplosivesRaiseMoreAlarmsThanStealth) {
   std::map<std::string, double> alarms;
   for (const char* way : {"stealth", "explosives", "gunfight", "bribe", "charm"}) {
     auto totals = nights(way);
@@ -41,11 +41,11 @@ TEST(Compound, EachWayInSometimesWorksAndSometimesFailsAndExplosivesRaiseMoreAla
   EXPECT_GT(alarms["explosives"], alarms["stealth"]);
 }
 
-TEST(Compound, GreedMakesBribesWork) {
+TEST(CompoundFigures, GreedMakesBribesWork) {
   EXPECT_GT(nights("bribe", "greed.mean=0.8")["stolen"], nights("bribe", "greed.mean=0.2")["stolen"] + 4);
 }
 
-TEST(Compound, CowardsFlee) {
+TEST(CompoundFigures, CowardsFlee) {
   EXPECT_GT(nights("gunfight", "bravery.mean=0.2")["fled"], nights("gunfight", "bravery.mean=0.8")["fled"] + 8);
 }
 
@@ -64,7 +64,7 @@ std::set<std::string> quiet_night(const std::string& strong_trait) {
   return done;
 }
 
-TEST(Compound, LeftAloneGuardsEatAndDozeAndTheirTraitsDecideWhereTheyGoAfterTheShift) {
+TEST(CompoundFigures, LeftAloneGuardsEatAndDozeAndTheirTraitsDecideWhereTheyGoAfterTheShift) {
   using ::testing::UnorderedElementsAre;
   EXPECT_THAT(quiet_night("intelligence"), UnorderedElementsAre("Patrol", "Eat", "Doze", "GoHome"));
   EXPECT_THAT(quiet_night("bravery"), UnorderedElementsAre("Patrol", "Eat", "Doze", "GoDrinking"));

@@ -5,7 +5,7 @@
 
 #include "rows.hpp"
 
-namespace trees {
+namespace tumult::trees {
 
 /// A few bits of each agent's state, which start at zero. With no mask they are absent, and always read as zero.
 struct Bits {
@@ -18,7 +18,7 @@ struct Bits {
 
 /// Bytes of each agent's memory. They mean something only while their node runs: nodes that never run together
 /// share them.
-struct Memory {
+struct MemoryRange {
   std::uint32_t offset = 0;
   std::uint32_t size = 0;
 };
@@ -30,16 +30,16 @@ struct Words {
 
   Words() = default;
   Words(std::uint64_t* first, std::size_t per_row) : cells(first), lanes(per_row) {}
-  explicit Words(tumult::Write<std::uint64_t> column)
+  explicit Words(Write<std::uint64_t> column)
       : Words(column ? column.all().data() : nullptr, column ? column.raw()->lanes : 0) {}
 
   std::span<std::uint64_t> of(Row row) const { return {cells + row * lanes, lanes}; }
 };
 
 /// Some bits, ready to be read and written by row.
-class Cells {
+class BitCells {
  public:
-  Cells(Words state, Bits bits)
+  BitCells(Words state, Bits bits)
       : words_(state.cells + bits.word), lanes_(state.lanes), mask_(bits.mask), shift_(bits.shift) {}
 
   bool any(Row row) const { return (words_[row * lanes_] & mask_) != 0; }
@@ -59,44 +59,45 @@ class Cells {
 enum class Ending : std::uint8_t { none, success, failure, halted };
 
 /// How and when an action ended: one word of an agent's history.
-struct Deed {
+struct HistoryEntry {
   static constexpr unsigned ending_bits = 2;
   static constexpr unsigned node_bits = 14;
 
   Ending ending;
   std::uint32_t node;
-  tumult::Tick tick;
+  Tick tick;
 
   std::uint64_t packed() const {
     return (static_cast<std::uint64_t>(tick) << node_bits | node) << ending_bits | static_cast<std::uint64_t>(ending);
   }
-  static Deed unpack(std::uint64_t word) {
+  static HistoryEntry unpack(std::uint64_t word) {
     return {static_cast<Ending>(word % (1U << ending_bits)),
             static_cast<std::uint32_t>(word >> ending_bits) % (1U << node_bits),
-            static_cast<tumult::Tick>(word >> (ending_bits + node_bits))};
+            static_cast<Tick>(word >> (ending_bits + node_bits))};
   }
 };
 
-/// Where in its history an agent's latest deed is. It is in the state, which is at hand, so that the history is only
+/// Where in its history an agent's latest entry is. It is in the state, which is at hand, so that the history is only
 /// ever written.
-inline constexpr Bits latest_deed{0b111111};
+inline constexpr Bits latest_entry{0b111111};
 
-struct Run {
-  tumult::Call& call;
-  Scratch& scratch;
-  tumult::Table table;
+struct TickContext {
+  Call& call;
+  RowStack& scratch;
+  Table table;
   Words state;
   Words memory;
-  Words history;  ///< A ring of deeds.
-  tumult::Tick now = 0;
-  std::uint32_t draw = 0;  ///< A rehearsal stays in one of the world's ticks, and gets its changing luck from this.
+  Words history;  ///< A ring of entries.
+  Tick now = 0;
+  std::uint32_t draw =
+      0;  ///< A rehearsal stays in one of the world's ticks, and gets its changing random numbers from this.
 
   RowList list(Rows room) const { return scratch.list(room.size()); }
-  Cells cells(Bits bits) const { return {state, bits}; }
+  BitCells cells(Bits bits) const { return {state, bits}; }
 
   void set(Bits bits, Rows rows, std::uint64_t value) const {
     if (!bits) return;
-    const Cells each = cells(bits);
+    const BitCells each = cells(bits);
     for (const Row row : rows) each.set(row, value);
   }
   /// Deals rows by whether any of the bits is set.
@@ -118,19 +119,28 @@ struct Run {
     return bits ? where(rows, [each = cells(bits)](Row row) { return each.any(row); }) : Rows{};
   }
 
-  std::uint8_t* bytes(Memory place, Row row) const {
+  std::uint8_t* bytes(MemoryRange place, Row row) const {
     return reinterpret_cast<std::uint8_t*>(memory.of(row).data()) + place.offset;
   }
   /// Memory of eight bytes.
-  std::uint64_t& word(Memory place, Row row) const { return memory.of(row)[place.offset / sizeof(std::uint64_t)]; }
+  std::uint64_t& word(MemoryRange place, Row row) const { return memory.of(row)[place.offset / sizeof(std::uint64_t)]; }
 
   void remember(Row row, std::uint32_t node, Ending ending) const {
     if (history.lanes == 0) return;
-    const Cells latest = cells(latest_deed);
+    const BitCells latest = cells(latest_entry);
     const std::uint64_t next = latest.get(row) + 1 < history.lanes ? latest.get(row) + 1 : 0;
     latest.set(row, next);
-    history.of(row)[next] = Deed{ending, node, now}.packed();
+    history.of(row)[next] = HistoryEntry{ending, node, now}.packed();
   }
 };
 
-}  // namespace trees
+/// Four new lists, each with room for `count` agents.
+struct ExitLists {
+  ExitLists(const TickContext& run, std::size_t count)
+      : lists{run.scratch.list(count), run.scratch.list(count), run.scratch.list(count), run.scratch.list(count)} {}
+  Exits exits() { return {lists[0], lists[1], lists[2], lists[3]}; }
+
+  std::array<RowList, 4> lists;
+};
+
+}  // namespace tumult::trees

@@ -10,51 +10,53 @@ namespace pugi {
 class xml_node;
 }
 
-namespace trees {
+namespace tumult::trees {
 
 inline constexpr std::size_t most_depth = 128;
 
 struct Attribute {
   std::string name;
   std::string text;
-  tumult::Place place{};
+  Place place{};
 };
 
 struct Element {
   std::string id;  ///< What kind of node it is, however that was spelled.
   std::vector<Attribute> attributes{};
   std::vector<Element> children{};
-  tumult::Place place{};
+  Place place{};
 
   /// Null if it is absent or empty, which is how the editor writes a port that is not set.
   const Attribute* find(std::string_view name) const;
 };
 
-/// Reports faults in trees, each once however many times its subtree is used.
-class Faults {
+/// Reports errors in trees, each once however many times its subtree is used.
+class TreeErrors {
  public:
-  explicit Faults(const tumult::Context& context) : context_(context) {}
+  explicit TreeErrors(const Context& context) : context_(context) {}
 
-  void error(tumult::Place place, const std::string& message);
-  void unknown(tumult::Place place, const std::string& what, std::string_view name,
-               const std::vector<std::string>& known);
+  void error(Place place, const std::string& message);
+  template <class Range = std::initializer_list<std::string_view>, class NameOf = std::identity>
+  void unknown(Place place, const std::string& what, std::string_view name, const Range& known, NameOf name_of = {}) {
+    if (is_new(place, name)) context_.unknown(place, what.c_str(), name, known, name_of);
+  }
   /// Counts one that someone else has reported.
   void count() { ++count_; }
   std::size_t so_far() const { return count_; }
 
  private:
-  bool is_new(tumult::Place place, std::string_view about);
+  bool is_new(Place place, std::string_view about);
 
-  tumult::Context context_;
+  Context context_;
   std::set<std::string> seen_;
   std::size_t count_ = 0;
 };
 
-class Library {
+class TreeDocuments {
  public:
   /// Each follows `<include>`s. In a command, text may not include files.
-  void add_file(const tumult::Setup& setup, tumult::Value path, Faults& faults);
-  void add_text(const tumult::Setup& setup, tumult::Value xml, Faults& faults);
+  void add_file(const Setup& setup, Value path, TreeErrors& errors);
+  void add_text(const Setup& setup, Value xml, TreeErrors& errors);
 
   /// A tree's root node, or null.
   const Element* find(const std::string& id) const;
@@ -67,12 +69,12 @@ class Library {
   std::span<const Attribute> defaults_of(const std::string& id) const;
 
  private:
-  class Document;
+  class XmlDocument;
 
-  void read_file(const tumult::Setup& setup, tumult::Value path, Faults& faults, std::size_t depth);
-  void read(const tumult::Setup& setup, Document& document, Faults& faults, std::size_t depth);
-  void read_tree(const Document& document, const pugi::xml_node& tree, Faults& faults);
-  void read_model(const Document& document, const pugi::xml_node& model);
+  void read_file(const Setup& setup, Value path, TreeErrors& errors, std::size_t depth);
+  void read(const Setup& setup, XmlDocument& document, TreeErrors& errors, std::size_t depth);
+  void read_tree(const XmlDocument& document, const pugi::xml_node& tree, TreeErrors& errors);
+  void read_model(const XmlDocument& document, const pugi::xml_node& model);
 
   std::map<std::string, Element> trees_;
   std::map<std::string, std::vector<Attribute>> defaults_;
@@ -81,4 +83,4 @@ class Library {
   std::set<std::string> files_;
 };
 
-}  // namespace trees
+}  // namespace tumult::trees

@@ -4,15 +4,15 @@
 
 #include <tumult/services/expressions.hpp>
 
-#include "library.hpp"
+#include "documents.hpp"
 
-namespace trees {
+namespace tumult::trees {
 
 /// Where variables are kept: the agents' table, or a rehearsal's.
-struct Store {
-  tumult::Table table;
+struct VariableStore {
+  Table table;
   std::function<const tumult_column*(const std::string& name, std::uint32_t type, std::uint32_t lanes,
-                                     const tumult::ColumnOptions& options)>
+                                     const ColumnOptions& options)>
       define;
   std::uint32_t compile_flags = 0;
 };
@@ -30,12 +30,12 @@ struct Variable {
   explicit operator bool() const { return column != nullptr || literal != nullptr; }
 };
 
-class Scope {
+class Blackboard {
  public:
   /// A tree's own.
-  Scope(const tumult::Setup& setup, const Store& store) : setup_(setup), store_(store) {}
+  Blackboard(const Setup& setup, const VariableStore& store) : setup_(setup), store_(store) {}
   /// A SubTree's. The names of its columns begin with `path`.
-  Scope(Scope& parent, std::string path, bool autoremap);
+  Blackboard(Blackboard& parent, std::string path, bool autoremap);
 
   /// Takes one of a SubTree's attributes, which must outlive the scope.
   void pass(const Attribute& port);
@@ -43,13 +43,12 @@ class Scope {
   Variable find(std::string_view name);
   std::vector<std::string> names() const;
   /// The column for a name that something writes, which is made if need be.
-  const tumult_column* make_writable(std::string_view name, std::uint32_t type, std::uint32_t lanes,
-                                     tumult::Table target);
+  const tumult_column* make_writable(std::string_view name, std::uint32_t type, std::uint32_t lanes, Table target);
   /// Makes columns for what a script sets. False if it does not compile, perhaps for want of another's variables.
   bool discover(const Attribute& script);
 
   /// For compiling. A name that is linked to nothing is reported at `place`.
-  tumult::Vocabulary vocabulary(Faults& faults, tumult::Place place);
+  Vocabulary vocabulary(TreeErrors& errors, Place place);
 
  private:
   struct Local {
@@ -57,7 +56,7 @@ class Scope {
     tumult_column trial{};  ///< Takes a literal's place while finding out whether a script writes it.
   };
   struct Home {
-    Scope* scope;
+    Blackboard* scope;
     std::string name;
   };
 
@@ -66,13 +65,13 @@ class Scope {
   std::string mark_new_names(const std::string& script);
   tumult_binding constant(const Attribute& literal) const;
 
-  tumult::Setup setup_;
-  const Store& store_;
-  Scope* parent_ = nullptr;
+  Setup setup_;
+  const VariableStore& store_;
+  Blackboard* parent_ = nullptr;
   std::string path_;
   bool autoremap_ = false;
   std::map<std::string, std::string, std::less<>> links_;
   std::map<std::string, Local, std::less<>> locals_;
 };
 
-}  // namespace trees
+}  // namespace tumult::trees

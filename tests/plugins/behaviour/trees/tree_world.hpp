@@ -8,7 +8,7 @@
 
 #include "support/paths.hpp"
 
-namespace theatre {
+namespace trees_test {
 
 using ::testing::HasSubstr;
 using tumult::Id;
@@ -18,10 +18,11 @@ using tumult::testing::refusal;
 inline std::string quoted(const std::string& text) { return tumult::Json().value(text).text(); }
 
 inline std::string document(const std::string& main, const std::string& others = "") {
-  return join("<root main_tree_to_execute='Main'><BehaviorTree ID='Main'>", main, "</BehaviorTree>", others, "</root>");
+  return join("<root BTCPP_format='4' main_tree_to_execute='Main'><BehaviorTree ID='Main'>", main, "</BehaviorTree>",
+              others, "</root>");
 }
 
-struct Play {
+struct TreeScenario {
   std::string main;
   std::string others{};
   std::string settings{};  ///< More of the plugin's, each after a comma.
@@ -30,7 +31,7 @@ struct Play {
   tumult::Options options() const {
     return {.text = join("tick: 1s\nplugins:\n  errands: {}\n  tables: {tables: {agents: {columns: {a: 0, b: 0, other: "
                          "id of agents}}}",
-                         tables, "}\n  trees: {xml: ", theatre::quoted(document(main, others)), settings, "}"),
+                         tables, "}\n  trees: {xml: ", trees_test::quoted(document(main, others)), settings, "}"),
             .plugin_folders = {support::test_plugins()}};
   }
   std::string errors() const {
@@ -39,25 +40,25 @@ struct Play {
 };
 
 /// A world whose agents have the numbers `a` and `b` and the id `other`, with one agent to begin with.
-class Theatre : public tumult::testing::Stage {
+class TreeWorld : public tumult::testing::Stage {
  public:
-  explicit Theatre(const Play& play) : Stage(play.options()), actor(spawn("agents")) {}
+  explicit TreeWorld(const TreeScenario& scenario) : Stage(scenario.options()), agent(spawn("agents")) {}
 
   float a(Id id = Id::none) const { return get<float>("agents", "a", id); }
   float b(Id id = Id::none) const { return get<float>("agents", "b", id); }
   std::string word(const std::string& column, Id id = Id::none) const {
     return std::string(text(get<tumult::Symbol>("agents", column, id)));
   }
-  void set_a(float value) const { set("agents", "a", actor, value); }
+  void set_a(float value) const { set("agents", "a", agent, value); }
 
-  Id actor;
+  Id agent;
 };
 
 inline tumult::Document rehearse(const std::string& xml, const std::string& stand_ins, int ticks,
                                  const std::string& variables = R"("a": 0)") {
   static const tumult::World world({.text = "tick: 1s\nplugins: {trees: {}}"});
   return world.call("trees.rehearse",
-                    join(R"({"xml": )", theatre::quoted(xml), R"(, "stand_ins": {)", stand_ins, R"(}, "ticks": )",
+                    join(R"({"xml": )", trees_test::quoted(xml), R"(, "stand_ins": {)", stand_ins, R"(}, "ticks": )",
                          std::to_string(ticks), R"(, "variables": {)", variables, "}}"));
 }
 
@@ -73,4 +74,4 @@ inline std::string trace(const std::string& main, const std::string& stand_ins, 
   return text;
 }
 
-}  // namespace theatre
+}  // namespace trees_test

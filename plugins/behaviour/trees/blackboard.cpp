@@ -1,12 +1,10 @@
 // Follows a name through the links between scopes to its column.
-#include "variables.hpp"
+#include "blackboard.hpp"
 
 #include <cctype>
 #include <cmath>
 
-namespace trees {
-
-using tumult::join;
+namespace tumult::trees {
 
 namespace {
 
@@ -43,10 +41,10 @@ std::optional<double> to_number(std::string_view text) {
   return number;
 }
 
-Scope::Scope(Scope& parent, std::string path, bool autoremap)
+Blackboard::Blackboard(Blackboard& parent, std::string path, bool autoremap)
     : setup_(parent.setup_), store_(parent.store_), parent_(&parent), path_(std::move(path)), autoremap_(autoremap) {}
 
-void Scope::pass(const Attribute& port) {
+void Blackboard::pass(const Attribute& port) {
   if (links_.contains(port.name) || locals_.contains(port.name)) return;
   if (auto name = linked_name(port)) {
     links_.emplace(port.name, std::move(*name));
@@ -60,36 +58,36 @@ void Scope::pass(const Attribute& port) {
                  .table = store_.table.raw()};
 }
 
-tumult_binding Scope::constant(const Attribute& literal) const {
-  if (const auto number = to_number(literal.text)) return tumult::bind_number(*number);
+tumult_binding Blackboard::constant(const Attribute& literal) const {
+  if (const auto number = to_number(literal.text)) return bind_number(*number);
   if (!literal.text.empty() && std::isdigit(static_cast<unsigned char>(literal.text.front())) != 0 &&
       std::isalpha(static_cast<unsigned char>(literal.text.back())) != 0) {
-    const tumult::Program duration = tumult::Expressions(setup_).number(
-        tumult::Source(literal.text, literal.place), {.flags = TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET});
-    if (duration && duration.constant()) return tumult::bind_number(duration.constant_number());
+    const Program duration = Expressions(setup_).number(Source(literal.text, literal.place),
+                                                        {.flags = TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET});
+    if (duration && duration.constant()) return bind_number(duration.constant_number());
   }
-  return tumult::bind_symbol(setup_.intern(literal.text));
+  return bind_symbol(setup_.intern(literal.text));
 }
 
-Scope::Home Scope::home_of(std::string_view name) {
+Blackboard::Home Blackboard::home_of(std::string_view name) {
   if (parent_ == nullptr) return {this, std::string(name.substr(name.starts_with('@') ? 1 : 0))};
   if (const auto link = links_.find(name); link != links_.end()) return parent_->home_of(link->second);
   const bool shared = name.starts_with('@') || (autoremap_ && !name.starts_with('_') && !locals_.contains(name));
   return shared ? parent_->home_of(name) : Home{this, std::string(name)};
 }
 
-Scope::Local* Scope::local(std::string_view name) {
+Blackboard::Local* Blackboard::local(std::string_view name) {
   const Home home = home_of(name);
   const auto found = home.scope->locals_.find(home.name);
   return found != home.scope->locals_.end() ? &found->second : nullptr;
 }
 
-Variable Scope::find(std::string_view name) {
+Variable Blackboard::find(std::string_view name) {
   const Local* own = local(name);
   return own != nullptr ? own->variable : Variable{.column = store_.table.find(home_of(name).name)};
 }
 
-std::vector<std::string> Scope::names() const {
+std::vector<std::string> Blackboard::names() const {
   std::vector<std::string> all;
   for (const tumult_column* column : store_.table.columns()) all.emplace_back(column->name);
   for (const auto& link : links_) all.push_back(link.first);
@@ -97,10 +95,10 @@ std::vector<std::string> Scope::names() const {
   return all;
 }
 
-const tumult_column* Scope::make_writable(std::string_view name, std::uint32_t type, std::uint32_t lanes,
-                                          tumult::Table target) {
+const tumult_column* Blackboard::make_writable(std::string_view name, std::uint32_t type, std::uint32_t lanes,
+                                               Table target) {
   const Home home = home_of(name);
-  tumult::ColumnOptions options{.target = target ? std::string(target.name()) : ""};
+  ColumnOptions options{.target = target ? std::string(target.name()) : ""};
   if (home.scope->parent_ == nullptr) {
     const tumult_column* known = store_.table.find(home.name);
     return known != nullptr ? known : store_.define(home.name, type, lanes, options);
@@ -118,7 +116,7 @@ const tumult_column* Scope::make_writable(std::string_view name, std::uint32_t t
   return variable.column;
 }
 
-std::string Scope::mark_new_names(const std::string& script) {
+std::string Blackboard::mark_new_names(const std::string& script) {
   std::string marked;
   std::size_t copied = 0;
   for (std::size_t at = script.find(":="); at != std::string::npos; at = script.find(":=", at + 2)) {
@@ -135,24 +133,23 @@ std::string Scope::mark_new_names(const std::string& script) {
   return marked.append(script, copied);
 }
 
-bool Scope::discover(const Attribute& script) {
+bool Blackboard::discover(const Attribute& script) {
   std::vector<std::pair<std::string, const tumult_column*>> trials;
-  const tumult::Vocabulary names{
-      .table = store_.table,
-      .resolve = [&](std::string_view name) -> std::optional<tumult_binding> {
-        const Variable found = find(name);
-        if (!found) return std::nullopt;
-        if (found.column != nullptr) return tumult::bind_column(found.column);
-        return tumult::bind_column(trials.emplace_back(name, &local(name)->trial).second);
-      },
-      .create =
-          [&](std::string_view name, std::uint32_t type, std::uint32_t lanes, tumult::Table target) {
-            if (name.ends_with(new_name_mark)) name.remove_suffix(new_name_mark.size());
-            return make_writable(name, type, lanes, target);
-          },
-      .flags = TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET};
+  const Vocabulary names{.table = store_.table,
+                         .resolve = [&](std::string_view name) -> std::optional<tumult_binding> {
+                           const Variable found = find(name);
+                           if (!found) return std::nullopt;
+                           if (found.column != nullptr) return bind_column(found.column);
+                           return bind_column(trials.emplace_back(name, &local(name)->trial).second);
+                         },
+                         .create =
+                             [&](std::string_view name, std::uint32_t type, std::uint32_t lanes, Table target) {
+                               if (name.ends_with(new_name_mark)) name.remove_suffix(new_name_mark.size());
+                               return make_writable(name, type, lanes, target);
+                             },
+                         .flags = TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET};
   const std::string text = mark_new_names(script.text);
-  const tumult::Program program = tumult::Expressions(setup_).script(tumult::Source(text, script.place), names);
+  const Program program = Expressions(setup_).script(Source(text, script.place), names);
   if (!program) return false;
   for (const auto& [name, trial] : trials) {
     const auto written = program.writes();
@@ -161,18 +158,19 @@ bool Scope::discover(const Attribute& script) {
   return true;
 }
 
-tumult::Vocabulary Scope::vocabulary(Faults& faults, tumult::Place place) {
-  const auto resolve = [this, &faults, place](std::string_view name) -> std::optional<tumult_binding> {
+Vocabulary Blackboard::vocabulary(TreeErrors& errors, Place place) {
+  const auto resolve = [this, &errors, place](std::string_view name) -> std::optional<tumult_binding> {
     const Variable found = find(name);
-    if (found.column != nullptr) return tumult::bind_column(found.column);
+    if (found.column != nullptr) return bind_column(found.column);
     if (found.literal != nullptr) return constant(*found.literal);
     const std::string target = home_of(name).name;
     if (target != name && !name.starts_with('@')) {
-      faults.error(place, join(name, " is linked to {", target, "}, which nothing defines"));
+      errors.error(place, join(backquoted(name), " is linked to ", backquoted(join("{", target, "}")),
+                               ", which nothing defines"));
     }
     return std::nullopt;
   };
   return {.table = store_.table, .resolve = resolve, .flags = store_.compile_flags};
 }
 
-}  // namespace trees
+}  // namespace tumult::trees

@@ -4,10 +4,10 @@
 #include <bit>
 #include <deque>
 
+#include "blackboard.hpp"
 #include "node.hpp"
-#include "variables.hpp"
 
-namespace trees {
+namespace tumult::trees {
 
 enum class Category : std::uint8_t { action, condition, control, decorator };
 enum class Origin : std::uint8_t { standard, added };  ///< Whether BehaviorTree.CPP and its editor already know it.
@@ -19,8 +19,8 @@ inline constexpr std::size_t most_children = 250;
 struct NodeType {
   std::string id;
   Category category = Category::action;
-  std::function<std::unique_ptr<Node>(Site&)> make{};
-  std::vector<tumult::PortSpec> ports{};
+  std::function<std::unique_ptr<TreeNode>(NodeBuilder&)> make{};
+  std::vector<PortSpec> ports{};
   std::string help{};
   Origin origin = Origin::standard;
   /// For a control node.
@@ -30,22 +30,24 @@ struct NodeType {
   bool takes_any_port = false;
 };
 
-/// A `make` for a node whose constructor takes a Site and these.
+/// A `make` for a node whose constructor takes a NodeBuilder and these.
 template <class Made, class... Arguments>
 auto maker(Arguments... arguments) {
-  return [arguments...](Site& site) -> std::unique_ptr<Node> { return std::make_unique<Made>(site, arguments...); };
+  return [arguments...](NodeBuilder& builder) -> std::unique_ptr<TreeNode> {
+    return std::make_unique<Made>(builder, arguments...);
+  };
 }
 
-class Catalogue {
+class NodeRegistry {
  public:
   /// With the nodes that need nothing from the world.
-  Catalogue();
+  NodeRegistry();
 
   /// False if the name is taken.
   bool add(const NodeType& type) { return types_.emplace(type.id, type).second; }
   void replace(const NodeType& type) { types_.insert_or_assign(type.id, type); }
   const NodeType* find(const std::string& id) const;
-  std::vector<std::string> ids() const;
+  const std::map<std::string, NodeType>& types() const { return types_; }
   /// A document for Groot2, with a TreeNodesModel of the nodes that it does not know.
   std::string model() const;
 
@@ -53,57 +55,44 @@ class Catalogue {
   std::map<std::string, NodeType> types_;
 };
 
-void add_sequences(Catalogue& catalogue);
-void add_parallels(Catalogue& catalogue);
-void add_branches(Catalogue& catalogue);
-void add_decorators(Catalogue& catalogue);
-void add_timers(Catalogue& catalogue);
-void add_scripts(Catalogue& catalogue);
+void add_sequences(NodeRegistry& registry);
+void add_parallels(NodeRegistry& registry);
+void add_branches(NodeRegistry& registry);
+void add_decorators(NodeRegistry& registry);
+void add_timers(NodeRegistry& registry);
+void add_scripts(NodeRegistry& registry);
 /// The type of a plugin's leaf or chooser.
-NodeType behaviour_type(const tumult::Provider<tumult_behaviour>& provider);
-
-/// Columns that trees write, and those that they read at other agents' rows. If any is both, agents cannot be ticked on
-/// several threads.
-struct Sharing {
-  std::set<const tumult_column*> written;
-  std::set<const tumult_column*> read_afar;
-  bool writes_afar = false;
-
-  bool needs_one_thread() const {
-    return writes_afar ||
-           std::any_of(written.begin(), written.end(), [&](const auto* column) { return read_afar.contains(column); });
-  }
-};
+NodeType behaviour_type(const Provider<tumult_behaviour>& provider);
 
 /// What building a tree needs from its surroundings. In a rehearsal the Setup is a command's, and declares nothing.
-struct Workshop {
+struct BuildContext {
   tumult_call* call;
-  tumult::Setup setup;
-  const Library& library;
-  const Catalogue& catalogue;
-  const Store& store;
-  Faults& faults;
-  Sharing sharing{};
+  Setup setup;
+  const TreeDocuments& documents;
+  const NodeRegistry& registry;
+  const VariableStore& store;
+  TreeErrors& errors;
+
   std::set<std::uint32_t> tokens{};
   std::size_t nodes = 0;  ///< In all trees so far.
 };
 
 /// Hands out one tree's state.
-struct Layout {
+struct StateLayout {
   std::uint32_t state_words = 1;
-  std::uint32_t bits_taken = std::bit_width(latest_deed.mask);  ///< Of the last word.
+  std::uint32_t bits_taken = std::bit_width(latest_entry.mask);  ///< Of the last word.
   std::uint32_t memory_bytes = 0;
 
   Bits bits(std::uint64_t highest);
-  Memory memory(std::uint32_t size);
+  MemoryRange memory(std::uint32_t size);
 };
 
 /// One element of a tree, with its subtrees put in place and its names given a scope.
-struct Placed {
+struct ExpandedNode {
   const Element* element = nullptr;
   const NodeType* type = nullptr;
-  Scope* scope = nullptr;
-  std::vector<Placed> children{};
+  Blackboard* scope = nullptr;
+  std::vector<ExpandedNode> children{};
 
   /// Its `name`, or else what it is.
   const std::string& label() const;
@@ -115,49 +104,61 @@ struct BoundPort {
   tumult_port raw{};
 };
 
+struct Tree;
+
+/// Where a node stands in its tree.
+struct NodePosition {
+  Tree& tree;
+  std::uint32_t index;
+  std::uint32_t token;
+  Symbol path;  ///< Of the kinds of node from the root down. It stays when nodes of other kinds are added beside them.
+};
+
 /// One node being built. Its children are built already, and its ports are checked.
-class Site {
+class NodeBuilder {
  public:
-  Site(Workshop& workshop, Layout& layout, const Placed& placed, std::uint32_t index, std::uint32_t token,
-       Node::Children children, std::deque<BoundPort>& port_store);
+  NodeBuilder(BuildContext& context, StateLayout& layout, const ExpandedNode& expanded, NodePosition position,
+              TreeNode::Children children);
 
   /// A control node or a decorator takes these.
-  Node::Children take_children() { return std::move(children_); }
-  const Placed& placed() const { return placed_; }
-  /// Its position in its tree.
-  std::uint32_t index() const { return index_; }
-  std::uint32_t token() const { return token_; }
-  Workshop& workshop() const { return workshop_; }
+  TreeNode::Children take_children() { return std::move(children_); }
+  const ExpandedNode& expanded() const { return expanded_; }
+  const Tree& tree() const { return position_.tree; }
+  std::uint32_t index() const { return position_.index; }
+  std::uint32_t token() const { return position_.token; }
+  /// The key of the random numbers that one of its attributes draws.
+  Symbol stream(std::string_view attribute) const;
+  BuildContext& context() const { return context_; }
   void error(const std::string& message) const;
 
   /// State that can count to `highest`.
   Bits bits(std::uint64_t highest = 1) const { return layout_.bits(highest); }
-  Memory memory(std::uint32_t size) const { return layout_.memory(size); }
+  MemoryRange memory(std::uint32_t size) const { return layout_.memory(size); }
 
   /// In the order declared. They last as long as the tree.
   const std::vector<const tumult_port*>& ports() const { return ports_; }
-  tumult::Port port(std::string_view name) const;
+  Port port(std::string_view name) const;
 
-  /// Each gives a false Program for an attribute that is absent.
-  tumult::Program script(std::string_view attribute) const;
-  tumult::Program condition(std::string_view attribute) const;
+  /// What names mean in one of its attributes.
+  Vocabulary vocabulary(std::string_view attribute, Place place) const;
+  /// Each gives a false Program for an attribute that is absent. `runner` is the scope that will run it.
+  Program script(std::string_view attribute, const Setup& runner) const;
+  Program script(std::string_view attribute) const { return script(attribute, context_.setup); }
+  Program condition(std::string_view attribute) const;
   /// A script whose last statement's value is wanted.
-  tumult::Program formula(const std::string& text, tumult::Place place) const;
-  /// A script that the tree's own system will not run.
-  tumult::Program compile(const std::string& text, tumult::Place place) const;
+  Program formula(const Attribute& source) const;
 
  private:
-  void bind(const tumult::PortSpec& spec, BoundPort& port) const;
-  void bind_column(const tumult::PortSpec& spec, const tumult_column* column, tumult_port& port) const;
-  void bind_literal(const tumult::PortSpec& spec, BoundPort& port) const;
-  tumult::Program shared(tumult::Program program) const;
+  void bind(const PortSpec& spec, BoundPort& port) const;
+  void bind_column(const PortSpec& spec, const tumult_column* column, tumult_port& port) const;
+  void bind_literal(const PortSpec& spec, BoundPort& port) const;
+  Program compile(const Attribute& source, const Setup& runner) const;
 
-  Workshop& workshop_;
-  Layout& layout_;
-  const Placed& placed_;
-  std::uint32_t index_;
-  std::uint32_t token_;
-  Node::Children children_;
+  BuildContext& context_;
+  StateLayout& layout_;
+  const ExpandedNode& expanded_;
+  NodePosition position_;
+  TreeNode::Children children_;
   std::vector<const tumult_port*> ports_;
 };
 
@@ -166,7 +167,7 @@ inline constexpr std::array condition_attributes{"_failureIf", "_successIf", "_s
 inline constexpr std::array script_attributes{"_onSuccess", "_onFailure", "_post", "_onHalted"};
 
 /// Wraps a node in its pre- and post-conditions, if it has any.
-std::unique_ptr<Node> guarded(Site& site, std::unique_ptr<Node> node);
+std::unique_ptr<TreeNode> guarded(NodeBuilder& builder, std::unique_ptr<TreeNode> node);
 
 /// The column type that a port's output, or a host's argument, is stored as.
 struct ColumnShape {
@@ -175,4 +176,4 @@ struct ColumnShape {
 };
 ColumnShape shape_for(std::uint32_t port_type);
 
-}  // namespace trees
+}  // namespace tumult::trees

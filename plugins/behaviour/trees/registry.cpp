@@ -1,16 +1,16 @@
 // The list of node types, and its description for the editor.
-#include "catalogue.hpp"
+#include "registry.hpp"
 
 #include <pugixml.hpp>
 #include <sstream>
 
-namespace trees {
+namespace tumult::trees {
 
 namespace {
 
 constexpr std::array category_tags{"Action", "Condition", "Control", "Decorator"};
 
-void describe_port(pugi::xml_node node, const tumult::PortSpec& spec) {
+void describe_port(pugi::xml_node node, const PortSpec& spec) {
   pugi::xml_node port = node.append_child(spec.output != 0 ? "output_port" : "input_port");
   port.append_attribute("name") = spec.name;
   if (spec.type == TUMULT_PORT_NUMBER) port.append_attribute("type") = "double";
@@ -20,25 +20,18 @@ void describe_port(pugi::xml_node node, const tumult::PortSpec& spec) {
 
 }  // namespace
 
-Catalogue::Catalogue() {
+NodeRegistry::NodeRegistry() {
   for (const auto add_some : {add_sequences, add_parallels, add_branches, add_decorators, add_timers, add_scripts}) {
     add_some(*this);
   }
 }
 
-const NodeType* Catalogue::find(const std::string& id) const {
+const NodeType* NodeRegistry::find(const std::string& id) const {
   const auto found = types_.find(id);
   return found != types_.end() ? &found->second : nullptr;
 }
 
-std::vector<std::string> Catalogue::ids() const {
-  std::vector<std::string> all;
-  all.reserve(types_.size());
-  for (const auto& type : types_) all.push_back(type.first);
-  return all;
-}
-
-std::string Catalogue::model() const {
+std::string NodeRegistry::model() const {
   pugi::xml_document document;
   pugi::xml_node root = document.append_child("root");
   root.append_attribute("BTCPP_format") = 4;
@@ -47,7 +40,7 @@ std::string Catalogue::model() const {
     if (type.origin == Origin::standard) continue;
     pugi::xml_node node = model.append_child(category_tags[static_cast<std::size_t>(type.category)]);
     node.append_attribute("ID") = id.c_str();
-    for (const tumult::PortSpec& port : type.ports) describe_port(node, port);
+    for (const PortSpec& port : type.ports) describe_port(node, port);
     node.append_child("MetadataFields").append_child("Metadata").append_attribute("description") = type.help.c_str();
   }
   std::ostringstream text;
@@ -55,4 +48,4 @@ std::string Catalogue::model() const {
   return text.str();
 }
 
-}  // namespace trees
+}  // namespace tumult::trees

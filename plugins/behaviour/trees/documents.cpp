@@ -1,15 +1,12 @@
 // Reads documents of trees, and the files that they include.
-#include "library.hpp"
+#include "documents.hpp"
 
 #include <algorithm>
 #include <filesystem>
 #include <pugixml.hpp>
 #include <tumult/services/expressions.hpp>
 
-namespace trees {
-
-using tumult::join;
-using tumult::Place;
+namespace tumult::trees {
 
 namespace {
 
@@ -34,35 +31,30 @@ const Attribute* Element::find(std::string_view name) const {
   return nullptr;
 }
 
-bool Faults::is_new(Place place, std::string_view about) {
+bool TreeErrors::is_new(Place place, std::string_view about) {
   ++count_;
-  return seen_.insert(join(tumult::where(place), line_of(place), about)).second;
+  return seen_.insert(join(where(place), line_of(place), about)).second;
 }
 
-void Faults::error(Place place, const std::string& message) {
+void TreeErrors::error(Place place, const std::string& message) {
   if (is_new(place, message))
     context_.error(place, line_of(place).empty() ? message : join(message, ",", line_of(place)));
 }
 
-void Faults::unknown(Place place, const std::string& what, std::string_view name,
-                     const std::vector<std::string>& known) {
-  if (is_new(place, name)) context_.unknown(place, what.c_str(), name, known);
-}
-
 /// Parsed in place, so that the address of any name or value tells where it was typed.
-class Library::Document {
+class TreeDocuments::XmlDocument {
  public:
   /// `start` is the place of the first line.
-  Document(std::string_view text, Place start) : text_(text), start_(start) {
+  XmlDocument(std::string_view text, Place start) : text_(text), start_(start) {
     for (std::size_t at = 0; at < text.size(); ++at) {
       if (text[at] == '\n' || (text[at] == '\r' && !text.substr(at).starts_with("\r\n"))) lines_.push_back(at + 1);
     }
   }
 
-  pugi::xml_node parse(Faults& faults) {
+  pugi::xml_node parse(TreeErrors& errors) {
     const auto parsed = xml_.load_buffer_inplace(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
     if (parsed) return xml_.document_element();
-    faults.error(place_at(parsed.offset), join("this is not well-formed XML: ", parsed.description()));
+    errors.error(place_at(parsed.offset), join("this is not well-formed XML: ", parsed.description()));
     return {};
   }
 
@@ -71,7 +63,8 @@ class Library::Document {
     return {attribute.name(), attribute.value(), place_at(attribute.value() - text_.data())};
   }
 
-  Element read(const pugi::xml_node& node, Faults& faults, std::set<std::string>& subtrees, std::size_t depth) const {
+  Element read(const pugi::xml_node& node, TreeErrors& errors, std::set<std::string>& subtrees,
+               std::size_t depth) const {
     Element element{.id = node.name(), .place = place(node)};
     const bool id_apart = spells_id_apart(element.id);
     if (id_apart && !node.attribute("ID").empty()) element.id = node.attribute("ID").value();
@@ -79,18 +72,19 @@ class Library::Document {
     std::set<std::string_view> names;
     for (const pugi::xml_attribute& attribute : node.attributes()) {
       const std::string_view name = attribute.name();
-      if (!names.insert(name).second) faults.error(element.place, join("the attribute ", name, " is given twice"));
+      if (!names.insert(name).second)
+        errors.error(element.place, join("the attribute ", backquoted(name), " is given twice"));
       if (!id_apart || name != "ID") element.attributes.push_back(read(attribute));
     }
     if (names.size() > most_attributes) {
-      faults.error(element.place, join("a node may have at most ", std::to_string(most_attributes), " attributes"));
+      errors.error(element.place, join("a node may have at most ", std::to_string(most_attributes), " attributes"));
     }
     if (depth == most_depth) {
-      faults.error(element.place, join("nodes may be nested at most ", std::to_string(most_depth), " deep"));
+      errors.error(element.place, join("nodes may be nested at most ", std::to_string(most_depth), " deep"));
       return element;
     }
     for (const pugi::xml_node& child : node.children()) {
-      if (child.type() == pugi::node_element) element.children.push_back(read(child, faults, subtrees, depth + 1));
+      if (child.type() == pugi::node_element) element.children.push_back(read(child, errors, subtrees, depth + 1));
     }
     return element;
   }
@@ -109,38 +103,36 @@ class Library::Document {
   pugi::xml_document xml_;
 };
 
-void Library::add_file(const tumult::Setup& setup, tumult::Value path, Faults& faults) {
-  read_file(setup, path, faults, 0);
-}
+void TreeDocuments::add_file(const Setup& setup, Value path, TreeErrors& errors) { read_file(setup, path, errors, 0); }
 
-void Library::add_text(const tumult::Setup& setup, tumult::Value xml, Faults& faults) {
+void TreeDocuments::add_text(const Setup& setup, Value xml, TreeErrors& errors) {
   // A block of YAML begins on the line after its key, and is usually indented by two more.
   const bool block = xml.text().find('\n') != std::string_view::npos;
   Place start = block ? Place{xml.place().file, xml.place().line + 1, xml.key_place().column + 2} : xml.place();
   if (start.file == nullptr) start = {nullptr, 1, 1};
-  Document document(xml.text(), start);
-  read(setup, document, faults, 0);
+  XmlDocument document(xml.text(), start);
+  read(setup, document, errors, 0);
 }
 
-void Library::read_file(const tumult::Setup& setup, tumult::Value path, Faults& faults, std::size_t depth) {
+void TreeDocuments::read_file(const Setup& setup, Value path, TreeErrors& errors, std::size_t depth) {
   if (!files_.insert(std::filesystem::path(path.text()).lexically_normal().string()).second) return;
   if (depth > most_includes_deep) {
-    return faults.error(path.place(), join("includes may go at most ", std::to_string(most_includes_deep), " deep"));
+    return errors.error(path.place(), join("includes may go at most ", std::to_string(most_includes_deep), " deep"));
   }
-  const tumult::Value text = setup.read_text(path);
-  if (!text) return faults.count();
-  Document document(text.text(), {text.place().file, 1, 1});
-  read(setup, document, faults, depth);
+  const Value text = setup.read_text(path);
+  if (!text) return errors.count();
+  XmlDocument document(text.text(), {text.place().file, 1, 1});
+  read(setup, document, errors, depth);
 }
 
-void Library::read(const tumult::Setup& setup, Document& document, Faults& faults, std::size_t depth) {
-  const pugi::xml_node root = document.parse(faults);
+void TreeDocuments::read(const Setup& setup, XmlDocument& document, TreeErrors& errors, std::size_t depth) {
+  const pugi::xml_node root = document.parse(errors);
   if (root.empty()) return;
   if (std::string_view(root.name()) != "root") {
-    return faults.error(document.place(root), "trees must stand inside <root BTCPP_format=\"4\">");
+    return errors.error(document.place(root), "trees must stand inside <root BTCPP_format=\"4\">");
   }
   if (root.attribute("BTCPP_format").as_int(4) != 4) {
-    return faults.error(document.place(root), "only BTCPP_format 4 can be read; convert the file with Groot2");
+    return errors.error(document.place(root), "only BTCPP_format 4 can be read; convert the file with Groot2");
   }
   const pugi::xml_attribute main = root.attribute("main_tree_to_execute");
   if (depth == 0 && *main.value() != '\0') mains_.push_back(document.read(main));
@@ -150,34 +142,34 @@ void Library::read(const tumult::Setup& setup, Document& document, Faults& fault
     const std::string_view tag = part.name();
     const Place place = document.place(part);
     if (tag == "BehaviorTree") {
-      read_tree(document, part, faults);
+      read_tree(document, part, errors);
     } else if (tag == "TreeNodesModel") {
       read_model(document, part);
     } else if (tag != "include") {
-      faults.unknown(place, "element", tag, {"BehaviorTree", "TreeNodesModel", "include"});
+      errors.unknown(place, "element", tag, {"BehaviorTree", "TreeNodesModel", "include"});
     } else if (place.file == nullptr) {
-      faults.error(place, "a command cannot read files: put the included trees in the same XML");
+      errors.error(place, "a command cannot read files: put the included trees in the same XML");
     } else if (const std::string name = part.attribute("path").value(); name.empty()) {
-      faults.error(place, "an <include> needs a path");
-    } else if (const tumult::Value path = setup.check(tumult::Source(name, place), {"path", "path"})) {
-      read_file(setup, path, faults, depth + 1);
+      errors.error(place, "an <include> needs a path");
+    } else if (const Value path = setup.check(Source(name, place), {"path", "path"})) {
+      read_file(setup, path, errors, depth + 1);
     }
   }
 }
 
-void Library::read_tree(const Document& document, const pugi::xml_node& tree, Faults& faults) {
+void TreeDocuments::read_tree(const XmlDocument& document, const pugi::xml_node& tree, TreeErrors& errors) {
   std::set<std::string> subtrees;
-  Element whole = document.read(tree, faults, subtrees, 0);
+  Element whole = document.read(tree, errors, subtrees, 0);
   const Attribute* id = whole.find("ID");
   if (whole.children.size() != 1) {
-    return faults.error(whole.place, "a BehaviorTree must hold exactly one node; put several in a Sequence");
+    return errors.error(whole.place, "a BehaviorTree must hold exactly one node; put several in a Sequence");
   }
   const auto [known, added] = trees_.try_emplace(id != nullptr ? id->text : "Main", std::move(whole.children[0]));
-  if (!added) faults.error(whole.place, join("there is already a tree with the ID ", known->first));
+  if (!added) errors.error(whole.place, join("there is already a tree with the ID ", backquoted(known->first)));
   subtrees_[known->first].merge(subtrees);
 }
 
-void Library::read_model(const Document& document, const pugi::xml_node& model) {
+void TreeDocuments::read_model(const XmlDocument& document, const pugi::xml_node& model) {
   for (const pugi::xml_node& subtree : model.children("SubTree")) {
     for (const pugi::xml_node& port : subtree.children()) {
       if (*port.attribute("default").value() == '\0') continue;
@@ -188,19 +180,19 @@ void Library::read_model(const Document& document, const pugi::xml_node& model) 
   }
 }
 
-const Element* Library::find(const std::string& id) const {
+const Element* TreeDocuments::find(const std::string& id) const {
   const auto found = trees_.find(id);
   return found != trees_.end() ? &found->second : nullptr;
 }
 
-std::vector<std::string> Library::ids() const {
+std::vector<std::string> TreeDocuments::ids() const {
   std::vector<std::string> all;
   all.reserve(trees_.size());
   for (const auto& tree : trees_) all.push_back(tree.first);
   return all;
 }
 
-std::vector<std::string> Library::outermost() const {
+std::vector<std::string> TreeDocuments::outermost() const {
   std::map<std::string, std::size_t> users;
   for (const auto& tree : subtrees_) {
     for (const std::string& subtree : tree.second) ++users[subtree];
@@ -223,9 +215,9 @@ std::vector<std::string> Library::outermost() const {
   return all;
 }
 
-std::span<const Attribute> Library::defaults_of(const std::string& id) const {
+std::span<const Attribute> TreeDocuments::defaults_of(const std::string& id) const {
   const auto found = defaults_.find(id);
   return found != defaults_.end() ? std::span(found->second) : std::span<const Attribute>();
 }
 
-}  // namespace trees
+}  // namespace tumult::trees

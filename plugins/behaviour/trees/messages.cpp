@@ -1,0 +1,110 @@
+// A message is there for the whole of the tick after it was sent, for whoever is then waiting.
+#include "messages.hpp"
+
+#include <cmath>
+#include <tumult/agents.hpp>
+
+namespace tumult::trees {
+
+class TreeMessages::Send {
+ public:
+  static constexpr std::array ports{
+      PortSpec{"message", TUMULT_PORT_TEXT, "The message's name", required},
+      PortSpec{"to", TUMULT_PORT_ID, "The agent that gets it; if left out, everyone", optional},
+      PortSpec{"value", TUMULT_PORT_NUMBER, "A number to go with it", "0"}};
+
+  Send(Setup&, const Use& use, const TreeMessages& messages)
+      : messages_(messages), message_(use.port("message")), to_(use.port("to")), value_(use.port("value")) {}
+
+  Status start(Call& call, Row row) const {
+    if (to_ && messages_.agents_.row(to_.id(row)) == no_row) return Status::failure;
+    const auto value = static_cast<float>(value_.number(row));
+    if (!std::isfinite(value)) throw Error(value_.place(), "this value is too large for a message");
+    messages_.post_.send(call, messages_.agents_.id(row), message_.symbol(row), to_.id(row), value);
+    return Status::success;
+  }
+
+ private:
+  const TreeMessages& messages_;
+  Port message_;
+  Port to_;
+  Port value_;
+};
+
+class TreeMessages::Received {
+ public:
+  static constexpr std::array ports{PortSpec{"message", TUMULT_PORT_TEXT, "The message's name", required},
+                                    PortSpec{"from", TUMULT_PORT_ID, "Set to its sender", optional, 1},
+                                    PortSpec{"value", TUMULT_PORT_NUMBER, "Set to its number", optional, 1}};
+
+  Received(Setup&, const Use& use, const TreeMessages& messages)
+      : messages_(messages),
+        message_(use.port("message")),
+        from_(use.port("from").column()),
+        value_(use.port("value").column()) {}
+
+  Status start(Call&, Row row) const {
+    const Row found = messages_.find(message_.symbol(row), messages_.agents_.id(row));
+    if (found == no_row) return Status::failure;
+    if (from_) from_[row] = messages_.sender_[found];
+    if (value_) value_[row] = messages_.value_[found];
+    return Status::success;
+  }
+
+ private:
+  const TreeMessages& messages_;
+  Port message_;
+  Write<Id> from_;
+  Write<float> value_;
+};
+
+class TreeMessages::Wait {
+ public:
+  static constexpr std::array ports = Received::ports;
+
+  Wait(Setup& setup, const Use& use, const TreeMessages& messages) : received_(setup, use, messages) {}
+
+  /// It looks from the next tick on, so that a loop does not take one message twice.
+  Status start(Call&, Row) const { return Status::running; }
+  Status tick(Call& call, Row row) const {
+    return received_.start(call, row) == Status::success ? Status::success : Status::running;
+  }
+
+ private:
+  Received received_;
+};
+
+TreeMessages::TreeMessages(const Setup& setup, Table agents) : agents_(agents) {
+  const Setup definer = setup.part();
+  const Table queue = definer.table("messages", "What trees tell each other", {.flags = TUMULT_QUEUE});
+  const auto message = definer.column<Symbol>(queue, "message", "Its name");
+  const auto to =
+      definer.column<Id>(queue, "to", "Who gets it; none is everyone", {.target = std::string(agents.name())});
+  value_ = definer.column<float>(queue, "value", "A number to go with it");
+  sender_ = setup.read<Id>("messages", "sender");
+  setup.reads(value_);
+  by_address_ = Index<Symbol, Id>(setup, message, to);
+  post_ = Sender<Symbol, Id, float>(queue, message, to, value_);
+
+  provide_behaviour<Send>(setup, "Send", "Sends a message; fails if its addressee is gone", *this);
+  provide_behaviour<Received>(setup, "Received", "Whether a message has come in this tick", *this);
+  provide_behaviour<Wait>(setup, "WaitForMessage", "Runs until a message comes", *this);
+
+  setup.part().command({"trees.send",
+                        "Sends a message to trees",
+                        {{"message", "text", "Its name"},
+                         {"to", Agents(setup).row_type, "The agent that gets it; if left out, everyone", optional},
+                         {"value", "number -1e38..1e38", "A number to go with it", "0"}}},
+                       [this](Call& call, Value params, Json&) {
+                         post_.send(call, Id::none, call.intern(params["message"].text()), params["to"].id(),
+                                    params["value"].real());
+                       });
+}
+
+Row TreeMessages::find(Symbol message, Id agent) const {
+  if (by_address_.table().rows() == 0) return no_row;
+  const Row found = by_address_.find(message, agent);
+  return found != no_row ? found : by_address_.find(message, Id::none);
+}
+
+}  // namespace tumult::trees

@@ -1,0 +1,142 @@
+// Sorts a chunk of agents by tree and ticks each group, halting the trees of those that died or changed tree.
+#include "runner.hpp"
+
+#include <numeric>
+
+namespace tumult::trees {
+
+TreeRunner::TreeRunner(const Setup& setup, const std::string& default_tree)
+    : agents_(setup),
+      // Only a script that sets it should count as writing it.
+      tree_(setup.part().column<Symbol>(table(), "tree", "The ID of the behaviour tree that it runs, if any",
+                                        {.initial_text = default_tree})),
+      history_length_(
+          setup.setting({"history", "integer 0..64", "How many past actions the inspector shows", "4"}).integer()),
+      workers_(setup) {
+  setup.reads_own(tree_, agents_.alive);
+}
+
+void TreeRunner::adopt(const Setup& setup, std::deque<Tree> trees) {
+  trees_ = std::move(trees);
+  std::uint32_t state_words = 1;
+  std::uint32_t memory_words = 1;
+  for (Tree& tree : trees_) {
+    while (tree.version == 0 || !by_version_.emplace(tree.version, &tree).second) ++tree.version;
+    by_name_[setup.intern(tree.id)] = &tree;
+    state_words = std::max(state_words, tree.state_words);
+    memory_words = std::max(memory_words, tree.memory_words);
+  }
+  const auto words = [&](const char* name, const char* help, std::uint32_t lanes) {
+    return setup.private_column<std::uint64_t>(table(), name, help, {.lanes = lanes});
+  };
+  version_ = setup.private_column<std::uint32_t>(table(), "tree_version", "A hash of the tree that its state is for");
+  state_ = words("tree_state", "Its place in its tree", state_words);
+  memory_ = words("tree_memory", "What its running leaves and timers remember", memory_words);
+  if (history_length_ != 0) history_ = words("tree_history", "Its latest actions", history_length_);
+}
+
+const Tree* TreeRunner::tree_of(Row row) const {
+  const auto found = by_version_.find(version_.read()[row]);
+  return found != by_version_.end() ? found->second : nullptr;
+}
+
+const Tree* TreeRunner::named(const Call& call, Symbol name) const {
+  if (name == Symbol::none) return nullptr;
+  if (const auto found = by_name_.find(name); found != by_name_.end()) return found->second;
+  std::string known;
+  for (const Tree& tree : trees_) known += join(known.empty() ? "" : ", ", tree.id);
+  throw Error(join("a row of ", table().name(), " has the tree ", backquoted(call.text(name)), ", but the trees are: ",
+                   known.empty() ? "none" : known, ". To run a SubTree by itself, list it under `also_run`"));
+}
+
+void TreeRunner::check_names(const Call& call) const {
+  for (const Symbol name : tree_.all()) named(call, name);
+}
+
+bool TreeRunner::all_in(const Tree& tree, Row begin, Row end) const {
+  const Symbol* names = tree_.all().data();
+  const std::uint32_t* versions = version_.read().all().data();
+  const Symbol name = names[begin];
+  if (names[end - 1] != name) return false;
+  std::uint64_t differences = 0;
+  for (Row row = begin; row < end; ++row) {
+    differences |= static_cast<std::uint64_t>(names[row]) ^ static_cast<std::uint64_t>(name);
+    differences |= versions[row] ^ tree.version;
+  }
+  return differences == 0 && std::memchr(agents_.alive.all().data() + begin, 0, end - begin) == nullptr;
+}
+
+void TreeRunner::tick(Call& call) {
+  const Row begin = call.begin();
+  const Row end = call.end();
+  if (begin == end) return;
+  Worker& worker = workers_[call];
+  const RowStack::Frame frame(worker.scratch);
+  const TickContext run{call, worker.scratch, table(), Words(state_), Words(memory_), Words(history_), call.tick()};
+  const std::span<const Symbol> names = tree_.all();
+  const std::span<const bool> alive = agents_.alive.all();
+  const std::span<std::uint32_t> versions = version_.all();
+
+  Symbol name = names[begin];
+  const Tree* tree = named(call, name);
+  if (tree != nullptr && all_in(*tree, begin, end)) {
+    Row* const all = worker.scratch.list(end - begin).data;
+    std::iota(all, all + (end - begin), begin);
+    return tree->root->tick(run, {all, end - begin}, ExitLists(run, end - begin).exits());
+  }
+
+  worker.by_tree.assign(trees_.size(), {});
+  for (Row row = begin; row < end; ++row) {
+    if (const Symbol wanted = alive[row] ? names[row] : Symbol::none; wanted != name) tree = named(call, name = wanted);
+    if (const std::uint32_t version = tree != nullptr ? tree->version : 0; versions[row] != version) {
+      leave_tree(run, row);
+      versions[row] = version;
+    }
+    if (tree == nullptr) continue;
+    RowList& group = worker.by_tree[tree->index];
+    if (group.data == nullptr) group = worker.scratch.list(end - row);
+    group.push(row);
+  }
+  for (const Tree& each : trees_) {
+    const RowStack::Frame lists(worker.scratch);
+    const Rows group = worker.by_tree[each.index];
+    if (!group.empty()) each.root->tick(run, group, ExitLists(run, group.size()).exits());
+  }
+}
+
+void TreeRunner::leave_tree(const TickContext& run, Row row) const {
+  const Tree* old = tree_of(row);
+  if (old == nullptr) return;
+  old->root->reset(run, {&row, 1});
+  clear(row);
+}
+
+void TreeRunner::clear(Row row) const {
+  for (const auto& column : {state_, memory_, history_}) {
+    if (column) std::fill_n(column.lanes(row).begin(), column.raw()->lanes, 0);
+  }
+}
+
+std::vector<HistoryEntry> TreeRunner::history(Row row) const {
+  std::vector<HistoryEntry> entries;
+  const std::uint64_t latest = state_.read().lanes(row)[latest_entry.word] & latest_entry.mask;
+  for (std::uint32_t age = 0; age < history_length_; ++age) {
+    const HistoryEntry entry =
+        HistoryEntry::unpack(history_.read().lanes(row)[(latest + history_length_ - age) % history_length_]);
+    if (entry.ending != Ending::none) entries.push_back(entry);
+  }
+  return entries;
+}
+
+std::vector<Row> TreeRunner::restart_stale() const {
+  std::vector<Row> stale;
+  for (Row row = 0; row < table().rows(); ++row) {
+    if (version_[row] == 0 || tree_of(row) != nullptr) continue;
+    stale.push_back(row);
+    version_[row] = 0;
+    clear(row);
+  }
+  return stale;
+}
+
+}  // namespace tumult::trees

@@ -1,0 +1,64 @@
+// The agents' table: which tree each agent runs, and its place in it.
+#pragma once
+
+#include <tumult/agents.hpp>
+#include <unordered_map>
+
+#include "tree.hpp"
+
+namespace tumult::trees {
+
+class TreeRunner {
+ public:
+  /// Defines the column `tree`.
+  TreeRunner(const Setup& setup, const std::string& default_tree);
+
+  Table table() const { return agents_.table; }
+  const Agents& agents() const { return agents_; }
+  /// Takes the compiled trees, and defines the columns for their state.
+  void adopt(const Setup& setup, std::deque<Tree> trees);
+
+  /// Ticks one chunk of agents.
+  void tick(Call& call);
+  /// Throws if some agent names a tree that there is not.
+  void check_names(const Call& call) const;
+  /// Returns to the start the agents whose tree has been edited, and gives their rows.
+  std::vector<Row> restart_stale() const;
+
+  /// The tree that an agent's state belongs to, or null.
+  const Tree* tree_of(Row row) const;
+  bool is_in(const Tree& tree, Row row) const { return version_.read()[row] == tree.version; }
+  /// For a serial system or a command. It lasts until rows are spawned.
+  BitCells cells(Bits bits) const { return {Words(state_), bits}; }
+  bool is_running(const TreeNode& node, Row row) const {
+    return (state_.read().lanes(row)[node.running().word] & node.running().mask) != 0;
+  }
+  /// The latest first.
+  std::vector<HistoryEntry> history(Row row) const;
+
+ private:
+  /// Null for no name.
+  const Tree* named(const Call& call, Symbol name) const;
+  bool all_in(const Tree& tree, Row begin, Row end) const;
+  void leave_tree(const TickContext& run, Row row) const;
+  void clear(Row row) const;
+
+  Agents agents_;
+  Read<Symbol> tree_;
+  std::uint32_t history_length_;
+  Write<std::uint32_t> version_;
+  Write<std::uint64_t> state_;
+  Write<std::uint64_t> memory_;
+  Write<std::uint64_t> history_;
+
+  std::deque<Tree> trees_;
+  std::unordered_map<std::uint32_t, const Tree*> by_version_;
+  std::unordered_map<Symbol, const Tree*> by_name_;
+  struct Worker {
+    RowStack scratch;
+    std::vector<RowList> by_tree;
+  };
+  PerWorker<Worker> workers_;
+};
+
+}  // namespace tumult::trees

@@ -1,47 +1,39 @@
-// Named kinds of row, and the rows that a world starts with.
+// Named kinds of row.
 #pragma once
 
 #include <map>
 
 #include "values.hpp"
 
-namespace tables {
-
-/// The most rows that one entry or one effect may add.
-inline constexpr std::uint32_t most_new_rows = 50'000'000;
+namespace tumult::tables {
 
 struct Archetype {
-  tumult::Value source;
-  tumult::Setup setup;  ///< Has the access that spawning it needs.
+  Value source;
+  Setup setup;  ///< Has the access that spawning it needs.
   std::string table{};
-  std::vector<tumult::Value> values{};  ///< Its own and those it inherits, each column once.
-  enum class Stage { unread, reading, read } stage = Stage::unread;
-  tumult::Write<tumult::Symbol> label{};
+  std::vector<Value> values{};  ///< Its own and those it inherits, each column once.
+  enum class Progress { unread, reading, read } progress = Progress::unread;
+  Write<Symbol> label{};
   std::vector<Setter> setters{};
 };
 
-class Archetypes {
+class ArchetypeLibrary {
  public:
-  explicit Archetypes(tumult::Setup& setup);
+  explicit ArchetypeLibrary(Setup& setup);
 
-  const Archetype* find(tumult::Symbol name) const;
-  tumult::Table table_of(const Archetype& archetype) const { return setup_.find_table(archetype.table); }
-  std::vector<std::string> names() const;
+  const Archetype* find(Symbol name) const;
+  Table table_of(const Archetype& archetype) const { return setup_.find_table(archetype.table); }
+  std::vector<std::string_view> names() const;
   /// Gives new rows the archetype's values.
-  void fill(const tumult::Call& call, const Archetype& archetype, tumult::Row first, tumult::Row count,
-            Directory* directory = nullptr);
-  tumult::Row spawn(const tumult::Call& call, tumult::Symbol name, tumult::Row count);
+  void fill(const Call& call, const Archetype& archetype, Row first, Row count);
+  Row spawn(const Call& call, Symbol name, Row count);
 
  private:
   void inherit(Archetype& archetype, int depth);
-  void compile(Archetype& archetype) const;
 
-  tumult::Setup setup_;
-  std::map<tumult::Symbol, Archetype> all_;
-  tumult::PerWorker<std::vector<std::uint32_t>> indexes_;
+  Setup setup_;
+  std::map<Symbol, Archetype> all_;
+  PerWorker<std::vector<std::uint32_t>> indexes_;
 };
 
-/// Has the `rows` of the setting `tables` made when the world starts.
-void add_first_rows(const tumult::Setup& setup, tumult::Value tables, Archetypes& archetypes);
-
-}  // namespace tables
+}  // namespace tumult::tables

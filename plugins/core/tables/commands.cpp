@@ -1,83 +1,93 @@
 // The commands that content defines.
 #include <deque>
 #include <tumult/unstable/effects.hpp>
+#include <tumult/unstable/type_names.hpp>
 
 #include "definitions.hpp"
 #include "effects.hpp"
-#include "game.hpp"
+#include "settings.hpp"
 
-namespace tables {
+namespace tumult::tables {
 namespace {
 
-using tumult::Batch;
-using tumult::Call;
-using tumult::Id;
-using tumult::join;
-using tumult::Json;
-using tumult::Program;
-using tumult::Setup;
-using tumult::Value;
-
-struct Parameter {
+struct CommandParameter {
   tumult_input input;
-  tumult::Read<tumult::Symbol> names{};
+  std::string checked_as;  ///< Its type in the grammar of tumult_field.
   union {
     double number;
     bool flag;
-    tumult::Symbol text;
+    Symbol text;
     Id id;
+    Vec3 vector;
   } cell{};
-
-  Id find_row(Value given) const {
-    const tumult::Table table(input.target);
-    Id id = given.is_number() ? given.id() : Id::none;
-    if (given.is_text() && names) id = find_named(names, tumult::symbol(given.text()));
-    if (table.row(id) == tumult::no_row) throw tumult::Error(join(table.name(), " has no row ", given.text()));
-    return id;
-  }
 
   void take(const Call& call, Value given) {
     switch (input.type) {
       case TUMULT_F64: cell.number = given.number(); break;
       case TUMULT_BOOL: cell.flag = given.flag(); break;
       case TUMULT_SYMBOL: cell.text = call.intern(given.text()); break;
-      default: cell.id = find_row(given);
+      case TUMULT_ID: cell.id = given.id(); break;
+      default:
+        if (given.size() < 2 || given.size() > input.lanes) {
+          throw Error(join(backquoted(input.name), " needs a list of ", std::to_string(input.lanes), " numbers"));
+        }
+        cell.vector = {given.at(0).real(), given.at(1).real(), given.at(2).real()};
     }
   }
 };
 
-/// The column type that holds a parameter of this type, or TUMULT_ANY_TYPE.
-std::uint32_t holder_of(std::string_view type) {
-  const std::string_view word = type.substr(0, type.find(' '));
-  if (word == "number" || word == "integer" || word == "duration") return TUMULT_F64;
-  if (type == "bool") return TUMULT_BOOL;
-  if (type == "text" || type.starts_with("one of ") || type.starts_with("name of ")) return TUMULT_SYMBOL;
-  return type.starts_with("id of ") ? TUMULT_ID : TUMULT_ANY_TYPE;
+std::string field_type(const NamedType& type, std::string_view name) {
+  if (!type.target.empty()) return join("row of ", type.target);
+  if (type.lanes > 1) return "list of number";
+  if (type.duration || name == "integer" || name.find(' ') != std::string_view::npos) return std::string(name);
+  switch (type.type) {
+    case TUMULT_BOOL: return "bool";
+    case TUMULT_U8: return "integer 0..255";
+    case TUMULT_U16: return "integer 0..65535";
+    case TUMULT_U32: return "integer 0..4294967295";
+    case TUMULT_I32: return "integer -2147483648..2147483647";
+    case TUMULT_I64: return "integer";
+    case TUMULT_U64:
+    case TUMULT_ID: return "integer 0..";
+    case TUMULT_SYMBOL: return "text";
+    default: return "number";
+  }
+}
+
+std::optional<CommandParameter> read_parameter(const Setup& setup, Value param) {
+  const Value name = param.is_map() ? param["type"] : param;
+  const std::optional<NamedType> type = read_type(setup, name);
+  if (!type) return {};
+  const Table target = type->target.empty() ? Table() : named_table(setup, type->target, name.place());
+  if (!type->target.empty() && !target) return {};
+  const bool is_number = type->lanes == 1 && type->type >= TUMULT_U8 && type->type <= TUMULT_F64;
+  return CommandParameter{
+      {param.key().data(), is_number ? std::uint32_t{TUMULT_F64} : type->type, type->lanes, 0, target.raw()},
+      field_type(*type, name.text())};
 }
 
 class ContentCommand {
  public:
-  /// `uses` counts the commands run so far, so that two in one tick have different luck.
-  ContentCommand(const Setup& setup, Value config, tumult::Write<std::uint32_t> uses) : uses_(uses) {
-    tumult::Command command{std::string(config.key()), std::string(config["help"].text())};
+  /// `uses` counts the commands run so far, so that two in one tick draw different random numbers.
+  ContentCommand(const Setup& setup, Value config, Write<std::uint32_t> uses) : uses_(uses) {
+    Command command{std::string(config.key()), std::string(config["help"].text())};
+    Vocabulary names;
     std::deque<std::string> defaults;
     for (const Value param : config["params"]) {
       const char* const fallback =
-          param["default"] ? defaults.emplace_back(Json().value(param["default"]).text()).c_str() : tumult::required;
-      const char* const type = add_parameter(setup, param);
-      if (type == nullptr) return;
+          param["default"] ? defaults.emplace_back(Json().value(param["default"]).text()).c_str() : required;
+      const std::optional<CommandParameter> parameter = read_parameter(setup, param);
+      if (!parameter) return;
+      const char* const type = parameters_.emplace_back(*parameter).checked_as.c_str();
+      names.inputs.push_back(parameter->input);
+      cells_.push_back(&parameters_.back().cell);
       command.params.push_back({param.key().data(), type, param["help"].text().data(), fallback});
-      if (param["default"]) setup.check(param["default"], {"default", type});
+      if (param["default"] && parameter->input.target == nullptr) setup.check(param["default"], {"default", type});
     }
-    tumult::Vocabulary names;
-    for (const Parameter& parameter : parameters_) {
-      names.inputs.push_back(parameter.input);
-      cells_.push_back(&parameter.cell);
-    }
-    const tumult::Expressions expressions(setup);
+    const Expressions expressions(setup);
     for (const Value test : config["refuse"]) refusals_.emplace_back(test.key(), expressions.condition(test, names));
     for (const Value part : config["result"]) results_.emplace_back(part.key(), expressions.compile(part, names));
-    effects_ = tumult::Effects(setup, config["do"], names);
+    effects_ = Effects(setup, config["do"], names);
 
     const auto answer = [this](Call& call, Value params, Json& out) { run(call, params, out); };
     if (!config["do"]) {
@@ -91,30 +101,15 @@ class ContentCommand {
   }
 
  private:
-  /// Returns its type as the kernel checks it, or null.
-  const char* add_parameter(const Setup& setup, Value param) {
-    const Value type = param.is_map() ? param["type"] : param;
-    Parameter& added = parameters_.emplace_back(Parameter{{param.key().data(), holder_of(type.text()), 1, 0, nullptr}});
-    if (added.input.type == TUMULT_ANY_TYPE) {
-      setup.unknown(type.place(), "type", type.text(),
-                    {"number", "integer", "duration", "bool", "text", "one of a|b", "id of TABLE"});
-      return nullptr;
-    }
-    if (added.input.type != TUMULT_ID) return type.text().data();
-    added.input.target = named_table(setup, type.text().substr(std::string_view("id of ").size()), type.place()).raw();
-    added.names = names_of(setup, added.input.target);
-    return added.input.target != nullptr ? "integer 0.. or text" : nullptr;
-  }
-
   void run(const Call& call, Value params, Json& out) {
-    for (Parameter& parameter : parameters_) parameter.take(call, params[parameter.input.name]);
+    for (CommandParameter& parameter : parameters_) parameter.take(call, params[parameter.input.name]);
     const Batch once = Batch().with(cells_.data()).drawing(*uses_.read());
     for (const auto& [reason, test] : refusals_) {
-      if (test.holds(call, once)) throw tumult::Error(std::string(reason));
+      if (test.holds(call, once)) throw Error(std::string(reason));
     }
     if (effects_) {
-      call.checkpoint();
       effects_.run(call, once);
+      call.touch(uses_.raw(), 0);
       ++*uses_;
     }
     out.object([&] {
@@ -122,12 +117,12 @@ class ContentCommand {
     });
   }
 
-  tumult::Write<std::uint32_t> uses_;
-  std::vector<Parameter> parameters_;
+  Write<std::uint32_t> uses_;
+  std::deque<CommandParameter> parameters_;
   std::vector<const void*> cells_;
   std::vector<std::pair<std::string_view, Program>> refusals_;
   std::vector<std::pair<std::string_view, Program>> results_;
-  tumult::Effects effects_;
+  Effects effects_;
 };
 
 }  // namespace
@@ -138,21 +133,21 @@ void add_commands(const Setup& setup) {
                      "map of object",
                      "What a player or a host may ask for",
                      "{}",
-                     {{"help", "text", "What it does", tumult::optional},
+                     {{"help", "text", "What it does", optional},
                       {"params",
                        "map of text or object",
                        "Its parameters, which its expressions may name; each is a type, or a map",
                        "{}",
-                       {{"type", "text", "number, integer, duration, bool, text, one of a|b, or id of TABLE"},
-                        {"default", "any", "Its value if left out", tumult::optional},
-                        {"help", "text", "What it means", tumult::optional}}},
+                       {{"type", "text", "A type, as for a column, or a range such as `integer 1..9`"},
+                        {"default", "any", "Its value if left out", optional},
+                        {"help", "text", "What it means", optional}}},
                       {"refuse", "map of expression", "Reasons to refuse it, each with its condition", "{}"},
-                      {"do", "any", "Its effects", tumult::optional},
+                      {"do", "any", "Its effects", optional},
                       {"result", "map of expression", "What it answers, worked out after its effects", "{}"}}});
   if (commands.size() == 0) return;
-  const tumult::Table counter =
-      setup.table("content_commands", "A count of content's commands", {.flags = TUMULT_GLOBAL | TUMULT_GUARDED});
-  const auto uses = setup.column<std::uint32_t>(counter, "uses", "How many have run", {.guarded = true});
+  const Table counter =
+      setup.table("content_commands", "A count of content's commands", {.flags = TUMULT_GLOBAL | TUMULT_PRIVATE});
+  const auto uses = setup.guarded_column<std::uint32_t>(counter, "uses", "How many have run");
   setup.on_connect(
       [commands, uses](Setup& own) {
         for (const Value command : commands) own.keep<ContentCommand>(own.part(), command, uses);
@@ -160,4 +155,4 @@ void add_commands(const Setup& setup) {
       TUMULT_STAGE_COMPILE);
 }
 
-}  // namespace tables
+}  // namespace tumult::tables

@@ -1,41 +1,16 @@
 // Reads the ways of writing a column.
 #include "definitions.hpp"
 
-#include <algorithm>
+#include <tumult/unstable/type_names.hpp>
 
-namespace tables {
+namespace tumult::tables {
 namespace {
-
-using tumult::join;
-using tumult::Setup;
-using tumult::Table;
-using tumult::Value;
-
-struct Shape {
-  std::uint32_t type = TUMULT_ANY_TYPE;
-  std::uint32_t lanes = 1;
-  std::string target{};
-};
 
 bool is_duration(Value value) {
   return value.is_text() && !value.text().empty() && value.text()[0] >= '0' && value.text()[0] <= '9';
 }
 
-Shape shape_named(const Setup& setup, Value name) {
-  constexpr std::string_view id_of = "id of ";
-  const std::string_view text = name.text();
-  if (text.starts_with(id_of)) return {TUMULT_ID, 1, std::string(text.substr(id_of.size()))};
-  if (text == "vec2" || text == "vec3") return {TUMULT_F32, text == "vec2" ? 2U : 3U};
-  std::vector<std::string> known{"vec2", "vec3", "id of TABLE"};
-  for (std::uint32_t type = TUMULT_BOOL; type <= TUMULT_ID; ++type) {
-    if (tumult::type_names[type] == text) return {type};
-    known.emplace_back(tumult::type_names[type]);
-  }
-  setup.unknown(name.place(), "type", text, known);
-  return {};
-}
-
-Shape shape_holding(Value initial, bool global) {
+NamedType type_holding(Value initial, bool global) {
   if (initial.is_flag()) return {TUMULT_BOOL};
   if (initial.is_list()) return {TUMULT_F32, static_cast<std::uint32_t>(initial.size())};
   if (initial.is_text() && !is_duration(initial)) return {TUMULT_SYMBOL};
@@ -55,42 +30,50 @@ double initial_number(const Setup& setup, Value initial) {
 }
 
 void define_column(const Setup& setup, Table table, Value column) {
-  Value type;
+  if (column.key().find('.') != std::string_view::npos) {
+    return setup.error(column.key_place(), "a column's name cannot hold a dot, which marks plugins' private columns");
+  }
+  Value type_name;
   Value initial;
   Value details;
   if (column.is_map()) {
     details = setup.check(column, {"",
                                    "object",
                                    "",
-                                   tumult::required,
-                                   {{"type", "text", "", tumult::optional},
-                                    {"initial", "any", "", tumult::optional},
-                                    {"lanes", "integer 1..1024", "", tumult::optional},
-                                    {"help", "text", "", tumult::optional}}});
-    type = details["type"];
+                                   required,
+                                   {{"type", "text", "", optional},
+                                    {"initial", "any", "", optional},
+                                    {"lanes", "integer 1..1024", "", optional},
+                                    {"help", "text", "", optional}}});
+    type_name = details["type"];
     initial = details["initial"];
   } else {
-    (column.is_text() && !is_duration(column) ? type : initial) = column;
+    (column.is_text() && !is_duration(column) ? type_name : initial) = column;
   }
-  Shape shape = type ? shape_named(setup, type) : shape_holding(initial, (table.raw()->flags & TUMULT_GLOBAL) != 0);
-  if (shape.type == TUMULT_ANY_TYPE) return;
-  if (details["lanes"]) shape.lanes = details["lanes"].integer();
-  tumult::ColumnOptions options{.target = shape.target, .place = column.key_place()};
-  options.flags = TUMULT_FROM_CONTENT | (initial ? 0 : TUMULT_NO_INITIAL);
-  if (shape.type == TUMULT_SYMBOL) {
+  const std::optional<NamedType> type =
+      type_name ? read_type(setup, type_name) : type_holding(initial, (table.raw()->flags & TUMULT_GLOBAL) != 0);
+  if (!type) return;
+  if (!type->range.empty()) setup.error(type_name.place(), "only a parameter can have a range; a column cannot");
+  ColumnOptions options{.target = std::string(type->target), .place = column.key_place(), .flags = TUMULT_FROM_CONTENT};
+  if (!initial) {
+    options.flags |= TUMULT_NO_INITIAL;
+  } else if (type->type == TUMULT_SYMBOL) {
     options.initial_text = initial.text();
-  } else if (shape.type == TUMULT_ID && initial) {
+  } else if (type->type == TUMULT_ID) {
     setup.error(initial.place(), "an id starts as none; set it in a row or an archetype");
   } else {
     options.initial = initial_number(setup, initial);
   }
-  setup.column(table, std::string(column.key()), shape.type, shape.lanes, std::string(details["help"].text()), options);
+  setup.column(table, std::string(column.key()), type->type,
+               details["lanes"] ? details["lanes"].integer() : type->lanes, std::string(details["help"].text()),
+               options);
 }
 
 void define_table(const Setup& setup, Value entry, Value columns, std::uint32_t flags, Value details = {}) {
   const Table table =
       setup.table(std::string(entry.key()), std::string(details["help"].text()),
                   {flags | TUMULT_FROM_CONTENT, std::string(details["owner"].text()), entry.key_place()});
+  if (!table) return;
   for (const Value column : columns) define_column(setup, table, column);
 }
 
@@ -105,17 +88,16 @@ Value define_tables(const Setup& setup) {
        "{}",
        {{"columns", "map of any", columns_help, "{}"},
         {"rows", "list of map of any", "The first rows: values by column, and perhaps `count` and `archetype`", "[]"},
-        {"owner", "text", "The table whose rows own these, and take them along when removed", tumult::optional},
-        {"help", "text", "What a row is", tumult::optional}}});
+        {"owner", "text", "The table whose rows own these, and take them along when removed", optional},
+        {"help", "text", "What a row is", optional}}});
   for (const Value table : tables) define_table(setup, table, table["columns"], 0, table);
   const bool shown =
       setup.flag("show_globals", true, "Whether the monitor shows every global; if not, choose with `views`");
   for (const Value global : setup.setting({"globals", "map of map of any", "Tables of one row, by column", "{}"})) {
     define_table(setup, global, global, TUMULT_GLOBAL);
     if (!shown) continue;
-    setup.view([&](tumult::Json& view) {
-      view.field("kind", "status").field("name", global.key()).field("table", global.key());
-    });
+    setup.view(
+        [&](Json& view) { view.field("kind", "status").field("name", global.key()).field("table", global.key()); });
   }
   for (const Value queue : setup.setting({"queues", "map of map of any", "Kinds of message, by column", "{}"})) {
     define_table(setup, queue, queue, TUMULT_QUEUE);
@@ -123,20 +105,27 @@ Value define_tables(const Setup& setup) {
   return tables;
 }
 
-Table named_table(const Setup& setup, std::string_view name, tumult::Place place) {
+Table named_table(const Setup& setup, std::string_view name, Place place) {
   // Asking for it is what has the kernel report a missing one.
   setup.rows_of(std::string(name), place);
   return setup.find_table(name);
 }
 
-bool claim_rows(const Setup& setup, Table table, tumult::Place place) {
+bool has_open_rows(const Setup& setup, Table table, Place place) {
   const std::uint32_t flags = table.raw()->flags;
-  if (flags == 0) return static_cast<bool>(setup.spawns(table));
+  if ((flags & (TUMULT_GLOBAL | TUMULT_QUEUE | TUMULT_GUARDED)) == 0) return true;
   const char* const reason = (flags & TUMULT_GLOBAL) != 0  ? " is a global"
                              : (flags & TUMULT_QUEUE) != 0 ? " is a queue"
                                                            : " is kept by a plugin";
-  setup.error(place, join(table.name(), reason, ", so content cannot add or remove its rows"));
+  setup.error(place, join(backquoted(table.name()), reason, ", so content cannot add or remove its rows"));
   return false;
 }
 
-}  // namespace tables
+std::vector<Value> one_or_list(Value value) {
+  std::vector<Value> items;
+  if (value && !value.is_list()) items.push_back(value);
+  for (const Value item : value) items.push_back(item);
+  return items;
+}
+
+}  // namespace tumult::tables

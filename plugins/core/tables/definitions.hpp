@@ -3,15 +3,18 @@
 
 #include <tumult/setup.hpp>
 
-namespace tables {
+namespace tumult::tables {
 
 /// Declares the settings `tables`, `globals` and `queues`, defines what they describe, and returns the first.
-tumult::Value define_tables(const tumult::Setup& setup);
+Value define_tables(const Setup& setup);
 
 /// The table that content names; if there is none, that is reported and the result is false.
-tumult::Table named_table(const tumult::Setup& setup, std::string_view name, tumult::Place place);
+Table named_table(const Setup& setup, std::string_view name, Place place);
 
-/// Reports a table whose rows content may not add or remove, and otherwise declares doing so.
-bool claim_rows(const tumult::Setup& setup, tumult::Table table, tumult::Place place);
+/// Whether content may add and remove a table's rows. If not, that is reported.
+bool has_open_rows(const Setup& setup, Table table, Place place);
 
-}  // namespace tables
+/// The items of a setting that takes one value or a list of them.
+std::vector<Value> one_or_list(Value value);
+
+}  // namespace tumult::tables

@@ -3,15 +3,12 @@
 
 #include <algorithm>
 
-namespace tables {
-namespace {
+struct tumult_effect_list {
+  tumult::tables::EffectAction action;
+};
 
-using tumult::Batch;
-using tumult::Call;
-using tumult::Field;
-using tumult::Program;
-using tumult::Row;
-using tumult::Value;
+namespace tumult::tables {
+namespace {
 
 Batch with_rows(const Batch& like, const Row* rows, Row count) {
   tumult_batch raw = *like.raw();
@@ -21,16 +18,18 @@ Batch with_rows(const Batch& like, const Row* rows, Row count) {
 }
 
 /// The caller's vocabulary, for as long as it is compiling.
-tumult::Vocabulary borrow(const tumult_vocabulary& raw) {
-  tumult::Vocabulary names{.table = tumult::Table(raw.table), .inputs = {raw.inputs, raw.inputs + raw.input_count}};
+Vocabulary borrow(const tumult_vocabulary& raw) {
+  Vocabulary names{.table = Table(raw.table),
+                   .inputs = {raw.inputs, raw.inputs + raw.input_count},
+                   .stream_key = Symbol{raw.stream_key}};
   if (raw.resolve != nullptr) {
-    names.resolve = [&raw](std::string_view name) {
+    names.resolve = [raw](std::string_view name) {
       tumult_binding binding{};
       return raw.resolve(raw.self, std::string(name).c_str(), &binding) != 0 ? std::optional(binding) : std::nullopt;
     };
   }
   if (raw.create != nullptr) {
-    names.create = [&raw](std::string_view name, std::uint32_t type, std::uint32_t lanes, tumult::Table target) {
+    names.create = [raw](std::string_view name, std::uint32_t type, std::uint32_t lanes, Table target) {
       return raw.create(raw.self, std::string(name).c_str(), type, lanes, target.raw());
     };
   }
@@ -38,18 +37,17 @@ tumult::Vocabulary borrow(const tumult_vocabulary& raw) {
 }
 
 struct EffectService {
-  Archetypes* archetypes;
-  tumult::Topic sayings;
+  ArchetypeLibrary* archetypes;
+  Topic sayings;
 };
 
 const tumult_effect_list* compile_effects(void* self, tumult_scope* scope, const tumult_value* effects,
                                           const tumult_vocabulary* names) {
   const auto& service = *static_cast<EffectService*>(self);
-  const tumult::Setup setup(scope);
+  const Setup setup(scope);
   try {
-    auto& list = setup.keep<EffectList>();
-    EffectCompiler(setup, borrow(*names), *service.archetypes, service.sayings, list).compile(Value(effects));
-    return &list;
+    EffectCompiler compiler(setup, borrow(read_sized(names)), *service.archetypes, service.sayings);
+    return &setup.keep<tumult_effect_list>(tumult_effect_list{compiler.sequence(Value(effects))});
   } catch (const std::exception& error) {
     setup.error(effects->place, error.what());
     return nullptr;
@@ -59,70 +57,48 @@ const tumult_effect_list* compile_effects(void* self, tumult_scope* scope, const
 tumult_status run_effects(void* /*self*/, tumult_call* call, const tumult_effect_list* list,
                           const tumult_batch* subjects) {
   if (subjects->count == 0) return TUMULT_OK;
-  return tumult::guard(call, [&] { static_cast<const EffectList*>(list)->action(Call(call), Batch(*subjects)); });
+  return guard(call, [&] { list->action(Call(call), Batch(*subjects)); });
 }
 
 }  // namespace
 
-EachSubject::EachSubject(const tumult::Setup& setup, const tumult::Vocabulary& names)
-    : table_(names.table), inputs_(setup.keep<tumult::PerWorker<Inputs>>(setup)) {
+EachSubject::EachSubject(const Setup& setup, const Vocabulary& names)
+    : table_(names.table), inputs_(setup.keep<PerWorker<Inputs>>(setup)) {
   if (table_) setup.rows_of(std::string(table_.name()));
   for (const tumult_input& input : names.inputs) {
     strides_.push_back(input.per_row != 0 ? cell_bytes(input.type, input.lanes) : 0);
   }
 }
 
-void EffectCompiler::compile(Value effects) {
-  list_.action = sequence(effects);
-  const auto& written = list_.written;
-  if (std::find_first_of(written.begin(), written.end(), list_.read_afar.begin(), list_.read_afar.end()) !=
-      written.end()) {
-    list_.flags |= TUMULT_PROGRAM_SERIAL;
-  }
-  list_.size = sizeof(tumult_effect_list);
-  list_.writes = written.data();
-  list_.write_count = written.size();
-  list_.far_reads = list_.read_afar.data();
-  list_.far_read_count = list_.read_afar.size();
-}
-
-Program EffectCompiler::note(Program program) {
-  if (!program) return program;
-  if (program.serial()) list_.flags |= TUMULT_PROGRAM_SERIAL;
-  list_.written.insert(list_.written.end(), program.writes().begin(), program.writes().end());
-  list_.read_afar.insert(list_.read_afar.end(), program.far_reads().begin(), program.far_reads().end());
-  return program;
-}
-
-Action EffectCompiler::sequence(Value effects) {
+EffectAction EffectCompiler::sequence(Value effects) {
   if (effects && !effects.is_list()) return effect(effects);
-  std::vector<Action> actions;
+  std::vector<EffectAction> actions;
   for (const Value item : effects) actions.push_back(effect(item));
   return [actions = std::move(actions)](const Call& call, const Batch& subjects) {
-    for (const Action& action : actions) action(call, subjects);
+    for (const EffectAction& action : actions) action(call, subjects);
   };
 }
 
-Action EffectCompiler::script(Value source) {
-  const Program program = note(expressions_.script(source, names_));
+EffectAction EffectCompiler::script(Value source) {
+  const Program program = expressions_.script(source, names_);
   if (program && program.writes().empty()) setup_.warn(source.place(), "this script sets nothing, so it has no effect");
   return [program](const Call& call, const Batch& subjects) { program.run(call, subjects); };
 }
 
-Action EffectCompiler::effect(Value source) {
+EffectAction EffectCompiler::effect(Value source) {
   if (source.is_list()) return sequence(source);
   if (!source) setup_.error(source.place(), "this effect is empty");
   if (!source.is_map()) return script(source);
   struct Verb {
-    Action (EffectCompiler::*compile)(Value);
+    EffectAction (EffectCompiler::*compile)(Value);
     std::vector<Field> keys;
   };
-  const Field count{"count", "expression", "", tumult::optional};
-  const Field where{"where", "expression", "", tumult::optional};
+  const Field count{"count", "expression", "", optional};
+  const Field where{"where", "expression", "", optional};
   const Field set{"set", "map of any", "", "{}"};
   const std::array<Verb, 9> verbs{{
       {&EffectCompiler::spawn, {{"spawn", "text"}, count, set}},
-      {&EffectCompiler::change, {{"change", "text"}, where, count, set, {"run", "expression", "", tumult::optional}}},
+      {&EffectCompiler::change, {{"change", "text"}, where, count, set, {"run", "expression", "", optional}}},
       {&EffectCompiler::remove, {{"remove", "text"}, where, count}},
       {&EffectCompiler::send, {{"send", "text"}, set}},
       {&EffectCompiler::command, {{"command", "text"}, {"with", "map of any", "", "{}"}}},
@@ -131,32 +107,31 @@ Action EffectCompiler::effect(Value source) {
       {&EffectCompiler::run, {{"run", "expression"}}},
       {&EffectCompiler::group, {{"do", "any"}}},
   }};
-  std::vector<std::string> known;
   for (const Verb& verb : verbs) {
-    known.emplace_back(verb.keys[0].name);
-    if (!source[known.back()]) continue;
-    Field form{"", "object", "", tumult::required, verb.keys};
-    form.fields.push_back({"if", "expression", "", tumult::optional});
-    form.fields.push_back({"else", "any", "", tumult::optional});
+    if (!source[verb.keys[0].name]) continue;
+    Field form{"", "object", "", required, verb.keys};
+    form.fields.push_back({"if", "expression", "", optional});
+    form.fields.push_back({"else", "any", "", optional});
     const Value checked = setup_.check(source, form);
     if (checked["else"] && !source["if"]) setup_.error(source["else"].key_place(), "`else` needs an `if`");
-    Action then = (this->*verb.compile)(checked);
+    EffectAction then = (this->*verb.compile)(checked);
     if (!checked["if"]) return then;
-    return conditional(checked["if"], std::move(then), checked["else"] ? sequence(checked["else"]) : Action{});
+    return conditional(checked["if"], std::move(then), checked["else"] ? sequence(checked["else"]) : EffectAction{});
   }
   const Value verb = source.at(source.at(0).key() == "if" && source.size() > 1 ? 1 : 0);
-  setup_.unknown(verb.key().empty() ? source.place() : verb.key_place(), "effect", verb.key(), known);
+  setup_.unknown(verb.key().empty() ? source.place() : verb.key_place(), "effect", verb.key(), verbs,
+                 [](const Verb& each) { return each.keys[0].name; });
   return {};
 }
 
-Action EffectCompiler::conditional(Value condition, Action then, Action otherwise) {
-  const Program test = note(expressions_.condition(condition, names_));
+EffectAction EffectCompiler::conditional(Value condition, EffectAction then, EffectAction otherwise) {
+  const Program test = expressions_.condition(condition, names_);
   // Inputs that differ by row would have to be dealt out with the rows, so such subjects go one at a time.
   if (std::any_of(names_.inputs.begin(), names_.inputs.end(), [](const auto& input) { return input.per_row != 0; })) {
     return [test, then = std::move(then), otherwise = std::move(otherwise), each = EachSubject(setup_, names_)](
                const Call& call, const Batch& subjects) {
       each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
-        const Action& action = test.holds(call, one) ? then : otherwise;
+        const EffectAction& action = test.holds(call, one) ? then : otherwise;
         if (action) action(call, one);
       });
     };
@@ -172,13 +147,12 @@ Action EffectCompiler::conditional(Value condition, Action then, Action otherwis
   };
 }
 
-void provide_effects(const tumult::Setup& setup, Archetypes& archetypes) {
+void provide_effects(const Setup& setup, ArchetypeLibrary& archetypes) {
   static constexpr tumult_effects functions{sizeof(functions), compile_effects, run_effects};
-  const tumult::Topic sayings =
-      setup.topic("tables.say", "A line of the story, from the effect `say`",
-                  {{"text", "text", "What was said"},
-                   {"agent", "integer", "The subject's id, if it is an agent", tumult::optional}});
+  const Topic sayings = setup.topic(
+      "tables.say", "A line of the story, from the effect `say`",
+      {{"text", "text", "What was said"}, {"agent", "integer", "The subject's id, if it is an agent", optional}});
   setup.provide(TUMULT_EFFECTS, "tables", &functions, &setup.keep<EffectService>(EffectService{&archetypes, sayings}));
 }
 
-}  // namespace tables
+}  // namespace tumult::tables

@@ -6,15 +6,9 @@
 
 #include "archetypes.hpp"
 
-namespace tables {
+namespace tumult::tables {
 
-using Action = std::function<void(const tumult::Call& call, const tumult::Batch& subjects)>;
-
-struct EffectList : tumult_effect_list {
-  Action action;
-  std::vector<const tumult_column*> written;
-  std::vector<const tumult_column*> read_afar;
-};
+using EffectAction = std::function<void(const Call& call, const Batch& subjects)>;
 
 /// Goes through subjects one at a time, with each one's inputs as single cells.
 class EachSubject {
@@ -22,85 +16,75 @@ class EachSubject {
   /// The vocabulary's inputs are followed by two more: the subject's id, and one that the visitor may set.
   using Inputs = std::vector<const void*>;
 
-  EachSubject(const tumult::Setup& setup, const tumult::Vocabulary& names);
+  EachSubject(const Setup& setup, const Vocabulary& names);
 
   /// Calls `visit(const Batch& one, Inputs&)`. The batch's draw is the subject's own.
   template <class Visit>
-  void operator()(const tumult::Call& call, const tumult::Batch& subjects, Visit&& visit) const {
+  void operator()(const Call& call, const Batch& subjects, Visit&& visit) const {
     Inputs& inputs = inputs_[call];
     inputs.resize(strides_.size() + 2);
-    for (tumult::Row index = 0; index < subjects.size(); ++index) {
+    for (Row index = 0; index < subjects.size(); ++index) {
       for (std::size_t input = 0; input < strides_.size(); ++input) {
         inputs[input] = static_cast<const std::byte*>(subjects.raw()->inputs[input]) + index * strides_[input];
       }
-      const auto id = static_cast<tumult_id>(table_ ? table_.id(subjects[index]) : tumult::Id::none);
+      const auto id = static_cast<tumult_id>(table_ ? table_.id(subjects[index]) : Id::none);
       inputs[strides_.size()] = &id;
       const auto draw = static_cast<std::uint32_t>(subjects.raw()->draw + (id * 0x9E3779B97F4A7C15U >> 32U));
-      visit(tumult::Batch::of(subjects[index]).with(inputs.data()).drawing(draw), inputs);
+      visit(Batch::of(subjects[index]).with(inputs.data()).drawing(draw), inputs);
     }
   }
 
  private:
-  tumult::Table table_;
+  Table table_;
   std::vector<std::size_t> strides_;
-  tumult::PerWorker<Inputs>& inputs_;
+  PerWorker<Inputs>& inputs_;
 };
 
 class EffectCompiler {
  public:
-  EffectCompiler(const tumult::Setup& setup, tumult::Vocabulary names, Archetypes& archetypes, tumult::Topic sayings,
-                 EffectList& list)
-      : setup_(setup),
-        expressions_(setup),
-        names_(std::move(names)),
-        archetypes_(archetypes),
-        sayings_(sayings),
-        list_(list) {}
+  EffectCompiler(const Setup& setup, Vocabulary names, ArchetypeLibrary& archetypes, Topic sayings)
+      : setup_(setup), expressions_(setup), names_(std::move(names)), archetypes_(archetypes), sayings_(sayings) {}
 
-  /// Fills in the list. If anything is at fault the world will not start, so its action need not be whole.
-  void compile(tumult::Value effects);
+  /// If anything is at fault the world will not start, so the action need not be whole.
+  EffectAction sequence(Value effects);
 
  private:
-  Action sequence(tumult::Value effects);
-  Action effect(tumult::Value source);
-  Action conditional(tumult::Value condition, Action then, Action otherwise);
-  Action script(tumult::Value source);
-  Action group(tumult::Value effect) { return sequence(effect["do"]); }
-  Action run(tumult::Value effect) { return script(effect["run"]); }
+  EffectAction effect(Value source);
+  EffectAction conditional(Value condition, EffectAction then, EffectAction otherwise);
+  EffectAction script(Value source);
+  EffectAction group(Value effect) { return sequence(effect["do"]); }
+  EffectAction run(Value effect) { return script(effect["run"]); }
 
-  Action spawn(tumult::Value effect);
-  Action change(tumult::Value effect);
-  Action remove(tumult::Value effect);
-  tumult::Vocabulary inside(tumult::Table table) const;
-  std::vector<Setter> setters(tumult::Table table, tumult::Value values, const tumult::Vocabulary& names,
-                              bool in_place);
+  EffectAction spawn(Value effect);
+  EffectAction change(Value effect);
+  EffectAction remove(Value effect);
+  Vocabulary inside(Table table) const;
   template <class Act>
-  Action on_chosen(tumult::Value effect, const tumult::Vocabulary& names, Act act);
+  EffectAction on_chosen(Value effect, const Vocabulary& names, Act act);
 
-  Action send(tumult::Value effect);
-  Action command(tumult::Value effect);
-  Action say(tumult::Value effect);
-  Action end(tumult::Value effect);
+  EffectAction send(Value effect);
+  EffectAction command(Value effect);
+  EffectAction say(Value effect);
+  EffectAction end(Value effect);
 
-  /// Takes account of what a program touches.
-  tumult::Program note(tumult::Program program);
+  /// A scope for what runs on rows other than the subjects.
+  Setup for_other_rows() const;
   template <class T>
-  tumult::PerWorker<T>& scratch() const {
-    return setup_.keep<tumult::PerWorker<T>>(setup_);
+  PerWorker<T>& scratch() const {
+    return setup_.keep<PerWorker<T>>(setup_);
   }
 
-  tumult::Setup setup_;
-  tumult::Expressions expressions_;
-  tumult::Vocabulary names_;
-  Archetypes& archetypes_;
-  tumult::Topic sayings_;
-  EffectList& list_;
+  Setup setup_;
+  Expressions expressions_;
+  Vocabulary names_;
+  ArchetypeLibrary& archetypes_;
+  Topic sayings_;
 };
 
 /// Offers the service of unstable/effects.h.
-void provide_effects(const tumult::Setup& setup, Archetypes& archetypes);
+void provide_effects(const Setup& setup, ArchetypeLibrary& archetypes);
 
 /// Writes a program's value for a batch of one.
-void write_value(const tumult::Call& call, const tumult::Program& program, const tumult::Batch& one, tumult::Json& out);
+void write_value(const Call& call, const Program& program, const Batch& one, Json& out);
 
-}  // namespace tables
+}  // namespace tumult::tables

@@ -1,24 +1,15 @@
 // The effects `send`, `command`, `say` and `end`.
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "definitions.hpp"
 #include "effects.hpp"
 
-namespace tables {
+namespace tumult::tables {
 namespace {
 
-using tumult::Batch;
-using tumult::Call;
-using tumult::Id;
-using tumult::join;
-using tumult::Json;
-using tumult::Program;
-using tumult::Row;
-using tumult::Symbol;
-using tumult::Value;
-
-struct Letters {
+struct Messages {
   std::vector<Id> senders;
   std::vector<std::vector<std::byte>> cells;
   std::vector<const void*> pointers;
@@ -45,7 +36,7 @@ void write_filled(const Call& call, Value value, const Formulas& formulas, const
 struct Phrase {
   std::string words;
   Program value{};
-  tumult::Read<Symbol> names{};
+  Read<Symbol> names{};
 };
 
 /// A value that cannot be worked out stops the run whether or not anyone listens.
@@ -66,7 +57,7 @@ std::string spoken(const Call& call, const Phrase& phrase, const Batch& one) {
   }
   if (phrase.names && value.raw()->lanes == 1) {
     const Row row = phrase.names.table().row(value.value<Id>(call, one));
-    if (row == tumult::no_row) return "nobody";
+    if (row == no_row) return "nobody";
     if (phrase.names[row] != Symbol::none) return std::string(call.text(phrase.names[row]));
   }
   write_value(call, value, one, json);
@@ -76,7 +67,7 @@ std::string spoken(const Call& call, const Phrase& phrase, const Batch& one) {
 }  // namespace
 
 void write_value(const Call& call, const Program& program, const Batch& one, Json& out) {
-  tumult::visit_type(program.type(), [&]<class T>(T) {
+  visit_type(program.type(), [&]<class T>(T) {
     std::array<T, 4> lanes{};
     program.evaluate(call, one, lanes.data());
     const auto write_lanes = [&] {
@@ -93,45 +84,44 @@ void write_value(const Call& call, const Program& program, const Batch& one, Jso
   });
 }
 
-Action EffectCompiler::send(Value effect) {
+EffectAction EffectCompiler::send(Value effect) {
   const Value name = effect["send"];
-  const tumult::Table queue = named_table(setup_.part(), name.text(), name.place());
+  const Table queue = named_table(setup_.part(), name.text(), name.place());
   if (!queue) return {};
   if ((queue.raw()->flags & (TUMULT_QUEUE | TUMULT_GUARDED)) != TUMULT_QUEUE) {
-    setup_.error(name.place(), join(name.text(), " is not a queue that content may send to"));
+    setup_.error(name.place(), join(backquoted(name.text()), " is not a queue that content may send to"));
   }
-  const std::vector<Setter> values = setters(queue, effect["set"], names_, false);
+  const std::vector<Setter> values = setters_of(setup_, queue, effect["set"], names_, false);
   std::vector<const tumult_column*> columns(values.size());
   std::transform(values.begin(), values.end(), columns.begin(), [](const Setter& value) { return value.column(); });
-  return [queue, values, columns, table = names_.table, &all = scratch<Letters>()](const Call& call,
-                                                                                   const Batch& subjects) {
-    Letters& letters = all[call];
-    letters.senders.clear();
+  return [queue, values, columns, table = names_.table, &all = scratch<Messages>()](const Call& call,
+                                                                                    const Batch& subjects) {
+    Messages& messages = all[call];
+    messages.senders.clear();
     for (Row index = 0; index < subjects.size(); ++index) {
-      letters.senders.push_back(table ? table.id(subjects[index]) : Id::none);
+      messages.senders.push_back(table ? table.id(subjects[index]) : Id::none);
     }
-    letters.cells.resize(values.size());
-    letters.pointers.clear();
+    messages.cells.resize(values.size());
+    messages.pointers.clear();
     for (std::size_t index = 0; index < values.size(); ++index) {
-      std::vector<std::byte>& cells = letters.cells[index];
+      std::vector<std::byte>& cells = messages.cells[index];
       cells.resize(subjects.size() * cell_bytes(columns[index]->type, columns[index]->lanes));
       values[index].evaluate(call, subjects, cells.data());
-      letters.pointers.push_back(cells.data());
+      messages.pointers.push_back(cells.data());
     }
-    tumult::require(call.kernel().send(call.raw(), queue.raw(),
-                                       reinterpret_cast<const tumult_id*>(letters.senders.data()), subjects.size(),
-                                       columns.data(), letters.pointers.data(), columns.size()));
+    require(call.kernel().send(call.raw(), queue.raw(), reinterpret_cast<const tumult_id*>(messages.senders.data()),
+                               subjects.size(), columns.data(), messages.pointers.data(), columns.size()));
   };
 }
 
-Action EffectCompiler::command(Value effect) {
+EffectAction EffectCompiler::command(Value effect) {
   const Value params = effect["with"];
   setup_.expect_command(effect["command"], params);
   Formulas formulas;
   const std::function<void(Value)> compile_within = [&](Value value) {
     for (const Value item : value) compile_within(item);
     if (const auto text = formula_in(value)) {
-      formulas[value.raw()] = note(expressions_.compile(tumult::Source(*text, value.place()), names_));
+      formulas[value.raw()] = expressions_.compile(Source(*text, value.place()), names_);
     }
   };
   compile_within(params);
@@ -145,8 +135,8 @@ Action EffectCompiler::command(Value effect) {
   };
 }
 
-Action EffectCompiler::say(Value effect) {
-  const tumult::Place place = effect["say"].place();
+EffectAction EffectCompiler::say(Value effect) {
+  const Place place = effect["say"].place();
   std::vector<Phrase> phrases(1);
   for (std::string_view rest = effect["say"].text(); !rest.empty();) {
     if (rest[0] != '{' || rest.starts_with("{{")) {
@@ -159,15 +149,14 @@ Action EffectCompiler::say(Value effect) {
       setup_.error(place, "this has a { with no }; for the brace itself, write {{");
       break;
     }
-    const Program value =
-        note(expressions_.compile(tumult::Source(std::string(rest.substr(1, close - 1)), place), names_));
+    const Program value = expressions_.compile(Source(std::string(rest.substr(1, close - 1)), place), names_);
     phrases.back().value = value;
-    if (value) phrases.back().names = names_of(setup_, value.raw()->target);
-    if (phrases.back().names) list_.read_afar.push_back(phrases.back().names.raw());
+    if (value) phrases.back().names = symbol_column(Table(value.raw()->target), "name");
+    if (phrases.back().names) setup_.reads(phrases.back().names);
     phrases.emplace_back();
     rest.remove_prefix(close + 1);
   }
-  const tumult::Table agents = names_.table && names_.table.name() == "agents" ? names_.table : tumult::Table{};
+  const Table agents = names_.table && names_.table.name() == "agents" ? names_.table : Table{};
   return
       [phrases, agents, topic = sayings_, each = EachSubject(setup_, names_)](const Call& call, const Batch& subjects) {
         each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
@@ -183,8 +172,8 @@ Action EffectCompiler::say(Value effect) {
       };
 }
 
-Action EffectCompiler::end(Value effect) {
+EffectAction EffectCompiler::end(Value effect) {
   return [reason = std::string(effect["end"].text())](const Call& call, const Batch&) { call.end_run(reason); };
 }
 
-}  // namespace tables
+}  // namespace tumult::tables

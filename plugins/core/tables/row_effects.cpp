@@ -5,21 +5,15 @@
 #include "definitions.hpp"
 #include "effects.hpp"
 
-namespace tables {
+namespace tumult::tables {
 namespace {
 
-using tumult::Batch;
-using tumult::Call;
-using tumult::join;
-using tumult::Program;
-using tumult::Row;
-using tumult::Table;
-using tumult::Value;
+/// The most rows that one effect may add or choose.
+constexpr std::uint32_t most_new_rows = 50'000'000;
 
-Row whole_count(const Call& call, const Program& count, const Batch& one, tumult::Place place) {
+Row whole_count(const Call& call, const Program& count, const Batch& one, Place place) {
   const double wanted = count.value(call, one);
-  if (wanted > most_new_rows)
-    throw tumult::Error(place, join("a count may be at most ", std::to_string(most_new_rows)));
+  if (wanted > most_new_rows) throw Error(place, join("a count may be at most ", std::to_string(most_new_rows)));
   return wanted > 0 ? static_cast<Row>(wanted) : 0;
 }
 
@@ -27,13 +21,13 @@ Batch like(const Batch& rows, const Batch& subject) {
   return rows.with(subject.raw()->inputs).drawing(subject.raw()->draw);
 }
 
-struct Choosing {
+struct RowSample {
   std::vector<Row> rows;
   std::vector<double> lots;
   std::vector<std::pair<double, Row>> drawn;
 
   /// Keeps the `count` rows with the lowest lots, in their order.
-  void keep_luckiest(Row count) {
+  void keep_lowest(Row count) {
     drawn.clear();
     for (std::size_t index = 0; index < rows.size(); ++index) drawn.emplace_back(lots[index], rows[index]);
     std::nth_element(drawn.begin(), drawn.begin() + count, drawn.end());
@@ -43,7 +37,7 @@ struct Choosing {
   }
 };
 
-void remove_rows(const Call& call, Table table, const Batch& rows, std::vector<tumult::Id>& ids) {
+void remove_rows(const Call& call, Table table, const Batch& rows, std::vector<Id>& ids) {
   ids.clear();
   for (Row index = 0; index < rows.size(); ++index) ids.push_back(table.id(rows[index]));
   call.remove(table, ids);
@@ -52,10 +46,10 @@ void remove_rows(const Call& call, Table table, const Batch& rows, std::vector<t
 }  // namespace
 
 /// The vocabulary for another table's rows, with inputs as EachSubject lays them out.
-tumult::Vocabulary EffectCompiler::inside(Table table) const {
-  tumult::Vocabulary names{.table = table, .inputs = names_.inputs};
+Vocabulary EffectCompiler::inside(Table table) const {
+  Vocabulary names{.table = table, .inputs = names_.inputs, .stream_key = names_.stream_key};
   for (tumult_input& input : names.inputs) input.per_row = 0;
-  names.inputs.push_back(tumult::input<tumult::Id>(names_.table ? "self" : "", names_.table));
+  names.inputs.push_back(input<Id>(names_.table ? "self" : "", names_.table));
   if (names_.resolve) {
     names.resolve = [table, outer = names_.resolve](std::string_view name) {
       return table.find(name) != nullptr ? std::nullopt : outer(name);
@@ -64,61 +58,56 @@ tumult::Vocabulary EffectCompiler::inside(Table table) const {
   return names;
 }
 
-std::vector<Setter> EffectCompiler::setters(Table table, Value values, const tumult::Vocabulary& names, bool in_place) {
-  std::vector<Setter> all;
-  for (const Value entry : values) {
-    const tumult_column* const column = settable_column(setup_, table, entry);
-    if (column == nullptr) continue;
-    note(all.emplace_back(setup_, column, entry, names, in_place).program());
-    if (in_place) list_.written.push_back(column);
-  }
-  return all;
+Setup EffectCompiler::for_other_rows() const {
+  const Setup others = setup_.part();
+  setup_.inherit_any_row(others.scope());
+  return others;
 }
 
-Action EffectCompiler::spawn(Value effect) {
-  list_.flags |= TUMULT_PROGRAM_SERIAL;
+EffectAction EffectCompiler::spawn(Value effect) {
   const Value what = effect["spawn"];
-  const Archetype* const archetype = archetypes_.find(tumult::symbol(what.text()));
+  const Archetype* const archetype = archetypes_.find(symbol(what.text()));
   const Table table = archetype != nullptr ? archetypes_.table_of(*archetype) : setup_.find_table(what.text());
   if (!table && archetype == nullptr) {
-    std::vector<std::string> known = archetypes_.names();
+    std::vector<std::string_view> known = archetypes_.names();
     for (Row index = 0; const auto* each = setup_.kernel().table_at(setup_.scope(), index); ++index)
       known.emplace_back(each->name);
     setup_.unknown(what.place(), "table or archetype", what.text(), known);
   }
-  if (!table || !claim_rows(setup_, table, what.place())) return {};
+  if (!table || !has_open_rows(setup_, table, what.place())) return {};
+  setup_.spawns(table);
   if (archetype != nullptr) setup_.inherit(archetype->setup.scope());
-  tumult::Vocabulary names = inside(table);
+  Vocabulary names = inside(table);
   names.inputs.push_back(index_input());
-  return
-      [table, archetype, &archetypes = archetypes_, each = EachSubject(setup_, names_), place = effect["count"].place(),
-       values = setters(table, effect["set"], names, true), count = note(expressions_.number(effect["count"], names_)),
-       &counting = scratch<std::vector<std::uint32_t>>()](const Call& call, const Batch& subjects) {
-        each(call, subjects, [&](const Batch& one, EachSubject::Inputs& inputs) {
-          const Row rows = count ? whole_count(call, count, one, place) : 1;
-          if (rows == 0) return;
-          const Row first = call.spawn(table, rows);
-          if (archetype != nullptr) archetypes.fill(call, *archetype, first, rows);
-          inputs.back() = indexes(counting[call], rows);
-          for (const Setter& value : values) value.apply(call, like({first, first + rows}, one));
-        });
-      };
+  return [table, archetype, &archetypes = archetypes_, each = EachSubject(setup_, names_),
+          place = effect["count"].place(), values = setters_of(setup_, table, effect["set"], names, true),
+          count = expressions_.number(effect["count"], names_),
+          &counting = scratch<std::vector<std::uint32_t>>()](const Call& call, const Batch& subjects) {
+    each(call, subjects, [&](const Batch& one, EachSubject::Inputs& inputs) {
+      const Row rows = count ? whole_count(call, count, one, place) : 1;
+      if (rows == 0) return;
+      const Row first = call.spawn(table, rows);
+      if (archetype != nullptr) archetypes.fill(call, *archetype, first, rows);
+      inputs.back() = indexes(counting[call], rows);
+      for (const Setter& value : values) value.apply(call, like({first, first + rows}, one));
+    });
+  };
 }
 
 /// For each subject, calls `act(call, rows)` with the rows that `where` and `count` choose.
 template <class Act>
-Action EffectCompiler::on_chosen(Value effect, const tumult::Vocabulary& names, Act act) {
-  list_.flags |= TUMULT_PROGRAM_SERIAL;
-  const Program where = note(expressions_.condition(effect["where"], names));
-  const Program count = note(expressions_.number(effect["count"], names_));
-  const tumult::Place place = effect["count"].place();
-  const Program lot = count ? expressions_.number(tumult::Source("random()", place), names) : Program{};
+EffectAction EffectCompiler::on_chosen(Value effect, const Vocabulary& names, Act act) {
+  const Expressions on_others(for_other_rows());
+  const Program where = on_others.condition(effect["where"], names);
+  const Program count = expressions_.number(effect["count"], names_);
+  const Place place = effect["count"].place();
+  const Program lot = count ? on_others.number(Source("random()", place), names) : Program{};
   return [table = names.table, where, count, place, lot, act = std::move(act), each = EachSubject(setup_, names_),
-          &choosings = scratch<Choosing>()](const Call& call, const Batch& subjects) {
+          &samples = scratch<RowSample>()](const Call& call, const Batch& subjects) {
     each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
       if (table.rows() == 0) return;
       if (!where && !count) return act(call, like(Batch(table), one));
-      Choosing& chosen = choosings[call];
+      RowSample& chosen = samples[call];
       std::vector<Row>& rows = chosen.rows;
       rows.resize(table.rows());
       if (where) {
@@ -129,28 +118,29 @@ Action EffectCompiler::on_chosen(Value effect, const tumult::Vocabulary& names, 
       if (const Row most = count ? whole_count(call, count, one, place) : table.rows(); most < rows.size()) {
         chosen.lots.resize(rows.size());
         lot.evaluate(call, like(Batch(rows), one), chosen.lots.data());
-        chosen.keep_luckiest(most);
+        chosen.keep_lowest(most);
       }
       if (!rows.empty()) act(call, like(Batch(rows), one));
     });
   };
 }
 
-Action EffectCompiler::change(Value effect) {
+EffectAction EffectCompiler::change(Value effect) {
   const Table table = named_table(setup_, effect["change"].text(), effect["change"].place());
   if (!table) return {};
   if (effect["set"].size() == 0 && !effect["run"])
     setup_.error(effect["change"].key_place(), "`change` needs `set` or `run`");
-  const tumult::Vocabulary names = inside(table);
-  const std::vector<Setter> values = setters(table, effect["set"], names, true);
-  const Program script = note(expressions_.script(effect["run"], names));
+  const Vocabulary names = inside(table);
+  const Setup others = for_other_rows();
+  const std::vector<Setter> values = setters_of(others, table, effect["set"], names, true);
+  const Program script = Expressions(others).script(effect["run"], names);
   return on_chosen(effect, names, [values, script](const Call& call, const Batch& rows) {
     for (const Setter& value : values) value.apply(call, rows);
     if (script) script.run(call, rows);
   });
 }
 
-Action EffectCompiler::remove(Value effect) {
+EffectAction EffectCompiler::remove(Value effect) {
   const Value what = effect["remove"];
   const bool subject = what.text() == "self";
   if (subject && (!names_.table || effect["where"] || effect["count"])) {
@@ -158,11 +148,12 @@ Action EffectCompiler::remove(Value effect) {
     return {};
   }
   const Table table = subject ? names_.table : named_table(setup_, what.text(), what.place());
-  if (!table || !claim_rows(setup_, table, what.place())) return {};
-  const auto act = [table, &ids = scratch<std::vector<tumult::Id>>()](const Call& call, const Batch& rows) {
+  if (!table || !has_open_rows(setup_, table, what.place())) return {};
+  setup_.removes(table);
+  const auto act = [table, &ids = scratch<std::vector<Id>>()](const Call& call, const Batch& rows) {
     remove_rows(call, table, rows, ids[call]);
   };
-  return subject ? Action(act) : on_chosen(effect, inside(table), act);
+  return subject ? EffectAction(act) : on_chosen(effect, inside(table), act);
 }
 
-}  // namespace tables
+}  // namespace tumult::tables

@@ -3,15 +3,10 @@
 
 #include "definitions.hpp"
 #include "effects.hpp"
-#include "game.hpp"
+#include "settings.hpp"
 
-namespace tables {
+namespace tumult::tables {
 namespace {
-
-using tumult::Call;
-using tumult::Program;
-using tumult::Setup;
-using tumult::Value;
 
 void add_outcomes(const Setup& setup) {
   const Value outcomes =
@@ -19,11 +14,11 @@ void add_outcomes(const Setup& setup) {
                      "map of expression or object",
                      "The numbers by which a run is judged",
                      "{}",
-                     {{"value", "expression", "The number"}, {"help", "text", "What it means", tumult::optional}}});
+                     {{"value", "expression", "The number"}, {"help", "text", "What it means", optional}}});
   const auto compile = [outcomes](Setup& own) {
     for (const Value outcome : outcomes) {
       const Value formula = outcome.is_map() ? outcome["value"] : outcome;
-      const Program value = tumult::Expressions(own).number(formula);
+      const Program value = Expressions(own).number(formula);
       own.outcome(std::string(outcome.key()), std::string((outcome["help"] ? outcome["help"] : formula).text()),
                   [value](Call& call) { return value.value(call); });
     }
@@ -37,8 +32,8 @@ void add_endings(const Setup& setup) {
   if (endings.size() == 0) return;
   const auto compile = [endings](Setup& own) {
     std::vector<std::pair<std::string, Program>> tests;
-    for (const Value ending : endings) tests.emplace_back(ending.key(), tumult::Expressions(own).condition(ending));
-    own.system({.name = "tables.end", .phase = tumult::Phase::end}, [tests](Call& call) {
+    for (const Value ending : endings) tests.emplace_back(ending.key(), Expressions(own).condition(ending));
+    own.system({.name = "tables.end", .phase = Phase::end}, [tests](Call& call) {
       for (const auto& [reason, test] : tests) {
         if (test.holds(call)) return call.end_run(reason);
       }
@@ -50,19 +45,19 @@ void add_endings(const Setup& setup) {
 void add_views(const Setup& setup) {
   for (const Value view : setup.setting({"views", "map of map of any", "Views for the monitor and the report", "{}"})) {
     if (!view["kind"]) setup.error(view.key_place(), "a view needs a `kind`");
-    setup.view([view](tumult::Json& json) {
+    setup.view([view](Json& json) {
       if (!view["name"]) json.field("name", view.key());
       for (const Value member : view) json.field(member.key(), member);
     });
   }
 }
 
-struct Plugin {
-  explicit Plugin(Setup& setup) {
+struct TablesPlugin {
+  explicit TablesPlugin(Setup& setup) {
     const Value tables = define_tables(setup.part());
-    auto& archetypes = setup.part().make<Archetypes>();
+    auto& archetypes = setup.part().make<ArchetypeLibrary>();
     provide_effects(setup.part(), archetypes);
-    add_first_rows(setup.part(), tables, archetypes);
+    add_starting_rows(setup.part(), tables, archetypes);
     add_rules(setup.part());
     add_commands(setup.part());
     add_outcomes(setup.part());
@@ -72,6 +67,7 @@ struct Plugin {
 };
 
 }  // namespace
-}  // namespace tables
+}  // namespace tumult::tables
 
-TUMULT_PLUGIN("tables", tables::Plugin, "Tables, rules, commands and outcomes written in YAML", "expressions")
+TUMULT_PLUGIN("tables", tumult::tables::TablesPlugin, "Tables, rules, commands and outcomes written in YAML",
+              "expressions")

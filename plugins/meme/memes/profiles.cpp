@@ -1,145 +1,170 @@
 // See profiles.hpp.
 #include "profiles.hpp"
 
+#include <algorithm>
 #include <numeric>
 
-namespace memes {
+namespace tumult::memes {
+namespace {
 
-using tumult::Call;
-using tumult::no_row;
-using tumult::Row;
-using tumult::Setup;
-using tumult::Symbol;
+/// Writes a cell so that a refused command can put it back.
+template <class T>
+void set_cell(const Call& call, Write<T> column, Row row, T value) {
+  call.touch(column.raw(), row);
+  column[row] = value;
+}
 
-Profiles::Fading::Fading(const Setup& setup, const char* name, const char* help, const char* second)
-    : Ledger(setup, name, help, "meme", second),
-      amount(column<double>(setup, "amount", "How much, before fading")),
-      as_of(column<std::uint32_t>(setup, "as_of", "The profile's `lessons` when this was last changed")) {}
+}  // namespace
+
+ProfileTable::ProfileTable(const Setup& setup, const char* table_name, const char* help, const char* name_column)
+    : table(setup.spawns(setup.table(table_name, help, {.flags = TUMULT_GUARDED, .owner = "profiles"}))),
+      owner(setup.write<Id>(table_name, "owner")),
+      name(setup.guarded_column<Symbol>(table, name_column, "Its name")),
+      by_profile(setup, owner),
+      by_name(setup, owner, name) {}
+
+ProfilePairTable::ProfilePairTable(const Setup& setup, const char* table_name, const char* help,
+                                   const char* name_column, const char* second_column)
+    : ProfileTable(setup, table_name, help, name_column),
+      second(setup.guarded_column<Symbol>(table, second_column, "Its name")),
+      by_pair(setup, owner, name, second) {}
+
+FadingAmount::FadingAmount(const Setup& setup, Table table)
+    : amount(setup.guarded_column<double>(table, "amount", "How much, before fading")),
+      as_of(setup.guarded_column<std::uint32_t>(table, "as_of", "How many choices the profile had learned from then")) {
+}
 
 Profiles::Profiles(const Setup& setup)
-    : half_life_(
-          setup
-              .setting({"half_life", "number 0.1..",
-                        "The number of choices over which a liking halves; by default none fades", tumult::optional})
-              .number()),
+    : half_life_(setup
+                     .setting({"half_life", "number 0.1..",
+                               "The number of choices over which a liking halves; by default none fades", optional})
+                     .number()),
       cap_(setup
                .setting(
                    {"cap", "number 0.01..1", "The largest share of all that is liked that one meme counts for", "1"})
                .number()),
       table_(setup.spawns(setup.table("profiles", "The players whose likings are learned"))),
       name_(setup.column<Symbol>(table_, "name", "What commands call it")),
-      lessons_(
-          setup.column<std::uint32_t>(table_, "lessons", "How many choices it has learned from", {.guarded = true})),
-      counted_(setup.column<std::uint32_t>(table_, "counted", "The sum of its tallies", {.guarded = true})),
-      likings_(setup, "meme_likings", "How much a profile likes a meme", nullptr),
-      causes_(setup, "meme_causes", "How much of a liking came from one kind of choice", "cause"),
-      tallies_(setup, "meme_tallies", "How often a profile has chosen something", "choice", nullptr),
-      times_(tallies_.column<std::uint32_t>(setup, "times", "How often")),
-      latest_(tallies_.column<std::uint32_t>(setup, "latest", "The profile's `counted` at the latest")),
+      by_name_(setup, name_),
+      lessons_(setup.private_column<std::uint32_t>(table_, "lessons", "How many choices it has learned from")),
+      counted_(setup.private_column<std::uint32_t>(table_, "counted", "The sum of its tallies")),
+      likings_(setup, "meme_likings", "How much a profile likes a meme", "meme"),
+      liked_(setup, likings_.table),
+      causes_(setup, "meme_causes", "How much of a liking came from one kind of choice", "meme", "cause"),
+      caused_(setup, causes_.table),
+      tallies_(setup, "meme_tallies", "How often a profile has chosen something", "choice"),
+      times_(setup.guarded_column<std::uint32_t>(tallies_.table, "times", "How often")),
+      latest_(setup.guarded_column<std::uint32_t>(tallies_.table, "latest", "The sum of the profile's tallies then")),
       edits_(setup, "meme_edits", "A line in which a profile's copy of a file differs", "thing", "meme"),
-      edited_strength_(edits_.column<float>(setup, "strength", "The line's value; 0 removes it")) {}
+      edited_strength_(setup.guarded_column<float>(edits_.table, "strength", "The line's value; 0 removes it")) {}
 
 void Profiles::allow_reading(const Setup& setup) const {
   setup.reads(name_, lessons_);
-  likings_.allow_reading(setup);
-  tallies_.allow_reading(setup);
-  edits_.allow_reading(setup);
+  for (const Table table : {likings_.table, tallies_.table, edits_.table}) {
+    for (const tumult_column* column : table.columns()) setup.uses(column, TUMULT_READ);
+  }
 }
 
 Row Profiles::add(const Call& call, std::string_view name) const {
-  if (name.empty()) throw tumult::Error("a profile needs a name");
-  if (tumult::find_profile(name_, name) != no_row)
-    throw tumult::Error(tumult::join("there is already a profile named `", name, "`"));
-  const Symbol interned = call.intern(name);
-  const Row row = call.spawn(table_);
-  name_[row] = interned;
-  return row;
+  if (name.empty()) throw Error("a profile needs a name");
+  if (find(symbol(name)) != no_row) throw Error(join("there is already a profile named ", backquoted(name)));
+  return by_name_.obtain(call, call.intern(name));
 }
 
-double Profiles::faded(const Fading& ledger, Row row, Row profile) const {
-  const double amount = ledger.amount.read()[row];
+double Profiles::faded(const FadingAmount& columns, Row row, Row profile) const {
+  const double amount = columns.amount.read()[row];
   if (half_life_ == 0) return amount;
-  const double age = lessons_.read()[profile] - ledger.as_of.read()[row];
-  return amount * tumult::math::exp(-tumult::math::ln2 * age / half_life_);
+  const double age = lessons_.read()[profile] - columns.as_of.read()[row];
+  return amount * math::exp(-math::ln2 * age / half_life_);
 }
 
-double Profiles::liking(Row profile, Symbol meme) {
-  const Row row = likings_.find(table_.id(profile), {meme, Symbol::none});
-  return row != no_row ? faded(likings_, row, profile) : 0;
+double Profiles::liking(Row profile, Symbol meme) const {
+  const Row row = likings_.by_name.find(table_.id(profile), meme);
+  return row != no_row ? faded(liked_, row, profile) : 0;
+}
+
+Amounts Profiles::uncapped(Row profile) const {
+  std::vector<Row> buffer;
+  const std::span<const Row> rows = likings_.by_profile.list(buffer, table_.id(profile));
+  Amounts found;
+  found.reserve(rows.size());
+  for (const Row row : rows) found.emplace_back(likings_.name.read()[row], faded(liked_, row, profile));
+  return found;
 }
 
 /// The level at which the likings cut down to it each have exactly the capped share. With too few for that, all are
 /// equal.
-double Profiles::ceiling(Row profile) {
-  if (cap_ >= 1) return tumult::math::infinity;
-  positive_.clear();
-  for (const Row row : likings_.rows(table_.id(profile))) {
-    if (const double amount = faded(likings_, row, profile); amount > 0) positive_.push_back(amount);
+double Profiles::ceiling(const Amounts& likings) const {
+  std::vector<double> positive;
+  positive.reserve(likings.size());
+  for (const auto& liking : likings) {
+    if (liking.second > 0) positive.push_back(liking.second);
   }
-  std::sort(positive_.begin(), positive_.end(), std::greater<>());
-  double rest = std::accumulate(positive_.begin(), positive_.end(), 0.0);
-  for (std::size_t cut = 0; cut < positive_.size() && cap_ * cut < 1; rest -= positive_[cut++]) {
+  std::sort(positive.begin(), positive.end(), std::greater<>());
+  double rest = std::accumulate(positive.begin(), positive.end(), 0.0);
+  for (std::size_t cut = 0; cut < positive.size() && cap_ * cut < 1; rest -= positive[cut++]) {
     const double level = cap_ * rest / (1 - cap_ * cut);
-    if (positive_[cut] <= level) return level;
+    if (positive[cut] <= level) return level;
   }
-  return positive_.empty() ? 0 : positive_.back();
+  return positive.empty() ? 0 : positive.back();
 }
 
-const Amounts& Profiles::likings(Row profile) {
-  const double most = ceiling(profile);
-  listed_.clear();
-  for (const Row row : likings_.rows(table_.id(profile))) {
-    listed_.emplace_back(likings_.key(row).first, std::min(faded(likings_, row, profile), most));
-  }
-  return listed_;
+Amounts Profiles::likings(Row profile) const {
+  Amounts all = uncapped(profile);
+  const double most = cap_ < 1 ? ceiling(all) : math::infinity;
+  for (auto& liking : all) liking.second = std::min(liking.second, most);
+  return all;
 }
 
-Amounts Profiles::causes(Row profile, Symbol meme) {
+Amounts Profiles::causes(Row profile, Symbol meme) const {
+  std::vector<Row> buffer;
   Amounts found;
-  for (const Row row : causes_.rows(table_.id(profile))) {
-    const Ledger::Key key = causes_.key(row);
-    if (key.first == meme) found.emplace_back(key.second, faded(causes_, row, profile));
+  for (const Row row : causes_.by_name.list(buffer, table_.id(profile), meme)) {
+    found.emplace_back(causes_.second.read()[row], faded(caused_, row, profile));
   }
   return found;
 }
 
-void Profiles::add_to(const Call& call, Fading& ledger, Row profile, Ledger::Key key, double amount) {
-  const Row row = ledger.find_or_add(call, table_.id(profile), key);
-  ledger.amount[row] = faded(ledger, row, profile) + amount;
-  ledger.as_of[row] = lessons_[profile];
+void Profiles::add_to(const Call& call, const FadingAmount& columns, Row row, Row profile, double amount) const {
+  set_cell(call, columns.amount, row, faded(columns, row, profile) + amount);
+  set_cell(call, columns.as_of, row, lessons_[profile]);
 }
 
-void Profiles::raise(const Call& call, Row profile, Symbol meme, double amount, Symbol cause) {
+void Profiles::raise(const Call& call, Row profile, Symbol meme, double amount, Symbol cause) const {
   if (amount == 0) return;
-  add_to(call, likings_, profile, {meme, Symbol::none}, amount);
-  add_to(call, causes_, profile, {meme, cause}, amount);
+  add_to(call, liked_, likings_.by_name.obtain(call, table_.id(profile), meme), profile, amount);
+  add_to(call, caused_, causes_.by_pair.obtain(call, table_.id(profile), meme, cause), profile, amount);
 }
 
-tumult_tally Profiles::tally(Row profile, Symbol name) {
-  const Row row = tallies_.find(table_.id(profile), {name, Symbol::none});
+void Profiles::age(const Call& call, Row profile) const { set_cell(call, lessons_, profile, lessons_[profile] + 1); }
+
+tumult_tally Profiles::tally(Row profile, Symbol name) const {
+  const Row row = tallies_.by_name.find(table_.id(profile), name);
   return row != no_row ? tumult_tally{times_.read()[row], latest_.read()[row]} : tumult_tally{};
 }
 
-void Profiles::count(const Call& call, Row profile, Symbol name) {
-  const Row row = tallies_.find_or_add(call, table_.id(profile), {name, Symbol::none});
-  ++times_[row];
-  latest_[row] = ++counted_[profile];
+void Profiles::count(const Call& call, Row profile, Symbol name) const {
+  const Row row = tallies_.by_name.obtain(call, table_.id(profile), name);
+  set_cell(call, counted_, profile, counted_[profile] + 1);
+  set_cell(call, times_, row, times_[row] + 1);
+  set_cell(call, latest_, row, counted_[profile]);
 }
 
-Edits Profiles::edits(Row profile, const Catalogue& catalogue) {
+Edits Profiles::edits(Row profile, const MemeLibrary& library) const {
+  std::vector<Row> buffer;
   Edits files;
-  for (const Row row : edits_.rows(table_.id(profile))) {
-    const Meme thing = catalogue.find(edits_.key(row).first);
-    const Meme meme = catalogue.find(edits_.key(row).second);
+  for (const Row row : edits_.by_profile.list(buffer, table_.id(profile))) {
+    const Meme thing = library.find(edits_.name.read()[row]);
+    const Meme meme = library.find(edits_.second.read()[row]);
     if (thing == no_meme || meme == no_meme) continue;
-    set_link(files.try_emplace(thing, catalogue.file(thing)).first->second, {meme, edited_strength_.read()[row]});
+    set_link(files.try_emplace(thing, library.file(thing)).first->second, {meme, edited_strength_.read()[row]});
   }
   return files;
 }
 
-void Profiles::edit(const Call& call, Row profile, Ledger::Key line, double strength) {
-  const Row row = edits_.find_or_add(call, table_.id(profile), line);
+void Profiles::edit(const Call& call, Row profile, Symbol thing, Symbol meme, double strength) const {
+  const Row row = edits_.by_pair.obtain(call, table_.id(profile), thing, meme);
   edited_strength_[row] = static_cast<float>(strength);
 }
 
-}  // namespace memes
+}  // namespace tumult::memes

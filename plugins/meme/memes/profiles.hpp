@@ -2,66 +2,95 @@
 // A liking fades when it is read, from the number of the choice that last touched it, so no choice visits them all.
 #pragma once
 
-#include "catalogue.hpp"
-#include "ledger.hpp"
+#include <tumult/index.hpp>
+#include <tumult/math.hpp>
 
-namespace memes {
+#include "library.hpp"
 
-using Amounts = std::vector<std::pair<tumult::Symbol, double>>;
+namespace tumult::memes {
+
+using Amounts = std::vector<std::pair<Symbol, double>>;
+
+/// A child table of `profiles`, in which a profile has at most one row for each name.
+struct ProfileTable {
+  ProfileTable(const Setup& setup, const char* table_name, const char* help, const char* name_column);
+
+  Table table;
+  Read<Id> owner;
+  Write<Symbol> name;
+  Index<Id> by_profile;
+  Index<Id, Symbol> by_name;
+};
+
+/// The same, with a row for each pair of names.
+struct ProfilePairTable : ProfileTable {
+  ProfilePairTable(const Setup& setup, const char* table_name, const char* help, const char* name_column,
+                   const char* second_column);
+
+  Write<Symbol> second;
+  Index<Id, Symbol, Symbol> by_pair;
+};
+
+/// The columns of an amount that fades.
+struct FadingAmount {
+  FadingAmount(const Setup& setup, Table table);
+
+  Write<double> amount;
+  Write<std::uint32_t> as_of;
+};
 
 class Profiles {
  public:
-  explicit Profiles(const tumult::Setup& setup);
-  void allow_reading(const tumult::Setup& setup) const;
+  explicit Profiles(const Setup& setup);
+  /// Declares what the functions that take no Call need. Chunks may call them at once.
+  void allow_reading(const Setup& setup) const;
 
-  tumult::Table table() const { return table_; }
-  tumult::Read<tumult::Symbol> names() const { return name_; }
-  tumult::Row add(const tumult::Call& call, std::string_view name) const;
+  Table table() const { return table_; }
+  Read<Symbol> names() const { return name_; }
+  /// The profile of that name, or `no_row`.
+  Row find(Symbol name) const { return by_name_.find(name); }
+  Row add(const Call& call, std::string_view name) const;
 
   /// As learned, with no cap.
-  double liking(tumult::Row profile, tumult::Symbol meme);
+  double liking(Row profile, Symbol meme) const;
   /// The most that any liking counts for.
-  double ceiling(tumult::Row profile);
-  /// Every liking, capped. It lasts until the next call.
-  const Amounts& likings(tumult::Row profile);
+  double ceiling(Row profile) const { return cap_ < 1 ? ceiling(uncapped(profile)) : math::infinity; }
+  /// Every liking, capped.
+  Amounts likings(Row profile) const;
   /// The choices that made a liking, with what is left of each.
-  Amounts causes(tumult::Row profile, tumult::Symbol meme);
-  void raise(const tumult::Call& call, tumult::Row profile, tumult::Symbol meme, double amount, tumult::Symbol cause);
+  Amounts causes(Row profile, Symbol meme) const;
+  void raise(const Call& call, Row profile, Symbol meme, double amount, Symbol cause) const;
   /// Lets every liking fade by one choice.
-  void age(tumult::Row profile) const { ++lessons_[profile]; }
+  void age(const Call& call, Row profile) const;
 
-  tumult_tally tally(tumult::Row profile, tumult::Symbol name);
-  void count(const tumult::Call& call, tumult::Row profile, tumult::Symbol name);
+  tumult_tally tally(Row profile, Symbol name) const;
+  void count(const Call& call, Row profile, Symbol name) const;
 
-  Edits edits(tumult::Row profile, const Catalogue& catalogue);
-  void edit(const tumult::Call& call, tumult::Row profile, Ledger::Key line, double strength);
+  Edits edits(Row profile, const MemeLibrary& library) const;
+  void edit(const Call& call, Row profile, Symbol thing, Symbol meme, double strength) const;
 
  private:
-  /// A ledger of amounts that fade.
-  struct Fading : Ledger {
-    Fading(const tumult::Setup& setup, const char* name, const char* help, const char* second);
-    tumult::Write<double> amount;
-    tumult::Write<std::uint32_t> as_of;
-  };
-
-  double faded(const Fading& ledger, tumult::Row row, tumult::Row profile) const;
-  void add_to(const tumult::Call& call, Fading& ledger, tumult::Row profile, Ledger::Key key, double amount);
+  Amounts uncapped(Row profile) const;
+  double ceiling(const Amounts& likings) const;
+  double faded(const FadingAmount& columns, Row row, Row profile) const;
+  void add_to(const Call& call, const FadingAmount& columns, Row row, Row profile, double amount) const;
 
   double half_life_;
   double cap_;
-  tumult::Table table_;
-  tumult::Write<tumult::Symbol> name_;
-  tumult::Write<std::uint32_t> lessons_;
-  tumult::Write<std::uint32_t> counted_;
-  Fading likings_;
-  Fading causes_;
-  Ledger tallies_;
-  tumult::Write<std::uint32_t> times_;
-  tumult::Write<std::uint32_t> latest_;
-  Ledger edits_;
-  tumult::Write<float> edited_strength_;
-  Amounts listed_;
-  std::vector<double> positive_;
+  Table table_;
+  Write<Symbol> name_;
+  Index<Symbol> by_name_;
+  Write<std::uint32_t> lessons_;
+  Write<std::uint32_t> counted_;
+  ProfileTable likings_;
+  FadingAmount liked_;
+  ProfilePairTable causes_;
+  FadingAmount caused_;
+  ProfileTable tallies_;
+  Write<std::uint32_t> times_;
+  Write<std::uint32_t> latest_;
+  ProfilePairTable edits_;
+  Write<float> edited_strength_;
 };
 
-}  // namespace memes
+}  // namespace tumult::memes

@@ -1,14 +1,8 @@
 // See library.hpp.
 #include "library.hpp"
 
-namespace packages {
+namespace tumult::packages {
 namespace {
-
-using tumult::Field;
-using tumult::join;
-using tumult::optional;
-using tumult::Setup;
-using tumult::Value;
 
 const std::vector<Field>& package_fields() {
   static const std::vector<Field> fields{
@@ -17,7 +11,7 @@ const std::vector<Field>& package_fields() {
       {"options",
        "map of text or object",
        "Its options by name; a plain text is an option with only that text",
-       tumult::required,
+       required,
        {{"text", "text", "Its line of text", optional},
         {"id", "text", "Names it in saves and translations; by default PACKAGE.OPTION", optional},
         {"choice", "text", "The thing that it stands for; by default the meme of its own name, if there is one",
@@ -39,32 +33,33 @@ const std::vector<Field>& package_fields() {
 
 }  // namespace
 
-Library::Library(const Setup& setup)
+PackageLibrary::PackageLibrary(const Setup& setup, Table profiles)
     : variables_(setup.setting(
           {"variables", "map of bool or number or text", "Columns of `profiles`, with their first values", "{}"})),
-      names_{.table = setup.rows_of("profiles")} {
+      names_{.table = profiles} {
   for (const Value variable : variables_) {
     const std::uint32_t type = variable.is_text() ? TUMULT_SYMBOL : variable.is_flag() ? TUMULT_BOOL : TUMULT_F64;
     setup.column(names_.table, std::string(variable.key()), type, 1, "A variable of the packages",
                  {.initial = variable.is_text() ? 0 : variable.number(),
                   .initial_text = std::string(variable.is_text() ? variable.text() : ""),
-                  .place = variable.key_place()});
+                  .place = variable.key_place(),
+                  .flags = TUMULT_FROM_CONTENT});
   }
   for (const Value param :
        setup.setting({"params", "map of number or text", "What a command's `with` may give, with defaults", "{}"})) {
     params_.push_back({param});
     const char* const name = param.key().data();
-    names_.inputs.push_back(param.is_text() ? tumult::input<tumult::Symbol>(name) : tumult::input<double>(name));
+    names_.inputs.push_back(param.is_text() ? input<Symbol>(name) : input<double>(name));
   }
-  for (const Param& param : params_) cells_.push_back(&param.cell);
+  for (const PackageParameter& param : params_) cells_.push_back(&param.cell);
 
   const Value folder = setup.setting({"folder", "path", "Where the NAME.package files are", optional});
   for (const Value path : setup.list_folder(folder, suffix.data())) {
     const Value file = setup.read_yaml(path);
     if (file) {
-      add(setup, path.text(), setup.check(file, {"", "object", "", tumult::required, package_fields()}));
+      add(setup, path.text(), setup.check(file, {"", "object", "", required, package_fields()}));
     } else {
-      setup.error(path.place(), join(path.text(), " is empty, or could not be read"));
+      setup.error(path.place(), join(backquoted(path.text()), " is empty, or could not be read"));
     }
   }
   for (const Value package :
@@ -73,105 +68,102 @@ Library::Library(const Setup& setup)
   }
 }
 
-void Library::add(const Setup& setup, std::string_view name, Value source) {
-  Package package{tumult::name_of_file(name, suffix), source};
+void PackageLibrary::add(const Setup& setup, std::string_view name, Value source) {
+  Package package{name_of_file(name, suffix), source};
   const std::string_view pick = source["pick"].text();
-  package.pick = pick == "first" ? Pick::first : pick == "varied" ? Pick::varied : Pick::best;
+  package.pick = pick == "first" ? PackagePick::first : pick == "varied" ? PackagePick::varied : PackagePick::best;
   package.offer = source["offer"].integer();
-  if (package.offer > 0 && package.pick == Pick::varied) {
+  if (package.offer > 0 && package.pick == PackagePick::varied) {
     setup.error(source["pick"].place(), "an offer must stay as it was shown, so it cannot be `varied`");
   }
   if (packages_.contains(package.name))
-    setup.error(source.place(), join("there are two packages named `", package.name, "`"));
+    setup.error(source.place(), join("there are two packages named ", backquoted(package.name)));
   setup.name("package", package.name);
   packages_.emplace(package.name, package);
 }
 
-void Library::compile(const Setup& setup, const tumult::Memes& memes) {
+void PackageLibrary::compile(const Setup& setup, const Memes& memes) {
   for (auto& entry : packages_) {
     for (const Value option : entry.second.source["options"]) compile(setup, memes, entry.second, option);
   }
 }
 
-Given Library::given(const Setup& setup, Value source, std::uint32_t type) const {
+TextOrFormula PackageLibrary::given(const Setup& setup, Value source, std::uint32_t type) const {
   if (!source.text().starts_with('=')) return {source};
   const std::string text(source.text().substr(1));
-  Given result{source, tumult::Expressions(setup).compile(tumult::Source(text, source.place()), names_, type)};
+  TextOrFormula result{source, Expressions(setup).compile(Source(text, source.place()), names_, type)};
   if (result.formula && result.formula.raw()->lanes > 1)
     setup.error(source.place(), "expected one value, not a vector");
   return result;
 }
 
-void Library::compile(const Setup& setup, const tumult::Memes& memes, Package& package, Value source) const {
-  const tumult::Expressions expressions(setup);
-  Option option{source, source.key()};
+void PackageLibrary::compile(const Setup& setup, const Memes& memes, Package& package, Value source) const {
+  const Expressions expressions(setup);
+  PackageOption option{source, source.key()};
   option.id = setup.intern(source["id"] ? std::string(source["id"].text()) : join(package.name, ".", option.name));
   const std::string own_name(option.name);
-  const tumult::Source by_name(own_name, source.key_place());
+  const Source by_name(own_name, source.key_place());
   const Value choice = source["choice"] || !memes.knows(own_name) ? source["choice"] : Value(by_name);
-  option.choice = setup.intern(tumult::name_of_file(choice.text(), ".meme"));
+  option.choice = setup.intern(name_of_file(choice.text(), ".meme"));
   package.memes.push_back(memes.compile(setup, choice, source["memes"]));
   option.gifts = memes.compile(setup, {}, source["gives"]);
   option.once = source["once"].flag();
 
-  const auto at_least = [&](const char* measure, std::string_view meme, std::string_view least, tumult::Place place) {
+  const auto at_least = [&](const char* measure, std::string_view meme, std::string_view least, Place place) {
     const std::string text = join(measure, "(\"", meme, "\") >= ", least);
-    option.gates.push_back({expressions.condition(tumult::Source(text, place), names_),
-                            join("it needs ", measure, "('", meme, "') to be at least ", least)});
+    option.requirements.push_back({expressions.condition(Source(text, place), names_),
+                                   join("it needs ", measure, "('", meme, "') to be at least ", least)});
   };
   const Value needed = source["requires"];
   if (needed.is_text()) at_least("chosen", needed.text(), "1", needed.place());
   for (const Value thing : needed) at_least("chosen", thing.key(), thing.text(), thing.key_place());
   for (const Value meme : source["likes"]) at_least("liking", meme.key(), meme.text(), meme.key_place());
   if (const Value test = source["if"]) {
-    option.gates.push_back({expressions.condition(test, names_), join("`", test.text(), "` does not hold")});
+    option.requirements.push_back(
+        {expressions.condition(test, names_), join(backquoted(test.text()), " does not hold")});
   }
   option.bonus = expressions.number(source["bonus"], names_);
-  if (option.once || option.bonus || !option.gates.empty()) package.conditional.push_back(package.options.size());
+  if (option.once || option.bonus || !option.requirements.empty())
+    package.conditional.push_back(package.options.size());
 
   for (const Value setting : source["set"]) {
     const Value variable = variables_[setting.key()];
     if (!variable) {
-      std::vector<std::string> known;
-      for (const Value each : variables_) known.emplace_back(each.key());
-      setup.unknown(setting.key_place(), "variable", setting.key(), known);
+      setup.unknown(setting.key_place(), "variable", setting.key(), variables_, &Value::key);
       continue;
     }
     std::string text(setting.text().substr(setting.text().starts_with('=') ? 1 : 0));
     const char* const quote = text.find('"') == std::string::npos ? "\"" : "'";
     if (variable.is_text() && !setting.text().starts_with('=')) text = join(quote, text, quote);
     option.settings.push_back(
-        expressions.store(tumult::Source(text, setting.place()), names_, names_.table.find(setting.key())));
+        expressions.store(Source(text, setting.place()), names_, names_.table.find(setting.key())));
   }
-  option.effects = tumult::Effects(setup, source["do"], names_);
+  option.effects = Effects(setup, source["do"], names_);
   if (source["call"].is_text()) option.calls.push_back(given(setup, source["call"], TUMULT_SYMBOL));
   for (const Value call : source["call"]) option.calls.push_back(given(setup, call, TUMULT_SYMBOL));
   option.returns = given(setup, source["return"], TUMULT_ANY_TYPE);
   package.options.push_back(std::move(option));
 }
 
-const Package* Library::find(std::string_view name) const {
-  const auto found = packages_.find(tumult::name_of_file(name, suffix));
+const Package* PackageLibrary::find(std::string_view name) const {
+  const auto found = packages_.find(name_of_file(name, suffix));
   return found != packages_.end() ? &found->second : nullptr;
 }
 
-const Package* Library::named(const tumult::Context& context, Value name) const {
+const Package* PackageLibrary::named(const Context& context, Value name) const {
   if (const Package* package = find(name.text())) return package;
-  std::vector<std::string> known;
-  for (const auto& entry : packages_) known.push_back(entry.first);
-  context.unknown(name.place(), "package", name.text(), known);
+  context.unknown(name.place(), "package", name.text());
   return nullptr;
 }
 
-tumult::Batch Library::bind(const tumult::Call& call, tumult::Row profile, Value with) {
+Batch PackageLibrary::bind(const Call& call, Row profile, Value with) {
   for (const Value item : with) {
     const auto param = std::find_if(params_.begin(), params_.end(),
-                                    [&](const Param& each) { return each.fallback.key() == item.key(); });
-    if (param == params_.end()) throw tumult::Error(join("`", item.key(), "` is not among the packages' `params`"));
-    if (param->fallback.is_number() && !item.is_number())
-      throw tumult::Error(join("`", item.key(), "` needs a number"));
+                                    [&](const PackageParameter& each) { return each.fallback.key() == item.key(); });
+    if (param == params_.end()) throw Error(join(backquoted(item.key()), " is not among the packages' `params`"));
+    if (param->fallback.is_number() && !item.is_number()) throw Error(join(backquoted(item.key()), " needs a number"));
   }
-  for (Param& param : params_) {
+  for (PackageParameter& param : params_) {
     const Value value = with[param.fallback.key()] ? with[param.fallback.key()] : param.fallback;
     if (param.fallback.is_text()) {
       param.cell.text = call.intern(value.text());
@@ -179,7 +171,7 @@ tumult::Batch Library::bind(const tumult::Call& call, tumult::Row profile, Value
       param.cell.number = value.number();
     }
   }
-  return tumult::Batch::of(profile).with(cells_.data());
+  return Batch::of(profile).with(cells_.data());
 }
 
-}  // namespace packages
+}  // namespace tumult::packages

@@ -4,21 +4,16 @@
 
 #include "library.hpp"
 
-namespace packages {
+namespace tumult::packages {
 namespace {
 
-using tumult::join;
-using tumult::Setup;
-using tumult::Symbol;
-using tumult::Value;
-
-using Options = std::vector<const Option*>;
+using Options = std::vector<const PackageOption*>;
 
 /// Checks the packages that are called by name, and every plain value of a variable that is called.
-void check_calls(const Setup& setup, const Library& library, const Options& options) {
+void check_calls(const Setup& setup, const PackageLibrary& library, const Options& options) {
   std::set<std::string_view> routes;
-  for (const Option* option : options) {
-    for (const Given& call : option->calls) {
+  for (const PackageOption* option : options) {
+    for (const TextOrFormula& call : option->calls) {
       if (call.source.text().starts_with('=')) {
         routes.insert(call.source.text().substr(1));
       } else {
@@ -32,46 +27,46 @@ void check_calls(const Setup& setup, const Library& library, const Options& opti
     }
   };
   check_values(library.variables());
-  for (const Option* option : options) check_values(option->source["set"]);
+  for (const PackageOption* option : options) check_values(option->source["set"]);
 }
 
 void check_ids(const Setup& setup, const Options& options) {
   std::set<Symbol> ids;
-  for (const Option* option : options) {
+  for (const PackageOption* option : options) {
     if (!ids.insert(option->id).second) {
-      setup.error(option->source.key_place(), join("two options have the id `", setup.text(option->id), "`"));
+      setup.error(option->source.key_place(), join("two options have the id ", backquoted(setup.text(option->id))));
     }
   }
 }
 
-void never_offered(const Setup& setup, const Option& option, const std::string& reason) {
-  setup.warn(option.source.key_place(), join("`", option.name, "` can never be offered: ", reason));
+void never_offered(const Setup& setup, const PackageOption& option, const std::string& reason) {
+  setup.warn(option.source.key_place(), join(backquoted(option.name), " can never be offered: ", reason));
 }
 
 void check_order(const Setup& setup, const Package& package) {
   std::size_t certain = 0;
-  for (const Option& option : package.options) {
-    for (const Gate& gate : option.gates) {
-      if (gate.test && gate.test.constant() && gate.test.constant_number() == 0)
-        never_offered(setup, option, gate.refusal);
+  for (const PackageOption& option : package.options) {
+    for (const Requirement& requirement : option.requirements) {
+      if (requirement.test && requirement.test.constant() && requirement.test.constant_number() == 0)
+        never_offered(setup, option, requirement.refusal);
     }
-    if (package.pick == Pick::first && certain >= std::max<std::size_t>(package.offer, 1)) {
+    if (package.pick == PackagePick::first && certain >= std::max<std::size_t>(package.offer, 1)) {
       never_offered(setup, option, "those before it always come first");
     }
-    if (option.gates.empty() && !option.once) ++certain;
+    if (option.requirements.empty() && !option.once) ++certain;
   }
 }
 
 /// Finds prerequisites that wait on each other. A thing that no option stands for is taken to be the host's to choose.
 void check_prerequisites(const Setup& setup, const Options& options) {
   std::set<Symbol> locked;
-  for (const Option* option : options) locked.insert(option->choice);
+  for (const PackageOption* option : options) locked.insert(option->choice);
   std::unordered_map<Symbol, std::vector<std::size_t>> waiting;
   std::vector<std::size_t> missing(options.size());
   std::vector<std::size_t> open;
   for (std::size_t index = 0; index < options.size(); ++index) {
     const auto wait_for = [&](std::string_view name) {
-      const Symbol thing = tumult::symbol(tumult::name_of_file(name, ".meme"));
+      const Symbol thing = symbol(name_of_file(name, ".meme"));
       if (!locked.contains(thing)) return;
       waiting[thing].push_back(index);
       ++missing[index];
@@ -93,15 +88,15 @@ void check_prerequisites(const Setup& setup, const Options& options) {
 
 }  // namespace
 
-void lint(const Setup& setup, const Library& library) {
+void lint(const Setup& setup, const PackageLibrary& library) {
   Options options;
   for (const auto& entry : library.all()) {
     check_order(setup, entry.second);
-    for (const Option& option : entry.second.options) options.push_back(&option);
+    for (const PackageOption& option : entry.second.options) options.push_back(&option);
   }
   check_calls(setup, library, options);
   check_ids(setup, options);
   check_prerequisites(setup, options);
 }
 
-}  // namespace packages
+}  // namespace tumult::packages

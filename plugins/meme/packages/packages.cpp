@@ -1,27 +1,21 @@
 // The plugin, and the commands `packages.*`.
-#include "engine.hpp"
+#include "runner.hpp"
 
-namespace packages {
+namespace tumult::packages {
 namespace {
 
-using tumult::Call;
-using tumult::Field;
-using tumult::join;
-using tumult::Json;
-using tumult::Value;
-
-void write_route(const Call& call, const Route& route, Json& out) {
-  const auto write_option = [&](const Option& option) {
+void write_route(const Call& call, const PackageRoute& route, Json& out) {
+  const auto write_option = [&](const PackageOption& option) {
     out.field("option", option.name).field("id", call.text(option.id)).field("text", option.text());
   };
   out.object([&] {
     out.array("taken", [&] {
-      for (const Option* option : route.taken) out.object([&] { write_option(*option); });
+      for (const PackageOption* option : route.taken) out.object([&] { write_option(*option); });
     });
     out.key("value").raw(route.value);
     if (route.offering != nullptr) out.field("package", route.offering->name);
     out.array("offers", [&] {
-      for (const Ranked& offer : route.offers) {
+      for (const RankedOption& offer : route.offers) {
         out.object([&] {
           write_option(route.offering->options[offer.index]);
           out.field("score", offer.score);
@@ -31,114 +25,114 @@ void write_route(const Call& call, const Route& route, Json& out) {
   });
 }
 
-class Plugin {
+class PackagesPlugin {
  public:
-  explicit Plugin(tumult::Setup& setup) : engine_(setup.keep<Engine>(setup)) {
-    setup.on_connect([this](tumult::Setup& own) { engine_.connect(own); }, TUMULT_STAGE_COMPILE);
-    add_players(setup, engine_);
+  explicit PackagesPlugin(Setup& setup) : runner_(setup.keep<PackageRunner>(setup)) {
+    setup.on_connect([this](Setup& own) { runner_.connect(own); }, TUMULT_STAGE_COMPILE);
+    add_players(setup, runner_);
 
-    std::vector<Field> params{{"profile", "text", "The profile's name"},
+    std::vector<Field> params{profile_parameter(),
                               {"package", "name of package", "The package's name, in lower case"},
                               {"with", "map of number or text", "Values for the packages' `params`", "{}"}};
-    setup.query({"packages.look", "What a package would take, return and offer", params}, serving(&Plugin::look));
+    setup.query({"packages.look", "What a package would take, return and offer", params},
+                serving(&PackagesPlugin::look));
     setup.command({"packages.run", "Takes what a package picks, unless it ends in an offer", params},
-                  serving(&Plugin::run));
+                  serving(&PackagesPlugin::run));
     setup.query({"packages.explain", "How each option of a package scores, or why it cannot be offered", params},
-                serving(&Plugin::explain));
+                serving(&PackagesPlugin::explain));
     params.push_back({"option", "text", "One of the options on offer, by name or id"});
     setup.command({"packages.choose", "Takes one of the options that a package offers", params},
-                  serving(&Plugin::choose));
+                  serving(&PackagesPlugin::choose));
     setup.query({"packages.lines", "Every line of text by its id, for translators"},
                 [this](Call& call, Value, Json& out) { out.object([&] { write_lines(call, out); }); });
   }
 
  private:
-  using Handler = void (Plugin::*)(const Visit&, const Package&, Value, Json&);
+  using Handler = void (PackagesPlugin::*)(const PackageContext&, const Package&, Value, Json&);
 
   std::function<void(Call&, Value, Json&)> serving(Handler handler) {
     return [this, handler](Call& call, Value params, Json& out) {
-      const tumult::Row profile = tumult::require_profile(engine_.profile_names, params["profile"].text());
-      (this->*handler)(engine_.visit(call, profile, params["with"]), *engine_.library.find(params["package"].text()),
+      const Row profile = runner_.profile_names.table().row(params["profile"].id());
+      (this->*handler)(runner_.bind(call, profile, params["with"]), *runner_.library.find(params["package"].text()),
                        params, out);
     };
   }
 
-  void look(const Visit& visit, const Package& package, Value /*params*/, Json& out) {
-    write_route(visit.call, engine_.look(visit, package), out);
+  void look(const PackageContext& context, const Package& package, Value /*params*/, Json& out) {
+    write_route(context.call, runner_.look(context, package), out);
   }
 
-  void run(const Visit& visit, const Package& package, Value /*params*/, Json& out) {
-    Route route = engine_.look(visit, package);
+  void run(const PackageContext& context, const Package& package, Value /*params*/, Json& out) {
+    PackageRoute route = runner_.look(context, package);
     if (route.offers.empty()) {
-      visit.call.checkpoint();
-      engine_.take(visit, route);
+      runner_.take(context, route);
     } else {
       route.taken.clear();
-      engine_.publish(visit, route);
+      runner_.publish(context, route);
     }
-    write_route(visit.call, route, out);
+    write_route(context.call, route, out);
   }
 
-  void choose(const Visit& visit, const Package& package, Value params, Json& out) {
-    Route route = engine_.look(visit, package);
+  void choose(const PackageContext& context, const Package& package, Value params, Json& out) {
+    PackageRoute route = runner_.look(context, package);
     const std::string_view wanted = params["option"].text();
     std::string offered;
     for (std::size_t place = 0; place < route.offers.size(); ++place) {
-      const Option& option = route.offering->options[route.offers[place].index];
+      const PackageOption& option = route.offering->options[route.offers[place].index];
       offered.append(offered.empty() ? "" : ", ").append(option.name);
-      if (wanted != option.name && wanted != visit.call.text(option.id)) continue;
-      visit.call.checkpoint();
-      engine_.choose(visit, route, place);
-      engine_.take(visit, route);
-      return write_route(visit.call, route, out);
+      if (wanted != option.name && wanted != context.call.text(option.id)) continue;
+      runner_.choose(context, route, place);
+      runner_.take(context, route);
+      return write_route(context.call, route, out);
     }
-    throw tumult::Error(
-        join("`", wanted, "` is not on offer; ", package.name, " offers ", offered.empty() ? "nothing" : offered));
+    throw Error(join(backquoted(wanted), " is not on offer; ", backquoted(package.name), " offers ",
+                     offered.empty() ? "nothing" : offered));
   }
 
-  void explain(const Visit& visit, const Package& asked, Value /*params*/, Json& out) {
-    const Package* const offering = engine_.look(visit, asked).offering;
+  void explain(const PackageContext& context, const Package& asked, Value /*params*/, Json& out) {
+    const Package* const offering = runner_.look(context, asked).offering;
     const Package& package = offering != nullptr ? *offering : asked;
-    const std::vector<Ranked> ranked = engine_.rank(visit, package, SIZE_MAX);
+    const std::vector<RankedOption> ranked = runner_.rank(context, package, SIZE_MAX);
     const auto write_candidate = [&](std::size_t place) {
-      const Option& option = package.options[ranked[place].index];
+      const PackageOption& option = package.options[ranked[place].index];
       out.field("name", option.name).field("score", ranked[place].score);
       out.field("offered", place < std::max<std::size_t>(package.offer, 1));
-      out.object("terms", [&] { write_terms(visit, package, ranked[place].index, out); });
+      out.object("terms", [&] { write_terms(context, package, ranked[place].index, out); });
     };
     out.object([&] {
       out.field("package", package.name);
       out.array("candidates", [&] {
         for (std::size_t place = 0; place < ranked.size(); ++place) out.object([&] { write_candidate(place); });
-        for (const Option& option : package.options) {
-          const std::string_view reason = engine_.refusal(visit, option);
+        for (const PackageOption& option : package.options) {
+          const std::string_view reason = runner_.refusal(context, option);
           if (!reason.empty()) out.object([&] { out.field("name", option.name).field("refused", reason); });
         }
       });
     });
   }
 
-  void write_terms(const Visit& visit, const Package& package, std::uint32_t index, Json& out) const {
-    if (const tumult::Program& bonus = package.options[index].bonus)
-      out.field("(bonus)", bonus.value(visit.call, visit.row));
-    if (package.pick != Pick::best) return;
-    for (const tumult::Trait& trait : engine_.memes.traits(visit.call, visit.profile, package.memes[index])) {
-      if (trait.liking != 0) out.field(visit.call.text(tumult::Symbol{trait.meme}), trait.strength * trait.liking);
+  void write_terms(const PackageContext& context, const Package& package, std::uint32_t index, Json& out) const {
+    if (const Program& bonus = package.options[index].bonus)
+      out.field("(bonus)", bonus.value(context.call, context.row));
+    if (package.pick != PackagePick::best) return;
+    for (const Trait& trait : runner_.memes.traits(context.call, context.profile, package.memes[index])) {
+      if (trait.liking != 0) out.field(context.call.text(Symbol{trait.meme}), trait.strength * trait.liking);
     }
   }
 
   void write_lines(const Call& call, Json& out) const {
-    for (const auto& entry : engine_.library.all()) {
-      for (const Option& option : entry.second.options) {
+    for (const auto& entry : runner_.library.all()) {
+      for (const PackageOption& option : entry.second.options) {
         if (!option.text().empty()) out.field(call.text(option.id), option.text());
       }
     }
   }
 
-  Engine& engine_;
+  PackageRunner& runner_;
 };
 
 }  // namespace
-}  // namespace packages
+}  // namespace tumult::packages
 
-TUMULT_PLUGIN("packages", packages::Plugin, "Offers and picks options by what a player likes", "memes tables")
+TUMULT_PLUGIN("packages", tumult::packages::PackagesPlugin, "Offers and picks options by what a player likes",
+              "memes tables")

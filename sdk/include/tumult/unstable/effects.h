@@ -6,14 +6,7 @@
 
 #define TUMULT_EFFECTS "tumult.effects/1"
 
-typedef struct tumult_effect_list {
-  uint32_t size;
-  uint32_t flags; /* TUMULT_PROGRAM_SERIAL unless a chunked system over the subjects' table may run it. */
-  const tumult_column* const* writes; /* As in tumult_program. */
-  const tumult_column* const* far_reads;
-  uint32_t write_count;
-  uint32_t far_read_count;
-} tumult_effect_list;
+typedef struct tumult_effect_list tumult_effect_list;
 
 typedef struct tumult_effects {
   uint32_t size;

@@ -21,10 +21,6 @@ class Effects {
   }
 
   explicit operator bool() const { return list_ != nullptr; }
-  /// Whether only a serial system or a command may run it.
-  bool serial() const { return list_ != nullptr && (list_->flags & TUMULT_PROGRAM_SERIAL) != 0; }
-  std::span<const tumult_column* const> writes() const { return {list_->writes, list_->write_count}; }
-  std::span<const tumult_column* const> far_reads() const { return {list_->far_reads, list_->far_read_count}; }
 
   void run(const Call& call, const Batch& subjects = {}) const {
     if (list_ != nullptr) require(service_.functions->run(service_.self, call.raw(), list_, subjects.raw()));

@@ -16,6 +16,8 @@ typedef struct tumult_tally {
 
 typedef struct tumult_memes {
   uint32_t size;
+  /* [any] The column `name` of the profiles' table. */
+  const tumult_column* (*profile_names)(void* self);
   /* [any] Whether there is such a meme. Names are in lower case. */
   uint32_t (*knows)(void* self, tumult_symbol meme);
   /* [setup] An option made of `thing`, a meme's name, and `memes`: a name, a list of names, or a map from names to

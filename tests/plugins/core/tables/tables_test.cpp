@@ -131,8 +131,45 @@ TEST(Commands, RunOrRefuseWithoutChangingAnything) {
   EXPECT_EQ(stage.get<float>("crew", "pay"), 31);
   const std::string before = stage.hash();
   EXPECT_THAT(refusal([&] { stage.call("pay", R"({"who":"Ann","amount":30})"); }), HasSubstr("Not enough money"));
-  EXPECT_THAT(refusal([&] { stage.call("pay", R"({"who":"Zed"})"); }), HasSubstr("no row Zed"));
+  EXPECT_THAT(refusal([&] { stage.call("pay", R"({"who":"Zed"})"); }), HasSubstr("`Zed`"));
   EXPECT_EQ(stage.hash(), before);
+}
+
+TEST(Commands, TakeTheSameTypesAsColumns) {
+  const Stage stage(R"(
+plugins:
+  tables:
+    globals: {g: {at: position, size: integer, word: text, wait: duration}}
+    commands:
+      put: {params: {a: vec3, s: u8, w: symbol, d: duration}, do: g.at = a; g.size = s; g.word = w; g.wait = d})");
+  stage.call("put", R"({"a": [1, 2], "s": 200, "w": "hi", "d": "2min"})");
+  EXPECT_THAT(stage.get<tumult::Vec3>("g", "at"), ElementsAre(1, 2, 0));
+  EXPECT_EQ(stage.get<std::int64_t>("g", "size"), 200);
+  EXPECT_EQ(stage.get<Symbol>("g", "word"), tumult::symbol("hi"));
+  EXPECT_EQ(stage.get<double>("g", "wait"), 120);
+  EXPECT_THAT(refusal([&] { stage.call("put", R"({"a": [1, 2], "s": 256, "w": "", "d": "1s"})"); }), HasSubstr("255"));
+  EXPECT_THAT(refusal([&] { stage.call("put", R"({"a": [1], "s": 1, "w": "", "d": "1s"})"); }), HasSubstr("list of 3"));
+}
+
+TEST(Columns, CannotTakeAPrivateNameOrARange) {
+  EXPECT_THAT(errors_of("plugins: {tables: {globals: {g: {needs.plan: 0}}}}"), HasSubstr("dot"));
+  EXPECT_THAT(errors_of("plugins: {tables: {globals: {g: {n: integer 1..9}}}}"), HasSubstr("range"));
+}
+
+TEST(Rules, ThatChangeOtherRowsGiveOneResultOnAnyNumberOfThreads) {
+  const auto hash_on = [](std::uint32_t threads) {
+    const tumult::World world({.text = R"(
+plugins:
+  tables:
+    tables: {crew: {columns: {job: 0, n: 1}, rows: [{count: 2500, job: index}]}}
+    rules:
+      pass: {table: crew, if: job % 500 == 0, do: {change: crew, where: job == self.job + 1500, run: n += self.n}}
+      cull: {table: crew, if: job % 700 == tick, do: {remove: crew, where: job == self.job + 1}})",
+                               .threads = threads});
+    world.step(3);
+    return world.hash();
+  };
+  EXPECT_EQ(hash_on(1), hash_on(3));
 }
 
 TEST(Commands, ContentSendsThemUntilTheScenarioEnds) {
@@ -156,7 +193,7 @@ TEST(Content, EachFaultIsReportedWithASuggestion) {
       {"rules: {r: {do: {remove: self}}}", "needs a subject"},
       {"rules: {r: {do: {change: crew}}}", "needs `set` or `run`"},
       {"rules: {r: {do: {send: crew}}}", "not a queue"},
-      {"rules: {r: {do: {send: shouts, set: {volume: 300}}}}", "does not fit"},
+      {"rules: {r: {do: {send: shouts, set: {volume: 300}}}}", "cannot take `300`"},
       {"rules: {r: {do: {say: 'a {b'}}}", "with no }"},
       {"rules: {r: {do: {command: world.spwan}}}", "world.spawn"},
       {"rules: {rest: {after: rset, do: ship.food = 0}}", "rest"},

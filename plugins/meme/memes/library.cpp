@@ -1,15 +1,10 @@
 // Reads .meme files, and follows them into each other.
-#include "catalogue.hpp"
+#include "library.hpp"
 
 #include <charconv>
 
-namespace memes {
+namespace tumult::memes {
 namespace {
-
-using tumult::join;
-using tumult::Place;
-using tumult::Setup;
-using tumult::Value;
 
 constexpr std::string_view suffix = ".meme";
 constexpr std::string_view blanks = " \t\r";
@@ -27,39 +22,38 @@ std::optional<double> strength_in(std::string_view text) {
   return strength;
 }
 
-float strongest_of(const Links& links) {
+float strongest_of(const Strengths& links) {
   float strongest = 0;
-  for (const Link& link : links) strongest = std::max(strongest, std::abs(link.strength));
+  for (const MemeStrength& link : links) strongest = std::max(strongest, std::abs(link.strength));
   return strongest > 0 ? strongest : 1;
 }
 
 }  // namespace
 
-void set_link(Links& links, Link link) {
-  std::erase_if(links, [&](const Link& old) { return old.meme == link.meme; });
+void set_link(Strengths& links, MemeStrength link) {
+  std::erase_if(links, [&](const MemeStrength& old) { return old.meme == link.meme; });
   if (link.strength != 0) links.push_back(link);
 }
 
-Catalogue::Catalogue(const Setup& setup)
+MemeLibrary::MemeLibrary(const Setup& setup)
     : carry_(setup.setting({"carry", "number 0..1", "How much of a choice carries on into a nested file", "0.5"})
                  .number()),
       reach_(setup.setting({"reach", "integer 0..8", "How many files deep it carries", "2"}).integer()) {
-  const Value folder = setup.setting({"folder", "path", "Where the NAME.meme files are", tumult::optional});
+  const Value folder = setup.setting({"folder", "path", "Where the NAME.meme files are", optional});
   for (const Value path : setup.list_folder(folder, suffix.data())) read_file(setup, path);
   for (const Value thing :
        setup.setting({"things", "map of map of number", "More templates, written in place", "{}"})) {
     const Meme file = add_file(setup, thing.key(), thing.key_place());
     for (const Value line : thing) add_line(setup, file, line.key(), line.number(), line.key_place());
   }
-  check_vocabulary(setup,
-                   setup.setting({"vocabulary", "list of text",
-                                  "The memes that have no file. If given, any other is an error", tumult::optional}));
+  check_vocabulary(setup, setup.setting({"vocabulary", "list of text",
+                                         "The memes that have no file. If given, any other is an error", optional}));
   mentions_ = {};
   place_in_spread_.assign(size(), no_meme);
 }
 
-Meme Catalogue::add(const Setup& setup, std::string_view name, Place place) {
-  const std::string lowered = tumult::name_of_file(name, suffix);
+Meme MemeLibrary::add(const Setup& setup, std::string_view name, Place place) {
+  const std::string lowered = name_of_file(name, suffix);
   if (lowered.empty() || lowered.find('"') != std::string::npos)
     setup.error(place, "a meme needs a name with no \" in it");
   const auto [entry, fresh] = by_name_.try_emplace(setup.intern(lowered), size());
@@ -71,26 +65,27 @@ Meme Catalogue::add(const Setup& setup, std::string_view name, Place place) {
   return entry->second;
 }
 
-Meme Catalogue::add_file(const Setup& setup, std::string_view name, Place place) {
+Meme MemeLibrary::add_file(const Setup& setup, std::string_view name, Place place) {
   const Meme meme = add(setup, name, place);
   if (mentions_[meme].defined) {
     setup.error(place,
-                join("`", setup.text(names_[meme]), "` is already defined, at ", tumult::where(mentions_[meme].place)));
+                join(backquoted(setup.text(names_[meme])), " is already defined, at ", where(mentions_[meme].place)));
   }
   mentions_[meme].defined = true;
   mentions_[meme].place = place;
   return meme;
 }
 
-void Catalogue::add_line(const Setup& setup, Meme file, std::string_view name, double strength, Place place) {
+void MemeLibrary::add_line(const Setup& setup, Meme file, std::string_view name, double strength, Place place) {
   if (!(std::abs(strength) <= strongest_value))
     return setup.error(place, "a value must be between -1000000 and 1000000");
   const Meme meme = add(setup, name, place);
-  if (std::exchange(mentions_[meme].last_file, file) == file) setup.error(place, join("`", name, "` is listed twice"));
+  if (std::exchange(mentions_[meme].last_file, file) == file)
+    setup.error(place, join(backquoted(name), " is listed twice"));
   if (static_cast<float>(strength) != 0) files_[file].push_back({meme, static_cast<float>(strength)});
 }
 
-void Catalogue::read_file(const Setup& setup, Value path) {
+void MemeLibrary::read_file(const Setup& setup, Value path) {
   const Value text = setup.read_text(path);
   if (!text) return;
   Place place{text.place().file, 1, 1};
@@ -111,36 +106,33 @@ void Catalogue::read_file(const Setup& setup, Value path) {
   }
 }
 
-void Catalogue::check_vocabulary(const Setup& setup, Value vocabulary) {
+void MemeLibrary::check_vocabulary(const Setup& setup, Value vocabulary) {
   if (!vocabulary) return;
   for (const Value name : vocabulary) mentions_[add(setup, name.text(), name.place())].defined = true;
-  std::vector<std::string> known;
+  std::vector<Symbol> known;
   for (Meme meme = 0; meme < size(); ++meme) {
-    if (mentions_[meme].defined) known.emplace_back(setup.text(names_[meme]));
+    if (mentions_[meme].defined) known.push_back(names_[meme]);
   }
   for (Meme meme = 0; meme < size(); ++meme) {
     if (!mentions_[meme].defined) setup.unknown(mentions_[meme].place, "meme", setup.text(names_[meme]), known);
   }
 }
 
-Meme Catalogue::find(tumult::Symbol name) const {
+Meme MemeLibrary::find(Symbol name) const {
   const auto found = by_name_.find(name);
   return found != by_name_.end() ? found->second : no_meme;
 }
 
-Meme Catalogue::named(const tumult::Context& context, std::string_view name, Place place) const {
-  const std::string lowered = tumult::name_of_file(name, suffix);
-  const Meme meme = find(tumult::symbol(lowered));
+Meme MemeLibrary::named(const Context& context, std::string_view name, Place place) const {
+  const std::string lowered = name_of_file(name, suffix);
+  const Meme meme = find(symbol(lowered));
   if (meme != no_meme) return meme;
-  std::vector<std::string> known;
-  known.reserve(size());
-  for (const tumult::Symbol each : names_) known.emplace_back(context.text(each));
-  context.unknown(place, "meme", lowered, known);
+  context.unknown(place, "meme", lowered, names_);
   return no_meme;
 }
 
-Links Catalogue::read_links(const tumult::Context& context, Value memes) const {
-  Links links;
+Strengths MemeLibrary::read_links(const Context& context, Value memes) const {
+  Strengths links;
   const auto add_link = [&](std::string_view name, Place place, double strength) {
     const Meme meme = named(context, name, place);
     if (meme != no_meme) set_link(links, {meme, static_cast<float>(strength)});
@@ -152,14 +144,14 @@ Links Catalogue::read_links(const tumult::Context& context, Value memes) const {
     } else if (item.is_number() && std::abs(item.number()) <= strongest_value) {
       add_link(item.key(), item.key_place(), item.number());
     } else {
-      context.error(item.place(), join("`", item.key(), "` needs a number between -1000000 and 1000000"));
+      context.error(item.place(), join(backquoted(item.key()), " needs a number between -1000000 and 1000000"));
     }
   }
   return links;
 }
 
-Option Catalogue::add_option(Meme thing, Links own) {
-  const Links& links = spread(thing, own, {});
+Option MemeLibrary::add_option(Meme thing, Strengths own) {
+  const Strengths& links = spread(thing, own, {});
   spreads_.insert(spreads_.end(), links.begin(), links.end());
   starts_.push_back(spreads_.size());
   options_.push_back({thing, std::move(own)});
@@ -168,15 +160,15 @@ Option Catalogue::add_option(Meme thing, Links own) {
 
 /// Goes outward a level at a time and opens each file once, so a cycle costs nothing. A nested file counts by how
 /// strongly it was reached, as a share of the strongest line of the first.
-const Links& Catalogue::spread(Meme thing, const Links& own, const Edits& edits) {
-  const auto file_of = [&](Meme meme) -> const Links& {
+const Strengths& MemeLibrary::spread(Meme thing, const Strengths& own, const Edits& edits) {
+  const auto file_of = [&](Meme meme) -> const Strengths& {
     const auto edited = edits.find(meme);
     return edited != edits.end() ? edited->second : files_[meme];
   };
   spread_.clear();
   // What is nearer the choice is settled, so that nothing comes back round to it.
-  const auto add_all = [&](const Links& links, float share, std::size_t settled) {
-    for (const Link& link : links) {
+  const auto add_all = [&](const Strengths& links, float share, std::size_t settled) {
+    for (const MemeStrength& link : links) {
       std::uint32_t& place = place_in_spread_[link.meme];
       if (place == no_meme) {
         place = spread_.size();
@@ -195,21 +187,21 @@ const Links& Catalogue::spread(Meme thing, const Links& own, const Edits& edits)
   std::size_t opened = thing != no_meme ? 1 : 0;
   for (std::int64_t depth = 0; depth < reach_; ++depth) {
     for (const std::size_t settled = spread_.size(); opened < settled; ++opened) {
-      const Link reached = spread_[opened];
-      const Links& nested = file_of(reached.meme);
+      const MemeStrength reached = spread_[opened];
+      const Strengths& nested = file_of(reached.meme);
       add_all(nested, static_cast<float>(carry_) * reached.strength / std::max(strongest, strongest_of(nested)),
               settled);
     }
   }
-  for (const Link& link : spread_) place_in_spread_[link.meme] = no_meme;
+  for (const MemeStrength& link : spread_) place_in_spread_[link.meme] = no_meme;
   return spread_;
 }
 
-std::span<const Link> Catalogue::spread(Option option, const Edits& edits) {
-  const std::span<const Link> usual = template_of(option);
-  const auto edited = [&](const Link& link) { return edits.contains(link.meme); };
+std::span<const MemeStrength> MemeLibrary::spread(Option option, const Edits& edits) {
+  const std::span<const MemeStrength> usual = template_of(option);
+  const auto edited = [&](const MemeStrength& link) { return edits.contains(link.meme); };
   if (edits.empty() || std::none_of(usual.begin(), usual.end(), edited)) return usual;
   return spread(options_[option].thing, options_[option].own, edits);
 }
 
-}  // namespace memes
+}  // namespace tumult::memes

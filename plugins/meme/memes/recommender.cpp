@@ -1,45 +1,39 @@
-// See mind.hpp.
-#include "mind.hpp"
+// See recommender.hpp.
+#include "recommender.hpp"
 
-namespace memes {
+namespace tumult::memes {
 namespace {
-
-using tumult::Call;
-using tumult::Lesson;
-using tumult::Row;
-using tumult::Symbol;
-using tumult::Trait;
 
 /// A step up the likelihood of the choice under a logit model: toward what was chosen, and away from what was expected.
 /// So a choice that was foreseen teaches little, and what all the options share teaches nothing.
 void learn_relative(Lesson& lesson) {
   double size = 0;
-  double best = -tumult::math::infinity;
+  double best = -math::infinity;
   for (std::size_t option = 0; option < lesson.size(); ++option) {
     for (const Trait& trait : lesson[option]) size += trait.strength * trait.strength / lesson.size();
   }
   if (size == 0) return;
   // Measuring in the options' own size makes the result the same whatever unit the files are written in.
   const double sign = lesson.weight() < 0 ? -1 : 1;
-  const auto appeal = [&](std::size_t option) { return sign * tumult::match(lesson[option]) / size; };
+  const auto appeal = [&](std::size_t option) { return sign * match(lesson[option]) / size; };
   for (std::size_t option = 0; option < lesson.size(); ++option) best = std::max(best, appeal(option));
   double total = 0;
-  for (std::size_t option = 0; option < lesson.size(); ++option) total += tumult::math::exp(appeal(option) - best);
+  for (std::size_t option = 0; option < lesson.size(); ++option) total += math::exp(appeal(option) - best);
   for (std::size_t option = 0; option < lesson.size(); ++option) {
-    const double surprise = (option == 0 ? 1 : 0) - tumult::math::exp(appeal(option) - best) / total;
+    const double surprise = (option == 0 ? 1 : 0) - math::exp(appeal(option) - best) / total;
     for (const Trait& trait : lesson[option]) lesson.raise(trait, lesson.weight() * surprise * trait.strength);
   }
 }
 
 void require_finite(std::span<const double> numbers, std::string_view plugin) {
   if (std::all_of(numbers.begin(), numbers.end(), [](double number) { return std::abs(number) < 1e100; })) return;
-  throw tumult::Error(tumult::join("the meme plugin `", plugin, "` gave what is too large or is not a number"));
+  throw Error(join("the meme plugin ", backquoted(plugin), " gave what is too large or is not a number"));
 }
 
 }  // namespace
 
-Mind::Mind(tumult::Setup& setup)
-    : catalogue(setup),
+Recommender::Recommender(Setup& setup)
+    : library(setup),
       profiles(setup),
       relative_(setup
                     .setting({"learning", "one of relative|sums",
@@ -49,21 +43,21 @@ Mind::Mind(tumult::Setup& setup)
                            {{"profile", "text", "Its name"},
                             {"cause", "text", "What was chosen"},
                             {"likings", "map of number", "Its strongest likings and dislikes"}})),
-      place_(catalogue.size(), no_meme),
-      liking_(catalogue.size()) {
+      place_(library.size(), no_meme),
+      liking_(library.size()) {
   allow_reading(setup);
-  setup.view([](tumult::Json& view) {
+  setup.view([](Json& view) {
     view.field("kind", "series").field("name", "Likings").field("topic", "memes.change");
     view.field("values", "likings").field("group", "profile");
   });
 }
 
-void Mind::connect(tumult::Setup& setup) {
+void Recommender::connect(Setup& setup) {
   for (const auto& plugin : setup.providers<tumult_meme>(TUMULT_MEME_ID)) {
-    const auto adopt = [&](tumult::Provider<tumult_meme>& role, const char* what) {
+    const auto adopt = [&](Provider<tumult_meme>& role, const char* what) {
       if (role)
-        setup.error(setup.config().place(),
-                    tumult::join("both `", role.name, "` and `", plugin.name, "` would ", what, "; load only one"));
+        setup.error(setup.config().place(), join("both ", backquoted(role.name), " and ", backquoted(plugin.name),
+                                                 " would ", what, "; load only one"));
       role = plugin;
     };
     if (plugin.functions->learn != nullptr) adopt(learner_, "learn");
@@ -72,80 +66,80 @@ void Mind::connect(tumult::Setup& setup) {
   }
 }
 
-void Mind::allow_reading(const tumult::Setup& setup) const {
+void Recommender::allow_reading(const Setup& setup) const {
   profiles.allow_reading(setup);
   setup.uses_cache("memes", TUMULT_WRITE);
 }
 
-void Mind::begin(Row profile) {
+void Recommender::begin(Row profile) {
   profile_ = profile;
-  edits_ = profiles.edits(profile, catalogue);
+  edits_ = profiles.edits(profile, library);
   for (const Meme meme : met_) place_[meme] = no_meme;
   met_.clear();
   traits_.clear();
   starts_.assign(1, 0);
 }
 
-void Mind::add(std::span<const Link> option) {
-  for (const Link& link : option) {
+void Recommender::add(std::span<const MemeStrength> option) {
+  for (const MemeStrength& link : option) {
     if (place_[link.meme] == no_meme) {
       place_[link.meme] = met_.size();
       met_.push_back(link.meme);
     }
-    const Symbol name = catalogue.name(link.meme);
+    const Symbol name = library.name(link.meme);
     traits_.push_back({static_cast<tumult_symbol>(name), link.strength, profiles.liking(profile_, name),
                        profiles.tally(profile_, name).times, place_[link.meme]});
   }
   starts_.push_back(traits_.size());
 }
 
-tumult_choices Mind::listed(bool capped) {
-  const double most = capped ? profiles.ceiling(profile_) : tumult::math::infinity;
+tumult_choices Recommender::listed(bool capped) {
+  const double most = capped ? profiles.ceiling(profile_) : math::infinity;
   for (Trait& trait : traits_) trait.liking = std::min(trait.liking, most);
   return {sizeof(tumult_choices), static_cast<std::uint32_t>(starts_.size() - 1), starts_.data(), traits_.data(),
           static_cast<tumult_id>(profiles.table().id(profile_))};
 }
 
-void Mind::learn(const Call& call, double weight, Symbol cause) {
+void Recommender::learn(const Call& call, double weight, Symbol cause) {
   const tumult_choices options = listed(false);
   changes_.assign(met_.size(), 0);
   Lesson lesson(options, weight, changes_.data());
   if (learner_) {
-    tumult::require(learner_.functions->learn(learner_.self, call.raw(), &options, weight, changes_.data()));
+    require(learner_.functions->learn(learner_.self, call.raw(), &options, weight, changes_.data()));
     require_finite(changes_, learner_.name);
   } else if (relative_ && lesson.size() > 1) {
     learn_relative(lesson);
   } else {
     for (const Trait& trait : lesson.chosen()) lesson.raise(trait, weight * trait.strength);
   }
-  profiles.age(profile_);
+  profiles.age(call, profile_);
   for (std::size_t place = 0; place < met_.size(); ++place) {
-    profiles.raise(call, profile_, catalogue.name(met_[place]), changes_[place], cause);
+    profiles.raise(call, profile_, library.name(met_[place]), changes_[place], cause);
   }
   publish(call, profile_, cause);
 }
 
-void Mind::give(const Call& call, Row profile, const Links& gifts, Symbol cause) {
-  for (const Link& gift : gifts) profiles.raise(call, profile, catalogue.name(gift.meme), gift.strength, cause);
+void Recommender::give(const Call& call, Row profile, const Strengths& gifts, Symbol cause) {
+  for (const MemeStrength& gift : gifts) profiles.raise(call, profile, library.name(gift.meme), gift.strength, cause);
   if (!gifts.empty()) publish(call, profile, cause);
 }
 
-void Mind::score(const Call& call, Row profile, std::span<const Option> options, double* scores) {
+void Recommender::score(const Call& call, Row profile, std::span<const Option> options, double* scores) {
   begin(profile);
   if (scorer_) {
     for (const Option option : options) add(option);
     const tumult_choices all = listed(true);
-    tumult::require(scorer_.functions->score(scorer_.self, call.raw(), &all, scores));
+    require(scorer_.functions->score(scorer_.self, call.raw(), &all, scores));
     return require_finite({scores, options.size()}, scorer_.name);
   }
   for (const auto& [name, amount] : profiles.likings(profile)) {
-    const Meme meme = catalogue.find(name);
+    const Meme meme = library.find(name);
     if (meme != no_meme) liking_[met_.emplace_back(meme)] = amount;
   }
   const bool edited = !edits_.empty();
   for (const Option option : options) {
     double sum = 0;
-    for (const Link& link : edited ? catalogue.spread(option, edits_) : catalogue.template_of(option)) {
+    for (const MemeStrength& link : edited ? library.spread(option, edits_) : library.template_of(option)) {
       sum += link.strength * liking_[link.meme];
     }
     *scores++ = sum;
@@ -153,7 +147,7 @@ void Mind::score(const Call& call, Row profile, std::span<const Option> options,
   for (const Meme meme : met_) liking_[meme] = 0;
 }
 
-Amounts Mind::strongest(Row profile, std::size_t count) {
+Amounts Recommender::strongest(Row profile, std::size_t count) const {
   Amounts likings = profiles.likings(profile);
   std::stable_sort(likings.begin(), likings.end(),
                    [](const auto& left, const auto& right) { return std::abs(left.second) > std::abs(right.second); });
@@ -161,9 +155,9 @@ Amounts Mind::strongest(Row profile, std::size_t count) {
   return likings;
 }
 
-void Mind::publish(const Call& call, Row profile, Symbol cause) {
+void Recommender::publish(const Call& call, Row profile, Symbol cause) {
   constexpr std::size_t charted = 8;
-  changed_.emit(call, [&](tumult::Json& record) {
+  changed_.emit(call, [&](Json& record) {
     record.field("profile", call.text(profiles.names()[profile])).field("cause", call.text(cause));
     record.object("likings", [&] {
       for (const auto& liking : strongest(profile, charted)) record.field(call.text(liking.first), liking.second);
@@ -171,4 +165,4 @@ void Mind::publish(const Call& call, Row profile, Symbol cause) {
   });
 }
 
-}  // namespace memes
+}  // namespace tumult::memes

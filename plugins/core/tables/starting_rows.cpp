@@ -1,0 +1,74 @@
+// The rows that a world starts with.
+#include "definitions.hpp"
+#include "settings.hpp"
+
+namespace tumult::tables {
+namespace {
+
+/// One entry of a table's `rows`.
+struct StartingRows {
+  Table table;
+  Row count = 1;
+  const Archetype* archetype = nullptr;
+  std::vector<Setter> setters{};
+  Row first = 0;
+};
+
+StartingRows read_entry(const Setup& setup, const Vocabulary& names, Value row, const ArchetypeLibrary& archetypes) {
+  const Table table = names.table;
+  StartingRows rows{table};
+  for (const Value entry : row) {
+    const bool is_column = table.find(entry.key()) != nullptr;
+    const Archetype* archetype = entry.key() == "archetype" ? archetypes.find(symbol(entry.text())) : nullptr;
+    if (entry.key() == "count" && !is_column) {
+      rows.count = setup.check(entry, {"count", "integer 0..50000000"}).integer();
+    } else if (archetype != nullptr) {
+      rows.archetype = archetype;
+      if (archetype->table != table.name()) {
+        setup.error(entry.place(), join(backquoted(entry.text()), " is an archetype of ", backquoted(archetype->table),
+                                        ", not of ", backquoted(table.name())));
+      }
+    } else if (entry.key() == "archetype" && (!is_column || !archetypes.names().empty())) {
+      setup.unknown(entry.place(), "archetype", entry.text());
+    } else if (const tumult_column* column = settable_column(setup, table, entry)) {
+      rows.setters.emplace_back(setup, column, entry, names, true);
+    }
+  }
+  return rows;
+}
+
+/// Every row exists and has its fixed values before any other is worked out, so rows may name later ones.
+void make_rows(const Call& call, std::vector<StartingRows> entries, ArchetypeLibrary& archetypes) {
+  for (StartingRows& rows : entries) {
+    rows.first = call.spawn(rows.table, rows.count);
+    for (const Setter& setter : rows.setters) {
+      if (setter.fixed()) setter.apply(call, {rows.first, rows.first + rows.count});
+    }
+  }
+  std::vector<std::uint32_t> counting;
+  for (const StartingRows& rows : entries) {
+    if (rows.archetype != nullptr) archetypes.fill(call, *rows.archetype, rows.first, rows.count);
+    const void* const index = indexes(counting, rows.count);
+    for (const Setter& setter : rows.setters)
+      setter.apply(call, Batch(rows.first, rows.first + rows.count).with(&index));
+  }
+}
+
+}  // namespace
+
+void add_starting_rows(const Setup& setup, Value tables, ArchetypeLibrary& archetypes) {
+  auto& entries = setup.keep<std::vector<StartingRows>>();
+  const auto read = [&entries, &archetypes, tables](Setup& own) {
+    for (const Value config : tables) {
+      const Table table = own.find_table(config.key());
+      if (!table || config["rows"].size() == 0 || !has_open_rows(own, table, config["rows"].place())) continue;
+      const Vocabulary names{.table = table, .inputs = {index_input()}};
+      for (const Value row : config["rows"]) entries.push_back(read_entry(own, names, row, archetypes));
+    }
+  };
+  setup.on_connect(read, TUMULT_STAGE_COMPILE);
+  setup.on_start([&entries, &archetypes](Call& call) { make_rows(call, std::move(entries), archetypes); },
+                 TUMULT_STAGE_POPULATE);
+}
+
+}  // namespace tumult::tables

@@ -1,0 +1,71 @@
+// Runs packages in two steps. A route is settled first, changing nothing, and only then taken; so what a look shows is
+// what a run does, and a route that fails leaves no trace.
+#pragma once
+
+#include "library.hpp"
+
+namespace tumult::packages {
+
+struct RankedOption {
+  std::uint32_t index;
+  double score;
+};
+
+struct PackageRoute {
+  std::vector<const PackageOption*> taken{};
+  std::string value = "null";         ///< As JSON.
+  const Package* offering = nullptr;  ///< Where it stops for the player to choose.
+  std::vector<RankedOption> offers{};
+  const PackageOption* chosen = nullptr;  ///< The one of `taken` that the player chose...
+  std::vector<Memes::Option> lesson{};    ///< ...and its memes, then those of the offers passed over.
+};
+
+/// One profile, with the parameters of the command at hand.
+struct PackageContext {
+  const Call& call;
+  Row profile;
+  Batch row;
+};
+
+class PackageRunner {
+ public:
+  explicit PackageRunner(Setup& setup);
+  void connect(Setup& setup);
+
+  Memes memes;
+  PackageLibrary library;
+  Read<Symbol> profile_names;
+
+  PackageContext bind(const Call& call, Row profile, Value with = {}) {
+    return {call, profile, library.bind(call, profile, with)};
+  }
+  /// Why an option cannot be offered now; empty if it can.
+  std::string_view refusal(const PackageContext& context, const PackageOption& option) const;
+  /// The first `count` options that can be offered, in the package's order of preference.
+  std::vector<RankedOption> rank(const PackageContext& context, const Package& package, std::size_t count);
+
+  /// Follows a package, and those it calls, as far as it goes with no choice by the player.
+  PackageRoute look(const PackageContext& context, const Package& package);
+  /// Goes on from a route's offer with the option at that place in it.
+  void choose(const PackageContext& context, PackageRoute& route, std::size_t place);
+  /// Has the route's effects, and then ranks afresh any offer that it ends in.
+  void take(const PackageContext& context, PackageRoute& route);
+  /// Tells listeners what a route takes and offers.
+  void publish(const PackageContext& context, const PackageRoute& route) const;
+
+ private:
+  void follow(const PackageContext& context, const Package& package, PackageRoute& route);
+  void follow(const PackageContext& context, const PackageOption& option, PackageRoute& route);
+  void score_by_use(const PackageContext& context, const Package& package);
+  [[noreturn]] void refuse_runaway() const;
+
+  Topic lines_;
+  Topic steps_;
+  std::vector<double> scores_;
+  std::vector<const Package*> chain_;
+};
+
+/// Declares the setting `players`, and the system and outcomes of simulated players.
+void add_players(const Setup& setup, PackageRunner& runner);
+
+}  // namespace tumult::packages

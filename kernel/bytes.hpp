@@ -2,15 +2,24 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tumult::kernel {
 
 template <class T>
 std::string_view bytes_of(std::span<T> items) {
   return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
+}
+
+/// Copies bytes, which need not be aligned, into `items`.
+template <class T>
+void assign_bytes(std::vector<T>& items, std::string_view bytes) {
+  items.resize(bytes.size() / sizeof(T));
+  if (!items.empty()) std::memcpy(items.data(), bytes.data(), items.size() * sizeof(T));
 }
 
 /// XXH3, 64 bits. Chain several by passing one as the next one's seed.

@@ -43,9 +43,20 @@ void Records::publish(const TopicStore& topic, double time, std::string_view mem
     json_.field("time", time).field("topic", topic.name);
     if (!members.empty()) json_.raw(members);
   });
+  held_ ? void(held_->emplace_back(&topic, json_.text())) : deliver(topic, json_.text());
+}
+
+void Records::deliver(const TopicStore& topic, std::string_view json) const {
   for (const Listener* listener : listeners_) {
-    if (listener->wants_(topic.name)) listener->deliver_(topic, json_.text());
+    if (listener->wants_(topic.name)) listener->deliver_(topic, json);
   }
+}
+
+void Records::release(bool loaded) {
+  const auto held = std::exchange(held_, std::nullopt);
+  if (!loaded || !held) return;
+  ++loads_;
+  for (const auto& [topic, json] : *held) deliver(*topic, json);
 }
 
 Inbox::Inbox(Records& records)
@@ -57,6 +68,7 @@ Inbox::Inbox(Records& records)
                                [topic](const std::string& prefix) { return topic.starts_with(prefix); });
           },
           [this](const TopicStore& /*topic*/, std::string_view json) {
+            drop_abandoned();
             if (dropped_ != 0 || bytes_ + json.size() > largest_inbox) {
               ++dropped_;
               return;
@@ -70,7 +82,17 @@ void Inbox::want(std::vector<std::string> prefixes) {
   records_.refresh();
 }
 
+void Inbox::clear() {
+  kept_.clear();
+  bytes_ = dropped_ = 0;
+}
+
+void Inbox::drop_abandoned() {
+  if (std::exchange(loads_, records_.loads()) != records_.loads()) clear();
+}
+
 bool Inbox::take(std::string& json, double now) {
+  drop_abandoned();
   if (!kept_.empty()) {
     json = std::move(kept_.front());
     kept_.pop_front();

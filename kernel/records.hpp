@@ -42,7 +42,17 @@ class Records {
   /// `members` is the inside of a JSON object.
   void publish(const TopicStore& topic, double time, std::string_view members);
 
+  /// Keeps what is published from now on, because the load that causes it may yet be refused.
+  void hold() { held_.emplace(); }
+  /// Forgets what was held, or else publishes it, after what no inbox has yet handed out is dropped.
+  void release(bool loaded);
+  std::uint64_t loads() const { return loads_; }
+
  private:
+  void deliver(const TopicStore& topic, std::string_view json) const;
+
+  std::optional<std::vector<std::pair<const TopicStore*, std::string>>> held_;
+  std::uint64_t loads_ = 0;
   std::deque<TopicStore> topics_;
   std::vector<const Listener*> listeners_;
   Json json_;
@@ -58,8 +68,12 @@ class Inbox {
   const std::vector<std::string>& prefixes() const { return prefixes_; }
   /// Moves the oldest record into `json`, if there is one. A `records.dropped` record stands where some were lost.
   bool take(std::string& json, double now);
+  void clear();
 
  private:
+  void drop_abandoned();
+
+  std::uint64_t loads_ = 0;
   Records& records_;
   std::vector<std::string> prefixes_;
   std::deque<std::string> kept_;

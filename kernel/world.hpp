@@ -8,7 +8,7 @@
 #include "loader/library.hpp"
 #include "loader/scope.hpp"
 #include "records.hpp"
-#include "saves/renames.hpp"
+#include "saves/origin.hpp"
 #include "saves/staging.hpp"
 #include "schedule/faults.hpp"
 #include "schedule/scheduler.hpp"
@@ -68,13 +68,15 @@ struct World {
   Diagnostics diagnostics;
   Value scenario;  ///< The checked root.
   std::vector<TimedCommand> timeline;
-  Renames renames;
+  std::shared_ptr<const PackedOrigin> start;  ///< What this content and its own seed say of the tables.
 
   // State.
   tumult_clock clock{sizeof(tumult_clock), 1, 0, 1'000'000, -1};
   std::uint64_t seed = 1;
   std::string ended;  ///< Why the scenario ended, if it has.
   Store store;
+  double carried_microseconds = 0;             ///< Time that has passed toward the next tick.
+  std::shared_ptr<const PackedOrigin> origin;  ///< As `start`, but with the seed and the ids of this state.
 
   // What plugins declared.
   Scopes scopes;
@@ -84,6 +86,7 @@ struct World {
   Faults faults;
   const TopicStore* refusals = nullptr;
   const TopicStore* endings = nullptr;
+  const TopicStore* loads = nullptr;
   bool sealed = false;
   bool started = false;
   std::vector<std::pair<void*, void (*)(void*)>> owned;
@@ -91,7 +94,6 @@ struct World {
   // Between calls.
   bool pristine = true;  ///< Whether the state is still what the content alone gives.
   std::string failure;
-  double carried_microseconds = 0;
   Outbox tick_outbox;
   Inbox step_inbox{records};
   SaveStaging staging;

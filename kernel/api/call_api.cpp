@@ -134,6 +134,7 @@ void add_row_functions(tumult_kernel& api) {
     return running(call, [&](Task& task) {
       if (task.beside_others) return;
       if (rows == nullptr) return task.touch(store_of(column), first, count);
+      task.wrote = true;
       if (task.undo == nullptr && !store_of(column).is_key()) return;
       for (const Row row : std::span(rows, count)) task.touch(store_of(column), row, 1);
     });
@@ -165,7 +166,12 @@ void add_call_functions(tumult_kernel& api) {
     return kind == Task::Kind::hook ||
            (kind != Task::Kind::query && scope_of(call->scope).access.writes(store_of(column)));
   };
-  api.mark_random = [](tumult_call*, const tumult_column*, Row, Row) {};
+  api.mark_random = [](tumult_call* call, const tumult_column* column, Row first, Row count) {
+    if (scope_of(call->scope).world->started) return;
+    std::vector<bool>& drawn = store_of(column).drawn;
+    drawn.resize(column->table->slots);
+    for (const tumult_id id : std::span(column->table->ids + first, count)) drawn[slot_of(id)] = true;
+  };
   api.load = [](tumult_call* call) -> const tumult_load_info* { return &scope_of(call->scope).world->load; };
   api.ask_game = [](tumult_call* call, tumult_callback game, void*, std::uint64_t) -> tumult_status {
     return game.run != nullptr ? game.run(game.self, call) : TUMULT_REFUSED;

@@ -30,7 +30,10 @@ tumult_options checked(const tumult_options* options) {
 
 /// A host that steps by itself will not ask `step` for records.
 void step_quietly(World& world, std::uint64_t ticks) {
-  if (!world.step_inbox.prefixes().empty()) world.step_inbox.want({});
+  if (!world.step_inbox.prefixes().empty()) {
+    world.step_inbox.want({});
+    world.step_inbox.clear();
+  }
   if (ticks != 0 || !world.failure.empty()) step(world, ticks);
 }
 
@@ -167,13 +170,14 @@ tumult_symbol tumult_intern(tumult_world* world, const char* text) {
   tumult::Symbol name = tumult::Symbol::none;
   hosting([&] {
     if (valid_text_length(text) != std::strlen(text)) throw tumult::Error("the text is not UTF-8");
-    name = world->world->store.symbols.intern(text);
+    name = world->world->store.symbols.intern(text, true);
   });
   return static_cast<tumult_symbol>(name);
 }
 
 const char* tumult_text_of(tumult_world* world, tumult_symbol symbol) {
-  return world->world->store.symbols.text(tumult::Symbol{symbol});
+  Symbols& symbols = world->world->store.symbols;
+  return symbols.text(symbols.lent = tumult::Symbol{symbol});
 }
 
 tumult_status tumult_save(tumult_world* world, const void** bytes, uint64_t* length) {

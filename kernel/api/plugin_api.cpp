@@ -190,6 +190,7 @@ void add_declaring_functions(tumult_kernel& api) {
       const tumult_command_spec spec = read_sized(given);
       CommandStore command{Schema({"", "object", spec.help, nullptr, spec.params, spec.param_count}, world.arena),
                            spec.changes_state != 0, spec.callback, &scope};
+      command.runs_world = spec.changes_state == TUMULT_RUNS_WORLD;
       if (!world.registry.commands.emplace(spec.name, std::move(command)).second) {
         throw Error(join("the command ", backquoted(spec.name), " is declared twice"));
       }
@@ -243,10 +244,26 @@ void add_name_functions(tumult_kernel& api) {
 }
 
 void add_patch_functions(tumult_kernel& api) {
-  api.set_key = [](tumult_scope*, const tumult_column* const*, std::uint32_t) {};
-  api.add_template = [](tumult_scope*, const tumult_column*, tumult_symbol, const tumult_column*, const void*) {};
-  api.mirror = [](tumult_scope*, const tumult_table*, const tumult_table*) {};
-  api.on_remove = [](tumult_scope*, const tumult_table*, tumult_callback) {};
+  api.set_key = [](tumult_scope* raw, const tumult_column* const* columns, std::uint32_t count) {
+    declaring(raw, {}, [&](Scope&, World&) {
+      for (const tumult_column* column : std::span(columns, count)) store_of(column->table).key.clear();
+      for (const tumult_column* column : std::span(columns, count))
+        store_of(column->table).key.push_back(&store_of(column));
+    });
+  };
+  api.add_template = [](tumult_scope* scope, const tumult_column* kind, tumult_symbol name, const tumult_column* column,
+                        const void* cell) {
+    if (scope_of(scope).world->started || kind->type != TUMULT_SYMBOL || kind->lanes != 1) return;
+    store_of(kind->table).kind = &store_of(kind);
+    store_of(column).templates[Symbol{name}] =
+        cell != nullptr ? std::string(static_cast<const char*>(cell), store_of(column).row_bytes()) : "";
+  };
+  api.mirror = [](tumult_scope* raw, const tumult_table* copy, const tumult_table* original) {
+    declaring(raw, {}, [&](Scope&, World&) { store_of(copy).original = &store_of(original); });
+  };
+  api.on_remove = [](tumult_scope* raw, const tumult_table* table, tumult_callback callback) {
+    declaring(raw, {}, [&](Scope&, World&) { store_of(table).removal_hooks.emplace_back(raw, callback); });
+  };
   api.set_game_rate = [](tumult_scope* raw, double rate) {
     declaring(raw, {}, [rate](Scope&, World& world) { world.clock.game_rate = rate; });
   };

@@ -63,14 +63,19 @@ void add_state_commands(World& world, const Setup& setup) {
   setup.query({"state.hash", "A hash of all state: equal hashes mean equal futures"},
               [&world](Call&, Value, Json& out) { out.value(to_hex(hash_state(world))); });
   setup.query({"state.save", "The bytes of a save, as base64 under `data`"}, [&world](Call&, Value, Json& out) {
-    out.object([&] { out.field("data", to_base64(save_state(world))); });
+    out.object([&] { out.field("data", to_base64(tidy_save(world))); });
   });
   setup.command({"state.reseed",
                  "Changes the seed, and so every random number from now on",
                  {{"seed", "integer 0..", "The new seed"}}},
                 [&world](Call&, Value params, Json&) { world.seed = params["seed"].integer(); });
-  setup.command({"state.load", "Replaces all state with a save's", {{"data", "text", "The save, as base64"}}},
-                [&world](Call&, Value params, Json&) { load_state(world, from_base64(params["data"].text())); });
+  setup.command({"state.load",
+                 "Replaces all state with a save's, and answers as the record `state.load`",
+                 {{"data", "text", "The save, as base64"}}},
+                [&world](Call&, Value params, Json& out) {
+                  const LoadReport report = load_state(world, from_base64(params["data"].text()));
+                  out.object([&] { report.write(out); });
+                });
 }
 
 void each_column(tumult_scope* scope, std::uint32_t how, void (*visit)(void*, const tumult_column*), void* self) {
@@ -113,6 +118,11 @@ void add_builtins(World& world) {
   world.refusals = &world.records.topics().back();
   setup.topic("scenario.end", "The scenario ended by its own rules", {{"text", "text", "Why"}});
   world.endings = &world.records.topics().back();
+  setup.topic("state.load", "A save was loaded",
+              {{"patched", "bool", "Whether it may have been made with other content"},
+               {"changes", "list of text", "What was done to bring it into line, a sentence each"},
+               {"text", "text", "The same in short"}});
+  world.loads = &world.records.topics().back();
 }
 
 }  // namespace tumult::kernel

@@ -39,13 +39,15 @@ std::string execute(World& world, const CommandStore& command, Value params, Out
   if (diagnostics.failed()) throw BadParameters(diagnostics.errors());
 
   Outbox own;
-  Task task(*command.scope, command.changes_state ? Task::Kind::command : Task::Kind::query, own);
+  const Task::Kind kind = command.changes_state ? Task::Kind::command : Task::Kind::query;
+  Task task(*command.scope, command.runs_world ? Task::Kind::serial : kind, own);
   task.params = checked.raw();
   task.arena = &arena;
   Undo undo;
-  if (command.changes_state) task.undo = &undo;
+  if (task.kind == Task::Kind::command) task.undo = &undo;
   if (!run_with_access(world, command, task)) {
     if (command.steers && task.reason() == world.failure) world.require_whole();
+    if (command.runs_world && task.wrote) throw Failure(task.reason());
     // Caches may have learned of what was taken back.
     if (!undo.empty()) restore_users_of(world, undo.take_back());
     throw Error(task.reason());
@@ -103,23 +105,30 @@ std::string run_command(World& world, std::string_view method, Value params) {
   const CommandStore& command = find_command(world, method);
   if (!command.steers) world.require_whole();
   Outbox outbox;
-  std::string result = execute(world, command, params, outbox);
-  if (command.changes_state && !command.steers) {
-    world.pristine = false;
-    for (Observer* observer : world.observers) observer->commanded(method, params);
-  }
+  std::string result;
+  bool applied = false;
   try {
+    result = execute(world, command, params, outbox);
+    applied = true;
+    if (command.changes_state && !command.steers) {
+      world.pristine = false;
+      for (Observer* observer : world.observers) observer->commanded(method, params);
+    }
     if (!outbox.empty()) settle(world, outbox);
   } catch (const std::exception& error) {
+    if (!applied && dynamic_cast<const Failure*>(&error) == nullptr) throw;
     world.failure = error.what();
     world.require_whole();
   }
+  if (world.store.symbols.worth_collecting()) world.store.collect_texts();
   return result;
 }
 
 void run_content_command(World& world, Value method, Value params, Outbox& outbox) {
   try {
     execute(world, find_content_command(world, method.text()), params, outbox, true);
+  } catch (const Failure&) {
+    throw;
   } catch (const Error& error) {
     if (world.refusals->listening == 0) return;
     Json members;
@@ -151,10 +160,11 @@ void commit(World& world, ColumnStore& column) {
   for (Row row = 0; const auto lane = first_bad_lane(column.type, column.bytes().substr(row * column.row_bytes()));
        ++row) {
     row += static_cast<Row>(*lane / column.lanes);
-    column.fill(column.cells, row, row + 1);
+    column.fill(column.cell(row), 1);
     first_reset = first_reset.value_or(row);
   }
   ++column.changes;
+  note_host_wrote(store_of(column.table), 0, column.table->rows);
   world.pristine = false;
   for (Observer* observer : world.observers) observer->committed(column);
   if (first_reset) {

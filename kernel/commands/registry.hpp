@@ -14,6 +14,7 @@ struct CommandStore {
   Scope* scope;
   /// It moves time or replaces the state, so content cannot send it, and it tells observers itself.
   bool steers = false;
+  bool runs_world = false;
 };
 
 struct OutcomeStore {

@@ -74,6 +74,7 @@ void write_table(World& world, Value params) {
     }
     ++column->changes;
   }
+  for (const Row row : rows) note_host_wrote(table, row, 1);
 }
 
 void require_living_owner(TableStore& table, Value values, const Symbols& symbols) {

@@ -139,10 +139,16 @@ Symbol Content::path_of(Value scalar) {
   return found != paths_.end() ? found->second : Symbol::none;
 }
 
-std::uint64_t Content::hash() const {
+std::uint64_t Content::hash(std::string_view ignored) const {
   const std::scoped_lock lock(mutex_);
-  std::uint64_t hash = 0;
-  for (const Value value : hashed_) {
+  Json root;
+  root.object([&] {
+    for (const Value item : root_) {
+      if (item.key() != ignored) root.field(item.key(), item);
+    }
+  });
+  std::uint64_t hash = checksum(root.text());
+  for (const Value value : std::span(hashed_).subspan(1)) {
     std::string text = value.is_text() ? std::string(value.text()) : Json().value(value).text();
     std::erase(text, '\r');
     hash = checksum(text, hash);

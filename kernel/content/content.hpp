@@ -36,8 +36,9 @@ class Content {
   /// See `path_of` in plugin.h.
   Symbol path_of(Value scalar);
 
-  /// Of what the content says: comments, layout, line ends and the files' names make no difference.
-  std::uint64_t hash() const;
+  /// Of what the content says: comments, layout, line ends and the files' names make no difference. Nor does the
+  /// key `ignored` at the scenario's root.
+  std::uint64_t hash(std::string_view ignored = "") const;
   /// Every file and folder that was read.
   std::vector<std::string> paths() const;
   /// Throws if writing to `path` would destroy one of them.

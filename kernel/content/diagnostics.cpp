@@ -65,7 +65,7 @@ void Diagnostics::add(std::set<Entry>& entries, Place place, std::string_view se
   if (entries.size() == most_entries) return;
   const bool placed = place.file != nullptr;
   entries.insert({placed ? place.file : "", place.line, place.column,
-                  placed ? join(where(place), ": ", severity, message) : std::string(message)});
+                  placed ? join(where(place), ": ", severity, message) : std::string(message), message.size()});
 }
 
 std::string Diagnostics::lines(const std::set<Entry>& entries) {
@@ -73,6 +73,12 @@ std::string Diagnostics::lines(const std::set<Entry>& entries) {
   for (const Entry& entry : entries) text.append(text.empty() ? "" : "\n").append(entry.text);
   if (entries.size() == most_entries) text += "\n(and perhaps more)";
   return text;
+}
+
+std::vector<std::string> Diagnostics::bare_warnings() const {
+  std::vector<std::string> messages;
+  for (const Entry& entry : warnings_) messages.push_back(entry.text.substr(entry.text.size() - entry.message_length));
+  return messages;
 }
 
 bool Diagnostics::full() const { return errors_.size() == most_entries; }

@@ -19,6 +19,8 @@ class Diagnostics {
   /// A line each, in the order of their files and lines.
   std::string errors() const { return lines(errors_); }
   std::string warnings() const { return lines(warnings_); }
+  /// The warnings without their places.
+  std::vector<std::string> bare_warnings() const;
   bool full_of_warnings() const;
   void throw_if_failed() const;
 
@@ -28,6 +30,7 @@ class Diagnostics {
     std::uint32_t line;
     std::uint32_t column;
     std::string text;
+    std::size_t message_length;
     auto operator<=>(const Entry&) const = default;
   };
 

@@ -1,6 +1,7 @@
 #include "content/files.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fstream>
 
@@ -29,6 +30,17 @@ std::string read_file(const std::string& path, std::uintmax_t largest) {
     throw Error(join("cannot read ", path, ": ", std::generic_category().message(errno)));
   }
   return bytes;
+}
+
+void require_replaceable(const std::string& path, const char* kind, bool (*is_of_kind)(std::string_view start)) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent) || std::filesystem::file_size(path) == 0) return;
+  std::array<char, 256> start{};
+  std::ifstream file(path, std::ios::binary);
+  file.read(start.data(), start.size());
+  if (is_of_kind({start.data(), static_cast<std::size_t>(file.gcount())})) return;
+  throw Error(
+      join("cannot write ", path, ": it holds something that is not ", kind, "; remove it, or choose another name"));
 }
 
 std::vector<std::string> files_under(const std::string& folder, std::string_view suffix) {

@@ -80,10 +80,11 @@ void Service::add_bulk_methods() {
     out.object([&] { out.field("bytes", exchange.reply_frames.front().size()); });
   });
   add("state.load", true, {{"data", "text", "The save as base64, in place of a frame", optional}},
-      [this](Value params, Exchange& exchange, Json&) {
+      [this](Value params, Exchange& exchange, Json& out) {
         if (exchange.frames.size() != (params["data"] ? 0 : 1)) throw BadParameters("send the save as a second frame");
-        params["data"] ? load_state(world_, from_base64(params["data"].text()))
-                       : load_state(world_, exchange.frames[0]);
+        const LoadReport report = params["data"] ? load_state(world_, from_base64(params["data"].text()))
+                                                 : load_state(world_, exchange.frames[0]);
+        out.object([&] { report.write(out); });
       });
 }
 

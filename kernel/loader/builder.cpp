@@ -74,7 +74,11 @@ void run_hook(Scope& scope, tumult_callback callback, Task::Kind kind) {
   World& world = *scope.world;
   Outbox outbox;
   Task task(scope, kind, outbox);
-  if (!task.run(callback)) {
+  // A plugin may keep in its own memory the symbols that it makes here.
+  const bool was_lasting = std::exchange(world.store.symbols.lasting, true);
+  const bool succeeded = task.run(callback);
+  world.store.symbols.lasting = was_lasting;
+  if (!succeeded) {
     // An error that names its own place in the content needs no other.
     const auto is_placed = [&task](const std::string& file) { return task.reason().starts_with(file + ":"); };
     if (is_placed(world.content->source().scenario) || is_placed("scenario") ||
@@ -90,12 +94,12 @@ void run_hook(Scope& scope, tumult_callback callback, Task::Kind kind) {
   for (TableStore* table : world.store.tables()) {
     for (ColumnStore* column : table->stores()) ++column->changes;
   }
+  if (outbox.empty()) return;
   outbox.remove_rows();
   settle(world, outbox);
 }
 
 void declare_and_connect(World& world, bool listing) {
-  read_scenario(world);
   const auto plugins = PluginLoader(world, listing).load_all();
   add_builtins(world);
   for (const auto& [scope, plugin] : plugins) {
@@ -107,9 +111,12 @@ void declare_and_connect(World& world, bool listing) {
   run_hooks(world, TUMULT_ON_CONNECT);
 }
 
-std::unique_ptr<World> started_world(std::shared_ptr<Content> content, RunOptions options, Diagnostics diagnostics) {
+std::unique_ptr<World> started_world(std::shared_ptr<Content> content, RunOptions options, Diagnostics diagnostics,
+                                     std::optional<std::uint64_t> seed = {}) {
   auto world = std::make_unique<World>(std::move(content), std::move(options));
   world->diagnostics = std::move(diagnostics);
+  read_scenario(*world);
+  world->seed = seed.value_or(world->seed);
   declare_and_connect(*world, false);
 
   world->store.seal(world->diagnostics, [&world](std::string_view name) { return supplier_advice(*world, name); });
@@ -123,6 +130,8 @@ std::unique_ptr<World> started_world(std::shared_ptr<Content> content, RunOption
   world->started = true;
   check_expected_names(*world);
   world->diagnostics.throw_if_failed();
+  world->store.symbols.lasting = false;
+  world->origin = world->start = std::make_shared<PackedOrigin>(capture_origin(*world));
   return world;
 }
 
@@ -138,7 +147,16 @@ void run_hooks(World& world, std::uint32_t stage) {
     }
     return;
   }
-  for (const auto& [order, hook] : hooks) run_hook(*hook.scope, hook.callback, Task::Kind::hook);
+  bool deriving = stage != TUMULT_ON_START;
+  const auto note_first_rows = [&] {
+    if (std::exchange(deriving, true)) return;
+    for (TableStore* table : world.store.tables()) table->first_rows = table->rows;
+  };
+  for (const auto& [order, hook] : hooks) {
+    if (order >= TUMULT_STAGE_DERIVE) note_first_rows();
+    run_hook(*hook.scope, hook.callback, Task::Kind::hook);
+  }
+  note_first_rows();
   world.diagnostics.throw_if_failed();
 }
 
@@ -159,10 +177,12 @@ std::unique_ptr<World> build_world(Source source, RunOptions options) {
   return started_world(std::move(content), std::move(options), std::move(diagnostics));
 }
 
-std::unique_ptr<World> world_at_start(const World& world) { return started_world(world.content, world.options, {}); }
+std::unique_ptr<World> world_at_start(const World& world, std::uint64_t seed) {
+  return started_world(world.content, world.options, {}, seed);
+}
 
 std::unique_ptr<World> fork_world(World& world) {
-  auto copy = world_at_start(world);
+  auto copy = world_at_start(world, world.origin->label.seed);
   load_state(*copy, save_state(world));
   copy->pristine = world.pristine;
   return copy;
@@ -173,6 +193,7 @@ std::unique_ptr<World> listing_world(const std::string& plugin, const RunOptions
   text.object([&] { text.object("plugins", [&] { text.field(plugin, nullptr); }); });
   Diagnostics ignored;
   auto world = std::make_unique<World>(std::make_shared<Content>(Source{plugin, text.text(), {}}, ignored), options);
+  read_scenario(*world);
   declare_and_connect(*world, true);
   return world;
 }

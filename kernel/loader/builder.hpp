@@ -9,7 +9,7 @@ namespace tumult::kernel {
 std::unique_ptr<World> build_world(Source source, RunOptions options);
 
 /// Another world of the same content, before its first tick.
-std::unique_ptr<World> world_at_start(const World& world);
+std::unique_ptr<World> world_at_start(const World& world, std::uint64_t seed);
 /// Another world of the same content and state.
 std::unique_ptr<World> fork_world(World& world);
 

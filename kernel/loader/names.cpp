@@ -1,5 +1,6 @@
 #include "loader/names.hpp"
 
+#include "bytes.hpp"
 #include "loader/builder.hpp"
 #include "storage/cells.hpp"
 
@@ -43,24 +44,36 @@ Suppliers suppliers_not_in(const World& world) {
   return suppliers;
 }
 
+/// The column whose cells are in a set: a table's `name`, or the one that is given as "TABLE.COLUMN".
+ColumnStore* column_of(World& world, std::string_view set) {
+  if (TableStore* table = world.store.find(set)) return table->names();
+  const std::size_t dot = set.find('.');
+  TableStore* table = world.store.find(set.substr(0, dot));
+  ColumnStore* column = table != nullptr ? table->find(set.substr(dot + 1)) : nullptr;
+  return column != nullptr && column->type == TUMULT_SYMBOL && column->lanes == 1 ? column : nullptr;
+}
+
 bool is_closed(World& world, std::string_view set) {
   if (world.registry.open_sets.contains(set)) return false;
   const TableStore* table = world.store.find(set);
-  return table != nullptr ? (table->flags & TUMULT_FIXED) != 0 : world.registry.names.contains(set);
+  return table != nullptr ? (table->flags & TUMULT_FIXED) != 0
+                          : column_of(world, set) == nullptr && world.registry.names.contains(set);
 }
 
 bool contains(World& world, std::string_view set, std::string_view name) {
   const auto names = world.registry.names.find(set);
   if (names != world.registry.names.end() && names->second.contains(name)) return true;
-  TableStore* table = world.store.find(set);
-  return table != nullptr && table->row_named(symbol(name)) != no_row;
+  ColumnStore* column = column_of(world, set);
+  if (column == nullptr) return false;
+  const auto key = static_cast<std::uint64_t>(symbol(name));
+  return column->initial == bytes_of(std::span(&key, 1)) ||
+         store_of(column->table).index({&column, 1}).find(&key) != no_row;
 }
 
 }  // namespace
 
 std::vector<std::string_view> names_in(World& world, std::string_view set) {
-  TableStore* table = world.store.find(set);
-  auto names = table != nullptr ? row_names(*table, world.store.symbols) : std::vector<std::string_view>();
+  std::vector<std::string_view> names = texts_in(column_of(world, set), world.store.symbols);
   const auto listed = world.registry.names.find(set);
   if (listed != world.registry.names.end()) names.insert(names.end(), listed->second.begin(), listed->second.end());
   return names;

@@ -67,7 +67,6 @@ void read_scenario(World& world) {
   if (read_duration(world.scenario["tick"].text()).value_or(Duration{}).clock == StatedClock::game) {
     world.diagnostics.error(world.scenario["tick"].place(), "a tick is in real time");
   }
-  world.renames = Renames(world.scenario["renamed"]);
 }
 
 void read_times(World& world) {

@@ -39,7 +39,7 @@ class Replay {
 
   void follow(Value line) {
     const std::string_view topic = line["topic"].text();
-    if (topic == "recording.load") return load_state(*world_, from_base64(line["data"].text()));
+    if (topic == "recording.load") load_state(*world_, from_base64(line["data"].text()));
     const bool acts = topic == "recording.command" || topic == "recording.commit";
     if (!acts && topic != "recording.hash" && topic != "recording.end") return;
     step(*world_, std::max<Tick>(tick_of(line) - world_->clock.tick, 0));

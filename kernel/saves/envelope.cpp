@@ -36,7 +36,7 @@ void write_header(char* save, Packing packing, std::size_t body_bytes, std::size
 
 Header checked_header(std::string_view save) {
   Header header;
-  if (!save.starts_with({header.magic.data(), header.magic.size()})) throw Error("this is not a Tumult save");
+  if (!is_save(save)) throw Error("this is not a Tumult save");
   if (save.size() < sizeof(header)) throw Error("the save is cut short");
   std::memcpy(&header, save.data(), sizeof(header));
   if (header.format > save_format) {
@@ -87,6 +87,11 @@ class BufferStream : public std::streambuf {
 
 }  // namespace
 
+bool is_save(std::string_view bytes) {
+  constexpr Header header;
+  return bytes.starts_with({header.magic.data(), header.magic.size()});
+}
+
 std::string_view seal_save(Buffer& into, const std::function<void(cereal::PortableBinaryOutputArchive&)>& write) {
   BufferStream bytes(into);
   std::ostream stream(&bytes);
@@ -127,11 +132,15 @@ void SaveReader::need(std::uint64_t count, std::size_t item_bytes) const {
   }
 }
 
-std::string SaveReader::text() {
-  const auto length = number<std::uint64_t>();
-  need(length);
-  std::string letters(length, '\0');
-  items(letters.data(), letters.size());
+std::string_view SaveReader::counted(std::size_t item_bytes) {
+  const auto count = number<std::uint64_t>();
+  need(count, item_bytes);
+  return bytes(count * item_bytes);
+}
+
+std::string_view SaveReader::text() {
+  const std::string_view letters = counted();
+  if (valid_text_length(letters) != letters.size()) throw_damaged("a name in it is not text");
   return letters;
 }
 

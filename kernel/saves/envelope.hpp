@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <streambuf>
+#include <tumult/basics.hpp>
 
 #include "storage/buffer.hpp"
 
@@ -19,6 +20,11 @@ std::string_view seal_save(Buffer& into, const std::function<void(cereal::Portab
 /// The same save with its body compressed.
 std::string compress_save(std::string_view save);
 
+[[noreturn]] inline void throw_damaged(std::string_view how) { throw Error(join("the save is damaged: ", how)); }
+
+/// Whether the bytes begin as a save does.
+bool is_save(std::string_view bytes);
+
 /// Reads a save's body. It throws an Error that says what is wrong, and never trusts a count in the input.
 class SaveReader : private std::streambuf {
  public:
@@ -31,14 +37,12 @@ class SaveReader : private std::streambuf {
     (*archive_)(value);
     return value;
   }
-  std::string text();
   /// Throws unless that many more items of that size are there.
   void need(std::uint64_t count, std::size_t item_bytes = 1) const;
-  template <class T>
-  void items(T* into, std::size_t count) {
-    need(count, sizeof(T));
-    if (count != 0) (*archive_)(cereal::binary_data(static_cast<T*>(into), count * sizeof(T)));
-  }
+  /// A count of items of that size, and their bytes.
+  std::string_view counted(std::size_t item_bytes = 1);
+  /// The same for bytes that must be text.
+  std::string_view text();
   /// They last as long as the save and this reader do.
   std::string_view bytes(std::uint64_t count);
   bool at_end() const { return gptr() == egptr(); }

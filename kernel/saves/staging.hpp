@@ -5,10 +5,15 @@
 
 namespace tumult::kernel {
 
+struct StagedColumn {
+  bool in_save = false;
+  Buffer cells;
+};
+
 struct StagedTable {
   bool in_save = false;
   Population population;
-  std::map<ColumnStore*, Buffer> cells;
+  std::map<ColumnStore*, StagedColumn> columns;
 };
 
 struct SaveStaging {

@@ -1,5 +1,7 @@
 #include "schedule/access.hpp"
 
+#include <utility>
+
 namespace tumult::kernel {
 
 void Access::add_resource(const void* resource, std::uint32_t how) {
@@ -38,7 +40,9 @@ void Access::seal() {
   // The list grows while it is walked.
   for (std::size_t done = 0; done < tables_.size();) {
     const TableStore& table = *tables_[done++];
-    for (TableStore* child : table.children) add(*child, spawns(table) ? TUMULT_WRITE : TUMULT_REMOVE);
+    for (const ColumnStore* column : table.owned) {
+      add(store_of(column->table), spawns(table) && column->table->owner == &table ? TUMULT_WRITE : TUMULT_REMOVE);
+    }
   }
 }
 
@@ -64,18 +68,21 @@ std::string Access::why_serial(const tumult_table* table) const {
   return {};
 }
 
-HiddenColumns::HiddenColumns(Store& store, const Access* reader, const Access* writer) : store_(store) {
-  for (const TableStore* table : store_.tables()) {
-    for (ColumnStore* column : table->stores()) {
-      if (reader != nullptr && !reader->reads(*column)) column->readable = nullptr;
-      if (writer == nullptr || !writer->writes(*column)) column->writable = nullptr;
-    }
-  }
+HiddenColumns::HiddenColumns(Store& store, const Access* reader, const Access* writer)
+    : store_(store), reader_(reader), writer_(writer), outer_(std::exchange(store.hidden, this)) {
+  show(store_, this);
 }
 
-HiddenColumns::~HiddenColumns() {
-  for (const TableStore* table : store_.tables()) {
-    for (ColumnStore* column : table->stores()) column->readable = column->writable = column->cells.data();
+HiddenColumns::~HiddenColumns() { show(store_, store_.hidden = outer_); }
+
+void HiddenColumns::show(const Store& store, const HiddenColumns* hidden) {
+  for (const TableStore* table : store.tables()) {
+    for (ColumnStore* column : table->stores()) {
+      const bool reads = hidden == nullptr || hidden->reader_ == nullptr || hidden->reader_->reads(*column);
+      const bool writes = hidden == nullptr || (hidden->writer_ != nullptr && hidden->writer_->writes(*column));
+      column->readable = reads ? column->cells.data() : nullptr;
+      column->writable = writes ? column->cells.data() : nullptr;
+    }
   }
 }
 

@@ -25,6 +25,7 @@ class Access {
   bool removes(const TableStore& table) const { return written_.contains(&table); }
   bool uses(const TableStore& table) const { return touched_.contains(&table); }
   const std::vector<ColumnStore*>& written_columns() const { return columns_; }
+  const std::vector<TableStore*>& changed_tables() const { return tables_; }
   /// The columns declared one by one.
   const std::vector<ColumnStore*>& used_columns() const { return used_columns_; }
   bool conflicts(const Access& other) const;
@@ -57,7 +58,12 @@ class HiddenColumns {
   ~HiddenColumns();
 
  private:
+  static void show(const Store& store, const HiddenColumns* hidden);
+
   Store& store_;
+  const Access* reader_;
+  const Access* writer_;
+  const HiddenColumns* outer_;
 };
 
 }  // namespace tumult::kernel

@@ -1,5 +1,7 @@
 #include "schedule/outbox.hpp"
 
+#include "schedule/task.hpp"
+
 namespace tumult::kernel {
 namespace {
 
@@ -14,24 +16,20 @@ void Outbox::remove(TableStore& table, std::span<const tumult_id> ids) {
 
 void Outbox::send(TableStore& queue, std::span<const tumult_id> senders, std::span<const tumult_column* const> columns,
                   const void* const* cells) {
+  if (senders.empty()) return;
   used_ = true;
   const std::size_t first = bytes_.size();
   bytes_.resize(first + senders.size() * queue.row_bytes());
-  const auto scatter = [&](const ColumnStore& column, const void* from, std::size_t stride) {
-    for (std::size_t index = 0; index < senders.size(); ++index) {
-      std::memcpy(bytes_.data() + first + index * queue.row_bytes() + column.offset,
-                  static_cast<const char*>(from) + index * stride, column.row_bytes());
-    }
-  };
-  for (const ColumnStore* column : queue.stores()) scatter(*column, column->initial.data(), 0);
-  scatter(*queue.senders, senders.data(), sizeof(tumult_id));
-  for (std::size_t index = 0; index < columns.size(); ++index) {
-    scatter(store_of(columns[index]), cells[index], store_of(columns[index]).row_bytes());
+  char* const start = bytes_.data() + first;
+  const std::size_t count = senders.size();
+  for (const ColumnStore* column : queue.stores()) {
+    const auto given = std::ranges::find(columns, column);
+    const void* from = given != columns.end() ? cells[given - columns.begin()] : nullptr;
+    if (from == nullptr && column == queue.senders) from = senders.data();
+    char* const to = start + count * column->offset;
+    from != nullptr ? void(std::memcpy(to, from, count * column->row_bytes())) : column->fill(to, count);
   }
-  std::vector<Message>& messages = (queue.flags & TUMULT_SAME_TICK) != 0 ? same_tick_messages_ : messages_;
-  for (std::size_t index = 0; index < senders.size(); ++index) {
-    messages.push_back({&queue, senders[index], first + index * queue.row_bytes()});
-  }
+  ((queue.flags & TUMULT_SAME_TICK) != 0 ? same_tick_messages_ : messages_).push_back({&queue, count, first});
 }
 
 void Outbox::emit(const TopicStore& topic, std::string_view members) {
@@ -72,8 +70,8 @@ void Outbox::take(Outbox& other) {
   used_ = true;
   removals_.insert(removals_.end(), other.removals_.begin(), other.removals_.end());
   for (const auto list : {&Outbox::messages_, &Outbox::same_tick_messages_}) {
-    for (const Message& each : other.*list)
-      (this->*list).push_back({each.queue, each.sender, each.offset + bytes_.size()});
+    for (const Batch& each : other.*list)
+      (this->*list).push_back({each.queue, each.count, each.offset + bytes_.size()});
   }
   for (Fault& fault : other.faults_) faults_.push_back(std::move(fault));
   for (const Record& each : other.records_) records_.push_back({each.topic, each.offset + bytes_.size(), each.length});
@@ -84,45 +82,68 @@ void Outbox::take(Outbox& other) {
 }
 
 void Outbox::remove_rows() {
-  if (removals_.empty()) return;
-  std::sort(removals_.begin(), removals_.end(), [](const Removal& left, const Removal& right) {
-    return left.table == right.table ? left.id < right.id : named_before(left.table, right.table);
-  });
-  for (auto removal = removals_.begin(); removal != removals_.end();) {
-    TableStore* table = removal->table;
-    doomed_.clear();
-    for (; removal != removals_.end() && removal->table == table; ++removal) doomed_.push_back(removal->id);
-    table->remove(doomed_);
+  const TableStore::BeforeRemoving run_hooks = [this](TableStore& table, std::span<const tumult_id> ids) {
+    run_removal_hooks(table, ids, *this);
+  };
+  // Hooks may ask for more.
+  while (!removals_.empty()) {
+    removing_.clear();
+    std::swap(removals_, removing_);
+    std::sort(removing_.begin(), removing_.end(), [](const Removal& left, const Removal& right) {
+      return left.table == right.table ? left.id < right.id : named_before(left.table, right.table);
+    });
+    for (auto removal = removing_.begin(); removal != removing_.end();) {
+      TableStore* table = removal->table;
+      doomed_.clear();
+      for (; removal != removing_.end() && removal->table == table; ++removal) {
+        if (doomed_.empty() || doomed_.back() != removal->id) doomed_.push_back(removal->id);
+      }
+      table->remove(doomed_, run_hooks);
+    }
   }
-  removals_.clear();
 }
 
 void Outbox::deliver_messages() {
   deliver_same_tick_messages();
-  deliver(messages_, false);
+  deliver(messages_);
 }
 
-void Outbox::deliver(std::vector<Message>& messages, bool as_sent) {
+void Outbox::deliver(std::vector<Batch>& batches) {
   // Queues are independent of each other, so their order here, by address, cannot show.
-  const auto before = [](const Message& left, const Message& right) {
-    return std::tie(left.queue, left.sender, left.offset) < std::tie(right.queue, right.sender, right.offset);
+  const auto before = [](const Batch& left, const Batch& right) {
+    return std::tie(left.queue, left.offset) < std::tie(right.queue, right.offset);
   };
-  if (!as_sent && !std::is_sorted(messages.begin(), messages.end(), before)) {
-    std::sort(messages.begin(), messages.end(), before);
-  }
-  for (auto first = messages.begin(); first != messages.end();) {
-    TableStore* queue = first->queue;
-    const auto last = std::find_if(first, messages.end(), [queue](const Message& each) { return each.queue != queue; });
-    const Row first_row = queue->spawn(last - first);
-    for (const ColumnStore* column : queue->stores()) {
-      Row row = first_row;
-      for (auto message = first; message != last; ++message) {
-        std::memcpy(column->cell(row++), bytes_.data() + message->offset + column->offset, column->row_bytes());
+  if (!std::ranges::is_sorted(batches, before)) std::sort(batches.begin(), batches.end(), before);
+  for (auto first = batches.begin(); first != batches.end();) {
+    TableStore& queue = *first->queue;
+    std::size_t count = 0;
+    auto last = first;
+    for (; last != batches.end() && last->queue == &queue; ++last) count += last->count;
+    const Row first_row = queue.spawn(count);
+    for (const ColumnStore* column : queue.stores()) {
+      char* to = column->cell(first_row);
+      for (const Batch& batch : std::span(first, last)) {
+        to = std::copy_n(bytes_.data() + batch.offset + batch.count * column->offset, batch.count * column->row_bytes(),
+                         to);
       }
     }
+    if ((queue.flags & TUMULT_SAME_TICK) == 0) sort_by_sender(queue, first_row);
     first = last;
   }
-  messages.clear();
+  batches.clear();
+}
+
+void Outbox::sort_by_sender(const TableStore& queue, Row first) {
+  const std::uint64_t* const senders = queue.senders->words();
+  if (std::is_sorted(senders + first, senders + queue.rows)) return;
+  order_.clear();
+  for (Row row = first; row < queue.rows; ++row) order_.emplace_back(senders[row], row);
+  std::sort(order_.begin(), order_.end());
+  for (const ColumnStore* column : queue.stores()) {
+    reordered_.clear();
+    for (const auto& [sender, row] : order_) reordered_.append(column->cell(row), column->row_bytes());
+    std::copy(reordered_.begin(), reordered_.end(), column->cell(first));
+  }
 }
 
 void Outbox::publish_records(Records& records, double time) {

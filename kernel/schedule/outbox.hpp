@@ -39,7 +39,7 @@ class Outbox {
 
   // Each of these carries out one part, and forgets it.
   void remove_rows();
-  void deliver_same_tick_messages() { deliver(same_tick_messages_, true); }
+  void deliver_same_tick_messages() { deliver(same_tick_messages_); }
   void deliver_messages();
   void publish_records(Records& records, double time);
   std::vector<QueuedCommand> take_commands() { return std::exchange(commands_, {}); }
@@ -51,10 +51,11 @@ class Outbox {
     TableStore* table;
     tumult_id id;
   };
-  struct Message {
+  /// The messages of one send. In `bytes_` they lie column by column, each column at `count` times its offset.
+  struct Batch {
     TableStore* queue;
-    tumult_id sender;
-    std::size_t offset;  // Of its packed row in `bytes_`.
+    std::size_t count;
+    std::size_t offset;
   };
   struct Record {
     const TopicStore* topic;
@@ -62,13 +63,17 @@ class Outbox {
     std::size_t length;
   };
 
-  void deliver(std::vector<Message>& messages, bool as_sent);
+  void deliver(std::vector<Batch>& batches);
+  void sort_by_sender(const TableStore& queue, Row first);
 
   bool used_ = false;
   std::vector<Removal> removals_;
+  std::vector<Removal> removing_;
+  std::vector<std::pair<tumult_id, Row>> order_;
+  std::string reordered_;
   std::vector<tumult_id> doomed_;
-  std::vector<Message> messages_;
-  std::vector<Message> same_tick_messages_;
+  std::vector<Batch> messages_;
+  std::vector<Batch> same_tick_messages_;
   std::vector<Fault> faults_;
   std::vector<Record> records_;
   std::string bytes_;

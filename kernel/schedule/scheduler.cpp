@@ -99,9 +99,13 @@ void Scheduler::seal(const Store& store, Diagnostics& diagnostics) {
   std::set<std::string_view> wave_names;
   const auto in_wave = [&wave_names](const std::string& name) { return wave_names.contains(name); };
   for (SystemStore& system : systems_) {
-    const Access& access = system.scope->access;
+    Access access = system.scope->access;
     if (system.chunk != 0) system.serial_because = access.why_serial(system.table);
     if (system.whole_if_serial && !system.serial_because.empty()) system.chunk = 0;
+    // A serial system can remove rows while others of its wave run, and so set off those rows' hooks.
+    for (std::size_t at = 0; system.chunk == 0 && at < access.changed_tables().size(); ++at) {
+      for (const auto& hook : access.changed_tables()[at]->removal_hooks) access.add(scope_of(hook.first).access);
+    }
     // Sending is not declared, so any earlier system may be the sender.
     const bool awaits_messages = std::ranges::any_of(store.queues(), [&access](const TableStore* queue) {
       return (queue->flags & TUMULT_SAME_TICK) != 0 && access.uses(*queue);

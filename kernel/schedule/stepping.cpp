@@ -46,6 +46,7 @@ void step(World& world, std::uint64_t ticks) {
       world.require_whole();
     }
     for (Observer* observer : world.observers) observer->after_tick();
+    if (world.store.symbols.worth_collecting()) world.store.collect_texts();
   }
 }
 

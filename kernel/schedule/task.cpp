@@ -2,6 +2,8 @@
 
 #include <tumult/call.hpp>
 
+#include "world.hpp"
+
 namespace tumult::kernel {
 namespace {
 
@@ -53,24 +55,48 @@ void Task::require_access(const TableStore& table, bool declared) const {
 Row Task::spawn(TableStore& table, std::uint32_t count) {
   if (kind == Kind::chunk) throw Error("a chunked system cannot spawn rows; send a message");
   require_access(table, scope_of(scope).access.spawns(table));
+  wrote = true;
   if (undo != nullptr) undo->before_spawning(table);
   const auto noted = [&table](const auto& each) { return each.first == &table; };
   if (table.indexed() && std::ranges::none_of(spawned_, noted)) spawned_.emplace_back(&table, table.rows);
   return table.spawn(count);
 }
 
-void Task::remove(TableStore& table, std::span<const tumult_id> ids) const {
+void Task::remove(TableStore& table, std::span<const tumult_id> ids) {
   require_access(table, scope_of(scope).access.removes(table));
+  wrote = true;
   outbox.remove(table, ids);
 }
 
-void Task::touch(ColumnStore& column, Row first, Row count) const {
+void Task::touch(ColumnStore& column, Row first, Row count) {
   TableStore& table = store_of(column.table);
   if (std::uint64_t{first} + count > table.rows) throw Error(backquoted(table.name) + " has no such rows");
+  wrote = true;
   if (undo != nullptr) undo->keep(column, first, count);
   // Chunks that run at once cannot be searching what they write.
   if (beside_others || !table.indexed() || !column.is_key()) return;
   for (Row row = first; row < first + count; ++row) table.touch(&column, row);
+}
+
+void run_removal_hooks(TableStore& table, std::span<const tumult_id> ids, Outbox& outbox) {
+  for (const auto& [raw, callback] : table.removal_hooks) {
+    Scope& scope = scope_of(raw);
+    std::optional<HiddenColumns> hidden;
+    if (scope.world->checks_access()) hidden.emplace(scope.world->store, &scope.access, &scope.access);
+    // Its removals wait their turn, so it has an outbox of its own.
+    Outbox own;
+    for (const tumult_id id : ids) {
+      Task task(scope, Task::Kind::serial, own);
+      task.worker = running_task != nullptr ? running_task->worker : 0;
+      task.begin = tumult_row_of(&table, id);
+      task.end = task.begin + 1;
+      if (task.begin == no_row || task.run(callback)) continue;
+      throw Failure(
+          join(scope.user(), " failed as a row of ", backquoted(table.name), " was removed: ", task.reason()));
+    }
+    scope.access.count_changes();
+    outbox.take(own);
+  }
 }
 
 Task* Task::current() { return running_task; }

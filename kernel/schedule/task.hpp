@@ -25,8 +25,8 @@ class Task : public tumult_call {
   void require_changing(const char* what) const;
   /// These throw unless the call may do so.
   Row spawn(TableStore& table, std::uint32_t count);
-  void remove(TableStore& table, std::span<const tumult_id> ids) const;
-  void touch(ColumnStore& column, Row first, Row count) const;
+  void remove(TableStore& table, std::span<const tumult_id> ids);
+  void touch(ColumnStore& column, Row first, Row count);
 
   /// The innermost task that this thread is running, or null.
   static Task* current();
@@ -36,6 +36,7 @@ class Task : public tumult_call {
   Arena* arena = nullptr;      ///< For values that last as long as a command.
   Undo* undo = nullptr;        ///< In a command that changes state.
   bool beside_others = false;  ///< Whether other chunks of its system may be running.
+  bool wrote = false;          ///< Whether it has spawned, removed or touched anything.
   bool faulted = false;        ///< Whether it failed for a fault in content.
   std::string reply;
 
@@ -45,6 +46,9 @@ class Task : public tumult_call {
   std::vector<std::pair<TableStore*, Row>> spawned_;  // In tables with indexes, from that row on.
   std::string reason_;
 };
+
+/// Calls a table's `on_remove` hooks for those of the rows that live. Throws a Failure.
+void run_removal_hooks(TableStore& table, std::span<const tumult_id> ids, Outbox& outbox);
 
 inline Task& task_of(tumult_call* call) { return *static_cast<Task*>(call); }
 

@@ -1,6 +1,7 @@
 #include "storage/cells.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace tumult::kernel {
 namespace {
@@ -107,13 +108,14 @@ void print_cell(const ColumnStore& column, Row row, const Symbols& symbols, Json
   out.array(print_lanes);
 }
 
-std::vector<std::string_view> row_names(TableStore& table, const Symbols& symbols) {
-  std::vector<std::string_view> names;
-  const ColumnStore* column = table.names();
-  for (Row row = 0; column != nullptr && row < table.rows; ++row) {
-    if (column->words()[row] != 0) names.emplace_back(symbols.text(Symbol{column->words()[row]}));
+std::vector<std::string_view> texts_in(const ColumnStore* column, const Symbols& symbols) {
+  std::vector<std::string_view> texts;
+  std::uint64_t last = 0;
+  for (Row row = 0; column != nullptr && row < column->table->rows; ++row) {
+    const std::uint64_t cell = column->words()[row];
+    if (cell != 0 && std::exchange(last, cell) != cell) texts.emplace_back(symbols.text(Symbol{cell}));
   }
-  return names;
+  return texts;
 }
 
 Row row_given(TableStore& table, Value id, const Symbols& symbols) {
@@ -121,7 +123,7 @@ Row row_given(TableStore& table, Value id, const Symbols& symbols) {
   const bool named = id.is_text() || id.number() < 0x1p32;
   if (const Row row = named ? table.row_named(symbol(id.text())) : no_row; row != no_row) return row;
   if (id.is_text() && table.names() != nullptr) {
-    throw Error(unknown_name(join("name in ", backquoted(table.name)), id.text(), row_names(table, symbols)));
+    throw Error(unknown_name(join("name in ", backquoted(table.name)), id.text(), texts_in(table.names(), symbols)));
   }
   std::array<char, sizeof(tumult_id)> lane{};
   const bool whole = id.is_number() && store_number(TUMULT_ID, id.number(), lane.data());
@@ -136,6 +138,12 @@ std::optional<std::size_t> first_bad_lane(std::uint32_t type, std::string_view b
   if (type == TUMULT_F32) return first_not<float>(bytes, [](float number) { return !std::isnan(number); });
   if (type == TUMULT_F64) return first_not<double>(bytes, [](double number) { return !std::isnan(number); });
   return {};
+}
+
+void note_host_wrote(const TableStore& table, Row first, Row count) {
+  if (table.host_wrote == nullptr) return;
+  std::fill_n(table.host_wrote->cell(first), count, 1);
+  ++table.host_wrote->changes;
 }
 
 void require_open(const ColumnStore& column) {

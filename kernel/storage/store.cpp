@@ -73,9 +73,8 @@ TableStore& Store::define(const tumult_table_spec& spec, const std::string& plug
       if (above == &table) throw Error(subject + " would own itself");
     }
     table.owner = owner;
-    owner->children.push_back(&table);
-    table.owners = &define({sizeof(tumult_column_spec), TUMULT_ID, 1, table.flags & TUMULT_GUARDED, table.name, "owner",
-                            "The row that this one belongs to", spec.owner},
+    table.owners = &define({sizeof(tumult_column_spec), TUMULT_ID, 1, (table.flags & TUMULT_GUARDED) | TUMULT_OWNING,
+                            table.name, "owner", "The row that this one belongs to", spec.owner},
                            plugin);
   }
   if ((spec.flags & TUMULT_QUEUE) != 0 && table.senders == nullptr) {
@@ -201,7 +200,27 @@ void Store::seal(Diagnostics& diagnostics, const std::function<std::string(std::
             [](const TableStore* left, const TableStore* right) { return std::string_view(left->name) < right->name; });
   for (TableStore* table : defined_) {
     if ((table->flags & TUMULT_GLOBAL) != 0) table->spawn(1);
+    for (auto& [name, column] : table->by_name()) {
+      const bool owning = (column.flags & TUMULT_OWNING) != 0 && column.is_key() && column.target != nullptr;
+      if (owning) store_of(column.target).owned.push_back(&column);
+      if ((column.flags & TUMULT_HOST_WROTE) != 0 && column.row_bytes() == 1) table->host_wrote = &column;
+    }
   }
+}
+
+void Store::collect_texts() {
+  std::size_t looked_at = 0;
+  for (const TableStore* table : defined_) {
+    for (const ColumnStore* column : table->stores()) {
+      // A plugin may keep a symbol in a wider cell of its own, as a leaf's memory does.
+      const bool opaque =
+          (column->flags & TUMULT_GUARDED) != 0 && column->type >= TUMULT_U8 && column->type <= TUMULT_I64;
+      if (column->type != TUMULT_SYMBOL && !(opaque && column->row_bytes() >= sizeof(Symbol))) continue;
+      symbols.hold(column->bytes(), std::max(cell_bytes(column->type), sizeof(std::uint32_t)));
+      looked_at += column->bytes().size();
+    }
+  }
+  symbols.drop_unheld(looked_at);
 }
 
 TableStore& Store::table(std::string_view name) {

@@ -38,7 +38,11 @@ class Store {
   const std::vector<TableStore*>& tables() const { return defined_; }
   const std::vector<TableStore*>& queues() const { return queues_; }
 
+  /// Drops the texts that were made in play and that no cell holds any more.
+  void collect_texts();
+
   Symbols symbols;
+  const class HiddenColumns* hidden = nullptr;  ///< The innermost, while access is checked.
 
  private:
   struct Expectation {

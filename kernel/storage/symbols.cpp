@@ -5,24 +5,50 @@
 
 namespace tumult::kernel {
 
-Symbol Symbols::intern(std::string_view text) {
+Symbol Symbols::intern(std::string_view text, bool to_last) {
   const Symbol name = symbol(text);
   if (text.empty()) return name;
   const std::unique_lock lock(mutex_);
   Slot& slot = slots_[find(name)];
-  if (slot.name != name) {
-    slot = {name, texts_.copy(text)};
+  const char* kept = slot.text;
+  if (slot.name != name && to_last) {
+    slot = {name, kept = texts_.copy(text)};
     if (++count_ * 4 > slots_.size() * 3) grow();
-  } else if (slot.text != text) {
-    throw Error(
-        join("the names ", backquoted(text), " and ", backquoted(slot.text), " have the same hash; rename one"));
+  } else if (slot.name != name) {
+    const auto [entry, fresh] = loose_.try_emplace(name);
+    if (fresh) entry->second.text = text;
+    kept = entry->second.text.c_str();
+  }
+  if (kept != text) {
+    throw Error(join("the names ", backquoted(text), " and ", backquoted(kept), " have the same hash; rename one"));
   }
   return name;
 }
 
 const char* Symbols::text(Symbol name) const {
   const std::shared_lock lock(mutex_);
-  return slots_[find(name)].text;
+  const Slot& slot = slots_[find(name)];
+  const auto loose = slot.name == name ? loose_.end() : loose_.find(name);
+  return loose != loose_.end() ? loose->second.text.c_str() : slot.text;
+}
+
+void Symbols::hold(std::string_view bytes, std::size_t step) {
+  Symbol last = Symbol::none;
+  for (std::size_t at = 0; at + sizeof(Symbol) <= bytes.size(); at += step) {
+    Symbol name{};
+    std::memcpy(&name, bytes.data() + at, sizeof(name));
+    if (name == Symbol::none || std::exchange(last, name) == name) continue;
+    if (const auto found = loose_.find(name); found != loose_.end()) found->second.held = true;
+  }
+}
+
+void Symbols::drop_unheld(std::size_t bytes_looked_at) {
+  for (auto entry = loose_.begin(); entry != loose_.end();) {
+    const bool stays = std::exchange(entry->second.held, false) || entry->first == lent;
+    entry = stays ? std::next(entry) : loose_.erase(entry);
+  }
+  // Each new text pays for a look at a few hundred bytes.
+  tolerated_ = 2 * loose_.size() + std::max<std::size_t>(256, bytes_looked_at / 256);
 }
 
 std::string Symbols::all() const {
@@ -31,6 +57,7 @@ std::string Symbols::all() const {
   for (const Slot& slot : slots_) {
     if (slot.name != Symbol::none) texts.append(slot.text).push_back('\0');
   }
+  for (const auto& [name, loose] : loose_) texts.append(loose.text).push_back('\0');
   return texts;
 }
 

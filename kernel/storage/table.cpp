@@ -7,21 +7,13 @@
 namespace tumult::kernel {
 namespace {
 
-constexpr tumult_id first_generation = tumult_id{1} << 32U;
 constexpr tumult_id id_limit = tumult_id{1} << 53U;
 constexpr std::size_t journal_reach = 4096;
 
-std::uint32_t slot_of(tumult_id id) { return static_cast<std::uint32_t>(id); }
-
-tumult_id next_generation(tumult_id id) {
-  return id + first_generation < id_limit ? id + first_generation : first_generation + slot_of(id);
-}
-
 }  // namespace
 
-void ColumnStore::fill(const Buffer& into, Row first, Row last) const {
-  char* const start = into.data() + first * row_bytes();
-  const std::size_t total = (last - first) * row_bytes();
+void ColumnStore::fill(char* start, std::size_t count) const {
+  const std::size_t total = count * row_bytes();
   if (total == 0) return;
   std::memcpy(start, initial.data(), row_bytes());
   for (std::size_t done = row_bytes(); done < total; done *= 2) {
@@ -38,7 +30,7 @@ void ColumnStore::publish() {
 
 bool Population::index() {
   constexpr Row unseen = no_row - 1;
-  row_of_slot.assign(ids.size() + free.size(), unseen);
+  row_of_slot.assign(ids.size() + free.size() + retired, unseen);
   const auto claim = [this](tumult_id id, Row row) {
     return id >= first_generation && id < id_limit && slot_of(id) < row_of_slot.size() &&
            std::exchange(row_of_slot[slot_of(id)], row) == unseen;
@@ -46,7 +38,9 @@ bool Population::index() {
   for (Row row = 0; row < ids.size(); ++row) {
     if (!claim(ids[row], row)) return false;
   }
-  return std::all_of(free.begin(), free.end(), [&](tumult_id id) { return claim(id, no_row); });
+  const bool sound = std::ranges::all_of(free, [&](tumult_id id) { return claim(id, no_row); });
+  if (retired != 0) std::ranges::replace(row_of_slot, unseen, no_row);
+  return sound;
 }
 
 ColumnStore& TableStore::column(std::string_view name) {
@@ -94,11 +88,11 @@ Row TableStore::spawn(std::uint64_t count) {
   const auto last = static_cast<Row>(first + count);
   for (ColumnStore* column : stores_) {
     column->cells.reserve(last * column->row_bytes(), first * column->row_bytes());
-    column->fill(column->cells, first, last);
+    column->fill(column->cell(first), count);
     column->publish();
     ++column->moves;
   }
-  auto& [all_ids, free, row_of] = population_;
+  auto& [all_ids, free, retired, row_of] = population_;
   all_ids.resize(last);
   for (Row row = first; row < last; ++row) {
     if (free.empty()) {
@@ -126,8 +120,9 @@ void TableStore::unspawn(Row rows_before, std::uint32_t slots_before) {
   for (ColumnStore* column : stores_) column->publish();
 }
 
-void TableStore::remove(std::span<const tumult_id> doomed) {
-  const Row before = rows;
+void TableStore::remove(std::span<const tumult_id> doomed, const BeforeRemoving& before) {
+  if (!removal_hooks.empty()) before(*this, doomed);
+  const Row rows_before = rows;
   for (const tumult_id id : doomed) {
     const Row row = tumult_row_of(this, id);
     if (row == no_row) continue;
@@ -137,28 +132,36 @@ void TableStore::remove(std::span<const tumult_id> doomed) {
     population_.ids[row] = population_.ids[last];
     population_.row_of_slot[slot_of(population_.ids[row])] = row;
     population_.row_of_slot[slot_of(id)] = no_row;
-    population_.free.push_back(next_generation(id));
+    if (id + first_generation < id_limit) {
+      population_.free.push_back(id + first_generation);
+    } else {
+      ++population_.retired;
+    }
     note(id, false);
   }
-  if (rows == before) return;
+  if (rows == rows_before) return;
   population_.ids.resize(rows);
   for (ColumnStore* column : stores_) {
     column->publish();
     ++column->moves;
   }
   publish();
-  for (TableStore* child : children) child->remove_owned_by(doomed);
+  for (ColumnStore* column : owned) store_of(column->table).remove_owned_by(column, doomed, before);
 }
 
-void TableStore::remove_owned_by(std::span<const tumult_id> owners_gone) {
+void TableStore::remove_owned_by(ColumnStore* column, std::span<const tumult_id> gone, const BeforeRemoving& before) {
   if (rows == 0) return;
-  Index& by_owner = index({&owners, 1});
+  Index& by_owner = index({&column, 1});
   orphan_rows_.clear();
-  for (const tumult_id gone : owners_gone) by_owner.each(&gone, [this](Row row) { orphan_rows_.push_back(row); });
+  for (const tumult_id id : gone) by_owner.each(&id, [this](Row row) { orphan_rows_.push_back(row); });
+  if (orphan_rows_.empty()) return;
   std::sort(orphan_rows_.begin(), orphan_rows_.end());
-  orphans_.clear();
-  for (const Row row : orphan_rows_) orphans_.push_back(ids[row]);
-  remove(orphans_);
+  // Rows may own others of their own table, so the list is out of the way meanwhile.
+  std::vector<tumult_id> orphans = std::move(orphans_);
+  orphans.clear();
+  for (const Row row : orphan_rows_) orphans.push_back(ids[row]);
+  remove(orphans, before);
+  orphans_ = std::move(orphans);
 }
 
 Index& TableStore::index(std::span<ColumnStore* const> keys) {
@@ -186,6 +189,7 @@ void TableStore::touch(const ColumnStore* column, Row row) {
 void TableStore::clear() {
   population_.ids.clear();
   population_.free.clear();
+  population_.retired = 0;
   population_.row_of_slot.clear();
   exchange(population_);
   for (ColumnStore* column : stores_) column->publish();

@@ -3,6 +3,7 @@
 // Someone may ask for a table or a column before anyone has defined it, so both exist first as just a name.
 #pragma once
 
+#include <functional>
 #include <list>
 #include <map>
 #include <optional>
@@ -17,6 +18,10 @@ namespace tumult::kernel {
 inline constexpr std::uint64_t most_rows = 50'000'000;
 inline constexpr std::uint64_t largest_table = std::uint64_t{4} << 30U;
 
+inline constexpr tumult_id first_generation = tumult_id{1} << 32U;
+
+constexpr std::uint32_t slot_of(tumult_id id) { return static_cast<std::uint32_t>(id); }
+
 /// Who defined a table or a column. One plugin owns it; until one does, it is the content's.
 struct Definer {
   std::string plugin;
@@ -30,11 +35,12 @@ struct ColumnStore : tumult_column {
   char* cell(Row row) const { return cells.data() + row * row_bytes(); }
   std::string_view bytes() const { return {cells.data(), table->rows * row_bytes()}; }
   std::string full_name() const { return join(table->name, ".", name); }
-  /// Gives rows `first` to `last` of `into` the initial value.
-  void fill(const Buffer& into, Row first, Row last) const;
+  /// Writes that many cells of the initial value.
+  void fill(char* start, std::size_t count) const;
   /// Call after the cells have moved, or changed wholesale.
   void publish();
 
+  bool is_private() const { return ((flags | table->flags) & TUMULT_PRIVATE) != 0; }
   /// Whether it holds one symbol or id in each row.
   bool is_key() const { return type >= TUMULT_SYMBOL && lanes == 1; }
   /// The cells of such a column.
@@ -45,6 +51,9 @@ struct ColumnStore : tumult_column {
   std::string initial;  ///< The bytes of a new row: the content's if it gives any, or else the owner's.
   std::optional<std::string> owners_initial;
   std::optional<std::string> contents_initial;
+  /// What content puts here for each kind of row made in play; empty if a formula works it out.
+  std::map<Symbol, std::string> templates;
+  std::vector<bool> drawn;  ///< By slot, while the world starts: which cells were drawn at random.
   std::uint64_t moves = 0;  ///< How many of its `changes` only added or removed rows.
   std::size_t offset = 0;   ///< Where it lies in a packed row.
   Buffer cells;
@@ -57,6 +66,7 @@ struct Population {
 
   std::vector<tumult_id> ids;
   std::vector<tumult_id> free;
+  std::uint32_t retired = 0;  ///< Slots that have been through every generation, and are never used again.
   std::vector<Row> row_of_slot;
 };
 
@@ -80,8 +90,9 @@ class TableStore : public tumult_table {
   Row spawn(std::uint64_t count);
   /// Takes back the spawns since the table had that many rows and slots, so that the same ids come next again.
   void unspawn(Row rows_before, std::uint32_t slots_before);
-  /// Removes rows, and those of child tables that they own.
-  void remove(std::span<const tumult_id> doomed);
+  /// Removes rows, and those that they own. `before(table, ids)` is told of each table's while they are still there.
+  using BeforeRemoving = std::function<void(TableStore&, std::span<const tumult_id>)>;
+  void remove(std::span<const tumult_id> doomed, const BeforeRemoving& before);
   /// Empties a queue, whose ids then start again.
   void clear();
 
@@ -102,13 +113,21 @@ class TableStore : public tumult_table {
   bool defined = false;
   std::string help;
   Definer definer;
-  ColumnStore* senders = nullptr;  ///< Of a queue.
-  ColumnStore* owners = nullptr;   ///< Of a child table.
-  std::vector<TableStore*> children;
+  ColumnStore* senders = nullptr;   ///< Of a queue.
+  ColumnStore* owners = nullptr;    ///< Of a child table.
+  std::vector<ColumnStore*> owned;  ///< The columns whose rows go with the row here that they point to.
+  std::vector<std::pair<tumult_scope*, tumult_callback>> removal_hooks;
+  ColumnStore* host_wrote = nullptr;
+
+  // For patches: see `set_key`, `add_template` and `mirror` in plugin.h.
+  std::vector<ColumnStore*> key;
+  ColumnStore* kind = nullptr;
+  TableStore* original = nullptr;
+  Row first_rows = 0;  ///< How many of the rows at the start are the content's own.
 
  private:
   void note(tumult_id id, bool added);
-  void remove_owned_by(std::span<const tumult_id> owners_gone);
+  void remove_owned_by(ColumnStore* column, std::span<const tumult_id> gone, const BeforeRemoving& before);
   void publish();
 
   std::map<std::string, ColumnStore, std::less<>> by_name_;

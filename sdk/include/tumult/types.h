@@ -83,7 +83,8 @@ enum {
    * refused until `renamed` says which it is. */
   TUMULT_IRREPLACEABLE = 512,
   TUMULT_HOST_WROTE = 1024, /* A bool column that becomes true in the rows where a host writes any other. */
-  TUMULT_WANTED = 2048      /* Set by sealing, on a column that a plugin other than its owner uses. */
+  TUMULT_DISPOSABLE = 2048, /* A load drops it without asking, if the content no longer has it. */
+  TUMULT_WANTED = 4096      /* Set by sealing, on a column that a plugin other than its owner uses. */
 };
 
 struct tumult_table;

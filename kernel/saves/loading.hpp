@@ -1,0 +1,34 @@
+// The steps of one load. The save's tables are staged and exchanged with the world's; then, if the content is not the
+// save's own, they are patched in place.
+#pragma once
+
+#include "saves/body.hpp"
+#include "saves/renames.hpp"
+#include "saves/save.hpp"
+
+namespace tumult::kernel {
+
+struct Loading {
+  /// Adds a sentence to the report.
+  void tell(std::string change);
+
+  World& world;
+  const SaveBody& save;
+  Origin before{};  ///< The save's origin, if the content may differ. Format 1 has none.
+  Renames renames{};
+  LoadReport report{};
+};
+
+/// Fills the world's staging from the save, matching tables and columns by name. Throws if something would be lost.
+void stage_tables(Loading& loading);
+
+/// Converts cells to a column's present shape, where new lanes take the initial value. It gives nothing if a lane or a
+/// number does not fit; but a guarded column's lanes are its plugin's to lay out anew when it is restored.
+std::optional<std::string> reshaped(std::string_view cells, std::uint32_t type, std::uint32_t lanes,
+                                    const ColumnStore& column);
+
+/// Makes the world's tables, which are the save's, follow the content whose origin is `now`. It leaves `now` as the
+/// world's origin from here on, and in `outbox` the rows that must go.
+void apply_patch(Loading& loading, Origin& now, Outbox& outbox);
+
+}  // namespace tumult::kernel

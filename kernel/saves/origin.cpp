@@ -1,0 +1,136 @@
+#include "saves/origin.hpp"
+
+#include "bytes.hpp"
+#include "saves/archive.hpp"
+#include "saves/body.hpp"
+#include "saves/renames.hpp"
+#include "storage/cells.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+/// Turns the ids of rows that were spawned one after another into zeros, which compress to nothing; and back.
+std::vector<tumult_id> against_spawning_order(std::vector<tumult_id> ids) {
+  for (std::size_t row = 0; row < ids.size(); ++row) ids[row] ^= first_generation + row;
+  return ids;
+}
+
+/// `cells` stands for the column's own, so that a live column need not be copied.
+void write_origin_column(OutputArchive& archive, const OriginColumn& column, std::string_view cells) {
+  write_counted(archive, column.name);
+  archive(column.type, column.lanes, column.flags);
+  write_bytes(archive, column.initial);
+  write_counted(archive, cells);
+  write_counted(archive, column.drawn);
+  archive(std::uint64_t{column.templates.size()});
+  for (const auto& [kind, cell] : column.templates) {
+    archive(static_cast<tumult_symbol>(kind));
+    write_counted(archive, cell);
+  }
+}
+
+OriginColumn read_origin_column(SaveReader& reader, std::size_t rows) {
+  const SavedColumn shape = read_shape(reader);
+  const std::size_t size = cell_bytes(shape.type, shape.lanes);
+  const auto empty_or = [&](std::size_t length) {
+    const std::string_view bytes = reader.counted();
+    if (!bytes.empty() && bytes.size() != length) throw_damaged("what it says of its content does not add up");
+    return std::string(bytes);
+  };
+  OriginColumn column{std::string(shape.name),
+                      shape.type,
+                      shape.lanes,
+                      reader.number<std::uint32_t>(),
+                      std::string(reader.bytes(size)),
+                      empty_or(rows * size),
+                      empty_or(rows)};
+  for (auto count = reader.number<std::uint64_t>(); count > 0; --count) {
+    const Symbol kind{reader.number<tumult_symbol>()};
+    column.templates[kind] = empty_or(size);
+  }
+  return column;
+}
+
+/// `cells_of(table, column)` gives the cells to write.
+template <class CellsOf>
+std::string packed(const Origin& origin, CellsOf cells_of) {
+  Buffer buffer;
+  return compress_save(seal_save(buffer, [&](OutputArchive& archive) {
+    archive(std::uint64_t{origin.renames.size()});
+    for (const std::string& rename : origin.renames) write_counted(archive, rename);
+    archive(std::uint64_t{origin.tables.size()});
+    for (const OriginTable& table : origin.tables) {
+      write_counted(archive, table.name);
+      const std::vector<tumult_id> ids = against_spawning_order(table.ids);
+      write_counted(archive, bytes_of(std::span(ids)), sizeof(tumult_id));
+      archive(table.first_rows, std::uint64_t{table.columns.size()});
+      for (const OriginColumn& column : table.columns) write_origin_column(archive, column, cells_of(table, column));
+    }
+  }));
+}
+
+OriginColumn described(ColumnStore& column) {
+  TableStore& table = store_of(column.table);
+  OriginColumn origin{column.name, column.type, column.lanes, column.flags & TUMULT_DISPOSABLE, column.initial};
+  const ColumnStore* mirrored = table.original != nullptr ? table.original->find(column.name) : nullptr;
+  const bool alike = mirrored != nullptr && mirrored->type == column.type && mirrored->lanes == column.lanes;
+  origin.templates = alike ? mirrored->templates : column.templates;
+  if (!column.drawn.empty()) {
+    column.drawn.resize(table.slots);
+    for (const tumult_id id : table.population().ids) origin.drawn += column.drawn[slot_of(id)] ? '\1' : '\0';
+    column.drawn = {};
+  }
+  return origin;
+}
+
+}  // namespace
+
+char* OriginColumn::spread(std::size_t rows) {
+  while (cells.size() < rows * initial.size()) cells += initial;
+  return cells.data();
+}
+
+PackedOrigin capture_origin(World& world) {
+  Origin origin{listed_renames(world.scenario["renamed"]), {}};
+  std::uint64_t content = checksum(TUMULT_VERSION, world.content->hash("seed"));
+  for (TableStore* table : world.store.tables()) {
+    const TableStore* original = table->original;
+    if (original != nullptr && original->kind != nullptr) table->kind = table->find(original->kind->name);
+    OriginTable& kept = origin.tables.emplace_back(
+        OriginTable{table->name, table->population().ids, std::min(table->first_rows, table->rows)});
+    for (auto& [name, column] : table->by_name()) {
+      kept.columns.push_back(described(column));
+      content = checksum(column.initial, checksum(name, checksum(table->name, content + column.type)));
+    }
+  }
+  std::string bytes = packed(origin, [&world](const OriginTable& table, const OriginColumn& column) {
+    const std::string_view cells = world.store.existing(table.name).existing(column.name).bytes();
+    // If each cell equals the next, they are all the first.
+    const bool initial = cells.starts_with(column.initial) && cells.starts_with(cells.substr(column.initial.size()));
+    return initial ? std::string_view() : cells;
+  });
+  return {{content, world.seed, checksum(bytes)}, std::move(bytes)};
+}
+
+std::string pack_origin(const Origin& origin) {
+  return packed(origin, [](const OriginTable&, const OriginColumn& column) { return std::string_view(column.cells); });
+}
+
+Origin unpack_origin(std::string_view bytes) {
+  SaveReader reader(bytes);
+  Origin origin;
+  for (auto count = reader.number<std::uint64_t>(); count > 0; --count) origin.renames.emplace(reader.text());
+  for (auto count = reader.number<std::uint64_t>(); count > 0; --count) {
+    OriginTable& table = origin.tables.emplace_back(OriginTable{std::string(reader.text())});
+    assign_bytes(table.ids, reader.counted(sizeof(tumult_id)));
+    table.ids = against_spawning_order(std::move(table.ids));
+    table.first_rows = reader.number<Row>();
+    if (table.first_rows > table.ids.size()) throw_damaged("what it says of its content does not add up");
+    for (auto columns = reader.number<std::uint64_t>(); columns > 0; --columns) {
+      table.columns.push_back(read_origin_column(reader, table.ids.size()));
+    }
+  }
+  return origin;
+}
+
+}  // namespace tumult::kernel

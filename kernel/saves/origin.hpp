@@ -1,0 +1,69 @@
+// What content says of the tables: their first rows, and what goes into a row that is made in play. A save carries its
+// origin, so that a load into other content can tell what play changed from what it left alone.
+#pragma once
+
+#include <set>
+
+#include "storage/store.hpp"
+
+namespace tumult::kernel {
+
+struct World;
+
+struct OriginColumn {
+  std::string_view cell(Row row) const {
+    return cells.empty() ? initial : std::string_view(cells).substr(row * initial.size(), initial.size());
+  }
+  /// Gives each of that many rows a cell of its own, to write.
+  char* spread(std::size_t rows);
+  bool was_drawn(Row row) const { return !drawn.empty() && drawn[row] != 0; }
+  /// The cell of a row of that kind that is made in play; empty if a formula works it out.
+  std::string_view cell_for(Symbol kind) const {
+    const auto found = templates.find(kind);
+    return found != templates.end() ? found->second : initial;
+  }
+
+  std::string name;
+  std::uint32_t type;
+  std::uint32_t lanes;
+  std::uint32_t flags;
+  std::string initial;
+  std::string cells{};  ///< Empty if every row has the initial value.
+  std::string drawn{};  ///< For each row, whether its cell was drawn at random; empty if none was.
+  std::map<Symbol, std::string> templates{};
+};
+
+struct OriginTable {
+  std::string name;
+  std::vector<tumult_id> ids;
+  Row first_rows;  ///< The rows after these were derived from them as the world started, and count as made in play.
+  std::vector<OriginColumn> columns{};
+};
+
+struct Origin {
+  std::set<std::string> renames;  ///< Those that the content already had; see renames.hpp.
+  std::vector<OriginTable> tables;
+};
+
+/// An origin as a world keeps it and a save holds it.
+struct PackedOrigin {
+  struct Label {
+    bool operator==(const Label&) const = default;
+
+    std::uint64_t content = 0;  ///< A hash of the content and the tables' shapes, whatever the seed.
+    std::uint64_t seed = 0;     ///< The one that the first rows were made with.
+    std::uint64_t start = 0;    ///< A hash of the origin that this content and seed give.
+  };
+
+  Label label;
+  std::string bytes;
+};
+
+/// The origin of a world that has just started. Its tables and columns are in the order of their names.
+PackedOrigin capture_origin(World& world);
+
+std::string pack_origin(const Origin& origin);
+/// Throws if it is damaged.
+Origin unpack_origin(std::string_view bytes);
+
+}  // namespace tumult::kernel

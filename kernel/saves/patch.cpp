@@ -1,0 +1,193 @@
+// Makes a save's tables follow new content, by a three-way merge: a cell that still holds what the old content put
+// there takes what the new content would, and any other is play's and stays.
+#include "saves/matching.hpp"
+
+namespace tumult::kernel {
+namespace {
+
+std::string rows_counted(std::size_t count) { return std::to_string(count) + (count == 1 ? " row" : " rows"); }
+
+/// Brings what the old content said of a column into its present shape and names. Says whether it could.
+bool convert(OriginColumn& column, const ColumnStore& store, const Renames& renames) {
+  const auto convert_cells = [&](std::string& cells) {
+    auto result = reshaped(cells, column.type, column.lanes, store);
+    if (!result) return false;
+    cells = std::move(*result);
+    if (store.type == TUMULT_SYMBOL) renames.apply(cells.data(), cells.size());
+    return true;
+  };
+  std::map<Symbol, std::string> templates;
+  for (auto& [old_kind, cell] : column.templates) {
+    Symbol kind = old_kind;
+    renames.apply(reinterpret_cast<char*>(&kind), sizeof(kind));
+    templates[kind] = convert_cells(cell) ? cell : "";
+  }
+  column.templates = std::move(templates);
+  return convert_cells(column.initial) && convert_cells(column.cells);
+}
+
+std::vector<TablePatch> line_up(Loading& loading, Origin& now) {
+  Store& store = loading.world.store;
+  std::map<std::string_view, OriginTable*> old_tables;
+  for (OriginTable& table : loading.before.tables) old_tables.emplace(loading.renames.table(table.name), &table);
+  std::vector<TablePatch> tables;
+  for (OriginTable& origin : now.tables) {
+    TableStore& table = store.existing(origin.name);
+    StagedTable& staged = loading.world.staging.tables[&table];
+    OriginTable* before = staged.in_save ? old_tables[origin.name] : nullptr;
+    // A queue's rows last one tick, and its ids start again.
+    if ((table.flags & TUMULT_QUEUE) != 0) origin.first_rows = 0;
+    if ((table.flags & TUMULT_QUEUE) != 0 && before != nullptr) before->first_rows = 0;
+    TablePatch& patch = tables.emplace_back(TablePatch{&table, &origin, before, !staged.in_save});
+    std::map<std::string_view, OriginColumn*> old_columns;
+    for (OriginColumn& column : before != nullptr ? std::span(before->columns) : std::span<OriginColumn>()) {
+      old_columns.emplace(loading.renames.column(table, column.name), &column);
+    }
+    for (OriginColumn& column : origin.columns) {
+      ColumnStore& live = table.existing(column.name);
+      const bool is_new = !staged.columns[&live].in_save;
+      OriginColumn* was = is_new ? nullptr : old_columns[column.name];
+      patch.columns.push_back(
+          {&live, &column, was != nullptr && convert(*was, live, loading.renames) ? was : nullptr, is_new});
+    }
+  }
+  return tables;
+}
+
+class TableMerger {
+ public:
+  TableMerger(Loading& loading, TablePatch& table)
+      : loading_(loading), table_(table), store_(*table.store), source_(store_.rows, no_row) {
+    for (Row row = 0; row < table.ids.size(); ++row) {
+      if (const Row live = tumult_row_of(&store_, table.ids[row]); live != no_row) source_[live] = row;
+    }
+    // The column of kinds may itself be about to change.
+    if (store_.kind != nullptr) kinds_.assign(store_.kind->words(), store_.kind->words() + store_.rows);
+    for (const tumult_id id : table.lost) leaving_.push_back(tumult_row_of(&store_, id));
+  }
+
+  void merge(Outbox& outbox) {
+    for (const ColumnPatch& column : table_.columns) merge(column);
+    std::vector<Row> added;
+    for (Row row = table_.first_added; row < store_.rows; ++row) {
+      if (is_orphan(row)) {
+        outbox.remove(store_, {store_.ids + row, 1});
+      } else {
+        added.push_back(row);
+      }
+    }
+    if ((store_.flags & TUMULT_IRREPLACEABLE) != 0) refuse_possible_rename(added);
+    outbox.remove(store_, table_.lost);
+    if ((store_.flags & TUMULT_PRIVATE) != 0) return;
+    if (!added.empty())
+      loading_.tell(
+          join("Added ", rows_counted(added.size()), " to ", backquoted(store_.name), some_names(added), "."));
+    if (!leaving_.empty())
+      loading_.tell(join("Removed ", rows_counted(leaving_.size()), " from ", backquoted(store_.name),
+                         some_names(leaving_), "."));
+  }
+
+ private:
+  void merge(const ColumnPatch& column) {
+    ColumnStore& live = *column.store;
+    std::size_t followed = 0;
+    std::size_t kept = 0;
+    for (Row row = 0; row < store_.rows; ++row) {
+      const Row source = source_[row];
+      const Row was = source != no_row ? table_.was[source] : no_row;
+      const Symbol kind{kinds_.empty() ? 0 : kinds_[row]};
+      const std::string_view cell(live.cell(row), live.row_bytes());
+      const std::string_view wanted = source != no_row ? column.now->cell(source) : column.now->cell_for(kind);
+      const bool is_fresh = column.is_new || row >= table_.first_added;
+      const bool is_fixed = (live.flags & TUMULT_FIXED) != 0 && source != no_row;
+      if (wanted.empty() || (!is_fresh && source < column.unmatched.size() && column.unmatched[source])) continue;
+      if (!is_fresh && !is_fixed) {
+        if (column.before == nullptr || (source == no_row && is_leaving(row))) continue;
+        const std::string_view old = was != no_row ? column.before->cell(was) : column.before->cell_for(kind);
+        if (was != no_row && column.before->was_drawn(was) && column.now->was_drawn(source)) {
+          // The draw stands, and is what a later patch compares with.
+          std::ranges::copy(old, column.now->spread(table_.now->ids.size()) + source * old.size());
+          continue;
+        }
+        if (old == wanted || old.empty()) continue;
+        if (cell != old) {
+          kept += cell != wanted ? 1 : 0;
+          continue;
+        }
+      }
+      followed += !is_fresh && cell != wanted ? 1 : 0;
+      std::ranges::copy(wanted, live.cell(row));
+    }
+    ++live.changes;
+    if (live.is_private() || table_.is_new) return;
+    const std::string name = backquoted(live.full_name());
+    if (column.is_new && table_.first_added != 0) loading_.tell(join("Added the column ", name, "."));
+    if (followed != 0) loading_.tell(join(name, " follows the content in ", rows_counted(followed), "."));
+    if (kept != 0) loading_.tell(join(name, " keeps what play made of it in ", rows_counted(kept), "."));
+  }
+
+  bool is_leaving(Row row) const { return std::ranges::binary_search(leaving_, row); }
+
+  bool is_orphan(Row row) const {
+    return std::ranges::any_of(table_.columns, [&](const ColumnPatch& column) {
+      const ColumnStore& live = *column.store;
+      if ((live.flags & TUMULT_OWNING) == 0 || !live.is_key() || live.target == nullptr) return false;
+      const bool owner_unmatched = source_[row] < column.unmatched.size() && column.unmatched[source_[row]];
+      return owner_unmatched || (live.words()[row] != 0 && tumult_row_of(live.target, live.words()[row]) == no_row);
+    });
+  }
+
+  /// The names of those rows, less any that another row has too.
+  std::vector<std::string_view> own_names(std::span<const Row> rows) const {
+    std::vector<std::string_view> names;
+    const ColumnStore* column = store_.names();
+    if (column == nullptr || rows.empty()) return names;
+    std::set<std::uint64_t> own;
+    for (const Row row : rows) own.insert(column->words()[row]);
+    for (Row row = 0; row < store_.rows; ++row) {
+      if (!std::ranges::binary_search(rows, row)) own.erase(column->words()[row]);
+    }
+    for (const Row row : rows) {
+      const std::uint64_t name = column->words()[row];
+      if (name != 0 && own.erase(name) != 0) names.emplace_back(loading_.world.store.symbols.text(Symbol{name}));
+    }
+    return names;
+  }
+
+  std::string some_names(std::span<const Row> rows) const {
+    constexpr std::size_t most_named = 5;
+    const std::vector<std::string_view> names = own_names(rows);
+    std::string list;
+    for (std::size_t at = 0; at < std::min(names.size(), most_named); ++at)
+      list.append(at == 0 ? ": " : ", ").append(backquoted(names[at]));
+    return names.size() > most_named ? list + " and others" : list;
+  }
+
+  /// A name that `renamed` drops has by now become empty.
+  void refuse_possible_rename(std::span<const Row> added) const {
+    const auto lost = own_names(leaving_);
+    const auto gained = own_names(added);
+    if (lost.empty() || gained.empty()) return;
+    throw Error(join(backquoted(store_.name), " no longer has ", backquoted(lost.front()), ", and now has ",
+                     backquoted(gained.front()), "; under `renamed.names`, give the new name of ",
+                     backquoted(lost.front()), ", or \"\" to drop it"));
+  }
+
+  Loading& loading_;
+  TablePatch& table_;
+  TableStore& store_;
+  std::vector<Row> source_;  // For each of the world's rows, its row in `now`.
+  std::vector<std::uint64_t> kinds_;
+  std::vector<Row> leaving_;  // In rising order.
+};
+
+}  // namespace
+
+void apply_patch(Loading& loading, Origin& now, Outbox& outbox) {
+  std::vector<TablePatch> tables = line_up(loading, now);
+  match_rows(loading, tables);
+  for (TablePatch& table : tables) TableMerger(loading, table).merge(outbox);
+  for (TablePatch& table : tables) table.now->ids = std::move(table.ids);
+}
+
+}  // namespace tumult::kernel

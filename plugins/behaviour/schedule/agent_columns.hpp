@@ -17,11 +17,11 @@ struct ScheduledAgents {
                                         "An agent whose FollowSchedule has not run for this long is off schedule.")));
     setup.writes(position, alive);
     shared.show(setup);
-    plan = setup.column<Symbol>(table, "plan", "The shared plan that they follow. Set it to give an agent a schedule.");
+    plan = setup.column<Symbol>(table, "plan", "The shared plan that they follow. Set it to give an agent a schedule.", {.names = "plan"});
     person = setup.guarded_column<Id>(table, "person", "Their row of `people`.", {.target = "people"});
-    scene = setup.guarded_column<Symbol>(table, "scene", "The scene that their body is in.");
-    activity = setup.guarded_column<Symbol>(table, "activity", "The `do` of the entry that holds.");
-    spot = setup.guarded_column<Symbol>(table, "schedule_spot", "The `spot` of the entry that holds.");
+    scene = setup.guarded_column<Symbol>(table, "scene", "The scene that their body is in.", {.names = "scene"});
+    activity = setup.guarded_column<Symbol>(table, "activity", "The `do` of the entry that holds.", {.names = "activity"});
+    spot = setup.guarded_column<Symbol>(table, "schedule_spot", "The `spot` of the entry that holds.", {.names = "schedule_spot"});
     destination = setup.guarded_column<Vec3>(table, "schedule_destination", "Where they are to walk next.");
     travelling = setup.guarded_column<bool>(table, "travelling", "Whether they are between scenes of their plan.");
     off_schedule = setup.guarded_column<bool>(table, "off_schedule", "Whether they have been drawn to another scene.");

@@ -25,7 +25,8 @@ AgentSync::AgentSync(Setup& setup, ScheduleData& data)
       people_(data.people),
       agents_(data.agents),
       stored_(setup, agents_, people_.table()),
-      lingers_(
+      typed_at_(setup.config().place()),
+lingers_(
           std::llround(setup
                            .setting({"lingers", "calendar duration 0..31536000",
                                      "Calendar time for which someone who is left off schedule stays there.", "10min"})
@@ -62,7 +63,7 @@ void AgentSync::place(PersonSlot person, Row agent) {
   const Whereabouts found = data_.locate(person);
   agents_.off_schedule[agent] = false;
   if (found.scene == no_index) return;
-  const bool stays = agents_.scene[agent] == scenes_[found.scene].symbol;
+  const bool stays = body_scene(agent) == scenes_[found.scene].symbol;
   put(agent, found.scene, stays ? found.position : timetable_.entrance(person, found));
 }
 
@@ -83,7 +84,7 @@ Moment AgentSync::review(Call& call, PersonSlot person, ReviewCause cause) {
       agents_.expected[agent] = scenes_.symbol_of(found.scene);
     }
     if (found.scene != no_index) direct(call, person, agent, found, cause);
-    if (!wanted && (found.scene == no_index || !data_.tables.loaded(scenes_.find(agents_.scene[agent])))) {
+    if (!wanted && (found.scene == no_index || !data_.tables.loaded(scenes_.find(body_scene(agent))))) {
       dismiss(call, person, agent);
     }
   }
@@ -96,7 +97,7 @@ Whereabouts AgentSync::settle_whereabouts(Call& call, PersonSlot person, Row age
   Whereabouts found = data_.locate(person);
   const Symbol scene = scenes_.symbol_of(found.scene);
   const bool called_away =
-      found.scene != no_index && !found.held && scene != agents_.expected[agent] && scene != agents_.scene[agent];
+      found.scene != no_index && !found.held && scene != agents_.expected[agent] && scene != body_scene(agent);
   if (called_away && !agents_.follows(agent, call.tick()) &&
       (cause != ReviewCause::skip || people_.is_player(person))) {
     hold(call, person, agent, forever);
@@ -111,7 +112,7 @@ Whereabouts AgentSync::settle_whereabouts(Call& call, PersonSlot person, Row age
 
 /// Makes the body's scene the person's whereabouts, until some moment or for as long as the agent is astray or dead.
 void AgentSync::hold(Call& call, PersonSlot person, Row agent, Moment until) {
-  const SceneIndex scene = scenes_.find(agents_.scene[agent]);
+  const SceneIndex scene = scenes_.find(people_.alive(person) && agents_.alive[agent] ? body_scene(agent) : agents_.scene[agent]);
   people_.divert(call, person, {scene, scene, std::min(until, *data_.now), until, agents_.position[agent]});
   agents_.off_schedule[agent] = until == forever && people_.alive(person);
 }
@@ -173,7 +174,7 @@ void AgentSync::direct(Call& call, PersonSlot person, Row agent, const Whereabou
     const Destination destination = timetable_.destination(people_.routine(person), *data_.now);
     goal = {scenes_[destination.place].loads_with, destination.place, destination.entry};
   }
-  SceneIndex body = scenes_.find(agents_.scene[agent]);
+  SceneIndex body = scenes_.find(body_scene(agent));
   const bool walks = agents_.walks(agent);
   if (!agents_.off_schedule[agent] && body != goal.scene &&
       (!walks || goal.held || cause == ReviewCause::skip || !next_point(person, body, goal))) {
@@ -193,7 +194,8 @@ void AgentSync::direct(Call& call, PersonSlot person, Row agent, const Whereabou
   const bool passive = agents_.follows(agent, call.tick()) || (is_new && !people_.is_player(person));
   const bool jumps = cause == ReviewCause::skip && passive && !goal.held && !agents_.off_schedule[agent];
   if (jumps || (is_new && !walks)) put(agent, body, timetable_.standing_point(person, goal));
-  agents_.activity[agent] = goal.activity();
+  agents_.scene[agent] = scenes_[body == goal.scene && !goal.trip ? goal.place : body].symbol;
+ agents_.activity[agent] = goal.activity();
   agents_.spot[agent] = goal.spot();
   agents_.travelling[agent] = goal.trip || body != goal.scene;
 }

@@ -33,6 +33,12 @@ class AgentSync {
   /// Brings up to date the needs of those who have appeared since the last call.
   void catch_up(Call& call);
 
+  /// The scene that must be loaded for an agent's body to be in sight. For one at a scene outdoors, it is the square.
+  Symbol body_scene(Row agent) const {
+    const Symbol scene = agents_.scene[agent];
+    const SceneIndex index = scene != agents_.expected[agent] ? scenes_.find(scene) : no_index;
+    return index != no_index ? scenes_[scenes_[index].loads_with].symbol : scene;
+  }
   /// Puts an agent where a command has said that its person is.
   void place(PersonSlot person, Row agent);
   /// Takes someone out of every scene; with `forget`, out of the table too.
@@ -51,7 +57,7 @@ class AgentSync {
   void put(Row agent, SceneIndex scene, const std::optional<Vec3>& position);
   std::optional<Vec3> next_point(PersonSlot person, SceneIndex body, const Whereabouts& found) const;
   void report(Call& call, PersonSlot person, SceneIndex from, SceneIndex to, ReviewCause cause);
-  const DayPlan* plan_named(const Call& call, Symbol name) const;
+  bool check_plan(const Call& call, Row agent);
 
   ScheduleData& data_;
   const Scenes& scenes_;
@@ -59,7 +65,8 @@ class AgentSync {
   People& people_;
   ScheduledAgents& agents_;
   StoredAgents stored_;
-  Moment lingers_;
+  Place typed_at_;
+ Moment lingers_;
   std::optional<Archetypes> archetypes_;
   Needs needs_;
   Topic arrivals_, departures_;

@@ -11,11 +11,11 @@ PersonSlot AgentSync::watch(Call& call, Row agent) {
   const bool moved = move_body(person, agent, follows);
   bool changed = moved;
 
-  if (agents_.plan[agent] != agents_.known_plan[agent]) {
-    const DayPlan at_home;
+  if (agents_.plan[agent] != agents_.known_plan[agent] && check_plan(call, agent)) {
+const DayPlan at_home;
     PersonSpec changes;
     changes.plan_name = agents_.known_plan[agent] = agents_.plan[agent];
-    changes.plan = changes.plan_name != Symbol::none ? plan_named(call, changes.plan_name) : &at_home;
+    changes.plan = changes.plan_name != Symbol::none ? data_.plans.find(changes.plan_name) : &at_home;
     people_.replan(call, person, changes, {}, *data_.now);
     changed = true;
   }
@@ -25,7 +25,7 @@ PersonSlot AgentSync::watch(Call& call, Row agent) {
     hold(call, person, agent, alive ? *data_.now : forever);
   } else if (follows && agents_.off_schedule[agent]) {
     hold(call, person, agent, *data_.now);
-  } else if (!follows && agents_.scene[agent] != agents_.expected[agent]) {
+  } else if (!follows && body_scene(agent) != agents_.expected[agent]) {
     hold(call, person, agent, forever);
   } else if (!changed) {
     return no_index;
@@ -35,7 +35,7 @@ PersonSlot AgentSync::watch(Call& call, Row agent) {
 
 /// Works out which scene a body is in, and says whether that has changed.
 bool AgentSync::move_body(PersonSlot person, Row agent, bool follows) {
-  const Symbol was = agents_.scene[agent];
+  const Symbol was = body_scene(agent);
   if (follows && was == agents_.expected[agent]) {
     if (agents_.travelling[agent] && !agents_.walks(agent)) {
       agents_.position[agent] = data_.locate(person).position.value_or(agents_.position[agent]);
@@ -63,15 +63,18 @@ bool AgentSync::move_body(PersonSlot person, Row agent, bool follows) {
 PersonSlot AgentSync::adopt(Call& call, Row agent) {
   SceneIndex home = scenes_.at(agents_.position[agent]);
   if (home == no_index && !data_.loading.always().empty()) home = data_.loading.always().front();
-  if (home == no_index)
-    throw Error("an agent has a `plan` but is in no scene; give the schedule one with `loaded: true`");
+  if (home == no_index) {
+    agents_.plan[agent] = Symbol::none;
+    call.fault(typed_at_, agents_.table, agents_.table.id(agent), "an agent has a `plan` but is in no scene; give the schedule one with `loaded: true`");
+  }
+  if (home == no_index || !check_plan(call, agent)) return no_index;
 
   PersonSpec who;
   who.name = people_.is_free(call.text(agents_.name[agent]), false) ? agents_.name[agent] : Symbol::none;
   who.places.resize(data_.plans.roles().size());
   who.places[0].add({home, 1});
   who.plan_name = agents_.plan[agent];
-  who.plan = plan_named(call, who.plan_name);
+  who.plan = data_.plans.find(who.plan_name);
   who.archetype = agents_.shared.archetype[agent];
   const PersonSlot person = people_.add(call, who, PersonOrigin::adopted).front();
   bind(person, agent, home, call.tick());
@@ -79,9 +82,13 @@ PersonSlot AgentSync::adopt(Call& call, Row agent) {
   return person;
 }
 
-const DayPlan* AgentSync::plan_named(const Call& call, Symbol name) const {
-  if (const DayPlan* plan = data_.plans.find(name)) return plan;
-  throw Error(join("an agent's `plan` is ", backquoted(call.text(name)), ", which is none of the schedule's `plans`"));
+/// Says whether the `plan` that an agent has been given exists. If not, it is a fault, and they keep their old one.
+bool AgentSync::check_plan(const Call& call, Row agent) {
+  const Symbol name = agents_.plan[agent];
+  if (name == Symbol::none || data_.plans.find(name) != nullptr) return true;
+  agents_.plan[agent] = agents_.known_plan[agent];
+  call.fault(typed_at_, agents_.table, agents_.table.id(agent), join("an agent's `plan` is ", backquoted(call.text(name)), ", which is none of the schedule's `plans`"));
+  return false;
 }
 
 }  // namespace tumult::schedule

@@ -161,7 +161,7 @@ void add_commands(const Setup& setup, ScheduleData& data, AgentSync& sync, Revie
   offer({"schedule.divert",
          "Says that someone has been drawn off schedule. They are found there, and then make their way back.",
          {person,
-          {"scene", "text", "Where they are."},
+          {"scene", "name of scene", "Where they are."},
           position,
           {"for", "calendar duration 0..3153600000",
            "Calendar time until they set out; if left out, until the next divert.", optional}}},
@@ -172,7 +172,7 @@ void add_commands(const Setup& setup, ScheduleData& data, AgentSync& sync, Revie
         &PeopleCommands::clear);
   offer({"schedule.enter",
          "Puts a player in a scene or at a position, loads what is there, and says who is in it.",
-         {{"scene", "text", "The scene.", optional}, position, player}},
+         {{"scene", "name of scene", "The scene.", optional}, position, player}},
         &PeopleCommands::enter);
   offer({"schedule.leave", "Takes a player out of the world.", {player}}, &PeopleCommands::leave);
 }

@@ -63,13 +63,14 @@ void PlanConditions::restore(Call& call) {
   }
 }
 
-bool PlanConditions::update(Call& call, Moment when) {
+bool PlanConditions::update(Call& call, Moment when, const std::function<void(std::uint32_t, Moment)>& forgetting) {
   bool changed = false;
   for (PlanCondition& condition : all_) {
     if (condition.program.holds(call) == condition.holds) continue;
     changed = true;
     Changes& changes = condition.changes;
-    std::rotate(changes.begin(), changes.end() - 1, changes.end());
+    if (changes.back() != long_ago) forgetting(static_cast<std::uint32_t>(&condition - all_.data()), changes.back());
+ std::rotate(changes.begin(), changes.end() - 1, changes.end());
     changes.front() = when;
     condition.holds = !condition.holds;
     holds_[table_.row(condition.id)] = condition.holds;

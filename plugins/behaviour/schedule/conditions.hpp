@@ -22,8 +22,9 @@ class PlanConditions {
 
   /// Fits the table to the content, at the start and after a load.
   void restore(Call& call);
-  /// Says whether any has changed; the change is dated `when`.
-  bool update(Call& call, Moment when);
+  /// Says whether any has changed; the change is dated `when`. Before a condition forgets a change, it calls
+  /// `forgetting` with its index and the moment up to which it will no longer be known.
+  bool update(Call& call, Moment when, const std::function<void(std::uint32_t, Moment)>& forgetting);
 
   /// In the future, a condition is taken to stay as it is.
   bool holds(std::uint32_t condition, Moment when) const;

@@ -21,9 +21,9 @@ People::People(Setup& setup, const Scenes& scenes, const DayPlans& plans, const 
   // The right to spawn covers writing names, and with no declared write their index lasts from tick to tick.
   name_ = setup.part().guarded_column<Symbol>(table_, "name", "Their name, or their population's.");
   define(number_, "number", "Their number in their population, or 0.");
-  define(plan_, "plan", "The shared plan that they follow; empty for one of their own.");
-  define(shift_, "shift", "How many seconds later than the plan says they do everything.");
-  define(archetype_, "archetype", "What they are as an agent.");
+  define(plan_, "plan", "The shared plan that they follow; empty for one of their own.", {.names = "plan"});
+  define(shift_, "shift", "How many seconds later than the plan says they do everything.", {.unit = "seconds"});
+  define(archetype_, "archetype", "What they are as an agent.", {.names = "archetype"});
   define(origin_, "origin", "0: as the content says; 1: changed since; 2: added by a command; 3: made from an agent.",
          {.flags = TUMULT_PRIVATE});
   define(alive_, "alive", "Whether they live.", {.initial = 1});
@@ -32,7 +32,7 @@ People::People(Setup& setup, const Scenes& scenes, const DayPlans& plans, const 
   for (const std::string& role : plans.roles()) {
     if (table_.find(role) != nullptr)
       setup.error(setup.config()["places"].place(), join(backquoted(role), " is a column of people"));
-    define(place_.emplace_back(), role, join("The scene that is their ", role, "."));
+    define(place_.emplace_back(), role, join("The scene that is their ", role, "."), {.names = "scene"});
   }
 }
 
@@ -135,6 +135,7 @@ void People::fill_cache(Call& call, Row row, const PersonSpec* who) {
   // A body whose scene has been taken out of the content goes with it.
   if (!alive_[row] && !cached.has_detour) places_[person * roles_] = no_index;
   cached.longest_trip = static_cast<std::uint32_t>(timetable_.reach(routine(person), after_));
+ longest_trip_ = std::max<Moment>(longest_trip_, cached.longest_trip);
 }
 
 void People::enter_tables(Call& call, Row row, const PersonSpec* who) {
@@ -179,12 +180,8 @@ void People::replan(Call& call, PersonSlot person, const PersonSpec& changes, st
   Dice dice(call, symbol("schedule.plan"), who);
   const std::vector<std::vector<SceneIndex>> picked = specs_.pick_places(changes, 1, dice);
   change(call, person, [&](Row row) {
-    if (was.trip) {
-      detours_.write(call, who, {was.trip->from, was.place, was.trip->began, was.trip->began, was.trip->origin});
-    } else if (was.place != no_index && !was.held) {
-      detours_.write(call, who, {was.place, was.place, now, now});
-    }
-    if (changes.plan != nullptr) plan_[row] = changes.plan_name;
+    pin(call, who, was, now);
+if (changes.plan != nullptr) plan_[row] = changes.plan_name;
     const DayPlan& plan = changes.plan != nullptr ? *changes.plan : *cache_[person].plan;
     own_plans_.write(call, who, plan_[row] == Symbol::none ? plan : DayPlan());
     for (PlaceRole role = 0; role < picked.size(); ++role) {
@@ -194,6 +191,24 @@ void People::replan(Call& call, PersonSlot person, const PersonSpec& changes, st
     if (was.place == no_index) alive_[row] = true;
     origin_[row] = std::max(origin_[row], static_cast<std::uint8_t>(PersonOrigin::edited));
   });
+}
+
+void People::pin(Call& call, Id person, const Whereabouts& found, Moment now) const {
+  if (found.trip) {
+    detours_.write(call, person, {found.trip->from, found.place, found.trip->began, found.trip->began, found.trip->origin});
+  } else if (found.place != no_index && !found.held) {
+    detours_.write(call, person, {found.place, found.place, now, now});
+  }
+}
+
+void People::pin_dependants(Call& call, std::uint32_t condition, Moment forgotten, Moment now) {
+  if (now - forgotten >= (Timetable::most_moves_recalled + 2) * 2 * longest_trip_) return;
+  for (PersonSlot person = 0; person < cache_.size(); ++person) {
+    if (!exists(person) || !std::ranges::binary_search(cache_[person].plan->conditions, condition)) continue;
+    if (timetable_.looks_back_to(routine(person), now) >= forgotten) continue;
+    const Whereabouts found = timetable_.locate(routine(person), now);
+    change(call, person, [&](Row) { pin(call, id(person), found, now); });
+  }
 }
 
 void People::divert(Call& call, PersonSlot person, const Detour& detour) {

@@ -63,6 +63,8 @@ class People {
   std::vector<PersonSlot> add(Call& call, const PersonSpec& who, PersonOrigin origin);
   /// Changes what `changes` gives. They carry on from where they are at `now`.
   void replan(Call& call, PersonSlot person, const PersonSpec& changes, std::optional<Moment> shift, Moment now);
+  /// Notes where everyone is whose whereabouts at `now` depend on what a condition was before `forgotten`.
+  void pin_dependants(Call& call, std::uint32_t condition, Moment forgotten, Moment now);
   void divert(Call& call, PersonSlot person, const Detour& detour);
   /// Takes them out of every scene.
   void clear(Call& call, PersonSlot person);
@@ -83,7 +85,9 @@ class People {
   };
 
   Row spawn(Call& call, const PersonSpec& who, std::uint32_t count, PersonOrigin origin);
-  void index_number(Row row);
+  /// Writes the detour by which someone carries on from where they are, whatever is changed.
+ void pin(Call& call, Id person, const Whereabouts& found, Moment now) const;
+ void index_number(Row row);
   void refit(Call& call, Row row, const PersonSpec* who);
   void fill_cache(Call& call, Row row, const PersonSpec* who);
   void enter_tables(Call& call, Row row, const PersonSpec* who);
@@ -116,6 +120,7 @@ class People {
   std::vector<SceneIndex> places_;
   std::unordered_map<Symbol, std::vector<PersonSlot>> numbered_;
   std::vector<PersonSlot> players_;
+ Moment longest_trip_ = 0;  ///< No less than anyone's.
   std::vector<SceneIndex> before_, after_;
 };
 

@@ -58,6 +58,11 @@ DayPlans::DayPlans(Setup& setup, const Almanac& almanac, const Scenes& scenes, P
       typed_templates_(
           setup.setting({"plans", "map of list of text or object",
                          "Plans that people share, by name. One may name those above it.", "{}", entry_fields()})) {
+  setup.name_set("plan");
+  for (const Value typed : typed_templates_) setup.name("plan", typed.key());
+  // A command may give a plan with others.
+  setup.name_set("activity", true);
+  setup.name_set("schedule_spot", true);
   for (const Value role : typed_roles_) {
     if (find_role(role.text()) != no_index || role.text().empty() || roles_.size() > most_roles) {
       setup.error(role.place(), "`places` lists at most 16 different words, and `home` goes without saying");
@@ -73,7 +78,7 @@ void DayPlans::connect(ContentReader& reader) {
     reader.error(typed_roles_.place(), join(backquoted(role), " stands for each person's own place; rename the scene"));
   }
   for (const Value typed : typed_templates_) {
-    const DayPlan* plan = keep(read(reader, typed));
+    const DayPlan* plan = keep(Setup(reader.context().scope()), read(reader, typed));
     templates_[reader.context().intern(typed.key())] = plan;
   }
 }
@@ -96,6 +101,14 @@ const DayPlan* DayPlans::expect(ContentReader& reader, Value name) const {
     reader.unknown(name.place(), "plan", name.text(), typed_templates_, &Value::key);
   }
   return nullptr;
+}
+
+const DayPlan* DayPlans::keep(const Setup& setup, DayPlan plan) {
+  for (const PlanEntry& entry : plan.entries) {
+    if (entry.activity != Symbol::none) setup.name("activity", setup.text(entry.activity));
+    if (entry.spot != Symbol::none) setup.name("schedule_spot", setup.text(entry.spot));
+  }
+  return &kept_.emplace_back(std::move(plan));
 }
 
 DayPlan DayPlans::read(ContentReader& reader, Value typed) {

@@ -61,8 +61,8 @@ class DayPlans {
   /// Reads a list of entries and names of templates.
   DayPlan read(ContentReader& reader, Value typed);
   /// Keeps a plan of the content for as long as the world.
-  const DayPlan* keep(DayPlan plan) { return &kept_.emplace_back(std::move(plan)); }
-  /// Fills in an entry's indexes from its names, and says whether they are all known.
+  const DayPlan* keep(const Setup& setup, DayPlan plan);
+/// Fills in an entry's indexes from its names, and says whether they are all known.
   bool resolve(PlanEntry& entry) const;
 
  private:

@@ -50,7 +50,8 @@ void ReviewQueue::refresh(Call& call) {
   notice_removed_agents();
   const Moment skip = *skipped_ - *skipped_so_far_;
   const Moment before = *data_.now - skip;
-  if (data_.conditions.update(call, before)) {
+  const auto forgetting = [&](std::uint32_t condition, Moment forgotten) { data_.people.pin_dependants(call, condition, forgotten, before); };
+  if (data_.conditions.update(call, before, std::ref(forgetting))) {
     queue_watched();
     queue_agents();
   }
@@ -75,7 +76,7 @@ void ReviewQueue::finish(Call& call, std::span<const PersonSlot> changed) {
     std::sort(gone.begin(), gone.end());
     const ScheduledAgents& agents = data_.agents;
     for (Row agent = 0; agent < agents.table.rows(); ++agent) {
-      const bool affected = std::binary_search(gone.begin(), gone.end(), agents.scene[agent]) ||
+      const bool affected = std::binary_search(gone.begin(), gone.end(), sync_.body_scene(agent)) ||
                             std::binary_search(gone.begin(), gone.end(), agents.expected[agent]);
       if (affected && agents.person[agent] != Id::none) due_.push_back(slot_of(agents.person[agent]));
     }

@@ -27,7 +27,8 @@ float Overworld::distance_to(SceneIndex square, const Vec3& position) const {
 }
 
 Scenes::Scenes(Setup& setup) {
-  const char* const spot = "text or list of number";
+  setup.name_set("scene");
+ const char* const spot = "text or list of number";
   typed_scenes_ = setup.setting(
       {"scenes",
        "map of object",
@@ -155,7 +156,8 @@ SceneIndex Scenes::add(ContentReader& reader, const std::string& name, Place typ
   if (!named_.emplace(scene.symbol, SceneRange{index, 1}).second) {
     reader.error(typed_at, join("there is already a scene named ", backquoted(name)));
   }
-  scenes_.push_back(scene);
+  Setup(reader.context().scope()).name("scene", name);
+ scenes_.push_back(scene);
   return index;
 }
 

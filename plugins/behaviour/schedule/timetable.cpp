@@ -2,12 +2,8 @@
 #include "timetable.hpp"
 
 namespace tumult::schedule {
-namespace {
 
-/// How many changes of plan to look back through, for someone who never stays anywhere for long.
-constexpr int most_moves_recalled = 32;
 
-}  // namespace
 
 Whereabouts Timetable::locate(const Routine& routine, Moment when) const {
   if (routine.places[0] == no_index) return {};
@@ -20,18 +16,30 @@ Whereabouts Timetable::locate(const Routine& routine, Moment when) const {
   }
   if (routine.longest_trip == 0) return staying(destination(routine, when));
 
-  // Whoever has had one aim for as long as two trips has finished any trip, and made the one to it.
+  const Detour start = last_certain(routine, detour, when);
+  return start.until == when && start.from == start.to && detour == nullptr ? staying(destination(routine, when)) : play_forward(routine, start, when);
+}
+
+Moment Timetable::looks_back_to(const Routine& routine, Moment when) const {
+  const Detour* detour = routine.detour ? &*routine.detour : nullptr;
+  if (routine.longest_trip == 0 || (detour != nullptr && when < detour->until)) return forever;
+  return last_certain(routine, detour, when).until - 2 * routine.longest_trip;
+}
+
+/// Where and when someone was last known to be. Whoever has had one destination for as long as two trips has finished
+/// any trip, and made the one to it.
+Detour Timetable::last_certain(const Routine& routine, const Detour* detour, Moment when) const {
   Moment certain = when;
   for (int moves = 0; moves < most_moves_recalled; ++moves) {
     const Moment earliest = certain - 2 * routine.longest_trip;
     const bool after_detour = detour != nullptr && detour->until >= earliest;
     const Moment move = last_move(routine, after_detour ? detour->until : earliest, certain);
-    if (move == long_ago && after_detour) return play_forward(routine, *detour, when);
+    if (move == long_ago && after_detour) return *detour;
     if (move == long_ago) break;
     certain = move - 1;
   }
-  const Destination then = destination(routine, certain);
-  return certain == when ? staying(then) : play_forward(routine, {then.place, then.place, certain, certain}, when);
+  const SceneIndex place = destination(routine, certain).place;
+ return {place, place, certain, certain};
 }
 
 Whereabouts Timetable::play_forward(const Routine& routine, const Detour& start, Moment when) const {

@@ -59,6 +59,10 @@ struct Whereabouts {
 
 class Timetable {
  public:
+ /// How many changes of plan to look back through, for someone who never stays anywhere for long.
+ static constexpr int most_moves_recalled = 32;
+
+
   Timetable(const Almanac& almanac, const Scenes& scenes, const TripRoutes& routes, const PlanConditions& conditions)
       : almanac_(almanac), scenes_(scenes), routes_(routes), conditions_(conditions) {}
 
@@ -75,6 +79,8 @@ class Timetable {
   }
 
   Whereabouts locate(const Routine& routine, Moment when) const;
+  /// The earliest moment whose conditions `locate` needs for `when`; or `forever`.
+  Moment looks_back_to(const Routine& routine, Moment when) const;
   /// Whether they are in a scene. It gives what `locate` does, sooner.
   bool is_in(const Routine& routine, SceneIndex scene, Moment when) const {
     if (routine.longest_trip != 0 || routine.detour || scenes_[scene].kind == Scene::square) {
@@ -104,7 +110,8 @@ class Timetable {
   Whereabouts staying(Destination destination) const {
     return {scenes_[destination.place].loads_with, destination.place, destination.entry};
   }
-  Whereabouts play_forward(const Routine& routine, const Detour& start, Moment when) const;
+  Detour last_certain(const Routine& routine, const Detour* detour, Moment when) const;
+ Whereabouts play_forward(const Routine& routine, const Detour& start, Moment when) const;
   Whereabouts on_the_way(const Routine& routine, Trip trip, SceneIndex to, Moment when) const;
   Moment next_edge(const Routine& routine, Moment after) const;
   Moment last_edge(const Routine& routine, Moment upto) const;

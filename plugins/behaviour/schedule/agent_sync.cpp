@@ -41,22 +41,29 @@ void AgentSync::connect(Setup& setup) {
     agents_.tree = setup.read<Symbol>(std::string(agents_.table.name()), "tree");
   stored_.connect(setup);
   if (!setup.providers<tumult_recipes>(TUMULT_RECIPES).empty()) archetypes_.emplace(setup);
+ setup.reads(agents_.shared.archetype);
   needs_ = Needs(setup);
 }
 
-void AgentSync::restore(Call& call) {
-  stored_.restore(call);
+void AgentSync::follow_patch(Call& call) {
+  // Who is an agent at the start of the new content says nothing of who is one now.
+  for (const Id person : people_.table().ids()) people_.set_agent(slot_of(person), Id::none);
   for (Row agent = 0; agent < agents_.table.rows(); ++agent) {
     const Id person = agents_.person[agent];
-    if (people_.table().row(person) == no_row) {
+    if (person == Id::none) continue;
+    if (people_.table().row(person) == no_row || !people_.exists(slot_of(person))) {
       agents_.person[agent] = Id::none;
+      call.remove(agents_.table, agents_.table.id(agent));
       continue;
     }
+    people_.set_agent(slot_of(person), agents_.table.id(agent));
+    agents_.name[agent] = people_.origin(slot_of(person)) != PersonOrigin::adopted ? call.intern(people_.name(slot_of(person))) : agents_.name[agent];
     // A patch may have given their person another plan, or taken their scene away.
     const Symbol plan = people_.plan_name(slot_of(person));
     if (agents_.known_plan[agent] != plan) agents_.plan[agent] = agents_.known_plan[agent] = plan;
     if (scenes_.find(agents_.scene[agent]) == no_index) place(slot_of(person), agent);
-  }
+ }
+ stored_.fill_new_columns(call, [&](Id person) { return spawn_like(call, slot_of(person)); });
 }
 
 void AgentSync::place(PersonSlot person, Row agent) {
@@ -117,11 +124,15 @@ void AgentSync::hold(Call& call, PersonSlot person, Row agent, Moment until) {
   agents_.off_schedule[agent] = until == forever && people_.alive(person);
 }
 
-Row AgentSync::appear(Call& call, PersonSlot person, const Whereabouts& found, ReviewCause cause) {
+Row AgentSync::spawn_like(Call& call, PersonSlot person) const {
   const Symbol archetype = people_.archetype(person);
   const bool known = archetypes_ && archetype != Symbol::none && archetypes_->table_of(archetype) == agents_.table;
-  const Row agent = known ? archetypes_->spawn(call, archetype) : call.spawn(agents_.table);
-  const Moment seen = stored_.recall(agent, people_.row(person)).value_or(data_.settings.start);
+  return known ? archetypes_->spawn(call, archetype) : call.spawn(agents_.table);
+}
+
+Row AgentSync::appear(Call& call, PersonSlot person, const Whereabouts& found, ReviewCause cause) {
+  const Row agent = spawn_like(call, person);
+const Moment seen = stored_.recall(agent, people_.row(person)).value_or(data_.settings.start);
   bind(person, agent, found.scene, call.tick());
   agents_.name[agent] = call.intern(people_.name(person));
   agents_.alive[agent] = people_.alive(person);

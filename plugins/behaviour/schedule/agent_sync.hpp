@@ -22,7 +22,8 @@ class AgentSync {
   AgentSync(Setup& setup, ScheduleData& data);
   /// Once every plugin has defined its columns.
   void connect(Setup& setup);
-  void restore(Call& call);
+  /// After a patch, brings agents into line with their people.
+ void follow_patch(Call& call);
 
   /// Brings someone's agent, or their lack of one, into line with their whereabouts. Gives when to do so again.
   Moment review(Call& call, PersonSlot person, ReviewCause cause);
@@ -46,7 +47,8 @@ class AgentSync {
 
  private:
   Row appear(Call& call, PersonSlot person, const Whereabouts& found, ReviewCause cause);
-  void dismiss(Call& call, PersonSlot person, Row agent);
+  Row spawn_like(Call& call, PersonSlot person) const;
+ void dismiss(Call& call, PersonSlot person, Row agent);
   void bind(PersonSlot person, Row agent, SceneIndex scene, Tick tick);
   PersonSlot adopt(Call& call, Row agent);
   Whereabouts settle_whereabouts(Call& call, PersonSlot person, Row agent, ReviewCause cause);

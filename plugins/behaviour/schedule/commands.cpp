@@ -82,7 +82,7 @@ class PeopleCommands {
     const PersonSlot person = data_.people.expect(reader, params["person"]);
     if (reader.failed()) return;
     const PersonOrigin origin = data_.people.origin(person);
-    if (params["forget"].flag() && origin < PersonOrigin::added)
+    if (params["forget"].flag() && origin != PersonOrigin::added && origin != PersonOrigin::adopted)
       throw Error("someone in the scenario can be cleared, but not forgotten");
     if (!still_there(call, person)) return;
     sync_.clear(call, person, params["forget"].flag() || origin == PersonOrigin::adopted);

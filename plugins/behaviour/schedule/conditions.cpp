@@ -6,7 +6,7 @@ namespace tumult::schedule {
 PlanConditions::PlanConditions(Setup& setup)
     : typed_(setup.setting(
           {"conditions", "map of expression", "Conditions on global tables, by name, for the `if` of entries.", "{}"})),
-      table_(setup.spawns(setup.table("conditions", "What plans depend on.", {.flags = TUMULT_PRIVATE}))),
+      table_(setup.spawns(setup.table("conditions", "What plans depend on.", {.flags = TUMULT_PRIVATE | TUMULT_FIXED}))),
       name_(setup.column<Symbol>(table_, "name", "Its name, or its text.")),
       holds_(setup.column<bool>(table_, "holds", "Whether it holds.")),
       changes_(setup.column<Changes>(table_, "changes", "When it last changed, latest first.")) {}
@@ -40,27 +40,27 @@ std::uint32_t PlanConditions::expect(ContentReader& reader, Value typed) {
   return no_index;
 }
 
-void PlanConditions::restore(Call& call) {
-  for (PlanCondition& condition : all_) condition.id = Id::none;
+void PlanConditions::make_rows(Call& call) const {
+  for (const PlanCondition& condition : all_) {
+    const Row row = call.spawn(table_);
+    name_[row] = condition.name;
+    changes_[row].fill(long_ago);
+  }
+}
+
+void PlanConditions::start(Call& call) {
+  for (Row row = 0; row < all_.size(); ++row) holds_[row] = all_[row].program.holds(call);
+}
+
+void PlanConditions::restore() {
   for (Row row = 0; row < table_.rows(); ++row) {
     const std::uint32_t index = find(name_[row]);
-    if (index != no_index) {
-      all_[index].id = table_.id(row);
-    } else {
-      call.remove(table_, table_.id(row));
-    }
+    if (index == no_index) continue;
+    all_[index].row = row;
+    all_[index].holds = holds_[row];
+    all_[index].changes = changes_[row];
   }
-  for (PlanCondition& condition : all_) {
-    if (condition.id == Id::none) {
-      const Row row = call.spawn(table_);
-      condition.id = table_.id(row);
-      name_[row] = condition.name;
-      holds_[row] = condition.program.holds(call);
-      changes_[row].fill(long_ago);
-    }
-    condition.holds = holds_[table_.row(condition.id)];
-    condition.changes = changes_[table_.row(condition.id)];
-  }
+  if (std::ranges::any_of(all_, [&](const PlanCondition& each) { return each.row >= table_.rows(); })) throw Error("the save lacks a condition");
 }
 
 bool PlanConditions::update(Call& call, Moment when, const std::function<void(std::uint32_t, Moment)>& forgetting) {
@@ -73,8 +73,8 @@ bool PlanConditions::update(Call& call, Moment when, const std::function<void(st
  std::rotate(changes.begin(), changes.end() - 1, changes.end());
     changes.front() = when;
     condition.holds = !condition.holds;
-    holds_[table_.row(condition.id)] = condition.holds;
-    changes_[table_.row(condition.id)] = changes;
+    holds_[condition.row] = condition.holds;
+    changes_[condition.row] = changes;
   }
   return changed;
 }

@@ -20,8 +20,10 @@ class PlanConditions {
   std::uint32_t expect(ContentReader& reader, Value typed);
   void seal() { sealed_ = true; }
 
-  /// Fits the table to the content, at the start and after a load.
-  void restore(Call& call);
+  /// Makes a row for each, and once the world's first rows all exist, tests them.
+  void make_rows(Call& call) const;
+  void start(Call& call);
+  void restore();
   /// Says whether any has changed; the change is dated `when`. Before a condition forgets a change, it calls
   /// `forgetting` with its index and the moment up to which it will no longer be known.
   bool update(Call& call, Moment when, const std::function<void(std::uint32_t, Moment)>& forgetting);
@@ -39,7 +41,7 @@ class PlanConditions {
   struct PlanCondition {
     Symbol name;
     Program program;
-    Id id{};
+    Row row = no_row;
     bool holds = false;
     Changes changes{};
   };

@@ -2,6 +2,14 @@
 #include "people.hpp"
 
 namespace tumult::schedule {
+namespace {
+
+Error gone(const Call& call, const char* what, Symbol name) {
+  return Error(join("the save has the ", what, " ", backquoted(call.text(name)), ", which is gone; give its new name under `renamed`"));
+}
+
+}  // namespace
+
 
 People::People(Setup& setup, const Scenes& scenes, const DayPlans& plans, const PersonSpecs& specs,
                const Timetable& timetable, SceneTables& tables, Table agents)
@@ -11,7 +19,7 @@ People::People(Setup& setup, const Scenes& scenes, const DayPlans& plans, const 
       timetable_(timetable),
       tables_(tables),
       roles_(plans.roles().size()),
-      table_(setup.spawns(setup.table("people", "Everyone who has a schedule.", {.flags = TUMULT_GUARDED}))),
+      table_(setup.spawns(setup.table("people", "Everyone who has a schedule.", {.flags = TUMULT_GUARDED | TUMULT_IRREPLACEABLE}))),
       own_plans_(setup, plans),
       detours_(setup, scenes) {
   const auto define = [&]<class T>(Write<T>& column, const std::string& name, const std::string& help,
@@ -24,11 +32,12 @@ People::People(Setup& setup, const Scenes& scenes, const DayPlans& plans, const 
   define(plan_, "plan", "The shared plan that they follow; empty for one of their own.", {.names = "plan"});
   define(shift_, "shift", "How many seconds later than the plan says they do everything.", {.unit = "seconds"});
   define(archetype_, "archetype", "What they are as an agent.", {.names = "archetype"});
-  define(origin_, "origin", "0: as the content says; 1: changed since; 2: added by a command; 3: made from an agent.",
+  define(origin_, "origin", "A PersonOrigin: how they came to be.",
          {.flags = TUMULT_PRIVATE});
   define(alive_, "alive", "Whether they live.", {.initial = 1});
   define(agent_, "agent", "Their agent, while they are in a loaded scene.", {.target = std::string(agents.name())});
-  by_name_ = Index<Symbol>(setup, name_);
+  setup.key(name_, number_);
+ by_name_ = Index<Symbol>(setup, name_);
   for (const std::string& role : plans.roles()) {
     if (table_.find(role) != nullptr)
       setup.error(setup.config()["places"].place(), join(backquoted(role), " is a column of people"));
@@ -36,25 +45,44 @@ People::People(Setup& setup, const Scenes& scenes, const DayPlans& plans, const 
   }
 }
 
-void People::restore(Call& call) {
+void People::start(Call& call) {
+  for (const PersonSpec& who : specs_.all()) {
+    const Row count = std::max(who.count, 1U);
+    const Row first = spawn(call, who, count, PersonOrigin::declared);
+    if (who.spread != 0) call.mark_random(shift_.raw(), first, count);
+    for (PlaceRole role = 0; role < roles_; ++role) {
+      if (who.places[role].size() > 1) call.mark_random(place_[role].raw(), first, count);
+    }
+  }
+}
+
+void People::follow_patch(Call& call) {
   own_plans_.migrate();
+  for (Row row = 0; row < table_.rows(); ++row) {
+    if (PersonOrigin{origin_[row]} != PersonOrigin::declared) continue;
+    if (const PersonSpec* who = declaration(row)) {
+      keep_within(row, *who);
+    } else if (place_[0][row] != Symbol::none) {
+      if (name_[row] != Symbol::none && specs_.find(name_[row]) == nullptr) throw gone(call, "person", name_[row]);
+      for (const Write<Symbol>& place : place_) place[row] = Symbol::none;
+      plan_[row] = Symbol::none;
+    }
+  }
+}
+
+void People::rebuild(Call& call) {
   compiled_own_plans_.clear();
   numbered_.clear();
-  for (Row row = 0; row < table_.rows(); ++row) {
-    index_number(row);
-    if (PersonOrigin{origin_[row]} == PersonOrigin::declared) refit(call, row, declaration(row));
-  }
   players_.clear();
-  for (const PersonSpec& who : specs_.all()) {
-    const std::uint32_t present = who.count != 0 ? last_number(who.name) : find(who.text) != no_index;
-    if (present < std::max(who.count, 1U)) spawn(call, who, std::max(who.count, 1U) - present, PersonOrigin::declared);
-    if (who.player) players_.push_back(find(who.text));
-  }
-
   cache_.assign(table_.raw()->slots, {});
-  places_.assign(cache_.size() * roles_, no_index);
+  places_.resize(cache_.size() * roles_, no_index);
   tables_.reset(scenes_.size());
-  for (Row row = 0; row < table_.rows(); ++row) enter_tables(call, row, declaration(row));
+  for (Row row = 0; row < table_.rows(); ++row) {
+    const PersonSpec* who = declaration(row);
+    if (who != nullptr && who->player) players_.push_back(slot_of(table_.id(row)));
+    index_number(row);
+    enter_tables(call, row, who);
+  }
   tables_.shrink();
 }
 
@@ -64,28 +92,24 @@ const PersonSpec* People::declaration(Row row) const {
   return who != nullptr && (who->count == 0) == (number_[row] == 0) && number_[row] <= who->count ? who : nullptr;
 }
 
-/// Brings someone whom no command has changed into line with content that may have been patched.
-void People::refit(Call& call, Row row, const PersonSpec* who) {
-  if (who == nullptr) {
-    for (const Write<Symbol>& place : place_) place[row] = Symbol::none;
-    plan_[row] = Symbol::none;
-    return detours_.erase(call, table_.id(row));
-  }
+/// A draw stands for as long as the content could still have made it.
+void People::keep_within(Row row, const PersonSpec& who) {
   for (PlaceRole role = 0; role < roles_; ++role) {
-    const SceneChoices& choices = who->places[role];
+    const SceneChoices& choices = who.places[role];
     if (choices.contains(scenes_.find(place_[role][row]))) continue;
     place_[role][row] = choices.size() != 0 ? scenes_[choices[number_[row] % choices.size()]].symbol : Symbol::none;
   }
-  plan_[row] = who->plan_name;
-  archetype_[row] = who->archetype;
-  shift_[row] = static_cast<std::int32_t>(std::clamp<Moment>(shift_[row], who->shift, who->shift + who->spread));
+  plan_[row] = who.plan_name;
+  archetype_[row] = who.archetype;
+  shift_[row] = static_cast<std::int32_t>(std::clamp<Moment>(shift_[row], who.shift, who.shift + who.spread));
 }
 
 Row People::spawn(Call& call, const PersonSpec& who, std::uint32_t count, PersonOrigin origin) {
   const auto first_number = who.count != 0 ? last_number(who.name) + 1 : 0;
-  Dice dice(call, who.name, Id{table_.rows()});
+  Dice dice(call, who.name, Id{first_number});
   const std::vector<std::vector<SceneIndex>> picked = specs_.pick_places(who, count, dice);
   const Row first = call.spawn(table_, count);
+ places_.resize(std::size_t{table_.raw()->slots} * roles_, no_index);
   for (std::uint32_t index = 0; index < count; ++index) {
     const Row row = first + index;
     name_[row] = who.name;
@@ -94,7 +118,10 @@ Row People::spawn(Call& call, const PersonSpec& who, std::uint32_t count, Person
     archetype_[row] = who.archetype;
     origin_[row] = static_cast<std::uint8_t>(origin);
     shift_[row] = static_cast<std::int32_t>(who.shift + (who.spread != 0 ? dice.below(who.spread + 1) : 0));
-    for (PlaceRole role = 0; role < roles_; ++role) place_[role][row] = scenes_.symbol_of(picked[role][index]);
+    for (PlaceRole role = 0; role < roles_; ++role) {
+ places_[slot_of(table_.id(row)) * roles_ + role] = picked[role][index];
+ place_[role][row] = scenes_.symbol_of(picked[role][index]);
+ }
     index_number(row);
   }
   return first;
@@ -111,17 +138,14 @@ void People::index_number(Row row) {
 void People::fill_cache(Call& call, Row row, const PersonSpec* who) {
   const Id id = table_.id(row);
   const PersonSlot person = slot_of(id);
-  const auto gone = [&](const char* what, Symbol name) {
-    return Error(join("the save has the ", what, " ", backquoted(call.text(name)),
-                      ", which is gone; give its new name under `renamed`"));
-  };
   CachedPerson& cached = cache_[person];
-  if (who != nullptr && PersonOrigin{origin_[row]} == PersonOrigin::declared) {
+  const PersonOrigin origin{origin_[row]};
+ if (who != nullptr && (origin == PersonOrigin::declared || origin == PersonOrigin::moved)) {
     cached.plan = who->plan;
   } else {
     cached.plan = plan_[row] != Symbol::none ? plans_.find(plan_[row])
                                              : &(compiled_own_plans_[person] = own_plans_.read(call, id));
-    if (cached.plan == nullptr) throw gone("plan", plan_[row]);
+    if (cached.plan == nullptr) throw gone(call, "plan", plan_[row]);
   }
   cached.has_detour = detours_.any() && detours_.find(id);
   cached.name = (who != nullptr ? who->text : call.text(name_[row])).data();
@@ -129,8 +153,10 @@ void People::fill_cache(Call& call, Row row, const PersonSpec* who) {
   cached.shift = shift_[row];
   for (PlaceRole role = 0; role < roles_; ++role) {
     const Symbol name = place_[role][row];
-    places_[person * roles_ + role] = name != Symbol::none ? scenes_.find(name) : no_index;
-    if (name != Symbol::none && places_[person * roles_ + role] == no_index) throw gone("scene", name);
+    SceneIndex& scene = places_[person * roles_ + role];
+    // It is usually the one that was there, and checking that is quicker than searching.
+    if (scenes_.symbol_of(scene) != name) scene = scenes_.find(name);
+    if (name != Symbol::none && scene == no_index) throw gone(call, "scene", name);
   }
   // A body whose scene has been taken out of the content goes with it.
   if (!alive_[row] && !cached.has_detour) places_[person * roles_] = no_index;
@@ -165,7 +191,6 @@ std::vector<PersonSlot> People::add(Call& call, const PersonSpec& who, PersonOri
   std::vector<PersonSlot> added;
   const Row first = spawn(call, who, std::max(who.count, 1U), origin);
   cache_.resize(table_.raw()->slots);
-  places_.resize(cache_.size() * roles_, no_index);
   for (Row row = first; row < table_.rows(); ++row) {
     if (who.plan_name == Symbol::none) own_plans_.write(call, table_.id(row), *who.plan);
     enter_tables(call, row, nullptr);
@@ -181,16 +206,22 @@ void People::replan(Call& call, PersonSlot person, const PersonSpec& changes, st
   const std::vector<std::vector<SceneIndex>> picked = specs_.pick_places(changes, 1, dice);
   change(call, person, [&](Row row) {
     pin(call, who, was, now);
-if (changes.plan != nullptr) plan_[row] = changes.plan_name;
-    const DayPlan& plan = changes.plan != nullptr ? *changes.plan : *cache_[person].plan;
-    own_plans_.write(call, who, plan_[row] == Symbol::none ? plan : DayPlan());
+if (changes.plan != nullptr) {
+      plan_[row] = changes.plan_name;
+      own_plans_.write(call, who, plan_[row] == Symbol::none ? *changes.plan : DayPlan());
+    }
     for (PlaceRole role = 0; role < picked.size(); ++role) {
       if (picked[role][0] != no_index) place_[role][row] = scenes_[picked[role][0]].symbol;
     }
     if (shift) shift_[row] = static_cast<std::int32_t>(*shift);
     if (was.place == no_index) alive_[row] = true;
-    origin_[row] = std::max(origin_[row], static_cast<std::uint8_t>(PersonOrigin::edited));
+    note_edit(row, changes.plan != nullptr ? PersonOrigin::edited : PersonOrigin::moved);
   });
+}
+
+void People::note_edit(Row row, PersonOrigin edit) {
+  const PersonOrigin origin{origin_[row]};
+  if (origin == PersonOrigin::declared || origin == PersonOrigin::moved) origin_[row] = static_cast<std::uint8_t>(edit);
 }
 
 void People::pin(Call& call, Id person, const Whereabouts& found, Moment now) const {
@@ -221,7 +252,7 @@ void People::clear(Call& call, PersonSlot person) {
     detours_.erase(call, id(person));
     plan_[row] = Symbol::none;
     for (const Write<Symbol>& place : place_) place[row] = Symbol::none;
-    origin_[row] = std::max(origin_[row], static_cast<std::uint8_t>(PersonOrigin::edited));
+    note_edit(row, PersonOrigin::edited);
   });
 }
 

@@ -12,15 +12,25 @@
 namespace tumult::schedule {
 
 /// How someone came to be, which says whether the content still speaks for them.
-enum class PersonOrigin : std::uint8_t { declared, edited, added, adopted };
+enum class PersonOrigin : std::uint8_t {
+  declared,
+  edited,  ///< In the content, but a command has changed their plan or cleared them.
+  added,
+  adopted,  ///< Made from an agent.
+  moved     ///< In the content, with its plan, but a command has changed their places or shift.
+};
 
 class People {
  public:
   People(Setup& setup, const Scenes& scenes, const DayPlans& plans, const PersonSpecs& specs,
          const Timetable& timetable, SceneTables& tables, Table agents);
 
-  /// Fits the rows to the content, adding whoever is missing, and builds the caches: at the start and after a load.
-  void restore(Call& call);
+  /// Makes the content's people.
+  void start(Call& call);
+  /// After a patch, which the kernel has applied: sees to what was drawn at random, and to saves of format 1.
+  void follow_patch(Call& call);
+  /// Builds the caches, at the start and after a load.
+  void rebuild(Call& call);
 
   Table table() const { return table_; }
   bool exists(PersonSlot person) const { return person < cache_.size() && cache_[person].plan != nullptr; }
@@ -87,8 +97,9 @@ class People {
   Row spawn(Call& call, const PersonSpec& who, std::uint32_t count, PersonOrigin origin);
   /// Writes the detour by which someone carries on from where they are, whatever is changed.
  void pin(Call& call, Id person, const Whereabouts& found, Moment now) const;
+ void note_edit(Row row, PersonOrigin edit);
  void index_number(Row row);
-  void refit(Call& call, Row row, const PersonSpec* who);
+  void keep_within(Row row, const PersonSpec& who);
   void fill_cache(Call& call, Row row, const PersonSpec* who);
   void enter_tables(Call& call, Row row, const PersonSpec* who);
   /// Runs `edit(row)`, and moves the person between scene tables to match.

@@ -47,7 +47,6 @@ void ReviewQueue::tick(Call& call) {
 }
 
 void ReviewQueue::refresh(Call& call) {
-  notice_removed_agents();
   const Moment skip = *skipped_ - *skipped_so_far_;
   const Moment before = *data_.now - skip;
   const auto forgetting = [&](std::uint32_t condition, Moment forgotten) { data_.people.pin_dependants(call, condition, forgotten, before); };
@@ -109,19 +108,6 @@ void ReviewQueue::watch_agents(Call& call, Row begin, Row end) {
   for (Row agent = begin; agent < end; ++agent) {
     const PersonSlot person = sync_.watch(call, agent);
     if (person != no_index) due_.push_back(person);
-  }
-}
-
-void ReviewQueue::notice_removed_agents() {
-  const tumult_table& agents = *data_.agents.table.raw();
-  const std::uint64_t unseen = agents.changes - std::exchange(agent_changes_, agents.changes);
-  const auto removed = [](const tumult_row_change& change) { return change.added == 0; };
-  if (unseen <= agents.journal_count &&
-      std::ranges::none_of(std::span(agents.journal, agents.journal_count).last(unseen), removed))
-    return;
-  for (const Id person : data_.people.table().ids()) {
-    const Id agent = data_.people.agent(slot_of(person));
-    if (agent != Id::none && data_.agents.table.row(agent) == no_row) due_.push_back(slot_of(person));
   }
 }
 

@@ -27,7 +27,6 @@ class ReviewQueue {
   void review_upcoming(Call& call, ReviewCause cause);
   void review_due(Call& call, ReviewCause cause);
   void watch_agents(Call& call, Row begin, Row end);
-  void notice_removed_agents();
   void queue_agents();
   void queue_watched();
 
@@ -40,7 +39,6 @@ class ReviewQueue {
   std::priority_queue<Review, std::vector<Review>, std::greater<>> upcoming_;
   std::vector<Moment> next_review_;  ///< By person: the one review of theirs that counts.
   std::vector<PersonSlot> due_;
-  std::uint64_t agent_changes_ = 0;
 };
 
 /// Declares the commands that change people, and those that move players.

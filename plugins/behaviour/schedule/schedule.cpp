@@ -8,13 +8,12 @@ class Schedule {
  public:
   explicit Schedule(Setup& setup) : data_(setup), sync_(setup, data_), reviews_(setup, data_, sync_) {
     setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_STAGE_FINISH);
-    setup.on_start(
-        [this](Call& call) {
-          rebuild(call);
-          reviews_.start(call);
-        },
-        TUMULT_STAGE_DERIVE);
-    setup.on_restore([this](Call& call) { rebuild(call); }, TUMULT_STAGE_REBUILD);
+    setup.on_start([this](Call& call) {
+      data_.conditions.make_rows(call);
+      data_.people.start(call);
+    });
+    setup.on_start([this](Call& call) { start(call); }, TUMULT_STAGE_DERIVE);
+    setup.on_restore([this](Call& call) { restore(call); }, TUMULT_STAGE_REBUILD);
     setup.system({.name = "schedule", .phase = Phase::begin}, [this](Call& call) { reviews_.tick(call); });
     add_queries(setup.part(), data_);
     add_commands(setup, data_, sync_, reviews_);
@@ -35,12 +34,25 @@ class Schedule {
     if (!reader.failed()) lint(setup, data_);
   }
 
-  void rebuild(Call& call) {
-    data_.conditions.restore(call);
-    data_.people.restore(call);
-    data_.loading.restore(call);
-    sync_.restore(call);
+  void start(Call& call) {
+    data_.conditions.start(call);
+    rebuild(call);
     reviews_.restore();
+    reviews_.start(call);
+  }
+
+  void restore(Call& call) {
+    const bool patched = call.load().patched != 0;
+    if (patched) data_.people.follow_patch(call);
+    rebuild(call);
+    if (patched) sync_.follow_patch(call);
+    reviews_.restore();
+  }
+
+  void rebuild(Call& call) {
+    data_.conditions.restore();
+    data_.people.rebuild(call);
+    data_.loading.restore(call);
   }
 
   ScheduleData data_;

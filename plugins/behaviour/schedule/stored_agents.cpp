@@ -2,15 +2,29 @@
 #include "stored_agents.hpp"
 
 #include <cstring>
-#include <map>
 
 namespace tumult::schedule {
 namespace {
 
+std::span<const std::byte> cell_of(const tumult_column* column, Row row) {
+  const std::size_t bytes = cell_bytes(column->type, column->lanes);
+  return {static_cast<const std::byte*>(column->readable) + row * bytes, bytes};
+}
+
 void copy_cell(const tumult_column* from, Row from_row, const tumult_column* to, Row to_row) {
-  const std::size_t bytes = cell_bytes(from->type, from->lanes);
-  std::memcpy(static_cast<std::byte*>(to->writable) + to_row * bytes,
-              static_cast<const std::byte*>(from->readable) + from_row * bytes, bytes);
+  const std::span<const std::byte> cell = cell_of(from, from_row);
+  std::memcpy(static_cast<std::byte*>(to->writable) + to_row * cell.size(), cell.data(), cell.size());
+}
+
+/// For a copy that starts as the column does, so that the kernel can tell a value that play never wrote.
+ColumnOptions options_like(const Context& context, const tumult_column& column) {
+  ColumnOptions options{.target = column.target != nullptr ? column.target->name : ""};
+  visit_type(column.type, [&]<class T>(T first) {
+    std::memcpy(&first, column.initial, sizeof(first));
+    if constexpr (std::is_same_v<T, Symbol>) options.initial_text = context.text(first);
+    if constexpr (std::is_arithmetic_v<T>) options.initial = static_cast<double>(first);
+  });
+  return options;
 }
 
 }  // namespace
@@ -19,80 +33,84 @@ StoredAgents::StoredAgents(Setup& setup, const ScheduledAgents& agents, Table pe
     : agents_(agents),
       rows_(setup, "memories", "The columns of people who have been agents, as they last were."),
       people_(people),
-      table_(rows_.table),
-      columns_(setup.spawns(setup.table("kept", "The columns that memories hold.", {.flags = TUMULT_PRIVATE}))),
       typed_forgotten_(setup.setting(
           {"forgets", "list of text", "Columns of agents that start afresh each time that someone appears.", "[]"})),
-      seen_(setup.private_column<Moment>(table_, "seen", "When they were last an agent, in calendar seconds.")),
-      edition_(
-          setup.private_column<std::uint32_t>(table_, "edition", "The latest edition of the columns at that time.")),
-      column_edition_(
-          setup.column<std::uint32_t>(columns_, "edition", "How many patches had added columns before it.")),
-      column_name_(setup.column<Symbol>(columns_, "name", "A column of agents.")) {}
+      seen_(setup.private_column<Moment>(rows_.table, "seen", "When they were last an agent, in calendar seconds.")),
+      archetype_(setup.column<Symbol>(rows_.table, "archetype", "What they were as an agent.")),
+      former_edition_(setup.former_column(rows_.table, "schedule_edition")) {
+  setup.kernel().mirror(setup.scope(), rows_.table.raw(), agents.table.raw());
+  setup.kernel().former_column(setup.scope(), nullptr, "schedule_kept");
+}
 
 void StoredAgents::connect(Setup& setup) {
   // The schedule sets these itself, or they describe a moment and not a person.
   const Agents& shared = agents_.shared;
-  std::vector left_out{shared.name.raw(),  shared.archetype.raw(), shared.position.raw(),     shared.alive.raw(),
-                       shared.awake.raw(), agents_.plan.raw(),     shared.table.find("owner")};
+  std::vector left_out{shared.name.raw(), shared.archetype.raw(), shared.position.raw(), shared.alive.raw(), shared.awake.raw(), agents_.plan.raw(), shared.table.find("owner")};
+  std::vector<const tumult_column*> forgotten;
   for (const Value name : typed_forgotten_) {
-    left_out.push_back(shared.table.find(name.text()));
-    if (left_out.back() == nullptr)
-      setup.unknown(name.place(), "column", name.text(), shared.table.columns(), &tumult_column::name);
+    forgotten.push_back(shared.table.find(name.text()));
+    if (forgotten.back() == nullptr) setup.unknown(name.place(), "column", name.text(), shared.table.columns(), &tumult_column::name);
   }
 
   for (const tumult_column* column : shared.table.columns()) {
     if ((column->flags & TUMULT_GUARDED) != 0 || std::ranges::count(left_out, column) != 0) continue;
-    const std::string name = column->name;
-    const tumult_column* copy = people_.find(name);
-    if (copy == nullptr || (copy->flags & TUMULT_GUARDED) != 0) {
-      copy = setup.column(table_, name, column->type, column->lanes, "As it was when they were last an agent.",
-                          {.target = column->target != nullptr ? column->target->name : ""});
-    } else if (copy->type != column->type || copy->lanes != column->lanes) {
-      setup.error(setup.config().place(),
-                  join("people.", name, " must have the type of ", shared.table.name(), ".", name));
+    // One that is forgotten has its copy too, so that a patch may begin to forget it.
+    const tumult_column* copy = setup.column(rows_.table, column->name, column->type, column->lanes, "As it was when they were last an agent.", options_like(setup, *column));
+    if (std::ranges::count(forgotten, column) != 0) continue;
+    const tumult_column* of_person = people_.find(column->name);
+    if (of_person != nullptr && (of_person->flags & TUMULT_GUARDED) != 0) of_person = nullptr;
+    if (of_person != nullptr && (of_person->type != column->type || of_person->lanes != column->lanes)) {
+      setup.error(setup.config().place(), join(backquoted(join("people.", column->name)), " must have the type of the agents' column"));
     }
     setup.uses(column, TUMULT_WRITE);
-    setup.uses(copy, TUMULT_WRITE);
-    kept_.push_back({column, copy});
+    if (of_person != nullptr) setup.uses(of_person, TUMULT_WRITE);
+    kept_.push_back({column, copy, of_person});
   }
 }
 
-void StoredAgents::restore(Call& call) {
-  std::uint32_t next_edition = 0;
-  for (const std::uint32_t edition : edition_.all()) next_edition = std::max(next_edition, edition + 1);
-  std::map<Symbol, std::uint32_t> editions;
-  for (Row row = 0; row < columns_.rows(); ++row) {
-    editions[column_name_[row]] = column_edition_[row];
-    if (table_.find(call.text(column_name_[row])) == nullptr) call.remove(columns_, columns_.id(row));
-  }
-  latest_edition_ = 0;
-  for (Kept& kept : kept_) {
-    if (kept.copy->table != table_.raw()) continue;
-    const auto [found, added] = editions.emplace(call.intern(kept.copy->name), next_edition);
-    kept.edition = found->second;
-    latest_edition_ = std::max(latest_edition_, kept.edition);
-    if (!added) continue;
-    const Row row = call.spawn(columns_);
-    column_name_[row] = found->first;
-    column_edition_[row] = next_edition;
+void StoredAgents::fill_new_columns(Call& call, const std::function<Row(Id)>& spawn) const {
+  const std::span added(call.load().new_columns, call.load().new_column_count);
+  const auto is_new = [&](const tumult_column* column) { return std::ranges::count(added, column) != 0; };
+  std::vector<bool> new_copies;
+  for (const Kept& kept : kept_) new_copies.push_back(is_new(kept.copy));
+  const bool lacks_archetype = is_new(archetype_.raw());
+  if (!lacks_archetype && std::ranges::count(new_copies, true) == 0) return;
+  // Format 1 left zeros in the columns that a patch added, and gave later rows a higher edition.
+  const bool has_editions = former_edition_.raw()->readable != nullptr && former_edition_.raw()->type == TUMULT_U32 && rows_.table.rows() != 0;
+  const std::uint32_t latest = has_editions ? std::ranges::max(former_edition_.all()) : 0;
+
+  for (Row row = 0; row < rows_.table.rows(); ++row) {
+    const Row person = people_.row(rows_.owner[row]);
+    if (person == no_row) continue;
+    const Row fresh = spawn(rows_.owner[row]);
+    if (lacks_archetype) archetype_[row] = agents_.shared.archetype[fresh];
+    for (std::size_t index = 0; index < kept_.size(); ++index) {
+      const Kept& kept = kept_[index];
+      const auto blank = [&] { return std::ranges::all_of(cell_of(kept.copy, row), [](std::byte byte) { return byte == std::byte{0}; }); };
+      if (new_copies[index] || (has_editions && former_edition_[row] < latest && blank())) {
+        copy_cell(kept.of_person != nullptr ? kept.of_person : kept.of_agent, kept.of_person != nullptr ? person : fresh, kept.copy, row);
+      }
+    }
+    call.remove(agents_.table, agents_.table.id(fresh));
   }
 }
 
 void StoredAgents::keep(Call& call, Row agent, Row person, Moment now) {
   const Row row = rows_.by_person.obtain(call, people_.id(person));
   seen_[row] = now;
-  edition_[row] = latest_edition_;
-  for (const Kept& kept : kept_)
-    copy_cell(kept.of_agent, agent, kept.copy, kept.copy->table == table_.raw() ? row : person);
+  archetype_[row] = agents_.shared.archetype[agent];
+  for (const Kept& kept : kept_) {
+    copy_cell(kept.of_agent, agent, kept.copy, row);
+    if (kept.of_person != nullptr) copy_cell(kept.of_agent, agent, kept.of_person, person);
+  }
 }
 
-std::optional<Moment> StoredAgents::recall(Row agent, Row person) const {
+std::optional<Moment> StoredAgents::recall(Row agent, Row person) {
   const Row row = rows_.by_person.find(people_.id(person));
   for (const Kept& kept : kept_) {
-    if (kept.copy->table != table_.raw()) {
-      copy_cell(kept.copy, person, kept.of_agent, agent);
-    } else if (row != no_row && edition_[row] >= kept.edition) {
+    if (kept.of_person != nullptr) {
+      copy_cell(kept.of_person, person, kept.of_agent, agent);
+    } else if (row != no_row) {
       copy_cell(kept.copy, row, kept.of_agent, agent);
     }
   }

@@ -1,6 +1,7 @@
-// What is kept of an agent while its person is out of sight: every column that content may write. It goes to the
-// column of the same name in `people` if the game has defined one, and otherwise to a row that only those who have been
-// agents have.
+// What is kept of an agent while its person is out of sight: every column that content may write, so none that is
+// guarded or private. Only those who have been agents have a row of them, which follows patches as an agent's does.
+//
+// If the game gives `people` a column of the same name, the value is kept there, where it can be changed meanwhile.
 #pragma once
 
 #include "agent_columns.hpp"
@@ -12,28 +13,28 @@ class StoredAgents {
   StoredAgents(Setup& setup, const ScheduledAgents& agents, Table people);
   /// Once every plugin has defined its columns.
   void connect(Setup& setup);
-  void restore(Call& call);
+  /// After a patch, fills the columns that it adds from a fresh agent, which `spawn` makes for a person.
+  void fill_new_columns(Call& call, const std::function<Row(Id person)>& spawn) const;
 
   void keep(Call& call, Row agent, Row person, Moment now);
   /// Fills a new agent, and gives the time at which its person was last one.
-  std::optional<Moment> recall(Row agent, Row person) const;
+  std::optional<Moment> recall(Row agent, Row person);
 
  private:
   struct Kept {
     const tumult_column* of_agent;
     const tumult_column* copy;
-    std::uint32_t edition = 0;  ///< Rows of an older edition were written before the content had this column.
+    const tumult_column* of_person;  ///< Or null.
   };
 
   const ScheduledAgents& agents_;
   PersonRows rows_;
-  Table people_, table_, columns_;
+  Table people_;
   Value typed_forgotten_;
   Write<Moment> seen_;
-  Write<std::uint32_t> edition_, column_edition_;
-  Write<Symbol> column_name_;
+  Write<Symbol> archetype_;
+  Read<std::uint32_t> former_edition_;
   std::vector<Kept> kept_;
-  std::uint32_t latest_edition_ = 0;
 };
 
 }  // namespace tumult::schedule

@@ -1,0 +1,100 @@
+// People, and what is kept of them out of sight, when a save is loaded into other content.
+#include "village.hpp"
+
+namespace {
+
+constexpr const char* two_scenes = "scenes: {Tavern: {}, Mill: {}}, ";
+
+std::string folk(const std::string& columns, const std::string& values) {
+  return join("tables: {tables: {agents: {columns: {", columns, "}}}, archetypes: {Folk: {set: {", values, "}}}}");
+}
+
+Village patched(const std::string& schedule, const std::string& others, const std::string& renamed) {
+  const std::string text = village_text(schedule, others);
+  return Village(tumult::Options{.text = join("{renamed: {", renamed, "}, ", text.substr(1))});
+}
+
+TEST(Patches, ThoseOutOfSightKeepWhatPlayWroteAndFollowInTheRest) {
+  const std::string people = join(two_scenes, "archetype: Folk, people: {Bob: {home: Tavern}}");
+  const Village before(people, folk("gold: 0, pace: 0, height: 2", "gold: 5, pace: 1"));
+  before.enter("Tavern");
+  before.set("agents", "gold", before.agent_of("Bob"), 999.0F);
+  before.enter("Mill");
+  const Village after = patched(people, folk("coins: 0, pace: 0, height: 3, luck: 0", "coins: 6, pace: 4, luck: 'random(7, 8)'"),
+                                "columns: {agents.gold: coins}");
+  after.load(before.save());
+  after.enter("Tavern");
+  const auto value = [&](const char* column) { return after.get<float>("agents", column, after.agent_of("Bob")); };
+  EXPECT_EQ(value("coins"), 999);
+  EXPECT_EQ(value("pace"), 4);
+  EXPECT_EQ(value("height"), 3);
+  EXPECT_GE(value("luck"), 7);
+}
+
+TEST(Patches, ARenamedPersonIsRefusedUntilRenamedSaysSo) {
+  const Village before(join(two_scenes, "people: {Bob: {home: Tavern}}"), folk("gold: 0", ""));
+  before.enter("Tavern");
+  const Id agent = before.agent_of("Bob");
+  const std::string people = join(two_scenes, "people: {Robert: {home: Tavern}}");
+  EXPECT_THAT(refusal([&] { Village(people, folk("gold: 0", "")).load(before.save()); }), HasSubstr("`Bob`"));
+
+  const Village after = patched(people, folk("gold: 0", ""), "names: {Bob: Robert}");
+  after.load(before.save());
+  after.step();
+  EXPECT_EQ(after.table("people").rows(), 1);
+  EXPECT_EQ(after.agent_of("Robert"), agent);
+  EXPECT_EQ(after.cell("name", agent), "Robert");
+}
+
+TEST(Patches, PeopleComeAndGoWithTheirAgentsAndNobodyElsesIsLost) {
+  const auto text = [](const std::string& people) { return "scenes: {Tavern: {loaded: true}, Mill: {loaded: true}}, people: {" + people + "}"; };
+  const Village before(text("Ann: {home: Tavern}, Bob: {home: Tavern}, Hand: {count: 3, home: Mill}"));
+  before.step();
+  const Id ann = before.agent_of("Ann");
+  const Village after(text("Hand: {count: 5, home: Mill}, Ann: {home: Mill}"));
+  after.load(before.save());
+  after.step();
+  EXPECT_THAT(after.who("Tavern"), IsEmpty());
+  EXPECT_EQ(after.who("Mill").size(), 6);
+  EXPECT_EQ(after.table("agents").rows(), 6);
+  EXPECT_EQ(after.agent_of("Ann"), ann);
+}
+
+TEST(Patches, PlacesThatWereDrawnStandWhileTheyAreStillOnOffer) {
+  const auto text = [](const std::string& houses, const std::string& home) {
+    return join("scenes: {House: {count: ", houses, "}, Hut: {count: 2}}, people: {Hand: {count: 12, home: ", home, "}}");
+  };
+  const Village before(text("4", "House"));
+  const Village larger(text("6", "House"));
+  larger.load(before.save());
+  EXPECT_EQ(larger.who("House 2"), before.who("House 2"));
+  const Village moved(text("4", "Hut"));
+  moved.load(before.save());
+  EXPECT_EQ(moved.who("Hut 1").size() + moved.who("Hut 2").size(), 12);
+}
+
+TEST(Patches, SomeoneWhomACommandRehousedStillTakesTheirNewPlan) {
+  const Village before(join(two_scenes, "people: {Ann: {home: Mill, plan: [{do: rest}]}}"));
+  before.ask("schedule.plan", "'person': 'Ann', 'home': 'Tavern'");
+  const Village after(join(two_scenes, "people: {Ann: {home: Mill, plan: [{do: sing}]}}"));
+  after.load(before.save());
+  EXPECT_EQ(after.scene_of("Ann"), "Tavern");
+  EXPECT_EQ(after.where("Ann")["activity"].text(), "sing");
+}
+
+TEST(Patches, ConditionsMayBeAddedRemovedAndReordered) {
+  const auto text = [](const std::string& conditions) {
+    return join(two_scenes, "conditions: {", conditions, "}, people: {Ann: {home: Mill, plan: [{at: Tavern, if: rain}]}}");
+  };
+  const std::string sky = "tables: {globals: {sky: {rain: false}}}";
+  const Village before(text("dry: not sky.rain, rain: sky.rain"), sky);
+  before.set("sky", "rain", Id::none, true);
+  before.step();
+  const Village after(text("rain: sky.rain, dark: calendar.night"), sky);
+  after.load(before.save());
+  EXPECT_EQ(after.scene_of("Ann"), "Tavern");
+  after.step();
+  EXPECT_EQ(after.scene_of("Ann"), "Tavern");
+}
+
+}  // namespace

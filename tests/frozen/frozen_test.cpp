@@ -38,7 +38,11 @@ bool was_named(std::string_view now, std::string_view then) {
   return joined == then || now.ends_with(join(".", then));
 }
 
+/// The schedule's record of which columns each patch had added. The kernel now knows that, and a load drops it.
+bool is_retired(std::string_view name) { return name == "schedule_kept" || name == "schedule_edition"; }
+
 void expect_table_kept(const tumult::World& world, Value then) {
+  if (is_retired(then["table"].text())) return;
   const Document described = world.call("describe");
   std::string_view table = then["table"].text();
   for (const Value each : described["tables"]) {
@@ -49,6 +53,7 @@ void expect_table_kept(const tumult::World& world, Value then) {
   const Document now = world.call("world.read", params.text());
   EXPECT_EQ(now["rows"].integer(), then["rows"].integer()) << then["table"].text();
   for (const Value cells : then["columns"]) {
+    if (is_retired(cells.key())) continue;
     Value present = now["columns"][cells.key()];
     for (const Value column : now["columns"]) {
       if (!present && was_named(column.key(), cells.key())) present = column;

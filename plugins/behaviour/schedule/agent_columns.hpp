@@ -17,17 +17,19 @@ struct ScheduledAgents {
                                         "An agent whose FollowSchedule has not run for this long is off schedule.")));
     setup.writes(position, alive);
     shared.show(setup);
-    plan = setup.column<Symbol>(table, "plan", "The shared plan that they follow. Set it to give an agent a schedule.", {.names = "plan"});
+    plan = setup.column<Symbol>(table, "plan", "The shared plan that they follow. Set it to give an agent a schedule.",
+                                {.names = "plan"});
     person = setup.guarded_column<Id>(table, "person", "Their row of `people`.", {.target = "people"});
     scene = setup.guarded_column<Symbol>(table, "scene", "The scene that their body is in.", {.names = "scene"});
-    activity = setup.guarded_column<Symbol>(table, "activity", "The `do` of the entry that holds.", {.names = "activity"});
-    spot = setup.guarded_column<Symbol>(table, "schedule_spot", "The `spot` of the entry that holds.", {.names = "schedule_spot"});
+    activity =
+        setup.guarded_column<Symbol>(table, "activity", "The `do` of the entry that holds.", {.names = "activity"});
+    spot = setup.guarded_column<Symbol>(table, "schedule_spot", "The `spot` of the entry that holds.",
+                                        {.names = "schedule_spot"});
     destination = setup.guarded_column<Vec3>(table, "schedule_destination", "Where they are to walk next.");
     travelling = setup.guarded_column<bool>(table, "travelling", "Whether they are between scenes of their plan.");
     off_schedule = setup.guarded_column<bool>(table, "off_schedule", "Whether they have been drawn to another scene.");
-    expected = setup.private_column<Symbol>(table, "schedule_scene", "The scene that `schedule.where` gives.");
-    known_plan =
-        setup.private_column<Symbol>(table, "schedule_plan", "Their person's plan, to tell when `plan` has been set.");
+    expected = setup.private_column<Symbol>(table, "scene", "The scene that `schedule.where` gives.");
+    known_plan = setup.private_column<Symbol>(table, "plan", "Their person's plan, to tell when `plan` has been set.");
     walk = setup.private_column<std::uint8_t>(table, "errand", "A WalkState: none, pending, begun or done.");
     followed = setup.private_column<Tick>(table, "followed", "The last tick in which FollowSchedule ran.");
   }

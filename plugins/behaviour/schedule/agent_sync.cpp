@@ -26,7 +26,7 @@ AgentSync::AgentSync(Setup& setup, ScheduleData& data)
       agents_(data.agents),
       stored_(setup, agents_, people_.table()),
       typed_at_(setup.config().place()),
-lingers_(
+      lingers_(
           std::llround(setup
                            .setting({"lingers", "calendar duration 0..31536000",
                                      "Calendar time for which someone who is left off schedule stays there.", "10min"})
@@ -41,7 +41,7 @@ void AgentSync::connect(Setup& setup) {
     agents_.tree = setup.read<Symbol>(std::string(agents_.table.name()), "tree");
   stored_.connect(setup);
   if (!setup.providers<tumult_recipes>(TUMULT_RECIPES).empty()) archetypes_.emplace(setup);
- setup.reads(agents_.shared.archetype);
+  setup.reads(agents_.shared.archetype);
   needs_ = Needs(setup);
 }
 
@@ -57,13 +57,15 @@ void AgentSync::follow_patch(Call& call) {
       continue;
     }
     people_.set_agent(slot_of(person), agents_.table.id(agent));
-    agents_.name[agent] = people_.origin(slot_of(person)) != PersonOrigin::adopted ? call.intern(people_.name(slot_of(person))) : agents_.name[agent];
+    agents_.name[agent] = people_.origin(slot_of(person)) != PersonOrigin::adopted
+                              ? call.intern(people_.name(slot_of(person)))
+                              : agents_.name[agent];
     // A patch may have given their person another plan, or taken their scene away.
     const Symbol plan = people_.plan_name(slot_of(person));
     if (agents_.known_plan[agent] != plan) agents_.plan[agent] = agents_.known_plan[agent] = plan;
     if (scenes_.find(agents_.scene[agent]) == no_index) place(slot_of(person), agent);
- }
- stored_.fill_new_columns(call, [&](Id person) { return spawn_like(call, slot_of(person)); });
+  }
+  stored_.fill_new_columns(call, [&](Id person) { return spawn_like(call, slot_of(person)); });
 }
 
 void AgentSync::place(PersonSlot person, Row agent) {
@@ -119,7 +121,8 @@ Whereabouts AgentSync::settle_whereabouts(Call& call, PersonSlot person, Row age
 
 /// Makes the body's scene the person's whereabouts, until some moment or for as long as the agent is astray or dead.
 void AgentSync::hold(Call& call, PersonSlot person, Row agent, Moment until) {
-  const SceneIndex scene = scenes_.find(people_.alive(person) && agents_.alive[agent] ? body_scene(agent) : agents_.scene[agent]);
+  const SceneIndex scene =
+      scenes_.find(people_.alive(person) && agents_.alive[agent] ? body_scene(agent) : agents_.scene[agent]);
   people_.divert(call, person, {scene, scene, std::min(until, *data_.now), until, agents_.position[agent]});
   agents_.off_schedule[agent] = until == forever && people_.alive(person);
 }
@@ -132,7 +135,7 @@ Row AgentSync::spawn_like(Call& call, PersonSlot person) const {
 
 Row AgentSync::appear(Call& call, PersonSlot person, const Whereabouts& found, ReviewCause cause) {
   const Row agent = spawn_like(call, person);
-const Moment seen = stored_.recall(agent, people_.row(person)).value_or(data_.settings.start);
+  const Moment seen = stored_.recall(agent, people_.row(person)).value_or(data_.settings.start);
   bind(person, agent, found.scene, call.tick());
   agents_.name[agent] = call.intern(people_.name(person));
   agents_.alive[agent] = people_.alive(person);
@@ -206,7 +209,7 @@ void AgentSync::direct(Call& call, PersonSlot person, Row agent, const Whereabou
   const bool jumps = cause == ReviewCause::skip && passive && !goal.held && !agents_.off_schedule[agent];
   if (jumps || (is_new && !walks)) put(agent, body, timetable_.standing_point(person, goal));
   agents_.scene[agent] = scenes_[body == goal.scene && !goal.trip ? goal.place : body].symbol;
- agents_.activity[agent] = goal.activity();
+  agents_.activity[agent] = goal.activity();
   agents_.spot[agent] = goal.spot();
   agents_.travelling[agent] = goal.trip || body != goal.scene;
 }

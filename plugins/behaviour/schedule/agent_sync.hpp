@@ -23,7 +23,7 @@ class AgentSync {
   /// Once every plugin has defined its columns.
   void connect(Setup& setup);
   /// After a patch, brings agents into line with their people.
- void follow_patch(Call& call);
+  void follow_patch(Call& call);
 
   /// Brings someone's agent, or their lack of one, into line with their whereabouts. Gives when to do so again.
   Moment review(Call& call, PersonSlot person, ReviewCause cause);
@@ -48,7 +48,7 @@ class AgentSync {
  private:
   Row appear(Call& call, PersonSlot person, const Whereabouts& found, ReviewCause cause);
   Row spawn_like(Call& call, PersonSlot person) const;
- void dismiss(Call& call, PersonSlot person, Row agent);
+  void dismiss(Call& call, PersonSlot person, Row agent);
   void bind(PersonSlot person, Row agent, SceneIndex scene, Tick tick);
   PersonSlot adopt(Call& call, Row agent);
   Whereabouts settle_whereabouts(Call& call, PersonSlot person, Row agent, ReviewCause cause);
@@ -68,7 +68,7 @@ class AgentSync {
   ScheduledAgents& agents_;
   StoredAgents stored_;
   Place typed_at_;
- Moment lingers_;
+  Moment lingers_;
   std::optional<Archetypes> archetypes_;
   Needs needs_;
   Topic arrivals_, departures_;

@@ -12,7 +12,7 @@ PersonSlot AgentSync::watch(Call& call, Row agent) {
   bool changed = moved;
 
   if (agents_.plan[agent] != agents_.known_plan[agent] && check_plan(call, agent)) {
-const DayPlan at_home;
+    const DayPlan at_home;
     PersonSpec changes;
     changes.plan_name = agents_.known_plan[agent] = agents_.plan[agent];
     changes.plan = changes.plan_name != Symbol::none ? data_.plans.find(changes.plan_name) : &at_home;
@@ -65,7 +65,8 @@ PersonSlot AgentSync::adopt(Call& call, Row agent) {
   if (home == no_index && !data_.loading.always().empty()) home = data_.loading.always().front();
   if (home == no_index) {
     agents_.plan[agent] = Symbol::none;
-    call.fault(typed_at_, agents_.table, agents_.table.id(agent), "an agent has a `plan` but is in no scene; give the schedule one with `loaded: true`");
+    call.fault(typed_at_, agents_.table, agents_.table.id(agent),
+               "an agent has a `plan` but is in no scene; give the schedule one with `loaded: true`");
   }
   if (home == no_index || !check_plan(call, agent)) return no_index;
 
@@ -87,7 +88,8 @@ bool AgentSync::check_plan(const Call& call, Row agent) {
   const Symbol name = agents_.plan[agent];
   if (name == Symbol::none || data_.plans.find(name) != nullptr) return true;
   agents_.plan[agent] = agents_.known_plan[agent];
-  call.fault(typed_at_, agents_.table, agents_.table.id(agent), join("an agent's `plan` is ", backquoted(call.text(name)), ", which is none of the schedule's `plans`"));
+  call.fault(typed_at_, agents_.table, agents_.table.id(agent),
+             join("an agent's `plan` is ", backquoted(call.text(name)), ", which is none of the schedule's `plans`"));
   return false;
 }
 

@@ -6,7 +6,8 @@ namespace tumult::schedule {
 PlanConditions::PlanConditions(Setup& setup)
     : typed_(setup.setting(
           {"conditions", "map of expression", "Conditions on global tables, by name, for the `if` of entries.", "{}"})),
-      table_(setup.spawns(setup.table("conditions", "What plans depend on.", {.flags = TUMULT_PRIVATE | TUMULT_FIXED}))),
+      table_(
+          setup.spawns(setup.table("conditions", "What plans depend on.", {.flags = TUMULT_PRIVATE | TUMULT_FIXED}))),
       name_(setup.column<Symbol>(table_, "name", "Its name, or its text.")),
       holds_(setup.column<bool>(table_, "holds", "Whether it holds.")),
       changes_(setup.column<Changes>(table_, "changes", "When it last changed, latest first.")) {}
@@ -60,7 +61,8 @@ void PlanConditions::restore() {
     all_[index].holds = holds_[row];
     all_[index].changes = changes_[row];
   }
-  if (std::ranges::any_of(all_, [&](const PlanCondition& each) { return each.row >= table_.rows(); })) throw Error("the save lacks a condition");
+  if (std::ranges::any_of(all_, [&](const PlanCondition& each) { return each.row >= table_.rows(); }))
+    throw Error("the save lacks a condition");
 }
 
 bool PlanConditions::update(Call& call, Moment when, const std::function<void(std::uint32_t, Moment)>& forgetting) {
@@ -70,7 +72,7 @@ bool PlanConditions::update(Call& call, Moment when, const std::function<void(st
     changed = true;
     Changes& changes = condition.changes;
     if (changes.back() != long_ago) forgetting(static_cast<std::uint32_t>(&condition - all_.data()), changes.back());
- std::rotate(changes.begin(), changes.end() - 1, changes.end());
+    std::rotate(changes.begin(), changes.end() - 1, changes.end());
     changes.front() = when;
     condition.holds = !condition.holds;
     holds_[condition.row] = condition.holds;

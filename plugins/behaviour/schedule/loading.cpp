@@ -19,8 +19,9 @@ SceneLoading::SceneLoading(Setup& setup, const Scenes& scenes, const People& peo
       table_(setup.spawns(
           setup.table("loaded_scenes", "The scenes that players have loaded.", {.flags = TUMULT_GUARDED}))),
       player_name_(setup.column<Symbol>(players_, "name", "Tells players apart.")),
-      player_scene_(setup.column<Symbol>(
-          players_, "scene", "The scene that they are in; empty to go by their position.", {.guarded = true, .names = "scene"})),
+      player_scene_(setup.column<Symbol>(players_, "scene",
+                                         "The scene that they are in; empty to go by their position.",
+                                         {.guarded = true, .names = "scene"})),
       scene_(setup.column<Symbol>(table_, "name", "The scene.", {.guarded = true, .names = "scene"})),
       player_position_(setup.column<Vec3>(players_, "position", "Where they are, in metres.")),
       player_by_name_(setup, player_name_),
@@ -71,7 +72,8 @@ void SceneLoading::find_viewpoints() {
   }
   for (const PersonSlot player : people_.players()) {
     const Row agent = agents_.table.row(people_.agent(player));
-    if (agent != no_row) views_.push_back({scenes_[scenes_.find(agents_.scene[agent])].loads_with, agents_.position[agent]});
+    if (agent != no_row)
+      views_.push_back({scenes_[scenes_.find(agents_.scene[agent])].loads_with, agents_.position[agent]});
   }
   std::erase_if(views_, [](const PlayerLocation& view) { return view.scene == no_index; });
 }

@@ -5,11 +5,11 @@ namespace tumult::schedule {
 namespace {
 
 Error gone(const Call& call, const char* what, Symbol name) {
-  return Error(join("the save has the ", what, " ", backquoted(call.text(name)), ", which is gone; give its new name under `renamed`"));
+  return Error(join("the save has the ", what, " ", backquoted(call.text(name)),
+                    ", which is gone; give its new name under `renamed`"));
 }
 
 }  // namespace
-
 
 People::People(Setup& setup, const Scenes& scenes, const DayPlans& plans, const PersonSpecs& specs,
                const Timetable& timetable, SceneTables& tables, Table agents)
@@ -19,7 +19,8 @@ People::People(Setup& setup, const Scenes& scenes, const DayPlans& plans, const 
       timetable_(timetable),
       tables_(tables),
       roles_(plans.roles().size()),
-      table_(setup.spawns(setup.table("people", "Everyone who has a schedule.", {.flags = TUMULT_GUARDED | TUMULT_IRREPLACEABLE}))),
+      table_(setup.spawns(
+          setup.table("people", "Everyone who has a schedule.", {.flags = TUMULT_GUARDED | TUMULT_IRREPLACEABLE}))),
       own_plans_(setup, plans),
       detours_(setup, scenes) {
   const auto define = [&]<class T>(Write<T>& column, const std::string& name, const std::string& help,
@@ -32,12 +33,11 @@ People::People(Setup& setup, const Scenes& scenes, const DayPlans& plans, const 
   define(plan_, "plan", "The shared plan that they follow; empty for one of their own.", {.names = "plan"});
   define(shift_, "shift", "How many seconds later than the plan says they do everything.", {.unit = "seconds"});
   define(archetype_, "archetype", "What they are as an agent.", {.names = "archetype"});
-  define(origin_, "origin", "A PersonOrigin: how they came to be.",
-         {.flags = TUMULT_PRIVATE});
+  define(origin_, "origin", "A PersonOrigin: how they came to be.", {.flags = TUMULT_PRIVATE});
   define(alive_, "alive", "Whether they live.", {.initial = 1});
   define(agent_, "agent", "Their agent, while they are in a loaded scene.", {.target = std::string(agents.name())});
   setup.key(name_, number_);
- by_name_ = Index<Symbol>(setup, name_);
+  by_name_ = Index<Symbol>(setup, name_);
   for (const std::string& role : plans.roles()) {
     if (table_.find(role) != nullptr)
       setup.error(setup.config()["places"].place(), join(backquoted(role), " is a column of people"));
@@ -109,7 +109,7 @@ Row People::spawn(Call& call, const PersonSpec& who, std::uint32_t count, Person
   Dice dice(call, who.name, Id{first_number});
   const std::vector<std::vector<SceneIndex>> picked = specs_.pick_places(who, count, dice);
   const Row first = call.spawn(table_, count);
- places_.resize(std::size_t{table_.raw()->slots} * roles_, no_index);
+  places_.resize(std::size_t{table_.raw()->slots} * roles_, no_index);
   for (std::uint32_t index = 0; index < count; ++index) {
     const Row row = first + index;
     name_[row] = who.name;
@@ -119,9 +119,9 @@ Row People::spawn(Call& call, const PersonSpec& who, std::uint32_t count, Person
     origin_[row] = static_cast<std::uint8_t>(origin);
     shift_[row] = static_cast<std::int32_t>(who.shift + (who.spread != 0 ? dice.below(who.spread + 1) : 0));
     for (PlaceRole role = 0; role < roles_; ++role) {
- places_[slot_of(table_.id(row)) * roles_ + role] = picked[role][index];
- place_[role][row] = scenes_.symbol_of(picked[role][index]);
- }
+      places_[slot_of(table_.id(row)) * roles_ + role] = picked[role][index];
+      place_[role][row] = scenes_.symbol_of(picked[role][index]);
+    }
     index_number(row);
   }
   return first;
@@ -140,7 +140,7 @@ void People::fill_cache(Call& call, Row row, const PersonSpec* who) {
   const PersonSlot person = slot_of(id);
   CachedPerson& cached = cache_[person];
   const PersonOrigin origin{origin_[row]};
- if (who != nullptr && (origin == PersonOrigin::declared || origin == PersonOrigin::moved)) {
+  if (who != nullptr && (origin == PersonOrigin::declared || origin == PersonOrigin::moved)) {
     cached.plan = who->plan;
   } else {
     cached.plan = plan_[row] != Symbol::none ? plans_.find(plan_[row])
@@ -161,7 +161,7 @@ void People::fill_cache(Call& call, Row row, const PersonSpec* who) {
   // A body whose scene has been taken out of the content goes with it.
   if (!alive_[row] && !cached.has_detour) places_[person * roles_] = no_index;
   cached.longest_trip = static_cast<std::uint32_t>(timetable_.reach(routine(person), after_));
- longest_trip_ = std::max<Moment>(longest_trip_, cached.longest_trip);
+  longest_trip_ = std::max<Moment>(longest_trip_, cached.longest_trip);
 }
 
 void People::enter_tables(Call& call, Row row, const PersonSpec* who) {
@@ -206,7 +206,7 @@ void People::replan(Call& call, PersonSlot person, const PersonSpec& changes, st
   const std::vector<std::vector<SceneIndex>> picked = specs_.pick_places(changes, 1, dice);
   change(call, person, [&](Row row) {
     pin(call, who, was, now);
-if (changes.plan != nullptr) {
+    if (changes.plan != nullptr) {
       plan_[row] = changes.plan_name;
       own_plans_.write(call, who, plan_[row] == Symbol::none ? *changes.plan : DayPlan());
     }
@@ -226,7 +226,8 @@ void People::note_edit(Row row, PersonOrigin edit) {
 
 void People::pin(Call& call, Id person, const Whereabouts& found, Moment now) const {
   if (found.trip) {
-    detours_.write(call, person, {found.trip->from, found.place, found.trip->began, found.trip->began, found.trip->origin});
+    detours_.write(call, person,
+                   {found.trip->from, found.place, found.trip->began, found.trip->began, found.trip->origin});
   } else if (found.place != no_index && !found.held) {
     detours_.write(call, person, {found.place, found.place, now, now});
   }

@@ -96,9 +96,9 @@ class People {
 
   Row spawn(Call& call, const PersonSpec& who, std::uint32_t count, PersonOrigin origin);
   /// Writes the detour by which someone carries on from where they are, whatever is changed.
- void pin(Call& call, Id person, const Whereabouts& found, Moment now) const;
- void note_edit(Row row, PersonOrigin edit);
- void index_number(Row row);
+  void pin(Call& call, Id person, const Whereabouts& found, Moment now) const;
+  void note_edit(Row row, PersonOrigin edit);
+  void index_number(Row row);
   void keep_within(Row row, const PersonSpec& who);
   void fill_cache(Call& call, Row row, const PersonSpec* who);
   void enter_tables(Call& call, Row row, const PersonSpec* who);
@@ -131,7 +131,7 @@ class People {
   std::vector<SceneIndex> places_;
   std::unordered_map<Symbol, std::vector<PersonSlot>> numbered_;
   std::vector<PersonSlot> players_;
- Moment longest_trip_ = 0;  ///< No less than anyone's.
+  Moment longest_trip_ = 0;  ///< No less than anyone's.
   std::vector<SceneIndex> before_, after_;
 };
 

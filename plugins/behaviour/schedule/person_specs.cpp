@@ -58,14 +58,14 @@ PersonSpecs::PersonSpecs(Setup& setup, const Scenes& scenes, DayPlans& plans, Ta
 void PersonSpecs::connect(ContentReader& reader) {
   usual_archetype_ = read_archetype(reader, typed_archetype_);
   const Setup setup(reader.context().scope());
- std::uint64_t people = 0;
+  std::uint64_t people = 0;
   for (const Value typed : typed_people_) {
     DayPlan written;
     PersonSpec who = read(reader, typed, written);
     who.name = reader.context().intern(typed.key());
     who.text = reader.context().text(who.name);
     who.typed_at = typed.key_place();
- if (who.count == 0) setup.name(agents_.raw()->name, who.text);
+    if (who.count == 0) setup.name(agents_.raw()->name, who.text);
     if (who.plan == &written) who.plan = plans_.keep(setup, std::move(written));
     if (who.plan != nullptr && !reader.failed()) check_fit(reader, *who.plan, who.places, who.typed_at);
     if (who.name == Symbol::none) reader.error(who.typed_at, "a person needs a name");

@@ -62,7 +62,7 @@ class DayPlans {
   DayPlan read(ContentReader& reader, Value typed);
   /// Keeps a plan of the content for as long as the world.
   const DayPlan* keep(const Setup& setup, DayPlan plan);
-/// Fills in an entry's indexes from its names, and says whether they are all known.
+  /// Fills in an entry's indexes from its names, and says whether they are all known.
   bool resolve(PlanEntry& entry) const;
 
  private:

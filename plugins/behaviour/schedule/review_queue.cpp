@@ -49,7 +49,9 @@ void ReviewQueue::tick(Call& call) {
 void ReviewQueue::refresh(Call& call) {
   const Moment skip = *skipped_ - *skipped_so_far_;
   const Moment before = *data_.now - skip;
-  const auto forgetting = [&](std::uint32_t condition, Moment forgotten) { data_.people.pin_dependants(call, condition, forgotten, before); };
+  const auto forgetting = [&](std::uint32_t condition, Moment forgotten) {
+    data_.people.pin_dependants(call, condition, forgotten, before);
+  };
   if (data_.conditions.update(call, before, std::ref(forgetting))) {
     queue_watched();
     queue_agents();

@@ -28,7 +28,7 @@ float Overworld::distance_to(SceneIndex square, const Vec3& position) const {
 
 Scenes::Scenes(Setup& setup) {
   setup.name_set("scene");
- const char* const spot = "text or list of number";
+  const char* const spot = "text or list of number";
   typed_scenes_ = setup.setting(
       {"scenes",
        "map of object",
@@ -157,7 +157,7 @@ SceneIndex Scenes::add(ContentReader& reader, const std::string& name, Place typ
     reader.error(typed_at, join("there is already a scene named ", backquoted(name)));
   }
   Setup(reader.context().scope()).name("scene", name);
- scenes_.push_back(scene);
+  scenes_.push_back(scene);
   return index;
 }
 

@@ -45,22 +45,26 @@ StoredAgents::StoredAgents(Setup& setup, const ScheduledAgents& agents, Table pe
 void StoredAgents::connect(Setup& setup) {
   // The schedule sets these itself, or they describe a moment and not a person.
   const Agents& shared = agents_.shared;
-  std::vector left_out{shared.name.raw(), shared.archetype.raw(), shared.position.raw(), shared.alive.raw(), shared.awake.raw(), agents_.plan.raw(), shared.table.find("owner")};
+  std::vector left_out{shared.name.raw(),  shared.archetype.raw(), shared.position.raw(),     shared.alive.raw(),
+                       shared.awake.raw(), agents_.plan.raw(),     shared.table.find("owner")};
   std::vector<const tumult_column*> forgotten;
   for (const Value name : typed_forgotten_) {
     forgotten.push_back(shared.table.find(name.text()));
-    if (forgotten.back() == nullptr) setup.unknown(name.place(), "column", name.text(), shared.table.columns(), &tumult_column::name);
+    if (forgotten.back() == nullptr)
+      setup.unknown(name.place(), "column", name.text(), shared.table.columns(), &tumult_column::name);
   }
 
   for (const tumult_column* column : shared.table.columns()) {
     if ((column->flags & TUMULT_GUARDED) != 0 || std::ranges::count(left_out, column) != 0) continue;
     // One that is forgotten has its copy too, so that a patch may begin to forget it.
-    const tumult_column* copy = setup.column(rows_.table, column->name, column->type, column->lanes, "As it was when they were last an agent.", options_like(setup, *column));
+    const tumult_column* copy = setup.column(rows_.table, column->name, column->type, column->lanes,
+                                             "As it was when they were last an agent.", options_like(setup, *column));
     if (std::ranges::count(forgotten, column) != 0) continue;
     const tumult_column* of_person = people_.find(column->name);
     if (of_person != nullptr && (of_person->flags & TUMULT_GUARDED) != 0) of_person = nullptr;
     if (of_person != nullptr && (of_person->type != column->type || of_person->lanes != column->lanes)) {
-      setup.error(setup.config().place(), join(backquoted(join("people.", column->name)), " must have the type of the agents' column"));
+      setup.error(setup.config().place(),
+                  join(backquoted(join("people.", column->name)), " must have the type of the agents' column"));
     }
     setup.uses(column, TUMULT_WRITE);
     if (of_person != nullptr) setup.uses(of_person, TUMULT_WRITE);
@@ -76,7 +80,8 @@ void StoredAgents::fill_new_columns(Call& call, const std::function<Row(Id)>& sp
   const bool lacks_archetype = is_new(archetype_.raw());
   if (!lacks_archetype && std::ranges::count(new_copies, true) == 0) return;
   // Format 1 left zeros in the columns that a patch added, and gave later rows a higher edition.
-  const bool has_editions = former_edition_.raw()->readable != nullptr && former_edition_.raw()->type == TUMULT_U32 && rows_.table.rows() != 0;
+  const bool has_editions = former_edition_.raw()->readable != nullptr && former_edition_.raw()->type == TUMULT_U32 &&
+                            rows_.table.rows() != 0;
   const std::uint32_t latest = has_editions ? std::ranges::max(former_edition_.all()) : 0;
 
   for (Row row = 0; row < rows_.table.rows(); ++row) {
@@ -86,9 +91,12 @@ void StoredAgents::fill_new_columns(Call& call, const std::function<Row(Id)>& sp
     if (lacks_archetype) archetype_[row] = agents_.shared.archetype[fresh];
     for (std::size_t index = 0; index < kept_.size(); ++index) {
       const Kept& kept = kept_[index];
-      const auto blank = [&] { return std::ranges::all_of(cell_of(kept.copy, row), [](std::byte byte) { return byte == std::byte{0}; }); };
+      const auto blank = [&] {
+        return std::ranges::all_of(cell_of(kept.copy, row), [](std::byte byte) { return byte == std::byte{0}; });
+      };
       if (new_copies[index] || (has_editions && former_edition_[row] < latest && blank())) {
-        copy_cell(kept.of_person != nullptr ? kept.of_person : kept.of_agent, kept.of_person != nullptr ? person : fresh, kept.copy, row);
+        copy_cell(kept.of_person != nullptr ? kept.of_person : kept.of_agent,
+                  kept.of_person != nullptr ? person : fresh, kept.copy, row);
       }
     }
     call.remove(agents_.table, agents_.table.id(fresh));

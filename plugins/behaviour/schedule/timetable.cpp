@@ -3,8 +3,6 @@
 
 namespace tumult::schedule {
 
-
-
 Whereabouts Timetable::locate(const Routine& routine, Moment when) const {
   if (routine.places[0] == no_index) return {};
   const Detour* detour = routine.detour ? &*routine.detour : nullptr;
@@ -17,7 +15,8 @@ Whereabouts Timetable::locate(const Routine& routine, Moment when) const {
   if (routine.longest_trip == 0) return staying(destination(routine, when));
 
   const Detour start = last_certain(routine, detour, when);
-  return start.until == when && start.from == start.to && detour == nullptr ? staying(destination(routine, when)) : play_forward(routine, start, when);
+  return start.until == when && start.from == start.to && detour == nullptr ? staying(destination(routine, when))
+                                                                            : play_forward(routine, start, when);
 }
 
 Moment Timetable::looks_back_to(const Routine& routine, Moment when) const {
@@ -39,7 +38,7 @@ Detour Timetable::last_certain(const Routine& routine, const Detour* detour, Mom
     certain = move - 1;
   }
   const SceneIndex place = destination(routine, certain).place;
- return {place, place, certain, certain};
+  return {place, place, certain, certain};
 }
 
 Whereabouts Timetable::play_forward(const Routine& routine, const Detour& start, Moment when) const {

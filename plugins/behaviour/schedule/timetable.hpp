@@ -59,9 +59,8 @@ struct Whereabouts {
 
 class Timetable {
  public:
- /// How many changes of plan to look back through, for someone who never stays anywhere for long.
- static constexpr int most_moves_recalled = 32;
-
+  /// How many changes of plan to look back through, for someone who never stays anywhere for long.
+  static constexpr int most_moves_recalled = 32;
 
   Timetable(const Almanac& almanac, const Scenes& scenes, const TripRoutes& routes, const PlanConditions& conditions)
       : almanac_(almanac), scenes_(scenes), routes_(routes), conditions_(conditions) {}
@@ -111,7 +110,7 @@ class Timetable {
     return {scenes_[destination.place].loads_with, destination.place, destination.entry};
   }
   Detour last_certain(const Routine& routine, const Detour* detour, Moment when) const;
- Whereabouts play_forward(const Routine& routine, const Detour& start, Moment when) const;
+  Whereabouts play_forward(const Routine& routine, const Detour& start, Moment when) const;
   Whereabouts on_the_way(const Routine& routine, Trip trip, SceneIndex to, Moment when) const;
   Moment next_edge(const Routine& routine, Moment after) const;
   Moment last_edge(const Routine& routine, Moment upto) const;

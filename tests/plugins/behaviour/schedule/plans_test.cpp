@@ -163,7 +163,7 @@ TEST(Commands, ThatAreRefusedChangeNothing) {
 
 TEST(Saves, TakeAPatchedPlanUnlessACommandChangedIt) {
   const std::string scenes = "scenes: {Tavern: {}, Mill: {}, Cottage: {}}, ";
-  const Village village(scenes + "people: {Ann: {home: Cottage}, Bo: {home: Cottage}, Cy: {home: Cottage}}");
+  const Village village(scenes + "people: {Ann: {home: Cottage}, Bo: {home: Cottage}}");
   village.ask("schedule.plan", "'person': 'Bo', 'plan': [{'at': 'Mill', 'days': 'tue'}]");
   const Village patched(scenes +
                         "people: {Di: {home: Tavern}, Ann: {home: Cottage, plan: [{at: Tavern}]}, Bo: {home: Tavern}}");

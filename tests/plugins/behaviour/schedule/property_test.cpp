@@ -118,7 +118,8 @@ void expect_one_agent_for_each_in_a_loaded_scene(const Shire& shire, const Villa
     ASSERT_EQ(agent != Id::none, std::count(loaded.begin(), loaded.end(), scene) == 1) << person << " in " << scene;
     if (agent == Id::none) continue;
     ++agents;
-    ASSERT_EQ(village.cell("scene", agent), scene) << person;
+    const Document found = village.where(person, at);
+    ASSERT_EQ(village.cell("scene", agent), found[found["place"] ? "place" : "scene"].text()) << person;
   }
   ASSERT_EQ(village.table("agents").rows(), agents);
 }

@@ -225,7 +225,7 @@ TEST(TownFigures, ThroughAFrightAndARushHourNobodyJumpsOrIsStuck) {
   world.step();
   const auto positions = world.column<Vec3>("agents", "position");
   const auto scenes = world.column<Symbol>("agents", "scene");
-  const auto expected = world.column<Symbol>("agents", "schedule.schedule_scene");
+  const auto expected = world.column<Symbol>("agents", "schedule.scene");
   const auto astray = world.column<bool>("agents", "off_schedule");
   struct Seen {
     Vec3 position;

@@ -77,6 +77,13 @@ void fuzz_map(const std::string& input) {
   world.call("map.path", R"({"from": [0, 0], "to": [3, 2]})");
 }
 
+void fuzz_sheet(const std::string& input) {
+  files().write("items.csv", input);
+  run_briefly(
+      "plugins: {tables: {tables: {rooms: {columns: {name: text}, rows: [{name: Hold}]}, items: {file: items.csv, "
+      "columns: {name: text, price: 0, count: u8, rare: false, position: vec3, room: id of rooms}}}}}");
+}
+
 void fuzz_command(const std::string& input) {
   static const World world(Options{.scenario = "mutiny/directed"});
   static const std::string start(world.save());
@@ -111,7 +118,7 @@ void fuzz_save(const std::string& input) {
 std::function<void(const std::string&)> chosen_parser() {
   const std::map<std::string, void (*)(const std::string&)> parsers{
       {"scenario", fuzz_scenario}, {"expression", fuzz_expression}, {"tree", fuzz_tree}, {"meme", fuzz_meme},
-      {"map", fuzz_map},           {"command", fuzz_command},       {"save", fuzz_save}};
+      {"map", fuzz_map},           {"command", fuzz_command},       {"save", fuzz_save}, {"sheet", fuzz_sheet}};
   const char* name = std::getenv("TUMULT_FUZZ");
   return parsers.at(name != nullptr ? name : "scenario");
 }

@@ -4,6 +4,7 @@
 #include <tumult/unstable/recipes.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "definitions.hpp"
 
@@ -17,18 +18,40 @@ void lay_over(std::vector<Value>& values, Value entry) {
   *same = entry;
 }
 
+/// Its column `archetype`, or a private one in its place.
+Write<Symbol> label_of(const Setup& setup, Table table) {
+  for (const char* name : {"archetype", "tables.archetype"}) {
+    if (const Read<Symbol> label = symbol_column(table, name)) return Write<Symbol>(label.raw());
+  }
+  return setup.private_column<Symbol>(table, "archetype", "What the row was made as, so that it can follow a patch");
+}
+
 void compile_archetype(Archetype& archetype) {
   const Setup& setup = archetype.setup;
   const Table table = named_table(setup, archetype.table, archetype.source.key_place());
   if (!table || !has_open_rows(setup, table, archetype.source.key_place())) return;
   setup.spawns(table);
-  archetype.label = Write<Symbol>(symbol_column(table, "archetype").raw());
-  if (archetype.label) setup.writes(archetype.label);
+  archetype.label = label_of(setup, table);
+  setup.writes(archetype.label);
   const Vocabulary names{.table = table, .inputs = {index_input()}};
   for (const Value entry : archetype.values) {
     const tumult_column* const column = settable_column(setup, table, entry);
-    if (column != nullptr) archetype.setters.emplace_back(setup, column, entry, names, true);
+    if (column != nullptr)
+      archetype.setters.emplace_back(setup, column, entry, names, true).fold_constant(setup, names);
   }
+}
+
+/// The rows of an archetype in which nothing has yet set a column.
+std::vector<Row> unset_rows(const Archetype& archetype, const tumult_column* column) {
+  const std::size_t size = cell_bytes(column->type, column->lanes);
+  const auto* const cells = static_cast<const std::byte*>(column->readable);
+  const Symbol name = symbol(archetype.source.key());
+  std::vector<Row> rows;
+  for (Row row = 0; row < column->table->rows; ++row) {
+    if (archetype.label[row] == name && std::memcmp(cells + row * size, column->initial, size) == 0)
+      rows.push_back(row);
+  }
+  return rows;
 }
 
 }  // namespace
@@ -53,6 +76,8 @@ ArchetypeLibrary::ArchetypeLibrary(Setup& setup) : setup_(setup), indexes_(setup
         for (auto& entry : all_) compile_archetype(entry.second);
       },
       TUMULT_STAGE_COMPILE);
+  setup.on_start([this](Call& call) { add_templates(call); }, TUMULT_STAGE_DERIVE);
+  setup.on_restore([this](Call& call) { fill_new_columns(call); });
 
   static constexpr tumult_recipes functions{
       sizeof(functions),
@@ -92,6 +117,32 @@ void ArchetypeLibrary::inherit(Archetype& archetype, int depth) {
   archetype.progress = Archetype::Progress::read;
 }
 
+void ArchetypeLibrary::add_templates(const Call& call) const {
+  for (const auto& [name, archetype] : all_) {
+    for (const Setter& setter : archetype.setters) {
+      Id named = Id::none;
+      const void* const cell = setter.cell(named);
+      if (cell == nullptr) continue;
+      call.kernel().add_template(call.scope(), archetype.label.raw(), static_cast<tumult_symbol>(name), setter.column(),
+                                 cell);
+    }
+  }
+}
+
+/// The kernel has seen to the starting rows and to the templates. That leaves the expressions of rows made in play.
+void ArchetypeLibrary::fill_new_columns(const Call& call) {
+  const std::span new_columns(call.load().new_columns, call.load().new_column_count);
+  if (new_columns.empty()) return;
+  for (const auto& entry : all_) {
+    for (const Setter& setter : entry.second.setters) {
+      if (!setter.computed() || std::ranges::find(new_columns, setter.column()) == new_columns.end()) continue;
+      const std::vector<Row> rows = unset_rows(entry.second, setter.column());
+      const void* const index = indexes(indexes_[call], rows.size());
+      if (!rows.empty()) setter.apply(call, Batch(rows).with(&index));
+    }
+  }
+}
+
 const Archetype* ArchetypeLibrary::find(Symbol name) const {
   const auto found = all_.find(name);
   return found != all_.end() ? &found->second : nullptr;
@@ -105,7 +156,7 @@ std::vector<std::string_view> ArchetypeLibrary::names() const {
 }
 
 void ArchetypeLibrary::fill(const Call& call, const Archetype& archetype, Row first, Row count) {
-  if (archetype.label && count > 0) std::fill_n(&archetype.label[first], count, symbol(archetype.source.key()));
+  if (count > 0) std::fill_n(&archetype.label[first], count, symbol(archetype.source.key()));
   const void* const index = indexes(indexes_[call], count);
   for (const Setter& setter : archetype.setters) setter.apply(call, Batch(first, first + count).with(&index));
 }

@@ -13,7 +13,7 @@ struct Archetype {
   std::string table{};
   std::vector<Value> values{};  ///< Its own and those it inherits, each column once.
   enum class Progress { unread, reading, read } progress = Progress::unread;
-  Write<Symbol> label{};
+  Write<Symbol> label{};  ///< Where each of its rows says which archetype it is.
   std::vector<Setter> setters{};
 };
 
@@ -30,6 +30,8 @@ class ArchetypeLibrary {
 
  private:
   void inherit(Archetype& archetype, int depth);
+  void add_templates(const Call& call) const;
+  void fill_new_columns(const Call& call);
 
   Setup setup_;
   std::map<Symbol, Archetype> all_;

@@ -3,6 +3,8 @@
 
 #include <tumult/unstable/type_names.hpp>
 
+#include "values.hpp"
+
 namespace tumult::tables {
 namespace {
 
@@ -75,6 +77,9 @@ void define_table(const Setup& setup, Value entry, Value columns, std::uint32_t 
                   {flags | TUMULT_FROM_CONTENT, std::string(details["owner"].text()), entry.key_place()});
   if (!table) return;
   for (const Value column : columns) define_column(setup, table, column);
+  // Two owners may each have a row of one name.
+  const Read<Symbol> names = symbol_column(table, "name");
+  if (details["owner"] && names && columns["name"]) setup.key(Read<Id>(table.find("owner")), names);
 }
 
 }  // namespace
@@ -88,6 +93,7 @@ Value define_tables(const Setup& setup) {
        "{}",
        {{"columns", "map of any", columns_help, "{}"},
         {"rows", "list of map of any", "The first rows: values by column, and perhaps `count` and `archetype`", "[]"},
+        {"file", "path", "A CSV or TSV file with more of them, matched to the columns by header", optional},
         {"owner", "text", "The table whose rows own these, and take them along when removed", optional},
         {"help", "text", "What a row is", optional}}});
   for (const Value table : tables) define_table(setup, table, table["columns"], 0, table);

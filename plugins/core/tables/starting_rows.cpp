@@ -1,6 +1,9 @@
 // The rows that a world starts with.
+#include <algorithm>
+
 #include "definitions.hpp"
 #include "settings.hpp"
+#include "sheet_rows.hpp"
 
 namespace tumult::tables {
 namespace {
@@ -14,7 +17,8 @@ struct StartingRows {
   Row first = 0;
 };
 
-StartingRows read_entry(const Setup& setup, const Vocabulary& names, Value row, const ArchetypeLibrary& archetypes) {
+StartingRows read_entry(const Setup& setup, const Vocabulary& names, Value row, const ArchetypeLibrary& archetypes,
+                        bool from_sheet) {
   const Table table = names.table;
   StartingRows rows{table};
   for (const Value entry : row) {
@@ -31,10 +35,27 @@ StartingRows read_entry(const Setup& setup, const Vocabulary& names, Value row, 
     } else if (entry.key() == "archetype" && (!is_column || !archetypes.names().empty())) {
       setup.unknown(entry.place(), "archetype", entry.text());
     } else if (const tumult_column* column = settable_column(setup, table, entry)) {
-      rows.setters.emplace_back(setup, column, entry, names, true);
+      rows.setters.emplace_back(setup, column, from_sheet ? sheet_cell(setup, column, entry) : entry, names, true);
     }
   }
   return rows;
+}
+
+/// Tells the kernel of the cells that were drawn at random, or worked out from one that was.
+void mark_random_cells(const Call& call, const StartingRows& rows) {
+  std::vector<const tumult_column*> random;
+  const auto follow = [&random](const std::vector<Setter>& setters) {
+    for (const Setter& setter : setters) {
+      const bool drawn = setter.random() || std::ranges::any_of(random, [&](const tumult_column* column) {
+                           return setter.mentions(column->name);
+                         });
+      std::erase(random, setter.column());
+      if (drawn) random.push_back(setter.column());
+    }
+  };
+  if (rows.archetype != nullptr) follow(rows.archetype->setters);
+  follow(rows.setters);
+  for (const tumult_column* column : random) call.mark_random(column, rows.first, rows.count);
 }
 
 /// Every row exists and has its fixed values before any other is worked out, so rows may name later ones.
@@ -49,8 +70,11 @@ void make_rows(const Call& call, std::vector<StartingRows> entries, ArchetypeLib
   for (const StartingRows& rows : entries) {
     if (rows.archetype != nullptr) archetypes.fill(call, *rows.archetype, rows.first, rows.count);
     const void* const index = indexes(counting, rows.count);
-    for (const Setter& setter : rows.setters)
+    for (const Setter& setter : rows.setters) {
+      if (setter.fixed() && rows.archetype == nullptr) continue;
       setter.apply(call, Batch(rows.first, rows.first + rows.count).with(&index));
+    }
+    mark_random_cells(call, rows);
   }
 }
 
@@ -61,9 +85,13 @@ void add_starting_rows(const Setup& setup, Value tables, ArchetypeLibrary& arche
   const auto read = [&entries, &archetypes, tables](Setup& own) {
     for (const Value config : tables) {
       const Table table = own.find_table(config.key());
-      if (!table || config["rows"].size() == 0 || !has_open_rows(own, table, config["rows"].place())) continue;
+      const Value given = config["file"] ? config["file"] : config["rows"];
+      if (!table || (given.is_list() && given.size() == 0) || !has_open_rows(own, table, given.place())) continue;
       const Vocabulary names{.table = table, .inputs = {index_input()}};
-      for (const Value row : config["rows"]) entries.push_back(read_entry(own, names, row, archetypes));
+      for (const Value row : config["rows"]) entries.push_back(read_entry(own, names, row, archetypes, false));
+      for (const Value row : read_sheet_rows(own, table, config["file"])) {
+        entries.push_back(read_entry(own, names, row, archetypes, true));
+      }
     }
   };
   setup.on_connect(read, TUMULT_STAGE_COMPILE);

@@ -70,4 +70,4 @@ struct TablesPlugin {
 }  // namespace tumult::tables
 
 TUMULT_PLUGIN("tables", tumult::tables::TablesPlugin, "Tables, rules, commands and outcomes written in YAML",
-              "expressions")
+              "expressions sheets")

@@ -81,15 +81,36 @@ void Setter::compile(const Setup& setup, const Vocabulary& names, bool in_place)
   }
 }
 
+bool Setter::mentions(std::string_view name) const {
+  bool found = value_.text().find(name) != std::string_view::npos;
+  for (const Value lane : value_) found = found || lane.text().find(name) != std::string_view::npos;
+  return found && program_;
+}
+
+void Setter::fold_constant(const Setup& setup, Vocabulary names) {
+  if (!program_ || column_->lanes > 1 || (column_->type != TUMULT_F32 && column_->type != TUMULT_F64)) return;
+  names.flags |= TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET;
+  const std::string text = formula_in(value_).value_or(std::string(value_.text()));
+  const Program value = Expressions(setup).number(Source(text, value_.place()), names);
+  if (!value || !value.constant()) return;
+  const tumult_value number{TUMULT_NUMBER, 0, nullptr, "", "", value.constant_number(), value_.place(), value_.place()};
+  cell_.resize(size_);
+  setup.parse_cell(column_, Value(&number), cell_.data());
+  program_ = {};
+}
+
 const void* Setter::cell(Id& named) const {
-  if (!row_names_) return cell_.data();
+  if (!row_names_) return fixed() ? cell_.data() : nullptr;
   const Row row = row_names_.find(symbol(value_.text()));
-  if (row == no_row) {
-    throw Error(value_.place(), join(backquoted(row_names_.table().name()), " has no row named ",
-                                     backquoted(value_.text()), "; for an expression, write =", value_.text()));
-  }
+  if (row == no_row) return nullptr;
   named = row_names_.table().id(row);
   return &named;
+}
+
+const void* Setter::required_cell(Id& named) const {
+  if (const void* const value = cell(named)) return value;
+  throw Error(value_.place(), join(backquoted(row_names_.table().name()), " has no row named ",
+                                   backquoted(value_.text()), "; for an expression, write =", value_.text()));
 }
 
 void Setter::apply(const Call& call, const Batch& rows) const {
@@ -97,7 +118,7 @@ void Setter::apply(const Call& call, const Batch& rows) const {
   if (rows.size() == 0) return;
   if (column_->writable == nullptr) throw_undeclared("write", column_);
   Id named = Id::none;
-  const void* const value = cell(named);
+  const void* const value = required_cell(named);
   require(call.kernel().touch(call.raw(), column_, rows.raw()->list, rows.raw()->begin, rows.size()));
   auto* const cells = static_cast<std::byte*>(column_->writable);
   for (Row index = 0; index < rows.size(); ++index) std::memcpy(cells + rows[index] * size_, value, size_);
@@ -108,7 +129,7 @@ void Setter::evaluate(const Call& call, const Batch& rows, std::byte* cells) con
     return visit_type(column_->type, [&]<class T>(T) { program_.evaluate(call, rows, reinterpret_cast<T*>(cells)); });
   }
   Id named = Id::none;
-  const void* const value = cell(named);
+  const void* const value = required_cell(named);
   for (Row index = 0; index < rows.size(); ++index) std::memcpy(cells + index * size_, value, size_);
 }
 

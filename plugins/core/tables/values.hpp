@@ -20,6 +20,14 @@ class Setter {
 
   const tumult_column* column() const { return column_; }
   bool fixed() const { return !cell_.empty(); }
+  bool computed() const { return static_cast<bool>(program_); }
+  bool random() const { return program_ && program_.random(); }
+  /// Whether its expression has this name in it, if only as a part of another.
+  bool mentions(std::string_view name) const;
+  /// Makes an expression that always has the same value a fixed cell.
+  void fold_constant(const Setup& setup, Vocabulary names);
+  /// Its value, or null if that takes a program or names a row that is not there. It may lie in `named`.
+  const void* cell(Id& named) const;
 
   void apply(const Call& call, const Batch& rows) const;
   /// Writes a cell for each row of the batch to `cells`.
@@ -28,8 +36,7 @@ class Setter {
  private:
   void read_row_name(const Setup& setup);
   void compile(const Setup& setup, const Vocabulary& names, bool in_place);
-  /// The value, if it needs no program. It may lie in `named`.
-  const void* cell(Id& named) const;
+  const void* required_cell(Id& named) const;
 
   const tumult_column* column_;
   Value value_;

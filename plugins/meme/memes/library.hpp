@@ -32,6 +32,7 @@ class MemeLibrary {
 
   std::size_t size() const { return names_.size(); }
   Symbol name(Meme meme) const { return names_[meme]; }
+  const std::vector<Symbol>& names() const { return names_; }
   Meme find(Symbol name) const;
   /// As `find`, for a name as typed; it reports one that is unknown.
   Meme named(const Context& context, std::string_view name, Place place) const;

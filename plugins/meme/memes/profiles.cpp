@@ -14,6 +14,17 @@ void set_cell(const Call& call, Write<T> column, Row row, T value) {
   column[row] = value;
 }
 
+/// Calls `merge(kept, twin)` for each row whose keys an earlier row has, and removes it.
+template <class Merge, class... Keys>
+void merge_twins(const Call& call, Merge merge, const Index<Keys...>& index, Read<Keys>... keys) {
+  for (Row row = 0; row < index.table().rows(); ++row) {
+    const Row kept = index.find(keys[row]...);
+    if (kept == row || kept == no_row) continue;
+    merge(kept, row);
+    call.remove(index.table(), index.table().id(row));
+  }
+}
+
 }  // namespace
 
 ProfileTable::ProfileTable(const Setup& setup, const char* table_name, const char* help, const char* name_column)
@@ -165,6 +176,31 @@ Edits Profiles::edits(Row profile, const MemeLibrary& library) const {
 void Profiles::edit(const Call& call, Row profile, Symbol thing, Symbol meme, double strength) const {
   const Row row = edits_.by_pair.obtain(call, table_.id(profile), thing, meme);
   edited_strength_[row] = static_cast<float>(strength);
+}
+
+void Profiles::rename(const Call& call, CurrentNames& names) const {
+  for (const Write<Symbol> column :
+       {likings_.name, causes_.name, causes_.second, tallies_.name, edits_.name, edits_.second}) {
+    for (Row row = 0; row < column.table().rows(); ++row) {
+      if (const Symbol name = names.of(column[row]); name != column[row]) set_cell(call, column, row, name);
+    }
+  }
+  const auto adding = [&](const FadingAmount& columns, Read<Id> owner) {
+    return [this, &call, &columns, owner](Row kept, Row twin) {
+      const Row profile = table_.row(owner[kept]);
+      add_to(call, columns, kept, profile, faded(columns, twin, profile));
+    };
+  };
+  const auto add_tallies = [this](Row kept, Row twin) {
+    times_[kept] += times_[twin];
+    latest_[kept] = std::max(latest_[kept], latest_[twin]);
+  };
+  const auto keep_later = [this](Row kept, Row twin) { edited_strength_[kept] = edited_strength_[twin]; };
+  merge_twins(call, adding(liked_, likings_.owner), likings_.by_name, likings_.owner, likings_.name.read());
+  merge_twins(call, adding(caused_, causes_.owner), causes_.by_pair, causes_.owner, causes_.name.read(),
+              causes_.second.read());
+  merge_twins(call, add_tallies, tallies_.by_name, tallies_.owner, tallies_.name.read());
+  merge_twins(call, keep_later, edits_.by_pair, edits_.owner, edits_.name.read(), edits_.second.read());
 }
 
 }  // namespace tumult::memes

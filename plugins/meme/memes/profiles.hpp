@@ -6,6 +6,7 @@
 #include <tumult/math.hpp>
 
 #include "library.hpp"
+#include "renames.hpp"
 
 namespace tumult::memes {
 
@@ -68,6 +69,9 @@ class Profiles {
 
   Edits edits(Row profile, const MemeLibrary& library) const;
   void edit(const Call& call, Row profile, Symbol thing, Symbol meme, double strength) const;
+
+  /// Gives every name that profiles hold its current form. Where two become one, their amounts and counts add up.
+  void rename(const Call& call, CurrentNames& names) const;
 
  private:
   Amounts uncapped(Row profile) const;

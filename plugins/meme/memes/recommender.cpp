@@ -66,6 +66,14 @@ void Recommender::connect(Setup& setup) {
   }
 }
 
+void Recommender::restore(Call& call) const {
+  if (call.load().patched == 0) return;
+  std::vector<Symbol> all = library.names();
+  all.insert(all.end(), option_ids.begin(), option_ids.end());
+  CurrentNames names(call, all, Value(call.load().renamed)["names"]);
+  profiles.rename(call, names);
+}
+
 void Recommender::allow_reading(const Setup& setup) const {
   profiles.allow_reading(setup);
   setup.uses_cache("memes", TUMULT_WRITE);

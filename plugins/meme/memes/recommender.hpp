@@ -9,11 +9,13 @@ class Recommender {
  public:
   explicit Recommender(Setup& setup);
   void connect(Setup& setup);
+  void restore(Call& call) const;
   /// Declares what scoring needs. It has scratch memory, so those who score take turns.
   void allow_reading(const Setup& setup) const;
 
   MemeLibrary library;
   Profiles profiles;
+  std::vector<Symbol> option_ids;  ///< What profiles may count besides memes.
 
   /// Starts a list of options for `add`, `learn` and `listed`.
   void begin(Row profile);

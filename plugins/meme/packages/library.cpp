@@ -97,10 +97,11 @@ TextOrFormula PackageLibrary::given(const Setup& setup, Value source, std::uint3
   return result;
 }
 
-void PackageLibrary::compile(const Setup& setup, const Memes& memes, Package& package, Value source) const {
+void PackageLibrary::compile(const Setup& setup, const Memes& memes, Package& package, Value source) {
   const Expressions expressions(setup);
   PackageOption option{source, source.key()};
   option.id = setup.intern(source["id"] ? std::string(source["id"].text()) : join(package.name, ".", option.name));
+  memes.add_option_id(option.id);
   const std::string own_name(option.name);
   const Source by_name(own_name, source.key_place());
   const Value choice = source["choice"] || !memes.knows(own_name) ? source["choice"] : Value(by_name);
@@ -141,8 +142,25 @@ void PackageLibrary::compile(const Setup& setup, const Memes& memes, Package& pa
   option.effects = Effects(setup, source["do"], names_);
   if (source["call"].is_text()) option.calls.push_back(given(setup, source["call"], TUMULT_SYMBOL));
   for (const Value call : source["call"]) option.calls.push_back(given(setup, call, TUMULT_SYMBOL));
+  for (const TextOrFormula& call : option.calls) {
+    if (call.source.text().starts_with('=')) called_variables_.insert(call.source.text().substr(1));
+  }
   option.returns = given(setup, source["return"], TUMULT_ANY_TYPE);
   package.options.push_back(std::move(option));
+}
+
+void PackageLibrary::follow_renames(const Call& call) const {
+  for (const Value rename : Value(call.load().renamed)["names"]) {
+    const Package* const renamed = find(rename.text());
+    if (renamed == nullptr || find(rename.key()) != nullptr) continue;
+    const std::string old_name = name_of_file(rename.key(), suffix);
+    for (const Value variable : variables_) {
+      if (!variable.is_text() || !is_called(variable.key())) continue;
+      for (Symbol& cell : Write<Symbol>(names_.table.find(variable.key())).all()) {
+        if (name_of_file(call.text(cell), suffix) == old_name) cell = call.intern(rename.text());
+      }
+    }
+  }
 }
 
 const Package* PackageLibrary::find(std::string_view name) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <tumult/unstable/effects.hpp>
 #include <tumult/unstable/memes.hpp>
 
@@ -70,17 +71,22 @@ class PackageLibrary {
   /// As `find`; it reports one that is unknown.
   const Package* named(const Context& context, Value name) const;
   Value variables() const { return variables_; }
+  /// Whether some option has `call: =VARIABLE`, so that the variable holds the names of packages.
+  bool is_called(std::string_view variable) const { return called_variables_.contains(variable); }
+  /// Has such variables follow a rename that was written in another letter case.
+  void follow_renames(const Call& call) const;
 
   /// Sets the parameters for the programs that run next, and returns the batch of that one profile.
   Batch bind(const Call& call, Row profile, Value with);
 
  private:
   void add(const Setup& setup, std::string_view name, Value source);
-  void compile(const Setup& setup, const Memes& memes, Package& package, Value source) const;
+  void compile(const Setup& setup, const Memes& memes, Package& package, Value source);
   TextOrFormula given(const Setup& setup, Value source, std::uint32_t type) const;
 
   std::map<std::string, Package, std::less<>> packages_;
   Value variables_;
+  std::set<std::string_view> called_variables_;
   std::vector<PackageParameter> params_;
   std::vector<const void*> cells_;
   Vocabulary names_;

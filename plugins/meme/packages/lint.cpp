@@ -11,19 +11,14 @@ using Options = std::vector<const PackageOption*>;
 
 /// Checks the packages that are called by name, and every plain value of a variable that is called.
 void check_calls(const Setup& setup, const PackageLibrary& library, const Options& options) {
-  std::set<std::string_view> routes;
   for (const PackageOption* option : options) {
     for (const TextOrFormula& call : option->calls) {
-      if (call.source.text().starts_with('=')) {
-        routes.insert(call.source.text().substr(1));
-      } else {
-        library.named(setup, call.source);
-      }
+      if (!call.source.text().starts_with('=')) library.named(setup, call.source);
     }
   }
   const auto check_values = [&](Value variables) {
     for (const Value variable : variables) {
-      if (routes.contains(variable.key()) && !variable.text().starts_with('=')) library.named(setup, variable);
+      if (library.is_called(variable.key()) && !variable.text().starts_with('=')) library.named(setup, variable);
     }
   };
   check_values(library.variables());

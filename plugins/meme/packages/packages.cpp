@@ -29,6 +29,7 @@ class PackagesPlugin {
  public:
   explicit PackagesPlugin(Setup& setup) : runner_(setup.keep<PackageRunner>(setup)) {
     setup.on_connect([this](Setup& own) { runner_.connect(own); }, TUMULT_STAGE_COMPILE);
+    setup.on_restore([this](Call& call) { runner_.library.follow_renames(call); });
     add_players(setup, runner_);
 
     std::vector<Field> params{profile_parameter(),

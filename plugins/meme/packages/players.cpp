@@ -30,6 +30,7 @@ class SimulatedPlayers {
         profile_(setup.write<Id>("simulated_players", "owner")),
         seed_(setup.column<std::uint32_t>(table_, "seed", "What its tastes come from")),
         turns_(setup.column<std::uint32_t>(table_, "turns", "How many packages it has played")) {
+    setup.key(profile_);
     for (const Value name : config["play"]) {
       if (const Package* package = runner.library.named(setup, name)) play_.push_back(package);
     }
@@ -66,6 +67,7 @@ class SimulatedPlayers {
       const Row player = call.spawn(table_);
       profile_[player] = profiles_.table().id(profile);
       seed_[player] = Dice(call, symbol("packages.tastes"), table_.id(player)).word();
+      call.mark_random(seed_.raw(), player, 1);
     }
   }
 

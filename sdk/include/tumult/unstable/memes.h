@@ -23,6 +23,8 @@ typedef struct tumult_memes {
   /* [setup] An option made of `thing`, a meme's name, and `memes`: a name, a list of names, or a map from names to
    * strengths. Either may be a null value. Unknown names are reported to `scope`. */
   uint32_t (*compile)(void* self, tumult_scope* scope, const tumult_value* thing, const tumult_value* memes);
+  /* [setup] Says that profiles may count this id, of the form PACKAGE.OPTION, so that it follows renames. */
+  void (*add_option_id)(void* self, tumult_symbol id);
 
   /* [serial] These change nothing. What `traits` gives lasts until the next call of any function here. */
   tumult_status (*score)(void* self, tumult_call* call, uint32_t profile, const uint32_t* options, uint64_t count,

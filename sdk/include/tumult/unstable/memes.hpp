@@ -27,6 +27,7 @@ class Memes {
   Option compile(const Setup& setup, Value thing, Value memes) const {
     return api().compile(service_.self, setup.scope(), thing.raw(), memes.raw());
   }
+  void add_option_id(Symbol id) const { api().add_option_id(service_.self, raw(id)); }
 
   void score(const Call& call, Row profile, std::span<const Option> options, double* scores) const {
     require(api().score(service_.self, call.raw(), profile, options.data(), options.size(), scores));

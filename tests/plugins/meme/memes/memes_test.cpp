@@ -108,6 +108,36 @@ TEST(Profiles, AnEditIsOneProfilesOwnAndAPatchStillReachesIt) {
   EXPECT_EQ(patched.call("memes.thing", R"({"profile":"bo","thing":"torch"})")["fire"].number(), 4);
 }
 
+std::string forge(const std::string& memes, const std::string& renamed = "", const std::string& profiles = "ann") {
+  return join("renamed: {names: {", renamed, "}}\nplugins: {memes: {profiles: [", profiles, "], things: {cannon: {",
+              memes, "}}}}");
+}
+
+TEST(Patches, ALikingFollowsARenameInAnyLetterCase) {
+  const Stage old(forge("fire: 4, smoke: 1"));
+  choose(old, "cannon");
+  const auto likings_after = [&](const std::string& memes, const std::string& renamed) {
+    const Stage now(forge(memes, renamed));
+    now.load(old.save());
+    return json(profile(now));
+  };
+  EXPECT_EQ(likings_after("Flame: 4, smoke: 1", "fire: Flame"), R"({"cannon":4,"flame":4,"smoke":1})");
+  EXPECT_EQ(likings_after("flame: 4, smoke: 1", "FIRE: flame"), R"({"cannon":4,"flame":4,"smoke":1})");
+  EXPECT_EQ(likings_after("smoke: 1", "Fire: Smoke"), R"({"smoke":5,"cannon":4})");
+  EXPECT_EQ(likings_after("fire: 4, smoke: 1", "Fire: Hearth"), R"({"cannon":4,"fire":4,"smoke":1})");
+}
+
+TEST(Patches, ProfilesAreAddedRemovedAndRenamedAndKeepTheirLikings) {
+  const Stage old(forge("fire: 4", "", "bo, ann"));
+  choose(old, "cannon");
+  old.call("memes.new_profile", R"({"profile": "guest"})");
+  const Stage now(forge("fire: 4", "ann: anna", "cy, anna"));
+  now.load(old.save());
+  EXPECT_EQ(now.table("profiles").rows(), 3);
+  EXPECT_EQ(profile(now, "anna")["fire"].number(), 4);
+  EXPECT_EQ(profile(now, "cy").size() + profile(now, "guest").size(), 0U);
+}
+
 TEST(Profiles, ARefusedChoiceChangesNothing) {
   const Stage stage(armoury());
   const std::string before = stage.hash();

@@ -142,14 +142,27 @@ TEST(SimulatedPlayers, OneWithANameAndTastesPlaysThatProfileByThem) {
   }
 }
 
-TEST(SimulatedPlayers, ASaveFromBeforeThemKeepsOnlyThoseWhoseProfilesItHolds) {
+TEST(SimulatedPlayers, JoinASaveFromBeforeThem) {
   const Stage old("plugins: {memes: {profiles: [ann]}}");
-  for (const auto& [players, kept] : {std::pair("count: 3", 0U), std::pair("name: ann", 1U)}) {
+  for (const auto& [players, added] : {std::pair("count: 3", 3U), std::pair("name: ann", 0U)}) {
     const Stage game(armoury(players));
     game.load(old.save());
     game.step(3);
-    EXPECT_EQ(game.table("simulated_players").rows(), kept);
+    EXPECT_EQ(game.table("profiles").rows(), 1 + added);
+    EXPECT_EQ(game.table("simulated_players").rows(), std::max(added, 1U));
   }
+}
+
+TEST(Patches, WhatWasTakenOnceStaysTakenWhenItsPackageAndItsOptionAreRenamed) {
+  const Game old(
+      small("{a: {offer: 2, options: {Gift: {once: true}, Leave: {}}}, top: {options: {On: {call: =next}}}}"));
+  old.choose("top", "Gift");
+  const Game now(tumult::Options{
+      .text =
+          small("{shop: {offer: 2, options: {Present: {once: true}, Leave: {}}}, top: {options: {On: {call: =next}}}}"),
+      .settings = {"renamed={names: {A: Shop, Gift: Present}}", "plugins.packages.variables.next=top"}});
+  now.load(old.save());
+  EXPECT_THAT(now.offers("shop"), ElementsAre("Leave"));
 }
 
 TEST(SimulatedPlayers, AnUnknownTasteOrOneNameForSeveralIsRefused) {

@@ -56,6 +56,12 @@ void store(const Step& step, Frame& frame) {
   const Row* const list = frame.list();
   const Row mask = step.a.uniform ? 0 : UINT32_MAX;
   announce_write<T>(step, frame, list, frame.begin(), count);
+  if (frame.faulted) {
+    for (Row index = 0; index < count; ++index) {
+      if (frame.counts(step, index)) cells[frame.row(index) * lanes] = stored<T>(values[index & mask]);
+    }
+    return;
+  }
   if (list != nullptr) {
     for (Row index = 0; index < count; ++index) cells[list[index] * lanes] = stored<T>(values[index & mask]);
     return;
@@ -95,15 +101,18 @@ void update(const Step& step, Frame& frame) {
   Raw<T>* const cells = writable<T>(step.column);
   for (Row index = 0; index < frame.count; ++index) {
     const Row row = far_row<global>(step, frame, index);
-    if (row == no_row) continue;
+    if (row == no_row || (frame.faulted && !frame.counts(step, index))) continue;
     announce_write<T>(step, frame, nullptr, row, 1);
     Raw<T>& cell = cells[std::size_t{row} * step.column->lanes + step.lane];
     if constexpr (is_word<T> || std::is_same_v<T, bool>) {
       cell = frame.at<Raw<T>>(step.b, index);
     } else {
       const double value = updated(cell, Update{step.detail}, frame.at<double>(step.b, index));
-      if (not_finite(static_cast<Loaded<T>>(value)) != 0) frame.fail(not_a_number);
-      cell = stored<T>(value);
+      if (not_finite(static_cast<Loaded<T>>(value)) == 0) {
+        cell = stored<T>(value);
+      } else {
+        frame.fault(step, index, Fault::not_a_number);
+      }
     }
   }
 }
@@ -219,8 +228,9 @@ void join_step(const Step& step, Frame& frame) {
   make_texts(step, frame, [&](const Context& context, Row index) {
     std::string text =
         join(context.text(Symbol{frame.at<Word>(step.a, index)}), context.text(Symbol{frame.at<Word>(step.b, index)}));
-    if (text.size() > longest_text) frame.fail("makes a text of more than 4096 bytes");
-    return text;
+    if (text.size() <= longest_text) return text;
+    frame.fault(step, index, Fault::long_text);
+    return std::string();
   });
 }
 
@@ -229,7 +239,7 @@ void plugin_call_step(const Step& step, Frame& frame) {
   FrameMemory& memory = *frame.memory;
   memory.live.clear();
   for (Row index = 0; index < frame.size(step); ++index) {
-    if (step.guard == unguarded || frame.counts(step, index)) memory.live.push_back(index);
+    if (frame.all_count(step) || frame.counts(step, index)) memory.live.push_back(index);
   }
   const std::size_t count = memory.live.size();
   const std::size_t share = count * words_per_argument;

@@ -43,7 +43,7 @@ class AggregateRun {
     const bool correlated = aggregate_.correlated();
     bool ready = false;
     for (Row index = 0; index < frame_.size(step_); ++index) {
-      if (step_.guard != unguarded && !frame_.counts(step_, index)) {
+      if (!frame_.all_count(step_) && !frame_.counts(step_, index)) {
         give(index, {}, nullptr);
         continue;
       }
@@ -148,6 +148,10 @@ class AggregateRun {
     cache_.tallies.assign(by_group ? cache_.groups.size() + 1 : 1, {});
     cache_.kept.clear();
     run_blocks(frame_.context, aggregate_.body, rows, [&](const Frame& inner) {
+      for (Row index = 0; inner.faulted && index < inner.count; ++index) {
+        Fault& fault = cache_.tallies[by_group ? cache_.group_of[inner.row(index)] : 0].fault;
+        if (fault == Fault::none) fault = inner.fault_of(0, index);
+      }
       if (!by_group && fold <= Fold::mean) return add_up(inner);
       for (Row index = 0; index < inner.count; ++index) {
         if (inner.at<Flag>(aggregate_.keep, index) == 0) continue;
@@ -178,6 +182,7 @@ class AggregateRun {
 
   void give(Row index, const Tally& tally, const Row* members) const {
     const auto put = [&]<class T>(T value) { frame_.out<T>(step_.out)[index] = value; };
+    if (tally.fault != Fault::none) frame_.fault(step_, index, tally.fault);
     switch (aggregate_.fold) {
       case Fold::count: return put(static_cast<double>(tally.count));
       case Fold::any: return put(Flag{tally.count > 0});

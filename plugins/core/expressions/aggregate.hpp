@@ -14,6 +14,7 @@ struct Tally {
   Row count = 0;
   Row chosen = no_row;
   double value = 0;
+  Fault fault = Fault::none;  ///< One row's fault leaves the group with no value.
 };
 
 /// Numbers distinct keys from 0, in the order met.

@@ -30,6 +30,7 @@ Operand CodeBuilder::add(Step step, CellType cell, std::uint32_t lanes) {
   const Operand result{.slot = code_.slots, .cell = cell, .uniform = step.uniform};
   step.out = code_.slots;
   step.guard = guard_;
+  step.statement = statement_;
   code_.slots += lanes;
   code_.steps.push_back(std::move(step));
   return result;
@@ -55,9 +56,8 @@ Operand CodeBuilder::load(const tumult_column* column, std::uint32_t lane) {
   return loads_.emplace_back(step, add(step, cell_of(column->type))).second;
 }
 
-void CodeBuilder::store(const tumult_column* column, std::uint32_t lane, const Operand& value) {
-  const Operand cells = checked(convert(value, cell_of(column->type)));
-  add({.run = store_step(column->type), .a = cells, .column = column, .lane = lane}, cells.cell, 0);
+void CodeBuilder::inherit_faults(std::uint32_t statement) {
+  if (statement != statement_) add({.run = inherit_faults_step, .detail = statement}, CellType::flag, 0);
 }
 
 Operand CodeBuilder::copy(const Operand& value) {
@@ -81,14 +81,14 @@ Operand CodeBuilder::checked(Operand value) {
   if (!value.unchecked) return value;
   value.unchecked = false;
   if (value.constant() && not_finite(number_in(value)) == 0) return value;
-  if (value.constant() && guard_ == unguarded) throw CompileError{join("it ", not_a_number)};
+  if (value.constant() && guard_ == unguarded) throw CompileError{join("it ", describe(Fault::not_a_number))};
   check(check_finite_step(value.cell), value);
   return value;
 }
 
 void CodeBuilder::check_divisor(const Operand& value) {
   if (value.constant() && number_in(value) != 0) return;
-  if (value.constant() && guard_ == unguarded) throw CompileError{join("it ", zero_divisor)};
+  if (value.constant() && guard_ == unguarded) throw CompileError{join("it ", describe(Fault::zero_divisor))};
   check(check_divisor_step(value.cell), value);
 }
 
@@ -131,8 +131,12 @@ void CodeBuilder::fuse(const Operand& input) {
   const Applied second = applied(outer, outer.a.slot != input.slot);
   const Run both = pair_step(first, second);
   if (both == nullptr) return;
-  outer = {
-      .run = both, .a = first.swapped ? inner->b : inner->a, .b = first.other, .c = second.other, .out = outer.out};
+  outer = {.run = both,
+           .a = first.swapped ? inner->b : inner->a,
+           .b = first.other,
+           .c = second.other,
+           .out = outer.out,
+           .statement = statement_};
   unfused_.erase(outer.out);
   steps.erase(std::next(inner).base());
 }

@@ -35,12 +35,15 @@ class CodeBuilder {
   }
 
   Operand load(const tumult_column* column, std::uint32_t lane);
-  void store(const tumult_column* column, std::uint32_t lane, const Operand& value);
-  /// Starts a statement. Loads made so far may no longer show what the columns hold.
-  void begin_statement() {
+  /// Starts the next statement of a script. Loads made so far may no longer show what the columns hold.
+  void next_statement() {
     loads_.clear();
     guard_ = unguarded;
+    ++statement_;
   }
+  std::uint32_t statement() const { return statement_; }
+  /// Skips this statement wherever an earlier one, whose value it uses, was skipped.
+  void inherit_faults(std::uint32_t statement);
   /// A value that outlasts a store to the column that it came from.
   Operand copy(const Operand& value);
 
@@ -69,6 +72,7 @@ class CodeBuilder {
 
   Code& code_;
   int guard_ = unguarded;
+  std::uint32_t statement_ = 0;
   std::vector<std::pair<Step, Operand>> loads_;
   std::map<std::uint32_t, ColumnTest> tests_;
   std::map<std::uint32_t, Operation> unfused_;  ///< The f32 arithmetic that fills each slot.

@@ -68,6 +68,9 @@ struct Guard {
   int outer = unguarded;
 };
 
+/// Why a statement is skipped for a row.
+enum class Fault : std::uint8_t { none, zero_divisor, not_a_number, long_text, inherited };
+
 struct Frame;
 struct Step;
 using Run = void (*)(const Step&, Frame&);
@@ -80,6 +83,7 @@ struct Step {
   std::uint32_t out = no_slot;
   bool uniform = false;
   int guard = unguarded;
+  std::uint32_t statement = 0;
   const tumult_column* column = nullptr;
   std::uint32_t lane = 0;
   Word detail = 0;                      ///< An input's index, a random stream or a kind of update.
@@ -107,6 +111,7 @@ struct SourceInfo {
   Place place{};
   std::string excerpt;
   const tumult_table* stand_in = nullptr;  ///< The program's table, if that is its caller's own and not the world's.
+  bool reports_faults = true;
 };
 
 struct Code {

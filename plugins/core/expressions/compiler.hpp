@@ -27,7 +27,8 @@ struct Reference {
   const tumult_column* column = nullptr;
   std::optional<Operand> through{};  ///< The id of the column's row, unless that is the current one or a global's.
   std::optional<std::uint32_t> lane{};
-  bool granted = false;  ///< The caller supplied the column, so it may be written even if guarded.
+  bool granted = false;                   ///< The caller supplied the column, so it may be written even if guarded.
+  std::optional<std::uint32_t> set_in{};  ///< For a local, the statement that gave it its value.
 };
 
 class Compiler {
@@ -58,6 +59,9 @@ class Compiler {
   void store(const Reference& target, const Term& value, const SyntaxNode& node, Update update = Update::set);
 
  private:
+  // statements.cpp
+  Term assignment(const SyntaxNode& node);
+
   // operators.cpp
   Operand truth(const Term& term, const SyntaxNode& node);
   static Operand as_number(const Term& term, const SyntaxNode& node);

@@ -45,7 +45,7 @@ class ExpressionService {
  public:
   explicit ExpressionService(Setup& setup) : workers_(setup.scope()->clock->workers) {
     static constexpr tumult_expressions functions{
-        sizeof(functions), compile_expression, compile_script, compile_store, release, run, split_rows};
+        sizeof(functions), compile_expression, compile_script, compile_store, release, run, split_rows, faults};
     setup.provide(TUMULT_EXPRESSIONS, "expressions", &functions, this);
     setup.on_start([this](Call& call) { require_named_rows(call); }, TUMULT_STAGE_VERIFY);
   }
@@ -92,8 +92,17 @@ class ExpressionService {
     });
   }
 
+  /// A run's list stays in its level of the stack, where the runs that it started could not disturb it.
+  static std::uint32_t faults(void* self, tumult_call* call, const tumult_fault** faults) {
+    const WorkerStack& worker = from(self).workers_[call->worker];
+    if (worker.depth == worker.stack.size()) return 0;
+    *faults = worker.stack[worker.depth]->run_faults.data();
+    return worker.stack[worker.depth]->run_faults.size();
+  }
+
   EvaluationContext begin_run(tumult_call* call) {
     WorkerStack& worker = workers_[call->worker];
+    if (worker.depth < worker.stack.size()) worker.stack[worker.depth]->run_faults.clear();
     return {call, &worker, ++worker.runs};
   }
 
@@ -105,8 +114,9 @@ class ExpressionService {
     Compilation compilation{setup, names, functions_, source.place(), *program};
     compilation.stream = first_stream(compilation, source);
     const bool stand_in = names.table != nullptr && setup.find_table(names.table->name).raw() != names.table;
-    program->code = {std::make_shared<SourceInfo>(
-                         SourceInfo{scope, source.place(), excerpt(source.text()), stand_in ? names.table : nullptr}),
+    program->code = {std::make_shared<SourceInfo>(SourceInfo{scope, source.place(), excerpt(source.text()),
+                                                             stand_in ? names.table : nullptr,
+                                                             !compilation.has(TUMULT_COMPILE_MAY_LACK_VALUE)}),
                      names.table};
 
     bool sound = true;

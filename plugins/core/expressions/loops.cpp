@@ -159,7 +159,7 @@ void check_loop(const Step& step, Frame& frame) {
   for (std::size_t index = 4 * quarter; index < count; ++index) any |= mark(index);
   if (any == 0) return;
   for (Row index = 0; index < count; ++index) {
-    if (bad(index) && frame.counts(step, index)) frame.fail(divisor ? zero_divisor : not_a_number);
+    if (bad(index)) frame.fault(step, index, divisor ? Fault::zero_divisor : Fault::not_a_number);
   }
 }
 

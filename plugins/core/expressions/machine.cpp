@@ -1,6 +1,8 @@
 // Hands a program's values to its caller: as cells, or as a choice between two lists of rows.
 #include "machine.hpp"
 
+#include <cstring>
+
 #include "cells.hpp"
 #include "steps.hpp"
 
@@ -56,7 +58,7 @@ void partition_by_test(const ColumnTest& test, const tumult_batch& batch, Row*& 
 }
 
 template <class To, class From>
-void copy_result(const Frame& frame, const Operand& lane, Raw<To>* out, std::size_t width) {
+void copy_result(Frame& frame, const Operand& lane, Raw<To>* out, std::size_t width) {
   const From* const values = frame.in<From>(lane);
   const Row count = frame.count;
   if (width == 1 && !lane.uniform) {
@@ -71,7 +73,9 @@ void copy_result(const Frame& frame, const Operand& lane, Raw<To>* out, std::siz
   if constexpr (std::is_same_v<To, float> && std::is_same_v<From, double>) {
     unsigned overflowed = 0;
     for (Row index = 0; index < count; ++index) overflowed |= not_finite(out[index * width]);
-    if (overflowed != 0) frame.fail(not_a_number);
+    for (Row index = 0; overflowed != 0 && index < count; ++index) {
+      if (not_finite(out[index * width]) != 0) frame.fault({}, index, Fault::not_a_number);
+    }
   }
 }
 
@@ -84,24 +88,6 @@ void require_value(const Compiled& program, std::uint32_t type) {
 
 }  // namespace
 
-bool Frame::counts(const Step& step, Row index) const {
-  const auto guarded_in = [&](Row candidate) {
-    for (int guard = step.guard; guard != unguarded; guard = code.guards[guard].outer) {
-      if (at<Flag>(code.guards[guard].condition, candidate) != code.guards[guard].wanted) return false;
-    }
-    return true;
-  };
-  if (!step.uniform) return guarded_in(index);
-  for (Row any = 0; any < count; ++any) {
-    if (guarded_in(any)) return true;
-  }
-  return false;
-}
-
-void Frame::fail(std::string_view reason) const {
-  throw Error(code.source->place, join(code.source->excerpt, " ", reason));
-}
-
 void StackFrame::deepen() const {
   constexpr std::size_t deepest_run = 200;
   if (context.worker->depth >= deepest_run) fail("calls itself without end");
@@ -110,10 +96,13 @@ void StackFrame::deepen() const {
 
 void evaluate(const EvaluationContext& context, const Compiled& program, const tumult_batch& batch, std::uint32_t type,
               void* out) {
-  if (out == nullptr) return run_blocks(context, program.code, batch, [](const Frame&) {});
+  if (out == nullptr)
+    return run_blocks(context, program.code, batch, [](const Frame& frame) {
+      if (frame.faulted) frame.report_faults();
+    });
   require_value(program, type);
   const Term& result = program.result;
-  run_blocks(context, program.code, batch, [&](const Frame& frame) {
+  run_blocks(context, program.code, batch, [&](Frame& frame) {
     for (std::uint32_t lane = 0; lane < result.width; ++lane) {
       visit_type(type, [&]<class To>(To) {
         Raw<To>* const first = static_cast<Raw<To>*>(out) + std::size_t{frame.offset} * result.width + lane;
@@ -123,6 +112,11 @@ void evaluate(const EvaluationContext& context, const Compiled& program, const t
           }
         });
       });
+    }
+    if (!frame.faulted) return;
+    const std::size_t bytes = cell_bytes(type, result.width);
+    for (const tumult_fault fault : frame.report_faults()) {
+      std::memset(static_cast<std::byte*>(out) + fault.index * bytes, 0, bytes);
     }
   });
 }
@@ -139,8 +133,15 @@ Row split(const EvaluationContext& context, const Compiled& program, const tumul
     visit_cell(result.cell, [&]<class T>(T) {
       const T* const values = frame.in<T>(result);
       const Row mask = result.uniform ? 0 : UINT32_MAX;
-      partition(
-          frame.list(), frame.begin(), frame.count, [=](Row index, Row) { return values[index & mask] != 0; }, yes, no);
+      const auto holds = [=](Row index, Row) { return values[index & mask] != 0; };
+      if (!frame.faulted) return partition(frame.list(), frame.begin(), frame.count, holds, yes, no);
+      std::span<const tumult_fault> faults = frame.report_faults();
+      const auto holds_without_fault = [&](Row index, Row row) {
+        if (faults.empty() || faults.front().index != frame.offset + index) return holds(index, row);
+        faults = faults.subspan(1);
+        return false;
+      };
+      partition(frame.list(), frame.begin(), frame.count, holds_without_fault, yes, no);
     });
   });
   return yes - first;

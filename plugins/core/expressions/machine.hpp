@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
+#include <span>
 #include <string_view>
 
 #include "code.hpp"
@@ -17,6 +19,8 @@ struct FrameMemory {
   std::vector<Row> live;
   std::vector<Word> spare;
   std::vector<const void*> arguments;
+  std::vector<std::vector<Fault>> block_faults;  ///< By statement, and then by row. Empty for a statement with none.
+  std::vector<tumult_fault> run_faults;
 };
 
 /// One thread's memory: a stack, since aggregates and plugins' functions start runs within runs.
@@ -43,6 +47,7 @@ struct Frame {
   std::size_t stride = 0;
   Row offset = 0;  ///< Of this block in the batch.
   Row count = 1;
+  bool faulted = false;  ///< Some row of this block has a fault. Until one has, no step looks for them.
 
   Row size(const Step& step) const { return step.uniform ? 1 : count; }
   const Row* list() const { return batch.list != nullptr ? batch.list + offset : nullptr; }
@@ -64,8 +69,16 @@ struct Frame {
     return reinterpret_cast<T*>(own);
   }
 
-  /// Whether a step's value at `index` is one that the program uses.
+  // faults.cpp
+  /// Whether a step's value at `index` is one that the program uses: its guards hold, and its statement has no fault.
   bool counts(const Step& step, Row index) const;
+  bool all_count(const Step& step) const { return step.guard == unguarded && !faulted; }
+  /// Skips the step's statement for the rows that use its value at `index`.
+  void fault(const Step& step, Row index, Fault reason);
+  Fault fault_of(std::uint32_t statement, Row index) const;
+  /// Tells the kernel of this block's faults, and adds their rows to the run's list, which it returns the new part of.
+  std::span<const tumult_fault> report_faults() const;
+  /// For a mistake in the calling code, which is not contained.
   [[noreturn]] void fail(std::string_view reason) const;
 };
 
@@ -94,17 +107,21 @@ class StackFrame : public Frame {
   void deepen() const;
 };
 
-/// Calls `finish(const Frame&)` after the last step of each block.
+/// Calls `finish(Frame&)` after the last step of each block.
 template <class Finish>
 void run_blocks(const EvaluationContext& context, const Code& code, const tumult_batch& batch, Finish&& finish) {
   const Row width = code.one_block ? batch.count : std::min(batch.count, block_rows);
   StackFrame frame(context, code, batch, width);
   for (; frame.offset < batch.count; frame.offset += frame.count) {
     frame.count = std::min(width, batch.count - frame.offset);
+    frame.faulted = false;
     for (const Step& step : code.steps) step.run(step, frame);
-    finish(static_cast<const Frame&>(frame));
+    finish(static_cast<Frame&>(frame));
   }
 }
+
+/// "divides by zero" and so on.
+const char* describe(Fault fault);
 
 /// The service's `run` and `split`.
 void evaluate(const EvaluationContext& context, const Compiled& program, const tumult_batch& batch, std::uint32_t type,

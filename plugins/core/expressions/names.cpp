@@ -194,6 +194,7 @@ Term Compiler::load(const Reference& reference) {
   if (reference.table != nullptr)
     throw CompileError{join(backquoted(reference.table->name), " is a table, not a value")};
   const tumult_column* const column = reference.column;
+  if (reference.set_in) build_.inherit_faults(*reference.set_in);
   if (column == nullptr) return reference.value;
   Term term{kind_of(column->type), {}, reference.lane ? 1 : column->lanes, column->target};
   if (term.width > most_lanes)

@@ -15,37 +15,41 @@ void Compiler::store(const Reference& target, const Term& value, const SyntaxNod
     throw CompileError{join(excerpt(node.text), " puts ", describe(value), " in ", backquoted(column->name))};
   const bool own = !target.through && column->table == code_.table;
   compilation_.writes_column(column, !own);
+  // Every lane is checked before any is stored, so that a fault leaves the whole cell alone.
+  std::vector<Step> stores;
   for (std::uint32_t index = 0; index < width; ++index) {
     const bool given = value.width == 1 || index < value.width;
     if (!given && update != Update::set) continue;
     const Operand part = given ? value.lanes[value.width == 1 ? 0 : index] : number_constant(0);
-    Operand cell = coerce(scalar(value.kind, part, value.target), kind_of(column->type), column->target, node).only();
-    const std::uint32_t lane = target.lane.value_or(index);
-    if (own) {
-      build_.store(column, lane, cell);
-      continue;
-    }
-    if (kind_of(column->type) == ValueKind::number) cell = build_.checked(build_.convert(cell, CellType::f64));
+    const ValueKind kind = kind_of(column->type);
+    Operand cell = coerce(scalar(value.kind, part, value.target), kind, column->target, node).only();
+    if (kind == ValueKind::number)
+      cell = build_.checked(build_.convert(cell, own ? cell_of(column->type) : CellType::f64));
     if (update == Update::divide) build_.check_divisor(cell);
-    build_.add({.run = update_step(column->type, !target.through),
-                .a = build_.copy(target.through.value_or(Operand{})),
-                .b = build_.copy(cell),
-                .column = column,
-                .lane = lane,
-                .detail = static_cast<Word>(update)},
-               cell.cell, 0);
+    Step step{.run = store_step(column->type), .a = cell, .column = column, .lane = target.lane.value_or(index)};
+    if (!own) {
+      step.run = update_step(column->type, !target.through);
+      step.a = build_.copy(target.through.value_or(Operand{}));
+      step.b = build_.copy(cell);
+      step.detail = static_cast<Word>(update);
+    }
+    stores.push_back(step);
   }
+  for (const Step& step : stores) build_.add(step, CellType::flag, 0);
 }
 
 Term Compiler::statement(const SyntaxNode& node) {
-  build_.begin_statement();
-  if (node.form != Form::assignment) return checked(expression(node));
+  build_.next_statement();
+  return node.form == Form::assignment ? assignment(node) : checked(expression(node));
+}
+
+Term Compiler::assignment(const SyntaxNode& node) {
   const SyntaxNode& name = node.parts[0];
   const std::string_view sign = node.parts[1].text;
-  Term value = node.parts[2].form == Form::assignment ? statement(node.parts[2]) : expression(node.parts[2]);
+  Term value = node.parts[2].form == Form::assignment ? assignment(node.parts[2]) : expression(node.parts[2]);
   const auto keep_local = [&] {
     for (Operand& lane : value.lanes) lane = build_.copy(lane);
-    locals_[std::string(name.text)] = {checked(value)};
+    locals_[std::string(name.text)] = {.value = checked(value), .set_in = build_.statement()};
     return value;
   };
 

@@ -8,9 +8,6 @@
 
 namespace tumult::expressions {
 
-inline constexpr const char* not_a_number = "gives a result that is too large or is not a number";
-inline constexpr const char* zero_divisor = "divides by zero";
-
 template <class Number>
 unsigned not_finite(Number value) {
   return !(std::abs(value) <= std::numeric_limits<Number>::max());
@@ -40,6 +37,11 @@ Run check_divisor_step(CellType cell);
 /// Applies the MathFunction in `extra` to f64 operands.
 using MathFunction = double (*)(double, double);
 void formula_step(const Step& step, Frame& frame);
+
+// Faults, in faults.cpp.
+
+/// Skips this statement for the rows where statement number `detail` was skipped.
+void inherit_faults_step(const Step& step, Frame& frame);
 
 // The world, in access.cpp.
 

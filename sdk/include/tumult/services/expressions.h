@@ -29,7 +29,10 @@ enum {
    * name, rows and ids; a column needs type, lanes, name, table, readable and writable). Release the program. */
   TUMULT_COMPILE_PRIVATE = 1,
   /* Report nothing. Every statement is still tried, so this finds what a script creates. */
-  TUMULT_COMPILE_QUIET = 2
+  TUMULT_COMPILE_QUIET = 2,
+  /* Added later. */
+  /* A row whose value is no number, as after a division by zero, is listed by `faults` but not reported. */
+  TUMULT_COMPILE_MAY_LACK_VALUE = 4
 };
 
 /* What names mean, in this order: inputs, the resolver, the table's columns, tables, and the language's own. It is
@@ -86,6 +89,12 @@ typedef struct tumult_program {
   uint32_t far_read_count;
 } tumult_program;
 
+/* A row for which a program faulted. Never grows. */
+typedef struct tumult_fault {
+  uint32_t index; /* In the batch. */
+  uint32_t row;
+} tumult_fault;
+
 typedef struct tumult_expressions {
   uint32_t size;
   /* [connect] Each compiles the scalar `source` and gives `scope` the access that it needs, taking a batch's rows
@@ -111,6 +120,12 @@ typedef struct tumult_expressions {
    * may be null, and either may be the batch's own list. */
   tumult_status (*split)(void* self, tumult_call* call, const tumult_program* program, const tumult_batch* batch,
                          uint32_t* yes, uint32_t* no, uint32_t* yes_count);
+  /* Added later. */
+
+  /* [call] Both of those report a row's fault to the kernel, skip the statement for that row, and give it the value 0,
+   * false or none. This gives how many rows of the call's latest run faulted, and points to them, in the batch's
+   * order. They last until its next run. */
+  uint32_t (*faults)(void* self, tumult_call* call, const tumult_fault** faults);
 } tumult_expressions;
 
 /* A function that a plugin adds to the language. Provide it during declare, under the function's name; overloads are

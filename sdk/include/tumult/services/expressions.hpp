@@ -140,6 +140,13 @@ class Program {
     return count;
   }
 
+  /// Straight after a run: the rows for which it faulted, in the batch's order. They last until the next run.
+  std::span<const tumult_fault> faults(const Call& call) const {
+    const tumult_fault* first = nullptr;
+    const std::uint32_t count = functions_->faults(self_, call.raw(), &first);
+    return {first, count};
+  }
+
   const tumult_program* raw() const { return program_; }
 
  private:

@@ -1,6 +1,7 @@
 // The steps that touch the world: its columns, clock, random numbers and texts, and other plugins' functions.
 #include <algorithm>
 #include <tumult/random.hpp>
+#include <tumult/services/expressions.hpp>
 
 #include "cells.hpp"
 #include "machine.hpp"
@@ -38,15 +39,6 @@ void read_input(const Step& step, Frame& frame) {
   load_range<T>(step, frame, cells + (step.uniform ? 0 : frame.offset * lanes), lanes);
 }
 
-/// Tells the kernel of cells that are about to be written, where it must know: a command may be taken back, and an
-/// index may depend on a symbol or an id.
-template <class T>
-void announce_write(const Step& step, const Frame& frame, const Row* rows, Row first, Row count) {
-  tumult_call* const call = frame.context.call;
-  if ((!is_word<T> && call->params == nullptr) || step.column->table == frame.code.source->stand_in) return;
-  require(call->kernel->touch(call, step.column, rows, first, count));
-}
-
 template <class T>
 void store(const Step& step, Frame& frame) {
   Raw<T>* const cells = writable<T>(step.column) + step.lane;
@@ -55,7 +47,7 @@ void store(const Step& step, Frame& frame) {
   const Row count = frame.count;
   const Row* const list = frame.list();
   const Row mask = step.a.uniform ? 0 : UINT32_MAX;
-  announce_write<T>(step, frame, list, frame.begin(), count);
+  frame.announce_write(step, list, frame.begin(), count);
   if (frame.faulted) {
     for (Row index = 0; index < count; ++index) {
       if (frame.counts(step, index)) cells[frame.row(index) * lanes] = stored<T>(values[index & mask]);
@@ -99,17 +91,22 @@ double updated(double old, Update kind, double value) {
 template <class T, bool global>
 void update(const Step& step, Frame& frame) {
   Raw<T>* const cells = writable<T>(step.column);
+  double* const sums = step.exact != nullptr ? writable<double>(step.exact) : nullptr;
   for (Row index = 0; index < frame.count; ++index) {
     const Row row = far_row<global>(step, frame, index);
     if (row == no_row || (frame.faulted && !frame.counts(step, index))) continue;
-    announce_write<T>(step, frame, nullptr, row, 1);
-    Raw<T>& cell = cells[std::size_t{row} * step.column->lanes + step.lane];
+    frame.announce_write(step, nullptr, row, 1);
+    const std::size_t at = std::size_t{row} * step.column->lanes + step.lane;
+    Raw<T>& cell = cells[at];
     if constexpr (is_word<T> || std::is_same_v<T, bool>) {
       cell = frame.at<Raw<T>>(step.b, index);
     } else {
-      const double value = updated(cell, Update{step.detail}, frame.at<double>(step.b, index));
+      const double operand = frame.at<double>(step.b, index);
+      const double value = sums != nullptr ? add_exactly(static_cast<float>(cell), sums[at], operand)
+                                           : updated(cell, Update{step.detail}, operand);
       if (not_finite(static_cast<Loaded<T>>(value)) == 0) {
         cell = stored<T>(value);
+        if (sums != nullptr) sums[at] = value;
       } else {
         frame.fault(step, index, Fault::not_a_number);
       }

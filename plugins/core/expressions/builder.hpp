@@ -35,9 +35,11 @@ class CodeBuilder {
   }
 
   Operand load(const tumult_column* column, std::uint32_t lane);
-  /// Starts the next statement of a script. Loads made so far may no longer show what the columns hold.
+  /// Loads made so far may no longer show what the columns hold.
+  void forget_loads() { loads_.clear(); }
+  /// Starts the next statement of a script. A fault skips one statement.
   void next_statement() {
-    loads_.clear();
+    forget_loads();
     guard_ = unguarded;
     ++statement_;
   }

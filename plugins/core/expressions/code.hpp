@@ -85,6 +85,7 @@ struct Step {
   int guard = unguarded;
   std::uint32_t statement = 0;
   const tumult_column* column = nullptr;
+  const tumult_column* exact = nullptr;  ///< Where sums in `column` are kept.
   std::uint32_t lane = 0;
   Word detail = 0;                      ///< An input's index, a random stream or a kind of update.
   std::shared_ptr<const void> extra{};  ///< Whatever else `run` needs.

@@ -13,6 +13,16 @@ void add_once(std::vector<const tumult_column*>& columns, const tumult_column* c
 
 }  // namespace
 
+const tumult_column* ExactSums::of(const tumult_column* column) {
+  const tumult_column*& exact = defined_[column];
+  if (exact == nullptr) {
+    exact = setup_.column(Table(column->table), join("exact_", column->name), TUMULT_F64, column->lanes,
+                          join("What ", backquoted(column->name), " is the rounding of"), {.flags = TUMULT_PRIVATE});
+    all_.insert(exact);
+  }
+  return exact;
+}
+
 std::vector<std::string> Compilation::table_names() const {
   std::vector<std::string> names;
   for (std::uint32_t index = 0; const tumult_table* table = setup.kernel().table_at(setup.scope(), index); ++index) {
@@ -37,7 +47,7 @@ void Compilation::reads_column(const tumult_column* column, bool any_row) {
 
 void Compilation::writes_column(const tumult_column* column, bool any_row) {
   if (!has(TUMULT_COMPILE_PRIVATE)) setup.uses(column, any_row ? TUMULT_WRITE | TUMULT_READ : TUMULT_WRITE);
-  add_once(program.written, column);
+  if (!sums.holds(column)) add_once(program.written, column);
   if (any_row) program.flags |= TUMULT_PROGRAM_SERIAL;
 }
 
@@ -51,6 +61,11 @@ void Compilation::calls(const Provider<tumult_function>& function, bool any_row)
   if (!any_row) return setup.inherit(function.scope);
   setup.inherit_any_row(function.scope);
   for (const tumult_column* column : columns_used(Setup(function.scope))) add_once(program.read_at_any_row, column);
+}
+
+const tumult_column* Compilation::exact_sum(const tumult_column* column) {
+  const bool lasts = !has(TUMULT_COMPILE_PRIVATE) && (column->table->flags & TUMULT_QUEUE) == 0;
+  return lasts && column->type == TUMULT_F32 ? sums.of(column) : nullptr;
 }
 
 const tumult_index* Compilation::index_by_name(const tumult_table* table, const SyntaxNode& node) {

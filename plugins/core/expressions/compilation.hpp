@@ -4,6 +4,8 @@
 
 #include <string>
 #include <tumult/setup.hpp>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "code.hpp"
@@ -21,12 +23,26 @@ struct NamedRow {
   Place place;
 };
 
+/// Defines, for each f32 column that is added to, the f64 column that holds its sums. See `add_exactly`.
+class ExactSums {
+ public:
+  explicit ExactSums(const Setup& setup) : setup_(setup) {}
+  const tumult_column* of(const tumult_column* column);
+  bool holds(const tumult_column* column) const { return all_.contains(column); }
+
+ private:
+  Setup setup_;
+  std::unordered_map<const tumult_column*, const tumult_column*> defined_;
+  std::unordered_set<const tumult_column*> all_;
+};
+
 constexpr Word next_stream(Word stream) { return stream * 0x9E3779B97F4A7C15U + 1; }
 
 struct Compilation {
   Setup setup;
   tumult_vocabulary vocabulary;
   const Functions& functions;
+  ExactSums& sums;
   Place place;
   Compiled& program;
   Word stream = 0;  ///< The next use of chance follows from this one.
@@ -44,6 +60,8 @@ struct Compilation {
   void writes_column(const tumult_column* column, bool any_row);
   void reads_rows(const tumult_table* table) const;
   void calls(const Provider<tumult_function>& function, bool any_row);
+  /// Where sums in the column are kept exact, or null if they need not be.
+  const tumult_column* exact_sum(const tumult_column* column);
   /// The kernel's index of a table's rows by their names.
   const tumult_index* index_by_name(const tumult_table* table, const SyntaxNode& node);
 };

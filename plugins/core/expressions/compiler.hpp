@@ -17,6 +17,12 @@ inline Term scalar(ValueKind kind, const Operand& value, const tumult_table* tar
   return {kind, {value}, 1, target};
 }
 
+/// A number goes with every lane, and a lane that a shorter vector lacks is zero.
+inline Operand lane_of(const Term& term, std::uint32_t lane) {
+  if (term.width == 1) return term.only();
+  return lane < term.width ? term.lanes[lane] : number_constant(0);
+}
+
 /// "a number", "a text" and so on.
 std::string describe(const Term& term);
 
@@ -61,6 +67,12 @@ class Compiler {
  private:
   // statements.cpp
   Term assignment(const SyntaxNode& node);
+
+  // sums.cpp
+  /// Notes the parts of a statement's value that add to its target, and says whether there are any.
+  bool find_sums(const SyntaxNode& value, std::string_view target);
+  std::optional<Reference> exact_sum_of(Reference column);
+  std::optional<Term> written_sum(const SyntaxNode& node);
 
   // operators.cpp
   Operand truth(const Term& term, const SyntaxNode& node);
@@ -107,6 +119,8 @@ class Compiler {
   Compiler* outer_;
   Aggregate* aggregate_;
   std::map<std::string, Reference, std::less<>> locals_;
+  std::map<const SyntaxNode*, const SyntaxNode*>
+      sums_;  ///< What `find_sums` noted, each with its term that is the target.
   std::optional<Operand> self_;
 };
 

@@ -43,9 +43,10 @@ void describe_result(const Compilation& compilation, const ColumnTest& test) {
 
 class ExpressionService {
  public:
-  explicit ExpressionService(Setup& setup) : workers_(setup.scope()->clock->workers) {
+  explicit ExpressionService(Setup& setup) : sums_(setup.part()), workers_(setup.scope()->clock->workers) {
     static constexpr tumult_expressions functions{
-        sizeof(functions), compile_expression, compile_script, compile_store, release, run, split_rows, faults};
+        sizeof(functions), compile_expression, compile_script, compile_store, release, run, split_rows, faults,
+        exact_sum};
     setup.provide(TUMULT_EXPRESSIONS, "expressions", &functions, this);
     setup.on_start([this](Call& call) { require_named_rows(call); }, TUMULT_STAGE_VERIFY);
   }
@@ -100,6 +101,8 @@ class ExpressionService {
     return worker.stack[worker.depth]->run_faults.size();
   }
 
+  static const tumult_column* exact_sum(void* self, const tumult_column* column) { return from(self).sums_.of(column); }
+
   EvaluationContext begin_run(tumult_call* call) {
     WorkerStack& worker = workers_[call->worker];
     if (worker.depth < worker.stack.size()) worker.stack[worker.depth]->run_faults.clear();
@@ -111,7 +114,7 @@ class ExpressionService {
     const Setup setup(scope);
     if (functions_.empty()) functions_ = setup.providers<tumult_function>(TUMULT_FUNCTION);
     auto program = std::make_unique<Compiled>();
-    Compilation compilation{setup, names, functions_, source.place(), *program};
+    Compilation compilation{setup, names, functions_, sums_, source.place(), *program};
     compilation.stream = first_stream(compilation, source);
     const bool stand_in = names.table != nullptr && setup.find_table(names.table->name).raw() != names.table;
     program->code = {std::make_shared<SourceInfo>(SourceInfo{scope, source.place(), excerpt(source.text()),
@@ -180,6 +183,7 @@ class ExpressionService {
     }
   }
 
+  ExactSums sums_;
   std::vector<WorkerStack> workers_;
   Functions functions_;
   std::vector<std::unique_ptr<Compiled>> programs_;

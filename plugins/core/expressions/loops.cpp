@@ -1,7 +1,9 @@
 // The inner loops, written so that a compiler vectorises them. On x86-64 each is built in three widths, and the widest
 // that the processor has is used. They use only operations that IEEE 754 rounds exactly, so all give the same bits.
 #include <functional>
+#include <tumult/services/expressions.hpp>
 
+#include "cells.hpp"
 #include "machine.hpp"
 #include "steps.hpp"
 
@@ -142,6 +144,35 @@ void root_loop(const Step& step, Frame& frame) {
   fill(frame.out<T>(step.out), frame.size(step), [=](std::size_t index) { return std::sqrt(values[index]); });
 }
 
+/// A cell whose sum would not be finite is left alone, for the check that follows to find.
+template <bool uniform>
+void add_to_own_loop(const Step& step, Frame& frame) {
+  float* __restrict const cells = writable<float>(step.column) + step.lane;
+  double* __restrict const sums = writable<double>(step.exact) + step.lane;
+  float* __restrict const out = frame.out<float>(step.out);
+  const Values<double, uniform> amounts{frame.in<double>(step.a)};
+  const auto add = [=](std::size_t index, std::size_t at) {
+    const float cell = cells[at];
+    const double exact = sums[at];
+    const double sum = add_exactly(cell, exact, amounts[index]);
+    const auto rounded = static_cast<float>(sum);
+    out[index] = rounded;
+    cells[at] = not_finite(rounded) != 0 ? cell : rounded;
+    sums[at] = not_finite(rounded) != 0 ? exact : sum;
+  };
+  const std::size_t lanes = step.column->lanes;
+  const std::size_t count = frame.count;
+  const std::size_t first = frame.begin();
+  frame.announce_write(step, frame.list(), first, count);
+  if (frame.list() == nullptr && lanes == 1 && !frame.faulted) {
+    for (std::size_t index = 0; index < count; ++index) add(index, first + index);
+    return;
+  }
+  for (Row index = 0; index < count; ++index) {
+    if (!frame.faulted || frame.counts(step, index)) add(index, frame.row(index) * lanes);
+  }
+}
+
 /// Looks at guards only once some value is bad.
 template <class T, bool divisor>
 void check_loop(const Step& step, Frame& frame) {
@@ -220,6 +251,17 @@ Run check_finite_step(CellType cell) {
 
 Run check_divisor_step(CellType cell) {
   return cell == CellType::f32 ? widest<check_loop<float, true>>() : widest<check_loop<double, true>>();
+}
+
+Run add_to_own_step(const Operand& amount) {
+  return amount.uniform ? widest<add_to_own_loop<true>>() : widest<add_to_own_loop<false>>();
+}
+
+void exact_sum_step(const Step& step, Frame& frame) {
+  fill(frame.out<double>(step.out), frame.size(step), [&](Row index) {
+    return add_exactly(frame.at<float>(step.a, index), frame.at<double>(step.b, index),
+                       frame.at<double>(step.c, index));
+  });
 }
 
 void formula_step(const Step& step, Frame& frame) {

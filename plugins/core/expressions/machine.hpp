@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <tumult/call.hpp>
 
 #include "code.hpp"
 
@@ -67,6 +68,16 @@ struct Frame {
     std::byte* const own = cells + slot * stride;
     views[slot] = own;
     return reinterpret_cast<T*>(own);
+  }
+
+  /// Tells the kernel of cells that are about to be written, where it must know: a command may be taken back, and an
+  /// index may depend on a symbol or an id.
+  void announce_write(const Step& step, const Row* rows, Row first, Row number) const {
+    tumult_call* const call = context.call;
+    if ((step.column->type < TUMULT_SYMBOL && call->params == nullptr) || step.column->table == code.source->stand_in)
+      return;
+    require(call->kernel->touch(call, step.column, rows, first, number));
+    if (step.exact != nullptr) require(call->kernel->touch(call, step.exact, rows, first, number));
   }
 
   // faults.cpp

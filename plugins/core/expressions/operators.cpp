@@ -35,12 +35,6 @@ Operand apply_sign(CodeBuilder& build, char sign, const Operand& a, const Operan
   }
 }
 
-/// A number goes with every lane, and a lane that a shorter vector lacks is zero.
-Operand lane_of(const Term& term, std::uint32_t lane) {
-  if (term.width == 1) return term.only();
-  return lane < term.width ? term.lanes[lane] : number_constant(0);
-}
-
 }  // namespace
 
 std::string describe(const Term& term) {
@@ -51,6 +45,7 @@ std::string describe(const Term& term) {
 }
 
 Term Compiler::expression(const SyntaxNode& node) {
+  if (const auto sum = written_sum(node)) return *sum;
   switch (node.form) {
     case Form::number: return scalar(ValueKind::number, number_constant(compilation_.value_of(node)));
     case Form::text:

@@ -14,7 +14,9 @@ void Compiler::store(const Reference& target, const Term& value, const SyntaxNod
   if (value.width > width)
     throw CompileError{join(excerpt(node.text), " puts ", describe(value), " in ", backquoted(column->name))};
   const bool own = !target.through && column->table == code_.table;
+  const tumult_column* const exact = update == Update::add ? compilation_.exact_sum(column) : nullptr;
   compilation_.writes_column(column, !own);
+  if (exact != nullptr) compilation_.writes_column(exact, !own);
   // Every lane is checked before any is stored, so that a fault leaves the whole cell alone.
   std::vector<Step> stores;
   for (std::uint32_t index = 0; index < width; ++index) {
@@ -24,9 +26,13 @@ void Compiler::store(const Reference& target, const Term& value, const SyntaxNod
     const ValueKind kind = kind_of(column->type);
     Operand cell = coerce(scalar(value.kind, part, value.target), kind, column->target, node).only();
     if (kind == ValueKind::number)
-      cell = build_.checked(build_.convert(cell, own ? cell_of(column->type) : CellType::f64));
+      cell = build_.checked(build_.convert(cell, own && exact == nullptr ? cell_of(column->type) : CellType::f64));
     if (update == Update::divide) build_.check_divisor(cell);
-    Step step{.run = store_step(column->type), .a = cell, .column = column, .lane = target.lane.value_or(index)};
+    Step step{.run = exact != nullptr ? add_to_own_step(cell) : store_step(column->type),
+              .a = cell,
+              .column = column,
+              .exact = exact,
+              .lane = target.lane.value_or(index)};
     if (!own) {
       step.run = update_step(column->type, !target.through);
       step.a = build_.copy(target.through.value_or(Operand{}));
@@ -35,18 +41,28 @@ void Compiler::store(const Reference& target, const Term& value, const SyntaxNod
     }
     stores.push_back(step);
   }
-  for (const Step& step : stores) build_.add(step, CellType::flag, 0);
+  for (const Step& step : stores) {
+    const bool gives_sum = own && exact != nullptr;
+    Operand sum = build_.add(step, CellType::f32, gives_sum ? 1 : 0);
+    sum.unchecked = gives_sum;
+    build_.checked(sum);
+  }
 }
 
 Term Compiler::statement(const SyntaxNode& node) {
   build_.next_statement();
+  sums_.clear();
   return node.form == Form::assignment ? assignment(node) : checked(expression(node));
 }
 
 Term Compiler::assignment(const SyntaxNode& node) {
   const SyntaxNode& name = node.parts[0];
   const std::string_view sign = node.parts[1].text;
-  Term value = node.parts[2].form == Form::assignment ? assignment(node.parts[2]) : expression(node.parts[2]);
+  const bool compound = sign != "=" && sign != ":=";
+  const bool chained = node.parts[2].form == Form::assignment;
+  const bool sums = !compound && !chained && find_sums(node.parts[2], name.text);
+  Term value = chained ? assignment(node.parts[2]) : expression(node.parts[2]);
+  sums_.clear();
   const auto keep_local = [&] {
     for (Operand& lane : value.lanes) lane = build_.copy(lane);
     locals_[std::string(name.text)] = {.value = checked(value), .set_in = build_.statement()};
@@ -67,19 +83,22 @@ Term Compiler::assignment(const SyntaxNode& node) {
   const bool local = name.form == Form::name && locals_.contains(name.text);
   if (target.column == nullptr && !local)
     throw CompileError{join(excerpt(name.text), " is not something that can be set")};
-  const bool compound = sign != "=" && sign != ":=";
   const bool any_row = target.column != nullptr && (target.through || target.column->table != code_.table);
-  // Many rows may share the cell, so each applies its own part in turn.
-  if (compound && any_row && kind_of(target.column->type) == ValueKind::number) {
+  const bool adds =
+      (sign == "+=" || sign == "-=") && target.column != nullptr && compilation_.exact_sum(target.column) != nullptr;
+  // Many rows may share another row's cell, so each applies its own part in turn.
+  if (adds || (compound && any_row && kind_of(target.column->type) == ValueKind::number)) {
     const Update update = sign == "*=" ? Update::multiply : sign == "/=" ? Update::divide : Update::add;
     const Term zero = scalar(ValueKind::number, number_constant(0));
     store(target, sign == "-=" ? arithmetic("-", zero, value, node) : value, node, update);
+    build_.forget_loads();
     return load(target);
   }
   if (compound) value = arithmetic(sign.substr(0, 1), load(target), value, node);
   if (target.column == nullptr) return keep_local();
   // The store checks it, at the column's precision.
   store(target, value, node);
+  if (const auto exact = sums ? exact_sum_of(target) : std::nullopt) store(*exact, value, node);
   for (Operand& lane : value.lanes) lane.unchecked = false;
   return value;
 }

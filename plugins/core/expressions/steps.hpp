@@ -34,6 +34,11 @@ Run root_step(CellType cell);
 Run check_finite_step(CellType cell);
 Run check_divisor_step(CellType cell);
 
+/// Adds the f64 a to the rows' own f32 cells, by way of `exact`, and gives the new cells.
+Run add_to_own_step(const Operand& amount);
+/// `add_exactly(a, b, c)`.
+void exact_sum_step(const Step& step, Frame& frame);
+
 /// Applies the MathFunction in `extra` to f64 operands.
 using MathFunction = double (*)(double, double);
 void formula_step(const Step& step, Frame& frame);

@@ -126,6 +126,9 @@ typedef struct tumult_expressions {
    * false or none. This gives how many rows of the call's latest run faulted, and points to them, in the batch's
    * order. They last until its next run. */
   uint32_t (*faults)(void* self, tumult_call* call, const tumult_fault** faults);
+  /* [connect] The private f64 column in which sums in an f32 column are kept exact, which all who add to it share; see
+   * `add_exactly` in expressions.hpp. It declares no access. */
+  const tumult_column* (*exact_sum)(void* self, const tumult_column* column);
 } tumult_expressions;
 
 /* A function that a plugin adds to the language. Provide it during declare, under the function's name; overloads are

@@ -166,6 +166,15 @@ class Source {
   tumult_value node_;
 };
 
+/// A float cannot hold a long sum: at 60 ticks a second, a level that should fill in a week never moves. So the sum is
+/// kept in a double beside it, which counts for as long as it rounds to the float. Whoever else writes the float need
+/// not know of it. Store the result in the double, and its rounding in the float.
+inline double add_exactly(float cell, double exact, double amount) {
+  const double before = static_cast<float>(exact) == cell ? exact : cell;
+  // Taking away all that the cell shows leaves nothing, and never a debt too small to see.
+  return cell + static_cast<float>(amount) == 0 ? 0 : before + amount;
+}
+
 /// The compiler. What it compiles adds its access to the scope given here. A null source gives a false Program.
 class Expressions {
  public:
@@ -187,6 +196,12 @@ class Expressions {
   /// A script that sets `column` to the expression.
   Program store(Value source, const Vocabulary& names, const tumult_column* column) const {
     return make(service_.functions->compile_store, source, names, column);
+  }
+  /// In connect: the column that keeps sums in an f32 column exact, with the access to write it. See `add_exactly`.
+  Write<double> exact_sum(const tumult_column* column) const {
+    const Write<double> exact(service_.functions->exact_sum(service_.self, column));
+    Setup(scope_).writes(exact);
+    return exact;
   }
 
  private:

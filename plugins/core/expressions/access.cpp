@@ -1,6 +1,5 @@
 // The steps that touch the world: its columns, clock, random numbers and texts, and other plugins' functions.
 #include <algorithm>
-#include <tumult/random.hpp>
 #include <tumult/services/expressions.hpp>
 
 #include "cells.hpp"
@@ -201,14 +200,15 @@ void tick_step(const Step& step, Frame& frame) {
 
 void random_step(const Step& step, Frame& frame) {
   constexpr Row group = 128;
-  std::array<RandomWords, group> words;
-  const Context context(frame.code.source->scope);
-  const auto* const ids = frame.in<Id>(step.a);
+  std::array<std::uint32_t, std::size_t{4} * group> words;
+  const tumult_call& call = *frame.context.call;
+  const Tick tick = step.b.value.flag != 0 ? call.clock->tick : 0;
+  const Word* const ids = frame.in<Word>(step.a);
   double* const out = frame.out<double>(step.out);
   for (Row first = 0; first < frame.size(step); first += group) {
     const Row count = std::min(group, frame.size(step) - first);
-    roll(context, Symbol{step.detail}, {ids + first, count}, words.data(), frame.batch.draw);
-    for (Row index = 0; index < count; ++index) out[first + index] = words[index][0] * 0x1p-32;
+    call.kernel->random_at(call.scope, tick, step.detail, frame.batch.draw, ids + first, count, words.data());
+    for (std::size_t index = 0; index < count; ++index) out[first + index] = words[4 * index] * 0x1p-32;
   }
 }
 

@@ -59,6 +59,7 @@ struct Aggregate {
   std::optional<Operand> key{};
   std::vector<Operand> captures{};
   std::vector<const tumult_column*> reads{};
+  bool ambiguous = false;  ///< Its author has been warned of an `it`.
   mutable std::vector<AggregateCache> caches{};
 
   /// Whether the body must be run again for each outer row.

@@ -151,11 +151,28 @@ Operand CodeBuilder::compare(Operation operation, Operand a, Operand b) {
   return result;
 }
 
+Operand CodeBuilder::nearly_equal(Operand a, Operand b) {
+  if (a.constant()) std::swap(a, b);
+  const Operand tolerance = number_constant(std::numeric_limits<float>::epsilon());
+  a = checked(a);
+  const Operand reaches = compare(Operation::at_most, arithmetic(Operation::subtract, b, tolerance), a);
+  return logic(Operation::both, reaches, compare(Operation::at_most, a, arithmetic(Operation::add, b, tolerance)));
+}
+
 Operand CodeBuilder::logic(Operation operation, const Operand& a, const Operand& b) {
   const Flag neutral = operation == Operation::both ? 1 : 0;
   if (a.constant()) return a.value.flag == neutral ? b : a;
   if (b.constant()) return b.value.flag == neutral ? a : b;
-  return compute({.run = operation_step(operation, a, b), .a = a, .b = b}, CellType::flag);
+  const Operand result = compute({.run = operation_step(operation, a, b), .a = a, .b = b}, CellType::flag);
+  // Two ranges of one number make a range.
+  const ColumnTest one = test_of(a);
+  const ColumnTest other = test_of(b);
+  const ColumnTest range{one.column, std::max(one.low, other.low), std::min(one.high, other.high)};
+  if (operation == Operation::both && one.column != nullptr && one.column == other.column && !one.outside &&
+      !other.outside && kind_of(one.column->type) == ValueKind::number && range.low <= range.high) {
+    tests_[result.slot] = range;
+  }
+  return result;
 }
 
 Operand CodeBuilder::negation(const Operand& flag) { return compare(Operation::equal, flag, flag_constant(false)); }

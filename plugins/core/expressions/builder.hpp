@@ -57,6 +57,8 @@ class CodeBuilder {
   /// Does the latest step in one pass with the one that made `input`, if it can. Nothing else may use `input`.
   void fuse(const Operand& input);
   Operand compare(Operation operation, Operand a, Operand b);
+  /// Equal to within the last digit of an f32 of 1.
+  Operand nearly_equal(Operand a, Operand b);
   Operand logic(Operation operation, const Operand& a, const Operand& b);
   Operand negation(const Operand& flag);
   Operand select(const Operand& condition, Operand then, Operand otherwise);

@@ -4,7 +4,9 @@
 
 #include <tumult/services/expressions.h>
 
+#include <limits>
 #include <memory>
+#include <string>
 #include <tumult/columns.hpp>
 #include <vector>
 
@@ -49,12 +51,23 @@ struct Operand {
 
 enum class ValueKind : std::uint8_t { number, flag, text, id };
 
+/// What is known of the values that a column, an input or a function gives. Literals are checked against it.
+struct Domain {
+  std::string names{};  ///< The set that its texts come from.
+  std::string_view unit{};
+  double low = -std::numeric_limits<double>::infinity();
+  double high = std::numeric_limits<double>::infinity();
+  bool whole = false;
+};
+
 /// A value of the language.
 struct Term {
   ValueKind kind = ValueKind::number;
   std::array<Operand, most_lanes> lanes{};
   std::uint32_t width = 1;
   const tumult_table* target = nullptr;
+  Domain domain{};
+  std::vector<Word> literals{};  ///< The constant texts of which it may be one.
 
   const Operand& only() const { return lanes[0]; }
 };

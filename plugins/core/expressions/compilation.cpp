@@ -31,6 +31,12 @@ std::vector<std::string> Compilation::table_names() const {
   return names;
 }
 
+double Compilation::dt() const {
+  tumult_binding binding{};
+  const bool bound = vocabulary.resolve != nullptr && vocabulary.resolve(vocabulary.self, "dt", &binding) != 0;
+  return bound && binding.column == nullptr ? binding.number : setup.dt();
+}
+
 double Compilation::value_of(const SyntaxNode& number) const {
   if (!number.duration) return number.number;
   if (std::string problem = clock_problem(number.text, *number.duration, {}); !problem.empty()) {

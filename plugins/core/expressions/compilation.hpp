@@ -51,6 +51,13 @@ struct Compilation {
   bool calls_at_any_row = false;  ///< A plugin's function may read other rows.
 
   bool has(std::uint32_t flag) const { return (vocabulary.flags & flag) != 0; }
+  /// Whether slips are looked for. A private or quiet program is compiled again in earnest, or is not content.
+  bool checks() const { return !has(TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET); }
+  void warn(const std::string& message) const {
+    if (checks()) setup.warn(place, message);
+  }
+  /// The value of `dt`, which the caller may have bound to its own period.
+  double dt() const;
   std::span<const tumult_input> inputs() const { return {vocabulary.inputs, vocabulary.input_count}; }
   std::vector<std::string> table_names() const;
   /// A literal number, or a duration in seconds.

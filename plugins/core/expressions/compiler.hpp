@@ -9,12 +9,17 @@
 #include "aggregate.hpp"
 #include "builder.hpp"
 #include "compilation.hpp"
+#include "slips.hpp"
 #include "syntax.hpp"
 
 namespace tumult::expressions {
 
 inline Term scalar(ValueKind kind, const Operand& value, const tumult_table* target = nullptr) {
   return {kind, {value}, 1, target};
+}
+
+inline Term text_constant(Word text) {
+  return {.kind = ValueKind::text, .lanes = {word_constant(text)}, .literals = {text}};
 }
 
 /// A number goes with every lane, and a lane that a shorter vector lacks is zero.
@@ -39,10 +44,17 @@ struct Reference {
 
 class Compiler {
  public:
-  /// With `outer`, it compiles the inside of `aggregate`.
-  Compiler(Compilation& compilation, Code& code, Compiler* outer = nullptr, Aggregate* aggregate = nullptr)
-      : compilation_(compilation), code_(code), build_(code), outer_(outer), aggregate_(aggregate) {}
+  /// With `outer`, it compiles the inside of `aggregate`, whose row may have been given a name.
+  Compiler(Compilation& compilation, Code& code, Compiler* outer = nullptr, Aggregate* aggregate = nullptr,
+           std::string_view row_name = {})
+      : compilation_(compilation),
+        code_(code),
+        build_(code),
+        outer_(outer),
+        aggregate_(aggregate),
+        row_name_(row_name) {}
 
+  Compilation& compilation() { return compilation_; }
   CodeBuilder& build() { return build_; }
 
   // operators.cpp
@@ -85,6 +97,7 @@ class Compiler {
   Term choice(const SyntaxNode& node);
 
   // names.cpp
+  void check_which_row(const SyntaxNode& path);
   Reference locate(const SyntaxNode& node);
   std::optional<Reference> find_variable(std::string_view name);
   std::optional<Reference> find_own(std::string_view name);
@@ -110,7 +123,7 @@ class Compiler {
 
   // folds.cpp
   std::optional<Term> fold(const SyntaxNode& node, std::string_view name, std::span<const SyntaxNode> arguments);
-  std::optional<Operand> join_on(const SyntaxNode& test, Aggregate& aggregate);
+  std::optional<Operand> join_on(const SyntaxNode& test, Aggregate& aggregate, std::string_view row_name);
   Term finish_aggregate(const std::shared_ptr<Aggregate>& aggregate, const Operand& key);
 
   Compilation& compilation_;
@@ -118,6 +131,7 @@ class Compiler {
   CodeBuilder build_;
   Compiler* outer_;
   Aggregate* aggregate_;
+  std::string_view row_name_;
   std::map<std::string, Reference, std::less<>> locals_;
   std::map<const SyntaxNode*, const SyntaxNode*>
       sums_;  ///< What `find_sums` noted, each with its term that is the target.

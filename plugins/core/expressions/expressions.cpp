@@ -73,6 +73,7 @@ class ExpressionService {
     return from(self).compile(scope, Value(source), read_sized(names), false,
                               [column](Compiler& compiler, const SyntaxNode& node) {
                                 const Term term = compiler.expression(node);
+                                check_store(compiler.compilation(), column, "=", {term, node});
                                 compiler.store({.column = column, .granted = true}, term, node);
                                 return term;
                               });

@@ -29,11 +29,6 @@ void list_conjuncts(const SyntaxNode& node, std::vector<const SyntaxNode*>& conj
   for (std::size_t part = 0; part < node.parts.size(); part += 2) list_conjuncts(node.parts[part], conjuncts);
 }
 
-/// Such a node cannot fail, so it may be worked out for rows that the rest of the condition would have ruled out.
-bool is_plain_path(const SyntaxNode& node) {
-  return node.form == Form::name || (node.form == Form::member && is_plain_path(node.parts[0]));
-}
-
 }  // namespace
 
 std::vector<std::string> fold_names() {
@@ -61,20 +56,22 @@ Term Compiler::finish_aggregate(const std::shared_ptr<Aggregate>& aggregate, con
 
 /// If `test` says that something of the inner row equals something of the current one, makes the first the aggregate's
 /// key and returns the second.
-std::optional<Operand> Compiler::join_on(const SyntaxNode& test, Aggregate& aggregate) {
+std::optional<Operand> Compiler::join_on(const SyntaxNode& test, Aggregate& aggregate, std::string_view row_name) {
   if (test.form != Form::comparison || test.parts.size() != 3 || test.parts[1].text != "==") return {};
   Code grouping = aggregate.grouping;
-  Compiler keys(compilation_, grouping, this, &aggregate);
+  Compiler keys(compilation_, grouping, this, &aggregate, row_name);
   const SyntaxNode* inside = &test.parts.front();
   const SyntaxNode* outside = &test.parts.back();
   if (keys.is_inner_path(*outside)) std::swap(inside, outside);
-  if (!is_plain_path(*inside) || !is_plain_path(*outside)) return {};
+  // A path cannot fault, so it may be worked out for rows that the rest of the condition would have ruled out.
+  if (!is_path(*inside) || !is_path(*outside)) return {};
   if (!keys.is_inner_path(*inside) || keys.is_inner_path(*outside)) return {};
   if (outside->form == Form::name && outside->text != "self" && !is_variable(outside->text)) return {};
 
   Term theirs = keys.expression(*inside);
   Term mine = expression(*outside);
   if (theirs.width > 1 || mine.width > 1 || (mine.only().uniform && outer_ == nullptr)) return {};
+  check_comparison(compilation_, {theirs, *inside}, "==", {mine, *outside}, "it");
   if (theirs.kind == ValueKind::id && mine.kind == ValueKind::text)
     theirs = keys.coerce(theirs, ValueKind::text, nullptr, test);
   if (theirs.kind != mine.kind && (theirs.kind != ValueKind::text || mine.kind != ValueKind::id)) return {};
@@ -90,11 +87,14 @@ std::optional<Term> Compiler::fold(const SyntaxNode& node, std::string_view name
                                    std::span<const SyntaxNode> arguments) {
   const auto* entry = std::find_if(folds.begin(), folds.end(), [&](const FoldName& one) { return one.name == name; });
   if (entry == folds.end()) return {};
-  const bool named = !arguments.empty() && arguments[0].form == Form::name;
-  const Table table = named ? compilation_.setup.find_table(arguments[0].text) : Table{};
+  const bool aliased = !arguments.empty() && arguments[0].form == Form::alias;
+  const bool named = aliased || (!arguments.empty() && arguments[0].form == Form::name);
+  const std::string_view table_name = named ? (aliased ? arguments[0].parts[0] : arguments[0]).text : "";
+  const std::string_view row_name = aliased ? arguments[0].parts[1].text : "";
+  const Table table = compilation_.setup.find_table(table_name);
   const bool also_function = name == "min" || name == "max" || name == "pick";
-  if (also_function && (!table || is_variable(table.name()))) return {};
-  if (named && !table) throw CompileError{std::string(arguments[0].text), "table", compilation_.table_names()};
+  if (also_function && !aliased && (!table || is_variable(table.name()))) return {};
+  if (named && !table) throw CompileError{std::string(table_name), "table", compilation_.table_names()};
   const std::size_t least = entry->takes_value ? 2 : 1;
   if (!named || arguments.size() < least || arguments.size() > least + 1) {
     const char* const middle = entry->fold == Fold::all ? ", a test" : entry->takes_value ? ", a number" : "";
@@ -107,14 +107,14 @@ std::optional<Term> Compiler::fold(const SyntaxNode& node, std::string_view name
   const auto aggregate = std::make_shared<Aggregate>(
       Aggregate{.fold = entry->fold, .body = empty, .keep = flag_constant(true), .grouping = empty});
   aggregate->caches.resize(compilation_.setup.scope()->clock->workers);
-  Compiler body(compilation_, aggregate->body, this, aggregate.get());
+  Compiler body(compilation_, aggregate->body, this, aggregate.get(), row_name);
   CodeBuilder& build = body.build_;
   std::vector<const SyntaxNode*> conjuncts;
   if (arguments.size() > least) list_conjuncts(arguments.back(), conjuncts);
   std::optional<Operand> key;
   Operand& keep = aggregate->keep;
   for (const SyntaxNode* test : conjuncts) {
-    if (!key && (key = join_on(*test, *aggregate))) continue;
+    if (!key && (key = join_on(*test, *aggregate, row_name))) continue;
     keep = build.logic(Operation::both, keep, build.where(keep, true, [&] { return body.condition(*test); }));
   }
   if (entry->fold == Fold::all) {

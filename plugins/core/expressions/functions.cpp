@@ -44,8 +44,12 @@ struct CallSite {
   Number draw() const { return number(compiler.draw()); }
   /// The arguments as numbers. They are compiled in order, since each use of chance takes the next stream.
   std::vector<Number> numbers() const {
+    std::vector<Operand> operands;
+    for (const SyntaxNode& argument : arguments) operands.push_back(compiler.number(argument));
+    check_call(compiler.compilation(), node, operands);
     std::vector<Number> all;
-    for (const SyntaxNode& argument : arguments) all.push_back(number(compiler.number(argument)));
+    all.reserve(operands.size());
+    for (const Operand& operand : operands) all.push_back(number(operand));
     return all;
   }
   Number dot(const Term& a, const Term& b) const {
@@ -214,8 +218,12 @@ Operand Compiler::draw() {
   compilation_.program.flags |= TUMULT_PROGRAM_RANDOM;
   const Operand entity = code_.table != nullptr ? self().only() : word_constant(0);
   compilation_.stream = next_stream(compilation_.stream);
-  Operand drawn = build_.add(
-      {.run = random_step, .a = entity, .uniform = entity.uniform, .detail = compilation_.stream}, CellType::f64);
+  Operand drawn = build_.add({.run = random_step,
+                              .a = entity,
+                              .b = flag_constant(!compilation_.has(TUMULT_COMPILE_TIMELESS)),
+                              .uniform = entity.uniform,
+                              .detail = compilation_.stream},
+                             CellType::f64);
   drawn.weak = true;
   return drawn;
 }
@@ -237,7 +245,10 @@ Term Compiler::call(const SyntaxNode& node, std::string_view name, std::span<con
       refuse_count(name, builtin.fewest, builtin.most, arguments.size());
     }
     const CallSite use{*this, node, arguments};
-    return builtin.of_numbers != nullptr ? Term(builtin.of_numbers(use, use.numbers())) : builtin.of_anything(use);
+    if (builtin.of_anything != nullptr) return builtin.of_anything(use);
+    Term result = builtin.of_numbers(use, use.numbers());
+    if (name == "random" && arguments.empty()) narrow(result.domain, 0, 1);
+    return result;
   }
   std::vector<std::string> known = fold_names();
   for (const Builtin& builtin : builtins) known.emplace_back(builtin.name);
@@ -271,22 +282,19 @@ std::optional<Term> Compiler::plugin_call(std::string_view name, std::span<const
         join(backquoted(name), " concerns a row of ", backquoted(function.table), ", and there is none here")};
   }
   auto made = std::make_shared<PluginCall>(PluginCall{&function, provider->self});
-  std::vector<const char*> texts;
   bool uniform = !is_set(function.table);
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const Term& term = made->arguments.emplace_back(plugin_argument(arguments[index], function.parameters[index]));
     for (const Operand& lane : term.lanes) uniform = uniform && lane.uniform;
-    const bool literal = term.kind == ValueKind::text && term.only().constant();
-    texts.push_back(literal ? compilation_.setup.text(Symbol{term.only().value.word}).data() : nullptr);
   }
   // A function of the current row is given this row alone, unless it takes an id or stands inside an aggregate.
   const bool takes_id = std::count(function.parameters, function.parameters + arguments.size(), TUMULT_ID) > 0;
   compilation_.calls(*provider, !is_set(function.table) || takes_id || outer_ != nullptr);
-  if (function.check != nullptr && !compilation_.has(TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET)) {
-    function.check(provider->self, compilation_.setup.scope(), compilation_.place, texts.data());
-  }
+  if (function.check != nullptr && compilation_.checks()) check_arguments(compilation_, *provider, made->arguments);
 
   Term result{kind_of(function.result), {}, function.result == TUMULT_F32 ? 3U : 1U};
+  if (is_set(function.names)) result.domain.names = function.names;
+  narrow(result.domain, function.low, function.high);
   if (is_set(function.target)) result.target = compilation_.setup.find_table(function.target).raw();
   Operand lane =
       build_.add({.run = plugin_call_step, .uniform = uniform, .extra = made}, cell_of(function.result), result.width);

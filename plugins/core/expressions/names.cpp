@@ -1,5 +1,6 @@
 // What names and paths mean, and the access that they need.
 #include <algorithm>
+#include <utility>
 
 #include "cells.hpp"
 #include "compiler.hpp"
@@ -31,7 +32,7 @@ const tumult_column* require_column(const tumult_table* table, std::string_view 
 Term constant_of(const tumult_binding& binding) {
   const ValueKind kind = kind_of(binding.type);
   if (kind == ValueKind::number) return scalar(kind, number_constant(binding.number));
-  return scalar(kind, kind == ValueKind::flag ? flag_constant(binding.number != 0) : word_constant(binding.symbol));
+  return kind == ValueKind::flag ? scalar(kind, flag_constant(binding.number != 0)) : text_constant(binding.symbol);
 }
 
 bool is_suffix(const SyntaxNode& node) { return node.form == Form::member || node.form == Form::index; }
@@ -47,6 +48,7 @@ const tumult_input* Compiler::find_input(std::string_view name) const {
 
 std::optional<Reference> Compiler::find_own(std::string_view name) {
   if (code_.table == nullptr) return {};
+  if (name == row_name_) return Reference{self()};
   if (const tumult_column* column = find_column(code_.table, name)) return Reference{.column = column};
   if (name == "it" || (name == "self" && outer_ == nullptr)) return Reference{self()};
   return {};
@@ -81,7 +83,7 @@ std::optional<Reference> Compiler::find_variable(std::string_view name) {
 }
 
 bool Compiler::is_variable(std::string_view name) const {
-  if (find_column(code_.table, name) != nullptr) return true;
+  if (name == row_name_ || find_column(code_.table, name) != nullptr) return true;
   return outer_ != nullptr ? outer_->is_variable(name) : locals_.contains(name) || find_input(name) != nullptr;
 }
 
@@ -91,7 +93,7 @@ std::optional<Term> Compiler::find_builtin(std::string_view name) {
   if (name == "dt") return scalar(ValueKind::number, number_constant(compilation_.setup.dt()));
   if (name != "tick" && name != "time") return plugin_call(name, {});
   const Operand tick = build_.add({.run = tick_step, .uniform = true}, CellType::f64);
-  if (name == "tick") return scalar(ValueKind::number, tick);
+  if (name == "tick") return Term{.lanes = {tick}, .domain = {.unit = "ticks", .whole = true}};
   const Operand length = number_constant(static_cast<double>(compilation_.setup.scope()->clock->tick_microseconds));
   const Operand microseconds = build_.arithmetic(Operation::multiply, tick, length);
   return scalar(ValueKind::number, build_.arithmetic(Operation::divide, microseconds, number_constant(1e6)));
@@ -104,6 +106,9 @@ void Compiler::refuse_name(std::string_view name) const {
   for (const tumult_input& described : compilation_.inputs()) {
     fault.known.emplace_back(described.name);
   }
+  for (const Provider<tumult_function>& function : compilation_.functions) {
+    if (function.functions->parameter_count == 0) fault.known.emplace_back(function.name);
+  }
   for (const std::string& table_name : compilation_.table_names()) {
     fault.known.push_back(table_name);
     const tumult_table* const table = compilation_.setup.find_table(table_name).raw();
@@ -115,10 +120,25 @@ void Compiler::refuse_name(std::string_view name) const {
 }
 
 bool Compiler::is_inner_path(const SyntaxNode& node) const {
-  if (node.form == Form::name) return node.text == "it" || find_column(code_.table, node.text) != nullptr;
+  if (node.form == Form::name)
+    return node.text == "it" || node.text == row_name_ || find_column(code_.table, node.text) != nullptr;
   if (node.form == Form::member) return is_inner_path(node.parts[0]);
   if (node.form == Form::index) return is_inner_path(node.parts[0]) || is_inner_path(node.parts[1]);
   return node.form != Form::number && node.form != Form::text;
+}
+
+/// Inside two aggregates `it` is the inner one's row, but its author may have meant the outer one's.
+void Compiler::check_which_row(const SyntaxNode& path) {
+  if (outer_ == nullptr || outer_->outer_ == nullptr || !outer_->row_name_.empty()) return;
+  const tumult_table* const other = outer_->code_.table;
+  const bool fits_both = path.form == Form::member
+                             ? path.parts[0].text == "it" && find_column(other, path.parts[1].text) != nullptr
+                             : path.text == "it" && other == code_.table;
+  if (!fits_both || std::exchange(aggregate_->ambiguous, true)) return;
+  compilation_.warn(join(excerpt(path.text),
+                         " stands inside two aggregates, and means the inner one's row; say which you mean by naming "
+                         "the outer one's, as in `count(",
+                         other->name, " as each, ...)`"));
 }
 
 Reference Compiler::locate(const SyntaxNode& node) {
@@ -132,10 +152,12 @@ Reference Compiler::locate(const SyntaxNode& node) {
       const Reference outside = outer_->locate(node);
       return outside.table != nullptr ? outside : Reference{capture(outer_->load(outside))};
     } catch (CompileError& fault) {
-      if (fault.what != nullptr) list_columns(code_.table, fault.known);
+      list_columns(code_.table, fault.known);
+      if (!row_name_.empty()) fault.known.emplace_back(row_name_);
       throw;
     }
   }
+  check_which_row(node);
   if (node.form == Form::name) {
     if (const auto variable = outer_ != nullptr ? find_own(node.text) : find_variable(node.text)) return *variable;
     if (const Table table = compilation_.setup.find_table(node.text)) return {.table = table.raw()};
@@ -146,7 +168,7 @@ Reference Compiler::locate(const SyntaxNode& node) {
   if (node.form == Form::member) return member(object, node.parts[1].text, node);
   const Term index = expression(node.parts[1]);
   if (object.table != nullptr)
-    return {row_named(object.table, coerce(index, ValueKind::text, nullptr, node).only(), node)};
+    return {coerce(coerce(index, ValueKind::text, nullptr, node), ValueKind::id, object.table, node)};
   if (index.kind != ValueKind::number || !index.only().constant()) {
     throw CompileError{join("the lane in ", excerpt(node.text), " must be a constant number")};
   }
@@ -196,7 +218,7 @@ Term Compiler::load(const Reference& reference) {
   const tumult_column* const column = reference.column;
   if (reference.set_in) build_.inherit_faults(*reference.set_in);
   if (column == nullptr) return reference.value;
-  Term term{kind_of(column->type), {}, reference.lane ? 1 : column->lanes, column->target};
+  Term term{kind_of(column->type), {}, reference.lane ? 1 : column->lanes, column->target, domain_of(column)};
   if (term.width > most_lanes)
     throw CompileError{join(backquoted(column->name), " has too many lanes for a vector; choose one with []")};
   const bool own = !reference.through && column->table == code_.table;
@@ -216,12 +238,15 @@ Term Compiler::load(const Reference& reference) {
 
 Term Compiler::input(const tumult_input& described) {
   Term term{kind_of(described.type), {}, std::clamp(described.lanes, 1U, most_lanes), described.target};
+  const std::size_t index = &described - compilation_.vocabulary.inputs;
+  const char* const* const sets = compilation_.vocabulary.input_names;
+  if (sets != nullptr && sets[index] != nullptr) term.domain.names = sets[index];
   for (std::uint32_t lane = 0; lane < term.width; ++lane) {
     term.lanes[lane] = build_.add({.run = input_step(described.type),
                                    .a = word_constant(term.width),
                                    .uniform = described.per_row == 0,
                                    .lane = lane,
-                                   .detail = static_cast<Word>(&described - compilation_.vocabulary.inputs)},
+                                   .detail = index},
                                   cell_of(described.type));
   }
   return term;

@@ -48,14 +48,14 @@ Term Compiler::expression(const SyntaxNode& node) {
   if (const auto sum = written_sum(node)) return *sum;
   switch (node.form) {
     case Form::number: return scalar(ValueKind::number, number_constant(compilation_.value_of(node)));
-    case Form::text:
-      return scalar(ValueKind::text, word_constant(static_cast<Word>(compilation_.setup.intern(node.text))));
+    case Form::text: return text_constant(static_cast<Word>(compilation_.setup.intern(node.text)));
     case Form::call: return call(node, node.parts[0].text, std::span(node.parts).subspan(1));
     case Form::prefix: return prefix(node);
     case Form::comparison: return comparison(node);
     case Form::conjunction:
     case Form::disjunction: return logic(node);
     case Form::choice: return choice(node);
+    case Form::alias: throw CompileError{join(excerpt(node.text), " names a row, which only an aggregate's table may")};
     case Form::assignment:
       throw CompileError{join(excerpt(node.text), " assigns, which only a script may; to compare, use `==`")};
     case Form::arithmetic: {
@@ -105,9 +105,10 @@ Term Compiler::coerce(const Term& term, ValueKind kind, const tumult_table* targ
     return scalar(kind, number.cell == CellType::flag ? build_.convert(number, CellType::f64) : number);
   }
   if (term.width > 1 || is_numeric(term)) refuse_kind(term, kind == ValueKind::text ? "a text" : "an id", node);
-  if (kind == ValueKind::text) return scalar(kind, as_text(term, node));
+  if (kind == ValueKind::text) return term.kind == kind ? term : scalar(kind, as_text(term, node));
   if (term.kind == ValueKind::text) {
     if (target == nullptr) refuse_kind(term, "an id", node);
+    expect_names(compilation_, term, target->name);
     return row_named(target, term.only(), node);
   }
   if (target != nullptr && term.target != nullptr && target != term.target) {
@@ -157,10 +158,14 @@ Operand Compiler::compare(std::string_view sign, Term a, Term b, const SyntaxNod
   if (a.kind == ValueKind::id && b.only().constant() && b.only().value.word == 0) {
     return equal ? build_.negation(truth(a, node)) : truth(a, node);
   }
+  const bool tolerant = compilation_.has(TUMULT_COMPILE_NEAR_EQUALITY) && a.kind == ValueKind::number &&
+                        b.kind == ValueKind::number && !a.domain.whole && !b.domain.whole;
   Operand result = flag_constant(equal);
   for (std::uint32_t lane = 0; lane < std::max(a.width, b.width); ++lane) {
-    const Operand one =
-        build_.compare(equal ? Operation::equal : Operation::differs, lane_of(a, lane), lane_of(b, lane));
+    Operand one =
+        tolerant ? build_.nearly_equal(lane_of(a, lane), lane_of(b, lane))
+                 : build_.compare(equal ? Operation::equal : Operation::differs, lane_of(a, lane), lane_of(b, lane));
+    if (tolerant && !equal) one = build_.negation(one);
     result = build_.logic(equal ? Operation::both : Operation::either, result, one);
   }
   return result;
@@ -172,6 +177,8 @@ Term Compiler::comparison(const SyntaxNode& node) {
   for (std::size_t part = 1; part < node.parts.size(); part += 2) {
     const Term right = expression(node.parts[part + 1]);
     result = build_.logic(Operation::both, result, compare(node.parts[part].text, left, right, node));
+    check_comparison(compilation_, {left, node.parts[part - 1]}, node.parts[part].text, {right, node.parts[part + 1]},
+                     outer_ != nullptr ? "it" : "self");
     left = right;
   }
   return scalar(ValueKind::flag, result);
@@ -196,6 +203,9 @@ Term Compiler::select(const Operand& condition, Term then, Term otherwise, const
               {},
               std::max(then.width, otherwise.width),
               then.target != nullptr ? then.target : otherwise.target};
+  if (then.domain.names == otherwise.domain.names) result.domain.names = then.domain.names;
+  result.literals = then.literals;
+  result.literals.insert(result.literals.end(), otherwise.literals.begin(), otherwise.literals.end());
   for (std::uint32_t lane = 0; lane < result.width; ++lane) {
     result.lanes[lane] = build_.select(condition, lane_of(then, lane), lane_of(otherwise, lane));
   }

@@ -20,11 +20,11 @@ void Compiler::store(const Reference& target, const Term& value, const SyntaxNod
   // Every lane is checked before any is stored, so that a fault leaves the whole cell alone.
   std::vector<Step> stores;
   for (std::uint32_t index = 0; index < width; ++index) {
-    const bool given = value.width == 1 || index < value.width;
-    if (!given && update != Update::set) continue;
-    const Operand part = given ? value.lanes[value.width == 1 ? 0 : index] : number_constant(0);
+    if (value.width > 1 && index >= value.width && update != Update::set) continue;
     const ValueKind kind = kind_of(column->type);
-    Operand cell = coerce(scalar(value.kind, part, value.target), kind, column->target, node).only();
+    Operand cell = coerce(value.width == 1 ? value : scalar(value.kind, lane_of(value, index), value.target), kind,
+                          column->target, node)
+                       .only();
     if (kind == ValueKind::number)
       cell = build_.checked(build_.convert(cell, own && exact == nullptr ? cell_of(column->type) : CellType::f64));
     if (update == Update::divide) build_.check_divisor(cell);
@@ -83,6 +83,7 @@ Term Compiler::assignment(const SyntaxNode& node) {
   const bool local = name.form == Form::name && locals_.contains(name.text);
   if (target.column == nullptr && !local)
     throw CompileError{join(excerpt(name.text), " is not something that can be set")};
+  if (target.column != nullptr) check_store(compilation_, target.column, sign, {value, node.parts[2]});
   const bool any_row = target.column != nullptr && (target.through || target.column->table != code_.table);
   const bool adds =
       (sign == "+=" || sign == "-=") && target.column != nullptr && compilation_.exact_sum(target.column) != nullptr;

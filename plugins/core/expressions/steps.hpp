@@ -66,7 +66,7 @@ void exists_step(const Step& step, Frame& frame);
 /// The id of the row of `table` whose name is a, by the index in `extra`.
 void row_named_step(const Step& step, Frame& frame);
 void tick_step(const Step& step, Frame& frame);
-/// A number in [0, 1) from the stream `detail`, for the entity a.
+/// A number in [0, 1) from the stream `detail`, for the entity a. It depends on the tick if the constant b holds.
 void random_step(const Step& step, Frame& frame);
 void to_text_step(const Step& step, Frame& frame);
 void join_step(const Step& step, Frame& frame);

@@ -179,7 +179,8 @@ template <char quote> struct Text : Token<Form::text, one<quote>, star<not_one<q
 struct Choice;
 struct Inner : Expect<Nested<Choice>, a_value> {};
 struct Closing : Expect<Mark<')'>, a_bracket> {};
-struct Call : Build<Form::call, Name, Mark<'('>, sor<Mark<')'>, seq<list<Inner, Mark<','>>, Closing>>> {};
+struct Alias : Build<Form::alias, Name, Word<'a', 's'>, Blank, Expect<Name, a_name>> {};
+struct Call : Build<Form::call, Name, Mark<'('>, sor<Mark<')'>, seq<list<sor<Alias, Inner>, Mark<','>>, Closing>>> {};
 struct Primary : sor<Number, Text<'\''>, Text<'"'>, Call, Name, seq<Mark<'('>, Inner, Closing>> {};
 struct Member : Build<Form::member, one<'.'>, not_at<one<'.'>>, Expect<Name, a_name>> {};
 struct Index : Build<Form::index, Mark<'['>, Inner, Expect<Mark<']'>, a_square_bracket>> {};

@@ -20,6 +20,7 @@ enum class Form {
   member,      ///< object, name
   index,       ///< object, expression
   call,        ///< name, arguments...
+  alias,       ///< name, name: an aggregate's table, and what its row is called
   prefix,      ///< sign, operand
   arithmetic,  ///< operand, sign, operand...; and so are the next three.
   comparison,
@@ -37,6 +38,11 @@ struct SyntaxNode {
   std::optional<Duration> duration{};  ///< For a number with a unit.
   std::vector<SyntaxNode> parts{};
 };
+
+/// Whether a node is a name, or names joined by dots.
+inline bool is_path(const SyntaxNode& node) {
+  return node.form == Form::name || (node.form == Form::member && is_path(node.parts[0]));
+}
 
 /// What is wrong with a script. If `what` is set, `message` is a name that is no known `what`.
 struct CompileError {

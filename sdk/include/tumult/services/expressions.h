@@ -32,7 +32,12 @@ enum {
   TUMULT_COMPILE_QUIET = 2,
   /* Added later. */
   /* A row whose value is no number, as after a division by zero, is listed by `faults` but not reported. */
-  TUMULT_COMPILE_MAY_LACK_VALUE = 4
+  TUMULT_COMPILE_MAY_LACK_VALUE = 4,
+  /* Numbers within 1.19e-7 of each other are equal, as in BehaviorTree.CPP. */
+  TUMULT_COMPILE_NEAR_EQUALITY = 8,
+  /* Its chance depends on the row and the batch's `draw` alone, so that asking in a later tick gives the same answer.
+   */
+  TUMULT_COMPILE_TIMELESS = 16
 };
 
 /* What names mean, in this order: inputs, the resolver, the table's columns, tables, and the language's own. It is
@@ -54,6 +59,7 @@ typedef struct tumult_vocabulary {
   /* Chance depends on where the source is in the scenario's YAML, and on this. For a source from another kind of file,
    * give a symbol that says where it is, and that an edit elsewhere in the file leaves alone. */
   tumult_symbol stream_key;
+  const char* const* input_names; /* For each input, the set that its symbols come from, or null. Or null. */
 } tumult_vocabulary;
 
 /* The rows that a program runs over: `list[0..count)`, or with no list `count` rows from `begin`. A list may be in any
@@ -151,6 +157,10 @@ typedef struct tumult_function {
   /* [call] Fills `count` results from `count` cells of each argument. Chunks may call it at once. */
   tumult_status (*run)(void* self, tumult_call* call, const uint32_t* rows, uint32_t count,
                        const void* const* arguments, void* results);
+  /* Added later. Literals that are compared with its result are checked against these. */
+  const char* names; /* The set that a symbol comes from, or null or empty. */
+  double low;        /* The range of a number, if `low` is below `high`. */
+  double high;
 } tumult_function;
 
 #endif

@@ -38,6 +38,7 @@ struct Vocabulary {
       create{};
   std::uint32_t flags = 0;
   Symbol stream_key = Symbol::none;
+  std::vector<const char*> input_names{};  ///< Empty, or one for each input.
 
   /// It points into this object.
   tumult_vocabulary raw() const {
@@ -58,7 +59,8 @@ struct Vocabulary {
             resolve ? +resolver : nullptr,
             create ? +creator : nullptr,
             const_cast<Vocabulary*>(this),
-            static_cast<tumult_symbol>(stream_key)};
+            static_cast<tumult_symbol>(stream_key),
+            !inputs.empty() && input_names.size() == inputs.size() ? input_names.data() : nullptr};
   }
 };
 
@@ -166,6 +168,22 @@ class Source {
   tumult_value node_;
 };
 
+/// The set against which texts are checked that are compared with a symbol column. If the column declares none, it is
+/// the texts that content stores there.
+inline std::string names_of(const tumult_column* column) {
+  if (column->names != nullptr) return column->names;
+  return std::string_view(column->name) == "name" ? column->table->name : join(column->table->name, ".", column->name);
+}
+
+/// In connect: says that content stores this text in a symbol column. It is checked against the column's set, or else
+/// joins it.
+inline void expect_stored(const Setup& setup, const tumult_column* column, std::string_view text, Place place) {
+  const std::string set = names_of(column);
+  if (column->names != nullptr) return setup.expect_name(set, text, place);
+  if (set != column->table->name) setup.name_set(set.c_str(), true);
+  setup.name(set.c_str(), text);
+}
+
 /// A float cannot hold a long sum: at 60 ticks a second, a level that should fill in a week never moves. So the sum is
 /// kept in a double beside it, which counts for as long as it rounds to the float. Whoever else writes the float need
 /// not know of it. Store the result in the double, and its rounding in the float.
@@ -224,6 +242,9 @@ struct Function {
   std::string table{};
   std::string target{};
   std::function<void(const Context& context, Place place, const char* const* texts)> check{};
+  std::string names{};
+  double low = 0;
+  double high = 0;
 };
 
 /// Adds a function to the language, during declare. Its users take on the access of `setup`, so give it a `part()`.
@@ -261,7 +282,10 @@ void provide_function(const Setup& setup, Function function, Run run) {
               kept.function.table.c_str(),
               kept.function.target.c_str(),
               check,
-              trampoline};
+              trampoline,
+              kept.function.names.c_str(),
+              kept.function.low,
+              kept.function.high};
   setup.provide(TUMULT_FUNCTION, kept.function.name, &kept.raw, &kept);
 }
 

@@ -92,7 +92,9 @@ TEST(Language, AggregatesSumUpTables) {
        {"any(crew, hunger > 50) and all(crew, hunger > 5, room) and not all(crew, hunger > 5)", "true"},
        {"best(crew, hunger).name .. least(crew, hunger).name .. first(crew, hunger > 10).name", "\"CyDiBo\""},
        {"pick(crew, room == 'Hold').name", "\"Cy\""},
-       {"count(crew, hunger > mean(crew, hunger))", "1"}});
+       {"count(crew, hunger > mean(crew, hunger))", "1"},
+       {"count(crew as one, any(crew, room == one.room and hunger > one.hunger))", "1"},
+       {"sum(rooms as here, max(crew as who, who.hunger, who.room == here))", "80"}});
 }
 
 TEST(Language, ScriptsAssignInOrder) {

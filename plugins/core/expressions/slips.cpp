@@ -1,0 +1,163 @@
+// See slips.hpp.
+#include "slips.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <tumult/services/expressions.hpp>
+
+#include "cells.hpp"
+
+namespace tumult::expressions {
+namespace {
+
+std::string digits(double number) { return Json().value(number).text(); }
+
+bool has_no_names(const SyntaxNode& node) {
+  return node.form != Form::name && std::all_of(node.parts.begin(), node.parts.end(), has_no_names);
+}
+
+std::optional<double> constant_number(const Operand& value) {
+  if (!value.constant() || value.cell != CellType::f64) return {};
+  return value.value.f64;
+}
+
+/// A number that was typed here. One that comes by a name, as a parameter does, may be extreme on purpose.
+std::optional<double> typed_number(const Operand& value, const SyntaxNode& node) {
+  return has_no_names(node) ? constant_number(value) : std::nullopt;
+}
+
+/// Warns if a typed number cannot be one of the domain's, whose values `subject` gives.
+void check_number(const Compilation& compilation, std::string_view subject, const Domain& domain, const Written& value,
+                  bool exactly) {
+  const std::optional<double> number = typed_number(value.term.only(), value.node);
+  if (!number || value.term.width > 1) return;
+  const std::string typed = excerpt(value.node.text);
+  if (value.node.duration && !domain.unit.empty() && !domain.unit.ends_with("seconds")) {
+    compilation.warn(join(excerpt(subject), " counts ", domain.unit, ", but ", typed, " stands for ", digits(*number),
+                          " seconds; leave out the unit"));
+  } else if (*number < domain.low || *number > domain.high) {
+    const bool below = *number < domain.low;
+    compilation.warn(join(excerpt(subject), below ? " is never below " : " is never above ",
+                          digits(below ? domain.low : domain.high), ", so ", typed, " is out of its range"));
+  } else if (exactly && domain.whole && *number != std::floor(*number)) {
+    compilation.warn(join(excerpt(subject), " holds whole numbers, which ", typed, " is not"));
+  }
+}
+
+std::string_view without_row(std::string_view path, std::string_view row) {
+  return path.starts_with(join(row, ".")) ? path.substr(row.size() + 1) : path;
+}
+
+/// Whether `dt` is a term or a factor, with no function that could round it.
+bool scales_with_dt(const SyntaxNode& node) {
+  if (node.form == Form::name) return node.text == "dt";
+  if (node.form != Form::arithmetic && node.form != Form::prefix) return false;
+  for (std::size_t part = 0; part < node.parts.size(); ++part) {
+    if ((part == 0 || node.parts[part - 1].text != "/") && scales_with_dt(node.parts[part])) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void narrow(Domain& domain, double low, double high) {
+  if (!(low < high)) return;
+  domain.low = low;
+  domain.high = high;
+}
+
+Domain domain_of(const tumult_column* column) {
+  if (column->type == TUMULT_SYMBOL) return {.names = names_of(column)};
+  Domain domain{.unit = column->unit != nullptr ? column->unit : ""};
+  visit_type(column->type, [&]<class T>(T) {
+    if constexpr (std::is_integral_v<T>) {
+      domain.whole = true;
+      narrow(domain, std::numeric_limits<T>::min(), static_cast<double>(std::numeric_limits<T>::max()));
+    }
+  });
+  narrow(domain, column->low, column->high);
+  return domain;
+}
+
+void expect_names(const Compilation& compilation, const Term& value, const std::string& set) {
+  if (set.empty() || !compilation.checks()) return;
+  for (const Word text : value.literals) {
+    compilation.setup.expect_name(set, compilation.setup.text(Symbol{text}), compilation.place);
+  }
+}
+
+void check_comparison(const Compilation& compilation, const Written& left, std::string_view sign, const Written& right,
+                      std::string_view own_row) {
+  const auto check_against = [&](const Written& subject, const Written& value) {
+    const Term& term = subject.term;
+    expect_names(compilation, value.term, term.target != nullptr ? term.target->name : term.domain.names);
+    check_number(compilation, subject.node.text, term.domain, value, sign == "==" || sign == "!=");
+  };
+  check_against(left, right);
+  check_against(right, left);
+  if (is_path(left.node) && is_path(right.node) &&
+      without_row(left.node.text, own_row) == without_row(right.node.text, own_row)) {
+    const char* const advice = own_row == "it" ? "; `self` is the row that asks" : "";
+    compilation.warn(join(excerpt(left.node.text), " and ", excerpt(right.node.text), " are the same value", advice));
+  }
+}
+
+void check_store(const Compilation& compilation, const tumult_column* column, std::string_view sign,
+                 const Written& value) {
+  const bool sets = sign == "=" || sign == ":=";
+  const std::optional<double> constant = constant_number(value.term.only());
+  const std::string name = backquoted(column->name);
+  if (column->type == TUMULT_BOOL) {
+    if (value.term.kind != ValueKind::number || constant == 0 || constant == 1) return;
+    const std::string problem = join(name, " holds only true or false, so it cannot keep ", excerpt(value.node.text));
+    if (sign == ":=") throw CompileError{problem};
+    if (constant) compilation.warn(problem);
+    return;
+  }
+  if (column->type == TUMULT_SYMBOL && sets && compilation.checks()) {
+    for (const Word text : value.term.literals) {
+      expect_stored(compilation.setup, column, compilation.setup.text(Symbol{text}), compilation.place);
+    }
+  }
+  const Domain domain = domain_of(column);
+  if (sets) check_number(compilation, column->name, domain, value, true);
+  const bool fraction =
+      constant ? *constant != std::floor(*constant) : scales_with_dt(value.node) && compilation.dt() < 1;
+  if (domain.whole && fraction && (sign == "+=" || sign == "-=" || (sets && !constant))) {
+    compilation.warn(join(name, " holds whole numbers, so the fraction in ", excerpt(value.node.text),
+                          " is lost each time; give the column the type `f32` or `f64`"));
+  }
+}
+
+void check_call(const Compilation& compilation, const SyntaxNode& call, std::span<const Operand> arguments) {
+  const std::string_view name = call.parts[0].text;
+  const auto typed = [&](std::size_t index) { return typed_number(arguments[index], call.parts[index + 1]); };
+  if (name == "chance" && typed(0) && (*typed(0) < 0 || *typed(0) > 1)) {
+    const std::string advice =
+        *typed(0) > 1 && *typed(0) <= 100 ? join("; ", digits(*typed(0)), "% is ", digits(*typed(0) / 100)) : "";
+    compilation.warn(join(excerpt(call.text), " is not a probability from 0 to 1", advice));
+  }
+  if (name != "clamp" && name != "random_int") return;
+  const std::optional<double> low = typed(arguments.size() - 2);
+  const std::optional<double> high = typed(arguments.size() - 1);
+  if (low && high && *low > *high)
+    compilation.warn(join("the low end of ", excerpt(call.text), " is above its high end"));
+}
+
+void check_arguments(const Compilation& compilation, const Provider<tumult_function>& function,
+                     std::span<const Term> arguments) {
+  std::size_t rounds = 1;
+  for (const Term& argument : arguments) rounds = std::max(rounds, argument.literals.size());
+  for (std::size_t round = 0; round < rounds; ++round) {
+    std::vector<const char*> texts;
+    for (const Term& argument : arguments) {
+      const std::vector<Word>& literals = argument.literals;
+      texts.push_back(literals.empty() ? nullptr
+                                       : compilation.setup.text(Symbol{literals[round % literals.size()]}).data());
+    }
+    function.functions->check(function.self, compilation.setup.scope(), compilation.place, texts.data());
+  }
+}
+
+}  // namespace tumult::expressions

@@ -1,0 +1,34 @@
+// Finds what is legal but is probably not what its author meant: a misspelt text, a number out of range, the wrong
+// unit. Texts are handed to the kernel, which checks them once every set of names is complete.
+#pragma once
+
+#include "compilation.hpp"
+
+namespace tumult::expressions {
+
+/// A compiled value with its source.
+struct Written {
+  const Term& term;
+  const SyntaxNode& node;
+};
+
+Domain domain_of(const tumult_column* column);
+/// The range that `low` and `high` state, if they do.
+void narrow(Domain& domain, double low, double high);
+
+/// Has the texts that a value may be checked against a set.
+void expect_names(const Compilation& compilation, const Term& value, const std::string& set);
+
+/// `own_row` is how the current row is named here: `self`, or `it` inside an aggregate.
+void check_comparison(const Compilation& compilation, const Written& left, std::string_view sign, const Written& right,
+                      std::string_view own_row);
+/// `sign` is the assignment's.
+void check_store(const Compilation& compilation, const tumult_column* column, std::string_view sign,
+                 const Written& value);
+/// A call of one of the language's own functions of numbers.
+void check_call(const Compilation& compilation, const SyntaxNode& call, std::span<const Operand> arguments);
+/// Has a plugin's function vet a call: once, or once for each text that an argument chooses among.
+void check_arguments(const Compilation& compilation, const Provider<tumult_function>& function,
+                     std::span<const Term> arguments);
+
+}  // namespace tumult::expressions

@@ -62,6 +62,7 @@ void Compilation::reads_rows(const tumult_table* table) const {
 }
 
 void Compilation::calls(const Provider<tumult_function>& function, bool any_row) {
+  program.flags |= TUMULT_PROGRAM_COSTLY;
   calls_at_any_row = calls_at_any_row || any_row;
   if (has(TUMULT_COMPILE_PRIVATE)) return;
   if (!any_row) return setup.inherit(function.scope);

@@ -41,6 +41,7 @@ std::vector<std::string> fold_names() {
 Term Compiler::finish_aggregate(const std::shared_ptr<Aggregate>& aggregate, const Operand& key) {
   const Fold fold = aggregate->fold;
   const Operand drawn = fold == Fold::pick ? draw() : Operand{};
+  if (aggregate->correlated()) compilation_.program.flags |= TUMULT_PROGRAM_COSTLY;
   aggregate->reads = compilation_.reads;
   const Step step{.run = aggregate_step,
                   .a = key,

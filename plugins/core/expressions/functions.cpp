@@ -147,6 +147,31 @@ Term dot(const CallSite& use) {
   return use.dot(first, use.compiler.vector(use.arguments[1]));
 }
 
+/// A vector of no length stays as it is, since two agents on one spot are nobody's mistake.
+Term normalize(const CallSite& use) {
+  const Term vector = use.compiler.vector(use.arguments[0]);
+  const Number length = use.length(vector);
+  const Operand divisor =
+      use.compiler.build().select((use.constant(0) < length).value, length.value, number_constant(1));
+  return use.compiler.arithmetic("/", vector, scalar(ValueKind::number, divisor), use.node);
+}
+
+Term cross(const CallSite& use) {
+  const Term a = use.compiler.vector(use.arguments[0]);
+  const Term b = use.compiler.vector(use.arguments[1]);
+  if (a.width == 1 || b.width == 1)
+    throw CompileError{join("`cross` takes two vectors, unlike ", excerpt(use.node.text))};
+  const auto product = [&](std::uint32_t of_a, std::uint32_t of_b) {
+    return use.number(lane_of(a, of_a % 3)) * use.number(lane_of(b, of_b % 3));
+  };
+  Term result{.width = 3};
+  for (std::uint32_t lane = 0; lane < result.width; ++lane) {
+    const Number forward = product(lane + 1, lane + 2);
+    result.lanes[lane] = (forward - product(lane + 2, lane + 1)).value;
+  }
+  return result;
+}
+
 struct Builtin {
   std::string_view name;
   std::size_t fewest;
@@ -175,6 +200,9 @@ constexpr std::array builtins{
     Builtin{"pow", 2, 2, [](const CallSite& use, Numbers x) {
       return use.number(use.compiler.build().formula(math::pow, x[0].value, x[1].value));
     }},
+    Builtin{"atan2", 2, 2, [](const CallSite& use, Numbers x) {
+      return use.number(use.compiler.build().formula(math::atan2, x[0].value, x[1].value));
+    }},
     Builtin{"lerp", 3, 3, [](const CallSite&, Numbers x) { return x[0] + (x[1] - x[0]) * x[2]; }},
     Builtin{"ramp", 3, 3, [](const CallSite&, Numbers x) { return ramp(x[0], x[1], x[2]); }},
     Builtin{"smoothstep", 3, 3, [](const CallSite& use, Numbers x) {
@@ -198,6 +226,8 @@ constexpr std::array builtins{
     Builtin{"length", 1, 1, nullptr, [](const CallSite& use) -> Term { return use.length(use.compiler.vector(use.arguments[0])); }},
     Builtin{"distance", 2, 2, nullptr, distance},
     Builtin{"dot", 2, 2, nullptr, dot},
+    Builtin{"normalize", 1, 1, nullptr, normalize},
+    Builtin{"cross", 2, 2, nullptr, cross},
     Builtin{"exists", 1, 1, nullptr, [](const CallSite& use) { return scalar(ValueKind::flag, use.compiler.condition(use.arguments[0])); }},
 };
 // clang-format on
@@ -216,7 +246,9 @@ bool is_set(const char* text) { return text != nullptr && *text != '\0'; }
 
 Operand Compiler::draw() {
   compilation_.program.flags |= TUMULT_PROGRAM_RANDOM;
-  const Operand entity = code_.table != nullptr ? self().only() : word_constant(0);
+  const tumult_input* const key = outer_ == nullptr ? find_input(TUMULT_RANDOM_KEY) : nullptr;
+  Operand entity = word_constant(0);
+  if (key != nullptr || code_.table != nullptr) entity = (key != nullptr ? input(*key) : self()).only();
   compilation_.stream = next_stream(compilation_.stream);
   Operand drawn = build_.add({.run = random_step,
                               .a = entity,

@@ -62,4 +62,19 @@ inline double sin(double radians) {
 
 inline double cos(double radians) { return sin(radians + pi / 2); }
 
+/// The angle from the x axis to (x, y), from -pi to pi. That of (0, 0) is 0.
+inline double atan2(double y, double x) {
+  if (y == 0) return x < 0 ? pi : 0;
+  const bool steep = std::abs(y) > std::abs(x);
+  double slope = std::abs(steep ? x / y : y / x);
+  // Halving the angle twice makes the series converge quickly.
+  for (int halving = 0; halving < 2; ++halving) slope /= 1 + std::sqrt(1 + slope * slope);
+  double sum = 0;
+  for (int power = 23; power > 0; power -= 2) sum = 1.0 / power - slope * slope * sum;
+  double angle = 4 * slope * sum;
+  if (steep) angle = pi / 2 - angle;
+  if (x < 0) angle = pi - angle;
+  return y < 0 ? -angle : angle;
+}
+
 }  // namespace tumult::math

@@ -15,6 +15,10 @@ typedef struct tumult_input {
   const tumult_table* target; /* For an id: the table that it points into, or null. */
 } tumult_input;
 
+/* An input of this name and of the type TUMULT_ID takes the place of the row's id in drawing random numbers. Give one
+ * if a batch may repeat a row, and each time must have numbers of its own. */
+#define TUMULT_RANDOM_KEY "random key"
+
 /* What a resolver says a name is: a column of the vocabulary's table or of a global, or else a constant. */
 typedef struct tumult_binding {
   const tumult_column* column;
@@ -77,7 +81,9 @@ typedef struct tumult_batch {
 enum {
   TUMULT_PROGRAM_CONSTANT = 1, /* Its value is in `number` or `symbol`. */
   TUMULT_PROGRAM_RANDOM = 2,
-  TUMULT_PROGRAM_SERIAL = 4 /* It writes other rows, or reads there what it writes, so its rows affect each other. */
+  TUMULT_PROGRAM_SERIAL = 4, /* It writes other rows, or reads there what it writes, so its rows affect each other. */
+  /* Added later. */
+  TUMULT_PROGRAM_COSTLY = 8 /* For each row it calls a plugin's function or searches a table. */
 };
 
 typedef struct tumult_program {

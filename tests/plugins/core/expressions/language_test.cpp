@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <tumult/math.hpp>
 #include <tumult/testing.hpp>
 
 namespace {
@@ -72,7 +73,16 @@ TEST(Language, FunctionsGiveTheirFormulas) {
                   {"logistic(3, 3, 9) + bell(2, 2, 1)", "1.5"},
                   {"vec(curve(-1, 0, 1, 2, 5), curve(3, 0, 1, 2, 5, 4, 0), curve(9, 0, 1, 2, 5))", "[1,2.5,5]"},
                   {"distance(crew.Ann, crew.Bo.position)", "5"},
+                  {"normalize(vec(0, -ship.money * 1.6)) + normalize(crew.Di.position)", "[0,-1,0]"},
+                  {"cross(crew.Ann.position, crew.Bo.position) + cross(vec(1, 0), vec(0, 1))", "[-12,9,-1]"},
                   {"(crew.Ann.position * 2 + vec(1, 1)).y", "5"}});
+}
+
+TEST(Language, Atan2AgreesWithTheStandardLibraryInEveryQuadrant) {
+  for (int y = -20; y <= 20; ++y) {
+    for (int x = -20; x <= 20; ++x) ASSERT_NEAR(tumult::math::atan2(y, x), std::atan2(y, x), 1e-14) << x << ", " << y;
+  }
+  EXPECT_NEAR(std::stod(answer("atan2(ship.money, -ship.money)")), 0.75 * tumult::math::pi, 1e-14);
 }
 
 TEST(Language, PathsReachOtherRowsAndGiveNothingForNoRow) {

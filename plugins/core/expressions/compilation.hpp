@@ -2,6 +2,7 @@
 // needs is declared to the kernel here.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <tumult/setup.hpp>
 #include <unordered_map>
@@ -45,7 +46,8 @@ struct Compilation {
   ExactSums& sums;
   Place place;
   Compiled& program;
-  Word stream = 0;  ///< The next use of chance follows from this one.
+  std::function<Word()> take_stream{};  ///< Called at its first use of chance.
+  Word stream = 0;                      ///< The next use follows from this one.
   std::vector<NamedRow> named_rows{};
   std::vector<const tumult_column*> reads{};
   bool calls_at_any_row = false;  ///< A plugin's function may read other rows.

@@ -116,7 +116,7 @@ class ExpressionService {
     if (functions_.empty()) functions_ = setup.providers<tumult_function>(TUMULT_FUNCTION);
     auto program = std::make_unique<Compiled>();
     Compilation compilation{setup, names, functions_, sums_, source.place(), *program};
-    compilation.stream = first_stream(compilation, source);
+    compilation.take_stream = [&] { return take_stream(compilation, source); };
     const bool stand_in = names.table != nullptr && setup.find_table(names.table->name).raw() != names.table;
     program->code = {std::make_shared<SourceInfo>(SourceInfo{scope, source.place(), excerpt(source.text()),
                                                              stand_in ? names.table : nullptr,
@@ -148,8 +148,8 @@ class ExpressionService {
   }
 
   /// An expression's random numbers depend on where it is in the content, so that editing others leaves them alone.
-  /// Its text stands in for a place that is not known. No two programs share a stream, even if they share a place.
-  Word first_stream(const Compilation& compilation, Value source) {
+  /// Its text stands in for a place that is not known. Programs that share a place take its streams in turn.
+  Word take_stream(const Compilation& compilation, Value source) {
     const auto path = static_cast<Word>(compilation.setup.path_of(source));
     const Word key = compilation.vocabulary.stream_key;
     const Word place = next_stream(key) ^ (path != 0 || key != 0 ? path : static_cast<Word>(symbol(source.text())));

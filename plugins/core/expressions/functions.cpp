@@ -245,6 +245,7 @@ bool is_set(const char* text) { return text != nullptr && *text != '\0'; }
 }  // namespace
 
 Operand Compiler::draw() {
+  if ((compilation_.program.flags & TUMULT_PROGRAM_RANDOM) == 0) compilation_.stream = compilation_.take_stream();
   compilation_.program.flags |= TUMULT_PROGRAM_RANDOM;
   const tumult_input* const key = outer_ == nullptr ? find_input(TUMULT_RANDOM_KEY) : nullptr;
   Operand entity = word_constant(0);

@@ -1,12 +1,15 @@
 // Runs aggregates. The table is grouped and tallied once, and each outer row looks up its group, unless the body
-// depends on the outer row in some other way: then it runs for each, over that row's group.
+// depends on the outer row in some other way: then it runs for each, over that row's group or those near it.
 #include "aggregate.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <numeric>
+#include <span>
 #include <utility>
 
+#include "cells.hpp"
 #include "machine.hpp"
 #include "steps.hpp"
 
@@ -30,6 +33,15 @@ void add_row(Tally& tally, Fold fold, Row row, double value) {
   ++tally.count;
 }
 
+/// The tally of two sets of rows, of which the first comes first in the table.
+Tally combined(Tally first, const Tally& second, Fold fold) {
+  if (first.fault == Fault::none) first.fault = second.fault;
+  if (second.count == 0) return first;
+  add_row(first, fold, second.chosen, second.value);
+  first.count += second.count - 1;
+  return first;
+}
+
 class AggregateRun {
  public:
   AggregateRun(const Step& step, Frame& frame)
@@ -49,19 +61,24 @@ class AggregateRun {
       }
       if (!std::exchange(ready, true)) prepare(correlated);
       const Row group = aggregate_.key ? cache_.groups.find(key_at(frame_, step_.a, index)) : 0;
+      const Row left_out = aggregate_.leaves_one_out ? tumult_row_of(&table_, frame_.at<Word>(step_.c, index)) : no_row;
       if (correlated) {
-        tally_for(index, group);
+        tally_for(index, group, left_out);
         give(index, cache_.tallies[0], cache_.kept.data());
+        continue;
+      }
+      const Row* const members = aggregate_.fold == Fold::pick ? cache_.members.data() + cache_.starts[group] : nullptr;
+      if (left_out == no_row || group_of(left_out) != group) {
+        give(index, cache_.tallies[group], members);
       } else {
-        const bool picks = aggregate_.fold == Fold::pick;
-        give(index, cache_.tallies[group], picks ? cache_.members.data() + cache_.starts[group] : nullptr);
+        give(index, cache_.without[left_out], members, cache_.alone[left_out].count > 0 ? left_out : no_row);
       }
     }
   }
 
  private:
-  tumult_batch batch(const Row* list, Row count) const {
-    return {sizeof(tumult_batch), 0, count, frame_.batch.draw, list, cache_.inputs.data()};
+  tumult_batch batch(const Row* list, Row count, Row begin = 0) const {
+    return {sizeof(tumult_batch), begin, count, frame_.batch.draw, list, cache_.inputs.data()};
   }
 
   /// Takes the captures of one outer row, and says whether they differ from the last.
@@ -82,37 +99,126 @@ class AggregateRun {
     return changed;
   }
 
-  /// A summary lasts through one run. It also lasts from chunk to chunk of one system, which may not write what it
-  /// reads at other rows. Only a chunked system has a call that begins past row 0.
-  void prepare(bool correlated) {
-    const tumult_call& call = *frame_.context.call;
-    const tumult_scope* const steady_in = call.begin > 0 ? call.scope : nullptr;
-    std::array<std::uint64_t, 3> stamp{};
-    if (steady_in != nullptr) {
-      stamp = {static_cast<std::uint64_t>(call.clock->tick), frame_.batch.draw, table_.changes};
-      for (const tumult_column* column : aggregate_.reads) stamp.back() += column->changes;
+  Row group_of(Row row) const { return aggregate_.key ? cache_.group_of[row] : 0; }
+
+  /// Something that differs whenever what the aggregate reads may. There is none if this call could change that, since
+  /// changes are counted only when a call ends. What a function reads is not known, so it is trusted only from chunk to
+  /// chunk of one system, where a call begins past row 0.
+  std::optional<std::array<std::uint64_t, 3>> version() const {
+    tumult_call* const call = frame_.context.call;
+    const Reads& reads = aggregate_.reads;
+    if ((reads.functions && call->begin == 0) || frame_.code.source->stand_in != nullptr) return {};
+    std::uint64_t changes = frame_.batch.draw * 0x9E3779B97F4A7C15U;
+    for (const tumult_table* table : reads.tables) changes += table->changes;
+    for (const tumult_column* column : reads.columns) {
+      if (call->kernel->may_write(call, column) != 0) return {};
+      changes += column->changes;
     }
-    const bool same_captures = correlated || !capture(0);
-    const bool same_system = steady_in != nullptr && steady_in == cache_.steady_in && stamp == cache_.stamp;
-    if (same_captures && (cache_.serial == frame_.context.serial || same_system)) return;
-    cache_.serial = 0;
-    cache_.steady_in = nullptr;
-    summarise(correlated);
-    cache_.serial = frame_.context.serial;
-    cache_.steady_in = steady_in;
-    cache_.stamp = stamp;
+    return std::array<std::uint64_t, 3>{static_cast<std::uint64_t>(call->clock->tick), changes,
+                                        reads.functions ? reinterpret_cast<std::uintptr_t>(call->scope) : 0};
   }
 
-  void summarise(bool correlated) {
+  /// The cache lasts through one run, and after that for as long as its version holds.
+  void prepare(bool correlated) {
+    if (correlated && !aggregate_.key && !aggregate_.vicinity) return;
+    const auto now = version();
+    const bool same_captures = correlated || !capture(0);
+    if (same_captures && (cache_.serial == frame_.context.serial || (now && now == cache_.version))) return;
+    cache_.serial = 0;
+    cache_.version.reset();
     if (aggregate_.key) group_rows();
     if (!correlated) {
-      tally(batch(nullptr, table_.rows), aggregate_.key.has_value());
-      if (aggregate_.fold == Fold::pick) list_members();
-    } else if (aggregate_.key) {
+      tally_groups();
+    } else if (aggregate_.vicinity) {
+      index_positions(now.has_value());
+    } else {
       cache_.kept.resize(table_.rows);
       std::iota(cache_.kept.begin(), cache_.kept.end(), 0);
       list_members();
     }
+    cache_.serial = frame_.context.serial;
+    cache_.version = now;
+  }
+
+  void tally_groups() {
+    cache_.tallies.assign(aggregate_.key ? cache_.groups.size() + 1 : 1, {});
+    cache_.kept.clear();
+    if (aggregate_.leaves_one_out) {
+      tally_without_each();
+    } else {
+      tally(batch(nullptr, table_.rows), aggregate_.key.has_value());
+    }
+    if (aggregate_.fold == Fold::pick) list_members();
+  }
+
+  /// A group without one row is the rows before it and the rows after it, which two passes give for every row.
+  void tally_without_each() {
+    const Fold fold = aggregate_.fold;
+    cache_.alone.resize(table_.rows);
+    cache_.without.resize(table_.rows);
+    run_blocks(frame_.context, aggregate_.body, batch(nullptr, table_.rows), [&](const Frame& inner) {
+      for (Row index = 0; index < inner.count; ++index) {
+        const Row row = inner.row(index);
+        cache_.alone[row] = {inner.at<Flag>(aggregate_.keep, index), row, inner.at<double>(aggregate_.value, index),
+                             inner.faulted ? inner.fault_of(0, index) : Fault::none};
+        if (fold == Fold::pick && cache_.alone[row].count > 0) cache_.kept.push_back(row);
+      }
+    });
+    for (Row row = table_.rows; row-- > 0;) {
+      Tally& after = cache_.tallies[group_of(row)];
+      cache_.without[row] = after;
+      after = combined(combined({}, cache_.alone[row], fold), after, fold);
+    }
+    std::fill(cache_.tallies.begin(), cache_.tallies.end(), Tally{});
+    for (Row row = 0; row < table_.rows; ++row) {
+      Tally& before = cache_.tallies[group_of(row)];
+      cache_.without[row] = combined(before, cache_.without[row], fold);
+      before = combined(before, cache_.alone[row], fold);
+    }
+  }
+
+  void index_positions(bool lasts) {
+    constexpr Row fewest_rows = 32;
+    constexpr Row fewest_searches = 8;
+    const Vicinity& vicinity = *aggregate_.vicinity;
+    const float* const cells = readable<float>(vicinity.positions);
+    const std::size_t lanes = vicinity.positions->lanes;
+    cache_.positions.resize(table_.rows);
+    for (Row row = 0; row < table_.rows; ++row) {
+      cache_.positions[row] = {cells[row * lanes], cells[row * lanes + 1], lanes > 2 ? cells[row * lanes + 2] : 0};
+    }
+    if (table_.rows < fewest_rows || (!lasts && frame_.count < fewest_searches)) return cache_.by_position.reset();
+    if (!cache_.by_position) cache_.by_position.emplace(vicinity.axes);
+    const double radius = frame_.at<double>(vicinity.radius, 0);
+    cache_.by_position->build(cache_.positions, radius > 1 ? static_cast<float>(std::min(radius, 1e6)) : 1);
+  }
+
+  /// The rows of a group that may be near enough, in order. They are the same with and without the index, and reach a
+  /// little too far, so that rounding never decides.
+  std::span<const Row> rows_near(Row index, Row group) {
+    const Vicinity& vicinity = *aggregate_.vicinity;
+    Vec3 centre{};
+    double radius = frame_.at<double>(vicinity.radius, index) * 1.001;
+    for (std::size_t lane = 0; lane < centre.size(); ++lane) {
+      centre[lane] = static_cast<float>(frame_.at<double>(vicinity.centre[lane], index));
+      radius += std::abs(centre[lane]) * 1e-6;
+    }
+    const auto reach = static_cast<float>(radius);
+    std::vector<Row>& rows = cache_.near_rows;
+    rows.clear();
+    const auto consider = [&](Row row, const Vec3& position) {
+      if (distance_squared(position, centre) <= reach * reach && group_of(row) == group) rows.push_back(row);
+    };
+    if (!(reach >= 0)) return rows;
+    if (!cache_.by_position) {
+      for (Row row = 0; row < table_.rows; ++row) consider(row, cache_.positions[row]);
+      return rows;
+    }
+    cache_.by_position->candidates(centre, reach * 1.01F + 0.01F, [&](std::span<const Neighbours::Entry> entries) {
+      for (const Neighbours::Entry& entry : entries) consider(entry.row, entry.position);
+    });
+    std::sort(rows.begin(), rows.end());
+    return rows;
   }
 
   void group_rows() {
@@ -127,7 +233,6 @@ class AggregateRun {
 
   /// Sorts the kept rows by group. One group past the last is empty, for keys that no row has.
   void list_members() {
-    const auto group_of = [&](Row row) { return aggregate_.key ? cache_.group_of[row] : 0; };
     std::vector<Row>& starts = cache_.starts;
     starts.assign(cache_.groups.size() + 3, 0);
     for (const Row row : cache_.kept) ++starts[group_of(row) + 2];
@@ -136,17 +241,30 @@ class AggregateRun {
     for (const Row row : cache_.kept) cache_.members[starts[group_of(row) + 1]++] = row;
   }
 
-  void tally_for(Row index, Row group) {
+  /// Runs the body for one outer row, over the rows before the one left out and then over those after it.
+  void tally_for(Row index, Row group, Row left_out) {
     capture(index);
-    if (!aggregate_.key) return tally(batch(nullptr, table_.rows), false);
-    const Row first = cache_.starts[group];
-    tally(batch(cache_.members.data() + first, cache_.starts[group + 1] - first), false);
+    cache_.tallies.assign(1, {});
+    cache_.kept.clear();
+    if (!aggregate_.key && !aggregate_.vicinity) {
+      tally(batch(nullptr, std::min(left_out, table_.rows)), false);
+      if (left_out != no_row) tally(batch(nullptr, table_.rows - left_out - 1, left_out + 1), false);
+      return;
+    }
+    const std::span<const Row> rows =
+        aggregate_.vicinity ? rows_near(index, group)
+                            : std::span<const Row>(cache_.members)
+                                  .subspan(cache_.starts[group], cache_.starts[group + 1] - cache_.starts[group]);
+    const auto [from, to] = std::equal_range(rows.begin(), rows.end(), left_out);
+    for (const std::span<const Row> part : {std::span(rows.begin(), from), std::span(to, rows.end())}) {
+      tally(batch(part.data(), part.size()), false);
+    }
   }
 
+  /// Adds rows to the tallies.
   void tally(const tumult_batch& rows, bool by_group) {
+    if (rows.count == 0) return;
     const Fold fold = aggregate_.fold;
-    cache_.tallies.assign(by_group ? cache_.groups.size() + 1 : 1, {});
-    cache_.kept.clear();
     run_blocks(frame_.context, aggregate_.body, rows, [&](const Frame& inner) {
       for (Row index = 0; inner.faulted && index < inner.count; ++index) {
         Fault& fault = cache_.tallies[by_group ? cache_.group_of[inner.row(index)] : 0].fault;
@@ -180,7 +298,8 @@ class AggregateRun {
     tally.value = total;
   }
 
-  void give(Row index, const Tally& tally, const Row* members) const {
+  /// For a pick, `members` are the rows to choose among, and `skipped` is one of them that must not be chosen.
+  void give(Row index, const Tally& tally, const Row* members, Row skipped = no_row) const {
     const auto put = [&]<class T>(T value) { frame_.out<T>(step_.out)[index] = value; };
     if (tally.fault != Fault::none) frame_.fault(step_, index, tally.fault);
     switch (aggregate_.fold) {
@@ -195,7 +314,8 @@ class AggregateRun {
     }
     if (tally.count == 0) return put(Word{0});
     if (members == nullptr || aggregate_.fold != Fold::pick) return put(table_.ids[tally.chosen]);
-    put(table_.ids[members[static_cast<Row>(frame_.at<double>(step_.b, index) * tally.count)]]);
+    const auto drawn = static_cast<Row>(frame_.at<double>(step_.b, index) * tally.count);
+    put(table_.ids[members[members[drawn] < skipped ? drawn : drawn + 1]]);
   }
 
   const Step& step_;

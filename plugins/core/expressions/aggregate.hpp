@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <tumult/neighbours.hpp>
 
 #include "code.hpp"
 
@@ -36,8 +37,7 @@ class Groups {
 /// One worker's latest summary of the table, and what it depended on. It is a cache, and never affects a result.
 struct alignas(64) AggregateCache {
   std::uint64_t serial = 0;
-  const tumult_scope* steady_in = nullptr;
-  std::array<std::uint64_t, 3> stamp{};
+  std::optional<std::array<std::uint64_t, 3>> version{};  ///< Of what it read, if it may outlast its run.
   std::vector<Scalar> captured;
   std::vector<const void*> inputs;
 
@@ -47,9 +47,22 @@ struct alignas(64) AggregateCache {
   std::vector<Row> kept;
   std::vector<Row> members;  ///< Rows by group; those of group g begin at starts[g].
   std::vector<Row> starts;
+  std::vector<Tally> alone;    ///< For each row, if one is left out: the tally of that row by itself,
+  std::vector<Tally> without;  ///< and of its group without it.
+  std::vector<Vec3> positions;
+  std::optional<Neighbours> by_position;
+  std::vector<Row> near_rows;
 };
 
-/// Its step's operand a is the current row's key, and b its random number.
+/// Says that the aggregate's condition can hold only for rows within a distance of some position.
+struct Vicinity {
+  const tumult_column* positions = nullptr;
+  std::array<Operand, 3> centre{};  ///< These are f64 values of the outer row.
+  Operand radius{};
+  Axes axes{};
+};
+
+/// Its step's operand a is the current row's key, b its random number, and c the id of a row to leave out.
 struct Aggregate {
   Fold fold = Fold::count;
   Code body{};  ///< Over the table's rows. Its inputs are the captures, for one outer row.
@@ -58,7 +71,9 @@ struct Aggregate {
   Code grouping{};  ///< Gives `key`, if only the rows whose key is the current row's are wanted.
   std::optional<Operand> key{};
   std::vector<Operand> captures{};
-  std::vector<const tumult_column*> reads{};
+  bool leaves_one_out = false;
+  std::optional<Vicinity> vicinity{};
+  Reads reads{};
   bool ambiguous = false;  ///< Its author has been warned of an `it`.
   mutable std::vector<AggregateCache> caches{};
 

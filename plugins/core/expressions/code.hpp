@@ -119,6 +119,13 @@ struct ColumnTest {
   bool outside = false;
 };
 
+/// What some code depends on, beside its inputs and the clock.
+struct Reads {
+  std::vector<const tumult_column*> columns{};
+  std::vector<const tumult_table*> tables{};
+  bool functions = false;  ///< It calls a plugin's function, which may read anything.
+};
+
 /// What the steps of a program and of its aggregates have in common.
 struct SourceInfo {
   tumult_scope* scope = nullptr;

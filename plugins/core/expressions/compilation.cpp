@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <tumult/services/access.hpp>
+#include <utility>
 
 namespace tumult::expressions {
 namespace {
 
-void add_once(std::vector<const tumult_column*>& columns, const tumult_column* column) {
-  if (std::find(columns.begin(), columns.end(), column) == columns.end()) columns.push_back(column);
+template <class T>
+void add_once(std::vector<const T*>& all, const T* one) {
+  if (std::find(all.begin(), all.end(), one) == all.end()) all.push_back(one);
 }
 
 }  // namespace
@@ -47,7 +49,8 @@ double Compilation::value_of(const SyntaxNode& number) const {
 
 void Compilation::reads_column(const tumult_column* column, bool any_row) {
   if (!has(TUMULT_COMPILE_PRIVATE)) setup.uses(column, any_row ? TUMULT_READ : TUMULT_READ_OWN);
-  add_once(reads, column);
+  add_once(reads.columns, column);
+  add_once(reads.tables, column->table);
   if (any_row) add_once(program.read_at_any_row, column);
 }
 
@@ -57,12 +60,21 @@ void Compilation::writes_column(const tumult_column* column, bool any_row) {
   if (any_row) program.flags |= TUMULT_PROGRAM_SERIAL;
 }
 
-void Compilation::reads_rows(const tumult_table* table) const {
+void Compilation::reads_rows(const tumult_table* table) {
+  add_once(reads.tables, table);
   if (!has(TUMULT_COMPILE_PRIVATE)) setup.rows_of(table->name);
+}
+
+Reads Compilation::end_aggregate(Reads outside) {
+  for (const tumult_column* column : reads.columns) add_once(outside.columns, column);
+  for (const tumult_table* table : reads.tables) add_once(outside.tables, table);
+  outside.functions = outside.functions || reads.functions;
+  return std::exchange(reads, std::move(outside));
 }
 
 void Compilation::calls(const Provider<tumult_function>& function, bool any_row) {
   program.flags |= TUMULT_PROGRAM_COSTLY;
+  reads.functions = true;
   calls_at_any_row = calls_at_any_row || any_row;
   if (has(TUMULT_COMPILE_PRIVATE)) return;
   if (!any_row) return setup.inherit(function.scope);

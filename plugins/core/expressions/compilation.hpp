@@ -49,7 +49,7 @@ struct Compilation {
   std::function<Word()> take_stream{};  ///< Called at its first use of chance.
   Word stream = 0;                      ///< The next use follows from this one.
   std::vector<NamedRow> named_rows{};
-  std::vector<const tumult_column*> reads{};
+  Reads reads{};                  ///< Of the innermost aggregate being compiled, or else of the program.
   bool calls_at_any_row = false;  ///< A plugin's function may read other rows.
 
   bool has(std::uint32_t flag) const { return (vocabulary.flags & flag) != 0; }
@@ -67,7 +67,9 @@ struct Compilation {
 
   void reads_column(const tumult_column* column, bool any_row);
   void writes_column(const tumult_column* column, bool any_row);
-  void reads_rows(const tumult_table* table) const;
+  void reads_rows(const tumult_table* table);
+  /// Ends an aggregate: gives what it reads, and adds that to what had been read `outside` it.
+  Reads end_aggregate(Reads outside);
   void calls(const Provider<tumult_function>& function, bool any_row);
   /// Where sums in the column are kept exact, or null if they need not be.
   const tumult_column* exact_sum(const tumult_column* column);

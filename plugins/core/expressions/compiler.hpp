@@ -124,7 +124,12 @@ class Compiler {
   // folds.cpp
   std::optional<Term> fold(const SyntaxNode& node, std::string_view name, std::span<const SyntaxNode> arguments);
   std::optional<Operand> join_on(const SyntaxNode& test, Aggregate& aggregate, std::string_view row_name);
-  Term finish_aggregate(const std::shared_ptr<Aggregate>& aggregate, const Operand& key);
+  bool is_own_row(const SyntaxNode& node) const;
+  /// Whether the node is a number, or a path that does not depend on an aggregate's own row.
+  bool is_outer_value(const SyntaxNode& node) const;
+  std::optional<Operand> row_left_out(const SyntaxNode& test);
+  std::optional<Vicinity> vicinity_in(const SyntaxNode& test);
+  Term finish_aggregate(const std::shared_ptr<Aggregate>& aggregate, const Operand& key, const Operand& left_out);
 
   Compilation& compilation_;
   Code& code_;

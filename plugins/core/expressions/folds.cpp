@@ -1,5 +1,7 @@
-// Compiles aggregates, and finds in their conditions an equality by which to group the table.
+// Compiles aggregates. It finds the parts of a condition that spare comparing every pair of rows: an equality by which
+// to group the table, a row to leave out, and a distance to be within.
 #include <algorithm>
+#include <utility>
 
 #include "compiler.hpp"
 
@@ -38,15 +40,16 @@ std::vector<std::string> fold_names() {
   return names;
 }
 
-Term Compiler::finish_aggregate(const std::shared_ptr<Aggregate>& aggregate, const Operand& key) {
+Term Compiler::finish_aggregate(const std::shared_ptr<Aggregate>& aggregate, const Operand& key,
+                                const Operand& left_out) {
   const Fold fold = aggregate->fold;
   const Operand drawn = fold == Fold::pick ? draw() : Operand{};
   if (aggregate->correlated()) compilation_.program.flags |= TUMULT_PROGRAM_COSTLY;
-  aggregate->reads = compilation_.reads;
   const Step step{.run = aggregate_step,
                   .a = key,
                   .b = drawn,
-                  .uniform = key.uniform && drawn.uniform && !aggregate->correlated(),
+                  .c = left_out,
+                  .uniform = key.uniform && left_out.uniform && drawn.uniform && !aggregate->correlated(),
                   .extra = aggregate};
   if (fold == Fold::any || fold == Fold::all) return scalar(ValueKind::flag, build_.add(step, CellType::flag));
   if (fold >= Fold::first) return scalar(ValueKind::id, build_.add(step, CellType::word), aggregate->body.table);
@@ -84,6 +87,57 @@ std::optional<Operand> Compiler::join_on(const SyntaxNode& test, Aggregate& aggr
   return build_.convert(mine.only(), cell);
 }
 
+bool Compiler::is_own_row(const SyntaxNode& node) const {
+  return node.form == Form::name &&
+         (node.text == row_name_ || (node.text == "it" && Table(code_.table).find("it") == nullptr));
+}
+
+bool Compiler::is_outer_value(const SyntaxNode& node) const {
+  if (!is_path(node) || is_inner_path(node)) return node.form == Form::number;
+  return node.form == Form::member || node.text == "self" || outer_->is_variable(node.text);
+}
+
+/// If `test` says that the inner row is not some row that the outer one names, as `it != self` does, that row's id.
+std::optional<Operand> Compiler::row_left_out(const SyntaxNode& test) {
+  if (test.form != Form::comparison || test.parts.size() != 3 || test.parts[1].text != "!=") return {};
+  const bool own_first = is_own_row(test.parts[0]);
+  const SyntaxNode& own = test.parts[own_first ? 0 : 2];
+  const SyntaxNode& other = test.parts[own_first ? 2 : 0];
+  if (!is_own_row(own) || !is_outer_value(other)) return {};
+  check_which_row(own);
+  const Term id = outer_->expression(other);
+  return id.target == code_.table && id.width == 1 ? std::optional(id.only()) : std::nullopt;
+}
+
+/// If `test` is like `distance(it, self) < 5`, where the rows that pass it lie. The test itself must still be made.
+std::optional<Vicinity> Compiler::vicinity_in(const SyntaxNode& test) {
+  if (test.form != Form::comparison || test.parts.size() != 3) return {};
+  const char sign = test.parts[1].text[0];
+  const SyntaxNode& call = test.parts[sign == '<' ? 0 : 2];
+  const SyntaxNode& limit = test.parts[sign == '<' ? 2 : 0];
+  if ((sign != '<' && sign != '>') || call.form != Form::call || call.parts[0].text != "distance" ||
+      call.parts.size() != 3)
+    return {};
+  const bool own_first = !is_outer_value(call.parts[1]);
+  const SyntaxNode& own = call.parts[own_first ? 1 : 2];
+  const SyntaxNode& other = call.parts[own_first ? 2 : 1];
+  if (!is_outer_value(other) || !is_outer_value(limit)) return {};
+  const bool of_own_row = own.form == Form::member && is_own_row(own.parts[0]);
+  const std::string_view name = is_own_row(own) ? "position" : (of_own_row ? own.parts[1] : own).text;
+  const tumult_column* const positions = is_path(own) ? Table(code_.table).find(name) : nullptr;
+  if (positions == nullptr || positions->type != TUMULT_F32 || positions->lanes < 2 || positions->lanes > 3) return {};
+
+  const Term centre = outer_->vector(other);
+  if (centre.width < 2 || centre.width > 3 || centre.only().uniform) return {};
+  CodeBuilder& outside = outer_->build_;
+  Vicinity found{.positions = positions,
+                 .radius = outside.convert(outer_->number(limit), CellType::f64),
+                 .axes = Axes(compilation_.setup)};
+  for (std::uint32_t lane = 0; lane < 3; ++lane)
+    found.centre[lane] = outside.convert(lane_of(centre, lane), CellType::f64);
+  return found;
+}
+
 std::optional<Term> Compiler::fold(const SyntaxNode& node, std::string_view name,
                                    std::span<const SyntaxNode> arguments) {
   const auto* entry = std::find_if(folds.begin(), folds.end(), [&](const FoldName& one) { return one.name == name; });
@@ -103,6 +157,7 @@ std::optional<Term> Compiler::fold(const SyntaxNode& node, std::string_view name
         join(backquoted(name), " takes a table", middle, " and perhaps a condition, unlike ", excerpt(node.text))};
   }
 
+  Reads outside = std::exchange(compilation_.reads, {});
   compilation_.reads_rows(table.raw());
   const Code empty{code_.source, table.raw()};
   const auto aggregate = std::make_shared<Aggregate>(
@@ -113,9 +168,12 @@ std::optional<Term> Compiler::fold(const SyntaxNode& node, std::string_view name
   std::vector<const SyntaxNode*> conjuncts;
   if (arguments.size() > least) list_conjuncts(arguments.back(), conjuncts);
   std::optional<Operand> key;
+  std::optional<Operand> left_out;
   Operand& keep = aggregate->keep;
   for (const SyntaxNode* test : conjuncts) {
     if (!key && (key = join_on(*test, *aggregate, row_name))) continue;
+    if (!left_out && (left_out = body.row_left_out(*test))) continue;
+    if (!aggregate->vicinity) aggregate->vicinity = body.vicinity_in(*test);
     keep = build.logic(Operation::both, keep, build.where(keep, true, [&] { return body.condition(*test); }));
   }
   if (entry->fold == Fold::all) {
@@ -125,7 +183,9 @@ std::optional<Term> Compiler::fold(const SyntaxNode& node, std::string_view name
     aggregate->value =
         build.where(keep, true, [&] { return build.convert(build.checked(body.number(arguments[1])), CellType::f64); });
   }
-  return finish_aggregate(aggregate, key.value_or(Operand{}));
+  aggregate->leaves_one_out = left_out.has_value();
+  aggregate->reads = compilation_.end_aggregate(std::move(outside));
+  return finish_aggregate(aggregate, key.value_or(Operand{}), left_out.value_or(Operand{}));
 }
 
 }  // namespace tumult::expressions

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <set>
 #include <tumult/testing.hpp>
 
 namespace {
@@ -133,6 +134,63 @@ TEST(Batches, RelatedAggregatesAgreeWithComparingEveryPair) {
   });
   expect_sum_over_pairs("count(crowd, a > self.b)",
                         [](const Crowd& all, Row self, Row other) { return all.a[other] > all.b[self]; });
+}
+
+/// A crowd that is small enough to compare every pair, in which `fast` and `plain` are set to two expressions.
+void expect_the_same_both_ways(const std::string& fast, const std::string& plain, const std::string& manner = "") {
+  const Stage stage(join(R"yaml(
+plugins:
+  tables:
+    tables:
+      crowd:
+        columns: {position: vec3, a: 0, b: i32, reach: 0, friend: id of crowd, fast: f64, plain: f64, n: f64}
+        rows:
+          - {count: 120, position: "=vec(random_int(-9, 9), random_int(-9, 9), random_int(0, 1))", n: random(),
+             a: "random_int(-8, 8) / 2", b: "random_int(0, 40)", reach: "random_int(-1, 6)", friend: =pick(crowd)}
+    rules:
+      cull: {table: crowd, if: chance(0.05), do: {remove: self}}
+      move: {table: crowd, do: position.x += a; a = -a}
+      r: {table: crowd, )yaml",
+                         manner, "do: \"fast = ", fast, "; plain = ", plain, "\"}"));
+  for (int tick = 0; tick < 2; ++tick) {
+    stage.step();
+    const auto expected = stage.column<double>("crowd", "plain").all();
+    const auto found = stage.column<double>("crowd", "fast").all();
+    ASSERT_TRUE(std::equal(found.begin(), found.end(), expected.begin())) << fast << " " << manner;
+  }
+}
+
+TEST(Batches, ShortCutsGiveWhatComparingEveryPairGives) {
+  for (const char* start : {"count(crowd, ", "sum(crowd, a, ", "max(crowd, a, ", "least(crowd, a, ", "first(crowd, ",
+                            "all(crowd, a < 4, "}) {
+    const char* const end = start[0] == 'l' || start[0] == 'f' ? ").n" : ")";
+    for (const char* test :
+         {"it != self", "a > 0 and self.friend != it and b == self.b", "it != self and a >= self.a",
+          "distance(it, self) <= 3 and it != self", "b == self.b and self.reach * 1 > distance(self, it)",
+          "b == self.b and self.reach > distance(self.friend.position, position)"}) {
+      // A condition that is not a run of `and`s is taken as it stands.
+      expect_the_same_both_ways(join(start, test, end), join(start, "not not (", test, ")", end),
+                                start[0] == 's' ? "in_turn: true, " : "");
+    }
+  }
+}
+
+TEST(Batches, PickingSomeoneElseIsFairAndNeverPicksOneself) {
+  const Crowd made(
+      setting_out("0; friend = pick(crowd, b == self.b and it != self and flag); out = friend == self or not "
+                  "friend.flag or friend.b != b"));
+  EXPECT_EQ(std::accumulate(made.out.begin(), made.out.end(), 0.0), 0);
+  // About 1,500 rows are each picked twice on average, so that a seventh of them should go unpicked.
+  const std::set<tumult::Id> picked(made.friends.begin(), made.friends.end());
+  EXPECT_NEAR(
+      static_cast<double>(picked.size()) / static_cast<double>(std::count(made.flag.begin(), made.flag.end(), true)),
+      0.865, 0.04);
+}
+
+TEST(Batches, ATurnSeesWhatEarlierTurnsWrote) {
+  const Crowd made(
+      crowd(R"x({r: {table: crowd, in_turn: true, if: "b == 7 and count(crowd, b == self.b) > 3", do: b = 99}})x"));
+  EXPECT_EQ(std::count(made.b.begin(), made.b.end(), 7), 3);
 }
 
 TEST(Batches, AnAggregateSeesWhatChangedSinceTheLastTick) {

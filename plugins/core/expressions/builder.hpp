@@ -43,6 +43,7 @@ class CodeBuilder {
     guard_ = unguarded;
     ++statement_;
   }
+  int guard() const { return guard_; }
   std::uint32_t statement() const { return statement_; }
   /// Skips this statement wherever an earlier one, whose value it uses, was skipped.
   void inherit_faults(std::uint32_t statement);

@@ -144,10 +144,18 @@ struct Code {
   bool one_block = false;  ///< Its rows affect each other, so each step must finish them all before the next.
 };
 
+/// A name or a call in a program's text, by whose value the program can be explained.
+struct NamedValue {
+  std::string name;
+  Term value;
+  int guard = unguarded;
+};
+
 struct Compiled : tumult_program {
   Code code;
   Term result;
   ColumnTest test;
+  std::vector<NamedValue> named_values;
   std::vector<const tumult_column*> written;
   std::vector<const tumult_column*> read_at_any_row;
 };

@@ -87,6 +87,8 @@ class Compiler {
   std::optional<Term> written_sum(const SyntaxNode& node);
 
   // operators.cpp
+  /// Gives the value back, having noted it for explanations.
+  Term noted(const SyntaxNode& node, const Term& value);
   Operand truth(const Term& term, const SyntaxNode& node);
   static Operand as_number(const Term& term, const SyntaxNode& node);
   Operand as_text(const Term& term, const SyntaxNode& node);

@@ -6,6 +6,7 @@
 
 #include "cells.hpp"
 #include "compiler.hpp"
+#include "explain.hpp"
 #include "machine.hpp"
 
 namespace tumult::expressions {
@@ -46,9 +47,13 @@ class ExpressionService {
   explicit ExpressionService(Setup& setup) : sums_(setup.part()), workers_(setup.scope()->clock->workers) {
     static constexpr tumult_expressions functions{
         sizeof(functions), compile_expression, compile_script, compile_store, release, run, split_rows, faults,
-        exact_sum};
+        exact_sum,         explain_row};
     setup.provide(TUMULT_EXPRESSIONS, "expressions", &functions, this);
     setup.on_start([this](Call& call) { require_named_rows(call); }, TUMULT_STAGE_VERIFY);
+    setup.part().query({"expressions.evaluate",
+                        "The value of an expression that has no current row",
+                        {{"expression", "expression", "Such as `count(agents, alive)`"}}},
+                       [this](Call& call, Value params, Json& out) { answer(call, params["expression"], out); });
   }
 
  private:
@@ -103,6 +108,28 @@ class ExpressionService {
   }
 
   static const tumult_column* exact_sum(void* self, const tumult_column* column) { return from(self).sums_.of(column); }
+
+  static tumult_status explain_row(void* self, tumult_call* call, const tumult_program* program,
+                                   const tumult_batch* batch, const char** text) {
+    return guard(call, [&] {
+      std::string& kept = from(self).workers_[call->worker].explanation;
+      kept = explain(from(self).begin_run(call), *static_cast<const Compiled*>(program), *batch);
+      *text = kept.c_str();
+    });
+  }
+
+  /// Monitors and tests ask the same things after every tick, so recent programs are kept.
+  void answer(const Call& call, Value source, Json& out) {
+    constexpr std::size_t most_kept = 256;
+    if (asked_.size() > most_kept) asked_.clear();
+    std::unique_ptr<const Compiled>& program = asked_[std::string(source.text())];
+    if (!program) {
+      const tumult_vocabulary names{.size = sizeof(names), .flags = TUMULT_COMPILE_PRIVATE};
+      program.reset(
+          static_cast<const Compiled*>(compile_expression(this, call.scope(), source.raw(), &names, TUMULT_ANY_TYPE)));
+    }
+    if (program) write_value(begin_run(call.raw()), *program, out);
+  }
 
   EvaluationContext begin_run(tumult_call* call) {
     WorkerStack& worker = workers_[call->worker];
@@ -190,6 +217,7 @@ class ExpressionService {
   std::vector<std::unique_ptr<Compiled>> programs_;
   std::unordered_map<Word, Word> programs_at_;
   std::vector<NamedRow> named_rows_;
+  std::unordered_map<std::string, std::unique_ptr<const Compiled>> asked_;
 };
 
 }  // namespace

@@ -29,6 +29,7 @@ struct alignas(64) WorkerStack {
   std::vector<std::unique_ptr<FrameMemory>> stack;
   std::size_t depth = 0;
   std::uint64_t runs = 0;
+  std::string explanation;
 };
 
 /// What the runs started by one call of the service share.

@@ -49,7 +49,7 @@ Term Compiler::expression(const SyntaxNode& node) {
   switch (node.form) {
     case Form::number: return scalar(ValueKind::number, number_constant(compilation_.value_of(node)));
     case Form::text: return text_constant(static_cast<Word>(compilation_.setup.intern(node.text)));
-    case Form::call: return call(node, node.parts[0].text, std::span(node.parts).subspan(1));
+    case Form::call: return noted(node, call(node, node.parts[0].text, std::span(node.parts).subspan(1)));
     case Form::prefix: return prefix(node);
     case Form::comparison: return comparison(node);
     case Form::conjunction:
@@ -70,8 +70,17 @@ Term Compiler::expression(const SyntaxNode& node) {
       }
       return result;
     }
-    default: return load(locate(node));
+    default: return noted(node, load(locate(node)));
   }
+}
+
+Term Compiler::noted(const SyntaxNode& node, const Term& value) {
+  constexpr std::size_t most_values = 8;
+  std::vector<NamedValue>& all = compilation_.program.named_values;
+  if (outer_ == nullptr && !value.only().constant() && all.size() < most_values) {
+    all.push_back({excerpt(node.text), value, build_.guard()});
+  }
+  return value;
 }
 
 Operand Compiler::as_number(const Term& term, const SyntaxNode& node) {

@@ -141,6 +141,10 @@ typedef struct tumult_expressions {
   /* [connect] The private f64 column in which sums in an f32 column are kept exact, which all who add to it share; see
    * `add_exactly` in expressions.hpp. It declares no access. */
   const tumult_column* (*exact_sum)(void* self, const tumult_column* column);
+  /* [call] An expression with the values of its names for one row, such as "`coins >= 5`, where `coins` is 3". It
+   * changes nothing and reports no fault. The text lasts until this call next asks. */
+  tumult_status (*explain)(void* self, tumult_call* call, const tumult_program* program, const tumult_batch* one,
+                           const char** text);
 } tumult_expressions;
 
 /* A function that a plugin adds to the language. Provide it during declare, under the function's name; overloads are

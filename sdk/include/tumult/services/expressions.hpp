@@ -149,6 +149,13 @@ class Program {
     return {first, count};
   }
 
+  /// "`coins >= 5`, where `coins` is 3", for a batch of one: the reason for a refusal. It changes nothing.
+  std::string explain(const Call& call, const Batch& one = {}) const {
+    const char* text = "";
+    require(functions_->explain(self_, call.raw(), program_, one.raw(), &text));
+    return text;
+  }
+
   const tumult_program* raw() const { return program_; }
 
  private:

@@ -129,6 +129,27 @@ TEST(Language, ARefusedCommandLeavesNothingThatItsScriptWrote) {
   EXPECT_EQ(stage.hash(), before);
 }
 
+TEST(Language, ARunningWorldEvaluatesAnyExpression) {
+  const Stage stage(house("1"));
+  const auto before = stage.hash();
+  const auto value_of = [&](const std::string& expression) {
+    return tumult::Json()
+        .value(tumult::Value(stage.call("expressions.evaluate", join(R"({"expression":")", expression, "\"}"))))
+        .text();
+  };
+  EXPECT_EQ(value_of("any(crew, hunger > 50)"), "true");
+  EXPECT_EQ(value_of("best(crew, hunger).room.name"), "\"Hold\"");
+  EXPECT_EQ(value_of("crew.Ann.position"), "[1,2,3]");
+  EXPECT_THAT(refusal([&] { value_of("ship.mony"); }), HasSubstr("ship.money"));
+  EXPECT_THAT(refusal([&] { value_of("ship.money = 0"); }), HasSubstr("assigns"));
+  EXPECT_THAT(refusal([&] { value_of("1 / ship.zero"); }), HasSubstr("divides by zero"));
+  EXPECT_EQ(stage.hash(), before);
+
+  EXPECT_EQ(value_of("sum(crew, hunger)"), "90");
+  stage.set<float>("crew", "hunger", stage.named("crew", "Di"), 1);
+  EXPECT_EQ(value_of("sum(crew, hunger)"), "91");
+}
+
 TEST(Faults, ABranchThatIsNotTakenCannotFail) {
   expect_answers({{"ship.zero > 0 ? 1 / ship.zero : 7", "7"},
                   {"ship.zero == 0 or log(ship.zero) > 1", "true"},

@@ -12,7 +12,7 @@ namespace {
 /// Packed cells of the right type are used where they lie.
 template <class T>
 void load_range(const Step& step, Frame& frame, const Raw<T>* cells, std::size_t lanes) {
-  if (std::is_same_v<Raw<T>, Loaded<T>> && lanes == 1) {
+  if (std::is_same_v<Raw<T>, Loaded<T>> && lanes == 1 && !frame.code.spawns) {
     frame.views[step.out] = cells;
     return;
   }
@@ -75,9 +75,10 @@ void fetch(const Step& step, Frame& frame) {
   const Raw<T>* const cells = readable<T>(step.column);
   const std::size_t lanes = step.column->lanes;
   auto* const out = frame.out<Loaded<T>>(step.out);
+  const Raw<T> absent = step.detail != 0 ? static_cast<const Raw<T>*>(step.column->initial)[step.lane] : 0;
   for (Row index = 0, count = frame.size(step); index < count; ++index) {
     const Row row = far_row<global>(step, frame, index);
-    out[index] = row != no_row ? cells[row * lanes + step.lane] : 0;
+    out[index] = row != no_row ? cells[row * lanes + step.lane] : absent;
   }
 }
 

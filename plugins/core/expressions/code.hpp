@@ -142,6 +142,7 @@ struct Code {
   std::vector<Guard> guards{};
   std::uint32_t slots = 0;
   bool one_block = false;  ///< Its rows affect each other, so each step must finish them all before the next.
+  bool spawns = false;     ///< It adds rows to its own table, whose cells may therefore move while it runs.
 };
 
 /// A name or a call in a program's text, by whose value the program can be explained.

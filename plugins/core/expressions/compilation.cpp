@@ -41,10 +41,20 @@ double Compilation::dt() const {
 
 double Compilation::value_of(const SyntaxNode& number) const {
   if (!number.duration) return number.number;
-  if (std::string problem = clock_problem(number.text, *number.duration, {}); !problem.empty()) {
+  const double game_rate = setup.scope()->clock->game_rate;
+  const CalendarRate rate = game_rate >= 0 ? CalendarRate(game_rate) : std::nullopt;
+  if (on_calendar && rate) return calendar_seconds(*number.duration, rate);
+  if (std::string problem = clock_problem(number.text, *number.duration, rate); !problem.empty()) {
     throw CompileError{std::move(problem)};
   }
-  return number.duration->seconds;
+  return world_seconds(*number.duration, rate);
+}
+
+bool counts_calendar_seconds(const SyntaxNode& node) {
+  if (node.form == Form::member && (node.text == "calendar.now" || node.text == "calendar.skipped")) return true;
+  return std::any_of(node.parts.begin(), node.parts.end(), [](const SyntaxNode& part) {
+    return part.form != Form::comparison && counts_calendar_seconds(part);
+  });
 }
 
 void Compilation::reads_column(const tumult_column* column, bool any_row) {

@@ -39,6 +39,9 @@ class ExactSums {
 
 constexpr Word next_stream(Word stream) { return stream * 0x9E3779B97F4A7C15U + 1; }
 
+/// Whether a statement or a comparison, apart from the comparisons within it, reads the calendar's count of seconds.
+bool counts_calendar_seconds(const SyntaxNode& node);
+
 struct Compilation {
   Setup setup;
   tumult_vocabulary vocabulary;
@@ -50,6 +53,7 @@ struct Compilation {
   Word stream = 0;                      ///< The next use follows from this one.
   std::vector<NamedRow> named_rows{};
   Reads reads{};                  ///< Of the innermost aggregate being compiled, or else of the program.
+  bool on_calendar = false;       ///< The comparison or statement being compiled is in the calendar's seconds.
   bool calls_at_any_row = false;  ///< A plugin's function may read other rows.
 
   bool has(std::uint32_t flag) const { return (vocabulary.flags & flag) != 0; }

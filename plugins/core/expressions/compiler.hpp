@@ -39,6 +39,7 @@ struct Reference {
   std::optional<Operand> through{};  ///< The id of the column's row, unless that is the current one or a global's.
   std::optional<std::uint32_t> lane{};
   bool granted = false;                   ///< The caller supplied the column, so it may be written even if guarded.
+  std::optional<Step> pair{};             ///< For a relation's row or a column of one, the step that looks the row up.
   std::optional<std::uint32_t> set_in{};  ///< For a local, the statement that gave it its value.
 };
 
@@ -79,6 +80,11 @@ class Compiler {
  private:
   // statements.cpp
   Term assignment(const SyntaxNode& node);
+
+  // relations.cpp
+  Reference pair(const Reference& object, const SyntaxNode& node);
+  /// The id of a relation's row, which is spawned if need be.
+  Operand obtain_pair(Step lookup);
 
   // sums.cpp
   /// Notes the parts of a statement's value that add to its target, and says whether there are any.

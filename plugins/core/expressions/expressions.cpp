@@ -164,7 +164,10 @@ class ExpressionService {
     std::vector<SyntaxNode> statements;
     attempt([&] { statements = parse_source(source, script); });
     Compiler compiler(compilation, program->code);
-    for (const SyntaxNode& node : statements) attempt([&] { program->result = compile_statement(compiler, node); });
+    for (const SyntaxNode& node : statements) {
+      compilation.on_calendar = counts_calendar_seconds(node);
+      attempt([&] { program->result = compile_statement(compiler, node); });
+    }
     if (!sound) return nullptr;
 
     describe_result(compilation,

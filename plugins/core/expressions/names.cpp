@@ -123,7 +123,9 @@ bool Compiler::is_inner_path(const SyntaxNode& node) const {
   if (node.form == Form::name)
     return node.text == "it" || node.text == row_name_ || find_column(code_.table, node.text) != nullptr;
   if (node.form == Form::member) return is_inner_path(node.parts[0]);
-  if (node.form == Form::index) return is_inner_path(node.parts[0]) || is_inner_path(node.parts[1]);
+  if (node.form == Form::index)
+    return std::any_of(node.parts.begin(), node.parts.end(),
+                       [this](const SyntaxNode& part) { return is_inner_path(part); });
   return node.form != Form::number && node.form != Form::text;
 }
 
@@ -166,6 +168,7 @@ Reference Compiler::locate(const SyntaxNode& node) {
   }
   const Reference object = locate(node.parts[0]);
   if (node.form == Form::member) return member(object, node.parts[1].text, node);
+  if (node.parts.size() == 3) return pair(object, node);
   const Term index = expression(node.parts[1]);
   if (object.table != nullptr)
     return {coerce(coerce(index, ValueKind::text, nullptr, node), ValueKind::id, object.table, node)};
@@ -195,7 +198,9 @@ Reference Compiler::member(const Reference& object, std::string_view name, const
     throw CompileError{join(excerpt(node.text), " asks for ", backquoted(name), " of ", describe(id), lack)};
   }
   const bool own = self_ && self_->slot == id.only().slot;
-  return {.column = require_column(id.target, name), .through = own ? std::nullopt : std::optional(id.only())};
+  return {.column = require_column(id.target, name),
+          .through = own ? std::nullopt : std::optional(id.only()),
+          .pair = object.column == nullptr ? object.pair : std::nullopt};
 }
 
 Reference Compiler::lane(Reference object, double lane, const SyntaxNode& node) {
@@ -230,7 +235,8 @@ Term Compiler::load(const Reference& reference) {
                      .a = id,
                      .uniform = id.uniform,
                      .column = column,
-                     .lane = lane};
+                     .lane = lane,
+                     .detail = reference.pair ? Word{1} : Word{0}};
     term.lanes[index] = own ? build_.load(column, lane) : build_.add(fetch, cell_of(column->type));
   }
   return term;

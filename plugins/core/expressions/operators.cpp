@@ -1,4 +1,6 @@
 // Operators, and the conversions between kinds of value.
+#include <utility>
+
 #include "cells.hpp"
 #include "compiler.hpp"
 
@@ -181,6 +183,7 @@ Operand Compiler::compare(std::string_view sign, Term a, Term b, const SyntaxNod
 }
 
 Term Compiler::comparison(const SyntaxNode& node) {
+  const bool outside = std::exchange(compilation_.on_calendar, counts_calendar_seconds(node));
   Operand result = flag_constant(true);
   Term left = expression(node.parts[0]);
   for (std::size_t part = 1; part < node.parts.size(); part += 2) {
@@ -190,6 +193,7 @@ Term Compiler::comparison(const SyntaxNode& node) {
                      outer_ != nullptr ? "it" : "self");
     left = right;
   }
+  compilation_.on_calendar = outside;
   return scalar(ValueKind::flag, result);
 }
 

@@ -41,7 +41,9 @@ void Compiler::store(const Reference& target, const Term& value, const SyntaxNod
     }
     stores.push_back(step);
   }
-  for (const Step& step : stores) {
+  const Operand spawned = target.pair ? obtain_pair(*target.pair) : Operand{};
+  for (Step& step : stores) {
+    if (target.pair) step.a = spawned;
     const bool gives_sum = own && exact != nullptr;
     Operand sum = build_.add(step, CellType::f32, gives_sum ? 1 : 0);
     sum.unchecked = gives_sum;

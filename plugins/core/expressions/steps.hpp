@@ -56,6 +56,7 @@ enum class Update : Word { set, add, multiply, divide };
 Run load_step(std::uint32_t type);
 Run store_step(std::uint32_t type);
 /// A global's cell, or that of the row whose id is a. An update takes its value from b, and its kind from `detail`.
+/// Where there is no such row a fetch gives 0, or with a `detail` the column's initial value.
 Run fetch_step(std::uint32_t type, bool global);
 Run update_step(std::uint32_t type, bool global);
 /// Lane `lane` of the caller's input number `detail`, whose number of lanes is the constant a.

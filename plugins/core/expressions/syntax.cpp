@@ -183,7 +183,7 @@ struct Alias : Build<Form::alias, Name, Word<'a', 's'>, Blank, Expect<Name, a_na
 struct Call : Build<Form::call, Name, Mark<'('>, sor<Mark<')'>, seq<list<sor<Alias, Inner>, Mark<','>>, Closing>>> {};
 struct Primary : sor<Number, Text<'\''>, Text<'"'>, Call, Name, seq<Mark<'('>, Inner, Closing>> {};
 struct Member : Build<Form::member, one<'.'>, not_at<one<'.'>>, Expect<Name, a_name>> {};
-struct Index : Build<Form::index, Mark<'['>, Inner, Expect<Mark<']'>, a_square_bracket>> {};
+struct Index : Build<Form::index, Mark<'['>, Inner, opt<Mark<','>, Inner>, Expect<Mark<']'>, a_square_bracket>> {};
 struct Postfix : Build<Form::postfix, Primary, star<sor<Member, Index>>> {};
 struct Unary : sor<Build<Form::prefix, Sign<one<'-', '+', '!', '~'>>, Expect<Nested<Unary>, a_value>>, Postfix> {};
 

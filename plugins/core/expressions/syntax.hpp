@@ -18,7 +18,7 @@ enum class Form {
   name,
   sign,        ///< An operator, as a part of another node.
   member,      ///< object, name
-  index,       ///< object, expression
+  index,       ///< object, expression, and a second for a pair
   call,        ///< name, arguments...
   alias,       ///< name, name: an aggregate's table, and what its row is called
   prefix,      ///< sign, operand

@@ -150,6 +150,17 @@ TEST(Language, ARunningWorldEvaluatesAnyExpression) {
   EXPECT_EQ(value_of("sum(crew, hunger)"), "91");
 }
 
+TEST(Language, ADurationIsInTheSecondsOfWhatItIsComparedWith) {
+  const Stage stage("plugins: {calendar: {day_length: 24min}, expressions: {}}");
+  stage.step(90);
+  const auto holds = [&](const std::string& expression) {
+    return tumult::Value(stage.call("expressions.evaluate", join(R"({"expression":")", expression, "\"}"))).flag();
+  };
+  EXPECT_TRUE(holds("1 game day == 24min and 1 real day == 24h"));
+  EXPECT_TRUE(holds("calendar.now - (calendar.now - 1 game day) == 1d and 1 game hour < time < 2 game hours"));
+  EXPECT_THAT(refusal([&] { holds("time > 3d"); }), HasSubstr("`3 game days`"));
+}
+
 TEST(Faults, ABranchThatIsNotTakenCannotFail) {
   expect_answers({{"ship.zero > 0 ? 1 / ship.zero : 7", "7"},
                   {"ship.zero == 0 or log(ship.zero) > 1", "true"},

@@ -35,6 +35,7 @@ class Affects::Leaf : public RequestLeaf {
     if (target_ && !exists(target_.id(row))) return false;
     if (if_ && !if_.holds(call, agent)) return false;
     if (code_) code_.run(call, agent);
+    if (code_ && !code_.faults(call).empty()) return false;
     effects_.run(call, agent);
     return true;
   }
@@ -75,7 +76,8 @@ void Affects::apply(Call& call, const TreeRunner& runner) {
     const auto leaf = leaves_.find(request.token);
     const Row row = leaf != leaves_.end() ? leaf->second->waiting(runner, request.agent) : no_row;
     if (row == no_row) continue;
-    leaf->second->answer(runner, row, leaf->second->apply(call, row));
+    // An earlier turn may have killed it.
+    leaf->second->answer(runner, row, runner.agents().alive[row] && leaf->second->apply(call, row));
     call.remove_now();
   }
 }

@@ -11,17 +11,24 @@ namespace {
 /// Added to a name that ":=" sets in a subtree, so that the compiler does not take it for a column of the agent.
 constexpr std::string_view new_name_mark = "__new";
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
-
 bool is_name_byte(char byte) {
   const auto code = static_cast<unsigned char>(byte);
   return code >= 0x80 || std::isalnum(code) != 0 || byte == '_' || byte == '@';
 }
 
 }  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+std::string_view name_before(std::string_view script, std::size_t end) {
+  while (end > 0 && std::isspace(static_cast<unsigned char>(script[end - 1])) != 0) --end;
+  std::size_t begin = end;
+  while (begin > 0 && is_name_byte(script[begin - 1])) --begin;
+  return script.substr(begin, begin > 0 && script[begin - 1] == '.' ? 0 : end - begin);
+}
 
 std::optional<std::string> linked_name(const Attribute& attribute) {
   const std::string_view text = trimmed(attribute.text);
@@ -120,14 +127,11 @@ std::string Blackboard::mark_new_names(const std::string& script) {
   std::string marked;
   std::size_t copied = 0;
   for (std::size_t at = script.find(":="); at != std::string::npos; at = script.find(":=", at + 2)) {
-    std::size_t end = at;
-    while (end > copied && std::isspace(static_cast<unsigned char>(script[end - 1])) != 0) --end;
-    std::size_t begin = end;
-    while (begin > copied && is_name_byte(script[begin - 1])) --begin;
-    const std::string name = script.substr(begin, end - begin);
-    const bool through_id = begin > 0 && script[begin - 1] == '.';
+    const std::string_view name = name_before(script, at);
+    if (name.empty()) continue;
+    const std::size_t end = name.data() + name.size() - script.data();
     const bool is_new = home_of(name).scope->parent_ != nullptr ? local(name) == nullptr : !find(name);
-    marked.append(script, copied, end - copied).append(is_new && !through_id ? new_name_mark : "");
+    marked.append(script, copied, end - copied).append(is_new ? new_name_mark : "");
     copied = end;
   }
   return marked.append(script, copied);
@@ -148,7 +152,7 @@ bool Blackboard::discover(const Attribute& script) {
                                return make_writable(name, type, lanes, target);
                              },
                          .flags = TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET};
-  const std::string text = mark_new_names(script.text);
+  const std::string text = mark_new_names(script.code());
   const Program program = Expressions(setup_).script(Source(text, script.place), names);
   if (!program) return false;
   for (const auto& [name, trial] : trials) {
@@ -158,19 +162,23 @@ bool Blackboard::discover(const Attribute& script) {
   return true;
 }
 
+bool Blackboard::report_broken_link(std::string_view name, TreeErrors& errors, Place place) {
+  const std::string target = home_of(name).name;
+  if (target == name || name.starts_with('@')) return false;
+  errors.error(place,
+               join(backquoted(name), " is linked to ", backquoted(join("{", target, "}")), ", which nothing defines"));
+  return true;
+}
+
 Vocabulary Blackboard::vocabulary(TreeErrors& errors, Place place) {
   const auto resolve = [this, &errors, place](std::string_view name) -> std::optional<tumult_binding> {
     const Variable found = find(name);
     if (found.column != nullptr) return bind_column(found.column);
     if (found.literal != nullptr) return constant(*found.literal);
-    const std::string target = home_of(name).name;
-    if (target != name && !name.starts_with('@')) {
-      errors.error(place, join(backquoted(name), " is linked to ", backquoted(join("{", target, "}")),
-                               ", which nothing defines"));
-    }
+    report_broken_link(name, errors, place);
     return std::nullopt;
   };
-  return {.table = store_.table, .resolve = resolve, .flags = store_.compile_flags};
+  return {.table = store_.table, .resolve = resolve, .flags = store_.compile_flags | TUMULT_COMPILE_NEAR_EQUALITY};
 }
 
 }  // namespace tumult::trees

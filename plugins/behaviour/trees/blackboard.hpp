@@ -17,6 +17,9 @@ struct VariableStore {
   std::uint32_t compile_flags = 0;
 };
 
+std::string_view trimmed(std::string_view text);
+/// The name that ends, but for spaces, just before a position in a script; empty if it is reached through an id.
+std::string_view name_before(std::string_view script, std::size_t end);
 /// The name inside "{name}", or nothing for a literal. "{=}" stands for the attribute's own name.
 std::optional<std::string> linked_name(const Attribute& attribute);
 /// A finite number, or true or false as 1 or 0.
@@ -47,6 +50,8 @@ class Blackboard {
   /// Makes columns for what a script sets. False if it does not compile, perhaps for want of another's variables.
   bool discover(const Attribute& script);
 
+  /// Reports a name that a SubTree links to a variable that does not exist, and says whether it is one.
+  bool report_broken_link(std::string_view name, TreeErrors& errors, Place place);
   /// For compiling. A name that is linked to nothing is reported at `place`.
   Vocabulary vocabulary(TreeErrors& errors, Place place);
 

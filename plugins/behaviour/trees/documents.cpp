@@ -2,6 +2,8 @@
 #include "documents.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <cstring>
 #include <filesystem>
 #include <pugixml.hpp>
 #include <tumult/services/expressions.hpp>
@@ -16,6 +18,29 @@ constexpr std::size_t most_attributes = 256;
 /// XML that came in a command has no file, and the kernel would show no line.
 std::string line_of(Place place) {
   return place.file == nullptr && place.line != 0 ? join(" on line ", std::to_string(place.line)) : "";
+}
+
+/// XML turns an attribute's line breaks into spaces. This keeps those that stand between two statements of a script.
+std::string with_statement_breaks(std::string script) {
+  const auto in_word = [](char byte) {
+    return static_cast<unsigned char>(byte) >= 0x80 || std::isalnum(static_cast<unsigned char>(byte)) != 0 ||
+           byte == '_' || byte == '@';
+  };
+  const auto is_operator = [](std::string_view word) { return word == "and" || word == "or" || word == "not"; };
+  char quote = 0;
+  for (std::size_t at = 0; at < script.size(); ++at) {
+    if (quote == 0 ? script[at] == '\'' || script[at] == '"' : script[at] == quote)
+      quote = quote == 0 ? script[at] : '\0';
+    if (script[at] != '\n') continue;
+    const std::string_view all = script;
+    const std::string_view before = all.substr(0, all.find_last_not_of(" \t\n", at) + 1);
+    const std::string_view after = all.substr(std::min(all.find_first_not_of(" \t\n", at), all.size()));
+    const std::string_view last(std::find_if_not(before.rbegin(), before.rend(), in_word).base(), before.end());
+    const std::string_view next(after.begin(), std::find_if_not(after.begin(), after.end(), in_word));
+    const bool ends = !before.empty() && (!last.empty() || std::strchr(")]'\"", before.back()) != nullptr);
+    if (quote != 0 || !ends || next.empty() || is_operator(last) || is_operator(next)) script[at] = ' ';
+  }
+  return script;
 }
 
 bool spells_id_apart(std::string_view tag) {
@@ -45,7 +70,7 @@ void TreeErrors::error(Place place, const std::string& message) {
 class TreeDocuments::XmlDocument {
  public:
   /// `start` is the place of the first line.
-  XmlDocument(std::string_view text, Place start) : text_(text), start_(start) {
+  XmlDocument(std::string_view text, Place start) : source_(text), text_(text), start_(start) {
     for (std::size_t at = 0; at < text.size(); ++at) {
       if (text[at] == '\n' || (text[at] == '\r' && !text.substr(at).starts_with("\r\n"))) lines_.push_back(at + 1);
     }
@@ -60,7 +85,16 @@ class TreeDocuments::XmlDocument {
 
   Place place(const pugi::xml_node& node) const { return place_at(node.offset_debug()); }
   Attribute read(const pugi::xml_attribute& attribute) const {
-    return {attribute.name(), attribute.value(), place_at(attribute.value() - text_.data())};
+    if (*attribute.value() == '\0') return {attribute.name(), "", start_};
+    Attribute read{attribute.name(), attribute.value(), place_at(attribute.value() - text_.data())};
+    const std::size_t quote = attribute.value() - text_.data() - 1;
+    const std::string_view typed = source_.substr(quote, source_.find(source_[quote], quote + 1) - quote + 1);
+    pugi::xml_document alone;
+    if (typed.find_first_of("\r\n") != std::string_view::npos &&
+        alone.load_string(join("<a b=", typed, "/>").c_str(), pugi::parse_escapes | pugi::parse_eol)) {
+      read.rewritten = with_statement_breaks(alone.first_child().first_attribute().value());
+    }
+    return read;
   }
 
   Element read(const pugi::xml_node& node, TreeErrors& errors, std::set<std::string>& subtrees,
@@ -97,6 +131,7 @@ class TreeDocuments::XmlDocument {
             start_.column + static_cast<std::uint32_t>(at - *line)};
   }
 
+  std::string_view source_;
   std::string text_;
   Place start_;
   std::vector<std::size_t> lines_{0};
@@ -134,6 +169,12 @@ void TreeDocuments::read(const Setup& setup, XmlDocument& document, TreeErrors& 
   if (root.attribute("BTCPP_format").as_int(4) != 4) {
     return errors.error(document.place(root), "only BTCPP_format 4 can be read; convert the file with Groot2");
   }
+  if (root.attribute("BTCPP_format").empty() && document.place(root).file != nullptr) {
+    errors.warn(document.place(root),
+                "this does not say its format, and is read as 4: write <root BTCPP_format=\"4\">");
+  }
+  const bool only_includes = root.child("BehaviorTree").empty() && !root.child("include").empty();
+  if (depth == 0 && (only_includes || !root.attribute("project_name").empty())) project_ = document.place(root);
   const pugi::xml_attribute main = root.attribute("main_tree_to_execute");
   if (depth == 0 && *main.value() != '\0') mains_.push_back(document.read(main));
 
@@ -172,10 +213,10 @@ void TreeDocuments::read_tree(const XmlDocument& document, const pugi::xml_node&
 void TreeDocuments::read_model(const XmlDocument& document, const pugi::xml_node& model) {
   for (const pugi::xml_node& subtree : model.children("SubTree")) {
     for (const pugi::xml_node& port : subtree.children()) {
-      if (*port.attribute("default").value() == '\0') continue;
+      if (port.attribute("name").empty()) continue;
       Attribute fallback = document.read(port.attribute("default"));
       fallback.name = port.attribute("name").value();
-      defaults_[subtree.attribute("ID").value()].push_back(std::move(fallback));
+      ports_[subtree.attribute("ID").value()].push_back(std::move(fallback));
     }
   }
 }
@@ -215,9 +256,9 @@ std::vector<std::string> TreeDocuments::outermost() const {
   return all;
 }
 
-std::span<const Attribute> TreeDocuments::defaults_of(const std::string& id) const {
-  const auto found = defaults_.find(id);
-  return found != defaults_.end() ? std::span(found->second) : std::span<const Attribute>();
+std::span<const Attribute> TreeDocuments::ports_of(const std::string& id) const {
+  const auto found = ports_.find(id);
+  return found != ports_.end() ? std::span(found->second) : std::span<const Attribute>();
 }
 
 }  // namespace tumult::trees

@@ -18,6 +18,9 @@ struct Attribute {
   std::string name;
   std::string text;
   Place place{};
+  std::string rewritten{};  ///< What to compile in its place, if that differs.
+
+  const std::string& code() const { return rewritten.empty() ? text : rewritten; }
 };
 
 struct Element {
@@ -36,6 +39,7 @@ class TreeErrors {
   explicit TreeErrors(const Context& context) : context_(context) {}
 
   void error(Place place, const std::string& message);
+  void warn(Place place, const std::string& message) const { context_.warn(place, message); }
   template <class Range = std::initializer_list<std::string_view>, class NameOf = std::identity>
   void unknown(Place place, const std::string& what, std::string_view name, const Range& known, NameOf name_of = {}) {
     if (is_new(place, name)) context_.unknown(place, what.c_str(), name, known, name_of);
@@ -65,8 +69,10 @@ class TreeDocuments {
   std::vector<std::string> outermost() const;
   /// What the documents' `main_tree_to_execute` say, included ones aside.
   const std::vector<Attribute>& mains() const { return mains_; }
-  /// The defaults that a TreeNodesModel gives a subtree's ports.
-  std::span<const Attribute> defaults_of(const std::string& id) const;
+  /// The ports that a TreeNodesModel gives a subtree, each with its default or else no text.
+  std::span<const Attribute> ports_of(const std::string& id) const;
+  /// Where a document is the project of an editor, or only includes others. The file is null if none is.
+  Place project() const { return project_; }
 
  private:
   class XmlDocument;
@@ -77,7 +83,8 @@ class TreeDocuments {
   void read_model(const XmlDocument& document, const pugi::xml_node& model);
 
   std::map<std::string, Element> trees_;
-  std::map<std::string, std::vector<Attribute>> defaults_;
+  std::map<std::string, std::vector<Attribute>> ports_;
+  Place project_{};
   std::vector<Attribute> mains_;
   std::map<std::string, std::set<std::string>> subtrees_;  // By the tree that uses them.
   std::set<std::string> files_;

@@ -15,16 +15,6 @@ bool belongs_to_every_node(std::string_view name) {
          among(std::array{"name", "_description", "_uid", "_fullpath"});
 }
 
-/// Whether a script has an "=" that is no part of a comparison.
-bool assigns(std::string_view script) {
-  for (std::size_t at = script.find('='); at != std::string_view::npos; at = script.find('=', at + 2)) {
-    const bool compares =
-        script.substr(at).starts_with("==") || (at > 0 && std::strchr("!<>", script[at - 1]) != nullptr);
-    if (!compares) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 ExpandedNode Expander::expand(const std::string& id) {
@@ -55,11 +45,8 @@ ExpandedNode Expander::place(const Element& written, Blackboard& scope, std::siz
   } else {
     check_children(expanded);
     check_attributes(expanded);
-    if (written.id == "SetBlackboard") {
-      expanded.element = &as_script(written);
-      expanded.type = context_.registry.find("Script");
-    }
-    note_writes(expanded);
+    if (written.id == "SetBlackboard") expanded.element = &variables_.as_script(written, scope);
+    variables_.note(expanded);
   }
   if (written.id == "SubTree") place_subtree(expanded, depth);
   for (const Element& child : written.children) expanded.children.push_back(place(child, scope, depth + 1));
@@ -87,8 +74,16 @@ void Expander::place_subtree(ExpandedNode& expanded, std::size_t depth) {
   for (const Attribute& port : element.attributes) {
     if (port.name != "ID" && port.name != "_autoremap" && !belongs_to_every_node(port.name)) scope.pass(port);
   }
-  if (*remaps == 0) {
-    for (const Attribute& port : context_.documents.defaults_of(id->text)) scope.pass(port);
+  for (const Attribute& port : context_.documents.ports_of(id->text)) {
+    if (*remaps != 0 || element.find(port.name) != nullptr) continue;
+    if (!port.text.empty()) {
+      scope.pass(port);
+    } else if (std::none_of(element.attributes.begin(), element.attributes.end(),
+                            [&](const Attribute& given) { return given.name == port.name; })) {
+      context_.errors.error(element.place,
+                            join("the SubTree ", backquoted(id->text), " needs the port ", backquoted(port.name),
+                                 ", to which its TreeNodesModel gives no default"));
+    }
   }
   open_trees_.push_back(id->text);
   expanded.children.push_back(place(*root, scope, depth + 1));
@@ -120,60 +115,6 @@ void Expander::check_attributes(const ExpandedNode& expanded) const {
       offered.insert(offered.end(), script_attributes.begin(), script_attributes.end());
     }
     context_.errors.unknown(attribute.place, join(expanded.type->id, " port"), attribute.name, offered);
-  }
-}
-
-void Expander::note_writes(const ExpandedNode& expanded) {
-  const auto note_script = [&](const char* name) {
-    const Attribute* source = expanded.element->find(name);
-    if (source != nullptr && assigns(source->text)) scripts_.push_back({expanded.scope, source});
-  };
-  for (const char* name : condition_attributes) note_script(name);
-  for (const char* name : script_attributes) note_script(name);
-  for (const PortSpec& port : expanded.type->ports) {
-    if (port.type == script_port) note_script(port.name);
-    if (port.output == 0 || port.type == TUMULT_PORT_ANY) continue;
-    const Attribute fallback{port.name, port.fallback != nullptr ? port.fallback : ""};
-    const Attribute* given = expanded.element->find(port.name);
-    const auto name = linked_name(given != nullptr ? *given : fallback);
-    // What no script could name, such as {ship.food}, is left to be reported as unknown.
-    if (name && *name != "@" && !name->empty() && name->find_first_of(". /") == std::string::npos) {
-      const ColumnShape shape = shape_for(port.type);
-      expanded.scope->make_writable(*name, shape.type, shape.lanes,
-                                    shape.type == TUMULT_ID ? context_.store.table : Table());
-    }
-  }
-}
-
-const Element& Expander::as_script(const Element& setter) {
-  Element& script = rewritten_.emplace_back(setter);
-  const Attribute* key = setter.find("output_key");
-  const Attribute* value = setter.find("value");
-  if (key == nullptr) {
-    context_.errors.error(setter.place, "`SetBlackboard` needs the port `output_key`");
-    return script;
-  }
-  std::string source = value != nullptr ? value->text : "";
-  if (const auto name = value != nullptr ? linked_name(*value) : std::nullopt) {
-    source = *name;
-  } else if (const auto number = to_number(source)) {
-    source = Json().value(*number).text();
-  } else {
-    const char* quote = source.find('\'') == std::string::npos ? "'" : "\"";
-    source = join(quote, source, quote);
-  }
-  script.attributes.push_back({"code", join(linked_name(*key).value_or(key->text), " := ", source), key->place});
-  return script;
-}
-
-void Expander::define_variables() {
-  // A script may read a variable that a later one creates, so those that fail are tried again while others succeed.
-  // What still fails is reported when it is compiled in earnest.
-  constexpr int most_passes = 16;
-  for (int pass = 0; pass < most_passes; ++pass) {
-    if (std::erase_if(scripts_, [](const Script& script) { return script.scope->discover(*script.source); }) == 0)
-      break;
-    std::reverse(scripts_.begin(), scripts_.end());
   }
 }
 

@@ -112,12 +112,15 @@ void Intents::define_table(const Setup& setup) {
   table_ = setup.spawns(setup.table("intents", "What trees ask the game to do", {.flags = TUMULT_GUARDED}));
   agent_ = setup.guarded_column<Id>(table_, "agent", "Whose it is", {.target = std::string(runner_.table().name())});
   token_ = setup.guarded_column<std::uint64_t>(table_, "token", "What to answer with: the row's id");
-  leaf_ = setup.guarded_column<Symbol>(table_, "leaf", "The leaf's name");
-  state_ = setup.guarded_column<Symbol>(table_, "state", "open or halted");
+  leaf_ = setup.guarded_column<Symbol>(table_, "leaf", "The leaf's name", {.names = "host leaf"});
+  state_ = setup.guarded_column<Symbol>(table_, "state", "open or halted", {.names = "intent state"});
   since_ = setup.guarded_column<Tick>(table_, "since", "The tick in which it opened or was halted");
   use_ = setup.private_column<std::uint32_t>(table_, "use", "Which node of which tree asked");
-  answer_ = setup.column<Symbol>(table_, "answer", "For the game to set to success or failure");
-  for (const char* word : {"open", "halted", "success", "failure"}) setup.intern(word);
+  answer_ =
+      setup.column<Symbol>(table_, "answer", "For the game to set to success or failure", {.names = "intent answer"});
+  for (const char* set : {"host leaf", "intent state", "intent answer"}) setup.name_set(set);
+  for (const char* word : {"open", "halted"}) setup.name("intent state", setup.text(setup.intern(word)));
+  for (const char* word : {"success", "failure"}) setup.name("intent answer", setup.text(setup.intern(word)));
 }
 
 void Intents::add_leaf(const Setup& setup, Value leaf, NodeRegistry& registry, TreeErrors& errors) {
@@ -143,6 +146,7 @@ void Intents::add_leaf(const Setup& setup, Value leaf, NodeRegistry& registry, T
     type.ports.push_back({port.key().data(), port_type, port["help"].text().data(),
                           port["default"] ? port["default"].text().data() : required});
   }
+  setup.name("host leaf", type.id);
   if (!registry.add(type)) errors.error(leaf.key_place(), join("there is already a node called ", backquoted(type.id)));
 }
 

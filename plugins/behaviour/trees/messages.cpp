@@ -2,7 +2,6 @@
 #include "messages.hpp"
 
 #include <cmath>
-#include <tumult/agents.hpp>
 
 namespace tumult::trees {
 
@@ -13,14 +12,20 @@ class TreeMessages::Send {
       PortSpec{"to", TUMULT_PORT_ID, "The agent that gets it; if left out, everyone", optional},
       PortSpec{"value", TUMULT_PORT_NUMBER, "A number to go with it", "0"}};
 
-  Send(Setup&, const Use& use, const TreeMessages& messages)
-      : messages_(messages), message_(use.port("message")), to_(use.port("to")), value_(use.port("value")) {}
+  Send(Setup& setup, const Use& use, const TreeMessages& messages)
+      : messages_(messages), message_(use.port("message")), to_(use.port("to")), value_(use.port("value")) {
+    message_.expect_name(setup, "message");
+  }
 
   Status start(Call& call, Row row) const {
-    if (to_ && messages_.agents_.row(to_.id(row)) == no_row) return Status::failure;
+    const Table agents = messages_.agents_.table;
+    if (message_.symbol(row) == Symbol::none || (to_ && agents.row(to_.id(row)) == no_row)) return Status::failure;
     const auto value = static_cast<float>(value_.number(row));
-    if (!std::isfinite(value)) throw Error(value_.place(), "this value is too large for a message");
-    messages_.post_.send(call, messages_.agents_.id(row), message_.symbol(row), to_.id(row), value);
+    if (!std::isfinite(value)) {
+      call.fault(value_.place(), agents, agents.id(row), "this value is too large for a message");
+      return Status::failure;
+    }
+    messages_.post_.send(call, agents.id(row), message_.symbol(row), to_.id(row), value);
     return Status::success;
   }
 
@@ -37,14 +42,16 @@ class TreeMessages::Received {
                                     PortSpec{"from", TUMULT_PORT_ID, "Set to its sender", optional, 1},
                                     PortSpec{"value", TUMULT_PORT_NUMBER, "Set to its number", optional, 1}};
 
-  Received(Setup&, const Use& use, const TreeMessages& messages)
+  Received(Setup& setup, const Use& use, const TreeMessages& messages)
       : messages_(messages),
         message_(use.port("message")),
         from_(use.port("from").column()),
-        value_(use.port("value").column()) {}
+        value_(use.port("value").column()) {
+    if (!message_.text().empty()) setup.name("message", message_.text());
+  }
 
   Status start(Call&, Row row) const {
-    const Row found = messages_.find(message_.symbol(row), messages_.agents_.id(row));
+    const Row found = messages_.find(message_.symbol(row), messages_.agents_.table.id(row));
     if (found == no_row) return Status::failure;
     if (from_) from_[row] = messages_.sender_[found];
     if (value_) value_[row] = messages_.value_[found];
@@ -74,12 +81,14 @@ class TreeMessages::Wait {
   Received received_;
 };
 
-TreeMessages::TreeMessages(const Setup& setup, Table agents) : agents_(agents) {
+TreeMessages::TreeMessages(const Setup& setup) : agents_(setup) {
+  // Those that trees await. The game may send others.
+  setup.name_set("message", true);
   const Setup definer = setup.part();
   const Table queue = definer.table("messages", "What trees tell each other", {.flags = TUMULT_QUEUE});
-  const auto message = definer.column<Symbol>(queue, "message", "Its name");
+  const auto message = definer.column<Symbol>(queue, "message", "Its name", {.names = "message"});
   const auto to =
-      definer.column<Id>(queue, "to", "Who gets it; none is everyone", {.target = std::string(agents.name())});
+      definer.column<Id>(queue, "to", "Who gets it; none is everyone", {.target = std::string(agents_.table.name())});
   value_ = definer.column<float>(queue, "value", "A number to go with it");
   sender_ = setup.read<Id>("messages", "sender");
   setup.reads(value_);
@@ -93,7 +102,7 @@ TreeMessages::TreeMessages(const Setup& setup, Table agents) : agents_(agents) {
   setup.part().command({"trees.send",
                         "Sends a message to trees",
                         {{"message", "text", "Its name"},
-                         {"to", Agents(setup).row_type, "The agent that gets it; if left out, everyone", optional},
+                         {"to", agents_.row_type, "The agent that gets it; if left out, everyone", optional},
                          {"value", "number -1e38..1e38", "A number to go with it", "0"}}},
                        [this](Call& call, Value params, Json&) {
                          post_.send(call, Id::none, call.intern(params["message"].text()), params["to"].id(),

@@ -1,6 +1,7 @@
 // Messages between trees: the queue, the leaves that send and await them, and the command that sends one.
 #pragma once
 
+#include <tumult/agents.hpp>
 #include <tumult/index.hpp>
 #include <tumult/kinds/behaviour.hpp>
 
@@ -8,7 +9,7 @@ namespace tumult::trees {
 
 class TreeMessages {
  public:
-  TreeMessages(const Setup& setup, Table agents);
+  explicit TreeMessages(const Setup& setup);
 
   /// The first message of that name to the agent, or else to everyone, or else `no_row`.
   Row find(Symbol message, Id agent) const;
@@ -18,7 +19,7 @@ class TreeMessages {
   class Received;
   class Wait;
 
-  Table agents_;
+  Agents agents_;
   Index<Symbol, Id> by_address_;
   Read<Id> sender_;
   Read<float> value_;

@@ -76,7 +76,15 @@ Port NodeBuilder::port(std::string_view name) const {
   return Port(*std::find_if(ports_.begin(), ports_.end(), [&](const auto* each) { return name == each->name; }));
 }
 
-void NodeBuilder::bind(const PortSpec& spec, BoundPort& port) const {
+const tumult_column* NodeBuilder::as_text(const PortSpec& spec, const std::string& variable, Place place) {
+  const std::string name = join(tree().id, "/", std::to_string(index()), "/", spec.name);
+  const tumult_column* text = context_.store.define(name, TUMULT_SYMBOL, 1, {});
+  const std::string source = join("'' .. ", variable);
+  conversions_.push_back(Expressions(context_.setup).store(Source(source, place), vocabulary(spec.name, place), text));
+  return text;
+}
+
+void NodeBuilder::bind(const PortSpec& spec, BoundPort& port) {
   const Attribute fallback{spec.name, spec.fallback != nullptr ? spec.fallback : "", expanded_.element->place};
   const Attribute* given = expanded_.element->find(spec.name);
   if (given == nullptr && spec.fallback == nullptr)
@@ -84,10 +92,18 @@ void NodeBuilder::bind(const PortSpec& spec, BoundPort& port) const {
   if (given == nullptr) given = &fallback;
   port.raw.name = spec.name;
   port.raw.place = given->place;
+  if (spec.type == unbound_port) return;
   if (const auto name = linked_name(*given)) {
     const Variable variable = expanded_.scope->find(*name);
-    if (!variable) return context_.errors.unknown(given->place, "variable", *name, expanded_.scope->names());
-    if (variable.column != nullptr) return bind_column(spec, variable.column, port.raw);
+    if (!variable) {
+      if (expanded_.scope->report_broken_link(*name, context_.errors, given->place)) return;
+      return context_.errors.unknown(given->place, "variable", *name, expanded_.scope->names());
+    }
+    if (const tumult_column* column = variable.column) {
+      const bool converts =
+          spec.type == TUMULT_PORT_TEXT && spec.output == 0 && mismatch(TUMULT_PORT_NUMBER, *column) == nullptr;
+      return bind_column(spec, converts ? as_text(spec, *name, given->place) : column, port.raw);
+    }
     given = variable.literal;
     port.raw.place = given->place;
   }
@@ -151,7 +167,7 @@ Vocabulary NodeBuilder::vocabulary(std::string_view attribute, Place place) cons
 
 Program NodeBuilder::compile(const Attribute& source, const Setup& runner) const {
   Program program =
-      Expressions(runner).script(Source(source.text, source.place), vocabulary(source.name, source.place));
+      Expressions(runner).script(Source(source.code(), source.place), vocabulary(source.name, source.place));
   if (!program) {
     context_.errors.count();
   } else if ((context_.store.compile_flags & TUMULT_COMPILE_PRIVATE) != 0) {

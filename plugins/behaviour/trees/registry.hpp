@@ -14,6 +14,8 @@ enum class Origin : std::uint8_t { standard, added };  ///< Whether BehaviorTree
 
 /// A port of our own nodes, beside the TUMULT_PORT_ types: a script, in which ":=" creates variables.
 inline constexpr std::uint32_t script_port = 100;
+/// Another, which the node reads for itself.
+inline constexpr std::uint32_t unbound_port = 101;
 inline constexpr std::size_t most_children = 250;
 
 struct NodeType {
@@ -139,6 +141,9 @@ class NodeBuilder {
   const std::vector<const tumult_port*>& ports() const { return ports_; }
   Port port(std::string_view name) const;
 
+  /// Scripts to run before each tick. They turn numbers into the texts that its ports take.
+  std::vector<Program> take_conversions() { return std::move(conversions_); }
+
   /// What names mean in one of its attributes.
   Vocabulary vocabulary(std::string_view attribute, Place place) const;
   /// Each gives a false Program for an attribute that is absent. `runner` is the scope that will run it.
@@ -149,7 +154,8 @@ class NodeBuilder {
   Program formula(const Attribute& source) const;
 
  private:
-  void bind(const PortSpec& spec, BoundPort& port) const;
+  void bind(const PortSpec& spec, BoundPort& port);
+  const tumult_column* as_text(const PortSpec& spec, const std::string& variable, Place place);
   void bind_column(const PortSpec& spec, const tumult_column* column, tumult_port& port) const;
   void bind_literal(const PortSpec& spec, BoundPort& port) const;
   Program compile(const Attribute& source, const Setup& runner) const;
@@ -160,6 +166,7 @@ class NodeBuilder {
   NodePosition position_;
   TreeNode::Children children_;
   std::vector<const tumult_port*> ports_;
+  std::vector<Program> conversions_;
 };
 
 /// The attributes that any node may have: its pre-conditions in the order tested, and its scripts for afterwards.

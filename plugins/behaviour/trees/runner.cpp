@@ -9,7 +9,7 @@ TreeRunner::TreeRunner(const Setup& setup, const std::string& default_tree)
     : agents_(setup),
       // Only a script that sets it should count as writing it.
       tree_(setup.part().column<Symbol>(table(), "tree", "The ID of the behaviour tree that it runs, if any",
-                                        {.initial_text = default_tree})),
+                                        {.initial_text = default_tree, .names = "tree"})),
       history_length_(
           setup.setting({"history", "integer 0..64", "How many past actions the inspector shows", "4"}).integer()),
       workers_(setup) {

@@ -95,6 +95,9 @@ struct TickContext {
   RowList list(Rows room) const { return scratch.list(room.size()); }
   BitCells cells(Bits bits) const { return {state, bits}; }
 
+  /// Reports that content went wrong for an agent.
+  void fault(Place place, Row row, const std::string& text) const { call.fault(place, table, table.id(row), text); }
+
   void set(Bits bits, Rows rows, std::uint64_t value) const {
     if (!bits) return;
     const BitCells each = cells(bits);

@@ -91,12 +91,13 @@ class TreeBuilder {
 }  // namespace
 
 std::deque<Tree> build_trees(BuildContext& context, const std::vector<std::string>& ids) {
-  Expander expander(context);
+  VariableDiscovery variables(context);
+  Expander expander(context, variables);
   std::vector<ExpandedNode> roots;
   roots.reserve(ids.size());
   for (const std::string& id : ids) roots.push_back(expander.expand(id));
+  if (context.errors.so_far() == 0) variables.define_variables();
   if (context.errors.so_far() != 0) return {};
-  expander.define_variables();
 
   std::deque<Tree> trees;
   for (std::size_t index = 0; index < ids.size(); ++index) {

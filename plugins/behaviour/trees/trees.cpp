@@ -14,7 +14,7 @@ class TreesPlugin {
       : ticking_(setup.part()),
         errors_(setup),
         runner_(ticking_, load(setup)),
-        messages_(setup.part(), runner_.table()),
+        messages_(setup.part()),
         requests_(setup),
         affects_(setup, registry_, requests_),
         intents_(setup, registry_, runner_, requests_, errors_) {
@@ -58,7 +58,13 @@ class TreesPlugin {
          "The tree of agents that are given none; by default, the main_tree_to_execute if there is just one",
          optional});
     if (!given.text().empty()) add_root(std::string(given.text()), given.place());
-    for (const std::string& id : roots_) setup.name("trees", id);
+    setup.name_set("tree");
+    for (const std::string& id : roots_) setup.name("tree", id);
+    if (!given && documents_.mains().empty() && documents_.project().file != nullptr) {
+      setup.warn(documents_.project(),
+                 "this project has no `main_tree_to_execute`, so new agents run no tree: name one there or "
+                 "in the setting `default`, which may be ''");
+    }
     return !given && documents_.mains().size() == 1 ? documents_.mains().front().text : std::string(given.text());
   }
 

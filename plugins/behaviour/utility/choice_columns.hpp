@@ -19,12 +19,14 @@ inline std::uint64_t response_key(const Option& option, tumult_symbol kind, std:
 class ChoiceColumns {
  public:
   ChoiceColumns(const Setup& setup, Table agents)
-      : behaviour(setup.guarded_column<Symbol>(agents, "behaviour", "What it last chose from")),
-        response(setup.guarded_column<Symbol>(agents, "response", "The response or activity under way")),
+      : behaviour(setup.guarded_column<Symbol>(agents, "behaviour", "What it last chose from", {.names = "behaviour"})),
+        response(setup.guarded_column<Symbol>(agents, "response", "The response or activity under way",
+                                              {.names = "response"})),
         to_beat(setup.private_column<float>(agents, "to_beat", "The score that would draw it away")),
         focus(setup.column<Id>(agents, "focus", "Whom it last responded to, if it saw them",
                                {.target = std::string(agents.name())})),
-        focus_kind(setup.column<Symbol>(agents, "focus_kind", "The sight or stimulus that it last responded to")),
+        focus_kind(setup.column<Symbol>(agents, "focus_kind", "The sight or stimulus that it last responded to",
+                                        {.names = "sight or stimulus"})),
         focus_key(setup.private_column<std::uint64_t>(agents, "focus_key", "Which belief of that kind")),
         focus_at(setup.column<Vec3>(agents, "focus_at", "Where it believes that to be")),
         focus_radius(setup.column<float>(agents, "focus_radius", "How many metres out that may be")),

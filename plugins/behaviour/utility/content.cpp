@@ -37,7 +37,9 @@ UtilityContent::UtilityContent(const Setup& setup)
       setup_(setup),
       worths_(setup.setting({"worth", "map of expression",
                              "What a point of each need is worth to an agent; by default 0.5 + level / limit", "{}"})) {
+  for (const char* set : {"behaviour", "response", "sight or stimulus"}) setup.name_set(set);
   for (const Value config : setup.setting(behaviours_field())) {
+    setup.name("behaviour", config.key());
     behaviours.push_back({.name = setup.intern(config.key()), .config = config});
   }
 }
@@ -56,6 +58,7 @@ void UtilityContent::connect() {
   }
 
   const std::vector<std::string> kinds = senses.kinds();
+  for (const std::string& kind : kinds) setup_.name("sight or stimulus", kind);
   for (Behaviour& behaviour : behaviours) {
     behaviour.groups.push_back(read_group(behaviour, Symbol::none, behaviour.config["activities"]));
     for (const Value responses : behaviour.config["responses"]) {
@@ -79,6 +82,7 @@ OptionGroup UtilityContent::read_group(Behaviour& behaviour, Symbol kind, Value 
   OptionGroup group{.kind = kind};
   const Tick usual_again = kind == Symbol::none ? 0 : only_on_news;
   for (const Value config : options) {
+    setup_.name("response", config.key());
     Option option{.name = setup_.intern(config.key()),
                   .config = config,
                   .again = config["again"] ? setup_.to_ticks(config["again"].number()) : usual_again,

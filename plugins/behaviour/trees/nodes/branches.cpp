@@ -1,4 +1,7 @@
 // Nodes that run one branch of several: by a condition, by a variable's value, or by chance.
+#include <cmath>
+#include <limits>
+
 #include "selector.hpp"
 
 namespace tumult::trees {
@@ -58,10 +61,16 @@ class Switch : public SelectorNode {
     for (std::size_t index = 0; index + 1 < children_.size(); ++index) {
       cases_.push_back(builder.port(case_ports[index]));
       check(builder, case_ports[index]);
+      if (variable_.column() != nullptr && !numeric_ &&
+          (builder.context().store.compile_flags & TUMULT_COMPILE_PRIVATE) == 0) {
+        cases_.back().expect_name(builder.context().setup, names_of(variable_.column()));
+      }
     }
   }
 
  private:
+  static constexpr double tolerance = std::numeric_limits<float>::epsilon();  ///< As in BehaviorTree.CPP.
+
   static bool is_number(const Port& port) {
     return port.column() != nullptr ? port.column()->type != TUMULT_SYMBOL : to_number(port.text()).has_value();
   }
@@ -87,8 +96,8 @@ class Switch : public SelectorNode {
       const bool by_number = numeric_ && is_number(value);
       for (std::size_t at = 0; at < rows.size(); ++at) {
         const Row row = rows[at];
-        const bool matches =
-            by_number ? variable_.number(row) == value.number(row) : variable_.symbol(row) == value.symbol(row);
+        const bool matches = by_number ? std::abs(variable_.number(row) - value.number(row)) <= tolerance
+                                       : variable_.symbol(row) == value.symbol(row);
         choices[at] = matches ? index : choices[at];
       }
     }

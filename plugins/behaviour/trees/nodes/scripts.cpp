@@ -1,5 +1,5 @@
 // Script leaves, and the pre- and post-conditions that any node may carry.
-#include "registry.hpp"
+#include "discovery.hpp"
 
 namespace tumult::trees {
 
@@ -12,13 +12,67 @@ class Script : public TreeNode {
 
  private:
   void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
+    if (!code_) return exits.mirrored(fails_).success.append(rows);
     run_script(run, code_, rows);
-    exits.mirrored(fails_).success.append(rows);
+    std::size_t next = 0;
+    for (const tumult_fault& fault : code_.faults(run.call)) {
+      exits.success.append(rows.subspan(next, fault.index - next));
+      exits.failure.push(rows[fault.index]);
+      next = fault.index + 1;
+    }
+    exits.success.append(rows.subspan(next));
   }
 
   Program code_;
   bool fails_;
 };
+
+/// A SetBlackboard whose key is the text in a variable.
+class SetNamedVariable : public TreeNode {
+ public:
+  explicit SetNamedVariable(NodeBuilder& builder) {
+    const Element& element = *builder.expanded().element;
+    Blackboard& scope = *builder.expanded().scope;
+    const Attribute& key = *element.find("output_key");
+    place_ = key.place;
+    key_ = Read<Symbol>(scope.find(*linked_name(key)).column);
+    const Setup& setup = builder.context().setup;
+    if ((builder.context().store.compile_flags & TUMULT_COMPILE_PRIVATE) == 0) setup.reads_own(key_);
+    const Vocabulary names = builder.vocabulary("code", place_);
+    Vocabulary on_trial = names;
+    on_trial.flags |= TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET;
+    for (const std::string& name : scope.names()) {
+      const tumult_column* target = scope.find(name).column;
+      if (target == nullptr || target->names != nullptr || name.find_first_of("./") != std::string::npos) continue;
+      const std::string code = setting_script(element, scope, name, target);
+      if (!Expressions(setup).script(Source(code, place_), on_trial)) continue;
+      scripts_[symbol(name)] = Expressions(setup).script(Source(code, place_), names);
+    }
+  }
+
+ private:
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
+    for (const Row row : rows) {
+      if (const auto script = scripts_.find(key_[row]); script != scripts_.end()) {
+        run_script(run, script->second, {&row, 1});
+        (script->second.faults(run.call).empty() ? exits.success : exits.failure).push(row);
+      } else {
+        run.fault(place_, row,
+                  join("no variable called ", backquoted(run.call.text(key_[row])), " can take this value"));
+        exits.failure.push(row);
+      }
+    }
+  }
+
+  Place place_{};
+  Read<Symbol> key_;
+  std::map<Symbol, Program> scripts_;
+};
+
+std::unique_ptr<TreeNode> make_set_blackboard(NodeBuilder& builder) {
+  if (builder.expanded().element->find("code") != nullptr) return std::make_unique<Script>(builder, false);
+  return std::make_unique<SetNamedVariable>(builder);
+}
 
 class ScriptCondition : public TreeNode {
  public:
@@ -34,8 +88,9 @@ class ScriptCondition : public TreeNode {
 
 class Guard : public TreeNode {
  public:
-  Guard(NodeBuilder& builder, std::unique_ptr<TreeNode> node)
-      : failure_if_(builder.condition("_failureIf")),
+  Guard(NodeBuilder& builder, std::unique_ptr<TreeNode> node, std::vector<Program> conversions)
+      : conversions_(std::move(conversions)),
+        failure_if_(builder.condition("_failureIf")),
         success_if_(builder.condition("_successIf")),
         skip_if_(builder.condition("_skipIf")),
         while_(builder.condition("_while")),
@@ -57,7 +112,9 @@ class Guard : public TreeNode {
  private:
   void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     const Arrivals answers(exits);
-    child().tick(run, failure_if_ || success_if_ || skip_if_ || while_ ? admit(run, rows, exits) : rows, exits);
+    if (failure_if_ || success_if_ || skip_if_ || while_) rows = admit(run, rows, exits);
+    for (const Program& conversion : conversions_) run_script(run, conversion, rows);
+    child().tick(run, rows, exits);
     run_script(run, on_success_, answers.success());
     run_script(run, on_failure_, answers.failure());
     for (const Rows ended : answers.ended()) {
@@ -104,6 +161,7 @@ class Guard : public TreeNode {
     run_script(run, on_halted_, rows);
   }
 
+  std::vector<Program> conversions_;
   Program failure_if_;
   Program success_if_;
   Program skip_if_;
@@ -122,8 +180,9 @@ std::unique_ptr<TreeNode> guarded(NodeBuilder& builder, std::unique_ptr<TreeNode
     return std::any_of(names.begin(), names.end(),
                        [&](const char* name) { return builder.expanded().element->find(name); });
   };
-  if (!has_any(condition_attributes) && !has_any(script_attributes)) return node;
-  return std::make_unique<Guard>(builder, std::move(node));
+  std::vector<Program> conversions = builder.take_conversions();
+  if (conversions.empty() && !has_any(condition_attributes) && !has_any(script_attributes)) return node;
+  return std::make_unique<Guard>(builder, std::move(node), std::move(conversions));
 }
 
 void add_scripts(NodeRegistry& registry) {
@@ -132,8 +191,11 @@ void add_scripts(NodeRegistry& registry) {
   registry.add({"AlwaysFailure", Category::action, maker<Script>(true)});
   registry.add({"Script", Category::action, maker<Script>(false), {code}});
   registry.add({"ScriptCondition", Category::condition, maker<ScriptCondition>(), {code}});
-  // It is rewritten as a Script before it is built.
-  registry.add({.id = "SetBlackboard", .ports = {{"value"}, {"output_key"}}});
+  registry.add({"SetBlackboard",
+                Category::action,
+                make_set_blackboard,
+                {{"value", unbound_port, "the value", optional},
+                 {"output_key", unbound_port, "the variable to set", required}}});
 }
 
 }  // namespace tumult::trees

@@ -52,6 +52,11 @@ class Port {
   std::string_view text() const { return port_->text; }
   Place place() const { return port_->place; }
 
+  /// Has a literal checked against a set of names, so that a slip is reported with the nearest match.
+  void expect_name(const Context& context, const std::string& set) const {
+    if (!text().empty()) context.expect_name(set, text(), place());
+  }
+
   /// A number, or a duration in seconds.
   double number(Row row) const {
     if (column() == nullptr) return port_->number;

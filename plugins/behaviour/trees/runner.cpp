@@ -30,6 +30,8 @@ void TreeRunner::adopt(const Setup& setup, std::deque<Tree> trees) {
     return setup.private_column<std::uint64_t>(table(), name, help, {.lanes = lanes});
   };
   version_ = setup.private_column<std::uint32_t>(table(), "tree_version", "A hash of the tree that its state is for");
+  shape_ =
+      setup.private_column<std::uint32_t>(table(), "tree_shape", "A hash of that tree's nodes, without their values");
   state_ = words("tree_state", "Its place in its tree", state_words);
   memory_ = words("tree_memory", "What its running leaves and timers remember", memory_words);
   if (history_length_ != 0) history_ = words("tree_history", "Its latest actions", history_length_);
@@ -66,13 +68,17 @@ bool TreeRunner::all_in(const Tree& tree, Row begin, Row end) const {
   return differences == 0 && std::memchr(agents_.alive.all().data() + begin, 0, end - begin) == nullptr;
 }
 
+TickContext TreeRunner::context_of(Call& call) {
+  return {call, workers_[call].scratch, table(), Words(state_), Words(memory_), Words(history_), call.tick()};
+}
+
 void TreeRunner::tick(Call& call) {
   const Row begin = call.begin();
   const Row end = call.end();
   if (begin == end) return;
   Worker& worker = workers_[call];
   const RowStack::Frame frame(worker.scratch);
-  const TickContext run{call, worker.scratch, table(), Words(state_), Words(memory_), Words(history_), call.tick()};
+  const TickContext run = context_of(call);
   const std::span<const Symbol> names = tree_.all();
   const std::span<const bool> alive = agents_.alive.all();
   const std::span<std::uint32_t> versions = version_.all();
@@ -91,6 +97,7 @@ void TreeRunner::tick(Call& call) {
     if (const std::uint32_t version = tree != nullptr ? tree->version : 0; versions[row] != version) {
       leave_tree(run, row);
       versions[row] = version;
+      shape_[row] = tree != nullptr ? tree->shape : 0;
     }
     if (tree == nullptr) continue;
     RowList& group = worker.by_tree[tree->index];
@@ -112,6 +119,7 @@ void TreeRunner::leave_tree(const TickContext& run, Row row) const {
 }
 
 void TreeRunner::clear(Row row) const {
+  version_[row] = shape_[row] = 0;
   for (const auto& column : {state_, memory_, history_}) {
     if (column) std::fill_n(column.lanes(row).begin(), column.raw()->lanes, 0);
   }
@@ -128,15 +136,23 @@ std::vector<HistoryEntry> TreeRunner::history(Row row) const {
   return entries;
 }
 
-std::vector<Row> TreeRunner::restart_stale() const {
-  std::vector<Row> stale;
+std::vector<Row> TreeRunner::follow_patch(Call& call) {
+  std::vector<Row> restarted;
   for (Row row = 0; row < table().rows(); ++row) {
-    if (version_[row] == 0 || tree_of(row) != nullptr) continue;
-    stale.push_back(row);
-    version_[row] = 0;
-    clear(row);
+    if (version_[row] == 0) continue;
+    const Tree* tree = tree_of(row);
+    // Saves of format 1 have no shapes.
+    if (tree != nullptr && shape_[row] == 0) shape_[row] = tree->shape;
+    if (tree != nullptr && shape_[row] == tree->shape) continue;
+    restarted.push_back(row);
+    if (const Tree* edited = named(call, tree_[row]); edited != nullptr && edited->shape == shape_[row]) {
+      version_[row] = edited->version;
+      edited->root->reset(context_of(call), {&row, 1});
+    } else {
+      clear(row);
+    }
   }
-  return stale;
+  return restarted;
 }
 
 }  // namespace tumult::trees

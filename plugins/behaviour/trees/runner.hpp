@@ -22,8 +22,9 @@ class TreeRunner {
   void tick(Call& call);
   /// Throws if some agent names a tree that there is not.
   void check_names(const Call& call) const;
-  /// Returns to the start the agents whose tree has been edited, and gives their rows.
-  std::vector<Row> restart_stale() const;
+  /// Returns to the root the agents whose tree has been edited, and gives their rows. If the tree has kept its shape,
+  /// they are halted as in play, and keep their cooldowns and what they have run once.
+  std::vector<Row> follow_patch(Call& call);
 
   /// The tree that an agent's state belongs to, or null.
   const Tree* tree_of(Row row) const;
@@ -39,6 +40,7 @@ class TreeRunner {
  private:
   /// Null for no name.
   const Tree* named(const Call& call, Symbol name) const;
+  TickContext context_of(Call& call);
   bool all_in(const Tree& tree, Row begin, Row end) const;
   void leave_tree(const TickContext& run, Row row) const;
   void clear(Row row) const;
@@ -47,6 +49,7 @@ class TreeRunner {
   Read<Symbol> tree_;
   std::uint32_t history_length_;
   Write<std::uint32_t> version_;
+  Write<std::uint32_t> shape_;
   Write<std::uint64_t> state_;
   Write<std::uint64_t> memory_;
   Write<std::uint64_t> history_;

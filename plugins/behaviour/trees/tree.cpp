@@ -14,16 +14,28 @@ std::uint32_t short_hash(const std::string& text) {
   return std::max(static_cast<std::uint32_t>(hash ^ hash >> 32U), 1U);
 }
 
-/// The attributes that say what a node does, as opposed to what it is called.
+/// Whether an attribute says what a node does, as opposed to what it is called.
+bool has_meaning(const Attribute& attribute) {
+  const std::string& name = attribute.name;
+  return !attribute.text.empty() && name != "name" && name != "_description" && name != "_uid" && name != "_fullpath";
+}
+
 std::string meaning_of(const Element& element) {
   std::string text;
   for (const Attribute& attribute : element.attributes) {
-    const std::string& name = attribute.name;
-    if (attribute.text.empty() || name == "name" || name == "_description" || name == "_uid" || name == "_fullpath") {
-      continue;
-    }
-    text += join(text.empty() ? "" : " ", name, "=\"", attribute.text, "\"");
+    if (has_meaning(attribute)) text += join(text.empty() ? "" : " ", attribute.name, "=\"", attribute.text, "\"");
   }
+  return text;
+}
+
+/// Its kind, and which attributes it has.
+std::string outline_of(const Element& element) {
+  std::set<std::string> names;
+  for (const Attribute& attribute : element.attributes) {
+    if (has_meaning(attribute)) names.insert(attribute.name);
+  }
+  std::string text = element.id;
+  for (const std::string& name : names) text += join(" ", name);
   return text;
 }
 
@@ -34,6 +46,7 @@ class TreeBuilder {
   void build(const ExpandedNode& root) {
     tree_.root = make(root, 0, tree_.id);
     tree_.version = short_hash(content_);
+    tree_.shape = short_hash(shape_);
     tree_.state_words = layout_.state_words;
     tree_.memory_words = (layout_.memory_bytes + 7) / 8;
     if (std::max(tree_.state_words, tree_.memory_words) > most_words) {
@@ -56,8 +69,10 @@ class TreeBuilder {
     if (context_.errors.so_far() != errors) return nullptr;
     std::unique_ptr<TreeNode> node = guarded(builder, expanded.type->make(builder));
     tree_.lines[index].node = node.get();
-    content_ += join("<", expanded.element->id, " ", meaning, std::to_string(depth), ",",
-                     std::to_string(layout_.bits_taken), ",", std::to_string(layout_.memory_bytes));
+    const std::string layout =
+        join(std::to_string(depth), ",", std::to_string(layout_.bits_taken), ",", std::to_string(layout_.memory_bytes));
+    content_ += join("<", expanded.element->id, " ", meaning, layout);
+    shape_ += join("<", outline_of(*expanded.element), layout);
     return node;
   }
 
@@ -86,6 +101,7 @@ class TreeBuilder {
   Tree& tree_;
   StateLayout layout_;
   std::string content_;
+  std::string shape_;
 };
 
 }  // namespace

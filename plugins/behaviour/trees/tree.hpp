@@ -20,6 +20,8 @@ struct Tree {
   std::size_t index = 0;  ///< Among the trees that were built together.
   /// Never 0. It changes with anything that could change what an agent's state means.
   std::uint32_t version = 0;
+  /// Never 0. It stays if only the values of attributes or the IDs of trees change, so that each bit keeps its node.
+  std::uint32_t shape = 0;
   std::uint32_t state_words = 1;
   std::uint32_t memory_words = 0;
   std::deque<BoundPort> ports{};

@@ -30,7 +30,7 @@ class TreesPlugin {
     };
     setup.kernel().on(ticking_.scope(), TUMULT_ON_CONNECT, TUMULT_STAGE_DEFINE, {connect, this});
     setup.on_start([this](Call& call) { runner_.check_names(call); }, TUMULT_STAGE_VERIFY);
-    setup.on_restore([this](Call& call) { restart_edited(call); }, TUMULT_STAGE_REBUILD);
+    setup.on_restore([this](Call& call) { follow_patch(call); }, TUMULT_STAGE_REBUILD);
   }
 
  private:
@@ -93,10 +93,13 @@ class TreesPlugin {
     });
   }
 
-  void restart_edited(Call& call) {
+  void follow_patch(Call& call) {
+    if (call.load().patched == 0) return;
     runner_.check_names(call);
-    const std::vector<Row> rows = runner_.restart_stale();
+    const std::vector<Row> rows = runner_.follow_patch(call);
     if (rows.empty()) return;
+    call.warn({}, join(std::to_string(rows.size()), rows.size() == 1 ? " agent starts its" : " agents start their",
+                       " tree again, as it has been edited"));
     intents_.publish(call);
     for (const auto& behaviour : behaviours_) {
       if (behaviour.functions->forget == nullptr) continue;

@@ -13,13 +13,14 @@ struct Trait {
   double spread;
 };
 
-void draw(const Call& call, std::span<const Trait> traits, Row begin, Row end) {
+void draw(const Call& call, std::span<const Trait> traits, Row begin, Row end, bool at_start = false) {
   for (const Trait& trait : traits) {
     const auto values = trait.column.all();
     for (Row row = begin; row < end; ++row) {
       if (values[row] != undrawn) continue;
       const double deviation = Dice(call, trait.stream, trait.column.table().id(row)).normal();
       values[row] = static_cast<float>(std::clamp(trait.mean + trait.spread * deviation, 0.0, 1.0));
+      if (at_start) call.mark_random(trait.column.raw(), row, 1);
     }
   }
 }
@@ -41,7 +42,16 @@ void provide_traits(const Setup& setup, Table agents) {
   }
   if (traits.empty()) return;
 
-  setup.on_start([&traits, agents](Call& call) { draw(call, traits, 0, agents.rows()); }, TUMULT_STAGE_DERIVE);
+  setup.on_start([&traits, agents](Call& call) { draw(call, traits, 0, agents.rows(), true); }, TUMULT_STAGE_DERIVE);
+  // A patch may have added a trait.
+  setup.on_restore([&traits, agents](Call& call) {
+    const tumult_load_info& load = call.load();
+    for (const Trait& trait : traits) {
+      const auto added = std::span(load.new_columns, load.new_column_count);
+      if (std::find(added.begin(), added.end(), trait.column.raw()) != added.end())
+        draw(call, {&trait, 1}, 0, agents.rows());
+    }
+  });
   setup.system({.name = "utility.traits", .phase = Phase::begin, .table = agents, .chunk = 16 * chunk_rows},
                [&traits](Call& call) { draw(call, traits, call.begin(), call.end()); });
 }

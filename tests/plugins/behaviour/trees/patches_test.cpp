@@ -1,0 +1,69 @@
+// What a patch does to the agents who are in a tree.
+#include "tree_world.hpp"
+
+namespace trees_test {
+namespace {
+
+const char* const greet_then_hold =
+    "<Sequence><RunOnce><Script code='a += 1'/></RunOnce><Errand ticks='50' _onHalted='b += 1'/></Sequence>";
+
+std::string replaced(std::string text, const std::string& old, const std::string& with) {
+  return text.replace(text.find(old), old.size(), with);
+}
+
+TEST(Patches, ANewValueHaltsTheAgentAndKeepsWhatItRanOnce) {
+  TreeWorld first({greet_then_hold});
+  first.step(3);
+  TreeWorld patched({replaced(greet_then_hold, "50", "60")});
+  patched.load(first.save());
+  EXPECT_EQ(patched.b(), 1);
+  EXPECT_EQ(patched.word("errand"), "");
+  patched.step();
+  EXPECT_EQ(patched.a(), 1);
+  EXPECT_EQ(patched.word("errand"), "town");
+}
+
+TEST(Patches, AgentsFollowARenamedTreeAndAreRefusedALostOne) {
+  TreeWorld first({greet_then_hold});
+  first.step(3);
+  tumult::Options options = TreeScenario{greet_then_hold}.options();
+  options.text = replaced(replaced(options.text, "Main", "Day"), "Main", "Day");
+  EXPECT_THAT(refusal([&] { tumult::World(options).load(first.save()); }), HasSubstr("`Main`"));
+  options.text += "\nrenamed: {names: {Main: Day}}";
+  const tumult::testing::Stage renamed(options);
+  renamed.load(first.save());
+  renamed.step();
+  EXPECT_EQ(renamed.get<float>("agents", "a"), 1);
+  EXPECT_EQ(renamed.get<tumult::Symbol>("agents", "errand"), tumult::symbol("town"));
+}
+
+TEST(Patches, ANewVariableStartsAsItsTreeSaysAndALostOneIsDropped) {
+  const std::string counter = "<BehaviorTree ID='Count'><Script code='n += 1; @a = n; @fresh := 3'/></BehaviorTree>";
+  TreeWorld first({"<Script code='lost := 1'/>"});
+  first.step();
+  TreeWorld patched({"<SubTree ID='Count' n='40'/>", counter});
+  patched.load(first.save());
+  EXPECT_EQ(patched.get<double>("agents", "fresh"), 0);
+  patched.step();
+  EXPECT_EQ(patched.a(), 41);
+  first.load(patched.save());
+  EXPECT_EQ(first.a(), 41);
+}
+
+TEST(Patches, TraitsStayAsDrawnAndANewOneIsDrawnForEveryone) {
+  const auto scenario = [](const std::string& traits) {
+    return join("plugins: {tables: {tables: {agents: {rows: [{count: 2}]}}}, utility: {traits: {", traits, "}}}");
+  };
+  const tumult::testing::Stage first(scenario("greed: {mean: 0.2}"));
+  const Id late = first.spawn("agents");
+  first.step();
+  const tumult::testing::Stage patched(scenario("bravery: {mean: 0.7, spread: 0.01}, greed: {mean: 0.9}"));
+  patched.load(first.save());
+  for (const Id agent : {Id::none, late}) {
+    EXPECT_EQ(patched.get<float>("agents", "greed", agent), first.get<float>("agents", "greed", agent));
+    EXPECT_NEAR(patched.get<float>("agents", "bravery", agent), 0.7, 0.05);
+  }
+}
+
+}  // namespace
+}  // namespace trees_test

@@ -41,6 +41,20 @@ bool was_named(std::string_view now, std::string_view then) {
 /// The schedule's record of which columns each patch had added. The kernel now knows that, and a load drops it.
 bool is_retired(std::string_view name) { return name == "schedule_kept" || name == "schedule_edition"; }
 
+/// A SubTree's own variable was a column "Tree/SubTree/name" of all agents. Now those in that tree have it.
+void expect_variable_kept(const tumult::World& world, Value ids, Value cells) {
+  int holders = 0;
+  for (std::size_t at = 0; at < ids.size(); ++at) {
+    const Document panel = world.call("trees.inspect", join(R"({"id": )", ids.at(at).text(), "}"));
+    if (!cells.key().starts_with(join(panel["text"].text(), "/"))) continue;
+    expect_kept(cells.at(at), panel["facts"][cells.key()], std::string(cells.key()));
+    ++holders;
+  }
+  // Where nobody ever ran the tree, there was nothing to keep.
+  const std::string all = Json().value(cells).text();
+  EXPECT_TRUE(holders > 0 || all.find_first_not_of("[],0") == std::string::npos) << cells.key();
+}
+
 void expect_table_kept(const tumult::World& world, Value then) {
   if (is_retired(then["table"].text())) return;
   const Document described = world.call("describe");
@@ -54,6 +68,10 @@ void expect_table_kept(const tumult::World& world, Value then) {
   EXPECT_EQ(now["rows"].integer(), then["rows"].integer()) << then["table"].text();
   for (const Value cells : then["columns"]) {
     if (is_retired(cells.key())) continue;
+    if (cells.key().find('/') != std::string_view::npos) {
+      expect_variable_kept(world, then["ids"], cells);
+      continue;
+    }
     Value present = now["columns"][cells.key()];
     for (const Value column : now["columns"]) {
       if (!present && was_named(column.key(), cells.key())) present = column;

@@ -48,8 +48,13 @@ std::optional<double> to_number(std::string_view text) {
   return number;
 }
 
-Blackboard::Blackboard(Blackboard& parent, std::string path, bool autoremap)
-    : setup_(parent.setup_), store_(parent.store_), parent_(&parent), path_(std::move(path)), autoremap_(autoremap) {}
+Blackboard::Blackboard(Blackboard& parent, std::string tree, std::string path, bool autoremap)
+    : setup_(parent.setup_),
+      store_(parent.store_),
+      parent_(&parent),
+      tree_(std::move(tree)),
+      path_(std::move(path)),
+      autoremap_(autoremap) {}
 
 void Blackboard::pass(const Attribute& port) {
   if (links_.contains(port.name) || locals_.contains(port.name)) return;
@@ -80,7 +85,8 @@ Blackboard::Home Blackboard::home_of(std::string_view name) {
   if (parent_ == nullptr) return {this, std::string(name.substr(name.starts_with('@') ? 1 : 0))};
   if (const auto link = links_.find(name); link != links_.end()) return parent_->home_of(link->second);
   const bool shared = name.starts_with('@') || (autoremap_ && !name.starts_with('_') && !locals_.contains(name));
-  return shared ? parent_->home_of(name) : Home{this, std::string(name)};
+  const bool agents = path_ == tree_ && !locals_.contains(name) && store_.table.find(name) != nullptr;
+  return shared || agents ? parent_->home_of(name) : Home{this, std::string(name)};
 }
 
 Blackboard::Local* Blackboard::local(std::string_view name) {
@@ -108,7 +114,7 @@ const tumult_column* Blackboard::make_writable(std::string_view name, std::uint3
   ColumnOptions options{.target = target ? std::string(target.name()) : ""};
   if (home.scope->parent_ == nullptr) {
     const tumult_column* known = store_.table.find(home.name);
-    return known != nullptr ? known : store_.define(home.name, type, lanes, options);
+    return known != nullptr ? known : store_.define("", home.name, type, lanes, options);
   }
   Variable& variable = home.scope->locals_[home.name].variable;
   if (variable.column != nullptr) return variable.column;
@@ -119,7 +125,7 @@ const tumult_column* Blackboard::make_writable(std::string_view name, std::uint3
     if (initial.type == TUMULT_SYMBOL || type != TUMULT_F32) type = initial.type;
     lanes = 1;
   }
-  variable.column = store_.define(join(home.scope->path_, "/", home.name), type, lanes, options);
+  variable.column = store_.define(tree_, join(home.scope->path_, "/", home.name), type, lanes, options);
   return variable.column;
 }
 

@@ -1,5 +1,5 @@
-// What names mean in a tree. Its variables are the agent's columns; each use of a SubTree has a scope of its own,
-// whose variables are columns too, unless they are given as literals and never written.
+// What names mean in a tree. Its variables are the agent's columns. Each use of a SubTree has a blackboard of its own,
+// whose variables are in columns too, unless they are given as literals and never written.
 #pragma once
 
 #include <tumult/services/expressions.hpp>
@@ -11,10 +11,12 @@ namespace tumult::trees {
 /// Where variables are kept: the agents' table, or a rehearsal's.
 struct VariableStore {
   Table table;
-  std::function<const tumult_column*(const std::string& name, std::uint32_t type, std::uint32_t lanes,
-                                     const ColumnOptions& options)>
+  /// `tree` is the ID of the tree that has the variable to itself, or empty for a column of the agent's.
+  std::function<const tumult_column*(const std::string& tree, const std::string& name, std::uint32_t type,
+                                     std::uint32_t lanes, const ColumnOptions& options)>
       define;
   std::uint32_t compile_flags = 0;
+  bool trees_own_variables = false;  ///< What a tree creates is its own, as what a SubTree creates is.
 };
 
 std::string_view trimmed(std::string_view text);
@@ -35,10 +37,10 @@ struct Variable {
 
 class Blackboard {
  public:
-  /// A tree's own.
+  /// The agent's own.
   Blackboard(const Setup& setup, const VariableStore& store) : setup_(setup), store_(store) {}
-  /// A SubTree's. The names of its columns begin with `path`.
-  Blackboard(Blackboard& parent, std::string path, bool autoremap);
+  /// A SubTree's within `tree`, or that tree's own if `path` is its ID. The names of its variables begin with `path`.
+  Blackboard(Blackboard& parent, std::string tree, std::string path, bool autoremap);
 
   /// Takes one of a SubTree's attributes, which must outlive the scope.
   void pass(const Attribute& port);
@@ -73,6 +75,7 @@ class Blackboard {
   Setup setup_;
   const VariableStore& store_;
   Blackboard* parent_ = nullptr;
+  std::string tree_;
   std::string path_;
   bool autoremap_ = false;
   std::map<std::string, std::string, std::less<>> links_;

@@ -65,8 +65,10 @@ void VariableDiscovery::note(const ExpandedNode& expanded) {
     // What no script could name, such as {ship.food}, is left to be reported as unknown.
     if (name && *name != "@" && !name->empty() && name->find_first_of(". /") == std::string::npos) {
       const ColumnShape shape = shape_for(port.type);
-      expanded.scope->make_writable(*name, shape.type, shape.lanes,
-                                    shape.type == TUMULT_ID ? context_.store.table : Table());
+      const auto declared = expanded.type->id_targets.find(port.name);
+      const Table target = declared != expanded.type->id_targets.end() ? context_.setup.find_table(declared->second)
+                                                                       : context_.store.table;
+      expanded.scope->make_writable(*name, shape.type, shape.lanes, shape.type == TUMULT_ID ? target : Table());
     }
   }
 }

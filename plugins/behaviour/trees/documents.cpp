@@ -43,8 +43,10 @@ std::string with_statement_breaks(std::string script) {
   return script;
 }
 
-bool spells_id_apart(std::string_view tag) {
-  return tag == "Action" || tag == "Condition" || tag == "Control" || tag == "Decorator";
+std::optional<Category> category_of(std::string_view tag) {
+  const auto found = std::find(category_tags.begin(), category_tags.end(), tag);
+  return found != category_tags.end() ? std::optional(static_cast<Category>(found - category_tags.begin()))
+                                      : std::nullopt;
 }
 
 }  // namespace
@@ -99,8 +101,9 @@ class TreeDocuments::XmlDocument {
 
   Element read(const pugi::xml_node& node, TreeErrors& errors, std::set<std::string>& subtrees,
                std::size_t depth) const {
-    Element element{.id = node.name(), .place = place(node)};
-    const bool id_apart = spells_id_apart(element.id);
+    Element element{
+        .id = node.name(), .place = place(node), .category = category_of(node.name()), .text = node.text().get()};
+    const bool id_apart = element.category.has_value();
     if (id_apart && !node.attribute("ID").empty()) element.id = node.attribute("ID").value();
     if (element.id == "SubTree") subtrees.insert(node.attribute("ID").value());
     std::set<std::string_view> names;
@@ -185,7 +188,7 @@ void TreeDocuments::read(const Setup& setup, XmlDocument& document, TreeErrors& 
     if (tag == "BehaviorTree") {
       read_tree(document, part, errors);
     } else if (tag == "TreeNodesModel") {
-      read_model(document, part);
+      read_model(document, part, errors);
     } else if (tag != "include") {
       errors.unknown(place, "element", tag, {"BehaviorTree", "TreeNodesModel", "include"});
     } else if (place.file == nullptr) {
@@ -210,7 +213,12 @@ void TreeDocuments::read_tree(const XmlDocument& document, const pugi::xml_node&
   subtrees_[known->first].merge(subtrees);
 }
 
-void TreeDocuments::read_model(const XmlDocument& document, const pugi::xml_node& model) {
+void TreeDocuments::read_model(const XmlDocument& document, const pugi::xml_node& model, TreeErrors& errors) {
+  std::set<std::string> no_subtrees;
+  for (const pugi::xml_node& node : model.children()) {
+    if (!category_of(node.name()) || *node.attribute("ID").value() == '\0') continue;
+    models_.push_back(document.read(node, errors, no_subtrees, 0));
+  }
   for (const pugi::xml_node& subtree : model.children("SubTree")) {
     for (const pugi::xml_node& port : subtree.children()) {
       if (port.attribute("name").empty()) continue;

@@ -14,6 +14,9 @@ namespace tumult::trees {
 
 inline constexpr std::size_t most_depth = 128;
 
+enum class Category : std::uint8_t { action, condition, control, decorator };
+inline constexpr std::array category_tags{"Action", "Condition", "Control", "Decorator"};
+
 struct Attribute {
   std::string name;
   std::string text;
@@ -28,6 +31,8 @@ struct Element {
   std::vector<Attribute> attributes{};
   std::vector<Element> children{};
   Place place{};
+  std::optional<Category> category{};  ///< If it is spelled as <Condition ID="..."/> is.
+  std::string text{};
 
   /// Null if it is absent or empty, which is how the editor writes a port that is not set.
   const Attribute* find(std::string_view name) const;
@@ -71,6 +76,8 @@ class TreeDocuments {
   const std::vector<Attribute>& mains() const { return mains_; }
   /// The ports that a TreeNodesModel gives a subtree, each with its default or else no text.
   std::span<const Attribute> ports_of(const std::string& id) const;
+  /// The other nodes that a TreeNodesModel declares.
+  const std::vector<Element>& models() const { return models_; }
   /// Where a document is the project of an editor, or only includes others. The file is null if none is.
   Place project() const { return project_; }
 
@@ -80,10 +87,11 @@ class TreeDocuments {
   void read_file(const Setup& setup, Value path, TreeErrors& errors, std::size_t depth);
   void read(const Setup& setup, XmlDocument& document, TreeErrors& errors, std::size_t depth);
   void read_tree(const XmlDocument& document, const pugi::xml_node& tree, TreeErrors& errors);
-  void read_model(const XmlDocument& document, const pugi::xml_node& model);
+  void read_model(const XmlDocument& document, const pugi::xml_node& model, TreeErrors& errors);
 
   std::map<std::string, Element> trees_;
   std::map<std::string, std::vector<Attribute>> ports_;
+  std::vector<Element> models_;
   Place project_{};
   std::vector<Attribute> mains_;
   std::map<std::string, std::set<std::string>> subtrees_;  // By the tree that uses them.

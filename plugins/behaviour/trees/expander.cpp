@@ -21,7 +21,8 @@ ExpandedNode Expander::expand(const std::string& id) {
   open_trees_ = {id};
   uses_.clear();
   nodes_ = 0;
-  return place(*context_.documents.find(id), outermost_, 0);
+  Blackboard& scope = context_.store.trees_own_variables ? scopes_.emplace_back(outermost_, id, id, false) : outermost_;
+  return place(*context_.documents.find(id), scope, 0);
 }
 
 bool Expander::within_limits(const Element& element, std::size_t depth) {
@@ -69,8 +70,8 @@ void Expander::place_subtree(ExpandedNode& expanded, std::size_t depth) {
   if (!remaps) return context_.errors.error(autoremap->place, "`_autoremap` must be true or false");
   const std::size_t use = ++uses_[id->text];
   Blackboard& scope = scopes_.emplace_back(
-      *expanded.scope, join(open_trees_.front(), "/", id->text, use > 1 ? "#" + std::to_string(use) : ""),
-      *remaps != 0);
+      *expanded.scope, open_trees_.front(),
+      join(open_trees_.front(), "/", id->text, use > 1 ? "#" + std::to_string(use) : ""), *remaps != 0);
   for (const Attribute& port : element.attributes) {
     if (port.name != "ID" && port.name != "_autoremap" && !belongs_to_every_node(port.name)) scope.pass(port);
   }

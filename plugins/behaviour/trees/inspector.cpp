@@ -37,9 +37,22 @@ void write_history(const Call& call, const Tree& tree, const std::vector<History
 
 }  // namespace
 
+void write_cell(const Context& context, const tumult_column* column, Row row, Json& out) {
+  visit_type(column->type, [&]<class T>(T) {
+    const Read<T> cells(column);
+    if constexpr (std::is_same_v<T, Symbol>) {
+      out.value(context.text(cells[row]));
+    } else if (column->lanes == 1) {
+      out.value(cells[row]);
+    } else {
+      out.list(cells.lanes(row));
+    }
+  });
+}
+
 void add_inspector(const Setup& setup, const TreeRunner& runner) {
   setup.query({"trees.inspect",
-               "An agent's running branch and latest actions",
+               "An agent's running branch, its tree's own variables and its latest actions",
                {{"id", runner.agents().row_type, "The agent"}}},
               [&runner](Call& call, Value params, Json& out) {
                 const Row row = runner.table().row(params["id"].id());
@@ -47,6 +60,12 @@ void add_inspector(const Setup& setup, const TreeRunner& runner) {
                   const Tree* tree = runner.tree_of(row);
                   if (tree == nullptr) return;
                   out.field("text", tree->id);
+                  if (!tree->variables.empty()) {
+                    out.object("facts", [&] {
+                      for (const OwnVariable& variable : tree->variables)
+                        write_cell(call, variable.column, row, out.key(variable.name));
+                    });
+                  }
                   out.array("tree", [&] { write_branch(runner, *tree, row, out); });
                   out.object("table", [&] { write_history(call, *tree, runner.history(row), out); });
                 });

@@ -1,114 +1,59 @@
 // An intent's token is its row's id, which is never used again: so an answer that comes too late finds nothing.
 #include "intents.hpp"
 
-#include <tumult/unstable/type_names.hpp>
+#include "tools.hpp"
 
 namespace tumult::trees {
 
 namespace {
 
-std::uint32_t port_type_of(const NamedType& type) {
-  if (type.lanes != 1) return type.lanes == 3 ? TUMULT_PORT_POSITION : TUMULT_PORT_ANY;
-  if (type.type == TUMULT_SYMBOL) return TUMULT_PORT_TEXT;
-  if (type.type == TUMULT_ID) return TUMULT_PORT_ID;
-  return type.duration ? TUMULT_PORT_DURATION : TUMULT_PORT_NUMBER;
+std::byte* cell_of(const tumult_column* column, Row row) {
+  return static_cast<std::byte*>(column->writable) + row * cell_bytes(column->type, column->lanes);
 }
 
-Field host_leaves_field() {
-  return {"host_leaves",
-          "map of object",
-          "Leaves that the game carries out, by their names in trees",
-          "{}",
-          {{"help", "text", "What it does, for the editor", "''"},
-           {"ports",
-            "map of object or text",
-            "Its arguments, each a type or a description",
-            "{}",
-            {{"type", "text", "What it takes, named as a column's type is"},
-             {"help", "text", "What it means", "''"},
-             {"default", "expression", "Its value if a tree leaves it out", optional}}}}};
-}
-
-void write_argument(const Call& call, const tumult_column* column, Row row, Json& out) {
-  out.key(column->name);
-  if (column->type == TUMULT_SYMBOL) {
-    out.value(call.text(Read<Symbol>(column)[row]));
-  } else if (column->type == TUMULT_ID) {
-    out.value(Read<Id>(column)[row]);
-  } else if (column->lanes == 1) {
-    out.value(Read<float>(column)[row]);
-  } else {
-    out.list(Read<Vec3>(column)[row]);
-  }
+/// What tells apart the columns of ports that share a name.
+std::string type_word(ColumnShape shape, const std::string& target) {
+  if (shape.lanes != 1) return "vec3";
+  if (shape.type == TUMULT_ID) return target.empty() ? "id" : target;
+  if (shape.type == TUMULT_SYMBOL) return "text";
+  return shape.type == TUMULT_F32 ? "number" : std::string(type_names[shape.type]);
 }
 
 }  // namespace
 
-class Intents::Leaf : public RequestLeaf {
- public:
-  Leaf(NodeBuilder& builder, Intents* owner)
-      : RequestLeaf(builder), name(builder.context().setup.intern(builder.expanded().type->id)), owner_(*owner) {
-    owner_.leaves_[token] = this;
-    for (const tumult_port* port : builder.ports()) {
-      ports_.emplace_back(port);
-      columns.push_back(owner_.arguments_.at(port->name));
-    }
-  }
-
-  Symbol name;
-  std::vector<const tumult_column*> columns;
-
- private:
-  // Arguments are read now: the branch that this one displaces may yet change the variables as it is halted.
-  void ask(const TickContext& run, Row row) const override {
-    Requests::Arguments arguments{};
-    for (std::size_t index = 0; index < ports_.size(); ++index) {
-      const auto store = [&](auto value) { std::memcpy(&arguments[2 * index], &value, sizeof(value)); };
-      const Port& port = ports_[index];
-      if (columns[index]->type == TUMULT_SYMBOL) {
-        store(port.symbol(row));
-      } else if (columns[index]->type == TUMULT_ID) {
-        store(port.id(row));
-      } else if (columns[index]->lanes == 1) {
-        store(static_cast<float>(port.number(row)));
-      } else if (port) {
-        store(Read<Vec3>(port.column())[row]);
-      }
-    }
-    owner_.requests_.send(run, row, token, arguments);
-  }
-
-  Intents& owner_;
-  std::vector<Port> ports_;
-};
-
-Intents::Intents(const Setup& setup, NodeRegistry& registry, const TreeRunner& runner, Requests& requests,
+Intents::Intents(const Setup& setup, const TreeDocuments& documents, const TreeRunner& runner, Requests& requests,
                  TreeErrors& errors)
-    : runner_(runner),
+    : setup_(setup),
+      runner_(runner),
       requests_(requests),
-      keep_halted_(setup.to_ticks(setup.seconds("keep_halted", 5, "How long a halted intent stays in the table"))) {
-  const Value leaves = setup.setting(host_leaves_field());
-  if (leaves.size() == 0 && !setup.listing()) return;
-  define_table(setup);
-  for (const Value leaf : leaves) add_leaf(setup, leaf, registry, errors);
+      keep_halted_(setup.to_ticks(setup.seconds("keep_halted", 5, "How long a halted intent stays in the table"))),
+      nodes_(read_host_nodes(setup, documents, errors)) {
+  if (nodes_.empty() && !setup.listing()) return;
+  define_table();
+  setup.reads(runner.agents().name);
 
-  std::vector<Field> fields{{"agent", "integer", "Whose it is"},
-                            {"token", "integer", "What to answer with"},
-                            {"leaf", "text", "The leaf's name"}};
-  halted_ = setup.topic("intent.halt", "The game should stop doing something", fields);
-  fields.push_back({"arguments", "map of any", "The values of its ports"});
-  started_ = setup.topic("intent.start", "The game should start doing something", fields);
+  const auto topic = [&](const char* name, const char* help, bool with_arguments) {
+    std::vector<Field> fields{{"agent", "integer", "Whose it is"},
+                              {"token", "integer", "What to answer with"},
+                              {"leaf", "text", "The leaf's name"},
+                              {"text", "text", "The same as a sentence"}};
+    if (with_arguments) fields.push_back({"arguments", "map of any", "The values of its ports"});
+    setup.view([&](Json& view) { view.field("kind", "detail").field("name", name).field("topic", name); });
+    return setup.topic(name, help, fields);
+  };
+  started_ = topic("intent.start", "The game should start doing something", true);
+  updated_ = topic("intent.update", "A port that `follows` its variable has changed", true);
+  halted_ = topic("intent.halt", "The game should stop doing something", false);
   setup.command({"trees.answer",
                  "Ends an intent. An answer that comes too late is ignored, and is not `accepted`",
-                 {{"token", "integer 0..", "The intent's"}, {"status", "one of success|failure", "How it went"}}},
-                [this](Call& call, Value params, Json& result) {
-                  const Row row = table_.row(params["token"].id());
-                  const bool accepted = row != no_row && deliver(call, row, params["status"].text() == "success");
-                  result.object([&] { result.field("accepted", accepted); });
-                });
+                 {{"token", "integer 0..", "The intent's"},
+                  {"status", "one of success|failure", "How it went"},
+                  {"outputs", "map of any", "The values of its output ports", "{}"}}},
+                [this](Call& call, Value params, Json& result) { answer(call, params, result); });
 }
 
-void Intents::define_table(const Setup& setup) {
+void Intents::define_table() {
+  const Setup& setup = setup_;
   table_ = setup.spawns(setup.table("intents", "What trees ask the game to do", {.flags = TUMULT_GUARDED}));
   agent_ = setup.guarded_column<Id>(table_, "agent", "Whose it is", {.target = std::string(runner_.table().name())});
   token_ = setup.guarded_column<std::uint64_t>(table_, "token", "What to answer with: the row's id");
@@ -123,60 +68,132 @@ void Intents::define_table(const Setup& setup) {
   for (const char* word : {"success", "failure"}) setup.name("intent answer", setup.text(setup.intern(word)));
 }
 
-void Intents::add_leaf(const Setup& setup, Value leaf, NodeRegistry& registry, TreeErrors& errors) {
-  NodeType type{std::string(leaf.key()),          Category::action, maker<Leaf>(this), {},
-                std::string(leaf["help"].text()), Origin::added};
-  if (leaf["ports"].size() > Requests::most_arguments) {
-    return errors.error(leaf.key_place(),
-                        join("a host leaf may have at most ", std::to_string(Requests::most_arguments), " ports"));
+void Intents::add_nodes(NodeRegistry& registry, TreeErrors& errors) {
+  std::map<std::string_view, BehaviourProvider> undeclared;
+  for (const BehaviourProvider& provider : setup_.providers<tumult_behaviour>(TUMULT_GAME_BEHAVIOUR_ID)) {
+    check_functions(provider);
+    undeclared[provider.name] = provider;
   }
-  for (const Value port : leaf["ports"]) {
-    const std::string name(port.key());
-    const std::optional<NamedType> named = read_type(setup, port.is_map() ? port["type"] : port);
-    if (!named) return errors.count();
-    const std::uint32_t port_type = port_type_of(*named);
-    if (port_type == TUMULT_PORT_ANY) return errors.error(port.place(), "a port's vector must be a `vec3`");
-    if (name == "name" || name == "ID" || (!arguments_.contains(name) && table_.find(name) != nullptr)) {
-      return errors.error(port.key_place(),
-                          join("a port cannot be called ", backquoted(name), ": the name has another use"));
+  std::erase_if(nodes_, [&](const HostNode& node) {
+    const NodeType* known = registry.find(node.name);
+    if (known != nullptr && node.describes(*known) && !undeclared.contains(node.name)) return true;
+    if (is_replaceable(node.name)) return false;
+    if (!node.from_model) errors.error(node.place, join("nothing can replace ", backquoted(node.name)));
+    return true;
+  });
+  for (const HostNode& node : nodes_) {
+    const BehaviourProvider game = undeclared[node.name];
+    undeclared.erase(node.name);
+    NodeType type = node.type();
+    type.make = [this, &node, game](NodeBuilder& builder) -> std::unique_ptr<TreeNode> {
+      check_literals(node, builder);
+      if (!node.is_leaf()) return make_host_control(builder, game, node);
+      std::unique_ptr<HostLeaf> leaf = make_host_leaf(builder, game, node, requests_);
+      leaves_.push_back(leaf.get());
+      by_token_[leaf->token] = leaf.get();
+      return leaf;
+    };
+    registry.replace(type);
+    setup_.name("host leaf", node.name);
+  }
+  for (const auto& [name, provider] : undeclared) {
+    NodeType type = behaviour_type(provider);
+    type.origin = Origin::game;
+    type.make = [](NodeBuilder& builder) {
+      builder.error(
+          "is known only to the game. Declare it under `host_leaves` or in a TreeNodesModel, so that the tools and "
+          "replays can build this tree too");
+      return builder.context().registry.find("Script")->make(builder);
+    };
+    registry.add(type);
+  }
+}
+
+void Intents::define_arguments() {
+  struct Column {
+    ColumnShape shape{};
+    std::string target{};
+    bool written = false;
+    const tumult_column* made = nullptr;
+  };
+  std::map<std::string, std::map<std::string, Column>> columns;  // By the port's name, and then by `type_word`.
+  const auto column_for = [&](const HostPort& port, ColumnShape shape) -> Column& {
+    Column& column =
+        columns[port.name].try_emplace(type_word(shape, port.target), Column{shape, port.target}).first->second;
+    column.written |= port.output;
+    return column;
+  };
+  for (const HostNode& node : nodes_) {
+    if (node.from_model || !node.is_leaf()) continue;
+    for (const HostPort& port : node.ports) column_for(port, argument_shape(port, nullptr));
+  }
+  for (const HostLeaf* leaf : leaves_) {
+    for (const HostLeaf::Argument& argument : leaf->arguments) column_for(*argument.declared, argument.shape);
+  }
+  for (auto& [port, by_type] : columns) {
+    for (auto& [word, column] : by_type) {
+      std::string name = port;
+      if (by_type.size() > 1) name += "_" + word;
+      while (table_.find(name) != nullptr) name += "_" + word;
+      column.made = setup_.column(table_, name, column.shape.type, column.shape.lanes, "The value of a port",
+                                  {.target = column.target, .guarded = !column.written, .flags = TUMULT_DISPOSABLE});
     }
-    const ColumnShape shape = shape_for(port_type);
-    arguments_[name] = setup.column(table_, name, shape.type, shape.lanes, "An argument",
-                                    {.guarded = true, .place = port.key_place()});
-    type.ports.push_back({port.key().data(), port_type, port["help"].text().data(),
-                          port["default"] ? port["default"].text().data() : required});
   }
-  setup.name("host leaf", type.id);
-  if (!registry.add(type)) errors.error(leaf.key_place(), join("there is already a node called ", backquoted(type.id)));
+  for (HostLeaf* leaf : leaves_) {
+    for (HostLeaf::Argument& argument : leaf->arguments)
+      argument.column = column_for(*argument.declared, argument.shape).made;
+  }
 }
 
 bool Intents::is_open(Row row) const { return state_[row] == symbol("open"); }
 
-std::pair<const Intents::Leaf*, Row> Intents::asker(Row row) const {
-  const auto leaf = leaves_.find(use_[row]);
-  if (leaf == leaves_.end()) return {nullptr, no_row};
+std::pair<const HostLeaf*, Row> Intents::asker(Row row) const {
+  const auto leaf = by_token_.find(use_[row]);
+  if (!is_open(row) || leaf == by_token_.end()) return {nullptr, no_row};
   return {leaf->second, leaf->second->waiting(runner_, agent_[row])};
 }
 
-bool Intents::deliver(Call& call, Row row, bool success) {
-  call.remove(table_, table_.id(row));
-  const auto [leaf, agent] = asker(row);
-  if (!is_open(row) || agent == no_row) return false;
-  leaf->answer(runner_, agent, success);
-  return true;
+void Intents::answer(Call& call, Value params, Json& result) {
+  const Row row = table_.row(params["token"].id());
+  const auto [leaf, agent] = row != no_row ? asker(row) : std::pair<const HostLeaf*, Row>(nullptr, no_row);
+  if (agent != no_row) {
+    std::vector<const HostLeaf::Argument*> outputs;
+    for (const HostLeaf::Argument& argument : leaf->arguments) {
+      if (argument.declared->output) outputs.push_back(&argument);
+    }
+    const auto name_of = [](const HostLeaf::Argument* output) { return output->declared->name; };
+    for (const Value given : params["outputs"]) {
+      const auto found =
+          std::find_if(outputs.begin(), outputs.end(), [&](auto* each) { return name_of(each) == given.key(); });
+      if (found == outputs.end()) return call.unknown(given.key_place(), "output port", given.key(), outputs, name_of);
+      const tumult_column* variable = (*found)->port.column();
+      if (variable == nullptr) continue;
+      call.touch(variable, agent);
+      if (!call.parse_cell(variable, given, cell_of(variable, agent))) return;
+    }
+    leaf->answer(runner_, agent, params["status"].text() == "success");
+  }
+  if (row != no_row) call.remove(table_, table_.id(row));
+  result.object([&, accepted = agent != no_row] { result.field("accepted", accepted); });
 }
 
 void Intents::take_answers(Call& call) {
   if (!table_) return;
   for (Row row = 0; row < table_.rows(); ++row) {
-    const Symbol answer = answer_[row];
-    if (answer == symbol("success") || answer == symbol("failure")) {
-      deliver(call, row, answer == symbol("success"));
-    } else if (answer != Symbol::none) {
-      throw Error(join("an intent's answer must be success or failure, not ", backquoted(call.text(answer))));
-    } else if (!is_open(row) && call.tick() > since_[row] + keep_halted_) {
-      call.remove(table_, table_.id(row));
+    const Symbol given = answer_[row];
+    if (given == Symbol::none && (is_open(row) || call.tick() <= since_[row] + keep_halted_)) continue;
+    call.remove(table_, table_.id(row));
+    const auto [leaf, agent] = asker(row);
+    if (agent == no_row) continue;
+    if (given != symbol("success") && given != symbol("failure")) {
+      call.fault(leaf->place, runner_.table(), agent_[row],
+                 join("an intent's answer must be `success` or `failure`, not ", backquoted(call.text(given))));
     }
+    for (const HostLeaf::Argument& argument : leaf->arguments) {
+      if (!argument.declared->output || argument.port.column() == nullptr) continue;
+      std::memcpy(cell_of(argument.port.column(), agent), cell_of(argument.column, row), argument.size());
+    }
+    leaf->answer(runner_, agent, given == symbol("success"));
   }
 }
 
@@ -191,17 +208,24 @@ void Intents::publish(Call& call) {
     return later != requests.end() && later->agent == agent;
   };
   for (Row row = 0; row < table_.rows(); ++row) {
-    if (is_open(row) && (asker(row).second == no_row || asked(agent_[row], use_[row], 0))) halt(call, row);
+    if (!is_open(row)) continue;
+    if (const auto [leaf, agent] = asker(row); agent != no_row && !asked(agent_[row], use_[row], 0)) {
+      follow(call, row, *leaf, agent);
+      continue;
+    }
+    state_[row] = symbol("halted");
+    since_[row] = call.tick();
+    tell(call, halted_, row, " stops ", nullptr);
   }
   // The game need not hear of what started and was halted in one tick.
   for (const Request& request : requests) {
-    const auto leaf = leaves_.find(request.token);
-    if (leaf == leaves_.end() || leaf->second->waiting(runner_, request.agent) == no_row) continue;
+    const auto leaf = by_token_.find(request.token);
+    if (leaf == by_token_.end() || leaf->second->waiting(runner_, request.agent) == no_row) continue;
     if (!asked(request.agent, request.token, request.message + 1)) open(call, *leaf->second, request);
   }
 }
 
-void Intents::open(Call& call, const Leaf& leaf, const Requests::Request& request) {
+void Intents::open(Call& call, const HostLeaf& leaf, const Requests::Request& request) {
   const Row row = call.spawn(table_);
   agent_[row] = request.agent;
   token_[row] = static_cast<std::uint64_t>(table_.id(row));
@@ -209,27 +233,38 @@ void Intents::open(Call& call, const Leaf& leaf, const Requests::Request& reques
   state_[row] = symbol("open");
   since_[row] = call.tick();
   use_[row] = leaf.token;
-  for (std::size_t index = 0; index < leaf.columns.size(); ++index) {
-    const tumult_column* column = leaf.columns[index];
-    const std::size_t size = cell_bytes(column->type, column->lanes);
-    std::memcpy(static_cast<std::byte*>(column->writable) + row * size, &requests_.arguments(request)[2 * index], size);
+  const auto* cell = reinterpret_cast<const std::byte*>(requests_.arguments(request).data());
+  for (const HostLeaf::Argument& argument : leaf.arguments) {
+    std::memcpy(cell_of(argument.column, row), std::exchange(cell, cell + argument.size()), argument.size());
   }
-  started_.emit(call, [&](Json& record) {
-    describe(call, row, record);
+  tell(call, started_, row, leaf.is_condition ? " asks " : " starts ", &leaf);
+}
+
+void Intents::follow(Call& call, Row row, const HostLeaf& leaf, Row agent) {
+  bool changed = false;
+  for (const HostLeaf::Argument& argument : leaf.arguments) {
+    if (!argument.declared->follows || argument.declared->output) continue;
+    std::array<std::byte, sizeof(Vec3)> now{};
+    argument.read(agent, now.data());
+    changed |= std::memcmp(cell_of(argument.column, row), now.data(), argument.size()) != 0;
+    std::memcpy(cell_of(argument.column, row), now.data(), argument.size());
+  }
+  if (changed) tell(call, updated_, row, " goes on with ", &leaf);
+}
+
+void Intents::tell(const Call& call, const Topic& topic, Row row, const char* verb, const HostLeaf* leaf) const {
+  topic.emit(call, [&](Json& record) {
+    const Row agent = runner_.table().row(agent_[row]);
+    record.field("agent", agent_[row]).field("token", token_[row]).field("leaf", call.text(leaf_[row]));
+    record.field("text", join(agent != no_row ? runner_.agents().called(call, agent) : "Someone who is gone", verb,
+                              call.text(leaf_[row])));
+    if (leaf == nullptr) return;
     record.object("arguments", [&] {
-      for (const tumult_column* column : leaf.columns) write_argument(call, column, row, record);
+      for (const HostLeaf::Argument& argument : leaf->arguments) {
+        write_cell(call, argument.column, row, record.key(argument.declared->name));
+      }
     });
   });
-}
-
-void Intents::halt(Call& call, Row row) {
-  state_[row] = symbol("halted");
-  since_[row] = call.tick();
-  halted_.emit(call, [&](Json& record) { describe(call, row, record); });
-}
-
-void Intents::describe(const Call& call, Row row, Json& record) const {
-  record.field("agent", agent_[row]).field("token", token_[row]).field("leaf", call.text(leaf_[row]));
 }
 
 }  // namespace tumult::trees

@@ -1,36 +1,44 @@
-// The host's leaves. Each one that starts is a row of the table `intents` until the game answers it.
+// The game's nodes. A leaf that the game does not answer within the tick is a row of the table `intents` until it does.
 #pragma once
 
-#include "request.hpp"
+#include "host_leaf.hpp"
 
 namespace tumult::trees {
 
 class Intents {
  public:
-  Intents(const Setup& setup, NodeRegistry& registry, const TreeRunner& runner, Requests& requests, TreeErrors& errors);
+  Intents(const Setup& setup, const TreeDocuments& documents, const TreeRunner& runner, Requests& requests,
+          TreeErrors& errors);
+
+  /// Once the registry has every other node: adds the game's.
+  void add_nodes(NodeRegistry& registry, TreeErrors& errors);
+  /// After an error, when no tree is kept.
+  void drop_leaves() { leaves_.clear(); }
+  /// Once the trees are built: gives the table a column for each name and type of port.
+  void define_arguments();
 
   /// Before trees are ticked: hands on the answers that were written in the table, and drops old halted rows.
   void take_answers(Call& call);
-  /// After: records what was halted, then what started.
+  /// After: records what was halted or has changed, then what started.
   void publish(Call& call);
 
  private:
-  class Leaf;
-
-  void define_table(const Setup& setup);
-  void add_leaf(const Setup& setup, Value leaf, NodeRegistry& registry, TreeErrors& errors);
+  void define_table();
+  void answer(Call& call, Value params, Json& result);
   bool is_open(Row row) const;
   /// The leaf that opened an intent and its agent's row, or `no_row` if nobody waits for the answer any more.
-  std::pair<const Leaf*, Row> asker(Row row) const;
-  bool deliver(Call& call, Row row, bool success);
-  void open(Call& call, const Leaf& leaf, const Requests::Request& request);
-  void halt(Call& call, Row row);
-  void describe(const Call& call, Row row, Json& record) const;
+  std::pair<const HostLeaf*, Row> asker(Row row) const;
+  void open(Call& call, const HostLeaf& leaf, const Requests::Request& request);
+  void follow(Call& call, Row row, const HostLeaf& leaf, Row agent);
+  void tell(const Call& call, const Topic& topic, Row row, const char* verb, const HostLeaf* leaf) const;
 
+  Setup setup_;
   const TreeRunner& runner_;
   Requests& requests_;
   Tick keep_halted_;
+  std::vector<HostNode> nodes_;
   Topic started_;
+  Topic updated_;
   Topic halted_;
   Table table_;
   Write<Id> agent_;
@@ -40,8 +48,8 @@ class Intents {
   Write<Tick> since_;
   Write<Symbol> answer_;
   Write<std::uint32_t> use_;
-  std::map<std::string, const tumult_column*> arguments_;
-  std::unordered_map<std::uint32_t, const Leaf*> leaves_;  ///< By their tokens.
+  std::vector<HostLeaf*> leaves_;
+  std::unordered_map<std::uint32_t, const HostLeaf*> by_token_;
 };
 
 }  // namespace tumult::trees

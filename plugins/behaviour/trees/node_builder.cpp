@@ -12,6 +12,7 @@ const char* mismatch(std::uint32_t port_type, const tumult_column& column) {
   const bool single = column.lanes == 1;
   switch (port_type) {
     case TUMULT_PORT_ANY: return nullptr;
+    case TUMULT_PORT_BOOL:
     case TUMULT_PORT_NUMBER:
     case TUMULT_PORT_DURATION: return single && column.type < TUMULT_SYMBOL ? nullptr : "a number";
     case TUMULT_PORT_TEXT: return single && column.type == TUMULT_SYMBOL ? nullptr : "a text";
@@ -25,6 +26,7 @@ const char* mismatch(std::uint32_t port_type, const tumult_column& column) {
 
 ColumnShape shape_for(std::uint32_t port_type) {
   switch (port_type) {
+    case TUMULT_PORT_BOOL: return {TUMULT_BOOL, 1};
     case TUMULT_PORT_TEXT: return {TUMULT_SYMBOL, 1};
     case TUMULT_PORT_ID: return {TUMULT_ID, 1};
     case TUMULT_PORT_POSITION: return {TUMULT_F32, 3};
@@ -78,7 +80,7 @@ Port NodeBuilder::port(std::string_view name) const {
 
 const tumult_column* NodeBuilder::as_text(const PortSpec& spec, const std::string& variable, Place place) {
   const std::string name = join(tree().id, "/", std::to_string(index()), "/", spec.name);
-  const tumult_column* text = context_.store.define(name, TUMULT_SYMBOL, 1, {});
+  const tumult_column* text = context_.store.define(tree().id, name, TUMULT_SYMBOL, 1, {});
   const std::string source = join("'' .. ", variable);
   conversions_.push_back(Expressions(context_.setup).store(Source(source, place), vocabulary(spec.name, place), text));
   return text;
@@ -102,7 +104,7 @@ void NodeBuilder::bind(const PortSpec& spec, BoundPort& port) {
     if (const tumult_column* column = variable.column) {
       const bool converts =
           spec.type == TUMULT_PORT_TEXT && spec.output == 0 && mismatch(TUMULT_PORT_NUMBER, *column) == nullptr;
-      return bind_column(spec, converts ? as_text(spec, *name, given->place) : column, port.raw);
+      return bind_column(spec, *name, converts ? as_text(spec, *name, given->place) : column, port.raw);
     }
     given = variable.literal;
     port.raw.place = given->place;
@@ -111,18 +113,19 @@ void NodeBuilder::bind(const PortSpec& spec, BoundPort& port) {
   if (!port.text.empty()) bind_literal(spec, port);
 }
 
-void NodeBuilder::bind_column(const PortSpec& spec, const tumult_column* column, tumult_port& port) const {
+void NodeBuilder::bind_column(const PortSpec& spec, const std::string& variable, const tumult_column* column,
+                              tumult_port& port) const {
   const auto refuse = [&](const std::string& why) {
     context_.errors.error(port.place,
                           join("the port ", backquoted(spec.name), " of ", backquoted(expanded_.element->id), why));
   };
   const std::string holds =
-      join(", but ", backquoted(column->name), " holds ",
-           column->lanes != 1 ? std::to_string(column->lanes) + " of " : "", type_names[column->type]);
+      join(", but ", backquoted(variable), " holds ", column->lanes != 1 ? std::to_string(column->lanes) + " of " : "",
+           type_names[column->type]);
   if (const char* wanted = mismatch(spec.type, *column)) return refuse(join(" takes ", wanted, holds));
   if (spec.output != 0) {
     if ((column->flags & TUMULT_GUARDED) != 0)
-      return refuse(join(" cannot write ", backquoted(column->name), ": it is guarded"));
+      return refuse(join(" cannot write ", backquoted(variable), ": it is guarded"));
     const std::uint32_t written = shape_for(spec.type).type;
     if (spec.type != TUMULT_PORT_ANY && column->type != written) {
       return refuse(join(" writes ", type_names[written], holds));
@@ -144,6 +147,8 @@ void NodeBuilder::bind_literal(const PortSpec& spec, BoundPort& port) const {
   port.raw.number = number.value_or(0);
   if (spec.output != 0 || spec.type == TUMULT_PORT_ID || spec.type == TUMULT_PORT_POSITION) {
     refuse("a {variable} in braces");
+  } else if (spec.type == TUMULT_PORT_BOOL) {
+    if (!number || (*number != 0 && *number != 1)) refuse("true, false or a {variable}");
   } else if (spec.type == TUMULT_PORT_NUMBER) {
     if (!number) refuse("a number or a {variable}");
   } else if (spec.type == TUMULT_PORT_DURATION) {

@@ -8,12 +8,15 @@ namespace tumult::trees {
 
 namespace {
 
-constexpr std::array category_tags{"Action", "Condition", "Control", "Decorator"};
+/// By TUMULT_PORT_ type.
+constexpr std::array modelled_types{"", "double", "duration", "std::string", "id", "", "vec3", "bool"};
 
 void describe_port(pugi::xml_node node, const PortSpec& spec) {
   pugi::xml_node port = node.append_child(spec.output != 0 ? "output_port" : "input_port");
   port.append_attribute("name") = spec.name;
-  if (spec.type == TUMULT_PORT_NUMBER) port.append_attribute("type") = "double";
+  if (spec.type < modelled_types.size() && *modelled_types[spec.type] != '\0') {
+    port.append_attribute("type") = modelled_types[spec.type];
+  }
   if (spec.fallback != nullptr && *spec.fallback != '\0') port.append_attribute("default") = spec.fallback;
   port.text() = spec.help != nullptr ? spec.help : "";
 }
@@ -41,7 +44,9 @@ std::string NodeRegistry::model() const {
     pugi::xml_node node = model.append_child(category_tags[static_cast<std::size_t>(type.category)]);
     node.append_attribute("ID") = id.c_str();
     for (const PortSpec& port : type.ports) describe_port(node, port);
-    node.append_child("MetadataFields").append_child("Metadata").append_attribute("description") = type.help.c_str();
+    pugi::xml_node fields = node.append_child("MetadataFields");
+    fields.append_child("Metadata").append_attribute("description") = type.help.c_str();
+    if (type.origin != Origin::game) fields.append_child("Metadata").append_attribute("built_in") = true;
   }
   std::ostringstream text;
   document.save(text, "  ");

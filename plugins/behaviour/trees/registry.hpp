@@ -9,8 +9,8 @@
 
 namespace tumult::trees {
 
-enum class Category : std::uint8_t { action, condition, control, decorator };
-enum class Origin : std::uint8_t { standard, added };  ///< Whether BehaviorTree.CPP and its editor already know it.
+/// Who supplies a node: BehaviorTree.CPP, whose editor knows it already; we or a plugin; or the game.
+enum class Origin : std::uint8_t { standard, added, game };
 
 /// A port of our own nodes, beside the TUMULT_PORT_ types: a script, in which ":=" creates variables.
 inline constexpr std::uint32_t script_port = 100;
@@ -30,7 +30,11 @@ struct NodeType {
   std::size_t most_children = trees::most_children;
   bool children_overlap = false;  ///< Two may be running at once, if only for a moment, so they cannot share memory.
   bool takes_any_port = false;
+  std::map<std::string, std::string> id_targets{};  ///< By port: the table of an id that is not an agent's.
 };
+
+/// Whether another node may take a node's name. Those that shape a tree's variables keep theirs.
+inline bool is_replaceable(std::string_view id) { return id != "SubTree" && id != "Script" && id != "SetBlackboard"; }
 
 /// A `make` for a node whose constructor takes a NodeBuilder and these.
 template <class Made, class... Arguments>
@@ -156,7 +160,8 @@ class NodeBuilder {
  private:
   void bind(const PortSpec& spec, BoundPort& port);
   const tumult_column* as_text(const PortSpec& spec, const std::string& variable, Place place);
-  void bind_column(const PortSpec& spec, const tumult_column* column, tumult_port& port) const;
+  void bind_column(const PortSpec& spec, const std::string& variable, const tumult_column* column,
+                   tumult_port& port) const;
   void bind_literal(const PortSpec& spec, BoundPort& port) const;
   Program compile(const Attribute& source, const Setup& runner) const;
 
@@ -180,6 +185,8 @@ std::unique_ptr<TreeNode> guarded(NodeBuilder& builder, std::unique_ptr<TreeNode
 struct ColumnShape {
   std::uint32_t type;
   std::uint32_t lanes;
+
+  bool operator==(const ColumnShape&) const = default;
 };
 ColumnShape shape_for(std::uint32_t port_type);
 

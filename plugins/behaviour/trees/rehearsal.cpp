@@ -47,16 +47,7 @@ class StandInTable {
   void write_variables(Json& out) const {
     for (const Column& column : columns_) {
       if (column.name.find('/') != std::string::npos || (column.raw.flags & TUMULT_GUARDED) != 0) continue;
-      visit_type(column.raw.type, [&]<class T>(T) {
-        const Read<T> cells(&column.raw);
-        if constexpr (std::is_same_v<T, Symbol>) {
-          out.field(column.name, context_.text(cells[0]));
-        } else if (column.raw.lanes == 1) {
-          out.field(column.name, cells[0]);
-        } else {
-          out.key(column.name).list(cells.all());
-        }
-      });
+      write_cell(context_, &column.raw, 0, out.key(column.name));
     }
   }
 
@@ -126,9 +117,8 @@ class Rehearsal {
     tick_ = agent_.clock("tick");
     const VariableStore store{
         agent_.table(),
-        [this](const std::string& name, std::uint32_t type, std::uint32_t lanes, const ColumnOptions& options) {
-          return agent_.define(name, type, lanes, options);
-        },
+        [this](const std::string& /*tree*/, const std::string& name, std::uint32_t type, std::uint32_t lanes,
+               const ColumnOptions& options) { return agent_.define(name, type, lanes, options); },
         TUMULT_COMPILE_PRIVATE};
     const NodeRegistry registry = registry_with_stand_ins();
     BuildContext context{call_.raw(), setup_, documents, registry, store, errors_};
@@ -160,7 +150,7 @@ class Rehearsal {
       if (stand_in.text().empty() || stand_in.text().find_first_not_of("SFR") != std::string_view::npos) {
         throw Error(join("the stand-in ", backquoted(name), " must be one or more of the letters S, F and R"));
       }
-      if (name == "SubTree" || name == "Script" || name == "SetBlackboard") {
+      if (!is_replaceable(name)) {
         throw Error(join("nothing can stand in for ", backquoted(name)));
       }
       StandInAnswers* part = &parts_.emplace_back(StandInAnswers{name, stand_in.text(), calls_});
@@ -174,7 +164,9 @@ class Rehearsal {
     std::vector<std::uint64_t> state(tree.state_words);
     std::vector<std::uint64_t> memory(tree.memory_words);
     RowStack scratch;
-    TickContext run{call_, scratch, agent_.table(), {state.data(), state.size()}, {memory.data(), memory.size()}, {}};
+    TickBuffers buffers;
+    TickContext run{
+        call_, scratch, buffers, agent_.table(), {state.data(), state.size()}, {memory.data(), memory.size()}, {}};
     const Row only = 0;
     const Rows rows(&only, 1);
     for (; run.now < params_["ticks"].integer(); ++run.now, ++run.draw) {

@@ -7,9 +7,8 @@ namespace tumult::trees {
 
 class Requests {
  public:
-  static constexpr std::size_t most_arguments = 8;
-  /// A cell of up to 16 bytes for each argument.
-  using Arguments = std::array<std::uint64_t, 2 * most_arguments>;
+  /// Their cells, one after another.
+  using Arguments = std::array<std::uint64_t, 16>;
   struct Request {
     Id agent;
     Row message;
@@ -56,26 +55,26 @@ class RequestLeaf : public TreeNode {
   /// The agent's row if it still waits for this leaf's answer, or else `no_row`.
   Row waiting(const TreeRunner& runner, Id agent) const {
     const Row row = runner.table().row(agent);
-    return row != no_row && runner.is_in(tree_, row) && runner.cells(running_).get(row) == asked ? row : no_row;
+    return row != no_row && runner.is_in(tree_, row) && runner.cells(progress_).get(row) == asked ? row : no_row;
   }
   void answer(const TreeRunner& runner, Row row, bool success) const {
-    runner.cells(running_).set(row, success ? succeeded : failed);
+    runner.cells(progress_).set(row, success ? succeeded : failed);
   }
 
   const std::uint32_t token;
 
  protected:
-  explicit RequestLeaf(NodeBuilder& builder) : token(builder.token()), tree_(builder.tree()), index_(builder.index()) {
-    running_ = builder.bits(failed);
+  enum : std::uint64_t { idle, asked, succeeded, failed };
+
+  explicit RequestLeaf(NodeBuilder& builder)
+      : token(builder.token()), progress_(builder.bits(failed)), index_(builder.index()), tree_(builder.tree()) {
+    running_ = progress_;
   }
 
   virtual void ask(const TickContext& run, Row row) const = 0;
 
- private:
-  enum : std::uint64_t { idle, asked, succeeded, failed };
-
-  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const final {
-    const BitCells progress = run.cells(running_);
+  void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
+    const BitCells progress = run.cells(progress_);
     for (const Row row : rows) {
       const std::uint64_t stage = progress.get(row);
       if (stage == idle) ask(run, row);
@@ -89,12 +88,15 @@ class RequestLeaf : public TreeNode {
     }
   }
 
-  void on_halt(const TickContext& run, Rows rows) const final {
+  void on_halt(const TickContext& run, Rows rows) const override {
     for (const Row row : rows) run.remember(row, index_, Ending::halted);
   }
 
-  const Tree& tree_;
+  Bits progress_;
   std::uint32_t index_;
+
+ private:
+  const Tree& tree_;
 };
 
 }  // namespace tumult::trees

@@ -5,8 +5,30 @@
 
 namespace tumult::trees {
 
+namespace {
+
+void set_cell(const tumult_column* column, Row row, const void* cell) {
+  const std::size_t size = cell_bytes(column->type, column->lanes);
+  std::memcpy(static_cast<std::byte*>(column->writable) + row * size, cell, size);
+}
+
+/// Saves of format 1 have a column for each of a tree's own variables.
+void take_former_variables(const Tree& tree, Row row) {
+  for (const OwnVariable& variable : tree.variables) {
+    const tumult_column& former = *variable.former;
+    const bool saved =
+        former.readable != nullptr && former.type == variable.column->type && former.lanes == variable.column->lanes;
+    const void* cell = variable.initial.data();
+    if (saved) cell = static_cast<const std::byte*>(former.readable) + row * cell_bytes(former.type, former.lanes);
+    set_cell(variable.column, row, cell);
+  }
+}
+
+}  // namespace
+
 TreeRunner::TreeRunner(const Setup& setup, const std::string& default_tree)
-    : agents_(setup),
+    : place_(setup.config().place()),
+      agents_(setup),
       // Only a script that sets it should count as writing it.
       tree_(setup.part().column<Symbol>(table(), "tree", "The ID of the behaviour tree that it runs, if any",
                                         {.initial_text = default_tree, .names = "tree"})),
@@ -42,17 +64,23 @@ const Tree* TreeRunner::tree_of(Row row) const {
   return found != by_version_.end() ? found->second : nullptr;
 }
 
-const Tree* TreeRunner::named(const Call& call, Symbol name) const {
-  if (name == Symbol::none) return nullptr;
-  if (const auto found = by_name_.find(name); found != by_name_.end()) return found->second;
+const Tree* TreeRunner::named(Symbol name) const {
+  const auto found = by_name_.find(name);
+  return found != by_name_.end() ? found->second : nullptr;
+}
+
+std::string TreeRunner::unknown_tree(const Call& call, Symbol name) const {
   std::string known;
   for (const Tree& tree : trees_) known += join(known.empty() ? "" : ", ", tree.id);
-  throw Error(join("a row of ", table().name(), " has the tree ", backquoted(call.text(name)), ", but the trees are: ",
-                   known.empty() ? "none" : known, ". To run a SubTree by itself, list it under `also_run`"));
+  return join("a row of ", table().name(), " has the tree ", backquoted(call.text(name)),
+              ", but the trees are: ", known.empty() ? "none" : known,
+              ". To run a SubTree by itself, list it under `also_run`");
 }
 
 void TreeRunner::check_names(const Call& call) const {
-  for (const Symbol name : tree_.all()) named(call, name);
+  for (const Symbol name : tree_.all()) {
+    if (name != Symbol::none && named(name) == nullptr) return call.error(place_, unknown_tree(call, name));
+  }
 }
 
 bool TreeRunner::all_in(const Tree& tree, Row begin, Row end) const {
@@ -69,7 +97,9 @@ bool TreeRunner::all_in(const Tree& tree, Row begin, Row end) const {
 }
 
 TickContext TreeRunner::context_of(Call& call) {
-  return {call, workers_[call].scratch, table(), Words(state_), Words(memory_), Words(history_), call.tick()};
+  workers_[call].buffers.undecided.clear();
+  return {call,          workers_[call].scratch, workers_[call].buffers, table(),
+          Words(state_), Words(memory_),         Words(history_),        call.tick()};
 }
 
 void TreeRunner::tick(Call& call) {
@@ -84,7 +114,7 @@ void TreeRunner::tick(Call& call) {
   const std::span<std::uint32_t> versions = version_.all();
 
   Symbol name = names[begin];
-  const Tree* tree = named(call, name);
+  const Tree* tree = named(name);
   if (tree != nullptr && all_in(*tree, begin, end)) {
     Row* const all = worker.scratch.list(end - begin).data;
     std::iota(all, all + (end - begin), begin);
@@ -93,13 +123,12 @@ void TreeRunner::tick(Call& call) {
 
   worker.by_tree.assign(trees_.size(), {});
   for (Row row = begin; row < end; ++row) {
-    if (const Symbol wanted = alive[row] ? names[row] : Symbol::none; wanted != name) tree = named(call, name = wanted);
-    if (const std::uint32_t version = tree != nullptr ? tree->version : 0; versions[row] != version) {
-      leave_tree(run, row);
-      versions[row] = version;
-      shape_[row] = tree != nullptr ? tree->shape : 0;
+    if (const Symbol wanted = alive[row] ? names[row] : Symbol::none; wanted != name) tree = named(name = wanted);
+    if (versions[row] != (tree != nullptr ? tree->version : 0)) change_tree(run, row, tree);
+    if (tree == nullptr) {
+      if (name != Symbol::none) run.fault(place_, row, unknown_tree(call, name));
+      continue;
     }
-    if (tree == nullptr) continue;
     RowList& group = worker.by_tree[tree->index];
     if (group.data == nullptr) group = worker.scratch.list(end - row);
     group.push(row);
@@ -111,11 +140,17 @@ void TreeRunner::tick(Call& call) {
   }
 }
 
-void TreeRunner::leave_tree(const TickContext& run, Row row) const {
-  const Tree* old = tree_of(row);
-  if (old == nullptr) return;
-  old->root->reset(run, {&row, 1});
+void TreeRunner::halt(Call& call, Row row) {
+  if (version_[row] != 0) change_tree(context_of(call), row, nullptr);
+}
+
+void TreeRunner::change_tree(const TickContext& run, Row row, const Tree* next) const {
+  if (const Tree* old = tree_of(row)) old->root->reset(run, {&row, 1});
   clear(row);
+  if (next == nullptr) return;
+  version_[row] = next->version;
+  shape_[row] = next->shape;
+  for (const OwnVariable& variable : next->variables) set_cell(variable.column, row, variable.initial.data());
 }
 
 void TreeRunner::clear(Row row) const {
@@ -142,10 +177,13 @@ std::vector<Row> TreeRunner::follow_patch(Call& call) {
     if (version_[row] == 0) continue;
     const Tree* tree = tree_of(row);
     // Saves of format 1 have no shapes.
-    if (tree != nullptr && shape_[row] == 0) shape_[row] = tree->shape;
+    if (tree != nullptr && shape_[row] == 0) {
+      shape_[row] = tree->shape;
+      take_former_variables(*tree, row);
+    }
     if (tree != nullptr && shape_[row] == tree->shape) continue;
     restarted.push_back(row);
-    if (const Tree* edited = named(call, tree_[row]); edited != nullptr && edited->shape == shape_[row]) {
+    if (const Tree* edited = named(tree_[row]); edited != nullptr && edited->shape == shape_[row]) {
       version_[row] = edited->version;
       edited->root->reset(context_of(call), {&row, 1});
     } else {

@@ -20,6 +20,8 @@ class TreeRunner {
 
   /// Ticks one chunk of agents.
   void tick(Call& call);
+  /// Halts whatever an agent is doing.
+  void halt(Call& call, Row row);
   /// Throws if some agent names a tree that there is not.
   void check_names(const Call& call) const;
   /// Returns to the root the agents whose tree has been edited, and gives their rows. If the tree has kept its shape,
@@ -38,13 +40,15 @@ class TreeRunner {
   std::vector<HistoryEntry> history(Row row) const;
 
  private:
-  /// Null for no name.
-  const Tree* named(const Call& call, Symbol name) const;
+  /// Null if there is none.
+  const Tree* named(Symbol name) const;
+  std::string unknown_tree(const Call& call, Symbol name) const;
   TickContext context_of(Call& call);
   bool all_in(const Tree& tree, Row begin, Row end) const;
-  void leave_tree(const TickContext& run, Row row) const;
+  void change_tree(const TickContext& run, Row row, const Tree* next) const;
   void clear(Row row) const;
 
+  Place place_;
   Agents agents_;
   Read<Symbol> tree_;
   std::uint32_t history_length_;
@@ -59,6 +63,7 @@ class TreeRunner {
   std::unordered_map<Symbol, const Tree*> by_name_;
   struct Worker {
     RowStack scratch;
+    TickBuffers buffers;
     std::vector<RowList> by_tree;
   };
   PerWorker<Worker> workers_;

@@ -81,9 +81,18 @@ struct HistoryEntry {
 /// ever written.
 inline constexpr Bits latest_entry{0b111111};
 
+/// What one thread keeps between ticks only to save allocating.
+struct TickBuffers {
+  std::vector<Row>
+      undecided;  ///< Agents for whom a condition has answered RUNNING because the game has not yet answered.
+  std::vector<std::uint8_t> answer;
+  std::string texts;
+};
+
 struct TickContext {
   Call& call;
   RowStack& scratch;
+  TickBuffers& buffers;
   Table table;
   Words state;
   Words memory;

@@ -9,11 +9,6 @@ namespace {
 
 constexpr std::uint32_t most_words = 256;
 
-std::uint32_t short_hash(const std::string& text) {
-  const auto hash = static_cast<std::uint64_t>(symbol(text));
-  return std::max(static_cast<std::uint32_t>(hash ^ hash >> 32U), 1U);
-}
-
 /// Whether an attribute says what a node does, as opposed to what it is called.
 bool has_meaning(const Attribute& attribute) {
   const std::string& name = attribute.name;
@@ -105,6 +100,11 @@ class TreeBuilder {
 };
 
 }  // namespace
+
+std::uint32_t short_hash(const std::string& text) {
+  const auto hash = static_cast<std::uint64_t>(symbol(text));
+  return std::max(static_cast<std::uint32_t>(hash ^ hash >> 32U), 1U);
+}
 
 std::deque<Tree> build_trees(BuildContext& context, const std::vector<std::string>& ids) {
   VariableDiscovery variables(context);

@@ -7,6 +7,14 @@ namespace tumult::trees {
 
 inline constexpr std::size_t most_nodes = std::size_t{1} << HistoryEntry::node_bits;
 
+/// A variable that only the agents in one tree have.
+struct OwnVariable {
+  std::string name;  ///< Such as "Guard/Patrol/next".
+  const tumult_column* column;
+  const tumult_column* former;  ///< Where saves of format 1 have it.
+  std::array<std::uint64_t, 2> initial{};
+};
+
 struct Tree {
   /// What the inspector shows of a node. They are in the order written.
   struct Line {
@@ -25,9 +33,13 @@ struct Tree {
   std::uint32_t state_words = 1;
   std::uint32_t memory_words = 0;
   std::deque<BoundPort> ports{};
+  std::vector<OwnVariable> variables{};
   std::vector<Line> lines{};
   std::unique_ptr<TreeNode> root{};
 };
+
+/// Never 0.
+std::uint32_t short_hash(const std::string& text);
 
 /// Builds trees together, so that each may use the variables that another creates. If any is at fault there are none.
 std::deque<Tree> build_trees(BuildContext& context, const std::vector<std::string>& ids);

@@ -3,6 +3,7 @@
 #include "intents.hpp"
 #include "messages.hpp"
 #include "tools.hpp"
+#include "variable_slots.hpp"
 
 namespace tumult::trees {
 
@@ -17,7 +18,13 @@ class TreesPlugin {
         messages_(setup.part()),
         requests_(setup),
         affects_(setup, registry_, requests_),
-        intents_(setup, registry_, runner_, requests_, errors_) {
+        intents_(setup, documents_, runner_, requests_, errors_),
+        trees_own_variables_(
+            setup
+                .setting({"variables", "one of shared|own",
+                          "Whether what a tree creates is a column of every agent, or the tree's own as a SubTree's is",
+                          "shared"})
+                .text() == "own") {
     setup.inherit(ticking_.scope());
     add_systems(setup);
     add_rehearsal(setup.part(), documents_);
@@ -29,6 +36,7 @@ class TreesPlugin {
       return guard(call, [&] { static_cast<TreesPlugin*>(self)->build(call); });
     };
     setup.kernel().on(ticking_.scope(), TUMULT_ON_CONNECT, TUMULT_STAGE_DEFINE, {connect, this});
+    ticking_.on_remove(runner_.table(), [this](Call& call, Row row) { runner_.halt(call, row); });
     setup.on_start([this](Call& call) { runner_.check_names(call); }, TUMULT_STAGE_VERIFY);
     setup.on_restore([this](Call& call) { follow_patch(call); }, TUMULT_STAGE_REBUILD);
   }
@@ -74,13 +82,24 @@ class TreesPlugin {
       if (registry_.add(behaviour_type(behaviour))) continue;
       errors_.error(ticking_.config().place(), join("two nodes are called ", backquoted(behaviour.name)));
     }
-    const VariableStore store{
-        runner_.table(), [&](const std::string& name, std::uint32_t type, std::uint32_t lanes, ColumnOptions options) {
-          options.flags = TUMULT_FROM_CONTENT | (name.find('/') == std::string::npos ? TUMULT_NO_INITIAL : 0);
-          return ticking_.column(runner_.table(), name, type, lanes, "A tree's variable", options);
-        }};
+    intents_.add_nodes(registry_, errors_);
+    for (const auto& behaviour : ticking_.providers<tumult_behaviour>(TUMULT_GAME_BEHAVIOUR_ID))
+      behaviours_.push_back(behaviour);
+
+    VariableSlots slots(ticking_, runner_.table());
+    const auto define = [&](const std::string& tree, const std::string& name, std::uint32_t type, std::uint32_t lanes,
+                            ColumnOptions options) {
+      if (!tree.empty()) return slots.define(tree, name, type, lanes, options);
+      options.flags = TUMULT_FROM_CONTENT | TUMULT_NO_INITIAL | TUMULT_DISPOSABLE;
+      return ticking_.column(runner_.table(), name, type, lanes, "A tree's variable", options);
+    };
+    const VariableStore store{runner_.table(), define, 0, trees_own_variables_};
     BuildContext context{call, ticking_, documents_, registry_, store, errors_};
-    runner_.adopt(ticking_, build_trees(context, roots_));
+    std::deque<Tree> trees = build_trees(context, roots_);
+    for (Tree& tree : trees) slots.hand_to(tree);
+    if (errors_.so_far() != 0) intents_.drop_leaves();
+    intents_.define_arguments();
+    runner_.adopt(ticking_, std::move(trees));
   }
 
   void add_systems(const Setup& setup) {
@@ -117,6 +136,7 @@ class TreesPlugin {
   Requests requests_;
   Affects affects_;
   Intents intents_;
+  bool trees_own_variables_;
   std::vector<Provider<tumult_behaviour>> behaviours_;
 };
 

@@ -32,7 +32,7 @@ void Scores::score(const Call& call, const UtilityContent& content, const Behavi
   find_worths(call, content, behaviour, rows);
   find_cases(call, content, behaviour, rows);
   for (std::size_t group = 0; group < behaviour.groups.size(); ++group) {
-    if (tables_[group].size() != 0) fill(call, behaviour.groups[group], tables_[group]);
+    if (tables_[group].size() != 0) fill(call, content.agents.table, behaviour.groups[group], tables_[group]);
   }
 }
 
@@ -94,7 +94,7 @@ void Scores::find_cases(const Call& call, const UtilityContent& content, const B
   }
 }
 
-void Scores::fill(const Call& call, const OptionGroup& group, ScoreTable& table) {
+void Scores::fill(const Call& call, Table agents, const OptionGroup& group, ScoreTable& table) {
   const std::size_t count = table.size();
   std::array<const void*, belief_input_names.size()> inputs{};
   for (std::size_t input = 0; input < inputs.size(); ++input) inputs[input] = table.belief_inputs[input].data();
@@ -102,33 +102,39 @@ void Scores::fill(const Call& call, const OptionGroup& group, ScoreTable& table)
   table.scores.assign(group.options.size() * count, 0);
   table.allowed.assign(table.scores.size(), 1);
   values_.resize(count);
-  const auto evaluate = [&](const Program& program) {
-    if (!program.constant()) return program.evaluate(call, cases, values_.data());
+  // An option is not open to a case for which one of its expressions faults.
+  const auto evaluate = [&](const Program& program, std::uint8_t* allowed) {
+    if (!program.constant()) {
+      program.evaluate(call, cases, values_.data());
+      for (const tumult_fault& fault : program.faults(call)) allowed[fault.index] = 0;
+      return;
+    }
     std::fill(values_.begin(), values_.end(), static_cast<float>(program.constant_number()));
   };
 
   for (std::size_t number = 0; number < group.options.size(); ++number) {
     const Option& option = group.options[number];
     float* const scores = &table.scores[table.cell(number, 0)];
+    std::uint8_t* const allowed = &table.allowed[table.cell(number, 0)];
+    if (option.condition) option.condition.evaluate(call, cases, reinterpret_cast<bool*>(allowed));
     for (const Gain& gain : option.gains) {
-      evaluate(gain.points);
+      evaluate(gain.points, allowed);
       const float* const worths = worths_[gain.need].data();
       for (std::size_t index = 0; index < count; ++index) scores[index] += values_[index] * worths[table.agents[index]];
     }
     if (option.scale) {
-      evaluate(option.scale);
+      evaluate(option.scale, allowed);
       for (std::size_t index = 0; index < count; ++index) scores[index] *= values_[index];
     }
     const float* const strength = table.belief_inputs[strength_index].data();
     for (std::size_t index = 0; index < count; ++index) scores[index] *= strength[index];
     unsigned overflowed = 0;
     for (std::size_t index = 0; index < count; ++index) overflowed |= std::isfinite(scores[index]) ? 0 : 1;
-    if (overflowed != 0) {
-      throw Error(option.config.key_place(),
-                  join("the score of ", backquoted(option.config.key()), " is too large for a number"));
-    }
-    if (option.condition) {
-      option.condition.evaluate(call, cases, reinterpret_cast<bool*>(&table.allowed[table.cell(number, 0)]));
+    for (std::size_t index = 0; overflowed != 0 && index < count; ++index) {
+      if (std::isfinite(scores[index])) continue;
+      scores[index] = 0;
+      call.fault(option.config.key_place(), agents, agents.id(table.rows[index]),
+                 join("the score of ", backquoted(option.config.key()), " is too large for a number"));
     }
   }
 }

@@ -36,7 +36,7 @@ class Scores {
                    std::span<const Row> rows);
   void find_cases(const Call& call, const UtilityContent& content, const Behaviour& behaviour,
                   std::span<const Row> rows);
-  void fill(const Call& call, const OptionGroup& group, ScoreTable& table);
+  void fill(const Call& call, Table agents, const OptionGroup& group, ScoreTable& table);
 
   std::vector<ScoreTable> tables_;
   std::vector<std::vector<float>> worths_;

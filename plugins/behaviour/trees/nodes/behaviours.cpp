@@ -1,75 +1,16 @@
 // The leaves and choosers that plugins provide.
+#include "bound_behaviour.hpp"
 #include "selector.hpp"
 
 namespace tumult::trees {
 
 namespace {
 
-using BehaviourProvider = Provider<tumult_behaviour>;
-
-/// One use of a plugin's behaviour, and the calls to it.
-class BoundBehaviour {
- public:
-  BoundBehaviour(NodeBuilder& builder, const BehaviourProvider& provider)
-      : functions(*provider.functions), memory_(builder.memory(functions.memory_size)), name_(provider.name) {
-    for (const tumult_port* port : builder.ports()) ports_.push_back(*port);
-    for (const ExpandedNode& child : builder.expanded().children) labels_.push_back(child.label());
-    for (const std::string& label : labels_) children_.push_back(label.c_str());
-    BuildContext& context = builder.context();
-    const auto shares = [](const tumult_use* use, const tumult_column* column, std::uint32_t access) {
-      Setup(static_cast<tumult_scope*>(use->tree)).uses(column, access);
-    };
-    use_ = {sizeof(tumult_use),
-            builder.token(),
-            context.store.table.raw(),
-            ports_.data(),
-            children_.data(),
-            static_cast<std::uint32_t>(ports_.size()),
-            static_cast<std::uint32_t>(children_.size()),
-            builder.expanded().element->place,
-            shares,
-            context.setup.scope()};
-    context.setup.inherit(provider.scope);
-    require(functions.bind(provider.self, context.call, &use_, &bound_));
-  }
-  BoundBehaviour(const BoundBehaviour&) = delete;
-  BoundBehaviour& operator=(const BoundBehaviour&) = delete;
-
-  template <class Function, class... Rest>
-  void call(const TickContext& run, Function function, Rows rows, std::uint8_t* answers, Rest... rest) const {
-    if (function == nullptr || rows.empty()) return;
-    const tumult_agent_batch batch{sizeof(batch),         static_cast<std::uint32_t>(rows.size()), rows.data(), answers,
-                                   run.bytes(memory_, 0), run.memory.lanes * sizeof(std::uint64_t)};
-    require(function(bound_, run.call.raw(), &batch, rest...));
-  }
-  void halt(const TickContext& run, Rows rows) const {
-    call(run, functions.halt, rows, run.scratch.bytes(rows.size()));
-  }
-  void clear_memory(const TickContext& run, Rows rows) const {
-    if (memory_.size == 0) return;
-    for (const Row row : rows) std::memset(run.bytes(memory_, row), 0, memory_.size);
-  }
-  [[noreturn]] void refuse_answer() const {
-    throw Error(use_.place, join(backquoted(name_), " gave an answer that it may not give"));
-  }
-
-  const tumult_behaviour& functions;
-
- private:
-  MemoryRange memory_;
-  std::string_view name_;
-  std::vector<tumult_port> ports_;
-  std::vector<std::string> labels_;
-  std::vector<const char*> children_;
-  tumult_use use_{};
-  void* bound_ = nullptr;
-};
-
 class BehaviourLeaf : public TreeNode {
  public:
   BehaviourLeaf(NodeBuilder& builder, const BehaviourProvider& provider)
       : binding_(builder, provider), index_(builder.index()) {
-    if (binding_.functions.tick != nullptr) running_ = builder.bits();
+    if (provider.functions->tick != nullptr) running_ = builder.bits();
   }
 
  private:
@@ -83,23 +24,23 @@ class BehaviourLeaf : public TreeNode {
   void on_sorted_tick(const TickContext& run, Rows fresh, Rows resumed, const Exits& exits) const override {
     if (!resumed.empty()) {
       const Arrivals answers(exits);
-      ask(run, binding_.functions.tick, resumed, exits);
+      ask(run, &BoundBehaviour::tick, resumed, exits);
       end(run, answers.success(), Ending::success);
       end(run, answers.failure(), Ending::failure);
     }
     if (!fresh.empty()) {
       const Arrivals answers(exits);
       binding_.clear_memory(run, fresh);
-      ask(run, binding_.functions.start, fresh, exits);
-      if (!running_ && !answers.running().empty()) binding_.refuse_answer();
+      ask(run, &BoundBehaviour::start, fresh, exits);
       run.set(running_, answers.running(), 1);
     }
   }
 
-  void ask(const TickContext& run, tumult_agent_function function, Rows rows, const Exits& exits) const {
+  void ask(const TickContext& run, decltype(&BoundBehaviour::start) step, Rows rows, const Exits& exits) const {
     std::uint8_t* const answers = run.scratch.bytes(rows.size());
     std::memset(answers, 0, rows.size());
-    binding_.call(run, function, rows, answers);
+    (binding_.*step)(run, rows, answers);
+    const bool may_run = static_cast<bool>(running_);
     Row* running = exits.running.next();
     Row* success = exits.success.next();
     Row* failure = exits.failure.next();
@@ -115,9 +56,13 @@ class BehaviourLeaf : public TreeNode {
       list.size += added;
       return added;
     };
-    if (advance(exits.running, running) + advance(exits.success, success) + advance(exits.failure, failure) !=
-        rows.size()) {
-      binding_.refuse_answer();
+    const std::size_t lasting = may_run ? advance(exits.running, running) : 0;
+    if (lasting + advance(exits.success, success) + advance(exits.failure, failure) == rows.size()) return;
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      if (answers[at] >= (may_run ? TUMULT_NODE_RUNNING : TUMULT_NODE_SUCCESS) && answers[at] <= TUMULT_NODE_FAILURE)
+        continue;
+      binding_.refuse_answer(run, rows[at]);
+      exits.failure.push(rows[at]);
     }
   }
 
@@ -137,27 +82,51 @@ class BehaviourLeaf : public TreeNode {
 
 class ChooserNode : public SelectorNode {
  public:
-  ChooserNode(NodeBuilder& builder, const BehaviourProvider& provider)
-      : SelectorNode(builder), binding_(builder, provider) {}
+  ChooserNode(NodeBuilder& builder, const BehaviourProvider& provider, const HostNode* declared = nullptr)
+      : SelectorNode(builder), binding_(builder, provider, declared) {}
 
  private:
   void choose(const TickContext& run, Rows rows, std::uint8_t* choices) const override {
     binding_.clear_memory(run, run.where(rows, [running = run.cells(running_)](Row row) { return !running.any(row); }));
-    binding_.call(run, binding_.functions.choose, rows, choices);
-    const auto unknown = [&](std::uint8_t choice) { return choice >= children_.size() && choice < restart_child; };
-    if (std::any_of(choices, choices + rows.size(), unknown)) binding_.refuse_answer();
+    const bool answered = binding_.choose(run, rows, choices);
+    const auto unknown = [&](std::uint8_t choice) {
+      return !answered || (choice >= children_.size() && choice < succeed_now);
+    };
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      if (!unknown(choices[at])) continue;
+      choices[at] = no_child;
+      if (answered) binding_.refuse_answer(run, rows[at]);
+      if (!answered)
+        binding_.fault(run, rows[at], "has children, so a plugin of the game's must answer for it, and none does");
+    }
   }
 
-  void child_answered(const TickContext& run, std::size_t index, const Arrivals& answers) const override {
+  void child_answered(const TickContext& run, std::size_t index, const Arrivals& answers,
+                      const Exits& exits) const override {
     const auto tell = [&](Rows rows, std::uint8_t status) {
-      if (rows.empty()) return;
       std::uint8_t* statuses = run.scratch.bytes(rows.size());
       std::memset(statuses, status, rows.size());
-      binding_.call(run, binding_.functions.child_ended, rows, statuses, static_cast<std::uint32_t>(index));
+      binding_.child_ended(run, rows, statuses, static_cast<std::uint32_t>(index));
+      return std::span(statuses, rows.size());
     };
-    tell(answers.success(), TUMULT_NODE_SUCCESS);
-    tell(answers.failure(), TUMULT_NODE_FAILURE);
+    const std::array ended = answers.ended();
+    const std::array statuses{tell(ended[0], TUMULT_NODE_SUCCESS), tell(ended[1], TUMULT_NODE_FAILURE)};
     tell(answers.skipped(), TUMULT_NODE_FAILURE);
+
+    // The chooser may have changed how the node ends, or have it go on.
+    RowList all = run.scratch.list(ended[0].size() + ended[1].size());
+    for (const Rows rows : ended) all.append(rows);
+    exits.success.size -= ended[0].size();
+    exits.failure.size -= ended[1].size();
+    const Row* row = all.data;
+    for (const auto& part : statuses) {
+      for (const std::uint8_t status : part) {
+        if (status == TUMULT_NODE_RUNNING) run.cells(chosen_).set(*row, 0);
+        (status == TUMULT_NODE_RUNNING ? exits.running
+                                       : (status == TUMULT_NODE_SUCCESS ? exits.success : exits.failure))
+            .push(*row++);
+      }
+    }
   }
 
   void on_halt(const TickContext& run, Rows rows) const override {
@@ -170,13 +139,14 @@ class ChooserNode : public SelectorNode {
 
 }  // namespace
 
+std::unique_ptr<TreeNode> make_host_control(NodeBuilder& builder, const BehaviourProvider& game,
+                                            const HostNode& declared) {
+  return std::make_unique<ChooserNode>(builder, game, &declared);
+}
+
 NodeType behaviour_type(const BehaviourProvider& provider) {
   const tumult_behaviour& functions = *provider.functions;
-  if (functions.bind == nullptr || (functions.start == nullptr) == (functions.choose == nullptr) ||
-      functions.memory_size > TUMULT_MOST_MEMORY) {
-    throw Error(join("the behaviour ", backquoted(provider.name), " needs bind, either start or choose, and at most ",
-                     std::to_string(TUMULT_MOST_MEMORY), " bytes of memory"));
-  }
+  check_functions(provider);
   NodeType type{std::string(provider.name),
                 functions.tick != nullptr ? Category::action : Category::condition,
                 maker<BehaviourLeaf>(provider),

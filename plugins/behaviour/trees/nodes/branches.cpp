@@ -147,8 +147,9 @@ class RandomChoice : public SelectorNode {
           std::max(weight.constant() ? weight.constant_number() : weight.value(run.call, batch_of(run, agent)), 0.0);
       bounds[index] = total;
     }
-    // With no weight at all this is past the last child, which is none.
-    return std::upper_bound(bounds.begin(), bounds.begin() + weights_.size(), random * total) - bounds.begin();
+    const std::size_t drawn =
+        std::upper_bound(bounds.begin(), bounds.begin() + weights_.size(), random * total) - bounds.begin();
+    return drawn < weights_.size() ? drawn : no_child;
   }
 
   Symbol stream_;

@@ -226,8 +226,9 @@ class Reactive : public SequenceBase {
       passed.size = 0;
       skipped.size = 0;
       const std::uint32_t mark = exits.running.size;
+      const std::size_t first_undecided = run.buffers.undecided.size();
       current.tick(run, rows, Exits{exits.running, passed, exits.failure, skipped}.mirrored(fallback_));
-      if (!borrows_) take_over(run, index, exits.running.since(mark));
+      if (!borrows_) take_over(run, index, exits.running.since(mark), first_undecided);
       current.reset(run, skipped);
       run.set(acted_, passed, 1);
       passed.append(skipped);
@@ -241,10 +242,16 @@ class Reactive : public SequenceBase {
     finish(run, rows, exits);
   }
 
-  /// Halts whichever other child was running for these agents.
-  void take_over(const TickContext& run, std::size_t index, Rows rows) const {
+  /// Halts whichever other child was running for these agents. A later one is only paused while this one is undecided.
+  void take_over(const TickContext& run, std::size_t index, Rows rows, std::size_t first_undecided) const {
     if (rows.empty()) return;
     const RowStack::Frame frame(run.scratch);
+    if (const std::span undecided = std::span(run.buffers.undecided).subspan(first_undecided); !undecided.empty()) {
+      std::sort(undecided.begin(), undecided.end());
+      rows = run.where(rows, [&, place = run.cells(running_)](Row row) {
+        return place.get(row) <= index + 1 || !std::binary_search(undecided.begin(), undecided.end(), row);
+      });
+    }
     const Rows changed =
         run.where(rows, [index, place = run.cells(running_)](Row row) { return place.get(row) != index + 1; });
     reset_children(run, run.where_set(running_, changed), &child(index));

@@ -8,9 +8,12 @@
  *
  * Every start that answers RUNNING is followed by exactly one of these:
  *   - a tick that answers SUCCESS or FAILURE, and cleans up by itself;
- *   - `halt`, when a parent gives up on it, or when the tree next finds the agent dead or its `tree` column changed;
- *   - `forget`, after loading a save whose tree has since been edited, so that the use may no longer exist;
- *   - nothing, when the agent's row is removed: keep what it holds in its own columns or a child table.
+ *   - `halt`, when a parent gives up on it, when the tree next finds the agent dead or its `tree` column changed, or
+ *     just before the agent's row is removed;
+ *   - `forget`, after loading a save whose tree has since been edited, so that the use may no longer exist. If the tree
+ *     has kept its shape, `halt` comes first, though the use's ports and token may be new.
+ *
+ * An answer that a node may not give is a fault, and the node fails for that agent.
  *
  * A reactive parent starts the new branch BEFORE it halts the old one. So a leaf that drives something that an agent
  * has only one of, such as its walk, stores its use's `token` beside it when it starts, and in `halt` cancels only
@@ -21,9 +24,16 @@
 #include <tumult/plugin.h>
 
 #define TUMULT_BEHAVIOUR_ID "tumult.behaviour/1"
+/* A game's own plugin provides the same struct under this id, to answer within the tick for a node that content
+ * declares under `host_leaves` or in a TreeNodesModel. Its answers, memory and output ports are recorded, so that a
+ * replay needs no game: it must change nothing else in the world. It may list no ports, and then gets all that are
+ * declared. */
+#define TUMULT_GAME_BEHAVIOUR_ID "tumult.game_behaviour/1"
 #define TUMULT_MOST_MEMORY 64
 #define TUMULT_NO_CHILD 255
 #define TUMULT_RESTART_CHILD 254
+#define TUMULT_WAIT_CHILD 253
+#define TUMULT_SUCCEED_NOW 252
 
 /* What a node answers. */
 enum { TUMULT_NODE_RUNNING = 1, TUMULT_NODE_SUCCESS, TUMULT_NODE_FAILURE };
@@ -36,7 +46,9 @@ enum {
   TUMULT_PORT_TEXT,     /* Any text; a column of symbols. */
   TUMULT_PORT_ID,       /* Only a column of ids. */
   TUMULT_PORT_CONSTANT, /* Any text, and never a column: a name that is resolved when binding. */
-  TUMULT_PORT_POSITION  /* Only a column of three f32 lanes. */
+  TUMULT_PORT_POSITION, /* Only a column of three f32 lanes. */
+  /* Added later. */
+  TUMULT_PORT_BOOL /* True or false; a column of any numeric type. An output is a column of bools. */
 };
 
 /* Never grows. */
@@ -71,6 +83,8 @@ typedef struct tumult_use {
   /* [setup] Declares TUMULT_WRITE of a column, or TUMULT_READ at any row, as `use_column` does. */
   void (*shares)(const struct tumult_use* use, const tumult_column* column, uint32_t access);
   void* tree; /* For `shares`. */
+  /* Added later. */
+  const char* tree_name; /* The ID of the whole tree, as the agents' column `tree` holds it. */
 } tumult_use;
 
 /* The agents of one call, in no particular order; never none. */
@@ -80,7 +94,8 @@ typedef struct tumult_agent_batch {
   const uint32_t* rows;
   /* One for each row, to fill. A leaf gives a TUMULT_NODE_ status. A chooser finds the running child there, or
    * TUMULT_NO_CHILD, and leaves the child to run; with TUMULT_NO_CHILD the node fails, and with TUMULT_RESTART_CHILD
-   * the running child is halted and started afresh. */
+   * the running child is halted and started afresh. With TUMULT_WAIT_CHILD it runs with no child, and is asked again in
+   * the next tick; with TUMULT_SUCCEED_NOW it succeeds. */
   uint8_t* answers;
   /* The use's memory for a row is at memory + row * stride: state that is zeroed before each start, lasts while the
    * node runs and is saved with the world. It is aligned to its size's largest power-of-two factor, up to 8. */
@@ -108,7 +123,8 @@ typedef struct tumult_behaviour {
   /* [call] A chooser's, in place of `start` and `tick`: it is asked in each tick, and when its answer changes the old
    * child is halted before the new one starts. The node ends as the chosen child does. */
   tumult_agent_function choose;
-  /* [call] Tells a chooser that a child ended: the answers hold how. Or null. */
+  /* [call] Tells a chooser that a child ended: the answers hold how, and the node ends likewise unless they are
+   * changed. After TUMULT_NODE_RUNNING it keeps its memory, and chooses again in the next tick. Or null. */
   tumult_status (*child_ended)(void* bound, tumult_call* call, const tumult_agent_batch* batch, uint32_t child);
   /* [serial] In restore: lets go of whatever any use holds for these agents. Or null. */
   tumult_status (*forget)(void* self, tumult_call* call, const uint32_t* rows, uint64_t count);

@@ -35,6 +35,8 @@ constexpr Status success_if(bool holds) { return holds ? Status::success : Statu
 
 inline constexpr std::uint8_t no_child = TUMULT_NO_CHILD;
 inline constexpr std::uint8_t restart_child = TUMULT_RESTART_CHILD;
+inline constexpr std::uint8_t wait_child = TUMULT_WAIT_CHILD;
+inline constexpr std::uint8_t succeed_now = TUMULT_SUCCEED_NOW;
 
 /// {name, TUMULT_PORT_ type, help, fallback or `required` or `optional`, whether it is an output}
 using PortSpec = tumult_port_spec;
@@ -62,6 +64,7 @@ class Port {
     if (column() == nullptr) return port_->number;
     return visit_type(column()->type, [&]<class T>(T) { return static_cast<double>(Read<T>(column())[row]); });
   }
+  bool flag(Row row) const { return number(row) != 0; }
   Symbol symbol(Row row) const { return column() != nullptr ? Read<Symbol>(column())[row] : Symbol{port_->symbol}; }
   Id id(Row row) const { return column() != nullptr ? Read<Id>(column())[row] : Id::none; }
 
@@ -78,6 +81,8 @@ class Use {
   std::uint32_t token() const { return use_->token; }
   Table table() const { return Table(use_->table); }
   Place place() const { return use_->place; }
+  /// The ID of the whole tree, as the agents' column `tree` holds it.
+  std::string_view tree_name() const { return use_->tree_name; }
   /// The names of a chooser's children.
   std::span<const char* const> children() const { return {use_->children, use_->child_count}; }
   Port port(std::string_view name) const {
@@ -152,15 +157,8 @@ struct OfferedBehaviour {
   std::function<void(Call&, std::span<const Row>)> forget{};
 };
 
-}  // namespace detail
-
-/// Offers `Node` to trees under an XML name. Each use makes a `Node(setup, use, shared...)`; what is shared must last
-/// as long as the world. If `Node` has a static `forget(Call&, std::span<const Row>, shared...)`, that is hooked up
-/// too.
 template <class Node, class... Shared>
-void provide_behaviour(const Setup& setup, const std::string& name, const char* help, Shared&... shared) {
-  using detail::OfferedBehaviour;
-  using detail::run_batch;
+void offer_behaviour(const char* id, const Setup& setup, const std::string& name, const char* help, Shared&... shared) {
   auto& offered = setup.keep<OfferedBehaviour>();
   tumult_behaviour& functions = offered.functions;
   functions.size = sizeof(functions);
@@ -202,7 +200,23 @@ void provide_behaviour(const Setup& setup, const std::string& name, const char* 
       return guard(raw, [&] { static_cast<OfferedBehaviour*>(self)->forget(call, {rows, count}); });
     };
   }
-  setup.provide(TUMULT_BEHAVIOUR_ID, name, &functions, &offered);
+  setup.provide(id, name, &functions, &offered);
+}
+
+}  // namespace detail
+
+/// Offers `Node` to trees under an XML name. Each use makes a `Node(setup, use, shared...)`; what is shared must last
+/// as long as the world. If `Node` has a static `forget(Call&, std::span<const Row>, shared...)`, that is hooked up
+/// too.
+template <class Node, class... Shared>
+void provide_behaviour(const Setup& setup, const std::string& name, const char* help, Shared&... shared) {
+  detail::offer_behaviour<Node>(TUMULT_BEHAVIOUR_ID, setup, name, help, shared...);
+}
+
+/// The same, in a game's own plugin, for a node that content declares. See TUMULT_GAME_BEHAVIOUR_ID.
+template <class Node, class... Shared>
+void provide_game_behaviour(const Setup& setup, const std::string& name, Shared&... shared) {
+  detail::offer_behaviour<Node>(TUMULT_GAME_BEHAVIOUR_ID, setup, name, "", shared...);
 }
 
 }  // namespace tumult

@@ -16,7 +16,7 @@ TEST(Loading, EachFaultIsNamed) {
       {"<Errand _skipif='a'/>", "_skipIf"},
       {"<Errand ticks='many'/>", "takes a number"},
       {"<Errand ticks='{hunger}'/>", "hunger"},
-      {"<Errand to='{a}'/>", "takes a text, but `a` holds f32"},
+      {"<Errand to='{other}'/>", "takes a text, but `other` holds id"},
       {"<Errand to='x' to='y'/>", "given twice"},
       {"<Received message='Hi' value='{ship.food}'/>", "unknown variable"},
       {"<Wait/>", "needs the port `for`"},

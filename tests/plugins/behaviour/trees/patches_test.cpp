@@ -24,12 +24,15 @@ TEST(Patches, ANewValueHaltsTheAgentAndKeepsWhatItRanOnce) {
 }
 
 TEST(Patches, AgentsFollowARenamedTreeAndAreRefusedALostOne) {
-  TreeWorld first({greet_then_hold});
+  const auto called = [](const char* id) {
+    return TreeScenario{"<AlwaysSuccess/>", join("<BehaviorTree ID='", id, "'>", greet_then_hold, "</BehaviorTree>")};
+  };
+  TreeWorld first(called("Night"));
+  first.set("agents", "tree", first.agent, tumult::symbol("Night"));
   first.step(3);
-  tumult::Options options = TreeScenario{greet_then_hold}.options();
-  options.text = replaced(replaced(options.text, "Main", "Day"), "Main", "Day");
-  EXPECT_THAT(refusal([&] { tumult::World(options).load(first.save()); }), HasSubstr("`Main`"));
-  options.text += "\nrenamed: {names: {Main: Day}}";
+  tumult::Options options = called("Day").options();
+  EXPECT_THAT(refusal([&] { tumult::World(options).load(first.save()); }), HasSubstr("`Night`"));
+  options.text += "\nrenamed: {names: {Night: Day}}";
   const tumult::testing::Stage renamed(options);
   renamed.load(first.save());
   renamed.step();

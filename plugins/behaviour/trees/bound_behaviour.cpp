@@ -1,0 +1,171 @@
+// What the game answers is recorded as bytes: the answers, each agent's memory, and the cells of the output ports.
+#include "bound_behaviour.hpp"
+
+#include "tree.hpp"
+
+namespace tumult::trees {
+
+namespace {
+
+/// Has `ask()` fill the bytes if there is a game, or else a recording. False if there is neither.
+template <class Ask>
+bool ask_game(const Call& call, void* bytes, std::size_t size, bool has_game, Ask ask) {
+  const auto run = [](void* self, tumult_call* raw) { return guard(raw, *static_cast<Ask*>(self)); };
+  const tumult_status status = call.kernel().ask_game(call.raw(), {has_game ? +run : nullptr, &ask}, bytes, size);
+  if (status != TUMULT_REFUSED) require(status);
+  return status == TUMULT_OK;
+}
+
+/// A replay needs the texts of the symbols that the game gave. Each ends in a zero byte.
+void record_texts(const Call& call, std::string& texts, std::uint32_t length, bool live) {
+  constexpr std::uint32_t longest = 1U << 26U;
+  if (length > longest) throw Error("the texts that the game gave to a node's ports are too long");
+  texts.resize(length);
+  if (!ask_game(call, texts.data(), length, live, [] {}) || live) return;
+  for (std::size_t at = 0; at < length; at += std::strlen(&texts[at]) + 1) call.intern(&texts[at]);
+}
+
+}  // namespace
+
+void check_functions(const BehaviourProvider& provider) {
+  const tumult_behaviour& functions = *provider.functions;
+  if (functions.bind == nullptr || (functions.start == nullptr) == (functions.choose == nullptr) ||
+      functions.memory_size > TUMULT_MOST_MEMORY) {
+    throw Error(join("the behaviour ", backquoted(provider.name), " needs bind, either start or choose, and at most ",
+                     std::to_string(TUMULT_MOST_MEMORY), " bytes of memory"));
+  }
+}
+
+BoundBehaviour::BoundBehaviour(NodeBuilder& builder, const BehaviourProvider& provider, const HostNode* declared)
+    : functions_(provider ? *provider.functions : tumult_behaviour{}),
+      recorded_(declared != nullptr),
+      // Whole words suit whatever the game keeps there.
+      memory_(builder.memory(recorded_ ? (declared->memory + 7) / 8 * 8 : functions_.memory_size)),
+      name_(builder.expanded().element->id) {
+  BuildContext& context = builder.context();
+  for (const tumult_port* port : builder.ports()) ports_.push_back(*port);
+  if (recorded_) match_ports(builder, *declared);
+  for (const ExpandedNode& child : builder.expanded().children) labels_.push_back(child.label());
+  for (const std::string& label : labels_) children_.push_back(label.c_str());
+  const auto shares = [](const tumult_use* use, const tumult_column* column, std::uint32_t access) {
+    Setup(static_cast<tumult_scope*>(use->tree)).uses(column, access);
+  };
+  use_ = {sizeof(tumult_use),
+          builder.token(),
+          context.store.table.raw(),
+          ports_.data(),
+          children_.data(),
+          static_cast<std::uint32_t>(ports_.size()),
+          static_cast<std::uint32_t>(children_.size()),
+          builder.expanded().element->place,
+          shares,
+          context.setup.scope(),
+          builder.tree().id.c_str()};
+  if (!provider || context.errors.so_far() != 0) return;
+  context.setup.inherit(provider.scope);
+  require(functions_.bind(provider.self, context.call, &use_, &bound_));
+}
+
+/// The game's plugin gets the ports that it lists, in its own order, or else all that are declared.
+void BoundBehaviour::match_ports(const NodeBuilder& builder, const HostNode& declared) {
+  for (std::size_t index = 0; index < ports_.size(); ++index) {
+    if (declared.ports[index].output && ports_[index].column != nullptr) outputs_.push_back(ports_[index].column);
+  }
+  if (functions_.bind == nullptr) return;
+  const auto refuse = [&](const std::string& why) {
+    builder.context().errors.error(declared.place, join("the game's ", backquoted(name_), " ", why));
+  };
+  if (declared.is_leaf() != (functions_.start != nullptr)) refuse("is another kind of node than is declared here");
+  if (functions_.memory_size > memory_.size)
+    refuse(join("needs `memory: ", std::to_string(functions_.memory_size), "`"));
+  if (functions_.port_count == 0) return;
+  std::vector<tumult_port> listed;
+  for (const PortSpec& spec : std::span(functions_.ports, functions_.port_count)) {
+    const auto found = std::find_if(declared.ports.begin(), declared.ports.end(), [&](const HostPort& port) {
+      const bool same_type = spec.type == TUMULT_PORT_ANY ||
+                             (port.type != TUMULT_PORT_ANY && shape_for(port.type) == shape_for(spec.type));
+      return port.name == spec.name && same_type && port.output == (spec.output != 0);
+    });
+    if (found == declared.ports.end())
+      return refuse(join("has a port ", backquoted(spec.name), " that is not declared here with the same type"));
+    listed.push_back(ports_[found - declared.ports.begin()]);
+  }
+  ports_ = std::move(listed);
+}
+
+bool BoundBehaviour::provides(Step step) const {
+  if (step == Step::child_ended) return functions_.child_ended != nullptr;
+  return std::array{functions_.start, functions_.tick, functions_.halt,
+                    functions_.choose}[static_cast<std::size_t>(step)] != nullptr;
+}
+
+void BoundBehaviour::invoke(const TickContext& run, Step step, Rows rows, std::uint8_t* answers,
+                            std::uint32_t child) const {
+  const tumult_agent_batch batch{sizeof(batch),         static_cast<std::uint32_t>(rows.size()), rows.data(), answers,
+                                 run.bytes(memory_, 0), run.memory.lanes * sizeof(std::uint64_t)};
+  if (step == Step::child_ended) return require(functions_.child_ended(bound_, run.call.raw(), &batch, child));
+  const std::array functions{functions_.start, functions_.tick, functions_.halt, functions_.choose};
+  require(functions[static_cast<std::size_t>(step)](bound_, run.call.raw(), &batch));
+}
+
+bool BoundBehaviour::call(const TickContext& run, Step step, Rows rows, std::uint8_t* answers,
+                          std::uint32_t child) const {
+  if (rows.empty()) return false;
+  if (recorded_) return call_recorded(run, step, rows, answers, child);
+  if (!provides(step)) return false;
+  invoke(run, step, rows, answers, child);
+  return true;
+}
+
+/// Calls `visit(address, size)` with everything that the game may have written.
+template <class Visit>
+void BoundBehaviour::each_result(const TickContext& run, Rows rows, std::uint8_t* answers, Visit visit) const {
+  visit(answers, rows.size());
+  if (memory_.size != 0) {
+    for (const Row row : rows) visit(run.bytes(memory_, row), memory_.size);
+  }
+  for (const tumult_column* column : outputs_) {
+    const std::size_t size = cell_bytes(column->type, column->lanes);
+    for (const Row row : rows) visit(static_cast<std::uint8_t*>(column->writable) + row * size, size);
+  }
+}
+
+bool BoundBehaviour::call_recorded(const TickContext& run, Step step, Rows rows, std::uint8_t* answers,
+                                   std::uint32_t child) const {
+  std::string& texts = run.buffers.texts;
+  std::vector<std::uint8_t>& bytes = run.buffers.answer;
+  std::uint32_t text_length = 0;
+  std::size_t each = 1 + memory_.size;
+  for (const tumult_column* column : outputs_) each += cell_bytes(column->type, column->lanes);
+  bytes.resize(sizeof(text_length) + rows.size() * each);
+  std::uint8_t* next = bytes.data() + sizeof(text_length);
+
+  bool live = false;
+  const auto ask = [&] {
+    if (step == Step::halt) std::memset(answers, 0, rows.size());
+    invoke(run, step, rows, answers, child);
+    live = true;
+    // With no `tick`, nothing would ever end it.
+    if (step == Step::start && !provides(Step::tick))
+      std::replace(answers, answers + rows.size(), int{TUMULT_NODE_RUNNING}, 0);
+    each_result(run, rows, answers,
+                [&](const std::uint8_t* at, std::size_t size) { next = std::copy_n(at, size, next); });
+    texts.clear();
+    for (const tumult_column* column : outputs_) {
+      if (column->type != TUMULT_SYMBOL) continue;
+      for (const Row row : rows) texts.append(run.call.text(Read<Symbol>(column)[row])).push_back('\0');
+    }
+    text_length = static_cast<std::uint32_t>(texts.size());
+    std::memcpy(bytes.data(), &text_length, sizeof(text_length));
+  };
+  if (!ask_game(run.call, bytes.data(), bytes.size(), provides(step), ask)) return false;
+  if (!live) {
+    std::memcpy(&text_length, bytes.data(), sizeof(text_length));
+    each_result(run, rows, answers,
+                [&](std::uint8_t* at, std::size_t size) { std::memcpy(at, std::exchange(next, next + size), size); });
+  }
+  if (text_length != 0) record_texts(run.call, texts, text_length, live);
+  return true;
+}
+
+}  // namespace tumult::trees

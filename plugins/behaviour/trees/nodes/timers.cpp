@@ -1,4 +1,6 @@
-// Nodes that watch the world's clock. Each starts afresh after a halt.
+// Nodes that watch the world's clock, or for a time in game units the calendar's. Each starts afresh after a halt.
+#include <tumult/unstable/game_clock.hpp>
+
 #include "registry.hpp"
 
 namespace tumult::trees {
@@ -17,8 +19,11 @@ class TimedNode : public TreeNode {
       : TreeNode(builder.take_children()), length_(builder.port(time.port)), seconds_each_(time.seconds_each) {
     may_skip_ = children_that_may_skip() != 0;
     if (length_.column() == nullptr && length_.number(0) < 0) builder.error("cannot last less than no time");
+    const bool rehearsal = (builder.context().store.compile_flags & TUMULT_COMPILE_PRIVATE) != 0;
+    if (on_calendar(length_.text()) && !rehearsal) clock_ = GameClock(builder.context().setup);
   }
 
+  std::uint64_t now(const TickContext& run) const { return clock_ ? clock_.now(run.call, true) : run.now; }
   std::uint64_t ticks(const TickContext& run, Row row) const {
     return run.call.to_ticks(length_.number(row) * seconds_each_);
   }
@@ -26,6 +31,7 @@ class TimedNode : public TreeNode {
  private:
   Port length_;
   double seconds_each_;
+  GameClock clock_;
 };
 
 /// Sets a deadline on entry.
@@ -38,12 +44,12 @@ class Countdown : public TimedNode {
 
   void sort_by_deadline(const TickContext& run, Rows rows, RowList& expired, RowList& pending) const {
     const BitCells running = run.cells(running_);
+    const std::uint64_t present = now(run);
     for (const Row row : run.where(rows, [&](Row each) { return !running.any(each); })) {
-      run.word(deadline_, row) = run.now + ticks(run, row);
+      run.word(deadline_, row) = present + ticks(run, row);
       running.set(row, 1);
     }
-    deal(rows, expired, pending,
-         [&](Row row) { return run.word(deadline_, row) <= static_cast<std::uint64_t>(run.now); });
+    deal(rows, expired, pending, [&](Row row) { return run.word(deadline_, row) <= present; });
   }
 
   void end(const TickContext& run, const Arrivals& answers) const {
@@ -112,11 +118,12 @@ class Cooldown : public TimedNode {
 
   void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     const BitCells ready_at = run.cells(ready_at_);
+    const std::uint64_t present = now(run);
     RowList ready = run.list(rows);
-    deal(rows, ready, exits.failure, [&](Row row) { return ready_at.get(row) <= static_cast<std::uint64_t>(run.now); });
+    deal(rows, ready, exits.failure, [&](Row row) { return ready_at.get(row) <= present; });
     const Arrivals answers(exits);
     child().tick(run, ready, exits);
-    const auto cool = [&](Row row) { ready_at.set(row, std::min(run.now + ticks(run, row), latest)); };
+    const auto cool = [&](Row row) { ready_at.set(row, std::min(present + ticks(run, row), latest)); };
     for (const Row row : answers.success()) cool(row);
     for (const Row row : answers.failure()) {
       if (after_failure_.number(row) != 0) cool(row);

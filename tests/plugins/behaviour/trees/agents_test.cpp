@@ -71,6 +71,21 @@ TEST(Agents, AChooserPicksRestartsOrFails) {
   EXPECT_THAT(refusal([&] { world.step(); }), HasSubstr("`Pick` gave an answer"));
 }
 
+TEST(Timers, InGameTimeCountWhatTheCalendarSkips) {
+  tumult::Options options =
+      TreeScenario{
+          "<ParallelAll><Wait for='2 game hours' _post='a += 1'/><Wait for='2h' _post='b += 1'/></ParallelAll>"}
+          .options();
+  options.text += "\n  calendar: {}";
+  const tumult::testing::Stage world(options);
+  world.spawn("agents");
+  world.step();
+  world.call("calendar.skip", R"({"for": "3 game hours"})");
+  world.step();
+  EXPECT_EQ(world.get<float>("agents", "a"), 1);
+  EXPECT_EQ(world.get<float>("agents", "b"), 0);
+}
+
 TEST(Saves, ARunningTreeGoesOnWhereItWasEvenIfAnotherIsEdited) {
   const std::string main = "<Sequence><Script code='a += 1'/><Errand ticks='5' _post='b = tick'/></Sequence>";
   TreeWorld first({main});

@@ -46,7 +46,8 @@ UtilityContent::UtilityContent(const Setup& setup)
 
 void UtilityContent::connect() {
   senses = Senses(setup_);
-  setup_.reads_own(agents.position, agents.name);
+  setup_.reads_own(agents.position);
+  setup_.reads(agents.name);
 
   for (const tumult_need& need : Needs(setup_.part()).all()) {
     needs.push_back({.name = need.column->name, .level = Write<float>(need.column), .limit = need.limit});

@@ -231,8 +231,12 @@ class UtilityNode {
         .field("response", response)
         .field("kind", kind)
         .field("score", chosen.score);
-    if (!content_.narrates) return;
-    record.field("text", join(content_.agents.called(call, row), kind.empty() ? "" : ", on ", kind, ": ", response));
+    const Row other = content_.agents.table.row(Id{chosen.belief().who});
+    if (other != no_row) record.key("others").list(std::array{content_.agents.table.id(other)});
+    const std::string about =
+        other != no_row ? join(kind, " (", content_.agents.called(call, other), ")") : std::string(kind);
+    record.field("text", join(content_.agents.called(call, row), " chooses ", response,
+                              kind.empty() ? "" : " in response to ", about));
   }
 
   void pay(const Call& call, const Option& option, Row row, const BeliefInputs& belief_inputs) const {
@@ -256,7 +260,13 @@ void provide_node(const Setup& setup, UtilityParts& parts) {
                             {"response", "text", "What it takes up"},
                             {"kind", "text", "The sight or stimulus; empty for an activity"},
                             {"score", "number", "What it is worth to the agent"}};
-  if (parts.content.narrates) fields.push_back({"text", "text", "The same as a sentence, with `narrate`"});
+  fields.push_back({"others", "list of integer", "Whom it responds to, if it saw them", optional});
+  fields.push_back({"text", "text", "The same as a sentence"});
+  if (!parts.content.narrates) {
+    setup.view([](Json& view) {
+      view.field("kind", "detail").field("name", "utility.choice").field("topic", "utility.choice");
+    });
+  }
   const Topic choices = setup.topic("utility.choice", "An agent takes up a response or an activity", fields);
   auto& resources = setup.keep<NodeResources>(NodeResources{parts, choices, PerWorker<Weighing>(setup)});
   provide_behaviour<UtilityNode>(setup, "Utility", "Runs the child that scores best in a behaviour", resources);

@@ -9,7 +9,8 @@ struct PanelRow {
   const tumult_belief* belief;
   BeliefInputs belief_inputs;
   float score;
-  const char* note;
+  const char* refusal;  ///< Why it may not start, or empty.
+  std::string reason;   ///< The same as a sentence, or else why it won or lost.
 };
 
 double to_hundredths(double number) { return std::round(number * 100) / 100; }
@@ -22,14 +23,23 @@ std::vector<PanelRow> lines_of(const Call& call, const UtilityParts& parts, cons
     const ScoreTable& table = scores.table(number);
     for (std::size_t index = 0; index < table.size(); ++index) {
       for (std::size_t option = 0; option < group.options.size(); ++option) {
-        const Symbol name = group.options[option].name;
-        const char* note = "";
-        if (name != ignore && better_ignored(group, table, option, index)) note = "better ignored";
-        if (parts.columns.too_soon(table.rows[index], group.options[option], *table.beliefs[index], call.tick()))
-          note = "just done";
-        if (table.allowed[table.cell(option, index)] == 0) note = "its `if` is false";
-        lines.push_back({&group.options[option], table.beliefs[index], table.inputs_of(index),
-                         table.scores[table.cell(option, index)], note});
+        const Option& offered = group.options[option];
+        const Row row = table.rows[index];
+        PanelRow line{
+            &offered, table.beliefs[index], table.inputs_of(index), table.scores[table.cell(option, index)], "", ""};
+        if (table.allowed[table.cell(option, index)] == 0) {
+          const auto inputs = cells_of(line.belief_inputs);
+          line.refusal = "its `if` is false";
+          line.reason = join("It needs ", offered.condition.explain(call, Batch::of(row).with(inputs.data())), ".");
+        } else if (parts.columns.too_soon(row, offered, *line.belief, call.tick())) {
+          line.refusal = "just done";
+          line.reason = offered.again == only_on_news ? "It has been done, and there is no news since."
+                                                      : "It was done or tried too recently.";
+        } else if (offered.name != ignore && better_ignored(group, table, option, index)) {
+          line.refusal = "better ignored";
+          line.reason = "Ignore scores at least as well.";
+        }
+        lines.push_back(std::move(line));
       }
     }
   }
@@ -37,10 +47,36 @@ std::vector<PanelRow> lines_of(const Call& call, const UtilityParts& parts, cons
   return lines;
 }
 
+/// Moves what is under way to the front, and says why it won. False if nothing is.
+bool put_winner_first(const ChoiceColumns& columns, Row row, std::vector<PanelRow>& lines) {
+  // A line about the focus comes before an activity of the same name.
+  auto winner = lines.end();
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    const tumult_belief& belief = *line->belief;
+    const bool in_focus =
+        Symbol{belief.kind} == columns.focus_kind.read()[row] && belief.key == columns.focus_key.read()[row];
+    if (line->option->name != columns.response.read()[row]) continue;
+    if (in_focus || (belief.kind == 0 && winner == lines.end())) winner = line;
+  }
+  if (winner == lines.end()) return false;
+  const bool outscored = std::any_of(lines.begin(), winner, [&](const PanelRow& line) {
+    return *line.refusal == '\0' && line.option->name != ignore && line.score > winner->score;
+  });
+  // What is under way need not be free to start.
+  winner->refusal = "";
+  winner->reason = !outscored
+                       ? "It scores best of the options that are open."
+                       : join("It is under way, so another must score over ",
+                              Json().value(to_hundredths(columns.to_beat.read()[row])).text(), " to take its place.");
+  std::rotate(lines.begin(), winner, winner + 1);
+  return true;
+}
+
 void write_table(const Call& call, UtilityParts& parts, const Behaviour& behaviour, Row row, Json& out) {
   Scores& scores = parts.scores[call];
   scores.score(call, parts.content, behaviour, {&row, 1});
-  const std::vector<PanelRow> lines = lines_of(call, parts, behaviour, scores);
+  std::vector<PanelRow> lines = lines_of(call, parts, behaviour, scores);
+  if (put_winner_first(parts.columns, row, lines)) out.field("chosen", 0);
   out.array("columns", [&] {
     out.value("option").value("about").value("score");
     for (const std::size_t need : behaviour.needs) out.value(parts.content.needs[need].name);
@@ -55,22 +91,18 @@ void write_table(const Call& call, UtilityParts& parts, const Behaviour& behavio
         out.value(call.text(line.option->name)).value(call.text(Symbol{line.belief->kind}));
         out.value(to_hundredths(line.score));
         for (const std::size_t need : behaviour.needs) out.value(to_hundredths(terms[need]));
-        out.value(line.note);
+        out.value(line.refusal);
       });
     }
   });
-
-  // A line about the focus comes before an activity of the same name.
-  const ChoiceColumns& columns = parts.columns;
-  std::size_t chosen = lines.size();
-  for (std::size_t index = 0; index < lines.size(); ++index) {
-    const tumult_belief& belief = *lines[index].belief;
-    const bool in_focus =
-        Symbol{belief.kind} == columns.focus_kind.read()[row] && belief.key == columns.focus_key.read()[row];
-    if (lines[index].option->name != columns.response.read()[row]) continue;
-    if (in_focus || (belief.kind == 0 && chosen == lines.size())) chosen = index;
-  }
-  if (chosen < lines.size()) out.field("chosen", chosen);
+  out.array("dimmed", [&] {
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+      if (*lines[index].refusal != '\0') out.value(index);
+    }
+  });
+  out.array("notes", [&] {
+    for (const PanelRow& line : lines) line.reason.empty() ? out.raw("null") : out.value(line.reason);
+  });
 }
 
 void inspect(Call& call, UtilityParts& parts, Value params, Json& out) {

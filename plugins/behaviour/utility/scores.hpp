@@ -43,11 +43,17 @@ class Scores {
   std::vector<float> values_;
 };
 
+/// As the inputs of a batch of one.
+inline auto cells_of(const BeliefInputs& values) {
+  std::array<const void*, belief_input_names.size()> cells{};
+  for (std::size_t input = 0; input < cells.size(); ++input) cells[input] = &values[input];
+  return cells;
+}
+
 /// Calls `visit(const Gain&, float points)` with each of an option's gains for one agent, fully scaled.
 template <class Visit>
 void each_gain(const Call& call, const Option& option, Row row, const BeliefInputs& belief_inputs, Visit&& visit) {
-  std::array<const void*, belief_input_names.size()> inputs{};
-  for (std::size_t input = 0; input < inputs.size(); ++input) inputs[input] = &belief_inputs[input];
+  const auto inputs = cells_of(belief_inputs);
   const Batch one = Batch::of(row).with(inputs.data());
   const auto value = [&](const Program& program) {
     return program.constant() ? static_cast<float>(program.constant_number()) : program.value<float>(call, one);

@@ -206,6 +206,29 @@ TEST(Utility, TheInspectorGivesEachScoreTermByTerm) {
   EXPECT_EQ(post.hash(), before);
 }
 
+TEST(Utility, TheInspectorGivesTheWinnerFirstAndTheConditionOfWhatIsRefused) {
+  Post post({"utility.behaviours.Guard.activities.Eat.if=food > 50"});
+  post.feel("food", 31);
+  post.step(4);
+  const Document panel = post.call("utility.inspect", R"({"id":)" + Json().value(post.guard).text() + "}");
+  const Value table = panel["table"];
+  EXPECT_EQ(table["rows"].at(0).at(0).text(), "Work");
+  EXPECT_EQ(table["rows"].at(1).at(0).text(), "Eat");
+  EXPECT_EQ(Json().value(table["dimmed"]).text(), "[1]");
+  EXPECT_THAT(std::string(table["notes"].at(0).text()), HasSubstr("scores best"));
+  EXPECT_EQ(table["notes"].at(1).text(), "It needs `food > 50`, where `food` is 31.");
+}
+
+TEST(Utility, AChoiceIsASentenceThatNamesAllWhomItConcerns) {
+  Post post({"utility.narrate=false"}, R"("name":"Ada")");
+  const Id thief = post.thief(20);
+  post.set("agents", "name", thief, post.intern("Tom"));
+  post.step(4);
+  const Value choice = post.records("utility.choice").back();
+  EXPECT_EQ(choice["text"].text(), "Ada chooses Look in response to Thief (Tom)");
+  EXPECT_EQ(choice["others"].at(0).id(), thief);
+}
+
 TEST(Utility, EachNewAgentDrawsItsOwnTraitsUnlessItIsGivenThem) {
   const Post post({}, R"("bravery":0)");
   post.call("world.spawn", R"({"table":"agents","count":2000})");

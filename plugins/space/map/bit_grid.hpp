@@ -23,7 +23,12 @@ class BitGrid {
 
   bool has(Cell cell) const { return (words_[word_of(cell)] >> (cell.x % 64) & 1U) != 0; }
 
-  /// How many members come before a cell, line by line: a member's own number.
+  void set(Cell cell, bool belongs) {
+    if (has(cell) != belongs) words_[word_of(cell)] ^= std::uint64_t{1} << (cell.x % 64);
+  }
+
+  /// How many members come before a cell, line by line: a member's own number. It holds while the set is as it was
+  /// made.
   std::uint32_t rank(Cell cell) const {
     return before_[word_of(cell)] + std::popcount(words_[word_of(cell)] & ((std::uint64_t{1} << (cell.x % 64)) - 1));
   }

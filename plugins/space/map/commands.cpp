@@ -1,26 +1,10 @@
 // The map's commands, and its picture for the monitor.
+#include <tumult/agents.hpp>
+
 #include "state.hpp"
 
 namespace tumult::map {
 namespace {
-
-Cell cell_given(const Layout& layout, Value given) {
-  if (given.is_text()) {
-    const std::uint32_t place = layout.find(symbol(given.text()));
-    if (place == TUMULT_NO_PLACE) throw Error(join("the map has no place called ", backquoted(given.text())));
-    return layout.grid.cell_of(std::to_array(layout.places[place].centre));
-  }
-  if (!is_position(given) || given.size() != 2) {
-    throw Error(join(backquoted(given.key()), " is a cell as [x, y], or the name of a place"));
-  }
-  const auto along = [&](std::size_t axis) { return given.at(axis).number() < 0 ? -1 : given.at(axis).integer(); };
-  const Cell cell{static_cast<int>(along(0)), static_cast<int>(along(1))};
-  if (!layout.grid.holds(cell)) {
-    throw Error(join(backquoted(given.key()), " is off the map, which is ", std::to_string(layout.grid.width), " by ",
-                     std::to_string(layout.grid.height), " cells"));
-  }
-  return cell;
-}
 
 /// The same path as straight and diagonal runs, each as long as it can be.
 std::vector<Cell> as_runs(std::span<const Cell> path) {
@@ -41,8 +25,8 @@ std::vector<Cell> as_runs(std::span<const Cell> path) {
 }
 
 void answer_path(MapState& state, const Call& call, Value params, Json& out) {
-  const Cell from = cell_given(state.layout, params["from"]);
-  const auto path = state.pathfinder.path(call, from, cell_given(state.layout, params["to"]));
+  const Cell from = cell_given(call, state.layout, params["from"]);
+  const auto path = state.pathfinder.path(call, from, cell_given(call, state.layout, params["to"]));
   out.object([&] {
     if (path.empty()) out.field("length", nullptr);
     if (!path.empty()) out.field("length", Pathfinder::length(path));
@@ -52,21 +36,11 @@ void answer_path(MapState& state, const Call& call, Value params, Json& out) {
   });
 }
 
-void change_door(const MapState& state, Value params, Json& out) {
-  const Cell cell = cell_given(state.layout, params["door"]);
-  if (!state.grid.is_door(cell)) throw Error("there is no door there");
-  const Doors& doors = state.doors;
-  const Row row = doors.row_at(cell);
-  const bool locked = params["locked"] ? params["locked"].flag() : doors.locked[row];
-  if (locked && params["open"].flag()) throw Error("the door is locked: give locked: false too");
-  doors.locked[row] = locked;
-  doors.open[row] = !locked && (params["open"] ? params["open"].flag() : doors.open[row]);
-  out.object([&] { out.field("open", doors.open[row]).field("locked", locked); });
-}
-
 char drawn_as(const MapState& state, Cell cell) {
   if (state.grid.is_door(cell)) return state.doors.is_locked(cell) ? 'X' : state.doors.is_closed(cell) ? '+' : '/';
-  return state.grid.is_floor(cell) ? '.' : state.grid.at(cell) == wall_cell ? '#' : '=';
+  if (!state.grid.is_floor(cell)) return state.grid.at(cell) == wall_cell ? '#' : '=';
+  const std::uint8_t cost = state.grid.cost(cell);
+  return cost == usual_cost ? '.' : cost < usual_cost ? '_' : ':';
 }
 
 void draw_places(const Layout& layout, Json& out) {
@@ -77,9 +51,9 @@ void draw_places(const Layout& layout, Json& out) {
     // A box round marks that are scattered over the map would say nothing.
     if (static_cast<float>(place.cells) * layout.grid.metres * layout.grid.metres < size[0] * size[1] * 0.7F) continue;
     out.object([&] {
-      const bool is_area = index < layout.area_lights.size();
+      const bool is_area = index < layout.areas.size();
       out.field("shape", is_area ? "box" : "point").field("label", place.name);
-      out.key("at").list(std::span(is_area ? place.low : place.centre, 2));
+      out.key("at").list(is_area ? std::to_array(place.low) : layout.grid.axes.ground(std::to_array(place.centre)));
       if (is_area) out.key("size").list(size);
     });
   }
@@ -88,8 +62,10 @@ void draw_places(const Layout& layout, Json& out) {
 // The monitor asks often, so a large map is drawn from a sample of its cells.
 void draw(const MapState& state, Json& out) {
   constexpr int most_across = 512;
-  constexpr std::array<std::array<const char*, 3>, 6> legend{{{"#", "wall", "wall"},
+  constexpr std::array<std::array<const char*, 3>, 8> legend{{{"#", "wall", "wall"},
                                                               {".", "floor", "floor"},
+                                                              {"_", "cheap floor", "grey"},
+                                                              {":", "costly floor", "violet"},
                                                               {"=", "barrier", "blue"},
                                                               {"/", "open door", "green"},
                                                               {"+", "closed door", "amber"},
@@ -105,33 +81,49 @@ void draw(const MapState& state, Json& out) {
     }
   });
   out.object("legend", [&] {
-    for (const auto& entry : legend)
+    for (const auto& entry : legend) {
+      if (!grid.has_costs() && (*entry[0] == '_' || *entry[0] == ':')) continue;
       out.object(entry[0], [&] { out.field("label", entry[1]).field("colour", entry[2]); });
+    }
   });
   out.array("shapes", [&] { draw_places(state.layout, out); });
 }
 
 }  // namespace
 
+Cell cell_given(const Call& call, const Layout& layout, Value given) {
+  if (given.is_text()) {
+    const std::uint32_t place = layout.find(symbol(given.text()));
+    if (place == TUMULT_NO_PLACE) {
+      call.unknown(given.place(), "place", given.text(), layout.places, &tumult_map_place::name);
+      throw Error(join("the map has no place called ", backquoted(given.text())));
+    }
+    return layout.grid.cell_of(std::to_array(layout.places[place].centre));
+  }
+  if (!is_position(given) || given.size() != 2) {
+    throw Error(join(backquoted(given.key()), " is a cell as [x, y], or the name of a place"));
+  }
+  const auto along = [&](std::size_t axis) { return given.at(axis).number() < 0 ? -1 : given.at(axis).integer(); };
+  const Cell cell{static_cast<int>(along(0)), static_cast<int>(along(1))};
+  if (!layout.grid.holds(cell)) {
+    throw Error(join(backquoted(given.key()), " is off the map, which is ", std::to_string(layout.grid.width), " by ",
+                     std::to_string(layout.grid.height), " cells"));
+  }
+  return cell;
+}
+
 void add_commands(const Setup& setup, MapState& state) {
   const std::vector<Field> ends{{"from", "any", "A cell as [x, y], or a place"}, {"to", "any", "The same"}};
-  setup.query({"map.path", "A shortest path: its length in cells, or null, and the cells at which it turns", ends},
+  setup.query({"map.path", "The cheapest path: its length in cells, or null, and the cells at which it turns", ends},
               [&state](Call& call, Value params, Json& out) { answer_path(state, call, params, out); });
   setup.query({"map.sight", "Whether one cell can be seen from another, and the decibels lost between them", ends},
-              [&state](Call&, Value params, Json& out) {
-                const Cell from = cell_given(state.layout, params["from"]);
-                const Cell to = cell_given(state.layout, params["to"]);
+              [&state](Call& call, Value params, Json& out) {
+                const Cell from = cell_given(call, state.layout, params["from"]);
+                const Cell to = cell_given(call, state.layout, params["to"]);
                 out.object([&] {
                   out.field("clear", state.sight.clear(from, to)).field("muffling", state.sight.muffling(from, to));
                 });
               });
-  setup.writes(state.doors.open, state.doors.locked, state.doors.closes_at);
-  setup.command({"map.door",
-                 "Opens, closes, locks or unlocks a door",
-                 {{"door", "any", "Its name, or its cell as [x, y]"},
-                  {"open", "bool", "Whether it is to be open", optional},
-                  {"locked", "bool", "Whether it is to be locked, which closes it", optional}}},
-                [&state](Call&, Value params, Json& out) { change_door(state, params, out); });
   setup.query({"map.picture", "The map as the monitor draws it"},
               [&state](Call&, Value, Json& out) { out.object([&] { draw(state, out); }); });
 

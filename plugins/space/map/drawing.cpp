@@ -1,24 +1,43 @@
 // Reads a grid from text: a designer's drawing, or a Moving AI file.
 #include "drawing.hpp"
 
+#include <charconv>
 #include <optional>
+
+#include "tiled/import.hpp"
 
 namespace tumult::map {
 namespace {
 
 using Lines = std::vector<std::string_view>;
 
+std::size_t characters_in(std::string_view line) {
+  std::size_t characters = 0;
+  for (; !line.empty(); take_character(line)) ++characters;
+  return characters;
+}
+
 std::string_view trimmed(std::string_view text) { return text.substr(0, text.find_last_not_of(" \t\r\n") + 1); }
 
-/// Stops a little past the most that a map may have.
+/// Leaves out empty lines at the end, and stops a little past the most that a map may have.
 Lines split_lines(std::string_view text) {
   Lines lines;
-  for (text = trimmed(text); !text.empty() && lines.size() < most_side + 16;) {
+  for (text = text.substr(0, text.find_last_not_of("\r\n") + 1); !text.empty() && lines.size() < most_side + 16;) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    lines.push_back(trimmed(text.substr(0, end)));
+    lines.push_back(text.substr(0, end));
     text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
   }
   return lines;
+}
+
+// A space is floor wherever it can be seen to be meant: before a line's last character, or in a line of nothing else.
+// Spaces that trail a line, or that lie further right than anything drawn, are an editor's leavings.
+void trim_drawn(Lines& lines) {
+  std::size_t width = 0;
+  for (const std::string_view line : lines) width = std::max(width, characters_in(trimmed(line)));
+  for (std::string_view& line : lines) {
+    line = trimmed(line).empty() ? line.substr(0, std::min(line.find('\t'), width)) : trimmed(line);
+  }
 }
 
 /// A line's first word, and the rest.
@@ -45,11 +64,16 @@ class DrawingReader {
   DrawingReader(const Setup& setup, Drawing& drawing) : setup_(setup), drawing_(drawing), grid_(drawing.grid) {}
 
   bool read(std::string_view text) {
-    const Lines lines = split_lines(text);
-    const auto blank = [](std::string_view line) { return line.empty(); };
-    const auto first = std::find_if_not(lines.begin(), lines.end(), blank);
-    if (first == lines.end()) return refuse({}, "the map is empty");
-    if (split_header(*first).first == "type") return read_moving_ai(lines);
+    Lines lines = split_lines(text);
+    const auto drawn = std::ranges::find_if(lines, [](std::string_view line) { return !trimmed(line).empty(); });
+    if (drawn == lines.end()) return refuse({}, "the map is empty");
+    if (split_header(*drawn).first == "type") {
+      for (std::string_view& line : lines) line = trimmed(line);
+      while (lines.back().empty()) lines.pop_back();
+      return read_moving_ai(lines);
+    }
+    trim_drawn(lines);
+    const auto first = std::ranges::find_if_not(lines, &std::string_view::empty);
     if (drawing_.is_file) drawing_.place.line += static_cast<std::uint32_t>(first - lines.begin());
     return read_drawn({first, lines.end()});
   }
@@ -72,11 +96,7 @@ class DrawingReader {
 
   bool read_drawn(const Lines& lines) {
     std::size_t width = 0;
-    for (std::string_view line : lines) {
-      std::size_t characters = 0;
-      for (; !line.empty(); take_character(line)) ++characters;
-      width = std::max(width, characters);
-    }
+    for (const std::string_view line : lines) width = std::max(width, characters_in(line));
     if (!make_room(width, lines.size())) return false;
     for (Cell cell; cell.y < grid_.height; ++cell.y) {
       std::string_view line = lines[cell.y];
@@ -184,21 +204,33 @@ Drawing read_drawing(const Setup& setup) {
                                     "The map as text: # wall, . floor, + closed door, / open door, = fence or window, "
                                     "~ water. Any other character is floor that marks a place",
                                     optional});
-  const auto file = setup.setting({"file", "path", "In place of grid: a drawing, or a Moving AI map", optional});
+  const auto file = setup.setting(
+      {"file", "path", "In place of grid: a drawing, a Moving AI map, or a Tiled map (.tmx or .tmj)", optional});
   const auto metres = setup.setting({"cell", "number 0.01..1000", "Metres along a cell's side", "1"});
   const auto repeat =
       setup.setting({"repeat", "list of integer 1..4096", "Lays the drawing out [across, down] times", optional});
 
+  const tiled::ImportSettings for_tiled(setup);
+
   Drawing drawing;
+  drawing.grid.metres = metres.real();
+  drawing.grid.axes = Axes(setup);
   if (static_cast<bool>(drawn) == static_cast<bool>(file)) {
     setup.error(setup.config().place(), "give the map as either `grid` or `file`");
     return drawing;
+  }
+  if (tiled::is_tiled(file.text())) {
+    if (repeat) setup.error(repeat.place(), "only a drawing can be repeated");
+    tiled::import_map(setup, for_tiled, file, drawing);
+    return drawing;
+  }
+  for (const Value unused : {for_tiled.walls, for_tiled.barriers, for_tiled.costs, for_tiled.rows}) {
+    if (unused) setup.error(unused.place(), "this setting is for a Tiled map, whose `file` ends in .tmx or .tmj");
   }
   const Value text = file ? setup.read_text(file) : drawn;
   if (!text) return drawing;
   drawing.is_file = static_cast<bool>(file);
   drawing.place = file ? Place{text.place().file, 1, 1} : text.place();
-  drawing.grid.metres = metres.real();
   if (!DrawingReader(setup, drawing).read(text.text())) return {};
   if (repeat) tile(setup, drawing, repeat);
   return drawing;

@@ -1,12 +1,29 @@
-// Reads a grid from text: a designer's drawing, or a Moving AI file.
+// Reads a grid: a designer's drawing, a Moving AI file, or a Tiled map.
 #pragma once
 
 #include <map>
 #include <tumult/setup.hpp>
 
 #include "grid.hpp"
+#include "tiled/document.hpp"
 
 namespace tumult::map {
+
+/// An area, a point or a door that the map's file names; or a route, whose cells are its stops.
+struct DrawnPlace {
+  std::string name;
+  Place typed_at{};
+  std::vector<Cell> cells;
+  tiled::Properties properties{};
+};
+
+/// An object that becomes a starting row.
+struct DrawnRow {
+  Value recipe;  ///< Its entry in the setting `rows`.
+  std::string name;
+  Vec3 position{};
+  tiled::Properties properties;
+};
 
 struct Drawing {
   Grid grid;
@@ -14,6 +31,11 @@ struct Drawing {
   std::map<std::string, std::vector<Cell>, std::less<>> marks;
   Place place{};  ///< Of the text.
   bool is_file = false;
+  std::vector<DrawnPlace> areas;
+  std::vector<DrawnPlace> points;
+  std::vector<DrawnPlace> doors;  ///< Some have no name.
+  std::vector<DrawnPlace> routes;
+  std::vector<DrawnRow> rows;
 
   /// Where a cell was typed, as nearly as is known.
   Place place_of(Cell cell) const;

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <tumult/columns.hpp>
+#include <tumult/vectors.hpp>
 #include <vector>
 
 namespace tumult::map {
@@ -37,29 +37,85 @@ inline constexpr std::uint8_t wall_cell = TUMULT_CELL_SOLID | TUMULT_CELL_OPAQUE
 inline constexpr std::uint8_t barrier_cell = TUMULT_CELL_SOLID;
 inline constexpr std::uint8_t door_cell = TUMULT_CELL_DOOR;
 
+/// The cost of crossing a cell is kept in tenths of plain floor's.
+inline constexpr std::uint8_t usual_cost = 10;
+inline std::uint8_t to_cost(double times) { return static_cast<std::uint8_t>(std::lround(times * usual_cost)); }
+
 struct Grid {
   int width = 0;
   int height = 0;
   float metres = 1;  ///< Along a cell's side.
+  Axes axes;
   std::vector<std::uint8_t> cells;
+  std::size_t changed_cells = 0;    ///< How many are floor and were not drawn so, or the reverse.
+  std::vector<std::uint8_t> costs;  ///< Empty until one is set.
+  std::array<std::size_t, 256> cells_by_cost{};
 
   bool holds(Cell cell) const { return cell.x >= 0 && cell.x < width && cell.y >= 0 && cell.y < height; }
   std::size_t index(Cell cell) const { return static_cast<std::size_t>(cell.y) * width + cell.x; }
+  Cell cell_at(std::uint32_t index) const { return {static_cast<int>(index) % width, static_cast<int>(index) / width}; }
   std::uint8_t at(Cell cell) const { return holds(cell) ? cells[index(cell)] : wall_cell; }
   bool is_floor(Cell cell) const { return at(cell) == floor_cell; }
   bool is_door(Cell cell) const { return at(cell) == door_cell; }
   bool is_solid(Cell cell) const { return (at(cell) & TUMULT_CELL_SOLID) != 0; }
 
+  /// A diagonal step cuts no corner, and enters no door.
+  bool can_step(Cell from, Cell diagonal) const {
+    return is_floor({from.x + diagonal.x, from.y}) && is_floor({from.x, from.y + diagonal.y}) &&
+           is_floor(from + diagonal);
+  }
+
+  bool has_costs() const { return cells_by_cost[usual_cost] < costs.size(); }
+  std::uint8_t cost(Cell cell) const { return costs.empty() ? usual_cost : costs[index(cell)]; }
+  /// For a grid that has costs.
+  std::uint8_t least_cost() const {
+    return static_cast<std::uint8_t>(std::ranges::find_if(cells_by_cost, [](std::size_t count) { return count > 0; }) -
+                                     cells_by_cost.begin());
+  }
+  void set_cost(Cell cell, std::uint8_t tenths) {
+    if (tenths == cost(cell)) return;
+    if (costs.empty()) cells_by_cost[usual_cost] = cells.size();
+    costs.resize(cells.size(), usual_cost);
+    --cells_by_cost[std::exchange(costs[index(cell)], tenths)];
+    ++cells_by_cost[tenths];
+  }
+
+  Vec2 in_cells(const Vec3& position) const {
+    return {axes.ground(position)[0] / metres, axes.ground(position)[1] / metres};
+  }
   /// A position off the grid, however far, gives a cell just off it.
   Cell cell_of(const Vec3& position) const {
-    const auto along = [this](float coordinate) {
-      const float scaled = coordinate / metres;
-      return scaled >= 0 && scaled < most_side ? static_cast<int>(scaled) : -1;
-    };
-    return {along(position[0]), along(position[1])};
+    const auto along = [](float scaled) { return scaled >= 0 && scaled < most_side ? static_cast<int>(scaled) : -1; };
+    const auto [x, y] = in_cells(position);
+    return {along(x), along(y)};
   }
-  Vec3 middle(Cell cell) const {
-    return {(static_cast<float>(cell.x) + 0.5F) * metres, (static_cast<float>(cell.y) + 0.5F) * metres, 0};
+  Vec3 middle(Cell cell, float up = 0) const {
+    return axes.position({(static_cast<float>(cell.x) + 0.5F) * metres, (static_cast<float>(cell.y) + 0.5F) * metres},
+                         up);
+  }
+
+  /// Whether `passes(Cell)` for every cell that a square touches as its centre goes between two positions on the grid.
+  /// Half its side is `radius`, which is taken as a little more than nothing and a little less than half a cell.
+  template <class Passes>
+  bool sweep(const Vec3& from, const Vec3& to, float radius, Passes&& passes) const {
+    if (!holds(cell_of(from)) || !holds(cell_of(to))) return false;
+    const float half = std::clamp(radius / metres, 0.002F, 0.498F);
+    const auto floor_of = [](float scaled) { return static_cast<int>(scaled + 1) - 1; };
+    Vec2 top = in_cells(from);
+    Vec2 bottom = in_cells(to);
+    if (top[1] > bottom[1]) std::swap(top, bottom);
+    const float fall = bottom[1] - top[1];
+    for (int y = floor_of(top[1] - half); y <= floor_of(bottom[1] + half); ++y) {
+      // The shares of the way between which the square is over this line of cells.
+      const float enters = fall > 0 ? std::clamp((static_cast<float>(y) - half - top[1]) / fall, 0.0F, 1.0F) : 0;
+      const float leaves = fall > 0 ? std::clamp((static_cast<float>(y + 1) + half - top[1]) / fall, 0.0F, 1.0F) : 1;
+      const float one = top[0] + (bottom[0] - top[0]) * enters;
+      const float other = top[0] + (bottom[0] - top[0]) * leaves;
+      for (int x = floor_of(std::min(one, other) - half); x <= floor_of(std::max(one, other) + half); ++x) {
+        if (!passes(Cell{x, y})) return false;
+      }
+    }
+    return true;
   }
 
   /// Visits the cells line by line.

@@ -5,9 +5,24 @@
 #include <numeric>
 #include <set>
 
-#include "drawing.hpp"
-
 namespace tumult::map {
+
+std::vector<Cell> cells_in_box(const Grid& grid, Value box) {
+  const auto corner = [&](std::size_t first) {
+    return Cell{static_cast<int>(box.at(first).integer()), static_cast<int>(box.at(first + 1).integer())};
+  };
+  const Cell low = corner(0);
+  const Cell high = corner(2);
+  if (box.size() != 4 || !grid.holds(high) || low.x > high.x || low.y > high.y) {
+    throw Error(box.place(), join("a box is [left, top, right, bottom], within the map's ", std::to_string(grid.width),
+                                  " by ", std::to_string(grid.height), " cells"));
+  }
+  std::vector<Cell> cells;
+  for (int y = low.y; y <= high.y; ++y) {
+    for (int x = low.x; x <= high.x; ++x) cells.push_back({x, y});
+  }
+  return cells;
+}
 
 class LayoutReader {
  public:
@@ -22,7 +37,8 @@ class LayoutReader {
          {{"marks", "text", "Its cells are those drawn with any of these characters", optional},
           {"room", "text", "Its cells are all the floor round these marks, as far as walls and doors", optional},
           {"box", "list of integer 0..4095", "Its cells are [left, top, right, bottom], ends included", optional},
-          {"light", "number 0..1", "Its own light, in place of the map's", optional}}});
+          {"light", "number 0..1", "Its own light, in place of the map's", optional},
+          {"cost", "number 0.1..25", "What it costs to cross, where plain floor costs 1", optional}}});
     const Value points = setup_.setting({"points", "map of any", "Named cells, each a mark or [x, y]", "{}"});
     const Value doors = setup_.setting({"doors",
                                         "map of object",
@@ -36,14 +52,23 @@ class LayoutReader {
     if (grid().cells.empty()) return;
 
     read_doors(doors);
-    for (const Value area : areas) read_area(area);
+    read_areas(areas);
     for (const Value point : points) read_point(point);
+    for (const DrawnPlace& point : drawing_.points) add_place(point);
     layout_.areas_and_points = layout_.places.size();
     for (std::size_t door = 0; door < doors.size(); ++door) add_place(doors.at(door), layout_.doors[door].cells);
+    for (const DrawnPlace& door : drawing_.doors) {
+      if (!door.name.empty()) add_place(door);
+    }
     for (const Value route : routes) read_route(route);
+    for (const DrawnPlace& route : drawing_.routes) {
+      if (!routes[route.name]) add_drawn_route(route);
+    }
+    layout_.rows = std::move(drawing_.rows);
     report_unused_marks();
     paint_zones(areas.place());
     layout_.grid = std::move(grid());
+    paint_costs();
   }
 
  private:
@@ -81,24 +106,6 @@ class LayoutReader {
     return {};
   }
 
-  Cells boxed(Value box) {
-    const auto corner = [&](std::size_t first) {
-      return Cell{static_cast<int>(box.at(first).integer()), static_cast<int>(box.at(first + 1).integer())};
-    };
-    const Cell low = corner(0);
-    const Cell high = corner(2);
-    Cells cells;
-    if (box.size() != 4 || !grid().holds(high) || low.x > high.x || low.y > high.y) {
-      setup_.error(box.place(), join("a box is [left, top, right, bottom], within the map's ",
-                                     std::to_string(grid().width), " by ", std::to_string(grid().height), " cells"));
-      return cells;
-    }
-    for (int y = low.y; y <= high.y; ++y) {
-      for (int x = low.x; x <= high.x; ++x) cells.push_back({x, y});
-    }
-    return cells;
-  }
-
   Cells room_around(Cells cells) {
     flooded_.resize(grid().cells.size());
     for (const Cell cell : cells) flooded_[grid().index(cell)] = true;
@@ -114,6 +121,10 @@ class LayoutReader {
     return cells;
   }
 
+  static std::string name_of_door_at(Cell cell) {
+    return join("door ", std::to_string(cell.x), ",", std::to_string(cell.y));
+  }
+
   void read_doors(Value named) {
     constexpr std::size_t most_doors = 500'000;
     std::set<std::uint32_t> taken;
@@ -123,7 +134,17 @@ class LayoutReader {
         if (!taken.insert(cell.packed()).second) setup_.error(door["at"].place(), "another door is already there");
         grid().cells[grid().index(cell)] = door_cell;
       }
-      layout_.doors.push_back({setup_.intern(door.key()), cells, door["open"].flag(), door["locked"].flag()});
+      layout_.doors.push_back({{setup_.intern(door.key()), door["open"].flag(), door["locked"].flag()}, cells});
+    }
+    for (const DrawnPlace& door : drawing_.doors) {
+      for (const Cell cell : door.cells) {
+        if (!taken.insert(cell.packed()).second) setup_.error(door.typed_at, "another door is already there");
+      }
+      layout_.door_properties[static_cast<std::uint32_t>(layout_.doors.size())] = door.properties;
+      const std::string name = door.name.empty() ? name_of_door_at(door.cells.front()) : door.name;
+      layout_.doors.push_back(
+          {{setup_.intern(name), tiled::is_true(door.properties, "open"), tiled::is_true(door.properties, "locked")},
+           door.cells});
     }
     for (const std::string_view mark : {closed_door_mark, open_door_mark}) {
       used_marks_.insert(mark);
@@ -133,22 +154,44 @@ class LayoutReader {
       }
       for (const Cell cell : drawn) {
         if (taken.contains(cell.packed())) continue;
-        const std::string name = join("door ", std::to_string(cell.x), ",", std::to_string(cell.y));
-        layout_.doors.push_back({setup_.intern(name), {cell}, mark == open_door_mark, false});
+        const std::string name = name_of_door_at(cell);
+        layout_.doors.push_back({{setup_.intern(name), mark == open_door_mark, false}, {cell}});
       }
     }
   }
 
-  void read_area(Value area) {
-    Cells cells;
+  // The scenario may say more of an area that the file has, such as its cost.
+  void read_areas(Value areas) {
+    std::map<std::string_view, Value> unread;
+    for (const Value area : areas) unread[area.key()] = area;
+    for (DrawnPlace& drawn : drawing_.areas) {
+      const auto more = unread.extract(drawn.name);
+      if (more && more.mapped()["light"]) drawn.properties.erase("light");
+      layout_.area_properties[static_cast<std::uint32_t>(layout_.areas.size())] = drawn.properties;
+      if (more) {
+        read_area(more.mapped(), drawn.cells);
+        continue;
+      }
+      add_place(drawn);
+      layout_.areas.push_back({symbol(drawn.name)});
+      area_costs_.push_back(0);
+    }
+    for (const Value area : areas) {
+      if (unread.contains(area.key())) read_area(area, {});
+    }
+  }
+
+  void read_area(Value area, Cells cells) {
     const auto add = [&](const Cells& more) { cells.insert(cells.end(), more.begin(), more.end()); };
     if (cells_in_all_ <= most_cells_in_all) {
       add(marked(area.is_map() ? area["marks"] : area));
       add(room_around(marked(area["room"])));
-      if (area["box"]) add(boxed(area["box"]));
+      if (area["box"]) add(cells_in_box(grid(), area["box"]));
     }
     add_place(area, std::move(cells));
-    layout_.area_lights.push_back(area["light"] ? area["light"].real() : Layout::no_light_of_its_own);
+    layout_.areas.push_back(
+        {symbol(area.key()), area["light"] ? area["light"].real() : LevelTables::no_light_of_its_own});
+    area_costs_.push_back(area["cost"] ? to_cost(area["cost"].number()) : 0);
   }
 
   void read_point(Value point) {
@@ -161,17 +204,21 @@ class LayoutReader {
   }
 
   void add_place(Value named, Cells cells) {
-    const Symbol name = setup_.intern(named.key());
+    add_place({std::string(named.key()), named.key_place(), std::move(cells)});
+  }
+
+  void add_place(DrawnPlace place) {
+    Cells& cells = place.cells;
+    const Symbol name = setup_.intern(place.name);
     if (!layout_.by_name_.emplace(name, layout_.places.size()).second) {
-      setup_.error(named.key_place(), join("another area, point or door is called ", backquoted(named.key())));
+      setup_.error(place.typed_at, join("another area, point or door is called ", backquoted(place.name)));
     }
-    setup_.name("places", named.key());
     const auto earlier = [](Cell a, Cell b) { return a.packed() < b.packed(); };
     if (!std::is_sorted(cells.begin(), cells.end(), earlier)) std::sort(cells.begin(), cells.end(), earlier);
     cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
     std::erase_if(cells, [&](Cell cell) { return grid().is_solid(cell); });
     if (cells.empty() && cells_in_all_ <= most_cells_in_all) {
-      setup_.error(named.place(), join(backquoted(named.key()), " has no cell that can be walked on"));
+      setup_.error(place.typed_at, join(backquoted(place.name), " has no cell that can be walked on"));
     }
     if (cells.empty()) cells.emplace_back();
     cells_in_all_ += cells.size();
@@ -193,7 +240,7 @@ class LayoutReader {
     const auto edge = [&](int cell) { return static_cast<float>(cell) * grid().metres; };
     layout_.places.push_back({setup_.text(name).data(),
                               static_cast<tumult_symbol>(name),
-                              {centre[0], centre[1], 0},
+                              {centre[0], centre[1], centre[2]},
                               {edge(low.x), edge(low.y)},
                               {edge(high.x + 1), edge(high.y + 1)},
                               static_cast<std::uint32_t>(cells.size())});
@@ -214,7 +261,19 @@ class LayoutReader {
       }
     }
     if (route.size() == 0) setup_.error(route.place(), "a route needs at least one stop");
-    const Symbol name = setup_.intern(route.key());
+    name_route(route.key());
+  }
+
+  void add_drawn_route(const DrawnPlace& route) {
+    std::vector<Vec3>& stops = layout_.stops_.emplace_back();
+    for (const Cell cell : route.cells) stops.push_back(grid().middle(cell));
+    name_route(route.name);
+  }
+
+  /// Makes a route of the latest stops.
+  void name_route(std::string_view text) const {
+    const Symbol name = setup_.intern(text);
+    const std::vector<Vec3>& stops = layout_.stops_.back();
     layout_.routes.push_back({setup_.text(name).data(), static_cast<tumult_symbol>(name),
                               reinterpret_cast<const float*>(stops.data()), stops.size()});
   }
@@ -256,11 +315,22 @@ class LayoutReader {
     }
   }
 
+  // A cell costs what the smallest area over it that has a cost does.
+  void paint_costs() const {
+    if (std::ranges::all_of(area_costs_, [](std::uint8_t cost) { return cost == 0; })) return;
+    const auto has_cost = [&](std::uint32_t place) { return place < area_costs_.size() && area_costs_[place] != 0; };
+    layout_.grid.each_cell([&](Cell cell) {
+      const std::uint32_t area = layout_.smallest_at(cell, has_cost);
+      if (area != TUMULT_NO_PLACE) layout_.grid.set_cost(cell, area_costs_[area]);
+    });
+  }
+
   const Setup& setup_;
   Layout& layout_;
   Drawing drawing_;
   std::set<std::string_view> used_marks_;
   std::vector<bool> flooded_;
+  std::vector<std::uint8_t> area_costs_;  ///< 0 for an area that has none.
   std::size_t cells_in_all_ = 0;
 };
 
@@ -280,8 +350,9 @@ Cell Layout::cell_of(std::uint32_t place, std::uint32_t index) const {
 
 float Layout::distance(std::uint32_t place, const Vec3& position) const {
   const tumult_map_place& bounds = places[place];
-  const float x = std::max({bounds.low[0] - position[0], position[0] - bounds.high[0], 0.0F});
-  const float y = std::max({bounds.low[1] - position[1], position[1] - bounds.high[1], 0.0F});
+  const Vec2 at = grid.axes.ground(position);
+  const float x = std::max({bounds.low[0] - at[0], at[0] - bounds.high[0], 0.0F});
+  const float y = std::max({bounds.low[1] - at[1], at[1] - bounds.high[1], 0.0F});
   const auto is_this = [place](std::uint32_t other) { return other == place; };
   if (x + y == 0 && smallest_at(grid.cell_of(position), is_this) == place) return 0;
   return std::max(std::sqrt(x * x + y * y), grid.metres / 2);

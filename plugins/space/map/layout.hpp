@@ -1,25 +1,22 @@
 // All of a map's content: its grid, and the areas, points, doors and routes that are named on it.
 #pragma once
 
-#include <tumult/setup.hpp>
+#include <tumult/unstable/level.hpp>
 #include <unordered_map>
 
-#include "grid.hpp"
+#include "drawing.hpp"
 
 namespace tumult::map {
 
-struct Door {
-  Symbol name{};
+struct Door : LevelTables::Door {
   std::vector<Cell> cells;
-  bool open = false;
-  bool locked = false;
 };
+
+/// The cells of [left, top, right, bottom]. It throws if that is not a box within the grid.
+std::vector<Cell> cells_in_box(const Grid& grid, Value box);
 
 class Layout {
  public:
-  /// What an area's `light` holds while it takes the map's.
-  static constexpr float no_light_of_its_own = -1;
-
   /// Declares the settings, and reports what is wrong with them.
   explicit Layout(const Setup& setup);
   Layout(const Layout&) = delete;
@@ -27,10 +24,14 @@ class Layout {
 
   Grid grid;
   std::vector<tumult_map_place> places;  ///< The areas, then the points, then the doors that have names.
-  std::vector<float> area_lights;        ///< One for each area.
+  std::vector<LevelTables::Area> areas;
   std::size_t areas_and_points = 0;
   std::vector<Door> doors;
   std::vector<tumult_map_route> routes;
+  // From a Tiled map's objects. Doors and areas are given by their numbers.
+  std::vector<DrawnRow> rows;
+  std::map<std::uint32_t, tiled::Properties> door_properties;
+  std::map<std::uint32_t, tiled::Properties> area_properties;
 
   std::uint32_t find(Symbol name) const;
   /// A place's walkable cells are numbered line by line.

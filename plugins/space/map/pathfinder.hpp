@@ -1,28 +1,43 @@
-// Shortest paths, for one walker or for a crowd.
+// The cheapest paths, for one walker or for a crowd.
 //
-// Every search runs from the goal back to the start. One walker gets A*. A crowd shares one search that spreads evenly
-// from the goal, only as far as its members have stood so far, and is kept for later ones. Which kind a request gets
-// depends only on the content and on the call, never on what is kept, since they may break ties differently.
+// Every search runs from the goal back to the start. On the grid as it is drawn, one walker gets A* over the subgoal
+// graph. A crowd shares one search that spreads evenly from the goal, only as far as its members have stood so far, and
+// is kept for later ones. Once walls have changed, A* finds each subgoal's edges as it goes, so that a change has no
+// graph to mend; and where floors differ in cost, it goes cell by cell. Which kind a request gets depends only on the
+// state and on the call, never on what is kept, since they may break ties differently.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 
+#include "graph.hpp"
 #include "regions.hpp"
-#include "search.hpp"
 
 namespace tumult::map {
 
 class Pathfinder {
  public:
-  Pathfinder(const Setup& setup, const Layout& layout, const Doors& doors);
+  /// Takes a request's index, the cells at which its path turns with the goal last, and its metres, or -1.
+  using Answer = std::function<void(std::size_t, std::span<const Cell>, float)>;
 
-  bool walkable(Cell cell) const { return regions_.walkable(cell); }
-  void connected(const Call& call, std::span<const Vec3> from, const Vec3* to, std::uint8_t* answers);
-  /// As the map's interface describes.
-  void paths(const Call& call, std::span<const Vec3> from, const Vec3* to, std::uint32_t most, std::uint32_t* turns,
-             tumult_map_path* answers);
+  Pathfinder(const Setup& setup, const Layout& layout, const LevelTables& tables, const DoorCells& doors);
+
+  /// After a cell has become floor, or has ceased to be.
+  void update(Cell cell) {
+    subgoals_.update(cell);
+    regions_.update(cell);
+  }
+
+  /// A function of two cells that says whether there is a way between them. It lasts for this call.
+  auto connections(const Call& call) {
+    return [this, &scratch = prepare(call)](Cell from, Cell to) {
+      return regions_.connected(scratch.sets, scratch.locks, from, to);
+    };
+  }
+  /// The straight line from anywhere in one turn to anywhere in the next is clear, and every door is a turn.
+  void paths(const Call& call, std::span<const Vec3> from, const Vec3* to, const Answer& answer);
   /// The start, each turn and the goal; empty if there is no way. It lasts until this worker's next request.
   std::span<const Cell> path(const Call& call, Cell from, Cell to);
 
@@ -32,29 +47,38 @@ class Pathfinder {
  private:
   struct Scratch {
     LockWatch locks;
-    DisjointSets groups;
-    std::unique_ptr<GraphSearch> search;
-    std::vector<Edge> start_links;
-    std::vector<Edge> goal_links;
+    DisjointSets sets;
+    std::uint64_t region_changes = 0;
+    GraphSearch search;
+    std::vector<Edge> start_edges;
+    std::vector<Edge> goal_edges;
     std::vector<std::uint32_t> goals;
     std::vector<Cell> path;
   };
-  struct Shared {
-    explicit Shared(const SubgoalGraph& graph) : search(graph) {}
+  struct SharedSearch {
     std::mutex turn;
     GraphSearch search;
   };
 
   Scratch& prepare(const Call& call);
   void find(Scratch& scratch, Cell from, Cell to, bool share);
+  template <class Number>
+  void enter(Scratch& scratch, Cell from, Cell to, Number number) const;
   void search_alone(Scratch& scratch, Cell from) const;
   void search_together(Scratch& scratch, Cell to);
-  std::shared_ptr<Shared> shared_search(Cell to, std::span<const Edge> goal_links);
-  void follow(const GraphSearch& search, Scratch& scratch) const;
+  void search_changed(Scratch& scratch, Cell from, Cell to) const;
+  void search_by_cost(Scratch& scratch, Cell from, Cell to) const;
+  std::shared_ptr<SharedSearch> shared_search(const Scratch& scratch, Cell to);
+  void follow_graph(const GraphSearch& search, Scratch& scratch) const;
+  void follow_cells(Scratch& scratch) const;
+  void straighten(std::vector<Cell>& path) const;
+  bool is_locked(const Scratch& scratch, Cell cell) const;
 
   const Grid& grid_;
-  const Doors& doors_;
+  const LevelTables& tables_;
+  const DoorCells& doors_;
   Regions regions_;
+  Subgoals subgoals_;
   SubgoalGraph graph_;
   PerWorker<Scratch> scratch_;
 
@@ -62,8 +86,8 @@ class Pathfinder {
   std::size_t most_shared_;
   std::vector<std::uint32_t> named_goals_;  ///< Sorted. Walkers bound for these always share.
   std::mutex shared_turn_;
-  LockWatch shared_locks_;
-  std::map<std::uint32_t, std::shared_ptr<Shared>> shared_;
+  std::string shared_locks_;
+  std::map<std::uint32_t, std::shared_ptr<SharedSearch>> shared_;
 };
 
 }  // namespace tumult::map

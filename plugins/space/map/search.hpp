@@ -1,21 +1,33 @@
-// A best-first search of the graph that can be left and taken up again. It is A*, or Dijkstra's with no estimate.
+// A best-first search that can be left and taken up again. It is A*, or Dijkstra's with no estimate. Its user offers
+// each settled node's neighbours, so it serves any graph whose nodes are numbered.
 #pragma once
 
-#include "graph.hpp"
+#include <cstdint>
+#include <span>
+#include <vector>
 
 namespace tumult::map {
 
+using Cost = std::uint32_t;
+inline constexpr Cost unreached = UINT32_MAX;
+
+using NodeIndex = std::uint32_t;
+inline constexpr NodeIndex no_node = UINT32_MAX;
+
+struct Edge {
+  NodeIndex node;
+  Cost cost;
+};
+
 class GraphSearch {
  public:
-  static constexpr auto no_estimate = [](const SubgoalGraph::Node&) { return Cost{0}; };
-
-  explicit GraphSearch(const SubgoalGraph& graph) : graph_(&graph) {}
+  static constexpr auto no_estimate = [](NodeIndex) { return Cost{0}; };
 
   /// `estimate(node)` gives a consistent lower bound on the cost from a node onwards.
   template <class Estimate>
-  void begin(std::span<const Edge> sources, const Estimate& estimate) {
-    visits_.resize(graph_->size());
+  void begin(std::size_t nodes, std::span<const Edge> sources, const Estimate& estimate) {
     for (const NodeIndex node : touched_) visits_[node] = {};
+    if (visits_.size() < nodes) visits_.resize(nodes);
     touched_.clear();
     frontier_.clear();
     for (const Edge source : sources) reach(source.node, source.cost, no_node, estimate);
@@ -28,14 +40,13 @@ class GraphSearch {
   /// The node that it was reached from: one step nearer to the sources.
   NodeIndex parent(NodeIndex node) const { return visits_[node].parent; }
 
-  /// Settles the most promising node and returns it. `locked` is by door, or empty. A path may end in a locked door,
-  /// for someone who is standing in it, but not go through.
-  template <class Estimate>
-  NodeIndex expand(std::span<const bool> locked, const Estimate& estimate) {
+  /// Settles the most promising node and returns it. `edges(node, offer)` calls `offer(Edge)` for each way on.
+  template <class Edges, class Estimate>
+  NodeIndex expand(const Edges& edges, const Estimate& estimate) {
     const Entry entry = pop();
-    const Row door = (*graph_)[entry.node].door;
-    if (entry.cost != cost(entry.node) || (door < locked.size() && locked[door])) return entry.node;
-    for (const Edge link : graph_->links(entry.node)) reach(link.node, entry.cost + link.cost, entry.node, estimate);
+    if (entry.cost != cost(entry.node)) return entry.node;
+    edges(entry.node,
+          [&](Edge edge) { reach(edge.node, std::uint64_t{entry.cost} + edge.cost, entry.node, estimate); });
     return entry.node;
   }
 
@@ -53,14 +64,14 @@ class GraphSearch {
   };
 
   template <class Estimate>
-  void reach(NodeIndex node, Cost cost, NodeIndex parent, const Estimate& estimate) {
+  void reach(NodeIndex node, std::uint64_t cost, NodeIndex parent, const Estimate& estimate) {
     Visit& visit = visits_[node];
     if (cost >= visit.cost) return;
     if (visit.cost == unreached) touched_.push_back(node);
-    visit = {cost, parent};
-    const std::uint64_t left = estimate((*graph_)[node]);
+    visit = {static_cast<Cost>(cost), parent};
+    const std::uint64_t left = estimate(node);
     frontier_.emplace_back();
-    rise(frontier_.size() - 1, {(cost + left) << tie_bits | left >> (32 - tie_bits), node, cost});
+    rise(frontier_.size() - 1, {(cost + left) << tie_bits | left >> (32 - tie_bits), node, visit.cost});
   }
 
   // The heap is written out because ties decide which path is found, and so must not vary with the standard library.
@@ -85,7 +96,6 @@ class GraphSearch {
     return best;
   }
 
-  const SubgoalGraph* graph_;
   std::vector<Visit> visits_;
   std::vector<NodeIndex> touched_;
   std::vector<Entry> frontier_;

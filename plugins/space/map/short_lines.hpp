@@ -17,9 +17,7 @@ class ShortLines {
   ShortLines(const Grid& grid, InTheWay&& in_the_way, Touched&& touched)
       : stride_(grid.width + side), strips_(stride_ * (grid.height / side + 1)) {
     grid.each_cell([&](Cell cell) {
-      if (!in_the_way(cell)) return;
-      strips_[strip_at(cell)] |= 1U << cell.y % side;
-      if (cell.y >= side) strips_[strip_at(cell) - stride_] |= 1U << (cell.y % side + side);
+      if (in_the_way(cell)) set(cell, true);
     });
     for (int down = 1 - side; down < side; ++down) {
       for (int across = 1 - side; across < side; ++across) {
@@ -28,6 +26,14 @@ class ShortLines {
         touched(from, from + offset, [&](Cell cell) { masks_[mask_of(offset)][cell.x] |= 1U << cell.y; });
       }
     }
+  }
+
+  void set(Cell cell, bool in_the_way) {
+    const auto put = [&](std::uint16_t& column, unsigned bit) {
+      column = static_cast<std::uint16_t>((column & ~(1U << bit)) | (in_the_way ? 1U << bit : 0));
+    };
+    put(strips_[strip_at(cell)], cell.y % side);
+    if (cell.y >= side) put(strips_[strip_at(cell) - stride_], cell.y % side + side);
   }
 
   static bool is_short(Cell from, Cell to) { return (std::abs(to.x - from.x) | std::abs(to.y - from.y)) < side; }

@@ -8,8 +8,9 @@ namespace tumult::map {
 
 class LineOfSight {
  public:
-  LineOfSight(const Setup& setup, const Grid& grid, const Doors& doors)
+  LineOfSight(const Grid& grid, const LevelTables& tables, const DoorCells& doors)
       : grid_(grid),
+        tables_(tables),
         doors_(doors),
         may_block_(grid.width, grid.height,
                    [&](Cell cell) { return grid.at(cell) == wall_cell || grid.is_door(cell); }),
@@ -22,10 +23,15 @@ class LineOfSight {
                 visit(other);
                 return true;
               });
-            }),
-        wall_loss_(read_loss(setup, "wall_loss", "Decibels that a sound loses in a wall", "20")),
-        closed_door_loss_(read_loss(setup, "closed_door_loss", "Decibels that a sound loses at a closed door", "10")),
-        open_door_loss_(read_loss(setup, "open_door_loss", "Decibels that a sound loses at an open door", "1")) {}
+            }) {}
+
+  /// After a cell that is not a door has changed.
+  void update(Cell cell) {
+    const bool is_wall = grid_.at(cell) == wall_cell;
+    may_block_.set(cell, is_wall);
+    walls_.set(cell, is_wall);
+    short_lines_.set(cell, is_wall);
+  }
 
   bool clear(Cell from, Cell to) const {
     if (!grid_.holds(from) || !grid_.holds(to)) return false;
@@ -35,7 +41,7 @@ class LineOfSight {
 
   /// A wall counts once however thick it is, so that a sound does not die for running along one.
   float muffling(Cell from, Cell to) const {
-    if (!grid_.holds(from) || !grid_.holds(to)) return wall_loss_;
+    if (!grid_.holds(from) || !grid_.holds(to)) return tables_.wall_loss;
     if (in_the_open(from, to)) return 0;
     float total = 0;
     float latest = 0;
@@ -49,16 +55,12 @@ class LineOfSight {
   }
 
  private:
-  static float read_loss(const Setup& setup, const char* name, const char* help, const char* fallback) {
-    return setup.setting({name, "number 0..200", help, fallback}).real();
-  }
-
   bool blocks(Cell cell) const { return may_block_.has(cell) && (walls_.has(cell) || doors_.is_closed(cell)); }
 
   float loss(Cell cell) const {
     if (!may_block_.has(cell)) return 0;
-    if (walls_.has(cell)) return wall_loss_;
-    return doors_.is_closed(cell) ? closed_door_loss_ : open_door_loss_;
+    if (walls_.has(cell)) return tables_.wall_loss;
+    return tables_.door_loss(doors_.row_at(cell));
   }
 
   // A longer line may still have nothing in the box round it, which takes one load for each line of the box.
@@ -91,13 +93,11 @@ class LineOfSight {
   }
 
   const Grid& grid_;
-  const Doors& doors_;
+  const LevelTables& tables_;
+  const DoorCells& doors_;
   BitGrid may_block_;
   BitGrid walls_;
   ShortLines short_lines_;
-  float wall_loss_;
-  float closed_door_loss_;
-  float open_door_loss_;
 };
 
 }  // namespace tumult::map

@@ -1,8 +1,6 @@
 // A map as a running world has it: its content, its tables, and what answers questions about them.
 #pragma once
 
-#include <tumult/agents.hpp>
-
 #include "pathfinder.hpp"
 #include "sight.hpp"
 
@@ -10,31 +8,27 @@ namespace tumult::map {
 
 struct MapState {
   explicit MapState(Setup& setup);
-  void start(Call& call) const { restore(call); }
-  void restore(Call& call) const;
 
-  float light_at(Cell cell) const;
-  void light_at(std::span<const Vec3> positions, float* levels) const;
-  /// A Setup that may read all that the answers depend on.
-  Setup reader(const Setup& setup) const;
+  bool is_walkable(Cell cell) const { return grid.is_door(cell) ? !doors.is_locked(cell) : grid.is_floor(cell); }
+  /// Changes one cell that is not a door, and all that depends on it.
+  void set_cell(Cell cell, std::uint8_t kind, std::uint8_t cost);
 
-  Agents agents;
   Layout layout;
   const Grid& grid = layout.grid;
-  Doors doors;
+  LevelTables tables;
+  DoorCells doors;
   LineOfSight sight;
   Pathfinder pathfinder;
-
-  Table areas;
-  Write<Symbol> area_name;
-  Write<float> area_light;
-  Write<float> light;
+  std::uint64_t revision = 0;  ///< A hash of the grid as it is now.
 };
 
 // What the plugin offers, a file each.
-void provide_service(const Setup& setup, MapState& state);
+void provide_services(const Setup& setup, MapState& state);
 void add_commands(const Setup& setup, MapState& state);
-void add_vocabulary(const Setup& setup, MapState& state);
-void add_neighbour_queries(const Setup& setup, const MapState& state);
+void add_building(const Setup& setup, MapState& state);
+void add_starting_rows(const Setup& setup, const Layout& layout);
+
+/// A command's parameter: [x, y], or the middle of a place.
+Cell cell_given(const Call& call, const Layout& layout, Value given);
 
 }  // namespace tumult::map

@@ -1,15 +1,18 @@
 // The leaves GoTo, Follow, Wander, Flee and Patrol.
 #include "leaves.hpp"
 
+#include <unordered_map>
+
 namespace tumult::movement {
 namespace {
 
-/// A position in the ring between two distances from a centre.
-Vec3 somewhere_around(Dice& dice, const Vec3& centre, double nearest, double furthest) {
-  const double angle = 2 * math::pi * dice.uniform();
-  const double metres = std::sqrt(dice.between(nearest * nearest, furthest * furthest));
-  return {centre[0] + static_cast<float>(metres * math::cos(angle)),
-          centre[1] + static_cast<float>(metres * math::sin(angle)), centre[2]};
+/// The position that lies so many metres along the ground from a centre, at an angle given in whole turns.
+Vec3 offset_from(const Axes& axes, const Vec3& centre, double turns, double metres) {
+  const Vec2 ground = axes.ground(centre);
+  const double angle = 2 * math::pi * turns;
+  return axes.position({ground[0] + static_cast<float>(metres * math::cos(angle)),
+                        ground[1] + static_cast<float>(metres * math::sin(angle))},
+                       axes.height(centre));
 }
 
 /// Walks to something that may move.
@@ -26,20 +29,29 @@ class PursuingLeaf : public WalkingLeaf {
   void halt(Call&, Row row, Memory& memory) const { walks_.stop(row, memory.trip.ticket); }
 
  protected:
-  Status aim(Row row, Memory& memory, const Vec3* at) const {
+  Status aim(const Call& call, Row row, Memory& memory, const Vec3* at) const {
     if (at == nullptr) {
       walks_.stop(row, memory.trip.ticket);
       return Status::failure;
     }
     memory.aim = *at;
-    return go(row, memory.trip, *at, static_cast<float>(within_.number(row)));
+    return go(call, row, memory.trip, *at, static_cast<float>(within_.number(row)));
   }
 
   // The further off a target is, the further it may stray before a new path is worth finding.
-  Status keep_up(Row row, Memory& memory) const {
+  Status keep_up(const Call& call, Row row, Memory& memory) const {
     const Vec3* at = target_.of(row);
     const bool strayed = at == nullptr || 16 * distance_squared(*at, memory.aim) > distance_squared(*at, position(row));
-    return strayed ? aim(row, memory, at) : Status::running;
+    return strayed ? aim(call, row, memory, at) : Status::running;
+  }
+
+  // A walk leads to where the target was. It may have gone a little way since, or it could never be caught.
+  Status on_arriving(const Call& call, Row row, Memory& memory) const {
+    const Vec3* at = target_.of(row);
+    if (at == nullptr) return Status::failure;
+    const float stride = walks_.speed[row] * walks_.pace[row] * static_cast<float>(call.dt());
+    const bool is_near = distance(*at, memory.aim) <= stride || distance(*at, position(row)) <= within_.number(row);
+    return is_near ? Status::success : aim(call, row, memory, at);
   }
 
   Target target_;
@@ -66,22 +78,31 @@ class GoTo : public PursuingLeaf {
   }
 
   Status start(Call& call, Row row, Memory& memory) const {
-    if (target_) return aim(row, memory, target_.of(row));
-    Vec3 to{static_cast<float>(x_.number(row)), static_cast<float>(y_.number(row)), position(row)[2]};
-    if (place_) {
-      const auto found = place(call, row, place_);
-      if (!found) return Status::failure;
-      to = map_.somewhere_in(*found, dice(call, row).word());
-    }
-    return aim(row, memory, &to);
+    if (target_) return aim(call, row, memory, target_.of(row));
+    const Vec2 given{static_cast<float>(x_.number(row)), static_cast<float>(y_.number(row))};
+    const auto to = place_ ? somewhere_in_place(call, row) : axes_.position(given, axes_.height(position(row)));
+    return to ? aim(call, row, memory, &*to) : Status::failure;
   }
 
-  Status tick(Call&, Row row, Memory& memory) const {
+  Status tick(Call& call, Row row, Memory& memory) const {
     const Status walk = status(row, memory.trip);
-    return walk == Status::running && target_ ? keep_up(row, memory) : walk;
+    if (!target_ || walk == Status::failure) return walk;
+    return walk == Status::running ? keep_up(call, row, memory) : on_arriving(call, row, memory);
   }
 
  private:
+  // Part of an area may be out of reach. If all that it tries is, the walk fails and says why.
+  std::optional<Vec3> somewhere_in_place(const Call& call, Row row) const {
+    const std::uint32_t found = place(call, row, place_);
+    if (found == TUMULT_NO_PLACE) return std::nullopt;
+    Dice draws = dice(call, row);
+    Vec3 to = level_.somewhere_in(found, draws.word());
+    for (int tries = level_.places()[found].points > 1 ? 16 : 0; tries > 0 && !reachable(call, row, to); --tries) {
+      to = level_.somewhere_in(found, draws.word());
+    }
+    return to;
+  }
+
   Port place_;
   Port x_;
   Port y_;
@@ -96,9 +117,9 @@ class Follow : public PursuingLeaf {
     if (!use.port("target")) setup.error(use.place(), "Follow needs a `target`");
   }
 
-  Status start(Call&, Row row, Memory& memory) const { return aim(row, memory, target_.of(row)); }
-  Status tick(Call&, Row row, Memory& memory) const {
-    return status(row, memory.trip) == Status::failure ? Status::failure : keep_up(row, memory);
+  Status start(Call& call, Row row, Memory& memory) const { return aim(call, row, memory, target_.of(row)); }
+  Status tick(Call& call, Row row, Memory& memory) const {
+    return status(row, memory.trip) == Status::failure ? Status::failure : keep_up(call, row, memory);
   }
 };
 
@@ -131,21 +152,23 @@ class Wander : public RoamingLeaf {
 
   Status start(Call& call, Row row, Trip& trip) const {
     constexpr int tries = 16;
-    Dice luck = dice(call, row);
-    const auto area = place(call, row, area_);
+    Dice draws = dice(call, row);
+    const std::uint32_t area = place(call, row, area_);
+    const bool has_area = area != TUMULT_NO_PLACE;
+    if (!has_area && area_.symbol(row) != Symbol::none) return Status::failure;
     const auto suits = [&](const Vec3& to) {
-      float outside = 0;
-      if (area) map_.distance_to(*area, {&to, 1}, &outside);
-      return outside == 0 && reachable(call, row, to);
+      return (!has_area || level_.distance_to(area, to) == 0) && reachable(call, row, to);
     };
     // Later tries look nearer, so that someone in a small room finds somewhere too.
     double radius = radius_ ? radius_.number(row) : 10;
-    for (int attempt = 0; attempt < tries && (radius_ || !area); ++attempt) {
+    for (int attempt = 0; attempt < tries && (radius_ || !has_area); ++attempt) {
       if (attempt >= tries / 2) radius /= 2;
-      if (const Vec3 to = somewhere_around(luck, position(row), 0, radius); suits(to)) return go(row, trip, to);
+      const double turns = draws.uniform();
+      const Vec3 to = offset_from(axes_, position(row), turns, std::sqrt(draws.between(0, radius * radius)));
+      if (suits(to)) return go(call, row, trip, to);
     }
-    for (int attempt = 0; attempt < tries && area; ++attempt) {
-      if (const Vec3 to = map_.somewhere_in(*area, luck.word()); suits(to)) return go(row, trip, to);
+    for (int attempt = 0; attempt < tries && has_area; ++attempt) {
+      if (const Vec3 to = level_.somewhere_in(area, draws.word()); suits(to)) return go(call, row, trip, to);
     }
     return Status::failure;
   }
@@ -162,32 +185,90 @@ class Flee : public RoamingLeaf {
                                     pace_port, pause_port};
 
   Flee(Setup& setup, const Use& use, const Walks& walks)
-      : RoamingLeaf(setup, use, walks), threat_(setup, use), distance_(use.port("distance")) {
+      : RoamingLeaf(setup, use, walks),
+        threat_(setup, use),
+        distance_(use.port("distance")),
+        danger_(Setup(walks.scope())
+                    .private_column<float>(use.table(), "flee_danger",
+                                           "How far the threat was from its refuge when it chose that")) {
     if (!use.port("target")) setup.error(use.place(), "Flee needs a `target` to flee from");
   }
 
   Status start(Call& call, Row row, Trip& trip) const {
-    constexpr int tries = 32;
     const Vec3* threat = threat_.of(row);
     if (threat == nullptr) return Status::failure;
-    Dice luck = dice(call, row);
-    std::optional<Vec3> best;
-    float safest = distance(position(row), *threat);
-    for (int attempt = 0; attempt < tries; ++attempt) {
-      const double furthest = distance_.number(row) * (tries - attempt) / tries;
-      const Vec3 to = somewhere_around(luck, position(row), furthest * 0.8, furthest);
-      const float safety = distance(to, *threat);
-      // A refuge that the threat is nearer to is on its far side.
-      if (safety <= safest || safety < distance(to, position(row)) || !reachable(call, row, to)) continue;
-      best = to;
-      safest = safety;
+    const double first_turn = dice(call, row).uniform();
+    // Someone in a small space may have only a little way to go.
+    for (const double share : {1.0, 0.4, 0.15}) {
+      const auto refuge =
+          best_refuge(call, row, *threat, first_turn, static_cast<float>(distance_.number(row) * share));
+      if (!refuge) continue;
+      danger_[row] = distance(*threat, *refuge);
+      return go(call, row, trip, *refuge);
     }
-    return best ? go(row, trip, *best) : Status::failure;
+    walks_.stop(row, trip.ticket);
+    return Status::failure;
+  }
+
+  Status tick(Call& call, Row row, Trip& trip) const {
+    const Vec3* threat = threat_.of(row);
+    if (threat != nullptr && status(row, trip) == Status::running) {
+      // It thinks again once the threat has gained a good part of the way to its refuge, or has got between them.
+      const Vec3& refuge = walks_.destination[row];
+      const float gained = danger_[row] - distance(*threat, refuge);
+      if (gained > std::max(level_.level().spacing, distance(*threat, position(row)) / 2))
+        return start(call, row, trip);
+    }
+    return RoamingLeaf::tick(call, row, trip);
   }
 
  private:
+  static constexpr std::size_t directions = 12;
+
+  /// Of the places that lie this far off along a path, the one that the threat has furthest to go to.
+  std::optional<Vec3> best_refuge(const Call& call, Row row, const Vec3& threat, double first_turn,
+                                  float metres) const {
+    const Vec3& from = position(row);
+    const float present = way_from(call, threat, from);
+    std::optional<Vec3> best;
+    float safest = present + std::min(metres, level_.level().spacing) / 4;
+    for (std::size_t direction = 0; direction < directions; ++direction) {
+      const Vec3 aim = offset_from(axes_, from, first_turn + static_cast<double>(direction) / directions, metres);
+      const auto footing = level_.nearest(call, aim, std::min(metres, 16 * level_.level().spacing), &from);
+      const auto [refuge, run] = footing ? along_path(call, from, *footing, metres) : std::pair(from, 0.0F);
+      if (run <= 0) continue;
+      const float safety = way_from(call, threat, refuge);
+      // A refuge that the threat is nearer to is on its far side.
+      if (safety <= safest || safety <= run) continue;
+      best = refuge;
+      safest = safety;
+    }
+    return best;
+  }
+
+  /// How far a threat has to go. One that cannot get there at all still counts by its distance.
+  float way_from(const Call& call, const Vec3& threat, const Vec3& to) const {
+    return std::max(level_.path_length(call, threat, to), distance(threat, to));
+  }
+
+  /// Where the path between two positions has got to after at most so many metres, and how many that is.
+  std::pair<Vec3, float> along_path(const Call& call, Vec3 from, const Vec3& to, float metres) const {
+    std::array<Vec3, 16> waypoints{};
+    tumult_path path{};
+    level_.paths(call, {&from, 1}, {&to, 1}, waypoints.size(), waypoints.data(), &path);
+    float run = 0;
+    for (std::size_t index = 0; index < std::min<std::size_t>(path.waypoints, waypoints.size()); ++index) {
+      const float leg = distance(from, waypoints[index]);
+      if (run + leg > metres) return {part_way(from, waypoints[index], (metres - run) / leg), metres};
+      run += leg;
+      from = waypoints[index];
+    }
+    return {from, run};
+  }
+
   Target threat_;
   Port distance_;
+  Write<float> danger_;
 };
 
 /// Its place on the route is in columns, which outlast a halt: after an interruption it carries on, not back.
@@ -195,17 +276,20 @@ class Patrol : public WalkingLeaf {
  public:
   struct Memory {
     Trip trip;
-    std::uint32_t stops_left;
+    std::uint32_t stops_left;  ///< With `reached_none` until it has reached one.
   };
-  static constexpr std::array ports{PortSpec{"route", TUMULT_PORT_TEXT, "A route on the map", required}, pace_port,
+  static constexpr std::array ports{PortSpec{"route", TUMULT_PORT_TEXT, "A route of the level", required}, pace_port,
                                     pause_port};
 
   Patrol(Setup& setup, const Use& use, const Walks& walks)
       : WalkingLeaf(setup, use, walks), route_(use.port("route")), pause_(use.port("pause")) {
-    if (!map_) {
-      setup.error(route_.place(), "routes are on a map, and the scenario has none");
+    for (const tumult_route& route : level_.routes()) {
+      routes_[symbol(route.name)] = {reinterpret_cast<const Vec3*>(route.stops), route.stop_count};
+    }
+    if (!level_) {
+      setup.error(route_.place(), "routes need a level: load the plugin `map` or `navmesh`");
     } else if (route_.column() == nullptr && stops(route_.symbol(0)).empty()) {
-      setup.unknown(route_.place(), "route", route_.text(), map_.routes(), &tumult_map_route::name);
+      setup.unknown(route_.place(), "route", route_.text(), level_.routes(), &tumult_route::name);
     }
   }
 
@@ -213,7 +297,7 @@ class Patrol : public WalkingLeaf {
     const Symbol name = route_.symbol(row);
     const auto route = stops(name);
     if (name == Symbol::none) return Status::failure;
-    if (route.empty()) throw Error(route_.place(), join("there is no route ", backquoted(call.text(name))));
+    if (route.empty()) return fault(call, row, route_.place(), join("there is no route ", backquoted(call.text(name))));
     if (std::exchange(walks_.patrol_route[row], name) != name) {
       const auto nearer = [&](const Vec3& a, const Vec3& b) {
         return distance_squared(a, position(row)) < distance_squared(b, position(row));
@@ -221,8 +305,8 @@ class Patrol : public WalkingLeaf {
       walks_.patrol_stop[row] =
           static_cast<std::uint32_t>(std::min_element(route.begin(), route.end(), nearer) - route.begin());
     }
-    memory.stops_left = static_cast<std::uint32_t>(route.size());
-    return head_on(call, row, memory) ? Status::running : Status::failure;
+    memory.stops_left = static_cast<std::uint32_t>(route.size()) | reached_none;
+    return head_on(call, row, memory);
   }
 
   Status tick(Call& call, Row row, Memory& memory) const {
@@ -231,7 +315,8 @@ class Patrol : public WalkingLeaf {
     if (walks_.progress(row, memory.trip.ticket) == Progress::stopped) return Status::failure;
     ++walks_.patrol_stop[row];
     --memory.stops_left;
-    return head_on(call, row, memory) ? Status::running : Status::success;
+    if (walk == Status::success) memory.stops_left &= ~reached_none;
+    return head_on(call, row, memory);
   }
 
   void halt(Call&, Row row, Memory& memory) const {
@@ -240,26 +325,27 @@ class Patrol : public WalkingLeaf {
   }
 
  private:
+  static constexpr std::uint32_t reached_none = 1U << 31U;
+
   std::span<const Vec3> stops(Symbol name) const {
-    for (const tumult_map_route& route : map_.routes()) {
-      if (Symbol{route.symbol} == name) return {reinterpret_cast<const Vec3*>(route.stops), route.stop_count};
-    }
-    return {};
+    const auto found = routes_.find(name);
+    return found != routes_.end() ? found->second : std::span<const Vec3>();
   }
 
-  // Sets out for the next stop of this round that can be reached, if there is one.
-  bool head_on(const Call& call, Row row, Memory& memory) const {
+  // Sets out for the next stop of this round that can be reached, or ends the round.
+  Status head_on(const Call& call, Row row, Memory& memory) const {
     const auto route = stops(walks_.patrol_route[row]);
-    memory.stops_left = std::min(memory.stops_left, static_cast<std::uint32_t>(route.size()));
-    for (; memory.stops_left > 0; --memory.stops_left, ++walks_.patrol_stop[row]) {
+    const std::uint32_t none = memory.stops_left & reached_none;
+    auto left = std::min(memory.stops_left & ~reached_none, static_cast<std::uint32_t>(route.size()));
+    for (; left > 0; --left, ++walks_.patrol_stop[row]) {
       const Vec3& stop = route[walks_.patrol_stop[row] %= route.size()];
-      if (!reachable(call, row, stop)) continue;
-      go(row, memory.trip, stop);
-      return true;
+      memory.stops_left = left | none;
+      if (reachable(call, row, stop)) return go(call, row, memory.trip, stop);
     }
-    return false;
+    return success_if(none == 0);
   }
 
+  std::unordered_map<Symbol, std::span<const Vec3>> routes_;
   Port route_;
   Port pause_;
 };

@@ -3,8 +3,7 @@
 
 #include <optional>
 #include <tumult/kinds/behaviour.hpp>
-#include <tumult/services/map.hpp>
-#include <tumult/vectors.hpp>
+#include <tumult/services/navigation.hpp>
 
 #include "walks.hpp"
 
@@ -24,13 +23,14 @@ class WalkingLeaf {
 
   WalkingLeaf(Setup& setup, const Use& use, const Walks& walks)
       : walks_(walks),
-        map_(setup),
+        level_(setup),
+        axes_(setup),
         typed_at_(use.place()),
         pace_(use.port("pace")),
         stream_(symbol(join("movement.", std::to_string(use.token())))) {
     walks.agents.expect(setup, use.table(), use.place());
     setup.inherit(walks.scope());
-    setup.reads_own(walks.agents.position);
+    setup.reads_own(walks.agents.position, walks.speed);
     if (pace_.column() == nullptr && pace_.number(0) <= 0) setup.error(pace_.place(), "a pace must be above 0");
   }
 
@@ -42,11 +42,18 @@ class WalkingLeaf {
   const Vec3& position(Row row) const { return walks_.agents.position[row]; }
   Dice dice(const Call& call, Row row) const { return {call, stream_, walks_.agents.table.id(row)}; }
   bool reachable(const Call& call, Row row, const Vec3& to) const {
-    return !map_ || map_.connected(call, position(row), to);
+    return !level_ || level_.connected(call, position(row), to);
   }
 
-  Status go(Row row, Trip& trip, const Vec3& to, float within = 0) const {
-    trip = {walks_.go(row, {to, within, static_cast<float>(pace_.number(row))}, typed_at_), 0};
+  Status fault(const Call& call, Row row, Place place, const std::string& text) const {
+    call.fault(place, walks_.agents.table, walks_.agents.table.id(row), text);
+    return Status::failure;
+  }
+
+  Status go(const Call& call, Row row, Trip& trip, const Vec3& to, float within = 0) const {
+    const Walk walk{to, within, static_cast<float>(pace_.number(row))};
+    if (!Walks::is_possible(walk)) return fault(call, row, typed_at_, Walks::impossible);
+    trip = {walks_.go(row, walk), 0};
     return Status::running;
   }
 
@@ -69,22 +76,22 @@ class WalkingLeaf {
 
   /// Checks a port that names a place, if it is a literal.
   void expect_place(const Setup& setup, const Port& port) const {
-    if (port && !map_) return setup.error(port.place(), "places are on a map, and the scenario has none");
-    if (port && port.column() == nullptr) map_.expect_place(setup, port.text(), port.place());
+    if (port && port.column() == nullptr) level_.expect_place(setup, port.text(), port.place());
   }
 
-  /// The place that a port names, unless it is empty.
-  std::optional<std::uint32_t> place(const Call& call, Row row, const Port& port) const {
-    if (port.symbol(row) == Symbol::none) return std::nullopt;
-    const std::uint32_t found = map_.find_place(port.symbol(row));
-    if (found == TUMULT_NO_PLACE) {
-      throw Error(port.place(), join("the map has no place called ", backquoted(call.text(port.symbol(row)))));
+  /// The place that a port names. It is a fault to name one that is unknown, but not to name none.
+  std::uint32_t place(const Call& call, Row row, const Port& port) const {
+    const Symbol name = port.symbol(row);
+    const std::uint32_t found = level_.find_place(name);
+    if (found == TUMULT_NO_PLACE && name != Symbol::none) {
+      fault(call, row, port.place(), join("there is no place called ", backquoted(call.text(name))));
     }
     return found;
   }
 
   const Walks& walks_;
-  Map map_;
+  Navigation level_;
+  Axes axes_;
 
  private:
   Place typed_at_;

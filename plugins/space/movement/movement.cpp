@@ -1,7 +1,7 @@
 // The plugin `movement`: its interface for other plugins, its commands and its function.
 #include <tumult/plugin.hpp>
 #include <tumult/services/expressions.hpp>
-#include <tumult/services/map.hpp>
+#include <tumult/services/navigation.hpp>
 
 #include "walks.hpp"
 
@@ -39,7 +39,7 @@ constexpr tumult_movement_service movement_functions{sizeof(tumult_movement_serv
 
 class MovementPlugin {
  public:
-  explicit MovementPlugin(Setup& setup) : walks_(setup.part()) {
+  explicit MovementPlugin(Setup& setup) : walks_(setup.part()), axes_(setup) {
     Setup(walks_.scope()).provide(TUMULT_MOVEMENT_SERVICE, "movement", &movement_functions, &walks_);
     add_walking(setup, walks_);
     add_leaves(setup, walks_);
@@ -47,7 +47,7 @@ class MovementPlugin {
     add_function(setup.part());
   }
 
-  void connect(Setup& setup) { map_ = Map(setup); }
+  void connect(Setup& setup) { level_ = Navigation(setup); }
 
  private:
   void add_commands(const Setup& setup) const {
@@ -56,12 +56,13 @@ class MovementPlugin {
     setup.command({"movement.go",
                    "Sends an agent walking, in place of any walk that it is on",
                    {agent,
-                    {"to", "any", "A place on the map, or [x, y] in metres"},
+                    {"to", "any", "A place, or a position in metres"},
                     {"within", "number 0..1000000", "How near is near enough, in metres", "0"},
                     {"pace", "number 0..1000", "Multiplies its speed", "1"}}},
-                  [this](Call&, Value params, Json&) {
+                  [this](Call& call, Value params, Json&) {
                     const Row row = walks_.agents.table.row(params["agent"].id());
-                    walks_.go(row, {position_given(params["to"]), params["within"].real(), params["pace"].real()});
+                    const auto to = position_given(call, params["to"]);
+                    if (to) walks_.go(row, {*to, params["within"].real(), params["pace"].real()});
                   });
     setup.command({"movement.stop", "Stops an agent where it stands", {agent}},
                   [this](Call&, Value params, Json&) { walks_.stop(walks_.agents.table.row(params["agent"].id())); });
@@ -77,19 +78,20 @@ class MovementPlugin {
         });
   }
 
-  Vec3 position_given(Value given) const {
-    if (is_position(given)) return to_position(given);
-    const std::uint32_t place = map_.find_place(symbol(given.text()));
-    if (place == TUMULT_NO_PLACE) throw Error("`to` is neither a place on the map nor [x, y]");
-    return map_.centre(place);
+  std::optional<Vec3> position_given(const Call& call, Value given) const {
+    if (is_position(given)) return axes_.position_given(given);
+    if (!given.is_text()) throw Error("`to` is neither a place nor a position");
+    const std::uint32_t place = level_.expect_place(call, given.text(), given.place());
+    return place != TUMULT_NO_PLACE ? std::optional(level_.centre(place)) : std::nullopt;
   }
 
   Walks walks_;
-  Map map_;
+  Axes axes_;
+  Navigation level_;
 };
 
 }  // namespace
 }  // namespace tumult::movement
 
 TUMULT_PLUGIN("movement", tumult::movement::MovementPlugin,
-              "Walks agents along shortest paths, or straight with no map", "agents")
+              "Walks agents along paths, or straight with no level, and keeps them out of each other", "agents")

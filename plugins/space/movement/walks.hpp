@@ -17,10 +17,13 @@ class Walks {
   /// `setup` gets the access that the functions below need.
   explicit Walks(const Setup& setup) : agents(setup), setup_(setup) {}
 
-  Ticket go(Row row, const Walk& walk, const Place& asked_at = {}) const {
-    if (!std::isfinite(walk.to[0] + walk.to[1] + walk.to[2] + walk.within + walk.pace) || walk.pace < 0) {
-      throw Error(asked_at, "a walk needs a finite destination, and a pace of at least 0");
-    }
+  static constexpr const char* impossible = "a walk needs a finite destination, and a pace of at least 0";
+  static bool is_possible(const Walk& walk) {
+    return std::isfinite(walk.to[0] + walk.to[1] + walk.to[2] + walk.within + walk.pace) && walk.pace >= 0;
+  }
+
+  Ticket go(Row row, const Walk& walk) const {
+    if (!is_possible(walk)) throw Error(impossible);
     destination[row] = walk.to;
     within[row] = std::max(walk.within, 0.0F);
     pace[row] = walk.pace;
@@ -46,6 +49,9 @@ class Walks {
   Setup setup_;
 
  public:
+  const Read<float> speed = setup_.part().column<float>(
+      agents.table, "speed", "Metres a second at a pace of 1",
+      {.initial = setup_.setting({"speed", "number 0..1000000", "A new agent's `speed`", "1.4"}).number()});
   const Write<Vec3> destination =
       setup_.guarded_column<Vec3>(agents.table, "destination", "Where its latest walk leads");
   const Write<std::uint8_t> state = setup_.guarded_column<std::uint8_t>(

@@ -9,8 +9,8 @@ struct DoorColumns {
   /// Defines the table. It gives `setup` no access.
   static DoorColumns define(const Setup& setup) {
     const Setup own = setup.part();
-    const Table table = own.table("doors", "The doors of the level", {.flags = TUMULT_GUARDED});
-    own.guarded_column<Symbol>(table, "name", "Its name, or 'door X,Y'");
+    const Table table = own.table("doors", "The doors of the level", {.flags = TUMULT_GUARDED | TUMULT_FIXED});
+    own.guarded_column<Symbol>(table, "name", "Its name, or `door X,Y`");
     own.column<bool>(table, "open", "Whether sight and sound pass. A walker opens a closed door");
     own.column<bool>(table, "locked", "Whether it is shut to everyone, whatever `open` says");
     own.column<Tick>(table, "closes_at", "The tick at which it closes behind the last walker; 0 if it stays as it is");

@@ -111,7 +111,8 @@ TEST(Commands, RefuseWhatIsNotOnTheMap) {
   };
   EXPECT_THAT(refused("map.path", R"({"from": [9, 0], "to": "Exit"})"), HasSubstr("off the map"));
   EXPECT_THAT(refused("map.path", R"({"from": [1], "to": "Exit"})"), HasSubstr("[x, y]"));
-  EXPECT_THAT(refused("map.door", R"({"door": "Exit"})"), HasSubstr("no door there"));
+  EXPECT_THAT(refused("map.door", R"({"door": "Exit"})"), HasSubstr("`Exit`"));
+  EXPECT_THAT(refused("map.door", R"({"door": [8, 4]})"), HasSubstr("no door there"));
   EXPECT_THAT(refused("map.door", R"({"door": "Gate", "open": true})"), HasSubstr("is locked"));
 }
 
@@ -120,8 +121,9 @@ TEST(Doors, KeepTheirStateByNameWhenTheMapIsPatched) {
   old.call("map.door", R"({"door": "B", "locked": true})");
   const Stage patched(map_of("grid: '.b.d.', doors: {B: {at: b}, D: {at: d, open: true}}"));
   patched.load(old.save());
-  EXPECT_THAT(patched.column<bool>("doors", "locked").read().all(), testing::ElementsAre(true, false));
-  EXPECT_THAT(patched.column<bool>("doors", "open").read().all(), testing::ElementsAre(false, true));
+  EXPECT_EQ(patched.table("doors").rows(), 2);
+  EXPECT_TRUE(patched.get<bool>("doors", "locked", patched.named("doors", "B")));
+  EXPECT_TRUE(patched.get<bool>("doors", "open", patched.named("doors", "D")));
   EXPECT_EQ(patched.call("map.picture")["rows"].at(0).text(), ".X./.");
 }
 

@@ -133,7 +133,7 @@ TEST(Walking, OneLongTickCoversMoreTurnsThanAWalkerRemembers) {
 TEST(Walking, BadOrdersAreRefused) {
   const Stage stage(walking_on({"..."}));
   const Walker ann(stage, {0.5, 0.5, 0});
-  EXPECT_THAT(tumult::testing::refusal([&] { ann.go("\"Moon\""); }), HasSubstr("neither a place"));
+  EXPECT_THAT(tumult::testing::refusal([&] { ann.go("\"Moon\""); }), HasSubstr("unknown place `Moon`"));
   EXPECT_THAT(tumult::testing::refusal([&] { stage.call("movement.stop", R"({"agent": "Bo"})"); }), HasSubstr("`Bo`"));
 }
 

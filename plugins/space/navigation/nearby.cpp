@@ -3,9 +3,9 @@
 #include <tumult/services/expressions.hpp>
 #include <tumult/unstable/agent_index.hpp>
 
-#include "state.hpp"
+#include "level.hpp"
 
-namespace tumult::map {
+namespace tumult::navigation {
 namespace {
 
 constexpr PortSpec within_port{"within", TUMULT_PORT_NUMBER, "How far to look, in metres", "10"};
@@ -16,15 +16,16 @@ constexpr PortSpec seen_port{"seen", TUMULT_PORT_NUMBER, "Whether walls and clos
 /// The other living agents that one use of a leaf asks about.
 class NearbyAgents {
  public:
-  NearbyAgents(Setup& setup, const Use& use, const MapState& state)
-      : state_(state),
-        agents_(state.agents),
+  NearbyAgents(Setup& setup, const Use& use, const Level& level)
+      : level_(level),
+        agents_(level.agents),
         within_(use.port("within")),
         seen_(use.port("seen")),
         index_(AgentIndex::use(setup, within_.column() != nullptr ? 10 : static_cast<float>(within_.number(0)))),
         scratch_(setup) {
     agents_.expect(setup, use.table(), use.place());
-    setup.reads(agents_.alive, state.doors.open, state.doors.locked);
+    setup.inherit(level.reader.scope());
+    setup.reads(agents_.alive);
     setup.reads_own(agents_.position);
     if (const Port where = use.port("where")) {
       const std::string text(where.text());
@@ -58,9 +59,7 @@ class NearbyAgents {
     const bool must_see = seen_.number(seeker) != 0;
     for (std::size_t at = 0; at < found.rows.size(); ++at) {
       if (found.suits[at] == 0) continue;
-      if (must_see && !state_.sight.clear(state_.grid.cell_of(eye), state_.grid.cell_of(found.others[at].position))) {
-        continue;
-      }
+      if (must_see && !level_.in_sight(call, eye, found.others[at].position)) continue;
       visit(found.rows[at], found.others[at].squared);
     }
   }
@@ -76,7 +75,7 @@ class NearbyAgents {
     std::vector<std::uint8_t> suits;
   };
 
-  const MapState& state_;
+  const Level& level_;
   const Agents& agents_;
   Port within_;
   Port seen_;
@@ -90,8 +89,8 @@ struct FindNearest {
       within_port, where_port, seen_port,
       PortSpec{"found", TUMULT_PORT_ID, "Gets the nearest; it is left alone if there is none", optional, 1}};
 
-  FindNearest(Setup& setup, const Use& use, const MapState& state)
-      : nearby(setup, use, state), table(use.table()), found(use.port("found").column()) {}
+  FindNearest(Setup& setup, const Use& use, const Level& level)
+      : nearby(setup, use, level), table(use.table()), found(use.port("found").column()) {}
 
   Status start(Call& call, Row seeker) {
     std::optional<std::pair<float, Id>> nearest;
@@ -112,8 +111,8 @@ struct CountNear {
   static constexpr std::array ports{within_port, where_port, seen_port,
                                     PortSpec{"count", TUMULT_PORT_NUMBER, "Gets how many", required, 1}};
 
-  CountNear(Setup& setup, const Use& use, const MapState& state)
-      : nearby(setup, use, state), count(use.port("count").column()) {}
+  CountNear(Setup& setup, const Use& use, const Level& level)
+      : nearby(setup, use, level), count(use.port("count").column()) {}
 
   Status start(Call& call, Row seeker) {
     std::uint32_t others = 0;
@@ -127,18 +126,16 @@ struct CountNear {
 };
 
 // One question does not repay an index.
-void answer_near(const MapState& state, Value params, Json& out) {
+void answer_near(const Level& level, const Call& call, Value params, Json& out) {
   if (!is_position(params["position"])) throw Error("`position` is [x, y] or [x, y, z], in metres");
-  const Vec3 centre = to_position(params["position"]);
+  const Vec3 centre = level.axes.position_given(params["position"]);
   std::vector<std::pair<float, Id>> found;
-  for (Row row = 0; row < state.agents.table.rows(); ++row) {
-    const Vec3& position = state.agents.position[row];
+  for (Row row = 0; row < level.agents.table.rows(); ++row) {
+    const Vec3& position = level.agents.position[row];
     const float metres = distance(centre, position);
     if (!(metres <= params["within"].real())) continue;
-    if (params["seen"].flag() && !state.sight.clear(state.grid.cell_of(centre), state.grid.cell_of(position))) {
-      continue;
-    }
-    found.emplace_back(metres, state.agents.table.id(row));
+    if (params["seen"].flag() && !level.in_sight(call, centre, position)) continue;
+    found.emplace_back(metres, level.agents.table.id(row));
   }
   std::sort(found.begin(), found.end());
   out.array([&] {
@@ -148,15 +145,15 @@ void answer_near(const MapState& state, Value params, Json& out) {
 
 }  // namespace
 
-void add_neighbour_queries(const Setup& setup, const MapState& state) {
-  provide_behaviour<FindNearest>(setup.part(), "FindNearest", "Succeeds if another living agent is near", state);
-  provide_behaviour<CountNear>(setup.part(), "CountNear", "Counts the other living agents who are near", state);
+void add_neighbour_queries(const Setup& setup, const Level& level) {
+  provide_behaviour<FindNearest>(setup.part(), "FindNearest", "Succeeds if another living agent is near", level);
+  provide_behaviour<CountNear>(setup.part(), "CountNear", "Counts the other living agents who are near", level);
   setup.query({"map.near",
                "The agents near a position, nearest first",
                {{"position", "any", "[x, y] in metres"},
                 {"within", "number 0..", "Metres"},
                 {"seen", "bool", "Whether to leave out those behind walls and closed doors", "false"}}},
-              [&state](Call&, Value params, Json& out) { answer_near(state, params, out); });
+              [&level](Call& call, Value params, Json& out) { answer_near(level, call, params, out); });
 }
 
-}  // namespace tumult::map
+}  // namespace tumult::navigation

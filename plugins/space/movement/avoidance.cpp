@@ -1,0 +1,365 @@
+// Moves the agents that have a radius, so that they keep out of each other and out of walls.
+#include "avoidance.hpp"
+
+namespace tumult::movement {
+namespace {
+
+constexpr float largest_radius = 50;
+constexpr float storey = 1.5F;  ///< Bodies that differ in height by more than this do not meet.
+constexpr float far_off = 1e30F;
+
+// Seconds without getting nearer, after which a body...
+constexpr float gathers_after = 1.5F;     ///< ...is content to stand with others who have the same goal.
+constexpr float jostles_after = 1;        ///< ...tries other directions.
+constexpr float forfeits_rank_after = 4;  ///< ...lets those whom it was pressing on press on it.
+constexpr float forgets_its_rest_after = 8;
+
+/// The finalizer of SplitMix64.
+std::uint64_t scrambled(std::uint64_t bits) {
+  bits = (bits ^ bits >> 30U) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ bits >> 27U) * 0x94d049bb133111ebU;
+  return bits ^ bits >> 31U;
+}
+
+/// From -1 to 1, and never 0.
+float signed_share(std::uint64_t bits) { return (static_cast<float>(bits & 0xffffU) - 32767.5F) / 32768; }
+
+/// The way from one body to another that is at the very same place. Swapping them reverses it.
+Planar way_apart(std::uint32_t one, std::uint32_t other) {
+  const std::uint64_t bits = scrambled(std::uint64_t{std::min(one, other)} << 32U | std::max(one, other));
+  return Planar(signed_share(bits), signed_share(bits >> 16U)).unit() * (one < other ? 1 : -1);
+}
+
+}  // namespace
+
+Avoidance::Avoidance(const Setup& setup, const Walks& walks, Paths& paths, double seconds)
+    : walks_(walks),
+      paths_(paths),
+      setup_(setup),
+      seconds_(static_cast<float>(seconds)),
+      give_up_after_(setup.seconds("give_up_after", 30, "How long a walker waits for someone who will not make way")),
+      scratch_(setup) {
+  const double radius = setup.setting({"radius", "number 0..50", "A new agent's `radius`", "0"}).number();
+  radius_ = setup.part().column<float>(walks.agents.table, "radius",
+                                       "Metres. Agents with one keep out of each other; at 0 they do not",
+                                       {.initial = radius});
+  setup.reads_own(radius_);
+}
+
+void Avoidance::note_bodies() {
+  const std::array changes{radius_.changes(), walks_.agents.table.changes()};
+  if (changes == found_none_at_) return;
+  const auto radius = radius_.all();
+  const auto alive = walks_.agents.alive.all();
+  const auto awake = walks_.agents.awake.all();
+  const auto state = walks_.state.read().all();
+  const auto destination = walks_.destination.read().all();
+  const auto speed = walks_.speed.all();
+  const auto position = paths_.position.read().all();
+  const auto left_at = paths_.left_at.read().all();
+  const auto mode = mode_.read().all();
+  const auto step = step_.read().all();
+  const auto heading = heading_.read().all();
+  const auto rank = rank_.read().all();
+
+  bodies_.resize(radius.size());
+  positions_.resize(radius.size());
+  body_of_row_.assign(radius.size(), no_row);
+  Row count = 0;
+  float widest = 0;
+  for (Row row = 0; row < radius.size(); ++row) {
+    if (!(radius[row] > 0)) continue;
+    const float own_radius = std::min(radius[row], largest_radius);
+    widest = std::max(widest, own_radius);
+    // The dead and the unconscious lie on the ground, and are stepped over.
+    if (!alive[row] || !awake[row]) continue;
+    const bool walks = state[row] == TUMULT_WALK_UNDER_WAY || state[row] == unplanned;
+    const bool is_driven = mode[row] == driven || (mode[row] != unseen && position[row] != left_at[row]);
+    const Body::Kind kind = !(speed[row] > 0) || (is_driven && !walks) ? Body::obstacle
+                            : walks || rank[row] != 0                  ? Body::moving
+                                                                       : Body::resting;
+    const Planar goal = ground(walks || state[row] == TUMULT_WALK_ARRIVED ? destination[row] : position[row]);
+    bodies_[count] = {
+        kind == Body::moving ? rank[row] : 0, Planar(step[row]), Planar(heading[row]), goal, own_radius, kind};
+    positions_[count] = position[row];
+    body_of_row_[row] = count++;
+  }
+  bodies_.resize(count);
+  positions_.resize(count);
+  widest_ = widest;
+  if (widest == 0) found_none_at_ = changes;
+  index_.build(positions_, 1.5F * (2 * widest + looks_across));
+}
+
+void Avoidance::step(const Call& call) {
+  Scratch& scratch = scratch_[call];
+  const auto state = walks_.state.all();
+  const auto position = paths_.position.all();
+  const auto left_at = paths_.left_at.all();
+  scratch.planning.clear();
+  for (Row row = call.begin(), end = call.end(); row < end; ++row) {
+    const bool moved = state[row] == TUMULT_WALK_UNDER_WAY && position[row] != left_at[row];
+    if ((!moved && state[row] != unplanned) || !has_body(row) || paths_.is_in_the_air(row)) continue;
+    scratch.planning.push_back(row);
+    closest_[row] = far_off;
+  }
+  paths_.plan(call, scratch.planning);
+
+  for (Row row = call.begin(), end = call.end(); row < end; ++row) {
+    if (!has_body(row)) continue;
+    if (state[row] == TUMULT_WALK_UNDER_WAY) {
+      walk(call, row, scratch.nearby);
+    } else if (!paths_.is_in_the_air(row)) {
+      stand(call, row, scratch.nearby);
+    }
+  }
+}
+
+// It keeps the nearest. A heap of thousands at one point is only sampled, or it would cost their square.
+void Avoidance::find_neighbours(Row row, float stride, Nearby& nearby) const {
+  constexpr std::size_t most_looked_at = 256;
+  const Row own = body_of_row_[row];
+  const Vec3& centre = positions_[own];
+  const Planar at = ground(centre);
+  const float radius = bodies_[own].radius;
+  const float reach = radius + widest_ + std::max(looks_across, 2 * stride);
+  std::size_t looked_at = 0;
+  nearby.count = 0;
+  index_.candidates(centre, reach, [&](std::span<const Neighbours::Entry> entries) {
+    for (const Neighbours::Entry& entry : entries) {
+      const Planar offset = ground(entry.position) - at;
+      if (!(offset.dot(offset) < reach * reach) || entry.row == own) continue;
+      if (std::abs(paths_.axes.height(entry.position) - paths_.axes.height(centre)) > storey) continue;
+      if (++looked_at > most_looked_at) return;
+      const Body& body = bodies_[entry.row];
+      const float apart = offset.length();
+      const Neighbour found{&body, apart > 1e-6F ? offset * (1 / apart) : way_apart(own, entry.row), apart,
+                            apart - radius - body.radius};
+      if (nearby.count < nearby.all.size()) {
+        nearby.all[nearby.count++] = found;
+      } else if (Neighbour& furthest = *std::ranges::max_element(nearby.all, {}, &Neighbour::gap);
+                 found.gap < furthest.gap) {
+        furthest = found;
+      }
+    }
+  });
+}
+
+// The older walk has the right of way, and anyone who walks has it over someone who is only going back to a place.
+std::uint64_t Avoidance::rank_of(Row row, std::uint32_t began) const {
+  const auto tie_break = static_cast<std::uint32_t>(static_cast<tumult_id>(walks_.agents.table.id(row)) * 0x9e3779b1U);
+  return std::uint64_t{~began} << 32U | static_cast<std::uint32_t>(tie_break << 4U) | rank_hops;
+}
+
+Mover Avoidance::mover_toward(Row row, const Vec3& target, float stride) const {
+  const Body& body = bodies_[body_of_row_[row]];
+  const Vec3& from = paths_.position[row];
+  const float left = distance(from, target);
+  const Planar wanted = (ground(target) - ground(from)) * (left > stride ? stride / left : 1);
+  return {ground(from), body.goal, wanted, body.radius, stride, left};
+}
+
+void Avoidance::walk(const Call& call, Row row, Nearby& nearby) const {
+  const float stride = std::max(0.0F, walks_.speed[row] * walks_.pace[row] * seconds_);
+  if (std::exchange(ticket_[row], walks_.ticket[row]) != walks_.ticket[row]) {
+    began_[row] = static_cast<std::uint32_t>(call.tick());
+    stalled_[row] = 0;
+  }
+  mode_[row] = walking;
+  find_neighbours(row, stride, nearby);
+  const auto neighbours = nearby.found();
+  // In a crowd not everyone can touch each waypoint.
+  const float near_enough = neighbours.empty() ? stride : std::max(stride, looks_across);
+  if (!pass_waypoints(call, row, near_enough) || !paths_.may_pass(call, row)) {
+    walks_.state[row] = unplanned;
+    return put(row, paths_.position[row], {}, 0);
+  }
+
+  const Vec3 target = paths_.leg_end[row];
+  const bool last = paths_.is_on_last_leg(row);
+  Mover mover = mover_toward(row, target, stride);
+  mover.rank = rank_of(row, began_[row]);
+  if (paths_.is_on_link(row)) {
+    put(row, mover.left > stride ? part_way(paths_.position[row], target, stride / mover.left) : target, {},
+        mover.rank);
+    if (last && mover.left <= stride) arrive(row);
+    return;
+  }
+  note_progress(row, mover.left);
+  if (!neighbours.empty() && has_gathered(row, target, mover.goal, last, neighbours)) return arrive(row);
+  const bool met_wall =
+      neighbours.empty() ? move_alone(call, row, mover, target) : move_among(call, row, mover, target, neighbours);
+
+  const Vec3& position = paths_.position[row];
+  // A destination may be nearer to a wall than a body can stand.
+  const bool stopped_short = met_wall && mover.left < stride + 1.5F * mover.radius && stalled_[row] > 0;
+  const bool is_within = walks_.within[row] > 0 && distance(position, walks_.destination[row]) <= walks_.within[row];
+  if (last && (position == target || stopped_short || is_within)) return arrive(row);
+  if (met_wall && !paths_.level.straight(call, position, target)) walks_.state[row] = unplanned;
+  if (stalled_[row] > 0) break_deadlock(call, row, neighbours);
+}
+
+// Turns to later waypoints while it may. False if it must plan again.
+bool Avoidance::pass_waypoints(const Call& call, Row row, float within) const {
+  const Vec3& position = paths_.position[row];
+  const Row held = paths_.hold_door(call, row);
+  while (!paths_.is_on_last_leg(row)) {
+    const float left = distance(position, paths_.leg_end[row]);
+    const float radius = bodies_[body_of_row_[row]].radius;
+    const bool on_link = paths_.is_on_link(row);
+    const bool is_in_door = held != no_row && held + 1 == paths_.door[row];
+    if (left > 1e-3F) {
+      if (on_link || (left > within && !is_in_door) || (paths_.door[row] != 0 && !is_in_door)) break;
+      const Vec3* next = paths_.next_waypoint(row);
+      if (next != nullptr ? !paths_.level.straight(call, position, *next, radius / 2) : left > radius) break;
+    }
+    closest_[row] = far_off;
+    if (!paths_.begin_next_leg(call, row)) return false;
+  }
+  return true;
+}
+
+void Avoidance::stand(const Call& call, Row row, Nearby& nearby) const {
+  const Vec3 position = paths_.position[row];
+  const bool moved = mode_[row] != unseen && position != paths_.left_at[row];
+  if (moved || mode_[row] == driven || !(walks_.speed[row] > 0)) {
+    // Whatever moves it goes on doing so. Others need only know which way it is going.
+    const Planar step = ground(position) - ground(paths_.left_at[row]);
+    if (moved || mode_[row] == unseen) mode_[row] = moved ? driven : standing;
+    put(row, rest_[row] = position, {}, 0);
+    if (moved && step.length() < looks_across) step_[row] = step.pair();
+    return;
+  }
+  // Someone who stands elsewhere than at its rest, and is not making way or going back, has settled there.
+  if (std::exchange(mode_[row], standing) != standing || (rank_[row] == 0 && position != rest_[row])) {
+    rest_[row] = position;
+    closest_[row] = far_off;
+  }
+  const float stride = walks_.speed[row] * seconds_;
+  find_neighbours(row, stride, nearby);
+  const auto neighbours = nearby.found();
+  if (position != rest_[row]) {
+    note_progress(row, distance(position, rest_[row]));
+    if (stalled_for(row) > forgets_its_rest_after ||
+        has_gathered(row, rest_[row], ground(rest_[row]), true, neighbours)) {
+      rest_[row] = position;
+    }
+  }
+  const bool is_at_rest = position == rest_[row];
+  if (is_at_rest && neighbours.empty()) return put(row, position, {}, 0);
+
+  Mover mover = mover_toward(row, rest_[row], stride);
+  mover.rank = is_at_rest ? 0 : rank_of(row, UINT32_MAX);
+  neighbours.empty() ? move_alone(call, row, mover, rest_[row]) : move_among(call, row, mover, rest_[row], neighbours);
+  if (paths_.position[row] != position) paths_.hold_door(call, row);
+}
+
+bool Avoidance::move_alone(const Call& call, Row row, const Mover& mover, const Vec3& target) const {
+  const Vec3& from = paths_.position[row];
+  const bool reaches = mover.left <= mover.stride;
+  const Vec3 to = reaches ? target : part_way(from, target, mover.stride / mover.left);
+  const Planar heading = mover.wanted * (mover.stride > 0 ? 1 / mover.stride : 0);
+  if (!paths_.level) {
+    put(row, to, heading, mover.rank);
+    return false;
+  }
+  const Vec3 end = paths_.level.slide(call, from, to, mover.radius);
+  const bool met_wall = (ground(end) - ground(to)).length() > 1e-3F;
+  // A body that starts against a wall is eased out of it, and not thrown.
+  const float whole = (ground(end) - mover.at).length();
+  put(row,
+      !met_wall && reaches               ? to
+      : met_wall && whole > mover.stride ? part_way(from, end, mover.stride / whole)
+                                         : end,
+      heading, mover.rank);
+  return met_wall;
+}
+
+bool Avoidance::move_among(const Call& call, Row row, Mover mover, const Vec3& target,
+                           std::span<const Neighbour> neighbours) const {
+  const Planar straight_on = mover.wanted;
+  if (mover.rank != 0 && stalled_for(row) > jostles_after) {
+    const auto second = static_cast<std::uint64_t>(stalled_for(row) * 2);
+    const float aside = 1.5F * signed_share(scrambled(mover.rank + second));
+    mover.wanted = (mover.wanted + mover.wanted.turned() * aside).unit() * mover.wanted.length();
+  }
+  const Intent intent = intend(mover, neighbours);
+  if (intent.gives_way) closest_[row] = far_off;
+  AllowedSteps allowed(mover, neighbours);
+  Planar step = allowed.nearest_to(intent.step);
+
+  const Axes& axes = paths_.axes;
+  const Vec3 from = paths_.position[row];
+  const float climb =
+      (axes.height(target) - axes.height(from)) * (mover.left > mover.stride ? mover.stride / mover.left : 1);
+  const auto after = [&](Planar taken) { return axes.position((mover.at + taken).pair(), axes.height(from) + climb); };
+  Vec3 end = after(step);
+  bool met_wall = false;
+  if (paths_.level && step != Planar{}) {
+    end = paths_.level.slide(call, from, end, mover.radius);
+    const Planar lost = mover.at + step - ground(end);
+    met_wall = lost.length() > 1e-3F;
+    if (met_wall) {
+      // The wall becomes one more limit. What is then left of the step must still keep to the neighbours' limits.
+      allowed.limit(lost.unit(), std::max(0.0F, lost.unit().dot(ground(end) - mover.at)));
+      end = paths_.level.slide(call, from, after(allowed.nearest_to(intent.step)), mover.radius);
+      const Planar slid = ground(end) - mover.at;
+      step = allowed.shortened(slid);
+      if (step != slid || slid.length() > mover.stride) {
+        end = part_way(from, end, std::min(step.length(), mover.stride) / slid.length());
+      }
+    }
+  }
+  const bool reaches = !met_wall && mover.left <= mover.stride && step == straight_on;
+  put(row, reaches ? target : end, intent.heading, intent.rank);
+  return met_wall;
+}
+
+void Avoidance::put(Row row, const Vec3& to, Planar heading, std::uint64_t rank) const {
+  Vec3& position = paths_.position[row];
+  step_[row] = (ground(to) - ground(position)).pair();
+  heading_[row] = heading.pair();
+  rank_[row] = rank;
+  paths_.left_at[row] = position = to;
+}
+
+void Avoidance::note_progress(Row row, float left) const {
+  constexpr float headway = 0.05F;
+  const bool is_nearer = left < closest_[row] - std::min(headway, left / 4);
+  if (is_nearer) closest_[row] = left;
+  stalled_[row] = is_nearer ? 0 : stalled_[row] + 1;
+}
+
+// Whether it has come up against someone who stands on its target, or is held up by those who have reached its goal.
+bool Avoidance::has_gathered(Row row, const Vec3& target, Planar goal, bool last,
+                             std::span<const Neighbour> neighbours) const {
+  const Planar at = ground(paths_.position[row]);
+  return std::ranges::any_of(neighbours, [&](const Neighbour& other) {
+    if (other.body->kind == Body::moving || other.gap > touching) return false;
+    const float radii = other.apart - other.gap;
+    if (last && share_a_goal(at + other.toward * other.apart, ground(target), 0.99F * radii)) return true;
+    return stalled_for(row) > gathers_after && share_a_goal(other.body->goal, goal, radii);
+  });
+}
+
+void Avoidance::break_deadlock(const Call& call, Row row, std::span<const Neighbour> neighbours) const {
+  const auto period = static_cast<std::uint32_t>(forfeits_rank_after / seconds_) + 1;
+  if (stalled_[row] % period == 0) began_[row] = static_cast<std::uint32_t>(call.tick());
+  // Those in a queue wait for as long as it takes. Only the one at its head can tell that it will never move.
+  const auto is_walker = [](const Neighbour& other) {
+    return other.gap < 2 * touching && other.body->rank >> 32U != 0;
+  };
+  const auto stands_fast = [](const Neighbour& other) {
+    return other.gap < 2 * touching && other.body->kind != Body::moving;
+  };
+  if (stalled_for(row) < give_up_after_ || !(walks_.speed[row] * walks_.pace[row] > 0)) return;
+  if (std::ranges::any_of(neighbours, stands_fast) || std::ranges::none_of(neighbours, is_walker))
+    paths_.give_up(call, row);
+}
+
+void Avoidance::arrive(Row row) const {
+  walks_.state[row] = TUMULT_WALK_ARRIVED;
+  put(row, paths_.position[row], {}, 0);
+}
+
+}  // namespace tumult::movement

@@ -1,0 +1,91 @@
+// Moves the agents that have a radius, so that they keep out of each other and out of walls.
+//
+// A serial step notes how every body stands. Chunks then move their own bodies against those notes alone, so no result
+// depends on the order of chunks. steering.hpp has the rules; this adds paths, walls, rank and arriving.
+#pragma once
+
+#include <tumult/neighbours.hpp>
+
+#include "paths.hpp"
+#include "steering.hpp"
+
+namespace tumult::movement {
+
+class Avoidance {
+ public:
+  /// `setup` gets the access that `step` needs. A step lasts `seconds`.
+  Avoidance(const Setup& setup, const Walks& walks, Paths& paths, double seconds);
+
+  /// Serial. It reads only columns that `step` declares.
+  void note_bodies();
+  bool has_bodies() const { return !bodies_.empty(); }
+  /// Whether the agent is one of them.
+  bool has_body(Row row) const { return body_of_row_[row] != no_row; }
+  /// Moves a chunk's bodies by one step.
+  void step(const Call& call);
+
+ private:
+  /// What `avoid_mode` holds.
+  enum Mode : std::uint8_t { unseen, walking, standing, driven };
+
+  struct Nearby {
+    std::array<Neighbour, AllowedSteps::most_neighbours> all;
+    std::size_t count = 0;
+    std::span<const Neighbour> found() const { return {all.data(), count}; }
+  };
+  struct Scratch {
+    std::vector<Row> planning;
+    Nearby nearby;
+  };
+
+  Planar ground(const Vec3& position) const { return Planar(paths_.axes.ground(position)); }
+  void find_neighbours(Row row, float stride, Nearby& nearby) const;
+  void walk(const Call& call, Row row, Nearby& nearby) const;
+  bool pass_waypoints(const Call& call, Row row, float within) const;
+  void stand(const Call& call, Row row, Nearby& nearby) const;
+  Mover mover_toward(Row row, const Vec3& target, float stride) const;
+  std::uint64_t rank_of(Row row, std::uint32_t began) const;
+  /// Each says whether a wall was in the way.
+  bool move_alone(const Call& call, Row row, const Mover& mover, const Vec3& target) const;
+  bool move_among(const Call& call, Row row, Mover mover, const Vec3& target,
+                  std::span<const Neighbour> neighbours) const;
+  void put(Row row, const Vec3& to, Planar heading, std::uint64_t rank) const;
+  void note_progress(Row row, float left) const;
+  bool has_gathered(Row row, const Vec3& target, Planar goal, bool last, std::span<const Neighbour> neighbours) const;
+  void break_deadlock(const Call& call, Row row, std::span<const Neighbour> neighbours) const;
+  void arrive(Row row) const;
+  float stalled_for(Row row) const { return static_cast<float>(stalled_[row]) * seconds_; }
+
+  template <class T>
+  Write<T> own(const char* name, const char* help) const {
+    return setup_.private_column<T>(walks_.agents.table, name, help);
+  }
+
+  const Walks& walks_;
+  Paths& paths_;
+  Setup setup_;
+  float seconds_;
+  float give_up_after_;
+  PerWorker<Scratch> scratch_;
+
+  Read<float> radius_;
+  Write<std::uint8_t> mode_ =
+      own<std::uint8_t>("avoid_mode", "0 new, 1 walking, 2 standing, 3 moved by something else");
+  Write<Vec2> step_ = own<Vec2>("avoid_step", "The last step that it took");
+  Write<Vec2> heading_ = own<Vec2>("avoid_heading", "The way that it is pressing");
+  Write<std::uint64_t> rank_ = own<std::uint64_t>("avoid_rank", "Its right of way, which may be inherited");
+  Write<Vec3> rest_ = own<Vec3>("avoid_rest", "Where it goes back to after making way");
+  Write<std::uint32_t> ticket_ = own<std::uint32_t>("avoid_ticket", "The walk that the next three are about");
+  Write<std::uint32_t> began_ = own<std::uint32_t>("avoid_began", "The tick from which its right of way dates");
+  Write<float> closest_ = own<float>("avoid_closest", "The nearest that it has been to the end of its leg");
+  Write<std::uint32_t> stalled_ = own<std::uint32_t>("avoid_stalled", "Steps since it was last nearer than that");
+
+  std::vector<Body> bodies_;
+  std::vector<Vec3> positions_;
+  std::vector<Row> body_of_row_;
+  Neighbours index_{paths_.axes};
+  float widest_ = 0;
+  std::array<std::uint64_t, 2> found_none_at_{UINT64_MAX, UINT64_MAX};  ///< The changes of `radius`, and of the table.
+};
+
+}  // namespace tumult::movement

@@ -1,0 +1,192 @@
+// Plans walkers' paths, and keeps them true when the ground changes.
+#include "paths.hpp"
+
+#include <cstring>
+#include <limits>
+
+namespace tumult::movement {
+namespace {
+
+// These two are in the level's spacings.
+constexpr float furthest_short_of_a_wall = 3;  ///< How far from a destination that cannot be stood on a walk may end.
+constexpr float door_opens_within = 2;
+
+}  // namespace
+
+Paths::Paths(const Setup& setup, const Walks& walks)
+    : walks_(walks),
+      setup_(setup),
+      close_after_(setup.seconds("doors_close_after", 2, "How soon a door that a walker opened closes; 0s is never")),
+      scratch_(setup),
+      no_way_(setup.topic("movement.no_way", "A walk failed, and the one before it did not",
+                          {{"agent", "integer", "Who"},
+                           {"from", "list of number", "Where it stands"},
+                           {"to", "list of number", "Where it was bound"},
+                           {"text", "text", "The same in words"}})) {
+  setup.inherit(walks.scope());
+  setup.reads_own(agents_.alive, agents_.awake, agents_.name);
+  setup.writes(position, facing_);
+}
+
+void Paths::link(const Setup& setup) {
+  level = Navigation(setup);
+  if (level.has_doors()) doorways_.emplace(setup, setup.to_ticks(close_after_));
+}
+
+void Paths::start(const Call& call) const {
+  *planned_on_ = level.revision();
+  // It must not follow a patch, as `restore` finds by it that the ground has changed.
+  call.mark_random(planned_on_.raw(), 0, 1);
+}
+
+void Paths::restore(const Call& call) const {
+  for (std::uint8_t& state : walks_.state.all()) state = std::min(state, unplanned);
+  if (former_turns_->readable != nullptr) std::ranges::fill(trust_.all(), unknown);
+  if (call.load().patched == 0) return;
+  const bool same_ground = std::exchange(*planned_on_, level.revision()) == level.revision();
+  for (Row row = 0; row < agents_.table.rows(); ++row) {
+    if (!same_ground) find_footing(call, row);
+    if (walks_.state[row] != TUMULT_WALK_UNDER_WAY) continue;
+    if (!same_ground) walks_.state[row] = unplanned;
+    // The door may have another row now.
+    if (door[row] != 0 && trust_[row] != unknown)
+      door[row] = level.door_at(waypoint(row, turn_[row] % most_waypoints)) + 1;
+  }
+}
+
+void Paths::follow_ground(const Call& call) const {
+  if (std::exchange(*planned_on_, level.revision()) == level.revision()) return;
+  const Box bounds{std::to_array(level.level().low), std::to_array(level.level().high)};
+  for (Row row = 0; row < agents_.table.rows(); ++row) {
+    // Only on a grid can a wall be built over someone.
+    if (level.level().flat != 0 && bounds.distance_to(axes.position(axes.ground(position[row]))) == 0)
+      find_footing(call, row);
+    if (walks_.state[row] != TUMULT_WALK_UNDER_WAY) continue;
+    trust_[row] = std::max<std::uint8_t>(trust_[row], to_be_checked);
+    if (!is_on_link(row) && !level.straight(call, position[row], leg_end[row])) walks_.state[row] = unplanned;
+  }
+}
+
+void Paths::find_footing(const Call& call, Row row) const {
+  if (!agents_.alive[row] || is_in_the_air(row) || !level.is_solid(position[row])) return;
+  if (const auto footing = level.nearest(call, position[row], std::numeric_limits<float>::max())) {
+    left_at[row] = leg_end[row] = position[row] = *footing;
+    if (walks_.state[row] == TUMULT_WALK_UNDER_WAY) walks_.state[row] = unplanned;
+  }
+}
+
+void Paths::plan(const Call& call, std::span<const Row> rows) {
+  Scratch& scratch = scratch_[call];
+  scratch.rows.assign(rows.begin(), rows.end());
+  ask(call, scratch);
+  // A destination in a wall or a locked door means the nearest footing to it that the walker can get to.
+  std::erase_if(scratch.rows, [&](Row row) {
+    Vec3& to = walks_.destination[row];
+    const float reach = furthest_short_of_a_wall * level.level().spacing;
+    const auto beside = level.walkable(call, to) ? std::nullopt : level.nearest(call, to, reach, &position[row]);
+    if (!beside) give_up(call, row);
+    to = beside.value_or(to);
+    return !beside;
+  });
+  ask(call, scratch);
+  for (const Row row : scratch.rows) give_up(call, row);
+}
+
+// Sets out those of `scratch.rows` that have a way, and leaves the others there.
+void Paths::ask(const Call& call, Scratch& scratch) const {
+  if (scratch.rows.empty()) return;
+  scratch.from.clear();
+  scratch.to.clear();
+  for (const Row row : scratch.rows) {
+    scratch.from.push_back(position[row]);
+    scratch.to.push_back(walks_.destination[row]);
+  }
+  scratch.waypoints.assign(scratch.rows.size() * most_waypoints, {});
+  scratch.paths.resize(scratch.rows.size());
+  level.paths(call, scratch.from, scratch.to, most_waypoints, scratch.waypoints.data(), scratch.paths.data());
+
+  std::size_t failed = 0;
+  for (std::size_t index = 0; index < scratch.paths.size(); ++index) {
+    const Row row = scratch.rows[index];
+    const tumult_path& path = scratch.paths[index];
+    if (!(path.length >= 0) || path.waypoints == 0) {
+      scratch.rows[failed++] = row;
+      continue;
+    }
+    walks_.state[row] = TUMULT_WALK_UNDER_WAY;
+    stuck_[row] = false;
+    left_at[row] = position[row];
+    std::memcpy(waypoints_[row].data(), &scratch.waypoints[index * most_waypoints], sizeof(Waypoints));
+    links_[row] = static_cast<std::uint16_t>(path.links);
+    turn_[row] = 0;
+    turn_count_[row] = static_cast<std::uint8_t>(std::min(path.waypoints, most_waypoints + 1));
+    trust_[row] = sound;
+    begin_leg(call, row);
+  }
+  scratch.rows.resize(failed);
+}
+
+const Vec3* Paths::next_waypoint(Row row) const {
+  const std::uint32_t next = turn_[row] + 1U;
+  const bool is_known = next < std::min<std::uint32_t>(turn_count_[row], most_waypoints) && trust_[row] != unknown;
+  return is_known && (links_[row] >> next & 1U) == 0 ? &waypoint(row, next) : nullptr;
+}
+
+bool Paths::begin_next_leg(const Call& call, Row row) const {
+  if (turn_[row] + 1U >= most_waypoints || trust_[row] == unknown) return false;
+  const Vec3& next = waypoint(row, turn_[row] + 1U);
+  if (trust_[row] == to_be_checked && (next_waypoint(row) == nullptr || !level.straight(call, position[row], next)))
+    return false;
+  ++turn_[row];
+  begin_leg(call, row);
+  return true;
+}
+
+void Paths::begin_leg(const Call& call, Row row) const {
+  const Vec3 from = position[row];
+  Vec3 to = waypoint(row, turn_[row]);
+  door[row] = level.door_at(to) + 1;
+  const Vec2 offset{axes.ground(to)[0] - axes.ground(from)[0], axes.ground(to)[1] - axes.ground(from)[1]};
+  const float along = std::sqrt(offset[0] * offset[0] + offset[1] * offset[1]);
+  if (along > 0) facing_[row] = {offset[0] / along, offset[1] / along};
+  if (const float within = walks_.within[row]; within > 0 && is_on_last_leg(row) && !is_on_link(row)) {
+    const float whole = distance(from, to);
+    to = whole > within ? part_way(from, to, 1 - within / whole) : from;
+  }
+  // A walker keeps to the ground, so it could never reach a point above or below it.
+  if (level.level().flat == 0) to[axes.up] = level.nearest(call, to, level.level().spacing).value_or(to)[axes.up];
+  leg_end[row] = to;
+}
+
+bool Paths::may_pass(const Call& call, Row row) const {
+  if (door[row] == 0 || !doorways_) return true;
+  if (doorways_->is_locked(door[row] - 1)) return false;
+  if (distance(position[row], leg_end[row]) <= door_opens_within * level.level().spacing) {
+    doorways_->pass(call, agents_.table.id(row), door[row] - 1);
+  }
+  return true;
+}
+
+Row Paths::hold_door(const Call& call, Row row) const {
+  const Row held = doorways_ ? level.door_at(position[row]) : no_row;
+  if (held != no_row && !doorways_->is_locked(held)) doorways_->pass(call, agents_.table.id(row), held);
+  return held;
+}
+
+// A tree may try again in every tick, so only the first failure in a row is told.
+void Paths::give_up(const Call& call, Row row) const {
+  walks_.state[row] = TUMULT_WALK_NO_WAY;
+  if (std::exchange(stuck_[row], true)) return;
+  no_way_.emit(call, [&](Json& record) {
+    const auto written = [&](const Vec3& at) {
+      return level.level().flat != 0 ? Json().list(axes.ground(at)).text() : Json().list(at).text();
+    };
+    const Vec3& from = position[row];
+    const Vec3& to = walks_.destination[row];
+    record.field("agent", agents_.table.id(row)).key("from").list(from).key("to").list(to);
+    record.field("text", join(agents_.called(call, row), " has no way from ", written(from),
+                              level.walkable(call, from) ? "" : ", which is in a wall,", " to ", written(to)));
+  });
+}
+
+}  // namespace tumult::movement

@@ -1,0 +1,107 @@
+// Each walker's path: the waypoints that it remembers, and the straight leg that it is on.
+//
+// Nobody passes through a wall, because a leg is only ever one that the level gave from where the walker stood. If
+// anything else moves it, or the door ahead is locked, or the ground changes, it asks again.
+#pragma once
+
+#include <optional>
+#include <tumult/services/navigation.hpp>
+
+#include "doorways.hpp"
+
+namespace tumult::movement {
+
+class Paths {
+ public:
+  /// `setup` gets the access that the functions below need for a system's own rows.
+  Paths(const Setup& setup, const Walks& walks);
+  /// Finds the level.
+  void link(const Setup& setup);
+  void start(const Call& call) const;
+  void restore(const Call& call) const;
+  /// Serial. If the ground has changed in play, has walkers check their paths.
+  void follow_ground(const Call& call) const;
+  Read<std::uint64_t> planned_on() const { return planned_on_; }
+
+  /// Finds paths from where these agents stand. Each is then under way, or has no way.
+  void plan(const Call& call, std::span<const Row> rows);
+  /// Ends a walk that cannot go on.
+  void give_up(const Call& call, Row row) const;
+
+  bool is_on_last_leg(Row row) const { return turn_[row] + 1 >= turn_count_[row]; }
+  /// The waypoint after the one that it is heading for; null if that is unknown, or is reached by a link.
+  const Vec3* next_waypoint(Row row) const;
+  /// Turns to the next waypoint. False if it must plan again.
+  bool begin_next_leg(const Call& call, Row row) const;
+  /// Whether its leg is a jump or a ladder.
+  bool is_on_link(Row row) const { return turn_[row] < most_waypoints && (links_[row] >> turn_[row] & 1U) != 0; }
+  /// Whether it is part of the way along one, which it finishes whatever becomes of its walk.
+  bool is_in_the_air(Row row) const {
+    return is_on_link(row) && position[row] == left_at[row] && position[row] != leg_end[row];
+  }
+
+  /// Opens the door at the leg's end, once that is near. False if it is locked.
+  bool may_pass(const Call& call, Row row) const;
+  /// Keeps open any door that the agent stands in, and gives its row.
+  Row hold_door(const Call& call, Row row) const;
+
+ private:
+  /// How many a walker remembers. A longer path is asked for again when they run out.
+  static constexpr std::uint32_t most_waypoints = 16;
+  using Waypoints = std::array<float, std::size_t{3} * most_waypoints>;
+
+  /// How far the legs after the present one can be trusted.
+  enum Trust : std::uint8_t { sound, to_be_checked, unknown };
+
+  struct Scratch {
+    std::vector<Row> rows;
+    std::vector<Vec3> from;
+    std::vector<Vec3> to;
+    std::vector<Vec3> waypoints;
+    std::vector<tumult_path> paths;
+  };
+
+  const Vec3& waypoint(Row row, std::size_t index) const {
+    return reinterpret_cast<const Vec3*>(waypoints_[row].data())[index];
+  }
+  void ask(const Call& call, Scratch& scratch) const;
+  void begin_leg(const Call& call, Row row) const;
+  void find_footing(const Call& call, Row row) const;
+
+  const Walks& walks_;
+  const Agents& agents_ = walks_.agents;
+  Setup setup_;
+  float close_after_;
+  PerWorker<Scratch> scratch_;
+  std::optional<Doorways> doorways_;
+  Topic no_way_;
+
+  template <class T>
+  Write<T> own(const char* name, const char* help) const {
+    return setup_.private_column<T>(agents_.table, name, help);
+  }
+
+  Write<Vec2> facing_{agents_.facing.raw()};
+  Write<bool> stuck_ = setup_.guarded_column<bool>(agents_.table, "stuck", "Whether its latest walk found no way");
+  Write<Waypoints> waypoints_ = own<Waypoints>("walk_waypoints", "The positions at which its path turns");
+  Write<std::uint16_t> links_ =
+      own<std::uint16_t>("walk_links", "A bit for each that is reached by a jump or a ladder");
+  Write<std::uint8_t> turn_ = own<std::uint8_t>("walk_turn", "Which of them it is heading for");
+  Write<std::uint8_t> turn_count_ = own<std::uint8_t>("walk_turn_count", "How many there are, or 17 for more");
+  Write<std::uint8_t> trust_ =
+      own<std::uint8_t>("walk_trust", "Its later legs are 0 sound, 1 to be checked, 2 unknown");
+  const tumult_column* former_turns_ = setup_.former_column(agents_.table, "walk_turns");
+  Write<std::uint64_t> planned_on_ = setup_.part().guarded_column<std::uint64_t>(
+      setup_.part().table("movement", "What all walks share", {.flags = TUMULT_GLOBAL}), "map",
+      "A hash of the ground on which paths were planned");
+
+ public:
+  Navigation level;
+  const Axes axes{setup_};
+  const Write<Vec3> position{agents_.position.raw()};
+  const Write<Vec3> left_at = own<Vec3>("walk_left_at", "Where walking last put it, to notice being moved");
+  const Write<Vec3> leg_end = own<Vec3>("walk_leg_end", "The end of the straight leg that it is on");
+  const Write<Row> door = own<Row>("walk_door", "One more than the row of the door at the leg's end; 0 with none");
+};
+
+}  // namespace tumult::movement

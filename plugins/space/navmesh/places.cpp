@@ -1,0 +1,103 @@
+// Finds the standing points of a mesh's places, and the stops of its routes.
+#include "places.hpp"
+
+namespace tumult::navmesh {
+namespace {
+
+constexpr double most_samples = 3e7;
+
+}  // namespace
+
+NamedPlaces::NamedPlaces(const Setup& setup, const MeshContent& content, const Mesh& mesh) : content_(content) {
+  level_ = {sizeof(level_), 0, 1, {}, {}, nullptr, nullptr, 0, 0};
+  if (mesh.polygons().empty()) return;
+  std::vector<Box> boxes;
+  for (const NamedBox& place : content.places) {
+    add_place(setup, place, mesh);
+    boxes.push_back(place.box);
+  }
+  tree_ = BoxTree(boxes);
+  for (const Value route : content.routes) {
+    std::vector<Vec3>& stops = stops_.emplace_back();
+    for (const Value stop : route) {
+      const auto ground = mesh.ground_at(position_given(setup, stop));
+      if (!ground) setup.error(stop.place(), "this stop is not on the ground");
+      stops.push_back(swap_axes(content.axes, ground.value_or(Vec3{})));
+    }
+    if (stops.empty()) setup.error(route.place(), "a route needs at least one stop");
+    routes_.push_back({route.raw()->key, reinterpret_cast<const float*>(stops.data()), stops.size()});
+  }
+  std::ranges::copy(swap_axes(content.axes, mesh.bounds().low), level_.low);
+  std::ranges::copy(swap_axes(content.axes, mesh.bounds().high), level_.high);
+  level_.places = places_.data();
+  level_.routes = routes_.data();
+  level_.place_count = static_cast<std::uint32_t>(places_.size());
+  level_.route_count = static_cast<std::uint32_t>(routes_.size());
+}
+
+Vec3 NamedPlaces::position_given(const Context& context, Value given) const {
+  if (!given.is_text()) return content_.position(given);
+  const auto found = by_name_.find(given.text());
+  if (found != by_name_.end()) return swap_axes(content_.axes, std::to_array(places_[found->second].centre));
+  context.unknown(given.place(), "place", given.text(), places_, &tumult_named_place::name);
+  throw Error(given.place(), join("the mesh has no place called ", backquoted(given.text())));
+}
+
+void NamedPlaces::add_place(const Setup& setup, const NamedBox& place, const Mesh& mesh) {
+  const std::string_view name = place.given.key();
+  if (!by_name_.emplace(name, places_.size()).second)
+    setup.error(place.given.key_place(), join("another area, point or door is called ", backquoted(name)));
+  std::vector<Vec3>& points = points_.emplace_back(sample(place, mesh));
+  if (points.empty()) {
+    setup.error(place.given.key_place(), join(backquoted(name), " has no ground that can be walked on"));
+    points.push_back(middle_of(place.box));
+  }
+  const Vec3 centre =
+      std::ranges::min(points, {}, [&](const Vec3& point) { return distance_squared(point, middle_of(place.box)); });
+  for (Vec3& point : points) point = swap_axes(content_.axes, point);
+  tumult_named_place& named = places_.emplace_back(
+      tumult_named_place{name.data(), place.kind, static_cast<std::uint32_t>(points.size()), {}, {}, {}});
+  std::ranges::copy(swap_axes(content_.axes, centre), named.centre);
+  std::ranges::copy(swap_axes(content_.axes, place.box.low), named.low);
+  std::ranges::copy(swap_axes(content_.axes, place.box.high), named.high);
+}
+
+// An area has a point in the middle of each square metre, on each storey that it holds. A point, a door or a tiny area
+// has one: the nearest to its middle.
+std::vector<Vec3> NamedPlaces::sample(const NamedBox& place, const Mesh& mesh) {
+  std::vector<Vec3> points;
+  std::vector<Vec3> nearest;
+  mesh.each_over(place.box, [&](const Mesh::Polygon& polygon) {
+    if (const Vec3 point = mesh.nearest_on(polygon, middle_of(place.box)); holds(place.box, point))
+      nearest.push_back(point);
+    if (place.kind != TUMULT_PLACE_AREA) return;
+    Box box = empty_box;
+    for (const Vec3& corner : polygon.corners) add_to(box, corner);
+    const auto first = [&](std::size_t axis) {
+      return static_cast<int>(std::ceil(std::max(box.low[axis], place.box.low[axis]) - 0.5F));
+    };
+    const auto last = [&](std::size_t axis) {
+      return static_cast<int>(std::floor(std::min(box.high[axis], place.box.high[axis]) - 0.5F));
+    };
+    sampled_ += (last(0) - first(0) + 1.0) * (last(2) - first(2) + 1.0) + 1;
+    if (sampled_ > most_samples)
+      throw Error(place.given.key_place(), "the mesh's areas are too large, or overlap too much");
+    for (int z = first(2); z <= last(2); ++z) {
+      for (int x = first(0); x <= last(0); ++x) {
+        const Vec3 lattice{static_cast<float>(x) + 0.5F, box.low[1], static_cast<float>(z) + 0.5F};
+        const Vec3 point = mesh.nearest_on(polygon, lattice);
+        if (point[0] == lattice[0] && point[2] == lattice[2] && holds(place.box, point)) points.push_back(point);
+      }
+    }
+  });
+  // Two polygons both hold a point on the edge between them.
+  std::ranges::sort(points, {}, [](const Vec3& point) { return std::tuple(point[2], point[0], point[1]); });
+  points.erase(
+      std::unique(points.begin(), points.end(), [](const Vec3& a, const Vec3& b) { return distance(a, b) < 0.2F; }),
+      points.end());
+  if (!points.empty() || nearest.empty()) return points;
+  return {std::ranges::min(
+      nearest, {}, [&](const Vec3& point) { return std::pair(distance_squared(point, middle_of(place.box)), point); })};
+}
+
+}  // namespace tumult::navmesh

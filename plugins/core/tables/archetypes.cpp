@@ -65,6 +65,7 @@ ArchetypeLibrary::ArchetypeLibrary(Setup& setup) : setup_(setup), indexes_(setup
                      {{"table", "text", "Where its rows go; by default as in `like`, or else `agents`", optional},
                       {"like", "text or list of text", "Archetypes whose table and values it starts from", optional},
                       {"set", "map of any", "Values by column", "{}"}}});
+  setup.name_set("archetype");
   for (const Value entry : config) {
     const Archetype& added = all_.emplace(setup.intern(entry.key()), Archetype{entry, setup.part()}).first->second;
     setup.name("archetype", entry.key());
@@ -122,7 +123,6 @@ void ArchetypeLibrary::add_templates(const Call& call) const {
     for (const Setter& setter : archetype.setters) {
       Id named = Id::none;
       const void* const cell = setter.cell(named);
-      if (cell == nullptr) continue;
       call.kernel().add_template(call.scope(), archetype.label.raw(), static_cast<tumult_symbol>(name), setter.column(),
                                  cell);
     }

@@ -1,7 +1,6 @@
 // The commands that content defines.
 #include <deque>
 #include <tumult/unstable/effects.hpp>
-#include <tumult/unstable/type_names.hpp>
 
 #include "definitions.hpp"
 #include "effects.hpp"
@@ -13,6 +12,7 @@ namespace {
 struct CommandParameter {
   tumult_input input;
   std::string checked_as;  ///< Its type in the grammar of tumult_field.
+  std::string set;         ///< The set that its texts come from, if any.
   union {
     double number;
     bool flag;
@@ -54,7 +54,7 @@ std::string field_type(const NamedType& type, std::string_view name) {
   }
 }
 
-std::optional<CommandParameter> read_parameter(const Setup& setup, Value param) {
+std::optional<CommandParameter> read_parameter(const Setup& setup, std::string_view command, Value param) {
   const Value name = param.is_map() ? param["type"] : param;
   const std::optional<NamedType> type = read_type(setup, name);
   if (!type) return {};
@@ -63,7 +63,8 @@ std::optional<CommandParameter> read_parameter(const Setup& setup, Value param) 
   const bool is_number = type->lanes == 1 && type->type >= TUMULT_U8 && type->type <= TUMULT_F64;
   return CommandParameter{
       {param.key().data(), is_number ? std::uint32_t{TUMULT_F64} : type->type, type->lanes, 0, target.raw()},
-      field_type(*type, name.text())};
+      field_type(*type, name.text()),
+      set_of(setup, *type, join(param.key(), " of ", command))};
 }
 
 class ContentCommand {
@@ -76,10 +77,11 @@ class ContentCommand {
     for (const Value param : config["params"]) {
       const char* const fallback =
           param["default"] ? defaults.emplace_back(Json().value(param["default"]).text()).c_str() : required;
-      const std::optional<CommandParameter> parameter = read_parameter(setup, param);
+      const std::optional<CommandParameter> parameter = read_parameter(setup, config.key(), param);
       if (!parameter) return;
       const char* const type = parameters_.emplace_back(*parameter).checked_as.c_str();
       names.inputs.push_back(parameter->input);
+      names.input_names.push_back(parameter->set.empty() ? nullptr : parameters_.back().set.c_str());
       cells_.push_back(&parameters_.back().cell);
       command.params.push_back({param.key().data(), type, param["help"].text().data(), fallback});
       if (param["default"] && parameter->input.target == nullptr) setup.check(param["default"], {"default", type});

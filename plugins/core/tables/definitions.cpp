@@ -1,7 +1,7 @@
 // Reads the ways of writing a column.
 #include "definitions.hpp"
 
-#include <tumult/unstable/type_names.hpp>
+#include <algorithm>
 
 #include "values.hpp"
 
@@ -10,6 +10,11 @@ namespace {
 
 bool is_duration(Value value) {
   return value.is_text() && !value.text().empty() && value.text()[0] >= '0' && value.text()[0] <= '9';
+}
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
 NamedType type_holding(Value initial, bool global) {
@@ -57,7 +62,10 @@ void define_column(const Setup& setup, Table table, Value column) {
   if (!type) return;
   if (!type->range.empty()) setup.error(type_name.place(), "only a parameter can have a range; a column cannot");
   ColumnOptions options{.target = std::string(type->target), .place = column.key_place(), .flags = TUMULT_FROM_CONTENT};
-  if (!initial) {
+  options.names = set_of(setup, *type, join(column.key(), " of ", table.name()));
+  if (!initial && !type->choices.empty()) {
+    options.initial_text = trimmed(type->choices.substr(0, type->choices.find('|')));
+  } else if (!initial) {
     options.flags |= TUMULT_NO_INITIAL;
   } else if (type->type == TUMULT_SYMBOL) {
     options.initial_text = initial.text();
@@ -66,9 +74,11 @@ void define_column(const Setup& setup, Table table, Value column) {
   } else {
     options.initial = initial_number(setup, initial);
   }
-  setup.column(table, std::string(column.key()), type->type,
-               details["lanes"] ? details["lanes"].integer() : type->lanes, std::string(details["help"].text()),
-               options);
+  const tumult_column* const defined = setup.column(table, std::string(column.key()), type->type,
+                                                    details["lanes"] ? details["lanes"].integer() : type->lanes,
+                                                    std::string(details["help"].text()), options);
+  if (defined == nullptr || type->type != TUMULT_SYMBOL || initial.text().empty()) return;
+  setup.on_connect([defined, initial](Setup& own) { expect_stored(own, defined, initial.text(), initial.place()); });
 }
 
 void define_table(const Setup& setup, Value entry, Value columns, std::uint32_t flags, Value details = {}) {
@@ -125,6 +135,17 @@ bool has_open_rows(const Setup& setup, Table table, Place place) {
                                                            : " is kept by a plugin";
   setup.error(place, join(backquoted(table.name()), reason, ", so content cannot add or remove its rows"));
   return false;
+}
+
+std::string set_of(const Setup& setup, const NamedType& type, const std::string& name) {
+  if (type.choices.empty()) return std::string(type.set);
+  setup.name_set(name.c_str());
+  for (std::string_view rest = type.choices; !rest.empty();) {
+    const std::string_view choice = rest.substr(0, rest.find('|'));
+    setup.name(name.c_str(), trimmed(choice));
+    rest.remove_prefix(std::min(choice.size() + 1, rest.size()));
+  }
+  return name;
 }
 
 std::vector<Value> one_or_list(Value value) {

@@ -22,6 +22,7 @@ Vocabulary borrow(const tumult_vocabulary& raw) {
   Vocabulary names{.table = Table(raw.table),
                    .inputs = {raw.inputs, raw.inputs + raw.input_count},
                    .stream_key = Symbol{raw.stream_key}};
+  if (raw.input_names != nullptr) names.input_names.assign(raw.input_names, raw.input_names + raw.input_count);
   if (raw.resolve != nullptr) {
     names.resolve = [raw](std::string_view name) {
       tumult_binding binding{};

@@ -50,6 +50,8 @@ Vocabulary EffectCompiler::inside(Table table) const {
   Vocabulary names{.table = table, .inputs = names_.inputs, .stream_key = names_.stream_key};
   for (tumult_input& input : names.inputs) input.per_row = 0;
   names.inputs.push_back(input<Id>(names_.table ? "self" : "", names_.table));
+  names.input_names = names_.input_names;
+  names.input_names.resize(names.inputs.size());
   if (names_.resolve) {
     names.resolve = [table, outer = names_.resolve](std::string_view name) {
       return table.find(name) != nullptr ? std::nullopt : outer(name);
@@ -79,6 +81,7 @@ EffectAction EffectCompiler::spawn(Value effect) {
   if (archetype != nullptr) setup_.inherit(archetype->setup.scope());
   Vocabulary names = inside(table);
   names.inputs.push_back(index_input());
+  names.input_names.push_back(nullptr);
   return [table, archetype, &archetypes = archetypes_, each = EachSubject(setup_, names_),
           place = effect["count"].place(), values = setters_of(setup_, table, effect["set"], names, true),
           count = expressions_.number(effect["count"], names_),

@@ -4,6 +4,7 @@
 #include <tumult/unstable/effects.hpp>
 
 #include "definitions.hpp"
+#include "inbox.hpp"
 #include "settings.hpp"
 
 namespace tumult::tables {
@@ -19,7 +20,7 @@ std::string system_of(std::string_view rule) {
   return name;
 }
 
-/// A plugin's systems have a dot in their names, and may be absent; anything else must be a rule.
+/// A plugin's systems have a dot in their names, and the kernel checks those; anything else must be a rule.
 std::string systems_before(const Setup& setup, Value rule, const RuleNames& rules) {
   std::string systems;
   for (const Value name : one_or_list(rule["after"])) {
@@ -51,6 +52,7 @@ struct Rule {
   }
 
   void run(const Call& call, const Batch& rows) {
+    if (rows.size() == 0) return;
     if (in_turn && table) return take_turns(call);
     if (!condition) return effects.run(call, rows);
     std::vector<Row>& list = chosen[call];
@@ -70,19 +72,31 @@ void add_rule(const Setup& setup, Value config, const RuleNames& rules) {
   names.resolve = [seconds = setup.to_seconds(period)](std::string_view name) {
     return name == "dt" ? std::optional(bind_number(seconds)) : std::nullopt;
   };
+  const bool reads_queue = names.table && (names.table.raw()->flags & TUMULT_QUEUE) != 0;
+  const Inbox* const inbox = reads_queue && period > 1 ? &setup.keep<Inbox>(setup, names.table, config.key()) : nullptr;
+  if (inbox != nullptr) names.table = inbox->table();
   Rule& rule =
       setup.keep<Rule>(Rule{Expressions(setup).condition(config["if"], names), Effects(setup, config["do"], names),
                             config["in_turn"].flag(), PerWorker<std::vector<Row>>(setup), names.table});
+
   const auto phase = std::find(phase_names.begin(), phase_names.end(), config["phase"].text()) - phase_names.begin();
-  const bool has_rows = static_cast<bool>(names.table);
-  setup.system({.name = system_of(config.key()),
+  System system{.name = system_of(config.key()),
                 .phase = static_cast<Phase>(phase),
                 .after = systems_before(setup, config, rules),
-                .table = names.table,
-                .chunk = has_rows && !rule.in_turn ? chunk_rows : 0,
-                .period = period,
-                .whole_if_serial = true},
-               [&rule, has_rows](Call& call) { rule.run(call, has_rows ? Batch(call) : Batch()); });
+                .place = config["after"].place()};
+  if (inbox != nullptr) {
+    return setup.system(system, [&rule, inbox, period](Call& call) {
+      inbox->collect(call);
+      if (call.tick() % period != 0) return;
+      rule.run(call, Batch(inbox->table()));
+      inbox->clear(call);
+    });
+  }
+  system.table = names.table;
+  system.chunk = names.table && !rule.in_turn ? chunk_rows : 0;
+  system.period = period;
+  system.whole_if_serial = true;
+  setup.system(system, [&rule](Call& call) { rule.run(call, rule.table ? Batch(call) : Batch()); });
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // The rows that a world starts with.
 #include <algorithm>
+#include <map>
 
 #include "definitions.hpp"
 #include "settings.hpp"
@@ -41,6 +42,22 @@ StartingRows read_entry(const Setup& setup, const Vocabulary& names, Value row, 
   return rows;
 }
 
+/// Warns of a name that two entries give, since only the first row can then be found by it.
+class RowNames {
+ public:
+  void add(const Setup& setup, Value row) {
+    const Value name = row["name"];
+    if (name.text().empty() || formula_in(name)) return;
+    const auto [first, fresh] = places_.emplace(std::pair(row["owner"].text(), name.text()), name.place());
+    if (fresh) return;
+    setup.warn(name.place(), join("there is already a row named ", backquoted(name.text()), ", at ",
+                                  where(first->second), ", and the name will find only that one"));
+  }
+
+ private:
+  std::map<std::pair<std::string_view, std::string_view>, Place> places_;  ///< By owner and name.
+};
+
 /// Tells the kernel of the cells that were drawn at random, or worked out from one that was.
 void mark_random_cells(const Call& call, const StartingRows& rows) {
   std::vector<const tumult_column*> random;
@@ -71,7 +88,7 @@ void make_rows(const Call& call, std::vector<StartingRows> entries, ArchetypeLib
     if (rows.archetype != nullptr) archetypes.fill(call, *rows.archetype, rows.first, rows.count);
     const void* const index = indexes(counting, rows.count);
     for (const Setter& setter : rows.setters) {
-      if (setter.fixed() && rows.archetype == nullptr) continue;
+      if ((setter.fixed() && rows.archetype == nullptr) || !setter.finds_its_row(call)) continue;
       setter.apply(call, Batch(rows.first, rows.first + rows.count).with(&index));
     }
     mark_random_cells(call, rows);
@@ -88,10 +105,13 @@ void add_starting_rows(const Setup& setup, Value tables, ArchetypeLibrary& arche
       const Value given = config["file"] ? config["file"] : config["rows"];
       if (!table || (given.is_list() && given.size() == 0) || !has_open_rows(own, table, given.place())) continue;
       const Vocabulary names{.table = table, .inputs = {index_input()}};
-      for (const Value row : config["rows"]) entries.push_back(read_entry(own, names, row, archetypes, false));
-      for (const Value row : read_sheet_rows(own, table, config["file"])) {
-        entries.push_back(read_entry(own, names, row, archetypes, true));
-      }
+      RowNames row_names;
+      const auto add = [&](Value row, bool from_sheet) {
+        entries.push_back(read_entry(own, names, row, archetypes, from_sheet));
+        if (symbol_column(table, "name")) row_names.add(own, row);
+      };
+      for (const Value row : config["rows"]) add(row, false);
+      for (const Value row : read_sheet_rows(own, table, config["file"])) add(row, true);
     }
   };
   setup.on_connect(read, TUMULT_STAGE_COMPILE);

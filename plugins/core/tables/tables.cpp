@@ -1,4 +1,5 @@
 // The plugin, with its smallest settings: outcomes, the end and views.
+#include <limits>
 #include <tumult/plugin.hpp>
 
 #include "definitions.hpp"
@@ -18,9 +19,12 @@ void add_outcomes(const Setup& setup) {
   const auto compile = [outcomes](Setup& own) {
     for (const Value outcome : outcomes) {
       const Value formula = outcome.is_map() ? outcome["value"] : outcome;
-      const Program value = Expressions(own).number(formula);
+      const Program value = Expressions(own).number(formula, {.flags = TUMULT_COMPILE_MAY_LACK_VALUE});
       own.outcome(std::string(outcome.key()), std::string((outcome["help"] ? outcome["help"] : formula).text()),
-                  [value](Call& call) { return value.value(call); });
+                  [value](Call& call) {
+                    const double number = value.value(call);
+                    return value.faults(call).empty() ? number : std::numeric_limits<double>::quiet_NaN();
+                  });
     }
   };
   setup.on_connect(compile, TUMULT_STAGE_COMPILE);

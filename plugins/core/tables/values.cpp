@@ -3,6 +3,8 @@
 
 #include <cstring>
 
+#include "definitions.hpp"
+
 namespace tumult::tables {
 namespace {
 
@@ -41,6 +43,10 @@ Setter::Setter(const Setup& setup, const tumult_column* column, Value value, con
     const tumult_value list{TUMULT_LIST, column->lanes, lanes.data(), "", "", 0, value.place(), value.key_place()};
     cell_.resize(size_);
     setup.parse_cell(column, value.is_list() || column->lanes == 1 ? value : Value(&list), cell_.data());
+    if (column->type != TUMULT_SYMBOL) return;
+    for (const Value text : one_or_list(value)) {
+      if (!text.text().empty()) expect_stored(setup, column, text.text(), text.place());
+    }
   }
 }
 
@@ -50,6 +56,7 @@ void Setter::read_row_name(const Setup& setup) {
     return setup.error(value_.place(), join(backquoted(column_->name), " cannot be set by name; write =EXPRESSION"));
   }
   row_names_ = Index<Symbol>(setup, names);
+  setup.expect_name(column_->target->name, value_.text(), value_.place());
 }
 
 void Setter::compile(const Setup& setup, const Vocabulary& names, bool in_place) {
@@ -111,6 +118,11 @@ const void* Setter::required_cell(Id& named) const {
   if (const void* const value = cell(named)) return value;
   throw Error(value_.place(), join(backquoted(row_names_.table().name()), " has no row named ",
                                    backquoted(value_.text()), "; for an expression, write =", value_.text()));
+}
+
+bool Setter::finds_its_row(const Call& call) const {
+  return !row_names_ ||
+         call.row_given(row_names_.table(), Source(std::string(value_.text()), value_.place())) != no_row;
 }
 
 void Setter::apply(const Call& call, const Batch& rows) const {

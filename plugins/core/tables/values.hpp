@@ -29,6 +29,8 @@ class Setter {
   /// Its value, or null if that takes a program or names a row that is not there. It may lie in `named`.
   const void* cell(Id& named) const;
 
+  /// While starting: reports a row's name that no row has, with the nearest.
+  bool finds_its_row(const Call& call) const;
   void apply(const Call& call, const Batch& rows) const;
   /// Writes a cell for each row of the batch to `cells`.
   void evaluate(const Call& call, const Batch& rows, std::byte* cells) const;

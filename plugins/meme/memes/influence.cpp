@@ -14,6 +14,7 @@ void add_pair(const Setup& setup, const Recommender& recommender, const std::str
               Read read) {
   const auto check = [&recommender](std::size_t argument) {
     return [&recommender, argument](const Context& context, Place place, const char* const* texts) {
+      if (argument > 0 && texts[0] != nullptr) context.expect_name("profiles", texts[0], place);
       if (texts[argument] != nullptr) recommender.library.named(context, texts[argument], place);
     };
   };

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::string_view suffix = ".meme";
 constexpr std::string_view blanks = " \t\r";
+constexpr std::string_view separators = " \t:=";
 
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
@@ -58,10 +59,12 @@ Meme MemeLibrary::add(const Setup& setup, std::string_view name, Place place) {
     setup.error(place, "a meme needs a name with no \" in it");
   const auto [entry, fresh] = by_name_.try_emplace(setup.intern(lowered), size());
   if (fresh) {
+    setup.name("meme", lowered);
     names_.push_back(entry->first);
     files_.emplace_back();
     mentions_.push_back({place});
   }
+  ++mentions_[entry->second].count;
   return entry->second;
 }
 
@@ -97,17 +100,34 @@ void MemeLibrary::read_file(const Setup& setup, Value path) {
     const std::string_view line = trimmed(whole.substr(0, whole.find('#')));
     if (line.empty()) continue;
     place.column = line.data() - whole.data() + 1;
-    const std::size_t gap = std::min(line.find_first_of(blanks), line.size());
-    if (const auto strength = strength_in(trimmed(line.substr(gap)))) {
-      add_line(setup, file, line.substr(0, gap), *strength, place);
+    // People who know YAML write `fire: 2`, and others `fire = 2`.
+    const std::size_t gap = std::min(line.find_last_of(separators), line.size() - 1);
+    const std::string_view name = line.substr(0, line.find_last_not_of(separators, gap) + 1);
+    const std::optional<double> strength = strength_in(line.substr(gap + 1));
+    if (strength && name.find_first_of(blanks) == std::string_view::npos) {
+      add_line(setup, file, name, *strength, place);
     } else {
       setup.error(place, "expected a meme and a number, as in `heavyweapons 2.5`");
     }
   }
 }
 
+/// With no vocabulary any name is a meme. But one that is used only once, and is nearly another's, is likely a slip.
+void MemeLibrary::check_lone_memes(const Setup& setup) const {
+  const char* const set = "meme that is used elsewhere";
+  setup.name_set(set, true);
+  for (Meme meme = 0; meme < size(); ++meme) {
+    if (mentions_[meme].defined || mentions_[meme].count > 1) {
+      setup.name(set, setup.text(names_[meme]));
+    } else {
+      setup.expect_name(set, setup.text(names_[meme]), mentions_[meme].place);
+    }
+  }
+}
+
 void MemeLibrary::check_vocabulary(const Setup& setup, Value vocabulary) {
-  if (!vocabulary) return;
+  setup.name_set("meme");
+  if (!vocabulary) return check_lone_memes(setup);
   for (const Value name : vocabulary) mentions_[add(setup, name.text(), name.place())].defined = true;
   std::vector<Symbol> known;
   for (Meme meme = 0; meme < size(); ++meme) {

@@ -61,6 +61,7 @@ class MemeLibrary {
   Meme add_file(const Setup& setup, std::string_view name, Place place);
   void add_line(const Setup& setup, Meme file, std::string_view name, double strength, Place place);
   void read_file(const Setup& setup, Value path);
+  void check_lone_memes(const Setup& setup) const;
   void check_vocabulary(const Setup& setup, Value vocabulary);
 
   double carry_;
@@ -76,6 +77,7 @@ class MemeLibrary {
     Place place;
     bool defined = false;
     Meme last_file = no_meme;
+    std::size_t count = 0;
   };
   std::vector<Mention> mentions_;
 

@@ -67,7 +67,13 @@ struct MemesPlugin {
     add_lean(setup.part(), recommender);
     const Value first = setup.setting({"profiles", "list of text", "The profiles that a world starts with", "[]"});
     setup.on_start([&recommender, first](Call& call) {
-      for (const Value name : first) recommender.profiles.add(call, name.text());
+      for (const Value name : first) {
+        if (name.text().empty() || recommender.profiles.find(symbol(name.text())) != no_row) {
+          call.error(name.place(), "each profile needs a name of its own");
+        } else {
+          recommender.profiles.add(call, name.text());
+        }
+      }
     });
   }
 };

@@ -1,6 +1,8 @@
 // See library.hpp.
 #include "library.hpp"
 
+#include <algorithm>
+
 namespace tumult::packages {
 namespace {
 
@@ -31,6 +33,13 @@ const std::vector<Field>& package_fields() {
   return fields;
 }
 
+bool uses_chance(const PackageOption& option) {
+  const auto random = [](const Program& program) { return program && program.random(); };
+  return random(option.bonus) || random(option.returns.formula) ||
+         std::ranges::any_of(option.requirements, random, &Requirement::test) ||
+         std::ranges::any_of(option.calls, random, &TextOrFormula::formula);
+}
+
 }  // namespace
 
 PackageLibrary::PackageLibrary(const Setup& setup, Table profiles)
@@ -52,6 +61,9 @@ PackageLibrary::PackageLibrary(const Setup& setup, Table profiles)
     names_.inputs.push_back(param.is_text() ? input<Symbol>(name) : input<double>(name));
   }
   for (const PackageParameter& param : params_) cells_.push_back(&param.cell);
+  route_names_ = names_;
+  route_names_.flags = TUMULT_COMPILE_TIMELESS;
+  setup.name_set("package");
 
   const Value folder = setup.setting({"folder", "path", "Where the NAME.package files are", optional});
   for (const Value path : setup.list_folder(folder, suffix.data())) {
@@ -73,9 +85,6 @@ void PackageLibrary::add(const Setup& setup, std::string_view name, Value source
   const std::string_view pick = source["pick"].text();
   package.pick = pick == "first" ? PackagePick::first : pick == "varied" ? PackagePick::varied : PackagePick::best;
   package.offer = source["offer"].integer();
-  if (package.offer > 0 && package.pick == PackagePick::varied) {
-    setup.error(source["pick"].place(), "an offer must stay as it was shown, so it cannot be `varied`");
-  }
   if (packages_.contains(package.name))
     setup.error(source.place(), join("there are two packages named ", backquoted(package.name)));
   setup.name("package", package.name);
@@ -83,15 +92,22 @@ void PackageLibrary::add(const Setup& setup, std::string_view name, Value source
 }
 
 void PackageLibrary::compile(const Setup& setup, const Memes& memes) {
+  for (const Value variable : variables_) {
+    const tumult_column* const column = names_.table.find(variable.key());
+    if (variable.is_text() && column != nullptr) expect_stored(setup, column, variable.text(), variable.place());
+  }
   for (auto& entry : packages_) {
     for (const Value option : entry.second.source["options"]) compile(setup, memes, entry.second, option);
+    if (std::ranges::none_of(entry.second.options, uses_chance)) continue;
+    entry.second.runs = setup.intern(join(entry.first, ".*"));
+    memes.add_option_id(entry.second.runs);
   }
 }
 
 TextOrFormula PackageLibrary::given(const Setup& setup, Value source, std::uint32_t type) const {
   if (!source.text().starts_with('=')) return {source};
   const std::string text(source.text().substr(1));
-  TextOrFormula result{source, Expressions(setup).compile(Source(text, source.place()), names_, type)};
+  TextOrFormula result{source, Expressions(setup).compile(Source(text, source.place()), route_names_, type)};
   if (result.formula && result.formula.raw()->lanes > 1)
     setup.error(source.place(), "expected one value, not a vector");
   return result;
@@ -121,9 +137,9 @@ void PackageLibrary::compile(const Setup& setup, const Memes& memes, Package& pa
   for (const Value meme : source["likes"]) at_least("liking", meme.key(), meme.text(), meme.key_place());
   if (const Value test = source["if"]) {
     option.requirements.push_back(
-        {expressions.condition(test, names_), join(backquoted(test.text()), " does not hold")});
+        {expressions.condition(test, route_names_), join(backquoted(test.text()), " does not hold"), true});
   }
-  option.bonus = expressions.number(source["bonus"], names_);
+  option.bonus = expressions.number(source["bonus"], route_names_);
   if (option.once || option.bonus || !option.requirements.empty())
     package.conditional.push_back(package.options.size());
 

@@ -20,6 +20,7 @@ struct TextOrFormula {
 struct Requirement {
   Program test;
   std::string refusal;
+  bool is_condition = false;  ///< It is the option's `if`, which other options' effects may change.
 };
 
 struct PackageOption {
@@ -46,6 +47,9 @@ struct Package {
   Value source;
   PackagePick pick = PackagePick::best;
   std::size_t offer = 0;  ///< How many options the player is shown; 0 if it picks for itself.
+  /// If it uses chance, the tally of how often it has been run. Its random numbers depend on that and not on the tick,
+  /// so an offer stays as it was shown.
+  Symbol runs{};
   std::vector<PackageOption> options{};
   std::vector<Memes::Option> memes{};        ///< One for each option.
   std::vector<std::uint32_t> conditional{};  ///< The options that have a requirement or a bonus, or go once.
@@ -90,9 +94,10 @@ class PackageLibrary {
   std::vector<PackageParameter> params_;
   std::vector<const void*> cells_;
   Vocabulary names_;
+  Vocabulary route_names_;  ///< The same for what settles a route, whose chance does not depend on the tick.
 };
 
-/// Reports missing packages, repeated ids and options that can never be offered.
+/// Reports missing packages, repeated ids, calls that never end and options that can never be offered.
 void lint(const Setup& setup, const PackageLibrary& library);
 
 }  // namespace tumult::packages

@@ -1,4 +1,5 @@
 // What can be known to be wrong with packages without playing them.
+#include <algorithm>
 #include <set>
 #include <unordered_map>
 
@@ -31,6 +32,49 @@ void check_ids(const Setup& setup, const Options& options) {
     if (!ids.insert(option->id).second) {
       setup.error(option->source.key_place(), join("two options have the id ", backquoted(setup.text(option->id))));
     }
+  }
+}
+
+/// The options that a package with no offer may pick; none if it may also pick nothing.
+std::span<const PackageOption> sure_picks(const Package& package) {
+  const auto sure = std::ranges::find_if(
+      package.options, [](const PackageOption& option) { return option.requirements.empty() && !option.once; });
+  if (package.offer > 0 || sure == package.options.end()) return {};
+  return {package.options.begin(), package.pick == PackagePick::first ? sure + 1 : package.options.end()};
+}
+
+/// Finds the packages from which every route leads to another of them.
+void check_endless(const Setup& setup, const PackageLibrary& library) {
+  std::set<const Package*> endless;
+  for (const auto& entry : library.all()) {
+    if (!sure_picks(entry.second).empty()) endless.insert(&entry.second);
+  }
+  const auto endless_call = [&](const PackageOption& option) -> const Package* {
+    for (const TextOrFormula& call : option.calls) {
+      const Package* const next = call.formula ? nullptr : library.find(call.source.text());
+      if (endless.contains(next)) return next;
+    }
+    return nullptr;
+  };
+  // Once a package is known to end, only its callers need another look.
+  std::unordered_map<const Package*, std::vector<const Package*>> callers;
+  for (std::vector<const Package*> waiting(endless.begin(), endless.end()); !waiting.empty();) {
+    const Package* const package = waiting.back();
+    waiting.pop_back();
+    const bool goes_on = std::ranges::all_of(sure_picks(*package), [&](const PackageOption& option) {
+      const Package* const next = endless_call(option);
+      if (next != nullptr) callers[next].push_back(package);
+      return next != nullptr;
+    });
+    if (!goes_on && endless.erase(package) > 0)
+      waiting.insert(waiting.end(), callers[package].begin(), callers[package].end());
+  }
+  for (const auto& [name, package] : library.all()) {
+    if (!endless.contains(&package)) continue;
+    const PackageOption& option = package.options.front();
+    setup.warn(option.source["call"].place(),
+               join(backquoted(name), " can never finish: it calls ", backquoted(endless_call(option)->name),
+                    ", and from here on packages can only call each other"));
   }
 }
 
@@ -90,6 +134,7 @@ void lint(const Setup& setup, const PackageLibrary& library) {
     for (const PackageOption& option : entry.second.options) options.push_back(&option);
   }
   check_calls(setup, library, options);
+  check_endless(setup, library);
   check_ids(setup, options);
   check_prerequisites(setup, options);
 }

@@ -10,7 +10,9 @@ void write_route(const Call& call, const PackageRoute& route, Json& out) {
   };
   out.object([&] {
     out.array("taken", [&] {
-      for (const PackageOption* option : route.taken) out.object([&] { write_option(*option); });
+      for (const RouteStep& step : route.steps) {
+        if (step.option != nullptr) out.object([&] { write_option(*step.option); });
+      }
     });
     out.key("value").raw(route.value);
     if (route.offering != nullptr) out.field("package", route.offering->name);
@@ -68,7 +70,7 @@ class PackagesPlugin {
     if (route.offers.empty()) {
       runner_.take(context, route);
     } else {
-      route.taken.clear();
+      route.steps.clear();
       runner_.publish(context, route);
     }
     write_route(context.call, route, out);
@@ -105,7 +107,7 @@ class PackagesPlugin {
       out.array("candidates", [&] {
         for (std::size_t place = 0; place < ranked.size(); ++place) out.object([&] { write_candidate(place); });
         for (const PackageOption& option : package.options) {
-          const std::string_view reason = runner_.refusal(context, option);
+          const std::string_view reason = runner_.refusal(context, package, option);
           if (!reason.empty()) out.object([&] { out.field("name", option.name).field("refused", reason); });
         }
       });
@@ -114,7 +116,7 @@ class PackagesPlugin {
 
   void write_terms(const PackageContext& context, const Package& package, std::uint32_t index, Json& out) const {
     if (const Program& bonus = package.options[index].bonus)
-      out.field("(bonus)", bonus.value(context.call, context.row));
+      out.field("(bonus)", bonus.value(context.call, runner_.row_for(context, package)));
     if (package.pick != PackagePick::best) return;
     for (const Trait& trait : runner_.memes.traits(context.call, context.profile, package.memes[index])) {
       if (trait.liking != 0) out.field(context.call.text(Symbol{trait.meme}), trait.strength * trait.liking);

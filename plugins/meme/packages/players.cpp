@@ -35,8 +35,7 @@ class SimulatedPlayers {
       if (const Package* package = runner.library.named(setup, name)) play_.push_back(package);
     }
     for (const Value given : config["tastes"]) {
-      if (!runner.memes.knows(given.key()))
-        setup.error(given.key_place(), join("there is no meme named ", backquoted(given.key())));
+      if (!runner.memes.knows(given.key())) setup.unknown(given.key_place(), "meme", lower_case(given.key()));
       tastes_[symbol(lower_case(given.key()))] = given.number();
     }
     if (config["name"] && config["count"].integer() > 1) {
@@ -117,7 +116,8 @@ class SimulatedPlayers {
     }
   }
 
-  /// The hit rates of the top offer, and of the one option that suits most players.
+  /// The hit rates of the top offer, and of the one option that suits most players. With nobody to judge, neither is a
+  /// number.
   std::pair<double, double> judge(const Call& call) {
     constexpr std::size_t favourites = 3;
     std::map<const PackageOption*, double> suits;
@@ -142,7 +142,7 @@ class SimulatedPlayers {
     }
     double most = 0;
     for (const auto& option : suits) most = std::max(most, option.second);
-    return judged > 0 ? std::pair(hits / judged, most / judged) : std::pair(0.0, 0.0);
+    return {hits / judged, most / judged};
   }
 
   PackageRunner& runner_;

@@ -1,6 +1,9 @@
 // See runner.hpp.
 #include "runner.hpp"
 
+#include <algorithm>
+#include <tumult/random.hpp>
+
 namespace tumult::packages {
 namespace {
 
@@ -8,16 +11,24 @@ constexpr std::size_t deepest_call = 32;
 constexpr std::size_t longest_route = 1000;
 constexpr double refused = -math::infinity;
 
-std::string json_of(const PackageContext& context, const TextOrFormula& given) {
+std::string json_of(const Call& call, const Batch& row, const TextOrFormula& given) {
   const Program& formula = given.formula;
   Json json;
   if (!formula) return json.value(given.source).text();
   switch (formula.type()) {
-    case TUMULT_SYMBOL: return json.value(context.call.text(formula.value<Symbol>(context.call, context.row))).text();
-    case TUMULT_ID: return json.value(formula.value<Id>(context.call, context.row)).text();
-    case TUMULT_BOOL: return json.value(formula.holds(context.call, context.row)).text();
-    default: return json.value(formula.value(context.call, context.row)).text();
+    case TUMULT_SYMBOL: return json.value(call.text(formula.value<Symbol>(call, row))).text();
+    case TUMULT_ID: return json.value(formula.value<Id>(call, row)).text();
+    case TUMULT_BOOL: return json.value(formula.holds(call, row)).text();
+    default: return json.value(formula.value(call, row)).text();
   }
+}
+
+/// A number between 0 and 1 for one option, which is the same in every tick.
+double option_lot(const Call& call, Id profile, const PackageOption& option, std::uint32_t draw) {
+  const auto entity = static_cast<tumult_id>(profile);
+  RandomWords words{};
+  call.kernel().random_at(call.scope(), 0, static_cast<tumult_symbol>(option.id), draw, &entity, 1, words.data());
+  return (words[0] + 0.5) * 0x1p-32;
 }
 
 }  // namespace
@@ -48,11 +59,18 @@ void PackageRunner::connect(Setup& setup) {
   });
 }
 
-std::string_view PackageRunner::refusal(const PackageContext& context, const PackageOption& option) const {
-  if (option.once && memes.tally(context.call, context.profile, option.id).times > 0)
+Batch PackageRunner::row_for(const PackageContext& context, const Package& package) const {
+  if (package.runs == Symbol::none) return context.row;
+  return context.row.drawing(memes.tally(context.call, context.profile, package.runs).times);
+}
+
+std::string_view PackageRunner::refusal(const PackageContext& context, const Package& package,
+                                        const PackageOption& option) const {
+  if (option.once && memes.tally(context.call, context.profile, option.id).times > 0) {
     return "it has been taken, and goes only once";
+  }
   for (const Requirement& requirement : option.requirements) {
-    if (!requirement.test.holds(context.call, context.row)) return requirement.refusal;
+    if (!requirement.test.holds(context.call, row_for(context, package))) return requirement.refusal;
   }
   return {};
 }
@@ -68,9 +86,10 @@ void PackageRunner::score_by_use(const PackageContext& context, const Package& p
     latest = std::max(latest, tally.latest);
   }
   if (latest > 0) scores_[last_used] -= latest;
-  const Symbol stream{static_cast<tumult_symbol>(symbol(package.name)) + latest};
-  Dice dice(context.call, stream, profile_names.table().id(context.profile));
-  for (double& score : scores_) score += dice.uniform();
+  const Id profile = profile_names.table().id(context.profile);
+  for (std::size_t index = 0; index < scores_.size(); ++index) {
+    scores_[index] += option_lot(context.call, profile, package.options[index], latest);
+  }
 }
 
 std::vector<RankedOption> PackageRunner::rank(const PackageContext& context, const Package& package,
@@ -83,10 +102,10 @@ std::vector<RankedOption> PackageRunner::rank(const PackageContext& context, con
   }
   for (const std::uint32_t index : package.conditional) {
     const PackageOption& option = package.options[index];
-    if (!refusal(context, option).empty()) {
+    if (!refusal(context, package, option).empty()) {
       scores_[index] = refused;
     } else if (option.bonus) {
-      scores_[index] += option.bonus.value(context.call, context.row);
+      scores_[index] += option.bonus.value(context.call, row_for(context, package));
     }
   }
   // A heap of the best so far, with the worst of them on top. Among equals the first written wins.
@@ -119,37 +138,47 @@ void PackageRunner::refuse_runaway() const {
                    std::to_string(longest_route), " times: ", names, " -> ..."));
 }
 
-void PackageRunner::follow(const PackageContext& context, const Package& package, PackageRoute& route) {
+void PackageRunner::follow(const PackageContext& context, const Package& package, bool gives_value,
+                           PackageRoute& route) {
   chain_.push_back(&package);
-  if (chain_.size() > deepest_call || route.taken.size() >= longest_route) refuse_runaway();
-  route.value = "null";
-  if (package.offer == 0) {
-    for (const RankedOption& best : rank(context, package, 1)) follow(context, package.options[best.index], route);
-  } else if (route.offers.empty()) {
-    route.offering = &package;
-    route.offers = rank(context, package, package.offer);
+  if (chain_.size() > deepest_call || route.steps.size() >= longest_route) refuse_runaway();
+  if (package.offer == 0 || route.offers.empty()) {
+    std::vector<RankedOption> best = rank(context, package, std::max<std::size_t>(package.offer, 1));
+    if (package.offer > 0) route.offering = &package;
+    if (best.empty()) {
+      route.steps.push_back({&package, nullptr, chain_.size()});
+    } else if (package.offer > 0) {
+      route.offers = std::move(best);
+    } else {
+      follow(context, {&package, &package.options[best.front().index], chain_.size(), gives_value}, route);
+    }
   }
   chain_.pop_back();
 }
 
-void PackageRunner::follow(const PackageContext& context, const PackageOption& option, PackageRoute& route) {
+void PackageRunner::follow(const PackageContext& context, RouteStep step, PackageRoute& route) {
+  const PackageOption& option = *step.option;
   // A second visit on one route must not get round `once`.
-  if (option.once && std::find(route.taken.begin(), route.taken.end(), &option) != route.taken.end()) return;
-  route.taken.push_back(&option);
+  if (option.once && std::ranges::find(route.steps, &option, &RouteStep::option) != route.steps.end()) return;
+  const std::size_t index = route.steps.size();
+  const Package* const offering = route.offering;
+  route.steps.push_back(step);
+  const Batch row = row_for(context, *step.package);
   for (const TextOrFormula& call : option.calls) {
     const std::string_view name =
-        call.formula ? context.call.text(call.formula.value<Symbol>(context.call, context.row)) : call.source.text();
+        call.formula ? context.call.text(call.formula.value<Symbol>(context.call, row)) : call.source.text();
     const Package* const next = library.find(name);
     if (next == nullptr) throw Error(call.source.place(), join("there is no package named ", backquoted(name)));
-    follow(context, *next, route);
+    follow(context, *next, step.gives_value && !option.returns.source && &call == &option.calls.back(), route);
   }
-  if (option.returns.source) route.value = json_of(context, option.returns);
+  route.steps[index].leads_to_offer = route.offering != offering;
+  if (step.gives_value && option.returns.source) route.value = json_of(context.call, row, option.returns);
 }
 
 PackageRoute PackageRunner::look(const PackageContext& context, const Package& package) {
   PackageRoute route;
   chain_.clear();
-  follow(context, package, route);
+  follow(context, package, true, route);
   return route;
 }
 
@@ -159,28 +188,66 @@ void PackageRunner::choose(const PackageContext& context, PackageRoute& route, s
   std::swap(offers.front(), offers[place]);
   for (const RankedOption& offer : offers) route.lesson.push_back(package.memes[offer.index]);
   route.chosen = &package.options[offers.front().index];
+  route.value = "null";
+  for (RouteStep& step : route.steps) step.gives_value = step.leads_to_offer = false;
   chain_.assign(1, &package);
-  follow(context, *route.chosen, route);
+  follow(context, {&package, route.chosen, 1, true}, route);
+}
+
+bool PackageRunner::still_holds(const PackageContext& context, const RouteStep& step) const {
+  return std::ranges::all_of(step.option->requirements, [&](const Requirement& requirement) {
+    return !requirement.is_condition || requirement.test.holds(context.call, row_for(context, *step.package));
+  });
+}
+
+/// Replaces a step, and those that it called, with what its package picks now. An offer is not made again.
+void PackageRunner::pick_again(const PackageContext& context, PackageRoute& route, std::size_t index) {
+  const RouteStep old = route.steps[index];
+  const auto rest = std::find_if(route.steps.begin() + index + 1, route.steps.end(),
+                                 [&](const RouteStep& step) { return step.depth <= old.depth; });
+  const std::vector<RouteStep> later(rest, route.steps.end());
+  route.steps.resize(index);
+  if (old.gives_value) route.value = "null";
+  if (old.leads_to_offer) route.offering = nullptr;
+  if (old.leads_to_offer) route.offers.clear();
+  chain_.assign(old.depth - 1, old.package);
+  if (old.package->offer == 0) follow(context, *old.package, old.gives_value, route);
+  route.steps.insert(route.steps.end(), later.begin(), later.end());
+}
+
+void PackageRunner::act(const PackageContext& context, const PackageRoute& route, const PackageOption& option) const {
+  const Call& call = context.call;
+  if (&option == route.chosen && route.lesson.size() > 1)
+    memes.learn(call, context.profile, route.lesson, 1, option.id);
+  memes.give(call, context.profile, option.gifts, option.id);
+  memes.count(call, context.profile, option.id);
+  if (option.choice != Symbol::none && option.choice != option.id) memes.count(call, context.profile, option.choice);
+  if (!option.text().empty()) {
+    lines_.emit(call, [&](Json& record) {
+      record.field("profile", call.text(profile_names[context.profile]));
+      record.field("id", call.text(option.id)).field("text", option.text());
+    });
+  }
+  const Batch row = context.row.drawing(memes.tally(call, context.profile, option.id).times);
+  for (const Program& setting : option.settings) setting.run(call, row);
+  option.effects.run(call, row);
 }
 
 void PackageRunner::take(const PackageContext& context, PackageRoute& route) {
-  const Call& call = context.call;
-  for (const PackageOption* option : route.taken) {
-    if (option == route.chosen && route.lesson.size() > 1)
-      memes.learn(call, context.profile, route.lesson, 1, option->id);
-    memes.give(call, context.profile, option->gifts, option->id);
-    memes.count(call, context.profile, option->id);
-    if (option->choice != Symbol::none && option->choice != option->id)
-      memes.count(call, context.profile, option->choice);
-    if (!option->text().empty()) {
-      lines_.emit(call, [&](Json& record) {
-        record.field("profile", call.text(profile_names[context.profile]));
-        record.field("id", call.text(option->id)).field("text", option->text());
-      });
+  bool acted = false;
+  for (std::size_t index = 0; index < route.steps.size();) {
+    const PackageOption* const option = route.steps[index].option;
+    const bool acts = option != nullptr && (option->effects || !option->settings.empty());
+    if (acts && acted && !still_holds(context, route.steps[index])) {
+      pick_again(context, route, index);
+      continue;
     }
-    const Batch row = context.row.drawing(memes.tally(call, context.profile, option->id).times);
-    for (const Program& setting : option->settings) setting.run(call, row);
-    option->effects.run(call, row);
+    if (option != nullptr) act(context, route, *option);
+    acted = acted || acts;
+    ++index;
+  }
+  for (const RouteStep& step : route.steps) {
+    if (step.package->runs != Symbol::none) memes.count(context.call, context.profile, step.package->runs);
   }
   if (route.offering != nullptr) route.offers = rank(context, *route.offering, route.offering->offer);
   publish(context, route);
@@ -189,12 +256,15 @@ void PackageRunner::take(const PackageContext& context, PackageRoute& route) {
 void PackageRunner::publish(const PackageContext& context, const PackageRoute& route) const {
   steps_.emit(context.call, [&](Json& record) {
     std::vector<std::string_view> ids;
-    for (const PackageOption* option : route.taken) ids.push_back(context.call.text(option->id));
+    for (const RouteStep& step : route.steps) {
+      if (step.option != nullptr) ids.push_back(context.call.text(step.option->id));
+    }
+    const std::size_t taken = ids.size();
     for (const RankedOption& offer : route.offers)
       ids.push_back(context.call.text(route.offering->options[offer.index].id));
     record.field("profile", context.call.text(profile_names[context.profile]));
-    record.key("taken").list(std::span(ids).first(route.taken.size()));
-    record.key("offered").list(std::span(ids).subspan(route.taken.size()));
+    record.key("taken").list(std::span(ids).first(taken));
+    record.key("offered").list(std::span(ids).subspan(taken));
     record.key("reached").list(ids);
   });
 }

@@ -1,5 +1,6 @@
 // Runs packages in two steps. A route is settled first, changing nothing, and only then taken; so what a look shows is
-// what a run does, and a route that fails leaves no trace.
+// what a run does, and a route that fails leaves no trace. The one exception is an option that acts, and whose `if` an
+// earlier option's effects have made false: its package picks again.
 #pragma once
 
 #include "library.hpp"
@@ -11,12 +12,21 @@ struct RankedOption {
   double score;
 };
 
+/// One package on a route, and what was picked from it.
+struct RouteStep {
+  const Package* package;
+  const PackageOption* option = nullptr;  ///< Null if it had nothing to pick.
+  std::size_t depth = 0;                  ///< The steps that it called follow it, and are deeper.
+  bool gives_value = false;               ///< Its value is the route's.
+  bool leads_to_offer = false;
+};
+
 struct PackageRoute {
-  std::vector<const PackageOption*> taken{};
+  std::vector<RouteStep> steps{};
   std::string value = "null";         ///< As JSON.
   const Package* offering = nullptr;  ///< Where it stops for the player to choose.
   std::vector<RankedOption> offers{};
-  const PackageOption* chosen = nullptr;  ///< The one of `taken` that the player chose...
+  const PackageOption* chosen = nullptr;  ///< The option among the steps that the player chose...
   std::vector<Memes::Option> lesson{};    ///< ...and its memes, then those of the offers passed over.
 };
 
@@ -39,8 +49,10 @@ class PackageRunner {
   PackageContext bind(const Call& call, Row profile, Value with = {}) {
     return {call, profile, library.bind(call, profile, with)};
   }
+  /// The profile's row, with the random numbers of this run of a package.
+  Batch row_for(const PackageContext& context, const Package& package) const;
   /// Why an option cannot be offered now; empty if it can.
-  std::string_view refusal(const PackageContext& context, const PackageOption& option) const;
+  std::string_view refusal(const PackageContext& context, const Package& package, const PackageOption& option) const;
   /// The first `count` options that can be offered, in the package's order of preference.
   std::vector<RankedOption> rank(const PackageContext& context, const Package& package, std::size_t count);
 
@@ -54,8 +66,11 @@ class PackageRunner {
   void publish(const PackageContext& context, const PackageRoute& route) const;
 
  private:
-  void follow(const PackageContext& context, const Package& package, PackageRoute& route);
-  void follow(const PackageContext& context, const PackageOption& option, PackageRoute& route);
+  void follow(const PackageContext& context, const Package& package, bool gives_value, PackageRoute& route);
+  void follow(const PackageContext& context, RouteStep step, PackageRoute& route);
+  bool still_holds(const PackageContext& context, const RouteStep& step) const;
+  void pick_again(const PackageContext& context, PackageRoute& route, std::size_t index);
+  void act(const PackageContext& context, const PackageRoute& route, const PackageOption& option) const;
   void score_by_use(const PackageContext& context, const Package& package);
   [[noreturn]] void refuse_runaway() const;
 

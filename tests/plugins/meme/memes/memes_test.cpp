@@ -159,6 +159,21 @@ TEST(Files, AreReadAsPeopleSaveThemAndFaultsHaveTheirLine) {
   }
 }
 
+TEST(Files, MayBeWrittenWithColons) {
+  const support::Scratch folder;
+  folder.write("cannon.meme", "fire: 2\nheavy:1.5\nlight = -1\nside:red 0.5\n");
+  const Stage stage(join("plugins: {memes: {profiles: [ann], folder: ", folder.path(), "}}"));
+  choose(stage, "cannon");
+  EXPECT_EQ(json(profile(stage)), R"({"cannon":2,"fire":2,"heavy":1.5,"light":-1,"side:red":0.5})");
+}
+
+TEST(Names, OfMemesAndProfilesAreChecked) {
+  EXPECT_EQ(Stage(armoury()).warnings(), "");
+  EXPECT_THAT(Stage(armoury("  maul: {haevy: 1}")).warnings(), HasSubstr("`heavy`"));
+  EXPECT_THAT(Stage(armoury("", "tables: {outcomes: {n: \"liking('anne', 'fire')\"}}")).warnings(), HasSubstr("`ann`"));
+  EXPECT_THAT(errors_of("plugins: {memes: {profiles: [ann, ann]}}"), HasSubstr("1:35: each profile needs"));
+}
+
 TEST(Files, AVocabularyCatchesAMisspeltMeme) {
   EXPECT_THAT(errors_of(armoury("vocabulary: [fire, heavy, lite, tinkering]")), HasSubstr("light"));
 }

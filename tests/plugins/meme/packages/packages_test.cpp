@@ -166,7 +166,7 @@ TEST(Patches, WhatWasTakenOnceStaysTakenWhenItsPackageAndItsOptionAreRenamed) {
 }
 
 TEST(SimulatedPlayers, AnUnknownTasteOrOneNameForSeveralIsRefused) {
-  EXPECT_THAT(tumult::testing::errors_of(armoury("tastes: {mele: 2}")), HasSubstr("no meme named `mele`"));
+  EXPECT_THAT(tumult::testing::errors_of(armoury("tastes: {mele: 2}")), HasSubstr("`melee`"));
   EXPECT_THAT(tumult::testing::errors_of(armoury("name: ann, count: 2")), HasSubstr("for one player"));
 }
 
@@ -181,6 +181,58 @@ TEST(Calls, AChoiceLeadsToAnOfferThatSeesItsEffects) {
   const Game game(small(
       "{a: {offer: 2, options: {Work: {do: gold += 5, call: b}}}, b: {offer: 2, options: {Sword: {if: gold >= 5}}}}"));
   EXPECT_EQ(game.choose("a", "Work")["offers"].at(0)["option"].text(), "Sword");
+}
+
+TEST(Calls, TwoPackagesCannotSpendTheSameCoins) {
+  const Game game(small(R"({a: {options: {Shop: {set: {gold: 10}}}}, both: {options: {Go: {call: [b, c]}}},
+      b: {options: {Hat: {if: gold >= 10, do: gold -= 10}}},
+      c: {pick: first, options: {Cape: {if: gold >= 10, do: gold -= 10, call: a, return: cape}, Broke: {return: sorry}}}})"));
+  game.ask("run", "a");
+  const Document route = game.ask("run", "both");
+  EXPECT_EQ(game.get<double>("profiles", "gold"), 0);
+  EXPECT_EQ(route["taken"].size(), 3U);
+  EXPECT_EQ(route["taken"].at(2)["option"].text(), "Broke");
+  EXPECT_EQ(route["value"].text(), "sorry");
+}
+
+TEST(Calls, AVariableSetOnARouteSteersTheNextOne) {
+  const Game game(small(R"({a: {options: {Meet: {set: {gold: 1}, call: b}}},
+      b: {pick: first, options: {Hello: {if: gold == 0}, Again: {}}}})"));
+  EXPECT_EQ(game.ask("run", "a")["taken"].at(1)["option"].text(), "Hello");
+  EXPECT_EQ(game.ask("run", "a")["taken"].at(1)["option"].text(), "Again");
+}
+
+TEST(Offers, StayAsShownAndAreDrawnAgainAfterAChoice) {
+  for (const char* package :
+       {"offer: 3, options: {X: {if: chance(0.5)}, Y: {if: chance(0.5)}, Z: {bonus: random() - 0.5}}",
+        "offer: 2, pick: varied, options: {X: {}, Y: {}, Z: {}, W: {}}"}) {
+    const Game game(small(join("{a: {", package, "}, b: {options: {Bark: {if: chance(0.5)}}}}")));
+    std::set<std::vector<std::string>> seen;
+    for (int round = 0; round < 20; ++round) {
+      const std::vector<std::string> shown = game.offers("a");
+      game.step(3);
+      game.ask("run", "b");
+      EXPECT_EQ(game.offers("a"), shown);
+      game.choose("a", shown.front());
+      seen.insert(shown);
+    }
+    EXPECT_GT(seen.size(), 3U) << package;
+  }
+}
+
+TEST(Offers, APackageThatPickedNothingTriesAgain) {
+  const Game game(small("{a: {options: {Bark: {if: chance(0.25), do: gold += 1}}}}"));
+  for (int run = 0; run < 200; ++run) game.ask("run", "a");
+  EXPECT_NEAR(game.get<double>("profiles", "gold"), 50, 20);
+}
+
+TEST(Checking, NamesPackagesThatCanOnlyCallEachOther) {
+  const auto warnings = [](const std::string& more) {
+    return Stage(small(join("{a: {options: {On: {call: b}}}, b: {options: {Back: {call: a}", more, "}}}"))).warnings();
+  };
+  EXPECT_THAT(warnings(""), HasSubstr("`a` can never finish: it calls `b`"));
+  EXPECT_THAT(warnings(""), HasSubstr("`b` can never finish: it calls `a`"));
+  EXPECT_EQ(warnings(", Stop: {if: gold > 1, bonus: 1}"), "");
 }
 
 TEST(Checking, FindsWhatIsMissingOrCanNeverBeOffered) {

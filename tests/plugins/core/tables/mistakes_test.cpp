@@ -1,0 +1,106 @@
+// Slips that `tumult check` names, and defaults that give what a designer would expect.
+#include <gmock/gmock.h>
+
+#include <tumult/testing.hpp>
+
+namespace {
+
+using ::testing::HasSubstr;
+using tumult::join;
+using tumult::testing::errors_of;
+using tumult::testing::Stage;
+
+std::string complaints(const std::string& scenario) {
+  const std::string errors = errors_of(scenario);
+  return errors.empty() ? std::string(Stage(scenario).warnings()) : errors;
+}
+
+constexpr std::string_view inn = R"(plugins:
+  tables:
+    queues: {shouts: {tone: one of soft|loud}}
+    tables:
+      rooms: {columns: {name: text}, rows: [{name: Kitchen}, {name: Cellar}]}
+      crew:
+        columns: {mood: one of calm|angry|tired, room: id of rooms, wants: name of archetype, job: text}
+        rows: [{mood: angry, room: Kitchen, wants: Cook, job: sweeper}]
+      cats: {columns: {mood: {type: one of wild|tame, initial: tame}}}
+    archetypes: {Cook: {table: crew, set: {mood: tired}}}
+    commands:
+      cheer: {params: {how: one of beer|song}, do: {change: crew, where: how == 'song', set: {mood: calm}}}
+    rules:
+      first: {table: crew, if: job == 'sweeper', do: {send: shouts, set: {tone: loud}}}
+      second: {after: [first, rules.third], do: {spawn: crew, set: {room: Cellar}}}
+      third: {do: {command: cheer, with: {how: beer}}}
+)";
+
+TEST(Mistakes, EachMisspeltTextIsNamedAtItsLineWithTheNearest) {
+  ASSERT_EQ(complaints(std::string(inn)), "");
+  for (const std::string_view right :
+       {"mood: angry", "room: Kitchen", "wants: Cook", "initial: tame", "mood: tired", "how == 'song", "mood: calm",
+        "job == 'sweeper", "tone: loud", "after: [first", "rules.third", "room: Cellar", "how: beer"}) {
+    const std::size_t at = inn.find(right);
+    std::string text(inn);
+    text.insert(at + right.size(), 1, right.back());
+    const std::string said = complaints(text);
+    const auto line = std::count(inn.begin(), inn.begin() + at, '\n') + 1;
+    EXPECT_THAT(said, HasSubstr(join("scenario:", std::to_string(line), ":"))) << right;
+    EXPECT_THAT(said, HasSubstr(join(right.substr(right.find_last_of(" '[") + 1), "`"))) << right;
+  }
+}
+
+TEST(Mistakes, AColumnWithChoicesStartsAtTheFirst) {
+  const Stage stage{std::string(inn)};
+  EXPECT_EQ(stage.get<tumult::Symbol>("crew", "mood", stage.spawn("crew")), tumult::symbol("calm"));
+}
+
+TEST(Mistakes, TwoStartingRowsOfOneNameAreWarnedOf) {
+  const auto with = [](const char* rows) {
+    return complaints(join("plugins: {tables: {tables: {rooms: {columns: {name: text}, rows: [", rows, "]}}}}"));
+  };
+  EXPECT_THAT(with("{name: Hall}, {name: Hall}"), HasSubstr("already a row named `Hall`"));
+  EXPECT_EQ(with("{name: Hall, count: 2}, {}, {}"), "");
+}
+
+TEST(Defaults, ASlowRuleOnAQueueMissesNoMessageEvenAcrossASave) {
+  const std::string post = R"(
+plugins:
+  tables:
+    globals: {g: {got: 0, sum: 0}}
+    queues: {orders: {n: 0}}
+    rules:
+      post: {do: {send: orders, set: {n: tick}}}
+      read: {table: orders, every: 5s, if: n > 0, do: g.got += 1; g.sum += n})";
+  const Stage before(post);
+  before.step(8);
+  const Stage after(post);
+  after.load(before.save());
+  after.step(3);
+  EXPECT_EQ(after.get<double>("g", "got"), 9);
+  EXPECT_EQ(after.get<double>("g", "sum"), 45);
+
+  const Stage sped_up(tumult::Options{.text = post, .settings = {"plugins.tables.rules.read.every=1s"}});
+  sped_up.load(before.save());
+  EXPECT_EQ(sped_up.get<double>("g", "got"), 4);
+}
+
+TEST(Defaults, AnOutcomeWithNoValueIsNullAndLosesNoOther) {
+  const Stage stage(R"yaml(
+plugins:
+  tables:
+    tables: {crew: {columns: {hp: 10}}}
+    outcomes: {average: "sum(crew, hp) / count(crew)", left: count(crew)})yaml");
+  EXPECT_EQ(tumult::Json().value(stage.outcomes()).text(), R"({"average":null,"left":0})");
+}
+
+TEST(Defaults, ACommandTakesADurationThatAnExpressionWorkedOut) {
+  const Stage stage(R"(
+plugins:
+  tables:
+    globals: {g: {nap: 1h, slept: 0}}
+    commands: {sleep: {params: {time_asleep: duration}, do: g.slept += time_asleep}}
+    rules: {doze: {do: {command: sleep, with: {time_asleep: =g.nap / 2}}}})");
+  stage.step();
+  EXPECT_EQ(stage.get<double>("g", "slept"), 1800);
+}
+
+}  // namespace

@@ -84,7 +84,7 @@ class EffectCompiler {
 /// Offers the service of unstable/effects.h.
 void provide_effects(const Setup& setup, ArchetypeLibrary& archetypes);
 
-/// Writes a program's value for a batch of one.
-void write_value(const Call& call, const Program& program, const Batch& one, Json& out);
+/// Writes a program's value for a batch of one, and says whether it had one.
+bool write_value(const Call& call, const Program& program, const Batch& one, Json& out);
 
 }  // namespace tumult::tables

@@ -1,6 +1,7 @@
 // The effects `send`, `command`, `say` and `end`.
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <unordered_map>
 
 #include "definitions.hpp"
@@ -13,23 +14,46 @@ struct Messages {
   std::vector<Id> senders;
   std::vector<std::vector<std::byte>> cells;
   std::vector<const void*> pointers;
+  std::vector<Row> faulted;
+
+  /// Takes out the messages for which a value faulted.
+  void drop_faulted() {
+    std::sort(faulted.begin(), faulted.end());
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index < senders.size(); ++index) {
+      if (std::binary_search(faulted.begin(), faulted.end(), index)) continue;
+      for (std::vector<std::byte>& column : cells) {
+        const std::size_t size = column.size() / senders.size();
+        std::memmove(column.data() + kept * size, column.data() + index * size, size);
+      }
+      senders[kept++] = senders[index];
+    }
+    senders.resize(kept);
+    faulted.clear();
+  }
 };
 
 using Formulas = std::unordered_map<const tumult_value*, Program>;
 
-void write_filled(const Call& call, Value value, const Formulas& formulas, const Batch& one, Json& out) {
-  const auto items = [&] {
-    for (const Value item : value) write_filled(call, item, formulas, one, value.is_map() ? out.key(item.key()) : out);
-  };
+/// Says whether every formula had a value.
+bool write_filled(const Call& call, Value value, const Formulas& formulas, const Batch& one, Json& out) {
   if (const auto formula = formulas.find(value.raw()); formula != formulas.end()) {
-    write_value(call, formula->second, one, out);
-  } else if (value.is_map()) {
+    return write_value(call, formula->second, one, out);
+  }
+  bool sound = true;
+  const auto items = [&] {
+    for (const Value item : value) {
+      sound = write_filled(call, item, formulas, one, value.is_map() ? out.key(item.key()) : out) && sound;
+    }
+  };
+  if (value.is_map()) {
     out.object(items);
   } else if (value.is_list()) {
     out.array(items);
   } else {
     out.value(value);
   }
+  return sound;
 }
 
 /// Words, then the value that follows them.
@@ -66,7 +90,7 @@ std::string spoken(const Call& call, const Phrase& phrase, const Batch& one) {
 
 }  // namespace
 
-void write_value(const Call& call, const Program& program, const Batch& one, Json& out) {
+bool write_value(const Call& call, const Program& program, const Batch& one, Json& out) {
   visit_type(program.type(), [&]<class T>(T) {
     std::array<T, 4> lanes{};
     program.evaluate(call, one, lanes.data());
@@ -82,6 +106,7 @@ void write_value(const Call& call, const Program& program, const Batch& one, Jso
     if (program.raw()->lanes == 1) return write_lanes();
     out.array(write_lanes);
   });
+  return program.faults(call).empty();
 }
 
 EffectAction EffectCompiler::send(Value effect) {
@@ -106,11 +131,13 @@ EffectAction EffectCompiler::send(Value effect) {
     for (std::size_t index = 0; index < values.size(); ++index) {
       std::vector<std::byte>& cells = messages.cells[index];
       cells.resize(subjects.size() * cell_bytes(columns[index]->type, columns[index]->lanes));
-      values[index].evaluate(call, subjects, cells.data());
+      values[index].evaluate(call, subjects, cells.data(), messages.faulted);
       messages.pointers.push_back(cells.data());
     }
+    if (!messages.faulted.empty()) messages.drop_faulted();
+    if (messages.senders.empty()) return;
     require(call.kernel().send(call.raw(), queue.raw(), reinterpret_cast<const tumult_id*>(messages.senders.data()),
-                               subjects.size(), columns.data(), messages.pointers.data(), columns.size()));
+                               messages.senders.size(), columns.data(), messages.pointers.data(), columns.size()));
   };
 }
 
@@ -129,8 +156,7 @@ EffectAction EffectCompiler::command(Value effect) {
              const Call& call, const Batch& subjects) {
     each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
       Json json;
-      write_filled(call, params, formulas, one, json);
-      call.queue(method, json.text());
+      if (write_filled(call, params, formulas, one, json)) call.queue(method, json.text());
     });
   };
 }

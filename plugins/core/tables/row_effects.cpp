@@ -11,10 +11,24 @@ namespace {
 /// The most rows that one effect may add or choose.
 constexpr std::uint32_t most_new_rows = 50'000'000;
 
-Row whole_count(const Call& call, const Program& count, const Batch& one, Place place) {
-  const double wanted = count.value(call, one);
-  if (wanted > most_new_rows) throw Error(place, join("a count may be at most ", std::to_string(most_new_rows)));
-  return wanted > 0 ? static_cast<Row>(wanted) : 0;
+/// An effect's `count`, which is worked out on the subject.
+struct RowCount {
+  Program program;
+  Place place;
+  Table subjects;
+
+  /// A count that faults is none.
+  Row value(const Call& call, const Batch& one, Row otherwise) const {
+    if (!program) return otherwise;
+    const double wanted = program.value(call, one);
+    if (wanted <= most_new_rows) return wanted > 0 ? static_cast<Row>(wanted) : 0;
+    call.fault(place, subjects, subjects ? subjects.id(one[0]) : Id::none, "a count may be at most 50,000,000");
+    return 0;
+  }
+};
+
+RowCount compile_count(const Expressions& expressions, Value effect, const Vocabulary& names) {
+  return {expressions.number(effect["count"], names), effect["count"].place(), names.table};
 }
 
 Batch like(const Batch& rows, const Batch& subject) {
@@ -83,11 +97,11 @@ EffectAction EffectCompiler::spawn(Value effect) {
   names.inputs.push_back(index_input());
   names.input_names.push_back(nullptr);
   return [table, archetype, &archetypes = archetypes_, each = EachSubject(setup_, names_),
-          place = effect["count"].place(), values = setters_of(setup_, table, effect["set"], names, true),
-          count = expressions_.number(effect["count"], names_),
+          values = setters_of(setup_, table, effect["set"], names, true),
+          count = compile_count(expressions_, effect, names_),
           &counting = scratch<std::vector<std::uint32_t>>()](const Call& call, const Batch& subjects) {
     each(call, subjects, [&](const Batch& one, EachSubject::Inputs& inputs) {
-      const Row rows = count ? whole_count(call, count, one, place) : 1;
+      const Row rows = count.value(call, one, 1);
       if (rows == 0) return;
       const Row first = call.spawn(table, rows);
       if (archetype != nullptr) archetypes.fill(call, *archetype, first, rows);
@@ -102,14 +116,13 @@ template <class Act>
 EffectAction EffectCompiler::on_chosen(Value effect, const Vocabulary& names, Act act) {
   const Expressions on_others(for_other_rows());
   const Program where = on_others.condition(effect["where"], names);
-  const Program count = expressions_.number(effect["count"], names_);
-  const Place place = effect["count"].place();
-  const Program lot = count ? on_others.number(Source("random()", place), names) : Program{};
-  return [table = names.table, where, count, place, lot, act = std::move(act), each = EachSubject(setup_, names_),
+  const RowCount count = compile_count(expressions_, effect, names_);
+  const Program lot = count.program ? on_others.number(Source("random()", count.place), names) : Program{};
+  return [table = names.table, where, count, lot, act = std::move(act), each = EachSubject(setup_, names_),
           &samples = scratch<RowSample>()](const Call& call, const Batch& subjects) {
     each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
       if (table.rows() == 0) return;
-      if (!where && !count) return act(call, like(Batch(table), one));
+      if (!where && !count.program) return act(call, like(Batch(table), one));
       RowSample& chosen = samples[call];
       std::vector<Row>& rows = chosen.rows;
       rows.resize(table.rows());
@@ -118,7 +131,7 @@ EffectAction EffectCompiler::on_chosen(Value effect, const Vocabulary& names, Ac
       } else {
         std::iota(rows.begin(), rows.end(), 0);
       }
-      if (const Row most = count ? whole_count(call, count, one, place) : table.rows(); most < rows.size()) {
+      if (const Row most = count.value(call, one, table.rows()); most < rows.size()) {
         chosen.lots.resize(rows.size());
         lot.evaluate(call, like(Batch(rows), one), chosen.lots.data());
         chosen.keep_lowest(most);

@@ -29,7 +29,7 @@ std::optional<std::string> formula_in(Value value) {
 }
 
 Setter::Setter(const Setup& setup, const tumult_column* column, Value value, const Vocabulary& names, bool in_place)
-    : column_(column), value_(value), size_(cell_bytes(column->type, column->lanes)) {
+    : column_(column), rows_(names.table), value_(value), size_(cell_bytes(column->type, column->lanes)) {
   if (in_place) setup.uses(column, TUMULT_WRITE);
   if (!value || (column->type == TUMULT_ID && value.text() == "none")) {
     cell_.resize(size_);
@@ -114,10 +114,14 @@ const void* Setter::cell(Id& named) const {
   return &named;
 }
 
-const void* Setter::required_cell(Id& named) const {
+const void* Setter::cell_for(const Call& call, const Batch& rows, Id& named) const {
   if (const void* const value = cell(named)) return value;
-  throw Error(value_.place(), join(backquoted(row_names_.table().name()), " has no row named ",
-                                   backquoted(value_.text()), "; for an expression, write =", value_.text()));
+  const std::string text = join(backquoted(row_names_.table().name()), " has no row named ", backquoted(value_.text()),
+                                "; for an expression, write =", value_.text());
+  for (Row index = 0; index < rows.size(); ++index) {
+    call.fault(value_.place(), rows_, rows_ ? rows_.id(rows[index]) : Id::none, text);
+  }
+  return nullptr;
 }
 
 bool Setter::finds_its_row(const Call& call) const {
@@ -130,19 +134,28 @@ void Setter::apply(const Call& call, const Batch& rows) const {
   if (rows.size() == 0) return;
   if (column_->writable == nullptr) throw_undeclared("write", column_);
   Id named = Id::none;
-  const void* const value = required_cell(named);
+  const void* const value = cell_for(call, rows, named);
+  if (value == nullptr) return;
   require(call.kernel().touch(call.raw(), column_, rows.raw()->list, rows.raw()->begin, rows.size()));
   auto* const cells = static_cast<std::byte*>(column_->writable);
   for (Row index = 0; index < rows.size(); ++index) std::memcpy(cells + rows[index] * size_, value, size_);
 }
 
-void Setter::evaluate(const Call& call, const Batch& rows, std::byte* cells) const {
+void Setter::evaluate(const Call& call, const Batch& rows, std::byte* cells, std::vector<Row>& faulted) const {
   if (program_) {
-    return visit_type(column_->type, [&]<class T>(T) { program_.evaluate(call, rows, reinterpret_cast<T*>(cells)); });
+    visit_type(column_->type, [&]<class T>(T) { program_.evaluate(call, rows, reinterpret_cast<T*>(cells)); });
+    for (const tumult_fault& fault : program_.faults(call)) faulted.push_back(fault.index);
+    return;
   }
   Id named = Id::none;
-  const void* const value = required_cell(named);
-  for (Row index = 0; index < rows.size(); ++index) std::memcpy(cells + index * size_, value, size_);
+  const void* const value = cell_for(call, rows, named);
+  for (Row index = 0; index < rows.size(); ++index) {
+    if (value != nullptr) {
+      std::memcpy(cells + index * size_, value, size_);
+    } else {
+      faulted.push_back(index);
+    }
+  }
 }
 
 const tumult_column* settable_column(const Setup& setup, Table table, Value entry) {

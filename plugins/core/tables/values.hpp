@@ -32,15 +32,17 @@ class Setter {
   /// While starting: reports a row's name that no row has, with the nearest.
   bool finds_its_row(const Call& call) const;
   void apply(const Call& call, const Batch& rows) const;
-  /// Writes a cell for each row of the batch to `cells`.
-  void evaluate(const Call& call, const Batch& rows, std::byte* cells) const;
+  /// Writes a cell for each row of the batch to `cells`, and adds to `faulted` the indexes of those that have none.
+  void evaluate(const Call& call, const Batch& rows, std::byte* cells, std::vector<Row>& faulted) const;
 
  private:
   void read_row_name(const Setup& setup);
   void compile(const Setup& setup, const Vocabulary& names, bool in_place);
-  const void* required_cell(Id& named) const;
+  /// As `cell`, with a fault for each row of the batch if the row that it names is not there.
+  const void* cell_for(const Call& call, const Batch& rows, Id& named) const;
 
   const tumult_column* column_;
+  Table rows_;  ///< The table of its batches, if they have one.
   Value value_;
   std::size_t size_;
   std::string cell_;

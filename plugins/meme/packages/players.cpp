@@ -49,7 +49,13 @@ class SimulatedPlayers {
                   .table = table_,
                   .period = std::max<Tick>(setup.to_ticks(config["every"].number()), 1)},
                  [this](Call& call) {
-                   for (Row player = 0; player < table_.rows(); ++player) play_turn(call, player);
+                   for (Row player = 0; player < table_.rows(); ++player) {
+                     try {
+                       play_turn(call, player);
+                     } catch (const RouteFault& fault) {
+                       call.fault(fault.place, profiles_.table(), profile_[player], fault.text);
+                     }
+                   }
                  });
     setup.outcome("top_offer", "The share of simulated players whose top offer is among their true best three",
                   [this](Call& call) { return judge(call).first; });

@@ -134,8 +134,9 @@ void PackageRunner::refuse_runaway() const {
     names.append(names.empty() ? "" : " -> ").append((*link)->name);
     if (std::find(chain_.begin(), link, *link) != link) break;
   }
-  throw Error(join("packages call each other more than ", std::to_string(deepest_call), " deep or ",
-                   std::to_string(longest_route), " times: ", names, " -> ..."));
+  throw RouteFault(chain_.back()->source.place(),
+                   join("packages call each other more than ", std::to_string(deepest_call), " deep or ",
+                        std::to_string(longest_route), " times: ", names, " -> ..."));
 }
 
 void PackageRunner::follow(const PackageContext& context, const Package& package, bool gives_value,
@@ -168,7 +169,7 @@ void PackageRunner::follow(const PackageContext& context, RouteStep step, Packag
     const std::string_view name =
         call.formula ? context.call.text(call.formula.value<Symbol>(context.call, row)) : call.source.text();
     const Package* const next = library.find(name);
-    if (next == nullptr) throw Error(call.source.place(), join("there is no package named ", backquoted(name)));
+    if (next == nullptr) throw RouteFault(call.source.place(), join("there is no package named ", backquoted(name)));
     follow(context, *next, step.gives_value && !option.returns.source && &call == &option.calls.back(), route);
   }
   route.steps[index].leads_to_offer = route.offering != offering;

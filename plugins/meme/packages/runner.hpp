@@ -30,6 +30,14 @@ struct PackageRoute {
   std::vector<Memes::Option> lesson{};    ///< ...and its memes, then those of the offers passed over.
 };
 
+/// A route that content has made impossible to follow.
+struct RouteFault : Error {
+  RouteFault(Place at, const std::string& reason) : Error(at, reason), place(at), text(reason) {}
+
+  Place place;
+  std::string text;
+};
+
 /// One profile, with the parameters of the command at hand.
 struct PackageContext {
   const Call& call;

@@ -217,7 +217,8 @@ TEST(Tables, ACommandThatFaultsHalfwayIsUndone) {
 }
 
 TEST(Tables, ASayingThatFaultsStopsTheRunEvenIfNobodyListens) {
-  const tumult::World unheard({.text = ship(R"(rules: {boast: {do: {say: "{1 / (ship.food - 3)} each"}}})")});
+  const tumult::World unheard(
+      {.text = ship(R"(rules: {boast: {do: {say: "{1 / (ship.food - 3)} each"}}})"), .flags = TUMULT_STOP_ON_FAULT});
   EXPECT_THAT(refusal([&] { unheard.step(); }), HasSubstr("zero"));
 }
 

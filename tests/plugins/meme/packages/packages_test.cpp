@@ -177,6 +177,15 @@ TEST(Calls, ARunawayNamesItsChainAndLeavesNoTrace) {
   EXPECT_EQ(game.hash(), before);
 }
 
+TEST(Calls, ARunawaySpoilsOnlyThatSimulatedPlayersTurn) {
+  const tumult::World world(
+      {.text = small(R"({a: {options: {On: {do: gold += 1, call: "=name == 'player 1' ? 'a' : 'b'"}}},
+      b: {options: {Stop: {}}}}, players: {count: 2, play: [a]})")});
+  world.step(3);
+  const auto gold = world.column<double>("profiles", "gold").all();
+  EXPECT_THAT(std::vector(gold.begin(), gold.end()), ElementsAre(0, 0, 3));
+}
+
 TEST(Calls, AChoiceLeadsToAnOfferThatSeesItsEffects) {
   const Game game(small(
       "{a: {offer: 2, options: {Work: {do: gold += 5, call: b}}}, b: {offer: 2, options: {Sword: {if: gold >= 5}}}}"));

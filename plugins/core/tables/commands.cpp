@@ -3,8 +3,8 @@
 #include <tumult/unstable/effects.hpp>
 
 #include "definitions.hpp"
-#include "effects.hpp"
 #include "settings.hpp"
+#include "texts.hpp"
 
 namespace tumult::tables {
 namespace {
@@ -87,7 +87,10 @@ class ContentCommand {
       if (param["default"] && parameter->input.target == nullptr) setup.check(param["default"], {"default", type});
     }
     const Expressions expressions(setup);
-    for (const Value test : config["refuse"]) refusals_.emplace_back(test.key(), expressions.condition(test, names));
+    for (const Value test : config["refuse"]) {
+      const Text reason = key_text(setup, test, names);
+      refusals_.emplace_back(reason, expressions.condition(test, names));
+    }
     for (const Value part : config["result"]) results_.emplace_back(part.key(), expressions.compile(part, names));
     effects_ = Effects(setup, config["do"], names);
 
@@ -107,7 +110,7 @@ class ContentCommand {
     for (CommandParameter& parameter : parameters_) parameter.take(call, params[parameter.input.name]);
     const Batch once = Batch().with(cells_.data()).drawing(*uses_.read());
     for (const auto& [reason, test] : refusals_) {
-      if (test.holds(call, once)) throw Error(std::string(reason));
+      if (test.holds(call, once)) throw Error(reason.fill(call, once).text);
     }
     if (effects_) {
       effects_.run(call, once);
@@ -122,7 +125,7 @@ class ContentCommand {
   Write<std::uint32_t> uses_;
   std::deque<CommandParameter> parameters_;
   std::vector<const void*> cells_;
-  std::vector<std::pair<std::string_view, Program>> refusals_;
+  std::vector<std::pair<Text, Program>> refusals_;
   std::vector<std::pair<std::string_view, Program>> results_;
   Effects effects_;
 };

@@ -36,6 +36,19 @@ double initial_number(const Setup& setup, Value initial) {
   return lanes.at(0).number();
 }
 
+void define_table(const Setup& setup, Value entry, Value columns, std::uint32_t flags, Value details = {}) {
+  const Table table =
+      setup.table(std::string(entry.key()), std::string(details["help"].text()),
+                  {flags | TUMULT_FROM_CONTENT, std::string(details["owner"].text()), entry.key_place()});
+  if (!table) return;
+  for (const Value column : columns) define_column(setup, table, column);
+  // Two owners may each have a row of one name.
+  const Read<Symbol> names = symbol_column(table, "name");
+  if (details["owner"] && names && columns["name"]) setup.key(Read<Id>(table.find("owner")), names);
+}
+
+}  // namespace
+
 void define_column(const Setup& setup, Table table, Value column) {
   if (column.key().find('.') != std::string_view::npos) {
     return setup.error(column.key_place(), "a column's name cannot hold a dot, which marks plugins' private columns");
@@ -80,19 +93,6 @@ void define_column(const Setup& setup, Table table, Value column) {
   if (defined == nullptr || type->type != TUMULT_SYMBOL || initial.text().empty()) return;
   setup.on_connect([defined, initial](Setup& own) { expect_stored(own, defined, initial.text(), initial.place()); });
 }
-
-void define_table(const Setup& setup, Value entry, Value columns, std::uint32_t flags, Value details = {}) {
-  const Table table =
-      setup.table(std::string(entry.key()), std::string(details["help"].text()),
-                  {flags | TUMULT_FROM_CONTENT, std::string(details["owner"].text()), entry.key_place()});
-  if (!table) return;
-  for (const Value column : columns) define_column(setup, table, column);
-  // Two owners may each have a row of one name.
-  const Read<Symbol> names = symbol_column(table, "name");
-  if (details["owner"] && names && columns["name"]) setup.key(Read<Id>(table.find("owner")), names);
-}
-
-}  // namespace
 
 Value define_tables(const Setup& setup) {
   const char* const columns_help = "Each column's starting value, its type, or {type, initial, lanes, help}";

@@ -9,8 +9,13 @@ namespace tumult::tables {
 /// Declares the settings `tables`, `globals` and `queues`, defines what they describe, and returns the first.
 Value define_tables(const Setup& setup);
 
+/// Defines one entry of a map of columns.
+void define_column(const Setup& setup, Table table, Value column);
+
 /// The table that content names; if there is none, that is reported and the result is false.
 Table named_table(const Setup& setup, std::string_view name, Place place);
+
+bool is_relation(const Setup& setup, Table table);
 
 /// Whether content may add and remove a table's rows. If not, that is reported.
 bool has_open_rows(const Setup& setup, Table table, Place place);

@@ -2,6 +2,7 @@
 #include "effects.hpp"
 
 #include <algorithm>
+#include <tumult/unstable/texts.hpp>
 
 struct tumult_effect_list {
   tumult::tables::EffectAction action;
@@ -17,26 +18,6 @@ Batch with_rows(const Batch& like, const Row* rows, Row count) {
   return Batch(raw);
 }
 
-/// The caller's vocabulary, for as long as it is compiling.
-Vocabulary borrow(const tumult_vocabulary& raw) {
-  Vocabulary names{.table = Table(raw.table),
-                   .inputs = {raw.inputs, raw.inputs + raw.input_count},
-                   .stream_key = Symbol{raw.stream_key}};
-  if (raw.input_names != nullptr) names.input_names.assign(raw.input_names, raw.input_names + raw.input_count);
-  if (raw.resolve != nullptr) {
-    names.resolve = [raw](std::string_view name) {
-      tumult_binding binding{};
-      return raw.resolve(raw.self, std::string(name).c_str(), &binding) != 0 ? std::optional(binding) : std::nullopt;
-    };
-  }
-  if (raw.create != nullptr) {
-    names.create = [raw](std::string_view name, std::uint32_t type, std::uint32_t lanes, Table target) {
-      return raw.create(raw.self, std::string(name).c_str(), type, lanes, target.raw());
-    };
-  }
-  return names;
-}
-
 struct EffectService {
   ArchetypeLibrary* archetypes;
   Topic sayings;
@@ -47,7 +28,7 @@ const tumult_effect_list* compile_effects(void* self, tumult_scope* scope, const
   const auto& service = *static_cast<EffectService*>(self);
   const Setup setup(scope);
   try {
-    EffectCompiler compiler(setup, borrow(read_sized(names)), *service.archetypes, service.sayings);
+    EffectCompiler compiler(setup, borrow_vocabulary(names), *service.archetypes, service.sayings);
     return &setup.keep<tumult_effect_list>(tumult_effect_list{compiler.sequence(Value(effects))});
   } catch (const std::exception& error) {
     setup.error(effects->place, error.what());
@@ -80,6 +61,14 @@ EffectAction EffectCompiler::sequence(Value effects) {
   };
 }
 
+EffectAction EffectCompiler::with_input(Value effects, tumult_input input) const {
+  Vocabulary names = names_;
+  for (tumult_input& each : names.inputs) each.per_row = 0;
+  names.inputs.insert(names.inputs.end(), {tumult::input<Id>(""), input});
+  names.input_names.resize(names.inputs.size());
+  return EffectCompiler(setup_, names, archetypes_, sayings_).sequence(effects);
+}
+
 EffectAction EffectCompiler::script(Value source) {
   const Program program = expressions_.script(source, names_);
   if (program && program.writes().empty()) setup_.warn(source.place(), "this script sets nothing, so it has no effect");
@@ -98,12 +87,13 @@ EffectAction EffectCompiler::effect(Value source) {
   const Field where{"where", "expression", "", optional};
   const Field set{"set", "map of any", "", "{}"};
   const std::array<Verb, 9> verbs{{
-      {&EffectCompiler::spawn, {{"spawn", "text"}, count, set}},
+      {&EffectCompiler::spawn,
+       {{"spawn", "text"}, count, set, {"as", "text", "", optional}, {"do", "any", "", optional}}},
       {&EffectCompiler::change, {{"change", "text"}, where, count, set, {"run", "expression", "", optional}}},
       {&EffectCompiler::remove, {{"remove", "text"}, where, count}},
       {&EffectCompiler::send, {{"send", "text"}, set}},
       {&EffectCompiler::command, {{"command", "text"}, {"with", "map of any", "", "{}"}}},
-      {&EffectCompiler::say, {{"say", "text"}}},
+      {&EffectCompiler::say, {{"say", "text"}, {"id", "text", "", optional}}},
       {&EffectCompiler::end, {{"end", "text"}}},
       {&EffectCompiler::run, {{"run", "expression"}}},
       {&EffectCompiler::group, {{"do", "any"}}},
@@ -152,7 +142,10 @@ void provide_effects(const Setup& setup, ArchetypeLibrary& archetypes) {
   static constexpr tumult_effects functions{sizeof(functions), compile_effects, run_effects};
   const Topic sayings = setup.topic(
       "tables.say", "A line of the story, from the effect `say`",
-      {{"text", "text", "What was said"}, {"agent", "integer", "The subject's id, if it is an agent", optional}});
+      with_text_fields(
+          {{"agent", "integer", "The subject's id if it is an agent, or else the first that it names", optional},
+           {"others", "list of integer", "The other agents that it names", optional}},
+          "What was said"));
   setup.provide(TUMULT_EFFECTS, "tables", &functions, &setup.keep<EffectService>(EffectService{&archetypes, sayings}));
 }
 

@@ -49,6 +49,8 @@ class EffectCompiler {
   EffectAction sequence(Value effects);
 
  private:
+  /// Effects for one subject as EachSubject gives it, in which the input that its visitor sets has a name.
+  EffectAction with_input(Value effects, tumult_input input) const;
   EffectAction effect(Value source);
   EffectAction conditional(Value condition, EffectAction then, EffectAction otherwise);
   EffectAction script(Value source);
@@ -83,8 +85,5 @@ class EffectCompiler {
 
 /// Offers the service of unstable/effects.h.
 void provide_effects(const Setup& setup, ArchetypeLibrary& archetypes);
-
-/// Writes a program's value for a batch of one, and says whether it had one.
-bool write_value(const Call& call, const Program& program, const Batch& one, Json& out);
 
 }  // namespace tumult::tables

@@ -1,11 +1,12 @@
 // The effects `send`, `command`, `say` and `end`.
 #include <algorithm>
-#include <cmath>
 #include <cstring>
+#include <tumult/unstable/texts.hpp>
 #include <unordered_map>
 
 #include "definitions.hpp"
 #include "effects.hpp"
+#include "texts.hpp"
 
 namespace tumult::tables {
 namespace {
@@ -56,58 +57,18 @@ bool write_filled(const Call& call, Value value, const Formulas& formulas, const
   return sound;
 }
 
-/// Words, then the value that follows them.
-struct Phrase {
-  std::string words;
-  Program value{};
-  Read<Symbol> names{};
-};
-
-/// A value that cannot be worked out stops the run whether or not anyone listens.
-void check_values(const Call& call, std::span<const Phrase> phrases, const Batch& one) {
-  for (const Phrase& phrase : phrases) {
-    if (phrase.value) phrase.value.run(call, one);
+/// Writes whom a line concerns: its subject if that is an agent, and the agents that it names.
+void write_agents(Id subject, const FilledText& line, Json& record) {
+  std::vector<Id> agents;
+  if (subject != Id::none) agents.push_back(subject);
+  for (const tumult_id id : std::span(line.agents, line.agent_count)) {
+    if (std::ranges::find(agents, Id{id}) == agents.end()) agents.push_back(Id{id});
   }
-}
-
-std::string spoken(const Call& call, const Phrase& phrase, const Batch& one) {
-  const Program& value = phrase.value;
-  if (value.type() == TUMULT_SYMBOL && value.raw()->lanes == 1)
-    return std::string(call.text(value.value<Symbol>(call, one)));
-  Json json;
-  if (value.raw()->lanes == 1 && value.type() == TUMULT_F64) {
-    const double number = value.value(call, one);
-    return json.value(std::abs(number) < 1e12 ? std::round(number * 100) / 100 : number).text();
-  }
-  if (phrase.names && value.raw()->lanes == 1) {
-    const Row row = phrase.names.table().row(value.value<Id>(call, one));
-    if (row == no_row) return "nobody";
-    if (phrase.names[row] != Symbol::none) return std::string(call.text(phrase.names[row]));
-  }
-  write_value(call, value, one, json);
-  return json.text();
+  if (!agents.empty()) record.field("agent", agents.front());
+  if (agents.size() > 1) record.key("others").list(std::span(agents).subspan(1));
 }
 
 }  // namespace
-
-bool write_value(const Call& call, const Program& program, const Batch& one, Json& out) {
-  visit_type(program.type(), [&]<class T>(T) {
-    std::array<T, 4> lanes{};
-    program.evaluate(call, one, lanes.data());
-    const auto write_lanes = [&] {
-      for (const T lane : std::span(lanes).first(program.raw()->lanes)) {
-        if constexpr (std::is_same_v<T, Symbol>) {
-          out.value(call.text(lane));
-        } else {
-          out.value(lane);
-        }
-      }
-    };
-    if (program.raw()->lanes == 1) return write_lanes();
-    out.array(write_lanes);
-  });
-  return program.faults(call).empty();
-}
 
 EffectAction EffectCompiler::send(Value effect) {
   const Value name = effect["send"];
@@ -162,44 +123,24 @@ EffectAction EffectCompiler::command(Value effect) {
 }
 
 EffectAction EffectCompiler::say(Value effect) {
-  const Place place = effect["say"].place();
-  std::vector<Phrase> phrases(1);
-  for (std::string_view rest = effect["say"].text(); !rest.empty();) {
-    if (rest[0] != '{' || rest.starts_with("{{")) {
-      phrases.back().words += rest[0];
-      rest.remove_prefix(rest.starts_with("{{") || rest.starts_with("}}") ? 2 : 1);
-      continue;
-    }
-    const std::size_t close = rest.find('}');
-    if (close == std::string_view::npos) {
-      setup_.error(place, "this has a { with no }; for the brace itself, write {{");
-      break;
-    }
-    const Program value = expressions_.compile(Source(std::string(rest.substr(1, close - 1)), place), names_);
-    phrases.back().value = value;
-    if (value) phrases.back().names = symbol_column(Table(value.raw()->target), "name");
-    if (phrases.back().names) setup_.reads(phrases.back().names);
-    phrases.emplace_back();
-    rest.remove_prefix(close + 1);
-  }
+  const Text text(setup_, effect["say"], std::string(effect["id"].text()), names_);
   const Table agents = names_.table && names_.table.name() == "agents" ? names_.table : Table{};
-  return
-      [phrases, agents, topic = sayings_, each = EachSubject(setup_, names_)](const Call& call, const Batch& subjects) {
-        each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
-          if (!topic.listening()) return check_values(call, phrases, one);
-          std::string text;
-          for (const Phrase& phrase : phrases)
-            text.append(phrase.words).append(phrase.value ? spoken(call, phrase, one) : "");
-          topic.emit(call, [&](Json& record) {
-            record.field("text", text);
-            if (agents) record.field("agent", agents.id(one[0]));
-          });
-        });
-      };
+  return [text, agents, topic = sayings_, each = EachSubject(setup_, names_)](const Call& call, const Batch& subjects) {
+    each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
+      const FilledText line = text.fill(call, one, topic.listening());
+      if (line.faulted != 0) return;
+      topic.emit(call, [&](Json& record) {
+        line.write(record);
+        write_agents(agents ? agents.id(one[0]) : Id::none, line, record);
+      });
+    });
+  };
 }
 
 EffectAction EffectCompiler::end(Value effect) {
-  return [reason = std::string(effect["end"].text())](const Call& call, const Batch&) { call.end_run(reason); };
+  return [reason = Text(setup_, effect["end"], "", names_)](const Call& call, const Batch& subjects) {
+    call.end_run(reason.fill(call, Batch::of(subjects[0]).with(subjects.raw()->inputs)).text);
+  };
 }
 
 }  // namespace tumult::tables

@@ -91,12 +91,21 @@ EffectAction EffectCompiler::spawn(Value effect) {
     setup_.unknown(what.place(), "table or archetype", what.text(), known);
   }
   if (!table || !has_open_rows(setup_, table, what.place())) return {};
+  if (is_relation(setup_, table)) {
+    setup_.error(what.place(),
+                 join("a relation gains a row when a pair's value is set, as in ", table.name(), "[a, b].COLUMN = 1"));
+  }
+  if (static_cast<bool>(effect["as"]) != static_cast<bool>(effect["do"])) {
+    setup_.error(what.key_place(), "`as` names each new row for the effects under `do`, so give both or neither");
+  }
+  const EffectAction then =
+      effect["as"] ? with_input(effect["do"], input<Id>(effect["as"].text().data(), table)) : EffectAction{};
   setup_.spawns(table);
   if (archetype != nullptr) setup_.inherit(archetype->setup.scope());
   Vocabulary names = inside(table);
   names.inputs.push_back(index_input());
   names.input_names.push_back(nullptr);
-  return [table, archetype, &archetypes = archetypes_, each = EachSubject(setup_, names_),
+  return [table, archetype, then, &archetypes = archetypes_, each = EachSubject(setup_, names_),
           values = setters_of(setup_, table, effect["set"], names, true),
           count = compile_count(expressions_, effect, names_),
           &counting = scratch<std::vector<std::uint32_t>>()](const Call& call, const Batch& subjects) {
@@ -107,6 +116,11 @@ EffectAction EffectCompiler::spawn(Value effect) {
       if (archetype != nullptr) archetypes.fill(call, *archetype, first, rows);
       inputs.back() = indexes(counting[call], rows);
       for (const Setter& value : values) value.apply(call, like({first, first + rows}, one));
+      for (Row index = 0; then && index < rows; ++index) {
+        const Id id = table.id(first + index);
+        inputs.back() = &id;
+        then(call, one.drawing(one.raw()->draw + index));
+      }
     });
   };
 }

@@ -5,8 +5,10 @@
 
 namespace tumult::tables {
 
-/// Has the `rows` of the setting `tables` made when the world starts.
-void add_starting_rows(const Setup& setup, Value tables, ArchetypeLibrary& archetypes);
+/// Defines the relations at once, and returns their setting.
+Value define_relations(const Setup& setup);
+/// Has the `rows` and the `file` of each table in these settings made when the world starts.
+void add_starting_rows(const Setup& setup, std::initializer_list<Value> settings, ArchetypeLibrary& archetypes);
 void add_rules(const Setup& setup);
 void add_commands(const Setup& setup);
 

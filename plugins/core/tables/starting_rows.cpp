@@ -97,7 +97,11 @@ void make_rows(const Call& call, std::vector<StartingRows> entries, ArchetypeLib
 
 }  // namespace
 
-void add_starting_rows(const Setup& setup, Value tables, ArchetypeLibrary& archetypes) {
+void add_starting_rows(const Setup& setup, std::initializer_list<Value> settings, ArchetypeLibrary& archetypes) {
+  std::vector<Value> tables;
+  for (const Value setting : settings) {
+    for (const Value table : setting) tables.push_back(table);
+  }
   auto& entries = setup.keep<std::vector<StartingRows>>();
   const auto read = [&entries, &archetypes, tables](Setup& own) {
     for (const Value config : tables) {

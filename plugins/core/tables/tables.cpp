@@ -5,6 +5,7 @@
 #include "definitions.hpp"
 #include "effects.hpp"
 #include "settings.hpp"
+#include "texts.hpp"
 
 namespace tumult::tables {
 namespace {
@@ -35,11 +36,14 @@ void add_endings(const Setup& setup) {
       setup.setting({"end", "map of expression", "Reasons for the scenario to end, with their conditions", "{}"});
   if (endings.size() == 0) return;
   const auto compile = [endings](Setup& own) {
-    std::vector<std::pair<std::string, Program>> tests;
-    for (const Value ending : endings) tests.emplace_back(ending.key(), Expressions(own).condition(ending));
+    std::vector<std::pair<Text, Program>> tests;
+    for (const Value ending : endings) {
+      const Text reason = key_text(own, ending);
+      tests.emplace_back(reason, Expressions(own).condition(ending));
+    }
     own.system({.name = "tables.end", .phase = Phase::end}, [tests](Call& call) {
       for (const auto& [reason, test] : tests) {
-        if (test.holds(call)) return call.end_run(reason);
+        if (test.holds(call)) return call.end_run(reason.fill(call).text);
       }
     });
   };
@@ -59,9 +63,11 @@ void add_views(const Setup& setup) {
 struct TablesPlugin {
   explicit TablesPlugin(Setup& setup) {
     const Value tables = define_tables(setup.part());
+    const Value relations = define_relations(setup.part());
     auto& archetypes = setup.part().make<ArchetypeLibrary>();
+    provide_texts(setup.part());
     provide_effects(setup.part(), archetypes);
-    add_starting_rows(setup.part(), tables, archetypes);
+    add_starting_rows(setup.part(), {tables, relations}, archetypes);
     add_rules(setup.part());
     add_commands(setup.part());
     add_outcomes(setup.part());

@@ -9,12 +9,13 @@ namespace {
 const std::vector<Field>& package_fields() {
   static const std::vector<Field> fields{
       {"offer", "integer 1..1000", "How many options the player is shown; by default it picks one itself", optional},
-      {"pick", "one of best|first|varied", "The best match, the first written, or the least used at random", "best"},
+      {"pick", "one of best|first|varied|liked",
+       "The best match, the first written, the least used, or a draw by liking among those not used lately", "best"},
       {"options",
        "map of text or object",
        "Its options by name; a plain text is an option with only that text",
        required,
-       {{"text", "text", "Its line of text", optional},
+       {{"text", "text", "Its line of text, which may hold {expressions}", optional},
         {"id", "text", "Names it in saves and translations; by default PACKAGE.OPTION", optional},
         {"choice", "text", "The thing that it stands for; by default the meme of its own name, if there is one",
          optional},
@@ -35,8 +36,9 @@ const std::vector<Field>& package_fields() {
 
 bool uses_chance(const PackageOption& option) {
   const auto random = [](const Program& program) { return program && program.random(); };
-  return random(option.bonus) || random(option.returns.formula) ||
-         std::ranges::any_of(option.requirements, random, &Requirement::test) ||
+  // A text does not say whether its expressions do.
+  return option.text_source().text().find('{') != std::string_view::npos || random(option.bonus) ||
+         random(option.returns.formula) || std::ranges::any_of(option.requirements, random, &Requirement::test) ||
          std::ranges::any_of(option.calls, random, &TextOrFormula::formula);
 }
 
@@ -83,7 +85,10 @@ PackageLibrary::PackageLibrary(const Setup& setup, Table profiles)
 void PackageLibrary::add(const Setup& setup, std::string_view name, Value source) {
   Package package{name_of_file(name, suffix), source};
   const std::string_view pick = source["pick"].text();
-  package.pick = pick == "first" ? PackagePick::first : pick == "varied" ? PackagePick::varied : PackagePick::best;
+  package.pick = pick == "first"    ? PackagePick::first
+                 : pick == "varied" ? PackagePick::varied
+                 : pick == "liked"  ? PackagePick::liked
+                                    : PackagePick::best;
   package.offer = source["offer"].integer();
   if (packages_.contains(package.name))
     setup.error(source.place(), join("there are two packages named ", backquoted(package.name)));
@@ -124,6 +129,7 @@ void PackageLibrary::compile(const Setup& setup, const Memes& memes, Package& pa
   option.choice = setup.intern(name_of_file(choice.text(), ".meme"));
   package.memes.push_back(memes.compile(setup, choice, source["memes"]));
   option.gifts = memes.compile(setup, {}, source["gives"]);
+  option.text = Text(setup, option.text_source(), std::string(setup.text(option.id)), route_names_);
   option.once = source["once"].flag();
 
   const auto at_least = [&](const char* measure, std::string_view meme, std::string_view least, Place place) {

@@ -5,6 +5,7 @@
 #include <set>
 #include <tumult/unstable/effects.hpp>
 #include <tumult/unstable/memes.hpp>
+#include <tumult/unstable/texts.hpp>
 
 namespace tumult::packages {
 
@@ -29,6 +30,7 @@ struct PackageOption {
   Symbol id{};      ///< Also names its line of text, and its tally.
   Symbol choice{};  ///< The thing that it counts as choosing, if any.
   Memes::Option gifts = 0;
+  Text text{};
   bool once = false;
   std::vector<Requirement> requirements{};
   Program bonus{};
@@ -37,10 +39,10 @@ struct PackageOption {
   std::vector<TextOrFormula> calls{};
   TextOrFormula returns{};
 
-  std::string_view text() const { return (source.is_map() ? source["text"] : source).text(); }
+  Value text_source() const { return source.is_map() ? source["text"] : source; }
 };
 
-enum class PackagePick { best, first, varied };
+enum class PackagePick { best, first, varied, liked };
 
 struct Package {
   std::string name;

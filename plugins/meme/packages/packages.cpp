@@ -4,29 +4,6 @@
 namespace tumult::packages {
 namespace {
 
-void write_route(const Call& call, const PackageRoute& route, Json& out) {
-  const auto write_option = [&](const PackageOption& option) {
-    out.field("option", option.name).field("id", call.text(option.id)).field("text", option.text());
-  };
-  out.object([&] {
-    out.array("taken", [&] {
-      for (const RouteStep& step : route.steps) {
-        if (step.option != nullptr) out.object([&] { write_option(*step.option); });
-      }
-    });
-    out.key("value").raw(route.value);
-    if (route.offering != nullptr) out.field("package", route.offering->name);
-    out.array("offers", [&] {
-      for (const RankedOption& offer : route.offers) {
-        out.object([&] {
-          write_option(route.offering->options[offer.index]);
-          out.field("score", offer.score);
-        });
-      }
-    });
-  });
-}
-
 class PackagesPlugin {
  public:
   explicit PackagesPlugin(Setup& setup) : runner_(setup.keep<PackageRunner>(setup)) {
@@ -61,8 +38,32 @@ class PackagesPlugin {
     };
   }
 
+  void write_route(const PackageContext& context, const PackageRoute& route, Json& out) const {
+    const auto write_option = [&](const Package& package, const PackageOption& option, const std::string& line) {
+      out.field("option", option.name).field("id", context.call.text(option.id));
+      out.raw(line.empty() ? runner_.line_of(context, package, option) : line);
+    };
+    out.object([&] {
+      out.array("taken", [&] {
+        for (const RouteStep& step : route.steps) {
+          if (step.option != nullptr) out.object([&] { write_option(*step.package, *step.option, step.line); });
+        }
+      });
+      out.key("value").raw(route.value);
+      if (route.offering != nullptr) out.field("package", route.offering->name);
+      out.array("offers", [&] {
+        for (const RankedOption& offer : route.offers) {
+          out.object([&] {
+            write_option(*route.offering, route.offering->options[offer.index], "");
+            out.field("score", offer.score);
+          });
+        }
+      });
+    });
+  }
+
   void look(const PackageContext& context, const Package& package, Value /*params*/, Json& out) {
-    write_route(context.call, runner_.look(context, package), out);
+    write_route(context, runner_.look(context, package), out);
   }
 
   void run(const PackageContext& context, const Package& package, Value /*params*/, Json& out) {
@@ -73,7 +74,7 @@ class PackagesPlugin {
       route.steps.clear();
       runner_.publish(context, route);
     }
-    write_route(context.call, route, out);
+    write_route(context, route, out);
   }
 
   void choose(const PackageContext& context, const Package& package, Value params, Json& out) {
@@ -86,7 +87,7 @@ class PackagesPlugin {
       if (wanted != option.name && wanted != context.call.text(option.id)) continue;
       runner_.choose(context, route, place);
       runner_.take(context, route);
-      return write_route(context.call, route, out);
+      return write_route(context, route, out);
     }
     throw Error(join(backquoted(wanted), " is not on offer; ", backquoted(package.name), " offers ",
                      offered.empty() ? "nothing" : offered));
@@ -117,7 +118,7 @@ class PackagesPlugin {
   void write_terms(const PackageContext& context, const Package& package, std::uint32_t index, Json& out) const {
     if (const Program& bonus = package.options[index].bonus)
       out.field("(bonus)", bonus.value(context.call, runner_.row_for(context, package)));
-    if (package.pick != PackagePick::best) return;
+    if (package.pick != PackagePick::best && package.pick != PackagePick::liked) return;
     for (const Trait& trait : runner_.memes.traits(context.call, context.profile, package.memes[index])) {
       if (trait.liking != 0) out.field(context.call.text(Symbol{trait.meme}), trait.strength * trait.liking);
     }
@@ -126,7 +127,8 @@ class PackagesPlugin {
   void write_lines(const Call& call, Json& out) const {
     for (const auto& entry : runner_.library.all()) {
       for (const PackageOption& option : entry.second.options) {
-        if (!option.text().empty()) out.field(call.text(option.id), option.text());
+        const std::string_view text = option.text_source().text();
+        if (!text.empty()) out.field(call.text(option.id), text);
       }
     }
   }

@@ -39,7 +39,7 @@ PackageRunner::PackageRunner(Setup& setup)
       profile_names(memes.profile_names()),
       lines_(
           setup.topic("packages.line", "The text of an option that was taken",
-                      {{"profile", "text", "Whose"}, {"id", "text", "The line's id"}, {"text", "text", "The line"}})),
+                      with_text_fields({{"profile", "text", "Whose"}, {"id", "text", "The option's id"}}, "The line"))),
       steps_(setup.topic("packages.route", "A package was run",
                          {{"profile", "text", "For whom"},
                           {"taken", "list of text", "The ids of the options taken"},
@@ -75,6 +75,41 @@ std::string_view PackageRunner::refusal(const PackageContext& context, const Pac
   return {};
 }
 
+std::string PackageRunner::line_of(const PackageContext& context, const Package& package,
+                                   const PackageOption& option) const {
+  Json members;
+  option.text.fill(context.call, row_for(context, package)).write(members);
+  return members.text();
+}
+
+/// Turns scores into a weighted draw, by adding Gumbel noise to the logarithms of the weights. The third of the open
+/// options that were used most lately come after all the rest, the latest last.
+void PackageRunner::draw_by_liking(const PackageContext& context, const Package& package) {
+  constexpr double favourite_weight = 4;
+  constexpr double held_back = -1e6;
+  std::vector<std::pair<std::uint32_t, std::size_t>> used;
+  std::size_t open = 0;
+  double keenest = 0;
+  for (std::size_t index = 0; index < scores_.size(); ++index) {
+    if (scores_[index] == refused) continue;
+    ++open;
+    keenest = std::max(keenest, std::abs(scores_[index]));
+    const tumult_tally tally = memes.tally(context.call, context.profile, package.options[index].id);
+    if (tally.times > 0) used.emplace_back(tally.latest, index);
+  }
+  std::sort(used.begin(), used.end(), std::greater<>());
+  const Id profile = profile_names.table().id(context.profile);
+  for (std::size_t index = 0; index < scores_.size(); ++index) {
+    if (scores_[index] == refused) continue;
+    const double lot = option_lot(context.call, profile, package.options[index], used.empty() ? 0 : used.front().first);
+    scores_[index] =
+        (keenest > 0 ? math::log(favourite_weight) * scores_[index] / keenest : 0) - math::log(-math::log(lot));
+  }
+  const std::size_t resting = std::min(used.size(), (open + 1) / 3);
+  for (std::size_t age = 0; age < resting; ++age)
+    scores_[used[age].second] = held_back * static_cast<double>(resting - age);
+}
+
 /// The least used come first, in random order, and the one used last comes after all the rest.
 void PackageRunner::score_by_use(const PackageContext& context, const Package& package) {
   std::uint32_t latest = 0;
@@ -96,6 +131,7 @@ std::vector<RankedOption> PackageRunner::rank(const PackageContext& context, con
                                               std::size_t count) {
   scores_.resize(package.options.size());
   switch (package.pick) {
+    case PackagePick::liked:
     case PackagePick::best: memes.score(context.call, context.profile, package.memes, scores_.data()); break;
     case PackagePick::first: std::fill(scores_.begin(), scores_.end(), 0); break;
     case PackagePick::varied: score_by_use(context, package); break;
@@ -108,6 +144,7 @@ std::vector<RankedOption> PackageRunner::rank(const PackageContext& context, con
       scores_[index] += option.bonus.value(context.call, row_for(context, package));
     }
   }
+  if (package.pick == PackagePick::liked) draw_by_liking(context, package);
   // A heap of the best so far, with the worst of them on top. Among equals the first written wins.
   const auto better = [](const RankedOption& left, const RankedOption& right) {
     return left.score != right.score ? left.score > right.score : left.index < right.index;
@@ -216,17 +253,20 @@ void PackageRunner::pick_again(const PackageContext& context, PackageRoute& rout
   route.steps.insert(route.steps.end(), later.begin(), later.end());
 }
 
-void PackageRunner::act(const PackageContext& context, const PackageRoute& route, const PackageOption& option) const {
+void PackageRunner::act(const PackageContext& context, const PackageRoute& route, RouteStep& step) const {
+  const PackageOption& option = *step.option;
   const Call& call = context.call;
+  step.line = line_of(context, *step.package, option);
   if (&option == route.chosen && route.lesson.size() > 1)
     memes.learn(call, context.profile, route.lesson, 1, option.id);
   memes.give(call, context.profile, option.gifts, option.id);
   memes.count(call, context.profile, option.id);
   if (option.choice != Symbol::none && option.choice != option.id) memes.count(call, context.profile, option.choice);
-  if (!option.text().empty()) {
+  if (!option.text_source().text().empty()) {
     lines_.emit(call, [&](Json& record) {
-      record.field("profile", call.text(profile_names[context.profile]));
-      record.field("id", call.text(option.id)).field("text", option.text());
+      record.field("profile", call.text(profile_names[context.profile]))
+          .field("id", call.text(option.id))
+          .raw(step.line);
     });
   }
   const Batch row = context.row.drawing(memes.tally(call, context.profile, option.id).times);
@@ -243,7 +283,7 @@ void PackageRunner::take(const PackageContext& context, PackageRoute& route) {
       pick_again(context, route, index);
       continue;
     }
-    if (option != nullptr) act(context, route, *option);
+    if (option != nullptr) act(context, route, route.steps[index]);
     acted = acted || acts;
     ++index;
   }

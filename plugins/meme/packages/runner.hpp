@@ -19,6 +19,7 @@ struct RouteStep {
   std::size_t depth = 0;                  ///< The steps that it called follow it, and are deeper.
   bool gives_value = false;               ///< Its value is the route's.
   bool leads_to_offer = false;
+  std::string line{};  ///< Once it is taken, the JSON members of its text as it then read.
 };
 
 struct PackageRoute {
@@ -61,6 +62,8 @@ class PackageRunner {
   Batch row_for(const PackageContext& context, const Package& package) const;
   /// Why an option cannot be offered now; empty if it can.
   std::string_view refusal(const PackageContext& context, const Package& package, const PackageOption& option) const;
+  /// The JSON members of an option's text as it reads now.
+  std::string line_of(const PackageContext& context, const Package& package, const PackageOption& option) const;
   /// The first `count` options that can be offered, in the package's order of preference.
   std::vector<RankedOption> rank(const PackageContext& context, const Package& package, std::size_t count);
 
@@ -78,8 +81,9 @@ class PackageRunner {
   void follow(const PackageContext& context, RouteStep step, PackageRoute& route);
   bool still_holds(const PackageContext& context, const RouteStep& step) const;
   void pick_again(const PackageContext& context, PackageRoute& route, std::size_t index);
-  void act(const PackageContext& context, const PackageRoute& route, const PackageOption& option) const;
+  void act(const PackageContext& context, const PackageRoute& route, RouteStep& step) const;
   void score_by_use(const PackageContext& context, const Package& package);
+  void draw_by_liking(const PackageContext& context, const Package& package);
   [[noreturn]] void refuse_runaway() const;
 
   Topic lines_;

@@ -91,6 +91,19 @@ TEST(Effects, SpawnMakesRowsForEachSubjectAndTheyGoWithTheirOwner) {
   EXPECT_THAT(cells(stage, "rats", "size"), ElementsAre(30, 31, 32));
 }
 
+TEST(Effects, SpawnNamesEachNewRowForTheEffectsUnderIt) {
+  const Stage stage(ship(R"(rules:
+      r:
+        table: crew
+        if: name
+        do: {spawn: rooms, count: 2, set: {heat: index}, as: annex,
+             do: [room = annex; annex.heat += hunger, {spawn: rats, set: {owner: =annex, size: annex.heat + self.pay}}]})"));
+  stage.step();
+  EXPECT_THAT(cells(stage, "rooms", "heat"), ElementsAre(30, 20, 5, 6));
+  EXPECT_THAT(cells(stage, "rats", "size"), ElementsAre(15, 16));
+  EXPECT_EQ(stage.get<Id>("crew", "room"), stage.table("rooms").id(3));
+}
+
 TEST(Effects, ACountChoosesEvenlyAmongTheRowsThatMatch) {
   const Stage stage(
       ship("rules: {r: {table: rooms, do: {change: crew, where: room == self, count: 2, run: hunger += 1}}}"));

@@ -235,6 +235,36 @@ TEST(Offers, APackageThatPickedNothingTriesAgain) {
   EXPECT_NEAR(game.get<double>("profiles", "gold"), 50, 20);
 }
 
+TEST(Picks, ADrawByLikingFavoursWhatIsLikedAndDoesNotRepeatItself) {
+  const Game game(small(R"({a: {pick: liked, options: {A: {memes: melee}, B: {memes: melee}, C: {memes: melee},
+      D: {memes: {melee: -1}}, E: {memes: {melee: -1}}, F: {memes: {melee: -1}}, G: {if: gold > 0, memes: melee}}}})"));
+  game.favour("sword");
+  std::string said;
+  for (int line = 0; line < 240; ++line) {
+    const std::string shown(game.ask("look", "a")["taken"].at(0)["option"].text());
+    ASSERT_EQ(game.ask("run", "a")["taken"].at(0)["option"].text(), shown);
+    EXPECT_EQ(said.find(shown, said.size() - std::min<std::size_t>(said.size(), 2)), std::string::npos) << said;
+    said += shown;
+  }
+  const auto times = [&](char option) { return std::count(said.begin(), said.end(), option); };
+  for (const char liked : {'A', 'B', 'C'}) {
+    for (const char other : {'D', 'E', 'F'}) EXPECT_GT(times(liked), 2 * times(other));
+  }
+  EXPECT_GT(times('D') + times('E') + times('F'), 0);
+  EXPECT_EQ(times('G'), 0);
+}
+
+TEST(Lines, HoldExpressionsAndReadAsALookShowedThem) {
+  Game game(small(R"({a: {options: {Pay: {text: "{name} has {gold}", do: gold += 5}}}})"));
+  game.ask("run", "a");
+  EXPECT_EQ(game.ask("look", "a")["taken"].at(0)["text"].text(), "ann has 5");
+  EXPECT_EQ(game.ask("run", "a")["taken"].at(0)["text"].text(), "ann has 5");
+  const tumult::Value line = game.records("packages.line").back();
+  EXPECT_EQ(line["text_id"].text(), "a.Pay");
+  EXPECT_EQ(line["values"]["gold"].number(), 5);
+  EXPECT_EQ(game.call("tables.texts")["a.Pay"].text(), "{name} has {gold}");
+}
+
 TEST(Checking, NamesPackagesThatCanOnlyCallEachOther) {
   const auto warnings = [](const std::string& more) {
     return Stage(small(join("{a: {options: {On: {call: b}}}, b: {options: {Back: {call: a}", more, "}}}"))).warnings();

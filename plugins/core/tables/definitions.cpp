@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "conditions.hpp"
 #include "values.hpp"
 
 namespace tumult::tables {
@@ -10,11 +11,6 @@ namespace {
 
 bool is_duration(Value value) {
   return value.is_text() && !value.text().empty() && value.text()[0] >= '0' && value.text()[0] <= '9';
-}
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
 NamedType type_holding(Value initial, bool global) {

@@ -62,7 +62,7 @@ class EffectCompiler {
   EffectAction remove(Value effect);
   Vocabulary inside(Table table) const;
   template <class Act>
-  EffectAction on_chosen(Value effect, const Vocabulary& names, Act act);
+  EffectAction on_chosen(Value effect, const Vocabulary& names, std::span<const tumult_column* const> written, Act act);
 
   EffectAction send(Value effect);
   EffectAction command(Value effect);

@@ -4,6 +4,7 @@
 
 #include "definitions.hpp"
 #include "effects.hpp"
+#include "row_groups.hpp"
 
 namespace tumult::tables {
 namespace {
@@ -37,6 +38,7 @@ Batch like(const Batch& rows, const Batch& subject) {
 
 struct RowSample {
   std::vector<Row> rows;
+  RowGroups::Sorted sorted;
   std::vector<double> lots;
   std::vector<std::pair<double, Row>> drawn;
 
@@ -125,24 +127,34 @@ EffectAction EffectCompiler::spawn(Value effect) {
   };
 }
 
-/// For each subject, calls `act(call, rows)` with the rows that `where` and `count` choose.
+/// For each subject, calls `act(call, rows)` with the rows that `where` and `count` choose. It sets only `written`.
 template <class Act>
-EffectAction EffectCompiler::on_chosen(Value effect, const Vocabulary& names, Act act) {
-  const Expressions on_others(for_other_rows());
-  const Program where = on_others.condition(effect["where"], names);
+EffectAction EffectCompiler::on_chosen(Value effect, const Vocabulary& names,
+                                       std::span<const tumult_column* const> written, Act act) {
+  // Sorting a table costs about as much as searching it this many times.
+  constexpr Row searches_worth_sorting = 64;
+  const Setup others = for_other_rows();
+  const Program where = Expressions(others).condition(effect["where"], names);
+  const std::optional<RowGroups> groups = where ? RowGroups::of(others, effect["where"], names, written) : std::nullopt;
   const RowCount count = compile_count(expressions_, effect, names_);
-  const Program lot = count.program ? on_others.number(Source("random()", count.place), names) : Program{};
-  return [table = names.table, where, count, lot, act = std::move(act), each = EachSubject(setup_, names_),
+  const Program lot = count.program ? Expressions(others).number(Source("random()", count.place), names) : Program{};
+  return [table = names.table, where, groups, count, lot, act = std::move(act), each = EachSubject(setup_, names_),
           &samples = scratch<RowSample>()](const Call& call, const Batch& subjects) {
+    RowSample& chosen = samples[call];
+    chosen.sorted.clear();
+    if (groups && subjects.size() >= searches_worth_sorting) groups->sort(chosen.sorted);
     each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
       if (table.rows() == 0) return;
       if (!where && !count.program) return act(call, like(Batch(table), one));
-      RowSample& chosen = samples[call];
       std::vector<Row>& rows = chosen.rows;
-      rows.resize(table.rows());
-      if (where) {
+      if (groups && chosen.sorted.size() == table.rows()) {
+        groups->find(call, chosen.sorted, like(Batch::of(0), one), rows);
+        if (!rows.empty()) rows.resize(where.split(call, like(Batch(rows), one), rows.data()));
+      } else if (where) {
+        rows.resize(table.rows());
         rows.resize(where.split(call, like(Batch(table), one), rows.data()));
       } else {
+        rows.resize(table.rows());
         std::iota(rows.begin(), rows.end(), 0);
       }
       if (const Row most = count.value(call, one, table.rows()); most < rows.size()) {
@@ -164,7 +176,10 @@ EffectAction EffectCompiler::change(Value effect) {
   const Setup others = for_other_rows();
   const std::vector<Setter> values = setters_of(others, table, effect["set"], names, true);
   const Program script = Expressions(others).script(effect["run"], names);
-  return on_chosen(effect, names, [values, script](const Call& call, const Batch& rows) {
+  std::vector<const tumult_column*> written;
+  if (script) written.assign(script.writes().begin(), script.writes().end());
+  for (const Setter& value : values) written.push_back(value.column());
+  return on_chosen(effect, names, written, [values, script](const Call& call, const Batch& rows) {
     for (const Setter& value : values) value.apply(call, rows);
     if (script) script.run(call, rows);
   });
@@ -179,11 +194,16 @@ EffectAction EffectCompiler::remove(Value effect) {
   }
   const Table table = subject ? names_.table : named_table(setup_, what.text(), what.place());
   if (!table || !has_open_rows(setup_, table, what.place())) return {};
-  setup_.removes(table);
+  // Choosing rows keeps all the subjects in one call, so that the table is sorted for them only once.
+  if (subject) {
+    setup_.removes(table);
+  } else {
+    setup_.spawns(table);
+  }
   const auto act = [table, &ids = scratch<std::vector<Id>>()](const Call& call, const Batch& rows) {
     remove_rows(call, table, rows, ids[call]);
   };
-  return subject ? EffectAction(act) : on_chosen(effect, inside(table), act);
+  return subject ? EffectAction(act) : on_chosen(effect, inside(table), {}, act);
 }
 
 }  // namespace tumult::tables

@@ -114,6 +114,36 @@ TEST(Effects, ACountChoosesEvenlyAmongTheRowsThatMatch) {
   for (int sailor = 1; sailor < 5; ++sailor) EXPECT_NEAR(hunger[sailor], 260, 40);
 }
 
+TEST(Effects, GroupingForManySubjectsChoosesTheRowsThatASearchDoes) {
+  const auto hash_with = [](const std::string& where, const std::string& run) {
+    const Stage stage(tumult::join(R"yaml(
+plugins:
+  tables:
+    tables:
+      crew:
+        columns: {name: text, job: 0, pal: id of crew}
+        rows: [{count: 90, name: "='n' .. index % 40", job: index % 7 - 3, pal: "=index % 3 ? pick(crew) : none"}]
+      tools:
+        columns: {name: text, job: i32, holder: id of crew, uses: 0}
+        rows: [{count: 200, name: "='n' .. index % 50", job: index % 9 - 4, holder: "=index % 5 ? pick(crew) : none"}]
+    rules:
+      a: {table: crew, if: job == tick, do: {remove: self}}
+      b: {table: crew, do: {change: tools, where: ")yaml",
+                                   where, R"(", run: ")", run, R"("}}
+      c: {table: crew, if: tick == 1, do: {remove: tools, count: 1, where: ")",
+                                   where, "\"}}"));
+    stage.step(2);
+    return stage.hash();
+  };
+  for (const std::string where :
+       {"holder == self", "self.pal == holder", "uses < 9 and job == self.job", "name == self.name",
+        "holder == self.name", "job == self.job or uses == 1", "not job == self.job"}) {
+    for (const char* run : {"uses += 1", "uses += 1; job += 1; holder = self.pal"}) {
+      EXPECT_EQ(hash_with(where, run), hash_with("(" + where + ")", run)) << where << " with " << run;
+    }
+  }
+}
+
 TEST(Effects, AMessageIsThereForTheNextTick) {
   const Stage stage(ship(R"(rules:
       a: {table: crew, if: hunger > 50, do: {send: shouts, set: {volume: hunger / 20, at: =room}}}

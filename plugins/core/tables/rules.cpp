@@ -6,6 +6,7 @@
 #include "definitions.hpp"
 #include "inbox.hpp"
 #include "settings.hpp"
+#include "why_not.hpp"
 
 namespace tumult::tables {
 namespace {
@@ -62,7 +63,7 @@ struct Rule {
   }
 };
 
-void add_rule(const Setup& setup, Value config, const RuleNames& rules) {
+void add_rule(const Setup& setup, Value config, const RuleNames& rules, RuleConditions& conditions) {
   Vocabulary names;
   if (const Value table = config["table"]) {
     names.table = named_table(setup, table.text(), table.place());
@@ -75,6 +76,7 @@ void add_rule(const Setup& setup, Value config, const RuleNames& rules) {
   const bool reads_queue = names.table && (names.table.raw()->flags & TUMULT_QUEUE) != 0;
   const Inbox* const inbox = reads_queue && period > 1 ? &setup.keep<Inbox>(setup, names.table, config.key()) : nullptr;
   if (inbox != nullptr) names.table = inbox->table();
+  conditions[config.key()] = {config["if"], names};
   Rule& rule =
       setup.keep<Rule>(Rule{Expressions(setup).condition(config["if"], names), Effects(setup, config["do"], names),
                             config["in_turn"].flag(), PerWorker<std::vector<Row>>(setup), names.table});
@@ -114,12 +116,20 @@ void add_rules(const Setup& setup) {
         {"in_turn", "bool", "Finish with each row before testing the next, as when they share a stock", "false"},
         {"phase", "one of begin|sense|decide|act|resolve|measure|end", "When in the tick it runs", "resolve"},
         {"after", "text or list of text", "Rules or systems of its phase that go first", "[]"}}});
+  auto& conditions = setup.keep<RuleConditions>();
+  add_why_not(setup, conditions);
+  for (const Value rule : rules) setup.name("rule", rule.key());
+  if (rules.size() > 0) {
+    setup.view([](Json& view) {
+      view.field("kind", "action").field("name", "Why does a rule not act?").field("command", "tables.why_not");
+    });
+  }
   setup.on_connect(
-      [rules](Setup& own) {
+      [rules, &conditions](Setup& own) {
         RuleNames names;
         for (const Value rule : rules) names.insert(rule.key());
         for (const Value rule : rules) {
-          if (rule) add_rule(own.part(), rule, names);
+          if (rule) add_rule(own.part(), rule, names, conditions);
         }
       },
       TUMULT_STAGE_COMPILE);

@@ -20,6 +20,8 @@ class PackagesPlugin {
                   serving(&PackagesPlugin::run));
     setup.query({"packages.explain", "How each option of a package scores, or why it cannot be offered", params},
                 serving(&PackagesPlugin::explain));
+    setup.query({"packages.waiting", "What a package offers, as a prompt with the command for each choice", params},
+                serving(&PackagesPlugin::prompt));
     params.push_back({"option", "text", "One of the options on offer, by name or id"});
     setup.command({"packages.choose", "Takes one of the options that a package offers", params},
                   serving(&PackagesPlugin::choose));
@@ -91,6 +93,31 @@ class PackagesPlugin {
     }
     throw Error(join(backquoted(wanted), " is not on offer; ", backquoted(package.name), " offers ",
                      offered.empty() ? "nothing" : offered));
+  }
+
+  void prompt(const PackageContext& context, const Package& package, Value params, Json& out) {
+    const PackageRoute route = runner_.look(context, package);
+    const auto words = [&](const Package& owner, const PackageOption& option) {
+      return std::string(option.text.fill(context.call, runner_.row_for(context, owner)).text);
+    };
+    std::string question = "Choose one.";
+    for (const RouteStep& step : route.steps) {
+      if (step.leads_to_offer && step.option->text) question = words(*step.package, *step.option);
+    }
+    const auto write_choice = [&](const PackageOption& option) {
+      out.field("label", option.text ? words(*route.offering, option) : std::string(option.name));
+      out.field("command", "packages.choose").object("with", [&] {
+        out.field("profile", params["profile"]).field("package", package.name).field("with", params["with"]);
+        out.field("option", context.call.text(option.id));
+      });
+    };
+    out.object([&] {
+      if (route.offers.empty()) return;
+      out.field("text", question).array("choices", [&] {
+        for (const RankedOption& offer : route.offers)
+          out.object([&] { write_choice(route.offering->options[offer.index]); });
+      });
+    });
   }
 
   void explain(const PackageContext& context, const Package& asked, Value /*params*/, Json& out) {

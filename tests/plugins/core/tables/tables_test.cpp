@@ -81,6 +81,19 @@ TEST(Rules, InTurnEachRowSeesWhatTheLastRemoved) {
   EXPECT_EQ(stage.table("crew").rows(), 3);
 }
 
+TEST(Rules, SayWhichPartOfTheirConditionIsFalse) {
+  const Stage stage(ship(R"(rules:
+      meals: {table: crew, if: hunger > 50 and chance(0.5) and (position.x < 1 or ship.food > 9), do: hunger = 0}
+      pay: {if: ship.money > 99, do: ship.money = 0})"));
+  const auto why = [&](const char* params) { return std::string(stage.call("tables.why_not", params)["text"].text()); };
+  EXPECT_EQ(why(R"({"rule": "meals"})"),
+            "`hunger > 50` is false for 1 row. `chance(0.5)` is left to chance. "
+            "`(position.x < 1 or ship.food > 9)` is false for 3 rows. The rest of its `if` holds now for 1 row.");
+  EXPECT_EQ(why(R"({"rule": "meals", "id": "Ann"})"), "`hunger > 50` is false.");
+  EXPECT_EQ(why(R"({"rule": "pay"})"), "`ship.money > 99` is false.");
+  EXPECT_THAT(refusal([&] { why(R"({"rule": "meals", "id": "Anne"})"); }), HasSubstr("`Ann`"));
+}
+
 TEST(Effects, SpawnMakesRowsForEachSubjectAndTheyGoWithTheirOwner) {
   const Stage stage(ship(R"(rules:
       a: {table: rooms, if: tick == 0, do: {spawn: rats, count: heat / 10, set: {owner: =self, size: heat + index}}}

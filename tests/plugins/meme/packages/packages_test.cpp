@@ -229,6 +229,18 @@ TEST(Offers, StayAsShownAndAreDrawnAgainAfterAChoice) {
   }
 }
 
+TEST(Offers, APromptHasTheCommandForEachChoice) {
+  const Game game(small(R"({a: {options: {Ask: {text: Will you work?, call: b}}},
+      b: {offer: 2, options: {Work: {text: Earn five, once: true, do: gold += 5}}}})"));
+  const Document prompt = game.ask("waiting", "a");
+  EXPECT_EQ(prompt["text"].text(), "Will you work?");
+  const tumult::Value choice = prompt["choices"].at(0);
+  EXPECT_EQ(choice["label"].text(), "Earn five");
+  game.call(std::string(choice["command"].text()), tumult::Json().value(choice["with"]).text());
+  EXPECT_EQ(game.get<double>("profiles", "gold"), 5);
+  EXPECT_EQ(game.ask("waiting", "a").size(), 0U);
+}
+
 TEST(Offers, APackageThatPickedNothingTriesAgain) {
   const Game game(small("{a: {options: {Bark: {if: chance(0.25), do: gold += 1}}}}"));
   for (int run = 0; run < 200; ++run) game.ask("run", "a");

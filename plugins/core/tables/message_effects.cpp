@@ -109,7 +109,7 @@ EffectAction EffectCompiler::command(Value effect) {
   const std::function<void(Value)> compile_within = [&](Value value) {
     for (const Value item : value) compile_within(item);
     if (const auto text = formula_in(value)) {
-      formulas[value.raw()] = expressions_.compile(Source(*text, value.place()), names_);
+      formulas[value.raw()] = expressions_.compile(Source(*text, value.place()), keyed_by(setup_, value, names_));
     }
   };
   compile_within(params);

@@ -144,7 +144,7 @@ const tumult_text* compile_text(void* self, tumult_scope* scope, const tumult_va
     if (static_cast<TextSources*>(self)->emplace(text.id, source->text).first->second != source->text) {
       setup.error(source->place, join("two different texts have the id ", backquoted(text.id)));
     }
-    parse_text(setup, Value(source), borrow_vocabulary(names), text);
+    parse_text(setup, Value(source), keyed_by(setup, Value(source), borrow_vocabulary(names)), text);
     if (!text.placeholders.empty()) text.buffers = std::make_unique<PerWorker<TextBuffers>>(setup);
     return &text;
   } catch (const std::exception& error) {

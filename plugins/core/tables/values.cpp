@@ -57,7 +57,7 @@ Setter::Setter(const Setup& setup, const tumult_column* column, Value value, con
   } else if (column->type == TUMULT_ID && !formula_in(value)) {
     read_row_name(setup);
   } else if (!is_plain(value, column)) {
-    compile(setup, names, in_place);
+    compile(setup, keyed_by(setup, value, names), in_place);
   } else {
     // One value serves every lane.
     const std::vector<tumult_value> lanes(column->lanes, *value.raw());

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tumult/index.hpp>
-#include <tumult/services/expressions.hpp>
+#include <tumult/unstable/effects.hpp>
 
 namespace tumult::tables {
 

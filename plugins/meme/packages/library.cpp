@@ -112,7 +112,8 @@ void PackageLibrary::compile(const Setup& setup, const Memes& memes) {
 TextOrFormula PackageLibrary::given(const Setup& setup, Value source, std::uint32_t type) const {
   if (!source.text().starts_with('=')) return {source};
   const std::string text(source.text().substr(1));
-  TextOrFormula result{source, Expressions(setup).compile(Source(text, source.place()), route_names_, type)};
+  TextOrFormula result{
+      source, Expressions(setup).compile(Source(text, source.place()), keyed_by(setup, source, route_names_), type)};
   if (result.formula && result.formula.raw()->lanes > 1)
     setup.error(source.place(), "expected one value, not a vector");
   return result;
@@ -158,8 +159,8 @@ void PackageLibrary::compile(const Setup& setup, const Memes& memes, Package& pa
     std::string text(setting.text().substr(setting.text().starts_with('=') ? 1 : 0));
     const char* const quote = text.find('"') == std::string::npos ? "\"" : "'";
     if (variable.is_text() && !setting.text().starts_with('=')) text = join(quote, text, quote);
-    option.settings.push_back(
-        expressions.store(Source(text, setting.place()), names_, names_.table.find(setting.key())));
+    option.settings.push_back(expressions.store(Source(text, setting.place()), keyed_by(setup, setting, names_),
+                                                names_.table.find(setting.key())));
   }
   option.effects = Effects(setup, source["do"], names_);
   if (source["call"].is_text()) option.calls.push_back(given(setup, source["call"], TUMULT_SYMBOL));

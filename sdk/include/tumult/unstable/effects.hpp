@@ -7,6 +7,14 @@
 
 namespace tumult {
 
+/// For compiling text that was made from `origin`, such as what follows its "=". The place of `origin` in the content
+/// then keys the random numbers, as it would have done.
+inline Vocabulary keyed_by(const Setup& setup, Value origin, Vocabulary names) {
+  const Symbol path = setup.path_of(origin.is_list() ? origin.at(0) : origin);
+  if (path != Symbol::none) names.stream_key = path;
+  return names;
+}
+
 /// A compiled list of effects. It is false, and running it does nothing, if its source was absent or at fault.
 class Effects {
  public:

@@ -157,6 +157,15 @@ plugins:
   }
 }
 
+TEST(Effects, KeepTheirRandomNumbersWhenALikeRuleIsAdded) {
+  const auto hunger_with = [](const std::string& other) {
+    const Stage stage(ship("rules: {" + other + "r: {do: {change: crew, count: 2, set: {hunger: =random()}}}}"));
+    stage.step(3);
+    return cells(stage, "crew", "hunger");
+  };
+  EXPECT_EQ(hunger_with(""), hunger_with("a: {do: {change: crew, count: 2, set: {pay: =random()}}}, "));
+}
+
 TEST(Effects, AMessageIsThereForTheNextTick) {
   const Stage stage(ship(R"(rules:
       a: {table: crew, if: hunger > 50, do: {send: shouts, set: {volume: hunger / 20, at: =room}}}

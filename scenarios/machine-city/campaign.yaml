@@ -24,6 +24,15 @@ plugins:
       play: [missions, banter, missions, science, social, tavern]   # a game also asks `portrait`, with a mood
 
   tables:
+    tables:
+      characters:
+        columns: {name: text}
+        rows: [{name: Casey}, {name: Finkle}, {name: Brick}, {name: Marlow}]
+      profiles:
+        columns: {with_you: id of characters}
+    relations:
+      friendships: {between: [profiles, characters], columns: {level: 0}}
     outcomes:
       friendship: mean(profiles, liking('friend'))
+      close_friends: count(friendships, level >= 2)
       hired_finkle: mean(profiles, scientist == 'finkle')

@@ -114,6 +114,18 @@ TEST(MachineCity, WhoeverIsWithYouCommentsWithoutRepeating) {
   EXPECT_EQ(game.call("packages.lines")[said.back()].text(), game.records("packages.line").back()["text"].text());
 }
 
+TEST(MachineCity, ALineNamesWhoIsWithYouAndEachFriendshipIsItsOwn) {
+  const Game game(city());
+  game.choose("tavern", "TakeMarlow");
+  for (int walk = 0; walk < 6; ++walk) {
+    EXPECT_TRUE(game.ask("run", "banter")["taken"].at(2)["text"].text().starts_with("Marlow "));
+  }
+  EXPECT_EQ(game.outcomes()["close_friends"].number(), 1);
+  EXPECT_THAT(game.offers("social"), Not(Contains("WinTheBet")));
+  game.choose("tavern", "GoAlone");
+  EXPECT_EQ(game.ask("run", "banter")["taken"].size(), 2U);
+}
+
 TEST(MachineCity, TwentyChoicesFindWhatSimulatedPlayersLike) {
   const auto outcomes = [](const std::string& learning) {
     const tumult::World world(

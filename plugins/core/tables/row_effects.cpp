@@ -137,9 +137,9 @@ EffectAction EffectCompiler::on_chosen(Value effect, const Vocabulary& names,
   const Program where = Expressions(others).condition(effect["where"], names);
   const std::optional<RowGroups> groups = where ? RowGroups::of(others, effect["where"], names, written) : std::nullopt;
   const RowCount count = compile_count(expressions_, effect, names_);
-  const Program lot = count.program ? Expressions(others).number(Source("random()", count.place),
-                                                                 keyed_by(setup_, effect["count"], names))
-                                    : Program{};
+  const Program lot =
+      count.program ? Expressions(others).number(Source("random()", count.place), keyed_by(setup_, effect.at(0), names))
+                    : Program{};
   return [table = names.table, where, groups, count, lot, act = std::move(act), each = EachSubject(setup_, names_),
           &samples = scratch<RowSample>()](const Call& call, const Batch& subjects) {
     RowSample& chosen = samples[call];

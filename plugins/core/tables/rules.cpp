@@ -1,7 +1,9 @@
 // Turns each rule into a system.
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tumult/unstable/effects.hpp>
+#include <tumult/unstable/game_clock.hpp>
 
 #include "definitions.hpp"
 #include "inbox.hpp"
@@ -33,72 +35,157 @@ std::string systems_before(const Setup& setup, Value rule, const RuleNames& rule
   return systems;
 }
 
+Phase phase_of(Value rule) {
+  return static_cast<Phase>(std::ranges::find(phase_names, rule["phase"].text()) - phase_names.begin());
+}
+
+/// The rules in the order in which a tick runs them, which a skip keeps: by phase, then by `after`, then by name. Any
+/// that wait for each other come last, for the kernel to refuse.
+std::vector<Value> in_running_order(Value rules) {
+  std::map<std::pair<Phase, std::string>, Value> ready;
+  std::map<std::string, std::size_t> awaited;
+  std::multimap<std::string, Value> followers;
+  for (const Value rule : rules) awaited[system_of(rule.key())] = 0;
+  for (const Value rule : rules) {
+    for (const Value name : one_or_list(rule["after"])) {
+      const std::string earlier = name.text().starts_with("rules.") ? std::string(name.text()) : system_of(name.text());
+      if (!awaited.contains(earlier)) continue;
+      followers.emplace(earlier, rule);
+      ++awaited[system_of(rule.key())];
+    }
+  }
+  std::vector<Value> order;
+  const auto add_if_ready = [&](Value rule) {
+    const std::string name = system_of(rule.key());
+    if (awaited[name] == 0 && !ready.emplace(std::pair(phase_of(rule), name), rule).second) order.push_back(rule);
+  };
+  for (const Value rule : rules) add_if_ready(rule);
+  while (!ready.empty()) {
+    const auto next = ready.extract(ready.begin());
+    order.push_back(next.mapped());
+    for (auto [entry, end] = followers.equal_range(next.key().second); entry != end; ++entry) {
+      --awaited[system_of(entry->second.key())];
+      add_if_ready(entry->second);
+    }
+  }
+  for (const Value rule : rules) {
+    if (awaited[system_of(rule.key())] > 0) order.push_back(rule);
+  }
+  return order;
+}
+
 struct Rule {
   Program condition;
   Effects effects;
   bool in_turn;
   PerWorker<std::vector<Row>> chosen;
   Table table;
+  const Inbox* inbox;
   std::vector<Id> queue{};
 
   /// Rows move as others are removed, so the turns go by id.
-  void take_turns(const Call& call) {
+  void take_turns(const Call& call, std::uint32_t draw) {
     queue.assign(table.ids().begin(), table.ids().end());
     for (const Id id : queue) {
       const Row row = table.row(id);
-      if (row == no_row || (condition && !condition.holds(call, Batch::of(row)))) continue;
-      effects.run(call, Batch::of(row));
+      if (row == no_row) continue;
+      const Batch one = Batch::of(row).drawing(draw);
+      if (condition && !condition.holds(call, one)) continue;
+      effects.run(call, one);
       call.remove_now();
     }
   }
 
   void run(const Call& call, const Batch& rows) {
     if (rows.size() == 0) return;
-    if (in_turn && table) return take_turns(call);
+    if (in_turn && table) return take_turns(call, rows.raw()->draw);
     if (!condition) return effects.run(call, rows);
     std::vector<Row>& list = chosen[call];
     if (list.size() < rows.size()) list.resize(rows.size());
     const Row count = condition.split(call, rows, list.data());
-    if (count > 0) effects.run(call, count == rows.size() ? rows : Batch(std::span(list).first(count)));
+    if (count == 0) return;
+    effects.run(call, count == rows.size() ? rows : Batch(std::span(list).first(count)).drawing(rows.raw()->draw));
+  }
+
+  /// Runs it for all its rows, from a serial system.
+  void run_whole(const Call& call, std::uint32_t draw) {
+    run(call, (table ? Batch(table) : Batch()).drawing(draw));
+    if (inbox != nullptr) inbox->clear(call);
+    call.remove_now();
   }
 };
 
-void add_rule(const Setup& setup, Value config, const RuleNames& rules, RuleConditions& conditions) {
+/// When a rule runs, if that is by the calendar.
+struct CalendarTiming {
+  GameClock clock{};
+  Recurrence recurrence{};
+  Read<calendar::Moment> now{};
+
+  void run_when_due(const Call& call, Rule& rule) const {
+    // The tick stands still in a skip, so it is the number of each run that gives it its own random numbers.
+    for (std::int64_t left = clock.times_due(recurrence); left > 0; --left) {
+      rule.run_whole(call, static_cast<std::uint32_t>(recurrence.count(0, *now) - left));
+    }
+  }
+};
+
+CalendarTiming calendar_timing(const Setup& setup, Value rule) {
+  if (!rule["at"] && !on_calendar(rule["every"])) return {};
+  if (rule["at"] && rule["every"])
+    setup.error(rule["at"].key_place(), "a rule with `at` runs once a day, so it takes no `every`");
+  const GameClock clock(setup);
+  return {clock, rule["at"] ? clock.daily_at(setup, rule["at"]) : clock.every(rule["every"]),
+          Read<calendar::Moment>(clock ? find_calendar(setup)->now : nullptr)};
+}
+
+/// `rank` is its place in the running order.
+void add_rule(const Setup& setup, Value config, std::size_t rank, const RuleNames& rules, RuleConditions& conditions) {
   Vocabulary names;
   if (const Value table = config["table"]) {
     names.table = named_table(setup, table.text(), table.place());
     if (!names.table) return;
   }
+  const CalendarTiming timing = calendar_timing(setup, config);
   const Tick period = std::max<Tick>(setup.to_ticks(config["every"].number()), 1);
-  names.resolve = [seconds = setup.to_seconds(period)](std::string_view name) {
+  const double seconds = timing.recurrence
+                             ? static_cast<double>(timing.recurrence.period) / conversion_rate(timing.clock.rate())
+                             : setup.to_seconds(period);
+  names.resolve = [seconds](std::string_view name) {
     return name == "dt" ? std::optional(bind_number(seconds)) : std::nullopt;
   };
   const bool reads_queue = names.table && (names.table.raw()->flags & TUMULT_QUEUE) != 0;
-  const Inbox* const inbox = reads_queue && period > 1 ? &setup.keep<Inbox>(setup, names.table, config.key()) : nullptr;
+  const bool slow = timing.recurrence || period > 1;
+  const Inbox* const inbox = reads_queue && slow ? &setup.keep<Inbox>(setup, names.table, config.key()) : nullptr;
   if (inbox != nullptr) names.table = inbox->table();
   conditions[config.key()] = {config["if"], names};
   Rule& rule =
       setup.keep<Rule>(Rule{Expressions(setup).condition(config["if"], names), Effects(setup, config["do"], names),
-                            config["in_turn"].flag(), PerWorker<std::vector<Row>>(setup), names.table});
+                            config["in_turn"].flag(), PerWorker<std::vector<Row>>(setup), names.table, inbox});
 
-  const auto phase = std::find(phase_names.begin(), phase_names.end(), config["phase"].text()) - phase_names.begin();
   System system{.name = system_of(config.key()),
-                .phase = static_cast<Phase>(phase),
+                .phase = phase_of(config),
                 .after = systems_before(setup, config, rules),
                 .place = config["after"].place()};
-  if (inbox != nullptr) {
-    return setup.system(system, [&rule, inbox, period](Call& call) {
-      inbox->collect(call);
-      if (call.tick() % period != 0) return;
-      rule.run(call, Batch(inbox->table()));
-      inbox->clear(call);
+  if (timing.recurrence) {
+    setup.system(system, [&rule, timing](Call& call) {
+      if (rule.inbox != nullptr) rule.inbox->collect(call);
+      timing.run_when_due(call, rule);
     });
+    constexpr std::size_t same_width = 1'000'000;
+    on_skip(setup, join("rules.", std::to_string(same_width + rank)), SkipStage::react,
+            [&rule, timing](Call& call, double) { timing.run_when_due(call, rule); });
+  } else if (inbox != nullptr) {
+    setup.system(system, [&rule, period](Call& call) {
+      rule.inbox->collect(call);
+      if (call.tick() % period == 0) rule.run_whole(call, 0);
+    });
+  } else {
+    system.table = names.table;
+    system.chunk = names.table && !rule.in_turn ? chunk_rows : 0;
+    system.period = period;
+    system.whole_if_serial = true;
+    setup.system(system, [&rule](Call& call) { rule.run(call, rule.table ? Batch(call) : Batch()); });
   }
-  system.table = names.table;
-  system.chunk = names.table && !rule.in_turn ? chunk_rows : 0;
-  system.period = period;
-  system.whole_if_serial = true;
-  setup.system(system, [&rule](Call& call) { rule.run(call, rule.table ? Batch(call) : Batch()); });
 }
 
 }  // namespace
@@ -113,6 +200,7 @@ void add_rules(const Setup& setup) {
         {"if", "expression", "Which rows, or whether", optional},
         {"do", "any", "Its effects"},
         {"every", "duration", "How often it runs, from the start; by default each tick", optional},
+        {"at", "text", "A time of day on the calendar, such as 6am, at which it runs each day", optional},
         {"in_turn", "bool", "Finish with each row before testing the next, as when they share a stock", "false"},
         {"phase", "one of begin|sense|decide|act|resolve|measure|end", "When in the tick it runs", "resolve"},
         {"after", "text or list of text", "Rules or systems of its phase that go first", "[]"}}});
@@ -128,8 +216,9 @@ void add_rules(const Setup& setup) {
       [rules, &conditions](Setup& own) {
         RuleNames names;
         for (const Value rule : rules) names.insert(rule.key());
-        for (const Value rule : rules) {
-          if (rule) add_rule(own.part(), rule, names, conditions);
+        std::size_t rank = 0;
+        for (const Value rule : in_running_order(rules)) {
+          if (rule) add_rule(own.part(), rule, rank++, names, conditions);
         }
       },
       TUMULT_STAGE_COMPILE);

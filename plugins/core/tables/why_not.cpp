@@ -25,9 +25,11 @@ std::string explain_rule(const Call& call, const RuleCondition& rule, std::vecto
       continue;
     }
     const std::size_t before = rows.size();
+    const Row first = rows.front();
     rows.resize(test.split(call, Batch(rows), rows.data()));
     if (rows.size() == before) continue;
-    text += join(backquoted(part), " is false", counted ? " for " + rows_in_words(before - rows.size()) : "", ". ");
+    text += counted ? join(backquoted(part), " is false for ", rows_in_words(before - rows.size()), ". ")
+                    : join("This is false: ", test.explain(call, Batch::of(first)), ". ");
   }
   if (rows.empty()) return text.substr(0, text.size() - 1);
   return join(text, text.empty() ? "Its `if` holds now" : "The rest of its `if` holds now",

@@ -89,8 +89,8 @@ TEST(Rules, SayWhichPartOfTheirConditionIsFalse) {
   EXPECT_EQ(why(R"({"rule": "meals"})"),
             "`hunger > 50` is false for 1 row. `chance(0.5)` is left to chance. "
             "`(position.x < 1 or ship.food > 9)` is false for 3 rows. The rest of its `if` holds now for 1 row.");
-  EXPECT_EQ(why(R"({"rule": "meals", "id": "Ann"})"), "`hunger > 50` is false.");
-  EXPECT_EQ(why(R"({"rule": "pay"})"), "`ship.money > 99` is false.");
+  EXPECT_EQ(why(R"({"rule": "meals", "id": "Ann"})"), "This is false: `hunger > 50`, where `hunger` is 5.");
+  EXPECT_EQ(why(R"({"rule": "pay"})"), "This is false: `ship.money > 99`, where `ship.money` is 50.");
   EXPECT_THAT(refusal([&] { why(R"({"rule": "meals", "id": "Anne"})"); }), HasSubstr("`Ann`"));
 }
 

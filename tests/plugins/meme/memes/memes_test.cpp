@@ -171,7 +171,7 @@ TEST(Names, OfMemesAndProfilesAreChecked) {
   EXPECT_EQ(Stage(armoury()).warnings(), "");
   EXPECT_THAT(Stage(armoury("  maul: {haevy: 1}")).warnings(), HasSubstr("`heavy`"));
   EXPECT_THAT(Stage(armoury("", "tables: {outcomes: {n: \"liking('anne', 'fire')\"}}")).warnings(), HasSubstr("`ann`"));
-  EXPECT_THAT(errors_of("plugins: {memes: {profiles: [ann, ann]}}"), HasSubstr("1:35: each profile needs"));
+  EXPECT_THAT(errors_of("plugins: {memes: {profiles: [ann, ann]}}"), HasSubstr("1:35: error: each profile needs"));
 }
 
 TEST(Files, AVocabularyCatchesAMisspeltMeme) {

@@ -111,7 +111,7 @@ TEST(MachineCity, WhoeverIsWithYouCommentsWithoutRepeating) {
   EXPECT_EQ(std::adjacent_find(said.begin(), said.end()), said.end());
   EXPECT_THAT(std::set(said.begin(), said.end()),
               ElementsAre("banter_brick.Door", "banter_brick.Lunch", "banter_brick.Stairs"));
-  EXPECT_EQ(game.call("packages.lines")[said.back()].text(), game.records("packages.line").back()["text"].text());
+  EXPECT_EQ(game.call("packages.lines")[said.front()].text(), game.records("packages.line").at(1)["text"].text());
 }
 
 TEST(MachineCity, ALineNamesWhoIsWithYouAndEachFriendshipIsItsOwn) {
@@ -242,7 +242,7 @@ TEST(Offers, StayAsShownAndAreDrawnAgainAfterAChoice) {
 }
 
 TEST(Offers, APromptHasTheCommandForEachChoice) {
-  const Game game(small(R"({a: {options: {Ask: {text: Will you work?, call: b}}},
+  const Game game(small(R"({a: {options: {Ask: {text: 'Will you work?', call: b}}},
       b: {offer: 2, options: {Work: {text: Earn five, once: true, do: gold += 5}}}})"));
   const Document prompt = game.ask("waiting", "a");
   EXPECT_EQ(prompt["text"].text(), "Will you work?");

@@ -7,6 +7,7 @@
 #include <tumult/index.hpp>
 #include <tumult/plugin.hpp>
 #include <tumult/unstable/dates.hpp>
+#include <tumult/vectors.hpp>
 
 namespace tumult::schedule {
 
@@ -24,12 +25,8 @@ using PersonSlot = std::uint32_t;
 inline PersonSlot slot_of(Id id) { return static_cast<PersonSlot>(id); }
 
 /// Metres along the ground.
-inline float ground_distance(const Vec3& a, const Vec3& b) {
-  return std::sqrt((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]));
-}
-inline Vec3 part_way(const Vec3& from, const Vec3& to, float share) {
-  return {from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share,
-          from[2] + (to[2] - from[2]) * share};
+inline float ground_distance(const Axes& axes, const Vec3& a, const Vec3& b) {
+  return distance(axes.position(axes.ground(a)), axes.position(axes.ground(b)));
 }
 
 template <class T>

@@ -1,7 +1,7 @@
 // The leaf that keeps an agent to its schedule. It only walks to `destination` and notes that it has run: an agent
 // whose tree is busy with something else is thereby known to be off schedule.
 #include <tumult/kinds/behaviour.hpp>
-#include <tumult/services/map.hpp>
+#include <tumult/services/navigation.hpp>
 #include <tumult/services/movement.hpp>
 
 #include "agent_columns.hpp"
@@ -18,7 +18,7 @@ class FollowSchedule {
   static constexpr std::array ports{PortSpec{"pace", TUMULT_PORT_NUMBER, "Multiplies the agent's speed", "1", 0}};
 
   FollowSchedule(Setup& setup, const Use& use, const ScheduledAgents& agents)
-      : agents_(agents), pace_(use.port("pace")), map_(setup), movement_(setup), walkers_(setup) {
+      : agents_(agents), pace_(use.port("pace")), axes_(setup), navigation_(setup), movement_(setup), walkers_(setup) {
     setup.reads_own(agents.position, agents.destination, agents.travelling, agents.person);
     setup.writes(agents.walk, agents.followed);
   }
@@ -77,13 +77,13 @@ class FollowSchedule {
   }
 
   Progress progress_by_position(Row row) const {
-    const float metres = ground_distance(agents_.position.read()[row], agents_.destination.read()[row]);
+    const float metres = ground_distance(axes_, agents_.position.read()[row], agents_.destination.read()[row]);
     return metres <= near_enough ? Progress::arrived : Progress::under_way;
   }
 
   bool set_out(Call& call, Row row, Memory& ticket) const {
     const Vec3& to = agents_.destination.read()[row];
-    if (movement_ && map_ && !map_.connected(call, agents_.position.read()[row], to)) return false;
+    if (movement_ && navigation_ && !navigation_.connected(call, agents_.position.read()[row], to)) return false;
     ticket = movement_ ? movement_.go(call, row, {to, 0, static_cast<float>(pace_.number(row))}) : 1;
     agents_.walk[row] = walk_begun;
     return true;
@@ -96,7 +96,8 @@ class FollowSchedule {
 
   const ScheduledAgents& agents_;
   Port pace_;
-  Map map_;
+  Axes axes_;
+ Navigation navigation_;
   Movement movement_;
   PerWorker<WalkBatch> walkers_;
 };

@@ -65,7 +65,7 @@ void SceneLoading::find_viewpoints() {
   for (Row row = 0; row < players_.rows(); ++row) {
     const Vec3& position = player_position_[row];
     if (player_scene_[row] == Symbol::none) {
-      if (std::isfinite(position[0] + position[1])) views_.push_back({scenes_.at(position), position});
+      if (std::isfinite(position[0] + position[1] + position[2])) views_.push_back({scenes_.at(position), position});
       continue;
     }
     views_.push_back({scenes_[scenes_.find(player_scene_[row])].loads_with, position});
@@ -83,8 +83,9 @@ void SceneLoading::want_around(const PlayerLocation& view) {
   if (scenes_[view.scene].kind != Scene::square) return;
   const Overworld& world = scenes_.overworld();
   const float reach = world.load_within;
-  for (auto y = world.row_at(view.position[1] - reach); y <= world.row_at(view.position[1] + reach); ++y) {
-    for (auto x = world.column_at(view.position[0] - reach); x <= world.column_at(view.position[0] + reach); ++x) {
+ const Vec2 at = world.axes.ground(view.position);
+  for (auto y = world.row_at(at[1] - reach); y <= world.row_at(at[1] + reach); ++y) {
+    for (auto x = world.column_at(at[0] - reach); x <= world.column_at(at[0] + reach); ++x) {
       const SceneIndex square = y * world.across + x;
       if (!tables_.loaded(square) && world.distance_to(square, view.position) <= reach)
         changes_.loaded.push_back(square);
@@ -102,7 +103,7 @@ bool SceneLoading::keeps(const PlayerLocation& view, SceneIndex scene) const {
     return here.door &&
            world.distance_to(scene, here.kind == Scene::square ? view.position : *here.door) <= world.unload_beyond;
   }
-  return kept.door && scenes_.has_ground(view.scene) && ground_distance(*kept.door, view.position) <= doorstep;
+  return kept.door && scenes_.has_ground(view.scene) && ground_distance(world.axes, *kept.door, view.position) <= doorstep;
 }
 
 const SceneLoading::Changes& SceneLoading::update(Call& call) {

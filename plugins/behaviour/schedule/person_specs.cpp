@@ -172,7 +172,7 @@ std::vector<std::vector<SceneIndex>> PersonSpecs::pick_places(const PersonSpec& 
 void PersonSpecs::keep_to_districts(const PersonSpec& who, std::vector<std::vector<SceneIndex>>& picked,
                                     Dice& dice) const {
   const auto district_of = [&](SceneIndex scene) {
-    const Vec3& door = *scenes_[scene].door;
+    const Vec2 door = scenes_.overworld().axes.ground(*scenes_[scene].door);
     return Vec2{std::floor(door[0] / who.district), std::floor(door[1] / who.district)};
   };
   for (PlaceRole role = 1; role < picked.size(); ++role) {

@@ -144,8 +144,8 @@ void write_loaded_squares(const ScheduleData& data, Json& out) {
     for (const SceneIndex scene : data.loading.all()) {
       if (data.scenes[scene].kind != Scene::square) continue;
       out.object([&] {
-        const Vec3 corner = world.corner_of(scene);
-        out.field("shape", "box").field("colour", "teal").key("at").list(Vec2{corner[0], corner[1]});
+        const Vec2 corner = world.corner_of(scene);
+        out.field("shape", "box").field("colour", "teal").key("at").list(corner);
         out.key("size").list(Vec2{world.side, world.side});
       });
     }

@@ -125,7 +125,7 @@ bool TripRoutes::by_road(SceneIndex from, SceneIndex to, std::vector<TripLeg>& l
     const SceneIndex road = road_of_edge_[edge];
     // On a map, only a road with ground of its own is somewhere that can be walked.
     if (legs.empty() || legs.back().scene != road) {
-      const bool placed = point_of_node_[node] && (!scenes_.map() || scenes_.has_ground(road));
+      const bool placed = point_of_node_[node] && (!scenes_.navigation() || scenes_.has_ground(road));
       legs.push_back({road, 0, placed, point_of_node_[node].value_or(Vec3{})});
     }
     node = roads_.across(edge, node);
@@ -155,13 +155,15 @@ void TripRoutes::by_street(SceneIndex from, SceneIndex to, const std::optional<V
 /// `seconds` runs on through a trip, so that rounding each leg to whole seconds loses nothing.
 void TripRoutes::cross_squares(const Vec3& from, const Vec3& to, double& seconds, std::vector<TripLeg>& legs) const {
   const Overworld& world = scenes_.overworld();
-  const double whole = ground_distance(from, to) * seconds_per_metre_;
-  std::array<std::uint32_t, 2> square{world.column_at(from[0]), world.row_at(from[1])};
-  const std::array<std::uint32_t, 2> last{world.column_at(to[0]), world.row_at(to[1])};
+  const double whole = ground_distance(world.axes, from, to) * seconds_per_metre_;
+ const Vec2 start = world.axes.ground(from);
+ const Vec2 end = world.axes.ground(to);
+  std::array<std::uint32_t, 2> square{world.column_at(start[0]), world.row_at(start[1])};
+  const std::array<std::uint32_t, 2> last{world.column_at(end[0]), world.row_at(end[1])};
   const auto share_at_edge = [&](std::size_t axis) {
     if (square[axis] == last[axis]) return 2.0F;
     const auto edge = static_cast<float>(square[axis] + (last[axis] > square[axis] ? 1 : 0)) * world.side;
-    return std::clamp((edge - from[axis]) / (to[axis] - from[axis]), 0.0F, 1.0F);
+    return std::clamp((edge - start[axis]) / (end[axis] - start[axis]), 0.0F, 1.0F);
   };
   for (float done = 0;;) {
     const std::array<float, 2> shares{share_at_edge(0), share_at_edge(1)};

@@ -15,15 +15,14 @@ std::uint32_t scatter(PersonSlot person, Symbol salt) {
 
 }  // namespace
 
-Vec3 Overworld::corner_of(SceneIndex square) const {
+Vec2 Overworld::corner_of(SceneIndex square) const {
   const std::uint32_t row = square / across;
-  return {static_cast<float>(square % across) * side, static_cast<float>(row) * side, 0};
+  return {static_cast<float>(square % across) * side, static_cast<float>(row) * side};
 }
 
 float Overworld::distance_to(SceneIndex square, const Vec3& position) const {
-  const Vec3 low = corner_of(square);
-  return ground_distance(
-      position, {std::clamp(position[0], low[0], low[0] + side), std::clamp(position[1], low[1], low[1] + side), 0});
+  const Vec2 low = corner_of(square);
+  return Box{axes.position(low), axes.position({low[0] + side, low[1] + side})}.distance_to(axes.position(axes.ground(position)));
 }
 
 Scenes::Scenes(Setup& setup) {
@@ -55,21 +54,21 @@ Scenes::Scenes(Setup& setup) {
 }
 
 void Scenes::connect(Setup& setup, ContentReader& reader) {
-  map_ = Map(setup);
-  if (map_) layout_ = &map_.layout();
+  navigation_ = Navigation(setup);
+  overworld_.axes = Axes(setup);
   if (typed_overworld_) read_overworld(reader);
   for (const Value typed : typed_scenes_) read_scene(reader, typed);
-  mark_areas();
+  std::ranges::stable_sort(with_area_, {}, [&](SceneIndex scene) { return navigation_.places()[scenes_[scene].area].points; });
 }
 
 void Scenes::read_overworld(ContentReader& reader) {
   const Value typed = typed_overworld_;
   const float side = typed["square"].real();
   const auto squares = [&](std::size_t axis) {
-    if (typed["size"] || !map_) return typed["size"].at(axis).real();
-    return std::ceil(static_cast<float>(axis == 0 ? layout_->width : layout_->height) * layout_->cell / side);
+    if (typed["size"] || !navigation_) return typed["size"].at(axis).real();
+    return std::ceil(overworld_.axes.ground(std::to_array(navigation_.level().high))[axis] / side);
   };
-  if (typed["size"] ? typed["size"].size() != 2 : !map_) {
+  if (typed["size"] ? typed["size"].size() != 2 : !navigation_) {
     return reader.error(typed.place(), "give the overworld a `size` in squares, such as [8, 8], or load a map");
   }
   if (!(squares(0) * squares(1) >= 1 && squares(0) * squares(1) <= most_scenes)) {
@@ -87,11 +86,11 @@ void Scenes::read_overworld(ContentReader& reader) {
     reader.error(typed.place(), "`unload_beyond` must be more than `load_within`, or squares would flicker");
   }
   for (SceneIndex square = 0; square < overworld_.across * overworld_.down; ++square) {
-    const Vec3 corner = overworld_.corner_of(square);
+    const Vec2 corner = overworld_.corner_of(square);
     add(reader,
         join("Square ", std::to_string(square % overworld_.across), ",", std::to_string(square / overworld_.across)),
         typed.place(),
-        {.kind = Scene::square, .door = clear_of_walls({corner[0] + side / 2, corner[1] + side / 2, 0})});
+        {.kind = Scene::square, .door = clear_of_walls(overworld_.axes.position({corner[0] + side / 2, corner[1] + side / 2}))});
   }
 }
 
@@ -110,7 +109,7 @@ void Scenes::read_scene(ContentReader& reader, Value typed) {
   const Value way_in = typed[outdoors ? "outdoors" : "door"];
   const StandingPlace door = way_in ? read_standing_place(reader, way_in) : StandingPlace{};
   if (overworld_ && !overworld_.holds(door.point)) reader.error(way_in.place(), "this point is off the overworld");
-  if (count == 0) scene.area = outdoors ? door.area : map_.find_place(symbol(name));
+  if (count == 0) scene.area = outdoors ? door.area : navigation_.find_place(symbol(name));
   if (outdoors && scene.area != TUMULT_NO_PLACE && spans_squares(scene.area)) {
     reader.context().warn(way_in.place(),
                           "this area lies in several squares, but its people load with only one; make it smaller");
@@ -129,7 +128,7 @@ void Scenes::read_scene(ContentReader& reader, Value typed) {
   for (std::uint32_t number = 0; number < std::max(count, 1U); ++number) {
     if (way_in) scene.door = door.point;
     if (count != 0 && door.area != TUMULT_NO_PLACE) {
-      scene.door = map_.somewhere_in(door.area, static_cast<std::uint32_t>((number + 0.5) / count * 0x1p32));
+      scene.door = navigation_.somewhere_in(door.area, static_cast<std::uint32_t>((number + 0.5) / count * 0x1p32));
     }
     if (outdoors) scene.loads_with = overworld_.square_at(*scene.door);
     if (outdoors && scene.always_loaded) scenes_[scene.loads_with].always_loaded = true;
@@ -141,10 +140,9 @@ void Scenes::read_scene(ContentReader& reader, Value typed) {
 }
 
 bool Scenes::spans_squares(std::uint32_t area) const {
-  const tumult_map_place& place = map_.places()[area];
-  const float margin = layout_->cell / 2;
-  return overworld_.square_at({place.low[0] + margin, place.low[1] + margin, 0}) !=
-         overworld_.square_at({place.high[0] - margin, place.high[1] - margin, 0});
+  const tumult_named_place& place = navigation_.places()[area];
+  const auto square_at = [&](const float* bound, float margin) { return overworld_.square_at({bound[0] + margin, bound[1] + margin, bound[2] + margin}); };
+  return square_at(place.low, navigation_.level().spacing / 2) != square_at(place.high, -navigation_.level().spacing / 2);
 }
 
 SceneIndex Scenes::add(ContentReader& reader, const std::string& name, Place typed_at, Scene scene) {
@@ -157,30 +155,14 @@ SceneIndex Scenes::add(ContentReader& reader, const std::string& name, Place typ
     reader.error(typed_at, join("there is already a scene named ", backquoted(name)));
   }
   Setup(reader.context().scope()).name("scene", name);
-  scenes_.push_back(scene);
+  if (scene.kind == Scene::indoors && scene.area != TUMULT_NO_PLACE) with_area_.push_back(index);
+ scenes_.push_back(scene);
   return index;
 }
 
 SceneIndex Scenes::find_or_add_road(ContentReader& reader, const std::string& name, Place typed_at) {
   const SceneIndex found = find(symbol(name));
   return found != no_index ? scenes_[found].loads_with : add(reader, name, typed_at, {.kind = Scene::road});
-}
-
-void Scenes::mark_areas() {
-  std::vector<SceneIndex> with_area;
-  for (SceneIndex scene = 0; scene < size(); ++scene) {
-    if (scenes_[scene].kind == Scene::indoors && has_ground(scene)) with_area.push_back(scene);
-  }
-  if (with_area.empty()) return;
-  // Smaller areas are marked last, so that a room inside another is a scene of its own.
-  const auto cells = [&](SceneIndex scene) { return map_.places()[scenes_[scene].area].cells; };
-  std::stable_sort(with_area.begin(), with_area.end(), [&](SceneIndex a, SceneIndex b) { return cells(a) > cells(b); });
-  scene_of_cell_.assign(std::size_t{layout_->width} * layout_->height, no_index);
-  for (const SceneIndex scene : with_area) {
-    for (std::uint32_t index = 0, count = cells(scene); index < count; ++index) {
-      scene_of_cell_[cell_at(map_.cell_of(scenes_[scene].area, index))] = scene;
-    }
-  }
 }
 
 SceneIndex Scenes::find(Symbol name) const {
@@ -207,20 +189,15 @@ SceneIndex Scenes::expect(ContentReader& reader, Value name) const {
 
 StandingPlace Scenes::read_standing_place(ContentReader& reader, Value typed) const {
   if (typed.is_list()) {
-    const Vec3 point{typed.at(0).real(), typed.at(1).real(), typed.at(2).real()};
+    const Vec3 point = overworld_.axes.position_given(typed);
     const bool near = std::abs(point[0]) + std::abs(point[1]) + std::abs(point[2]) < farthest_point;
     if ((typed.size() == 2 || typed.size() == 3) && near) return {point};
     reader.error(typed.place(), "a point is [x, y] or [x, y, z], in metres and within 10,000 km");
     return {};
   }
-  const std::uint32_t area = map_.find_place(symbol(typed.text()));
-  if (area != TUMULT_NO_PLACE) return {map_.centre(area), area};
-  if (map_) {
-    map_.expect_place(reader.context(), typed.text(), typed.place());
-    reader.fail();
-  } else {
-    reader.error(typed.place(), join(backquoted(typed.text()), " needs a map to name a place on; or write [x, y]"));
-  }
+  const std::uint32_t area = navigation_.expect_place(reader.context(), typed.text(), typed.place());
+  if (area != TUMULT_NO_PLACE) return {navigation_.centre(area), area};
+  reader.fail();
   return {};
 }
 
@@ -231,8 +208,8 @@ std::optional<StandingPlace> Scenes::find_standing_place(SceneIndex scene, Symbo
       if (known == name) return spot;
     }
   }
-  const std::uint32_t area = map_.find_place(name);
-  return area != TUMULT_NO_PLACE ? std::optional(StandingPlace{map_.centre(area), area}) : std::nullopt;
+  const std::uint32_t area = navigation_.find_place(name);
+  return area != TUMULT_NO_PLACE ? std::optional(StandingPlace{navigation_.centre(area), area}) : std::nullopt;
 }
 
 void Scenes::expect_standing_place(ContentReader& reader, SceneIndex scene, Symbol name, Place typed_at) const {
@@ -243,46 +220,40 @@ void Scenes::expect_standing_place(ContentReader& reader, SceneIndex scene, Symb
     return;
   }
   std::vector<std::string> known = standing_place_names_;
-  for (std::size_t index = 0; map_ && index < map_.places().size(); ++index)
-    known.emplace_back(map_.places()[index].name);
-  reader.unknown(typed_at, "spot", text, known);
+  for (const tumult_named_place& place : navigation_.places()) known.emplace_back(place.name);
+reader.unknown(typed_at, "spot", text, known);
 }
 
 std::optional<Vec3> Scenes::stand(SceneIndex scene, Symbol spot, PersonSlot person) const {
   const std::optional<StandingPlace> named = find_standing_place(scene, spot);
   const std::uint32_t area = named ? named->area : scenes_[scene].area;
-  if (area != TUMULT_NO_PLACE) return map_.somewhere_in(area, scatter(person, named ? spot : scenes_[scene].symbol));
+  if (area != TUMULT_NO_PLACE) return navigation_.somewhere_in(area, scatter(person, named ? spot : scenes_[scene].symbol));
   return named ? named->point : scenes_[scene].door;
 }
 
-std::uint32_t Scenes::cell_at(const Vec3& position) const {
-  const float x = position[0] / layout_->cell;
-  const float y = position[1] / layout_->cell;
-  if (!(x >= 0 && y >= 0 && x < static_cast<float>(layout_->width) && y < static_cast<float>(layout_->height))) {
-    return no_index;
-  }
-  return static_cast<std::uint32_t>(y) * layout_->width + static_cast<std::uint32_t>(x);
-}
-
 SceneIndex Scenes::at(const Vec3& position) const {
-  const std::uint32_t cell = scene_of_cell_.empty() ? no_index : cell_at(position);
-  if (cell != no_index && scene_of_cell_[cell] != no_index) return scene_of_cell_[cell];
+  if (!with_area_.empty() && navigation_.area_at(position) != TUMULT_NO_PLACE) {
+    for (const SceneIndex scene : with_area_) {
+      if (navigation_.distance_to(scenes_[scene].area, position) == 0) return scene;
+    }
+  }
   return overworld_ ? overworld_.square_at(position) : no_index;
 }
 
-bool Scenes::blocked(const Vec3& position) const { return map_ && map_.is_solid(position); }
+bool Scenes::blocked(const Vec3& position) const { return navigation_.is_solid(position); }
 
 Vec3 Scenes::clear_of_walls(const Vec3& position) const {
   constexpr int widest_ring = 32;
   if (!blocked(position)) return position;
-  const auto middle = [&](float metres, int step) {
-    return (std::floor(metres / layout_->cell) + static_cast<float>(step) + 0.5F) * layout_->cell;
+  const Axes& axes = overworld_.axes;
+ const auto middle = [&](float metres, int step) {
+    return (std::floor(metres / navigation_.level().spacing) + static_cast<float>(step) + 0.5F) * navigation_.level().spacing;
   };
   for (int ring = 1; ring <= widest_ring; ++ring) {
     for (int along = 0; along <= 2 * ring; ++along) {
       const int aside = along % 2 == 0 ? along / 2 : -(along + 1) / 2;
       for (const auto& [x, y] : {std::pair(aside, ring), {aside, -ring}, {ring, aside}, {-ring, aside}}) {
-        const Vec3 candidate{middle(position[0], x), middle(position[1], y), position[2]};
+        const Vec3 candidate = axes.position({middle(position[0], x), middle(axes.ground(position)[1], y)}, axes.height(position));
         if (!blocked(candidate)) return candidate;
       }
     }

@@ -1,7 +1,7 @@
 // Everywhere that someone can be: the scenes of the content, its roads, and the squares of the overworld.
 #pragma once
 
-#include <tumult/services/map.hpp>
+#include <tumult/services/navigation.hpp>
 #include <unordered_map>
 
 #include "basics.hpp"
@@ -41,16 +41,17 @@ struct Overworld {
   float speed = 1;
   float load_within = 0;
   float unload_beyond = 0;
-  Value streets{};
+  Axes axes{};
+ Value streets{};
   Place typed_at{};
 
   explicit operator bool() const { return across != 0; }
   std::uint32_t column_at(float x) const { return step_at(x, across); }
   std::uint32_t row_at(float y) const { return step_at(y, down); }
   /// Squares come first among the scenes. A position beyond the edge counts as in the nearest.
-  SceneIndex square_at(const Vec3& position) const { return row_at(position[1]) * across + column_at(position[0]); }
+  SceneIndex square_at(const Vec3& position) const { return row_at(axes.ground(position)[1]) * across + column_at(position[0]); }
   bool holds(const Vec3& position) const { return distance_to(square_at(position), position) == 0; }
-  Vec3 corner_of(SceneIndex square) const;
+  Vec2 corner_of(SceneIndex square) const;
   float distance_to(SceneIndex square, const Vec3& position) const;
 
  private:
@@ -67,7 +68,7 @@ class Scenes {
   std::uint32_t size() const { return static_cast<std::uint32_t>(scenes_.size()); }
   const Scene& operator[](SceneIndex scene) const { return scenes_[scene]; }
   const Overworld& overworld() const { return overworld_; }
-  const Map& map() const { return map_; }
+  const Navigation& navigation() const { return navigation_; }
   Symbol symbol_of(SceneIndex scene) const { return scene != no_index ? scenes_[scene].symbol : Symbol::none; }
 
   /// A scene's index, or `no_index`.
@@ -105,19 +106,15 @@ class Scenes {
   void read_scene(ContentReader& reader, Value typed);
   SceneIndex add(ContentReader& reader, const std::string& name, Place typed_at, Scene scene);
   bool spans_squares(std::uint32_t area) const;
-  void mark_areas();
-  /// An index into the map's cells, or `no_index`.
-  std::uint32_t cell_at(const Vec3& position) const;
-
-  Value typed_scenes_, typed_overworld_;
-  Map map_;
-  const tumult_map_layout* layout_ = nullptr;
+  
+Value typed_scenes_, typed_overworld_;
+  Navigation navigation_;
   Overworld overworld_;
   std::vector<Scene> scenes_;
   std::unordered_map<Symbol, SceneRange> named_;  ///< Each scene, and each name that a `count` numbers.
   std::vector<std::vector<std::pair<Symbol, StandingPlace>>> standing_places_;
   std::vector<std::string> standing_place_names_;
-  std::vector<SceneIndex> scene_of_cell_;
+  std::vector<SceneIndex> with_area_;  ///< Those indoors, smallest first, so that a room within another is found.
 };
 
 }  // namespace tumult::schedule

@@ -11,6 +11,9 @@ constexpr std::size_t most_corners = 4000;
 /// Lines that pass this near each other, in metres, meet.
 constexpr float meeting_gap = 0.05F;
 
+/// Streets are worked out with z up. This turns a position of the world into one of those, and back.
+Vec3 swap_up(const Axes& axes, const Vec3& point) { return Axes().position(axes.ground(point), axes.height(point)); }
+
 struct StreetLine {
   Vec3 from, to;
   Place typed_at;
@@ -24,7 +27,7 @@ struct StreetLine {
     return squared > 0 ? std::clamp(((point[0] - from[0]) * x + (point[1] - from[1]) * y) / squared, 0.0F, 1.0F) : 0;
   }
   bool touches(const Vec3& point) const {
-    return ground_distance(part_way(from, to, nearest(point)), point) <= meeting_gap;
+    return ground_distance({}, part_way(from, to, nearest(point)), point) <= meeting_gap;
   }
   void cut(const Vec3& point) { cuts.emplace_back(nearest(point), point); }
 };
@@ -48,11 +51,11 @@ void cut_where_they_meet(StreetLine& a, StreetLine& b) {
 
 /// The first thing other than open ground that a line runs through; empty if there is none.
 std::string obstacle_on(const StreetLine& line, const Scenes& scenes) {
-  if (!scenes.map()) return {};
+  if (!scenes.navigation()) return {};
   const auto steps =
-      1 + static_cast<std::uint32_t>(2 * ground_distance(line.from, line.to) / scenes.map().layout().cell);
+      1 + static_cast<std::uint32_t>(2 * ground_distance({}, line.from, line.to) / scenes.navigation().level().spacing);
   for (std::uint32_t step = 0; step <= steps; ++step) {
-    const Vec3 point = part_way(line.from, line.to, static_cast<float>(step) / static_cast<float>(steps));
+    const Vec3 point = swap_up(scenes.overworld().axes, part_way(line.from, line.to, static_cast<float>(step) / static_cast<float>(steps)));
     if (scenes.blocked(point)) return "a wall";
     if (const Scene& scene = scenes[scenes.at(point)]; scene.kind != Scene::square)
       return join("the area of ", scene.name);
@@ -66,8 +69,9 @@ std::vector<StreetLine> read_lines(ContentReader& reader, const Scenes& scenes) 
     if (street.size() < 2) reader.error(street.place(), "a street is a list of two or more points");
     std::optional<Vec3> last;
     for (const Value typed : street) {
-      const Vec3 point = scenes.read_standing_place(reader, typed).point;
-      if (!scenes.overworld().holds(point)) reader.error(typed.place(), "this point is off the overworld");
+      const Vec3 given = scenes.read_standing_place(reader, typed).point;
+ const Vec3 point = swap_up(scenes.overworld().axes, given);
+ if (!scenes.overworld().holds(given)) reader.error(typed.place(), "this point is off the overworld");
       if (last) lines.push_back({*last, point, typed.place(), {{0.0F, *last}, {1.0F, point}}});
       last = point;
     }
@@ -76,14 +80,15 @@ std::vector<StreetLine> read_lines(ContentReader& reader, const Scenes& scenes) 
 }
 
 std::uint32_t centimetres(const Vec3& a, const Vec3& b) {
-  return static_cast<std::uint32_t>(std::llround(ground_distance(a, b) * 100));
+  return static_cast<std::uint32_t>(std::llround(ground_distance({}, a, b) * 100));
 }
 
 }  // namespace
 
 void Streets::read(ContentReader& reader, const Scenes& scenes) {
   const Place typed_at = scenes.overworld().streets.place();
-  std::vector<StreetLine> lines = read_lines(reader, scenes);
+  axes_ = scenes.overworld().axes;
+ std::vector<StreetLine> lines = read_lines(reader, scenes);
   if (lines.size() > most_street_lines) reader.error(typed_at, "streets are at most 2,000 straight lines in all");
   if (reader.failed()) return;
 
@@ -120,13 +125,14 @@ void Streets::read(ContentReader& reader, const Scenes& scenes) {
   }
 }
 
-Streets::StreetEntry Streets::entry_at(const Vec3& point) const {
+Streets::StreetEntry Streets::entry_at(const Vec3& position) const {
+ const Vec3 point = swap_up(axes_, position);
   StreetEntry best;
   float least = std::numeric_limits<float>::infinity();
   for (std::uint32_t index = 0; index < stretches_.size(); ++index) {
     const StreetLine line{corners_[stretches_[index][0]], corners_[stretches_[index][1]], {}};
     const Vec3 foot = part_way(line.from, line.to, line.nearest(point));
-    const float metres = ground_distance(foot, point);
+    const float metres = ground_distance({}, foot, point);
     if (metres < least) {
       least = metres;
       best = {index, foot};
@@ -138,7 +144,7 @@ Streets::StreetEntry Streets::entry_at(const Vec3& point) const {
 void Streets::trace(const StreetEntry& from, const StreetEntry& to, std::vector<Vec3>& points) const {
   if (from.stretch == no_index || to.stretch == no_index) return;
   if (from.stretch == to.stretch) {
-    points.insert(points.end(), {from.point, to.point});
+    points.insert(points.end(), {swap_up(axes_, from.point), swap_up(axes_, to.point)});
     return;
   }
   std::uint64_t least = RoadGraph::unreachable;
@@ -155,11 +161,11 @@ void Streets::trace(const StreetEntry& from, const StreetEntry& to, std::vector<
   }
   if (least == RoadGraph::unreachable) return;
   const std::vector<RoadGraph::NextHop>& steps = graph_.toward(ends[1]);
-  points.push_back(from.point);
+  points.push_back(swap_up(axes_, from.point));
   for (RoadGraph::Node node = ends[0]; node != ends[1]; node = graph_.across(steps[node].edge, node)) {
-    points.push_back(corners_[node]);
+    points.push_back(swap_up(axes_, corners_[node]));
   }
-  points.insert(points.end(), {corners_[ends[1]], to.point});
+  points.insert(points.end(), {swap_up(axes_, corners_[ends[1]]), swap_up(axes_, to.point)});
 }
 
 }  // namespace tumult::schedule

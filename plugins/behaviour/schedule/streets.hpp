@@ -24,7 +24,8 @@ class Streets {
   /// A street between two corners, with no other corner on it. Its index is that of its edge.
   using Stretch = std::array<RoadGraph::Node, 2>;
 
-  RoadGraph graph_;
+  Axes axes_;
+ RoadGraph graph_;
   std::vector<Vec3> corners_;
   std::vector<Stretch> stretches_;
 };

@@ -97,6 +97,15 @@ TEST(Overworld, TripsFollowTheStreetsSquareBySquare) {
   EXPECT_THAT(village.table_of("Square 1,1"), IsEmpty());
 }
 
+TEST(Overworld, IsTheSameWithYUp) {
+  const Village flat(moor);
+  const Village upright(moor, "agents: {up: y}");
+  for (const char* time : {"13:06", "13:07", "13:42", "13:54"}) {
+    EXPECT_EQ(upright.scene_of("Ann", time), flat.scene_of("Ann", time));
+    EXPECT_EQ(upright.where("Ann", time)["position"].at(2).number(), flat.where("Ann", time)["position"].at(1).number());
+  }
+}
+
 TEST(Overworld, RoadsLeadOntoItAndAPlaceOutdoorsIsPartOfItsSquare) {
   const Village village(moor);
   EXPECT_EQ(village.scene_of("Bo", "13:04"), "Tunnel");

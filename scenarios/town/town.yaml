@@ -82,7 +82,7 @@ plugins:
         plan:
           - {at: Tavern, from: 2pm, to: 8pm, days: Wednesday, spot: fireside, do: drink}
           - {at: Smithy, from: 7am, to: 6pm, days: mon-sat, spot: anvil, do: work}
-      John: {home: House 92, plan: [{at: Tavern, from: 5pm, to: 7pm, spot: bar, do: drink}]}
+      John: {home: House 92, plan: [{at: Tavern, arrive: 5pm, to: 7pm, spot: bar, do: drink}]}
       Bob: {home: House 150, plan: [{at: Tavern, from: 1pm, to: 2pm, spot: tables, do: eat}]}
       Sara: {home: House 60, plan: [{at: Tavern, from: 1am, to: 4am, spot: kegs, do: work}, {from: 5am, to: noon, do: sleep}]}
       Priest: {home: Temple, plan: [{from: 9am, to: noon, spot: altar, do: preach}]}

@@ -31,6 +31,8 @@ AgentSync::AgentSync(Setup& setup, ScheduleData& data)
                            .setting({"lingers", "calendar duration 0..31536000",
                                      "Calendar time for which someone who is left off schedule stays there.", "10min"})
                            .number())),
+      own_values_(data),
+      unseen_(data),
       arrivals_(passage_topic(setup, "schedule.arrive", "Someone has come into a loaded scene.",
                               {"from", "text", "The scene that they came from, if it was in sight.", optional})),
       departures_(passage_topic(setup, "schedule.depart", "Someone is leaving a loaded scene.",
@@ -42,7 +44,8 @@ void AgentSync::connect(Setup& setup) {
   stored_.connect(setup);
   if (!setup.providers<tumult_recipes>(TUMULT_RECIPES).empty()) archetypes_.emplace(setup);
   setup.reads(agents_.shared.archetype);
-  needs_ = Needs(setup);
+  own_values_.connect(setup);
+  unseen_.connect(setup);
 }
 
 void AgentSync::follow_patch(Call& call) {
@@ -65,7 +68,7 @@ void AgentSync::follow_patch(Call& call) {
     if (agents_.known_plan[agent] != plan) agents_.plan[agent] = agents_.known_plan[agent] = plan;
     if (scenes_.find(agents_.scene[agent]) == no_index) place(slot_of(person), agent);
   }
-  stored_.fill_new_columns(call, [&](Id person) { return spawn_like(call, slot_of(person)); });
+  stored_.follow_patch(call, [&](Id person) { return spawn_like(call, slot_of(person)); });
 }
 
 void AgentSync::place(PersonSlot person, Row agent) {
@@ -73,10 +76,10 @@ void AgentSync::place(PersonSlot person, Row agent) {
   agents_.off_schedule[agent] = false;
   if (found.scene == no_index) return;
   const bool stays = body_scene(agent) == scenes_[found.scene].symbol;
-  put(agent, found.scene, stays ? found.position : timetable_.entrance(person, found));
+  put(agent, found.scene, stays ? found.position : data_.entrance(person, found));
 }
 
-Moment AgentSync::review(Call& call, PersonSlot person, ReviewCause cause) {
+Moment AgentSync::review(Call& call, PersonSlot person, ReviewCause cause, Moment before) {
   if (!people_.exists(person)) return forever;
   Row agent = agents_.table.row(people_.agent(person));
   if (agent == no_row && people_.agent(person) != Id::none) {
@@ -84,9 +87,14 @@ Moment AgentSync::review(Call& call, PersonSlot person, ReviewCause cause) {
     return forever;
   }
 
-  const Whereabouts found = agent != no_row ? settle_whereabouts(call, person, agent, cause) : data_.locate(person);
+  const Whereabouts found =
+      agent != no_row ? settle_whereabouts(call, person, agent, cause) : respect_locks(call, person, before);
+  if (people_.tracked()) people_.set_whereabouts(person, found);
   const bool wanted = data_.tables.loaded(found.scene) || (found.scene != no_index && people_.is_player(person));
-  if (agent == no_row && wanted) agent = appear(call, person, found, cause);
+  if (agent == no_row && wanted) {
+    agent = spawn_agent(call, person, found, cause == ReviewCause::time);
+    if (cause != ReviewCause::load) report(call, person, no_index, found.scene, cause);
+  }
   if (agent != no_row) {
     if (agents_.expected[agent] != scenes_.symbol_of(found.scene)) {
       report(call, person, scenes_.find(agents_.expected[agent]), found.scene, cause);
@@ -97,7 +105,9 @@ Moment AgentSync::review(Call& call, PersonSlot person, ReviewCause cause) {
       dismiss(call, person, agent);
     }
   }
-  if (people_.agent(person) == Id::none && !data_.tables.watched(person)) return forever;
+  const bool matters = people_.agent(person) != Id::none || data_.tables.watched(person) || people_.tracked() ||
+                       !data_.locks.all().empty();
+  if (!matters) return forever;
   return timetable_.next_review(people_.routine(person), found, *data_.now);
 }
 
@@ -107,8 +117,10 @@ Whereabouts AgentSync::settle_whereabouts(Call& call, PersonSlot person, Row age
   const Symbol scene = scenes_.symbol_of(found.scene);
   const bool called_away =
       found.scene != no_index && !found.held && scene != agents_.expected[agent] && scene != body_scene(agent);
-  if (called_away && !agents_.follows(agent, call.tick()) &&
-      (cause != ReviewCause::skip || people_.is_player(person))) {
+  const bool busy =
+      called_away && !agents_.follows(agent, call.tick()) && (cause != ReviewCause::skip || people_.is_player(person));
+  const bool jumps = found.scene != no_index && !found.held && (cause == ReviewCause::skip || !agents_.walks(agent));
+  if (busy || (jumps && scene != body_scene(agent) && !can_jump(call, person, agent, found, cause))) {
     hold(call, person, agent, forever);
     found = data_.locate(person);
   }
@@ -116,6 +128,33 @@ Whereabouts AgentSync::settle_whereabouts(Call& call, PersonSlot person, Row age
   if (scenes_[timetable_.destination(people_.routine(person), *data_.now).place].loads_with != found.scene)
     return found;
   hold(call, person, agent, *data_.now);
+  return data_.locate(person);
+}
+
+/// Whether a body that is moved without walking could have walked there.
+bool AgentSync::can_jump(const Call& call, PersonSlot person, Row agent, const Whereabouts& to,
+                         ReviewCause cause) const {
+  const SceneIndex body = scenes_.find(body_scene(agent));
+  if (body != to.scene && (data_.locks.locked(body) || data_.locks.locked(to.scene))) return false;
+  if (cause != ReviewCause::skip || !agents_.walks(agent) || !scenes_.has_ground(body)) return true;
+  const std::optional<Vec3> goal =
+      scenes_.has_ground(to.scene) ? data_.standing_point(person, to) : next_point(person, body, to);
+  return !goal || scenes_.navigation().connected(call, agents_.position[agent], *goal);
+}
+
+/// Where someone out of sight is. If they would just have passed a locked door they wait where they were, and try
+/// again.
+Whereabouts AgentSync::respect_locks(Call& call, PersonSlot person, Moment before) {
+  constexpr Moment retry_after = 10 * calendar::minute;
+  const Routine routine = people_.routine(person);
+  const Moment now = *data_.now;
+  const Whereabouts found = timetable_.locate(routine, now);
+  if (data_.locks.all().empty() || found.scene == no_index || found.held) return found;
+  const bool just_noted = routine.detour && routine.detour->since > before;
+  const Whereabouts was =
+      just_noted ? Whereabouts{scenes_[routine.detour->from].loads_with} : timetable_.locate(routine, before);
+  if (was.scene == found.scene || (!data_.locks.locked(was.scene) && !data_.locks.locked(found.scene))) return found;
+  people_.divert(call, person, {was.scene, was.scene, now, now + retry_after, was.position});
   return data_.locate(person);
 }
 
@@ -133,20 +172,18 @@ Row AgentSync::spawn_like(Call& call, PersonSlot person) const {
   return known ? archetypes_->spawn(call, archetype) : call.spawn(agents_.table);
 }
 
-Row AgentSync::appear(Call& call, PersonSlot person, const Whereabouts& found, ReviewCause cause) {
+Row AgentSync::spawn_agent(Call& call, PersonSlot person, const Whereabouts& found, bool by_the_door, bool newcomer) {
   const Row agent = spawn_like(call, person);
-  const Moment seen = stored_.recall(agent, people_.row(person)).value_or(data_.settings.start);
+  const std::optional<Moment> seen = stored_.recall(call, agent, people_.row(person));
   bind(person, agent, found.scene, call.tick());
   agents_.name[agent] = call.intern(people_.name(person));
   agents_.alive[agent] = people_.alive(person);
-  const bool by_the_door = cause == ReviewCause::time && agents_.walks(agent);
+  if (!seen) own_values_.set_agent(call, person, agent);
+  stored_.share(call, agent, people_.row(person));
   agents_.position[agent] =
-      (by_the_door ? timetable_.entrance(person, found) : timetable_.standing_point(person, found)).value_or(Vec3{});
-  if (people_.alive(person) && seen < *data_.now) {
-    behind_.push_back(agent);
-    behind_by_.push_back(static_cast<double>(*data_.now - seen) / data_.rate);
-  }
-  if (cause != ReviewCause::load) report(call, person, no_index, found.scene, cause);
+      (by_the_door && agents_.walks(agent) ? data_.entrance(person, found) : data_.standing_point(person, found))
+          .value_or(Vec3{});
+  if (people_.alive(person) && !newcomer) unseen_.add(person, agent, seen);
   return agent;
 }
 
@@ -179,7 +216,9 @@ void AgentSync::clear(Call& call, PersonSlot person, bool forget) {
   people_.clear(call, person);
   if (agent != no_row) dismiss(call, person, agent);
   people_.set_agent(person, Id::none);
-  if (forget) people_.forget(call, person);
+  if (!forget) return;
+  stored_.forget(call, people_.id(person));
+  people_.forget(call, person);
 }
 
 void AgentSync::direct(Call& call, PersonSlot person, Row agent, const Whereabouts& found, ReviewCause cause) {
@@ -194,8 +233,7 @@ void AgentSync::direct(Call& call, PersonSlot person, Row agent, const Whereabou
       (!walks || goal.held || cause == ReviewCause::skip || !next_point(person, body, goal))) {
     body = goal.scene;
     put(agent, body,
-        walks && cause != ReviewCause::skip ? timetable_.entrance(person, goal)
-                                            : timetable_.standing_point(person, goal));
+        walks && cause != ReviewCause::skip ? data_.entrance(person, goal) : data_.standing_point(person, goal));
   }
 
   const std::optional<Vec3> point = next_point(person, body, goal);
@@ -206,8 +244,9 @@ void AgentSync::direct(Call& call, PersonSlot person, Row agent, const Whereabou
     agents_.walk[agent] = walk_pending;
   }
   const bool passive = agents_.follows(agent, call.tick()) || (is_new && !people_.is_player(person));
-  const bool jumps = cause == ReviewCause::skip && passive && !goal.held && !agents_.off_schedule[agent];
-  if (jumps || (is_new && !walks)) put(agent, body, timetable_.standing_point(person, goal));
+  const bool jumps = cause == ReviewCause::skip && passive && !goal.held && !agents_.off_schedule[agent] &&
+                     can_jump(call, person, agent, goal, cause);
+  if (jumps || (is_new && !walks)) put(agent, body, data_.standing_point(person, goal));
   agents_.scene[agent] = scenes_[body == goal.scene && !goal.trip ? goal.place : body].symbol;
   agents_.activity[agent] = goal.activity();
   agents_.spot[agent] = goal.spot();
@@ -224,7 +263,7 @@ void AgentSync::put(Row agent, SceneIndex scene, const std::optional<Vec3>& posi
 
 /// Where a body walks next on its way to `found`; none if there is nowhere to walk.
 std::optional<Vec3> AgentSync::next_point(PersonSlot person, SceneIndex body, const Whereabouts& found) const {
-  const std::optional<Vec3> goal = found.trip ? found.trip->leg_end : timetable_.standing_point(person, found);
+  const std::optional<Vec3> goal = found.trip ? found.trip->leg_end : data_.standing_point(person, found);
   if (body == found.scene) return goal;
   const Scene& here = scenes_[body];
   if (here.kind == Scene::indoors && here.door) return here.door;
@@ -252,21 +291,34 @@ void AgentSync::report(Call& call, PersonSlot person, SceneIndex from, SceneInde
   tell(arrivals_, to, "from", from, " comes to ");
 }
 
-void AgentSync::live_through(Call& call, Moment since) {
+void AgentSync::release_agents(Call& call, Moment since, std::vector<PersonSlot>& released) {
   for (Row agent = 0; agent < agents_.table.rows(); ++agent) {
-    if (agents_.person[agent] == Id::none || !agents_.alive[agent]) continue;
+    if (agents_.person[agent] == Id::none) continue;
     const PersonSlot person = slot_of(agents_.person[agent]);
-    if (agents_.off_schedule[agent] && !people_.is_player(person)) hold(call, person, agent, since);
-    behind_.push_back(agent);
-    behind_by_.push_back(static_cast<double>(*data_.now - since) / data_.rate);
+    stored_.share(call, agent, people_.row(person));
+    if (agents_.alive[agent] != people_.alive(person) && watch(call, agent) != no_index) released.push_back(person);
+    if (!agents_.off_schedule[agent] || people_.is_player(person)) continue;
+    hold(call, person, agent, since);
+    released.push_back(person);
   }
-  catch_up(call);
 }
 
-void AgentSync::catch_up(Call& call) {
-  if (needs_ && !behind_.empty()) needs_.catch_up(call, behind_, behind_by_.data());
-  behind_.clear();
-  behind_by_.clear();
+void AgentSync::visit(Call& call, std::span<const PersonSlot> people, bool newcomers) {
+  std::vector<PersonSlot> visited;
+  for (const PersonSlot person : people) {
+    if (people_.agent(person) != Id::none || !people_.alive(person)) continue;
+    const Whereabouts found = data_.locate(person);
+    if (found.scene == no_index) continue;
+    spawn_agent(call, person, found, false, newcomers);
+    visited.push_back(person);
+  }
+  catch_up(call);
+  // What a need does at its limit may be to remove the agent.
+  if (!newcomers) call.remove_now();
+  for (const PersonSlot person : visited) {
+    if (const Row agent = agents_.table.row(people_.agent(person)); agent != no_row) dismiss(call, person, agent);
+  }
+  if (!newcomers) call.remove_now();
 }
 
 }  // namespace tumult::schedule

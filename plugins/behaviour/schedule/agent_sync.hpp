@@ -6,11 +6,11 @@
 // `review` must change nothing unless something that calls for a review has happened: after a load, everyone has one.
 #pragma once
 
-#include <tumult/services/needs.hpp>
 #include <tumult/unstable/archetypes.hpp>
 
-#include "schedule_data.hpp"
+#include "own_values.hpp"
 #include "stored_agents.hpp"
+#include "unseen_time.hpp"
 
 namespace tumult::schedule {
 
@@ -22,17 +22,23 @@ class AgentSync {
   AgentSync(Setup& setup, ScheduleData& data);
   /// Once every plugin has defined its columns.
   void connect(Setup& setup);
+  void start(const Call& call) const { own_values_.set_people(call); }
   /// After a patch, brings agents into line with their people.
   void follow_patch(Call& call);
 
   /// Brings someone's agent, or their lack of one, into line with their whereabouts. Gives when to do so again.
-  Moment review(Call& call, PersonSlot person, ReviewCause cause);
+  /// `before` is when people were last reviewed.
+  Moment review(Call& call, PersonSlot person, ReviewCause cause, Moment before);
   /// Notices what has become of an agent. Gives the person to review, or `no_index`.
   PersonSlot watch(Call& call, Row agent);
-  /// Lives every agent through time that was skipped, from `since`.
-  void live_through(Call& call, Moment since);
+  /// In a skip no tree runs, so whoever it had drawn away goes back to their plan. It lists them.
+  void release_agents(Call& call, Moment since, std::vector<PersonSlot>& released);
+  /// Makes agents for a moment of those who are out of sight, so that their needs catch up. If they are `newcomers`
+  /// there is nothing to catch up on; otherwise the call must be one in which rows can be removed at once.
+  void visit(Call& call, std::span<const PersonSlot> people, bool newcomers);
+  bool has_needs() const { return static_cast<bool>(unseen_); }
   /// Brings up to date the needs of those who have appeared since the last call.
-  void catch_up(Call& call);
+  void catch_up(Call& call) { unseen_.live(call); }
 
   /// The scene that must be loaded for an agent's body to be in sight. For one at a scene outdoors, it is the square.
   Symbol body_scene(Row agent) const {
@@ -46,7 +52,10 @@ class AgentSync {
   void clear(Call& call, PersonSlot person, bool forget);
 
  private:
-  Row appear(Call& call, PersonSlot person, const Whereabouts& found, ReviewCause cause);
+  Row spawn_agent(Call& call, PersonSlot person, const Whereabouts& found, bool by_the_door, bool newcomer = false);
+  Whereabouts respect_locks(Call& call, PersonSlot person, Moment before);
+  bool can_jump(const Call& call, PersonSlot person, Row agent, const Whereabouts& to, ReviewCause cause) const;
+
   Row spawn_like(Call& call, PersonSlot person) const;
   void dismiss(Call& call, PersonSlot person, Row agent);
   void bind(PersonSlot person, Row agent, SceneIndex scene, Tick tick);
@@ -70,10 +79,9 @@ class AgentSync {
   Place typed_at_;
   Moment lingers_;
   std::optional<Archetypes> archetypes_;
-  Needs needs_;
+  OwnValues own_values_;
+  UnseenTime unseen_;
   Topic arrivals_, departures_;
-  std::vector<Row> behind_;  ///< Agents whose needs are behind, and by how many seconds.
-  std::vector<double> behind_by_;
 };
 
 }  // namespace tumult::schedule

@@ -6,6 +6,7 @@ namespace tumult::schedule {
 PersonSlot AgentSync::watch(Call& call, Row agent) {
   if (agents_.person[agent] == Id::none) return agents_.plan[agent] != Symbol::none ? adopt(call, agent) : no_index;
   const PersonSlot person = slot_of(agents_.person[agent]);
+  stored_.share(call, agent, people_.row(person));
   const bool alive = agents_.alive[agent];
   const bool follows = alive && agents_.follows(agent, call.tick());
   const bool moved = move_body(person, agent, follows);
@@ -49,7 +50,7 @@ bool AgentSync::move_body(PersonSlot person, Row agent, bool follows) {
     if (found.scene == no_index) return true;
     const bool adjoining = scenes_.on_overworld(scenes_.find(was)) && scenes_.on_overworld(found.scene) &&
                            (scenes_[found.scene].kind == Scene::square || scenes_.has_ground(scenes_.find(was)));
-    put(agent, found.scene, adjoining ? std::nullopt : timetable_.entrance(person, found));
+    put(agent, found.scene, adjoining ? std::nullopt : data_.entrance(person, found));
     return true;
   }
 

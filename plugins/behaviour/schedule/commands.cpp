@@ -16,7 +16,7 @@ class PeopleCommands {
     ContentReader reader(call);
     DayPlan written;
     PersonSpec who = data_.specs.read(reader, params, written);
-    if (!reader.failed()) data_.specs.check_fit(reader, *who.plan, who.places, {});
+    if (!reader.failed()) data_.specs.check_fit(reader, *who.plan, who.places, nullptr, {});
     if (reader.failed()) return;
     const std::string_view name = params["name"].text();
     if (!data_.people.is_free(name, who.count != 0))
@@ -31,7 +31,7 @@ class PeopleCommands {
     reviews_.refresh(call);
     who.name = call.intern(name);
     const std::vector<PersonSlot> added = data_.people.add(call, who, PersonOrigin::added);
-    reviews_.finish(call, added);
+    reviews_.welcome(call, added);
     out.object([&] {
       out.array("ids", [&] {
         for (const PersonSlot person : added) out.value(data_.people.id(person));
@@ -51,14 +51,15 @@ class PeopleCommands {
       if (places[role].size() == 0 && routine.places[role] != no_index) places[role].add({routine.places[role], 1});
     }
     if (places[0].size() == 0) throw Error("they were cleared, so give them a `home`");
-    data_.specs.check_fit(reader, changes.plan != nullptr ? *changes.plan : *routine.plan, places, {});
+    data_.specs.check_fit(reader, changes.plan != nullptr ? *changes.plan : *routine.plan, places,
+                          data_.people.spec(person), {});
     if (reader.failed() || !still_there(call, person)) return;
     data_.people.replan(call, person, changes, params["shift"] ? std::optional(changes.shift) : std::nullopt,
                         *data_.now);
     if (const Row agent = agent_of(person); agent != no_row) {
       data_.agents.plan[agent] = data_.agents.known_plan[agent] = data_.people.plan_name(person);
     }
-    reviews_.finish(call, {&person, 1});
+    reviews_.replanned(call, person);
   }
 
   void divert(Call& call, Value params, Json&) const {
@@ -140,7 +141,9 @@ class PeopleCommands {
 
 void add_commands(const Setup& setup, ScheduleData& data, AgentSync& sync, ReviewQueue& reviews) {
   const auto& commands = setup.keep<PeopleCommands>(data, sync, reviews);
-  const auto offer = [&](const Command& command, void (PeopleCommands::*run)(Call&, Value, Json&) const) {
+  const auto offer = [&](Command command, void (PeopleCommands::*run)(Call&, Value, Json&) const) {
+ // Whoever comes into sight lives through the time away, and a fault in that must not undo half of the command.
+ command.runs_world = true;
     setup.command(command,
                   [&commands, run](Call& call, Value params, Json& out) { (commands.*run)(call, params, out); });
   };

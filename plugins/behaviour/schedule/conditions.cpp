@@ -4,8 +4,9 @@
 namespace tumult::schedule {
 
 PlanConditions::PlanConditions(Setup& setup)
-    : typed_(setup.setting(
-          {"conditions", "map of expression", "Conditions on global tables, by name, for the `if` of entries.", "{}"})),
+    : typed_(
+          setup.setting({"conditions", "map of expression",
+                         "Conditions on globals and on a row of `people`, by name, for the `if` of entries.", "{}"})),
       table_(
           setup.spawns(setup.table("conditions", "What plans depend on.", {.flags = TUMULT_PRIVATE | TUMULT_FIXED}))),
       name_(setup.column<Symbol>(table_, "name", "Its name, or its text.")),
@@ -17,14 +18,12 @@ void PlanConditions::connect(ContentReader& reader) {
 }
 
 std::uint32_t PlanConditions::add(ContentReader& reader, std::string_view name, Value source) {
-  Program program;
-  if (Setup(reader.context().scope()).providers<tumult_expressions>(TUMULT_EXPRESSIONS).empty()) {
-    reader.error(source.place(), "a condition needs the plugin `expressions`; add `expressions: {}` to the plugins");
-  } else {
-    program = Expressions(reader.context()).condition(source);
-  }
+  const Expressions expressions(reader.context());
+  const bool on_person = !expressions.condition(source, {.flags = TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET});
+  const Program program =
+      expressions.condition(source, {.table = on_person ? reader.context().find_table("people") : Table()});
   if (!program) reader.fail();
-  all_.push_back({reader.context().intern(name), program});
+  all_.push_back({reader.context().intern(name), program, on_person});
   return named_[all_.back().name] = static_cast<std::uint32_t>(all_.size() - 1);
 }
 
@@ -50,7 +49,7 @@ void PlanConditions::make_rows(Call& call) const {
 }
 
 void PlanConditions::start(Call& call) {
-  for (Row row = 0; row < all_.size(); ++row) holds_[row] = all_[row].program.holds(call);
+  for (Row row = 0; row < all_.size(); ++row) holds_[row] = !all_[row].on_person && all_[row].program.holds(call);
 }
 
 void PlanConditions::restore() {
@@ -68,7 +67,7 @@ void PlanConditions::restore() {
 bool PlanConditions::update(Call& call, Moment when, const std::function<void(std::uint32_t, Moment)>& forgetting) {
   bool changed = false;
   for (PlanCondition& condition : all_) {
-    if (condition.program.holds(call) == condition.holds) continue;
+    if (condition.on_person || condition.program.holds(call) == condition.holds) continue;
     changed = true;
     Changes& changes = condition.changes;
     if (changes.back() != long_ago) forgetting(static_cast<std::uint32_t>(&condition - all_.data()), changes.back());

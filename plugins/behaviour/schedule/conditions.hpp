@@ -1,5 +1,6 @@
 // What entries depend on besides time, such as rain. Each is worked out once a tick for everyone, and its latest
-// changes are kept, since whoever set out when the rain began is still on the road.
+// changes are kept, since whoever set out when the rain began is still on the road. A condition
+// that reads the person is only compiled here: see OwnConditions.
 #pragma once
 
 #include <tumult/services/expressions.hpp>
@@ -28,6 +29,10 @@ class PlanConditions {
   /// `forgetting` with its index and the moment up to which it will no longer be known.
   bool update(Call& call, Moment when, const std::function<void(std::uint32_t, Moment)>& forgetting);
 
+  bool on_person(std::uint32_t condition) const { return all_[condition].on_person; }
+  /// For a condition on the person, it runs over rows of `people`.
+  const Program& program(std::uint32_t condition) const { return all_[condition].program; }
+
   /// In the future, a condition is taken to stay as it is.
   bool holds(std::uint32_t condition, Moment when) const;
   /// Its first change after `when`, or `forever`.
@@ -41,6 +46,7 @@ class PlanConditions {
   struct PlanCondition {
     Symbol name;
     Program program;
+    bool on_person = false;
     Row row = no_row;
     bool holds = false;
     Changes changes{};

@@ -1,8 +1,8 @@
 // The leaf that keeps an agent to its schedule. It only walks to `destination` and notes that it has run: an agent
 // whose tree is busy with something else is thereby known to be off schedule.
 #include <tumult/kinds/behaviour.hpp>
-#include <tumult/services/navigation.hpp>
 #include <tumult/services/movement.hpp>
+#include <tumult/services/navigation.hpp>
 
 #include "agent_columns.hpp"
 
@@ -97,7 +97,7 @@ class FollowSchedule {
   const ScheduledAgents& agents_;
   Port pace_;
   Axes axes_;
- Navigation navigation_;
+  Navigation navigation_;
   Movement movement_;
   PerWorker<WalkBatch> walkers_;
 };

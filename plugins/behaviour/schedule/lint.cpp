@@ -13,6 +13,7 @@ constexpr std::uint32_t sample = 200;
 DayPlan assuming(const DayPlan& plan, std::uint32_t condition) {
   std::vector<PlanEntry> entries;
   for (PlanEntry entry : plan.entries) {
+    entry.own_bit = 0;
     if (std::exchange(entry.condition, no_index) == condition || entry.condition_name == Symbol::none)
       entries.push_back(entry);
   }
@@ -71,6 +72,7 @@ class PlanLint {
     const std::uint32_t count = std::clamp(who.count, 1U, sample);
     const std::vector<std::vector<SceneIndex>> picked = data_.specs.pick_places(who, count, dice);
     std::vector<std::uint32_t> conditions = who.plan->conditions;
+    conditions.insert(conditions.end(), who.plan->own_conditions.begin(), who.plan->own_conditions.end());
     conditions.push_back(no_index);
     std::vector<SceneIndex> places(picked.size());
     for (const std::uint32_t condition : conditions) {

@@ -83,7 +83,7 @@ void SceneLoading::want_around(const PlayerLocation& view) {
   if (scenes_[view.scene].kind != Scene::square) return;
   const Overworld& world = scenes_.overworld();
   const float reach = world.load_within;
- const Vec2 at = world.axes.ground(view.position);
+  const Vec2 at = world.axes.ground(view.position);
   for (auto y = world.row_at(at[1] - reach); y <= world.row_at(at[1] + reach); ++y) {
     for (auto x = world.column_at(at[0] - reach); x <= world.column_at(at[0] + reach); ++x) {
       const SceneIndex square = y * world.across + x;
@@ -103,7 +103,8 @@ bool SceneLoading::keeps(const PlayerLocation& view, SceneIndex scene) const {
     return here.door &&
            world.distance_to(scene, here.kind == Scene::square ? view.position : *here.door) <= world.unload_beyond;
   }
-  return kept.door && scenes_.has_ground(view.scene) && ground_distance(world.axes, *kept.door, view.position) <= doorstep;
+  return kept.door && scenes_.has_ground(view.scene) &&
+         ground_distance(world.axes, *kept.door, view.position) <= doorstep;
 }
 
 const SceneLoading::Changes& SceneLoading::update(Call& call) {

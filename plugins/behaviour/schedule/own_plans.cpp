@@ -8,6 +8,7 @@ OwnPlans::OwnPlans(Setup& setup, const DayPlans& plans)
       rows_(setup, "entries", "The entries of plans that commands gave."),
       rank_(setup.column<std::uint32_t>(rows_.table, "rank", "Its position in the plan.")),
       window_(setup.column<std::array<std::int32_t, 2>>(rows_.table, "window", "From and to, in seconds of the day.")),
+      punctual_(setup.column<bool>(rows_.table, "punctual", "Whether they are to arrive as it begins.")),
       at_(setup.column<Symbol>(rows_.table, "at", "The scene, or the word for one of the person's places.")),
       spot_(setup.column<Symbol>(rows_.table, "spot", "Where to stand.")),
       activity_(setup.column<Symbol>(rows_.table, "activity", "What to do.")),
@@ -32,6 +33,7 @@ DayPlan OwnPlans::read(const Call& call, Id person) const {
   for (const Row row : rows) {
     PlanEntry& entry = entries.emplace_back(PlanEntry{.from = window_[row][0],
                                                       .to = window_[row][1],
+                                                      .punctual = punctual_[row],
                                                       .at = at_[row],
                                                       .spot = spot_[row],
                                                       .activity = activity_[row],
@@ -59,6 +61,7 @@ void OwnPlans::write(Call& call, Id person, const DayPlan& plan) const {
     rank_[row] = rank;
     window_[row] = {entry.from, entry.to};
     for (const auto& [column, member] : days_) column[row] = entry.days.*member;
+    punctual_[row] = entry.punctual;
     at_[row] = entry.at;
     spot_[row] = entry.spot;
     activity_[row] = entry.activity;

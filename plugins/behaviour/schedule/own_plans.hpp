@@ -20,6 +20,7 @@ class OwnPlans {
   PersonRows rows_;
   Write<std::uint32_t> rank_;
   Write<std::array<std::int32_t, 2>> window_;
+  Write<bool> punctual_;
   Write<Symbol> at_, spot_, activity_, festival_, condition_;
   std::vector<std::pair<Write<std::uint64_t>, std::uint64_t Days::*>> days_;
   Read<std::uint64_t> former_days_;

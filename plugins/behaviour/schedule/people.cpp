@@ -37,6 +37,10 @@ People::People(Setup& setup, const Scenes& scenes, const DayPlans& plans, const 
   define(alive_, "alive", "Whether they live.", {.initial = 1});
   define(agent_, "agent", "Their agent, while they are in a loaded scene.", {.target = std::string(agents.name())});
   setup.key(name_, number_);
+  define(scene_, "scene", "The scene, road or square that they are in, loaded or not.", {.names = "scene"});
+  define(activity_, "activity", "The `do` of the entry that holds; empty while they travel.", {.names = "activity"});
+  define(own_conditions_, "own_conditions", "Which of their plan's conditions on the person hold.",
+         {.flags = TUMULT_PRIVATE});
   by_name_ = Index<Symbol>(setup, name_);
   for (const std::string& role : plans.roles()) {
     if (table_.find(role) != nullptr)
@@ -59,6 +63,7 @@ void People::start(Call& call) {
 void People::follow_patch(Call& call) {
   own_plans_.migrate();
   for (Row row = 0; row < table_.rows(); ++row) {
+    if (!tracked()) scene_[row] = activity_[row] = Symbol::none;
     if (PersonOrigin{origin_[row]} != PersonOrigin::declared) continue;
     if (const PersonSpec* who = declaration(row)) {
       keep_within(row, *who);
@@ -72,6 +77,7 @@ void People::follow_patch(Call& call) {
 
 void People::rebuild(Call& call) {
   compiled_own_plans_.clear();
+  with_own_conditions_.clear();
   numbered_.clear();
   players_.clear();
   cache_.assign(table_.raw()->slots, {});
@@ -151,6 +157,8 @@ void People::fill_cache(Call& call, Row row, const PersonSpec* who) {
   cached.name = (who != nullptr ? who->text : call.text(name_[row])).data();
   cached.number = number_[row];
   cached.shift = shift_[row];
+  cached.own_conditions = own_conditions_[row];
+  list_own_conditions(person, !cached.plan->own_conditions.empty());
   for (PlaceRole role = 0; role < roles_; ++role) {
     const Symbol name = place_[role][row];
     SceneIndex& scene = places_[person * roles_ + role];
@@ -162,6 +170,13 @@ void People::fill_cache(Call& call, Row row, const PersonSpec* who) {
   if (!alive_[row] && !cached.has_detour) places_[person * roles_] = no_index;
   cached.longest_trip = static_cast<std::uint32_t>(timetable_.reach(routine(person), after_));
   longest_trip_ = std::max<Moment>(longest_trip_, cached.longest_trip);
+}
+
+void People::list_own_conditions(PersonSlot person, bool has_any) {
+  const auto at = std::ranges::lower_bound(with_own_conditions_, person);
+  const bool listed = at != with_own_conditions_.end() && *at == person;
+  if (has_any && !listed) with_own_conditions_.insert(at, person);
+  if (listed && !has_any) with_own_conditions_.erase(at);
 }
 
 void People::enter_tables(Call& call, Row row, const PersonSpec* who) {
@@ -243,12 +258,20 @@ void People::pin_dependants(Call& call, std::uint32_t condition, Moment forgotte
   }
 }
 
+void People::set_own_conditions(Call& call, PersonSlot person, std::uint16_t bits, std::optional<Moment> now) {
+  change(call, person, [&](Row row) {
+    if (now) pin(call, id(person), timetable_.locate(routine(person), *now), *now);
+    own_conditions_[row] = bits;
+  });
+}
+
 void People::divert(Call& call, PersonSlot person, const Detour& detour) {
   change(call, person, [&](Row) { detours_.write(call, id(person), detour); });
 }
 
 void People::clear(Call& call, PersonSlot person) {
   change(call, person, [&](Row row) {
+    scene_[row] = activity_[row] = Symbol::none;
     own_plans_.write(call, id(person), {});
     detours_.erase(call, id(person));
     plan_[row] = Symbol::none;
@@ -268,6 +291,7 @@ void People::forget(Call& call, PersonSlot person) {
     while (!population.empty() && population.back() == no_index) population.pop_back();
   }
   cache_[person] = {};
+  list_own_conditions(person, false);
   compiled_own_plans_.erase(person);
   call.remove(table_, table_.id(gone));
 }

@@ -38,13 +38,29 @@ class People {
   Id id(PersonSlot person) const { return table_.id(row(person)); }
   Routine routine(PersonSlot person) const {
     const CachedPerson& cached = cache_[person];
-    return {cached.plan, &places_[person * roles_], cached.shift, cached.longest_trip,
-            cached.has_detour ? detours_.find(id(person)) : std::nullopt};
+    return {cached.plan,           &places_[person * roles_],
+            cached.shift,          cached.longest_trip,
+            cached.own_conditions, cached.has_detour ? detours_.find(id(person)) : std::nullopt};
   }
   /// Only those who are held somewhere can be dead, which saves looking at the others' rows.
   bool alive(PersonSlot person) const { return !cache_[person].has_detour || alive_.read()[row(person)]; }
   Id agent(PersonSlot person) const { return agent_.read()[row(person)]; }
   Symbol archetype(PersonSlot person) const { return archetype_.read()[row(person)]; }
+  const DayPlan& plan(PersonSlot person) const { return *cache_[person].plan; }
+  std::uint16_t own_conditions(PersonSlot person) const { return cache_[person].own_conditions; }
+  /// Those whose plan has conditions on the person, in order.
+  const std::vector<PersonSlot>& with_own_conditions() const { return with_own_conditions_; }
+  /// What the content says of someone, or null.
+  const PersonSpec* spec(PersonSlot person) const { return declaration(row(person)); }
+  /// The size of someone's population, or 1.
+  std::uint32_t group_size(PersonSlot person) const {
+    return cache_[person].number != 0 ? last_number(name_[row(person)]) : 1;
+  }
+  /// Whether the columns `scene` and `activity` are kept up to date.
+  bool tracked() const {
+    return specs_.headcount() <= most_tracked_unasked ||
+           ((scene_.raw()->flags | activity_.raw()->flags) & TUMULT_WANTED) != 0;
+  }
   Symbol plan_name(PersonSlot person) const { return plan_.read()[row(person)]; }
   PersonOrigin origin(PersonSlot person) const { return PersonOrigin{origin_.read()[row(person)]}; }
   const std::vector<PersonSlot>& players() const { return players_; }
@@ -80,10 +96,18 @@ class People {
   void clear(Call& call, PersonSlot person);
   /// Removes the row of someone who has been cleared.
   void forget(Call& call, PersonSlot person);
+  /// With a moment, they carry on from where they are then.
+  void set_own_conditions(Call& call, PersonSlot person, std::uint16_t bits, std::optional<Moment> now);
+  void set_whereabouts(PersonSlot person, const Whereabouts& found) {
+    scene_[row(person)] = scenes_.symbol_of(found.trip ? found.scene : found.place);
+    activity_[row(person)] = found.trip ? Symbol::none : found.activity();
+  }
   void set_alive(PersonSlot person, bool alive) { alive_[row(person)] = alive; }
   void set_agent(PersonSlot person, Id agent) { agent_[row(person)] = agent; }
 
  private:
+  static constexpr std::uint64_t most_tracked_unasked = 256;
+
   /// What a question about someone reads, side by side.
   struct CachedPerson {
     const DayPlan* plan = nullptr;  ///< Null for a slot that nobody has.
@@ -91,6 +115,7 @@ class People {
     std::uint32_t number = 0;
     std::int32_t shift = 0;
     std::uint32_t longest_trip = 0;
+    std::uint16_t own_conditions = 0;
     bool has_detour = false;
   };
 
@@ -98,6 +123,7 @@ class People {
   /// Writes the detour by which someone carries on from where they are, whatever is changed.
   void pin(Call& call, Id person, const Whereabouts& found, Moment now) const;
   void note_edit(Row row, PersonOrigin edit);
+  void list_own_conditions(PersonSlot person, bool has_any);
   void index_number(Row row);
   void keep_within(Row row, const PersonSpec& who);
   void fill_cache(Call& call, Row row, const PersonSpec* who);
@@ -115,7 +141,8 @@ class People {
   std::size_t roles_;
 
   Table table_;
-  Write<Symbol> name_, plan_, archetype_;
+  Write<Symbol> name_, plan_, archetype_, scene_, activity_;
+  Write<std::uint16_t> own_conditions_;
   Write<std::uint32_t> number_;
   std::vector<Write<Symbol>> place_;
   Write<std::int32_t> shift_;
@@ -130,7 +157,7 @@ class People {
   std::vector<CachedPerson> cache_;
   std::vector<SceneIndex> places_;
   std::unordered_map<Symbol, std::vector<PersonSlot>> numbered_;
-  std::vector<PersonSlot> players_;
+  std::vector<PersonSlot> players_, with_own_conditions_;
   Moment longest_trip_ = 0;  ///< No less than anyone's.
   std::vector<SceneIndex> before_, after_;
 };

@@ -47,18 +47,23 @@ std::vector<Field> PersonSpecs::person_fields() {
   return fields;
 }
 
-PersonSpecs::PersonSpecs(Setup& setup, const Scenes& scenes, DayPlans& plans, Table agents)
+PersonSpecs::PersonSpecs(Setup& setup, Scenes& scenes, DayPlans& plans, Table agents)
     : scenes_(scenes), plans_(plans), agents_(agents) {
   std::vector<Field> fields = person_fields();
+  fields.push_back(
+      {"spots", "map of text or list of number", "Points of their own that entries can name, such as a bed.", "{}"});
+  fields.push_back({"set", "map of any", "Their own starting values, for columns of `people` or of agents.", "{}"});
   fields.push_back({"player", "bool", "Whether scenes load around this person.", "false"});
   typed_people_ = setup.setting({"people", "map of object", "People and populations, by name.", "{}", fields});
   typed_archetype_ = setup.setting({"archetype", "text", "What people are as agents, unless they say.", optional});
+  for (const Value typed : typed_people_) {
+    for (const Value spot : typed["spots"]) scenes.allow_own_spot(setup.intern(spot.key()));
+  }
 }
 
 void PersonSpecs::connect(ContentReader& reader) {
   usual_archetype_ = read_archetype(reader, typed_archetype_);
   const Setup setup(reader.context().scope());
-  std::uint64_t people = 0;
   for (const Value typed : typed_people_) {
     DayPlan written;
     PersonSpec who = read(reader, typed, written);
@@ -67,11 +72,11 @@ void PersonSpecs::connect(ContentReader& reader) {
     who.typed_at = typed.key_place();
     if (who.count == 0) setup.name(agents_.raw()->name, who.text);
     if (who.plan == &written) who.plan = plans_.keep(setup, std::move(written));
-    if (who.plan != nullptr && !reader.failed()) check_fit(reader, *who.plan, who.places, who.typed_at);
+    if (who.plan != nullptr && !reader.failed()) check_fit(reader, *who.plan, who.places, &who, who.typed_at);
     if (who.name == Symbol::none) reader.error(who.typed_at, "a person needs a name");
     if (who.player && who.count != 0) reader.error(who.typed_at, "a `player` is one person, with no `count`");
-    people += std::max(who.count, 1U);
-    if (people > most_people) return reader.error(who.typed_at, "there are over 10,000,000 people");
+    headcount_ += std::max(who.count, 1U);
+    if (headcount_ > most_people) return reader.error(who.typed_at, "there are over 10,000,000 people");
     named_[who.name] = static_cast<std::uint32_t>(all_.size());
     all_.push_back(std::move(who));
   }
@@ -111,6 +116,9 @@ PersonSpec PersonSpecs::read(ContentReader& reader, Value typed, DayPlan& writte
   who.spread = std::llround(typed["spread"].number());
   who.district = typed["district"].real();
   who.player = typed["player"].flag();
+  for (const Value spot : typed["spots"])
+    who.spots.emplace_back(symbol(spot.key()), scenes_.read_standing_place(reader, spot));
+  who.values = typed["set"];
   return who;
 }
 
@@ -133,9 +141,19 @@ Symbol PersonSpecs::read_archetype(ContentReader& reader, Value typed) const {
 }
 
 void PersonSpecs::check_fit(ContentReader& reader, const DayPlan& plan, const std::vector<SceneChoices>& places,
-                            Place typed_at) const {
+                            const PersonSpec* who, Place typed_at) const {
   for (const PlanEntry& entry : plan.entries) {
-    if (entry.scene != no_index) continue;
+    const auto expect_spot = [&](SceneIndex scene) {
+      if (who != nullptr && std::ranges::count(who->spots, entry.spot, &StandingPlaces::value_type::first) != 0) return;
+      if (!scenes_.is_own_spot(entry.spot) || scenes_.find_standing_place(scene, entry.spot))
+        return scenes_.expect_standing_place(reader, scene, entry.spot, typed_at);
+      reader.error(typed_at, join("the plan goes to the spot ", backquoted(reader.context().text(entry.spot)),
+                                  ", which neither they nor ", scenes_[scene].name, " have"));
+    };
+    if (entry.scene != no_index) {
+      expect_spot(entry.scene);
+      continue;
+    }
     const SceneChoices& choices = places[entry.role];
     if (choices.size() == 0) {
       const std::string& role = plans_.roles()[entry.role];
@@ -143,8 +161,7 @@ void PersonSpecs::check_fit(ContentReader& reader, const DayPlan& plan, const st
                                                     : join("the plan goes to `", role, "`, so give them `places: {",
                                                            role, ": SCENE}`"));
     }
-    for (const SceneRange& range : choices.ranges())
-      scenes_.expect_standing_place(reader, range.first, entry.spot, typed_at);
+    for (const SceneRange& range : choices.ranges()) expect_spot(range.first);
   }
 }
 

@@ -35,6 +35,8 @@ struct PersonSpec {
   Moment spread = 0;
   float district = 0;
   bool player = false;
+  StandingPlaces spots{};
+  Value values{};  ///< Their `set`.
   Place typed_at{};
 };
 
@@ -45,7 +47,7 @@ class PersonSpecs {
  public:
   static constexpr std::uint32_t most_people = 10'000'000;
 
-  PersonSpecs(Setup& setup, const Scenes& scenes, DayPlans& plans, Table agents);
+  PersonSpecs(Setup& setup, Scenes& scenes, DayPlans& plans, Table agents);
   void connect(ContentReader& reader);
 
   /// The keys that describe a routine. With `changes`, each may be left out.
@@ -57,9 +59,10 @@ class PersonSpecs {
   PersonSpec read(ContentReader& reader, Value typed, DayPlan& written) const;
   /// Reports a plan that needs a place or a spot that these choices lack.
   void check_fit(ContentReader& reader, const DayPlan& plan, const std::vector<SceneChoices>& places,
-                 Place typed_at) const;
+                 const PersonSpec* who, Place typed_at) const;
 
   const std::vector<PersonSpec>& all() const { return all_; }
+  std::uint64_t headcount() const { return headcount_; }
   const PersonSpec* find(Symbol name) const;
   /// Picks a scene for each role, for `count` people: `result[role][person]`. Scenes fill evenly.
   std::vector<std::vector<SceneIndex>> pick_places(const PersonSpec& who, std::uint32_t count, Dice& dice) const;
@@ -74,6 +77,7 @@ class PersonSpecs {
   Table agents_;
   Value typed_people_, typed_archetype_;
   Symbol usual_archetype_{};
+  std::uint64_t headcount_ = 0;
   std::vector<PersonSpec> all_;
   std::unordered_map<Symbol, std::uint32_t> named_;
 };

@@ -10,7 +10,8 @@ constexpr std::size_t most_roles = 16;
 std::vector<Field> entry_fields() {
   const char* const some = "text or list of text";
   return {{"at", "text", "A scene, `home`, or one of the `places`.", "home"},
-          {"from", "text", "When it begins: 5pm, 5:30 PM or 17:00.", "\"00:00\""},
+          {"from", "text", "When they set out: 5pm, 5:30 PM or 17:00; by default at midnight.", optional},
+          {"arrive", "text", "In place of `from`: when they are to be there. They leave in time.", optional},
           {"to", "text", "When it ends. One that crosses midnight belongs to the day on which it begins.", "\"24:00\""},
           {"days", some, "Days of the week: wed, mon-fri, weekdays, weekends.", optional},
           {"dates", some, "Days of the month: 1, 1-7, odd, even, last.", optional},
@@ -19,7 +20,8 @@ std::vector<Field> entry_fields() {
           {"seasons", some, "The same, in a calendar with seasons: Spring, Summer-Autumn.", optional},
           {"festival", "text", "One of the calendar's `festivals`.", optional},
           {"years", some, "Years: 2022, 2022-2025.", optional},
-          {"if", "expression", "One of the `conditions`, or an expression on global tables.", optional},
+          {"if", "expression", "One of the `conditions`, or an expression on globals and on their row of `people`.",
+           optional},
           {"spot", "text", "Where to stand: one of the scene's `spots`, or a place on the map.", optional},
           {"do", "text", "What to do there. Trees read it as `activity`.", optional}};
 }
@@ -33,9 +35,17 @@ std::int32_t read_entry_time(ContentReader& reader, Value typed) {
 }  // namespace
 
 DayPlan::DayPlan(std::vector<PlanEntry> listed) : entries(std::move(listed)) {
-  for (const PlanEntry& entry : entries) {
+  for (PlanEntry& entry : entries) {
     edges.insert(edges.end(), {entry.from, entry.to % calendar::day});
-    if (entry.condition != no_index) conditions.push_back(entry.condition);
+    if (entry.own_bit != 0) {
+      const auto index =
+          static_cast<std::size_t>(std::ranges::find(own_conditions, entry.condition) - own_conditions.begin());
+      if (index == own_conditions.size()) own_conditions.push_back(entry.condition);
+      entry.own_bit = static_cast<std::uint16_t>(1U << index % most_own_conditions);
+    } else if (entry.condition != no_index) {
+      conditions.push_back(entry.condition);
+    }
+    punctual = punctual || entry.punctual;
     weekly = weekly && entry.days.weekly();
   }
   sort_unique(edges);
@@ -124,17 +134,23 @@ DayPlan DayPlans::read(ContentReader& reader, Value typed) {
       return {};
     }
   }
-  return DayPlan(std::move(entries));
+  DayPlan plan(std::move(entries));
+  if (plan.own_conditions.size() <= DayPlan::most_own_conditions) return plan;
+  reader.error(typed.place(), "a plan has at most 16 different conditions on the person");
+  return {};
 }
 
 PlanEntry DayPlans::read_entry(ContentReader& reader, Value typed) {
   const Context& context = reader.context();
   PlanEntry entry;
   entry.typed_at = typed.place();
-  entry.from = read_entry_time(reader, typed["from"]);
+  entry.punctual = static_cast<bool>(typed["arrive"]);
+  const Value from = typed[entry.punctual ? "arrive" : "from"];
+  if (entry.punctual && typed["from"]) reader.error(from.place(), "give `from` or `arrive`, not both");
+  if (from) entry.from = read_entry_time(reader, from);
   entry.to = read_entry_time(reader, typed["to"]);
   if (entry.to == 0) entry.to = calendar::day;
-  if (entry.from == calendar::day) reader.error(typed["from"].place(), "24:00 ends a day; to begin one, write 00:00");
+  if (entry.from == calendar::day) reader.error(from.place(), "24:00 ends a day; to begin one, write 00:00");
   if (entry.from == entry.to && entry.from > 0 && entry.from < calendar::day) {
     reader.error(typed.place(), "`from` and `to` are the same time; for a whole day, leave both out");
   }
@@ -147,7 +163,8 @@ PlanEntry DayPlans::read_entry(ContentReader& reader, Value typed) {
     entry.condition_name = symbol(typed["if"].text());
 
   if (resolve(entry)) {
-    scenes_.expect_standing_place(reader, entry.scene, entry.spot, typed["spot"].place());
+    if (!scenes_.is_own_spot(entry.spot))
+      scenes_.expect_standing_place(reader, entry.scene, entry.spot, typed["spot"].place());
   } else if (typed["festival"] && entry.days.festival == nullptr) {
     reader.unknown(typed["festival"].place(), "festival", typed["festival"].text());
   } else {
@@ -163,6 +180,7 @@ bool DayPlans::resolve(PlanEntry& entry) const {
   if (entry.festival != Symbol::none && entry.days.festival == nullptr) return false;
   entry.scene = scenes_.find(entry.at);
   entry.condition = conditions_.find(entry.condition_name);
+  entry.own_bit = entry.condition != no_index && conditions_.on_person(entry.condition) ? 1 : 0;
   const auto role =
       std::find_if(roles_.begin(), roles_.end(), [&](const std::string& name) { return symbol(name) == entry.at; });
   entry.role = role != roles_.end() ? static_cast<PlaceRole>(role - roles_.begin()) : 0;

@@ -15,10 +15,12 @@ using PlaceRole = std::uint32_t;
 struct PlanEntry {
   std::int32_t from = 0;            ///< Seconds since midnight.
   std::int32_t to = calendar::day;  ///< Less than `from` if it crosses midnight.
-  // These three follow from the names below.
+  bool punctual = false;            ///< Whether `from` is when to arrive, and not when to set out.
+                                    // These follow from the names below.
   SceneIndex scene = no_index;
   PlaceRole role = 0;  ///< Counts only where there is no scene.
   std::uint32_t condition = no_index;
+  std::uint16_t own_bit = 0;  ///< For a condition on the person, its bit among those of the plan; otherwise 0.
   Days days{};
   Symbol at{}, spot{}, activity{}, festival{}, condition_name{};
   Place typed_at{};
@@ -32,13 +34,17 @@ struct PlanEntry {
 };
 
 struct DayPlan {
+  static constexpr std::size_t most_own_conditions = 16;
+
   DayPlan() = default;
   explicit DayPlan(std::vector<PlanEntry> listed);
 
   std::vector<PlanEntry> entries;
-  std::vector<Moment> edges;  ///< The times of day at which an entry begins or ends, in order.
-  std::vector<std::uint32_t> conditions;
-  bool weekly = true;  ///< Whether one week is like the next.
+  std::vector<Moment> edges;                  ///< The times of day at which an entry begins or ends, in order.
+  std::vector<std::uint32_t> conditions;      ///< Those that are the same for everyone, in order.
+  std::vector<std::uint32_t> own_conditions;  ///< Those on the person, by their bits.
+  bool punctual = false;                      ///< Whether any entry is.
+  bool weekly = true;                         ///< Whether one week is like the next.
 };
 
 /// The templates, and the reading of any other plan.

@@ -56,8 +56,7 @@ void write_whereabouts(const Call& call, const ScheduleData& data, PersonSlot pe
     out.field("left", data.text_of(found.trip->began)).field("arrives", data.text_of(found.trip->ends));
   }
   if (agent != no_row) out.field("agent", data.agents.table.id(agent));
-  const auto position =
-      agent != no_row ? data.agents.position.read()[agent] : data.timetable.standing_point(person, found);
+  const auto position = agent != no_row ? data.agents.position.read()[agent] : data.standing_point(person, found);
   if (position) out.key("position").list(*position);
 }
 

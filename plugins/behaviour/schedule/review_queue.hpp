@@ -5,6 +5,7 @@
 #include <queue>
 
 #include "agent_sync.hpp"
+#include "own_conditions.hpp"
 
 namespace tumult::schedule {
 
@@ -14,16 +15,27 @@ class ReviewQueue {
 
   void start(Call& call);
   void restore();
+ /// Tests each condition on a person afresh, for new content.
+ void test_everyone(Call& call) { own_conditions_.test(call, data_.people.with_own_conditions(), false, due_); }
   void tick(Call& call);
+  /// The same for a slice of skipped time.
+  void pass_slice(Call& call);
 
   /// Does whatever is due. A command calls it before it changes anything.
   void refresh(Call& call);
   /// Reviews some people now, and loads or unloads scenes to suit the players. A command calls it last.
   void finish(Call& call, std::span<const PersonSlot> changed = {});
 
+  /// As `finish`, for those who have just been added, and for someone who has just been given a plan.
+  void welcome(Call& call, std::span<const PersonSlot> added);
+  void replanned(Call& call, PersonSlot person);
+
  private:
   using Review = std::pair<Moment, PersonSlot>;
 
+  Moment last_reviewed() const;
+ void notice_changes(Call& call);
+  void visit_out_of_sight(Call& call);
   void review_upcoming(Call& call, ReviewCause cause);
   void review_due(Call& call, ReviewCause cause);
   void watch_agents(Call& call, Row begin, Row end);
@@ -33,12 +45,16 @@ class ReviewQueue {
   ScheduleData& data_;
   AgentSync& sync_;
   Read<Moment> skipped_;
-  Write<Moment> skipped_so_far_;
+  Write<Moment> skipped_so_far_, reviewed_, visited_;
+  OwnConditions own_conditions_;
   Tick rounds_;  ///< The most ticks that it takes to watch every agent once.
 
   std::priority_queue<Review, std::vector<Review>, std::greater<>> upcoming_;
   std::vector<Moment> next_review_;  ///< By person: the one review of theirs that counts.
   std::vector<PersonSlot> due_;
+  /// Those whose needs catch up each hour while they are out of sight, and the `changes` of `people` that it is for.
+  std::vector<PersonSlot> visitable_;
+  std::optional<std::uint64_t> visitable_for_;
 };
 
 /// Declares the commands that change people, and those that move players.

@@ -156,8 +156,8 @@ void TripRoutes::by_street(SceneIndex from, SceneIndex to, const std::optional<V
 void TripRoutes::cross_squares(const Vec3& from, const Vec3& to, double& seconds, std::vector<TripLeg>& legs) const {
   const Overworld& world = scenes_.overworld();
   const double whole = ground_distance(world.axes, from, to) * seconds_per_metre_;
- const Vec2 start = world.axes.ground(from);
- const Vec2 end = world.axes.ground(to);
+  const Vec2 start = world.axes.ground(from);
+  const Vec2 end = world.axes.ground(to);
   std::array<std::uint32_t, 2> square{world.column_at(start[0]), world.row_at(start[1])};
   const std::array<std::uint32_t, 2> last{world.column_at(end[0]), world.row_at(end[1])};
   const auto share_at_edge = [&](std::size_t axis) {

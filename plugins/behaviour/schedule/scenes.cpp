@@ -22,7 +22,8 @@ Vec2 Overworld::corner_of(SceneIndex square) const {
 
 float Overworld::distance_to(SceneIndex square, const Vec3& position) const {
   const Vec2 low = corner_of(square);
-  return Box{axes.position(low), axes.position({low[0] + side, low[1] + side})}.distance_to(axes.position(axes.ground(position)));
+  return Box{axes.position(low), axes.position({low[0] + side, low[1] + side})}.distance_to(
+      axes.position(axes.ground(position)));
 }
 
 Scenes::Scenes(Setup& setup) {
@@ -58,7 +59,8 @@ void Scenes::connect(Setup& setup, ContentReader& reader) {
   overworld_.axes = Axes(setup);
   if (typed_overworld_) read_overworld(reader);
   for (const Value typed : typed_scenes_) read_scene(reader, typed);
-  std::ranges::stable_sort(with_area_, {}, [&](SceneIndex scene) { return navigation_.places()[scenes_[scene].area].points; });
+  std::ranges::stable_sort(with_area_, {},
+                           [&](SceneIndex scene) { return navigation_.places()[scenes_[scene].area].points; });
 }
 
 void Scenes::read_overworld(ContentReader& reader) {
@@ -90,7 +92,8 @@ void Scenes::read_overworld(ContentReader& reader) {
     add(reader,
         join("Square ", std::to_string(square % overworld_.across), ",", std::to_string(square / overworld_.across)),
         typed.place(),
-        {.kind = Scene::square, .door = clear_of_walls(overworld_.axes.position({corner[0] + side / 2, corner[1] + side / 2}))});
+        {.kind = Scene::square,
+         .door = clear_of_walls(overworld_.axes.position({corner[0] + side / 2, corner[1] + side / 2}))});
   }
 }
 
@@ -115,6 +118,8 @@ void Scenes::read_scene(ContentReader& reader, Value typed) {
                           "this area lies in several squares, but its people load with only one; make it smaller");
   }
   if (typed["area"]) scene.area = read_standing_place(reader, typed["area"]).area;
+  if (!outdoors && door.area != TUMULT_NO_PLACE && navigation_.places()[door.area].kind == TUMULT_PLACE_DOOR)
+    scene.door_name = symbol(way_in.text());
   if (typed["spots"].size() != 0) {
     scene.spots = static_cast<std::uint32_t>(standing_places_.size());
     standing_places_.emplace_back();
@@ -141,8 +146,11 @@ void Scenes::read_scene(ContentReader& reader, Value typed) {
 
 bool Scenes::spans_squares(std::uint32_t area) const {
   const tumult_named_place& place = navigation_.places()[area];
-  const auto square_at = [&](const float* bound, float margin) { return overworld_.square_at({bound[0] + margin, bound[1] + margin, bound[2] + margin}); };
-  return square_at(place.low, navigation_.level().spacing / 2) != square_at(place.high, -navigation_.level().spacing / 2);
+  const auto square_at = [&](const float* bound, float margin) {
+    return overworld_.square_at({bound[0] + margin, bound[1] + margin, bound[2] + margin});
+  };
+  return square_at(place.low, navigation_.level().spacing / 2) !=
+         square_at(place.high, -navigation_.level().spacing / 2);
 }
 
 SceneIndex Scenes::add(ContentReader& reader, const std::string& name, Place typed_at, Scene scene) {
@@ -156,7 +164,7 @@ SceneIndex Scenes::add(ContentReader& reader, const std::string& name, Place typ
   }
   Setup(reader.context().scope()).name("scene", name);
   if (scene.kind == Scene::indoors && scene.area != TUMULT_NO_PLACE) with_area_.push_back(index);
- scenes_.push_back(scene);
+  scenes_.push_back(scene);
   return index;
 }
 
@@ -221,13 +229,17 @@ void Scenes::expect_standing_place(ContentReader& reader, SceneIndex scene, Symb
   }
   std::vector<std::string> known = standing_place_names_;
   for (const tumult_named_place& place : navigation_.places()) known.emplace_back(place.name);
-reader.unknown(typed_at, "spot", text, known);
+  reader.unknown(typed_at, "spot", text, known);
 }
 
-std::optional<Vec3> Scenes::stand(SceneIndex scene, Symbol spot, PersonSlot person) const {
-  const std::optional<StandingPlace> named = find_standing_place(scene, spot);
+std::optional<Vec3> Scenes::stand(SceneIndex scene, Symbol spot, PersonSlot person, const StandingPlaces* own) const {
+  std::optional<StandingPlace> named = find_standing_place(scene, spot);
+  for (std::size_t index = 0; own != nullptr && index < own->size(); ++index) {
+    if ((*own)[index].first == spot) named = (*own)[index].second;
+  }
   const std::uint32_t area = named ? named->area : scenes_[scene].area;
-  if (area != TUMULT_NO_PLACE) return navigation_.somewhere_in(area, scatter(person, named ? spot : scenes_[scene].symbol));
+  if (area != TUMULT_NO_PLACE)
+    return navigation_.somewhere_in(area, scatter(person, named ? spot : scenes_[scene].symbol));
   return named ? named->point : scenes_[scene].door;
 }
 
@@ -246,14 +258,16 @@ Vec3 Scenes::clear_of_walls(const Vec3& position) const {
   constexpr int widest_ring = 32;
   if (!blocked(position)) return position;
   const Axes& axes = overworld_.axes;
- const auto middle = [&](float metres, int step) {
-    return (std::floor(metres / navigation_.level().spacing) + static_cast<float>(step) + 0.5F) * navigation_.level().spacing;
+  const auto middle = [&](float metres, int step) {
+    return (std::floor(metres / navigation_.level().spacing) + static_cast<float>(step) + 0.5F) *
+           navigation_.level().spacing;
   };
   for (int ring = 1; ring <= widest_ring; ++ring) {
     for (int along = 0; along <= 2 * ring; ++along) {
       const int aside = along % 2 == 0 ? along / 2 : -(along + 1) / 2;
       for (const auto& [x, y] : {std::pair(aside, ring), {aside, -ring}, {ring, aside}, {-ring, aside}}) {
-        const Vec3 candidate = axes.position({middle(position[0], x), middle(axes.ground(position)[1], y)}, axes.height(position));
+        const Vec3 candidate =
+            axes.position({middle(position[0], x), middle(axes.ground(position)[1], y)}, axes.height(position));
         if (!blocked(candidate)) return candidate;
       }
     }

@@ -1,6 +1,7 @@
 // Everywhere that someone can be: the scenes of the content, its roads, and the squares of the overworld.
 #pragma once
 
+#include <set>
 #include <tumult/services/navigation.hpp>
 #include <unordered_map>
 
@@ -14,6 +15,8 @@ struct StandingPlace {
   std::uint32_t area = TUMULT_NO_PLACE;
 };
 
+using StandingPlaces = std::vector<std::pair<Symbol, StandingPlace>>;
+
 struct Scene {
   /// A scene that is `outdoors` is a named part of a square: whoever is there is in that square.
   enum Kind : std::uint8_t { indoors, outdoors, square, road };
@@ -25,6 +28,7 @@ struct Scene {
   SceneIndex loads_with = no_index;  ///< The scene that loads it: its square if it is outdoors, and otherwise itself.
   std::uint32_t area = TUMULT_NO_PLACE;
   std::uint32_t spots = no_index;  ///< Which set of spots it has.
+  Symbol door_name{};              ///< The door of the map that its `door` names, if it does.
   std::optional<Vec3> door{};      ///< Where its trips begin and end.
 };
 
@@ -42,14 +46,16 @@ struct Overworld {
   float load_within = 0;
   float unload_beyond = 0;
   Axes axes{};
- Value streets{};
+  Value streets{};
   Place typed_at{};
 
   explicit operator bool() const { return across != 0; }
   std::uint32_t column_at(float x) const { return step_at(x, across); }
   std::uint32_t row_at(float y) const { return step_at(y, down); }
   /// Squares come first among the scenes. A position beyond the edge counts as in the nearest.
-  SceneIndex square_at(const Vec3& position) const { return row_at(axes.ground(position)[1]) * across + column_at(position[0]); }
+  SceneIndex square_at(const Vec3& position) const {
+    return row_at(axes.ground(position)[1]) * across + column_at(position[0]);
+  }
   bool holds(const Vec3& position) const { return distance_to(square_at(position), position) == 0; }
   Vec2 corner_of(SceneIndex square) const;
   float distance_to(SceneIndex square, const Vec3& position) const;
@@ -87,7 +93,12 @@ class Scenes {
   /// Reports a spot that the scene lacks; with `no_index`, one that every scene lacks.
   void expect_standing_place(ContentReader& reader, SceneIndex scene, Symbol name, Place typed_at) const;
   /// Where a person stands in a scene: always the same point for the same spot. None if the scene has no geometry.
-  std::optional<Vec3> stand(SceneIndex scene, Symbol spot, PersonSlot person) const;
+  std::optional<Vec3> stand(SceneIndex scene, Symbol spot, PersonSlot person,
+                            const StandingPlaces* own = nullptr) const;
+
+  /// Says that some people have a spot of this name, so that no scene need have.
+  void allow_own_spot(Symbol name) { own_spot_names_.insert(name); }
+  bool is_own_spot(Symbol name) const { return own_spot_names_.contains(name); }
 
   /// Whether a position tells that someone is in this scene.
   bool has_ground(SceneIndex scene) const {
@@ -106,14 +117,15 @@ class Scenes {
   void read_scene(ContentReader& reader, Value typed);
   SceneIndex add(ContentReader& reader, const std::string& name, Place typed_at, Scene scene);
   bool spans_squares(std::uint32_t area) const;
-  
-Value typed_scenes_, typed_overworld_;
+
+  Value typed_scenes_, typed_overworld_;
   Navigation navigation_;
   Overworld overworld_;
   std::vector<Scene> scenes_;
   std::unordered_map<Symbol, SceneRange> named_;  ///< Each scene, and each name that a `count` numbers.
-  std::vector<std::vector<std::pair<Symbol, StandingPlace>>> standing_places_;
+  std::vector<StandingPlaces> standing_places_;
   std::vector<std::string> standing_place_names_;
+  std::set<Symbol> own_spot_names_;
   std::vector<SceneIndex> with_area_;  ///< Those indoors, smallest first, so that a room within another is found.
 };
 

@@ -15,6 +15,7 @@ class Schedule {
     setup.on_start([this](Call& call) { start(call); }, TUMULT_STAGE_DERIVE);
     setup.on_restore([this](Call& call) { restore(call); }, TUMULT_STAGE_REBUILD);
     setup.system({.name = "schedule", .phase = Phase::begin}, [this](Call& call) { reviews_.tick(call); });
+    on_skip(setup, "schedule", SkipStage::move, [this](Call& call, double) { reviews_.pass_slice(call); });
     add_queries(setup.part(), data_);
     add_commands(setup, data_, sync_, reviews_);
     provide_follow_schedule(setup, data_.agents);
@@ -26,6 +27,7 @@ class Schedule {
     ContentReader reader(setup);
     data_.scenes.connect(setup, reader);
     data_.routes.connect(reader, data_.rate);
+    data_.locks.connect(setup, data_.scenes);
     data_.conditions.connect(reader);
     data_.plans.connect(reader);
     data_.specs.connect(reader);
@@ -35,6 +37,7 @@ class Schedule {
   }
 
   void start(Call& call) {
+    sync_.start(call);
     data_.conditions.start(call);
     rebuild(call);
     reviews_.restore();
@@ -46,7 +49,8 @@ class Schedule {
     if (patched) data_.people.follow_patch(call);
     rebuild(call);
     if (patched) sync_.follow_patch(call);
-    reviews_.restore();
+ reviews_.restore();
+ if (patched) reviews_.test_everyone(call);
   }
 
   void rebuild(Call& call) {
@@ -64,4 +68,5 @@ class Schedule {
 }  // namespace tumult::schedule
 
 TUMULT_PLUGIN("schedule", tumult::schedule::Schedule,
-              "Plans for people, tables of who can be in each scene, and agents for those in sight.", "agents calendar")
+              "Plans for people, tables of who can be in each scene, and agents for those in sight.",
+              "agents calendar expressions")

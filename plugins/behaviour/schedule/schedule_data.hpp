@@ -4,6 +4,7 @@
 #include <tumult/unstable/game_clock.hpp>
 
 #include "loading.hpp"
+#include "locks.hpp"
 
 namespace tumult::schedule {
 
@@ -24,6 +25,19 @@ struct ScheduleData {
   std::string text_of(Moment moment) const { return calendar::moment_text(almanac, moment); }
   Whereabouts locate(PersonSlot person) const { return timetable.locate(people.routine(person), *now); }
 
+  /// Where someone is who has had time to get to their spot; none if the scene has no geometry.
+  std::optional<Vec3> standing_point(PersonSlot person, const Whereabouts& found) const {
+    if (found.position || found.scene == no_index) return found.position;
+    if (found.trip) return scenes.stand(found.scene, Symbol::none, person);
+    const PersonSpec* who = scenes.is_own_spot(found.spot()) ? people.spec(person) : nullptr;
+    return scenes.stand(found.place, found.spot(), person, who != nullptr ? &who->spots : nullptr);
+  }
+  /// Where someone is who has only just come.
+  std::optional<Vec3> entrance(PersonSlot person, const Whereabouts& found) const {
+    const Scene& scene = scenes[found.scene];
+    return !found.position && scene.kind == Scene::indoors && scene.door ? scene.door : standing_point(person, found);
+  }
+
   const tumult_calendar_service& settings;
   Almanac almanac{settings};
   /// Calendar seconds per second of the world; 1 if the calendar stands still.
@@ -39,6 +53,7 @@ struct ScheduleData {
   SceneTables tables;
   People people;
   SceneLoading loading;
+  Locks locks;
 };
 
 /// Warns of entries that never win, and of trips that outlast their slot.

@@ -16,6 +16,25 @@ void copy_cell(const tumult_column* from, Row from_row, const tumult_column* to,
   std::memcpy(static_cast<std::byte*>(to->writable) + to_row * cell.size(), cell.data(), cell.size());
 }
 
+/// Adds to a number what was added to `after` since it was `before`. Says whether the column holds such numbers.
+bool add_change(const tumult_column* column, Row row, std::span<const std::byte> before,
+                std::span<const std::byte> after) {
+  return column->lanes == 1 && visit_type(column->type, [&]<class T>(T old) {
+           if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
+             T changed{};
+             std::memcpy(&old, before.data(), sizeof(T));
+             std::memcpy(&changed, after.data(), sizeof(T));
+             T& value = Write<T>(column)[row];
+             // The largest whole numbers are not exact as doubles, so stay just within them.
+             constexpr double most =
+                 static_cast<double>(std::numeric_limits<T>::max()) * (sizeof(T) == 8 ? 1 - 0x1p-52 : 1);
+             const double sum = static_cast<double>(value) + (static_cast<double>(changed) - static_cast<double>(old));
+             value = static_cast<T>(std::clamp(sum, static_cast<double>(std::numeric_limits<T>::lowest()), most));
+           }
+           return std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
+         });
+}
+
 /// For a copy that starts as the column does, so that the kernel can tell a value that play never wrote.
 ColumnOptions options_like(const Context& context, const tumult_column& column) {
   ColumnOptions options{.target = column.target != nullptr ? column.target->name : ""};
@@ -34,7 +53,8 @@ StoredAgents::StoredAgents(Setup& setup, const ScheduledAgents& agents, Table pe
       rows_(setup, "memories", "The columns of people who have been agents, as they last were."),
       people_(people),
       typed_forgotten_(setup.setting(
-          {"forgets", "list of text", "Columns of agents that start afresh each time that someone appears.", "[]"})),
+          {"forgets", "list of text",
+           "Columns of agents, and tables that they own, that start afresh each time that someone appears.", "[]"})),
       seen_(setup.private_column<Moment>(rows_.table, "seen", "When they were last an agent, in calendar seconds.")),
       archetype_(setup.column<Symbol>(rows_.table, "archetype", "What they were as an agent.")),
       former_edition_(setup.former_column(rows_.table, "schedule_edition")) {
@@ -48,10 +68,16 @@ void StoredAgents::connect(Setup& setup) {
   std::vector left_out{shared.name.raw(),  shared.archetype.raw(), shared.position.raw(),     shared.alive.raw(),
                        shared.awake.raw(), agents_.plan.raw(),     shared.table.find("owner")};
   std::vector<const tumult_column*> forgotten;
+  std::vector<Table> forgotten_tables;
   for (const Value name : typed_forgotten_) {
     forgotten.push_back(shared.table.find(name.text()));
-    if (forgotten.back() == nullptr)
-      setup.unknown(name.place(), "column", name.text(), shared.table.columns(), &tumult_column::name);
+    const Table table = forgotten_tables.emplace_back(setup.find_table(name.text()));
+    if (forgotten.back() != nullptr || (table && table.raw()->owner == shared.table.raw())) continue;
+    setup.unknown(name.place(), "column", name.text(), shared.table.columns(), &tumult_column::name);
+  }
+  for (std::uint32_t index = 0; const Table table{setup.kernel().table_at(setup.scope(), index)}; ++index) {
+    const bool owned = table.raw()->owner == shared.table.raw() && (table.raw()->flags & TUMULT_GUARDED) == 0;
+    if (owned) inventories_.add(setup, table, std::ranges::count(forgotten_tables, table) == 0);
   }
 
   for (const tumult_column* column : shared.table.columns()) {
@@ -68,11 +94,13 @@ void StoredAgents::connect(Setup& setup) {
     }
     setup.uses(column, TUMULT_WRITE);
     if (of_person != nullptr) setup.uses(of_person, TUMULT_WRITE);
+    any_shared_ = any_shared_ || of_person != nullptr;
     kept_.push_back({column, copy, of_person});
   }
 }
 
-void StoredAgents::fill_new_columns(Call& call, const std::function<Row(Id)>& spawn) const {
+void StoredAgents::follow_patch(Call& call, const std::function<Row(Id)>& spawn) const {
+  inventories_.discard_unclaimed(call, people_);
   const std::span added(call.load().new_columns, call.load().new_column_count);
   const auto is_new = [&](const tumult_column* column) { return std::ranges::count(added, column) != 0; };
   std::vector<bool> new_copies;
@@ -104,20 +132,46 @@ void StoredAgents::fill_new_columns(Call& call, const std::function<Row(Id)>& sp
 }
 
 void StoredAgents::keep(Call& call, Row agent, Row person, Moment now) {
-  const Row row = rows_.by_person.obtain(call, people_.id(person));
+  share(call, agent, person);
+  const Row row = copy_all(call, agent, person);
   seen_[row] = now;
+  inventories_.put_away(call, agents_.table.id(agent), people_.id(person));
+}
+
+void StoredAgents::merge_shared(Call& call, Row agent, Row person) {
+  Row row = rows_.by_person.find(people_.id(person));
+  if (row == no_row) row = copy_all(call, agent, person);
+  for (const Kept& kept : kept_) {
+    if (kept.of_person == nullptr) continue;
+    const auto agreed = cell_of(kept.copy, row);
+    const auto theirs = cell_of(kept.of_person, person);
+    if (!std::ranges::equal(theirs, agreed)) {
+      const bool both = !std::ranges::equal(cell_of(kept.of_agent, agent), agreed);
+      if (!both || !add_change(kept.of_agent, agent, agreed, theirs))
+        copy_cell(kept.of_person, person, kept.of_agent, agent);
+    }
+    copy_cell(kept.of_agent, agent, kept.of_person, person);
+    copy_cell(kept.of_agent, agent, kept.copy, row);
+  }
+}
+
+Row StoredAgents::copy_all(Call& call, Row agent, Row person) {
+  const Row row = rows_.by_person.obtain(call, people_.id(person));
   archetype_[row] = agents_.shared.archetype[agent];
   for (const Kept& kept : kept_) {
     copy_cell(kept.of_agent, agent, kept.copy, row);
     if (kept.of_person != nullptr) copy_cell(kept.of_agent, agent, kept.of_person, person);
   }
+  return row;
 }
 
-std::optional<Moment> StoredAgents::recall(Row agent, Row person) {
+std::optional<Moment> StoredAgents::recall(const Call& call, Row agent, Row person) {
+  inventories_.give_back(call, agents_.table.id(agent), people_.id(person));
   const Row row = rows_.by_person.find(people_.id(person));
   for (const Kept& kept : kept_) {
     if (kept.of_person != nullptr) {
       copy_cell(kept.of_person, person, kept.of_agent, agent);
+      if (row != no_row) copy_cell(kept.of_person, person, kept.copy, row);
     } else if (row != no_row) {
       copy_cell(kept.copy, row, kept.of_agent, agent);
     }

@@ -55,7 +55,8 @@ std::string obstacle_on(const StreetLine& line, const Scenes& scenes) {
   const auto steps =
       1 + static_cast<std::uint32_t>(2 * ground_distance({}, line.from, line.to) / scenes.navigation().level().spacing);
   for (std::uint32_t step = 0; step <= steps; ++step) {
-    const Vec3 point = swap_up(scenes.overworld().axes, part_way(line.from, line.to, static_cast<float>(step) / static_cast<float>(steps)));
+    const Vec3 point = swap_up(scenes.overworld().axes,
+                               part_way(line.from, line.to, static_cast<float>(step) / static_cast<float>(steps)));
     if (scenes.blocked(point)) return "a wall";
     if (const Scene& scene = scenes[scenes.at(point)]; scene.kind != Scene::square)
       return join("the area of ", scene.name);
@@ -70,8 +71,8 @@ std::vector<StreetLine> read_lines(ContentReader& reader, const Scenes& scenes) 
     std::optional<Vec3> last;
     for (const Value typed : street) {
       const Vec3 given = scenes.read_standing_place(reader, typed).point;
- const Vec3 point = swap_up(scenes.overworld().axes, given);
- if (!scenes.overworld().holds(given)) reader.error(typed.place(), "this point is off the overworld");
+      const Vec3 point = swap_up(scenes.overworld().axes, given);
+      if (!scenes.overworld().holds(given)) reader.error(typed.place(), "this point is off the overworld");
       if (last) lines.push_back({*last, point, typed.place(), {{0.0F, *last}, {1.0F, point}}});
       last = point;
     }
@@ -88,7 +89,7 @@ std::uint32_t centimetres(const Vec3& a, const Vec3& b) {
 void Streets::read(ContentReader& reader, const Scenes& scenes) {
   const Place typed_at = scenes.overworld().streets.place();
   axes_ = scenes.overworld().axes;
- std::vector<StreetLine> lines = read_lines(reader, scenes);
+  std::vector<StreetLine> lines = read_lines(reader, scenes);
   if (lines.size() > most_street_lines) reader.error(typed_at, "streets are at most 2,000 straight lines in all");
   if (reader.failed()) return;
 
@@ -126,7 +127,7 @@ void Streets::read(ContentReader& reader, const Scenes& scenes) {
 }
 
 Streets::StreetEntry Streets::entry_at(const Vec3& position) const {
- const Vec3 point = swap_up(axes_, position);
+  const Vec3 point = swap_up(axes_, position);
   StreetEntry best;
   float least = std::numeric_limits<float>::infinity();
   for (std::uint32_t index = 0; index < stretches_.size(); ++index) {

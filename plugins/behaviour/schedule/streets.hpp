@@ -25,7 +25,7 @@ class Streets {
   using Stretch = std::array<RoadGraph::Node, 2>;
 
   Axes axes_;
- RoadGraph graph_;
+  RoadGraph graph_;
   std::vector<Vec3> corners_;
   std::vector<Stretch> stretches_;
 };

@@ -2,6 +2,17 @@
 #include "timetable.hpp"
 
 namespace tumult::schedule {
+namespace {
+
+/// The first moment after another at which an entry begins or ends. The plan must have entries.
+Moment next_window_edge(const Routine& routine, Moment after) {
+  const std::vector<Moment>& edges = routine.plan->edges;
+  const Moment time = calendar::time_of_day(after - routine.shift);
+  const auto later = std::upper_bound(edges.begin(), edges.end(), time);
+  return after - time + (later != edges.end() ? *later : edges.front() + calendar::day);
+}
+
+}  // namespace
 
 Whereabouts Timetable::locate(const Routine& routine, Moment when) const {
   if (routine.places[0] == no_index) return {};
@@ -71,12 +82,37 @@ Whereabouts Timetable::on_the_way(const Routine& routine, Trip trip, SceneIndex 
   return found;
 }
 
+/// When someone must set out to be in time for the entry that begins at an edge; the edge, if it asks for no such
+/// thing.
+Moment Timetable::departure_for(const Routine& routine, Moment edge, Moment as_of) const {
+  const Destination goal = planned(routine, edge, as_of);
+  if (goal.entry == nullptr || !goal.entry->punctual || goal.entry->from != calendar::time_of_day(edge - routine.shift))
+    return edge;
+  for (Moment from = edge - routine.longest_trip; from < edge;) {
+    const Moment until = next_window_edge(routine, from);
+    const Moment latest = edge - routes_.find(planned(routine, from, as_of).place, goal.place, {}, measured_legs_);
+    if (latest < until) return std::max(from, latest);
+    from = until;
+  }
+  return edge;
+}
+
+/// The time of arrival for which someone has already set out; or else `when`.
+Moment Timetable::appointment(const Routine& routine, Moment when) const {
+  for (Moment edge = next_window_edge(routine, when); edge <= when + routine.longest_trip;
+       edge = next_window_edge(routine, edge)) {
+    if (departure_for(routine, edge, when) <= when) return edge;
+  }
+  return when;
+}
+
 Moment Timetable::next_edge(const Routine& routine, Moment after) const {
-  const std::vector<Moment>& edges = routine.plan->edges;
-  if (edges.empty()) return forever;
-  const Moment time = calendar::time_of_day(after - routine.shift);
-  const auto later = std::upper_bound(edges.begin(), edges.end(), time);
-  Moment next = after - time + (later != edges.end() ? *later : edges.front() + calendar::day);
+  if (routine.plan->edges.empty()) return forever;
+  Moment next = next_window_edge(routine, after);
+  for (Moment edge = next; routine.plan->punctual && edge <= next + routine.longest_trip;
+       edge = next_window_edge(routine, edge)) {
+    if (const Moment leaves = departure_for(routine, edge, after); leaves > after) next = std::min(next, leaves);
+  }
   for (const std::uint32_t condition : routine.plan->conditions) {
     next = std::min(next, conditions_.next_change(condition, after));
   }
@@ -89,6 +125,10 @@ Moment Timetable::last_edge(const Routine& routine, Moment upto) const {
   const Moment time = calendar::time_of_day(upto - routine.shift);
   const auto later = std::upper_bound(edges.begin(), edges.end(), time);
   Moment last = upto - time + (later != edges.begin() ? *(later - 1) : edges.back() - calendar::day);
+  for (Moment edge = upto; routine.plan->punctual && edge < upto + routine.longest_trip;) {
+    edge = next_window_edge(routine, edge);
+    if (const Moment leaves = departure_for(routine, edge, upto); leaves <= upto) last = std::max(last, leaves);
+  }
   for (const std::uint32_t condition : routine.plan->conditions) {
     last = std::max(last, conditions_.last_change(condition, upto));
   }
@@ -100,6 +140,17 @@ Moment Timetable::next_move(const Routine& routine, Moment after, Moment last) c
     if (destination(routine, edge).place != destination(routine, edge - 1).place) return edge;
   }
   return forever;
+}
+
+Moment Timetable::next_stretch(const Routine& routine, Moment after, Moment last) const {
+  const Destination first = destination(routine, after);
+  Moment edge = next_edge(routine, after);
+  for (; edge <= last; edge = next_edge(routine, edge)) {
+    const Destination next = destination(routine, edge);
+    if (next.place != first.place || next.activity() != first.activity()) break;
+  }
+  if (!routine.detour || routine.detour->since == routine.detour->until || after >= routine.detour->until) return edge;
+  return std::min(edge, after < routine.detour->since ? routine.detour->since : routine.detour->until);
 }
 
 /// The last moment in (after, last] at which the plan named another scene; or `long_ago`.
@@ -116,17 +167,6 @@ Moment Timetable::next_review(const Routine& routine, const Whereabouts& now, Mo
   if (now.trip) next = std::min(next, now.trip->leg_ends);
   if (now.held) return std::min(next, routine.detour->until);
   return routine.detour && when < routine.detour->since ? std::min(next, routine.detour->since) : next;
-}
-
-std::optional<Vec3> Timetable::standing_point(PersonSlot person, const Whereabouts& found) const {
-  if (found.position || found.scene == no_index) return found.position;
-  return found.trip ? scenes_.stand(found.scene, Symbol::none, person)
-                    : scenes_.stand(found.place, found.spot(), person);
-}
-
-std::optional<Vec3> Timetable::entrance(PersonSlot person, const Whereabouts& found) const {
-  const Scene& scene = scenes_[found.scene];
-  return !found.position && scene.kind == Scene::indoors && scene.door ? scene.door : standing_point(person, found);
 }
 
 Moment Timetable::reach(const Routine& routine, std::vector<SceneIndex>& scenes) const {

@@ -1,7 +1,8 @@
 // Where someone is, as a pure function of the time. Nothing is stepped, so skipping eight hours and waiting through
 // them give the same answer, and people whom nobody asks about cost nothing.
 //
-// A person sets out when their plan names another scene. A trip is always finished; if the plan has moved on by then,
+// A person sets out when their plan names another scene, or earlier for an entry that says when to arrive.
+// A trip is always finished; if the plan has moved on by then,
 // the next begins at once.
 #pragma once
 
@@ -26,6 +27,7 @@ struct Routine {
   const SceneIndex* places;  ///< By role. With no home they are nowhere, and any other that they lack is home.
   Moment shift = 0;          ///< How much later than the plan says they do everything.
   Moment longest_trip = 0;
+  std::uint16_t own_conditions = 0;  ///< Which of the plan's conditions on the person hold.
   std::optional<Detour> detour{};
 };
 
@@ -33,6 +35,8 @@ struct Routine {
 struct Destination {
   SceneIndex place = no_index;
   const PlanEntry* entry = nullptr;  ///< Null in a gap between entries.
+
+  Symbol activity() const { return entry != nullptr ? entry->activity : Symbol::none; }
 };
 
 struct Trip {
@@ -66,15 +70,7 @@ class Timetable {
       : almanac_(almanac), scenes_(scenes), routes_(routes), conditions_(conditions) {}
 
   Destination destination(const Routine& routine, Moment when) const {
-    const std::int64_t day = calendar::day_number(when - routine.shift);
-    const Moment time = when - routine.shift - day * calendar::day;
-    for (const PlanEntry& entry : routine.plan->entries) {
-      if (entry.covers(almanac_, day, time) &&
-          (entry.condition == no_index || conditions_.holds(entry.condition, when))) {
-        return {place_of(routine, entry), &entry};
-      }
-    }
-    return {routine.places[0]};
+    return planned(routine, routine.plan->punctual ? appointment(routine, when) : when, when);
   }
 
   Whereabouts locate(const Routine& routine, Moment when) const;
@@ -93,10 +89,8 @@ class Timetable {
   /// The first moment in (after, last] at which the plan names another scene; or `forever`.
   Moment next_move(const Routine& routine, Moment after, Moment last) const;
 
-  /// Where someone is who has had time to get to their spot; none if the scene has no geometry.
-  std::optional<Vec3> standing_point(PersonSlot person, const Whereabouts& found) const;
-  /// Where someone is who has only just come.
-  std::optional<Vec3> entrance(PersonSlot person, const Whereabouts& found) const;
+  /// The same for another scene or activity, or the beginning or end of their detour.
+  Moment next_stretch(const Routine& routine, Moment after, Moment last) const;
 
   /// Lists each scene that they can ever be in, once, and returns the longest trip that they can make.
   Moment reach(const Routine& routine, std::vector<SceneIndex>& scenes) const;
@@ -106,6 +100,21 @@ class Timetable {
     if (entry.scene != no_index) return entry.scene;
     return routine.places[routine.places[entry.role] != no_index ? entry.role : 0];
   }
+  /// What the plan says of one moment, with conditions as they are at another.
+  Destination planned(const Routine& routine, Moment when, Moment as_of) const {
+    const std::int64_t day = calendar::day_number(when - routine.shift);
+    const Moment time = when - routine.shift - day * calendar::day;
+    for (const PlanEntry& entry : routine.plan->entries) {
+      if (!entry.covers(almanac_, day, time)) continue;
+      if (entry.condition == no_index || (entry.own_bit != 0 ? (routine.own_conditions & entry.own_bit) != 0
+                                                             : conditions_.holds(entry.condition, as_of))) {
+        return {place_of(routine, entry), &entry};
+      }
+    }
+    return {routine.places[0]};
+  }
+  Moment appointment(const Routine& routine, Moment when) const;
+  Moment departure_for(const Routine& routine, Moment edge, Moment as_of) const;
   Whereabouts staying(Destination destination) const {
     return {scenes_[destination.place].loads_with, destination.place, destination.entry};
   }
@@ -121,7 +130,7 @@ class Timetable {
   const TripRoutes& routes_;
   const PlanConditions& conditions_;
   // Scratch: only serial systems and commands ask.
-  mutable std::vector<TripLeg> legs_;
+  mutable std::vector<TripLeg> legs_, measured_legs_;
   mutable std::vector<SceneIndex> places_;
   mutable std::vector<std::uint8_t> listed_;
 };

@@ -102,7 +102,8 @@ TEST(Overworld, IsTheSameWithYUp) {
   const Village upright(moor, "agents: {up: y}");
   for (const char* time : {"13:06", "13:07", "13:42", "13:54"}) {
     EXPECT_EQ(upright.scene_of("Ann", time), flat.scene_of("Ann", time));
-    EXPECT_EQ(upright.where("Ann", time)["position"].at(2).number(), flat.where("Ann", time)["position"].at(1).number());
+    EXPECT_EQ(upright.where("Ann", time)["position"].at(2).number(),
+              flat.where("Ann", time)["position"].at(1).number());
   }
 }
 

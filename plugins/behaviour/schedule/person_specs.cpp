@@ -3,6 +3,7 @@
 
 #include <map>
 #include <tumult/unstable/archetypes.hpp>
+#include <tumult/unstable/sheets.hpp>
 
 namespace tumult::schedule {
 
@@ -54,7 +55,11 @@ PersonSpecs::PersonSpecs(Setup& setup, Scenes& scenes, DayPlans& plans, Table ag
       {"spots", "map of text or list of number", "Points of their own that entries can name, such as a bed.", "{}"});
   fields.push_back({"set", "map of any", "Their own starting values, for columns of `people` or of agents.", "{}"});
   fields.push_back({"player", "bool", "Whether scenes load around this person.", "false"});
-  typed_people_ = setup.setting({"people", "map of object", "People and populations, by name.", "{}", fields});
+  const Value listed = setup.setting({"people", "map of object", "People and populations, by name.", "{}", fields});
+  const Value file = setup.setting({"people_file", "path", "A spreadsheet of more people, a row each, with a column `name`.", optional});
+  for (const Value source : {listed, file ? read_named_rows(setup, file, fields) : Value()}) {
+    for (const Value typed : source) typed_people_.push_back(typed);
+  }
   typed_archetype_ = setup.setting({"archetype", "text", "What people are as agents, unless they say.", optional});
   for (const Value typed : typed_people_) {
     for (const Value spot : typed["spots"]) scenes.allow_own_spot(setup.intern(spot.key()));
@@ -77,7 +82,9 @@ void PersonSpecs::connect(ContentReader& reader) {
     if (who.player && who.count != 0) reader.error(who.typed_at, "a `player` is one person, with no `count`");
     headcount_ += std::max(who.count, 1U);
     if (headcount_ > most_people) return reader.error(who.typed_at, "there are over 10,000,000 people");
-    named_[who.name] = static_cast<std::uint32_t>(all_.size());
+    if (!named_.emplace(who.name, static_cast<std::uint32_t>(all_.size())).second) {
+ reader.error(who.typed_at, join("there is already a person named ", backquoted(who.text)));
+ }
     all_.push_back(std::move(who));
   }
   for (const Value typed : typed_people_) {

@@ -75,7 +75,8 @@ class PersonSpecs {
   const Scenes& scenes_;
   DayPlans& plans_;
   Table agents_;
-  Value typed_people_, typed_archetype_;
+  std::vector<Value> typed_people_;
+ Value typed_archetype_;
   Symbol usual_archetype_{};
   std::uint64_t headcount_ = 0;
   std::vector<PersonSpec> all_;

@@ -69,4 +69,4 @@ class Schedule {
 
 TUMULT_PLUGIN("schedule", tumult::schedule::Schedule,
               "Plans for people, tables of who can be in each scene, and agents for those in sight.",
-              "agents calendar expressions")
+              "agents calendar expressions sheets")

@@ -1,4 +1,6 @@
 // What is a person's own: times of arrival, values, conditions, spots and belongings; and their life out of sight.
+#include <support/scratch.hpp>
+
 #include "village.hpp"
 
 namespace {
@@ -86,6 +88,20 @@ TEST(OwnConditions, SendOnlyThatPersonHomeAndByTheRoad) {
   EXPECT_EQ(village.where("Bo")["arrives"].text(), "2022-05-03 12:20");
   village.ask("schedule.add", "'name': 'Di', 'home': 'Mill', 'plan': [{'if': 'sick'}, {'at': 'Tavern'}]");
   EXPECT_EQ(village.scene_of("Di"), "Tavern");
+}
+
+TEST(Spreadsheet, GivesAPersonForEachRowAndNamesTheLineOfAMistake) {
+  const support::Scratch folder;
+  const auto settings = [&](const std::string& rows) {
+    return join("scenes: {Inn: {}, Mill: {}}, places: [work], plans: {Days: [{at: work}]}, people: {Ann: {home: Inn}},",
+                "people_file: '", folder.write("folk.csv", "Name;Home;Plan;places.work;set.gold\r\n" + rows), "'");
+  };
+  const Village village(settings("Bo;Inn;Days;Mill;2,5\r\nCy;Inn;;;\r\n"), join(columns, "}"));
+  EXPECT_THAT(village.who("Inn"), ElementsAre("Ann", "Cy"));
+  EXPECT_THAT(village.who("Mill"), ElementsAre("Bo"));
+  EXPECT_EQ(village.get<float>("people", "gold", village.named("people", "Bo")), 2.5);
+  EXPECT_THAT(errors_of(village_text(settings("Bo;Inn;;;\r\nCy;Imn;;;\r\n"))), HasSubstr("folk.csv:3"));
+  EXPECT_THAT(errors_of(village_text(settings("Ann;Inn;;;\r\n"))), HasSubstr("already a person named `Ann`"));
 }
 
 TEST(OwnSpots, TakeEachToTheirOwnBedOnASharedPlan) {

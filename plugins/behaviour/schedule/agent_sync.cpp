@@ -158,7 +158,7 @@ Whereabouts AgentSync::respect_locks(Call& call, PersonSlot person, Moment befor
   return data_.locate(person);
 }
 
-/// Makes the body's scene the person's whereabouts, until some moment or for as long as the agent is astray or dead.
+/// Makes the body's scene the person's whereabouts, until some moment or for as long as the agent is off schedule or dead.
 void AgentSync::hold(Call& call, PersonSlot person, Row agent, Moment until) {
   const SceneIndex scene =
       scenes_.find(people_.alive(person) && agents_.alive[agent] ? body_scene(agent) : agents_.scene[agent]);

@@ -55,7 +55,7 @@ class FollowSchedule {
     std::vector<Progress> progress;
   };
 
-  /// Marks the errands that are done, and those that have to be begun again.
+  /// Marks the walks that are done, and those that have to be begun again.
   void check_walks(Call& call, const AgentBatch& batch) {
     const auto walks = agents_.walk.all();
     WalkBatch& walkers = walkers_[call];

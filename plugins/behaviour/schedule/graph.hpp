@@ -63,12 +63,12 @@ class RoadGraph {
   }
 
  private:
-  struct Edge {
+  struct RoadEdge {
     Node a, b;
     std::uint32_t length;
   };
 
-  std::vector<Edge> edges_;
+  std::vector<RoadEdge> edges_;
   std::vector<std::vector<std::uint32_t>> edges_at_;
   mutable std::vector<std::vector<NextHop>> trees_;
 };

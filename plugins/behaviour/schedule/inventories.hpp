@@ -19,23 +19,23 @@ class Inventories {
   }
 
   void put_away(const Call& call, Id agent, Id person) {
-    for (const Owned& each : tables_) {
+    for (const OwnedTable& each : tables_) {
       if (each.kept) hand_over(call, each, each.by_owner.list(rows_, agent), Id::none, person);
     }
   }
   void give_back(const Call& call, Id agent, Id person) {
-    for (const Owned& each : tables_) hand_over(call, each, each.by_keeper.list(rows_, person), agent, Id::none);
+    for (const OwnedTable& each : tables_) hand_over(call, each, each.by_keeper.list(rows_, person), agent, Id::none);
   }
   /// For someone whose row is being removed.
   void discard(const Call& call, Id person) {
-    for (const Owned& each : tables_) {
+    for (const OwnedTable& each : tables_) {
       for (const Row row : each.by_keeper.list(rows_, person))
         call.remove(each.owner.table(), each.owner.table().id(row));
     }
   }
   /// Removes what was kept for those whom a patch has removed.
   void discard_unclaimed(const Call& call, Table people) const {
-    for (const Owned& each : tables_) {
+    for (const OwnedTable& each : tables_) {
       const Table table = each.owner.table();
       for (Row row = 0; row < table.rows(); ++row) {
         if (each.keeper[row] != Id::none && people.row(each.keeper[row]) == no_row) call.remove(table, table.id(row));
@@ -44,13 +44,13 @@ class Inventories {
   }
 
  private:
-  struct Owned {
+  struct OwnedTable {
     Write<Id> owner, keeper;
     Index<Id> by_owner, by_keeper;
     bool kept;
   };
 
-  static void hand_over(const Call& call, const Owned& owned, std::span<const Row> rows, Id owner, Id keeper) {
+  static void hand_over(const Call& call, const OwnedTable& owned, std::span<const Row> rows, Id owner, Id keeper) {
     for (const Row row : rows) {
       call.touch(owned.owner.raw(), row);
       call.touch(owned.keeper.raw(), row);
@@ -59,7 +59,7 @@ class Inventories {
     }
   }
 
-  std::vector<Owned> tables_;
+  std::vector<OwnedTable> tables_;
   std::vector<Row> rows_;
 };
 

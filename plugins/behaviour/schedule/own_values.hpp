@@ -17,13 +17,13 @@ class OwnValues {
   void set_agent(const Call& call, PersonSlot person, Row agent) const;
 
  private:
-  struct Assignment {
+  struct OwnValue {
     const tumult_column* column;
     Program program;
   };
 
   const ScheduleData& data_;
-  std::map<const PersonSpec*, std::vector<Assignment>> assignments_;
+  std::map<const PersonSpec*, std::vector<OwnValue>> assignments_;
 };
 
 }  // namespace tumult::schedule

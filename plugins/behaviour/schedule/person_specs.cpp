@@ -1,4 +1,4 @@
-// Reads people and populations, and deals out their places.
+// Reads people and populations, and picks their places.
 #include "person_specs.hpp"
 
 #include <map>

@@ -1,5 +1,6 @@
 // Decides who is reviewed when. Only agents and those in the table of a loaded scene have a review to come; nobody else
-// is looked at. The queue is a cache: a review that nothing called for changes nothing.
+// is looked at, unless content reads where people are or a door is locked. The queue is a cache: a review that nothing
+// called for changes nothing.
 #pragma once
 
 #include <queue>

@@ -104,7 +104,7 @@ void StoredAgents::follow_patch(Call& call, const std::function<Row(Id)>& spawn)
   const std::span added(call.load().new_columns, call.load().new_column_count);
   const auto is_new = [&](const tumult_column* column) { return std::ranges::count(added, column) != 0; };
   std::vector<bool> new_copies;
-  for (const Kept& kept : kept_) new_copies.push_back(is_new(kept.copy));
+  for (const KeptColumn& kept : kept_) new_copies.push_back(is_new(kept.copy));
   const bool lacks_archetype = is_new(archetype_.raw());
   if (!lacks_archetype && std::ranges::count(new_copies, true) == 0) return;
   // Format 1 left zeros in the columns that a patch added, and gave later rows a higher edition.
@@ -118,7 +118,7 @@ void StoredAgents::follow_patch(Call& call, const std::function<Row(Id)>& spawn)
     const Row fresh = spawn(rows_.owner[row]);
     if (lacks_archetype) archetype_[row] = agents_.shared.archetype[fresh];
     for (std::size_t index = 0; index < kept_.size(); ++index) {
-      const Kept& kept = kept_[index];
+      const KeptColumn& kept = kept_[index];
       const auto blank = [&] {
         return std::ranges::all_of(cell_of(kept.copy, row), [](std::byte byte) { return byte == std::byte{0}; });
       };
@@ -141,7 +141,7 @@ void StoredAgents::keep(Call& call, Row agent, Row person, Moment now) {
 void StoredAgents::merge_shared(Call& call, Row agent, Row person) {
   Row row = rows_.by_person.find(people_.id(person));
   if (row == no_row) row = copy_all(call, agent, person);
-  for (const Kept& kept : kept_) {
+  for (const KeptColumn& kept : kept_) {
     if (kept.of_person == nullptr) continue;
     const auto agreed = cell_of(kept.copy, row);
     const auto theirs = cell_of(kept.of_person, person);
@@ -158,7 +158,7 @@ void StoredAgents::merge_shared(Call& call, Row agent, Row person) {
 Row StoredAgents::copy_all(Call& call, Row agent, Row person) {
   const Row row = rows_.by_person.obtain(call, people_.id(person));
   archetype_[row] = agents_.shared.archetype[agent];
-  for (const Kept& kept : kept_) {
+  for (const KeptColumn& kept : kept_) {
     copy_cell(kept.of_agent, agent, kept.copy, row);
     if (kept.of_person != nullptr) copy_cell(kept.of_agent, agent, kept.of_person, person);
   }
@@ -168,7 +168,7 @@ Row StoredAgents::copy_all(Call& call, Row agent, Row person) {
 std::optional<Moment> StoredAgents::recall(const Call& call, Row agent, Row person) {
   inventories_.give_back(call, agents_.table.id(agent), people_.id(person));
   const Row row = rows_.by_person.find(people_.id(person));
-  for (const Kept& kept : kept_) {
+  for (const KeptColumn& kept : kept_) {
     if (kept.of_person != nullptr) {
       copy_cell(kept.of_person, person, kept.of_agent, agent);
       if (row != no_row) copy_cell(kept.of_person, person, kept.copy, row);

@@ -28,7 +28,7 @@ class StoredAgents {
   void forget(const Call& call, Id person) { inventories_.discard(call, person); }
 
  private:
-  struct Kept {
+  struct KeptColumn {
     const tumult_column* of_agent;
     const tumult_column* copy;       ///< If the person has the column too, the value on which the two last agreed.
     const tumult_column* of_person;  ///< Or null.
@@ -44,7 +44,7 @@ class StoredAgents {
   Write<Moment> seen_;
   Write<Symbol> archetype_;
   Read<std::uint32_t> former_edition_;
-  std::vector<Kept> kept_;
+  std::vector<KeptColumn> kept_;
   bool any_shared_ = false;
   Inventories inventories_;
 };

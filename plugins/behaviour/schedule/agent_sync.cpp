@@ -119,8 +119,10 @@ Whereabouts AgentSync::settle_whereabouts(Call& call, PersonSlot person, Row age
       found.scene != no_index && !found.held && scene != agents_.expected[agent] && scene != body_scene(agent);
   const bool busy =
       called_away && !agents_.follows(agent, call.tick()) && (cause != ReviewCause::skip || people_.is_player(person));
-  const bool jumps = found.scene != no_index && !found.held && (cause == ReviewCause::skip || !agents_.walks(agent));
-  if (busy || (jumps && scene != body_scene(agent) && !can_jump(call, person, agent, found, cause))) {
+  const bool moves = found.scene != no_index && !found.held && scene != body_scene(agent);
+  const bool jumps = moves && (cause == ReviewCause::skip || !agents_.walks(agent) ||
+                               !scenes_.has_ground(scenes_.find(body_scene(agent))));
+  if (busy || (jumps && !can_jump(call, person, agent, found, cause))) {
     hold(call, person, agent, forever);
     found = data_.locate(person);
   }
@@ -158,7 +160,8 @@ Whereabouts AgentSync::respect_locks(Call& call, PersonSlot person, Moment befor
   return data_.locate(person);
 }
 
-/// Makes the body's scene the person's whereabouts, until some moment or for as long as the agent is off schedule or dead.
+/// Makes the body's scene the person's whereabouts, until some moment or for as long as the agent is off schedule or
+/// dead.
 void AgentSync::hold(Call& call, PersonSlot person, Row agent, Moment until) {
   const SceneIndex scene =
       scenes_.find(people_.alive(person) && agents_.alive[agent] ? body_scene(agent) : agents_.scene[agent]);

@@ -142,8 +142,8 @@ class PeopleCommands {
 void add_commands(const Setup& setup, ScheduleData& data, AgentSync& sync, ReviewQueue& reviews) {
   const auto& commands = setup.keep<PeopleCommands>(data, sync, reviews);
   const auto offer = [&](Command command, void (PeopleCommands::*run)(Call&, Value, Json&) const) {
- // Whoever comes into sight lives through the time away, and a fault in that must not undo half of the command.
- command.runs_world = true;
+    // Whoever comes into sight lives through the time away, and a fault in that must not undo half of the command.
+    command.runs_world = true;
     setup.command(command,
                   [&commands, run](Call& call, Value params, Json& out) { (commands.*run)(call, params, out); });
   };

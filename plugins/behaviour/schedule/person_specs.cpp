@@ -56,7 +56,8 @@ PersonSpecs::PersonSpecs(Setup& setup, Scenes& scenes, DayPlans& plans, Table ag
   fields.push_back({"set", "map of any", "Their own starting values, for columns of `people` or of agents.", "{}"});
   fields.push_back({"player", "bool", "Whether scenes load around this person.", "false"});
   const Value listed = setup.setting({"people", "map of object", "People and populations, by name.", "{}", fields});
-  const Value file = setup.setting({"people_file", "path", "A spreadsheet of more people, a row each, with a column `name`.", optional});
+  const Value file = setup.setting(
+      {"people_file", "path", "A spreadsheet of more people, a row each, with a column `name`.", optional});
   for (const Value source : {listed, file ? read_named_rows(setup, file, fields) : Value()}) {
     for (const Value typed : source) typed_people_.push_back(typed);
   }
@@ -83,8 +84,8 @@ void PersonSpecs::connect(ContentReader& reader) {
     headcount_ += std::max(who.count, 1U);
     if (headcount_ > most_people) return reader.error(who.typed_at, "there are over 10,000,000 people");
     if (!named_.emplace(who.name, static_cast<std::uint32_t>(all_.size())).second) {
- reader.error(who.typed_at, join("there is already a person named ", backquoted(who.text)));
- }
+      reader.error(who.typed_at, join("there is already a person named ", backquoted(who.text)));
+    }
     all_.push_back(std::move(who));
   }
   for (const Value typed : typed_people_) {

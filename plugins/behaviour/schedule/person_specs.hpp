@@ -76,7 +76,7 @@ class PersonSpecs {
   DayPlans& plans_;
   Table agents_;
   std::vector<Value> typed_people_;
- Value typed_archetype_;
+  Value typed_archetype_;
   Symbol usual_archetype_{};
   std::uint64_t headcount_ = 0;
   std::vector<PersonSpec> all_;

@@ -31,8 +31,8 @@ ReviewQueue::ReviewQueue(Setup& setup, ScheduleData& data, AgentSync& sync)
 }
 
 void ReviewQueue::start(Call& call) {
- *visited_ = *data_.now / calendar::hour;
- test_everyone(call);
+  *visited_ = *data_.now / calendar::hour;
+  test_everyone(call);
   review_due(call, ReviewCause::load);
   watch_agents(call, 0, data_.agents.table.rows());
   finish(call);
@@ -177,9 +177,9 @@ void ReviewQueue::watch_agents(Call& call, Row begin, Row end) {
   for (Row agent = begin; agent < end; ++agent) {
     const PersonSlot person = sync_.watch(call, agent);
     if (person == no_index) continue;
- // They may have been given another plan.
- own_conditions_.test(call, {&person, 1}, false, due_);
- due_.push_back(person);
+    // They may have been given another plan.
+    own_conditions_.test(call, {&person, 1}, false, due_);
+    due_.push_back(person);
   }
 }
 

@@ -16,8 +16,8 @@ class ReviewQueue {
 
   void start(Call& call);
   void restore();
- /// Tests each condition on a person afresh, for new content.
- void test_everyone(Call& call) { own_conditions_.test(call, data_.people.with_own_conditions(), false, due_); }
+  /// Tests each condition on a person afresh, for new content.
+  void test_everyone(Call& call) { own_conditions_.test(call, data_.people.with_own_conditions(), false, due_); }
   void tick(Call& call);
   /// The same for a slice of skipped time.
   void pass_slice(Call& call);
@@ -35,7 +35,7 @@ class ReviewQueue {
   using Review = std::pair<Moment, PersonSlot>;
 
   Moment last_reviewed() const;
- void notice_changes(Call& call);
+  void notice_changes(Call& call);
   void visit_out_of_sight(Call& call);
   void review_upcoming(Call& call, ReviewCause cause);
   void review_due(Call& call, ReviewCause cause);

@@ -49,8 +49,8 @@ class Schedule {
     if (patched) data_.people.follow_patch(call);
     rebuild(call);
     if (patched) sync_.follow_patch(call);
- reviews_.restore();
- if (patched) reviews_.test_everyone(call);
+    reviews_.restore();
+    if (patched) reviews_.test_everyone(call);
   }
 
   void rebuild(Call& call) {

@@ -3,7 +3,8 @@
 
 namespace {
 
-constexpr const char* alma = R"(scenes: {Yard: {loaded: true, spots: {well: [1, 1]}}}, plans: {Days: [{do: work, spot: well}]},
+constexpr const char* alma =
+    R"(scenes: {Yard: {loaded: true, spots: {well: [1, 1]}}}, plans: {Days: [{do: work, spot: well}]},
                                 people: {Alma: {home: Yard, plan: Days}})";
 
 /// The errors or else the warnings.
@@ -14,17 +15,24 @@ std::string complaints(const std::string& outcome) {
 }
 
 TEST(Slips, InATextThatIsComparedAreNamedWithTheNearest) {
-  for (const auto& [column, right, wrong] : std::vector<std::array<std::string, 3>>{
-           {"agents, activity", "work", "Work"}, {"agents, scene", "Yard", "Yrad"}, {"agents, plan", "Days", "Day"},
-           {"agents, person", "Alma", "Alam"}, {"agents, schedule_spot", "well", "wel"}, {"people, home", "Yard", "yard"},
-           {"people, name", "Alma", "Alam"}, {"people, calendar.weekday", "Friday", "Fryday"}}) {
+  for (const auto& [column, right, wrong] :
+       std::vector<std::array<std::string, 3>>{{"agents, activity", "work", "Work"},
+                                               {"agents, scene", "Yard", "Yrad"},
+                                               {"agents, plan", "Days", "Day"},
+                                               {"agents, person", "Alma", "Alam"},
+                                               {"agents, schedule_spot", "well", "wel"},
+                                               {"people, home", "Yard", "yard"},
+                                               {"people, name", "Alma", "Alam"},
+                                               {"people, calendar.weekday", "Friday", "Fryday"}}) {
     EXPECT_EQ(complaints(join("count(", column, " == '", right, "')")), "");
     EXPECT_THAT(complaints(join("count(", column, " == '", wrong, "')")), HasSubstr(join("`", right, "`"))) << column;
   }
 }
 
 TEST(Slips, InTheSceneOfACommandThatContentSendsAreCaughtAtLoad) {
-  EXPECT_THAT(errors_of(village_text(alma, "tables: {rules: {go: {do: {command: schedule.enter, with: {scene: Yrad}}}}}")), HasSubstr("`Yard`"));
+  EXPECT_THAT(
+      errors_of(village_text(alma, "tables: {rules: {go: {do: {command: schedule.enter, with: {scene: Yrad}}}}}")),
+      HasSubstr("`Yard`"));
 }
 
 TEST(Slips, AnUnknownPlanInPlayIsAFaultAndTheOldOneStays) {

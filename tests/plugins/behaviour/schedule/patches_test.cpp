@@ -28,7 +28,7 @@ TEST(Patches, ThoseOutOfSightKeepWhatPlayWroteAndFollowInTheRest) {
   const auto value = [&](const char* column) { return after.get<float>("agents", column, after.agent_of("Bob")); };
   EXPECT_EQ(value("coins"), 999);
   EXPECT_EQ(value("pace"), 4);
- EXPECT_EQ(value("height"), 3);
+  EXPECT_EQ(value("height"), 3);
   EXPECT_GE(value("luck"), 7);
 }
 

@@ -186,7 +186,7 @@ TEST(Check, AMisspeltNameIsAnErrorWithTheNearest) {
   EXPECT_THAT(errors("{from: 5}"), HasSubstr("`5` is no time of day"));
   EXPECT_THAT(errors("{from: 5pm, to: '17:00'}"), HasSubstr("same time"));
   EXPECT_THAT(errors("{at: Tavern, spot: bar}"), HasSubstr("bar"));
-  EXPECT_THAT(errors("{if: rain}"), HasSubstr("expressions"));
+  EXPECT_THAT(errors("{if: rain}"), HasSubstr("unknown name `rain`"));
   EXPECT_THAT(errors("Farmer"), HasSubstr("Farmer"));
   EXPECT_THAT(errors_of(village_text("people: {Ann: {home: Cottage}}")), HasSubstr("Cottage"));
   EXPECT_THAT(errors_of(village_text("plans: {A: [B], B: [A]}")), HasSubstr("only name those above"));

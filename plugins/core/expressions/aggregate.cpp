@@ -9,7 +9,6 @@
 #include <span>
 #include <utility>
 
-#include "cells.hpp"
 #include "machine.hpp"
 #include "steps.hpp"
 
@@ -120,7 +119,11 @@ class AggregateRun {
 
   /// The cache lasts through one run, and after that for as long as its version holds.
   void prepare(bool correlated) {
-    if (correlated && !aggregate_.key && !aggregate_.vicinity) return;
+    constexpr Row fewest_indexed = 256;
+    constexpr Row fewest_searches = 16;
+    const bool indexes = aggregate_.vicinity && table_.rows >= fewest_indexed;
+    if (!indexes) cache_.near_rows.clear();
+    if (correlated && !aggregate_.key && !indexes) return;
     const auto now = version();
     const bool same_captures = correlated || !capture(0);
     if (same_captures && (cache_.serial == frame_.context.serial || (now && now == cache_.version))) return;
@@ -129,12 +132,14 @@ class AggregateRun {
     if (aggregate_.key) group_rows();
     if (!correlated) {
       tally_groups();
-    } else if (aggregate_.vicinity) {
-      index_positions(now.has_value());
-    } else {
+    } else if (aggregate_.key) {
       cache_.kept.resize(table_.rows);
       std::iota(cache_.kept.begin(), cache_.kept.end(), 0);
       list_members();
+    }
+    cache_.near_rows.clear();
+    if (indexes && (now || frame_.count >= fewest_searches)) {
+      cache_.near_rows.build(aggregate_.vicinity->positions, aggregate_.vicinity->axes);
     }
     cache_.serial = frame_.context.serial;
     cache_.version = now;
@@ -177,50 +182,6 @@ class AggregateRun {
     }
   }
 
-  void index_positions(bool lasts) {
-    constexpr Row fewest_rows = 32;
-    constexpr Row fewest_searches = 8;
-    const Vicinity& vicinity = *aggregate_.vicinity;
-    const float* const cells = readable<float>(vicinity.positions);
-    const std::size_t lanes = vicinity.positions->lanes;
-    cache_.positions.resize(table_.rows);
-    for (Row row = 0; row < table_.rows; ++row) {
-      cache_.positions[row] = {cells[row * lanes], cells[row * lanes + 1], lanes > 2 ? cells[row * lanes + 2] : 0};
-    }
-    if (table_.rows < fewest_rows || (!lasts && frame_.count < fewest_searches)) return cache_.by_position.reset();
-    if (!cache_.by_position) cache_.by_position.emplace(vicinity.axes);
-    const double radius = frame_.at<double>(vicinity.radius, 0);
-    cache_.by_position->build(cache_.positions, radius > 1 ? static_cast<float>(std::min(radius, 1e6)) : 1);
-  }
-
-  /// The rows of a group that may be near enough, in order. They are the same with and without the index, and reach a
-  /// little too far, so that rounding never decides.
-  std::span<const Row> rows_near(Row index, Row group) {
-    const Vicinity& vicinity = *aggregate_.vicinity;
-    Vec3 centre{};
-    double radius = frame_.at<double>(vicinity.radius, index) * 1.001;
-    for (std::size_t lane = 0; lane < centre.size(); ++lane) {
-      centre[lane] = static_cast<float>(frame_.at<double>(vicinity.centre[lane], index));
-      radius += std::abs(centre[lane]) * 1e-6;
-    }
-    const auto reach = static_cast<float>(radius);
-    std::vector<Row>& rows = cache_.near_rows;
-    rows.clear();
-    const auto consider = [&](Row row, const Vec3& position) {
-      if (distance_squared(position, centre) <= reach * reach && group_of(row) == group) rows.push_back(row);
-    };
-    if (!(reach >= 0)) return rows;
-    if (!cache_.by_position) {
-      for (Row row = 0; row < table_.rows; ++row) consider(row, cache_.positions[row]);
-      return rows;
-    }
-    cache_.by_position->candidates(centre, reach * 1.01F + 0.01F, [&](std::span<const Neighbours::Entry> entries) {
-      for (const Neighbours::Entry& entry : entries) consider(entry.row, entry.position);
-    });
-    std::sort(rows.begin(), rows.end());
-    return rows;
-  }
-
   void group_rows() {
     cache_.groups.reset(table_.rows);
     cache_.group_of.resize(table_.rows);
@@ -241,20 +202,43 @@ class AggregateRun {
     for (const Row row : cache_.kept) cache_.members[starts[group_of(row) + 1]++] = row;
   }
 
-  /// Runs the body for one outer row, over the rows before the one left out and then over those after it.
+  /// Runs the body for one outer row.
   void tally_for(Row index, Row group, Row left_out) {
     capture(index);
+    if (aggregate_.vicinity && tally_near(index, group, left_out)) return;
+    if (aggregate_.key) {
+      const Row first = cache_.starts[group];
+      return tally_list(std::span(cache_.members).subspan(first, cache_.starts[group + 1] - first), left_out);
+    }
+    tally_list({}, no_row);
+    tally(batch(nullptr, std::min(left_out, table_.rows)), false);
+    if (left_out != no_row) tally(batch(nullptr, table_.rows - left_out - 1, left_out + 1), false);
+  }
+
+  /// Looks only at the rows nearby, and says whether that was enough. For the nearest row it looks further and further,
+  /// until it has one that no row outside could beat.
+  bool tally_near(Row index, Row group, Row left_out) {
+    constexpr int most_searches = 4;
+    const Vicinity& vicinity = *aggregate_.vicinity;
+    Vec3 centre{};
+    for (std::size_t lane = 0; lane < centre.size(); ++lane) {
+      centre[lane] = static_cast<float>(frame_.at<double>(vicinity.centre[lane], index));
+    }
+    double radius = vicinity.radius ? frame_.at<double>(*vicinity.radius, index) : 1.5 * cache_.near_rows.spacing();
+    for (int search = 0; search < most_searches; ++search, radius *= 3) {
+      const std::optional<std::span<Row>> rows = cache_.near_rows.within(centre, radius);
+      if (!rows) break;
+      const auto end = std::remove_if(rows->begin(), rows->end(), [&](Row row) { return group_of(row) != group; });
+      tally_list({rows->begin(), end}, left_out);
+      if (vicinity.radius || (cache_.tallies[0].count > 0 && cache_.tallies[0].value <= radius)) return true;
+    }
+    return false;
+  }
+
+  /// Starts the tally again, with the rows before the one left out and then those after it.
+  void tally_list(std::span<const Row> rows, Row left_out) {
     cache_.tallies.assign(1, {});
     cache_.kept.clear();
-    if (!aggregate_.key && !aggregate_.vicinity) {
-      tally(batch(nullptr, std::min(left_out, table_.rows)), false);
-      if (left_out != no_row) tally(batch(nullptr, table_.rows - left_out - 1, left_out + 1), false);
-      return;
-    }
-    const std::span<const Row> rows =
-        aggregate_.vicinity ? rows_near(index, group)
-                            : std::span<const Row>(cache_.members)
-                                  .subspan(cache_.starts[group], cache_.starts[group + 1] - cache_.starts[group]);
     const auto [from, to] = std::equal_range(rows.begin(), rows.end(), left_out);
     for (const std::span<const Row> part : {std::span(rows.begin(), from), std::span(to, rows.end())}) {
       tally(batch(part.data(), part.size()), false);

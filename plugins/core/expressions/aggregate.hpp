@@ -2,9 +2,9 @@
 #pragma once
 
 #include <optional>
-#include <tumult/neighbours.hpp>
 
 #include "code.hpp"
+#include "near_rows.hpp"
 
 namespace tumult::expressions {
 
@@ -49,16 +49,14 @@ struct alignas(64) AggregateCache {
   std::vector<Row> starts;
   std::vector<Tally> alone;    ///< For each row, if one is left out: the tally of that row by itself,
   std::vector<Tally> without;  ///< and of its group without it.
-  std::vector<Vec3> positions;
-  std::optional<Neighbours> by_position;
-  std::vector<Row> near_rows;
+  NearRows near_rows;
 };
 
-/// Says that the aggregate's condition can hold only for rows within a distance of some position.
+/// Says that only the rows near some position can matter to an aggregate.
 struct Vicinity {
   const tumult_column* positions = nullptr;
   std::array<Operand, 3> centre{};  ///< These are f64 values of the outer row.
-  Operand radius{};
+  std::optional<Operand> radius{};  ///< With none, the aggregate is of the least distance.
   Axes axes{};
 };
 

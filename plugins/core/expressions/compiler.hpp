@@ -75,7 +75,9 @@ class Compiler {
 
   // statements.cpp
   Term statement(const SyntaxNode& node);
-  void store(const Reference& target, const Term& value, const SyntaxNode& node, Update update = Update::set);
+  /// Gives the new value, if it added to one of the row's own numbers and so has it at hand.
+  std::optional<Operand> store(const Reference& target, const Term& value, const SyntaxNode& node,
+                               Update update = Update::set);
 
  private:
   // statements.cpp
@@ -137,6 +139,7 @@ class Compiler {
   bool is_outer_value(const SyntaxNode& node) const;
   std::optional<Operand> row_left_out(const SyntaxNode& test);
   std::optional<Vicinity> vicinity_in(const SyntaxNode& test);
+  std::optional<Vicinity> vicinity_of(const SyntaxNode& call);
   Term finish_aggregate(const std::shared_ptr<Aggregate>& aggregate, const Operand& key, const Operand& left_out);
 
   Compilation& compilation_;

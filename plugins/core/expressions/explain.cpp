@@ -29,7 +29,12 @@ std::string in_words(const Frame& frame, const Term& term) {
   const Word id = frame.at<Word>(term.only(), 0);
   const Row row = term.target != nullptr ? tumult_row_of(term.target, id) : no_row;
   if (id == 0 || (term.target != nullptr && row == no_row)) return "none";
-  return join("#", json.text());
+  // Only a command may read a column that the program did not ask for.
+  const tumult_column* const names =
+      row != no_row && frame.context.call->params != nullptr ? Table(term.target).find("name") : nullptr;
+  const Symbol name =
+      names != nullptr && names->type == TUMULT_SYMBOL ? Read<Symbol>(names).lanes(row)[0] : Symbol::none;
+  return name != Symbol::none ? std::string(Call(frame.context.call).text(name)) : join("#", json.text());
 }
 
 }  // namespace

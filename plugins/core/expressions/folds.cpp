@@ -115,13 +115,19 @@ std::optional<Vicinity> Compiler::vicinity_in(const SyntaxNode& test) {
   const char sign = test.parts[1].text[0];
   const SyntaxNode& call = test.parts[sign == '<' ? 0 : 2];
   const SyntaxNode& limit = test.parts[sign == '<' ? 2 : 0];
-  if ((sign != '<' && sign != '>') || call.form != Form::call || call.parts[0].text != "distance" ||
-      call.parts.size() != 3)
-    return {};
+  if ((sign != '<' && sign != '>') || !is_outer_value(limit)) return {};
+  std::optional<Vicinity> found = vicinity_of(call);
+  if (found) found->radius = outer_->build_.convert(outer_->number(limit), CellType::f64);
+  return found;
+}
+
+/// If `call` is the distance between the inner row and something of the outer one, those two ends.
+std::optional<Vicinity> Compiler::vicinity_of(const SyntaxNode& call) {
+  if (call.form != Form::call || call.parts[0].text != "distance" || call.parts.size() != 3) return {};
   const bool own_first = !is_outer_value(call.parts[1]);
   const SyntaxNode& own = call.parts[own_first ? 1 : 2];
   const SyntaxNode& other = call.parts[own_first ? 2 : 1];
-  if (!is_outer_value(other) || !is_outer_value(limit)) return {};
+  if (!is_outer_value(other)) return {};
   const bool of_own_row = own.form == Form::member && is_own_row(own.parts[0]);
   const std::string_view name = is_own_row(own) ? "position" : (of_own_row ? own.parts[1] : own).text;
   const tumult_column* const positions = is_path(own) ? Table(code_.table).find(name) : nullptr;
@@ -131,7 +137,7 @@ std::optional<Vicinity> Compiler::vicinity_in(const SyntaxNode& test) {
   if (centre.width < 2 || centre.width > 3 || centre.only().uniform) return {};
   CodeBuilder& outside = outer_->build_;
   Vicinity found{.positions = positions,
-                 .radius = outside.convert(outer_->number(limit), CellType::f64),
+
                  .axes = Axes(compilation_.setup)};
   for (std::uint32_t lane = 0; lane < 3; ++lane)
     found.centre[lane] = outside.convert(lane_of(centre, lane), CellType::f64);
@@ -182,6 +188,9 @@ std::optional<Term> Compiler::fold(const SyntaxNode& node, std::string_view name
   } else if (entry->takes_value) {
     aggregate->value =
         build.where(keep, true, [&] { return build.convert(build.checked(body.number(arguments[1])), CellType::f64); });
+  }
+  if (!aggregate->vicinity && (entry->fold == Fold::min || entry->fold == Fold::least)) {
+    aggregate->vicinity = body.vicinity_of(arguments[1]);
   }
   aggregate->leaves_one_out = left_out.has_value();
   aggregate->reads = compilation_.end_aggregate(std::move(outside));

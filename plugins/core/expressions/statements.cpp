@@ -4,7 +4,8 @@
 
 namespace tumult::expressions {
 
-void Compiler::store(const Reference& target, const Term& value, const SyntaxNode& node, Update update) {
+std::optional<Operand> Compiler::store(const Reference& target, const Term& value, const SyntaxNode& node,
+                                       Update update) {
   const tumult_column* const column = target.column;
   if ((column->flags & TUMULT_GUARDED) != 0 && !target.granted) {
     throw CompileError{
@@ -42,13 +43,15 @@ void Compiler::store(const Reference& target, const Term& value, const SyntaxNod
     stores.push_back(step);
   }
   const Operand spawned = target.pair ? obtain_pair(*target.pair) : Operand{};
+  const bool gives_sum = own && exact != nullptr;
+  Operand sum;
   for (Step& step : stores) {
     if (target.pair) step.a = spawned;
-    const bool gives_sum = own && exact != nullptr;
-    Operand sum = build_.add(step, CellType::f32, gives_sum ? 1 : 0);
+    sum = build_.add(step, CellType::f32, gives_sum ? 1 : 0);
     sum.unchecked = gives_sum;
-    build_.checked(sum);
+    sum = build_.checked(sum);
   }
+  return gives_sum && width == 1 ? std::optional(sum) : std::nullopt;
 }
 
 Term Compiler::statement(const SyntaxNode& node) {
@@ -93,9 +96,9 @@ Term Compiler::assignment(const SyntaxNode& node) {
   if (adds || (compound && any_row && kind_of(target.column->type) == ValueKind::number)) {
     const Update update = sign == "*=" ? Update::multiply : sign == "/=" ? Update::divide : Update::add;
     const Term zero = scalar(ValueKind::number, number_constant(0));
-    store(target, sign == "-=" ? arithmetic("-", zero, value, node) : value, node, update);
+    const auto sum = store(target, sign == "-=" ? arithmetic("-", zero, value, node) : value, node, update);
     build_.forget_loads();
-    return load(target);
+    return sum ? scalar(ValueKind::number, *sum) : load(target);
   }
   if (compound) value = arithmetic(sign.substr(0, 1), load(target), value, node);
   if (target.column == nullptr) return keep_local();

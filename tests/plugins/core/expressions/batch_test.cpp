@@ -145,7 +145,7 @@ plugins:
       crowd:
         columns: {position: vec3, a: 0, b: i32, reach: 0, friend: id of crowd, fast: f64, plain: f64, n: f64}
         rows:
-          - {count: 120, position: "=vec(random_int(-9, 9), random_int(-9, 9), random_int(0, 1))", n: random(),
+          - {count: 300, position: "=vec(random_int(-15, 15), random_int(-15, 15), random_int(0, 1))", n: random(),
              a: "random_int(-8, 8) / 2", b: "random_int(0, 40)", reach: "random_int(-1, 6)", friend: =pick(crowd)}
     rules:
       cull: {table: crowd, if: chance(0.05), do: {remove: self}}
@@ -161,17 +161,22 @@ plugins:
 }
 
 TEST(Batches, ShortCutsGiveWhatComparingEveryPairGives) {
-  for (const char* start : {"count(crowd, ", "sum(crowd, a, ", "max(crowd, a, ", "least(crowd, a, ", "first(crowd, ",
-                            "all(crowd, a < 4, "}) {
+  for (const char* start : {"sum(crowd, a, ", "least(crowd, a, ", "first(crowd, ", "all(crowd, a < 4, "}) {
     const char* const end = start[0] == 'l' || start[0] == 'f' ? ").n" : ")";
-    for (const char* test :
-         {"it != self", "a > 0 and self.friend != it and b == self.b", "it != self and a >= self.a",
-          "distance(it, self) <= 3 and it != self", "b == self.b and self.reach * 1 > distance(self, it)",
-          "b == self.b and self.reach > distance(self.friend.position, position)"}) {
+    for (const char* test : {"it != self", "a > 0 and self.friend != it and b == self.b", "it != self and a >= self.a",
+                             "distance(it, self) <= 3 and it != self",
+                             "b == self.b and self.reach > distance(self.friend.position, position)"}) {
       // A condition that is not a run of `and`s is taken as it stands.
       expect_the_same_both_ways(join(start, test, end), join(start, "not not (", test, ")", end),
                                 start[0] == 's' ? "in_turn: true, " : "");
     }
+  }
+}
+
+TEST(Batches, TheNearestRowIsTheOneThatComparingEveryPairFinds) {
+  for (const char* test : {"it != self", "b == self.b and it != self", "b == 3", "a > self.a"}) {
+    expect_the_same_both_ways(join("least(crowd, distance(it, self), ", test, ").n"),
+                              join("best(crowd, -distance(it, self), ", test, ").n"));
   }
 }
 

@@ -1,0 +1,50 @@
+// See near_rows.hpp.
+#include "near_rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cells.hpp"
+
+namespace tumult::expressions {
+
+void NearRows::build(const tumult_column* positions, Axes axes) {
+  const float* const cells = readable<float>(positions);
+  const std::size_t lanes = positions->lanes;
+  positions_.resize(positions->table->rows);
+  for (std::size_t row = 0; row < positions_.size(); ++row) {
+    positions_[row] = {cells[row * lanes], cells[row * lanes + 1], lanes > 2 ? cells[row * lanes + 2] : 0};
+  }
+
+  // The middle half of a sample shows how the rows are spread, however far off a few of them are.
+  constexpr std::size_t samples = 32;
+  double side = 0;
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    std::array<float, samples> sample{};
+    for (std::size_t at = 0; at < samples; ++at)
+      sample[at] = axes.ground(positions_[at * positions_.size() / samples])[axis];
+    std::sort(sample.begin(), sample.end());
+    side += double{sample[samples * 3 / 4]} - sample[samples / 4];
+  }
+  spacing_ = std::clamp(side / std::sqrt(static_cast<double>(positions_.size())), 1e-3, 1e9);
+  if (!index_) index_.emplace(axes);
+  index_->build(positions_, static_cast<float>(2 * spacing_));
+}
+
+std::optional<std::span<Row>> NearRows::within(const Vec3& centre, double radius) {
+  const std::size_t most = positions_.size() / 8;
+  const double rounding = 1e-6 * (std::abs(centre[0]) + std::abs(centre[1]) + std::abs(centre[2]));
+  const auto reach = static_cast<float>(radius * 1.001 + rounding);
+  if (positions_.empty() || !(reach >= 0)) return {};
+  found_.clear();
+  index_->candidates(centre, reach, [&](std::span<const Neighbours::Entry> entries) {
+    for (std::size_t at = 0; at < entries.size() && found_.size() <= most; ++at) {
+      if (distance_squared(entries[at].position, centre) <= reach * reach) found_.push_back(entries[at].row);
+    }
+  });
+  if (found_.size() > most) return {};
+  std::sort(found_.begin(), found_.end());
+  return found_;
+}
+
+}  // namespace tumult::expressions

@@ -1,0 +1,248 @@
+// Reads a query from content.
+#include <algorithm>
+#include <cmath>
+#include <tumult/math.hpp>
+
+#include "query.hpp"
+
+namespace tumult::queries {
+namespace {
+
+/// A value that may be one item or a list of them.
+std::vector<Value> items_of(Value value) {
+  std::vector<Value> items;
+  if (value && !value.is_list()) items.push_back(value);
+  for (const Value item : value) items.push_back(item);
+  return items;
+}
+
+std::optional<std::size_t> self_input_of(const Vocabulary& names) {
+  for (std::size_t index = 0; index < names.inputs.size(); ++index) {
+    const tumult_input& input = names.inputs[index];
+    if (std::string_view(input.name) == "self" && input.target != nullptr) return index;
+  }
+  return {};
+}
+
+class QueryCompiler {
+ public:
+  QueryCompiler(const Setup& setup, Value source, const Vocabulary& seekers, CompiledQuery& query)
+      : setup_(setup), source_(source), seekers_(seekers), query_(query) {}
+
+  bool compile() {
+    query_.self_input = self_input_of(seekers_);
+    query_.seeker_table = seeker_table_of(seekers_);
+    query_.caller_inputs = seekers_.inputs;
+    if (query_.seeker_table) setup_.rows_of(std::string(query_.seeker_table.name()));
+    compile_candidates();
+    if (!sound_) return false;
+    compile_tests();
+    query_.count = kept(Expressions(setup_).number(source_["count"], seekers_), source_["count"]);
+    return sound_;
+  }
+
+ private:
+  void refuse(Place place, const std::string& message) {
+    setup_.error(place, message);
+    sound_ = false;
+  }
+
+  Program kept(Program program, Value source) {
+    sound_ = sound_ && (program || !source);
+    return program;
+  }
+
+  void compile_candidates() {
+    constexpr std::array kinds{"rows", "ring", "grid", "place"};
+    if (std::ranges::count_if(kinds, [&](const char* kind) { return static_cast<bool>(source_[kind]); }) != 1) {
+      return refuse(source_.place(),
+                    "a query takes its candidates from exactly one of `rows`, `ring`, `grid` and `place`");
+    }
+    if (source_["within"] && !source_["rows"]) refuse(source_["within"].key_place(), "`within` limits only `rows`");
+    if (!source_["rows"]) query_.navigation = Navigation(setup_);
+    if (source_["rows"]) compile_rows(source_["rows"], source_["within"]);
+    if (source_["ring"]) compile_ring(source_["ring"]);
+    if (source_["grid"]) compile_grid(source_["grid"]);
+    for (const Value name : items_of(source_["place"])) add_place(name);
+    if (source_["ring"] || source_["grid"] || source_["within"]) {
+      compile_centre(source_["around"]);
+    } else if (source_["around"]) {
+      refuse(source_["around"].key_place(),
+             "`around` is the centre of a `ring`, a `grid` or `within`, and there is none");
+    }
+  }
+
+  void compile_rows(Value name, Value within) {
+    const Table table = setup_.find_table(name.text());
+    if (!table) {
+      setup_.unknown(name.place(), "table", name.text());
+      sound_ = false;
+      return;
+    }
+    query_.table = setup_.rows_of(std::string(table.name())).raw();
+    query_.row_positions = PositionColumn(table);
+    if (query_.row_positions) setup_.uses(query_.row_positions.raw(), TUMULT_READ);
+    if (!within) return;
+    if (!query_.row_positions)
+      refuse(within.place(), join(backquoted(table.name()), " has no `position` to be within"));
+    query_.radii.push_back(kept(Expressions(setup_).number(within, seekers_), within));
+  }
+
+  void compile_ring(Value ring) {
+    for (const Value radius : items_of(ring["radius"])) {
+      query_.radii.push_back(kept(Expressions(setup_).number(radius, seekers_), radius));
+    }
+    const auto count = static_cast<std::size_t>(ring["points"].integer());
+    if (query_.radii.empty()) return refuse(ring.place(), "a ring needs a `radius`");
+    if (count * query_.radii.size() > most_points) return refuse_size(ring);
+    for (std::size_t point = 0; point < count; ++point) {
+      const double angle = 2 * math::pi * static_cast<double>(point) / static_cast<double>(count);
+      // Rounded, so that the points due east, south, west and north lie exactly on the axes.
+      const auto lane = [](double value) { return static_cast<float>(std::round(value * 0x1p24) * 0x1p-24); };
+      query_.points.push_back(query_.axes.position({lane(math::cos(angle)), lane(math::sin(angle))}));
+    }
+    seek_footing();
+  }
+
+  void compile_grid(Value grid) {
+    const double spacing = grid["spacing"].number();
+    const double steps = grid["radius"].number() / spacing + 1e-9;
+    if (!(math::pi * steps * steps <= most_points)) return refuse_size(grid);
+    const int reach = static_cast<int>(steps);
+    for (int y = -reach; y <= reach; ++y) {
+      for (int x = -reach; x <= reach; ++x) {
+        if (x * x + y * y > steps * steps) continue;
+        query_.points.push_back(
+            query_.axes.position({static_cast<float>(x * spacing), static_cast<float>(y * spacing)}));
+      }
+    }
+    seek_footing();
+  }
+
+  void refuse_size(Value shape) {
+    refuse(shape.place(), join("this gives each seeker more than ", std::to_string(most_points), " points"));
+  }
+
+  /// On a level with heights, a point is made at its centre's height and must first be moved onto the ground.
+  void seek_footing() {
+    constexpr float metres = 2;
+    if (query_.navigation && query_.navigation.level().flat == 0) query_.footing_reach = metres;
+  }
+
+  void add_place(Value name) {
+    const std::uint32_t place = query_.navigation.expect_place(setup_, name.text(), name.place());
+    sound_ = sound_ && place != TUMULT_NO_PLACE;
+    for (std::uint32_t point = 0; sound_ && point < query_.navigation.places()[place].points; ++point) {
+      query_.points.push_back(query_.navigation.point_of(place, point));
+    }
+  }
+
+  void compile_centre(Value given) {
+    const bool has_position = query_.seeker_table && PositionColumn(query_.seeker_table);
+    if (!given && !has_position) {
+      return refuse(source_.place(), "this query has no seeker with a `position`, so it needs `around`");
+    }
+    const std::string own = query_.self_input ? "self" : "position";
+    const Source fallback(own, source_.place());
+    const Value source = given ? given : Value(fallback);
+    query_.around = kept(Expressions(setup_).compile(source, seekers_), source);
+    if (!query_.around) return;
+    const tumult_program& centre = *query_.around.raw();
+    if (centre.type == TUMULT_F64 && (centre.lanes == 2 || centre.lanes == 3)) return;
+    if (centre.target != nullptr) query_.around_positions = PositionColumn(Table(centre.target));
+    if (query_.around_positions) return setup_.uses(query_.around_positions.raw(), TUMULT_READ);
+    refuse(source.place(), join(backquoted(source.text()), " is neither a position nor a row that has one"));
+  }
+
+  /// Tests run over candidates' rows, or for points over their seekers'.
+  Vocabulary pair_names() const {
+    const Table rows(query_.table);
+    Vocabulary names = seekers_;
+    if (rows) names.table = rows;
+    names.create = {};
+    names.inputs.insert(
+        names.inputs.begin(),
+        {rows ? row_input<Id>("candidate", rows) : row_input<Vec3>("candidate"), row_input<Id>(TUMULT_RANDOM_KEY),
+         row_input<Id>(rows && seekers_.table && !query_.self_input ? "self" : "", seekers_.table)});
+    if (!names.input_names.empty()) names.input_names.insert(names.input_names.begin(), first_caller_input, nullptr);
+    return names;
+  }
+
+  void compile_tests() {
+    const Setup pairs = setup_.part();
+    if (query_.table != nullptr) {
+      setup_.inherit_any_row(pairs.scope());
+    } else {
+      setup_.inherit(pairs.scope());
+    }
+    Vocabulary names = pair_names();
+    const Expressions expressions(pairs);
+    std::size_t filters = 0;
+    if (source_["budget"]) query_.budget = static_cast<std::size_t>(source_["budget"].integer());
+    // A point that cannot be stood on must not use up the budget.
+    if (query_.navigation && query_.footing_reach == 0) {
+      (source_["budget"] ? query_.cheap_filters : query_.costly_filters)
+          .push_back({{}, "could not be walked on", filters++});
+    }
+    for (const Value test : items_of(source_["if"])) {
+      const Program program = kept(expressions.condition(test, names), test);
+      if (!program) continue;
+      const bool costly = (program.raw()->flags & TUMULT_PROGRAM_COSTLY) != 0;
+      (costly ? query_.costly_filters : query_.cheap_filters)
+          .push_back({program, join("failed ", backquoted(test.text())), filters++});
+    }
+    if (source_["pick"].text() == "weighted") {
+      const std::string text = "random()";
+      Vocabulary keyed = names;
+      keyed.stream_key = Symbol{static_cast<tumult_symbol>(names.stream_key) +
+                                static_cast<tumult_symbol>(setup_.path_of(source_["pick"]))};
+      query_.random = expressions.number(Source(text, source_["pick"].place()), keyed);
+    }
+    names.flags |= TUMULT_COMPILE_MAY_LACK_VALUE;
+    query_.score = kept(expressions.number(source_["score"], names), source_["score"]);
+    query_.score_place = source_["score"].place();
+  }
+
+  Setup setup_;
+  Value source_;
+  const Vocabulary& seekers_;
+  CompiledQuery& query_;
+  bool sound_ = true;
+};
+
+}  // namespace
+
+std::vector<Field> query_fields() {
+  return {{"rows", "text", "The table whose rows are the candidates", optional},
+          {"within", "expression", "With `rows`: only those this many metres from the centre, or nearer", optional},
+          {"ring",
+           "object",
+           "Candidates on circles about the centre",
+           optional,
+           {{"radius", "expression or list of expression", "In metres, for each circle"},
+            {"points", "integer 1..10000", "How many on each circle", "16"}}},
+          {"grid",
+           "object",
+           "Candidates on a square grid about the centre",
+           optional,
+           {{"radius", "number 0..", "How far it reaches, in metres"},
+            {"spacing", "number 0.001..", "Metres between points", "1"}}},
+          {"place", "text or list of text", "The places whose standing points are the candidates", optional},
+          {"around", "expression", "The centre, as a position or a row; by default the seeker", optional},
+          {"if", "expression or list of expression", "Tests that a candidate must pass", optional},
+          {"score", "expression", "How good a candidate is", optional},
+          {"pick", "one of best|weighted", "Take the highest scores, or draw with the scores as weights", "best"},
+          {"count", "expression", "The most to pick for each seeker; by default 1", optional},
+          {"budget", "integer 1..", "The most candidates of each seeker on which costly tests are tried", optional}};
+}
+
+Table seeker_table_of(const Vocabulary& seekers) {
+  const std::optional<std::size_t> self = self_input_of(seekers);
+  return self ? Table(seekers.inputs[*self].target) : seekers.table;
+}
+
+bool compile_query(const Setup& setup, Value source, const Vocabulary& seekers, CompiledQuery& query) {
+  return QueryCompiler(setup, source, seekers, query).compile();
+}
+
+}  // namespace tumult::queries

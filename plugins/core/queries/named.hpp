@@ -1,0 +1,33 @@
+// The queries that a scenario names, and the ways of running one by its name.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "query.hpp"
+
+namespace tumult::queries {
+
+struct NamedQuery {
+  Value source;
+  Setup setup;  ///< It has the access that the query needs.
+  CompiledQuery* query;
+
+  std::string_view name() const { return source.key(); }
+  /// The name of its seekers' table; empty if it has no seeker.
+  std::string_view seekers() const { return source["for"].text(); }
+};
+
+using NamedQueries = std::vector<NamedQuery>;
+
+/// The query of that name. If there is none it reports that, and gives null.
+const NamedQuery* find_query(const NamedQueries& all, const Context& context, std::string_view name, Place place);
+/// Reports a query that is asked for by rows other than its seekers.
+bool expect_seekers(const NamedQuery& named, const Context& context, Table asking, Place place);
+
+/// The tree leaf `Find`.
+void add_find_leaf(const Setup& setup, const NamedQueries& all);
+/// The commands `queries.run` and `queries.inspect`, and the monitor's panels.
+void add_query_commands(const Setup& setup, const NamedQueries& all);
+
+}  // namespace tumult::queries

@@ -1,0 +1,95 @@
+// The plugin: the scenario's named queries, and the service through which other plugins run queries.
+#include <algorithm>
+#include <tumult/plugin.hpp>
+#include <tumult/unstable/vocabulary.hpp>
+
+#include "named.hpp"
+
+namespace tumult::queries {
+namespace {
+
+class QueryService {
+ public:
+  explicit QueryService(Setup& setup) {
+    Field setting{"", "map of object", "Each query, by its name", "{}", query_fields()};
+    setting.fields.insert(setting.fields.begin(), {"for", "text", "The table whose rows are its seekers", optional});
+    setup.name_set("query");
+    for (const Value source : setup.setting(setting)) {
+      if (!source) continue;
+      setup.name("query", source.key());
+      named_.push_back({source, setup.part(), &setup.keep<CompiledQuery>(setup)});
+    }
+    static constexpr tumult_queries functions{sizeof(functions), compile, run, explain};
+    setup.part().provide(TUMULT_QUERIES, "queries", &functions, this);
+    add_find_leaf(setup.part(), named_);
+    add_query_commands(setup.part(), named_);
+    setup.on_connect([this](Setup&) { std::ranges::for_each(named_, compile_named); }, TUMULT_STAGE_COMPILE);
+  }
+
+ private:
+  static void compile_named(const NamedQuery& named) {
+    const Table seekers = named.setup.find_table(named.seekers());
+    if (named.source["for"] && !seekers)
+      return named.setup.unknown(named.source["for"].place(), "table", named.seekers());
+    compile_query(named.setup, named.source, {.table = seekers}, *named.query);
+  }
+
+  /// A named query is compiled again for each user, whose seekers may come as rows or as the input `self`.
+  const tumult_query* compile_use(const Setup& setup, Value source, const Vocabulary& seekers) const {
+    if (source.is_map()) {
+      source = setup.check(source, {"", "object", "", required, query_fields()});
+    } else {
+      const NamedQuery* const named = find_query(named_, setup, source.text(), source.place());
+      if (named == nullptr || !expect_seekers(*named, setup, seeker_table_of(seekers), source.place())) return nullptr;
+      source = named->source;
+    }
+    auto& query = setup.keep<CompiledQuery>(setup);
+    return source && compile_query(setup, source, seekers, query) ? &query : nullptr;
+  }
+
+  static const tumult_query* compile(void* self, tumult_scope* scope, const tumult_value* source,
+                                     const tumult_vocabulary* seekers) {
+    try {
+      return static_cast<QueryService*>(self)->compile_use(Setup(scope), Value(source), borrow_vocabulary(seekers));
+    } catch (const std::exception& error) {
+      Context(scope).error(source->place, error.what());
+      return nullptr;
+    }
+  }
+
+  static tumult_status run(void* /*self*/, tumult_call* call, const tumult_query* query, const tumult_batch* seekers,
+                           const tumult_pick** picks, std::uint32_t* count) {
+    return guard(call, [&] {
+      const auto found = run_query(*static_cast<const CompiledQuery*>(query), Call(call), Batch(*seekers));
+      *picks = found.data();
+      *count = static_cast<std::uint32_t>(found.size());
+    });
+  }
+
+  static const char* explain(void* /*self*/, tumult_call* call, const tumult_query* query) {
+    return explain_query(*static_cast<const CompiledQuery*>(query), Call(call)).c_str();
+  }
+
+  NamedQueries named_;
+};
+
+}  // namespace
+
+const NamedQuery* find_query(const NamedQueries& all, const Context& context, std::string_view name, Place place) {
+  const auto found = std::ranges::find(all, name, &NamedQuery::name);
+  if (found != all.end()) return &*found;
+  context.unknown(place, "query", name);
+  return nullptr;
+}
+
+bool expect_seekers(const NamedQuery& named, const Context& context, Table asking, Place place) {
+  if (named.seekers().empty() || (asking && asking.name() == named.seekers())) return true;
+  context.error(place, join("the query ", backquoted(named.name()), " is for a row of ", backquoted(named.seekers()),
+                            ", and there is none here"));
+  return false;
+}
+
+}  // namespace tumult::queries
+
+TUMULT_PLUGIN("queries", tumult::queries::QueryService,
+              "Finds the best row or point: cover, a target, a place to spawn", "expressions")

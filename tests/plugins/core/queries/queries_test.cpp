@@ -1,0 +1,241 @@
+// What queries pick, for games, trees and effects.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <tumult/testing.hpp>
+#include <tumult/vectors.hpp>
+#include <vector>
+
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using tumult::Id;
+using tumult::join;
+using tumult::Row;
+using tumult::Value;
+using tumult::Vec3;
+using tumult::testing::errors_of;
+using tumult::testing::refusal;
+using tumult::testing::Stage;
+
+/// A yard with a wall down its middle. Ann and Bo are west of it, and Cy and Di east.
+std::string yard(const std::string& query, const std::string& game = "", const std::string& plugins = "") {
+  return join(R"(
+plugins:
+  map:
+    grid: |
+      ...........
+      ...........
+      .....#.....
+      .....#...ss
+      .....#.....
+      ...........
+    areas: {Shed: s}
+  queries: {Q: )",
+              query, R"(}
+  tables:
+    tables:
+      agents:
+        columns: {health: 0, threat: id of agents, spot: vec3, tries: 0}
+        rows:
+          - {name: Ann, position: [3.5, 3.5], health: 10, threat: Bo}
+          - {name: Bo, position: [0.5, 3.5], health: 40}
+          - {name: Cy, position: [7.5, 3.5], health: 0}
+          - {name: Di, position: [10.5, 3.5], health: 20}
+      marks: {columns: {position: vec3}}
+    )",
+              game, "\n  ", plugins);
+}
+
+std::string asking(const std::string& seeker) {
+  return join(R"({"query":"Q")", seeker.empty() ? "" : join(R"(,"id":")", seeker, "\""), "}");
+}
+
+std::vector<std::string> names_picked(const std::string& query, const std::string& seeker = "Ann") {
+  const Stage stage(yard(query));
+  const tumult::Document answer = stage.call("queries.run", asking(seeker));
+  std::vector<std::string> names;
+  for (const Value pick : answer["picks"]) {
+    for (const char* name : {"Ann", "Bo", "Cy", "Di"}) {
+      if (stage.named("agents", name) == pick["id"].id()) names.emplace_back(name);
+    }
+  }
+  return names;
+}
+
+std::vector<Vec3> points_picked(const std::string& query, const std::string& seeker = "Ann") {
+  const tumult::Document answer = Stage(yard(query)).call("queries.run", asking(seeker));
+  std::vector<Vec3> points;
+  for (const Value pick : answer["picks"])
+    points.push_back({pick["position"].at(0).real(), pick["position"].at(1).real(), 0});
+  return points;
+}
+
+TEST(Queries, RowsAreFilteredScoredAndPickedBestFirst) {
+  EXPECT_THAT(names_picked("{for: agents, rows: agents, score: health, count: 9}"), ElementsAre("Bo", "Di", "Cy"));
+  EXPECT_THAT(names_picked("{for: agents, rows: agents, if: health > self.health, score: -health}"), ElementsAre("Di"));
+  EXPECT_THAT(names_picked("{for: agents, rows: agents, within: 4, count: health}"), ElementsAre("Bo", "Cy"));
+  EXPECT_THAT(names_picked(R"x({for: agents, rows: agents, if: "in_sight(self, candidate)", score: -health})x"),
+              ElementsAre("Bo"));
+  EXPECT_THAT(names_picked("{rows: agents, around: agents.Di, within: 3, count: 9}", ""), ElementsAre("Cy", "Di"));
+}
+
+TEST(Queries, PointsComeFromRingsGridsAndPlacesAndCanBeStoodOn) {
+  EXPECT_THAT(points_picked("{for: agents, ring: {radius: 2, points: 4}, count: 9}"),
+              ElementsAre(Vec3{3.5, 5.5, 0}, Vec3{1.5, 3.5, 0}, Vec3{3.5, 1.5, 0}));
+  EXPECT_EQ(points_picked("{for: agents, grid: {radius: 1}, count: 9}").size(), 5);
+  EXPECT_THAT(points_picked("{place: Shed, score: candidate.x}", ""), ElementsAre(Vec3{10.5, 3.5, 0}));
+}
+
+TEST(Queries, CoverIsTheNearestPointOutOfTheThreatsSight) {
+  EXPECT_THAT(
+      points_picked(
+          R"x({for: agents, grid: {radius: 6}, if: "not in_sight(candidate, threat)", score: "-distance(candidate, self)"})x"),
+      ElementsAre(Vec3{6.5, 3.5, 0}));
+}
+
+TEST(Queries, ACentreThatIsGoneGivesNothingAndNotTheOrigin) {
+  EXPECT_THAT(points_picked("{for: agents, around: threat, grid: {radius: 3}}", "Bo"), IsEmpty());
+}
+
+TEST(Queries, ABudgetLimitsCostlyTestsToTheBestCandidates) {
+  const std::string query =
+      R"x({for: agents, rows: agents, if: "in_sight(self, candidate)", score: -health, budget: )x";
+  EXPECT_THAT(names_picked(query + "3}"), ElementsAre("Bo"));
+  EXPECT_EQ(Stage(yard(query + "2}")).call("queries.run", asking("Ann"))["text"].text(),
+            "Of 3 candidates, 2 failed `in_sight(self, candidate)`, and the budget ran out.");
+}
+
+TEST(Queries, AScoreFaultsOnlyForACandidateThatPassesItsTests) {
+  EXPECT_THAT(names_picked(R"x({for: agents, rows: agents, if: "in_sight(self, candidate)", score: 1 / health})x"),
+              ElementsAre("Bo"));
+  EXPECT_THAT(refusal([] { names_picked("{for: agents, rows: agents, score: 1 / health}"); }),
+              HasSubstr("divides by zero"));
+}
+
+TEST(Queries, TheInspectorSaysWhatBecameOfEveryCandidate) {
+  const Stage stage(yard(R"x({for: agents, rows: agents, if: ["not in_sight(self, candidate)"], score: health})x"));
+  const tumult::Document panel = stage.call("queries.inspect", asking("Ann"));
+  EXPECT_EQ(tumult::Json().value(panel["table"]["rows"]).text(),
+            R"x([["Di",20,"picked"],["Cy",0,"passed"],["Bo",40,"failed `not in_sight(self, candidate)`"]])x");
+  EXPECT_EQ(panel["shapes"].size(), 3);
+}
+
+TEST(Queries, ATreeFindsARowAndFailsIfThereIsNone) {
+  const Stage stage(yard("{for: agents, rows: agents, within: 3.5, if: health > 0, score: health}", "", R"(trees:
+    default: T
+    xml: <root BTCPP_format="4"><BehaviorTree ID="T"><Find query="Q" found="{threat}" at="{spot}" _onFailure="tries += 1"/></BehaviorTree></root>)"));
+  stage.step();
+  EXPECT_EQ(stage.get<Id>("agents", "threat", stage.named("agents", "Cy")), stage.named("agents", "Di"));
+  EXPECT_EQ(stage.get<Vec3>("agents", "spot", stage.named("agents", "Bo")), (Vec3{3.5, 3.5, 0}));
+  EXPECT_THAT(stage.column<float>("agents", "tries").all(), ElementsAre(0, 0, 0, 1));
+}
+
+TEST(Queries, AnEffectRunsForEachPickOrElseForNone) {
+  const Stage stage(
+      yard("{for: agents, rows: agents, within: 3.5, if: health > 0}",
+           "rules: {r: {table: agents, do: {find: Q, as: other, do: threat = other, else: tries += 1}}}"));
+  stage.step();
+  EXPECT_EQ(stage.get<Id>("agents", "threat", stage.named("agents", "Cy")), stage.named("agents", "Di"));
+  EXPECT_THAT(stage.column<float>("agents", "tries").all(), ElementsAre(0, 0, 0, 1));
+}
+
+TEST(Queries, AnEffectsOwnQueryUsesItsCommandsParameters) {
+  const Stage stage(yard("{place: Shed}", R"x(commands:
+      ambush:
+        params: {size: number}
+        do:
+          find: {grid: {radius: 9}, around: agents.Bo, if: "not in_sight(candidate, agents.Bo)", pick: weighted, count: size}
+          as: there
+          do: {spawn: marks, set: {position: =there}}
+        result: {seen: "count(marks, in_sight(position, agents.Bo))", made: count(marks)})x"));
+  const tumult::Document answer = stage.call("ambush", R"({"size":5})");
+  EXPECT_EQ(answer["made"].number(), 5);
+  EXPECT_EQ(answer["seen"].number(), 0);
+}
+
+TEST(Queries, MistakesAreRefusedAtLoad) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"{for: agents}", "exactly one of"},
+      {"{rows: agnets}", "`agents`"},
+      {"{for: agnets, rows: agents}", "`agents`"},
+      {"{ring: {radius: 3}}", "needs `around`"},
+      {"{place: Shde}", "`Shed`"},
+      {"{for: agents, grid: {radius: 500}}", "more than 10000 points"},
+      {"{for: agents, grid: {radius: 2}, around: health}", "neither a position nor a row"},
+      {"{for: agents, grid: {radius: 2}, within: 3}", "only `rows`"},
+      {"{for: agents, rows: agents, if: helth > 0}", "`health`"}};
+  for (const auto& [query, complaint] : cases) EXPECT_THAT(errors_of(yard(query)), HasSubstr(complaint)) << query;
+  EXPECT_THAT(errors_of(yard("{for: agents, rows: agents}", "rules: {r: {do: {find: Q, as: x, do: x.health = 0}}}")),
+              HasSubstr("is for a row of `agents`"));
+}
+
+/// Many seekers, who each store their pick in `chosen`.
+std::string scattered_crowd(const std::string& query, int count) {
+  return join(R"yaml(
+plugins:
+  queries: {Q: )yaml",
+              query, R"yaml(}
+  tables:
+    tables:
+      prizes: {columns: {worth: 0}, rows: [{worth: 1}, {worth: 3}, {worth: 0}, {worth: 6}]}
+      agents:
+        columns: {worth: 0, chosen: id}
+        rows: [{count: )yaml",
+              std::to_string(count),
+              R"yaml(, position: "=vec(random(0, 90), random(0, 90))", worth: "random_int(0, 30)"}]
+    rules: {drift: {table: agents, do: position.x += worth / 9}}
+  trees:
+    default: T
+    xml: <root BTCPP_format="4"><BehaviorTree ID="T"><Find query="Q" found="{chosen}" _onFailure="chosen = none"/></BehaviorTree></root>)yaml");
+}
+
+TEST(Queries, AnIndexedQueryPicksWhatComparingEveryPairPicks) {
+  const Stage stage(scattered_crowd(R"x({for: agents, rows: agents, within: 6, score: worth,
+      if: [worth != self.worth, "count(prizes, worth > candidate.worth % 7) > 1"]})x",
+                                    400));
+  const tumult::Table agents = stage.table("agents");
+  for (int tick = 0; tick < 3; ++tick) {
+    const auto cells = stage.column<Vec3>("agents", "position").all();
+    const std::vector positions(cells.begin(), cells.end());
+    stage.step();
+    const auto worth = stage.column<float>("agents", "worth").all();
+    for (Row seeker = 0; seeker < agents.rows(); ++seeker) {
+      Row best = tumult::no_row;
+      for (Row other = 0; other < agents.rows(); ++other) {
+        const bool passes = worth[other] != worth[seeker] && static_cast<int>(worth[other]) % 7 < 3 &&
+                            tumult::distance_squared(positions[other], positions[seeker]) <= 36;
+        if (passes && (best == tumult::no_row || worth[other] > worth[best])) best = other;
+      }
+      ASSERT_EQ(agents.row(stage.column<Id>("agents", "chosen")[seeker]), best) << seeker;
+    }
+  }
+}
+
+TEST(Queries, AWeightedDrawFollowsTheScores) {
+  const Stage stage(scattered_crowd("{for: agents, rows: prizes, score: worth, pick: weighted}", 3000));
+  stage.step();
+  std::map<Row, double> share;
+  for (const Id id : stage.column<Id>("agents", "chosen").all()) share[stage.table("prizes").row(id)] += 1.0 / 3000;
+  EXPECT_NEAR(share[0], 0.1, 0.03);
+  EXPECT_NEAR(share[1], 0.3, 0.03);
+  EXPECT_EQ(share[2], 0);
+  EXPECT_NEAR(share[3], 0.6, 0.03);
+}
+
+TEST(Queries, ThreadsDoNotChangeThePicks) {
+  const std::string text =
+      scattered_crowd("{for: agents, rows: agents, within: 2, score: worth * random(), pick: weighted}", 3000);
+  const auto hash_on = [&](std::uint32_t threads) {
+    const tumult::World world({.text = text, .threads = threads, .flags = TUMULT_EAGER_THREADS});
+    world.step(3);
+    return world.hash();
+  };
+  EXPECT_EQ(hash_on(1), hash_on(4));
+}
+
+}  // namespace

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <tumult/unstable/texts.hpp>
+#include <tumult/unstable/vocabulary.hpp>
 
 struct tumult_effect_list {
   tumult::tables::EffectAction action;
@@ -86,11 +87,12 @@ EffectAction EffectCompiler::effect(Value source) {
   const Field count{"count", "expression", "", optional};
   const Field where{"where", "expression", "", optional};
   const Field set{"set", "map of any", "", "{}"};
-  const std::array<Verb, 9> verbs{{
+  const std::array<Verb, 10> verbs{{
       {&EffectCompiler::spawn,
        {{"spawn", "text"}, count, set, {"as", "text", "", optional}, {"do", "any", "", optional}}},
       {&EffectCompiler::change, {{"change", "text"}, where, count, set, {"run", "expression", "", optional}}},
       {&EffectCompiler::remove, {{"remove", "text"}, where, count}},
+      {&EffectCompiler::find, {{"find", "any"}, {"as", "text", "", "found"}, {"do", "any", "", optional}}},
       {&EffectCompiler::send, {{"send", "text"}, set}},
       {&EffectCompiler::command, {{"command", "text"}, {"with", "map of any", "", "{}"}}},
       {&EffectCompiler::say, {{"say", "text"}, {"id", "text", "", optional}}},
@@ -104,7 +106,8 @@ EffectAction EffectCompiler::effect(Value source) {
     form.fields.push_back({"if", "expression", "", optional});
     form.fields.push_back({"else", "any", "", optional});
     const Value checked = setup_.check(source, form);
-    if (checked["else"] && !source["if"]) setup_.error(source["else"].key_place(), "`else` needs an `if`");
+    if (checked["else"] && !source["if"] && !source["find"])
+      setup_.error(source["else"].key_place(), "`else` needs an `if`");
     EffectAction then = (this->*verb.compile)(checked);
     if (!checked["if"]) return then;
     return conditional(checked["if"], std::move(then), checked["else"] ? sequence(checked["else"]) : EffectAction{});

@@ -64,6 +64,8 @@ class EffectCompiler {
   template <class Act>
   EffectAction on_chosen(Value effect, const Vocabulary& names, std::span<const tumult_column* const> written, Act act);
 
+  EffectAction find(Value effect);
+
   EffectAction send(Value effect);
   EffectAction command(Value effect);
   EffectAction say(Value effect);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 #include <memory>
+#include <tumult/unstable/vocabulary.hpp>
 
 #include "values.hpp"
 

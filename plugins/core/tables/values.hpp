@@ -9,9 +9,6 @@ namespace tumult::tables {
 /// A table's column of symbols of that name, or false. It declares no access.
 Read<Symbol> symbol_column(Table table, std::string_view name);
 
-/// A caller's vocabulary, for as long as it is compiling.
-Vocabulary borrow_vocabulary(const tumult_vocabulary* given);
-
 /// The expression in a text that begins with "=", or nothing.
 std::optional<std::string> formula_in(Value value);
 

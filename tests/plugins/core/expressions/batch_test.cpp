@@ -150,7 +150,7 @@ plugins:
     rules:
       cull: {table: crowd, if: chance(0.05), do: {remove: self}}
       move: {table: crowd, do: position.x += a; a = -a}
-      r: {table: crowd, )yaml",
+      r: {table: crowd, if: n < 0.2, )yaml",
                          manner, "do: \"fast = ", fast, "; plain = ", plain, "\"}"));
   for (int tick = 0; tick < 2; ++tick) {
     stage.step();

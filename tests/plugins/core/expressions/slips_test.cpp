@@ -82,7 +82,9 @@ TEST(Slips, ARowThatCouldBeEitherIsCaught) {
                      {"n = count(crew, any(crew, n > it.score))", "two aggregates"}});
 }
 
-TEST(Slips, AnUnknownFunctionNamesThePluginThatHasIt) { expect_complaints({{"n = in_area('Yard')", "`map`"}}); }
+TEST(Slips, AnUnknownFunctionNamesThePluginThatHasIt) {
+  expect_complaints({{"n = in_area('Yard')", "the plugin `navigation`"}});
+}
 
 TEST(Slips, SoundScriptsDrawNoComplaint) {
   for (const char* script :

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <utility>
 
+#include "schedule/chunk_check.hpp"
 #include "world.hpp"
 
 namespace tumult::kernel {
@@ -38,6 +39,9 @@ std::vector<std::size_t> order_of(const std::vector<SystemStore>& systems) {
   }
   return order;
 }
+
+/// A check costs two more runs, so after the first few it is only now and then.
+bool is_due_a_check(const SystemStore& system) { return system.runs < 8 || system.runs % 29 == 0; }
 
 /// Calls a system for some of its rows. Gives the reason if it fails.
 std::string call(const SystemStore& system, Row begin, Row end, std::uint32_t worker, Outbox& outbox) {
@@ -178,6 +182,9 @@ void Scheduler::run_job(World& world, Job& job, std::uint32_t worker) {
   const SystemStore& system = *job.system;
   std::optional<HiddenColumns> hidden;
   if (world.checks_access()) hidden.emplace(world.store, &system.scope->access, &system.scope->access);
+  if (hidden && job.begin == 0 && system.chunk != 0 && system.serial_because.empty() && is_due_a_check(system)) {
+    job.failure = check_chunks(system);
+  }
   const bool timed = (world.options.flags & TUMULT_PROFILE) != 0;
   const Clock::time_point started = timed ? Clock::now() : Clock::time_point();
   if (system.chunk == 0) job.failure = call(system, 0, job.end, worker, job.outbox);

@@ -20,9 +20,8 @@ struct SystemStore {
   bool whole_if_serial = false;
   Place place{};                 ///< Where content gave `after`.
   std::string serial_because{};  ///< Why its chunks cannot run at once, if it has any.
-  // Kept only when profiling.
   std::uint64_t runs = 0;
-  double seconds = 0;
+  double seconds = 0;  ///< Kept only when profiling.
 };
 
 class Scheduler {

@@ -36,6 +36,7 @@ class Task : public tumult_call {
   Arena* arena = nullptr;      ///< For values that last as long as a command.
   Undo* undo = nullptr;        ///< In a command that changes state.
   bool beside_others = false;  ///< Whether other chunks of its system may be running.
+  bool on_trial = false;       ///< Whether it runs only to be checked, and will be undone.
   bool wrote = false;          ///< Whether it has spawned, removed or touched anything.
   bool faulted = false;        ///< Whether it failed for a fault in content.
   std::string reply;

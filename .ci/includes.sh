@@ -20,5 +20,5 @@ forbid "The monitor stands on what the tools share, alone." '#include "(cli|tuni
 forbid "The kernel knows no kind of plugin." '#include <tumult/kinds/' kernel
 forbid "A plugin is no host." '#include <tumult/(host|testing|checks|link|recording)\.' plugins
 forbid "A plugin links to nothing of ours." 'Tumult::tumult|tumult_kernel|_plugin\b' 'plugins/*/libraries.cmake'
-forbid "The SDK needs only a compiler." '#include ("|<[a-zA-Z0-9_]+\.hpp>|<(boost|fmt|nlohmann|cereal|yaml-cpp|tao)/)' sdk/include
+forbid "The SDK needs only a compiler." '#include ("|<[a-zA-Z0-9_]+\.hpp>|<(boost|fmt|nlohmann|cereal|tao)/)' sdk/include
 exit $status

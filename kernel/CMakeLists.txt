@@ -2,9 +2,9 @@ find_package(Boost 1.74 REQUIRED)
 find_package(cereal REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-find_package(yaml-cpp REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1>=0.2.5)
 pkg_check_modules(zmq REQUIRED IMPORTED_TARGET libzmq)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
@@ -19,8 +19,8 @@ target_compile_definitions(tumult_kernel PRIVATE
   TUMULT_BUILDING_KERNEL TUMULT_VERSION="${PROJECT_VERSION}" BOOST_DLL_USE_STD_FS)
 target_link_libraries(tumult_kernel
   PUBLIC Tumult::sdk
-  PRIVATE Boost::headers cereal::cereal nlohmann_json::nlohmann_json yaml-cpp Threads::Threads
-          PkgConfig::xxhash PkgConfig::zmq PkgConfig::zstd ${CMAKE_DL_LIBS})
+  PRIVATE Boost::headers cereal::cereal nlohmann_json::nlohmann_json Threads::Threads
+          PkgConfig::xxhash PkgConfig::yaml PkgConfig::zmq PkgConfig::zstd ${CMAKE_DL_LIBS})
 
 if(TUMULT_STD_THREADS)
   target_compile_definitions(tumult_kernel PRIVATE TUMULT_STD_THREADS)

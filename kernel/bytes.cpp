@@ -1,9 +1,9 @@
 #include "bytes.hpp"
 
 #include <xxhash.h>
-#include <yaml-cpp/binary.h>
 
 #include <algorithm>
+#include <boost/beast/core/detail/base64.hpp>
 #include <boost/locale/utf.hpp>
 #include <tumult/basics.hpp>
 
@@ -24,17 +24,20 @@ std::string to_hex(std::uint64_t number) {
   return digits;
 }
 
+namespace base64 = boost::beast::detail::base64;
+
 std::string to_base64(std::string_view bytes) {
-  return YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+  std::string text(base64::encoded_size(bytes.size()), '\0');
+  base64::encode(text.data(), bytes.data(), bytes.size());
+  return text;
 }
 
 std::string from_base64(std::string_view text) {
-  // The decoder indexes a table by each character, and gives nothing back for one that it does not know.
-  const bool printable =
-      std::all_of(text.begin(), text.end(), [](char letter) { return letter > ' ' && letter <= 'z'; });
-  const auto bytes = printable ? YAML::DecodeBase64(std::string(text)) : std::vector<unsigned char>();
-  if (bytes.empty() && !text.empty()) throw Error("the data is not base64");
-  return {bytes.begin(), bytes.end()};
+  std::string bytes(base64::decoded_size(text.size() + 3), '\0');
+  const auto [written, read] = base64::decode(bytes.data(), text.data(), text.size());
+  if (text.find_first_not_of('=', read) != std::string_view::npos) throw Error("the data is not base64");
+  bytes.resize(written);
+  return bytes;
 }
 
 std::size_t valid_text_length(std::string_view text) {

@@ -58,7 +58,8 @@ Source source_of(const tumult_options* given) {
   const tumult_options options = checked(given);
   return {options.scenario != nullptr ? options.scenario : "",
           options.text != nullptr ? join(options.text, "\n") : "",
-          {options.settings, options.settings + options.setting_count}};
+          {options.settings, options.settings + options.setting_count},
+          options.files != nullptr ? read_sized(options.files) : tumult_files{}};
 }
 
 RunOptions run_options_of(const tumult_options* given) {

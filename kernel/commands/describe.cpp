@@ -109,6 +109,28 @@ void write_settings(const std::vector<Schema>& settings, Json& out) {
   });
 }
 
+bool declares(const std::vector<Schema>& fields, std::string_view key) {
+  return std::ranges::any_of(fields,
+                             [key](const Schema& field) { return field.name == key || declares(field.fields, key); });
+}
+
+void write_added_keys(World& world, Json& out) {
+  out.array("added", [&] {
+    for (const AddedKey& added : world.content->added_keys()) {
+      const auto in_plugin = [&](const PluginUse& plugin) {
+        return plugin.id == added.key || declares(plugin.settings, added.key);
+      };
+      Arena arena;
+      if (std::ranges::any_of(world.scopes.plugins(), in_plugin) || declares(scenario_schema(arena).fields, added.key))
+        continue;
+      out.object([&] {
+        out.field("setting", added.setting).field("key", added.key);
+        if (!added.nearest.empty()) out.field("nearest", added.nearest);
+      });
+    }
+  });
+}
+
 void write_listing(const std::string& id, const std::string& file, const RunOptions& options, Json& out) {
   std::unique_ptr<World> world;
   try {
@@ -136,6 +158,7 @@ void describe_world(World& world, Json& out) {
     out.key("publisher");
     world.publisher.empty() ? out.value(nullptr) : out.value(world.publisher);
     out.field("expect", world.scenario["expect"]).key("files").list(world.content->paths());
+    write_added_keys(world, out);
     out.array("plugins", [&] {
       for (const Library& library : world.libraries) out.object([&] { write_identity(library, out); });
     });

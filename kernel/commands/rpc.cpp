@@ -36,16 +36,7 @@ std::string error_reply(Value id, Code code, std::string_view message) {
                error.object([&] { error.field("code", static_cast<int>(code)).field("message", message); }).text());
 }
 
-}  // namespace
-
-std::string answer(std::string_view request, const Serve& serve) {
-  Arena arena;
-  Value parsed;
-  try {
-    parsed = read_json(arena, request);
-  } catch (const std::exception& error) {
-    return error_reply({}, bad_json, error.what());
-  }
+std::string answer_one(Value parsed, const Serve& serve) {
   const Value id = parsed["id"];
   if (!parsed.is_map() || !parsed["method"].is_text()) {
     return error_reply(id, bad_request,
@@ -59,12 +50,32 @@ std::string answer(std::string_view request, const Serve& serve) {
   }
   // Someone typing by hand leaves out both members, and still expects an answer.
   const bool notification = id.key().empty() && parsed["jsonrpc"];
+  const bool no_params = parsed["params"].is_list() && parsed["params"].size() == 0;
   try {
-    const std::string result = serve(parsed["method"].text(), parsed["params"], id);
+    const std::string result = serve(parsed["method"].text(), no_params ? Value() : parsed["params"], id);
     return notification ? "" : reply(id, "result", result);
   } catch (const std::exception& error) {
     return notification ? "" : error_reply(id, code_of(error), error.what());
   }
+}
+
+}  // namespace
+
+std::string answer(std::string_view request, const Serve& serve) {
+  Arena arena;
+  Value parsed;
+  try {
+    parsed = read_json(arena, request);
+  } catch (const std::exception& error) {
+    return error_reply({}, bad_json, error.what());
+  }
+  if (!parsed.is_list() || parsed.size() == 0) return answer_one(parsed, serve);
+  std::string replies;
+  for (const Value each : parsed) {
+    const std::string one = answer_one(each, serve);
+    if (!one.empty()) replies.append(replies.empty() ? "[" : ",").append(one);
+  }
+  return replies.empty() ? replies : replies + "]";
 }
 
 }  // namespace tumult::kernel

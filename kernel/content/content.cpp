@@ -28,13 +28,12 @@ Node utf8_text(Arena& arena, std::string_view bytes, const char* file, Diagnosti
 Content::Content(Source source, Diagnostics& diagnostics) : source_(std::move(source)) {
   const bool from_file = source_.text.empty();
   if (from_file && source_.scenario.empty()) throw Error("no scenario was given");
-  if (from_file) source_.scenario = find_scenario(source_.scenario);
+  if (from_file && source_.files.read == nullptr) source_.scenario = find_scenario(source_.scenario);
   const char* name = arena_.copy(source_.scenario.empty() ? "scenario" : source_.scenario);
   std::vector<std::string> chain{resolve_path(name, {})};
   if (from_file) read_[{chain.front(), "yaml"}] = {};
   root_ = arena_.keep(arena_.parent(TUMULT_MAP, {}, {name, 1, 1}));
-  const Value file =
-      read_yaml(arena_, from_file ? read_file(name, largest_content_file) : source_.text, name, diagnostics);
+  const Value file = read_yaml(arena_, from_file ? read(name) : source_.text, name, diagnostics);
   if (!file && !diagnostics.failed()) diagnostics.error(root_.place(), "the scenario is empty; it needs `plugins`");
   layers_ = {root_};
   include(file, chain, diagnostics);
@@ -80,7 +79,44 @@ void Content::apply(const std::string& setting, Diagnostics& diagnostics) {
   if (path.substr(0, path.find('.')) == "include")
     return diagnostics.error(place, "`include` cannot be set from outside");
   const Value value = read_yaml(arena_, std::string_view(setting).substr(equals + 1), place.file, diagnostics);
+  note_added_key(setting, path);
   root_ = arena_.keep(with_setting(arena_, root_, path, placed(arena_, value, place), diagnostics));
+}
+
+void Content::note_added_key(const std::string& setting, std::string_view path) {
+  for (Value parent = root_; !path.empty();) {
+    const std::string_view key = path.substr(0, path.find('.'));
+    path.remove_prefix(std::min(key.size() + 1, path.size()));
+    const Value item = parent.is_list() ? parent.at(std::strtoul(std::string(key).c_str(), nullptr, 10)) : parent[key];
+    if (!parent.is_list() && item.key().empty()) {
+      std::vector<std::string_view> beside;
+      for (const Value other : parent) beside.push_back(other.key());
+      return added_.push_back({setting, std::string(key), std::string(near_miss(key, beside))});
+    }
+    parent = item;
+  }
+}
+
+std::string Content::read(const std::string& path) const {
+  if (source_.files.read == nullptr) return read_file(path, largest_content_file);
+  std::uint64_t length = 0;
+  const void* bytes = source_.files.read(source_.files.self, resolve_path(path, {}).c_str(), &length);
+  if (bytes == nullptr) throw Error(join("cannot read ", path, ": the host has no such file"));
+  return {static_cast<const char*>(bytes), length};
+}
+
+std::vector<std::string> Content::list(const std::string& folder) const {
+  if (source_.files.read == nullptr) return files_under(folder, "");
+  if (source_.files.list == nullptr) throw Error(join("cannot read the folder ", folder, ": the host lists none"));
+  std::vector<std::string> paths;
+  const auto found = [](void* all, const char* path) {
+    static_cast<std::vector<std::string>*>(all)->emplace_back(path);
+  };
+  source_.files.list(source_.files.self, folder.c_str(), found, &paths);
+  std::erase_if(paths,
+                [&folder](const std::string& path) { return path.find("/.", folder.size()) != std::string::npos; });
+  std::sort(paths.begin(), paths.end());
+  return paths;
 }
 
 template <class Load>
@@ -98,31 +134,33 @@ Value Content::once(Value path, std::string_view form, Diagnostics& diagnostics,
 
 Value Content::text(Value path, Diagnostics& diagnostics) {
   return once(path, "text", diagnostics, [&](const std::string& file) {
-    const Node text = utf8_text(arena_, read_file(file, largest_content_file), file.c_str(), diagnostics);
+    const Node text = utf8_text(arena_, read(file), file.c_str(), diagnostics);
     return hashed_.emplace_back(arena_.keep(text));
   });
 }
 
 Value Content::bytes(Value path, Diagnostics& diagnostics) {
   return once(path, "bytes", diagnostics, [&](const std::string& file) {
-    const std::string read = read_file(file, largest_content_file);
-    hashed_.push_back(arena_.keep(arena_.text(to_hex(checksum(read)), {})));
-    Node node = arena_.text(read, {file.c_str(), 0, 0});
-    node.number = static_cast<double>(read.size());
+    const std::string whole = read(file);
+    hashed_.push_back(arena_.keep(arena_.text(to_hex(checksum(whole)), {})));
+    Node node = arena_.text(whole, {file.c_str(), 0, 0});
+    node.number = static_cast<double>(whole.size());
     return arena_.keep(node);
   });
 }
 
 Value Content::yaml(Value path, Diagnostics& diagnostics) {
   return once(path, "yaml", diagnostics, [&](const std::string& file) {
-    return hashed_.emplace_back(read_yaml(arena_, read_file(file, largest_content_file), file.c_str(), diagnostics));
+    return hashed_.emplace_back(read_yaml(arena_, read(file), file.c_str(), diagnostics));
   });
 }
 
 Value Content::folder(Value path, std::string_view suffix, Diagnostics& diagnostics) {
   return once(path, join("*", suffix), diagnostics, [&](const std::string& folder) {
     std::vector<Node> files;
-    for (const std::string& file : files_under(folder, suffix)) files.push_back(arena_.text(file, path.place()));
+    for (const std::string& file : list(folder)) {
+      if (ends_in_any_case(file, suffix)) files.push_back(arena_.text(file, path.place()));
+    }
     return arena_.keep(arena_.parent(TUMULT_LIST, files, path.place()));
   });
 }
@@ -161,12 +199,6 @@ std::vector<std::string> Content::paths() const {
   std::vector<std::string> paths;
   for (const auto& entry : read_) paths.push_back(entry.first.first);
   return paths;
-}
-
-void Content::require_unrelated(const std::string& path) const {
-  const std::vector<std::string> all = paths();
-  if (std::find(all.begin(), all.end(), resolve_path(path, {})) == all.end()) return;
-  throw Error(join("cannot write ", path, ": it is part of the scenario"));
 }
 
 }  // namespace tumult::kernel

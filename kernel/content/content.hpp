@@ -2,6 +2,8 @@
 // files have since changed.
 #pragma once
 
+#include <tumult/host.h>
+
 #include <map>
 #include <mutex>
 #include <unordered_map>
@@ -14,6 +16,14 @@ struct Source {
   std::string scenario;
   std::string text;  ///< If not empty, the scenario itself.
   std::vector<std::string> settings;
+  tumult_files files{};  ///< With no `read`, the disk.
+};
+
+/// A key that a setting names, and the files lack.
+struct AddedKey {
+  std::string setting;
+  std::string key;
+  std::string nearest;  ///< A key beside it that it may be a slip for, or empty.
 };
 
 class Content {
@@ -22,6 +32,7 @@ class Content {
   Content(Source source, Diagnostics& diagnostics);
 
   const Source& source() const { return source_; }
+  const std::vector<AddedKey>& added_keys() const { return added_; }
   Value root() const { return root_; }
   /// False if a file could not be read, so that checking the rest would report what is only missing.
   bool whole() const { return whole_; }
@@ -41,13 +52,14 @@ class Content {
   std::uint64_t hash(std::string_view ignored = "") const;
   /// Every file and folder that was read.
   std::vector<std::string> paths() const;
-  /// Throws if writing to `path` would destroy one of them.
-  void require_unrelated(const std::string& path) const;
 
  private:
   template <class Load>
   Value once(Value path, std::string_view form, Diagnostics& diagnostics, Load load);
   void include(Value file, std::vector<std::string>& chain, Diagnostics& diagnostics);
+  std::string read(const std::string& path) const;
+  std::vector<std::string> list(const std::string& folder) const;
+  void note_added_key(const std::string& setting, std::string_view path);
   void note_paths(Value value, const std::string& path);
   void apply(const std::string& setting, Diagnostics& diagnostics);
 
@@ -55,6 +67,7 @@ class Content {
   Arena arena_;
   Value root_;
   bool whole_ = true;
+  std::vector<AddedKey> added_;
   std::set<std::string> included_;
   std::vector<Value> layers_;                                  // The files to merge, in order.
   std::map<std::pair<std::string, std::string>, Value> read_;  // By path and form.

@@ -9,7 +9,6 @@
 #include "loader/library.hpp"
 
 namespace tumult::kernel {
-namespace {
 
 bool ends_in_any_case(std::string_view name, std::string_view suffix) {
   const auto same = [](char left, char right) {
@@ -17,8 +16,6 @@ bool ends_in_any_case(std::string_view name, std::string_view suffix) {
   };
   return name.size() >= suffix.size() && std::equal(suffix.rbegin(), suffix.rend(), name.rbegin(), same);
 }
-
-}  // namespace
 
 std::string read_file(const std::string& path, std::uintmax_t largest) {
   std::error_code fault;

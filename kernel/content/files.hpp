@@ -19,6 +19,8 @@ std::string resolve_path(std::string_view path, Place place);
 /// The file that a scenario's path or shipped name stands for.
 std::string find_scenario(const std::string& name);
 
+bool ends_in_any_case(std::string_view name, std::string_view suffix);
+
 /// Throws if there is a file at `path` that is neither empty nor, going by its first bytes, of this kind.
 void require_replaceable(const std::string& path, const char* kind, bool (*is_of_kind)(std::string_view start));
 

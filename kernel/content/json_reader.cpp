@@ -91,6 +91,8 @@ class JsonEvents {
 
 }  // namespace
 
+bool is_json(std::string_view text) { return nlohmann::json::accept(text.data(), text.data() + text.size()); }
+
 Value read_json(Arena& arena, std::string_view json) {
   // The parser would take a zero byte for the end, and ignore the rest.
   if (const auto zero = json.find('\0'); zero != std::string_view::npos) JsonEvents::parse_error(zero + 1, "", {});

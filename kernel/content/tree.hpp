@@ -39,6 +39,8 @@ constexpr Node under_key_of(Node node, const Node& keyed) {
 /// Throws an Error that says where the text stops being JSON.
 Value read_json(Arena& arena, std::string_view json);
 
+bool is_json(std::string_view text);
+
 /// Reports what is wrong and returns what could be read. `file` must outlive the tree. A null that was typed out,
 /// unlike an empty value, has the text "null".
 Value read_yaml(Arena& arena, std::string_view yaml, const char* file, Diagnostics& diagnostics);

@@ -19,6 +19,15 @@ const std::filesystem::path& own_folder() {
   return folder;
 }
 
+// The library may have been loaded by a relative path, so its folder is worked out before the host can change folder.
+[[maybe_unused]] const bool own_folder_known = []() noexcept {
+  try {
+    return !own_folder().empty();
+  } catch (const std::exception&) {
+    return false;
+  }
+}();
+
 std::vector<std::string> split(const char* text, char separator) {
   std::vector<std::string> parts;
   std::istringstream stream(text != nullptr ? text : "");

@@ -1,5 +1,7 @@
 #include "recording/recorder.hpp"
 
+#include <filesystem>
+
 #include "bytes.hpp"
 #include "commands/describe.hpp"
 #include "commands/dispatch.hpp"
@@ -31,8 +33,13 @@ Recorder::Recorder(World& world, std::string path, std::uint32_t hash_every)
           world.records, [](std::string_view) { return true; },
           [this](const TopicStore&, std::string_view json) { write_line(json); }) {
   world_.require_whole();
-  world_.content->require_unrelated(path_);
-  file_.open(path_, std::ios::binary);
+  require_replaceable(path_, "a Tumult recording", [](std::string_view start) {
+    return start.starts_with(R"({"time":)") && start.find(R"("topic":"recording.header")") != std::string_view::npos;
+  });
+  std::error_code absent;
+  const bool replaces = std::filesystem::is_regular_file(path_, absent) && std::filesystem::file_size(path_) != 0;
+  if (replaces) unfinished_ = std::filesystem::canonical(path_).string() + ".part";
+  file_.open(replaces ? unfinished_ : path_, std::ios::binary);
   if (!file_) throw Error(join("cannot write ", path_, ": ", std::generic_category().message(errno)));
   write_header();
   world_.pristine ? write_hash() : loaded();
@@ -64,9 +71,14 @@ void Recorder::finish() {
     if (!failure.empty()) line_.field("failure", failure);
   });
   file_.close();
-  if (!file_)
-    throw Failure(
-        join("cannot write ", path_, ": ", std::generic_category().message(write_error_ != 0 ? write_error_ : errno)));
+  std::error_code fault;
+  if (!file_) fault.assign(write_error_ != 0 ? write_error_ : errno, std::generic_category());
+  if (!unfinished_.empty()) {
+    if (!fault) std::filesystem::rename(unfinished_, std::filesystem::path(unfinished_).replace_extension(), fault);
+    std::error_code ignored;
+    if (fault) std::filesystem::remove(unfinished_, ignored);
+  }
+  if (fault) throw Failure(join("cannot write ", path_, ": ", fault.message()));
 }
 
 void Recorder::after_tick() {

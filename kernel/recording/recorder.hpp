@@ -33,6 +33,7 @@ class Recorder final : public Observer {
 
   World& world_;
   std::string path_;
+  std::string unfinished_;  // Where it is written meanwhile, if an older recording is to be replaced.
   std::uint32_t hash_every_;
   Tick next_hash_ = 0;
   std::ofstream file_;

@@ -1,9 +1,9 @@
 #include "schedule/stepping.hpp"
 
 #include <cmath>
+#include <tumult/duration.hpp>
 
 #include "commands/dispatch.hpp"
-#include "content/duration.hpp"
 
 namespace tumult::kernel {
 namespace {

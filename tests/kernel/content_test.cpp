@@ -33,6 +33,41 @@ TEST(Content, ScalarsAreReadAsTyped) {
             R"([10,2,-1500,"7",".nan","inf",true,"no",null,"1_000","17:00"])");
 }
 
+TEST(Content, YamlIsReadAsVersionOnePointTwoAndJsonAsJson) {
+  EXPECT_EQ(echoed("[0x10, 0o17, !!int 3, !!str 4, !!float '1.5', {s: Who goes there?}]"),
+            R"([16,15,3,"4",1.5,{"s":"Who goes there?"}])");
+  EXPECT_EQ(errors_in("seed: 0x10\n\t\ntick: 1s\rduration: 2s"), "");
+  EXPECT_THAT(errors_in("seed: !!int three"), HasSubstr("`three` is not what its tag says"));
+  EXPECT_EQ(echoed(from_text("{\n\t\"plugins\":{\"sketch\":{\"echo\":\"Ale \\ud83c\\udf7a \\\\ud83c\"}}}")),
+            "\"Ale \U0001F37A \\\\ud83c\"");
+  EXPECT_EQ(errors_in("description: 'Tis the night\nseed: 1\n"), "scenario:1:14: error: this quote is never closed");
+}
+
+TEST(Content, MayComeFromTheHostInPlaceOfTheDisk) {
+  std::map<std::string, std::string> archive{{"/pak/game.yaml", "include: parts/base.yaml"},
+                                             {"/pak/parts/base.yaml", "plugins: {sketch: {file: ../words.txt}}"},
+                                             {"/pak/words.txt", "hello"}};
+  const auto read = [](void* self, const char* path, std::uint64_t* length) -> const void* {
+    const auto& files = *static_cast<decltype(archive)*>(self);
+    const auto found = files.find(path);
+    *length = found != files.end() ? found->second.size() : 0;
+    return found != files.end() ? found->second.data() : nullptr;
+  };
+  const tumult_files files{sizeof(files), &archive, read, nullptr};
+  Options options = from_file("/pak/game.yaml");
+  options.files = &files;
+  EXPECT_EQ(echoed(options), R"("hello")");
+  archive.erase("/pak/words.txt");
+  EXPECT_THAT(errors_in(options), HasSubstr("cannot read /pak/words.txt"));
+}
+
+TEST(Content, ASettingThatAddsAKeyIsDescribedWithItsNearMiss) {
+  const World world(from_text("plugins: {sketch: {echo: {tax: 1}}}",
+                              {"plugins.sketch.echo.taxx=2", "plugins.sketch.echo.tax=3", "seed=4"}));
+  EXPECT_EQ(json_of(world.call("describe")["added"]),
+            R"([{"setting":"plugins.sketch.echo.taxx=2","key":"taxx","nearest":"tax"}])");
+}
+
 TEST(Content, DurationsNeedUnitsAndAddUp) {
   const auto microseconds = [](const char* text) {
     std::int64_t result = -1;
@@ -56,7 +91,7 @@ TEST(Content, WhatYamlWouldSilentlyLoseIsAnError) {
   EXPECT_THAT(errors_in("seed: 1\nseed: 2"), HasSubstr("2:1: error: `seed` is already given on line 1"));
   EXPECT_THAT(errors_in("seed: 1\n---\nseed: 2"), HasSubstr("3:1: error: a second YAML document"));
   EXPECT_THAT(errors_in("description: !afraid and tired"), HasSubstr("put the whole text in quotes"));
-  EXPECT_THAT(errors_in("description: caf\xE9"), HasSubstr("1:14: error: this is not UTF-8"));
+  EXPECT_THAT(errors_in("description: caf\xE9"), HasSubstr("1:17: error: this is not UTF-8"));
   EXPECT_EQ(errors_in("---\nseed: 1\n...\n"), "");
 }
 

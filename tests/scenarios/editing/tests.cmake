@@ -1,0 +1,1 @@
+tumult_python_test(editing_patches ${folder}/test_patches.py)

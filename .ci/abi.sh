@@ -5,21 +5,25 @@ set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+# These were seams between our own plugins, which the manual never named. CHANGELOG.md says where they went.
+cp -r tests/frozen/include "$work/frozen"
+rm "$work"/frozen/tumult/services/{access,archetypes,calendar,director,effects,events,memes,removals}.h
+
 # describe INCLUDE_FOLDER NAME: builds a library whose debug information holds every type and function in the headers.
 describe() {
   local include=$1 name=$2
   {
-    (cd tests/frozen/include && find . -name '*.h' -printf '#include <%P>\n' | sort)
-    grep -rhoP '^\} \Ktumult_\w+(?=;)' tests/frozen/include | sort -u | sed 's/.*/&* type_&;/'
-    grep -rhoP '^TUMULT_(API|EXTERN) .*?\Ktumult_\w+(?=\()' tests/frozen/include | sort -u | sed 's/.*/__typeof__(&)* call_&;/'
+    (cd "$work/frozen" && find . -name '*.h' -printf '#include <%P>\n' | sort)
+    grep -rhoP '^\} \Ktumult_\w+(?=;)' "$work/frozen" | sort -u | sed 's/.*/&* type_&;/'
+    grep -rhoP '^TUMULT_(API|EXTERN) .*?\Ktumult_\w+(?=\()' "$work/frozen" | sort -u | sed 's/.*/__typeof__(&)* call_&;/'
     # Enumerators and version numbers have no type of their own, so each becomes the size of an array.
-    grep -rhoP '(?:^  |enum \{ |, |^#define (?=\w+ \d))\KTUMULT_[A-Z0-9_]+' tests/frozen/include | sort -u |
+    grep -rhoP '(?:^  |enum \{ |, |^#define (?=\w+ \d))\KTUMULT_[A-Z0-9_]+' "$work/frozen" | sort -u |
       sed 's/.*/struct { char value[& + 1]; } *constant_&;/'
   } >"$work/$name.c"
   cc -g -shared -fPIC -I"$include" "$work/$name.c" -o "$work/$name.so"
 }
 
-describe tests/frozen/include frozen
+describe "$work/frozen" frozen
 cp -r "${1:-sdk/include}" "$work/include"
 find "$work/include" -name '*.h' -exec sed -i -E '
   /^typedef struct .*\{$/ { N; /\n  uint32_t size;/ { :member; N; /\n\}/! bmember; s#\n  /\* Added later\. \*/.*\n\}#\n}#; }; }' {} +

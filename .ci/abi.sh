@@ -26,6 +26,6 @@ describe() {
 describe "$work/frozen" frozen
 cp -r "${1:-sdk/include}" "$work/include"
 find "$work/include" -name '*.h' -exec sed -i -E '
-  /^typedef struct .*\{$/ { N; /\n  uint32_t size;/ { :member; N; /\n\}/! bmember; s#\n  /\* Added later\. \*/.*\n\}#\n}#; }; }' {} +
+  /^typedef struct .*\{$/ { N; /\n  uint32_t size;/ { :member; N; /\n\}/! bmember; s#\n  /\* Added later\..*\n\}#\n}#; }; }' {} +
 describe "$work/include" present
 abidiff --no-default-suppression --harmless "$work/frozen.so" "$work/present.so"

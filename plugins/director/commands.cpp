@@ -72,8 +72,6 @@ void Director::add_orders(const Setup& setup) {
                   if (directors_.table.rows() == 1 || &settings_.pacing(directors_.name[row]) != &settings_.common) {
                     throw Error("the only director, or one that the scenario names, stays: suspend it instead");
                   }
-                  call.checkpoint();
-                  candidates_.restart(call, directors_.table.id(row));
                   call.remove(directors_.table, directors_.table.id(row));
                 });
 }

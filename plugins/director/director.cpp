@@ -22,7 +22,6 @@ Director::Director(Setup& setup)
     return guard(call, [&] { static_cast<Director*>(self)->finish_setup(Call(call), Setup(call->scope)); });
   };
   setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, TUMULT_STAGE_FINISH, {finish, this});
-  setup.on_start([this](Call& call) { add_missing(call); });
   setup.system({.name = "director.direct", .phase = Phase::measure}, [this](Call& call) {
     for (Row row = 0; row < directors_.table.rows(); ++row) {
       if (call.tick() >= directors_.due[row]) direct(call, row);
@@ -45,9 +44,29 @@ void Director::finish_setup(const Call& call, const Setup& setup) {
   records_.add_views(setup);
 }
 
+void Director::start(Call& call) {
+  for (const Pacing& pacing : settings_.named) add(call, pacing.name.key(), pacing.mode.text());
+  if (settings_.named.empty()) add(call, "director", settings_.common.mode.text());
+  call.mark_random(directors_.round_luck.raw(), 0, directors_.table.rows());
+}
+
 void Director::restore(Call& call) {
-  learner_.restore();
-  add_missing(call);
+  learner_.restore(call);
+  if (call.load().patched == 0) return;
+  for (Row row = 0; row < directors_.table.rows(); ++row) follow_patch(call, row);
+}
+
+void Director::follow_patch(const Call& call, Row row) {
+  // Only a director that the patch has added can be late for its first measurement.
+  if (directors_.measured_at[row] < 0 && directors_.due[row] < call.tick()) begin_round(call, row);
+  directors_.due[row] = std::min(directors_.due[row], call.tick() + settings_.every);
+
+  const std::string_view mode = call.text(directors_.mode[row]);
+  const std::vector<std::string> modes = stories_.modes();
+  if (mode.empty() || std::find(modes.begin(), modes.end(), mode) != modes.end()) return;
+  call.warn({}, join("the mode ", backquoted(mode), " is gone, so the director ",
+                     backquoted(directors_.called(call, row)), " goes back to the scenario's"));
+  directors_.mode[row] = call.intern(settings_.pacing(directors_.name[row]).mode.text());
 }
 
 Row Director::add(const Call& call, std::string_view name, std::string_view mode) {
@@ -56,13 +75,6 @@ Row Director::add(const Call& call, std::string_view name, std::string_view mode
   directors_.mode[row] = call.intern(mode);
   begin_round(call, row);
   return row;
-}
-
-void Director::add_missing(const Call& call) {
-  for (const Pacing& pacing : settings_.named) {
-    if (directors_.by_name.find(symbol(pacing.name.key())) == no_row) add(call, pacing.name.key(), pacing.mode.text());
-  }
-  if (directors_.table.rows() == 0) add(call, "director", settings_.common.mode.text());
 }
 
 void Director::begin_round(const Call& call, Row row) {

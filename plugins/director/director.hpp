@@ -10,6 +10,7 @@ namespace tumult::director {
 class Director {
  public:
   explicit Director(Setup& setup);
+  void start(Call& call);
   void restore(Call& call);
 
  private:
@@ -20,7 +21,7 @@ class Director {
   void explain(const Call& call, Row row, std::uint32_t event, Json& result);
 
   Row add(const Call& call, std::string_view name, std::string_view mode);
-  void add_missing(const Call& call);
+  void follow_patch(const Call& call, Row row);
   void begin_round(const Call& call, Row row);
 
   void direct(const Call& call, Row row);

@@ -19,8 +19,8 @@ struct DirectorTable {
   std::string_view called(const Context& context, Row row) const { return context.text(name.read()[row]); }
 
   template <class T>
-  Write<T> shown(const std::string& called, const char* help) const {
-    return setup.guarded_column<T>(table, called, help);
+  Write<T> shown(const char* called, const char* help, const char* names = "") const {
+    return setup.guarded_column<T>(table, called, help, {.names = names});
   }
   template <class T>
   Write<T> hidden(const char* called, const char* help) const {

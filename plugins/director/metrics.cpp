@@ -67,7 +67,8 @@ void Metrics::gather(const Setup& setup) {
       setup.error(definition.place, join("a metric may not be called ", backquoted(definition.name),
                                          ", as a director has a column of that name"));
     } else {
-      definition.column = directors_.shown<double>(definition.name, "Its latest measurement of this metric");
+      definition.column = directors_.setup.guarded_column<double>(
+          directors_.table, definition.name, "Its latest measurement of this metric", {.flags = TUMULT_DISPOSABLE});
     }
   }
   for (MetricDefinition& definition : definitions_) {
@@ -187,6 +188,13 @@ void Metrics::restart(const Call& call, Row director) {
     definitions_[metric].column[director] = 0;
     if (const Row row = reading(director, metric); row != no_row) call.remove(owner_.table(), owner_.table().id(row));
   }
+}
+
+std::optional<std::uint32_t> Metrics::find(Symbol name) const {
+  for (std::uint32_t metric = 0; metric < size(); ++metric) {
+    if (definitions_[metric].key == name) return metric;
+  }
+  return std::nullopt;
 }
 
 void Metrics::latest(Row director, std::vector<double>& measured) const {

@@ -28,6 +28,7 @@ class Metrics {
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(definitions_.size()); }
   const MetricDefinition& operator[](std::size_t index) const { return definitions_[index]; }
+  std::optional<std::uint32_t> find(Symbol name) const;
   /// Sets each sum in `amounts` from its parts.
   void add_up(std::span<double> amounts) const;
 

@@ -35,7 +35,8 @@ struct BeliefTable {
 
   Setup setup;
   Write<Id> owner = Directors::child_table(setup, "beliefs", "What each director believes of each metric");
-  Index<Id, Symbol> by_metric{setup, owner, column<Symbol>("metric", "Which metric")};
+  Write<Symbol> metric = column<Symbol>("metric", "Which metric");
+  Index<Id, Symbol> by_metric{setup, owner, metric};
 
   Write<double> level = column("level", "Its true level");
   Write<Causes> drift = column<Causes>("drift", "How much each cause moves it in a step");

@@ -2,6 +2,7 @@
 #include "learner.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace tumult::director {
 namespace {
@@ -35,15 +36,60 @@ Learner::Learner(const Setup& setup, const DecisionContext& context)
     : context_(context),
       players_seen_(
           context.directors.hidden<double>("players_seen", "How many were playing at its latest measurement")),
+      step_(context.directors.hidden<Tick>("learning_step", "The length of the steps in which it has learned")),
       beliefs_{setup},
       lesson_owner_(
           Directors::child_table(setup, "lessons", "What each director has learned of an event's effect on a metric")),
-      lessons_(setup, lesson_owner_, lesson_column<Symbol>("event", "Which event"),
-               lesson_column<Symbol>("metric", "Which metric; empty in the row that counts occurrences")),
+      lesson_event_(lesson_column<Symbol>("event", "Which event")),
+      lesson_metric_(lesson_column<Symbol>("metric", "Which metric; empty in the row that counts occurrences")),
+      lessons_(setup, lesson_owner_, lesson_event_, lesson_metric_),
+      declared_(lesson_column<double>("declared", "The chaos that the event declared while this was learned")),
       amounts_(lesson_column<Spans>("amounts", "What arrives in each span after its start")),
       doubts_(lesson_column<SpanCovariance>("covariance", "How unsure those are")),
       clear_(lesson_column<bool>("clear", "Whether it stands out from the noise")),
       watched_(lesson_column<std::uint32_t>("watched", "How many occurrences have been watched")) {}
+
+void Learner::restore(const Call& call) {
+  beliefs_.migrate();
+  if (call.load().patched != 0) follow_patch(call);
+}
+
+void Learner::follow_patch(const Call& call) {
+  const auto other_step = [&](Id director) {
+    const Tick step = step_[context_.directors.table.row(director)];
+    return step != 0 && step != context_.model.step();
+  };
+  const Table lessons = lesson_owner_.table();
+  const bool declared_unknown = is_new(call, declared_.raw());
+  std::set<std::pair<Id, Symbol>> outdated;
+  for (Row row = 0; row < lessons.rows(); ++row) {
+    const auto event = context_.candidates.find(lesson_event_[row]);
+    const auto metric = context_.metrics.find(lesson_metric_[row]);
+    const double declared = event && metric ? context_.candidates[*event].declared[*metric] : declared_[row];
+    if (declared_unknown) declared_[row] = declared;
+    if (!metric && lesson_metric_[row] != Symbol::none) call.remove(lessons, lessons.id(row));
+    if (event && declared == declared_[row] && !other_step(lesson_owner_[row])) continue;
+    if (outdated.emplace(lesson_owner_[row], lesson_event_[row]).second && event) {
+      call.warn({}, join("the director learns the event ", backquoted(call.text(lesson_event_[row])), " afresh"));
+    }
+  }
+  for (Row row = 0; row < lessons.rows(); ++row) {
+    if (outdated.contains({lesson_owner_[row], lesson_event_[row]})) call.remove(lessons, lessons.id(row));
+  }
+  const Table beliefs = beliefs_.owner.table();
+  for (Row row = 0; row < beliefs.rows(); ++row) {
+    const auto metric = context_.metrics.find(beliefs_.metric[row]);
+    if (!metric || other_step(beliefs_.owner[row])) {
+      call.remove(beliefs, beliefs.id(row));
+      continue;
+    }
+    for (std::size_t slot = 0; slot < slots; ++slot) {
+      if (!outdated.contains({beliefs_.owner[row], beliefs_.slot_events[row][slot]})) continue;
+      beliefs_.slot_events[row][slot] = Symbol::none;
+      filter_of(row, *metric).load(slot, {});
+    }
+  }
+}
 
 void Learner::restart(Row director) {
   for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
@@ -107,6 +153,7 @@ void Learner::observe(const Call& call, const Decision& decision, Tick elapsed) 
   const Metrics& metrics = context_.metrics;
   const double players = context_.directors.players[decision.row];
   const double before = std::exchange(players_seen_[decision.row], players);
+  step_[decision.row] = context_.model.step();
   gather_arriving(call, decision, elapsed);
   above_rest_.assign(metrics.size(), 0);
   for (std::uint32_t metric = 0; metric < metrics.size(); ++metric) {
@@ -185,6 +232,8 @@ void Learner::keep_lessons(const Call& call, Id director, Row row, std::uint32_t
     if (beliefs_.slot_events[row][slot] == Symbol::none) continue;
     const Row kept_in = lessons_.obtain(call, director, beliefs_.slot_events[row][slot], context_.metrics[metric].key);
     const Effect effect = filter.unload(slot);
+    const auto event = context_.candidates.find(beliefs_.slot_events[row][slot]);
+    declared_[kept_in] = event ? context_.candidates[*event].declared[metric] : 0;
     amounts_[kept_in] = effect.amounts;
     doubts_[kept_in] = effect.covariance;
     clear_[kept_in] = stands_out(effect, context_.model.trend(metric).unit);

@@ -20,7 +20,7 @@ struct MetricEstimate {
 class Learner {
  public:
   Learner(const Setup& setup, const DecisionContext& context);
-  void restore() const { beliefs_.migrate(); }
+  void restore(const Call& call);
   void restart(Row director);
 
   /// Learns from a measurement, `elapsed` ticks after the last; 0 for a round's first.
@@ -44,6 +44,8 @@ class Learner {
   Write<T> lesson_column(const char* name, const char* help) const {
     return beliefs_.setup.guarded_column<T>(lesson_owner_.table(), name, help);
   }
+  /// Forgets what was learned with steps of another length, or of what is gone or is now declared otherwise.
+  void follow_patch(const Call& call);
   void gather_arriving(const Call& call, const Decision& decision, Tick elapsed);
   Row belief_row(const Call& call, const Decision& decision, std::uint32_t metric);
   KalmanFilter filter_of(Row row, std::uint32_t metric) const;
@@ -53,9 +55,13 @@ class Learner {
 
   const DecisionContext& context_;
   Write<double> players_seen_;
+  Write<Tick> step_;
   BeliefTable beliefs_;
   Write<Id> lesson_owner_;
+  Write<Symbol> lesson_event_;
+  Write<Symbol> lesson_metric_;
   Index<Id, Symbol, Symbol> lessons_;
+  Write<double> declared_;
   Write<Spans> amounts_;
   Write<SpanCovariance> doubts_;
   Write<bool> clear_;

@@ -29,6 +29,16 @@ Field event_settings() {
            {"with", "any", "That plugin's settings", optional}})};
 }
 
+/// Effects as one script; empty unless they are all statements.
+std::string statements_of(Value effects) {
+  std::string script(effects.text());
+  for (const Value effect : effects) {
+    if (!effects.is_list() || !effect.is_text()) return {};
+    script += join(effect.text(), "\n");
+  }
+  return script;
+}
+
 Event read_event(const Setup& setup, Value source) {
   const auto ticks = [&](const char* key) { return setup.to_ticks(source[key].number()); };
   const Value most = source["max_occurrences"];
@@ -36,11 +46,12 @@ Event read_event(const Setup& setup, Value source) {
           .name = setup.intern(source.key()),
           .earliest = ticks("earliest"),
           .cooldown = ticks("cooldown"),
-          .warning = ticks("warning"),
-          .duration = source["duration"].is_text() ? TUMULT_NEVER : ticks("duration"),
+          .warning = Interval(setup, source["warning"]),
+          .duration = Interval(setup, source["duration"]),
           .overlaps = source["overlaps"].flag(),
           .max_occurrences = most ? static_cast<std::uint32_t>(most.integer()) : UINT32_MAX,
-          .gates = Gates(source)};
+          .gates = Gates(source),
+          .end_script = setup.intern(statements_of(source["end"]))};
 }
 
 void lint_event(const Setup& setup, const Event& event) {
@@ -48,7 +59,7 @@ void lint_event(const Setup& setup, const Event& event) {
   const auto warn = [&](const char* key, const char* what) {
     setup.warn(source[key].place(), join("the event ", backquoted(source.key()), " ", what));
   };
-  if (source["tick"] && event.duration == 0) warn("tick", "has `tick` effects, but no `duration` to run them in");
+  if (source["tick"] && event.duration.most == 0) warn("tick", "has `tick` effects, but no `duration` to run them in");
   if (source["with"] && !source["plugin"]) warn("with", "has `with`, but no `plugin` to read it");
 }
 
@@ -76,9 +87,9 @@ EventCatalogue::EventCatalogue(const Setup& setup) {
                         .tags = source["tags"].raw(),
                         .memes = source["memes"].raw(),
                         .weight = event.gates.weight,
-                        .warning = event.warning,
-                        .duration = event.duration,
-                        .spacing = std::max(event.cooldown, event.overlaps ? 0 : event.duration)});
+                        .warning = event.warning.mean(),
+                        .duration = event.duration.mean(),
+                        .spacing = std::max(event.cooldown, event.overlaps ? 0 : event.duration.mean())});
   }
   std::sort(by_symbol_.begin(), by_symbol_.end());
 }

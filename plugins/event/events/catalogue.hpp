@@ -13,8 +13,8 @@ struct Event {
   Symbol name{};
   Tick earliest = 0;
   Tick cooldown = 0;
-  Tick warning = 0;
-  Tick duration = 0;
+  Interval warning{};
+  Interval duration{};
   bool overlaps = false;
   std::uint32_t max_occurrences = 0;
   Gates gates{};
@@ -22,6 +22,7 @@ struct Event {
   Effects on_start{};
   Effects on_tick{};
   Effects on_end{};
+  Symbol end_script{};    ///< Its `end`, if that is only statements.
   tumult_event plugin{};  ///< All null for an event with no plugin.
   void* instance = nullptr;
 };

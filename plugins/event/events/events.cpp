@@ -20,10 +20,15 @@ class Events {
     setup.system({.name = "events.run", .phase = Phase::measure, .after = "director.direct"},
                  [this](Call& call) { occurrences_.run(call); });
     setup.outcome("events", "How many events have started", [this](Call&) { return occurrences_.started(); });
+    setup.on_remove(directors_.table, [this](Call& call, Row director) { restart(call, director); });
     provide(setup);
     add_orders(setup);
     add_reports(setup);
     add_views(setup);
+  }
+
+  void restore(Call& call) {
+    if (call.load().patched != 0) occurrences_.follow_patch(call);
   }
 
  private:
@@ -60,7 +65,7 @@ class Events {
         [](void* self, tumult_call* raw, tumult_id director, std::uint32_t index) {
           return serve(self, raw, director, [&](Events& events, const Call& call, Row row) {
             const Event& event = events.catalogue_.all()[index];
-            events.occurrences_.launch(call, row, event, size_of(call, row, event), event.warning, false);
+            events.occurrences_.launch(call, row, event, size_of(call, row, event), event.warning.least, false);
           });
         },
         [](void* self, tumult_call* raw, tumult_id director) {
@@ -142,7 +147,7 @@ class Events {
                     const Row director = Directors::addressed(directors_.table, params);
                     const Event& event = named(params);
                     const Id id = occurrences_.launch(call, director, event, size_given(call, director, event, params),
-                                                      params["warning"].flag() ? event.warning : 0, true);
+                                                      params["warning"].flag() ? event.warning.least : 0, true);
                     result.object([&] { result.field("id", id); });
                   });
     setup.command({"director.veto",

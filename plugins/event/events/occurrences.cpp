@@ -30,6 +30,7 @@ Occurrences::Occurrences(const Setup& setup, const EventCatalogue& catalogue, Ev
       age_(setup.guarded_column<double>(table_, "age", "Seconds since it started")),
       starts_(setup.guarded_column<Tick>(table_, "starts", "The tick of its start")),
       ends_(setup.guarded_column<Tick>(table_, "ends", "The tick of its end")),
+      end_script_(setup.private_column<Symbol>(table_, "end_script", "Its `end`, in case a patch removes the event")),
       forced_(setup.guarded_column<bool>(table_, "forced", "Whether a command forced it")),
       by_hand_(setup.guarded_column<bool>(table_, "by_hand", "Whether the game started it by itself")),
       started_(
@@ -40,7 +41,7 @@ Occurrences::Occurrences(const Setup& setup, const EventCatalogue& catalogue, Ev
                                       {size_field(), {"forced", "bool", "Whether a command forced it"}, text_field()})),
       ended_topic_(occurrence_topic(setup, "event.end", "An event that started has ended", {})),
       cancelled_topic_(occurrence_topic(setup, "event.cancel", "An event was vetoed, or failed to start",
-                                        {{"why", "text", "`vetoed`, `failed` or `dropped`"}, text_field()})),
+                                        {{"why", "text", "`vetoed`, `failed`, `dropped` or `removed`"}, text_field()})),
       noted_topic_(occurrence_topic(setup, "event.noted", "The game has started an event by itself",
                                     {size_field(), text_field()})) {}
 
@@ -56,7 +57,8 @@ Row Occurrences::spawn(const Call& call, Row director, const Event& event, doubl
   event_[row] = event.name;
   size_[row] = size;
   starts_[row] = start;
-  ends_[row] = std::min<Tick>(start + event.duration, TUMULT_NEVER);
+  ends_[row] = std::min<Tick>(start + event.duration.least, TUMULT_NEVER);
+  end_script_[row] = event.end_script;
   history_.add(call, director, event.name, table_.id(row), start, size);
   return row;
 }
@@ -82,7 +84,9 @@ Id Occurrences::note(const Call& call, Row director, const Event& event, double 
 void Occurrences::run(const Call& call) {
   for (Row row = 0; row < table_.rows(); ++row) {
     const Event* event = catalogue_.find(event_[row]);
-    if (event == nullptr) {
+    if (event == nullptr && stage(row) != OccurrenceStage::running) {
+      cancel(call, director(row), event_[row], table_.id(row), "removed");
+    } else if (event == nullptr) {
       finish(call, row);
     } else if (stage(row) == OccurrenceStage::running) {
       carry_on(call, row, *event);
@@ -154,6 +158,29 @@ void Occurrences::cancel(const Call& call, Row director, Symbol event, Id id, co
     out.field("why", why).field("text", join(call.text(event), " is off: ", why));
   });
   if (row != no_row) finish(call, row);
+}
+
+void Occurrences::follow_patch(const Call& call) {
+  for (Row row = 0; row < table_.rows(); ++row) {
+    if (const Event* event = catalogue_.find(event_[row])) {
+      ends_[row] = event->duration.fitted_end(starts_[row], ends_[row]);
+      end_script_[row] = event->end_script;
+    } else {
+      end_removed(call, row);
+    }
+  }
+}
+
+/// The game is told in the next tick, when it is listening again.
+void Occurrences::end_removed(const Call& call, Row row) const {
+  const std::string gone = join("the event ", backquoted(call.text(event_[row])), " is gone, so ");
+  if (stage(row) != OccurrenceStage::running) return call.warn({}, gone + "the one that was coming is called off");
+  const std::string script(call.text(std::exchange(end_script_[row], Symbol::none)));
+  const Vocabulary names{.table = table_, .flags = TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET};
+  const Program end = script.empty() || by_hand_[row] ? Program() : Expressions(call).script(Source(script, {}), names);
+  if (end) end.run(call, Batch::of(row));
+  call.warn({},
+            gone + (end ? "the one that was running ends" : "the one that was running ends, with no `end` effects"));
 }
 
 tumult_occurrence Occurrences::describe(const Call& call, Row row) const {

@@ -28,7 +28,11 @@ class Occurrences {
   /// Ends one as if it had never been chosen. Its row may be gone already.
   void cancel(const Call& call, Row director, Symbol event, Id id, const char* why);
 
+  /// Gives each occurrence the length that its event now has, and winds up those whose event is gone.
+  void follow_patch(const Call& call);
+
  private:
+  void end_removed(const Call& call, Row row) const;
   Row spawn(const Call& call, Row director, const Event& event, double size, Tick start);
   void start(const Call& call, Row row, const Event& event);
   void carry_on(const Call& call, Row row, const Event& event);
@@ -46,6 +50,7 @@ class Occurrences {
   Write<double> age_;
   Write<Tick> starts_;
   Write<Tick> ends_;
+  Write<Symbol> end_script_;
   Write<bool> forced_;
   Write<bool> by_hand_;
   Write<std::int64_t> started_;

@@ -30,7 +30,12 @@ StationLayout::StationLayout(const Setup& setup)
 
 void StationLayout::build(const Call& call, const Station& station) const {
   build_rooms(call, station);
+  const Crew& crew = station.crew;
+  const Row first = crew.size();
   hire_crew(call, station);
+  for (const tumult_column* drawn : {crew.room.raw(), crew.hunger.raw(), crew.thirst.raw()}) {
+    call.mark_random(drawn, first, crew.size() - first);
+  }
 }
 
 void StationLayout::build_rooms(const Call& call, const Station& station) const {

@@ -23,8 +23,7 @@ Field beat_settings() {
       "Each beat by name",
       "{}",
       {goal,
-       {"lasts", "duration 0.. or one of open or list of duration 0..",
-        "How long, unless it ends early: a duration, [least, most], or `open`", "5min"},
+       {"lasts", Interval::open_type, "How long, unless it ends early: a duration, [least, most], or `open`", "5min"},
        {"at_least", "duration 0..", "How long it lasts before it may end early", "0s"},
        {"end_if_any_worse", "map of expression", "It ends once any of these metrics is above its value", "{}"},
        {"end_if_all_better", "map of expression", "It ends once all of these metrics are below their values", "{}"},
@@ -63,7 +62,7 @@ const T* resolve(const Setup& setup, const NamedList<T>& list, const char* what,
 
 void read_beat(const Setup& setup, Beat& beat) {
   const Value source = beat.source;
-  if (!source["lasts"].is_text()) beat.lasts = Interval(setup, source["lasts"]);
+  beat.lasts = Interval(setup, source["lasts"]);
   beat.at_least = setup.to_ticks(source["at_least"].number());
   const bool recovery = source["recovery"] ? source["recovery"].flag() : source["end_if_all_better"].size() > 0;
   beat.flags = (recovery ? TUMULT_BEAT_RECOVERY : 0) | (source["quiet"].flag() ? TUMULT_BEAT_QUIET : 0);

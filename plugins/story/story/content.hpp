@@ -29,7 +29,7 @@ struct Branch {
 struct Beat {
   Value source;
   Symbol name{};
-  std::optional<Interval> lasts{};
+  Interval lasts{};
   Tick at_least = 0;
   std::uint32_t flags = 0;
   std::vector<tumult_symbol> allow{};

@@ -11,7 +11,6 @@ namespace tumult::story {
 namespace {
 
 constexpr int most_beats_foretold = 64;
-constexpr Tick open_ended = INT64_MAX / 4;
 
 /// Where a director is. The beat is not the story's own at `step` while a branch has led outside the story.
 struct StoryPosition {
@@ -32,6 +31,7 @@ class Storyteller {
         began_(setup.private_column<Tick>(directors_.table, "plot_began", "The tick when that began")),
         ends_(setup.private_column<Tick>(directors_.table, "plot_ends", "The tick when it is due to end")),
         luck_(setup.private_column<double>(directors_.table, "plot_luck", "The draw for the next story")),
+        drawn_(setup.private_column<bool>(directors_.table, "plot_drawn", "Whether the story was drawn from the mode")),
         wanted_(setup.private_column<Symbol>(directors_.table, "plot_wanted", "A story that a command has asked for")) {
     setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_STAGE_COMPILE);
     setup.command({"director.switch",
@@ -55,6 +55,10 @@ class Storyteller {
     return index < content_.modes.all.size() ? content_.modes.all[index].source.key().data() : nullptr;
   }
 
+  void restore(Call& call) {
+    for (Row row = 0; row < directors_.table.rows() && call.load().patched != 0; ++row) follow_patch(call, row);
+  }
+
   void restart(const Call& /*call*/, Id director) {
     const Row row = directors_.table.row(director);
     story_[row] = wanted_[row] = Symbol::none;
@@ -64,12 +68,13 @@ class Storyteller {
     const Row row = directors_.table.row(now.director());
     const StoryPosition here = locate(row);
     if (here.beat != nullptr && !is_over(now, row, *here.beat)) return;
-    StoryPosition next = here.beat != nullptr ? following(now, row, here) : StoryPosition{};
+    StoryPosition next = here.beat != nullptr ? following(now, row, here) : resumed(row);
     if (next.beat == nullptr) {
       Dice dice(now, symbol("story.next"), now.director());
       const double luck = here.beat != nullptr ? luck_[row] : dice.uniform();
       const Story* wanted = content_.stories.find(std::exchange(wanted_[row], Symbol::none));
       next = opening(wanted != nullptr ? wanted : draw(now, row, luck));
+      drawn_[row] = wanted == nullptr;
       luck_[row] = dice.uniform();
     }
     story_[row] = next.beat != nullptr ? next.story->name : Symbol::none;
@@ -78,7 +83,7 @@ class Storyteller {
     step_[row] = static_cast<std::uint32_t>(next.step);
     beat_[row] = next.beat->name;
     began_[row] = now.tick();
-    ends_[row] = next.beat->lasts ? now.tick() + next.beat->lasts->at(luck) : open_ended;
+    ends_[row] = std::min<Tick>(now.tick() + next.beat->lasts.at(luck), TUMULT_NEVER);
   }
 
   void outline(const Situation& now, Outline& out) {
@@ -100,7 +105,7 @@ class Storyteller {
       if (ahead > now.horizon()) return;
       at = following(now, row, at);
       if (at.beat == nullptr) at = opening(draw(now, row, luck_.read()[row]));
-      length = at.beat != nullptr && at.beat->lasts ? (at.beat->lasts->least + at.beat->lasts->most) / 2 : open_ended;
+      if (at.beat != nullptr) length = at.beat->lasts.mean();
     }
   }
 
@@ -119,6 +124,27 @@ class Storyteller {
     for (std::size_t index = 0; index < content_.stories.all.size(); ++index) {
       leanings_.add(setup, index, content_.stories.all[index].source["memes"]);
     }
+  }
+
+  void follow_patch(const Call& call, Row row) {
+    if (story_[row] == Symbol::none) return;
+    const Story* story = content_.stories.find(story_[row]);
+    const Mode* mode = content_.modes.find(mode_[row]);
+    if (story == nullptr || (drawn_[row] && mode != nullptr && !mode->has_story[story - content_.stories.all.data()])) {
+      call.warn({}, join("the story ", backquoted(call.text(story_[row])), " is no longer told, so another begins"));
+      story_[row] = Symbol::none;
+    } else if (const Beat* beat = content_.beats.find(beat_[row])) {
+      ends_[row] = beat->lasts.fitted_end(began_[row], ends_[row]);
+    } else {
+      call.warn({}, join("the beat ", backquoted(call.text(beat_[row])), " is gone, so its story moves on"));
+    }
+  }
+
+  /// Where a story goes on once a patch has removed its present beat.
+  StoryPosition resumed(Row row) const {
+    const Story* story = content_.stories.find(story_[row]);
+    if (story == nullptr || step_[row] >= story->beats.size()) return {};
+    return {story, step_[row], story->beats[step_[row]]};
   }
 
   static StoryPosition opening(const Story* story) {
@@ -215,6 +241,7 @@ class Storyteller {
   Write<Tick> began_;
   Write<Tick> ends_;
   Write<double> luck_;
+  Write<bool> drawn_;
   Write<Symbol> wanted_;
   Leanings leanings_;
   std::vector<double> weights_;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <tumult/unstable/director.h>
+#include <tumult/unstable/events.h>
 
+#include <algorithm>
 #include <optional>
 #include <tumult/random.hpp>
 #include <tumult/setup.hpp>
@@ -88,9 +90,17 @@ struct Directors {
   Read<Tick> suspended_until;
 };
 
-/// A setting of the type `Interval::type`: one duration, or the least and the most of one that is drawn.
+/// In a restore hook: whether the save lacks a column.
+inline bool is_new(const Call& call, const tumult_column* column) {
+  const std::span lacking(call.load().new_columns, call.load().new_column_count);
+  return std::find(lacking.begin(), lacking.end(), column) != lacking.end();
+}
+
+/// A setting of the type `Interval::type`: one duration, or the least and the most of one that is drawn. A setting of
+/// the type `Interval::open_type` may also be `open`.
 struct Interval {
   static constexpr const char* type = "duration 0.. or list of duration 0..";
+  static constexpr const char* open_type = "duration 0.. or one of open or list of duration 0..";
 
   Tick least = 0;
   Tick most = 0;
@@ -98,12 +108,18 @@ struct Interval {
   Interval() = default;
   Interval(const Context& context, Value given) {
     least = context.to_ticks((given.is_list() ? given.at(0) : given).number());
+    if (given.text() == "open") least = TUMULT_NEVER;
     most = given.is_list() ? context.to_ticks(given.at(1).number()) : least;
     if (given.is_list() && (given.size() != 2 || most < least)) {
       context.error(given.place(), join(backquoted(given.key()), " needs one duration, or [least, most]"));
     }
   }
 
+  Tick mean() const { return (least + most) / 2; }
+  /// The end of what `began` and was due to end at `ends`, now that a patch may have changed how long it lasts.
+  Tick fitted_end(Tick began, Tick ends) const {
+    return std::min<Tick>(began + std::clamp(ends - began, least, most), TUMULT_NEVER);
+  }
   /// The length on which `luck`, in [0, 1), falls.
   Tick at(double luck) const { return least + static_cast<Tick>(luck * static_cast<double>(most - least + 1)); }
 };

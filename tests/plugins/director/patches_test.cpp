@@ -1,0 +1,131 @@
+// A save goes on under content that has changed since.
+#include "support/directed.hpp"
+
+namespace {
+
+using support::Directed;
+using support::Direction;
+using namespace testing;
+
+const char* const lights = "tables: {globals: {w: {dark: 0}}}";
+
+TEST(Patches, AnOccurrenceLastsAsLongAsItsEventNowSays) {
+  const Directed old({.events = "Siege: {weight: 0, duration: open}, Fog: {weight: 0, duration: 3min}"});
+  old.call("director.force", R"({"event":"Siege"})");
+  old.call("director.force", R"({"event":"Fog"})");
+  old.calm(2);
+  Directed patched({.events = "Siege: {weight: 0, duration: 5min}, Fog: {weight: 0, duration: open}"});
+  patched.load(old.save());
+  patched.calm(20);
+  EXPECT_THAT(patched.log("event.end"), ElementsAre("Siege@5"));
+}
+
+TEST(Patches, ARemovedEventEndsOrIsCalledOffAndTheGameIsTold) {
+  const Directed old({.events = "Blackout: {weight: 0, duration: 1h, start: w.dark += 1, end: [w.dark -= size]},"
+                                "Meteor: {weight: 0, warning: 5min}",
+                      .plugins = lights});
+  old.call("director.force", R"({"event":"Blackout"})");
+  old.call("director.force", R"({"event":"Meteor"})");
+  old.calm(2);
+  Directed patched({.plugins = lights});
+  patched.load(old.save());
+  patched.calm(10);
+  EXPECT_THAT(patched.log("event.", "topic"), ElementsAre("event.end@2", "event.cancel@2"));
+  EXPECT_THAT(patched.log("event.cancel", "why"), ElementsAre("removed@2"));
+  EXPECT_EQ(patched.get<double>("w", "dark"), 0);
+}
+
+TEST(Patches, ABeatLastsAsLongAsItNowSaysAndARemovedOneIsPassed) {
+  const Directed old({.beats = "A: {lasts: 1min}, B: {lasts: open}, C: {}", .story = "stories: {Raid: [A, B, C]}"});
+  old.calm(3);
+  Directed finite({.beats = "A: {lasts: 1min}, B: {lasts: 4min}, C: {}", .story = "stories: {Raid: [A, B, C]}"});
+  finite.load(old.save());
+  finite.calm(4);
+  EXPECT_THAT(finite.beats(), ElementsAre("C@5"));
+  Directed without({.beats = "A: {lasts: 1min}, C: {}", .story = "stories: {Raid: [A, C]}"});
+  without.load(old.save());
+  without.calm();
+  EXPECT_THAT(without.beats(), ElementsAre("C@3"));
+}
+
+TEST(Patches, ADirectorTellsTheStoriesOfItsModeAsItNowIs) {
+  const auto direction = [](const char* mode, const char* modes) {
+    return Direction{.director = tumult::join("mode: ", mode),
+                     .beats = "A: {lasts: open}, B: {lasts: open}",
+                     .story = tumult::join("stories: {Nap: [A], War: [B]}, modes: {", modes, "}")};
+  };
+  const Directed old(direction("Calm", "Calm: [Nap], Combat: [War]"));
+  old.calm(2);
+  for (const Direction& next : {direction("Combat", "Calm: [Nap], Combat: [War]"), direction("Calm", "Calm: [War]")}) {
+    Directed patched(next);
+    patched.load(old.save());
+    patched.calm();
+    EXPECT_THAT(patched.beats(), ElementsAre("B@2"));
+  }
+  old.call("director.switch", R"({"mode":"Combat"})");
+  old.calm();
+  Directed without(direction("Calm", "Calm: [Nap]"));
+  without.load(old.save());
+  without.calm();
+  EXPECT_THAT(without.beats(), ElementsAre("A@3"));
+}
+
+TEST(Patches, AnEventWhoseChaosHasChangedIsLearnedAfresh) {
+  const auto direction = [](const char* rats, const char* director = "measure_only: true") {
+    return Direction{.director = director,
+                     .events = tumult::join("Ants: {chaos: {Medical: 5}}, Rats: {chaos: {", rats, "}}")};
+  };
+  const Directed old(direction("Hostile: 10"));
+  old.calm();
+  old.call("event.started", R"({"event":"Rats"})");
+  old.call("event.started", R"({"event":"Ants"})");
+  old.hold(R"("Hostile":10)", 4);
+  const Directed patched(direction("Hostile: 200"));
+  patched.load(old.save());
+  const auto learned = patched.call("director.learned");
+  EXPECT_EQ(learned["events"]["Rats"]["chaos"]["Hostile"].number(), 200);
+  EXPECT_EQ(learned["events"]["Rats"]["watched"].number(), 0);
+  EXPECT_EQ(learned["events"]["Ants"]["watched"].number(), 1);
+
+  const Directed slower(direction("Hostile: 10", "every: 3min"));
+  slower.load(old.save());
+  EXPECT_EQ(slower.call("director.learned")["events"]["Ants"]["watched"].number(), 0);
+}
+
+TEST(Patches, DirectorsComeAndGoWithTheContentAndThoseAddedInPlayStay) {
+  const char* const events = "Blackout: {weight: 0, duration: 1h, start: w.dark += 1, end: w.dark -= 1}";
+  const Directed old({.director = "directors: {North: {}, South: {}}", .events = events, .plugins = lights});
+  old.call("director.add", R"({"name":"West"})");
+  old.call("director.force", R"({"event":"Blackout","director":"South"})");
+  old.step(7);
+  Directed patched({.director = "directors: {East: {}, North: {}}", .events = events, .plugins = lights});
+  patched.load(old.save());
+  patched.step();
+  EXPECT_THAT(patched.log("director.measurement", "director"), UnorderedElementsAre("North@7", "West@7", "East@7"));
+  EXPECT_EQ(patched.get<double>("directors", "round_time", patched.named("directors", "East")), 0);
+  EXPECT_THAT(patched.log("event.end"), ElementsAre("Blackout@7"));
+  EXPECT_EQ(patched.get<double>("w", "dark"), 0);
+}
+
+TEST(Patches, ARenameReachesHistoryLessonsBeatsAndMeters) {
+  const auto text = [](const std::string& event, const std::string& metric, const std::string& beat) {
+    return Direction{.metrics = metric + ": {from: host, range: [0, 100], meter: {hold: 1h, decay: 1h}}",
+                     .events = event + ": {chaos: {" + metric + ": 50}, cooldown: 1h}",
+                     .beats = beat + ": {goal: {" + metric + ": 90}, lasts: open}",
+                     .story = "stories: {Raid: [" + beat + "]}"}
+        .text();
+  };
+  const tumult::testing::Stage old(text("Rats", "Fear", "Attack"));
+  old.call("director.measure", R"({"chaos":{"Fear":20}})");
+  old.step(3);
+  tumult::testing::Stage patched(text("Mice", "Dread", "Siege") +
+                                 "renamed: {names: {Rats: Mice, Fear: Dread, Attack: Siege}}");
+  patched.load(old.save());
+  patched.step(2);
+  EXPECT_EQ(patched.call("director.why_not", R"({"event":"Mice"})")["reason"].text(), "cooldown");
+  EXPECT_EQ(patched.call("director.learned")["events"]["Mice"]["watched"].number(), 1);
+  EXPECT_EQ(patched.get<double>("directors", "Dread"), 20);
+  EXPECT_THAT(patched.records("story.beat"), IsEmpty());
+}
+
+}  // namespace

@@ -79,6 +79,10 @@ void Candidates::launch(const Call& call, Id director, std::uint32_t event) cons
   require(events_.functions->launch(events_.self, call.raw(), static_cast<tumult_id>(director), event));
 }
 
+void Candidates::call_off(const Call& call, Id director, std::uint32_t event, Refusal why) const {
+  require(events_.functions->call_off(events_.self, call.raw(), static_cast<tumult_id>(director), event, why));
+}
+
 void Candidates::restart(const Call& call, Id director) const {
   if (events_) require(events_.functions->restart(events_.self, call.raw(), static_cast<tumult_id>(director)));
 }

@@ -17,6 +17,8 @@ struct Candidate : tumult_event_entry {
   bool harmful = false;
   bool helpful = false;
 
+  /// Whether it declares no chaos, and so can serve no goal.
+  bool harmless() const { return !harmful && !helpful; }
   Symbol key() const { return Symbol{name}; }
   bool tagged(tumult_symbol tag) const;
   /// Whether a name is this event's own or one of its tags.
@@ -37,6 +39,7 @@ class Candidates {
   void weights(const Call& call, Id director, std::vector<double>& weights);
   std::span<const Start> recent(const Call& call, Id director) const;
   void launch(const Call& call, Id director, std::uint32_t event) const;
+  void call_off(const Call& call, Id director, std::uint32_t event, Refusal why) const;
   void restart(const Call& call, Id director) const;
 
  private:

@@ -43,14 +43,15 @@ void Director::add_reports(const Setup& setup) {
 }
 
 void Director::add_orders(const Setup& setup) {
-  setup.command(
-      {"director.suspend",
-       "Keeps a director from choosing events; it still measures, learns and follows the story",
-       {{"for", "duration 0..", "How long; by default until `director.resume`", optional}, Directors::parameter()}},
-      [this](Call& call, Value params, Json&) {
-        directors_.suspended_until[directors_.addressed(params)] =
-            params["for"] ? call.tick() + call.to_ticks(params["for"].number()) : TUMULT_NEVER;
-      });
+  setup.command({"director.suspend",
+                 "Keeps a director from starting events, and holds their warnings; it still measures, learns and "
+                 "follows the story",
+                 {{"for", "duration 0..", "How long; by default until `director.resume` or a new round", optional},
+                  Directors::parameter()}},
+                [this](Call& call, Value params, Json&) {
+                  directors_.suspended_until[directors_.addressed(params)] =
+                      params["for"] ? call.tick() + call.to_ticks(params["for"].number()) : TUMULT_NEVER;
+                });
   setup.command({"director.resume", "Ends a suspension", {Directors::parameter()}},
                 [this](Call&, Value params, Json&) { directors_.suspended_until[directors_.addressed(params)] = 0; });
   setup.command(
@@ -105,6 +106,8 @@ void Director::explain(const Call& call, Row row, std::uint32_t event, Json& res
     why = "the gap since the last event has not passed";
   } else if (decision_.lottery) {
     why = "only luck: it is in the lottery";
+  } else if (candidates_[event].harmless() && decision_.chosen != event) {
+    why = "only luck: it declares no chaos, so it waits for its turn by weight";
   } else if (!decision_.chosen) {
     why = "waiting scores better";
   } else if (decision_.chosen != event) {

@@ -97,6 +97,28 @@ void choose_greedily(const Call& call, const DecisionContext& context, Decision&
   draw_among(call, decision, weights);
 }
 
+void give_harmless_a_turn(const Call& call, const DecisionContext& context, Decision& decision) {
+  const auto harmless = [&](std::uint32_t event) { return context.candidates[event].harmless(); };
+  // An event that the goal needs is never put off twice running.
+  if (decision.chosen && !decision.recent.empty() && harmless(decision.recent.back().event)) return;
+  double total = 0;
+  for (std::uint32_t event = 0; event < context.candidates.size(); ++event) {
+    if (decision.ratings[event].refused == nullptr) total += decision.weights[event];
+  }
+  // A director that waits decides at every measurement, and has only a part of a turn to give away each time.
+  const auto since = static_cast<double>(call.tick() - context.directors.decided_at.read()[decision.row]);
+  const double turns = std::min(1.0, since / static_cast<double>(context.directors.pace.read()[decision.row]));
+  double left = total * Dice(call, symbol("director.turn"), decision.director).uniform();
+  for (std::uint32_t event = 0; event < context.candidates.size(); ++event) {
+    if (!harmless(event) || decision.ratings[event].refused != nullptr) continue;
+    left -= turns * decision.weights[event];
+    if (left >= 0) continue;
+    decision.chosen = event;
+    decision.by_turn = true;
+    return;
+  }
+}
+
 void choose_by_lottery(const Call& call, Decision& decision) {
   decision.lottery = true;
   double total = 0;

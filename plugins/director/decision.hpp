@@ -23,6 +23,7 @@ struct Decision {
   std::vector<double> measured;
   std::vector<Band> goal;
   std::vector<std::uint32_t> stale;
+  std::vector<bool> known;  ///< Whether each metric has been measured in this round.
   std::span<const Start> recent;
   std::vector<Gate> gates;
   std::vector<double> weights;
@@ -30,6 +31,7 @@ struct Decision {
   std::vector<Rating> ratings;
   bool lottery = false;
   std::string_view overdue;  ///< The key of `force_after` that decided it, if one did.
+  bool by_turn = false;      ///< Whether a harmless event had its turn.
   double idle_score = 0;     ///< The cost of starting nothing now.
   std::optional<std::uint32_t> chosen;
   std::vector<Planned> plan;
@@ -53,6 +55,9 @@ void screen(const Call& call, const DecisionContext& context, Decision& decision
 /// Chooses among the events that `force_after` says are overdue, if there are any.
 bool choose_overdue(const Call& call, const DecisionContext& context, Decision& decision);
 void choose_greedily(const Call& call, const DecisionContext& context, Decision& decision);
+/// After `planner` or `greedy`, which have no use for an event that serves no goal: draws whether it is the turn of
+/// one.
+void give_harmless_a_turn(const Call& call, const DecisionContext& context, Decision& decision);
 void choose_by_lottery(const Call& call, Decision& decision);
 
 }  // namespace tumult::director

@@ -2,11 +2,18 @@
 #include "director.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <tumult/plugin.hpp>
 
 #include "lints.hpp"
 
 namespace tumult::director {
+namespace {
+
+/// A silence is long once this many events might have been started in it.
+constexpr Tick paces_of_silence = 10;
+
+}  // namespace
 
 Director::Director(Setup& setup)
     : settings_(setup),
@@ -39,8 +46,16 @@ void Director::finish_setup(const Call& call, const Setup& setup) {
   candidates_.connect(setup, metrics_);
   stories_.connect(setup, metrics_.size());
   model_.connect(setup, settings_, metrics_, candidates_);
+  setup.name_set("mode");
   for (const std::string& mode : stories_.modes()) setup.name("mode", mode);
-  lint(setup, context_, stories_.survey(call));
+  const bool complete = stories_.survey(call);
+  setup.name_set("beat", !complete);
+  setup.name_set("story", !complete);
+  for (const ExpectedBeat& beat : stories_.beats()) {
+    setup.name("beat", setup.text(beat.name));
+    if (beat.story != Symbol::none) setup.name("story", setup.text(beat.story));
+  }
+  lint(setup, context_, complete);
   records_.add_views(setup);
 }
 
@@ -73,6 +88,7 @@ Row Director::add(const Call& call, std::string_view name, std::string_view mode
   const Row row = call.spawn(directors_.table);
   directors_.name[row] = call.intern(name);
   directors_.mode[row] = call.intern(mode);
+  directors_.pace[row] = settings_.every;
   begin_round(call, row);
   return row;
 }
@@ -85,7 +101,8 @@ void Director::begin_round(const Call& call, Row row) {
   learner_.restart(row);
   planner_.remember(row, {});
   directors_.round_luck[row] = Dice(call, symbol("director.round"), id).word();
-  directors_.round_began[row] = directors_.due[row] = call.tick();
+  directors_.round_began[row] = directors_.due[row] = directors_.decided_at[row] = call.tick();
+  directors_.suspended_until[row] = directors_.silence_due[row] = 0;
   directors_.round_time[row] = directors_.players[row] = 0;
   directors_.story[row] = directors_.beat[row] = Symbol::none;
   directors_.beat_events[row] = directors_.stale_count[row] = 0;
@@ -101,16 +118,30 @@ void Director::direct(const Call& call, Row row) {
   stories_.advance(call, situation(call));
   look_ahead(call);
   announce(call);
+  if (hold(call) != nullptr || stories_.quiet()) directors_.silence_due[row] = 0;
   if (hold(call) != nullptr || !gap_passed(call, 0)) return;
 
   const bool only_overdue = !gap_passed(call, directors_.gap_share[row]);
   if (!decide(call, only_overdue)) return;
   records_.decision(call, decision_);
   planner_.remember(row, decision_.plan);
-  if (!decision_.chosen || settings_.measure_only) return;
-  candidates_.launch(call, decision_.director, *decision_.chosen);
+  directors_.decided_at[row] = call.tick();
+  if (!decision_.chosen) return explain_silence(call);
+  directors_.silence_due[row] = 0;
+  if (settings_.measure_only) return;
   ++directors_.beat_events[row];
   directors_.gap_share[row] = Dice(call, symbol("director.gap"), decision_.director).uniform();
+  candidates_.launch(call, decision_.director, *decision_.chosen);
+}
+
+void Director::explain_silence(const Call& call) {
+  Tick& due = directors_.silence_due[decision_.row];
+  const Tick patience =
+      paces_of_silence * std::min<Tick>(directors_.pace[decision_.row], TUMULT_NEVER / paces_of_silence);
+  if (due == 0) due = call.tick() + patience;
+  if (call.tick() < due) return;
+  due = TUMULT_NEVER;
+  records_.silence(call, decision_, call.to_seconds(patience));
 }
 
 void Director::measure(const Call& call, Row row) {
@@ -122,6 +153,7 @@ void Director::measure(const Call& call, Row row) {
     stand_in_.report(call, row, elapsed, candidates_.recent(call, directors_.table.id(row)), metrics_);
   metrics_.measure(call, row);
   recall(call, row);
+  directors_.pace[row] = std::max(settings_.every, decision_.pacing->gap.mean());
   learner_.observe(call, decision_, elapsed);
 }
 
@@ -131,6 +163,9 @@ void Director::recall(const Call& call, Row row) {
   decision_.pacing = &settings_.pacing(directors_.name.read()[row]);
   decision_.recent = candidates_.recent(call, decision_.director);
   metrics_.latest(row, decision_.measured);
+  decision_.known.clear();
+  for (std::uint32_t metric = 0; metric < metrics_.size(); ++metric)
+    decision_.known.push_back(metrics_.known(row, metric));
   metrics_.list_stale(call, row, decision_.stale);
 }
 
@@ -160,16 +195,38 @@ void Director::announce(const Call& call) {
     directors_.beat_serial[row] = beat.serial;
     directors_.beat_events[row] = 0;
     records_.beat(call, decision_);
+    call_off_refused(call);
   }
   records_.measurement(call, decision_);
   const auto stale = static_cast<std::uint32_t>(decision_.stale.size());
   if (std::exchange(directors_.stale_count[row], stale) != stale) records_.staleness(call, decision_);
 
-  const auto wanted =
-      std::count_if(decision_.goal.begin(), decision_.goal.end(), [](const Band& band) { return band.wanted; });
-  if (wanted == 0 || stale > 0) return;
-  directors_.error_sum[row] += distance(metrics_, decision_) / static_cast<double>(wanted);
+  if (stale == 0) score(row);
+}
+
+void Director::score(Row row) {
+  double sum = 0;
+  int count = 0;
+  for (std::uint32_t metric = 0; metric < metrics_.size(); ++metric) {
+    if (!decision_.goal[metric].wanted || !decision_.known[metric]) continue;
+    const double miss = decision_.goal[metric].miss(decision_.measured[metric]) / metrics_[metric].scale;
+    sum += miss * miss;
+    ++count;
+  }
+  if (count == 0) return;
+  directors_.error_sum[row] += sum / count;
   ++directors_.error_count[row];
+}
+
+void Director::call_off_refused(const Call& call) {
+  const std::vector<Start> starts(decision_.recent.begin(), decision_.recent.end());
+  for (const Start& start : starts) {
+    if (start.tick < call.tick()) continue;
+    const Candidate& candidate = candidates_[start.event];
+    const Refusal why = stories_.refusal_at(call.to_seconds(start.tick - call.tick()), candidate, candidate.harmful);
+    if (why != nullptr) candidates_.call_off(call, decision_.director, start.event, why);
+  }
+  decision_.recent = candidates_.recent(call, decision_.director);
 }
 
 const char* Director::hold(const Call& call) const {
@@ -190,7 +247,7 @@ bool Director::decide(const Call& call, bool only_overdue) {
   if (only_overdue && decision_.pacing->force_after.size() == 0) return false;
   decision_.chosen.reset();
   decision_.plan.clear();
-  decision_.lottery = false;
+  decision_.lottery = decision_.by_turn = false;
   decision_.overdue = {};
   candidates_.gates(call, decision_.director, decision_.gates);
   candidates_.weights(call, decision_.director, decision_.weights);
@@ -200,8 +257,9 @@ bool Director::decide(const Call& call, bool only_overdue) {
   switch (decision_.pacing->policy) {
     case Policy::planner: planner_.choose(call, decision_); break;
     case Policy::greedy: choose_greedily(call, context_, decision_); break;
-    case Policy::random: choose_by_lottery(call, decision_); break;
+    case Policy::random: choose_by_lottery(call, decision_); return true;
   }
+  give_harmless_a_turn(call, context_, decision_);
   return true;
 }
 
@@ -212,7 +270,7 @@ double Director::goal_error() const {
     sum += directors_.error_sum.read()[row];
     count += static_cast<double>(directors_.error_count.read()[row]);
   }
-  return count > 0 ? sum / count : 0;
+  return count > 0 ? sum / count : std::numeric_limits<double>::quiet_NaN();
 }
 
 }  // namespace tumult::director

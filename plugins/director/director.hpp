@@ -31,6 +31,11 @@ class Director {
   tumult_situation situation(const Call& call) const;
   void look_ahead(const Call& call);
   void announce(const Call& call);
+  void score(Row row);
+  /// Calls off the coming events that would start in a beat that refuses them.
+  void call_off_refused(const Call& call);
+  /// Says why, once, when it has long been free to act and has started nothing.
+  void explain_silence(const Call& call);
   /// Why the director may start nothing now, or null.
   const char* hold(const Call& call) const;
   /// Whether the least gap has passed, with this share of what may be drawn on top of it.

@@ -36,13 +36,13 @@ struct DirectorTable {
   Table table =
       setup.spawns(setup.table("directors", "Each director and what it last measured", {.flags = TUMULT_GUARDED}));
   Write<Symbol> name = shown<Symbol>("name", "Its name");
-  Write<Symbol> mode = shown<Symbol>("mode", "The mode whose stories it tells");
+  Write<Symbol> mode = shown<Symbol>("mode", "The mode whose stories it tells", "mode");
   Write<double> players = shown<double>("players", "How many are playing");
   Write<Tick> round_began = shown<Tick>("round_began", "The tick when its round began");
   Write<double> round_time = shown<double>("round_time", "Seconds from then to its latest measurement");
   Write<Tick> suspended_until = shown<Tick>("suspended_until", "It starts nothing before this tick");
-  Write<Symbol> story = shown<Symbol>("story", "The story being told");
-  Write<Symbol> beat = shown<Symbol>("beat", "The present beat");
+  Write<Symbol> story = shown<Symbol>("story", "The story being told", "story");
+  Write<Symbol> beat = shown<Symbol>("beat", "The present beat", "beat");
   Write<std::uint32_t> beat_events = shown<std::uint32_t>("beat_events", "How many events it has chosen in this beat");
   Write<std::uint64_t> beat_serial =
       hidden<std::uint64_t>("beat_serial", "Tells the beat from an earlier one of its name");
@@ -51,6 +51,9 @@ struct DirectorTable {
   Write<Tick> measured_at = hidden<Tick>("measured_at", "The tick of its latest measurement in this round, or -1");
   Write<std::uint32_t> stale_count = hidden<std::uint32_t>("stale_count", "How many metrics were stale then");
   Write<double> gap_share = hidden<double>("gap_share", "Where the present gap lies between its least and its most");
+  Write<Tick> pace = hidden<Tick>("pace", "The usual time between two of its events");
+  Write<Tick> decided_at = hidden<Tick>("decided_at", "The tick of its latest decision");
+  Write<Tick> silence_due = hidden<Tick>("silence_due", "When to say why it has started nothing; 0 if not yet set");
   Write<double> error_sum = hidden<double>("error_sum", "The sum of its measurements' distances from the goal");
   Write<std::int64_t> error_count = hidden<std::int64_t>("error_count", "How many of its measurements had a goal");
   Index<Symbol> by_name{setup, name};

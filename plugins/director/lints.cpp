@@ -45,6 +45,7 @@ void lint_beat(const Setup& setup, const DecisionContext& context, const Expecte
   for (const auto* named : {&beat.allow, &beat.forbid}) {
     for (const tumult_symbol tag : *named) {
       const std::string_view text = setup.text(Symbol{tag});
+      setup.name("tag", text);
       if (!tags.contains(text)) warn(join("names the tag ", backquoted(text), ", which no event has"));
     }
   }
@@ -62,7 +63,7 @@ void lint_candidate(const Setup& setup, const DecisionContext& context, const Ca
   const auto needs_no_goal = [&](const Pacing* pacing) {
     bool timed = false;
     for (const Value timer : pacing->force_after) timed = timed || candidate.answers_to(timer.key());
-    return timed || pacing->policy == Policy::random;
+    return timed || pacing->policy == Policy::random || candidate.harmless();
   };
   const auto allows = [&](const ExpectedBeat& beat) { return beat.refusal(candidate, candidate.harmful) == nullptr; };
   const auto wants = [&](const ExpectedBeat& beat) { return could_serve(context.metrics, beat, candidate); };
@@ -86,6 +87,7 @@ void lint_pacing(const Setup& setup, const DecisionContext& context, const Pacin
     setup.unknown(pacing.mode.place(), "mode", pacing.mode.text(), modes);
   }
   for (const Value timer : pacing.force_after) {
+    setup.name("tag", timer.key());
     if (tags.contains(timer.key()) || context.candidates.find(symbol(timer.key()))) continue;
     std::vector<std::string> names(tags.begin(), tags.end());
     for (const Candidate& candidate : context.candidates.all()) names.emplace_back(setup.text(candidate.key()));
@@ -93,14 +95,38 @@ void lint_pacing(const Setup& setup, const DecisionContext& context, const Pacin
   }
 }
 
+/// `greedy` takes the best fit however rare it is meant to be, unless it may draw among several.
+void lint_weights(const Setup& setup, const DecisionContext& context) {
+  const Candidate* first = nullptr;
+  for (const Candidate& candidate : context.candidates.all()) {
+    if (candidate.weight == 0 || candidate.harmless()) continue;
+    if (first == nullptr) first = &candidate;
+    if (candidate.weight == first->weight) continue;
+    return setup.warn(candidate.place, join("the events ", backquoted(setup.text(first->key())), " and ",
+                                            backquoted(setup.text(candidate.key())),
+                                            " differ in `weight`, but `greedy` heeds weights only in a tie: give the "
+                                            "director `pick_from: 3`, or use `planner`"));
+  }
+}
+
 }  // namespace
 
 void lint(const Setup& setup, const DecisionContext& context, bool complete) {
+  // The set holds the tags that beats and `force_after` ask for, so an event's near miss of one is a warning.
+  setup.name_set("tag", true);
   std::set<std::string_view> tags;
   for (const Candidate& candidate : context.candidates.all()) {
-    for (const Value tag : Value(candidate.tags)) tags.insert(tag.text());
+    for (const Value tag : Value(candidate.tags)) {
+      tags.insert(tag.text());
+      setup.expect_name("tag", tag.text(), tag.place());
+    }
   }
-  for (const Pacing* pacing : pacings_of(context.settings)) lint_pacing(setup, context, *pacing, tags);
+  bool greedy = false;
+  for (const Pacing* pacing : pacings_of(context.settings)) {
+    lint_pacing(setup, context, *pacing, tags);
+    greedy = greedy || pacing->policy == Policy::greedy;
+  }
+  if (greedy && context.settings.pick_from == 1) lint_weights(setup, context);
   for (const ExpectedBeat& beat : context.stories.beats()) lint_beat(setup, context, beat, tags);
   for (const Candidate& candidate : context.candidates.all()) {
     if (complete && candidate.weight > 0) lint_candidate(setup, context, candidate);

@@ -202,6 +202,13 @@ void Metrics::latest(Row director, std::vector<double>& measured) const {
   for (const MetricDefinition& definition : definitions_) measured.push_back(definition.column.read()[director]);
 }
 
+bool Metrics::known(Row director, std::uint32_t metric) const {
+  const MetricDefinition& definition = definitions_[metric];
+  if (definition.from_host && definition.decay == 0) return reading(director, metric) != no_row;
+  return !definition.is_sum() || std::any_of(definition.parts.begin(), definition.parts.end(),
+                                             [&](std::uint32_t part) { return known(director, part); });
+}
+
 bool Metrics::fresh(const Call& call, Row director, std::uint32_t metric) const {
   if (!definitions_[metric].from_host || definitions_[metric].decay > 0) return true;
   const Row row = reading(director, metric);

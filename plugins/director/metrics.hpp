@@ -38,6 +38,8 @@ class Metrics {
   void restart(const Call& call, Row director);
 
   void latest(Row director, std::vector<double>& measured) const;
+  /// Whether a metric has been measured in this round, and is not merely taken to be 0.
+  bool known(Row director, std::uint32_t metric) const;
   /// Whether the latest measurement of a metric was news, rather than an old report held.
   bool fresh(const Call& call, Row director, std::uint32_t metric) const;
   /// Lists the game's metrics that it has stopped reporting, or all of them before its first report of the round.

@@ -2,6 +2,7 @@
 #include "records.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace tumult::director {
@@ -22,7 +23,9 @@ std::string in_words(const Band& band) {
                                      : rounded(band.low) + " to " + rounded(band.high);
 }
 
-Field measured_field() { return {"measured", "map of number", "Each metric"}; }
+Field measured_field() {
+  return {"measured", "map of any", "Each metric; null if the game has not reported it in this round"};
+}
 Field goal_field() {
   return {"goal", "map of any", "For each of the goal's metrics a number, or [low, high] with null for an open end"};
 }
@@ -80,6 +83,10 @@ DirectorRecords::DirectorRecords(const Setup& setup, const DecisionContext& cont
            sentence_field()})),
       staleness_(setup.topic("director.stale", "The game has stopped reporting, or has begun again",
                              {Directors::field(), stale_field(), sentence_field()})),
+      silence_(setup.topic("director.silence", "A director has long been free to act, and has started nothing",
+                           {Directors::field(),
+                            {"reasons", "map of integer", "How many events are held back for each `reason`"},
+                            sentence_field()})),
       round_(setup.topic("director.round", "A round's first measurement is about to be taken",
                          {Directors::field(),
                           {"mode", "text", "Its mode, if any"},
@@ -132,7 +139,8 @@ void DirectorRecords::write_goal(Json& out, const Decision& decision) const {
 void DirectorRecords::write_situation(const Call& call, Json& out, const Decision& decision) const {
   out.field("director", context_.directors.called(call, decision.row)).object("measured", [&] {
     for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
-      out.field(context_.metrics[metric].name, decision.measured[metric]);
+      out.key(context_.metrics[metric].name);
+      decision.known[metric] ? out.value(decision.measured[metric]) : out.value(nullptr);
     }
   });
   write_goal(out, decision);
@@ -167,6 +175,7 @@ std::string DirectorRecords::describe_goal(const Decision& decision) const {
 
 std::string DirectorRecords::explain(const Call& call, const Decision& decision) const {
   if (!decision.overdue.empty()) return join(backquoted(decision.overdue), " is overdue");
+  if (decision.by_turn) return "it declares no chaos, and its turn by weight has come";
   if (decision.lottery) return "it won the lottery";
   std::vector<Band> goal;
   for (const ExpectedBeat& beat : context_.stories.beats()) {
@@ -239,6 +248,34 @@ void DirectorRecords::staleness(const Call& call, const Decision& decision) cons
     write_stale(out.field("director", context_.directors.called(call, decision.row)), decision);
     out.field("text", names.empty() ? "The game's measurements are fresh again"
                                     : join("Waiting for the game to report ", names, " with `director.measure`"));
+  });
+}
+
+void DirectorRecords::silence(const Call& call, const Decision& decision, double seconds) const {
+  // A director with nothing to send, or nothing but what is forced, is silent by design.
+  const auto all = context_.candidates.all();
+  if (std::none_of(all.begin(), all.end(), [](const Candidate& each) { return each.weight > 0; })) return;
+  silence_.emit(call, [&](Json& out) {
+    static constexpr tumult_refusal no_use{"no_use", "waiting scores better"};
+    std::map<std::string_view, int> counts;
+    std::map<std::string_view, std::vector<std::string_view>> events;
+    for (std::uint32_t event = 0; event < all.size(); ++event) {
+      const Refusal why = decision.ratings[event].refused != nullptr ? decision.ratings[event].refused : &no_use;
+      ++counts[why->reason];
+      events[why->text].push_back(call.text(all[event].key()));
+    }
+    std::string text =
+        join(speaker(call, context_.directors, decision.row), "Nothing has started for ", rounded(seconds), " s.");
+    for (const auto& [why, names] : events) {
+      const std::string others = names.size() > 1 ? join(" and ", std::to_string(names.size() - 1), " more") : "";
+      text += join(" ", names.front(), others, ": ", why, ".");
+    }
+    if (counts.contains(refusals::few_players.reason) && context_.directors.players[decision.row] == 0) {
+      text += " `players` is 0: report it with `director.measure`, or give the director the setting `players`.";
+    }
+    out.field("director", context_.directors.called(call, decision.row)).field("text", text).object("reasons", [&] {
+      for (const auto& [reason, count] : counts) out.field(reason, count);
+    });
   });
 }
 

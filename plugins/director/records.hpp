@@ -15,6 +15,7 @@ class DirectorRecords {
   void beat(const Call& call, const Decision& decision) const;
   void decision(const Call& call, const Decision& decision) const;
   void staleness(const Call& call, const Decision& decision) const;
+  void silence(const Call& call, const Decision& decision, double seconds) const;
   void round(const Call& call, Row director) const;
 
   /// The members that say how one event stood.
@@ -32,6 +33,7 @@ class DirectorRecords {
   Topic beat_;
   Topic decision_;
   Topic staleness_;
+  Topic silence_;
   Topic round_;
 };
 

@@ -103,6 +103,11 @@ void Stories::add(const tumult_beat& told) {
   }
 }
 
+bool Stories::quiet() const {
+  return std::any_of(beats().begin(), beats().end(),
+                     [](const ExpectedBeat& beat) { return beat.covers(0) && (beat.flags & TUMULT_BEAT_QUIET) != 0; });
+}
+
 void Stories::goal_at(double seconds, std::vector<Band>& goal) const {
   goal.assign(metrics_, {});
   for (const ExpectedBeat& beat : beats()) {

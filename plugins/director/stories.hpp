@@ -47,6 +47,8 @@ class Stories {
 
   /// The first is the one that is announced.
   std::span<const ExpectedBeat> beats() const { return {beats_.data(), used_}; }
+  /// Whether a present beat refuses every event.
+  bool quiet() const;
   void goal_at(double seconds, std::vector<Band>& goal) const;
   /// Why an event may not start then, or null.
   Refusal refusal_at(double seconds, const Candidate& candidate, bool harmful) const;

@@ -17,6 +17,8 @@ using tumult::Value;
 
 /// Later releases may say more than was said then, and may keep a number more finely.
 void expect_kept(Value then, Value now, const std::string& path) {
+  // Release 1.0.0 gave 0 for a director that had never had a goal, where there is now no value.
+  if (path == "outcomes.goal_error" && then.number() == 0 && !now) return;
   if (then.is_number()) {
     EXPECT_TRUE(now.is_number()) << path;
     const bool whole = then.text().find_first_of(".e") == std::string_view::npos;

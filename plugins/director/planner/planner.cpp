@@ -154,7 +154,7 @@ Steps Planner::allowed_steps(const Call& call, const Candidate& candidate, bool 
 
 void Planner::pose_options(const Call& call, Decision& decision) {
   const Interval gap = decision.pacing->gap;
-  problem_.gap = std::max(1, whole_steps((gap.least + gap.most) / 2));
+  problem_.gap = std::max(1, whole_steps(gap.mean()));
   for (std::size_t span = 0; span < spans; ++span) {
     shares_[span] = context_.model.arriving(span_edges[span], span_edges[span + 1]);
   }

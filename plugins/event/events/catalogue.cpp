@@ -20,8 +20,10 @@ Field event_settings() {
            {"overlaps", "bool", "Whether it may be chosen again before it has ended", "false"},
            {"tags", "list of text", "Names by which beats allow or forbid it", "[]"},
            {"size", "expression", "Multiplies its chaos; worked out on the director's row when it is chosen", optional},
-           {"warning", "duration 0..", "The time from its warning to its start, in which it can be vetoed", "0s"},
-           {"duration", "duration 0.. or one of open", "How long it lasts; `open` is until it is finished", "0s"},
+           {"warning", Interval::type, "The time to its start, in which it can be vetoed; [least, most] draws one",
+            "0s"},
+           {"duration", Interval::open_type,
+            "How long it lasts: a duration, [least, most], or `open` until it is finished", "0s"},
            {"start", "any", "Effects of its start, with the occurrence as their subject", optional},
            {"tick", "any", "Effects of each tick that it lasts", optional},
            {"end", "any", "Effects of its end", optional},
@@ -77,6 +79,7 @@ EventCatalogue::EventCatalogue(const Setup& setup) {
   }
   std::sort(events_.begin(), events_.end(),
             [](const Event& left, const Event& right) { return left.source.key() < right.source.key(); });
+  setup.name_set("event");
   for (const Event& event : events_) {
     const Value source = event.source;
     setup.name("event", source.key());

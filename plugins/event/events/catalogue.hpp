@@ -9,6 +9,14 @@
 namespace tumult::events {
 
 struct Event {
+  /// The gates that time alone will not open.
+  Refusal refusal(const Call& call, const Directors& directors, Row director) const {
+    if (const Refusal refused = gates.refusal(call, directors, director)) return refused;
+    std::uint32_t possible = 1;
+    if (plugin.can_start != nullptr) require(plugin.can_start(instance, call.raw(), &possible));
+    return possible != 0 ? nullptr : &refusals::plugin;
+  }
+
   Value source;
   Symbol name{};
   Tick earliest = 0;

@@ -65,7 +65,12 @@ class Events {
         [](void* self, tumult_call* raw, tumult_id director, std::uint32_t index) {
           return serve(self, raw, director, [&](Events& events, const Call& call, Row row) {
             const Event& event = events.catalogue_.all()[index];
-            events.occurrences_.launch(call, row, event, size_of(call, row, event), event.warning.least, false);
+            events.occurrences_.launch(call, row, event, size_of(call, row, event));
+          });
+        },
+        [](void* self, tumult_call* raw, tumult_id director, std::uint32_t index, Refusal why) {
+          return serve(self, raw, director, [&](Events& events, const Call& call, Row row) {
+            events.occurrences_.call_off(call, row, events.catalogue_.all()[index], why);
           });
         },
         [](void* self, tumult_call* raw, tumult_id director) {
@@ -80,28 +85,19 @@ class Events {
     return bounded_chaos(std::max(0.0, event.size.value(call, Batch::of(director))), event.source.key_place(), "size");
   }
 
-  /// A gate that time alone will not open.
-  Refusal lasting_refusal(const Call& call, Row director, const Event& event) const {
-    if (const Refusal refusal = event.gates.refusal(call, directors_, director)) return refusal;
-    std::uint32_t possible = 1;
-    if (event.plugin.can_start != nullptr) require(event.plugin.can_start(event.instance, call.raw(), &possible));
-    return possible != 0 ? nullptr : &refusals::plugin;
-  }
-
   void fill_gates(const Call& call, Row director, std::span<tumult_event_gate> gates) {
     const auto shut = [&call](tumult_event_gate& gate, Tick until, Refusal why) {
       if (until <= call.tick() || (gate.shut != nullptr && until <= gate.opens)) return;
       gate.shut = why;
       gate.opens = until;
     };
-    history_.tally(director, gates);
+    history_.tally(call, director, gates);
     for (const Event& event : catalogue_.all()) {
       tumult_event_gate& gate = gates[catalogue_.index(event)];
       gate.left = event.max_occurrences - std::min(gate.count, event.max_occurrences);
-      shut(gate, gate.opens, &refusals::vetoed);
       shut(gate, directors_.round_began[director] + event.earliest, &refusals::too_early);
       shut(gate, gate.last + event.cooldown, &refusals::cooldown);
-      Refusal lasting = lasting_refusal(call, director, event);
+      Refusal lasting = event.refusal(call, directors_, director);
       if (lasting == nullptr && gate.left == 0) lasting = &refusals::used_up;
       if (lasting != nullptr) shut(gate, TUMULT_NEVER, lasting);
       gate.magnitude = lasting == nullptr ? size_of(call, director, event) : 1;
@@ -146,8 +142,8 @@ class Events {
                   [this](Call& call, Value params, Json& result) {
                     const Row director = Directors::addressed(directors_.table, params);
                     const Event& event = named(params);
-                    const Id id = occurrences_.launch(call, director, event, size_given(call, director, event, params),
-                                                      params["warning"].flag() ? event.warning.least : 0, true);
+                    const Id id = occurrences_.force(call, director, event, size_given(call, director, event, params),
+                                                     params["warning"].flag());
                     result.object([&] { result.field("id", id); });
                   });
     setup.command({"director.veto",
@@ -176,13 +172,18 @@ class Events {
 
   void add_reports(const Setup& setup) {
     setup.command(
-        {"event.failed", "Says that the game could not start an occurrence; its cooldown comes back", {id_parameter()}},
+        {"event.failed",
+         "Says that the game could not start an occurrence; its cooldown comes back",
+         {id_parameter(),
+          {"for", "duration 0..", "How long it may not be chosen again; by default three gaps, or more", optional}}},
         [this](Call& call, Value params, Json&) {
           const auto [director, event] = history_.find(params["id"].id());
           if (director == no_row) {
             throw Error("that is not one of this round's latest occurrences, or it was cancelled already");
           }
           call.checkpoint();
+          history_.note_failure(call, director, event,
+                                params["for"] ? std::optional(call.to_ticks(params["for"].number())) : std::nullopt);
           occurrences_.cancel(call, director, event, params["id"].id(), "failed");
         });
     setup.command({"event.finished", "Says that a running occurrence is over", {id_parameter()}},

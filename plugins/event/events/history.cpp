@@ -7,23 +7,25 @@ namespace tumult::events {
 
 EventHistory::EventHistory(const Setup& setup, const EventCatalogue& catalogue)
     : catalogue_(catalogue),
-      directors_(setup.rows_of("directors")),
-      length_(setup.private_column<std::uint8_t>(directors_, "recent_count", "How many starts are kept")),
-      event_(setup.private_column<std::array<Symbol, kept>>(directors_, "recent_events",
+      directors_(setup),
+      length_(setup.private_column<std::uint8_t>(directors_.table, "recent_count", "How many starts are kept")),
+      event_(setup.private_column<std::array<Symbol, kept>>(directors_.table, "recent_events",
                                                             "The latest starts, oldest first")),
-      occurrence_(setup.private_column<std::array<Id, kept>>(directors_, "recent_ids", "Their ids")),
-      start_(setup.private_column<std::array<Tick, kept>>(directors_, "recent_ticks", "Their ticks")),
-      size_(setup.private_column<std::array<double, kept>>(directors_, "recent_sizes", "Their sizes")),
+      occurrence_(setup.private_column<std::array<Id, kept>>(directors_.table, "recent_ids", "Their ids")),
+      start_(setup.private_column<std::array<Tick, kept>>(directors_.table, "recent_ticks", "Their ticks")),
+      size_(setup.private_column<std::array<double, kept>>(directors_.table, "recent_sizes", "Their sizes")),
       tally_owner_(Directors::child_table(setup, "event_tallies", "Each event's earlier starts in this round")),
       tally_table_(tally_owner_.table()),
       tallies_(setup, tally_owner_, setup.guarded_column<Symbol>(tally_table_, "event", "The event")),
       tally_count_(setup.guarded_column<std::uint32_t>(tally_table_, "count", "How many there were")),
       tally_last_(setup.guarded_column<Tick>(tally_table_, "last", "The tick of the last")),
-      barred_until_(setup.guarded_column<Tick>(tally_table_, "barred_until", "When its veto ends")) {}
+      barred_until_(setup.guarded_column<Tick>(tally_table_, "barred_until", "When its veto ends")),
+      failures_(setup.guarded_column<std::uint32_t>(tally_table_, "failures", "How often it has failed to start")),
+      retry_at_(setup.guarded_column<Tick>(tally_table_, "retry_at", "When it may be tried again")) {}
 
 void EventHistory::add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size) {
   if (length_[director] >= kept) {
-    const Row tally = tallies_.obtain(call, directors_.id(director), event_[director][0]);
+    const Row tally = tallies_.obtain(call, directors_.table.id(director), event_[director][0]);
     ++tally_count_[tally];
     tally_last_[tally] = std::max(tally_last_[tally], start_[director][0]);
     erase(director, 0);
@@ -65,14 +67,29 @@ std::pair<Row, Symbol> EventHistory::find(Id occurrence) const {
 }
 
 void EventHistory::bar(const Call& call, Row director, Symbol event, Tick until) {
-  const Row tally = tallies_.obtain(call, directors_.id(director), event);
+  const Row tally = tallies_.obtain(call, directors_.table.id(director), event);
   barred_until_[tally] = until;
+}
+
+void EventHistory::note_failure(const Call& call, Row director, Symbol event, std::optional<Tick> away) {
+  constexpr Tick least_turns = 3;
+  constexpr std::uint32_t most_doublings = 3;
+  const Row tally = tallies_.obtain(call, directors_.table.id(director), event);
+  const Tick turns = least_turns << std::min(failures_[tally]++, most_doublings);
+  retry_at_[tally] =
+      call.tick() + away.value_or(turns * std::min<Tick>(directors_.pace[director], TUMULT_NEVER / turns));
+}
+
+void EventHistory::postpone(Row director, Id occurrence) {
+  for (std::size_t lane = 0; lane < kept; ++lane) {
+    if (occurrence_[director][lane] == occurrence) ++start_[director][lane];
+  }
 }
 
 void EventHistory::clear(const Call& call, Row director) {
   while (length_[director] > 0) erase(director, 0);
   for (Row tally = 0; tally < tally_table_.rows(); ++tally) {
-    if (tally_owner_[tally] == directors_.id(director)) call.remove(tally_table_, tally_table_.id(tally));
+    if (tally_owner_[tally] == directors_.table.id(director)) call.remove(tally_table_, tally_table_.id(tally));
   }
 }
 
@@ -86,13 +103,15 @@ std::span<const tumult_event_start> EventHistory::recent(Row director) {
   return recent_;
 }
 
-void EventHistory::tally(Row director, std::span<tumult_event_gate> gates) {
+void EventHistory::tally(const Call& call, Row director, std::span<tumult_event_gate> gates) {
   for (const Event& event : catalogue_.all()) {
     tumult_event_gate& gate = gates[catalogue_.index(event)];
     gate = {.last = TUMULT_LONG_AGO};
-    const Row tally = tallies_.find(directors_.id(director), event.name);
+    const Row tally = tallies_.find(directors_.table.id(director), event.name);
     if (tally == no_row) continue;
-    gate.opens = barred_until_.read()[tally];
+    gate.opens = std::max(barred_until_.read()[tally], retry_at_.read()[tally]);
+    if (gate.opens > call.tick())
+      gate.shut = gate.opens == retry_at_.read()[tally] ? &refusals::failed : &refusals::vetoed;
     gate.count = tally_count_.read()[tally];
     if (gate.count > 0) gate.last = tally_last_.read()[tally];
   }

@@ -19,13 +19,17 @@ class EventHistory {
   bool strike(Row director, Id occurrence);
   /// Whose latest starts include this occurrence, and as what event; `no_row` if nobody's.
   std::pair<Row, Symbol> find(Id occurrence) const;
-  /// Keeps an event from being chosen before a tick.
+  /// Moves a coming start a tick later.
+  void postpone(Row director, Id occurrence);
+  /// Keeps an event from being chosen before a tick, as it was vetoed.
   void bar(const Call& call, Row director, Symbol event, Tick until);
+  /// Keeps an event that failed away for a while: by default a few of the director's turns, and more each time.
+  void note_failure(const Call& call, Row director, Symbol event, std::optional<Tick> away = {});
   void clear(const Call& call, Row director);
 
   std::span<const tumult_event_start> recent(Row director);
-  /// Sets each gate's `count` and `last`, and `opens` to the end of any bar.
-  void tally(Row director, std::span<tumult_event_gate> gates);
+  /// Sets each gate's `count` and `last`, and shuts it until the end of any veto or failure.
+  void tally(const Call& call, Row director, std::span<tumult_event_gate> gates);
 
  private:
   static constexpr std::size_t kept = 32;
@@ -35,7 +39,7 @@ class EventHistory {
   void erase(Row director, std::size_t lane);
 
   const EventCatalogue& catalogue_;
-  Table directors_;
+  Directors directors_;
   Write<std::uint8_t> length_;
   Latest<Symbol> event_;
   Latest<Id> occurrence_;
@@ -47,6 +51,8 @@ class EventHistory {
   Write<std::uint32_t> tally_count_;
   Write<Tick> tally_last_;
   Write<Tick> barred_until_;
+  Write<std::uint32_t> failures_;
+  Write<Tick> retry_at_;
   std::vector<tumult_event_start> recent_;
 };
 

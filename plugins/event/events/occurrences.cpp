@@ -24,13 +24,15 @@ Occurrences::Occurrences(const Setup& setup, const EventCatalogue& catalogue, Ev
       table_(setup.spawns(setup.table("occurrences", "The events that are on their way or under way",
                                       {.flags = TUMULT_GUARDED, .owner = "directors"}))),
       owner_(setup.write<Id>("occurrences", "owner")),
-      event_(setup.guarded_column<Symbol>(table_, "event", "Which event it is")),
+      event_(setup.guarded_column<Symbol>(table_, "event", "Which event it is", {.names = "event"})),
       stage_(setup.guarded_column<std::uint8_t>(table_, "stage", "0 chosen, 1 warned of, 2 running")),
       size_(setup.guarded_column<double>(table_, "size", "How big it is")),
       age_(setup.guarded_column<double>(table_, "age", "Seconds since it started")),
       starts_(setup.guarded_column<Tick>(table_, "starts", "The tick of its start")),
       ends_(setup.guarded_column<Tick>(table_, "ends", "The tick of its end")),
       end_script_(setup.private_column<Symbol>(table_, "end_script", "Its `end`, in case a patch removes the event")),
+      recheck_(setup.private_column<bool>(table_, "recheck",
+                                          "Whether its `if` and its plugin are asked again at its start")),
       forced_(setup.guarded_column<bool>(table_, "forced", "Whether a command forced it")),
       by_hand_(setup.guarded_column<bool>(table_, "by_hand", "Whether the game started it by itself")),
       started_(
@@ -40,8 +42,11 @@ Occurrences::Occurrences(const Setup& setup, const EventCatalogue& catalogue, Ev
       started_topic_(occurrence_topic(setup, "event.start", "An event starts",
                                       {size_field(), {"forced", "bool", "Whether a command forced it"}, text_field()})),
       ended_topic_(occurrence_topic(setup, "event.end", "An event that started has ended", {})),
-      cancelled_topic_(occurrence_topic(setup, "event.cancel", "An event was vetoed, or failed to start",
-                                        {{"why", "text", "`vetoed`, `failed`, `dropped` or `removed`"}, text_field()})),
+      cancelled_topic_(
+          occurrence_topic(setup, "event.cancel", "An event will not happen after all",
+                           {{"why", "text", "`vetoed`, `failed`, `gate`, `dropped` or `removed`"},
+                            {"reason", "text", "The gate that has closed, as in `director.why_not`", optional},
+                            text_field()})),
       noted_topic_(occurrence_topic(setup, "event.noted", "The game has started an event by itself",
                                     {size_field(), text_field()})) {}
 
@@ -51,26 +56,39 @@ double Occurrences::started() const {
   return total;
 }
 
-Row Occurrences::spawn(const Call& call, Row director, const Event& event, double size, Tick start) {
+Row Occurrences::spawn(const Call& call, Row director, const Event& event, double size, bool warn) {
   const Row row = call.spawn(table_);
+  Dice dice(call, symbol("events.times"), table_.id(row));
+  const Tick start = call.tick() + (warn ? event.warning.at(dice.uniform()) : 0);
   owner_[row] = directors_.table.id(director);
   event_[row] = event.name;
   size_[row] = size;
   starts_[row] = start;
-  ends_[row] = std::min<Tick>(start + event.duration.least, TUMULT_NEVER);
+  ends_[row] = std::min<Tick>(start + event.duration.at(dice.uniform()), TUMULT_NEVER);
   end_script_[row] = event.end_script;
   history_.add(call, director, event.name, table_.id(row), start, size);
   return row;
 }
 
-Id Occurrences::launch(const Call& call, Row director, const Event& event, double size, Tick warning, bool forced) {
-  const Row row = spawn(call, director, event, size, call.tick() + warning);
-  forced_[row] = forced;
+void Occurrences::launch(const Call& call, Row director, const Event& event, double size) {
+  const Row row = spawn(call, director, event, size, true);
+  if (starts_[row] <= call.tick()) {
+    start(call, row, event);
+    return call.remove_now();
+  }
+  // Luck is not drawn twice, and an `if` such as `beat_events < 2` is not held against the choice that falsified it.
+  const bool random = event.gates.condition && event.gates.condition.random();
+  recheck_[row] = !random && event.refusal(call, directors_, director) == nullptr;
+}
+
+Id Occurrences::force(const Call& call, Row director, const Event& event, double size, bool warn) {
+  const Row row = spawn(call, director, event, size, warn);
+  forced_[row] = true;
   return table_.id(row);
 }
 
 Id Occurrences::note(const Call& call, Row director, const Event& event, double size) {
-  const Row row = spawn(call, director, event, size, call.tick());
+  const Row row = spawn(call, director, event, size, false);
   by_hand_[row] = true;
   stage_[row] = static_cast<std::uint8_t>(OccurrenceStage::running);
   ++started_[director];
@@ -82,6 +100,7 @@ Id Occurrences::note(const Call& call, Row director, const Event& event, double 
 }
 
 void Occurrences::run(const Call& call) {
+  due_.clear();
   for (Row row = 0; row < table_.rows(); ++row) {
     const Event* event = catalogue_.find(event_[row]);
     if (event == nullptr && stage(row) != OccurrenceStage::running) {
@@ -90,27 +109,66 @@ void Occurrences::run(const Call& call) {
       finish(call, row);
     } else if (stage(row) == OccurrenceStage::running) {
       carry_on(call, row, *event);
+    } else if (!forced_[row] && call.tick() < directors_.suspended_until[director(row)]) {
+      // The warning stands still, and is given again when the suspension ends.
+      stage_[row] = static_cast<std::uint8_t>(OccurrenceStage::chosen);
+      ++starts_[row];
+      ends_[row] = std::min<Tick>(ends_[row] + 1, TUMULT_NEVER);
+      history_.postpone(director(row), table_.id(row));
     } else if (call.tick() >= starts_[row]) {
-      start(call, row, *event);
+      due_.push_back(table_.id(row));
     } else if (stage(row) == OccurrenceStage::chosen) {
-      stage_[row] = static_cast<std::uint8_t>(OccurrenceStage::warned);
-      warned_topic_.emit(call, [&](Json& out) {
-        const double wait = call.to_seconds(starts_[row] - call.tick());
-        identify(call, out, director(row), event->name, table_.id(row));
-        out.field("size", size_[row]).field("in", wait);
-        out.field("text", join(event->source.key(), " is coming in ", Json().value(wait).text(), " s"));
-      });
+      warn(call, row, *event);
+    }
+  }
+  for (const Id id : due_) {
+    call.remove_now();  // Its gates must see what the one before it has used up.
+    const Row row = table_.row(id);
+    const Event& event = *catalogue_.find(event_[row]);
+    if (const Refusal gate = closed_gate(call, row, event)) {
+      cancel(call, director(row), event.name, id, "gate", gate);
+    } else if (start(call, row, event)) {
+      carry_on(call, row, event);
     }
   }
 }
 
-void Occurrences::start(const Call& call, Row row, const Event& event) {
+void Occurrences::warn(const Call& call, Row row, const Event& event) {
+  stage_[row] = static_cast<std::uint8_t>(OccurrenceStage::warned);
+  warned_topic_.emit(call, [&](Json& out) {
+    const double wait = call.to_seconds(starts_[row] - call.tick());
+    identify(call, out, director(row), event.name, table_.id(row));
+    out.field("size", size_[row]).field("in", wait);
+    out.field("text", join(event.source.key(), " is coming in ", Json().value(wait).text(), " s"));
+  });
+}
+
+Refusal Occurrences::closed_gate(const Call& call, Row row, const Event& event) const {
+  if (forced_[row]) return nullptr;
+  return recheck_[row] ? event.refusal(call, directors_, director(row))
+                       : event.gates.players_refusal(directors_, director(row));
+}
+
+void Occurrences::call_off(const Call& call, Row of, const Event& event, Refusal gate) {
+  for (Row row = 0; row < table_.rows(); ++row) {
+    if (director(row) != of || event_[row] != event.name || forced_[row] || stage(row) >= OccurrenceStage::running)
+      continue;
+    cancel(call, of, event.name, table_.id(row), "gate", gate);
+  }
+  call.remove_now();
+}
+
+bool Occurrences::start(const Call& call, Row row, const Event& event) {
   std::uint32_t started = 1;
   if (event.plugin.start != nullptr) {
     const tumult_occurrence occurrence = describe(call, row);
     require(event.plugin.start(event.instance, call.raw(), &occurrence, &started));
   }
-  if (started == 0) return cancel(call, director(row), event.name, table_.id(row), "failed");
+  if (started == 0) {
+    history_.note_failure(call, director(row), event.name);
+    cancel(call, director(row), event.name, table_.id(row), "failed");
+    return false;
+  }
   stage_[row] = static_cast<std::uint8_t>(OccurrenceStage::running);
   ++started_[director(row)];
   started_topic_.emit(call, [&](Json& out) {
@@ -120,7 +178,7 @@ void Occurrences::start(const Call& call, Row row, const Event& event) {
     out.field("text", join(event.source.key(), text ? ": " : " starts", text.text()));
   });
   event.on_start.run(call, Batch::of(row));
-  carry_on(call, row, event);
+  return true;
 }
 
 void Occurrences::carry_on(const Call& call, Row row, const Event& event) {
@@ -149,13 +207,14 @@ void Occurrences::finish(const Call& call, Row row) {
   ended_topic_.emit(call, [&](Json& out) { identify(call, out, director(row), event_[row], table_.id(row)); });
 }
 
-void Occurrences::cancel(const Call& call, Row director, Symbol event, Id id, const char* why) {
+void Occurrences::cancel(const Call& call, Row director, Symbol event, Id id, const char* why, Refusal gate) {
   const Row row = table_.row(id);
   if (row == no_row || stage(row) == OccurrenceStage::running) --started_[director];
   history_.strike(director, id);
   cancelled_topic_.emit(call, [&](Json& out) {
     identify(call, out, director, event, id);
-    out.field("why", why).field("text", join(call.text(event), " is off: ", why));
+    out.field("why", why).field("text", join(call.text(event), " is off: ", gate != nullptr ? gate->text : why));
+    if (gate != nullptr) out.field("reason", gate->reason);
   });
   if (row != no_row) finish(call, row);
 }

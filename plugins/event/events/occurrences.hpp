@@ -18,7 +18,10 @@ class Occurrences {
   Tick ends(Row row) const { return ends_.read()[row]; }
   double started() const;
 
-  Id launch(const Call& call, Row director, const Event& event, double size, Tick warning, bool forced);
+  /// Sets going an event that a director has chosen. With no warning it starts at once.
+  void launch(const Call& call, Row director, const Event& event, double size);
+  /// Has an event start in the coming tick, or after its warning, whatever happens meanwhile.
+  Id force(const Call& call, Row director, const Event& event, double size, bool warn);
   /// Counts an occurrence that the game has carried out by itself.
   Id note(const Call& call, Row director, const Event& event, double size);
   /// Moves every occurrence on by a tick.
@@ -26,15 +29,21 @@ class Occurrences {
   /// Ends an occurrence, whatever its stage.
   void finish(const Call& call, Row row);
   /// Ends one as if it had never been chosen. Its row may be gone already.
-  void cancel(const Call& call, Row director, Symbol event, Id id, const char* why);
+  void cancel(const Call& call, Row director, Symbol event, Id id, const char* why, Refusal gate = nullptr);
+  /// Cancels those of an event that are yet to start, and were not forced.
+  void call_off(const Call& call, Row director, const Event& event, Refusal gate);
 
   /// Gives each occurrence the length that its event now has, and winds up those whose event is gone.
   void follow_patch(const Call& call);
 
  private:
   void end_removed(const Call& call, Row row) const;
-  Row spawn(const Call& call, Row director, const Event& event, double size, Tick start);
-  void start(const Call& call, Row row, const Event& event);
+  Row spawn(const Call& call, Row director, const Event& event, double size, bool warn);
+  void warn(const Call& call, Row row, const Event& event);
+  /// The gate that has closed since it was chosen, if one has.
+  Refusal closed_gate(const Call& call, Row row, const Event& event) const;
+  /// False if it failed.
+  bool start(const Call& call, Row row, const Event& event);
   void carry_on(const Call& call, Row row, const Event& event);
   tumult_occurrence describe(const Call& call, Row row) const;
   void identify(const Call& call, Json& out, Row director, Symbol event, Id id) const;
@@ -51,6 +60,7 @@ class Occurrences {
   Write<Tick> starts_;
   Write<Tick> ends_;
   Write<Symbol> end_script_;
+  Write<bool> recheck_;
   Write<bool> forced_;
   Write<bool> by_hand_;
   Write<std::int64_t> started_;
@@ -59,6 +69,7 @@ class Occurrences {
   Topic ended_topic_;
   Topic cancelled_topic_;
   Topic noted_topic_;
+  std::vector<Id> due_;
 };
 
 }  // namespace tumult::events

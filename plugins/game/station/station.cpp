@@ -21,6 +21,8 @@ class Game {
         health_(setup),
         trouble_(setup) {
     setup.key(station_.doors.room, station_.doors.beyond, station_.doors.firelock);
+    setup.name_set("department", true);
+    for (const Department& department : departments) setup.name("department", department.name);
     const double turn =
         setup.setting({"turn", "duration 0.001..30", "Time between the station's turns", "5s"}).number();
     const Tick period = std::max<Tick>(1, setup.to_ticks(turn));

@@ -63,7 +63,8 @@ struct Crew : Rows {
   explicit Crew(const Setup& setup) : Rows(setup, "crew", "The people aboard, living and dead") {}
 
   Write<Symbol> name = column<Symbol>("name", "What the story calls them", {.initial_text = "A newcomer"});
-  Write<Symbol> department = column<Symbol>("department", "Decides their work", {.initial_text = "civilian"});
+  Write<Symbol> department =
+      column<Symbol>("department", "Decides their work", {.initial_text = "civilian", .names = "department"});
   Write<Id> room = place();
   Write<float> weapon = column<float>("weapon", "How well they are armed; a sidearm is 10");
   Write<float> damage = column<float>("damage", "Wounds: critical at 100, fatal at 200");
@@ -92,7 +93,8 @@ struct Hostiles : Rows {
   Write<bool> ruthless = column<bool>("ruthless", "It goes for the worst hurt, and finishes off the fallen");
   Write<bool> infectious = column<bool>("infectious", "Those whom it kills rise as its kind");
   Write<float> hacks = column<float>("hacks", "Airlocks that it will tamper with before it turns to fighting");
-  Write<Symbol> remains = column<Symbol>("remains", "The puddle that it leaves", {.initial_text = "blood"});
+  Write<Symbol> remains =
+      column<Symbol>("remains", "The puddle that it leaves", {.initial_text = "blood", .names = "substance"});
 };
 
 struct Anomalies : Rows {
@@ -108,7 +110,8 @@ struct Puddles : Rows {
   explicit Puddles(const Setup& setup) : Rows(setup, "puddles", "What is on the floor") {}
 
   Write<Id> room = place();
-  Write<Symbol> substance = column<Symbol>("substance", "What was spilt", {.initial_text = "water"});
+  Write<Symbol> substance =
+      column<Symbol>("substance", "What was spilt", {.initial_text = "water", .names = "substance"});
   Write<float> quantity = column<float>("quantity", "Units left to mop up", {.initial = 200});
 
   void spill(const Call& call, Id where, Symbol what, float units) const {

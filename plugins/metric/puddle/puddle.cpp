@@ -19,7 +19,9 @@ struct PuddleMetric {
     for (const Value cost : setup.setting({"costs", "map of number 0..", "Mess from each unit, by substance",
                                            "{water: 0.02, blood: 0.2, lube: 0.3}"})) {
       costs[symbol(cost.key())] = cost.real();
+      setup.name("substance", cost.key());
     }
+    setup.name_set("substance", true);
   }
 
   void measure(Measurement& out) const {

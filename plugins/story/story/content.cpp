@@ -64,6 +64,9 @@ void read_beat(const Setup& setup, Beat& beat) {
   const Value source = beat.source;
   beat.lasts = Interval(setup, source["lasts"]);
   beat.at_least = setup.to_ticks(source["at_least"].number());
+  if (beat.at_least > beat.lasts.most) {
+    setup.warn(source["at_least"].place(), "`at_least` is longer than `lasts`, which ends the beat first");
+  }
   const bool recovery = source["recovery"] ? source["recovery"].flag() : source["end_if_all_better"].size() > 0;
   beat.flags = (recovery ? TUMULT_BEAT_RECOVERY : 0) | (source["quiet"].flag() ? TUMULT_BEAT_QUIET : 0);
   for (const Value tag : source["allow"]) beat.allow.push_back(static_cast<tumult_symbol>(setup.intern(tag.text())));

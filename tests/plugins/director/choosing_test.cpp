@@ -80,7 +80,7 @@ TEST(Decision, SaysHowEachEventScoredOrWhyItWasRefused) {
   world.hold(R"("Hostile":20)");
   EXPECT_EQ(
       tumult::Json().value(world.records("director.decision").at(0)).text(),
-      R"({"time":0,"topic":"director.decision","director":"director","measured":{"Hostile":20,"Medical":0},)"
+      R"({"time":0,"topic":"director.decision","director":"director","measured":{"Hostile":20,"Medical":null},)"
       R"("goal":{"Hostile":60},"policy":"greedy","chosen":"Rats",)"
       R"("text":"Chose Rats: Hostile is 20 and Attack wants 60","idle_score":1600,"candidates":[)"
       R"({"event":"Rats","score":900},{"event":"Dragon","refused":"it is too early in the round","reason":"too_early","opens_in":300}]})");
@@ -128,6 +128,21 @@ TEST_P(EveryPolicy, ASumIsPredictedFromItsParts) {
   world.hold(R"("Hostile":10,"Friend":-100)");
   EXPECT_EQ(world.records("director.decision").at(0)["measured"]["Combat"].number(), -90);
   EXPECT_THAT(world.log(), ElementsAre("Plague@0"));
+}
+
+TEST_P(EveryPolicy, AHarmlessEventGetsItsTurnByWeight) {
+  Directed world(
+      {.director = policy(), .events = "Birthday: {}, Fair: {weight: 3}, Rats: {chaos: {Hostile: 60}, weight: 4}"});
+  for (const char* chaos : {R"("Hostile":60)", R"("Hostile":0)"}) {
+    auto before = count_starts(world);
+    world.hold(chaos, 200);
+    auto after = count_starts(world);
+    const int birthdays = after["Birthday"] - before["Birthday"];
+    EXPECT_THAT(birthdays, AllOf(Gt(2), Lt(25))) << chaos;
+    EXPECT_GT(after["Fair"] - before["Fair"], birthdays) << chaos;
+  }
+  EXPECT_GT(count_starts(world)["Rats"], 0);
+  EXPECT_EQ(world.warnings().find("never be chosen"), std::string::npos);
 }
 
 TEST_P(EveryPolicy, GatesHoldWhateverIsMeasured) {

@@ -74,6 +74,83 @@ TEST(Suspension, StopsEventsButNotMeasurements) {
   EXPECT_THAT(world.records("director.measurement"), SizeIs(9));
 }
 
+TEST(Suspension, HoldsAWarningAndGivesItAgainWithWhatWasLeft) {
+  Directed world({.events = "Spiders: {chaos: {Hostile: 50}, warning: 3min, cooldown: 1h}"});
+  world.calm();
+  world.call("director.suspend", R"({"for":"10min"})");
+  world.calm(14);
+  EXPECT_THAT(world.log("event.warn", "in"), ElementsAre("180@0", "120@11"));
+  EXPECT_THAT(world.log(), ElementsAre("Spiders@13"));
+  EXPECT_EQ(world.call("director.why_not", R"({"event":"Spiders"})")["opens_in"].number(), 58 * 60);
+}
+
+TEST(Suspension, EndsWithTheRound) {
+  Directed world({.events = spiders});
+  world.call("director.suspend");
+  world.calm(3);
+  world.call("director.new_round");
+  world.calm();
+  EXPECT_THAT(world.log(), ElementsAre("Spiders@3"));
+}
+
+TEST(Silence, IsExplainedOnceUnlessTheBeatAsksForIt) {
+  const char* const crowded = "Spiders: {chaos: {Hostile: 50}, min_players: 5}";
+  Directed world({.events = crowded});
+  world.calm(120);
+  EXPECT_THAT(world.log("director.silence", "text"), ElementsAre(AllOf(HasSubstr("Spiders: there are too few players"),
+                                                                       HasSubstr("`players` is 0"), EndsWith("@20"))));
+  Directed quiet({.events = crowded, .beats = "Attack: {quiet: true}"});
+  quiet.calm(60);
+  EXPECT_THAT(quiet.records("director.silence"), IsEmpty());
+}
+
+TEST(Reports, WhatWasNeverReportedIsNullAndNotScored) {
+  Directed world({.beats = "Attack: {goal: {Hostile: 3, Medical: 0}}"});
+  world.step(2);
+  EXPECT_FALSE(world.outcomes()["goal_error"]);
+  world.calm();
+  EXPECT_FALSE(world.records("director.measurement").back()["measured"]["Medical"]);
+  EXPECT_EQ(world.outcomes()["goal_error"].number(), 9);
+}
+
+TEST(SeveralDirectors, DoNotSpendTheSameThingTwice) {
+  for (const char* warning : {"0s", "2min"}) {
+    for (const char* spending :
+         {"if: wallet.coins >= 50, start: wallet.coins -= 50", "if: count(tanks) > 0, start: {remove: tanks}"}) {
+      Directed world({.director = "policy: random, directors: {A: {}, B: {}, C: {}}",
+                      .metrics = "",
+                      .events = tumult::join("Tank: {warning: ", warning, ", ", spending, "}"),
+                      .beats = "Attack: {}",
+                      .plugins = "tables: {globals: {wallet: {coins: 50}}, tables: {tanks: {rows: [{}]}}}"});
+      world.step(10);
+      EXPECT_THAT(world.log(), SizeIs(1)) << warning << spending;
+    }
+  }
+}
+
+TEST(Check, CatchesMisspeltNamesOfBeatsStoriesModesEventsAndTags) {
+  const auto errors = [](const char* condition) {
+    return support::errors_of({.events = tumult::join("Rats: {if: \"", condition, "\"}"),
+                               .story = "stories: {Raid: [Attack]}, modes: {Calm: [Raid]}"});
+  };
+  EXPECT_EQ(errors("beat == 'Attack' or story == 'Raid' or mode == 'Calm' or any(occurrences, event == 'Rats')"), "");
+  EXPECT_THAT(errors("beat == 'attack'"), HasSubstr("Attack"));
+  EXPECT_THAT(errors("story == 'Rade'"), HasSubstr("Rade"));
+  EXPECT_THAT(errors("mode == 'Clam'"), HasSubstr("Calm"));
+  EXPECT_THAT(errors("any(occurrences, event == 'Rat')"), HasSubstr("Rats"));
+  EXPECT_THAT(
+      Directed({.events = "Rats: {tags: [deadly]}, Bats: {tags: [dedly]}", .beats = "Attack: {forbid: [deadly]}"})
+          .warnings(),
+      HasSubstr("dedly"));
+}
+
+TEST(Check, WarnsThatGreedyNeedsPickFromToHeedWeights) {
+  const char* const events =
+      "Rats: {chaos: {Hostile: 50}, weight: 1000}, Dragon: {chaos: {Hostile: 51}, weight: 0.001}";
+  EXPECT_THAT(Directed({.events = events}).warnings(), HasSubstr("pick_from"));
+  EXPECT_EQ(Directed({.director = "policy: greedy, pick_from: 2", .events = events}).warnings(), "");
+}
+
 TEST(MeasureOnly, SaysWhatItWouldChooseAndStartsNothing) {
   Directed world({.director = "measure_only: true", .events = spiders});
   world.calm(2);
@@ -132,7 +209,7 @@ TEST(Bare, ADirectorWithNoMetricsEventsOrStoryDoesNothing) {
   tumult::testing::Stage world("plugins: {director: {}}");
   world.step(100);
   EXPECT_THAT(world.records("event."), IsEmpty());
-  EXPECT_EQ(world.outcomes()["goal_error"].number(), 0);
+  EXPECT_FALSE(world.outcomes()["goal_error"]);
 }
 
 TEST(Check, RefusesMetricsThatMakeNoSense) {

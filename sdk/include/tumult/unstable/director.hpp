@@ -66,7 +66,8 @@ struct Directors {
         mode(setup.read<Symbol>("directors", "mode")),
         players(setup.read<double>("directors", "players")),
         round_began(setup.read<Tick>("directors", "round_began")),
-        suspended_until(setup.read<Tick>("directors", "suspended_until")) {}
+        suspended_until(setup.read<Tick>("directors", "suspended_until")),
+        pace(setup.read<Tick>("directors", "director.pace")) {}
 
   static Field parameter() {
     return {"director", "row of directors", "A director's name or id; by default the first", optional};
@@ -88,6 +89,7 @@ struct Directors {
   Read<double> players;
   Read<Tick> round_began;
   Read<Tick> suspended_until;
+  Read<Tick> pace;  ///< The usual time between two of its events.
 };
 
 /// In a restore hook: whether the save lacks a column.

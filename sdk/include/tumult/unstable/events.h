@@ -17,7 +17,7 @@ typedef struct tumult_event_entry {
   const tumult_value* tags;  /* A list of texts. */
   const tumult_value* memes;
   double weight;
-  int64_t warning;
+  int64_t warning; /* This and the next are means. */
   int64_t duration;
   int64_t spacing; /* The least time between two of its starts. */
 } tumult_event_entry;
@@ -56,8 +56,12 @@ typedef struct tumult_events {
    * and the list lasts until it is next asked for. */
   tumult_status (*recent)(void* self, tumult_call* call, tumult_id director, const tumult_event_start** starts,
                           uint32_t* count);
-  /* [serial] Sets an event going, whatever its gates say. Its warning or start comes in the system `events.run`. */
+  /* [serial] Sets an event going, whatever its gates say. With no warning it starts at once, so that the next
+   * director to choose sees what it did. Rows that were to be removed may go. */
   tumult_status (*launch)(void* self, tumult_call* call, tumult_id director, uint32_t event);
+  /* [serial] Calls off the event's occurrences that are yet to start, but for those that were forced. */
+  tumult_status (*call_off)(void* self, tumult_call* call, tumult_id director, uint32_t event,
+                            const tumult_refusal* why);
   /* [serial] Ends the director's occurrences and forgets its history. */
   tumult_status (*restart)(void* self, tumult_call* call, tumult_id director);
 } tumult_events;

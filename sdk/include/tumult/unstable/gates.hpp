@@ -21,6 +21,7 @@ inline constexpr tumult_refusal cooldown{"cooldown", "it is cooling down"};
 inline constexpr tumult_refusal used_up{"max_occurrences", "it has happened as often as it may"};
 inline constexpr tumult_refusal under_way{"under_way", "it is already under way"};
 inline constexpr tumult_refusal vetoed{"vetoed", "it was vetoed"};
+inline constexpr tumult_refusal failed{"failed", "it failed to start a short while ago"};
 inline constexpr tumult_refusal no_size{"size", "its size would be 0"};
 inline constexpr tumult_refusal no_weight{"weight", "its weight is 0"};
 inline constexpr tumult_refusal quiet_beat{"beat", "the beat is quiet"};
@@ -64,9 +65,12 @@ struct Gates {
     }
   }
 
-  Refusal refusal(const Call& call, const Directors& directors, Row director) const {
+  Refusal players_refusal(const Directors& directors, Row director) const {
     if (directors.players[director] < min_players) return &refusals::few_players;
-    if (directors.players[director] > max_players) return &refusals::many_players;
+    return directors.players[director] > max_players ? &refusals::many_players : nullptr;
+  }
+  Refusal refusal(const Call& call, const Directors& directors, Row director) const {
+    if (const Refusal refused = players_refusal(directors, director)) return refused;
     return condition && !condition.holds(call, Batch::of(director)) ? &refusals::condition : nullptr;
   }
 

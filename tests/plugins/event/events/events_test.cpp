@@ -1,4 +1,6 @@
 // Events' gates, their lives, and what a game can say of them.
+#include <set>
+
 #include "support/directed.hpp"
 
 namespace {
@@ -97,12 +99,62 @@ TEST(Commands, AFailureGivesBackTheCooldownGapAndCountExactlyOnce) {
   Directed world({.director = "policy: random, gap: 5min", .events = "Rats: {cooldown: 1h, max_occurrences: 1}"});
   world.calm();
   const std::string first = world.latest("event.start");
-  world.call("event.failed", first);
+  world.call("event.failed", R"({"for":"0s",)" + first.substr(1));
   world.calm();
   EXPECT_THAT(world.refused("event.failed", first), HasSubstr("already"));
   world.calm(90);
   EXPECT_THAT(world.log(), ElementsAre("Rats@0", "Rats@1"));
   EXPECT_EQ(world.outcomes()["events"].number(), 1);
+}
+
+TEST(Commands, AnEventThatFailsStaysAwayForLongerEachTime) {
+  Directed world(eager("start: {command: event.failed, with: {id: =self}}"));
+  world.calm(30);
+  EXPECT_THAT(world.log(), ElementsAre("Rats@0", "Rats@4", "Rats@11", "Rats@24"));
+  EXPECT_EQ(world.call("director.why_not", R"({"event":"Rats"})")["reason"].text(), "failed");
+}
+
+TEST(Gates, OneThatClosesDuringTheWarningCallsTheEventOff) {
+  Directed world(eager("warning: 2min, if: Hostile < 5"));
+  world.calm();
+  world.hold(R"("Hostile":9)", 4);
+  EXPECT_THAT(world.log("event.", "topic"), ElementsAre("event.warn@0", "event.cancel@2"));
+  EXPECT_THAT(world.log("event.cancel", "reason"), ElementsAre("if@2"));
+}
+
+TEST(Gates, AreNotClosedByTheChoiceItselfNorDrawnAgain) {
+  for (const char* condition : {"beat_events < 1", "count(occurrences) == 0", "chance(0.5)"}) {
+    Directed world(eager(tumult::join("warning: 1min, if: ", condition)));
+    world.calm(40);
+    EXPECT_THAT(world.log(), Not(IsEmpty())) << condition;
+    EXPECT_THAT(world.log("event.cancel"), IsEmpty()) << condition;
+  }
+}
+
+TEST(Gates, ABeatThatBeginsDuringTheWarningMayCallTheEventOff) {
+  Direction direction = eager("warning: 3min");
+  direction.beats = "Attack: {end_if_any_worse: {Hostile: 5}}, Rest: {quiet: true}";
+  direction.story = "stories: {Raid: [Attack, Rest]}";
+  Directed world(direction);
+  world.calm();
+  world.hold(R"("Hostile":9)", 3);
+  EXPECT_THAT(world.log("event.cancel", "reason"), ElementsAre("beat@1"));
+  EXPECT_THAT(world.log(), IsEmpty());
+}
+
+TEST(Occurrences, DrawTheirWarningAndDurationFromRanges) {
+  Directed world(eager("warning: [1min, 3min], duration: [2min, 4min]"));
+  world.calm(200);
+  std::set<double> warnings;
+  std::set<double> durations;
+  const auto starts = world.records("event.start");
+  const auto ends = world.records("event.end");
+  for (const auto warning : world.records("event.warn")) warnings.insert(warning["in"].number());
+  for (std::size_t each = 0; each < ends.size(); ++each) {
+    durations.insert(ends[each]["time"].number() - starts[each]["time"].number());
+  }
+  EXPECT_THAT(warnings, ElementsAre(60, 120, 180));
+  EXPECT_THAT(durations, ElementsAre(120, 180, 240));
 }
 
 TEST(Commands, TheGameFinishesAnOpenEvent) {
@@ -143,7 +195,7 @@ TEST(Plugins, MayDeclineOrFailWithoutSpendingTheCooldown) {
   world.calm();
   world.set("garden", "barren", tumult::Id::none, false);
   world.calm(3);
-  EXPECT_THAT(world.log("event.", "topic"), ElementsAre("event.cancel@1", "event.start@2", "event.end@2"));
+  EXPECT_THAT(world.log("event.", "topic"), ElementsAre("event.cancel@1", "event.start@4", "event.end@4"));
   EXPECT_EQ(world.get<float>("garden", "ends"), 1);
 }
 

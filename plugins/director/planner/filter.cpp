@@ -127,7 +127,14 @@ void KalmanFilter::predict(const Observation& step) {
     std::copy_n(&mean_[first_effect + slot * spans], spans, amounts.begin());
     const double arrived = dot(amounts, step.arrived[slot]);
     change += arrived;
-    variance += squared(occurrence_luck * arrived) + unevenness(slot, step);
+    const double uneven = unevenness(slot, step);
+    variance += squared(occurrence_luck * arrived) + uneven;
+    innovation_.expected[slot] = arrived;
+    slot_variance_[slot] = squared(2 * occurrence_luck * arrived) + uneven;
+    for (std::size_t span = 0; span < spans; ++span) {
+      const std::size_t unknown = first_effect + slot * spans + span;
+      slot_variance_[slot] += squared(step.arrived[slot][span]) * covariance_[unknown][unknown];
+    }
     if (!on_floor || peak(amounts) > -0.1 * trend_.unit) {
       std::copy_n(step.arrived[slot].begin(), spans, &slopes_[first_effect + slot * spans]);
     } else if (step.arrived[slot] != Spans{}) {
@@ -136,8 +143,10 @@ void KalmanFilter::predict(const Observation& step) {
   }
   const bool below_knee = std::abs(level - beliefs_.rest[row_]) < trend_.knee;
   const double pull = mean_[first_cause + proportional] + (below_knee ? mean_[first_cause + finite] : 0);
-  slopes_[0] = std::clamp(1 + step.length * pull, 0.0, 1.0);
+  slopes_[0] = std::clamp(1 + step.length * step.recovery * pull, 0.0, 1.0);
 
+  for (const Cause cause : {proportional, finite})
+    innovation_.clearing += mean_[first_cause + cause] * step.causes[cause];
   unforeseen_ = variance;
   Vector with_level{};
   for (std::size_t unknown = 0; unknown < unknowns; ++unknown) {
@@ -151,7 +160,21 @@ void KalmanFilter::predict(const Observation& step) {
   mean_[0] = level + change;
 }
 
-void KalmanFilter::advance(const Observation& step) {
+const Innovation& KalmanFilter::advance(const Observation& step) {
+  innovation_ = {};
+  update(step);
+  return innovation_;
+}
+
+void KalmanFilter::attribute(const Observation& step, double correction) {
+  const double total =
+      std::accumulate(slot_variance_.begin(), slot_variance_.end(), beliefs_.step_variance[row_] * step.length);
+  for (std::size_t slot = 0; slot < slots; ++slot) {
+    innovation_.seen[slot] = innovation_.expected[slot] + correction * slot_variance_[slot] / total;
+  }
+}
+
+void KalmanFilter::update(const Observation& step) {
   if (beliefs_.to_skip[row_] > 0) {
     if (!step.reading) return;
     const bool back = std::abs(*step.reading - beliefs_.rest[row_]) < absurd_units * trend_.unit;
@@ -163,7 +186,7 @@ void KalmanFilter::advance(const Observation& step) {
   const double bounded = std::clamp(expected, step.floor, step.ceiling);
   if (!step.reading) {
     mean_[0] = bounded;
-    return;
+    return attribute(step, 0);
   }
   const double reading = *step.reading;
   if (bounded != expected && std::abs(reading - bounded) <= 2 * std::sqrt(beliefs_.reading_variance[row_]))
@@ -173,7 +196,7 @@ void KalmanFilter::advance(const Observation& step) {
   const double surprise = reading - bounded;
   const double variance = covariance_[0][0] + beliefs_.reading_variance[row_];
   const double excess = std::max(0.0, squared(surprise / jump_deviations) - variance);
-  if (doubt(surprise, excess > 0)) return;
+  if (doubt(surprise, excess > 0)) return attribute(step, 0);
   if (excess > 0 && std::abs(surprise) > absurd_units * trend_.unit) {
     beliefs_.to_skip[row_] = readings_to_skip;
     return settle(reading);
@@ -185,6 +208,9 @@ void KalmanFilter::advance(const Observation& step) {
   correct(surprise, variance + excess);
   if (excess > 0) suspect(step, surprise);
   if (step.upheaval > 0.05) return;
+  if (reading > step.floor && reading < step.ceiling) attribute(step, mean_[0] - bounded);
+  innovation_.surprise = surprise;
+  innovation_.precision = excess > 0 ? 0 : 1 / variance;
   ++beliefs_.readings[row_];
   approach(beliefs_.mean_jump[row_], surprise * unexplained / (variance + excess) / step.length,
            1 / std::min(beliefs_.readings[row_] + 200, 2000.0));

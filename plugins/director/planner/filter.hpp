@@ -19,11 +19,21 @@ struct Observation {
   Causes causes{};                     ///< Their totals over that time.
   std::array<Spans, slots> arrived{};  ///< The share of each span that passed, times the event's size.
   std::array<Spans, slots> partial{};  ///< The variance of that, if each span's amount came at one unknown moment.
+  double recovery = 1;                 ///< How much faster than the usual party this one clears chaos.
   double known = 0;                    ///< The change from events that have no slot.
   double upheaval = 0;                 ///< The share of the players who came or went.
   std::optional<double> reading;
   double floor = 0;
   double ceiling = 0;
+};
+
+/// How a step differed from its forecast.
+struct Innovation {
+  std::array<double, slots> expected{};             ///< What each slot's event was expected to bring.
+  std::array<std::optional<double>, slots> seen{};  ///< What it seems to have brought, if that could be seen.
+  double clearing = 0;                              ///< What the players were expected to clear.
+  double surprise = 0;
+  double precision = 0;  ///< One over the variance of the surprise; 0 if there is nothing to learn from it.
 };
 
 /// Works on one row of beliefs. No row may be spawned in that table while it lives.
@@ -43,11 +53,14 @@ class KalmanFilter {
   void settle(double reading);
   void load(std::size_t slot, const Effect& effect);
   Effect unload(std::size_t slot) const;
-  void advance(const Observation& step);
+  const Innovation& advance(const Observation& step);
 
  private:
   void isolate(std::size_t unknown);
   double unevenness(std::size_t slot, const Observation& step) const;
+  void update(const Observation& step);
+  /// Shares a correction of the level among the events in flight, by how unsure it was of each.
+  void attribute(const Observation& step, double correction);
   void predict(const Observation& step);
   /// Whether a jump should wait for a second reading.
   bool doubt(double surprise, bool jump);
@@ -64,8 +77,10 @@ class KalmanFilter {
   Matrix& covariance_;
   const BeliefTable& beliefs_;
   Row row_;
-  Vector mean_{};          ///< The level, the drift and the effects, side by side.
-  Vector slopes_{};        ///< How the level just predicted depends on each unknown.
+  Vector mean_{};    ///< The level, the drift and the effects, side by side.
+  Vector slopes_{};  ///< How the level just predicted depends on each unknown.
+  std::array<double, slots> slot_variance_{};
+  Innovation innovation_;
   double unforeseen_ = 0;  ///< The variance of that step, were every unknown known.
 };
 

@@ -44,7 +44,17 @@ void Problem::reset(std::size_t metrics) {
   pushes.clear();
 }
 
-void Forecast::roll_forward() {
+void Forecast::add_pushes(PlanPick pick) {
+  const PlanOption& option = problem_.options[pick.option];
+  const float factor = strength(option, pick.step);
+  for (const Push& push : problem_.pushes_of(option)) {
+    float* const cells = &changes_[(pick.step + option.warning) * problem_.width + push.metric];
+    for (std::size_t edge = 0; edge <= spans; ++edge)
+      cells[span_edges[edge] * problem_.width] += factor * push.changes[edge];
+  }
+}
+
+void Forecast::roll_forward(std::span<const PlanPick> picks) {
   const Problem& game = problem_;
   const std::size_t width = game.width;
   levels_.resize(horizon * width);
@@ -53,7 +63,11 @@ void Forecast::roll_forward() {
   const FloatCells floor(game.floor), ceiling(game.ceiling), rates(rates_);
   float* const new_rates = rates_.data();
   FloatCells before(game.level);
-  for (std::size_t row = 0; row < horizon * width; row += width) {
+  auto next = picks.begin();
+  for (int step = 0; step < horizon; ++step) {
+    // An event's strength depends on the levels at its start. Picks start in the order in which they are chosen.
+    if (next != picks.end() && next->step + game.options[next->option].warning == step) add_pushes(*next++);
+    const std::size_t row = step * width;
     float* const after = &levels_[row];
     for (std::size_t lane = 0; lane < width; lane += Problem::lanes) {
       const Four rate = rates(lane) + changes(row + lane);
@@ -79,14 +93,7 @@ void Forecast::play(EventPlan& plan) {
   // What arrives past the horizon goes to rows that are never read.
   changes_.resize((horizon + reach + 1) * game.width);
   std::copy(game.in_flight.begin(), game.in_flight.end(), changes_.begin());
-  for (const PlanPick& pick : plan.all()) {
-    const PlanOption& option = game.options[pick.option];
-    for (const Push& push : game.pushes_of(option)) {
-      float* const cells = &changes_[(pick.step + option.warning) * game.width + push.metric];
-      for (std::size_t edge = 0; edge <= spans; ++edge) cells[span_edges[edge] * game.width] += push.changes[edge];
-    }
-  }
-  roll_forward();
+  roll_forward(plan.all());
   const Goals goals{levels_, game.low, game.high, game.weight};
   Four costs = Four::Zero();
   static_assert(horizon % 2 == 0);

@@ -1,9 +1,10 @@
 // Plays a plan through the model and adds up what it costs. Levels are in scales above rest; time is in steps.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 
-#include "model.hpp"
+#include "strengths.hpp"
 
 namespace tumult::director {
 
@@ -31,7 +32,10 @@ struct PlanOption {
   int spacing = 0;
   std::uint32_t left = 0;
   float price = 0;
-  float risk = 0;  ///< The variance of its true size, as a share of the expected.
+  float risk = 0;                ///< The variance of its true size, as a share of the expected.
+  std::uint32_t depends_on = 0;  ///< Its pushes are multiplied by `base` plus `slope` times this metric's level.
+  float base = 1;
+  float slope = 0;
   std::uint32_t first_push = 0;
   std::uint32_t last_push = 0;
 };
@@ -97,11 +101,19 @@ class Forecast {
   /// Sets the plan's cost to that of its misses, and keeps its levels for what follows.
   void play(EventPlan& plan);
   float level(int step, std::uint32_t metric) const { return levels_[step * problem_.width + metric]; }
+  /// The strength that an option would have if it were chosen at a step of the plan last played.
+  float strength(const PlanOption& option, int step) const {
+    if (option.slope == 0) return option.base;
+    const int start = std::min(step + option.warning, horizon);
+    const float before = start == 0 ? problem_.level[option.depends_on] : level(start - 1, option.depends_on);
+    return std::clamp(option.base + option.slope * before, 0.0F, static_cast<float>(Dependence::strongest));
+  }
   /// For each metric and step, how the cost of the plan last played grows with a lasting rise in rate from that step.
   void slopes(std::vector<Series>& slopes);
 
  private:
-  void roll_forward();
+  void add_pushes(PlanPick pick);
+  void roll_forward(std::span<const PlanPick> picks);
 
   const Problem& problem_;
   std::vector<float> changes_;

@@ -13,6 +13,8 @@ constexpr double clear_deviations = 2;
 constexpr double least_effect = 0.06;
 /// The share of its first covariance that an effect regains with each occurrence, so that it follows a changing game.
 constexpr double renewed_doubt = 0.003;
+/// An occurrence is judged once this share of its effect should have arrived.
+constexpr double settled_share = 0.93;
 /// A level further than this from rest would cost the filter its precision.
 constexpr double furthest_units = 1000;
 
@@ -47,7 +49,9 @@ Learner::Learner(const Setup& setup, const DecisionContext& context)
       amounts_(lesson_column<Spans>("amounts", "What arrives in each span after its start")),
       doubts_(lesson_column<SpanCovariance>("covariance", "How unsure those are")),
       clear_(lesson_column<bool>("clear", "Whether it stands out from the noise")),
-      watched_(lesson_column<std::uint32_t>("watched", "How many occurrences have been watched")) {}
+      watched_(lesson_column<std::uint32_t>("watched", "How many occurrences have been watched")),
+      party_(context.directors),
+      strengths_(context, party_) {}
 
 void Learner::restore(const Call& call) {
   beliefs_.migrate();
@@ -76,6 +80,7 @@ void Learner::follow_patch(const Call& call) {
   for (Row row = 0; row < lessons.rows(); ++row) {
     if (outdated.contains({lesson_owner_[row], lesson_event_[row]})) call.remove(lessons, lessons.id(row));
   }
+  strengths_.forget(call, [&](Id director, Symbol event) { return outdated.contains({director, event}); });
   const Table beliefs = beliefs_.owner.table();
   for (Row row = 0; row < beliefs.rows(); ++row) {
     const auto metric = context_.metrics.find(beliefs_.metric[row]);
@@ -92,6 +97,7 @@ void Learner::follow_patch(const Call& call) {
 }
 
 void Learner::restart(Row director) {
+  party_.begin_round(director);
   for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
     const Row row = beliefs_.by_metric.find(context_.directors.table.id(director), context_.metrics[metric].key);
     if (row != no_row) beliefs_.tracking[row] = false;
@@ -102,6 +108,21 @@ KalmanFilter Learner::filter_of(Row row, std::uint32_t metric) const {
   return {context_.model.trend(metric), beliefs_, row};
 }
 
+Tick Learner::settles(Id director, const Start& start) {
+  Spans moved{};
+  for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
+    if (context_.candidates[start.event].declared[metric] == 0 || context_.metrics[metric].is_sum()) continue;
+    const Spans each = amounts(director, start.event, metric).value_or(Spans{});
+    const double weight = context_.candidates[start.event].declared[metric] /
+                          (context_.model.trend(metric).unit * context_.model.trend(metric).unit);
+    for (std::size_t span = 0; span < spans; ++span) moved[span] += weight * each[span];
+  }
+  const double most = peak(moved);
+  std::size_t span = 0;
+  for (double total = 0; span + 1 < spans && (total += moved[span]) < settled_share * most;) ++span;
+  return start.tick + static_cast<Tick>(context_.model.edges()[span + 1] * static_cast<double>(context_.model.step()));
+}
+
 void Learner::gather_arriving(const Call& call, const Decision& decision, Tick elapsed) {
   arriving_.clear();
   for (auto start = decision.recent.rbegin(); start != decision.recent.rend(); ++start) {
@@ -110,14 +131,16 @@ void Learner::gather_arriving(const Call& call, const Decision& decision, Tick e
     if (age <= elapsed) {
       const Row row = lessons_.obtain(call, decision.director, context_.candidates[start->event].key(), Symbol::none);
       ++watched_[row];
+      strengths_.begin(call, decision.row, *start, settles(decision.director, *start), above_rest_);
     }
     auto arriving = std::find_if(arriving_.begin(), arriving_.end(),
                                  [&](const ArrivingEvent& each) { return each.event == start->event; });
     if (arriving == arriving_.end()) arriving = arriving_.insert(arriving, {start->event});
     const Spans shares = context_.model.arriving(context_.model.steps(age - elapsed), context_.model.steps(age));
+    const double size = start->magnitude * strengths_.expected(decision.director, start->event);
     for (std::size_t span = 0; span < spans; ++span) {
-      arriving->arrived[span] += start->magnitude * shares[span];
-      arriving->partial[span] += start->magnitude * start->magnitude * shares[span] * (1 - shares[span]);
+      arriving->arrived[span] += size * shares[span];
+      arriving->partial[span] += size * size * shares[span] * (1 - shares[span]);
     }
   }
 }
@@ -154,7 +177,6 @@ void Learner::observe(const Call& call, const Decision& decision, Tick elapsed) 
   const double players = context_.directors.players[decision.row];
   const double before = std::exchange(players_seen_[decision.row], players);
   step_[decision.row] = context_.model.step();
-  gather_arriving(call, decision, elapsed);
   above_rest_.assign(metrics.size(), 0);
   for (std::uint32_t metric = 0; metric < metrics.size(); ++metric) {
     const Row row = metrics[metric].is_sum() ? no_row : belief_row(call, decision, metric);
@@ -162,6 +184,11 @@ void Learner::observe(const Call& call, const Decision& decision, Tick elapsed) 
     const double furthest = furthest_units * context_.model.trend(metric).unit;
     above_rest_[metric] = std::clamp(beliefs_.level[row] - beliefs_.rest[row], -furthest, furthest);
   }
+  gather_arriving(call, decision, elapsed);
+  party_.age(decision.row, context_.model.steps(elapsed));
+  const double recovery = party_.factor(decision.row, Party::recovery);
+  double score = 0;
+  double information = 0;
   for (std::uint32_t metric = 0; metric < metrics.size(); ++metric) {
     const Row row = metrics[metric].is_sum() ? no_row : beliefs_.by_metric.find(decision.director, metrics[metric].key);
     if (row == no_row) continue;
@@ -171,18 +198,29 @@ void Learner::observe(const Call& call, const Decision& decision, Tick elapsed) 
     }
     Observation step{.length = context_.model.steps(elapsed),
                      .causes = context_.model.trend(metric).causes(metric, above_rest_),
+                     .recovery = recovery,
                      .upheaval = std::abs(players - before) / std::max({players, before, 1.0}),
                      .floor = floor_of(metrics[metric], beliefs_.lowest[row]),
                      .ceiling = metrics[metric].high};
     step.causes[crowd] = players - beliefs_.usual_players[row];
     for (double& cause : step.causes) cause *= step.length;
+    step.causes[proportional] *= recovery;
+    step.causes[finite] *= recovery;
     step.causes[joining] = players - before;
     if (context_.metrics.fresh(call, decision.row, metric)) step.reading = decision.measured[metric];
     KalmanFilter filter = filter_of(row, metric);
     assign_slots(decision.director, row, metric, filter, step);
-    filter.advance(step);
+    const Innovation& innovation = filter.advance(step);
     keep_lessons(call, decision.director, row, metric, filter);
+    score += innovation.clearing * innovation.surprise * innovation.precision;
+    information += innovation.clearing * innovation.clearing * innovation.precision;
+    for (const ArrivingEvent& arriving : arriving_) {
+      strengths_.add(decision.director, arriving.event, metric, arriving.slot ? innovation.expected[*arriving.slot] : 0,
+                     arriving.slot ? innovation.seen[*arriving.slot] : std::nullopt);
+    }
   }
+  party_.observe(decision.row, Party::recovery, score, information);
+  for (const ArrivingEvent& arriving : arriving_) strengths_.end_step(call, decision.row, arriving.event);
 }
 
 /// Gives the latest events a slot each, which they keep until all of their effect has arrived.
@@ -197,7 +235,8 @@ void Learner::assign_slots(Id director, Row row, std::uint32_t metric, KalmanFil
     slot_events[slot] = Symbol::none;
     filter.load(slot, {});
   }
-  for (const ArrivingEvent& arriving : latest) {
+  for (ArrivingEvent& arriving : latest) {
+    arriving.slot.reset();
     const Symbol event = context_.candidates[arriving.event].key();
     auto* held = std::find(slot_events.begin(), slot_events.end(), event);
     if (held == slot_events.end()) {
@@ -206,8 +245,9 @@ void Learner::assign_slots(Id director, Row row, std::uint32_t metric, KalmanFil
       *held = event;
       filter.load(held - slot_events.begin(), lesson(director, arriving.event, metric));
     }
-    step.arrived[held - slot_events.begin()] = arriving.arrived;
-    step.partial[held - slot_events.begin()] = arriving.partial;
+    arriving.slot = held - slot_events.begin();
+    step.arrived[*arriving.slot] = arriving.arrived;
+    step.partial[*arriving.slot] = arriving.partial;
   }
   for (const ArrivingEvent& arriving : std::span(arriving_).subspan(latest.size())) {
     step.known += dot(amounts(director, arriving.event, metric).value_or(Spans{}), arriving.arrived);
@@ -240,7 +280,7 @@ void Learner::keep_lessons(const Call& call, Id director, Row row, std::uint32_t
   }
 }
 
-void Learner::beliefs(Row director, std::vector<MetricEstimate>& beliefs) {
+void Learner::beliefs(Row director, double recovery, std::vector<MetricEstimate>& beliefs) {
   const Metrics& metrics = context_.metrics;
   const Id id = context_.directors.table.id(director);
   beliefs.clear();
@@ -260,6 +300,8 @@ void Learner::beliefs(Row director, std::vector<MetricEstimate>& beliefs) {
                 std::sqrt(beliefs_.step_variance.read()[row]),
                 beliefs_.drift.read()[row],
                 true};
+      belief.drift[proportional] *= recovery;
+      belief.drift[finite] *= recovery;
       const double extra_players = context_.directors.players.read()[director] - beliefs_.usual_players.read()[row];
       belief.drift[steady] += beliefs_.mean_jump.read()[row] + std::exchange(belief.drift[crowd], 0) * extra_players;
     }

@@ -3,6 +3,7 @@
 
 #include "decision.hpp"
 #include "filter.hpp"
+#include "strengths.hpp"
 
 namespace tumult::director {
 
@@ -26,18 +27,22 @@ class Learner {
   /// Learns from a measurement, `elapsed` ticks after the last; 0 for a round's first.
   void observe(const Call& call, const Decision& decision, Tick elapsed);
 
-  /// One for each metric.
-  void beliefs(Row director, std::vector<MetricEstimate>& beliefs);
+  /// One for each metric, for a party that recovers by this factor.
+  void beliefs(Row director, double recovery, std::vector<MetricEstimate>& beliefs);
   /// How many of an event's occurrences have been watched.
   std::uint32_t watched(Id director, std::uint32_t event);
   /// An event's effect on a metric; none if it was not declared and may be only noise.
   std::optional<Spans> amounts(Id director, std::uint32_t event, std::uint32_t metric);
+
+  const Party& party() const { return party_; }
+  const Strengths& strengths() const { return strengths_; }
 
  private:
   struct ArrivingEvent {
     std::uint32_t event;
     Spans arrived{};
     Spans partial{};
+    std::optional<std::size_t> slot{};  ///< In the filter that is being advanced.
   };
 
   template <class T>
@@ -46,6 +51,8 @@ class Learner {
   }
   /// Forgets what was learned with steps of another length, or of what is gone or is now declared otherwise.
   void follow_patch(const Call& call);
+  /// The tick by which nearly all of an occurrence's effect is expected.
+  Tick settles(Id director, const Start& start);
   void gather_arriving(const Call& call, const Decision& decision, Tick elapsed);
   Row belief_row(const Call& call, const Decision& decision, std::uint32_t metric);
   KalmanFilter filter_of(Row row, std::uint32_t metric) const;
@@ -66,6 +73,8 @@ class Learner {
   Write<SpanCovariance> doubts_;
   Write<bool> clear_;
   Write<std::uint32_t> watched_;
+  Party party_;
+  Strengths strengths_;
   std::vector<ArrivingEvent> arriving_;
   std::vector<double> above_rest_;
 };

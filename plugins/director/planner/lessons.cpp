@@ -6,6 +6,9 @@
 namespace tumult::director {
 namespace {
 
+/// A dependence is not worth telling of if a scale of the metric changes the strength by less than this.
+constexpr double least_slope_told = 0.25;
+
 /// Four digits say all that is known.
 double tidy(double amount) {
   std::array<char, 32> digits{};
@@ -22,13 +25,18 @@ struct LessonWriter {
   Id director;
   Json& out;
 
+  Row row() const { return context.directors.table.row(director); }
+
   /// `write(amounts)` gives the value for each metric that the event affects.
   template <class Write>
   void effects(std::uint32_t event, Write write) const {
     out.object([&] {
       for (std::uint32_t metric = 0; metric < context.metrics.size(); ++metric) {
-        const auto amounts = context.metrics[metric].is_sum() ? std::nullopt : learner.amounts(director, event, metric);
+        auto amounts = context.metrics[metric].is_sum() ? std::nullopt : learner.amounts(director, event, metric);
         if (!amounts) continue;
+        if (context.candidates[event].harmful && learner.watched(director, event) > 0) {
+          for (double& amount : *amounts) amount *= learner.party().usual_factor(row(), Party::harm);
+        }
         out.key(context.metrics[metric].name);
         write(*amounts);
       }
@@ -38,6 +46,17 @@ struct LessonWriter {
   void chaos(std::uint32_t event) const {
     out.key("chaos");
     effects(event, [&](const Spans& amounts) { out.value(tidy(peak(amounts))); });
+  }
+
+  void dependence(std::uint32_t event) const {
+    const Dependence line = learner.strengths().dependence(director, event);
+    const MetricDefinition* metric = line.slope != 0 ? &context.metrics[line.metric] : nullptr;
+    if (metric == nullptr || std::abs(line.slope * metric->scale) < least_slope_told) return;
+    out.object("depends_on", [&] {
+      out.field("metric", metric->name)
+          .field("at_rest", tidy(line.base))
+          .field("per_scale", tidy(line.slope * metric->scale));
+    });
   }
 
   /// `write(event)` gives the value for each event, or only for those of which something was learned.
@@ -74,7 +93,7 @@ struct LessonWriter {
 
   void learned() const {
     std::vector<MetricEstimate> beliefs;
-    learner.beliefs(context.directors.table.row(director), beliefs);
+    learner.beliefs(row(), learner.party().usual_factor(row(), Party::recovery), beliefs);
     out.field("step", duration(1)).array("spans", [&] {
       for (const double end : std::span(context.model.edges()).subspan(1)) out.value(duration(end));
     });
@@ -94,6 +113,11 @@ struct LessonWriter {
   void all() const {
     out.field("every", call.to_seconds(context.settings.every))
         .field("lookahead", call.to_seconds(context.settings.lookahead));
+    out.object("party", [&] {
+      for (const auto& [name, trait] : {std::pair("harm", Party::harm), std::pair("recovery", Party::recovery)}) {
+        out.field(name, tidy(learner.party().factor(row(), trait) / learner.party().usual_factor(row(), trait)));
+      }
+    });
     out.object("metrics", [&] {
       for (std::uint32_t metric = 0; metric < context.metrics.size(); ++metric) {
         const MetricDefinition& definition = context.metrics[metric];
@@ -112,6 +136,7 @@ struct LessonWriter {
         if (context.candidates[event].duration != TUMULT_NEVER)
           out.field("duration", call.to_seconds(context.candidates[event].duration));
         chaos(event);
+        dependence(event);
       });
     });
     out.object("content", [&] {

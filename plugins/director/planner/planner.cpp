@@ -54,7 +54,7 @@ int Planner::whole_steps(Tick ticks) const {
 
 void Planner::pose_drift(const Decision& decision) {
   const Metrics& metrics = context_.metrics;
-  learner_.beliefs(decision.row, beliefs_);
+  learner_.beliefs(decision.row, learner_.party().factor(decision.row, Party::recovery), beliefs_);
   problem_.reset(metrics.size());
   for (std::uint32_t metric = 0; metric < metrics.size(); ++metric) {
     const MetricDefinition& definition = metrics[metric];
@@ -100,13 +100,20 @@ void Planner::pose_goals(const Call& call) {
 void Planner::pose_arriving(const Call& call, const Decision& decision) {
   for (const Start& start : decision.recent) {
     const double age = context_.model.steps(call.tick() - start.tick);
-    for (std::uint32_t metric = 0; metric < context_.metrics.size() && age < reach; ++metric) {
+    if (age >= reach) continue;
+    const Strengths& strengths = learner_.strengths();
+    const Dependence line = strengths.dependence(decision.director, start.event);
+    const double level = beliefs_.empty() ? 0 : beliefs_[line.metric].level - beliefs_[line.metric].rest;
+    const double size =
+        start.magnitude * (age > 0 ? strengths.apparent(decision.director, start.event)
+                                   : strengths.party_factor(decision.row, start.event) * line.at(level));
+    for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
       const auto amounts =
           context_.metrics[metric].is_sum() ? std::nullopt : learner_.amounts(decision.director, start.event, metric);
       double rate = 0;
       for (int step = 0; amounts && step < horizon && age + step < reach + 1; ++step) {
-        const double next = start.magnitude * dot(*amounts, context_.model.arriving(age + step, age + step + 1)) /
-                            context_.metrics[metric].scale;
+        const double next =
+            size * dot(*amounts, context_.model.arriving(age + step, age + step + 1)) / context_.metrics[metric].scale;
         problem_.in_flight[step * problem_.width + metric] += bounded(next - std::exchange(rate, next));
       }
     }
@@ -121,7 +128,8 @@ bool Planner::pose_pushes(const Decision& decision, std::uint32_t event) {
       continue;
     const auto amounts = learner_.amounts(decision.director, event, metric);
     if (!amounts) continue;
-    const double factor = decision.gates[event].magnitude / context_.metrics[metric].scale;
+    const double factor = decision.gates[event].magnitude * learner_.strengths().party_factor(decision.row, event) /
+                          context_.metrics[metric].scale;
     Push push{metric};
     double rate = 0;
     for (std::size_t edge = 0; edge <= spans; ++edge) {
@@ -167,6 +175,11 @@ void Planner::pose_options(const Call& call, Decision& decision) {
                       .spacing = whole_steps(candidate.spacing),
                       .left = gate.left,
                       .first_push = static_cast<std::uint32_t>(problem_.pushes.size())};
+    if (const Dependence line = learner_.strengths().dependence(decision.director, event); line.slope != 0) {
+      option.depends_on = line.metric;
+      option.base = bounded(line.base);
+      option.slope = bounded(line.slope * context_.metrics[line.metric].scale);
+    }
     const bool harmful = pose_pushes(decision, event) || candidate.harmful;
     option.last_push = static_cast<std::uint32_t>(problem_.pushes.size());
     Refusal& refused = decision.ratings[event].refused;

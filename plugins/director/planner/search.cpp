@@ -25,14 +25,16 @@ int PlanSearch::below(int count) {
   return static_cast<int>((scramble(luck_) >> 32U) * static_cast<std::uint64_t>(count) >> 32U);
 }
 
-float PlanSearch::price_of(PlanPick pick) const {
+float PlanSearch::price_of(PlanPick pick, float strength) const {
   const PlanOption& option = problem_.options[pick.option];
-  return option.price * problem_.discount[pick.step] + option.risk * curvature_[pick.option][pick.step];
+  return option.price * problem_.discount[pick.step] +
+         option.risk * strength * strength * curvature_[pick.option][pick.step];
 }
 
 void PlanSearch::play(EventPlan& plan) {
   forecast_.play(plan);
-  for (const PlanPick& pick : plan.all()) plan.cost += price_of(pick);
+  for (const PlanPick& pick : plan.all())
+    plan.cost += price_of(pick, forecast_.strength(problem_.options[pick.option], pick.step));
   --work_left_;
 }
 
@@ -100,7 +102,7 @@ void PlanSearch::rank(const EventPlan& plan, Steps window, bool boldly) {
     Steps room = window & (option.warning > 0 || in_plan_[index] != 0 ? room_for(plan, index) : option.allowed);
     while (room != 0) {
       const int first = std::countr_zero(room);
-      Quad change = caution * QuadView(&curvature_[index][first]);
+      Quad change = Quad::Zero();
       for (const Push& push : problem_.pushes_of(option)) {
         const float* slope = &slopes_[push.metric][first + option.warning];
         for (std::size_t edge = 0; edge <= spans; ++edge)
@@ -108,7 +110,9 @@ void PlanSearch::rank(const EventPlan& plan, Steps window, bool boldly) {
       }
       work_left_ -= (option.last_push - option.first_push + 2) / pushes_per_play;
       for (int step = first; step < first + 4 && step < horizon; ++step) {
-        const float gain = -change[step - first] - price_of({index, step});
+        const float strength = forecast_.strength(option, step);
+        const float gain = -strength * (change[step - first] + caution * strength * curvature_[index][step]) -
+                           price_of({index, step}, strength);
         if ((room >> step & 1U) != 0 && gain > best.gain) best = {gain, {index, step}};
       }
       room &= ~steps_between(first, first + 4);

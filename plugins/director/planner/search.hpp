@@ -32,7 +32,7 @@ class PlanSearch {
   Steps room_for(const EventPlan& plan, std::uint32_t option) const;
   bool add(EventPlan& plan, PlanPick pick) const;
   /// What a pick costs beyond its expected effect.
-  float price_of(PlanPick pick) const;
+  float price_of(PlanPick pick, float strength) const;
   void play(EventPlan& plan);
   void rank(const EventPlan& plan, Steps window, bool boldly);
   bool fill(EventPlan& plan, Steps window, bool boldly);

@@ -18,10 +18,12 @@ struct Shape {
   int slowest = 5;         ///< The longest that it takes to arrive.
   double misjudged = 0.5;  ///< The deviation of the logarithm of true over declared.
   double noise = 0.02;
-  double wild = 0;       ///< The chance that a reading is nonsense.
-  double feeding = 0;    ///< The share of a metric that spills into the next in each tick.
-  bool finite = false;   ///< Whether players clear a fixed amount, not a share.
-  bool passing = false;  ///< Whether some effects are undone after a while.
+  double wild = 0;           ///< The chance that a reading is nonsense.
+  double feeding = 0;        ///< The share of a metric that spills into the next in each tick.
+  bool finite = false;       ///< Whether players clear a fixed amount, not a share.
+  bool passing = false;      ///< Whether some effects are undone after a while.
+  double parties = 0;        ///< The deviation of the logarithm of each round's skill.
+  bool compounding = false;  ///< Whether some harm feeds on another metric, and help is a share of the trouble.
 };
 
 class Game {
@@ -61,13 +63,15 @@ class Game {
     std::vector<double> levels(shape_.metrics);
     std::vector<Flight> flights;
     double error = 0;
+    skill_ = shape_.parties > 0 ? std::exp(shape_.parties * normal()) : 1;
     world.call("director.new_round");
     for (int tick = 0; tick < round_ticks; ++tick) {
       world.call("director.measure", "{\"chaos\":" + by_metric(read(levels), -1) + "}");
       world.step();
       const double strength = std::exp(0.15 * normal());
       for (const auto& record : world.poll()) {
-        flights.push_back({&events_[std::stoi(std::string(record["event"].text().substr(1)))], tick, strength});
+        const int event = std::stoi(std::string(record["event"].text().substr(1)));
+        flights.push_back({&events_[event], tick, strength * situation(event, levels)});
       }
       error += distance(levels, goals_[tick / shape_.beat % goals_.size()]);
       advance(levels, flights, tick);
@@ -107,6 +111,13 @@ class Game {
           (text.empty() ? "\"M" : ", \"M") + std::to_string(metric) + "\": " + std::to_string(amounts[metric] * scale);
     }
     return "{" + text + "}";
+  }
+
+  double situation(int event, const std::vector<double>& levels) const {
+    const int own = event % shape_.metrics;
+    if (events_[event].declared[own] < 0) return shape_.compounding ? std::min(2.0, levels[own]) : 1;
+    return (shape_.compounding && event % 2 == 0 ? std::min(3.0, 0.4 + levels[(own + 1) % shape_.metrics]) : 1) /
+           skill_;
   }
 
   Event invent_event(int index) {
@@ -149,7 +160,7 @@ class Game {
     const std::vector<double> before = levels;
     for (int metric = 0; metric < shape_.metrics; ++metric) {
       double& level = levels[metric];
-      level += clearing_[metric] * (shape_.finite ? -1 : 0.3 - level);
+      level += clearing_[metric] * (shape_.finite ? -1 : 0.3 - skill_ * level);
       if (metric % 2 == 1) level += shape_.feeding * before[metric - 1];
       for (const Flight& flight : flights) {
         const int age = tick - flight.start;
@@ -164,6 +175,7 @@ class Game {
   }
 
   Shape shape_;
+  double skill_ = 1;
   std::mt19937 dice_;
   std::vector<double> clearing_;
   std::vector<Event> events_;

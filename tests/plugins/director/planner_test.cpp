@@ -116,6 +116,42 @@ TEST(Learning, IsSavedAndCanBeIncludedAsContent) {
   EXPECT_GT(answer["content"]["plugins"]["director"]["learned"]["events"]["Spiders"]["Hostile"].at(2).number(), 70);
 }
 
+/// Plays a round in which Spiders are started by hand, and add `strength(Medical)`. Medical differs each time.
+void play_round(const Directed& world, double clearing, const std::function<double(double medical)>& strength) {
+  world.call("director.new_round");
+  double hostile = 0;
+  double medical = 0;
+  for (int tick = 0; tick < 60; ++tick) {
+    if (tick % 12 == 8) medical = tick * 37 % 100;
+    world.call("director.measure", tumult::join(R"({"chaos":{"Hostile":)", std::to_string(hostile), R"(,"Medical":)",
+                                                std::to_string(medical), "}}"));
+    if (tick % 12 == 0) world.call("event.started", R"({"event":"Spiders"})");
+    world.step();
+    hostile = (1 - clearing) * hostile + (tick % 12 == 1 ? strength(medical) : 0);
+  }
+}
+
+TEST(Learning, FindsWhatAnEventsStrengthDependsOn) {
+  const auto dependence = [](double per_medical) {
+    const Directed world(watching);
+    for (int round = 0; round < 4; ++round)
+      play_round(world, 0.05, [=](double medical) { return 20 + per_medical * medical; });
+    return std::string(world.call("director.learned")["events"]["Spiders"]["depends_on"]["metric"].text());
+  };
+  EXPECT_EQ(dependence(0.6), "Medical");
+  EXPECT_EQ(dependence(0), "");
+}
+
+TEST(Learning, SeesWithinARoundThatAPartyIsWeakerThanUsual) {
+  const Directed world(watching);
+  for (int round = 0; round < 3; ++round) play_round(world, 0.06, [](double) { return 40; });
+  EXPECT_NEAR(world.call("director.learned")["party"]["harm"].number(), 1, 0.15);
+  play_round(world, 0.03, [](double) { return 80; });
+  const auto learned = world.call("director.learned");
+  EXPECT_GT(learned["party"]["harm"].number(), 1.25);
+  EXPECT_LT(learned["party"]["recovery"].number(), 0.8);
+}
+
 TEST(Planning, WaitsSoThatAnEventLandsInTheBeatThatWantsIt) {
   Directed world({.director = "",
                   .metrics = scaled,
@@ -180,7 +216,8 @@ TEST(PacingFigures, BeatsGreedyAtOnceAndByFarOnceItHasLearnedInGamesOfManyShapes
                                            {.wild = 0.03},
                                            {.feeding = 0.03},
                                            {.finite = true},
-                                           {.passing = true}};
+                                           {.passing = true},
+                                           {.parties = 0.5, .compounding = true}};
   double first_ratios = 0;
   unsigned seed = 100;
   for (const made_up::Shape& shape : shapes) {

@@ -110,7 +110,7 @@ TEST(Commands, AFailureGivesBackTheCooldownGapAndCountExactlyOnce) {
 TEST(Commands, AnEventThatFailsStaysAwayForLongerEachTime) {
   Directed world(eager("start: {command: event.failed, with: {id: =self}}"));
   world.calm(30);
-  EXPECT_THAT(world.log(), ElementsAre("Rats@0", "Rats@4", "Rats@11", "Rats@24"));
+  EXPECT_THAT(world.log(), ElementsAre("Rats@0", "Rats@3", "Rats@9", "Rats@21"));
   EXPECT_EQ(world.call("director.why_not", R"({"event":"Rats"})")["reason"].text(), "failed");
 }
 

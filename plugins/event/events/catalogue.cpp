@@ -2,6 +2,7 @@
 #include "catalogue.hpp"
 
 #include <algorithm>
+#include <tumult/unstable/sheets.hpp>
 
 namespace tumult::events {
 namespace {
@@ -10,7 +11,8 @@ constexpr std::size_t most_events = 10000;
 
 Field event_settings() {
   return {
-      "", "map of object", "Each event by name", required,
+      "", "map of object or path",
+          "Each event by name; or under `file`, a spreadsheet with a row for each", required,
       Gates::fields(
           {{"chaos", "map of number", "What it is expected to add to each metric; help is negative", "{}"},
            {"text", "text", "A sentence for its start's record", optional},
@@ -56,6 +58,21 @@ Event read_event(const Setup& setup, Value source) {
           .end_script = setup.intern(statements_of(source["end"]))};
 }
 
+std::vector<Value> event_sources(const Setup& setup) {
+  const Field settings = event_settings();
+  std::vector<Value> sources;
+  for (const Value given : setup.setting(settings)) {
+    if (!given.is_text()) {
+      sources.push_back(given);
+    } else if (given.key() != "file") {
+      setup.error(given.place(), join("the event ", backquoted(given.key()), " needs a map, such as {chaos: {...}}"));
+    } else {
+      for (const Value row : read_named_rows(setup, given, settings.fields)) sources.push_back(row);
+    }
+  }
+  return sources;
+}
+
 void lint_event(const Setup& setup, const Event& event) {
   const Value source = event.source;
   const auto warn = [&](const char* key, const char* what) {
@@ -68,9 +85,9 @@ void lint_event(const Setup& setup, const Event& event) {
 }  // namespace
 
 EventCatalogue::EventCatalogue(const Setup& setup) {
-  const Value sources = setup.setting(event_settings());
+  const std::vector<Value> sources = event_sources(setup);
   if (sources.size() > most_events) {
-    setup.error(sources.place(), join("there may be at most ", std::to_string(most_events), " events"));
+    setup.error(setup.config().place(), join("there may be at most ", std::to_string(most_events), " events"));
     return;
   }
   for (const Value source : sources) {
@@ -82,6 +99,9 @@ EventCatalogue::EventCatalogue(const Setup& setup) {
   setup.name_set("event");
   for (const Event& event : events_) {
     const Value source = event.source;
+    if (&event != events_.data() && (&event - 1)->name == event.name) {
+      setup.error(source.key_place(), join("the event ", backquoted(source.key()), " is also at ", where((&event - 1)->source.key_place())));
+    }
     setup.name("event", source.key());
     by_symbol_.emplace_back(event.name, index(event));
     entries_.push_back({.name = static_cast<tumult_symbol>(event.name),

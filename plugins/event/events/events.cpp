@@ -230,4 +230,4 @@ class Events {
 }  // namespace tumult::events
 
 TUMULT_PLUGIN("events", tumult::events::Events, "The events that a director may start: their gates, timing and effects",
-              "director tables")
+              "director tables sheets")

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "support/directed.hpp"
+#include "support/scratch.hpp"
 
 namespace {
 
@@ -173,6 +174,22 @@ TEST(Commands, AnEventStartedByHandCountsButIsNotStartedAgain) {
   world.calm(5);
   EXPECT_THAT(world.log("event.", "topic"), ElementsAre("event.noted@0", "event.start@4", "event.end@4"));
   EXPECT_EQ(world.get<double>("log", "starts"), 1);
+}
+
+TEST(Sheets, GiveAnEventForEachRowBesideTheScenariosOwn) {
+  const support::Scratch folder;
+  const auto direction = [&](const std::string& sheet) {
+    return Direction{.events = tumult::join("Ants: {weight: 0}, file: '", folder.write("events.csv", sheet), "'")};
+  };
+  Directed world(direction("Name;chaos.Hostile;Cooldown;Tags\nRats;10,5;;\nDragon;60;1h;[big, beast]\n"));
+  world.calm(3);
+  EXPECT_THAT(world.log(), ElementsAre("Dragon@0", "Rats@2"));
+  const auto events = world.call("event.list");
+  EXPECT_EQ(events.size(), 3);
+  EXPECT_EQ(events["Rats"]["chaos"]["Hostile"].number(), 10.5);
+  EXPECT_THAT(support::errors_of(direction("name,cooldown\nRats,soon\n")), HasSubstr("events.csv:2"));
+  EXPECT_THAT(support::errors_of(direction("name,weight\nAnts,1\n")), HasSubstr("is also at"));
+  EXPECT_THAT(support::errors_of({.events = "Rats: many"}), HasSubstr("needs a map"));
 }
 
 TEST(Plugins, ActEachTickWithRowsThatGoWithTheOccurrence) {

@@ -144,22 +144,26 @@ void Metrics::report(const Call& call, Row director, std::uint32_t metric, doubl
 }
 
 void Metrics::measure(const Call& call, Row director) {
-  if (players_) directors_.players[director] = std::max(0.0, players_.value(call, Batch::of(director)));
+  if (const auto players = players_
+                               ? amount_of(call, players_, settings_.players, directors_.table, Batch::of(director))
+                               : std::nullopt) {
+    directors_.players[director] = std::max(0.0, *players);
+  }
   totals_.assign(size(), 0);
   for (const auto& [provider, metrics] : sources_) {
     amounts_.assign(metrics.size(), 0);
     const auto id = static_cast<tumult_id>(directors_.table.id(director));
     require(provider.functions->measure(provider.self, call.raw(), id, amounts_.data()));
-    for (std::size_t each = 0; each < metrics.size(); ++each) {
-      if (!std::isfinite(amounts_[each])) {
-        throw Error(join(backquoted(provider.name), " measured ", backquoted(definitions_[metrics[each]].name),
-                         " as no finite number"));
-      }
-      totals_[metrics[each]] += bounded_chaos(amounts_[each], {}, definitions_[metrics[each]].name);
-    }
+    for (std::size_t each = 0; each < metrics.size(); ++each) totals_[metrics[each]] += amounts_[each];
   }
   for (std::uint32_t metric = 0; metric < size(); ++metric) {
     const MetricDefinition& definition = definitions_[metric];
+    if (!is_bounded(totals_[metric])) {
+      call.fault(
+          definition.place, directors_.table, directors_.table.id(director),
+          join("the metric ", backquoted(definition.name), " could not be measured, so it keeps its last value"));
+      totals_[metric] = definition.decay > 0 ? 0 : definition.column[director];
+    }
     if (const Row row = definition.from_host ? reading(director, metric) : no_row; row != no_row) {
       totals_[metric] = definition.decay > 0 ? std::exchange(held_[row], 0) : held_[row];
       if (std::exchange(waiting_[row], false)) taken_[row] = call.tick();

@@ -11,8 +11,7 @@ constexpr std::size_t most_events = 10000;
 
 Field event_settings() {
   return {
-      "", "map of object or path",
-          "Each event by name; or under `file`, a spreadsheet with a row for each", required,
+      "", "map of object or path", "Each event by name; or under `file`, a spreadsheet with a row for each", required,
       Gates::fields(
           {{"chaos", "map of number", "What it is expected to add to each metric; help is negative", "{}"},
            {"text", "text", "A sentence for its start's record", optional},
@@ -100,7 +99,8 @@ EventCatalogue::EventCatalogue(const Setup& setup) {
   for (const Event& event : events_) {
     const Value source = event.source;
     if (&event != events_.data() && (&event - 1)->name == event.name) {
-      setup.error(source.key_place(), join("the event ", backquoted(source.key()), " is also at ", where((&event - 1)->source.key_place())));
+      setup.error(source.key_place(), join("the event ", backquoted(source.key()), " is also at ",
+                                           where((&event - 1)->source.key_place())));
     }
     setup.name("event", source.key());
     by_symbol_.emplace_back(event.name, index(event));

@@ -65,7 +65,7 @@ class Events {
         [](void* self, tumult_call* raw, tumult_id director, std::uint32_t index) {
           return serve(self, raw, director, [&](Events& events, const Call& call, Row row) {
             const Event& event = events.catalogue_.all()[index];
-            events.occurrences_.launch(call, row, event, size_of(call, row, event));
+            events.occurrences_.launch(call, row, event, events.size_of(call, row, event));
           });
         },
         [](void* self, tumult_call* raw, tumult_id director, std::uint32_t index, Refusal why) {
@@ -80,9 +80,11 @@ class Events {
     setup.provide(TUMULT_EVENTS_ID, "events", &functions, this);
   }
 
-  static double size_of(const Call& call, Row director, const Event& event) {
+  /// It is 0 if the event's `size` is at fault.
+  double size_of(const Call& call, Row director, const Event& event) const {
     if (!event.size) return 1;
-    return bounded_chaos(std::max(0.0, event.size.value(call, Batch::of(director))), event.source.key_place(), "size");
+    return std::max(
+        0.0, amount_of(call, event.size, event.source["size"], directors_.table, Batch::of(director)).value_or(0));
   }
 
   void fill_gates(const Call& call, Row director, std::span<tumult_event_gate> gates) {
@@ -128,7 +130,7 @@ class Events {
   static Field size_parameter() { return {"size", "number 0..", "Its size, in place of the event's own", optional}; }
   static Field id_parameter() { return {"id", "integer 1..", "The occurrence, as its records give it"}; }
 
-  static double size_given(const Call& call, Row director, const Event& event, Value params) {
+  double size_given(const Call& call, Row director, const Event& event, Value params) const {
     return params["size"] ? params["size"].number() : size_of(call, director, event);
   }
 

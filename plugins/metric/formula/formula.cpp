@@ -1,7 +1,8 @@
 // Metrics written as expressions.
+#include <limits>
 #include <tumult/kinds/metric.hpp>
 #include <tumult/services/expressions.hpp>
-#include <tumult/unstable/director.hpp>
+#include <tumult/unstable/gates.hpp>
 
 namespace tumult::formula {
 
@@ -34,8 +35,8 @@ class Formulas {
   void measure(Measurement& out) const {
     const Batch director = Batch::of(directors_.row(out.director()));
     for (const Formula& formula : formulas_) {
-      const double amount = formula.program.value(out, director);
-      out.add(formula.chaos, bounded_chaos(amount, formula.source.place(), formula.source.key()));
+      const auto amount = amount_of(out, formula.program, formula.source, directors_, director);
+      out.add(formula.chaos, amount.value_or(std::numeric_limits<double>::quiet_NaN()));
     }
   }
 

@@ -86,6 +86,7 @@ void read_story(const Setup& setup, const NamedList<Beat>& beats, Story& story) 
 void compile_goals(const Setup& setup, Table directors, Beat& beat) {
   const Expressions expressions(setup);
   const Vocabulary names{.table = directors, .inputs = {input<double>("round_time")}};
+  const auto compile = [&](Value source) { return Amount{source, expressions.number(source, names)}; };
   for (const Value given : beat.source["goal"]) {
     const auto metric = find_metric(setup, given.key(), given.key_place());
     if (!metric || !given) continue;
@@ -94,13 +95,14 @@ void compile_goals(const Setup& setup, Table directors, Beat& beat) {
       if (given.is_list() ? given.size() != 2 : !given["at_least"] && !given["at_most"]) {
         setup.error(given.place(), "a goal is a number, [low, high], {at_most: high} or {at_least: low}");
       }
-      goal.low = expressions.number(given.is_list() ? given.at(0) : given["at_least"], names);
-      goal.high = expressions.number(given.is_list() ? given.at(1) : given["at_most"], names);
+      goal.low = compile(given.is_list() ? given.at(0) : given["at_least"]);
+      goal.high = compile(given.is_list() ? given.at(1) : given["at_most"]);
     } else {
-      goal.low = goal.high = expressions.number(given, names);
+      goal.low = goal.high = compile(given);
     }
-    const bool fixed = goal.low && goal.high && goal.low.constant() && goal.high.constant();
-    if (fixed && goal.low.constant_number() > goal.high.constant_number()) {
+    const Program& low = goal.low.program;
+    const Program& high = goal.high.program;
+    if (low && high && low.constant() && high.constant() && low.constant_number() > high.constant_number()) {
       setup.error(given.place(), "this goal's low end is above its high end");
     }
     beat.goals.push_back(std::move(goal));
@@ -113,7 +115,7 @@ std::vector<Exit> compile_exits(const Setup& setup, Table directors, Value exits
     const auto metric = find_metric(setup, given.key(), given.key_place());
     const Program threshold = Expressions(setup).number(given, {.table = directors});
     if (!metric || !threshold) continue;
-    compiled.push_back({Metric(*metric), threshold});
+    compiled.push_back({Metric(*metric), {given, threshold}});
     if (!threshold.constant()) continue;
     const tumult_chaos& range = director_metrics(setup)[*metric];
     const double value = threshold.constant_number();

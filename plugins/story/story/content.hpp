@@ -7,16 +7,22 @@
 
 namespace tumult::story {
 
+/// An expression, and where it was written.
+struct Amount {
+  Value source;
+  Program program;
+};
+
 /// One metric's goal. An absent end is open.
 struct Goal {
   Metric metric;
-  Program low;
-  Program high;
+  Amount low;
+  Amount high;
 };
 
 struct Exit {
   Metric metric;
-  Program threshold;
+  Amount threshold;
 };
 
 struct Beat;

@@ -3,6 +3,7 @@
 // The luck for that draw is fixed when a story begins. So the next story can be foretold to a director that plans,
 // while its conditions are still judged at the moment that it starts.
 #include <algorithm>
+#include <limits>
 #include <tumult/services/lean.hpp>
 
 #include "content.hpp"
@@ -94,8 +95,8 @@ class Storyteller {
     for (int told = 0; at.beat != nullptr && told < most_beats_foretold; ++told) {
       const double round_time = now.round_time() + ahead;
       const std::array<const void*, 1> inputs{&round_time};
-      tumult_beat beat = describe(*at.beat, [&](const Program& end) {
-        return end.constant() ? end.constant_number() : end.value(now, Batch::of(row).with(inputs.data()));
+      tumult_beat beat = describe(*at.beat, [&](const Amount& end) {
+        return amount_of(now, end.program, end.source, directors_.table, Batch::of(row).with(inputs.data()));
       });
       beat.story = static_cast<tumult_symbol>(at.story->name);
       beat.serial = static_cast<std::uint64_t>(began_.read()[row]);
@@ -111,8 +112,9 @@ class Storyteller {
 
   void repertoire(Outline& out) {
     for (const Beat& beat : content_.beats.all) {
-      out.add(describe(beat, [](const Program& end) {
-        return end.constant() ? std::optional(end.constant_number()) : std::nullopt;
+      out.add(describe(beat, [](const Amount& end) {
+        return std::optional(end.program.constant() ? end.program.constant_number()
+                                                    : std::numeric_limits<double>::quiet_NaN());
       }));
     }
   }
@@ -172,11 +174,14 @@ class Storyteller {
     if (now.tick() >= ends_[row]) return true;
     if (now.tick() < began_[row] + beat.at_least) return false;
     const Batch director = Batch::of(row);
+    const auto threshold = [&](const Exit& exit) {
+      return amount_of(now, exit.threshold.program, exit.threshold.source, directors_.table, director);
+    };
     const auto worse = [&](const Exit& exit) {
-      return now.measured(exit.metric) > exit.threshold.value(now, director);
+      return now.measured(exit.metric) > threshold(exit).value_or(math::infinity);
     };
     const auto better = [&](const Exit& exit) {
-      return now.measured(exit.metric) < exit.threshold.value(now, director);
+      return now.measured(exit.metric) < threshold(exit).value_or(-math::infinity);
     };
     return std::any_of(beat.any_worse.begin(), beat.any_worse.end(), worse) ||
            (!beat.all_better.empty() && std::all_of(beat.all_better.begin(), beat.all_better.end(), better)) ||
@@ -206,19 +211,15 @@ class Storyteller {
     return picked ? &content_.stories.all[*picked] : nullptr;
   }
 
-  /// `value_of(const Program&)` gives each end of a goal, or nothing if it cannot be known yet, which is told as NaN.
+  /// `value_of(const Amount&)` gives each end of a goal, or nothing if it is at fault, which leaves that goal out.
   /// The result lasts until the next is made.
   template <class ValueOf>
   tumult_beat describe(const Beat& beat, ValueOf value_of) {
-    const auto end_of = [&](const Program& end) {
-      const std::optional<double> value = value_of(end);
-      return value ? bounded_chaos(*value, beat.source.key_place(), "goal") : std::numeric_limits<double>::quiet_NaN();
-    };
     aims_.clear();
     for (const Goal& goal : beat.goals) {
-      const double low = goal.low ? end_of(goal.low) : -math::infinity;
-      const double high = goal.high ? end_of(goal.high) : math::infinity;
-      aims_.push_back({goal.metric.index(), high < low ? high : low, high});
+      const std::optional<double> low = goal.low.program ? value_of(goal.low) : -math::infinity;
+      const std::optional<double> high = goal.high.program ? value_of(goal.high) : math::infinity;
+      if (low && high) aims_.push_back({goal.metric.index(), *high < *low ? *high : *low, *high});
     }
     return {.size = sizeof(tumult_beat),
             .flags = beat.flags,

@@ -19,7 +19,8 @@ typedef struct tumult_metric {
   uint32_t size;
   /* [any] What it measures. The list is complete once the provider has declared. */
   const tumult_chaos* (*chaos)(void* self, uint32_t* count);
-  /* [serial] Adds to `amounts`, which holds a zero for each of those. `director` is a row of the table `directors`. */
+  /* [serial] Adds to `amounts`, which holds a zero for each of those. `director` is a row of the table `directors`.
+   * An amount that is no finite number is a fault, and the metric keeps its last value. */
   tumult_status (*measure)(void* self, tumult_call* call, tumult_id director, double* amounts);
 } tumult_metric;
 

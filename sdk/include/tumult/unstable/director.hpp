@@ -11,12 +11,8 @@
 
 namespace tumult {
 
-/// Gives back an amount of chaos, or throws if it is so large that scores made of its square could overflow.
-inline double bounded_chaos(double amount, Place place, std::string_view what) {
-  constexpr double largest = 1e39;
-  if (amount >= -largest && amount <= largest) return amount;
-  throw Error(place, join(backquoted(what), " comes to no finite number, or to one beyond 1e39"));
-}
+/// Whether an amount is small enough that scores made of its square cannot overflow.
+inline bool is_bounded(double amount) { return amount >= -1e39 && amount <= 1e39; }
 
 /// Every metric, by number. From connect on.
 inline std::span<const tumult_chaos> director_metrics(const Setup& setup) {

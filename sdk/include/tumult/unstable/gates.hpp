@@ -35,6 +35,18 @@ inline constexpr tumult_refusal overdue{"overdue", "another is overdue"};
 inline constexpr tumult_refusal long_warning{"lookahead", "its warning is longer than the lookahead"};
 }  // namespace refusals
 
+/// The value of an expression on a director's row. If it has none that can be used, that is a fault at `source`.
+inline std::optional<double> amount_of(const Call& call, const Program& program, Value source, Table directors,
+                                       const Batch& director) {
+  if (program.constant() && is_bounded(program.constant_number())) return program.constant_number();
+  const double amount = program.value(call, director);
+  if (!program.faults(call).empty()) return std::nullopt;
+  if (is_bounded(amount)) return amount;
+  call.fault(source.place(), directors, directors.id(director[0]),
+             join(backquoted(source.text()), " comes to no finite number, or to one beyond 1e39"));
+  return std::nullopt;
+}
+
 /// The keys that events and stories share.
 struct Gates {
   /// Declares them, after a thing's own keys.

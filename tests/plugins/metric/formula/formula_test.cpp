@@ -1,4 +1,6 @@
 // Metrics written as expressions.
+#include <map>
+
 #include "support/directed.hpp"
 
 namespace {
@@ -24,17 +26,38 @@ TEST(Formula, InstancesThatMeasureTheSameChaosAddUpWithTheirRanges) {
   EXPECT_THAT(world.warnings(), HasSubstr("never above 30"));
 }
 
-TEST(Formula, AmountsThatWouldOverflowAScoreStopTheRunAtTheirPlace) {
+TEST(Formula, AmountsThatWouldOverflowAScoreAreFaultsAtTheirPlace) {
   const auto fault = [](const support::Direction& direction) {
-    return tumult::testing::refusal([&] {
-      const Directed world(direction);
-      world.calm();
-      world.call("director.force", R"({"event": "Flood"})");
-    });
+    return tumult::testing::refusal([&] { Directed(direction).calm(); });
   };
-  EXPECT_THAT(fault({.plugins = "formula: {Mess: 1e300 * (tick + 1)}"}), HasSubstr("scenario:6:18: `Mess` comes to"));
-  EXPECT_THAT(fault({.beats = "Attack: {goal: {Hostile: 1e300 * (tick + 1)}}"}), HasSubstr("5:18: `goal` comes to"));
-  EXPECT_THAT(fault({.events = "Flood: {chaos: {Hostile: 1}, size: 1e300}"}), HasSubstr("4:11: `size` comes to"));
+  EXPECT_THAT(fault({.plugins = "formula: {Mess: 1e300 * (tick + 1)}"}), HasSubstr("scenario:6:18: `1e300"));
+  EXPECT_THAT(fault({.beats = "Attack: {goal: {Hostile: 1e300 * (tick + 1)}}"}), HasSubstr("scenario:5:43: `1e300"));
+  EXPECT_THAT(fault({.events = "Flood: {chaos: {Hostile: 1}, size: 1e300}"}), HasSubstr("scenario:4:46: `1e300"));
+}
+
+TEST(Formula, AFaultSpoilsOneMeasurementGoalOrGateAndTheDirectorGoesOn) {
+  const support::Direction direction{
+      .events =
+          "Rats: {chaos: {Hostile: 60}, if: 1 / players > 0}, Bats: {chaos: {Hostile: 50}, size: 1 / players},"
+          "Ants: {chaos: {Hostile: 10}}",
+      .beats = "Attack: {goal: {Hostile: 60, Medical: 8 / players}, end_if_any_worse: {Mess: 80 / players}}",
+      .plugins = "formula: {Mess: 8 / players}"};
+  const tumult::World world({.text = direction.text()});
+  world.call("director.measure", R"({"players":2,"chaos":{"Hostile":60}})");
+  world.step();
+  world.subscribe("");
+  world.call("director.measure", R"({"players":0,"chaos":{"Hostile":0}})");
+  world.step();
+  std::map<std::string, std::vector<std::string>> told;
+  for (const auto& record : world.poll()) {
+    const std::string topic(record["topic"].text());
+    told[topic].push_back(tumult::Json().value(record[topic == "event.start" ? "event" : "goal"]).text());
+  }
+  EXPECT_EQ(world.column<double>("directors", "Mess").read()[0], 4);
+  EXPECT_THAT(told["director.measurement"], ElementsAre(R"({"Hostile":60})"));
+  EXPECT_THAT(told["event.start"], ElementsAre(R"("Ants")"));
+  EXPECT_THAT(told["story.beat"], IsEmpty());
+  EXPECT_THAT(told["fault"], SizeIs(Ge(5)));
 }
 
 TEST(Formula, AnUnknownNameIsAnErrorAtLoad) {

@@ -7,30 +7,30 @@
 
 #include "spots.hpp"
 
-namespace needs {
+namespace tumult::needs {
 
 /// A leaf asks; `needs.settle` grants; the leaf brings the agent there; `needs.settle` starts it; `needs.live` ends it.
-enum Stage : std::uint8_t { unclaimed, asking, going, arrived, in_use, finished, failed };
+enum ClaimStage : std::uint8_t { unclaimed, asking, going, arrived, in_use, finished, failed };
 
 inline constexpr std::uint32_t any_number_of_portions = UINT32_MAX;
 
-class Claims {
+class SpotClaims {
  public:
   /// `setup` may write them.
-  Claims(const Setup& setup, const tumult::Agents& agents) : agents_(agents), setup_(setup) {}
+  SpotClaims(const Setup& setup, const Agents& agents) : agents_(agents), setup_(setup) {}
 
   tumult_scope* scope() const { return setup_.scope(); }
 
   /// Whether this agent's side of a claim on that spot stands.
   bool stands(Id agent, Id on, bool as_helper) const {
     const Row row = agents_.table.row(agent);
-    return row != tumult::no_row && stage.read()[row] >= going && stage.read()[row] <= in_use &&
-           spot.read()[row] == on && assisting.read()[row] == as_helper && agents_.alive[row];
+    return row != no_row && stage.read()[row] >= going && stage.read()[row] <= in_use && spot.read()[row] == on &&
+           assisting.read()[row] == as_helper && agents_.alive[row];
   }
   void let_read(const Setup& setup) const { setup.reads(stage, spot, assisting, agents_.alive); }
 
   /// The leaf learns of it in the next tick, and releases it.
-  void end(Row row, Stage how) const { stage[row] = how; }
+  void end(Row row, ClaimStage how) const { stage[row] = how; }
   void release(Row row) const {
     stage[row] = unclaimed;
     meeting[row] = Symbol::none;
@@ -39,7 +39,7 @@ class Claims {
   }
 
   /// Has an agent leave a need alone, with any others that it has put off, until that tick at least.
-  void put_off_until(const Call& call, Row row, NeedSet need, tumult::Tick until) const {
+  void put_off_until(const Call& call, Row row, NeedSet need, Tick until) const {
     if (call.tick() >= retry_at[row]) put_off[row] = 0;
     put_off[row] |= need;
     retry_at[row] = std::max(retry_at[row], until);
@@ -47,18 +47,22 @@ class Claims {
 
  private:
   template <class T>
-  Write<T> own(const char* name, const char* help, const char* target = "") const {
-    return setup_.column<T>(agents_.table, name, help, {.target = target, .guarded = true});
+  Write<T> shown(const char* name, const char* help, const char* target = "") const {
+    return setup_.guarded_column<T>(agents_.table, name, help, {.target = target});
+  }
+  template <class T>
+  Write<T> own(const char* name, const char* help) const {
+    return setup_.private_column<T>(agents_.table, name, help);
   }
 
-  const tumult::Agents& agents_;
+  const Agents& agents_;
   Setup setup_;
 
  public:
-  const Write<Id> spot = own<Id>("spot", "The spot that it is using, or on its way to", "spots");
-  const Write<Symbol> meeting = own<Symbol>("meeting", "The need for which it claimed that spot");
-  const Write<Symbol> using_kind = own<Symbol>("using", "The kind of spot that it has started to use");
-  const Write<bool> assisting = own<bool>("assisting", "Whether it claimed the spot to help its holder");
+  const Write<Id> spot = shown<Id>("spot", "The spot that it is using, or on its way to", "spots");
+  const Write<Symbol> meeting = shown<Symbol>("meeting", "The need for which it claimed that spot");
+  const Write<Symbol> using_kind = shown<Symbol>("using", "The kind of spot that it has started to use");
+  const Write<bool> assisting = shown<bool>("assisting", "Whether it claimed the spot to help its holder");
   const Write<std::uint8_t> stage =
       own<std::uint8_t>("claim", "0 none, 1 asking, 2 going, 3 arrived, 4 in use, 5 finished, 6 failed");
   const Write<std::uint32_t> token = own<std::uint32_t>("claim_token", "Which leaf made the claim");
@@ -67,13 +71,13 @@ class Claims {
   const Write<float> waited = own<float>("claim_waited", "Seconds spent waiting for that helper");
   const Write<float> portion_left = own<float>("claim_portion_left", "Seconds left of the portions that it has taken");
   const Write<std::uint32_t> portions = own<std::uint32_t>("claim_portions", "How many more portions it may take");
-  const Write<NeedSet> put_off = own<NeedSet>("needs_put_off", "A bit for each need for which it found no spot");
-  const Write<tumult::Tick> retry_at = own<tumult::Tick>("needs_retry_at", "The tick at which it looks for them again");
+  const Write<NeedSet> put_off = own<NeedSet>("put_off", "A bit for each need for which it found no spot");
+  const Write<Tick> retry_at = own<Tick>("retry_at", "The tick at which it looks for them again");
 };
 
 /// All that the plugin's parts share.
-struct Model {
-  explicit Model(const Setup& setup)
+struct NeedsState {
+  explicit NeedsState(const Setup& setup)
       : agents(setup),
         levels(setup, agents),
         spots(setup.part().make<Spots>(levels, agents)),
@@ -81,11 +85,11 @@ struct Model {
         retry_after(setup.to_ticks(
             setup.seconds("retry_after", 2, "How long an agent who finds no spot for a need puts it off"))) {}
 
-  tumult::Agents agents;
-  Levels levels;
+  Agents agents;
+  NeedLevels levels;
   Spots& spots;
-  Claims claims;
-  tumult::Tick retry_after;
+  SpotClaims claims;
+  Tick retry_after;
 };
 
-}  // namespace needs
+}  // namespace tumult::needs

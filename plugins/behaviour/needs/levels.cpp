@@ -4,12 +4,9 @@
 #include <algorithm>
 #include <cmath>
 
-namespace needs {
+namespace tumult::needs {
 
-using tumult::join;
-using tumult::optional;
-
-Levels::Levels(const Setup& setup, const tumult::Agents& agents)
+NeedLevels::NeedLevels(const Setup& setup, const Agents& agents)
     : pressure_(setup
                     .setting({"pressure", "number 0..1",
                               "The share by which every trigger has fallen when all needs are at their limits", "0.5"})
@@ -40,38 +37,36 @@ Levels::Levels(const Setup& setup, const tumult::Agents& agents)
     need.level = defining.column<float>(agents.table, name, std::string(config["help"].text()),
                                         {.initial = config["initial"].number(), .place = config.key_place()});
     if (!config["at_limit"]) continue;
-    need.at_limit = defining.column<bool>(agents.table, name + "_at_limit", "Whether its consequences have followed",
-                                          {.guarded = true, .place = config.key_place()});
+    need.at_limit =
+        defining.private_column<bool>(agents.table, name + "_at_limit", "Whether its consequences have followed");
   }
 }
 
-const Need* Levels::find(Symbol name) const {
+const Need* NeedLevels::find(Symbol name) const {
   const auto found = std::find_if(all.begin(), all.end(), [&](const Need& need) { return need.name == name; });
   return found != all.end() ? &*found : nullptr;
 }
 
-const Need* Levels::expect(const tumult::Context& context, std::string_view name, tumult::Place typed_at) const {
-  if (const Need* need = find(tumult::symbol(name))) return need;
-  std::vector<std::string> known;
-  for (const Need& need : all) known.emplace_back(need.config.key());
-  context.unknown(typed_at, "need", name, known);
+const Need* NeedLevels::expect(const Context& context, std::string_view name, Place typed_at) const {
+  if (const Need* need = find(symbol(name))) return need;
+  context.unknown(typed_at, "need", name, all, &Need::name);
   return nullptr;
 }
 
-void Levels::let_read(const Setup& setup) const {
-  for (const Need& need : all) setup.reads(need.level);
+void NeedLevels::let_read(const Setup& setup) const {
+  for (const Need& need : all) setup.reads_own(need.level);
 }
 
-float Levels::weight(const Need& need) const { return pressure_ / need.limit / static_cast<float>(all.size()); }
+float NeedLevels::weight(const Need& need) const { return pressure_ / need.limit / static_cast<float>(all.size()); }
 
-float Levels::trigger_scale(Row row) const {
+float NeedLevels::trigger_scale(Row row) const {
   float scale = 1;
   for (const Need& need : all) scale -= need.level.read()[row] * weight(need);
   return scale;
 }
 
-void Levels::triggered_from(Row first, std::size_t count, NeedSet* sets) const {
-  std::array<float, tumult::chunk_rows> scales;
+void NeedLevels::triggered_from(Row first, std::size_t count, NeedSet* sets) const {
+  std::array<float, chunk_rows> scales;
   std::fill_n(scales.begin(), count, 1.0F);
   std::fill_n(sets, count, 0);
   for (const Need& need : all) {
@@ -90,8 +85,8 @@ void Levels::triggered_from(Row first, std::size_t count, NeedSet* sets) const {
 }
 
 // Trees ask this of most of a chunk in every tick. It is then quicker to work it out for the rows between them too.
-void Levels::triggered(Rows rows, std::vector<NeedSet>& sets) const {
-  Row first = tumult::no_row;
+void NeedLevels::triggered(Rows rows, std::vector<NeedSet>& sets) const {
+  Row first = no_row;
   Row last = 0;
   for (const Row row : rows) {
     first = std::min(first, row);
@@ -101,8 +96,8 @@ void Levels::triggered(Rows rows, std::vector<NeedSet>& sets) const {
   const Row between = dense ? last - first + 1 : 0;
   sets.resize(rows.size() + between);
   NeedSet* const by_row = sets.data() + rows.size();
-  for (Row done = 0; done < between; done += tumult::chunk_rows) {
-    triggered_from(first + done, std::min(between - done, tumult::chunk_rows), by_row + done);
+  for (Row done = 0; done < between; done += chunk_rows) {
+    triggered_from(first + done, std::min(between - done, chunk_rows), by_row + done);
   }
   for (std::size_t at = 0; at < rows.size(); ++at) {
     if (dense) {
@@ -113,17 +108,17 @@ void Levels::triggered(Rows rows, std::vector<NeedSet>& sets) const {
   }
 }
 
-Rates::Rates(const Setup& setup, const Levels& levels, const tumult::Agents& agents)
+NeedRates::NeedRates(const Setup& setup, const NeedLevels& levels, const Agents& agents)
     : needs_(levels.all), alive_(agents.alive), scratch_(setup) {
-  setup.reads(alive_);
+  setup.reads_own(alive_);
   for (const Need& need : needs_) {
     setup.writes(need.level);
-    programs_.push_back(tumult::Expressions(setup).number(need.config["rate"], {.table = agents.table}));
+    programs_.push_back(Expressions(setup).number(need.config["rate"], {.table = agents.table}));
   }
 }
 
 // Every rate is worked out before any need changes, so that their order makes no difference.
-void Rates::evaluate(const Call& call, const tumult::Batch& batch, std::vector<float>& rates) const {
+void NeedRates::evaluate(const Call& call, const Batch& batch, std::vector<float>& rates) const {
   rates.resize(needs_.size() * batch.size());
   for (std::size_t need = 0; need < needs_.size(); ++need) {
     float* const out = rates.data() + need * batch.size();
@@ -135,9 +130,9 @@ void Rates::evaluate(const Call& call, const tumult::Batch& batch, std::vector<f
   }
 }
 
-void Rates::rise(const Call& call) {
+void NeedRates::rise(const Call& call) {
   std::vector<float>& rates = scratch_[call].rates;
-  evaluate(call, tumult::Batch(call), rates);
+  evaluate(call, Batch(call), rates);
   const std::size_t count = call.end() - call.begin();
   // As bytes, because compilers do not vectorise loads of bool.
   const auto* alive = reinterpret_cast<const std::uint8_t*>(call.mine(alive_).data());
@@ -153,7 +148,7 @@ void Rates::rise(const Call& call) {
   }
 }
 
-void Rates::catch_up(const Call& call, Rows rows, const double* seconds) {
+void NeedRates::catch_up(const Call& call, Rows rows, const double* seconds) {
   constexpr std::uint32_t steps = 16;
   Scratch& scratch = scratch_[call];
   scratch.levels_before.resize(needs_.size() * rows.size());
@@ -166,7 +161,7 @@ void Rates::catch_up(const Call& call, Rows rows, const double* seconds) {
     }
   };
   for (std::uint32_t step = 0; step < steps && !rows.empty(); ++step) {
-    const tumult::Batch batch = tumult::Batch(rows).drawing(step);
+    const Batch batch = Batch(rows).drawing(step);
     evaluate(call, batch, scratch.rates);
     each_level([&](const Need& need, float& level, double span, std::size_t cell) {
       scratch.levels_before[cell] = level;
@@ -186,4 +181,4 @@ void Rates::catch_up(const Call& call, Rows rows, const double* seconds) {
   }
 }
 
-}  // namespace needs
+}  // namespace tumult::needs

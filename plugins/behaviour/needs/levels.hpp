@@ -5,16 +5,8 @@
 #include <tumult/services/needs.hpp>
 #include <tumult/unstable/effects.hpp>
 
-namespace needs {
+namespace tumult::needs {
 
-using tumult::Call;
-using tumult::Id;
-using tumult::Row;
-using tumult::Setup;
-using tumult::Symbol;
-using tumult::Value;
-using tumult::Vec3;
-using tumult::Write;
 using Rows = std::span<const Row>;
 
 /// A bit for each need, the first in priority lowest.
@@ -29,18 +21,18 @@ struct Need {
   float trigger = 0;
   bool can_be_met = false;  ///< Whether any kind of spot satisfies it.
   Write<bool> at_limit{};   ///< Only with consequences.
-  tumult::Effects consequences{};
+  Effects consequences{};
 };
 
-class Levels {
+class NeedLevels {
  public:
-  Levels(const Setup& setup, const tumult::Agents& agents);
+  NeedLevels(const Setup& setup, const Agents& agents);
 
   std::vector<Need> all;
 
   const Need* find(Symbol name) const;
   /// The same for a name in content, reporting one that is unknown.
-  const Need* expect(const tumult::Context& context, std::string_view name, tumult::Place typed_at) const;
+  const Need* expect(const Context& context, std::string_view name, Place typed_at) const;
   NeedSet bit(const Need& need) const { return NeedSet{1} << static_cast<std::size_t>(&need - all.data()); }
 
   /// Gives `setup` the access that the next two need.
@@ -59,12 +51,11 @@ class Levels {
 };
 
 /// The rates, compiled for one scope.
-class Rates {
+class NeedRates {
  public:
   /// In connect.
-  Rates(const Setup& setup, const Levels& levels, const tumult::Agents& agents);
+  NeedRates(const Setup& setup, const NeedLevels& levels, const Agents& agents);
 
-  std::span<const tumult::Program> programs() const { return programs_; }
   /// One tick, for the call's rows.
   void rise(const Call& call);
   /// As the needs' interface describes.
@@ -77,12 +68,12 @@ class Rates {
     std::vector<float> levels_before;
   };
 
-  void evaluate(const Call& call, const tumult::Batch& batch, std::vector<float>& rates) const;
+  void evaluate(const Call& call, const Batch& batch, std::vector<float>& rates) const;
 
   const std::vector<Need>& needs_;
-  tumult::Read<bool> alive_;
-  std::vector<tumult::Program> programs_;
-  tumult::PerWorker<Scratch> scratch_;
+  Read<bool> alive_;
+  std::vector<Program> programs_;
+  PerWorker<Scratch> scratch_;
 };
 
-}  // namespace needs
+}  // namespace tumult::needs

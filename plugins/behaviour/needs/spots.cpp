@@ -4,15 +4,12 @@
 #include <algorithm>
 #include <limits>
 
-namespace needs {
+namespace tumult::needs {
 namespace {
-
-using tumult::join;
-using tumult::optional;
 
 constexpr std::size_t most_spots_of_a_kind = 1'000'000;
 
-tumult::Field kinds_field() {
+Field kinds_field() {
   return {
       "spots",
       "map of object",
@@ -34,12 +31,28 @@ tumult::Field kinds_field() {
        {"on_end", "any", "Effects on an agent who had started, however it stops, unless by removal", optional}}};
 }
 
+/// Adds the positions that one item of a kind's `at` stands for.
+void add_positions(const Setup& setup, const Navigation& navigation, Value where, std::vector<Vec3>& positions) {
+  if (is_position(where)) {
+    positions.push_back(Axes(setup).position_given(where));
+    if (navigation.is_solid(positions.back())) setup.error(where.place(), "this spot is in a wall, or off the map");
+    return;
+  }
+  if (!where.is_text()) return setup.error(where.place(), "expected a place on the map, or [x, y]");
+  const std::uint32_t place = navigation.expect_place(setup, where.text(), where.place());
+  const std::uint32_t points = place != TUMULT_NO_PLACE ? navigation.places()[place].points : 0;
+  if (positions.size() + points > most_spots_of_a_kind) {
+    return setup.error(where.place(), "a kind may have at most 1,000,000 spots");
+  }
+  for (std::uint32_t point = 0; point < points; ++point) positions.push_back(navigation.point_of(place, point));
+}
+
 }  // namespace
 
-Stock::Stock(const tumult::Context& context, Value name, tumult::Table spots) {
+Stock::Stock(const Context& context, Value name, Table spots) {
   std::vector<std::string> known;
   for (std::uint32_t index = 0; const auto* raw = context.kernel().table_at(context.scope(), index); ++index) {
-    const tumult::Table table(raw);
+    const Table table(raw);
     if (table != spots && (raw->flags & TUMULT_GLOBAL) == 0) continue;
     for (const tumult_column* column : table.columns()) {
       const bool counts = column->type > TUMULT_BOOL && column->type <= TUMULT_F64 && column->lanes == 1;
@@ -54,22 +67,22 @@ Stock::Stock(const tumult::Context& context, Value name, tumult::Table spots) {
 }
 
 bool Stock::has_unit(Row spot) const {
-  return column_ == nullptr || tumult::visit_type(column_->type, [&]<class T>(T) {
-           return static_cast<double>(tumult::Read<T>(column_)[per_spot_ ? spot : 0]) >= 1;
+  return column_ == nullptr || visit_type(column_->type, [&]<class T>(T) {
+           return static_cast<double>(Read<T>(column_)[per_spot_ ? spot : 0]) >= 1;
          });
 }
 
 void Stock::take_unit(Row spot) const {
   if (column_ == nullptr) return;
-  tumult::visit_type(column_->type, [&]<class T>(T) {
+  visit_type(column_->type, [&]<class T>(T) {
     if constexpr (std::is_arithmetic_v<T>) Write<T>{column_}[per_spot_ ? spot : 0] -= 1;
   });
 }
 
-Spots::Spots(Setup& setup, Levels& levels, const tumult::Agents& agents)
+Spots::Spots(Setup& setup, NeedLevels& levels, const Agents& agents)
     : table(setup.spawns(setup.table("spots", "Places that one agent at a time can use"))) {
-  const tumult::ColumnOptions own{.guarded = true};
-  const tumult::ColumnOptions agent{.target = std::string(agents.table.name()), .guarded = true};
+  const ColumnOptions own{.guarded = true};
+  const ColumnOptions agent{.target = std::string(agents.table.name()), .guarded = true};
   kind = setup.column<Symbol>(table, "kind", "One of the kinds under `spots`");
   position = setup.column<Vec3>(table, "position", "Where it is, in metres");
   number = setup.column<std::uint32_t>(table, "number", "It is open only if this is below its kind's `count`");
@@ -85,8 +98,8 @@ Spots::Spots(Setup& setup, Levels& levels, const tumult::Agents& agents)
   for (const Value config : setup.setting(kinds_field())) read_kind(setup, levels, config);
 }
 
-void Spots::read_kind(const Setup& setup, Levels& levels, Value config) {
-  Kind& made = kinds.emplace_back(Kind{config, setup.intern(config.key())});
+void Spots::read_kind(const Setup& setup, NeedLevels& levels, Value config) {
+  SpotKind& made = kinds.emplace_back(SpotKind{config, setup.intern(config.key())});
   for (const Value rate : config["satisfies"]) {
     const Need* need = levels.expect(setup, rate.key(), rate.key_place());
     if (need == nullptr) continue;
@@ -99,45 +112,27 @@ void Spots::read_kind(const Setup& setup, Levels& levels, Value config) {
   made.range = config["range"] ? config["range"].real() : std::numeric_limits<float>::max();
   made.portion = config["portion"] ? config["portion"].real() : config["stock"] || config["each_portion"] ? 1 : 0;
   if (made.portion > 0 && made.portion * 10'000 < setup.dt()) {
-    setup.error(config.place(), "a tick may hold at most 10,000 portions: lengthen 'portion'");
+    setup.error(config.place(), "a tick may hold at most 10,000 portions: lengthen `portion`");
   }
   if (config["patience"] && !config["needs_help"]) {
-    setup.warn(config["patience"].place(), "'patience' does nothing without 'needs_help'");
+    setup.warn(config["patience"].place(), "`patience` does nothing without `needs_help`");
   }
 }
 
 void Spots::connect(Setup& setup) {
-  const tumult::Map map(setup.part());
-  for (Kind& each : kinds) {
+  const Navigation navigation(setup.part());
+  for (SpotKind& each : kinds) {
     if (each.config["stock"]) each.stock = Stock(setup, each.config["stock"], table);
     const Value at = each.config["at"];
-    if (at.is_list() && !tumult::is_position(at)) {
-      for (const Value where : at) place(setup, map, where, each.positions);
+    if (at.is_list() && !is_position(at)) {
+      for (const Value where : at) add_positions(setup, navigation, where, each.positions);
     } else if (at) {
-      place(setup, map, at, each.positions);
+      add_positions(setup, navigation, at, each.positions);
     }
     const auto bytes = std::as_bytes(std::span(each.positions));
-    const Symbol hash = tumult::symbol({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    const Symbol hash = symbol({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     layout_hash_ += static_cast<std::uint64_t>(hash) * (static_cast<std::uint64_t>(each.name) | 1U);
   }
-}
-
-void Spots::place(const Setup& setup, const tumult::Map& map, Value where, std::vector<Vec3>& positions) const {
-  if (tumult::is_position(where)) {
-    positions.push_back(tumult::to_position(where));
-    if (map && map.is_solid(positions.back())) setup.error(where.place(), "this spot is in a wall, or off the map");
-    return;
-  }
-  if (!where.is_text() || !map) {
-    return setup.error(where.place(), map ? "expected a place on the map, or [x, y]"
-                                          : "a place has a name only on a map; load the plugin `map`, or give [x, y]");
-  }
-  const std::uint32_t found = map.expect_place(setup, where.text(), where.place());
-  const std::uint32_t cells = found != TUMULT_NO_PLACE ? map.places()[found].cells : 0;
-  if (positions.size() + cells > most_spots_of_a_kind) {
-    return setup.error(where.place(), "a kind may have at most 1,000,000 spots");
-  }
-  for (std::uint32_t cell = 0; cell < cells; ++cell) positions.push_back(map.cell_of(found, cell));
 }
 
 // Spots that a patch has moved are new spots: claims on the old ones fail, and their holders choose again.
@@ -146,7 +141,7 @@ void Spots::restore(Call& call) const {
   for (Row row = 0; row < table.rows(); ++row) {
     if (listed_[row]) call.remove(table, table.id(row));
   }
-  for (const Kind& each : kinds) {
+  for (const SpotKind& each : kinds) {
     if (each.positions.empty()) continue;
     const Row first = call.spawn(table, static_cast<Row>(each.positions.size()));
     for (Row index = 0; index < each.positions.size(); ++index) {
@@ -159,17 +154,14 @@ void Spots::restore(Call& call) const {
 }
 
 std::size_t Spots::find_kind(Symbol name) const {
-  const auto found = std::find_if(kinds.begin(), kinds.end(), [&](const Kind& each) { return each.name == name; });
+  const auto found = std::find_if(kinds.begin(), kinds.end(), [&](const SpotKind& each) { return each.name == name; });
   return found != kinds.end() ? static_cast<std::size_t>(found - kinds.begin()) : no_kind;
 }
 
-std::size_t Spots::expect_kind(const tumult::Context& context, std::string_view name, tumult::Place typed_at) const {
-  const std::size_t found = find_kind(tumult::symbol(name));
-  if (found != no_kind) return found;
-  std::vector<std::string> known;
-  for (const Kind& each : kinds) known.emplace_back(each.config.key());
-  context.unknown(typed_at, "kind of spot", name, known);
-  return no_kind;
+std::size_t Spots::expect_kind(const Context& context, std::string_view name, Place typed_at) const {
+  const std::size_t found = find_kind(symbol(name));
+  if (found == no_kind) context.unknown(typed_at, "kind of spot", name, kinds, &SpotKind::name);
+  return found;
 }
 
-}  // namespace needs
+}  // namespace tumult::needs

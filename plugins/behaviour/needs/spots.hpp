@@ -1,17 +1,17 @@
 // The kinds of spot that content describes, and the table of the spots themselves.
 #pragma once
 
-#include <tumult/services/map.hpp>
+#include <tumult/services/navigation.hpp>
 
 #include "levels.hpp"
 
-namespace needs {
+namespace tumult::needs {
 
 /// A column of a global, or of `spots`, from which whole units are taken.
 class Stock {
  public:
   Stock() = default;
-  Stock(const tumult::Context& context, Value name, tumult::Table spots);
+  Stock(const Context& context, Value name, Table spots);
 
   const tumult_column* column() const { return column_; }
   /// Whether there is a unit for this spot. With no column there always is.
@@ -25,7 +25,7 @@ class Stock {
   bool per_spot_ = false;
 };
 
-struct Kind {
+struct SpotKind {
   struct Relief {
     const Need* need;
     Value rate;
@@ -46,7 +46,7 @@ class Spots {
  public:
   static constexpr std::size_t no_kind = SIZE_MAX;
 
-  Spots(Setup& setup, Levels& levels, const tumult::Agents& agents);
+  Spots(Setup& setup, NeedLevels& levels, const Agents& agents);
   void connect(Setup& setup);
   void start(Call& call) const { restore(call); }
   void restore(Call& call) const;
@@ -54,10 +54,10 @@ class Spots {
   /// An index into `kinds`, or `no_kind`.
   std::size_t find_kind(Symbol name) const;
   /// The same for a name in content, reporting one that is unknown.
-  std::size_t expect_kind(const tumult::Context& context, std::string_view name, tumult::Place typed_at) const;
+  std::size_t expect_kind(const Context& context, std::string_view name, Place typed_at) const;
 
-  std::vector<Kind> kinds;
-  tumult::Table table;
+  std::vector<SpotKind> kinds;
+  Table table;
   Write<Symbol> kind;
   Write<Vec3> position;
   Write<std::uint32_t> number;
@@ -69,12 +69,11 @@ class Spots {
   Write<bool> helped;
 
  private:
-  void read_kind(const Setup& setup, Levels& levels, Value config);
-  void place(const Setup& setup, const tumult::Map& map, Value where, std::vector<Vec3>& positions) const;
+  void read_kind(const Setup& setup, NeedLevels& levels, Value config);
 
   Write<bool> listed_;
   Write<std::uint64_t> laid_out_as_;
   std::uint64_t layout_hash_ = 0;
 };
 
-}  // namespace needs
+}  // namespace tumult::needs

@@ -2,27 +2,25 @@
 #include <optional>
 #include <tumult/kinds/behaviour.hpp>
 
-#include "model.hpp"
+#include "state.hpp"
 
-namespace senses {
+namespace tumult::senses {
 namespace {
 
 /// Makes an alarm tell of what its source knows best. Each telling is one more hop from someone who sensed the
 /// trouble, and hops are limited, so alarms cannot echo for ever. It is false if the source has nothing to pass on.
-bool tell(const Recollection& memory, Row source, const Kind& alarm, Happening& happening) {
+bool tell(const MemoryReader& memory, Row source, const BeliefKind& alarm, Stimulus& stimulus) {
   const auto reported = [&](Symbol kind) {
     return kind == alarm.symbol || std::find(alarm.reports.begin(), alarm.reports.end(), kind) != alarm.reports.end();
   };
-  const auto rank = [&](std::size_t slot) {
-    return std::pair(-std::int64_t{memory.details[slot].hops}, memory.details[slot].sensed);
-  };
+  const auto rank = [&](std::size_t slot) { return std::pair(-std::int64_t{memory.hops[slot]}, memory.sensed[slot]); };
   std::optional<std::size_t> best;
-  memory.each_if(source, reported, [&](std::size_t slot) {
-    if (!best || rank(slot) > rank(*best)) best = slot;
+  memory.each(source, [&](std::size_t slot) {
+    if (reported(memory.kind[slot]) && (!best || rank(slot) > rank(*best))) best = slot;
   });
-  if (!best || memory.details[*best].hops > alarm.relays) return false;
-  happening.hops = static_cast<std::uint8_t>(memory.details[*best].hops + 1);
-  happening.told = memory.details[*best].at;
+  if (!best || memory.hops[*best] > alarm.relays) return false;
+  stimulus.hops = static_cast<std::uint8_t>(memory.hops[*best] + 1);
+  stimulus.told = memory.at[*best];
   return true;
 }
 
@@ -34,34 +32,33 @@ struct Emit {
       PortSpec{"amount", TUMULT_PORT_NUMBER, "What it carries, such as the size of a bribe", "0", 0},
       PortSpec{"loudness", TUMULT_PORT_NUMBER, "Multiplies how far it is heard", "1", 0}};
 
-  Emit(Setup& setup, const Use& use, const Model& shared)
-      : model(shared),
-        kind(expect_kind(setup, model.kinds.stimuli(), "stimulus", use.port("stimulus").text(), use.place())),
+  Emit(Setup& setup, const Use& use, const SensesState& shared)
+      : state(shared),
+        kind(expect_kind(setup, state.kinds.stimuli(), "stimulus", use.port("stimulus").text(), use.place())),
         at(use.port("at").column()),
         target(use.port("target")),
         amount(use.port("amount")),
         loudness(use.port("loudness")) {
-    model.agents.expect(setup, use.table(), use.place());
-    setup.reads(model.agents.position);
-    model.memory.declare(setup, TUMULT_READ);
+    state.agents.expect(setup, use.table(), use.place());
+    setup.reads_own(state.agents.position);
+    state.memory.declare(setup, TUMULT_READ_OWN);
   }
 
   Status start(Call& call, Row row) const {
-    Happening happening{.kind = kind->symbol,
-                        .at = (at ? at : model.agents.position)[row],
-                        .source = model.agents.table.id(row),
-                        .target = target.id(row),
-                        .amount = static_cast<float>(amount.number(row)),
-                        .loudness = static_cast<float>(loudness.number(row))};
-    if (target && happening.target == Id::none) return Status::failure;
-    if (!kind->reports.empty() && !tell(Recollection(call, model.memory), row, *kind, happening))
-      return Status::failure;
-    model.stimuli.send(call, happening.source, happening);
+    Stimulus stimulus{.kind = kind->symbol,
+                      .at = (at ? at : state.agents.position)[row],
+                      .source = state.agents.table.id(row),
+                      .target = target.id(row),
+                      .amount = static_cast<float>(amount.number(row)),
+                      .loudness = static_cast<float>(loudness.number(row))};
+    if (target && stimulus.target == Id::none) return Status::failure;
+    if (!kind->reports.empty() && !tell(MemoryReader(call, state.memory), row, *kind, stimulus)) return Status::failure;
+    state.stimuli.send(call, stimulus.source, stimulus);
     return Status::success;
   }
 
-  const Model& model;
-  const Kind* kind;
+  const SensesState& state;
+  const BeliefKind* kind;
   Read<Vec3> at;
   Port target;
   Port amount;
@@ -73,18 +70,18 @@ struct Face {
       PortSpec{"toward", TUMULT_PORT_POSITION, "A column with the position to look at", optional, 0},
       PortSpec{"turn", TUMULT_PORT_NUMBER, "Degrees to turn after that, from x toward y", "0", 0}};
 
-  Face(Setup& setup, const Use& use, const Model& model)
-      : position(model.agents.position),
-        facing(model.agents.facing.raw()),
+  Face(Setup& setup, const Use& use, const SensesState& state)
+      : position(state.agents.position),
+        facing(state.agents.facing.raw()),
         toward(use.port("toward").column()),
         turn(use.port("turn")) {
-    model.agents.expect(setup, use.table(), use.place());
-    setup.reads(position);
+    state.agents.expect(setup, use.table(), use.place());
+    setup.reads_own(position);
     setup.writes(facing);
   }
 
   Status start(Call&, Row row) const {
-    Vec2 way = Cone(facing[row], 0).facing();
+    Vec2 way = ViewCone(facing[row], 0).facing();
     if (toward) {
       const Vec2 line{toward[row][0] - position[row][0], toward[row][1] - position[row][1]};
       const float length = std::sqrt(line[0] * line[0] + line[1] * line[1]);
@@ -108,64 +105,61 @@ struct Face {
 struct Forget {
   static constexpr std::array ports{PortSpec{"kind", TUMULT_PORT_CONSTANT, "The sight or stimulus", required, 0}};
 
-  Forget(Setup& setup, const Use& use, const Model& shared)
-      : model(shared),
-        kind(expect_kind(setup, model.kinds.all(), "sight or stimulus", use.port("kind").text(), use.place())) {
-    model.agents.expect(setup, use.table(), use.place());
-    model.memory.declare(setup, TUMULT_WRITE);
+  Forget(Setup& setup, const Use& use, const SensesState& shared)
+      : state(shared),
+        kind(expect_kind(setup, state.kinds.all(), "sight or stimulus", use.port("kind").text(), use.place())) {
+    state.agents.expect(setup, use.table(), use.place());
+    state.memory.declare(setup, TUMULT_WRITE);
   }
 
   Status start(Call& call, Row row) const {
-    const Minds minds(call, model.memory);
-    minds.drop_if(row, [&](std::size_t slot) { return minds.kind[slot] == kind->symbol; });
+    const MemoryWriter memory(call, state.memory);
+    memory.drop_if(row, [&](std::size_t slot) { return memory.kind[slot] == kind->symbol; });
     return Status::success;
   }
 
-  const Model& model;
-  const Kind* kind;
+  const SensesState& state;
+  const BeliefKind* kind;
 };
 
-void emit_by_command(const Model& model, Call& call, Value params) {
-  const auto agent = [&](const char* name) {
-    return params[name] ? model.agents.table.id(model.agents.row_given(params[name])) : Id::none;
-  };
-  Happening happening{.kind = symbol(params["stimulus"].text()),
-                      .source = agent("by"),
-                      .target = agent("target"),
-                      .amount = params["amount"].real(),
-                      .loudness = params["loudness"].real()};
+void emit_by_command(const SensesState& state, Call& call, Value params) {
+  Stimulus stimulus{.kind = symbol(params["stimulus"].text()),
+                    .source = params["by"].id(),
+                    .target = params["target"].id(),
+                    .amount = params["amount"].real(),
+                    .loudness = params["loudness"].real()};
   if (params["at"]) {
-    happening.at = position_from(params["at"]);
-  } else if (happening.source != Id::none) {
-    happening.at = model.agents.position[model.agents.table.row(happening.source)];
+    stimulus.at = position_from(params["at"]);
+  } else if (stimulus.source != Id::none) {
+    stimulus.at = state.agents.position[state.agents.table.row(stimulus.source)];
   } else {
     throw Error(params.place(), "give `at`, or `by` for where that agent stands");
   }
-  const Kind& kind = *model.kinds.find(happening.kind);
+  const BeliefKind& kind = *state.kinds.find(stimulus.kind);
   if (!kind.reports.empty()) {
-    happening.hops = 1;
-    happening.told = happening.at;
+    stimulus.hops = 1;
+    stimulus.told = stimulus.at;
   }
-  model.stimuli.send(call, happening.source, happening);
+  state.stimuli.send(call, stimulus.source, stimulus);
 }
 
 }  // namespace
 
-void provide_actions(const Setup& setup, const Model& model) {
+void provide_actions(const Setup& setup, const SensesState& state) {
   provide_behaviour<Emit>(setup.part(), "Emit", "Makes a stimulus happen. An alarm fails with nothing to report",
-                          model);
-  provide_behaviour<Face>(setup.part(), "Face", "Turns to look", model);
-  provide_behaviour<Forget>(setup.part(), "Forget", "Drops the agent's beliefs of one kind", model);
+                          state);
+  provide_behaviour<Face>(setup.part(), "Face", "Turns to look", state);
+  provide_behaviour<Forget>(setup.part(), "Forget", "Drops the agent's beliefs of one kind", state);
 
   setup.part().command({"senses.emit",
                         "Makes a stimulus happen at the start of the next tick",
                         {{"stimulus", "name of stimulus", "What happens"},
                          {"at", "list of number -1e9..1e9", "Where: [x, y] or [x, y, z]", optional},
-                         {"by", "integer or text", "The id or name of the agent who makes it happen", optional},
-                         {"target", "integer or text", "The only agent who notices it", optional},
+                         {"by", state.agents.row_type, "The id or name of the agent who makes it happen", optional},
+                         {"target", state.agents.row_type, "The only agent who notices it", optional},
                          {"amount", "number -1e30..1e30", "What it carries, such as the size of a bribe", "0"},
                          {"loudness", "number 0..1000", "Multiplies how far it is heard", "1"}}},
-                       [&model](Call& call, Value params, Json&) { emit_by_command(model, call, params); });
+                       [&state](Call& call, Value params, Json&) { emit_by_command(state, call, params); });
 }
 
-}  // namespace senses
+}  // namespace tumult::senses

@@ -6,86 +6,92 @@
 #include <tumult/plugin.hpp>
 #include <type_traits>
 
-namespace senses {
+namespace tumult::senses {
 
-using namespace tumult;
-
-/// Set in the key of a happening that no agent made.
+/// Set in the key of a stimulus that no agent made.
 inline constexpr std::uint64_t nobody_bit = std::uint64_t{1} << 63U;
 
-/// What a belief says; see tumult_belief. It is stored whole, since in a large world each column is a cache miss.
-struct Details {
-  Tick sensed = 0;
-  Tick news = 0;  ///< Until this tick the agent has not yet reacted, and acts as if it knew nothing.
-  Vec3 at{};
-  float radius = 0;
-  float strength = 1;
-  float amount = 0;
-  std::uint32_t how = 0;
-  std::uint32_t hops = 0;  ///< How many alarms it has passed through; 0 for what the agent sensed itself.
-};
-static_assert(sizeof(Details) == 48, "padding would put chance bytes in the state");
-
-struct Belief {
-  Symbol kind = Symbol::none;
-  std::uint64_t key = 0;  ///< The id of the row seen or of the agent that made it happen, or else a key for its place.
-  Details details{};
+/// The fields of a belief, each as a value, a column or a pointer to cells. See tumult_belief.
+template <template <class> class Of>
+struct BeliefFields {
+  Of<Symbol> kind{};
+  Of<std::uint64_t>
+      key{};  ///< The id of the row seen or of the agent that made it happen, or else a key for its place.
+  Of<Tick> sensed{};
+  Of<Tick> news{};  ///< Until this tick the agent has not yet reacted, and acts as if it knew nothing.
+  Of<Vec3> at{};
+  Of<float> radius{};
+  Of<float> strength{};
+  Of<float> amount{};
+  Of<std::uint16_t> how{};
+  Of<std::uint16_t> hops{};  ///< How many alarms it has passed through; 0 for what the agent sensed itself.
 };
 
-/// The cells of the belief columns, indexed by slot.
-template <bool Writable>
-struct BeliefCells {
-  template <class T>
-  using Cells = std::conditional_t<Writable, T, const T>*;
-
-  Cells<Symbol> kind;
-  Cells<std::uint64_t> key;
-  Cells<Details> details;
-
-  Belief get(std::size_t slot) const { return {kind[slot], key[slot], details[slot]}; }
-  void put(std::size_t slot, const Belief& belief) const {
-    kind[slot] = belief.kind;
-    key[slot] = belief.key;
-    details[slot] = belief.details;
-  }
-};
-
-template <bool Writable, class T>
-auto* cells_of(const Write<T>& column) {
-  if constexpr (Writable) {
-    return column.all().data();
-  } else {
-    return column.read().all().data();
-  }
+/// Calls `visit` for each field, with that field of each argument.
+template <class Visit, class... Fields>
+void each_field(Visit&& visit, Fields&... fields) {
+  visit(fields.kind...);
+  visit(fields.key...);
+  visit(fields.sensed...);
+  visit(fields.news...);
+  visit(fields.at...);
+  visit(fields.radius...);
+  visit(fields.strength...);
+  visit(fields.amount...);
+  visit(fields.how...);
+  visit(fields.hops...);
 }
 
-class BeliefColumns {
+using Belief = BeliefFields<std::type_identity_t>;
+
+class BeliefColumns : public BeliefFields<Write> {
  public:
-  BeliefColumns(const Setup& setup, Table table, std::string_view prefix, std::uint32_t slots)
-      : kind_(setup.column<Symbol>(table, join(prefix, "kind"), "The sight or stimulus",
-                                   {.lanes = slots, .guarded = true})),
-        key_(setup.column<std::uint64_t>(table, join(prefix, "key"), "Tells apart beliefs of one kind",
-                                         {.lanes = slots, .guarded = true})),
-        details_(setup.column<std::uint64_t>(table, join(prefix, "details"), "Where, when and how surely, packed",
-                                             {.lanes = slots * detail_lanes, .guarded = true})) {}
+  /// The private columns of agents' memories.
+  static BeliefColumns in_memory(const Setup& setup, Table agents, std::uint32_t slots) {
+    return {setup, agents, "belief_", "belief_news", {.lanes = slots, .flags = TUMULT_PRIVATE}};
+  }
+  /// The columns of a table with a belief in each row.
+  static BeliefColumns in_flight(const Setup& setup, Table percepts) {
+    return {setup, percepts, "", "due", {.lanes = 1, .guarded = true}};
+  }
 
   void declare(const Setup& setup, std::uint32_t access) const {
-    for (const tumult_column* column : {kind_.raw(), key_.raw(), details_.raw()}) setup.uses(column, access);
+    each_field([&](const auto& column) { setup.uses(column.raw(), access); }, *this);
   }
-
-  template <bool Writable>
-  BeliefCells<Writable> cells() const {
-    using Packed = decltype(BeliefCells<Writable>::details);
-    return {cells_of<Writable>(kind_), cells_of<Writable>(key_),
-            reinterpret_cast<Packed>(cells_of<Writable>(details_))};
-  }
+  /// In a restore hook: fills the columns from a save of format 1, which packed all but `kind` and `key` into one.
+  void unpack_former() const;
 
  private:
-  static constexpr std::uint32_t detail_lanes = sizeof(Details) / sizeof(std::uint64_t);
+  BeliefColumns(const Setup& setup, Table table, std::string_view prefix, const char* news_name, ColumnOptions slots);
 
-  Write<Symbol> kind_;
-  Write<std::uint64_t> key_;
-  Write<std::uint64_t> details_;
+  const tumult_column* packed_;
 };
 
-}  // namespace senses
+template <class T>
+using CellsToRead = const T*;
+template <class T>
+using CellsToWrite = T*;
+
+template <template <class> class Cells, class T>
+Cells<T> cells_of(const Write<T>& column) {
+  return std::conditional_t<std::is_same_v<Cells<T>, T*>, Write<T>, Read<T>>(column).all().data();
+}
+
+/// The cells of belief columns, indexed by slot, until rows next come or go.
+template <template <class> class Cells>
+struct BeliefCells : BeliefFields<Cells> {
+  explicit BeliefCells(const BeliefColumns& columns) {
+    each_field([](auto& cells, const auto& column) { cells = cells_of<Cells>(column); }, *this, columns);
+  }
+
+  Belief get(std::size_t slot) const {
+    Belief belief;
+    each_field([slot](auto& value, const auto* cells) { value = cells[slot]; }, belief, *this);
+    return belief;
+  }
+  void put(std::size_t slot, const Belief& belief) const {
+    each_field([slot](auto* cells, const auto& value) { cells[slot] = value; }, *this, belief);
+  }
+};
+
+}  // namespace tumult::senses

@@ -1,15 +1,13 @@
-// What lies between two positions, and how well lit they are: by the map, by nothing at all, or by asking the host.
+// What lies between two positions, and how well lit they are: by the level, by nothing at all, or by asking the host.
 #pragma once
 
 #include <tumult/plugin.hpp>
-#include <tumult/services/map.hpp>
+#include <tumult/services/navigation.hpp>
 
-namespace senses {
-
-using namespace tumult;
+namespace tumult::senses {
 
 /// The line from one position to many, and what each end of it gets.
-struct Rays {
+struct RayBatch {
   std::vector<Vec3> from;
   std::vector<Vec3> to;
   std::vector<std::uint8_t> clear;
@@ -31,30 +29,31 @@ inline float range_left(float decibels) {
   return decibels > 0 ? static_cast<float>(math::exp(decibels * per_decibel)) : 1;
 }
 
-class Geometry {
+class SenseGeometry {
  public:
-  explicit Geometry(const Setup& setup);
-  void connect(const Setup& setup);
+  explicit SenseGeometry(const Setup& setup);
+  void connect();
+  /// Inherit it to trace rays.
+  tumult_scope* scope() const { return setup_.scope(); }
 
-  const Map& map() const { return map_; }
-  /// If so, `look` and `listen` know nothing, and rays go to the host as queries.
+  const Navigation& navigation() const { return navigation_; }
+  /// If so, `look` and `listen` know nothing, and rays go to the host in `sense_queries`.
   bool asks_host() const { return asks_host_; }
 
-  void look(const Call& call, Rays& rays) const;
+  void look(const Call& call, RayBatch& rays) const;
   /// Gives the loss along each ray that `look` has traced.
-  void listen(const Call& call, Rays& rays) const;
+  void listen(const Call& call, RayBatch& rays) const;
   /// How much of its range sight keeps at each position.
   void lighting(const Call& call, std::span<const Vec3> positions, float* shares) const;
 
  private:
-  float loss_through_openings(const Call& call, const Vec3& listener, const Vec3& source) const;
-
+  Setup setup_;
   Value choice_;
   float night_vision_;
   float round_corners_;
-  Map map_;
-  bool uses_map_ = false;
+  Navigation navigation_;
+  bool uses_level_ = false;
   bool asks_host_ = false;
 };
 
-}  // namespace senses
+}  // namespace tumult::senses

@@ -1,79 +1,119 @@
-// Happenings: each is spread to those within its range, waits for each until it has arrived and been reacted to, and
+// Stimuli: each is spread to those within its range, waits for each until it has arrived and been reacted to, and
 // then enters their memory.
 #pragma once
 
-#include "model.hpp"
+#include "state.hpp"
 
-namespace senses {
+namespace tumult::senses {
 
 class Hearing {
  public:
-  /// Happenings to a call of `spread`, each of which may reach many.
+  /// Stimuli to a call of `spread`, each of which may reach many.
   static constexpr std::uint32_t chunk = 16;
 
-  /// `setup` only reads what is in flight; `post` is given the right to change it.
-  Hearing(const Setup& setup, const Setup& post, const Model& model);
+  Hearing(const Setup& setup, const SensesState& state);
 
-  /// Drops happenings whose kind has left the content since the save.
+  /// Inherit it to call `post`.
+  tumult_scope* post_scope() const { return post_.scope(); }
+
+  /// Drops stimuli whose kind has left the content since the save.
   void restore(const Call& call) const;
-  /// Serial. Starts a tick's work.
-  void reset();
-  /// For a chunk of happenings.
+  /// For a chunk of stimuli.
   void spread(const Call& call);
-  /// Serial. Queues what is not yet due, and deals what is due out to the chunks of agents.
+  /// Serial. Queues what is not yet due, and lists what is due for `take_in`.
   void post(const Call& call);
   /// For a chunk of agents.
-  void take_in(const Call& call, const Minds& minds);
+  void take_in(const Call& call, const MemoryWriter& memory) const;
 
  private:
   /// A belief on its way to an agent.
   struct Percept {
-    Row listener;
+    Id listener;
+    Row row;  ///< The listener's, once it is due.
     Belief belief;
   };
-  /// Those whom one happening may reach, with a ray to each.
+  /// How stimuli reach listeners: a message each from `spread` to `post`.
+  template <template <class> class Of>
+  struct Receptions {
+    Of<Id> listener;
+    Of<Row> stimulus;
+    Of<Tick> due;
+    Of<Vec3> at;
+    Of<float> radius;
+    Of<std::uint16_t> how;
+
+    /// Gives the belief in a stimulus what is particular to one reception of it.
+    const Belief& complete(Belief& belief, Row index) const {
+      belief.news = due[index];
+      belief.at = at[index];
+      belief.radius = radius[index];
+      belief.how = how[index];
+      return belief;
+    }
+  };
+  template <class T>
+  using List = std::vector<T>;
+  struct ReceptionList : Receptions<List> {
+    void add(Id who, Row what, Tick when, const Vec3& where, float within, std::uint16_t senses) {
+      listener.push_back(who);
+      stimulus.push_back(what);
+      due.push_back(when);
+      at.push_back(where);
+      radius.push_back(within);
+      how.push_back(senses);
+    }
+    void clear() {
+      [](auto&... lists) { (lists.clear(), ...); }(listener, stimulus, due, at, radius, how);
+    }
+  };
+  /// Those whom one stimulus may reach, with a ray to each.
   struct Audience {
     std::vector<Neighbours::Entry> near;
     std::vector<Row> rows;
     std::vector<std::uint8_t> in_view;
-    Rays rays;
+    RayBatch rays;
     std::vector<Id> ids;
     std::vector<float> reactions;
-    std::vector<RandomWords> luck;
+    std::vector<RandomWords> random;
+    ReceptionList receptions;
 
     void reset() {
       rows.clear();
       in_view.clear();
       rays.reset();
+      receptions.clear();
     }
   };
 
-  const Kind& kind_of(const Call& call, const Happening& happening) const;
-  float earshot(const Kind& kind, const Happening& happening, Row listener) const;
-  void expect(const Call& call, const Happening& happening) const;
-  void gather(const Call& call, const Kind& kind, const Happening& happening, Audience& audience) const;
-  void ask_host(const Call& call, const Kind& kind, const Happening& happening, const Audience& audience) const;
+  const BeliefKind& kind_of(const Call& call, const Stimulus& stimulus) const;
+  float earshot(const BeliefKind& kind, const Stimulus& stimulus, Row listener) const;
+  void expect(const Call& call, const Stimulus& stimulus) const;
+  void gather(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, Audience& audience) const;
+  void ask_host(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, const Audience& audience) const;
   void collect_answers(const Call& call);
-  void make_room(const Call& call, std::size_t wanted);
-  void judge(const Call& call, const Happening& happening, Tick happened, std::uint32_t draw, Audience& audience,
-             std::vector<Percept>& percepts) const;
+  void judge(const Call& call, const Stimulus& stimulus, Tick happened, Row row, Audience& audience) const;
+  void queue(const Call& call, Id listener, const Belief& belief);
+  void put_in_flight(const Call& call);
+  void sort_due_by_chunk();
 
-  const Model& model_;
+  const SensesState& state_;
   float speed_of_sound_;
   float vagueness_;
   float hidden_vagueness_;
   float asleep_hearing_;
+  Setup post_;
   Table in_flight_;
   Write<Id> listener_;
-  Write<Tick> due_tick_;
   BeliefColumns flying_;
-  Topic happenings_;
-  ChunkLists<Percept> fresh_{chunk};
-  ChunkLists<Percept> due_{chunk_rows};
-  std::vector<Row> vacant_;
-  std::vector<Row> listeners_;
+  Receptions<Read> received_;
+  Topic stimuli_;
+  std::vector<Row> vacant_;  ///< Rows of `percepts` that have been delivered in this tick.
   std::vector<Id> spare_;
+  std::vector<Percept> later_;
+  std::vector<Percept> due_;
+  std::vector<const Percept*> due_order_;  ///< By the listener's chunk.
+  std::vector<std::uint32_t> due_starts_;  ///< Where each chunk's begin.
   PerWorker<Audience> audience_;
 };
 
-}  // namespace senses
+}  // namespace tumult::senses

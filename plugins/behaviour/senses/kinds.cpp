@@ -2,10 +2,9 @@
 #include "kinds.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <set>
 
-namespace senses {
+namespace tumult::senses {
 namespace {
 
 std::vector<Field> with_memory_fields(std::vector<Field> fields) {
@@ -18,13 +17,13 @@ std::vector<Field> with_memory_fields(std::vector<Field> fields) {
 }
 
 Field sights_field() {
-  return {"sights", "map of object", "Kinds of agent or thing that are worth noticing", "{}",
+  return {"sights", "map of object", "BeliefKinds of agent or thing that are worth noticing", "{}",
           with_memory_fields({{"table", "text", "Whose rows these are; by default the agents'", optional},
                               {"if", "expression", "Which of those rows; by default all", optional}})};
 }
 
 Field stimuli_field() {
-  return {"stimuli", "map of object", "Kinds of happening", "{}",
+  return {"stimuli", "map of object", "BeliefKinds of stimulus", "{}",
           with_memory_fields(
               {{"heard", "number 0..100000", "Metres that its sound carries in the open", "0"},
                {"seen", "number 0..100000", "Metres from which it can be seen in full light", "0"},
@@ -34,43 +33,30 @@ Field stimuli_field() {
                {"relays", "integer 0..100", "How often an alarm may be passed on by those who only heard it", "1"}})};
 }
 
-/// Enough slots that, within reason, each kind is found at the first that is tried.
-std::size_t slots_for(std::span<const Kind> kinds) {
-  std::size_t slots = std::bit_ceil(kinds.size() * 4 + 1);
-  for (; slots < 4096; slots *= 2) {
-    std::set<std::size_t> taken;
-    for (const Kind& kind : kinds) taken.insert(static_cast<std::size_t>(kind.symbol) % slots);
-    if (taken.size() == kinds.size()) break;
-  }
-  return slots;
-}
-
 }  // namespace
 
-const Kind* expect_kind(const Context& context, std::span<const Kind> among, const char* what, std::string_view name,
-                        Place place) {
-  std::vector<std::string> known;
-  for (const Kind& kind : among) {
+const BeliefKind* expect_kind(const Context& context, std::span<const BeliefKind> among, const char* what,
+                              std::string_view name, Place place) {
+  for (const BeliefKind& kind : among) {
     if (kind.name == name) return &kind;
   }
-  for (const Kind& kind : among) known.push_back(kind.name);
-  context.unknown(place, what, name, known);
+  context.unknown(place, what, name, among, &BeliefKind::name);
   return nullptr;
 }
 
-Kinds::Kinds(const Setup& setup, Table agents) {
+BeliefKinds::BeliefKinds(const Setup& setup, Table agents) {
   for (const Value config : setup.setting(sights_field())) {
     if (sight_count_ == most_sights) {
       setup.error(config.key_place(), join("there may be at most ", std::to_string(most_sights), " sights"));
       break;
     }
-    Kind& sight = add(setup, agents, config);
+    BeliefKind& sight = add(setup, agents, config);
     sight.bit = 1U << sight_count_++;
     sight.table = config["table"] ? config["table"].text() : agents.name();
   }
 
   for (const Value config : setup.setting(stimuli_field())) {
-    Kind& stimulus = add(setup, agents, config);
+    BeliefKind& stimulus = add(setup, agents, config);
     stimulus.heard = config["heard"].real();
     stimulus.seen = config["seen"].real();
     stimulus.glows = config["glows"].flag();
@@ -78,38 +64,37 @@ Kinds::Kinds(const Setup& setup, Table agents) {
     stimulus.relays = static_cast<std::uint32_t>(config["relays"].integer());
     for (const Value name : config["reports"]) stimulus.reports.push_back(symbol(name.text()));
     if (stimulus.heard == 0 && stimulus.seen == 0) {
-      setup.warn(config.key_place(), join("nobody can notice ", stimulus.name, ": give it `heard` or `seen`"));
+      setup.warn(config.key_place(),
+                 join("nobody can notice ", backquoted(stimulus.name), ": give it `heard` or `seen`"));
     }
     setup.name("stimulus", stimulus.name);
   }
 
   rank();
-  by_symbol_.resize(slots_for(kinds_));
-  for (const Kind& kind : kinds_) {
+  for (const BeliefKind& kind : kinds_) {
     if (find(kind.symbol) != nullptr) {
-      setup.error(kind.config.key_place(), join(kind.name, " is both a sight and a stimulus: rename one"));
+      setup.error(kind.config.key_place(), join(backquoted(kind.name), " is both a sight and a stimulus: rename one"));
     }
-    auto slot = static_cast<std::size_t>(kind.symbol);
-    while (by_symbol_[slot % by_symbol_.size()] != nullptr) ++slot;
-    by_symbol_[slot % by_symbol_.size()] = &kind;
+    const std::pair entry(kind.symbol, &kind);
+    by_symbol_.emplace(std::upper_bound(by_symbol_.begin(), by_symbol_.end(), entry), entry);
     for (const Value name : kind.config["reports"]) {
       expect_kind(setup, all(), "sight or stimulus", name.text(), name.place());
     }
   }
 }
 
-void Kinds::rank() {
+void BeliefKinds::rank() {
   std::set<float> levels;
-  for (const Kind& kind : kinds_) levels.insert(kind.importance);
+  for (const BeliefKind& kind : kinds_) levels.insert(kind.importance);
   const std::vector<float> rising(levels.begin(), levels.end());
-  for (Kind& kind : kinds_) {
+  for (BeliefKind& kind : kinds_) {
     const auto below = std::lower_bound(rising.begin(), rising.end(), kind.importance) - rising.begin();
-    kind.standing = std::min<std::uint64_t>(below, 4095);
+    kind.importance_rank = std::min<std::uint64_t>(below, 4095);
   }
 }
 
-Kind& Kinds::add(const Setup& setup, Table agents, Value config) {
-  Kind& kind = kinds_.emplace_back();
+BeliefKind& BeliefKinds::add(const Setup& setup, Table agents, Value config) {
+  BeliefKind& kind = kinds_.emplace_back();
   kind.name = config.key();
   kind.symbol = setup.intern(kind.name);
   kind.config = config;
@@ -118,10 +103,10 @@ Kind& Kinds::add(const Setup& setup, Table agents, Value config) {
   kind.habituation = config["habituation"].real();
   kind.recovery = std::max<Tick>(1, setup.to_ticks(config["recovery"].number()));
   if (kind.habituation > 0) {
-    kind.habit = setup.column<Tick>(agents, join("habit_", kind.name), "The tick by which this habit has worn off",
-                                    {.guarded = true, .place = config.key_place()});
+    kind.habit = setup.part().private_column<Tick>(agents, join("habit_", kind.name),
+                                                   "The tick by which this habit has worn off");
   }
   return kind;
 }
 
-}  // namespace senses
+}  // namespace tumult::senses

@@ -3,19 +3,17 @@
 
 #include <tumult/plugin.hpp>
 
-namespace senses {
-
-using namespace tumult;
+namespace tumult::senses {
 
 inline constexpr std::size_t most_sights = 32;
 
-struct Kind {
+struct BeliefKind {
   std::string name;
   Symbol symbol = Symbol::none;
   Value config;
   Tick remembered = 0;
   float importance = 1;
-  std::uint64_t standing = 0;  ///< How many levels of importance are below its own, up to 4,095.
+  std::uint64_t importance_rank = 0;  ///< How many levels of importance are below its own, up to 4,095.
   float habituation = 0;
   Tick recovery = 1;
   Write<Tick> habit;  ///< For each agent, the tick by which its habit will have worn off. Only with habituation.
@@ -33,34 +31,36 @@ struct Kind {
   std::uint32_t relays = 0;
 };
 
-class Kinds {
+class BeliefKinds {
  public:
   /// Reads the settings `sights` and `stimuli`, and defines the agents' habits.
-  Kinds(const Setup& setup, Table agents);
+  BeliefKinds(const Setup& setup, Table agents);
 
-  std::span<const Kind> all() const { return kinds_; }
+  std::span<const BeliefKind> all() const { return kinds_; }
   /// Sight i has the bit 1 << i.
-  std::span<const Kind> sights() const { return all().first(sight_count_); }
-  std::span<const Kind> stimuli() const { return all().subspan(sight_count_); }
+  std::span<const BeliefKind> sights() const { return all().first(sight_count_); }
+  std::span<const BeliefKind> stimuli() const { return all().subspan(sight_count_); }
 
-  const Kind* find(Symbol name) const {
-    for (auto slot = static_cast<std::size_t>(name);; ++slot) {
-      const Kind* kind = by_symbol_[slot & (by_symbol_.size() - 1)];
-      if (kind == nullptr || kind->symbol == name) return kind;
+  /// Null if there is none. A memory's kinds come in no order, so the search has no branch to mispredict.
+  const BeliefKind* find(Symbol name) const {
+    const auto* first = by_symbol_.data();
+    for (std::size_t count = by_symbol_.size(); count > 1; count -= count / 2) {
+      first += first[count / 2].first <= name ? count / 2 : 0;
     }
+    return first->first == name ? first->second : nullptr;
   }
 
  private:
-  Kind& add(const Setup& setup, Table agents, Value config);
+  BeliefKind& add(const Setup& setup, Table agents, Value config);
   void rank();
 
-  std::vector<Kind> kinds_;
+  std::vector<BeliefKind> kinds_;
   std::size_t sight_count_ = 0;
-  std::vector<const Kind*> by_symbol_;
+  std::vector<std::pair<Symbol, const BeliefKind*>> by_symbol_{{Symbol::none, nullptr}};  ///< Sorted.
 };
 
 /// The kind that content names, or null once it has been reported as an unknown `what`.
-const Kind* expect_kind(const Context& context, std::span<const Kind> among, const char* what, std::string_view name,
-                        Place place);
+const BeliefKind* expect_kind(const Context& context, std::span<const BeliefKind> among, const char* what,
+                              std::string_view name, Place place);
 
-}  // namespace senses
+}  // namespace tumult::senses

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <tumult/neighbours.hpp>
+#include <tumult/vectors.hpp>
 
-namespace senses {
+namespace tumult::senses {
 namespace {
 
 /// Past this many, repeats add nothing to a habit, so that it always wears off.
@@ -17,7 +17,7 @@ std::uint32_t slots_setting(const Setup& setup) {
 }
 
 /// Counts one more of a kind, and gives the strength with which it strikes the agent.
-float get_used_to(const Kind& kind, Row agent, Tick now) {
+float get_used_to(const BeliefKind& kind, Row agent, Tick now) {
   if (!kind.habit) return 1;
   Tick& worn_off = kind.habit[agent];
   const Tick left = std::max<Tick>(0, worn_off - now);
@@ -26,59 +26,58 @@ float get_used_to(const Kind& kind, Row agent, Tick now) {
 }
 
 /// Importance, then youth, then nearness, as one number so that the least is found without a branch.
-std::uint64_t worth_keeping(const Kind& kind, Tick age, float metres_squared) {
+std::uint64_t worth_keeping(const BeliefKind& kind, Tick age, float metres_squared) {
   constexpr Tick oldest = (Tick{1} << 24U) - 1;
   const auto youth = static_cast<std::uint64_t>(oldest - std::clamp<Tick>(age, 0, oldest));
   // Floats that are not negative are in the same order as their bits.
   const std::uint32_t nearness = ~std::bit_cast<std::uint32_t>(metres_squared) >> 4U;
-  return kind.standing << 52U | youth << 28U | nearness;
+  return kind.importance_rank << 52U | youth << 28U | nearness;
 }
 
 }  // namespace
 
-Memory::Memory(const Setup& setup, Table agents, const Kinds& known)
+MemoryColumns::MemoryColumns(const Setup& setup, const Agents& agents, const BeliefKinds& known)
     : kinds(known),
       slots(slots_setting(setup)),
-      alive(setup.read<bool>(std::string(agents.name()), "alive")),
-      used(setup.column<std::uint8_t>(agents, "belief_slots", "How many it has used", {.guarded = true})),
-      beliefs(setup, agents, "belief_", slots) {}
+      alive(agents.alive),
+      used(setup.private_column<std::uint8_t>(agents.table, "belief_slots", "How many it has used")),
+      beliefs(BeliefColumns::in_memory(setup, agents.table, slots)) {}
 
-std::size_t Minds::find(Row agent, Symbol of_kind, std::uint64_t with_key) const {
+std::size_t MemoryWriter::find(Row agent, Symbol of_kind, std::uint64_t with_key) const {
   std::size_t slot = begin(agent);
   while (slot < end(agent) && (key[slot] != with_key || kind[slot] != of_kind)) ++slot;
   return slot;
 }
 
-bool Minds::learn(Row agent, const Vec3& position, Belief& belief) const {
+bool MemoryWriter::learn(Row agent, const Vec3& position, Belief& belief) const {
   std::size_t slot = find(agent, belief.kind, belief.key);
   if (slot == end(agent)) {
     slot = room_for(agent, position, belief);
     if (slot == end(agent)) return false;
-  } else if (details[slot].sensed > belief.details.sensed && !forgotten(slot)) {
+  } else if (sensed[slot] > belief.sensed && !forgotten(slot)) {
     return false;
   }
-  belief.details.strength = get_used_to(*kinds.find(belief.kind), agent, now);
+  belief.strength = get_used_to(*kinds.find(belief.kind), agent, now);
   put(slot, belief);
   return true;
 }
 
 // A forgotten belief's slot, or else a new one, or else that of the weakest belief if it is weaker than this.
-std::size_t Minds::room_for(Row agent, const Vec3& position, const Belief& belief) const {
+std::size_t MemoryWriter::room_for(Row agent, const Vec3& position, const Belief& belief) const {
   for (std::size_t slot = begin(agent); slot < end(agent); ++slot) {
     if (forgotten(slot)) return slot;
   }
   if (used[agent] < width) return begin(agent) + used[agent]++;
 
   std::size_t weakest = end(agent);
-  std::uint64_t lowest = worth_keeping(*kinds.find(belief.kind), 0, distance_squared(belief.details.at, position));
+  std::uint64_t lowest = worth_keeping(*kinds.find(belief.kind), 0, distance_squared(belief.at, position));
   for (std::size_t slot = begin(agent), last = end(agent); slot < last; ++slot) {
-    const Tick age = (now - details[slot].sensed) * static_cast<Tick>(!in_sight(slot));
-    const std::uint64_t held =
-        worth_keeping(*kinds.find(kind[slot]), age, distance_squared(details[slot].at, position));
+    const Tick age = (now - sensed[slot]) * static_cast<Tick>(!in_sight(slot));
+    const std::uint64_t held = worth_keeping(*kinds.find(kind[slot]), age, distance_squared(at[slot], position));
     weakest = held < lowest ? slot : weakest;
     lowest = std::min(held, lowest);
   }
   return weakest;
 }
 
-}  // namespace senses
+}  // namespace tumult::senses

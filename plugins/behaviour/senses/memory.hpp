@@ -3,22 +3,25 @@
 // Forgetting costs nothing. A belief that is too old stays in its slot, unread, until news takes its place.
 #pragma once
 
+#include <tumult/agents.hpp>
+
 #include "beliefs.hpp"
 #include "kinds.hpp"
 #include "prefetch.hpp"
 
-namespace senses {
+namespace tumult::senses {
 
-struct Memory {
-  Memory(const Setup& setup, Table agents, const Kinds& known);
+struct MemoryColumns {
+  MemoryColumns(const Setup& setup, const Agents& agents, const BeliefKinds& known);
 
+  /// Declares TUMULT_READ_OWN or TUMULT_WRITE of agents' memories.
   void declare(const Setup& setup, std::uint32_t access) const {
     setup.uses(used.raw(), access);
-    setup.reads(alive);
+    setup.reads_own(alive);
     beliefs.declare(setup, access);
   }
 
-  const Kinds& kinds;
+  const BeliefKinds& kinds;
   std::uint32_t slots;
   Read<bool> alive;
   Write<std::uint8_t> used;
@@ -26,76 +29,69 @@ struct Memory {
 };
 
 /// Every agent's memory, for the length of one call.
-template <bool Writable>
-struct Slots : BeliefCells<Writable> {
-  Slots(const Call& call, const Memory& memory)
-      : BeliefCells<Writable>(memory.beliefs.cells<Writable>()),
+template <template <class> class Cells>
+struct MemoryView : BeliefCells<Cells> {
+  MemoryView(const Call& call, const MemoryColumns& memory)
+      : BeliefCells<Cells>(memory.beliefs),
         kinds(memory.kinds),
         now(call.tick()),
         width(memory.slots),
         alive(memory.alive.all().data()),
-        used(cells_of<Writable>(memory.used)) {}
+        used(cells_of<Cells>(memory.used)) {}
 
   std::size_t begin(Row agent) const { return agent * width; }
   std::size_t end(Row agent) const { return begin(agent) + used[agent]; }
-  bool in_sight(std::size_t slot) const { return (this->details[slot].how & TUMULT_IN_SIGHT) != 0; }
+  bool in_sight(std::size_t slot) const { return (this->how[slot] & TUMULT_IN_SIGHT) != 0; }
   /// A far sound is already old when it arrives, so a stimulus is remembered from when it was noticed.
-  bool forgotten(std::size_t slot, const Kind& of) const {
-    const Details& held = this->details[slot];
-    return (now - (of.bit != 0 ? held.sensed : held.news) > of.remembered) & !in_sight(slot);
+  bool forgotten(std::size_t slot, const BeliefKind& of) const {
+    return (now - (of.bit != 0 ? this->sensed : this->news)[slot] > of.remembered) & !in_sight(slot);
   }
   bool forgotten(std::size_t slot) const { return forgotten(slot, *kinds.find(this->kind[slot])); }
   /// A sound does not say who made it, nor an alarm whom it is about.
   Id who(std::size_t slot) const {
-    const bool seen = (this->details[slot].how & TUMULT_SEEN) != 0 && this->details[slot].hops == 0;
+    const bool seen = (this->how[slot] & TUMULT_SEEN) != 0 && this->hops[slot] == 0;
     return seen && (this->key[slot] & nobody_bit) == 0 ? Id{this->key[slot]} : Id::none;
   }
 
   /// Starts fetching an agent's beliefs, which in a large world are out of the cache.
   void expect_use(Row agent) const {
     const std::size_t count = std::min<std::size_t>(used[agent] + 1, width);
-    prefetch_all(std::span(this->kind + begin(agent), count));
-    prefetch_all(std::span(this->key + begin(agent), count));
-    prefetch_all(std::span(this->details + begin(agent), count));
+    each_field([&](const auto* cells) { prefetch_all(std::span(cells + begin(agent), count)); }, *this);
   }
 
   /// Whether a living agent has reacted to a belief, and not yet forgotten it.
-  bool acts_on(std::size_t slot, const Kind& of) const {
-    return (this->details[slot].news <= now) & !forgotten(slot, of);
+  bool acts_on(std::size_t slot, const BeliefKind& of) const {
+    return (this->news[slot] <= now) & !forgotten(slot, of);
   }
 
-  /// Calls `visit(slot)` for each belief that the agent acts on, of a kind that `wanted` accepts.
-  template <class Wanted, class Visit>
-  void each_if(Row agent, Wanted&& wanted, Visit&& visit) const {
-    if (!alive[agent]) return;
-    for (std::size_t slot = begin(agent), last = end(agent); slot < last; ++slot) {
-      if (wanted(this->kind[slot]) && acts_on(slot, *kinds.find(this->kind[slot]))) visit(slot);
-    }
-  }
-  template <class Visit>
-  void each(Row agent, Symbol kind, Visit&& visit) const {
-    const auto same = [kind](Symbol other) { return other == kind; };
-    each_if(agent, same, visit);
-  }
+  /// Calls `visit(slot)` for each belief that the agent acts on.
   template <class Visit>
   void each(Row agent, Visit&& visit) const {
-    const auto any = [](Symbol) { return true; };
-    each_if(agent, any, visit);
+    for (std::size_t slot = begin(agent), last = alive[agent] ? end(agent) : slot; slot < last; ++slot) {
+      if (acts_on(slot, *kinds.find(this->kind[slot]))) visit(slot);
+    }
+  }
+  /// The same for those of one kind.
+  template <class Visit>
+  void each(Row agent, Symbol name, Visit&& visit) const {
+    for (std::size_t slot = begin(agent), last = alive[agent] ? end(agent) : slot; slot < last; ++slot) {
+      if (this->kind[slot] == name && acts_on(slot, *kinds.find(name))) visit(slot);
+    }
   }
 
-  const Kinds& kinds;
+  const BeliefKinds& kinds;
   Tick now;
   std::size_t width;
   const bool* alive;
-  std::conditional_t<Writable, std::uint8_t, const std::uint8_t>* used;
+  Cells<std::uint8_t> used;
 };
 
-using Recollection = Slots<false>;
+using MemoryReader = MemoryView<CellsToRead>;
 
 /// Changes memories.
-class Minds : public Slots<true> {
+class MemoryWriter : public MemoryView<CellsToWrite> {
  public:
-  using Slots::Slots;
+  using MemoryView::MemoryView;
 
   /// The slot of the agent's belief about that, or `end(agent)`.
   std::size_t find(Row agent, Symbol of_kind, std::uint64_t with_key) const;
@@ -116,4 +112,4 @@ class Minds : public Slots<true> {
   std::size_t room_for(Row agent, const Vec3& position, const Belief& belief) const;
 };
 
-}  // namespace senses
+}  // namespace tumult::senses

@@ -2,9 +2,8 @@
 #include "observers.hpp"
 
 #include <algorithm>
-#include <tumult/neighbours.hpp>
 
-namespace senses {
+namespace tumult::senses {
 
 Vec3 position_from(Value list) {
   if (!is_position(list)) throw Error(list.place(), "a position is [x, y] or [x, y, z]");
@@ -24,7 +23,7 @@ Observers::Observers(const Setup& setup) : Agents(setup) {
       personal({"sight_range", "number 0..100000", "Metres that an agent sees in full light", "50"});
   std::tie(field_of_view, usual_view_) =
       personal({"field_of_view", "number 0..360", "Degrees from one edge of an agent's view to the other", "150"});
-  usual_edge_ = Cone::edge_of(usual_view_);
+  usual_edge_ = ViewCone::edge_of(usual_view_);
   hearing = personal({"hearing", "number 0..100", "Multiplies how far an agent hears", "1"}).first;
   reaction_time_ =
       personal({"reaction_time", "duration 0..3600", "How long an alert agent takes to react", "250ms"}).first;
@@ -42,17 +41,19 @@ Observers::Observers(const Setup& setup) : Agents(setup) {
             "Boxes that `watch_area` may name, beside the map's areas",
             "{}",
             {{"from", "list of number", "One corner: [x, y, z]"}, {"to", "list of number", "The opposite corner"}}})) {
-    Box box{setup.intern(area.key()), position_from(area["from"]), position_from(area["to"])};
+    Box box{position_from(area["from"]), position_from(area["to"])};
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (box.low[axis] > box.high[axis]) std::swap(box.low[axis], box.high[axis]);
     }
-    boxes_.push_back(box);
+    boxes_.emplace_back(setup.intern(area.key()), box);
   }
 }
 
-void Observers::connect(const Setup& setup, const Map& map) {
-  map_ = map;
-  sleepiness_ = Expressions(setup).number(sleepiness_source_, {.table = table});
+void Observers::connect(const Setup& setup, const Navigation& navigation) {
+  navigation_ = navigation;
+  const Setup of_anyone = setup.part();
+  sleepiness_ = Expressions(of_anyone).number(sleepiness_source_, {.table = table});
+  setup.inherit_any_row(of_anyone.scope());
 }
 
 void Observers::reactions(const Call& call, std::span<const Row> rows, std::vector<float>& seconds) const {
@@ -65,20 +66,12 @@ void Observers::reactions(const Call& call, std::span<const Row> rows, std::vect
 }
 
 float Observers::metres_outside(const Call& call, Symbol area, const Vec3& at) const {
-  for (const Box& box : boxes_) {
-    if (box.name != area) continue;
-    Vec3 nearest{};
-    for (std::size_t axis = 0; axis < 3; ++axis) nearest[axis] = std::clamp(at[axis], box.low[axis], box.high[axis]);
-    return distance(nearest, at);
+  for (const auto& [name, box] : boxes_) {
+    if (name == area) return box.distance_to(at);
   }
-  const std::uint32_t place = map_.find_place(area);
-  if (place == TUMULT_NO_PLACE) {
-    throw Error(
-        join("an agent's watch_area is ", call.text(area), ", which is neither on the map nor in senses.areas"));
-  }
-  float metres = 0;
-  map_.distance_to(place, {&at, 1}, &metres);
-  return metres;
+  const std::uint32_t place = navigation_.find_place(area);
+  if (place != TUMULT_NO_PLACE) return navigation_.distance_to(place, at);
+  throw Error(join("the watch_area ", backquoted(call.text(area)), " is neither on the map nor in `senses.areas`"));
 }
 
-}  // namespace senses
+}  // namespace tumult::senses

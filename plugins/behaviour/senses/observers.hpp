@@ -4,18 +4,16 @@
 #include <tumult/agents.hpp>
 #include <tumult/plugin.hpp>
 #include <tumult/services/expressions.hpp>
-#include <tumult/services/map.hpp>
+#include <tumult/services/navigation.hpp>
 
 #include "prefetch.hpp"
 
-namespace senses {
-
-using namespace tumult;
+namespace tumult::senses {
 
 /// A field of view. It opens along the ground: what is above or below counts by its bearing.
-class Cone {
+class ViewCone {
  public:
-  /// What `Cone` takes for a field of view of that many degrees, from edge to edge.
+  /// What `ViewCone` takes for a field of view of that many degrees, from edge to edge.
   static float edge_of(float degrees) {
     if (degrees >= 360) return -2;
     const auto cosine = static_cast<float>(math::cos(degrees > 0 ? degrees * math::pi / 360 : 0));
@@ -23,7 +21,7 @@ class Cone {
   }
 
   /// One who has never turned faces along x.
-  Cone(const Vec2& facing, float edge)
+  ViewCone(const Vec2& facing, float edge)
       : facing_(facing == Vec2{} ? Vec2{1, 0} : facing),
         edge_(edge * (facing_[0] * facing_[0] + facing_[1] * facing_[1])) {}
 
@@ -61,11 +59,11 @@ class Observers : public Agents {
  public:
   /// It leaves `setup` able to read the columns.
   explicit Observers(const Setup& setup);
-  void connect(const Setup& setup, const Map& map);
+  void connect(const Setup& setup, const Navigation& navigation);
 
-  Cone cone(Row row) const {
+  ViewCone cone(Row row) const {
     const float degrees = field_of_view[row];
-    return {facing[row], degrees == usual_view_ ? usual_edge_ : Cone::edge_of(degrees)};
+    return {facing[row], degrees == usual_view_ ? usual_edge_ : ViewCone::edge_of(degrees)};
   }
   /// Whether the agent minds what goes on at a position.
   bool cares(const Call& call, Row row, const Vec3& at) const {
@@ -91,12 +89,6 @@ class Observers : public Agents {
   Read<float> watch_margin;
 
  private:
-  struct Box {
-    Symbol name;
-    Vec3 low;
-    Vec3 high;
-  };
-
   float metres_outside(const Call& call, Symbol area, const Vec3& at) const;
 
   float usual_view_ = 0;
@@ -105,11 +97,11 @@ class Observers : public Agents {
   Value sleepiness_source_;
   Program sleepiness_;
   float sleepy_delay_ = 0;
-  std::vector<Box> boxes_;
-  Map map_;
+  std::vector<std::pair<Symbol, Box>> boxes_;
+  Navigation navigation_;
 };
 
 /// A list of two or three numbers as a position. It throws at anything else.
 Vec3 position_from(Value list);
 
-}  // namespace senses
+}  // namespace tumult::senses

@@ -2,81 +2,97 @@
 #include "hearing.hpp"
 #include "sight.hpp"
 
-namespace senses {
+namespace tumult::senses {
 namespace {
 
-class Plugin {
+class SensesPlugin {
  public:
-  explicit Plugin(Setup& setup)
-      : post_(setup.part()), model_(setup), sight_(setup, model_), hearing_(setup, post_, model_) {
-    provide_recall(setup, model_);
-    provide_actions(setup, model_);
-    provide_panel(setup, model_);
-    model_.agents.show(setup);
-    setup.on_connect([this](Setup& own) { model_.geometry.connect(own); });
+  explicit SensesPlugin(Setup& setup) : state_(setup), sight_(setup, state_), hearing_(setup, state_) {
+    provide_recall(setup, state_);
+    provide_actions(setup, state_);
+    provide_panel(setup, state_);
+    setup.on_connect(
+        [this](Setup& own) {
+          state_.geometry.connect();
+          state_.targets.link(own);
+        },
+        TUMULT_STAGE_LINK);
     setup.on_connect([this](Setup& own) { add_systems(own); }, TUMULT_STAGE_COMPILE);
   }
 
   void restore(Call& call) const {
     hearing_.restore(call);
-    const Minds minds(call, model_.memory);
-    for (Row row = 0; row < model_.agents.table.rows(); ++row) {
-      minds.used[row] = std::min<std::size_t>(minds.used[row], minds.width);
-      minds.drop_if(row, [&](std::size_t slot) {
-        const Kind* kind = model_.kinds.find(minds.kind[slot]);
-        return kind == nullptr || (kind->bit == 0 && minds.in_sight(slot));
+    state_.memory.beliefs.unpack_former();
+    const MemoryWriter memory(call, state_.memory);
+    for (Row row = 0; row < state_.agents.table.rows(); ++row) {
+      memory.used[row] = std::min<std::size_t>(memory.used[row], memory.width);
+      memory.drop_if(row, [&](std::size_t slot) {
+        const BeliefKind* kind = state_.kinds.find(memory.kind[slot]);
+        return kind == nullptr || (kind->bit == 0 && memory.in_sight(slot));
       });
     }
   }
 
  private:
+  // `setup` may read all that anyone can notice, and writes nothing.
   void add_systems(const Setup& setup) {
-    model_.agents.connect(setup, model_.geometry.map());
-    model_.scene.connect(setup);
-    setup.uses_cache("senses", TUMULT_WRITE);
-    post_.inherit(setup.scope());
-    std::string classifiers;
-    for (const Crowd& crowd : model_.scene.crowds()) classifiers += join("senses.classify.", crowd.table.name(), " ");
+    setup.inherit(state_.geometry.scope());
+    state_.agents.connect(setup, state_.geometry.navigation());
+    const auto using_caches = [&](std::uint32_t access) {
+      const Setup part = setup.part();
+      part.inherit(setup.scope());
+      part.uses_cache("senses", access);
+      return part;
+    };
+    const Setup indexing = using_caches(TUMULT_WRITE);
+    const Setup spreading = using_caches(TUMULT_READ);
+    const Setup posting = using_caches(TUMULT_WRITE);
+    const Setup perceiving = using_caches(TUMULT_READ);
+    posting.inherit(hearing_.post_scope());
+    for (const Setup& learning : {posting, perceiving}) {
+      state_.memory.declare(learning, TUMULT_WRITE);
+      for (const BeliefKind& kind : state_.kinds.all()) {
+        if (kind.habit) learning.writes(kind.habit);
+      }
+    }
 
-    setup.system({.name = "senses.index", .phase = Phase::sense, .after = classifiers}, [this](Call&) {
-      model_.scene.refresh();
-      hearing_.reset();
-      if (model_.geometry.asks_host()) sight_.collect_answers();
-    });
-    setup.system({.name = "senses.spread",
-                  .phase = Phase::sense,
-                  .after = "senses.index",
-                  .table = model_.stimuli.queue(),
-                  .chunk = Hearing::chunk},
-                 [this](Call& call) {
-                   model_.scene.require_same_rows();
-                   hearing_.spread(call);
-                 });
-    post_.system({.name = "senses.post", .phase = Phase::sense, .after = "senses.spread"}, [this](Call& call) {
-      model_.scene.require_same_rows();
+    indexing.system(
+        {.name = "senses.index", .phase = Phase::sense, .after = state_.targets.add_systems(setup, indexing)},
+        [this](Call&) { state_.targets.refresh(); });
+    spreading.system({.name = "senses.spread",
+                      .phase = Phase::sense,
+                      .after = "senses.index",
+                      .table = state_.stimuli.queue(),
+                      .chunk = Hearing::chunk},
+                     [this](Call& call) {
+                       state_.targets.require_same_rows();
+                       hearing_.spread(call);
+                     });
+    posting.system({.name = "senses.post", .phase = Phase::sense, .after = "senses.spread"}, [this](Call& call) {
+      state_.targets.require_same_rows();
       hearing_.post(call);
+      sight_.take_answers(call);
     });
-    setup.system({.name = "senses.perceive",
-                  .phase = Phase::sense,
-                  .after = "senses.post",
-                  .table = model_.agents.table,
-                  .chunk = chunk_rows},
-                 [this](Call& call) {
-                   model_.scene.require_same_rows();
-                   const Minds minds(call, model_.memory);
-                   hearing_.take_in(call, minds);
-                   sight_.look(call, minds);
-                 });
+    perceiving.system({.name = "senses.perceive",
+                       .phase = Phase::sense,
+                       .after = "senses.post",
+                       .table = state_.agents.table,
+                       .chunk = chunk_rows},
+                      [this](Call& call) {
+                        state_.targets.require_same_rows();
+                        const MemoryWriter memory(call, state_.memory);
+                        hearing_.take_in(call, memory);
+                        sight_.look(call, memory);
+                      });
   }
 
-  Setup post_;
-  Model model_;
+  SensesState state_;
   Sight sight_;
   Hearing hearing_;
 };
 
 }  // namespace
-}  // namespace senses
+}  // namespace tumult::senses
 
-TUMULT_PLUGIN("senses", senses::Plugin, "Sight, hearing and memory: agents notice things, and act on what they believe",
-              "agents expressions")
+TUMULT_PLUGIN("senses", tumult::senses::SensesPlugin,
+              "Sight, hearing and memory: agents notice things, and act on what they believe", "agents expressions")

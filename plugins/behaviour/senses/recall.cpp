@@ -1,9 +1,9 @@
 // How content and other plugins ask what an agent believes. Only `seen_by` tells what the agent itself cannot know.
 #include <optional>
 
-#include "model.hpp"
+#include "state.hpp"
 
-namespace senses {
+namespace tumult::senses {
 namespace {
 
 using Rows = std::span<const Row>;
@@ -12,9 +12,10 @@ using Rows = std::span<const Row>;
 constexpr double long_ago = 1e9;
 
 /// Of an agent's beliefs of a kind, the nearest in sight, or else the nearest of the latest.
-std::optional<std::size_t> foremost(const Recollection& memory, Row agent, Symbol kind, const Vec3& position) {
+std::optional<std::size_t> foremost(const MemoryReader& memory, Row agent, Symbol kind, const Vec3& position) {
   const auto rank = [&](std::size_t slot) {
-    return std::pair(memory.details[slot].sensed, -distance_squared(memory.details[slot].at, position));
+    return std::pair(memory.in_sight(slot) ? memory.now : memory.sensed[slot],
+                     -distance_squared(memory.at[slot], position));
   };
   std::optional<std::size_t> best;
   memory.each(agent, kind, [&](std::size_t slot) {
@@ -25,9 +26,9 @@ std::optional<std::size_t> foremost(const Recollection& memory, Row agent, Symbo
 
 class Recall {
  public:
-  Recall(const Setup& setup, const Model& model) : setup_(setup), model_(model), recalled_(setup) {
-    model.memory.declare(setup, TUMULT_READ);
-    setup.reads(model.agents.position, model.agents.alive, model.agents.awake);
+  Recall(const Setup& setup, const SensesState& state) : setup_(setup), state_(state), recalled_(setup) {
+    state.memory.declare(setup, TUMULT_READ_OWN);
+    setup.reads_own(state.agents.position, state.agents.awake);
     provide_functions();
     setup.provide(TUMULT_SENSES_SERVICE, "senses", &service_, this);
   }
@@ -36,29 +37,29 @@ class Recall {
   /// Adds a function of one kind's name. `answer(call, memory, row, kind)` gives one agent's result.
   template <class Result, class Answer>
   void provide(const char* name, const char* help, bool sights_only, Answer answer) {
-    const std::string table(model_.agents.table.name());
+    const std::string table(state_.agents.table.name());
     const auto check = [this, sights_only](const Context& context, Place place, const char* const* texts) {
       if (texts[0] == nullptr) return;
-      const Kind* kind = expect_kind(context, sights_only ? model_.kinds.sights() : model_.kinds.all(),
-                                     sights_only ? "sight" : "sight or stimulus", texts[0], place);
-      if (std::is_same_v<Result, Id> && kind != nullptr && kind->table != model_.agents.table.name()) {
-        context.error(place, join(kind->name, " is not a kind of agent: use last_known for where it is"));
+      const BeliefKind* kind = expect_kind(context, sights_only ? state_.kinds.sights() : state_.kinds.all(),
+                                           sights_only ? "sight" : "sight or stimulus", texts[0], place);
+      if (std::is_same_v<Result, Id> && kind != nullptr && kind->table != state_.agents.table.name()) {
+        context.error(place, join(backquoted(kind->name), " is not a kind of agent: use `last_known` for where it is"));
       }
     };
     provide_function<Result, Symbol>(setup_, {name, help, table, std::is_same_v<Result, Id> ? table : "", check},
                                      [this, answer](Call& call, Rows rows, Result* results, const Symbol* kinds) {
-                                       const Recollection memory(call, model_.memory);
+                                       const MemoryReader memory(call, state_.memory);
                                        for (std::size_t index = 0; index < rows.size(); ++index) {
                                          results[index] = answer(call, memory, rows[index], kinds[index]);
                                        }
                                      });
   }
 
-  bool has_eyes_open(Row row) const { return model_.agents.awake[row]; }
+  bool has_eyes_open(Row row) const { return state_.agents.awake[row]; }
 
   void provide_functions() {
-    const Observers& agents = model_.agents;
-    using In = const Recollection&;
+    const Observers& agents = state_.agents;
+    using In = const MemoryReader&;
     provide<double>("sees", "How many of a sight the agent has in sight", true,
                     [this](Call&, In memory, Row row, Symbol kind) {
                       int count = 0;
@@ -79,21 +80,21 @@ class Recall {
     provide<Vec3>("last_known", "Where it believes the latest of a kind to be; with none, where it stands", false,
                   [&agents](Call&, In memory, Row row, Symbol kind) {
                     const auto slot = foremost(memory, row, kind, agents.position[row]);
-                    return slot ? memory.details[*slot].at : agents.position[row];
+                    return slot ? memory.at[*slot] : agents.position[row];
                   });
     provide<double>("seconds_since", "The age of its latest belief of a kind; with none, a billion", false,
                     [&agents](Call& call, In memory, Row row, Symbol kind) {
                       const auto slot = foremost(memory, row, kind, agents.position[row]);
-                      return slot ? call.to_seconds(memory.now - memory.details[*slot].sensed) : long_ago;
+                      return slot ? call.to_seconds(memory.now - memory.sensed[*slot]) : long_ago;
                     });
     provide_function<bool, Id>(
         setup_, {"can_see", "Whether the agent has another agent in sight", std::string(agents.table.name())},
         [this](Call& call, Rows rows, bool* results, const Id* others) {
-          const Recollection memory(call, model_.memory);
+          const MemoryReader memory(call, state_.memory);
           for (std::size_t index = 0; index < rows.size(); ++index) {
             results[index] = false;
             memory.each(rows[index], [&](std::size_t slot) {
-              if (Id{memory.key[slot]} != others[index] || !model_.is_agent_in_sight(memory, slot)) return;
+              if (Id{memory.key[slot]} != others[index] || !state_.is_agent_in_sight(memory, slot)) return;
               results[index] = has_eyes_open(rows[index]);
             });
           }
@@ -101,12 +102,12 @@ class Recall {
   }
 
   std::span<const tumult_belief> recall(const Call& call, Rows rows, std::span<const tumult_symbol> kinds) {
-    const Recollection memory(call, model_.memory);
-    const Kind* const first_kind = model_.kinds.all().data();
+    const MemoryReader memory(call, state_.memory);
+    const BeliefKind* const first_kind = state_.kinds.all().data();
     auto& [wanted, beliefs] = recalled_[call];
-    wanted.assign(model_.kinds.all().size(), 0);
+    wanted.assign(state_.kinds.all().size(), 0);
     for (const tumult_symbol name : kinds) {
-      if (const Kind* kind = model_.kinds.find(Symbol{name})) wanted[kind - first_kind] = 1;
+      if (const BeliefKind* kind = state_.kinds.find(Symbol{name})) wanted[kind - first_kind] = 1;
     }
     std::size_t count = 0;
     for (std::uint32_t agent = 0; agent < rows.size(); ++agent) {
@@ -115,10 +116,10 @@ class Recall {
       if (beliefs.size() < count + memory.width) beliefs.resize(2 * (count + memory.width));
       // Which beliefs count is a matter of chance, so each is written, and then kept or not.
       for (std::size_t slot = memory.begin(rows[agent]), end = memory.end(rows[agent]); slot < end; ++slot) {
-        const Kind& kind = *model_.kinds.find(memory.kind[slot]);
-        const Details& belief = memory.details[slot];
+        const BeliefKind& kind = *state_.kinds.find(memory.kind[slot]);
+        const Belief belief = memory.get(slot);
         const std::size_t kept = wanted[&kind - first_kind] & static_cast<std::size_t>(memory.acts_on(slot, kind));
-        const bool is_thing = (kind.bit & ~model_.scene.agents().bits) != 0;
+        const bool is_thing = (kind.bit & ~state_.targets.agents().bits) != 0;
         beliefs[count] = {.kind = static_cast<tumult_symbol>(kind.symbol),
                           .key = memory.key[slot],
                           .who = static_cast<tumult_id>(is_thing ? Id::none : memory.who(slot)),
@@ -142,13 +143,13 @@ class Recall {
   };
 
   Setup setup_;
-  const Model& model_;
+  const SensesState& state_;
   PerWorker<Recalled> recalled_;
 
   const tumult_senses_service service_{
-      sizeof(tumult_senses_service), [](void* self) { return static_cast<Recall*>(self)->model_.agents.table.raw(); },
+      sizeof(tumult_senses_service), [](void* self) { return static_cast<Recall*>(self)->state_.agents.table.raw(); },
       [](void* self, std::uint32_t index) {
-        const auto kinds = static_cast<Recall*>(self)->model_.kinds.all();
+        const auto kinds = static_cast<Recall*>(self)->state_.kinds.all();
         return index < kinds.size() ? kinds[index].name.c_str() : nullptr;
       },
       [](void* self, tumult_call* call, const Row* rows, std::uint64_t count, const tumult_symbol* kinds,
@@ -164,28 +165,28 @@ class Recall {
 /// `seen_by`. It turns who sees whom round, which is serial work, so it is done only for content that asks.
 class Watchers {
  public:
-  Watchers(const Setup& setup, const Model& model)
-      : model_(model),
-        watched_by_(setup.column<std::uint32_t>(model.agents.table, "watched_by",
-                                                "A bit for each sight of which one sees it", {.guarded = true})) {
-    model.memory.declare(setup, TUMULT_READ);
-    setup.reads(model.scene.agents().shows_as);
+  Watchers(const Setup& setup, const SensesState& state)
+      : state_(state),
+        watched_by_(setup.private_column<std::uint32_t>(state.agents.table, "watched_by",
+                                                        "A bit for each sight of which one sees it")) {
+    state.memory.declare(setup, TUMULT_READ_OWN);
+    setup.reads(state.targets.agents().shows_as);
     setup.system({.name = "senses.watchers", .phase = Phase::sense, .after = "senses.perceive"},
                  [this](Call& call) { turn_round(call); });
 
     const Setup asking = setup.part();
-    asking.reads(watched_by_);
+    asking.reads_own(watched_by_);
     const auto check = [this](const Context& context, Place place, const char* const* texts) {
-      if (texts[0] != nullptr) expect_kind(context, model_.kinds.sights(), "sight", texts[0], place);
-      if (started_ && !wanted_) context.error(place, "seen_by is only kept up in a scenario whose content uses it");
+      if (texts[0] != nullptr) expect_kind(context, state_.kinds.sights(), "sight", texts[0], place);
+      if (started_ && !wanted_) context.error(place, "`seen_by` is only kept up in a scenario whose content uses it");
       wanted_ = wanted_ || !started_;
     };
     provide_function<bool, Symbol>(asking,
                                    {"seen_by", "Whether an agent of a sight has this one in sight",
-                                    std::string(model.agents.table.name()), "", check},
+                                    std::string(state.agents.table.name()), "", check},
                                    [this](Call&, Rows rows, bool* results, const Symbol* kinds) {
                                      for (std::size_t index = 0; index < rows.size(); ++index) {
-                                       const Kind* kind = model_.kinds.find(kinds[index]);
+                                       const BeliefKind* kind = state_.kinds.find(kinds[index]);
                                        results[index] =
                                            kind != nullptr && (watched_by_.read()[rows[index]] & kind->bit) != 0;
                                      }
@@ -197,20 +198,20 @@ class Watchers {
  private:
   void turn_round(const Call& call) const {
     if (!wanted_) return;
-    const Recollection memory(call, model_.memory);
-    const Table agents = model_.agents.table;
-    const auto shows_as = model_.scene.agents().shows_as.all();
+    const MemoryReader memory(call, state_.memory);
+    const Table agents = state_.agents.table;
+    const auto shows_as = state_.targets.agents().shows_as.all();
     const auto watched_by = watched_by_.all();
     std::fill(watched_by.begin(), watched_by.end(), 0);
     for (Row watcher = 0; watcher < agents.rows(); ++watcher) {
       memory.each(watcher, [&](std::size_t slot) {
-        const Row seen = model_.is_agent_in_sight(memory, slot) ? agents.row(Id{memory.key[slot]}) : no_row;
+        const Row seen = state_.is_agent_in_sight(memory, slot) ? agents.row(Id{memory.key[slot]}) : no_row;
         if (seen != no_row) watched_by[seen] |= shows_as[watcher];
       });
     }
   }
 
-  const Model& model_;
+  const SensesState& state_;
   Write<std::uint32_t> watched_by_;
   bool wanted_ = false;
   bool started_ = false;
@@ -218,9 +219,9 @@ class Watchers {
 
 }  // namespace
 
-void provide_recall(const Setup& setup, const Model& model) {
-  setup.keep<Recall>(setup.part(), model);
-  setup.keep<Watchers>(setup.part(), model);
+void provide_recall(const Setup& setup, const SensesState& state) {
+  setup.keep<Recall>(setup.part(), state);
+  setup.keep<Watchers>(setup.part(), state);
 }
 
-}  // namespace senses
+}  // namespace tumult::senses

@@ -5,89 +5,102 @@
 #include <bit>
 #include <tumult/stagger.hpp>
 
-namespace senses {
+namespace tumult::senses {
 namespace {
 
 /// What is in sight stays so until it is this much beyond the range, so that nothing flickers at the edge.
 constexpr float keeps_sight = 1.1F;
 
-/// Ids of different tables may be equal, so the belief must also be of one of the crowd's sights.
-bool has_in_sight(const Minds& minds, Row observer, const Crowd& crowd, Id thing) {
-  for (std::size_t slot = minds.begin(observer), end = minds.end(observer); slot < end; ++slot) {
-    if (Id{minds.key[slot]} != thing || !minds.in_sight(slot)) continue;
-    if ((minds.kinds.find(minds.kind[slot])->bit & crowd.bits) != 0) return true;
+/// Whether a belief is about that row. Ids of different tables may be equal, so it must be of one of the table's
+/// sights.
+bool is_about(const MemoryWriter& memory, std::size_t slot, Id thing, std::uint32_t table_bits) {
+  return Id{memory.key[slot]} == thing && (memory.kinds.find(memory.kind[slot])->bit & table_bits) != 0;
+}
+
+bool has_in_sight(const MemoryWriter& memory, Row observer, const TargetTable& target, Id thing) {
+  for (std::size_t slot = memory.begin(observer), end = memory.end(observer); slot < end; ++slot) {
+    if (is_about(memory, slot, thing, target.bits) && memory.in_sight(slot)) return true;
   }
   return false;
 }
 
+/// Takes out of sight those of an observer's beliefs of which `lost(slot)` holds.
+template <class Lost>
+void lose_sight_if(const MemoryWriter& memory, Row observer, Lost&& lost) {
+  for (std::size_t slot = memory.begin(observer), end = memory.end(observer); slot < end; ++slot) {
+    memory.how[slot] &= lost(slot) ? ~TUMULT_IN_SIGHT : ~0;
+  }
+}
+
 }  // namespace
 
-Sight::Sight(const Setup& setup, const Model& model)
-    : model_(model),
+Sight::Sight(const Setup& setup, const SensesState& state)
+    : state_(state),
       period_(std::max<Tick>(1, setup.to_ticks(setup.seconds("every", 0.2, "How often each agent looks")))),
       scratch_(setup) {}
 
-void Sight::collect_answers() {
-  answered_.reset(model_.agents.table);
-  const Queries& queries = model_.queries;
-  for (Row query = 0; query < queries.table.rows(); ++query) {
-    const Row observer = model_.agents.table.row(queries.observer[query]);
-    if (!queries.clear[query] || observer == no_row) continue;
-    for (const Crowd& crowd : model_.scene.crowds()) {
-      const Id thing{queries.thing[query]};
-      const Row row = crowd.name == queries.thing_table[query] ? crowd.table.row(thing) : no_row;
-      if (row == no_row) continue;
-      answered_.of(observer).push_back(
-          {observer, crowd.shows_as[row] & crowd.bits, crowd.bits, thing, queries.to[query]});
+void Sight::take_answers(const Call& call) {
+  const HostRays& rays = state_.host_rays;
+  const MemoryWriter memory(call, state_.memory);
+  std::vector<float>& reaction = scratch_[call].reactions;
+  for (Row ray = 0; ray < rays.table.rows(); ++ray) {
+    const Row observer = state_.agents.table.row(rays.observer[ray]);
+    const Id thing{rays.thing[ray]};
+    for (const TargetTable& target : state_.targets.tables()) {
+      if (observer == no_row || target.name != rays.thing_table[ray]) continue;
+      const Row row = target.table.row(thing);
+      if (!rays.clear[ray] || row == no_row) {
+        lose_sight_if(memory, observer, [&](std::size_t slot) { return is_about(memory, slot, thing, target.bits); });
+        continue;
+      }
+      SightCandidate seen{observer, target.shows_as[row] & target.bits, target.bits, thing, rays.to[ray]};
+      refresh(memory, seen);
+      state_.agents.reactions(call, {&observer, 1}, reaction);
+      notice_news(call, memory, seen, reaction[0]);
     }
   }
 }
 
-void Sight::look(const Call& call, const Minds& minds) {
-  if (model_.kinds.sights().empty()) return;
+void Sight::look(const Call& call, const MemoryWriter& memory) {
+  if (state_.kinds.sights().empty()) return;
   Scratch& scratch = scratch_[call];
-  const bool asks_host = model_.geometry.asks_host();
-  if (asks_host) {
-    std::vector<Glance>& answered = answered_.of(call.begin());
-    group_by_observer(answered);
-    find_lookers(call, call.tick() + period_ - 1, scratch.lookers);
-    remember(call, minds, answered, scratch);
+  std::vector<SightCandidate>& candidates = scratch.candidates;
+  find_lookers(call, scratch.lookers);
+  candidates.clear();
+  for (const TargetTable& target : state_.targets.tables()) {
+    if (target.bits == 0) continue;
+    find_runs(target, scratch);
+    add_candidates(call, memory, target, find_near(memory, target, scratch), candidates);
   }
-
-  find_lookers(call, call.tick(), scratch.lookers);
-  scratch.glances.clear();
-  for (const Crowd& crowd : model_.scene.crowds()) {
-    if (crowd.bits == 0) continue;
-    find_runs(crowd, scratch);
-    glance_at(call, minds, crowd, find_near(minds, crowd, scratch), scratch.glances);
+  if (state_.targets.tables().size() > 1) {
+    std::stable_sort(candidates.begin(), candidates.end(), [](auto& a, auto& b) { return a.observer < b.observer; });
   }
-  if (asks_host) return ask_host(call, scratch.glances);
-  if (model_.scene.crowds().size() > 1) group_by_observer(scratch.glances);
-  keep_clear(call, scratch);
-  remember(call, minds, scratch.glances, scratch);
+  if (state_.geometry.asks_host()) {
+    ask_host(call, candidates);
+  } else {
+    keep_clear(call, scratch);
+  }
+  remember(call, memory, candidates, scratch);
 }
 
-void Sight::group_by_observer(std::vector<Glance>& glances) {
-  std::stable_sort(glances.begin(), glances.end(), [](auto& a, auto& b) { return a.observer < b.observer; });
-}
-
-void Sight::find_lookers(const Call& call, Tick turn, std::vector<Row>& lookers) const {
+void Sight::find_lookers(const Call& call, std::vector<Row>& lookers) const {
   lookers.clear();
-  const auto ids = model_.agents.table.ids();
+  const auto ids = state_.agents.table.ids();
+  const Tick now = call.tick();
   for (Row row = call.begin(); row < call.end(); ++row) {
-    if (ticks_to_turn(ids[row], turn, period_) == 0) lookers.push_back(row);
+    if (ticks_to_turn(ids[row], now, period_) == 0) lookers.push_back(row);
   }
 }
 
-void Sight::find_runs(const Crowd& crowd, Scratch& scratch) const {
-  const Observers& agents = model_.agents;
+void Sight::find_runs(const TargetTable& target, Scratch& scratch) const {
+  const Observers& agents = state_.agents;
   scratch.runs.clear();
   for (const Row observer : scratch.lookers) {
     if (!agents.alive[observer] || !agents.awake[observer]) continue;
-    const Cone cone = agents.cone(observer);
+    const ViewCone cone = agents.cone(observer);
     const Vec3& eye = agents.position[observer];
     const auto [low, high] = cone.bounds(eye, agents.sight_range[observer] * keeps_sight);
-    crowd.index.candidates(low, high, [&](std::span<const Neighbours::Entry> entries) {
+    target.index->candidates(low, high, [&](std::span<const Neighbours::Entry> entries) {
       prefetch(entries.data());
       prefetch(entries.data() + entries.size() / 2);
       prefetch(entries.data() + entries.size());
@@ -96,17 +109,18 @@ void Sight::find_runs(const Crowd& crowd, Scratch& scratch) const {
   }
 }
 
-std::span<const Sight::Near> Sight::find_near(const Minds& minds, const Crowd& crowd, Scratch& scratch) const {
-  const Observers& agents = model_.agents;
+std::span<const Sight::Near> Sight::find_near(const MemoryWriter& memory, const TargetTable& target,
+                                              Scratch& scratch) const {
+  const Observers& agents = state_.agents;
   std::size_t count = 0;
   Row latest = no_row;
   for (const Run& run : scratch.runs) {
     const auto [observer, cone, entries] = run;
     // This pass is all arithmetic, which hides the wait for memories that the later ones need.
-    if (std::exchange(latest, observer) != observer) minds.expect_use(observer);
+    if (std::exchange(latest, observer) != observer) memory.expect_use(observer);
     const Vec3 eye = agents.position[observer];
     const float reach = agents.sight_range[observer] * keeps_sight;
-    const Row self = crowd.table == agents.table ? observer : no_row;
+    const Row self = target.table == agents.table ? observer : no_row;
     if (scratch.near.size() <= count + entries.size()) scratch.near.resize(2 * (count + entries.size()) + 1);
     Near* const near = scratch.near.data();
     // Most fail, at random, so this loop has no branch to mispredict.
@@ -121,13 +135,13 @@ std::span<const Sight::Near> Sight::find_near(const Minds& minds, const Crowd& c
   return std::span(scratch.near).first(count);
 }
 
-void Sight::glance_at(const Call& call, const Minds& minds, const Crowd& crowd, std::span<const Near> all,
-                      std::vector<Glance>& glances) const {
+void Sight::add_candidates(const Call& call, const MemoryWriter& memory, const TargetTable& target,
+                           std::span<const Near> all, std::vector<SightCandidate>& candidates) const {
   constexpr std::size_t ahead = 16;
-  const auto ranges = model_.agents.sight_range.all();
-  const auto exposure = crowd.exposure.all();
-  const auto shows_as = crowd.shows_as.all();
-  const auto ids = crowd.table.ids();
+  const auto ranges = state_.agents.sight_range.all();
+  const auto exposure = target.exposure.all();
+  const auto shows_as = target.shows_as.all();
+  const auto ids = target.table.ids();
   for (std::size_t index = 0; index < all.size(); ++index) {
     const Near& later = all[std::min(index + ahead, all.size() - 1)];
     prefetch(&exposure[later.entry->row]);
@@ -137,94 +151,108 @@ void Sight::glance_at(const Call& call, const Minds& minds, const Crowd& crowd, 
     const auto& [observer, squared, entry] = all[index];
     const auto& [at, row] = *entry;
     const float seen_from = ranges[observer] * exposure[row];
-    // What is no longer any sight gets a last glance, so that the observer learns as much.
+    // What is no longer any sight gets a last look, so that the observer learns as much.
     if (squared > seen_from * seen_from || shows_as[row] == 0) {
       const float kept_from = seen_from * keeps_sight;
-      if (squared > kept_from * kept_from || !has_in_sight(minds, observer, crowd, ids[row])) continue;
+      if (squared > kept_from * kept_from || !has_in_sight(memory, observer, target, ids[row])) continue;
     }
-    if (seen_from <= 0 || !model_.agents.cares(call, observer, at)) continue;
-    glances.push_back({observer, shows_as[row], crowd.bits, ids[row], at});
+    if (seen_from <= 0 || !state_.agents.cares(call, observer, at)) continue;
+    candidates.push_back({observer, shows_as[row], target.bits, ids[row], at});
   }
 }
 
 void Sight::keep_clear(const Call& call, Scratch& scratch) const {
   scratch.rays.reset();
-  for (const Glance& glance : scratch.glances) scratch.rays.add(model_.agents.position[glance.observer], glance.at);
-  model_.geometry.look(call, scratch.rays);
+  for (const SightCandidate& candidate : scratch.candidates)
+    scratch.rays.add(state_.agents.position[candidate.observer], candidate.at);
+  state_.geometry.look(call, scratch.rays);
   std::size_t seen = 0;
-  for (std::size_t ray = 0; ray < scratch.glances.size(); ++ray) {
-    scratch.glances[seen] = scratch.glances[ray];
+  for (std::size_t ray = 0; ray < scratch.candidates.size(); ++ray) {
+    scratch.candidates[seen] = scratch.candidates[ray];
     seen += scratch.rays.clear[ray];
   }
-  scratch.glances.resize(seen);
+  scratch.candidates.resize(seen);
 }
 
-void Sight::ask_host(const Call& call, std::span<const Glance> glances) const {
-  const Queries& queries = model_.queries;
-  const Sender ask(queries.table, queries.sense, queries.from, queries.to, queries.thing, queries.thing_table);
-  for (const Glance& glance : glances) {
-    const Kind& sight = model_.kinds.sights()[std::countr_zero(glance.table_bits)];
-    ask.send(call, model_.agents.table.id(glance.observer), Queries::sight, model_.agents.position[glance.observer],
-             glance.at, static_cast<std::uint64_t>(glance.thing), symbol(sight.table));
+void Sight::ask_host(const Call& call, std::span<const SightCandidate> candidates) const {
+  const HostRays& host_rays = state_.host_rays;
+  const Sender ask(host_rays.table, host_rays.sense, host_rays.from, host_rays.to, host_rays.thing,
+                   host_rays.thing_table);
+  for (const SightCandidate& candidate : candidates) {
+    const BeliefKind& sight = state_.kinds.sights()[std::countr_zero(candidate.table_bits)];
+    ask.send(call, state_.agents.table.id(candidate.observer), HostRays::sight,
+             state_.agents.position[candidate.observer], candidate.at, static_cast<std::uint64_t>(candidate.thing),
+             symbol(sight.table));
   }
 }
 
-void Sight::remember(const Call& call, const Minds& minds, std::span<Glance> glances, Scratch& scratch) const {
-  model_.agents.reactions(call, scratch.lookers, scratch.reactions);
-  auto next = glances.begin();
+void Sight::remember(const Call& call, const MemoryWriter& memory, std::span<SightCandidate> candidates,
+                     Scratch& scratch) const {
+  state_.agents.reactions(call, scratch.lookers, scratch.reactions);
+  auto next = candidates.begin();
   for (std::size_t index = 0; index < scratch.lookers.size(); ++index) {
     const Row observer = scratch.lookers[index];
-    while (next != glances.end() && next->observer < observer) ++next;
+    while (next != candidates.end() && next->observer < observer) ++next;
     const auto first = next;
-    while (next != glances.end() && next->observer == observer) ++next;
-    if (!model_.agents.alive[observer]) {
-      minds.used[observer] = 0;
+    while (next != candidates.end() && next->observer == observer) ++next;
+    if (!state_.agents.alive[observer]) {
+      memory.used[observer] = 0;
+      continue;
+    }
+
+    if (state_.geometry.asks_host()) {
+      // What the host has been asked about stays in sight until it answers.
+      lose_sight_if(memory, observer, [&](std::size_t slot) {
+        return std::none_of(first, next,
+                            [&](auto& asked) { return is_about(memory, slot, asked.thing, asked.table_bits); });
+      });
       continue;
     }
 
     // What is known goes first, so that what is new does not push it out of a full memory as stale.
-    for (Glance& glance : std::span(first, next)) refresh(minds, glance);
-    for (Details& held : std::span(minds.details + minds.begin(observer), minds.used[observer])) {
-      held.how &= ~(static_cast<std::uint32_t>(held.sensed != minds.now) * TUMULT_IN_SIGHT);
-    }
-    for (const Glance& glance : std::span(first, next)) {
-      for (std::uint32_t bits = glance.shows_as; bits != 0; bits &= bits - 1) {
-        model_.notice(call, minds, observer,
-                      {.kind = model_.kinds.sights()[std::countr_zero(bits)].symbol,
-                       .key = static_cast<std::uint64_t>(glance.thing),
-                       .details = {.sensed = minds.now,
-                                   .news = minds.now + ticks_within(call, scratch.reactions[index]),
-                                   .at = glance.at,
-                                   .how = TUMULT_SEEN | TUMULT_IN_SIGHT}});
-      }
-    }
+    for (SightCandidate& seen : std::span(first, next)) refresh(memory, seen);
+    lose_sight_if(memory, observer, [&](std::size_t slot) { return memory.sensed[slot] != memory.now; });
+    for (const SightCandidate& seen : std::span(first, next)) notice_news(call, memory, seen, scratch.reactions[index]);
+  }
+}
+
+void Sight::notice_news(const Call& call, const MemoryWriter& memory, const SightCandidate& candidate,
+                        float reaction) const {
+  for (std::uint32_t bits = candidate.shows_as; bits != 0; bits &= bits - 1) {
+    state_.notice(call, memory, candidate.observer,
+                  {.kind = state_.kinds.sights()[std::countr_zero(bits)].symbol,
+                   .key = static_cast<std::uint64_t>(candidate.thing),
+                   .sensed = memory.now,
+                   .news = memory.now + ticks_within(call, reaction),
+                   .at = candidate.at,
+                   .how = TUMULT_SEEN | TUMULT_IN_SIGHT});
   }
 }
 
 // Renews or drops what the observer already believed of the thing, and leaves in `shows_as` what is news.
-void Sight::refresh(const Minds& minds, Glance& glance) const {
+void Sight::refresh(const MemoryWriter& memory, SightCandidate& candidate) const {
   // Where it lies is a matter of chance, so the search has no branch to mispredict.
   std::size_t slot = 0;
   std::size_t matches = 0;
-  for (std::size_t each = minds.begin(glance.observer), end = minds.end(glance.observer); each < end; ++each) {
-    const bool same = Id{minds.key[each]} == glance.thing;
+  for (std::size_t each = memory.begin(candidate.observer), end = memory.end(candidate.observer); each < end; ++each) {
+    const bool same = Id{memory.key[each]} == candidate.thing;
     slot = same ? each : slot;
     matches += static_cast<std::size_t>(same);
   }
   for (; matches != 0; --slot) {
-    if (Id{minds.key[slot]} != glance.thing) continue;
+    if (Id{memory.key[slot]} != candidate.thing) continue;
     --matches;
-    const Kind& kind = *model_.kinds.find(minds.kind[slot]);
-    const std::uint32_t bit = kind.bit & glance.table_bits;
-    if ((glance.shows_as & bit) != 0 && !minds.forgotten(slot, kind)) {
-      minds.details[slot].at = glance.at;
-      minds.details[slot].sensed = minds.now;
-      minds.details[slot].how |= TUMULT_IN_SIGHT;
-      glance.shows_as &= ~bit;
+    const BeliefKind& kind = *state_.kinds.find(memory.kind[slot]);
+    const std::uint32_t bit = kind.bit & candidate.table_bits;
+    if ((candidate.shows_as & bit) != 0 && !memory.forgotten(slot, kind)) {
+      memory.at[slot] = candidate.at;
+      memory.sensed[slot] = memory.now;
+      memory.how[slot] |= TUMULT_IN_SIGHT;
+      candidate.shows_as &= ~bit;
     } else if (bit != 0) {
-      minds.drop(glance.observer, slot);
+      memory.drop(candidate.observer, slot);
     }
   }
 }
 
-}  // namespace senses
+}  // namespace tumult::senses

@@ -1,22 +1,22 @@
 // Looking: each agent in its turn finds what is in view and in line of sight, and brings its memory up to date.
 #pragma once
 
-#include "model.hpp"
+#include "state.hpp"
 
-namespace senses {
+namespace tumult::senses {
 
 class Sight {
  public:
-  Sight(const Setup& setup, const Model& model);
+  Sight(const Setup& setup, const SensesState& state);
 
-  /// Serial. Deals the host's answers out to the chunks of agents.
-  void collect_answers();
+  /// Serial. Brings memories up to date with the host's answers.
+  void take_answers(const Call& call);
   /// For a chunk of agents.
-  void look(const Call& call, const Minds& minds);
+  void look(const Call& call, const MemoryWriter& memory);
 
  private:
   /// Something in an observer's view.
-  struct Glance {
+  struct SightCandidate {
     Row observer;
     std::uint32_t shows_as;
     std::uint32_t table_bits;  ///< Ids of different tables may be equal, so these tell the tables apart.
@@ -26,7 +26,7 @@ class Sight {
   /// A stretch of the index that may hold something in an observer's range.
   struct Run {
     Row observer;
-    Cone cone;
+    ViewCone cone;
     std::span<const Neighbours::Entry> entries;
   };
   /// A row in an observer's cone.
@@ -40,25 +40,25 @@ class Sight {
     std::vector<float> reactions;
     std::vector<Run> runs;
     std::vector<Near> near;
-    std::vector<Glance> glances;
-    Rays rays;
+    std::vector<SightCandidate> candidates;
+    RayBatch rays;
   };
 
-  static void group_by_observer(std::vector<Glance>& glances);
-  void find_lookers(const Call& call, Tick turn, std::vector<Row>& lookers) const;
-  void find_runs(const Crowd& crowd, Scratch& scratch) const;
-  std::span<const Near> find_near(const Minds& minds, const Crowd& crowd, Scratch& scratch) const;
-  void glance_at(const Call& call, const Minds& minds, const Crowd& crowd, std::span<const Near> all,
-                 std::vector<Glance>& glances) const;
+  void find_lookers(const Call& call, std::vector<Row>& lookers) const;
+  void find_runs(const TargetTable& target, Scratch& scratch) const;
+  std::span<const Near> find_near(const MemoryWriter& memory, const TargetTable& target, Scratch& scratch) const;
+  void add_candidates(const Call& call, const MemoryWriter& memory, const TargetTable& target,
+                      std::span<const Near> all, std::vector<SightCandidate>& candidates) const;
   void keep_clear(const Call& call, Scratch& scratch) const;
-  void ask_host(const Call& call, std::span<const Glance> glances) const;
-  void remember(const Call& call, const Minds& minds, std::span<Glance> glances, Scratch& scratch) const;
-  void refresh(const Minds& minds, Glance& glance) const;
+  void ask_host(const Call& call, std::span<const SightCandidate> candidates) const;
+  void remember(const Call& call, const MemoryWriter& memory, std::span<SightCandidate> candidates,
+                Scratch& scratch) const;
+  void notice_news(const Call& call, const MemoryWriter& memory, const SightCandidate& candidate, float reaction) const;
+  void refresh(const MemoryWriter& memory, SightCandidate& candidate) const;
 
-  const Model& model_;
+  const SensesState& state_;
   Tick period_;
-  ChunkLists<Glance> answered_{chunk_rows};
   PerWorker<Scratch> scratch_;
 };
 
-}  // namespace senses
+}  // namespace tumult::senses

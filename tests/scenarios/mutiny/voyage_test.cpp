@@ -101,7 +101,7 @@ class Inspection {
     }
     std::set<std::pair<Id, bool>> taken;
     const auto spot = world_.column<Id>("agents", "spot");
-    const auto claim = world_.column<std::uint8_t>("agents", "claim");
+    const auto claim = world_.column<std::uint8_t>("agents", "needs.claim");
     const auto assisting = world_.column<bool>("agents", "assisting");
     const auto position = world_.column<Vec3>("agents", "position");
     for (tumult::Row row = 0; row < agents_.rows(); ++row) {

@@ -94,7 +94,7 @@ TEST_P(Claim, FailsWhenTheSpotIsRemoved) {
 }
 
 TEST_P(Claim, IsFreedWhenASaveIsLoadedWithAnEditedTree) {
-  const Cast patched(dormitory("<Wait for='1h'/>", ""));
+  const Cast patched(dormitory("<Wait for='1h'/>", play().rows));
   patched.load(cast.save());
   patched.step();
   EXPECT_EQ(patched.get<Id>("spots", "holder"), Id::none);
@@ -102,7 +102,7 @@ TEST_P(Claim, IsFreedWhenASaveIsLoadedWithAnEditedTree) {
 }
 
 TEST_P(Claim, FollowsASpotThatAPatchHasMoved) {
-  const Cast patched(dormitory(play().tree, "", "[0, 7]"));
+  const Cast patched(dormitory(play().tree, play().rows, "[0, 7]"));
   patched.load(cast.save());
   EXPECT_TRUE(patched.step_until(
       [&] {

@@ -88,6 +88,11 @@ plugins:
   EXPECT_NEAR(stage.get<float>("agents", "thrill"), 20, 0.01);
 }
 
+TEST(Needs, CannotTakeOverAnotherPluginsColumn) {
+  EXPECT_THAT(tumult::testing::errors_of("plugins: {senses: {geometry: open}, needs: {needs: {hearing: {rate: 5}}}}"),
+              testing::AllOf(HasSubstr("hearing"), HasSubstr("senses")));
+}
+
 TEST(Needs, FaultsAreRefusedAtLoad) {
   const auto fault = [](const std::string& spots, const char* tree = "<Satisfy/>") {
     const std::string needs = join("needs: {needs: {hunger: {}}, spots: {Table: {", spots, "}}}");
@@ -100,7 +105,7 @@ TEST(Needs, FaultsAreRefusedAtLoad) {
   EXPECT_THAT(fault("at: Galley"), HasSubstr("Galley"));
   EXPECT_THAT(fault("", "<Use spot='Tabel'/>"), HasSubstr("did you mean `Table`"));
   EXPECT_THAT(fault("", "<Use spot='Table' portions='2'/>"), HasSubstr("has no portions"));
-  EXPECT_THAT(fault("", "<Assist spot='Table'/>"), HasSubstr("no 'needs_help'"));
+  EXPECT_THAT(fault("", "<Assist spot='Table'/>"), HasSubstr("no `needs_help`"));
 }
 
 }  // namespace

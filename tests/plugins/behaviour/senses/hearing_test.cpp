@@ -1,5 +1,5 @@
 // Happenings: when and how well they are noticed.
-#include <tumult/neighbours.hpp>
+#include <tumult/vectors.hpp>
 
 #include "field.hpp"
 

@@ -1,6 +1,6 @@
 // Seeing agents and things, and remembering them.
 #include <random>
-#include <tumult/neighbours.hpp>
+#include <tumult/vectors.hpp>
 
 #include "field.hpp"
 
@@ -159,7 +159,7 @@ TEST(Sight, ARuleThatAddsOrRemovesRowsInTheMiddleOfSensingStopsTheRun) {
   };
   for (const char* effect : {"{spawn: agents, count: 1100, set: {alive: false}}", "{remove: agents, where: thief}"}) {
     for (const char* after : {"senses.index", "senses.spread", "senses.post"}) {
-      EXPECT_THAT(fault(after, effect), HasSubstr("after senses.perceive")) << after << effect;
+      EXPECT_THAT(fault(after, effect), HasSubstr("after `senses.perceive`")) << after << effect;
     }
   }
   EXPECT_EQ(fault("senses.perceive", "{remove: agents, where: thief}"), "");

@@ -2,16 +2,16 @@
 #pragma once
 
 #include <deque>
-#include <tumult/neighbours.hpp>
+#include <tumult/unstable/agent_index.hpp>
 
 #include "geometry.hpp"
 #include "kinds.hpp"
 #include "observers.hpp"
 
-namespace senses {
+namespace tumult::senses {
 
 /// One table whose rows can be seen or can hear.
-struct Crowd {
+struct TargetTable {
   Table table;
   Symbol name = Symbol::none;
   std::uint32_t bits = 0;  ///< Its sights.
@@ -20,35 +20,40 @@ struct Crowd {
   Read<std::uint32_t> shows_as;
   Read<float> exposure;
   std::vector<std::pair<std::uint32_t, Program>> conditions;
-  Neighbours index;
+  const Neighbours* index = &own_index;  ///< For the agents, the one that all plugins share.
+  Neighbours own_index;
   std::array<std::uint64_t, 2> indexed{UINT64_MAX, UINT64_MAX};  ///< The changes of `position`, and of the table.
 };
 
-class Scene {
+class Targets {
  public:
-  Scene(const Setup& setup, const Kinds& kinds, const Observers& agents, const Geometry& geometry);
-  void connect(const Setup& setup);
+  Targets(const Setup& setup, const BeliefKinds& kinds, const Observers& agents, const SenseGeometry& geometry);
+  /// Gives the tables their columns.
+  void link(const Setup& setup);
+  /// Adds the systems that classify rows, and gives their names. `refresher` gets the access that `refresh` needs.
+  std::string add_systems(const Setup& setup, const Setup& refresher);
   /// Serial. Brings the indexes up to date.
   void refresh();
   /// Throws if rows have come or gone since `refresh`: the rest of a tick's sensing holds their numbers.
   void require_same_rows() const;
 
   /// The agents come first.
-  const std::deque<Crowd>& crowds() const { return crowds_; }
-  const Crowd& agents() const { return crowds_.front(); }
+  const std::deque<TargetTable>& tables() const { return tables_; }
+  const TargetTable& agents() const { return tables_.front(); }
   float keenest_hearing() const { return keenest_hearing_; }
 
  private:
-  Crowd& add_crowd(const Setup& setup, Table table, Place place);
-  void classify(const Call& call, const Crowd& crowd);
+  TargetTable& add_table(const Setup& setup, Table table, Place place);
+  void classify(const Call& call, const TargetTable& target);
 
-  const Kinds& kinds_;
+  const BeliefKinds& kinds_;
   const Observers& agents_;
-  const Geometry& geometry_;
-  std::deque<Crowd> crowds_;
+  const SenseGeometry& geometry_;
+  std::deque<TargetTable> tables_;
+  AgentIndex* agent_index_ = nullptr;
   PerWorker<std::vector<Row>> matching_;
   float keenest_hearing_ = 0;
   std::array<std::uint64_t, 2> hearing_measured_{UINT64_MAX, UINT64_MAX};
 };
 
-}  // namespace senses
+}  // namespace tumult::senses

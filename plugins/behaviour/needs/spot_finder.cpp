@@ -1,7 +1,7 @@
 // Picks the best free spot for an agent, by the length of the walk and the price.
-#include "chooser.hpp"
+#include "spot_finder.hpp"
 
-namespace needs {
+namespace tumult::needs {
 namespace {
 
 /// How many of each kind's nearest, as the crow flies, have their walks measured at most.
@@ -10,52 +10,46 @@ constexpr std::size_t shortlist_size = 6;
 constexpr std::size_t longest_list = 48;
 /// A spot's walk is measured only if it might cost less than this share of the best so far.
 constexpr float worth_measuring = 0.8F;
-/// In cells. A longer walk is taken to be a quarter more than the straight line.
+/// In the level's standing points, such as cells. A longer walk is taken to be a quarter more than the straight line.
 constexpr float furthest_measured = 128;
 
 }  // namespace
 
-Chooser::Chooser(Setup& setup, const Model& model)
-    : model_(model),
-      spots_(model.spots),
+SpotFinder::SpotFinder(Setup& setup, const NeedsState& state)
+    : state_(state),
+      spots_(state.spots),
       setup_(setup),
       thrift_source_(
           setup.setting({"thrift", "expression", "How many metres an agent would walk to save 1 of price", "1"})),
-      listings_(model.spots.kinds.size()),
+      listings_(state.spots.kinds.size()),
       candidates_(setup) {}
 
-void Chooser::connect(Setup& setup) {
-  const tumult::Vocabulary agent{.table = model_.agents.table};
-  const tumult::Expressions expressions(setup);
+void SpotFinder::connect(Setup& setup) {
+  const Vocabulary agent{.table = state_.agents.table};
+  const Expressions expressions(setup);
   const Setup surveying = setup.part();
-  map_ = tumult::Map(setup);
+  navigation_ = Navigation(setup);
   thrift_ = expressions.number(thrift_source_, agent);
   for (std::size_t index = 0; index < listings_.size(); ++index) {
-    const Kind& kind = spots_.kinds[index];
-    listings_[index].count = tumult::Expressions(surveying).number(kind.config["count"]);
+    const SpotKind& kind = spots_.kinds[index];
+    listings_[index].count = Expressions(surveying).number(kind.config["count"]);
     listings_[index].allowed = expressions.condition(kind.config["if"], agent);
     listings_[index].price = expressions.number(kind.config["price"], agent);
     if (kind.stock.column() != nullptr) setup.uses(kind.stock.column(), TUMULT_READ);
   }
-  setup.reads(model_.agents.position, spots_.kind, spots_.position, spots_.open, spots_.holder, spots_.helper,
-              spots_.wants_help);
+  setup.reads_own(state_.agents.position);
+  setup.reads(spots_.kind, spots_.position, spots_.open, spots_.holder, spots_.helper, spots_.wants_help);
   setup.uses_cache("needs.listings", TUMULT_READ);
 
   surveying.reads(spots_.kind, spots_.position, spots_.number, spots_.enabled, spots_.holder, spots_.helper,
                   spots_.wants_help);
   surveying.writes(spots_.open);
   surveying.uses_cache("needs.listings", TUMULT_WRITE);
-  surveying.system({.name = "needs.survey", .phase = tumult::Phase::sense}, [this](Call& call) { survey(call); });
+  surveying.system({.name = "needs.survey", .phase = Phase::sense}, [this](Call& call) { survey(call); });
   surveying.on_start([this](Call& call) { survey(call); }, TUMULT_STAGE_DERIVE);
 }
 
-std::vector<tumult::Program> Chooser::programs() const {
-  std::vector<tumult::Program> all{thrift_};
-  for (const Listing& listing : listings_) all.insert(all.end(), {listing.allowed, listing.price});
-  return all;
-}
-
-void Chooser::index() {
+void SpotFinder::index() {
   std::vector<std::vector<Vec3>> positions(listings_.size());
   for (Listing& listing : listings_) {
     listing.rows.clear();
@@ -71,13 +65,13 @@ void Chooser::index() {
   }
   for (std::size_t kind = 0; kind < listings_.size(); ++kind) {
     float span = 1;
-    for (const Vec3& position : positions[kind]) span = std::max(span, tumult::distance(position, positions[kind][0]));
+    for (const Vec3& position : positions[kind]) span = std::max(span, distance(position, positions[kind][0]));
     listings_[kind].spacing = span / std::sqrt(static_cast<float>(positions[kind].size() + 1));
     listings_[kind].index.build(positions[kind], listings_[kind].spacing);
   }
 }
 
-void Chooser::survey(const Call& call) {
+void SpotFinder::survey(const Call& call) {
   const std::array changes{spots_.table.changes(), spots_.kind.changes(), spots_.position.changes()};
   if (std::exchange(indexed_at_, changes) != changes) index();
   const auto number = spots_.number.read().all();
@@ -105,8 +99,8 @@ void Chooser::survey(const Call& call) {
   }
 }
 
-bool Chooser::is_vacant(Row spot, Id agent, std::size_t kind, bool to_assist) const {
-  if (spot == tumult::no_row || !spots_.open.read()[spot]) return false;
+bool SpotFinder::is_vacant(Row spot, Id agent, std::size_t kind, bool to_assist) const {
+  if (spot == no_row || !spots_.open.read()[spot]) return false;
   const Id taker = (to_assist ? spots_.helper : spots_.holder).read()[spot];
   if (taker != Id::none && taker != agent) return false;
   if (!to_assist) return spots_.kinds[kind].stock.has_unit(spot);
@@ -115,26 +109,26 @@ bool Chooser::is_vacant(Row spot, Id agent, std::size_t kind, bool to_assist) co
 
 // With few vacancies it looks at each. With many it looks in ever wider circles, and soon has enough,
 // unless they are all elsewhere: it gives up once a circle holds more spots than there are vacancies.
-void Chooser::shortlist(const Call& call, Row agent, std::size_t kind, bool to_assist,
-                        std::vector<Candidate>& candidates) const {
+void SpotFinder::shortlist(const Call& call, Row agent, std::size_t kind, bool to_assist,
+                           std::vector<SpotCandidate>& candidates) const {
   const Listing& listing = listings_[kind];
   const Vacancies& vacancies = listing.vacancies[to_assist ? 1 : 0];
-  const Id held = model_.claims.spot.read()[agent];
-  const tumult::Batch row = tumult::Batch::of(agent);
+  const Id held = state_.claims.spot.read()[agent];
+  const Batch row = Batch::of(agent);
   if (vacancies.left == 0 && held == Id::none) return;
   if (!to_assist && (spots_.kinds[kind].stock.is_out() || (listing.allowed && !listing.allowed.holds(call, row))))
     return;
 
-  const Vec3 from = model_.agents.position[agent];
+  const Vec3 from = state_.agents.position[agent];
   const float range = spots_.kinds[kind].range;
   const std::size_t first = candidates.size();
   // Of a distant cluster, only the near edge matters.
   float far_enough = range;
   const auto consider = [&](Id id) {
     const Row spot = spots_.table.row(id);
-    if (spot == tumult::no_row) return;
-    const float metres = tumult::distance(from, spots_.position.read()[spot]);
-    if (!(metres <= far_enough) || !is_vacant(spot, model_.agents.table.id(agent), kind, to_assist)) return;
+    if (spot == no_row) return;
+    const float metres = distance(from, spots_.position.read()[spot]);
+    if (!(metres <= far_enough) || !is_vacant(spot, state_.agents.table.id(agent), kind, to_assist)) return;
     candidates.push_back({metres, 0, id, spot});
     if (candidates.size() < first + longest_list) return;
     keep_nearest_reachable(call, from, candidates, first);
@@ -144,7 +138,7 @@ void Chooser::shortlist(const Call& call, Row agent, std::size_t kind, bool to_a
     std::size_t seen = 0;
     for (float radius = listing.spacing; seen <= vacancies.spots.size() && radius < 1e18F; radius *= 2) {
       seen = 0;
-      listing.index.within(from, radius, [&](const tumult::Neighbours::Entry& entry, float) {
+      listing.index.within(from, radius, [&](const Neighbours::Entry& entry, float) {
         ++seen;
         consider(listing.ids[entry.row]);
       });
@@ -160,56 +154,55 @@ void Chooser::shortlist(const Call& call, Row agent, std::size_t kind, bool to_a
       if (id != held) consider(id);
     }
     const Row own = spots_.table.row(held);
-    if (own != tumult::no_row && spots_.kind.read()[own] == spots_.kinds[kind].name) consider(held);
+    if (own != no_row && spots_.kind.read()[own] == spots_.kinds[kind].name) consider(held);
     keep_nearest_reachable(call, from, candidates, first);
   }
   if (candidates.size() == first || to_assist) return;
   const float price = listing.price.value<float>(call, row) * thrift_.value<float>(call, row);
-  for (Candidate& candidate : std::span(candidates).subspan(first)) {
+  for (SpotCandidate& candidate : std::span(candidates).subspan(first)) {
     candidate.price = price;
     candidate.least_cost += price;
   }
 }
 
-void Chooser::keep_nearest_reachable(const Call& call, const Vec3& from, std::vector<Candidate>& candidates,
-                                     std::size_t first) const {
-  const auto costs_more = [](const Candidate& a, const Candidate& b) { return b < a; };
+void SpotFinder::keep_nearest_reachable(const Call& call, const Vec3& from, std::vector<SpotCandidate>& candidates,
+                                        std::size_t first) const {
+  const auto costs_more = [](const SpotCandidate& a, const SpotCandidate& b) { return b < a; };
   const auto begin = candidates.begin() + static_cast<std::ptrdiff_t>(first);
-  std::array<Candidate, shortlist_size> kept{};
+  std::array<SpotCandidate, shortlist_size> kept{};
   std::size_t count = 0;
   std::make_heap(begin, candidates.end(), costs_more);
   for (auto end = candidates.end(); end != begin && count < kept.size(); --end) {
-    if (!map_ || map_.connected(call, from, spots_.position.read()[begin->spot])) kept[count++] = *begin;
+    if (navigation_.connected(call, from, spots_.position.read()[begin->spot])) kept[count++] = *begin;
     std::pop_heap(begin, end, costs_more);
   }
   candidates.resize(first);
   candidates.insert(candidates.end(), kept.begin(), kept.begin() + count);
 }
 
-float Chooser::walk(const Call& call, const Vec3& from, const Vec3& to) const {
-  const float straight = tumult::distance(from, to);
-  if (!map_) return straight;
-  if (straight > furthest_measured * map_.layout().cell) return straight / worth_measuring;
-  tumult_map_path path{};
-  map_.paths(call, {&from, 1}, {&to, 1}, 0, nullptr, &path);
-  return std::max(path.length, straight);
+float SpotFinder::walk(const Call& call, const Vec3& from, const Vec3& to) const {
+  const float straight = distance(from, to);
+  if (!navigation_) return straight;
+  if (straight > furthest_measured * navigation_.level().spacing) return straight / worth_measuring;
+  return std::max(navigation_.path_length(call, from, to), straight);
 }
 
-Row Chooser::choose(const Call& call, Row agent, Wish wish) {
-  std::vector<Candidate>& candidates = candidates_[call];
+Row SpotFinder::choose(const Call& call, Row agent, SpotRequest request) {
+  std::vector<SpotCandidate>& candidates = candidates_[call];
   candidates.clear();
   for (std::size_t kind = 0; kind < listings_.size(); ++kind) {
-    const bool suits = wish.kind != Spots::no_kind ? kind == wish.kind
-                                                   : (spots_.kinds[kind].meets & model_.levels.bit(*wish.need)) != 0;
-    if (suits) shortlist(call, agent, kind, wish.to_assist, candidates);
+    const bool suits = request.kind != Spots::no_kind
+                           ? kind == request.kind
+                           : (spots_.kinds[kind].meets & state_.levels.bit(*request.need)) != 0;
+    if (suits) shortlist(call, agent, kind, request.to_assist, candidates);
   }
-  if (candidates.size() < 2) return candidates.empty() ? tumult::no_row : candidates[0].spot;
+  if (candidates.size() < 2) return candidates.empty() ? no_row : candidates[0].spot;
   std::sort(candidates.begin(), candidates.end());
-  const Candidate* best = nullptr;
+  const SpotCandidate* best = nullptr;
   float best_walk = 0;
-  for (const Candidate& candidate : candidates) {
+  for (const SpotCandidate& candidate : candidates) {
     if (best != nullptr && candidate.least_cost >= best->price + best_walk * worth_measuring) break;
-    const float metres = walk(call, model_.agents.position[agent], spots_.position.read()[candidate.spot]);
+    const float metres = walk(call, state_.agents.position[agent], spots_.position.read()[candidate.spot]);
     if (best != nullptr && candidate.price + metres >= best->price + best_walk) continue;
     best = &candidate;
     best_walk = metres;
@@ -217,4 +210,4 @@ Row Chooser::choose(const Call& call, Row agent, Wish wish) {
   return best->spot;
 }
 
-}  // namespace needs
+}  // namespace tumult::needs

@@ -1,14 +1,12 @@
-// The two queues: happenings on their way out, and questions on their way to the host and back.
+// The two queues: stimuli on their way out, and questions on their way to the host and back.
 #pragma once
 
 #include <tumult/plugin.hpp>
 
-namespace senses {
-
-using namespace tumult;
+namespace tumult::senses {
 
 /// One occurrence of a stimulus.
-struct Happening {
+struct Stimulus {
   Symbol kind = Symbol::none;
   Vec3 at{};
   Id source = Id::none;
@@ -19,9 +17,9 @@ struct Happening {
   Vec3 told{};
 };
 
-class HappeningColumns {
+class StimulusColumns {
  public:
-  HappeningColumns(const Setup& setup, Table queue, Table agents) {
+  StimulusColumns(const Setup& setup, Table queue, Table agents) {
     const Setup definer = setup.part();
     const ColumnOptions agent{.target = std::string(agents.name())};
     kind_ = definer.column<Symbol>(queue, "kind", "The stimulus");
@@ -36,13 +34,13 @@ class HappeningColumns {
   }
 
   Table queue() const { return kind_.table(); }
-  Happening get(Row row) const {
+  Stimulus get(Row row) const {
     return {kind_[row], at_[row], source_[row], target_[row], amount_[row], loudness_[row], hops_[row], told_[row]};
   }
 
-  /// Sends a happening, with cells for any other columns of the queue.
+  /// Sends a stimulus, with cells for any other columns of the queue.
   template <class... T>
-  void send(const Call& call, Id sender, const Happening& what, const std::pair<Read<T>, T>&... others) const {
+  void send(const Call& call, Id sender, const Stimulus& what, const std::pair<Read<T>, T>&... others) const {
     Sender(queue(), kind_, at_, source_, target_, amount_, loudness_, hops_, told_, others.first...)
         .send(call, sender, what.kind, what.at, what.source, what.target, what.amount, what.loudness, what.hops,
               what.told, others.second...);
@@ -59,32 +57,33 @@ class HappeningColumns {
   Read<Vec3> told_;
 };
 
-/// Rays for the host to trace. A row's sender is the observer. A query about a happening carries the happening.
-struct Queries {
+/// RayBatch for the host to trace. A row's sender is the observer. A query about a stimulus carries the stimulus.
+struct HostRays {
   static constexpr Symbol sight = symbol("sight");
   static constexpr Symbol sound = symbol("sound");
 
-  Queries(const Setup& setup, Table agents)
-      : table(setup.table("sense_queries", "Rays that the game traces before the next tick", {.flags = TUMULT_QUEUE})),
+  HostRays(const Setup& setup, Table agents)
+      : table(setup.table("sense_queries", "RayBatch that the game traces before the next tick",
+                          {.flags = TUMULT_QUEUE})),
         observer(setup.read<Id>("sense_queries", "sender")),
-        happening(setup, table, agents) {
+        stimulus(setup, table, agents) {
     const Setup definer = setup.part();
     setup.intern("sight");
     setup.intern("sound");
     sense = definer.column<Symbol>(table, "sense", "`sight` needs only `clear`; `sound` needs `loss` too");
     from = definer.column<Vec3>(table, "from", "Where the observer is");
-    to = definer.column<Vec3>(table, "to", "Where the thing or the happening is");
+    to = definer.column<Vec3>(table, "to", "Where the thing or the stimulus is");
     clear = definer.column<bool>(table, "clear", "The answer: whether there is a line of sight");
     loss = definer.column<float>(table, "loss", "The answer: the decibels that a sound loses on the way");
-    thing = definer.column<std::uint64_t>(table, "thing", "The id of the row looked at, or 0 for a happening");
+    thing = definer.column<std::uint64_t>(table, "thing", "The id of the row looked at, or 0 for a stimulus");
     thing_table = definer.column<Symbol>(table, "thing_table", "The table of the row looked at");
-    in_view = definer.column<bool>(table, "in_view", "Whether the happening is seen if the line is clear");
+    in_view = definer.column<bool>(table, "in_view", "Whether the stimulus is seen if the line is clear");
     setup.reads(sense, from, to, clear, loss, thing, thing_table, in_view);
   }
 
   Table table;
   Read<Id> observer;
-  HappeningColumns happening;
+  StimulusColumns stimulus;
   Read<Symbol> sense;
   Read<Vec3> from;
   Read<Vec3> to;
@@ -95,4 +94,4 @@ struct Queries {
   Read<bool> in_view;
 };
 
-}  // namespace senses
+}  // namespace tumult::senses

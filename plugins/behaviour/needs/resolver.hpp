@@ -1,0 +1,49 @@
+// What must be done one agent at a time, in order of id: granting spots, taking stock, and running effects.
+#pragma once
+
+#include "spot_finder.hpp"
+#include "update.hpp"
+
+namespace tumult::needs {
+
+class ClaimResolver {
+ public:
+  ClaimResolver(Setup& setup, NeedsState& state, const NeedUpdate& update, SpotFinder& finder);
+  void connect(Setup& setup);
+
+ private:
+  struct KindEffects {
+    Program needs_help;
+    std::vector<Program> reliefs;
+    Effects on_start;
+    Effects each_portion;
+    Effects on_end;
+  };
+
+  void settle(const Call& call);
+  void gather(const AgentQueue& queue);
+  void stop_using(const Call& call, Row row);
+  void grant(const Call& call, Row row);
+  void turn_away(const Call& call, Row row);
+  void start_using(const Call& call, Row row);
+  void take_portions(const Call& call, Row row) const;
+  float seconds_wanted(const Call& call, Row row, std::size_t kind) const;
+  void reach_limits(const Call& call);
+  void sweep(const Call& call) const;
+
+  NeedsState& state_;
+  const SpotClaims& claims_ = state_.claims;
+  const Spots& spots_ = state_.spots;
+  const NeedUpdate& update_;
+  SpotFinder& finder_;
+  std::vector<KindEffects> effects_;  ///< By kind.
+  std::vector<Id> ids_;
+  std::vector<Row> rows_;
+  std::vector<Row> reaching_;
+  Tick turned_away_ = 0;  ///< How many, so far in this tick.
+  Topic started_;
+  Topic stopped_;
+  Topic limited_;
+};
+
+}  // namespace tumult::needs

@@ -1,0 +1,136 @@
+// What each agent does for itself in a tick: its needs rise, and the spot that it is using lowers them.
+#include "update.hpp"
+
+namespace tumult::needs {
+
+void NeedUpdate::connect(Setup& setup) {
+  rates_.emplace(setup, state_.levels, state_.agents);
+  for (const SpotKind& kind : spots_.kinds) {
+    std::vector<Program>& programs = reliefs_.emplace_back();
+    for (const SpotKind::Relief& relief : kind.reliefs) {
+      programs.push_back(Expressions(setup).number(relief.rate, {.table = state_.agents.table}));
+    }
+  }
+  for (const Need& need : state_.levels.all) {
+    if (need.at_limit) setup.writes(need.at_limit);
+  }
+  setup.inherit(claims_.scope());
+  setup.reads_own(state_.agents.position);
+  setup.reads(spots_.kind, spots_.position, spots_.open, spots_.helper, spots_.wants_help, spots_.helped);
+  setup.system({.name = "needs.live",
+                .after = "movement.walk",
+                .table = state_.agents.table,
+                .chunk = chunk_rows,
+                .whole_if_serial = true},
+               [this](Call& call) { live(call); });
+}
+
+void NeedUpdate::live(const Call& call) {
+  if (call.begin() == call.end()) return;
+  Scratch& scratch = scratch_[call];
+  scratch.to_send.clear();
+  rates_->rise(call);
+
+  scratch.users.resize(spots_.kinds.size());
+  const auto stage = claims_.stage.all();
+  const auto using_kind = claims_.using_kind.all();
+  for (Row row = call.begin(), end = call.end(); row < end; ++row) {
+    if (stage[row] == unclaimed && using_kind[row] == Symbol::none) continue;
+    std::size_t kind = Spots::no_kind;
+    if (stage[row] >= asking && stage[row] <= in_use) {
+      if (const ClaimStage next = review(row, kind); next != stage[row]) claims_.end(row, next);
+    }
+    if (stage[row] == in_use) {
+      if (!claims_.assisting[row]) scratch.users[kind].push_back(row);
+    } else if (stage[row] == asking || stage[row] == arrived || using_kind[row] != Symbol::none) {
+      scratch.to_send.push_back(state_.agents.table.id(row));
+    }
+  }
+  for (std::size_t kind = 0; kind < scratch.users.size(); ++kind) {
+    if (!scratch.users[kind].empty()) relieve(call, kind, scratch);
+  }
+  unsettled.send(call, scratch.to_send);
+  watch_limits(call, scratch);
+}
+
+// The stage that a live claim should now be at, and the kind of its spot.
+ClaimStage NeedUpdate::review(Row row, std::size_t& kind) const {
+  const auto stage = static_cast<ClaimStage>(claims_.stage[row]);
+  const Row spot = spots_.table.row(claims_.spot[row]);
+  if (!state_.agents.alive[row] || spot == no_row || !spots_.open.read()[spot]) return failed;
+  kind = spots_.find_kind(spots_.kind.read()[spot]);
+  if (kind == Spots::no_kind) return failed;
+  if (stage == asking) return stage;
+  if (claims_.assisting[row] &&
+      (spots_.helper.read()[spot] != state_.agents.table.id(row) || !spots_.wants_help.read()[spot])) {
+    return stage == in_use ? finished : failed;
+  }
+  if (stage == going) return stage;
+  const float reach = spots_.kinds[kind].reach;
+  const bool strayed = distance_squared(state_.agents.position[row], spots_.position.read()[spot]) > reach * reach;
+  return strayed ? failed : stage;
+}
+
+void NeedUpdate::relieve(const Call& call, std::size_t kind, Scratch& scratch) const {
+  const SpotKind& spot_kind = spots_.kinds[kind];
+  std::vector<Row>& users = scratch.users[kind];
+  const auto dt = static_cast<float>(call.dt());
+  const auto is_served = [&](Row row) {
+    return !claims_.needs_help[row] || spots_.helped.read()[spots_.table.row(claims_.spot[row])];
+  };
+
+  scratch.seconds.clear();
+  for (const Row row : users) {
+    const float seconds = !is_served(row) ? 0 : spot_kind.portion > 0 ? std::min(dt, claims_.portion_left[row]) : dt;
+    if (spot_kind.portion > 0) claims_.portion_left[row] -= seconds;
+    scratch.seconds.push_back(seconds);
+  }
+  scratch.rates.resize(users.size());
+  for (std::size_t index = 0; index < spot_kind.reliefs.size(); ++index) {
+    const Need& need = *spot_kind.reliefs[index].need;
+    const auto levels = need.level.all();
+    reliefs_[kind][index].evaluate(call, Batch(users), scratch.rates.data());
+    for (std::size_t at = 0; at < users.size(); ++at) {
+      const float level = levels[users[at]] - scratch.rates[at] * scratch.seconds[at];
+      // What rounding leaves over must not cost another portion.
+      const bool met = scratch.rates[at] > 0 && level < need.limit * 1e-5F;
+      levels[users[at]] = met ? 0 : std::min(level, need.limit);
+    }
+  }
+
+  for (const Row row : users) {
+    const Need* need = state_.levels.find(claims_.meeting[row]);
+    const bool took_the_last = claims_.portions[row] == 0;
+    if ((need != nullptr && need->level[row] <= 0) || (took_the_last && claims_.portion_left[row] <= dt * 1e-3F)) {
+      claims_.end(row, finished);
+    } else if (!is_served(row)) {
+      claims_.waited[row] += dt;
+      const Value patience = spot_kind.config["patience"];
+      if (!patience || claims_.waited[row] < patience.real() - dt * 1e-3F) continue;
+      claims_.end(row, failed);
+    } else if (spot_kind.portion == 0 || took_the_last || claims_.portion_left[row] >= dt) {
+      continue;
+    }
+    scratch.to_send.push_back(state_.agents.table.id(row));
+  }
+  users.clear();
+}
+
+void NeedUpdate::watch_limits(const Call& call, Scratch& scratch) const {
+  scratch.to_send.clear();
+  const auto alive = state_.agents.alive.all();
+  for (const Need& need : state_.levels.all) {
+    if (!need.at_limit) continue;
+    const auto levels = need.level.all();
+    const auto at_limit = need.at_limit.all();
+    const float limit = need.limit;
+    for (Row row = call.begin(), end = call.end(); row < end; ++row) {
+      if ((levels[row] >= limit) == at_limit[row]) continue;
+      if (!at_limit[row] && alive[row]) scratch.to_send.push_back(state_.agents.table.id(row));
+      at_limit[row] = false;
+    }
+  }
+  at_limits.send(call, scratch.to_send);
+}
+
+}  // namespace tumult::needs

@@ -1,0 +1,73 @@
+// The content and the columns that the parts of the plugin share.
+#pragma once
+
+#include "geometry.hpp"
+#include "kinds.hpp"
+#include "memory.hpp"
+#include "observers.hpp"
+#include "stimuli.hpp"
+#include "targets.hpp"
+
+namespace tumult::senses {
+
+struct SensesState {
+  explicit SensesState(const Setup& setup)
+      : agents(setup),
+        kinds(setup, agents.table),
+        memory(setup.part(), agents, kinds),
+        geometry(setup),
+        targets(setup, kinds, agents, geometry),
+        stimuli(setup, setup.table("stimuli", "Happenings for agents to notice", {.flags = TUMULT_QUEUE}),
+                agents.table),
+        host_rays(setup, agents.table),
+        notices(setup.topic("senses.notice", "An agent notices a stimulus, or catches sight of something",
+                            {{"agent", "integer", "Who notices"},
+                             {"kind", "text", "The sight or stimulus"},
+                             {"how", "one of seen|heard|seen and heard", "By which sense"},
+                             {"at", "list of number", "Where the agent believes it to be"},
+                             {"radius", "number", "How many metres out that may be"},
+                             {"strength", "number", "1 if it is novel; less if the agent is used to it"}})) {}
+
+  /// Has an agent take in news.
+  void notice(const Call& call, const MemoryWriter& memory, Row agent, Belief belief) const {
+    if (!memory.learn(agent, agents.position[agent], belief)) return;
+    notices.emit(call, [&](Json& record) {
+      record.field("agent", agents.table.id(agent)).field("kind", call.text(belief.kind));
+      record.field("how", how_text(belief.how)).key("at").list(belief.at);
+      record.field("radius", belief.radius).field("strength", belief.strength);
+    });
+  }
+
+  bool is_agent_in_sight(const MemoryReader& memory, std::size_t slot) const {
+    return memory.in_sight(slot) && (kinds.find(memory.kind[slot])->bit & targets.agents().bits) != 0;
+  }
+
+  static const char* how_text(std::uint32_t how) {
+    if ((how & TUMULT_HEARD) == 0) return "seen";
+    return (how & TUMULT_SEEN) != 0 ? "seen and heard" : "heard";
+  }
+
+  Observers agents;
+  BeliefKinds kinds;
+  MemoryColumns memory;
+  SenseGeometry geometry;
+  Targets targets;
+  StimulusColumns stimuli;
+  HostRays host_rays;
+  Topic notices;
+};
+
+/// How many ticks after this one is the tick in which a delay ends.
+inline Tick ticks_within(const Context& context, double seconds) {
+  constexpr double float_rounding = 2e-6;
+  return std::max<Tick>(0, context.to_ticks(seconds + float_rounding) - 1);
+}
+
+/// Expression functions and the service, which read beliefs.
+void provide_recall(const Setup& setup, const SensesState& state);
+/// The tree leaves and the command that make things happen.
+void provide_actions(const Setup& setup, const SensesState& state);
+/// The inspector's panel.
+void provide_panel(const Setup& setup, const SensesState& state);
+
+}  // namespace tumult::senses

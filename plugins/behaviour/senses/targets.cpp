@@ -1,0 +1,119 @@
+// Works out once for each row what every observer would otherwise work out again.
+#include "targets.hpp"
+
+#include <algorithm>
+
+namespace tumult::senses {
+namespace {
+
+/// Whether a column may differ from when `stamp` was last passed here.
+template <class T>
+bool changed_since(std::array<std::uint64_t, 2>& stamp, Read<T> column) {
+  const std::array now{column.changes(), column.table().changes()};
+  return std::exchange(stamp, now) != now;
+}
+
+}  // namespace
+
+Targets::Targets(const Setup& setup, const BeliefKinds& kinds, const Observers& agents, const SenseGeometry& geometry)
+    : kinds_(kinds), agents_(agents), geometry_(geometry), matching_(setup) {
+  add_table(setup, agents.table, {});
+}
+
+TargetTable& Targets::add_table(const Setup& setup, Table table, Place place) {
+  TargetTable& target = tables_.emplace_back();
+  target.table = table;
+  target.name = setup.intern(table.name());
+  target.position = setup.read<Vec3>(std::string(table.name()), "position", place);
+  const Setup definer = setup.part();
+  target.visibility = definer.column<float>(
+      table, "visibility", "From 0 to 1: multiplies how far off it can be seen, as cover or dimness do",
+      {.initial = 1});
+  target.shows_as = definer.private_column<std::uint32_t>(table, "shows_as", "A bit for each sight that it counts as");
+  target.exposure =
+      definer.private_column<float>(table, "exposure", "The share of an observer's range at which it is seen");
+  setup.reads(target.shows_as, target.exposure);
+  return target;
+}
+
+void Targets::link(const Setup& setup) {
+  for (const BeliefKind& sight : kinds_.sights()) {
+    const Table table = setup.find_table(sight.table);
+    const Place place = sight.config["table"].place();
+    if (!table) {
+      setup.rows_of(sight.table, place);
+      continue;
+    }
+    const auto found = std::find_if(tables_.begin(), tables_.end(), [&](auto& each) { return each.table == table; });
+    (found != tables_.end() ? *found : add_table(setup, table, place)).bits |= sight.bit;
+  }
+}
+
+std::string Targets::add_systems(const Setup& setup, const Setup& refresher) {
+  agent_index_ = &AgentIndex::use(setup, agents_.usual_range);
+  tables_.front().index = &agent_index_->neighbours();
+  refresher.uses_cache(AgentIndex::system, TUMULT_WRITE);
+  std::string names = AgentIndex::system;
+  for (TargetTable& target : tables_) {
+    if (target.bits == 0) continue;
+    const Setup own = setup.part();
+    own.inherit(geometry_.scope());
+    own.reads_own(target.position, target.visibility);
+    own.writes(target.shows_as, target.exposure);
+    for (const BeliefKind& sight : kinds_.sights()) {
+      if ((sight.bit & target.bits) == 0) continue;
+      target.conditions.emplace_back(sight.bit,
+                                     Expressions(own).condition(sight.config["if"], {.table = target.table}));
+    }
+    const std::string name = join("senses.classify.", target.table.name());
+    own.system({.name = name, .phase = Phase::sense, .table = target.table, .chunk = chunk_rows},
+               [this, &target](Call& call) { classify(call, target); });
+    names += join(" ", name);
+  }
+  return names;
+}
+
+void Targets::classify(const Call& call, const TargetTable& target) {
+  const auto shows_as = Write<std::uint32_t>(target.shows_as.raw()).all();
+  std::uint32_t always = 0;
+  for (const auto& [bit, condition] : target.conditions) always |= condition ? 0 : bit;
+  std::fill(shows_as.begin() + call.begin(), shows_as.begin() + call.end(), always);
+  std::vector<Row>& matching = matching_[call];
+  matching.resize(chunk_rows);
+  for (const auto& [bit, condition] : target.conditions) {
+    if (!condition) continue;
+    const Row count = condition.split(call, Batch(call), matching.data());
+    for (const Row row : std::span(matching).first(count)) shows_as[row] |= bit;
+  }
+
+  const auto exposure = call.mine(Write<float>(target.exposure.raw()));
+  const auto visibility = call.mine(target.visibility);
+  geometry_.lighting(call, call.mine(target.position), exposure.data());
+  for (std::size_t index = 0; index < exposure.size(); ++index) {
+    exposure[index] *= std::min(1.0F, std::max(0.0F, visibility[index]));
+  }
+}
+
+void Targets::refresh() {
+  const float square = std::clamp(agents_.usual_range * 1.1F, 4.0F, 32.0F);
+  agent_index_->refresh();
+  for (TargetTable& target : tables_) {
+    if (changed_since(target.indexed, target.position) && target.index == &target.own_index) {
+      target.own_index.build(target.position.all(), square);
+    }
+  }
+  if (changed_since(hearing_measured_, agents_.hearing)) {
+    keenest_hearing_ = 0;
+    for (const float hearing : agents_.hearing.all()) keenest_hearing_ = std::max(keenest_hearing_, hearing);
+  }
+}
+
+void Targets::require_same_rows() const {
+  for (const TargetTable& target : tables_) {
+    if (target.table.changes() == target.indexed[1]) continue;
+    throw Error(join("rows of ", backquoted(target.table.name()),
+                     " were added or removed in the middle of sensing: put what does that after `senses.perceive`"));
+  }
+}
+
+}  // namespace tumult::senses

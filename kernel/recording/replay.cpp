@@ -1,7 +1,5 @@
 #include "recording/replay.hpp"
 
-#include <fstream>
-
 #include "bytes.hpp"
 #include "commands/dispatch.hpp"
 #include "loader/builder.hpp"
@@ -22,10 +20,6 @@ Tick tick_of(Value line) {
 class Replay {
  public:
   Replay(Value header, const Source& changes, const RunOptions& options) {
-    if (header["topic"].text() != "recording.header") throw Error("this is not a Tumult recording");
-    if (header["format"].number() > recording_format) {
-      throw Error(join("the recording is in format ", header["format"].text(), ", from a newer Tumult"));
-    }
     Source source{std::string(header["scenario"].text()), std::string(header["source"].text()), {}};
     if (!changes.scenario.empty() || !changes.text.empty()) source = {changes.scenario, changes.text, {}};
     for (const Value setting : header["settings"]) source.settings.emplace_back(setting.text());
@@ -113,24 +107,17 @@ class Replay {
 }  // namespace
 
 void replay(const std::string& path, const Source& changes, const RunOptions& options, Json& out) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw Error(join("cannot read ", path, ": ", std::generic_category().message(errno)));
   std::optional<Replay> run;
-  std::uint32_t number = 0;
-  // A last line with no end was cut by a crash, and what came before it is still good.
-  for (std::string line; !(run && run->differs()) && std::getline(file, line) && !file.eof();) {
+  for_each_record(path, [&](const std::string&, Value line, Place place) {
     try {
-      ++number;
-      Arena arena;
-      const Value parsed = read_json(arena, line);
-      run ? run->follow(parsed) : void(run.emplace(parsed, changes, options));
+      if (!run) return void(run.emplace(line, changes, options));
+      if (!run->differs()) run->follow(line);
     } catch (const Failure&) {
       throw;
     } catch (const Error& error) {
-      throw Error({path.c_str(), number, 1}, error.what());
+      throw Error(place, error.what());
     }
-  }
-  if (!run) throw Error(path + " is not a Tumult recording");
+  });
   run->report(out);
 }
 

@@ -2,16 +2,15 @@
 #include "monitor/report.hpp"
 
 #include <fmt/core.h>
-#include <tumult/recording.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <random>
+#include <tumult/recording.hpp>
 
 #include "common/files.hpp"
 #include "common/page.hpp"
-#include "common/recorded.hpp"
 #include "common/terminal.hpp"
 #include "monitor/subcommands.hpp"
 
@@ -38,7 +37,7 @@ bool is_structure(std::string_view topic) { return topic.starts_with("recording.
 /// The share of each topic's records to keep: all of the small topics, and equal room for the large.
 std::map<std::string, double, std::less<>> shares_of_topics(const std::string& recording) {
   std::map<std::string, double, std::less<>> topics;
-  for_each_record(recording, [&](const std::string& line, Value record) {
+  for_each_record(recording, [&](const std::string& line, Value record, Place) {
     if (!is_structure(record["topic"].text())) topics[std::string(record["topic"].text())] += line.size();
   });
   std::vector<double*> by_size;
@@ -59,7 +58,7 @@ void write_report_page(const std::string& recording, const std::string& page) {
   const auto shares = shares_of_topics(recording);
   std::map<std::string_view, double> owed;
   Json data;
-  const auto add = [&](const std::string& line, Value record) {
+  const auto add = [&](const std::string& line, Value record, Place) {
     const std::string_view topic = record["topic"].text();
     if (const auto share = shares.find(topic); share != shares.end()) {
       double& credit = owed[share->first];

@@ -1,9 +1,10 @@
 // Calibration from recordings. A real game cannot be forked, so the director's own learner is shown its history in a
 // world that holds nothing but the metrics and the events, with one tick for each measurement.
 #include <set>
+#include <tumult/recording.hpp>
+#include <fmt/core.h>
 #include <utility>
 
-#include "common/recorded.hpp"
 #include "common/terminal.hpp"
 #include "tuning/calibration.hpp"
 
@@ -60,7 +61,7 @@ class OfflineLearner {
   void study(const std::string& recording) {
     begin_round();
     std::size_t measurements = 0;
-    for_each_record(recording, [&](const std::string&, Value record) {
+    for_each_record(recording, [&](const std::string&, Value record, Place) {
       const std::string_view topic = record["topic"].text();
       if (topic == "recording.load") begin_round();
       if (record["director"].text() != target_.director) return;

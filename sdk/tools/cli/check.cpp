@@ -10,13 +10,26 @@
 namespace tumult::tools {
 namespace {
 
+bool try_save(const World& world, const std::string& save) {
+  try {
+    fmt::print("{}\n", printable(join(save, ": ", describe_load(world, [&] { world.load_file(save); }))));
+    return true;
+  } catch (const HostError& error) {
+    print_error(error.what());
+    return false;
+  }
+}
+
 ExitStatus check_scenario(const Arguments& arguments) {
-  const World world = open_world(arguments, options_of(arguments));
+  const World world(options_of(arguments));
   const std::string warnings = world.warnings();
+  if (!warnings.empty()) print_error(warnings);
   const auto count = warnings.empty() ? 0 : std::count(warnings.begin(), warnings.end(), '\n') + 1;
   fmt::print("{}: no errors{}\n", printable(arguments.text("SCENARIO")),
              count == 0 ? "" : fmt::format(", {} warning{}", count, count == 1 ? "" : "s"));
-  return count != 0 && arguments.has("strict") ? bad_usage : done;
+  bool refused = false;
+  for (const std::string& save : arguments.all("load")) refused |= !try_save(world, save);
+  return refused || (count != 0 && arguments.has("strict")) ? bad_usage : done;
 }
 
 }  // namespace
@@ -25,7 +38,10 @@ Subcommand check_subcommand() {
   return {"check",
           {"SCENARIO"},
           "Load a scenario and report what is wrong or doubtful in it",
-          content_options() + std::vector<CommandOption>{{"strict", nullptr, "Exit with status 2 on a warning too"}},
+          content_options() +
+              std::vector<CommandOption>{
+                  {"strict", nullptr, "Exit with status 2 on a warning too"},
+                  {"load", "SAVE", "Say what loading this save would do; status 2 if it would be refused", true}},
           check_scenario};
 }
 

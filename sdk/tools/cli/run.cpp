@@ -6,6 +6,7 @@
 #include <cmath>
 #include <filesystem>
 #include <optional>
+#include <utility>
 
 #include "cli/listening.hpp"
 #include "cli/narrator.hpp"
@@ -39,18 +40,62 @@ void print_json(const World& world, bool profiled) {
   fmt::print("{}\n", out.text());
 }
 
+/// A world on its way to the end, with all that follows it. Under --watch the world is replaced on the way.
+class RunLoop {
+ public:
+  RunLoop(const Arguments& arguments, World& world)
+      : arguments_(arguments), world_(world), until_(last_tick(arguments, world.call("describe"))) {
+    if (arguments.has("watch")) watcher_.emplace(arguments, world);
+  }
+
+  void run(double speed, std::optional<Narrator>& narrator) {
+    Pacer pacer(speed);
+    while (world_.tick() < until_ && !world_.ended() && !interrupted()) {
+      std::optional<World> earlier = advance(pacer);
+      if (narrator) narrator->follow(world_);
+      if (earlier) {
+        replace_world(std::move(*earlier), narrator);
+      } else if (std::optional<World> next = watcher_ ? watcher_->successor(world_) : std::nullopt) {
+        watcher_->keep(replace_world(std::move(*next), narrator));
+      }
+    }
+  }
+
+ private:
+  /// Runs a tick if one is due. If that fails after a reload, it gives the world from before.
+  std::optional<World> advance(Pacer& pacer) {
+    try {
+      // A client may have stepped meanwhile.
+      if (pacer.due(world_) && world_.tick() < until_) world_.step();
+      return {};
+    } catch (const HostError& error) {
+      std::optional<World> earlier = watcher_ ? watcher_->predecessor(error.what()) : std::nullopt;
+      if (!earlier) throw;
+      return earlier;
+    }
+  }
+
+  World replace_world(World next, std::optional<Narrator>& narrator) {
+    move_listening(arguments_, world_, next);
+    until_ = last_tick(arguments_, next.call("describe"));
+    if (narrator) narrator->attend(next);
+    return std::exchange(world_, std::move(next));
+  }
+
+  const Arguments& arguments_;
+  World& world_;
+  Tick until_;
+  std::optional<ContentWatcher> watcher_;
+};
+
 ExitStatus run_scenario(const Arguments& arguments) {
   if (arguments.has("save")) require_room_for_save(arguments.text("save"));
-  Options options = options_of(arguments);
   const bool watching = arguments.has("watch");
   if (watching && (arguments.has("record") || arguments.has("report"))) {
     throw Error("a recording or a report is of one content, so --watch cannot make one");
   }
-  if (watching) options.flags |= TUMULT_FRESH_PLUGINS;
-  World world = open_world(arguments, options);
-  Tick until = last_tick(arguments, world.call("describe"));
-  std::optional<ContentWatcher> watcher;
-  if (watching) watcher.emplace(options, world);
+  World world = open_world(arguments, watching ? watched_options(arguments) : options_of(arguments));
+  RunLoop loop(arguments, world);
   std::optional<RunReport> report;
   if (arguments.has("report")) report.emplace(arguments, world);
 
@@ -61,19 +106,8 @@ ExitStatus run_scenario(const Arguments& arguments) {
   start_recording(arguments, world);
   std::optional<Narrator> narrator;
   if (!arguments.has("json")) narrator.emplace(world, !arguments.has("quiet"));
-  Pacer pace(first_pace.speed);
   const Clock::time_point started = Clock::now();
-  while (world.tick() < until && !world.ended() && !interrupted()) {
-    // A client may have stepped meanwhile.
-    if (pace.due(world) && world.tick() < until) world.step();
-    if (narrator) narrator->follow(world);
-    if (std::optional<World> successor = watcher ? watcher->successor(world) : std::nullopt) {
-      move_listening(arguments, world, *successor);
-      world = std::move(*successor);
-      until = last_tick(arguments, world.call("describe"));
-      if (narrator) narrator->attend(world);
-    }
-  }
+  loop.run(first_pace.speed, narrator);
   const std::chrono::duration<double> taken = Clock::now() - started;
 
   if (arguments.has("save")) world.save_file(arguments.text("save"));
@@ -109,7 +143,8 @@ Subcommand run_subcommand() {
               {"report", "FILE.html", "Write the run as one web page"},
               {"quiet", nullptr, "Print only the closing summary"},
               {"json", nullptr, "Print only the time, hash and outcomes, as JSON"}},
-      run_scenario};
+      run_scenario,
+      reload_trial};
 }
 
 }  // namespace tumult::tools

@@ -2,11 +2,29 @@
 
 #include <utility>
 
+#include "common/opening.hpp"
+#include "common/system.hpp"
 #include "common/terminal.hpp"
+#include "common/workers.hpp"
 
 namespace tumult::tools {
 
-ContentWatcher::ContentWatcher(Options options, const World& world) : options_(std::move(options)) {
+Options watched_options(const Arguments& arguments) {
+  Options options = options_of(arguments);
+  options.flags |= TUMULT_FRESH_PLUGINS;
+  return options;
+}
+
+Job reload_trial(const Arguments& arguments, const WorkerInput& input) {
+  return [&](std::size_t) {
+    const World world(options_of(arguments));
+    world.load(input.front());
+    world.step();
+    return std::string();
+  };
+}
+
+ContentWatcher::ContentWatcher(const Arguments& arguments, const World& world) : arguments_(arguments) {
   watch_files_of(world);
 }
 
@@ -37,15 +55,20 @@ std::optional<World> ContentWatcher::successor(const World& world) {
   const Stamps before = std::exchange(last_seen_, restamped(loaded_));
   if (last_seen_ == loaded_ || last_seen_ != before) return {};
   try {
-    World next(options_);
-    next.load(world.save());
-    next.fork().step();
+    const WorkerInput save{std::string(world.save())};
+    run_jobs(arguments_, save, {.timeout = 120}, {0}, [](std::size_t, const JobAnswer& answer) {
+      if (answer.failed) throw Error(answer.text);
+    });
+    if (restamped(loaded_) != last_seen_) return {};
+    World next(watched_options(arguments_));
+    const std::string account = describe_load(next, [&] { next.load(save.front()); });
     watch_files_of(next);
     complaint_.clear();
     if (const std::string warnings = next.warnings(); !warnings.empty()) print_error(warnings);
-    print_error("reloaded at " + clock_text(world.time()));
+    print_error(join("reloaded at ", clock_text(world.time()), ": ", account));
     return next;
-  } catch (const HostError& error) {
+  } catch (const std::runtime_error& error) {
+    if (interrupted()) return {};
     // The mend may be in a file that the old world never read, so go on trying.
     next_look_ = std::chrono::steady_clock::now() + 1s;
     if (std::exchange(complaint_, error.what()) != error.what()) {
@@ -54,6 +77,22 @@ std::optional<World> ContentWatcher::successor(const World& world) {
     }
     return {};
   }
+}
+
+void ContentWatcher::keep(World replaced) {
+  // The first world always stays, since every edit after it may hold the fault.
+  constexpr std::size_t most_kept = 4;
+  if (replaced_.size() == most_kept) replaced_.erase(replaced_.begin() + 1);
+  replaced_.push_back(std::move(replaced));
+}
+
+std::optional<World> ContentWatcher::predecessor(std::string_view failure) {
+  if (replaced_.empty()) return {};
+  World earlier = std::move(replaced_.back());
+  replaced_.pop_back();
+  print_error(failure);
+  print_error(join("the reloaded world failed; the old world runs on from ", clock_text(earlier.time())));
+  return earlier;
 }
 
 }  // namespace tumult::tools

@@ -6,16 +6,29 @@
 #include <map>
 #include <optional>
 #include <tumult/host.hpp>
+#include <vector>
+
+#include "common/arguments.hpp"
 
 namespace tumult::tools {
 
+/// The options of a watched run's worlds.
+Options watched_options(const Arguments& arguments);
+
+/// Builds the scenario, loads the save that is its input, and runs a tick. A library that is half written would crash
+/// the process that loads it, so a worker tries first.
+Job reload_trial(const Arguments& arguments, const WorkerInput& input);
+
 class ContentWatcher {
  public:
-  /// `options` built `world`, with TUMULT_FRESH_PLUGINS.
-  ContentWatcher(Options options, const World& world);
+  ContentWatcher(const Arguments& arguments, const World& world);
 
   /// A world of the changed files in the state of `world`, if there is one to be had. It prints what is in the way.
   std::optional<World> successor(const World& world);
+  /// Keeps a world that its successor has replaced.
+  void keep(World replaced);
+  /// For when the present world has failed: the last one that was kept, as it was when it was replaced.
+  std::optional<World> predecessor(std::string_view failure);
 
  private:
   using Stamps = std::map<std::string, std::filesystem::file_time_type>;
@@ -23,7 +36,8 @@ class ContentWatcher {
   static Stamps restamped(Stamps stamps);
   void watch_files_of(const World& world);
 
-  Options options_;
+  const Arguments& arguments_;
+  std::vector<World> replaced_;
   Stamps loaded_;
   Stamps last_seen_;
   std::string complaint_;

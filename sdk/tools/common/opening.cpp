@@ -57,11 +57,23 @@ Options options_of(const Arguments& arguments) {
   return options;
 }
 
+std::string describe_load(const World& world, const std::function<void()>& load) {
+  world.subscribe("state.load");
+  load();
+  std::string account;
+  for (const Document& record : world.poll()) {
+    account = record["text"].text();
+    for (const Value change : record["changes"]) account += join("\n  ", change.text());
+  }
+  return account;
+}
+
 World open_world(const Arguments& arguments, const Options& options) {
   require_separate_files(arguments);
   World world(options);
   if (const std::string warnings = world.warnings(); !warnings.empty()) print_error(warnings);
-  if (arguments.has("load")) world.load_file(arguments.text("load"));
+  const std::string save = arguments.text("load");
+  if (arguments.has("load")) print_error(join(save, ": ", describe_load(world, [&] { world.load_file(save); })));
   return world;
 }
 

@@ -15,6 +15,9 @@ std::vector<CommandOption> world_options();
 /// From SCENARIO and whichever of those options were given. A fault in content fails the run.
 Options options_of(const Arguments& arguments);
 
+/// Calls `load()`, which loads a save into `world`, and gives what that did: a sentence, and a line for each change.
+std::string describe_load(const World& world, const std::function<void()>& load);
+
 /// Builds the world, prints its warnings, and acts on --load.
 World open_world(const Arguments& arguments, const Options& options);
 /// Acts on --record. That replaces the file, so it comes after everything that may refuse the command line.

@@ -43,6 +43,25 @@ TEST_F(Program, ARunSavedAndLoadedEndsAsAWholeOneDoes) {
   EXPECT_EQ(Document(whole)["ticks"].number(), 60);
 }
 
+TEST_F(Program, ALoadSaysWhatAPatchChangedAndCheckSaysSoBeforehand) {
+  const auto shop = [&](const std::string& name, const std::string& rest) {
+    return folder.write(name, "plugins: {tables: {tables: {goods: {columns: {name: symbol, price: 0}, rows: " + rest);
+  };
+  const std::string save = folder.path("shop.save");
+  run_tumult({"run", shop("old.yaml", "[{name: Bread, price: 4}]}}}}"), "--until", "5s", "--save", save});
+  const std::string patched = shop("new.yaml", "[{name: Bread, price: 9}, {name: Cake, price: 12}]}}}}");
+  const auto checked = run_tumult({"check", patched, "--load", save});
+  EXPECT_EQ(checked.status, 0);
+  EXPECT_THAT(checked.out, HasSubstr("goods"));
+  const std::string account = checked.out.substr(checked.out.find('\n') + 1);
+  EXPECT_EQ(run_tumult({"run", patched, "--load", save, "--until", "6s", "--json"}).errors, "tumult: " + account);
+
+  const auto refused = run_tumult({"check", patched, "--load", scenario, "--load", save});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.errors, HasSubstr("not a Tumult save"));
+  EXPECT_THAT(refused.out, HasSubstr(account));
+}
+
 TEST_F(Program, BadUsageAndContentExitWithTwoAndAFailedRunWithOne) {
   const auto misuse = [&](const std::vector<std::string>& more) {
     const auto ran = run(more);

@@ -8,6 +8,7 @@
 #include "cli/subcommands.hpp"
 #include "common/opening.hpp"
 #include "common/system.hpp"
+#include "common/terminal.hpp"
 
 namespace tumult::tools {
 namespace {
@@ -19,7 +20,7 @@ void answer_line(const World& world, const std::string& line) {
   const std::string_view reply = tumult_request(world.raw(), line.data(), line.size());
   if (reply.empty()) return;
   fmt::print("{}\n", reply);
-  std::fflush(stdout);
+  flush_output();
 }
 
 void answer_input(const World& world) {

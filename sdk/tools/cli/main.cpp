@@ -62,7 +62,7 @@ int main(int count, char** words) {
   using namespace tumult::tools;
   try {
     const ExitStatus status = dispatch({words + 1, words + count});
-    if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+    flush_output();
     return status;
   } catch (const tumult::HostError& error) {
     print_error(error.what());

@@ -4,8 +4,8 @@
 
 #include <chrono>
 #include <cmath>
-#include <filesystem>
 #include <optional>
+#include <system_error>
 #include <utility>
 
 #include "cli/listening.hpp"
@@ -13,6 +13,7 @@
 #include "cli/pacer.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/watcher.hpp"
+#include "common/files.hpp"
 #include "common/opening.hpp"
 #include "common/system.hpp"
 #include "common/terminal.hpp"
@@ -23,11 +24,13 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Finds a mistyped --save before a long run, not after it.
-void require_room_for_save(const std::string& file) {
-  const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
-  if (!std::filesystem::is_directory(folder)) throw Error(join("cannot write ", file, ": its folder does not exist"));
-  if (std::filesystem::is_directory(file)) throw Error(join("cannot write ", file, ": it is a folder"));
+/// Writes what the run leaves behind. Its paths were checked at the start, so a failure now is the run's.
+void finish_files(const Arguments& arguments, const World& world, const std::optional<RunReport>& report) {
+  if (arguments.has("save") && tumult_save_file(world.raw(), arguments.text("save").c_str()) != TUMULT_OK) {
+    throw std::runtime_error(tumult_error());
+  }
+  succeed(tumult_stop_recording(world.raw()));
+  if (report) report->write();
 }
 
 void print_json(const World& world, bool profiled) {
@@ -89,7 +92,11 @@ class RunLoop {
 };
 
 ExitStatus run_scenario(const Arguments& arguments) {
-  if (arguments.has("save")) require_room_for_save(arguments.text("save"));
+  if (arguments.has("save")) {
+    require_replaceable(arguments.text("save"), "a save",
+                        [](std::string_view start) { return start.starts_with("TUMULT\r\n"); });
+    ignore_broken_pipes();
+  }
   const bool watching = arguments.has("watch");
   if (watching && (arguments.has("record") || arguments.has("report"))) {
     throw Error("a recording or a report is of one content, so --watch cannot make one");
@@ -107,12 +114,16 @@ ExitStatus run_scenario(const Arguments& arguments) {
   std::optional<Narrator> narrator;
   if (!arguments.has("json")) narrator.emplace(world, !arguments.has("quiet"));
   const Clock::time_point started = Clock::now();
-  loop.run(first_pace.speed, narrator);
+  try {
+    loop.run(first_pace.speed, narrator);
+  } catch (const std::system_error&) {
+    // The terminal has gone, and the world is none the worse.
+    finish_files(arguments, world, report);
+    throw;
+  }
   const std::chrono::duration<double> taken = Clock::now() - started;
 
-  if (arguments.has("save")) world.save_file(arguments.text("save"));
-  succeed(tumult_stop_recording(world.raw()));
-  if (report) report->write();
+  finish_files(arguments, world, report);
   if (interrupted()) print_error("interrupted at " + clock_text(world.time()));
   if (narrator) {
     narrator->conclude(world, taken.count());
@@ -120,7 +131,7 @@ ExitStatus run_scenario(const Arguments& arguments) {
   } else {
     print_json(world, arguments.has("profile"));
   }
-  std::fflush(stdout);
+  flush_output();
   while (arguments.has("stay") && !interrupted()) succeed(tumult_serve(world.raw(), 0.2));
   return done;
 }

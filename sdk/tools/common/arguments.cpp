@@ -59,6 +59,9 @@ Arguments::Arguments(const Subcommand& subcommand, const std::vector<std::string
     if (option.position_key >= 0 && operand == subcommand.operands.end()) {
       throw misuse(join("unexpected ", backquoted(option.value.front())));
     }
+    if (option.position_key < 0 && option.original_tokens.size() > 1 && option.original_tokens[1].starts_with("--")) {
+      throw misuse(join("--", option.string_key, " needs a value before ", option.original_tokens[1]));
+    }
     given_[option.position_key >= 0 ? *operand++ : option.string_key].push_back(
         option.value.empty() ? "" : option.value.front());
   }

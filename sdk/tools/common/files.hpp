@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <sstream>
 #include <tumult/host.hpp>
 
@@ -14,6 +15,23 @@ inline std::string read_whole_file(const std::filesystem::path& path) {
   std::ostringstream bytes;
   bytes << file.rdbuf();
   return std::move(bytes).str();
+}
+
+/// Throws unless `path` is free, or is an empty file, or is a `kind` of ours: one whose first bytes `is_ours` accepts.
+/// Any other file is someone's work. Calling this first also finds a mistyped path before a long run, not after it.
+inline void require_replaceable(const std::filesystem::path& path, std::string_view kind,
+                                const std::function<bool(std::string_view start)>& is_ours) {
+  if (std::filesystem::is_directory(path)) throw Error(join("cannot write ", path.string(), ": it is a folder"));
+  if (path.empty() || !std::filesystem::is_directory(std::filesystem::absolute(path).parent_path())) {
+    throw Error(join("cannot write ", path.string(), ": its folder does not exist"));
+  }
+  if (!std::filesystem::exists(path)) return;
+  if (std::filesystem::is_regular_file(path)) {
+    std::string start(std::size_t{1} << 16U, '\0');
+    start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+    if (std::filesystem::file_size(path) == 0 || is_ours(start)) return;
+  }
+  throw Error(join(path.string(), " exists and is not ", kind, " that Tumult wrote; choose another name"));
 }
 
 /// Nobody sees the file half written, even when several machines write it at once.

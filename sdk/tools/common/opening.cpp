@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "common/settings.hpp"
 #include "common/terminal.hpp"
 
 namespace tumult::tools {
@@ -71,6 +72,7 @@ std::string describe_load(const World& world, const std::function<void()>& load)
 World open_world(const Arguments& arguments, const Options& options) {
   require_separate_files(arguments);
   World world(options);
+  if (!options.settings.empty()) require_settings_to_matter(options, world.call("describe"));
   if (const std::string warnings = world.warnings(); !warnings.empty()) print_error(warnings);
   const std::string save = arguments.text("load");
   if (arguments.has("load")) print_error(join(save, ": ", describe_load(world, [&] { world.load_file(save); })));

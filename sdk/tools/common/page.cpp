@@ -14,6 +14,14 @@ void append_to_script(std::string& page, std::string_view json) {
 
 }  // namespace
 
+void require_room_for_page(const std::string& name, const std::filesystem::path& path) {
+  // A page is known by its head, up to its title, which must therefore stay the same from release to release.
+  const std::string frame = page_file(name);
+  require_replaceable(path, "a report", [&frame](std::string_view start) {
+    return start.starts_with(frame.substr(0, frame.find("</title>") + 1));
+  });
+}
+
 std::string assemble_page(const std::string& name, const std::map<std::string, std::string_view>& data) {
   const std::string frame = page_file(name);
   std::string page;

@@ -8,7 +8,8 @@ namespace tumult::tools {
 
 bool is_terminal(std::FILE* stream);
 
-/// From now on Ctrl-C, or a request to terminate, only makes `interrupted` true. A second one ends the program.
+/// From now on Ctrl-C, a request to terminate or a closed terminal only makes `interrupted` true. A second Ctrl-C ends
+/// the program.
 void catch_interrupts();
 bool interrupted();
 

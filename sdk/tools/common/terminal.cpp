@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <stdexcept>
 
 #include "common/system.hpp"
 
@@ -26,6 +27,10 @@ void print_error(std::string_view message) {
   const bool placed = message.find(": error: ") != message.npos || message.find(": warning: ") != message.npos;
   std::fflush(stdout);
   std::fputs(fmt::format("{}{}\n", placed ? "" : "tumult: ", printable(message)).c_str(), stderr);
+}
+
+void flush_output() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw std::runtime_error("cannot write to standard output");
 }
 
 std::string clock_text(double seconds, bool tenths) {

@@ -27,6 +27,9 @@ std::string styled(TextStyle style, std::string_view text);
 /// Writes to standard error, after "tumult: " unless the message begins with its own place.
 void print_error(std::string_view message);
 
+/// Throws if anything printed so far could not be written, as on a full disk.
+void flush_output();
+
 /// Such as "1:05:30", with tenths if asked.
 std::string clock_text(double seconds, bool tenths = false);
 

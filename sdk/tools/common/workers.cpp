@@ -94,6 +94,7 @@ class WorkerProcess {
 void run_jobs(const Arguments& arguments, const WorkerInput& input, const PoolOptions& pool,
               const std::vector<std::size_t>& jobs,
               const std::function<void(std::size_t, const JobAnswer&)>& finished) {
+  catch_interrupts();
   ignore_broken_pipes();
   boost::asio::io_context events;
   std::list<WorkerProcess> busy;
@@ -101,6 +102,7 @@ void run_jobs(const Arguments& arguments, const WorkerInput& input, const PoolOp
     while (next != jobs.end() && busy.size() < pool.workers) busy.emplace_back(events, arguments, input).give(*next++);
     events.restart();
     events.run_one_for(std::chrono::milliseconds(100));
+    if (interrupted()) throw std::runtime_error("interrupted");
     for (auto worker = busy.begin(); worker != busy.end();) {
       const std::optional<JobAnswer> answer = worker->collect(pool.timeout);
       const std::size_t job = worker->job();

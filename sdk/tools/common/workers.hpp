@@ -19,7 +19,8 @@ struct JobAnswer {
   bool failed = false;
 };
 
-/// Runs each of `jobs` in a worker, and `finished` here as each one ends, in any order.
+/// Runs each of `jobs` in a worker, and `finished` here as each one ends, in any order. An interrupt ends every
+/// worker, and is thrown.
 void run_jobs(const Arguments& arguments, const WorkerInput& input, const PoolOptions& pool,
               const std::vector<std::size_t>& jobs, const std::function<void(std::size_t, const JobAnswer&)>& finished);
 

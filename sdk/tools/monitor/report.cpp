@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <random>
 #include <tumult/recording.hpp>
 
@@ -19,18 +18,6 @@ namespace {
 
 /// A browser opens this much at ease. Past it, the bulkiest topics are thinned out evenly.
 constexpr std::size_t most_report_bytes = 32U << 20U;
-
-/// A page is replaced, but any other file at that path is someone's work.
-void require_room_for_page(const std::filesystem::path& path) {
-  std::string start(5, ' ');
-  const bool empty = std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount() == 0;
-  if (std::filesystem::is_directory(path) || (!empty && start != "<!doc")) {
-    throw Error(join(path.string(), " exists and is not a report; choose another name"));
-  }
-  if (!std::filesystem::is_directory(std::filesystem::absolute(path).parent_path())) {
-    throw Error(join("cannot write ", path.string(), ": its folder does not exist"));
-  }
-}
 
 bool is_structure(std::string_view topic) { return topic.starts_with("recording."); }
 
@@ -84,7 +71,7 @@ void write_report_page(const std::string& recording, const std::string& page) {
 ExitStatus report_recording(const Arguments& arguments) {
   const std::string recording = arguments.text("RECORDING");
   const std::string page = arguments.text("out", std::filesystem::path(recording).replace_extension(".html").string());
-  require_room_for_page(page);
+  require_room_for_page("monitor.html", page);
   write_report_page(recording, page);
   fmt::print("Wrote {}\n", page);
   return done;
@@ -97,7 +84,7 @@ RunReport::RunReport(const Arguments& arguments, const World& world)
       page_(arguments.text("report")),
       recording_(arguments.text("record")),
       temporary_(recording_.empty()) {
-  require_room_for_page(page_);
+  require_room_for_page("monitor.html", page_);
   if (!temporary_) return;
   recording_ = fmt::format("{}.{:x}.jsonl", page_, std::random_device()());
   succeed(tumult_record(world.raw(), recording_.c_str(), UINT32_MAX));

@@ -1,7 +1,6 @@
 // `tumult calibrate`
 #include <fmt/core.h>
 
-#include <fstream>
 #include <set>
 
 #include "common/files.hpp"
@@ -20,14 +19,6 @@ void require_simulation(const CalibrationTarget& target) {
     if (!metric["sum"].flag() && !metric["from_host"].flag()) return;
   }
   throw Error("every metric comes from the game, so there is no world to fork; give a recording of it with --from");
-}
-
-/// An earlier calibration is replaced, but any other file at that path is someone's work.
-void require_room_for_calibration(const std::string& path) {
-  std::string first_line;
-  if (std::getline(std::ifstream(path), first_line) && !first_line.starts_with(calibration_heading)) {
-    throw Error(join(path, " exists and is not a calibration; choose another name"));
-  }
 }
 
 /// A name as a YAML key.
@@ -92,7 +83,8 @@ void print_comparison(std::FILE* to, const CalibrationTarget& target, const Cali
 
 ExitStatus calibrate(const Arguments& arguments) {
   const bool filed = arguments.has("out");
-  if (filed) require_room_for_calibration(arguments.text("out"));
+  const auto is_calibration = [](std::string_view start) { return start.starts_with(calibration_heading); };
+  if (filed) require_replaceable(arguments.text("out"), "a calibration", is_calibration);
   const World world(with_seed(options_of(arguments), 0));
   const CalibrationTarget target = target_of(world, arguments);
   if (!arguments.has("from")) require_simulation(target);

@@ -129,6 +129,7 @@ class Findings {
     const auto outcome = [&](Runs of, std::size_t seed) { return of[seed]->outcome(name); };
     const SortedSample sample = sample_of(runs.size(), [&](std::size_t seed) { return outcome(runs, seed); });
     json_.field("mean", sample.mean()).field("margin", sample.margin()).key("counts").list(bins.tally(sample));
+    json_.field("left_out", finished(runs) - sample.size());
     json_.array("quantiles", [&] {
       for (const double share : shown_quantiles) json_.value(sample.quantile(share));
     });

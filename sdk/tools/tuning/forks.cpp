@@ -40,7 +40,7 @@ class ForkExperiment {
   /// One seed's trials, as a JSON list of [event, need, gaps].
   std::string try_seed(std::size_t run) const {
     const Variation& variation = plan_.variation_of(run);
-    const World round(with_seed(variation.options, plan_.seed_of(run)));
+    const World round(plan_.options_of_run(run));
     const World fork = round.fork();
     fork.subscribe("event.start");
     Json json;
@@ -175,8 +175,8 @@ ForkTrial read_trial(Value json) {
 
 }  // namespace
 
-Job forking_job(const Arguments& arguments, const WorkerInput& /*input*/) {
-  SweepPlan plan = read_plan(arguments, "1..20");
+Job forking_job(const Arguments& arguments, const WorkerInput& input) {
+  SweepPlan plan = worker_plan(arguments, "1..20", input);
   load_variation(arguments, plan, 0);
   return [&arguments, plan, target = target_of(*plan.last_loaded, arguments)](std::size_t run) {
     return ForkExperiment(target, plan, arguments).try_seed(run);
@@ -192,7 +192,7 @@ Calibration calibrate_by_forking(const CalibrationTarget& target, const Argument
   Progress progress(plan.runs(), "seeds");
   std::vector<std::size_t> runs(plan.runs());
   std::iota(runs.begin(), runs.end(), 0);
-  run_jobs(arguments, {}, pool_of(arguments), runs, [&](std::size_t run, const JobAnswer& answer) {
+  run_jobs(arguments, plan.worker_input(), pool_of(arguments), runs, [&](std::size_t run, const JobAnswer& answer) {
     if (answer.failed) {
       progress.report(fmt::format("seed {} failed: {}", plan.seed_of(run), answer.text));
       ++calibration.failed_seeds;

@@ -4,6 +4,8 @@
 #include <fstream>
 #include <unordered_map>
 
+#include "common/files.hpp"
+
 namespace tumult::tools {
 namespace {
 
@@ -26,6 +28,7 @@ RunJournal::RunJournal(const SweepPlan& plan, std::filesystem::path folder, unsi
   std::error_code error;
   std::filesystem::create_directories(folder_, error);
   if (error) throw std::system_error(error, join("cannot make the folder ", folder_.string()));
+  require_replaceable(path_, "a list of finished runs", [](std::string_view start) { return start.starts_with('\n'); });
   append_to(path_, "\n");  // Ends any line that a kill cut short.
 }
 

@@ -4,12 +4,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <map>
 #include <set>
 
-#include "common/files.hpp"
 #include "common/opening.hpp"
+#include "common/settings.hpp"
 #include "common/system.hpp"
 #include "common/terminal.hpp"
 
@@ -97,31 +95,20 @@ void vary(SweepPlan& plan, const std::string& varied) {
   plan.variations = std::move(multiplied);
 }
 
-/// Hashes what files hold and are called, since a meme or a package takes its file's name, but not their folders, which
-/// may differ from machine to machine.
-class Fingerprinter {
- public:
-  std::string of(const Variation& variation) {
-    Json parts;
-    parts.value(tumult_version()).value(variation.last_tick).list(variation.options.settings);
-    for (const Value file : variation.description["files"]) {
-      parts.value(std::filesystem::path(file.text()).filename().string()).value(hash_of(std::string(file.text())));
-    }
-    for (const Value plugin : variation.description["plugins"])
-      parts.value(hash_of(std::string(plugin["file"].text())));
-    return fmt::format("{:016x}", static_cast<tumult_symbol>(symbol(parts.text())));
-  }
+SweepPlan read_plan(const Arguments& arguments, const char* usual_seeds) {
+  SweepPlan plan{parse_seeds(arguments.text("seeds", usual_seeds)), {}, {Variation{{}, options_of(arguments)}}};
+  for (const std::string& each : arguments.all("vary")) vary(plan, each);
+  if (plan.runs() > most_runs)
+    throw Error(fmt::format("a sweep may have at most {} runs, not {}", most_runs, plan.runs()));
+  return plan;
+}
 
- private:
-  tumult_symbol hash_of(const std::string& path) {
-    const auto [known, added] = hashes_.try_emplace(path);
-    if (added && !std::filesystem::is_directory(path))
-      known->second = static_cast<tumult_symbol>(symbol(read_whole_file(path)));
-    return known->second;
-  }
-
-  std::map<std::string, tumult_symbol> hashes_;
-};
+void describe_variation(const Arguments& arguments, const World& world, Variation& variation) {
+  const Document description = world.call("describe");
+  variation.last_tick = last_tick(arguments, description);
+  if (variation.last_tick == INT64_MAX) throw Error("the scenario has no `duration`; give it one, or give --until");
+  variation.description = description;
+}
 
 }  // namespace
 
@@ -150,32 +137,38 @@ PoolOptions pool_of(const Arguments& arguments, unsigned neighbours) {
           arguments.seconds("timeout", 0)};
 }
 
-SweepPlan read_plan(const Arguments& arguments, const char* usual_seeds) {
-  SweepPlan plan{parse_seeds(arguments.text("seeds", usual_seeds)), {}, {Variation{{}, options_of(arguments)}}};
-  for (const std::string& each : arguments.all("vary")) vary(plan, each);
-  if (plan.runs() > most_runs)
-    throw Error(fmt::format("a sweep may have at most {} runs, not {}", most_runs, plan.runs()));
+Options SweepPlan::options_of_run(std::size_t run) const {
+  return content.applied_to(with_seed(variation_of(run).options, seed_of(run)));
+}
+
+SweepPlan worker_plan(const Arguments& arguments, const char* usual_seeds, const WorkerInput& input) {
+  SweepPlan plan = read_plan(arguments, usual_seeds);
+  plan.content = FrozenContent(input);
   return plan;
 }
 
-std::string load_variation(const Arguments& arguments, SweepPlan& plan, std::size_t run) {
+void load_variation(const Arguments& arguments, SweepPlan& plan, std::size_t run) {
   Variation& variation = plan.variations[run / plan.seeds.size()];
-  if (variation.description) return {};
-  plan.last_loaded = std::make_shared<World>(with_seed(variation.options, plan.seeds.front()));
-  variation.description = plan.last_loaded->call("describe");
-  variation.last_tick = last_tick(arguments, variation.description);
-  if (variation.last_tick == INT64_MAX) throw Error("the scenario has no `duration`; give it one, or give --until");
-  return plan.last_loaded->warnings();
+  if (variation.description) return;
+  const auto world = std::make_shared<World>(plan.options_of_run(run));
+  plan.content.require_same_plugins(world->call("describe"));
+  describe_variation(arguments, *world, variation);
+  plan.last_loaded = world;
 }
 
 SweepPlan make_plan(const Arguments& arguments, const char* usual_seeds) {
   SweepPlan plan = read_plan(arguments, usual_seeds);
-  Fingerprinter fingerprinter;
   std::set<std::string> warned{""};
-  for (std::size_t index = 0; index < plan.variations.size(); ++index) {
-    const std::string warnings = load_variation(arguments, plan, index * plan.seeds.size());
-    if (warned.insert(warnings).second) print_error(warnings);
-    plan.variations[index].fingerprint = fingerprinter.of(plan.variations[index]);
+  for (Variation& variation : plan.variations) {
+    const Options options = with_seed(variation.options, plan.seeds.front());
+    plan.last_loaded = std::make_shared<World>(options);
+    describe_variation(arguments, *plan.last_loaded, variation);
+    require_settings_to_matter(options, variation.description);
+    if (warned.insert(plan.last_loaded->warnings()).second) print_error(plan.last_loaded->warnings());
+    Json parts;
+    parts.value(tumult_version()).value(variation.last_tick).list(variation.options.settings);
+    parts.value(plan.content.freeze(variation.description));
+    variation.fingerprint = fmt::format("{:016x}", static_cast<tumult_symbol>(symbol(parts.text())));
   }
   return plan;
 }

@@ -4,6 +4,7 @@
 #include <tumult/host.hpp>
 
 #include "common/workers.hpp"
+#include "tuning/frozen_content.hpp"
 
 namespace tumult::tools {
 
@@ -20,6 +21,7 @@ struct SweepPlan {
   std::vector<std::uint64_t> seeds;
   std::vector<std::string> keys;
   std::vector<Variation> variations;
+  FrozenContent content{};
   /// While a world lives its plugins stay loaded, so that no run has to load them again.
   std::shared_ptr<const World> last_loaded{};
 
@@ -27,6 +29,9 @@ struct SweepPlan {
   std::size_t runs() const { return variations.size() * seeds.size(); }
   const Variation& variation_of(std::size_t run) const { return variations[run / seeds.size()]; }
   std::uint64_t seed_of(std::size_t run) const { return seeds[run % seeds.size()]; }
+  WorkerInput worker_input() const { return content.worker_input(); }
+  /// In a worker, the options of a run.
+  Options options_of_run(std::size_t run) const;
   /// "policy=greedy, gap=2min", with as little of each key as tells it from the others.
   std::string label(const Variation& variation) const;
 };
@@ -36,11 +41,11 @@ std::vector<CommandOption> batch_options();
 /// `neighbours` is how many such programs share this machine.
 PoolOptions pool_of(const Arguments& arguments, unsigned neighbours = 1);
 
-/// From --seeds and --vary. No variation is loaded yet.
-SweepPlan read_plan(const Arguments& arguments, const char* usual_seeds);
-/// Loads a run's variation, unless that is done, to fill in its description and last tick. Gives its warnings.
-std::string load_variation(const Arguments& arguments, SweepPlan& plan, std::size_t run);
-/// Reads the plan and loads every variation, so that bad content is refused before any run.
+/// In a worker: the plan that `make_plan` made. No variation is loaded yet.
+SweepPlan worker_plan(const Arguments& arguments, const char* usual_seeds, const WorkerInput& input);
+/// In a worker: fills in the description and the last tick of a run's variation, unless that is done.
+void load_variation(const Arguments& arguments, SweepPlan& plan, std::size_t run);
+/// From --seeds, --vary and --until. Loads every variation, so that bad content is refused before any run.
 SweepPlan make_plan(const Arguments& arguments, const char* usual_seeds);
 
 /// The options for one run.

@@ -10,6 +10,7 @@ struct LaunchRank {
   unsigned index = 0;
   unsigned count = 1;
   unsigned on_this_machine = 1;
+  const char* variable = "";  ///< The one that gave the index.
 
   /// Every rank works this out alike, so they need not talk.
   bool owns(std::size_t run) const { return run % count == index; }
@@ -26,7 +27,8 @@ struct LaunchRank {
           Launcher{"PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS"},
           Launcher{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_STEP_TASKS_PER_NODE"}}) {
       if (std::getenv(launcher.index) == nullptr || std::getenv(launcher.count) == nullptr) continue;
-      const LaunchRank rank{number_in(launcher.index), number_in(launcher.count), number_in(launcher.on_this_machine)};
+      const LaunchRank rank{number_in(launcher.index), number_in(launcher.count), number_in(launcher.on_this_machine),
+                            launcher.index};
       if (rank.index >= rank.count) throw Error(join(launcher.index, " must be less than ", launcher.count));
       return rank;
     }

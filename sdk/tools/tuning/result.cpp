@@ -93,7 +93,7 @@ std::array<std::string, Parts> name_from(Value list) {
 
 std::string play(const SweepPlan& plan, std::size_t run) {
   const Variation& variation = plan.variation_of(run);
-  const World world(with_seed(variation.options, plan.seed_of(run)));
+  const World world(plan.options_of_run(run));
   RecordCollector collector(world, variation.description["views"], run % plan.seeds.size() < charted_seeds);
   for (std::size_t reading = 0; reading < readings_per_run && !world.ended(); ++reading) {
     collector.run_until(variation.last_tick * static_cast<Tick>(reading + 1) / static_cast<Tick>(readings_per_run));
@@ -109,8 +109,8 @@ std::string play(const SweepPlan& plan, std::size_t run) {
 
 }  // namespace
 
-Job sweep_job(const Arguments& arguments, const WorkerInput& /*input*/) {
-  return [&arguments, plan = read_plan(arguments, "1..100")](std::size_t run) mutable {
+Job sweep_job(const Arguments& arguments, const WorkerInput& input) {
+  return [&arguments, plan = worker_plan(arguments, "1..100", input)](std::size_t run) mutable {
     load_variation(arguments, plan, run);
     return play(plan, run);
   };

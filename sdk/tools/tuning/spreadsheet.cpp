@@ -38,6 +38,12 @@ std::vector<std::string> outcome_names(const RunResults& results) {
   return {names.begin(), names.end()};
 }
 
+bool is_runs_csv(std::string_view start) {
+  const std::string header = join(start.substr(0, start.find('\n')), ",");
+  return (header.starts_with("seed,") || header.starts_with("\xEF\xBB\xBFseed,")) &&
+         header.find(",hash,") != header.npos;
+}
+
 std::string runs_csv(const SweepPlan& plan, const RunResults& results) {
   const std::vector<std::string> outcomes = outcome_names(results);
   const bool failures =

@@ -1,7 +1,8 @@
 // `tumult sweep`
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "common/files.hpp"
 #include "common/opening.hpp"
@@ -33,7 +34,7 @@ void make_runs(const Arguments& arguments, const SweepPlan& plan, const LaunchRa
   if (kept > 0 && rank.count == 1) fmt::print(stderr, "Resuming: {} of {} runs are already done.\n", kept, plan.runs());
 
   Progress progress(wanted.size(), rank.count == 1 ? "runs" : "runs of the first rank's share", rank.index == 0);
-  run_jobs(arguments, {}, pool, wanted, [&](std::size_t run, const JobAnswer& answer) {
+  run_jobs(arguments, plan.worker_input(), pool, wanted, [&](std::size_t run, const JobAnswer& answer) {
     journal.add(run, answer.failed ? failed_result(answer.text) : answer.text);
     if (answer.failed) {
       const std::string label = plan.label(plan.variation_of(run));
@@ -44,6 +45,27 @@ void make_runs(const Arguments& arguments, const SweepPlan& plan, const LaunchRa
   });
 }
 
+void require_room_for_results(const std::filesystem::path& out) {
+  if (!std::filesystem::exists(out)) return;
+  if (!std::filesystem::is_directory(out)) throw Error(join("--out needs a folder, and ", out.string(), " is a file"));
+  require_replaceable(out / "runs.csv", "a sweep's table", is_runs_csv);
+  require_room_for_page("sweep.html", out / "report.html");
+}
+
+void print_what_is_left(const RunResults& results, const LaunchRank& rank) {
+  std::set<std::size_t> others;
+  for (std::size_t run = 0; run < results.size(); ++run) {
+    if (!results[run]) others.insert(run % rank.count);
+  }
+  print_error(
+      fmt::format("rank {} of {} has made its share. {} of {} runs are left to {}, and the last to end writes the "
+                  "results. If no other rank is running, as in an interactive shell, unset {} and sweep again.",
+                  rank.index, rank.count, std::count(results.begin(), results.end(), std::nullopt), results.size(),
+                  others.size() > 8 ? fmt::format("{} other ranks", others.size())
+                                    : fmt::format("rank{} {}", others.size() > 1 ? "s" : "", fmt::join(others, ", ")),
+                  rank.variable));
+}
+
 void print_outcome(Value outcome, Value variations) {
   std::size_t widest = 0;
   for (const Value variation : variations) widest = std::max(widest, variation["label"].text().size());
@@ -51,8 +73,12 @@ void print_outcome(Value outcome, Value variations) {
   fmt::print("{}\n", styled(TextStyle::bold, outcome["name"].text()));
   for (std::size_t index = 0; index < variations.size(); ++index) {
     const Value each = outcome["by"].at(index);
-    const std::string spread =
+    std::string spread =
         fmt::format("90% from {} to {}", figure(each["quantiles"].at(0)), figure(each["quantiles"].at(4)));
+    if (each["left_out"].integer() > 0) {
+      spread += fmt::format("; no value in {} of {} runs", each["left_out"].integer(),
+                            variations.at(index)["finished"].integer());
+    }
     fmt::print("  {:<{}} {:>8} ± {:<8} {}\n", printable(variations.at(index)["label"].text()), widest,
                figure(each["mean"]), figure(each["margin"]), styled(TextStyle::dim, spread));
   }
@@ -92,16 +118,20 @@ ExitStatus sweep(const Arguments& arguments) {
   const PoolOptions pool = pool_of(arguments, rank.on_this_machine);
   const SweepPlan plan = make_plan(arguments, "1..100");
 
+  require_room_for_results(out);
   RunJournal journal(plan, out / "finished", rank.index);
   make_runs(arguments, plan, rank, pool, journal);
 
   // Nobody waits: whichever rank ends last finds every run done.
   const RunResults results = journal.read();
   if (std::any_of(results.begin(), results.end(), [](const auto& run) { return !run; })) {
-    if (rank.count > 1) return done;
-    throw std::runtime_error(join("runs have gone missing from ", (out / "finished").string(), "; sweep again"));
+    if (rank.count == 1)
+      throw std::runtime_error(join("runs have gone missing from ", (out / "finished").string(), "; sweep again"));
+    print_what_is_left(results, rank);
+    return done;
   }
   const std::string found = findings(plan, results, arguments.text("SCENARIO"));
+  require_room_for_results(out);
   write_whole_file(out / "runs.csv", runs_csv(plan, results));
   write_whole_file(out / "report.html", assemble_page("sweep.html", {{"findings", found}}));
 

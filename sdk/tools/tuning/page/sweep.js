@@ -33,7 +33,8 @@ function outcomeCard(outcome) {
   const ends = el('.ends', el('span', show(outcome.least)), el('span', show(outcome.most)));
   const row = (each, variation) => el(
       'tr', el('td', {title: found.variations[variation].label}, labelOf(variation)), el('td.spread', histogram(outcome, each, variation)),
-      el('td.number', withMargin(el('b', show(each.mean)), each.margin)),
+      el('td.number', withMargin(el('b', show(each.mean)), each.margin),
+         each.left_out > 0 && el('small.note', `no value in ${counted(each.left_out, 'run')}`)),
       el('td.number.dim', `${show(each.quantiles[0])} to ${show(each.quantiles[4])}`), compared && changeCell(each, variation));
   return el('.card', el('h3', outcome.name), el('p.dim', outcome.help),
             el('table', el('tr', el('th'), el('th', ends), el('th.number', 'mean'), el('th.number', '90% of runs'), compared && el('th.number', 'change')),

@@ -74,8 +74,9 @@ TEST_F(Program, BadUsageAndContentExitWithTwoAndAFailedRunWithOne) {
   EXPECT_THAT(misuse({"--sav", "x"}), HasSubstr("--sav"));
   EXPECT_THAT(misuse({"--save", folder.path("no/save")}), HasSubstr("its folder does not exist"));
   EXPECT_THAT(misuse({"--load", scenario}), HasSubstr("my game.yaml: this is not a Tumult save"));
-  EXPECT_THAT(misuse({"--record", scenario}), HasSubstr("it is part of the scenario"));
-  EXPECT_THAT(misuse({"--save", scenario}), HasSubstr("it is part of the scenario"));
+  EXPECT_THAT(misuse({"--record", scenario}), HasSubstr("not a Tumult recording"));
+  EXPECT_THAT(misuse({"--save", scenario}), HasSubstr("is not a save"));
+  EXPECT_THAT(misuse({"--report", "--json"}), HasSubstr("--report"));
   EXPECT_THAT(run_tumult({"run", "station/combt"}).errors, HasSubstr("did you mean `station/combat`?"));
   EXPECT_EQ(run_tumult({"fly"}).status, 2);
   EXPECT_EQ(run({"--set", "plugins.unruly.fault=throw"}).status, 1);
@@ -96,6 +97,52 @@ TEST_F(Program, NoFileThatARunWritesReplacesAnotherOrSomeonesWork) {
   }
   EXPECT_THAT(run({"--report", folder.write("notes", "      A centred title")}).errors, HasSubstr("is not a report"));
   EXPECT_THAT(run({"--save", folder.path()}).errors, HasSubstr("it is a folder"));
+}
+
+TEST_F(Program, OnlyAnEmptyFileOrTumultsOwnOfTheSameKindIsReplaced) {
+  const std::vector<std::string> options{"--save", "--record", "--report"};
+  const std::string mine = "<!doctype html><title>Mine</title>";
+  for (const std::string& option : options) {
+    EXPECT_EQ(run({option, folder.write("mine", mine)}).status, 2) << option;
+    EXPECT_EQ(folder.read("mine"), mine);
+    EXPECT_EQ(run({option, folder.write("own" + option, "")}).status, 0) << option;
+    for (const std::string& other : options) {
+      EXPECT_EQ(run({other, folder.path("own" + option)}).status, other == option ? 0 : 2) << option << other;
+    }
+  }
+}
+
+TEST_F(Program, OutputThatCannotBeWrittenFailsTheRun) {
+  for (const char* form : {"--json", "--quiet"}) {
+    EXPECT_EQ(support::run_shell(support::tumult_command_line(words("run", {form})) + " >/dev/full").status, 1);
+  }
+}
+
+TEST_F(Program, AClosedTerminalStopsARunAsAnInterruptDoes) {
+  const std::string out = shell_word(folder.path("out"));
+  const auto ran = support::run_shell(
+      "env --default-signal=HUP " +
+      support::tumult_command_line(words("run", {"--until", "1000d", "--speed", "50", "--save", folder.path("save")})) +
+      " >" + out + " & until [ -s " + out + " ]; do sleep 0.05; done; kill -HUP $!; wait $!");
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_EQ(run({"--json", "--load", folder.path("save"), "--until", "1h"}).out, run({"--json", "--until", "1h"}).out);
+}
+
+TEST_F(Program, ASettingThatNamesNothingIsRefusedWithTheNearestName) {
+  const std::string town = folder.write("town.yaml", R"(plugins: {tables: {globals: {tuning: {tax: 1, gold: 0}},
+      rules: {collect: {do: tuning.gold += tuning.tax}}}})");
+  const auto set = [&](const std::string& setting, const std::string& other = "seed=1") {
+    return run_tumult({"run", town, "--until", "2s", "--set", "plugins.tables." + setting, "--set", other});
+  };
+  EXPECT_THAT(set("globals.tuning.taxx=5").errors, HasSubstr("did you mean `tax`?"));
+  EXPECT_THAT(set("rules.colect=null").errors, HasSubstr("did you mean `collect`?"));
+  for (const char* slip :
+       {"globals.tuning.taxx=5", "globals.tunning.tax=5", "globals.tuning.levy=5", "rules.colect=null"}) {
+    EXPECT_EQ(set(slip).status, 2) << slip;
+  }
+  EXPECT_EQ(set("globals.tuning.tax=5").status, 0);
+  EXPECT_EQ(set("rules.spend={do: tuning.gold -= 1}").status, 0);
+  EXPECT_EQ(set("globals.tuning.tax2=5", "plugins.tables.rules.spend={do: tuning.gold -= tuning.tax2}").status, 0);
 }
 
 TEST_F(Program, AnInterruptStopsAtATicksEndAndStillSavesAndRecords) {

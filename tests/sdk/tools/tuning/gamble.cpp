@@ -1,5 +1,6 @@
 // A game of one roll, with every view that a sweep reads, and every way for a run to go wrong.
 #include <chrono>
+#include <cmath>
 #include <cstdlib>
 #include <thread>
 #include <tumult/plugin.hpp>
@@ -20,6 +21,10 @@ struct Gamble {
   explicit Gamble(tumult::Setup& given) : setup(given) {
     setup.system({.name = "gamble"}, [this](tumult::Call& call) { play(call); });
     setup.outcome("score", "The roll and the bonus", [this](tumult::Call&) { return *luck.read() + bonus; });
+    if (setup.number("awards", 0, "If not 0, there is an outcome that some runs lack") != 0) {
+      setup.outcome("prize", "The roll, if it is above a half",
+                    [this](tumult::Call&) { return *luck.read() > 0.5F ? *luck.read() : NAN; });
+    }
     setup.view([](tumult::Json& view) {
       view.raw(R"("kind":"series","name":"Levels","topic":"gamble.told","values":"levels","goal":"goal")");
     });

@@ -166,6 +166,60 @@ TEST_F(Sweep, DoesNotResumeOnceAFileThatNamesItsContentIsRenamed) {
   EXPECT_THAT(sweep({"--seeds", "1"}).errors, Not(HasSubstr("Resuming")));
 }
 
+TEST_F(Sweep, ContentEditedMeanwhileReachesNoRunEvenInANewWorker) {
+  const Words options{"--seeds", "1..12", "--jobs", "1", "--timeout", "500ms", "--set", "plugins.gamble.mishap=hang"};
+  const std::string journal = support::shell_word(scratch_.path("out/finished/0.txt"));
+  support::run_shell(join(command(options), " & until [ -s ", journal, " ]; do sleep 0.01; done; ",
+                          "echo 'plugins: {gamble: {bonus: 7}}' >", support::shell_word(scenario_), "; wait"));
+  const Document found = findings();
+  EXPECT_GT(found["failures"].size(), 0U);
+  EXPECT_GT(found["variations"].at(0)["finished"].number(), 0);
+  EXPECT_LT(found["outcomes"].at(0)["most"].number(), 1);
+  for (const Value failure : found["failures"])
+    EXPECT_THAT(std::string(failure["reason"].text()), HasSubstr("did not finish"));
+}
+
+TEST_F(Sweep, ARequestToTerminateEndsEveryWorker) {
+  const Ran ran = support::run_shell(join(
+      command({"--jobs", "1", "--set", "plugins.gamble.mishap=hang"}),
+      " & until worker=$(pgrep -P $!); do sleep 0.02; done; sleep 0.3; kill $!; wait $!; echo status $?;",
+      " for try in $(seq 100); do ps -o stat= -p $worker | grep -qv Z || exit; sleep 0.05; done; echo a worker lives"));
+  EXPECT_EQ(ran.out, "status 1\n");
+  EXPECT_THAT(ran.errors, HasSubstr("interrupted"));
+}
+
+TEST_F(Sweep, ReplacesNoFileOfSomeoneElsesAndSaysSoBeforeAnyRun) {
+  for (const std::string file : {"runs.csv", "report.html", "finished/0.txt"}) {
+    const std::string out = file.substr(0, 3);
+    scratch_.write(join(out, "/", file), "<!doctype html>mine");
+    EXPECT_EQ(sweep({"--seeds", "1"}, out).status, 2);
+    EXPECT_EQ(scratch_.read(join(out, "/", file)), "<!doctype html>mine");
+  }
+  EXPECT_FALSE(std::filesystem::exists(scratch_.path("run/finished")));
+}
+
+TEST_F(Sweep, AMeanLeavesOutRunsWithNoValueAndSaysHowMany) {
+  const Ran ran = sweep({"--seeds", "1..20", "--set", "plugins.gamble.awards=1"});
+  const Words lines = rows();
+  const auto blank = std::count_if(lines.begin() + 1, lines.end(),
+                                   [](const std::string& line) { return split(line, ',').at(2).empty(); });
+  ASSERT_GT(blank, 0);
+  EXPECT_THAT(ran.out, HasSubstr(join("no value in ", std::to_string(blank), " of 20 runs")));
+  EXPECT_GT(findings()["outcomes"].at(0)["by"].at(0)["mean"].number(), 0.5);
+}
+
+TEST_F(Sweep, AVariedKeyThatNamesNothingIsRefused) {
+  scratch_.write("game.yaml", "duration: 2s\nplugins: {tables: {globals: {tuning: {tax: 1}}}}\n");
+  const Ran ran = sweep({"--vary", "plugins.tables.globals.tuning.taxx=1,50"});
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.errors, HasSubstr("did you mean `tax`?"));
+}
+
+TEST_F(Sweep, ARankThatEndsEarlySaysWhatIsLeftToWhom) {
+  EXPECT_THAT(support::run_shell("SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 " + command({"--seeds", "1..8"})).errors,
+              testing::AllOf(HasSubstr("6 of 8 runs are left to ranks 1, 2, 3"), HasSubstr("unset SLURM_PROCID")));
+}
+
 TEST_F(Sweep, TextStaysTextInASpreadsheet) {
   ASSERT_EQ(sweep({"--seeds", "1", "--vary", R"(plugins.gamble.prize==SUM(A1),+x,3-4,"a,b",-5,é)"}).status, 0);
   EXPECT_THAT(rows(), testing::ElementsAre(StartsWith("\xEF\xBB\xBFseed,"), StartsWith("1,'=SUM(A1),"),

@@ -1,0 +1,81 @@
+// A worker's input has the scenario's path, and then three texts for each file: "file" or "library", its path, and its bytes or their hash.
+#include "tuning/frozen_content.hpp"
+
+#include "common/files.hpp"
+
+namespace tumult::tools {
+namespace {
+
+std::string hash_of(std::string_view bytes) { return std::to_string(std::hash<std::string_view>()(bytes)); }
+
+std::string key_of(const std::filesystem::path& path) {
+  std::error_code unreadable;
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unreadable), unreadable).generic_string();
+}
+
+}  // namespace
+
+const void* FrozenContent::KeptFiles::read(void* self, const char* path, std::uint64_t* length) {
+  const auto& kept = static_cast<const KeptFiles*>(self)->bytes;
+  auto found = kept.find(path);
+  if (found == kept.end()) found = kept.find(key_of(path));
+  if (found == kept.end()) return nullptr;
+  *length = found->second.size();
+  return found->second.data();
+}
+
+void FrozenContent::KeptFiles::list(void* self, const char* folder, void (*found)(void*, const char*), void* list) {
+  const std::string prefix = (std::filesystem::path(key_of(folder)) / "").generic_string();
+  for (const auto& file : static_cast<const KeptFiles*>(self)->bytes) {
+    if (file.first.starts_with(prefix)) found(list, file.first.c_str());
+  }
+}
+
+FrozenContent::FrozenContent(const WorkerInput& input) : scenario_(input.at(0)) {
+  for (std::size_t at = 1; at + 2 < input.size(); at += 3) {
+    (input[at] == "file" ? files_->bytes : library_hashes_)[input[at + 1]] = input[at + 2];
+  }
+}
+
+WorkerInput FrozenContent::worker_input() const {
+  WorkerInput input{scenario_};
+  for (const auto& [path, bytes] : files_->bytes) input.insert(input.end(), {"file", path, bytes});
+  for (const auto& [path, hash] : library_hashes_) input.insert(input.end(), {"library", path, hash});
+  return input;
+}
+
+std::string FrozenContent::freeze(Value description) {
+  // A meme or a package takes its file's name, so names count; folders may differ from machine to machine.
+  std::string parts;
+  scenario_ = description["scenario"].text();
+  for (const Value file : description["files"]) {
+    const std::filesystem::path path = file.text();
+    if (std::filesystem::is_directory(path)) continue;
+    const auto [kept, fresh] = files_->bytes.try_emplace(key_of(path));
+    if (fresh) kept->second = read_whole_file(path);
+    parts += join(path.filename().string(), " ", hash_of(kept->second), "\n");
+  }
+  for (const Value plugin : description["plugins"]) {
+    const std::string path(plugin["file"].text());
+    if (!path.empty() && !library_hashes_.contains(path)) library_hashes_[path] = hash_of(read_whole_file(path));
+    parts += join(library_hashes_[path], "\n");
+  }
+  return parts;
+}
+
+Options FrozenContent::applied_to(Options options) const {
+  options.scenario = scenario_;
+  options.files = &files_->source;
+  return options;
+}
+
+void FrozenContent::require_same_plugins(Value description) const {
+  for (const Value plugin : description["plugins"]) {
+    const std::string path(plugin["file"].text());
+    const auto known = library_hashes_.find(path);
+    if (path.empty() || (known != library_hashes_.end() && known->second == hash_of(read_whole_file(path)))) continue;
+    throw Error(join("the plugin ", backquoted(plugin["name"].text()), " has been rebuilt since the first run began"));
+  }
+}
+
+}  // namespace tumult::tools

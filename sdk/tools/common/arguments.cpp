@@ -1,5 +1,6 @@
 #include "common/arguments.hpp"
 
+#include <algorithm>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/value_semantic.hpp>
@@ -40,8 +41,10 @@ std::vector<CommandOption> operator+(std::vector<CommandOption> first, const std
   return first;
 }
 
-Arguments::Arguments(const Subcommand& subcommand, const std::vector<std::string>& words) : command_line_(words) {
-  command_line_.insert(command_line_.begin(), subcommand.name);
+Arguments::Arguments(const Subcommand& subcommand, const std::vector<std::string>& words)
+    : subcommand_(subcommand.name) {
+  for (const std::string& name : subcommand.operands) operands_.push_back(name.substr(0, name.find('.')));
+  const bool last_repeats = !operands_.empty() && operands_.back() != subcommand.operands.back();
   const auto misuse = [&subcommand](const std::string& what) {
     return Error(join(what, "; see `tumult ", subcommand.name, " --help`"));
   };
@@ -54,10 +57,11 @@ Arguments::Arguments(const Subcommand& subcommand, const std::vector<std::string
   } catch (const po::error& error) {
     throw misuse(error.what());
   }
-  auto operand = subcommand.operands.begin();
+  auto operand = operands_.begin();
   for (const po::option& option : parsed) {
-    if (option.position_key >= 0 && operand == subcommand.operands.end()) {
-      throw misuse(join("unexpected ", backquoted(option.value.front())));
+    if (option.position_key >= 0 && operand == operands_.end()) {
+      if (!last_repeats) throw misuse(join("unexpected ", backquoted(option.value.front())));
+      --operand;
     }
     if (option.position_key < 0 && option.original_tokens.size() > 1 && option.original_tokens[1].starts_with("--")) {
       throw misuse(join("--", option.string_key, " needs a value before ", option.original_tokens[1]));
@@ -66,11 +70,30 @@ Arguments::Arguments(const Subcommand& subcommand, const std::vector<std::string
         option.value.empty() ? "" : option.value.front());
   }
   if (has("help")) return;
-  if (operand != subcommand.operands.end()) throw misuse(*operand + " is missing");
+  if (operand != operands_.end()) throw misuse(*operand + " is missing");
   for (const CommandOption& option : subcommand.options) {
     if (!option.repeats && all(option.name).size() > 1)
       throw misuse(join("--", option.name, " is given more than once"));
   }
+}
+
+Arguments Arguments::with(const std::string& name, const std::string& value) const {
+  Arguments changed = *this;
+  changed.given_[name] = {value};
+  return changed;
+}
+
+std::vector<std::string> Arguments::command_line() const {
+  std::vector<std::string> words{subcommand_};
+  for (const auto& [name, values] : given_) {
+    if (std::find(operands_.begin(), operands_.end(), name) != operands_.end()) continue;
+    for (const std::string& value : values) words.push_back(join("--", name, value.empty() ? "" : "=", value));
+  }
+  words.emplace_back("--");
+  for (const std::string& name : operands_) {
+    for (const std::string& value : all(name)) words.push_back(value);
+  }
+  return words;
 }
 
 std::string Arguments::text(const std::string& name, const std::string& fallback) const {

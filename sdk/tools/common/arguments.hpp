@@ -27,8 +27,8 @@ using Job = std::function<std::string(std::size_t index)>;
 using WorkerInput = std::vector<std::string>;
 
 struct Subcommand {
-  std::string name;  ///< One word or two.
-  std::vector<std::string> operands;
+  std::string name;                   ///< One word or two.
+  std::vector<std::string> operands;  ///< If the last ends in "...", it may be given many times.
   const char* summary;
   std::vector<CommandOption> options;
   /// An Error that it throws is printed, with status 2 unless it is a HostError for a failed run.
@@ -44,8 +44,10 @@ class Arguments {
   /// Throws an Error if the words do not fit.
   Arguments(const Subcommand& subcommand, const std::vector<std::string>& words);
 
-  /// The subcommand's name and then its words, as they were typed.
-  const std::vector<std::string>& command_line() const { return command_line_; }
+  /// The same arguments, with this one value for an option or an operand. A switch has an empty value.
+  Arguments with(const std::string& name, const std::string& value = "") const;
+  /// The subcommand's name, and words that give these arguments.
+  std::vector<std::string> command_line() const;
   /// An option or an operand, by its name.
   bool has(const std::string& name) const { return given_.contains(name); }
   std::string text(const std::string& name, const std::string& fallback = "") const;
@@ -57,7 +59,8 @@ class Arguments {
   double seconds(const std::string& name, double fallback) const;
 
  private:
-  std::vector<std::string> command_line_;
+  std::string subcommand_;
+  std::vector<std::string> operands_;
   std::map<std::string, std::vector<std::string>> given_;
 };
 

@@ -38,7 +38,7 @@ std::vector<CommandOption> world_options() {
          std::vector<CommandOption>{
              {"seed", "N", "Use this seed in place of the scenario's"},
              {"threads", "N", "Run on this many threads (default: one for each core)"},
-             {"load", "FILE", "Go on from a save, with the seed that it holds"},
+             {"load", "FILE", "Go on from a save, with the seed that it holds unless --seed is given"},
              {"record", "FILE", "Write a recording, for `replay` and `report`"},
              {"hash-every", "TICKS", "How often the recording checks the state (default: by its size)"},
              {"check-access", nullptr, "Stop at a system that touches what it did not declare"},
@@ -69,6 +69,10 @@ std::string describe_load(const World& world, const std::function<void()>& load)
   return account;
 }
 
+void reseed(const World& world, std::uint64_t seed) {
+  world.call("state.reseed", join(R"({"seed":)", std::to_string(seed), "}"));
+}
+
 World open_world(const Arguments& arguments, const Options& options) {
   require_separate_files(arguments);
   World world(options);
@@ -76,6 +80,7 @@ World open_world(const Arguments& arguments, const Options& options) {
   if (const std::string warnings = world.warnings(); !warnings.empty()) print_error(warnings);
   const std::string save = arguments.text("load");
   if (arguments.has("load")) print_error(join(save, ": ", describe_load(world, [&] { world.load_file(save); })));
+  if (arguments.has("load") && arguments.has("seed")) reseed(world, arguments.whole("seed", 0, 0, largest_seed));
   return world;
 }
 

@@ -7,6 +7,9 @@
 
 namespace tumult::tools {
 
+/// JSON holds whole numbers exactly up to here.
+inline constexpr std::uint64_t largest_seed = (std::uint64_t{1} << 53U) - 1;
+
 /// --set and --plugin-path.
 std::vector<CommandOption> content_options();
 /// Those, and what `run` and `drive` share.
@@ -17,6 +20,9 @@ Options options_of(const Arguments& arguments);
 
 /// Calls `load()`, which loads a save into `world`, and gives what that did: a sentence, and a line for each change.
 std::string describe_load(const World& world, const std::function<void()>& load);
+
+/// Gives a loaded world other luck from here on.
+void reseed(const World& world, std::uint64_t seed);
 
 /// Builds the world, prints its warnings, and acts on --load.
 World open_world(const Arguments& arguments, const Options& options);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <cstdlib>
 #include <stdexcept>
@@ -31,6 +32,22 @@ void print_error(std::string_view message) {
 
 void flush_output() {
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+}
+
+std::string indented(std::string_view text, std::size_t spaces) {
+  std::string shown(spaces, ' ');
+  for (const char byte : printable(text)) shown.append(1, byte).append(byte == '\n' ? spaces : 0, ' ');
+  return shown;
+}
+
+std::string shell_word(std::string_view text) {
+  const auto plain = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || std::string_view("_-./=:,+").find(byte) != std::string_view::npos;
+  };
+  if (!text.empty() && std::all_of(text.begin(), text.end(), plain)) return std::string(text);
+  std::string word = "'";
+  for (const char byte : text) byte == '\'' ? word += "'\\''" : word += byte;
+  return word + "'";
 }
 
 std::string clock_text(double seconds, bool tenths) {

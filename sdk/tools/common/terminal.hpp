@@ -30,6 +30,12 @@ void print_error(std::string_view message);
 /// Throws if anything printed so far could not be written, as on a full disk.
 void flush_output();
 
+/// Printable text, with so many spaces before each line.
+std::string indented(std::string_view text, std::size_t spaces);
+
+/// A text as one word for a POSIX shell, in quotes if it needs them.
+std::string shell_word(std::string_view text);
+
 /// Such as "1:05:30", with tenths if asked.
 std::string clock_text(double seconds, bool tenths = false);
 

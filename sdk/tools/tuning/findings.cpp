@@ -3,6 +3,7 @@
 
 #include <set>
 #include <span>
+#include <tuple>
 
 #include "tuning/spreadsheet.hpp"
 #include "tuning/statistics.hpp"
@@ -35,10 +36,12 @@ struct Bins {
 
   std::vector<std::size_t> tally(const SortedSample& sample) const {
     std::vector<std::size_t> counts(count);
-    for (const double value : sample.values()) {
-      ++counts[static_cast<std::size_t>(std::fmin((value - from) / width, static_cast<double>(count - 1)))];
-    }
+    for (const double value : sample.values()) ++counts[of(value)];
     return counts;
+  }
+
+  std::size_t of(double value) const {
+    return static_cast<std::size_t>(std::fmin((value - from) / width, static_cast<double>(count - 1)));
   }
 
   std::size_t count;
@@ -51,6 +54,7 @@ class Findings {
   Findings(const SweepPlan& plan, const RunResults& results) : plan_(plan), results_(results) {
     for (std::size_t first = 0; first < results.size(); first += plan.seeds.size()) {
       variations_.push_back(Runs(results).subspan(first, plan.seeds.size()));
+      verdicts_.push_back(judge_variation(plan, results, verdicts_.size()));
     }
   }
 
@@ -59,6 +63,7 @@ class Findings {
       json_.field("title", title).field("seeds", plan_.seeds.size()).field("charted", charted_seeds);
       json_.field("readings", readings_per_run);
       json_.array("variations", [&] { write_variations(); });
+      json_.key("ranking").list(ranking());
       json_.array("notices", [&] { write_notices(); });
       json_.array("failures", [&] { write_failures(); });
       json_.array("outcomes", [&] {
@@ -90,8 +95,45 @@ class Findings {
       json_.object([&] {
         json_.field("label", plan_.label(variation)).field("finished", finished(variations_[index]));
         json_.field("seconds", static_cast<double>(variation.last_tick) * variation.description["tick"].number());
+        json_.field("start", variation.description["time"]).field("command", variation.command + variation.until);
+        json_.array("expectations", [&] {
+          for (const ExpectationVerdict& verdict : verdicts_[index]) json_.object([&] { write_verdict(verdict); });
+        });
       });
     }
+  }
+
+  void write_verdict(const ExpectationVerdict& verdict) {
+    json_.field("name", verdict.name).field("condition", verdict.condition).field("held", verdict.held);
+    json_.field("detail", verdict.detail).field("explanation", explain(verdict));
+    write_notable_runs("worst", verdict.worst);
+    write_notable_runs("best", verdict.best);
+  }
+
+  void write_notable_runs(const char* key, const std::vector<NotableRun>& runs) {
+    json_.array(key, [&] {
+      for (const NotableRun& run : runs) {
+        json_.object([&] { json_.field("seed", run.seed).field("note", run.note).field("command", run.command); });
+      }
+    });
+  }
+
+  /// The variations, best first: by fewest failed runs, then by fewest failed expectations, then by most room to spare.
+  std::vector<std::size_t> ranking() const {
+    std::vector<std::tuple<std::size_t, std::size_t, double, std::size_t>> scored;
+    for (std::size_t index = 0; index < variations_.size(); ++index) {
+      std::size_t failed = 0;
+      double margin = 0;
+      for (const ExpectationVerdict& verdict : verdicts_[index]) {
+        failed += verdict.held ? 0 : 1;
+        margin += verdict.margin;
+      }
+      scored.emplace_back(plan_.seeds.size() - finished(variations_[index]), failed, -margin, index);
+    }
+    std::sort(scored.begin(), scored.end());
+    std::vector<std::size_t> order(scored.size());
+    std::transform(scored.begin(), scored.end(), order.begin(), [](const auto& each) { return std::get<3>(each); });
+    return order;
   }
 
   void write_notices() {
@@ -107,7 +149,8 @@ class Findings {
       ++shown;
       json_.object([&] {
         json_.field("seed", plan_.seed_of(run)).field("label", plan_.label(plan_.variation_of(run)));
-        json_.field("reason", results_[run]->failure);
+        json_.field("reason", results_[run]->failure)
+            .field("command", plan_.variation_of(run).command_for(plan_.seed_of(run)));
       });
     }
   }
@@ -133,10 +176,29 @@ class Findings {
     json_.array("quantiles", [&] {
       for (const double share : shown_quantiles) json_.value(sample.quantile(share));
     });
+    write_examples(name, runs, bins);
     // Variations share their seeds, so comparing seed by seed takes the luck that they share out of the interval.
     const SortedSample change =
         sample_of(runs.size(), [&](std::size_t seed) { return outcome(runs, seed) - outcome(variations_[0], seed); });
     json_.field("change", change.mean()).field("change_margin", change.margin());
+  }
+
+  /// A few runs from each bin, in order of value, from the lowest of all to the highest.
+  void write_examples(const std::string& name, Runs runs, const Bins& bins) {
+    constexpr std::size_t most_in_a_bin = 3;
+    std::vector<std::pair<double, std::uint64_t>> sorted;
+    for (std::size_t at = 0; at < runs.size(); ++at) {
+      if (!std::isnan(runs[at]->outcome(name))) sorted.emplace_back(runs[at]->outcome(name), plan_.seeds[at]);
+    }
+    std::sort(sorted.begin(), sorted.end());
+    std::vector<std::size_t> given(bins.count);
+    json_.array("examples", [&] {
+      for (const auto& run : sorted) {
+        const std::size_t bin = bins.of(run.first);
+        if (++given[bin] > most_in_a_bin && &run != &sorted.back()) continue;
+        json_.object([&] { json_.field("seed", run.second).field("value", run.first).field("bin", bin); });
+      }
+    });
   }
 
   void write_coverage() {
@@ -226,6 +288,7 @@ class Findings {
   const SweepPlan& plan_;
   const RunResults& results_;
   std::vector<Runs> variations_;
+  std::vector<std::vector<ExpectationVerdict>> verdicts_;
   Json json_;
 };
 

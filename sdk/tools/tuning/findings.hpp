@@ -1,7 +1,7 @@
 // What a sweep found, as the JSON that both its report and its closing summary show.
 #pragma once
 
-#include "tuning/journal.hpp"
+#include "tuning/verdicts.hpp"
 
 namespace tumult::tools {
 

@@ -40,7 +40,7 @@ class ForkExperiment {
   /// One seed's trials, as a JSON list of [event, need, gaps].
   std::string try_seed(std::size_t run) const {
     const Variation& variation = plan_.variation_of(run);
-    const World round(plan_.options_of_run(run));
+    const World round = plan_.start_run(run);
     const World fork = round.fork();
     fork.subscribe("event.start");
     Json json;
@@ -190,17 +190,16 @@ Calibration calibrate_by_forking(const CalibrationTarget& target, const Argument
   // Filed by seed, so that the order in which workers finish changes nothing.
   std::vector<std::string> answers(plan.runs(), "[]");
   Progress progress(plan.runs(), "seeds");
-  std::vector<std::size_t> runs(plan.runs());
-  std::iota(runs.begin(), runs.end(), 0);
-  run_jobs(arguments, plan.worker_input(), pool_of(arguments), runs, [&](std::size_t run, const JobAnswer& answer) {
-    if (answer.failed) {
-      progress.report(fmt::format("seed {} failed: {}", plan.seed_of(run), answer.text));
-      ++calibration.failed_seeds;
-    } else {
-      answers[run] = answer.text;
-    }
-    progress.advance();
-  });
+  run_jobs(arguments, plan.worker_input(), pool_of(arguments), plan.all_runs(),
+           [&](std::size_t run, const JobAnswer& answer) {
+             if (answer.failed) {
+               progress.report(fmt::format("seed {} failed: {}", plan.seed_of(run), answer.text));
+               ++calibration.failed_seeds;
+             } else {
+               answers[run] = answer.text;
+             }
+             progress.advance();
+           });
 
   std::map<std::string, std::vector<ForkTrial>> trials;
   for (const std::string& answer : answers) {

@@ -4,20 +4,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
+#include "common/files.hpp"
 #include "common/opening.hpp"
 #include "common/settings.hpp"
 #include "common/system.hpp"
 #include "common/terminal.hpp"
+#include "tuning/verdicts.hpp"
 
 namespace tumult::tools {
 namespace {
 
 constexpr std::size_t most_runs = 1'000'000;
 constexpr std::size_t most_variations = 1000;
-/// JSON holds whole numbers exactly up to here.
-constexpr std::uint64_t largest_seed = (std::uint64_t{1} << 53U) - 1;
 
 /// Splits at the commas that are outside YAML's brackets and quotes, and trims spaces.
 std::vector<std::string> split_choices(std::string_view text) {
@@ -107,7 +108,19 @@ void describe_variation(const Arguments& arguments, const World& world, Variatio
   const Document description = world.call("describe");
   variation.last_tick = last_tick(arguments, description);
   if (variation.last_tick == INT64_MAX) throw Error("the scenario has no `duration`; give it one, or give --until");
+  if (world.tick() > 0 && (world.tick() >= variation.last_tick || world.ended())) {
+    throw Error("the save is at the run's end, so there is nothing left to run; --until counts from the world's start");
+  }
   variation.description = description;
+}
+
+void write_command(const Arguments& arguments, Variation& variation) {
+  variation.command = "tumult run " + shell_word(variation.options.scenario);
+  for (const std::string& folder : variation.options.plugin_folders)
+    variation.command += " --plugin-path " + shell_word(folder);
+  for (const std::string& setting : variation.options.settings) variation.command += " --set " + shell_word(setting);
+  if (arguments.has("load")) variation.command += " --load " + shell_word(arguments.text("load"));
+  if (arguments.has("until")) variation.until = " --until " + shell_word(arguments.text("until"));
 }
 
 }  // namespace
@@ -137,20 +150,46 @@ PoolOptions pool_of(const Arguments& arguments, unsigned neighbours) {
           arguments.seconds("timeout", 0)};
 }
 
-Options SweepPlan::options_of_run(std::size_t run) const {
-  return content.applied_to(with_seed(variation_of(run).options, seed_of(run)));
+std::string Variation::command_for(std::uint64_t seed, std::optional<double> time) const {
+  return fmt::format("{}{} --seed {}", command, time ? join(" --until ", Json().value(*time).text(), "s") : until,
+                     seed);
+}
+
+std::vector<std::size_t> SweepPlan::all_runs() const {
+  std::vector<std::size_t> all(runs());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+WorkerInput SweepPlan::worker_input() const {
+  WorkerInput input = content.worker_input();
+  input.push_back(save);
+  return input;
+}
+
+World SweepPlan::start_run(std::size_t run) const {
+  World world(content.applied_to(with_seed(variation_of(run).options, seed_of(run))));
+  if (save.empty()) return world;
+  world.load(save);
+  reseed(world, seed_of(run));
+  return world;
+}
+
+CommandOption start_option() {
+  return {"load", "SAVE", "Start every run from this save, each with its own luck from there"};
 }
 
 SweepPlan worker_plan(const Arguments& arguments, const char* usual_seeds, const WorkerInput& input) {
   SweepPlan plan = read_plan(arguments, usual_seeds);
   plan.content = FrozenContent(input);
+  plan.save = input.back();
   return plan;
 }
 
 void load_variation(const Arguments& arguments, SweepPlan& plan, std::size_t run) {
   Variation& variation = plan.variations[run / plan.seeds.size()];
   if (variation.description) return;
-  const auto world = std::make_shared<World>(plan.options_of_run(run));
+  const auto world = std::make_shared<World>(plan.start_run(run));
   plan.content.require_same_plugins(world->call("describe"));
   describe_variation(arguments, *world, variation);
   plan.last_loaded = world;
@@ -158,16 +197,25 @@ void load_variation(const Arguments& arguments, SweepPlan& plan, std::size_t run
 
 SweepPlan make_plan(const Arguments& arguments, const char* usual_seeds) {
   SweepPlan plan = read_plan(arguments, usual_seeds);
+  const std::string save_file = arguments.text("load");
+  if (arguments.has("load")) plan.save = read_whole_file(save_file);
   std::set<std::string> warned{""};
   for (Variation& variation : plan.variations) {
     const Options options = with_seed(variation.options, plan.seeds.front());
     plan.last_loaded = std::make_shared<World>(options);
-    describe_variation(arguments, *plan.last_loaded, variation);
-    require_settings_to_matter(options, variation.description);
-    if (warned.insert(plan.last_loaded->warnings()).second) print_error(plan.last_loaded->warnings());
+    const World& world = *plan.last_loaded;
+    require_settings_to_matter(options, world.call("describe"));
+    if (warned.insert(world.warnings()).second) print_error(world.warnings());
+    if (arguments.has("load")) {
+      const std::string account = join(save_file, ": ", describe_load(world, [&] { world.load_file(save_file); }));
+      if (warned.insert(account).second) print_error(account);
+    }
+    check_expectations(world);
+    describe_variation(arguments, world, variation);
+    write_command(arguments, variation);
     Json parts;
     parts.value(tumult_version()).value(variation.last_tick).list(variation.options.settings);
-    parts.value(plan.content.freeze(variation.description));
+    parts.value(plan.content.freeze(variation.description)).value(std::hash<std::string>()(plan.save));
     variation.fingerprint = fmt::format("{:016x}", static_cast<tumult_symbol>(symbol(parts.text())));
   }
   return plan;

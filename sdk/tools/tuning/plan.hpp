@@ -1,6 +1,7 @@
 // What a sweep is to run: every variation with every seed.
 #pragma once
 
+#include <optional>
 #include <tumult/host.hpp>
 
 #include "common/workers.hpp"
@@ -15,6 +16,13 @@ struct Variation {
   Document description{};
   /// Stands for all that decides its results, bar the seed. Finished runs are filed under it.
   std::string fingerprint{};
+  /// The `tumult run` that repeats one of its runs, short of the seed and of `until`, which is " --until TIME" or
+  /// empty.
+  std::string command{};
+  std::string until{};
+
+  /// The whole command, which stops at `time` if that is given.
+  std::string command_for(std::uint64_t seed, std::optional<double> time = {}) const;
 };
 
 struct SweepPlan {
@@ -22,6 +30,7 @@ struct SweepPlan {
   std::vector<std::string> keys;
   std::vector<Variation> variations;
   FrozenContent content{};
+  std::string save{};  ///< What every run starts from, if not the scenario's start.
   /// While a world lives its plugins stay loaded, so that no run has to load them again.
   std::shared_ptr<const World> last_loaded{};
 
@@ -29,15 +38,18 @@ struct SweepPlan {
   std::size_t runs() const { return variations.size() * seeds.size(); }
   const Variation& variation_of(std::size_t run) const { return variations[run / seeds.size()]; }
   std::uint64_t seed_of(std::size_t run) const { return seeds[run % seeds.size()]; }
-  WorkerInput worker_input() const { return content.worker_input(); }
-  /// In a worker, the options of a run.
-  Options options_of_run(std::size_t run) const;
+  std::vector<std::size_t> all_runs() const;
+  WorkerInput worker_input() const;
+  /// In a worker, a run's world at its start.
+  World start_run(std::size_t run) const;
   /// "policy=greedy, gap=2min", with as little of each key as tells it from the others.
   std::string label(const Variation& variation) const;
 };
 
 /// --until, --jobs and --timeout, and the options of content.
 std::vector<CommandOption> batch_options();
+/// --load.
+CommandOption start_option();
 /// `neighbours` is how many such programs share this machine.
 PoolOptions pool_of(const Arguments& arguments, unsigned neighbours = 1);
 

@@ -1,6 +1,7 @@
 // Watches a run through the views that its plugins declare, so that a sweep knows no game.
 #include "tuning/result.hpp"
 
+#include "tuning/expectations.hpp"
 #include "tuning/statistics.hpp"
 
 namespace tumult::tools {
@@ -21,9 +22,11 @@ class RecordCollector {
     }
   }
 
-  void run_until(Tick tick) {
+  void run_until(Tick tick, ExpectationWatch& watch) {
     while (world_.tick() < tick && !world_.ended()) {
-      world_.step(static_cast<std::uint64_t>(std::min(tick - world_.tick(), ticks_between_polls)));
+      world_.step(
+          static_cast<std::uint64_t>(std::min(tick - world_.tick(), watch.watching() ? 1 : ticks_between_polls)));
+      watch.after_tick();
       for (const Document& record : world_.poll()) take(record);
     }
   }
@@ -91,17 +94,25 @@ std::array<std::string, Parts> name_from(Value list) {
   return name;
 }
 
-std::string play(const SweepPlan& plan, std::size_t run) {
+std::string play(const SweepPlan& plan, std::size_t run, bool viewed) {
   const Variation& variation = plan.variation_of(run);
-  const World world(plan.options_of_run(run));
-  RecordCollector collector(world, variation.description["views"], run % plan.seeds.size() < charted_seeds);
+  const World world = plan.start_run(run);
+  const Tick first_tick = world.tick();
+  ExpectationWatch watch(world, read_expectations(variation.description));
+  RecordCollector collector(world, viewed ? variation.description["views"] : Value(),
+                            run % plan.seeds.size() < charted_seeds);
   for (std::size_t reading = 0; reading < readings_per_run && !world.ended(); ++reading) {
-    collector.run_until(variation.last_tick * static_cast<Tick>(reading + 1) / static_cast<Tick>(readings_per_run));
+    collector.run_until(first_tick + (variation.last_tick - first_tick) * static_cast<Tick>(reading + 1) /
+                                         static_cast<Tick>(readings_per_run),
+                        watch);
     collector.keep_readings(reading);
   }
   Json json;
   json.object([&] {
     json.field("hash", world.hash()).field("outcomes", Value(world.outcomes()));
+    json.object("broken_at", [&] {
+      for (const auto& each : watch.finish()) json.field(each.first, each.second);
+    });
     collector.write(json);
   });
   return json.text();
@@ -109,10 +120,10 @@ std::string play(const SweepPlan& plan, std::size_t run) {
 
 }  // namespace
 
-Job sweep_job(const Arguments& arguments, const WorkerInput& input) {
-  return [&arguments, plan = worker_plan(arguments, "1..100", input)](std::size_t run) mutable {
+Job playing_job(const Arguments& arguments, SweepPlan plan, bool viewed) {
+  return [&arguments, plan = std::move(plan), viewed](std::size_t run) mutable {
     load_variation(arguments, plan, run);
-    return play(plan, run);
+    return play(plan, run, viewed);
   };
 }
 
@@ -126,6 +137,7 @@ RunResult read_result(Value json) {
   for (const Value outcome : json["outcomes"]) {
     result.outcomes[std::string(outcome.key())] = outcome ? outcome.number() : missing;
   }
+  for (const Value each : json["broken_at"]) result.broken_at[std::string(each.key())] = each.number();
   for (const Value each : json["reached"]) result.reached[name_from<2>(each.at(0))] = each.at(1).number();
   for (const Value each : json["series"]) {
     std::vector<SeriesPoint>& readings = result.series[name_from<3>(each.at(0))];

@@ -24,12 +24,14 @@ struct RunResult {
   std::map<std::string, double> outcomes{};
   std::map<ReachedName, double> reached{};
   std::map<SeriesName, std::vector<SeriesPoint>> series{};
+  /// When each expectation that failed within the run first did.
+  std::map<std::string, double> broken_at{};
 
   double outcome(const std::string& name) const { return outcomes.contains(name) ? outcomes.at(name) : missing; }
 };
 
-/// Plays a run, and gives its result as JSON on one line.
-Job sweep_job(const Arguments& arguments, const WorkerInput& input);
+/// Plays a run of the plan, and gives its result as JSON on one line. It follows the views only if `viewed`.
+Job playing_job(const Arguments& arguments, SweepPlan plan, bool viewed);
 /// The result of a run that failed.
 std::string failed_result(std::string_view reason);
 RunResult read_result(Value json);

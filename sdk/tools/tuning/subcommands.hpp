@@ -5,6 +5,7 @@
 
 namespace tumult::tools {
 
+Subcommand test_subcommand();
 Subcommand sweep_subcommand();
 Subcommand calibrate_subcommand();
 

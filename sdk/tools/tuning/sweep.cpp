@@ -16,6 +16,8 @@
 namespace tumult::tools {
 namespace {
 
+constexpr const char* swept_seeds = "1..100";
+
 /// Makes this rank's runs that are not yet done. One that failed before is tried again.
 void make_runs(const Arguments& arguments, const SweepPlan& plan, const LaunchRank& rank, const PoolOptions& pool,
                RunJournal& journal) {
@@ -75,6 +77,10 @@ void print_outcome(Value outcome, Value variations) {
     const Value each = outcome["by"].at(index);
     std::string spread =
         fmt::format("90% from {} to {}", figure(each["quantiles"].at(0)), figure(each["quantiles"].at(4)));
+    if (const Value examples = each["examples"]; each["margin"].number() > 0) {
+      spread += fmt::format("; lowest seed {}, highest seed {}", examples.at(0)["seed"].text(),
+                            examples.at(examples.size() - 1)["seed"].text());
+    }
     if (each["left_out"].integer() > 0) {
       spread += fmt::format("; no value in {} of {} runs", each["left_out"].integer(),
                             variations.at(index)["finished"].integer());
@@ -102,6 +108,30 @@ void print_unreached(Value found) {
   }
 }
 
+void print_ranking(Value found) {
+  constexpr std::size_t most_explained = 5;
+  std::size_t place = 0;
+  for (const Value index : found["ranking"]) {
+    const Value variation = found["variations"].at(index.integer());
+    const Value expectations = variation["expectations"];
+    if (expectations.size() == 0) continue;
+    if (place++ == 0)
+      fmt::print("{}\n", styled(TextStyle::bold,
+                                found["ranking"].size() > 1 ? "Expectations, best variation first" : "Expectations"));
+    std::size_t held = 0;
+    std::string failures;
+    for (const Value each : expectations) {
+      held += each["held"].flag() ? 1 : 0;
+      if (each["held"].flag() || place > most_explained) continue;
+      failures += fmt::format("    {} {}\n{}\n", styled(TextStyle::red, "FAIL"), printable(each["name"].text()),
+                              indented(each["explanation"].text(), 9));
+    }
+    fmt::print("  {} of {} hold  {}\n{}", held, expectations.size(), printable(variation["label"].text()), failures);
+  }
+  const Value best = found["variations"].at(found["ranking"].at(0).integer());
+  fmt::print("To see a run: {} --seed SEED\n", printable(best["command"].text()));
+}
+
 void print_findings(Value found) {
   for (const Value notice : found["notices"]) {
     fmt::print("{} {}\n", styled(TextStyle::yellow, join(notice["name"].text(), ":")),
@@ -109,6 +139,7 @@ void print_findings(Value found) {
   }
   for (const Value outcome : found["outcomes"]) print_outcome(outcome, found["variations"]);
   print_unreached(found);
+  print_ranking(found);
 }
 
 ExitStatus sweep(const Arguments& arguments) {
@@ -116,7 +147,7 @@ ExitStatus sweep(const Arguments& arguments) {
   const std::filesystem::path out = arguments.text("out");
   const LaunchRank rank = LaunchRank::from_environment();
   const PoolOptions pool = pool_of(arguments, rank.on_this_machine);
-  const SweepPlan plan = make_plan(arguments, "1..100");
+  const SweepPlan plan = make_plan(arguments, swept_seeds);
 
   require_room_for_results(out);
   RunJournal journal(plan, out / "finished", rank.index);
@@ -152,10 +183,13 @@ Subcommand sweep_subcommand() {
           std::vector<CommandOption>{
               {"out", "DIR", "Write runs.csv and report.html here, and resume from what is here"},
               {"seeds", "A..B", "The seeds, such as 1..1000 or 3,7,20..29 (default: 1..100)"},
-              {"vary", "KEY=A,B", "Try each value at a dotted path; several give every combination", true}} +
+              {"vary", "KEY=A,B", "Try each value at a dotted path; several give every combination", true},
+              start_option()} +
               batch_options(),
           sweep,
-          sweep_job};
+          [](const Arguments& arguments, const WorkerInput& input) {
+            return playing_job(arguments, worker_plan(arguments, swept_seeds, input), true);
+          }};
 }
 
 }  // namespace tumult::tools

@@ -280,7 +280,6 @@ TEST_F(Sweep, TheReportDrawsInABrowserAndKeepsNamesAsText) {
 }
 
 TEST_F(Sweep, UnderMpirunTheRanksShareTheRunsAndGiveTheSameResults) {
-  sweep({"--seeds", "1..30"}, "alone");
   // Open MPI is not for root, who runs it as nobody. That user may not see the build, so the folder gets a copy.
   const std::string built = support::shell_word(support::built(""));
   const Ran ran = support::run_shell(
@@ -292,6 +291,9 @@ TEST_F(Sweep, UnderMpirunTheRanksShareTheRunsAndGiveTheSameResults) {
            "mpirun -np 3 --host localhost:3 --bind-to none --mca oob_tcp_if_include lo bin/tumult sweep ",
            support::shell_word(scenario_), " --plugin-path lib --seeds 1..30 --out out"));
   ASSERT_EQ(ran.status, 0) << ran.errors;
+  support::run_shell(join("cd ", support::shell_word(scratch_.path()), " && ",
+                          support::tumult_command_line(
+                              {"sweep", scenario_, "--plugin-path", "lib", "--seeds", "1..30", "--out", "alone"})));
   expect_same_results("alone", "out");
   EXPECT_EQ(split(scratch_.read("out/finished/2.txt"), '\n').size(), 1U + 10);
 }

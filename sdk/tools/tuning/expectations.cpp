@@ -1,0 +1,86 @@
+#include "tuning/expectations.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace tumult::tools {
+namespace {
+
+Expectation read_expectation(Value given) {
+  Expectation read{std::string(given.key())};
+  read.condition = given.text();
+  if (!given.is_map() && !read.condition.empty()) return read;
+  read.kind = given["always"] ? Expectation::Kind::always : Expectation::Kind::sometime;
+  read.condition = given[given["always"] ? "always" : "sometime"].text();
+  read.period = given["every"].text();
+  if (read.condition.empty() || given.size() != (read.period.empty() ? 1 : 2)) {
+    throw Error(join("the expectation ", backquoted(read.name),
+                     " must be a condition over `runs`, `{always: CONDITION}` or `{sometime: CONDITION}`; the last two "
+                     "may also have `every: DURATION`. Quote a condition that has a comma and stands inside {}."));
+  }
+  return read;
+}
+
+}  // namespace
+
+std::vector<Expectation> read_expectations(Value description) {
+  std::vector<Expectation> expectations;
+  for (const Value given : description["expect"]) {
+    if (given) expectations.push_back(read_expectation(given));
+  }
+  return expectations;
+}
+
+double evaluate(const World& world, std::string_view expression) {
+  Json params;
+  const Document value =
+      world.call("expressions.evaluate", params.object([&] { params.field("expression", expression); }).text());
+  if (!value.is_number() && !value.is_flag())
+    throw Error(join(backquoted(expression), " is neither a condition nor a number"));
+  return value.number();
+}
+
+ExpectationWatch::ExpectationWatch(const World& world, const std::vector<Expectation>& expectations)
+    : world_(world), first_tick_(world.tick()) {
+  const double tick = static_cast<double>(tumult_get_clock(world.raw())->tick_microseconds) / 1e6;
+  for (const Expectation& each : expectations) {
+    if (each.kind == Expectation::Kind::over_runs) continue;
+    try {
+      // This compiles the condition and does not run it, since it need make no sense before the first tick.
+      evaluate(world, join("time < 0 and (", each.condition, ")"));
+      if (!each.period.empty() && each.period.find_first_not_of("0123456789. ") == std::string::npos)
+        throw Error("`every` needs a unit");
+      const double period = each.period.empty() ? 0 : evaluate(world, each.period);
+      if (!each.period.empty() && !(period >= tick && period < 1e12))
+        throw Error("`every` must be a duration of at least one tick");
+      checks_.push_back({each, std::llround(period / tick)});
+    } catch (const Error& error) {
+      throw Error(join("the expectation ", backquoted(each.name), ": ", error.what()));
+    }
+  }
+}
+
+bool ExpectationWatch::settle(Check& check) {
+  const bool always = check.expectation.kind == Expectation::Kind::always;
+  const bool period_ends = check.period == 0 ? always : (world_.tick() - first_tick_) % check.period == 0;
+  if (always ? period_ends : !check.held) check.held = evaluate(world_, check.expectation.condition) != 0;
+  if (!period_ends) return check.held && check.period == 0;
+  if (std::exchange(check.held, false)) return false;
+  broken_at_[check.expectation.name] = world_.time();
+  return true;
+}
+
+void ExpectationWatch::after_tick() {
+  for (auto check = checks_.begin(); check != checks_.end();) check = settle(*check) ? checks_.erase(check) : check + 1;
+}
+
+std::map<std::string, double> ExpectationWatch::finish() {
+  // A last period that the run's end cut short is not judged.
+  for (const Check& check : checks_) {
+    if (check.expectation.kind == Expectation::Kind::sometime && check.period == 0)
+      broken_at_[check.expectation.name] = world_.time();
+  }
+  return broken_at_;
+}
+
+}  // namespace tumult::tools

@@ -29,13 +29,14 @@ plugins:
         after: [departure]
         if: not ship.in_port and ship.seconds_left == 0
         do:
-          - {say: "Landfall, with {count(agents, alive and archetype == 'Prisoner')} prisoners to deliver"}
+          - {say: "Landfall, with {count(agents, alive and archetype == 'Prisoner')} prisoners to deliver; the quota is {voyage.quota}"}
           - >
             heads := count(agents, alive and archetype == 'Prisoner');
             tally.delivered += heads;
             ship.money += heads * voyage.fare - count(agents, alive and archetype != 'Prisoner') * voyage.wage;
             ship.missed_quota = heads < voyage.quota;
             ship.in_port = true; ship.seconds_left = voyage.port_seconds
+          - {say: "After fares and wages, the purse holds {ship.money}"}
           - {remove: agents, where: not alive or archetype == 'Prisoner'}
 
     end:

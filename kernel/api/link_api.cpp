@@ -12,7 +12,7 @@ tumult_status tumult_listen(tumult_world* world, const tumult_link_options* opti
       throw tumult::Error("set the `size` of tumult_link_options to its sizeof");
     }
     if (world->link) throw tumult::Error("this world is already listening");
-    world->link = open_link(*world->world, *options);
+    world->link = open_link(*world->world, tumult::read_sized(options));
   });
 }
 
@@ -24,6 +24,10 @@ const char* tumult_endpoint(tumult_world* world) { return world->link ? world->l
 
 tumult_status tumult_serve(tumult_world* world, double wait_seconds) {
   return world->link ? hosting([&] { world->link->serve(wait_seconds); }) : TUMULT_OK;
+}
+
+tumult_status tumult_announce_end(tumult_world* world, const char* reason) {
+  return world->link ? hosting([&] { world->link->announce_end(reason); }) : TUMULT_OK;
 }
 
 const tumult_pace* tumult_get_pace(tumult_world* world) { return world->link ? &world->link->pace() : nullptr; }

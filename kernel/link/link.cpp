@@ -13,6 +13,7 @@ using std::chrono::milliseconds;
 
 constexpr std::int64_t largest_json = 16U << 20U;
 constexpr std::int64_t largest_frame = 1U << 30U;
+constexpr std::size_t usual_history_bytes = 64U << 20U;
 constexpr int most_waiting_requests = 16;
 /// Smaller replies are bounded well enough by ZeroMQ's count of 1,000 for each client.
 constexpr std::size_t bulky_reply = 16U << 10U;
@@ -35,10 +36,10 @@ class ZeroMqLink final : public Link, public Observer {
         gate_(context_, options),
         commands_(context_, zmq::socket_type::router),
         clients_(context_, commands_, Peers::Idlers::stay),
-        publisher_(world, context_, published_),
-        service_(world, options, [this](Json& out) {
-          publisher_.write_status(out.field("changes", version_).field("dropped_replies", dropped_replies_));
-        }) {
+        history_(world, options.history_bytes != 0 ? options.history_bytes : usual_history_bytes),
+        publisher_(world, history_, context_, published_),
+        service_(world, history_, options,
+                 [this](Json& out) { publisher_.write_status(out.field("dropped_replies", dropped_replies_)); }) {
     const bool control = (options.flags & TUMULT_LINK_CONTROL) != 0;
     commands_.set(zmq::sockopt::maxmsgsize, control ? largest_frame : 2 * largest_json);
     commands_.set(zmq::sockopt::rcvhwm, most_waiting_requests);
@@ -57,14 +58,19 @@ class ZeroMqLink final : public Link, public Observer {
     world_.publisher.clear();
     try {
       if (!publisher_.wanted("link.closed")) return;
-      publisher_.announce("link.closed", join(R"("outcomes":)", run_command(world_, "outcomes", {})));
+      Json members;
+      service_.write_ending(members);
+      members.key("outcomes").raw(world_.failure.empty() ? run_command(world_, "outcomes", {}) : "null");
+      publisher_.announce("link.closed", members.text());
     } catch (const std::exception&) {
-      // A failed world has no outcomes.
+      // An outcome has failed, and clients find the game gone.
     }
   }
 
   const std::string& endpoint() const override { return endpoint_; }
   const tumult_pace& pace() const override { return service_.pace(); }
+
+  void announce_end(std::string reason) override { service_.announce_end(std::move(reason)); }
 
   void serve(double wait_seconds) override {
     LinkClock::time_point now = LinkClock::now();
@@ -83,19 +89,14 @@ class ZeroMqLink final : public Link, public Observer {
       now = LinkClock::now();
     } while (wait.count() == 0 && now - began < longest_turn && receive({}));
     next_turn_ = now + std::max<LinkClock::duration>(longest_turn, rest * (now - began));
-    publisher_.send_snapshots(now, version_);
+    publisher_.send_snapshots(now);
   }
 
   void after_tick() override {
-    ++version_;
+    service_.after_tick();
     tend(LinkClock::now());
   }
-  void commanded(std::string_view /*method*/, Value /*params*/) override { ++version_; }
-  void committed(const ColumnStore& /*column*/) override { ++version_; }
-  void loaded() override {
-    ++version_;
-    publisher_.announce("link.loaded", R"("text":"A save was loaded")");
-  }
+  void loaded() override { publisher_.announce("link.loaded", R"("text":"A save was loaded")"); }
 
  private:
   void tend(LinkClock::time_point now) {
@@ -105,7 +106,7 @@ class ZeroMqLink final : public Link, public Observer {
       clients_.check(now, replies_.releases(), dropped_replies_);
       publisher_.tend(now);
     }
-    publisher_.send_snapshots(now, version_);
+    publisher_.send_snapshots(now);
   }
 
   bool receive(LinkClock::duration wait) {
@@ -156,11 +157,11 @@ class ZeroMqLink final : public Link, public Observer {
   Gate gate_;
   zmq::socket_t commands_;
   Peers clients_;
+  History history_;
   Publisher publisher_;
   Service service_;
   std::string endpoint_;
   std::vector<zmq::message_t> message_;
-  std::uint64_t version_ = 0;
   std::uint64_t dropped_replies_ = 0;
   LinkClock::time_point next_turn_;
   LinkClock::time_point next_tending_;

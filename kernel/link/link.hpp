@@ -12,6 +12,7 @@ class Link {
  public:
   virtual ~Link() = default;
   virtual void serve(double wait_seconds) = 0;
+  virtual void announce_end(std::string reason) = 0;
   virtual const std::string& endpoint() const = 0;
   virtual const tumult_pace& pace() const = 0;
 };

@@ -9,13 +9,15 @@ constexpr std::size_t most_watches = 64;
 constexpr std::int64_t longest_subscription = 16U << 10U;
 constexpr std::string_view watch_prefix = "watch";
 constexpr std::string_view greeting_prefix = "~hello";
+constexpr std::string_view moment_prefix = "~now";
 
 bool asks_for_snapshots(std::string_view topic) { return topic == "snapshot" || topic.starts_with("watch{"); }
 
 }  // namespace
 
-Publisher::Publisher(World& world, zmq::context_t& context, PublishedBacklogs& backlogs)
+Publisher::Publisher(World& world, const History& history, zmq::context_t& context, PublishedBacklogs& backlogs)
     : world_(world),
+      history_(history),
       backlogs_(backlogs),
       socket_(context, zmq::socket_type::xpub),
       subscribers_(context, socket_, Peers::Idlers::go),
@@ -43,6 +45,8 @@ void Publisher::tend(LinkClock::time_point now) {
 void Publisher::subscribe(const std::string& topic) {
   if (topic.starts_with(greeting_prefix)) {
     send(backlogs_.records, topic, "{}");
+  } else if (topic.starts_with(moment_prefix)) {
+    send(backlogs_.records, topic, join(R"({"changes":)", std::to_string(history_.changes()), "}"));
   } else if (const auto known = watches_.find(topic); known != watches_.end()) {
     known->second.due = {};
     known->second.sent_version.reset();
@@ -94,7 +98,8 @@ Publisher::Watch Publisher::parse_watch(std::string_view topic) {
           highest_watch_sequence_ == 0 ? 0 : highest_watch_sequence_ + 1};
 }
 
-void Publisher::send_snapshots(LinkClock::time_point now, std::uint64_t version) {
+void Publisher::send_snapshots(LinkClock::time_point now) {
+  const std::uint64_t version = history_.changes();
   if (!world_.failure.empty()) return;
   for (auto& [topic, watch] : watches_) {
     if (now < watch.due || watch.sent_version == version) continue;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "link/frames.hpp"
+#include "link/history.hpp"
 #include "link/peers.hpp"
 #include "link/snapshot.hpp"
 
@@ -15,14 +16,14 @@ struct PublishedBacklogs {
 
 class Publisher {
  public:
-  Publisher(World& world, zmq::context_t& context, PublishedBacklogs& backlogs);
+  Publisher(World& world, const History& history, zmq::context_t& context, PublishedBacklogs& backlogs);
 
   zmq::socket_t& socket() { return socket_; }
 
   /// Takes in new and ended subscriptions, and deals with subscribers that are stuck.
   void tend(LinkClock::time_point now);
-  /// Sends the snapshots that are due. `version` differs whenever the world may.
-  void send_snapshots(LinkClock::time_point now, std::uint64_t version);
+  /// Sends the snapshots that are due.
+  void send_snapshots(LinkClock::time_point now);
   /// Publishes one of the link's own records. `members` follow its time and topic.
   void announce(std::string_view topic, std::string_view members);
   bool wanted(std::string_view topic) const { return listened_.contains(topic); }
@@ -47,6 +48,7 @@ class Publisher {
   void send(Backlog& backlog, std::string_view topic, std::string_view json, const Frames& frames = {});
 
   World& world_;
+  const History& history_;
   PublishedBacklogs& backlogs_;
   zmq::socket_t socket_;
   Peers subscribers_;

@@ -1,6 +1,7 @@
 #include "link/service.hpp"
 
 #include <charconv>
+#include <cmath>
 #include <random>
 
 #include "bytes.hpp"
@@ -34,24 +35,36 @@ void write_texts(const Symbols& symbols, Value asked, Json& out) {
 
 }  // namespace
 
-Service::Service(World& world, const tumult_link_options& options, std::function<void(Json&)> write_status)
+Service::Service(World& world, History& history, const tumult_link_options& options,
+                 std::function<void(Json&)> write_status)
     : world_(world),
       flags_(options.flags),
       pace_{sizeof(tumult_pace), (options.flags & TUMULT_LINK_PAUSED) != 0 ? 1U : 0U, options.speed} {
   std::random_device entropy;
   const std::string run_id = to_hex(std::uniform_int_distribution<std::uint64_t>()(entropy));
-  add("link.status", false, {}, [this, run_id, more = std::move(write_status)](Value, Exchange&, Json& out) {
-    out.object([&] {
-      out.field("run", run_id).field("scenario", world_.content->source().scenario).field("time", world_.time());
-      out.field("control", (flags_ & TUMULT_LINK_CONTROL) != 0).field("paced", (flags_ & TUMULT_LINK_PACED) != 0);
-      out.field("paused", pace_.paused != 0).field("speed", pace_.speed);
-      const std::string& ending = world_.failure.empty() ? world_.ended : world_.failure;
-      ending.empty() ? out.field("ended", nullptr) : out.field("ended", ending);
-      more(out);
-    });
-  });
+  add("link.status", false, {},
+      [this, &history, run_id, more = std::move(write_status)](World&, Value, Exchange&, Json& out) {
+        out.object([&] {
+          out.field("run", run_id).field("scenario", world_.content->source().scenario).field("time", world_.time());
+          out.field("control", (flags_ & TUMULT_LINK_CONTROL) != 0).field("paced", (flags_ & TUMULT_LINK_PACED) != 0);
+          out.field("paused", pace_.paused != 0).field("speed", pace_.speed);
+          const std::optional<Tick> first = history.first_tick();
+          first ? out.field("history_from", world_.seconds(*first)) : out.field("history_from", nullptr);
+          write_ending(out.field("changes", history.changes()));
+          trigger_.write_status(out);
+          more(out);
+        });
+      });
   add_bulk_methods();
   add_time_methods();
+  add_history_methods(history);
+}
+
+void Service::write_ending(Json& out) const {
+  const bool failed = !world_.failure.empty();
+  const std::string& ending = failed ? world_.failure : (world_.ended.empty() ? announced_end_ : world_.ended);
+  ending.empty() ? out.field("ended", nullptr) : out.field("ended", ending);
+  out.field("failed", failed);
 }
 
 void Service::add(const char* name, bool changes_state, std::vector<Field>&& fields, Run&& run) {
@@ -64,26 +77,28 @@ void Service::add_bulk_methods() {
        {"ids", "list of integer 0..", "The rows", optional},
        {"offset", "integer 0..", "How many rows to pass over", "0"},
        {"limit", "integer 0..", "The most rows to give", optional}},
-      [this](Value params, Exchange& exchange, Json& out) {
-        const auto parts = snapshot_parts(world_.store, params["columns"]);
-        out.object([&] { exchange.reply_frames = read_snapshot(world_, parts, params, out, exchange.scratch); });
+      [](World& world, Value params, Exchange& exchange, Json& out) {
+        const auto parts = snapshot_parts(world.store, params["columns"]);
+        out.object([&] { exchange.reply_frames = read_snapshot(world, parts, params, out, exchange.scratch); });
       });
   add("snapshot.write", true,
       {{"columns", "list of map of any", "The `table` and `name` of each frame"},
        {"texts", "list of text", "The texts behind new symbols", "[]"}},
-      [this](Value params, Exchange& exchange, Json&) { write_snapshot(world_, params, exchange.frames); });
+      [](World& world, Value params, Exchange& exchange, Json&) { write_snapshot(world, params, exchange.frames); });
   add("snapshot.texts", false, {{"symbols", "list of any", "Symbols, in decimal digits"}},
-      [this](Value params, Exchange&, Json& out) { write_texts(world_.store.symbols, params["symbols"], out); });
-  add("state.save", false, {}, [this](Value, Exchange& exchange, Json& out) {
-    world_.require_whole();
-    exchange.reply_frames = {save_state(world_)};
+      [](World& world, Value params, Exchange&, Json& out) {
+        write_texts(world.store.symbols, params["symbols"], out);
+      });
+  add("state.save", false, {}, [](World& world, Value, Exchange& exchange, Json& out) {
+    world.require_whole();
+    exchange.reply_frames = {save_state(world)};
     out.object([&] { out.field("bytes", exchange.reply_frames.front().size()); });
   });
   add("state.load", true, {{"data", "text", "The save as base64, in place of a frame", optional}},
-      [this](Value params, Exchange& exchange, Json& out) {
+      [](World& world, Value params, Exchange& exchange, Json& out) {
         if (exchange.frames.size() != (params["data"] ? 0 : 1)) throw BadParameters("send the save as a second frame");
-        const LoadReport report = params["data"] ? load_state(world_, from_base64(params["data"].text()))
-                                                 : load_state(world_, exchange.frames[0]);
+        const LoadReport report = params["data"] ? load_state(world, from_base64(params["data"].text()))
+                                                 : load_state(world, exchange.frames[0]);
         out.object([&] { report.write(out); });
       });
 }
@@ -94,10 +109,41 @@ void Service::add_time_methods() {
       throw Error("this host keeps its own time; under `tumult drive`, send `step`");
     return pace_;
   };
-  add("time.pause", true, {}, [paced](Value, Exchange&, Json&) { paced().paused = 1; });
-  add("time.resume", true, {}, [paced](Value, Exchange&, Json&) { paced().paused = 0; });
+  add("time.pause", true, {}, [paced](World&, Value, Exchange&, Json&) { paced().paused = 1; });
+  add("time.resume", true, {}, [this, paced](World&, Value, Exchange&, Json&) {
+    paced().paused = 0;
+    trigger_.resumed();
+  });
   add("time.speed", true, {{"speed", "number 0..1000000000", "Times real time; 0 is unlimited"}},
-      [paced](Value params, Exchange&, Json&) { paced().speed = params["speed"].number(); });
+      [paced](World&, Value params, Exchange&, Json&) { paced().speed = params["speed"].number(); });
+  add("time.pause_when", true,
+      {{"query", "text", "A command that changes nothing, asked after each tick until it answers true", optional},
+       {"with", "map of any", "Its parameters", "{}"},
+       {"topic", "text", "The start of the topic of a record to wait for", optional},
+       {"contains", "text", "A text that the record must hold", optional},
+       {"label", "text", "What to call this in `link.status`", "asked"}},
+      [this, paced](World&, Value params, Exchange&, Json&) {
+        paced();
+        trigger_.set(params);
+      });
+}
+
+void Service::add_history_methods(History& history) {
+  add("history.call", false,
+      {{"time", "number 0..4000000000", "The moment, in seconds from the world's start"},
+       {"method", "text", "A method that changes nothing"},
+       {"params", "map of any", "Its parameters", "{}"}},
+      [this, &history](World&, Value params, Exchange& exchange, Json& out) {
+        const std::string_view method = params["method"].text();
+        if (admit(method, exchange) || method.starts_with("history."))
+          throw Error(join(backquoted(method), " cannot be sent to the past"));
+        World& past = history.at(std::llround(params["time"].number() * 1e6) / world_.clock.tick_microseconds);
+        out.raw(run(past, method, params["params"], exchange));
+      });
+  add("history.records", false, {{"before", "integer 0..", "A count of `changes`"}},
+      [&history](World&, Value params, Exchange&, Json& out) {
+        out.object([&] { history.write_records(static_cast<std::uint64_t>(params["before"].integer()), out); });
+      });
 }
 
 bool Service::admit(std::string_view method, const Exchange& exchange) const {
@@ -107,6 +153,8 @@ bool Service::admit(std::string_view method, const Exchange& exchange) const {
   if (changes_state && (flags_ & TUMULT_LINK_CONTROL) == 0) {
     throw Error(join(backquoted(method), " changes the world, and this link is read-only; start it with --control"));
   }
+  if (changes_state && !announced_end_.empty())
+    throw Error(join("the run is over, so ", backquoted(method), " is refused"));
   if (command != nullptr && takes_a_path(command->params)) {
     throw Error(join(backquoted(method), " takes a file's path, so it cannot be sent over the link"));
   }
@@ -116,25 +164,25 @@ bool Service::admit(std::string_view method, const Exchange& exchange) const {
   return changes_state;
 }
 
-std::string Service::run(std::string_view method, Value params, Exchange& exchange) {
+std::string Service::run(World& world, std::string_view method, Value params, Exchange& exchange) {
   const auto own = methods_.find(method);
-  if (own == methods_.end()) return run_command(world_, method, params);
+  if (own == methods_.end()) return run_command(world, method, params);
   Arena arena;
   Json result;
-  own->second.run(own->second.parameters.check(arena, params), exchange, result);
+  own->second.run(world, own->second.parameters.check(arena, params), exchange, result);
   return result.text().empty() ? "null" : result.text();
 }
 
 std::string Service::reply_to(std::string_view request, Exchange& exchange) {
   return answer(request, [&](std::string_view method, Value params, Value id) {
-    if (!admit(method, exchange) || !id) return run(method, params, exchange);
+    if (!admit(method, exchange) || !id) return run(world_, method, params, exchange);
     RecentReplies::Key key{std::string(exchange.client), checksum(request)};
     for (const std::string_view frame : exchange.frames) key.request = checksum(frame, key.request);
     if (const std::string* earlier = recent_.find(key)) {
       if (earlier->empty()) throw Error("this request was applied before, and its answer is no longer kept");
       return *earlier;
     }
-    std::string result = run(method, params, exchange);
+    std::string result = run(world_, method, params, exchange);
     recent_.keep(key, result);
     return result;
   });

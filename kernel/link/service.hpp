@@ -3,7 +3,9 @@
 
 #include <tumult/link.h>
 
+#include "link/history.hpp"
 #include "link/parameters.hpp"
+#include "link/pause_trigger.hpp"
 #include "link/replies.hpp"
 #include "link/snapshot.hpp"
 
@@ -20,14 +22,18 @@ struct Exchange {
 class Service {
  public:
   /// `write_status` adds to the answer to `link.status`.
-  Service(World& world, const tumult_link_options& options, std::function<void(Json&)> write_status);
+  Service(World& world, History& history, const tumult_link_options& options, std::function<void(Json&)> write_status);
 
   /// The JSON-RPC reply, whatever the request's bytes.
   std::string reply_to(std::string_view request, Exchange& exchange);
   const tumult_pace& pace() const { return pace_; }
+  void after_tick() { trigger_.after_tick(); }
+  void announce_end(std::string reason) { announced_end_ = std::move(reason); }
+  /// Writes `ended`, which is null or why, and `failed`.
+  void write_ending(Json& out) const;
 
  private:
-  using Run = std::function<void(Value params, Exchange& exchange, Json& result)>;
+  using Run = std::function<void(World& world, Value params, Exchange& exchange, Json& result)>;
   struct Method {
     Method(bool changes, std::vector<Field> fields, Run action)
         : changes_state(changes), parameters(std::move(fields)), run(std::move(action)) {}
@@ -40,13 +46,16 @@ class Service {
   void add(const char* name, bool changes_state, std::vector<Field>&& fields, Run&& run);
   void add_bulk_methods();
   void add_time_methods();
+  void add_history_methods(History& history);
   /// Throws unless a client may send it, and says whether it changes anything.
   bool admit(std::string_view method, const Exchange& exchange) const;
-  std::string run(std::string_view method, Value params, Exchange& exchange);
+  std::string run(World& world, std::string_view method, Value params, Exchange& exchange);
 
   World& world_;
   std::uint32_t flags_;
   tumult_pace pace_;
+  PauseTrigger trigger_{world_, pace_};
+  std::string announced_end_;
   std::map<std::string, Method, std::less<>> methods_;
   RecentReplies recent_;
 };

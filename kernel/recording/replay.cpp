@@ -19,12 +19,13 @@ Tick tick_of(Value line) {
 
 class Replay {
  public:
-  Replay(Value header, const Source& changes, const RunOptions& options) {
+  Replay(Value header, const Source& changes, const RunOptions& options,
+         const std::function<World&(std::unique_ptr<World>)>& hold) {
     Source source{std::string(header["scenario"].text()), std::string(header["source"].text()), {}};
     if (!changes.scenario.empty() || !changes.text.empty()) source = {changes.scenario, changes.text, {}};
     for (const Value setting : header["settings"]) source.settings.emplace_back(setting.text());
     source.settings.insert(source.settings.end(), changes.settings.begin(), changes.settings.end());
-    world_ = build_world(std::move(source), options);
+    world_ = &hold(build_world(std::move(source), options));
     same_content_ = to_hex(world_->content->hash()) == header["content"].text();
     for (const Value name : header["parts"]) recorded_parts_.emplace_back(name.text());
   }
@@ -94,7 +95,7 @@ class Replay {
     for (const auto& part : unshared) differing_->insert(part.first);
   }
 
-  std::unique_ptr<World> world_;
+  World* world_;
   bool same_content_ = false;
   std::vector<std::string> recorded_parts_;
   std::uint64_t hashes_ = 0;
@@ -106,11 +107,12 @@ class Replay {
 
 }  // namespace
 
-void replay(const std::string& path, const Source& changes, const RunOptions& options, Json& out) {
+void replay(const std::string& path, const Source& changes, const RunOptions& options,
+            const std::function<World&(std::unique_ptr<World>)>& hold, Json& out) {
   std::optional<Replay> run;
   for_each_record(path, [&](const std::string&, Value line, Place place) {
     try {
-      if (!run) return void(run.emplace(line, changes, options));
+      if (!run) return void(run.emplace(line, changes, options, hold));
       if (!run->differs()) run->follow(line);
     } catch (const Failure&) {
       throw;

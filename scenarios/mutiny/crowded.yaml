@@ -1,5 +1,5 @@
 description: One leg with three times the prisoners and every upgrade; take one away to see what it is worth
-include: [voyage.yaml]
+include: [../../configs/mutiny/ship.yaml, ../../configs/mutiny/captain.yaml]
 plugins:
   tables:
     globals:
@@ -8,3 +8,5 @@ plugins:
       fittings: {beds: 4, showers: 3, toilets: 3, stoves: 3, gurneys: 4}
     rules:
       captain_refits: null
+expect:
+  With every upgrade most arrive: mean(runs, delivered) > 24

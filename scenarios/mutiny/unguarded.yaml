@@ -1,6 +1,8 @@
 description: The same voyage with no guards
-include: [voyage.yaml]
+include: [../../configs/mutiny/ship.yaml, ../../configs/mutiny/captain.yaml]
 plugins:
   tables:
     globals:
       voyage: {guards: 0, quota: 0}   # With no quota, it sails all three legs however few arrive.
+expect:
+  Most prisoners escape: mean(runs, escaped) >= 20

@@ -1,8 +1,5 @@
 # What the captain is offered, and what is learned from his answers. Events carry the same three memes.
 plugins:
-  tables:
-    rules:
-      captain_watches: null   # The alarm is now one of his choices.
   memes:
     vocabulary: [discipline, comfort, daring]
     profiles: [captain]
@@ -25,27 +22,27 @@ plugins:
         offer: 3
         options:
           Lanterns:
-            text: The captain hangs lanterns, so that the night watch can see
+            text: The captain hangs lanterns for 40, so that the night watch can see
             memes: {discipline: 1}
             once: true
             do: ship.money -= 40; regime.lanterns = 1
           Hammocks:
-            text: The captain buys two hammocks
+            text: The captain buys two hammocks for 60
             memes: {comfort: 1}
             if: fittings.beds <= 2
             do: ship.money -= 60; fittings.beds += 2
           ShortCut:
-            text: The captain buys a chart of the reefs, which saves half a minute a leg
+            text: The captain buys a chart of the reefs for 40, which saves half a minute a leg
             memes: {daring: 1}
             once: true
             do: ship.money -= 40; voyage.leg_seconds -= 30
           Marine:
-            text: The captain signs on a marine
+            text: The captain signs on a marine for 80
             memes: {discipline: 1}
             if: count(agents, archetype == 'Guard') < 6
             do: {command: ship.hire, with: {who: Guard}}
           Fiddler:
-            text: The captain takes on a fiddler
+            text: The captain takes on a fiddler for 50
             memes: {comfort: 1}
             once: true
             do: ship.money -= 50; regime.ease += 4
@@ -55,12 +52,12 @@ plugins:
             if: voyage.prisoners < 16
             do: voyage.prisoners += 2
           Irons:
-            text: The captain buys leg irons, which are resented but keep men in at night
+            text: The captain buys leg irons for 40, which are resented but keep men in at night
             memes: {discipline: 1}
             once: true
             do: ship.money -= 40; temper.sneak /= 2; regime.ease -= 3
           Gurney:
-            text: The captain fits out the infirmary
+            text: The captain fits out the infirmary for 70
             memes: {comfort: 1}
             if: fittings.gurneys < 3
             do: ship.money -= 70; fittings.gurneys += 1; stores.medicines += 10
@@ -70,12 +67,12 @@ plugins:
             once: true
             do: voyage.fare += 20; temper.sneak *= 1.5
           Drill:
-            text: The captain pays for drill, which steadies the guards
+            text: The captain pays 20 for drill, which steadies the guards
             memes: {discipline: 1}
             once: true
             do: [ship.money -= 20, {change: agents, where: archetype == 'Guard', run: nerve += (1 - nerve) / 4}]
           Larder:
-            text: The captain fills the larder
+            text: The captain fills the larder for 40
             memes: {comfort: 1}
             do: ship.money -= 40; stores.food += 30
           Wager:
@@ -88,7 +85,7 @@ plugins:
         options:
           Alarm: {text: The captain calls out the guard, memes: {discipline: 1}, do: {command: order.alarm}}
           Parley:
-            text: The captain buys peace with a promise of shore money
+            text: The captain buys peace with 60 in shore money
             memes: {comfort: 1}
             do: [ship.money -= 60, {change: agents, where: protesting, run: grievance -= 10}]
           Wait: {text: The captain lets them shout, memes: {daring: 1}}
@@ -103,7 +100,7 @@ plugins:
               man := best(agents, grievance, alive and archetype == 'Prisoner');
               man.injury += 15; man.worry = 100; man.grievance -= 30
           Listen:
-            text: The captain hears the ringleader out, and pays for what he asks
+            text: The captain hears the ringleader out, and pays 15 for what he asks
             memes: {comfort: 1}
             do: >
               man := best(agents, grievance, alive and archetype == 'Prisoner');

@@ -25,6 +25,8 @@ typedef struct tumult_link_options {
   const char* const* allowed_keys; /* The public keys of the clients that may connect. */
   uint32_t allowed_key_count;
   double speed; /* The speed to start at. */
+  /* Added later. */
+  uint64_t history_bytes; /* The memory for keeping the past, so that clients can go back. 0 is 64 MB; 1 keeps none. */
 } tumult_link_options;
 
 /* How clients want time to run. */
@@ -45,6 +47,10 @@ TUMULT_API const char* tumult_endpoint(tumult_world* world);
  * enough to keep clients to a fifth of the time. It does nothing if the world is not listening. A client with control
  * may add and remove rows, so ask again for pointers to cells. */
 TUMULT_API tumult_status tumult_serve(tumult_world* world, double wait_seconds);
+
+/* Tells clients that the run is over, and why. From then on they can look, and change nothing. It does nothing if the
+ * world is not listening. */
+TUMULT_API tumult_status tumult_announce_end(tumult_world* world, const char* reason);
 
 /* Kept up to date in place while the world is listening; null if it is not. */
 TUMULT_API const tumult_pace* tumult_get_pace(tumult_world* world);

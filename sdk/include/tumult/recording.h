@@ -2,7 +2,7 @@
 #ifndef TUMULT_RECORDING_H
 #define TUMULT_RECORDING_H
 
-#include <tumult/host.h>
+#include <tumult/link.h>
 
 /* From now on, writes every record, outside command and commit to a file of JSON lines, with a hash of the state every
  * `hash_every` ticks. With 0 that is every tick for a small world, and less often as it grows. */
@@ -16,5 +16,11 @@ TUMULT_API tumult_status tumult_stop_recording(tumult_world* world);
  * {"ticks", "hashes", "finished", "same_content", "difference"}. The last is null, or else
  * {"tick", "agreed_at", "columns"}: where the state first differed, where it last agreed, and in what. */
 TUMULT_API tumult_status tumult_replay(const char* path, const tumult_options* options, const char** json);
+
+/* Replays a recording in a world that listens from its start, and hands that world over, so that clients can go back to
+ * any moment. The answer is tumult_replay's. A run that failed gives a world that has failed. */
+TUMULT_API tumult_status tumult_open_recording(const char* path, const tumult_options* options,
+                                               const tumult_link_options* link, tumult_world** world,
+                                               const char** json);
 
 #endif

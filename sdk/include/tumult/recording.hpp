@@ -25,15 +25,18 @@ void for_each_record(const std::string& path, Visit&& visit) {
   for (std::string line; std::getline(file, line); ++place.line) {
     if (line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
     if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
-    const std::unique_ptr<const tumult_value, void (*)(const tumult_value*)> parsed(tumult_parse_json(line.data(), line.size()), tumult_free_json);
+    const std::unique_ptr<const tumult_value, void (*)(const tumult_value*)> parsed(
+        tumult_parse_json(line.data(), line.size()), tumult_free_json);
     const Value record(parsed.get());
-    if (!begun && (record["topic"].text() != "recording.header" || !record["describe"].is_map())) throw Error(place, foreign);
+    if (!begun && (record["topic"].text() != "recording.header" || !record["describe"].is_map()))
+      throw Error(place, foreign);
     if (!begun && record["format"].number() > recording_format) {
       throw Error(place, join("the recording is in format ", record["format"].text(), ", from a newer Tumult"));
     }
     if (!parsed && file.eof()) return;
     if (!parsed) throw Error(place, tumult_error());
-    if (!record["topic"].is_text() || !record["time"].is_number()) throw Error(place, "a record needs a `time` and a `topic`");
+    if (!record["topic"].is_text() || !record["time"].is_number())
+      throw Error(place, "a record needs a `time` and a `topic`");
     begun = true;
     visit(line, record, place);
   }

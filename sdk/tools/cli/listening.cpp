@@ -46,7 +46,8 @@ void start_listening(const Arguments& arguments, const World& world, const tumul
   if (arguments.has("paused") && !arguments.has("control"))
     throw Error("--paused needs --control, or nobody could resume");
   listen_at(arguments.text("listen"), arguments, world, pace);
-  print_error(join("listening on ", tumult_endpoint(world.raw()), arguments.has("control") ? "" : " (read-only)"));
+  if (!arguments.has("page"))
+    print_error(join("listening on ", tumult_endpoint(world.raw()), arguments.has("control") ? "" : " (read-only)"));
 }
 
 void move_listening(const Arguments& arguments, const World& from, const World& to) {

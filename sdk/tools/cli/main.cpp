@@ -15,10 +15,10 @@ namespace tumult::tools {
 namespace {
 
 std::vector<Subcommand> all_subcommands() {
-  return {run_subcommand(),        drive_subcommand(),       check_subcommand(),  test_subcommand(),
-          sweep_subcommand(),      calibrate_subcommand(),   replay_subcommand(), report_subcommand(),
-          monitor_subcommand(),    keys_subcommand(),        new_subcommand(),    plugin_list_subcommand(),
-          plugin_new_subcommand(), plugin_check_subcommand()};
+  return {run_subcommand(),         play_subcommand(),       drive_subcommand(),       check_subcommand(),
+          test_subcommand(),        sweep_subcommand(),      calibrate_subcommand(),   replay_subcommand(),
+          report_subcommand(),      monitor_subcommand(),    keys_subcommand(),        new_subcommand(),
+          plugin_list_subcommand(), plugin_new_subcommand(), plugin_check_subcommand()};
 }
 
 void print_overview(std::FILE* to) {

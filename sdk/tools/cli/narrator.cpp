@@ -42,6 +42,10 @@ void Narrator::attend(const World& world) {
     }
     const auto told = told_.find(view["topic"].text());
     if (told == told_.end()) continue;
+    if (kind == "detail") {
+      told_.erase(told);
+      continue;
+    }
     if (kind == "bands") told->second = TextStyle::cyan;
     if (kind == "marks") told->second = TextStyle::yellow;
     if (kind == "decisions") told->second = TextStyle::dim;

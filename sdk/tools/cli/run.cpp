@@ -18,6 +18,7 @@
 #include "common/system.hpp"
 #include "common/terminal.hpp"
 #include "monitor/report.hpp"
+#include "monitor/server.hpp"
 
 namespace tumult::tools {
 namespace {
@@ -111,6 +112,7 @@ ExitStatus run_scenario(const Arguments& arguments) {
                                arguments.positive("speed", watching ? 1 : 0)};
   start_listening(arguments, world, &first_pace);
   start_recording(arguments, world);
+  const auto page = arguments.has("page") ? serve_page({arguments.text("listen")}, arguments) : nullptr;
   std::optional<Narrator> narrator;
   if (!arguments.has("json")) narrator.emplace(world, !arguments.has("quiet"));
   const Clock::time_point started = Clock::now();
@@ -124,7 +126,8 @@ ExitStatus run_scenario(const Arguments& arguments) {
   const std::chrono::duration<double> taken = Clock::now() - started;
 
   finish_files(arguments, world, report);
-  if (interrupted()) print_error("interrupted at " + clock_text(world.time()));
+  interrupted() ? print_error("interrupted at " + clock_text(world.time()))
+                : succeed(tumult_announce_end(world.raw(), "The run has reached its end"));
   if (narrator) {
     narrator->conclude(world, taken.count());
     if (arguments.has("profile")) print_profile(world);
@@ -136,6 +139,20 @@ ExitStatus run_scenario(const Arguments& arguments) {
   return done;
 }
 
+/// A run that waits for its own page, and stays open after its end.
+ExitStatus play_scenario(const Arguments& arguments) {
+  const PrivateFolder folder;
+  Arguments played = arguments.with("listen", folder.endpoint()).with("speed", arguments.text("speed", "1"));
+  for (const char* option : {"page", "control", "paused", "stay", "quiet"}) played = played.with(option);
+  return run_scenario(played);
+}
+
+std::vector<CommandOption> ending_options() {
+  return {{"until", "TIME", "Stop at this time from the world's start, such as 30min"},
+          {"save", "FILE", "Save when the run stops, also after Ctrl-C"},
+          {"report", "FILE.html", "Write the run as one web page"}};
+}
+
 }  // namespace
 
 Subcommand run_subcommand() {
@@ -143,19 +160,25 @@ Subcommand run_subcommand() {
       "run",
       {"SCENARIO"},
       "Run a scenario to its end, and tell its story",
-      world_options() + link_options() +
+      world_options() + link_options() + ending_options() +
           std::vector<CommandOption>{
-              {"until", "TIME", "Stop at this time from the world's start, such as 30min"},
-              {"save", "FILE", "Save when the run stops, also after Ctrl-C"},
               {"speed", "X", "Run at X times real time (default: unlimited)"},
               {"paused", nullptr, "Wait for a client with control to resume or step"},
               {"stay", nullptr, "Go on listening once the run is over, until Ctrl-C"},
               {"watch", nullptr, "Reload changed content and plugins, keeping the state; --speed is 1 unless given"},
-              {"report", "FILE.html", "Write the run as one web page"},
               {"quiet", nullptr, "Print only the closing summary"},
               {"json", nullptr, "Print only the time, hash and outcomes, as JSON"}},
       run_scenario,
       reload_trial};
+}
+
+Subcommand play_subcommand() {
+  return {"play",
+          {"SCENARIO"},
+          "Start a scenario, paused, and a page from which to play it",
+          std::vector<CommandOption>{{"speed", "X", "Start at X times real time (default: 1)"}, port_option()} +
+              ending_options() + world_options(),
+          play_scenario};
 }
 
 }  // namespace tumult::tools

@@ -6,6 +6,7 @@
 namespace tumult::tools {
 
 Subcommand run_subcommand();
+Subcommand play_subcommand();
 Subcommand drive_subcommand();
 Subcommand check_subcommand();
 Subcommand replay_subcommand();

@@ -11,7 +11,9 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <system_error>
 #include <thread>
 #include <tumult/basics.hpp>
@@ -61,6 +63,15 @@ unsigned usable_cores(unsigned neighbours) {
   }
 #endif
   return std::max(cores, 1U);
+}
+
+PrivateFolder::PrivateFolder() : path_((std::filesystem::temp_directory_path() / "tumult-XXXXXX").string()) {
+  if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
+}
+
+PrivateFolder::~PrivateFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
 }
 
 void create_file(const std::string& path, std::string_view text, Readers readers) {

@@ -22,6 +22,21 @@ std::string describe_exit(int status);
 /// The cores that this process may use, if it shares the machine with `neighbours` - 1 others like it.
 unsigned usable_cores(unsigned neighbours = 1);
 
+/// A folder that only this user can enter, for as long as this lives.
+class PrivateFolder {
+ public:
+  PrivateFolder();
+  PrivateFolder(const PrivateFolder&) = delete;
+  PrivateFolder& operator=(const PrivateFolder&) = delete;
+  ~PrivateFolder();
+
+  /// An address in it for a world to listen at.
+  std::string endpoint() const { return "ipc://" + path_ + "/link"; }
+
+ private:
+  std::string path_;
+};
+
 enum class Readers { owner, everyone };
 /// Writes a file that must not exist yet.
 void create_file(const std::string& path, std::string_view text, Readers readers);

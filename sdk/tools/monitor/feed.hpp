@@ -20,8 +20,13 @@ class RecordFeed {
   bool connected() const;
 
  private:
-  std::optional<Document> ask(const char* method);
+  std::optional<Document> ask(const char* method, const std::string& params = "{}",
+                              std::chrono::milliseconds timeout = std::chrono::seconds(1));
   void begin_run(std::string_view run, Value description);
+  /// Gives the count of the game's changes from which records will come, if the game says.
+  std::optional<std::int64_t> subscribe(std::string_view run, Value description);
+  /// The records from before that, as far back as the game keeps them and can find them soon.
+  std::deque<std::string> earlier_records(std::int64_t changes);
   void take_records();
   void keep(std::string_view json);
 

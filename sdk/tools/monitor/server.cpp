@@ -150,6 +150,10 @@ class PageServer {
 
 }  // namespace
 
-std::shared_ptr<void> serve_page(const GameAddress& game, int port) { return std::make_shared<PageServer>(game, port); }
+CommandOption port_option() { return {"port", "N", "The page's port on 127.0.0.1 (default: any free one)"}; }
+
+std::shared_ptr<void> serve_page(const GameAddress& game, const Arguments& arguments) {
+  return std::make_shared<PageServer>(game, static_cast<int>(arguments.whole("port", 0, 1, UINT16_MAX)));
+}
 
 }  // namespace tumult::tools

@@ -1,8 +1,9 @@
 // Calibration from recordings. A real game cannot be forked, so the director's own learner is shown its history in a
 // world that holds nothing but the metrics and the events, with one tick for each measurement.
+#include <fmt/core.h>
+
 #include <set>
 #include <tumult/recording.hpp>
-#include <fmt/core.h>
 #include <utility>
 
 #include "common/terminal.hpp"
@@ -116,7 +117,7 @@ class OfflineLearner {
       params.field("players", record["players"]).object("chaos", [&] {
         for (const Value reading : record["measured"]) {
           const Value metric = target_.known["metrics"][reading.key()];
-          if (metric && !metric["sum"].flag() && record["stale"].size() == 0) params.field(reading.key(), reading);
+          if (reading && metric && !metric["sum"].flag() && record["stale"].size() == 0) params.field(reading.key(), reading);
         }
       });
     });

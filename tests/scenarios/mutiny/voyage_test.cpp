@@ -58,13 +58,19 @@ TEST(Trade, OnlyPrisonersWhoArriveAliveArePaidForAndTooFewEndTheVoyage) {
   EXPECT_TRUE(ship.ended());
 }
 
-TEST(Voyages, ASensibleCaptainProfitsUnguardedLosesMoreAndFamineKills) {
-  auto sensible = totals("voyage");
-  EXPECT_GT(sensible["profit"], 0);
-  EXPECT_GT(sensible["protests"], 0);
-  EXPECT_GT(sensible["escaped"], 0);
-  EXPECT_GE(totals("unguarded")["escaped"], 2 * sensible["escaped"]);
-  EXPECT_GT(totals("famine")["deaths"], sensible["deaths"] + 5 * voyages());
+TEST(Trade, AnOrderThatCanDoNothingIsRefusedAndEveryOtherIsTold) {
+  const Ship ship;
+  ship.add("Assistant", corridor(8));
+  ship.add("Assistant", corridor(9));
+  ship.subscribe("tables.say");
+  EXPECT_THAT(refusal([&] { ship.call("order.alarm"); }), HasSubstr("no guards"));
+  EXPECT_THAT(refusal([&] { ship.call("order.heal"); }), HasSubstr("Nobody is waiting"));
+  ship.call("order.cook");
+  EXPECT_THAT(refusal([&] { ship.call("order.cook"); }), HasSubstr("already has a cook"));
+  ship.call("ship.buy", R"({"what": "soap", "amount": 10})");
+  const std::vector<tumult::Document> told = ship.poll();
+  ASSERT_EQ(told.size(), 2U);
+  EXPECT_EQ(told[1]["text"].text(), "The captain buys 10 soap for 5");
 }
 
 TEST(Voyages, EachUpgradeHelpsACrowdedShip) {

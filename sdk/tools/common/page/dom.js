@@ -1,4 +1,5 @@
 // Elements, colours and formats. Content reaches the page only through `el`, as text nodes, so it is never markup.
+/* exported redraw, own, words, colourOf */
 
 /** `el('td.number', {title}, child...)`. Children that are null or false are left out. */
 function el(selector, ...children) {
@@ -14,15 +15,32 @@ function el(selector, ...children) {
 }
 
 function fill(element, ...children) {
+  const refocus = rememberFocus(element);
   element.replaceChildren();
   for (const child of children.flat(Infinity)) if (child != null && child !== false) element.append(child);
+  refocus?.();
   return element;
+}
+
+/** If the focus is inside `parent`, gives a function that puts it on whatever has since taken that element's place. */
+function rememberFocus(parent) {
+  const focused = document.activeElement;
+  if (focused === parent || !parent.contains(focused)) return null;
+  const focusable = () => [...parent.querySelectorAll('button, input, select, summary, [tabindex]')];
+  const identity = element => element.identity ?? `${element.tagName} ${element.title} ${element.textContent}`;
+  const place = focusable().indexOf(focused);
+  return () => {
+    const all = focusable();
+    const same = all.includes(focused) ? focused : all.find(each => identity(each) === identity(focused));
+    (same ?? all[Math.min(place, all.length - 1)])?.focus({preventScroll: true});
+  };
 }
 
 /** Fills an element from `make()` unless it was last filled for the same `key`, which keeps hovers and selections. */
 function redraw(element, key, make) {
   const text = JSON.stringify(key);
-  if (element.drawnFor !== text) fill(element, make());
+  if (element.drawnFor === text || element.querySelector('.editing')) return;
+  fill(element, make());
   element.drawnFor = text;
 }
 
@@ -38,22 +56,9 @@ const own = (map, name) => (map != null && Object.hasOwn(map, name) ? map[name] 
 const words = name => name.replaceAll('_', ' ');
 
 const theme = new Map(
-  [
-    'wall',
-    'floor',
-    'grey',
-    'red',
-    'amber',
-    'green',
-    'teal',
-    'blue',
-    'violet',
-    'pink',
-    'text',
-    'dim',
-    'page',
-    'line',
-  ].map(name => [name, getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim()]),
+  'wall floor grey red amber green teal blue violet pink text dim page line'
+    .split(' ')
+    .map(name => [name, getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim()]),
 );
 const hues = ['blue', 'amber', 'green', 'pink', 'violet', 'teal', 'red']
   .map(name => theme.get(name))
@@ -110,11 +115,4 @@ function showGoal(goal) {
   if (low === high) return show(low);
   if (low === -Infinity) return high === Infinity ? 'any' : `≤ ${show(high)}`;
   return high === Infinity ? `≥ ${show(low)}` : `${show(low)} to ${show(high)}`;
-}
-
-function toast(text, failed = false) {
-  const box = Object.assign(fill(byId('toast'), text), {hidden: false});
-  box.classList.toggle('bad', failed);
-  clearTimeout(box.timer);
-  box.timer = setTimeout(() => (box.hidden = true), failed ? 7000 : 2500);
 }

@@ -5,7 +5,10 @@ function inputFor(param) {
   const kind = param.type.split(' ')[0];
   const hint =
     param.default == null ? (kind === 'duration' ? `${param.name}, as 30s` : param.name) : show(param.default);
-  const choices = kind === 'bool' ? ['true', 'false'] : /^(one|name) of /.test(param.type) && param.choices;
+  const choices =
+    kind === 'bool'
+      ? ['true', 'false']
+      : /^(one|name|row) of /.test(param.type) && param.choices?.length > 0 && param.choices;
   const input = choices
     ? el(
         'select',
@@ -25,6 +28,13 @@ function inputFor(param) {
     }
   };
   return Object.assign(input, {name: param.name, title: param.help});
+}
+
+function toast(text, failed = false) {
+  const box = Object.assign(fill(byId('toast'), text), {hidden: false});
+  box.classList.toggle('bad', failed);
+  clearTimeout(box.timer);
+  box.timer = setTimeout(() => (box.hidden = true), failed ? 7000 : 2500 + 40 * text.length);
 }
 
 /** Sends a command and tells how it went. Gives its result, or undefined if it was refused. */
@@ -55,7 +65,8 @@ function actionForm(app, view, fixed = {}, onResult = null) {
     if (result !== undefined) onResult?.(result);
   };
   // What has no default and may be left out is seldom wanted, so an action keeps it behind a button.
-  const isExtra = param => !onResult && !param.required && (param.default == null || param.type === 'bool');
+  const isExtra = param =>
+    !onResult && !view.ask && !param.required && (param.default == null || param.type === 'bool');
   const labels = inputs.map((input, at) =>
     el(isExtra(params[at]) ? 'label.extra' : 'label', el('span', words(input.name)), input),
   );
@@ -63,10 +74,16 @@ function actionForm(app, view, fixed = {}, onResult = null) {
     params.some(isExtra) &&
     el('button.more', {type: 'button', title: 'More options', onclick: () => form.classList.toggle('open')}, '…');
   const form = el(onResult ? 'form.open' : 'form', {onsubmit}, labels, submit, more);
-  return form;
+  if (!view.ask) return form;
+  // An action that asks first shows its choices, and sends nothing until one is made.
+  const check = () => inputs[0]?.setCustomValidity(inputs.some(input => input.value) ? '' : 'Choose something first.');
+  form.oninput = check;
+  check();
+  fill(submit, 'Send');
+  return el('details.asks', el('summary', view.name), form);
 }
 
-/** Sections of actions, one for each `group`. One named after its command, as `ship.buy`, is `buy` in the group `ship`. */
+/** A section for each `group`. An action named after its command, as `ship.buy`, is `buy` in the group `ship`. */
 function actionSections(app, views, fixedFor = () => ({})) {
   const groups = new Map();
   for (const view of views) {

@@ -15,6 +15,8 @@ class App {
   run = null;
   /** A row `{table, id}`, a decision `{view, record}`, a plain `{record}`, or null. */
   selection = null;
+  /** Whether the map keeps the selected row in sight. */
+  following = false;
   #stale = true;
   #wake = () => {};
 
@@ -22,7 +24,8 @@ class App {
     this.source = source;
     this.transport = new Transport(this);
     addEventListener('resize', () => this.refresh());
-    addEventListener('keydown', event => event.key === 'Escape' && this.select(null));
+    this.finder = new Finder(this);
+    listenToKeys(this);
     // A click is lost if its element is replaced between the press and the release.
     addEventListener('pointerdown', event => (this.pressed = !event.target.closest('.stage, input, select')), true);
     for (const type of ['pointerup', 'pointercancel', 'blur'])
@@ -40,36 +43,52 @@ class App {
 
   select(selection) {
     this.selection = selection;
+    this.following = Boolean(selection?.table);
     byId('detail').scrollTop = 0;
     this.refresh();
   }
 
+  follow(wanted) {
+    this.following = wanted && Boolean(this.selection?.table);
+    this.refresh();
+  }
+
   selectRecord(record) {
+    const {source} = this;
     this.select({record, ...this.run.decisionBehind(record), origin: record});
-    // A report goes to that moment on the charts, while the log keeps its place.
-    if (this.tab instanceof TimelineTab) return;
-    this.seek(record.time);
+    // A game that is under way stays in the present, where it can be given orders.
+    if (!source.live || source.lookingBack || source.status.ended) this.seek(record.time);
   }
 
   seek(time) {
-    if (!this.source.live) this.source.time = clamp(time, this.source.start, this.source.end);
+    this.source.seek(time);
+    this.transport.draw();
     this.refresh();
+  }
+
+  /** A view's records, of the director or other group that the timeline shows. */
+  recordsOf(view) {
+    return this.timeline?.recordsOf(view) ?? this.run.records(view.topic);
   }
 
   /** Makes the panes for a new run. The viewer stays on the same tab. */
   #build() {
     const run = (this.run = this.source.run);
     this.selection = null;
-    for (const chart of this.tabs?.find(tab => tab.charts)?.charts.values() ?? []) chart.graph?.destroy();
+    for (const chart of this.timeline?.charts.values() ?? []) chart.graph?.destroy();
     [this.inspector, this.rail, this.log] = [new Inspector(this), new Rail(this), new Log(this)];
+    this.banner = new Banner(this);
+    fill(byId('until').lastElementChild, pauseWhenForm(this));
     const kinds = [TimelineTab, MapTab].filter(Tab => Tab.kinds.some(kind => run.views(kind).length));
-    if (run.views('dots').length && !run.views('series').length) kinds.reverse();
+    if (run.views('dots').length && (!run.views('series').length || run.views('prompt').length)) kinds.reverse();
     this.tabs = [...kinds, TablesTab, ...(this.source.live ? [CommandsTab] : [])].map(Tab => new Tab(this));
+    this.timeline = this.tabs.find(tab => tab instanceof TimelineTab);
     const panes = this.tabs.map(tab => tab.element);
     if (kinds.length > 1) this.tabs.splice(2, 0, new BothTab(this.tabs.slice(0, 2)));
     this.buttons = this.tabs.map(tab => el('button', {role: 'tab', onclick: () => this.#open(tab)}, tab.name));
     fill(
       document.querySelector('main'),
+      this.banner.element,
       this.rail.status,
       el('nav', {role: 'tablist'}, this.buttons),
       panes,
@@ -89,27 +108,37 @@ class App {
   async #draw() {
     const {source} = this;
     if (source.run !== this.run) this.#build();
-    this.transport.draw();
     if (!this.run || this.pressed) return;
-    for (const button of document.querySelectorAll('button.control')) button.disabled = !source.mayControl;
     const version = `${source.version} ${this.run.changes}`;
     if (!this.#stale && version === this.version) return;
     [this.#stale, this.version] = [false, version];
+    this.timeline?.findGroups();
     this.log.draw();
     // While the game is away, the panes that would have to ask it keep what they last showed.
-    const away = source.live && !source.status.connected;
-    if (!away) this.lastSeen = source.time;
-    await this.rail.draw(away);
-    if (!away || !this.selection?.table) await this.inspector.draw();
-    for (const part of partsOf(this.tab)) if (!away || part instanceof TimelineTab) await part.draw();
+    const {away, time} = source;
+    await this.banner.draw(await this.rail.draw());
+    await this.inspector.draw();
+    for (const part of partsOf(this.tab)) await part.draw();
+    if (!away && !source.away) this.lastSeen = time;
+  }
+
+  /** The header has a loop of its own, so that a pane that waits for a stalled game cannot hold the truth back. */
+  async keepUpdating() {
+    for (let last = performance.now(); ;) {
+      await this.source.update();
+      const now = performance.now();
+      this.transport.advance((now - last) / 1000);
+      last = now;
+      if (this.source.run === this.run) this.transport.draw();
+      drawHeader(this);
+      for (const button of document.querySelectorAll('button.control')) button.disabled = !this.source.mayControl;
+      await new Promise(wake => setTimeout(wake, this.source.live ? 80 : 30));
+    }
   }
 
   async keepDrawing() {
-    for (let last = performance.now(); ;) {
+    for (;;) {
       const began = performance.now();
-      this.transport.advance((began - last) / 1000);
-      last = began;
-      await this.source.update();
       try {
         if (!document.hidden) await this.#draw();
       } catch (error) {
@@ -125,4 +154,5 @@ class App {
 
 const recording = JSON.parse(byId('recording').textContent);
 const app = new App(recording ? new Recorded(recording) : new Live());
+app.keepUpdating();
 app.keepDrawing();

@@ -9,6 +9,7 @@ function track(share, colour, mark) {
 }
 
 const cell = value => el(typeof value === 'number' ? 'td.number' : 'td', value instanceof Node ? value : show(value));
+const figure = ([name, value]) => el('span', `${words(name)} `, el('b', show(value)));
 const timeOfDay = seconds => `${twoDigits((seconds / 3600) % 24)}:${twoDigits((seconds / 60) % 60)}`;
 
 const blocks = {
@@ -48,14 +49,20 @@ const blocks = {
       }),
     ),
 
-  table: ({columns, rows, chosen}) =>
+  table: ({columns, rows, chosen, dimmed = [], notes = []}) =>
     el(
       'table',
       el(
         'tr',
         columns.map((name, at) => el(typeof rows[0]?.[at] === 'number' ? 'th.number' : 'th', name)),
       ),
-      rows.map((row, at) => el(at === chosen ? 'tr.chosen' : 'tr', row.map(cell))),
+      rows.map((row, at) => [
+        el(
+          `tr.${at === chosen ? 'chosen' : ''}.${dimmed.includes(at) ? 'dim' : ''}.${notes[at] ? 'noted' : ''}`,
+          row.map(cell),
+        ),
+        notes[at] && el('tr.terms', el('td', {colSpan: columns.length}, notes[at])),
+      ]),
     ),
 
   timeline: ({from, to, now, spans}) => {

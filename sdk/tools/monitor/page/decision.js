@@ -1,12 +1,30 @@
 // Explains one decision: what was seen, why the winner won, and why each other candidate lost.
 
-function heading(app, title, note) {
-  return el(
-    'h1',
-    title,
-    el('span.dim', note),
-    app.selection && el('button', {title: 'Close', onclick: () => app.select(null)}, '×'),
-  );
+function heading(app, title, note, ...buttons) {
+  const close = app.selection && el('button', {title: 'Close', onclick: () => app.select(null)}, '×');
+  return el('h1', title, el('span.dim', note), el('span.buttons', buttons, close));
+}
+
+/** In a game that is under way, the button that shows the world just after a record. */
+function momentButton(app, {time}) {
+  const {source, run} = app;
+  const onclick = () => app.seek(time + run.description.tick);
+  return app.selection && source.live && time >= source.start && el('button', {onclick}, 'Go there');
+}
+
+/** Seconds as "45 s", "17 min" or "1 h 30 min". */
+function showDuration(seconds) {
+  if (seconds < 120) return `${show(seconds)} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** A copy of a record, or of a part of one, in which the fields that the view calls `durations` have their units. */
+function withUnits(view, value, field) {
+  if (Array.isArray(value)) return value.map(each => withUnits(view, each));
+  if (isMap(value))
+    return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, withUnits(view, each, name)]));
+  return typeof value === 'number' && view.durations?.includes(field) ? showDuration(value) : value;
 }
 
 const holdsNumbers = value =>
@@ -38,7 +56,7 @@ function foldedTable(header, rows) {
   return [table, rows.length > shown && el('button.unfold', {onclick}, `${rows.length - shown} more`)];
 }
 
-function candidatesTable(record, candidates, nameField) {
+function candidatesTable(view, record, candidates, nameField) {
   const fields = [...new Set(candidates.flatMap(Object.keys))].filter(
     field => ![nameField, 'score', 'refused'].includes(field),
   );
@@ -58,7 +76,7 @@ function candidatesTable(record, candidates, nameField) {
     return [
       el(
         `tr.${chosen ? 'chosen' : ''}.${more ? 'link' : ''}`,
-        {onclick: () => more && (more.hidden = !more.hidden)},
+        {tabIndex: more ? 0 : -1, onclick: () => more && (more.hidden = !more.hidden)},
         el('td', candidate[nameField] ?? '(nothing)'),
         cell(bar),
         cell(candidate.score),
@@ -72,32 +90,41 @@ function candidatesTable(record, candidates, nameField) {
       'tr',
       el('th'),
       el('th'),
-      [scores[0] < scores.at(-1) ? 'score, low wins' : 'score', ...plainFields].map(field =>
-        el('th.number', words(field)),
-      ),
+      [view.best === 'low' ? 'cost' : 'score', ...plainFields].map(field => el('th.number', words(field))),
     ),
     rows,
   );
 }
 
 function explainDecision(app, view, record) {
-  const {time, topic, sequence, text, chosen, candidates: all, ...rest} = record;
+  const {time, topic, sequence, text, why, chosen, candidates: all, ...rest} = withUnits(view, record);
   const candidates = all ?? [];
   const nameField = view.label ?? (candidates.some(each => 'name' in each) ? 'name' : 'event');
-  const scored = candidates.filter(each => !each.refused);
+  const isChosen = each => chosen != null && each[nameField] === chosen;
+  const scored = candidates.filter(each => !each.refused).sort((a, b) => isChosen(b) - isChosen(a));
   const refused = candidates.filter(each => each.refused);
   const numbers = Object.entries(rest).filter(([, value]) => holdsNumbers(value) && Object.keys(value).length);
   const facts = Object.entries(rest).filter(([, value]) => value != null && !holdsNumbers(value));
   return [
-    el('section', heading(app, chosen ?? 'Nothing chosen', `${view.name} · ${app.clock(time)}`), text && el('p', text)),
-    scored.length > 0 && section('Candidates', candidatesTable(record, scored, nameField)),
+    el(
+      'section',
+      heading(
+        app,
+        chosen ?? 'Nothing chosen',
+        [view.name, record[view.group], app.clock(time)].filter(Boolean).join(' · '),
+        momentButton(app, record),
+      ),
+      text && el('p', text),
+      why && !text?.includes(why) && el('p', why),
+    ),
+    scored.length > 0 && section('Candidates', candidatesTable(view, record, scored, nameField)),
     refused.length > 0 &&
       section(
         'Refused',
         foldedTable(
           null,
-          refused.map(({[nameField]: name, refused: why, ...more}) =>
-            el('tr', el('td', name), el('td.dim', why, Object.keys(more).length > 0 && ` (${words(show(more))})`)),
+          refused.map(({[nameField]: name, refused: sentence, reason, ...more}) =>
+            el('tr', el('td', name), el('td.dim', sentence, Object.keys(more).length > 0 && ` (${words(show(more))})`)),
           ),
         ),
       ),
@@ -110,7 +137,7 @@ function explainDecision(app, view, record) {
 function explainRecord(app, record) {
   const {time, topic, sequence, text, ...facts} = record;
   return [
-    el('section', heading(app, topic, app.clock(time)), text && el('p', text)),
+    el('section', heading(app, topic, app.clock(time), momentButton(app, record)), el('p', app.run.sentence(record))),
     el('section', blocks.facts(facts)),
   ];
 }

@@ -28,6 +28,8 @@ class Run {
     this.commands = new Map(description.commands.map(command => [command.name, command]));
     this.byTopic = new Map();
     this.story = [];
+    /** The last name seen for each `${table} ${id}`, by which a row is known once it has gone. */
+    this.names = new Map();
     this.changes = 0;
     const topics = new Set(description.topics.map(topic => topic.name));
     const exists = (name, known) => name == null || known.has(name);
@@ -37,6 +39,7 @@ class Run {
     this.allViews = [...distinct.values()].filter(
       view => exists(view.topic, topics) && exists(view.table, this.tables) && exists(view.command, this.commands),
     );
+    this.details = new Set(this.views('detail').map(view => view.topic));
   }
 
   views(kind) {
@@ -57,7 +60,7 @@ class Run {
 
   add(record) {
     this.append(this.records(record.topic), record);
-    if (record.text) this.append(this.story, record);
+    if (record.text && !this.details.has(record.topic)) this.append(this.story, record);
   }
 
   append(list, record) {
@@ -72,8 +75,18 @@ class Run {
     ++this.changes;
   }
 
+  /** A record's own text, or else what its topic means, with those of its fields that a reader can make sense of. */
+  sentence(record) {
+    const {time, topic, text, ...fields} = record;
+    if (text) return text;
+    const help = this.description.topics.find(each => each.name === topic)?.help ?? topic;
+    const named = Object.entries(fields).filter(([, value]) => typeof value === 'string' && value);
+    return named.length ? `${help} (${named.map(([name, value]) => `${words(name)}: ${value}`).join(', ')})` : help;
+  }
+
   /** The decision that a record is, or that chose what it names: `{view, record}`, or undefined. */
   decisionBehind(record) {
+    if (record.forced) return undefined;
     const marks = this.views('marks').filter(view => view.topic === record.topic);
     for (const view of this.views('decisions')) {
       if (view.topic === record.topic) return {view, record};

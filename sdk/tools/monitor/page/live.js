@@ -4,28 +4,50 @@ class Live {
   live = true;
   run = null;
   status = {time: 0};
+  /** The moment of the past that is shown, or null for the present. */
+  #viewed = null;
   #cursor = {};
   #texts = new Map([[0n, '']]);
 
   get time() {
-    return this.status.time;
+    return this.#viewed ?? this.end;
+  }
+  /** The earliest moment that the game can go back to. */
+  get start() {
+    return (this.away ? null : this.status.history_from) ?? this.end;
   }
   get end() {
     return this.status.time;
   }
+  get away() {
+    return !this.status.connected;
+  }
+  get lookingBack() {
+    return this.#viewed != null;
+  }
+  /** Why the run is over, if it is. */
+  get ending() {
+    return this.status.closed?.ended ?? this.status.ended;
+  }
   get mayControl() {
-    return Boolean(this.status.connected && this.status.control);
+    return Boolean(!this.away && this.status.control && !this.status.ended && !this.lookingBack);
   }
   /** Differs whenever the world may. */
   get version() {
-    return `${this.status.time} ${this.status.changes} ${this.status.connected}`;
+    return `${this.time} ${this.lookingBack || this.status.changes} ${this.away} ${this.mayControl} ${this.ending}`;
   }
 
-  async #post(path, body) {
+  seek(time) {
+    const moment = Math.max(time, this.start);
+    this.#viewed = moment < this.end - 1e-7 ? moment : null;
+  }
+
+  async #post(path, body, signal) {
     const response = await fetch(path, {
       method: 'POST',
       headers: {'X-Tumult-Token': location.hash.slice(1)},
       body: JSON.stringify(body),
+      signal,
     });
     if (!response.ok) throw new Error(await response.text());
     return response;
@@ -34,26 +56,30 @@ class Live {
   async update() {
     let feed;
     try {
-      feed = await (await this.#post('feed', this.#cursor)).json();
+      feed = await (await this.#post('feed', this.#cursor, AbortSignal.timeout(1500))).json();
     } catch (error) {
-      const problem = error instanceof TypeError ? 'tumult monitor has stopped.' : error.message;
+      const problem = error.name === 'Error' ? error.message : 'tumult monitor does not answer.';
       this.status = {...this.status, connected: false, problem};
       return;
     }
-    if (feed.describe) this.run = new Run(feed.describe);
+    if (feed.describe) [this.run, this.#viewed] = [new Run(feed.describe), null];
     this.#cursor = {run: feed.run, next: feed.next};
-    this.status = {time: 0, ...feed.status, connected: feed.connected, missed: feed.missed, endpoint: feed.endpoint};
+    const {connected, missed, endpoint, recording} = feed;
+    this.status = {time: 0, ...feed.status, connected, missed, endpoint, recording};
     for (const record of feed.records) {
       if (record.topic === 'link.loaded') this.run.rewind(record.time);
-      this.run.add(record);
+      else this.run.add(record);
     }
     const closed = this.run?.records('link.closed')[0];
     if (closed) Object.assign(this.status, {closed, time: closed.time});
+    if (this.lookingBack) this.seek(this.#viewed);
   }
 
   /** The result and the raw frames of a command. The body is frames, each after its 32-bit length. */
   async #exchange(method, params) {
-    const body = await (await this.#post('call', {method, params})).arrayBuffer();
+    const past = {method: 'history.call', params: {time: this.#viewed, method, params}};
+    const call = this.lookingBack && !method.startsWith('time.') ? past : {method, params};
+    const body = await (await this.#post('call', call)).arrayBuffer();
     const frames = [];
     for (let at = 0; at < body.byteLength; at += 4 + frames.at(-1).byteLength) {
       frames.push(body.slice(at + 4, at + 4 + new DataView(body).getUint32(at, true)));
@@ -68,8 +94,8 @@ class Live {
   }
 
   /** A view's answer, or null if there is none, as for a row that has gone. */
-  ask(method, id) {
-    return this.send(method, id == null ? {} : {id}).catch(() => null);
+  ask(view, id) {
+    return this.send(view.command, {...view.with, id}).catch(() => null);
   }
 
   async rows(table, names, range = {}) {

@@ -12,10 +12,10 @@ function recent(records, time, count, wanted) {
 function logEntry(app, record, buttons = []) {
   return el(
     '.entry.link',
-    {title: record.topic, onclick: () => app.selectRecord(record)},
+    {title: record.topic, identity: `${record.time} ${record.text}`, onclick: () => app.selectRecord(record)},
     el('time', app.clock(record.time)),
     swatch(colourOf(record.topic.split('.')[0], 'topics')),
-    el('p', record.text ?? record.topic),
+    el('p', app.run.sentence(record)),
     buttons,
   );
 }
@@ -26,7 +26,12 @@ class Log {
 
   constructor(app) {
     this.app = app;
-    this.filter = el('input', {type: 'search', placeholder: 'Filter', oninput: () => this.draw()});
+    this.filter = el('input', {
+      type: 'search',
+      placeholder: 'Filter',
+      ariaLabel: 'Filter the log',
+      oninput: () => this.draw(),
+    });
     this.list = el('.scroll');
     fill(byId('journal'), el('.tools', el('h2', 'Log'), this.filter), this.list);
   }
@@ -39,7 +44,7 @@ class Log {
     );
     redraw(this.list, [records.length, records[0], records.at(-1), sought, source.mayControl], () => {
       if (!records.length) return el('.empty', sought ? 'Nothing matches.' : 'Nothing has happened yet.');
-      return records.map(record => logEntry(this.app, record, this.buttons(record)));
+      return arrowList(records.map(record => logEntry(this.app, record, this.buttons(record))));
     });
   }
 

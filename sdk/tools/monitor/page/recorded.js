@@ -3,6 +3,8 @@
 class Recorded {
   live = false;
   mayControl = false;
+  away = false;
+  lookingBack = false;
   #tables = new Map();
   #answers = new Map();
 
@@ -35,9 +37,16 @@ class Recorded {
   get version() {
     return this.time;
   }
+  get ending() {
+    return this.run.records('scenario.end').at(-1)?.text;
+  }
   async update() {}
 
-  async ask(method, id) {
+  seek(time) {
+    this.time = clamp(time, this.start, this.end);
+  }
+
+  async ask({command: method}, id) {
     if (method === 'outcomes') return this.status.outcomes;
     const sample = latest(this.#answers.get(`${method} ${id ?? ''}`) ?? [], this.time);
     return sample?.answer ?? null;

@@ -80,8 +80,9 @@ function drawShape(pen, camera, labels, rank, {shape, at, size, radius, facing, 
   if (shape === 'box') path.rect(x, y, size[0] * camera.scale, size[1] * camera.scale);
   if (shape === 'circle') path.arc(x, y, radius * camera.scale, 0, 2 * Math.PI);
   if (shape === 'point') path.roundRect(x - 3, y - 3, 6, 6, 1);
-  if (shape === 'line') for (const point of points) path.lineTo(...camera.toScreen(point));
-  if (shape === 'cone') {
+  for (const point of points ?? []) path.lineTo(...camera.toScreen(point));
+  if (points && shape !== 'line') path.closePath();
+  if (shape === 'cone' && !points) {
     const [middle, half] = [Math.atan2(facing[1], facing[0]), (angle * Math.PI) / 360];
     path.moveTo(x, y);
     path.arc(x, y, radius * camera.scale, middle - half, middle + half);

@@ -13,6 +13,7 @@ class TablesTab {
     const tables = [...app.run.tables.values()];
     const onchange = () => {
       Object.assign(this, {offset: 0, order: null});
+      redraw(this.sheet, [], () => null);
       app.refresh();
     };
     this.choice = el(
@@ -22,7 +23,12 @@ class TablesTab {
     );
     const largest = tables.reduce((best, table) => (table.rows > best.rows ? table : best), tables[0]);
     this.choice.value = app.run.views('dots')[0]?.table ?? largest?.name;
-    this.filter = el('input', {type: 'search', placeholder: 'Filter rows', oninput: () => this.turn(0)});
+    this.filter = el('input', {
+      type: 'search',
+      placeholder: 'Filter rows',
+      ariaLabel: 'Filter rows',
+      oninput: () => this.turn(0),
+    });
     this.previous = el('button', {onclick: () => this.turn(-1), title: 'Earlier rows'}, '‹');
     this.next = el('button', {onclick: () => this.turn(1), title: 'Later rows'}, '›');
     [this.count, this.help, this.sheet] = [el('span.dim'), el('span.dim'), el('.scroll.sheet')];
@@ -47,6 +53,13 @@ class TablesTab {
     const {app, order, offset} = this;
     const table = app.run.tables.get(this.choice.value);
     if (!table) return redraw(this.sheet, [], () => el('.empty', 'This world has no tables.'));
+    if (app.source.away && this.shown === table.name) return;
+    this.shown = table.name;
+    fill(this.help, table.help);
+    if (app.source.away) {
+      fill(this.count);
+      return redraw(this.sheet, ['away'], () => el('.empty', 'The game has gone, and this table was not read before.'));
+    }
     const sought = this.filter.value.toLowerCase();
     const arranged = Boolean(order || sought);
     const rows = await readableRows(
@@ -54,6 +67,7 @@ class TablesTab {
       table.name,
       arranged ? {limit: TablesTab.page} : {offset, limit: TablesTab.drawn},
     );
+    if (table.name !== this.choice.value) return;
     let lines = rows.ids.map((id, row) => ({id, cells: cellsOf(rows, row)}));
     if (sought)
       lines = lines.filter(line => Object.values(line.cells).map(show).join(' ').toLowerCase().includes(sought));
@@ -70,7 +84,6 @@ class TablesTab {
       reach < rows.total && `, among the first ${reach} of ${rows.total}`,
       rows.time != null && ` at ${app.clock(rows.time)}`,
     );
-    fill(this.help, table.help);
     const selected = app.selection?.table === table.name && app.selection.id;
     redraw(this.sheet, [table.name, lines, order, selected], () => this.table(table, lines, selected));
   }
@@ -78,19 +91,23 @@ class TablesTab {
   table({name: table, columns}, lines, selected) {
     const header = ({name, help, type, lanes}) =>
       el(
-        lanes === 1 && /^[uif]\d/.test(type) ? 'th.number' : 'th',
-        {title: `${help} (${type})`, onclick: () => this.sortBy(name)},
+        lanes === 1 && /^[uif]\d/.test(type) ? 'th.link.number' : 'th.link',
+        {title: `${help} (${type})`, identity: name, onclick: () => this.sortBy(name)},
         name,
         this.order?.name === name && (this.order.sign > 0 ? ' ▲' : ' ▼'),
       );
     const line = ({id, cells}) =>
       el(
         id === selected ? 'tr.link.chosen' : 'tr.link',
-        {onclick: () => this.app.select({table, id})},
+        {identity: id, onclick: () => this.app.select({table, id})},
         el('td.dim', showId(id)),
-        columns.map(({name}) => cell(cells[name])),
+        columns.map(column => {
+          const value = cells[column.name];
+          const ondblclick = ({currentTarget}) => editCell(this.app, currentTarget, {table, id, column, value});
+          return Object.assign(cell(value), {ondblclick});
+        }),
       );
-    return el('table', el('tr', el('th', 'id'), columns.map(header)), lines.map(line));
+    return el('table', el('tr', el('th', 'id'), arrowList(columns.map(header))), arrowList(lines.map(line)));
   }
 }
 

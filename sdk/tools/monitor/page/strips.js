@@ -1,5 +1,6 @@
 // The lanes above the charts: the time axis, bands, marks and decisions. `span` is the [from, to] in sight.
 
+const letterWidth = 6.4;
 const shareOf = (span, time) => (time - span[0]) / (span[1] - span[0]);
 const within = (records, span) => records.slice(countUntil(records, span[0] - 1e-7), countUntil(records, span[1]));
 
@@ -38,28 +39,36 @@ function timeStrip(span, width) {
 }
 
 function bandStrip(app, bands, span, width) {
-  return el(
-    '.strip',
-    thinOut(bands, span, width, 1).map(({label, from, to, colour, record}) =>
-      el(
-        '.band.link',
-        {
-          title: `${label}, from ${app.clock(from)}`,
-          onclick: () => app.selectRecord(record),
-          style: {left: percent(shareOf(span, from)), right: percent(1 - shareOf(span, to)), background: `${colour}55`},
+  const shown = thinOut(bands, span, width, 1);
+  const fits = ({label, from, to}) =>
+    (Math.min(1, shareOf(span, to)) - Math.max(0, shareOf(span, from))) * width > label.length * letterWidth + 8;
+  const elements = shown.map(band =>
+    el(
+      '.band.link',
+      {
+        title: `${band.label}, from ${app.clock(band.from)}`,
+        onclick: () => app.selectRecord(band.record),
+        style: {
+          left: percent(shareOf(span, band.from)),
+          right: percent(1 - shareOf(span, band.to)),
+          background: `${band.colour}55`,
         },
-        label,
-      ),
+      },
+      fits(band) && band.label,
     ),
   );
+  // A band too narrow for its label is named in a key below.
+  const unlabelled = new Map(shown.filter(band => !fits(band)).map(band => [band.label, band.colour]));
+  const key = [...unlabelled].slice(0, 12).map(([label, colour]) => el('span', swatch(`${colour}99`), label));
+  return el('', el('.strip', arrowList(elements)), key.length > 0 && el('.key', key));
 }
 
 /** Each mark takes the first line with room for its label. If none has, it is a bare tick on a last line. */
 function markStrip(app, view, records, span, width) {
-  const [lines, lineHeight, letterWidth] = [5, 16, 6.4];
+  const [lines, lineHeight] = [5, 16];
   const freeFrom = [];
   const marks = thinOut(within(records, span), span, width, 3).map(record => {
-    const label = show(record[view.label]);
+    const label = show(record[view.label]) + (record.forced ? ' (forced)' : '');
     const x = shareOf(span, record.time) * width;
     let line = 0;
     while (line < lines && x < freeFrom[line]) ++line;
@@ -75,19 +84,21 @@ function markStrip(app, view, records, span, width) {
       length > 0 && label,
     );
   });
-  return el('.strip', {style: {height: `${Math.max(1, freeFrom.length) * lineHeight + 4}px`}}, marks);
+  return el('.strip', {style: {height: `${Math.max(1, freeFrom.length) * lineHeight + 4}px`}}, arrowList(marks));
 }
 
 function decisionStrip(app, records, span, width) {
   const shown = thinOut(within(records, span), span, width, 4, (record, rival) => record.chosen && !rival.chosen);
   return el(
     '.strip',
-    shown.map(record =>
-      el(`button.tick.${record.chosen ? 'acted' : ''}.${app.selection?.record === record ? 'selected' : ''}`, {
-        title: `${app.clock(record.time)}: ${record.chosen ?? 'nothing chosen'}`,
-        onclick: () => app.selectRecord(record),
-        style: {left: `${Math.min(shareOf(span, record.time) * width, width - 3)}px`},
-      }),
+    arrowList(
+      shown.map(record =>
+        el(`button.tick.${record.chosen ? 'acted' : ''}.${app.selection?.record === record ? 'selected' : ''}`, {
+          title: `${app.clock(record.time)}: ${record.chosen ?? 'nothing chosen'}`,
+          onclick: () => app.selectRecord(record),
+          style: {left: `${Math.min(shareOf(span, record.time) * width, width - 3)}px`},
+        }),
+      ),
     ),
   );
 }

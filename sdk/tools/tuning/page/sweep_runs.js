@@ -10,27 +10,62 @@ const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count =
 
 /** A seed with what it gave, and its command, ready to copy. */
 function runLine({seed, note, command}) {
-  const box = el('input.command', {readOnly: true, value: command, ariaLabel: `The command for seed ${seed}`, onfocus: () => box.select()});
-  const copy = el('button', {onclick: () => {
-    box.select();
-    fill(copy, document.execCommand('copy') ? 'Copied' : 'Copy');
-  }}, 'Copy');
+  const box = el('input.command', {
+    readOnly: true,
+    value: command,
+    ariaLabel: `The command for seed ${seed}`,
+    onfocus: () => box.select(),
+  });
+  const copy = el(
+    'button',
+    {
+      onclick: () => {
+        box.select();
+        fill(copy, document.execCommand('copy') ? 'Copied' : 'Copy');
+      },
+    },
+    'Copy',
+  );
   return el('.run', el('span', el('b', `Seed ${seed}`), note && ` · ${note}`), box, copy);
 }
 
-const exampleOf = (outcome, variation) => ({seed, value}) =>
-  runLine({seed, note: `${outcome.name} ${show(value)}`, command: `${found.variations[variation].command} --seed ${seed}`});
+const exampleOf =
+  (outcome, variation) =>
+  ({seed, value}) =>
+    runLine({
+      seed,
+      note: `${outcome.name} ${show(value)}`,
+      command: `${found.variations[variation].command} --seed ${seed}`,
+    });
 
 function verdictRows(verdict) {
   const runs = (title, list) => list.length > 0 && [el('h2', title), list.map(runLine)];
-  const summary = el('summary', el(verdict.held ? 'b.good' : 'b.bad', verdict.held ? 'Holds ' : 'Fails '), verdict.name,
-                     el('span.dim', ` · ${verdict.condition}`, verdict.detail && ` · ${verdict.detail}`));
-  return el('details', {open: !verdict.held && !compared}, summary, runs('Worst seeds', verdict.worst), runs('Best seeds', verdict.best));
+  const summary = el(
+    'summary',
+    el(verdict.held ? 'b.good' : 'b.bad', verdict.held ? 'Holds ' : 'Fails '),
+    verdict.name,
+    el('span.dim', ` · ${verdict.condition}`, verdict.detail && ` · ${verdict.detail}`),
+  );
+  return el(
+    'details',
+    {open: !verdict.held && !compared},
+    summary,
+    runs('Worst seeds', verdict.worst),
+    runs('Best seeds', verdict.best),
+  );
 }
 
 function rankingCard(variation, place) {
   const {expectations} = found.variations[variation];
   const held = expectations.filter(each => each.held).length;
-  return el('.card', el('h3', compared && `${place + 1}. `, labelOf(variation), el('span.dim', ` · ${held} of ${expectations.length} hold`)),
-            expectations.map(verdictRows));
+  return el(
+    '.card',
+    el(
+      'h3',
+      compared && `${place + 1}. `,
+      labelOf(variation),
+      el('span.dim', ` · ${held} of ${expectations.length} hold`),
+    ),
+    expectations.map(verdictRows),
+  );
 }

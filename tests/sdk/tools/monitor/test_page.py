@@ -1,53 +1,18 @@
-"""The page in a real browser, live and as a file."""
+"""The page in a real browser, live and as a file, on a toy game."""
 
+import signal
+import time
 import unittest
-from typing import Any
 
-from browser import open_browser
-from running import RAIN, ProgramTest
-from selenium.common.exceptions import StaleElementReferenceException
-from selenium.webdriver import ActionChains
+from browser import BrowserTest
+from running import RAIN
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from tumult_client import Client
 
 
-class PageTest(ProgramTest):
-    browser: Any
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.browser = open_browser()
-        cls.addClassCleanup(cls.browser.quit)
-
-    def tearDown(self) -> None:
-        self.assertIsNone(self.browser.execute_script("return window.injected"))
-        self.assertEqual(self.browser.find_elements(By.TAG_NAME, "img"), [])
-        self.browser.get("about:blank")
-        # A request fails when a test takes the game away.
-        self.assertEqual([entry for entry in self.browser.get_log("browser") if entry["source"] != "network"
-                          and "The game does not answer" not in entry["message"]], [])
-
-    def text(self, selector: str) -> str:
-        script = "return [...document.querySelectorAll(arguments[0])].map(each => each.innerText).join(' ')"
-        return " ".join(self.browser.execute_script(script, selector).split())
-
-    def sees(self, selector: str, text: str) -> None:
-        try:
-            self.eventually(lambda: text in self.text(selector))
-        finally:
-            self.assertIn(text, self.text(selector))
-
-    def click(self, selector: str, text: str = "") -> None:
-        def clicked() -> bool:
-            try:
-                found = [each for each in self.browser.find_elements(By.CSS_SELECTOR, selector)
-                         if text in each.text and each.is_enabled()]
-                return bool(found) and found[0].click() is None
-            except StaleElementReferenceException:
-                return False
-        self.eventually(clicked)
-
+class PageTest(BrowserTest):
     def click_on_map(self, x: float, y: float) -> None:
         """The map frames the pond, which is 60 m by 20 m, with a margin of 24 pixels."""
         self.click("nav button", "Map")
@@ -60,14 +25,11 @@ class PageTest(ProgramTest):
     def explains_the_rain(self) -> None:
         self.sees(".charts", "Depth")
         self.sees(".charts", "goal ≥ 2")
-        self.sees(".band", RAIN)
+        self.sees(".strips", RAIN)
         self.click(".mark")
-        self.sees("#detail", f"{RAIN} Choices · 0:05 ×")
+        self.sees("#detail", f"{RAIN} Choices · 0:05")
         self.sees("#detail", "Depth 0.25")
         self.sees("#detail", "Frost it is summer")
-
-    def open_monitor(self) -> None:
-        self.browser.get(self.start("monitor", self.endpoint)[1])
 
     def test_a_report_explains_decisions_and_replays_the_map_and_the_inspector(self) -> None:
         self.tumult("run", "pond.yaml", "--report", "pond.html")
@@ -77,11 +39,13 @@ class PageTest(ProgramTest):
         plot = self.browser.find_element(By.CSS_SELECTOR, ".plot")
         ActionChains(self.browser).click_and_hold(plot).move_by_offset(200, 0).release().perform()
         self.eventually(lambda: "0:10" not in self.text(".strip .time"))
+        self.sees("#clock", "0:05")
+        self.scrub(40)
         self.click_on_map(40, 10)
         self.sees("#detail", "Wanda")
         self.sees("#detail", "Appetite 40 Swim Bait fly 01:00–02:00 Reeds")
 
-        self.browser.execute_script("scrubber.value = 12; scrubber.dispatchEvent(new Event('input'))")
+        self.scrub(12)
         self.sees("#detail", "Appetite 12")
         self.assertEqual(self.text(".entry time"), "0:05")
         self.click_on_map(12, 0)
@@ -125,7 +89,7 @@ class PageTest(ProgramTest):
         self.sees(".status", "feedings -1")
 
         world.load(save)
-        self.eventually(lambda: self.text(".entry p") == "A save was loaded")
+        self.eventually(lambda: self.text(".entry p") == "Loaded a save.")
         self.click("#play")
         self.sees("#state", "Live")
         Select(self.browser.find_element(By.ID, "speed")).select_by_value("5")
@@ -139,7 +103,7 @@ class PageTest(ProgramTest):
         self.sees("#notice", "Read-only")
         self.assertEqual(self.text("#play:disabled, #rail button:disabled"), "Pause Scatter")
         game.kill()
-        self.sees("#state", "Waiting")
+        self.sees("#state", "Connection lost")
         self.sees("#journal", RAIN)
 
         game = self.start_pond("drive", "--control")
@@ -147,7 +111,129 @@ class PageTest(ProgramTest):
         self.click("#rail button", "Scatter")
         self.sees("#rail", "feedings 1")
         self.interrupt(game)
-        self.sees("#state", "Finished")
+        self.sees("#state", "Stopped before the end")
+
+    def paused_pond(self, ticks: int, *flags: str) -> Client:
+        self.game = self.start_pond("run", "--control", "--paused", "--speed", "0.001", "--json", *flags)
+        world = self.enterContext(Client(self.endpoint))
+        world.step(ticks=ticks)
+        self.open_monitor()
+        self.sees("#state", "Paused")
+        return world
+
+    def test_a_late_monitor_gets_the_past_and_can_go_back_to_it(self) -> None:
+        self.paused_pond(30)
+        self.eventually(lambda: self.text(".entry time") == "0:25 0:15 0:05")
+        self.press("/", "wan", Keys.ENTER)
+        self.sees("#detail", "Appetite 30")
+        self.scrub(12)
+        self.sees("#detail", "Appetite 12")
+        self.sees("#state", "Looking back")
+        self.assertEqual(self.text("#journal time"), "0:05")
+        self.sees("#detail button:disabled", "Feed")
+        self.press(",")
+        self.sees("#detail", "Appetite 11")
+        self.click("#now")
+        self.sees("#detail", "Appetite 30")
+
+    def test_a_recording_opens_with_every_moment_and_its_commands(self) -> None:
+        world = self.paused_pond(20, "--record", "run.jsonl")
+        world.call("pond.feed", food="worms")
+        world.step(ticks=10)
+        self.interrupt(self.game)
+        self.open_monitor("run.jsonl")
+        self.sees("#state", "Recording")
+        self.sees(".status", "feedings 10")
+        self.scrub(19)
+        self.sees(".status", "feedings 0")
+
+    def test_a_stalled_game_is_shown_as_lost_and_no_table_stands_under_anothers_name(self) -> None:
+        self.paused_pond(3)
+        self.click("nav button", "Tables")
+        self.sees(".sheet", "Wanda")
+        self.game.send_signal(signal.SIGSTOP)
+        self.press(",")  # The page now waits for an answer.
+        stopped = time.monotonic()
+        self.sees("#state", "Connection lost")
+        self.assertLess(time.monotonic() - stopped, 4.5, "sooner than a request gives up")
+        Select(self.find("select[aria-label=Table]")).select_by_value("pond")
+        self.sees(".sheet", "The game has gone")
+        self.game.send_signal(signal.SIGCONT)
+        self.sees(".sheet", "feedings")
+
+    def test_space_pauses_and_does_not_repeat_the_last_order(self) -> None:
+        world = self.paused_pond(1)
+        self.click("#rail button", "Scatter")
+        self.sees(".status", "feedings 1")
+        self.press(" ")
+        self.sees("#state", "Live")
+        self.assertEqual(world.call("outcomes"), {"feedings": 1})
+
+    def test_a_cell_is_changed_by_keyboard_alone_and_focus_outlives_redrawing(self) -> None:
+        world = self.paused_pond(1)
+        self.sees("nav", "Tables")
+
+        def tab_to(text: str) -> None:
+            for _ in range(60):
+                if text in self.script("return document.activeElement.title || document.activeElement.innerText")[:40]:
+                    return
+                self.press(Keys.TAB)
+            self.fail(f"Tab never reached {text}")
+
+        self.press(Keys.TAB)
+        tab_to("Tables")
+        self.press(Keys.ENTER)
+        self.sees(".sheet", "Wanda")
+        tab_to("Wanda")
+        world.step(ticks=6)
+        self.sees(".sheet", "7, 10")
+        self.press(Keys.ENTER)
+        self.sees("#detail", "Appetite 7")
+        tab_to("Change hunger")
+        self.press(Keys.ENTER, "55", Keys.ENTER)
+        self.sees("#detail", "Appetite 55")
+        self.assertEqual(self.script("return document.activeElement.title"), "Change hunger")
+        self.assertNotIn("Change serial", self.browser.page_source.split("<script")[0])
+
+    def test_the_map_follows_whoever_is_selected(self) -> None:
+        world = self.paused_pond(1)
+        self.click("nav button", "Map")
+        self.press("/", "Wanda", Keys.ENTER)
+        self.find(".stage canvas").send_keys("+++")
+        world.step(ticks=20)
+        self.eventually(lambda: self.script("return app.tab.camera.centre") == [21, 10])
+
+    def test_the_game_pauses_on_a_record(self) -> None:
+        world = self.paused_pond(6, "--until", "1d")
+        self.click("#until summary")
+        Select(self.find("#until select")).select_by_value("pond.weather")
+        self.find("#until input[aria-label=Mentions]").send_keys(Keys.ENTER)
+        self.sees("#notice", "Will pause when pond.weather")
+        world.call("time.speed", speed=0)
+        world.call("time.resume")
+        self.sees("#notice", "Paused by")
+        self.sees("#clock", "0:16")
+
+    def test_the_clock_the_charts_and_the_log_show_one_time(self) -> None:
+        self.tumult("run", "pond.yaml", "--until", "20min", "--report", "pond.html")
+        self.browser.get((self.folder / "pond.html").as_uri())
+        self.scrub(403)
+        Select(self.find("select[aria-label='Time in sight']")).select_by_value("300")
+        self.eventually(lambda: self.script("return app.timeline.span[0]") == 103)
+        self.sees(".charts", "Depth 3")
+        self.click(".mark")
+        self.sees("#clock", "1:45")
+        self.sees(".charts", "Depth 5")
+        self.assertEqual(self.text("#journal time").split()[0], "1:45")
+
+    def test_a_link_with_keys(self) -> None:
+        for name in ("game", "alice"):
+            self.tumult("keys", name)
+        _, endpoint = self.start("run", "pond.yaml", "--listen", "tcp://127.0.0.1:*", "--key", "game.key",
+                                 "--allow", "alice.pub", "--stay", "--json")
+        self.open_monitor(endpoint, "--key", "alice.key", "--server-key", "game.pub")
+        self.sees("#state", "Ended")
+        self.sees("#journal", RAIN)
 
 
 if __name__ == "__main__":

@@ -1,1 +1,2 @@
 tumult_test_plugin(gamble ${folder}/gamble.cpp)
+tumult_python_test(sdk_shipped_expectations ${folder}/test_shipped.py)

@@ -1,119 +1,5 @@
 // The timeline tab: a chart for each name of each series, against its goal, under the strips.
 
-const axisWidth = 46;
-
-class Chart {
-  constructor(timeline, view, name) {
-    Object.assign(this, {timeline, view, name, colour: colourOf(name, view.topic), records: []});
-    this.reading = el('');
-    this.canvas = el('');
-    this.plot = el('.plot', this.canvas);
-    this.element = el(
-      '.lane',
-      el('.name', {title: `${view.name}: ${name}`}, swatch(this.colour), name, this.reading),
-      this.plot,
-    );
-  }
-
-  valueIn(record) {
-    return own(record[this.view.values], this.name) ?? null;
-  }
-  goalIn(record) {
-    return own(record[this.view.goal], this.name);
-  }
-
-  draw(records, span) {
-    this.records = records.slice(Math.max(0, countUntil(records, span[0]) - 1), countUntil(records, span[1]) + 1);
-    const points = this.records.map(record => [record.time, this.valueIn(record)]);
-    let [low, high] = [0, 0];
-    for (const record of this.records) {
-      for (const value of [this.valueIn(record), ...(rangeOf(this.goalIn(record)) ?? [])].filter(Number.isFinite)) {
-        [low, high] = [Math.min(low, value), Math.max(high, value)];
-      }
-    }
-    if (low === high) high = 1;
-    const margin = (high - low) * 0.14;
-    const ticks = [...new Set([low, high].map(end => Number(end.toPrecision(2))))].map(v => ({v, label: show(v)}));
-    const options = {
-      file: points.length ? points : [[span[0], null]],
-      dateWindow: span,
-      drawPoints: points.length === 1,
-      drawGapEdgePoints: true,
-      axes: {
-        x: {drawAxis: false, drawGrid: false},
-        y: {valueRange: [low - margin, high + margin], ticker: () => ticks, axisLabelWidth: axisWidth - 6},
-      },
-    };
-    this.graph ??= new Dygraph(this.canvas, options.file, {
-      ...options,
-      labels: ['time', 'value'], // Dygraph writes labels as markup, so it is never given a name from content.
-      legend: 'never',
-      color: this.colour,
-      strokeWidth: 1.5,
-      fillGraph: true,
-      fillAlpha: 0.1,
-      highlightCircleSize: 0,
-      axisLineColor: 'transparent',
-      gridLineColor: theme.get('line'),
-      axisLabelFontSize: 10,
-      xRangePad: 0,
-      underlayCallback: (pen, area, graph) => this.underlay(pen, area, graph),
-      zoomCallback: (from, to) => this.timeline.zoom([from, to]),
-    });
-    this.graph.updateOptions(options);
-    const size = [this.canvas.clientWidth, this.canvas.clientHeight];
-    if (String(size) !== String(this.size)) this.graph.resize();
-    this.size = size;
-  }
-
-  underlay(pen, area, graph) {
-    const {bands, marks, cursor} = this.timeline;
-    const [x, y] = [
-      time => graph.toDomXCoord(time),
-      value => clamp(graph.toDomYCoord(clamp(value, -1e30, 1e30)), area.y - 2, area.y + area.h + 2),
-    ];
-    const column = (from, width, colour) =>
-      Object.assign(pen, {fillStyle: colour}).fillRect(from, area.y, width, area.h);
-    pen.save();
-    for (const band of bands) column(x(band.from), x(band.to) - x(band.from), `${band.colour}0e`);
-    for (const mark of marks) column(Math.round(x(mark.time)), 1, `${theme.get('amber')}22`);
-
-    const edges = new Path2D();
-    const stretches = this.records.filter(
-      (record, at) => at === 0 || String(this.goalIn(record)) !== String(this.goalIn(this.records[at - 1])),
-    );
-    stretches.forEach((record, at) => {
-      const goal = rangeOf(this.goalIn(record));
-      if (!goal) return;
-      const [from, to] = [x(record.time), x(stretches[at + 1]?.time ?? this.timeline.app.source.end)];
-      Object.assign(pen, {fillStyle: `${theme.get('text')}12`}).fillRect(
-        from,
-        y(goal[1]),
-        to - from,
-        y(goal[0]) - y(goal[1]),
-      );
-      for (const edge of new Set(goal.filter(Number.isFinite))) {
-        edges.moveTo(from, Math.round(y(edge)) + 0.5);
-        edges.lineTo(to, Math.round(y(edge)) + 0.5);
-      }
-    });
-    pen.setLineDash([4, 3]);
-    Object.assign(pen, {strokeStyle: `${theme.get('text')}b0`, lineWidth: 1}).stroke(edges);
-    if (cursor != null) column(Math.round(x(cursor)), 1, theme.get('text'));
-    pen.restore();
-  }
-
-  read(time) {
-    const record = latest(this.records, time);
-    const goal = record && this.goalIn(record);
-    fill(
-      this.reading,
-      el('b', show(record && this.valueIn(record))),
-      goal != null && el('small', `goal ${showGoal(goal)}`),
-    );
-  }
-}
-
 class TimelineTab {
   static kinds = ['series', 'bands', 'marks', 'decisions'];
   /** A series with more names than this shows those that the filter matches, or else the largest. */
@@ -121,6 +7,7 @@ class TimelineTab {
   name = 'Timeline';
   charts = new Map();
   zoomed = null;
+  groups = new Map();
 
   constructor(app) {
     this.app = app;
@@ -132,7 +19,12 @@ class TimelineTab {
       [1, 5, 30, 120].map(minutes => option(minutes * 60, `Last ${minutes} min`)),
     );
     this.group = el('select', {onchange: refresh, ariaLabel: 'Whose'});
-    this.filter = el('input', {type: 'search', placeholder: 'Filter charts', oninput: refresh});
+    this.filter = el('input', {
+      type: 'search',
+      placeholder: 'Filter charts',
+      ariaLabel: 'Filter charts',
+      oninput: refresh,
+    });
     this.hint = el('span.dim');
     this.advice = [
       'Drag to zoom',
@@ -159,7 +51,7 @@ class TimelineTab {
 
   /** The left edge and the width of the plots, in pixels. */
   get frame() {
-    const [names, padding] = [128, 19];
+    const [names, padding] = [160, 19];
     return [
       this.strips.getBoundingClientRect().left + names + axisWidth,
       Math.max(50, this.strips.clientWidth - names - axisWidth - padding),
@@ -174,7 +66,7 @@ class TimelineTab {
   readAll(time) {
     this.hovered = time;
     fill(this.hint, time == null ? this.advice : `At ${this.app.clock(time)}`);
-    for (const chart of this.charts.values()) chart.read(time ?? this.cursor ?? this.app.source.time);
+    for (const chart of this.charts.values()) chart.read(time ?? this.app.source.time);
   }
 
   pick(time) {
@@ -211,14 +103,15 @@ class TimelineTab {
   }
 
   draw() {
-    const {run, source, selection} = this.app;
-    this.findGroups();
-    const firsts = [...run.byTopic.values()].map(records => records[0]?.time ?? Infinity);
-    const from = Math.max(source.start ?? Math.min(source.end, ...firsts), source.end - this.window.value);
-    const to = Math.max(source.end, from + run.description.tick);
-    // A live run has room on the right, for the labels of the newest marks.
-    this.span = this.zoomed ?? [from, to + (source.live ? (to - from) * 0.06 : 0)];
-    this.cursor = source.time < source.end ? source.time : selection?.record?.time;
+    const {run, source} = this.app;
+    const first = Math.min(source.start, ...[...run.byTopic.values()].map(records => records[0]?.time ?? Infinity));
+    // A window of some minutes ends at the moment that the clock shows.
+    const last = Number(this.window.value) === Infinity ? source.end : source.time;
+    const from = Math.max(first, last - this.window.value);
+    const to = Math.max(last, from + run.description.tick);
+    // There is room on the right, for the labels of the newest marks.
+    this.span = this.zoomed ?? [from, to + (to - from) * 0.06];
+    this.cursor = source.time < source.end ? source.time : null;
     this.drawStrips();
     this.drawCharts();
     this.readAll(this.hovered);
@@ -227,7 +120,9 @@ class TimelineTab {
   drawStrips() {
     const {app, span} = this;
     const width = this.frame[1];
-    const lane = (view, strip) => el('.lane', el('.name.dim', {title: view.help ?? ''}, view.name), strip);
+    const lane = (view, strip, now) =>
+      el('.lane', el('.name.dim', {title: view.help ?? ''}, view.name, now && el('b', ` ${now}`)), strip);
+    const present = view => latest(this.recordsOf(view), app.source.time)?.[view.label];
     const bands = app.run.views('bands').map(view => [view, bandsOf(view, this.recordsOf(view), span, app.source.end)]);
     this.bands = bands[0]?.[1] ?? [];
     this.marks = thinOut(
@@ -239,7 +134,7 @@ class TimelineTab {
     fill(
       this.strips,
       lane({}, timeStrip(span, width)),
-      bands.map(([view, each]) => lane(view, bandStrip(app, each, span, width))),
+      bands.map(([view, each]) => lane(view, bandStrip(app, each, span, width), present(view))),
       app.run.views('marks').map(view => lane(view, markStrip(app, view, this.recordsOf(view), span, width))),
       app.run.views('decisions').map(view => lane(view, decisionStrip(app, this.recordsOf(view), span, width))),
     );

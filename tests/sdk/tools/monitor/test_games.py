@@ -1,0 +1,175 @@
+"""The page on shipped scenarios, used as a designer and as a new player would."""
+
+import json
+import re
+import unittest
+
+from browser import BrowserTest
+from selenium.webdriver import Keys
+from selenium.webdriver.support.select import Select
+from tumult_client import Client, Refused
+
+
+class GameTest(BrowserTest):
+    def attach(self, scenario: str, *flags: str) -> Client:
+        self.start("run", scenario, "--listen", self.endpoint, "--control", "--paused", "--stay", "--json", *flags)
+        return self.enterContext(Client(self.endpoint))
+
+    def choose(self, name: str, value: str) -> None:
+        Select(self.find(f"#rail select[name={name}]:has(option[value={value}])")).select_by_value(value)
+
+    def clipped(self) -> list[str]:
+        return list(self.script("""return [...document.querySelectorAll('.lane > .name, .band')]
+            .filter(each => each.scrollWidth > each.clientWidth && each.innerText).map(each => each.innerText)"""))
+
+    def test_a_round_under_way_shows_its_past_its_beat_and_why_the_winner_won(self) -> None:
+        world = self.attach("station/combat")
+        records = world.call("step", ticks=2400)["records"]
+        decision = next(each for each in records if each["topic"] == "director.decision" and each["chosen"])
+        self.open_monitor()
+        self.sees(".strips .name b", [each for each in records if each["topic"] == "story.beat"][-1]["beat"])
+        self.click(".tick.acted")
+        self.sees("#detail h1", decision["chosen"])
+        self.assertTrue(self.text("#detail tr:nth-child(2)").startswith(decision["chosen"]))
+        self.sees("#detail", decision["why"])
+        self.picture("station")
+        self.assertEqual(self.clipped(), [])
+        self.click(".tick:not(.acted)")
+        self.sees("#detail h1", "Nothing chosen")
+        self.assertNotEqual(self.text("#detail h1 + p"), "")
+        self.assertNotRegex(self.text("#detail"), r"opens in [\d.]+[,)]")
+        self.resize(768, 1024)
+        self.eventually(lambda: self.find(".charts").size["width"] > 700 and not self.clipped())
+        self.picture("station-narrow")
+
+    def test_forcing_suspending_and_switching_are_shown_for_what_they_are(self) -> None:
+        world = self.attach("station/combat")
+        world.step(ticks=20)
+        self.open_monitor()
+        self.click("#rail button", "Suspend")
+        self.sees("#state", "Suspended")
+        self.click("#rail button", "Resume")
+        self.choose("event", "GasLeak")
+        self.click("#rail button", "Force")
+        self.sees("#journal", "GasLeak")
+        world.step(ticks=120)
+        self.click(".mark", "GasLeak (forced)")
+        self.sees("#detail h1", "event.start")
+        before = world.call("state.hash")
+        self.click("#rail summary", "Switch")
+        self.click("#rail details button", "Send")
+        self.assertTrue(self.find("#rail details select").is_displayed())
+        self.assertEqual(world.call("state.hash"), before)
+
+    def test_any_moment_of_a_recorded_round_has_the_hash_of_the_original_run(self) -> None:
+        self.tumult("run", "station/combat", "--record", "round.jsonl", "--json")
+        self.open_monitor("round.jsonl")
+        self.sees("#state", "Recording")
+        for time in (4999, 61, 2750):
+            self.scrub(time)
+            original = json.loads(self.tumult("run", "station/combat", "--until", f"{time}s", "--json"))
+            self.assertEqual(self.script("return app.source.send('state.hash')"), original["hash"])
+
+    def test_a_new_player_plays_a_whole_voyage_to_its_verdict(self) -> None:
+        self.browser.get(self.start("play", "mutiny/play", "--set", "plugins.tables.globals.voyage.quota=13")[1])
+        for words in ("quota 13", "fare 110", "wage 30", "money 1000", "medicines 3"):
+            self.sees(".status", words)
+        self.sees("#rail", "Bring at least the quota")
+        self.click("#rail button", "Heal")
+        self.sees("#toast.bad", "listen")
+        self.choose("what", "soap")
+        self.click("#rail button", "Buy")
+        self.sees("#journal", "The captain buys 50 soap for 25")
+        self.click("#step")
+        self.sees(".legend", "4 × Guard")
+        self.assertNotIn("× Bed", self.text(".legend"))
+        self.picture("mutiny")
+        Select(self.find("#speed")).select_by_value("0")
+        self.click("#play")
+        self.sees(".verdict", "You lost The quota was missed")
+        self.sees("#journal", "the quota is 13")
+        self.eventually(lambda: self.text("#rail button.control:enabled") == "")
+        self.picture("mutiny-verdict")
+        self.scrub(100)
+        self.sees(".legend", "× Prisoner")
+
+    def test_a_won_voyage_takes_no_more_orders(self) -> None:
+        world = self.attach("mutiny/voyage")
+        self.open_monitor()
+        world.call("time.resume")
+        self.sees(".verdict", "You won")
+        self.sees(".status", f"money {round(world.call('outcomes')['money'] + 1e-9)}")
+        with self.assertRaisesRegex(Refused, "the run is over"):
+            world.call("ship.buy", what="soap")
+
+    def test_a_prisoners_history_is_in_sentences_and_outlives_him(self) -> None:
+        world = self.attach("mutiny/voyage")
+        records = world.call("step", ticks=1100, topics=["tables.say"])["records"]
+        blow = [each for each in records if each.get("others")][-1]
+        self.open_monitor()
+        self.sees("#state", "Paused")
+        self.scrub(blow["time"] + 0.5)
+        self.script(f"app.select({{table: 'agents', id: {blow['others'][0]}}})")
+        self.sees("#detail .entry", blow["text"])
+        self.assertNotRegex(self.text("#detail .entry, #detail .node"), r"needs\.st|\{\w+\}|#\d")
+        name = self.script("return document.querySelector('#detail h1').firstChild.data")
+        self.picture("prisoner")
+        self.scrub(0)
+        self.sees("#detail", "does not exist")
+        self.assertTrue(self.text("#detail h1").startswith(name))
+
+    def test_the_game_pauses_on_a_condition(self) -> None:
+        world = self.attach("mutiny/voyage")
+        self.open_monitor()
+        self.click("#until summary")
+        self.find("#until input").send_keys("any(agents, hunger > 40)", Keys.ENTER)
+        self.sees("#notice", "Will pause")
+        world.call("time.resume")
+        self.sees("#notice", "Paused by: any(agents, hunger > 40)")
+        self.assertLess(world.read("agents.hunger")["agents.hunger"].max(), 40.2)
+
+    def test_the_captain_is_prompted_with_priced_offers_and_nobody_else_spends(self) -> None:
+        world = self.attach("mutiny/play_directed")
+        self.open_monitor()
+        self.sees(".prompt", "hammocks for 60")
+        self.picture("offer")
+        self.click(".prompt button", "hammocks")
+        self.sees(".status", "money 940")
+        world.step(ticks=200)
+        self.sees(".status", "in port no")
+        self.sees(".status", "money 940")
+        self.eventually(lambda: not re.search("lanterns|hammocks|larder|fiddler", self.text(".prompt")))
+        self.resize(768, 1024)
+        self.eventually(lambda: self.find(".stage").size["width"] > 700)
+        self.picture("mutiny-narrow")
+
+    def test_a_guard_shows_what_he_really_sees_and_why_an_option_was_refused(self) -> None:
+        world = self.attach("compound/stealth")
+        world.call("step", **{"for": "20s", "topics": []})
+        self.open_monitor()
+        self.sees("#state", "Paused")
+        for agent in world.read("agents")["agents.#id"]:
+            if (world.call("utility.inspect", id=int(agent)) or {}).get("table", {}).get("dimmed"):
+                break
+        self.script(f"app.select({{table: 'agents', id: {agent}}})")
+        self.eventually(lambda: self.text("#detail tr.dim + .terms"))
+        self.assertNotIn("its `if` is false", self.text("#detail"))
+        self.assertTrue(self.script("return app.inspector.shapes.some(each => each.shape !== 'line' && each.points)"))
+        self.picture("guard")
+
+    def test_a_sweeps_report_leads_to_seeds_and_shows_one_variations_gap(self) -> None:
+        self.tumult("sweep", "station/combat", "--seeds", "1..4", "--until", "30min", "--out", "out",
+                    "--vary", "plugins.director.measure_only=false,true",
+                    "--set", "expect={Busy: 'min(runs, events) > 0'}")
+        self.browser.get((self.folder / "out/report.html").as_uri())
+        self.sees(".ranking", "1. measure_only=false")
+        self.sees(".coverage", "Never reached with measure_only=true")
+        self.click(".histogram button")
+        command = self.find(".examples input").get_attribute("value")
+        self.assertRegex(command, r"^tumult run station/combat .*--until 30min --seed \d$")
+        self.click(".ranking summary", "Fails")
+        self.picture("sweep")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -5,4 +5,4 @@ plugins:
     globals:
       voyage: {guards: 0, quota: 0}   # With no quota, it sails all three legs however few arrive.
 expect:
-  Most prisoners escape: mean(runs, escaped) >= 20
+  Most prisoners escape: mean(runs, escaped) >= 24

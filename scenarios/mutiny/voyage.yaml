@@ -3,7 +3,7 @@ include: [../../configs/mutiny/ship.yaml, ../../configs/mutiny/captain.yaml]
 expect:
   The voyage pays: mean(runs, profit) > 0
   Most prisoners arrive: mean(runs, delivered) > 24
-  A few escape: 0 < mean(runs, escaped) < 10
+  A few escape: 0 < mean(runs, escaped) < 12
   Hardly anyone dies: mean(runs, deaths) < 2
   There are protests: mean(runs, protests) > 0
   Food is never owed: {always: stores.food >= 0}

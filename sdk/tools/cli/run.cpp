@@ -48,7 +48,7 @@ void print_json(const World& world, bool profiled) {
 class RunLoop {
  public:
   RunLoop(const Arguments& arguments, World& world)
-      : arguments_(arguments), world_(world), until_(last_tick(arguments, world.call("describe"))) {
+      : arguments_(arguments), world_(world), until_(last_tick(arguments, world)) {
     if (arguments.has("watch")) watcher_.emplace(arguments, world);
   }
 
@@ -81,7 +81,7 @@ class RunLoop {
 
   World replace_world(World next, std::optional<Narrator>& narrator) {
     move_listening(arguments_, world_, next);
-    until_ = last_tick(arguments_, next.call("describe"));
+    until_ = last_tick(arguments_, next);
     if (narrator) narrator->attend(next);
     return std::exchange(world_, std::move(next));
   }
@@ -148,7 +148,7 @@ ExitStatus play_scenario(const Arguments& arguments) {
 }
 
 std::vector<CommandOption> ending_options() {
-  return {{"until", "TIME", "Stop at this time from the world's start, such as 30min"},
+  return {{"until", "TIME", "Stop at this time from the world's start, such as 30min or '3 game days'"},
           {"save", "FILE", "Save when the run stops, also after Ctrl-C"},
           {"report", "FILE.html", "Write the run as one web page"}};
 }

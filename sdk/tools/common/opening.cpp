@@ -5,6 +5,7 @@
 #include <cmath>
 #include <filesystem>
 #include <thread>
+#include <tumult/duration.hpp>
 
 #include "common/settings.hpp"
 #include "common/terminal.hpp"
@@ -89,9 +90,17 @@ void start_recording(const Arguments& arguments, const World& world) {
   succeed(tumult_record(world.raw(), arguments.text("record").c_str(), arguments.whole("hash-every", 0, 1)));
 }
 
-Tick last_tick(const Arguments& arguments, Value description) {
-  const double seconds = arguments.seconds("until", description["duration"] ? description["duration"].number() : -1);
-  return seconds < 0 ? INT64_MAX : std::llround(seconds * 1e6) / std::llround(description["tick"].number() * 1e6);
+Tick last_tick(const Arguments& arguments, const World& world) {
+  const Document description = world.call("describe");
+  double seconds = description["duration"] ? description["duration"].number() : -1;
+  if (const auto until = read_duration(arguments.text("until")); until && until->clock == StatedClock::game) {
+    // Only the world knows how fast its calendar runs.
+    Json params;
+    seconds = world.call("expressions.evaluate", params.object([&] { params.field("expression", arguments.text("until")); }).text()).number();
+  } else {
+    seconds = arguments.seconds("until", seconds);
+  }
+  return seconds < 0 ? INT64_MAX : std::llround(seconds * 1e6) / tumult_get_clock(world.raw())->tick_microseconds;
 }
 
 }  // namespace tumult::tools

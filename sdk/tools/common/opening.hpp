@@ -29,6 +29,6 @@ World open_world(const Arguments& arguments, const Options& options);
 /// Acts on --record. That replaces the file, so it comes after everything that may refuse the command line.
 void start_recording(const Arguments& arguments, const World& world);
 /// Where a run stops: at --until, or else the scenario's duration, or else INT64_MAX.
-Tick last_tick(const Arguments& arguments, Value description);
+Tick last_tick(const Arguments& arguments, const World& world);
 
 }  // namespace tumult::tools

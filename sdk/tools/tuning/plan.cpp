@@ -105,13 +105,12 @@ SweepPlan read_plan(const Arguments& arguments, const char* usual_seeds) {
 }
 
 void describe_variation(const Arguments& arguments, const World& world, Variation& variation) {
-  const Document description = world.call("describe");
-  variation.last_tick = last_tick(arguments, description);
+  variation.last_tick = last_tick(arguments, world);
   if (variation.last_tick == INT64_MAX) throw Error("the scenario has no `duration`; give it one, or give --until");
   if (world.tick() > 0 && (world.tick() >= variation.last_tick || world.ended())) {
     throw Error("the save is at the run's end, so there is nothing left to run; --until counts from the world's start");
   }
-  variation.description = description;
+  variation.description = world.call("describe");
 }
 
 void write_command(const Arguments& arguments, Variation& variation) {

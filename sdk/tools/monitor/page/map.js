@@ -40,7 +40,20 @@ class MapTab {
       onclick: event => this.dragged <= 4 && app.select(this.dotAt(event)),
     });
     this.legend = el('.legend');
-    this.element = el('.tab', el('.tools', this.colourBy, fit, this.hint), el('.stage', this.canvas), this.legend);
+    this.storey = el('select', {
+      ariaLabel: 'Storey',
+      hidden: true,
+      onchange: () => {
+        this.layersAsked = -Infinity;
+        app.refresh();
+      },
+    });
+    this.element = el(
+      '.tab',
+      el('.tools', this.colourBy, this.storey, fit, this.hint),
+      el('.stage', this.canvas),
+      this.legend,
+    );
   }
 
   move(change) {
@@ -90,12 +103,13 @@ class MapTab {
     if (source.away) return this.paint();
     if (this.app.transport.replaying || source.status.paused || performance.now() - this.layersAsked > 1000) {
       this.layersAsked = performance.now();
-      const answers = await Promise.all(run.views('grid').map(view => source.ask(view)));
+      const answers = await Promise.all(run.views('grid').map(view => this.askLayer(view)));
       this.layers = answers.filter(Boolean).map((answer, at) => ({
         answer,
         picture: this.layers[at]?.answer === answer ? this.layers[at].picture : pictureOf(answer),
       }));
     }
+    this.drawStoreys();
     // Fixtures lie under characters.
     const views = run.views('dots').sort((a, b) => Boolean(b.fixture) - Boolean(a.fixture));
     this.crowds = await Promise.all(views.map(view => this.crowdOf(view)));
@@ -115,6 +129,34 @@ class MapTab {
     this.paint();
   }
 
+  askLayer(view) {
+    const {run, source} = this.app;
+    const hasStoreys = run.commands.get(view.command).params.some(({name}) => name === 'storey');
+    return source.ask(hasStoreys ? {...view, with: {storey: Number(this.storey.value)}} : view);
+  }
+
+  drawStoreys() {
+    const {storeys = [], storey, heights} = this.layers.find(({answer}) => answer.storeys)?.answer ?? {};
+    this.heights = heights;
+    this.storey.hidden = storeys.length < 2 || !this.app.source.live;
+    redraw(this.storey, storeys, () =>
+      storeys.map((height, at) => Object.assign(option(at, `Storey at ${show(height)} m`), {selected: at === storey})),
+    );
+  }
+
+  /** Puts a crowd's ground coordinates first, and fades those who are on another storey. */
+  seenFromAbove(crowd) {
+    if (this.app.run.views('dots').some(view => view.up === 'y')) {
+      const swapped = lanes => (lanes.length === 3 ? [lanes[0], lanes[2], lanes[1]] : lanes);
+      [crowd.positions, crowd.facings] = [crowd.positions.map(swapped), crowd.facings?.map(swapped)];
+    }
+    if (this.heights) {
+      const onStorey = ([, , height]) => !(height < this.heights[0] || height >= this.heights[1]);
+      crowd.shown = crowd.positions.map((position, row) => onStorey(position) && (crowd.shown?.[row] ?? true));
+    }
+    return crowd;
+  }
+
   async crowdOf(view) {
     const {run, source} = this.app;
     const has = name => run.column(view.table, name);
@@ -128,17 +170,8 @@ class MapTab {
       view.facing,
       view.shown,
     ].map(name => own(columns, name));
-    return {
-      view,
-      ids,
-      total,
-      positions,
-      tints,
-      names,
-      facings,
-      shown,
-      colours: colouring(view, has(colour), tints, shown),
-    };
+    const crowd = this.seenFromAbove({view, ids, total, positions, tints, names, facings, shown});
+    return {...crowd, colours: colouring(view, has(colour), tints, crowd.shown)};
   }
 
   paint() {

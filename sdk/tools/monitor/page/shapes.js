@@ -88,9 +88,13 @@ function drawShape(pen, camera, labels, rank, {shape, at, size, radius, facing, 
     path.arc(x, y, radius * camera.scale, middle - half, middle + half);
     path.closePath();
   }
-  if (shape !== 'line') Object.assign(pen, {fillStyle: ink + ({point: 'c0', box: '0d'}[shape] ?? '1a')}).fill(path);
+  const isGround = shape === 'polygon' && rank === 'place';
+  const fillStyle = isGround
+    ? legendColour({colour: colour ?? 'floor'})
+    : ink + ({point: 'c0', box: '0d'}[shape] ?? '1a');
+  if (shape !== 'line') Object.assign(pen, {fillStyle}).fill(path);
   Object.assign(pen, {
-    strokeStyle: ink + (shape === 'line' ? 'c0' : '60'),
+    strokeStyle: isGround ? theme.get('wall') : ink + (shape === 'line' ? 'c0' : '60'),
     lineWidth: shape === 'line' ? 1.5 : 1,
   }).stroke(path);
   if (!label) return;

@@ -62,6 +62,11 @@ TEST_F(Program, ALoadSaysWhatAPatchChangedAndCheckSaysSoBeforehand) {
   EXPECT_THAT(refused.out, HasSubstr(account));
 }
 
+TEST_F(Program, UntilTakesGameTime) {
+  const std::string days = folder.write("days.yaml", "plugins: {calendar: {day_length: 10s}, expressions: {}}");
+  EXPECT_EQ(Document(run_tumult({"run", days, "--until", "3 game days", "--json"}).out)["time"].number(), 30);
+}
+
 TEST_F(Program, BadUsageAndContentExitWithTwoAndAFailedRunWithOne) {
   const auto misuse = [&](const std::vector<std::string>& more) {
     const auto ran = run(more);

@@ -122,11 +122,11 @@ class GameTest(BrowserTest):
         world = self.attach("mutiny/voyage")
         self.open_monitor()
         self.click("#until summary")
-        self.find("#until input").send_keys("any(agents, hunger > 40)", Keys.ENTER)
+        self.find("#until input").send_keys("any(agents, hunger > 60)", Keys.ENTER)
         self.sees("#notice", "Will pause")
         world.call("time.resume")
-        self.sees("#notice", "Paused by: any(agents, hunger > 40)")
-        self.assertLess(world.read("agents.hunger")["agents.hunger"].max(), 40.2)
+        self.sees("#notice", "Paused by: any(agents, hunger > 60)")
+        self.assertLess(world.read("agents.hunger")["agents.hunger"].max(), 60.2)
 
     def test_the_captain_is_prompted_with_priced_offers_and_nobody_else_spends(self) -> None:
         world = self.attach("mutiny/play_directed")

@@ -81,4 +81,4 @@ plugins:
             it != self.target and awake and (protesting or archetype == 'Assistant')
             and distance(it, self) <= eyesight and in_sight(position, self.position)
           run: afraid = true; startled = true
-        - {say: "{name} strikes {target.name}"}
+        - {say: "{name} strikes {target}"}

@@ -38,6 +38,13 @@ SnapshotPart find_part(TableStore& table, std::string_view name) {
   return {&table, name == ids_name ? nullptr : &table.existing(name)};
 }
 
+/// The dot in "table.column", where either name may have dots of its own, as a plugin's private ones do.
+std::size_t end_of_table(Store& store, std::string_view name) {
+  std::size_t dot = name.rfind('.');
+  while (dot != 0 && dot != name.npos && store.find(name.substr(0, dot)) == nullptr) dot = name.rfind('.', dot - 1);
+  return dot != name.npos ? dot : name.rfind('.');
+}
+
 void add_whole_table(TableStore& table, std::vector<SnapshotPart>& parts) {
   parts.push_back({&table, nullptr});
   for (ColumnStore* column : table.stores()) parts.push_back({&table, column});
@@ -107,7 +114,7 @@ std::vector<SnapshotPart> snapshot_parts(Store& store, Value names) {
   for (const Value each : names) {
     const std::string_view name = each.text();
     if (!seen.insert(name).second) throw Error(join(backquoted(name), " is named twice"));
-    const std::size_t dot = name.rfind('.');
+    const std::size_t dot = end_of_table(store, name);
     if (dot == std::string_view::npos || store.find(name) != nullptr) {
       add_whole_table(store.existing(name), parts);
     } else {

@@ -17,6 +17,7 @@ class App {
   selection = null;
   /** Whether the map keeps the selected row in sight. */
   following = false;
+  showsPrivate = false;
   #stale = true;
   #wake = () => {};
 
@@ -34,6 +35,11 @@ class App {
 
   clock(seconds) {
     return clock(seconds, this.run.description.tick < 1 ? 1 : 0);
+  }
+
+  /** A plugin's private columns are shown only when asked for. */
+  shows(column) {
+    return this.showsPrivate || !column.private;
   }
 
   refresh() {

@@ -3,7 +3,9 @@
 /** A table's rows, with each id cell replaced by the name of the row that it points at, where that has one. */
 async function readableRows(app, table, range, only) {
   const {run, source} = app;
-  const columns = run.tables.get(table).columns.filter(column => only?.includes(column.name) ?? true);
+  const columns = run.tables
+    .get(table)
+    .columns.filter(column => only?.includes(column.name) ?? (app.shows(column) || run.tables.get(table).private));
   const rows = await source.rows(
     table,
     columns.map(column => column.name),

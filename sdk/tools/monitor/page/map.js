@@ -12,7 +12,7 @@ class MapTab {
   constructor(app) {
     this.app = app;
     const columns = app.run.views('dots').flatMap(view => app.run.tables.get(view.table).columns);
-    const names = new Set(columns.filter(column => column.lanes === 1).map(column => column.name));
+    const names = new Set(columns.filter(column => column.lanes === 1 && !column.private).map(column => column.name));
     this.colourBy = el(
       'select',
       {onchange: () => app.refresh(), ariaLabel: 'Colour by'},

@@ -8,8 +8,13 @@ class Rail {
     this.app = app;
     const {run, source} = app;
     [this.status, this.panels, this.outcomes] = [el('.status'), el(''), el('')];
-    const actions =
-      source.live && !source.status.recording ? run.views('action').filter(view => !view.table && !view.topic) : [];
+    const isUsable = view => source.live && !(source.status.recording && run.commands.get(view.command).changes_state);
+    // A game's own orders, which are named after their commands, come before the tools of plugins.
+    const isOrder = view => view.name === view.command;
+    const actions = run
+      .views('action')
+      .filter(view => !view.table && !view.topic && isUsable(view))
+      .sort((a, b) => isOrder(b) - isOrder(a));
     const notices = run.views('notice').map(view => el('section.notice', el('h2', view.name), view.help));
     const guides = run
       .views('guide')

@@ -10,7 +10,7 @@ class TablesTab {
 
   constructor(app) {
     this.app = app;
-    const tables = [...app.run.tables.values()];
+    const tables = [...app.run.tables.values()].sort((a, b) => Boolean(a.private) - Boolean(b.private));
     const onchange = () => {
       Object.assign(this, {offset: 0, order: null});
       redraw(this.sheet, [], () => null);
@@ -29,12 +29,18 @@ class TablesTab {
       ariaLabel: 'Filter rows',
       oninput: () => this.turn(0),
     });
+    const showPrivate = ({target}) => {
+      app.showsPrivate = target.checked;
+      app.refresh();
+    };
+    const box = el('input', {type: 'checkbox', checked: app.showsPrivate, onchange: showPrivate});
+    const privacy = el('label', {title: "Also show plugins' private columns"}, box, 'Private');
     this.previous = el('button', {onclick: () => this.turn(-1), title: 'Earlier rows'}, '‹');
     this.next = el('button', {onclick: () => this.turn(1), title: 'Later rows'}, '›');
     [this.count, this.help, this.sheet] = [el('span.dim'), el('span.dim'), el('.scroll.sheet')];
     this.element = el(
       '.tab',
-      el('.tools', this.choice, this.filter, this.previous, this.next, this.count, this.help),
+      el('.tools', this.choice, this.filter, privacy, this.previous, this.next, this.count, this.help),
       this.sheet,
     );
   }
@@ -88,7 +94,8 @@ class TablesTab {
     redraw(this.sheet, [table.name, lines, order, selected], () => this.table(table, lines, selected));
   }
 
-  table({name: table, columns}, lines, selected) {
+  table({name: table, columns: all, private: isPrivate}, lines, selected) {
+    const columns = all.filter(column => isPrivate || this.app.shows(column));
     const header = ({name, help, type, lanes}) =>
       el(
         lanes === 1 && /^[uif]\d/.test(type) ? 'th.link.number' : 'th.link',

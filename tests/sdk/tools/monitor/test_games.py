@@ -104,7 +104,9 @@ class GameTest(BrowserTest):
 
     def test_a_prisoners_history_is_in_sentences_and_outlives_him(self) -> None:
         world = self.attach("mutiny/voyage")
-        records = world.call("step", ticks=1100, topics=["tables.say"])["records"]
+        world.step(ticks=100)
+        world.call("order.alarm")
+        records = world.call("step", ticks=120, topics=["tables.say"])["records"]
         blow = [each for each in records if each.get("others")][-1]
         self.open_monitor()
         self.sees("#state", "Paused")

@@ -64,7 +64,7 @@ void Sampler::take_columns() {
 
 void Sampler::take_queries() {
   for (const ViewSubject& subject : subjects_) {
-    if (subject.table == nullptr) ask(subject.query);
+    if (subject.table == nullptr) ask(subject);
   }
 }
 
@@ -76,7 +76,7 @@ void Sampler::take_row_queries() {
   for (const ViewSubject& subject : subjects_) {
     if (subject.table == nullptr || subject.query.empty()) continue;
     for (Row row = 0; row < std::min(subject.table->rows, most_sampled_rows); ++row)
-      ask(subject.query, subject.table->ids[row]);
+      ask(subject, subject.table->ids[row]);
   }
 }
 
@@ -84,6 +84,7 @@ void Sampler::add_subject(Value view) {
   ViewSubject subject;
   for (const Value member : view) {
     if (TableStore* table = world_.store.find(member.text())) subject.table = table;
+    if (member.is_map()) subject.params = member;
     const auto command = world_.registry.commands.find(member.text());
     if (command == world_.registry.commands.end()) continue;
     if (command->second.changes_state) return;
@@ -110,13 +111,15 @@ void Sampler::read_table(std::string_view table, const std::set<std::string_view
   }
 }
 
-void Sampler::ask(std::string_view command, tumult_id id) {
+void Sampler::ask(const ViewSubject& subject, tumult_id id) {
   Json about;
   if (id != 0) about.field("id", id);
-  Json params;
-  if (const auto answer = query(command, params.raw(join("{", about.text(), "}")))) {
-    const std::string subject = about.field("command", command).text();
-    keep(subject, about.key("answer").raw(*answer).text());
+  Json params = about;
+  for (const Value each : subject.params) params.field(each.key(), each);
+  if (const auto answer = query(subject.query, Json().raw(join("{", params.text(), "}")))) {
+    if (subject.params) about.field("with", subject.params);
+    const std::string asked = about.field("command", subject.query).text();
+    keep(asked, about.key("answer").raw(*answer).text());
   }
 }
 

@@ -32,6 +32,7 @@ class Sampler {
     TableStore* table = nullptr;
     std::set<std::string_view> columns;
     std::string_view query;
+    Value params;  ///< A map in the view is taken for the query's other parameters.
   };
 
   void add_subject(Value view);
@@ -42,7 +43,7 @@ class Sampler {
   void take_row_queries();
 
   void read_table(std::string_view table, const std::set<std::string_view>& columns, Row limit);
-  void ask(std::string_view command, tumult_id id = 0);
+  void ask(const ViewSubject& subject, tumult_id id = 0);
   std::optional<std::string> query(std::string_view command, const Json& params);
   void keep(const std::string& subject, std::string_view members);
 

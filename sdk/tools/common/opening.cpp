@@ -96,7 +96,10 @@ Tick last_tick(const Arguments& arguments, const World& world) {
   if (const auto until = read_duration(arguments.text("until")); until && until->clock == StatedClock::game) {
     // Only the world knows how fast its calendar runs.
     Json params;
-    seconds = world.call("expressions.evaluate", params.object([&] { params.field("expression", arguments.text("until")); }).text()).number();
+    seconds = world
+                  .call("expressions.evaluate",
+                        params.object([&] { params.field("expression", arguments.text("until")); }).text())
+                  .number();
   } else {
     seconds = arguments.seconds("until", seconds);
   }

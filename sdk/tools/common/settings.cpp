@@ -51,7 +51,8 @@ void require_settings_to_matter(const Options& options, Value description) {
     const std::string doubt = join("the scenario has no ", backquoted(added["key"].text()), " there; did you mean ",
                                    backquoted(added["nearest"].text()), "?");
     // A whole definition, such as a second rule, may well be meant.
-    if (setting.find(join(added["key"].text(), "={")) == std::string_view::npos) throw Error(join(setting, ": ", doubt));
+    if (setting.find(join(added["key"].text(), "={")) == std::string_view::npos)
+      throw Error(join(setting, ": ", doubt));
     print_error(join("--set ", setting, ": warning: ", doubt));
   }
   for (const std::string& setting : options.settings) {

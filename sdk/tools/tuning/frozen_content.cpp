@@ -1,4 +1,5 @@
-// A worker's input has the scenario's path, and then three texts for each file: "file" or "library", its path, and its bytes or their hash.
+// A worker's input has the scenario's path, and then three texts for each file: "file" or "library", its path, and its
+// bytes or their hash.
 #include "tuning/frozen_content.hpp"
 
 #include "common/files.hpp"

@@ -117,7 +117,8 @@ class OfflineLearner {
       params.field("players", record["players"]).object("chaos", [&] {
         for (const Value reading : record["measured"]) {
           const Value metric = target_.known["metrics"][reading.key()];
-          if (reading && metric && !metric["sum"].flag() && record["stale"].size() == 0) params.field(reading.key(), reading);
+          if (reading && metric && !metric["sum"].flag() && record["stale"].size() == 0)
+            params.field(reading.key(), reading);
         }
       });
     });

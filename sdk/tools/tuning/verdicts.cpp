@@ -190,7 +190,8 @@ void judge_within_runs(const Variation& variation, const std::vector<SeedResult>
   verdict.margin = -static_cast<double>(breaks.size()) / static_cast<double>(runs.size());
   verdict.detail = verdict.held ? "" : "it failed in " + count_of_runs(breaks.size(), runs.size());
   for (const auto& [time, seed] : std::span(breaks).first(std::min(breaks.size(), most_notable_runs))) {
-    verdict.worst.push_back({seed, "at " + clock_text(time, time != std::floor(time)), variation.command_for(seed, time)});
+    verdict.worst.push_back(
+        {seed, "at " + clock_text(time, time != std::floor(time)), variation.command_for(seed, time)});
   }
 }
 

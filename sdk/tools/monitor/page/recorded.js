@@ -1,5 +1,7 @@
 // The source of a report: a recording's lines, seen at a time that the viewer moves. Live has the same members.
 
+const questionOf = (view, id) => JSON.stringify([view.command, view.with, id]);
+
 class Recorded {
   live = false;
   mayControl = false;
@@ -24,7 +26,7 @@ class Recorded {
     if (record.topic === 'recording.end') Object.assign(this.status, {...record, finished: true});
     else if (record.topic !== 'recording.sample') this.run.add(record);
     else if (record.table) listIn(this.#tables, record.table).push({time: record.time, ...record.answer});
-    else listIn(this.#answers, `${record.command} ${record.id ?? ''}`).push(record);
+    else listIn(this.#answers, questionOf(record, record.id)).push(record);
   }
 
   /** After a save was loaded, the report shows the history that stood. */
@@ -46,9 +48,9 @@ class Recorded {
     this.time = clamp(time, this.start, this.end);
   }
 
-  async ask({command: method}, id) {
-    if (method === 'outcomes') return this.status.outcomes;
-    const sample = latest(this.#answers.get(`${method} ${id ?? ''}`) ?? [], this.time);
+  async ask(view, id) {
+    if (view.command === 'outcomes') return this.status.outcomes;
+    const sample = latest(this.#answers.get(questionOf(view, id)) ?? [], this.time);
     return sample?.answer ?? null;
   }
 

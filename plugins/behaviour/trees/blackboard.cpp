@@ -102,7 +102,9 @@ Variable Blackboard::find(std::string_view name) {
 
 std::vector<std::string> Blackboard::names() const {
   std::vector<std::string> all;
-  for (const tumult_column* column : store_.table.columns()) all.emplace_back(column->name);
+  for (const tumult_column* column : store_.table.columns()) {
+    if (std::string_view(column->name).find_first_of("./") == std::string_view::npos) all.emplace_back(column->name);
+  }
   for (const auto& link : links_) all.push_back(link.first);
   for (const auto& own : locals_) all.push_back(own.first);
   return all;

@@ -1,7 +1,8 @@
 // A script may read a variable that a later one creates, so those that fail are tried again while others succeed.
 #include "discovery.hpp"
 
-#include <cctype>
+#include <algorithm>
+#include <cstring>
 
 namespace tumult::trees {
 
@@ -16,12 +17,21 @@ struct Assignment {
 /// Each "=" of a script that is no part of a comparison.
 std::vector<Assignment> assignments_in(std::string_view script) {
   std::vector<Assignment> all;
-  for (std::size_t at = script.find('='); at != std::string_view::npos; at = script.find('=', at + 2)) {
-    if (at == 0 || script.substr(at).starts_with("==") || std::strchr("!<>", script[at - 1]) != nullptr) continue;
+  char quote = 0;
+  for (std::size_t at = 0; at < script.size(); ++at) {
+    const char byte = script[at];
+    if (quote == 0 ? byte == '\'' || byte == '"' : byte == quote) quote = quote == 0 ? byte : '\0';
+    if (byte != '=' || quote != 0 || at == 0) continue;
+    if (script.substr(at).starts_with("==") || std::strchr("=!<>", script[at - 1]) != nullptr) continue;
     const bool creates = script[at - 1] == ':';
     all.push_back({name_before(script, creates ? at - 1 : at), creates, trimmed(script.substr(at + 1))});
   }
   return all;
+}
+
+bool creates_variable(std::string_view script, std::string_view name) {
+  const std::vector<Assignment> all = assignments_in(script);
+  return std::any_of(all.begin(), all.end(), [&](const Assignment& each) { return each.creates && each.name == name; });
 }
 
 }  // namespace
@@ -159,9 +169,18 @@ void VariableDiscovery::report_missing_colons() const {
   for (const Script& script : scripts_) {
     for (const Assignment& assignment : assignments_in(script.source->text)) {
       const std::string_view name = assignment.name;
-      if (assignment.creates || !linked_.contains(name) || script.scope->find(name)) continue;
-      context_.errors.error(script.source->place, join("nothing creates the variable ", backquoted(name),
-                                                       ": write `:=` in place of `=` to create it here"));
+      if (assignment.creates || name.empty() || script.scope->find(name)) continue;
+      const Place place = script.source->place;
+      // The script that would have created it has an error of its own.
+      const auto creates = [&](const Script& other) { return creates_variable(other.source->text, name); };
+      if (std::any_of(scripts_.begin(), scripts_.end(), creates)) continue;
+      if (script.scope->report_broken_link(name, context_.errors, place)) continue;
+      if (linked_.contains(name)) {
+        context_.errors.error(place, join("nothing creates the variable ", backquoted(name),
+                                          ": write `:=` in place of `=` to create it here"));
+      } else {
+        context_.errors.unknown(place, "variable (`:=` creates one, and `=` does not):", name, script.scope->names());
+      }
     }
   }
 }

@@ -44,10 +44,12 @@ void TreeRunner::adopt(const Setup& setup, std::deque<Tree> trees) {
   std::uint32_t memory_words = 1;
   for (Tree& tree : trees_) {
     while (tree.version == 0 || !by_version_.emplace(tree.version, &tree).second) ++tree.version;
-    by_name_[setup.intern(tree.id)] = &tree;
+    summaries_.push_back({setup.intern(tree.id), tree.version});
+    by_name_[summaries_.back().name] = &tree;
     state_words = std::max(state_words, tree.state_words);
     memory_words = std::max(memory_words, tree.memory_words);
   }
+  summaries_.emplace_back();
   const auto words = [&](const char* name, const char* help, std::uint32_t lanes) {
     return setup.private_column<std::uint64_t>(table(), name, help, {.lanes = lanes});
   };
@@ -113,23 +115,23 @@ void TreeRunner::tick(Call& call) {
   const std::span<const bool> alive = agents_.alive.all();
   const std::span<std::uint32_t> versions = version_.all();
 
-  Symbol name = names[begin];
-  const Tree* tree = named(name);
-  if (tree != nullptr && all_in(*tree, begin, end)) {
+  if (const Tree* tree = named(names[begin]); tree != nullptr && all_in(*tree, begin, end)) {
     Row* const all = worker.scratch.list(end - begin).data;
     std::iota(all, all + (end - begin), begin);
     return tree->root->tick(run, {all, end - begin}, ExitLists(run, end - begin).exits());
   }
 
-  worker.by_tree.assign(trees_.size(), {});
+  worker.by_tree.assign(summaries_.size(), {});
+  if (worker.guesses.size() < end) worker.guesses.resize(end);
+  const std::span<const Summary> summaries = summaries_;
+  const std::span<std::uint32_t> guesses = worker.guesses;
   for (Row row = begin; row < end; ++row) {
-    if (const Symbol wanted = alive[row] ? names[row] : Symbol::none; wanted != name) tree = named(name = wanted);
-    if (versions[row] != (tree != nullptr ? tree->version : 0)) change_tree(run, row, tree);
-    if (tree == nullptr) {
-      if (name != Symbol::none) run.fault(place_, row, unknown_tree(call, name));
-      continue;
+    const Symbol name = alive[row] ? names[row] : Symbol::none;
+    std::uint32_t index = guesses[row];
+    if (summaries[index].name != name || summaries[index].version != versions[row]) [[unlikely]] {
+      index = guesses[row] = enter(run, row, name);
     }
-    RowList& group = worker.by_tree[tree->index];
+    RowList& group = worker.by_tree[index];
     if (group.data == nullptr) group = worker.scratch.list(end - row);
     group.push(row);
   }
@@ -138,6 +140,13 @@ void TreeRunner::tick(Call& call) {
     const Rows group = worker.by_tree[each.index];
     if (!group.empty()) each.root->tick(run, group, ExitLists(run, group.size()).exits());
   }
+}
+
+std::uint32_t TreeRunner::enter(const TickContext& run, Row row, Symbol name) const {
+  const Tree* tree = named(name);
+  if (version_[row] != (tree != nullptr ? tree->version : 0)) change_tree(run, row, tree);
+  if (tree == nullptr && name != Symbol::none) run.fault(place_, row, unknown_tree(run.call, name));
+  return tree != nullptr ? tree->index : trees_.size();
 }
 
 void TreeRunner::halt(Call& call, Row row) {

@@ -45,6 +45,8 @@ class TreeRunner {
   std::string unknown_tree(const Call& call, Symbol name) const;
   TickContext context_of(Call& call);
   bool all_in(const Tree& tree, Row begin, Row end) const;
+  /// Puts an agent in the tree of that name unless it is there, and gives the tree's index.
+  std::uint32_t enter(const TickContext& run, Row row, Symbol name) const;
   void change_tree(const TickContext& run, Row row, const Tree* next) const;
   void clear(Row row) const;
 
@@ -61,10 +63,17 @@ class TreeRunner {
   std::deque<Tree> trees_;
   std::unordered_map<std::uint32_t, const Tree*> by_version_;
   std::unordered_map<Symbol, const Tree*> by_name_;
+  /// What sorting agents needs of each tree, by its index. The last stands for no tree.
+  struct Summary {
+    Symbol name = Symbol::none;
+    std::uint32_t version = 0;
+  };
+  std::vector<Summary> summaries_;
   struct Worker {
     RowStack scratch;
     TickBuffers buffers;
     std::vector<RowList> by_tree;
+    std::vector<std::uint32_t> guesses;  ///< For each row, the index of the tree that it last had. A cache.
   };
   PerWorker<Worker> workers_;
 };

@@ -56,6 +56,10 @@ class ChoiceColumns {
     repeat_from_[row][0] = repeat_from;
   }
 
+  void rename_done(Row row, std::uint64_t former, std::uint64_t done) const {
+    std::replace(recent_[row].begin(), recent_[row].end(), former, done);
+  }
+
   Write<Symbol> behaviour;
   Write<Symbol> response;
   Write<float> to_beat;

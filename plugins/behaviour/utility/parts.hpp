@@ -28,6 +28,8 @@ inline bool better_ignored(const OptionGroup& group, const ScoreTable& table, st
 void provide_node(const Setup& setup, UtilityParts& parts);
 /// The inspector's score table.
 void provide_panel(const Setup& setup, UtilityParts& parts);
+/// In a restore hook: has what agents have lately done follow the load's renames.
+void follow_renames(const Call& call, const UtilityParts& parts);
 /// The setting `traits`, and the drawing of each agent's own.
 void provide_traits(const Setup& setup, Table agents);
 

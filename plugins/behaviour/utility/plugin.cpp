@@ -12,6 +12,7 @@ class UtilityPlugin {
     provide_traits(setup.part(), parts_.content.agents.table);
     setup.on_connect([this](Setup&) { parts_.content.connect(); }, TUMULT_STAGE_LINK);
     setup.on_connect([this](Setup&) { parts_.content.compile(); }, TUMULT_STAGE_COMPILE);
+    setup.on_restore([this](Call& call) { follow_renames(call, parts_); }, TUMULT_STAGE_REBUILD);
   }
 
  private:

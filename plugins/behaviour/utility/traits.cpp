@@ -36,9 +36,9 @@ void provide_traits(const Setup& setup, Table agents) {
                                            {{"mean", "number 0..1", "The usual value", "0.5"},
                                             {"spread", "number 0..1", "The standard deviation", "0.15"}}})) {
     const std::string name(config.key());
-    traits.push_back(
-        {setup.column<float>(agents, name, "A trait, from 0 to 1", {.initial = undrawn, .place = config.key_place()}),
-         symbol(join("utility.trait.", name)), config["mean"].number(), config["spread"].number()});
+    traits.push_back({setup.column<float>(agents, name, "A trait, from 0 to 1",
+                                          {.initial = undrawn, .place = config.key_place(), .low = 0, .high = 1}),
+                      symbol(join("utility.trait.", name)), config["mean"].number(), config["spread"].number()});
   }
   if (traits.empty()) return;
 

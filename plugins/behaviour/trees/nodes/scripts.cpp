@@ -43,7 +43,7 @@ class SetNamedVariable : public TreeNode {
     on_trial.flags |= TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET;
     for (const std::string& name : scope.names()) {
       const tumult_column* target = scope.find(name).column;
-      if (target == nullptr || target->names != nullptr || name.find_first_of("./") != std::string::npos) continue;
+      if (target == nullptr || target->names != nullptr) continue;
       const std::string code = setting_script(element, scope, name, target);
       if (!Expressions(setup).script(Source(code, place_), on_trial)) continue;
       scripts_[symbol(name)] = Expressions(setup).script(Source(code, place_), names);

@@ -100,7 +100,10 @@ TEST(Loading, AForgottenColonIsOneErrorThatSuggestsIt) {
 
 TEST(Loading, MisspeltNamesGetTheNearestMatch) {
   const std::string idle = document("<WaitForMessage message='Alarm'/>");
+  EXPECT_THAT(complaints(idle, ", tables: {archetypes: {Guard: {set: {tree: Mian}}}}"), HasSubstr("`Main`"));
   EXPECT_THAT(complaints(idle, ", tables: {outcomes: {n: \"count(agents, tree == 'Mian')\"}}"), HasSubstr("`Main`"));
+  EXPECT_THAT(complaints(idle, ", tables: {rules: {r: {do: {send: messages, set: {message: Alram}}}}}"),
+              HasSubstr("`Alarm`"));
   EXPECT_THAT(complaints(document("<Parallel><Received message='Alarm'/><Send message='Alram'/></Parallel>")),
               HasSubstr("`Alarm`"));
   EXPECT_THAT(

@@ -1,5 +1,6 @@
 // Properties of generated trees: batches, threads and saves must make no difference to any agent.
 #include <random>
+#include <regex>
 
 #include "tree_world.hpp"
 
@@ -98,6 +99,32 @@ TEST(Crowds, NeitherThreadsNorSavesChangeARun) {
       steady.step(5);
       restored.step(5);
       ASSERT_EQ(steady.hash(), restored.hash()) << seed;
+    }
+  }
+}
+
+TEST(Crowds, EachIntentIsAwaitedAndOutlastsASave) {
+  for (unsigned seed = 201; seed <= 212; ++seed) {
+    TreeScenario scenario{
+        .main = std::regex_replace(TreeMaker(seed).node(3), std::regex("ScriptCondition code='a > 1'"), "Lit"),
+        .settings = ", host_leaves: {Lit: {kind: condition}, Errand: {ports: {ticks: {type: number, follows: true}}}}",
+        .tables =
+            ", rules: {game: {table: intents, if: tick - since >= ticks, do: \"answer = agent.a > 1 ? 'success' : "
+            "'failure'\"}}"};
+    const tumult::World steady(scenario.options());
+    const tumult::World restored(scenario.options());
+    fill(steady, 16);
+    for (int round = 0; round < 6; ++round) {
+      restored.load(steady.save());
+      steady.step(3);
+      restored.step(3);
+      ASSERT_EQ(steady.hash(), restored.hash()) << scenario.main;
+    }
+    const tumult::Document open = steady.call("world.read", R"({"table": "intents"})");
+    for (std::size_t at = 0; at < open["ids"].size(); ++at) {
+      if (open["columns"]["state"].at(at).text() != "open") continue;
+      const std::string answer = join(R"({"status": "success", "token": )", open["ids"].at(at).text(), "}");
+      EXPECT_TRUE(steady.call("trees.answer", answer)["accepted"].flag()) << scenario.main;
     }
   }
 }

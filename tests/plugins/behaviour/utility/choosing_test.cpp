@@ -1,7 +1,10 @@
 // Scoring options, and holding to a choice.
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <tumult/testing.hpp>
+
+#include "support/program.hpp"
 
 namespace utility_test {
 namespace {
@@ -256,6 +259,29 @@ TEST(Utility, AChoiceSurvivesASave) {
   EXPECT_EQ(restored.hash(), post.hash());
 }
 
+TEST(Utility, WhatWasDoneIsNotDoneAgainBecauseAPatchRenamedIt) {
+  const std::vector<std::string> once{"plugins.utility.behaviours.Guard.activities.Nap.again=1h"};
+  const tumult::testing::Stage first(Options{.text = scenario, .settings = once});
+  first.spawn("agents", R"({"tree":"Guard","facing":[1,0],"bravery":0.5,"sleep":100})");
+  first.step(110);
+  first.call("senses.emit", R"({"stimulus":"Shot","at":[60,0]})");
+  first.set("agents", "sleep", Id::none, 0.0F);
+  first.step(40);
+  first.set("agents", "sleep", Id::none, 100.0F);
+  ASSERT_EQ(first.get<float>("agents", "looks"), 1);
+
+  std::string text = scenario;
+  for (const auto& [old, with] : {std::pair{"Shot", "Bang"}, std::pair{"Nap", "Doze"}}) {
+    for (std::size_t at = text.find(old); at != std::string::npos; at = text.find(old))
+      text.replace(at, std::strlen(old), with);
+  }
+  tumult::testing::Stage patched(Options{.text = text + "renamed: {names: {Shot: Bang, Nap: Doze}}",
+                                         .settings = {"plugins.utility.behaviours.Guard.activities.Doze.again=1h"}});
+  patched.load(first.save());
+  patched.step(10);
+  EXPECT_TRUE(patched.records("utility.choice").empty());
+}
+
 TEST(Utility, AThingInFocusIsNotTakenForTheAgentWithTheSameId) {
   const tumult::testing::Stage stage(R"yaml(
 plugins:
@@ -280,6 +306,26 @@ TEST(Utility, AScoreThatOverflowsStopsTheRunAndIsNamed) {
   EXPECT_THAT(tumult::testing::refusal([&] { post.step(); }), HasSubstr("the score of `Eat`"));
 }
 
+TEST(Utility, AnOptionThatFaultsIsClosedOnlyToThatAgent) {
+  const World world(
+      {.text = scenario,
+       .settings = {"plugins.utility.behaviours.Guard.activities.Eat.gains={food: 40, sleep: 1 / looks}"}});
+  for (const char* looks : {"0", "1"}) {
+    world.call("world.spawn", join(R"({"table":"agents","values":{"tree":"Guard","food":90,"looks":)", looks, "}}"));
+  }
+  world.step(3);
+  const Read<Symbol> responses = world.column<Symbol>("agents", "response");
+  EXPECT_EQ(world.text(responses[0]), "Work");
+  EXPECT_EQ(world.text(responses[1]), "Eat");
+}
+
+TEST(Utility, ATraitIsNotComparedWithANumberThatItCannotReach) {
+  const support::Scratch folder;
+  const support::Ran ran = support::run_tumult({"check", "--strict", folder.write("s.yaml", scenario), "--set",
+                                                "plugins.utility.behaviours.Guard.activities.Eat.if=bravery > 70"});
+  EXPECT_THAT(ran.out + ran.errors, HasSubstr("bravery"));
+}
+
 TEST(Utility, MistakesInContentAreNamed) {
   const auto errors = [](const std::string& setting) {
     return tumult::testing::refusal([&] { return Post({"utility.behaviours.Guard." + setting}); });
@@ -288,6 +334,10 @@ TEST(Utility, MistakesInContentAreNamed) {
   EXPECT_THAT(errors("activities.Naap={gains: {food: 1}}"), HasSubstr("Nap"));
   EXPECT_THAT(errors("responses.Shto={}"), HasSubstr("Shot"));
   EXPECT_THAT(errors("activities.Eat.scale=amount"), HasSubstr("amount"));
+  EXPECT_THAT(errors("activities.Eat.if=response == 'Naap'"), HasSubstr("`Nap`"));
+  EXPECT_THAT(errors("activities.Eat.if=behaviour == 'Gaurd'"), HasSubstr("`Guard`"));
+  EXPECT_THAT(errors("activities.Eat.if=focus_kind == 'Shto'"), HasSubstr("`Shot`"));
+  EXPECT_THAT(errors("activities.Eat.scale=bravrey"), HasSubstr("`bravery`"));
   EXPECT_THAT(errors("activities.Ignore={}"), HasSubstr("`Ignore` is a response"));
 }
 

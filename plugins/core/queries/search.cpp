@@ -20,6 +20,27 @@ constexpr auto comes_first = [](const Candidate& one, const Candidate& other) {
   return one.seeker != other.seeker ? one.seeker < other.seeker : ranks_higher(one, other);
 };
 
+/// Moves the best candidates to the front, and says how many: at least one, and at most `most`, which is not zero.
+/// Cutting at a rank guessed from the range takes two plain passes, which is quicker than finding exactly that many.
+std::size_t bring_best_forward(std::span<Candidate> candidates, std::size_t most) {
+  if (most >= candidates.size()) return candidates.size();
+  double low = candidates[0].rank;
+  double high = low;
+  for (const Candidate& each : candidates) {
+    low = std::min(low, each.rank);
+    high = std::max(high, each.rank);
+  }
+  const double guess = high - (high - low) * static_cast<double>(most - 1) / static_cast<double>(candidates.size());
+  const double cut = guess < high ? guess : high;
+  std::size_t count = 0;
+  for (Candidate& each : candidates) {
+    if (each.rank >= cut) std::swap(each, candidates[count++]);
+  }
+  if (count <= most) return count;
+  std::nth_element(candidates.data(), candidates.data() + most, candidates.data() + count, ranks_higher);
+  return most;
+}
+
 class QueryRun {
  public:
   QueryRun(const CompiledQuery& query, const Call& call, const Batch& seekers, std::vector<Verdict>* verdicts)
@@ -153,19 +174,15 @@ class QueryRun {
     return false;
   }
 
-  /// Moves the best of a seeker's untested candidates to the trial: `multiple` times as many as it still lacks.
+  /// Moves the best of a seeker's untested candidates to the trial: up to `multiple` times as many as it still lacks.
   void put_forward(Seeker& seeker, std::size_t multiple) {
     const std::size_t lacking =
         verdicts_ != nullptr ? seeker.end : seeker.wanted - std::min(seeker.picked, seeker.wanted);
     const std::size_t budget = query_.costly_filters.empty() ? SIZE_MAX : seeker.budget;
-    const std::size_t count = std::min({lacking * multiple, seeker.end - seeker.next, budget});
-    if (count == 0) return;
     const std::span untested = std::span(memory_.candidates).subspan(seeker.next, seeker.end - seeker.next);
-    if (count == 1) {
-      std::swap(untested[0], *std::ranges::min_element(untested, ranks_higher));
-    } else {
-      std::ranges::nth_element(untested, untested.begin() + static_cast<std::ptrdiff_t>(count), ranks_higher);
-    }
+    const std::size_t most = std::min({lacking * multiple, untested.size(), budget});
+    if (most == 0) return;
+    const std::size_t count = bring_best_forward(untested, most);
     memory_.trial.insert(memory_.trial.end(), untested.begin(), untested.first(count).end());
     seeker.next += count;
     seeker.budget -= std::min(count, seeker.budget);
@@ -181,7 +198,7 @@ class QueryRun {
     }
     std::vector<Candidate>& trial = memory_.trial;
     memory_.picked.clear();
-    for (std::size_t multiple = 1;; multiple = std::min(multiple * 4, all.size())) {
+    for (std::size_t multiple = 1;; multiple = std::min(multiple * 3, all.size())) {
       trial.clear();
       for (Seeker& seeker : seekers) put_forward(seeker, multiple);
       if (trial.empty()) break;

@@ -157,6 +157,7 @@ struct Compiled : tumult_program {
   Term result;
   ColumnTest test;
   std::vector<NamedValue> named_values;
+  bool joins_texts = false;
   std::vector<const tumult_column*> written;
   std::vector<const tumult_column*> read_at_any_row;
 };

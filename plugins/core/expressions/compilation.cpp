@@ -2,7 +2,6 @@
 #include "compilation.hpp"
 
 #include <algorithm>
-#include <tumult/services/access.hpp>
 #include <utility>
 
 namespace tumult::expressions {
@@ -87,9 +86,8 @@ void Compilation::calls(const Provider<tumult_function>& function, bool any_row)
   reads.functions = true;
   calls_at_any_row = calls_at_any_row || any_row;
   if (has(TUMULT_COMPILE_PRIVATE)) return;
-  if (!any_row) return setup.inherit(function.scope);
-  setup.inherit_any_row(function.scope);
-  for (const tumult_column* column : columns_used(Setup(function.scope))) add_once(program.read_at_any_row, column);
+  if (any_row) return setup.inherit_any_row(function.scope);
+  setup.inherit(function.scope);
 }
 
 const tumult_column* Compilation::exact_sum(const tumult_column* column) {

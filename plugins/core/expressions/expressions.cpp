@@ -128,7 +128,10 @@ class ExpressionService {
       program.reset(
           static_cast<const Compiled*>(compile_expression(this, call.scope(), source.raw(), &names, TUMULT_ANY_TYPE)));
     }
-    if (program) write_value(begin_run(call.raw()), *program, out);
+    if (!program) return;
+    write_value(begin_run(call.raw()), *program, out);
+    // The world forgets a command's texts, so a program that needs them as more than symbols cannot be kept.
+    if (program->joins_texts || program->type == TUMULT_SYMBOL) program.reset();
   }
 
   EvaluationContext begin_run(tumult_call* call) {
@@ -209,8 +212,10 @@ class ExpressionService {
       Row row = no_row;
       call.kernel().find_rows(named.by_name, &name, 1, &row);
       if (row != no_row) continue;
-      call.error(named.place, join(backquoted(named.table->name), " has no row named ", backquoted(named.name),
-                                   "; for one that comes later, write `", named.table->name, "['", named.name, "']`"));
+      const auto path = [&](std::string_view row_name) { return join(named.table->name, ".", row_name); };
+      const Read<Symbol> names(Table(named.table).find("name"));
+      call.unknown(named.place, "starting row", path(named.name), names.all(),
+                   [&](Symbol each) { return path(call.text(each)); });
     }
   }
 

@@ -173,6 +173,7 @@ std::optional<Term> Compiler::fold(const SyntaxNode& node, std::string_view name
   CodeBuilder& build = body.build_;
   std::vector<const SyntaxNode*> conjuncts;
   if (arguments.size() > least) list_conjuncts(arguments.back(), conjuncts);
+  if (conjuncts.size() > 1) check_logic(compilation_, arguments.back());
   std::optional<Operand> key;
   std::optional<Operand> left_out;
   Operand& keep = aggregate->keep;

@@ -135,6 +135,7 @@ Term Compiler::checked(Term term) {
 
 Term Compiler::arithmetic(std::string_view sign, const Term& a, const Term& b, const SyntaxNode& node) {
   if (sign == ".." || (sign == "+" && a.kind == ValueKind::text && b.kind == ValueKind::text)) {
+    compilation_.program.joins_texts = true;
     return scalar(ValueKind::text,
                   build_.compute({.run = join_step, .a = as_text(a, node), .b = as_text(b, node)}, CellType::word));
   }
@@ -183,6 +184,7 @@ Operand Compiler::compare(std::string_view sign, Term a, Term b, const SyntaxNod
 }
 
 Term Compiler::comparison(const SyntaxNode& node) {
+  if (node.parts.size() > 3) check_logic(compilation_, node);
   const bool outside = std::exchange(compilation_.on_calendar, counts_calendar_seconds(node));
   Operand result = flag_constant(true);
   Term left = expression(node.parts[0]);
@@ -198,6 +200,7 @@ Term Compiler::comparison(const SyntaxNode& node) {
 }
 
 Term Compiler::logic(const SyntaxNode& node) {
+  check_logic(compilation_, node);
   const bool both = node.form == Form::conjunction;
   Operand result = condition(node.parts[0]);
   for (std::size_t part = 2; part < node.parts.size(); part += 2) {

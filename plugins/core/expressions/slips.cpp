@@ -3,8 +3,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
+#include <tumult/math.hpp>
 #include <tumult/services/expressions.hpp>
+#include <utility>
 
 #include "cells.hpp"
 
@@ -59,6 +62,51 @@ bool scales_with_dt(const SyntaxNode& node) {
   return false;
 }
 
+/// What a run of comparisons with literals leaves possible for one name.
+struct Possible {
+  double low = -math::infinity;
+  double high = math::infinity;
+  std::optional<std::string_view> text{};
+  bool texts_differ = false;
+
+  void require(std::string_view sign, const SyntaxNode& literal) {
+    if (literal.form == Form::text) {
+      if (sign == "==")
+        texts_differ = std::exchange(text, literal.text).value_or(literal.text) != literal.text || texts_differ;
+      return;
+    }
+    if (sign == "==" || sign[0] == '>') low = std::max(low, literal.number);
+    if (sign == "==" || sign[0] == '<') high = std::min(high, literal.number);
+  }
+  bool nothing() const { return texts_differ || low > high; }
+};
+
+/// The sign with its sides exchanged.
+std::string_view mirrored(std::string_view sign) { return sign[0] == '<' ? ">" : sign[0] == '>' ? "<" : sign; }
+
+/// The sign that holds where this one does not, apart from the boundary.
+std::string_view opposite(std::string_view sign) { return sign == "==" ? "!=" : sign == "!=" ? "==" : mirrored(sign); }
+
+/// Whether the comparisons can all be `wanted` at once, as far as those of a name with a literal show.
+bool can_all_be(std::span<const SyntaxNode> tests, bool wanted) {
+  const auto is_literal = [](const SyntaxNode& node) {
+    return node.form == Form::text ||
+           (node.form == Form::number && (!node.duration || node.duration->clock == StatedClock::none));
+  };
+  std::map<std::string_view, Possible> names;
+  for (const SyntaxNode& test : tests) {
+    if (test.form != Form::comparison || (!wanted && test.parts.size() > 3)) continue;
+    for (std::size_t at = 1; at < test.parts.size(); at += 2) {
+      const SyntaxNode& left = test.parts[at - 1];
+      const SyntaxNode& right = test.parts[at + 1];
+      const std::string_view sign = wanted ? test.parts[at].text : opposite(test.parts[at].text);
+      if (is_path(left) && is_literal(right)) names[left.text].require(sign, right);
+      if (is_literal(left) && is_path(right)) names[right.text].require(mirrored(sign), left);
+    }
+  }
+  return std::none_of(names.begin(), names.end(), [](const auto& name) { return name.second.nothing(); });
+}
+
 }  // namespace
 
 void narrow(Domain& domain, double low, double high) {
@@ -100,6 +148,21 @@ void check_comparison(const Compilation& compilation, const Written& left, std::
       without_row(left.node.text, own_row) == without_row(right.node.text, own_row)) {
     const char* const advice = own_row == "it" ? "; `self` is the row that asks" : "";
     compilation.warn(join(excerpt(left.node.text), " and ", excerpt(right.node.text), " are the same value", advice));
+  }
+}
+
+void check_logic(const Compilation& compilation, const SyntaxNode& node) {
+  const bool chain = node.form == Form::comparison;
+  const bool all = node.form != Form::disjunction;
+  if (!can_all_be(chain ? std::span(&node, 1) : std::span(node.parts), all)) {
+    const char* const advice =
+        all ? " is never true; for one thing or the other, use `or`" : " is always true; for both at once, use `and`";
+    compilation.warn(join(excerpt(node.text), advice));
+  }
+  for (const SyntaxNode& part : node.parts) {
+    if (chain || (part.form != Form::text && (part.form != Form::number || part.number <= 1))) continue;
+    compilation.warn(join(backquoted(part.text), " is not compared with anything in ", excerpt(node.text),
+                          ", so it is always true"));
   }
 }
 

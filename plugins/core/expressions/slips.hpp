@@ -22,6 +22,8 @@ void expect_names(const Compilation& compilation, const Term& value, const std::
 /// `own_row` is how the current row is named here: `self`, or `it` inside an aggregate.
 void check_comparison(const Compilation& compilation, const Written& left, std::string_view sign, const Written& right,
                       std::string_view own_row);
+/// A run of `and` or of `or`, or a chain of comparisons, that comes out the same whatever its names hold.
+void check_logic(const Compilation& compilation, const SyntaxNode& node);
 /// `sign` is the assignment's.
 void check_store(const Compilation& compilation, const tumult_column* column, std::string_view sign,
                  const Written& value);

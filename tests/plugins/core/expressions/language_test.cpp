@@ -194,7 +194,7 @@ TEST(Faults, BadSourceIsRefusedAtLoad) {
                     {"ship.mood > 1", "a text where a number"},
                     {"crew.Ann == rooms.Hold", "an id of `rooms`"},
                     {"crew.hunger", "which row"},
-                    {"rooms.Galey.heat", "no row named `Galey`"},
+                    {"rooms.Galey.heat", "did you mean `rooms.Galley`"},
                     {"crew.Ann.position[3]", "no lane"},
                     {"curve(1, 5, 0, 2, 1)", "rising order"},
                     {std::string(5000, '(') + "1", "nested more than 64"},

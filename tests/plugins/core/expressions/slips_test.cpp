@@ -76,6 +76,15 @@ TEST(Slips, AValueThatItsColumnCannotKeepIsCaught) {
                      {"awake := 5", "only true or false"}});
 }
 
+TEST(Slips, AConditionThatCannotVaryIsCaught) {
+  expect_complaints({{"n = calendar.hour > 22 and calendar.hour < 6", "never true"},
+                     {"n = 22 <= calendar.hour < 6", "never true"},
+                     {"n = count(crew, job == 'cook' and job == 'guard')", "never true"},
+                     {"n = job != 'cook' or job != 'guard'", "always true"},
+                     {"n = score > 3 or score < 9", "always true"},
+                     {"n = job == 'cook' or 'guard'", "not compared with anything"}});
+}
+
 TEST(Slips, ARowThatCouldBeEitherIsCaught) {
   expect_complaints({{"n = count(crew, job == job)", "the same value"},
                      {"n = count(crew, job == it.job)", "the same value"},
@@ -91,6 +100,8 @@ TEST(Slips, SoundScriptsDrawNoComplaint) {
        {"n = room == 'Kitchen' or room == 'Cellar' or room == ''", "n = job == 'cook' and mood != 'calm'",
         "mood = 'balm'; n = mood == 'balm'", "n = chance(1) + (calendar.time < 18) + (time > 18h) + (score > 2.5)",
         "score += round(n * dt) + 1 / dt; score = n / 2; score += 10 * dt", "awake := 0; awake = n",
+        "n = score > 22 or score < 6", "n = score >= 3 and 3 >= score and job != 'cook' and job != 'guard'",
+        "n = score < 3 or score > 3 or 1 < small < 9",
         "n = count(crew, n > mean(crew, n)) + count(crew as one, any(crew, it != one and job == one.job))"}) {
     EXPECT_EQ(complaints_about(script), "") << script;
   }

@@ -155,10 +155,13 @@ std::vector<std::string_view> ArchetypeLibrary::names() const {
   return known;
 }
 
-void ArchetypeLibrary::fill(const Call& call, const Archetype& archetype, Row first, Row count) {
+bool ArchetypeLibrary::fill(const Call& call, const Archetype& archetype, Row first, Row count) {
   if (count > 0) std::fill_n(&archetype.label[first], count, symbol(archetype.source.key()));
   const void* const index = indexes(indexes_[call], count);
-  for (const Setter& setter : archetype.setters) setter.apply(call, Batch(first, first + count).with(&index));
+  bool sound = true;
+  for (const Setter& setter : archetype.setters)
+    sound = setter.apply(call, Batch(first, first + count).with(&index)) && sound;
+  return sound;
 }
 
 Row ArchetypeLibrary::spawn(const Call& call, Symbol name, Row count) {

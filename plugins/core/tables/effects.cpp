@@ -22,6 +22,7 @@ Batch with_rows(const Batch& like, const Row* rows, Row count) {
 struct EffectService {
   ArchetypeLibrary* archetypes;
   Topic sayings;
+  FaultFlag faults;
 };
 
 const tumult_effect_list* compile_effects(void* self, tumult_scope* scope, const tumult_value* effects,
@@ -29,7 +30,7 @@ const tumult_effect_list* compile_effects(void* self, tumult_scope* scope, const
   const auto& service = *static_cast<EffectService*>(self);
   const Setup setup(scope);
   try {
-    EffectCompiler compiler(setup, borrow_vocabulary(names), *service.archetypes, service.sayings);
+    EffectCompiler compiler(setup, borrow_vocabulary(names), *service.archetypes, service.sayings, service.faults);
     return &setup.keep<tumult_effect_list>(tumult_effect_list{compiler.sequence(Value(effects))});
   } catch (const std::exception& error) {
     setup.error(effects->place, error.what());
@@ -37,10 +38,14 @@ const tumult_effect_list* compile_effects(void* self, tumult_scope* scope, const
   }
 }
 
-tumult_status run_effects(void* /*self*/, tumult_call* call, const tumult_effect_list* list,
-                          const tumult_batch* subjects) {
-  if (subjects->count == 0) return TUMULT_OK;
-  return guard(call, [&] { list->action(Call(call), Batch(*subjects)); });
+tumult_status run_effects(void* self, tumult_call* raw, const tumult_effect_list* list, const tumult_batch* subjects,
+                          std::uint32_t* faulted) {
+  const FaultFlag& faults = static_cast<EffectService*>(self)->faults;
+  const Call call(raw);
+  const tumult_status status =
+      subjects->count == 0 ? TUMULT_OK : guard(raw, [&] { list->action(call, Batch(*subjects)); });
+  *faulted = faults.take(call) ? 1 : 0;
+  return status;
 }
 
 }  // namespace
@@ -67,13 +72,16 @@ EffectAction EffectCompiler::with_input(Value effects, tumult_input input) const
   for (tumult_input& each : names.inputs) each.per_row = 0;
   names.inputs.insert(names.inputs.end(), {tumult::input<Id>(""), input});
   names.input_names.resize(names.inputs.size());
-  return EffectCompiler(setup_, names, archetypes_, sayings_).sequence(effects);
+  return EffectCompiler(setup_, names, archetypes_, sayings_, faults_).sequence(effects);
 }
 
 EffectAction EffectCompiler::script(Value source) {
   const Program program = expressions_.script(source, names_);
   if (program && program.writes().empty()) setup_.warn(source.place(), "this script sets nothing, so it has no effect");
-  return [program](const Call& call, const Batch& subjects) { program.run(call, subjects); };
+  return [program, faults = faults_](const Call& call, const Batch& subjects) {
+    program.run(call, subjects);
+    faults.check(call, program);
+  };
 }
 
 EffectAction EffectCompiler::effect(Value source) {
@@ -122,20 +130,22 @@ EffectAction EffectCompiler::conditional(Value condition, EffectAction then, Eff
   const Program test = expressions_.condition(condition, names_);
   // Inputs that differ by row would have to be dealt out with the rows, so such subjects go one at a time.
   if (std::any_of(names_.inputs.begin(), names_.inputs.end(), [](const auto& input) { return input.per_row != 0; })) {
-    return [test, then = std::move(then), otherwise = std::move(otherwise), each = EachSubject(setup_, names_)](
-               const Call& call, const Batch& subjects) {
+    return [test, faults = faults_, then = std::move(then), otherwise = std::move(otherwise),
+            each = EachSubject(setup_, names_)](const Call& call, const Batch& subjects) {
       each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
         const EffectAction& action = test.holds(call, one) ? then : otherwise;
+        faults.check(call, test);
         if (action) action(call, one);
       });
     };
   }
-  return [test, then = std::move(then), otherwise = std::move(otherwise), &lists = scratch<std::vector<Row>>()](
-             const Call& call, const Batch& subjects) {
+  return [test, faults = faults_, then = std::move(then), otherwise = std::move(otherwise),
+          &lists = scratch<std::vector<Row>>()](const Call& call, const Batch& subjects) {
     std::vector<Row>& rows = lists[call];
     if (rows.size() < 2 * std::size_t{subjects.size()}) rows.resize(2 * std::size_t{subjects.size()});
     Row* const others = otherwise ? rows.data() + subjects.size() : nullptr;
     const Row count = test.split(call, subjects, rows.data(), others);
+    faults.check(call, test);
     if (count > 0) then(call, count == subjects.size() ? subjects : with_rows(subjects, rows.data(), count));
     if (otherwise && count < subjects.size()) otherwise(call, with_rows(subjects, others, subjects.size() - count));
   };
@@ -149,7 +159,8 @@ void provide_effects(const Setup& setup, ArchetypeLibrary& archetypes) {
           {{"agent", "integer", "The subject's id if it is an agent, or else the first that it names", optional},
            {"others", "list of integer", "The other agents that it names", optional}},
           "What was said"));
-  setup.provide(TUMULT_EFFECTS, "tables", &functions, &setup.keep<EffectService>(EffectService{&archetypes, sayings}));
+  setup.provide(TUMULT_EFFECTS, "tables", &functions,
+                &setup.keep<EffectService>(EffectService{&archetypes, sayings, FaultFlag(setup)}));
 }
 
 }  // namespace tumult::tables

@@ -10,6 +10,23 @@ namespace tumult::tables {
 
 using EffectAction = std::function<void(const Call& call, const Batch& subjects)>;
 
+/// Remembers, for each running call, whether an effect has faulted. It is a handle, which actions copy.
+class FaultFlag {
+ public:
+  explicit FaultFlag(const Setup& setup) : raised_(&setup.keep<PerWorker<bool>>(setup)) {}
+
+  void raise_if(const Call& call, bool faulted) const {
+    if (faulted) (*raised_)[call] = true;
+  }
+  /// Straight after a program's run.
+  void check(const Call& call, const Program& program) const { raise_if(call, !program.faults(call).empty()); }
+  /// Lowers it, and says whether it was raised.
+  bool take(const Call& call) const { return std::exchange((*raised_)[call], false); }
+
+ private:
+  PerWorker<bool>* raised_;
+};
+
 /// Goes through subjects one at a time, with each one's inputs as single cells.
 class EachSubject {
  public:
@@ -42,8 +59,13 @@ class EachSubject {
 
 class EffectCompiler {
  public:
-  EffectCompiler(const Setup& setup, Vocabulary names, ArchetypeLibrary& archetypes, Topic sayings)
-      : setup_(setup), expressions_(setup), names_(std::move(names)), archetypes_(archetypes), sayings_(sayings) {}
+  EffectCompiler(const Setup& setup, Vocabulary names, ArchetypeLibrary& archetypes, Topic sayings, FaultFlag faults)
+      : setup_(setup),
+        expressions_(setup),
+        names_(std::move(names)),
+        archetypes_(archetypes),
+        sayings_(sayings),
+        faults_(faults) {}
 
   /// If anything is at fault the world will not start, so the action need not be whole.
   EffectAction sequence(Value effects);
@@ -83,6 +105,7 @@ class EffectCompiler {
   Vocabulary names_;
   ArchetypeLibrary& archetypes_;
   Topic sayings_;
+  FaultFlag faults_;
 };
 
 /// Offers the service of unstable/effects.h.

@@ -80,8 +80,8 @@ EffectAction EffectCompiler::send(Value effect) {
   const std::vector<Setter> values = setters_of(setup_, queue, effect["set"], names_, false);
   std::vector<const tumult_column*> columns(values.size());
   std::transform(values.begin(), values.end(), columns.begin(), [](const Setter& value) { return value.column(); });
-  return [queue, values, columns, table = names_.table, &all = scratch<Messages>()](const Call& call,
-                                                                                    const Batch& subjects) {
+  return [queue, values, columns, faults = faults_, table = names_.table, &all = scratch<Messages>()](
+             const Call& call, const Batch& subjects) {
     Messages& messages = all[call];
     messages.senders.clear();
     for (Row index = 0; index < subjects.size(); ++index) {
@@ -95,6 +95,7 @@ EffectAction EffectCompiler::send(Value effect) {
       values[index].evaluate(call, subjects, cells.data(), messages.faulted);
       messages.pointers.push_back(cells.data());
     }
+    faults.raise_if(call, !messages.faulted.empty());
     if (!messages.faulted.empty()) messages.drop_faulted();
     if (messages.senders.empty()) return;
     require(call.kernel().send(call.raw(), queue.raw(), reinterpret_cast<const tumult_id*>(messages.senders.data()),
@@ -113,11 +114,13 @@ EffectAction EffectCompiler::command(Value effect) {
     }
   };
   compile_within(params);
-  return [method = std::string(effect["command"].text()), params, formulas, each = EachSubject(setup_, names_)](
-             const Call& call, const Batch& subjects) {
+  return [method = std::string(effect["command"].text()), params, formulas, faults = faults_,
+          each = EachSubject(setup_, names_)](const Call& call, const Batch& subjects) {
     each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
       Json json;
-      if (write_filled(call, params, formulas, one, json)) call.queue(method, json.text());
+      const bool sound = write_filled(call, params, formulas, one, json);
+      faults.raise_if(call, !sound);
+      if (sound) call.queue(method, json.text());
     });
   };
 }
@@ -125,10 +128,11 @@ EffectAction EffectCompiler::command(Value effect) {
 EffectAction EffectCompiler::say(Value effect) {
   const Text text(setup_, effect["say"], std::string(effect["id"].text()), names_);
   const Table agents = names_.table && names_.table.name() == "agents" ? names_.table : Table{};
-  return [text, agents, topic = sayings_, each = EachSubject(setup_, names_)](const Call& call, const Batch& subjects) {
+  return [text, agents, topic = sayings_, faults = faults_, each = EachSubject(setup_, names_)](const Call& call,
+                                                                                                const Batch& subjects) {
     each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
       const FilledText line = text.fill(call, one, topic.listening());
-      if (line.faulted != 0) return;
+      if (line.faulted != 0) return faults.raise_if(call, true);
       topic.emit(call, [&](Json& record) {
         line.write(record);
         write_agents(agents ? agents.id(one[0]) : Id::none, line, record);

@@ -17,19 +17,22 @@ struct RowCount {
   Program program;
   Place place;
   Table subjects;
+  FaultFlag faults;
 
   /// A count that faults is none.
   Row value(const Call& call, const Batch& one, Row otherwise) const {
     if (!program) return otherwise;
     const double wanted = program.value(call, one);
+    faults.check(call, program);
+    faults.raise_if(call, wanted > most_new_rows);
     if (wanted <= most_new_rows) return wanted > 0 ? static_cast<Row>(wanted) : 0;
     call.fault(place, subjects, subjects ? subjects.id(one[0]) : Id::none, "a count may be at most 50,000,000");
     return 0;
   }
 };
 
-RowCount compile_count(const Expressions& expressions, Value effect, const Vocabulary& names) {
-  return {expressions.number(effect["count"], names), effect["count"].place(), names.table};
+RowCount compile_count(const Expressions& expressions, Value effect, const Vocabulary& names, FaultFlag faults) {
+  return {expressions.number(effect["count"], names), effect["count"].place(), names.table, faults};
 }
 
 Batch like(const Batch& rows, const Batch& subject) {
@@ -107,17 +110,17 @@ EffectAction EffectCompiler::spawn(Value effect) {
   Vocabulary names = inside(table);
   names.inputs.push_back(index_input());
   names.input_names.push_back(nullptr);
-  return [table, archetype, then, &archetypes = archetypes_, each = EachSubject(setup_, names_),
+  return [table, archetype, then, faults = faults_, &archetypes = archetypes_, each = EachSubject(setup_, names_),
           values = setters_of(setup_, table, effect["set"], names, true),
-          count = compile_count(expressions_, effect, names_),
+          count = compile_count(expressions_, effect, names_, faults_),
           &counting = scratch<std::vector<std::uint32_t>>()](const Call& call, const Batch& subjects) {
     each(call, subjects, [&](const Batch& one, EachSubject::Inputs& inputs) {
       const Row rows = count.value(call, one, 1);
       if (rows == 0) return;
       const Row first = call.spawn(table, rows);
-      if (archetype != nullptr) archetypes.fill(call, *archetype, first, rows);
+      if (archetype != nullptr) faults.raise_if(call, !archetypes.fill(call, *archetype, first, rows));
       inputs.back() = indexes(counting[call], rows);
-      for (const Setter& value : values) value.apply(call, like({first, first + rows}, one));
+      for (const Setter& value : values) faults.raise_if(call, !value.apply(call, like({first, first + rows}, one)));
       for (Row index = 0; then && index < rows; ++index) {
         const Id id = table.id(first + index);
         inputs.back() = &id;
@@ -136,37 +139,39 @@ EffectAction EffectCompiler::on_chosen(Value effect, const Vocabulary& names,
   const Setup others = for_other_rows();
   const Program where = Expressions(others).condition(effect["where"], names);
   const std::optional<RowGroups> groups = where ? RowGroups::of(others, effect["where"], names, written) : std::nullopt;
-  const RowCount count = compile_count(expressions_, effect, names_);
+  const RowCount count = compile_count(expressions_, effect, names_, faults_);
   const Program lot =
       count.program ? Expressions(others).number(Source("random()", count.place), keyed_by(setup_, effect.at(0), names))
                     : Program{};
-  return [table = names.table, where, groups, count, lot, act = std::move(act), each = EachSubject(setup_, names_),
-          &samples = scratch<RowSample>()](const Call& call, const Batch& subjects) {
-    RowSample& chosen = samples[call];
-    chosen.sorted.clear();
-    if (groups && subjects.size() >= searches_worth_sorting) groups->sort(chosen.sorted);
-    each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
-      if (table.rows() == 0) return;
-      if (!where && !count.program) return act(call, like(Batch(table), one));
-      std::vector<Row>& rows = chosen.rows;
-      if (groups && chosen.sorted.size() == table.rows()) {
-        groups->find(call, chosen.sorted, like(Batch::of(0), one), rows);
-        if (!rows.empty()) rows.resize(where.split(call, like(Batch(rows), one), rows.data()));
-      } else if (where) {
-        rows.resize(table.rows());
-        rows.resize(where.split(call, like(Batch(table), one), rows.data()));
-      } else {
-        rows.resize(table.rows());
-        std::iota(rows.begin(), rows.end(), 0);
-      }
-      if (const Row most = count.value(call, one, table.rows()); most < rows.size()) {
-        chosen.lots.resize(rows.size());
-        lot.evaluate(call, like(Batch(rows), one), chosen.lots.data());
-        chosen.keep_lowest(most);
-      }
-      if (!rows.empty()) act(call, like(Batch(rows), one));
-    });
-  };
+  return
+      [table = names.table, where, groups, count, lot, faults = faults_, act = std::move(act),
+       each = EachSubject(setup_, names_), &samples = scratch<RowSample>()](const Call& call, const Batch& subjects) {
+        RowSample& chosen = samples[call];
+        chosen.sorted.clear();
+        if (groups && subjects.size() >= searches_worth_sorting) groups->sort(chosen.sorted);
+        each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
+          if (table.rows() == 0) return;
+          if (!where && !count.program) return act(call, like(Batch(table), one));
+          std::vector<Row>& rows = chosen.rows;
+          if (groups && chosen.sorted.size() == table.rows()) {
+            groups->find(call, chosen.sorted, like(Batch::of(0), one), rows);
+            if (!rows.empty()) rows.resize(where.split(call, like(Batch(rows), one), rows.data()));
+          } else if (where) {
+            rows.resize(table.rows());
+            rows.resize(where.split(call, like(Batch(table), one), rows.data()));
+          } else {
+            rows.resize(table.rows());
+            std::iota(rows.begin(), rows.end(), 0);
+          }
+          if (where) faults.check(call, where);
+          if (const Row most = count.value(call, one, table.rows()); most < rows.size()) {
+            chosen.lots.resize(rows.size());
+            lot.evaluate(call, like(Batch(rows), one), chosen.lots.data());
+            chosen.keep_lowest(most);
+          }
+          if (!rows.empty()) act(call, like(Batch(rows), one));
+        });
+      };
 }
 
 EffectAction EffectCompiler::change(Value effect) {
@@ -181,9 +186,11 @@ EffectAction EffectCompiler::change(Value effect) {
   std::vector<const tumult_column*> written;
   if (script) written.assign(script.writes().begin(), script.writes().end());
   for (const Setter& value : values) written.push_back(value.column());
-  return on_chosen(effect, names, written, [values, script](const Call& call, const Batch& rows) {
-    for (const Setter& value : values) value.apply(call, rows);
-    if (script) script.run(call, rows);
+  return on_chosen(effect, names, written, [values, script, faults = faults_](const Call& call, const Batch& rows) {
+    for (const Setter& value : values) faults.raise_if(call, !value.apply(call, rows));
+    if (!script) return;
+    script.run(call, rows);
+    faults.check(call, script);
   });
 }
 

@@ -99,7 +99,10 @@ struct Rule {
   void run(const Call& call, const Batch& rows) {
     if (rows.size() == 0) return;
     if (in_turn && table) return take_turns(call, rows.raw()->draw);
-    if (!condition) return effects.run(call, rows);
+    if (!condition) {
+      effects.run(call, rows);
+      return;
+    }
     std::vector<Row>& list = chosen[call];
     if (list.size() < rows.size()) list.resize(rows.size());
     const Row count = condition.split(call, rows, list.data());

@@ -129,16 +129,20 @@ bool Setter::finds_its_row(const Call& call) const {
          call.row_given(row_names_.table(), Source(std::string(value_.text()), value_.place())) != no_row;
 }
 
-void Setter::apply(const Call& call, const Batch& rows) const {
-  if (program_) return program_.run(call, rows);
-  if (rows.size() == 0) return;
+bool Setter::apply(const Call& call, const Batch& rows) const {
+  if (rows.size() == 0) return true;
+  if (program_) {
+    program_.run(call, rows);
+    return program_.faults(call).empty();
+  }
   if (column_->writable == nullptr) throw_undeclared("write", column_);
   Id named = Id::none;
   const void* const value = cell_for(call, rows, named);
-  if (value == nullptr) return;
+  if (value == nullptr) return false;
   require(call.kernel().touch(call.raw(), column_, rows.raw()->list, rows.raw()->begin, rows.size()));
   auto* const cells = static_cast<std::byte*>(column_->writable);
   for (Row index = 0; index < rows.size(); ++index) std::memcpy(cells + rows[index] * size_, value, size_);
+  return true;
 }
 
 void Setter::evaluate(const Call& call, const Batch& rows, std::byte* cells, std::vector<Row>& faulted) const {

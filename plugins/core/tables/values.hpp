@@ -31,7 +31,8 @@ class Setter {
 
   /// While starting: reports a row's name that no row has, with the nearest.
   bool finds_its_row(const Call& call) const;
-  void apply(const Call& call, const Batch& rows) const;
+  /// Says whether it went without a fault.
+  bool apply(const Call& call, const Batch& rows) const;
   /// Writes a cell for each row of the batch to `cells`, and adds to `faulted` the indexes of those that have none.
   void evaluate(const Call& call, const Batch& rows, std::byte* cells, std::vector<Row>& faulted) const;
 

@@ -73,15 +73,16 @@ class MemeCommands {
     options.erase(std::unique(options.begin() + 1, options.end()), options.end());
     options.erase(std::remove(options.begin() + 1, options.end(), choice), options.end());
 
+    const CellWriter cells{.call = call, .may_refuse = false};
     const Symbol cause = recommender_.library.name(choice);
     const bool forced = params["offered"] && options.size() == 1;
     if (!forced) {
       recommender_.begin(profile);
       for (const Meme option : options) recommender_.add_thing(option);
-      recommender_.learn(call, params["weight"].number(), cause);
+      recommender_.learn(cells, params["weight"].number(), cause);
     }
-    recommender_.give(call, profile, gifts, cause);
-    if (params["weight"].number() >= 0) recommender_.profiles.count(call, profile, cause);
+    recommender_.give(cells, profile, gifts, cause);
+    if (params["weight"].number() >= 0) recommender_.profiles.count(cells, profile, cause);
   }
 
   void edit(const Call& call, Value params, Json& /*out*/) {

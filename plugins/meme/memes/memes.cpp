@@ -43,19 +43,19 @@ constexpr tumult_memes service{
             Recommender& recommender = recommender_at(self);
             recommender.begin(profile);
             for (const Option option : std::span(options, count)) recommender.add(option);
-            if (count > 0) recommender.learn(Call(call), weight, Symbol{cause});
+            if (count > 0) recommender.learn({Call(call)}, weight, Symbol{cause});
           });
         },
     .give =
         [](void* self, tumult_call* call, Row profile, Option option, tumult_symbol cause) {
           Recommender& recommender = recommender_at(self);
           return guard(call, [&] {
-            recommender.give(Call(call), profile, recommender.library.own_links(option), Symbol{cause});
+            recommender.give({Call(call)}, profile, recommender.library.own_links(option), Symbol{cause});
           });
         },
     .count =
         [](void* self, tumult_call* call, Row profile, tumult_symbol name) {
-          return guard(call, [&] { recommender_at(self).profiles.count(Call(call), profile, Symbol{name}); });
+          return guard(call, [&] { recommender_at(self).profiles.count({Call(call)}, profile, Symbol{name}); });
         }};
 
 struct MemesPlugin {

@@ -7,11 +7,10 @@
 namespace tumult::memes {
 namespace {
 
-/// Writes a cell so that a refused command can put it back.
-template <class T>
-void set_cell(const Call& call, Write<T> column, Row row, T value) {
-  call.touch(column.raw(), row);
-  column[row] = value;
+/// Defines a column that an index uses, without declaring that `setup` writes it: each command would then have the
+/// kernel look through the whole column again. Only new rows are given keys, and the right to spawn covers that.
+Write<Symbol> key_column(const Setup& setup, Table table, const char* name, const char* help, bool guarded) {
+  return setup.part().column<Symbol>(table, name, help, {.guarded = guarded});
 }
 
 /// Calls `merge(kept, twin)` for each row whose keys an earlier row has, and removes it.
@@ -29,15 +28,15 @@ void merge_twins(const Call& call, Merge merge, const Index<Keys...>& index, Rea
 
 ProfileTable::ProfileTable(const Setup& setup, const char* table_name, const char* help, const char* name_column)
     : table(setup.spawns(setup.table(table_name, help, {.flags = TUMULT_GUARDED, .owner = "profiles"}))),
-      owner(setup.write<Id>(table_name, "owner")),
-      name(setup.guarded_column<Symbol>(table, name_column, "Its name")),
+      owner(setup.read<Id>(table_name, "owner")),
+      name(key_column(setup, table, name_column, "Its name", true)),
       by_profile(setup, owner),
       by_name(setup, owner, name) {}
 
 ProfilePairTable::ProfilePairTable(const Setup& setup, const char* table_name, const char* help,
                                    const char* name_column, const char* second_column)
     : ProfileTable(setup, table_name, help, name_column),
-      second(setup.guarded_column<Symbol>(table, second_column, "Its name")),
+      second(key_column(setup, table, second_column, "Its name", true)),
       by_pair(setup, owner, name, second) {}
 
 FadingAmount::FadingAmount(const Setup& setup, Table table)
@@ -55,7 +54,7 @@ Profiles::Profiles(const Setup& setup)
                    {"cap", "number 0.01..1", "The largest share of all that is liked that one meme counts for", "1"})
                .number()),
       table_(setup.spawns(setup.table("profiles", "The players whose likings are learned"))),
-      name_(setup.column<Symbol>(table_, "name", "What commands call it")),
+      name_(key_column(setup, table_, "name", "What commands call it", false)),
       by_name_(setup, name_),
       lessons_(setup.private_column<std::uint32_t>(table_, "lessons", "How many choices it has learned from")),
       counted_(setup.private_column<std::uint32_t>(table_, "counted", "The sum of its tallies")),
@@ -136,29 +135,29 @@ Amounts Profiles::causes(Row profile, Symbol meme) const {
   return found;
 }
 
-void Profiles::add_to(const Call& call, const FadingAmount& columns, Row row, Row profile, double amount) const {
-  set_cell(call, columns.amount, row, faded(columns, row, profile) + amount);
-  set_cell(call, columns.as_of, row, lessons_[profile]);
+void Profiles::add_to(const CellWriter& cells, const FadingAmount& columns, Row row, Row profile, double amount) const {
+  cells.set(columns.amount, row, faded(columns, row, profile) + amount);
+  cells.set(columns.as_of, row, lessons_[profile]);
 }
 
-void Profiles::raise(const Call& call, Row profile, Symbol meme, double amount, Symbol cause) const {
+void Profiles::raise(const CellWriter& cells, Row profile, Symbol meme, double amount, Symbol cause) const {
   if (amount == 0) return;
-  add_to(call, liked_, likings_.by_name.obtain(call, table_.id(profile), meme), profile, amount);
-  add_to(call, caused_, causes_.by_pair.obtain(call, table_.id(profile), meme, cause), profile, amount);
+  add_to(cells, liked_, likings_.by_name.obtain(cells.call, table_.id(profile), meme), profile, amount);
+  add_to(cells, caused_, causes_.by_pair.obtain(cells.call, table_.id(profile), meme, cause), profile, amount);
 }
 
-void Profiles::age(const Call& call, Row profile) const { set_cell(call, lessons_, profile, lessons_[profile] + 1); }
+void Profiles::age(const CellWriter& cells, Row profile) const { cells.set(lessons_, profile, lessons_[profile] + 1); }
 
 tumult_tally Profiles::tally(Row profile, Symbol name) const {
   const Row row = tallies_.by_name.find(table_.id(profile), name);
   return row != no_row ? tumult_tally{times_.read()[row], latest_.read()[row]} : tumult_tally{};
 }
 
-void Profiles::count(const Call& call, Row profile, Symbol name) const {
-  const Row row = tallies_.by_name.obtain(call, table_.id(profile), name);
-  set_cell(call, counted_, profile, counted_[profile] + 1);
-  set_cell(call, times_, row, times_[row] + 1);
-  set_cell(call, latest_, row, counted_[profile]);
+void Profiles::count(const CellWriter& cells, Row profile, Symbol name) const {
+  const Row row = tallies_.by_name.obtain(cells.call, table_.id(profile), name);
+  cells.set(counted_, profile, counted_[profile] + 1);
+  cells.set(times_, row, times_[row] + 1);
+  cells.set(latest_, row, counted_[profile]);
 }
 
 Edits Profiles::edits(Row profile, const MemeLibrary& library) const {
@@ -182,13 +181,13 @@ void Profiles::rename(const Call& call, CurrentNames& names) const {
   for (const Write<Symbol> column :
        {likings_.name, causes_.name, causes_.second, tallies_.name, edits_.name, edits_.second}) {
     for (Row row = 0; row < column.table().rows(); ++row) {
-      if (const Symbol name = names.of(column[row]); name != column[row]) set_cell(call, column, row, name);
+      if (const Symbol name = names.of(column[row]); name != column[row]) CellWriter{call}.set(column, row, name);
     }
   }
   const auto adding = [&](const FadingAmount& columns, Read<Id> owner) {
     return [this, &call, &columns, owner](Row kept, Row twin) {
       const Row profile = table_.row(owner[kept]);
-      add_to(call, columns, kept, profile, faded(columns, twin, profile));
+      add_to({call}, columns, kept, profile, faded(columns, twin, profile));
     };
   };
   const auto add_tallies = [this](Row kept, Row twin) {

@@ -12,6 +12,18 @@ namespace tumult::memes {
 
 using Amounts = std::vector<std::pair<Symbol, double>>;
 
+/// Writes cells. If the command may yet refuse, it has the kernel keep what they held, which costs time.
+struct CellWriter {
+  const Call& call;
+  bool may_refuse = true;
+
+  template <class T>
+  void set(Write<T> column, Row row, T value) const {
+    if (may_refuse) call.touch(column.raw(), row);
+    column[row] = value;
+  }
+};
+
 /// A child table of `profiles`, in which a profile has at most one row for each name.
 struct ProfileTable {
   ProfileTable(const Setup& setup, const char* table_name, const char* help, const char* name_column);
@@ -43,7 +55,7 @@ struct FadingAmount {
 class Profiles {
  public:
   explicit Profiles(const Setup& setup);
-  /// Declares what the functions that take no Call need. Chunks may call them at once.
+  /// Declares what the functions that only read need. Chunks may call them at once.
   void allow_reading(const Setup& setup) const;
 
   Table table() const { return table_; }
@@ -60,12 +72,12 @@ class Profiles {
   Amounts likings(Row profile) const;
   /// The choices that made a liking, with what is left of each.
   Amounts causes(Row profile, Symbol meme) const;
-  void raise(const Call& call, Row profile, Symbol meme, double amount, Symbol cause) const;
+  void raise(const CellWriter& cells, Row profile, Symbol meme, double amount, Symbol cause) const;
   /// Lets every liking fade by one choice.
-  void age(const Call& call, Row profile) const;
+  void age(const CellWriter& cells, Row profile) const;
 
   tumult_tally tally(Row profile, Symbol name) const;
-  void count(const Call& call, Row profile, Symbol name) const;
+  void count(const CellWriter& cells, Row profile, Symbol name) const;
 
   Edits edits(Row profile, const MemeLibrary& library) const;
   void edit(const Call& call, Row profile, Symbol thing, Symbol meme, double strength) const;
@@ -77,7 +89,7 @@ class Profiles {
   Amounts uncapped(Row profile) const;
   double ceiling(const Amounts& likings) const;
   double faded(const FadingAmount& columns, Row row, Row profile) const;
-  void add_to(const Call& call, const FadingAmount& columns, Row row, Row profile, double amount) const;
+  void add_to(const CellWriter& cells, const FadingAmount& columns, Row row, Row profile, double amount) const;
 
   double half_life_;
   double cap_;

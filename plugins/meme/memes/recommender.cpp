@@ -108,7 +108,8 @@ tumult_choices Recommender::listed(bool capped) {
           static_cast<tumult_id>(profiles.table().id(profile_))};
 }
 
-void Recommender::learn(const Call& call, double weight, Symbol cause) {
+void Recommender::learn(const CellWriter& cells, double weight, Symbol cause) {
+  const Call& call = cells.call;
   const tumult_choices options = listed(false);
   changes_.assign(met_.size(), 0);
   Lesson lesson(options, weight, changes_.data());
@@ -120,16 +121,16 @@ void Recommender::learn(const Call& call, double weight, Symbol cause) {
   } else {
     for (const Trait& trait : lesson.chosen()) lesson.raise(trait, weight * trait.strength);
   }
-  profiles.age(call, profile_);
+  profiles.age(cells, profile_);
   for (std::size_t place = 0; place < met_.size(); ++place) {
-    profiles.raise(call, profile_, library.name(met_[place]), changes_[place], cause);
+    profiles.raise(cells, profile_, library.name(met_[place]), changes_[place], cause);
   }
   publish(call, profile_, cause);
 }
 
-void Recommender::give(const Call& call, Row profile, const Strengths& gifts, Symbol cause) {
-  for (const MemeStrength& gift : gifts) profiles.raise(call, profile, library.name(gift.meme), gift.strength, cause);
-  if (!gifts.empty()) publish(call, profile, cause);
+void Recommender::give(const CellWriter& cells, Row profile, const Strengths& gifts, Symbol cause) {
+  for (const MemeStrength& gift : gifts) profiles.raise(cells, profile, library.name(gift.meme), gift.strength, cause);
+  if (!gifts.empty()) publish(cells.call, profile, cause);
 }
 
 void Recommender::score(const Call& call, Row profile, std::span<const Option> options, double* scores) {

@@ -25,8 +25,8 @@ class Recommender {
   tumult_choices listed(bool capped);
 
   /// The first option listed was chosen over the rest.
-  void learn(const Call& call, double weight, Symbol cause);
-  void give(const Call& call, Row profile, const Strengths& gifts, Symbol cause);
+  void learn(const CellWriter& cells, double weight, Symbol cause);
+  void give(const CellWriter& cells, Row profile, const Strengths& gifts, Symbol cause);
   void score(const Call& call, Row profile, std::span<const Option> options, double* scores);
   /// The likings furthest from zero, in that order.
   Amounts strongest(Row profile, std::size_t count) const;

@@ -27,10 +27,11 @@ class SimulatedPlayers {
         table_(setup.table("simulated_players", "SimulatedPlayers with hidden tastes",
                            {.flags = TUMULT_GUARDED, .owner = "profiles"})),
         profiles_(setup, runner.profile_names),
-        profile_(setup.write<Id>("simulated_players", "owner")),
+        profile_(setup.part().write<Id>("simulated_players", "owner")),
         seed_(setup.column<std::uint32_t>(table_, "seed", "What its tastes come from")),
         turns_(setup.column<std::uint32_t>(table_, "turns", "How many packages it has played")) {
     setup.key(profile_);
+    setup.reads(profile_);
     for (const Value name : config["play"]) {
       if (const Package* package = runner.library.named(setup, name)) play_.push_back(package);
     }
@@ -53,7 +54,7 @@ class SimulatedPlayers {
                      try {
                        play_turn(call, player);
                      } catch (const RouteFault& fault) {
-                       call.fault(fault.place, profiles_.table(), profile_[player], fault.text);
+                       call.fault(fault.place, profiles_.table(), profile_.read()[player], fault.text);
                      }
                    }
                  });
@@ -108,7 +109,7 @@ class SimulatedPlayers {
 
   void play_turn(const Call& call, Row player) {
     constexpr int most_choices = 16;
-    const PackageContext context = runner_.bind(call, profiles_.table().row(profile_[player]));
+    const PackageContext context = runner_.bind(call, profiles_.table().row(profile_.read()[player]));
     Dice dice(call, symbol("packages.whim"), table_.id(player));
     const Package* package = play_[turns_[player]++ % play_.size()];
     for (int choices = 0; package != nullptr && choices < most_choices; ++choices) {

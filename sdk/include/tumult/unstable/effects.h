@@ -14,8 +14,10 @@ typedef struct tumult_effects {
    * subjects are rows of the vocabulary's table, if it has one. Faults are reported, and give null. */
   const tumult_effect_list* (*compile)(void* self, tumult_scope* scope, const tumult_value* effects,
                                        const tumult_vocabulary* vocabulary);
-  /* [call] Runs each effect in turn for all the subjects. It may spawn, which moves that table's cells. */
-  tumult_status (*run)(void* self, tumult_call* call, const tumult_effect_list* effects, const tumult_batch* subjects);
+  /* [call] Runs each effect in turn for all the subjects. It may spawn, which moves that table's cells.
+   * `faulted` becomes 1 if a fault had any step skipped, and otherwise 0. */
+  tumult_status (*run)(void* self, tumult_call* call, const tumult_effect_list* effects, const tumult_batch* subjects,
+                       uint32_t* faulted);
 } tumult_effects;
 
 #endif

@@ -30,8 +30,11 @@ class Effects {
 
   explicit operator bool() const { return list_ != nullptr; }
 
-  void run(const Call& call, const Batch& subjects = {}) const {
-    if (list_ != nullptr) require(service_.functions->run(service_.self, call.raw(), list_, subjects.raw()));
+  /// Says whether it went without a fault.
+  bool run(const Call& call, const Batch& subjects = {}) const {
+    std::uint32_t faulted = 0;
+    if (list_ != nullptr) require(service_.functions->run(service_.self, call.raw(), list_, subjects.raw(), &faulted));
+    return faulted == 0;
   }
 
  private:

@@ -138,6 +138,19 @@ TEST(Patches, ProfilesAreAddedRemovedAndRenamedAndKeepTheirLikings) {
   EXPECT_EQ(profile(now, "cy").size() + profile(now, "guest").size(), 0U);
 }
 
+TEST(Profiles, AChoiceLeavesTheIndexesAsTheyAre) {
+  const Stage stage(armoury());
+  const auto changes = [&] {
+    return stage.column<tumult::Symbol>("meme_likings", "meme").changes() +
+           stage.column<tumult::Id>("meme_causes", "owner").changes() +
+           stage.column<tumult::Symbol>("profiles", "name").changes();
+  };
+  choose(stage, "cannon");
+  const std::uint64_t before = changes();
+  choose(stage, "cannon");
+  EXPECT_EQ(changes(), before);
+}
+
 TEST(Profiles, ARefusedChoiceChangesNothing) {
   const Stage stage(armoury());
   const std::string before = stage.hash();

@@ -198,6 +198,15 @@ TEST(Calls, ARunawaySpoilsOnlyThatSimulatedPlayersTurn) {
   EXPECT_THAT(std::vector(gold.begin(), gold.end()), ElementsAre(0, 0, 3));
 }
 
+TEST(Calls, AFaultHalfwayTakesBackWhatWasLearnedAndSpent) {
+  const Game game(small(R"({a: {offer: 2, options: {Sword: {do: gold += 1, call: b}, Axe: {}}},
+      b: {options: {Share: {gives: {melee: 1}, do: gold = 1 + 0 / (gold - 2)}}}})"));
+  game.choose("a", "Sword");
+  const std::string before = game.hash();
+  EXPECT_THAT(refusal([&] { game.choose("a", "Sword"); }), HasSubstr("zero"));
+  EXPECT_EQ(game.hash(), before);
+}
+
 TEST(Calls, AChoiceLeadsToAnOfferThatSeesItsEffects) {
   const Game game(small(
       "{a: {offer: 2, options: {Work: {do: gold += 5, call: b}}}, b: {offer: 2, options: {Sword: {if: gold >= 5}}}}"));

@@ -36,8 +36,7 @@ class Affects::Leaf : public RequestLeaf {
     if (if_ && !if_.holds(call, agent)) return false;
     if (code_) code_.run(call, agent);
     if (code_ && !code_.faults(call).empty()) return false;
-    effects_.run(call, agent);
-    return true;
+    return effects_.run(call, agent);
   }
 
  private:

@@ -46,8 +46,10 @@ std::vector<Row> unset_rows(const Archetype& archetype, const tumult_column* col
   const std::size_t size = cell_bytes(column->type, column->lanes);
   const auto* const cells = static_cast<const std::byte*>(column->readable);
   const Symbol name = symbol(archetype.source.key());
+  const Read<bool> overrides(Table(column->table).find("tables.overrides"));
   std::vector<Row> rows;
   for (Row row = 0; row < column->table->rows; ++row) {
+    if (overrides && overrides[row]) continue;
     if (archetype.label[row] == name && std::memcmp(cells + row * size, column->initial, size) == 0)
       rows.push_back(row);
   }
@@ -55,6 +57,12 @@ std::vector<Row> unset_rows(const Archetype& archetype, const tumult_column* col
 }
 
 }  // namespace
+
+Write<bool> overrides_column(const Setup& setup, Table table) {
+  if (const tumult_column* const column = table.find("tables.overrides")) return Write<bool>(column);
+  return setup.private_column<bool>(table, "overrides",
+                                    "Whether the row starts with a value in place of an expression");
+}
 
 ArchetypeLibrary::ArchetypeLibrary(Setup& setup) : setup_(setup), indexes_(setup) {
   const Value config =

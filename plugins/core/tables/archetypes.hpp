@@ -17,6 +17,10 @@ struct Archetype {
   std::vector<Setter> setters{};
 };
 
+/// The private column that marks the starting rows which override one of their archetype's expressions. A patch must
+/// not work that out for them, even where their own value is the same as a new row's.
+Write<bool> overrides_column(const Setup& setup, Table table);
+
 class ArchetypeLibrary {
  public:
   explicit ArchetypeLibrary(Setup& setup);

@@ -15,8 +15,16 @@ struct StartingRows {
   Row count = 1;
   const Archetype* archetype = nullptr;
   std::vector<Setter> setters{};
+  Write<bool> overrides{};
   Row first = 0;
 };
+
+bool overrides_expression(const StartingRows& rows) {
+  return rows.archetype != nullptr && std::ranges::any_of(rows.archetype->setters, [&rows](const Setter& inherited) {
+           return inherited.computed() &&
+                  std::ranges::find(rows.setters, inherited.column(), &Setter::column) != rows.setters.end();
+         });
+}
 
 StartingRows read_entry(const Setup& setup, const Vocabulary& names, Value row, const ArchetypeLibrary& archetypes,
                         bool from_sheet) {
@@ -39,6 +47,7 @@ StartingRows read_entry(const Setup& setup, const Vocabulary& names, Value row, 
       rows.setters.emplace_back(setup, column, from_sheet ? sheet_cell(setup, column, entry) : entry, names, true);
     }
   }
+  if (overrides_expression(rows)) rows.overrides = overrides_column(setup, table);
   return rows;
 }
 
@@ -92,6 +101,7 @@ void make_rows(const Call& call, std::vector<StartingRows> entries, ArchetypeLib
       setter.apply(call, Batch(rows.first, rows.first + rows.count).with(&index));
     }
     mark_random_cells(call, rows);
+    if (rows.overrides) std::ranges::fill(rows.overrides.all().subspan(rows.first, rows.count), true);
   }
 }
 

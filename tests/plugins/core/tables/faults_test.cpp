@@ -6,7 +6,6 @@
 namespace {
 
 using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 /// One tick of a rule over three rows, of which the second has `n` at zero.
 class FaultyTick {
@@ -64,6 +63,29 @@ TEST(Faults, SkipOneEffectForOneRow) {
     EXPECT_EQ(tick.cells(each.table, each.column), each.cells) << each.effect;
     EXPECT_THAT(tick.cells("crew", "later"), ElementsAre(1, 1, 1)) << each.effect;
     EXPECT_EQ(tick.texts("fault").size(), 1U) << each.effect;
+  }
+}
+
+TEST(Faults, FailTheLeafWhoseEffectsTheySpoil) {
+  for (const std::string effect :
+       {"n = 2 / n", "{if: 2 / n > 0, say: Hi}", "{say: '{2 / n}'}", "{send: post, set: {n: 2 / n}}",
+        "{spawn: rooms, count: 2 / n}", "{spawn: rooms, set: {n: 2 / self.n}}",
+        "{change: rooms, where: 2 / self.n > 0, run: n = 1}", "{change: rooms, run: n = 2 / self.n}",
+        "{command: world.spawn, with: {table: rooms, count: =2 / n}}"}) {
+    const tumult::World world({.text = R"(
+plugins:
+  tables:
+    queues: {post: {n: 0}}
+    tables:
+      agents: {columns: {n: 0, failed: 0}, rows: [{n: 1}, {n: 0}, {n: 2}]}
+      rooms: {columns: {n: 0}, rows: [{}]}
+  trees:
+    default: Main
+    xml: <root BTCPP_format="4"><BehaviorTree ID="Main"><Affect do="Try" _onFailure="failed = 1"/></BehaviorTree></root>
+    effects: {Try: )" + effect + "}"});
+    world.step(2);
+    const auto failed = world.column<float>("agents", "failed").all();
+    EXPECT_THAT(std::vector(failed.begin(), failed.end()), ElementsAre(0, 1, 0)) << effect;
   }
 }
 

@@ -86,6 +86,16 @@ TEST(Patches, ANewColumnTakesWhatTheRowsArchetypeSets) {
   EXPECT_THAT(floats(now, "guards", "armour"), ElementsAre(10, 10, 70, 0));
 }
 
+TEST(Patches, AStartingRowsOwnValueWinsInANewColumnEvenIfItIsZero) {
+  const Stage old(tumult::Options{
+      .text = barracks,
+      .settings = {"plugins.tables.tables.guards.rows=[{archetype: Guard}, {archetype: Guard, rank: 2}]"}});
+  const Patched now(old, barracks,
+                    {"tables.guards.columns.armour=0", "archetypes.Guard.set.armour=rank * 10",
+                     "tables.guards.rows=[{archetype: Guard}, {archetype: Guard, rank: 2, armour: 0}]"});
+  EXPECT_THAT(floats(now, "guards", "armour"), ElementsAre(10, 0));
+}
+
 TEST(Patches, WhatWasDrawnAtRandomIsNotDrawnAgain) {
   const Stage old(barracks);
   const Patched now(old, barracks, {"archetypes.Guard.set.nerve=random(11, 19)"});

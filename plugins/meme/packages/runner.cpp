@@ -194,7 +194,7 @@ void PackageRunner::follow(const PackageContext& context, const Package& package
   chain_.pop_back();
 }
 
-void PackageRunner::follow(const PackageContext& context, RouteStep step, PackageRoute& route) {
+void PackageRunner::follow(const PackageContext& context, const RouteStep& step, PackageRoute& route) {
   const PackageOption& option = *step.option;
   // A second visit on one route must not get round `once`.
   if (option.once && std::ranges::find(route.steps, &option, &RouteStep::option) != route.steps.end()) return;

@@ -78,7 +78,7 @@ class PackageRunner {
 
  private:
   void follow(const PackageContext& context, const Package& package, bool gives_value, PackageRoute& route);
-  void follow(const PackageContext& context, RouteStep step, PackageRoute& route);
+  void follow(const PackageContext& context, const RouteStep& step, PackageRoute& route);
   bool still_holds(const PackageContext& context, const RouteStep& step) const;
   void pick_again(const PackageContext& context, PackageRoute& route, std::size_t index);
   void act(const PackageContext& context, const PackageRoute& route, RouteStep& step) const;

@@ -36,8 +36,8 @@ TEST_F(Sheets, GiveOneTableHoweverTheyWereSaved) {
         "name\tprice\nbread\t4\ncake, iced\t12.5\n",
         "```csv\nname,price\nbread,4\n\"cake, iced\",12.5\nTotal,16.5\n```\n", "name|price\nbread|4\ncake, iced|12.5\n",
         "Price,,,\n,,,\n,PRICE ,,Name\n,4,,bread\n,,,\n,12.5,, \"cake, iced\"\n\n",
-        "name,price,Notes,# cost\n# a comment, with a comma\nbread,$4.00,\"two\nlines\",3\n"
-        "name,price,Notes,# cost\n\"cake, iced\xC2\xA0\",1.25E+01\n"}) {
+        "name,price,Notes,# cost\n# a comment, with a comma\nbread,$4.00,\"two\nlines\",3\n\"cake, iced\",12.5\n",
+        "name,price\nbread,4\nname,price\n\"cake, iced\xC2\xA0\",1.25E+01\n"}) {
     const Stage stage(scenario(sheet));
     EXPECT_EQ(cells(stage, "name"), R"(["bread","cake, iced"])") << sheet;
     EXPECT_EQ(cells(stage, "price"), "[4,12.5]") << sheet;

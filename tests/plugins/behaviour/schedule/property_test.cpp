@@ -27,7 +27,7 @@ class Shire {
       overworld: {square: 20, size: [3, 2], speed: 1, streets: [[[5, 10], [55, 10], [55, 30]], [[30, 2], [30, 38]]]},
       scenes: {Inn: {door: [6, 4]}, Hut: {door: [58, 33]}, Well: {outdoors: [28, 35]}, Mine: {}, Pit: {}, Isle: {}},
       roads: [{between: [Hut, Mine], takes: 35min, via: Pass}, {between: [Mine, Pit], takes: 7min, via: Shaft}],
-      conditions: {rain: sky.rain}, places: [work], plans: {Shared: [{at: work, from: 9am, to: 5pm}]},
+      conditions: {rain: sky.rain, restless: "sky.rain and number == 0"}, places: [work], plans: {Shared: [{at: work, from: 9am, to: 5pm}]},
       people: {Hand: {count: 3, home: [Inn, Hut], places: {work: [Mine, Well]}, plan: Shared, spread: 2h})";
     people = {"Hand 1", "Hand 2", "Hand 3"};
     for (int index = 0; index < 9; ++index) {
@@ -42,11 +42,12 @@ class Shire {
   std::string routine() {
     std::string text = join("'home': '", chance.among(places), "', 'plan': [");
     for (int entries = chance.below(5); entries > 0; --entries) {
-      const int from = chance.below(96);
+      const std::string key = chance.among({"from", "from", "arrive"});
+ const int from = chance.below(96);
       const int to = (from + 1 + chance.below(30)) % 96;
-      text += join("{'at': '", chance.among(places), "', 'from': '", clock_text(from * 900), "', 'to': '",
+      text += join("{'at': '", chance.among(places), "', '", key, "': '", clock_text(from * 900), "', 'to': '",
                    clock_text(to * 900), "'");
-      text += chance.among({"", "", ", 'days': 'tue-thu'", ", 'dates': 'odd'", ", 'if': 'rain'"});
+      text += chance.among({"", "", ", 'days': 'tue-thu'", ", 'dates': 'odd'", ", 'if': 'rain'", ", 'if': 'restless'"});
       text += entries > 1 ? "}, " : "}";
     }
     return text + "]";

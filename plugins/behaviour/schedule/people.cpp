@@ -241,8 +241,9 @@ void People::note_edit(Row row, PersonOrigin edit) {
 
 void People::pin(Call& call, Id person, const Whereabouts& found, Moment now) const {
   if (found.trip) {
-    detours_.write(call, person,
-                   {found.trip->from, found.place, found.trip->began, found.trip->began, found.trip->origin});
+    // A trip that begins at this very moment is not yet binding.
+    const SceneIndex to = found.trip->began < now ? found.place : found.trip->from;
+    detours_.write(call, person, {found.trip->from, to, found.trip->began, found.trip->began, found.trip->origin});
   } else if (found.place != no_index && !found.held) {
     detours_.write(call, person, {found.place, found.place, now, now});
   }

@@ -60,8 +60,8 @@ TEST(Defaults, AnAgentAtASceneOutdoorsHasThatScene) {
 }
 
 TEST(Defaults, ATravellerFinishesEachTripHoweverOftenAConditionFlips) {
-  for (const int period : {1, 3, 10, 25}) {
-    const Village village(R"(scenes: {Home: {}, Far: {}}, roads: [{between: [Home, Far], takes: 61min, via: Road}],
+  for (const int period : {1, 7, 10, 25}) {
+    const Village village(R"(scenes: {Home: {}, Far: {}}, roads: [{between: [Home, Far], takes: 60min, via: Road}],
                              people: {Bob: {home: Home, plan: [{if: sky.rain, at: Far}]}})",
                           "tables: {globals: {sky: {rain: false}}}");
     // Someone who walks a minute at a time.
@@ -71,7 +71,7 @@ TEST(Defaults, ATravellerFinishesEachTripHoweverOftenAConditionFlips) {
       const bool rain = minute / period % 2 == 1;
       village.set("sky", "rain", Id::none, rain);
       village.step();
-      if (at == goal) goal = rain ? 61 : 0;
+      if (at == goal) goal = rain ? 60 : 0;
       const char* expected = at != goal ? "Road" : (at == 0 ? "Home" : "Far");
       ASSERT_EQ(village.scene_of("Bob", moment_text(village.now() - 60)), expected) << period << " at " << minute;
       if (at != goal) at += goal > at ? 1 : -1;

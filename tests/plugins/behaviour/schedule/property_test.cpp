@@ -43,7 +43,7 @@ class Shire {
     std::string text = join("'home': '", chance.among(places), "', 'plan': [");
     for (int entries = chance.below(5); entries > 0; --entries) {
       const std::string key = chance.among({"from", "from", "arrive"});
- const int from = chance.below(96);
+      const int from = chance.below(96);
       const int to = (from + 1 + chance.below(30)) % 96;
       text += join("{'at': '", chance.among(places), "', '", key, "': '", clock_text(from * 900), "', 'to': '",
                    clock_text(to * 900), "'");

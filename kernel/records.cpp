@@ -63,38 +63,39 @@ Inbox::Inbox(Records& records)
     : records_(records),
       listener_(
           records,
-          [this](std::string_view topic) {
-            return std::any_of(prefixes_.begin(), prefixes_.end(),
-                               [topic](const std::string& prefix) { return topic.starts_with(prefix); });
-          },
-          [this](const TopicStore& /*topic*/, std::string_view json) {
+          [this](std::string_view topic) { return wants(topic); },
+          [this](const TopicStore& topic, std::string_view json) {
             drop_abandoned();
             if (dropped_ != 0 || bytes_ + json.size() > largest_inbox) {
               ++dropped_;
               return;
             }
-            bytes_ += kept_.emplace_back(json).size();
+            bytes_ += kept_.emplace_back(&topic, json).second.size();
           }) {}
 
 void Inbox::want(std::vector<std::string> prefixes) {
   if (prefixes == prefixes_) return;
   prefixes_ = std::move(prefixes);
   records_.refresh();
+  std::erase_if(kept_, [this](const auto& record) { return !wants(record.first->name); });
+  bytes_ = 0;
+  for (const auto& record : kept_) bytes_ += record.second.size();
 }
 
-void Inbox::clear() {
-  kept_.clear();
-  bytes_ = dropped_ = 0;
+bool Inbox::wants(std::string_view topic) const {
+  return std::ranges::any_of(prefixes_, [topic](const std::string& prefix) { return topic.starts_with(prefix); });
 }
 
 void Inbox::drop_abandoned() {
-  if (std::exchange(loads_, records_.loads()) != records_.loads()) clear();
+  if (std::exchange(loads_, records_.loads()) == records_.loads()) return;
+  kept_.clear();
+  bytes_ = dropped_ = 0;
 }
 
 bool Inbox::take(std::string& json, double now) {
   drop_abandoned();
   if (!kept_.empty()) {
-    json = std::move(kept_.front());
+    json = std::move(kept_.front().second);
     kept_.pop_front();
     bytes_ -= json.size();
     return true;

@@ -63,20 +63,20 @@ class Inbox {
  public:
   explicit Inbox(Records& records);
 
-  /// Keeps the topics that begin with any of these.
+  /// Keeps the topics that begin with any of these, and drops what it holds of others.
   void want(std::vector<std::string> prefixes);
   const std::vector<std::string>& prefixes() const { return prefixes_; }
   /// Moves the oldest record into `json`, if there is one. A `records.dropped` record stands where some were lost.
   bool take(std::string& json, double now);
-  void clear();
 
  private:
+  bool wants(std::string_view topic) const;
   void drop_abandoned();
 
   std::uint64_t loads_ = 0;
   Records& records_;
   std::vector<std::string> prefixes_;
-  std::deque<std::string> kept_;
+  std::deque<std::pair<const TopicStore*, std::string>> kept_;
   std::size_t bytes_ = 0;
   std::size_t dropped_ = 0;
   Records::Listener listener_;

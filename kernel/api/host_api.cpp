@@ -30,10 +30,7 @@ tumult_options checked(const tumult_options* options) {
 
 /// A host that steps by itself will not ask `step` for records.
 void step_quietly(World& world, std::uint64_t ticks) {
-  if (!world.step_inbox.prefixes().empty()) {
-    world.step_inbox.want({});
-    world.step_inbox.clear();
-  }
+  if (!world.step_inbox.prefixes().empty()) world.step_inbox.want({});
   if (ticks != 0 || !world.failure.empty()) step(world, ticks);
 }
 

@@ -24,9 +24,7 @@ void run_step(World& world, Value params, Json& out) {
     out.field("time", world.time());
     if (!world.ended.empty()) out.field("ended", world.ended);
     out.array("records", [&] {
-      for (std::string record; world.step_inbox.take(record, world.time());) {
-        if (params["topics"].size() != 0) out.raw(record);
-      }
+      for (std::string record; world.step_inbox.take(record, world.time());) out.raw(record);
     });
   });
 }

@@ -85,6 +85,42 @@ class BufferStream : public std::streambuf {
   std::size_t size_ = sizeof(Header);
 };
 
+/// A stream that compresses as it goes, after room for the header.
+class PackingStream : public std::streambuf {
+ public:
+  PackingStream() { ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, fast_level); }
+
+  std::string finish() {
+    pack({}, ZSTD_e_end);
+    write_header(packed_.data(), zstd, body_bytes_, packed_.size() - sizeof(Header));
+    return std::move(packed_);
+  }
+
+ private:
+  static constexpr int fast_level = 1;
+
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override {
+    body_bytes_ += count;
+    pack({bytes, static_cast<std::size_t>(count)}, ZSTD_e_continue);
+    return count;
+  }
+
+  void pack(std::string_view bytes, ZSTD_EndDirective directive) {
+    ZSTD_inBuffer in{bytes.data(), bytes.size(), 0};
+    for (std::size_t left = 1; directive == ZSTD_e_end ? left != 0 : in.pos < in.size;) {
+      ZSTD_outBuffer out{piece_.data(), piece_.size(), 0};
+      left = ZSTD_compressStream2(context_.get(), &out, &in, directive);
+      if (ZSTD_isError(left) != 0) throw Error(join("cannot compress the save: ", ZSTD_getErrorName(left)));
+      packed_.append(piece_.data(), out.pos);
+    }
+  }
+
+  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
+  std::array<char, 16384> piece_{};
+  std::string packed_ = std::string(sizeof(Header), '\0');
+  std::size_t body_bytes_ = 0;
+};
+
 }  // namespace
 
 bool is_save(std::string_view bytes) {
@@ -103,16 +139,18 @@ std::string_view seal_save(Buffer& into, const std::function<void(cereal::Portab
   return {into.data(), bytes.size()};
 }
 
+std::string seal_compressed(const std::function<void(cereal::PortableBinaryOutputArchive&)>& write) {
+  PackingStream bytes;
+  std::ostream stream(&bytes);
+  cereal::PortableBinaryOutputArchive archive(stream);
+  write(archive);
+  return bytes.finish();
+}
+
 std::string compress_save(std::string_view save) {
-  constexpr int fast_level = 1;
-  const std::string_view body = save.substr(sizeof(Header));
-  std::string packed(sizeof(Header) + ZSTD_compressBound(body.size()), '\0');
-  const std::size_t stored = ZSTD_compress(packed.data() + sizeof(Header), packed.size() - sizeof(Header), body.data(),
-                                           body.size(), fast_level);
-  if (ZSTD_isError(stored) != 0) throw Error(join("cannot compress the save: ", ZSTD_getErrorName(stored)));
-  packed.resize(sizeof(Header) + stored);
-  write_header(packed.data(), zstd, body.size(), stored);
-  return packed;
+  PackingStream bytes;
+  bytes.sputn(save.data() + sizeof(Header), static_cast<std::streamsize>(save.size() - sizeof(Header)));
+  return bytes.finish();
 }
 
 SaveReader::SaveReader(std::string_view save) {

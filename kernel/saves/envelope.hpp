@@ -17,6 +17,9 @@ inline constexpr std::uint64_t largest_save = std::uint64_t{16} << 30U;
 /// Builds a save in `into`, around the body that `write` gives. The bytes last until `into` is next used.
 std::string_view seal_save(Buffer& into, const std::function<void(cereal::PortableBinaryOutputArchive&)>& write);
 
+/// The same with the body compressed as it is written.
+std::string seal_compressed(const std::function<void(cereal::PortableBinaryOutputArchive&)>& write);
+
 /// The same save with its body compressed.
 std::string compress_save(std::string_view save);
 

@@ -54,8 +54,7 @@ OriginColumn read_origin_column(SaveReader& reader, std::size_t rows) {
 /// `cells_of(table, column)` gives the cells to write.
 template <class CellsOf>
 std::string packed(const Origin& origin, CellsOf cells_of) {
-  Buffer buffer;
-  return compress_save(seal_save(buffer, [&](OutputArchive& archive) {
+  return seal_compressed([&](OutputArchive& archive) {
     archive(std::uint64_t{origin.renames.size()});
     for (const std::string& rename : origin.renames) write_counted(archive, rename);
     archive(std::uint64_t{origin.tables.size()});
@@ -66,7 +65,7 @@ std::string packed(const Origin& origin, CellsOf cells_of) {
       archive(table.first_rows, std::uint64_t{table.columns.size()});
       for (const OriginColumn& column : table.columns) write_origin_column(archive, column, cells_of(table, column));
     }
-  }));
+  });
 }
 
 OriginColumn described(ColumnStore& column) {

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Tumult VERSION 1.0.0 DESCRIPTION "A headless game-AI runtime" LANGUAGES C CXX)
+project(Tumult VERSION 1.1.0 DESCRIPTION "A headless game-AI runtime" LANGUAGES C CXX)
 
 option(TUMULT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TUMULT_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})

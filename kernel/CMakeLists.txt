@@ -13,6 +13,7 @@ add_library(tumult_kernel SHARED ${sources})
 add_library(Tumult::tumult ALIAS tumult_kernel)
 set_target_properties(tumult_kernel PROPERTIES
   OUTPUT_NAME tumult EXPORT_NAME tumult VERSION ${PROJECT_VERSION} SOVERSION 1)
+tumult_exact_floats(tumult_kernel)
 target_include_directories(tumult_kernel PRIVATE .)
 target_include_directories(tumult_kernel SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(tumult_kernel PRIVATE

@@ -10,6 +10,7 @@
 #include "records.hpp"
 #include "saves/origin.hpp"
 #include "saves/staging.hpp"
+#include "schedule/answers.hpp"
 #include "schedule/faults.hpp"
 #include "schedule/scheduler.hpp"
 #include "storage/store.hpp"
@@ -95,6 +96,7 @@ struct World {
   bool pristine = true;  ///< Whether the state is still what the content alone gives.
   std::string failure;
   Outbox tick_outbox;
+  Answers answers;
   Inbox step_inbox{records};
   SaveStaging staging;
   tumult_load_info load{sizeof(tumult_load_info)};  ///< For the restore hooks.

@@ -69,8 +69,9 @@ void add_state_commands(World& world, const Setup& setup) {
                 [&world](Call&, Value params, Json&) { world.seed = params["seed"].integer(); });
   setup.command({"state.load",
                  "Replaces all state with a save's, and answers as the record `state.load`",
-                 {{"data", "text", "The save, as base64"}}},
+                 {{"data", "text", "The save, as base64. Over the link it may be a frame instead", optional}}},
                 [&world](Call&, Value params, Json& out) {
+                  if (!params["data"]) throw Error("`data` is missing: the save, as base64");
                   const LoadReport report = load_state(world, from_base64(params["data"].text()));
                   out.object([&] { report.write(out); });
                 });

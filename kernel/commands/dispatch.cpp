@@ -28,15 +28,8 @@ bool run_with_access(World& world, const CommandStore& command, Task& task) {
 std::string execute(World& world, const CommandStore& command, Value params, Outbox& outbox,
                     bool from_content = false) {
   Arena arena;
-  Diagnostics diagnostics;
-  Checker checker(arena, diagnostics, world.clock.game_rate, &world.registry.names);
-  if (from_content) checker.allow_bare_seconds();
-  checker.find_row = [&world](const std::string& name, Value given) {
-    TableStore& table = world.store.existing(name);
-    return table.ids[row_given(table, given, world.store.symbols)];
-  };
-  const Value checked = checker.check(params, command.params, {});
-  if (diagnostics.failed()) throw BadParameters(diagnostics.errors());
+  const Value checked = checked_params(world, command, params, arena, from_content);
+  if (command.callback.run == nullptr) throw Error("this command is served only over the link");
 
   Outbox own;
   const Task::Kind kind = command.changes_state ? Task::Kind::command : Task::Kind::query;
@@ -99,6 +92,19 @@ const CommandStore& find_command(const World& world, std::string_view method) {
     throw UnknownCommand(unknown_key("command", method, world.registry.commands));
   }
   return found->second;
+}
+
+Value checked_params(World& world, const CommandStore& command, Value params, Arena& arena, bool from_content) {
+  Diagnostics diagnostics;
+  Checker checker(arena, diagnostics, world.clock.game_rate, &world.registry.names);
+  if (from_content) checker.allow_bare_seconds();
+  checker.find_row = [&world](const std::string& name, Value given) {
+    TableStore& table = world.store.existing(name);
+    return table.ids[row_given(table, given, world.store.symbols)];
+  };
+  const Value checked = checker.check(params, command.params, {});
+  if (diagnostics.failed()) throw BadParameters(diagnostics.errors());
+  return checked;
 }
 
 std::string run_command(World& world, std::string_view method, Value params) {

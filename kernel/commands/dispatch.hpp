@@ -18,6 +18,9 @@ class BadParameters : public Error {
 /// Throws UnknownCommand.
 const CommandStore& find_command(const World& world, std::string_view method);
 
+/// The parameters with their defaults filled in. Throws BadParameters.
+Value checked_params(World& world, const CommandStore& command, Value params, Arena& arena, bool from_content = false);
+
 /// Runs a command from outside the world and gives its result as JSON. Throws a Failure or a refusal.
 std::string run_command(World& world, std::string_view method, Value params);
 

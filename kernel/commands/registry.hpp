@@ -7,6 +7,8 @@
 
 namespace tumult::kernel {
 
+struct Exchange;
+
 struct CommandStore {
   Schema params;  ///< An object of no name, whose help is the command's.
   bool changes_state;
@@ -15,6 +17,8 @@ struct CommandStore {
   /// It moves time or replaces the state, so content cannot send it, and it tells observers itself.
   bool steers = false;
   bool runs_world = false;
+  /// How the link serves it, with frames, while the world listens. A command of the link's own has no other callback.
+  std::function<void(World& world, Value params, Exchange& exchange, Json& result)> over_link{};
 };
 
 struct OutcomeStore {

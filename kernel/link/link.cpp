@@ -114,15 +114,39 @@ class ZeroMqLink final : public Link, public Observer {
     return receive_frames(commands_, message_, 0);
   }
 
-  /// A message is the client's routing id, an empty frame if it is a REQ, the request, and any raw frames.
+  /// How many frames come before the request: routing ids, any id that a REQ correlates by, and a REQ's empty frame.
+  std::size_t envelope_size() const {
+    constexpr std::size_t longest_made_id = 5;
+    for (std::size_t index = 1; index < message_.size(); ++index) {
+      const std::string_view frame = message_[index].to_string_view();
+      const std::size_t first = frame.find_first_not_of(" \t\r\n");
+      const bool is_json = frame.size() > longest_made_id && first != std::string_view::npos &&
+                           (frame[first] == '{' || frame[first] == '[');
+      if (is_json || (index > 1 && message_[index - 1].empty())) return index;
+    }
+    return 1;
+  }
+
+  /// Who sent it, through any proxies. An id that a REQ correlates by is left out, as a retry has a new one.
+  std::string client_of(std::size_t envelope) const {
+    const bool correlated =
+        envelope > 2 && message_[envelope - 1].empty() && message_[envelope - 2].size() == sizeof(std::uint32_t);
+    std::string client;
+    for (std::size_t index = 0; index < envelope - (correlated ? 2 : 0); ++index)
+      client += message_[index].to_string_view();
+    return client;
+  }
+
+  /// A message is its envelope, the request, and any raw frames.
   void respond() {
-    const std::size_t envelope = message_.size() > 2 && message_[1].empty() ? 2 : 1;
+    const std::size_t envelope = envelope_size();
+    const std::string client = client_of(envelope);
     const std::string_view request = message_.at(envelope).to_string_view();
     Frames frames;
     for (std::size_t index = envelope + 1; index < message_.size(); ++index) {
       frames.push_back(message_[index].to_string_view());
     }
-    Exchange exchange{message_.front().to_string_view(), frames};
+    Exchange exchange{client, frames};
     std::string reply =
         request.size() > largest_json
             ? refusal_of(R"({"method":""})", "a request's JSON has at most 16 MB; send columns as frames")
@@ -136,7 +160,8 @@ class ZeroMqLink final : public Link, public Observer {
       exchange.reply_frames.clear();
     }
     // A REQ socket can send nothing more until it has had some reply, even to a notification.
-    if (!reply.empty() || envelope == 2) send_reply(envelope, reply, exchange.reply_frames);
+    if (!reply.empty() || (envelope > 1 && message_[envelope - 1].empty()))
+      send_reply(envelope, reply, exchange.reply_frames);
     message_.clear();
   }
 
@@ -145,7 +170,7 @@ class ZeroMqLink final : public Link, public Observer {
       ++dropped_replies_;
       return;
     }
-    if (envelope == 2) send_frame(commands_, {}, true);
+    for (std::size_t index = 1; index < envelope; ++index) send_frame(commands_, std::move(message_[index]), true);
     send_frame(commands_, reply.size() > bulky_reply ? replies_.frame(reply) : zmq::message_t(reply), !frames.empty());
     for (const std::string_view& frame : frames) send_frame(commands_, replies_.frame(frame), &frame != &frames.back());
   }

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "bytes.hpp"
+#include "commands/dispatch.hpp"
 #include "commands/rpc.hpp"
 #include "saves/save.hpp"
 
@@ -42,7 +43,7 @@ Service::Service(World& world, History& history, const tumult_link_options& opti
       pace_{sizeof(tumult_pace), (options.flags & TUMULT_LINK_PAUSED) != 0 ? 1U : 0U, options.speed} {
   std::random_device entropy;
   const std::string run_id = to_hex(std::uniform_int_distribution<std::uint64_t>()(entropy));
-  add("link.status", false, {},
+  add("link.status", "Whether the game runs, and how the link is doing", false, {},
       [this, &history, run_id, more = std::move(write_status)](World&, Value, Exchange&, Json& out) {
         out.object([&] {
           out.field("run", run_id).field("scenario", world_.content->source().scenario).field("time", world_.time());
@@ -67,12 +68,21 @@ void Service::write_ending(Json& out) const {
   out.field("failed", failed);
 }
 
-void Service::add(const char* name, bool changes_state, std::vector<Field>&& fields, Run&& run) {
-  methods_.try_emplace(name, changes_state, std::move(fields), std::move(run));
+Service::~Service() {
+  std::erase_if(world_.registry.commands, [](const auto& entry) { return entry.second.callback.run == nullptr; });
+  for (auto& entry : world_.registry.commands) entry.second.over_link = nullptr;
+}
+
+void Service::add(const char* name, const char* help, bool changes_state, const std::vector<Field>& fields, Run run) {
+  Schema params(*RawFields({{"", "object", help, required, fields}}).data(), defaults_);
+  Scope* kernels = find_command(world_, "describe").scope;
+  const CommandStore command{std::move(params), changes_state, {}, kernels, true, false, std::move(run)};
+  if (!world_.registry.commands.emplace(name, command).second)
+    throw Error(backquoted(name) + " is a command of the link's own");
 }
 
 void Service::add_bulk_methods() {
-  add("snapshot.read", false,
+  add("snapshot.read", "Columns, as frames", false,
       {{"columns", "list of text", "What to read", "[]"},
        {"ids", "list of integer 0..", "The rows", optional},
        {"offset", "integer 0..", "How many rows to pass over", "0"},
@@ -81,26 +91,25 @@ void Service::add_bulk_methods() {
         const auto parts = snapshot_parts(world.store, params["columns"]);
         out.object([&] { exchange.reply_frames = read_snapshot(world, parts, params, out, exchange.scratch); });
       });
-  add("snapshot.write", true,
+  add("snapshot.write", "Sets columns from frames", true,
       {{"columns", "list of map of any", "The `table` and `name` of each frame"},
        {"texts", "list of text", "The texts behind new symbols", "[]"}},
       [](World& world, Value params, Exchange& exchange, Json&) { write_snapshot(world, params, exchange.frames); });
-  add("snapshot.texts", false, {{"symbols", "list of any", "Symbols, in decimal digits"}},
+  add("snapshot.texts", "The texts behind symbols", false, {{"symbols", "list of any", "Symbols, in decimal digits"}},
       [](World& world, Value params, Exchange&, Json& out) {
         write_texts(world.store.symbols, params["symbols"], out);
       });
-  add("state.save", false, {}, [](World& world, Value, Exchange& exchange, Json& out) {
+  world_.registry.commands.at("state.save").over_link = [](World& world, Value, Exchange& exchange, Json& out) {
     world.require_whole();
     exchange.reply_frames = {save_state(world)};
     out.object([&] { out.field("bytes", exchange.reply_frames.front().size()); });
-  });
-  add("state.load", true, {{"data", "text", "The save as base64, in place of a frame", optional}},
-      [](World& world, Value params, Exchange& exchange, Json& out) {
-        if (exchange.frames.size() != (params["data"] ? 0 : 1)) throw BadParameters("send the save as a second frame");
-        const LoadReport report = params["data"] ? load_state(world, from_base64(params["data"].text()))
-                                                 : load_state(world, exchange.frames[0]);
-        out.object([&] { report.write(out); });
-      });
+  };
+  world_.registry.commands.at("state.load").over_link = [](World& world, Value params, Exchange& exchange, Json& out) {
+    if (exchange.frames.size() != (params["data"] ? 0 : 1)) throw BadParameters("send the save as a second frame");
+    const LoadReport report =
+        params["data"] ? load_state(world, from_base64(params["data"].text())) : load_state(world, exchange.frames[0]);
+    out.object([&] { report.write(out); });
+  };
 }
 
 void Service::add_time_methods() {
@@ -109,14 +118,15 @@ void Service::add_time_methods() {
       throw Error("this host keeps its own time; under `tumult drive`, send `step`");
     return pace_;
   };
-  add("time.pause", true, {}, [paced](World&, Value, Exchange&, Json&) { paced().paused = 1; });
-  add("time.resume", true, {}, [this, paced](World&, Value, Exchange&, Json&) {
+  add("time.pause", "Stops time", true, {}, [paced](World&, Value, Exchange&, Json&) { paced().paused = 1; });
+  add("time.resume", "Lets time go on", true, {}, [this, paced](World&, Value, Exchange&, Json&) {
     paced().paused = 0;
     trigger_.resumed();
   });
-  add("time.speed", true, {{"speed", "number 0..1000000000", "Times real time; 0 is unlimited"}},
+  add("time.speed", "Sets how fast time goes", true,
+      {{"speed", "number 0..1000000000", "Times real time; 0 is unlimited"}},
       [paced](World&, Value params, Exchange&, Json&) { paced().speed = params["speed"].number(); });
-  add("time.pause_when", true,
+  add("time.pause_when", "Pauses at a condition or a record", true,
       {{"query", "text", "A command that changes nothing, asked after each tick until it answers true", optional},
        {"with", "map of any", "Its parameters", "{}"},
        {"topic", "text", "The start of the topic of a record to wait for", optional},
@@ -129,7 +139,7 @@ void Service::add_time_methods() {
 }
 
 void Service::add_history_methods(History& history) {
-  add("history.call", false,
+  add("history.call", "Answers a command as it would have at an earlier moment", false,
       {{"time", "number 0..4000000000", "The moment, in seconds from the world's start"},
        {"method", "text", "A method that changes nothing"},
        {"params", "map of any", "Its parameters", "{}"}},
@@ -140,22 +150,21 @@ void Service::add_history_methods(History& history) {
         World& past = history.at(std::llround(params["time"].number() * 1e6) / world_.clock.tick_microseconds);
         out.raw(run(past, method, params["params"], exchange));
       });
-  add("history.records", false, {{"before", "integer 0..", "A count of `changes`"}},
-      [&history](World&, Value params, Exchange&, Json& out) {
+  add("history.records", "Records from before the client attached", false,
+      {{"before", "integer 0..", "A count of `changes`"}}, [&history](World&, Value params, Exchange&, Json& out) {
         out.object([&] { history.write_records(static_cast<std::uint64_t>(params["before"].integer()), out); });
       });
 }
 
 bool Service::admit(std::string_view method, const Exchange& exchange) const {
-  const auto own = methods_.find(method);
-  const CommandStore* command = own == methods_.end() ? &find_command(world_, method) : nullptr;
-  const bool changes_state = command != nullptr ? command->changes_state : own->second.changes_state;
+  const CommandStore& command = find_command(world_, method);
+  const bool changes_state = command.changes_state;
   if (changes_state && (flags_ & TUMULT_LINK_CONTROL) == 0) {
     throw Error(join(backquoted(method), " changes the world, and this link is read-only; start it with --control"));
   }
   if (changes_state && !announced_end_.empty())
     throw Error(join("the run is over, so ", backquoted(method), " is refused"));
-  if (command != nullptr && takes_a_path(command->params)) {
+  if (takes_a_path(command.params)) {
     throw Error(join(backquoted(method), " takes a file's path, so it cannot be sent over the link"));
   }
   if (!exchange.frames.empty() && method != "snapshot.write" && method != "state.load") {
@@ -165,11 +174,11 @@ bool Service::admit(std::string_view method, const Exchange& exchange) const {
 }
 
 std::string Service::run(World& world, std::string_view method, Value params, Exchange& exchange) {
-  const auto own = methods_.find(method);
-  if (own == methods_.end()) return run_command(world, method, params);
+  const CommandStore& command = find_command(world_, method);
+  if (!command.over_link) return run_command(world, method, params);
   Arena arena;
   Json result;
-  own->second.run(world, own->second.parameters.check(arena, params), exchange, result);
+  command.over_link(world, checked_params(world, command, params, arena), exchange, result);
   return result.text().empty() ? "null" : result.text();
 }
 

@@ -3,8 +3,9 @@
 
 #include <tumult/link.h>
 
+#include <tumult/field.hpp>
+
 #include "link/history.hpp"
-#include "link/parameters.hpp"
 #include "link/pause_trigger.hpp"
 #include "link/replies.hpp"
 #include "link/snapshot.hpp"
@@ -23,6 +24,9 @@ class Service {
  public:
   /// `write_status` adds to the answer to `link.status`.
   Service(World& world, History& history, const tumult_link_options& options, std::function<void(Json&)> write_status);
+  Service(const Service&) = delete;
+  Service& operator=(const Service&) = delete;
+  ~Service();
 
   /// The JSON-RPC reply, whatever the request's bytes.
   std::string reply_to(std::string_view request, Exchange& exchange);
@@ -33,17 +37,10 @@ class Service {
   void write_ending(Json& out) const;
 
  private:
-  using Run = std::function<void(World& world, Value params, Exchange& exchange, Json& result)>;
-  struct Method {
-    Method(bool changes, std::vector<Field> fields, Run action)
-        : changes_state(changes), parameters(std::move(fields)), run(std::move(action)) {}
+  using Run = decltype(CommandStore::over_link);
 
-    bool changes_state;
-    Parameters parameters;
-    Run run;
-  };
-
-  void add(const char* name, bool changes_state, std::vector<Field>&& fields, Run&& run);
+  /// Adds a command to the world's, for as long as this lives.
+  void add(const char* name, const char* help, bool changes_state, const std::vector<Field>& fields, Run run);
   void add_bulk_methods();
   void add_time_methods();
   void add_history_methods(History& history);
@@ -56,7 +53,7 @@ class Service {
   tumult_pace pace_;
   PauseTrigger trigger_{world_, pace_};
   std::string announced_end_;
-  std::map<std::string, Method, std::less<>> methods_;
+  Arena defaults_;
   RecentReplies recent_;
 };
 

@@ -27,6 +27,7 @@ Tick ticks_between_hashes(const Store& store) {
 Recorder::Recorder(World& world, std::string path, std::uint32_t hash_every)
     : world_(world),
       path_(std::move(path)),
+      paths_(world, path_),
       hash_every_(hash_every),
       sampler_(world, [this](std::string_view members) { write("recording.sample", [&] { line_.raw(members); }); }),
       listener_(
@@ -45,10 +46,12 @@ Recorder::Recorder(World& world, std::string path, std::uint32_t hash_every)
   world_.pristine ? write_hash() : loaded();
   sampler_.sample_due();
   world_.observers.push_back(this);
+  world_.answers.recording = true;
 }
 
 Recorder::~Recorder() {
   std::erase(world_.observers, this);
+  world_.answers.recording = false;
   try {
     if (file_.is_open()) finish();
   } catch (const std::exception&) {
@@ -59,6 +62,7 @@ Recorder::~Recorder() {
 void Recorder::finish() {
   std::string outcomes = "null";
   std::string failure = world_.failure;
+  write_answers(world_.clock.tick);
   try {
     sampler_.sample_all();
     write_hash();
@@ -82,11 +86,13 @@ void Recorder::finish() {
 }
 
 void Recorder::after_tick() {
+  write_answers(world_.clock.tick - 1);
   sampler_.sample_due();
   if (world_.clock.tick >= next_hash_) write_hash();
 }
 
 void Recorder::commanded(std::string_view method, Value params) {
+  write_answers(world_.clock.tick);
   write("recording.command", [&] { line_.field("method", method).field("params", params); });
 }
 
@@ -118,7 +124,13 @@ void Recorder::write(const char* topic, Fill&& fill) {
 }
 
 void Recorder::write_line(std::string_view json) {
-  if (!(file_ << json << '\n') && write_error_ == 0) write_error_ = errno;
+  if (!(file_ << paths_.portable(json) << '\n') && write_error_ == 0) write_error_ = errno;
+}
+
+void Recorder::write_answers(Tick given_in) {
+  const std::string answers = world_.answers.take();
+  if (!answers.empty())
+    write("recording.answers", [&] { line_.field("given_in", given_in).field("data", to_base64(answers)); });
 }
 
 void Recorder::write_header() {

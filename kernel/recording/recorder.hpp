@@ -3,6 +3,7 @@
 
 #include <fstream>
 
+#include "recording/paths.hpp"
 #include "recording/sampler.hpp"
 #include "world.hpp"
 
@@ -28,12 +29,14 @@ class Recorder final : public Observer {
   template <class Fill>
   void write(const char* topic, Fill&& fill);
   void write_line(std::string_view json);
+  void write_answers(Tick given_in);
   void write_header();
   void write_hash();
 
   World& world_;
   std::string path_;
   std::string unfinished_;  // Where it is written meanwhile, if an older recording is to be replaced.
+  PortablePaths paths_;
   std::uint32_t hash_every_;
   Tick next_hash_ = 0;
   std::ofstream file_;

@@ -4,6 +4,7 @@
 #include "commands/dispatch.hpp"
 #include "loader/builder.hpp"
 #include "recording/format.hpp"
+#include "recording/paths.hpp"
 #include "saves/save.hpp"
 #include "schedule/stepping.hpp"
 #include "storage/cells.hpp"
@@ -11,17 +12,19 @@
 namespace tumult::kernel {
 namespace {
 
-Tick tick_of(Value line) {
-  const Value tick = line["tick"];
-  if (!tick.is_number() || !(tick.number() >= 0 && tick.number() < 1e16)) throw Error("this line has no valid `tick`");
+Tick tick_of(Value line, const char* key = "tick") {
+  const Value tick = line[key];
+  if (!tick.is_number() || !(tick.number() >= 0 && tick.number() < 1e16))
+    throw Error("this line has no valid " + backquoted(key));
   return tick.integer();
 }
 
 class Replay {
  public:
-  Replay(Value header, const Source& changes, const RunOptions& options,
+  Replay(Value header, const std::string& path, const Source& changes, const RunOptions& options,
          const std::function<World&(std::unique_ptr<World>)>& hold) {
     Source source{std::string(header["scenario"].text()), std::string(header["source"].text()), {}};
+    if (source.text.empty()) source.scenario = recorded_path(source.scenario, path);
     if (!changes.scenario.empty() || !changes.text.empty()) source = {changes.scenario, changes.text, {}};
     for (const Value setting : header["settings"]) source.settings.emplace_back(setting.text());
     source.settings.insert(source.settings.end(), changes.settings.begin(), changes.settings.end());
@@ -35,6 +38,12 @@ class Replay {
   void follow(Value line) {
     const std::string_view topic = line["topic"].text();
     if (topic == "recording.load") load_state(*world_, from_base64(line["data"].text()));
+    if (topic == "recording.answers") {
+      step(*world_, std::max<Tick>(tick_of(line, "given_in") - world_->clock.tick, 0));
+      world_->answers.expect(from_base64(line["data"].text()));
+      // They may be for the tick that has just ended, and then no other line need follow before the next tick's.
+      step(*world_, std::max<Tick>(tick_of(line) - world_->clock.tick, 0));
+    }
     const bool acts = topic == "recording.command" || topic == "recording.commit";
     if (!acts && topic != "recording.hash" && topic != "recording.end") return;
     step(*world_, std::max<Tick>(tick_of(line) - world_->clock.tick, 0));
@@ -46,8 +55,9 @@ class Replay {
     if (topic == "recording.end" && line["failure"]) step(*world_, 1);
   }
 
-  void report(Json& out) const {
+  void report(const std::string& release, Json& out) const {
     out.object([&] {
+      out.field("release", release);
       out.field("ticks", world_->clock.tick).field("hashes", hashes_).field("finished", finished_);
       out.field("same_content", same_content_).key("difference");
       if (!differs()) {
@@ -110,17 +120,20 @@ class Replay {
 void replay(const std::string& path, const Source& changes, const RunOptions& options,
             const std::function<World&(std::unique_ptr<World>)>& hold, Json& out) {
   std::optional<Replay> run;
+  std::string release;
   for_each_record(path, [&](const std::string&, Value line, Place place) {
     try {
-      if (!run) return void(run.emplace(line, changes, options, hold));
+      if (!run) release = line["describe"]["version"].text();
+      if (!run) return void(run.emplace(line, path, changes, options, hold));
       if (!run->differs()) run->follow(line);
     } catch (const Failure&) {
       throw;
     } catch (const Error& error) {
-      throw Error(place, error.what());
+      throw Error(place, join(error.what(),
+                              release != TUMULT_VERSION ? join(" (Tumult ", release, " made this recording)") : ""));
     }
   });
-  run->report(out);
+  run->report(release, out);
 }
 
 }  // namespace tumult::kernel

@@ -46,6 +46,7 @@ bool is_due_a_check(const SystemStore& system) { return system.runs < 8 || syste
 /// Calls a system for some of its rows. Gives the reason if it fails.
 std::string call(const SystemStore& system, Row begin, Row end, std::uint32_t worker, Outbox& outbox) {
   Task task(*system.scope, system.chunk == 0 ? Task::Kind::serial : Task::Kind::chunk, outbox);
+  task.name = system.name;
   task.worker = worker;
   task.begin = begin;
   task.end = end;

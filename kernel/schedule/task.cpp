@@ -87,6 +87,7 @@ void run_removal_hooks(TableStore& table, std::span<const tumult_id> ids, Outbox
     Outbox own;
     for (const tumult_id id : ids) {
       Task task(scope, Task::Kind::serial, own);
+      task.name = table.name;
       task.worker = running_task != nullptr ? running_task->worker : 0;
       task.begin = tumult_row_of(&table, id);
       task.end = task.begin + 1;

@@ -39,6 +39,8 @@ class Task : public tumult_call {
   bool on_trial = false;       ///< Whether it runs only to be checked, and will be undone.
   bool wrote = false;          ///< Whether it has spawned, removed or touched anything.
   bool faulted = false;        ///< Whether it failed for a fault in content.
+  std::string_view name;       ///< Of the system, or of the table whose row is going.
+  std::uint64_t asks = 0;      ///< How often it has asked the game.
   std::string reply;
 
  private:

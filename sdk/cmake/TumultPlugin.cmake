@@ -1,7 +1,16 @@
+# tumult_exact_floats(TARGET) builds a target so that its arithmetic is the same with any compiler and processor, which a
+# fused multiply-add would spoil. A game needs it only for a target that holds plugins of its own.
+function(tumult_exact_floats target)
+  target_compile_options(${target} PRIVATE
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off -fno-math-errno>
+    $<$<COMPILE_LANG_AND_ID:C,GNU,Clang,AppleClang>:-ffp-contract=off>)
+endfunction()
+
 # tumult_add_plugin(ID SOURCE...) adds the target ID_plugin, which builds the plugin file for that id.
 function(tumult_add_plugin id)
   add_library(${id}_plugin MODULE ${ARGN})
   target_link_libraries(${id}_plugin PRIVATE Tumult::sdk)
+  tumult_exact_floats(${id}_plugin)
   set_target_properties(${id}_plugin PROPERTIES
     OUTPUT_NAME ${id} PREFIX "" C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

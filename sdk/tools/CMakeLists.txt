@@ -21,6 +21,7 @@ add_executable(tumult ${sources})
 # Each of these holds a heavy library, which an edit elsewhere should not compile again.
 set_source_files_properties(common/workers.cpp tuning/statistics.cpp monitor/server.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+tumult_exact_floats(tumult)
 add_dependencies(tumult tumult_page)
 target_include_directories(tumult PRIVATE .)
 target_link_libraries(tumult PRIVATE Tumult::tumult Boost::filesystem Boost::program_options fmt::fmt Threads::Threads

@@ -1,6 +1,6 @@
 #include <tumult/recording.h>
 
-#include "kernel/worlds.hpp"
+#include "kernel/hosted.hpp"
 
 namespace kernel_tests {
 namespace {
@@ -32,7 +32,8 @@ std::string record_a_run(const support::Scratch& folder) {
 TEST(Recording, ReplaysCommandsCommitsAndLoadsExactly) {
   const support::Scratch folder;
   EXPECT_EQ(json_of(replayed(record_a_run(folder))),
-            R"({"ticks":30,"hashes":43,"finished":true,"same_content":true,"difference":null})");
+            tumult::join(R"({"release":")", tumult_version(),
+                         R"(","ticks":30,"hashes":43,"finished":true,"same_content":true,"difference":null})"));
 }
 
 TEST(Recording, NamesTheFirstTickAndColumnThatDiffer) {
@@ -56,6 +57,82 @@ TEST(Recording, WhatIsNotOneIsRefusedWithItsLine) {
   const support::Scratch folder;
   EXPECT_THAT(refusal([&] { replayed(folder.write("notes", "{}\n")); }),
               HasSubstr("notes:1:1: this is not a Tumult recording"));
+}
+
+TEST(Recording, HoldsNoAbsolutePathAndReplaysWhereItIsMovedWithItsContent) {
+  const support::Scratch folder;
+  folder.write("first/game/base.yaml", colony);
+  const World world(from_file(folder.write("first/game/game.yaml", "include: base.yaml")));
+  tumult::succeed(tumult_record(world.raw(), folder.path("first/run").c_str(), 0));
+  world.step(3);
+  tumult::succeed(tumult_stop_recording(world.raw()));
+  EXPECT_THAT(folder.read("first/run"), testing::Not(HasSubstr(R"(":"/)")));
+  EXPECT_THAT(folder.read("first/run"), HasSubstr(R"("files":["game/base.yaml","game/game.yaml"])"));
+  std::filesystem::rename(folder.path("first"), folder.path("second"));
+  EXPECT_EQ(replayed(folder.path("second/run"))["ticks"].integer(), 3);
+}
+
+TEST(Recording, KeepsWhatTheGameAnsweredSoThatAReplayNeedsNone) {
+  // Without the game, the same plugin has no callback to ask.
+  const auto asking = [](bool has_game) {
+    return Game{[has_game](tumult::Setup& setup) {
+      const Table cells = setup.table("cells", "");
+      const auto seen = setup.column<std::uint32_t>(cells, "seen", "");
+      setup.on_start([=](Call& call) { call.spawn(cells, 6); });
+      setup.system({.name = "ask", .table = cells, .chunk = 2}, [=](Call& call) {
+        const auto game = [](void* cell, tumult_call* raw) -> tumult_status {
+          *static_cast<std::uint32_t*>(cell) += raw->begin + raw->clock->tick;
+          return TUMULT_OK;
+        };
+        for (std::uint32_t& cell : call.mine(seen)) {
+          call.kernel().ask_game(call.raw(), has_game ? tumult_callback{game, &cell} : tumult_callback{}, &cell,
+                                 sizeof(cell));
+        }
+      });
+    }};
+  };
+  const support::Scratch folder;
+  Game with = asking(true);
+  const World world(with.options("{}", TUMULT_EAGER_THREADS, 4));
+  tumult::succeed(tumult_record(world.raw(), folder.path("run").c_str(), 4));
+  world.step(10);
+  tumult::succeed(tumult_stop_recording(world.raw()));
+  ASSERT_EQ(world.column<std::uint32_t>("cells", "seen")[5], 85U);
+  Game without = asking(false);
+  const char* json = nullptr;
+  without.options("").pass_to(
+      [&](const tumult_options* options) { return tumult_replay(folder.path("run").c_str(), options, &json); });
+  EXPECT_THAT(json, HasSubstr(R"("ticks":10,"hashes":4,"finished":true,"same_content":true,"difference":null)"));
+}
+
+TEST(Files, ASaveOrARecordingReplacesOnlyAnEmptyFileOrItsOwnKind) {
+  const support::Scratch folder;
+  const World world(from_text(colony));
+  const auto record = [&](const std::string& name) {
+    tumult::succeed(tumult_record(world.raw(), folder.path(name).c_str(), 0));
+    tumult::succeed(tumult_stop_recording(world.raw()));
+  };
+  folder.write("notes", "my novel");
+  for (int twice = 0; twice < 2; ++twice) {
+    world.save_file(twice == 0 ? folder.write("save", "") : folder.path("save"));
+    record("run");
+  }
+  for (const char* name : {"notes", "run"})
+    EXPECT_THAT(refusal([&] { world.save_file(folder.path(name)); }), HasSubstr("not a Tumult save"));
+  for (const char* name : {"notes", "save"})
+    EXPECT_THAT(refusal([&] { record(name); }), HasSubstr("not a Tumult recording"));
+  EXPECT_EQ(folder.read("notes"), "my novel");
+}
+
+TEST(Recording, AnOlderOneStaysUntilTheNewOneIsWhole) {
+  const support::Scratch folder;
+  const std::string path = record_a_run(folder);
+  const std::string older = folder.read("run");
+  std::filesystem::create_symlink("/dev/full", path + ".part");
+  const World world(from_text(colony));
+  tumult::succeed(tumult_record(world.raw(), path.c_str(), 0));
+  EXPECT_EQ(tumult_stop_recording(world.raw()), TUMULT_FAILED);
+  EXPECT_EQ(folder.read("run"), older);
 }
 
 TEST(Recording, AFileThatCannotBeWrittenIsReported) {

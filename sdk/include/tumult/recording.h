@@ -13,7 +13,7 @@ TUMULT_API tumult_status tumult_stop_recording(tumult_world* world);
 
 /* Runs a recording again. `options` gives plugin folders and threads; a scenario in it replaces the recorded one, and
  * its settings are added. The answer, which lasts until this thread's next replay, is the JSON object
- * {"ticks", "hashes", "finished", "same_content", "difference"}. The last is null, or else
+ * {"release", "ticks", "hashes", "finished", "same_content", "difference"}. The last is null, or else
  * {"tick", "agreed_at", "columns"}: where the state first differed, where it last agreed, and in what. */
 TUMULT_API tumult_status tumult_replay(const char* path, const tumult_options* options, const char** json);
 

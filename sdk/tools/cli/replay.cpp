@@ -27,6 +27,10 @@ ExitStatus replay_recording(const Arguments& arguments) {
   options.pass_to(
       [&](const tumult_options* raw) { return tumult_replay(arguments.text("RECORDING").c_str(), raw, &json); });
   const Document verdict(json);
+  if (verdict["release"].text() != tumult_version()) {
+    fmt::print("Tumult {} made this recording, and this is {}. A fix between them may change a run.\n",
+               printable(verdict["release"].text()), tumult_version());
+  }
   if (!verdict["same_content"].flag()) fmt::print("The content is not what it was when this was recorded.\n");
   if (verdict["difference"]) {
     print_difference(verdict["difference"]);

@@ -20,6 +20,36 @@ TEST(Requests, WithoutControlNothingThatChangesTheWorldIsServed) {
   EXPECT_EQ(game.world.hash(), before);
 }
 
+TEST(Requests, TheLinksCommandsAreDescribedAndAreServedOnlyOverIt) {
+  Game game;
+  EXPECT_THAT(tumult::Json().value(game.world.call("describe")["commands"]).text(),
+              HasSubstr(R"("name":"time.speed")"));
+  EXPECT_THAT(tumult::testing::refusal([&] { game.world.call("link.status"); }), HasSubstr("only over the link"));
+}
+
+TEST(Requests, TheEnvelopeGoesBackWhole) {
+  Game game;
+  const std::string request = R"({"jsonrpc":"2.0","id":1,"method":"outcomes","params":[]})";
+  zmq::socket_t correlating = game.open(zmq::socket_type::req);
+  correlating.set(zmq::sockopt::req_correlate, true);
+  correlating.connect(tumult_endpoint(game.world.raw()));
+  EXPECT_THAT(game.exchange(correlating, {request}).back(), HasSubstr("feedings"));
+  // This is what a proxy passes on from a REQ socket.
+  zmq::socket_t proxy = game.client(zmq::socket_type::dealer);
+  EXPECT_THAT(game.exchange(proxy, {"client seven", "", request}),
+              testing::ElementsAre("client seven", "", HasSubstr("feedings")));
+}
+
+TEST(Requests, ABatchGetsAnAnswerForEachThatIsNoNotification) {
+  Game game;
+  zmq::socket_t client = game.client();
+  const Document answers(
+      game.exchange(client, {R"([{"jsonrpc":"2.0","method":"pond.feed"}, {"id":1,"method":"outcomes"}, 7])"}).back());
+  ASSERT_EQ(answers.size(), 2U);
+  EXPECT_EQ(answers.at(0)["result"]["feedings"].integer(), 1);
+  EXPECT_EQ(answers.at(1)["error"]["code"].integer(), -32600);
+}
+
 TEST(Requests, ACommandThatTakesAPathIsNeverServed) {
   Game game;
   EXPECT_THAT(game.refusal("pond.open", R"({"files":[]})"), HasSubstr("path"));

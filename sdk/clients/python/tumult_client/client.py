@@ -106,6 +106,9 @@ class Client:
         request = {"jsonrpc": "2.0", "id": self._sent, "method": method, "params": params}
         message = [json.dumps(request, default=plain, allow_nan=False).encode(), *frames]
         for _ in range(self.retries + 1):
+            # Once a game has turned a key away, the socket has nobody to send to, and would wait for ever.
+            if not self._socket.poll(round(self.timeout * 1000), zmq.POLLOUT):
+                break
             self._socket.send_multipart(message)
             deadline = time.monotonic() + self.timeout
             while self._socket.poll(max(0, round((deadline - time.monotonic()) * 1000))):
@@ -131,7 +134,7 @@ class Client:
         self.close()
 
     def _connect(self) -> zmq.Socket[bytes]:
-        socket = open_socket(zmq.DEALER, self._keys)
+        socket = open_socket(zmq.DEALER, self.endpoint, self._keys)
         socket.setsockopt(zmq.ROUTING_ID, self._identity)
         socket.connect(self.endpoint)
         return socket

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from socket import AF_INET, getaddrinfo
 
 import zmq
 
@@ -28,10 +29,20 @@ class Keys:
         return Keys(read_key(secret_file, "secret"), read_key(server_file, "public"))
 
 
-def open_socket(kind: int, keys: Keys | None) -> zmq.Socket[bytes]:
+def needs_ipv6(endpoint: str) -> bool:
+    """ZeroMQ tries only a name's first address, which for `localhost` may be ::1 while the game is on 127.0.0.1."""
+    if not endpoint.startswith("tcp://"):
+        return False
+    try:
+        return not getaddrinfo(endpoint.removeprefix("tcp://").rpartition(":")[0], None, AF_INET)
+    except OSError:
+        return True
+
+
+def open_socket(kind: int, endpoint: str, keys: Keys | None) -> zmq.Socket[bytes]:
     socket: zmq.Socket[bytes] = zmq.Context.instance().socket(kind)
     socket.setsockopt(zmq.LINGER, 0)
-    socket.setsockopt(zmq.IPV6, 1)
+    socket.setsockopt(zmq.IPV6, needs_ipv6(endpoint))
     if keys:
         socket.setsockopt(zmq.CURVE_SERVERKEY, keys.server)
         socket.setsockopt(zmq.CURVE_PUBLICKEY, zmq.curve_public(keys.secret))

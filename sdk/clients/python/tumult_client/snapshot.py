@@ -30,6 +30,8 @@ def encode(column: Mapping[str, Any], cells: ArrayLike, texts: set[str]) -> NDAr
         distinct, places = np.unique(given, return_inverse=True)
         texts.update(distinct.tolist())
         given = np.array([symbol(text) for text in distinct], np.uint64)[places]
+    if given.dtype.kind == "f" and dtype_of(column).kind != "f" and not isinstance(cells, np.ndarray):
+        given = np.array(cells, object)  # NumPy takes a list of large whole numbers for floats.
     stored = np.ascontiguousarray(given, dtype_of(column))
     if stored.dtype.kind != "f" and not np.array_equal(stored, given):
         raise ValueError(f"{column['table']}.{column['name']} holds {stored.dtype}, which some of the cells do not fit")

@@ -24,7 +24,7 @@ class Subscription(ABC, Generic[Message]):
     def __init__(self, publisher: str, topics: Sequence[str], keys: Keys | None, queue: int) -> None:
         self.missed = 0
         self._sequences: dict[bytes, int] = {}
-        self._socket = open_socket(zmq.SUB, keys)
+        self._socket = open_socket(zmq.SUB, publisher, keys)
         self._socket.setsockopt(zmq.RCVHWM, queue)
         for topic in topics:
             self._socket.setsockopt(zmq.SUBSCRIBE, topic.encode())

@@ -10,6 +10,7 @@ import unittest
 import numpy as np
 from running import RAIN, ROOT, ProgramTest
 from tumult_client import Client, Keys, Refused
+from tumult_client.snapshot import encode
 
 PACKAGE = ROOT / "sdk/clients/python"
 
@@ -36,6 +37,9 @@ class ClientTest(ProgramTest):
         self.interrupt(self.game)
         self.assertIn("repeats exactly", self.tumult("replay", "run.jsonl"))
 
+    def test_large_whole_numbers_are_written_exactly(self) -> None:
+        self.assertEqual(encode({"type": "u64"}, [1, 2**63 + 5], set()).tolist(), [1, 2**63 + 5])
+
     def test_records_and_watches_follow_the_world_through_a_load(self) -> None:
         world = self.connect()
         save = world.save()
@@ -61,10 +65,11 @@ class ClientTest(ProgramTest):
             self.tumult("keys", name)
         _, endpoint = self.start("drive", "pond.yaml", "--listen", "tcp://127.0.0.1:*", "--key", "game.key",
                                  "--allow", "me.pub")
-        with Client(endpoint, Keys.read(self.folder / "me.key", self.folder / "game.pub")) as world:
+        by_name = endpoint.replace("127.0.0.1", "localhost")
+        with Client(by_name, Keys.read(self.folder / "me.key", self.folder / "game.pub")) as world:
             with world.watch() as watch:
                 self.assertIn("fish.hunger", watch.next(30))
-        with Client(endpoint, Keys.read(self.folder / "stranger.key", self.folder / "game.pub"), 0.3, 0) as world:
+        with Client(endpoint, Keys.read(self.folder / "stranger.key", self.folder / "game.pub"), 0.3, 2) as world:
             self.assertRaises(TimeoutError, world.describe)
 
     def test_the_example_monitor_tells_the_story(self) -> None:

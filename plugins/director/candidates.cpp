@@ -31,6 +31,13 @@ Candidate read_candidate(const Setup& setup, const Metrics& metrics, const tumul
 
 }  // namespace
 
+double Candidate::cut_to(double size, double most) const {
+  most *= 1 + 1e-9;  // Credits are a sum of small amounts, and may fall short of a price by rounding alone.
+  if (size <= most) return size;
+  const double cut = min_size == std::floor(min_size) ? std::floor(most) : most;
+  return cut >= smallest(size) ? cut : 0;
+}
+
 bool Candidate::tagged(tumult_symbol tag) const { return std::find(labels.begin(), labels.end(), tag) != labels.end(); }
 
 bool Candidate::answers_to(std::string_view label) const {
@@ -75,8 +82,8 @@ std::span<const Start> Candidates::recent(const Call& call, Id director) const {
   return {first, count};
 }
 
-void Candidates::launch(const Call& call, Id director, std::uint32_t event) const {
-  require(events_.functions->launch(events_.self, call.raw(), static_cast<tumult_id>(director), event));
+void Candidates::launch(const Call& call, Id director, std::uint32_t event, double size, double price) const {
+  require(events_.functions->launch(events_.self, call.raw(), static_cast<tumult_id>(director), event, size, price));
 }
 
 void Candidates::call_off(const Call& call, Id director, std::uint32_t event, Refusal why) const {

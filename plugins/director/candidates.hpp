@@ -20,6 +20,10 @@ struct Candidate : tumult_event_entry {
   /// Whether it declares no chaos, and so can serve no goal.
   bool harmless() const { return !harmful && !helpful; }
   Symbol key() const { return Symbol{name}; }
+  /// The least to which a size may be cut down.
+  double smallest(double size) const { return min_size > 0 && min_size < size ? min_size : size; }
+  /// A size cut down to at most `most`, or 0 if it may not be.
+  double cut_to(double size, double most) const;
   bool tagged(tumult_symbol tag) const;
   /// Whether a name is this event's own or one of its tags.
   bool answers_to(std::string_view label) const;
@@ -38,7 +42,7 @@ class Candidates {
   /// Each event's weight, leaned by whatever leans it.
   void weights(const Call& call, Id director, std::vector<double>& weights);
   std::span<const Start> recent(const Call& call, Id director) const;
-  void launch(const Call& call, Id director, std::uint32_t event) const;
+  void launch(const Call& call, Id director, std::uint32_t event, double size, double price) const;
   void call_off(const Call& call, Id director, std::uint32_t event, Refusal why) const;
   void restart(const Call& call, Id director) const;
 

@@ -39,7 +39,7 @@ void screen(const Call& call, const DecisionContext& context, Decision& decision
     const Candidate& candidate = context.candidates[event];
     Refusal& refused = decision.ratings[event].refused;
     refused = decision.gates[event].shut;
-    if (refused == nullptr && !(decision.weights[event] > 0)) refused = &refusals::no_weight;
+    if (refused == nullptr && !(decision.weights[event] > 0) && decision.gates[event].awaited > call.tick()) refused = &refusals::no_weight;
     if (refused == nullptr) refused = context.stories.refusal_at(0, candidate, candidate.harmful);
     if (refused == nullptr &&
         context.stories.refusal_at(call.to_seconds(candidate.warning), candidate, candidate.harmful) != nullptr) {
@@ -55,6 +55,19 @@ void screen(const Call& call, const DecisionContext& context, Decision& decision
       if (refused == nullptr && rise > 0 && rise > room) refused = &refusals::limit;
     }
   }
+}
+
+bool choose_follow_up(const Call& call, Decision& decision) {
+  Tick earliest = call.tick() + 1;
+  for (std::uint32_t event = 0; event < decision.gates.size(); ++event) {
+    if (decision.ratings[event].refused != nullptr || decision.gates[event].awaited >= earliest) continue;
+    earliest = decision.gates[event].awaited;
+    decision.chosen = event;
+  }
+  if (!decision.chosen) return false;
+  decision.follow_up = decision.lottery = true;
+  decision.ratings[*decision.chosen].score = 1;
+  return true;
 }
 
 bool choose_overdue(const Call& call, const DecisionContext& context, Decision& decision) {

@@ -14,6 +14,13 @@ struct Rating {
 struct Planned {
   std::uint32_t event = 0;
   Tick tick = 0;
+  double size = 1;
+};
+
+struct Purse {
+  double credits = 0;
+  double income = 0;  ///< For each second.
+  double most = 0;
 };
 
 struct Decision {
@@ -27,10 +34,14 @@ struct Decision {
   std::span<const Start> recent;
   std::vector<Gate> gates;
   std::vector<double> weights;
+  std::optional<Purse> purse;
+  double room = 0;                 ///< Under the cap on the living, if there is one.
+  std::vector<double> full_sizes;  ///< With a purse: each event's size if the purse were full.
 
   std::vector<Rating> ratings;
   bool lottery = false;
   std::string_view overdue;  ///< The key of `force_after` that decided it, if one did.
+  bool follow_up = false;    ///< Whether an earlier event asked for it.
   bool by_turn = false;      ///< Whether a harmless event had its turn.
   double idle_score = 0;     ///< The cost of starting nothing now.
   std::optional<std::uint32_t> chosen;
@@ -52,6 +63,8 @@ double distance(const Metrics& metrics, const Decision& decision, std::span<cons
 
 /// Refuses the events that no policy may choose now.
 void screen(const Call& call, const DecisionContext& context, Decision& decision);
+/// Chooses the follow-up that has waited longest, if any is due and allowed.
+bool choose_follow_up(const Call& call, Decision& decision);
 /// Chooses among the events that `force_after` says are overdue, if there are any.
 bool choose_overdue(const Call& call, const DecisionContext& context, Decision& decision);
 void choose_greedily(const Call& call, const DecisionContext& context, Decision& decision);

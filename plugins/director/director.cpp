@@ -17,9 +17,10 @@ constexpr Tick paces_of_silence = 10;
 
 Director::Director(Setup& setup)
     : settings_(setup),
-      directors_{setup},
+      directors_{setup, settings_.has_budget()},
       metrics_(setup, settings_, directors_),
       context_{settings_, directors_, metrics_, candidates_, stories_, model_},
+      budget_(context_),
       learner_(setup, context_),
       planner_(context_, learner_),
       stand_in_(setup, context_),
@@ -44,6 +45,7 @@ Director::Director(Setup& setup)
 void Director::finish_setup(const Call& call, const Setup& setup) {
   metrics_.compile(setup);
   candidates_.connect(setup, metrics_);
+  budget_.compile(setup);
   stories_.connect(setup, metrics_.size());
   model_.connect(setup, settings_, metrics_, candidates_);
   setup.name_set("mode");
@@ -98,6 +100,7 @@ void Director::begin_round(const Call& call, Row row) {
   candidates_.restart(call, id);
   stories_.restart(call, id);
   metrics_.restart(call, row);
+  budget_.begin_round(row);
   learner_.restart(row);
   planner_.remember(row, {});
   directors_.round_luck[row] = Dice(call, symbol("director.round"), id).word();
@@ -131,7 +134,9 @@ void Director::direct(const Call& call, Row row) {
   if (settings_.measure_only) return;
   ++directors_.beat_events[row];
   directors_.gap_share[row] = Dice(call, symbol("director.gap"), decision_.director).uniform();
-  candidates_.launch(call, decision_.director, *decision_.chosen);
+  const double size = decision_.gates[*decision_.chosen].magnitude;
+  const double price = decision_.purse ? std::min(size * candidates_[*decision_.chosen].cost, decision_.purse->credits) : 0;
+  candidates_.launch(call, decision_.director, *decision_.chosen, size, price);
 }
 
 void Director::explain_silence(const Call& call) {
@@ -152,6 +157,7 @@ void Director::measure(const Call& call, Row row) {
   if (settings_.has_stand_in())
     stand_in_.report(call, row, elapsed, candidates_.recent(call, directors_.table.id(row)), metrics_);
   metrics_.measure(call, row);
+  budget_.earn(call, row, elapsed);
   recall(call, row);
   directors_.pace[row] = std::max(settings_.every, decision_.pacing->gap.mean());
   learner_.observe(call, decision_, elapsed);
@@ -247,13 +253,15 @@ bool Director::decide(const Call& call, bool only_overdue) {
   if (only_overdue && decision_.pacing->force_after.size() == 0) return false;
   decision_.chosen.reset();
   decision_.plan.clear();
-  decision_.lottery = decision_.by_turn = false;
+  decision_.lottery = decision_.by_turn = decision_.follow_up = false;
   decision_.overdue = {};
   candidates_.gates(call, decision_.director, decision_.gates);
   candidates_.weights(call, decision_.director, decision_.weights);
+  budget_.apply(call, decision_);
   screen(call, context_, decision_);
   if (choose_overdue(call, context_, decision_)) return true;
   if (only_overdue) return false;
+  if (choose_follow_up(call, decision_)) return true;
   switch (decision_.pacing->policy) {
     case Policy::planner: planner_.choose(call, decision_); break;
     case Policy::greedy: choose_greedily(call, context_, decision_); break;

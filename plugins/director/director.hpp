@@ -1,6 +1,7 @@
 // The director's loop: measure, learn, advance the story, choose.
 #pragma once
 
+#include "budget.hpp"
 #include "planner/planner.hpp"
 #include "records.hpp"
 #include "stand_in.hpp"
@@ -51,6 +52,7 @@ class Director {
   Stories stories_;
   GameModel model_;
   DecisionContext context_;
+  Budget budget_;
   Learner learner_;
   Planner planner_;
   StandInWorld stand_in_;

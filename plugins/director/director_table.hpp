@@ -33,6 +33,7 @@ struct DirectorTable {
   }
 
   Setup setup;
+  bool budgeted = false;
   Table table =
       setup.spawns(setup.table("directors", "Each director and what it last measured", {.flags = TUMULT_GUARDED}));
   Write<Symbol> name = shown<Symbol>("name", "Its name");
@@ -44,6 +45,7 @@ struct DirectorTable {
   Write<Symbol> story = shown<Symbol>("story", "The story being told", "story");
   Write<Symbol> beat = shown<Symbol>("beat", "The present beat", "beat");
   Write<std::uint32_t> beat_events = shown<std::uint32_t>("beat_events", "How many events it has chosen in this beat");
+  Write<double> credits = budgeted ? setup.column<double>(table, "credits", "What it can spend on events") : Write<double>();
   Write<std::uint64_t> beat_serial =
       hidden<std::uint64_t>("beat_serial", "Tells the beat from an earlier one of its name");
   Write<std::uint64_t> round_luck = hidden<std::uint64_t>("round_luck", "Drawn when the round began");

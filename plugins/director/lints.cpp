@@ -63,7 +63,7 @@ void lint_candidate(const Setup& setup, const DecisionContext& context, const Ca
   const auto needs_no_goal = [&](const Pacing* pacing) {
     bool timed = false;
     for (const Value timer : pacing->force_after) timed = timed || candidate.answers_to(timer.key());
-    return timed || pacing->policy == Policy::random || candidate.harmless();
+    return timed || pacing->policy == Policy::random || candidate.harmless() || candidate.follows != 0;
   };
   const auto allows = [&](const ExpectedBeat& beat) { return beat.refusal(candidate, candidate.harmful) == nullptr; };
   const auto wants = [&](const ExpectedBeat& beat) { return could_serve(context.metrics, beat, candidate); };

@@ -25,12 +25,13 @@ Metrics::Metrics(const Setup& setup, const DirectorSettings& settings, const Dir
     : settings_(settings),
       directors_(directors),
       owner_(Directors::child_table(setup, "readings", "What each director keeps of a reported metric or a meter")) {
-  static constexpr tumult_director functions{sizeof(tumult_director), [](void* self, std::uint32_t* count) {
-                                               const auto& listed = static_cast<Metrics*>(self)->listed_;
-                                               *count = static_cast<std::uint32_t>(listed.size());
-                                               return listed.data();
-                                             }};
-  setup.provide(TUMULT_DIRECTOR_ID, "director", &functions, this);
+  const auto list = [](void* self, std::uint32_t* count) {
+    const auto& listed = static_cast<Metrics*>(self)->listed_;
+    *count = static_cast<std::uint32_t>(listed.size());
+    return listed.data();
+  };
+  const tumult_director functions{sizeof(tumult_director), list, directors.credits.raw()};
+  setup.provide(TUMULT_DIRECTOR_ID, "director", &setup.keep<tumult_director>(functions), this);
 }
 
 void Metrics::gather(const Setup& setup) {

@@ -59,7 +59,8 @@ DirectorRecords::DirectorRecords(const Setup& setup, const DecisionContext& cont
                                 measured_field(),
                                 goal_field(),
                                 stale_field(),
-                                {"players", "number", "How many are playing"}})),
+                                {"players", "number", "How many are playing"},
+ {"credits", "number", "What it can spend, if it has a budget", optional}})),
       beat_(setup.topic("story.beat", "A beat begins",
                         {Directors::field(),
                          {"story", "text", "The story"},
@@ -175,6 +176,7 @@ std::string DirectorRecords::describe_goal(const Decision& decision) const {
 
 std::string DirectorRecords::explain(const Call& call, const Decision& decision) const {
   if (!decision.overdue.empty()) return join(backquoted(decision.overdue), " is overdue");
+  if (decision.follow_up) return "an earlier event asked for it as its follow-up";
   if (decision.by_turn) return "it declares no chaos, and its turn by weight has come";
   if (decision.lottery) return "it won the lottery";
   std::vector<Band> goal;
@@ -193,6 +195,7 @@ void DirectorRecords::measurement(const Call& call, const Decision& decision) co
     write_situation(call, out, decision);
     write_stale(out, decision);
     out.field("players", context_.directors.players[decision.row]);
+    if (decision.pacing->budget) out.field("credits", context_.directors.credits[decision.row]);
   });
 }
 
@@ -234,7 +237,7 @@ void DirectorRecords::decision(const Call& call, const Decision& decision) const
     if (decision.plan.empty()) return;
     out.array("plan", [&] {
       for (const Planned& next : decision.plan) {
-        out.object([&] { out.field("event", name(next.event)).field("in", call.to_seconds(next.tick - call.tick())); });
+        out.object([&] { out.field("event", name(next.event)).field("in", call.to_seconds(next.tick - call.tick())).field("size", next.size); });
       }
     });
   });

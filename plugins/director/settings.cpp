@@ -16,7 +16,13 @@ std::vector<Field> pacing_fields() {
       {"mode", "text", "The mode whose stories it tells; by default it tells them all", optional},
       {"gap", Interval::type, "The least time between two events' starts; [least, most] draws one each time", "2min"},
       {"force_after", "map of duration 0..",
-       "For an event or a tag: how long a round may go without one before one is sent, whatever the goal", "{}"}};
+       "For an event or a tag: how long a round may go without one before one is sent, whatever the goal", "{}"},
+      {"budget", "object", "Gives it `credits`, from which it pays each event's `cost`", optional,
+       {{"income", "expression", "Credits for each second, such as `30 / 1min`; worked out on its row"},
+        {"start", "number 0..", "Credits when a round begins", "0"},
+        {"most", "number 0..", "The most that it can save", optional}}},
+      {"cap", "object", "A limit on the living, to which each event adds its `living`", optional,
+       {{"living", "expression", "How many are alive now"}, {"most", "expression", "How many may be"}}}};
 }
 
 Field metric_settings() {
@@ -57,7 +63,7 @@ template <class Given>
 Pacing read_pacing(const Setup& setup, Value name, Given given) {
   const auto* const policy = std::find(policy_names.begin(), policy_names.end() - 1, given("policy").text());
   return {name, given("mode"), static_cast<Policy>(policy - policy_names.begin()), Interval(setup, given("gap")),
-          given("force_after")};
+          given("force_after"), given("budget"), given("cap")};
 }
 
 }  // namespace
@@ -112,6 +118,10 @@ DirectorSettings::DirectorSettings(const Setup& setup) {
       setup.setting({"harm", "number 0..100", "What chaos outside the goal costs, beside a miss of the goal", "0.02"})
           .number();
   effort = setup.setting({"effort", "number 0..100", "How long `planner` searches", "1"}).number();
+}
+
+bool DirectorSettings::has_budget() const {
+  return common.budget || std::any_of(named.begin(), named.end(), [](const Pacing& each) { return each.budget.is_map(); });
 }
 
 const Pacing& DirectorSettings::pacing(Symbol name) const {

@@ -16,6 +16,8 @@ struct Pacing {
   Policy policy = Policy::planner;
   Interval gap;
   Value force_after;
+  Value budget;
+  Value cap;
 };
 
 struct DirectorSettings {
@@ -23,6 +25,7 @@ struct DirectorSettings {
 
   /// That of the director of this name, or the common one.
   const Pacing& pacing(Symbol name) const;
+  bool has_budget() const;
   bool has_stand_in() const { return stand_in.is_map() || stand_in.flag(); }
 
   Pacing common;

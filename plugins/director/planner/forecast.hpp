@@ -24,9 +24,11 @@ struct Push {
   std::array<float, spans + 1> changes{};
 };
 
-/// An event that could be chosen within the horizon.
+/// An event, at one size, that could be chosen within the horizon.
 struct PlanOption {
   std::uint32_t event = 0;
+  double size = 1;
+  float credits = 0;  ///< What it takes from the purse.
   Steps allowed = 0;
   int warning = 0;
   int spacing = 0;
@@ -88,6 +90,9 @@ struct Problem {
   std::vector<PlanOption> options;
   std::vector<Push> pushes;
   int gap = 1;
+  float credits = 0;
+  float income = 0;  ///< For each step.
+  float most_credits = 0;
 };
 
 class Forecast {

@@ -39,6 +39,7 @@ Planner::Planner(const DecisionContext& context, Learner& learner)
       planned_events_(
           context.directors.hidden<std::array<Symbol, EventPlan::longest>>("planned_events", "What it has in mind")),
       planned_ticks_(context.directors.hidden<std::array<Tick, EventPlan::longest>>("planned_ticks", "For when")),
+      planned_sizes_(context.directors.hidden<std::array<double, EventPlan::longest>>("planned_sizes", "How big")),
       search_(problem_) {
   float discount = 1;
   for (float& each : problem_.discount) each = std::exchange(discount, discount * patience);
@@ -120,7 +121,7 @@ void Planner::pose_arriving(const Call& call, const Decision& decision) {
   }
 }
 
-bool Planner::pose_pushes(const Decision& decision, std::uint32_t event) {
+bool Planner::pose_pushes(const Decision& decision, std::uint32_t event, double size) {
   const bool only_declared = !context_.model.taught(event) && learner_.watched(decision.director, event) == 0;
   double harm = 0;
   for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
@@ -128,7 +129,7 @@ bool Planner::pose_pushes(const Decision& decision, std::uint32_t event) {
       continue;
     const auto amounts = learner_.amounts(decision.director, event, metric);
     if (!amounts) continue;
-    const double factor = decision.gates[event].magnitude * learner_.strengths().party_factor(decision.row, event) /
+    const double factor = size * learner_.strengths().party_factor(decision.row, event) /
                           context_.metrics[metric].scale;
     Push push{metric};
     double rate = 0;
@@ -160,9 +161,44 @@ Steps Planner::allowed_steps(const Call& call, const Candidate& candidate, bool 
   return allowed;
 }
 
+Refusal Planner::pose_option(const Call& call, const Decision& decision, std::uint32_t event, double size) {
+  const Candidate& candidate = context_.candidates[event];
+  const Gate& gate = decision.gates[event];
+  PlanOption option{.event = event,
+                    .size = size,
+                    .credits = decision.purse ? bounded(size * candidate.cost) : 0,
+                    .warning = whole_steps(candidate.warning),
+                    .spacing = whole_steps(candidate.spacing),
+                    .left = gate.left,
+                    .first_push = static_cast<std::uint32_t>(problem_.pushes.size())};
+  if (const Dependence line = learner_.strengths().dependence(decision.director, event); line.slope != 0) {
+    option.depends_on = line.metric;
+    option.base = bounded(line.base);
+    option.slope = bounded(line.slope * context_.metrics[line.metric].scale);
+  }
+  const bool harmful = pose_pushes(decision, event, size) || candidate.harmful;
+  option.last_push = static_cast<std::uint32_t>(problem_.pushes.size());
+  Refusal refused = decision.ratings[event].refused;
+  if (refused == nullptr && size > gate.magnitude) refused = &refusals::credits;
+  const int first = std::max(refused != nullptr ? 1 : 0, whole_steps(gate.opens - call.tick()));
+  option.allowed = allowed_steps(call, candidate, harmful) & steps_between(first, horizon);
+  if (refused == nullptr && (option.allowed & 1U) == 0) {
+    refused = option.warning == horizon ? &refusals::long_warning : &refusals::seen_to_harm;
+  }
+  problem_.options.push_back(option);
+  if (refused == nullptr && search_.breaks_a_limit(static_cast<std::uint32_t>(problem_.options.size() - 1))) {
+    refused = &refusals::limit;
+    problem_.options.back().allowed &= ~Steps{1};
+  }
+  return refused;
+}
+
 void Planner::pose_options(const Call& call, Decision& decision) {
-  const Interval gap = decision.pacing->gap;
-  problem_.gap = std::max(1, whole_steps(gap.mean()));
+  problem_.gap = std::max(1, whole_steps(decision.pacing->gap.mean()));
+  const Purse purse = decision.purse.value_or(Purse{});
+  problem_.credits = bounded(purse.credits);
+  problem_.income = bounded(purse.income * call.to_seconds(context_.model.step()));
+  problem_.most_credits = bounded(purse.most);
   for (std::size_t span = 0; span < spans; ++span) {
     shares_[span] = context_.model.arriving(span_edges[span], span_edges[span + 1]);
   }
@@ -170,29 +206,16 @@ void Planner::pose_options(const Call& call, Decision& decision) {
     const Candidate& candidate = context_.candidates[event];
     const Gate& gate = decision.gates[event];
     if (gate.opens == TUMULT_NEVER || !(decision.weights[event] > 0)) continue;
-    PlanOption option{.event = event,
-                      .warning = whole_steps(candidate.warning),
-                      .spacing = whole_steps(candidate.spacing),
-                      .left = gate.left,
-                      .first_push = static_cast<std::uint32_t>(problem_.pushes.size())};
-    if (const Dependence line = learner_.strengths().dependence(decision.director, event); line.slope != 0) {
-      option.depends_on = line.metric;
-      option.base = bounded(line.base);
-      option.slope = bounded(line.slope * context_.metrics[line.metric].scale);
+    // An event that can be cut down is weighed at a few sizes, so that a small one now can leave credits for later.
+    const double full = decision.purse ? decision.full_sizes[event] : gate.magnitude;
+    const double least = candidate.smallest(full);
+    std::array sizes{least, candidate.cut_to(full, (least + full) / 2), std::min(gate.magnitude, full), full};
+    std::sort(sizes.begin(), sizes.end());
+    const Refusal refused = pose_option(call, decision, event, least);
+    for (std::size_t each = 1; each < sizes.size(); ++each) {
+      if (sizes[each] > sizes[each - 1]) pose_option(call, decision, event, sizes[each]);
     }
-    const bool harmful = pose_pushes(decision, event) || candidate.harmful;
-    option.last_push = static_cast<std::uint32_t>(problem_.pushes.size());
-    Refusal& refused = decision.ratings[event].refused;
-    const int first = std::max(refused != nullptr ? 1 : 0, whole_steps(gate.opens - call.tick()));
-    option.allowed = allowed_steps(call, candidate, harmful) & steps_between(first, horizon);
-    if (refused == nullptr && (option.allowed & 1U) == 0) {
-      refused = option.warning == horizon ? &refusals::long_warning : &refusals::seen_to_harm;
-    }
-    problem_.options.push_back(option);
-    if (refused == nullptr && search_.breaks_a_limit(static_cast<std::uint32_t>(problem_.options.size() - 1))) {
-      refused = &refusals::limit;
-      problem_.options.back().allowed &= ~Steps{1};
-    }
+    decision.ratings[event].refused = refused;
   }
 }
 
@@ -229,9 +252,12 @@ std::span<const PlanPick> Planner::recall(const Call& call, Row director) {
   recalled_.clear();
   for (std::size_t each = 0; each < EventPlan::longest; ++each) {
     const auto event = context_.candidates.find(planned_events_.read()[director][each]);
-    const auto found = std::find_if(problem_.options.begin(), problem_.options.end(),
-                                    [event](const PlanOption& option) { return option.event == event; });
-    if (found == problem_.options.end()) continue;
+    if (!event) continue;
+    const double size = planned_sizes_.read()[director][each];
+    const auto unlike = [&](const PlanOption& option) { return option.event == event ? std::abs(option.size - size) : math::infinity; };
+    const auto found = std::min_element(problem_.options.begin(), problem_.options.end(),
+                                        [&](const PlanOption& left, const PlanOption& right) { return unlike(left) < unlike(right); });
+    if (found == problem_.options.end() || found->event != event) continue;
     recalled_.push_back({static_cast<std::uint32_t>(found - problem_.options.begin()),
                          whole_steps(planned_ticks_.read()[director][each] - call.tick())});
   }
@@ -260,7 +286,7 @@ std::optional<std::uint32_t> Planner::varied_opening(const Decision& decision, f
   for (std::uint32_t index = 0; index < problem_.options.size(); ++index) {
     const std::uint32_t event = problem_.options[index].event;
     const double score = decision.ratings[event].score + leeway * disfavour(decision, event);
-    if (decision.ratings[event].refused != nullptr || !(score < best)) continue;
+    if (best_options_[event] != index || !(score < best)) continue;
     if (needless_harm(event) > most_harm || !search_.serves(index)) continue;
     best = score;
     varied = index;
@@ -280,10 +306,14 @@ void Planner::choose(const Call& call, Decision& decision) {
   // Every open event is tried in the first step, which both scores it and catches what the search missed.
   EventPlan best = search_.opening_with(found, std::nullopt);
   decision.idle_score = best.cost;
+  best_options_.assign(context_.candidates.size(), no_row);
   for (std::uint32_t index = 0; index < problem_.options.size(); ++index) {
     const std::uint32_t event = problem_.options[index].event;
-    if (decision.ratings[event].refused != nullptr) continue;
+    if (decision.ratings[event].refused != nullptr || (problem_.options[index].allowed & 1U) == 0) continue;
     const EventPlan plan = search_.opening_with(found, index);
+    if (best_options_[event] != no_row && !(plan.cost < decision.ratings[event].score)) continue;
+    best_options_[event] = index;
+    decision.gates[event].magnitude = problem_.options[index].size;
     decision.ratings[event].score = plan.cost;
     if (!(plan.cost < best.cost)) continue;
     best = plan;
@@ -295,7 +325,7 @@ void Planner::choose(const Call& call, Decision& decision) {
   }
   for (const PlanPick& pick : best.all()) {
     if (pick.step > 0)
-      decision.plan.push_back({problem_.options[pick.option].event, call.tick() + pick.step * context_.model.step()});
+      decision.plan.push_back({problem_.options[pick.option].event, call.tick() + pick.step * context_.model.step(), problem_.options[pick.option].size});
   }
 }
 
@@ -303,6 +333,7 @@ void Planner::remember(Row director, std::span<const Planned> plan) const {
   for (std::size_t each = 0; each < EventPlan::longest; ++each) {
     planned_events_[director][each] = each < plan.size() ? context_.candidates[plan[each].event].key() : Symbol::none;
     planned_ticks_[director][each] = each < plan.size() ? plan[each].tick : 0;
+    planned_sizes_[director][each] = each < plan.size() ? plan[each].size : 0;
   }
 }
 

@@ -20,7 +20,9 @@ class Planner {
   void pose_arriving(const Call& call, const Decision& decision);
   void pose_options(const Call& call, Decision& decision);
   /// Adds an event's pushes, and says whether it has been seen to do more harm than good.
-  bool pose_pushes(const Decision& decision, std::uint32_t event);
+  bool pose_pushes(const Decision& decision, std::uint32_t event, double size);
+  /// Adds an event at one size, and says why that may not be chosen now, if it may not.
+  Refusal pose_option(const Call& call, const Decision& decision, std::uint32_t event, double size);
   Steps allowed_steps(const Call& call, const Candidate& candidate, bool harmful) const;
   double needless_harm(std::uint32_t event) const;
   double disfavour(const Decision& decision, std::uint32_t event) const;
@@ -36,6 +38,8 @@ class Planner {
   Learner& learner_;
   Write<std::array<Symbol, EventPlan::longest>> planned_events_;
   Write<std::array<Tick, EventPlan::longest>> planned_ticks_;
+  Write<std::array<double, EventPlan::longest>> planned_sizes_;
+  std::vector<std::uint32_t> best_options_;  ///< For each event, the size that would open the best plan.
   std::vector<MetricEstimate> beliefs_;
   std::vector<Band> goal_;
   std::vector<PlanPick> recalled_;

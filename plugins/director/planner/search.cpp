@@ -3,6 +3,7 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <limits>
 
 namespace tumult::director {
 namespace {
@@ -65,16 +66,37 @@ void PlanSearch::measure_curvature() {
   }
 }
 
+Steps PlanSearch::affordable(const EventPlan& plan, float credits) const {
+  std::array<float, horizon> left{};    // After the step's own pick.
+  std::array<float, horizon> wasted{};  // The step's income that a full purse loses.
+  for (const PlanPick& pick : plan.all()) left[pick.step] = -problem_.options[pick.option].credits;
+  float purse = problem_.credits;
+  for (int step = 0; step < horizon; ++step) {
+    left[step] += purse;
+    purse = std::min(left[step] + problem_.income, problem_.most_credits);
+    wasted[step] = left[step] + problem_.income - purse;
+  }
+  Steps steps = 0;
+  float spare = std::numeric_limits<float>::infinity();
+  for (int step = horizon - 1; step >= 0; --step) {
+    spare = std::min(left[step], spare + wasted[step]);
+    if (spare >= credits * 0.99999F) steps |= Steps{1} << step;
+  }
+  return steps;
+}
+
 Steps PlanSearch::room_for(const EventPlan& plan, std::uint32_t option) const {
   const PlanOption& own = problem_.options[option];
   Steps room = plan.length < EventPlan::longest ? own.allowed : 0;
   std::uint32_t uses = 0;
   for (const PlanPick& pick : plan.all()) {
-    const int apart = pick.option == option ? std::max(problem_.gap, own.spacing) : problem_.gap;
+    const bool same = problem_.options[pick.option].event == own.event;
+    const int apart = same ? std::max(problem_.gap, own.spacing) : problem_.gap;
     room &=
         ~steps_between(pick.step - own.warning - apart + 1, pick.step + problem_.options[pick.option].warning + apart);
-    uses += pick.option == option ? 1 : 0;
+    uses += same ? 1 : 0;
   }
+  if (own.credits > 0 && room != 0) room &= affordable(plan, own.credits);
   return uses < own.left ? room : 0;
 }
 
@@ -92,14 +114,14 @@ void PlanSearch::rank(const EventPlan& plan, Steps window, bool boldly) {
   forecast_.slopes(slopes_);
   --work_left_;
   prospects_.clear();
-  // Most options have no warning and are not in the plan, so all that matters of it is in the window already.
+  // Most options are free, have no warning and are not in the plan, so all that matters of it is in the window already.
   std::fill(in_plan_.begin(), in_plan_.end(), 0);
-  for (const PlanPick& pick : plan.all()) in_plan_[pick.option] = 1;
+  for (const PlanPick& pick : plan.all()) in_plan_[problem_.options[pick.option].event] = 1;
   const float caution = boldly ? 0.25F * static_cast<float>(1 + below(3)) : 1;
   for (std::uint32_t index = 0; index < problem_.options.size(); ++index) {
     const PlanOption& option = problem_.options[index];
     Prospect best;
-    Steps room = window & (option.warning > 0 || in_plan_[index] != 0 ? room_for(plan, index) : option.allowed);
+    Steps room = window & (option.warning > 0 || option.credits > 0 || in_plan_[option.event] != 0 ? room_for(plan, index) : option.allowed);
     while (room != 0) {
       const int first = std::countr_zero(room);
       Quad change = Quad::Zero();
@@ -164,7 +186,9 @@ void PlanSearch::rebuild(EventPlan& best) {
   const Steps window = steps_between(first - gap, last + gap);
   const int bold_step = first + below(last - first);
   if (below(3) > 0) fill(trial, steps_between(bold_step - gap / 2, bold_step + 1), true);
-  while (fill(trial, window, false)) {
+  // Credits that were freed may be better spent at any other time.
+  const bool anywhere = problem_.most_credits > 0 && below(2) == 0;
+  while (fill(trial, anywhere ? steps_between(0, horizon) : window, false)) {
   }
   if (trial.cost < best.cost) best = trial;
 }
@@ -192,7 +216,7 @@ void PlanSearch::nudge(EventPlan& best) {
 EventPlan PlanSearch::run(std::span<const PlanPick> earlier, double effort, std::uint64_t luck) {
   luck_ = luck;
   work_left_ = usual_work * effort;
-  in_plan_.resize(problem_.options.size());
+  in_plan_.resize(problem_.options.empty() ? 0 : problem_.options.back().event + 1);
   measure_curvature();
   EventPlan best;
   for (const PlanPick& pick : earlier) add(best, pick);

@@ -29,6 +29,8 @@ class PlanSearch {
   };
 
   void measure_curvature();
+  /// The steps at which a price can be paid without leaving any of the plan unpaid for.
+  Steps affordable(const EventPlan& plan, float credits) const;
   Steps room_for(const EventPlan& plan, std::uint32_t option) const;
   bool add(EventPlan& plan, PlanPick pick) const;
   /// What a pick costs beyond its expected effect.

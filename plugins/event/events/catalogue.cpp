@@ -21,6 +21,14 @@ Field event_settings() {
            {"overlaps", "bool", "Whether it may be chosen again before it has ended", "false"},
            {"tags", "list of text", "Names by which beats allow or forbid it", "[]"},
            {"size", "expression", "Multiplies its chaos; worked out on the director's row when it is chosen", optional},
+           {"min_size", "number 1e-9..", "Lets it be cut down as far as this, to fit the credits, the cap or the goal", optional},
+           {"cost", "number 0..1e12", "The credits that it takes, for each unit of its size", "0"},
+           {"living", "number 0..1e12", "How many it adds to the director's `cap`, for each unit of its size", "0"},
+           {"roles", "map of any", "A query for each of those whom it concerns, or for a place; filled in order", "{}"},
+           {"then", "object or list of object", "Follow-ups, which the director sends with the same cast once it has ended", optional,
+            {{"event", "text", "Which event"},
+             {"after", Interval::type, "How long after this one's end it is due", "0s"},
+             {"within", "duration 0.. or one of open", "How long it may then wait for its moment", "open"}}},
            {"warning", Interval::type, "The time to its start, in which it can be vetoed; [least, most] draws one",
             "0s"},
            {"duration", Interval::open_type,
@@ -54,6 +62,7 @@ Event read_event(const Setup& setup, Value source) {
           .overlaps = source["overlaps"].flag(),
           .max_occurrences = most ? static_cast<std::uint32_t>(most.integer()) : UINT32_MAX,
           .gates = Gates(source),
+          .roles = Roles(source["roles"]),
           .end_script = setup.intern(statements_of(source["end"]))};
 }
 
@@ -78,6 +87,7 @@ void lint_event(const Setup& setup, const Event& event) {
     setup.warn(source[key].place(), join("the event ", backquoted(source.key()), " ", what));
   };
   if (source["tick"] && event.duration.most == 0) warn("tick", "has `tick` effects, but no `duration` to run them in");
+  if (source["min_size"] && !source["size"] && source["min_size"].number() >= 1) warn("min_size", "has `min_size`, but no `size` to cut down");
   if (source["with"] && !source["plugin"]) warn("with", "has `with`, but no `plugin` to read it");
 }
 
@@ -112,9 +122,38 @@ EventCatalogue::EventCatalogue(const Setup& setup) {
                         .weight = event.gates.weight,
                         .warning = event.warning.mean(),
                         .duration = event.duration.mean(),
-                        .spacing = std::max(event.cooldown, event.overlaps ? 0 : event.duration.mean())});
+                        .spacing = std::max(event.cooldown, event.overlaps ? 0 : event.duration.mean()),
+ .cost = source["cost"].number(), .living = source["living"].number(), .min_size = source["min_size"].number()});
   }
   std::sort(by_symbol_.begin(), by_symbol_.end());
+  link_follow_ups(setup);
+}
+
+void EventCatalogue::link_follow_ups(const Setup& setup) {
+  std::vector<std::uint32_t> unshared;
+  for (Event& event : events_) {
+    const auto link = [&](Value then) {
+      const Value name = then["event"];
+      const Event* next = find(symbol(name.text()));
+      if (next == nullptr) return setup.unknown(name.place(), "event", name.text(), events_, &Event::name);
+      event.follow_ups.push_back({next->name, Interval(setup, then["after"]), Interval(setup, then["within"])});
+      events_[index(*next)].follows = true;
+      entries_[index(*next)].follows = 1;
+    };
+    const Value then = event.source["then"];
+    if (then.is_map()) link(then);
+    for (const Value each : then.is_list() ? then : Value()) link(each);
+    if (!event.roles.empty()) unshared.push_back(index(event));
+  }
+  // Roles pass down chains of follow-ups, which may be loops.
+  while (!unshared.empty()) {
+    const Event& event = events_[unshared.back()];
+    unshared.pop_back();
+    for (const FollowUp& follow_up : event.follow_ups) {
+      const std::uint32_t next = index(*find(follow_up.event));
+      if (events_[next].roles.all().size() <= most_roles && events_[next].roles.inherit(event.roles)) unshared.push_back(next);
+    }
+  }
 }
 
 void EventCatalogue::create_plugins(const Call& call, const Setup& setup) {
@@ -142,9 +181,11 @@ void EventCatalogue::compile(const Setup& setup, const Directors& directors, Tab
   for (Event& event : events_) {
     event.gates.compile(setup, directors, "event", event.source);
     event.size = expressions.number(event.source["size"], {.table = directors.table});
-    event.on_start = Effects(setup, event.source["start"], {.table = occurrences});
-    event.on_tick = Effects(setup, event.source["tick"], {.table = occurrences});
-    event.on_end = Effects(setup, event.source["end"], {.table = occurrences});
+    event.roles.compile(setup, directors.table);
+    const Vocabulary names = event.roles.vocabulary(occurrences);
+    event.on_start = Effects(setup, event.source["start"], names);
+    event.on_tick = Effects(setup, event.source["tick"], names);
+    event.on_end = Effects(setup, event.source["end"], names);
     lint_event(setup, event);
   }
 }

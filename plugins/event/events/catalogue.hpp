@@ -6,7 +6,15 @@
 #include <tumult/unstable/effects.hpp>
 #include <tumult/unstable/gates.hpp>
 
+#include "cast.hpp"
+
 namespace tumult::events {
+
+struct FollowUp {
+  Symbol event{};
+  Interval after{};
+  Interval within{};
+};
 
 struct Event {
   /// The gates that time alone will not open.
@@ -26,6 +34,9 @@ struct Event {
   bool overlaps = false;
   std::uint32_t max_occurrences = 0;
   Gates gates{};
+  Roles roles{};
+  std::vector<FollowUp> follow_ups{};
+  bool follows = false;  ///< Whether it is a follow-up of any event.
   Program size{};
   Effects on_start{};
   Effects on_tick{};
@@ -49,6 +60,8 @@ class EventCatalogue {
   std::uint32_t index(const Event& event) const { return static_cast<std::uint32_t>(&event - events_.data()); }
 
  private:
+  void link_follow_ups(const Setup& setup);
+
   std::vector<Event> events_;
   std::vector<tumult_event_entry> entries_;
   std::vector<std::pair<Symbol, std::uint32_t>> by_symbol_;

@@ -10,7 +10,8 @@ namespace {
 class Events {
  public:
   explicit Events(Setup& setup)
-      : directors_(setup), catalogue_(setup), history_(setup, catalogue_), occurrences_(setup, catalogue_, history_) {
+      : directors_(setup), catalogue_(setup), history_(setup, catalogue_), follow_ups_(setup, catalogue_),
+        occurrences_(setup, catalogue_, history_, follow_ups_) {
     const auto create = [](void* self, tumult_call* call) {
       return guard(call, [&] { static_cast<EventCatalogue*>(self)->create_plugins(Call(call), Setup(call->scope)); });
     };
@@ -62,11 +63,9 @@ class Events {
             *count = static_cast<std::uint32_t>(recent.size());
           });
         },
-        [](void* self, tumult_call* raw, tumult_id director, std::uint32_t index) {
+        [](void* self, tumult_call* raw, tumult_id director, std::uint32_t index, double size, double price) {
           return serve(self, raw, director, [&](Events& events, const Call& call, Row row) {
-            const Event& event = events.catalogue_.all()[index];
-            events.occurrences_.launch(call, row, event, events.size_of(call, row, event));
-          });
+            events.launch(call, row, {.event = events.catalogue_.all()[index], .size = size, .price = price});});
         },
         [](void* self, tumult_call* raw, tumult_id director, std::uint32_t index, Refusal why) {
           return serve(self, raw, director, [&](Events& events, const Call& call, Row row) {
@@ -87,6 +86,24 @@ class Events {
         0.0, amount_of(call, event.size, event.source["size"], directors_.table, Batch::of(director)).value_or(0));
   }
 
+  /// Queries draw the same numbers throughout a tick, so this is the cast that its gate was judged by.
+  void launch(const Call& call, Row director, Casting casting) {
+    casting.cast = follow_ups_.cast_due(call, director, casting.event);
+    casting.event.roles.fill(call, director, casting.cast);
+    follow_ups_.take(call, director, casting.event);
+    occurrences_.launch(call, director, casting);
+  }
+
+  /// Why the event's roles cannot be filled from this cast; empty if they now are.
+  static std::string fill_cast(const Call& call, Row director, const Event& event, Cast& cast) {
+    const Role* lost = event.roles.lost(cast);
+    const Role* role = lost != nullptr ? lost : event.roles.fill(call, director, cast);
+    if (role == nullptr) return {};
+    const std::string which = join("the role ", backquoted(role->source.key()), " cannot be filled: ");
+    if (lost != nullptr) return which + "its row is gone";
+    return which + (role->inherited ? "only the event that it follows fills it" : role->query.explain(call));
+  }
+
   void fill_gates(const Call& call, Row director, std::span<tumult_event_gate> gates) {
     const auto shut = [&call](tumult_event_gate& gate, Tick until, Refusal why) {
       if (until <= call.tick() || (gate.shut != nullptr && until <= gate.opens)) return;
@@ -104,6 +121,11 @@ class Events {
       if (lasting != nullptr) shut(gate, TUMULT_NEVER, lasting);
       gate.magnitude = lasting == nullptr ? size_of(call, director, event) : 1;
       if (gate.magnitude == 0) shut(gate, TUMULT_NEVER, &refusals::no_size);
+      if (const Row next = follow_ups_.next(director, event); next != no_row) gate.awaited = follow_ups_.due(next);
+      // Queries are dear, so they are run only for an event that nothing else holds back.
+      if (gate.shut != nullptr || event.roles.empty()) continue;
+      Cast cast = follow_ups_.cast_due(call, director, event);
+      if (event.roles.lost(cast) != nullptr || event.roles.fill(call, director, cast) != nullptr) shut(gate, TUMULT_NEVER, &refusals::cast);
     }
     for (Row row = 0; row < occurrences_.table().rows(); ++row) {
       const Event* event = occurrences_.director(row) == director ? catalogue_.find(occurrences_.event(row)) : nullptr;
@@ -122,30 +144,31 @@ class Events {
       }
     }
     history_.clear(call, director);
+    follow_ups_.drop(call, director);
   }
-
-  const Event& named(Value params) const { return *catalogue_.find(symbol(params["event"].text())); }
 
   static Field event_parameter() { return {"event", "name of event", "Which event"}; }
   static Field size_parameter() { return {"size", "number 0..", "Its size, in place of the event's own", optional}; }
+  static Field cast_parameter() { return {"cast", "map of any", "For any of its roles, a row's name or id, or a point", "{}"}; }
   static Field id_parameter() { return {"id", "integer 1..", "The occurrence, as its records give it"}; }
 
-  double size_given(const Call& call, Row director, const Event& event, Value params) const {
-    return params["size"] ? params["size"].number() : size_of(call, director, event);
+  Casting casting_given(const Call& call, Row director, Value params) const {
+    const Event& event = *catalogue_.find(symbol(params["event"].text()));
+    return {event, params["size"] ? params["size"].number() : size_of(call, director, event), event.roles.given(call, params["cast"])};
   }
 
   void add_orders(const Setup& setup) {
     setup.command({"director.force",
                    "Starts an event in the coming tick, whatever its gates and the goal say",
                    {event_parameter(),
-                    size_parameter(),
+                    size_parameter(), cast_parameter(),
                     {"warning", "bool", "Whether to give the event's warning first", "true"},
                     Directors::parameter()}},
                   [this](Call& call, Value params, Json& result) {
                     const Row director = Directors::addressed(directors_.table, params);
-                    const Event& event = named(params);
-                    const Id id = occurrences_.force(call, director, event, size_given(call, director, event, params),
-                                                     params["warning"].flag());
+                    Casting casting = casting_given(call, director, params);
+                    if (const std::string why = fill_cast(call, director, casting.event, casting.cast); !why.empty()) throw Error(why);
+                    const Id id = occurrences_.force(call, director, casting, params["warning"].flag());
                     result.object([&] { result.field("id", id); });
                   });
     setup.command({"director.veto",
@@ -195,15 +218,14 @@ class Events {
                       throw Error("that occurrence is not running");
                     }
                     call.checkpoint();
-                    occurrences_.finish(call, row);
+                    occurrences_.complete(call, row);
                   });
     setup.command({"event.started",
                    "Says that the game has started an event by itself. It counts, but its effects are not run",
-                   {event_parameter(), size_parameter(), Directors::parameter()}},
+                   {event_parameter(), size_parameter(), cast_parameter(), Directors::parameter()}},
                   [this](Call& call, Value params, Json& result) {
                     const Row director = Directors::addressed(directors_.table, params);
-                    const Event& event = named(params);
-                    const Id id = occurrences_.note(call, director, event, size_given(call, director, event, params));
+                    const Id id = occurrences_.note(call, director, casting_given(call, director, params));
                     result.object([&] { result.field("id", id); });
                   });
   }
@@ -225,6 +247,7 @@ class Events {
   Directors directors_;
   EventCatalogue catalogue_;
   EventHistory history_;
+  FollowUps follow_ups_;
   Occurrences occurrences_;
 };
 

@@ -14,6 +14,8 @@ EventHistory::EventHistory(const Setup& setup, const EventCatalogue& catalogue)
       occurrence_(setup.private_column<std::array<Id, kept>>(directors_.table, "recent_ids", "Their ids")),
       start_(setup.private_column<std::array<Tick, kept>>(directors_.table, "recent_ticks", "Their ticks")),
       size_(setup.private_column<std::array<double, kept>>(directors_.table, "recent_sizes", "Their sizes")),
+      price_(setup.private_column<std::array<double, kept>>(directors_.table, "recent_prices", "What they cost")),
+      credits_(setup.providers<tumult_director>(TUMULT_DIRECTOR_ID).front().functions->credits),
       tally_owner_(Directors::child_table(setup, "event_tallies", "Each event's earlier starts in this round")),
       tally_table_(tally_owner_.table()),
       tallies_(setup, tally_owner_, setup.guarded_column<Symbol>(tally_table_, "event", "The event")),
@@ -21,9 +23,11 @@ EventHistory::EventHistory(const Setup& setup, const EventCatalogue& catalogue)
       tally_last_(setup.guarded_column<Tick>(tally_table_, "last", "The tick of the last")),
       barred_until_(setup.guarded_column<Tick>(tally_table_, "barred_until", "When its veto ends")),
       failures_(setup.guarded_column<std::uint32_t>(tally_table_, "failures", "How often it has failed to start")),
-      retry_at_(setup.guarded_column<Tick>(tally_table_, "retry_at", "When it may be tried again")) {}
+      retry_at_(setup.guarded_column<Tick>(tally_table_, "retry_at", "When it may be tried again")) {
+  if (credits_) setup.writes(credits_);
+}
 
-void EventHistory::add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size) {
+void EventHistory::add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size, double price) {
   if (length_[director] >= kept) {
     const Row tally = tallies_.obtain(call, directors_.table.id(director), event_[director][0]);
     ++tally_count_[tally];
@@ -35,6 +39,8 @@ void EventHistory::add(const Call& call, Row director, Symbol event, Id occurren
   occurrence_[director][lane] = occurrence;
   start_[director][lane] = start;
   size_[director][lane] = size;
+  price_[director][lane] = price;
+  if (credits_) credits_[director] -= price;
 }
 
 void EventHistory::erase(Row director, std::size_t lane) {
@@ -46,14 +52,17 @@ void EventHistory::erase(Row director, std::size_t lane) {
   close_up(occurrence_[director]);
   close_up(start_[director]);
   close_up(size_[director]);
+  close_up(price_[director]);
   length_[director] = std::min<std::size_t>(length_[director], kept) - 1;
 }
 
 bool EventHistory::strike(Row director, Id occurrence) {
   const auto& ids = occurrence_[director];
   const auto lane = static_cast<std::size_t>(std::find(ids.begin(), ids.end(), occurrence) - ids.begin());
-  if (lane < kept) erase(director, lane);
-  return lane < kept;
+  if (lane == kept) return false;
+  if (credits_) credits_[director] += price_[director][lane];
+  erase(director, lane);
+  return true;
 }
 
 std::pair<Row, Symbol> EventHistory::find(Id occurrence) const {
@@ -106,7 +115,7 @@ std::span<const tumult_event_start> EventHistory::recent(Row director) {
 void EventHistory::tally(const Call& call, Row director, std::span<tumult_event_gate> gates) {
   for (const Event& event : catalogue_.all()) {
     tumult_event_gate& gate = gates[catalogue_.index(event)];
-    gate = {.last = TUMULT_LONG_AGO};
+    gate = {.last = TUMULT_LONG_AGO, .awaited = TUMULT_NEVER};
     const Row tally = tallies_.find(directors_.table.id(director), event.name);
     if (tally == no_row) continue;
     gate.opens = std::max(barred_until_.read()[tally], retry_at_.read()[tally]);

@@ -1,6 +1,6 @@
 // What each director has sent in this round.
 //
-// The latest starts are kept one by one and older ones as tallies. Counts, cooldowns, the gap and the effects in flight
+// The latest starts are kept one by one and older ones as tallies. Counts, cooldowns, refunds, the gap and the effects in flight
 // are all derived from these, so striking out a start gives every one of them back, and can be done only once.
 #pragma once
 
@@ -14,8 +14,8 @@ class EventHistory {
  public:
   EventHistory(const Setup& setup, const EventCatalogue& catalogue);
 
-  void add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size);
-  /// Takes back a start. False if it is not among this director's latest.
+  void add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size, double price);
+  /// Takes back a start, and its price. False if it is not among this director's latest.
   bool strike(Row director, Id occurrence);
   /// Whose latest starts include this occurrence, and as what event; `no_row` if nobody's.
   std::pair<Row, Symbol> find(Id occurrence) const;
@@ -45,6 +45,8 @@ class EventHistory {
   Latest<Id> occurrence_;
   Latest<Tick> start_;
   Latest<double> size_;
+  Latest<double> price_;
+  Write<double> credits_;
   Write<Id> tally_owner_;
   Table tally_table_;
   Index<Id, Symbol> tallies_;

@@ -8,7 +8,8 @@ namespace {
 
 Topic occurrence_topic(const Setup& setup, const char* name, const char* help, std::vector<Field> more) {
   more.insert(more.begin(),
-              {{"event", "text", "The event's name"}, {"id", "integer", "This occurrence"}, Directors::field()});
+              {{"event", "text", "The event's name"}, {"id", "integer", "This occurrence"}, Directors::field(),
+ {"cast", "map of any", "The id or the point in each of its roles, if it has any", optional}});
   return setup.topic(name, help, std::move(more));
 }
 
@@ -17,9 +18,10 @@ Field size_field() { return {"size", "number", "How big it is; 1 unless the even
 
 }  // namespace
 
-Occurrences::Occurrences(const Setup& setup, const EventCatalogue& catalogue, EventHistory& history)
+Occurrences::Occurrences(const Setup& setup, const EventCatalogue& catalogue, EventHistory& history, const FollowUps& follow_ups)
     : catalogue_(catalogue),
       history_(history),
+      follow_ups_(follow_ups),
       directors_(setup),
       table_(setup.spawns(setup.table("occurrences", "The events that are on their way or under way",
                                       {.flags = TUMULT_GUARDED, .owner = "directors"}))),
@@ -56,22 +58,25 @@ double Occurrences::started() const {
   return total;
 }
 
-Row Occurrences::spawn(const Call& call, Row director, const Event& event, double size, bool warn) {
+Row Occurrences::spawn(const Call& call, Row director, const Casting& casting, bool warn) {
+  const Event& event = casting.event;
   const Row row = call.spawn(table_);
   Dice dice(call, symbol("events.times"), table_.id(row));
   const Tick start = call.tick() + (warn ? event.warning.at(dice.uniform()) : 0);
   owner_[row] = directors_.table.id(director);
   event_[row] = event.name;
-  size_[row] = size;
+  size_[row] = casting.size;
+  casts_.set(row, casting.cast);
   starts_[row] = start;
   ends_[row] = std::min<Tick>(start + event.duration.at(dice.uniform()), TUMULT_NEVER);
   end_script_[row] = event.end_script;
-  history_.add(call, director, event.name, table_.id(row), start, size);
+  history_.add(call, director, event.name, table_.id(row), start, casting.size, casting.price);
   return row;
 }
 
-void Occurrences::launch(const Call& call, Row director, const Event& event, double size) {
-  const Row row = spawn(call, director, event, size, true);
+void Occurrences::launch(const Call& call, Row director, const Casting& casting) {
+  const Event& event = casting.event;
+  const Row row = spawn(call, director, casting, true);
   if (starts_[row] <= call.tick()) {
     start(call, row, event);
     return call.remove_now();
@@ -81,25 +86,27 @@ void Occurrences::launch(const Call& call, Row director, const Event& event, dou
   recheck_[row] = !random && event.refusal(call, directors_, director) == nullptr;
 }
 
-Id Occurrences::force(const Call& call, Row director, const Event& event, double size, bool warn) {
-  const Row row = spawn(call, director, event, size, warn);
+Id Occurrences::force(const Call& call, Row director, const Casting& casting, bool warn) {
+  const Row row = spawn(call, director, casting, warn);
   forced_[row] = true;
   return table_.id(row);
 }
 
-Id Occurrences::note(const Call& call, Row director, const Event& event, double size) {
-  const Row row = spawn(call, director, event, size, false);
+Id Occurrences::note(const Call& call, Row director, const Casting& casting) {
+  const Event& event = casting.event;
+  const Row row = spawn(call, director, casting, false);
   by_hand_[row] = true;
   stage_[row] = static_cast<std::uint8_t>(OccurrenceStage::running);
   ++started_[director];
   noted_topic_.emit(call, [&](Json& out) {
     identify(call, out, director, event.name, table_.id(row));
-    out.field("size", size).field("text", join(event.source.key(), " was started by hand"));
+    out.field("size", casting.size).field("text", join(event.source.key(), " was started by hand"));
   });
   return table_.id(row);
 }
 
 void Occurrences::run(const Call& call) {
+  follow_ups_.expire(call);
   due_.clear();
   for (Row row = 0; row < table_.rows(); ++row) {
     const Event* event = catalogue_.find(event_[row]);
@@ -144,6 +151,7 @@ void Occurrences::warn(const Call& call, Row row, const Event& event) {
 }
 
 Refusal Occurrences::closed_gate(const Call& call, Row row, const Event& event) const {
+  if (event.roles.lost(casts_.get(row)) != nullptr) return &refusals::cast;
   if (forced_[row]) return nullptr;
   return recheck_[row] ? event.refusal(call, directors_, director(row))
                        : event.gates.players_refusal(directors_, director(row));
@@ -177,7 +185,7 @@ bool Occurrences::start(const Call& call, Row row, const Event& event) {
     out.field("size", size_[row]).field("forced", forced_[row]);
     out.field("text", join(event.source.key(), text ? ": " : " starts", text.text()));
   });
-  event.on_start.run(call, Batch::of(row));
+  run_effects(call, row, event, event.on_start);
   return true;
 }
 
@@ -185,13 +193,25 @@ void Occurrences::carry_on(const Call& call, Row row, const Event& event) {
   age_[row] = call.to_seconds(call.tick() - starts_[row]);
   std::uint32_t going = call.tick() < ends_[row] ? 1 : 0;
   if (going != 0 && !by_hand_[row]) {
-    event.on_tick.run(call, Batch::of(row));
+    run_effects(call, row, event, event.on_tick);
     if (event.plugin.tick != nullptr) {
       const tumult_occurrence occurrence = describe(call, row);
       require(event.plugin.tick(event.instance, call.raw(), &occurrence, &going));
     }
   }
-  if (going == 0) finish(call, row);
+  if (going == 0) complete(call, row);
+}
+
+void Occurrences::run_effects(const Call& call, Row row, const Event& event, const Effects& effects) const {
+  if (!effects) return;
+  const Cast cast = casts_.get(row);
+  const CastInputs inputs = event.roles.inputs(cast);
+  effects.run(call, Batch::of(row).with(inputs.data()));
+}
+
+void Occurrences::complete(const Call& call, Row row) {
+  if (const Event* event = catalogue_.find(event_[row])) follow_ups_.add(call, director(row), *event, table_.id(row), casts_.get(row));
+  finish(call, row);
 }
 
 void Occurrences::finish(const Call& call, Row row) {
@@ -202,7 +222,7 @@ void Occurrences::finish(const Call& call, Row row) {
   if (const Event* event = catalogue_.find(event_[row])) {
     const tumult_occurrence occurrence = describe(call, row);
     if (event->plugin.end != nullptr) require(event->plugin.end(event->instance, call.raw(), &occurrence));
-    event->on_end.run(call, Batch::of(row));
+    run_effects(call, row, *event, event->on_end);
   }
   ended_topic_.emit(call, [&](Json& out) { identify(call, out, director(row), event_[row], table_.id(row)); });
 }
@@ -211,6 +231,7 @@ void Occurrences::cancel(const Call& call, Row director, Symbol event, Id id, co
   const Row row = table_.row(id);
   if (row == no_row || stage(row) == OccurrenceStage::running) --started_[director];
   history_.strike(director, id);
+  follow_ups_.drop(call, director, id);
   cancelled_topic_.emit(call, [&](Json& out) {
     identify(call, out, director, event, id);
     out.field("why", why).field("text", join(call.text(event), " is off: ", gate != nullptr ? gate->text : why));
@@ -224,6 +245,7 @@ void Occurrences::follow_patch(const Call& call) {
     if (const Event* event = catalogue_.find(event_[row])) {
       ends_[row] = event->duration.fitted_end(starts_[row], ends_[row]);
       end_script_[row] = event->end_script;
+      casts_.set(row, event->roles.arranged(casts_.get(row)));
     } else {
       end_removed(call, row);
     }
@@ -253,6 +275,8 @@ tumult_occurrence Occurrences::describe(const Call& call, Row row) const {
 
 void Occurrences::identify(const Call& call, Json& out, Row director, Symbol event, Id id) const {
   out.field("event", call.text(event)).field("id", id).field("director", call.text(directors_.name[director]));
+  const Event* defined = catalogue_.find(event);
+  if (defined != nullptr && table_.row(id) != no_row) defined->roles.write(out, casts_.get(table_.row(id)));
 }
 
 }  // namespace tumult::events

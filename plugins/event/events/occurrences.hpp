@@ -1,15 +1,24 @@
 // The life of an occurrence: chosen, warned of, started, running, over. Each `event.start` gets one `event.end`.
 #pragma once
 
+#include "follow_ups.hpp"
 #include "history.hpp"
 
 namespace tumult::events {
 
 enum class OccurrenceStage : std::uint8_t { chosen, warned, running, over };
 
+/// An event as it is about to happen.
+struct Casting {
+  const Event& event;
+  double size = 1;
+  Cast cast{};
+  double price = 0;
+};
+
 class Occurrences {
  public:
-  Occurrences(const Setup& setup, const EventCatalogue& catalogue, EventHistory& history);
+  Occurrences(const Setup& setup, const EventCatalogue& catalogue, EventHistory& history, const FollowUps& follow_ups);
 
   Table table() const { return table_; }
   OccurrenceStage stage(Row row) const { return OccurrenceStage{stage_.read()[row]}; }
@@ -19,13 +28,15 @@ class Occurrences {
   double started() const;
 
   /// Sets going an event that a director has chosen. With no warning it starts at once.
-  void launch(const Call& call, Row director, const Event& event, double size);
+  void launch(const Call& call, Row director, const Casting& casting);
   /// Has an event start in the coming tick, or after its warning, whatever happens meanwhile.
-  Id force(const Call& call, Row director, const Event& event, double size, bool warn);
+  Id force(const Call& call, Row director, const Casting& casting, bool warn);
   /// Counts an occurrence that the game has carried out by itself.
-  Id note(const Call& call, Row director, const Event& event, double size);
+  Id note(const Call& call, Row director, const Casting& casting);
   /// Moves every occurrence on by a tick.
   void run(const Call& call);
+  /// Ends an occurrence that has run its course, and notes its follow-ups.
+  void complete(const Call& call, Row row);
   /// Ends an occurrence, whatever its stage.
   void finish(const Call& call, Row row);
   /// Ends one as if it had never been chosen. Its row may be gone already.
@@ -38,18 +49,20 @@ class Occurrences {
 
  private:
   void end_removed(const Call& call, Row row) const;
-  Row spawn(const Call& call, Row director, const Event& event, double size, bool warn);
+  Row spawn(const Call& call, Row director, const Casting& casting, bool warn);
   void warn(const Call& call, Row row, const Event& event);
   /// The gate that has closed since it was chosen, if one has.
   Refusal closed_gate(const Call& call, Row row, const Event& event) const;
   /// False if it failed.
   bool start(const Call& call, Row row, const Event& event);
   void carry_on(const Call& call, Row row, const Event& event);
+  void run_effects(const Call& call, Row row, const Event& event, const Effects& effects) const;
   tumult_occurrence describe(const Call& call, Row row) const;
   void identify(const Call& call, Json& out, Row director, Symbol event, Id id) const;
 
   const EventCatalogue& catalogue_;
   EventHistory& history_;
+  const FollowUps& follow_ups_;
   Directors directors_;
   Table table_;
   Write<Id> owner_;
@@ -63,6 +76,7 @@ class Occurrences {
   Write<bool> recheck_;
   Write<bool> forced_;
   Write<bool> by_hand_;
+  CastColumns casts_;
   Write<std::int64_t> started_;
   Topic warned_topic_;
   Topic started_topic_;

@@ -11,6 +11,8 @@ typedef struct tumult_director {
   uint32_t size;
   /* [any] Every metric, in order of name. */
   const tumult_chaos* (*metrics)(void* self, uint32_t* count);
+  /* [any] The f64 column of `directors` that events are paid for from, or null if no director has a budget. */
+  const tumult_column* credits;
 } tumult_director;
 
 #endif

@@ -31,6 +31,9 @@ inline constexpr tumult_refusal forbidden{"beat", "the beat forbids one of its t
 inline constexpr tumult_refusal not_allowed{"beat", "the beat allows none of its tags"};
 inline constexpr tumult_refusal later_beat{"beat", "its warning would end in a beat that refuses it"};
 inline constexpr tumult_refusal limit{"limit", "it would take a metric past its limit"};
+inline constexpr tumult_refusal credits{"credits", "there are too few credits"};
+inline constexpr tumult_refusal cap{"cap", "it would take the living past their cap"};
+inline constexpr tumult_refusal cast{"cast", "a role cannot be filled", 1};
 inline constexpr tumult_refusal overdue{"overdue", "another is overdue"};
 inline constexpr tumult_refusal long_warning{"lookahead", "its warning is longer than the lookahead"};
 }  // namespace refusals

@@ -1,0 +1,135 @@
+// Fills roles by their queries, and keeps the result.
+#include "cast.hpp"
+
+#include <algorithm>
+#include <tumult/agents.hpp>
+
+namespace tumult::events {
+
+Roles::Roles(Value sources) {
+  for (const Value source : sources) roles_.push_back({source});
+}
+
+bool Roles::inherit(const Roles& earlier) {
+  std::vector<Role> lacking;
+  for (const Role& role : earlier.roles_) {
+    const auto same = [&](const Role& own) { return own.source.key() == role.source.key(); };
+    if (std::none_of(roles_.begin(), roles_.end(), same)) lacking.push_back({role.source, true});
+  }
+  roles_.insert(roles_.begin(), lacking.begin(), lacking.end());
+  return !lacking.empty();
+}
+
+void Roles::compile(const Setup& setup, Table directors) {
+  std::vector<Role> wanted = std::exchange(roles_, {});
+  for (Role& role : wanted) {
+    if (roles_.size() == most_roles) {
+      return setup.error(role.source.key_place(), join("an event may have at most ", std::to_string(most_roles), " roles"));
+    }
+    if (!role.source) setup.error(role.source.key_place(), "a role needs a query");
+    role.name = setup.intern(role.source.key());
+    role.query = Query(setup, role.source, vocabulary(directors));
+    if (role.query) roles_.push_back(role);
+  }
+}
+
+Vocabulary Roles::vocabulary(Table table) const {
+  Vocabulary names{.table = table};
+  for (const Role& role : roles_) names.inputs.push_back(role.query.input(role.source.key().data()));
+  return names;
+}
+
+CastInputs Roles::inputs(const Cast& cast) const {
+  CastInputs cells{};
+  for (std::size_t each = 0; each < roles_.size(); ++each) {
+    cells[each] = roles_[each].query.table() ? static_cast<const void*>(&cast.ids[each]) : &cast.places[each];
+  }
+  return cells;
+}
+
+Cast Roles::arranged(const Cast& other) const {
+  Cast cast;
+  for (std::size_t each = 0; each < roles_.size(); ++each) {
+    const auto place = static_cast<std::size_t>(std::find(other.filled.begin(), other.filled.end(), roles_[each].name) - other.filled.begin());
+    if (place == most_roles) continue;
+    cast.filled[each] = roles_[each].name;
+    cast.ids[each] = other.ids[place];
+    cast.places[each] = other.places[place];
+  }
+  return cast;
+}
+
+Cast Roles::given(const Call& call, Value cast) const {
+  Cast filled;
+  for (const Value part : cast) {
+    const auto role = std::find_if(roles_.begin(), roles_.end(), [&](const Role& each) { return each.name == symbol(part.key()); });
+    if (role == roles_.end()) {
+      call.unknown({}, "role", part.key(), roles_, &Role::name);
+      throw Error("the event has no such role");
+    }
+    const auto each = static_cast<std::size_t>(role - roles_.begin());
+    filled.filled[each] = role->name;
+    if (const Table table = role->query.table()) {
+      const Row row = call.row_given(table, part);
+      if (row == no_row) throw Error(join("the role ", backquoted(part.key()), " needs a row of ", backquoted(table.name())));
+      filled.ids[each] = table.id(row);
+    } else {
+      if (!is_position(part)) throw Error(join("the role ", backquoted(part.key()), " needs a point: [x, y] or [x, y, z]"));
+      filled.places[each] = to_position(part);
+    }
+  }
+  return filled;
+}
+
+const Role* Roles::fill(const Call& call, Row director, Cast& cast) const {
+  const CastInputs cells = inputs(cast);
+  for (std::size_t each = 0; each < roles_.size(); ++each) {
+    const Role& role = roles_[each];
+    if (cast.filled[each] != Symbol::none) continue;
+    if (role.inherited) return &role;
+    const auto picks = role.query.run(call, Batch::of(director).with(cells.data()));
+    if (picks.empty()) return &role;
+    cast.filled[each] = role.name;
+    cast.ids[each] = Id{picks.front().id};
+    cast.places[each] = position_of(picks.front());
+  }
+  return nullptr;
+}
+
+const Role* Roles::lost(const Cast& cast) const {
+  for (std::size_t each = 0; each < roles_.size(); ++each) {
+    const Table table = roles_[each].query.table();
+    if (table && cast.filled[each] != Symbol::none && table.row(cast.ids[each]) == no_row) return &roles_[each];
+  }
+  return nullptr;
+}
+
+void Roles::write(Json& out, const Cast& cast) const {
+  if (roles_.empty()) return;
+  out.object("cast", [&] {
+    for (std::size_t each = 0; each < roles_.size(); ++each) {
+      if (cast.filled[each] == Symbol::none) continue;
+      out.key(roles_[each].source.key());
+      roles_[each].query.table() ? out.value(cast.ids[each]) : out.list(cast.places[each]);
+    }
+  });
+}
+
+CastColumns::CastColumns(const Setup& setup, Table table)
+    : roles_(setup.private_column<std::array<Symbol, most_roles>>(table, "roles", "The roles that are filled")),
+      ids_(setup.private_column<std::array<Id, most_roles>>(table, "cast", "The row that fills each")),
+      places_(setup.private_column<std::array<float, 3 * most_roles>>(table, "places", "Or the point that does")) {}
+
+Cast CastColumns::get(Row row) const {
+  Cast cast{roles_.read()[row], ids_.read()[row]};
+  std::memcpy(cast.places.data(), places_.read()[row].data(), sizeof(cast.places));
+  return cast;
+}
+
+void CastColumns::set(Row row, const Cast& cast) const {
+  roles_[row] = cast.filled;
+  ids_[row] = cast.ids;
+  std::memcpy(places_[row].data(), cast.places.data(), sizeof(cast.places));
+}
+
+}  // namespace tumult::events

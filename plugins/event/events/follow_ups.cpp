@@ -1,0 +1,81 @@
+// Keeps follow-ups from the end of their cause until they are chosen or lapse.
+#include "follow_ups.hpp"
+
+#include <algorithm>
+#include <tumult/random.hpp>
+
+namespace tumult::events {
+
+FollowUps::FollowUps(const Setup& setup, const EventCatalogue& catalogue)
+    : catalogue_(catalogue),
+      directors_(setup),
+      owner_(Directors::child_table(setup, "follow_ups", "The events that earlier ones have asked for")),
+      table_(owner_.table()),
+      event_(setup.guarded_column<Symbol>(table_, "event", "Which event")),
+      cause_(setup.guarded_column<Id>(table_, "cause", "The occurrence that asked for it")),
+      due_(setup.guarded_column<Tick>(table_, "due", "The tick from which it may be chosen")),
+      lapses_(setup.guarded_column<Tick>(table_, "lapses", "The tick after which it may not")),
+      casts_(setup, table_),
+      lapsed_topic_(setup.topic("event.lapse", "A follow-up will not happen",
+                                {{"event", "text", "The follow-up's name"},
+                                 {"after", "integer", "The occurrence that asked for it"},
+                                 Directors::field(),
+                                 {"text", "text", "Why, as a sentence"}})) {}
+
+void FollowUps::add(const Call& call, Row director, const Event& event, Id occurrence, const Cast& cast) const {
+  Dice dice(call, symbol("events.follow_up"), occurrence);
+  for (const FollowUp& follow_up : event.follow_ups) {
+    const Row row = call.spawn(table_);
+    owner_[row] = directors_.table.id(director);
+    event_[row] = follow_up.event;
+    cause_[row] = occurrence;
+    due_[row] = call.tick() + follow_up.after.at(dice.uniform());
+    lapses_[row] = std::min<Tick>(due_[row] + follow_up.within.most, TUMULT_NEVER);
+    casts_.set(row, cast);
+  }
+}
+
+void FollowUps::expire(const Call& call) const {
+  for (Row row = 0; row < table_.rows(); ++row) {
+    if (call.tick() < due_[row]) continue;
+    const Event* event = catalogue_.find(event_[row]);
+    const Role* lost = event != nullptr ? event->roles.lost(event->roles.arranged(casts_.get(row))) : nullptr;
+    if (event != nullptr && lost == nullptr && call.tick() <= lapses_[row]) continue;
+    call.remove(table_, table_.id(row));
+    lapsed_topic_.emit(call, [&](Json& out) {
+      std::string why = event == nullptr ? "it is no longer an event" : "there was no room for it in time";
+      if (lost != nullptr) why = join("its ", backquoted(lost->source.key()), " is gone");
+      out.field("event", call.text(event_[row])).field("after", cause_[row]);
+      out.field("director", call.text(directors_.name[directors_.table.row(owner_[row])]));
+      out.field("text", join(call.text(event_[row]), " will not follow: ", why));
+    });
+  }
+}
+
+void FollowUps::drop(const Call& call, Row director, Id occurrence) const {
+  for (Row row = 0; row < table_.rows(); ++row) {
+    if (owner_[row] != directors_.table.id(director)) continue;
+    if (occurrence == Id::none || cause_[row] == occurrence) call.remove(table_, table_.id(row));
+  }
+}
+
+Row FollowUps::next(Row director, const Event& event) const {
+  Row first = no_row;
+  for (Row row = 0; event.follows && row < table_.rows(); ++row) {
+    if (owner_.read()[row] != directors_.table.id(director) || event_.read()[row] != event.name) continue;
+    if (first == no_row || due(row) < due(first)) first = row;
+  }
+  return first;
+}
+
+Cast FollowUps::cast_due(const Call& call, Row director, const Event& event) const {
+  const Row row = next(director, event);
+  return row != no_row && due(row) <= call.tick() ? event.roles.arranged(casts_.get(row)) : Cast{};
+}
+
+void FollowUps::take(const Call& call, Row director, const Event& event) const {
+  const Row row = next(director, event);
+  if (row != no_row && due(row) <= call.tick()) call.remove(table_, table_.id(row));
+}
+
+}  // namespace tumult::events

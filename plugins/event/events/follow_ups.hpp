@@ -1,0 +1,40 @@
+// The events that earlier ones have asked for, each with the cast that it inherits.
+#pragma once
+
+#include "catalogue.hpp"
+
+namespace tumult::events {
+
+class FollowUps {
+ public:
+  FollowUps(const Setup& setup, const EventCatalogue& catalogue);
+
+  /// Notes what an occurrence that has run its course asks for.
+  void add(const Call& call, Row director, const Event& event, Id occurrence, const Cast& cast) const;
+  /// Drops those that are past their time, or have lost their event or one of their cast.
+  void expire(const Call& call) const;
+  /// Drops those that an occurrence asked for; with no occurrence, all of the director's.
+  void drop(const Call& call, Row director, Id occurrence = Id::none) const;
+
+  /// The event's follow-up that is due first, or `no_row`.
+  Row next(Row director, const Event& event) const;
+  Tick due(Row row) const { return due_.read()[row]; }
+  /// The cast of the event's first follow-up, if that is due; otherwise an empty one.
+  Cast cast_due(const Call& call, Row director, const Event& event) const;
+  /// Removes that follow-up, as it has been chosen.
+  void take(const Call& call, Row director, const Event& event) const;
+
+ private:
+  const EventCatalogue& catalogue_;
+  Directors directors_;
+  Write<Id> owner_;
+  Table table_;
+  Write<Symbol> event_;
+  Write<Id> cause_;
+  Write<Tick> due_;
+  Write<Tick> lapses_;
+  CastColumns casts_;
+  Topic lapsed_topic_;
+};
+
+}  // namespace tumult::events

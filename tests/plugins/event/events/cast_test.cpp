@@ -1,0 +1,111 @@
+// Roles and follow-ups.
+#include "support/directed.hpp"
+
+namespace {
+
+using support::Directed;
+using support::Direction;
+using namespace testing;
+
+constexpr const char* village =
+    "queries: {}, tables: {globals: {w: {x: 0}}, tables: {folk: {columns: {name: symbol, temper: 0, grudge: 0},"
+    "rows: [{name: Ann, temper: 9}, {name: Bo, temper: 5}, {name: Cy, temper: 1}]}}}";
+constexpr const char* rivals =
+    "roles: {one: {rows: folk, score: candidate.temper}, other: {rows: folk, if: [candidate != one, candidate.temper > 2], score: candidate.temper}},"
+    "start: one.grudge += 1; other.grudge += 2";
+
+Direction feuding(const std::string& feud, const std::string& more = "") {
+  return {.director = "policy: random, gap: 0s",
+          .events = tumult::join("Feud: {max_occurrences: 1, ", rivals, ", ", feud, "}, ", more),
+          .plugins = village};
+}
+
+std::vector<float> grudges(const Directed& world) {
+  const auto all = world.column<float>("folk", "grudge").read().all();
+  return {all.begin(), all.end()};
+}
+
+TEST(Roles, AreFilledInOrderAndNamedInRecordsAndEffects) {
+  Directed world(feuding(""));
+  world.calm();
+  const auto cast = world.records("event.start").at(0)["cast"];
+  EXPECT_EQ(cast["one"].id(), world.named("folk", "Ann"));
+  EXPECT_EQ(cast["other"].id(), world.named("folk", "Bo"));
+  EXPECT_THAT(grudges(world), ElementsAre(1, 2, 0));
+}
+
+TEST(Roles, WithNoCastTheEventIsRefusedUnlessACommandGivesOne) {
+  Directed world(feuding(""));
+  world.set("folk", "temper", world.named("folk", "Bo"), 0.0F);
+  world.calm();
+  EXPECT_EQ(world.call("director.why_not", R"({"event":"Feud"})")["reason"].text(), "cast");
+  EXPECT_THAT(world.refused("director.force", R"({"event":"Feud"})"), HasSubstr("`other` cannot be filled"));
+  EXPECT_THAT(world.refused("director.force", R"({"event":"Feud","cast":{"othr":"Cy"}})"), HasSubstr("other"));
+  EXPECT_THAT(world.refused("director.force", R"({"event":"Feud","cast":{"other":"Di"}})"), HasSubstr("Di"));
+  world.call("director.force", R"({"event":"Feud","cast":{"other":"Cy"}})");
+  world.calm();
+  EXPECT_THAT(grudges(world), ElementsAre(1, 0, 2));
+}
+
+TEST(Roles, MayBePoints) {
+  Directed world({.events = "Drop: {weight: 0, start: w.x = spot.x, roles: {spot: {ring: {radius: 4, points: 4}, around: 'vec(10, 0, 0)', score: candidate.x}}}",
+                  .plugins = village});
+  world.call("director.force", R"({"event":"Drop"})");
+  world.step();
+  EXPECT_GT(world.get<double>("w", "x"), 12);
+  world.call("director.force", R"({"event":"Drop","cast":{"spot":[3,4]}})");
+  world.step();
+  EXPECT_EQ(tumult::Json().value(world.records("event.start").back()["cast"]).text(), R"({"spot":[3,4,0]})");
+}
+
+void remove_bo(const Directed& world) {
+  world.call("world.remove", tumult::join(R"({"table":"folk","ids":[)", tumult::Json().value(world.named("folk", "Bo")).text(), "]}"));
+}
+
+TEST(Roles, AnEventThatLosesOneOfItsCastDuringItsWarningIsCalledOff) {
+  Directed world(feuding("warning: 2min"));
+  world.calm();
+  remove_bo(world);
+  world.calm(3);
+  EXPECT_THAT(world.log("event.cancel", "reason"), ElementsAre("cast@2"));
+}
+
+TEST(FollowUps, ComeAfterTheirDelayWithTheSameCastEvenAcrossASave) {
+  const Direction direction = feuding("duration: 2min, then: {event: Peace, after: 3min}", "Peace: {start: one.grudge = 7}");
+  const Directed before(direction);
+  before.calm(3);
+  before.set("folk", "temper", before.named("folk", "Cy"), 99.0F);
+  Directed world(direction);
+  world.load(before.save());
+  world.calm(20);
+  EXPECT_THAT(world.log(), ElementsAre("Peace@5"));
+  EXPECT_THAT(grudges(world), ElementsAre(7, 2, 0));
+}
+
+TEST(FollowUps, WaitForABeatThatAllowsThemOrLapse) {
+  for (const auto& [within, starts] : {std::pair("open", 2), std::pair("3min", 1)}) {
+    Direction direction = feuding(tumult::join("then: {event: Peace, within: ", within, "}"), "Peace: {weight: 0, tags: [kind]}");
+    direction.beats = "A: {lasts: 8min, forbid: [kind]}, B: {lasts: open}";
+    direction.story = "stories: {Raid: [A, B]}";
+    Directed world(direction);
+    world.calm(12);
+    EXPECT_THAT(world.log(), SizeIs(starts));
+    EXPECT_THAT(world.log().back(), AnyOf("Feud@0", "Peace@8"));
+    EXPECT_THAT(world.records("event.lapse"), SizeIs(2 - starts));
+  }
+}
+
+TEST(FollowUps, GoWithTheirCastTheirCauseOrTheRound) {
+  for (int loss = 0; loss < 3; ++loss) {
+    Directed world(feuding("then: [{event: Peace, after: 3min}]", "Peace: {}"));
+    world.calm();
+    if (loss == 0) remove_bo(world);
+    if (loss == 1) world.call("event.failed", world.latest("event.start"));
+    if (loss == 2) world.call("director.new_round");
+    world.calm(3);
+    EXPECT_THAT(world.log(), Not(Contains(StartsWith("Peace")))) << loss;
+  }
+  EXPECT_THAT(support::errors_of(feuding("then: {event: Peice}", "Peace: {}")), HasSubstr("Peace"));
+}
+
+}  // namespace

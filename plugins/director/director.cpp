@@ -22,7 +22,7 @@ Director::Director(Setup& setup)
       context_{settings_, directors_, metrics_, candidates_, stories_, model_},
       budget_(context_),
       learner_(setup, context_),
-      planner_(context_, learner_),
+      planner_(context_, learner_, stories_),
       stand_in_(setup, context_),
       records_(setup, context_) {
   setup.on_connect([this](Setup& own) { metrics_.gather(own); }, TUMULT_STAGE_LINK);

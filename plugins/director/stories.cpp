@@ -54,7 +54,7 @@ void Stories::advance(const Call& call, const tumult_situation& now) const {
 
 template <class Ask>
 void Stories::collect(Ask ask) {
-  const tumult_outline out{[](void* self, const tumult_beat* beat) { static_cast<Stories*>(self)->add(*beat); }, this};
+  const tumult_outline out{[](void* self, const tumult_beat* beat) { static_cast<Stories*>(self)->add(read_sized(beat)); }, this};
   used_ = 0;
   for (const auto& provider : providers_) {
     const std::size_t before = used_;
@@ -89,6 +89,12 @@ void Stories::add(const tumult_beat& told) {
   beat.from = elapsed_ - instant;
   elapsed_ += std::max(2 * instant, told.seconds);
   beat.until = elapsed_ - instant;
+  beat.seconds = std::max(2 * instant, told.seconds);
+  beat.at_least = told.at_least;
+  beat.exits.clear();
+  for (const tumult_exit& exit : std::span(told.exits, told.exit_count)) {
+    if (exit.metric < metrics_) beat.exits.push_back(exit);
+  }
   beat.flags = told.flags;
   beat.story = Symbol{told.story};
   beat.name = Symbol{told.name};
@@ -101,6 +107,16 @@ void Stories::add(const tumult_beat& told) {
     faulty_ = faulty_ || aim.metric >= metrics_ || !(aim.low <= aim.high);
     if (aim.metric < metrics_) beat.aims.push_back(aim);
   }
+}
+
+void Stories::end_early(std::size_t beat, double seconds) {
+  if (beats_[beat].until == math::infinity) return;
+  beats_[beat].until = seconds - instant;
+  for (++beat; beats_[beat].until != math::infinity; ++beat) {
+    beats_[beat].from = beats_[beat - 1].until;
+    beats_[beat].until = beats_[beat].from + beats_[beat].seconds;
+  }
+  beats_[beat].from = beats_[beat - 1].until;
 }
 
 bool Stories::quiet() const {

@@ -24,6 +24,9 @@ struct ExpectedBeat {
   Symbol name{};
   std::uint64_t serial = 0;
   Place place{};
+  double seconds = 0;
+  double at_least = 0;
+  std::vector<tumult_exit> exits;
   std::vector<tumult_aim> aims;
   std::vector<tumult_symbol> allow;
   std::vector<tumult_symbol> forbid;
@@ -47,6 +50,8 @@ class Stories {
 
   /// The first is the one that is announced.
   std::span<const ExpectedBeat> beats() const { return {beats_.data(), used_}; }
+  /// Expects a beat to end at some seconds from now, and brings the later ones of its story forward.
+  void end_early(std::size_t beat, double seconds);
   /// Whether a present beat refuses every event.
   bool quiet() const;
   void goal_at(double seconds, std::vector<Band>& goal) const;

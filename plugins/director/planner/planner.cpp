@@ -33,9 +33,10 @@ float bounded(double amount) { return static_cast<float>(std::clamp(amount, -1e1
 
 }  // namespace
 
-Planner::Planner(const DecisionContext& context, Learner& learner)
+Planner::Planner(const DecisionContext& context, Learner& learner, Stories& stories)
     : context_(context),
       learner_(learner),
+      stories_(stories),
       planned_events_(
           context.directors.hidden<std::array<Symbol, EventPlan::longest>>("planned_events", "What it has in mind")),
       planned_ticks_(context.directors.hidden<std::array<Tick, EventPlan::longest>>("planned_ticks", "For when")),
@@ -294,11 +295,42 @@ std::optional<std::uint32_t> Planner::varied_opening(const Decision& decision, f
   return varied;
 }
 
+bool Planner::foresee_exits(const Call& call, const Decision& decision) {
+  const auto beats = stories_.beats();
+  if (std::all_of(beats.begin(), beats.end(), [](const ExpectedBeat& beat) { return beat.exits.empty(); })) return false;
+  const Forecast& forecast = search_.forecast(recall(call, decision.row));
+  const auto leaves = [&](const ExpectedBeat& beat, int step) {
+    std::optional<bool> all_better;
+    for (const tumult_exit& exit : beat.exits) {
+      const float over = forecast.level(step, exit.metric) - posed(exit.metric, exit.level);
+      if (exit.above != 0 && over > 0) return true;
+      if (exit.above == 0) all_better = all_better.value_or(true) && over < 0;
+    }
+    return all_better.value_or(false);
+  };
+  bool any = false;
+  for (std::size_t beat = 0; beat < beats.size(); ++beat) {
+    for (int step = std::max(0, whole_steps(call.to_ticks(beats[beat].from)) - 1); step < horizon && !beats[beat].exits.empty(); ++step) {
+      const double seconds = call.to_seconds((step + 1) * context_.model.step());
+      if (seconds >= beats[beat].until) break;
+      if (seconds < beats[beat].from + std::max(beats[beat].at_least, call.dt()) || !leaves(beats[beat], step)) continue;
+      stories_.end_early(beat, seconds);
+      any = true;
+    }
+  }
+  return any;
+}
+
 void Planner::choose(const Call& call, Decision& decision) {
   pose_drift(decision);
-  pose_goals(call);
   pose_arriving(call, decision);
   pose_options(call, decision);
+  if (foresee_exits(call, decision)) {
+    problem_.options.clear();
+    problem_.pushes.clear();
+    pose_options(call, decision);
+  }
+  pose_goals(call);
   set_prices(decision);
   const EventPlan found = search_.run(recall(call, decision.row), context_.settings.effort,
                                       Dice(call, symbol("director.search"), decision.director).word());

@@ -8,7 +8,7 @@ namespace tumult::director {
 
 class Planner {
  public:
-  Planner(const DecisionContext& context, Learner& learner);
+  Planner(const DecisionContext& context, Learner& learner, Stories& stories);
 
   void choose(const Call& call, Decision& decision);
   /// Keeps a plan for the next search to start from.
@@ -28,6 +28,8 @@ class Planner {
   double disfavour(const Decision& decision, std::uint32_t event) const;
   /// An option that is nearly as good as the best and more in fashion, early in a round.
   std::optional<std::uint32_t> varied_opening(const Decision& decision, float least_cost);
+  /// Cuts short the beats whose exits the last plan would reach, and says whether there were any.
+  bool foresee_exits(const Call& call, const Decision& decision);
   void set_prices(const Decision& decision);
   std::span<const PlanPick> recall(const Call& call, Row director);
 
@@ -36,6 +38,7 @@ class Planner {
 
   const DecisionContext& context_;
   Learner& learner_;
+  Stories& stories_;
   Write<std::array<Symbol, EventPlan::longest>> planned_events_;
   Write<std::array<Tick, EventPlan::longest>> planned_ticks_;
   Write<std::array<double, EventPlan::longest>> planned_sizes_;

@@ -230,6 +230,13 @@ EventPlan PlanSearch::run(std::span<const PlanPick> earlier, double effort, std:
   return best;
 }
 
+const Forecast& PlanSearch::forecast(std::span<const PlanPick> earlier) {
+  EventPlan plan;
+  for (const PlanPick& pick : earlier) add(plan, pick);
+  forecast_.play(plan);
+  return forecast_;
+}
+
 EventPlan PlanSearch::opening_with(const EventPlan& plan, std::optional<std::uint32_t> option) {
   // What no longer fits is either put off or dropped, whichever is cheaper.
   EventPlan dropping;

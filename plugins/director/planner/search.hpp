@@ -15,6 +15,8 @@ class PlanSearch {
 
   /// Improves on what still fits of an earlier plan. `effort` is 1 for the usual amount of work.
   EventPlan run(std::span<const PlanPick> earlier, double effort, std::uint64_t luck);
+  /// How the game would go under what still fits of an earlier plan. It lasts until the next plan is played.
+  const Forecast& forecast(std::span<const PlanPick> earlier);
   /// What still fits of a plan once its first step is given to an option, or to none.
   EventPlan opening_with(const EventPlan& plan, std::optional<std::uint32_t> option);
   /// Whether an option chosen now, with nothing after it, does better than nothing at all.

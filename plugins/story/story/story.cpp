@@ -92,6 +92,7 @@ class Storyteller {
     StoryPosition at = locate(row);
     Tick length = std::max<Tick>(ends_.read()[row] - now.tick(), 1);
     double ahead = 0;
+    double surely_ahead = 0;
     for (int told = 0; at.beat != nullptr && told < most_beats_foretold; ++told) {
       const double round_time = now.round_time() + ahead;
       const std::array<const void*, 1> inputs{&round_time};
@@ -101,9 +102,16 @@ class Storyteller {
       beat.story = static_cast<tumult_symbol>(at.story->name);
       beat.serial = static_cast<std::uint64_t>(began_.read()[row]);
       beat.seconds = now.to_seconds(length);
+      const Tick passed = told == 0 ? now.tick() - began_.read()[row] : 0;
+      beat.at_least = now.to_seconds(std::max<Tick>(0, at.beat->at_least.least - passed));
+      list_exits(now, row, *at.beat);
+      beat.exits = exits_.data();
+      beat.exit_count = exits_.size();
       out.add(beat);
-      ahead += beat.seconds;
-      if (ahead > now.horizon()) return;
+      // What follows a beat that may end early is wanted too.
+      ahead += exits_.empty() ? beat.seconds : std::min(beat.seconds, now.horizon() / 2);
+      surely_ahead += exits_.empty() ? beat.seconds : std::min(beat.seconds, now.horizon()) / 4;
+      if (surely_ahead > now.horizon()) return;
       at = following(now, row, at);
       if (at.beat == nullptr) at = opening(draw(now, row, luck_.read()[row]));
       if (at.beat != nullptr) length = at.beat->lasts.mean();
@@ -168,6 +176,17 @@ class Storyteller {
     const Beat* beat = content_.beats.find(beat_.read()[row]);
     if (story == nullptr || beat == nullptr) return {};
     return {story, place_of(*story, beat, step_.read()[row], step_.read()[row]), beat};
+  }
+
+  void list_exits(const Call& call, Row row, const Beat& beat) {
+    exits_.clear();
+    for (const auto* exits : {&beat.any_worse, &beat.all_better}) {
+      const bool above = exits == &beat.any_worse;
+      for (const Exit& exit : *exits) {
+        const auto level = amount_of(call, exit.threshold.program, exit.threshold.source, directors_.table, Batch::of(row));
+        exits_.push_back({exit.metric.index(), above ? 1U : 0U, level.value_or(above ? math::infinity : -math::infinity)});
+      }
+    }
   }
 
   bool is_over(const Situation& now, Row row, const Beat& beat) const {
@@ -247,6 +266,7 @@ class Storyteller {
   Leanings leanings_;
   std::vector<double> weights_;
   std::vector<tumult_aim> aims_;
+  std::vector<tumult_exit> exits_;
 };
 
 }  // namespace

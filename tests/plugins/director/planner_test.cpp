@@ -162,6 +162,19 @@ TEST(Planning, WaitsSoThatAnEventLandsInTheBeatThatWantsIt) {
   EXPECT_THAT(world.log(), ElementsAre(AnyOf("Dragon@12", "Dragon@13", "Dragon@14")));
 }
 
+TEST(Planning, ForeseesThatABeatWillEndEarlyAndPreparesForTheNext) {
+  Directed world({.director = "",
+                  .metrics = scaled,
+                  .events = "Dragon: {chaos: {Hostile: 60}, max_occurrences: 1, warning: 3min}",
+                  .beats = "Mend: {goal: {Hostile: 0}, lasts: open, end_if_all_better: {Medical: 60}, recovery: false},"
+                           "Attack: {goal: {Hostile: 60}, lasts: open}",
+                  .story = "stories: {Raid: [Mend, Attack]}"});
+  double wounds = 100;
+  for (int tick = 0; tick < 25; ++tick, wounds *= 0.96) world.hold(R"("Hostile":0,"Medical":)" + std::to_string(wounds));
+  EXPECT_THAT(world.beats(), ElementsAre("Mend@0", "Attack@13"));
+  EXPECT_THAT(world.log(), ElementsAre(AnyOf("Dragon@11", "Dragon@12", "Dragon@13")));
+}
+
 TEST(Planning, DoesNotFillOneGapTwice) {
   Directed world({.director = "gap: 1min", .metrics = scaled, .events = "Dragon: {chaos: {Hostile: 60}}"});
   world.calm();

@@ -26,6 +26,13 @@ typedef struct tumult_aim {
   double high;
 } tumult_aim;
 
+/* A level of a metric at which a beat ends early. Never grows. */
+typedef struct tumult_exit {
+  uint32_t metric;
+  uint32_t above; /* 1: the beat ends once this metric is above it. 0: once this and all like it are below theirs. */
+  double level;
+} tumult_exit;
+
 enum {
   TUMULT_BEAT_RECOVERY = 1, /* Nothing harmful may be sent. */
   TUMULT_BEAT_QUIET = 2     /* Nothing at all may be sent. */
@@ -45,6 +52,10 @@ typedef struct tumult_beat {
   uint32_t allow_count;
   uint32_t forbid_count;
   tumult_place place;
+  /* Added later. */
+  const tumult_exit* exits; /* For a planner to foresee. The story itself still ends the beat. */
+  uint64_t exit_count;
+  double at_least; /* How many of its `seconds` pass before an exit may be taken. */
 } tumult_beat;
 
 /* Takes one beat, and copies it. */

@@ -72,11 +72,12 @@ bool choose_follow_up(const Call& call, Decision& decision) {
 
 bool choose_overdue(const Call& call, const DecisionContext& context, Decision& decision) {
   for (const Value timer : decision.pacing->force_after) {
-    Tick last = context.directors.round_began.read()[decision.row];
+    const bool game_time = on_calendar(timer);
+    Tick last = context.directors.round_began.read()[decision.row] - (game_time ? context.directors.skipped.read()[decision.row] : 0);
     bool any_open = false;
     for (std::uint32_t event = 0; event < context.candidates.size(); ++event) {
       if (!context.candidates[event].answers_to(timer.key())) continue;
-      last = std::max(last, decision.gates[event].last);
+      last = std::max(last, decision.gates[event].last - (game_time ? decision.gates[event].skipped : 0));
       any_open = any_open || decision.ratings[event].refused == nullptr;
     }
     if (!any_open || call.tick() - last < call.to_ticks(timer.number())) continue;

@@ -37,6 +37,9 @@ Director::Director(Setup& setup)
   });
   setup.outcome("goal_error", "The mean squared distance from the goal, in scales, over its metrics and measurements",
                 [this](Call&) { return goal_error(); });
+  setup.on_connect([this](Setup& own) {
+    on_skip(own, "director", SkipStage::react, [this](Call& call, double seconds) { skip(call.to_ticks(seconds)); });
+  });
   add_reports(setup);
   add_orders(setup);
   add_questions(setup);
@@ -75,7 +78,7 @@ void Director::restore(Call& call) {
 
 void Director::follow_patch(const Call& call, Row row) {
   // Only a director that the patch has added can be late for its first measurement.
-  if (directors_.measured_at[row] < 0 && directors_.due[row] < call.tick()) begin_round(call, row);
+  if (directors_.measured_at[row] < 0 && directors_.due[row] + directors_.skipped[row] < call.tick()) begin_round(call, row);
   directors_.due[row] = std::min(directors_.due[row], call.tick() + settings_.every);
 
   const std::string_view mode = call.text(directors_.mode[row]);
@@ -105,17 +108,28 @@ void Director::begin_round(const Call& call, Row row) {
   planner_.remember(row, {});
   directors_.round_luck[row] = Dice(call, symbol("director.round"), id).word();
   directors_.round_began[row] = directors_.due[row] = directors_.decided_at[row] = call.tick();
-  directors_.suspended_until[row] = directors_.silence_due[row] = 0;
+  directors_.suspended_until[row] = directors_.silence_due[row] = directors_.skipped[row] = 0;
   directors_.round_time[row] = directors_.players[row] = 0;
   directors_.story[row] = directors_.beat[row] = Symbol::none;
   directors_.beat_events[row] = directors_.stale_count[row] = 0;
   directors_.measured_at[row] = -1;
 }
 
+void Director::skip(Tick ticks) const {
+  for (Row row = 0; row < directors_.table.rows(); ++row) {
+    directors_.skipped[row] += ticks;
+    if (settings_.every_in_game_time) directors_.due[row] -= ticks;
+  }
+}
+
+Tick Director::first_decision(Row row) const {
+  const Tick skipped = settings_.first_decision.game_time ? directors_.skipped.read()[row] : 0;
+  return directors_.round_began.read()[row] + settings_.first_decision.least - skipped;
+}
+
 void Director::direct(const Call& call, Row row) {
-  const Tick first_decision = directors_.round_began[row] + settings_.first_decision;
   const Tick next = call.tick() + settings_.every;
-  directors_.due[row] = call.tick() < first_decision ? std::min(next, first_decision) : next;
+  directors_.due[row] = call.tick() < first_decision(row) ? std::min(next, first_decision(row)) : next;
 
   measure(call, row);
   stories_.advance(call, situation(call));
@@ -238,7 +252,7 @@ void Director::call_off_refused(const Call& call) {
 const char* Director::hold(const Call& call) const {
   const Row row = decision_.row;
   if (call.tick() < directors_.suspended_until.read()[row]) return "the director is suspended";
-  if (call.tick() < directors_.round_began.read()[row] + settings_.first_decision)
+  if (call.tick() < first_decision(row))
     return "`first_decision` has not come";
   return decision_.stale.empty() ? nullptr : "the game's measurements are stale";
 }
@@ -246,7 +260,9 @@ const char* Director::hold(const Call& call) const {
 bool Director::gap_passed(const Call& call, double share) const {
   const Tick length = decision_.pacing->gap.at(share);
   return std::all_of(decision_.recent.begin(), decision_.recent.end(),
-                     [&](const Start& start) { return call.tick() >= start.tick + std::max<Tick>(length, 1); });
+                     [&](const Start& start) {
+ const Tick skipped = decision_.pacing->gap.game_time ? start.skipped : 0;
+ return call.tick() >= start.tick + std::max<Tick>(length - skipped, 1); });
 }
 
 bool Director::decide(const Call& call, bool only_overdue) {

@@ -25,6 +25,8 @@ class Director {
   void follow_patch(const Call& call, Row row);
   void begin_round(const Call& call, Row row);
 
+  void skip(Tick ticks) const;
+  Tick first_decision(Row row) const;
   void direct(const Call& call, Row row);
   void measure(const Call& call, Row row);
   /// Starts a decision from the latest measurement.

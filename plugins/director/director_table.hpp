@@ -53,6 +53,7 @@ struct DirectorTable {
   Write<Tick> measured_at = hidden<Tick>("measured_at", "The tick of its latest measurement in this round, or -1");
   Write<std::uint32_t> stale_count = hidden<std::uint32_t>("stale_count", "How many metrics were stale then");
   Write<double> gap_share = hidden<double>("gap_share", "Where the present gap lies between its least and its most");
+  Write<Tick> skipped = hidden<Tick>("skipped", "The ticks that the calendar has skipped in its round");
   Write<Tick> pace = hidden<Tick>("pace", "The usual time between two of its events");
   Write<Tick> decided_at = hidden<Tick>("decided_at", "The tick of its latest decision");
   Write<Tick> silence_due = hidden<Tick>("silence_due", "When to say why it has started nothing; 0 if not yet set");

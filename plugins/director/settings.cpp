@@ -92,11 +92,10 @@ DirectorSettings::DirectorSettings(const Setup& setup) {
     named.push_back(read_pacing(setup, own, [&](const char* key) { return own[key] ? own[key] : common_value(key); }));
   }
 
-  const auto ticks = [&](const char* name, const char* fallback, const char* help) {
-    return setup.to_ticks(setup.setting({name, "duration 0..", help, fallback}).number());
-  };
-  first_decision = ticks("first_decision", "0s", "How long into a round it only measures");
-  every = std::max<Tick>(1, ticks("every", "30s", "How often it measures and may act"));
+  first_decision = Interval(setup, setup.setting({"first_decision", "duration 0..", "How long into a round it only measures", "0s"}));
+  const Interval period(setup, setup.setting({"every", "duration 0..", "How often it measures and may act", "30s"}));
+  every = std::max<Tick>(1, period.least);
+  every_in_game_time = period.game_time;
   pick_from = setup.setting({"pick_from", "integer 1..", "`greedy` draws among this many of the best", "1"}).integer();
   measure_only = setup.flag("measure_only", false, "Measure, learn and say what it would choose, but start nothing");
   stale_after =
@@ -108,7 +107,7 @@ DirectorSettings::DirectorSettings(const Setup& setup) {
 
   learn = setup.flag("learn", true, "Whether it learns what events do and how metrics drift");
   learned = setup.setting(GameModel::setting());
-  lookahead = ticks("lookahead", optional, "How far `planner` looks; by default 40 measurements or 10 gaps, if longer");
+  lookahead = setup.to_ticks(setup.setting({"lookahead", "duration 0..", "How far `planner` looks; by default 40 measurements or 10 gaps, if longer", optional}).number());
   if (lookahead == 0)
     lookahead = std::max<Tick>(horizon * std::min<Tick>(every, INT64_MAX / 256),
                                10 * std::min<Tick>(common.gap.least, INT64_MAX / 256));

@@ -30,8 +30,9 @@ struct DirectorSettings {
 
   Pacing common;
   std::vector<Pacing> named;
-  Tick first_decision = 0;
+  Interval first_decision;
   Tick every = 1;
+  bool every_in_game_time = false;
   std::size_t pick_from = 1;
   bool measure_only = false;
   Value stale_after;

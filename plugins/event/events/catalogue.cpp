@@ -51,12 +51,11 @@ std::string statements_of(Value effects) {
 }
 
 Event read_event(const Setup& setup, Value source) {
-  const auto ticks = [&](const char* key) { return setup.to_ticks(source[key].number()); };
   const Value most = source["max_occurrences"];
   return {.source = source,
           .name = setup.intern(source.key()),
-          .earliest = ticks("earliest"),
-          .cooldown = ticks("cooldown"),
+          .earliest = Interval(setup, source["earliest"]),
+          .cooldown = Interval(setup, source["cooldown"]),
           .warning = Interval(setup, source["warning"]),
           .duration = Interval(setup, source["duration"]),
           .overlaps = source["overlaps"].flag(),
@@ -122,7 +121,7 @@ EventCatalogue::EventCatalogue(const Setup& setup) {
                         .weight = event.gates.weight,
                         .warning = event.warning.mean(),
                         .duration = event.duration.mean(),
-                        .spacing = std::max(event.cooldown, event.overlaps ? 0 : event.duration.mean()),
+                        .spacing = std::max(event.cooldown.least, event.overlaps ? 0 : event.duration.mean()),
  .cost = source["cost"].number(), .living = source["living"].number(), .min_size = source["min_size"].number()});
   }
   std::sort(by_symbol_.begin(), by_symbol_.end());

@@ -27,8 +27,8 @@ struct Event {
 
   Value source;
   Symbol name{};
-  Tick earliest = 0;
-  Tick cooldown = 0;
+  Interval earliest{};
+  Interval cooldown{};
   Interval warning{};
   Interval duration{};
   bool overlaps = false;

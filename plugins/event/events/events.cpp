@@ -28,6 +28,10 @@ class Events {
     add_views(setup);
   }
 
+  void connect(Setup& setup) {
+    on_skip(setup, "events", SkipStage::react, [this](Call& call, double seconds) { occurrences_.skip(call, call.to_ticks(seconds)); });
+  }
+
   void restore(Call& call) {
     if (call.load().patched != 0) occurrences_.follow_patch(call);
   }
@@ -114,8 +118,9 @@ class Events {
     for (const Event& event : catalogue_.all()) {
       tumult_event_gate& gate = gates[catalogue_.index(event)];
       gate.left = event.max_occurrences - std::min(gate.count, event.max_occurrences);
-      shut(gate, directors_.round_began[director] + event.earliest, &refusals::too_early);
-      shut(gate, gate.last + event.cooldown, &refusals::cooldown);
+      const Tick skipped_in_round = event.earliest.game_time ? directors_.skipped[director] : 0;
+      shut(gate, directors_.round_began[director] + event.earliest.least - skipped_in_round, &refusals::too_early);
+      shut(gate, gate.last + event.cooldown.least - (event.cooldown.game_time ? gate.skipped : 0), &refusals::cooldown);
       Refusal lasting = event.refusal(call, directors_, director);
       if (lasting == nullptr && gate.left == 0) lasting = &refusals::used_up;
       if (lasting != nullptr) shut(gate, TUMULT_NEVER, lasting);

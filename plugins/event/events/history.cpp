@@ -13,6 +13,7 @@ EventHistory::EventHistory(const Setup& setup, const EventCatalogue& catalogue)
                                                             "The latest starts, oldest first")),
       occurrence_(setup.private_column<std::array<Id, kept>>(directors_.table, "recent_ids", "Their ids")),
       start_(setup.private_column<std::array<Tick, kept>>(directors_.table, "recent_ticks", "Their ticks")),
+      skipped_before_(setup.private_column<std::array<Tick, kept>>(directors_.table, "recent_skips", "The ticks skipped in the round before each")),
       size_(setup.private_column<std::array<double, kept>>(directors_.table, "recent_sizes", "Their sizes")),
       price_(setup.private_column<std::array<double, kept>>(directors_.table, "recent_prices", "What they cost")),
       credits_(setup.providers<tumult_director>(TUMULT_DIRECTOR_ID).front().functions->credits),
@@ -21,6 +22,7 @@ EventHistory::EventHistory(const Setup& setup, const EventCatalogue& catalogue)
       tallies_(setup, tally_owner_, setup.guarded_column<Symbol>(tally_table_, "event", "The event")),
       tally_count_(setup.guarded_column<std::uint32_t>(tally_table_, "count", "How many there were")),
       tally_last_(setup.guarded_column<Tick>(tally_table_, "last", "The tick of the last")),
+      tally_skipped_(setup.guarded_column<Tick>(tally_table_, "skipped", "The ticks skipped in the round before the last")),
       barred_until_(setup.guarded_column<Tick>(tally_table_, "barred_until", "When its veto ends")),
       failures_(setup.guarded_column<std::uint32_t>(tally_table_, "failures", "How often it has failed to start")),
       retry_at_(setup.guarded_column<Tick>(tally_table_, "retry_at", "When it may be tried again")) {
@@ -32,12 +34,14 @@ void EventHistory::add(const Call& call, Row director, Symbol event, Id occurren
     const Row tally = tallies_.obtain(call, directors_.table.id(director), event_[director][0]);
     ++tally_count_[tally];
     tally_last_[tally] = std::max(tally_last_[tally], start_[director][0]);
+    tally_skipped_[tally] = std::max(tally_skipped_[tally], skipped_before_[director][0]);
     erase(director, 0);
   }
   const std::size_t lane = length_[director]++;
   event_[director][lane] = event;
   occurrence_[director][lane] = occurrence;
   start_[director][lane] = start;
+  skipped_before_[director][lane] = directors_.skipped[director];
   size_[director][lane] = size;
   price_[director][lane] = price;
   if (credits_) credits_[director] -= price;
@@ -51,6 +55,7 @@ void EventHistory::erase(Row director, std::size_t lane) {
   close_up(event_[director]);
   close_up(occurrence_[director]);
   close_up(start_[director]);
+  close_up(skipped_before_[director]);
   close_up(size_[director]);
   close_up(price_[director]);
   length_[director] = std::min<std::size_t>(length_[director], kept) - 1;
@@ -89,9 +94,11 @@ void EventHistory::note_failure(const Call& call, Row director, Symbol event, st
       call.tick() + away.value_or(turns * std::min<Tick>(directors_.pace[director], TUMULT_NEVER / turns));
 }
 
-void EventHistory::postpone(Row director, Id occurrence) {
+void EventHistory::move(Row director, Id occurrence, Tick start) {
   for (std::size_t lane = 0; lane < kept; ++lane) {
-    if (occurrence_[director][lane] == occurrence) ++start_[director][lane];
+    if (occurrence_[director][lane] != occurrence) continue;
+    start_[director][lane] = start;
+    skipped_before_[director][lane] = directors_.skipped[director];
   }
 }
 
@@ -106,7 +113,7 @@ std::span<const tumult_event_start> EventHistory::recent(Row director) {
   recent_.clear();
   for (std::size_t lane = 0; lane < std::min<std::size_t>(length_.read()[director], kept); ++lane) {
     if (const Event* event = catalogue_.find(event_.read()[director][lane])) {
-      recent_.push_back({catalogue_.index(*event), start_.read()[director][lane], size_.read()[director][lane]});
+      recent_.push_back({catalogue_.index(*event), start_.read()[director][lane], directors_.skipped[director] - skipped_before_.read()[director][lane], size_.read()[director][lane]});
     }
   }
   return recent_;
@@ -115,17 +122,19 @@ std::span<const tumult_event_start> EventHistory::recent(Row director) {
 void EventHistory::tally(const Call& call, Row director, std::span<tumult_event_gate> gates) {
   for (const Event& event : catalogue_.all()) {
     tumult_event_gate& gate = gates[catalogue_.index(event)];
-    gate = {.last = TUMULT_LONG_AGO, .awaited = TUMULT_NEVER};
+    gate = {.last = TUMULT_LONG_AGO, .skipped = directors_.skipped[director], .awaited = TUMULT_NEVER};
     const Row tally = tallies_.find(directors_.table.id(director), event.name);
     if (tally == no_row) continue;
     gate.opens = std::max(barred_until_.read()[tally], retry_at_.read()[tally]);
     if (gate.opens > call.tick())
       gate.shut = gate.opens == retry_at_.read()[tally] ? &refusals::failed : &refusals::vetoed;
     gate.count = tally_count_.read()[tally];
+    gate.skipped -= tally_skipped_.read()[tally];
     if (gate.count > 0) gate.last = tally_last_.read()[tally];
   }
   for (const tumult_event_start& start : recent(director)) {
     ++gates[start.event].count;
+    gates[start.event].skipped = std::min(gates[start.event].skipped, start.skipped);
     gates[start.event].last = std::max(gates[start.event].last, start.tick);
   }
 }

@@ -19,8 +19,8 @@ class EventHistory {
   bool strike(Row director, Id occurrence);
   /// Whose latest starts include this occurrence, and as what event; `no_row` if nobody's.
   std::pair<Row, Symbol> find(Id occurrence) const;
-  /// Moves a coming start a tick later.
-  void postpone(Row director, Id occurrence);
+  /// Moves a coming start, and notes that it has not started yet.
+  void move(Row director, Id occurrence, Tick start);
   /// Keeps an event from being chosen before a tick, as it was vetoed.
   void bar(const Call& call, Row director, Symbol event, Tick until);
   /// Keeps an event that failed away for a while: by default a few of the director's turns, and more each time.
@@ -44,6 +44,7 @@ class EventHistory {
   Latest<Symbol> event_;
   Latest<Id> occurrence_;
   Latest<Tick> start_;
+  Latest<Tick> skipped_before_;
   Latest<double> size_;
   Latest<double> price_;
   Write<double> credits_;
@@ -52,6 +53,7 @@ class EventHistory {
   Index<Id, Symbol> tallies_;
   Write<std::uint32_t> tally_count_;
   Write<Tick> tally_last_;
+  Write<Tick> tally_skipped_;
   Write<Tick> barred_until_;
   Write<std::uint32_t> failures_;
   Write<Tick> retry_at_;

@@ -116,25 +116,56 @@ void Occurrences::run(const Call& call) {
       finish(call, row);
     } else if (stage(row) == OccurrenceStage::running) {
       carry_on(call, row, *event);
-    } else if (!forced_[row] && call.tick() < directors_.suspended_until[director(row)]) {
+    } else if (is_held(call, row)) {
       // The warning stands still, and is given again when the suspension ends.
       stage_[row] = static_cast<std::uint8_t>(OccurrenceStage::chosen);
-      ++starts_[row];
-      ends_[row] = std::min<Tick>(ends_[row] + 1, TUMULT_NEVER);
-      history_.postpone(director(row), table_.id(row));
+      move(row, 1);
+      history_.move(director(row), table_.id(row), starts_[row]);
     } else if (call.tick() >= starts_[row]) {
       due_.push_back(table_.id(row));
     } else if (stage(row) == OccurrenceStage::chosen) {
       warn(call, row, *event);
     }
   }
+  start_due(call, true);
+}
+
+bool Occurrences::is_held(const Call& call, Row row) const {
+  return !forced_[row] && call.tick() < directors_.suspended_until[director(row)];
+}
+
+void Occurrences::move(Row row, Tick by) const {
+  starts_[row] += by;
+  if (ends_[row] < TUMULT_NEVER) ends_[row] += by;
+}
+
+void Occurrences::skip(const Call& call, Tick ticks) {
+  due_.clear();
+  for (Row row = 0; row < table_.rows(); ++row) {
+    const Event* event = catalogue_.find(event_[row]);
+    if (event == nullptr) continue;
+    if (stage(row) == OccurrenceStage::running) {
+      if (!event->duration.game_time) continue;
+      move(row, -ticks);
+      age_[row] = call.to_seconds(call.tick() - starts_[row]);
+      if (call.tick() >= ends_[row]) complete(call, row);
+    } else {
+      if (event->warning.game_time && !is_held(call, row)) move(row, -std::min(ticks, starts_[row] - call.tick()));
+      history_.move(director(row), table_.id(row), starts_[row]);
+      if (call.tick() >= starts_[row] && !is_held(call, row)) due_.push_back(table_.id(row));
+    }
+  }
+  start_due(call, false);
+}
+
+void Occurrences::start_due(const Call& call, bool with_first_tick) {
   for (const Id id : due_) {
     call.remove_now();  // Its gates must see what the one before it has used up.
     const Row row = table_.row(id);
     const Event& event = *catalogue_.find(event_[row]);
     if (const Refusal gate = closed_gate(call, row, event)) {
       cancel(call, director(row), event.name, id, "gate", gate);
-    } else if (start(call, row, event)) {
+    } else if (start(call, row, event) && (with_first_tick || ends_[row] <= call.tick())) {
       carry_on(call, row, event);
     }
   }

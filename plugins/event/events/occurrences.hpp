@@ -33,6 +33,8 @@ class Occurrences {
   Id force(const Call& call, Row director, const Casting& casting, bool warn);
   /// Counts an occurrence that the game has carried out by itself.
   Id note(const Call& call, Row director, const Casting& casting);
+  /// Lets skipped ticks pass for the warnings and durations that are in game time.
+  void skip(const Call& call, Tick ticks);
   /// Moves every occurrence on by a tick.
   void run(const Call& call);
   /// Ends an occurrence that has run its course, and notes its follow-ups.
@@ -48,6 +50,9 @@ class Occurrences {
   void follow_patch(const Call& call);
 
  private:
+  void move(Row row, Tick by) const;
+  bool is_held(const Call& call, Row row) const;
+  void start_due(const Call& call, bool with_first_tick);
   void end_removed(const Call& call, Row row) const;
   Row spawn(const Call& call, Row director, const Casting& casting, bool warn);
   void warn(const Call& call, Row row, const Event& event);

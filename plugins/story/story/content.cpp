@@ -63,8 +63,8 @@ const T* resolve(const Setup& setup, const NamedList<T>& list, const char* what,
 void read_beat(const Setup& setup, Beat& beat) {
   const Value source = beat.source;
   beat.lasts = Interval(setup, source["lasts"]);
-  beat.at_least = setup.to_ticks(source["at_least"].number());
-  if (beat.at_least > beat.lasts.most) {
+  beat.at_least = Interval(setup, source["at_least"]);
+  if (beat.at_least.least > beat.lasts.most) {
     setup.warn(source["at_least"].place(), "`at_least` is longer than `lasts`, which ends the beat first");
   }
   const bool recovery = source["recovery"] ? source["recovery"].flag() : source["end_if_all_better"].size() > 0;

@@ -36,7 +36,7 @@ struct Beat {
   Value source;
   Symbol name{};
   Interval lasts{};
-  Tick at_least = 0;
+  Interval at_least{};
   std::uint32_t flags = 0;
   std::vector<tumult_symbol> allow{};
   std::vector<tumult_symbol> forbid{};

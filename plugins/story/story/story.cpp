@@ -12,6 +12,7 @@ namespace tumult::story {
 namespace {
 
 constexpr int most_beats_foretold = 64;
+constexpr int most_beats_skipped = 1000;
 
 /// Where a director is. The beat is not the story's own at `step` while a branch has led outside the story.
 struct StoryPosition {
@@ -31,6 +32,7 @@ class Storyteller {
         beat_(setup.private_column<Symbol>(directors_.table, "plot_beat", "Its present beat")),
         began_(setup.private_column<Tick>(directors_.table, "plot_began", "The tick when that began")),
         ends_(setup.private_column<Tick>(directors_.table, "plot_ends", "The tick when it is due to end")),
+        skipped_(setup.private_column<Tick>(directors_.table, "plot_skipped", "The ticks that the calendar has skipped since it began")),
         luck_(setup.private_column<double>(directors_.table, "plot_luck", "The draw for the next story")),
         drawn_(setup.private_column<bool>(directors_.table, "plot_drawn", "Whether the story was drawn from the mode")),
         wanted_(setup.private_column<Symbol>(directors_.table, "plot_wanted", "A story that a command has asked for")) {
@@ -67,30 +69,19 @@ class Storyteller {
 
   void advance(const Situation& now) {
     const Row row = directors_.table.row(now.director());
-    const StoryPosition here = locate(row);
-    if (here.beat != nullptr && !is_over(now, row, *here.beat)) return;
-    StoryPosition next = here.beat != nullptr ? following(now, row, here) : resumed(row);
-    if (next.beat == nullptr) {
-      Dice dice(now, symbol("story.next"), now.director());
-      const double luck = here.beat != nullptr ? luck_[row] : dice.uniform();
-      const Story* wanted = content_.stories.find(std::exchange(wanted_[row], Symbol::none));
-      next = opening(wanted != nullptr ? wanted : draw(now, row, luck));
-      drawn_[row] = wanted == nullptr;
-      luck_[row] = dice.uniform();
+    // A skip may have run through several beats.
+    for (int passed = 0; passed < most_beats_skipped; ++passed) {
+      const StoryPosition here = locate(row);
+      const bool runs_out = here.beat != nullptr && skipped_[row] > 0 && now.tick() >= ends(row, *here.beat);
+      if (passed > 0 ? !runs_out : here.beat != nullptr && !is_over(now, row, *here.beat)) return;
+      move_on(now, row, here);
     }
-    story_[row] = next.beat != nullptr ? next.story->name : Symbol::none;
-    if (next.beat == nullptr) return;
-    const double luck = Dice(now, symbol("story.lasts"), now.director()).uniform();
-    step_[row] = static_cast<std::uint32_t>(next.step);
-    beat_[row] = next.beat->name;
-    began_[row] = now.tick();
-    ends_[row] = std::min<Tick>(now.tick() + next.beat->lasts.at(luck), TUMULT_NEVER);
   }
 
   void outline(const Situation& now, Outline& out) {
     const Row row = directors_.table.row(now.director());
     StoryPosition at = locate(row);
-    Tick length = std::max<Tick>(ends_.read()[row] - now.tick(), 1);
+    Tick length = at.beat != nullptr ? std::max<Tick>(ends(row, *at.beat) - now.tick(), 1) : 0;
     double ahead = 0;
     double surely_ahead = 0;
     for (int told = 0; at.beat != nullptr && told < most_beats_foretold; ++told) {
@@ -130,10 +121,35 @@ class Storyteller {
  private:
   void compile(const Setup& setup) {
     content_.compile(setup, directors_);
+    on_skip(setup, "story", SkipStage::react, [this](Call& call, double seconds) {
+      for (Tick& skipped : skipped_.all()) skipped += call.to_ticks(seconds);
+    });
     leanings_ = Leanings(setup);
     for (std::size_t index = 0; index < content_.stories.all.size(); ++index) {
       leanings_.add(setup, index, content_.stories.all[index].source["memes"]);
     }
+  }
+
+  void move_on(const Situation& now, Row row, const StoryPosition& here) {
+    const Tick overrun = here.beat != nullptr && here.beat->lasts.game_time
+                             ? std::clamp<Tick>(now.tick() - ends(row, *here.beat), 0, skipped_[row]) : 0;
+    StoryPosition next = here.beat != nullptr ? following(now, row, here) : resumed(row);
+    if (next.beat == nullptr) {
+      Dice dice(now, symbol("story.next"), now.director());
+      const double luck = here.beat != nullptr ? luck_[row] : dice.uniform();
+      const Story* wanted = content_.stories.find(std::exchange(wanted_[row], Symbol::none));
+      next = opening(wanted != nullptr ? wanted : draw(now, row, luck));
+      drawn_[row] = wanted == nullptr;
+      luck_[row] = dice.uniform();
+    }
+    story_[row] = next.beat != nullptr ? next.story->name : Symbol::none;
+    if (next.beat == nullptr) return;
+    const double luck = Dice(now, symbol("story.lasts"), now.director()).uniform();
+    step_[row] = static_cast<std::uint32_t>(next.step);
+    beat_[row] = next.beat->name;
+    began_[row] = now.tick();
+    skipped_[row] = overrun;
+    ends_[row] = std::min<Tick>(now.tick() + next.beat->lasts.at(luck), TUMULT_NEVER);
   }
 
   void follow_patch(const Call& call, Row row) {
@@ -189,9 +205,11 @@ class Storyteller {
     }
   }
 
+  Tick ends(Row row, const Beat& beat) const { return ends_.read()[row] - (beat.lasts.game_time ? skipped_.read()[row] : 0); }
+
   bool is_over(const Situation& now, Row row, const Beat& beat) const {
-    if (now.tick() >= ends_[row]) return true;
-    if (now.tick() < began_[row] + beat.at_least) return false;
+    if (now.tick() >= ends(row, beat)) return true;
+    if (now.tick() < began_[row] + beat.at_least.least - (beat.at_least.game_time ? skipped_[row] : 0)) return false;
     const Batch director = Batch::of(row);
     const auto threshold = [&](const Exit& exit) {
       return amount_of(now, exit.threshold.program, exit.threshold.source, directors_.table, director);
@@ -260,6 +278,7 @@ class Storyteller {
   Write<Symbol> beat_;
   Write<Tick> began_;
   Write<Tick> ends_;
+  Write<Tick> skipped_;
   Write<double> luck_;
   Write<bool> drawn_;
   Write<Symbol> wanted_;

@@ -8,6 +8,7 @@
 #include <optional>
 #include <tumult/random.hpp>
 #include <tumult/setup.hpp>
+#include <tumult/unstable/game_clock.hpp>
 
 namespace tumult {
 
@@ -63,6 +64,7 @@ struct Directors {
         players(setup.read<double>("directors", "players")),
         round_began(setup.read<Tick>("directors", "round_began")),
         suspended_until(setup.read<Tick>("directors", "suspended_until")),
+        skipped(setup.read<Tick>("directors", "director.skipped")),
         pace(setup.read<Tick>("directors", "director.pace")) {}
 
   static Field parameter() {
@@ -85,6 +87,7 @@ struct Directors {
   Read<double> players;
   Read<Tick> round_began;
   Read<Tick> suspended_until;
+  Read<Tick> skipped;  ///< The ticks that the calendar has skipped in its round.
   Read<Tick> pace;  ///< The usual time between two of its events.
 };
 
@@ -102,10 +105,16 @@ struct Interval {
 
   Tick least = 0;
   Tick most = 0;
+  bool game_time = false;  ///< Whether it passes when the calendar is skipped.
 
   Interval() = default;
   Interval(const Context& context, Value given) {
     least = context.to_ticks((given.is_list() ? given.at(0) : given).number());
+    game_time = on_calendar(given.is_list() ? given.at(0) : given);
+    if (given.is_list() && on_calendar(given.at(1)) != game_time && least > 0) {
+      context.error(given.place(), "both ends of a range must be in game time, or neither");
+    }
+    game_time = game_time || on_calendar(given.at(1));
     if (given.text() == "open") least = TUMULT_NEVER;
     most = given.is_list() ? context.to_ticks(given.at(1).number()) : least;
     if (given.is_list() && (given.size() != 2 || most < least)) {

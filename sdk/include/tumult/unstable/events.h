@@ -38,6 +38,7 @@ typedef struct tumult_event_gate {
   const tumult_refusal* shut; /* Why it may not be chosen, or null if it may. */
   int64_t opens;              /* When time alone will open it, or TUMULT_NEVER. */
   int64_t last;               /* Its latest start in this round, or TUMULT_LONG_AGO. */
+  int64_t skipped; /* The ticks that the calendar has skipped since then, or in the round. */
   int64_t awaited; /* When its next follow-up is due, or TUMULT_NEVER. */
   double magnitude; /* The size that it would have. */
   uint32_t count;             /* Occurrences in this round. */
@@ -48,6 +49,7 @@ typedef struct tumult_event_gate {
 typedef struct tumult_event_start {
   uint32_t event;
   int64_t tick;
+  int64_t skipped; /* The ticks that the calendar has skipped since it started. */
   double magnitude;
 } tumult_event_start;
 

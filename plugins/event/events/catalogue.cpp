@@ -14,7 +14,7 @@ Field event_settings() {
       "", "map of object or path", "Each event by name; or under `file`, a spreadsheet with a row for each", required,
       Gates::fields(
           {{"chaos", "map of number", "What it is expected to add to each metric; help is negative", "{}"},
-           {"text", "text", "A sentence for its start's record", optional},
+           {"text", "text", "A sentence for its start's record, which may hold {expressions}", optional},
            {"earliest", "duration 0..", "How long into a round it must wait", "0s"},
            {"cooldown", "duration 0..", "The least time from one of its starts to the next", "0s"},
            {"max_occurrences", "integer 1..1000000000", "How often it may happen in a round", optional},
@@ -182,6 +182,7 @@ void EventCatalogue::compile(const Setup& setup, const Directors& directors, Tab
     event.size = expressions.number(event.source["size"], {.table = directors.table});
     event.roles.compile(setup, directors.table);
     const Vocabulary names = event.roles.vocabulary(occurrences);
+    event.text = Text(setup, event.source["text"], join("event.", event.source.key()), names);
     event.on_start = Effects(setup, event.source["start"], names);
     event.on_tick = Effects(setup, event.source["tick"], names);
     event.on_end = Effects(setup, event.source["end"], names);

@@ -5,6 +5,7 @@
 
 #include <tumult/unstable/effects.hpp>
 #include <tumult/unstable/gates.hpp>
+#include <tumult/unstable/texts.hpp>
 
 #include "cast.hpp"
 
@@ -38,6 +39,7 @@ struct Event {
   std::vector<FollowUp> follow_ups{};
   bool follows = false;  ///< Whether it is a follow-up of any event.
   Program size{};
+  Text text{};
   Effects on_start{};
   Effects on_tick{};
   Effects on_end{};

@@ -42,7 +42,7 @@ Occurrences::Occurrences(const Setup& setup, const EventCatalogue& catalogue, Ev
       warned_topic_(occurrence_topic(setup, "event.warn", "An event will start unless it is vetoed",
                                      {size_field(), {"in", "number", "Seconds until it starts"}, text_field()})),
       started_topic_(occurrence_topic(setup, "event.start", "An event starts",
-                                      {size_field(), {"forced", "bool", "Whether a command forced it"}, text_field()})),
+          with_text_fields({size_field(), {"forced", "bool", "Whether a command forced it"}}, "Its name, and its `text` filled in"))),
       ended_topic_(occurrence_topic(setup, "event.end", "An event that started has ended", {})),
       cancelled_topic_(
           occurrence_topic(setup, "event.cancel", "An event will not happen after all",
@@ -210,11 +210,15 @@ bool Occurrences::start(const Call& call, Row row, const Event& event) {
   }
   stage_[row] = static_cast<std::uint8_t>(OccurrenceStage::running);
   ++started_[director(row)];
+  const Cast cast = casts_.get(row);
+  const CastInputs inputs = event.roles.inputs(cast);
+  FilledText filled = event.text.fill(call, Batch::of(row).with(inputs.data()));
   started_topic_.emit(call, [&](Json& out) {
-    const Value text = event.source["text"];
     identify(call, out, director(row), event.name, table_.id(row));
     out.field("size", size_[row]).field("forced", forced_[row]);
-    out.field("text", join(event.source.key(), text ? ": " : " starts", text.text()));
+    const std::string sentence = join(event.source.key(), event.text ? ": " : " starts", filled.text);
+    filled.text = sentence.c_str();
+    event.text ? filled.write(out) : static_cast<void>(out.field("text", sentence));
   });
   run_effects(call, row, event, event.on_start);
   return true;

@@ -77,6 +77,13 @@ TEST(Occurrences, RunTheirEffectsWithTheirSize) {
   EXPECT_EQ(world.get<double>("log", "bites"), 3);
 }
 
+TEST(Occurrences, FillInTheirText) {
+  Directed world(eager("size: 3, text: '{size} rats bite {w.who}'", "tables: {globals: {w: {who: {type: symbol, initial: Edda}}}}"));
+  world.calm();
+  EXPECT_THAT(world.log("event.start", "text"), ElementsAre("Rats: 3 rats bite Edda@0"));
+  EXPECT_THAT(world.log("event.start", "text_id"), ElementsAre("event.Rats@0"));
+}
+
 TEST(Commands, ForceIgnoresEveryGate) {
   Directed world(eager("weight: 0, earliest: 1h, warning: 1min"));
   world.call("director.force", R"({"event":"Rats"})");

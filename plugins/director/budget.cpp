@@ -6,7 +6,9 @@
 namespace tumult::director {
 namespace {
 
-double most_credits(const Pacing& pacing) { return pacing.budget["most"] ? pacing.budget["most"].number() : math::infinity; }
+double most_credits(const Pacing& pacing) {
+  return pacing.budget["most"] ? pacing.budget["most"].number() : math::infinity;
+}
 
 }  // namespace
 
@@ -15,7 +17,8 @@ void Budget::compile(const Setup& setup) {
   const Vocabulary names{.table = context_.directors.table};
   bool capped = false;
   const auto add = [&](const Pacing& pacing) {
-    programs_.push_back({expressions.number(pacing.budget["income"], names), expressions.number(pacing.cap["living"], names),
+    programs_.push_back({expressions.number(pacing.budget["income"], names),
+                         expressions.number(pacing.cap["living"], names),
                          expressions.number(pacing.cap["most"], names)});
     capped = capped || pacing.cap;
   };
@@ -29,7 +32,8 @@ void Budget::compile(const Setup& setup) {
     };
     if (candidate.cost > 0 && !context_.directors.credits) warn(" has a `cost`, but no director has a `budget`");
     if (candidate.living > 0 && !capped) warn(" adds to the `living`, but no director has a `cap`");
-    if (candidate.cost * (candidate.min_size > 0 ? candidate.min_size : 1) > most) warn(" costs more than the budget's `most`");
+    if (candidate.cost * (candidate.min_size > 0 ? candidate.min_size : 1) > most)
+      warn(" costs more than the budget's `most`");
   }
 }
 
@@ -39,11 +43,13 @@ const Budget::Programs& Budget::programs_of(const Pacing& pacing) const {
 
 void Budget::begin_round(Row director) const {
   const DirectorTable& directors = context_.directors;
-  if (directors.credits) directors.credits[director] = context_.settings.pacing(directors.name[director]).budget["start"].number();
+  if (directors.credits)
+    directors.credits[director] = context_.settings.pacing(directors.name[director]).budget["start"].number();
 }
 
 double Budget::income(const Call& call, Row director, const Pacing& pacing) const {
-  const auto amount = amount_of(call, programs_of(pacing).income, pacing.budget["income"], context_.directors.table, Batch::of(director));
+  const auto amount = amount_of(call, programs_of(pacing).income, pacing.budget["income"], context_.directors.table,
+                                Batch::of(director));
   return std::max(0.0, amount.value_or(0));
 }
 
@@ -101,7 +107,8 @@ void Budget::apply(const Call& call, Decision& decision) const {
       gate.magnitude = now;
     } else {
       const double lacking = candidate.cost * candidate.smallest(gate.magnitude) - credits;
-      shut(full > 0 && income > 0 ? call.tick() + std::max<Tick>(1, call.to_ticks(lacking / income)) : TUMULT_NEVER, &refusals::credits);
+      shut(full > 0 && income > 0 ? call.tick() + std::max<Tick>(1, call.to_ticks(lacking / income)) : TUMULT_NEVER,
+           &refusals::credits);
     }
   }
 }

@@ -86,6 +86,12 @@ void Candidates::launch(const Call& call, Id director, std::uint32_t event, doub
   require(events_.functions->launch(events_.self, call.raw(), static_cast<tumult_id>(director), event, size, price));
 }
 
+std::string Candidates::explain(const Call& call, Id director, std::uint32_t event, Refusal why) const {
+  const char* text = "";
+  require(events_.functions->explain(events_.self, call.raw(), static_cast<tumult_id>(director), event, why, &text));
+  return text;
+}
+
 void Candidates::call_off(const Call& call, Id director, std::uint32_t event, Refusal why) const {
   require(events_.functions->call_off(events_.self, call.raw(), static_cast<tumult_id>(director), event, why));
 }

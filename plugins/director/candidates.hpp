@@ -43,6 +43,7 @@ class Candidates {
   void weights(const Call& call, Id director, std::vector<double>& weights);
   std::span<const Start> recent(const Call& call, Id director) const;
   void launch(const Call& call, Id director, std::uint32_t event, double size, double price) const;
+  std::string explain(const Call& call, Id director, std::uint32_t event, Refusal why) const;
   void call_off(const Call& call, Id director, std::uint32_t event, Refusal why) const;
   void restart(const Call& call, Id director) const;
 

@@ -48,12 +48,16 @@ void Director::add_orders(const Setup& setup) {
                  "follows the story",
                  {{"for", "duration 0..", "How long; by default until `director.resume` or a new round", optional},
                   Directors::parameter()}},
-                [this](Call& call, Value params, Json&) {
-                  directors_.suspended_until[directors_.addressed(params)] =
-                      params["for"] ? call.tick() + call.to_ticks(params["for"].number()) : TUMULT_NEVER;
+                [this](Call& call, Value params, Json& result) {
+                  const Tick until = params["for"] ? call.tick() + call.to_ticks(params["for"].number()) : TUMULT_NEVER;
+                  result.object([&] { result.field("text", suspend(call, directors_.addressed(params), until)); });
                 });
-  setup.command({"director.resume", "Ends a suspension", {Directors::parameter()}},
-                [this](Call&, Value params, Json&) { directors_.suspended_until[directors_.addressed(params)] = 0; });
+  setup.command({"director.resume", "Ends a suspension", {Directors::parameter()}}, [this](Call& call, Value params,
+                                                                                           Json& result) {
+    const Row row = directors_.addressed(params);
+    const bool suspended = call.tick() < directors_.suspended_until[row];
+    result.object([&] { result.field("text", suspended ? suspend(call, row, 0) : "The director was not suspended"); });
+  });
   setup.command(
       {"director.add", "Adds a director, whose round begins now", {{"name", "text", "Its name"}, mode_parameter()}},
       [this](Call& call, Value params, Json& result) {
@@ -99,7 +103,7 @@ void Director::explain(const Call& call, Row row, std::uint32_t event, Json& res
   std::string why;
   const Refusal refused = decision_.ratings[event].refused;
   if (refused != nullptr) {
-    why = refused->text;
+    why = records_.refusal(call, decision_, event);
   } else if (const char* held = hold(call)) {
     why = held;
   } else if (!gap_passed(call, decision_.overdue.empty() ? directors_.gap_share.read()[row] : 0)) {
@@ -119,6 +123,7 @@ void Director::explain(const Call& call, Row row, std::uint32_t event, Json& res
     records_.write_candidate(call, result, decision_, event);
     if (!decision_.lottery) result.field("idle_score", decision_.idle_score);
     result.field("possible", refused == nullptr || refused->essential == 0).field("why", why);
+    result.field("text", join("What holds ", call.text(candidates_[event].key()), " back: ", why));
   });
 }
 

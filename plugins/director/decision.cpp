@@ -39,7 +39,8 @@ void screen(const Call& call, const DecisionContext& context, Decision& decision
     const Candidate& candidate = context.candidates[event];
     Refusal& refused = decision.ratings[event].refused;
     refused = decision.gates[event].shut;
-    if (refused == nullptr && !(decision.weights[event] > 0) && decision.gates[event].awaited > call.tick()) refused = &refusals::no_weight;
+    if (refused == nullptr && !(decision.weights[event] > 0) && decision.gates[event].awaited > call.tick())
+      refused = &refusals::no_weight;
     if (refused == nullptr) refused = context.stories.refusal_at(0, candidate, candidate.harmful);
     if (refused == nullptr &&
         context.stories.refusal_at(call.to_seconds(candidate.warning), candidate, candidate.harmful) != nullptr) {
@@ -73,7 +74,8 @@ bool choose_follow_up(const Call& call, Decision& decision) {
 bool choose_overdue(const Call& call, const DecisionContext& context, Decision& decision) {
   for (const Value timer : decision.pacing->force_after) {
     const bool game_time = on_calendar(timer);
-    Tick last = context.directors.round_began.read()[decision.row] - (game_time ? context.directors.skipped.read()[decision.row] : 0);
+    Tick last = context.directors.round_began.read()[decision.row] -
+                (game_time ? context.directors.skipped.read()[decision.row] : 0);
     bool any_open = false;
     for (std::uint32_t event = 0; event < context.candidates.size(); ++event) {
       if (!context.candidates[event].answers_to(timer.key())) continue;

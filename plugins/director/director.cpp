@@ -32,6 +32,7 @@ Director::Director(Setup& setup)
   setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, TUMULT_STAGE_FINISH, {finish, this});
   setup.system({.name = "director.direct", .phase = Phase::measure}, [this](Call& call) {
     for (Row row = 0; row < directors_.table.rows(); ++row) {
+      if (directors_.suspended[row] && call.tick() >= directors_.suspended_until[row]) suspend(call, row, 0);
       if (call.tick() >= directors_.due[row]) direct(call, row);
     }
   });
@@ -78,7 +79,8 @@ void Director::restore(Call& call) {
 
 void Director::follow_patch(const Call& call, Row row) {
   // Only a director that the patch has added can be late for its first measurement.
-  if (directors_.measured_at[row] < 0 && directors_.due[row] + directors_.skipped[row] < call.tick()) begin_round(call, row);
+  if (directors_.measured_at[row] < 0 && directors_.due[row] + directors_.skipped[row] < call.tick())
+    begin_round(call, row);
   directors_.due[row] = std::min(directors_.due[row], call.tick() + settings_.every);
 
   const std::string_view mode = call.text(directors_.mode[row]);
@@ -127,6 +129,16 @@ Tick Director::first_decision(Row row) const {
   return directors_.round_began.read()[row] + settings_.first_decision.least - skipped;
 }
 
+std::string Director::suspend(const Call& call, Row row, Tick until) {
+  directors_.suspended_until[row] = until;
+  directors_.suspended[row] = until > call.tick();
+  std::string text = directors_.suspended[row] ? "The director is suspended" : "The director resumes";
+  if (until > call.tick() && until < TUMULT_NEVER)
+    text += join(" for ", Json().value(call.to_seconds(until - call.tick())).text(), " s");
+  records_.suspension(call, row, text);
+  return text;
+}
+
 void Director::direct(const Call& call, Row row) {
   const Tick next = call.tick() + settings_.every;
   directors_.due[row] = call.tick() < first_decision(row) ? std::min(next, first_decision(row)) : next;
@@ -149,7 +161,8 @@ void Director::direct(const Call& call, Row row) {
   ++directors_.beat_events[row];
   directors_.gap_share[row] = Dice(call, symbol("director.gap"), decision_.director).uniform();
   const double size = decision_.gates[*decision_.chosen].magnitude;
-  const double price = decision_.purse ? std::min(size * candidates_[*decision_.chosen].cost, decision_.purse->credits) : 0;
+  const double price =
+      decision_.purse ? std::min(size * candidates_[*decision_.chosen].cost, decision_.purse->credits) : 0;
   candidates_.launch(call, decision_.director, *decision_.chosen, size, price);
 }
 
@@ -252,17 +265,16 @@ void Director::call_off_refused(const Call& call) {
 const char* Director::hold(const Call& call) const {
   const Row row = decision_.row;
   if (call.tick() < directors_.suspended_until.read()[row]) return "the director is suspended";
-  if (call.tick() < first_decision(row))
-    return "`first_decision` has not come";
+  if (call.tick() < first_decision(row)) return "`first_decision` has not come";
   return decision_.stale.empty() ? nullptr : "the game's measurements are stale";
 }
 
 bool Director::gap_passed(const Call& call, double share) const {
   const Tick length = decision_.pacing->gap.at(share);
-  return std::all_of(decision_.recent.begin(), decision_.recent.end(),
-                     [&](const Start& start) {
- const Tick skipped = decision_.pacing->gap.game_time ? start.skipped : 0;
- return call.tick() >= start.tick + std::max<Tick>(length - skipped, 1); });
+  return std::all_of(decision_.recent.begin(), decision_.recent.end(), [&](const Start& start) {
+    const Tick skipped = decision_.pacing->gap.game_time ? start.skipped : 0;
+    return call.tick() >= start.tick + std::max<Tick>(length - skipped, 1);
+  });
 }
 
 bool Director::decide(const Call& call, bool only_overdue) {

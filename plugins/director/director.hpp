@@ -27,6 +27,8 @@ class Director {
 
   void skip(Tick ticks) const;
   Tick first_decision(Row row) const;
+  /// Suspends a director until a tick, or resumes it if that has come, and says so.
+  std::string suspend(const Call& call, Row row, Tick until);
   void direct(const Call& call, Row row);
   void measure(const Call& call, Row row);
   /// Starts a decision from the latest measurement.

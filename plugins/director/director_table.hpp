@@ -45,7 +45,9 @@ struct DirectorTable {
   Write<Symbol> story = shown<Symbol>("story", "The story being told", "story");
   Write<Symbol> beat = shown<Symbol>("beat", "The present beat", "beat");
   Write<std::uint32_t> beat_events = shown<std::uint32_t>("beat_events", "How many events it has chosen in this beat");
-  Write<double> credits = budgeted ? setup.column<double>(table, "credits", "What it can spend on events") : Write<double>();
+  Write<double> credits =
+      budgeted ? setup.column<double>(table, "credits", "What it can spend on events", {.flags = TUMULT_DISPOSABLE})
+               : Write<double>();
   Write<std::uint64_t> beat_serial =
       hidden<std::uint64_t>("beat_serial", "Tells the beat from an earlier one of its name");
   Write<std::uint64_t> round_luck = hidden<std::uint64_t>("round_luck", "Drawn when the round began");
@@ -54,6 +56,7 @@ struct DirectorTable {
   Write<std::uint32_t> stale_count = hidden<std::uint32_t>("stale_count", "How many metrics were stale then");
   Write<double> gap_share = hidden<double>("gap_share", "Where the present gap lies between its least and its most");
   Write<Tick> skipped = hidden<Tick>("skipped", "The ticks that the calendar has skipped in its round");
+  Write<bool> suspended = hidden<bool>("suspended", "Whether it was last said to be suspended");
   Write<Tick> pace = hidden<Tick>("pace", "The usual time between two of its events");
   Write<Tick> decided_at = hidden<Tick>("decided_at", "The tick of its latest decision");
   Write<Tick> silence_due = hidden<Tick>("silence_due", "When to say why it has started nothing; 0 if not yet set");

@@ -60,7 +60,7 @@ DirectorRecords::DirectorRecords(const Setup& setup, const DecisionContext& cont
                                 goal_field(),
                                 stale_field(),
                                 {"players", "number", "How many are playing"},
- {"credits", "number", "What it can spend, if it has a budget", optional}})),
+                                {"credits", "number", "What it can spend, if it has a budget", optional}})),
       beat_(setup.topic("story.beat", "A beat begins",
                         {Directors::field(),
                          {"story", "text", "The story"},
@@ -73,11 +73,13 @@ DirectorRecords::DirectorRecords(const Setup& setup, const DecisionContext& cont
            measured_field(),
            goal_field(),
            {"policy", "text", "How it chose"},
+           {"why", "text", "Why that event won, or why none did"},
            {"chosen", "text", "The event, or null", optional},
            {"would_choose", "text", "The event that `measure_only` kept it from starting", optional},
            {"idle_score", "number", "The score of starting nothing; absent in a lottery", optional},
            {"candidates", "list of any",
-            "Each `event`, best first, with its `score` (a cost; in a lottery, its chance) or why it was `refused`, "
+            "Each `event`, the winner and then the best, with its `score` (a cost; in a lottery, its chance) or why it "
+            "was `refused`, "
             "and "
             "that as one word, its `reason`"},
            {"plan", "list of any", "Each `event` that `planner` has in mind, and `in` how many seconds", optional},
@@ -88,6 +90,8 @@ DirectorRecords::DirectorRecords(const Setup& setup, const DecisionContext& cont
                            {Directors::field(),
                             {"reasons", "map of integer", "How many events are held back for each `reason`"},
                             sentence_field()})),
+      suspension_(setup.topic("director.suspension", "A director is suspended, or resumes",
+                              {Directors::field(), {"suspended", "bool", "Whether it now is"}, sentence_field()})),
       round_(setup.topic("director.round", "A round's first measurement is about to be taken",
                          {Directors::field(),
                           {"mode", "text", "Its mode, if any"},
@@ -101,8 +105,17 @@ void DirectorRecords::add_views(const Setup& setup) const {
   view_of("series", "Chaos", "director.measurement",
           [](Json& view) { view.field("values", "measured").field("goal", "goal").field("group", "director"); });
   view_of("bands", "Beats", "story.beat", [](Json& view) { view.field("label", "beat").field("group", "director"); });
-  view_of("decisions", "Decisions", "director.decision",
-          [](Json& view) { view.field("label", "event").field("group", "director"); });
+  view_of("decisions", "Decisions", "director.decision", [](Json& view) {
+    view.field("label", "event")
+        .field("group", "director")
+        .field("best", "low")
+        .key("durations")
+        .list(std::array{"opens_in", "in"});
+  });
+  setup.view([&](Json& view) {
+    view.field("kind", "flag").field("name", "Suspended").field("table", "directors");
+    view.field("column", context_.directors.suspended.raw()->name);
+  });
   view_of("coverage", "Events", "event.start", [&](Json& view) {
     view.field("label", "event").array("names", [&] {
       for (const Candidate& candidate : context_.candidates.all()) view.value(setup.text(candidate.key()));
@@ -153,13 +166,36 @@ void DirectorRecords::write_stale(Json& out, const Decision& decision) const {
   });
 }
 
+std::string DirectorRecords::refusal(const Call& call, const Decision& decision, std::uint32_t event) const {
+  const Refusal why = decision.ratings[event].refused;
+  const Candidate& candidate = context_.candidates[event];
+  const double least = candidate.smallest(decision.gates[event].magnitude);
+  if (why == &refusals::credits) {
+    return join(why->text, ": ", rounded(decision.purse->credits), ", and it needs ", rounded(least * candidate.cost));
+  }
+  if (why == &refusals::cap) {
+    return join(why->text, ": there is room for ", rounded(std::max(0.0, decision.room)), ", and it adds ",
+                rounded(least * candidate.living));
+  }
+  if (why != &refusals::limit) return context_.candidates.explain(call, decision.director, event, why);
+  std::string text = why->text;
+  for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
+    const MetricDefinition& definition = context_.metrics[metric];
+    if (definition.limit == math::infinity || context_.candidates[event].declared[metric] <= 0) continue;
+    text += join("; ", definition.name, " is ", rounded(decision.measured[metric]), ", and its limit is ",
+                 rounded(definition.limit));
+  }
+  return text;
+}
+
 void DirectorRecords::write_candidate(const Call& call, Json& out, const Decision& decision,
                                       std::uint32_t event) const {
   const Rating& rating = decision.ratings[event];
   const Gate& gate = decision.gates[event];
   out.field("event", call.text(context_.candidates[event].key()));
   if (rating.refused == nullptr) out.field("score", rating.score);
-  if (rating.refused != nullptr) out.field("refused", rating.refused->text).field("reason", rating.refused->reason);
+  if (rating.refused != nullptr)
+    out.field("refused", refusal(call, decision, event)).field("reason", rating.refused->reason);
   if (gate.shut != nullptr && gate.opens < TUMULT_NEVER)
     out.field("opens_in", call.to_seconds(gate.opens - call.tick()));
 }
@@ -175,10 +211,32 @@ std::string DirectorRecords::describe_goal(const Decision& decision) const {
 }
 
 std::string DirectorRecords::explain(const Call& call, const Decision& decision) const {
+  std::optional<std::uint32_t> best;
+  for (std::uint32_t event = 0; event < decision.ratings.size(); ++event) {
+    const Rating& rating = decision.ratings[event];
+    if (rating.refused == nullptr && (!best || rating.score < decision.ratings[*best].score)) best = event;
+  }
+  const auto name = [&](std::uint32_t event) { return call.text(context_.candidates[event].key()); };
+  if (!best) return decision.ratings.empty() ? "there are no events" : "every event is refused";
+  if (!decision.chosen) {
+    if (decision.plan.empty()) return "no event scores better than waiting";
+    const Planned& next = decision.plan.front();
+    return join("it is better to wait, and to send ", name(next.event), " in ",
+                rounded(call.to_seconds(next.tick - call.tick())), " s");
+  }
   if (!decision.overdue.empty()) return join(backquoted(decision.overdue), " is overdue");
   if (decision.follow_up) return "an earlier event asked for it as its follow-up";
   if (decision.by_turn) return "it declares no chaos, and its turn by weight has come";
   if (decision.lottery) return "it won the lottery";
+  const double score = decision.ratings[*decision.chosen].score;
+  if (score <= std::min(decision.ratings[*best].score, decision.idle_score)) return purpose(call, decision);
+  const std::string_view better = decision.ratings[*best].score < decision.idle_score ? name(*best) : "waiting";
+  return join(purpose(call, decision), "; ", better, " scored better, but ",
+              decision.pacing->policy == Policy::greedy ? "`pick_from` draws among the best few"
+                                                        : "`variety` favours this in this round");
+}
+
+std::string DirectorRecords::purpose(const Call& call, const Decision& decision) const {
   std::vector<Band> goal;
   for (const ExpectedBeat& beat : context_.stories.beats()) {
     context_.stories.goal_at(std::max(0.0, beat.from), goal);
@@ -216,11 +274,13 @@ void DirectorRecords::decision(const Call& call, const Decision& decision) const
     const bool only_saying = context_.settings.measure_only;
     write_situation(call, out, decision);
     out.field("policy", name_of(decision.pacing->policy));
+    const std::string why = explain(call, decision);
+    out.field("why", why);
     if (only_saying || !decision.chosen) out.field("chosen", nullptr);
     if (decision.chosen) {
       out.field(only_saying ? "would_choose" : "chosen", name(*decision.chosen));
       out.field("text", join(speaker(call, context_.directors, decision.row), only_saying ? "Would choose " : "Chose ",
-                             name(*decision.chosen), ": ", explain(call, decision)));
+                             name(*decision.chosen), ": ", why));
     }
     if (!decision.lottery) out.field("idle_score", decision.idle_score);
 
@@ -228,6 +288,7 @@ void DirectorRecords::decision(const Call& call, const Decision& decision) const
     std::iota(order.begin(), order.end(), 0);
     const auto rank = [&](std::uint32_t event) {
       const Rating& rating = decision.ratings[event];
+      if (event == decision.chosen) return -math::infinity;
       return rating.refused != nullptr ? math::infinity : (decision.lottery ? -rating.score : rating.score);
     };
     std::stable_sort(order.begin(), order.end(), [&](auto left, auto right) { return rank(left) < rank(right); });
@@ -237,7 +298,11 @@ void DirectorRecords::decision(const Call& call, const Decision& decision) const
     if (decision.plan.empty()) return;
     out.array("plan", [&] {
       for (const Planned& next : decision.plan) {
-        out.object([&] { out.field("event", name(next.event)).field("in", call.to_seconds(next.tick - call.tick())).field("size", next.size); });
+        out.object([&] {
+          out.field("event", name(next.event))
+              .field("in", call.to_seconds(next.tick - call.tick()))
+              .field("size", next.size);
+        });
       }
     });
   });
@@ -279,6 +344,14 @@ void DirectorRecords::silence(const Call& call, const Decision& decision, double
     out.field("director", context_.directors.called(call, decision.row)).field("text", text).object("reasons", [&] {
       for (const auto& [reason, count] : counts) out.field(reason, count);
     });
+  });
+}
+
+void DirectorRecords::suspension(const Call& call, Row director, const std::string& text) const {
+  suspension_.emit(call, [&](Json& out) {
+    out.field("director", context_.directors.called(call, director))
+        .field("suspended", context_.directors.suspended[director]);
+    out.field("text", speaker(call, context_.directors, director) + text);
   });
 }
 

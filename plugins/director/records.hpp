@@ -16,8 +16,11 @@ class DirectorRecords {
   void decision(const Call& call, const Decision& decision) const;
   void staleness(const Call& call, const Decision& decision) const;
   void silence(const Call& call, const Decision& decision, double seconds) const;
+  void suspension(const Call& call, Row director, const std::string& text) const;
   void round(const Call& call, Row director) const;
 
+  /// Why an event is refused, with the condition and its values.
+  std::string refusal(const Call& call, const Decision& decision, std::uint32_t event) const;
   /// The members that say how one event stood.
   void write_candidate(const Call& call, Json& out, const Decision& decision, std::uint32_t event) const;
 
@@ -26,6 +29,9 @@ class DirectorRecords {
   void write_situation(const Call& call, Json& out, const Decision& decision) const;
   void write_stale(Json& out, const Decision& decision) const;
   std::string describe_goal(const Decision& decision) const;
+  /// What the chosen event is expected to do for the goal.
+  std::string purpose(const Call& call, const Decision& decision) const;
+  /// Why the chosen event won, or why none did.
   std::string explain(const Call& call, const Decision& decision) const;
 
   const DecisionContext& context_;
@@ -34,6 +40,7 @@ class DirectorRecords {
   Topic decision_;
   Topic staleness_;
   Topic silence_;
+  Topic suspension_;
   Topic round_;
 };
 

@@ -17,11 +17,17 @@ std::vector<Field> pacing_fields() {
       {"gap", Interval::type, "The least time between two events' starts; [least, most] draws one each time", "2min"},
       {"force_after", "map of duration 0..",
        "For an event or a tag: how long a round may go without one before one is sent, whatever the goal", "{}"},
-      {"budget", "object", "Gives it `credits`, from which it pays each event's `cost`", optional,
+      {"budget",
+       "object",
+       "Gives it `credits`, from which it pays each event's `cost`",
+       optional,
        {{"income", "expression", "Credits for each second, such as `30 / 1min`; worked out on its row"},
         {"start", "number 0..", "Credits when a round begins", "0"},
         {"most", "number 0..", "The most that it can save", optional}}},
-      {"cap", "object", "A limit on the living, to which each event adds its `living`", optional,
+      {"cap",
+       "object",
+       "A limit on the living, to which each event adds its `living`",
+       optional,
        {{"living", "expression", "How many are alive now"}, {"most", "expression", "How many may be"}}}};
 }
 
@@ -62,8 +68,13 @@ Field stand_in_settings() {
 template <class Given>
 Pacing read_pacing(const Setup& setup, Value name, Given given) {
   const auto* const policy = std::find(policy_names.begin(), policy_names.end() - 1, given("policy").text());
-  return {name, given("mode"), static_cast<Policy>(policy - policy_names.begin()), Interval(setup, given("gap")),
-          given("force_after"), given("budget"), given("cap")};
+  return {name,
+          given("mode"),
+          static_cast<Policy>(policy - policy_names.begin()),
+          Interval(setup, given("gap")),
+          given("force_after"),
+          given("budget"),
+          given("cap")};
 }
 
 }  // namespace
@@ -92,7 +103,8 @@ DirectorSettings::DirectorSettings(const Setup& setup) {
     named.push_back(read_pacing(setup, own, [&](const char* key) { return own[key] ? own[key] : common_value(key); }));
   }
 
-  first_decision = Interval(setup, setup.setting({"first_decision", "duration 0..", "How long into a round it only measures", "0s"}));
+  first_decision = Interval(
+      setup, setup.setting({"first_decision", "duration 0..", "How long into a round it only measures", "0s"}));
   const Interval period(setup, setup.setting({"every", "duration 0..", "How often it measures and may act", "30s"}));
   every = std::max<Tick>(1, period.least);
   every_in_game_time = period.game_time;
@@ -107,7 +119,11 @@ DirectorSettings::DirectorSettings(const Setup& setup) {
 
   learn = setup.flag("learn", true, "Whether it learns what events do and how metrics drift");
   learned = setup.setting(GameModel::setting());
-  lookahead = setup.to_ticks(setup.setting({"lookahead", "duration 0..", "How far `planner` looks; by default 40 measurements or 10 gaps, if longer", optional}).number());
+  lookahead = setup.to_ticks(
+      setup
+          .setting({"lookahead", "duration 0..",
+                    "How far `planner` looks; by default 40 measurements or 10 gaps, if longer", optional})
+          .number());
   if (lookahead == 0)
     lookahead = std::max<Tick>(horizon * std::min<Tick>(every, INT64_MAX / 256),
                                10 * std::min<Tick>(common.gap.least, INT64_MAX / 256));
@@ -120,7 +136,8 @@ DirectorSettings::DirectorSettings(const Setup& setup) {
 }
 
 bool DirectorSettings::has_budget() const {
-  return common.budget || std::any_of(named.begin(), named.end(), [](const Pacing& each) { return each.budget.is_map(); });
+  return common.budget ||
+         std::any_of(named.begin(), named.end(), [](const Pacing& each) { return each.budget.is_map(); });
 }
 
 const Pacing& DirectorSettings::pacing(Symbol name) const {

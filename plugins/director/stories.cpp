@@ -54,7 +54,8 @@ void Stories::advance(const Call& call, const tumult_situation& now) const {
 
 template <class Ask>
 void Stories::collect(Ask ask) {
-  const tumult_outline out{[](void* self, const tumult_beat* beat) { static_cast<Stories*>(self)->add(read_sized(beat)); }, this};
+  const tumult_outline out{
+      [](void* self, const tumult_beat* beat) { static_cast<Stories*>(self)->add(read_sized(beat)); }, this};
   used_ = 0;
   for (const auto& provider : providers_) {
     const std::size_t before = used_;

@@ -130,8 +130,8 @@ bool Planner::pose_pushes(const Decision& decision, std::uint32_t event, double 
       continue;
     const auto amounts = learner_.amounts(decision.director, event, metric);
     if (!amounts) continue;
-    const double factor = size * learner_.strengths().party_factor(decision.row, event) /
-                          context_.metrics[metric].scale;
+    const double factor =
+        size * learner_.strengths().party_factor(decision.row, event) / context_.metrics[metric].scale;
     Push push{metric};
     double rate = 0;
     for (std::size_t edge = 0; edge <= spans; ++edge) {
@@ -255,9 +255,12 @@ std::span<const PlanPick> Planner::recall(const Call& call, Row director) {
     const auto event = context_.candidates.find(planned_events_.read()[director][each]);
     if (!event) continue;
     const double size = planned_sizes_.read()[director][each];
-    const auto unlike = [&](const PlanOption& option) { return option.event == event ? std::abs(option.size - size) : math::infinity; };
-    const auto found = std::min_element(problem_.options.begin(), problem_.options.end(),
-                                        [&](const PlanOption& left, const PlanOption& right) { return unlike(left) < unlike(right); });
+    const auto unlike = [&](const PlanOption& option) {
+      return option.event == event ? std::abs(option.size - size) : math::infinity;
+    };
+    const auto found =
+        std::min_element(problem_.options.begin(), problem_.options.end(),
+                         [&](const PlanOption& left, const PlanOption& right) { return unlike(left) < unlike(right); });
     if (found == problem_.options.end() || found->event != event) continue;
     recalled_.push_back({static_cast<std::uint32_t>(found - problem_.options.begin()),
                          whole_steps(planned_ticks_.read()[director][each] - call.tick())});
@@ -297,7 +300,8 @@ std::optional<std::uint32_t> Planner::varied_opening(const Decision& decision, f
 
 bool Planner::foresee_exits(const Call& call, const Decision& decision) {
   const auto beats = stories_.beats();
-  if (std::all_of(beats.begin(), beats.end(), [](const ExpectedBeat& beat) { return beat.exits.empty(); })) return false;
+  if (std::all_of(beats.begin(), beats.end(), [](const ExpectedBeat& beat) { return beat.exits.empty(); }))
+    return false;
   const Forecast& forecast = search_.forecast(recall(call, decision.row));
   const auto leaves = [&](const ExpectedBeat& beat, int step) {
     std::optional<bool> all_better;
@@ -310,10 +314,12 @@ bool Planner::foresee_exits(const Call& call, const Decision& decision) {
   };
   bool any = false;
   for (std::size_t beat = 0; beat < beats.size(); ++beat) {
-    for (int step = std::max(0, whole_steps(call.to_ticks(beats[beat].from)) - 1); step < horizon && !beats[beat].exits.empty(); ++step) {
+    for (int step = std::max(0, whole_steps(call.to_ticks(beats[beat].from)) - 1);
+         step < horizon && !beats[beat].exits.empty(); ++step) {
       const double seconds = call.to_seconds((step + 1) * context_.model.step());
       if (seconds >= beats[beat].until) break;
-      if (seconds < beats[beat].from + std::max(beats[beat].at_least, call.dt()) || !leaves(beats[beat], step)) continue;
+      if (seconds < beats[beat].from + std::max(beats[beat].at_least, call.dt()) || !leaves(beats[beat], step))
+        continue;
       stories_.end_early(beat, seconds);
       any = true;
     }
@@ -357,7 +363,8 @@ void Planner::choose(const Call& call, Decision& decision) {
   }
   for (const PlanPick& pick : best.all()) {
     if (pick.step > 0)
-      decision.plan.push_back({problem_.options[pick.option].event, call.tick() + pick.step * context_.model.step(), problem_.options[pick.option].size});
+      decision.plan.push_back({problem_.options[pick.option].event, call.tick() + pick.step * context_.model.step(),
+                               problem_.options[pick.option].size});
   }
 }
 

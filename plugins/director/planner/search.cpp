@@ -121,7 +121,9 @@ void PlanSearch::rank(const EventPlan& plan, Steps window, bool boldly) {
   for (std::uint32_t index = 0; index < problem_.options.size(); ++index) {
     const PlanOption& option = problem_.options[index];
     Prospect best;
-    Steps room = window & (option.warning > 0 || option.credits > 0 || in_plan_[option.event] != 0 ? room_for(plan, index) : option.allowed);
+    Steps room =
+        window & (option.warning > 0 || option.credits > 0 || in_plan_[option.event] != 0 ? room_for(plan, index)
+                                                                                          : option.allowed);
     while (room != 0) {
       const int first = std::countr_zero(room);
       Quad change = Quad::Zero();

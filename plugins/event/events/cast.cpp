@@ -11,20 +11,27 @@ Roles::Roles(Value sources) {
 }
 
 bool Roles::inherit(const Roles& earlier) {
-  std::vector<Role> lacking;
+  // The earlier event's order is kept, as each of its queries may name the roles before it.
+  std::vector<Role> merged;
+  std::vector<Role> rest = roles_;
   for (const Role& role : earlier.roles_) {
-    const auto same = [&](const Role& own) { return own.source.key() == role.source.key(); };
-    if (std::none_of(roles_.begin(), roles_.end(), same)) lacking.push_back({role.source, true});
+    const auto own = std::find_if(rest.begin(), rest.end(),
+                                  [&](const Role& each) { return each.source.key() == role.source.key(); });
+    merged.push_back(own != rest.end() ? *own : Role{role.source, true});
+    if (own != rest.end()) rest.erase(own);
   }
-  roles_.insert(roles_.begin(), lacking.begin(), lacking.end());
-  return !lacking.empty();
+  merged.insert(merged.end(), rest.begin(), rest.end());
+  if (merged.size() == roles_.size()) return false;
+  roles_ = std::move(merged);
+  return true;
 }
 
 void Roles::compile(const Setup& setup, Table directors) {
   std::vector<Role> wanted = std::exchange(roles_, {});
   for (Role& role : wanted) {
     if (roles_.size() == most_roles) {
-      return setup.error(role.source.key_place(), join("an event may have at most ", std::to_string(most_roles), " roles"));
+      return setup.error(role.source.key_place(),
+                         join("an event may have at most ", std::to_string(most_roles), " roles"));
     }
     if (!role.source) setup.error(role.source.key_place(), "a role needs a query");
     role.name = setup.intern(role.source.key());
@@ -50,7 +57,8 @@ CastInputs Roles::inputs(const Cast& cast) const {
 Cast Roles::arranged(const Cast& other) const {
   Cast cast;
   for (std::size_t each = 0; each < roles_.size(); ++each) {
-    const auto place = static_cast<std::size_t>(std::find(other.filled.begin(), other.filled.end(), roles_[each].name) - other.filled.begin());
+    const auto place = static_cast<std::size_t>(std::find(other.filled.begin(), other.filled.end(), roles_[each].name) -
+                                                other.filled.begin());
     if (place == most_roles) continue;
     cast.filled[each] = roles_[each].name;
     cast.ids[each] = other.ids[place];
@@ -62,7 +70,8 @@ Cast Roles::arranged(const Cast& other) const {
 Cast Roles::given(const Call& call, Value cast) const {
   Cast filled;
   for (const Value part : cast) {
-    const auto role = std::find_if(roles_.begin(), roles_.end(), [&](const Role& each) { return each.name == symbol(part.key()); });
+    const auto role =
+        std::find_if(roles_.begin(), roles_.end(), [&](const Role& each) { return each.name == symbol(part.key()); });
     if (role == roles_.end()) {
       call.unknown({}, "role", part.key(), roles_, &Role::name);
       throw Error("the event has no such role");
@@ -71,10 +80,12 @@ Cast Roles::given(const Call& call, Value cast) const {
     filled.filled[each] = role->name;
     if (const Table table = role->query.table()) {
       const Row row = call.row_given(table, part);
-      if (row == no_row) throw Error(join("the role ", backquoted(part.key()), " needs a row of ", backquoted(table.name())));
+      if (row == no_row)
+        throw Error(join("the role ", backquoted(part.key()), " needs a row of ", backquoted(table.name())));
       filled.ids[each] = table.id(row);
     } else {
-      if (!is_position(part)) throw Error(join("the role ", backquoted(part.key()), " needs a point: [x, y] or [x, y, z]"));
+      if (!is_position(part))
+        throw Error(join("the role ", backquoted(part.key()), " needs a point: [x, y] or [x, y, z]"));
       filled.places[each] = to_position(part);
     }
   }

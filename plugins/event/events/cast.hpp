@@ -1,15 +1,15 @@
 // Who and where an occurrence concerns: its roles, and what fills them.
 #pragma once
 
-#include <tumult/unstable/queries.hpp>
 #include <tumult/unstable/director.hpp>
+#include <tumult/unstable/queries.hpp>
 
 namespace tumult::events {
 
 inline constexpr std::size_t most_roles = 8;
 
 struct Role {
-  Value source;  ///< Its key is the role's name.
+  Value source;            ///< Its key is the role's name.
   bool inherited = false;  ///< Only the event that this one follows fills it.
   Symbol name{};
   Query query{};

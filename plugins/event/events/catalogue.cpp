@@ -21,11 +21,15 @@ Field event_settings() {
            {"overlaps", "bool", "Whether it may be chosen again before it has ended", "false"},
            {"tags", "list of text", "Names by which beats allow or forbid it", "[]"},
            {"size", "expression", "Multiplies its chaos; worked out on the director's row when it is chosen", optional},
-           {"min_size", "number 1e-9..", "Lets it be cut down as far as this, to fit the credits, the cap or the goal", optional},
+           {"min_size", "number 1e-9..", "Lets it be cut down as far as this, to fit the credits, the cap or the goal",
+            optional},
            {"cost", "number 0..1e12", "The credits that it takes, for each unit of its size", "0"},
            {"living", "number 0..1e12", "How many it adds to the director's `cap`, for each unit of its size", "0"},
            {"roles", "map of any", "A query for each of those whom it concerns, or for a place; filled in order", "{}"},
-           {"then", "object or list of object", "Follow-ups, which the director sends with the same cast once it has ended", optional,
+           {"then",
+            "object or list of object",
+            "Follow-ups, which the director sends with the same cast once it has ended",
+            optional,
             {{"event", "text", "Which event"},
              {"after", Interval::type, "How long after this one's end it is due", "0s"},
              {"within", "duration 0.. or one of open", "How long it may then wait for its moment", "open"}}},
@@ -86,7 +90,8 @@ void lint_event(const Setup& setup, const Event& event) {
     setup.warn(source[key].place(), join("the event ", backquoted(source.key()), " ", what));
   };
   if (source["tick"] && event.duration.most == 0) warn("tick", "has `tick` effects, but no `duration` to run them in");
-  if (source["min_size"] && !source["size"] && source["min_size"].number() >= 1) warn("min_size", "has `min_size`, but no `size` to cut down");
+  if (source["min_size"] && !source["size"] && source["min_size"].number() >= 1)
+    warn("min_size", "has `min_size`, but no `size` to cut down");
   if (source["with"] && !source["plugin"]) warn("with", "has `with`, but no `plugin` to read it");
 }
 
@@ -122,7 +127,9 @@ EventCatalogue::EventCatalogue(const Setup& setup) {
                         .warning = event.warning.mean(),
                         .duration = event.duration.mean(),
                         .spacing = std::max(event.cooldown.least, event.overlaps ? 0 : event.duration.mean()),
- .cost = source["cost"].number(), .living = source["living"].number(), .min_size = source["min_size"].number()});
+                        .cost = source["cost"].number(),
+                        .living = source["living"].number(),
+                        .min_size = source["min_size"].number()});
   }
   std::sort(by_symbol_.begin(), by_symbol_.end());
   link_follow_ups(setup);
@@ -150,7 +157,8 @@ void EventCatalogue::link_follow_ups(const Setup& setup) {
     unshared.pop_back();
     for (const FollowUp& follow_up : event.follow_ups) {
       const std::uint32_t next = index(*find(follow_up.event));
-      if (events_[next].roles.all().size() <= most_roles && events_[next].roles.inherit(event.roles)) unshared.push_back(next);
+      if (events_[next].roles.all().size() <= most_roles && events_[next].roles.inherit(event.roles))
+        unshared.push_back(next);
     }
   }
 }

@@ -10,7 +10,10 @@ namespace {
 class Events {
  public:
   explicit Events(Setup& setup)
-      : directors_(setup), catalogue_(setup), history_(setup, catalogue_), follow_ups_(setup, catalogue_),
+      : directors_(setup),
+        catalogue_(setup),
+        history_(setup, catalogue_),
+        follow_ups_(setup, catalogue_),
         occurrences_(setup, catalogue_, history_, follow_ups_) {
     const auto create = [](void* self, tumult_call* call) {
       return guard(call, [&] { static_cast<EventCatalogue*>(self)->create_plugins(Call(call), Setup(call->scope)); });
@@ -29,7 +32,8 @@ class Events {
   }
 
   void connect(Setup& setup) {
-    on_skip(setup, "events", SkipStage::react, [this](Call& call, double seconds) { occurrences_.skip(call, call.to_ticks(seconds)); });
+    on_skip(setup, "events", SkipStage::react,
+            [this](Call& call, double seconds) { occurrences_.skip(call, call.to_ticks(seconds)); });
   }
 
   void restore(Call& call) {
@@ -69,7 +73,14 @@ class Events {
         },
         [](void* self, tumult_call* raw, tumult_id director, std::uint32_t index, double size, double price) {
           return serve(self, raw, director, [&](Events& events, const Call& call, Row row) {
-            events.launch(call, row, {.event = events.catalogue_.all()[index], .size = size, .price = price});});
+            events.launch(call, row, {.event = events.catalogue_.all()[index], .size = size, .price = price});
+          });
+        },
+        [](void* self, tumult_call* raw, tumult_id director, std::uint32_t index, Refusal why, const char** text) {
+          return serve(self, raw, director, [&](Events& events, const Call& call, Row row) {
+            events.explanation_ = events.explain(call, row, events.catalogue_.all()[index], why);
+            *text = events.explanation_.c_str();
+          });
         },
         [](void* self, tumult_call* raw, tumult_id director, std::uint32_t index, Refusal why) {
           return serve(self, raw, director, [&](Events& events, const Call& call, Row row) {
@@ -108,6 +119,14 @@ class Events {
     return which + (role->inherited ? "only the event that it follows fills it" : role->query.explain(call));
   }
 
+  std::string explain(const Call& call, Row director, const Event& event, Refusal why) const {
+    if (std::string_view(why->reason) == refusals::cast.reason) {
+      Cast cast = follow_ups_.cast_due(call, director, event);
+      return fill_cast(call, director, event, cast);
+    }
+    return event.gates.explain(call, directors_, director, why);
+  }
+
   void fill_gates(const Call& call, Row director, std::span<tumult_event_gate> gates) {
     const auto shut = [&call](tumult_event_gate& gate, Tick until, Refusal why) {
       if (until <= call.tick() || (gate.shut != nullptr && until <= gate.opens)) return;
@@ -130,7 +149,8 @@ class Events {
       // Queries are dear, so they are run only for an event that nothing else holds back.
       if (gate.shut != nullptr || event.roles.empty()) continue;
       Cast cast = follow_ups_.cast_due(call, director, event);
-      if (event.roles.lost(cast) != nullptr || event.roles.fill(call, director, cast) != nullptr) shut(gate, TUMULT_NEVER, &refusals::cast);
+      if (event.roles.lost(cast) != nullptr || event.roles.fill(call, director, cast) != nullptr)
+        shut(gate, TUMULT_NEVER, &refusals::cast);
     }
     for (Row row = 0; row < occurrences_.table().rows(); ++row) {
       const Event* event = occurrences_.director(row) == director ? catalogue_.find(occurrences_.event(row)) : nullptr;
@@ -154,27 +174,42 @@ class Events {
 
   static Field event_parameter() { return {"event", "name of event", "Which event"}; }
   static Field size_parameter() { return {"size", "number 0..", "Its size, in place of the event's own", optional}; }
-  static Field cast_parameter() { return {"cast", "map of any", "For any of its roles, a row's name or id, or a point", "{}"}; }
+  static Field cast_parameter() {
+    return {"cast", "map of any", "For any of its roles, a row's name or id, or a point", "{}"};
+  }
   static Field id_parameter() { return {"id", "integer 1..", "The occurrence, as its records give it"}; }
 
   Casting casting_given(const Call& call, Row director, Value params) const {
     const Event& event = *catalogue_.find(symbol(params["event"].text()));
-    return {event, params["size"] ? params["size"].number() : size_of(call, director, event), event.roles.given(call, params["cast"])};
+    return {event, params["size"] ? params["size"].number() : size_of(call, director, event),
+            event.roles.given(call, params["cast"])};
   }
 
   void add_orders(const Setup& setup) {
+    forced_topic_ = setup.topic("director.forced", "A command has forced an event",
+                                {{"event", "text", "The event's name"},
+                                 {"id", "integer", "This occurrence"},
+                                 Directors::field(),
+                                 {"text", "text", "The same as a sentence"}});
     setup.command({"director.force",
                    "Starts an event in the coming tick, whatever its gates and the goal say",
                    {event_parameter(),
-                    size_parameter(), cast_parameter(),
+                    size_parameter(),
+                    cast_parameter(),
                     {"warning", "bool", "Whether to give the event's warning first", "true"},
                     Directors::parameter()}},
                   [this](Call& call, Value params, Json& result) {
                     const Row director = Directors::addressed(directors_.table, params);
                     Casting casting = casting_given(call, director, params);
-                    if (const std::string why = fill_cast(call, director, casting.event, casting.cast); !why.empty()) throw Error(why);
+                    if (const std::string why = fill_cast(call, director, casting.event, casting.cast); !why.empty())
+                      throw Error(why);
                     const Id id = occurrences_.force(call, director, casting, params["warning"].flag());
-                    result.object([&] { result.field("id", id); });
+                    const std::string text = join(params["event"].text(), " is forced");
+                    forced_topic_.emit(call, [&](Json& out) {
+                      out.field("event", params["event"]).field("id", id);
+                      out.field("director", call.text(directors_.name[director])).field("text", text);
+                    });
+                    result.object([&] { result.field("id", id).field("text", text); });
                   });
     setup.command({"director.veto",
                    "Stops an event that has been warned of and has not started",
@@ -236,6 +271,13 @@ class Events {
   }
 
   static void add_views(const Setup& setup) {
+    setup.view([](Json& view) { view.field("kind", "detail").field("name", "event.end").field("topic", "event.end"); });
+    setup.view([](Json& view) {
+      view.field("kind", "action")
+          .field("name", "Why not?")
+          .field("command", "director.why_not")
+          .field("group", "Director");
+    });
     setup.view([](Json& view) {
       view.field("kind", "marks").field("name", "Events").field("topic", "event.start").field("label", "event");
       view.field("group", "director");
@@ -254,6 +296,8 @@ class Events {
   EventHistory history_;
   FollowUps follow_ups_;
   Occurrences occurrences_;
+  Topic forced_topic_;
+  std::string explanation_;
 };
 
 }  // namespace

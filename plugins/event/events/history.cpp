@@ -13,7 +13,8 @@ EventHistory::EventHistory(const Setup& setup, const EventCatalogue& catalogue)
                                                             "The latest starts, oldest first")),
       occurrence_(setup.private_column<std::array<Id, kept>>(directors_.table, "recent_ids", "Their ids")),
       start_(setup.private_column<std::array<Tick, kept>>(directors_.table, "recent_ticks", "Their ticks")),
-      skipped_before_(setup.private_column<std::array<Tick, kept>>(directors_.table, "recent_skips", "The ticks skipped in the round before each")),
+      skipped_before_(setup.private_column<std::array<Tick, kept>>(directors_.table, "recent_skips",
+                                                                   "The ticks skipped in the round before each")),
       size_(setup.private_column<std::array<double, kept>>(directors_.table, "recent_sizes", "Their sizes")),
       price_(setup.private_column<std::array<double, kept>>(directors_.table, "recent_prices", "What they cost")),
       credits_(setup.providers<tumult_director>(TUMULT_DIRECTOR_ID).front().functions->credits),
@@ -22,14 +23,16 @@ EventHistory::EventHistory(const Setup& setup, const EventCatalogue& catalogue)
       tallies_(setup, tally_owner_, setup.guarded_column<Symbol>(tally_table_, "event", "The event")),
       tally_count_(setup.guarded_column<std::uint32_t>(tally_table_, "count", "How many there were")),
       tally_last_(setup.guarded_column<Tick>(tally_table_, "last", "The tick of the last")),
-      tally_skipped_(setup.guarded_column<Tick>(tally_table_, "skipped", "The ticks skipped in the round before the last")),
+      tally_skipped_(
+          setup.guarded_column<Tick>(tally_table_, "skipped", "The ticks skipped in the round before the last")),
       barred_until_(setup.guarded_column<Tick>(tally_table_, "barred_until", "When its veto ends")),
       failures_(setup.guarded_column<std::uint32_t>(tally_table_, "failures", "How often it has failed to start")),
       retry_at_(setup.guarded_column<Tick>(tally_table_, "retry_at", "When it may be tried again")) {
   if (credits_) setup.writes(credits_);
 }
 
-void EventHistory::add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size, double price) {
+void EventHistory::add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size,
+                       double price) {
   if (length_[director] >= kept) {
     const Row tally = tallies_.obtain(call, directors_.table.id(director), event_[director][0]);
     ++tally_count_[tally];
@@ -113,7 +116,9 @@ std::span<const tumult_event_start> EventHistory::recent(Row director) {
   recent_.clear();
   for (std::size_t lane = 0; lane < std::min<std::size_t>(length_.read()[director], kept); ++lane) {
     if (const Event* event = catalogue_.find(event_.read()[director][lane])) {
-      recent_.push_back({catalogue_.index(*event), start_.read()[director][lane], directors_.skipped[director] - skipped_before_.read()[director][lane], size_.read()[director][lane]});
+      recent_.push_back({catalogue_.index(*event), start_.read()[director][lane],
+                         directors_.skipped[director] - skipped_before_.read()[director][lane],
+                         size_.read()[director][lane]});
     }
   }
   return recent_;

@@ -1,7 +1,8 @@
 // What each director has sent in this round.
 //
-// The latest starts are kept one by one and older ones as tallies. Counts, cooldowns, refunds, the gap and the effects in flight
-// are all derived from these, so striking out a start gives every one of them back, and can be done only once.
+// The latest starts are kept one by one and older ones as tallies. Counts, cooldowns, refunds, the gap and the effects
+// in flight are all derived from these, so striking out a start gives every one of them back, and can be done only
+// once.
 #pragma once
 
 #include <tumult/index.hpp>

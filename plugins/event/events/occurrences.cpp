@@ -8,8 +8,10 @@ namespace {
 
 Topic occurrence_topic(const Setup& setup, const char* name, const char* help, std::vector<Field> more) {
   more.insert(more.begin(),
-              {{"event", "text", "The event's name"}, {"id", "integer", "This occurrence"}, Directors::field(),
- {"cast", "map of any", "The id or the point in each of its roles, if it has any", optional}});
+              {{"event", "text", "The event's name"},
+               {"id", "integer", "This occurrence"},
+               Directors::field(),
+               {"cast", "map of any", "The id or the point in each of its roles, if it has any", optional}});
   return setup.topic(name, help, std::move(more));
 }
 
@@ -18,7 +20,8 @@ Field size_field() { return {"size", "number", "How big it is; 1 unless the even
 
 }  // namespace
 
-Occurrences::Occurrences(const Setup& setup, const EventCatalogue& catalogue, EventHistory& history, const FollowUps& follow_ups)
+Occurrences::Occurrences(const Setup& setup, const EventCatalogue& catalogue, EventHistory& history,
+                         const FollowUps& follow_ups)
     : catalogue_(catalogue),
       history_(history),
       follow_ups_(follow_ups),
@@ -37,13 +40,19 @@ Occurrences::Occurrences(const Setup& setup, const EventCatalogue& catalogue, Ev
                                           "Whether its `if` and its plugin are asked again at its start")),
       forced_(setup.guarded_column<bool>(table_, "forced", "Whether a command forced it")),
       by_hand_(setup.guarded_column<bool>(table_, "by_hand", "Whether the game started it by itself")),
+      casts_(setup, table_),
       started_(
           setup.private_column<std::int64_t>(directors_.table, "events_started", "Events started in all its rounds")),
       warned_topic_(occurrence_topic(setup, "event.warn", "An event will start unless it is vetoed",
-                                     {size_field(), {"in", "number", "Seconds until it starts"}, text_field()})),
-      started_topic_(occurrence_topic(setup, "event.start", "An event starts",
-          with_text_fields({size_field(), {"forced", "bool", "Whether a command forced it"}}, "Its name, and its `text` filled in"))),
-      ended_topic_(occurrence_topic(setup, "event.end", "An event that started has ended", {})),
+                                     {size_field(),
+                                      {"in", "number", "Seconds until it starts"},
+                                      {"forced", "bool", "Whether a command forced it"},
+                                      text_field()})),
+      started_topic_(
+          occurrence_topic(setup, "event.start", "An event starts",
+                           with_text_fields({size_field(), {"forced", "bool", "Whether a command forced it"}},
+                                            "Its name, and its `text` filled in"))),
+      ended_topic_(occurrence_topic(setup, "event.end", "An event that started has ended", {text_field()})),
       cancelled_topic_(
           occurrence_topic(setup, "event.cancel", "An event will not happen after all",
                            {{"why", "text", "`vetoed`, `failed`, `gate`, `dropped` or `removed`"},
@@ -143,7 +152,7 @@ void Occurrences::skip(const Call& call, Tick ticks) {
   due_.clear();
   for (Row row = 0; row < table_.rows(); ++row) {
     const Event* event = catalogue_.find(event_[row]);
-    if (event == nullptr) continue;
+    if (event == nullptr || stage(row) == OccurrenceStage::over) continue;
     if (stage(row) == OccurrenceStage::running) {
       if (!event->duration.game_time) continue;
       move(row, -ticks);
@@ -176,7 +185,7 @@ void Occurrences::warn(const Call& call, Row row, const Event& event) {
   warned_topic_.emit(call, [&](Json& out) {
     const double wait = call.to_seconds(starts_[row] - call.tick());
     identify(call, out, director(row), event.name, table_.id(row));
-    out.field("size", size_[row]).field("in", wait);
+    out.field("size", size_[row]).field("in", wait).field("forced", forced_[row]);
     out.field("text", join(event.source.key(), " is coming in ", Json().value(wait).text(), " s"));
   });
 }
@@ -245,7 +254,8 @@ void Occurrences::run_effects(const Call& call, Row row, const Event& event, con
 }
 
 void Occurrences::complete(const Call& call, Row row) {
-  if (const Event* event = catalogue_.find(event_[row])) follow_ups_.add(call, director(row), *event, table_.id(row), casts_.get(row));
+  if (const Event* event = catalogue_.find(event_[row]))
+    follow_ups_.add(call, director(row), *event, table_.id(row), casts_.get(row));
   finish(call, row);
 }
 
@@ -259,7 +269,10 @@ void Occurrences::finish(const Call& call, Row row) {
     if (event->plugin.end != nullptr) require(event->plugin.end(event->instance, call.raw(), &occurrence));
     run_effects(call, row, *event, event->on_end);
   }
-  ended_topic_.emit(call, [&](Json& out) { identify(call, out, director(row), event_[row], table_.id(row)); });
+  ended_topic_.emit(call, [&](Json& out) {
+    identify(call, out, director(row), event_[row], table_.id(row));
+    out.field("text", join(call.text(event_[row]), " is over"));
+  });
 }
 
 void Occurrences::cancel(const Call& call, Row director, Symbol event, Id id, const char* why, Refusal gate) {
@@ -269,7 +282,9 @@ void Occurrences::cancel(const Call& call, Row director, Symbol event, Id id, co
   follow_ups_.drop(call, director, id);
   cancelled_topic_.emit(call, [&](Json& out) {
     identify(call, out, director, event, id);
-    out.field("why", why).field("text", join(call.text(event), " is off: ", gate != nullptr ? gate->text : why));
+    const std::string cause =
+        gate != nullptr ? catalogue_.find(event)->gates.explain(call, directors_, director, gate) : why;
+    out.field("why", why).field("text", join(call.text(event), " is off: ", cause));
     if (gate != nullptr) out.field("reason", gate->reason);
   });
   if (row != no_row) finish(call, row);

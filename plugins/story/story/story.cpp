@@ -32,7 +32,8 @@ class Storyteller {
         beat_(setup.private_column<Symbol>(directors_.table, "plot_beat", "Its present beat")),
         began_(setup.private_column<Tick>(directors_.table, "plot_began", "The tick when that began")),
         ends_(setup.private_column<Tick>(directors_.table, "plot_ends", "The tick when it is due to end")),
-        skipped_(setup.private_column<Tick>(directors_.table, "plot_skipped", "The ticks that the calendar has skipped since it began")),
+        skipped_(setup.private_column<Tick>(directors_.table, "plot_skipped",
+                                            "The ticks that the calendar has skipped since it began")),
         luck_(setup.private_column<double>(directors_.table, "plot_luck", "The draw for the next story")),
         drawn_(setup.private_column<bool>(directors_.table, "plot_drawn", "Whether the story was drawn from the mode")),
         wanted_(setup.private_column<Symbol>(directors_.table, "plot_wanted", "A story that a command has asked for")) {
@@ -50,7 +51,7 @@ class Storyteller {
                   });
     setup.view([](Json& view) {
       view.field("kind", "action").field("name", "Switch mode or story").field("command", "director.switch");
-      view.field("group", "Director");
+      view.field("group", "Director").field("ask", true);
     });
   }
 
@@ -132,7 +133,8 @@ class Storyteller {
 
   void move_on(const Situation& now, Row row, const StoryPosition& here) {
     const Tick overrun = here.beat != nullptr && here.beat->lasts.game_time
-                             ? std::clamp<Tick>(now.tick() - ends(row, *here.beat), 0, skipped_[row]) : 0;
+                             ? std::clamp<Tick>(now.tick() - ends(row, *here.beat), 0, skipped_[row])
+                             : 0;
     StoryPosition next = here.beat != nullptr ? following(now, row, here) : resumed(row);
     if (next.beat == nullptr) {
       Dice dice(now, symbol("story.next"), now.director());
@@ -199,13 +201,17 @@ class Storyteller {
     for (const auto* exits : {&beat.any_worse, &beat.all_better}) {
       const bool above = exits == &beat.any_worse;
       for (const Exit& exit : *exits) {
-        const auto level = amount_of(call, exit.threshold.program, exit.threshold.source, directors_.table, Batch::of(row));
-        exits_.push_back({exit.metric.index(), above ? 1U : 0U, level.value_or(above ? math::infinity : -math::infinity)});
+        const auto level =
+            amount_of(call, exit.threshold.program, exit.threshold.source, directors_.table, Batch::of(row));
+        exits_.push_back(
+            {exit.metric.index(), above ? 1U : 0U, level.value_or(above ? math::infinity : -math::infinity)});
       }
     }
   }
 
-  Tick ends(Row row, const Beat& beat) const { return ends_.read()[row] - (beat.lasts.game_time ? skipped_.read()[row] : 0); }
+  Tick ends(Row row, const Beat& beat) const {
+    return ends_.read()[row] - (beat.lasts.game_time ? skipped_.read()[row] : 0);
+  }
 
   bool is_over(const Situation& now, Row row, const Beat& beat) const {
     if (now.tick() >= ends(row, beat)) return true;

@@ -9,7 +9,8 @@ using namespace testing;
 double credits(const Directed& world) { return world.get<double>("directors", "credits"); }
 
 TEST(Budget, AnEventWaitsUntilItCanBePaidFor) {
-  Directed world({.director = "policy: random, gap: 0s, budget: {income: 10 / 1min, start: 5}", .events = "Tank: {cost: 30}"});
+  Directed world(
+      {.director = "policy: random, gap: 0s, budget: {income: 10 / 1min, start: 5}", .events = "Tank: {cost: 30}"});
   world.calm(2);
   const auto answer = world.call("director.why_not", R"({"event":"Tank"})");
   EXPECT_EQ(answer["reason"].text(), "credits");
@@ -27,20 +28,24 @@ TEST(Budget, SavingsStopAtTheMostAndBeginAgainWithARound) {
 }
 
 TEST(Budget, AHordeIsCutDownToThePurseAndToTheCap) {
-  Directed world({.director = "policy: random, gap: 0s, budget: {income: 0, start: 75}, cap: {living: count(rats), most: 30}",
-                  .events = "Horde: {size: 20, min_size: 5, cost: 2, living: 1, warning: 2min, overlaps: true, start: {spawn: rats, count: size}}",
-                  .plugins = "tables: {tables: {rats: {}}}"});
+  Directed world(
+      {.director = "policy: random, gap: 0s, budget: {income: 0, start: 75}, cap: {living: count(rats), most: 30}",
+       .events = "Horde: {size: 20, min_size: 5, cost: 2, living: 1, warning: 2min, overlaps: true, start: {spawn: "
+                 "rats, count: size}}",
+       .plugins = "tables: {tables: {rats: {}}}"});
   world.calm(10);
   EXPECT_THAT(world.log("event.start", "size"), ElementsAre(StartsWith("20@"), StartsWith("10@")));
   EXPECT_EQ(world.call("director.why_not", R"({"event":"Horde"})")["reason"].text(), "cap");
-  world.call("world.remove", tumult::join(R"({"table":"rats","ids":)", tumult::Json().list(world.table("rats").ids()).text(), "}"));
+  world.call("world.remove",
+             tumult::join(R"({"table":"rats","ids":)", tumult::Json().list(world.table("rats").ids()).text(), "}"));
   world.calm(10);
   EXPECT_THAT(world.log("event.start", "size"), ElementsAre(_, _, StartsWith("7@")));
   EXPECT_EQ(credits(world), 1);
 }
 
 TEST(Budget, WhatFailsOrIsVetoedIsRefundedOnceAndWhatIsForcedIsFree) {
-  Directed world({.director = "policy: random, budget: {income: 0, start: 50}", .events = "Tank: {cost: 50, warning: 2min}"});
+  Directed world(
+      {.director = "policy: random, budget: {income: 0, start: 50}", .events = "Tank: {cost: 50, warning: 2min}"});
   world.calm();
   EXPECT_EQ(credits(world), 0);
   world.call("director.veto", R"({"for":"0s",)" + world.latest("event.warn").substr(1));
@@ -57,11 +62,13 @@ TEST(Budget, WhatFailsOrIsVetoedIsRefundedOnceAndWhatIsForcedIsFree) {
 
 TEST(Budget, ThePlannerSavesForAPeakWhereGreedySpendsAsItEarns) {
   const auto error = [](const char* policy) {
-    Directed world({.director = tumult::join("policy: ", policy, ", stand_in: {noise: 0, luck: 0, recovery: 5min}, budget: {income: 4 / 1min}"),
-                    .metrics = "Hostile: {from: host, scale: 50}",
-                    .events = "Horde: {size: 60, min_size: 5, cost: 1, chaos: {Hostile: 1}}",
-                    .beats = "Lull: {goal: {Hostile: 25}, lasts: 25min}, Peak: {goal: {Hostile: 100}, lasts: 6min}",
-                    .story = "stories: {Run: [Lull, Peak]}"});
+    Directed world(
+        {.director = tumult::join("policy: ", policy,
+                                  ", stand_in: {noise: 0, luck: 0, recovery: 5min}, budget: {income: 4 / 1min}"),
+         .metrics = "Hostile: {from: host, scale: 50}",
+         .events = "Horde: {size: 60, min_size: 5, cost: 1, chaos: {Hostile: 1}}",
+         .beats = "Lull: {goal: {Hostile: 25}, lasts: 25min}, Peak: {goal: {Hostile: 100}, lasts: 6min}",
+         .story = "stories: {Run: [Lull, Peak]}"});
     world.step(93);
     double richest = 0;
     for (const auto record : world.records("director.measurement")) {
@@ -78,7 +85,8 @@ TEST(Budget, ThePlannerSavesForAPeakWhereGreedySpendsAsItEarns) {
 TEST(Budget, CheckWarnsOfCostsThatMeanNothing) {
   EXPECT_THAT(Directed({.events = "Tank: {cost: 5}"}).warnings(), HasSubstr("no director has a `budget`"));
   EXPECT_THAT(Directed({.events = "Tank: {living: 1}"}).warnings(), HasSubstr("no director has a `cap`"));
-  EXPECT_THAT(Directed({.director = "budget: {income: 1, most: 4}", .events = "Tank: {cost: 5}"}).warnings(), HasSubstr("costs more"));
+  EXPECT_THAT(Directed({.director = "budget: {income: 1, most: 4}", .events = "Tank: {cost: 5}"}).warnings(),
+              HasSubstr("costs more"));
 }
 
 }  // namespace

@@ -81,9 +81,28 @@ TEST(Decision, SaysHowEachEventScoredOrWhyItWasRefused) {
   EXPECT_EQ(
       tumult::Json().value(world.records("director.decision").at(0)).text(),
       R"({"time":0,"topic":"director.decision","director":"director","measured":{"Hostile":20,"Medical":null},)"
-      R"("goal":{"Hostile":60},"policy":"greedy","chosen":"Rats",)"
+      R"("goal":{"Hostile":60},"policy":"greedy","why":"Hostile is 20 and Attack wants 60","chosen":"Rats",)"
       R"("text":"Chose Rats: Hostile is 20 and Attack wants 60","idle_score":1600,"candidates":[)"
       R"({"event":"Rats","score":900},{"event":"Dragon","refused":"it is too early in the round","reason":"too_early","opens_in":300}]})");
+}
+
+TEST(Decision, PutsTheWinnerFirstAndSaysWhyItBeatABetterScore) {
+  for (const auto& [director, cause] :
+       {std::pair("policy: greedy, pick_from: 3", "`pick_from`"), std::pair("variety: 2", "`variety`")}) {
+    int upsets = 0;
+    for (int seed = 1; seed <= 12; ++seed) {
+      Directed world({.director = director, .metrics = "Hostile: {from: host, scale: 50}", .events = "A: {chaos: {Hostile: 60}}, B: {chaos: {Hostile: 50}}, C: {chaos: {Hostile: 70}}"}, seed);
+      world.calm();
+      const auto decision = world.records("director.decision").at(0);
+      if (!decision["chosen"]) continue;
+      const auto candidates = decision["candidates"];
+      EXPECT_EQ(candidates.at(0)["event"].text(), decision["chosen"].text());
+      const bool upset = candidates.at(1)["score"].number() < candidates.at(0)["score"].number();
+      EXPECT_EQ(decision["why"].text().find(cause) != std::string_view::npos, upset);
+      upsets += upset ? 1 : 0;
+    }
+    EXPECT_GT(upsets, 0) << director;
+  }
 }
 
 TEST(Outcomes, GoalErrorIsTheMeanSquaredScaledMiss) {

@@ -72,6 +72,7 @@ TEST(Suspension, StopsEventsButNotMeasurements) {
   world.calm(5);
   EXPECT_THAT(world.log(), ElementsAre("Spiders@3", "Spiders@8"));
   EXPECT_THAT(world.records("director.measurement"), SizeIs(9));
+  EXPECT_THAT(world.log("director.suspension", "suspended"), ElementsAre("true@0", "false@3", "true@4", "false@8"));
 }
 
 TEST(Suspension, HoldsAWarningAndGivesItAgainWithWhatWasLeft) {

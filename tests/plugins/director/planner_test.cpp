@@ -170,7 +170,8 @@ TEST(Planning, ForeseesThatABeatWillEndEarlyAndPreparesForTheNext) {
                            "Attack: {goal: {Hostile: 60}, lasts: open}",
                   .story = "stories: {Raid: [Mend, Attack]}"});
   double wounds = 100;
-  for (int tick = 0; tick < 25; ++tick, wounds *= 0.96) world.hold(R"("Hostile":0,"Medical":)" + std::to_string(wounds));
+  for (int tick = 0; tick < 25; ++tick, wounds *= 0.96)
+    world.hold(R"("Hostile":0,"Medical":)" + std::to_string(wounds));
   EXPECT_THAT(world.beats(), ElementsAre("Mend@0", "Attack@13"));
   EXPECT_THAT(world.log(), ElementsAre(AnyOf("Dragon@11", "Dragon@12", "Dragon@13")));
 }

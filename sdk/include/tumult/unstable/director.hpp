@@ -88,7 +88,7 @@ struct Directors {
   Read<Tick> round_began;
   Read<Tick> suspended_until;
   Read<Tick> skipped;  ///< The ticks that the calendar has skipped in its round.
-  Read<Tick> pace;  ///< The usual time between two of its events.
+  Read<Tick> pace;     ///< The usual time between two of its events.
 };
 
 /// In a restore hook: whether the save lacks a column.

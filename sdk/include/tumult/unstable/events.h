@@ -19,10 +19,10 @@ typedef struct tumult_event_entry {
   double weight;
   int64_t warning; /* This and the next are means. */
   int64_t duration;
-  int64_t spacing; /* The least time between two of its starts. */
-  double cost;     /* In credits. This and the next are for each unit of size. */
-  double living;   /* How many it adds to the living. */
-  double min_size; /* The least to which it may be cut down; 0 if it may not be. */
+  int64_t spacing;  /* The least time between two of its starts. */
+  double cost;      /* In credits. This and the next are for each unit of size. */
+  double living;    /* How many it adds to the living. */
+  double min_size;  /* The least to which it may be cut down; 0 if it may not be. */
   uint32_t follows; /* 1 if it is another event's follow-up. */
 } tumult_event_entry;
 
@@ -38,9 +38,9 @@ typedef struct tumult_event_gate {
   const tumult_refusal* shut; /* Why it may not be chosen, or null if it may. */
   int64_t opens;              /* When time alone will open it, or TUMULT_NEVER. */
   int64_t last;               /* Its latest start in this round, or TUMULT_LONG_AGO. */
-  int64_t skipped; /* The ticks that the calendar has skipped since then, or in the round. */
-  int64_t awaited; /* When its next follow-up is due, or TUMULT_NEVER. */
-  double magnitude; /* The size that it would have. */
+  int64_t skipped;            /* The ticks that the calendar has skipped since then, or in the round. */
+  int64_t awaited;            /* When its next follow-up is due, or TUMULT_NEVER. */
+  double magnitude;           /* The size that it would have. */
   uint32_t count;             /* Occurrences in this round. */
   uint32_t left;              /* How many more it may have. */
 } tumult_event_gate;
@@ -63,9 +63,12 @@ typedef struct tumult_events {
    * and the list lasts until it is next asked for. */
   tumult_status (*recent)(void* self, tumult_call* call, tumult_id director, const tumult_event_start** starts,
                           uint32_t* count);
-  /* [serial] Sets an event going, whatever its gates say, and takes its price from the credits. With no warning it starts at once, so that the next
-   * director to choose sees what it did. Rows that were to be removed may go. */
+  /* [serial] Sets an event going, whatever its gates say, and takes its price from the credits. With no warning it
+   * starts at once, so that the next director to choose sees what it did. Rows that were to be removed may go. */
   tumult_status (*launch)(void* self, tumult_call* call, tumult_id director, uint32_t event, double size, double price);
+  /* [serial] A refusal from `gates`, with its condition and the values in it. The text lasts until the next call. */
+  tumult_status (*explain)(void* self, tumult_call* call, tumult_id director, uint32_t event, const tumult_refusal* why,
+                           const char** text);
   /* [serial] Calls off the event's occurrences that are yet to start, but for those that were forced. */
   tumult_status (*call_off)(void* self, tumult_call* call, tumult_id director, uint32_t event,
                             const tumult_refusal* why);

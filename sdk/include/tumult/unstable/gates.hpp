@@ -89,6 +89,17 @@ struct Gates {
     return condition && !condition.holds(call, Batch::of(director)) ? &refusals::condition : nullptr;
   }
 
+  /// One of their refusals, with its values; any other as it is.
+  std::string explain(const Call& call, const Directors& directors, Row director, Refusal why) const {
+    const std::string_view reason = why->reason;
+    if (reason == refusals::condition.reason)
+      return join(why->text, ": ", condition.explain(call, Batch::of(director)));
+    const bool few = reason == refusals::few_players.reason;
+    if (!few && reason != refusals::many_players.reason) return why->text;
+    return join(why->text, ": ", Json().value(directors.players[director]).text(),
+                few ? ", and it needs " : ", and it allows ", Json().value(few ? min_players : max_players).text());
+  }
+
   double weight = 1;
   double min_players = 0;
   double max_players = math::infinity;

@@ -8,12 +8,16 @@ using namespace testing;
 
 constexpr const char* calendar = "calendar: {day_length: 24min}, tables: {globals: {w: {dark: 0}}}";
 
-void skip(const Directed& world, const char* hours) { world.call("calendar.skip", tumult::join(R"({"for":")", hours, "h\"}")); }
+void skip(const Directed& world, const char* hours) {
+  world.call("calendar.skip", tumult::join(R"({"for":")", hours, "h\"}"));
+}
 
 TEST(Skips, CarryAnEventThroughItsWarningAndDurationIfThoseAreInGameTime) {
-  Directed world({.events = "Storm: {weight: 0, warning: 5 game hours, duration: 1 game day, start: w.dark += 1, end: w.dark += 10},"
-                            "Song: {weight: 0, duration: 10min}",
-                  .plugins = calendar});
+  Directed world(
+      {.events =
+           "Storm: {weight: 0, warning: 5 game hours, duration: 1 game day, start: w.dark += 1, end: w.dark += 10},"
+           "Song: {weight: 0, duration: 10min}",
+       .plugins = calendar});
   world.call("director.force", R"({"event":"Storm"})");
   world.call("director.force", R"({"event":"Song"})");
   world.step();
@@ -26,12 +30,15 @@ TEST(Skips, CarryAnEventThroughItsWarningAndDurationIfThoseAreInGameTime) {
 }
 
 TEST(Skips, CountTowardGatesAndGapsInGameTime) {
-  for (const auto& [director, rats] : {std::pair("gap: 0s", "cooldown: 1 game day"), std::pair("gap: 1 game day", "")}) {
-    Directed world({.director = tumult::join("policy: random, ", director), .events = tumult::join("Rats: {", rats, "}"), .plugins = calendar});
+  for (const auto& [director, rats] :
+       {std::pair("gap: 0s", "cooldown: 1 game day"), std::pair("gap: 1 game day", "")}) {
+    Directed world({.director = tumult::join("policy: random, ", director),
+                    .events = tumult::join("Rats: {", rats, "}"),
+                    .plugins = calendar});
     world.calm(2);
     skip(world, "20");
     world.calm(28);
-    EXPECT_THAT(world.log(), ElementsAre("Rats@0", AnyOf("Rats@4"), "Rats@28")) << director;
+    EXPECT_THAT(world.log(), ElementsAre("Rats@0", "Rats@4", "Rats@28")) << director;
   }
   Directed world({.director = "policy: random, gap: 0s",
                   .events = "Rats: {earliest: 1 game day, max_occurrences: 1}, Bats: {earliest: 24min}",

@@ -11,7 +11,8 @@ constexpr const char* village =
     "queries: {}, tables: {globals: {w: {x: 0}}, tables: {folk: {columns: {name: symbol, temper: 0, grudge: 0},"
     "rows: [{name: Ann, temper: 9}, {name: Bo, temper: 5}, {name: Cy, temper: 1}]}}}";
 constexpr const char* rivals =
-    "roles: {one: {rows: folk, score: candidate.temper}, other: {rows: folk, if: [candidate != one, candidate.temper > 2], score: candidate.temper}},"
+    "roles: {one: {rows: folk, score: candidate.temper}, other: {rows: folk, if: [candidate != one, candidate.temper > "
+    "2], score: candidate.temper}},"
     "start: one.grudge += 1; other.grudge += 2";
 
 Direction feuding(const std::string& feud, const std::string& more = "") {
@@ -48,7 +49,8 @@ TEST(Roles, WithNoCastTheEventIsRefusedUnlessACommandGivesOne) {
 }
 
 TEST(Roles, MayBePoints) {
-  Directed world({.events = "Drop: {weight: 0, start: w.x = spot.x, roles: {spot: {ring: {radius: 4, points: 4}, around: 'vec(10, 0, 0)', score: candidate.x}}}",
+  Directed world({.events = "Drop: {weight: 0, start: w.x = spot.x, roles: {spot: {ring: {radius: 4, points: 4}, "
+                            "around: 'vec(10, 0, 0)', score: candidate.x}}}",
                   .plugins = village});
   world.call("director.force", R"({"event":"Drop"})");
   world.step();
@@ -59,7 +61,8 @@ TEST(Roles, MayBePoints) {
 }
 
 void remove_bo(const Directed& world) {
-  world.call("world.remove", tumult::join(R"({"table":"folk","ids":[)", tumult::Json().value(world.named("folk", "Bo")).text(), "]}"));
+  world.call("world.remove",
+             tumult::join(R"({"table":"folk","ids":[)", tumult::Json().value(world.named("folk", "Bo")).text(), "]}"));
 }
 
 TEST(Roles, AnEventThatLosesOneOfItsCastDuringItsWarningIsCalledOff) {
@@ -71,7 +74,8 @@ TEST(Roles, AnEventThatLosesOneOfItsCastDuringItsWarningIsCalledOff) {
 }
 
 TEST(FollowUps, ComeAfterTheirDelayWithTheSameCastEvenAcrossASave) {
-  const Direction direction = feuding("duration: 2min, then: {event: Peace, after: 3min}", "Peace: {start: one.grudge = 7}");
+  const Direction direction =
+      feuding("duration: 2min, then: {event: Peace, after: 3min}", "Peace: {start: one.grudge = 7}");
   const Directed before(direction);
   before.calm(3);
   before.set("folk", "temper", before.named("folk", "Cy"), 99.0F);
@@ -84,7 +88,8 @@ TEST(FollowUps, ComeAfterTheirDelayWithTheSameCastEvenAcrossASave) {
 
 TEST(FollowUps, WaitForABeatThatAllowsThemOrLapse) {
   for (const auto& [within, starts] : {std::pair("open", 2), std::pair("3min", 1)}) {
-    Direction direction = feuding(tumult::join("then: {event: Peace, within: ", within, "}"), "Peace: {weight: 0, tags: [kind]}");
+    Direction direction =
+        feuding(tumult::join("then: {event: Peace, within: ", within, "}"), "Peace: {weight: 0, tags: [kind]}");
     direction.beats = "A: {lasts: 8min, forbid: [kind]}, B: {lasts: open}";
     direction.story = "stories: {Raid: [A, B]}";
     Directed world(direction);

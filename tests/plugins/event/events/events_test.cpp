@@ -43,7 +43,7 @@ TEST(Gates, PlayersMustBeWithinBounds) {
     world.calm();
   }
   EXPECT_THAT(world.log(), ElementsAre("Rats@1", "Rats@2"));
-  EXPECT_EQ(world.why_not("Rats"), "there are too many players");
+  EXPECT_EQ(world.why_not("Rats"), "there are too many players: 21, and it allows 20");
 }
 
 TEST(Gates, ARefusalHasAReasonThatAProgramCanRead) {
@@ -52,6 +52,7 @@ TEST(Gates, ARefusalHasAReasonThatAProgramCanRead) {
   const auto rats = world.call("director.why_not", R"({"event":"Rats"})");
   const auto bats = world.call("director.why_not", R"({"event":"Bats"})");
   EXPECT_EQ(rats["reason"].text(), "if");
+  EXPECT_THAT(std::string(rats["refused"].text()), AllOf(HasSubstr("`Hostile > 5`"), HasSubstr("`Hostile` is 0")));
   EXPECT_FALSE(rats["possible"].flag());
   EXPECT_EQ(bats["reason"].text(), "too_early");
   EXPECT_TRUE(bats["possible"].flag());
@@ -78,7 +79,8 @@ TEST(Occurrences, RunTheirEffectsWithTheirSize) {
 }
 
 TEST(Occurrences, FillInTheirText) {
-  Directed world(eager("size: 3, text: '{size} rats bite {w.who}'", "tables: {globals: {w: {who: {type: symbol, initial: Edda}}}}"));
+  Directed world(eager("size: 3, text: '{size} rats bite {w.who}'",
+                       "tables: {globals: {w: {who: {type: symbol, initial: Edda}}}}"));
   world.calm();
   EXPECT_THAT(world.log("event.start", "text"), ElementsAre("Rats: 3 rats bite Edda@0"));
   EXPECT_THAT(world.log("event.start", "text_id"), ElementsAre("event.Rats@0"));

@@ -39,7 +39,7 @@ Director::Director(Setup& setup)
   setup.outcome("goal_error", "The mean squared distance from the goal, in scales, over its metrics and measurements",
                 [this](Call&) { return goal_error(); });
   setup.on_connect([this](Setup& own) {
-    on_skip(own, "director", SkipStage::react, [this](Call& call, double seconds) { skip(call.to_ticks(seconds)); });
+    on_skip(own, "director", SkipStage::react, [this](Call& call, double seconds) { skip(call, seconds); });
   });
   add_reports(setup);
   add_orders(setup);
@@ -111,16 +111,19 @@ void Director::begin_round(const Call& call, Row row) {
   directors_.round_luck[row] = Dice(call, symbol("director.round"), id).word();
   directors_.round_began[row] = directors_.due[row] = directors_.decided_at[row] = call.tick();
   directors_.suspended_until[row] = directors_.silence_due[row] = directors_.skipped[row] = 0;
-  directors_.round_time[row] = directors_.players[row] = 0;
+  directors_.round_time[row] = directors_.players[row] = directors_.skipped_seconds[row] = 0;
   directors_.story[row] = directors_.beat[row] = Symbol::none;
   directors_.beat_events[row] = directors_.stale_count[row] = 0;
   directors_.measured_at[row] = -1;
 }
 
-void Director::skip(Tick ticks) const {
+void Director::skip(const Call& call, double seconds) const {
   for (Row row = 0; row < directors_.table.rows(); ++row) {
-    directors_.skipped[row] += ticks;
-    if (settings_.every_in_game_time) directors_.due[row] -= ticks;
+    // A slice may be shorter than a tick, so only the total is rounded.
+    directors_.skipped_seconds[row] += seconds;
+    const Tick total = std::llround(directors_.skipped_seconds[row] / call.dt());
+    directors_.slice[row] = total - std::exchange(directors_.skipped[row], total);
+    if (settings_.every_in_game_time) directors_.due[row] -= directors_.slice[row];
   }
 }
 

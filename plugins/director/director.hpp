@@ -25,7 +25,7 @@ class Director {
   void follow_patch(const Call& call, Row row);
   void begin_round(const Call& call, Row row);
 
-  void skip(Tick ticks) const;
+  void skip(const Call& call, double seconds) const;
   Tick first_decision(Row row) const;
   /// Suspends a director until a tick, or resumes it if that has come, and says so.
   std::string suspend(const Call& call, Row row, Tick until);

@@ -57,6 +57,8 @@ struct DirectorTable {
   Write<double> gap_share = hidden<double>("gap_share", "Where the present gap lies between its least and its most");
   Write<Tick> skipped = hidden<Tick>("skipped", "The ticks that the calendar has skipped in its round");
   Write<bool> suspended = hidden<bool>("suspended", "Whether it was last said to be suspended");
+  Write<double> skipped_seconds = hidden<double>("skipped_seconds", "The time skipped in its round, unrounded");
+  Write<Tick> slice = hidden<Tick>("slice", "The ticks that the latest slice of a skip added");
   Write<Tick> pace = hidden<Tick>("pace", "The usual time between two of its events");
   Write<Tick> decided_at = hidden<Tick>("decided_at", "The tick of its latest decision");
   Write<Tick> silence_due = hidden<Tick>("silence_due", "When to say why it has started nothing; 0 if not yet set");

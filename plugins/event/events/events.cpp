@@ -32,8 +32,7 @@ class Events {
   }
 
   void connect(Setup& setup) {
-    on_skip(setup, "events", SkipStage::react,
-            [this](Call& call, double seconds) { occurrences_.skip(call, call.to_ticks(seconds)); });
+    on_skip(setup, "events", SkipStage::react, [this](Call& call, double) { occurrences_.skip(call); });
   }
 
   void restore(Call& call) {

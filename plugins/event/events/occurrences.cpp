@@ -148,11 +148,12 @@ void Occurrences::move(Row row, Tick by) const {
   if (ends_[row] < TUMULT_NEVER) ends_[row] += by;
 }
 
-void Occurrences::skip(const Call& call, Tick ticks) {
+void Occurrences::skip(const Call& call) {
   due_.clear();
   for (Row row = 0; row < table_.rows(); ++row) {
     const Event* event = catalogue_.find(event_[row]);
     if (event == nullptr || stage(row) == OccurrenceStage::over) continue;
+    const Tick ticks = directors_.slice[director(row)];
     if (stage(row) == OccurrenceStage::running) {
       if (!event->duration.game_time) continue;
       move(row, -ticks);

@@ -33,8 +33,8 @@ class Occurrences {
   Id force(const Call& call, Row director, const Casting& casting, bool warn);
   /// Counts an occurrence that the game has carried out by itself.
   Id note(const Call& call, Row director, const Casting& casting);
-  /// Lets skipped ticks pass for the warnings and durations that are in game time.
-  void skip(const Call& call, Tick ticks);
+  /// Lets a slice of a skip pass for the warnings and durations that are in game time.
+  void skip(const Call& call);
   /// Moves every occurrence on by a tick.
   void run(const Call& call);
   /// Ends an occurrence that has run its course, and notes its follow-ups.

@@ -122,8 +122,8 @@ class Storyteller {
  private:
   void compile(const Setup& setup) {
     content_.compile(setup, directors_);
-    on_skip(setup, "story", SkipStage::react, [this](Call& call, double seconds) {
-      for (Tick& skipped : skipped_.all()) skipped += call.to_ticks(seconds);
+    on_skip(setup, "story", SkipStage::react, [this](Call&, double) {
+      for (Row row = 0; row < directors_.table.rows(); ++row) skipped_[row] += directors_.slice[row];
     });
     leanings_ = Leanings(setup);
     for (std::size_t index = 0; index < content_.stories.all.size(); ++index) {

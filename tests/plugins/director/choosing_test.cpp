@@ -91,7 +91,10 @@ TEST(Decision, PutsTheWinnerFirstAndSaysWhyItBeatABetterScore) {
        {std::pair("policy: greedy, pick_from: 3", "`pick_from`"), std::pair("variety: 2", "`variety`")}) {
     int upsets = 0;
     for (int seed = 1; seed <= 12; ++seed) {
-      Directed world({.director = director, .metrics = "Hostile: {from: host, scale: 50}", .events = "A: {chaos: {Hostile: 60}}, B: {chaos: {Hostile: 50}}, C: {chaos: {Hostile: 70}}"}, seed);
+      Directed world({.director = director,
+                      .metrics = "Hostile: {from: host, scale: 50}",
+                      .events = "A: {chaos: {Hostile: 60}}, B: {chaos: {Hostile: 50}}, C: {chaos: {Hostile: 70}}"},
+                     seed);
       world.calm();
       const auto decision = world.records("director.decision").at(0);
       if (!decision["chosen"]) continue;

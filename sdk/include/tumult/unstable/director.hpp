@@ -65,6 +65,7 @@ struct Directors {
         round_began(setup.read<Tick>("directors", "round_began")),
         suspended_until(setup.read<Tick>("directors", "suspended_until")),
         skipped(setup.read<Tick>("directors", "director.skipped")),
+        slice(setup.read<Tick>("directors", "director.slice")),
         pace(setup.read<Tick>("directors", "director.pace")) {}
 
   static Field parameter() {
@@ -88,6 +89,7 @@ struct Directors {
   Read<Tick> round_began;
   Read<Tick> suspended_until;
   Read<Tick> skipped;  ///< The ticks that the calendar has skipped in its round.
+  Read<Tick> slice;    ///< What the latest slice of a skip added to that, for listeners after "director".
   Read<Tick> pace;     ///< The usual time between two of its events.
 };
 

@@ -57,8 +57,6 @@ struct Registry {
   NameSets names;
   std::set<std::string, std::less<>> open_sets;
   std::vector<ExpectedName> expected_names;
-  /// What the plugins that are not loaded would declare, and which would. Worked out only for an error.
-  std::optional<std::map<std::string, std::string, std::less<>>> suppliers;
   std::vector<ExpectedCommand> expected;
   std::array<Hooks, TUMULT_ON_RESTORE + 1> hooks;
   /// By id, and each id's providers by name.

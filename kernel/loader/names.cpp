@@ -7,13 +7,20 @@
 namespace tumult::kernel {
 namespace {
 
-using Suppliers = std::map<std::string, std::string, std::less<>>;
+using Names = std::set<std::string, std::less<>>;
 
-void add_declarations(World& listing, const std::string& plugin, Suppliers& suppliers) {
+Names declared_by(const std::string& plugin, const RunOptions& options) {
+  Names names;
   const auto add = [&](std::string_view name, const std::string& declarer) {
-    if (declarer == plugin) suppliers.emplace(name, plugin);
+    if (declarer == plugin) names.emplace(name);
   };
-  for (const TableStore* table : listing.store.tables()) {
+  std::unique_ptr<World> listing;
+  try {
+    listing = listing_world(plugin, options);
+  } catch (const Error&) {
+    return names;  // A plugin that cannot load is no help.
+  }
+  for (const TableStore* table : listing->store.tables()) {
     add(table->name, table->definer.plugin);
     // The columns of its own tables have everyday names, which would mislead.
     const bool shared = table->definer.plugin != plugin;
@@ -21,27 +28,14 @@ void add_declarations(World& listing, const std::string& plugin, Suppliers& supp
       if (shared) add(column->name, column->definer.plugin);
     }
   }
-  for (const auto& [name, command] : listing.registry.commands) add(name, command.scope->plugin->id);
-  for (const auto& entry : listing.registry.interfaces) {
+  for (const auto& [name, command] : listing->registry.commands) add(name, command.scope->plugin->id);
+  for (const auto& entry : listing->registry.interfaces) {
     for (const auto& provider : entry.second) {
       const std::string_view name = provider->name;
       add(name.substr(0, name.find('/')), scope_of(provider->scope).plugin->id);
     }
   }
-}
-
-Suppliers suppliers_not_in(const World& world) {
-  Suppliers suppliers;
-  for (const auto& file : find_plugins(world.options.plugin_folders)) {
-    const auto is_it = [&file](const PluginUse& plugin) { return plugin.id == file.first; };
-    if (std::ranges::any_of(world.scopes.plugins(), is_it)) continue;
-    try {
-      add_declarations(*listing_world(file.first, world.options), file.first, suppliers);
-    } catch (const Error&) {
-      // A plugin that cannot load is no help.
-    }
-  }
-  return suppliers;
+  return names;
 }
 
 /// The column whose cells are in a set: a table's `name`, or the one that is given as "TABLE.COLUMN".
@@ -101,10 +95,15 @@ void check_expected_names(World& world) {
 
 std::string supplier_advice(World& world, std::string_view name) {
   if (world.sealed || world.scopes.all().front().listing != 0) return {};
-  if (!world.registry.suppliers) world.registry.suppliers = suppliers_not_in(world);
-  const auto found = world.registry.suppliers->find(name);
-  if (found == world.registry.suppliers->end()) return {};
-  return join(" (the plugin ", backquoted(found->second), " has ", backquoted(name), ": add it under `plugins`)");
+  // Asking a plugin means building a world of it, so each thread remembers what each file said.
+  thread_local std::map<std::string, Names> by_file;
+  for (const auto& [id, file] : find_plugins(world.options.plugin_folders)) {
+    if (std::ranges::find(world.scopes.plugins(), id, &PluginUse::id) != world.scopes.plugins().end()) continue;
+    if (!by_file.contains(file)) by_file.emplace(file, declared_by(id, world.options));
+    if (by_file[file].contains(name))
+      return join(" (the plugin ", backquoted(id), " has ", backquoted(name), ": add it under `plugins`)");
+  }
+  return {};
 }
 
 }  // namespace tumult::kernel

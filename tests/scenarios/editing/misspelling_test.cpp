@@ -117,7 +117,7 @@ void misspell_each_name(EditedFiles& files, const std::string& scenario, const s
       ++count;
       if (&count != &tally.missed || std::getenv("TUMULT_LIST_SLIPS") == nullptr) continue;
       const std::size_t line = sound.rfind('\n', at) + 1;
-      std::cout << path << ": " << slip << " in " << sound.substr(line, sound.find('\n', at) - line) << '\n';
+      std::cout << path << ": " << slip << " in " << sound.substr(line, sound.find('\n', at) - line) << std::endl;
     } catch (const tumult::HostError&) {
       ++tally.caught;
     }

@@ -66,7 +66,7 @@ class Compiler {
   Term coerce(const Term& term, ValueKind kind, const tumult_table* target, const SyntaxNode& node);
   Term checked(Term term);
   Term arithmetic(std::string_view sign, const Term& a, const Term& b, const SyntaxNode& node);
-  Term select(const Operand& condition, Term then, Term otherwise, const SyntaxNode& node);
+  Term select(const Operand& condition, const Term& then, Term otherwise, const SyntaxNode& node);
 
   // functions.cpp
   Operand draw();

@@ -77,7 +77,7 @@ class ExpressionService {
                                              const tumult_vocabulary* names, const tumult_column* column) {
     return from(self).compile(scope, Value(source), read_sized(names), false,
                               [column](Compiler& compiler, const SyntaxNode& node) {
-                                const Term term = compiler.expression(node);
+                                Term term = compiler.expression(node);
                                 check_store(compiler.compilation(), column, "=", {term, node});
                                 compiler.store({.column = column, .granted = true}, term, node);
                                 return term;

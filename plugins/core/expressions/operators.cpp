@@ -210,7 +210,7 @@ Term Compiler::logic(const SyntaxNode& node) {
   return scalar(ValueKind::flag, result);
 }
 
-Term Compiler::select(const Operand& condition, Term then, Term otherwise, const SyntaxNode& node) {
+Term Compiler::select(const Operand& condition, const Term& then, Term otherwise, const SyntaxNode& node) {
   if (is_numeric(then) != is_numeric(otherwise) || (then.kind == ValueKind::text && otherwise.kind == ValueKind::id)) {
     refuse_kind(otherwise, describe(then).c_str(), node);
   }

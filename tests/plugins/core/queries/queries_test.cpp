@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <string>
+#include <support/scratch.hpp>
 #include <tumult/testing.hpp>
 #include <tumult/vectors.hpp>
 #include <vector>
@@ -96,6 +97,24 @@ TEST(Queries, CoverIsTheNearestPointOutOfTheThreatsSight) {
       points_picked(
           R"x({for: agents, grid: {radius: 6}, if: "not in_sight(candidate, threat)", score: "-distance(candidate, self)"})x"),
       ElementsAre(Vec3{6.5, 3.5, 0}));
+}
+
+TEST(Queries, OnAMeshWithYUpPointsAreMovedOntoTheSlope) {
+  const support::Scratch folder;
+  // It rises a metre in every five along x, and ends at z = 12.
+  const std::string ramp = folder.write("ramp.obj", "v 0 0 0\nv 0 0 12\nv 20 4 12\nv 20 4 0\nf 1 2 3 4\n");
+  const Stage stage(join(R"x(
+plugins:
+  agents: {up: y}
+  queries: {Q: {around: "vec(10, 2, 10)", ring: {radius: 5, points: 4}, score: candidate.y, count: 4}}
+  navmesh: {file: )x",
+                         ramp, "}"));
+  const tumult::Document answer = stage.call("queries.run", asking(""));
+  ASSERT_EQ(answer["picks"].size(), 3);
+  for (int pick = 0; pick < 3; ++pick) {
+    EXPECT_NEAR(answer["picks"].at(pick)["position"].at(0).number(), 15 - 5 * pick, 0.3);
+    EXPECT_NEAR(answer["picks"].at(pick)["position"].at(1).number(), 3 - pick, 0.3);
+  }
 }
 
 TEST(Queries, ACentreThatIsGoneGivesNothingAndNotTheOrigin) {

@@ -128,8 +128,6 @@ std::unique_ptr<World> started_world(std::shared_ptr<Content> content, RunOption
 
   run_hooks(*world, TUMULT_ON_START);
   world->started = true;
-  check_expected_names(*world);
-  world->diagnostics.throw_if_failed();
   world->store.symbols.lasting = false;
   world->origin = world->start = std::make_shared<PackedOrigin>(capture_origin(*world));
   return world;
@@ -157,6 +155,7 @@ void run_hooks(World& world, std::uint32_t stage) {
     run_hook(*hook.scope, hook.callback, Task::Kind::hook);
   }
   note_first_rows();
+  if (stage == TUMULT_ON_START) check_expected_names(world);
   world.diagnostics.throw_if_failed();
 }
 

@@ -64,6 +64,16 @@ bool contains(World& world, std::string_view set, std::string_view name) {
          store_of(column->table).index({&column, 1}).find(&key) != no_row;
 }
 
+void check_contents_sets(World& world) {
+  for (const TableStore* table : world.store.tables()) {
+    for (const ColumnStore* column : table->stores()) {
+      if (!column->definer.for_content || column->names == nullptr) continue;
+      if (world.registry.names.contains(column->names) || column_of(world, column->names) != nullptr) continue;
+      world.diagnostics.warn(column->definer.place, unknown_key("set of names", column->names, world.registry.names));
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::string_view> names_in(World& world, std::string_view set) {
@@ -74,6 +84,7 @@ std::vector<std::string_view> names_in(World& world, std::string_view set) {
 }
 
 void check_expected_names(World& world) {
+  check_contents_sets(world);
   // Each stranger is compared with every known name, so a large open set gets a limited look.
   std::int64_t comparisons_left = 20'000'000;
   std::map<std::string_view, std::vector<std::string_view>> known;

@@ -81,6 +81,11 @@ TEST(Names, AStrangerToAClosedSetIsAnErrorAndANearMissInAnOpenOneAWarning) {
   EXPECT_EQ(warnings("Cell 21"), "");
 }
 
+TEST(Names, AColumnOfASetThatNobodyHasIsAWarning) {
+  EXPECT_THAT(World(from_text("plugins: {tables: {tables: {crew: {columns: {kind: name of archetyp}}}}}")).warnings(),
+              HasSubstr("`archetyp`; did you mean `archetype`?"));
+}
+
 TEST(Names, AnUnknownCommandSaysWhichPluginHasIt) {
   EXPECT_THAT(errors_in("timeline: [{at: 1s, do: nest.feed}]"), HasSubstr("the plugin `colony` has `nest.feed`"));
 }

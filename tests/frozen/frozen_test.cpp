@@ -27,7 +27,11 @@ void expect_kept(Value then, Value now, const std::string& path) {
     ASSERT_EQ(now.size(), then.size()) << path;
     for (std::size_t at = 0; at < then.size(); ++at) expect_kept(then.at(at), now.at(at), path);
   } else if (then.is_map()) {
-    for (const Value item : then) expect_kept(item, now[item.key()], join(path, ".", item.key()));
+    for (const Value item : then) {
+      // A tree's node has its attributes as typed under `source`, since its `note` has their values.
+      const bool moved = item.key() == "note" && now["source"];
+      expect_kept(item, now[moved ? "source" : item.key()], join(path, ".", item.key()));
+    }
   } else {
     EXPECT_EQ(now.text(), then.text()) << path;
   }

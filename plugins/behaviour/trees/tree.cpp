@@ -64,6 +64,7 @@ class TreeBuilder {
     if (context_.errors.so_far() != errors) return nullptr;
     std::unique_ptr<TreeNode> node = guarded(builder, expanded.type->make(builder));
     tree_.lines[index].node = node.get();
+    tree_.lines[index].ports = builder.ports();
     const std::string layout =
         join(std::to_string(depth), ",", std::to_string(layout_.bits_taken), ",", std::to_string(layout_.memory_bytes));
     content_ += join("<", expanded.element->id, " ", meaning, layout);

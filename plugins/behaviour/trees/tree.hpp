@@ -22,6 +22,7 @@ struct Tree {
     std::string note;
     std::uint32_t depth = 0;
     const TreeNode* node = nullptr;
+    std::vector<const tumult_port*> ports{};
   };
 
   std::string id;

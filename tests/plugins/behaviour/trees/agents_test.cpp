@@ -184,6 +184,18 @@ TEST(Inspector, ShowsTheRunningBranchAndWhatWasHalted) {
   EXPECT_EQ(tumult::Json().value(panel["table"]["rows"]).text(), R"([[1,"Shop to=\"market\"","halted"]])");
 }
 
+TEST(Inspector, FillsInWhatStandsInBraces) {
+  TreeWorld world(
+      {"<SubTree ID='Rest' for='1s'/>",
+       "<BehaviorTree ID='Rest'><Sequence><Wait for='{for}'/><Errand ticks='{a}'/></Sequence></BehaviorTree>"});
+  world.set_a(9);
+  world.step(3);
+  const auto panel = world.call("trees.inspect", join("{\"id\": ", tumult::Json().value(world.agent).text(), "}"));
+  EXPECT_EQ(panel["tree"].at(3)["note"].text(), R"(ticks="9")");
+  EXPECT_EQ(panel["tree"].at(3)["source"].text(), R"(ticks="{a}")");
+  EXPECT_EQ(panel["table"]["rows"].at(0).at(1).text(), R"(Wait for="1s")");
+}
+
 TEST(Model, ListsAddedNodesAndCanBeReadBack) {
   TreeWorld world({.main = "<AlwaysSuccess/>", .settings = ", host_leaves: {Bow: {ports: {depth: number}}}"});
   const std::string xml(world.call("trees.model")["xml"].text());

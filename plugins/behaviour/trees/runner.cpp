@@ -79,9 +79,11 @@ std::string TreeRunner::unknown_tree(const Call& call, Symbol name) const {
               ". To run a SubTree by itself, list it under `also_run`");
 }
 
-void TreeRunner::check_names(const Call& call) const {
+void TreeRunner::check_names(const Call& call, const TreeDocuments* among) const {
   for (const Symbol name : tree_.all()) {
-    if (name != Symbol::none && named(name) == nullptr) return call.error(place_, unknown_tree(call, name));
+    if (name == Symbol::none || named(name) != nullptr) continue;
+    if (among == nullptr || among->find(std::string(call.text(name))) != nullptr)
+      return call.error(place_, unknown_tree(call, name));
   }
 }
 

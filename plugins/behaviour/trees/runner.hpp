@@ -22,8 +22,8 @@ class TreeRunner {
   void tick(Call& call);
   /// Halts whatever an agent is doing.
   void halt(Call& call, Row row);
-  /// Throws if some agent names a tree that there is not.
-  void check_names(const Call& call) const;
+  /// Reports an agent that names a tree that it cannot run; with `among`, only a tree that is in those documents.
+  void check_names(const Call& call, const TreeDocuments* among = nullptr) const;
   /// Returns to the root the agents whose tree has been edited, and gives their rows. If the tree has kept its shape,
   /// they are halted as in play, and keep their cooldowns and what they have run once.
   std::vector<Row> follow_patch(Call& call);

@@ -37,7 +37,8 @@ class TreesPlugin {
     };
     setup.kernel().on(ticking_.scope(), TUMULT_ON_CONNECT, TUMULT_STAGE_DEFINE, {connect, this});
     ticking_.on_remove(runner_.table(), [this](Call& call, Row row) { runner_.halt(call, row); });
-    setup.on_start([this](Call& call) { runner_.check_names(call); }, TUMULT_STAGE_VERIFY);
+    // The kernel reports any other name where it was typed, but cannot say how to run a SubTree.
+    setup.on_start([this](Call& call) { runner_.check_names(call, &documents_); }, TUMULT_STAGE_VERIFY);
     setup.on_restore([this](Call& call) { follow_patch(call); }, TUMULT_STAGE_REBUILD);
   }
 

@@ -110,6 +110,10 @@ TEST(Loading, MisspeltNamesGetTheNearestMatch) {
       complaints(document("<Switch2 variable='{tree}' case_1='Mian' case_2='Main'><AlwaysSuccess/><AlwaysSuccess/>"
                           "<AlwaysSuccess/></Switch2>")),
       HasSubstr("`Main`"));
+  EXPECT_THAT(complaints(idle, ", tables: {tables: {agents: {rows: [{tree: Mian}]}}}"), HasSubstr("`Main`"));
+  EXPECT_THAT(complaints(document("<SubTree ID='Part'/>", "<BehaviorTree ID='Part'><AlwaysSuccess/></BehaviorTree>"),
+                         ", tables: {tables: {agents: {rows: [{tree: Part}]}}}"),
+              HasSubstr("`also_run`"));
   EXPECT_EQ(complaints(document("<Send message='ForTheGame'/>")), "");
 }
 

@@ -142,6 +142,26 @@ TEST(Game, HasControlNodesThatGoOnAfterAChildHasEnded) {
   EXPECT_EQ(world.get<float>("agents", "b"), 4);
 }
 
+TEST(Game, IsNotNeededForAReplay) {
+  const support::Scratch folder;
+  Shooter game{.rounds = 9};
+  tumult::Options options =
+      in_game(game, join("<Parallel failure_count='2'><Shout/><Recover>", shoot, "<Reload/></Recover></Parallel>"));
+  options.scenario = folder.write("game.yaml", std::exchange(options.text, ""));
+  {
+    const tumult::World world(options);
+    ASSERT_EQ(tumult_record(world.raw(), folder.path("run.jsonl").c_str(), 1), TUMULT_OK);
+    for (int round = 0; round < 6; ++round) {
+      world.call("world.spawn", R"({"table": "agents", "count": 3})");
+      world.step(2);
+    }
+    ASSERT_EQ(game.rounds, 0);
+  }
+  const support::Ran ran =
+      support::run_tumult({"replay", folder.path("run.jsonl"), "--plugin-path", support::test_plugins()});
+  EXPECT_THAT(ran.out, HasSubstr("The run repeats exactly: 12 ticks")) << ran.errors;
+}
+
 TEST(Game, MustAgreeWithWhatContentDeclares) {
   Shooter game;
   const auto errors = [&](const std::string& main, const std::string& settings) {

@@ -25,8 +25,8 @@ using ::testing::ElementsAre;
 TEST(Faults, FailOnlyTheLeafOfTheAgentForWhomTheyHappen) {
   const std::string ends = " _onSuccess='b = 1' _onFailure='b = -1'/>";
   for (const char* leaf : {"<Script code='x := 1 / a'", "<ScriptCondition code='1 / a > 0'", "<Affect code='a = 1 / a'",
-                           "<Affect if='1 / a > 0' code='a = 1'"}) {
-    const Faulting run({leaf + ends}, 2);
+                           "<Affect if='1 / a > 0' code='a = 1'", "<Affect do='Divide'"}) {
+    const Faulting run({.main = leaf + ends, .settings = ", effects: {Divide: a = 1 / a}"}, 2);
     EXPECT_THAT(run.b(), ElementsAre(1, -1, 1)) << leaf;
     EXPECT_FALSE(run.world.poll().empty()) << leaf;
   }

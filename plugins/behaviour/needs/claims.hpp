@@ -13,6 +13,7 @@ namespace tumult::needs {
 enum ClaimStage : std::uint8_t { unclaimed, asking, going, arrived, in_use, finished, failed };
 
 inline constexpr std::uint32_t any_number_of_portions = UINT32_MAX;
+inline constexpr Tick untimed = -1;
 
 class SpotClaims {
  public:
@@ -47,8 +48,8 @@ class SpotClaims {
 
  private:
   template <class T>
-  Write<T> shown(const char* name, const char* help, const char* target = "") const {
-    return setup_.guarded_column<T>(agents_.table, name, help, {.target = target});
+  Write<T> shown(const char* name, const char* help, const ColumnOptions& options = {}) const {
+    return setup_.guarded_column<T>(agents_.table, name, help, options);
   }
   template <class T>
   Write<T> own(const char* name, const char* help) const {
@@ -59,18 +60,25 @@ class SpotClaims {
   Setup setup_;
 
  public:
-  const Write<Id> spot = shown<Id>("spot", "The spot that it is using, or on its way to", "spots");
-  const Write<Symbol> meeting = shown<Symbol>("meeting", "The need for which it claimed that spot");
-  const Write<Symbol> using_kind = shown<Symbol>("using", "The kind of spot that it has started to use");
+  const Write<Id> spot = shown<Id>("spot", "The spot that it is using, or on its way to", {.target = "spots"});
+  const Write<Symbol> meeting = shown<Symbol>("meeting", "The need for which it claimed that spot", {.names = "need"});
+  const Write<Symbol> using_kind =
+      shown<Symbol>("using", "The kind of spot that it has started to use", {.names = "spot"});
   const Write<bool> assisting = shown<bool>("assisting", "Whether it claimed the spot to help its holder");
   const Write<std::uint8_t> stage =
       own<std::uint8_t>("claim", "0 none, 1 asking, 2 going, 3 arrived, 4 in use, 5 finished, 6 failed");
   const Write<std::uint32_t> token = own<std::uint32_t>("claim_token", "Which leaf made the claim");
   const Write<bool> any_kind = own<bool>("claim_any_kind", "Whether any kind that meets the need would do");
   const Write<bool> needs_help = own<bool>("claim_needs_help", "Whether the spot works for it only with a helper");
-  const Write<float> waited = own<float>("claim_waited", "Seconds spent waiting for that helper");
+  const Write<float> waited = own<float>("claim_waited", "Seconds spent getting no nearer, or waiting for that helper");
+  const Write<float> distance = own<float>("claim_distance", "Metres to the spot, on the way there");
+  const Write<float> nearest = own<float>("claim_nearest", "The least that those have been");
+  const Write<Tick> barred_until =
+      own<Tick>("barred_until", "The tick at which one who could not get there may ask again");
   const Write<float> portion_left = own<float>("claim_portion_left", "Seconds left of the portions that it has taken");
   const Write<std::uint32_t> portions = own<std::uint32_t>("claim_portions", "How many more portions it may take");
+  const Write<Tick> ticks_left = setup_.private_column<Tick>(
+      agents_.table, "claim_ticks_left", "How much longer it is to use the spot", {.initial = untimed});
   const Write<NeedSet> put_off = own<NeedSet>("put_off", "A bit for each need for which it found no spot");
   const Write<Tick> retry_at = own<Tick>("retry_at", "The tick at which it looks for them again");
 };
@@ -83,13 +91,16 @@ struct NeedsState {
         spots(setup.part().make<Spots>(levels, agents)),
         claims(setup.part(), agents),
         retry_after(setup.to_ticks(
-            setup.seconds("retry_after", 2, "How long an agent who finds no spot for a need puts it off"))) {}
+            setup.seconds("retry_after", 2, "How long an agent who finds no spot for a need puts it off"))),
+        give_up_after(
+            setup.seconds("give_up_after", 30, "How long one who stands still keeps the spot that it is bound for")) {}
 
   Agents agents;
   NeedLevels levels;
   Spots& spots;
   SpotClaims claims;
   Tick retry_after;
+  float give_up_after;  ///< Seconds.
 };
 
 }  // namespace tumult::needs

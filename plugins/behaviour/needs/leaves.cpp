@@ -17,7 +17,7 @@ class SpotLeaf {
   struct Memory {
     Id bound_for;
     Movement::Ticket ticket;
-    std::uint32_t started_at;  ///< The low bits of the first tick in which it was in use; 0 until then.
+    std::uint32_t started_at;  ///< Only in saves of format 1: the low bits of the first tick of use, or 0.
   };
 
   SpotLeaf(Setup& setup, const Use& use, SpotFinder& finder)
@@ -42,15 +42,16 @@ class SpotLeaf {
   /// It leaves any earlier claim alone if there is no spot.
   bool ask(const Call& call, Row row, Memory& memory, SpotRequest request,
            std::uint32_t portions = any_number_of_portions) const {
-    const Row spot = finder_.choose(call, row, request);
+    const Row spot = call.tick() >= claims_.barred_until[row] ? finder_.choose(call, row, request) : no_row;
     if (spot == no_row) return false;
     claims_.spot[row] = spots_.table.id(spot);
     claims_.stage[row] = asking;
     claims_.token[row] = token_;
     claims_.meeting[row] = request.need != nullptr ? request.need->name : Symbol::none;
     claims_.any_kind[row] = request.kind == Spots::no_kind;
-    claims_.assisting[row] = request.to_assist;
+    claims_.assisting[row] = request.role == SpotRole::assist;
     claims_.portions[row] = portions;
+    claims_.ticks_left[row] = untimed;
     approach(call, row, memory);
     return true;
   }
@@ -63,11 +64,8 @@ class SpotLeaf {
     return success_if(stage == finished);
   }
 
-  /// Has the claim end well in this tick, so that the leaf succeeds in the next.
-  void finish(Row row) const {
-    if (claims_.token[row] != token_) return;
-    claims_.portions[row] = 0;
-    claims_.portion_left[row] = 0;
+  bool has_claim(Row row) const {
+    return claims_.token[row] == token_ && claims_.stage[row] >= going && claims_.stage[row] <= in_use;
   }
 
   /// The kind that the port `spot` names, or `no_kind` if it is empty.
@@ -110,7 +108,7 @@ class SpotLeaf {
   Movement movement_;
 };
 
-/// It keeps to the need that it chose until that is met, so a second need never cancels the trip for the first.
+/// It keeps to the need that it chose until that is met, unless a greater one nears its limit.
 class Satisfy : public SpotLeaf {
  public:
   static constexpr std::array ports{
@@ -120,10 +118,14 @@ class Satisfy : public SpotLeaf {
 
   Satisfy(Setup& setup, const Use& use, SpotFinder& finder)
       : SpotLeaf(setup, use, finder), need_(use.port("need")), wanted_(setup) {
-    for (const Need& need : state_.levels.all) can_be_met_ |= need.can_be_met ? state_.levels.bit(need) : 0;
+    setup.inherit(state_.levels.rate_scope());
     if (!need_ || need_.column() != nullptr) return;
     const Need* need = state_.levels.expect(setup, need_.text(), need_.place());
-    if (need != nullptr && !need->can_be_met) setup.warn(need_.place(), "no kind of spot satisfies this need");
+    setup.on_connect(
+        [this, need](Setup& own) {
+          if (need != nullptr && !need->can_be_met) own.warn(need_.place(), "no kind of spot satisfies this need");
+        },
+        TUMULT_STAGE_FINISH);
   }
 
   void start(Call& call, const AgentBatch& batch) {
@@ -131,14 +133,41 @@ class Satisfy : public SpotLeaf {
     if (!need_) state_.levels.triggered(batch.rows(), wanted);
     for (std::size_t at = 0; at < batch.size(); ++at) {
       const Row row = batch.rows()[at];
-      const NeedSet needs = (need_ ? named(call, row) : wanted[at]) & can_be_met_;
+      const NeedSet needs = (need_ ? named(call, row) : wanted[at]) & spots_.meets;
       batch.status(at) = needs != 0 ? ask_for_one(call, row, batch.memory<Memory>(row), needs) : Status::failure;
     }
   }
 
-  Status tick(Call& call, Row row, Memory& memory) const { return carry_on(call, row, memory); }
+  Status tick(Call& call, Row row, Memory& memory) const {
+    if (!need_ && has_claim(row) && state_.levels.urgent(row) != 0) {
+      if (ask_for_one(call, row, memory, interrupting(call, row)) == Status::running) return Status::running;
+    }
+    return carry_on(call, row, memory);
+  }
 
  private:
+  // A use that is about to end is left to end, if the other need can wait that long. One that is later in priority
+  // waits longer.
+  NeedSet interrupting(const Call& call, Row row) const {
+    const Need* met = state_.levels.find(claims_.meeting[row]);
+    NeedSet needs = met != nullptr ? state_.levels.greater_than(*met, row) & spots_.meets : 0;
+    const std::size_t kind = spots_.find_kind(claims_.using_kind[row]);
+    if (needs == 0 || kind == Spots::no_kind) return needs;
+    const float relief =
+        claims_.needs_help[row] && claims_.waited[row] > 0 ? 0 : spots_.kinds[kind].relief(call, *met, row);
+    const float seconds_left = relief > 0 ? met->level.read()[row] / relief : 1e9F;
+    for (const Need& need : state_.levels.all) {
+      if ((needs & state_.levels.bit(need)) == 0) continue;
+      const float rise = need.rate.value<float>(call, Batch::of(row)) - spots_.kinds[kind].relief(call, need, row);
+      const float about_to_end = &need < met ? 10 : 60;  // Seconds.
+      const bool can_wait =
+          seconds_left < about_to_end && need.level.read()[row] + 2 * rise * seconds_left < need.limit;
+      if (can_wait || (rise < 0 && (spots_.kinds[kind].meets & state_.levels.bit(need)) != 0))
+        needs &= ~state_.levels.bit(need);
+    }
+    return needs;
+  }
+
   NeedSet named(const Call& call, Row row) const {
     const Symbol name = need_.symbol(row);
     if (const Need* need = state_.levels.find(name)) return state_.levels.bit(*need);
@@ -149,8 +178,10 @@ class Satisfy : public SpotLeaf {
   // A need for which there is no spot is put off for a while, or a hungry crowd would search in every tick.
   Status ask_for_one(const Call& call, Row row, Memory& memory, NeedSet needs) const {
     if (call.tick() < claims_.retry_at[row]) needs &= ~claims_.put_off[row];
-    for (; needs != 0; needs &= needs - 1) {
-      const Need& need = state_.levels.all[std::countr_zero(needs)];
+    const NeedSet urgent = state_.levels.urgent(row);
+    while (needs != 0) {
+      const Need& need = state_.levels.all[std::countr_zero((needs & urgent) != 0 ? needs & urgent : needs)];
+      needs &= ~state_.levels.bit(need);
       if (need.level.read()[row] <= 0) return Status::success;
       if (ask(call, row, memory, {.need = &need})) return Status::running;
       claims_.put_off_until(call, row, state_.levels.bit(need), call.tick() + state_.retry_after);
@@ -159,7 +190,6 @@ class Satisfy : public SpotLeaf {
   }
 
   Port need_;
-  NeedSet can_be_met_ = 0;
   PerWorker<std::vector<NeedSet>> wanted_;
 };
 
@@ -185,17 +215,20 @@ class UseSpot : public SpotLeaf {
   Status start(Call& call, Row row, Memory& memory) const {
     SpotRequest request{kind_named(call, row, spot_)};
     if (request.kind == Spots::no_kind) return Status::failure;
-    const NeedSet meets = spots_.kinds[request.kind].meets;
-    if (!lasts_ && !portions_ && meets != 0) request.need = &state_.levels.all[std::countr_zero(meets)];
+    for (const Need& need : state_.levels.all) {
+      const bool open_ended = !lasts_ && !portions_ && request.need == nullptr;
+      if (open_ended && spots_.kinds[request.kind].relief(call, need, row) > 0) request.need = &need;
+    }
     const double portions = portions_ ? std::max(0.0, std::min(portions_.number(row), 1e9)) : any_number_of_portions;
-    return ask(call, row, memory, request, static_cast<std::uint32_t>(portions)) ? Status::running : Status::failure;
+    if (!ask(call, row, memory, request, static_cast<std::uint32_t>(portions))) return Status::failure;
+    if (lasts_) claims_.ticks_left[row] = call.to_ticks(lasts_.number(row));
+    return Status::running;
   }
 
   Status tick(Call& call, Row row, Memory& memory) const {
-    if (lasts_ && claims_.stage[row] == in_use) {
-      const auto now = static_cast<std::uint32_t>(call.tick());
-      if (memory.started_at == 0) memory.started_at = std::max(now, 1U);
-      if (now - memory.started_at + 1 >= call.to_ticks(lasts_.number(row))) finish(row);
+    if (lasts_ && has_claim(row) && claims_.ticks_left[row] == untimed) {
+      const Tick used = memory.started_at != 0 ? static_cast<std::uint32_t>(call.tick()) - memory.started_at : 0;
+      claims_.ticks_left[row] = std::max<Tick>(0, call.to_ticks(lasts_.number(row)) - used);
     }
     return carry_on(call, row, memory);
   }
@@ -220,8 +253,8 @@ class Assist : public SpotLeaf {
 
   Status start(Call& call, Row row, Memory& memory) const {
     const std::size_t kind = kind_named(call, row, spot_);
-    return kind != Spots::no_kind && ask(call, row, memory, {.kind = kind, .to_assist = true}) ? Status::running
-                                                                                               : Status::failure;
+    return kind != Spots::no_kind && ask(call, row, memory, {.kind = kind, .role = SpotRole::assist}) ? Status::running
+                                                                                                      : Status::failure;
   }
   Status tick(Call& call, Row row, Memory& memory) const { return carry_on(call, row, memory); }
 

@@ -2,6 +2,7 @@
 #include "levels.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace tumult::needs {
@@ -10,7 +11,9 @@ NeedLevels::NeedLevels(const Setup& setup, const Agents& agents)
     : pressure_(setup
                     .setting({"pressure", "number 0..1",
                               "The share by which every trigger has fallen when all needs are at their limits", "0.5"})
-                    .real()) {
+                    .real()),
+      rate_setup_(setup.part()) {
+  setup.name_set("need");
   const Value listed =
       setup.setting({"needs",
                      "map of object",
@@ -19,6 +22,8 @@ NeedLevels::NeedLevels(const Setup& setup, const Agents& agents)
                      {{"rate", "expression", "How much it rises in a second", "0"},
                       {"trigger", "number 0..1e9",
                        "The level at which it is wanted, before pressure; by default 70% of the limit", optional},
+                      {"urgent", "number 0..1e9",
+                       "The level from which it interrupts a lesser need; by default 90% of the limit", optional},
                       {"limit", "number 0.001..1e9", "The highest level", "100"},
                       {"initial", "number 0..1e9", "A new agent's level", "0"},
                       {"at_limit", "any", "Effects on an agent whose need has just reached the limit", optional},
@@ -33,6 +38,8 @@ NeedLevels::NeedLevels(const Setup& setup, const Agents& agents)
     Need& need = all.emplace_back(Need{config, setup.intern(name)});
     need.limit = config["limit"].real();
     need.trigger = config["trigger"] ? config["trigger"].real() : need.limit * 7 / 10;
+    need.urgent = config["urgent"] ? config["urgent"].real() : std::max(need.trigger, need.limit * 9 / 10);
+    setup.name("need", name);
     if (config["initial"].real() > need.limit) setup.error(config["initial"].place(), "this is above the need's limit");
     need.level = defining.column<float>(agents.table, name, std::string(config["help"].text()),
                                         {.initial = config["initial"].number(), .place = config.key_place()});
@@ -40,6 +47,11 @@ NeedLevels::NeedLevels(const Setup& setup, const Agents& agents)
     need.at_limit =
         defining.private_column<bool>(agents.table, name + "_at_limit", "Whether its consequences have followed");
   }
+}
+
+void NeedLevels::connect() {
+  for (Need& need : all)
+    need.rate = Expressions(rate_setup_).number(need.config["rate"], {.table = need.level.table()});
 }
 
 const Need* NeedLevels::find(Symbol name) const {
@@ -108,12 +120,23 @@ void NeedLevels::triggered(Rows rows, std::vector<NeedSet>& sets) const {
   }
 }
 
+// One that is later in priority must be far nearer to its limit, or two would take turns and neither be met.
+NeedSet NeedLevels::greater_than(const Need& met, Row row) const {
+  constexpr float margin = 0.25F;
+  NeedSet found = urgent(row) & ~bit(met);
+  for (NeedSet later = found & ~(bit(met) - 1); later != 0; later &= later - 1) {
+    const Need& need = all[std::countr_zero(later)];
+    if (need.level.read()[row] / need.limit < met.level.read()[row] / met.limit + margin) found &= ~bit(need);
+  }
+  return found;
+}
+
 NeedRates::NeedRates(const Setup& setup, const NeedLevels& levels, const Agents& agents)
     : needs_(levels.all), alive_(agents.alive), scratch_(setup) {
   setup.reads_own(alive_);
+  setup.inherit(levels.rate_scope());
   for (const Need& need : needs_) {
     setup.writes(need.level);
-    programs_.push_back(Expressions(setup).number(need.config["rate"], {.table = agents.table}));
   }
 }
 
@@ -122,10 +145,10 @@ void NeedRates::evaluate(const Call& call, const Batch& batch, std::vector<float
   rates.resize(needs_.size() * batch.size());
   for (std::size_t need = 0; need < needs_.size(); ++need) {
     float* const out = rates.data() + need * batch.size();
-    if (programs_[need].constant()) {
-      std::fill_n(out, batch.size(), static_cast<float>(programs_[need].constant_number()));
+    if (needs_[need].rate.constant()) {
+      std::fill_n(out, batch.size(), static_cast<float>(needs_[need].rate.constant_number()));
     } else {
-      programs_[need].evaluate(call, batch, out);
+      needs_[need].rate.evaluate(call, batch, out);
     }
   }
 }

@@ -19,6 +19,8 @@ struct Need {
   Write<float> level{};
   float limit = 0;
   float trigger = 0;
+  float urgent = 0;  ///< The level from which it interrupts a lesser need.
+  Program rate{};
   bool can_be_met = false;  ///< Whether any kind of spot satisfies it.
   Write<bool> at_limit{};   ///< Only with consequences.
   Effects consequences{};
@@ -28,6 +30,11 @@ class NeedLevels {
  public:
   NeedLevels(const Setup& setup, const Agents& agents);
 
+  /// Compiles the rates.
+  void connect();
+  /// Inherit it to run a need's `rate`.
+  tumult_scope* rate_scope() const { return rate_setup_.scope(); }
+
   std::vector<Need> all;
 
   const Need* find(Symbol name) const;
@@ -35,12 +42,20 @@ class NeedLevels {
   const Need* expect(const Context& context, std::string_view name, Place typed_at) const;
   NeedSet bit(const Need& need) const { return NeedSet{1} << static_cast<std::size_t>(&need - all.data()); }
 
-  /// Gives `setup` the access that the next two need.
+  /// Gives `setup` the access that the rest need.
   void let_read(const Setup& setup) const;
   /// What an agent's triggers are multiplied by, now that its needs are what they are.
   float trigger_scale(Row row) const;
   /// Makes `sets` begin with the needs of each row that have reached their triggers.
   void triggered(Rows rows, std::vector<NeedSet>& sets) const;
+  /// An agent's needs that are near their limits.
+  NeedSet urgent(Row row) const {
+    NeedSet found = 0;
+    for (const Need& need : all) found |= need.level.read()[row] >= need.urgent ? bit(need) : 0;
+    return found;
+  }
+  /// Those of them that are greater than the need which the agent is meeting.
+  NeedSet greater_than(const Need& met, Row row) const;
 
  private:
   float weight(const Need& need) const;
@@ -48,9 +63,10 @@ class NeedLevels {
   void triggered_from(Row first, std::size_t count, NeedSet* sets) const;
 
   float pressure_;
+  Setup rate_setup_;
 };
 
-/// The rates, compiled for one scope.
+/// Raises needs at their rates.
 class NeedRates {
  public:
   /// In connect.
@@ -72,7 +88,6 @@ class NeedRates {
 
   const std::vector<Need>& needs_;
   Read<bool> alive_;
-  std::vector<Program> programs_;
   PerWorker<Scratch> scratch_;
 };
 

@@ -63,13 +63,21 @@ void add_functions(const Setup& setup, const NeedsState& state) {
         }
       });
   provide_function<Symbol>(
-      setup, {"most_wanted", "The need that is being met, or else the first to have reached its trigger, or ''", table},
+      setup,
+      {"most_wanted",
+       "An urgent need, or else the one being met, or else the first at its trigger, or ''",
+       table,
+       {},
+       {},
+       "need"},
       [&state, triggered, meeting](Call& call, Rows rows, Symbol* results) {
         const std::vector<NeedSet>& sets = triggered(call, rows);
         for (std::size_t at = 0; at < rows.size(); ++at) {
-          results[at] = meeting[rows[at]];
-          if (results[at] == Symbol::none && sets[at] != 0)
-            results[at] = state.levels.all[std::countr_zero(sets[at])].name;
+          const Need* met = state.levels.find(meeting[rows[at]]);
+          const NeedSet urgent = met != nullptr ? state.levels.greater_than(*met, rows[at]) & state.spots.meets
+                                                : state.levels.urgent(rows[at]);
+          const NeedSet first_of = urgent != 0 || met != nullptr ? urgent : sets[at];
+          results[at] = first_of != 0 ? state.levels.all[std::countr_zero(first_of)].name : meeting[rows[at]];
         }
       });
   provide_function<double, Symbol>(

@@ -1,5 +1,8 @@
-// What must be done one agent at a time, in order of id: granting spots, taking stock, and running effects.
+// What must be done one agent at a time: granting spots, taking stock, and running effects.
 #include "resolver.hpp"
+
+#include <algorithm>
+#include <functional>
 
 namespace tumult::needs {
 
@@ -17,8 +20,9 @@ ClaimResolver::ClaimResolver(Setup& setup, NeedsState& state, const NeedUpdate& 
   const Setup sweeping = setup.part();
   for (const Setup& scope : {setup, sweeping}) {
     claims_.let_read(scope);
-    scope.reads(claims_.needs_help);
-    scope.writes(spots_.holder, spots_.helper, spots_.wants_help, spots_.helped);
+    scope.reads(claims_.needs_help, claims_.meeting);
+    for (const Need& need : state.levels.all) scope.reads(need.level);
+    scope.writes(spots_.holder, spots_.helper, spots_.wants_help, spots_.helped, spots_.yielding);
   }
   sweeping.system({.name = "needs.sweep", .phase = Phase::end, .table = spots_.table, .chunk = chunk_rows},
                   [this](Call& call) { sweep(call); });
@@ -27,7 +31,6 @@ ClaimResolver::ClaimResolver(Setup& setup, NeedsState& state, const NeedUpdate& 
   setup.inherit(finder.scope());
   setup.reads(spots_.kind, update.unsettled.senders, update.at_limits.senders);
   setup.uses_cache("needs.listings", TUMULT_WRITE);
-  state.levels.let_read(setup);
   setup.system({.name = "needs.settle", .phase = Phase::resolve}, [this](Call& call) { settle(call); });
 }
 
@@ -41,8 +44,6 @@ void ClaimResolver::connect(Setup& setup) {
   for (const SpotKind& kind : spots_.kinds) {
     KindEffects& effects = effects_.emplace_back();
     effects.needs_help = expressions.condition(kind.config["needs_help"], agent);
-    for (const SpotKind::Relief& relief : kind.reliefs)
-      effects.reliefs.push_back(expressions.number(relief.rate, agent));
     effects.on_start = Effects(setup, kind.config["on_start"], agent);
     effects.each_portion = Effects(setup, kind.config["each_portion"], agent);
     effects.on_end = Effects(setup, kind.config["on_end"], agent);
@@ -64,23 +65,32 @@ void ClaimResolver::gather(const AgentQueue& queue) {
 void ClaimResolver::settle(const Call& call) {
   gather(update_.unsettled);
   turned_away_ = 0;
+  applicants_.clear();
   for (const Row row : rows_) {
     if (claims_.stage[row] != in_use) stop_using(call, row);
     if (spots_.table.row(claims_.spot[row]) == no_row) {
       if (claims_.stage[row] != unclaimed) claims_.end(row, failed);
       continue;
     }
-    if (claims_.stage[row] == asking) grant(call, row);
+    if (claims_.stage[row] == asking) applicants_.push_back(applicant(row));
     if (claims_.stage[row] == arrived) start_using(call, row);
     if (claims_.stage[row] == in_use && !claims_.assisting[row]) take_portions(call, row);
     if (claims_.stage[row] != in_use) stop_using(call, row);
   }
+  grant_all(call);
   reach_limits(call);
 }
 
 void ClaimResolver::stop_using(const Call& call, Row row) {
   const Symbol name = std::exchange(claims_.using_kind[row], Symbol::none);
   if (name == Symbol::none) return;
+  // A helper's work is done only if the holder's is.
+  if (const Row spot = spots_.table.row(claims_.spot[row]); claims_.stage[row] == finished && spot != no_row) {
+    const Id helper = spots_.helper[spot];
+    if (spots_.helped[spot] && claims_.stands(helper, claims_.spot[row], true)) {
+      claims_.end(state_.agents.table.row(helper), finished);
+    }
+  }
   stopped_.emit(call, [&](Json& record) {
     record.field("agent", state_.agents.table.id(row)).field("kind", call.text(name));
     record.field("finished", claims_.stage[row] == finished);
@@ -89,24 +99,78 @@ void ClaimResolver::stop_using(const Call& call, Row row) {
     effects_[kind].on_end.run(call, Batch::of(row));
 }
 
-// The leaf chose a spot that was free when the tick began. If an earlier id has taken it, the agent gets the next best.
-void ClaimResolver::grant(const Call& call, Row row) {
-  const Id self = state_.agents.table.id(row);
-  const bool assists = claims_.assisting[row];
-  const Write<Id>& takers = assists ? spots_.helper : spots_.holder;
-  Row spot = spots_.table.row(claims_.spot[row]);
-  if (takers[spot] != Id::none && takers[spot] != self) {
-    const Need* need = state_.levels.find(claims_.meeting[row]);
-    const std::size_t kind =
-        need != nullptr && claims_.any_kind[row] ? Spots::no_kind : spots_.find_kind(spots_.kind.read()[spot]);
-    claims_.spot[row] = Id::none;
-    spot = kind != Spots::no_kind || need != nullptr ? finder_.choose(call, row, {kind, need, assists}) : no_row;
+// The walk counts for less the nearer the need is to its limit. The first few metres are the same for all, so that
+// urgency decides among those who stand about the spot.
+ClaimResolver::Applicant ClaimResolver::applicant(Row row) const {
+  constexpr float first_metres = 10;
+  constexpr float beyond_the_limit = 1.1F;
+  const Row spot = spots_.table.row(claims_.spot[row]);
+  const std::size_t kind = spots_.find_kind(spots_.kind.read()[spot]);
+  const NeedSet meets = kind != Spots::no_kind && !claims_.assisting[row] ? spots_.kinds[kind].meets : 0;
+  float fullest = 0;
+  for (const Need& need : state_.levels.all) {
+    if ((meets & state_.levels.bit(need)) != 0) fullest = std::max(fullest, need.level.read()[row] / need.limit);
   }
-  const std::size_t kind = spot != no_row ? spots_.find_kind(spots_.kind.read()[spot]) : Spots::no_kind;
-  if (kind == Spots::no_kind) return turn_away(call, row);
-  if (std::exchange(takers[spot], self) == Id::none) finder_.note_taken(kind, assists);
-  claims_.spot[row] = spots_.table.id(spot);
+  const float metres = distance(state_.agents.position[row], spots_.position.read()[spot]);
+  return {(first_metres + metres) * (beyond_the_limit - std::min(fullest, 1.0F)), state_.agents.table.id(row), row};
+}
+
+// Each leaf chose a spot that was free when the tick began. One who loses it gets the next best, but must contest that
+// too if it is someone's first choice. The rounds are limited so that a crowd does not move from spot to spot as one.
+void ClaimResolver::grant_all(const Call& call) {
+  constexpr int most_rounds = 2;
+  asked_for_.clear();
+  for (const Applicant& each : applicants_) asked_for_.push_back(claims_.spot[each.row]);
+  std::sort(asked_for_.begin(), asked_for_.end());
+  std::make_heap(applicants_.begin(), applicants_.end(), std::greater());
+  while (!applicants_.empty()) {
+    std::pop_heap(applicants_.begin(), applicants_.end(), std::greater());
+    const auto [cost, id, row, rounds] = applicants_.back();
+    applicants_.pop_back();
+    const Row chosen = spots_.table.row(claims_.spot[row]);
+    const Row spot = can_take(row, chosen) ? chosen : choose_again(call, row);
+    if (spot == no_row || spots_.find_kind(spots_.kind.read()[spot]) == Spots::no_kind) {
+      turn_away(call, row);
+      continue;
+    }
+    claims_.spot[row] = spots_.table.id(spot);
+    if (spot == chosen || rounds == most_rounds ||
+        !std::binary_search(asked_for_.begin(), asked_for_.end(), claims_.spot[row])) {
+      grant(row, spot);
+      continue;
+    }
+    applicants_.push_back(applicant(row));
+    applicants_.back().rounds = rounds + 1;
+    std::push_heap(applicants_.begin(), applicants_.end(), std::greater());
+  }
+}
+
+bool ClaimResolver::can_take(Row row, Row spot) const {
+  const Id taker = (claims_.assisting[row] ? spots_.helper : spots_.holder)[spot];
+  if (taker == Id::none || taker == state_.agents.table.id(row)) return true;
+  const Need* need = state_.levels.find(claims_.meeting[row]);
+  return spots_.yielding[spot] && need != nullptr && need->level.read()[row] >= need->urgent;
+}
+
+Row ClaimResolver::choose_again(const Call& call, Row row) {
+  const Row lost = spots_.table.row(std::exchange(claims_.spot[row], Id::none));
+  const Need* need = state_.levels.find(claims_.meeting[row]);
+  const std::size_t kind =
+      need != nullptr && claims_.any_kind[row] ? Spots::no_kind : spots_.find_kind(spots_.kind.read()[lost]);
+  if (kind == Spots::no_kind && need == nullptr) return no_row;
+  return finder_.choose(call, row, {kind, need, claims_.assisting[row] ? SpotRole::assist : SpotRole::hold});
+}
+
+void ClaimResolver::grant(Row row, Row spot) {
+  const std::size_t kind = spots_.find_kind(spots_.kind.read()[spot]);
+  const bool assists = claims_.assisting[row];
+  if (std::exchange((assists ? spots_.helper : spots_.holder)[spot], state_.agents.table.id(row)) == Id::none) {
+    finder_.note_taken(kind, assists ? SpotRole::assist : SpotRole::hold);
+  }
+  if (std::exchange(spots_.yielding[spot], false)) finder_.note_taken(kind, SpotRole::take_over);
   claims_.stage[row] = going;
+  claims_.waited[row] = 0;
+  claims_.distance[row] = claims_.nearest[row] = distance(state_.agents.position[row], spots_.position.read()[spot]);
 }
 
 // The longer the queue, the longer those at its end stay away, or a crowd would set out for every spot that fell free.
@@ -123,6 +187,7 @@ void ClaimResolver::start_using(const Call& call, Row row) {
   if (kind == Spots::no_kind) return claims_.end(row, failed);
   claims_.stage[row] = in_use;
   if (claims_.assisting[row]) return;
+  spots_.yielding[spots_.table.row(claims_.spot[row])] = false;
   const KindEffects& effects = effects_[kind];
   claims_.using_kind[row] = spots_.kinds[kind].name;
   claims_.needs_help[row] = effects.needs_help && effects.needs_help.holds(call, Batch::of(row));
@@ -138,13 +203,9 @@ void ClaimResolver::start_using(const Call& call, Row row) {
 // The next tick, or as much of it as will meet the need: a long tick must not waste stock.
 float ClaimResolver::seconds_wanted(const Call& call, Row row, std::size_t kind) const {
   const auto dt = static_cast<float>(call.dt());
-  const std::vector<SpotKind::Relief>& reliefs = spots_.kinds[kind].reliefs;
-  for (std::size_t index = 0; index < reliefs.size(); ++index) {
-    if (reliefs[index].need->name != claims_.meeting[row]) continue;
-    const auto rate = effects_[kind].reliefs[index].value<float>(call, Batch::of(row));
-    if (rate > 0) return std::min(dt, reliefs[index].need->level.read()[row] / rate);
-  }
-  return dt;
+  const Need* need = state_.levels.find(claims_.meeting[row]);
+  const float rate = need != nullptr ? spots_.kinds[kind].relief(call, *need, row) : 0;
+  return rate > 0 ? std::min(dt, need->level.read()[row] / rate) : dt;
 }
 
 void ClaimResolver::take_portions(const Call& call, Row row) const {
@@ -191,11 +252,18 @@ void ClaimResolver::sweep(const Call& call) const {
   const auto helper = spots_.helper.all();
   const auto wants_help = spots_.wants_help.all();
   const auto helped = spots_.helped.all();
+  const auto yielding = spots_.yielding.all();
+  const auto can_wait = [&](Row agent) {
+    if (claims_.stage.read()[agent] != going) return false;
+    const Need* need = state_.levels.find(claims_.meeting.read()[agent]);
+    return need == nullptr || need->level.read()[agent] < need->urgent;
+  };
   const auto is_at_work = [&](Id agent) { return claims_.stage.read()[state_.agents.table.row(agent)] == in_use; };
   for (Row spot = call.begin(), end = call.end(); spot < end; ++spot) {
     if (holder[spot] == Id::none) continue;
     const Id id = spots_.table.id(spot);
     if (!claims_.stands(holder[spot], id, false)) holder[spot] = Id::none;
+    yielding[spot] = holder[spot] != Id::none && can_wait(state_.agents.table.row(holder[spot]));
     wants_help[spot] = holder[spot] != Id::none && claims_.needs_help.read()[state_.agents.table.row(holder[spot])] &&
                        is_at_work(holder[spot]);
     if (!wants_help[spot] || !claims_.stands(helper[spot], id, true)) helper[spot] = Id::none;

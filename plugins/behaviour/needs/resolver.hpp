@@ -1,4 +1,4 @@
-// What must be done one agent at a time, in order of id: granting spots, taking stock, and running effects.
+// What must be done one agent at a time: granting spots, taking stock, and running effects.
 #pragma once
 
 #include "spot_finder.hpp"
@@ -14,16 +14,29 @@ class ClaimResolver {
  private:
   struct KindEffects {
     Program needs_help;
-    std::vector<Program> reliefs;
     Effects on_start;
     Effects each_portion;
     Effects on_end;
   };
 
+  /// An agent who is asking for a spot.
+  struct Applicant {
+    float cost;  ///< The least wins.
+    Id id;
+    Row row;
+    int rounds = 0;  ///< How often it has gone back into the queue.
+
+    bool operator>(const Applicant& other) const { return std::pair(cost, id) > std::pair(other.cost, other.id); }
+  };
+
   void settle(const Call& call);
   void gather(const AgentQueue& queue);
   void stop_using(const Call& call, Row row);
-  void grant(const Call& call, Row row);
+  Applicant applicant(Row row) const;
+  void grant_all(const Call& call);
+  bool can_take(Row row, Row spot) const;
+  Row choose_again(const Call& call, Row row);
+  void grant(Row row, Row spot);
   void turn_away(const Call& call, Row row);
   void start_using(const Call& call, Row row);
   void take_portions(const Call& call, Row row) const;
@@ -40,7 +53,9 @@ class ClaimResolver {
   std::vector<Id> ids_;
   std::vector<Row> rows_;
   std::vector<Row> reaching_;
-  Tick turned_away_ = 0;  ///< How many, so far in this tick.
+  std::vector<Applicant> applicants_;
+  std::vector<Id> asked_for_;  ///< Their first choices, sorted.
+  Tick turned_away_ = 0;       ///< How many, so far in this tick.
   Topic started_;
   Topic stopped_;
   Topic limited_;

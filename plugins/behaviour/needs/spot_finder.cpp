@@ -38,11 +38,14 @@ void SpotFinder::connect(Setup& setup) {
     if (kind.stock.column() != nullptr) setup.uses(kind.stock.column(), TUMULT_READ);
   }
   setup.reads_own(state_.agents.position);
-  setup.reads(spots_.kind, spots_.position, spots_.open, spots_.holder, spots_.helper, spots_.wants_help);
+  setup.reads(spots_.kind, spots_.position, spots_.open, spots_.holder, spots_.helper, spots_.wants_help,
+              spots_.yielding);
+  setup.inherit(spots_.relief_scope());
+  state_.levels.let_read(setup);
   setup.uses_cache("needs.listings", TUMULT_READ);
 
   surveying.reads(spots_.kind, spots_.position, spots_.number, spots_.enabled, spots_.holder, spots_.helper,
-                  spots_.wants_help);
+                  spots_.wants_help, spots_.yielding);
   surveying.writes(spots_.open);
   surveying.uses_cache("needs.listings", TUMULT_WRITE);
   surveying.system({.name = "needs.survey", .phase = Phase::sense}, [this](Call& call) { survey(call); });
@@ -79,13 +82,15 @@ void SpotFinder::survey(const Call& call) {
   const auto holder = spots_.holder.read().all();
   const auto helper = spots_.helper.read().all();
   const auto wants_help = spots_.wants_help.read().all();
+  const auto yielding = spots_.yielding.read().all();
   const auto open = spots_.open.all();
   for (Listing& listing : listings_) {
     const double count = listing.count ? listing.count.value(call) : UINT32_MAX;
-    auto& [for_holders, for_helpers] = listing.vacancies;
+    auto& [for_holders, for_helpers, to_take_over] = listing.vacancies;
     for_holders.spots.resize(listing.rows.size());
     for_holders.left = 0;
     for_helpers.spots.clear();
+    to_take_over.spots.clear();
     for (std::size_t at = 0; at < listing.rows.size(); ++at) {
       const Row row = listing.rows[at];
       open[row] = enabled[row] && number[row] + 1.0 <= count;
@@ -93,26 +98,30 @@ void SpotFinder::survey(const Call& call) {
       for_holders.spots[for_holders.left] = listing.ids[at];
       for_holders.left += static_cast<Row>(open[row]) & static_cast<Row>(holder[row] == Id::none);
       if (wants_help[row] && helper[row] == Id::none) for_helpers.spots.push_back(listing.ids[at]);
+      if (yielding[row]) to_take_over.spots.push_back(listing.ids[at]);
     }
     for_holders.spots.resize(for_holders.left);
     for_helpers.left = static_cast<Row>(for_helpers.spots.size());
+    to_take_over.left = static_cast<Row>(to_take_over.spots.size());
   }
 }
 
-bool SpotFinder::is_vacant(Row spot, Id agent, std::size_t kind, bool to_assist) const {
+bool SpotFinder::is_vacant(Row spot, Id agent, std::size_t kind, SpotRole role) const {
   if (spot == no_row || !spots_.open.read()[spot]) return false;
+  const bool to_assist = role == SpotRole::assist;
   const Id taker = (to_assist ? spots_.helper : spots_.holder).read()[spot];
-  if (taker != Id::none && taker != agent) return false;
+  if (role == SpotRole::take_over ? !spots_.yielding.read()[spot] : taker != Id::none && taker != agent) return false;
   if (!to_assist) return spots_.kinds[kind].stock.has_unit(spot);
   return spots_.wants_help.read()[spot] && spots_.holder.read()[spot] != agent;
 }
 
 // With few vacancies it looks at each. With many it looks in ever wider circles, and soon has enough,
 // unless they are all elsewhere: it gives up once a circle holds more spots than there are vacancies.
-void SpotFinder::shortlist(const Call& call, Row agent, std::size_t kind, bool to_assist,
+void SpotFinder::shortlist(const Call& call, Row agent, std::size_t kind, SpotRole role,
                            std::vector<SpotCandidate>& candidates) const {
   const Listing& listing = listings_[kind];
-  const Vacancies& vacancies = listing.vacancies[to_assist ? 1 : 0];
+  const bool to_assist = role == SpotRole::assist;
+  const Vacancies& vacancies = listing.vacancies[static_cast<std::size_t>(role)];
   const Id held = state_.claims.spot.read()[agent];
   const Batch row = Batch::of(agent);
   if (vacancies.left == 0 && held == Id::none) return;
@@ -128,7 +137,7 @@ void SpotFinder::shortlist(const Call& call, Row agent, std::size_t kind, bool t
     const Row spot = spots_.table.row(id);
     if (spot == no_row) return;
     const float metres = distance(from, spots_.position.read()[spot]);
-    if (!(metres <= far_enough) || !is_vacant(spot, state_.agents.table.id(agent), kind, to_assist)) return;
+    if (!(metres <= far_enough) || !is_vacant(spot, state_.agents.table.id(agent), kind, role)) return;
     candidates.push_back({metres, 0, id, spot});
     if (candidates.size() < first + longest_list) return;
     keep_nearest_reachable(call, from, candidates, first);
@@ -191,10 +200,13 @@ Row SpotFinder::choose(const Call& call, Row agent, SpotRequest request) {
   std::vector<SpotCandidate>& candidates = candidates_[call];
   candidates.clear();
   for (std::size_t kind = 0; kind < listings_.size(); ++kind) {
-    const bool suits = request.kind != Spots::no_kind
-                           ? kind == request.kind
-                           : (spots_.kinds[kind].meets & state_.levels.bit(*request.need)) != 0;
-    if (suits) shortlist(call, agent, kind, request.to_assist, candidates);
+    const bool suits = request.kind != Spots::no_kind ? kind == request.kind
+                                                      : spots_.kinds[kind].relief(call, *request.need, agent) > 0;
+    if (suits) shortlist(call, agent, kind, request.role, candidates);
+  }
+  if (candidates.empty() && request.role == SpotRole::hold && request.need != nullptr &&
+      request.need->level.read()[agent] >= request.need->urgent) {
+    return choose(call, agent, {request.kind, request.need, SpotRole::take_over});
   }
   if (candidates.size() < 2) return candidates.empty() ? no_row : candidates[0].spot;
   std::sort(candidates.begin(), candidates.end());

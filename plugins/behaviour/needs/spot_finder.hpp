@@ -7,11 +7,14 @@
 
 namespace tumult::needs {
 
+/// What an agent would do at a spot. To take over is to hold one that is `yielding`.
+enum class SpotRole : std::uint8_t { hold, assist, take_over };
+
 /// A spot of one kind, or else of any kind that meets a need.
 struct SpotRequest {
   std::size_t kind = Spots::no_kind;
   const Need* need = nullptr;
-  bool to_assist = false;
+  SpotRole role = SpotRole::hold;
 };
 
 class SpotFinder {
@@ -24,12 +27,13 @@ class SpotFinder {
   /// Inherit it to call `choose`.
   tumult_scope* scope() const { return setup_.scope(); }
 
-  /// A row of `spots`, or `no_row`. It goes by the spots' side of each claim.
+  /// A row of `spots`, or `no_row`. It goes by the spots' side of each claim. With none free, an urgent need gets one
+  /// that it can take over.
   Row choose(const Call& call, Row agent, SpotRequest request);
 
   /// Notes that a spot was granted, so that a crowd is turned away quickly once a kind is full.
-  void note_taken(std::size_t kind, bool by_helper) {
-    Row& left = listings_[kind].vacancies[by_helper ? 1 : 0].left;
+  void note_taken(std::size_t kind, SpotRole role) {
+    Row& left = listings_[kind].vacancies[static_cast<std::size_t>(role)].left;
     left -= left > 0 ? 1 : 0;
   }
 
@@ -47,7 +51,7 @@ class SpotFinder {
     std::vector<Id> ids;
     Neighbours index;
     float spacing = 1;                   ///< Roughly, the metres between them.
-    std::array<Vacancies, 2> vacancies;  ///< For holders, and for helpers.
+    std::array<Vacancies, 3> vacancies;  ///< By role.
   };
   struct SpotCandidate {
     float least_cost;  ///< In metres, were the walk straight.
@@ -62,9 +66,9 @@ class SpotFinder {
 
   void survey(const Call& call);
   void index();
-  void shortlist(const Call& call, Row agent, std::size_t kind, bool to_assist,
+  void shortlist(const Call& call, Row agent, std::size_t kind, SpotRole role,
                  std::vector<SpotCandidate>& candidates) const;
-  bool is_vacant(Row spot, Id agent, std::size_t kind, bool to_assist) const;
+  bool is_vacant(Row spot, Id agent, std::size_t kind, SpotRole role) const;
   void keep_nearest_reachable(const Call& call, const Vec3& from, std::vector<SpotCandidate>& candidates,
                               std::size_t first) const;
   float walk(const Call& call, const Vec3& from, const Vec3& to) const;

@@ -79,11 +79,23 @@ void Stock::take_unit(Row spot) const {
   });
 }
 
+float SpotKind::relief(const Call& call, const Need& need, Row agent) const {
+  for (const Relief& each : reliefs) {
+    if (each.need != &need) continue;
+    return each.rate.constant() ? static_cast<float>(each.rate.constant_number())
+                                : each.rate.value<float>(call, Batch::of(agent));
+  }
+  return 0;
+}
+
 Spots::Spots(Setup& setup, NeedLevels& levels, const Agents& agents)
-    : table(setup.spawns(setup.table("spots", "Places that one agent at a time can use"))) {
+    : table(setup.spawns(setup.table("spots", "Places that one agent at a time can use"))),
+      levels_(levels),
+      relief_setup_(setup.part()) {
+  setup.name_set("spot");
   const ColumnOptions own{.guarded = true};
   const ColumnOptions agent{.target = std::string(agents.table.name()), .guarded = true};
-  kind = setup.column<Symbol>(table, "kind", "One of the kinds under `spots`");
+  kind = setup.column<Symbol>(table, "kind", "One of the kinds under `spots`", {.names = "spot"});
   position = setup.column<Vec3>(table, "position", "Where it is, in metres");
   number = setup.column<std::uint32_t>(table, "number", "It is open only if this is below its kind's `count`");
   enabled = setup.column<bool>(table, "enabled", "Whether it is in working order", {.initial = 1});
@@ -92,21 +104,18 @@ Spots::Spots(Setup& setup, NeedLevels& levels, const Agents& agents)
   helper = setup.column<Id>(table, "helper", "Who is assisting the holder, or on the way", agent);
   wants_help = setup.column<bool>(table, "wants_help", "Whether its holder has arrived and needs a helper", own);
   helped = setup.column<bool>(table, "helped", "Whether its helper has arrived", own);
+  yielding = setup.private_column<bool>(table, "yielding", "Whether its holder is on the way, with no urgent need");
   listed_ = setup.column<bool>(table, "listed", "Whether it comes from its kind's `at`", own);
   laid_out_as_ = setup.column<std::uint64_t>(setup.table("needs", "What all spots share", {.flags = TUMULT_GLOBAL}),
                                              "layout", "A hash of the listed spots, to notice a patch", own);
-  for (const Value config : setup.setting(kinds_field())) read_kind(setup, levels, config);
+  for (const Value config : setup.setting(kinds_field())) read_kind(setup, config);
 }
 
-void Spots::read_kind(const Setup& setup, NeedLevels& levels, Value config) {
+void Spots::read_kind(const Setup& setup, Value config) {
+  setup.name("spot", config.key());
   SpotKind& made = kinds.emplace_back(SpotKind{config, setup.intern(config.key())});
   for (const Value rate : config["satisfies"]) {
-    const Need* need = levels.expect(setup, rate.key(), rate.key_place());
-    if (need == nullptr) continue;
-    made.reliefs.push_back({need, rate});
-    if (rate.text().starts_with('-') || rate.text() == "0") continue;
-    made.meets |= levels.bit(*need);
-    levels.all[need - levels.all.data()].can_be_met = true;
+    if (const Need* need = levels_.expect(setup, rate.key(), rate.key_place())) made.reliefs.push_back({need, rate});
   }
   made.reach = config["reach"].real();
   made.range = config["range"] ? config["range"].real() : std::numeric_limits<float>::max();
@@ -121,7 +130,15 @@ void Spots::read_kind(const Setup& setup, NeedLevels& levels, Value config) {
 
 void Spots::connect(Setup& setup) {
   const Navigation navigation(setup.part());
+  levels_.connect();
   for (SpotKind& each : kinds) {
+    for (auto& [need, source, rate] : each.reliefs) {
+      rate = Expressions(relief_setup_).number(source, {.table = need->level.table()});
+      if (!rate || (rate.constant() && rate.constant_number() <= 0)) continue;
+      each.meets |= levels_.bit(*need);
+      levels_.all[need - levels_.all.data()].can_be_met = true;
+    }
+    meets |= each.meets;
     if (each.config["stock"]) each.stock = Stock(setup, each.config["stock"], table);
     const Value at = each.config["at"];
     if (at.is_list() && !is_position(at)) {

@@ -28,18 +28,22 @@ class Stock {
 struct SpotKind {
   struct Relief {
     const Need* need;
-    Value rate;
+    Value source;
+    Program rate{};
   };
 
   Value config;
   Symbol name{};
   std::vector<Relief> reliefs{};
-  NeedSet meets = 0;  ///< The needs that it is offered for: all in `reliefs` but those that it plainly makes worse.
+  NeedSet meets = 0;  ///< The needs that it may lower. One whose rate is not constant depends on the agent.
   float portion = 0;  ///< Seconds; 0 if it is not taken in portions.
   float reach = 0;
   float range = 0;
   Stock stock{};
   std::vector<Vec3> positions{};
+
+  /// How much it lowers a need of this agent in a second.
+  float relief(const Call& call, const Need& need, Row agent) const;
 };
 
 class Spots {
@@ -56,7 +60,11 @@ class Spots {
   /// The same for a name in content, reporting one that is unknown.
   std::size_t expect_kind(const Context& context, std::string_view name, Place typed_at) const;
 
+  /// Inherit it to run the rates of reliefs.
+  tumult_scope* relief_scope() const { return relief_setup_.scope(); }
+
   std::vector<SpotKind> kinds;
+  NeedSet meets = 0;  ///< The needs that any kind may lower.
   Table table;
   Write<Symbol> kind;
   Write<Vec3> position;
@@ -67,9 +75,13 @@ class Spots {
   Write<Id> helper;
   Write<bool> wants_help;
   Write<bool> helped;
+  Write<bool> yielding;
 
  private:
-  void read_kind(const Setup& setup, NeedLevels& levels, Value config);
+  void read_kind(const Setup& setup, Value config);
+
+  NeedLevels& levels_;
+  Setup relief_setup_;
 
   Write<bool> listed_;
   Write<std::uint64_t> laid_out_as_;

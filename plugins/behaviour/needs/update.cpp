@@ -5,18 +5,14 @@ namespace tumult::needs {
 
 void NeedUpdate::connect(Setup& setup) {
   rates_.emplace(setup, state_.levels, state_.agents);
-  for (const SpotKind& kind : spots_.kinds) {
-    std::vector<Program>& programs = reliefs_.emplace_back();
-    for (const SpotKind::Relief& relief : kind.reliefs) {
-      programs.push_back(Expressions(setup).number(relief.rate, {.table = state_.agents.table}));
-    }
-  }
+  setup.inherit(spots_.relief_scope());
   for (const Need& need : state_.levels.all) {
     if (need.at_limit) setup.writes(need.at_limit);
   }
   setup.inherit(claims_.scope());
   setup.reads_own(state_.agents.position);
-  setup.reads(spots_.kind, spots_.position, spots_.open, spots_.helper, spots_.wants_help, spots_.helped);
+  setup.reads(spots_.kind, spots_.position, spots_.open, spots_.holder, spots_.helper, spots_.wants_help,
+              spots_.helped);
   setup.system({.name = "needs.live",
                 .after = "movement.walk",
                 .table = state_.agents.table,
@@ -38,7 +34,7 @@ void NeedUpdate::live(const Call& call) {
     if (stage[row] == unclaimed && using_kind[row] == Symbol::none) continue;
     std::size_t kind = Spots::no_kind;
     if (stage[row] >= asking && stage[row] <= in_use) {
-      if (const ClaimStage next = review(row, kind); next != stage[row]) claims_.end(row, next);
+      if (const ClaimStage next = review(call, row, kind); next != stage[row]) claims_.end(row, next);
     }
     if (stage[row] == in_use) {
       if (!claims_.assisting[row]) scratch.users[kind].push_back(row);
@@ -54,21 +50,34 @@ void NeedUpdate::live(const Call& call) {
 }
 
 // The stage that a live claim should now be at, and the kind of its spot.
-ClaimStage NeedUpdate::review(Row row, std::size_t& kind) const {
+ClaimStage NeedUpdate::review(const Call& call, Row row, std::size_t& kind) const {
   const auto stage = static_cast<ClaimStage>(claims_.stage[row]);
   const Row spot = spots_.table.row(claims_.spot[row]);
   if (!state_.agents.alive[row] || spot == no_row || !spots_.open.read()[spot]) return failed;
   kind = spots_.find_kind(spots_.kind.read()[spot]);
   if (kind == Spots::no_kind) return failed;
   if (stage == asking) return stage;
-  if (claims_.assisting[row] &&
-      (spots_.helper.read()[spot] != state_.agents.table.id(row) || !spots_.wants_help.read()[spot])) {
-    return stage == in_use ? finished : failed;
+  const Write<Id>& takers = claims_.assisting[row] ? spots_.helper : spots_.holder;
+  if (takers.read()[spot] != state_.agents.table.id(row)) return failed;
+  const float metres = distance(state_.agents.position[row], spots_.position.read()[spot]);
+  return (stage == going ? is_held_up(call, row, metres) : metres > spots_.kinds[kind].reach) ? failed : stage;
+}
+
+// It does not ask why: the agent may be stunned, rooted, hemmed in, or led elsewhere by the game. A way round may lead
+// away from the spot for a while, so time on the move counts for less. Others then get time to ask first.
+bool NeedUpdate::is_held_up(const Call& call, Row row, float metres) const {
+  constexpr float progress = 0.25F;  // Metres.
+  constexpr float share_on_the_move = 0.1F;
+  constexpr Tick retries_barred = 5;
+  const bool moved = std::exchange(claims_.distance[row], metres) != metres;
+  claims_.waited[row] += static_cast<float>(call.dt()) * (moved ? share_on_the_move : 1);
+  if (metres < claims_.nearest[row] - progress) {
+    claims_.nearest[row] = metres;
+    claims_.waited[row] = 0;
   }
-  if (stage == going) return stage;
-  const float reach = spots_.kinds[kind].reach;
-  const bool strayed = distance_squared(state_.agents.position[row], spots_.position.read()[spot]) > reach * reach;
-  return strayed ? failed : stage;
+  if (claims_.waited[row] <= state_.give_up_after) return false;
+  claims_.barred_until[row] = call.tick() + 2 + retries_barred * state_.retry_after;
+  return true;
 }
 
 void NeedUpdate::relieve(const Call& call, std::size_t kind, Scratch& scratch) const {
@@ -89,7 +98,7 @@ void NeedUpdate::relieve(const Call& call, std::size_t kind, Scratch& scratch) c
   for (std::size_t index = 0; index < spot_kind.reliefs.size(); ++index) {
     const Need& need = *spot_kind.reliefs[index].need;
     const auto levels = need.level.all();
-    reliefs_[kind][index].evaluate(call, Batch(users), scratch.rates.data());
+    spot_kind.reliefs[index].rate.evaluate(call, Batch(users), scratch.rates.data());
     for (std::size_t at = 0; at < users.size(); ++at) {
       const float level = levels[users[at]] - scratch.rates[at] * scratch.seconds[at];
       // What rounding leaves over must not cost another portion.
@@ -101,7 +110,10 @@ void NeedUpdate::relieve(const Call& call, std::size_t kind, Scratch& scratch) c
   for (const Row row : users) {
     const Need* need = state_.levels.find(claims_.meeting[row]);
     const bool took_the_last = claims_.portions[row] == 0;
-    if ((need != nullptr && need->level[row] <= 0) || (took_the_last && claims_.portion_left[row] <= dt * 1e-3F)) {
+    Tick& ticks_left = claims_.ticks_left[row];
+    if (ticks_left > 0 && is_served(row)) --ticks_left;
+    if (ticks_left == 0 || (need != nullptr && need->level[row] <= 0) ||
+        (took_the_last && claims_.portion_left[row] <= dt * 1e-3F)) {
       claims_.end(row, finished);
     } else if (!is_served(row)) {
       claims_.waited[row] += dt;

@@ -44,14 +44,14 @@ class NeedUpdate {
 
   void live(const Call& call);
   void watch_limits(const Call& call, Scratch& scratch) const;
-  ClaimStage review(Row row, std::size_t& kind) const;
+  ClaimStage review(const Call& call, Row row, std::size_t& kind) const;
+  bool is_held_up(const Call& call, Row row, float metres) const;
   void relieve(const Call& call, std::size_t kind, Scratch& scratch) const;
 
   const NeedsState& state_;
   const SpotClaims& claims_ = state_.claims;
   const Spots& spots_ = state_.spots;
   std::optional<NeedRates> rates_;
-  std::vector<std::vector<Program>> reliefs_;  ///< By kind, as in `SpotKind::reliefs`.
   PerWorker<Scratch> scratch_;
 };
 

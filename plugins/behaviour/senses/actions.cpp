@@ -51,7 +51,7 @@ struct Emit {
                       .target = target.id(row),
                       .amount = static_cast<float>(amount.number(row)),
                       .loudness = static_cast<float>(loudness.number(row))};
-    if (target && stimulus.target == Id::none) return Status::failure;
+    if (target && state.agents.table.row(stimulus.target) == no_row) return Status::failure;
     if (!kind->reports.empty() && !tell(MemoryReader(call, state.memory), row, *kind, stimulus)) return Status::failure;
     state.stimuli.send(call, stimulus.source, stimulus);
     return Status::success;

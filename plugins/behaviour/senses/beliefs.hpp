@@ -11,6 +11,13 @@ namespace tumult::senses {
 /// Set in the key of a stimulus that no agent made.
 inline constexpr std::uint64_t nobody_bit = std::uint64_t{1} << 63U;
 
+// Bits of `how` beside those of senses.h, which other plugins are not shown.
+
+/// A percept of the sound of what the listener has already seen.
+inline constexpr std::uint16_t bang_after_flash = 8;
+/// A sight of a body or a thing, which is expected to be there when the agent looks again.
+inline constexpr std::uint16_t lifeless = 32;
+
 /// The fields of a belief, each as a value, a column or a pointer to cells. See tumult_belief.
 template <template <class> class Of>
 struct BeliefFields {

@@ -7,9 +7,6 @@
 namespace tumult::senses {
 namespace {
 
-/// In a percept's `how`: the sound of a stimulus that the listener has already seen.
-constexpr std::uint16_t bang_after_flash = 8;
-
 /// Repeats by one agent are one belief, and so are repeats that nobody made within one ten-metre cube.
 std::uint64_t key_of(const Stimulus& stimulus) {
   if (stimulus.source != Id::none) return static_cast<std::uint64_t>(stimulus.source);
@@ -136,9 +133,8 @@ void Hearing::gather(const Call& call, const BeliefKind& kind, const Stimulus& s
     if (row == source || !agents.alive[row]) return;
     const float metres = distance(position, stimulus.at);
     const float eyeshot = kind.glows || kind.seen == 0 ? kind.seen : std::min(kind.seen, agents.sight_range[row]) * lit;
-    const bool in_view =
-        eyeshot > 0 && metres <= eyeshot && agents.awake[row] &&
-        (kind.all_round || agents.cone(row).holds(stimulus.at[0] - position[0], stimulus.at[1] - position[1]));
+    const bool in_view = eyeshot > 0 && metres <= eyeshot && agents.awake[row] &&
+                         (kind.all_round || agents.has_in_view(row, stimulus.at));
     if (!in_view && !(metres < earshot(kind, stimulus, row))) return;
     if (stimulus.target == Id::none && !agents.cares(call, row, stimulus.hops != 0 ? stimulus.told : stimulus.at)) {
       return;

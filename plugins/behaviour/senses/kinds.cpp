@@ -45,12 +45,15 @@ const BeliefKind* expect_kind(const Context& context, std::span<const BeliefKind
 }
 
 BeliefKinds::BeliefKinds(const Setup& setup, Table agents) {
+  setup.name_set("sight");
+  setup.name_set("stimulus");
   for (const Value config : setup.setting(sights_field())) {
     if (sight_count_ == most_sights) {
       setup.error(config.key_place(), join("there may be at most ", std::to_string(most_sights), " sights"));
       break;
     }
     BeliefKind& sight = add(setup, agents, config);
+    setup.name("sight", sight.name);
     sight.bit = 1U << sight_count_++;
     sight.table = config["table"] ? config["table"].text() : agents.name();
   }
@@ -89,7 +92,7 @@ void BeliefKinds::rank() {
   const std::vector<float> rising(levels.begin(), levels.end());
   for (BeliefKind& kind : kinds_) {
     const auto below = std::lower_bound(rising.begin(), rising.end(), kind.importance) - rising.begin();
-    kind.importance_rank = std::min<std::uint64_t>(below, 4095);
+    kind.importance_rank = std::min<std::uint64_t>(below, 2047);
   }
 }
 

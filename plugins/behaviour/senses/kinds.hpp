@@ -13,7 +13,7 @@ struct BeliefKind {
   Value config;
   Tick remembered = 0;
   float importance = 1;
-  std::uint64_t importance_rank = 0;  ///< How many levels of importance are below its own, up to 4,095.
+  std::uint64_t importance_rank = 0;  ///< How many levels of importance are below its own, up to 2,047.
   float habituation = 0;
   Tick recovery = 1;
   Write<Tick> habit;  ///< For each agent, the tick by which its habit will have worn off. Only with habituation.

@@ -2,6 +2,7 @@
 #include "memory.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <tumult/vectors.hpp>
 
@@ -10,6 +11,10 @@ namespace {
 
 /// Past this many, repeats add nothing to a habit, so that it always wears off.
 constexpr Tick deepest_habit = 20;
+
+constexpr std::size_t most_slots = 255;
+/// Above any worth that `worth_keeping` gives.
+constexpr std::uint64_t in_reserve = std::uint64_t{1} << 63U;
 
 std::uint32_t slots_setting(const Setup& setup) {
   const Value slots = setup.setting({"memory", "integer 1..255", "The most beliefs that an agent holds", "32"});
@@ -39,6 +44,7 @@ std::uint64_t worth_keeping(const BeliefKind& kind, Tick age, float metres_squar
 MemoryColumns::MemoryColumns(const Setup& setup, const Agents& agents, const BeliefKinds& known)
     : kinds(known),
       slots(slots_setting(setup)),
+      reserved(std::max<std::uint32_t>(1, slots / (2 * std::max<std::size_t>(1, known.all().size())))),
       alive(agents.alive),
       used(setup.private_column<std::uint8_t>(agents.table, "belief_slots", "How many it has used")),
       beliefs(BeliefColumns::in_memory(setup, agents.table, slots)) {}
@@ -69,15 +75,27 @@ std::size_t MemoryWriter::room_for(Row agent, const Vec3& position, const Belief
   }
   if (used[agent] < width) return begin(agent) + used[agent]++;
 
-  std::size_t weakest = end(agent);
-  std::uint64_t lowest = worth_keeping(*kinds.find(belief.kind), 0, distance_squared(belief.at, position));
-  for (std::size_t slot = begin(agent), last = end(agent); slot < last; ++slot) {
+  // The weakest of all is not the one to go if that would take its kind below its reserve; then its kind is passed
+  // over.
+  const std::span held(kind + begin(agent), width);
+  const auto count = [&](Symbol of) { return static_cast<std::size_t>(std::count(held.begin(), held.end(), of)); };
+  std::array<std::uint64_t, most_slots> worths;
+  const std::span worth(worths.data(), width);
+  for (std::size_t lane = 0, slot = begin(agent); lane < width; ++lane, ++slot) {
     const Tick age = (now - sensed[slot]) * static_cast<Tick>(!in_sight(slot));
-    const std::uint64_t held = worth_keeping(*kinds.find(kind[slot]), age, distance_squared(at[slot], position));
-    weakest = held < lowest ? slot : weakest;
-    lowest = std::min(held, lowest);
+    worth[lane] = worth_keeping(*kinds.find(kind[slot]), age, distance_squared(at[slot], position));
   }
-  return weakest;
+  std::uint64_t offered = worth_keeping(*kinds.find(belief.kind), 0, distance_squared(belief.at, position));
+  if (count(belief.kind) < reserved) offered |= in_reserve;
+  for (;;) {
+    const auto weakest = static_cast<std::size_t>(std::min_element(worth.begin(), worth.end()) - worth.begin());
+    if (worth[weakest] >= offered) return end(agent);
+    const Symbol of = held[weakest];
+    const bool gives_way =
+        (worth[weakest] & in_reserve) != 0 || (of == belief.kind ? (offered & in_reserve) == 0 : count(of) > reserved);
+    if (gives_way) return begin(agent) + weakest;
+    for (std::size_t lane = 0; lane < width; ++lane) worth[lane] |= held[lane] == of ? in_reserve : 0;
+  }
 }
 
 }  // namespace tumult::senses

@@ -23,6 +23,7 @@ struct MemoryColumns {
 
   const BeliefKinds& kinds;
   std::uint32_t slots;
+  std::uint32_t reserved;  ///< So many beliefs of each kind give way to no other kind's.
   Read<bool> alive;
   Write<std::uint8_t> used;
   BeliefColumns beliefs;
@@ -36,6 +37,7 @@ struct MemoryView : BeliefCells<Cells> {
         kinds(memory.kinds),
         now(call.tick()),
         width(memory.slots),
+        reserved(memory.reserved),
         alive(memory.alive.all().data()),
         used(cells_of<Cells>(memory.used)) {}
 
@@ -82,6 +84,7 @@ struct MemoryView : BeliefCells<Cells> {
   const BeliefKinds& kinds;
   Tick now;
   std::size_t width;
+  std::size_t reserved;
   const bool* alive;
   Cells<std::uint8_t> used;
 };

@@ -5,6 +5,9 @@
 
 namespace tumult::senses {
 
+/// The set of names that `watch_area` takes: the level's places, and the boxes under `areas`.
+constexpr const char* watch_areas = "watch area";
+
 Vec3 position_from(Value list) {
   if (!is_position(list)) throw Error(list.place(), "a position is [x, y] or [x, y, z]");
   return to_position(list);
@@ -13,7 +16,9 @@ Vec3 position_from(Value list) {
 Observers::Observers(const Setup& setup) : Agents(setup) {
   // Defining a column declares writing it, which would make every cache of positions stale in every tick.
   const Setup definer = setup.part();
-  watch_area = definer.column<Symbol>(table, "watch_area", "If set, it minds only what is in or near this area");
+  watch_area = definer.column<Symbol>(table, "watch_area", "If set, it minds only what is in or near this area",
+                                      {.names = watch_areas});
+  setup.name_set(watch_areas);
 
   const auto personal = [&](const Field& field) {
     const Value usual = setup.setting(field);
@@ -45,12 +50,14 @@ Observers::Observers(const Setup& setup) : Agents(setup) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (box.low[axis] > box.high[axis]) std::swap(box.low[axis], box.high[axis]);
     }
+    setup.name(watch_areas, area.key());
     boxes_.emplace_back(setup.intern(area.key()), box);
   }
 }
 
 void Observers::connect(const Setup& setup, const Navigation& navigation) {
   navigation_ = navigation;
+  for (const tumult_named_place& place : navigation.places()) setup.name(watch_areas, place.name);
   const Setup of_anyone = setup.part();
   sleepiness_ = Expressions(of_anyone).number(sleepiness_source_, {.table = table});
   setup.inherit_any_row(of_anyone.scope());

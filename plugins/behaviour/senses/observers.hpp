@@ -65,6 +65,10 @@ class Observers : public Agents {
     const float degrees = field_of_view[row];
     return {facing[row], degrees == usual_view_ ? usual_edge_ : ViewCone::edge_of(degrees)};
   }
+  /// Whether a position is in the agent's field of view, however far.
+  bool has_in_view(Row row, const Vec3& at) const {
+    return cone(row).holds(at[0] - position[row][0], at[1] - position[row][1]);
+  }
   /// Whether the agent minds what goes on at a position.
   bool cares(const Call& call, Row row, const Vec3& at) const {
     return watch_area[row] == Symbol::none || metres_outside(call, watch_area[row], at) <= watch_margin[row];

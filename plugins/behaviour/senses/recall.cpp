@@ -129,7 +129,7 @@ class Recall {
                           .radius = belief.radius,
                           .strength = belief.strength,
                           .amount = belief.amount,
-                          .how = belief.how,
+                          .how = belief.how & ~std::uint32_t{lifeless},
                           .agent = agent};
         count += kept;
       }

@@ -24,14 +24,6 @@ bool has_in_sight(const MemoryWriter& memory, Row observer, const TargetTable& t
   return false;
 }
 
-/// Takes out of sight those of an observer's beliefs of which `lost(slot)` holds.
-template <class Lost>
-void lose_sight_if(const MemoryWriter& memory, Row observer, Lost&& lost) {
-  for (std::size_t slot = memory.begin(observer), end = memory.end(observer); slot < end; ++slot) {
-    memory.how[slot] &= lost(slot) ? ~TUMULT_IN_SIGHT : ~0;
-  }
-}
-
 }  // namespace
 
 Sight::Sight(const Setup& setup, const SensesState& state)
@@ -48,12 +40,15 @@ void Sight::take_answers(const Call& call) {
     const Id thing{rays.thing[ray]};
     for (const TargetTable& target : state_.targets.tables()) {
       if (observer == no_row || target.name != rays.thing_table[ray]) continue;
-      const Row row = target.table.row(thing);
-      if (!rays.clear[ray] || row == no_row) {
-        lose_sight_if(memory, observer, [&](std::size_t slot) { return is_about(memory, slot, thing, target.bits); });
+      if (!rays.clear[ray]) {
+        for (std::size_t slot = memory.begin(observer); slot < memory.end(observer); ++slot) {
+          if (is_about(memory, slot, thing, target.bits)) memory.how[slot] &= ~TUMULT_IN_SIGHT;
+        }
         continue;
       }
-      SightCandidate seen{observer, target.shows_as[row] & target.bits, target.bits, thing, rays.to[ray]};
+      const Row row = rays.missing[ray] ? no_row : target.table.row(thing);
+      SightCandidate seen{observer, row != no_row ? target.shows_as[row] & target.bits : 0, target.bits, thing,
+                          rays.to[ray]};
       refresh(memory, seen);
       state_.agents.reactions(call, {&observer, 1}, reaction);
       notice_news(call, memory, seen, reaction[0]);
@@ -75,12 +70,17 @@ void Sight::look(const Call& call, const MemoryWriter& memory) {
   if (state_.targets.tables().size() > 1) {
     std::stable_sort(candidates.begin(), candidates.end(), [](auto& a, auto& b) { return a.observer < b.observer; });
   }
+  scratch.missing.clear();
+  if (!state_.geometry.asks_host()) keep_clear(call, candidates, scratch.rays);
+  remember(call, memory, candidates, scratch);
   if (state_.geometry.asks_host()) {
     ask_host(call, candidates);
-  } else {
-    keep_clear(call, scratch);
+    ask_host(call, scratch.missing);
+    return;
   }
-  remember(call, memory, candidates, scratch);
+  // A place that is seen to be empty is a sight of nothing there.
+  keep_clear(call, scratch.missing, scratch.rays);
+  for (SightCandidate& missing : scratch.missing) refresh(memory, missing);
 }
 
 void Sight::find_lookers(const Call& call, std::vector<Row>& lookers) const {
@@ -161,28 +161,46 @@ void Sight::add_candidates(const Call& call, const MemoryWriter& memory, const T
   }
 }
 
-void Sight::keep_clear(const Call& call, Scratch& scratch) const {
-  scratch.rays.reset();
-  for (const SightCandidate& candidate : scratch.candidates)
-    scratch.rays.add(state_.agents.position[candidate.observer], candidate.at);
-  state_.geometry.look(call, scratch.rays);
-  std::size_t seen = 0;
-  for (std::size_t ray = 0; ray < scratch.candidates.size(); ++ray) {
-    scratch.candidates[seen] = scratch.candidates[ray];
-    seen += scratch.rays.clear[ray];
+// For a belief that this look has not renewed. One who is alive and has only moved is still known to have been there.
+void Sight::find_missing(const Call& call, const MemoryWriter& memory, Row observer, std::size_t slot,
+                         Scratch& scratch) const {
+  constexpr float same_place = 1;  // Metres.
+  const Observers& agents = state_.agents;
+  const BeliefKind& kind = *memory.kinds.find(memory.kind[slot]);
+  const Vec3& at = memory.at[slot];
+  if (memory.forgotten(slot, kind) || !agents.awake[observer] || !agents.has_in_view(observer, at)) return;
+  const TargetTable& target = state_.targets.table_of(kind);
+  const Id thing{memory.key[slot]};
+  if (const Row row = target.table.row(thing); row != no_row) {
+    if (target.table != agents.table || agents.alive[row] || distance(target.position[row], at) <= same_place) return;
   }
-  scratch.candidates.resize(seen);
+  float lit = 1;
+  state_.geometry.lighting(call, {&at, 1}, &lit);
+  if (distance(agents.position[observer], at) > agents.sight_range[observer] * lit * keeps_sight) return;
+  scratch.missing.push_back({observer, 0, target.bits, thing, at, true});
+}
+
+void Sight::keep_clear(const Call& call, std::vector<SightCandidate>& candidates, RayBatch& rays) const {
+  rays.reset();
+  for (const SightCandidate& candidate : candidates) rays.add(state_.agents.position[candidate.observer], candidate.at);
+  state_.geometry.look(call, rays);
+  std::size_t seen = 0;
+  for (std::size_t ray = 0; ray < candidates.size(); ++ray) {
+    candidates[seen] = candidates[ray];
+    seen += rays.clear[ray];
+  }
+  candidates.resize(seen);
 }
 
 void Sight::ask_host(const Call& call, std::span<const SightCandidate> candidates) const {
   const HostRays& host_rays = state_.host_rays;
   const Sender ask(host_rays.table, host_rays.sense, host_rays.from, host_rays.to, host_rays.thing,
-                   host_rays.thing_table);
+                   host_rays.thing_table, host_rays.missing);
   for (const SightCandidate& candidate : candidates) {
     const BeliefKind& sight = state_.kinds.sights()[std::countr_zero(candidate.table_bits)];
     ask.send(call, state_.agents.table.id(candidate.observer), HostRays::sight,
              state_.agents.position[candidate.observer], candidate.at, static_cast<std::uint64_t>(candidate.thing),
-             symbol(sight.table));
+             symbol(sight.table), candidate.is_missing);
   }
 }
 
@@ -200,24 +218,31 @@ void Sight::remember(const Call& call, const MemoryWriter& memory, std::span<Sig
       continue;
     }
 
-    if (state_.geometry.asks_host()) {
-      // What the host has been asked about stays in sight until it answers.
-      lose_sight_if(memory, observer, [&](std::size_t slot) {
-        return std::none_of(first, next,
-                            [&](auto& asked) { return is_about(memory, slot, asked.thing, asked.table_bits); });
-      });
-      continue;
+    // What is known goes first, so that what is new does not push it out of a full memory as stale. What the host is
+    // being asked about stays as it is until the answer.
+    const bool asks_host = state_.geometry.asks_host();
+    const std::span in_view(first, next);
+    for (SightCandidate& seen : in_view.first(asks_host ? 0 : in_view.size())) refresh(memory, seen);
+    for (std::size_t slot = memory.begin(observer), end = memory.end(observer); slot < end; ++slot) {
+      if (((memory.how[slot] & (TUMULT_IN_SIGHT | lifeless)) == 0) | (memory.sensed[slot] == memory.now)) continue;
+      const auto is_asked = [&](const SightCandidate& asked) {
+        return is_about(memory, slot, asked.thing, asked.table_bits);
+      };
+      if (asks_host && std::any_of(first, next, is_asked)) continue;
+      find_missing(call, memory, observer, slot, scratch);
+      memory.how[slot] &= ~TUMULT_IN_SIGHT;
     }
-
-    // What is known goes first, so that what is new does not push it out of a full memory as stale.
-    for (SightCandidate& seen : std::span(first, next)) refresh(memory, seen);
-    lose_sight_if(memory, observer, [&](std::size_t slot) { return memory.sensed[slot] != memory.now; });
-    for (const SightCandidate& seen : std::span(first, next)) notice_news(call, memory, seen, scratch.reactions[index]);
+    if (asks_host) continue;
+    for (const SightCandidate& seen : in_view) notice_news(call, memory, seen, scratch.reactions[index]);
   }
 }
 
 void Sight::notice_news(const Call& call, const MemoryWriter& memory, const SightCandidate& candidate,
                         float reaction) const {
+  if (candidate.shows_as == 0) return;
+  const Observers& agents = state_.agents;
+  const bool lives =
+      candidate.table_bits == state_.targets.agents().bits && agents.alive[agents.table.row(candidate.thing)];
   for (std::uint32_t bits = candidate.shows_as; bits != 0; bits &= bits - 1) {
     state_.notice(call, memory, candidate.observer,
                   {.kind = state_.kinds.sights()[std::countr_zero(bits)].symbol,
@@ -225,7 +250,7 @@ void Sight::notice_news(const Call& call, const MemoryWriter& memory, const Sigh
                    .sensed = memory.now,
                    .news = memory.now + ticks_within(call, reaction),
                    .at = candidate.at,
-                   .how = TUMULT_SEEN | TUMULT_IN_SIGHT});
+                   .how = static_cast<std::uint16_t>(TUMULT_SEEN | TUMULT_IN_SIGHT | (lives ? 0 : lifeless))});
   }
 }
 

@@ -22,6 +22,7 @@ class Sight {
     std::uint32_t table_bits;  ///< Ids of different tables may be equal, so these tell the tables apart.
     Id thing;
     Vec3 at;
+    bool is_missing = false;  ///< The thing is no longer at the place where the observer remembers it.
   };
   /// A stretch of the index that may hold something in an observer's range.
   struct Run {
@@ -41,6 +42,7 @@ class Sight {
     std::vector<Run> runs;
     std::vector<Near> near;
     std::vector<SightCandidate> candidates;
+    std::vector<SightCandidate> missing;
     RayBatch rays;
   };
 
@@ -49,7 +51,9 @@ class Sight {
   std::span<const Near> find_near(const MemoryWriter& memory, const TargetTable& target, Scratch& scratch) const;
   void add_candidates(const Call& call, const MemoryWriter& memory, const TargetTable& target,
                       std::span<const Near> all, std::vector<SightCandidate>& candidates) const;
-  void keep_clear(const Call& call, Scratch& scratch) const;
+  void find_missing(const Call& call, const MemoryWriter& memory, Row observer, std::size_t slot,
+                    Scratch& scratch) const;
+  void keep_clear(const Call& call, std::vector<SightCandidate>& candidates, RayBatch& rays) const;
   void ask_host(const Call& call, std::span<const SightCandidate> candidates) const;
   void remember(const Call& call, const MemoryWriter& memory, std::span<SightCandidate> candidates,
                 Scratch& scratch) const;

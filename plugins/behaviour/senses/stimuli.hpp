@@ -22,7 +22,7 @@ class StimulusColumns {
   StimulusColumns(const Setup& setup, Table queue, Table agents) {
     const Setup definer = setup.part();
     const ColumnOptions agent{.target = std::string(agents.name())};
-    kind_ = definer.column<Symbol>(queue, "kind", "The stimulus");
+    kind_ = definer.column<Symbol>(queue, "kind", "The stimulus", {.names = "stimulus"});
     at_ = definer.column<Vec3>(queue, "at", "Where it happens");
     source_ = definer.column<Id>(queue, "source", "The agent who makes it happen, and does not notice it", agent);
     target_ = definer.column<Id>(queue, "target", "If set, only this agent notices it", agent);
@@ -78,7 +78,8 @@ struct HostRays {
     thing = definer.column<std::uint64_t>(table, "thing", "The id of the row looked at, or 0 for a stimulus");
     thing_table = definer.column<Symbol>(table, "thing_table", "The table of the row looked at");
     in_view = definer.column<bool>(table, "in_view", "Whether the stimulus is seen if the line is clear");
-    setup.reads(sense, from, to, clear, loss, thing, thing_table, in_view);
+    missing = definer.private_column<bool>(table, "missing", "Whether the thing is no longer at that place");
+    setup.reads(missing, sense, from, to, clear, loss, thing, thing_table, in_view);
   }
 
   Table table;
@@ -92,6 +93,7 @@ struct HostRays {
   Read<std::uint64_t> thing;
   Read<Symbol> thing_table;
   Read<bool> in_view;
+  Read<bool> missing;
 };
 
 }  // namespace tumult::senses

@@ -40,6 +40,10 @@ class Targets {
   /// The agents come first.
   const std::deque<TargetTable>& tables() const { return tables_; }
   const TargetTable& agents() const { return tables_.front(); }
+  /// The table whose rows a sight is of.
+  const TargetTable& table_of(const BeliefKind& sight) const {
+    return *std::find_if(tables_.begin(), tables_.end(), [&](auto& each) { return (each.bits & sight.bit) != 0; });
+  }
   float keenest_hearing() const { return keenest_hearing_; }
 
  private:

@@ -93,6 +93,18 @@ TEST(Needs, CannotTakeOverAnotherPluginsColumn) {
               testing::AllOf(HasSubstr("hearing"), HasSubstr("senses")));
 }
 
+TEST(Needs, TextsComparedWithTheirNamesAreChecked) {
+  const auto errors = [](const char* outcome) {
+    return tumult::testing::errors_of(
+        living("needs: {hunger: {}}, spots: {Bed: {}}", "", join("outcomes: {a: \"", outcome, "\"}")).text());
+  };
+  EXPECT_THAT(errors("count(agents, using == 'Bedd')"), HasSubstr("did you mean `Bed`"));
+  EXPECT_THAT(errors("count(spots, kind == 'bed')"), HasSubstr("did you mean `Bed`"));
+  EXPECT_THAT(errors("count(agents, meeting == 'hungr')"), HasSubstr("did you mean `hunger`"));
+  EXPECT_THAT(errors("count(agents, most_wanted == 'hungr')"), HasSubstr("did you mean `hunger`"));
+  EXPECT_EQ(errors("count(agents, using == 'Bed' or meeting == '')"), "");
+}
+
 TEST(Needs, FaultsAreRefusedAtLoad) {
   const auto fault = [](const std::string& spots, const char* tree = "<Satisfy/>") {
     const std::string needs = join("needs: {needs: {hunger: {}}, spots: {Table: {", spots, "}}}");

@@ -141,14 +141,14 @@ TEST(Satisfy, ASecondNeedDoesNotCancelTheTripForTheFirst) {
   const Cast cast(
       aboard(two_needs, join("<ReactiveFallback>", counted("Satisfy"), "<Wait for='1h'/></ReactiveFallback>")));
   cast.step(3);
-  cast.give("Ann", "hurt", 90.0F);
+  cast.give("Ann", "hurt", 89.0F);
   ASSERT_TRUE(cast.until("Ann", "done"));
   EXPECT_EQ(cast.of("Ann", "hunger"), 0);
   EXPECT_EQ(first_used(cast), symbol("Cot"));
 }
 
 TEST(Satisfy, TakesNeedsByPriorityAndPassesOverOneWithNoSpot) {
-  const std::string rows = "{name: Ann, hunger: 99, hurt: 75}";
+  const std::string rows = "{name: Ann, hunger: 89, hurt: 75}";
   EXPECT_EQ(first_used(Cast(aboard(two_needs, "<Satisfy/>", rows))), symbol("Cot"));
   const Cast cast(aboard(two_needs, "<Satisfy/>", rows));
   cast.set("spots", "enabled", cast.table("spots").id(1), false);
@@ -186,6 +186,29 @@ TEST(Assist, OneHelperComesAndBothSucceed) {
   EXPECT_TRUE(cast.until("Doc", "done", 2));
   EXPECT_GE(cast.position("Bo")[0], 8) << "Bo asked too, and turned back in the next tick";
   EXPECT_EQ(stock(cast, "food"), 92);
+}
+
+TEST(Assist, FailsIfThePatientDiesFirst) {
+  const Cast cast(aboard(gurney, sick_bay, "{name: Ann, hurt: 80}, {name: Doc, position: [3, 0, 0]}"));
+  ASSERT_TRUE(cast.step_until([&] { return cast.of("Ann", "hurt") < 70; }, 20));
+  cast.give("Ann", "alive", false);
+  cast.step(5);
+  EXPECT_EQ(cast.of("Doc", "done"), 0);
+}
+
+TEST(Use, DoesNotCountTimeSpentWaitingForHelp) {
+  const Cast cast(aboard(gurney, counted("Use spot='Gurney' for='5s'"), "{name: Ann, hurt: 80}"));
+  EXPECT_TRUE(cast.until("Ann", "failed"));
+  EXPECT_EQ(cast.of("Ann", "done"), 0);
+}
+
+TEST(Spots, AreJudgedByTheValueOfTheirRateAndNotByHowItIsWritten) {
+  const auto chosen = [](const char* rate) {
+    return first_used(Cast(aboard(
+        join("Near: {at: [1, 0], satisfies: {hunger: '", rate, "'}}, Far: {at: [5, 0], satisfies: {hunger: 1}}"))));
+  };
+  for (const char* rate : {"-1 + 11", "-(0 - hunger)"}) EXPECT_EQ(chosen(rate), symbol("Near")) << rate;
+  for (const char* rate : {"1 - 11", "0.0", "(0 - hunger)"}) EXPECT_EQ(chosen(rate), symbol("Far")) << rate;
 }
 
 TEST(Assist, IsNotNeededBySomeoneWhoCanHelpThemselves) {

@@ -37,6 +37,9 @@ class Field : public tumult::testing::Stage {
   }
   Id thief(const Vec3& at) const { return guard(at, R"("thief":true)"); }
   void move(Id agent, const Vec3& to) const { set("agents", "position", agent, to); }
+  void remove(Id agent) const {
+    call("world.remove", join(R"({"table":"agents","ids":[)", Json().value(agent).text(), "]}"));
+  }
   void emit(const std::string& stimulus, const Vec3& at, const std::string& more = "") const {
     call("senses.emit",
          join(R"({"stimulus":")", stimulus, R"(","at":)", json_of(at), more.empty() ? "" : ",", more, "}"));

@@ -116,6 +116,49 @@ TEST(Sight, WhatIsSeenToChangeIsNoLongerBelieved) {
   EXPECT_EQ(field.asked("knows", guard), 0);
 }
 
+TEST(Sight, OneWhoVanishesInPlainViewIsForgottenButNotOneWhoVanishesUnseen) {
+  for (const float x : {10, -10}) {
+    const Field field;
+    const Id guard = field.guard();
+    const Id thief = field.thief({10, 0, 0});
+    field.step();
+    field.move(thief, {x, 0, 0});
+    field.step();
+    field.remove(thief);
+    field.step();
+    EXPECT_EQ(field.asked("knows", guard), x > 0 ? 0 : 1);
+  }
+}
+
+TEST(Sight, ABodyThatHasBeenTakenAwayIsForgottenOnceItsPlaceIsSeen) {
+  for (const bool removed : {true, false}) {
+    const Field field({.grid = "....#...\\n........\\n####...."});
+    const Id guard = field.guard({0.5, 1.5, 0});
+    const Id body = field.guard({6.5, 1.5, 0}, R"("thief":true,"alive":false)");
+    field.step();
+    field.move(guard, {3.5, 0.5, 0});
+    field.step();
+    removed ? field.remove(body) : field.move(body, {-100, 0, 0});
+    field.step(5);
+    EXPECT_EQ(field.asked("knows", guard), 1) << "a wall hides the place";
+    field.move(guard, {0.5, 1.5, 0});
+    field.step();
+    EXPECT_EQ(field.asked("knows", guard), 0);
+  }
+}
+
+TEST(Sight, ACrowdDoesNotHideTheOnlyThiefEvenIfItIsMoreImportant) {
+  const Field field({{"sights.Passer={if: not thief, importance: 5}"}});
+  const Id guard = field.guard();
+  for (int passer = 0; passer < 40; ++passer) field.guard({1, static_cast<float>(passer) / 40, 0});
+  field.step();
+  field.thief({30, 0, 0});
+  for (int tick = 0; tick < 3; ++tick) {
+    field.step();
+    EXPECT_EQ(field.asked("sees", guard), 1);
+  }
+}
+
 TEST(Sight, AFirstSightTakesTheReactionTimeToCount) {
   const Field field({{"reaction_time=200ms"}});
   const Id guard = field.guard();
@@ -255,6 +298,8 @@ TEST(Sight, MistakesInContentAreNamed) {
   EXPECT_THAT(errors("sights.Crate={table: crates}"), HasSubstr("crates"));
   EXPECT_THAT(errors("stimuli.Thief={heard: 1}"), HasSubstr("both a sight and a stimulus"));
   EXPECT_THAT(errors("stimuli.Shout.reports=[Shto]"), HasSubstr("Shot"));
+  EXPECT_THAT(errors("plugins.tables.outcomes.a=count(stimuli, kind == 'Bnag')"), HasSubstr("`Bang`"));
+  EXPECT_THAT(errors("plugins.tables.rules.a={table: agents, do: watch_area = 'Yard'}"), HasSubstr("`Yard`"));
   EXPECT_THAT(errors("geometry=map"), HasSubstr("no map"));
   EXPECT_THAT(errors("areas.Yard={from: [0], to: [1, 1]}"), HasSubstr("[x, y]"));
 }

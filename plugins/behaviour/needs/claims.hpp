@@ -72,7 +72,8 @@ class SpotClaims {
   const Write<bool> needs_help = own<bool>("claim_needs_help", "Whether the spot works for it only with a helper");
   const Write<float> waited = own<float>("claim_waited", "Seconds spent getting no nearer, or waiting for that helper");
   const Write<float> distance = own<float>("claim_distance", "Metres to the spot, on the way there");
-  const Write<float> nearest = own<float>("claim_nearest", "The least that those have been");
+  const Write<float> nearest =
+      setup_.private_column<float>(agents_.table, "claim_nearest", "The least that those have been", {.initial = 1e9});
   const Write<Tick> barred_until =
       own<Tick>("barred_until", "The tick at which one who could not get there may ask again");
   const Write<float> portion_left = own<float>("claim_portion_left", "Seconds left of the portions that it has taken");

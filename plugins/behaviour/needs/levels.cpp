@@ -50,8 +50,10 @@ NeedLevels::NeedLevels(const Setup& setup, const Agents& agents)
 }
 
 void NeedLevels::connect() {
-  for (Need& need : all)
+  for (Need& need : all) {
     need.rate = Expressions(rate_setup_).number(need.config["rate"], {.table = need.level.table()});
+    allow_for(rate_setup_, need, need.rate);
+  }
 }
 
 const Need* NeedLevels::find(Symbol name) const {
@@ -63,6 +65,15 @@ const Need* NeedLevels::expect(const Context& context, std::string_view name, Pl
   if (const Need* need = find(symbol(name))) return need;
   context.unknown(typed_at, "need", name, all, &Need::name);
   return nullptr;
+}
+
+void NeedLevels::allow_for(const Setup& setup, const Need& need, const Program& rate) {
+  // A float rounds a step of this share of the limit by less than one part in a thousand.
+  constexpr double least_step = 6e-5;
+  if (!rate) return;
+  const double step = std::abs(rate.constant_number()) * setup.dt();
+  if (rate.constant() && (step == 0 || step >= least_step * need.limit)) return;
+  all[&need - all.data()].exact = Expressions(setup.part()).exact_sum(need.level.raw());
 }
 
 void NeedLevels::let_read(const Setup& setup) const {
@@ -137,6 +148,7 @@ NeedRates::NeedRates(const Setup& setup, const NeedLevels& levels, const Agents&
   setup.inherit(levels.rate_scope());
   for (const Need& need : needs_) {
     setup.writes(need.level);
+    if (need.exact) setup.writes(need.exact);
   }
 }
 
@@ -164,8 +176,17 @@ void NeedRates::rise(const Call& call) {
   for (const Need& need : needs_) {
     float* const level = call.mine(need.level).data();
     const float limit = need.limit;
-    for (std::size_t at = 0; at < count; ++at) {
-      level[at] = std::min(limit, std::max(0.0F, level[at] + rate[at] * dt * static_cast<float>(alive[at])));
+    if (need.exact) {
+      double* const exact = call.mine(need.exact).data();
+      for (std::size_t at = 0; at < count; ++at) {
+        const double sum = add_exactly(level[at], exact[at], rate[at] * dt * static_cast<float>(alive[at]));
+        exact[at] = std::min<double>(limit, std::max(0.0, sum));
+        level[at] = static_cast<float>(exact[at]);
+      }
+    } else {
+      for (std::size_t at = 0; at < count; ++at) {
+        level[at] = std::min(limit, std::max(0.0F, level[at] + rate[at] * dt * static_cast<float>(alive[at])));
+      }
     }
     rate += count;
   }

@@ -1,6 +1,7 @@
 // The needs themselves: how they rise, when they are wanted, and what follows at their limits.
 #pragma once
 
+#include <algorithm>
 #include <tumult/agents.hpp>
 #include <tumult/services/needs.hpp>
 #include <tumult/unstable/effects.hpp>
@@ -17,6 +18,7 @@ struct Need {
   Value config;
   Symbol name{};
   Write<float> level{};
+  Write<double> exact{};  ///< Only if a tick may change it by too little for `level` to keep count.
   float limit = 0;
   float trigger = 0;
   float urgent = 0;  ///< The level from which it interrupts a lesser need.
@@ -24,6 +26,14 @@ struct Need {
   bool can_be_met = false;  ///< Whether any kind of spot satisfies it.
   Write<bool> at_limit{};   ///< Only with consequences.
   Effects consequences{};
+
+  /// Adds to an agent's level, within its bounds.
+  void add(Row row, double points) const {
+    const double sum = exact ? add_exactly(level[row], exact[row], points) : level[row] + points;
+    const double bounded = std::clamp<double>(sum, 0, limit);
+    if (exact) exact[row] = bounded;
+    level[row] = static_cast<float>(bounded);
+  }
 };
 
 class NeedLevels {
@@ -41,6 +51,9 @@ class NeedLevels {
   /// The same for a name in content, reporting one that is unknown.
   const Need* expect(const Context& context, std::string_view name, Place typed_at) const;
   NeedSet bit(const Need& need) const { return NeedSet{1} << static_cast<std::size_t>(&need - all.data()); }
+
+  /// Has a need keep an exact sum, unless this rate of its change is known to be quick enough to do without.
+  void allow_for(const Setup& setup, const Need& need, const Program& rate);
 
   /// Gives `setup` the access that the rest need.
   void let_read(const Setup& setup) const;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 namespace tumult::needs {
 namespace {
@@ -105,9 +106,10 @@ Spots::Spots(Setup& setup, NeedLevels& levels, const Agents& agents)
   wants_help = setup.column<bool>(table, "wants_help", "Whether its holder has arrived and needs a helper", own);
   helped = setup.column<bool>(table, "helped", "Whether its helper has arrived", own);
   yielding = setup.private_column<bool>(table, "yielding", "Whether its holder is on the way, with no urgent need");
-  listed_ = setup.column<bool>(table, "listed", "Whether it comes from its kind's `at`", own);
-  laid_out_as_ = setup.column<std::uint64_t>(setup.table("needs", "What all spots share", {.flags = TUMULT_GLOBAL}),
-                                             "layout", "A hash of the listed spots, to notice a patch", own);
+  setup.key(kind, position);
+  listed_ = setup.private_column<bool>(table, "listed", "Whether it comes from its kind's `at`");
+  const Table shared = setup.table("needs", "What all spots share", {.flags = TUMULT_GLOBAL | TUMULT_PRIVATE});
+  laid_out_as_ = setup.column<std::uint64_t>(shared, "layout", "A hash of the listed spots");
   for (const Value config : setup.setting(kinds_field())) read_kind(setup, config);
 }
 
@@ -134,6 +136,7 @@ void Spots::connect(Setup& setup) {
   for (SpotKind& each : kinds) {
     for (auto& [need, source, rate] : each.reliefs) {
       rate = Expressions(relief_setup_).number(source, {.table = need->level.table()});
+      levels_.allow_for(setup, *need, rate);
       if (!rate || (rate.constant() && rate.constant_number() <= 0)) continue;
       each.meets |= levels_.bit(*need);
       levels_.all[need - levels_.all.data()].can_be_met = true;
@@ -152,22 +155,37 @@ void Spots::connect(Setup& setup) {
   }
 }
 
-// Spots that a patch has moved are new spots: claims on the old ones fail, and their holders choose again.
-void Spots::restore(Call& call) const {
-  if (std::exchange(*laid_out_as_, layout_hash_) == layout_hash_) return;
-  for (Row row = 0; row < table.rows(); ++row) {
-    if (listed_[row]) call.remove(table, table.id(row));
-  }
+void Spots::place(Row row, const SpotKind& of, Row index) const {
+  kind[row] = of.name;
+  position[row] = of.positions[index];
+  number[row] = index;
+  listed_[row] = true;
+}
+
+void Spots::start(Call& call) const {
+  *laid_out_as_ = layout_hash_;
   for (const SpotKind& each : kinds) {
     if (each.positions.empty()) continue;
     const Row first = call.spawn(table, static_cast<Row>(each.positions.size()));
+    for (Row index = 0; index < each.positions.size(); ++index) place(first + index, each, index);
+  }
+}
+
+// The kernel brings a patch to the spots, and to this hash. It cannot for a save of format 1, which does not say what
+// its content was, so only there do the hashes differ.
+void Spots::restore(Call& call) const {
+  if (std::exchange(*laid_out_as_, layout_hash_) == layout_hash_) return;
+  std::multimap<std::pair<Symbol, Vec3>, Row> saved;
+  for (Row row = 0; row < table.rows(); ++row) {
+    if (listed_[row]) saved.emplace(std::pair(kind[row], position[row]), row);
+  }
+  for (const SpotKind& each : kinds) {
     for (Row index = 0; index < each.positions.size(); ++index) {
-      kind[first + index] = each.name;
-      position[first + index] = each.positions[index];
-      number[first + index] = index;
-      listed_[first + index] = true;
+      const auto same = saved.extract({each.name, each.positions[index]});
+      place(same ? same.mapped() : call.spawn(table), each, index);
     }
   }
+  for (const auto& [key, row] : saved) call.remove(table, table.id(row));
 }
 
 std::size_t Spots::find_kind(Symbol name) const {

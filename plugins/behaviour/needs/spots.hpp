@@ -52,7 +52,7 @@ class Spots {
 
   Spots(Setup& setup, NeedLevels& levels, const Agents& agents);
   void connect(Setup& setup);
-  void start(Call& call) const { restore(call); }
+  void start(Call& call) const;
   void restore(Call& call) const;
 
   /// An index into `kinds`, or `no_kind`.
@@ -80,9 +80,10 @@ class Spots {
  private:
   void read_kind(const Setup& setup, Value config);
 
+  void place(Row row, const SpotKind& of, Row index) const;
+
   NeedLevels& levels_;
   Setup relief_setup_;
-
   Write<bool> listed_;
   Write<std::uint64_t> laid_out_as_;
   std::uint64_t layout_hash_ = 0;

@@ -21,6 +21,20 @@ void NeedUpdate::connect(Setup& setup) {
                [this](Call& call) { live(call); });
 }
 
+// The kernel has matched the spots, and a claim on one that has gone fails in the next tick.
+void NeedUpdate::restore(Call& call) const {
+  const tumult_load_info& load = call.load();
+  if (load.patched == 0) return;
+  for (Row row = 0; row < state_.agents.table.rows(); ++row) {
+    const Row spot = spots_.table.row(claims_.spot[row]);
+    if (claims_.meeting[row] == Symbol::none || spot == no_row || claims_.stage[row] > in_use) continue;
+    const Need* need = state_.levels.find(claims_.meeting[row]);
+    const std::size_t kind = spots_.find_kind(spots_.kind.read()[spot]);
+    if (need == nullptr || kind == Spots::no_kind || (spots_.kinds[kind].meets & state_.levels.bit(*need)) == 0)
+      claims_.end(row, failed);
+  }
+}
+
 void NeedUpdate::live(const Call& call) {
   if (call.begin() == call.end()) return;
   Scratch& scratch = scratch_[call];
@@ -100,10 +114,9 @@ void NeedUpdate::relieve(const Call& call, std::size_t kind, Scratch& scratch) c
     const auto levels = need.level.all();
     spot_kind.reliefs[index].rate.evaluate(call, Batch(users), scratch.rates.data());
     for (std::size_t at = 0; at < users.size(); ++at) {
-      const float level = levels[users[at]] - scratch.rates[at] * scratch.seconds[at];
+      need.add(users[at], -scratch.rates[at] * scratch.seconds[at]);
       // What rounding leaves over must not cost another portion.
-      const bool met = scratch.rates[at] > 0 && level < need.limit * 1e-5F;
-      levels[users[at]] = met ? 0 : std::min(level, need.limit);
+      if (scratch.rates[at] > 0 && levels[users[at]] < need.limit * 1e-5F) levels[users[at]] = 0;
     }
   }
 

@@ -30,6 +30,7 @@ class NeedUpdate {
         state_(state),
         scratch_(setup) {}
   void connect(Setup& setup);
+  void restore(Call& call) const;
 
   const AgentQueue unsettled;
   const AgentQueue at_limits;

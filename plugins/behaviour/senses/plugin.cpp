@@ -28,7 +28,7 @@ class SensesPlugin {
       memory.used[row] = std::min<std::size_t>(memory.used[row], memory.width);
       memory.drop_if(row, [&](std::size_t slot) {
         const BeliefKind* kind = state_.kinds.find(memory.kind[slot]);
-        return kind == nullptr || (kind->bit == 0 && memory.in_sight(slot));
+        return kind == nullptr || (kind->bit == 0 && (memory.how[slot] & (TUMULT_IN_SIGHT | lifeless)) != 0);
       });
     }
   }

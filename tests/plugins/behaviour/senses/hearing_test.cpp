@@ -190,6 +190,24 @@ TEST(Hearing, ASaveOutlivesTheRemovalOfAStimulusAndASmallerMemory) {
   EXPECT_EQ(after.asked("sees", guard), 2);
 }
 
+TEST(Hearing, BeliefsHabitsAndSoundsInFlightFollowARename) {
+  const auto scenario = [](const char* name, const char* top) {
+    return join(top, "\nplugins: {senses: {geometry: open, stimuli: {", name,
+                ": {heard: 500, habituation: 1, recovery: 1h}}}}");
+  };
+  const tumult::testing::Stage before(scenario("Bang", "tick: 100ms"));
+  before.spawn("agents", R"({"name":"Ann"})");
+  before.call("senses.emit", R"({"stimulus":"Bang","at":[1,0]})");
+  before.call("senses.emit", R"({"stimulus":"Bang","at":[400,0]})");
+  before.step(5);
+  tumult::testing::Stage after(scenario("Boom", "tick: 100ms\nrenamed: {names: {Bang: Boom}}"));
+  after.load(before.save());
+  EXPECT_EQ(after.call("senses.inspect", R"({"id":"Ann"})")["table"]["rows"].at(0).at(0).text(), "Boom");
+  after.step(20);
+  ASSERT_EQ(after.records("senses.notice").size(), 1U);
+  EXPECT_NEAR(after.records("senses.notice")[0]["strength"].number(), 0.5, 0.01);
+}
+
 TEST(Hearing, ABadEmissionIsRefused) {
   const Field field;
   const auto refusal = [&](const char* params) {

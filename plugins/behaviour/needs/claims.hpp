@@ -96,6 +96,13 @@ struct NeedsState {
         give_up_after(
             setup.seconds("give_up_after", 30, "How long one who stands still keeps the spot that it is bound for")) {}
 
+  /// Reports the fault of a name that content worked out in play, unless it is empty.
+  void report_unknown(const Call& call, Place place, Row row, const char* what, Symbol name) const {
+    if (name == Symbol::none) return;
+    call.fault(place, agents.table, agents.table.id(row),
+               join("there is no ", what, " called ", backquoted(call.text(name))));
+  }
+
   Agents agents;
   NeedLevels levels;
   Spots& spots;

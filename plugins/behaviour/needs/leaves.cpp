@@ -71,8 +71,8 @@ class SpotLeaf {
   /// The kind that the port `spot` names, or `no_kind` if it is empty.
   std::size_t kind_named(const Call& call, Row row, const Port& port) const {
     const std::size_t kind = spots_.find_kind(port.symbol(row));
-    if (kind != Spots::no_kind || port.symbol(row) == Symbol::none) return kind;
-    throw Error(port.place(), join("there is no kind of spot called ", backquoted(call.text(port.symbol(row)))));
+    if (kind == Spots::no_kind) state_.report_unknown(call, port.place(), row, "kind of spot", port.symbol(row));
+    return kind;
   }
 
   const NeedsState& state_;
@@ -171,8 +171,8 @@ class Satisfy : public SpotLeaf {
   NeedSet named(const Call& call, Row row) const {
     const Symbol name = need_.symbol(row);
     if (const Need* need = state_.levels.find(name)) return state_.levels.bit(*need);
-    if (name == Symbol::none) return 0;
-    throw Error(need_.place(), join("there is no need called ", backquoted(call.text(name))));
+    state_.report_unknown(call, need_.place(), row, "need", name);
+    return 0;
   }
 
   // A need for which there is no spot is put off for a while, or a hungry crowd would search in every tick.

@@ -32,17 +32,16 @@ class NeedsService {
   std::optional<NeedRates> rates_;
 };
 
-const Need& need_called(const NeedsState& state, const Call& call, Symbol name) {
-  const Need* need = state.levels.find(name);
-  if (need == nullptr) throw Error(join("there is no need called ", backquoted(call.text(name))));
-  return *need;
-}
-
 // A need stays wanted while it is being met, or a tree that asks in every tick would leave a meal after one bite.
 void add_functions(const Setup& setup, const NeedsState& state) {
   const std::string table(state.agents.table.name());
   const auto check = [&state](const Context& context, Place typed_at, const char* const* texts) {
     if (texts[0] != nullptr) state.levels.expect(context, texts[0], typed_at);
+  };
+  const auto need_called = [&state, place = setup.config().place()](const Call& call, Row row, Symbol name) {
+    const Need* need = state.levels.find(name);
+    if (need == nullptr) state.report_unknown(call, place, row, "need", name);
+    return need;
   };
   auto& scratch = setup.keep<PerWorker<std::vector<NeedSet>>>(setup);
   const auto triggered = [&state, &scratch](const Call& call, Rows rows) -> const std::vector<NeedSet>& {
@@ -55,11 +54,12 @@ void add_functions(const Setup& setup, const NeedsState& state) {
 
   provide_function<bool, Symbol>(
       setup, {"wants", "Whether a need has reached its trigger, or is being met", table, {}, check},
-      [&state, triggered, meeting](Call& call, Rows rows, bool* results, const Symbol* names) {
+      [&state, triggered, meeting, need_called](Call& call, Rows rows, bool* results, const Symbol* names) {
         const std::vector<NeedSet>& sets = triggered(call, rows);
         for (std::size_t at = 0; at < rows.size(); ++at) {
+          const Need* need = need_called(call, rows[at], names[at]);
           results[at] =
-              (sets[at] & state.levels.bit(need_called(state, call, names[at]))) != 0 || meeting[rows[at]] == names[at];
+              need != nullptr && ((sets[at] & state.levels.bit(*need)) != 0 || meeting[rows[at]] == names[at]);
         }
       });
   provide_function<Symbol>(
@@ -82,9 +82,10 @@ void add_functions(const Setup& setup, const NeedsState& state) {
       });
   provide_function<double, Symbol>(
       setup, {"trigger_of", "A need's trigger, as the agent's needs have lowered it", table, {}, check},
-      [&state](Call& call, Rows rows, double* results, const Symbol* names) {
+      [&state, need_called](Call& call, Rows rows, double* results, const Symbol* names) {
         for (std::size_t at = 0; at < rows.size(); ++at) {
-          results[at] = need_called(state, call, names[at]).trigger * state.levels.trigger_scale(rows[at]);
+          const Need* need = need_called(call, rows[at], names[at]);
+          results[at] = need != nullptr ? need->trigger * state.levels.trigger_scale(rows[at]) : 0;
         }
       });
 }

@@ -68,10 +68,12 @@ struct Emit {
 struct Face {
   static constexpr std::array ports{
       PortSpec{"toward", TUMULT_PORT_POSITION, "A column with the position to look at", optional, 0},
-      PortSpec{"turn", TUMULT_PORT_NUMBER, "Degrees to turn after that, from x toward y", "0", 0}};
+      PortSpec{"turn", TUMULT_PORT_NUMBER, "Degrees to turn after that, from x toward the ground's other axis", "0",
+               0}};
 
   Face(Setup& setup, const Use& use, const SensesState& state)
-      : position(state.agents.position),
+      : axes(state.agents.axes),
+        position(state.agents.position),
         facing(state.agents.facing.raw()),
         toward(use.port("toward").column()),
         turn(use.port("turn")) {
@@ -81,21 +83,19 @@ struct Face {
   }
 
   Status start(Call&, Row row) const {
-    Vec2 way = ViewCone(facing[row], 0).facing();
+    Vec2 way = ViewCone::way_of(facing[row]);
     if (toward) {
-      const Vec2 line{toward[row][0] - position[row][0], toward[row][1] - position[row][1]};
+      const Vec2 from = axes.ground(position[row]);
+      const Vec2 to = axes.ground(toward[row]);
+      const Vec2 line{to[0] - from[0], to[1] - from[1]};
       const float length = std::sqrt(line[0] * line[0] + line[1] * line[1]);
       if (length > 0) way = {line[0] / length, line[1] / length};
     }
-    if (const double radians = turn.number(row) * math::pi / 180; radians != 0) {
-      const double cosine = math::cos(radians);
-      const double sine = math::sin(radians);
-      way = {static_cast<float>(way[0] * cosine - way[1] * sine), static_cast<float>(way[0] * sine + way[1] * cosine)};
-    }
-    facing[row] = way;
+    facing[row] = turn.number(row) != 0 ? turned(way, turn.number(row)) : way;
     return Status::success;
   }
 
+  Axes axes;
   Read<Vec3> position;
   Write<Vec2> facing;
   Read<Vec3> toward;
@@ -129,7 +129,7 @@ void emit_by_command(const SensesState& state, Call& call, Value params) {
                     .amount = params["amount"].real(),
                     .loudness = params["loudness"].real()};
   if (params["at"]) {
-    stimulus.at = position_from(params["at"]);
+    stimulus.at = state.agents.position_from(params["at"]);
   } else if (stimulus.source != Id::none) {
     stimulus.at = state.agents.position[state.agents.table.row(stimulus.source)];
   } else {

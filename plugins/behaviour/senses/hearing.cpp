@@ -25,11 +25,13 @@ Belief belief_in(const Stimulus& stimulus, Tick happened) {
           .hops = stimulus.hops};
 }
 
-/// A point from which `truth` is within the radius. On a map it stays on the ground.
-Vec3 blur(Vec3 truth, float radius, const RandomWords& random, std::size_t axes) {
-  const float half_side = radius / std::sqrt(static_cast<float>(axes));
-  for (std::size_t axis = 0; axis < axes; ++axis) truth[axis] += (2 * to_uniform(random[axis]) - 1) * half_side;
-  return truth;
+/// A point from which `truth` is within the radius. In a level it keeps its height, so that it can be walked to.
+Vec3 blur(Vec3 truth, float radius, const RandomWords& random, const Axes& axes, bool keeps_height) {
+  const float half_side = radius / std::sqrt(keeps_height ? 2.0F : 3.0F);
+  const auto error = [&](std::size_t word) { return (2 * to_uniform(random[word]) - 1) * half_side; };
+  const Vec2 ground = axes.ground(truth);
+  return axes.position({ground[0] + error(0), ground[1] + error(1)},
+                       axes.height(truth) + (keeps_height ? 0 : error(2)));
 }
 
 }  // namespace
@@ -70,17 +72,8 @@ void Hearing::restore(const Call& call) const {
   flying_.unpack_former();
   const Table queue = state_.stimuli.queue();
   for (Row row = 0; row < queue.rows(); ++row) {
-    if (state_.kinds.find(state_.stimuli.get(row).kind) == nullptr) call.remove(queue, queue.id(row));
+    if (state_.kinds.find_stimulus(state_.stimuli.get(row).kind) == nullptr) call.remove(queue, queue.id(row));
   }
-}
-
-const BeliefKind& Hearing::kind_of(const Call& call, const Stimulus& stimulus) const {
-  const BeliefKind* kind = state_.kinds.find(stimulus.kind);
-  if (kind == nullptr || kind->bit != 0) {
-    throw Error(
-        join(backquoted(call.text(stimulus.kind)), " was sent as a stimulus, but is not among `senses.stimuli`"));
-  }
-  return *kind;
 }
 
 float Hearing::earshot(const BeliefKind& kind, const Stimulus& stimulus, Row listener) const {
@@ -89,9 +82,10 @@ float Hearing::earshot(const BeliefKind& kind, const Stimulus& stimulus, Row lis
 }
 
 // Starts fetching the part of the index round a stimulus. Long runs the processor fetches ahead by itself.
-void Hearing::expect(const Call& call, const Stimulus& stimulus) const {
+void Hearing::expect(const Stimulus& stimulus) const {
   constexpr std::size_t short_run = 32;
-  const float reach = stimulus.target == Id::none ? kind_of(call, stimulus).heard * stimulus.loudness : 0;
+  const BeliefKind* kind = state_.kinds.find(stimulus.kind);
+  const float reach = stimulus.target == Id::none && kind != nullptr ? kind->heard * stimulus.loudness : 0;
   state_.targets.agents().index->candidates(stimulus.at, reach, [](std::span<const Neighbours::Entry> entries) {
     prefetch_all(entries.first(std::min(entries.size(), +short_run)));
   });
@@ -100,9 +94,15 @@ void Hearing::expect(const Call& call, const Stimulus& stimulus) const {
 void Hearing::spread(const Call& call) {
   Audience& audience = audience_[call];
   for (Row row = call.begin(); row < call.end(); ++row) {
-    if (row + 1 < call.end()) expect(call, state_.stimuli.get(row + 1));
+    if (row + 1 < call.end()) expect(state_.stimuli.get(row + 1));
     const Stimulus stimulus = state_.stimuli.get(row);
-    const BeliefKind& kind = kind_of(call, stimulus);
+    if (state_.kinds.find_stimulus(stimulus.kind) == nullptr) {
+      call.fault(
+          post_.config().place(), state_.agents.table, stimulus.source,
+          join(backquoted(call.text(stimulus.kind)), " was sent as a stimulus, but is not among `senses.stimuli`"));
+      continue;
+    }
+    const BeliefKind& kind = *state_.kinds.find(stimulus.kind);
     stimuli_.emit(call, [&](Json& record) {
       record.field("kind", kind.name).key("at").list(stimulus.at).field("agent", stimulus.source);
     });
@@ -159,31 +159,32 @@ void Hearing::gather(const Call& call, const BeliefKind& kind, const Stimulus& s
 
 void Hearing::ask_host(const Call& call, const BeliefKind& kind, const Stimulus& stimulus,
                        const Audience& audience) const {
-  const HostRays& host_rays = state_.host_rays;
+  const RayColumns& rays = state_.host_rays.wanted;
   for (std::size_t index = 0; index < audience.rows.size(); ++index) {
-    host_rays.stimulus.send(call, state_.agents.table.id(audience.rows[index]), stimulus,
-                            std::pair(host_rays.sense, kind.heard > 0 ? HostRays::sound : HostRays::sight),
-                            std::pair(host_rays.from, audience.rays.from[index]), std::pair(host_rays.to, stimulus.at),
-                            std::pair(host_rays.in_view, audience.in_view[index] != 0));
+    rays.stimulus.send(call, state_.agents.table.id(audience.rows[index]), stimulus,
+                       std::pair(rays.sense, kind.heard > 0 ? RayColumns::sound : RayColumns::sight),
+                       std::pair(rays.from, audience.rays.from[index]), std::pair(rays.to, stimulus.at),
+                       std::pair(rays.in_view, audience.in_view[index] != 0));
   }
 }
 
 void Hearing::collect_answers(const Call& call) {
-  const HostRays& host_rays = state_.host_rays;
+  const HostRays& host = state_.host_rays;
+  const RayColumns& rays = host.open;
   Audience& one = audience_[call];
-  for (Row query = 0; query < host_rays.table.rows(); ++query) {
-    const Row listener = state_.agents.table.row(host_rays.observer[query]);
-    if (host_rays.thing[query] != 0 || listener == no_row) continue;
-    const Stimulus stimulus = host_rays.stimulus.get(query);
-    if (state_.kinds.find(stimulus.kind) == nullptr) continue;
+  for (Row ray = 0; ray < rays.table.rows(); ++ray) {
+    const Row listener = state_.agents.table.row(rays.observer[ray]);
+    if (rays.thing[ray] != 0 || listener == no_row || !host.is_over(call, ray)) continue;
+    const Stimulus stimulus = rays.stimulus.get(ray);
+    if (state_.kinds.find_stimulus(stimulus.kind) == nullptr) continue;
     one.reset();
     one.rows.push_back(listener);
-    one.in_view.push_back(host_rays.in_view[query] ? 1 : 0);
-    one.rays.add(host_rays.from[query], stimulus.at);
-    one.rays.clear.assign(1, host_rays.clear[query] ? 1 : 0);
-    one.rays.loss.assign(1, host_rays.loss[query]);
-    judge(call, stimulus, call.tick() - 1, query, one);
-    Belief belief = belief_in(stimulus, call.tick() - 1);
+    one.in_view.push_back(rays.in_view[ray] ? 1 : 0);
+    one.rays.add(rays.from[ray], stimulus.at);
+    one.rays.clear.assign(1, host.clear[ray] ? 1 : 0);
+    one.rays.loss.assign(1, host.loss[ray]);
+    judge(call, stimulus, rays.asked[ray], ray, one);
+    Belief belief = belief_in(stimulus, rays.asked[ray]);
     for (Row index = 0; index < one.receptions.listener.size(); ++index) {
       queue(call, one.ids[0], one.receptions.complete(belief, index));
     }
@@ -191,7 +192,7 @@ void Hearing::collect_answers(const Call& call) {
 }
 
 void Hearing::judge(const Call& call, const Stimulus& stimulus, Tick happened, Row row, Audience& audience) const {
-  const BeliefKind& kind = kind_of(call, stimulus);
+  const BeliefKind& kind = *state_.kinds.find(stimulus.kind);
   audience.ids.clear();
   for (const Row listener : audience.rows) audience.ids.push_back(state_.agents.table.id(listener));
   audience.random.resize(audience.ids.size());
@@ -219,8 +220,8 @@ void Hearing::judge(const Call& call, const Stimulus& stimulus, Tick happened, R
       if (heard && bang != flash) receive(bang_after_flash, bang, truth, 0);
     } else if (heard) {
       const float radius = metres * (clear ? vagueness_ : hidden_vagueness_);
-      receive(TUMULT_HEARD, bang, blur(truth, radius, audience.random[index], state_.geometry.asks_host() ? 3 : 2),
-              radius);
+      receive(TUMULT_HEARD, bang,
+              blur(truth, radius, audience.random[index], state_.agents.axes, !state_.geometry.asks_host()), radius);
     }
   }
 }

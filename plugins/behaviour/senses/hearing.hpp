@@ -85,9 +85,8 @@ class Hearing {
     }
   };
 
-  const BeliefKind& kind_of(const Call& call, const Stimulus& stimulus) const;
   float earshot(const BeliefKind& kind, const Stimulus& stimulus, Row listener) const;
-  void expect(const Call& call, const Stimulus& stimulus) const;
+  void expect(const Stimulus& stimulus) const;
   void gather(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, Audience& audience) const;
   void ask_host(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, const Audience& audience) const;
   void collect_answers(const Call& call);

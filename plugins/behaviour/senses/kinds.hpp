@@ -50,6 +50,11 @@ class BeliefKinds {
     return first->first == name ? first->second : nullptr;
   }
 
+  const BeliefKind* find_stimulus(Symbol name) const {
+    const BeliefKind* kind = find(name);
+    return kind != nullptr && kind->bit == 0 ? kind : nullptr;
+  }
+
  private:
   BeliefKind& add(const Setup& setup, Table agents, Value config);
   void rank();

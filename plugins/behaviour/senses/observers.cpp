@@ -8,12 +8,12 @@ namespace tumult::senses {
 /// The set of names that `watch_area` takes: the level's places, and the boxes under `areas`.
 constexpr const char* watch_areas = "watch area";
 
-Vec3 position_from(Value list) {
+Vec3 Observers::position_from(Value list) const {
   if (!is_position(list)) throw Error(list.place(), "a position is [x, y] or [x, y, z]");
-  return to_position(list);
+  return axes.position_given(list);
 }
 
-Observers::Observers(const Setup& setup) : Agents(setup) {
+Observers::Observers(const Setup& setup) : Agents(setup), axes(setup), typed_at_(setup.config().place()) {
   // Defining a column declares writing it, which would make every cache of positions stale in every tick.
   const Setup definer = setup.part();
   watch_area = definer.column<Symbol>(table, "watch_area", "If set, it minds only what is in or near this area",
@@ -26,15 +26,19 @@ Observers::Observers(const Setup& setup) : Agents(setup) {
   };
   std::tie(sight_range, usual_range) =
       personal({"sight_range", "number 0..100000", "Metres that an agent sees in full light", "50"});
-  std::tie(field_of_view, usual_view_) =
+  float degrees = 0;
+  std::tie(field_of_view, degrees) =
       personal({"field_of_view", "number 0..360", "Degrees from one edge of an agent's view to the other", "150"});
-  usual_edge_ = ViewCone::edge_of(usual_view_);
+  usual_width_ = {degrees};
+  std::tie(vertical_view_, degrees) =
+      personal({"vertical_view", "number 0..180", "Degrees from the bottom of an agent's view to its top", "135"});
+  usual_height_ = {degrees};
   hearing = personal({"hearing", "number 0..100", "Multiplies how far an agent hears", "1"}).first;
   reaction_time_ =
       personal({"reaction_time", "duration 0..3600", "How long an alert agent takes to react", "250ms"}).first;
   watch_margin = personal({"watch_margin", "number 0..", "Metres beyond its `watch_area` that it minds", "10"}).first;
-  setup.reads(position, facing, alive, awake, watch_area, sight_range, field_of_view, hearing, reaction_time_,
-              watch_margin);
+  setup.reads(position, facing, alive, awake, watch_area, sight_range, field_of_view, vertical_view_, hearing,
+              reaction_time_, watch_margin);
 
   sleepiness_source_ = setup.setting({"sleepiness", "expression", "How sleepy an agent is, from 0 to 1", optional});
   sleepy_delay_ =
@@ -72,13 +76,16 @@ void Observers::reactions(const Call& call, std::span<const Row> rows, std::vect
   }
 }
 
-float Observers::metres_outside(const Call& call, Symbol area, const Vec3& at) const {
+float Observers::metres_outside(const Call& call, Row row, const Vec3& at) const {
+  const Symbol area = watch_area[row];
   for (const auto& [name, box] : boxes_) {
     if (name == area) return box.distance_to(at);
   }
   const std::uint32_t place = navigation_.find_place(area);
   if (place != TUMULT_NO_PLACE) return navigation_.distance_to(place, at);
-  throw Error(join("the watch_area ", backquoted(call.text(area)), " is neither on the map nor in `senses.areas`"));
+  call.fault(typed_at_, table, table.id(row),
+             join("the watch_area ", backquoted(call.text(area)), " is neither on the map nor in `senses.areas`"));
+  return static_cast<float>(math::infinity);
 }
 
 }  // namespace tumult::senses

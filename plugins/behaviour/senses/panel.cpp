@@ -21,11 +21,48 @@ void write_beliefs(const Call& call, const SensesState& state, Row row, std::spa
   });
 }
 
-void write_shapes(const Call& call, const Observers& agents, Row row, std::span<const Belief> beliefs, Json& out) {
+/// The ground that an agent really sees: along each of a fan of lines, as far as walls and darkness allow.
+void write_outline(const Call& call, const SensesState& state, Row row, Json& out) {
+  constexpr int lines = 48;
+  constexpr int steps = 48;
+  const Observers& agents = state.agents;
+  const Vec3 eye = agents.position[row];
+  const Vec2 from = agents.axes.ground(eye);
+  const Vec2 ahead = ViewCone::way_of(agents.facing[row]);
+  const float stride = agents.sight_range[row] / steps / std::sqrt(ahead[0] * ahead[0] + ahead[1] * ahead[1]);
+  const double degrees = std::clamp(agents.field_of_view[row], 0.0F, 360.0F);
+  if (degrees < 360) out.list(from);
+  RayBatch rays;
+  std::array<float, steps> lit{};
+  for (int line = 0; line <= lines; ++line) {
+    const Vec2 way = turned(ahead, degrees * line / lines - degrees / 2);
+    rays.reset();
+    for (int step = 1; step <= steps; ++step) {
+      const float along = stride * static_cast<float>(step);
+      rays.add(eye,
+               agents.axes.position({from[0] + way[0] * along, from[1] + way[1] * along}, agents.axes.height(eye)));
+    }
+    state.geometry.look(call, rays);
+    state.geometry.lighting(call, rays.to, lit.data());
+    Vec3 farthest = eye;
+    for (int step = 0; step < steps && rays.clear[step] != 0; ++step) {
+      if (static_cast<float>(step + 1) <= lit[step] * steps) farthest = rays.to[step];
+    }
+    out.list(agents.axes.ground(farthest));
+  }
+}
+
+void write_shapes(const Call& call, const SensesState& state, Row row, std::span<const Belief> beliefs, Json& out) {
+  const Observers& agents = state.agents;
   if (agents.alive[row] && agents.awake[row]) {
     out.object([&] {
-      out.field("shape", "cone").key("at").list(agents.position[row]).key("facing").list(agents.cone(row).facing());
+      out.field("shape", "cone")
+          .key("at")
+          .list(agents.position[row])
+          .key("facing")
+          .list(ViewCone::way_of(agents.facing[row]));
       out.field("angle", agents.field_of_view[row]).field("radius", agents.sight_range[row]).field("colour", "amber");
+      out.array("points", [&] { write_outline(call, state, row, out); });
     });
   }
   for (const Belief& belief : beliefs) {
@@ -53,7 +90,7 @@ void provide_panel(const Setup& setup, const SensesState& state) {
           } else {
             out.object("table", [&] { write_beliefs(call, state, row, beliefs, out); });
           }
-          out.array("shapes", [&] { write_shapes(call, state.agents, row, beliefs, out); });
+          out.array("shapes", [&] { write_shapes(call, state, row, beliefs, out); });
         });
       });
   setup.view([&](Json& view) {

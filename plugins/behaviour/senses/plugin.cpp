@@ -22,6 +22,7 @@ class SensesPlugin {
 
   void restore(Call& call) const {
     hearing_.restore(call);
+    state_.host_rays.restore(call, state_.geometry.asks_host());
     state_.memory.beliefs.unpack_former();
     const MemoryWriter memory(call, state_.memory);
     for (Row row = 0; row < state_.agents.table.rows(); ++row) {
@@ -49,8 +50,10 @@ class SensesPlugin {
     const Setup posting = using_caches(TUMULT_WRITE);
     const Setup perceiving = using_caches(TUMULT_READ);
     posting.inherit(hearing_.post_scope());
+    posting.inherit(state_.host_rays.scope());
     for (const Setup& learning : {posting, perceiving}) {
       state_.memory.declare(learning, TUMULT_WRITE);
+      learning.writes(sight_.next_look);
       for (const BeliefKind& kind : state_.kinds.all()) {
         if (kind.habit) learning.writes(kind.habit);
       }
@@ -58,20 +61,24 @@ class SensesPlugin {
 
     indexing.system(
         {.name = "senses.index", .phase = Phase::sense, .after = state_.targets.add_systems(setup, indexing)},
-        [this](Call&) { state_.targets.refresh(); });
+        [this](Call&) {
+          state_.targets.refresh();
+          stimuli_indexed_ = state_.stimuli.queue().changes();
+        });
     spreading.system({.name = "senses.spread",
                       .phase = Phase::sense,
                       .after = "senses.index",
                       .table = state_.stimuli.queue(),
                       .chunk = Hearing::chunk},
                      [this](Call& call) {
-                       state_.targets.require_same_rows();
+                       if (!has_same_rows(call)) return;
                        hearing_.spread(call);
                      });
     posting.system({.name = "senses.post", .phase = Phase::sense, .after = "senses.spread"}, [this](Call& call) {
-      state_.targets.require_same_rows();
+      if (!has_same_rows(call)) return;
       hearing_.post(call);
       sight_.take_answers(call);
+      state_.host_rays.close(call);
     });
     perceiving.system({.name = "senses.perceive",
                        .phase = Phase::sense,
@@ -79,16 +86,30 @@ class SensesPlugin {
                        .table = state_.agents.table,
                        .chunk = chunk_rows},
                       [this](Call& call) {
-                        state_.targets.require_same_rows();
+                        if (!has_same_rows(call)) return;
                         const MemoryWriter memory(call, state_.memory);
                         hearing_.take_in(call, memory);
                         sight_.look(call, memory);
                       });
+    if (!state_.geometry.asks_host()) return;
+    posting.system({.name = "senses.ask", .phase = Phase::sense, .after = "senses.perceive"},
+                   [this](Call& call) { state_.host_rays.ask(call, sight_.next_look); });
+  }
+
+  bool has_same_rows(const Call& call) const {
+    const Table stimuli = state_.stimuli.queue();
+    const Table changed = stimuli.changes() != stimuli_indexed_ ? stimuli : state_.targets.changed_table();
+    if (!changed) return true;
+    call.fault({}, changed, Id::none,
+               join("rows of ", backquoted(changed.name()),
+                    " were added or removed in the middle of sensing: put what does that after `senses.perceive`"));
+    return false;
   }
 
   SensesState state_;
   Sight sight_;
   Hearing hearing_;
+  std::uint64_t stimuli_indexed_ = 0;  ///< The changes of `stimuli` when this tick's sensing began.
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include "sight.hpp"
 
 #include <bit>
-#include <tumult/stagger.hpp>
 
 namespace tumult::senses {
 namespace {
@@ -27,12 +26,15 @@ bool has_in_sight(const MemoryWriter& memory, Row observer, const TargetTable& t
 }  // namespace
 
 Sight::Sight(const Setup& setup, const SensesState& state)
-    : state_(state),
+    : next_look(setup.part().private_column<Tick>(state.agents.table, "next_look",
+                                                  "The tick from which it is due to look", {.initial = -1})),
+      state_(state),
       period_(std::max<Tick>(1, setup.to_ticks(setup.seconds("every", 0.2, "How often each agent looks")))),
       scratch_(setup) {}
 
 void Sight::take_answers(const Call& call) {
-  const HostRays& rays = state_.host_rays;
+  const HostRays& host = state_.host_rays;
+  const RayColumns& rays = host.open;
   const MemoryWriter memory(call, state_.memory);
   std::vector<float>& reaction = scratch_[call].reactions;
   for (Row ray = 0; ray < rays.table.rows(); ++ray) {
@@ -40,7 +42,12 @@ void Sight::take_answers(const Call& call) {
     const Id thing{rays.thing[ray]};
     for (const TargetTable& target : state_.targets.tables()) {
       if (observer == no_row || target.name != rays.thing_table[ray]) continue;
-      if (!rays.clear[ray]) {
+      // One who is waiting for an answer does not look again, so a slow game is never asked twice.
+      if (!host.is_over(call, ray)) {
+        next_look[observer] = std::max(next_look[observer], call.tick() + 1);
+        continue;
+      }
+      if (!host.clear[ray]) {
         for (std::size_t slot = memory.begin(observer); slot < memory.end(observer); ++slot) {
           if (is_about(memory, slot, thing, target.bits)) memory.how[slot] &= ~TUMULT_IN_SIGHT;
         }
@@ -49,9 +56,9 @@ void Sight::take_answers(const Call& call) {
       const Row row = rays.missing[ray] ? no_row : target.table.row(thing);
       SightCandidate seen{observer, row != no_row ? target.shows_as[row] & target.bits : 0, target.bits, thing,
                           rays.to[ray]};
-      refresh(memory, seen);
+      refresh(memory, seen, rays.asked[ray]);
       state_.agents.reactions(call, {&observer, 1}, reaction);
-      notice_news(call, memory, seen, reaction[0]);
+      notice_news(call, memory, seen, rays.asked[ray], reaction[0]);
     }
   }
 }
@@ -76,19 +83,31 @@ void Sight::look(const Call& call, const MemoryWriter& memory) {
   if (state_.geometry.asks_host()) {
     ask_host(call, candidates);
     ask_host(call, scratch.missing);
-    return;
+  } else {
+    // A place that is seen to be empty is a sight of nothing there.
+    keep_clear(call, scratch.missing, scratch.rays);
+    for (SightCandidate& missing : scratch.missing) refresh(memory, missing, memory.now);
   }
-  // A place that is seen to be empty is a sight of nothing there.
-  keep_clear(call, scratch.missing, scratch.rays);
-  for (SightCandidate& missing : scratch.missing) refresh(memory, missing);
+  for (const Row observer : scratch.lookers) next_look[observer] = turn_from(observer, memory.now + 1);
+}
+
+// Agents take turns in blocks, so that one tick's work lies together in memory. The blocks are small enough that each
+// tick has several, so that ticks have about the same work.
+Tick Sight::turn_from(Row observer, Tick earliest) const {
+  const Table agents = state_.agents.table;
+  const auto block =
+      std::clamp<std::uint64_t>(std::bit_floor(agents.rows() / (8 * static_cast<std::uint64_t>(period_))), 1, 64);
+  const Tick late = (earliest + static_cast<Tick>(static_cast<std::uint32_t>(agents.id(observer)) / block)) % period_;
+  return late == 0 ? earliest : earliest + period_ - late;
 }
 
 void Sight::find_lookers(const Call& call, std::vector<Row>& lookers) const {
   lookers.clear();
-  const auto ids = state_.agents.table.ids();
+  const auto due = next_look.all();
   const Tick now = call.tick();
-  for (Row row = call.begin(); row < call.end(); ++row) {
-    if (ticks_to_turn(ids[row], now, period_) == 0) lookers.push_back(row);
+  for (Row row = call.begin(), end = call.end(); row < end; ++row) {
+    if (due[row] < 0) due[row] = turn_from(row, now);
+    if (due[row] <= now) lookers.push_back(row);
   }
 }
 
@@ -98,8 +117,7 @@ void Sight::find_runs(const TargetTable& target, Scratch& scratch) const {
   for (const Row observer : scratch.lookers) {
     if (!agents.alive[observer] || !agents.awake[observer]) continue;
     const ViewCone cone = agents.cone(observer);
-    const Vec3& eye = agents.position[observer];
-    const auto [low, high] = cone.bounds(eye, agents.sight_range[observer] * keeps_sight);
+    const auto [low, high] = cone.bounds(agents.sight_range[observer] * keeps_sight);
     target.index->candidates(low, high, [&](std::span<const Neighbours::Entry> entries) {
       prefetch(entries.data());
       prefetch(entries.data() + entries.size() / 2);
@@ -118,18 +136,16 @@ std::span<const Sight::Near> Sight::find_near(const MemoryWriter& memory, const 
     const auto [observer, cone, entries] = run;
     // This pass is all arithmetic, which hides the wait for memories that the later ones need.
     if (std::exchange(latest, observer) != observer) memory.expect_use(observer);
-    const Vec3 eye = agents.position[observer];
     const float reach = agents.sight_range[observer] * keeps_sight;
     const Row self = target.table == agents.table ? observer : no_row;
     if (scratch.near.size() <= count + entries.size()) scratch.near.resize(2 * (count + entries.size()) + 1);
     Near* const near = scratch.near.data();
     // Most fail, at random, so this loop has no branch to mispredict.
     for (const Neighbours::Entry& entry : entries) {
-      const auto [at, row] = entry;
-      const float squared = distance_squared(at, eye);
+      const auto [squared, in_view] = cone.measure(entry.position);
       near[count] = {observer, squared, &entry};
-      count += static_cast<std::size_t>(squared <= reach * reach) & static_cast<std::size_t>(row != self) &
-               static_cast<std::size_t>(cone.holds(at[0] - eye[0], at[1] - eye[1]));
+      count += static_cast<std::size_t>(squared <= reach * reach) & static_cast<std::size_t>(entry.row != self) &
+               static_cast<std::size_t>(in_view);
     }
   }
   return std::span(scratch.near).first(count);
@@ -193,14 +209,13 @@ void Sight::keep_clear(const Call& call, std::vector<SightCandidate>& candidates
 }
 
 void Sight::ask_host(const Call& call, std::span<const SightCandidate> candidates) const {
-  const HostRays& host_rays = state_.host_rays;
-  const Sender ask(host_rays.table, host_rays.sense, host_rays.from, host_rays.to, host_rays.thing,
-                   host_rays.thing_table, host_rays.missing);
+  const RayColumns& rays = state_.host_rays.wanted;
+  const Sender ask(rays.table, rays.sense, rays.from, rays.to, rays.thing, rays.thing_table, rays.missing, rays.asked);
   for (const SightCandidate& candidate : candidates) {
     const BeliefKind& sight = state_.kinds.sights()[std::countr_zero(candidate.table_bits)];
-    ask.send(call, state_.agents.table.id(candidate.observer), HostRays::sight,
+    ask.send(call, state_.agents.table.id(candidate.observer), RayColumns::sight,
              state_.agents.position[candidate.observer], candidate.at, static_cast<std::uint64_t>(candidate.thing),
-             symbol(sight.table), candidate.is_missing);
+             symbol(sight.table), candidate.is_missing, next_look[candidate.observer]);
   }
 }
 
@@ -222,7 +237,7 @@ void Sight::remember(const Call& call, const MemoryWriter& memory, std::span<Sig
     // being asked about stays as it is until the answer.
     const bool asks_host = state_.geometry.asks_host();
     const std::span in_view(first, next);
-    for (SightCandidate& seen : in_view.first(asks_host ? 0 : in_view.size())) refresh(memory, seen);
+    for (SightCandidate& seen : in_view.first(asks_host ? 0 : in_view.size())) refresh(memory, seen, memory.now);
     for (std::size_t slot = memory.begin(observer), end = memory.end(observer); slot < end; ++slot) {
       if (((memory.how[slot] & (TUMULT_IN_SIGHT | lifeless)) == 0) | (memory.sensed[slot] == memory.now)) continue;
       const auto is_asked = [&](const SightCandidate& asked) {
@@ -233,11 +248,11 @@ void Sight::remember(const Call& call, const MemoryWriter& memory, std::span<Sig
       memory.how[slot] &= ~TUMULT_IN_SIGHT;
     }
     if (asks_host) continue;
-    for (const SightCandidate& seen : in_view) notice_news(call, memory, seen, scratch.reactions[index]);
+    for (const SightCandidate& seen : in_view) notice_news(call, memory, seen, memory.now, scratch.reactions[index]);
   }
 }
 
-void Sight::notice_news(const Call& call, const MemoryWriter& memory, const SightCandidate& candidate,
+void Sight::notice_news(const Call& call, const MemoryWriter& memory, const SightCandidate& candidate, Tick when,
                         float reaction) const {
   if (candidate.shows_as == 0) return;
   const Observers& agents = state_.agents;
@@ -247,15 +262,15 @@ void Sight::notice_news(const Call& call, const MemoryWriter& memory, const Sigh
     state_.notice(call, memory, candidate.observer,
                   {.kind = state_.kinds.sights()[std::countr_zero(bits)].symbol,
                    .key = static_cast<std::uint64_t>(candidate.thing),
-                   .sensed = memory.now,
-                   .news = memory.now + ticks_within(call, reaction),
+                   .sensed = when,
+                   .news = when + ticks_within(call, reaction),
                    .at = candidate.at,
                    .how = static_cast<std::uint16_t>(TUMULT_SEEN | TUMULT_IN_SIGHT | (lives ? 0 : lifeless))});
   }
 }
 
 // Renews or drops what the observer already believed of the thing, and leaves in `shows_as` what is news.
-void Sight::refresh(const MemoryWriter& memory, SightCandidate& candidate) const {
+void Sight::refresh(const MemoryWriter& memory, SightCandidate& candidate, Tick when) const {
   // Where it lies is a matter of chance, so the search has no branch to mispredict.
   std::size_t slot = 0;
   std::size_t matches = 0;
@@ -271,7 +286,7 @@ void Sight::refresh(const MemoryWriter& memory, SightCandidate& candidate) const
     const std::uint32_t bit = kind.bit & candidate.table_bits;
     if ((candidate.shows_as & bit) != 0 && !memory.forgotten(slot, kind)) {
       memory.at[slot] = candidate.at;
-      memory.sensed[slot] = memory.now;
+      memory.sensed[slot] = when;
       memory.how[slot] |= TUMULT_IN_SIGHT;
       candidate.shows_as &= ~bit;
     } else if (bit != 0) {

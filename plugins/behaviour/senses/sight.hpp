@@ -14,6 +14,9 @@ class Sight {
   /// For a chunk of agents.
   void look(const Call& call, const MemoryWriter& memory);
 
+  /// For each agent, the tick from which its next look is due.
+  const Write<Tick> next_look;
+
  private:
   /// Something in an observer's view.
   struct SightCandidate {
@@ -47,6 +50,7 @@ class Sight {
   };
 
   void find_lookers(const Call& call, std::vector<Row>& lookers) const;
+  Tick turn_from(Row observer, Tick earliest) const;
   void find_runs(const TargetTable& target, Scratch& scratch) const;
   std::span<const Near> find_near(const MemoryWriter& memory, const TargetTable& target, Scratch& scratch) const;
   void add_candidates(const Call& call, const MemoryWriter& memory, const TargetTable& target,
@@ -57,8 +61,9 @@ class Sight {
   void ask_host(const Call& call, std::span<const SightCandidate> candidates) const;
   void remember(const Call& call, const MemoryWriter& memory, std::span<SightCandidate> candidates,
                 Scratch& scratch) const;
-  void notice_news(const Call& call, const MemoryWriter& memory, const SightCandidate& candidate, float reaction) const;
-  void refresh(const MemoryWriter& memory, SightCandidate& candidate) const;
+  void notice_news(const Call& call, const MemoryWriter& memory, const SightCandidate& candidate, Tick when,
+                   float reaction) const;
+  void refresh(const MemoryWriter& memory, SightCandidate& candidate, Tick when) const;
 
   const SensesState& state_;
   Tick period_;

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "geometry.hpp"
+#include "host_rays.hpp"
 #include "kinds.hpp"
 #include "memory.hpp"
 #include "observers.hpp"
-#include "stimuli.hpp"
 #include "targets.hpp"
 
 namespace tumult::senses {

@@ -1,4 +1,4 @@
-// The two queues: stimuli on their way out, and questions on their way to the host and back.
+// Stimuli, and the columns that hold them on their way to those who may notice them.
 #pragma once
 
 #include <tumult/plugin.hpp>
@@ -55,45 +55,6 @@ class StimulusColumns {
   Read<float> loudness_;
   Read<std::uint8_t> hops_;
   Read<Vec3> told_;
-};
-
-/// RayBatch for the host to trace. A row's sender is the observer. A query about a stimulus carries the stimulus.
-struct HostRays {
-  static constexpr Symbol sight = symbol("sight");
-  static constexpr Symbol sound = symbol("sound");
-
-  HostRays(const Setup& setup, Table agents)
-      : table(setup.table("sense_queries", "RayBatch that the game traces before the next tick",
-                          {.flags = TUMULT_QUEUE})),
-        observer(setup.read<Id>("sense_queries", "sender")),
-        stimulus(setup, table, agents) {
-    const Setup definer = setup.part();
-    setup.intern("sight");
-    setup.intern("sound");
-    sense = definer.column<Symbol>(table, "sense", "`sight` needs only `clear`; `sound` needs `loss` too");
-    from = definer.column<Vec3>(table, "from", "Where the observer is");
-    to = definer.column<Vec3>(table, "to", "Where the thing or the stimulus is");
-    clear = definer.column<bool>(table, "clear", "The answer: whether there is a line of sight");
-    loss = definer.column<float>(table, "loss", "The answer: the decibels that a sound loses on the way");
-    thing = definer.column<std::uint64_t>(table, "thing", "The id of the row looked at, or 0 for a stimulus");
-    thing_table = definer.column<Symbol>(table, "thing_table", "The table of the row looked at");
-    in_view = definer.column<bool>(table, "in_view", "Whether the stimulus is seen if the line is clear");
-    missing = definer.private_column<bool>(table, "missing", "Whether the thing is no longer at that place");
-    setup.reads(missing, sense, from, to, clear, loss, thing, thing_table, in_view);
-  }
-
-  Table table;
-  Read<Id> observer;
-  StimulusColumns stimulus;
-  Read<Symbol> sense;
-  Read<Vec3> from;
-  Read<Vec3> to;
-  Read<bool> clear;
-  Read<float> loss;
-  Read<std::uint64_t> thing;
-  Read<Symbol> thing_table;
-  Read<bool> in_view;
-  Read<bool> missing;
 };
 
 }  // namespace tumult::senses

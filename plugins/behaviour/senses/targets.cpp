@@ -23,6 +23,7 @@ Targets::Targets(const Setup& setup, const BeliefKinds& kinds, const Observers& 
 TargetTable& Targets::add_table(const Setup& setup, Table table, Place place) {
   TargetTable& target = tables_.emplace_back();
   target.table = table;
+  target.own_index = Neighbours(agents_.axes);
   target.name = setup.intern(table.name());
   target.position = setup.read<Vec3>(std::string(table.name()), "position", place);
   const Setup definer = setup.part();
@@ -108,12 +109,11 @@ void Targets::refresh() {
   }
 }
 
-void Targets::require_same_rows() const {
+Table Targets::changed_table() const {
   for (const TargetTable& target : tables_) {
-    if (target.table.changes() == target.indexed[1]) continue;
-    throw Error(join("rows of ", backquoted(target.table.name()),
-                     " were added or removed in the middle of sensing: put what does that after `senses.perceive`"));
+    if (target.table.changes() != target.indexed[1]) return target.table;
   }
+  return {};
 }
 
 }  // namespace tumult::senses

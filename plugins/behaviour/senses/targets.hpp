@@ -34,8 +34,8 @@ class Targets {
   std::string add_systems(const Setup& setup, const Setup& refresher);
   /// Serial. Brings the indexes up to date.
   void refresh();
-  /// Throws if rows have come or gone since `refresh`: the rest of a tick's sensing holds their numbers.
-  void require_same_rows() const;
+  /// A table whose rows have come or gone since `refresh`, if any: the rest of a tick's sensing holds their numbers.
+  Table changed_table() const;
 
   /// The agents come first.
   const std::deque<TargetTable>& tables() const { return tables_; }

@@ -211,6 +211,17 @@ TEST(Spots, AreJudgedByTheValueOfTheirRateAndNotByHowItIsWritten) {
   for (const char* rate : {"1 - 11", "0.0", "(0 - hunger)"}) EXPECT_EQ(chosen(rate), symbol("Far")) << rate;
 }
 
+TEST(Satisfy, FailsWithAFaultForTheOneAgentWhoseColumnNamesNoNeed) {
+  const tumult::World world(tumult::Options{
+      .text =
+          aboard(two_needs, counted("Satisfy need='{name}'"), "{name: thirst}, {name: hunger, hunger: 50}").text()});
+  world.subscribe("fault");
+  world.step(20);
+  EXPECT_GT(world.column<float>("agents", "failed")[0], 0);
+  EXPECT_EQ(world.column<float>("agents", "hunger")[1], 0);
+  EXPECT_THAT(std::string(world.poll().at(0)["text"].text()), testing::HasSubstr("no need called `thirst`"));
+}
+
 TEST(Assist, IsNotNeededBySomeoneWhoCanHelpThemselves) {
   EXPECT_TRUE(Cast(aboard(gurney, sick_bay, "{name: Doc, hurt: 80}")).until("Doc", "done"));
 }

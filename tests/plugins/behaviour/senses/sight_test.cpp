@@ -279,6 +279,8 @@ TEST(Sight, ACrowdSeesWhatTestingEveryPairSeesOnAnyNumberOfThreads) {
       int expected = 0;
       for (Row other = 0; other < at.size(); ++other) {
         if (other == row || distance(at[row], at[other]) > 15) continue;
+        const double along_ground = std::hypot(at[other][0] - at[row][0], at[other][1] - at[row][1]);
+        if (std::atan2(std::abs(at[other][2] - at[row][2]), along_ground) > 135 * math::pi / 360) continue;
         const double off = std::atan2(at[other][1] - at[row][1], at[other][0] - at[row][0]) -
                            std::atan2(facing[row][1], facing[row][0]);
         expected += std::abs(std::remainder(off, 2 * math::pi)) <= view[row] * math::pi / 360 ? 1 : 0;

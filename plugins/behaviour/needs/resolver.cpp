@@ -165,9 +165,9 @@ void ClaimResolver::grant(Row row, Row spot) {
   const std::size_t kind = spots_.find_kind(spots_.kind.read()[spot]);
   const bool assists = claims_.assisting[row];
   if (std::exchange((assists ? spots_.helper : spots_.holder)[spot], state_.agents.table.id(row)) == Id::none) {
-    finder_.note_taken(kind, assists ? SpotRole::assist : SpotRole::hold);
+    finder_.note_taken(kind, spot, assists ? SpotRole::assist : SpotRole::hold);
   }
-  if (std::exchange(spots_.yielding[spot], false)) finder_.note_taken(kind, SpotRole::take_over);
+  if (std::exchange(spots_.yielding[spot], false)) finder_.note_taken(kind, spot, SpotRole::take_over);
   claims_.stage[row] = going;
   claims_.waited[row] = 0;
   claims_.distance[row] = claims_.nearest[row] = distance(state_.agents.position[row], spots_.position.read()[spot]);

@@ -1,7 +1,7 @@
 // Picks the best free spot for an agent, by the length of the walk and the price.
 #pragma once
 
-#include <tumult/neighbours.hpp>
+#include <tumult/unstable/nearest_first.hpp>
 
 #include "claims.hpp"
 
@@ -31,27 +31,19 @@ class SpotFinder {
   /// that it can take over.
   Row choose(const Call& call, Row agent, SpotRequest request);
 
-  /// Notes that a spot was granted, so that a crowd is turned away quickly once a kind is full.
-  void note_taken(std::size_t kind, SpotRole role) {
-    Row& left = listings_[kind].vacancies[static_cast<std::size_t>(role)].left;
-    left -= left > 0 ? 1 : 0;
-  }
+  /// Notes that a spot was granted, so that those who choose after that pass over it at no cost.
+  void note_taken(std::size_t kind, Row spot, SpotRole role);
 
  private:
-  struct Vacancies {
-    std::vector<Id> spots;
-    Row left = 0;  ///< Less those granted since.
-  };
   /// One kind's spots as of this tick's sense phase.
   struct Listing {
     Program count;
     Program allowed;
     Program price;
-    std::vector<Row> rows;
+    std::vector<Row> rows;  ///< Rising.
     std::vector<Id> ids;
-    Neighbours index;
-    float spacing = 1;                   ///< Roughly, the metres between them.
-    std::array<Vacancies, 3> vacancies;  ///< By role.
+    NearestFirst index;
+    std::array<NearestFirst::Subset, 3> vacancies;  ///< By role.
   };
   struct SpotCandidate {
     float least_cost;  ///< In metres, were the walk straight.
@@ -64,13 +56,15 @@ class SpotFinder {
     }
   };
 
+  struct Scratch {
+    std::vector<SpotCandidate> candidates;
+    NearestFirst::Frontier frontier;
+  };
+
   void survey(const Call& call);
-  void index();
-  void shortlist(const Call& call, Row agent, std::size_t kind, SpotRole role,
-                 std::vector<SpotCandidate>& candidates) const;
+  void refresh_index();
+  void shortlist(const Call& call, Row agent, std::size_t kind, SpotRole role, Scratch& scratch) const;
   bool is_vacant(Row spot, Id agent, std::size_t kind, SpotRole role) const;
-  void keep_nearest_reachable(const Call& call, const Vec3& from, std::vector<SpotCandidate>& candidates,
-                              std::size_t first) const;
   float walk(const Call& call, const Vec3& from, const Vec3& to) const;
 
   const NeedsState& state_;
@@ -81,7 +75,8 @@ class SpotFinder {
   Navigation navigation_;
   std::vector<Listing> listings_;
   std::optional<std::array<std::uint64_t, 3>> indexed_at_;
-  PerWorker<std::vector<SpotCandidate>> candidates_;
+  std::vector<Row> of_no_kind_;
+  PerWorker<Scratch> scratch_;
 };
 
 /// The leaves Satisfy, Use and Assist.

@@ -93,6 +93,7 @@ void Hearing::expect(const Stimulus& stimulus) const {
 
 void Hearing::spread(const Call& call) {
   Audience& audience = audience_[call];
+  audience.receptions.clear();
   for (Row row = call.begin(); row < call.end(); ++row) {
     if (row + 1 < call.end()) expect(state_.stimuli.get(row + 1));
     const Stimulus stimulus = state_.stimuli.get(row);
@@ -106,55 +107,94 @@ void Hearing::spread(const Call& call) {
     stimuli_.emit(call, [&](Json& record) {
       record.field("kind", kind.name).key("at").list(stimulus.at).field("agent", stimulus.source);
     });
-    gather(call, kind, stimulus, audience);
-    if (audience.rows.empty()) continue;
-    if (state_.geometry.asks_host()) {
-      ask_host(call, kind, stimulus, audience);
+    if (const Din* din = dins_.of(row)) {
+      if (din->stimuli[0] == row) spread_din(call, kind, *din, audience);
       continue;
     }
-    state_.geometry.look(call, audience.rays);
-    if (kind.heard > 0) state_.geometry.listen(call, audience.rays);
-    judge(call, stimulus, call.tick(), row, audience);
-    const ReceptionList& sent = audience.receptions;
-    Sender(received_.listener.table(), received_.stimulus, received_.due, received_.at, received_.radius, received_.how)
-        .send_all(call, sent.listener, sent.stimulus.data(), sent.due.data(), sent.at.data(), sent.radius.data(),
-                  sent.how.data());
+    gather(call, kind, stimulus, audience);
+    reach(call, kind, stimulus, row, audience);
   }
+  send_receptions(call, audience);
+}
+
+// Each listener takes the nearest that reach it, until it has as many as it could remember.
+void Hearing::spread_din(const Call& call, const BeliefKind& kind, const Din& din, Audience& audience) const {
+  const Stimulus first = state_.stimuli.get(din.stimuli[0]);
+  const float furthest = std::max(kind.seen, kind.heard * din.loudest * state_.targets.keenest_hearing());
+  state_.targets.agents().index->within(first.at, furthest + din.spread, [&](const Neighbours::Entry& listener, float) {
+    if (!state_.agents.alive[listener.row]) return;
+    const float range = std::max(kind.seen, earshot(kind, {.loudness = din.loudest}, listener.row));
+    std::uint32_t room = state_.memory.slots;
+    din.index.search(listener.position, range, nullptr, audience.frontier, [&](std::uint32_t member, float) {
+      const Stimulus stimulus = state_.stimuli.get(din.stimuli[member]);
+      audience.reset();
+      consider(call, kind, stimulus, lighting(call, kind, stimulus), listener, audience);
+      return !reach(call, kind, stimulus, din.stimuli[member], audience) || --room > 0;
+    });
+  });
+}
+
+// It says whether anyone notices the stimulus, or may if the host says so.
+bool Hearing::reach(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, Row row,
+                    Audience& audience) const {
+  if (audience.rows.empty()) return false;
+  if (state_.geometry.asks_host()) {
+    ask_host(call, kind, stimulus, audience);
+    return true;
+  }
+  state_.geometry.look(call, audience.rays);
+  if (kind.heard > 0) state_.geometry.listen(call, audience.rays);
+  const std::size_t before = audience.receptions.listener.size();
+  judge(call, stimulus, call.tick(), row, audience);
+  return audience.receptions.listener.size() > before;
+}
+
+void Hearing::send_receptions(const Call& call, Audience& audience) const {
+  const ReceptionList& sent = audience.receptions;
+  if (sent.listener.empty()) return;
+  Sender(received_.listener.table(), received_.stimulus, received_.due, received_.at, received_.radius, received_.how)
+      .send_all(call, sent.listener, sent.stimulus.data(), sent.due.data(), sent.at.data(), sent.radius.data(),
+                sent.how.data());
+}
+
+float Hearing::lighting(const Call& call, const BeliefKind& kind, const Stimulus& stimulus) const {
+  float lit = 1;
+  if (kind.seen > 0 && !kind.glows) state_.geometry.lighting(call, {&stimulus.at, 1}, &lit);
+  return lit;
+}
+
+// Adds a listener to the audience if it would notice the stimulus with nothing in between.
+void Hearing::consider(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, float lit,
+                       const Neighbours::Entry& listener, Audience& audience) const {
+  const Observers& agents = state_.agents;
+  const auto& [position, row] = listener;
+  if (agents.table.id(row) == stimulus.source || !agents.alive[row]) return;
+  const float metres = distance(position, stimulus.at);
+  const float eyeshot = kind.glows || kind.seen == 0 ? kind.seen : std::min(kind.seen, agents.sight_range[row]) * lit;
+  const bool in_view =
+      eyeshot > 0 && metres <= eyeshot && agents.awake[row] && (kind.all_round || agents.has_in_view(row, stimulus.at));
+  if (!in_view && !(metres < earshot(kind, stimulus, row))) return;
+  if (stimulus.target == Id::none && !agents.cares(call, row, stimulus.hops != 0 ? stimulus.told : stimulus.at)) return;
+  audience.rows.push_back(row);
+  audience.in_view.push_back(in_view ? 1 : 0);
+  audience.rays.add(position, stimulus.at);
 }
 
 void Hearing::gather(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, Audience& audience) const {
   const Observers& agents = state_.agents;
-  float lit = 1;
-  if (kind.seen > 0 && !kind.glows) state_.geometry.lighting(call, {&stimulus.at, 1}, &lit);
-  const Row source = agents.table.row(stimulus.source);
+  const float lit = lighting(call, kind, stimulus);
   audience.reset();
-
-  const auto consider = [&](Row row, const Vec3& position) {
-    if (row == source || !agents.alive[row]) return;
-    const float metres = distance(position, stimulus.at);
-    const float eyeshot = kind.glows || kind.seen == 0 ? kind.seen : std::min(kind.seen, agents.sight_range[row]) * lit;
-    const bool in_view = eyeshot > 0 && metres <= eyeshot && agents.awake[row] &&
-                         (kind.all_round || agents.has_in_view(row, stimulus.at));
-    if (!in_view && !(metres < earshot(kind, stimulus, row))) return;
-    if (stimulus.target == Id::none && !agents.cares(call, row, stimulus.hops != 0 ? stimulus.told : stimulus.at)) {
-      return;
-    }
-    audience.rows.push_back(row);
-    audience.in_view.push_back(in_view ? 1 : 0);
-    audience.rays.add(position, stimulus.at);
-  };
-
+  audience.near.clear();
   if (stimulus.target == Id::none) {
-    const float reach = std::max(kind.seen * lit, kind.heard * stimulus.loudness * state_.targets.keenest_hearing());
-    audience.near.clear();
-    state_.targets.agents().index->within(stimulus.at, reach, [&](const Neighbours::Entry& entry, float) {
+    const float range = std::max(kind.seen * lit, kind.heard * stimulus.loudness * state_.targets.keenest_hearing());
+    state_.targets.agents().index->within(stimulus.at, range, [&](const Neighbours::Entry& entry, float) {
       agents.expect_to_listen(entry.row);
       audience.near.push_back(entry);
     });
-    for (const auto& [position, row] : audience.near) consider(row, position);
   } else if (const Row target = agents.table.row(stimulus.target); target != no_row) {
-    consider(target, agents.position[target]);
+    audience.near.push_back({agents.position[target], target});
   }
+  for (const Neighbours::Entry& listener : audience.near) consider(call, kind, stimulus, lit, listener, audience);
 }
 
 void Hearing::ask_host(const Call& call, const BeliefKind& kind, const Stimulus& stimulus,
@@ -178,6 +218,7 @@ void Hearing::collect_answers(const Call& call) {
     const Stimulus stimulus = rays.stimulus.get(ray);
     if (state_.kinds.find_stimulus(stimulus.kind) == nullptr) continue;
     one.reset();
+    one.receptions.clear();
     one.rows.push_back(listener);
     one.in_view.push_back(rays.in_view[ray] ? 1 : 0);
     one.rays.add(rays.from[ray], stimulus.at);

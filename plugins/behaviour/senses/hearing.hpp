@@ -2,7 +2,7 @@
 // then enters their memory.
 #pragma once
 
-#include "state.hpp"
+#include "dins.hpp"
 
 namespace tumult::senses {
 
@@ -18,6 +18,8 @@ class Hearing {
 
   /// Drops stimuli whose kind has left the content since the save.
   void restore(const Call& call) const;
+  /// Serial. Starts a tick's work.
+  void prepare() { dins_.find(state_); }
   /// For a chunk of stimuli.
   void spread(const Call& call);
   /// Serial. Queues what is not yet due, and lists what is due for `take_in`.
@@ -69,6 +71,7 @@ class Hearing {
   /// Those whom one stimulus may reach, with a ray to each.
   struct Audience {
     std::vector<Neighbours::Entry> near;
+    NearestFirst::Frontier frontier;
     std::vector<Row> rows;
     std::vector<std::uint8_t> in_view;
     RayBatch rays;
@@ -81,13 +84,18 @@ class Hearing {
       rows.clear();
       in_view.clear();
       rays.reset();
-      receptions.clear();
     }
   };
 
   float earshot(const BeliefKind& kind, const Stimulus& stimulus, Row listener) const;
   void expect(const Stimulus& stimulus) const;
   void gather(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, Audience& audience) const;
+  float lighting(const Call& call, const BeliefKind& kind, const Stimulus& stimulus) const;
+  void consider(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, float lit,
+                const Neighbours::Entry& listener, Audience& audience) const;
+  void spread_din(const Call& call, const BeliefKind& kind, const Din& din, Audience& audience) const;
+  bool reach(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, Row row, Audience& audience) const;
+  void send_receptions(const Call& call, Audience& audience) const;
   void ask_host(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, const Audience& audience) const;
   void collect_answers(const Call& call);
   void judge(const Call& call, const Stimulus& stimulus, Tick happened, Row row, Audience& audience) const;
@@ -106,6 +114,7 @@ class Hearing {
   BeliefColumns flying_;
   Receptions<Read> received_;
   Topic stimuli_;
+  Dins dins_;
   std::vector<Row> vacant_;  ///< Rows of `percepts` that have been delivered in this tick.
   std::vector<Id> spare_;
   std::vector<Percept> later_;

@@ -63,6 +63,7 @@ class SensesPlugin {
         {.name = "senses.index", .phase = Phase::sense, .after = state_.targets.add_systems(setup, indexing)},
         [this](Call&) {
           state_.targets.refresh();
+          hearing_.prepare();
           stimuli_indexed_ = state_.stimuli.queue().changes();
         });
     spreading.system({.name = "senses.spread",

@@ -2,7 +2,9 @@
 // Each test is a pass over all of a chunk's lookers, so that in a large world their cache misses overlap.
 #include "sight.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <tuple>
 
 namespace tumult::senses {
 namespace {
@@ -78,7 +80,7 @@ void Sight::look(const Call& call, const MemoryWriter& memory) {
     std::stable_sort(candidates.begin(), candidates.end(), [](auto& a, auto& b) { return a.observer < b.observer; });
   }
   scratch.missing.clear();
-  if (!state_.geometry.asks_host()) keep_clear(call, candidates, scratch.rays);
+  if (!state_.geometry.asks_host()) keep_nearest_clear(call, scratch);
   remember(call, memory, candidates, scratch);
   if (state_.geometry.asks_host()) {
     ask_host(call, candidates);
@@ -206,6 +208,55 @@ void Sight::keep_clear(const Call& call, std::vector<SightCandidate>& candidates
     seen += rays.clear[ray];
   }
   candidates.resize(seen);
+}
+
+// The rays of those who have few candidates are traced together.
+void Sight::keep_nearest_clear(const Call& call, Scratch& scratch) const {
+  std::vector<SightCandidate>& all = scratch.candidates;
+  scratch.seen.clear();
+  auto few_end = all.begin();
+  for (auto first = all.begin(), last = first; first != all.end(); first = last) {
+    last = std::find_if(first, all.end(), [&](const SightCandidate& each) { return each.observer != first->observer; });
+    if (last - first > 2 * std::ptrdiff_t{state_.memory.slots}) {
+      trace_nearest_first(call, {first, last}, scratch);
+    } else {
+      few_end = few_end == first ? last : std::copy(first, last, few_end);
+    }
+  }
+  all.erase(few_end, all.end());
+  keep_clear(call, all, scratch.rays);
+  if (scratch.seen.empty()) return;
+  const auto middle = all.insert(all.end(), scratch.seen.begin(), scratch.seen.end());
+  std::inplace_merge(all.begin(), middle, all.end(), [](auto& a, auto& b) { return a.observer < b.observer; });
+}
+
+// Once as many of a sight are seen as a memory holds, none that is further could be remembered, so none is traced.
+void Sight::trace_nearest_first(const Call& call, std::span<SightCandidate> in_view, Scratch& scratch) const {
+  const Vec3 eye = state_.agents.position[in_view[0].observer];
+  const auto is_nearer = [&](const SightCandidate& a, const SightCandidate& b) {
+    return std::tuple(distance_squared(a.at, eye), a.thing, a.table_bits) <
+           std::tuple(distance_squared(b.at, eye), b.thing, b.table_bits);
+  };
+  std::array<std::uint32_t, most_sights> counts{};
+  std::uint32_t full = 0;
+  const auto is_needless = [&](const SightCandidate& each) {
+    return each.shows_as != 0 && (each.shows_as & ~full) == 0;
+  };
+  for (std::size_t size = state_.memory.slots; !in_view.empty(); size *= 2) {
+    const auto round_end = in_view.begin() + static_cast<std::ptrdiff_t>(std::min(size, in_view.size()));
+    std::nth_element(in_view.begin(), round_end, in_view.end(), is_nearer);
+    scratch.round.assign(in_view.begin(), round_end);
+    keep_clear(call, scratch.round, scratch.rays);
+    std::sort(scratch.round.begin(), scratch.round.end(), is_nearer);
+    for (const SightCandidate& each : scratch.round) {
+      if (is_needless(each)) continue;
+      scratch.seen.push_back(each);
+      for (std::uint32_t bits = each.shows_as; bits != 0; bits &= bits - 1) {
+        if (++counts[std::countr_zero(bits)] == state_.memory.slots) full |= 1U << std::countr_zero(bits);
+      }
+    }
+    in_view = {round_end, std::remove_if(round_end, in_view.end(), is_needless)};
+  }
 }
 
 void Sight::ask_host(const Call& call, std::span<const SightCandidate> candidates) const {

@@ -46,6 +46,8 @@ class Sight {
     std::vector<Near> near;
     std::vector<SightCandidate> candidates;
     std::vector<SightCandidate> missing;
+    std::vector<SightCandidate> round;
+    std::vector<SightCandidate> seen;
     RayBatch rays;
   };
 
@@ -58,6 +60,8 @@ class Sight {
   void find_missing(const Call& call, const MemoryWriter& memory, Row observer, std::size_t slot,
                     Scratch& scratch) const;
   void keep_clear(const Call& call, std::vector<SightCandidate>& candidates, RayBatch& rays) const;
+  void keep_nearest_clear(const Call& call, Scratch& scratch) const;
+  void trace_nearest_first(const Call& call, std::span<SightCandidate> in_view, Scratch& scratch) const;
   void ask_host(const Call& call, std::span<const SightCandidate> candidates) const;
   void remember(const Call& call, const MemoryWriter& memory, std::span<SightCandidate> candidates,
                 Scratch& scratch) const;

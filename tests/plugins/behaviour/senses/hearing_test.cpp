@@ -208,6 +208,20 @@ TEST(Hearing, BeliefsHabitsAndSoundsInFlightFollowARename) {
   EXPECT_NEAR(after.records("senses.notice")[0]["strength"].number(), 0.5, 0.01);
 }
 
+TEST(Hearing, InADinEachHearsTheNearestThatItCouldRememberAndAnyOtherKind) {
+  Field field({{"memory=4", "vagueness=0", "speed_of_sound=1e9"}});
+  std::vector<Id> crowd(50);
+  for (std::size_t at = 0; at < crowd.size(); ++at) crowd[at] = field.guard({static_cast<float>(at), 0, 0});
+  for (const Id each : crowd)
+    field.call("senses.emit", join(R"({"stimulus":"Shout","by":)", Json().value(each).text(), "}"));
+  field.emit("Bang", {300, 0, 0});
+  field.step();
+  std::vector<float> sources;
+  for (const Value notice : field.notices(crowd[20])) sources.push_back(notice["at"].at(0).real());
+  EXPECT_THAT(sources, ::testing::UnorderedElementsAre(18, 19, 21, 22, 300));
+  EXPECT_EQ(field.records("senses.notice").size(), 50U * 5);
+}
+
 TEST(Hearing, ABadEmissionIsRefused) {
   const Field field;
   const auto refusal = [&](const char* params) {

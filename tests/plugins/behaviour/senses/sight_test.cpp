@@ -223,6 +223,19 @@ TEST(Sight, AFullMemoryKeepsTheImportantAndThenTheNear) {
   EXPECT_EQ(panel["shapes"].at(0)["angle"].number(), 150);
 }
 
+TEST(Sight, InACrowdTheNearestThatAreNotHiddenAreSeenAndSoIsARareSightBeyondThem) {
+  Field field({.settings = {"memory=4", "sights.Body={if: not alive}"}, .grid = "..#.............\\n................"});
+  const Id guard = field.guard({0.5, 1.5, 0});
+  for (int hidden = 0; hidden < 20; ++hidden) field.thief({3.2F, 0.1F + static_cast<float>(hidden) / 100, 0});
+  for (int shown = 30; shown > 0; --shown) field.thief({4 + static_cast<float>(shown) / 4, 1.5, 0});
+  field.guard({15, 1.5, 0}, R"("alive":false)");
+  field.step();
+  std::vector<float> metres;
+  const Document panel = field.call("senses.inspect", R"({"id":)" + Json().value(guard).text() + "}");
+  for (const Value shape : panel["shapes"]) metres.push_back(shape["at"].at(0).real());
+  EXPECT_THAT(metres, ::testing::UnorderedElementsAre(0.5, 4.25, 4.5, 4.75, 15));
+}
+
 TEST(Sight, AGuardMindsOnlyWhatIsInOrNearItsArea) {
   Field field({{"areas.Yard={from: [0, -5, 0], to: [20, 5, 3]}"}});
   const Id guard = field.guard({}, R"("watch_area":"Yard")");

@@ -16,6 +16,7 @@ plugins:
     needs:
       injury:
         help: Health lost
+        rate: "filth >= 90 ? 0.5 : 0"   # filth drains health for as long as it lasts
         trigger: 20
         at_limit: [alive = false; tally.deaths += 1, {say: "{name} dies of poor health"}]
       hunger:
@@ -32,7 +33,7 @@ plugins:
           - {say: "{name} has an accident"}
       filth:
         rate: 0.12
-        at_limit: [injury += 20; filth -= 15; tally.sicknesses += 1, {say: "{name} falls sick from filth"}]
+        at_limit: [tally.sicknesses += 1, {say: "{name} falls sick from filth"}]
       boredom:
         rate: 0.22
         at_limit: [angry = true; boredom -= 40, {say: "{name} is bored into a rage"}]

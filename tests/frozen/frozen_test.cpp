@@ -129,7 +129,11 @@ TEST(Frozen, SavesOfEveryPluginReadBackAsTheirReleaseReadThem) {
     std::string line;
     ASSERT_TRUE(std::getline(answers, line));
     const Document header(line);
-    const tumult::World world({.scenario = std::string(header["scenario"].text())});
+    tumult::Options options{.scenario = std::string(header["scenario"].text())};
+    // The guards' tree has been edited since, and an edited tree starts afresh.
+    if (entry.path().stem() == "mutiny.directed")
+      options.settings = {"plugins.trees.files=[tests/frozen/1.0.0/mutiny.people.xml]"};
+    const tumult::World world(options);
     world.load_file(entry.path().string());
     EXPECT_EQ(world.time(), header["time"].number());
     while (std::getline(answers, line)) {

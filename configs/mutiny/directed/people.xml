@@ -37,9 +37,7 @@
     <ReactiveFallback>
       <SubTree ID="Faint"/>
       <SubTree name="Afraid" ID="Hide" for="5s" _while="afraid"/>
-      <Timeout name="Angry" msec="60000" _while="angry" _post="angry = false">
-        <SubTree ID="Hunt" quarry="archetype != 'Guard' and not fainted" _autoremap="true"/>
-      </Timeout>
+      <SubTree name="Angry" ID="Hunt" quarry="archetype != 'Guard' and not fainted" _autoremap="true" _while="angry"/>
       <SubTree name="Alarm" ID="Hunt" quarry="archetype == 'Prisoner' and not fainted" _autoremap="true"
                _while="ship.alarm > 0"/>
       <Satisfy name="Rest" need="tiredness" _while="order == 'rest'" _post="order = ''"/>

@@ -80,6 +80,8 @@ class SpotClaims {
   const Write<std::uint32_t> portions = own<std::uint32_t>("claim_portions", "How many more portions it may take");
   const Write<Tick> ticks_left = setup_.private_column<Tick>(
       agents_.table, "claim_ticks_left", "How much longer it is to use the spot", {.initial = untimed});
+  const Write<Tick> last_checked =
+      own<Tick>("last_checked", "When a Satisfy last looked for a need while it used a spot");
   const Write<NeedSet> put_off = own<NeedSet>("put_off", "A bit for each need for which it found no spot");
   const Write<Tick> retry_at = own<Tick>("retry_at", "The tick at which it looks for them again");
 };

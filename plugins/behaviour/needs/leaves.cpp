@@ -119,11 +119,16 @@ class Satisfy : public SpotLeaf {
   Satisfy(Setup& setup, const Use& use, SpotFinder& finder)
       : SpotLeaf(setup, use, finder), need_(use.port("need")), wanted_(setup) {
     setup.inherit(state_.levels.rate_scope());
+    finder.tree_needs.emplace_back(symbol(use.tree_name()), [this] {
+      const Need* only = state_.levels.find(symbol(need_.text()));
+      return only != nullptr ? state_.levels.bit(*only) : spots_.meets;
+    });
     if (!need_ || need_.column() != nullptr) return;
     const Need* need = state_.levels.expect(setup, need_.text(), need_.place());
     setup.on_connect(
         [this, need](Setup& own) {
-          if (need != nullptr && !need->can_be_met) own.warn(need_.place(), "no kind of spot satisfies this need");
+          if (need != nullptr && (spots_.meets & state_.levels.bit(*need)) == 0)
+            own.warn(need_.place(), "no kind of spot satisfies this need");
         },
         TUMULT_STAGE_FINISH);
   }
@@ -133,6 +138,7 @@ class Satisfy : public SpotLeaf {
     if (!need_) state_.levels.triggered(batch.rows(), wanted);
     for (std::size_t at = 0; at < batch.size(); ++at) {
       const Row row = batch.rows()[at];
+      if (claims_.stage[row] == in_use) claims_.last_checked[row] = call.tick();
       const NeedSet needs = (need_ ? named(call, row) : wanted[at]) & spots_.meets;
       batch.status(at) = needs != 0 ? ask_for_one(call, row, batch.memory<Memory>(row), needs) : Status::failure;
     }
@@ -206,6 +212,8 @@ class UseSpot : public SpotLeaf {
         portions_(use.port("portions")) {
     if (spot_.column() != nullptr) return;
     const std::size_t kind = spots_.expect_kind(setup, spot_.text(), spot_.place());
+    if (kind != Spots::no_kind)
+      finder.tree_needs.emplace_back(symbol(use.tree_name()), [this, kind] { return spots_.kinds[kind].meets; });
     if (kind != Spots::no_kind && portions_ && spots_.kinds[kind].portion == 0) {
       setup.error(portions_.place(),
                   join(backquoted(spot_.text()), " has no portions: give it a `portion` or a `stock`"));

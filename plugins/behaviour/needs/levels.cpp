@@ -166,7 +166,7 @@ void NeedRates::evaluate(const Call& call, const Batch& batch, std::vector<float
 }
 
 void NeedRates::rise(const Call& call) {
-  std::vector<float>& rates = scratch_[call].rates;
+  std::vector<float>& rates = scratch_[call];
   evaluate(call, Batch(call), rates);
   const std::size_t count = call.end() - call.begin();
   // As bytes, because compilers do not vectorise loads of bool.
@@ -189,39 +189,6 @@ void NeedRates::rise(const Call& call) {
       }
     }
     rate += count;
-  }
-}
-
-void NeedRates::catch_up(const Call& call, Rows rows, const double* seconds) {
-  constexpr std::uint32_t steps = 16;
-  Scratch& scratch = scratch_[call];
-  scratch.levels_before.resize(needs_.size() * rows.size());
-  const auto each_level = [&](auto change) {
-    std::size_t cell = 0;
-    for (const Need& need : needs_) {
-      for (std::size_t at = 0; at < rows.size(); ++at, ++cell) {
-        if (alive_[rows[at]] && seconds[at] > 0) change(need, need.level[rows[at]], seconds[at] / steps, cell);
-      }
-    }
-  };
-  for (std::uint32_t step = 0; step < steps && !rows.empty(); ++step) {
-    const Batch batch = Batch(rows).drawing(step);
-    evaluate(call, batch, scratch.rates);
-    each_level([&](const Need& need, float& level, double span, std::size_t cell) {
-      scratch.levels_before[cell] = level;
-      level = static_cast<float>(std::clamp<double>(level + scratch.rates[cell] * span, 0, need.limit));
-    });
-    evaluate(call, batch, scratch.rates_after);
-    each_level([&](const Need& need, float& level, double span, std::size_t cell) {
-      const float before = scratch.levels_before[cell];
-      const float rate = scratch.rates[cell];
-      if (rate * scratch.rates_after[cell] < 0) {
-        // So long a step has carried it past the level at which it would have come to rest.
-        level = before + (level - before) * rate / (rate - scratch.rates_after[cell]);
-      } else if (need.can_be_met && need.trigger > 0 && before + rate * span >= need.trigger) {
-        level = std::min(static_cast<float>(std::fmod(before + rate * span, need.trigger)), need.limit);
-      }
-    });
   }
 }
 

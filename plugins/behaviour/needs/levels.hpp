@@ -23,8 +23,7 @@ struct Need {
   float trigger = 0;
   float urgent = 0;  ///< The level from which it interrupts a lesser need.
   Program rate{};
-  bool can_be_met = false;  ///< Whether any kind of spot satisfies it.
-  Write<bool> at_limit{};   ///< Only with consequences.
+  Write<bool> at_limit{};  ///< Only with consequences.
   Effects consequences{};
 
   /// Adds to an agent's level, within its bounds.
@@ -87,21 +86,13 @@ class NeedRates {
 
   /// One tick, for the call's rows.
   void rise(const Call& call);
-  /// As the needs' interface describes.
-  void catch_up(const Call& call, Rows rows, const double* seconds);
-
- private:
-  struct Scratch {
-    std::vector<float> rates;  ///< Need by need.
-    std::vector<float> rates_after;
-    std::vector<float> levels_before;
-  };
-
+  /// The rates of some agents, need by need.
   void evaluate(const Call& call, const Batch& batch, std::vector<float>& rates) const;
 
+ private:
   const std::vector<Need>& needs_;
   Read<bool> alive_;
-  PerWorker<Scratch> scratch_;
+  PerWorker<std::vector<float>> scratch_;
 };
 
 }  // namespace tumult::needs

@@ -2,7 +2,7 @@
 #include <bit>
 #include <tumult/plugin.hpp>
 
-#include "resolver.hpp"
+#include "catch_up.hpp"
 
 namespace tumult::needs {
 namespace {
@@ -10,11 +10,11 @@ namespace {
 /// The interface for other plugins.
 class NeedsService {
  public:
-  NeedsService(Setup& setup, const NeedsState& state) : state_(state) {
+  NeedsService(Setup& setup, const NeedsState& state, CatchUp& catch_up) : catch_up_(catch_up) {
+    setup.inherit(catch_up.scope());
     for (const Need& need : state.levels.all) listed_.push_back({need.level.raw(), need.limit, need.trigger});
     setup.provide(TUMULT_NEEDS_SERVICE, "needs", &functions, this);
   }
-  void connect(Setup& setup) { rates_.emplace(setup, state_.levels, state_.agents); }
 
  private:
   static const tumult_need* need_at(void* self, std::uint32_t index) {
@@ -23,13 +23,14 @@ class NeedsService {
   }
   static tumult_status catch_up(void* self, tumult_call* call, const Row* rows, std::uint64_t count,
                                 const double* seconds) {
-    return guard(call, [&] { static_cast<NeedsService*>(self)->rates_->catch_up(Call(call), {rows, count}, seconds); });
+    return guard(call, [&] {
+      static_cast<NeedsService*>(self)->catch_up_.out_of_sight(Call(call), {rows, count}, seconds);
+    });
   }
   static constexpr tumult_needs_service functions{sizeof(tumult_needs_service), need_at, catch_up};
 
-  const NeedsState& state_;
+  CatchUp& catch_up_;
   std::vector<tumult_need> listed_;
-  std::optional<NeedRates> rates_;
 };
 
 // A need stays wanted while it is being met, or a tree that asks in every tick would leave a meal after one bite.
@@ -140,8 +141,8 @@ struct NeedsPlugin {
   explicit NeedsPlugin(Setup& setup) : state(setup) {
     auto& update = setup.part().make<NeedUpdate>(state);
     auto& finder = setup.part().make<SpotFinder>(state);
-    setup.part().make<ClaimResolver>(state, update, finder);
-    setup.part().make<NeedsService>(state);
+    auto& resolver = setup.part().make<ClaimResolver>(state, update, finder);
+    setup.part().make<NeedsService>(state, setup.part().make<CatchUp>(state, finder, resolver));
     add_leaves(setup, finder);
     add_functions(setup.part(), state);
     add_views(setup, state);

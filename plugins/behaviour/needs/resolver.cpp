@@ -7,7 +7,7 @@
 namespace tumult::needs {
 
 ClaimResolver::ClaimResolver(Setup& setup, NeedsState& state, const NeedUpdate& update, SpotFinder& finder)
-    : state_(state), update_(update), finder_(finder) {
+    : state_(state), update_(update), finder_(finder), scope_(setup.scope()) {
   const Field agent{"agent", "integer", "Who"};
   const Field kind{"kind", "text", "The kind of spot"};
   started_ =
@@ -78,7 +78,8 @@ void ClaimResolver::settle(const Call& call) {
     if (claims_.stage[row] != in_use) stop_using(call, row);
   }
   grant_all(call);
-  reach_limits(call);
+  gather(update_.at_limits);
+  reach_limits(call, rows_);
 }
 
 void ClaimResolver::stop_using(const Call& call, Row row) {
@@ -216,23 +217,21 @@ void ClaimResolver::take_portions(const Call& call, Row row) const {
   if (spot_kind.portion == 0 || (claims_.needs_help[row] && !spots_.helped[spot])) return;
   const float wanted = seconds_wanted(call, row, kind) * 0.9999F;
   for (std::uint32_t draw = 0; claims_.portion_left[row] < wanted && claims_.portions[row] > 0; ++draw) {
-    if (!spot_kind.stock.has_unit(spot)) {
+    if (spot_kind.stock.take(spot, 1) == 0) {
       if (claims_.portion_left[row] <= 0) claims_.end(row, failed);
       return;
     }
-    spot_kind.stock.take_unit(spot);
     claims_.portion_left[row] += spot_kind.portion;
     if (claims_.portions[row] != any_number_of_portions) --claims_.portions[row];
     effects_[kind].each_portion.run(call, Batch::of(row).drawing(draw));
   }
 }
 
-void ClaimResolver::reach_limits(const Call& call) {
-  gather(update_.at_limits);
+void ClaimResolver::reach_limits(const Call& call, Rows rows, std::uint32_t draw) {
   for (const Need& need : state_.levels.all) {
     if (!need.at_limit) continue;
     reaching_.clear();
-    for (const Row row : rows_) {
+    for (const Row row : rows) {
       if (state_.agents.alive[row] && !need.at_limit[row] && need.level.read()[row] >= need.limit)
         reaching_.push_back(row);
     }
@@ -242,7 +241,7 @@ void ClaimResolver::reach_limits(const Call& call) {
         record.field("agent", state_.agents.table.id(row)).field("need", need.config.key());
       });
     }
-    need.consequences.run(call, Batch(reaching_));
+    need.consequences.run(call, Batch(reaching_).drawing(draw));
     for (const Row row : reaching_) need.at_limit[row] = need.level.read()[row] >= need.limit;
   }
 }

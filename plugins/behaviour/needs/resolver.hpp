@@ -11,14 +11,22 @@ class ClaimResolver {
   ClaimResolver(Setup& setup, NeedsState& state, const NeedUpdate& update, SpotFinder& finder);
   void connect(Setup& setup);
 
- private:
+  /// Inherit it to call the rest, in a serial system or a command.
+  tumult_scope* scope() const { return scope_; }
+  /// Tells of the end of a use, and runs its effects.
+  void stop_using(const Call& call, Row row);
+  /// Runs the consequences that are due for these agents.
+  void reach_limits(const Call& call, Rows rows, std::uint32_t draw = 0);
+
   struct KindEffects {
     Program needs_help;
     Effects on_start;
     Effects each_portion;
     Effects on_end;
   };
+  const KindEffects& effects_of(std::size_t kind) const { return effects_[kind]; }
 
+ private:
   /// An agent who is asking for a spot.
   struct Applicant {
     float cost;  ///< The least wins.
@@ -31,7 +39,6 @@ class ClaimResolver {
 
   void settle(const Call& call);
   void gather(const AgentQueue& queue);
-  void stop_using(const Call& call, Row row);
   Applicant applicant(Row row) const;
   void grant_all(const Call& call);
   bool can_take(Row row, Row spot) const;
@@ -41,7 +48,6 @@ class ClaimResolver {
   void start_using(const Call& call, Row row);
   void take_portions(const Call& call, Row row) const;
   float seconds_wanted(const Call& call, Row row, std::size_t kind) const;
-  void reach_limits(const Call& call);
   void sweep(const Call& call) const;
 
   NeedsState& state_;
@@ -49,6 +55,7 @@ class ClaimResolver {
   const Spots& spots_ = state_.spots;
   const NeedUpdate& update_;
   SpotFinder& finder_;
+  tumult_scope* scope_;
   std::vector<KindEffects> effects_;  ///< By kind.
   std::vector<Id> ids_;
   std::vector<Row> rows_;

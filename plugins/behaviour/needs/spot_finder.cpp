@@ -1,6 +1,8 @@
 // Picks the best free spot for an agent, by the length of the walk and the price.
 #include "spot_finder.hpp"
 
+#include <limits>
+
 namespace tumult::needs {
 namespace {
 
@@ -32,18 +34,20 @@ void SpotFinder::connect(Setup& setup) {
     const SpotKind& kind = spots_.kinds[index];
     listings_[index].count = Expressions(surveying).number(kind.config["count"]);
     listings_[index].allowed = expressions.condition(kind.config["if"], agent);
+    listings_[index].needs_help = expressions.condition(kind.config["needs_help"], agent);
     listings_[index].price = expressions.number(kind.config["price"], agent);
     if (kind.stock.column() != nullptr) setup.uses(kind.stock.column(), TUMULT_READ);
   }
-  setup.reads_own(state_.agents.position);
+  setup.reads_own(state_.agents.position, state_.agents.name);
+  by_owner_ = Index(setup, spots_.belongs_to.read(), spots_.kind.read());
   setup.reads(spots_.kind, spots_.position, spots_.open, spots_.holder, spots_.helper, spots_.wants_help,
               spots_.yielding);
   setup.inherit(spots_.relief_scope());
   state_.levels.let_read(setup);
   setup.uses_cache("needs.listings", TUMULT_READ);
 
-  surveying.reads(spots_.kind, spots_.position, spots_.number, spots_.enabled, spots_.holder, spots_.helper,
-                  spots_.wants_help, spots_.yielding);
+  surveying.reads(spots_.belongs_to, spots_.kind, spots_.position, spots_.number, spots_.enabled, spots_.holder,
+                  spots_.helper, spots_.wants_help, spots_.yielding);
   surveying.writes(spots_.open);
   surveying.uses_cache("needs.listings", TUMULT_WRITE);
   surveying.system({.name = "needs.survey", .phase = Phase::sense}, [this](Call& call) { survey(call); });
@@ -51,7 +55,8 @@ void SpotFinder::connect(Setup& setup) {
 }
 
 void SpotFinder::refresh_index() {
-  const std::array changes{spots_.table.changes(), spots_.kind.changes(), spots_.position.changes()};
+  const std::array changes{spots_.table.changes(), spots_.kind.changes(), spots_.position.changes(),
+                           spots_.belongs_to.changes()};
   if (std::exchange(indexed_at_, changes) == changes) return;
   of_no_kind_.clear();
   for (Listing& listing : listings_) listing.rows.clear();
@@ -62,7 +67,9 @@ void SpotFinder::refresh_index() {
   for (Listing& listing : listings_) {
     std::vector<Vec3> positions;
     listing.ids.clear();
+    listing.has_owners = false;
     for (const Row row : listing.rows) {
+      listing.has_owners = listing.has_owners || spots_.belongs_to.read()[row] != Symbol::none;
       listing.ids.push_back(spots_.table.id(row));
       positions.push_back(spots_.position.read()[row]);
     }
@@ -78,6 +85,7 @@ void SpotFinder::survey(const Call& call) {
   const auto helper = spots_.helper.read().all();
   const auto wants_help = spots_.wants_help.read().all();
   const auto yielding = spots_.yielding.read().all();
+  const auto belongs_to = spots_.belongs_to.read().all();
   const auto open = spots_.open.all();
   for (const Row row : of_no_kind_) open[row] = false;
   for (Listing& listing : listings_) {
@@ -92,7 +100,8 @@ void SpotFinder::survey(const Call& call) {
       any_want_help |= wants_help[row];
       any_yield |= yielding[row];
       // Without a branch, which would be guessed wrong for every other spot.
-      return (static_cast<int>(open[row]) & static_cast<int>(holder[row] == Id::none)) != 0;
+      return (static_cast<int>(open[row]) & static_cast<int>(holder[row] == Id::none)) != 0 &&
+             (!listing.has_owners || belongs_to[row] == Symbol::none);
     });
     to_assist.clear();
     to_take_over.clear();
@@ -112,41 +121,62 @@ void SpotFinder::note_taken(std::size_t kind, Row spot, SpotRole role) {
   }
 }
 
-bool SpotFinder::is_vacant(Row spot, Id agent, std::size_t kind, SpotRole role) const {
+bool SpotFinder::is_vacant(Row spot, Row agent, std::size_t kind, SpotRole role) const {
   if (spot == no_row || !spots_.open.read()[spot]) return false;
-  const bool to_assist = role == SpotRole::assist;
-  const Id taker = (to_assist ? spots_.helper : spots_.holder).read()[spot];
-  if (role == SpotRole::take_over ? !spots_.yielding.read()[spot] : taker != Id::none && taker != agent) return false;
-  if (!to_assist) return spots_.kinds[kind].stock.has_unit(spot);
-  return spots_.wants_help.read()[spot] && spots_.holder.read()[spot] != agent;
+  const Id self = state_.agents.table.id(agent);
+  const Id holder = spots_.holder.read()[spot];
+  if (role == SpotRole::assist) {
+    const Id helper = spots_.helper.read()[spot];
+    return spots_.wants_help.read()[spot] && holder != self && (helper == Id::none || helper == self);
+  }
+  if (role == SpotRole::hold && holder != Id::none && holder != self) return false;
+  if (role == SpotRole::take_over && !spots_.yielding.read()[spot]) return false;
+  const Symbol owner = listings_[kind].has_owners ? spots_.belongs_to.read()[spot] : Symbol::none;
+  return (owner == Symbol::none || owner == state_.agents.name[agent]) && spots_.kinds[kind].stock.has_unit(spot);
 }
 
+bool SpotFinder::is_allowed(const Call& call, Row agent, std::size_t kind) const {
+  const Program& allowed = listings_[kind].allowed;
+  return !spots_.kinds[kind].stock.is_out() && (!allowed || allowed.holds(call, Batch::of(agent)));
+}
+
+// One who has a spot of its own that will do looks no further.
 void SpotFinder::shortlist(const Call& call, Row agent, std::size_t kind, SpotRole role, Scratch& scratch) const {
   const Listing& listing = listings_[kind];
-  const NearestFirst::Subset& vacancies = listing.vacancies[static_cast<std::size_t>(role)];
+  const NearestFirst::Subset* vacancies =
+      role < SpotRole::visit ? &listing.vacancies[static_cast<std::size_t>(role)] : nullptr;
   const Id held = state_.claims.spot.read()[agent];
   const Batch row = Batch::of(agent);
-  if (vacancies.size() == 0 && held == Id::none) return;
+  if (vacancies != nullptr && vacancies->size() == 0 && held == Id::none && !listing.has_owners) return;
   const bool assists = role == SpotRole::assist;
-  if (!assists && (spots_.kinds[kind].stock.is_out() || (listing.allowed && !listing.allowed.holds(call, row)))) return;
+  if (!assists && !is_allowed(call, agent, kind)) return;
 
   std::vector<SpotCandidate>& candidates = scratch.candidates;
   const std::size_t first = candidates.size();
   const Vec3 from = state_.agents.position[agent];
-  const float range = spots_.kinds[kind].range;
-  const auto consider = [&](Id id) {
-    const Row spot = spots_.table.row(id);
-    if (!is_vacant(spot, state_.agents.table.id(agent), kind, role)) return;
+  const bool unseen = role == SpotRole::visit_unseen;
+  const auto consider = [&](Row spot, float range) {
+    if (!is_vacant(spot, agent, kind, role)) return;
     const Vec3& position = spots_.position.read()[spot];
-    const float metres = distance(from, position);
-    if (metres <= range && navigation_.connected(call, from, position)) candidates.push_back({metres, 0, id, spot});
+    const float metres = unseen ? 0 : distance(from, position);
+    if (metres > range || !(unseen || navigation_.connected(call, from, position))) return;
+    candidates.push_back({metres, 0, spots_.table.id(spot), spot});
   };
-  listing.index.search(from, range, &vacancies, scratch.frontier, [&](std::uint32_t at, float) {
-    if (listing.ids[at] != held) consider(listing.ids[at]);
-    return candidates.size() < first + shortlist_size;
-  });
-  const Row own = spots_.table.row(held);
-  if (own != no_row && spots_.kind.read()[own] == spots_.kinds[kind].name) consider(held);
+  constexpr float any_range = std::numeric_limits<float>::max();
+  if (listing.has_owners && !assists) {
+    for (const Row own : by_owner_.list(scratch.owned, state_.agents.name[agent], spots_.kinds[kind].name))
+      consider(own, any_range);
+  }
+  if (candidates.size() == first) {
+    const float range = unseen ? any_range : spots_.kinds[kind].range;
+    const std::size_t enough = first + (vacancies != nullptr ? shortlist_size : 1);
+    listing.index.search(from, range, vacancies, scratch.frontier, [&](std::uint32_t at, float) {
+      if (listing.ids[at] != held) consider(spots_.table.row(listing.ids[at]), range);
+      return candidates.size() < enough;
+    });
+    const Row present = spots_.table.row(held);
+    if (present != no_row && spots_.kind.read()[present] == spots_.kinds[kind].name) consider(present, range);
+  }
 
   if (candidates.size() == first || assists) return;
   const float price = listing.price.value<float>(call, row) * thrift_.value<float>(call, row);
@@ -187,6 +217,29 @@ Row SpotFinder::choose(const Call& call, Row agent, SpotRequest request) {
     best_walk = metres;
   }
   return best->spot;
+}
+
+std::pair<std::size_t, Row> SpotFinder::choose_to_visit(const Call& call, Row agent, const Need& need, SpotRole role) {
+  std::vector<SpotCandidate>& candidates = scratch_[call].candidates;
+  candidates.clear();
+  std::size_t unlisted = Spots::no_kind;
+  for (std::size_t kind = 0; kind < listings_.size(); ++kind) {
+    const SpotKind& each = spots_.kinds[kind];
+    if (each.relief(call, need, agent) <= 0) continue;
+    if (listings_[kind].needs_help && listings_[kind].needs_help.holds(call, Batch::of(agent))) continue;
+    shortlist(call, agent, kind, role, scratch_[call]);
+    const bool is_elsewhere = role == SpotRole::visit_unseen && !each.config["at"] && listings_[kind].rows.empty();
+    if (is_elsewhere && !each.stock.is_per_spot() && is_allowed(call, agent, kind)) unlisted = std::min(unlisted, kind);
+  }
+  if (candidates.empty()) return {unlisted, no_row};
+  const Row spot = std::min_element(candidates.begin(), candidates.end())->spot;
+  return {spots_.find_kind(spots_.kind.read()[spot]), spot};
+}
+
+NeedSet SpotFinder::needs_met_by(Symbol tree) const {
+  NeedSet found = 0;
+  for (const auto& [name, needs] : tree_needs) found |= name == tree ? needs() : 0;
+  return found;
 }
 
 }  // namespace tumult::needs

@@ -1,14 +1,17 @@
 // Picks the best free spot for an agent, by the length of the walk and the price.
 #pragma once
 
+#include <functional>
+#include <tumult/index.hpp>
 #include <tumult/unstable/nearest_first.hpp>
 
 #include "claims.hpp"
 
 namespace tumult::needs {
 
-/// What an agent would do at a spot. To take over is to hold one that is `yielding`.
-enum class SpotRole : std::uint8_t { hold, assist, take_over };
+/// What an agent would do at a spot. To take over is to hold one that is `yielding`. A visit takes no time, so the
+/// spot need not be free; for one out of sight it need not be reachable either.
+enum class SpotRole : std::uint8_t { hold, assist, take_over, visit, visit_unseen };
 
 /// A spot of one kind, or else of any kind that meets a need.
 struct SpotRequest {
@@ -31,6 +34,15 @@ class SpotFinder {
   /// that it can take over.
   Row choose(const Call& call, Row agent, SpotRequest request);
 
+  /// The kind and the row of the spot for a visit, or `no_kind`. One out of sight may use a kind that lists no spots.
+  std::pair<std::size_t, Row> choose_to_visit(const Call& call, Row agent, const Need& need, SpotRole role);
+  /// Serial. Call it before choosing, outside a tick.
+  void refresh_index();
+
+  /// For each tree, its leaves' ways of saying which needs they meet.
+  std::vector<std::pair<Symbol, std::function<NeedSet()>>> tree_needs;
+  NeedSet needs_met_by(Symbol tree) const;
+
   /// Notes that a spot was granted, so that those who choose after that pass over it at no cost.
   void note_taken(std::size_t kind, Row spot, SpotRole role);
 
@@ -39,10 +51,12 @@ class SpotFinder {
   struct Listing {
     Program count;
     Program allowed;
+    Program needs_help;
     Program price;
     std::vector<Row> rows;  ///< Rising.
     std::vector<Id> ids;
     NearestFirst index;
+    bool has_owners = false;
     std::array<NearestFirst::Subset, 3> vacancies;  ///< By role.
   };
   struct SpotCandidate {
@@ -59,12 +73,13 @@ class SpotFinder {
   struct Scratch {
     std::vector<SpotCandidate> candidates;
     NearestFirst::Frontier frontier;
+    std::vector<Row> owned;
   };
 
   void survey(const Call& call);
-  void refresh_index();
   void shortlist(const Call& call, Row agent, std::size_t kind, SpotRole role, Scratch& scratch) const;
-  bool is_vacant(Row spot, Id agent, std::size_t kind, SpotRole role) const;
+  bool is_vacant(Row spot, Row agent, std::size_t kind, SpotRole role) const;
+  bool is_allowed(const Call& call, Row agent, std::size_t kind) const;
   float walk(const Call& call, const Vec3& from, const Vec3& to) const;
 
   const NeedsState& state_;
@@ -73,8 +88,9 @@ class SpotFinder {
   Value thrift_source_;
   Program thrift_;
   Navigation navigation_;
+  Index<Symbol, Symbol> by_owner_;
   std::vector<Listing> listings_;
-  std::optional<std::array<std::uint64_t, 3>> indexed_at_;
+  std::optional<std::array<std::uint64_t, 4>> indexed_at_;
   std::vector<Row> of_no_kind_;
   PerWorker<Scratch> scratch_;
 };

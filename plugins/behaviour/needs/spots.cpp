@@ -2,6 +2,7 @@
 #include "spots.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <map>
 
@@ -11,25 +12,27 @@ namespace {
 constexpr std::size_t most_spots_of_a_kind = 1'000'000;
 
 Field kinds_field() {
-  return {
-      "spots",
-      "map of object",
-      "The kinds of spot, each of which holds one agent at a time",
-      "{}",
-      {{"at", "any", "A place on the map, with a spot on each cell; or [x, y] in metres; or a list of these", optional},
-       {"count", "expression", "How many of them are open, counting from the first; by default all", optional},
-       {"satisfies", "map of expression", "How much each need falls in a second; below 0 it rises", "{}"},
-       {"if", "expression", "Which agents may choose it", optional},
-       {"price", "expression", "What it costs the agent who is choosing; see thrift", "0"},
-       {"stock", "text", "What each portion takes a unit of: GLOBAL.COLUMN, or spots.COLUMN", optional},
-       {"portion", "duration 0.001..", "How long a portion lasts; 1s with a stock or each_portion", optional},
-       {"needs_help", "expression", "For which agents it works only while another assists", optional},
-       {"patience", "duration", "How long in all an agent waits for that help; by default for ever", optional},
-       {"range", "number 0..1e9", "From how many metres away it is chosen; by default any", optional},
-       {"reach", "number 0.01..1000000", "From how many metres it can be used", "1"},
-       {"on_start", "any", "Effects on an agent who has arrived", optional},
-       {"each_portion", "any", "Effects on an agent who takes a portion", optional},
-       {"on_end", "any", "Effects on an agent who had started, however it stops, unless by removal", optional}}};
+  return {"spots",
+          "map of object",
+          "The kinds of spot, each of which holds one agent at a time",
+          "{}",
+          {{"at", "any",
+            "A place on the map, with a spot on each cell; or [x, y] in metres; or a list of these; or a map from "
+            "their owners' names to these",
+            optional},
+           {"count", "expression", "How many of them are open, counting from the first; by default all", optional},
+           {"satisfies", "map of expression", "How much each need falls in a second; below 0 it rises", "{}"},
+           {"if", "expression", "Which agents may choose it", optional},
+           {"price", "expression", "What it costs the agent who is choosing; see thrift", "0"},
+           {"stock", "text", "What each portion takes a unit of: GLOBAL.COLUMN, or spots.COLUMN", optional},
+           {"portion", "duration 0.001..", "How long a portion lasts; 1s with a stock or each_portion", optional},
+           {"needs_help", "expression", "For which agents it works only while another assists", optional},
+           {"patience", "duration", "How long in all an agent waits for that help; by default for ever", optional},
+           {"range", "number 0..1e9", "From how many metres away it is chosen; by default any", optional},
+           {"reach", "number 0.01..1000000", "From how many metres it can be used", "1"},
+           {"on_start", "any", "Effects on an agent who has arrived", optional},
+           {"each_portion", "any", "Effects on an agent who takes a portion", optional},
+           {"on_end", "any", "Effects on an agent who had started, however it stops, unless by removal", optional}}};
 }
 
 /// Adds the positions that one item of a kind's `at` stands for.
@@ -46,6 +49,17 @@ void add_positions(const Setup& setup, const Navigation& navigation, Value where
     return setup.error(where.place(), "a kind may have at most 1,000,000 spots");
   }
   for (std::uint32_t point = 0; point < points; ++point) positions.push_back(navigation.point_of(place, point));
+}
+
+/// Adds the spots of a kind's `at`, or of a part of it.
+void add_spots(const Setup& setup, const Navigation& navigation, Value at, Symbol owner, SpotKind& kind) {
+  if (at.is_map() || (at.is_list() && !is_position(at))) {
+    for (const Value item : at)
+      add_spots(setup, navigation, item, at.is_map() ? setup.intern(item.key()) : owner, kind);
+  } else if (at) {
+    add_positions(setup, navigation, at, kind.positions);
+    kind.owners.resize(kind.positions.size(), owner);
+  }
 }
 
 }  // namespace
@@ -73,11 +87,16 @@ bool Stock::has_unit(Row spot) const {
          });
 }
 
-void Stock::take_unit(Row spot) const {
-  if (column_ == nullptr) return;
+double Stock::take(Row spot, double units) const {
+  if (column_ == nullptr) return units;
   visit_type(column_->type, [&]<class T>(T) {
-    if constexpr (std::is_arithmetic_v<T>) Write<T>{column_}[per_spot_ ? spot : 0] -= 1;
+    if constexpr (std::is_arithmetic_v<T>) {
+      T& held = Write<T>{column_}[per_spot_ ? spot : 0];
+      units = std::clamp(std::floor(static_cast<double>(held)), 0.0, units);
+      held -= static_cast<T>(units);
+    }
   });
+  return units;
 }
 
 float SpotKind::relief(const Call& call, const Need& need, Row agent) const {
@@ -99,6 +118,7 @@ Spots::Spots(Setup& setup, NeedLevels& levels, const Agents& agents)
   kind = setup.column<Symbol>(table, "kind", "One of the kinds under `spots`", {.names = "spot"});
   position = setup.column<Vec3>(table, "position", "Where it is, in metres");
   number = setup.column<std::uint32_t>(table, "number", "It is open only if this is below its kind's `count`");
+  belongs_to = setup.column<Symbol>(table, "belongs_to", "If set, the name of the only agent who uses it");
   enabled = setup.column<bool>(table, "enabled", "Whether it is in working order", {.initial = 1});
   open = setup.column<bool>(table, "open", "Whether it is enabled and within its kind's `count`", own);
   holder = setup.column<Id>(table, "holder", "Who is using it, or on the way", agent);
@@ -139,16 +159,10 @@ void Spots::connect(Setup& setup) {
       levels_.allow_for(setup, *need, rate);
       if (!rate || (rate.constant() && rate.constant_number() <= 0)) continue;
       each.meets |= levels_.bit(*need);
-      levels_.all[need - levels_.all.data()].can_be_met = true;
     }
     meets |= each.meets;
     if (each.config["stock"]) each.stock = Stock(setup, each.config["stock"], table);
-    const Value at = each.config["at"];
-    if (at.is_list() && !is_position(at)) {
-      for (const Value where : at) add_positions(setup, navigation, where, each.positions);
-    } else if (at) {
-      add_positions(setup, navigation, at, each.positions);
-    }
+    add_spots(setup, navigation, each.config["at"], Symbol::none, each);
     const auto bytes = std::as_bytes(std::span(each.positions));
     const Symbol hash = symbol({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     layout_hash_ += static_cast<std::uint64_t>(hash) * (static_cast<std::uint64_t>(each.name) | 1U);
@@ -159,6 +173,7 @@ void Spots::place(Row row, const SpotKind& of, Row index) const {
   kind[row] = of.name;
   position[row] = of.positions[index];
   number[row] = index;
+  belongs_to[row] = of.owners[index];
   listed_[row] = true;
 }
 

@@ -14,11 +14,13 @@ class Stock {
   Stock(const Context& context, Value name, Table spots);
 
   const tumult_column* column() const { return column_; }
+  bool is_per_spot() const { return per_spot_; }
   /// Whether there is a unit for this spot. With no column there always is.
   bool has_unit(Row spot) const;
   /// Whether it is one that all the spots share, and has none.
   bool is_out() const { return !per_spot_ && !has_unit(0); }
-  void take_unit(Row spot) const;
+  /// Takes that many whole units, or as many as there are, and says how many.
+  double take(Row spot, double units) const;
 
  private:
   const tumult_column* column_ = nullptr;
@@ -41,6 +43,7 @@ struct SpotKind {
   float range = 0;
   Stock stock{};
   std::vector<Vec3> positions{};
+  std::vector<Symbol> owners{};  ///< For each position.
 
   /// How much it lowers a need of this agent in a second.
   float relief(const Call& call, const Need& need, Row agent) const;
@@ -69,6 +72,7 @@ class Spots {
   Write<Symbol> kind;
   Write<Vec3> position;
   Write<std::uint32_t> number;
+  Write<Symbol> belongs_to;
   Write<bool> enabled;
   Write<bool> open;
   Write<Id> holder;

@@ -17,10 +17,11 @@ std::uint64_t key_of(const Stimulus& stimulus) {
 }
 
 /// The part of a belief that is the same for all who notice a stimulus.
-Belief belief_in(const Stimulus& stimulus, Tick happened) {
+Belief belief_in(const Stimulus& stimulus, Tick happened, float strength) {
   return {.kind = stimulus.kind,
           .key = key_of(stimulus),
           .sensed = happened,
+          .strength = strength,
           .amount = stimulus.amount,
           .hops = stimulus.hops};
 }
@@ -48,6 +49,7 @@ Hearing::Hearing(const Setup& setup, const SensesState& state)
           setup.setting({"asleep_hearing", "number 0..1", "The share of its hearing that a sleeper keeps", "0.3"})
               .real()),
       post_(setup.part()),
+      place_habits_(post_, state),
       in_flight_(post_.spawns(post_.table("percepts", "Sights and sounds that have yet to arrive or to be reacted to",
                                           {.flags = TUMULT_GUARDED}))),
       listener_(post_.guarded_column<Id>(in_flight_, "listener", "Whom it is on its way to",
@@ -225,7 +227,7 @@ void Hearing::collect_answers(const Call& call) {
     one.rays.clear.assign(1, host.clear[ray] ? 1 : 0);
     one.rays.loss.assign(1, host.loss[ray]);
     judge(call, stimulus, rays.asked[ray], ray, one);
-    Belief belief = belief_in(stimulus, rays.asked[ray]);
+    Belief belief = belief_in(stimulus, rays.asked[ray], place_habits_.strength(call, stimulus, true));
     for (Row index = 0; index < one.receptions.listener.size(); ++index) {
       queue(call, one.ids[0], one.receptions.complete(belief, index));
     }
@@ -282,10 +284,13 @@ void Hearing::post(const Call& call) {
 
   later_.clear();
   if (state_.geometry.asks_host()) collect_answers(call);
+  strengths_.resize(state_.stimuli.queue().rows());
+  for (Row row = 0; row < strengths_.size(); ++row)
+    strengths_[row] = place_habits_.strength(call, state_.stimuli.get(row), false);
   Belief belief;
   for (Row row = 0, stimulus = no_row; row < received_.listener.table().rows(); ++row) {
     if (std::exchange(stimulus, received_.stimulus[row]) != received_.stimulus[row]) {
-      belief = belief_in(state_.stimuli.get(stimulus), call.tick());
+      belief = belief_in(state_.stimuli.get(stimulus), call.tick(), strengths_[stimulus]);
     }
     queue(call, received_.listener[row], received_.complete(belief, row));
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dins.hpp"
+#include "place_habits.hpp"
 
 namespace tumult::senses {
 
@@ -109,6 +110,8 @@ class Hearing {
   float hidden_vagueness_;
   float asleep_hearing_;
   Setup post_;
+  PlaceHabits place_habits_;
+  std::vector<float> strengths_;  ///< For each of this tick's stimuli.
   Table in_flight_;
   Write<Id> listener_;
   BeliefColumns flying_;

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <set>
 
+#include "observers.hpp"
+
 namespace tumult::senses {
 namespace {
 
@@ -30,6 +32,8 @@ Field stimuli_field() {
                {"glows", "bool", "It makes its own light, so neither darkness nor eyesight limits it", "false"},
                {"all_round", "bool", "It is seen whichever way one faces", "false"},
                {"reports", "list of text", "It is an alarm that passes on a belief of one of these kinds", "[]"},
+               {"usual_in", "map of number 0..1000",
+                "Areas that grow used to it, each with how many it always counts as recent", "{}"},
                {"relays", "integer 0..100", "How often an alarm may be passed on by those who only heard it", "1"}})};
 }
 
@@ -66,6 +70,11 @@ BeliefKinds::BeliefKinds(const Setup& setup, Table agents) {
     stimulus.all_round = config["all_round"].flag();
     stimulus.relays = static_cast<std::uint32_t>(config["relays"].integer());
     for (const Value name : config["reports"]) stimulus.reports.push_back(symbol(name.text()));
+    for (const Value area : config["usual_in"]) {
+      stimulus.usual_in.emplace_back(setup.intern(area.key()), area.real());
+      setup.expect_name(watch_areas, area.key(), area.key_place());
+      if (stimulus.habituation == 0) setup.warn(area.key_place(), "`usual_in` does nothing without `habituation`");
+    }
     if (stimulus.heard == 0 && stimulus.seen == 0) {
       setup.warn(config.key_place(),
                  join("nobody can notice ", backquoted(stimulus.name), ": give it `heard` or `seen`"));

@@ -29,6 +29,9 @@ struct BeliefKind {
   bool all_round = false;
   std::vector<Symbol> reports;
   std::uint32_t relays = 0;
+  std::vector<std::pair<Symbol, float>> usual_in;  ///< Areas, each with how many it always counts as recent.
+
+  float strength_after(float recent) const { return 1 / (1 + habituation * recent); }
 };
 
 class BeliefKinds {

@@ -21,15 +21,6 @@ std::uint32_t slots_setting(const Setup& setup) {
   return std::max<std::uint32_t>(1, slots.integer());
 }
 
-/// Counts one more of a kind, and gives the strength with which it strikes the agent.
-float get_used_to(const BeliefKind& kind, Row agent, Tick now) {
-  if (!kind.habit) return 1;
-  Tick& worn_off = kind.habit[agent];
-  const Tick left = std::max<Tick>(0, worn_off - now);
-  worn_off = now + std::min(left + kind.recovery, deepest_habit * kind.recovery);
-  return 1 / (1 + kind.habituation * static_cast<float>(left) / static_cast<float>(kind.recovery));
-}
-
 /// Importance, then youth, then nearness, as one number so that the least is found without a branch.
 std::uint64_t worth_keeping(const BeliefKind& kind, Tick age, float metres_squared) {
   constexpr Tick oldest = (Tick{1} << 24U) - 1;
@@ -40,6 +31,12 @@ std::uint64_t worth_keeping(const BeliefKind& kind, Tick age, float metres_squar
 }
 
 }  // namespace
+
+float count_habit(const BeliefKind& kind, Tick& worn_off, Tick now) {
+  const Tick left = std::max<Tick>(0, worn_off - now);
+  worn_off = now + std::min(left + kind.recovery, deepest_habit * kind.recovery);
+  return static_cast<float>(left) / static_cast<float>(kind.recovery);
+}
 
 MemoryColumns::MemoryColumns(const Setup& setup, const Agents& agents, const BeliefKinds& known)
     : kinds(known),
@@ -63,7 +60,9 @@ bool MemoryWriter::learn(Row agent, const Vec3& position, Belief& belief) const 
   } else if (sensed[slot] > belief.sensed && !forgotten(slot)) {
     return false;
   }
-  belief.strength = get_used_to(*kinds.find(belief.kind), agent, now);
+  if (const BeliefKind& of = *kinds.find(belief.kind); of.habit) {
+    belief.strength = std::min(belief.strength, of.strength_after(count_habit(of, of.habit[agent], now)));
+  }
   put(slot, belief);
   return true;
 }

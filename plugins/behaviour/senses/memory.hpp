@@ -11,6 +11,9 @@
 
 namespace tumult::senses {
 
+/// Adds one of a kind to a habit, and says how many recent ones it had before.
+float count_habit(const BeliefKind& kind, Tick& worn_off, Tick now);
+
 struct MemoryColumns {
   MemoryColumns(const Setup& setup, const Agents& agents, const BeliefKinds& known);
 
@@ -98,8 +101,8 @@ class MemoryWriter : public MemoryView<CellsToWrite> {
 
   /// The slot of the agent's belief about that, or `end(agent)`.
   std::size_t find(Row agent, Symbol of_kind, std::uint64_t with_key) const;
-  /// Takes in news, weakened by habit, in place of what the agent believed about the same thing. It says whether
-  /// there was room.
+  /// Takes in news, weakened by the agent's habit if that is deeper than its place's, in place of what the agent
+  /// believed about the same thing. It says whether there was room.
   bool learn(Row agent, const Vec3& position, Belief& belief) const;
   /// The agent's last belief takes its place.
   void drop(Row agent, std::size_t slot) const { put(slot, get(begin(agent) + --used[agent])); }

@@ -5,9 +5,6 @@
 
 namespace tumult::senses {
 
-/// The set of names that `watch_area` takes: the level's places, and the boxes under `areas`.
-constexpr const char* watch_areas = "watch area";
-
 Vec3 Observers::position_from(Value list) const {
   if (!is_position(list)) throw Error(list.place(), "a position is [x, y] or [x, y, z]");
   return axes.position_given(list);
@@ -76,13 +73,17 @@ void Observers::reactions(const Call& call, std::span<const Row> rows, std::vect
   }
 }
 
-float Observers::metres_outside(const Call& call, Row row, const Vec3& at) const {
-  const Symbol area = watch_area[row];
+std::optional<float> Observers::metres_to(Symbol area, const Vec3& at) const {
   for (const auto& [name, box] : boxes_) {
     if (name == area) return box.distance_to(at);
   }
   const std::uint32_t place = navigation_.find_place(area);
-  if (place != TUMULT_NO_PLACE) return navigation_.distance_to(place, at);
+  return place != TUMULT_NO_PLACE ? std::optional(navigation_.distance_to(place, at)) : std::nullopt;
+}
+
+float Observers::metres_outside(const Call& call, Row row, const Vec3& at) const {
+  const Symbol area = watch_area[row];
+  if (const auto metres = metres_to(area, at)) return *metres;
   call.fault(typed_at_, table, table.id(row),
              join("the watch_area ", backquoted(call.text(area)), " is neither on the map nor in `senses.areas`"));
   return static_cast<float>(math::infinity);

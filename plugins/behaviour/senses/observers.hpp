@@ -1,6 +1,7 @@
 // Those who perceive: their eyes, ears and reactions, and the ground that they care about.
 #pragma once
 
+#include <optional>
 #include <tumult/agents.hpp>
 #include <tumult/plugin.hpp>
 #include <tumult/services/expressions.hpp>
@@ -10,6 +11,9 @@
 #include "view_cone.hpp"
 
 namespace tumult::senses {
+
+/// The set of names that `watch_area` takes: the level's places, and the boxes under `areas`.
+inline constexpr const char* watch_areas = "watch area";
 
 class Observers : public Agents {
  public:
@@ -23,6 +27,8 @@ class Observers : public Agents {
   }
   /// Whether a position is in the agent's field of view, however far.
   bool has_in_view(Row row, const Vec3& at) const { return cone(row).measure(at).second; }
+  /// Metres from a position to one of those areas, if it is one.
+  std::optional<float> metres_to(Symbol area, const Vec3& at) const;
   /// Whether the agent minds what goes on at a position.
   bool cares(const Call& call, Row row, const Vec3& at) const {
     return watch_area[row] == Symbol::none || metres_outside(call, row, at) <= watch_margin[row];

@@ -316,6 +316,7 @@ void Sight::notice_news(const Call& call, const MemoryWriter& memory, const Sigh
                    .sensed = when,
                    .news = when + ticks_within(call, reaction),
                    .at = candidate.at,
+                   .strength = 1,
                    .how = static_cast<std::uint16_t>(TUMULT_SEEN | TUMULT_IN_SIGHT | (lives ? 0 : lifeless))});
   }
 }

@@ -54,6 +54,16 @@ TEST(MutinyNeeds, AnOccupiedSpotIsFreedWhenItsHolderIsInterrupted) {
   EXPECT_TRUE(ship.comes_to_use(second, "Toilet"));
 }
 
+TEST(MutinyNeeds, FilthDrainsHealthForAsLongAsItLasts) {
+  const Ship ship;
+  const Id filthy = ship.pose("Prisoner", corridor(5), R"(, "filth": 95)");
+  ship.advance(20);
+  EXPECT_EQ(ship.need(filthy, "injury"), 10);
+  ship.set("agents", "filth", filthy, 0.0F);
+  ship.advance(20);
+  EXPECT_EQ(ship.need(filthy, "injury"), 10);
+}
+
 TEST(MutinyNeeds, EachHasItsConsequenceAtTheLimit) {
   const Ship ship;
   const auto at_limit = [&](const std::string& need, float x) {
@@ -71,7 +81,7 @@ TEST(MutinyNeeds, EachHasItsConsequenceAtTheLimit) {
   EXPECT_FALSE(ship.is(starved, "alive"));
   EXPECT_TRUE(ship.is(bored, "angry"));
   EXPECT_TRUE(ship.is(weary, "fainted"));
-  EXPECT_EQ(ship.need(filthy, "injury"), 20);
+  EXPECT_EQ(ship.need(filthy, "injury"), 0.5);
   EXPECT_NEAR(ship.need(bursting, "bladder"), 0, 1);
   EXPECT_NEAR(ship.need(bursting, "filth"), 30, 1);
   EXPECT_NEAR(ship.need(bystander, "boredom"), 10, 1);

@@ -141,6 +141,14 @@ TEST(Guards, LashOutOnceWhenAngry) {
   }
 }
 
+TEST(Guards, StayAngryUntilTheyStrike) {
+  const Ship ship;
+  const Id guard = ship.add("Guard", corridor(3), R"(, "angry": true)");
+  EXPECT_FALSE(ship.within(90, [&] { return !ship.is(guard, "angry"); }));
+  ship.pose("Prisoner", corridor(15));
+  EXPECT_TRUE(ship.within(60, [&] { return !ship.is(guard, "angry"); }));
+}
+
 TEST(Guards, HuntPrisonersForThirtySecondsOnAnAlarm) {
   const Ship ship;
   const Id guard = ship.add("Guard", corridor(3));

@@ -20,9 +20,9 @@ typedef struct tumult_needs_service {
   /* [any] The needs by index, in order of priority; null past the last. */
   const tumult_need* (*need_at)(void* self, uint32_t index);
   /* [call] Brings agents' needs forward by some seconds each, spent out of sight. They are taken to have looked after
-   * themselves: a need that a spot can meet starts again from 0 whenever it reaches its trigger. No consequence
-   * follows until they are back. The cost is bounded however long the time. A chunked system passes only its own rows.
-   */
+   * themselves: whenever a need reaches its trigger they meet it at a kind of spot that is open to them and in stock,
+   * with its effects. A need that they cannot meet reaches its limit, and its consequences follow. The cost is bounded
+   * however long the time. Call it from a serial system or a command if those effects spawn rows. */
   tumult_status (*catch_up)(void* self, tumult_call* call, const uint32_t* rows, uint64_t count, const double* seconds);
 } tumult_needs_service;
 

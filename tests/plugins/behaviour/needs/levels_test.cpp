@@ -75,6 +75,7 @@ TEST(Needs, CatchUpOverHoursAsIfTheAgentHadLookedAfterItself) {
 plugins:
   absence: {}
   needs:
+    pressure: 0
     needs:
       hunger: {rate: 0.01, trigger: 50}
       grime: {rate: 0.001}
@@ -83,9 +84,26 @@ plugins:
                                       .plugin_folders = {support::test_plugins()}});
   stage.spawn("agents");
   stage.call("absence.pass", R"({"for": "8h"})");
-  EXPECT_NEAR(stage.get<float>("agents", "hunger"), 288 - 5 * 50, 0.01);
+  EXPECT_NEAR(stage.get<float>("agents", "hunger"), 288 - 5 * 50.1, 0.02) << "each meal takes ten seconds";
   EXPECT_NEAR(stage.get<float>("agents", "grime"), 28.8, 0.01);
   EXPECT_NEAR(stage.get<float>("agents", "thrill"), 20, 0.01);
+}
+
+TEST(Needs, OutOfSightUseUpTheStockAndThenReachTheirLimits) {
+  const tumult::testing::Stage stage({.text = R"(
+plugins:
+  absence: {}
+  tables: {globals: {larder: {bread: 12}}}
+  needs:
+    needs: {hunger: {rate: 0.01, at_limit: alive = false}}
+    spots: {Table: {at: [900, 0], range: 5, satisfies: {hunger: 10}, stock: larder.bread}})",
+                                      .plugin_folders = {support::test_plugins()}});
+  stage.spawn("agents");
+  stage.call("absence.pass", R"({"for": "4h"})");
+  EXPECT_EQ(stage.get<double>("larder", "bread"), 0);
+  EXPECT_TRUE(stage.get<bool>("agents", "alive"));
+  stage.call("absence.pass", R"({"for": "4h"})");
+  EXPECT_FALSE(stage.get<bool>("agents", "alive"));
 }
 
 TEST(Needs, CannotTakeOverAnotherPluginsColumn) {

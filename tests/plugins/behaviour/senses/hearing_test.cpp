@@ -150,6 +150,23 @@ TEST(Hearing, AnAgentGetsUsedToWhatHappensOftenAndRecovers) {
   EXPECT_THAT(strengths, ::testing::Pointwise(::testing::FloatEq(), {1.0F, 1 / 1.9F, 1 / 2.8F, 1.0F}));
 }
 
+TEST(Hearing, APlaceGetsUsedToGunfireSoThatEvenANewcomerMindsItLessThere) {
+  Field field({.settings = {"stimuli.Bang={heard: 50, habituation: 1, recovery: 1h, usual_in: {Range: 0, Slum: 9}}",
+                            "areas={Range: {from: [0, 0], to: [9, 9]}, Slum: {from: [200, 0], to: [209, 9]}}"},
+               .tick = "1s"});
+  for (int shot = 0; shot < 3; ++shot) field.emit("Bang", {5, 5, 0});
+  field.step();
+  const auto strikes_a_newcomer = [&](float x) {
+    const Id guard = field.guard({x, 0, 0});
+    field.emit("Bang", {x, 5, 0});
+    field.step();
+    return field.notices(guard).at(0)["strength"].number();
+  };
+  EXPECT_NEAR(strikes_a_newcomer(5), 0.25, 0.01);
+  EXPECT_EQ(strikes_a_newcomer(100), 1);
+  EXPECT_NEAR(strikes_a_newcomer(205), 0.1, 0.01);
+}
+
 TEST(Hearing, OnlyItsTargetNoticesAPersonalStimulusAndNeverItsSource) {
   Field field;
   const Id speaker = field.guard();

@@ -1,0 +1,224 @@
+// The cost is bounded however long the time: there are at most `most_steps`, and stock is taken in bulk.
+#include "catch_up.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tumult/unstable/game_clock.hpp>
+
+namespace tumult::needs {
+namespace {
+
+constexpr double most_steps = 64;
+/// Steps are short enough, if they can be, that no need moves by more than this share of its limit in one.
+constexpr double share_in_a_step = 0.1;
+/// How often one list of effects runs for one agent in one step.
+constexpr double most_repeats = 1000;
+
+}  // namespace
+
+CatchUp::CatchUp(Setup& setup, const NeedsState& state, SpotFinder& finder, ClaimResolver& resolver)
+    : state_(state), finder_(finder), resolver_(resolver), scope_(setup.scope()) {
+  setup.inherit(resolver.scope());
+  on_skip(setup, "needs", SkipStage::live, [this](Call& call, double seconds) { skip(call, seconds); });
+}
+
+void CatchUp::connect(Setup& setup) {
+  need_rates_.emplace(setup, state_.levels, state_.agents);
+  const tumult_column* tree = state_.agents.table.find("tree");
+  if (tree != nullptr && !finder_.tree_needs.empty()) setup.reads_own(tree_ = Read<Symbol>(tree));
+}
+
+void CatchUp::skip(const Call& call, double seconds) {
+  std::vector<Row> everyone(state_.agents.table.rows());
+  std::iota(everyone.begin(), everyone.end(), 0);
+  pass(call, everyone, std::vector(everyone.size(), seconds).data(), SpotRole::visit);
+}
+
+void CatchUp::pass(const Call& call, Rows rows, const double* seconds, SpotRole role) {
+  rows_.clear();
+  spans_.clear();
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    if (!state_.agents.alive[rows[at]] || !(seconds[at] > 0)) continue;
+    rows_.push_back(rows[at]);
+    spans_.push_back(seconds[at]);
+  }
+  if (rows_.empty() || needs_.empty()) return;
+  finder_.refresh_index();
+  draw_ = 0;
+  const std::uint32_t steps = steps_for(call);
+  for (double& span : spans_) span /= steps;
+
+  for (std::uint32_t step = 0; step < steps; ++step) {
+    rise(call, step);
+    for (std::size_t at = 0; at < rows_.size(); ++at) {
+      const Row row = rows_[at];
+      if (!state_.agents.alive[row]) continue;
+      NeedSet cared_for = role == SpotRole::visit_unseen ? ~NeedSet{0} : tree_ ? finder_.needs_met_by(tree_[row]) : 0;
+      if (claims_.stage[row] == in_use) {
+        // It would get up only for a Satisfy that its tree tries first, or for an urgent need if this is the Satisfy.
+        if (!claims_.any_kind[row] && call.to_seconds(call.tick() - claims_.last_checked[row]) > 1 + call.dt())
+          cared_for = 0;
+        if (const Need* met = state_.levels.find(claims_.meeting[row])) cared_for &= ~state_.levels.bit(*met);
+        go_on_using(call, at);
+      }
+      for (const Need& need : needs_) {
+        if ((cared_for & spots_.meets & state_.levels.bit(need)) != 0) look_after(call, at, need, role);
+      }
+      store(at);
+    }
+    resolver_.reach_limits(call, rows_, step);
+    for (const Need& need : needs_) {
+      for (const Row row : need.at_limit ? Rows(rows_) : Rows())
+        need.at_limit[row] = need.at_limit[row] && need.level[row] >= need.limit;
+    }
+  }
+}
+
+std::uint32_t CatchUp::steps_for(const Call& call) {
+  need_rates_->evaluate(call, Batch(rows_), rates_);
+  double steps = 1;
+  for (const Need& need : needs_) {
+    for (std::size_t at = 0; at < rows_.size(); ++at) {
+      // A rate that is 0 now may not stay so.
+      const double share = std::abs(rates_[cell(need, at)]) * spans_[at] / need.limit;
+      steps = std::max({steps, share / share_in_a_step, need.rate.constant() ? 1 : std::min(spans_[at] / 60, 16.0)});
+    }
+  }
+  return static_cast<std::uint32_t>(std::ceil(std::min(steps, most_steps)));
+}
+
+// Rates are worked out again at the step's end, to find those that would have come to rest within it.
+void CatchUp::rise(const Call& call, std::uint32_t step) {
+  const Batch batch = Batch(rows_).drawing(step);
+  const auto each_cell = [&](auto visit) {
+    for (const Need& need : needs_) {
+      for (std::size_t at = 0; at < rows_.size(); ++at) visit(need, need.level[rows_[at]], cell(need, at), spans_[at]);
+    }
+  };
+  levels_.resize(needs_.size() * rows_.size());
+  need_rates_->evaluate(call, batch, rates_);
+  each_cell([&](const Need& need, float& level, std::size_t index, double span) {
+    levels_[index] = level;
+    level = static_cast<float>(std::clamp<double>(level + rates_[index] * span, 0, need.limit));
+  });
+  need_rates_->evaluate(call, batch, rates_after_);
+  each_cell([&](const Need&, float& level, std::size_t index, double span) {
+    const double before = levels_[index];
+    const double rate = rates_[index];
+    const bool turned = rate * rates_after_[index] < 0;
+    levels_[index] += turned ? (level - before) * rate / (rate - rates_after_[index]) : rate * span;
+    if (turned) rates_[index] = 0;
+    level = static_cast<float>(before);
+  });
+}
+
+void CatchUp::go_on_using(const Call& call, std::size_t at) {
+  const Row row = rows_[at];
+  const Row spot = spots_.table.row(claims_.spot[row]);
+  const std::size_t kind = spots_.find_kind(claims_.using_kind[row]);
+  if (spot == no_row || kind == Spots::no_kind) return;
+  const SpotKind& used = spots_.kinds[kind];
+  const auto end = [&](ClaimStage how) {
+    claims_.end(row, how);
+    resolver_.stop_using(call, row);
+  };
+  if (distance(state_.agents.position[row], spots_.position.read()[spot]) > used.reach) return end(failed);
+  if (claims_.needs_help[row] && !spots_.helped[spot]) {
+    claims_.waited[row] += static_cast<float>(spans_[at]);
+    if (used.config["patience"] && claims_.waited[row] >= used.config["patience"].real()) end(failed);
+    return;
+  }
+
+  // How long it takes to finish, if nothing runs out.
+  double needed = claims_.ticks_left[row] != untimed ? call.to_seconds(claims_.ticks_left[row]) : math::infinity;
+  if (const Need* need = state_.levels.find(claims_.meeting[row])) {
+    const double net = used.relief(call, *need, row) - rates_[cell(*need, at)];
+    if (net > 0) needed = std::min(needed, need->level[row] / net);
+  }
+  if (used.portion > 0 && claims_.portions[row] != any_number_of_portions) {
+    needed = std::min(needed, claims_.portion_left[row] + static_cast<double>(used.portion) * claims_.portions[row]);
+  }
+  const double wanted = std::min(needed, spans_[at]);
+  double seconds = wanted;
+  if (used.portion > 0) {
+    const double taken = take_portions(call, at, spot, kind, wanted - claims_.portion_left[row]);
+    const double held = claims_.portion_left[row] + taken * used.portion;
+    if (claims_.portions[row] != any_number_of_portions)
+      claims_.portions[row] -= std::min(claims_.portions[row], static_cast<std::uint32_t>(taken));
+    seconds = std::min(wanted, held);
+    claims_.portion_left[row] = static_cast<float>(held - seconds);
+  }
+  relieve(call, at, used, seconds);
+  if (claims_.ticks_left[row] != untimed)
+    claims_.ticks_left[row] = std::max<Tick>(0, claims_.ticks_left[row] - call.to_ticks(seconds));
+  if (seconds < wanted * 0.999) {
+    end(failed);
+  } else if (needed <= spans_[at]) {
+    end(finished);
+  }
+}
+
+void CatchUp::look_after(const Call& call, std::size_t at, const Need& need, SpotRole role) {
+  const Row row = rows_[at];
+  const double trigger = need.trigger * state_.levels.trigger_scale(row);
+  const double& level = levels_[cell(need, at)];
+  // Each time round, the spot's stock runs out or the need is met.
+  while (level >= trigger && trigger > 0 && need.trigger <= need.limit) {
+    const auto [kind, spot] = finder_.choose_to_visit(call, row, need, role);
+    if (kind == Spots::no_kind) return;
+    const SpotKind& used = spots_.kinds[kind];
+    const double relief = used.relief(call, need, row);
+    const double net = relief - std::max(0.0F, rates_[cell(need, at)]);
+    if (net <= 0) return;
+    // A visit lasts until the need is at 0, from its trigger or from where it stood when this step began.
+    const double first = std::max<double>(trigger, need.level[row]);
+    const double more_visits = std::max(0.0, std::floor((level - first * relief / net) / (trigger * relief / net)));
+    const double wanted = (first + more_visits * trigger) / net;
+    double seconds = wanted;
+    if (used.portion > 0) {
+      const auto whole = [&](double points) { return std::ceil(points / net / used.portion - 1e-3) * used.portion; };
+      const double asked = whole(first) + more_visits * whole(trigger);
+      seconds *= asked > 0 ? take_portions(call, at, spot, kind, asked) * used.portion / asked : 1;
+    }
+    if (seconds <= 0) return;
+    relieve(call, at, used, seconds);
+    const ClaimResolver::KindEffects& effects = resolver_.effects_of(kind);
+    const double visits = std::ceil((1 + more_visits) * seconds / wanted - 1e-3);
+    for (int visit = 0; visit < std::min(visits, most_repeats) && (effects.on_start || effects.on_end); ++visit) {
+      run(call, at, effects.on_start);
+      run(call, at, effects.on_end);
+    }
+    if (seconds > wanted * 0.999) return;
+  }
+}
+
+// As many as last that long, or as there are.
+double CatchUp::take_portions(const Call& call, std::size_t at, Row spot, std::size_t kind, double seconds) {
+  const SpotKind& used = spots_.kinds[kind];
+  const double taken = used.stock.take(spot, std::max(0.0, std::ceil(seconds / used.portion - 1e-3)));
+  const Effects& each_portion = resolver_.effects_of(kind).each_portion;
+  for (int portion = 0; portion < std::min(taken, most_repeats) && each_portion; ++portion) run(call, at, each_portion);
+  return taken;
+}
+
+// Effects may change the agent's needs, and those changes must outlast the step.
+void CatchUp::run(const Call& call, std::size_t at, const Effects& effects) {
+  for (const Need& need : needs_) levels_[cell(need, at)] -= need.level[rows_[at]];
+  effects.run(call, Batch::of(rows_[at]).drawing(draw_++));
+  for (const Need& need : needs_) levels_[cell(need, at)] += need.level[rows_[at]];
+}
+
+void CatchUp::relieve(const Call& call, std::size_t at, const SpotKind& kind, double seconds) {
+  for (const SpotKind::Relief& relief : kind.reliefs) {
+    levels_[cell(*relief.need, at)] -= kind.relief(call, *relief.need, rows_[at]) * seconds;
+  }
+}
+
+void CatchUp::store(std::size_t at) const {
+  for (const Need& need : needs_) {
+    need.level[rows_[at]] = static_cast<float>(std::clamp<double>(levels_[cell(need, at)], 0, need.limit));
+  }
+}
+
+}  // namespace tumult::needs

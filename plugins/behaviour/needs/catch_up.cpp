@@ -55,7 +55,7 @@ void CatchUp::pass(const Call& call, Rows rows, const double* seconds, SpotRole 
       const Row row = rows_[at];
       if (!state_.agents.alive[row]) continue;
       NeedSet cared_for = role == SpotRole::visit_unseen ? ~NeedSet{0} : tree_ ? finder_.needs_met_by(tree_[row]) : 0;
-      if (claims_.stage[row] == in_use) {
+      if (claims_.stage(row) == in_use) {
         // It would get up only for a Satisfy that its tree tries first, or for an urgent need if this is the Satisfy.
         if (!claims_.any_kind[row] && call.to_seconds(call.tick() - claims_.last_checked[row]) > 1 + call.dt())
           cared_for = 0;
@@ -120,7 +120,7 @@ void CatchUp::go_on_using(const Call& call, std::size_t at) {
   if (spot == no_row || kind == Spots::no_kind) return;
   const SpotKind& used = spots_.kinds[kind];
   const auto end = [&](ClaimStage how) {
-    claims_.end(row, how);
+    claims_.move_to(row, how);
     resolver_.stop_using(call, row);
   };
   if (distance(state_.agents.position[row], spots_.position.read()[spot]) > used.reach) return end(failed);

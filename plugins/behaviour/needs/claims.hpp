@@ -1,42 +1,36 @@
-// Each agent's one claim on a spot.
-//
-// A claim holds only while both sides say so: the agent is alive and names the spot, and the spot names the agent. So
-// no way out needs a clean-up of its own. Finishing, a halt, a new claim, death and removal each break the agent's
-// side, and the sweep at the end of the tick clears the spot's.
+// Each agent's one claim on a spot: a leaf asks, `needs.settle` grants, the leaf brings the agent there,
+// `needs.settle` starts the use, and `needs.live` ends it.
 #pragma once
 
 #include "spots.hpp"
 
 namespace tumult::needs {
 
-/// A leaf asks; `needs.settle` grants; the leaf brings the agent there; `needs.settle` starts it; `needs.live` ends it.
-enum ClaimStage : std::uint8_t { unclaimed, asking, going, arrived, in_use, finished, failed };
+using enum ClaimStage;
 
 inline constexpr std::uint32_t any_number_of_portions = UINT32_MAX;
 inline constexpr Tick untimed = -1;
 
-class SpotClaims {
+class SpotClaims : public Claims {
  public:
   /// `setup` may write them.
-  SpotClaims(const Setup& setup, const Agents& agents) : agents_(agents), setup_(setup) {}
+  SpotClaims(const Setup& setup, const Agents& agents)
+      : Claims(setup, agents,
+               setup.guarded_column<Id>(agents.table, "spot", "The spot that it is using, or on its way to",
+                                        {.target = "spots"}),
+               "claim"),
+        agents_(agents),
+        setup_(setup) {}
 
   tumult_scope* scope() const { return setup_.scope(); }
 
   /// Whether this agent's side of a claim on that spot stands.
   bool stands(Id agent, Id on, bool as_helper) const {
-    const Row row = agents_.table.row(agent);
-    return row != no_row && stage.read()[row] >= going && stage.read()[row] <= in_use && spot.read()[row] == on &&
-           assisting.read()[row] == as_helper && agents_.alive[row];
+    return Claims::stands(agent, on) && assisting.read()[agents_.table.row(agent)] == as_helper;
   }
-  void let_read(const Setup& setup) const { setup.reads(stage, spot, assisting, agents_.alive); }
-
-  /// The leaf learns of it in the next tick, and releases it.
-  void end(Row row, ClaimStage how) const { stage[row] = how; }
   void release(Row row) const {
-    stage[row] = unclaimed;
+    Claims::release(row);
     meeting[row] = Symbol::none;
-    spot[row] = Id::none;
-    token[row] = 0;
   }
 
   /// Has an agent leave a need alone, with any others that it has put off, until that tick at least.
@@ -60,14 +54,11 @@ class SpotClaims {
   Setup setup_;
 
  public:
-  const Write<Id> spot = shown<Id>("spot", "The spot that it is using, or on its way to", {.target = "spots"});
+  const Write<Id> spot = target;
   const Write<Symbol> meeting = shown<Symbol>("meeting", "The need for which it claimed that spot", {.names = "need"});
   const Write<Symbol> using_kind =
       shown<Symbol>("using", "The kind of spot that it has started to use", {.names = "spot"});
   const Write<bool> assisting = shown<bool>("assisting", "Whether it claimed the spot to help its holder");
-  const Write<std::uint8_t> stage =
-      own<std::uint8_t>("claim", "0 none, 1 asking, 2 going, 3 arrived, 4 in use, 5 finished, 6 failed");
-  const Write<std::uint32_t> token = own<std::uint32_t>("claim_token", "Which leaf made the claim");
   const Write<bool> any_kind = own<bool>("claim_any_kind", "Whether any kind that meets the need would do");
   const Write<bool> needs_help = own<bool>("claim_needs_help", "Whether the spot works for it only with a helper");
   const Write<float> waited = own<float>("claim_waited", "Seconds spent getting no nearer, or waiting for that helper");

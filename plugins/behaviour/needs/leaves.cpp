@@ -34,7 +34,7 @@ class SpotLeaf {
   }
 
   void halt(Call& call, Row row, Memory& memory) const {
-    if (claims_.token[row] == token_) claims_.release(row);
+    if (claims_.is_of(row, token_)) claims_.release(row);
     if (movement_) movement_.stop(call, row, memory.ticket);
   }
 
@@ -44,9 +44,7 @@ class SpotLeaf {
            std::uint32_t portions = any_number_of_portions) const {
     const Row spot = call.tick() >= claims_.barred_until[row] ? finder_.choose(call, row, request) : no_row;
     if (spot == no_row) return false;
-    claims_.spot[row] = spots_.table.id(spot);
-    claims_.stage[row] = asking;
-    claims_.token[row] = token_;
+    claims_.ask(row, spots_.table.id(spot), token_);
     claims_.meeting[row] = request.need != nullptr ? request.need->name : Symbol::none;
     claims_.any_kind[row] = request.kind == Spots::no_kind;
     claims_.assisting[row] = request.role == SpotRole::assist;
@@ -57,16 +55,14 @@ class SpotLeaf {
   }
 
   Status carry_on(Call& call, Row row, Memory& memory) const {
-    if (claims_.token[row] == token_ && claims_.stage[row] == going) approach(call, row, memory);
-    const std::uint8_t stage = claims_.token[row] == token_ ? claims_.stage[row] : std::uint8_t{failed};
+    if (claims_.is_of(row, token_) && claims_.stage(row) == granted) approach(call, row, memory);
+    const ClaimStage stage = claims_.is_of(row, token_) ? claims_.stage(row) : failed;
     if (stage >= asking && stage <= in_use) return Status::running;
     halt(call, row, memory);
     return success_if(stage == finished);
   }
 
-  bool has_claim(Row row) const {
-    return claims_.token[row] == token_ && claims_.stage[row] >= going && claims_.stage[row] <= in_use;
-  }
+  bool has_claim(Row row) const { return claims_.is_of(row, token_) && claims_.is_held(row); }
 
   /// The kind that the port `spot` names, or `no_kind` if it is empty.
   std::size_t kind_named(const Call& call, Row row, const Port& port) const {
@@ -86,7 +82,7 @@ class SpotLeaf {
   void approach(const Call& call, Row row, Memory& memory) const {
     const Row spot = spots_.table.row(claims_.spot[row]);
     const std::size_t kind = spot != no_row ? spots_.find_kind(spots_.kind.read()[spot]) : Spots::no_kind;
-    if (kind == Spots::no_kind) return claims_.end(row, failed);
+    if (kind == Spots::no_kind) return claims_.move_to(row, failed);
     const Vec3& position = spots_.position.read()[spot];
     const float reach = spots_.kinds[kind].reach;
     Progress walk = Progress::under_way;
@@ -98,8 +94,8 @@ class SpotLeaf {
     } else {
       walk = movement_.progress(call, row, memory.ticket);
     }
-    if (claims_.stage[row] == going && walk != Progress::under_way) {
-      claims_.stage[row] = walk == Progress::arrived ? arrived : failed;
+    if (claims_.stage(row) == granted && walk != Progress::under_way) {
+      claims_.move_to(row, walk == Progress::arrived ? arrived : failed);
     }
   }
 
@@ -138,7 +134,7 @@ class Satisfy : public SpotLeaf {
     if (!need_) state_.levels.triggered(batch.rows(), wanted);
     for (std::size_t at = 0; at < batch.size(); ++at) {
       const Row row = batch.rows()[at];
-      if (claims_.stage[row] == in_use) claims_.last_checked[row] = call.tick();
+      if (claims_.stage(row) == in_use) claims_.last_checked[row] = call.tick();
       const NeedSet needs = (need_ ? named(call, row) : wanted[at]) & spots_.meets;
       batch.status(at) = needs != 0 ? ask_for_one(call, row, batch.memory<Memory>(row), needs) : Status::failure;
     }

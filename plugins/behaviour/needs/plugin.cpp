@@ -94,7 +94,7 @@ void add_functions(const Setup& setup, const NeedsState& state) {
 std::string doing(const NeedsState& state, const Call& call, Row row) {
   const SpotClaims& claims = state.claims;
   const Row spot = state.spots.table.row(claims.spot.read()[row]);
-  const std::uint8_t stage = claims.stage.read()[row];
+  const ClaimStage stage = claims.stage(row);
   if (spot == no_row || stage == unclaimed || stage > in_use) return {};
   const bool assists = claims.assisting.read()[row];
   const bool waits = !assists && state.spots.wants_help.read()[spot] && !state.spots.helped.read()[spot];

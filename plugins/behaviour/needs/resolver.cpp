@@ -19,8 +19,8 @@ ClaimResolver::ClaimResolver(Setup& setup, NeedsState& state, const NeedUpdate& 
 
   const Setup sweeping = setup.part();
   for (const Setup& scope : {setup, sweeping}) {
-    claims_.let_read(scope);
-    scope.reads(claims_.needs_help, claims_.meeting);
+    claims_.declare(scope, TUMULT_READ);
+    scope.reads(claims_.assisting, claims_.needs_help, claims_.meeting);
     for (const Need& need : state.levels.all) scope.reads(need.level);
     scope.writes(spots_.holder, spots_.helper, spots_.wants_help, spots_.helped, spots_.yielding);
   }
@@ -67,15 +67,15 @@ void ClaimResolver::settle(const Call& call) {
   turned_away_ = 0;
   applicants_.clear();
   for (const Row row : rows_) {
-    if (claims_.stage[row] != in_use) stop_using(call, row);
+    if (claims_.stage(row) != in_use) stop_using(call, row);
     if (spots_.table.row(claims_.spot[row]) == no_row) {
-      if (claims_.stage[row] != unclaimed) claims_.end(row, failed);
+      if (claims_.stage(row) != unclaimed) claims_.move_to(row, failed);
       continue;
     }
-    if (claims_.stage[row] == asking) applicants_.push_back(applicant(row));
-    if (claims_.stage[row] == arrived) start_using(call, row);
-    if (claims_.stage[row] == in_use && !claims_.assisting[row]) take_portions(call, row);
-    if (claims_.stage[row] != in_use) stop_using(call, row);
+    if (claims_.stage(row) == asking) applicants_.push_back(applicant(row));
+    if (claims_.stage(row) == arrived) start_using(call, row);
+    if (claims_.stage(row) == in_use && !claims_.assisting[row]) take_portions(call, row);
+    if (claims_.stage(row) != in_use) stop_using(call, row);
   }
   grant_all(call);
   gather(update_.at_limits);
@@ -86,15 +86,15 @@ void ClaimResolver::stop_using(const Call& call, Row row) {
   const Symbol name = std::exchange(claims_.using_kind[row], Symbol::none);
   if (name == Symbol::none) return;
   // A helper's work is done only if the holder's is.
-  if (const Row spot = spots_.table.row(claims_.spot[row]); claims_.stage[row] == finished && spot != no_row) {
+  if (const Row spot = spots_.table.row(claims_.spot[row]); claims_.stage(row) == finished && spot != no_row) {
     const Id helper = spots_.helper[spot];
     if (spots_.helped[spot] && claims_.stands(helper, claims_.spot[row], true)) {
-      claims_.end(state_.agents.table.row(helper), finished);
+      claims_.move_to(state_.agents.table.row(helper), finished);
     }
   }
   stopped_.emit(call, [&](Json& record) {
     record.field("agent", state_.agents.table.id(row)).field("kind", call.text(name));
-    record.field("finished", claims_.stage[row] == finished);
+    record.field("finished", claims_.stage(row) == finished);
   });
   if (const std::size_t kind = spots_.find_kind(name); kind != Spots::no_kind)
     effects_[kind].on_end.run(call, Batch::of(row));
@@ -113,7 +113,7 @@ ClaimResolver::Applicant ClaimResolver::applicant(Row row) const {
     if ((meets & state_.levels.bit(need)) != 0) fullest = std::max(fullest, need.level.read()[row] / need.limit);
   }
   const float metres = distance(state_.agents.position[row], spots_.position.read()[spot]);
-  return {(first_metres + metres) * (beyond_the_limit - std::min(fullest, 1.0F)), state_.agents.table.id(row), row};
+  return {{(first_metres + metres) * (beyond_the_limit - std::min(fullest, 1.0F)), state_.agents.table.id(row), row}};
 }
 
 // Each leaf chose a spot that was free when the tick began. One who loses it gets the next best, but must contest that
@@ -126,7 +126,8 @@ void ClaimResolver::grant_all(const Call& call) {
   std::make_heap(applicants_.begin(), applicants_.end(), std::greater());
   while (!applicants_.empty()) {
     std::pop_heap(applicants_.begin(), applicants_.end(), std::greater());
-    const auto [cost, id, row, rounds] = applicants_.back();
+    const Row row = applicants_.back().row;
+    const int rounds = applicants_.back().rounds;
     applicants_.pop_back();
     const Row chosen = spots_.table.row(claims_.spot[row]);
     const Row spot = can_take(row, chosen) ? chosen : choose_again(call, row);
@@ -147,8 +148,7 @@ void ClaimResolver::grant_all(const Call& call) {
 }
 
 bool ClaimResolver::can_take(Row row, Row spot) const {
-  const Id taker = (claims_.assisting[row] ? spots_.helper : spots_.holder)[spot];
-  if (taker == Id::none || taker == state_.agents.table.id(row)) return true;
+  if ((claims_.assisting[row] ? spots_.helper : spots_.holder).has_room(spot, state_.agents.table.id(row))) return true;
   const Need* need = state_.levels.find(claims_.meeting[row]);
   return spots_.yielding[spot] && need != nullptr && need->level.read()[row] >= need->urgent;
 }
@@ -165,18 +165,20 @@ Row ClaimResolver::choose_again(const Call& call, Row row) {
 void ClaimResolver::grant(Row row, Row spot) {
   const std::size_t kind = spots_.find_kind(spots_.kind.read()[spot]);
   const bool assists = claims_.assisting[row];
-  if (std::exchange((assists ? spots_.helper : spots_.holder)[spot], state_.agents.table.id(row)) == Id::none) {
-    finder_.note_taken(kind, spot, assists ? SpotRole::assist : SpotRole::hold);
+  if (std::exchange(spots_.yielding[spot], false)) {
+    spots_.holder[spot] = Id::none;
+    finder_.note_taken(kind, spot, SpotRole::take_over);
   }
-  if (std::exchange(spots_.yielding[spot], false)) finder_.note_taken(kind, spot, SpotRole::take_over);
-  claims_.stage[row] = going;
+  (assists ? spots_.helper : spots_.holder).take(spot, state_.agents.table.id(row));
+  finder_.note_taken(kind, spot, assists ? SpotRole::assist : SpotRole::hold);
+  claims_.move_to(row, granted);
   claims_.waited[row] = 0;
   claims_.distance[row] = claims_.nearest[row] = distance(state_.agents.position[row], spots_.position.read()[spot]);
 }
 
 // The longer the queue, the longer those at its end stay away, or a crowd would set out for every spot that fell free.
 void ClaimResolver::turn_away(const Call& call, Row row) {
-  claims_.end(row, failed);
+  claims_.move_to(row, failed);
   const Need* need = state_.levels.find(claims_.meeting[row]);
   if (need == nullptr) return;
   claims_.put_off_until(call, row, state_.levels.bit(*need),
@@ -185,8 +187,8 @@ void ClaimResolver::turn_away(const Call& call, Row row) {
 
 void ClaimResolver::start_using(const Call& call, Row row) {
   const std::size_t kind = spots_.find_kind(spots_.kind.read()[spots_.table.row(claims_.spot[row])]);
-  if (kind == Spots::no_kind) return claims_.end(row, failed);
-  claims_.stage[row] = in_use;
+  if (kind == Spots::no_kind) return claims_.move_to(row, failed);
+  claims_.move_to(row, in_use);
   if (claims_.assisting[row]) return;
   spots_.yielding[spots_.table.row(claims_.spot[row])] = false;
   const KindEffects& effects = effects_[kind];
@@ -211,14 +213,14 @@ float ClaimResolver::seconds_wanted(const Call& call, Row row, std::size_t kind)
 
 void ClaimResolver::take_portions(const Call& call, Row row) const {
   const std::size_t kind = spots_.find_kind(claims_.using_kind[row]);
-  if (kind == Spots::no_kind) return claims_.end(row, failed);
+  if (kind == Spots::no_kind) return claims_.move_to(row, failed);
   const SpotKind& spot_kind = spots_.kinds[kind];
   const Row spot = spots_.table.row(claims_.spot[row]);
   if (spot_kind.portion == 0 || (claims_.needs_help[row] && !spots_.helped[spot])) return;
   const float wanted = seconds_wanted(call, row, kind) * 0.9999F;
   for (std::uint32_t draw = 0; claims_.portion_left[row] < wanted && claims_.portions[row] > 0; ++draw) {
     if (spot_kind.stock.take(spot, 1) == 0) {
-      if (claims_.portion_left[row] <= 0) claims_.end(row, failed);
+      if (claims_.portion_left[row] <= 0) claims_.move_to(row, failed);
       return;
     }
     claims_.portion_left[row] += spot_kind.portion;
@@ -253,19 +255,20 @@ void ClaimResolver::sweep(const Call& call) const {
   const auto helped = spots_.helped.all();
   const auto yielding = spots_.yielding.all();
   const auto can_wait = [&](Row agent) {
-    if (claims_.stage.read()[agent] != going) return false;
+    if (claims_.stage(agent) != granted) return false;
     const Need* need = state_.levels.find(claims_.meeting.read()[agent]);
     return need == nullptr || need->level.read()[agent] < need->urgent;
   };
-  const auto is_at_work = [&](Id agent) { return claims_.stage.read()[state_.agents.table.row(agent)] == in_use; };
+  const auto is_at_work = [&](Id agent) { return claims_.stage(state_.agents.table.row(agent)) == in_use; };
   for (Row spot = call.begin(), end = call.end(); spot < end; ++spot) {
     if (holder[spot] == Id::none) continue;
     const Id id = spots_.table.id(spot);
-    if (!claims_.stands(holder[spot], id, false)) holder[spot] = Id::none;
+    spots_.holder.sweep(spot, [&](Id agent) { return claims_.stands(agent, id, false); });
     yielding[spot] = holder[spot] != Id::none && can_wait(state_.agents.table.row(holder[spot]));
     wants_help[spot] = holder[spot] != Id::none && claims_.needs_help.read()[state_.agents.table.row(holder[spot])] &&
                        is_at_work(holder[spot]);
-    if (!wants_help[spot] || !claims_.stands(helper[spot], id, true)) helper[spot] = Id::none;
+    if (helper[spot] != Id::none)
+      spots_.helper.sweep(spot, [&](Id agent) { return wants_help[spot] && claims_.stands(agent, id, true); });
     helped[spot] = helper[spot] != Id::none && is_at_work(helper[spot]);
   }
 }

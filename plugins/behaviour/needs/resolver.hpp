@@ -27,14 +27,10 @@ class ClaimResolver {
   const KindEffects& effects_of(std::size_t kind) const { return effects_[kind]; }
 
  private:
-  /// An agent who is asking for a spot.
-  struct Applicant {
-    float cost;  ///< The least wins.
-    Id id;
-    Row row;
+  struct Applicant : ClaimApplicant {
     int rounds = 0;  ///< How often it has gone back into the queue.
 
-    bool operator>(const Applicant& other) const { return std::pair(cost, id) > std::pair(other.cost, other.id); }
+    bool operator>(const Applicant& other) const { return other < *this; }
   };
 
   void settle(const Call& call);

@@ -121,8 +121,8 @@ Spots::Spots(Setup& setup, NeedLevels& levels, const Agents& agents)
   belongs_to = setup.column<Symbol>(table, "belongs_to", "If set, the name of the only agent who uses it");
   enabled = setup.column<bool>(table, "enabled", "Whether it is in working order", {.initial = 1});
   open = setup.column<bool>(table, "open", "Whether it is enabled and within its kind's `count`", own);
-  holder = setup.column<Id>(table, "holder", "Who is using it, or on the way", agent);
-  helper = setup.column<Id>(table, "helper", "Who is assisting the holder, or on the way", agent);
+  holder = ClaimPlaces(setup.column<Id>(table, "holder", "Who is using it, or on the way", agent));
+  helper = ClaimPlaces(setup.column<Id>(table, "helper", "Who is assisting the holder, or on the way", agent));
   wants_help = setup.column<bool>(table, "wants_help", "Whether its holder has arrived and needs a helper", own);
   helped = setup.column<bool>(table, "helped", "Whether its helper has arrived", own);
   yielding = setup.private_column<bool>(table, "yielding", "Whether its holder is on the way, with no urgent need");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tumult/services/navigation.hpp>
+#include <tumult/unstable/claims.hpp>
 
 #include "levels.hpp"
 
@@ -75,8 +76,8 @@ class Spots {
   Write<Symbol> belongs_to;
   Write<bool> enabled;
   Write<bool> open;
-  Write<Id> holder;
-  Write<Id> helper;
+  ClaimPlaces holder;
+  ClaimPlaces helper;
   Write<bool> wants_help;
   Write<bool> helped;
   Write<bool> yielding;

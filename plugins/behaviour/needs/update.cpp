@@ -27,11 +27,11 @@ void NeedUpdate::restore(Call& call) const {
   if (load.patched == 0) return;
   for (Row row = 0; row < state_.agents.table.rows(); ++row) {
     const Row spot = spots_.table.row(claims_.spot[row]);
-    if (claims_.meeting[row] == Symbol::none || spot == no_row || claims_.stage[row] > in_use) continue;
+    if (claims_.meeting[row] == Symbol::none || spot == no_row || claims_.stage(row) > in_use) continue;
     const Need* need = state_.levels.find(claims_.meeting[row]);
     const std::size_t kind = spots_.find_kind(spots_.kind.read()[spot]);
     if (need == nullptr || kind == Spots::no_kind || (spots_.kinds[kind].meets & state_.levels.bit(*need)) == 0)
-      claims_.end(row, failed);
+      claims_.move_to(row, failed);
   }
 }
 
@@ -42,13 +42,13 @@ void NeedUpdate::live(const Call& call) {
   rates_->rise(call);
 
   scratch.users.resize(spots_.kinds.size());
-  const auto stage = claims_.stage.all();
+  const auto stage = claims_.stages();
   const auto using_kind = claims_.using_kind.all();
   for (Row row = call.begin(), end = call.end(); row < end; ++row) {
     if (stage[row] == unclaimed && using_kind[row] == Symbol::none) continue;
     std::size_t kind = Spots::no_kind;
     if (stage[row] >= asking && stage[row] <= in_use) {
-      if (const ClaimStage next = review(call, row, kind); next != stage[row]) claims_.end(row, next);
+      if (const ClaimStage next = review(call, row, kind); next != stage[row]) claims_.move_to(row, next);
     }
     if (stage[row] == in_use) {
       if (!claims_.assisting[row]) scratch.users[kind].push_back(row);
@@ -65,16 +65,16 @@ void NeedUpdate::live(const Call& call) {
 
 // The stage that a live claim should now be at, and the kind of its spot.
 ClaimStage NeedUpdate::review(const Call& call, Row row, std::size_t& kind) const {
-  const auto stage = static_cast<ClaimStage>(claims_.stage[row]);
+  const ClaimStage stage = claims_.stage(row);
   const Row spot = spots_.table.row(claims_.spot[row]);
   if (!state_.agents.alive[row] || spot == no_row || !spots_.open.read()[spot]) return failed;
   kind = spots_.find_kind(spots_.kind.read()[spot]);
   if (kind == Spots::no_kind) return failed;
   if (stage == asking) return stage;
-  const Write<Id>& takers = claims_.assisting[row] ? spots_.helper : spots_.holder;
-  if (takers.read()[spot] != state_.agents.table.id(row)) return failed;
+  const ClaimPlaces& places = claims_.assisting[row] ? spots_.helper : spots_.holder;
+  if (!places.is_held_by(spot, state_.agents.table.id(row))) return failed;
   const float metres = distance(state_.agents.position[row], spots_.position.read()[spot]);
-  return (stage == going ? is_held_up(call, row, metres) : metres > spots_.kinds[kind].reach) ? failed : stage;
+  return (stage == granted ? is_held_up(call, row, metres) : metres > spots_.kinds[kind].reach) ? failed : stage;
 }
 
 // It does not ask why: the agent may be stunned, rooted, hemmed in, or led elsewhere by the game. A way round may lead
@@ -127,12 +127,12 @@ void NeedUpdate::relieve(const Call& call, std::size_t kind, Scratch& scratch) c
     if (ticks_left > 0 && is_served(row)) --ticks_left;
     if (ticks_left == 0 || (need != nullptr && need->level[row] <= 0) ||
         (took_the_last && claims_.portion_left[row] <= dt * 1e-3F)) {
-      claims_.end(row, finished);
+      claims_.move_to(row, finished);
     } else if (!is_served(row)) {
       claims_.waited[row] += dt;
       const Value patience = spot_kind.config["patience"];
       if (!patience || claims_.waited[row] < patience.real() - dt * 1e-3F) continue;
-      claims_.end(row, failed);
+      claims_.move_to(row, failed);
     } else if (spot_kind.portion == 0 || took_the_last || claims_.portion_left[row] >= dt) {
       continue;
     }

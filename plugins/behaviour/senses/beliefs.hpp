@@ -11,6 +11,9 @@ namespace tumult::senses {
 /// Set in the key of a stimulus that no agent made.
 inline constexpr std::uint64_t nobody_bit = std::uint64_t{1} << 63U;
 
+/// The `news` of a sight of which the agent is not yet aware.
+inline constexpr Tick never = INT64_MAX;
+
 // Bits of `how` beside those of senses.h, which other plugins are not shown.
 
 /// A percept of the sound of what the listener has already seen.

@@ -13,6 +13,7 @@ std::vector<Field> with_memory_fields(std::vector<Field> fields) {
   fields.insert(fields.end(),
                 {{"remembered", "duration 0..", "How long after it was last sensed it is forgotten", "30s"},
                  {"importance", "number", "A full memory gives up the least important belief first", "1"},
+                 {"shared", "bool", "Those who notice it tell their `squad`", "false"},
                  {"habituation", "number 0..100", "After n recent ones, its strength is 1 / (1 + n * this)", "0"},
                  {"recovery", "duration 0..31536000", "How long each takes to stop counting as recent", "1min"}});
   return fields;
@@ -20,8 +21,13 @@ std::vector<Field> with_memory_fields(std::vector<Field> fields) {
 
 Field sights_field() {
   return {"sights", "map of object", "BeliefKinds of agent or thing that are worth noticing", "{}",
-          with_memory_fields({{"table", "text", "Whose rows these are; by default the agents'", optional},
-                              {"if", "expression", "Which of those rows; by default all", optional}})};
+          with_memory_fields(
+              {{"table", "text", "Whose rows these are; by default the agents'", optional},
+               {"if", "expression", "Which of those rows; by default all", optional},
+               {"for", "expression", "To which `observer` such a row is this sight; by default to all", optional},
+               {"builds", "duration 0..3600",
+                "How long it must be in sight, at the edge of range, before an agent is aware of it", "0s"},
+               {"fades", "duration 0.001..", "How long full awareness takes to fade, out of sight", "5s"}})};
 }
 
 Field stimuli_field() {
@@ -59,6 +65,8 @@ BeliefKinds::BeliefKinds(const Setup& setup, Table agents) {
     BeliefKind& sight = add(setup, agents, config);
     setup.name("sight", sight.name);
     sight.bit = 1U << sight_count_++;
+    sight.builds = config["builds"].real();
+    sight.fades = config["fades"].real();
     sight.table = config["table"] ? config["table"].text() : agents.name();
   }
 
@@ -111,6 +119,7 @@ BeliefKind& BeliefKinds::add(const Setup& setup, Table agents, Value config) {
   kind.symbol = setup.intern(kind.name);
   kind.config = config;
   kind.remembered = setup.to_ticks(config["remembered"].number());
+  kind.shared = config["shared"].flag();
   kind.importance = config["importance"].real();
   kind.habituation = config["habituation"].real();
   kind.recovery = std::max<Tick>(1, setup.to_ticks(config["recovery"].number()));

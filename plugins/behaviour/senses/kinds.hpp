@@ -15,12 +15,15 @@ struct BeliefKind {
   float importance = 1;
   std::uint64_t importance_rank = 0;  ///< How many levels of importance are below its own, up to 2,047.
   float habituation = 0;
+  bool shared = false;
   Tick recovery = 1;
   Write<Tick> habit;  ///< For each agent, the tick by which its habit will have worn off. Only with habituation.
 
   // A sight.
   std::uint32_t bit = 0;  ///< 0 for a stimulus.
   std::string table;
+  float builds = 0;  ///< Seconds.
+  float fades = 0;   ///< Seconds.
 
   // A stimulus.
   float heard = 0;

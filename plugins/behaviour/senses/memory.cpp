@@ -60,7 +60,7 @@ bool MemoryWriter::learn(Row agent, const Vec3& position, Belief& belief) const 
   } else if (sensed[slot] > belief.sensed && !forgotten(slot)) {
     return false;
   }
-  if (const BeliefKind& of = *kinds.find(belief.kind); of.habit) {
+  if (const BeliefKind& of = *kinds.find(belief.kind); of.habit && belief.news != never) {
     belief.strength = std::min(belief.strength, of.strength_after(count_habit(of, of.habit[agent], now)));
   }
   put(slot, belief);

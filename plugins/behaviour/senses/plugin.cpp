@@ -17,7 +17,10 @@ class SensesPlugin {
           state_.targets.link(own);
         },
         TUMULT_STAGE_LINK);
-    setup.on_connect([this](Setup& own) { add_systems(own); }, TUMULT_STAGE_COMPILE);
+    const Value squad =
+        setup.setting({"squad", "expression",
+                       "Agents for whom this is the same, and not 0 or empty, share what is `shared`", optional});
+    setup.on_connect([this, squad](Setup& own) { add_systems(own, squad); }, TUMULT_STAGE_COMPILE);
   }
 
   void restore(Call& call) const {
@@ -29,14 +32,15 @@ class SensesPlugin {
       memory.used[row] = std::min<std::size_t>(memory.used[row], memory.width);
       memory.drop_if(row, [&](std::size_t slot) {
         const BeliefKind* kind = state_.kinds.find(memory.kind[slot]);
-        return kind == nullptr || (kind->bit == 0 && (memory.how[slot] & (TUMULT_IN_SIGHT | lifeless)) != 0);
+        return kind == nullptr || (memory.news[slot] == never && kind->builds == 0) ||
+               (kind->bit == 0 && (memory.how[slot] & (TUMULT_IN_SIGHT | lifeless)) != 0);
       });
     }
   }
 
  private:
   // `setup` may read all that anyone can notice, and writes nothing.
-  void add_systems(const Setup& setup) {
+  void add_systems(const Setup& setup, Value squad) {
     setup.inherit(state_.geometry.scope());
     state_.agents.connect(setup, state_.geometry.navigation());
     const auto using_caches = [&](std::uint32_t access) {
@@ -92,6 +96,7 @@ class SensesPlugin {
                         hearing_.take_in(call, memory);
                         sight_.look(call, memory);
                       });
+    provide_squads(perceiving, state_, squad);
     if (!state_.geometry.asks_host()) return;
     posting.system({.name = "senses.ask", .phase = Phase::sense, .after = "senses.perceive"},
                    [this](Call& call) { state_.host_rays.ask(call, sight_.next_look); });

@@ -57,6 +57,15 @@ class Recall {
 
   bool has_eyes_open(Row row) const { return state_.agents.awake[row]; }
 
+  std::pair<float, Vec3> most_aware(const Call& call, const MemoryReader& memory, Row row, Symbol kind) const {
+    std::pair most(0.0F, state_.agents.position[row]);
+    for (std::size_t slot = memory.begin(row); slot < memory.end(row) && memory.alive[row]; ++slot) {
+      const float level = memory.kind[slot] == kind ? state_.awareness(call, memory, slot, memory.now) : 0;
+      if (level > most.first) most = {level, memory.at[slot]};
+    }
+    return most;
+  }
+
   void provide_functions() {
     const Observers& agents = state_.agents;
     using In = const MemoryReader&;
@@ -87,6 +96,12 @@ class Recall {
                       const auto slot = foremost(memory, row, kind, agents.position[row]);
                       return slot ? call.to_seconds(memory.now - memory.sensed[*slot]) : long_ago;
                     });
+    provide<double>(
+        "awareness", "From 0 to 1: how aware the agent is of the sight of that kind that it is most aware of", true,
+        [this](Call& call, In memory, Row row, Symbol kind) { return most_aware(call, memory, row, kind).first; });
+    provide<Vec3>(
+        "glimpsed_at", "Where that one was last in sight; with none, where the agent stands", true,
+        [this](Call& call, In memory, Row row, Symbol kind) { return most_aware(call, memory, row, kind).second; });
     provide_function<bool, Id>(
         setup_, {"can_see", "Whether the agent has another agent in sight", std::string(agents.table.name())},
         [this](Call& call, Rows rows, bool* results, const Id* others) {
@@ -171,6 +186,7 @@ class Watchers {
                                                         "A bit for each sight of which one sees it")) {
     state.memory.declare(setup, TUMULT_READ_OWN);
     setup.reads(state.targets.agents().shows_as);
+    setup.inherit(state.targets.scope());
     setup.system({.name = "senses.watchers", .phase = Phase::sense, .after = "senses.perceive"},
                  [this](Call& call) { turn_round(call); });
 
@@ -206,7 +222,10 @@ class Watchers {
     for (Row watcher = 0; watcher < agents.rows(); ++watcher) {
       memory.each(watcher, [&](std::size_t slot) {
         const Row seen = state_.is_agent_in_sight(memory, slot) ? agents.row(Id{memory.key[slot]}) : no_row;
-        if (seen != no_row) watched_by[seen] |= shows_as[watcher];
+        if (seen == no_row) return;
+        std::uint32_t sights = shows_as[watcher];
+        state_.targets.shown_to(call, state_.targets.agents(), {&watcher, 1}, &agents.ids()[seen], &sights);
+        watched_by[seen] |= sights;
       });
     }
   }

@@ -31,7 +31,7 @@ Sight::Sight(const Setup& setup, const SensesState& state)
     : next_look(setup.part().private_column<Tick>(state.agents.table, "next_look",
                                                   "The tick from which it is due to look", {.initial = -1})),
       state_(state),
-      period_(std::max<Tick>(1, setup.to_ticks(setup.seconds("every", 0.2, "How often each agent looks")))),
+      period_(state.look_period),
       scratch_(setup) {}
 
 void Sight::take_answers(const Call& call) {
@@ -56,8 +56,9 @@ void Sight::take_answers(const Call& call) {
         continue;
       }
       const Row row = rays.missing[ray] ? no_row : target.table.row(thing);
-      SightCandidate seen{observer, row != no_row ? target.shows_as[row] & target.bits : 0, target.bits, thing,
-                          rays.to[ray]};
+      SightCandidate seen{
+          observer, row != no_row ? target.shows_as[row] & target.bits : 0, target.bits, thing, rays.to[ray], row};
+      if (row != no_row) state_.targets.shown_to(call, target, {&row, 1}, &rays.observer[ray], &seen.shows_as);
       refresh(memory, seen, rays.asked[ray]);
       state_.agents.reactions(call, {&observer, 1}, reaction);
       notice_news(call, memory, seen, rays.asked[ray], reaction[0]);
@@ -74,7 +75,9 @@ void Sight::look(const Call& call, const MemoryWriter& memory) {
   for (const TargetTable& target : state_.targets.tables()) {
     if (target.bits == 0) continue;
     find_runs(target, scratch);
+    const std::size_t first = candidates.size();
     add_candidates(call, memory, target, find_near(memory, target, scratch), candidates);
+    if (!target.observer_conditions.empty()) apply_observers(call, memory, target, first, scratch);
   }
   if (state_.targets.tables().size() > 1) {
     std::stable_sort(candidates.begin(), candidates.end(), [](auto& a, auto& b) { return a.observer < b.observer; });
@@ -175,8 +178,44 @@ void Sight::add_candidates(const Call& call, const MemoryWriter& memory, const T
       if (squared > kept_from * kept_from || !has_in_sight(memory, observer, target, ids[row])) continue;
     }
     if (seen_from <= 0 || !state_.agents.cares(call, observer, at)) continue;
-    candidates.push_back({observer, shows_as[row], target.bits, ids[row], at});
+    candidates.push_back({observer, shows_as[row], target.bits, ids[row], at, row});
   }
+}
+
+// Before any ray is traced, so that nobody pays for looking at its own side.
+void Sight::apply_observers(const Call& call, const MemoryWriter& memory, const TargetTable& target, std::size_t first,
+                            Scratch& scratch) const {
+  const std::span fresh = std::span(scratch.candidates).subspan(first);
+  scratch.rows.clear();
+  scratch.observers.clear();
+  scratch.shows_as.clear();
+  for (const SightCandidate& candidate : fresh) {
+    scratch.rows.push_back(candidate.row);
+    scratch.observers.push_back(state_.agents.table.id(candidate.observer));
+    scratch.shows_as.push_back(candidate.shows_as);
+  }
+  state_.targets.shown_to(call, target, scratch.rows, scratch.observers.data(), scratch.shows_as.data());
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < fresh.size(); ++at) {
+    fresh[at].shows_as = scratch.shows_as[at];
+    if (fresh[at].shows_as != 0 || has_in_sight(memory, fresh[at].observer, target, fresh[at].thing))
+      fresh[kept++] = fresh[at];
+  }
+  scratch.candidates.resize(first + kept);
+}
+
+// Awareness builds faster the nearer a thing is, as a share of how far off it can be seen in its light and cover.
+float Sight::awareness_after(const Call& call, const MemoryWriter& memory, const SightCandidate& candidate,
+                             const BeliefKind& sight, Tick when) const {
+  constexpr float fastest = 4;
+  const Row observer = candidate.observer;
+  const std::size_t slot = memory.find(observer, sight.symbol, static_cast<std::uint64_t>(candidate.thing));
+  const float before = slot < memory.end(observer) ? state_.awareness(call, memory, slot, when) : 0;
+  const float seen_from = state_.agents.sight_range[observer] * state_.targets.table_of(sight).exposure[candidate.row];
+  const float metres = std::max(distance(state_.agents.position[observer], candidate.at), 1e-3F);
+  const float gain =
+      static_cast<float>(call.to_seconds(period_)) * std::clamp(seen_from / metres, 1.0F, fastest) / sight.builds;
+  return before + gain > 0.9999F ? 1 : before + gain;
 }
 
 // For a belief that this look has not renewed. One who is alive and has only moved is still known to have been there.
@@ -195,7 +234,7 @@ void Sight::find_missing(const Call& call, const MemoryWriter& memory, Row obser
   float lit = 1;
   state_.geometry.lighting(call, {&at, 1}, &lit);
   if (distance(agents.position[observer], at) > agents.sight_range[observer] * lit * keeps_sight) return;
-  scratch.missing.push_back({observer, 0, target.bits, thing, at, true});
+  scratch.missing.push_back({observer, 0, target.bits, thing, at, no_row, true});
 }
 
 void Sight::keep_clear(const Call& call, std::vector<SightCandidate>& candidates, RayBatch& rays) const {
@@ -310,14 +349,17 @@ void Sight::notice_news(const Call& call, const MemoryWriter& memory, const Sigh
   const bool lives =
       candidate.table_bits == state_.targets.agents().bits && agents.alive[agents.table.row(candidate.thing)];
   for (std::uint32_t bits = candidate.shows_as; bits != 0; bits &= bits - 1) {
-    state_.notice(call, memory, candidate.observer,
-                  {.kind = state_.kinds.sights()[std::countr_zero(bits)].symbol,
-                   .key = static_cast<std::uint64_t>(candidate.thing),
-                   .sensed = when,
-                   .news = when + ticks_within(call, reaction),
-                   .at = candidate.at,
-                   .strength = 1,
-                   .how = static_cast<std::uint16_t>(TUMULT_SEEN | TUMULT_IN_SIGHT | (lives ? 0 : lifeless))});
+    const BeliefKind& sight = state_.kinds.sights()[std::countr_zero(bits)];
+    Belief belief{.kind = sight.symbol,
+                  .key = static_cast<std::uint64_t>(candidate.thing),
+                  .sensed = when,
+                  .news = when + ticks_within(call, reaction),
+                  .at = candidate.at,
+                  .strength = 1,
+                  .amount = sight.builds > 0 ? awareness_after(call, memory, candidate, sight, when) : 0,
+                  .how = static_cast<std::uint16_t>(TUMULT_SEEN | TUMULT_IN_SIGHT | (lives ? 0 : lifeless))};
+    if (sight.builds > 0 && belief.amount < 1) belief.news = never;
+    state_.notice(call, memory, candidate.observer, belief);
   }
 }
 
@@ -337,9 +379,10 @@ void Sight::refresh(const MemoryWriter& memory, SightCandidate& candidate, Tick 
     const BeliefKind& kind = *state_.kinds.find(memory.kind[slot]);
     const std::uint32_t bit = kind.bit & candidate.table_bits;
     if ((candidate.shows_as & bit) != 0 && !memory.forgotten(slot, kind)) {
+      if (kind.builds > 0 && memory.news[slot] == never) continue;
       memory.at[slot] = candidate.at;
       memory.sensed[slot] = when;
-      memory.how[slot] |= TUMULT_IN_SIGHT;
+      memory.how[slot] = (memory.how[slot] & ~TUMULT_TOLD) | TUMULT_IN_SIGHT;
       candidate.shows_as &= ~bit;
     } else if (bit != 0) {
       memory.drop(candidate.observer, slot);

@@ -25,6 +25,7 @@ class Sight {
     std::uint32_t table_bits;  ///< Ids of different tables may be equal, so these tell the tables apart.
     Id thing;
     Vec3 at;
+    Row row = no_row;
     bool is_missing = false;  ///< The thing is no longer at the place where the observer remembers it.
   };
   /// A stretch of the index that may hold something in an observer's range.
@@ -46,6 +47,9 @@ class Sight {
     std::vector<Near> near;
     std::vector<SightCandidate> candidates;
     std::vector<SightCandidate> missing;
+    std::vector<Row> rows;
+    std::vector<Id> observers;
+    std::vector<std::uint32_t> shows_as;
     std::vector<SightCandidate> round;
     std::vector<SightCandidate> seen;
     RayBatch rays;
@@ -57,6 +61,10 @@ class Sight {
   std::span<const Near> find_near(const MemoryWriter& memory, const TargetTable& target, Scratch& scratch) const;
   void add_candidates(const Call& call, const MemoryWriter& memory, const TargetTable& target,
                       std::span<const Near> all, std::vector<SightCandidate>& candidates) const;
+  void apply_observers(const Call& call, const MemoryWriter& memory, const TargetTable& target, std::size_t first,
+                       Scratch& scratch) const;
+  float awareness_after(const Call& call, const MemoryWriter& memory, const SightCandidate& candidate,
+                        const BeliefKind& sight, Tick when) const;
   void find_missing(const Call& call, const MemoryWriter& memory, Row observer, std::size_t slot,
                     Scratch& scratch) const;
   void keep_clear(const Call& call, std::vector<SightCandidate>& candidates, RayBatch& rays) const;

@@ -16,7 +16,7 @@ bool changed_since(std::array<std::uint64_t, 2>& stamp, Read<T> column) {
 }  // namespace
 
 Targets::Targets(const Setup& setup, const BeliefKinds& kinds, const Observers& agents, const SenseGeometry& geometry)
-    : kinds_(kinds), agents_(agents), geometry_(geometry), matching_(setup) {
+    : kinds_(kinds), agents_(agents), geometry_(geometry), pairing_(setup.part()), matching_(setup) {
   add_table(setup, agents.table, {});
 }
 
@@ -55,6 +55,9 @@ std::string Targets::add_systems(const Setup& setup, const Setup& refresher) {
   tables_.front().index = &agent_index_->neighbours();
   refresher.uses_cache(AgentIndex::system, TUMULT_WRITE);
   std::string names = AgentIndex::system;
+  const Setup of_any_pair = setup.part();
+  pairing_.inherit_any_row(of_any_pair.scope());
+  setup.inherit(pairing_.scope());
   for (TargetTable& target : tables_) {
     if (target.bits == 0) continue;
     const Setup own = setup.part();
@@ -63,6 +66,9 @@ std::string Targets::add_systems(const Setup& setup, const Setup& refresher) {
     own.writes(target.shows_as, target.exposure);
     for (const BeliefKind& sight : kinds_.sights()) {
       if ((sight.bit & target.bits) == 0) continue;
+      const Vocabulary pair{.table = target.table, .inputs = {row_input<Id>("observer", agents_.table)}};
+      if (const Program to = Expressions(of_any_pair).condition(sight.config["for"], pair))
+        target.observer_conditions.emplace_back(sight.bit, to);
       target.conditions.emplace_back(sight.bit,
                                      Expressions(own).condition(sight.config["if"], {.table = target.table}));
     }
@@ -92,6 +98,19 @@ void Targets::classify(const Call& call, const TargetTable& target) {
   geometry_.lighting(call, call.mine(target.position), exposure.data());
   for (std::size_t index = 0; index < exposure.size(); ++index) {
     exposure[index] *= std::min(1.0F, std::max(0.0F, visibility[index]));
+  }
+}
+
+void Targets::shown_to(const Call& call, const TargetTable& target, std::span<const Row> rows, const Id* observers,
+                       std::uint32_t* shows_as) const {
+  std::array<bool, 256> holds{};
+  for (const auto& [bit, condition] : target.observer_conditions) {
+    for (std::size_t first = 0; first < rows.size(); first += holds.size()) {
+      const auto part = rows.subspan(first, std::min(holds.size(), rows.size() - first));
+      const void* const inputs = observers + first;
+      condition.evaluate(call, Batch(part).with(&inputs), holds.data());
+      for (std::size_t at = 0; at < part.size(); ++at) shows_as[first + at] &= holds[at] ? ~0U : ~bit;
+    }
   }
 }
 

@@ -20,6 +20,7 @@ struct TargetTable {
   Read<std::uint32_t> shows_as;
   Read<float> exposure;
   std::vector<std::pair<std::uint32_t, Program>> conditions;
+  std::vector<std::pair<std::uint32_t, Program>> observer_conditions;  ///< Of the sights that have a `for`.
   const Neighbours* index = &own_index;  ///< For the agents, the one that all plugins share.
   Neighbours own_index;
   std::array<std::uint64_t, 2> indexed{UINT64_MAX, UINT64_MAX};  ///< The changes of `position`, and of the table.
@@ -37,6 +38,12 @@ class Targets {
   /// A table whose rows have come or gone since `refresh`, if any: the rest of a tick's sensing holds their numbers.
   Table changed_table() const;
 
+  /// Inherit it to call `shown_to`.
+  tumult_scope* scope() const { return pairing_.scope(); }
+  /// Takes from the sights of each row, in `shows_as`, those that it is not to its observer.
+  void shown_to(const Call& call, const TargetTable& target, std::span<const Row> rows, const Id* observers,
+                std::uint32_t* shows_as) const;
+
   /// The agents come first.
   const std::deque<TargetTable>& tables() const { return tables_; }
   const TargetTable& agents() const { return tables_.front(); }
@@ -53,6 +60,7 @@ class Targets {
   const BeliefKinds& kinds_;
   const Observers& agents_;
   const SenseGeometry& geometry_;
+  Setup pairing_;
   std::deque<TargetTable> tables_;
   AgentIndex* agent_index_ = nullptr;
   PerWorker<std::vector<Row>> matching_;

@@ -8,6 +8,8 @@
 
 /* How an agent came by a belief. */
 enum { TUMULT_SEEN = 1, TUMULT_HEARD = 2, TUMULT_IN_SIGHT = 4 };
+/* Added later. It was one of its squad who saw or heard it. */
+enum { TUMULT_TOLD = 16 };
 
 /* Something that an agent has noticed and not yet forgotten. Never grows. */
 typedef struct tumult_belief {
@@ -19,7 +21,8 @@ typedef struct tumult_belief {
   float at[3];        /* The truth was within `radius` metres of this. */
   float radius;
   float strength; /* 1 for what is novel, and less for what the agent is used to. */
-  float amount;   /* What the stimulus carried, such as the size of a bribe. */
+  float
+      amount; /* What the stimulus carried, such as the size of a bribe; for a sight, how aware the agent was of it. */
   uint32_t how;
   uint32_t agent; /* Whose it is: an index into the rows that were asked for. */
 } tumult_belief;

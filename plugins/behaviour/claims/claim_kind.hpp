@@ -1,0 +1,56 @@
+// One kind of claim that content declares: its columns, and the systems that grant and free its places.
+#pragma once
+
+#include <tumult/services/expressions.hpp>
+#include <tumult/unstable/claims.hpp>
+
+namespace tumult::claims {
+
+class ClaimKind {
+ public:
+  /// At the stage LINK. `rows` is the table whose rows are claimed.
+  ClaimKind(const Setup& setup, Value config, Table rows);
+  void add_systems();
+
+  /// Inherit it to ask, to release, and to call `has_room`.
+  tumult_scope* scope() const { return claiming_.scope(); }
+  /// How many of a row's places were open at the end of the last tick.
+  std::size_t open(Row row) const { return open_.read()[row]; }
+  bool has_room(Row row, Row agent) const { return places.has_room(row, agents_.table.id(agent), open(row)); }
+  /// Whether both sides say that the agent holds a place.
+  bool holds(Row agent) const;
+  /// Gives `setup` the access that `open`, `has_room` and `holds` need.
+  void let_read(const Setup& setup) const;
+
+ private:
+  void grant(const Call& call);
+  void sweep(const Call& call);
+
+  Value config_;
+  Agents agents_;
+  Setup claiming_;
+  Setup sweeping_;
+
+ public:
+  const Symbol name;
+  const Table table;
+  const Claims claims;
+  const ClaimPlaces places;
+
+ private:
+  Write<std::uint8_t> open_;
+  Read<Vec3> position_;
+  Program count_;
+  Program cost_;
+  std::vector<ClaimApplicant> applicants_;
+  PerWorker<std::vector<float>> counts_;
+};
+
+/// The kinds of claim, which never move.
+using ClaimKinds = std::vector<ClaimKind*>;
+
+const ClaimKind* find_kind(const ClaimKinds& kinds, Symbol name);
+/// The node `Claim`.
+void add_node(const Setup& setup, const ClaimKinds& kinds);
+
+}  // namespace tumult::claims

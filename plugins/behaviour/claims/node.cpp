@@ -1,0 +1,86 @@
+// The node `Claim`: it runs its first child while the agent holds a place, and its second, if any, while it waits.
+#include <tumult/kinds/behaviour.hpp>
+
+#include "claim_kind.hpp"
+
+namespace tumult::claims {
+namespace {
+
+class ClaimNode {
+ public:
+  static constexpr std::array ports{
+      PortSpec{"kind", TUMULT_PORT_CONSTANT, "The kind of claim", required},
+      PortSpec{"target", TUMULT_PORT_ID, "A column with the id of the row to claim", required}};
+
+  ClaimNode(Setup& setup, const Use& use, const ClaimKinds& kinds)
+      : kind_(find_kind(kinds, symbol(use.port("kind").text()))),
+        target_(use.port("target")),
+        token_(use.token()),
+        meanwhile_(use.children().size() > 1 ? 1 : wait_child) {
+    Agents(setup).expect(setup, use.table(), use.place());
+    if (use.children().size() > 2)
+      setup.error(use.place(), "`Claim` takes one child, or two if the second is to run while it waits");
+    if (kind_ == nullptr) {
+      setup.unknown(use.port("kind").place(), "claim", use.port("kind").text(), kinds, &ClaimKind::name);
+      return;
+    }
+    const tumult_table* points_into = target_.column() != nullptr ? target_.column()->target : nullptr;
+    if (points_into != nullptr && points_into != kind_->table.raw()) {
+      setup.error(target_.place(), join("this claim is on rows of ", backquoted(kind_->table.name()), ", not of ",
+                                        backquoted(points_into->name)));
+    }
+    setup.inherit(kind_->scope());
+  }
+
+  static void forget(Call&, std::span<const Row> rows, const ClaimKinds& kinds) {
+    for (const ClaimKind* kind : kinds) {
+      for (const Row row : rows) kind->claims.release(row);
+    }
+  }
+
+  void choose(Call&, const AgentBatch& batch) const {
+    for (std::size_t at = 0; at < batch.size(); ++at) {
+      const Row agent = batch.rows()[at];
+      batch.child(at) = child_for(agent, batch.child(at) == 0);
+      if (batch.child(at) == no_child) release(agent);
+    }
+  }
+  void halt(Call&, Row agent) const { release(agent); }
+  void child_ended(Call&, const AgentBatch& batch, std::uint32_t) const {
+    for (const Row agent : batch.rows()) release(agent);
+  }
+
+ private:
+  std::uint8_t child_for(Row agent, bool was_holding) const {
+    const Claims& claims = kind_->claims;
+    const Id target = target_.id(agent);
+    const Row row = kind_->table.row(target);
+    const bool is_own = claims.is_of(agent, token_);
+    // A node that has lost the agent's one claim to another node does not fight it.
+    if (row == no_row || (was_holding && !is_own && claims.stage(agent) != ClaimStage::unclaimed)) return no_child;
+    if (is_own && claims.target[agent] == target && kind_->holds(agent)) return 0;
+    if (kind_->has_room(row, agent)) {
+      claims.ask(agent, target, token_);
+      return meanwhile_;
+    }
+    release(agent);
+    return meanwhile_ == wait_child ? no_child : meanwhile_;
+  }
+
+  void release(Row agent) const {
+    if (kind_->claims.is_of(agent, token_)) kind_->claims.release(agent);
+  }
+
+  const ClaimKind* kind_;
+  Port target_;
+  std::uint32_t token_;
+  std::uint8_t meanwhile_;  ///< The child to run until there is a place.
+};
+
+}  // namespace
+
+void add_node(const Setup& setup, const ClaimKinds& kinds) {
+  provide_behaviour<ClaimNode>(setup, "Claim", "Runs its child while the agent holds one of a row's places", kinds);
+}
+
+}  // namespace tumult::claims

@@ -335,13 +335,17 @@ void Hearing::sort_due_by_chunk() {
 }
 
 void Hearing::take_in(const Call& call, const MemoryWriter& memory) const {
-  const std::size_t own_chunk = call.begin() / chunk_rows;
-  const auto due = std::span(due_order_).first(due_starts_[own_chunk + 1]).subspan(due_starts_[own_chunk]);
+  if (call.begin() == call.end()) return;
+  const auto due = std::span(due_order_)
+                       .first(due_starts_[(call.end() - 1) / chunk_rows + 1])
+                       .subspan(due_starts_[call.begin() / chunk_rows]);
   constexpr std::size_t ahead = 8;
   for (const Percept* percept : due) prefetch(memory.used + percept->row);
   for (std::size_t index = 0, fetched = 0; index < due.size(); ++index) {
     for (; fetched < std::min(index + ahead, due.size()); ++fetched) memory.expect_use(due[fetched]->row);
     const auto& [id, listener, belief] = *due[index];
+    // A call may be for only a part of a chunk.
+    if (listener < call.begin() || listener >= call.end()) continue;
     // A save may hold percepts of a kind that has since left the content.
     if (!state_.agents.alive[listener] || state_.kinds.find(belief.kind) == nullptr) continue;
     if (belief.how != bang_after_flash) {

@@ -10,12 +10,16 @@ ClaimResolver::ClaimResolver(Setup& setup, NeedsState& state, const NeedUpdate& 
     : state_(state), update_(update), finder_(finder), scope_(setup.scope()) {
   const Field agent{"agent", "integer", "Who"};
   const Field kind{"kind", "text", "The kind of spot"};
-  started_ =
-      setup.topic("needs.start", "An agent has started to use a spot", {agent, kind, {"spot", "integer", "Which"}});
+  const Field sentence{"text", "text", "The same as a sentence"};
+  started_ = setup.topic("needs.start", "An agent has started to use a spot",
+                         {agent, kind, {"spot", "integer", "Which"}, sentence});
   stopped_ = setup.topic("needs.stop", "An agent has stopped using a spot",
-                         {agent, kind, {"finished", "bool", "False if it was cut short"}});
-  limited_ =
-      setup.topic("needs.limit", "A need with consequences has reached its limit", {agent, {"need", "text", "Which"}});
+                         {agent, kind, {"finished", "bool", "False if it was cut short"}, sentence});
+  limited_ = setup.topic("needs.limit", "A need with consequences has reached its limit",
+                         {agent, {"need", "text", "Which"}, sentence});
+  for (const char* topic : {"needs.start", "needs.stop", "needs.limit"}) {
+    setup.view([&](Json& view) { view.field("kind", "detail").field("name", topic).field("topic", topic); });
+  }
 
   const Setup sweeping = setup.part();
   for (const Setup& scope : {setup, sweeping}) {
@@ -27,6 +31,7 @@ ClaimResolver::ClaimResolver(Setup& setup, NeedsState& state, const NeedUpdate& 
   sweeping.system({.name = "needs.sweep", .phase = Phase::end, .table = spots_.table, .chunk = chunk_rows},
                   [this](Call& call) { sweep(call); });
 
+  setup.reads(state.agents.name);
   setup.inherit(claims_.scope());
   setup.inherit(finder.scope());
   setup.reads(spots_.kind, update.unsettled.senders, update.at_limits.senders);
@@ -95,6 +100,8 @@ void ClaimResolver::stop_using(const Call& call, Row row) {
   stopped_.emit(call, [&](Json& record) {
     record.field("agent", state_.agents.table.id(row)).field("kind", call.text(name));
     record.field("finished", claims_.stage(row) == finished);
+    const char* verb = claims_.stage(row) == finished ? " finishes at the " : " breaks off at the ";
+    record.field("text", join(state_.agents.called(call, row), verb, call.text(name)));
   });
   if (const std::size_t kind = spots_.find_kind(name); kind != Spots::no_kind)
     effects_[kind].on_end.run(call, Batch::of(row));
@@ -199,6 +206,7 @@ void ClaimResolver::start_using(const Call& call, Row row) {
   started_.emit(call, [&](Json& record) {
     record.field("agent", state_.agents.table.id(row)).field("kind", spots_.kinds[kind].config.key());
     record.field("spot", claims_.spot[row]);
+    record.field("text", join(state_.agents.called(call, row), " starts to use the ", spots_.kinds[kind].config.key()));
   });
   effects.on_start.run(call, Batch::of(row));
 }
@@ -241,6 +249,7 @@ void ClaimResolver::reach_limits(const Call& call, Rows rows, std::uint32_t draw
     for (const Row row : reaching_) {
       limited_.emit(call, [&](Json& record) {
         record.field("agent", state_.agents.table.id(row)).field("need", need.config.key());
+        record.field("text", join(state_.agents.called(call, row), "'s ", need.config.key(), " reaches its limit"));
       });
     }
     need.consequences.run(call, Batch(reaching_).drawing(draw));

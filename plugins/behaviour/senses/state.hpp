@@ -27,7 +27,13 @@ struct SensesState {
                              {"how", "one of seen|heard|seen and heard|told", "By which sense"},
                              {"at", "list of number", "Where the agent believes it to be"},
                              {"radius", "number", "How many metres out that may be"},
-                             {"strength", "number", "1 if it is novel; less if the agent is used to it"}})) {}
+                             {"strength", "number", "1 if it is novel; less if the agent is used to it"},
+                             {"text", "text", "The same as a sentence"}})) {
+    setup.reads(agents.name);
+    setup.view([](Json& view) {
+      view.field("kind", "detail").field("name", "senses.notice").field("topic", "senses.notice");
+    });
+  }
 
   /// Has an agent take in news.
   void notice(const Call& call, const MemoryWriter& memory, Row agent, Belief belief) const {
@@ -36,6 +42,10 @@ struct SensesState {
       record.field("agent", agents.table.id(agent)).field("kind", call.text(belief.kind));
       record.field("how", how_text(belief.how)).key("at").list(belief.at);
       record.field("radius", belief.radius).field("strength", belief.strength);
+      const char* verb = (belief.how & TUMULT_TOLD) != 0   ? " is told of "
+                         : (belief.how & TUMULT_SEEN) != 0 ? " sees "
+                                                           : " hears ";
+      record.field("text", join(agents.called(call, agent), verb, call.text(belief.kind)));
     });
   }
 

@@ -173,7 +173,9 @@ void ClaimResolver::grant(Row row, Row spot) {
   const std::size_t kind = spots_.find_kind(spots_.kind.read()[spot]);
   const bool assists = claims_.assisting[row];
   if (std::exchange(spots_.yielding[spot], false)) {
-    spots_.holder[spot] = Id::none;
+    const Id displaced = std::exchange(spots_.holder[spot], Id::none);
+    if (claims_.stands(displaced, spots_.table.id(spot), false))
+      claims_.move_to(state_.agents.table.row(displaced), failed);
     finder_.note_taken(kind, spot, SpotRole::take_over);
   }
   (assists ? spots_.helper : spots_.holder).take(spot, state_.agents.table.id(row));

@@ -61,7 +61,7 @@ const blocks = {
           `tr.${at === chosen ? 'chosen' : ''}.${dimmed.includes(at) ? 'dim' : ''}.${notes[at] ? 'noted' : ''}`,
           row.map(cell),
         ),
-        notes[at] && el('tr.terms', el('td', {colSpan: columns.length}, notes[at])),
+        notes[at] && el('tr.terms', el('td', {colSpan: columns.length}, el('.note', notes[at]))),
       ]),
     ),
 

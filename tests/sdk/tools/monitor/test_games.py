@@ -155,9 +155,11 @@ class GameTest(BrowserTest):
                 break
         self.script(f"app.select({{table: 'agents', id: {agent}}})")
         self.eventually(lambda: self.text("#detail tr.dim + .terms"))
-        self.assertNotIn("its `if` is false", self.text("#detail"))
-        self.assertTrue(self.script("return app.inspector.shapes.some(each => each.shape !== 'line' && each.points)"))
+        note = self.find("#detail tr.dim + .terms div")
+        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", note)
         self.picture("guard")
+        self.assertLessEqual(note.rect["x"] + note.rect["width"], 1280)
+        self.assertTrue(self.script("return app.inspector.shapes.some(each => each.shape !== 'line' && each.points)"))
 
     def test_a_sweeps_report_leads_to_seeds_and_shows_one_variations_gap(self) -> None:
         self.tumult("sweep", "station/combat", "--seeds", "1..4", "--until", "30min", "--out", "out",

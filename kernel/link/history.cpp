@@ -62,9 +62,11 @@ void History::committed(const ColumnStore& column) {
 void History::loaded() {
   ++changes_;
   forget_all();
-  // A game that rolls back loads every frame, so the next save waits for a load that lasts.
-  constexpr Tick settling_ticks = 10;
+  // A game that rolls back loads every frame, so after two loads close together the next save waits for one that lasts.
+  constexpr Tick settling_ticks = 100;
+  const bool rolling_back = changes_ < std::exchange(settled_at_, changes_ + settling_ticks);
   next_stretch_ = world_.clock.tick + settling_ticks;
+  if (!rolling_back) begin_stretch();
 }
 
 void History::begin_stretch() {

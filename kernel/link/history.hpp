@@ -63,6 +63,7 @@ class History final : public Observer {
   std::size_t budget_;
   std::size_t bytes_ = 0;
   std::uint64_t changes_ = 0;
+  std::uint64_t settled_at_ = 0;  // The change at which the last load will have lasted.
   Tick next_stretch_ = 0;
   std::deque<Stretch> stretches_;
   std::unique_ptr<World> past_;

@@ -48,7 +48,7 @@ void answer_input_and_link(const World& world) {
 ExitStatus drive_world(const Arguments& arguments) {
   Options options = options_of(arguments);
   options.flags &= ~TUMULT_STOP_ON_FAULT;  // A game is at the other end, and does not stop for one.
-  const World world = open_world(arguments, options);
+  const World world = open_world(arguments, options, true);
   // So that what commands publish before the first step is in its answer.
   world.call("step", R"({"ticks": 0})");
   catch_interrupts();

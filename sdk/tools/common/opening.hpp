@@ -24,8 +24,8 @@ std::string describe_load(const World& world, const std::function<void()>& load)
 /// Gives a loaded world other luck from here on.
 void reseed(const World& world, std::uint64_t seed);
 
-/// Builds the world, prints its warnings, and acts on --load.
-World open_world(const Arguments& arguments, const Options& options);
+/// Builds the world, prints its warnings, and acts on --load. It is `driven` if a game sends it commands.
+World open_world(const Arguments& arguments, const Options& options, bool driven = false);
 /// Acts on --record. That replaces the file, so it comes after everything that may refuse the command line.
 void start_recording(const Arguments& arguments, const World& world);
 /// Where a run stops: at --until, or else the scenario's duration, or else INT64_MAX.

@@ -44,7 +44,7 @@ bool adds_idle_value(const Options& options, Value description, std::string_view
 
 }  // namespace
 
-void require_settings_to_matter(const Options& options, Value description) {
+void require_settings_to_matter(const Options& options, Value description, bool attached) {
   for (const Value added : description["added"]) {
     const std::string_view setting = added["setting"].text();
     if (!added["nearest"] || !described_without(options, setting)) continue;
@@ -56,7 +56,7 @@ void require_settings_to_matter(const Options& options, Value description) {
     print_error(join("--set ", setting, ": warning: ", doubt));
   }
   for (const std::string& setting : options.settings) {
-    if (adds_idle_value(options, description, setting)) {
+    if (!attached && adds_idle_value(options, description, setting)) {
       throw Error(setting + ": the scenario has no such value, and nothing would read it");
     }
   }

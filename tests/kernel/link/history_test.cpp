@@ -77,7 +77,7 @@ TEST(History, AFutureThatALoadAbandonedIsForgotten) {
   game.world.step(50);
   game.world.load(save);
   game.world.step(50);
-  EXPECT_EQ(game.ask("history.call", in_the_past(30, "outcomes"))["result"]["feedings"].text(), "0");
+  EXPECT_EQ(game.ask("history.call", in_the_past(1, "outcomes"))["result"]["feedings"].text(), "0");
 }
 
 TEST(PauseWhen, ARecordPausesOnceAfterItsTickAndSaysWhy) {

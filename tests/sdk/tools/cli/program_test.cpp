@@ -146,6 +146,7 @@ TEST_F(Program, ASettingThatNamesNothingIsRefusedWithTheNearestName) {
     EXPECT_EQ(set(slip).status, 2) << slip;
   }
   EXPECT_EQ(set("globals.tuning.tax=5").status, 0);
+  EXPECT_EQ(run_tumult({"drive", town, "--set", "plugins.tables.globals.tuning.levy=5"}).status, 0);
   EXPECT_EQ(set("rules.spend={do: tuning.gold -= 1}").status, 0);
   EXPECT_EQ(set("globals.tuning.tax2=5", "plugins.tables.rules.spend={do: tuning.gold -= tuning.tax2}").status, 0);
 }

@@ -226,6 +226,19 @@ class PageTest(BrowserTest):
         self.sees(".charts", "Depth 5")
         self.assertEqual(self.text("#journal time").split()[0], "1:45")
 
+    def test_the_latest_decision_is_that_of_the_chosen_director(self) -> None:
+        (self.folder / "two.yaml").write_text("""
+            duration: 2min
+            plugins:
+              director: {every: 10s, directors: {north: {}, south: {}}, metrics: {Heat: {from: host}}, stand_in: true}
+              events: {Fire: {chaos: {Heat: 10}}}""".replace("\n            ", "\n"))
+        self.tumult("run", "two.yaml", "--report", "two.html")
+        self.browser.get((self.folder / "two.html").as_uri())
+        for director in ("south", "north"):
+            self.sees("select[aria-label=Whose]", director)
+            Select(self.find("select[aria-label=Whose]")).select_by_visible_text(f"director {director}")
+            self.sees("#detail h1", f"Decisions · {director}")
+
     def test_a_link_with_keys(self) -> None:
         for name in ("game", "alice"):
             self.tumult("keys", name)

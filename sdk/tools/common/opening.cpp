@@ -77,7 +77,8 @@ void reseed(const World& world, std::uint64_t seed) {
 World open_world(const Arguments& arguments, const Options& options, bool driven) {
   require_separate_files(arguments);
   World world(options);
-  if (!options.settings.empty()) require_settings_to_matter(options, world.call("describe"), driven || arguments.has("listen"));
+  if (!options.settings.empty())
+    require_settings_to_matter(options, world.call("describe"), driven || arguments.has("listen"));
   if (const std::string warnings = world.warnings(); !warnings.empty()) print_error(warnings);
   const std::string save = arguments.text("load");
   if (arguments.has("load")) print_error(join(save, ": ", describe_load(world, [&] { world.load_file(save); })));

@@ -66,7 +66,7 @@ function actionForm(app, view, fixed = {}, onResult = null) {
   };
   // What has no default and may be left out is seldom wanted, so an action keeps it behind a button.
   const isExtra = param =>
-    !onResult && !view.ask && !param.required && (param.default == null || param.type === 'bool');
+    !onResult && !view.ask && !param.required && (show(param.default) === show(null) || param.type === 'bool');
   const labels = inputs.map((input, at) =>
     el(isExtra(params[at]) ? 'label.extra' : 'label', el('span', words(input.name)), input),
   );

@@ -6,6 +6,7 @@ import unittest
 
 from browser import BrowserTest
 from selenium.webdriver import Keys
+from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from tumult_client import Client, Refused
 
@@ -16,7 +17,10 @@ class GameTest(BrowserTest):
         return self.enterContext(Client(self.endpoint))
 
     def choose(self, name: str, value: str) -> None:
-        Select(self.find(f"#rail select[name={name}]:has(option[value={value}])")).select_by_value(value)
+        selector = f"#rail select[name={name}]:has(option[value={value}])"
+        self.find(selector)
+        for each in self.browser.find_elements(By.CSS_SELECTOR, selector):
+            Select(each).select_by_value(value)
 
     def clipped(self) -> list[str]:
         return list(self.script("""return [...document.querySelectorAll('.lane > .name, .band')]

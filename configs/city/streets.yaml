@@ -24,7 +24,7 @@ plugins:
       ,,,,,,,,,,,,,,,,,,,,
       ,,,,,,,,,,,,,,,,,,,u
     areas: {Downtown: ",", Stalls: f, Benches: b, Underground: u}
-  movement: {}
+  movement: {radius: 0.3}
   needs:
     spots:
       Stall: {at: Stalls, range: 60, satisfies: {food: 4}}

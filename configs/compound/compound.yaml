@@ -38,6 +38,7 @@ plugins:
       Rounds: [SE, GateLeft, DoorRight, NE]
       Door: [DoorLeft, DoorRight]
       Gatehouse: [GateLeft, GateRight]
+  movement: {radius: 0.3}
   senses:
     sight_range: 40
     watch_margin: 20

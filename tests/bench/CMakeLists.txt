@@ -12,6 +12,10 @@ set_target_properties(tumult-bench PROPERTIES UNITY_BUILD OFF)
 target_include_directories(tumult-bench PRIVATE ..)
 target_link_libraries(tumult-bench PRIVATE Tumult::tumult benchmark::benchmark_main PkgConfig::muparser zmq)
 
+find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+target_include_directories(tumult-bench SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
+target_link_libraries(tumult-bench PRIVATE DetourCrowd Detour)
+
 file(GLOB plugins CONFIGURE_DEPENDS plugins/*.cpp)
 foreach(source IN LISTS plugins)
   cmake_path(GET source STEM id)

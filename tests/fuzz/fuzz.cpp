@@ -84,6 +84,25 @@ void fuzz_sheet(const std::string& input) {
       "columns: {name: text, price: 0, count: u8, rare: false, position: vec3, room: id of rooms}}}}}");
 }
 
+void fuzz_tiled(const std::string& input) {
+  const std::string path = files().write(input.starts_with('{') ? "level.tmj" : "level.tmx", input);
+  const World world(
+      Options{.text = join("plugins: {map: {file: ", as_json(path), ", walls: {layer: Walls, shapes: true}}}")});
+  world.call("map.path", R"({"from": [0, 0], "to": [3, 2]})");
+}
+
+void walk_on_mesh(const char* setting, const std::string& path) {
+  const World world(Options{
+      .text = join("plugins: {navmesh: {cache: false, voxel: 0.5, tile: 8, ", setting, ": ", as_json(path), "}}")});
+  world.call("navmesh.path", R"({"from": [1, 1, 0], "to": [7, 2, 1]})");
+}
+
+void fuzz_obj(const std::string& input) {
+  if (!asks_for_much(input)) walk_on_mesh("file", files().write("level.obj", input));
+}
+
+void fuzz_tiles(const std::string& input) { walk_on_mesh("baked", files().write("level.bin", input)); }
+
 void fuzz_command(const std::string& input) {
   static const World world(Options{.scenario = "mutiny/directed"});
   static const std::string start(world.save());
@@ -117,8 +136,12 @@ void fuzz_save(const std::string& input) {
 
 std::function<void(const std::string&)> chosen_parser() {
   const std::map<std::string, void (*)(const std::string&)> parsers{
-      {"scenario", fuzz_scenario}, {"expression", fuzz_expression}, {"tree", fuzz_tree}, {"meme", fuzz_meme},
-      {"map", fuzz_map},           {"command", fuzz_command},       {"save", fuzz_save}, {"sheet", fuzz_sheet}};
+      {"scenario", fuzz_scenario}, {"expression", fuzz_expression},
+      {"tree", fuzz_tree},         {"meme", fuzz_meme},
+      {"map", fuzz_map},           {"tiled", fuzz_tiled},
+      {"obj", fuzz_obj},           {"tiles", fuzz_tiles},
+      {"command", fuzz_command},   {"save", fuzz_save},
+      {"sheet", fuzz_sheet}};
   const char* name = std::getenv("TUMULT_FUZZ");
   return parsers.at(name != nullptr ? name : "scenario");
 }

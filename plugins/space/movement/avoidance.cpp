@@ -88,7 +88,7 @@ void Avoidance::note_bodies() {
   positions_.resize(count);
   widest_ = widest;
   if (widest == 0) found_none_at_ = changes;
-  index_.build(positions_, 1.5F * (2 * widest + looks_across));
+  index_.build(positions_, 2 * (2 * widest + looks_across));
 }
 
 void Avoidance::step(const Call& call) {
@@ -101,9 +101,15 @@ void Avoidance::step(const Call& call) {
     const bool moved = state[row] == TUMULT_WALK_UNDER_WAY && position[row] != left_at[row];
     if ((!moved && state[row] != unplanned) || !has_body(row) || paths_.is_in_the_air(row)) continue;
     scratch.planning.push_back(row);
-    closest_[row] = far_off;
   }
+  scratch.targets.clear();
+  for (const Row row : scratch.planning) scratch.targets.push_back(paths_.leg_end[row]);
   paths_.plan(call, scratch.planning);
+  for (std::size_t at = 0; at < scratch.planning.size(); ++at) {
+    // One who has only strayed, and is given the same leg again, is no nearer for that.
+    const Row row = scratch.planning[at];
+    if (paths_.leg_end[row] != scratch.targets[at] || ticket_[row] != walks_.ticket[row]) closest_[row] = far_off;
+  }
 
   for (Row row = call.begin(), end = call.end(); row < end; ++row) {
     if (!has_body(row)) continue;
@@ -117,38 +123,43 @@ void Avoidance::step(const Call& call) {
 
 // It keeps the nearest. A heap of thousands at one point is only sampled, or it would cost their square.
 void Avoidance::find_neighbours(Row row, float stride, Nearby& nearby) const {
-  constexpr std::size_t most_looked_at = 256;
   const Row own = body_of_row_[row];
   const Vec3& centre = positions_[own];
   const Planar at = ground(centre);
   const float radius = bodies_[own].radius;
   const float reach = radius + widest_ + std::max(looks_across, 2 * stride);
-  std::size_t looked_at = 0;
-  nearby.count = 0;
+  // Whether an entry is in reach cannot be foreseen, so it is tested without a branch.
+  std::array<const Neighbours::Entry*, 256> in_reach;
+  std::size_t count = 0;
   index_.candidates(centre, reach, [&](std::span<const Neighbours::Entry> entries) {
-    for (const Neighbours::Entry& entry : entries) {
-      const Planar offset = ground(entry.position) - at;
-      if (!(offset.dot(offset) < reach * reach) || entry.row == own) continue;
-      if (std::abs(paths_.axes.height(entry.position) - paths_.axes.height(centre)) > storey) continue;
-      if (++looked_at > most_looked_at) return;
-      const Body& body = bodies_[entry.row];
-      const float apart = offset.length();
-      const Neighbour found{&body, apart > 1e-6F ? offset * (1 / apart) : way_apart(own, entry.row), apart,
-                            apart - radius - body.radius};
-      if (nearby.count < nearby.all.size()) {
-        nearby.all[nearby.count++] = found;
-      } else if (Neighbour& furthest = *std::ranges::max_element(nearby.all, {}, &Neighbour::gap);
-                 found.gap < furthest.gap) {
-        furthest = found;
-      }
+    for (std::size_t index = 0; index < entries.size() && count < in_reach.size(); ++index) {
+      const Planar offset = ground(entries[index].position) - at;
+      in_reach[count] = &entries[index];
+      count += static_cast<std::size_t>(offset.dot(offset) < reach * reach) &
+               static_cast<std::size_t>(entries[index].row != own);
     }
   });
+  nearby.count = 0;
+  for (const Neighbours::Entry* entry : std::span(in_reach).first(count)) {
+    if (std::abs(paths_.axes.height(entry->position) - paths_.axes.height(centre)) > storey) continue;
+    const Body& body = bodies_[entry->row];
+    const Planar offset = ground(entry->position) - at;
+    const float apart = offset.length();
+    const Neighbour found{&body, apart > 1e-6F ? offset * (1 / apart) : way_apart(own, entry->row), apart,
+                          apart - radius - body.radius};
+    if (nearby.count < nearby.all.size()) {
+      nearby.all[nearby.count++] = found;
+    } else if (Neighbour& furthest = *std::ranges::max_element(nearby.all, {}, &Neighbour::gap);
+               found.gap < furthest.gap) {
+      furthest = found;
+    }
+  }
 }
 
 // The older walk has the right of way, and anyone who walks has it over someone who is only going back to a place.
 std::uint64_t Avoidance::rank_of(Row row, std::uint32_t began) const {
-  const auto tie_break = static_cast<std::uint32_t>(static_cast<tumult_id>(walks_.agents.table.id(row)) * 0x9e3779b1U);
-  return std::uint64_t{~began} << 32U | static_cast<std::uint32_t>(tie_break << 4U) | rank_hops;
+  const auto tie_break = static_cast<std::uint32_t>(scrambled(static_cast<tumult_id>(walks_.agents.table.id(row))));
+  return std::uint64_t{~began} << 32U | tie_break | rank_shares | rank_hops;
 }
 
 Mover Avoidance::mover_toward(Row row, const Vec3& target, float stride) const {
@@ -162,7 +173,7 @@ Mover Avoidance::mover_toward(Row row, const Vec3& target, float stride) const {
 void Avoidance::walk(const Call& call, Row row, Nearby& nearby) const {
   const float stride = std::max(0.0F, walks_.speed[row] * walks_.pace[row] * seconds_);
   if (std::exchange(ticket_[row], walks_.ticket[row]) != walks_.ticket[row]) {
-    began_[row] = static_cast<std::uint32_t>(call.tick());
+    own_rank_[row] = rank_of(row, static_cast<std::uint32_t>(call.tick()));
     stalled_[row] = 0;
   }
   mode_[row] = walking;
@@ -178,7 +189,8 @@ void Avoidance::walk(const Call& call, Row row, Nearby& nearby) const {
   const Vec3 target = paths_.leg_end[row];
   const bool last = paths_.is_on_last_leg(row);
   Mover mover = mover_toward(row, target, stride);
-  mover.rank = rank_of(row, began_[row]);
+  mover.rank = own_rank_[row];
+  if (!neighbours.empty()) own_rank_[row] = mover.rank = rank_in_company(mover, neighbours);
   if (paths_.is_on_link(row)) {
     put(row, mover.left > stride ? part_way(paths_.position[row], target, stride / mover.left) : target, {},
         mover.rank);
@@ -282,9 +294,14 @@ bool Avoidance::move_among(const Call& call, Row row, Mover mover, const Vec3& t
     const auto second = static_cast<std::uint64_t>(stalled_for(row) * 2);
     const float aside = 1.5F * signed_share(scrambled(mover.rank + second));
     mover.wanted = (mover.wanted + mover.wanted.turned() * aside).unit() * mover.wanted.length();
+  } else if (const Planar veered = veer(mover, neighbours); veered != mover.wanted) {
+    // In a narrow place there is no going round, and whoever is in the way must be pressed instead.
+    const Vec3& here = paths_.position[row];
+    const Vec3 ahead = paths_.axes.position((mover.at + veered.unit() * looks_across).pair(), paths_.axes.height(here));
+    if (paths_.level.straight(call, here, ahead, mover.radius / 2)) mover.wanted = veered;
   }
-  const Intent intent = intend(mover, neighbours);
-  if (intent.gives_way) closest_[row] = far_off;
+  Intent intent = intend(mover, neighbours);
+  if (intent.is_set_back) closest_[row] = far_off;
   AllowedSteps allowed(mover, neighbours);
   Planar step = allowed.nearest_to(intent.step);
 
@@ -299,8 +316,9 @@ bool Avoidance::move_among(const Call& call, Row row, Mover mover, const Vec3& t
     end = paths_.level.slide(call, from, end, mover.radius);
     const Planar lost = mover.at + step - ground(end);
     met_wall = lost.length() > 1e-3F;
-    if (met_wall) {
-      // The wall becomes one more limit. What is then left of the step must still keep to the neighbours' limits.
+    if (!met_wall) end = axes.position((mover.at + step).pair(), axes.height(end));
+    if (met_wall) {  // The wall becomes one more limit. What is then left of the step must still keep to the
+                     // neighbours' limits.
       allowed.limit(lost.unit(), std::max(0.0F, lost.unit().dot(ground(end) - mover.at)));
       end = paths_.level.slide(call, from, after(allowed.nearest_to(intent.step)), mover.radius);
       const Planar slid = ground(end) - mover.at;
@@ -308,7 +326,16 @@ bool Avoidance::move_among(const Call& call, Row row, Mover mover, const Vec3& t
       if (step != slid || slid.length() > mover.stride) {
         end = part_way(from, end, std::min(step.length(), mover.stride) / slid.length());
       }
+      // Part of a step round a corner may cut it.
+      if (step != slid &&
+          (ground(paths_.level.slide(call, from, end, mover.radius)) - ground(end)).length() > 0.05F * mover.radius)
+        end = from;
     }
+  }
+  // If it is held up against a wall, those whom it must press are along the wall.
+  if (paths_.level && (step - intent.step).length() > mover.stride / 2) {
+    const Planar along = ground(paths_.level.slide(call, from, after(intent.step), mover.radius)) - mover.at;
+    if (intent.heading != Planar{} && along.length() > 0.05F * mover.stride) intent.heading = along.unit();
   }
   const bool reaches = !met_wall && mover.left <= mover.stride && step == straight_on;
   put(row, reaches ? target : end, intent.heading, intent.rank);
@@ -344,7 +371,7 @@ bool Avoidance::has_gathered(Row row, const Vec3& target, Planar goal, bool last
 
 void Avoidance::break_deadlock(const Call& call, Row row, std::span<const Neighbour> neighbours) const {
   const auto period = static_cast<std::uint32_t>(forfeits_rank_after / seconds_) + 1;
-  if (stalled_[row] % period == 0) began_[row] = static_cast<std::uint32_t>(call.tick());
+  if (stalled_[row] % period == 0) own_rank_[row] = rank_of(row, static_cast<std::uint32_t>(call.tick()));
   // Those in a queue wait for as long as it takes. Only the one at its head can tell that it will never move.
   const auto is_walker = [](const Neighbour& other) {
     return other.gap < 2 * touching && other.body->rank >> 32U != 0;

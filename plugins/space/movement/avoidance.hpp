@@ -35,6 +35,7 @@ class Avoidance {
   };
   struct Scratch {
     std::vector<Row> planning;
+    std::vector<Vec3> targets;
     Nearby nearby;
   };
 
@@ -76,7 +77,7 @@ class Avoidance {
   Write<std::uint64_t> rank_ = own<std::uint64_t>("avoid_rank", "Its right of way, which may be inherited");
   Write<Vec3> rest_ = own<Vec3>("avoid_rest", "Where it goes back to after making way");
   Write<std::uint32_t> ticket_ = own<std::uint32_t>("avoid_ticket", "The walk that the next three are about");
-  Write<std::uint32_t> began_ = own<std::uint32_t>("avoid_began", "The tick from which its right of way dates");
+  Write<std::uint64_t> own_rank_ = own<std::uint64_t>("avoid_own_rank", "Its right of way when nobody presses it");
   Write<float> closest_ = own<float>("avoid_closest", "The nearest that it has been to the end of its leg");
   Write<std::uint32_t> stalled_ = own<std::uint32_t>("avoid_stalled", "Steps since it was last nearer than that");
 

@@ -1,7 +1,6 @@
 // Plans walkers' paths, and keeps them true when the ground changes.
 #include "paths.hpp"
 
-#include <cstring>
 #include <limits>
 
 namespace tumult::movement {
@@ -50,7 +49,7 @@ void Paths::restore(const Call& call) const {
     if (!same_ground) walks_.state[row] = unplanned;
     // The door may have another row now.
     if (door[row] != 0 && trust_[row] != unknown)
-      door[row] = level.door_at(waypoint(row, turn_[row] % most_waypoints)) + 1;
+      door[row] = level.door_at(waypoint(row, turn_[row] % page_waypoints)) + 1;
   }
 }
 
@@ -101,9 +100,9 @@ void Paths::ask(const Call& call, Scratch& scratch) const {
     scratch.from.push_back(position[row]);
     scratch.to.push_back(walks_.destination[row]);
   }
-  scratch.waypoints.assign(scratch.rows.size() * most_waypoints, {});
+  scratch.waypoints.assign(scratch.rows.size() * page_waypoints, {});
   scratch.paths.resize(scratch.rows.size());
-  level.paths(call, scratch.from, scratch.to, most_waypoints, scratch.waypoints.data(), scratch.paths.data());
+  level.paths(call, scratch.from, scratch.to, page_waypoints, scratch.waypoints.data(), scratch.paths.data());
 
   std::size_t failed = 0;
   for (std::size_t index = 0; index < scratch.paths.size(); ++index) {
@@ -116,24 +115,54 @@ void Paths::ask(const Call& call, Scratch& scratch) const {
     walks_.state[row] = TUMULT_WALK_UNDER_WAY;
     stuck_[row] = false;
     left_at[row] = position[row];
-    std::memcpy(waypoints_[row].data(), &scratch.waypoints[index * most_waypoints], sizeof(Waypoints));
-    links_[row] = static_cast<std::uint16_t>(path.links);
-    turn_[row] = 0;
-    turn_count_[row] = static_cast<std::uint8_t>(std::min(path.waypoints, most_waypoints + 1));
     trust_[row] = sound;
-    begin_leg(call, row);
+    long_paths.drop(row);
+    const auto known = std::span(scratch.waypoints).subspan(index * page_waypoints, page_waypoints);
+    begin_page(call, row, keep_whole_path(call, row, path).value_or(WaypointPage::of(path, known, 0)));
   }
   scratch.rows.resize(failed);
 }
 
+// Asks again for a path of many pages, with room for all of them, and gives the first. That is not worth it for a
+// walker who will be past the first page before the others are filed.
+std::optional<WaypointPage> Paths::keep_whole_path(const Call& call, Row row, tumult_path path) const {
+  if (path.waypoints <= 2 * page_waypoints) return std::nullopt;
+  const double stride = walks_.speed[row] * walks_.pace[row] * call.dt();
+  if (2 * stride > static_cast<double>(path.length) / path.waypoints * page_waypoints) return std::nullopt;
+  // A path says of only its first 64 legs whether they are links, and a flat level has none.
+  const std::uint32_t most =
+      std::min(path.waypoints / page_waypoints + 1, level.level().flat != 0 ? 256U : 4U) * page_waypoints;
+  std::vector<Vec3> waypoints(most);
+  level.paths(call, {&position[row], 1}, {&walks_.destination[row], 1}, most, waypoints.data(), &path);
+  if (!(path.length >= 0) || path.waypoints == 0) return std::nullopt;
+  for (std::uint32_t first = page_waypoints; first < std::min(path.waypoints, most); first += page_waypoints) {
+    long_paths.add(call, row, WaypointPage::of(path, waypoints, first));
+  }
+  return WaypointPage::of(path, waypoints, 0);
+}
+
+void Paths::begin_page(const Call& call, Row row, const WaypointPage& page) const {
+  waypoints_[row] = page.positions;
+  links_[row] = page.links;
+  turn_[row] = 0;
+  turn_count_[row] = page.count;
+  begin_leg(call, row);
+}
+
 const Vec3* Paths::next_waypoint(Row row) const {
   const std::uint32_t next = turn_[row] + 1U;
-  const bool is_known = next < std::min<std::uint32_t>(turn_count_[row], most_waypoints) && trust_[row] != unknown;
+  const bool is_known = next < std::min<std::uint32_t>(turn_count_[row], page_waypoints) && trust_[row] != unknown;
   return is_known && (links_[row] >> next & 1U) == 0 ? &waypoint(row, next) : nullptr;
 }
 
 bool Paths::begin_next_leg(const Call& call, Row row) const {
-  if (turn_[row] + 1U >= most_waypoints || trust_[row] == unknown) return false;
+  if (trust_[row] == unknown) return false;
+  if (turn_[row] + 1U >= page_waypoints) {
+    // Once the ground has changed, this is the time to look for a better way.
+    const auto page = trust_[row] == sound ? long_paths.take(row) : std::nullopt;
+    if (page) begin_page(call, row, *page);
+    return page.has_value();
+  }
   const Vec3& next = waypoint(row, turn_[row] + 1U);
   if (trust_[row] == to_be_checked && (next_waypoint(row) == nullptr || !level.straight(call, position[row], next)))
     return false;

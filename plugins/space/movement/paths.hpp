@@ -8,6 +8,7 @@
 #include <tumult/services/navigation.hpp>
 
 #include "doorways.hpp"
+#include "long_paths.hpp"
 
 namespace tumult::movement {
 
@@ -34,7 +35,7 @@ class Paths {
   /// Turns to the next waypoint. False if it must plan again.
   bool begin_next_leg(const Call& call, Row row) const;
   /// Whether its leg is a jump or a ladder.
-  bool is_on_link(Row row) const { return turn_[row] < most_waypoints && (links_[row] >> turn_[row] & 1U) != 0; }
+  bool is_on_link(Row row) const { return turn_[row] < page_waypoints && (links_[row] >> turn_[row] & 1U) != 0; }
   /// Whether it is part of the way along one, which it finishes whatever becomes of its walk.
   bool is_in_the_air(Row row) const {
     return is_on_link(row) && position[row] == left_at[row] && position[row] != leg_end[row];
@@ -46,10 +47,6 @@ class Paths {
   Row hold_door(const Call& call, Row row) const;
 
  private:
-  /// How many a walker remembers. A longer path is asked for again when they run out.
-  static constexpr std::uint32_t most_waypoints = 16;
-  using Waypoints = std::array<float, std::size_t{3} * most_waypoints>;
-
   /// How far the legs after the present one can be trusted.
   enum Trust : std::uint8_t { sound, to_be_checked, unknown };
 
@@ -65,6 +62,8 @@ class Paths {
     return reinterpret_cast<const Vec3*>(waypoints_[row].data())[index];
   }
   void ask(const Call& call, Scratch& scratch) const;
+  std::optional<WaypointPage> keep_whole_path(const Call& call, Row row, tumult_path path) const;
+  void begin_page(const Call& call, Row row, const WaypointPage& page) const;
   void begin_leg(const Call& call, Row row) const;
   void find_footing(const Call& call, Row row) const;
 
@@ -83,7 +82,8 @@ class Paths {
 
   Write<Vec2> facing_{agents_.facing.raw()};
   Write<bool> stuck_ = setup_.guarded_column<bool>(agents_.table, "stuck", "Whether its latest walk found no way");
-  Write<Waypoints> waypoints_ = own<Waypoints>("walk_waypoints", "The positions at which its path turns");
+  Write<WaypointPage::Positions> waypoints_ =
+      own<WaypointPage::Positions>("walk_waypoints", "The positions at which its path turns");
   Write<std::uint16_t> links_ =
       own<std::uint16_t>("walk_links", "A bit for each that is reached by a jump or a ladder");
   Write<std::uint8_t> turn_ = own<std::uint8_t>("walk_turn", "Which of them it is heading for");
@@ -98,6 +98,7 @@ class Paths {
  public:
   Navigation level;
   const Axes axes{setup_};
+  const LongPaths long_paths{setup_, walks_};
   const Write<Vec3> position{agents_.position.raw()};
   const Write<Vec3> left_at = own<Vec3>("walk_left_at", "Where walking last put it, to notice being moved");
   const Write<Vec3> leg_end = own<Vec3>("walk_leg_end", "The end of the straight leg that it is on");

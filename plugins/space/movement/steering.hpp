@@ -71,11 +71,19 @@ struct Intent {
   Planar step;
   Planar heading;
   std::uint64_t rank = 0;
-  bool gives_way = false;
+  bool is_set_back = false;  ///< It gives way to someone who is bound elsewhere.
 };
 
-/// A rank's low bits count the neighbours through whom it may yet be handed on, so that a stale one dies out.
-inline constexpr std::uint64_t rank_hops = 15;
+// A rank has these fields, from the highest bits down:
+//   32  the age of a walk;
+//   16  a number that tells walks of one age apart;
+//    4  how many more times the two above may be passed on to a companion, so that a stream of walkers ends;
+//    8  a number that tells companions apart;
+//    4  how many more neighbours may inherit it by being pressed, so that a stale one dies out.
+inline constexpr std::uint64_t rank_hops = 0xf;
+inline constexpr std::uint64_t rank_of_companion = 0xff0;
+inline constexpr std::uint64_t rank_shares = 0xf000;
+
 /// How large a gap a body looks across for those whom it may meet, and how small a one counts as touching, in metres.
 inline constexpr float looks_across = 1.4F;
 inline constexpr float touching = 0.1F;
@@ -91,6 +99,8 @@ inline Planar veer(const Mover& mover, std::span<const Neighbour> neighbours) {
   float swerve = 0;
   for (const Neighbour& other : neighbours) {
     if (other.gap > mover.left || other.gap >= looks_across || other.toward.dot(ahead) <= 0) continue;
+    if (share_a_goal(other.body->goal, mover.goal, other.apart - other.gap) && other.body->kind == Body::moving)
+      continue;
     const Planar closing = mover.wanted - other.body->step;
     const float speed = closing.length();
     if (other.toward.dot(closing) <= 0.1F * mover.stride) continue;
@@ -103,6 +113,22 @@ inline Planar veer(const Mover& mover, std::span<const Neighbour> neighbours) {
   }
   if (swerve == 0) return mover.wanted;
   return (ahead + right * std::clamp(1.5F * swerve, -1.0F, 1.0F)).unit() * mover.wanted.length();
+}
+
+/// The rank that the mover has from now on. Those who go the same way side by side share the best that they have, so
+/// that one crowd streams through a doorway while the other waits, which is far quicker than taking turns.
+inline std::uint64_t rank_in_company(const Mover& mover, std::span<const Neighbour> neighbours) {
+  std::uint64_t rank = mover.rank;
+  for (const Neighbour& other : neighbours) {
+    const Body& body = *other.body;
+    if ((body.rank & rank_hops) != rank_hops || (body.rank & rank_shares) == 0 || other.gap > looks_across / 2)
+      continue;
+    // In a jam anyone may be heading any way for a moment, so their goals must lie the same way too.
+    const Planar its_way = (body.goal - mover.at - other.toward * other.apart).unit();
+    if (body.heading.dot(mover.wanted) <= 0 || its_way.dot((mover.goal - mover.at).unit()) < 0.5F) continue;
+    rank = std::max(rank, ((body.rank & ~rank_of_companion) - 0x1000) | (mover.rank & rank_of_companion));
+  }
+  return rank;
 }
 
 /// The neighbour of highest rank who outranks the mover and whose way it blocks, or null.
@@ -123,15 +149,17 @@ inline const Neighbour* find_presser(const Mover& mover, std::span<const Neighbo
   return presser;
 }
 
-/// Rules 1 and 2, and stepping out of any overlap that spawning or teleporting made.
+/// Rule 2, and stepping out of any overlap that spawning or teleporting made.
 inline Intent intend(const Mover& mover, std::span<const Neighbour> neighbours) {
-  Intent intent{mover.rank != 0 ? veer(mover, neighbours) : Planar{}, {}, mover.rank};
+  Intent intent{mover.wanted, {}, mover.rank};
   if (const Neighbour* presser = find_presser(mover, neighbours)) {
     const Planar away = presser->toward * -1;
     const Planar aside = presser->body->heading.turned();
     intent.rank = presser->body->rank - 1;
-    intent.gives_way = intent.step.dot(away) < 0.3F * mover.stride;
-    if (intent.gives_way) intent.step = (away + aside * (aside.dot(away) > 0 ? 0.7F : -0.7F)).unit() * mover.stride;
+    if (intent.step.dot(away) < 0.3F * mover.stride) {
+      intent.step = (away + aside * (aside.dot(away) > 0 ? 0.7F : -0.7F)).unit() * mover.stride;
+      intent.is_set_back = !share_a_goal(presser->body->goal, mover.goal, presser->apart - presser->gap);
+    }
   }
   intent.heading = intent.step.unit();
   for (const Neighbour& other : neighbours) {
@@ -147,9 +175,12 @@ class AllowedSteps {
   static constexpr std::size_t most_neighbours = 24;
 
   AllowedSteps(const Mover& mover, std::span<const Neighbour> neighbours) {
+    // Those who are heaped on each other must be free to get out of the heap, and to shift those who stand round it.
+    const auto is_heaped = [&](const Neighbour& other) { return other.gap < -0.02F * mover.radius; };
+    const bool is_in_a_heap = std::ranges::any_of(neighbours, is_heaped);
     for (const Neighbour& other : neighbours) {
-      // Those who are heaped on each other must be free to get out of the heap.
-      if (other.gap > 2 * mover.stride || other.gap < -0.1F * mover.radius) continue;
+      if (other.gap > 2 * mover.stride || is_heaped(other) || (is_in_a_heap && other.body->kind == Body::resting))
+        continue;
       limit(other.toward, std::max(other.gap, 0.0F) / 2);
     }
   }

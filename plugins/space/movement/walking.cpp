@@ -29,18 +29,19 @@ class Walking {
     serial.writes(paths_.planned_on());
     serial.uses_cache("movement.bodies", TUMULT_WRITE);
     const Table table = walks.agents.table;
-    const auto prepare = [this](Call& call) {
+    paths_.long_paths.declare_filing(serial);
+    serial.system({.name = "movement.prepare"}, [this](Call& call) {
       paths_.follow_ground(call);
+      paths_.long_paths.file(call);
       avoidance_.note_bodies();
-    };
-    serial.system({.name = "movement.prepare"}, prepare);
+    });
     std::string last = "movement.prepare";
     if (steps_in(setup.dt()) > 1) {
       setup.system({.name = "movement.step", .after = last, .table = table, .chunk = chunk_rows}, [this](Call& call) {
         if (avoidance_.has_bodies()) avoidance_.step(call);
       });
       last = "movement.prepare_again";
-      serial.system({.name = last, .after = "movement.step"}, prepare);
+      serial.system({.name = last, .after = "movement.step"}, [this](Call&) { avoidance_.note_bodies(); });
     }
     setup.system({.name = "movement.walk", .after = last, .table = table, .chunk = chunk_rows}, [this](Call& call) {
       if (avoidance_.has_bodies()) avoidance_.step(call);

@@ -74,6 +74,18 @@ TEST(Drawings, FilesReadTheSameAsPeopleSaveThem) {
   }
 }
 
+TEST(Drawings, ALineOfSpacesIsFloorEvenAtTheTop) {
+  const Stage stage(map_of(support::grid({"     ", ".#.", "   "})));
+  EXPECT_EQ(tumult::Json().value(stage.call("map.picture")["rows"]).text(), R"(["...",".#.","..."])");
+}
+
+TEST(Drawings, LieAlongXAndZIfYIsUp) {
+  const Stage stage(join("plugins: {agents: {up: y}, map: {", house, R"yaml(}, tables: {outcomes: {
+      z: "place('Exit').z", inside: "in_area(vec(1.5, 30, 2.5), 'Kitchen')"}}})yaml"));
+  EXPECT_EQ(stage.outcomes()["z"].number(), 4.5);
+  EXPECT_EQ(stage.outcomes()["inside"].number(), 1);
+}
+
 TEST(Drawings, FaultsInAFileNameTheirLine) {
   const support::Scratch folder;
   const auto fault = [&](const char* text) {
@@ -102,6 +114,7 @@ TEST(Drawings, FaultsInNamesAreRefused) {
   EXPECT_THAT(errors_of(map_of("grid: '+.', repeat: [1000, 501]")), HasSubstr("at most 500000 doors"));
   EXPECT_THAT(errors_of(map_of("")), HasSubstr("either `grid` or `file`"));
   EXPECT_THAT(refusal([] { value_of("place('Kitchn').x"); }), HasSubstr("did you mean `Kitchen`"));
+  EXPECT_THAT(refusal([] { value_of("area_at(vec(1, 1)) == 'Kitchn'"); }), HasSubstr("did you mean `Kitchen`"));
 }
 
 TEST(Commands, RefuseWhatIsNotOnTheMap) {
@@ -125,6 +138,25 @@ TEST(Doors, KeepTheirStateByNameWhenTheMapIsPatched) {
   EXPECT_TRUE(patched.get<bool>("doors", "locked", patched.named("doors", "B")));
   EXPECT_TRUE(patched.get<bool>("doors", "open", patched.named("doors", "D")));
   EXPECT_EQ(patched.call("map.picture")["rows"].at(0).text(), ".X./.");
+}
+
+TEST(Doors, AndAreasKeepTheirIdsAndAUsersColumnsWhenTheyAreReordered) {
+  const auto with = [](const char* named) {
+    return join("plugins: {map: {grid: 'xA..Vy', ", named, R"yaml(}, tables: {tables: {doors: {columns: {health: 100}}},
+        outcomes: {light: "light_at(place('X')) + light_at(place('Y'))", way: "reachable(vec(2.5, 0.5), place('Y'))"}}})yaml");
+  };
+  const Stage old(with("doors: {Cellar: {at: A}, Vault: {at: V}}, areas: {X: x, Y: y}"));
+  const tumult::Id cellar = old.named("doors", "Cellar");
+  old.set("doors", "health", cellar, 7.0F);
+  old.set("doors", "locked", cellar, true);
+  old.set("areas", "light", old.named("areas", "X"), 0.25F);
+  const Stage patched(with("doors: {Vault: {at: V}, Cellar: {at: A}}, areas: {Y: {marks: y, light: 0.5}, X: x}"));
+  patched.load(old.save());
+  EXPECT_EQ(patched.named("doors", "Cellar"), cellar);
+  EXPECT_EQ(patched.get<float>("doors", "health", cellar), 7);
+  EXPECT_EQ(patched.call("map.picture")["rows"].at(0).text(), ".X..+.");
+  EXPECT_EQ(patched.outcomes()["light"].number(), 0.75);
+  EXPECT_EQ(patched.outcomes()["way"].number(), 1);
 }
 
 class Nearby : public testing::Test {

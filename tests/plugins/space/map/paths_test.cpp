@@ -105,6 +105,52 @@ TEST(Paths, AreAsShortAsDijkstrasWhateverIsLocked) {
   EXPECT_GT(refused, 1000);
 }
 
+void build(const Stage& stage, Cell cell, const std::string& what) {
+  stage.call("map.build", join(R"({"at":)", tumult::Json().list(cell).text(), ",", what, "}"));
+}
+
+TEST(Building, LeavesTheSamePathsAndSightAsDrawingTheResultAndALoadTakesItBack) {
+  for (unsigned seed = 1; seed <= 6; ++seed) {
+    std::mt19937 random(seed);
+    Drawn lines = support::strewn(12, 10, random);
+    const Drawn at_first = lines;
+    const Stage stage = on_map(lines);
+    const std::string untouched(stage.save());
+    const auto expect_as_drawn = [&](const Stage& built, const Drawn& wanted) {
+      const Stage drawn = on_map(wanted);
+      for (int pair = 0; pair < 40; ++pair) {
+        const Cell from = any_cell(wanted, random);
+        const Cell to = any_cell(wanted, random);
+        ASSERT_EQ(ask(built, "map.path", from, to)["length"].text(), ask(drawn, "map.path", from, to)["length"].text())
+            << "seed " << seed;
+        ASSERT_EQ(ask(built, "map.sight", from, to)["clear"].flag(), ask(drawn, "map.sight", from, to)["clear"].flag())
+            << "seed " << seed;
+      }
+    };
+    for (int change = 1; change <= 120; ++change) {
+      const Cell cell = any_cell(lines, random);
+      char& drawn = lines[cell[1]][cell[0]];
+      if (drawn != '+') drawn = drawn == '#' ? '.' : '#';
+      if (drawn != '+') build(stage, cell, drawn == '#' ? R"("as": "wall")" : R"("as": "floor")");
+      if (change % 40 == 0) expect_as_drawn(stage, lines);
+    }
+    const Stage loaded = on_map(at_first);
+    loaded.load(stage.save());
+    expect_as_drawn(loaded, lines);
+    stage.load(untouched);
+    expect_as_drawn(stage, at_first);
+  }
+}
+
+TEST(Costs, KeepPathsToARoadWhileItIsWorthTheDetour) {
+  const Stage stage(join("plugins: {map: {", support::grid({".......", "r.....r", "r.....r", "rrrrrrr"}),
+                         ", areas: {Road: {marks: r, cost: 0.3}}}}"));
+  EXPECT_GT(ask(stage, "map.path", {0, 0}, {6, 0})["length"].number(), 10);
+  build(stage, {3, 3}, R"("cost": 20)");
+  build(stage, {3, 2}, R"("as": "wall")");
+  EXPECT_LT(ask(stage, "map.path", {0, 0}, {6, 0})["length"].number(), 7);
+}
+
 TEST(Paths, ListOnlyTheirTurningPoints) {
   const Stage stage = on_map({"....+...", "########"});
   EXPECT_EQ(tumult::Json().value(ask(stage, "map.path", {0, 0}, {7, 0})).text(),

@@ -72,6 +72,42 @@ TEST(Flee, EndsFurtherOffWithoutPassingTheThreatAndFailsWhenCornered) {
   EXPECT_TRUE(cast.until("Ann", "failed", 20));
 }
 
+TEST(Flee, GoesRoundABend) {
+  const Cast cast(
+      {tumult::join("movement: {}, map: {",
+                    support::grid({"....................", ".###################", "...................."}), "}"),
+       counted("Flee target='{other}'"), ann_and_bo});
+  EXPECT_TRUE(cast.until("Ann", "done", 15));
+  EXPECT_GT(cast.position("Ann")[0], 5);
+  EXPECT_GT(cast.position("Ann")[1], 2);
+}
+
+TEST(Flee, TurnsBackWhenTheThreatGetsAhead) {
+  const Cast cast({"movement: {speed: 1}", counted("Flee target='{other}'"), ann_and_bo});
+  cast.step(3);
+  const float turned_at = cast.position("Ann")[0];
+  cast.give("Bo", "position", Vec3{-4, 0.5, 0});
+  cast.step(3);
+  EXPECT_GT(cast.position("Ann")[0], turned_at + 2);
+}
+
+TEST(GoTo, DoesNotSucceedWhereItsTargetUsedToBe) {
+  const Cast cast({hall, counted("GoTo target='{other}'"), ann_and_bo});
+  ASSERT_TRUE(cast.step_until([&] { return cast.position("Ann") == cast.position("Bo"); }, 5));
+  cast.give("Bo", "position", Vec3{14.5, 0.5, 0});
+  EXPECT_FALSE(cast.until("Ann", "done", 5));
+  EXPECT_TRUE(cast.until("Ann", "done", 5));
+}
+
+TEST(Patrol, FailsIfItsOnlyStopIsShutOffOnTheWay) {
+  const Cast cast({"movement: {speed: 1}, map: {grid: '.........+.', routes: {Far: [[10, 0]]}}",
+                   counted("Patrol route='Far'"), ann});
+  cast.step(2);
+  cast.call("map.door", R"({"door": [9, 0], "locked": true})");
+  EXPECT_TRUE(cast.until("Ann", "failed", 10));
+  EXPECT_EQ(cast.of("Ann", "done"), 0);
+}
+
 TEST(Wander, GoesToItsAreaAndStaysThere) {
   const Cast cast({hall, counted("Wander area='Yard' radius='2'"), ann});
   ASSERT_TRUE(cast.until("Ann", "done"));

@@ -123,11 +123,68 @@ TEST(Walking, FindsANewPathWhenASaveIsLoadedOnAPatchedMap) {
   EXPECT_EQ(patched.get<Vec3>("agents", "position")[1], 1.5);
 }
 
+TEST(Walking, ASmallerMapStrandsNobody) {
+  const Stage old(walking_on({"............"}));
+  const Walker bystander(old, {11.5, 0.5, 0});
+  const Stage patched(walking_on({"....."}));
+  patched.load(old.save());
+  EXPECT_EQ(patched.get<Vec3>("agents", "position"), (Vec3{4.5, 0.5, 0}));
+}
+
+TEST(Walking, GoesRoundAWallThatIsBuiltAcrossALaterLegAndOutOfOneBuiltOnIt) {
+  const Stage stage(walking_on({".#.....", ".#.....", "......."}, "", "500ms"));
+  const Walker ann(stage, {0.5, 0.5, 0});
+  const Walker bystander(stage, {4.5, 1.5, 0});
+  ann.go({6.5, 2.5, 0});
+  stage.step();
+  stage.call("map.build", R"({"box": [4, 1, 4, 2], "as": "wall"})");
+  EXPECT_TRUE(stage.step_until([&] { return ann.position()[1] == 0.5 && ann.position()[0] > 3; }, 30));
+  EXPECT_TRUE(ann.ends_as(TUMULT_WALK_ARRIVED));
+  EXPECT_EQ(tumult::distance(bystander.position(), {4.5, 1.5, 0}), 1);
+}
+
+TEST(Walking, KeepsToARoad) {
+  const Stage stage(walking_on({".......", "r.....r", "r.....r", "rr+rrrr"}, ", areas: {Road: {marks: r, cost: 0.2}}"));
+  const Walker ann(stage, {0.5, 0.5, 0});
+  ann.go({6.5, 0.5, 0});
+  EXPECT_TRUE(stage.step_until([&] { return stage.get<bool>("doors", "open"); }, 8));
+  EXPECT_TRUE(ann.ends_as(TUMULT_WALK_ARRIVED, 10));
+}
+
+TEST(Walking, ADoorThatIsOpenedByCommandBehindAWalkerStaysOpen) {
+  const Stage stage(walking_on({"..+......"}));
+  Walker(stage, {0.5, 0.5, 0}).go({8.5, 0.5, 0});
+  stage.step(3);
+  ASSERT_NE(stage.get<tumult::Tick>("doors", "closes_at"), 0);
+  stage.call("map.door", R"({"door": [2, 0], "open": true})");
+  stage.step(5);
+  EXPECT_TRUE(stage.get<bool>("doors", "open"));
+}
+
 TEST(Walking, OneLongTickCoversMoreTurnsThanAWalkerRemembers) {
   const Stage stage(walking_on({".#..", ".#.#", "...#"}, ", repeat: [30, 1]", "1h"));
   const Walker ann(stage, {0.5, 0.5, 0});
   ann.go({119.5, 0.5, 0});
   EXPECT_TRUE(ann.ends_as(TUMULT_WALK_ARRIVED, 1));
+}
+
+TEST(Walking, ALongPathIsKeptWholeUntilItIsWalkedAndIsSaved) {
+  const std::string text = walking_on({".#..", ".#.#", "...#"}, ", repeat: [20, 1]");
+  const Stage stage(text);
+  const Walker ann(stage, {0.5, 0.5, 0});
+  ann.go({79.5, 0.5, 0});
+  stage.step(2);
+  const auto pages = [&] { return stage.table("movement.pages").rows(); };
+  const tumult::Row at_first = pages();
+  EXPECT_GE(at_first, 3);
+  stage.step(40);
+  EXPECT_EQ(pages(), at_first - 1);
+  const Stage loaded(text);
+  loaded.load(stage.save());
+  for (const Stage* each : {&stage, &loaded}) each->step(120);
+  EXPECT_EQ(ann.position(), (Vec3{79.5, 0.5, 0}));
+  EXPECT_EQ(pages(), 0);
+  EXPECT_EQ(loaded.hash(), stage.hash());
 }
 
 TEST(Walking, BadOrdersAreRefused) {

@@ -1,0 +1,217 @@
+// Levels baked from geometry: storeys, doors, links, costs, tiles and sight.
+#include <gmock/gmock.h>
+
+#include <support/crowd.hpp>
+#include <support/obj.hpp>
+#include <support/scratch.hpp>
+
+namespace {
+
+using support::Crowd;
+using support::Obj;
+using testing::HasSubstr;
+using tumult::distance;
+using tumult::join;
+using tumult::Vec3;
+using tumult::testing::Stage;
+
+/// A yard, a ramp up from its east side, and a balcony back over it.
+const Obj storeys = Obj()
+                        .floor(0, 0, 8, 8)
+                        .face({{8, 0, 0}, {14, 0, 3}, {14, 2, 3}, {8, 2, 0}})
+                        .floor(14, 0, 16, 8, 3)
+                        .floor(0, 6, 14, 8, 3);
+/// Two rooms, with a doorway at each end of the wall between them.
+const Obj two_rooms = Obj().floor(0, 0, 12, 10).named("Screen").wall({6, 2}, {6, 8});
+const std::string both_doors = "doors: {North: {box: [6, 0, 0, 6, 2, 2]}, South: {box: [6, 8, 0, 6, 10, 2]}}";
+
+class Navmesh : public testing::Test {
+ protected:
+  std::string level(const Obj& obj, const std::string& more = "") const {
+    return join("navmesh: {file: '", folder.write("level.obj", obj.text), "', ", more, "}");
+  }
+  Stage world(const Obj& obj, const std::string& more = "") const {
+    return Stage(join("plugins: {", level(obj, more), "}"));
+  }
+  std::string errors(const Obj& obj, const std::string& more = "") const {
+    return tumult::testing::refusal([&] { world(obj, more); });
+  }
+  /// Negative if there is no way.
+  static double length(const Stage& stage, const Vec3& from, const Vec3& to) {
+    const tumult::Document path = stage.call("navmesh.path", join(R"({"from":)", tumult::Json().list(from).text(),
+                                                                  R"(,"to":)", tumult::Json().list(to).text(), "}"));
+    return path["length"] ? path["length"].number() : -1;
+  }
+  double value_of(const std::string& expression, const Obj& obj, const std::string& more = "") const {
+    return Stage(join("plugins: {", level(obj, more), ", tables: {outcomes: {it: \"", expression, "\"}}}"))
+        .outcomes()["it"]
+        .number();
+  }
+
+  support::Scratch folder;
+};
+
+TEST_F(Navmesh, AWalkerReachesTheStoreyOverheadWithItsFeetOnTheGround) {
+  for (const double radius : {0.0, 0.3}) {
+    Crowd crowd(level(storeys), {{{2, 7, 0}, {2, 7, 3}}}, "200ms", radius);
+    crowd.check = [](const Vec3& at) {
+      const float on_ramp = std::clamp((at[0] - 8) / 2, 0.0F, 3.0F);
+      ASSERT_TRUE(std::abs(at[2] - on_ramp) < 0.25 || (at[1] > 6 && std::abs(at[2] - 3) < 0.25))
+          << at[0] << " " << at[2];
+    };
+    EXPECT_TRUE(crowd.all_arrive(30));
+    EXPECT_LT(distance(crowd.position(0), {2, 7, 3}), 0.1);
+  }
+}
+
+TEST_F(Navmesh, TheAgentsSizeSlopeAndStepDecideWhereItCanGo) {
+  EXPECT_LT(length(world(storeys, "slope: 20"), {2, 7, 0}, {2, 7, 3}), 0);
+  EXPECT_LT(length(world(two_rooms, "radius: 1.2"), {3, 5, 0}, {9, 5, 0}), 0);
+  const Obj kerb = Obj().floor(0, 0, 3, 3).floor(3, 0, 6, 3, 0.3F);
+  EXPECT_NEAR(length(world(kerb), {1, 1, 0}, {5, 1, 0.3F}), 4, 0.1);
+  EXPECT_LT(length(world(kerb, "step: 0.2"), {1, 1, 0}, {5, 1, 0.3F}), 0);
+}
+
+TEST_F(Navmesh, AWalkerOpensADoorAndGoesRoundOneThatIsLocked) {
+  for (const double radius : {0.0, 0.3}) {
+    Crowd crowd(level(two_rooms, both_doors), {{{2, 3, 0}, {10, 3, 0}}}, "200ms", radius);
+    crowd.run(1);
+    crowd.call("map.door", R"({"door": "North", "locked": true})");
+    EXPECT_TRUE(crowd.step_until([&] { return crowd.get<bool>("doors", "open", crowd.named("doors", "South")); }, 40));
+    EXPECT_TRUE(crowd.all_arrive(10));
+    crowd.call("map.door", R"({"door": "South", "locked": true})");
+    EXPECT_LT(length(crowd, {2, 3, 0}, {10, 3, 0}), 0);
+  }
+}
+
+TEST_F(Navmesh, CrowdsPassEachOtherInADoorway) {
+  std::vector<Crowd::Trip> trips;
+  for (const float y : {1.0F, 2.0F, 3.0F, 4.0F, 5.0F}) {
+    trips.push_back({{2, y, 0}, {9, y, 0}});
+    trips.push_back({{8, y, 0}, {1, y, 0}});
+  }
+  Crowd crowd(level(Obj().floor(0, 0, 10, 6).wall({5, 0}, {5, 2.2F}).wall({5, 3.8F}, {5, 6})), trips);
+  EXPECT_TRUE(crowd.all_arrive(40));
+  EXPECT_GE(crowd.closest, 0.599);
+}
+
+TEST_F(Navmesh, AJumpIsTakenOneWayAndIsFinishedEvenIfTheWalkIsStopped) {
+  const std::string ledge = level(Obj().floor(0, 0, 4, 4, 3).floor(5, 0, 9, 4),
+                                  "links: {Drop: {from: [3.5, 2, 3], to: [6, 2, 0], both_ways: false}}");
+  for (const double radius : {0.0, 0.3}) {
+    Crowd crowd(ledge, {{{1, 2, 3}, {8, 2, 0}}}, "100ms", radius);
+    EXPECT_LT(length(crowd, {8, 2, 0}, {1, 2, 3}), 0);
+    ASSERT_TRUE(crowd.step_until([&] { return crowd.position(0)[2] < 2; }, 40));
+    crowd.call("movement.stop", join(R"({"agent":)", tumult::Json().value(crowd.id(0)).text(), "}"));
+    crowd.run(3);
+    EXPECT_LT(distance(crowd.position(0), {6, 2, 0}), 0.2);
+    crowd.send(0, {8, 2, 0});
+    EXPECT_TRUE(crowd.all_arrive(3));
+  }
+}
+
+TEST_F(Navmesh, PathsGoRoundCostlyGround) {
+  const Obj field = Obj().floor(0, 0, 12, 10);
+  EXPECT_NEAR(length(world(field), {1, 2, 0}, {11, 2, 0}), 10, 0.01);
+  EXPECT_GT(length(world(field, "areas: {Bog: {box: [4, 0, 0, 8, 7, 1], cost: 10}}"), {1, 2, 0}, {11, 2, 0}), 15);
+}
+
+TEST_F(Navmesh, PlacesKnowTheirStorey) {
+  const std::string areas = "areas: {Balcony: {box: [0, 6, 3, 8, 8, 5], light: 0.5}}";
+  EXPECT_EQ(value_of("in_area(vec(2, 7, 3), 'Balcony') and not in_area(vec(2, 7, 0), 'Balcony') and "
+                     "area_at(place('Balcony', 0.3)) == 'Balcony'",
+                     storeys, areas),
+            1);
+  EXPECT_EQ(value_of("light_at(vec(2, 7, 3)) + light_at(vec(2, 7, 0))", storeys, areas), 1.5);
+}
+
+TEST_F(Navmesh, WallsFloorsAndClosedDoorsStopSight) {
+  EXPECT_EQ(value_of("in_sight(vec(3, 5), vec(9, 5))", two_rooms), 0);
+  EXPECT_EQ(value_of("in_sight(vec(3, 5), vec(9, 5))", two_rooms, "see_through: [Screen]"), 1);
+  EXPECT_EQ(value_of("in_sight(vec(3, 1), vec(9, 1))", two_rooms), 1);
+  EXPECT_EQ(value_of("in_sight(vec(3, 1), vec(9, 1))", two_rooms, both_doors), 0);
+  EXPECT_EQ(value_of("not in_sight(vec(2, 7, 0), vec(2, 7, 3)) and in_sight(vec(2, 1, 0), vec(2, 6.5, 3))", storeys),
+            1);
+}
+
+TEST_F(Navmesh, TilesThatAreUnloadedStopWalkersAndAreSaved) {
+  Crowd crowd(level(Obj().floor(0, 0, 12, 4), "tile: 4"), {{{1, 2, 0}, {11, 2, 0}}});
+  crowd.run(0.5);
+  const std::string whole(crowd.save());
+  EXPECT_EQ(crowd.call("navmesh.unload", R"({"box": [4, 0, 0, 8, 4, 0]})")["changed"].integer(), 1);
+  const std::string cut(crowd.save());
+  crowd.run(0.5);
+  EXPECT_EQ(crowd.state(0), TUMULT_WALK_NO_WAY);
+  crowd.load(whole);
+  EXPECT_TRUE(crowd.all_arrive(8));
+  crowd.load(cut);
+  EXPECT_LT(length(crowd, {1, 2, 0}, {11, 2, 0}), 0);
+  crowd.call("navmesh.load");
+  EXPECT_NEAR(length(crowd, {1, 2, 0}, {11, 2, 0}), 10, 0.01);
+}
+
+TEST_F(Navmesh, TheCacheGivesTheSameMeshEvenIfDamagedAndItsFileLoadsAsBakedTiles) {
+  const std::string cached = join("tile: 8, cache: '", folder.path("cache"), "'");
+  const auto way_up = [](const Stage& stage) { return length(stage, {2, 7, 0}, {2, 7, 3}); };
+  const double baked = way_up(world(storeys, cached));
+  const std::string name =
+      "cache/" + std::filesystem::directory_iterator(folder.path("cache"))->path().filename().string();
+  std::string bytes = folder.read(name);
+  EXPECT_EQ(way_up(world(storeys, cached)), baked);
+  const auto from_tiles = [&] {
+    return Stage(join("plugins: {navmesh: {baked: '", folder.write("game.bin", bytes), "'}}"));
+  };
+  EXPECT_EQ(way_up(from_tiles()), baked);
+  bytes[72] ^= 0x40;  // In the first tile's count of polygons.
+  EXPECT_THAT(tumult::testing::refusal(from_tiles), HasSubstr("damaged"));
+  folder.write(name, bytes);
+  EXPECT_EQ(way_up(world(storeys, cached)), baked);
+}
+
+TEST_F(Navmesh, TheMonitorIsGivenOneStoreyAtATime) {
+  const Stage stage = world(storeys);
+  EXPECT_EQ(tumult::Json().value(stage.call("navmesh.picture")["storeys"]).text(), "[0,3]");
+  const tumult::Document upstairs = stage.call("navmesh.picture", R"({"storey": 1})");
+  EXPECT_GT(upstairs["shapes"].size(), 0);
+  EXPECT_EQ(upstairs["heights"].at(0).number(), 1.5);
+}
+
+TEST_F(Navmesh, ObjFilesReadAsExportersWriteThem) {
+  // A concave face, wound backwards: a fan from its first corner would fill the notch.
+  const Obj notched{
+      "\xEF\xBB\xBF# a level\r\nmtllib a.mtl\r\nv 0 9 0 1\r\nv\t3 9 0\r\nv 3 3 0\r\nv 6 3 0\r\nv 6 9 0\r\nv 9e0 +9 "
+      "0\r\nv 9 0 0\r\n"
+      "v 0 0 0 # last\r\nvn 0 0 1\r\ns off\r\nf 1//1 2/1/1 3 4 \\\r\n 5 6 -2 -1"};
+  EXPECT_GT(length(world(notched), {1, 8, 0}, {8, 8, 0}), 14);
+  const Obj y_up{"v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\nf 1 2 3 4\n"};
+  EXPECT_THAT(errors(y_up), HasSubstr("agents.up"));
+  EXPECT_NEAR(length(Stage(join("plugins: {agents: {up: y}, ", level(y_up), "}")), {1, 0, 1}, {1, 0, 8}), 7, 0.01);
+}
+
+TEST_F(Navmesh, MistakesNameTheirPlaceAndCause) {
+  EXPECT_THAT(errors({"v 0 0 0\nv 1,5 0 0\n"}), testing::ContainsRegex("level.obj:2:1: .*`1,5` is not a number"));
+  EXPECT_THAT(errors({"v 0 0 0\nf 1 2 3\n"}), HasSubstr("`2` is not one of the 1 vertices"));
+  EXPECT_THAT(errors({"v 0 0 0\n"}), HasSubstr("no faces"));
+  EXPECT_THAT(errors(Obj().floor(0, 0, 90000, 90000)), HasSubstr("needs a larger `voxel`"));
+  EXPECT_THAT(errors(two_rooms, "points: {Attic: [2, 2, 9]}"), HasSubstr("`Attic` has no ground"));
+  EXPECT_THAT(errors(two_rooms, "links: {Leap: {from: [2, 2, 0], to: [2, 2, 9]}}"),
+              HasSubstr("both ends on the ground"));
+  EXPECT_THAT(errors(two_rooms, "see_through: [Screan]"), HasSubstr("did you mean `Screen`"));
+}
+
+TEST(NavmeshFigures, TheCompoundsThiefStealsFromUpstairsWhileItsGuardsPatrol) {
+  const tumult::World world(
+      {.scenario = "compound/two-storeys",
+       .settings = {"plugins.senses.sight_range=0.1", "plugins.navmesh.cache=false", "plugins.navmesh.voxel=0.15"}});
+  world.subscribe("movement.no_way");
+  float highest = 0;
+  for (int second = 0; second < 200 && world.outcomes()["stolen"].number() == 0; ++second) {
+    world.advance(1);
+    for (const Vec3& at : world.column<Vec3>("agents", "position").all()) highest = std::max(highest, at[2]);
+  }
+  EXPECT_NEAR(highest, 3, 0.1);
+  EXPECT_EQ(world.outcomes()["stolen"].number(), 1);
+  EXPECT_TRUE(world.poll().empty());
+}
+
+}  // namespace

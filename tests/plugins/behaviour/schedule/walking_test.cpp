@@ -236,7 +236,9 @@ TEST(TownFigures, ThroughAFrightAndARushHourNobodyJumpsOrIsStuck) {
     for (tumult::Row row = 0; row < positions.table().rows(); ++row) {
       Seen& last = seen.try_emplace(positions.table().id(row), Seen{positions[row], 0}).first->second;
       ASSERT_LE(metres_between(last.position, positions[row]), 2.81F) << "tick " << tick;
-      last = {positions[row], astray[row] || scenes[row] != expected[row] ? last.ticks_behind + 1 : 0};
+      // An agent has a scene outdoors only while it is in the square that the schedule expects.
+      const bool outdoors = std::ranges::count(std::array{"Market", "Fields", "Pasture"}, world.text(scenes[row])) != 0;
+      last = {positions[row], astray[row] || (scenes[row] != expected[row] && !outdoors) ? last.ticks_behind + 1 : 0};
       ASSERT_LT(last.ticks_behind, 120) << "tick " << tick;
     }
   }

@@ -109,10 +109,10 @@ void NeedUpdate::relieve(const Call& call, std::size_t kind, Scratch& scratch) c
     scratch.seconds.push_back(seconds);
   }
   scratch.rates.resize(users.size());
-  for (std::size_t index = 0; index < spot_kind.reliefs.size(); ++index) {
-    const Need& need = *spot_kind.reliefs[index].need;
+  for (const SpotKind::Relief& relief : spot_kind.reliefs) {
+    const Need& need = *relief.need;
     const auto levels = need.level.all();
-    spot_kind.reliefs[index].rate.evaluate(call, Batch(users), scratch.rates.data());
+    relief.rate.evaluate(call, Batch(users), scratch.rates.data());
     for (std::size_t at = 0; at < users.size(); ++at) {
       need.add(users[at], -scratch.rates[at] * scratch.seconds[at]);
       // What rounding leaves over must not cost another portion.

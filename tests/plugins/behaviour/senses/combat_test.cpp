@@ -6,13 +6,13 @@ namespace {
 
 /// Each agent has a `team`, and notes its `awareness` of thieves and how many `enemies` it sees.
 Plan battle(std::vector<std::string> settings) {
-  settings.insert(
-      settings.end(),
-      {"sights.Enemy={for: team != observer.team}", "plugins.tables.tables.agents.columns.team=0",
-       "plugins.tables.tables.agents.columns.enemies=0", "plugins.tables.tables.agents.columns.aware=0",
-       "plugins.tables.tables.agents.columns.watched=0",
-       "plugins.tables.rules.more={table: agents, do: \"enemies = sees('Enemy'); aware = awareness('Thief'); "
-       "watched = seen_by('Enemy') ? 1 : 0\"}"});
+  settings.insert(settings.end(),
+                  {"sights.Enemy={for: team != observer.team}", "plugins.tables.tables.agents.columns.team=0",
+                   "plugins.tables.tables.agents.columns.enemies=0", "plugins.tables.tables.agents.columns.aware=0",
+                   "plugins.tables.tables.agents.columns.watched=0", "plugins.tables.rules.more.table=agents"});
+  settings.emplace_back(
+      "plugins.tables.rules.more.do=\"enemies = sees('Enemy'); aware = awareness('Thief'); watched = seen_by('Enemy') "
+      "? 1 : 0\"");
   return {.settings = settings, .tick = "100ms"};
 }
 

@@ -225,7 +225,7 @@ class Importer {
   }
 
   std::vector<Cell> floor_of(const Object& object) {
-    const std::vector<Cell> covered = cells_of(object);
+    std::vector<Cell> covered = cells_of(object);
     if (covered.empty() || !std::ranges::all_of(covered, [&](Cell cell) { return grid_.is_solid(cell); }))
       return covered;
     // Of two sides that are as near, the lower is the one that faces the player.

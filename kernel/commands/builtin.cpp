@@ -1,8 +1,5 @@
 #include "commands/builtin.hpp"
 
-#include <tumult/services/access.h>
-#include <tumult/services/removals.h>
-
 #include "bytes.hpp"
 #include "commands/describe.hpp"
 #include "saves/hash.hpp"
@@ -77,12 +74,6 @@ void add_state_commands(World& world, const Setup& setup) {
                 });
 }
 
-void each_column(tumult_scope* scope, std::uint32_t how, void (*visit)(void*, const tumult_column*), void* self) {
-  const Access access = scope_of(scope).whole_access();
-  for (const ColumnStore* column : (how & TUMULT_WRITE) != 0 ? access.written_columns() : access.used_columns())
-    visit(self, column);
-}
-
 }  // namespace
 
 void add_builtins(World& world) {
@@ -99,11 +90,6 @@ void add_builtins(World& world) {
               [&world](Call&, Value, Json& out) { write_outcomes(world, out); });
   setup.query({"profile", "The time that each system has taken, summed over threads"},
               [&world](Call&, Value, Json& out) { write_profile(world, out); });
-  static constexpr tumult_access access{sizeof(access), each_column};
-  setup.provide(TUMULT_ACCESS, "kernel", &access, nullptr);
-  static constexpr tumult_removals removals{sizeof(removals),
-                                            [](tumult_call* call) { return call->kernel->remove_now(call); }};
-  setup.provide(TUMULT_REMOVALS, "kernel", &removals, nullptr);
   add_state_commands(world, setup);
   world.faults.declare(setup, world.records);
   add_table_commands(world, setup.part());

@@ -16,7 +16,6 @@ struct ScheduledAgents {
         2, setup.to_ticks(setup.seconds("off_schedule_after", 1,
                                         "An agent whose FollowSchedule has not run for this long is off schedule.")));
     setup.writes(position, alive);
-    shared.show(setup);
     plan = setup.column<Symbol>(table, "plan", "The shared plan that they follow. Set it to give an agent a schedule.",
                                 {.names = "plan"});
     person = setup.guarded_column<Id>(table, "person", "Their row of `people`.", {.target = "people"});

@@ -22,31 +22,11 @@ struct Agents {
     row_type = setup.keep<std::string>(join("row of ", table.name())).c_str();
   }
 
-  /// In a command: the row that a parameter gives by its id or its name.
-  Row row_given(Value given) const {
-    const auto names = name.all();
-    Row row = no_row;
-    if (given.is_number() && given.number() > 0 && given.number() < 0x1p53) row = table.row(given.id());
-    if (given.is_text() && !given.text().empty()) {
-      while (++row < names.size() && names[row] != symbol(given.text())) continue;
-    }
-    if (row >= table.rows()) throw Error(join("there is no '", given.text(), "' in ", table.name()));
-    return row;
-  }
-
   /// Reports content that would use this plugin on some other table.
   void expect(const Context& context, Table other, Place place) const {
     if (other == table) return;
     context.error(place,
                   join("this works on ", table.name(), ": give `agents` the setting `table: ", other.name(), "`"));
-  }
-
-  /// Has the monitor draw them on its map.
-  void show(const Setup& setup) const {
-    setup.view([&](Json& view) {
-      view.field("kind", "dots").field("name", table.name()).field("table", table.name()).field("position", "position");
-      view.field("colour", "archetype").field("label", "name").field("facing", "facing").field("shown", "alive");
-    });
   }
 
   /// For a record's sentence.

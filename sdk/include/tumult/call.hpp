@@ -3,7 +3,9 @@
 
 #include <tumult/plugin.h>
 
+#include <algorithm>
 #include <functional>
+#include <iterator>
 #include <tumult/columns.hpp>
 #include <tumult/json.hpp>
 #include <vector>
@@ -74,7 +76,8 @@ class Context {
   template <class Range = std::initializer_list<std::string_view>, class NameOf = std::identity>
   void unknown(Place place, const char* what, std::string_view name, const Range& known, NameOf name_of = {}) const {
     std::vector<std::string> names;
-    for (const auto& item : known) names.emplace_back(text(std::invoke(name_of, item)));
+    std::transform(std::begin(known), std::end(known), std::back_inserter(names),
+                   [&](const auto& item) { return std::string(text(std::invoke(name_of, item))); });
     std::vector<const char*> texts;
     texts.reserve(names.size() + 1);  // So that it is never null.
     for (const std::string& each : names) texts.push_back(each.c_str());

@@ -263,7 +263,8 @@ typedef struct tumult_kernel {
 
   /* [any] Keeps a text so that its symbol can be shown and saved. A collision is an error. */
   tumult_symbol (*intern)(tumult_scope* scope, const char* text, uint64_t length);
-  /* [any] A symbol's text; empty if it was never interned. */
+  /* [any] A symbol's text; empty if it was never interned. One that was interned in a system or a command lasts only
+   * while a cell holds it. */
   const char* (*text_of)(tumult_scope* scope, tumult_symbol symbol);
   /* [any] Four random words for each entity: Philox of the seed, the stream, the tick, the entity and `draw`. */
   void (*random)(tumult_scope* scope, tumult_symbol stream, uint32_t draw, const tumult_id* entities, uint64_t count,
@@ -328,13 +329,14 @@ typedef struct tumult_kernel {
   void (*declare_set)(tumult_scope* scope, const char* set, uint32_t open);
   /* [setup] Has a text that content gives checked against a set, once the world has started; also legal in a start
    * hook. A stranger to a closed set is an error, and a near miss in an open one a warning. A table's name is the set
-   * of its rows' names, which is closed if the table is TUMULT_FIXED. A set that nobody declares or fills is open. */
+   * of its rows' names, which is closed if the table is TUMULT_FIXED. So is "TABLE.COLUMN" of that column's cells. A
+   * set that nobody declares or fills is open. */
   void (*expect_name)(tumult_scope* scope, const char* set, const char* name, tumult_place place);
 
   /* [setup] The columns by which a table's first rows are known when content is patched. By default it is `name`. */
   void (*set_key)(tumult_scope* scope, const tumult_column* const* columns, uint32_t count);
   /* [setup] Says what content puts in `column` for a row made in play whose symbol column `kind` holds `name`, so that
-   * the cell can follow a patch. Also legal in a start hook. */
+   * the cell can follow a patch. A null `cell` says that a formula works it out. Also legal in a start hook. */
   void (*add_template)(tumult_scope* scope, const tumult_column* kind, tumult_symbol name, const tumult_column* column,
                        const void* cell);
   /* [start hook] Says that these rows' cells were drawn at random, so that a patch does not draw them again. */
@@ -362,8 +364,8 @@ typedef struct tumult_kernel {
                     uint64_t count, uint32_t* words);
   /* [call] Whether the call's access lets it write the column. */
   uint32_t (*may_write)(tumult_call* call, const tumult_column* column);
-  /* [setup] Has `callback` run as a serial system just before rows of the table are removed in play, once for each,
-   * with that row as call->begin. It has the scope's access, and may not remove rows of that table. */
+  /* [setup] Has `callback` run as a serial system just before rows of the table are removed, by a patch too, once for
+   * each, with that row as call->begin. It has the scope's access, and may not remove rows of that table. */
   void (*on_remove)(tumult_scope* scope, const tumult_table* table, tumult_callback callback);
   /* [setup] Says that `copy` keeps rows of `original` aside. Its columns follow the renames and the templates of those
    * that have their names there. */

@@ -128,7 +128,7 @@ class Setup : public Context {
     kernel().on(scope(), TUMULT_ON_RESTORE, stage, callback(std::move(run)));
   }
 
-  /// `run(Call&, Row)` is called for each row of the table that is about to be removed in play.
+  /// `run(Call&, Row)` is called for each row of the table that is about to be removed.
   template <class Run>
   void on_remove(Table table, Run run) const {
     kernel().on_remove(scope(), table.raw(), callback([run](Call& call) mutable { run(call, call.begin()); }));

@@ -49,11 +49,14 @@ class EditedFiles {
 
 /// What a run comes to, whatever things are called in it: its outcomes, and how many records each topic had.
 std::string course_of(const World& world) {
-  constexpr std::uint64_t most_ticks = 1500;
   std::map<std::string, int> told;
   std::multiset<std::string> outcomes;
   try {
     const tumult::Document described = world.call("describe");
+    // A crowd shows in a few ticks what a handful of rows take many to.
+    std::uint64_t rows = 40;
+    for (const Value table : described["tables"]) rows = std::max<std::uint64_t>(rows, table["rows"].integer());
+    const std::uint64_t most_ticks = 60'000 / rows;
     const double ticks =
         described["duration"] ? described["duration"].number() / described["tick"].number() : most_ticks;
     world.subscribe("");

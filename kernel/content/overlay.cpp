@@ -5,8 +5,29 @@
 #include <unordered_map>
 
 namespace tumult::kernel {
+namespace {
 
-Node merged(Arena& arena, std::span<const Value> layers) {
+/// A file that meant to change a definition below it, and misspelt its name, would silently add another.
+void warn_of_near_misses(std::span<const std::vector<Value>> stacks, std::size_t known, Value upper,
+                         Diagnostics& diagnostics) {
+  constexpr std::size_t most_comparisons = 1'000'000;
+  if (known * (stacks.size() - known) > most_comparisons) return;
+  std::vector<std::string_view> below;
+  for (const std::vector<Value>& stack : stacks.first(known)) {
+    if (!stack.empty() && stack.back().is_map()) below.push_back(stack.back().key());
+  }
+  for (const std::vector<Value>& stack : stacks.subspan(known)) {
+    const std::string_view meant = !stack.empty() && stack.back().is_map() ? near_miss(stack.back().key(), below) : "";
+    if (meant.empty() || !upper[meant].key().empty()) continue;
+    diagnostics.warn(stack.back().key_place(),
+                     join(backquoted(stack.back().key()), " is new here, but an included file has ", backquoted(meant),
+                          "; did you mean to change that?"));
+  }
+}
+
+}  // namespace
+
+Node merged(Arena& arena, std::span<const Value> layers, Diagnostics& diagnostics) {
   // The topmost value that is not a map hides all below it, and is itself hidden by any map above.
   std::vector<Value> shown;
   for (const Value layer : layers) {
@@ -18,6 +39,7 @@ Node merged(Arena& arena, std::span<const Value> layers) {
   std::vector<std::vector<Value>> stacks;
   std::unordered_map<std::string_view, std::size_t> stack_of;
   for (const Value map : shown) {
+    const std::size_t known = stacks.size();
     for (const Value item : map) {
       const auto [entry, fresh] = stack_of.try_emplace(item.key(), stacks.size());
       if (fresh) stacks.emplace_back();
@@ -28,10 +50,11 @@ Node merged(Arena& arena, std::span<const Value> layers) {
         stack_of.erase(entry);
       }
     }
+    warn_of_near_misses(stacks, known, map, diagnostics);
   }
   std::vector<Node> items;
   for (const std::vector<Value>& stack : stacks) {
-    if (!stack.empty()) items.push_back(merged(arena, stack));
+    if (!stack.empty()) items.push_back(merged(arena, stack, diagnostics));
   }
   return under_key_of(arena.parent(TUMULT_MAP, items, shown.back().place()), *shown.back().raw());
 }

@@ -7,7 +7,7 @@ namespace tumult::kernel {
 
 /// One or more layers, the lowest first.
 /// Maps merge key by key and anything else is replaced. A typed-out null removes a key; an empty value leaves it.
-Node merged(Arena& arena, std::span<const Value> layers);
+Node merged(Arena& arena, std::span<const Value> layers, Diagnostics& diagnostics);
 
 /// `root` with what is at a dotted path replaced by `value`, or removed if that is null. Numbers index lists.
 Node with_setting(Arena& arena, Value root, std::string_view path, const Node& value, Diagnostics& diagnostics);

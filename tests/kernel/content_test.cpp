@@ -126,6 +126,17 @@ TEST(Content, IncludesMergeMapsReplaceListsAndRemoveOnNull) {
   EXPECT_EQ(echoed(from_file(file)), R"({"kept":1,"changed":2,"list":[3],"left":{"a":1},"added":4})");
 }
 
+TEST(Content, ANewKeyThatNearlyNamesAnIncludedDefinitionIsAWarning) {
+  const support::Scratch folder;
+  folder.write("base.yaml", "plugins: {sketch: {echo: {Intruder: {speed: 1}}}}");
+  const auto warnings = [&](const std::string& echo) {
+    return World(from_file(folder.write("top.yaml", "include: base.yaml\nplugins: {sketch: {echo: " + echo + "}}")))
+        .warnings();
+  };
+  EXPECT_THAT(warnings("{Intrduer: {speed: 2}}"), HasSubstr("top.yaml:2:27: warning: `Intrduer` is new here"));
+  EXPECT_EQ(warnings("{Intruder: {}, Intruders: {}, Guard: {}}"), "");
+}
+
 TEST(Content, AFileIncludedTwiceDoesNotUndoChangesToIt) {
   const support::Scratch folder;
   folder.write("base.yaml", "plugins: {sketch: {echo: 1}}");

@@ -1,6 +1,6 @@
 # The plan of the ship. Its bow is on the right, and E is the only way off.
 plugins:
-  movement: {}
+  movement: {radius: 0.2}
   map:
     grid: |
       ##################################========~~~~~~

@@ -47,7 +47,7 @@ TEST(MutinyNeeds, TriggersFallAsAllNeedsRise) {
 TEST(MutinyNeeds, AnOccupiedSpotIsFreedWhenItsHolderIsInterrupted) {
   const Ship ship;
   const Id first = ship.add("Prisoner", corridor(20), R"(, "bladder": 72)");
-  const Id second = ship.add("Prisoner", corridor(20), R"(, "bladder": 72)");
+  const Id second = ship.add("Prisoner", corridor(17), R"(, "bladder": 72)");
   ASSERT_TRUE(ship.comes_to_use(first, "Toilet"));
   EXPECT_EQ(ship.get<Id>("agents", "spot", second), Id::none);
   ship.make(first, "afraid");

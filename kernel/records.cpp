@@ -62,8 +62,7 @@ void Records::release(bool loaded) {
 Inbox::Inbox(Records& records)
     : records_(records),
       listener_(
-          records,
-          [this](std::string_view topic) { return wants(topic); },
+          records, [this](std::string_view topic) { return wants(topic); },
           [this](const TopicStore& topic, std::string_view json) {
             drop_abandoned();
             if (dropped_ != 0 || bytes_ + json.size() > largest_inbox) {

@@ -8,7 +8,7 @@ plugins:
     globals:
       site: {alarms: 0, alarm_until: 0}
     tables:
-      agents: {columns: {archetype: symbol, beat: symbol, on_shift: true, health: 100, fled: false, has_pass: false}}
+      agents: {columns: {archetype: symbol, beat: name of route, on_shift: true, health: 100, fled: false, has_pass: false}}
   utility:
     behaviours:
       Guard:

@@ -56,7 +56,7 @@ class MovementPlugin {
     setup.command({"movement.go",
                    "Sends an agent walking, in place of any walk that it is on",
                    {agent,
-                    {"to", "any", "A place, or a position in metres"},
+                    {"to", "name of place or list of number", "A place, or a position in metres"},
                     {"within", "number 0..1000000", "How near is near enough, in metres", "0"},
                     {"pace", "number 0..1000", "Multiplies its speed", "1"}}},
                   [this](Call& call, Value params, Json&) {

@@ -73,7 +73,8 @@ void add_doors(const Setup& setup, const Level& level) {
   });
   setup.command({"map.door",
                  "Opens, closes, locks or unlocks a door",
-                 {{"door", "any", "Its name or id, its cell as [x, y], or a position in it as [x, y, z]"},
+                 {{"door", "row of doors or list of number",
+                   "Its name or id, its cell as [x, y], or a position in it as [x, y, z]"},
                   {"open", "bool", "Whether it is to be open", optional},
                   {"locked", "bool", "Whether it is to be locked, which closes it", optional}}},
                 [&level](Call& call, Value params, Json& out) { change_door(level, call, params, out); });

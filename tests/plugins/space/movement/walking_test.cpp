@@ -260,4 +260,16 @@ TEST(Crowds, ShareASearchWithoutChangingWhereAnyoneWalks) {
   EXPECT_GT(std::count_if(walkers.begin(), walkers.end(), arrived), 90);
 }
 
+TEST(Timeline, NamesOfPlacesAndDoorsAreCheckedAtLoad) {
+  const std::string errors = tumult::testing::errors_of(R"(
+plugins: {movement: {}, map: {grid: .n.e, areas: {End: e}, doors: {North: {at: n}}}}
+timeline:
+  - {at: 1s, do: movement.go, with: {agent: Ada, to: Edn}})");
+  EXPECT_THAT(errors, HasSubstr("did you mean `End`?"));
+  EXPECT_THAT(tumult::testing::errors_of(R"(
+plugins: {map: {grid: .n.e, areas: {End: e}, doors: {North: {at: n}}}}
+timeline: [{at: 1s, do: map.door, with: {door: north, locked: true}}])"),
+              HasSubstr("did you mean `North`?"));
+}
+
 }  // namespace

@@ -99,8 +99,8 @@ class CommandsTab {
   name = 'Commands';
 
   constructor(app) {
-    const needsFrames = /^(snapshot\.|state\.(save|load)$)/;
-    const commands = [...app.run.commands.values()].filter(command => !needsFrames.test(command.name));
+    const isTheLinks = /^((snapshot|link|history|time)\.|state\.(save|load)$)/;
+    const commands = [...app.run.commands.values()].filter(command => !isTheLinks.test(command.name));
     this.element = el(
       '.tab',
       el(

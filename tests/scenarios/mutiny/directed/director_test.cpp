@@ -5,10 +5,14 @@ namespace directed {
 namespace {
 
 /// How much higher a metric is some seconds after an event than on the same voyage without it.
-double effect(const std::string& event, const std::string& metric, double seconds) {
+double effect(const std::string& event, const std::string& metric, double seconds, bool all_on_deck = false) {
   const auto level = [&](bool forced) {
     Voyage voyage;
     voyage.put_to_sea();
+    if (all_on_deck) {
+      voyage.give("", "tree", tumult::Symbol::none);
+      voyage.give("", "position", tumult::Vec3{42.5, 6.5, 0});
+    }
     if (forced) voyage.force(event);
     voyage.advance(seconds);
     return voyage.measured(metric);
@@ -32,8 +36,8 @@ TEST(Metrics, AreReadFromThePeopleAboard) {
   EXPECT_NEAR(voyage.measured("Unrest"), 70, 2);
 }
 
-TEST(Events, AStormHurtsAndUnsettles) {
-  EXPECT_GT(effect("Storm", "Injury", 30), 0.5);
+TEST(Events, AStormHurtsThoseOnDeckAndUnsettles) {
+  EXPECT_GT(effect("Storm", "Injury", 30, true), 20);
   EXPECT_GT(effect("Storm", "Unrest", 30), 8);
 }
 
@@ -65,7 +69,7 @@ TEST(Monitor, NoTableIsShownTwiceInTheStatusBar) {
   for (const tumult::Value view : description["views"]) {
     if (view["kind"].text() == "status") tables.emplace_back(view["table"].text());
   }
-  EXPECT_THAT(tables, ::testing::UnorderedElementsAre("calendar", "ship", "stores"));
+  EXPECT_THAT(tables, ::testing::UnorderedElementsAre("calendar", "ship", "voyage", "stores", "fittings", "prices"));
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ class BrowserTest(ProgramTest):
         def clicked() -> bool:
             try:
                 found = [each for each in self.browser.find_elements(By.CSS_SELECTOR, selector)
-                         if text.lower() in each.text.lower() and each.is_enabled()]
+                         if text.lower() in each.text.lower() and each.is_enabled() and each.is_displayed()]
                 return bool(found) and found[0].click() is None
             except StaleElementReferenceException:
                 return False

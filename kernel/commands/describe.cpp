@@ -1,6 +1,7 @@
 #include "commands/describe.hpp"
 
 #include "loader/builder.hpp"
+#include "loader/names.hpp"
 #include "loader/scenario.hpp"
 
 namespace tumult::kernel {
@@ -109,20 +110,10 @@ void write_settings(const std::vector<Schema>& settings, Json& out) {
   });
 }
 
-bool declares(const std::vector<Schema>& fields, std::string_view key) {
-  return std::ranges::any_of(fields,
-                             [key](const Schema& field) { return field.name == key || declares(field.fields, key); });
-}
-
 void write_added_keys(World& world, Json& out) {
   out.array("added", [&] {
     for (const AddedKey& added : world.content->added_keys()) {
-      const auto in_plugin = [&](const PluginUse& plugin) {
-        return plugin.id == added.key || declares(plugin.settings, added.key);
-      };
-      Arena arena;
-      if (std::ranges::any_of(world.scopes.plugins(), in_plugin) || declares(scenario_schema(arena).fields, added.key))
-        continue;
+      if (is_declared_key(world, added.key)) continue;
       out.object([&] {
         out.field("setting", added.setting).field("key", added.key);
         if (!added.nearest.empty()) out.field("nearest", added.nearest);

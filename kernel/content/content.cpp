@@ -37,7 +37,7 @@ Content::Content(Source source, Diagnostics& diagnostics) : source_(std::move(so
   if (!file && !diagnostics.failed()) diagnostics.error(root_.place(), "the scenario is empty; it needs `plugins`");
   layers_ = {root_};
   include(file, chain, diagnostics);
-  root_ = arena_.keep(merged(arena_, layers_, diagnostics));
+  root_ = arena_.keep(merged(arena_, layers_, near_misses_));
   for (const std::string& setting : source_.settings) apply(setting, diagnostics);
   hashed_ = {root_};
 }

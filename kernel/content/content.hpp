@@ -8,7 +8,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "content/tree.hpp"
+#include "content/overlay.hpp"
 
 namespace tumult::kernel {
 
@@ -33,6 +33,7 @@ class Content {
 
   const Source& source() const { return source_; }
   const std::vector<AddedKey>& added_keys() const { return added_; }
+  const std::vector<NearMiss>& near_misses() const { return near_misses_; }
   Value root() const { return root_; }
   /// False if a file could not be read, so that checking the rest would report what is only missing.
   bool whole() const { return whole_; }
@@ -68,6 +69,7 @@ class Content {
   Value root_;
   bool whole_ = true;
   std::vector<AddedKey> added_;
+  std::vector<NearMiss> near_misses_;
   std::set<std::string> included_;
   std::vector<Value> layers_;                                  // The files to merge, in order.
   std::map<std::pair<std::string, std::string>, Value> read_;  // By path and form.

@@ -7,27 +7,24 @@
 namespace tumult::kernel {
 namespace {
 
-/// A file that meant to change a definition below it, and misspelt its name, would silently add another.
-void warn_of_near_misses(std::span<const std::vector<Value>> stacks, std::size_t known, Value upper,
-                         Diagnostics& diagnostics) {
+/// `stacks` are a map's keys, of which the first `known` are in the layers below `upper`.
+void note_near_misses(std::span<const std::vector<Value>> stacks, std::size_t known, Value upper,
+                      std::vector<NearMiss>& near_misses) {
   constexpr std::size_t most_comparisons = 1'000'000;
-  if (known * (stacks.size() - known) > most_comparisons) return;
+  if (known == 0 || known * (stacks.size() - known) > most_comparisons) return;
   std::vector<std::string_view> below;
   for (const std::vector<Value>& stack : stacks.first(known)) {
-    if (!stack.empty() && stack.back().is_map()) below.push_back(stack.back().key());
+    if (!stack.empty()) below.push_back(stack.back().key());
   }
   for (const std::vector<Value>& stack : stacks.subspan(known)) {
-    const std::string_view meant = !stack.empty() && stack.back().is_map() ? near_miss(stack.back().key(), below) : "";
-    if (meant.empty() || !upper[meant].key().empty()) continue;
-    diagnostics.warn(stack.back().key_place(),
-                     join(backquoted(stack.back().key()), " is new here, but an included file has ", backquoted(meant),
-                          "; did you mean to change that?"));
+    const std::string_view meant = !stack.empty() ? near_miss(stack.back().key(), below) : "";
+    if (!meant.empty() && upper[meant].key().empty()) near_misses.push_back({stack.back(), meant});
   }
 }
 
 }  // namespace
 
-Node merged(Arena& arena, std::span<const Value> layers, Diagnostics& diagnostics) {
+Node merged(Arena& arena, std::span<const Value> layers, std::vector<NearMiss>& near_misses) {
   // The topmost value that is not a map hides all below it, and is itself hidden by any map above.
   std::vector<Value> shown;
   for (const Value layer : layers) {
@@ -50,11 +47,11 @@ Node merged(Arena& arena, std::span<const Value> layers, Diagnostics& diagnostic
         stack_of.erase(entry);
       }
     }
-    warn_of_near_misses(stacks, known, map, diagnostics);
+    note_near_misses(stacks, known, map, near_misses);
   }
   std::vector<Node> items;
   for (const std::vector<Value>& stack : stacks) {
-    if (!stack.empty()) items.push_back(merged(arena, stack, diagnostics));
+    if (!stack.empty()) items.push_back(merged(arena, stack, near_misses));
   }
   return under_key_of(arena.parent(TUMULT_MAP, items, shown.back().place()), *shown.back().raw());
 }

@@ -123,6 +123,7 @@ std::unique_ptr<World> started_world(std::shared_ptr<Content> content, RunOption
   world->scopes.seal(world->diagnostics);
   world->scheduler.seal(world->store, world->diagnostics);
   check_expected_commands(*world);
+  warn_of_near_misses(*world);
   world->diagnostics.throw_if_failed();
   world->sealed = true;
 

@@ -2,6 +2,7 @@
 
 #include "bytes.hpp"
 #include "loader/builder.hpp"
+#include "loader/scenario.hpp"
 #include "storage/cells.hpp"
 
 namespace tumult::kernel {
@@ -64,6 +65,11 @@ bool contains(World& world, std::string_view set, std::string_view name) {
          store_of(column->table).index({&column, 1}).find(&key) != no_row;
 }
 
+bool declares(const std::vector<Schema>& fields, std::string_view key) {
+  return std::ranges::any_of(fields,
+                             [key](const Schema& field) { return field.name == key || declares(field.fields, key); });
+}
+
 void check_contents_sets(World& world) {
   for (const TableStore* table : world.store.tables()) {
     for (const ColumnStore* column : table->stores()) {
@@ -101,6 +107,20 @@ void check_expected_names(World& world) {
       const std::string_view meant = near_miss(name, names->second);
       if (!meant.empty()) world.diagnostics.warn(place, unknown_name(what, name, {&meant, 1}));
     }
+  }
+}
+
+bool is_declared_key(const World& world, std::string_view key) {
+  const auto in_plugin = [key](const PluginUse& plugin) { return plugin.id == key || declares(plugin.settings, key); };
+  Arena arena;
+  return std::ranges::any_of(world.scopes.plugins(), in_plugin) || declares(scenario_schema(arena).fields, key);
+}
+
+void warn_of_near_misses(World& world) {
+  for (const auto& [item, meant] : world.content->near_misses()) {
+    if (is_declared_key(world, item.key())) continue;
+    world.diagnostics.warn(item.key_place(), join(backquoted(item.key()), " is new here, but an included file has ",
+                                                  backquoted(meant), "; did you mean to change that?"));
   }
 }
 

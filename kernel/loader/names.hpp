@@ -11,6 +11,12 @@ std::vector<std::string_view> names_in(World& world, std::string_view set);
 /// Reports the expected names that are not in their sets. The world's first rows must exist.
 void check_expected_names(World& world);
 
+/// Whether a key is a plugin or a setting anywhere, and so no name of the author's own.
+bool is_declared_key(const World& world, std::string_view key);
+
+/// A file that meant to change something that it includes, and misspelt its name, would silently add another.
+void warn_of_near_misses(World& world);
+
 /// To end an error: says which plugin would declare the name, if one that is not loaded would. Otherwise it is empty.
 std::string supplier_advice(World& world, std::string_view name);
 

@@ -134,6 +134,7 @@ TEST(Content, ANewKeyThatNearlyNamesAnIncludedDefinitionIsAWarning) {
         .warnings();
   };
   EXPECT_THAT(warnings("{Intrduer: {speed: 2}}"), HasSubstr("top.yaml:2:27: warning: `Intrduer` is new here"));
+  EXPECT_THAT(warnings("{Intruder: {sped: 2}}"), HasSubstr("`sped` is new here"));
   EXPECT_EQ(warnings("{Intruder: {}, Intruders: {}, Guard: {}}"), "");
 }
 

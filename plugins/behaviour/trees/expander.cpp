@@ -73,7 +73,9 @@ void Expander::place_subtree(ExpandedNode& expanded, std::size_t depth) {
       *expanded.scope, open_trees_.front(),
       join(open_trees_.front(), "/", id->text, use > 1 ? "#" + std::to_string(use) : ""), *remaps != 0);
   for (const Attribute& port : element.attributes) {
-    if (port.name != "ID" && port.name != "_autoremap" && !belongs_to_every_node(port.name)) scope.pass(port);
+    if (port.name == "ID" || port.name == "_autoremap" || belongs_to_every_node(port.name)) continue;
+    // Any name may be a SubTree's port, but one that begins with an underscore is BehaviorTree.CPP's own.
+    port.name.starts_with('_') ? report_unknown_attribute(expanded, port, {"_autoremap"}) : scope.pass(port);
   }
   for (const Attribute& port : context_.documents.ports_of(id->text)) {
     if (*remaps != 0 || element.find(port.name) != nullptr) continue;
@@ -89,6 +91,15 @@ void Expander::place_subtree(ExpandedNode& expanded, std::size_t depth) {
   open_trees_.push_back(id->text);
   expanded.children.push_back(place(*root, scope, depth + 1));
   open_trees_.pop_back();
+}
+
+void Expander::report_unknown_attribute(const ExpandedNode& expanded, const Attribute& attribute,
+                                        std::vector<std::string> offered) const {
+  if (attribute.name.starts_with('_')) {
+    offered.insert(offered.end(), condition_attributes.begin(), condition_attributes.end());
+    offered.insert(offered.end(), script_attributes.begin(), script_attributes.end());
+  }
+  context_.errors.unknown(attribute.place, join(expanded.type->id, " port"), attribute.name, offered);
 }
 
 void Expander::check_children(const ExpandedNode& expanded) const {
@@ -110,12 +121,7 @@ void Expander::check_attributes(const ExpandedNode& expanded) const {
   for (const PortSpec& port : expanded.type->ports) known.emplace_back(port.name);
   for (const Attribute& attribute : expanded.element->attributes) {
     if (belongs_to_every_node(attribute.name) || std::count(known.begin(), known.end(), attribute.name) != 0) continue;
-    std::vector<std::string> offered = known;
-    if (attribute.name.starts_with('_')) {
-      offered.insert(offered.end(), condition_attributes.begin(), condition_attributes.end());
-      offered.insert(offered.end(), script_attributes.begin(), script_attributes.end());
-    }
-    context_.errors.unknown(attribute.place, join(expanded.type->id, " port"), attribute.name, offered);
+    report_unknown_attribute(expanded, attribute, known);
   }
 }
 

@@ -17,6 +17,8 @@ class Expander {
   ExpandedNode place(const Element& written, Blackboard& scope, std::size_t depth);
   bool within_limits(const Element& element, std::size_t depth);
   void place_subtree(ExpandedNode& expanded, std::size_t depth);
+  void report_unknown_attribute(const ExpandedNode& expanded, const Attribute& attribute,
+                                std::vector<std::string> offered) const;
   void check_children(const ExpandedNode& expanded) const;
   void check_attributes(const ExpandedNode& expanded) const;
 

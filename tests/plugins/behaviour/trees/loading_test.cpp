@@ -9,6 +9,11 @@ std::string errors_in(const std::string& main, const std::string& others = "") {
   return TreeScenario{main, others}.errors();
 }
 
+TEST(Loading, AMisspeltAttributeOfASubTreeIsNotTakenForAPort) {
+  EXPECT_THAT(errors_in("<SubTree ID='Rest' _whle='a'/>", "<BehaviorTree ID='Rest'><Errand/></BehaviorTree>"),
+              testing::HasSubstr("did you mean `_while`?"));
+}
+
 TEST(Loading, EachFaultIsNamed) {
   const std::vector<std::pair<std::string, std::string>> faults{
       {"<Sequense><Errand/></Sequense>", "Sequence"},

@@ -40,6 +40,14 @@ std::vector<std::size_t> order_of(const std::vector<SystemStore>& systems) {
   return order;
 }
 
+/// Most systems of a quiet world are not due, and a division for each would be most of its tick.
+bool is_due(SystemStore& system, Tick tick) {
+  if (system.period == 1) return true;
+  if (tick > system.due || tick + system.period <= system.due)
+    system.due = (tick + system.period - 1) / system.period * system.period;
+  return tick == system.due;
+}
+
 /// A check costs two more runs, so after the first few it is only now and then.
 bool is_due_a_check(const SystemStore& system) { return system.runs < 8 || system.runs % 29 == 0; }
 
@@ -128,14 +136,19 @@ void Scheduler::seal(const Store& store, Diagnostics& diagnostics) {
 }
 
 void Scheduler::run_tick(World& world, Outbox& outbox) {
-  for (const std::span<SystemStore> wave : waves_) run_wave(world, wave, outbox);
+  const auto due = [tick = world.clock.tick](SystemStore& system) {
+    return is_due(system, tick) && (system.chunk == 0 || system.table->rows != 0);
+  };
+  for (const std::span<SystemStore> wave : waves_) {
+    if (std::ranges::any_of(wave, due)) run_wave(world, wave, outbox);
+  }
 }
 
 void Scheduler::run_wave(World& world, std::span<SystemStore> wave, Outbox& outbox) {
   std::size_t count = 0;
   bool worth_threads = (world.options.flags & TUMULT_EAGER_THREADS) != 0;
   for (SystemStore& system : wave) {
-    if (system.period != 1 && world.clock.tick % system.period != 0) continue;
+    if (!is_due(system, world.clock.tick)) continue;
     const Row rows = system.table != nullptr ? system.table->rows : 0;
     const std::size_t chunks =
         system.chunk == 0 || !system.serial_because.empty() ? 1 : (rows + std::size_t{system.chunk} - 1) / system.chunk;
@@ -148,7 +161,6 @@ void Scheduler::run_wave(World& world, std::span<SystemStore> wave, Outbox& outb
     }
     worth_threads = worth_threads || rows >= rows_worth_threads || chunks >= chunks_worth_threads;
   }
-  if (count == 0) return;
 
   const std::span jobs(jobs_.data(), count);
   if (worth_threads && count > 1 && workers() > 1) {

@@ -20,6 +20,7 @@ struct SystemStore {
   bool whole_if_serial = false;
   Place place{};                 ///< Where content gave `after`.
   std::string serial_because{};  ///< Why its chunks cannot run at once, if it has any.
+  Tick due = 0;                  ///< The next multiple of its period, as last worked out.
   std::uint64_t runs = 0;
   double seconds = 0;  ///< Kept only when profiling.
 };

@@ -21,12 +21,13 @@ void Undo::keep_all(const Access& access) {
 
 Access Undo::take_back() {
   Access changed;
-  for (auto kept = cells_.rbegin(); kept != cells_.rend(); ++kept) {
-    char* const cells = kept->column->cell(kept->first);
-    if (std::memcmp(cells, bytes_.data() + kept->offset, kept->length) == 0) continue;
-    std::memcpy(cells, bytes_.data() + kept->offset, kept->length);
-    ++kept->column->changes;
-    changed.add(*kept->column, TUMULT_WRITE);
+  std::reverse(cells_.begin(), cells_.end());
+  for (const Cells& kept : cells_) {
+    char* const cells = kept.column->cell(kept.first);
+    if (std::memcmp(cells, bytes_.data() + kept.offset, kept.length) == 0) continue;
+    std::memcpy(cells, bytes_.data() + kept.offset, kept.length);
+    ++kept.column->changes;
+    changed.add(*kept.column, TUMULT_WRITE);
   }
   for (const Extent& extent : extents_) {
     extent.table->unspawn(extent.rows, extent.slots);

@@ -82,7 +82,8 @@ void History::begin_stretch() {
 
 void History::keep(Input input) {
   std::size_t bytes = sizeof(input) + input.method.size() + input.data.size();
-  for (const std::string& text : input.texts) bytes += sizeof(text) + text.size();
+  constexpr std::size_t bytes_beside_a_text = 32;
+  for (const std::string& text : input.texts) bytes += bytes_beside_a_text + text.size();
   Stretch& stretch = stretches_.back();
   stretch.inputs.push_back(std::move(input));
   stretch.bytes += bytes;

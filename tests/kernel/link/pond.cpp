@@ -32,7 +32,7 @@ struct Pond {
         weather(setup.topic("pond.weather", "It rains", {{"sky", "text", "How"}, {"text", "text", "The same"}})),
         choice(setup.topic("pond.choice", "Whether to rain, each tick", {})) {
     setup.system({.name = "swim", .table = fish}, [this](Call& call) { swim(call); });
-    setup.outcome("feedings", "Meals", [this](Call&) { return feedings[0]; });
+    setup.outcome("feedings", "Meals", [this](Call&) { return feedings.read()[0]; });
     add_commands(setup);
     add_views(setup);
   }

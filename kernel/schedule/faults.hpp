@@ -1,4 +1,4 @@
-// Tells of content's faults. A mistake that recurs for every agent in every tick must not flood the game, so each place
+// Tells of content's faults. A mistake that recurs for every row in every tick must not flood the host, so each place
 // is told of at its first fault, its tenth, its hundredth and so on. The counts are not state.
 #pragma once
 

@@ -17,3 +17,14 @@ function(tumult_add_plugin id)
     target_link_options(${id}_plugin PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map")
   endif()
 endfunction()
+
+# tumult_add_static_plugin(ID SOURCE...) adds the target ID_static, from the same sources, for tumult_link_plugins().
+function(tumult_add_static_plugin id)
+  add_library(${id}_static STATIC ${ARGN})
+  target_link_libraries(${id}_static PRIVATE Tumult::sdk)
+  tumult_exact_floats(${id}_static)
+  # One program holds many plugins, so each one's entry takes a name of its own.
+  target_compile_definitions(${id}_static PRIVATE tumult_plugin_entry=tumult_plugin_${id})
+  set_target_properties(${id}_static PROPERTIES
+    OUTPUT_NAME tumult_${id} C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
+endfunction()

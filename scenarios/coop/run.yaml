@@ -1,0 +1,12 @@
+# Four simulated players cross a shopping centre at 60 ticks a second, and the director buys the enemies that they meet.
+#   tumult run coop/run --set plugins.tables.globals.party.skill=0.7
+#   tumult test coop/run --seeds 1..50
+description: A co-op shooter, whose director buys hordes and specials that appear near the players and out of their sight
+include: [../../configs/coop/game.yaml, ../../configs/coop/simulated.yaml]
+seed: 1
+expect:
+  The director sends enemies: min(runs, spawned) >= 30
+  Nothing appears in sight: max(runs, spawned_in_sight) == 0
+  No player has more than three attackers: max(runs, most_attackers) <= 3
+  The director is never in debt: min(runs, least_credits) >= 0
+  The cap on the living holds: {always: "count(agents, team == 'enemy') <= 40"}

@@ -29,4 +29,8 @@ void replace_file(const std::string& path, std::string_view bytes);
 /// Makes an empty folder that only this user can enter.
 std::string make_private_folder();
 
+/// Each is UTF-8, and empty if it is not set.
+std::string environment_variable(const char* name);
+std::string home_folder();
+
 }  // namespace tumult::kernel

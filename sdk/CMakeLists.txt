@@ -5,4 +5,3 @@ target_include_directories(tumult_sdk INTERFACE
 target_compile_features(tumult_sdk INTERFACE cxx_std_20)
 
 include(cmake/TumultPlugin.cmake)
-add_subdirectory(tools)

@@ -1,10 +1,11 @@
 # Each folder that holds *_test.cpp files is one program: tests/plugins/behaviour/trees builds bin/test_trees.
 # A folder's own tests.cmake adds anything else, and may refer to ${test}.
-find_package(GTest REQUIRED)
+tumult_find_library(gmock)
+tumult_find_library(rapidcheck)
 
 add_library(tumult_test_support INTERFACE)
 target_include_directories(tumult_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tumult_test_support INTERFACE Tumult::tumult GTest::gmock_main rapidcheck)
+target_link_libraries(tumult_test_support INTERFACE Tumult::tumult TumultLibrary::gmock TumultLibrary::rapidcheck)
 # Tests spend their time in the product, so optimising them would only slow the build.
 target_compile_options(tumult_test_support INTERFACE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 
@@ -17,7 +18,7 @@ endfunction()
 # tumult_python_test(NAME SCRIPT [ARGUMENT...]) drives the built program from outside. What such a script builds has no
 # sanitizer's runtime, and the C++ tests already cover the program under one, so it runs only against plain builds.
 function(tumult_python_test name)
-  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" OR CMAKE_CROSSCOMPILING)
     return()
   endif()
   add_test(NAME ${name} COMMAND /usr/bin/python3 -B ${ARGN})
@@ -25,15 +26,20 @@ function(tumult_python_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "TUMULT_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${modules}")
 endfunction()
 
-# A suite whose name ends in Figures repeats a run hundreds of times for its statistics, which shows a sanitizer nothing new.
+# A suite whose name ends in Figures repeats a run hundreds of times for its statistics, which shows a sanitizer or an
+# emulator nothing new.
 set(gtest_options --gtest_brief=1)
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" OR CMAKE_CROSSCOMPILING)
   list(APPEND gtest_options --gtest_filter=-*Figures.*)
 endif()
 
 file(GLOB_RECURSE folders CONFIGURE_DEPENDS *_test.cpp *tests.cmake)
 list(TRANSFORM folders REPLACE "/[^/]*$" "")
 list(REMOVE_DUPLICATES folders)
+if(CMAKE_CROSSCOMPILING)
+  # The others drive the program through a POSIX shell. tests/platforms does that job for other platforms.
+  list(FILTER folders INCLUDE REGEX "/tests/(kernel$|plugins)")
+endif()
 foreach(folder IN LISTS folders)
   cmake_path(GET folder FILENAME name)
   set(test test_${name})

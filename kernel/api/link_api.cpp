@@ -3,6 +3,7 @@
 #include <zmq.h>
 
 #include "api/session.hpp"
+#include "link/local.hpp"
 
 using namespace tumult::kernel;
 
@@ -31,6 +32,15 @@ tumult_status tumult_announce_end(tumult_world* world, const char* reason) {
 }
 
 const tumult_pace* tumult_get_pace(tumult_world* world) { return world->link ? &world->link->pace() : nullptr; }
+
+tumult_status tumult_find_endpoint(const char* endpoint, const char** address, const char** secret_key) {
+  thread_local FoundEndpoint found;
+  return hosting([&] {
+    found = find_endpoint(endpoint);
+    *address = found.address.c_str();
+    *secret_key = found.secret_key.c_str();
+  });
+}
 
 tumult_status tumult_make_keys(char* public_key, char* secret_key) {
   return hosting([&] {

@@ -3,14 +3,14 @@
 
 #include "link/link.hpp"
 #include "platform.hpp"
-#include "recording/recorder.hpp"
 
 struct tumult_world {
   explicit tumult_world(std::unique_ptr<tumult::kernel::World> built) : world(std::move(built)) {}
 
   std::unique_ptr<tumult::kernel::World> world;
   tumult::kernel::Inbox inbox{world->records};
-  std::unique_ptr<tumult::kernel::Recorder> recorder;
+  // Known only by their virtual functions, so that a build may leave either out.
+  std::unique_ptr<tumult::kernel::Observer> recorder;
   std::unique_ptr<tumult::kernel::Link> link;
 
   // What the functions of host.h have handed out.

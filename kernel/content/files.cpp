@@ -1,5 +1,6 @@
 #include "content/files.hpp"
 
+#include <tumult/paths.hpp>
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -19,11 +20,11 @@ bool ends_in_any_case(std::string_view name, std::string_view suffix) {
 
 std::string read_file(const std::string& path, std::uintmax_t largest) {
   std::error_code fault;
-  const std::uintmax_t size = std::filesystem::file_size(path, fault);
+  const std::uintmax_t size = std::filesystem::file_size(to_path(path), fault);
   if (fault) throw Error(join("cannot read ", path, ": ", fault.message()));
   if (size > largest) throw Error(join(path, " is larger than the limit of ", std::to_string(largest >> 20U), " MB"));
   std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+  if (!std::ifstream(to_path(path), std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
     throw Error(join("cannot read ", path, ": ", std::generic_category().message(errno)));
   }
   return bytes;
@@ -31,9 +32,9 @@ std::string read_file(const std::string& path, std::uintmax_t largest) {
 
 void require_replaceable(const std::string& path, const char* kind, bool (*is_of_kind)(std::string_view start)) {
   std::error_code absent;
-  if (!std::filesystem::is_regular_file(path, absent) || std::filesystem::file_size(path) == 0) return;
+  if (!std::filesystem::is_regular_file(to_path(path), absent) || std::filesystem::file_size(to_path(path)) == 0) return;
   std::array<char, 256> start{};
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(to_path(path), std::ios::binary);
   file.read(start.data(), start.size());
   if (is_of_kind({start.data(), static_cast<std::size_t>(file.gcount())})) return;
   throw Error(
@@ -44,12 +45,12 @@ std::vector<std::string> files_under(const std::string& folder, std::string_view
   std::error_code fault;
   std::vector<std::string> paths;
   using Walk = std::filesystem::recursive_directory_iterator;
-  for (Walk entry(folder, fault); !fault && entry != Walk(); entry.increment(fault)) {
-    const std::string name = entry->path().filename().string();
+  for (Walk entry(to_path(folder), fault); !fault && entry != Walk(); entry.increment(fault)) {
+    const std::string name = to_text(entry->path().filename());
     if (name.starts_with('.')) {
       entry.disable_recursion_pending();
     } else if (ends_in_any_case(name, suffix) && !entry->is_directory()) {
-      paths.push_back(entry->path().generic_string());
+      paths.push_back(to_text(entry->path()));
     }
   }
   if (fault) throw Error(join("cannot read the folder ", folder, ": ", fault.message()));
@@ -61,18 +62,18 @@ std::string resolve_path(std::string_view path, Place place) {
   constexpr std::string_view shipped = "tumult:";
   if (path.starts_with(shipped)) return join(data_folder(), "/", path.substr(shipped.size()));
   const bool in_file = place.file != nullptr && place.line != 0;
-  const std::filesystem::path base = in_file ? std::filesystem::path(place.file).parent_path() : "";
-  return std::filesystem::weakly_canonical(std::filesystem::absolute(base / path)).generic_string();
+  const std::filesystem::path base = in_file ? to_path(place.file).parent_path() : "";
+  return to_text(std::filesystem::weakly_canonical(std::filesystem::absolute(base / to_path(path))));
 }
 
 std::string find_scenario(const std::string& name) {
-  if (std::filesystem::exists(name)) return name;
+  if (std::filesystem::exists(to_path(name))) return name;
   constexpr std::string_view ending = ".yaml";
   const std::string folder = data_folder() + "/scenarios/";
-  if (std::string path = join(folder, name, ending); std::filesystem::exists(path)) {
-    return std::filesystem::canonical(path).generic_string();
+  if (std::string path = join(folder, name, ending); std::filesystem::exists(to_path(path))) {
+    return to_text(std::filesystem::canonical(to_path(path)));
   }
-  if (std::filesystem::path(name).has_extension() || !std::filesystem::exists(folder)) return name;
+  if (to_path(name).has_extension() || !std::filesystem::exists(to_path(folder))) return name;
   const std::vector<std::string> paths = files_under(folder, ending);
   std::vector<std::string_view> names;
   names.reserve(paths.size());

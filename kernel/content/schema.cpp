@@ -1,6 +1,7 @@
 // Compiles and describes declarations.
 #include "content/schema.hpp"
 
+#include <tumult/decimals.hpp>
 #include <algorithm>
 #include <cmath>
 
@@ -15,7 +16,7 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
 
 bool read_bound(std::string_view text, double& bound) {
   return text.empty() ||
-         std::from_chars(text.data(), text.data() + text.size(), bound).ptr == text.data() + text.size();
+         read_decimal(text.data(), text.data() + text.size(), bound).ptr == text.data() + text.size();
 }
 
 Type parse_simple_type(std::string_view text) {

@@ -2,6 +2,7 @@
 // leaves every scalar a text, ignores merge keys and puts no limit on aliases.
 #include <yaml.h>
 
+#include <tumult/decimals.hpp>
 #include <charconv>
 #include <cmath>
 #include <map>
@@ -31,7 +32,7 @@ std::optional<double> number_in(std::string_view text) {
   double real = 0;
   std::uint64_t whole = 0;
   const auto [end, fault] =
-      base == 10 ? std::from_chars(text.data(), last, real) : std::from_chars(text.data(), last, whole, base);
+      base == 10 ? read_decimal(text.data(), last, real) : std::from_chars(text.data(), last, whole, base);
   if (fault != std::errc() || end != last || !std::isfinite(real)) return {};
   return base == 10 ? real : static_cast<double>(whole);
 }

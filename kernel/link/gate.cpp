@@ -8,6 +8,7 @@
 #include <tumult/basics.hpp>
 
 #include "link/frames.hpp"
+#include "link/local.hpp"
 
 namespace tumult::kernel {
 namespace {
@@ -31,12 +32,18 @@ std::string with_port(std::string_view endpoint, std::string_view port) {
 /// The endpoint as ZeroMQ takes it.
 std::string checked_endpoint(const char* given) {
   std::string endpoint = given != nullptr ? given : "";
+#ifdef _WIN32
+  if (endpoint.starts_with(local_scheme)) return "tcp://127.0.0.1:*";
+  if (endpoint.starts_with(ipc_scheme)) throw Error("Windows has no ipc:// endpoints; write local://NAME");
+#else
+  if (endpoint.starts_with(local_scheme)) return find_endpoint(endpoint).address;
   if (endpoint.starts_with(ipc_scheme) && endpoint.size() > ipc_scheme.size()) {
     if (endpoint.find_first_of("@*") != ipc_scheme.size()) return endpoint;
     throw Error(join(endpoint, " could not be kept private; give the path of a file"));
   }
+#endif
   if (!endpoint.starts_with(tcp_scheme) || !port_of(endpoint)) {
-    throw Error(join("`", endpoint, "` is no endpoint; write ipc://PATH or tcp://127.0.0.1:PORT"));
+    throw Error(join("`", endpoint, "` is no endpoint; write local://NAME, ipc://PATH or tcp://127.0.0.1:PORT"));
   }
   if (with_port(endpoint, "") != "tcp://localhost:") return endpoint;
   return join("tcp://127.0.0.1", endpoint.substr(endpoint.rfind(':')));
@@ -73,11 +80,29 @@ Gate::Gate(zmq::context_t& context, const tumult_link_options& options)
     throw Error(join("other machines can reach ", endpoint_,
                      ", so it needs a secret key (--key) and allowed clients (--allow); `tumult keys` makes them"));
   }
+  if (std::string_view(options.endpoint).starts_with(local_scheme)) local_name_ = options.endpoint;
+#ifdef _WIN32
+  if (!local_name_.empty()) files_.emplace_back(local_endpoint_file(local_name_));
+  if (!local_name_.empty() && secret_key_.empty()) {
+    std::array<char, TUMULT_KEY_LENGTH + 1> public_key{};
+    shared_key_.resize(TUMULT_KEY_LENGTH);
+    if (zmq_curve_keypair(public_key.data(), shared_key_.data()) != 0) throw Error("this build of ZeroMQ has no CURVE");
+    secret_key_ = key_bytes(shared_key_.c_str(), "the secret key");
+    allowed_.insert(key_bytes(public_key.data(), "the public key"));
+  }
+#endif
   questions_.set(zmq::sockopt::linger, 0);
   questions_.bind("inproc://zeromq.zap.01");
 }
 
-std::string Gate::bind_commands(zmq::socket_t& socket) { return endpoint_ = bind(socket, endpoint_); }
+std::string Gate::bind_commands(zmq::socket_t& socket) {
+  endpoint_ = bind(socket, endpoint_);
+  if (local_name_.empty()) return endpoint_;
+#ifdef _WIN32
+  files_.front().write(join(endpoint_, "\n", shared_key_, "\n"));
+#endif
+  return local_name_;
+}
 
 std::string Gate::bind_publisher(zmq::socket_t& socket) {
   if (endpoint_.starts_with(ipc_scheme)) return bind(socket, endpoint_ + ".pub");
@@ -100,14 +125,16 @@ std::string Gate::bind(zmq::socket_t& socket, const std::string& endpoint) {
     socket.set(zmq::sockopt::curve_secretkey, secret_key_);
   }
   try {
-    if (!endpoint.starts_with(ipc_scheme)) {
-      socket.bind(endpoint);
-      return socket.get(zmq::sockopt::last_endpoint);
+#ifndef _WIN32
+    if (endpoint.starts_with(ipc_scheme)) {
+      const EndpointFile& file = files_.emplace_back(endpoint.substr(ipc_scheme.size()));
+      socket.set(zmq::sockopt::use_fd, file.descriptor());
+      socket.bind(join(ipc_scheme, file.path()));
+      return join(ipc_scheme, file.path());
     }
-    const SocketFile& file = files_.emplace_back(endpoint.substr(ipc_scheme.size()));
-    socket.set(zmq::sockopt::use_fd, file.descriptor());
-    socket.bind(join(ipc_scheme, file.path()));
-    return join(ipc_scheme, file.path());
+#endif
+    socket.bind(endpoint);
+    return socket.get(zmq::sockopt::last_endpoint);
   } catch (const zmq::error_t& fault) {
     throw Error(join("cannot listen on ", endpoint, ": ", fault.what()));
   }

@@ -27,9 +27,11 @@ class Gate {
   std::string bind(zmq::socket_t& socket, const std::string& endpoint);
 
   std::string endpoint_;
+  std::string local_name_;  // The endpoint as it was given, if that was a local one.
   std::string secret_key_;
   std::set<std::string, std::less<>> allowed_;
-  std::list<SocketFile> files_;
+  std::string shared_key_;  // What a local endpoint on Windows tells its clients.
+  std::list<EndpointFile> files_;
   zmq::socket_t questions_;
 };
 

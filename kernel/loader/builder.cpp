@@ -55,7 +55,7 @@ class PluginLoader {
     const auto file = files_.find(id);
     if (file == files_.end()) {
       throw Error(join(needed_by.empty() ? "" : backquoted(needed_by) + " needs an ", unknown_key("plugin", id, files_),
-                       " (a plugin of your own needs --plugin-path)"));
+                       " (", missing_plugin_advice(), ")"));
     }
     return {id, file->second, (world_.options.flags & TUMULT_FRESH_PLUGINS) != 0};
   }

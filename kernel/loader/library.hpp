@@ -1,4 +1,5 @@
-// Finds plugins' shared libraries and loads them.
+// Finds plugins and loads them: from their files (shared_plugins.cpp), or from those that a static build has linked in
+// (linked_plugins.cpp).
 #pragma once
 
 #include <tumult/plugin.h>
@@ -10,11 +11,17 @@
 
 namespace tumult::kernel {
 
-/// The folder of the shipped content, found relative to this library.
+/// The folder of the file that holds the kernel: the shared library, or the program.
+const std::string& own_folder();
+
+/// The folder of the shipped content, found relative to that.
 const std::string& data_folder();
 
 /// Every plugin's file by id. The first found wins: in `folders`, on TUMULT_PLUGIN_PATH, then among those shipped.
 std::map<std::string, std::string> find_plugins(const std::vector<std::string>& folders);
+
+/// How to make a plugin available that `find_plugins` does not give.
+std::string_view missing_plugin_advice();
 
 class Library {
  public:
@@ -36,7 +43,7 @@ class Library {
   tumult_plugin plugin_{};
 };
 
-/// The words of a text that spaces separate. Null has none.
-std::vector<std::string> words_of(const char* text);
+/// The words of a text. Null has none.
+std::vector<std::string> words_of(const char* text, char separator = ' ');
 
 }  // namespace tumult::kernel

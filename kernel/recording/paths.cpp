@@ -1,20 +1,21 @@
 #include "recording/paths.hpp"
 
-#include <cstdlib>
+#include <tumult/paths.hpp>
 #include <filesystem>
 
 #include "content/files.hpp"
+#include "platform.hpp"
 
 namespace tumult::kernel {
 namespace {
 
 namespace fs = std::filesystem;
 
-fs::path settled_path(const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); }
+fs::path settled_path(std::string_view path) { return fs::weakly_canonical(fs::absolute(to_path(path))); }
 
-fs::path home_folder() {
-  const char* home = std::getenv("HOME");
-  return home != nullptr && *home != '\0' ? settled_path(home) : fs::path();
+fs::path home_path() {
+  const std::string home = home_folder();
+  return home.empty() ? fs::path() : settled_path(home);
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {
@@ -24,13 +25,14 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 
 std::string portable_path(const fs::path& path, const fs::path& recordings_folder) {
   for (const char* shipped : {"configs", "scenarios"}) {
-    const fs::path folder = settled_path(fs::path(data_folder()) / shipped);
-    if (is_within(path, folder)) return join("tumult:", shipped, "/", path.lexically_relative(folder).generic_string());
+    const fs::path folder = settled_path(join(data_folder(), "/", shipped));
+    if (is_within(path, folder)) return join("tumult:", shipped, "/", to_text(path.lexically_relative(folder)));
   }
-  const fs::path home = home_folder();
+  const fs::path home = home_path();
   if (is_within(path, home) && !is_within(recordings_folder, home))
-    return "~/" + path.lexically_relative(home).generic_string();
-  return path.lexically_relative(recordings_folder).generic_string();
+    return "~/" + to_text(path.lexically_relative(home));
+  // On Windows no relative path leads to another drive.
+  return to_text(path.lexically_proximate(recordings_folder));
 }
 
 std::string unquoted_json(std::string_view text) {
@@ -43,14 +45,14 @@ std::string unquoted_json(std::string_view text) {
 PortablePaths::PortablePaths(const World& world, const std::string& recording) {
   const fs::path folder = settled_path(recording).parent_path();
   const auto respell = [this](const std::string& path, const std::string& portable) {
-    if (fs::path(path).is_absolute()) respellings_.emplace_back(unquoted_json(path), unquoted_json(portable));
+    if (to_path(path).is_absolute()) respellings_.emplace_back(unquoted_json(path), unquoted_json(portable));
   };
   std::vector<std::string> paths = world.content->paths();
   paths.push_back(world.content->source().scenario);
   for (const std::string& path : paths) {
     if (!path.empty()) respell(path, portable_path(settled_path(path), folder));
   }
-  for (const Library& library : world.libraries) respell(library.path(), fs::path(library.path()).filename().string());
+  for (const Library& library : world.libraries) respell(library.path(), to_text(to_path(library.path()).filename()));
   std::sort(respellings_.begin(), respellings_.end(),
             [](const auto& left, const auto& right) { return left.first.size() > right.first.size(); });
 }
@@ -70,9 +72,9 @@ std::string_view PortablePaths::portable(std::string_view line) {
 }
 
 std::string recorded_path(std::string_view portable, const std::string& recording) {
-  if (portable.starts_with("~/")) return (home_folder() / portable.substr(2)).string();
+  if (portable.starts_with("~/")) return to_text(home_path() / to_path(portable.substr(2)));
   const std::string beside = resolve_path(portable, {recording.c_str(), 1, 1});
-  return fs::exists(beside) || !fs::exists(portable) ? beside : std::string(portable);
+  return fs::exists(to_path(beside)) || !fs::exists(to_path(portable)) ? beside : std::string(portable);
 }
 
 }  // namespace tumult::kernel

@@ -1,5 +1,6 @@
 #include "recording/recorder.hpp"
 
+#include <tumult/paths.hpp>
 #include <filesystem>
 
 #include "bytes.hpp"
@@ -38,9 +39,10 @@ Recorder::Recorder(World& world, std::string path, std::uint32_t hash_every)
     return start.starts_with(R"({"time":)") && start.find(R"("topic":"recording.header")") != std::string_view::npos;
   });
   std::error_code absent;
-  const bool replaces = std::filesystem::is_regular_file(path_, absent) && std::filesystem::file_size(path_) != 0;
-  if (replaces) unfinished_ = std::filesystem::canonical(path_).string() + ".part";
-  file_.open(replaces ? unfinished_ : path_, std::ios::binary);
+  const std::filesystem::path file = to_path(path_);
+  const bool replaces = std::filesystem::is_regular_file(file, absent) && std::filesystem::file_size(file) != 0;
+  if (replaces) unfinished_ = std::filesystem::canonical(file).concat(".part");
+  file_.open(replaces ? unfinished_ : file, std::ios::binary);
   if (!file_) throw Error(join("cannot write ", path_, ": ", std::generic_category().message(errno)));
   write_header();
   world_.pristine ? write_hash() : loaded();

@@ -1,6 +1,7 @@
 // Writes a recording: what is needed to run a world again, and what it published.
 #pragma once
 
+#include <filesystem>
 #include <fstream>
 
 #include "recording/paths.hpp"
@@ -35,7 +36,7 @@ class Recorder final : public Observer {
 
   World& world_;
   std::string path_;
-  std::string unfinished_;  // Where it is written meanwhile, if an older recording is to be replaced.
+  std::filesystem::path unfinished_;  // Where it is written meanwhile, if an older recording is to be replaced.
   PortablePaths paths_;
   std::uint32_t hash_every_;
   Tick next_hash_ = 0;

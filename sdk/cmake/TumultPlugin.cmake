@@ -3,7 +3,8 @@
 function(tumult_exact_floats target)
   target_compile_options(${target} PRIVATE
     $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off -fno-math-errno>
-    $<$<COMPILE_LANG_AND_ID:C,GNU,Clang,AppleClang>:-ffp-contract=off>)
+    $<$<COMPILE_LANG_AND_ID:C,GNU,Clang,AppleClang>:-ffp-contract=off>
+    $<$<OR:$<COMPILE_LANG_AND_ID:C,MSVC>,$<COMPILE_LANG_AND_ID:CXX,MSVC>>:/fp:precise /utf-8>)
 endfunction()
 
 # tumult_add_plugin(ID SOURCE...) adds the target ID_plugin, which builds the plugin file for that id.
@@ -15,6 +16,9 @@ function(tumult_add_plugin id)
     OUTPUT_NAME ${id} PREFIX "" C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     target_link_options(${id}_plugin PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map")
+  elseif(MINGW)
+    # It then loads on a machine that lacks this compiler's own DLLs.
+    target_link_options(${id}_plugin PRIVATE -static)
   endif()
 endfunction()
 
@@ -24,7 +28,32 @@ function(tumult_add_static_plugin id)
   target_link_libraries(${id}_static PRIVATE Tumult::sdk)
   tumult_exact_floats(${id}_static)
   # One program holds many plugins, so each one's entry takes a name of its own.
-  target_compile_definitions(${id}_static PRIVATE tumult_plugin_entry=tumult_plugin_${id})
+  string(MAKE_C_IDENTIFIER tumult_plugin_${id} entry)
+  target_compile_definitions(${id}_static PRIVATE tumult_plugin_entry=${entry})
   set_target_properties(${id}_static PROPERTIES
     OUTPUT_NAME tumult_${id} C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
+endfunction()
+
+# tumult_link_plugins(TARGET ID...) links a game to Tumult::static with just these plugins: shipped ones, and those of
+# tumult_add_static_plugin(). A scenario then loads them by id, as it would load their files.
+function(tumult_link_plugins target)
+  set(declarations "")
+  set(entries "")
+  foreach(id IN LISTS ARGN)
+    if(TARGET ${id}_static)
+      target_link_libraries(${target} PRIVATE ${id}_static)
+    elseif(TARGET Tumult::${id}_static)
+      target_link_libraries(${target} PRIVATE Tumult::${id}_static)
+    else()
+      message(FATAL_ERROR "There is no static plugin `${id}`. Make your own with tumult_add_static_plugin(), and get "
+                          "the shipped ones with find_package(Tumult COMPONENTS static).")
+    endif()
+    string(MAKE_C_IDENTIFIER tumult_plugin_${id} entry)
+    string(APPEND declarations "extern \"C\" const tumult_plugin* ${entry}();\n")
+    string(APPEND entries "${entry}(), ")
+  endforeach()
+  set(list ${CMAKE_CURRENT_BINARY_DIR}/${target}_plugins.cpp)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/linked_plugins.cpp.in ${list} @ONLY)
+  target_sources(${target} PRIVATE ${list})
+  target_link_libraries(${target} PRIVATE Tumult::static)
 endfunction()

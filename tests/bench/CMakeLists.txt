@@ -1,5 +1,6 @@
 # Every *_bench.cpp here goes into tumult-bench. Each plugins/ID.cpp is a plugin that only benchmarks load.
 find_package(benchmark REQUIRED)
+find_package(PkgConfig REQUIRED)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 
 file(GLOB sources CONFIGURE_DEPENDS *_bench.cpp)

@@ -3,10 +3,9 @@
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize-coverage")
   return()
 endif()
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 add_executable(tumult-fuzz ${folder}/fuzz.cpp)
 target_include_directories(tumult-fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tumult-fuzz PRIVATE Tumult::tumult PkgConfig::xxhash)
+target_link_libraries(tumult-fuzz PRIVATE Tumult::tumult TumultLibrary::xxhash)
 target_link_options(tumult-fuzz PRIVATE -fsanitize=fuzzer)
 
 foreach(parser scenario expression tree meme sheet map tiled obj tiles command save)

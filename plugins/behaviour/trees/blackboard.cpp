@@ -1,6 +1,7 @@
 // Follows a name through the links between scopes to its column.
 #include "blackboard.hpp"
 
+#include <tumult/decimals.hpp>
 #include <cctype>
 #include <cmath>
 
@@ -42,7 +43,7 @@ std::optional<double> to_number(std::string_view text) {
   if (text == "true" || text == "True" || text == "TRUE") return 1;
   if (text == "false" || text == "False" || text == "FALSE") return 0;
   double number = 0;
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto parsed = read_decimal(text.data(), text.data() + text.size(), number);
   if (parsed.ec != std::errc{} || parsed.ptr != text.data() + text.size() || !std::isfinite(number))
     return std::nullopt;
   return number;

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
-#include <filesystem>
+#include <tumult/paths.hpp>
 #include <pugixml.hpp>
 #include <tumult/services/expressions.hpp>
 
@@ -153,7 +153,7 @@ void TreeDocuments::add_text(const Setup& setup, Value xml, TreeErrors& errors) 
 }
 
 void TreeDocuments::read_file(const Setup& setup, Value path, TreeErrors& errors, std::size_t depth) {
-  if (!files_.insert(std::filesystem::path(path.text()).lexically_normal().string()).second) return;
+  if (!files_.insert(to_text(to_path(path.text()).lexically_normal())).second) return;
   if (depth > most_includes_deep) {
     return errors.error(path.place(), join("includes may go at most ", std::to_string(most_includes_deep), " deep"));
   }

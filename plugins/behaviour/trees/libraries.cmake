@@ -1,2 +1,1 @@
-find_package(pugixml REQUIRED)
-target_link_libraries(${plugin} PRIVATE pugixml::pugixml)
+tumult_use(${plugin} LIBRARIES pugixml)

@@ -1,6 +1,7 @@
 // The grammar. Runs of one operator stay flat, so that a tree is only as deep as its source is nested.
 #include "syntax.hpp"
 
+#include <tumult/decimals.hpp>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -26,7 +27,7 @@ void read_number(SyntaxNode& node) {
   } else if ((node.duration = take_duration(text))) {
     node.number = node.duration->seconds;
   } else {
-    problem = std::from_chars(text.data(), text.data() + text.size(), node.number).ec;
+    problem = read_decimal(text.data(), text.data() + text.size(), node.number).ec;
   }
   if (problem != std::errc{} || !std::isfinite(node.number)) {
     throw CompileError{join(excerpt(node.text), " is out of range")};

@@ -1,5 +1,1 @@
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_package(FastFloat REQUIRED)
-target_include_directories(${plugin} SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
-target_link_libraries(${plugin} PRIVATE ${CSV_LIBRARY} FastFloat::fast_float)
+tumult_use(${plugin} HEADERS fast_float LIBRARIES csv)

@@ -1,6 +1,7 @@
 // Writes what was learned as JSON, which is also YAML.
 #include "lessons.hpp"
 
+#include <tumult/decimals.hpp>
 #include <algorithm>
 
 namespace tumult::director {
@@ -14,7 +15,7 @@ double tidy(double amount) {
   std::array<char, 32> digits{};
   const char* end =
       std::to_chars(digits.data(), digits.data() + digits.size(), amount, std::chars_format::scientific, 3).ptr;
-  std::from_chars(digits.data(), end, amount);
+  read_decimal(digits.data(), end, amount);
   return amount;
 }
 

@@ -1,7 +1,7 @@
 // Reads .meme files, and follows them into each other.
 #include "library.hpp"
 
-#include <charconv>
+#include <tumult/decimals.hpp>
 
 namespace tumult::memes {
 namespace {
@@ -18,7 +18,7 @@ std::string_view trimmed(std::string_view text) {
 std::optional<double> strength_in(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   double strength = 0;
-  const auto read = std::from_chars(text.data(), text.data() + text.size(), strength);
+  const auto read = read_decimal(text.data(), text.data() + text.size(), strength);
   if (read.ec != std::errc{} || read.ptr != text.data() + text.size()) return {};
   return strength;
 }

@@ -1,5 +1,1 @@
-find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
-find_library(RECAST_LIBRARY Recast REQUIRED)
-find_library(DETOUR_LIBRARY Detour REQUIRED)
-target_include_directories(${plugin} SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
-target_link_libraries(${plugin} PRIVATE ${RECAST_LIBRARY} ${DETOUR_LIBRARY})
+tumult_use(${plugin} LIBRARIES recast detour)

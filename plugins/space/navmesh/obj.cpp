@@ -1,4 +1,5 @@
 // Reads a Wavefront OBJ file: its vertices, its faces, and the names of its objects, groups and materials.
+#include <tumult/decimals.hpp>
 #include <charconv>
 
 #include "geometry.hpp"
@@ -105,7 +106,7 @@ class ObjReader {
       std::string_view word = take_word(line);
       if (word.starts_with('+')) word.remove_prefix(1);
       double number = 0;
-      const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+      const auto [end, error] = read_decimal(word.data(), word.data() + word.size(), number);
       if (word.empty()) throw Error(place_, "a vertex needs three numbers");
       if (error != std::errc{} || end != word.data() + word.size() || !(std::abs(number) <= furthest_coordinate)) {
         throw Error(place_,

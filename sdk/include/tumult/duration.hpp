@@ -4,6 +4,7 @@
 // can say which it means: `3 real days` or `3 game days`.
 #pragma once
 
+#include <tumult/decimals.hpp>
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -79,7 +80,7 @@ inline bool take_duration_part(std::string_view& text, Duration& sum) {
   skip_spaces(rest);
   if (rest.find_first_of("0123456789.") != 0) return false;
   double count = 0;
-  const auto [end, fault] = std::from_chars(rest.data(), rest.data() + rest.size(), count);
+  const auto [end, fault] = read_decimal(rest.data(), rest.data() + rest.size(), count);
   if (fault != std::errc()) return false;
   rest.remove_prefix(static_cast<std::size_t>(end - rest.data()));
 

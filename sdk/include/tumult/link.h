@@ -20,7 +20,9 @@ enum {
 typedef struct tumult_link_options {
   uint32_t size;
   uint32_t flags;
-  const char* endpoint; /* "ipc://PATH" or "tcp://ADDRESS:PORT". Any address but loopback needs the keys below. */
+  /* "local://NAME", which only this user can reach; "ipc://PATH", except on Windows; or "tcp://ADDRESS:PORT", where
+   * any address but loopback needs the keys below. */
+  const char* endpoint;
   const char* secret_key;
   const char* const* allowed_keys; /* The public keys of the clients that may connect. */
   uint32_t allowed_key_count;
@@ -54,6 +56,10 @@ TUMULT_API tumult_status tumult_announce_end(tumult_world* world, const char* re
 
 /* Kept up to date in place while the world is listening; null if it is not. */
 TUMULT_API const tumult_pace* tumult_get_pace(tumult_world* world);
+
+/* For a client: gives the address at which ZeroMQ reaches an endpoint now, or "" if that is not known until a world
+ * listens. `secret_key` is "", or the key that both sides use. Both last until this thread's next such call. */
+TUMULT_API tumult_status tumult_find_endpoint(const char* endpoint, const char** address, const char** secret_key);
 
 /* Makes a pair of keys. Each buffer holds TUMULT_KEY_LENGTH + 1 bytes. */
 TUMULT_API tumult_status tumult_make_keys(char* public_key, char* secret_key);

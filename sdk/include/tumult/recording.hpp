@@ -3,7 +3,7 @@
 
 #include <tumult/recording.h>
 
-#include <filesystem>
+#include <tumult/paths.hpp>
 #include <fstream>
 #include <memory>
 #include <tumult/value.hpp>
@@ -18,8 +18,8 @@ template <class Visit>
 void for_each_record(const std::string& path, Visit&& visit) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   constexpr const char* foreign = "this is not a Tumult recording; `tumult run --record` makes one";
-  std::ifstream file(path, std::ios::binary);
-  if (!file || std::filesystem::is_directory(path)) throw Error("cannot read " + path);
+  std::ifstream file(to_path(path), std::ios::binary);
+  if (!file || std::filesystem::is_directory(to_path(path))) throw Error("cannot read " + path);
   bool begun = false;
   Place place{path.c_str(), 1, 1};
   for (std::string line; std::getline(file, line); ++place.line) {

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "cli/input_lines.hpp"
 #include "cli/listening.hpp"
 #include "cli/subcommands.hpp"
 #include "common/opening.hpp"

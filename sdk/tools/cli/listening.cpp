@@ -6,7 +6,7 @@
 namespace tumult::tools {
 
 std::vector<CommandOption> link_options() {
-  return {{"listen", "ENDPOINT", "Serve monitors and tools at ipc://PATH or tcp://127.0.0.1:PORT"},
+  return {{"listen", "ENDPOINT", "Serve monitors and tools at local://NAME, ipc://PATH or tcp://127.0.0.1:PORT"},
           {"control", nullptr, "Let them change the world, not only read it"},
           {"key", "FILE", "This side's secret key, from `tumult keys`; needed for any other address"},
           {"allow", "FILE", "Public keys of the clients that may connect", true}};

@@ -6,6 +6,7 @@
 
 #include "cli/subcommands.hpp"
 #include "common/keys.hpp"
+#include "common/system.hpp"
 #include "common/terminal.hpp"
 #include "common/workers.hpp"
 #include "monitor/subcommands.hpp"
@@ -32,7 +33,7 @@ void print_overview(std::FILE* to) {
 
 ExitStatus dispatch(std::vector<std::string> words) {
   const bool worker = !words.empty() && words.front() == "worker";
-  if (worker) words.erase(words.begin());
+  if (worker) words = receive_texts();
   const std::string first = words.empty() ? "" : words.front();
   const std::string first_two = words.size() > 1 ? join(first, " ", words[1]) : "";
   for (const Subcommand& each : all_subcommands()) {
@@ -61,6 +62,7 @@ ExitStatus dispatch(std::vector<std::string> words) {
 int main(int count, char** words) {
   using namespace tumult::tools;
   try {
+    prepare_terminal();
     const ExitStatus status = dispatch({words + 1, words + count});
     flush_output();
     return status;

@@ -141,8 +141,7 @@ ExitStatus run_scenario(const Arguments& arguments) {
 
 /// A run that waits for its own page, and stays open after its end.
 ExitStatus play_scenario(const Arguments& arguments) {
-  const PrivateFolder folder;
-  Arguments played = arguments.with("listen", folder.endpoint()).with("speed", arguments.text("speed", "1"));
+  Arguments played = arguments.with("listen", unused_endpoint()).with("speed", arguments.text("speed", "1"));
   for (const char* option : {"page", "control", "paused", "stay", "quiet"}) played = played.with(option);
   return run_scenario(played);
 }

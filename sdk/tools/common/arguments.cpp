@@ -1,5 +1,6 @@
 #include "common/arguments.hpp"
 
+#include <tumult/decimals.hpp>
 #include <algorithm>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
@@ -30,7 +31,12 @@ po::options_description described(const Subcommand& subcommand) {
 
 template <class Number>
 bool read_number(const std::string& text, Number& number) {
-  const auto read = std::from_chars(text.data(), text.data() + text.size(), number);
+  std::from_chars_result read{};
+  if constexpr (std::is_floating_point_v<Number>) {
+    read = read_decimal(text.data(), text.data() + text.size(), number);
+  } else {
+    read = std::from_chars(text.data(), text.data() + text.size(), number);
+  }
   return read.ec == std::errc() && read.ptr == text.data() + text.size();
 }
 

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstdio>
+#include <optional>
 #include <string>
 
 namespace tumult::tools {
 
+/// Makes the standard streams carry UTF-8 and colours, with their bytes unchanged.
+void prepare_terminal();
 bool is_terminal(std::FILE* stream);
 
 /// From now on Ctrl-C, a request to terminate or a closed terminal only makes `interrupted` true. A second Ctrl-C ends
@@ -22,42 +25,11 @@ std::string describe_exit(int status);
 /// The cores that this process may use, if it shares the machine with `neighbours` - 1 others like it.
 unsigned usable_cores(unsigned neighbours = 1);
 
-/// A folder that only this user can enter, for as long as this lives.
-class PrivateFolder {
- public:
-  PrivateFolder();
-  PrivateFolder(const PrivateFolder&) = delete;
-  PrivateFolder& operator=(const PrivateFolder&) = delete;
-  ~PrivateFolder();
-
-  /// An address in it for a world to listen at.
-  std::string endpoint() const { return "ipc://" + path_ + "/link"; }
-
- private:
-  std::string path_;
-};
-
 enum class Readers { owner, everyone };
 /// Writes a file that must not exist yet.
 void create_file(const std::string& path, std::string_view text, Readers readers);
 
-/// Standard input, a line at a time, without waiting for longer than asked.
-class InputLines {
- public:
-  /// Gives the next whole line, if one comes in time. Past `longest` bytes it gives "..." in that line's place.
-  bool next(std::string& line, int wait_milliseconds);
-  bool closed() const { return closed_ && buffer_.size() == start_; }
-
-  static constexpr std::size_t longest = std::size_t{1} << 30U;
-
- private:
-  bool take(std::string& line);
-
-  std::string buffer_;
-  std::size_t start_ = 0;
-  std::size_t searched_ = 0;
-  bool overlong_ = false;
-  bool closed_ = false;
-};
+/// Some bytes of standard input, which last until the next call: none at its end, and nothing if none came in time.
+std::optional<std::string_view> read_input(int wait_milliseconds);
 
 }  // namespace tumult::tools

@@ -46,7 +46,12 @@ std::string shell_word(std::string_view text) {
   };
   if (!text.empty() && std::all_of(text.begin(), text.end(), plain)) return std::string(text);
   std::string word = "'";
-  for (const char byte : text) byte == '\'' ? word += "'\\''" : word += byte;
+#ifdef _WIN32
+  constexpr const char* quote = "''";
+#else
+  constexpr const char* quote = "'\\''";
+#endif
+  for (const char byte : text) byte == '\'' ? word += quote : word += byte;
   return word + "'";
 }
 

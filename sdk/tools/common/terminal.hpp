@@ -33,7 +33,7 @@ void flush_output();
 /// Printable text, with so many spaces before each line.
 std::string indented(std::string_view text, std::size_t spaces);
 
-/// A text as one word for a POSIX shell, in quotes if it needs them.
+/// A text as one word for a POSIX shell, or on Windows for PowerShell, in quotes if it needs them.
 std::string shell_word(std::string_view text);
 
 /// Such as "1:05:30", with tenths if asked.

@@ -1,5 +1,6 @@
-// A worker reads the count of its inputs, each of them after its length, and then the numbers of jobs. It answers each
-// job with a line of JSON: an object with the `text` that the job gave or threw, and whether it `failed`.
+// A worker reads its command line and its inputs, and then the numbers of jobs. It answers each job with a line of
+// JSON: an object with the `text` that the job gave or threw, and whether it `failed`. The command line goes through
+// the pipe because Boost.Process does not quote every word rightly on Windows.
 #include "common/workers.hpp"
 
 #include <fmt/core.h>
@@ -28,12 +29,10 @@ class WorkerProcess {
  public:
   WorkerProcess(boost::asio::io_context& events, const Arguments& arguments, const WorkerInput& input)
       : answers_(events) {
-    std::vector<std::string> words = arguments.command_line();
-    words.insert(words.begin(), "worker");
-    child_ = process::child(boost::dll::program_location().string(), process::args(words), (process::std_in < orders_),
-                            (process::std_out > answers_));
-    send(fmt::format("{}\n", input.size()));
-    for (const std::string& bytes : input) send(join(std::to_string(bytes.size()), "\n", bytes));
+    child_ = process::child(boost::dll::program_location().string(), process::args("worker"),
+                            (process::std_in < orders_), (process::std_out > answers_));
+    send_texts(arguments.command_line());
+    send_texts(input);
   }
 
   void give(std::size_t job) {
@@ -59,6 +58,12 @@ class WorkerProcess {
   std::size_t job() const { return job_; }
 
  private:
+  /// Their count, and then each after its length.
+  void send_texts(const std::vector<std::string>& texts) {
+    send(fmt::format("{}\n", texts.size()));
+    for (const std::string& bytes : texts) send(join(std::to_string(bytes.size()), "\n", bytes));
+  }
+
   void send(std::string_view bytes) try {
     constexpr std::size_t most_at_once = 1U << 20U;
     while (!bytes.empty()) bytes.remove_prefix(orders_.write(bytes.data(), std::min(bytes.size(), most_at_once)));
@@ -114,14 +119,20 @@ void run_jobs(const Arguments& arguments, const WorkerInput& input, const PoolOp
   }
 }
 
-ExitStatus serve_jobs(const Subcommand& subcommand, const Arguments& arguments) {
-  std::FILE* const answers = take_standard_output();
+std::vector<std::string> receive_texts() {
   std::size_t number = 0;
-  WorkerInput input(std::cin >> number ? number : 0);
-  for (std::string& bytes : input) {
+  std::vector<std::string> texts(std::cin >> number ? number : 0);
+  for (std::string& bytes : texts) {
     bytes.resize(std::cin >> number ? number : 0);
     std::cin.ignore().read(bytes.data(), std::ssize(bytes));
   }
+  return texts;
+}
+
+ExitStatus serve_jobs(const Subcommand& subcommand, const Arguments& arguments) {
+  std::FILE* const answers = take_standard_output();
+  const WorkerInput input = receive_texts();
+  std::size_t number = 0;
   for (Job job; std::cin >> number;) {
     Json answer;
     try {

@@ -12,6 +12,9 @@
 
 namespace tumult::tools {
 
+/// Where the game is just now, which for a local endpoint may change. The endpoint is empty if that is not known.
+GameAddress found_address(GameAddress game);
+
 /// Connects to one of the game's endpoints. Throws an Error if that, or a key, is malformed.
 void connect_socket(zmq::socket_t& socket, const GameAddress& game, const std::string& to);
 

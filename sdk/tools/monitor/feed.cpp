@@ -60,7 +60,8 @@ std::optional<std::int64_t> RecordFeed::subscribe(std::string_view run, Value de
   const std::string greeting = join("~now ", run, " ", std::to_string(std::random_device()()));
   subscriber_.set(zmq::sockopt::subscribe, greeting);
   subscriber_.set(zmq::sockopt::rcvtimeo, static_cast<int>(between_statuses.count()));
-  connect_socket(subscriber_, address_, publisher_address(address_.endpoint, description["publisher"].text()));
+  const GameAddress found = found_address(address_);
+  connect_socket(subscriber_, found, publisher_address(found.endpoint, description["publisher"].text()));
   // What comes before the answer is passed over, since the game's history has it too.
   const auto until = std::chrono::steady_clock::now() + attach_timeout;
   for (std::vector<zmq::message_t> frames; std::chrono::steady_clock::now() < until; frames.clear()) {

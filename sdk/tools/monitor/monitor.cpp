@@ -17,10 +17,9 @@ ExitStatus monitor_recording(const Arguments& arguments) {
   constexpr std::uint64_t history_bytes = 1U << 30U;
   const std::string recording = arguments.text("SOURCE");
   if (!std::filesystem::exists(recording)) {
-    throw Error(join("there is no recording ", recording, "; for a game, write ipc://PATH or tcp://HOST:PORT"));
+    throw Error(join("there is no recording ", recording, "; for a game, write local://NAME or tcp://HOST:PORT"));
   }
-  const PrivateFolder folder;
-  const GameAddress address{.endpoint = folder.endpoint(), .recording = true};
+  const GameAddress address{.endpoint = unused_endpoint(), .recording = true};
   const tumult_link_options link{
       .size = sizeof(link), .endpoint = address.endpoint.c_str(), .history_bytes = history_bytes};
   Options options = options_of(arguments.with("SCENARIO", arguments.text("scenario")));

@@ -6,9 +6,9 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
+#include <atomic>
 #include <future>
 #include <random>
-#include <thread>
 #include <utility>
 
 #include "common/page.hpp"
@@ -79,7 +79,11 @@ class PageServer {
     // httplib's default would let another program share the port.
     server_.set_socket_options([](socket_t socket) {
       const int on = 1;
+#ifdef _WIN32
+      setsockopt(socket, SOL_SOCKET, SO_EXCLUSIVEADDRUSE, reinterpret_cast<const char*>(&on), sizeof(on));
+#else
       setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
+#endif
     });
     server_.set_default_headers(
         {{"Cache-Control", "no-store"}, {"X-Frame-Options", "DENY"}, {"X-Content-Type-Options", "nosniff"}});
@@ -95,8 +99,8 @@ class PageServer {
     port_ = port == 0 ? server_.bind_to_any_port(loopback) : (server_.bind_to_port(loopback, port) ? port : -1);
     if (port_ < 0) throw Error(fmt::format("cannot serve on port {}; leave out --port to take a free one", port));
     serving_ = std::async(std::launch::async, [this] { server_.listen_after_bind(); });
-    following_ = std::jthread([this](const std::stop_token& stop) {
-      while (!stop.stop_requested()) feed_.follow();
+    following_ = std::async(std::launch::async, [this] {
+      while (!closing_) feed_.follow();
     });
     fmt::print("Open http://{}:{}/#{}\n", loopback, port_, token_);
     std::fflush(stdout);
@@ -104,6 +108,7 @@ class PageServer {
   PageServer(const PageServer&) = delete;
   PageServer& operator=(const PageServer&) = delete;
   ~PageServer() {
+    closing_ = true;
     // Stopping does nothing until the server has started.
     while (serving_.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
       if (server_.is_running() && !std::exchange(stopped_, true)) server_.stop();
@@ -144,11 +149,14 @@ class PageServer {
   httplib::Server server_;
   int port_ = 0;
   bool stopped_ = false;
+  std::atomic<bool> closing_ = false;
   std::future<void> serving_;
-  std::jthread following_;
+  std::future<void> following_;
 };
 
 }  // namespace
+
+std::string unused_endpoint() { return "local://" + random_token().substr(0, 16); }
 
 CommandOption port_option() { return {"port", "N", "The page's port on 127.0.0.1 (default: any free one)"}; }
 

@@ -16,6 +16,9 @@ struct GameAddress {
   bool recording = false;  ///< Whether the game is only a recording that has been run again.
 };
 
+/// A local endpoint for a world that only its own page will reach.
+std::string unused_endpoint();
+
 /// --port.
 CommandOption port_option();
 

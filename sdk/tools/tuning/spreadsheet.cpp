@@ -1,6 +1,7 @@
 // RFC 4180, with the guards that spreadsheets need.
 #include "tuning/spreadsheet.hpp"
 
+#include <tumult/decimals.hpp>
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -10,7 +11,7 @@ namespace {
 
 bool spells_number(std::string_view text) {
   double number = 0;
-  const auto read = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto read = read_decimal(text.data(), text.data() + text.size(), number);
   return read.ec != std::errc::invalid_argument && read.ptr == text.data() + text.size() && std::isfinite(number);
 }
 

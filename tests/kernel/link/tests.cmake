@@ -1,3 +1,3 @@
 tumult_test_plugin(pond ${folder}/pond.cpp)
 add_dependencies(${test} pond_plugin)
-target_link_libraries(${test} PRIVATE zmq)
+target_link_libraries(${test} PRIVATE TumultLibrary::zmq)

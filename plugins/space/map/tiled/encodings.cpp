@@ -2,6 +2,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <tumult/decimals.hpp>
 #include <charconv>
 
 #include "element.hpp"
@@ -63,7 +64,7 @@ std::optional<double> to_number(std::string_view text) {
   constexpr double largest = 1e15;
   text = without_blanks(text);
   double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto [end, error] = read_decimal(text.data(), text.data() + text.size(), number);
   const bool is_number = error == std::errc{} && end == text.data() + text.size() && std::abs(number) < largest;
   return is_number ? std::optional(number) : std::nullopt;
 }

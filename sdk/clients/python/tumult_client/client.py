@@ -14,6 +14,7 @@ import zmq
 from numpy.typing import ArrayLike
 
 from .keys import Keys, open_socket
+from .local import find_endpoint
 from .snapshot import Snapshot, encode
 from .subscription import Records, Snapshots
 
@@ -42,7 +43,7 @@ class Client:
         self.endpoint = endpoint
         self.timeout = timeout
         self.retries = retries
-        self._keys = keys
+        self._given_keys = keys
         self._identity = uuid.uuid4().hex.encode()
         self._sent = 0
         self._socket = self._connect()
@@ -134,9 +135,11 @@ class Client:
         self.close()
 
     def _connect(self) -> zmq.Socket[bytes]:
-        socket = open_socket(zmq.DEALER, self.endpoint, self._keys)
+        self._address, self._keys = find_endpoint(self.endpoint, self._given_keys)
+        socket = open_socket(zmq.DEALER, self._address, self._keys)
         socket.setsockopt(zmq.ROUTING_ID, self._identity)
-        socket.connect(self.endpoint)
+        if self._address:
+            socket.connect(self._address)
         return socket
 
     def _publisher(self, description: Mapping[str, Any]) -> str:
@@ -144,4 +147,4 @@ class Client:
         publisher = str(description["publisher"])
         if not publisher.startswith("tcp://"):
             return publisher
-        return re.sub(r"\d+$", publisher.rpartition(":")[2], self.endpoint)
+        return re.sub(r"\d+$", publisher.rpartition(":")[2], self._address)

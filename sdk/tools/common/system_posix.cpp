@@ -1,5 +1,4 @@
-#include "common/system.hpp"
-
+// The POSIX side of system.hpp.
 #include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
@@ -13,11 +12,11 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <filesystem>
 #include <system_error>
 #include <thread>
 #include <tumult/basics.hpp>
-#include <utility>
+
+#include "common/system.hpp"
 
 namespace tumult::tools {
 namespace {
@@ -25,6 +24,8 @@ namespace {
 std::atomic<bool> interrupt_seen = false;
 
 }  // namespace
+
+void prepare_terminal() {}
 
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
@@ -65,15 +66,6 @@ unsigned usable_cores(unsigned neighbours) {
   return std::max(cores, 1U);
 }
 
-PrivateFolder::PrivateFolder() : path_((std::filesystem::temp_directory_path() / "tumult-XXXXXX").string()) {
-  if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
-}
-
-PrivateFolder::~PrivateFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 void create_file(const std::string& path, std::string_view text, Readers readers) {
   const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, readers == Readers::owner ? 0600 : 0644);
   const bool written = file >= 0 && write(file, text.data(), text.size()) == std::ssize(text);
@@ -82,33 +74,13 @@ void create_file(const std::string& path, std::string_view text, Readers readers
   }
 }
 
-bool InputLines::take(std::string& line) {
-  const std::size_t end = buffer_.find('\n', searched_);
-  if (end == std::string::npos) {
-    buffer_.erase(0, std::exchange(start_, 0));
-    if (buffer_.size() > longest) {
-      overlong_ = true;
-      buffer_.clear();
-    }
-    searched_ = buffer_.size();
-    return false;
-  }
-  std::exchange(overlong_, false) ? line.assign("...") : line.assign(buffer_, start_, end - start_);
-  searched_ = start_ = end + 1;
-  return true;
-}
-
-bool InputLines::next(std::string& line, int wait_milliseconds) {
-  while (!take(line)) {
-    pollfd input{STDIN_FILENO, POLLIN, 0};
-    if (closed_ || poll(&input, 1, wait_milliseconds) <= 0) return false;
-    std::array<char, 65536> block;
-    const ssize_t count = read(STDIN_FILENO, block.data(), block.size());
-    if (count > 0) buffer_.append(block.data(), count);
-    closed_ = count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN);
-    if (closed_ && !buffer_.empty()) buffer_ += '\n';
-  }
-  return true;
+std::optional<std::string_view> read_input(int wait_milliseconds) {
+  static std::array<char, 65536> block;
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  if (poll(&input, 1, wait_milliseconds) <= 0) return std::nullopt;
+  const ssize_t count = read(STDIN_FILENO, block.data(), block.size());
+  if (count < 0 && (errno == EINTR || errno == EAGAIN)) return std::nullopt;
+  return std::string_view(block.data(), std::max<ssize_t>(count, 0));
 }
 
 }  // namespace tumult::tools

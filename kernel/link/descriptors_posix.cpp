@@ -1,6 +1,5 @@
 // The POSIX side of descriptors.hpp.
-#include "link/descriptors.hpp"
-
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -11,10 +10,18 @@
 #include <system_error>
 #include <tumult/basics.hpp>
 
+#include "link/descriptors.hpp"
+#include "platform.hpp"
+
 namespace tumult::kernel {
 namespace {
 
-int local_socket() { return socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0); }
+int local_socket() {
+  const int made = socket(AF_UNIX, SOCK_STREAM, 0);
+  fcntl(made, F_SETFL, O_NONBLOCK);
+  fcntl(made, F_SETFD, FD_CLOEXEC);
+  return made;
+}
 
 /// Throws unless the path is free, or can be made so without loss.
 void clear_socket_path(const sockaddr_un& address) {
@@ -33,7 +40,19 @@ void clear_socket_path(const sockaddr_un& address) {
 
 }  // namespace
 
-SocketFile::SocketFile(const std::string& path) : path_(std::filesystem::absolute(path).lexically_normal().string()) {
+std::string local_endpoint_folder() {
+  const std::string chosen = environment_variable("TMPDIR");
+  std::string folder = join(chosen.empty() ? "/tmp" : chosen, "/tumult-", std::to_string(geteuid()));
+  mkdir(folder.c_str(), S_IRWXU);
+  struct stat found {};
+  if (lstat(folder.c_str(), &found) != 0 || !S_ISDIR(found.st_mode) || found.st_uid != geteuid() ||
+      (found.st_mode & (S_IRWXG | S_IRWXO)) != 0) {
+    throw Error(join(folder, " must be a folder that only you can enter; remove it, or set TMPDIR to another place"));
+  }
+  return folder;
+}
+
+EndpointFile::EndpointFile(const std::string& path) : path_(std::filesystem::absolute(path).lexically_normal().string()) {
   sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
   if (path_.size() >= sizeof(address.sun_path)) {
     throw Error(join(path_, " is too long for a socket, whose path has at most ",
@@ -52,7 +71,7 @@ SocketFile::SocketFile(const std::string& path) : path_(std::filesystem::absolut
   throw Error(join("cannot listen on ", path_, ": ", reason));
 }
 
-SocketFile::~SocketFile() { unlink(path_.c_str()); }
+EndpointFile::~EndpointFile() { unlink(path_.c_str()); }
 
 bool accepts_bytes(int connection) {
   pollfd wanted{connection, POLLOUT, 0};

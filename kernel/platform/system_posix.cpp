@@ -1,41 +1,19 @@
-#include "platform.hpp"
-
+// The POSIX side of platform.hpp.
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cfenv>
+#include <cstdlib>
 #include <filesystem>
 #include <random>
 #include <tumult/basics.hpp>
 
-#ifdef __SSE2__
-#include <xmmintrin.h>
-#endif
+#include "platform.hpp"
 
 namespace tumult::kernel {
 namespace {
-
-#if defined(__SSE2__)
-constexpr unsigned long default_float_mode = 0x1f80;
-constexpr unsigned long sticky_flags = 0x3f;
-unsigned long float_mode() { return _mm_getcsr() & ~sticky_flags; }
-void set_float_mode(unsigned long mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
-#elif defined(__aarch64__)
-constexpr unsigned long default_float_mode = 0;
-unsigned long float_mode() {
-  unsigned long mode = 0;
-  asm volatile("mrs %0, fpcr" : "=r"(mode));
-  return mode;
-}
-void set_float_mode(unsigned long mode) { asm volatile("msr fpcr, %0" : : "r"(mode)); }
-#else
-constexpr unsigned long default_float_mode = FE_TONEAREST;
-unsigned long float_mode() { return std::fegetround(); }
-void set_float_mode(unsigned long mode) { std::fesetround(static_cast<int>(mode)); }
-#endif
 
 bool write_all(int file, std::string_view bytes) {
   while (!bytes.empty()) {
@@ -51,14 +29,6 @@ bool write_all(int file, std::string_view bytes) {
 }
 
 }  // namespace
-
-DefaultFloatMode::DefaultFloatMode() : saved_(float_mode()) {
-  if (saved_ != default_float_mode) set_float_mode(default_float_mode);
-}
-
-DefaultFloatMode::~DefaultFloatMode() {
-  if (float_mode() != saved_) set_float_mode(saved_);
-}
 
 void prefer_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
 #ifdef MADV_HUGEPAGE
@@ -97,5 +67,12 @@ std::string make_private_folder() {
   if (mkdtemp(folder.data()) == nullptr) throw_cannot_write(folder, errno);
   return folder;
 }
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::string home_folder() { return environment_variable("HOME"); }
 
 }  // namespace tumult::kernel

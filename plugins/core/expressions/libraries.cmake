@@ -1,0 +1,1 @@
+tumult_use(${plugin} HEADERS pegtl)

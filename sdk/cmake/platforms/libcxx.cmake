@@ -1,0 +1,7 @@
+# Builds with clang and libc++, which is as near as Linux comes to macOS's compiler.
+set(CMAKE_C_COMPILER clang-19)
+set(CMAKE_CXX_COMPILER clang++-19)
+# With these two macros an array's or a view's iterator is not a pointer, as in MSVC's library.
+set(CMAKE_CXX_FLAGS_INIT
+    "-stdlib=libc++ -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_ARRAY -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_STRING_VIEW")
+include(${CMAKE_CURRENT_LIST_DIR}/own_libraries.cmake)

@@ -1,10 +1,10 @@
 #include "content/files.hpp"
 
-#include <tumult/paths.hpp>
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <fstream>
+#include <tumult/paths.hpp>
 
 #include "content/diagnostics.hpp"
 #include "loader/library.hpp"
@@ -32,7 +32,8 @@ std::string read_file(const std::string& path, std::uintmax_t largest) {
 
 void require_replaceable(const std::string& path, const char* kind, bool (*is_of_kind)(std::string_view start)) {
   std::error_code absent;
-  if (!std::filesystem::is_regular_file(to_path(path), absent) || std::filesystem::file_size(to_path(path)) == 0) return;
+  if (!std::filesystem::is_regular_file(to_path(path), absent) || std::filesystem::file_size(to_path(path)) == 0)
+    return;
   std::array<char, 256> start{};
   std::ifstream file(to_path(path), std::ios::binary);
   file.read(start.data(), start.size());

@@ -1,9 +1,9 @@
 // Compiles and describes declarations.
 #include "content/schema.hpp"
 
-#include <tumult/decimals.hpp>
 #include <algorithm>
 #include <cmath>
+#include <tumult/decimals.hpp>
 
 namespace tumult::kernel {
 namespace {
@@ -15,8 +15,7 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
 }
 
 bool read_bound(std::string_view text, double& bound) {
-  return text.empty() ||
-         read_decimal(text.data(), text.data() + text.size(), bound).ptr == text.data() + text.size();
+  return text.empty() || read_decimal(text.data(), text.data() + text.size(), bound).ptr == text.data() + text.size();
 }
 
 Type parse_simple_type(std::string_view text) {

@@ -2,12 +2,12 @@
 // leaves every scalar a text, ignores merge keys and puts no limit on aliases.
 #include <yaml.h>
 
-#include <tumult/decimals.hpp>
 #include <charconv>
 #include <cmath>
 #include <map>
 #include <memory>
 #include <optional>
+#include <tumult/decimals.hpp>
 #include <unordered_map>
 #include <utility>
 

@@ -52,7 +52,8 @@ std::string local_endpoint_folder() {
   return folder;
 }
 
-EndpointFile::EndpointFile(const std::string& path) : path_(std::filesystem::absolute(path).lexically_normal().string()) {
+EndpointFile::EndpointFile(const std::string& path)
+    : path_(std::filesystem::absolute(path).lexically_normal().string()) {
   sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
   if (path_.size() >= sizeof(address.sun_path)) {
     throw Error(join(path_, " is too long for a socket, whose path has at most ",

@@ -1,7 +1,7 @@
 #include "recording/paths.hpp"
 
-#include <tumult/paths.hpp>
 #include <filesystem>
+#include <tumult/paths.hpp>
 
 #include "content/files.hpp"
 #include "platform.hpp"

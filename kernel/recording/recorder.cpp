@@ -1,7 +1,7 @@
 #include "recording/recorder.hpp"
 
-#include <tumult/paths.hpp>
 #include <filesystem>
+#include <tumult/paths.hpp>
 
 #include "bytes.hpp"
 #include "commands/describe.hpp"

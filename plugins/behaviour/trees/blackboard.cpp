@@ -1,9 +1,9 @@
 // Follows a name through the links between scopes to its column.
 #include "blackboard.hpp"
 
-#include <tumult/decimals.hpp>
 #include <cctype>
 #include <cmath>
+#include <tumult/decimals.hpp>
 
 namespace tumult::trees {
 

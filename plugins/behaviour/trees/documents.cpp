@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
-#include <tumult/paths.hpp>
 #include <pugixml.hpp>
+#include <tumult/paths.hpp>
 #include <tumult/services/expressions.hpp>
 
 namespace tumult::trees {

@@ -1,7 +1,6 @@
 // The grammar. Runs of one operator stay flat, so that a tree is only as deep as its source is nested.
 #include "syntax.hpp"
 
-#include <tumult/decimals.hpp>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -11,6 +10,7 @@
 #include <tao/pegtl/parse.hpp>
 #include <tao/pegtl/rules.hpp>
 #include <tumult/basics.hpp>
+#include <tumult/decimals.hpp>
 
 namespace tumult::expressions {
 namespace {

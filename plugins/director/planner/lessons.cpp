@@ -1,8 +1,8 @@
 // Writes what was learned as JSON, which is also YAML.
 #include "lessons.hpp"
 
-#include <tumult/decimals.hpp>
 #include <algorithm>
+#include <tumult/decimals.hpp>
 
 namespace tumult::director {
 namespace {

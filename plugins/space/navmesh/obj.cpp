@@ -1,6 +1,6 @@
 // Reads a Wavefront OBJ file: its vertices, its faces, and the names of its objects, groups and materials.
-#include <tumult/decimals.hpp>
 #include <charconv>
+#include <tumult/decimals.hpp>
 
 #include "geometry.hpp"
 

@@ -4,7 +4,6 @@
 // can say which it means: `3 real days` or `3 game days`.
 #pragma once
 
-#include <tumult/decimals.hpp>
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -14,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <tumult/basics.hpp>
+#include <tumult/decimals.hpp>
 
 namespace tumult {
 

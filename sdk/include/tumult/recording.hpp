@@ -3,9 +3,9 @@
 
 #include <tumult/recording.h>
 
-#include <tumult/paths.hpp>
 #include <fstream>
 #include <memory>
+#include <tumult/paths.hpp>
 #include <tumult/value.hpp>
 
 namespace tumult {

@@ -1,6 +1,5 @@
 #include "common/arguments.hpp"
 
-#include <tumult/decimals.hpp>
 #include <algorithm>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
@@ -8,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <sstream>
+#include <tumult/decimals.hpp>
 #include <tumult/host.hpp>
 
 namespace tumult::tools {

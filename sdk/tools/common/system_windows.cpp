@@ -91,9 +91,7 @@ bool is_terminal(std::FILE* stream) {
   return GetConsoleMode(reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream))), &mode) != 0;
 }
 
-void catch_interrupts() {
-  [[maybe_unused]] static const BOOL caught = SetConsoleCtrlHandler(note_interrupt, TRUE);
-}
+void catch_interrupts() { [[maybe_unused]] static const BOOL caught = SetConsoleCtrlHandler(note_interrupt, TRUE); }
 
 bool interrupted() { return interrupt_seen; }
 
@@ -120,8 +118,9 @@ void create_file(const std::string& path, std::string_view text, Readers readers
   const bool guarded =
       readers == Readers::everyone || ConvertStringSecurityDescriptorToSecurityDescriptorA(
                                           owner_alone, SDDL_REVISION_1, &rights.lpSecurityDescriptor, nullptr) != 0;
-  HANDLE file = guarded ? CreateFileA(path.c_str(), GENERIC_WRITE, 0, &rights, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr)
-                        : INVALID_HANDLE_VALUE;
+  HANDLE file = guarded
+                    ? CreateFileA(path.c_str(), GENERIC_WRITE, 0, &rights, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr)
+                    : INVALID_HANDLE_VALUE;
   DWORD count = 0;
   const bool written = file != INVALID_HANDLE_VALUE &&
                        WriteFile(file, text.data(), static_cast<DWORD>(text.size()), &count, nullptr) != 0;

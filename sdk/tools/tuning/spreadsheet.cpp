@@ -1,10 +1,10 @@
 // RFC 4180, with the guards that spreadsheets need.
 #include "tuning/spreadsheet.hpp"
 
-#include <tumult/decimals.hpp>
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <tumult/decimals.hpp>
 
 namespace tumult::tools {
 namespace {

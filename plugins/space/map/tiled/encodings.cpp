@@ -2,8 +2,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include <tumult/decimals.hpp>
 #include <charconv>
+#include <tumult/decimals.hpp>
 
 #include "element.hpp"
 

@@ -1,7 +1,7 @@
 """A tiny game, a village beset by wolves, that a director steers. The game measures; Tumult says what to start.
 
-    tumult drive village.yaml --listen ipc:///tmp/village --control &
-    python3 game.py ipc:///tmp/village
+    tumult drive village.yaml --listen local://village --control &
+    python3 game.py local://village
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """Prints a running world's story as it happens, and changes nothing.
 
-    tumult run station/combat --listen ipc:///tmp/station --speed 60 &
-    python3 monitor.py ipc:///tmp/station
+    tumult run station/combat --listen local://station --speed 60 &
+    python3 monitor.py local://station
 """
 
 import argparse

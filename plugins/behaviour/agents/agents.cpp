@@ -4,6 +4,8 @@
 #include <tumult/plugin.hpp>
 #include <tumult/unstable/agent_index.hpp>
 
+#include "update_timer.hpp"
+
 namespace tumult::agents {
 
 struct Plugin {
@@ -19,6 +21,10 @@ struct Plugin {
     service.y_up = setup.setting({"up", "one of y|z", "Which axis of a position is its height", "z"}).text() == "y";
     setup.part().provide(TUMULT_AGENTS, "agents", &service, nullptr);
     setup.keep<AgentIndex>(setup);
+    const Value every = setup.setting(
+        {"update_every", "expression",
+         "Level of detail: how long an agent may go without looking, thinking and steering; by default one tick", optional});
+    if (every || setup.listing()) setup.keep<UpdateTimer>(setup.part(), table, every);
     setup.view([&](Json& view) {
       view.field("kind", "dots").field("name", table.name()).field("table", table.name()).field("position", "position");
       view.field("colour", "archetype").field("label", "name").field("facing", "facing").field("shown", "alive");

@@ -143,7 +143,7 @@ NeedSet NeedLevels::greater_than(const Need& met, Row row) const {
 }
 
 NeedRates::NeedRates(const Setup& setup, const NeedLevels& levels, const Agents& agents)
-    : needs_(levels.all), alive_(agents.alive), scratch_(setup) {
+    : needs_(levels.all), alive_(agents.alive), updates_(setup), scratch_(setup) {
   setup.reads_own(alive_);
   setup.inherit(levels.rate_scope());
   for (const Need& need : needs_) {
@@ -166,29 +166,46 @@ void NeedRates::evaluate(const Call& call, const Batch& batch, std::vector<float
 }
 
 void NeedRates::rise(const Call& call) {
-  std::vector<float>& rates = scratch_[call];
-  evaluate(call, Batch(call), rates);
-  const std::size_t count = call.end() - call.begin();
+  auto& [rows, seconds, rates] = scratch_[call];
   // As bytes, because compilers do not vectorise loads of bool.
-  const auto* alive = reinterpret_cast<const std::uint8_t*>(call.mine(alive_).data());
-  const auto dt = static_cast<float>(call.dt());
-  const float* rate = rates.data();
+  const auto* alive = reinterpret_cast<const std::uint8_t*>(alive_.all().data());
+  if (!updates_) {
+    const auto dt = static_cast<float>(call.dt());
+    seconds.resize(call.end() - call.begin());
+    std::transform(alive + call.begin(), alive + call.end(), seconds.begin(),
+                   [dt](std::uint8_t lives) { return dt * static_cast<float>(lives); });
+    evaluate(call, Batch(call), rates);
+    return add(call.begin(), seconds, rates.data(), seconds.size());
+  }
+  rows.resize(call.end() - call.begin());
+  const Rows due = updates_.due(call, rows.data());
+  if (due.empty()) return;
+  seconds.clear();
+  for (const Row row : due) seconds.push_back(updates_.seconds(row) * static_cast<float>(alive[row]));
+  evaluate(call, Batch(due), rates);
+  for (std::size_t first = 0, end = 0; first < due.size(); first = end) {
+    while (++end < due.size() && due[end] == due[end - 1] + 1) continue;
+    add(due[first], std::span(seconds).subspan(first, end - first), rates.data() + first, due.size());
+  }
+}
+
+void NeedRates::add(Row first, std::span<const float> seconds, const float* rates, std::size_t stride) const {
   for (const Need& need : needs_) {
-    float* const level = call.mine(need.level).data();
+    float* const level = &need.level[first];
     const float limit = need.limit;
     if (need.exact) {
-      double* const exact = call.mine(need.exact).data();
-      for (std::size_t at = 0; at < count; ++at) {
-        const double sum = add_exactly(level[at], exact[at], rate[at] * dt * static_cast<float>(alive[at]));
+      double* const exact = &need.exact[first];
+      for (std::size_t at = 0; at < seconds.size(); ++at) {
+        const double sum = add_exactly(level[at], exact[at], rates[at] * seconds[at]);
         exact[at] = std::min<double>(limit, std::max(0.0, sum));
         level[at] = static_cast<float>(exact[at]);
       }
     } else {
-      for (std::size_t at = 0; at < count; ++at) {
-        level[at] = std::min(limit, std::max(0.0F, level[at] + rate[at] * dt * static_cast<float>(alive[at])));
+      for (std::size_t at = 0; at < seconds.size(); ++at) {
+        level[at] = std::min(limit, std::max(0.0F, level[at] + rates[at] * seconds[at]));
       }
     }
-    rate += count;
+    rates += stride;
   }
 }
 

@@ -5,6 +5,7 @@
 #include <tumult/agents.hpp>
 #include <tumult/services/needs.hpp>
 #include <tumult/unstable/effects.hpp>
+#include <tumult/unstable/updates.hpp>
 
 namespace tumult::needs {
 
@@ -84,15 +85,25 @@ class NeedRates {
   /// In connect.
   NeedRates(const Setup& setup, const NeedLevels& levels, const Agents& agents);
 
-  /// One tick, for the call's rows.
+  /// One update, for those of the call's rows that are due.
   void rise(const Call& call);
   /// The rates of some agents, need by need.
   void evaluate(const Call& call, const Batch& batch, std::vector<float>& rates) const;
 
  private:
+  struct Scratch {
+    std::vector<Row> due;
+    std::vector<float> seconds;
+    std::vector<float> rates;
+  };
+
+  /// Adds to the needs of rows that lie side by side. Each need's rates are `stride` after the last's.
+  void add(Row first, std::span<const float> seconds, const float* rates, std::size_t stride) const;
+
   const std::vector<Need>& needs_;
   Read<bool> alive_;
-  PerWorker<std::vector<float>> scratch_;
+  AgentUpdates updates_;
+  PerWorker<Scratch> scratch_;
 };
 
 }  // namespace tumult::needs

@@ -84,7 +84,7 @@ bool NeedUpdate::is_held_up(const Call& call, Row row, float metres) const {
   constexpr float share_on_the_move = 0.1F;
   constexpr Tick retries_barred = 5;
   const bool moved = std::exchange(claims_.distance[row], metres) != metres;
-  claims_.waited[row] += static_cast<float>(call.dt()) * (moved ? share_on_the_move : 1);
+  claims_.waited[row] += updates_.seconds(row) * (moved ? share_on_the_move : 1);
   if (metres < claims_.nearest[row] - progress) {
     claims_.nearest[row] = metres;
     claims_.waited[row] = 0;

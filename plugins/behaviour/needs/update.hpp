@@ -28,6 +28,7 @@ class NeedUpdate {
       : unsettled(setup, "unsettled", "Agents who are asking, have arrived, have stopped, or want another portion"),
         at_limits(setup, "at_limits", "Agents of whom a need has reached its limit"),
         state_(state),
+        updates_(setup),
         scratch_(setup) {}
   void connect(Setup& setup);
   void restore(Call& call) const;
@@ -50,6 +51,7 @@ class NeedUpdate {
   void relieve(const Call& call, std::size_t kind, Scratch& scratch) const;
 
   const NeedsState& state_;
+  AgentUpdates updates_;
   const SpotClaims& claims_ = state_.claims;
   const Spots& spots_ = state_.spots;
   std::optional<NeedRates> rates_;

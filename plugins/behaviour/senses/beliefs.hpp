@@ -39,7 +39,7 @@ struct BeliefFields {
 
 /// Calls `visit` for each field, with that field of each argument.
 template <class Visit, class... Fields>
-void each_field(Visit&& visit, Fields&... fields) {
+[[gnu::always_inline]] inline void each_field(Visit&& visit, Fields&... fields) {
   visit(fields.kind...);
   visit(fields.key...);
   visit(fields.sensed...);
@@ -94,12 +94,12 @@ struct BeliefCells : BeliefFields<Cells> {
     each_field([](auto& cells, const auto& column) { cells = cells_of<Cells>(column); }, *this, columns);
   }
 
-  Belief get(std::size_t slot) const {
+  [[gnu::always_inline]] Belief get(std::size_t slot) const {
     Belief belief;
     each_field([slot](auto& value, const auto* cells) { value = cells[slot]; }, belief, *this);
     return belief;
   }
-  void put(std::size_t slot, const Belief& belief) const {
+  [[gnu::always_inline]] void put(std::size_t slot, const Belief& belief) const {
     each_field([slot](auto* cells, const auto& value) { cells[slot] = value; }, *this, belief);
   }
 };

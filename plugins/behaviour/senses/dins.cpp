@@ -8,7 +8,7 @@ namespace tumult::senses {
 
 void Dins::find(const SensesState& state) {
   const Row count = state.stimuli.queue().rows();
-  dins_.clear();
+  count_ = 0;
   if (count <= state.memory.slots) return;
   by_square_.clear();
   for (Row row = 0; row < count; ++row) {
@@ -25,17 +25,20 @@ void Dins::find(const SensesState& state) {
   for (auto first = by_square_.begin(), last = first; first != by_square_.end(); first = last) {
     last = std::find_if(first + 1, by_square_.end(), [&](const auto& other) { return other.first != first->first; });
     if (last - first <= state.memory.slots) continue;
-    Din& din = dins_.emplace_back();
-    std::vector<Vec3> positions;
+    if (count_ == dins_.size()) dins_.emplace_back();
+    Din& din = dins_[count_++];
+    din.stimuli.clear();
+    din.loudest = din.spread = 0;
+    positions_.clear();
     for (const auto& [square, row] : std::span(first, last)) {
       const Stimulus stimulus = state.stimuli.get(row);
-      din_of_[row] = static_cast<std::uint32_t>(dins_.size() - 1);
+      din_of_[row] = static_cast<std::uint32_t>(count_ - 1);
       din.stimuli.push_back(row);
-      positions.push_back(stimulus.at);
+      positions_.push_back(stimulus.at);
       din.loudest = std::max(din.loudest, stimulus.loudness);
-      din.spread = std::max(din.spread, distance(stimulus.at, positions[0]));
+      din.spread = std::max(din.spread, distance(stimulus.at, positions_[0]));
     }
-    din.index.build(positions);
+    din.index.build(positions_);
   }
 }
 

@@ -22,14 +22,16 @@ class Dins {
   void find(const SensesState& state);
   /// The din that a row of `stimuli` is part of, or null.
   const Din* of(Row stimulus) const {
-    return dins_.empty() || din_of_[stimulus] == no_din ? nullptr : &dins_[din_of_[stimulus]];
+    return count_ == 0 || din_of_[stimulus] == no_din ? nullptr : &dins_[din_of_[stimulus]];
   }
 
  private:
   static constexpr std::uint32_t no_din = UINT32_MAX;
 
   std::vector<std::pair<std::tuple<Symbol, float, float>, Row>> by_square_;
-  std::vector<Din> dins_;
+  std::vector<Din> dins_;  ///< Those past `count_` are kept for their memory.
+  std::size_t count_ = 0;
+  std::vector<Vec3> positions_;
   std::vector<std::uint32_t> din_of_;
 };
 

@@ -37,6 +37,7 @@ class SenseGeometry {
   tumult_scope* scope() const { return setup_.scope(); }
 
   const Navigation& navigation() const { return navigation_; }
+  bool uses_level() const { return uses_level_; }
   /// If so, `look` and `listen` know nothing, and rays go to the host in `sense_queries`.
   bool asks_host() const { return asks_host_; }
 

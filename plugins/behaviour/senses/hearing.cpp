@@ -58,8 +58,12 @@ Hearing::Hearing(const Setup& setup, const SensesState& state)
       stimuli_(setup.topic("senses.stimulus", "Something happens that agents may notice",
                            {{"kind", "text", "The stimulus"},
                             {"at", "list of number", "Where"},
-                            {"agent", "integer", "Who makes it happen, or 0"}})),
+                            {"agent", "integer", "Who makes it happen, or 0"},
+                            {"text", "text", "The same in words"}})),
       audience_(setup) {
+  setup.view([](Json& view) {
+    view.field("kind", "detail").field("name", "senses.stimulus").field("topic", "senses.stimulus");
+  });
   const Table queue = post_.table("receptions", "How this tick's stimuli reach their listeners",
                                   {.flags = TUMULT_QUEUE | TUMULT_SAME_TICK | TUMULT_PRIVATE});
   received_ = {post_.read<Id>(std::string(queue.name()), "sender"),
@@ -78,7 +82,7 @@ void Hearing::restore(const Call& call) const {
   }
 }
 
-float Hearing::earshot(const BeliefKind& kind, const Stimulus& stimulus, Row listener) const {
+[[gnu::always_inline]] inline float Hearing::earshot(const BeliefKind& kind, const Stimulus& stimulus, Row listener) const {
   const Observers& agents = state_.agents;
   return kind.heard * stimulus.loudness * agents.hearing[listener] * (agents.awake[listener] ? 1 : asleep_hearing_);
 }
@@ -88,7 +92,7 @@ void Hearing::expect(const Stimulus& stimulus) const {
   constexpr std::size_t short_run = 32;
   const BeliefKind* kind = state_.kinds.find(stimulus.kind);
   const float reach = stimulus.target == Id::none && kind != nullptr ? kind->heard * stimulus.loudness : 0;
-  state_.targets.agents().index->candidates(stimulus.at, reach, [](std::span<const Neighbours::Entry> entries) {
+  state_.targets.listeners().candidates(stimulus.at, reach, [](std::span<const Neighbours::Entry> entries) {
     prefetch_all(entries.first(std::min(entries.size(), +short_run)));
   });
 }
@@ -108,6 +112,8 @@ void Hearing::spread(const Call& call) {
     const BeliefKind& kind = *state_.kinds.find(stimulus.kind);
     stimuli_.emit(call, [&](Json& record) {
       record.field("kind", kind.name).key("at").list(stimulus.at).field("agent", stimulus.source);
+      const Row source = state_.agents.table.row(stimulus.source);
+      record.field("text", source != no_row ? join(kind.name, " from ", state_.agents.called(call, source)) : kind.name);
     });
     if (const Din* din = dins_.of(row)) {
       if (din->stimuli[0] == row) spread_din(call, kind, *din, audience);
@@ -123,7 +129,7 @@ void Hearing::spread(const Call& call) {
 void Hearing::spread_din(const Call& call, const BeliefKind& kind, const Din& din, Audience& audience) const {
   const Stimulus first = state_.stimuli.get(din.stimuli[0]);
   const float furthest = std::max(kind.seen, kind.heard * din.loudest * state_.targets.keenest_hearing());
-  state_.targets.agents().index->within(first.at, furthest + din.spread, [&](const Neighbours::Entry& listener, float) {
+  state_.targets.listeners().within(first.at, furthest + din.spread, [&](const Neighbours::Entry& listener, float) {
     if (!state_.agents.alive[listener.row]) return;
     const float range = std::max(kind.seen, earshot(kind, {.loudness = din.loudest}, listener.row));
     std::uint32_t room = state_.memory.slots;
@@ -189,7 +195,7 @@ void Hearing::gather(const Call& call, const BeliefKind& kind, const Stimulus& s
   audience.near.clear();
   if (stimulus.target == Id::none) {
     const float range = std::max(kind.seen * lit, kind.heard * stimulus.loudness * state_.targets.keenest_hearing());
-    state_.targets.agents().index->within(stimulus.at, range, [&](const Neighbours::Entry& entry, float) {
+    state_.targets.listeners().within(stimulus.at, range, [&](const Neighbours::Entry& entry, float) {
       agents.expect_to_listen(entry.row);
       audience.near.push_back(entry);
     });

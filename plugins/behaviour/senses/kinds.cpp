@@ -2,6 +2,7 @@
 #include "kinds.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include "observers.hpp"
@@ -20,7 +21,7 @@ std::vector<Field> with_memory_fields(std::vector<Field> fields) {
 }
 
 Field sights_field() {
-  return {"sights", "map of object", "BeliefKinds of agent or thing that are worth noticing", "{}",
+  return {"sights", "map of object", "Kinds of agent or thing that are worth noticing", "{}",
           with_memory_fields(
               {{"table", "text", "Whose rows these are; by default the agents'", optional},
                {"if", "expression", "Which of those rows; by default all", optional},
@@ -31,7 +32,7 @@ Field sights_field() {
 }
 
 Field stimuli_field() {
-  return {"stimuli", "map of object", "BeliefKinds of stimulus", "{}",
+  return {"stimuli", "map of object", "Kinds of stimulus", "{}",
           with_memory_fields(
               {{"heard", "number 0..100000", "Metres that its sound carries in the open", "0"},
                {"seen", "number 0..100000", "Metres from which it can be seen in full light", "0"},
@@ -91,12 +92,13 @@ BeliefKinds::BeliefKinds(const Setup& setup, Table agents) {
   }
 
   rank();
+  by_symbol_.resize(std::bit_ceil(16 * kinds_.size() + 128));
+  last_place_ = static_cast<std::uint32_t>(by_symbol_.size() - 1);
   for (const BeliefKind& kind : kinds_) {
     if (find(kind.symbol) != nullptr) {
       setup.error(kind.config.key_place(), join(backquoted(kind.name), " is both a sight and a stimulus: rename one"));
     }
-    const std::pair entry(kind.symbol, &kind);
-    by_symbol_.emplace(std::upper_bound(by_symbol_.begin(), by_symbol_.end(), entry), entry);
+    by_symbol_[place_of(kind.symbol)] = {kind.symbol, &kind};
     for (const Value name : kind.config["reports"]) {
       expect_kind(setup, all(), "sight or stimulus", name.text(), name.place());
     }

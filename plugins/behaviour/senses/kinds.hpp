@@ -47,14 +47,8 @@ class BeliefKinds {
   std::span<const BeliefKind> sights() const { return all().first(sight_count_); }
   std::span<const BeliefKind> stimuli() const { return all().subspan(sight_count_); }
 
-  /// Null if there is none. A memory's kinds come in no order, so the search has no branch to mispredict.
-  const BeliefKind* find(Symbol name) const {
-    const auto* first = by_symbol_.data();
-    for (std::size_t count = by_symbol_.size(); count > 1; count -= count / 2) {
-      first += first[count / 2].first <= name ? count / 2 : 0;
-    }
-    return first->first == name ? first->second : nullptr;
-  }
+  /// Null if there is none.
+  [[gnu::always_inline]] const BeliefKind* find(Symbol name) const { return by_symbol_[place_of(name)].second; }
 
   const BeliefKind* find_stimulus(Symbol name) const {
     const BeliefKind* kind = find(name);
@@ -64,10 +58,17 @@ class BeliefKinds {
  private:
   BeliefKind& add(const Setup& setup, Table agents, Value config);
   void rank();
+  [[gnu::always_inline]] std::size_t place_of(Symbol name) const {
+    std::size_t place = static_cast<std::uint64_t>(name) & last_place_;
+    while (by_symbol_[place].first != name && by_symbol_[place].second != nullptr) place = (place + 1) & last_place_;
+    return place;
+  }
 
   std::vector<BeliefKind> kinds_;
   std::size_t sight_count_ = 0;
-  std::vector<std::pair<Symbol, const BeliefKind*>> by_symbol_{{Symbol::none, nullptr}};  ///< Sorted.
+  /// A hash table, so sparse that a search seldom takes a second step, which would be mispredicted.
+  std::vector<std::pair<Symbol, const BeliefKind*>> by_symbol_;
+  std::uint32_t last_place_ = 0;
 };
 
 /// The kind that content names, or null once it has been reported as an unknown `what`.

@@ -52,13 +52,23 @@ std::size_t MemoryWriter::find(Row agent, Symbol of_kind, std::uint64_t with_key
   return slot;
 }
 
+// It takes the slot of what it replaces, or else a forgotten belief's, or else a new one, or else the weakest's.
 bool MemoryWriter::learn(Row agent, const Vec3& position, Belief& belief) const {
-  std::size_t slot = find(agent, belief.kind, belief.key);
-  if (slot == end(agent)) {
-    slot = room_for(agent, position, belief);
-    if (slot == end(agent)) return false;
-  } else if (sensed[slot] > belief.sensed && !forgotten(slot)) {
-    return false;
+  const std::size_t none = end(agent);
+  std::size_t same = none;
+  std::size_t slot = none;
+  for (std::size_t each = none; each-- > begin(agent);) {
+    same = ((key[each] == belief.key) & (kind[each] == belief.kind)) ? each : same;
+    slot -= (slot - each) * static_cast<std::size_t>(forgotten(each));
+  }
+  if (same != none) {
+    if (sensed[same] > belief.sensed && !forgotten(same)) return false;
+    slot = same;
+  } else if (used[agent] < width) {
+    used[agent] += static_cast<std::uint8_t>(slot == none);
+  } else if (slot == none) {
+    slot = weakest(agent, position, belief);
+    if (slot == none) return false;
   }
   if (const BeliefKind& of = *kinds.find(belief.kind); of.habit && belief.news != never) {
     belief.strength = std::min(belief.strength, of.strength_after(count_habit(of, of.habit[agent], now)));
@@ -67,13 +77,8 @@ bool MemoryWriter::learn(Row agent, const Vec3& position, Belief& belief) const 
   return true;
 }
 
-// A forgotten belief's slot, or else a new one, or else that of the weakest belief if it is weaker than this.
-std::size_t MemoryWriter::room_for(Row agent, const Vec3& position, const Belief& belief) const {
-  for (std::size_t slot = begin(agent); slot < end(agent); ++slot) {
-    if (forgotten(slot)) return slot;
-  }
-  if (used[agent] < width) return begin(agent) + used[agent]++;
-
+// In a full memory: the slot of the weakest belief if that is weaker than this, or else `end(agent)`.
+std::size_t MemoryWriter::weakest(Row agent, const Vec3& position, const Belief& belief) const {
   // The weakest of all is not the one to go if that would take its kind below its reserve; then its kind is passed
   // over.
   const std::span held(kind + begin(agent), width);
@@ -87,12 +92,12 @@ std::size_t MemoryWriter::room_for(Row agent, const Vec3& position, const Belief
   std::uint64_t offered = worth_keeping(*kinds.find(belief.kind), 0, distance_squared(belief.at, position));
   if (count(belief.kind) < reserved) offered |= in_reserve;
   for (;;) {
-    const auto weakest = static_cast<std::size_t>(std::min_element(worth.begin(), worth.end()) - worth.begin());
-    if (worth[weakest] >= offered) return end(agent);
-    const Symbol of = held[weakest];
+    const auto least = static_cast<std::size_t>(std::min_element(worth.begin(), worth.end()) - worth.begin());
+    if (worth[least] >= offered) return end(agent);
+    const Symbol of = held[least];
     const bool gives_way =
-        (worth[weakest] & in_reserve) != 0 || (of == belief.kind ? (offered & in_reserve) == 0 : count(of) > reserved);
-    if (gives_way) return begin(agent) + weakest;
+        (worth[least] & in_reserve) != 0 || (of == belief.kind ? (offered & in_reserve) == 0 : count(of) > reserved);
+    if (gives_way) return begin(agent) + least;
     for (std::size_t lane = 0; lane < width; ++lane) worth[lane] |= held[lane] == of ? in_reserve : 0;
   }
 }

@@ -48,24 +48,27 @@ struct MemoryView : BeliefCells<Cells> {
   std::size_t end(Row agent) const { return begin(agent) + used[agent]; }
   bool in_sight(std::size_t slot) const { return (this->how[slot] & TUMULT_IN_SIGHT) != 0; }
   /// A far sound is already old when it arrives, so a stimulus is remembered from when it was noticed.
-  bool forgotten(std::size_t slot, const BeliefKind& of) const {
+  [[gnu::always_inline]] bool forgotten(std::size_t slot, const BeliefKind& of) const {
     return (now - (of.bit != 0 ? this->sensed : this->news)[slot] > of.remembered) & !in_sight(slot);
   }
-  bool forgotten(std::size_t slot) const { return forgotten(slot, *kinds.find(this->kind[slot])); }
+  [[gnu::always_inline]] bool forgotten(std::size_t slot) const { return forgotten(slot, *kinds.find(this->kind[slot])); }
+  /// Whether a belief is about that row. Ids of different tables may be equal, so it must be of one of these sights.
+  bool is_about(std::size_t slot, Id thing, std::uint32_t sights) const {
+    return Id{this->key[slot]} == thing && (kinds.find(this->kind[slot])->bit & sights) != 0;
+  }
   /// A sound does not say who made it, nor an alarm whom it is about.
-  Id who(std::size_t slot) const {
-    const bool seen = (this->how[slot] & TUMULT_SEEN) != 0 && this->hops[slot] == 0;
-    return seen && (this->key[slot] & nobody_bit) == 0 ? Id{this->key[slot]} : Id::none;
+  [[gnu::always_inline]] Id who(std::size_t slot) const {
+    const bool seen = ((this->how[slot] & TUMULT_SEEN) != 0) & (this->hops[slot] == 0) & (this->key[slot] < nobody_bit);
+    return Id{this->key[slot] * static_cast<std::uint64_t>(seen)};
   }
 
-  /// Starts fetching an agent's beliefs, which in a large world are out of the cache.
-  void expect_use(Row agent) const {
-    const std::size_t count = std::min<std::size_t>(used[agent] + 1, width);
-    each_field([&](const auto* cells) { prefetch_all(std::span(cells + begin(agent), count)); }, *this);
+  /// Starts fetching an agent's first few beliefs, which in a large world are out of the cache.
+  [[gnu::always_inline]] void expect_use(Row agent) const {
+    each_field([first = begin(agent)](const auto* cells) { prefetch(cells + first); }, *this);
   }
 
   /// Whether a living agent has reacted to a belief, and not yet forgotten it.
-  bool acts_on(std::size_t slot, const BeliefKind& of) const {
+  [[gnu::always_inline]] bool acts_on(std::size_t slot, const BeliefKind& of) const {
     return (this->news[slot] <= now) & !forgotten(slot, of);
   }
 
@@ -115,7 +118,7 @@ class MemoryWriter : public MemoryView<CellsToWrite> {
   }
 
  private:
-  std::size_t room_for(Row agent, const Vec3& position, const Belief& belief) const;
+  std::size_t weakest(Row agent, const Vec3& position, const Belief& belief) const;
 };
 
 }  // namespace tumult::senses

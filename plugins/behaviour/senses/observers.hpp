@@ -1,6 +1,7 @@
 // Those who perceive: their eyes, ears and reactions, and the ground that they care about.
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <tumult/agents.hpp>
 #include <tumult/plugin.hpp>
@@ -21,12 +22,12 @@ class Observers : public Agents {
   explicit Observers(const Setup& setup);
   void connect(const Setup& setup, const Navigation& navigation);
 
-  ViewCone cone(Row row) const {
-    return {axes, position[row], facing[row], usual_width_.edge_of(field_of_view[row]),
-            usual_height_.edge_of(vertical_view_[row])};
+  [[gnu::always_inline]] ViewCone cone(Row row, float reach) const {
+    return {axes, position[row], facing[row], usual_width_.half_of(field_of_view[row]),
+            usual_height_.half_of(vertical_view_[row]), reach};
   }
   /// Whether a position is in the agent's field of view, however far.
-  bool has_in_view(Row row, const Vec3& at) const { return cone(row).measure(at).second; }
+  bool has_in_view(Row row, const Vec3& at) const { return cone(row, std::numeric_limits<float>::infinity()).holds(at); }
   /// Metres from a position to one of those areas, if it is one.
   std::optional<float> metres_to(Symbol area, const Vec3& at) const;
   /// Whether the agent minds what goes on at a position.
@@ -60,9 +61,9 @@ class Observers : public Agents {
   /// An angle of view that most agents share, so that its cosine is worked out once.
   struct UsualAngle {
     float degrees = 0;
-    float edge = ViewCone::edge_of(degrees);
+    HalfAngle half = HalfAngle::of(degrees);
 
-    float edge_of(float own) const { return own == degrees ? edge : ViewCone::edge_of(own); }
+    [[gnu::always_inline]] HalfAngle half_of(float own) const { return own == degrees ? half : HalfAngle::of(own); }
   };
 
   float metres_outside(const Call& call, Row row, const Vec3& at) const;

@@ -6,7 +6,7 @@
 namespace tumult::senses {
 
 /// A hint that this memory will soon be used.
-inline void prefetch([[maybe_unused]] const void* address) {
+[[gnu::always_inline]] inline void prefetch([[maybe_unused]] const void* address) {
 #ifdef __GNUC__
   __builtin_prefetch(address);
   // GCC takes a function that only prefetches to do nothing, and would drop every call to it.

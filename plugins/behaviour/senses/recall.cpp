@@ -124,6 +124,7 @@ class Recall {
     for (const tumult_symbol name : kinds) {
       if (const BeliefKind* kind = state_.kinds.find(Symbol{name})) wanted[kind - first_kind] = 1;
     }
+    const std::uint32_t things = ~state_.targets.agents().bits;
     std::size_t count = 0;
     for (std::uint32_t agent = 0; agent < rows.size(); ++agent) {
       memory.expect_use(rows[std::min<std::size_t>(agent + 4, rows.size() - 1)]);
@@ -132,19 +133,18 @@ class Recall {
       // Which beliefs count is a matter of chance, so each is written, and then kept or not.
       for (std::size_t slot = memory.begin(rows[agent]), end = memory.end(rows[agent]); slot < end; ++slot) {
         const BeliefKind& kind = *state_.kinds.find(memory.kind[slot]);
-        const Belief belief = memory.get(slot);
         const std::size_t kept = wanted[&kind - first_kind] & static_cast<std::size_t>(memory.acts_on(slot, kind));
-        const bool is_thing = (kind.bit & ~state_.targets.agents().bits) != 0;
+        const bool is_thing = (kind.bit & things) != 0;
         beliefs[count] = {.kind = static_cast<tumult_symbol>(kind.symbol),
                           .key = memory.key[slot],
                           .who = static_cast<tumult_id>(is_thing ? Id::none : memory.who(slot)),
-                          .sensed = belief.sensed,
-                          .news = belief.news,
-                          .at = {belief.at[0], belief.at[1], belief.at[2]},
-                          .radius = belief.radius,
-                          .strength = belief.strength,
-                          .amount = belief.amount,
-                          .how = belief.how & ~std::uint32_t{lifeless},
+                          .sensed = memory.sensed[slot],
+                          .news = memory.news[slot],
+                          .at = {memory.at[slot][0], memory.at[slot][1], memory.at[slot][2]},
+                          .radius = memory.radius[slot],
+                          .strength = memory.strength[slot],
+                          .amount = memory.amount[slot],
+                          .how = memory.how[slot] & ~std::uint32_t{lifeless},
                           .agent = agent};
         count += kept;
       }

@@ -29,7 +29,8 @@ class Squads {
 
   template <class T>
   void evaluate_as(const Call& call) {
-    std::vector<T> values(squads_.size());
+    auto& values = std::get<std::vector<T>>(values_);
+    values.resize(squads_.size());
     squad_.evaluate(call, Batch(state_.agents.table), values.data());
     std::transform(values.begin(), values.end(), squads_.begin(),
                    [](T value) { return value != T{} ? std::bit_cast<std::uint64_t>(value) : 0; });
@@ -110,6 +111,7 @@ class Squads {
   const SensesState& state_;
   Program squad_;
   std::vector<std::uint64_t> squads_;  ///< For each agent.
+  std::tuple<std::vector<Symbol>, std::vector<Id>, std::vector<double>> values_;
   std::vector<Report> reports_;
 };
 

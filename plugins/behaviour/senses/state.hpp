@@ -35,9 +35,13 @@ struct SensesState {
     });
   }
 
-  /// Has an agent take in news.
-  void notice(const Call& call, const MemoryWriter& memory, Row agent, Belief belief) const {
-    if (!memory.learn(agent, agents.position[agent], belief) || belief.news == never) return;
+  /// Has an agent take in news, and says whether it did.
+  bool notice(const Call& call, const MemoryWriter& memory, Row agent, Belief belief) const {
+    if (!memory.learn(agent, agents.position[agent], belief)) return false;
+    if (belief.news != never && notices.listening()) tell_of(call, agent, belief);
+    return true;
+  }
+  void tell_of(const Call& call, Row agent, const Belief& belief) const {
     notices.emit(call, [&](Json& record) {
       record.field("agent", agents.table.id(agent)).field("kind", call.text(belief.kind));
       record.field("how", how_text(belief.how)).key("at").list(belief.at);

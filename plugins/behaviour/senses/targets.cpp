@@ -2,6 +2,7 @@
 #include "targets.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace tumult::senses {
 namespace {
@@ -11,6 +12,21 @@ template <class T>
 bool changed_since(std::array<std::uint64_t, 2>& stamp, Read<T> column) {
   const std::array now{column.changes(), column.table().changes()};
   return std::exchange(stamp, now) != now;
+}
+
+/// Of up to 64 values, spread evenly.
+float rough_mean(std::span<const float> values) {
+  const std::size_t count = std::min<std::size_t>(values.size(), 64);
+  float mean = 0;
+  for (std::size_t at = 0; at < count; ++at) mean += values[at * values.size() / count] / static_cast<float>(count);
+  return mean;
+}
+
+/// Or 0. Floats that are not negative are in the same order as their bits, and a search of those is vectorised.
+float greatest(std::span<const float> values) {
+  std::int32_t bits = 0;
+  for (const float value : values) bits = std::max(bits, std::bit_cast<std::int32_t>(value));
+  return std::bit_cast<float>(bits);
 }
 
 }  // namespace
@@ -23,7 +39,6 @@ Targets::Targets(const Setup& setup, const BeliefKinds& kinds, const Observers& 
 TargetTable& Targets::add_table(const Setup& setup, Table table, Place place) {
   TargetTable& target = tables_.emplace_back();
   target.table = table;
-  target.own_index = Neighbours(agents_.axes);
   target.name = setup.intern(table.name());
   target.position = setup.read<Vec3>(std::string(table.name()), "position", place);
   const Setup definer = setup.part();
@@ -52,7 +67,6 @@ void Targets::link(const Setup& setup) {
 
 std::string Targets::add_systems(const Setup& setup, const Setup& refresher) {
   agent_index_ = &AgentIndex::use(setup, agents_.usual_range);
-  tables_.front().index = &agent_index_->neighbours();
   refresher.uses_cache(AgentIndex::system, TUMULT_WRITE);
   std::string names = AgentIndex::system;
   const Setup of_any_pair = setup.part();
@@ -60,12 +74,14 @@ std::string Targets::add_systems(const Setup& setup, const Setup& refresher) {
   setup.inherit(pairing_.scope());
   for (TargetTable& target : tables_) {
     if (target.bits == 0) continue;
+    target.index = SightIndex(agents_.axes, target.table == agents_.table ? &listeners() : nullptr);
     const Setup own = setup.part();
     own.inherit(geometry_.scope());
     own.reads_own(target.position, target.visibility);
     own.writes(target.shows_as, target.exposure);
     for (const BeliefKind& sight : kinds_.sights()) {
       if ((sight.bit & target.bits) == 0) continue;
+      target.has_conditions = target.has_conditions || sight.config["if"] || sight.config["for"];
       const Vocabulary pair{.table = target.table, .inputs = {row_input<Id>("observer", agents_.table)}};
       if (const Program to = Expressions(of_any_pair).condition(sight.config["for"], pair))
         target.observer_conditions.emplace_back(sight.bit, to);
@@ -117,15 +133,14 @@ void Targets::shown_to(const Call& call, const TargetTable& target, std::span<co
 void Targets::refresh() {
   const float square = std::clamp(agents_.usual_range * 1.1F, 4.0F, 32.0F);
   agent_index_->refresh();
+  // The host is asked about all that is in view, so a look cannot stop at the nearest of a crowd.
+  const float range = geometry_.asks_host() || kinds_.sights().empty() ? 0 : rough_mean(agents_.sight_range.all());
+  const bool has_same_range = std::exchange(mean_range_, range) == range;
   for (TargetTable& target : tables_) {
-    if (changed_since(target.indexed, target.position) && target.index == &target.own_index) {
-      target.own_index.build(target.position.all(), square);
-    }
+    const bool is_stale = changed_since(target.indexed, target.position) || !has_same_range || target.has_conditions;
+    if (is_stale && target.bits != 0) target.index.build(target.position.all(), target.shows_as.all(), square, range);
   }
-  if (changed_since(hearing_measured_, agents_.hearing)) {
-    keenest_hearing_ = 0;
-    for (const float hearing : agents_.hearing.all()) keenest_hearing_ = std::max(keenest_hearing_, hearing);
-  }
+  if (changed_since(hearing_measured_, agents_.hearing)) keenest_hearing_ = greatest(agents_.hearing.all());
 }
 
 Table Targets::changed_table() const {

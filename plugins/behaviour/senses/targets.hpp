@@ -7,6 +7,7 @@
 #include "geometry.hpp"
 #include "kinds.hpp"
 #include "observers.hpp"
+#include "sight_index.hpp"
 
 namespace tumult::senses {
 
@@ -21,8 +22,8 @@ struct TargetTable {
   Read<float> exposure;
   std::vector<std::pair<std::uint32_t, Program>> conditions;
   std::vector<std::pair<std::uint32_t, Program>> observer_conditions;  ///< Of the sights that have a `for`.
-  const Neighbours* index = &own_index;  ///< For the agents, the one that all plugins share.
-  Neighbours own_index;
+  bool has_conditions = false;  ///< Whether any of its sights has an `if` or a `for`.
+  SightIndex index;
   std::array<std::uint64_t, 2> indexed{UINT64_MAX, UINT64_MAX};  ///< The changes of `position`, and of the table.
 };
 
@@ -47,10 +48,8 @@ class Targets {
   /// The agents come first.
   const std::deque<TargetTable>& tables() const { return tables_; }
   const TargetTable& agents() const { return tables_.front(); }
-  /// The table whose rows a sight is of.
-  const TargetTable& table_of(const BeliefKind& sight) const {
-    return *std::find_if(tables_.begin(), tables_.end(), [&](auto& each) { return (each.bits & sight.bit) != 0; });
-  }
+  /// Every agent, by position.
+  const Neighbours& listeners() const { return agent_index_->neighbours(); }
   float keenest_hearing() const { return keenest_hearing_; }
 
  private:
@@ -64,6 +63,7 @@ class Targets {
   std::deque<TargetTable> tables_;
   AgentIndex* agent_index_ = nullptr;
   PerWorker<std::vector<Row>> matching_;
+  float mean_range_ = 0;
   float keenest_hearing_ = 0;
   std::array<std::uint64_t, 2> hearing_measured_{UINT64_MAX, UINT64_MAX};
 };

@@ -3,73 +3,134 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <tumult/math.hpp>
-#include <tumult/vectors.hpp>
+#include <tumult/neighbours.hpp>
 
 namespace tumult::senses {
+
+/// The angle from the middle of a view to its edge.
+struct HalfAngle {
+  /// For a view of that many degrees, from edge to edge.
+  [[gnu::noinline]] static HalfAngle of(float degrees) {
+    if (degrees >= 360) return {-1, 0, -2};
+    const auto cosine = static_cast<float>(math::cos(degrees > 0 ? degrees * math::pi / 360 : 0));
+    return {cosine, std::sqrt(1 - cosine * cosine), cosine * std::abs(cosine)};
+  }
+
+  float cosine = 1;
+  float sine = 0;
+  float signed_square = 1;  ///< Of the cosine. Comparing these needs no root.
+};
 
 /// It opens along the ground, with a side to the left and the right, a top and a bottom.
 class ViewCone {
  public:
-  /// What `ViewCone` takes for a view of that many degrees, from edge to edge.
-  static float edge_of(float degrees) {
-    if (degrees >= 360) return -2;
-    const auto cosine = static_cast<float>(math::cos(degrees > 0 ? degrees * math::pi / 360 : 0));
-    return cosine * std::abs(cosine);
-  }
-
   /// One who has never turned faces along x.
-  static Vec2 way_of(const Vec2& facing) { return facing == Vec2{} ? Vec2{1, 0} : facing; }
+  static Vec2 way_of(const Vec2& facing) { return facing[0] == 0 && facing[1] == 0 ? Vec2{1, 0} : facing; }
 
-  ViewCone(const Axes& axes, const Vec3& eye, const Vec2& facing, float side_edge, float top_edge)
-      : axes_(axes),
+  ViewCone() = default;
+  [[gnu::always_inline]] ViewCone(const Axes& axes, const Vec3& eye, const Vec2& facing, const HalfAngle& side,
+                                  const HalfAngle& top, float reach)
+      : y_up_(axes.up == 1),
         eye_(axes.ground(eye)),
         height_(axes.height(eye)),
         facing_(way_of(facing)),
-        edge_(side_edge * (facing_[0] * facing_[0] + facing_[1] * facing_[1])),
-        top_edge_(top_edge) {}
+        length_squared_(facing_[0] * facing_[0] + facing_[1] * facing_[1]),
+        side_(side),
+        top_(top.signed_square),
+        reach_(reach) {}
 
-  /// The squared distance to a position, and whether it is in view. It compares cosines by their signed squares, which
-  /// needs no root.
-  std::pair<float, bool> measure(const Vec3& at) const {
-    const Vec2 ground = axes_.ground(at);
-    const float dx = ground[0] - eye_[0];
-    const float dy = ground[1] - eye_[1];
-    const float rise = axes_.height(at) - height_;
-    const float ahead = dx * facing_[0] + dy * facing_[1];
-    const float along_ground = dx * dx + dy * dy;
-    const float squared = along_ground + rise * rise;
-    const bool between_sides = ahead * std::abs(ahead) >= edge_ * along_ground;
-    const bool under_top = along_ground >= top_edge_ * squared;
-    return {squared, (static_cast<int>(between_sides) & static_cast<int>(under_top)) != 0};
+  float reach() const { return reach_; }
+
+  bool holds(const Vec3& at) const { return holds(at[0], at[1], at[2]) != 0; }
+
+  /// A bit for each of that many entries that it holds. They are tested four at a time.
+  template <std::size_t Count>
+  [[gnu::always_inline]] std::uint32_t holds_of(const Neighbours::Entry* entries) const {
+    static_assert(sizeof(Neighbours::Entry) == sizeof(Floats) && Count % 4 == 0);
+    Integers found{};
+    Integers bits{1, 2, 4, 8};
+    for (std::size_t first = 0; first < Count; first += 4, bits <<= 4) {
+      const Floats a = load(entries[first]);
+      const Floats b = load(entries[first + 1]);
+      const Floats c = load(entries[first + 2]);
+      const Floats d = load(entries[first + 3]);
+      const Floats ab = __builtin_shufflevector(a, b, 0, 4, 1, 5);
+      const Floats cd = __builtin_shufflevector(c, d, 0, 4, 1, 5);
+      const Floats z = __builtin_shufflevector(__builtin_shufflevector(a, b, 2, 6, 3, 7),
+                                               __builtin_shufflevector(c, d, 2, 6, 3, 7), 0, 1, 4, 5);
+      found |= bits & holds(__builtin_shufflevector(ab, cd, 0, 1, 4, 5), __builtin_shufflevector(ab, cd, 2, 3, 6, 7), z);
+    }
+    found |= __builtin_shufflevector(found, found, 2, 3, 0, 1);
+    return static_cast<std::uint32_t>(found[0] | found[1]);
   }
-  /// The lowest and highest corners of a box on the ground that holds all that is in view within `reach`.
-  std::array<Vec2, 2> bounds(float reach) const {
-    constexpr float slack = 1e-3F;
-    const auto [x0, y0] = eye_;
-    const float length_squared = facing_[0] * facing_[0] + facing_[1] * facing_[1];
-    if (!std::isnormal(length_squared)) return {{{x0 - reach, y0 - reach}, {x0 + reach, y0 + reach}}};
-    const float per_length = 1 / std::sqrt(length_squared);
-    const float cosine_squared = std::min(1.0F, std::abs(edge_) / length_squared);
-    const float cosine = std::copysign(std::sqrt(cosine_squared), edge_);
-    const float sine = std::sqrt(1 - cosine_squared);
-    // The view reaches all the way along an axis that it holds, and otherwise as far as its nearer edge does.
-    const auto extent = [&](float along, float across) {
-      const float by_edge = std::max(0.0F, along * cosine + std::abs(across) * sine);
-      return reach * std::min(1.0F, by_edge + slack + static_cast<float>(along >= cosine));
+
+  /// False only if all of a box is beyond its sides.
+  bool may_meet(const Box& box) const {
+    const std::size_t across = y_up_ ? 2 : 1;
+    const float margin = slack * reach_ * (std::abs(facing_[0]) + std::abs(facing_[1]));
+    const auto is_beyond = [&](float cosine) {
+      const Vec2 inward{facing_[0] * side_.sine - facing_[1] * cosine, facing_[1] * side_.sine + facing_[0] * cosine};
+      return std::max(inward[0] * (box.low[0] - eye_[0]), inward[0] * (box.high[0] - eye_[0])) +
+                 std::max(inward[1] * (box.low[across] - eye_[1]), inward[1] * (box.high[across] - eye_[1])) <
+             -margin;
     };
-    const float x = facing_[0] * per_length;
-    const float y = facing_[1] * per_length;
-    return {{{x0 - extent(-x, y), y0 - extent(-y, x)}, {x0 + extent(x, y), y0 + extent(y, x)}}};
+    return side_.cosine > 0 ? !is_beyond(side_.cosine) && !is_beyond(-side_.cosine)
+                            : !is_beyond(side_.cosine) || !is_beyond(-side_.cosine);
+  }
+
+  /// The lowest and highest corners of a box on the ground that holds it.
+  [[gnu::always_inline]] std::array<Vec2, 2> bounds() const {
+    const auto [x0, y0] = eye_;
+    if (!std::isnormal(length_squared_)) return {{{x0 - reach_, y0 - reach_}, {x0 + reach_, y0 + reach_}}};
+    // The view reaches all the way along an axis that it holds, and otherwise as far as its nearer edge does.
+    const float per_length = 1 / std::sqrt(length_squared_);
+    const Floats along = Floats{-facing_[0], -facing_[1], facing_[0], facing_[1]} * per_length;
+    const Floats across = magnitude(__builtin_shufflevector(along, along, 1, 0, 1, 0));
+    const Floats by_edge = along * side_.cosine + across * side_.sine;
+    const Floats extent = ((along >= side_.cosine ? Floats{} + 1 : by_edge > 0 ? by_edge : Floats{}) + slack) * reach_;
+    return {{{x0 - extent[0], y0 - extent[1]}, {x0 + extent[2], y0 + extent[3]}}};
   }
 
  private:
-  Axes axes_;
-  Vec2 eye_;
-  float height_;
-  Vec2 facing_;
-  float edge_;
-  float top_edge_;
+  // The compiler's vectors, which are SSE2's or NEON's. Each lane gets the bits that a lone float would.
+  using Floats = float __attribute__((vector_size(16)));
+  using Integers = std::int32_t __attribute__((vector_size(16)));
+
+  /// The share of the reach that is allowed for rounding.
+  static constexpr float slack = 1e-3F;
+
+  [[gnu::always_inline]] static Floats load(const Neighbours::Entry& entry) {
+    Floats lanes;
+    std::memcpy(&lanes, &entry, sizeof(lanes));
+    return lanes;
+  }
+  template <class T>
+  [[gnu::always_inline]] static T magnitude(T value) {
+    return value > -value ? value : -value;
+  }
+
+  template <class T>
+  [[gnu::always_inline]] std::conditional_t<std::is_same_v<T, float>, int, Integers> holds(T x, T y, T z) const {
+    const T dx = x - eye_[0];
+    const T dy = (y_up_ ? z : y) - eye_[1];
+    const T rise = (y_up_ ? y : z) - height_;
+    const T ahead = dx * facing_[0] + dy * facing_[1];
+    const T along_ground = dx * dx + dy * dy;
+    const T squared = along_ground + rise * rise;
+    return (ahead * magnitude(ahead) >= side_.signed_square * length_squared_ * along_ground) &
+           (along_ground >= top_ * squared) & (squared <= reach_ * reach_);
+  }
+
+  bool y_up_ = false;
+  Vec2 eye_{};
+  float height_ = 0;
+  Vec2 facing_{};
+  float length_squared_ = 0;  ///< Of `facing_`.
+  HalfAngle side_;
+  float top_ = 0;
+  float reach_ = 0;
 };
 
 /// A direction along the ground, turned from the ground's first axis toward its second.

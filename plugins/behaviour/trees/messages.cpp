@@ -2,8 +2,30 @@
 #include "messages.hpp"
 
 #include <cmath>
+#include <tumult/unstable/updates.hpp>
 
 namespace tumult::trees {
+
+namespace {
+
+/// A message would be gone before the next update of an agent with a low level of detail, so it brings that forward.
+void wake_addressees(const Setup& setup, Table agents, Read<Id> to) {
+  const AgentUpdates updates(setup);
+  if (!updates) return;
+  updates.let_wake(setup);
+  setup.reads(to);
+  setup.system({.name = "trees.wake", .phase = Phase::begin, .after = "agents.update"}, [=](Call&) {
+    for (const Id addressee : to.all()) {
+      if (addressee == Id::none) {
+        for (Row row = 0; row < agents.rows(); ++row) updates.wake(row);
+        return;
+      }
+      if (const Row row = agents.row(addressee); row != no_row) updates.wake(row);
+    }
+  });
+}
+
+}  // namespace
 
 class TreeMessages::Send {
  public:
@@ -91,6 +113,7 @@ TreeMessages::TreeMessages(const Setup& setup) : agents_(setup) {
       definer.column<Id>(queue, "to", "Who gets it; none is everyone", {.target = std::string(agents_.table.name())});
   value_ = definer.column<float>(queue, "value", "A number to go with it");
   sender_ = setup.read<Id>("messages", "sender");
+  wake_addressees(setup.part(), agents_.table, to);
   setup.reads(value_);
   by_address_ = Index<Symbol, Id>(setup, message, to);
   post_ = Sender<Symbol, Id, float>(queue, message, to, value_);

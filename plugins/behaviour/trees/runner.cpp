@@ -1,7 +1,7 @@
 // Sorts a chunk of agents by tree and ticks each group, halting the trees of those that died or changed tree.
 #include "runner.hpp"
 
-#include <numeric>
+#include <cstring>
 
 namespace tumult::trees {
 
@@ -29,6 +29,7 @@ void take_former_variables(const Tree& tree, Row row) {
 TreeRunner::TreeRunner(const Setup& setup, const std::string& default_tree)
     : place_(setup.config().place()),
       agents_(setup),
+      updates_(setup),
       // Only a script that sets it should count as writing it.
       tree_(setup.part().column<Symbol>(table(), "tree", "The ID of the behaviour tree that it runs, if any",
                                         {.initial_text = default_tree, .names = "tree"})),
@@ -118,9 +119,9 @@ void TreeRunner::tick(Call& call) {
   const std::span<std::uint32_t> versions = version_.all();
 
   if (const Tree* tree = named(names[begin]); tree != nullptr && all_in(*tree, begin, end)) {
-    Row* const all = worker.scratch.list(end - begin).data;
-    std::iota(all, all + (end - begin), begin);
-    return tree->root->tick(run, {all, end - begin}, ExitLists(run, end - begin).exits());
+    const Rows due = updates_.due(call, worker.scratch.list(end - begin).data);
+    if (!due.empty()) tree->root->tick(run, due, ExitLists(run, due.size()).exits());
+    return;
   }
 
   worker.by_tree.assign(summaries_.size(), {});
@@ -139,7 +140,8 @@ void TreeRunner::tick(Call& call) {
   }
   for (const Tree& each : trees_) {
     const RowStack::Frame lists(worker.scratch);
-    const Rows group = worker.by_tree[each.index];
+    Rows group = worker.by_tree[each.index];
+    if (updates_ && !group.empty()) group = run.where(group, [this](Row row) { return updates_.is_due(row); });
     if (!group.empty()) each.root->tick(run, group, ExitLists(run, group.size()).exits());
   }
 }

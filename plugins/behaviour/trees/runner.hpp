@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tumult/agents.hpp>
+#include <tumult/unstable/updates.hpp>
 #include <unordered_map>
 
 #include "tree.hpp"
@@ -18,7 +19,7 @@ class TreeRunner {
   /// Takes the compiled trees, and defines the columns for their state.
   void adopt(const Setup& setup, std::deque<Tree> trees);
 
-  /// Ticks one chunk of agents.
+  /// Ticks those of one chunk of agents who are due for an update.
   void tick(Call& call);
   /// Halts whatever an agent is doing.
   void halt(Call& call, Row row);
@@ -52,6 +53,7 @@ class TreeRunner {
 
   Place place_;
   Agents agents_;
+  AgentUpdates updates_;
   Read<Symbol> tree_;
   std::uint32_t history_length_;
   Write<std::uint32_t> version_;

@@ -78,11 +78,13 @@ class UtilityNode {
     rows.clear();
     comparisons.clear();
     const Tick now = call.tick();
+    const Table agents = content_.agents.table;
+    const std::uint32_t block = turn_block(agents.rows(), content_.period);
     for (std::size_t index = 0; index < batch.size(); ++index) {
       const Row row = batch.rows()[index];
       Commitment& commitment = batch.memory<Commitment>(row);
       if (commitment.next_weighing > now) continue;
-      commitment.next_weighing = now + 1 + ticks_to_turn(content_.agents.table.id(row), now + 1, content_.period);
+      commitment.next_weighing = now + 1 + ticks_to_turn(agents.id(row), now + 1, content_.period, block);
       rows.push_back(row);
       comparisons.push_back({index, &commitment, batch.child(index)});
     }

@@ -76,8 +76,7 @@ std::uint32_t serve_area_at(void* self, const float* position) {
 
 tumult_status serve_sight(void* self, tumult_call* call, const float* from, const float* to, std::uint64_t count,
                           std::uint8_t* clear) {
-  const auto ask = [](const MapState& state, Cell a, Cell b) { return state.sight.clear(a, b); };
-  return answer_each(self, call, count, clear, ask, from, to);
+  return guard(call, [&] { state_of(self).sight.clear(as_positions(from, count), as_positions(to, count), clear); });
 }
 
 tumult_status serve_muffling(void* self, tumult_call* call, const float* from, const float* to, std::uint64_t count,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "doors.hpp"
-#include "short_lines.hpp"
+#include "line_masks.hpp"
 
 namespace tumult::map {
 
@@ -15,28 +15,31 @@ class LineOfSight {
         may_block_(grid.width, grid.height,
                    [&](Cell cell) { return grid.at(cell) == wall_cell || grid.is_door(cell); }),
         walls_(grid.width, grid.height, [&](Cell cell) { return grid.at(cell) == wall_cell; }),
-        short_lines_(
-            grid, [this](Cell cell) { return may_block_.has(cell); },
-            [](Cell from, Cell to, const auto& visit) {
-              trace(from, to, [&](Cell cell, Cell other) {
-                visit(cell);
-                visit(other);
-                return true;
-              });
-            }) {}
+        blocker_masks_(grid, [this](Cell cell) { return may_block_.has(cell); }),
+        wall_masks_(grid, [this](Cell cell) { return walls_.has(cell); }),
+        has_doors_(std::ranges::find(grid.cells, door_cell) != grid.cells.end()) {}
 
   /// After a cell that is not a door has changed.
   void update(Cell cell) {
     const bool is_wall = grid_.at(cell) == wall_cell;
     may_block_.set(cell, is_wall);
     walls_.set(cell, is_wall);
-    short_lines_.set(cell, is_wall);
+    blocker_masks_.set(cell, is_wall);
+    wall_masks_.set(cell, is_wall);
   }
 
-  bool clear(Cell from, Cell to) const {
+  [[gnu::always_inline]] bool clear(Cell from, Cell to) const {
     if (!grid_.holds(from) || !grid_.holds(to)) return false;
-    if (in_the_open(from, to)) return true;
-    return trace(from, to, [&](Cell cell, Cell other) { return !(blocks(cell) && blocks(other)); });
+    if (!LineMasks::covers(from, to)) return in_the_open(from, to) || traces_clear(from, to);
+    // Whether a line is blocked cannot be foreseen, but it is seldom that only a corner or a door is in the way.
+    const LineShapes::Masks met = blocker_masks_.met_by(from, to);
+    const bool meets_wall = has_doors_ ? met.crossed != 0 && wall_masks_.met_by(from, to).crossed != 0 : met.crossed != 0;
+    if (meets_wall != (met.touched != 0)) [[unlikely]] return traces_clear(from, to);
+    return !meets_wall;
+  }
+
+  [[gnu::flatten]] void clear(std::span<const Vec3> from, std::span<const Vec3> to, std::uint8_t* answers) const {
+    for (std::size_t at = 0; at < from.size(); ++at) answers[at] = clear(grid_.cell_of(from[at]), grid_.cell_of(to[at])) ? 1 : 0;
   }
 
   /// A wall counts once however thick it is, so that a sound does not die for running along one.
@@ -55,7 +58,8 @@ class LineOfSight {
   }
 
  private:
-  bool blocks(Cell cell) const { return may_block_.has(cell) && (walls_.has(cell) || doors_.is_closed(cell)); }
+  bool blocks(Cell cell) const { return may_block_.has(cell) && (walls_.has(cell) || is_closed(cell)); }
+  [[gnu::noinline]] bool is_closed(Cell door) const { return doors_.is_closed(door); }
 
   float loss(Cell cell) const {
     if (!may_block_.has(cell)) return 0;
@@ -65,7 +69,7 @@ class LineOfSight {
 
   // A longer line may still have nothing in the box round it, which takes one load for each line of the box.
   bool in_the_open(Cell from, Cell to) const {
-    if (ShortLines::is_short(from, to)) return short_lines_.is_empty(from, to);
+    if (LineMasks::covers(from, to)) return blocker_masks_.met_by(from, to).touched == 0;
     const int left = std::min(from.x, to.x);
     const int across = std::max(from.x, to.x) - left;
     if (across >= 64) return false;
@@ -74,22 +78,8 @@ class LineOfSight {
     return found << (63 - across) == 0;
   }
 
-  // Calls `passes(cell, cell)` for each cell between the ends, and `passes(left, right)` for each corner that the line
-  // goes exactly through, until one answers false.
-  template <class Passes>
-  static bool trace(Cell from, Cell to, Passes&& passes) {
-    const Cell step = heading(to - from);
-    const int across = std::abs(to.x - from.x);
-    const int down = std::abs(to.y - from.y);
-    int lean = across - down;
-    for (Cell cell = from; cell != to;) {
-      if (lean == 0 && !passes(Cell{cell.x + step.x, cell.y}, Cell{cell.x, cell.y + step.y})) return false;
-      const Cell move{lean >= 0 ? 1 : 0, lean <= 0 ? 1 : 0};
-      cell = cell + Cell{move.x * step.x, move.y * step.y};
-      lean += 2 * (move.y * across - move.x * down);
-      if (cell != to && !passes(cell, cell)) return false;
-    }
-    return true;
+  [[gnu::flatten, gnu::noinline]] bool traces_clear(Cell from, Cell to) const {
+    return trace(from, to, [&](Cell cell, Cell other) { return !(blocks(cell) && blocks(other)); });
   }
 
   const Grid& grid_;
@@ -97,7 +87,9 @@ class LineOfSight {
   const DoorCells& doors_;
   BitGrid may_block_;
   BitGrid walls_;
-  ShortLines short_lines_;
+  LineMasks blocker_masks_;
+  LineMasks wall_masks_;
+  bool has_doors_;
 };
 
 }  // namespace tumult::map

@@ -32,11 +32,13 @@ Planar way_apart(std::uint32_t one, std::uint32_t other) {
 
 }  // namespace
 
-Avoidance::Avoidance(const Setup& setup, const Walks& walks, Paths& paths, double seconds)
+Avoidance::Avoidance(const Setup& setup, const Walks& walks, Paths& paths)
     : walks_(walks),
       paths_(paths),
       setup_(setup),
-      seconds_(static_cast<float>(seconds)),
+      updates_(setup),
+      steps_(setup.dt() > longest_step ? 2 : 1),
+      seconds_(step_of(static_cast<float>(setup.dt()))),
       give_up_after_(setup.seconds("give_up_after", 30, "How long a walker waits for someone who will not make way")),
       scratch_(setup) {
   const double radius = setup.setting({"radius", "number 0..50", "A new agent's `radius`", "0"}).number();
@@ -96,8 +98,10 @@ void Avoidance::step(const Call& call) {
   const auto state = walks_.state.all();
   const auto position = paths_.position.all();
   const auto left_at = paths_.left_at.all();
+  scratch.due.resize(call.end() - call.begin());
+  const std::span<const Row> due = updates_.due(call, scratch.due.data());
   scratch.planning.clear();
-  for (Row row = call.begin(), end = call.end(); row < end; ++row) {
+  for (const Row row : due) {
     const bool moved = state[row] == TUMULT_WALK_UNDER_WAY && position[row] != left_at[row];
     if ((!moved && state[row] != unplanned) || !has_body(row) || paths_.is_in_the_air(row)) continue;
     scratch.planning.push_back(row);
@@ -111,7 +115,7 @@ void Avoidance::step(const Call& call) {
     if (paths_.leg_end[row] != scratch.targets[at] || ticket_[row] != walks_.ticket[row]) closest_[row] = far_off;
   }
 
-  for (Row row = call.begin(), end = call.end(); row < end; ++row) {
+  for (const Row row : due) {
     if (!has_body(row)) continue;
     if (state[row] == TUMULT_WALK_UNDER_WAY) {
       walk(call, row, scratch.nearby);
@@ -171,7 +175,7 @@ Mover Avoidance::mover_toward(Row row, const Vec3& target, float stride) const {
 }
 
 void Avoidance::walk(const Call& call, Row row, Nearby& nearby) const {
-  const float stride = std::max(0.0F, walks_.speed[row] * walks_.pace[row] * seconds_);
+  const float stride = std::max(0.0F, walks_.speed[row] * walks_.pace[row] * step_of(updates_.seconds(row)));
   if (std::exchange(ticket_[row], walks_.ticket[row]) != walks_.ticket[row]) {
     own_rank_[row] = rank_of(row, static_cast<std::uint32_t>(call.tick()));
     stalled_[row] = 0;
@@ -247,7 +251,7 @@ void Avoidance::stand(const Call& call, Row row, Nearby& nearby) const {
     rest_[row] = position;
     closest_[row] = far_off;
   }
-  const float stride = walks_.speed[row] * seconds_;
+  const float stride = walks_.speed[row] * step_of(updates_.seconds(row));
   find_neighbours(row, stride, nearby);
   const auto neighbours = nearby.found();
   if (position != rest_[row]) {
@@ -354,7 +358,7 @@ void Avoidance::note_progress(Row row, float left) const {
   constexpr float headway = 0.05F;
   const bool is_nearer = left < closest_[row] - std::min(headway, left / 4);
   if (is_nearer) closest_[row] = left;
-  stalled_[row] = is_nearer ? 0 : stalled_[row] + 1;
+  stalled_[row] = is_nearer ? 0 : stalled_[row] + static_cast<std::uint32_t>(updates_.ticks(row));
 }
 
 // Whether it has come up against someone who stands on its target, or is held up by those who have reached its goal.
@@ -371,7 +375,7 @@ bool Avoidance::has_gathered(Row row, const Vec3& target, Planar goal, bool last
 
 void Avoidance::break_deadlock(const Call& call, Row row, std::span<const Neighbour> neighbours) const {
   const auto period = static_cast<std::uint32_t>(forfeits_rank_after / seconds_) + 1;
-  if (stalled_[row] % period == 0) own_rank_[row] = rank_of(row, static_cast<std::uint32_t>(call.tick()));
+  if (stalled_[row] % period < updates_.ticks(row)) own_rank_[row] = rank_of(row, static_cast<std::uint32_t>(call.tick()));
   // Those in a queue wait for as long as it takes. Only the one at its head can tell that it will never move.
   const auto is_walker = [](const Neighbour& other) {
     return other.gap < 2 * touching && other.body->rank >> 32U != 0;

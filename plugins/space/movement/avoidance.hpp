@@ -5,6 +5,7 @@
 #pragma once
 
 #include <tumult/neighbours.hpp>
+#include <tumult/unstable/updates.hpp>
 
 #include "paths.hpp"
 #include "steering.hpp"
@@ -13,18 +14,25 @@ namespace tumult::movement {
 
 class Avoidance {
  public:
-  /// `setup` gets the access that `step` needs. A step lasts `seconds`.
-  Avoidance(const Setup& setup, const Walks& walks, Paths& paths, double seconds);
+  /// `setup` gets the access that `step` needs.
+  Avoidance(const Setup& setup, const Walks& walks, Paths& paths);
+
+  // An update has one step or two, of at most half a second each. In what is left of a longer update, everyone walks as
+  // if alone.
+  int steps() const { return steps_; }
+  float step_of(float update) const { return std::min(update / static_cast<float>(steps_), longest_step); }
 
   /// Serial. It reads only columns that `step` declares.
   void note_bodies();
   bool has_bodies() const { return !bodies_.empty(); }
   /// Whether the agent is one of them.
   bool has_body(Row row) const { return body_of_row_[row] != no_row; }
-  /// Moves a chunk's bodies by one step.
+  /// Moves a chunk's bodies by one step, if they are due for an update.
   void step(const Call& call);
 
  private:
+  static constexpr float longest_step = 0.5F;
+
   /// What `avoid_mode` holds.
   enum Mode : std::uint8_t { unseen, walking, standing, driven };
 
@@ -34,6 +42,7 @@ class Avoidance {
     std::span<const Neighbour> found() const { return {all.data(), count}; }
   };
   struct Scratch {
+    std::vector<Row> due;
     std::vector<Row> planning;
     std::vector<Vec3> targets;
     Nearby nearby;
@@ -65,7 +74,9 @@ class Avoidance {
   const Walks& walks_;
   Paths& paths_;
   Setup setup_;
-  float seconds_;
+  AgentUpdates updates_;
+  int steps_;
+  float seconds_;  ///< Of a step, in an update of one tick.
   float give_up_after_;
   PerWorker<Scratch> scratch_;
 

@@ -4,20 +4,10 @@
 namespace tumult::movement {
 namespace {
 
-// Avoidance takes steps of at most this many seconds, and at most this many in a tick. In what is left of a longer
-// tick, everyone walks as if alone.
-constexpr double longest_step = 0.5;
-constexpr int most_steps = 2;
-
-int steps_in(double tick) {
-  return std::min(static_cast<int>(std::ceil(std::min(tick, 60.0) / longest_step)), most_steps);
-}
-double step_of(double tick) { return std::min(tick / steps_in(tick), longest_step); }
-
 class Walking {
  public:
   Walking(Setup& setup, const Walks& walks)
-      : walks_(walks), paths_(setup, walks), avoidance_(setup, walks, paths_, step_of(setup.dt())), scratch_(setup) {
+      : walks_(walks), paths_(setup, walks), updates_(setup), avoidance_(setup, walks, paths_), scratch_(setup) {
     setup.reads_own(walks.speed);
     setup.uses_cache("movement.bodies", TUMULT_READ);
     setup.on_connect([this](Setup& own) { paths_.link(own); }, TUMULT_STAGE_LINK);
@@ -36,7 +26,7 @@ class Walking {
       avoidance_.note_bodies();
     });
     std::string last = "movement.prepare";
-    if (steps_in(setup.dt()) > 1) {
+    if (avoidance_.steps() > 1) {
       setup.system({.name = "movement.step", .after = last, .table = table, .chunk = chunk_rows}, [this](Call& call) {
         if (avoidance_.has_bodies()) avoidance_.step(call);
       });
@@ -55,6 +45,7 @@ class Walking {
     float metres;  ///< What it may still walk in this tick.
   };
   struct Scratch {
+    std::vector<Row> due;
     std::vector<Waiting> waiting;
     std::vector<Waiting> planning;
     std::vector<Row> rows;
@@ -73,17 +64,18 @@ class Walking {
     const auto speed = walks_.speed.all();
     const auto alive = walks_.agents.alive.all();
     const auto awake = walks_.agents.awake.all();
-    const auto dt = static_cast<float>(call.dt());
-    const auto unsteered = static_cast<float>(call.dt() - step_of(call.dt()) * steps_in(call.dt()));
+    scratch.due.resize(call.end() - call.begin());
+    const std::span<const Row> due = updates_.due(call, scratch.due.data());
     const bool has_bodies = avoidance_.has_bodies();
     const bool has_heights = paths_.level && paths_.level.level().flat == 0;
     scratch.waiting.clear();
     scratch.moved.clear();
-    if (has_heights) finish_links(call);
-    for (Row row = call.begin(), end = call.end(); row < end; ++row) {
+    if (has_heights) finish_links(due);
+    for (const Row row : due) {
       if (state[row] != TUMULT_WALK_UNDER_WAY && state[row] != unplanned) continue;
       if (!alive[row]) state[row] = TUMULT_WALK_STOPPED;
-      const float seconds = has_bodies && avoidance_.has_body(row) ? unsteered : dt;
+      float seconds = updates_.seconds(row);
+      if (has_bodies && avoidance_.has_body(row)) seconds -= avoidance_.step_of(seconds) * static_cast<float>(avoidance_.steps());
       if (!alive[row] || !awake[row] || seconds <= 0) continue;
       const float metres = std::max(0.0F, speed[row] * pace[row] * seconds);
       const float left = distance(position[row], leg_end[row]);
@@ -145,10 +137,10 @@ class Walking {
   }
 
   // Nobody hangs in the air for having changed their mind.
-  void finish_links(const Call& call) const {
-    for (Row row = call.begin(); row < call.end(); ++row) {
+  void finish_links(std::span<const Row> rows) const {
+    for (const Row row : rows) {
       if (walks_.state[row] == TUMULT_WALK_UNDER_WAY || !paths_.is_in_the_air(row)) continue;
-      const float metres = std::max(0.0F, walks_.speed[row] * static_cast<float>(call.dt()));
+      const float metres = std::max(0.0F, walks_.speed[row] * updates_.seconds(row));
       const float left = distance(paths_.position[row], paths_.leg_end[row]);
       paths_.left_at[row] = paths_.position[row] =
           metres < left ? part_way(paths_.position[row], paths_.leg_end[row], metres / left) : paths_.leg_end[row];
@@ -157,6 +149,7 @@ class Walking {
 
   const Walks& walks_;
   Paths paths_;
+  AgentUpdates updates_;
   Avoidance avoidance_;
   PerWorker<Scratch> scratch_;
 };

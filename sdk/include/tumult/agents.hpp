@@ -32,7 +32,7 @@ struct Agents {
   /// For a record's sentence.
   std::string called(const Context& context, Row row) const {
     if (name[row] != Symbol::none) return std::string(context.text(name[row]));
-    return join("Agent ", std::to_string(static_cast<tumult_id>(table.id(row))));
+    return join("Agent #", std::to_string(static_cast<std::uint32_t>(table.id(row))));
   }
 
   Table table;

@@ -20,20 +20,26 @@ class Neighbours {
   Neighbours() = default;
   explicit Neighbours(Axes axes) : axes_(axes) {}
 
+  /// So many entries from the start of any run may be read, even past its end, for testing several at once.
+  static constexpr std::size_t readable = 16;
+
   /// Indexes a copy of the positions. `square` is in metres; about the usual radius of a query suits.
   void build(std::span<const Vec3> positions, float square) {
-    per_metre_ = 1 / square;
-    for (side_ = 1; std::size_t{side_} * side_ * 2 < positions.size();) side_ *= 2;
-    starts_.assign(std::size_t{side_} * side_ + 2, 0);
-    buckets_.resize(positions.size());
-    entries_.resize(positions.size());
-    for (std::size_t row = 0; row < positions.size(); ++row) {
-      const auto [x, y] = axes_.ground(positions[row]);
-      buckets_[row] = wrap(square_of(y)) * side_ + wrap(square_of(x));
-    }
-    for (const std::uint32_t bucket : buckets_) ++starts_[bucket + 2];
-    for (std::size_t bucket = 2; bucket < starts_.size(); ++bucket) starts_[bucket] += starts_[bucket - 1];
-    for (Row row = 0; row < positions.size(); ++row) entries_[starts_[buckets_[row] + 1]++] = {positions[row], row};
+    build(positions.size(), square, [&](std::size_t row) { return Entry{positions[row], static_cast<Row>(row)}; });
+  }
+  /// The same for some rows only.
+  void build(std::span<const Entry> entries, float square) {
+    build(entries.size(), square, [&](std::size_t index) { return entries[index]; });
+  }
+
+  /// In metres.
+  float square() const { return 1 / per_metre_; }
+  /// The most entries that one bucket holds.
+  std::uint32_t fullest() const { return fullest_; }
+  /// Calls `visit(std::span<const Entry>)` for each bucket. One holds a square, and any that wrap round onto it.
+  template <class Visit>
+  void each_bucket(Visit&& visit) const {
+    for (std::uint32_t bucket = 0; bucket + 2 < starts_.size(); ++bucket) visit(run(bucket, 1));
   }
 
   /// Calls `visit(std::span<const Entry>)` with runs that hold everything within the radius once, and some beyond it.
@@ -46,7 +52,7 @@ class Neighbours {
   /// The same for the box between two corners on the ground.
   template <class Visit>
   void candidates(const Vec2& low, const Vec2& high, Visit&& visit) const {
-    if (entries_.empty() || !(low[0] <= high[0] && low[1] <= high[1])) return;
+    if (buckets_.empty() || !(low[0] <= high[0] && low[1] <= high[1])) return;
     const auto [left, columns] = reach(low[0], high[0]);
     const auto [top, lines] = reach(low[1], high[1]);
     const std::uint32_t before_edge = std::min(columns, side_ - left);
@@ -70,6 +76,31 @@ class Neighbours {
   }
 
  private:
+  // A counting sort.
+  template <class EntryAt>
+  void build(std::size_t count, float square, EntryAt entry_at) {
+    per_metre_ = 1 / square;
+    for (side_ = 1; std::size_t{side_} * side_ * 2 < count;) side_ *= 2;
+    starts_.assign(std::size_t{side_} * side_ + 2, 0);
+    buckets_.resize(count);
+    entries_.resize(count + readable);
+    const std::uint32_t side = side_;
+    const bool y_up = axes_.up == 1;
+    for (std::size_t index = 0; index < count; ++index) {
+      const auto [x, y, z] = entry_at(index).position;
+      buckets_[index] = (square_of(y_up ? z : y) & (side - 1)) * side + (square_of(x) & (side - 1));
+    }
+    for (const std::uint32_t bucket : buckets_) ++starts_[bucket + 2];
+    std::uint32_t fullest = 0;
+    std::uint32_t before = 0;
+    for (std::uint32_t& start : starts_) {
+      fullest = std::max(fullest, start);
+      start = before += start;
+    }
+    fullest_ = fullest;
+    for (std::size_t index = 0; index < count; ++index) entries_[starts_[buckets_[index] + 1]++] = entry_at(index);
+  }
+
   // Counted from far to the left, so that it is never negative; what is further out, or NaN, is at the edge.
   std::uint32_t square_of(float metres) const {
     constexpr double edge = 1 << 29;
@@ -89,6 +120,7 @@ class Neighbours {
   Axes axes_;
   float per_metre_ = 1;
   std::uint32_t side_ = 1;
+  std::uint32_t fullest_ = 0;
   std::vector<std::uint32_t> starts_;
   std::vector<std::uint32_t> buckets_;
   std::vector<Entry> entries_;

@@ -31,6 +31,8 @@ class NearestFirst {
     std::vector<std::uint8_t> members_;
     std::vector<std::uint32_t> counts_;  ///< By node.
   };
+  /// The most points in a leaf.
+  static constexpr std::size_t leaf_size = 8;
   /// A search's scratch memory.
   using Frontier = std::vector<std::uint64_t>;
 
@@ -68,12 +70,8 @@ class NearestFirst {
   /// Calls `visit(index, metres)` for the points within `range`, of `among` if given, until it returns false.
   template <class Visit>
   void search(const Vec3& from, float range, const Subset* among, Frontier& frontier, Visit&& visit) const {
-    // An entry is a distance above a tag: floats that are not negative are in the same order as their bits. Of equals,
-    // points come first and then the deepest node, so that a heap of points in one place is not all opened.
     const auto add = [&](float metres, std::uint32_t tag) {
-      if (!(metres <= range)) return;
-      frontier.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(metres)} << 32U | tag);
-      std::push_heap(frontier.begin(), frontier.end(), std::greater());
+      if (metres <= range) push(frontier, metres, tag);
     };
     const auto add_node = [&](std::uint32_t node) {
       if (among == nullptr || among->counts_[node] != 0) add(boxes_[node].distance_to(from), ~node);
@@ -81,10 +79,7 @@ class NearestFirst {
     frontier.clear();
     if (!points_.empty() && (among == nullptr || among->size() != 0)) add_node(1);
     while (!frontier.empty()) {
-      std::pop_heap(frontier.begin(), frontier.end(), std::greater());
-      const auto metres = std::bit_cast<float>(static_cast<std::uint32_t>(frontier.back() >> 32U));
-      const auto tag = static_cast<std::uint32_t>(frontier.back());
-      frontier.pop_back();
+      const auto [metres, tag] = pop(frontier);
       if (tag < points_.size()) {
         if (!visit(tag, metres)) return;
       } else if (const std::uint32_t node = ~tag; node < leaves_) {
@@ -99,8 +94,43 @@ class NearestFirst {
     }
   }
 
+  /// The points, leaf by leaf.
+  std::span<const std::uint32_t> order() const { return order_; }
+
+  /// A coarser search. Calls `visit(first, count, metres)` for the leaves within `range`, nearest first, until it returns
+  /// false. A leaf is a stretch of `order`. It passes over branches whose Box fails `may_hold`.
+  template <class MayHold, class Visit>
+  void search_leaves(const Vec3& from, float range, MayHold&& may_hold, Frontier& frontier, Visit&& visit) const {
+    const auto add = [&](std::uint32_t node) {
+      const float metres = boxes_[node].distance_to(from);
+      if (metres <= range && may_hold(boxes_[node])) push(frontier, metres, ~node);
+    };
+    frontier.clear();
+    if (!points_.empty()) add(1);
+    while (!frontier.empty()) {
+      const auto [metres, tag] = pop(frontier);
+      if (const std::uint32_t node = ~tag; node < leaves_) {
+        add(2 * node);
+        add(2 * node + 1);
+      } else if (const std::size_t first = start_of(node - leaves_); !visit(first, start_of(node - leaves_ + 1) - first, metres)) {
+        return;
+      }
+    }
+  }
+
  private:
-  static constexpr std::size_t leaf_size = 8;
+  // An entry is a distance above a tag: floats that are not negative are in the same order as their bits. Of equals,
+  // points come first and then the deepest node, so that a heap of points in one place is not all opened.
+  static void push(Frontier& frontier, float metres, std::uint32_t tag) {
+    frontier.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(metres)} << 32U | tag);
+    std::push_heap(frontier.begin(), frontier.end(), std::greater());
+  }
+  static std::pair<float, std::uint32_t> pop(Frontier& frontier) {
+    std::pop_heap(frontier.begin(), frontier.end(), std::greater());
+    const std::uint64_t entry = frontier.back();
+    frontier.pop_back();
+    return {std::bit_cast<float>(static_cast<std::uint32_t>(entry >> 32U)), static_cast<std::uint32_t>(entry)};
+  }
 
   std::size_t start_of(std::uint32_t leaf) const { return points_.size() * leaf / leaves_; }
 
@@ -117,7 +147,7 @@ class NearestFirst {
         box.high[axis] = std::max(box.high[axis], points_[point][axis]);
       }
     }
-    if (leaves == 1) return;
+    if (leaves == 1) return std::sort(inside.begin(), inside.end());
     std::size_t longest = 0;
     for (std::size_t axis = 1; axis < 3; ++axis) {
       if (box.high[axis] - box.low[axis] > box.high[longest] - box.low[longest]) longest = axis;

@@ -1,0 +1,221 @@
+// A look goes from cheap tests to dear ones: range and cone, then light, then whose side a thing is on, then the line of
+// sight. Each test is a pass over several agents' candidates, so that in a large world their cache misses overlap.
+// Whether a candidate passes is a matter of chance, so the passes have no branch to mispredict.
+#include "sight_search.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+namespace tumult::senses {
+
+Buffer<Sighting>& SightSearch::find(const LookContext& look, std::span<const Row> observers) {
+  find_runs(look, observers);
+  find_candidates();
+  seen_.clear();
+  // Those who have few candidates see them together, and each of the others sees its own from the nearest outward.
+  const auto crowds = look.target.index.crowds();
+  const std::size_t few = look.state.geometry.asks_host() ? SIZE_MAX : 2 * look.state.memory.slots;
+  const std::span<Candidate> all = candidates_.all();
+  std::size_t begin = 0;
+  std::size_t together = 0;
+  for (const View& view : views_.all()) {
+    const std::span own = all.subspan(begin, std::max(begin, view.candidates_end) - begin);
+    if (own.size() <= few && crowds.empty()) {
+      if (together != begin) std::copy(own.begin(), own.end(), all.data() + together);
+      together += own.size();
+    } else {
+      const std::size_t first_seen = seen_.size();
+      see_nearest(look, own);
+      for (const SightIndex::Crowd& crowd : crowds) see_crowd(look, view, crowd, first_seen);
+    }
+    begin += own.size();
+  }
+  see(look, all.first(together), 0);
+  return seen_;
+}
+
+void SightSearch::find_runs(const LookContext& look, std::span<const Row> observers) {
+  const Observers& agents = look.state.agents;
+  const Neighbours& index = look.target.index.scattered();
+  views_.clear();
+  runs_.clear();
+  View* view = views_.room_for(observers.size());
+  for (const Row observer : observers) {
+    if (!agents.awake[observer] || !(agents.sight_range[observer] > 0)) continue;
+    *view = {agents.cone(observer, agents.sight_range[observer] * keeps_sight), observer};
+    const auto [low, high] = view->cone.bounds();
+    index.candidates(low, high, [&](std::span<const Neighbours::Entry> entries) {
+      prefetch(entries.data());
+      prefetch(entries.data() + 4);
+      prefetch(entries.data() + 8);
+      prefetch(entries.data() + 12);
+      Run* const run = runs_.room_for(1);
+      *run = {view, entries.data(), entries.size()};
+      runs_.end_at(run + static_cast<std::size_t>(!entries.empty()));
+    });
+    ++view;
+  }
+  views_.end_at(view);
+}
+
+// Adds those of up to `Count` entries that are in view. There are seldom more than four.
+template <std::size_t Count>
+[[gnu::always_inline]] inline void SightSearch::scan(const View& view, const Neighbours::Entry* entries,
+                                                     std::size_t count, Buffer<Candidate>& found) {
+  std::uint32_t held = view.cone.holds_of<Count>(entries) & ((1U << count) - 1);
+  const Row observer = view.observer;
+  Candidate* next = found.room_for(Count + 4);
+  do {
+    for (int each = 0; each < 4; ++each, held &= held - 1) {
+      *next = {entries + std::countr_zero(held | 1U << Count), observer, 0};
+      next += static_cast<std::size_t>(held != 0);
+    }
+  } while (held != 0);
+  found.end_at(next);
+}
+
+void SightSearch::find_candidates() {
+  constexpr std::size_t at_once = Neighbours::readable;
+  candidates_.clear();
+  for (const Run& run : runs_.all()) {
+    for (std::size_t done = 0; done < run.count; done += at_once)
+      scan<at_once>(*run.view, run.first + done, std::min(at_once, run.count - done), candidates_);
+    run.view->candidates_end = candidates_.size();
+  }
+}
+
+// Adds those that pass the other tests to `seen_`. The observer has seen enough of the sights in `full`.
+void SightSearch::see(const LookContext& look, std::span<const Candidate> candidates, std::uint32_t full) {
+  const auto& [call, state, target] = look;
+  const Vec3* const eyes = state.agents.position.all().data();
+  const float* const ranges = state.agents.sight_range.all().data();
+  const Symbol* const areas = state.agents.watch_area.all().data();
+  const float* const exposure = target.exposure.all().data();
+  const std::uint32_t* const shows_as = target.shows_as.all().data();
+  const Id* const ids = target.table.ids().data();
+  const bool are_agents = target.table == state.agents.table;
+  const std::size_t first = seen_.size();
+  Sighting* next = seen_.room_for(candidates.size());
+  for (const Candidate& candidate : candidates) {
+    const Row observer = candidate.observer;
+    const auto& [at, row] = *candidate.entry;
+    const float squared = distance_squared(at, eyes[observer]);
+    const float seen_from = ranges[observer] * exposure[row];
+    const float kept_from = seen_from * keeps_sight;
+    const bool counts = (squared <= kept_from * kept_from) & (seen_from > 0) & ((shows_as[row] & ~full) != 0) &
+                        !(are_agents & (row == observer));
+    *next = {ids[row], at, row, observer, shows_as[row], squared, squared > seen_from * seen_from};
+    if (areas[observer] != Symbol::none && counts && !state.agents.cares(call, observer, at)) continue;
+    next += static_cast<std::size_t>(counts);
+  }
+  seen_.end_at(next);
+  if (!target.observer_conditions.empty()) {
+    apply_observers(look, first);
+    seen_.keep_if(first, [full](const Sighting& each, std::size_t) { return (each.shows_as & ~full) != 0; });
+  }
+  keep_clear(look, seen_, first);
+}
+
+// Before any ray is traced, so that nobody pays for looking at its own side.
+void SightSearch::apply_observers(const LookContext& look, std::size_t first) {
+  const std::span fresh = seen_.all().subspan(first);
+  rows_.resize(fresh.size());
+  observers_.resize(fresh.size());
+  shows_as_.resize(fresh.size());
+  for (std::size_t at = 0; at < fresh.size(); ++at) {
+    rows_[at] = fresh[at].row;
+    observers_[at] = look.state.agents.table.id(fresh[at].observer);
+    shows_as_[at] = fresh[at].shows_as;
+  }
+  look.state.targets.shown_to(look.call, look.target, rows_, observers_.data(), shows_as_.data());
+  for (std::size_t at = 0; at < fresh.size(); ++at) fresh[at].shows_as = shows_as_[at];
+}
+
+void SightSearch::keep_clear(const LookContext& look, Buffer<Sighting>& sightings, std::size_t first) {
+  const std::span tested = sightings.all().subspan(first);
+  if (tested.empty() || !look.state.geometry.uses_level()) return;
+  const Vec3* const eyes = look.state.agents.position.all().data();
+  rays_.from.resize(tested.size());
+  rays_.to.resize(tested.size());
+  for (std::size_t ray = 0; ray < tested.size(); ++ray) {
+    rays_.from[ray] = eyes[tested[ray].observer];
+    rays_.to[ray] = tested[ray].at;
+  }
+  look.state.geometry.look(look.call, rays_);
+  sightings.keep_if(first, [clear = rays_.clear.data()](const Sighting&, std::size_t ray) { return clear[ray] != 0; });
+}
+
+// Once as many of a sight are seen as a memory holds, none that is further could be remembered, so none is traced.
+// Each round reaches as far as would take in so many candidates, were they evenly spread.
+void SightSearch::see_nearest(const LookContext& look, std::span<Candidate> candidates) {
+  if (candidates.empty()) return;
+  const Vec3 eye = look.state.agents.position[candidates[0].observer];
+  const std::uint32_t* const shows_as = look.target.shows_as.all().data();
+  const auto count = static_cast<float>(candidates.size());
+  float sum = 0;
+  for (Candidate& each : candidates) sum += each.distance_squared = distance_squared(each.entry->position, eye);
+
+  const std::size_t first_seen = seen_.size();
+  std::uint32_t full = 0;
+  for (std::size_t wanted = look.state.memory.slots * 3 / 2 + 1; !candidates.empty(); wanted *= 3) {
+    const float share = static_cast<float>(wanted) / count;
+    if (share > 0.7F) return see(look, candidates, full);
+    const float limit = 2 * sum / count * share;
+    round_.clear();
+    Candidate* now = round_.room_for(candidates.size());
+    Candidate* later = candidates.data();
+    for (const Candidate each : candidates) {
+      *now = *later = each;
+      now += static_cast<std::size_t>(each.distance_squared <= limit);
+      later += static_cast<std::size_t>(each.distance_squared > limit);
+    }
+    round_.end_at(now);
+    see(look, round_.all(), full);
+    full = full_sights(look, first_seen, limit);
+    if (full == look.target.bits) return;
+    const auto is_needless = [&](const Candidate& each) { return (shows_as[each.entry->row] & ~full) == 0; };
+    candidates = {candidates.data(), full != 0 ? std::remove_if(candidates.data(), later, is_needless) : later};
+  }
+}
+
+void SightSearch::see_crowd(const LookContext& look, const View& view, const SightIndex::Crowd& crowd,
+                            std::size_t first_seen) {
+  std::size_t wanted = look.state.memory.slots + 1;
+  std::size_t tested = 0;
+  std::uint32_t full = 0;
+  round_.clear();
+  crowd.tree.search_leaves(
+      look.state.agents.position[view.observer], view.cone.reach(), [&](const Box& box) { return view.cone.may_meet(box); },
+      frontier_,
+      [&](std::size_t first, std::size_t count, float metres) {
+        if (round_.size() >= wanted) {
+          see(look, round_.all(), full);
+          tested += round_.size();
+          wanted = tested / 3 + 1;
+          round_.clear();
+          full = full_sights(look, first_seen, metres * metres);
+          if ((crowd.shows_as & ~full) == 0) return false;
+        }
+        scan<NearestFirst::leaf_size>(view, &crowd.entries[first], count, round_);
+        return true;
+      });
+  see(look, round_.all(), full);
+}
+
+// The sights of which one observer has seen as many as a memory holds, within a distance.
+std::uint32_t SightSearch::full_sights(const LookContext& look, std::size_t first_seen, float within_squared) {
+  const std::span<const Sighting> seen = seen_.all().subspan(first_seen);
+  std::uint32_t full = 0;
+  if (seen.size() < look.state.memory.slots) return full;
+  for (std::uint32_t bits = look.target.bits; bits != 0; bits &= bits - 1) {
+    const std::uint32_t bit = bits & ~(bits - 1);
+    std::uint32_t count = 0;
+    for (const Sighting& each : seen)
+      count += static_cast<std::uint32_t>(((each.shows_as & bit) != 0) & (each.distance_squared <= within_squared) & !each.at_edge);
+    full |= count >= look.state.memory.slots ? bit : 0;
+  }
+  return full;
+}
+
+}  // namespace tumult::senses

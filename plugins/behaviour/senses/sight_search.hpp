@@ -1,0 +1,81 @@
+// Finds what some agents see of one table. It knows nothing of what they remember.
+#pragma once
+
+#include "buffer.hpp"
+#include "state.hpp"
+
+namespace tumult::senses {
+
+/// What is in sight stays so until it is this much beyond the range, so that nothing flickers at the edge.
+inline constexpr float keeps_sight = 1.1F;
+
+/// Something in an observer's view.
+struct Sighting {
+  Id thing = Id::none;
+  Vec3 at{};
+  Row row = no_row;
+  Row observer = no_row;
+  std::uint32_t shows_as = 0;
+  float distance_squared = 0;
+  bool at_edge = false;  ///< It is out of range, and counts only if it was in sight already.
+};
+
+/// What the steps of a look share.
+struct LookContext {
+  const Call& call;
+  const SensesState& state;
+  const TargetTable& target;
+};
+
+/// Each thread has its own.
+class SightSearch {
+ public:
+  /// What the observers see, each one's side by side. Once one sees as many of a sight as a memory holds, further ones
+  /// may be left out. If the host traces the rays, it is all that they would see with nothing in the way.
+  Buffer<Sighting>& find(const LookContext& look, std::span<const Row> observers);
+  /// Of the sightings from `first` on, keeps those that are in line of sight.
+  void keep_clear(const LookContext& look, Buffer<Sighting>& sightings, std::size_t first);
+
+ private:
+  struct View {
+    ViewCone cone;
+    Row observer = no_row;
+    std::size_t candidates_end = 0;
+  };
+  /// A stretch of the index that may hold something in a view.
+  struct Run {
+    View* view;
+    const Neighbours::Entry* first;
+    std::size_t count;
+  };
+  /// A row in an observer's cone.
+  struct Candidate {
+    const Neighbours::Entry* entry;
+    Row observer;
+    float distance_squared;  ///< Only for `see_nearest`.
+  };
+
+  template <std::size_t Count>
+  static void scan(const View& view, const Neighbours::Entry* entries, std::size_t count, Buffer<Candidate>& found);
+
+  void find_runs(const LookContext& look, std::span<const Row> observers);
+  void find_candidates();
+  void see(const LookContext& look, std::span<const Candidate> candidates, std::uint32_t full);
+  void apply_observers(const LookContext& look, std::size_t first);
+  void see_nearest(const LookContext& look, std::span<Candidate> candidates);
+  void see_crowd(const LookContext& look, const View& view, const SightIndex::Crowd& crowd, std::size_t first_seen);
+  std::uint32_t full_sights(const LookContext& look, std::size_t first_seen, float within_squared);
+
+  Buffer<View> views_;
+  Buffer<Run> runs_;
+  Buffer<Candidate> candidates_;
+  Buffer<Candidate> round_;
+  Buffer<Sighting> seen_;
+  NearestFirst::Frontier frontier_;
+  RayBatch rays_;
+  std::vector<Row> rows_;
+  std::vector<Id> observers_;
+  std::vector<std::uint32_t> shows_as_;
+};
+
+}  // namespace tumult::senses

@@ -1,0 +1,150 @@
+// Level of detail: the setting `agents.update_every`, and what each plugin makes of it.
+#include <gmock/gmock.h>
+
+#include <set>
+#include <tumult/testing.hpp>
+#include <tumult/vectors.hpp>
+
+namespace agents_test {
+namespace {
+
+using namespace tumult;
+using tumult::testing::Stage;
+
+/// Each agent has its own `every`, and `plugins` has more lines under that key.
+std::string world(const std::string& plugins, const std::string& rows = "[{every: 0}, {every: 1}]") {
+  return join(R"(
+tick: 100ms
+plugins:
+  agents: {update_every: every}
+  tables:
+    tables:
+      agents:
+        columns: {every: 0, thoughts: 0, thought_for: 0, heard_at: -1, sees: 0, aware: 0}
+        rows: )",
+              rows, "\n", plugins);
+}
+
+std::string tree(const std::string& root) {
+  return join("  trees: {default: T, xml: '<root BTCPP_format=\"4\"><BehaviorTree ID=\"T\">", root,
+              "</BehaviorTree></root>'}\n");
+}
+
+const std::string counting = tree(R"(<Script code="thoughts += 1; thought_for += update_seconds"/>)");
+
+float cell(const Stage& stage, const char* column, Row row) { return stage.column<float>("agents", column)[row]; }
+
+TEST(Updates, AnAgentThinksAsOftenAsTheExpressionSaysAndLosesNoTime) {
+  const Stage stage(world(counting, "[{every: 0}, {every: 1}, {every: 0.25}, {every: -3}]"));
+  stage.step(300);
+  EXPECT_THAT(stage.column<float>("agents", "thoughts").all(), ::testing::ElementsAre(300, 30, 100, 300));
+  EXPECT_THAT(stage.column<float>("agents", "thought_for").all(), ::testing::Each(::testing::FloatNear(29.5F, 0.51F)));
+}
+
+TEST(Updates, AreSpreadEvenlyOverTicks) {
+  for (const int count : {40, 20'480}) {
+    const Stage stage(world("", join("[{count: ", std::to_string(count), ", every: 1}]")));
+    for (int tick = 0; tick < 20; ++tick) {
+      stage.step();
+      const auto seconds = stage.column<float>("agents", "update_seconds").all();
+      EXPECT_NEAR(std::ranges::count_if(seconds, [](float each) { return each > 0; }), count / 10.0, count / 200.0);
+    }
+  }
+}
+
+TEST(Updates, AnAgentThatComesToMatterIsUpdatedAtOnce) {
+  const Stage stage(world(counting, "[{every: 3600}]"));
+  stage.step(50);
+  const float before = cell(stage, "thoughts", 0);
+  stage.set("agents", "every", stage.table("agents").id(0), 0.0F);
+  stage.step();
+  EXPECT_EQ(cell(stage, "thoughts", 0), before + 1);
+  EXPECT_NEAR(cell(stage, "thought_for", 0), 5.1, 1e-4);
+}
+
+TEST(Updates, AMessageWakesThoseToWhomItIsSent) {
+  const Stage stage(world(tree(R"(<Sequence><Received message="Go"/><Script code="heard_at = tick"/></Sequence>)"),
+                          "[{every: 3600, name: Ann}, {every: 3600}]"));
+  stage.step(5);
+  stage.call("trees.send", R"({"message":"Go","to":"Ann"})");
+  stage.step(5);
+  EXPECT_THAT(stage.column<float>("agents", "heard_at").all(), ::testing::ElementsAre(5, -1));
+  stage.call("trees.send", R"({"message":"Go"})");
+  stage.step(5);
+  EXPECT_THAT(stage.column<float>("agents", "heard_at").all(), ::testing::Each(10));
+}
+
+TEST(Updates, WalkersKeepTheirSpeedAndStayOutOfWalls) {
+  for (const char* radius : {"0", "0.3"}) {
+    const std::string lane = "..............................\\n.############################.\\n..............................";
+    const Stage stage(world(join("  map: {grid: \"", lane, "\"}\n  movement: {speed: 1, radius: ", radius, "}\n"),
+                            "[{every: 2, name: Ann, position: [15.5, 0.5, 0]}]"));
+    stage.call("movement.go", R"({"agent":"Ann","to":[15.5,2.5]})");
+    const auto position = stage.column<Vec3>("agents", "position");
+    while (distance(position[0], {15.5, 2.5, 0}) > 0.01F && stage.tick() < 1000) {
+      stage.step();
+      ASSERT_TRUE(position[0][1] < 1 || position[0][1] >= 2 || position[0][0] < 1 || position[0][0] >= 29);
+    }
+    EXPECT_NEAR(stage.tick(), 300, 30) << radius;
+  }
+}
+
+TEST(Updates, NeedsRiseAsFastAndAFarAgentStillEats) {
+  const Stage stage(world(join(R"(
+  movement: {}
+  needs:
+    needs: {hunger: {rate: 1, trigger: 30}, boredom: {rate: 0.5}}
+    spots: {Table: {at: [[5, 0], [5, 3]], satisfies: {hunger: 20}}}
+)",
+                               tree("<Satisfy/>"))));
+  stage.step(200);
+  EXPECT_NEAR(cell(stage, "hunger", 1), cell(stage, "hunger", 0), 1);
+  stage.step(200);
+  EXPECT_NEAR(cell(stage, "boredom", 1), cell(stage, "boredom", 0), 0.5);
+  EXPECT_NEAR(cell(stage, "hunger", 1), cell(stage, "hunger", 0), 4);
+  EXPECT_LT(cell(stage, "hunger", 1), 20);
+}
+
+TEST(Updates, AFarAgentLooksLessOftenButHearsAllAndGrowsAwareAsFast) {
+  Stage stage(world(R"(
+    rules: {note: {table: agents, do: "aware = awareness('Thief')"}}
+  senses:
+    geometry: open
+    sights: {Thief: {if: name == 'Thief', builds: 20s}}
+    stimuli: {Bang: {heard: 20}}
+)",
+                    "[{every: 0}, {every: 1}, {name: Thief, position: [50, 0, 0]}]"));
+  stage.call("senses.emit", R"({"stimulus":"Bang","at":[1,0]})");
+  std::array<std::set<float>, 2> levels;
+  for (int tick = 0; tick < 100; ++tick) {
+    stage.step();
+    for (const Row row : {0, 1}) levels[row].insert(cell(stage, "aware", row));
+  }
+  EXPECT_NEAR(levels[0].size(), 50, 1);
+  EXPECT_NEAR(levels[1].size(), 10, 1);
+  EXPECT_NEAR(cell(stage, "aware", 1), 0.5, 0.05);
+  const std::vector<Value> notices = stage.records("senses.notice");
+  ASSERT_EQ(notices.size(), 2U);
+  EXPECT_EQ(notices[0]["time"].number(), notices[1]["time"].number());
+}
+
+TEST(Updates, ARunIsTheSameOnAnyNumberOfThreadsAndAcrossASave) {
+  const std::string content = world(join("  movement: {radius: 0.3}\n  senses: {geometry: open, sight_range: 5, sights: {A: {}}}\n",
+                                         tree(R"(<Sequence><Wander radius="9"/><Script code="every = random(0, 2)"/></Sequence>)")),
+                                    "[{count: 1500, every: index % 7 / 4, position: [index % 40 * 2, index / 20, 0]}]");
+  const Stage one(Options{.text = content, .threads = 1});
+  const Stage many(Options{.text = content, .threads = 4});
+  one.step(13);
+  many.load(one.save());
+  one.step(25);
+  many.step(25);
+  EXPECT_EQ(one.hash(), many.hash());
+}
+
+TEST(Updates, TheSettingNamesThePluginThatItNeeds) {
+  EXPECT_THAT(tumult::testing::refusal([] { Stage("plugins: {agents: {update_every: 1s}}"); }),
+              ::testing::HasSubstr("`expressions`"));
+}
+
+}  // namespace
+}  // namespace agents_test

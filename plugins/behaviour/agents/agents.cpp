@@ -23,7 +23,8 @@ struct Plugin {
     setup.keep<AgentIndex>(setup);
     const Value every = setup.setting(
         {"update_every", "expression",
-         "Level of detail: how long an agent may go without looking, thinking and steering; by default one tick", optional});
+         "Level of detail: how long an agent may go without looking, thinking and steering; by default one tick",
+         optional});
     if (every || setup.listing()) setup.keep<UpdateTimer>(setup.part(), table, every);
     setup.view([&](Json& view) {
       view.field("kind", "dots").field("name", table.name()).field("table", table.name()).field("position", "position");

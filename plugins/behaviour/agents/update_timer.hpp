@@ -13,8 +13,8 @@ class UpdateTimer {
         seconds_(setup.guarded_column<float>(agents, "update_seconds",
                                              "With `update_every`: the time that this tick's update stands for, or 0",
                                              {.initial = setup.dt()})),
-        ticks_(setup.private_column<std::uint16_t>(agents, "update_ticks", "Ticks since its last update in an earlier tick",
-                                                   {.initial = 1})),
+        ticks_(setup.private_column<std::uint16_t>(agents, "update_ticks",
+                                                   "Ticks since its last update in an earlier tick", {.initial = 1})),
         wanted_(setup) {
     setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_STAGE_COMPILE);
   }

@@ -82,7 +82,8 @@ void Hearing::restore(const Call& call) const {
   }
 }
 
-[[gnu::always_inline]] inline float Hearing::earshot(const BeliefKind& kind, const Stimulus& stimulus, Row listener) const {
+[[gnu::always_inline]] inline float Hearing::earshot(const BeliefKind& kind, const Stimulus& stimulus,
+                                                     Row listener) const {
   const Observers& agents = state_.agents;
   return kind.heard * stimulus.loudness * agents.hearing[listener] * (agents.awake[listener] ? 1 : asleep_hearing_);
 }
@@ -113,7 +114,8 @@ void Hearing::spread(const Call& call) {
     stimuli_.emit(call, [&](Json& record) {
       record.field("kind", kind.name).key("at").list(stimulus.at).field("agent", stimulus.source);
       const Row source = state_.agents.table.row(stimulus.source);
-      record.field("text", source != no_row ? join(kind.name, " from ", state_.agents.called(call, source)) : kind.name);
+      record.field("text",
+                   source != no_row ? join(kind.name, " from ", state_.agents.called(call, source)) : kind.name);
     });
     if (const Din* din = dins_.of(row)) {
       if (din->stimuli[0] == row) spread_din(call, kind, *din, audience);

@@ -68,7 +68,8 @@ void HostRays::ask(const Call& call, const Write<Tick>& next_look) {
   std::iota(order_.begin(), order_.end(), 0);
   std::size_t count = order_.size();
   if (open.table.rows() + count > budget_) {
-    std::sort(order_.begin(), order_.end(), [&](Row a, Row b) { return std::pair(turn(a), a) < std::pair(turn(b), b); });
+    std::sort(order_.begin(), order_.end(),
+              [&](Row a, Row b) { return std::pair(turn(a), a) < std::pair(turn(b), b); });
     count = 0;
     for (std::size_t end = 0; count < order_.size(); count = end) {
       while (end < order_.size() && turn(order_[end]) == turn(order_[count])) ++end;

@@ -51,7 +51,9 @@ struct MemoryView : BeliefCells<Cells> {
   [[gnu::always_inline]] bool forgotten(std::size_t slot, const BeliefKind& of) const {
     return (now - (of.bit != 0 ? this->sensed : this->news)[slot] > of.remembered) & !in_sight(slot);
   }
-  [[gnu::always_inline]] bool forgotten(std::size_t slot) const { return forgotten(slot, *kinds.find(this->kind[slot])); }
+  [[gnu::always_inline]] bool forgotten(std::size_t slot) const {
+    return forgotten(slot, *kinds.find(this->kind[slot]));
+  }
   /// Whether a belief is about that row. Ids of different tables may be equal, so it must be of one of these sights.
   bool is_about(std::size_t slot, Id thing, std::uint32_t sights) const {
     return Id{this->key[slot]} == thing && (kinds.find(this->kind[slot])->bit & sights) != 0;

@@ -23,11 +23,17 @@ class Observers : public Agents {
   void connect(const Setup& setup, const Navigation& navigation);
 
   [[gnu::always_inline]] ViewCone cone(Row row, float reach) const {
-    return {axes, position[row], facing[row], usual_width_.half_of(field_of_view[row]),
-            usual_height_.half_of(vertical_view_[row]), reach};
+    return {axes,
+            position[row],
+            facing[row],
+            usual_width_.half_of(field_of_view[row]),
+            usual_height_.half_of(vertical_view_[row]),
+            reach};
   }
   /// Whether a position is in the agent's field of view, however far.
-  bool has_in_view(Row row, const Vec3& at) const { return cone(row, std::numeric_limits<float>::infinity()).holds(at); }
+  bool has_in_view(Row row, const Vec3& at) const {
+    return cone(row, std::numeric_limits<float>::infinity()).holds(at);
+  }
   /// Metres from a position to one of those areas, if it is one.
   std::optional<float> metres_to(Symbol area, const Vec3& at) const;
   /// Whether the agent minds what goes on at a position.

@@ -43,7 +43,8 @@ std::span<const Row> Sight::find_lookers(const Call& call, const MemoryWriter& m
   std::size_t count = 0;
   for (const Row row : updates_.due(call, rows.data())) {
     if (due[row] < 0) {
-      const Tick wait = updates_.ticks(row) > 1 ? 0 : ticks_to_turn(agents.id(row), now, period, turn_block(agents.rows(), period));
+      const Tick wait =
+          updates_.ticks(row) > 1 ? 0 : ticks_to_turn(agents.id(row), now, period, turn_block(agents.rows(), period));
       due[row] = now + wait;
     }
     if (!memory.alive[row]) {
@@ -116,7 +117,8 @@ void Sight::take_answer(const LookContext& look, const MemoryWriter& memory, Row
   }
   const Row row = rays.missing[ray] ? no_row : target.table.row(thing);
   worker.answered.clear();
-  Sighting& seen = *worker.answered.room_for(1) = {.thing = thing, .at = rays.to[ray], .row = row, .observer = observer};
+  Sighting& seen =
+      *worker.answered.room_for(1) = {.thing = thing, .at = rays.to[ray], .row = row, .observer = observer};
   worker.answered.end_at(&seen + 1);
   if (row != no_row) {
     seen.shows_as = target.shows_as[row] & target.bits;

@@ -34,7 +34,8 @@ float awareness_after(const LookContext& look, const MemoryWriter& memory, const
   const Tick ticks = is_known && memory.in_sight(slot) ? when - memory.sensed[slot] : state.look_period;
   const float seen_from = state.agents.sight_range[observer] * target.exposure[sighting.row];
   const float metres = std::max(distance(state.agents.position[observer], sighting.at), 1e-3F);
-  const float gain = static_cast<float>(call.to_seconds(ticks)) * std::clamp(seen_from / metres, 1.0F, fastest) / sight.builds;
+  const float gain =
+      static_cast<float>(call.to_seconds(ticks)) * std::clamp(seen_from / metres, 1.0F, fastest) / sight.builds;
   return before + gain > 0.9999F ? 1 : before + gain;
 }
 
@@ -102,7 +103,8 @@ void SightMemory::pair(const LookContext& look, const MemoryWriter& memory, std:
       const Id thing{memory.key[slot]};
       std::uint32_t at = buckets_[bucket_of(observer, thing)];
       const auto differences = [&] {
-        return (static_cast<std::uint64_t>(sightings[at].thing) ^ memory.key[slot]) | (sightings[at].observer ^ observer);
+        return (static_cast<std::uint64_t>(sightings[at].thing) ^ memory.key[slot]) |
+               (sightings[at].observer ^ observer);
       };
       while (std::min<std::uint64_t>(none - at, differences()) != 0) at = next_[at];
       // Ids of different tables may be equal, so it must be of one of this table's sights.
@@ -140,7 +142,8 @@ void SightMemory::lose_sight(const LookContext& look, const MemoryWriter& memory
   if (const Row row = target.table.row(thing); row != no_row) {
     if (target.has_conditions) {
       std::uint32_t sights = target.shows_as[row];
-      if (sights != 0) look.state.targets.shown_to(look.call, target, {&row, 1}, &agents.table.ids()[observer], &sights);
+      if (sights != 0)
+        look.state.targets.shown_to(look.call, target, {&row, 1}, &agents.table.ids()[observer], &sights);
       if (sights == 0 && target.exposure[row] > 0 && looks_at(target.position[row], target.exposure[row])) return;
     }
     if (target.table == agents.table) {

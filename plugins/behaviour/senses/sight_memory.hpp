@@ -28,7 +28,8 @@ class SightMemory {
 
   void index(Buffer<Sighting>& seen);
   std::size_t bucket_of(Row observer, Id thing) const;
-  void pair(const LookContext& look, const MemoryWriter& memory, std::span<const Row> observers, std::span<Sighting> seen);
+  void pair(const LookContext& look, const MemoryWriter& memory, std::span<const Row> observers,
+            std::span<Sighting> seen);
   void lose_sight(const LookContext& look, const MemoryWriter& memory, Row observer, std::size_t slot);
 
   // A hash table of the sightings, with chains. Each ends at the one past the last.

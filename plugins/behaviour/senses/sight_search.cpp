@@ -1,5 +1,5 @@
-// A look goes from cheap tests to dear ones: range and cone, then light, then whose side a thing is on, then the line of
-// sight. Each test is a pass over several agents' candidates, so that in a large world their cache misses overlap.
+// A look goes from cheap tests to dear ones: range and cone, then light, then whose side a thing is on, then the line
+// of sight. Each test is a pass over several agents' candidates, so that in a large world their cache misses overlap.
 // Whether a candidate passes is a matter of chance, so the passes have no branch to mispredict.
 #include "sight_search.hpp"
 
@@ -186,8 +186,8 @@ void SightSearch::see_crowd(const LookContext& look, const View& view, const Sig
   std::uint32_t full = 0;
   round_.clear();
   crowd.tree.search_leaves(
-      look.state.agents.position[view.observer], view.cone.reach(), [&](const Box& box) { return view.cone.may_meet(box); },
-      frontier_,
+      look.state.agents.position[view.observer], view.cone.reach(),
+      [&](const Box& box) { return view.cone.may_meet(box); }, frontier_,
       [&](std::size_t first, std::size_t count, float metres) {
         if (round_.size() >= wanted) {
           see(look, round_.all(), full);
@@ -212,7 +212,8 @@ std::uint32_t SightSearch::full_sights(const LookContext& look, std::size_t firs
     const std::uint32_t bit = bits & ~(bits - 1);
     std::uint32_t count = 0;
     for (const Sighting& each : seen)
-      count += static_cast<std::uint32_t>(((each.shows_as & bit) != 0) & (each.distance_squared <= within_squared) & !each.at_edge);
+      count += static_cast<std::uint32_t>(((each.shows_as & bit) != 0) & (each.distance_squared <= within_squared) &
+                                          !each.at_edge);
     full |= count >= look.state.memory.slots ? bit : 0;
   }
   return full;

@@ -60,7 +60,8 @@ class ViewCone {
       const Floats cd = __builtin_shufflevector(c, d, 0, 4, 1, 5);
       const Floats z = __builtin_shufflevector(__builtin_shufflevector(a, b, 2, 6, 3, 7),
                                                __builtin_shufflevector(c, d, 2, 6, 3, 7), 0, 1, 4, 5);
-      found |= bits & holds(__builtin_shufflevector(ab, cd, 0, 1, 4, 5), __builtin_shufflevector(ab, cd, 2, 3, 6, 7), z);
+      found |=
+          bits & holds(__builtin_shufflevector(ab, cd, 0, 1, 4, 5), __builtin_shufflevector(ab, cd, 2, 3, 6, 7), z);
     }
     found |= __builtin_shufflevector(found, found, 2, 3, 0, 1);
     return static_cast<std::uint32_t>(found[0] | found[1]);

@@ -81,7 +81,9 @@ class LineShapes {
     Piece* piece = line.data();
     Masks masks;
     Cell last{std::max(0, -offset.x), 0};
-    const auto square_from = [&](Cell cell) { return Cell{offset.x < 0 ? std::max(0, cell.x + 1 - side) : cell.x, cell.y}; };
+    const auto square_from = [&](Cell cell) {
+      return Cell{offset.x < 0 ? std::max(0, cell.x + 1 - side) : cell.x, cell.y};
+    };
     Cell corner = square_from(last);
     const auto finish_piece = [&] {
       const auto [known, is_new] = numbers.emplace(masks, static_cast<std::uint16_t>(masks_.size()));
@@ -90,7 +92,9 @@ class LineShapes {
       masks = {};
       corner = square_from(last);
     };
-    const auto fits = [&](Cell cell) { return cell.x >= corner.x && cell.x < corner.x + side && cell.y < corner.y + side; };
+    const auto fits = [&](Cell cell) {
+      return cell.x >= corner.x && cell.x < corner.x + side && cell.y < corner.y + side;
+    };
     trace(last, last + offset, [&](Cell cell, Cell other) {
       if (!fits(cell) || !fits(other)) finish_piece();
       masks.touched |= bit_of(cell - corner) | bit_of(other - corner);
@@ -112,7 +116,8 @@ class LineMasks {
  public:
   /// The cells for which `belongs(Cell)`.
   template <class Belongs>
-  LineMasks(const Grid& grid, Belongs&& belongs) : stride_(grid.width + side), strips_(stride_ * (grid.height / side + 1)) {
+  LineMasks(const Grid& grid, Belongs&& belongs)
+      : stride_(grid.width + side), strips_(stride_ * (grid.height / side + 1)) {
     grid.each_cell([&](Cell cell) {
       if (belongs(cell)) set(cell, true);
     });

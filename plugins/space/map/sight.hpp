@@ -33,13 +33,16 @@ class LineOfSight {
     if (!LineMasks::covers(from, to)) return in_the_open(from, to) || traces_clear(from, to);
     // Whether a line is blocked cannot be foreseen, but it is seldom that only a corner or a door is in the way.
     const LineShapes::Masks met = blocker_masks_.met_by(from, to);
-    const bool meets_wall = has_doors_ ? met.crossed != 0 && wall_masks_.met_by(from, to).crossed != 0 : met.crossed != 0;
-    if (meets_wall != (met.touched != 0)) [[unlikely]] return traces_clear(from, to);
+    const bool meets_wall =
+        has_doors_ ? met.crossed != 0 && wall_masks_.met_by(from, to).crossed != 0 : met.crossed != 0;
+    if (meets_wall != (met.touched != 0)) [[unlikely]]
+      return traces_clear(from, to);
     return !meets_wall;
   }
 
   [[gnu::flatten]] void clear(std::span<const Vec3> from, std::span<const Vec3> to, std::uint8_t* answers) const {
-    for (std::size_t at = 0; at < from.size(); ++at) answers[at] = clear(grid_.cell_of(from[at]), grid_.cell_of(to[at])) ? 1 : 0;
+    for (std::size_t at = 0; at < from.size(); ++at)
+      answers[at] = clear(grid_.cell_of(from[at]), grid_.cell_of(to[at])) ? 1 : 0;
   }
 
   /// A wall counts once however thick it is, so that a sound does not die for running along one.

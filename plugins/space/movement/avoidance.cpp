@@ -375,7 +375,8 @@ bool Avoidance::has_gathered(Row row, const Vec3& target, Planar goal, bool last
 
 void Avoidance::break_deadlock(const Call& call, Row row, std::span<const Neighbour> neighbours) const {
   const auto period = static_cast<std::uint32_t>(forfeits_rank_after / seconds_) + 1;
-  if (stalled_[row] % period < updates_.ticks(row)) own_rank_[row] = rank_of(row, static_cast<std::uint32_t>(call.tick()));
+  if (stalled_[row] % period < updates_.ticks(row))
+    own_rank_[row] = rank_of(row, static_cast<std::uint32_t>(call.tick()));
   // Those in a queue wait for as long as it takes. Only the one at its head can tell that it will never move.
   const auto is_walker = [](const Neighbour& other) {
     return other.gap < 2 * touching && other.body->rank >> 32U != 0;

@@ -75,7 +75,8 @@ class Walking {
       if (state[row] != TUMULT_WALK_UNDER_WAY && state[row] != unplanned) continue;
       if (!alive[row]) state[row] = TUMULT_WALK_STOPPED;
       float seconds = updates_.seconds(row);
-      if (has_bodies && avoidance_.has_body(row)) seconds -= avoidance_.step_of(seconds) * static_cast<float>(avoidance_.steps());
+      if (has_bodies && avoidance_.has_body(row))
+        seconds -= avoidance_.step_of(seconds) * static_cast<float>(avoidance_.steps());
       if (!alive[row] || !awake[row] || seconds <= 0) continue;
       const float metres = std::max(0.0F, speed[row] * pace[row] * seconds);
       const float left = distance(position[row], leg_end[row]);

@@ -97,8 +97,8 @@ class NearestFirst {
   /// The points, leaf by leaf.
   std::span<const std::uint32_t> order() const { return order_; }
 
-  /// A coarser search. Calls `visit(first, count, metres)` for the leaves within `range`, nearest first, until it returns
-  /// false. A leaf is a stretch of `order`. It passes over branches whose Box fails `may_hold`.
+  /// A coarser search. Calls `visit(first, count, metres)` for the leaves within `range`, nearest first, until it
+  /// returns false. A leaf is a stretch of `order`. It passes over branches whose Box fails `may_hold`.
   template <class MayHold, class Visit>
   void search_leaves(const Vec3& from, float range, MayHold&& may_hold, Frontier& frontier, Visit&& visit) const {
     const auto add = [&](std::uint32_t node) {
@@ -112,7 +112,8 @@ class NearestFirst {
       if (const std::uint32_t node = ~tag; node < leaves_) {
         add(2 * node);
         add(2 * node + 1);
-      } else if (const std::size_t first = start_of(node - leaves_); !visit(first, start_of(node - leaves_ + 1) - first, metres)) {
+      } else if (const std::size_t first = start_of(node - leaves_);
+                 !visit(first, start_of(node - leaves_ + 1) - first, metres)) {
         return;
       }
     }

@@ -1,6 +1,7 @@
 // Level of detail: which agents are updated in this tick, by the setting `agents.update_every`.
 //
-// An agent looks, thinks, steers and grows needier only in its updates, and each stands for all the time since the last.
+// An agent looks, thinks, steers and grows needier only in its updates, and each stands for all the time since the
+// last.
 #pragma once
 
 #include <numeric>

@@ -76,7 +76,8 @@ TEST(Updates, AMessageWakesThoseToWhomItIsSent) {
 
 TEST(Updates, WalkersKeepTheirSpeedAndStayOutOfWalls) {
   for (const char* radius : {"0", "0.3"}) {
-    const std::string lane = "..............................\\n.############################.\\n..............................";
+    const std::string lane =
+        "..............................\\n.############################.\\n..............................";
     const Stage stage(world(join("  map: {grid: \"", lane, "\"}\n  movement: {speed: 1, radius: ", radius, "}\n"),
                             "[{every: 2, name: Ann, position: [15.5, 0.5, 0]}]"));
     stage.call("movement.go", R"({"agent":"Ann","to":[15.5,2.5]})");
@@ -107,7 +108,7 @@ TEST(Updates, NeedsRiseAsFastAndAFarAgentStillEats) {
 
 TEST(Updates, AFarAgentLooksLessOftenButHearsAllAndGrowsAwareAsFast) {
   Stage stage(world(R"(
-    rules: {note: {table: agents, do: "aware = awareness('Thief')"}}
+    rules: {note: {table: agents, do: aware = awareness('Thief')}}
   senses:
     geometry: open
     sights: {Thief: {if: name == 'Thief', builds: 20s}}
@@ -129,9 +130,10 @@ TEST(Updates, AFarAgentLooksLessOftenButHearsAllAndGrowsAwareAsFast) {
 }
 
 TEST(Updates, ARunIsTheSameOnAnyNumberOfThreadsAndAcrossASave) {
-  const std::string content = world(join("  movement: {radius: 0.3}\n  senses: {geometry: open, sight_range: 5, sights: {A: {}}}\n",
-                                         tree(R"(<Sequence><Wander radius="9"/><Script code="every = random(0, 2)"/></Sequence>)")),
-                                    "[{count: 1500, every: index % 7 / 4, position: [index % 40 * 2, index / 20, 0]}]");
+  const std::string content =
+      world(join("  movement: {radius: 0.3}\n  senses: {geometry: open, sight_range: 5, sights: {A: {}}}\n",
+                 tree(R"(<Sequence><Wander radius="9"/><Script code="every = random(0, 1) * 2"/></Sequence>)")),
+            "[{count: 1500, every: index % 7 / 4, position: [index % 40 * 2, index / 20, 0]}]");
   const Stage one(Options{.text = content, .threads = 1});
   const Stage many(Options{.text = content, .threads = 4});
   one.step(13);

@@ -147,6 +147,94 @@ TEST(Sight, ABodyThatHasBeenTakenAwayIsForgottenOnceItsPlaceIsSeen) {
   }
 }
 
+TEST(Sight, OneWhoChangedOutOfSightIsNoLongerBelievedInOnceSeenAgain) {
+  const Field field;
+  const Id guard = field.guard();
+  const Id thief = field.thief({10, 0, 0});
+  field.step();
+  field.move(thief, {-10, 0, 0});
+  field.step();
+  field.set("agents", "thief", thief, false);
+  field.step();
+  EXPECT_EQ(field.asked("knows", guard), 1);
+  field.move(thief, {20, 0, 0});
+  field.step();
+  EXPECT_EQ(field.asked("knows", guard), 0);
+}
+
+TEST(Sight, AThingThatWasTakenWhileItsBackWasTurnedIsForgottenButNotOneThatItSawLeave) {
+  for (const std::string what : {"moved", "emptied", "drove off", "left alone"}) {
+    const Field field({{"sights.Crate={table: crates, if: full}", "plugins.tables.rules.ask.do=knows = knows('Crate')",
+                        "plugins.tables.tables.crates={columns: {position: vec3, full: true}}"}});
+    const Id guard = field.guard();
+    const Id crate = field.spawn("crates", R"({"position":[7,0,0]})");
+    field.step();
+    if (what != "drove off") field.set("agents", "facing", guard, Vec2{-1, 0});
+    field.step();
+    if (what == "moved" || what == "drove off") field.set("crates", "position", crate, Vec3{0, 200, 0});
+    if (what == "emptied") field.set("crates", "full", crate, false);
+    field.step(2);
+    EXPECT_EQ(field.asked("knows", guard), 1) << what;
+    field.set("agents", "facing", guard, Vec2{1, 0});
+    field.step(2);
+    EXPECT_EQ(field.asked("knows", guard), what == "moved" || what == "emptied" ? 0 : 1) << what;
+  }
+}
+
+TEST(Sight, InAPackedRoomEachSeesTheNearestInItsViewAndTheOnlyBody) {
+  constexpr Row count = 900;
+  constexpr std::size_t remembered = 6;
+  for (const char* up : {"z", "y"}) {
+    const Field field({{"memory=7", "sights.Body={if: not alive}", join("plugins.agents.up=", up)}});
+    Axes axes;
+    axes.up = *up == 'y' ? 1 : 2;
+    field.call("world.spawn",
+               join(R"({"table":"agents","values":{"thief":true},"count":)", std::to_string(count), "}"));
+    const auto position = field.column<Vec3>("agents", "position");
+    const auto facing = field.column<Vec2>("agents", "facing");
+    const auto view = field.column<float>("agents", "field_of_view");
+    std::mt19937 random(3);
+    const auto metres = [&] { return static_cast<float>(random() % 1'000'000) / 50'000; };
+    for (Row row = 0; row < count; ++row) {
+      position[row] = axes.position({metres() + (row % 9 == 0 ? 25.0F : 0.0F), metres()});
+      const Vec3 way = bearing(static_cast<double>(random() % 360), 0.5 + row % 3);
+      facing[row] = {way[0], way[1]};
+      view[row] = static_cast<float>(random() % 361);
+    }
+    field.commit(position);
+    field.commit(facing);
+    field.commit(view);
+    const Vec3 body = axes.position({10, 30});
+    field.guard(body, R"("alive":false)");
+    field.step();
+
+    const auto is_in_view = [&](Row row, const Vec3& at) {
+      const Vec2 from = axes.ground(position[row]);
+      const double off = std::atan2(axes.ground(at)[1] - from[1], axes.ground(at)[0] - from[0]) -
+                         std::atan2(facing[row][1], facing[row][0]);
+      return distance(position[row], at) <= 50 &&
+             std::abs(std::remainder(off, 2 * math::pi)) <= view[row] * math::pi / 360;
+    };
+    for (Row row = 0; row < count; row += 7) {
+      std::vector<Vec3> expected;
+      for (Row other = 0; other < count; ++other) {
+        if (other != row && is_in_view(row, position[other])) expected.push_back(position[other]);
+      }
+      std::ranges::sort(expected, {}, [&](const Vec3& at) { return distance(at, position[row]); });
+      const bool sees_body = is_in_view(row, body);
+      expected.resize(std::min(expected.size(), remembered + (sees_body ? 0 : 1)));
+      if (sees_body) expected.push_back(body);
+      std::vector<Vec3> believed;
+      const Document panel =
+          field.call("senses.inspect", R"({"id":)" + Json().value(position.table().id(row)).text() + "}");
+      for (const Value shape : panel["shapes"]) {
+        if (shape["shape"].text() == "point") believed.push_back(position_in(shape["at"]));
+      }
+      ASSERT_THAT(believed, ::testing::UnorderedElementsAreArray(expected)) << "row " << row << ", up " << up;
+    }
+  }
+}
+
 TEST(Sight, ACrowdDoesNotHideTheOnlyThiefEvenIfItIsMoreImportant) {
   const Field field({{"sights.Passer={if: not thief, importance: 5}"}});
   const Id guard = field.guard();

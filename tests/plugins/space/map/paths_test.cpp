@@ -195,6 +195,28 @@ TEST(Sight, IsTheSameBothWaysAndAgreesWithSamplingTheLine) {
   }
 }
 
+TEST(Sight, ALoneWallBlocksJustTheLinesThatGoThroughIt) {
+  constexpr int middle = 36;
+  Drawn lines(2 * middle + 1, std::string(2 * middle + 1, '.'));
+  lines[middle][middle] = '#';
+  const Stage stage = on_map(lines);
+  std::mt19937 random(1);
+  for (int pair = 0; pair < 4000; ++pair) {
+    // Lines of every slope, that have the wall near them at some point between their ends.
+    const Cell offset{static_cast<int>(random() % 69) - 34, static_cast<int>(random() % 69) - 34};
+    const int sixteenths = static_cast<int>(random() % 17);
+    const Cell from{middle - offset[0] * sixteenths / 16 + static_cast<int>(random() % 2),
+                    middle - offset[1] * sixteenths / 16};
+    const Cell to{from[0] + offset[0], from[1] + offset[1]};
+    const Cell wall{middle - from[0], middle - from[1]};
+    const bool is_between = wall[0] * (wall[0] - offset[0]) <= 0 && wall[1] * (wall[1] - offset[1]) <= 0 &&
+                            wall != Cell{} && wall != offset;
+    const bool is_on_line =
+        2 * std::abs(wall[0] * offset[1] - wall[1] * offset[0]) < std::abs(offset[0]) + std::abs(offset[1]);
+    ASSERT_EQ(ask(stage, "map.sight", from, to)["clear"].flag(), !(is_between && is_on_line)) << pair;
+  }
+}
+
 TEST(Sight, PassesFencesAndOpenDoorsOnly) {
   const Stage stage = on_map({".=.~./.+.##."});
   const auto from_the_left = [&](int x) { return ask(stage, "map.sight", {0, 0}, {x, 0}); };

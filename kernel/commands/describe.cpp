@@ -148,7 +148,8 @@ void describe_world(World& world, Json& out) {
     world.ended.empty() ? out.value(nullptr) : out.value(world.ended);
     out.key("publisher");
     world.publisher.empty() ? out.value(nullptr) : out.value(world.publisher);
-    out.field("expect", world.scenario["expect"]).key("files").list(world.content->paths());
+    out.field("expect", world.scenario["expect"]).field("test", world.scenario["test"]);
+    out.key("files").list(world.content->paths());
     write_added_keys(world, out);
     out.array("plugins", [&] {
       for (const Library& library : world.libraries) out.object([&] { write_identity(library, out); });

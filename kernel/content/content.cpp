@@ -36,13 +36,13 @@ Content::Content(Source source, Diagnostics& diagnostics) : source_(std::move(so
   const Value file = read_yaml(arena_, from_file ? read(name) : source_.text, name, diagnostics);
   if (!file && !diagnostics.failed()) diagnostics.error(root_.place(), "the scenario is empty; it needs `plugins`");
   layers_ = {root_};
-  include(file, chain, diagnostics);
+  include(file, false, chain, diagnostics);
   root_ = arena_.keep(merged(arena_, layers_, near_misses_));
   for (const std::string& setting : source_.settings) apply(setting, diagnostics);
   hashed_ = {root_};
 }
 
-void Content::include(Value file, std::vector<std::string>& chain, Diagnostics& diagnostics) {
+void Content::include(Value file, bool shipped, std::vector<std::string>& chain, Diagnostics& diagnostics) {
   if (!file.is_map() && (file || diagnostics.failed())) whole_ = false;
   if (!file) return;
   if (!file.is_map())
@@ -64,9 +64,14 @@ void Content::include(Value file, std::vector<std::string>& chain, Diagnostics& 
     } else if (included_.insert(path).second) {
       // A file that two others include is merged once, so that it cannot undo what the first of them changed.
       chain.push_back(path);
-      include(yaml(arena_.keep(arena_.text(path, item.place())), diagnostics), chain, diagnostics);
+      include(yaml(arena_.keep(arena_.text(path, item.place())), diagnostics),
+              shipped || item.text().starts_with("tumult:"), chain, diagnostics);
       chain.pop_back();
     }
+  }
+  // Our tests of our own content would fail a game that builds on it, and an upgrade would change that game's tests.
+  for (const char* key : {"expect", "test"}) {
+    if (shipped && file[key]) file = arena_.keep(with_setting(arena_, file, key, null_node(), diagnostics));
   }
   layers_.push_back(file);
 }

@@ -57,7 +57,8 @@ class Content {
  private:
   template <class Load>
   Value once(Value path, std::string_view form, Diagnostics& diagnostics, Load load);
-  void include(Value file, std::vector<std::string>& chain, Diagnostics& diagnostics);
+  /// A file is `shipped` if it was reached through a path that begins with `tumult:`.
+  void include(Value file, bool shipped, std::vector<std::string>& chain, Diagnostics& diagnostics);
   std::string read(const std::string& path) const;
   std::vector<std::string> list(const std::string& folder) const;
   void note_added_key(const std::string& setting, std::string_view path);

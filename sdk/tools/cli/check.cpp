@@ -7,7 +7,7 @@
 #include "common/opening.hpp"
 #include "common/settings.hpp"
 #include "common/terminal.hpp"
-#include "tuning/verdicts.hpp"
+#include "tuning/plan.hpp"
 
 namespace tumult::tools {
 namespace {
@@ -25,7 +25,7 @@ bool try_save(const World& world, const std::string& save) {
 ExitStatus check_scenario(const Arguments& arguments) {
   const World world(options_of(arguments));
   require_settings_to_matter(options_of(arguments), world.call("describe"));
-  check_expectations(world);
+  check_tests(options_of(arguments), world);
   const std::string warnings = world.warnings();
   if (!warnings.empty()) print_error(warnings);
   const auto count = warnings.empty() ? 0 : std::count(warnings.begin(), warnings.end(), '\n') + 1;

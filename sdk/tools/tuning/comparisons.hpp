@@ -1,6 +1,7 @@
 // Takes a condition apart just enough to explain it. The expression language alone decides whether it holds.
 #pragma once
 
+#include <algorithm>
 #include <cctype>
 #include <set>
 #include <string>
@@ -10,6 +11,14 @@ namespace tumult::tools {
 
 inline bool is_name_letter(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+/// The name of an outcome or a field, with whatever an expression could not spell made into `_`.
+inline std::string column_name(std::string_view name) {
+  std::string spelt(name);
+  std::replace_if(
+      spelt.begin(), spelt.end(), [](char letter) { return !is_name_letter(letter); }, '_');
+  return spelt;
 }
 
 /// The words of an expression, and each other character by itself. A quoted text is one token.

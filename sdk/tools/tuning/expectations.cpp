@@ -4,32 +4,6 @@
 #include <utility>
 
 namespace tumult::tools {
-namespace {
-
-Expectation read_expectation(Value given) {
-  Expectation read{std::string(given.key())};
-  read.condition = given.text();
-  if (!given.is_map() && !read.condition.empty()) return read;
-  read.kind = given["always"] ? Expectation::Kind::always : Expectation::Kind::sometime;
-  read.condition = given[given["always"] ? "always" : "sometime"].text();
-  read.period = given["every"].text();
-  if (read.condition.empty() || given.size() != (read.period.empty() ? 1 : 2)) {
-    throw Error(join("the expectation ", backquoted(read.name),
-                     " must be a condition over `runs`, `{always: CONDITION}` or `{sometime: CONDITION}`; the last two "
-                     "may also have `every: DURATION`. Quote a condition that has a comma and stands inside {}."));
-  }
-  return read;
-}
-
-}  // namespace
-
-std::vector<Expectation> read_expectations(Value description) {
-  std::vector<Expectation> expectations;
-  for (const Value given : description["expect"]) {
-    if (given) expectations.push_back(read_expectation(given));
-  }
-  return expectations;
-}
 
 double evaluate(const World& world, std::string_view expression) {
   Json params;
@@ -40,11 +14,11 @@ double evaluate(const World& world, std::string_view expression) {
   return value.number();
 }
 
-ExpectationWatch::ExpectationWatch(const World& world, const std::vector<Expectation>& expectations)
+ExpectationWatch::ExpectationWatch(const World& world, const TestSetup& setup, std::string_view variation)
     : world_(world), first_tick_(world.tick()) {
   const double tick = static_cast<double>(tumult_get_clock(world.raw())->tick_microseconds) / 1e6;
-  for (const Expectation& each : expectations) {
-    if (each.kind == Expectation::Kind::over_runs) continue;
+  for (const Expectation& each : setup.expectations) {
+    if (each.kind == Expectation::Kind::over_runs || each.tables.front() != variation) continue;
     try {
       // This compiles the condition and does not run it, since it need make no sense before the first tick.
       evaluate(world, join("time < 0 and (", each.condition, ")"));

@@ -1,26 +1,11 @@
-// What a scenario says under `expect`, and the checks that are made while a run goes on.
+// The expectations that are checked while a run goes on.
 #pragma once
 
 #include <map>
-#include <tumult/host.hpp>
+
+#include "tuning/test_setup.hpp"
 
 namespace tumult::tools {
-
-struct Expectation {
-  enum class Kind {
-    over_runs,  ///< Of the table `runs`, once all have been made.
-    always,     ///< Of the world, after each tick, or at the end of each period.
-    sometime    ///< Of the world, after at least one tick of the run, or of each period.
-  };
-
-  std::string name;
-  Kind kind = Kind::over_runs;
-  std::string condition{};
-  std::string period{};  ///< A duration on either clock, if there is one.
-};
-
-/// Throws if one has the wrong shape.
-std::vector<Expectation> read_expectations(Value description);
 
 /// The value of an expression in a world. A condition gives 1 or 0.
 double evaluate(const World& world, std::string_view expression);
@@ -29,7 +14,7 @@ double evaluate(const World& world, std::string_view expression);
 class ExpectationWatch {
  public:
   /// Throws, naming the expectation, if a condition or a period means nothing in this world.
-  ExpectationWatch(const World& world, const std::vector<Expectation>& expectations);
+  ExpectationWatch(const World& world, const TestSetup& setup, std::string_view variation);
 
   /// Whether `after_tick` has anything left to do.
   bool watching() const { return !checks_.empty(); }

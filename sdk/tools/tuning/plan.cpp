@@ -12,7 +12,8 @@
 #include "common/settings.hpp"
 #include "common/system.hpp"
 #include "common/terminal.hpp"
-#include "tuning/verdicts.hpp"
+#include "tuning/expectations.hpp"
+#include "tuning/result_tables.hpp"
 
 namespace tumult::tools {
 namespace {
@@ -48,7 +49,8 @@ std::uint64_t read_seed(std::string_view text, std::string_view all) {
   std::uint64_t seed = 0;
   const auto read = std::from_chars(text.data(), text.data() + text.size(), seed);
   if (read.ec != std::errc() || read.ptr != text.data() + text.size() || seed > largest_seed) {
-    throw Error(join("--seeds needs whole numbers or ranges, such as 1..100 or 3,7,20..29, not ", backquoted(all)));
+    throw Error(join("`--seeds` and `test.seeds` need whole numbers or ranges, such as 1..100 or 3,7,20..29, not ",
+                     backquoted(all)));
   }
   return seed;
 }
@@ -96,8 +98,21 @@ void vary(SweepPlan& plan, const std::string& varied) {
   plan.variations = std::move(multiplied);
 }
 
-SweepPlan read_plan(const Arguments& arguments, const char* usual_seeds) {
-  SweepPlan plan{parse_seeds(arguments.text("seeds", usual_seeds)), {}, {Variation{{}, options_of(arguments)}}};
+std::vector<Variation> variations_of(const TestSetup& setup, const Options& options) {
+  std::vector<Variation> variations;
+  for (const NamedVariation& each : setup.variations) {
+    std::vector<std::string>& settings = variations.emplace_back(Variation{{}, options, each.name}).options.settings;
+    settings.insert(settings.end(), each.settings.begin(), each.settings.end());
+  }
+  return variations;
+}
+
+SweepPlan read_plan(const Arguments& arguments, const char* usual_seeds, const Document& tested) {
+  const TestSetup setup(tested);
+  SweepPlan plan{parse_seeds(arguments.text("seeds", setup.seeds.empty() ? usual_seeds : setup.seeds)),
+                 {},
+                 variations_of(setup, options_of(arguments)),
+                 tested};
   for (const std::string& each : arguments.all("vary")) vary(plan, each);
   if (plan.runs() > most_runs)
     throw Error(fmt::format("a sweep may have at most {} runs, not {}", most_runs, plan.runs()));
@@ -117,7 +132,9 @@ void write_command(const Arguments& arguments, Variation& variation) {
   variation.command = "tumult run " + shell_word(variation.options.scenario);
   for (const std::string& folder : variation.options.plugin_folders)
     variation.command += " --plugin-path " + shell_word(folder);
-  for (const std::string& setting : variation.options.settings) variation.command += " --set " + shell_word(setting);
+  for (const std::string& setting : variation.options.settings) {
+    if (!setting.starts_with("expect")) variation.command += " --set " + shell_word(setting);
+  }
   if (arguments.has("load")) variation.command += " --load " + shell_word(arguments.text("load"));
   if (arguments.has("until")) variation.until = " --until " + shell_word(arguments.text("until"));
 }
@@ -162,6 +179,7 @@ std::vector<std::size_t> SweepPlan::all_runs() const {
 
 WorkerInput SweepPlan::worker_input() const {
   WorkerInput input = content.worker_input();
+  input.push_back(Json().value(Value(tested)).text());
   input.push_back(save);
   return input;
 }
@@ -179,7 +197,7 @@ CommandOption start_option() {
 }
 
 SweepPlan worker_plan(const Arguments& arguments, const char* usual_seeds, const WorkerInput& input) {
-  SweepPlan plan = read_plan(arguments, usual_seeds);
+  SweepPlan plan = read_plan(arguments, usual_seeds, Document(input.at(input.size() - 2)));
   plan.content = FrozenContent(input);
   plan.save = input.back();
   return plan;
@@ -194,8 +212,8 @@ void load_variation(const Arguments& arguments, SweepPlan& plan, std::size_t run
   plan.last_loaded = world;
 }
 
-SweepPlan make_plan(const Arguments& arguments, const char* usual_seeds) {
-  SweepPlan plan = read_plan(arguments, usual_seeds);
+SweepPlan make_plan(const Arguments& arguments, const char* usual_seeds, const Document& tested) {
+  SweepPlan plan = read_plan(arguments, usual_seeds, tested);
   const std::string save_file = arguments.text("load");
   if (arguments.has("load")) plan.save = read_whole_file(save_file);
   std::set<std::string> warned{""};
@@ -209,15 +227,32 @@ SweepPlan make_plan(const Arguments& arguments, const char* usual_seeds) {
       const std::string account = join(save_file, ": ", describe_load(world, [&] { world.load_file(save_file); }));
       if (warned.insert(account).second) print_error(account);
     }
-    check_expectations(world);
     describe_variation(arguments, world, variation);
+    const TestSetup setup(variation.description);
+    const ExpectationWatch checked(world, setup, variation.name);
+    if (!tested) check_conditions({&variation, 1}, setup.for_a_sweep());
     write_command(arguments, variation);
     Json parts;
     parts.value(tumult_version()).value(variation.last_tick).list(variation.options.settings);
     parts.value(plan.content.freeze(variation.description)).value(std::hash<std::string>()(plan.save));
     variation.fingerprint = fmt::format("{:016x}", static_cast<tumult_symbol>(symbol(parts.text())));
   }
+  if (tested) check_conditions(plan.variations, TestSetup(tested));
   return plan;
+}
+
+void check_tests(const Options& options, const World& world) {
+  const TestSetup setup(world.call("describe"));
+  if (!setup.seeds.empty()) parse_seeds(setup.seeds);
+  std::vector<Variation> variations = variations_of(setup, options);
+  for (Variation& variation : variations) {
+    std::optional<World> varied;
+    const World& its = variation.name == own_runs ? world : varied.emplace(variation.options);
+    variation.description = its.call("describe");
+    if (varied) require_settings_to_matter(variation.options, variation.description);
+    const ExpectationWatch checked(its, setup, variation.name);
+  }
+  check_conditions(variations, setup);
 }
 
 Options with_seed(Options options, std::uint64_t seed) {

@@ -6,12 +6,15 @@
 
 #include "common/workers.hpp"
 #include "tuning/frozen_content.hpp"
+#include "tuning/test_setup.hpp"
 
 namespace tumult::tools {
 
 struct Variation {
   std::vector<std::string> values;  ///< One for each varied key, as typed.
   Options options;
+  /// In a test, what expectations call its runs.
+  std::string name{own_runs};
   Tick last_tick = 0;
   Document description{};
   /// Stands for all that decides its results, bar the seed. Finished runs are filed under it.
@@ -29,6 +32,8 @@ struct SweepPlan {
   std::vector<std::uint64_t> seeds;
   std::vector<std::string> keys;
   std::vector<Variation> variations;
+  /// In a test, the scenario's own description, which gives the variations.
+  Document tested{};
   FrozenContent content{};
   std::string save{};  ///< What every run starts from, if not the scenario's start.
   /// While a world lives its plugins stay loaded, so that no run has to load them again.
@@ -57,8 +62,11 @@ PoolOptions pool_of(const Arguments& arguments, unsigned neighbours = 1);
 SweepPlan worker_plan(const Arguments& arguments, const char* usual_seeds, const WorkerInput& input);
 /// In a worker: fills in the description and the last tick of a run's variation, unless that is done.
 void load_variation(const Arguments& arguments, SweepPlan& plan, std::size_t run);
-/// From --seeds, --vary and --until. Loads every variation, so that bad content is refused before any run.
-SweepPlan make_plan(const Arguments& arguments, const char* usual_seeds);
+/// From --seeds, --vary and --until, and for a test from the description of the scenario `tested`. Loads every
+/// variation, so that bad content is refused before any run.
+SweepPlan make_plan(const Arguments& arguments, const char* usual_seeds, const Document& tested = {});
+/// Throws if `tumult test` would refuse this world's `expect` or `test`.
+void check_tests(const Options& options, const World& world);
 
 /// The options for one run.
 Options with_seed(Options options, std::uint64_t seed);

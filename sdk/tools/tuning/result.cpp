@@ -1,6 +1,7 @@
 // Watches a run through the views that its plugins declare, so that a sweep knows no game.
 #include "tuning/result.hpp"
 
+#include "tuning/comparisons.hpp"
 #include "tuning/expectations.hpp"
 #include "tuning/statistics.hpp"
 
@@ -8,6 +9,7 @@ namespace tumult::tools {
 namespace {
 
 constexpr std::size_t most_series = 64;
+constexpr std::size_t most_kept_records = 1'000'000;
 /// Records are taken this often, so that the kernel never has to drop any.
 constexpr Tick ticks_between_polls = 100;
 
@@ -20,6 +22,12 @@ class RecordCollector {
       views_.push_back(view);
       world.subscribe(std::string(view["topic"].text()));
     }
+  }
+
+  /// The table must outlive this.
+  void keep(const RecordTable& table) {
+    kept_.push_back({&table});
+    world_.subscribe(table.topic);
   }
 
   void run_until(Tick tick, ExpectationWatch& watch) {
@@ -39,6 +47,9 @@ class RecordCollector {
   }
 
   void write(Json& json) const {
+    json.object("records", [&] {
+      for (const KeptRecords& each : kept_) json.array(each.table->name, [&] { json.raw(each.items.text()); });
+    });
     json.array("reached", [&] {
       for (const auto& each : reached_) json.array([&] { json.list(each.first).value(each.second); });
     });
@@ -56,6 +67,24 @@ class RecordCollector {
   }
 
  private:
+  struct KeptRecords {
+    const RecordTable* table;
+    std::size_t count = 0;
+    Json items{};
+
+    void add(Value record) {
+      if (++count > most_kept_records)
+        throw Error(
+            join("a test keeps at most a million records of a run, and ", backquoted(table->name), " has more"));
+      items.object([&] {
+        for (const Value field : record) {
+          const std::string name = column_name(field.key());
+          if (table->words.contains(name)) items.field(name, field);
+        }
+      });
+    }
+  };
+
   static void write_goals(Json& json, const std::vector<SeriesPoint>& readings) {
     for (const SeriesPoint& reading : readings) {
       if (std::isnan(reading.low) || reading.low == reading.high) {
@@ -67,6 +96,9 @@ class RecordCollector {
   }
 
   void take(Value record) {
+    for (KeptRecords& each : kept_) {
+      if (each.table->topic == record["topic"].text()) each.add(record);
+    }
     for (const Value view : views_) {
       if (view["topic"].text() != record["topic"].text()) continue;
       const std::string view_name(view["name"].text());
@@ -82,6 +114,7 @@ class RecordCollector {
 
   const World& world_;
   std::vector<Value> views_;
+  std::vector<KeptRecords> kept_;
   std::map<ReachedName, std::size_t> reached_;
   std::map<SeriesName, SeriesPoint> latest_;
   std::map<SeriesName, std::vector<SeriesPoint>> series_;
@@ -98,9 +131,13 @@ std::string play(const SweepPlan& plan, std::size_t run, bool viewed) {
   const Variation& variation = plan.variation_of(run);
   const World world = plan.start_run(run);
   const Tick first_tick = world.tick();
-  ExpectationWatch watch(world, read_expectations(variation.description));
+  const TestSetup setup(variation.description);
+  ExpectationWatch watch(world, setup, variation.name);
   RecordCollector collector(world, viewed ? variation.description["views"] : Value(),
                             run % plan.seeds.size() < charted_seeds);
+  for (const RecordTable& table : setup.records) {
+    if (plan.tested && table.variation == variation.name) collector.keep(table);
+  }
   for (std::size_t reading = 0; reading < readings_per_run && !world.ended(); ++reading) {
     collector.run_until(first_tick + (variation.last_tick - first_tick) * static_cast<Tick>(reading + 1) /
                                          static_cast<Tick>(readings_per_run),
@@ -138,6 +175,7 @@ RunResult read_result(Value json) {
     result.outcomes[std::string(outcome.key())] = outcome ? outcome.number() : missing;
   }
   for (const Value each : json["broken_at"]) result.broken_at[std::string(each.key())] = each.number();
+  if (json["records"].size() > 0) result.records = Document(Json().value(json["records"]).text());
   for (const Value each : json["reached"]) result.reached[name_from<2>(each.at(0))] = each.at(1).number();
   for (const Value each : json["series"]) {
     std::vector<SeriesPoint>& readings = result.series[name_from<3>(each.at(0))];

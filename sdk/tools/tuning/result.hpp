@@ -26,6 +26,8 @@ struct RunResult {
   std::map<SeriesName, std::vector<SeriesPoint>> series{};
   /// When each expectation that failed within the run first did.
   std::map<std::string, double> broken_at{};
+  /// In a test, a list for each of its tables of records.
+  Document records{};
 
   double outcome(const std::string& name) const { return outcomes.contains(name) ? outcomes.at(name) : missing; }
 };

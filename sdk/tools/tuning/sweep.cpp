@@ -167,6 +167,9 @@ ExitStatus sweep(const Arguments& arguments) {
   write_whole_file(out / "report.html", assemble_page("sweep.html", {{"findings", found}}));
 
   print_findings(Document(found));
+  const TestSetup setup(plan.variations.front().description);
+  if (const std::size_t left = setup.expectations.size() - setup.for_a_sweep().expectations.size(); left > 0)
+    fmt::print("Expectations that need variations or records are left to `tumult test`: {}\n", left);
   const auto failed =
       std::count_if(results.begin(), results.end(), [](const auto& run) { return !run->failure.empty(); });
   fmt::print("{} runs{}: {} and {}\n", plan.runs(), failed > 0 ? fmt::format(", of which {} failed", failed) : "",

@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "common/files.hpp"
+#include "common/opening.hpp"
 #include "tuning/junit.hpp"
 #include "tuning/progress.hpp"
 #include "tuning/subcommands.hpp"
@@ -51,11 +52,13 @@ void add_case(TestSuite& suite, const TestCase& test, std::string_view figures =
 TestSuite test_scenario(const Arguments& arguments, const SweepPlan& plan) {
   const auto started = std::chrono::steady_clock::now();
   TestSuite suite{arguments.text("SCENARIO")};
-  fmt::print("{}, {} seed{}\n", styled(TextStyle::bold, suite.name), plan.runs(), plan.runs() == 1 ? "" : "s");
+  fmt::print("{}, {} seed{}{}\n", styled(TextStyle::bold, suite.name), plan.seeds.size(),
+             plan.seeds.size() == 1 ? "" : "s",
+             plan.variations.size() == 1 ? "" : fmt::format(" of {} variations", plan.variations.size()));
   flush_output();
   const RunResults results = make_test_runs(arguments, plan);
   add_case(suite, {"Every run finishes", explain_failed_runs(plan, results)});
-  for (const ExpectationVerdict& verdict : judge_variation(plan, results, 0)) {
+  for (const ExpectationVerdict& verdict : judge_test(plan, results)) {
     add_case(suite, {verdict.name, verdict.held ? "" : explain(verdict)}, verdict.detail);
   }
   if (suite.cases.size() == 1) fmt::print("  The scenario has no `expect`.\n");
@@ -70,7 +73,8 @@ ExitStatus test_scenarios(const Arguments& arguments) {
   std::vector<std::pair<Arguments, SweepPlan>> plans;
   for (const std::string& scenario : arguments.all("SCENARIO")) {
     const Arguments alone = arguments.with("SCENARIO", scenario);
-    plans.emplace_back(alone, make_plan(alone, tested_seeds)).second.last_loaded.reset();
+    const Document description = World(options_of(alone)).call("describe");
+    plans.emplace_back(alone, make_plan(alone, tested_seeds, description)).second.last_loaded.reset();
   }
   std::vector<TestSuite> suites;
   std::size_t passed = 0;
@@ -90,9 +94,10 @@ Subcommand test_subcommand() {
   return {"test",
           {"SCENARIO..."},
           "Run many seeds, and check what each scenario says under `expect`",
-          std::vector<CommandOption>{{"seeds", "A..B", "The seeds, such as 1..100 or 3,7,20..29 (default: 1..20)"},
-                                     {"junit", "FILE.xml", "Also write the results as JUnit XML"},
-                                     start_option()} +
+          std::vector<CommandOption>{
+              {"seeds", "A..B", "The seeds, such as 1..100 or 3,7,20..29 (default: the scenario's, or 1..20)"},
+              {"junit", "FILE.xml", "Also write the results as JUnit XML"},
+              start_option()} +
               batch_options(),
           test_scenarios,
           [](const Arguments& arguments, const WorkerInput& input) {

@@ -1,197 +1,170 @@
-// A condition over `runs` is evaluated in a small world that has only that table. The worst seeds are those that miss
-// it by most when each is the table's only row.
+// The worst seeds of a condition over runs are those that miss it by most when each is judged alone.
 #include "tuning/verdicts.hpp"
 
 #include <fmt/format.h>
 
-#include <span>
+#include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "common/terminal.hpp"
 #include "tuning/comparisons.hpp"
+#include "tuning/result_tables.hpp"
 
 namespace tumult::tools {
 namespace {
 
 constexpr std::size_t most_notable_runs = 3;
 
-/// An outcome's name, with whatever an expression could not spell made into `_`.
-std::string column_name(std::string name) {
-  std::replace_if(
-      name.begin(), name.end(), [](char letter) { return !is_name_letter(letter); }, '_');
-  return name;
+double room_to_spare(std::string_view sign, double excess) {
+  if (sign == "==") return -std::abs(excess);
+  if (sign == "!=") return std::abs(excess);
+  return sign.starts_with('<') ? -excess : excess;
 }
 
-struct SeedResult {
-  std::uint64_t seed;
-  const RunResult* result;
-};
-
-class RunsTable {
- public:
-  explicit RunsTable(Value description) : outcomes_(outcomes_of(description)), world_({.text = scenario()}) {}
-
-  /// The outcomes that a condition names.
-  std::vector<std::string> outcomes_in(std::string_view condition) const {
-    std::vector<std::string> named;
-    for (const std::string_view token : tokens_of(condition)) {
-      const auto found = outcomes_.find(token);
-      if (found != outcomes_.end() && std::count(named.begin(), named.end(), found->second) == 0)
-        named.push_back(found->second);
-    }
-    return named;
+/// The least room that any of a condition's comparisons has to spare; below 0 if one fails.
+double margin_of(const ResultTables& tables, std::string_view condition) {
+  const bool holds = tables.value_if_any(condition) > 0;
+  double least = missing;
+  for (const Comparison& each : comparisons_in(condition)) {
+    const double left = tables.value_if_any(each.left);
+    const double right = tables.value_if_any(each.right);
+    const double excess = left == right ? 0 : (left - right) / std::max({std::abs(left), std::abs(right), 1e-300});
+    least = std::fmin(least, room_to_spare(each.sign, excess));
   }
+  return std::isnan(least) || (least > 0 && !holds) ? (holds ? 1 : -1) : least;
+}
 
-  /// Makes these the rows, with their seeds and the outcomes `named`.
-  void hold(std::span<const SeedResult> runs, const std::vector<std::string>& named) const {
-    if (world_.table("runs").rows() != runs.size()) {
-      world_.load(empty_);
-      world_.call("world.spawn", fmt::format(R"({{"table":"runs","count":{}}})", runs.size()));
-    }
-    const auto fill = [&](const std::string& name, const auto& value_of) {
-      const Write<double> column = world_.column<double>("runs", column_name(name));
-      std::transform(runs.begin(), runs.end(), column.all().begin(), value_of);
-      world_.commit(column);
-    };
-    fill("seed", [](const SeedResult& run) { return static_cast<double>(run.seed); });
-    for (const std::string& name : named)
-      fill(name, [&name](const SeedResult& run) { return run.result->outcome(name); });
+/// The same in the condition's own units, by which runs are put in order.
+double gap_of(const ResultTables& tables, std::string_view condition) {
+  double least = missing;
+  for (const Comparison& each : comparisons_in(condition)) {
+    const double left = tables.value_if_any(each.left);
+    least = std::fmin(least, room_to_spare(each.sign, left - tables.value_if_any(each.right)));
   }
-
-  double value(std::string_view expression) const { return evaluate(world_, expression); }
-
-  /// NaN where it has none, as after a division by zero, or for a text.
-  double value_if_any(std::string_view expression) const try { return value(expression); } catch (const Error&) {
-    return missing;
-  }
-
-  /// The least room that any of a condition's comparisons has to spare; below 0 if one fails.
-  double margin(std::string_view condition) const {
-    const bool holds = value_if_any(condition) > 0;
-    double least = missing;
-    for (const Comparison& each : comparisons_in(condition)) {
-      const double left = value_if_any(each.left);
-      const double right = value_if_any(each.right);
-      const double excess = left == right ? 0 : (left - right) / std::max({std::abs(left), std::abs(right), 1e-300});
-      least = std::fmin(least, room(each.sign, excess));
-    }
-    return std::isnan(least) || (least > 0 && !holds) ? (holds ? 1 : -1) : least;
-  }
-
-  /// The same in the condition's own units, by which runs are put in order.
-  double gap(std::string_view condition) const {
-    double least = missing;
-    for (const Comparison& each : comparisons_in(condition)) {
-      least = std::fmin(least, room(each.sign, value_if_any(each.left) - value_if_any(each.right)));
-    }
-    return std::isnan(least) ? 0 : least;
-  }
-
- private:
-  using Names = std::map<std::string, std::string, std::less<>>;
-
-  static double room(std::string_view sign, double excess) {
-    if (sign == "==") return -std::abs(excess);
-    if (sign == "!=") return std::abs(excess);
-    return sign.starts_with('<') ? -excess : excess;
-  }
-
-  static Names outcomes_of(Value description) {
-    Names names;
-    for (const Value outcome : description["outcomes"])
-      names.emplace(column_name(std::string(outcome["name"].text())), outcome["name"].text());
-    return names;
-  }
-
-  std::string scenario() const {
-    Json columns;
-    if (!outcomes_.contains("seed")) columns.field("seed", "f64");
-    for (const auto& outcome : outcomes_) columns.field(outcome.first, "f64");
-    return join("plugins: {tables: {tables: {runs: {columns: {", columns.text(), "}}}}}");
-  }
-
-  Names outcomes_;  // By the names of their columns.
-  World world_;
-  std::string empty_{world_.save()};
-};
+  return std::isnan(least) ? 0 : least;
+}
 
 std::string count_of_runs(std::size_t part, std::size_t whole) { return fmt::format("{} of {} runs", part, whole); }
 
-/// "mean(runs, deaths) is 3.4", for each side of a comparison that reads the table.
-std::string figures_of(const RunsTable& table, std::string_view condition) {
-  std::vector<std::string> figures;
-  for (const Comparison& each : comparisons_in(condition)) {
-    for (const std::string_view side : {each.left, each.right}) {
-      const double value = side.find("runs") != side.npos ? table.value_if_any(side) : missing;
-      if (!std::isnan(value)) figures.push_back(fmt::format("{} is {:.5g}", side, value));
+/// Judges one expectation that is a condition over tables.
+class TableJudge {
+ public:
+  TableJudge(const ResultTables& tables, std::span<const Variation> variations, const Expectation& expectation)
+      : tables_(tables), variations_(variations), expectation_(expectation) {
+    for (const std::string& table : expectation.tables) {
+      for (const std::string& name : tables.outcomes_in(expectation, table))
+        named_.emplace_back(tables.variation_of(table), name);
     }
   }
-  figures.erase(std::unique(figures.begin(), figures.end()), figures.end());
-  return fmt::format("{}", fmt::join(figures, ", "));
-}
 
-void find_notable_runs(const RunsTable& table, const Variation& variation, const std::vector<SeedResult>& runs,
-                       const std::vector<std::string>& named, ExpectationVerdict& verdict) {
-  std::vector<std::tuple<bool, double, std::size_t>> order;
-  for (std::size_t at = 0; at < runs.size(); ++at) {
-    table.hold({&runs[at], 1}, named);
-    order.emplace_back(table.value_if_any(verdict.condition) > 0, table.gap(verdict.condition), at);
+  void judge(std::vector<SeedResults> seeds, ExpectationVerdict& verdict) const {
+    const std::size_t all = seeds.size();
+    std::erase_if(seeds, [this](const SeedResults& each) {
+      const auto lacks = [&](const auto& named) {
+        return !std::isfinite(each.runs[named.first]->outcome(named.second));
+      };
+      return std::any_of(named_.begin(), named_.end(), lacks);
+    });
+    if (seeds.empty()) {
+      verdict.detail = "no run has a value for it";
+      return;
+    }
+    try {
+      tables_.hold(seeds, expectation_);
+      require_rows_for_all();
+      verdict.held = tables_.value(expectation_.condition) != 0;
+      verdict.detail = figures();
+    } catch (const Error& error) {
+      verdict.detail = error.what();
+      return;
+    }
+    verdict.margin = margin_of(tables_, expectation_.condition);
+    if (seeds.size() < all) {
+      verdict.detail += join(verdict.detail.empty() ? "" : ", ", "leaving out ", count_of_runs(all - seeds.size(), all),
+                             " that have no value");
+    }
+    find_notable_runs(seeds, verdict);
   }
-  std::sort(order.begin(), order.end());
-  const auto notable = [&](const auto& ranked) {
-    const SeedResult& run = runs[std::get<2>(ranked)];
-    std::string note;
-    for (const std::string& name : named)
-      note += fmt::format("{}{} {:.5g}", note.empty() ? "" : ", ", name, run.result->outcome(name));
-    return NotableRun{run.seed, note, variation.command_for(run.seed)};
-  };
-  for (std::size_t at = 0; at < std::min(order.size(), most_notable_runs); ++at) {
-    // A run that meets the condition is not blamed beside those that miss it.
-    if (std::get<0>(order[at]) == std::get<0>(order.front())) verdict.worst.push_back(notable(order[at]));
-    verdict.best.push_back(notable(order[order.size() - 1 - at]));
-  }
-}
 
-void judge_over_runs(const RunsTable& table, const Variation& variation, std::vector<SeedResult> runs,
-                     ExpectationVerdict& verdict) {
-  const std::vector<std::string> named = table.outcomes_in(verdict.condition);
-  const std::size_t all = runs.size();
-  std::erase_if(runs, [&named](const SeedResult& run) {
-    return std::any_of(named.begin(), named.end(),
-                       [&run](const std::string& name) { return !std::isfinite(run.result->outcome(name)); });
-  });
-  if (runs.empty()) {
-    verdict.detail = "no run has a value for it";
-    return;
+ private:
+  bool is_table(std::string_view word) const {
+    return std::count(expectation_.tables.begin(), expectation_.tables.end(), word) > 0;
   }
-  table.hold(runs, named);
-  try {
-    verdict.held = table.value(verdict.condition) != 0;
-    verdict.detail = figures_of(table, verdict.condition);
-  } catch (const Error& error) {
-    verdict.detail = error.what();
-  }
-  verdict.margin = table.margin(verdict.condition);
-  if (runs.size() < all) {
-    verdict.detail += join(verdict.detail.empty() ? "" : ", ", "leaving out ", count_of_runs(all - runs.size(), all),
-                           " that have no value");
-  }
-  find_notable_runs(table, variation, runs, named, verdict);
-}
 
-void judge_within_runs(const Variation& variation, const std::vector<SeedResult>& runs, ExpectationVerdict& verdict) {
+  /// `all` holds of an empty table, which would let a slip in a `where` pass unseen.
+  void require_rows_for_all() const {
+    const std::vector<std::string_view> words = tokens_of(expectation_.condition);
+    for (std::size_t at = 2; at < words.size(); ++at) {
+      if (words[at - 2] == "all" && is_table(words[at]) && tables_.rows(std::string(words[at])) == 0)
+        throw Error(join(backquoted(words[at]), " has no rows, so nothing was tested"));
+    }
+  }
+
+  /// "mean(runs, deaths) is 3.4", for each side of a comparison that reads a table.
+  std::string figures() const {
+    std::vector<std::string> found;
+    for (const Comparison& each : comparisons_in(expectation_.condition)) {
+      for (const std::string_view side : {each.left, each.right}) {
+        const std::vector<std::string_view> words = tokens_of(side);
+        if (std::none_of(words.begin(), words.end(), [this](auto word) { return is_table(word); })) continue;
+        const double value = tables_.value_if_any(side);
+        if (!std::isnan(value)) found.push_back(fmt::format("{} is {:.5g}", side, value));
+      }
+    }
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return fmt::format("{}", fmt::join(found, ", "));
+  }
+
+  /// Its command shows the run of the first table that the condition names.
+  NotableRun notable(const SeedResults& seed) const {
+    std::vector<std::string> notes;
+    for (const auto& [variation, name] : named_) {
+      const std::string whose = expectation_.needs_only_own_runs() ? "" : " in " + variations_[variation].name;
+      notes.push_back(fmt::format("{} {:.5g}{}", name, seed.runs[variation]->outcome(name), whose));
+    }
+    return {seed.seed, fmt::format("{}", fmt::join(notes, ", ")),
+            variations_[tables_.variation_of(expectation_.tables.front())].command_for(seed.seed)};
+  }
+
+  void find_notable_runs(const std::vector<SeedResults>& seeds, ExpectationVerdict& verdict) const {
+    std::vector<std::tuple<bool, double, std::size_t>> order;
+    for (std::size_t at = 0; at < seeds.size(); ++at) {
+      tables_.hold({&seeds[at], 1}, expectation_);
+      const bool holds = tables_.value_if_any(expectation_.condition) > 0;
+      order.emplace_back(holds, gap_of(tables_, expectation_.condition), at);
+    }
+    std::sort(order.begin(), order.end());
+    const std::size_t most = std::min(order.size(), most_notable_runs);
+    // A run that meets the condition is not blamed beside those that miss it, and none is both worst and best.
+    for (std::size_t at = 0; at < most && std::get<0>(order[at]) == std::get<0>(order.front()); ++at)
+      verdict.worst.push_back(notable(seeds[std::get<2>(order[at])]));
+    for (std::size_t at = order.size(); at > verdict.worst.size() && verdict.best.size() < most; --at)
+      verdict.best.push_back(notable(seeds[std::get<2>(order[at - 1])]));
+  }
+
+  const ResultTables& tables_;
+  std::span<const Variation> variations_;
+  const Expectation& expectation_;
+  std::vector<std::pair<std::size_t, std::string>> named_;  // Each outcome that it reads, after its variation.
+};
+
+void judge_within_runs(std::span<const Variation> variations, const Expectation& expectation,
+                       const std::vector<SeedResults>& seeds, ExpectationVerdict& verdict) {
+  std::size_t its = 0;
+  while (variations[its].name != expectation.tables.front()) ++its;
   std::vector<std::pair<double, std::uint64_t>> breaks;
-  for (const SeedResult& run : runs) {
-    if (run.result->broken_at.contains(verdict.name))
-      breaks.emplace_back(run.result->broken_at.at(verdict.name), run.seed);
+  for (const SeedResults& each : seeds) {
+    const std::map<std::string, double>& broken_at = each.runs[its]->broken_at;
+    if (broken_at.contains(verdict.name)) breaks.emplace_back(broken_at.at(verdict.name), each.seed);
   }
   std::sort(breaks.begin(), breaks.end());
   verdict.held = breaks.empty();
-  verdict.margin = -static_cast<double>(breaks.size()) / static_cast<double>(runs.size());
-  verdict.detail = verdict.held ? "" : "it failed in " + count_of_runs(breaks.size(), runs.size());
+  verdict.margin = -static_cast<double>(breaks.size()) / static_cast<double>(seeds.size());
+  verdict.detail = verdict.held ? "" : "it failed in " + count_of_runs(breaks.size(), seeds.size());
   for (const auto& [time, seed] : std::span(breaks).first(std::min(breaks.size(), most_notable_runs))) {
     verdict.worst.push_back(
-        {seed, "at " + clock_text(time, time != std::floor(time)), variation.command_for(seed, time)});
+        {seed, "at " + clock_text(time, time != std::floor(time)), variations[its].command_for(seed, time)});
   }
 }
 
@@ -201,49 +174,48 @@ std::string condition_in_words(const Expectation& expectation) {
   const std::string when = expectation.period.empty()
                                ? (always ? "after every tick" : "at some time")
                                : join(always ? "at the end of" : "at some time in", " every ", expectation.period);
-  return join(expectation.condition, ", ", when);
+  const std::string& variation = expectation.tables.front();
+  return join(expectation.condition, ", ", when, variation == own_runs ? "" : " in " + variation);
+}
+
+/// Judges `count` of the plan's variations together.
+std::vector<ExpectationVerdict> judge_together(const SweepPlan& plan, const RunResults& results, std::size_t first,
+                                               std::size_t count, const TestSetup& setup) {
+  const auto variations = std::span(plan.variations).subspan(first, count);
+  std::vector<SeedResults> seeds;
+  for (std::size_t at = 0; at < plan.seeds.size(); ++at) {
+    SeedResults each{plan.seeds[at], {}};
+    for (std::size_t variation = first; variation < first + count; ++variation) {
+      const RunResult& result = *results[variation * plan.seeds.size() + at];
+      if (result.failure.empty()) each.runs.push_back(&result);
+    }
+    if (each.runs.size() == count) seeds.push_back(std::move(each));
+  }
+  std::optional<ResultTables> tables;
+  std::vector<ExpectationVerdict> verdicts;
+  for (const Expectation& each : setup.expectations) {
+    ExpectationVerdict& verdict =
+        verdicts.emplace_back(ExpectationVerdict{each.name, condition_in_words(each), false, -2});
+    if (seeds.empty()) {
+      verdict.detail = "no run finished";
+    } else if (each.kind == Expectation::Kind::over_runs) {
+      TableJudge(tables ? *tables : tables.emplace(variations, setup), variations, each).judge(seeds, verdict);
+    } else {
+      judge_within_runs(variations, each, seeds, verdict);
+    }
+  }
+  return verdicts;
 }
 
 }  // namespace
 
-void check_expectations(const World& world) {
-  const Document description = world.call("describe");
-  const std::vector<Expectation> expectations = read_expectations(description);
-  const ExpectationWatch checked(world, expectations);
-  std::optional<RunsTable> table;
-  for (const Expectation& each : expectations) {
-    if (each.kind != Expectation::Kind::over_runs) continue;
-    if (!table) table.emplace(description);
-    try {
-      table->value(join("time < 0 and (", each.condition, ")"));
-    } catch (const Error& error) {
-      throw Error(join("the expectation ", backquoted(each.name), ": ", error.what()));
-    }
-  }
+std::vector<ExpectationVerdict> judge_test(const SweepPlan& plan, const RunResults& results) {
+  return judge_together(plan, results, 0, plan.variations.size(), TestSetup(plan.tested));
 }
 
 std::vector<ExpectationVerdict> judge_variation(const SweepPlan& plan, const RunResults& results,
                                                 std::size_t variation) {
-  const Variation& judged = plan.variations[variation];
-  std::vector<SeedResult> runs;
-  for (std::size_t at = 0; at < plan.seeds.size(); ++at) {
-    const RunResult& result = *results[variation * plan.seeds.size() + at];
-    if (result.failure.empty()) runs.push_back({plan.seeds[at], &result});
-  }
-  std::optional<RunsTable> table;
-  std::vector<ExpectationVerdict> verdicts;
-  for (const Expectation& each : read_expectations(judged.description)) {
-    ExpectationVerdict& verdict =
-        verdicts.emplace_back(ExpectationVerdict{each.name, condition_in_words(each), false, -2});
-    if (runs.empty()) {
-      verdict.detail = "no run finished";
-    } else if (each.kind == Expectation::Kind::over_runs) {
-      judge_over_runs(table ? *table : table.emplace(judged.description), judged, runs, verdict);
-    } else {
-      judge_within_runs(judged, runs, verdict);
-    }
-  }
-  return verdicts;
+  return judge_together(plan, results, variation, 1, TestSetup(plan.variations[variation].description).for_a_sweep());
 }
 
 std::string explain(const ExpectationVerdict& verdict) {

@@ -1,4 +1,4 @@
-// Judges one variation's runs by the scenario's expectations.
+// Judges runs by the scenario's expectations.
 #pragma once
 
 #include "tuning/journal.hpp"
@@ -23,10 +23,9 @@ struct ExpectationVerdict {
   std::vector<NotableRun> best{};
 };
 
-/// Throws, naming the expectation, if one could never be judged in a world like this one.
-void check_expectations(const World& world);
-
-/// Runs that failed are left out.
+/// Judges a test by all its expectations. A seed is left out if a run of it failed.
+std::vector<ExpectationVerdict> judge_test(const SweepPlan& plan, const RunResults& results);
+/// Judges one variation of a sweep, by the expectations that need no other runs and no records.
 std::vector<ExpectationVerdict> judge_variation(const SweepPlan& plan, const RunResults& results,
                                                 std::size_t variation);
 

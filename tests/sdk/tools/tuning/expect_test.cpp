@@ -114,6 +114,67 @@ TEST_F(Expect, SeveralScenariosGiveOneJUnitFileInWhichNamesStayText) {
   EXPECT_EQ(support::run_tumult({"test", folder.path("a.yaml"), "--junit", folder.path("b.yaml")}).status, 2);
 }
 
+constexpr const char* generous =
+    "\ntest: {seeds: 3..6, variations: {generous: {plugins.tables.globals.purse.bonus: 9}}}";
+
+TEST_F(Expect, AVariationIsATableOfRunsWithTheScenariosOwnSeeds) {
+  const std::string claims =
+      "Helps: mean(generous, gold) > mean(runs, gold) + 20 and min(generous, seed) == 3\n"
+      "  Paid: {always: purse.bonus == 9, in: generous}\n  Unpaid: {always: purse.bonus == 0}";
+  const auto ran = support::run_tumult({"test", game(claims + generous)});
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.errors;
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("4 seeds of 2 variations"), HasSubstr("mean(generous, gold) is ")));
+
+  const auto failed = test(tumult::join("Hurts: mean(generous, gold) < mean(runs, gold)", generous));
+  EXPECT_THAT(failed.out, AllOf(HasSubstr("FAIL Hurts"), HasSubstr("6 seeds"), HasSubstr(" in generous, gold ")));
+  EXPECT_GT(follow_advice(failed.out)["outcomes"]["gold"].number(), 60);
+}
+
+TEST_F(Expect, ASweepLeavesComparisonsToTheTestAndSaysSo) {
+  const std::string claims = "Pays: min(runs, gold) > 0\n  Helps: mean(generous, gold) > mean(runs, gold)";
+  const auto ran = support::run_tumult({"sweep", game(claims + generous), "--seeds", "1", "--out", folder.path("out")});
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("1 of 1 hold"), HasSubstr("left to `tumult test`: 1")));
+}
+
+TEST_F(Expect, RecordsAreRowsThatKnowTheirNeighboursInTheSameRun) {
+  const std::string late = "\ntest: {records: {dawns: {topic: calendar.dawn, where: time > 6}}}";
+  const auto ran = test(
+      "Daily: all(dawns, time - previous.time == 5, previous) and min(dawns, time) > 6\n"
+      "  Apart: count(dawns, nth == 1) == 6 and count(dawns, not next) == 6 and count(dawns) > 6\n"
+      "  Worded: all(dawns, at != '' and at != previous.at)" +
+      late);
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.errors;
+  EXPECT_THAT(test("Odd: all(dawns, seed != 4)" + late).out, HasSubstr("seed 4: tumult run"));
+  EXPECT_THAT(
+      test("Empty: all(dawns, time > 0)\ntest: {records: {dawns: {topic: calendar.dawn, where: time > 99}}}").out,
+      HasSubstr("`dawns` has no rows"));
+}
+
+TEST_F(Expect, ASlipInWhatIsTestedIsRefusedByTestAndByCheck) {
+  for (const auto& [slip, named] : std::vector<std::pair<std::string, std::string>>{
+           {"A: count(rich) > 0\ntest: {variations: {rich: {plugins.tables.globals.purse.bonsu: 1}}}", "`bonus`"},
+           {"A: {always: true, in: rihc}\ntest: {variations: {rich: {}}}", "`rich`"},
+           {"A: count(gold) > 0\ntest: {variations: {gold: {}}}", "outcome"},
+           {"A: count(dawns) > 0\ntest: {records: {dawns: calendar.dwan}}", "calendar.dawn"},
+           {"A: count(dawns, tiem > 0) > 0\ntest: {records: {dawns: calendar.dawn}}", "`time`"},
+           {"A: count(dawns) > 0\ntest: {records: {dawns: {topic: calendar.dawn, where: tiem > 0}}}", "`time`"},
+           {"A: count(runs) > 0\ntest: {seeds: many}", "`many`"}}) {
+    for (const char* subcommand : {"test", "check"}) {
+      const auto ran = support::run_tumult({subcommand, game(slip)});
+      EXPECT_EQ(ran.status, 2) << slip;
+      EXPECT_THAT(ran.errors, HasSubstr(named)) << slip;
+    }
+  }
+}
+
+TEST_F(Expect, AFileInheritsWhatItsOwnIncludesExpectButNotWhatShippedOnesDo) {
+  folder.write("base.yaml", "include: tumult:scenarios/mutiny/famine.yaml\nexpect: {Mine: count(runs) > 0}");
+  const tumult::Document description =
+      tumult::World({.scenario = folder.write("top.yaml", "include: base.yaml")}).call("describe");
+  EXPECT_EQ(tumult::Json().value(description["expect"]).text(), R"x({"Mine":"count(runs) > 0"})x");
+  EXPECT_EQ(description["test"]["variations"].size(), 0U);
+}
+
 TEST_F(Expect, ASweepRanksVariationsByWhatIsExpected) {
   const auto ran = support::run_tumult({"sweep", game("Rich: mean(runs, gold) > 100"), "--seeds", "1..3", "--out",
                                         folder.path("out"), "--vary", "plugins.tables.globals.purse.bonus=0,20,1,40"});

@@ -1,0 +1,56 @@
+// A small world whose only tables hold the results of runs, in which a condition over them is evaluated.
+#pragma once
+
+#include <span>
+
+#include "tuning/result.hpp"
+
+namespace tumult::tools {
+
+/// One seed's runs, in the order of their variations.
+struct SeedResults {
+  std::uint64_t seed;
+  std::vector<const RunResult*> runs;
+};
+
+class ResultTables {
+ public:
+  /// A table for each of these variations, and for each table of their records. Both must outlive this.
+  ResultTables(std::span<const Variation> variations, const TestSetup& setup);
+
+  /// The position among the variations of the one that a table is made from.
+  std::size_t variation_of(const std::string& table) const;
+  /// The outcomes that an expectation names and that a table of runs has.
+  std::vector<std::string> outcomes_in(const Expectation& expectation, const std::string& table) const;
+  /// Fills the tables that an expectation concerns from these seeds.
+  void hold(std::span<const SeedResults> seeds, const Expectation& expectation) const;
+  std::size_t rows(const std::string& table) const { return world_.table(table).rows(); }
+
+  double value(std::string_view expression) const;
+  /// NaN where it has none, as after a division by zero, or for a text.
+  double value_if_any(std::string_view expression) const;
+
+ private:
+  struct RecordRow {
+    std::uint64_t seed;
+    Value record;
+  };
+  /// The type of each column.
+  using Columns = std::map<std::string, std::string>;
+
+  Columns fields_of(const RecordTable& table) const;
+  std::string scenario() const;
+  void resize(const std::string& table, std::size_t count) const;
+  void hold_runs(std::span<const SeedResults> seeds, const Expectation& expectation, const std::string& table) const;
+  void hold_records(std::span<const SeedResults> seeds, const RecordTable& table) const;
+  void write_fields(const RecordTable& table, const std::vector<RecordRow>& records) const;
+
+  std::span<const Variation> variations_;
+  const TestSetup& setup_;
+  World world_;
+};
+
+/// Throws, naming the expectation, if a condition over these variations' tables means nothing.
+void check_conditions(std::span<const Variation> variations, const TestSetup& setup);
+
+}  // namespace tumult::tools

@@ -23,3 +23,15 @@ plugins:
       walking: {value: "mean(agents, walking)", help: The share who are on their way somewhere}
       hearing: {value: "mean(agents, knows('Hello') + knows('Music') + knows('Shouting') > 0)", help: The share with a sound in mind}
       responding: {value: "mean(agents, response != 'Stroll')", help: The share who have found something better to do than stroll}
+
+test:
+  seeds: 1
+  variations:
+    start: {duration: 200ms}
+expect:
+  There are 100,000 agents among a million people: min(start, people) == 1000000 and min(start, agents) >= 100000
+  Every agent is a person with something to do: {always: "all(agents, person and response)", every: 200ms, in: start}
+  Each has about ten others in range:
+    in: start
+    every: 200ms
+    always: 9 <= mean(agents as one, count(agents, it != one and distance(it, one) <= one.sight_range)) <= 12

@@ -1,5 +1,5 @@
 description: Ten blocks of the city, with 500 agents.
-include: [city.yaml]
+include: [tumult:scenarios/city/city.yaml]
 plugins:
   map: {repeat: [5, 2]}
   schedule:

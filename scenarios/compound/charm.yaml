@@ -5,3 +5,7 @@ plugins:
     archetypes:
       Intruder: {set: {tree: Charm}}
       Accomplice: {set: {tree: Flirt}}
+
+test: {seeds: 1..16}
+expect:
+  It sometimes works and sometimes fails: 0 < mean(runs, stolen) < 1

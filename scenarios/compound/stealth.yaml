@@ -4,3 +4,7 @@ plugins:
   tables:
     archetypes:
       Intruder: {set: {tree: Stealth}}
+
+test: {seeds: 1..16}
+expect:
+  It sometimes works and sometimes fails: 0 < mean(runs, stolen) < 1

@@ -1,5 +1,5 @@
 description: The same guards and the same thief, on a navigation mesh. The computers are upstairs.
-include: [stealth.yaml]
+include: [tumult:scenarios/compound/stealth.yaml]
 plugins:
   map: null
   navmesh:

@@ -20,3 +20,26 @@ plugins:
     Intensity: max(survivors, harm)
   events:
     Mob: {start: horde.infected += size}
+
+test:
+  seeds: 1
+  variations:
+    hour: {duration: 1h}
+  records:
+    beats: {topic: story.beat, in: hour}
+    mobs: {topic: event.start, in: hour}
+expect:
+  The beats go round in order: >
+    all(beats, beat == (previous.beat == 'BuildUp' ? 'Sustain' : previous.beat == 'Sustain' ? 'Fade'
+    : previous.beat == 'Fade' ? 'Relax' : 'BuildUp'))
+  A build-up takes at least 15 s: all(beats, next.time - time >= 15s, beat == 'BuildUp' and next)
+  A peak is held for 3 to 5 s: all(beats, 3s <= next.time - time <= 5s, beat == 'Sustain' and next)
+  It fades within two minutes: all(beats, 1s <= next.time - time <= 2min, beat == 'Fade' and next)
+  A rest lasts 30 to 45 s: all(beats, 30s <= next.time - time <= 45s, beat == 'Relax' and next)
+  There are over ten peaks an hour: count(beats, beat == 'Sustain') > 10 * count(hour)
+  A peak is intense: {always: "all(directors, Intensity > 0.9, beat == 'Sustain')", in: hour}
+  No mob comes in a fade or a rest: >
+    all(mobs as mob, any(beats, seed == mob.seed and (beat == 'BuildUp' or beat == 'Sustain')
+    and time <= mob.time and not (next and next.time <= mob.time)))
+  A mob is 10 to 30 strong: all(mobs, 10 <= size <= 30)
+  Mobs are 90 to 200 s apart: "all(mobs, 90s <= time - (previous ? previous.time : -90s) <= 200s)"

@@ -36,3 +36,12 @@ plugins:
       friendship: mean(profiles, liking('friend'))
       close_friends: count(friendships, level >= 2)
       hired_finkle: mean(profiles, scientist == 'finkle')
+
+test:
+  seeds: 1
+  variations:   # 200 simulated players make 20 choices each.
+    crowd: &crowd {duration: 80h, plugins.packages.players: {count: 200, play: [missions]}}
+    sums: {<<: *crowd, plugins.memes.learning: sums}
+expect:
+  Learning does twice as well as the best fixed order: mean(crowd, top_offer) >= 2 * mean(crowd, top_offer_fixed)
+  It does no worse than plain sums: mean(crowd, top_offer) >= mean(sums, top_offer)

@@ -4,3 +4,11 @@ include: [../../configs/station/round.yaml]
 seed: 1
 plugins:
   director: {mode: CalmDynamic}
+
+test:
+  seeds: 1..8
+  variations:
+    calm: {plugins.director.policy: greedy}
+    combat: {plugins.director.policy: greedy, plugins.director.mode: CombatDynamic}
+expect:
+  Fewer die than in a combat round: mean(calm, deaths) < mean(combat, deaths)

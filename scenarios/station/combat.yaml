@@ -6,3 +6,19 @@ include: [../../configs/station/round.yaml]
 seed: 1
 plugins:
   director: {mode: CombatDynamic}
+
+test:
+  seeds: 1..40
+  variations:
+    greedy: {plugins.director.policy: greedy}
+    lottery: {plugins.director.policy: random}
+  records:
+    starts: event.start
+expect:
+  The planner halves greedy's error: mean(runs, goal_error) < mean(greedy, goal_error) / 2
+  Greedy keeps far closer to the goal than a lottery: mean(greedy, goal_error) < 0.6 * mean(lottery, goal_error)
+  At least twenty different events happen: count(starts as s, s == first(starts, event == s.event)) >= 20
+  At most four rounds open with the same five events: >
+    max(starts as s, count(starts, nth == 1 and event == s.event and next.event == s.next.event
+    and next.next.event == s.next.next.event and next.next.next.event == s.next.next.next.event
+    and next.next.next.next.event == s.next.next.next.next.event), nth == 1) <= 4

@@ -140,3 +140,20 @@ plugins:
           </ReactiveFallback>
         </BehaviorTree>
       </root>
+
+test:
+  seeds: 1
+  variations:
+    two_days: {duration: 92min}
+expect:
+  A thousand people live there: min(two_days, people) == 1000
+  On Tuesday after five only John keeps the player company:
+    in: two_days
+    sometime: >
+      calendar.weekday == 'Tuesday' and calendar.hour == 17 and calendar.minute == 30
+      and count(agents, scene == 'Tavern') == 2 and count(agents, scene == 'Tavern' and (name == 'John' or name == 'Player')) == 2
+  On Wednesday Greg joins them:
+    in: two_days
+    sometime: >
+      calendar.weekday == 'Wednesday' and calendar.hour == 17 and calendar.minute == 30 and count(agents, scene == 'Tavern') == 3
+      and count(agents, scene == 'Tavern' and (name == 'John' or name == 'Player' or name == 'Greg')) == 3

@@ -1,4 +1,6 @@
 // The six needs: where each is met, what that uses up, and what follows if it is not.
+#include <set>
+
 #include "ship.hpp"
 
 namespace mutiny {
@@ -52,6 +54,25 @@ TEST(MutinyNeeds, AnOccupiedSpotIsFreedWhenItsHolderIsInterrupted) {
   EXPECT_EQ(ship.get<Id>("agents", "spot", second), Id::none);
   ship.make(first, "afraid");
   EXPECT_TRUE(ship.comes_to_use(second, "Toilet"));
+}
+
+// Whether a claim has been granted is private to `needs`, so no `expect` can say this.
+TEST(MutinyNeeds, NoSpotIsEverGrantedToTwo) {
+  for (const char* scenario : {"mutiny/voyage", "mutiny/crowded", "mutiny/famine"}) {
+    const tumult::World world({.scenario = scenario});
+    const auto alive = world.column<bool>("agents", "alive");
+    const auto spot = world.column<Id>("agents", "spot");
+    const auto claim = world.column<std::uint8_t>("agents", "needs.claim");
+    const auto assisting = world.column<bool>("agents", "assisting");
+    while (!world.ended() && world.time() < 1800) {
+      world.step();
+      std::set<std::pair<Id, bool>> taken;
+      for (tumult::Row row = 0; row < alive.table().rows(); ++row) {
+        const bool granted = alive[row] && claim[row] >= 2 && claim[row] <= 4;
+        ASSERT_TRUE(!granted || taken.emplace(spot[row], assisting[row]).second) << scenario << " at " << world.time();
+      }
+    }
+  }
 }
 
 TEST(MutinyNeeds, FilthDrainsHealthForAsLongAsItLasts) {

@@ -210,15 +210,6 @@ TEST(Check, APlaceOutdoorsThatStraddlesSquaresIsAWarning) {
 
 Village town() { return Village(tumult::Options{.scenario = "scenarios/town/town.yaml"}); }
 
-TEST(TownFigures, OnTuesdayAfterFiveOnlyJohnKeepsThePlayerCompany) {
-  const Village world = town();
-  EXPECT_EQ(world.table("people").rows(), 1000);
-  world.wait_until("5:30pm");
-  EXPECT_THAT(world.who("Tavern"), ElementsAre("John", "Player"));
-  EXPECT_EQ(world.cell("scene", world.agent_of("John")), "Tavern");
-  EXPECT_THAT(world.who("Tavern", "2022-05-04 17:30"), ElementsAre("Greg", "John", "Player"));
-}
-
 TEST(TownFigures, ThroughAFrightAndARushHourNobodyJumpsOrIsStuck) {
   const Village world = town();
   world.ask("calendar.skip", "'to': '2022-05-05 07:30'");

@@ -8,19 +8,6 @@ namespace {
 using tumult::Value;
 using tumult::World;
 
-constexpr int seeds = 8;
-
-double mean_outcome(const std::string& scenario, const std::string& policy, const char* outcome) {
-  double sum = 0;
-  for (int seed = 1; seed <= seeds; ++seed) {
-    const World world({.scenario = "scenarios/station/" + scenario + ".yaml",
-                       .settings = {"seed=" + std::to_string(seed), "plugins.director.policy=" + policy}});
-    world.advance(90 * 60);
-    sum += world.outcomes()[outcome].number();
-  }
-  return sum / seeds;
-}
-
 World undirected(std::vector<std::string> settings = {}) {
   World world(
       {.scenario = "scenarios/station/combat.yaml", .settings = std::move(settings), .flags = TUMULT_CHECK_ACCESS});
@@ -34,14 +21,6 @@ void force(const World& world, std::string_view event) {
 
 double measured(const World& world, std::string_view metric) {
   return world.column<double>("directors", std::string(metric)).read()[0];
-}
-
-TEST(StationRound, GreedyKeepsFarCloserToTheGoalThanALottery) {
-  EXPECT_LT(mean_outcome("combat", "greedy", "goal_error"), 0.6 * mean_outcome("combat", "random", "goal_error"));
-}
-
-TEST(StationRound, FewerDieInACalmRound) {
-  EXPECT_LT(mean_outcome("calm", "greedy", "deaths"), mean_outcome("combat", "greedy", "deaths"));
 }
 
 TEST(StationRound, EveryEventMovesItsFirstDeclaredMetricByAtLeastHalfOfThat) {

@@ -126,18 +126,6 @@ TEST(MachineCity, ALineNamesWhoIsWithYouAndEachFriendshipIsItsOwn) {
   EXPECT_EQ(game.ask("run", "banter")["taken"].size(), 2U);
 }
 
-TEST(MachineCity, TwentyChoicesFindWhatSimulatedPlayersLike) {
-  const auto outcomes = [](const std::string& learning) {
-    const tumult::World world(
-        city({"plugins.packages.players={count: 200, play: [missions]}", "plugins.memes.learning=" + learning}));
-    world.step(20 * 4);
-    return world.outcomes();
-  };
-  const Document relative = outcomes("relative");
-  EXPECT_GE(relative["top_offer"].number(), 2 * relative["top_offer_fixed"].number());
-  EXPECT_GE(relative["top_offer"].number(), outcomes("sums")["top_offer"].number());
-}
-
 std::string armoury(const std::string& players) {
   return join("plugins:\n  memes: {profiles: [ann], things: {sword: {melee: 4}, bow: {ranged: 4}}}\n",
               "  packages: {packages: {a: {offer: 2, options: {Sword: {}, Bow: {}}}}, players: {play: [a], ", players,

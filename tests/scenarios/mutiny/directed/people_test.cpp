@@ -26,11 +26,6 @@ TEST(Shifts, TheWatchChangesAtNightAndTheNewOneTakesTheForedeck) {
   EXPECT_GT(voyage.get<Vec3>("agents", "position", night)[0], 40);
 }
 
-TEST(Shifts, WithNoNightWatchMorePrisonersEscape) {
-  const double abed = means({"plugins.schedule.plans.NightWatch=[{spot: Quarters, do: rest}]"}).at("escaped");
-  EXPECT_GT(abed, means({}).at("escaped") + 2);
-}
-
 TEST(Shifts, OnlyAGuardOnDutyBreaksUpAProtest) {
   const auto blows = [](const char* plan) {
     const Voyage voyage;

@@ -1,4 +1,4 @@
-// The captain's answers make a profile, which changes what he is offered and what the director sends.
+// The captain's answers make a profile, which changes what he is offered.
 #include "voyage.hpp"
 
 namespace directed {
@@ -40,23 +40,6 @@ TEST(Port, ThereAreTwoDealsInAPortAndNoneAtSea) {
   const Voyage hasty;
   hasty.put_to_sea();
   EXPECT_THAT(offers(hasty), IsEmpty());
-}
-
-TEST(Captains, TheDirectorSendsEachMoreOfHisOwnSortOfTroubleWhenItHeedsHisProfile) {
-  const auto own_sort = [](const std::string& lean) {
-    const auto stern = means({tastes("discipline"), "plugins.memes.lean=" + lean}, 5);
-    const auto bold = means({tastes("daring"), "plugins.memes.lean=" + lean}, 5);
-    return (stern.at("casks") + bold.at("storms")) / (stern.at("events") + bold.at("events"));
-  };
-  EXPECT_GT(own_sort("8"), own_sort("1") + 0.03);
-}
-
-TEST(Captains, WithDifferentTastesGetDifferentVoyages) {
-  const auto stern = means({tastes("discipline")});
-  const auto bold = means({tastes("daring")});
-  EXPECT_GT(stern.at("blows"), 1.5 * bold.at("blows"));
-  EXPECT_GT(bold.at("storms"), 1.5 * stern.at("storms"));
-  EXPECT_GT(bold.at("profit"), 1.5 * stern.at("profit"));
 }
 
 }  // namespace

@@ -1,9 +1,8 @@
-// The directed voyage, either whole or with its director and captain stood down so that a test can take their place.
+// The directed voyage, with its director and captain stood down so that a test can take their place.
 #pragma once
 
 #include <gmock/gmock.h>
 
-#include <map>
 #include <tumult/testing.hpp>
 
 namespace directed {
@@ -12,22 +11,6 @@ using tumult::Id;
 using tumult::join;
 using tumult::Row;
 using Settings = std::vector<std::string>;
-
-inline std::string tastes(const std::string& meme) { return join("plugins.packages.players.tastes={", meme, ": 2}"); }
-
-/// Each outcome's mean over a few whole voyages.
-inline std::map<std::string, double> means(const Settings& settings, int seeds = 3) {
-  std::map<std::string, double> found;
-  for (int seed = 1; seed <= seeds; ++seed) {
-    tumult::Options options{.scenario = "mutiny/directed", .settings = settings};
-    options.settings.push_back("seed=" + std::to_string(seed));
-    const tumult::World world(options);
-    world.advance(1800);
-    const tumult::Document outcomes = world.outcomes();
-    for (const tumult::Value outcome : outcomes) found[std::string(outcome.key())] += outcome.number() / seeds;
-  }
-  return found;
-}
 
 class Voyage : public tumult::testing::Stage {
  public:

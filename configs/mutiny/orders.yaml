@@ -17,7 +17,7 @@ plugins:
         kind: verdict
         won: The voyage is over
         lost: The quota was missed
-        outcomes: [delivered, escaped, deaths, profit]
+        outcomes: [delivered, on_the_last_leg, escaped, deaths, profit]
 
     tables:
       prices:

@@ -4,7 +4,7 @@ plugins:
     globals:
       voyage: {legs: 3, leg_seconds: 540, port_seconds: &stay 30, prisoners: 12, quota: 6, fare: 110, wage: 30,
                guards: 4, assistants: 2, purse: &purse 1000}
-      ship: {money: *purse, leg: 0, in_port: true, seconds_left: *stay, alarm: 0, missed_quota: false}
+      ship: {money: *purse, leg: 0, in_port: true, seconds_left: *stay, alarm: 0, missed_quota: false, landed: 0}
 
     rules:
       fitting_out:
@@ -32,7 +32,7 @@ plugins:
           - {say: "Landfall, with {count(agents, alive and archetype == 'Prisoner')} prisoners to deliver; the quota is {voyage.quota}"}
           - >
             heads := count(agents, alive and archetype == 'Prisoner');
-            tally.delivered += heads;
+            tally.delivered += heads; ship.landed = heads;
             ship.money += heads * voyage.fare - count(agents, alive and archetype != 'Prisoner') * voyage.wage;
             ship.missed_quota = heads < voyage.quota;
             ship.in_port = true; ship.seconds_left = voyage.port_seconds
@@ -45,5 +45,6 @@ plugins:
 
     outcomes:
       delivered: {value: tally.delivered, help: Prisoners brought to port alive}
+      on_the_last_leg: {value: ship.landed, help: Prisoners brought to the latest port}
       money: {value: ship.money, help: What is in the purse}
       profit: {value: ship.money - voyage.purse, help: The same less what it held at the start}

@@ -11,11 +11,20 @@ plugins:
         pick: first
         options:
           Ashore:
+            text: The chandler comes aboard with his wares
             if: ship.in_port and ship.leg < voyage.legs and deals < 2 * (ship.leg + 1) and ship.money >= 100
             do: deals = max(deals, 2 * ship.leg) + 1
             call: chandler
-          Riot: {if: "count(agents, protesting) >= 6 and time >= next_riot", do: next_riot = time + 3min, call: riot}
-          Hearing: {if: not ship.in_port and tally.protests >= 3 * (hearings + 1), do: hearings += 1, call: hearing}
+          Riot:
+            text: The prisoners riot
+            if: count(agents, protesting) >= 6 and time >= next_riot
+            do: next_riot = time + 3min
+            call: riot
+          Hearing:
+            text: The ringleader of the protests is brought before the captain
+            if: not ship.in_port and tally.protests >= 3 * (hearings + 1)
+            do: hearings += 1
+            call: hearing
 
       # The three that best suit the captain. A stranger is shown the first three, one of each sort.
       chandler:

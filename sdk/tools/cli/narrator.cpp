@@ -60,7 +60,7 @@ void Narrator::follow(const World& world) {
       if (chart.view["topic"].text() == topic) plot(chart, record);
     }
     const auto told = told_.find(topic);
-    if (told == told_.end() || record["text"].text().empty()) continue;
+    if (told == told_.end() || record["text"].text().empty() || record["detail"].flag()) continue;
     const std::string time = clock_text(record["time"].number(), description_["tick"].number() < 1);
     fmt::print("{}  {}\n", styled(TextStyle::dim, fmt::format("{:>9}", time)),
                styled(told->second, record["text"].text()));

@@ -17,8 +17,10 @@ def main() -> None:
     arguments = parser.parse_args()
 
     with Client(arguments.endpoint) as world, world.records() as records:
-        print("Tables:", ", ".join(f"{table['name']} ({table['rows']})" for table in world.describe()["tables"]))
-        story = (record for record in records if "text" in record)
+        description = world.describe()
+        print("Tables:", ", ".join(f"{table['name']} ({table['rows']})" for table in description["tables"]))
+        details = {view["topic"] for view in description["views"] if view["kind"] == "detail"}
+        story = (each for each in records if "text" in each and each["topic"] not in details and "detail" not in each)
         for record in itertools.islice(story, arguments.lines):
             minutes, seconds = divmod(int(record["time"]), 60)
             print(f"{minutes:4}:{seconds:02}  {record['text']}", flush=True)

@@ -1,5 +1,5 @@
 // Elements, colours and formats. Content reaches the page only through `el`, as text nodes, so it is never markup.
-/* exported redraw, own, words, colourOf */
+/* exported redraw, own, words, prose, colourOf */
 
 /** `el('td.number', {title}, child...)`. Children that are null or false are left out. */
 function el(selector, ...children) {
@@ -54,6 +54,11 @@ const percent = share => `${clamp(share, 0, 1) * 100}%`;
 /** A map's own value, even for a name such as "constructor". */
 const own = (map, name) => (map != null && Object.hasOwn(map, name) ? map[name] : undefined);
 const words = name => name.replaceAll('_', ' ');
+/** A sentence, with what stands between backquotes set as code. */
+const prose = text =>
+  String(text)
+    .split(/`([^`]+)`/)
+    .map((part, at) => (at % 2 ? el('code', part) : part));
 
 const theme = new Map(
   'wall floor grey red amber green teal blue violet pink text dim page line'
@@ -65,12 +70,14 @@ const hues = ['blue', 'amber', 'green', 'pink', 'violet', 'teal', 'red']
   .concat('#c3d86a', '#ff9d6e', '#8ea2ff', '#8fdcf5', '#d9b99b');
 const palettes = new Map();
 
-/** A theme's colour by name. Other texts take the hues in turn, so that those of one `palette` differ. */
-function colourOf(name, palette = '') {
+/** A theme's colour by name. Other texts take the hues in turn, so that those of one `palette` differ.
+ *  A palette that is drawn beside another takes them `backwards`. */
+function colourOf(name, palette = '', backwards = false) {
   if (theme.has(name)) return theme.get(name);
   if (!palettes.has(palette)) palettes.set(palette, new Map());
   const given = palettes.get(palette);
-  if (!given.has(name)) given.set(name, hues[given.size % hues.length]);
+  if (!given.has(name))
+    given.set(name, hues.at(backwards ? -1 - (given.size % hues.length) : given.size % hues.length));
   return given.get(name);
 }
 

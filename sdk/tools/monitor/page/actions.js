@@ -31,7 +31,7 @@ function inputFor(param) {
 }
 
 function toast(text, failed = false) {
-  const box = Object.assign(fill(byId('toast'), text), {hidden: false});
+  const box = Object.assign(fill(byId('toast'), prose(text)), {hidden: false});
   box.classList.toggle('bad', failed);
   clearTimeout(box.timer);
   box.timer = setTimeout(() => (box.hidden = true), failed ? 7000 : 2500 + 40 * text.length);

@@ -20,6 +20,7 @@ class App {
   showsPrivate = false;
   #stale = true;
   #wake = () => {};
+  #lastActive = 0;
 
   constructor(source) {
     this.source = source;
@@ -117,7 +118,7 @@ class App {
     if (!this.run || this.pressed) return;
     const version = `${source.version} ${this.run.changes}`;
     if (!this.#stale && version === this.version) return;
-    [this.#stale, this.version] = [false, version];
+    [this.#stale, this.version, this.#lastActive] = [false, version, performance.now()];
     this.timeline?.findGroups();
     this.log.draw();
     // While the game is away, the panes that would have to ask it keep what they last showed.
@@ -138,7 +139,9 @@ class App {
       if (this.source.run === this.run) this.transport.draw();
       drawHeader(this);
       for (const button of document.querySelectorAll('button.control')) button.disabled = !this.source.mayControl;
-      await new Promise(wake => setTimeout(wake, this.source.live ? 80 : 30));
+      // A page on which nothing has changed for a second asks less often.
+      const idle = now - this.#lastActive > 1000 && !this.transport.playing;
+      await new Promise(wake => setTimeout(wake, idle ? 250 : this.source.live ? 80 : 30));
     }
   }
 

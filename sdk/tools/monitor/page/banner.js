@@ -49,7 +49,7 @@ class Banner {
 
   #verdict(view, ending, outcomes) {
     const result = ['won', 'lost'].find(key => [view[key]].flat().includes(ending));
-    const shown = Object.entries(outcomes ?? {}).filter(([name]) => view.outcomes?.includes(name) ?? true);
+    const shown = (view.outcomes ?? Object.keys(outcomes ?? {})).map(name => [name, own(outcomes, name)]);
     return el(
       `.verdict.${result ?? ''}`,
       el('h1', {won: 'You won', lost: 'You lost'}[result] ?? 'The game is over'),

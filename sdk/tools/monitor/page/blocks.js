@@ -12,8 +12,23 @@ const cell = value => el(typeof value === 'number' ? 'td.number' : 'td', value i
 const figure = ([name, value]) => el('span', `${words(name)} `, el('b', show(value)));
 const timeOfDay = seconds => `${twoDigits((seconds / 3600) % 24)}:${twoDigits((seconds / 60) % 60)}`;
 
+/** The names of the panels that the viewer has closed, and of the tables that the viewer has unfolded. */
+const [closedPanels, unfoldedTables] = [new Set(), new Set()];
+
+/** A table of `rows` that shows only the first few until asked, so that what follows it stays in sight. */
+function foldedTable(name, header, rows, least = 0) {
+  const shown = unfoldedTables.has(name) ? rows.length : Math.max(8, least);
+  const table = el('table', header, rows.slice(0, shown));
+  const onclick = ({target}) => {
+    unfoldedTables.add(name);
+    fill(table, header, rows);
+    target.remove();
+  };
+  return [table, rows.length > shown && el('button.unfold', {onclick}, `${rows.length - shown} more`)];
+}
+
 const blocks = {
-  text: text => el('p', text),
+  text: text => el('p', prose(text)),
 
   facts: facts =>
     el(
@@ -49,9 +64,9 @@ const blocks = {
       }),
     ),
 
-  table: ({columns, rows, chosen, dimmed = [], notes = []}) =>
-    el(
-      'table',
+  table: ({columns, rows, chosen, dimmed = [], notes = []}, view) =>
+    foldedTable(
+      view.name,
       el(
         'tr',
         columns.map((name, at) => el(typeof rows[0]?.[at] === 'number' ? 'th.number' : 'th', name)),
@@ -59,10 +74,11 @@ const blocks = {
       rows.map((row, at) => [
         el(
           `tr.${at === chosen ? 'chosen' : ''}.${dimmed.includes(at) ? 'dim' : ''}.${notes[at] ? 'noted' : ''}`,
-          row.map(cell),
+          row.map(value => (typeof value === 'string' && value ? el('td', prose(value)) : cell(value))),
         ),
-        notes[at] && el('tr.terms', el('td', {colSpan: columns.length}, el('.note', notes[at]))),
+        notes[at] && el('tr.terms', el('td', {colSpan: columns.length}, el('.note', prose(notes[at])))),
       ]),
+      (chosen ?? 0) + 1,
     ),
 
   timeline: ({from, to, now, spans}) => {
@@ -88,10 +104,17 @@ const blocks = {
   },
 };
 
-/** A panel's section, or null if its answer has nothing to show. */
-function panel(view, answer) {
+/** A panel's section, or null if its answer has nothing to show. Its heading closes and opens it. */
+function panel(app, view, answer) {
   const parts = Object.entries(isMap(answer) ? answer : {})
     .filter(([key, value]) => own(blocks, key) && value != null && value.length !== 0)
-    .map(([key, value]) => el('.block', blocks[key](value)));
-  return parts.length ? Object.assign(section(view.name, parts), {title: view.help ?? ''}) : null;
+    .map(([key, value]) => el('.block', blocks[key](value, view)));
+  if (!parts.length) return null;
+  const ontoggle = ({target}) => {
+    if (target.open !== closedPanels.has(view.name)) return;
+    closedPanels[target.open ? 'delete' : 'add'](view.name);
+    app.refresh();
+  };
+  const summary = el('summary', {title: view.help ?? ''}, el('h2', view.name));
+  return el('section', el('details.panel', {open: !closedPanels.has(view.name), ontoggle}, summary, parts));
 }

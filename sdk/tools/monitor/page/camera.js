@@ -18,7 +18,7 @@ class Camera {
     const extents = [ends(0), ends(1)];
     this.centre = extents.map(([low, high]) => (low + high) / 2);
     this.scale = Math.min(
-      ...extents.map(([low, high], axis) => Math.max(1, this.size[axis] - 48) / Math.max(high - low, 10)),
+      ...extents.map(([low, high], axis) => Math.max(1, this.size[axis] - (axis ? 24 : 48)) / Math.max(high - low, 10)),
     );
   }
 

@@ -14,9 +14,9 @@ function momentButton(app, {time}) {
 
 /** Seconds as "45 s", "17 min" or "1 h 30 min". */
 function showDuration(seconds) {
-  if (seconds < 120) return `${show(seconds)} s`;
+  if (seconds < 120) return `${show(seconds)}\u00a0s`;
   const minutes = Math.round(seconds / 60);
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return minutes < 60 ? `${minutes}\u00a0min` : `${Math.floor(minutes / 60)}\u00a0h ${minutes % 60}\u00a0min`;
 }
 
 /** A copy of a record, or of a part of one, in which the fields that the view calls `durations` have their units. */
@@ -45,17 +45,6 @@ function numbersTable(entries) {
   );
 }
 
-/** A table of `rows` that shows only the first few until asked, so that what follows it stays in sight. */
-function foldedTable(header, rows) {
-  const shown = 6;
-  const table = el('table', header, rows.slice(0, shown));
-  const onclick = ({target}) => {
-    fill(table, header, rows);
-    target.remove();
-  };
-  return [table, rows.length > shown && el('button.unfold', {onclick}, `${rows.length - shown} more`)];
-}
-
 function candidatesTable(view, record, candidates, nameField) {
   const fields = [...new Set(candidates.flatMap(Object.keys))].filter(
     field => ![nameField, 'score', 'refused'].includes(field),
@@ -66,7 +55,7 @@ function candidatesTable(view, record, candidates, nameField) {
   const scores = candidates.map(each => each.score ?? 0);
   const [low, high] = [Math.min(0, ...scores), Math.max(...scores)];
   const rows = candidates.map(candidate => {
-    const chosen = candidate[nameField] === record.chosen;
+    const chosen = candidate[nameField] === (record.chosen ?? null);
     const terms = termFields
       .filter(field => candidate[field] != null)
       .map(field => el('', `${words(field)}: ${show(candidate[field])}`));
@@ -77,7 +66,7 @@ function candidatesTable(view, record, candidates, nameField) {
       el(
         `tr.${chosen ? 'chosen' : ''}.${more ? 'link' : ''}`,
         {tabIndex: more ? 0 : -1, onclick: () => more && (more.hidden = !more.hidden)},
-        el('td', candidate[nameField] ?? '(nothing)'),
+        el('td', candidate[nameField] ?? '(wait)'),
         cell(bar),
         cell(candidate.score),
         plainFields.map(field => cell(candidate[field])),
@@ -85,23 +74,31 @@ function candidatesTable(view, record, candidates, nameField) {
       more,
     ];
   });
+  const scoreIs = record.score_is ?? (view.best === 'low' ? 'cost' : 'score');
   return foldedTable(
+    'Candidates',
     el(
       'tr',
-      el('th'),
-      el('th'),
-      [view.best === 'low' ? 'cost' : 'score', ...plainFields].map(field => el('th.number', words(field))),
+      el('th', {colSpan: 2}, scoreIs === 'cost' && 'A lower cost is better'),
+      [scoreIs, ...plainFields].map(field => el('th.number', words(field))),
     ),
     rows,
   );
 }
 
 function explainDecision(app, view, record) {
-  const {time, topic, sequence, text, why, chosen, candidates: all, ...rest} = withUnits(view, record);
+  const {time, topic, sequence, text, detail, ...fields} = withUnits(view, record);
+  const {why, chosen, candidates: all, score_is, idle_score: idle, ...rest} = fields;
   const candidates = all ?? [];
   const nameField = view.label ?? (candidates.some(each => 'name' in each) ? 'name' : 'event');
   const isChosen = each => chosen != null && each[nameField] === chosen;
   const scored = candidates.filter(each => !each.refused).sort((a, b) => isChosen(b) - isChosen(a));
+  // Doing nothing is a candidate too. It comes first if it won, and otherwise at its rank behind the winner.
+  if (idle != null && scored.length) {
+    const beaten = scored.findIndex(each => !isChosen(each) && (each.score > idle) === (view.best === 'low'));
+    const place = chosen == null ? 0 : beaten < 0 ? scored.length : beaten;
+    scored.splice(place, 0, {[nameField]: null, score: idle});
+  }
   const refused = candidates.filter(each => each.refused);
   const numbers = Object.entries(rest).filter(([, value]) => holdsNumbers(value) && Object.keys(value).length);
   const facts = Object.entries(rest).filter(([, value]) => value != null && !holdsNumbers(value));
@@ -114,17 +111,22 @@ function explainDecision(app, view, record) {
         [view.name, record[view.group], app.clock(time)].filter(Boolean).join(' · '),
         momentButton(app, record),
       ),
-      text && el('p', text),
-      why && !text?.includes(why) && el('p', why),
+      text && el('p', prose(text)),
+      why && !text?.includes(why) && el('p', prose(why)),
     ),
     scored.length > 0 && section('Candidates', candidatesTable(view, record, scored, nameField)),
     refused.length > 0 &&
       section(
         'Refused',
         foldedTable(
+          'Refused',
           null,
           refused.map(({[nameField]: name, refused: sentence, reason, ...more}) =>
-            el('tr', el('td', name), el('td.dim', sentence, Object.keys(more).length > 0 && ` (${words(show(more))})`)),
+            el(
+              'tr',
+              el('td', name),
+              el('td.dim', prose(sentence), Object.keys(more).length > 0 && ` (${words(show(more))})`),
+            ),
           ),
         ),
       ),
@@ -135,9 +137,13 @@ function explainDecision(app, view, record) {
 
 /** Any other record, field by field. */
 function explainRecord(app, record) {
-  const {time, topic, sequence, text, ...facts} = record;
+  const {time, topic, sequence, text, detail, ...facts} = record;
   return [
-    el('section', heading(app, topic, app.clock(time), momentButton(app, record)), el('p', app.run.sentence(record))),
+    el(
+      'section',
+      heading(app, topic, app.clock(time), momentButton(app, record)),
+      el('p', prose(app.run.sentence(record))),
+    ),
     el('section', blocks.facts(facts)),
   ];
 }

@@ -15,7 +15,7 @@ function colouring(view, column, cells, shown) {
   cells.forEach((each, row) =>
     counts.set(keyOf(each), (counts.get(keyOf(each)) ?? 0) + (shown && !shown[row] ? 0 : 1)),
   );
-  const colours = new Map([...counts.keys()].map(key => [key, colourOf(show(key), view.table)]));
+  const colours = new Map([...counts.keys()].map(key => [key, colourOf(show(key), view.table, view.fixture)]));
   const legend = [...counts]
     .filter(([, count]) => count > 0)
     .slice(0, 12)
@@ -23,7 +23,7 @@ function colouring(view, column, cells, shown) {
   return {of: value => colours.get(keyOf(value)), legend};
 }
 
-/** `marked` are the `{table, id}` to ring. */
+/** `marked` are the `{table, id}` to ring. Labels keep clear of them. */
 function paintCrowd(pen, camera, labels, marked, {view, ids, positions, tints, names, facings, shown, colours}) {
   // Past `mostLabels` in sight, dots lose their labels; past `mostRound`, their shape too.
   const [mostLabels, mostRound] = [40, 3000];
@@ -62,6 +62,7 @@ function paintCrowd(pen, camera, labels, marked, {view, ids, positions, tints, n
   for (const [x, y, row] of inSight) {
     const ringed = marked.some(each => each?.table === view.table && each.id === ids[row]);
     if (ringed) {
+      labels.keepClear(x, y, radius + 4);
       circle(x, y, radius + 4);
       Object.assign(pen, {strokeStyle: theme.get('text'), lineWidth: 1.5}).stroke();
     }

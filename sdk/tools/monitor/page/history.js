@@ -60,7 +60,7 @@ class Run {
 
   add(record) {
     this.append(this.records(record.topic), record);
-    if (record.text && !this.details.has(record.topic)) this.append(this.story, record);
+    if (record.text && !record.detail && !this.details.has(record.topic)) this.append(this.story, record);
   }
 
   append(list, record) {

@@ -82,7 +82,8 @@ class Inspector {
       ...views.map(view => source.ask(view, id)),
     ]);
     const cells = rows.ids.length ? cellsOf(rows, 0) : null;
-    this.shapes = cells ? answers.flatMap(answer => answer?.shapes ?? []) : [];
+    const isOpen = (_, at) => cells && !closedPanels.has(views[at].name);
+    this.shapes = answers.filter(isOpen).flatMap(answer => answer?.shapes ?? []);
 
     // The forms are made once for a row, so that what is being typed in them stays.
     redraw(this.element, [table, id], () => {
@@ -115,7 +116,7 @@ class Inspector {
       ),
       (!cells || sampled) && el('p.dim', sampled || missing),
     ]);
-    redraw(this.parts.panels, [answers, !cells], () => cells && views.map((view, at) => panel(view, answers[at])));
+    redraw(this.parts.panels, [answers, !cells], () => cells && views.map((view, at) => panel(app, view, answers[at])));
     const history = this.historyOf(table, id, run.names.get(`${table} ${id}`));
     redraw(
       this.parts.history,

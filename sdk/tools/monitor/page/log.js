@@ -15,7 +15,7 @@ function logEntry(app, record, buttons = []) {
     {title: record.topic, identity: `${record.time} ${record.text}`, onclick: () => app.selectRecord(record)},
     el('time', app.clock(record.time)),
     swatch(colourOf(record.topic.split('.')[0], 'topics')),
-    el('p', app.run.sentence(record)),
+    el('p', prose(app.run.sentence(record))),
     buttons,
   );
 }

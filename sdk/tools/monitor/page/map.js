@@ -77,10 +77,19 @@ class MapTab {
     );
   }
 
+  /** The dot of the selected row. A row that has none, such as a person, is stood for by the dot of the same name. */
+  get selectedDot() {
+    const {selection, run} = this.app;
+    if (!selection?.table || this.crowds.some(crowd => crowd.view.table === selection.table)) return selection;
+    const name = run.names.get(`${selection.table} ${selection.id}`);
+    const crowd = name && this.crowds.find(each => each.names?.includes(name));
+    return crowd ? {table: crowd.view.table, id: crowd.ids[crowd.names.indexOf(name)]} : null;
+  }
+
   /** Once the viewer has zoomed, the row that is followed stays in the middle. */
   centreOnFollowed() {
-    const {following, selection} = this.app;
-    if (!following || !this.camera.moved) return;
+    const selection = this.selectedDot;
+    if (!selection || !this.app.following || !this.camera.moved) return;
     const crowd = this.crowds.find(each => each.view.table === selection.table);
     const position = crowd?.positions[crowd.ids.indexOf(selection.id)];
     if (position) this.camera.centre = position.slice(0, 2);
@@ -189,7 +198,7 @@ class MapTab {
       for (const shape of answer.shapes ?? []) drawShape(pen, camera, labels, 'place', shape);
     }
     for (const shape of this.app.inspector.shapes) drawShape(pen, camera, labels, 'inspected', shape);
-    for (const crowd of this.crowds) paintCrowd(pen, camera, labels, [this.app.selection, this.hovered], crowd);
+    for (const crowd of this.crowds) paintCrowd(pen, camera, labels, [this.selectedDot, this.hovered], crowd);
     labels.draw(pen, camera.size);
   }
 }

@@ -38,7 +38,7 @@ class Rail {
     const {run, source} = this.app;
     const views = run.views('panel').filter(view => !view.table);
     const answers = await Promise.all(views.map(view => source.ask(view)));
-    redraw(this.panels, answers, () => views.map((view, at) => panel(view, answers[at])));
+    redraw(this.panels, answers, () => views.map((view, at) => panel(this.app, view, answers[at])));
   }
 
   async drawStatus() {

@@ -49,6 +49,11 @@ function drawPicture(pen, camera, {origin = [0, 0], cell = 1}, picture) {
 class Labels {
   static rank = {selected: 0, inspected: 1, area: 2, dot: 3, place: 4};
   #all = [];
+  #taken = [];
+
+  keepClear(x, y, radius) {
+    this.#taken.push({left: x - radius, right: x + radius, y});
+  }
 
   add(rank, text, x, y, colour, centred = true) {
     this.#all.push({rank: Labels.rank[rank], text, x, y, colour, centred});
@@ -59,10 +64,11 @@ class Labels {
     Object.assign(pen, {font: '11px Inter, system-ui, sans-serif', textBaseline: 'middle', lineJoin: 'round'});
     Object.assign(pen, {strokeStyle: `${theme.get('page')}c0`, lineWidth: 3});
     const inSight = this.#all.filter(({x, y}) => x > -100 && y > 0 && x < width + 100 && y < height);
-    const taken = [];
+    const taken = this.#taken;
     for (const {text, x, y, colour, centred} of inSight.sort((a, b) => a.rank - b.rank).slice(0, most)) {
       const length = pen.measureText(text).width;
-      const left = centred ? x - length / 2 : x;
+      const wanted = centred ? x - length / 2 : x;
+      const left = x > 0 && x < width ? clamp(wanted, 2, width - length - 2) : wanted;
       if (taken.some(box => left < box.right + 3 && box.left < left + length + 3 && Math.abs(box.y - y) < lineHeight))
         continue;
       taken.push({left, right: left + length, y});

@@ -21,8 +21,9 @@ class TablesTab {
       {onchange, ariaLabel: 'Table'},
       tables.map(table => option(table.name)),
     );
-    const largest = tables.reduce((best, table) => (table.rows > best.rows ? table : best), tables[0]);
-    this.choice.value = app.run.views('dots')[0]?.table ?? largest?.name;
+    const isLarger = (table, best) => !table.private && table.rows > best.rows;
+    const largest = tables.reduce((best, table) => (isLarger(table, best) ? table : best), tables[0]);
+    this.choice.value = app.run.views('dots').find(view => !view.fixture)?.table ?? largest?.name;
     this.filter = el('input', {
       type: 'search',
       placeholder: 'Filter rows',
@@ -37,10 +38,11 @@ class TablesTab {
     const privacy = el('label', {title: "Also show plugins' private columns"}, box, 'Private');
     this.previous = el('button', {onclick: () => this.turn(-1), title: 'Earlier rows'}, '‹');
     this.next = el('button', {onclick: () => this.turn(1), title: 'Later rows'}, '›');
-    [this.count, this.help, this.sheet] = [el('span.dim'), el('span.dim'), el('.scroll.sheet')];
+    [this.count, this.help, this.sheet] = [el('span.dim.count'), el('p.dim.help'), el('.scroll.sheet')];
     this.element = el(
       '.tab',
-      el('.tools', this.choice, this.filter, privacy, this.previous, this.next, this.count, this.help),
+      el('.tools', this.choice, this.filter, privacy, this.previous, this.next, this.count),
+      this.help,
       this.sheet,
     );
   }

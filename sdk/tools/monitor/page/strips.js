@@ -70,16 +70,20 @@ function markStrip(app, view, records, span, width) {
   const marks = thinOut(within(records, span), span, width, 3).map(record => {
     const label = show(record[view.label]) + (record.forced ? ' (forced)' : '');
     const x = shareOf(span, record.time) * width;
+    const full = label.length * letterWidth + 10;
+    // A label that would run off the right edge stands to the left of its mark.
+    const flipped = x + full > width && x >= full;
     let line = 0;
-    while (line < lines && x < freeFrom[line]) ++line;
-    const length = line < lines ? label.length * letterWidth + 10 : 0;
-    freeFrom[line] = x + length;
+    while (line < lines && x - (flipped ? full : 0) < freeFrom[line]) ++line;
+    const length = line < lines ? full : 0;
+    freeFrom[line] = x + (flipped ? 0 : length);
+    const side = flipped && length ? {right: `${Math.max(0, width - x - 2)}px`} : {left: `${Math.min(x, width - 6)}px`};
     return el(
-      app.selection?.origin === record ? 'button.mark.selected' : 'button.mark',
+      `button.mark.${side.right ? 'flipped' : ''}.${app.selection?.origin === record ? 'selected' : ''}`,
       {
         title: `${label} at ${app.clock(record.time)}`,
         onclick: () => app.selectRecord(record),
-        style: {left: `${Math.min(x, width - 6)}px`, top: `${line * lineHeight + 2}px`},
+        style: {...side, top: `${line * lineHeight + 2}px`},
       },
       length > 0 && label,
     );

@@ -167,7 +167,10 @@ class TimelineTab {
       if (!this.charts.has(key)) this.charts.set(key, new Chart(this, view, name));
     redraw(this.list, [...wanted.keys()], () =>
       wanted.size
-        ? [...wanted.keys()].map(key => this.charts.get(key).element)
+        ? [...wanted].map(([key, {view}], at, all) => [
+            view !== all[at - 1]?.[1].view && el('h2', {title: view.help ?? ''}, view.name),
+            this.charts.get(key).element,
+          ])
         : el('.empty', 'No measurements to show.'),
     );
     for (const [key, {records}] of wanted) this.charts.get(key).draw(records, this.span);

@@ -5,6 +5,7 @@ class Transport {
   static speeds = [0.25, 1, 2, 5, 10, 30, 60, 120, 600, 3600];
   playing = false;
   #chosenSpeed = null;
+  #range = '';
 
   constructor(app) {
     this.app = app;
@@ -69,11 +70,15 @@ class Transport {
     const {source, run} = this.app;
     const {status} = source;
     const {replaying} = this;
-    fill(byId('clock'), run && this.app.clock(source.time));
+    const time = run && this.app.clock(source.time);
+    redraw(byId('clock'), time, () => time);
     const scrubber = byId('scrubber');
     const mayGoBack = Boolean(run) && source.start < source.end;
     scrubber.style.visibility = mayGoBack ? 'visible' : 'hidden';
-    if (mayGoBack) {
+    const range = `${source.start} ${source.end} ${source.time}`;
+    // Setting these repaints the slider, which an idle page should not do.
+    if (mayGoBack && range !== this.#range) {
+      this.#range = range;
       Object.assign(scrubber, {min: source.start, max: source.end, step: run.description.tick});
       scrubber.value = source.time;
     }

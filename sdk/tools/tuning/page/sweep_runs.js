@@ -10,17 +10,12 @@ const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count =
 
 /** A seed with what it gave, and its command, ready to copy. */
 function runLine({seed, note, command}) {
-  const box = el('input.command', {
-    readOnly: true,
-    value: command,
-    ariaLabel: `The command for seed ${seed}`,
-    onfocus: () => box.select(),
-  });
+  const box = el('code.command', command);
   const copy = el(
     'button',
     {
       onclick: () => {
-        box.select();
+        getSelection().selectAllChildren(box);
         fill(copy, document.execCommand('copy') ? 'Copied' : 'Copy');
       },
     },

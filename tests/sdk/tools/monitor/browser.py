@@ -15,6 +15,10 @@ def open_browser() -> webdriver.Chrome:
     options = webdriver.ChromeOptions()
     for flag in ("--headless=new", "--disable-background-networking", "--disable-gpu", "--disable-dev-shm-usage"):
         options.add_argument(flag)
+    # Drawing with no graphics card is most of what these tests cost.
+    for flag in ("--disable-software-rasterizer", "--disable-smooth-scrolling", "--disable-extensions",
+                 "--disable-component-update", "--renderer-process-limit=1", "--window-size=1280,720"):
+        options.add_argument(flag)
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")  # Chromium refuses to run as root with one.
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
@@ -48,15 +52,19 @@ class BrowserTest(ProgramTest):
     def sees(self, selector: str, text: str) -> None:
         try:
             self.eventually(lambda: text in self.text(selector))
-        finally:
+        except AssertionError:
             self.assertIn(text, self.text(selector))
 
     def click(self, selector: str, text: str = "") -> None:
+        # One script finds it, where asking each element for its text would take a request each.
+        script = """const [selector, text] = arguments;
+            return [...document.querySelectorAll(selector)].find(each =>
+              each.innerText.toLowerCase().includes(text) && !each.disabled && each.checkVisibility())"""
+
         def clicked() -> bool:
             try:
-                found = [each for each in self.browser.find_elements(By.CSS_SELECTOR, selector)
-                         if text.lower() in each.text.lower() and each.is_enabled() and each.is_displayed()]
-                return bool(found) and found[0].click() is None
+                found = self.browser.execute_script(script, selector, text.lower())
+                return found is not None and found.click() is None
             except StaleElementReferenceException:
                 return False
         self.eventually(clicked)

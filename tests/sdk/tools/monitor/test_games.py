@@ -17,14 +17,16 @@ class GameTest(BrowserTest):
         return self.enterContext(Client(self.endpoint))
 
     def choose(self, name: str, value: str) -> None:
-        selector = f"#rail select[name={name}]:has(option[value={value}])"
+        selector = f"#rail select[name={name}] option[value={value}]"
         self.find(selector)
         for each in self.browser.find_elements(By.CSS_SELECTOR, selector):
-            Select(each).select_by_value(value)
+            each.click()
 
     def clipped(self) -> list[str]:
-        return list(self.script("""return [...document.querySelectorAll('.lane > .name, .band')]
-            .filter(each => each.scrollWidth > each.clientWidth && each.innerText).map(each => each.innerText)"""))
+        return list(self.script("""return [...document.querySelectorAll('.lane > .name, .band, .mark')]
+            .filter(each => each.innerText && (each.scrollWidth > each.clientWidth
+              || each.getBoundingClientRect().right > each.parentElement.getBoundingClientRect().right + 2))
+            .map(each => each.innerText)"""))
 
     def test_a_round_under_way_shows_its_past_its_beat_and_why_the_winner_won(self) -> None:
         world = self.attach("station/combat")
@@ -35,29 +37,38 @@ class GameTest(BrowserTest):
         self.click(".tick.acted")
         self.sees("#detail h1", decision["chosen"])
         self.assertTrue(self.text("#detail tr:nth-child(2)").startswith(decision["chosen"]))
-        self.sees("#detail", decision["why"])
+        self.sees("#detail", decision["why"].replace("`", ""))
+        self.sees("#detail table", "A lower cost is better")
         self.picture("station")
         self.assertEqual(self.clipped(), [])
         self.click(".tick:not(.acted)")
         self.sees("#detail h1", "Nothing chosen")
+        self.assertTrue(self.text("#detail tr.chosen").startswith("(wait)"))
         self.assertNotEqual(self.text("#detail h1 + p"), "")
         self.assertNotRegex(self.text("#detail"), r"opens in [\d.]+[,)]")
         self.resize(768, 1024)
         self.eventually(lambda: self.find(".charts").size["width"] > 700 and not self.clipped())
         self.picture("station-narrow")
 
-    def test_forcing_suspending_and_switching_are_shown_for_what_they_are(self) -> None:
-        world = self.attach("station/combat")
-        world.step(ticks=20)
+    def test_vetoing_forcing_suspending_and_switching_are_shown_for_what_they_are(self) -> None:
+        world = self.attach("station/combat", "--set", "plugins.events.Crush={if: count(crew) > 99, chaos: {Mess: 9}}")
+        while not (warnings := world.call("step", ticks=10, topics=["event.warn"])["records"]):
+            self.assertFalse(world.call("link.status")["ended"])
+        event = warnings[0]["event"]
         self.open_monitor()
+        self.click(".entry button", "Veto")
+        self.sees("#journal", "veto")
+        self.choose("event", "Crush")
+        self.click("#rail button", "Why not")
+        self.sees("#toast", "count(crew) > 99")
         self.click("#rail button", "Suspend")
         self.sees("#state", "Suspended")
         self.click("#rail button", "Resume")
-        self.choose("event", "GasLeak")
+        self.choose("event", event)
         self.click("#rail button", "Force")
-        self.sees("#journal", "GasLeak")
-        world.step(ticks=120)
-        self.click(".mark", "GasLeak (forced)")
+        self.eventually(lambda: re.search(f"{event}.*forced|[Ff]orce.*{event}", self.text("#journal")))
+        world.step(ticks=200)
+        self.click(".mark", f"{event} (forced)")
         self.sees("#detail h1", "event.start")
         before = world.call("state.hash")
         self.click("#rail summary", "Switch")
@@ -74,34 +85,54 @@ class GameTest(BrowserTest):
             original = json.loads(self.tumult("run", "station/combat", "--until", f"{time}s", "--json"))
             self.assertEqual(self.script("return app.source.send('state.hash')"), original["hash"])
 
+    def buy(self, what: str, amount: int) -> None:
+        self.choose("what", what)
+        box = self.find("#rail input[name=amount]")
+        box.clear()
+        box.send_keys(str(amount), Keys.ENTER)
+        self.sees("#journal", f"The captain buys {amount} {what}")
+
     def test_a_new_player_plays_a_whole_voyage_to_its_verdict(self) -> None:
-        self.browser.get(self.start("play", "mutiny/play", "--set", "plugins.tables.globals.voyage.quota=13")[1])
-        for words in ("quota 13", "fare 110", "wage 30", "money 1000", "medicines 3"):
+        self.browser.get(self.start("play", "mutiny/play")[1])
+        for words in ("quota 6", "fare 110", "wage 30", "money 1000", "medicines 3"):
             self.sees(".status", words)
         self.sees("#rail", "Bring at least the quota")
         self.click("#rail button", "Heal")
         self.sees("#toast.bad", "listen")
-        self.choose("what", "soap")
-        self.click("#rail button", "Buy")
-        self.sees("#journal", "The captain buys 50 soap for 25")
+        for what, amount in (("ingredients", 400), ("tobacco", 800), ("soap", 300)):
+            self.buy(what, amount)
+        self.sees("#journal", "The captain buys 300 soap for 150")
         self.click("#step")
         self.sees(".legend", "4 × Guard")
         self.assertNotIn("× Bed", self.text(".legend"))
         self.picture("mutiny")
+        self.click("#until summary")
+        self.find("#until input[aria-label=Mentions]").send_keys("Landfall", Keys.ENTER)
+        self.sees("#notice", "Will pause")
         Select(self.find("#speed")).select_by_value("0")
         self.click("#play")
-        self.sees(".verdict", "You lost The quota was missed")
-        self.sees("#journal", "the quota is 13")
+        self.sees("#notice", "Paused by")
+        for what, amount in (("ingredients", 600), ("medicines", 100)):
+            self.buy(what, amount)
+        self.click("#play")
+        self.sees(".verdict", "You won The voyage is over")
+        self.sees("#journal", "Leg 3 begins")
         self.eventually(lambda: self.text("#rail button.control:enabled") == "")
         self.picture("mutiny-verdict")
         self.scrub(100)
         self.sees(".legend", "× Prisoner")
 
-    def test_a_won_voyage_takes_no_more_orders(self) -> None:
-        world = self.attach("mutiny/voyage")
+    def test_a_lost_voyage_says_why_counts_no_corpses_and_takes_no_more_orders(self) -> None:
+        world = self.attach("mutiny/play", "--set", "plugins.tables.globals.voyage.leg_seconds=20")
+        world.step(ticks=70)
+        prisoners = [int(each) for each in world.read("agents.#id")["agents.#id"][-8:]]
+        world.call("world.write", table="agents", ids=prisoners, columns={"hunger": [100] * 8})
+        world.step(ticks=2)
         self.open_monitor()
+        self.sees(".legend", "4 × Prisoner")
         world.call("time.resume")
-        self.sees(".verdict", "You won")
+        self.sees(".verdict", "You lost The quota was missed delivered 4 on the last leg 4")
+        self.sees("#journal", "the quota is 6")
         self.sees(".status", f"money {round(world.call('outcomes')['money'] + 1e-9)}")
         with self.assertRaisesRegex(Refused, "the run is over"):
             world.call("ship.buy", what="soap")
@@ -137,6 +168,7 @@ class GameTest(BrowserTest):
     def test_the_captain_is_prompted_with_priced_offers_and_nobody_else_spends(self) -> None:
         world = self.attach("mutiny/play_directed")
         self.open_monitor()
+        self.sees(".prompt", "The chandler comes aboard")
         self.sees(".prompt", "hammocks for 60")
         self.picture("offer")
         self.click(".prompt button", "hammocks")
@@ -145,6 +177,8 @@ class GameTest(BrowserTest):
         self.sees(".status", "in port no")
         self.sees(".status", "money 940")
         self.eventually(lambda: not re.search("lanterns|hammocks|larder|fiddler", self.text(".prompt")))
+        self.click("nav button", "Both")
+        self.assertGreater(self.find(".stage").size["height"], 120)
         self.resize(768, 1024)
         self.eventually(lambda: self.find(".stage").size["width"] > 700)
         self.picture("mutiny-narrow")
@@ -164,6 +198,20 @@ class GameTest(BrowserTest):
         self.picture("guard")
         self.assertLessEqual(note.rect["x"] + note.rect["width"], 1280)
         self.assertTrue(self.script("return app.inspector.shapes.some(each => each.shape !== 'line' && each.points)"))
+        self.click(".panel summary", "Senses")
+        self.eventually(lambda: not self.script("return app.inspector.shapes.some(each => each.shape === 'cone')"))
+
+    def test_a_person_picked_in_a_table_is_marked_on_the_map_by_their_agent(self) -> None:
+        world = self.attach("village/year")
+        world.step(ticks=100)
+        agents = world.read("agents.#id", "agents.name")
+        self.open_monitor()
+        self.click("nav button", "Tables")
+        Select(self.find("select[aria-label=Table]")).select_by_value("people")
+        self.click(".sheet td", world.texts(agents["agents.name"])[0])
+        self.click("nav button", "Map")
+        self.eventually(lambda: self.script("return app.tab.selectedDot?.table") == "agents")
+        self.assertEqual(self.script("return app.tab.selectedDot.id"), agents["agents.#id"][0])
 
     def test_a_sweeps_report_leads_to_seeds_and_shows_one_variations_gap(self) -> None:
         self.tumult("sweep", "station/combat", "--seeds", "1..4", "--until", "30min", "--out", "out",
@@ -173,7 +221,7 @@ class GameTest(BrowserTest):
         self.sees(".ranking", "1. measure_only=false")
         self.sees(".coverage", "Never reached with measure_only=true")
         self.click(".histogram button")
-        command = self.find(".examples input").get_attribute("value")
+        command = self.find(".examples code").text
         self.assertRegex(command, r"^tumult run station/combat .*--until 30min --seed \d$")
         self.click(".ranking summary", "Fails")
         self.picture("sweep")

@@ -155,4 +155,4 @@ struct NeedsPlugin {
 }  // namespace tumult::needs
 
 TUMULT_PLUGIN("needs", tumult::needs::NeedsPlugin, "Needs that rise, and spots that agents claim to meet them",
-              "agents tables")
+              "agents queries tables")

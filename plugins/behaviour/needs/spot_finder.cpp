@@ -1,4 +1,4 @@
-// Picks the best free spot for an agent, by the length of the walk and the price.
+// Keeps an index of each kind's free spots, and offers the nearest to a query, which weighs the walk and the price.
 #include "spot_finder.hpp"
 
 #include <limits>
@@ -8,10 +8,6 @@ namespace {
 
 /// How many of each kind's nearest, as the crow flies, have their walks measured at most.
 constexpr std::size_t shortlist_size = 6;
-/// A spot's walk is measured only if it might cost less than this share of the best so far.
-constexpr float worth_measuring = 0.8F;
-/// In the level's standing points, such as cells. A longer walk is taken to be a quarter more than the straight line.
-constexpr float furthest_measured = 128;
 
 }  // namespace
 
@@ -39,6 +35,15 @@ void SpotFinder::connect(Setup& setup) {
     if (kind.stock.column() != nullptr) setup.uses(kind.stock.column(), TUMULT_READ);
   }
   setup.reads_own(state_.agents.position, state_.agents.name);
+  const auto query = [&](const char* pick, QueryOptions options) {
+    return Query::built_in(setup, join("{rows: spots, pick: ", pick, "}"), setup.config().place(), agent, std::move(options));
+  };
+  const auto rehearse = [this](const Call& call, Row row) { rehearse_choice(call, row); };
+  if (!listings_.empty()) {
+    to_walk_to_ = query("nearest_by_path", {.shown_as = "Spot", .rehearse = rehearse});
+    to_visit_ = query("nearest", {});
+    to_visit_unseen_ = query("best", {});
+  }
   by_owner_ = Index(setup, spots_.belongs_to.read(), spots_.kind.read());
   setup.reads(spots_.kind, spots_.position, spots_.open, spots_.holder, spots_.helper, spots_.wants_help,
               spots_.yielding);
@@ -151,16 +156,15 @@ void SpotFinder::shortlist(const Call& call, Row agent, std::size_t kind, SpotRo
   const bool assists = role == SpotRole::assist;
   if (!assists && !is_allowed(call, agent, kind)) return;
 
-  std::vector<SpotCandidate>& candidates = scratch.candidates;
+  std::vector<tumult_offer>& candidates = scratch.candidates;
   const std::size_t first = candidates.size();
   const Vec3 from = state_.agents.position[agent];
   const bool unseen = role == SpotRole::visit_unseen;
   const auto consider = [&](Row spot, float range) {
     if (!is_vacant(spot, agent, kind, role)) return;
     const Vec3& position = spots_.position.read()[spot];
-    const float metres = unseen ? 0 : distance(from, position);
-    if (metres > range || !(unseen || navigation_.connected(call, from, position))) return;
-    candidates.push_back({metres, 0, spots_.table.id(spot), spot});
+    if (unseen || (distance(from, position) <= range && navigation_.connected(call, from, position)))
+      candidates.push_back({spot, 0});
   };
   constexpr float any_range = std::numeric_limits<float>::max();
   if (listing.has_owners && !assists) {
@@ -180,21 +184,17 @@ void SpotFinder::shortlist(const Call& call, Row agent, std::size_t kind, SpotRo
 
   if (candidates.size() == first || assists) return;
   const float price = listing.price.value<float>(call, row) * thrift_.value<float>(call, row);
-  for (SpotCandidate& candidate : std::span(candidates).subspan(first)) {
-    candidate.price = price;
-    candidate.least_cost += price;
-  }
+  for (tumult_offer& candidate : std::span(candidates).subspan(first)) candidate.score = -price;
 }
 
-float SpotFinder::walk(const Call& call, const Vec3& from, const Vec3& to) const {
-  const float straight = distance(from, to);
-  if (!navigation_) return straight;
-  if (straight > furthest_measured * navigation_.level().spacing) return straight / worth_measuring;
-  return std::max(navigation_.path_length(call, from, to), straight);
+Row SpotFinder::best_of(const Query& query, const Call& call, Row agent, std::span<const tumult_offer> offers) const {
+  const Batch seeker = Batch::of(agent);
+  const auto picks = picks_of(query.ask(call, {seeker.raw(), offers.data(), static_cast<std::uint32_t>(offers.size())}));
+  return picks.empty() ? no_row : spots_.table.row(Id{picks.front().id});
 }
 
-Row SpotFinder::choose(const Call& call, Row agent, SpotRequest request) {
-  std::vector<SpotCandidate>& candidates = scratch_[call].candidates;
+std::span<const tumult_offer> SpotFinder::offers_for(const Call& call, Row agent, SpotRequest request) {
+  std::vector<tumult_offer>& candidates = scratch_[call].candidates;
   candidates.clear();
   for (std::size_t kind = 0; kind < listings_.size(); ++kind) {
     const bool suits = request.kind != Spots::no_kind ? kind == request.kind
@@ -203,24 +203,32 @@ Row SpotFinder::choose(const Call& call, Row agent, SpotRequest request) {
   }
   if (candidates.empty() && request.role == SpotRole::hold && request.need != nullptr &&
       request.need->level.read()[agent] >= request.need->urgent) {
-    return choose(call, agent, {request.kind, request.need, SpotRole::take_over});
+    return offers_for(call, agent, {request.kind, request.need, SpotRole::take_over});
   }
-  if (candidates.size() < 2) return candidates.empty() ? no_row : candidates[0].spot;
-  std::sort(candidates.begin(), candidates.end());
-  const SpotCandidate* best = nullptr;
-  float best_walk = 0;
-  for (const SpotCandidate& candidate : candidates) {
-    if (best != nullptr && candidate.least_cost >= best->price + best_walk * worth_measuring) break;
-    const float metres = walk(call, state_.agents.position[agent], spots_.position.read()[candidate.spot]);
-    if (best != nullptr && candidate.price + metres >= best->price + best_walk) continue;
-    best = &candidate;
-    best_walk = metres;
-  }
-  return best->spot;
+  return candidates;
+}
+
+Row SpotFinder::choose(const Call& call, Row agent, SpotRequest request) {
+  const std::span<const tumult_offer> offers = offers_for(call, agent, request);
+  if (offers.size() < 2) return offers.empty() ? no_row : offers[0].row;
+  return best_of(to_walk_to_, call, agent, offers);
+}
+
+// The index is as of the last tick's sense phase, which is near enough to show.
+void SpotFinder::rehearse_choice(const Call& call, Row agent) {
+  const SpotClaims& claims = state_.claims;
+  const Row spot = spots_.table.row(claims.spot.read()[agent]);
+  if (spot == no_row || claims.stage(agent) > granted) return;
+  const Need* need = state_.levels.find(claims.meeting.read()[agent]);
+  const bool any_kind = need != nullptr && claims.any_kind.read()[agent];
+  const std::size_t kind = any_kind ? Spots::no_kind : spots_.find_kind(spots_.kind.read()[spot]);
+  if (kind == Spots::no_kind && !any_kind) return;
+  const auto offers = offers_for(call, agent, {kind, need, claims.assisting.read()[agent] ? SpotRole::assist : SpotRole::hold});
+  if (!offers.empty()) best_of(to_walk_to_, call, agent, offers);
 }
 
 std::pair<std::size_t, Row> SpotFinder::choose_to_visit(const Call& call, Row agent, const Need& need, SpotRole role) {
-  std::vector<SpotCandidate>& candidates = scratch_[call].candidates;
+  std::vector<tumult_offer>& candidates = scratch_[call].candidates;
   candidates.clear();
   std::size_t unlisted = Spots::no_kind;
   for (std::size_t kind = 0; kind < listings_.size(); ++kind) {
@@ -232,7 +240,9 @@ std::pair<std::size_t, Row> SpotFinder::choose_to_visit(const Call& call, Row ag
     if (is_elsewhere && !each.stock.is_per_spot() && is_allowed(call, agent, kind)) unlisted = std::min(unlisted, kind);
   }
   if (candidates.empty()) return {unlisted, no_row};
-  const Row spot = std::min_element(candidates.begin(), candidates.end())->spot;
+  const Query& query = role == SpotRole::visit_unseen ? to_visit_unseen_ : to_visit_;
+  const Row best = candidates.size() > 1 ? best_of(query, call, agent, candidates) : no_row;
+  const Row spot = best != no_row ? best : candidates[0].row;
   return {spots_.find_kind(spots_.kind.read()[spot]), spot};
 }
 

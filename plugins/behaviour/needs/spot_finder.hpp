@@ -1,9 +1,10 @@
-// Picks the best free spot for an agent, by the length of the walk and the price.
+// Keeps an index of each kind's free spots, and offers the nearest to a query, which weighs the walk and the price.
 #pragma once
 
 #include <functional>
 #include <tumult/index.hpp>
 #include <tumult/unstable/nearest_first.hpp>
+#include <tumult/unstable/queries.hpp>
 
 #include "claims.hpp"
 
@@ -59,19 +60,8 @@ class SpotFinder {
     bool has_owners = false;
     std::array<NearestFirst::Subset, 3> vacancies;  ///< By role.
   };
-  struct SpotCandidate {
-    float least_cost;  ///< In metres, were the walk straight.
-    float price;       ///< In metres.
-    Id id;
-    Row spot;
-
-    bool operator<(const SpotCandidate& other) const {
-      return std::pair(least_cost, id) < std::pair(other.least_cost, other.id);
-    }
-  };
-
   struct Scratch {
-    std::vector<SpotCandidate> candidates;
+    std::vector<tumult_offer> candidates;
     NearestFirst::Frontier frontier;
     std::vector<Row> owned;
   };
@@ -80,7 +70,10 @@ class SpotFinder {
   void shortlist(const Call& call, Row agent, std::size_t kind, SpotRole role, Scratch& scratch) const;
   bool is_vacant(Row spot, Row agent, std::size_t kind, SpotRole role) const;
   bool is_allowed(const Call& call, Row agent, std::size_t kind) const;
-  float walk(const Call& call, const Vec3& from, const Vec3& to) const;
+  std::span<const tumult_offer> offers_for(const Call& call, Row agent, SpotRequest request);
+  Row best_of(const Query& query, const Call& call, Row agent, std::span<const tumult_offer> offers) const;
+  /// For the inspector: chooses again for an agent who is on its way to a spot.
+  void rehearse_choice(const Call& call, Row agent);
 
   const NeedsState& state_;
   const Spots& spots_;
@@ -88,6 +81,9 @@ class SpotFinder {
   Value thrift_source_;
   Program thrift_;
   Navigation navigation_;
+  Query to_walk_to_;
+  Query to_visit_;
+  Query to_visit_unseen_;
   Index<Symbol, Symbol> by_owner_;
   std::vector<Listing> listings_;
   std::optional<std::array<std::uint64_t, 4>> indexed_at_;

@@ -29,7 +29,7 @@ std::string as_sentence(std::string text) {
 }
 
 void answer_picks(const CompiledQuery& query, const Call& call, const Batch& seeker, Json& out) {
-  const auto picks = run_query(query, call, seeker);
+  const auto picks = picks_of(run_query(query, call, {.seekers = seeker.raw()}));
   out.object([&] {
     out.array("picks", [&] {
       for (const tumult_pick& pick : picks) {
@@ -47,13 +47,28 @@ void answer_picks(const CompiledQuery& query, const Call& call, const Batch& see
 /// Every candidate of one seeker: those that passed, best first, and then the rest.
 class Inspection {
  public:
-  Inspection(const CompiledQuery& query, const Call& call, const Batch& seeker)
-      : query_(query), call_(call), picked_(run_query(query, call, seeker, &verdicts_).size()) {
+  /// `run()` runs the query. If it does so more than once, the last run is shown.
+  template <class Run>
+  Inspection(const CompiledQuery& query, const Call& call, Run run) : query_(query), call_(call) {
+    std::optional<std::vector<Verdict>> seen;
+    QueryMemory& memory = query.memory[call];
+    memory.verdicts = &seen;
+    const tumult_status status = run();
+    memory.verdicts = nullptr;
+    require(status);
+    if (!seen) return;
+    ran_ = true;
+    verdicts_ = std::move(*seen);
+    picked_ = memory.picks.size();
     const auto failed = std::stable_partition(verdicts_.begin(), verdicts_.end(),
                                               [](const Verdict& each) { return each.failure.empty(); });
     passed_ = static_cast<std::size_t>(failed - verdicts_.begin());
-    std::ranges::sort(failed, verdicts_.end(), {}, [](const Verdict& each) { return each.candidate.number; });
+    std::stable_sort(failed, verdicts_.end(), [](const Verdict& one, const Verdict& other) {
+      return std::pair(one.row, one.position) < std::pair(other.row, other.position);
+    });
   }
+
+  bool ran() const { return ran_; }
 
   void write(Json& out) const {
     constexpr std::size_t most_rows = 100;
@@ -66,6 +81,9 @@ class Inspection {
         for (std::size_t at = 0; at < std::min(verdicts_.size(), most_rows); ++at) write_row(out, at);
       });
       if (picked_ > 0) out.field("chosen", 0);
+      out.array("dimmed", [&] {
+        for (std::size_t at = passed_; at < std::min(verdicts_.size(), most_rows); ++at) out.value(at);
+      });
     });
     out.array("shapes", [&] {
       for (std::size_t at = 0; placed && at < std::min(verdicts_.size(), most_shapes); ++at) write_shape(out, at);
@@ -80,7 +98,7 @@ class Inspection {
     return at < picked_ ? "picked" : "passed";
   }
 
-  std::string name(const Candidate& candidate) const {
+  std::string name(const Verdict& candidate) const {
     if (query_.table == nullptr) {
       const Vec2 ground = query_.axes.ground(candidate.position);
       return join(rounded(ground[0]), ", ", rounded(ground[1]));
@@ -96,9 +114,9 @@ class Inspection {
   void write_row(Json& out, std::size_t at) const {
     const Verdict& each = verdicts_[at];
     out.array([&] {
-      out.value(name(each.candidate));
-      if (each.scored && std::isfinite(each.candidate.score)) {
-        out.value(each.candidate.score);
+      out.value(name(each));
+      if (each.score && std::isfinite(*each.score)) {
+        out.value(*each.score);
       } else {
         out.value(nullptr);
       }
@@ -107,24 +125,55 @@ class Inspection {
   }
 
   void write_shape(Json& out, std::size_t at) const {
-    const Candidate& candidate = verdicts_[at].candidate;
+    const Verdict& candidate = verdicts_[at];
     const char* colour = 2 * at < passed_ ? "teal" : "blue";
     if (at < picked_) colour = "green";
     if (at >= passed_) colour = "red";
     out.object([&] {
       out.field("shape", "point").key("at").list(query_.axes.ground(candidate.position));
-      out.field("colour", colour).field("label", at < passed_ ? rounded(candidate.score) : std::string(verdict(at)));
+      out.field("colour", colour);
+      if (at < passed_) out.field("label", rounded(candidate.score.value_or(0)));
     });
   }
 
   const CompiledQuery& query_;
   const Call& call_;
   std::vector<Verdict> verdicts_;
-  std::size_t picked_;
+  bool ran_ = false;
+  std::size_t picked_ = 0;
   std::size_t passed_ = 0;
 };
 
+/// The answer is empty if the seeker has no use for the query now.
+void inspect_built_in(const std::vector<BuiltInQuery>& uses, const Call& call, Value params, Json& out) {
+  const Table seekers = uses.front().query->seeker_table;
+  const Row row = call.row_given(seekers, params["id"]);
+  require(row != no_row ? TUMULT_OK : TUMULT_REFUSED);
+  std::int64_t left = params["use"].integer();
+  out.object([&] {
+    for (const BuiltInQuery& use : uses) {
+      if (use.tree != Symbol::none && Read<Symbol>(seekers.find("tree"))[row] != use.tree) continue;
+      const Inspection inspection(*use.query, call, [&] { return use.options.rehearse(use.options.self, call.raw(), row); });
+      if (inspection.ran() && --left == 0) return inspection.write(out);
+    }
+  });
+}
+
 }  // namespace
+
+void add_built_in_command(const Setup& setup, const BuiltInQueries& all) {
+  setup.query({"queries.inspect_built_in",
+               "As queries.inspect, for the queries behind FindNearest, Flee and the choice of a spot",
+               {{"query", "text", "`FindNearest`, `Flee` or `Spot`"},
+                {"id", "any", "The agent's id or name"},
+                {"use", "integer 1..", "Which of the leaves of that name in its tree", "1"}}},
+              [&all](Call& call, Value given, Json& out) {
+                const auto found = all.find(given["query"].text());
+                if (found != all.end()) return inspect_built_in(found->second, call, given, out);
+                call.unknown(given["query"].place(), "built-in query", given["query"].text(), all,
+                             [](const auto& each) { return each.first; });
+              });
+}
 
 void add_query_commands(const Setup& setup, const NamedQueries& all) {
   const std::vector<Field> params{{"query", "name of query", "Which query"},
@@ -136,8 +185,10 @@ void add_query_commands(const Setup& setup, const NamedQueries& all) {
               });
   setup.query({"queries.inspect", "Each candidate of a query, with its score or the test that it failed", params},
               [&all](Call& call, Value given, Json& out) {
-                const auto [query, seeker] = query_given(all, call, given);
-                const Inspection inspection(query, call, seeker);
+                const auto asked = query_given(all, call, given);
+                const Inspection inspection(asked.first, call, [&] {
+                  return guard(call.raw(), [&] { run_query(asked.first, call, {.seekers = asked.second.raw()}); });
+                });
                 out.object([&] { inspection.write(out); });
               });
   for (const NamedQuery& named : all) {

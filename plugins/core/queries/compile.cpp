@@ -26,17 +26,21 @@ std::optional<std::size_t> self_input_of(const Vocabulary& names) {
 
 class QueryCompiler {
  public:
-  QueryCompiler(const Setup& setup, Value source, const Vocabulary& seekers, CompiledQuery& query)
-      : setup_(setup), source_(source), seekers_(seekers), query_(query) {}
+  QueryCompiler(const Setup& setup, Value source, const Vocabulary& seekers, const tumult_query_options& options,
+                CompiledQuery& query)
+      : setup_(setup), source_(source), seekers_(seekers), options_(options), query_(query) {}
 
   bool compile() {
     query_.self_input = self_input_of(seekers_);
     query_.seeker_table = seeker_table_of(seekers_);
     query_.caller_inputs = seekers_.inputs;
     if (query_.seeker_table) setup_.rows_of(std::string(query_.seeker_table.name()));
+    constexpr std::array<std::string_view, 4> picks{"best", "weighted", "nearest", "nearest_by_path"};
+    query_.pick = static_cast<Pick>((std::ranges::find(picks, source_["pick"].text()) - picks.begin()) % picks.size());
     compile_candidates();
     if (!sound_) return false;
     compile_tests();
+    set_budgets();
     query_.count = kept(Expressions(setup_).number(source_["count"], seekers_), source_["count"]);
     return sound_;
   }
@@ -59,16 +63,16 @@ class QueryCompiler {
                     "a query takes its candidates from exactly one of `rows`, `ring`, `grid` and `place`");
     }
     if (source_["within"] && !source_["rows"]) refuse(source_["within"].key_place(), "`within` limits only `rows`");
-    if (!source_["rows"]) query_.navigation = Navigation(setup_);
+    if (!source_["rows"] || query_.pick == Pick::nearest_by_path) query_.navigation = Navigation(setup_);
     if (source_["rows"]) compile_rows(source_["rows"], source_["within"]);
     if (source_["ring"]) compile_ring(source_["ring"]);
     if (source_["grid"]) compile_grid(source_["grid"]);
     for (const Value name : items_of(source_["place"])) add_place(name);
-    if (source_["ring"] || source_["grid"] || source_["within"]) {
+    if (source_["ring"] || source_["grid"] || source_["within"] || query_.pick >= Pick::nearest) {
       compile_centre(source_["around"]);
     } else if (source_["around"]) {
       refuse(source_["around"].key_place(),
-             "`around` is the centre of a `ring`, a `grid` or `within`, and there is none");
+             "`around` is the centre of a `ring`, a `grid`, `within` or a pick of the nearest, and there is none");
     }
   }
 
@@ -81,17 +85,26 @@ class QueryCompiler {
     }
     query_.table = setup_.rows_of(std::string(table.name())).raw();
     query_.row_positions = PositionColumn(table);
-    if (query_.row_positions) setup_.uses(query_.row_positions.raw(), TUMULT_READ);
-    if (!within) return;
-    if (!query_.row_positions)
-      refuse(within.place(), join(backquoted(table.name()), " has no `position` to be within"));
-    query_.radii.push_back(kept(Expressions(setup_).number(within, seekers_), within));
+    if (!query_.row_positions && within)
+      return refuse(within.place(), join(backquoted(table.name()), " has no `position` to be within"));
+    if (!query_.row_positions && query_.pick >= Pick::nearest)
+      return refuse(source_["pick"].place(), join(backquoted(table.name()), " has no `position` to be near"));
+    const Program radius = kept(Expressions(setup_).number(within, seekers_), within);
+    if (radius) query_.radii.push_back(radius);
+    if (radius && options_.tree != nullptr && table.raw() == query_.seeker_table.raw()) {
+      const double usual = radius.constant() ? std::clamp(radius.constant_number(), 0.0, 1e6) : 10;
+      query_.agent_index = &AgentIndex::use(setup_, static_cast<float>(usual));
+    } else if (query_.row_positions) {
+      setup_.uses(query_.row_positions.raw(), TUMULT_READ);
+    }
   }
 
   void compile_ring(Value ring) {
     for (const Value radius : items_of(ring["radius"])) {
       query_.radii.push_back(kept(Expressions(setup_).number(radius, seekers_), radius));
     }
+    query_.turn = kept(Expressions(setup_).number(ring["turn"], seekers_), ring["turn"]);
+    query_.along_paths = ring["along_paths"].flag();
     const auto count = static_cast<std::size_t>(ring["points"].integer());
     if (query_.radii.empty()) return refuse(ring.place(), "a ring needs a `radius`");
     if (count * query_.radii.size() > most_points) return refuse_size(ring);
@@ -142,15 +155,19 @@ class QueryCompiler {
     if (!given && !has_position) {
       return refuse(source_.place(), "this query has no seeker with a `position`, so it needs `around`");
     }
-    const std::string own = query_.self_input ? "self" : "position";
+    if (!given && !query_.self_input) {
+      query_.centre_positions = PositionColumn(query_.seeker_table);
+      return setup_.uses(query_.centre_positions.raw(), TUMULT_READ_OWN);
+    }
+    const std::string own = "self";
     const Source fallback(own, source_.place());
     const Value source = given ? given : Value(fallback);
     query_.around = kept(Expressions(setup_).compile(source, seekers_), source);
     if (!query_.around) return;
     const tumult_program& centre = *query_.around.raw();
     if (centre.type == TUMULT_F64 && (centre.lanes == 2 || centre.lanes == 3)) return;
-    if (centre.target != nullptr) query_.around_positions = PositionColumn(Table(centre.target));
-    if (query_.around_positions) return setup_.uses(query_.around_positions.raw(), TUMULT_READ);
+    if (centre.target != nullptr) query_.centre_positions = PositionColumn(Table(centre.target));
+    if (query_.centre_positions) return setup_.uses(query_.centre_positions.raw(), TUMULT_READ);
     refuse(source.place(), join(backquoted(source.text()), " is neither a position nor a row that has one"));
   }
 
@@ -163,9 +180,55 @@ class QueryCompiler {
     names.inputs.insert(
         names.inputs.begin(),
         {rows ? row_input<Id>("candidate", rows) : row_input<Vec3>("candidate"), row_input<Id>(TUMULT_RANDOM_KEY),
-         row_input<Id>(rows && seekers_.table && !query_.self_input ? "self" : "", seekers_.table)});
+         row_input<Id>(rows && seekers_.table && !query_.self_input ? "self" : "", seekers_.table),
+         row_input<float>(query_.along_paths ? "walked" : "")});
     if (!names.input_names.empty()) names.input_names.insert(names.input_names.begin(), first_caller_input, nullptr);
     return names;
+  }
+
+  /// Whether an expression of a candidate row may name the seeker's columns without saying `self`.
+  bool may_imply_seeker(Value source) const {
+    if (query_.table == nullptr) return true;
+    if (!query_.seeker_table || query_.seeker_table.raw() == query_.table) return false;
+    return seekers_.resolve || !Expressions(setup_).compile(
+        source, {.table = Table(query_.table), .flags = TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET});
+  }
+
+  /// An input that the text does not spell out need not be filled.
+  PairProgram compile_pair(const Setup& pairs, Value source, const Vocabulary& names, std::uint32_t type) {
+    PairProgram made{kept(Expressions(pairs).compile(source, names, type), source)};
+    for (std::size_t input = 0; made && input < names.inputs.size(); ++input) {
+      const std::string_view name = names.inputs[input].name;
+      const bool spelt = !name.empty() && source.text().find(name) != std::string_view::npos;
+      if (spelt || (input == random_key_input && made.program.random()) || (name == "self" && may_imply_seeker(source)))
+        made.inputs.push_back(input);
+    }
+    return made;
+  }
+
+  static bool is_costly(const PairProgram& made) {
+    return made && (made.program.raw()->flags & TUMULT_PROGRAM_COSTLY) != 0;
+  }
+
+  void add_filter(const PairProgram& test, Value source) {
+    if (!test) return;
+    // It may be moved only past others that are common too, since an earlier test may be guarding it.
+    const bool common = query_.table != nullptr && test.inputs.empty() && query_.cheap_filters.empty();
+    std::vector<Filter>& cheap = common ? query_.common_filters : query_.cheap_filters;
+    (is_costly(test) ? query_.costly_filters : cheap).push_back({test, query_.failure_texts.size()});
+    query_.failure_texts.push_back(join("failed ", backquoted(source.text())));
+    constexpr std::size_t longest_quoted = 20;
+    const std::string numbered = join("failed test ", std::to_string(query_.failure_texts.size() - first_test_failure));
+    query_.verdict_texts.push_back(source.text().size() <= longest_quoted ? query_.failure_texts.back() : numbered);
+  }
+
+  void compile_where(const Setup& pairs, Value source) {
+    Vocabulary names{Table(query_.table), std::vector(seeker_input, input<Id>(""))};
+    names.inputs.push_back(row_input<Id>("seeker", query_.seeker_table));
+    const PairProgram test{kept(Expressions(pairs).condition(source, names), source), {seeker_input}};
+    add_filter(test, source);
+    // It comes before the query's own costly tests.
+    if (is_costly(test)) std::ranges::rotate(query_.costly_filters, query_.costly_filters.end() - 1);
   }
 
   void compile_tests() {
@@ -176,36 +239,44 @@ class QueryCompiler {
       setup_.inherit(pairs.scope());
     }
     Vocabulary names = pair_names();
-    const Expressions expressions(pairs);
-    std::size_t filters = 0;
-    if (source_["budget"]) query_.budget = static_cast<std::size_t>(source_["budget"].integer());
     // A point that cannot be stood on must not use up the budget.
-    if (query_.navigation && query_.footing_reach == 0) {
-      (source_["budget"] ? query_.cheap_filters : query_.costly_filters)
-          .push_back({{}, "could not be walked on", filters++});
-    }
-    for (const Value test : items_of(source_["if"])) {
-      const Program program = kept(expressions.condition(test, names), test);
-      if (!program) continue;
-      const bool costly = (program.raw()->flags & TUMULT_PROGRAM_COSTLY) != 0;
-      (costly ? query_.costly_filters : query_.cheap_filters)
-          .push_back({program, join("failed ", backquoted(test.text())), filters++});
-    }
-    if (source_["pick"].text() == "weighted") {
+    if (query_.table == nullptr && query_.navigation && query_.footing_reach == 0 && !query_.along_paths)
+      (source_["budget"] ? query_.cheap_filters : query_.costly_filters).emplace_back();
+    for (const Value test : items_of(source_["if"])) add_filter(compile_pair(pairs, test, names, TUMULT_BOOL), test);
+    if (options_.where != nullptr) compile_where(pairs, Value(options_.where));
+    query_.score_above = compile_pair(pairs, source_["score_above"], names, TUMULT_F64);
+    if (query_.pick == Pick::weighted) {
       const std::string text = "random()";
       Vocabulary keyed = names;
       keyed.stream_key = Symbol{static_cast<tumult_symbol>(names.stream_key) +
                                 static_cast<tumult_symbol>(setup_.path_of(source_["pick"]))};
-      query_.random = expressions.number(Source(text, source_["pick"].place()), keyed);
+      query_.random = compile_pair(pairs, Source(text, source_["pick"].place()), keyed, TUMULT_F64);
     }
     names.flags |= TUMULT_COMPILE_MAY_LACK_VALUE;
-    query_.score = kept(expressions.number(source_["score"], names), source_["score"]);
+    query_.score = compile_pair(pairs, source_["score"], names, TUMULT_F64);
     query_.score_place = source_["score"].place();
+  }
+
+  /// A tick too short to hide a burst of work gets an allowance of candidates, by how dear each is likely to be.
+  void set_budgets() {
+    constexpr double short_tick = 0.1;
+    constexpr double cheap_per_second = 480'000;
+    const bool finds_paths = query_.pick == Pick::nearest_by_path || query_.along_paths;
+    const bool tests_dearly = !query_.costly_filters.empty() || query_.footing_reach != 0;
+    if (source_["budget"] && (!query_.costly_filters.empty() || query_.pick == Pick::nearest_by_path))
+      query_.budget = static_cast<Row>(std::min<std::int64_t>(source_["budget"].integer(), UINT32_MAX));
+    if (source_["per_tick"]) {
+      query_.per_tick = static_cast<std::size_t>(source_["per_tick"].integer());
+    } else if (setup_.dt() < short_tick) {
+      const double dearness = finds_paths || is_costly(query_.score) ? 64 : (tests_dearly ? 8 : 1);
+      query_.per_tick = static_cast<std::size_t>(std::max(std::round(setup_.dt() * cheap_per_second / dearness), 1.0));
+    }
   }
 
   Setup setup_;
   Value source_;
   const Vocabulary& seekers_;
+  const tumult_query_options& options_;
   CompiledQuery& query_;
   bool sound_ = true;
 };
@@ -220,7 +291,9 @@ std::vector<Field> query_fields() {
            "Candidates on circles about the centre",
            optional,
            {{"radius", "expression or list of expression", "In metres, for each circle"},
-            {"points", "integer 1..10000", "How many on each circle", "16"}}},
+            {"points", "integer 1..10000", "How many on each circle", "16"},
+            {"turn", "expression", "How far round the first point lies, in whole turns", optional},
+            {"along_paths", "bool", "Whether the radius is walked, along the path toward each point", "false"}}},
           {"grid",
            "object",
            "Candidates on a square grid about the centre",
@@ -231,9 +304,16 @@ std::vector<Field> query_fields() {
           {"around", "expression", "The centre, as a position or a row; by default the seeker", optional},
           {"if", "expression or list of expression", "Tests that a candidate must pass", optional},
           {"score", "expression", "How good a candidate is", optional},
-          {"pick", "one of best|weighted", "Take the highest scores, or draw with the scores as weights", "best"},
+          {"score_above", "expression", "A candidate's score must be higher than this", optional},
+          {"pick", "one of best|weighted|nearest|nearest_by_path",
+           "Take the highest scores, draw with them as weights, or take the highest less the metres from the centre",
+           "best"},
           {"count", "expression", "The most to pick for each seeker; by default 1", optional},
-          {"budget", "integer 1..", "The most candidates of each seeker on which costly tests are tried", optional}};
+          {"budget", "integer 1..", "The most candidates of each seeker on which costly tests are tried", optional},
+          {"per_tick", "integer 1..",
+           "How many candidates a tree's leaf looks at in a tick before other agents must wait; by default a number that "
+           "suits the query if the tick is under 0.1 s",
+           optional}};
 }
 
 Table seeker_table_of(const Vocabulary& seekers) {
@@ -241,8 +321,9 @@ Table seeker_table_of(const Vocabulary& seekers) {
   return self ? Table(seekers.inputs[*self].target) : seekers.table;
 }
 
-bool compile_query(const Setup& setup, Value source, const Vocabulary& seekers, CompiledQuery& query) {
-  return QueryCompiler(setup, source, seekers, query).compile();
+bool compile_query(const Setup& setup, Value source, const Vocabulary& seekers, const tumult_query_options& options,
+                   CompiledQuery& query) {
+  return QueryCompiler(setup, source, seekers, options, query).compile();
 }
 
 }  // namespace tumult::queries

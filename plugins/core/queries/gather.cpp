@@ -1,143 +1,241 @@
 // Gathers each seeker's candidates.
 #include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tumult/math.hpp>
+#include <tuple>
 
-#include "query.hpp"
+#include "run.hpp"
 
 namespace tumult::queries {
 namespace {
 
-/// Evaluates one of the seekers' own expressions. A seeker for which it faults gets no candidates.
-template <class T>
-void evaluate_for_seekers(const Program& program, const Call& call, const Batch& seekers, std::vector<T>& values,
-                          QueryMemory& memory) {
-  values.resize(std::size_t{seekers.size()} * program.raw()->lanes);
-  program.evaluate(call, seekers, values.data());
-  for (const tumult_fault fault : program.faults(call)) memory.seekers[fault.index].able = false;
-}
+float as_metres(double number) { return static_cast<float>(std::clamp(number, -1e18, 1e18)); }
 
-Id seeker_id(const CompiledQuery& query, const Batch& seekers, Row index) {
-  if (!query.self_input) return query.seeker_table.id(seekers[index]);
-  const bool per_row = query.caller_inputs[*query.self_input].per_row != 0;
-  return static_cast<const Id*>(seekers.raw()->inputs[*query.self_input])[per_row ? index : 0];
-}
-
-void find_centres(const CompiledQuery& query, const Call& call, const Batch& seekers, QueryMemory& memory) {
-  if (query.around_positions) {
-    evaluate_for_seekers(query.around, call, seekers, memory.ids, memory);
-    for (Row index = 0; index < seekers.size(); ++index) {
-      const Row row = tumult_row_of(query.around.raw()->target, static_cast<tumult_id>(memory.ids[index]));
-      if (row == no_row) memory.seekers[index].able = false;
-      if (row != no_row) memory.seekers[index].centre = query.around_positions[row];
-    }
-    return;
+/// Where the path between two positions has got to after at most so many metres, and how many that is.
+std::pair<Vec3, float> along_path(const Navigation& level, const Call& call, Vec3 from, const Vec3& to, float metres) {
+  std::array<Vec3, 16> waypoints{};
+  tumult_path path{};
+  level.paths(call, {&from, 1}, {&to, 1}, waypoints.size(), waypoints.data(), &path);
+  float walked = 0;
+  for (std::size_t index = 0; index < std::min<std::size_t>(path.waypoints, waypoints.size()); ++index) {
+    const float leg = distance(from, waypoints[index]);
+    if (walked + leg > metres) return {part_way(from, waypoints[index], (metres - walked) / leg), metres};
+    walked += leg;
+    from = waypoints[index];
   }
-  evaluate_for_seekers(query.around, call, seekers, memory.numbers, memory);
-  const std::size_t lanes = query.around.raw()->lanes;
-  for (std::size_t at = 0; at < memory.numbers.size(); ++at) {
-    memory.seekers[at / lanes].centre[at % lanes] = static_cast<float>(memory.numbers[at]);
-  }
-}
-
-/// Indexes the rows by position, unless the index is up to date or a few scans would be cheaper.
-void refresh_index(const CompiledQuery& query, const Call& call, Row seekers, QueryMemory& memory) {
-  constexpr Row fewest_rows = 32;
-  constexpr Row fewest_seekers = 4;
-  const tumult_column* const column = query.row_positions.raw();
-  const bool may_move = call.kernel().may_write(call.raw(), column) != 0;
-  const std::array now{column->changes, query.table->changes};
-  if (memory.indexed_at == now && !may_move) return;
-  memory.indexed_at.reset();
-  memory.has_index = query.table->rows >= fewest_rows && (!may_move || seekers >= fewest_seekers);
-  if (!memory.has_index) return;
-  memory.positions.resize(query.table->rows);
-  for (Row row = 0; row < query.table->rows; ++row) memory.positions[row] = query.row_positions[row];
-  memory.index = Neighbours(query.axes);
-  memory.index.build(memory.positions, static_cast<float>(std::clamp(memory.radii[0][0], 1.0, 1000.0)));
-  if (!may_move) memory.indexed_at = now;
-}
-
-void gather_rows(const CompiledQuery& query, Row seeker, Row own_row, QueryMemory& memory) {
-  const auto add = [&](Row row, const Vec3& position) {
-    if (row != own_row) memory.candidates.push_back({position, row, seeker, row});
-  };
-  const Vec3& centre = memory.seekers[seeker].centre;
-  const bool limited = !query.radii.empty();
-  const auto radius = limited ? static_cast<float>(std::min(memory.radii[0][seeker], 1e18)) : 0;
-  if (radius < 0) return;
-  if (limited && memory.has_index) {
-    // The index is asked for a little more, so that the same test decides with and without it.
-    memory.index.candidates(centre, radius * 1.01F + 0.01F, [&](std::span<const Neighbours::Entry> entries) {
-      for (const Neighbours::Entry& entry : entries) {
-        if (distance_squared(entry.position, centre) <= radius * radius) add(entry.row, entry.position);
-      }
-    });
-    return;
-  }
-  for (Row row = 0; row < query.table->rows; ++row) {
-    const Vec3 position = query.row_positions ? query.row_positions[row] : Vec3{};
-    if (!limited || distance_squared(position, centre) <= radius * radius) add(row, position);
-  }
-}
-
-void gather_points(const CompiledQuery& query, const Call& call, Row seeker, Row row, QueryMemory& memory) {
-  std::vector<Candidate>& all = memory.candidates;
-  const std::size_t first = all.size();
-  const Vec3 centre = memory.seekers[seeker].centre;
-  const std::size_t rings = std::max<std::size_t>(query.radii.size(), 1);
-  all.resize(first + rings * query.points.size());
-  Row number = 0;
-  for (std::size_t ring = 0; ring < rings; ++ring) {
-    const float scale =
-        query.radii.empty() ? 1 : static_cast<float>(std::clamp(memory.radii[ring][seeker], -1e18, 1e18));
-    for (const Vec3& point : query.points) {
-      all[first + number] = {{centre[0] + scale * point[0], centre[1] + scale * point[1], centre[2] + scale * point[2]},
-                             row,
-                             seeker,
-                             number};
-      ++number;
-    }
-  }
-  if (query.footing_reach == 0) return;
-  std::size_t kept = first;
-  for (std::size_t at = first; at < all.size(); ++at) {
-    const std::optional<Vec3> footing = query.navigation.nearest(call, all[at].position, query.footing_reach);
-    if (!footing) continue;
-    all[kept] = all[at];
-    all[kept++].position = *footing;
-  }
-  all.resize(kept);
+  return {from, walked};
 }
 
 }  // namespace
 
-void prepare_seekers(const CompiledQuery& query, const Call& call, const Batch& seekers, QueryMemory& memory) {
-  memory.seekers.assign(seekers.size(), {.budget = query.budget});
-  for (Row index = 0; query.seeker_table && index < seekers.size(); ++index) {
-    memory.seekers[index].id = seeker_id(query, seekers, index);
+/// A seeker for which the expression faults gets no candidates.
+template <class T>
+void QueryRun::evaluate_for_seekers(const Program& program, std::vector<T>& values) {
+  if constexpr (std::is_same_v<T, double>) {
+    if (program.constant()) return values.assign(seekers_.size(), program.constant_number());
   }
-  if (query.around) find_centres(query, call, seekers, memory);
-  memory.radii.resize(query.radii.size());
-  for (std::size_t ring = 0; ring < query.radii.size(); ++ring) {
-    evaluate_for_seekers(query.radii[ring], call, seekers, memory.radii[ring], memory);
-  }
-  if (query.count) {
-    evaluate_for_seekers(query.count, call, seekers, memory.numbers, memory);
-    for (Row index = 0; index < seekers.size(); ++index) {
-      memory.seekers[index].wanted = static_cast<Row>(std::clamp(memory.numbers[index], 0.0, 1e9));
-    }
-  }
-  if (query.table != nullptr && !query.radii.empty() && seekers.size() > 0)
-    refresh_index(query, call, seekers.size(), memory);
+  values.resize(std::size_t{seekers_.size()} * program.raw()->lanes);
+  program.evaluate(call_, seekers_, values.data());
+  for (const tumult_fault fault : program.faults(call_)) memory_.seekers[fault.index].able = false;
 }
 
-void gather(const CompiledQuery& query, const Call& call, const Batch& seekers, Row seeker, QueryMemory& memory) {
-  if (!memory.seekers[seeker].able) return;
-  if (query.table == nullptr) return gather_points(query, call, seeker, seekers[seeker], memory);
-  // Nobody is their own candidate.
-  const bool among_them = query.seeker_table.raw() == query.table;
-  gather_rows(query, seeker,
-              among_them ? tumult_row_of(query.table, static_cast<tumult_id>(memory.seekers[seeker].id)) : no_row,
-              memory);
+void QueryRun::find_centres() {
+  std::vector<Seeker>& seekers = memory_.seekers;
+  if (!query_.around) {
+    for (Row index = 0; index < seekers.size(); ++index) seekers[index].centre = query_.centre_positions[seekers_[index]];
+  } else if (query_.centre_positions) {
+    evaluate_for_seekers(query_.around, memory_.ids);
+    for (Row index = 0; index < seekers.size(); ++index) {
+      const Row row = Table(query_.around.raw()->target).row(memory_.ids[index]);
+      if (row == no_row) seekers[index].able = false;
+      if (row != no_row) seekers[index].centre = query_.centre_positions[row];
+    }
+  } else {
+    evaluate_for_seekers(query_.around, memory_.numbers);
+    const std::size_t lanes = query_.around.raw()->lanes;
+    for (std::size_t at = 0; at < memory_.numbers.size(); ++at)
+      seekers[at / lanes].centre[at % lanes] = as_metres(memory_.numbers[at]);
+  }
+}
+
+/// Indexes the rows by position, unless the index is up to date or a few scans would be cheaper.
+void QueryRun::refresh_index() {
+  constexpr Row fewest_rows = 32;
+  constexpr Row fewest_seekers = 4;
+  const tumult_column* const column = query_.row_positions.raw();
+  const bool may_move = call_.kernel().may_write(call_.raw(), column) != 0;
+  const std::array now{column->changes, query_.table->changes};
+  if (memory_.indexed_at == now && !may_move) return;
+  memory_.indexed_at.reset();
+  memory_.has_index = query_.table->rows >= fewest_rows && (!may_move || seekers_.size() >= fewest_seekers);
+  if (!memory_.has_index) return;
+  const std::span positions(room_in(memory_.positions, query_.table->rows), query_.table->rows);
+  for (Row row = 0; row < positions.size(); ++row) positions[row] = query_.row_positions[row];
+  if (!memory_.index) memory_.index.emplace(query_.axes);
+  memory_.index->build(positions, static_cast<float>(std::clamp(memory_.radii[0][0], 1.0, 1000.0)));
+  if (!may_move) memory_.indexed_at = now;
+}
+
+/// What is the same for every seeker is tested once, so that many seekers of a few rows cost no more than those few.
+void QueryRun::list_eligible_rows() {
+  std::span rows(room_in(memory_.eligible, query_.table->rows + 1), query_.table->rows);
+  std::iota(rows.begin(), rows.end(), Row{0});
+  for (const Filter& filter : query_.common_filters) {
+    if (rows.empty()) break;
+    const Row passed = filter.test.program.split(call_, Batch(rows).drawing(seekers_.raw()->draw), rows.data());
+    memory_.gathered += (rows.size() - passed) * seekers_.size();
+    memory_.failures[filter.failure] += (rows.size() - passed) * seekers_.size();
+    rows = rows.first(passed);
+  }
+  eligible_ = rows;
+}
+
+void QueryRun::prepare_seekers() {
+  memory_.seekers.assign(seekers_.size(), {.budget = query_.budget});
+  if (query_.self_input) {
+    const auto* const ids = static_cast<const Id*>(seekers_.raw()->inputs[*query_.self_input]);
+    const bool per_row = query_.caller_inputs[*query_.self_input].per_row != 0;
+    for (Row index = 0; index < seekers_.size(); ++index) memory_.seekers[index].id = ids[per_row ? index : 0];
+  } else if (query_.seeker_table) {
+    for (Row index = 0; index < seekers_.size(); ++index)
+      memory_.seekers[index].id = query_.seeker_table.id(seekers_[index]);
+  }
+  if (query_.around || query_.centre_positions) find_centres();
+  memory_.radii.resize(query_.radii.size());
+  for (std::size_t ring = 0; ring < query_.radii.size(); ++ring)
+    evaluate_for_seekers(query_.radii[ring], memory_.radii[ring]);
+  if (query_.turn) evaluate_for_seekers(query_.turn, memory_.turns);
+  if (query_.count) {
+    evaluate_for_seekers(query_.count, memory_.numbers);
+    for (Row index = 0; index < seekers_.size(); ++index)
+      memory_.seekers[index].wanted = static_cast<Row>(std::clamp(memory_.numbers[index], 0.0, 1e9));
+  }
+
+  if (query_.table == nullptr || request_.offers != nullptr) return;
+  if (query_.radii.empty()) {
+    if (seekers_.size() > 1) list_eligible_rows();
+  } else if (query_.agent_index != nullptr && call_.raw()->params == nullptr) {
+    agent_index_ = query_.agent_index;  // Between ticks, when commands run, it is out of date.
+  } else {
+    refresh_index();
+  }
+}
+
+void QueryRun::add_row(Row row, float score) {
+  all_.positions[all_.count] = query_.row_positions ? query_.row_positions[row] : Vec3{};
+  all_.extras[all_.count] = score;
+  all_.rows[all_.count++] = row;
+}
+
+void QueryRun::gather_nearby(const Neighbours& index, const Vec3& centre, float radius, Row own_row, bool rows_moved) {
+  // The index is asked for a little more, so that the same test decides with and without it.
+  index.candidates(centre, radius * 1.001F + 0.001F, [&](std::span<const Neighbours::Entry> entries) {
+    all_.make_room(entries.size());
+    Vec3* const positions = all_.positions.data();
+    Row* const rows = all_.rows.data();
+    const Vec3 from = centre;
+    const float limit = radius * radius;
+    Row count = all_.count;
+    for (const Neighbours::Entry& entry : entries) {
+      const bool within = distance_squared(entry.position, from) <= limit;
+      const Row row = rows_moved && within ? agent_index_->row_now(entry) : entry.row;
+      positions[count] = entry.position;
+      rows[count] = row;
+      count += static_cast<Row>(within) & static_cast<Row>(row != own_row) & static_cast<Row>(row != no_row);
+    }
+    all_.count = count;
+  });
+}
+
+void QueryRun::gather_rows(Row seeker, Row own_row) {
+  if (request_.offers != nullptr) {
+    all_.make_room(request_.offer_count);
+    for (const tumult_offer& offer : std::span(request_.offers, request_.offer_count)) add_row(offer.row, offer.score);
+    return;
+  }
+  if (eligible_) {
+    all_.make_room(eligible_->size());
+    for (const Row row : *eligible_) {
+      if (row != own_row) add_row(row, 0);
+    }
+    return;
+  }
+  const Vec3& centre = memory_.seekers[seeker].centre;
+  const bool limited = !query_.radii.empty();
+  const float radius = limited ? as_metres(memory_.radii[0][seeker]) : 0;
+  if (radius < 0) return;
+  if (agent_index_ != nullptr)
+    return gather_nearby(agent_index_->neighbours(), centre, radius, own_row, !agent_index_->has_same_rows());
+  if (limited && memory_.has_index && memory_.index) return gather_nearby(*memory_.index, centre, radius, own_row, false);
+  all_.make_room(query_.table->rows);
+  for (Row row = 0; row < query_.table->rows; ++row) {
+    if (row != own_row && (!limited || distance_squared(query_.row_positions[row], centre) <= radius * radius))
+      add_row(row, 0);
+  }
+}
+
+/// Moves the latest points onto the ground, or along paths from the centre, and drops those that cannot be.
+void QueryRun::move_points(Row first, const Vec3& centre, float radius) {
+  const Navigation& level = query_.navigation;
+  const float reach = query_.along_paths ? std::min(radius, 16 * level.level().spacing) : query_.footing_reach;
+  Row kept = first;
+  for (Row at = first; at < all_.count; ++at) {
+    std::optional<Vec3> moved = level.nearest(call_, all_.positions[at], reach, query_.along_paths ? &centre : nullptr);
+    if (moved && query_.along_paths) {
+      std::tie(*moved, all_.extras[kept]) = along_path(level, call_, centre, *moved, radius);
+      if (all_.extras[kept] <= 0) moved.reset();
+    }
+    if (moved) {
+      all_.positions[kept++] = *moved;
+    } else {
+      ++memory_.gathered;
+      reject(at, query_.along_paths ? no_way : no_footing, false);
+    }
+  }
+  all_.count = kept;
+}
+
+void QueryRun::gather_points(Row seeker) {
+  const Vec3 centre = memory_.seekers[seeker].centre;
+  const std::size_t count = query_.points.size();
+  for (std::size_t ring = 0; ring < std::max<std::size_t>(query_.radii.size(), 1); ++ring) {
+    const float scale = query_.radii.empty() ? 1 : as_metres(memory_.radii[ring][seeker]);
+    all_.make_room(count);
+    const Row first = all_.count;
+    Vec3* out = all_.positions.data() + first;
+    if (query_.turn) {
+      const Vec2 ground = query_.axes.ground(centre);
+      for (std::size_t point = 0; point < count; ++point) {
+        const double turns = std::fmod(memory_.turns[seeker], 1) + static_cast<double>(point) / static_cast<double>(count);
+        *out++ = query_.axes.position({ground[0] + static_cast<float>(scale * math::cos(2 * math::pi * turns)),
+                                       ground[1] + static_cast<float>(scale * math::sin(2 * math::pi * turns))},
+                                      query_.axes.height(centre));
+      }
+    } else {
+      for (const Vec3& point : query_.points)
+        *out++ = {centre[0] + scale * point[0], centre[1] + scale * point[1], centre[2] + scale * point[2]};
+    }
+    std::fill_n(all_.rows.data() + first, count, seekers_[seeker]);
+    all_.count += static_cast<Row>(count);
+    if (query_.along_paths || query_.footing_reach != 0) move_points(first, centre, scale);
+  }
+}
+
+void QueryRun::gather(Row seeker) {
+  Seeker& state = memory_.seekers[seeker];
+  state.first_candidate = all_.count;
+  if (state.able && query_.table == nullptr) gather_points(seeker);
+  if (state.able && query_.table != nullptr) {
+    // Nobody is their own candidate.
+    Row own_row = no_row;
+    if (query_.seeker_table.raw() == query_.table)
+      own_row = query_.self_input ? query_.seeker_table.row(state.id) : seekers_[seeker];
+    gather_rows(seeker, own_row);
+  }
+  state.end_candidate = all_.count;
+  std::fill(all_.seekers.data() + state.first_candidate, all_.seekers.data() + all_.count, seeker);
+  memory_.gathered += state.end_candidate - state.first_candidate;
 }
 
 }  // namespace tumult::queries

@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <tumult/kinds/behaviour.hpp>
 #include <tumult/unstable/queries.hpp>
+#include <tumult/unstable/undecided.hpp>
 #include <utility>
 
 #include "named.hpp"
@@ -13,6 +15,7 @@ namespace {
 
 class FindLeaf {
  public:
+  using Memory = std::uint16_t;  ///< How many ticks it has waited for its turn.
   static constexpr std::array ports{
       PortSpec{"query", TUMULT_PORT_CONSTANT, "The query's name", required},
       PortSpec{"found", TUMULT_PORT_ID, "Gets the best row, if the query is of rows", optional, 1},
@@ -20,7 +23,7 @@ class FindLeaf {
       PortSpec{"score", TUMULT_PORT_NUMBER, "Gets its score", optional, 1}};
 
   FindLeaf(Setup& setup, const Use& use, const NamedQueries& all)
-      : found_(use.port("found").column()), at_(use.port("at").column()), score_(use.port("score").column()) {
+      : found_(use.port("found").column()), at_(use.port("at").column()), score_(use.port("score").column()), queues_(setup) {
     const Port name = use.port("query");
     const NamedQuery* const named = find_query(all, setup, name.text(), name.place());
     if (named == nullptr) return;
@@ -40,22 +43,58 @@ class FindLeaf {
     if (at_ && rows && !PositionColumn(rows)) {
       setup.error(use.port("at").place(), join(backquoted(rows.name()), " has no `position` to give"));
     }
-    setup.inherit(named->setup.scope());
-    query_ = named->query;
+    // The query may name any column, so it waits until they all exist.
+    const auto compile = [this, named, use](const Setup& own) {
+      const std::string tree(use.tree_name());
+      auto& query = own.keep<CompiledQuery>(own);
+      const Vocabulary seekers{.table = use.table(), .stream_key = symbol(tree)};
+      if (compile_query(own, named->source, seekers, {.tree = tree.c_str()}, query)) query_ = &query;
+    };
+    if (named->seekers() == use.table().name()) setup.on_connect(compile, TUMULT_STAGE_COMPILE);
   }
 
-  void start(Call& call, const AgentBatch& agents) const {
-    for (std::size_t index = 0; index < agents.size(); ++index) agents.status(index) = Status::failure;
-    for (const tumult_pick& pick : run_query(*query_, call, Batch(agents.rows()))) {
-      if (std::exchange(agents.status(pick.seeker), Status::success) == Status::success) continue;
-      const Row row = agents.rows()[pick.seeker];
+  void start(Call& call, const AgentBatch& agents) {
+    serve(call, agents, agents.rows(), [](Row turn) { return turn; });
+  }
+
+  /// Those who have waited longest go first.
+  void tick(Call& call, const AgentBatch& agents) {
+    Queue& queue = queues_[call];
+    queue.order.resize(agents.size());
+    std::iota(queue.order.begin(), queue.order.end(), Row{0});
+    std::ranges::sort(queue.order, {}, [&](Row index) {
+      return std::pair(-agents.memory<Memory>(agents.rows()[index]), agents.rows()[index]);
+    });
+    queue.rows.clear();
+    for (const Row index : queue.order) queue.rows.push_back(agents.rows()[index]);
+    serve(call, agents, queue.rows, [&](Row turn) { return queue.order[turn]; });
+  }
+
+ private:
+  struct Queue {
+    std::vector<Row> order;
+    std::vector<Row> rows;
+  };
+
+  /// `index_of(turn)` is the position among `agents` of one of `rows`.
+  template <class IndexOf>
+  void serve(const Call& call, const AgentBatch& agents, std::span<const Row> rows, IndexOf index_of) const {
+    const Batch seekers(rows);
+    const tumult_query_result result = run_query(*query_, call, {.seekers = seekers.raw(), .paced = 1});
+    for (Row turn = 0; turn < rows.size(); ++turn) {
+      agents.status(index_of(turn)) = turn < result.served ? Status::failure : undecided;
+      auto& waited = agents.memory<Memory>(rows[turn]);
+      if (waited < std::numeric_limits<Memory>::max()) ++waited;
+    }
+    for (const tumult_pick& pick : picks_of(result)) {
+      if (std::exchange(agents.status(index_of(pick.seeker)), Status::success) == Status::success) continue;
+      const Row row = rows[pick.seeker];
       if (found_) found_[row] = Id{pick.id};
       if (at_) at_[row] = position_of(pick);
       if (score_ != nullptr) store_score(row, pick.score);
     }
   }
 
- private:
   void store_score(Row row, double score) const {
     visit_type(score_->type, [&]<class T>(T) {
       if constexpr (std::is_arithmetic_v<T>) {
@@ -71,6 +110,7 @@ class FindLeaf {
   Write<Id> found_;
   Write<Vec3> at_;
   const tumult_column* score_;
+  PerWorker<Queue> queues_;
 };
 
 }  // namespace

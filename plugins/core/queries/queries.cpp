@@ -21,6 +21,9 @@ class QueryService {
     }
     static constexpr tumult_queries functions{sizeof(functions), compile, run, explain};
     setup.part().provide(TUMULT_QUERIES, "queries", &functions, this);
+    add_built_in_command(setup.part(), built_in_);
+    // A world that has this plugin only because another needs it may have a `Find` of its own.
+    if (!setup.config() && !setup.listing()) return;
     add_find_leaf(setup.part(), named_);
     add_query_commands(setup.part(), named_);
     setup.on_connect([this](Setup&) { std::ranges::for_each(named_, compile_named); }, TUMULT_STAGE_COMPILE);
@@ -31,11 +34,12 @@ class QueryService {
     const Table seekers = named.setup.find_table(named.seekers());
     if (named.source["for"] && !seekers)
       return named.setup.unknown(named.source["for"].place(), "table", named.seekers());
-    compile_query(named.setup, named.source, {.table = seekers}, *named.query);
+    compile_query(named.setup, named.source, {.table = seekers}, {}, *named.query);
   }
 
   /// A named query is compiled again for each user, whose seekers may come as rows or as the input `self`.
-  const tumult_query* compile_use(const Setup& setup, Value source, const Vocabulary& seekers) const {
+  const tumult_query* compile_use(const Setup& setup, Value source, const Vocabulary& seekers,
+                                  const tumult_query_options& options) {
     if (source.is_map()) {
       source = setup.check(source, {"", "object", "", required, query_fields()});
     } else {
@@ -44,26 +48,35 @@ class QueryService {
       source = named->source;
     }
     auto& query = setup.keep<CompiledQuery>(setup);
-    return source && compile_query(setup, source, seekers, query) ? &query : nullptr;
+    if (!source || !compile_query(setup, source, seekers, options, query)) return nullptr;
+    if (options.shown_as != nullptr) show(setup, query, options);
+    return &query;
+  }
+
+  void show(const Setup& setup, const CompiledQuery& query, const tumult_query_options& options) {
+    std::vector<BuiltInQuery>& uses = built_in_[options.shown_as];
+    uses.push_back({&query, options.tree != nullptr ? symbol(options.tree) : Symbol::none, options});
+    if (uses.size() > 1) return;
+    setup.view([&](Json& view) {
+      view.field("kind", "panel").field("name", options.shown_as).field("command", "queries.inspect_built_in");
+      view.field("table", query.seeker_table.name());
+      view.object("with", [&] { view.field("query", options.shown_as); });
+    });
   }
 
   static const tumult_query* compile(void* self, tumult_scope* scope, const tumult_value* source,
-                                     const tumult_vocabulary* seekers) {
+                                     const tumult_vocabulary* seekers, const tumult_query_options* options) {
     try {
-      return static_cast<QueryService*>(self)->compile_use(Setup(scope), Value(source), borrow_vocabulary(seekers));
+      return static_cast<QueryService*>(self)->compile_use(Setup(scope), Value(source), borrow_vocabulary(seekers), *options);
     } catch (const std::exception& error) {
       Context(scope).error(source->place, error.what());
       return nullptr;
     }
   }
 
-  static tumult_status run(void* /*self*/, tumult_call* call, const tumult_query* query, const tumult_batch* seekers,
-                           const tumult_pick** picks, std::uint32_t* count) {
-    return guard(call, [&] {
-      const auto found = run_query(*static_cast<const CompiledQuery*>(query), Call(call), Batch(*seekers));
-      *picks = found.data();
-      *count = static_cast<std::uint32_t>(found.size());
-    });
+  static tumult_status run(void* /*self*/, tumult_call* call, const tumult_query* query,
+                           const tumult_query_request* request, tumult_query_result* result) {
+    return guard(call, [&] { *result = run_query(*static_cast<const CompiledQuery*>(query), Call(call), *request); });
   }
 
   static const char* explain(void* /*self*/, tumult_call* call, const tumult_query* query) {
@@ -71,6 +84,7 @@ class QueryService {
   }
 
   NamedQueries named_;
+  BuiltInQueries built_in_;
 };
 
 }  // namespace

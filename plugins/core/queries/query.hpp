@@ -9,6 +9,7 @@
 #include <tumult/neighbours.hpp>
 #include <tumult/services/expressions.hpp>
 #include <tumult/services/navigation.hpp>
+#include <tumult/unstable/agent_index.hpp>
 #include <vector>
 
 namespace tumult::queries {
@@ -17,7 +18,19 @@ namespace tumult::queries {
 inline constexpr std::size_t most_points = 10'000;
 
 /// The inputs of a query's tests and score. The caller's own follow them.
-enum PairInput : std::uint8_t { candidate_input, random_key_input, seeker_input, first_caller_input };
+enum PairInput : std::uint8_t { candidate_input, random_key_input, seeker_input, walked_input, first_caller_input };
+
+/// The reasons for which any query may pass over a candidate. Those of its own tests follow them.
+enum Failure : std::uint8_t { no_footing, no_way, low_score, no_score, no_weight, first_test_failure };
+
+enum class Pick : std::uint8_t { best, weighted, nearest, nearest_by_path };
+
+/// A buffer's cells, with room for at least that many. It never shrinks, so a steady state neither allocates nor clears.
+template <class T>
+T* room_in(std::vector<T>& buffer, std::size_t count) {
+  if (buffer.size() < count) buffer.resize(count);
+  return buffer.data();
+}
 
 /// A table's column `position`, if it has one of two or three f32 lanes.
 class PositionColumn {
@@ -39,48 +52,74 @@ class PositionColumn {
   Read<float> column_;
 };
 
-/// One seeker's view of one row or point.
-struct Candidate {
-  Vec3 position{};
-  Row row = 0;     ///< Its own row or, for a point, its seeker's.
-  Row seeker = 0;  ///< The seeker's position in the batch.
-  Row number = 0;  ///< Tells it from the seeker's other candidates, and breaks ties.
-  double score = 0;
-  double rank = 0;  ///< The highest is picked first. It is the score, unless the pick is a weighted draw.
-};
-
-/// A filter. With no program, it asks whether a point can be walked on.
-struct Filter {
+/// An expression of a seeker and a candidate.
+struct PairProgram {
   Program program{};
-  std::string failure;  ///< "failed `alive`"
-  std::size_t number = 0;
+  std::vector<std::size_t> inputs{};  ///< Those that it may read, which alone are filled.
+
+  explicit operator bool() const { return static_cast<bool>(program); }
 };
 
-/// How far one seeker has got with its candidates, which lie side by side.
+/// A test. With no program, it asks whether a point can be walked on.
+struct Filter {
+  PairProgram test{};
+  std::size_t failure = no_footing;
+};
+
+/// Some seekers' candidates, each seeker's side by side. A candidate is known by its index here.
+struct Candidates {
+  Row count = 0;
+  std::vector<Vec3> positions;
+  std::vector<Row> rows;      ///< Its own row or, for a point, its seeker's.
+  std::vector<Row> seekers;   ///< The seeker's position in the batch.
+  std::vector<float> extras;  ///< The metres walked to a point along a path, or the score of an offer.
+  std::vector<double> scores;
+  std::vector<double> ranks;  ///< The highest is picked first.
+
+  void make_room(std::size_t more) {
+    if (count + more <= rows.size()) return;
+    const std::size_t size = 2 * (count + more);
+    positions.resize(size);
+    rows.resize(size);
+    seekers.resize(size);
+    extras.resize(size);
+    scores.resize(size);
+    ranks.resize(size);
+  }
+};
+
 struct Seeker {
   Id id = Id::none;
   Vec3 centre{};
   bool able = true;  ///< Its own expressions all have values.
   Row wanted = 1;
-  Row picked = 0;
-  std::size_t next = 0;
-  std::size_t end = 0;
-  std::size_t budget = 0;
+  Row first_candidate = 0;
+  Row end_candidate = 0;
+  // Its stretch of the list of those still in the running: first those that have passed, and from `next` the untested.
+  Row begin = 0;
+  Row passed = 0;
+  Row next = 0;
+  Row end = 0;
+  Row budget = 0;
+  double rank_to_beat = 0;  ///< Once it has enough picks, what an untested candidate needs for its path to be measured.
 };
 
 /// What became of a candidate, for the inspector.
 struct Verdict {
-  Candidate candidate;
+  Vec3 position;
+  Row row;
+  std::optional<double> score;
   std::string_view failure;  ///< Empty if it passed every test.
-  bool scored = false;
 };
 
 struct QueryMemory {
   std::vector<Seeker> seekers;
   std::vector<std::vector<double>> radii;  ///< By ring and then by seeker. The first may be `within` instead.
-  std::vector<Candidate> candidates;
-  std::vector<Candidate> trial;  ///< Those whose costly tests are next.
-  std::vector<Candidate> picked;
+  std::vector<double> turns;
+  std::vector<Row> eligible;  ///< The rows that pass the tests that are the same for every seeker.
+  Candidates candidates;
+  std::vector<Row> running;  ///< The candidates that have passed the cheap tests.
+  std::vector<Row> trial;    ///< Those whose costly tests are next.
   std::vector<tumult_pick> picks;
 
   // The batch of pairs that a program is being run over, and its results.
@@ -93,13 +132,17 @@ struct QueryMemory {
   std::vector<Vec3> positions;
 
   // A cache, which never affects a result.
-  Neighbours index;
+  std::optional<Neighbours> index;
   bool has_index = false;
   std::optional<std::array<std::uint64_t, 2>> indexed_at;
 
   std::size_t gathered = 0;
-  std::vector<std::size_t> failures;  ///< By filter, and then those with no score.
+  std::vector<std::size_t> failures;  ///< By reason.
+  bool budget_ran_out = false;
   std::string explanation;
+
+  /// While it is set, a run tests every candidate that the budget allows, and leaves here what became of each.
+  std::optional<std::vector<Verdict>>* verdicts = nullptr;
 };
 
 struct CompiledQuery : tumult_query {
@@ -114,19 +157,30 @@ struct CompiledQuery : tumult_query {
 
   // Where candidates come from: the rows of `table`, or else points.
   PositionColumn row_positions;
-  Program around;                   ///< False if the candidates do not depend on a centre.
-  PositionColumn around_positions;  ///< If `around` gives an id.
-  std::vector<Program> radii;       ///< Of the rings, or else the one that rows must be within.
-  std::vector<Vec3> points;         ///< A ring's directions, a grid's offsets or a place's positions.
-  float footing_reach = 0;          ///< If points must be moved onto the ground, how far they may be.
+  const AgentIndex* agent_index = nullptr;  ///< For a tree's query of the agents nearby.
+  Program around;                           ///< False if the centre is the seeker's own row, or there is none.
+  PositionColumn centre_positions;          ///< If the centre is a row.
+  std::vector<Program> radii;               ///< Of the rings, or else the one that rows must be within.
+  Program turn;
+  bool along_paths = false;
+  std::vector<Vec3> points;  ///< A ring's directions, a grid's offsets or a place's positions.
+  float footing_reach = 0;   ///< If points must be moved onto the ground, how far they may be.
 
+  std::vector<Filter> common_filters;  ///< Cheap tests of a row that are the same for every seeker.
   std::vector<Filter> cheap_filters;
   std::vector<Filter> costly_filters;
-  Program score;
+  /// By Failure, and then by test.
+  std::vector<std::string> failure_texts{"could not be walked on", "could not be reached", "scored too low",
+                                         "had no score", "had no weight"};
+  std::vector<std::string> verdict_texts = failure_texts;  ///< The same, short enough for a table's cell.
+  PairProgram score;
   Place score_place{};
-  Program random;  ///< For a weighted draw.
+  PairProgram score_above;
+  Pick pick = Pick::best;
+  PairProgram random;  ///< For a weighted draw.
   Program count;
-  std::size_t budget = SIZE_MAX;
+  Row budget = UINT32_MAX;
+  std::size_t per_tick = SIZE_MAX;
 
   mutable PerWorker<QueryMemory> memory;
 };
@@ -136,16 +190,10 @@ std::vector<Field> query_fields();
 /// The table that `self` is a row of, if any.
 Table seeker_table_of(const Vocabulary& seekers);
 /// Compiles a map that has been checked against those. Mistakes are reported, and give false.
-bool compile_query(const Setup& setup, Value source, const Vocabulary& seekers, CompiledQuery& query);
+bool compile_query(const Setup& setup, Value source, const Vocabulary& seekers, const tumult_query_options& options,
+                   CompiledQuery& query);
 
-/// Works out each seeker's centre, radii and number of picks.
-void prepare_seekers(const CompiledQuery& query, const Call& call, const Batch& seekers, QueryMemory& memory);
-/// Appends one seeker's candidates.
-void gather(const CompiledQuery& query, const Call& call, const Batch& seekers, Row seeker, QueryMemory& memory);
-
-/// With `verdicts`, it tests every candidate that the budget allows, and says what became of each.
-std::span<const tumult_pick> run_query(const CompiledQuery& query, const Call& call, const Batch& seekers,
-                                       std::vector<Verdict>* verdicts = nullptr);
+tumult_query_result run_query(const CompiledQuery& query, const Call& call, const tumult_query_request& request);
 /// What became of the candidates in this worker's latest run.
 const std::string& explain_query(const CompiledQuery& query, const Call& call);
 

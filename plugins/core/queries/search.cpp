@@ -1,241 +1,184 @@
-// Filters, scores and picks. Many seekers' candidates go through each expression together. Cheap tests come first, and
-// then the score; costly tests are tried on the best candidates, and on more only for seekers that still lack picks.
+// Runs a query. Cheap tests come first, and then the score; costly tests are tried on the best candidates, and on more
+// only for seekers that still lack picks.
 #include <algorithm>
-#include <cstring>
+#include <numeric>
 #include <tumult/math.hpp>
 
-#include "query.hpp"
+#include "run.hpp"
 
 namespace tumult::queries {
 namespace {
 
-constexpr std::string_view no_score = "had no score";
-constexpr std::string_view no_weight = "had no weight";
+/// A path is measured only if the straight line is shorter than this share of the path to beat.
+constexpr float worth_measuring = 0.8F;
+/// In the level's standing points, such as cells. A longer path is taken to be a quarter more than the straight line.
+constexpr float furthest_measured = 128;
 
-constexpr auto ranks_higher = [](const Candidate& one, const Candidate& other) {
-  return one.rank != other.rank ? one.rank > other.rank : one.number < other.number;
-};
-
-constexpr auto comes_first = [](const Candidate& one, const Candidate& other) {
-  return one.seeker != other.seeker ? one.seeker < other.seeker : ranks_higher(one, other);
-};
-
-/// Moves the best candidates to the front, and says how many: at least one, and at most `most`, which is not zero.
-/// Cutting at a rank guessed from the range takes two plain passes, which is quicker than finding exactly that many.
-std::size_t bring_best_forward(std::span<Candidate> candidates, std::size_t most) {
-  if (most >= candidates.size()) return candidates.size();
-  double low = candidates[0].rank;
-  double high = low;
-  for (const Candidate& each : candidates) {
-    low = std::min(low, each.rank);
-    high = std::max(high, each.rank);
-  }
-  const double guess = high - (high - low) * static_cast<double>(most - 1) / static_cast<double>(candidates.size());
-  const double cut = guess < high ? guess : high;
-  std::size_t count = 0;
-  for (Candidate& each : candidates) {
-    if (each.rank >= cut) std::swap(each, candidates[count++]);
-  }
-  if (count <= most) return count;
-  std::nth_element(candidates.data(), candidates.data() + most, candidates.data() + count, ranks_higher);
-  return most;
+/// Negative if there is no way.
+float path_metres(const Navigation& level, const Call& call, const Vec3& from, const Vec3& to) {
+  const float straight = distance(from, to);
+  if (!level) return straight;
+  if (straight > furthest_measured * level.level().spacing)
+    return level.connected(call, from, to) ? straight / worth_measuring : -1;
+  const float length = level.path_length(call, from, to);
+  return length < 0 ? length : std::max(length, straight);
 }
-
-class QueryRun {
- public:
-  QueryRun(const CompiledQuery& query, const Call& call, const Batch& seekers, std::vector<Verdict>* verdicts)
-      : query_(query),
-        call_(call),
-        seekers_(seekers),
-        verdicts_(verdicts),
-        memory_(query.memory[call]),
-        filter_count_(query.cheap_filters.size() + query.costly_filters.size()) {}
-
-  std::span<const tumult_pick> run() {
-    // Enough to repay starting each expression, and few enough to stay in the processor's cache.
-    constexpr std::size_t group_candidates = 1024;
-    memory_.picks.clear();
-    memory_.gathered = 0;
-    memory_.failures.assign(filter_count_ + 2, 0);
-    prepare_seekers(query_, call_, seekers_, memory_);
-    for (Row next = 0; next < seekers_.size();) {
-      const Row first = next;
-      memory_.candidates.clear();
-      while (next < seekers_.size() && memory_.candidates.size() < group_candidates) {
-        gather(query_, call_, seekers_, next++, memory_);
-      }
-      memory_.gathered += memory_.candidates.size();
-      for (const Filter& filter : query_.cheap_filters) apply(filter, memory_.candidates, false);
-      score(memory_.candidates);
-      pick(std::span(memory_.seekers).subspan(first, next - first), first);
-    }
-    return memory_.picks;
-  }
-
- private:
-  template <class T, class ValueOf>
-  void fill_input(std::size_t input, std::span<const Candidate> pairs, ValueOf value_of) {
-    std::vector<std::byte>& bytes = memory_.cells[input];
-    if (bytes.size() < pairs.size() * sizeof(T)) bytes.resize(pairs.size() * sizeof(T));
-    std::transform(pairs.begin(), pairs.end(), reinterpret_cast<T*>(bytes.data()), value_of);
-    memory_.inputs[input] = bytes.data();
-  }
-
-  void copy_caller_input(std::size_t index, std::span<const Candidate> pairs) {
-    const tumult_input& input = query_.caller_inputs[index];
-    const auto* const given = static_cast<const std::byte*>(seekers_.raw()->inputs[index]);
-    memory_.inputs[first_caller_input + index] = given;
-    if (input.per_row == 0) return;
-    const std::size_t size = cell_bytes(input.type, input.lanes);
-    std::vector<std::byte>& bytes = memory_.cells[first_caller_input + index];
-    bytes.resize(pairs.size() * size);
-    for (std::size_t at = 0; at < pairs.size(); ++at)
-      std::memcpy(&bytes[at * size], given + pairs[at].seeker * size, size);
-    memory_.inputs[first_caller_input + index] = bytes.data();
-  }
-
-  /// The batch in which a program sees these pairs of a seeker and a candidate.
-  Batch batch_for(const Program& program, std::span<const Candidate> pairs) {
-    memory_.cells.resize(first_caller_input + query_.caller_inputs.size());
-    memory_.inputs.resize(memory_.cells.size());
-    const Table table(query_.table);
-    const auto seeker_of = [&](const Candidate& pair) { return memory_.seekers[pair.seeker].id; };
-    if (table) {
-      fill_input<Id>(candidate_input, pairs, [&](const Candidate& pair) { return table.id(pair.row); });
-      fill_input<Id>(seeker_input, pairs, seeker_of);
-    } else {
-      fill_input<Vec3>(candidate_input, pairs, [](const Candidate& pair) { return pair.position; });
-    }
-    if (program.random()) {
-      fill_input<std::uint64_t>(random_key_input, pairs, [&](const Candidate& pair) {
-        const std::uint64_t seeker = query_.seeker_table ? static_cast<std::uint64_t>(seeker_of(pair)) : pair.seeker;
-        return seeker * 0x9E3779B97F4A7C15U + (table ? static_cast<std::uint64_t>(table.id(pair.row)) : pair.number);
-      });
-    }
-    for (std::size_t index = 0; index < query_.caller_inputs.size(); ++index) copy_caller_input(index, pairs);
-    memory_.rows.resize(pairs.size());
-    std::transform(pairs.begin(), pairs.end(), memory_.rows.begin(), [](const Candidate& pair) { return pair.row; });
-    return Batch(memory_.rows).with(memory_.inputs.data()).drawing(seekers_.raw()->draw);
-  }
-
-  /// Keeps the candidates at the positions where `passes` holds, and counts the rest under `failure`.
-  template <class Passes>
-  void keep_if(std::vector<Candidate>& pairs, std::size_t failure, std::string_view text, bool scored, Passes passes) {
-    std::size_t kept = 0;
-    for (std::size_t at = 0; at < pairs.size(); ++at) {
-      const bool passed = passes(at);
-      if (verdicts_ != nullptr && !passed) verdicts_->push_back({pairs[at], text, scored});
-      pairs[kept] = pairs[at];
-      kept += passed ? 1 : 0;
-    }
-    memory_.failures[failure] += pairs.size() - kept;
-    pairs.resize(kept);
-  }
-
-  void apply(const Filter& filter, std::vector<Candidate>& pairs, bool scored) {
-    if (pairs.empty()) return;
-    memory_.flags.resize(pairs.size());
-    if (filter.program) {
-      filter.program.evaluate(call_, batch_for(filter.program, pairs), reinterpret_cast<bool*>(memory_.flags.data()));
-    } else {
-      memory_.positions.resize(pairs.size());
-      std::ranges::transform(pairs, memory_.positions.begin(), &Candidate::position);
-      query_.navigation.walkable(call_, memory_.positions, memory_.flags.data());
-    }
-    keep_if(pairs, filter.number, filter.failure, scored, [&](std::size_t at) { return memory_.flags[at] != 0; });
-  }
-
-  /// A candidate whose score faults gets an infinite one. So it is tested first, and the fault is reported only if no
-  /// test rules it out.
-  void score(std::vector<Candidate>& pairs) {
-    if (pairs.empty()) return;
-    memory_.numbers.resize(pairs.size());
-    if (query_.score) {
-      query_.score.evaluate(call_, batch_for(query_.score, pairs), memory_.numbers.data());
-      for (const tumult_fault fault : query_.score.faults(call_)) memory_.numbers[fault.index] = math::infinity;
-    } else {
-      std::ranges::fill(memory_.numbers, 1);
-    }
-    for (std::size_t at = 0; at < pairs.size(); ++at) pairs[at].score = pairs[at].rank = memory_.numbers[at];
-    if (!query_.random) return;
-
-    // Ranking by log(u) / weight draws without replacement, in proportion to the weights, in whatever order they come.
-    keep_if(pairs, filter_count_ + 1, no_weight, true, [&](std::size_t at) { return pairs[at].score > 0; });
-    query_.random.evaluate(call_, batch_for(query_.random, pairs), memory_.numbers.data());
-    for (std::size_t at = 0; at < pairs.size(); ++at)
-      pairs[at].rank = math::log(1 - memory_.numbers[at]) / pairs[at].score;
-  }
-
-  bool has_score(const Candidate& pair) const {
-    if (pair.score != math::infinity) return true;
-    const Table table = query_.table != nullptr ? Table(query_.table) : query_.seeker_table;
-    const Id id = query_.table != nullptr ? table.id(pair.row) : memory_.seekers[pair.seeker].id;
-    call_.fault(query_.score_place, table, id, "this score divides by zero or is not a finite number");
-    return false;
-  }
-
-  /// Moves the best of a seeker's untested candidates to the trial: up to `multiple` times as many as it still lacks.
-  void put_forward(Seeker& seeker, std::size_t multiple) {
-    const std::size_t lacking =
-        verdicts_ != nullptr ? seeker.end : seeker.wanted - std::min(seeker.picked, seeker.wanted);
-    const std::size_t budget = query_.costly_filters.empty() ? SIZE_MAX : seeker.budget;
-    const std::span untested = std::span(memory_.candidates).subspan(seeker.next, seeker.end - seeker.next);
-    const std::size_t most = std::min({lacking * multiple, untested.size(), budget});
-    if (most == 0) return;
-    const std::size_t count = bring_best_forward(untested, most);
-    memory_.trial.insert(memory_.trial.end(), untested.begin(), untested.first(count).end());
-    seeker.next += count;
-    seeker.budget -= std::min(count, seeker.budget);
-  }
-
-  void pick(std::span<Seeker> seekers, Row first) {
-    const std::vector<Candidate>& all = memory_.candidates;
-    std::size_t begin = 0;
-    for (Row index = 0; index < seekers.size(); ++index) {
-      const auto end = std::ranges::upper_bound(all, first + index, {}, &Candidate::seeker);
-      seekers[index].next = begin;
-      seekers[index].end = begin = static_cast<std::size_t>(end - all.begin());
-    }
-    std::vector<Candidate>& trial = memory_.trial;
-    memory_.picked.clear();
-    for (std::size_t multiple = 1;; multiple = std::min(multiple * 3, all.size())) {
-      trial.clear();
-      for (Seeker& seeker : seekers) put_forward(seeker, multiple);
-      if (trial.empty()) break;
-      for (const Filter& filter : query_.costly_filters) apply(filter, trial, true);
-      keep_if(trial, filter_count_, no_score, false, [&](std::size_t at) { return has_score(trial[at]); });
-      std::ranges::sort(trial, comes_first);
-      for (const Candidate& passed : trial) {
-        Seeker& seeker = memory_.seekers[passed.seeker];
-        if (seeker.picked++ < seeker.wanted) memory_.picked.push_back(passed);
-        if (verdicts_ != nullptr) verdicts_->push_back({passed, {}, true});
-      }
-    }
-    std::ranges::sort(memory_.picked, comes_first);
-    for (const Candidate& each : memory_.picked) {
-      const tumult_id id = query_.table != nullptr ? query_.table->ids[each.row] : 0;
-      memory_.picks.push_back({each.seeker, {each.position[0], each.position[1], each.position[2]}, id, each.score});
-    }
-    if (verdicts_ == nullptr) return;
-    for (const Seeker& seeker : seekers) {
-      for (std::size_t at = seeker.next; at < seeker.end; ++at)
-        verdicts_->push_back({all[at], "was beyond the budget", true});
-    }
-  }
-
-  const CompiledQuery& query_;
-  const Call& call_;
-  const Batch& seekers_;
-  std::vector<Verdict>* verdicts_;
-  QueryMemory& memory_;
-  std::size_t filter_count_;
-};
 
 }  // namespace
 
-std::span<const tumult_pick> run_query(const CompiledQuery& query, const Call& call, const Batch& seekers,
-                                       std::vector<Verdict>* verdicts) {
-  return QueryRun(query, call, seekers, verdicts).run();
+/// A tie goes to the lower id, or to the earlier point.
+bool QueryRun::ranks_higher(Row one, Row other) const {
+  if (all_.ranks[one] != all_.ranks[other]) return all_.ranks[one] > all_.ranks[other];
+  if (query_.table == nullptr) return one < other;
+  return query_.table->ids[all_.rows[one]] < query_.table->ids[all_.rows[other]];
+}
+
+/// Moves a seeker's best untested candidates to the trial: at least one, and at most `most`. Cutting at a rank guessed
+/// from the range takes two plain passes, which is quicker than finding exactly that many.
+Row* QueryRun::bring_best_forward(Seeker& seeker, std::size_t most, Row* trial) {
+  const Pairs untested(memory_.running.data() + seeker.next, seeker.end - seeker.next);
+  if (most >= untested.size() || query_.pick == Pick::nearest_by_path) return std::copy_n(untested.data(), most, trial);
+  const double* const ranks = all_.ranks.data();
+  double low = ranks[untested[0]];
+  double high = low;
+  for (const Row at : untested) {
+    low = std::min(low, ranks[at]);
+    high = std::max(high, ranks[at]);
+  }
+  const double guess = high - (high - low) * static_cast<double>(most - 1) / static_cast<double>(untested.size());
+  const double cut = guess < high ? guess : high;
+  // Each is written to both lists, so that no branch depends on the data.
+  Row* taken = trial;
+  Row* left = untested.data() + untested.size();
+  for (std::size_t index = untested.size(); index-- > 0;) {
+    const Row at = untested[index];
+    const auto is_taken = static_cast<std::size_t>(ranks[at] >= cut);
+    *taken = left[-1] = at;
+    taken += is_taken;
+    left -= 1 - is_taken;
+  }
+  if (static_cast<std::size_t>(taken - trial) <= most) return taken;
+  std::nth_element(trial, trial + most, taken, [this](Row one, Row other) { return ranks_higher(one, other); });
+  std::copy_backward(trial + most, taken, left);
+  return trial + most;
+}
+
+/// Puts up to `multiple` times as many candidates on trial as the seeker still lacks, and gives the trial's new end.
+Row* QueryRun::put_forward(Seeker& seeker, std::size_t multiple, Row* trial) {
+  if (seeker.next == seeker.end) return trial;
+  std::size_t most = std::size_t{seeker.wanted - std::min(seeker.passed, seeker.wanted)} * multiple;
+  if (verdicts() != nullptr) most = seeker.end;
+  if (query_.pick == Pick::nearest_by_path) {
+    const bool may_win = seeker.wanted > 0 && all_.ranks[memory_.running[seeker.next]] > seeker.rank_to_beat;
+    most = seeker.passed < seeker.wanted || may_win ? 1 : 0;
+  }
+  memory_.budget_ran_out = memory_.budget_ran_out || (seeker.budget == 0 && seeker.passed < seeker.wanted);
+  most = std::min<std::size_t>({most, seeker.end - seeker.next, seeker.budget});
+  if (most == 0) return trial;
+  Row* const end = bring_best_forward(seeker, most, trial);
+  seeker.next += static_cast<Row>(end - trial);
+  seeker.budget -= static_cast<Row>(end - trial);
+  return end;
+}
+
+/// Puts the path in place of the straight line in a candidate's score, and the candidate in order among those passed.
+void QueryRun::measure_path(Seeker& seeker, Row candidate) {
+  const float metres = path_metres(query_.navigation, call_, seeker.centre, all_.positions[candidate]);
+  if (metres < 0) return reject(candidate, no_way, false);
+  all_.scores[candidate] -= double{metres} - distance(seeker.centre, all_.positions[candidate]);
+  all_.ranks[candidate] = all_.scores[candidate] + (1 - worth_measuring) * metres;
+  Row* const passed = memory_.running.data() + seeker.begin;
+  Row at = seeker.passed++;
+  for (; at > 0 && all_.scores[passed[at - 1]] < all_.scores[candidate]; --at) passed[at] = passed[at - 1];
+  passed[at] = candidate;
+  if (seeker.passed >= seeker.wanted) seeker.rank_to_beat = all_.ranks[passed[seeker.wanted - 1]];
+}
+
+void QueryRun::give_picks(const Seeker& seeker) {
+  const Pairs passed(memory_.running.data() + seeker.begin, seeker.passed);
+  if (passed.size() > 1 && query_.pick != Pick::nearest_by_path)
+    std::ranges::sort(passed, [this](Row one, Row other) { return ranks_higher(one, other); });
+  for (const Row at : passed.first(std::min(seeker.passed, seeker.wanted))) {
+    const Vec3& position = all_.positions[at];
+    const tumult_id id = query_.table != nullptr ? query_.table->ids[all_.rows[at]] : 0;
+    memory_.picks.push_back({all_.seekers[at], {position[0], position[1], position[2]}, id, all_.scores[at]});
+  }
+  if (verdicts() == nullptr) return;
+  const auto tell = [this](Row at, std::string_view failure) {
+    verdicts()->push_back({all_.positions[at], all_.rows[at], all_.scores[at], failure});
+  };
+  for (const Row at : passed) tell(at, {});
+  const Pairs untested(memory_.running.data() + seeker.next, seeker.end - seeker.next);
+  std::ranges::sort(untested, [this](Row one, Row other) { return ranks_higher(one, other); });
+  for (const Row at : untested) tell(at, seeker.budget == 0 ? "was beyond the budget" : "was too far to measure");
+}
+
+void QueryRun::pick(std::span<Seeker> seekers, Pairs running) {
+  Row begin = 0;
+  for (Seeker& seeker : seekers) {
+    seeker.begin = seeker.next = begin;
+    // It cannot have more left than it had.
+    const Row most = std::min<Row>(seeker.end_candidate - seeker.first_candidate, running.size() - begin);
+    const Pairs own = running.subspan(begin, most);
+    const bool lost_none = own.empty() || own.back() < seeker.end_candidate;
+    begin += lost_none ? most : static_cast<Row>(std::ranges::lower_bound(own, seeker.end_candidate) - own.begin());
+    seeker.end = begin;
+    if (query_.pick == Pick::nearest_by_path)
+      std::ranges::sort(own.first(begin - seeker.begin), [this](Row one, Row other) { return ranks_higher(one, other); });
+  }
+  Row* const trial = room_in(memory_.trial, running.size() + 1);
+  for (std::size_t multiple = 1;; multiple = std::min(multiple * 3, running.size())) {
+    Row* end = trial;
+    for (Seeker& seeker : seekers) end = put_forward(seeker, multiple, end);
+    if (end == trial) break;
+    for (const Row candidate : keep_scored(apply(query_.costly_filters, {trial, end}, true))) {
+      Seeker& seeker = memory_.seekers[all_.seekers[candidate]];
+      if (query_.pick == Pick::nearest_by_path) {
+        measure_path(seeker, candidate);
+      } else {
+        running[seeker.begin + seeker.passed++] = candidate;
+      }
+    }
+  }
+  for (const Seeker& seeker : seekers) give_picks(seeker);
+}
+
+tumult_query_result QueryRun::run() {
+  // Enough to repay starting each expression, and few enough to stay in the processor's cache.
+  constexpr std::size_t group_candidates = 1024;
+  memory_.picks.clear();
+  memory_.gathered = 0;
+  memory_.failures.assign(query_.failure_texts.size(), 0);
+  memory_.budget_ran_out = false;
+  if (memory_.verdicts != nullptr) memory_.verdicts->emplace();
+  if (request_.counts != nullptr) std::fill_n(request_.counts, seekers_.size(), 0);
+  if (seekers_.size() == 0) return {};
+  prepare_seekers();
+
+  const std::size_t gathered_for_all = memory_.gathered;
+  const auto may_go_on = [&](Row next) {
+    return next < seekers_.size() && (request_.paced == 0 || memory_.gathered - gathered_for_all < query_.per_tick);
+  };
+  Row next = 0;
+  while (may_go_on(next)) {
+    const Row first = next;
+    all_.count = 0;
+    while (may_go_on(next) && all_.count < group_candidates) gather(next++);
+    Pairs running(room_in(memory_.running, all_.count), all_.count);
+    std::iota(running.begin(), running.end(), Row{0});
+    if (!eligible_) running = apply(query_.common_filters, running, false);
+    running = apply(query_.cheap_filters, running, false);
+    if (request_.counts == nullptr) {
+      pick(std::span(memory_.seekers).subspan(first, next - first), score(running));
+      continue;
+    }
+    for (const Row candidate : apply(query_.costly_filters, running, false)) ++request_.counts[all_.seekers[candidate]];
+  }
+  return {memory_.picks.data(), static_cast<std::uint32_t>(memory_.picks.size()), next};
+}
+
+tumult_query_result run_query(const CompiledQuery& query, const Call& call, const tumult_query_request& request) {
+  return QueryRun(query, call, request).run();
 }
 
 const std::string& explain_query(const CompiledQuery& query, const Call& call) {
@@ -246,17 +189,14 @@ const std::string& explain_query(const CompiledQuery& query, const Call& call) {
   const auto add = [&](std::size_t count, std::string_view fate) {
     if (count > 0) text += join(", ", std::to_string(count), " ", fate);
   };
-  for (const auto* filters : {&query.cheap_filters, &query.costly_filters}) {
-    for (const Filter& filter : *filters) add(memory.failures[filter.number], filter.failure);
-  }
-  add(memory.failures[memory.failures.size() - 2], no_score);
-  add(memory.failures.back(), no_weight);
+  const auto add_failures = [&](std::size_t first, std::size_t end) {
+    for (std::size_t failure = first; failure < end; ++failure) add(memory.failures[failure], query.failure_texts[failure]);
+  };
+  add_failures(no_footing, low_score);
+  add_failures(first_test_failure, memory.failures.size());
+  add_failures(low_score, first_test_failure);
   add(memory.picks.size(), memory.picks.size() == 1 ? "was picked" : "were picked");
-  if (std::ranges::any_of(memory.seekers, [](const Seeker& seeker) {
-        return seeker.budget == 0 && seeker.picked < seeker.wanted && seeker.next < seeker.end;
-      })) {
-    text += ", and the budget ran out";
-  }
+  if (memory.budget_ran_out) text += ", and the budget ran out";
   return text;
 }
 

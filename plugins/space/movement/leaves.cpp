@@ -1,4 +1,4 @@
-// The leaves GoTo, Follow, Wander, Flee and Patrol.
+// The leaves GoTo, Follow, Wander and Patrol.
 #include "leaves.hpp"
 
 #include <unordered_map>
@@ -178,99 +178,6 @@ class Wander : public RoamingLeaf {
   Port radius_;
 };
 
-class Flee : public RoamingLeaf {
- public:
-  static constexpr std::array ports{target_port,
-                                    PortSpec{"distance", TUMULT_PORT_NUMBER, "How far to go at most, in metres", "15"},
-                                    pace_port, pause_port};
-
-  Flee(Setup& setup, const Use& use, const Walks& walks)
-      : RoamingLeaf(setup, use, walks),
-        threat_(setup, use),
-        distance_(use.port("distance")),
-        danger_(Setup(walks.scope())
-                    .private_column<float>(use.table(), "flee_danger",
-                                           "How far the threat was from its refuge when it chose that")) {
-    if (!use.port("target")) setup.error(use.place(), "Flee needs a `target` to flee from");
-  }
-
-  Status start(Call& call, Row row, Trip& trip) const {
-    const Vec3* threat = threat_.of(row);
-    if (threat == nullptr) return Status::failure;
-    const double first_turn = dice(call, row).uniform();
-    // Someone in a small space may have only a little way to go.
-    for (const double share : {1.0, 0.4, 0.15}) {
-      const auto refuge =
-          best_refuge(call, row, *threat, first_turn, static_cast<float>(distance_.number(row) * share));
-      if (!refuge) continue;
-      danger_[row] = distance(*threat, *refuge);
-      return go(call, row, trip, *refuge);
-    }
-    walks_.stop(row, trip.ticket);
-    return Status::failure;
-  }
-
-  Status tick(Call& call, Row row, Trip& trip) const {
-    const Vec3* threat = threat_.of(row);
-    if (threat != nullptr && status(row, trip) == Status::running) {
-      // It thinks again once the threat has gained a good part of the way to its refuge, or has got between them.
-      const Vec3& refuge = walks_.destination[row];
-      const float gained = danger_[row] - distance(*threat, refuge);
-      if (gained > std::max(level_.level().spacing, distance(*threat, position(row)) / 2))
-        return start(call, row, trip);
-    }
-    return RoamingLeaf::tick(call, row, trip);
-  }
-
- private:
-  static constexpr std::size_t directions = 12;
-
-  /// Of the places that lie this far off along a path, the one that the threat has furthest to go to.
-  std::optional<Vec3> best_refuge(const Call& call, Row row, const Vec3& threat, double first_turn,
-                                  float metres) const {
-    const Vec3& from = position(row);
-    const float present = way_from(call, threat, from);
-    std::optional<Vec3> best;
-    float safest = present + std::min(metres, level_.level().spacing) / 4;
-    for (std::size_t direction = 0; direction < directions; ++direction) {
-      const Vec3 aim = offset_from(axes_, from, first_turn + static_cast<double>(direction) / directions, metres);
-      const auto footing = level_.nearest(call, aim, std::min(metres, 16 * level_.level().spacing), &from);
-      const auto [refuge, run] = footing ? along_path(call, from, *footing, metres) : std::pair(from, 0.0F);
-      if (run <= 0) continue;
-      const float safety = way_from(call, threat, refuge);
-      // A refuge that the threat is nearer to is on its far side.
-      if (safety <= safest || safety <= run) continue;
-      best = refuge;
-      safest = safety;
-    }
-    return best;
-  }
-
-  /// How far a threat has to go. One that cannot get there at all still counts by its distance.
-  float way_from(const Call& call, const Vec3& threat, const Vec3& to) const {
-    return std::max(level_.path_length(call, threat, to), distance(threat, to));
-  }
-
-  /// Where the path between two positions has got to after at most so many metres, and how many that is.
-  std::pair<Vec3, float> along_path(const Call& call, Vec3 from, const Vec3& to, float metres) const {
-    std::array<Vec3, 16> waypoints{};
-    tumult_path path{};
-    level_.paths(call, {&from, 1}, {&to, 1}, waypoints.size(), waypoints.data(), &path);
-    float run = 0;
-    for (std::size_t index = 0; index < std::min<std::size_t>(path.waypoints, waypoints.size()); ++index) {
-      const float leg = distance(from, waypoints[index]);
-      if (run + leg > metres) return {part_way(from, waypoints[index], (metres - run) / leg), metres};
-      run += leg;
-      from = waypoints[index];
-    }
-    return {from, run};
-  }
-
-  Target threat_;
-  Port distance_;
-  Write<float> danger_;
-};
-
 /// Its place on the route is in columns, which outlast a halt: after an interruption it carries on, not back.
 class Patrol : public WalkingLeaf {
  public:
@@ -357,7 +264,7 @@ void add_leaves(const Setup& setup, const Walks& walks) {
   provide_behaviour<GoTo>(own, "GoTo", "Walks to a place, a position or a target", walks);
   provide_behaviour<Follow>(own, "Follow", "Stays near a target until it is gone or out of reach", walks);
   provide_behaviour<Wander>(own, "Wander", "Strolls to somewhere picked at random", walks);
-  provide_behaviour<Flee>(own, "Flee", "Runs from a target, and fails if cornered", walks);
+  add_flee(own, walks);
   provide_behaviour<Patrol>(own, "Patrol", "Walks once round a route", walks);
 }
 

@@ -129,4 +129,7 @@ class Target {
   Read<Vec3> positions_;
 };
 
+/// The leaf Flee.
+void add_flee(const Setup& setup, const Walks& walks);
+
 }  // namespace tumult::movement

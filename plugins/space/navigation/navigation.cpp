@@ -40,4 +40,5 @@ struct NavigationPlugin {
 }  // namespace tumult::navigation
 
 TUMULT_PLUGIN("navigation", tumult::navigation::NavigationPlugin,
-              "Functions, leaves and commands about places, doors and who is near, for any kind of level", "agents")
+              "Functions, leaves and commands about places, doors and who is near, for any kind of level",
+              "agents queries")

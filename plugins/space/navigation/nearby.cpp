@@ -1,7 +1,7 @@
 // Who is near whom: the leaves FindNearest and CountNear, and the command map.found.
+#include <algorithm>
 #include <tumult/kinds/behaviour.hpp>
-#include <tumult/services/expressions.hpp>
-#include <tumult/unstable/agent_index.hpp>
+#include <tumult/unstable/queries.hpp>
 
 #include "level.hpp"
 
@@ -13,75 +13,50 @@ constexpr PortSpec where_port{"where", TUMULT_PORT_CONSTANT,
                               "A condition on the other's columns, in which `seeker` is the agent who looks", optional};
 constexpr PortSpec seen_port{"seen", TUMULT_PORT_NUMBER, "Whether walls and closed doors hide others", "true"};
 
-/// The other living agents that one use of a leaf asks about.
+/// The query of other living agents that one use of a leaf asks.
 class NearbyAgents {
  public:
-  NearbyAgents(Setup& setup, const Use& use, const Level& level)
-      : level_(level),
-        agents_(level.agents),
-        within_(use.port("within")),
-        seen_(use.port("seen")),
-        index_(AgentIndex::use(setup, within_.column() != nullptr ? 10 : static_cast<float>(within_.number(0)))),
-        scratch_(setup) {
-    agents_.expect(setup, use.table(), use.place());
-    setup.inherit(level.reader.scope());
-    setup.reads(agents_.alive);
-    setup.reads_own(agents_.position);
-    if (const Port where = use.port("where")) {
-      const std::string text(where.text());
-      const Setup asking = setup.part();
-      const Vocabulary names{agents_.table, {input<Id>("seeker", agents_.table)}};
-      where_ = Expressions(asking).condition(Source(text, where.place()), names);
-      setup.inherit_any_row(asking.scope());
+  NearbyAgents(Setup& setup, const Use& use, const Level& level, const char* shown_as)
+      : seen_(use.port("seen")), must_see_(setup) {
+    level.agents.expect(setup, use.table(), use.place());
+    const Port within = use.port("within");
+    const Port where = use.port("where");
+    const auto resolve = [&](std::string_view name) -> std::optional<tumult_binding> {
+      if (name != "metres") return std::nullopt;
+      return within.column() != nullptr ? bind_column(within.column()) : bind_number(within.number(0));
+    };
+    Vocabulary names{.table = level.agents.table, .resolve = resolve};
+    std::string sight;
+    if (level.has_sight() && seen_.column() != nullptr) {
+      names.inputs.push_back(row_input<bool>("seen"));
+      sight = ", 'not seen or in_sight(self, candidate)'";
+    } else if (level.has_sight() && seen_.flag(0)) {
+      sight = ", 'in_sight(self, candidate)'";
     }
+    const std::string test(where.text());
+    const Source source(test, where.place());
+    query_ = Query::built_in(setup, join("{rows: agents, within: metres, if: [alive", sight, "], pick: nearest}"),
+                             use.place(), names,
+                             {std::string(use.tree_name()), where ? Value(source) : Value(), shown_as,
+                              [this](const Call& call, Row seeker) { ask(call, {&seeker, 1}); }});
   }
 
-  /// Calls `visit(row, distance squared)` for each.
-  template <class Visit>
-  void each(const Call& call, Row seeker, Visit&& visit) {
-    Scratch& found = scratch_[call];
-    found.rows.clear();
-    found.others.clear();
-    const Vec3 eye = agents_.position[seeker];
-    const auto radius = static_cast<float>(within_.number(seeker));
-    index_.neighbours().within(eye, radius, [&](const Neighbours::Entry& entry, float squared) {
-      const Row row = index_.row_now(entry);
-      if (row == no_row || row == seeker || !agents_.alive[row]) return;
-      found.rows.push_back(row);
-      found.others.push_back({entry.position, squared});
-    });
-    found.suits.assign(found.rows.size(), 1);
-    if (where_ && !found.rows.empty()) {
-      const Id id = agents_.table.id(seeker);
-      const void* const input = &id;
-      where_.evaluate(call, Batch(found.rows).with(&input), reinterpret_cast<bool*>(found.suits.data()));
+  /// With `counts`, it counts them and picks none.
+  std::span<const tumult_pick> ask(const Call& call, std::span<const Row> seekers, std::uint32_t* counts = nullptr) {
+    std::vector<std::uint8_t>& must_see = must_see_[call];
+    must_see.clear();
+    if (seen_.column() != nullptr) {
+      for (const Row row : seekers) must_see.push_back(seen_.flag(row) ? 1 : 0);
     }
-    const bool must_see = seen_.number(seeker) != 0;
-    for (std::size_t at = 0; at < found.rows.size(); ++at) {
-      if (found.suits[at] == 0) continue;
-      if (must_see && !level_.in_sight(call, eye, found.others[at].position)) continue;
-      visit(found.rows[at], found.others[at].squared);
-    }
+    const void* const input = must_see.data();
+    const Batch batch = Batch(seekers).with(&input);
+    return picks_of(query_.ask(call, {.seekers = batch.raw(), .counts = counts}));
   }
 
  private:
-  struct Other {
-    Vec3 position;
-    float squared;
-  };
-  struct Scratch {
-    std::vector<Row> rows;
-    std::vector<Other> others;
-    std::vector<std::uint8_t> suits;
-  };
-
-  const Level& level_;
-  const Agents& agents_;
-  Port within_;
   Port seen_;
-  const AgentIndex& index_;
-  Program where_;
-  PerWorker<Scratch> scratch_;
+  Query query_;
+  PerWorker<std::vector<std::uint8_t>> must_see_;
 };
 
 struct FindNearest {
@@ -90,20 +65,17 @@ struct FindNearest {
       PortSpec{"found", TUMULT_PORT_ID, "Gets the nearest; it is left alone if there is none", optional, 1}};
 
   FindNearest(Setup& setup, const Use& use, const Level& level)
-      : nearby(setup, use, level), table(use.table()), found(use.port("found").column()) {}
+      : nearby(setup, use, level, "FindNearest"), found(use.port("found").column()) {}
 
-  Status start(Call& call, Row seeker) {
-    std::optional<std::pair<float, Id>> nearest;
-    nearby.each(call, seeker, [&](Row row, float squared) {
-      const std::pair other(squared, table.id(row));
-      if (!nearest || other < *nearest) nearest = other;
-    });
-    if (nearest && found) found[seeker] = nearest->second;
-    return success_if(nearest.has_value());
+  void start(Call& call, const AgentBatch& agents) {
+    for (std::size_t index = 0; index < agents.size(); ++index) agents.status(index) = Status::failure;
+    for (const tumult_pick& pick : nearby.ask(call, agents.rows())) {
+      agents.status(pick.seeker) = Status::success;
+      if (found) found[agents.rows()[pick.seeker]] = Id{pick.id};
+    }
   }
 
   NearbyAgents nearby;
-  Table table;
   Write<Id> found;
 };
 
@@ -112,17 +84,21 @@ struct CountNear {
                                     PortSpec{"count", TUMULT_PORT_NUMBER, "Gets how many", required, 1}};
 
   CountNear(Setup& setup, const Use& use, const Level& level)
-      : nearby(setup, use, level), count(use.port("count").column()) {}
+      : nearby(setup, use, level, nullptr), count(use.port("count").column()), counts(setup) {}
 
-  Status start(Call& call, Row seeker) {
-    std::uint32_t others = 0;
-    nearby.each(call, seeker, [&](Row, float) { ++others; });
-    visit_type(count->type, [&]<class T>(T) { Write<T>{count}[seeker] = static_cast<T>(others); });
-    return Status::success;
+  void start(Call& call, const AgentBatch& agents) {
+    std::vector<std::uint32_t>& others = counts[call];
+    others.resize(agents.size());
+    nearby.ask(call, agents.rows(), others.data());
+    for (std::size_t index = 0; index < agents.size(); ++index) {
+      agents.status(index) = Status::success;
+      visit_type(count->type, [&]<class T>(T) { Write<T>{count}[agents.rows()[index]] = static_cast<T>(others[index]); });
+    }
   }
 
   NearbyAgents nearby;
   const tumult_column* count;
+  PerWorker<std::vector<std::uint32_t>> counts;
 };
 
 // One question does not repay an index.

@@ -1,4 +1,6 @@
 // The leaves and choosers that plugins provide.
+#include <tumult/unstable/undecided.hpp>
+
 #include "bound_behaviour.hpp"
 #include "selector.hpp"
 
@@ -61,6 +63,11 @@ class BehaviourLeaf : public TreeNode {
     for (std::size_t at = 0; at < rows.size(); ++at) {
       if (answers[at] >= (may_run ? TUMULT_NODE_RUNNING : TUMULT_NODE_SUCCESS) && answers[at] <= TUMULT_NODE_FAILURE)
         continue;
+      if (may_run && Status{answers[at]} == undecided) {
+        exits.running.push(rows[at]);
+        run.buffers.undecided.push_back(rows[at]);
+        continue;
+      }
       binding_.refuse_answer(run, rows[at]);
       exits.failure.push(rows[at]);
     }

@@ -2,7 +2,9 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numeric>
 #include <string>
 #include <support/scratch.hpp>
 #include <tumult/testing.hpp>
@@ -140,8 +142,111 @@ TEST(Queries, TheInspectorSaysWhatBecameOfEveryCandidate) {
   const Stage stage(yard(R"x({for: agents, rows: agents, if: ["not in_sight(self, candidate)"], score: health})x"));
   const tumult::Document panel = stage.call("queries.inspect", asking("Ann"));
   EXPECT_EQ(tumult::Json().value(panel["table"]["rows"]).text(),
-            R"x([["Di",20,"picked"],["Cy",0,"passed"],["Bo",40,"failed `not in_sight(self, candidate)`"]])x");
+            R"x([["Di",20,"picked"],["Cy",0,"passed"],["Bo",40,"failed test 1"]])x");
+  EXPECT_THAT(panel["text"].text(), HasSubstr("1 failed `not in_sight(self, candidate)`"));
   EXPECT_EQ(panel["shapes"].size(), 3);
+}
+
+TEST(Queries, TheNearestIsAsTheCrowFliesOrByPathAndTheScoreCountsInMetres) {
+  // Cy is 3 m off behind the wall, and Bo 4 m off in the open.
+  const std::string from = R"x({rows: agents, around: "vec(4.5, 3.5)", if: name != 'Ann', count: 2, pick: )x";
+  EXPECT_THAT(names_picked(from + "nearest}", ""), ElementsAre("Cy", "Bo"));
+  EXPECT_THAT(names_picked(from + "nearest_by_path}", ""), ElementsAre("Bo", "Cy"));
+  EXPECT_THAT(names_picked(from + "nearest, score: health / 4}", ""), ElementsAre("Bo", "Di"));
+}
+
+TEST(Queries, ARingCanBeTurnedAndItsRadiusWalked) {
+  const auto turned = points_picked("{for: agents, ring: {radius: 2, points: 1, turn: 0.5}}");
+  ASSERT_EQ(turned.size(), 1);
+  EXPECT_NEAR(turned[0][0], 1.5, 1e-5);
+  // Four metres east is past the wall, which takes more than four to walk round.
+  const auto walked = points_picked("{for: agents, ring: {radius: 4, points: 1, along_paths: true}, if: walked > 3.9}");
+  ASSERT_EQ(walked.size(), 1);
+  EXPECT_LT(walked[0][0], 7);
+  EXPECT_GT(std::abs(walked[0][1] - 3.5), 0.5);
+}
+
+TEST(Queries, AScoreMayHaveToBeAboveAnother) {
+  EXPECT_THAT(names_picked("{for: agents, rows: agents, score: health, score_above: 2 * self.health, count: 9}"),
+              ElementsAre("Bo"));
+}
+
+TEST(Queries, TheInspectorShowsTheQueriesBehindFindNearestFleeAndTheChoiceOfASpot) {
+  const Stage stage(yard("{place: Shed}", "", R"(movement: {}
+  needs:
+    needs: {thirst: {rate: 0, initial: 90}}
+    spots: {Tap: {at: [[1.5, 0.5], [9.5, 0.5], [9.5, 5.5], [0.5, 5.5]], relieves: {thirst: 1}}}
+  trees:
+    default: T
+    xml: <root BTCPP_format="4"><BehaviorTree ID="T"><Fallback><FindNearest within="5" where="health > 99"/>
+      <Satisfy need="thirst"/><Flee target="{threat}" distance="3"/></Fallback></BehaviorTree></root>)"));
+  stage.step();
+  const auto panel = [&](const char* query, const char* agent) {
+    return stage.call("queries.inspect_built_in", join(R"({"query":")", query, R"(","id":")", agent, "\"}"));
+  };
+  EXPECT_THAT(panel("FindNearest", "Ann")["text"].text(), HasSubstr("2 failed `health > 99`"));
+  EXPECT_THAT(panel("Spot", "Ann")["text"].text(), HasSubstr("1 was picked"));
+  EXPECT_EQ(panel("Flee", "Ann")["shapes"].size(), 12);
+  EXPECT_EQ(panel("Flee", "Bo")["shapes"].size(), 0);
+  EXPECT_THAT(refusal([&] { panel("Flea", "Ann"); }), HasSubstr("`Flee`"));
+}
+
+/// Seekers who count their answers, each from 16 points, while a later branch runs and counts its halts.
+std::string eager_crowd(const std::string& tick, const std::string& per_tick, int count) {
+  return join("tick: ", tick, R"yaml(
+plugins:
+  queries: {Q: {for: agents, ring: {radius: 2})yaml",
+              per_tick, R"yaml(}}
+  tables: {tables: {agents: {columns: {answers: 0, halts: 0}, rows: [{count: )yaml",
+              std::to_string(count), R"yaml(}]}}}
+  trees:
+    default: T
+    xml: <root BTCPP_format="4"><BehaviorTree ID="T"><ReactiveSequence><Find query="Q" _onSuccess="answers += 1"/>
+      <Wait for="1min" _onHalted="halts += 1"/></ReactiveSequence></BehaviorTree></root>)yaml");
+}
+
+double total(const Stage& stage, const char* column) {
+  const auto cells = stage.column<float>("agents", column).all();
+  return std::accumulate(cells.begin(), cells.end(), 0.0);
+}
+
+TEST(Queries, SeekersBeyondATicksBudgetWaitTheirTurnAndHaltNothing) {
+  const Stage stage(eager_crowd("1s", ", per_tick: 160", 95));
+  stage.step();
+  EXPECT_EQ(total(stage, "answers"), 10);
+  for (int tick = 1; tick < 40; ++tick) {
+    const double before = total(stage, "answers");
+    stage.step();
+    EXPECT_LE(total(stage, "answers") - before, 20);
+  }
+  EXPECT_GE(std::ranges::min(stage.column<float>("agents", "answers").all()), 4);
+  EXPECT_EQ(total(stage, "halts"), 0);
+}
+
+TEST(Queries, OnlyAShortTickHasABudgetByDefault) {
+  const auto answered_at_once = [](const char* tick) {
+    const Stage stage(eager_crowd(tick, "", 900));
+    stage.step();
+    return total(stage, "answers");
+  };
+  EXPECT_EQ(answered_at_once("100ms"), 900);
+  EXPECT_EQ(answered_at_once("10ms"), 300);
+}
+
+TEST(Queries, ACrowdThatTakesFrightInAShortTickAllFleeWithinAFewTicks) {
+  const Stage stage(R"yaml(
+tick: 20ms
+plugins:
+  movement: {}
+  tables: {tables: {agents: {columns: {threat: vec3}, rows: [{count: 100, position: [3, 0]}]}}}
+  trees:
+    default: T
+    xml: <root BTCPP_format="4"><BehaviorTree ID="T"><Flee target="{threat}"/></BehaviorTree></root>)yaml");
+  const auto fleeing = [&] { return stage.call("expressions.evaluate", R"x({"expression":"count(agents, walk_ticket > 0)"})x").root().number(); };
+  stage.step();
+  EXPECT_THAT(fleeing(), ::testing::AllOf(::testing::Gt(0), ::testing::Lt(20)));
+  stage.step(9);
+  EXPECT_EQ(fleeing(), 100);
 }
 
 TEST(Queries, ATreeFindsARowAndFailsIfThereIsNone) {
@@ -232,6 +337,21 @@ TEST(Queries, AnIndexedQueryPicksWhatComparingEveryPairPicks) {
       }
       ASSERT_EQ(agents.row(stage.column<Id>("agents", "chosen")[seeker]), best) << seeker;
     }
+  }
+}
+
+TEST(Queries, ManySeekersOfEveryRowPickWhatEachWouldAlone) {
+  for (const char* pick : {"best", "nearest", "nearest_by_path"}) {
+    const Stage stage(scattered_crowd(
+        join("{for: agents, rows: agents, if: [worth > 25, worth != self.worth], score: worth, pick: ", pick, "}"), 90));
+    const tumult::Table agents = stage.table("agents");
+    std::vector<Id> alone;
+    for (const Id id : agents.ids()) {
+      const std::string params = join(R"({"query":"Q","id":)", tumult::Json().value(id).text(), "}");
+      alone.push_back(stage.call("queries.run", params)["picks"].at(0)["id"].id());
+    }
+    stage.step();
+    EXPECT_TRUE(std::ranges::equal(stage.column<Id>("agents", "chosen").all(), alone)) << pick;
   }
 }
 

@@ -1,31 +1,11 @@
 // What the game answers is recorded as bytes: the answers, each agent's memory, and the cells of the output ports.
 #include "bound_behaviour.hpp"
 
+#include <tumult/unstable/game_answers.hpp>
+
 #include "tree.hpp"
 
 namespace tumult::trees {
-
-namespace {
-
-/// Has `ask()` fill the bytes if there is a game, or else a recording. False if there is neither.
-template <class Ask>
-bool ask_game(const Call& call, void* bytes, std::size_t size, bool has_game, Ask ask) {
-  const auto run = [](void* self, tumult_call* raw) { return guard(raw, *static_cast<Ask*>(self)); };
-  const tumult_status status = call.kernel().ask_game(call.raw(), {has_game ? +run : nullptr, &ask}, bytes, size);
-  if (status != TUMULT_REFUSED) require(status);
-  return status == TUMULT_OK;
-}
-
-/// A replay needs the texts of the symbols that the game gave. Each ends in a zero byte.
-void record_texts(const Call& call, std::string& texts, std::uint32_t length, bool live) {
-  constexpr std::uint32_t longest = 1U << 26U;
-  if (length > longest) throw Error("the texts that the game gave to a node's ports are too long");
-  texts.resize(length);
-  if (!ask_game(call, texts.data(), length, live, [] {}) || live) return;
-  for (std::size_t at = 0; at < length; at += std::strlen(&texts[at]) + 1) call.intern(&texts[at]);
-}
-
-}  // namespace
 
 void check_functions(const BehaviourProvider& provider) {
   const tumult_behaviour& functions = *provider.functions;
@@ -164,7 +144,7 @@ bool BoundBehaviour::call_recorded(const TickContext& run, Step step, Rows rows,
     each_result(run, rows, answers,
                 [&](std::uint8_t* at, std::size_t size) { std::memcpy(at, std::exchange(next, next + size), size); });
   }
-  if (text_length != 0) record_texts(run.call, texts, text_length, live);
+  if (text_length != 0) record_game_texts(run.call, texts, text_length, live);
   return true;
 }
 

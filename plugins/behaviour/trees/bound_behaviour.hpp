@@ -31,8 +31,18 @@ class BoundBehaviour {
   void halt(const TickContext& run, Rows rows) const { call(run, Step::halt, rows, run.scratch.bytes(rows.size())); }
 
   void clear_memory(const TickContext& run, Rows rows) const {
-    if (memory_.size == 0) return;
-    for (const Row row : rows) std::memset(run.bytes(memory_, row), 0, memory_.size);
+    const auto clear = [&, range = memory_, each = run](std::size_t size) {
+      for (const Row row : rows) std::memset(each.bytes(range, row), 0, size);
+    };
+    // A size that is known here is one store, and not a call.
+    switch (memory_.size) {
+      case 0: return;
+      case 1: return clear(1);
+      case 2: return clear(2);
+      case 4: return clear(4);
+      case 8: return clear(8);
+      default: return clear(memory_.size);
+    }
   }
   /// Reports a fault in this use, with a text that goes on from the node's name.
   void fault(const TickContext& run, Row row, std::string_view text) const {

@@ -30,17 +30,20 @@ struct RowList {
 /// Deals each row to `yes` or `no`. Which way an agent goes is unpredictable, so both are written.
 template <class Test>
 void deal(Rows rows, RowList& yes, RowList& no, Test test) {
-  Row* to_yes = yes.next();
-  Row* to_no = no.next();
-  for (const Row row : rows) {
+  Row* const to_yes = yes.next();
+  Row* const to_no = no.next();
+  const std::size_t count = rows.size();
+  std::size_t held = 0;
+#pragma GCC unroll 4
+  for (std::size_t at = 0; at < count; ++at) {
+    const Row row = rows[at];
     const bool holds = test(row);
-    *to_yes = row;
-    *to_no = row;
-    to_yes += holds;
-    to_no += !holds;
+    to_yes[held] = row;
+    to_no[at - held] = row;
+    held += holds;
   }
-  yes.size = to_yes - yes.data;
-  no.size = to_no - no.data;
+  yes.size += held;
+  no.size += count - held;
 }
 
 /// Where a node puts its agents, by its answer for them. The four lists differ, and may already hold other agents.

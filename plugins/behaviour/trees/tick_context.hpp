@@ -43,6 +43,9 @@ class BitCells {
       : words_(state.cells + bits.word), lanes_(state.lanes), mask_(bits.mask), shift_(bits.shift) {}
 
   bool any(Row row) const { return (words_[row * lanes_] & mask_) != 0; }
+  /// The bits where they lie in their word, to be compared with `placed`.
+  std::uint64_t masked(Row row) const { return words_[row * lanes_] & mask_; }
+  std::uint64_t placed(std::uint64_t value) const { return value << shift_; }
   std::uint64_t get(Row row) const { return (words_[row * lanes_] & mask_) >> shift_; }
   void set(Row row, std::uint64_t value) const {
     std::uint64_t& word = words_[row * lanes_];
@@ -110,6 +113,7 @@ struct TickContext {
   void set(Bits bits, Rows rows, std::uint64_t value) const {
     if (!bits) return;
     const BitCells each = cells(bits);
+#pragma GCC unroll 4
     for (const Row row : rows) each.set(row, value);
   }
   /// Deals rows by whether any of the bits is set.
@@ -121,14 +125,33 @@ struct TickContext {
   Rows where(Rows rows, Test test) const {
     Row* const first = list(rows).data;
     Row* last = first;
+#pragma GCC unroll 4
     for (const Row row : rows) {
       *last = row;
       last += test(row);
     }
     return {first, last};
   }
+  /// It is mostly asked who must be halted, and they are few, so it looks at eight agents at a time.
   Rows where_set(Bits bits, Rows rows) const {
-    return bits ? where(rows, [each = cells(bits)](Row row) { return each.any(row); }) : Rows{};
+    constexpr std::size_t group = 8;
+    if (!bits) return {};
+    const BitCells each = cells(bits);
+    Row* const first = list(rows).data;
+    Row* last = first;
+    const auto take = [&](Rows some) {
+      for (const Row row : some) {
+        *last = row;
+        last += each.any(row);
+      }
+    };
+    for (; rows.size() >= group; rows = rows.subspan(group)) {
+      std::uint64_t any = 0;
+      for (const Row row : rows.first<group>()) any |= each.masked(row);
+      if (any != 0) take(rows.first(group));
+    }
+    take(rows);
+    return {first, last};
   }
 
   std::uint8_t* bytes(MemoryRange place, Row row) const {

@@ -1,8 +1,10 @@
 // The steps that touch the world: its columns, clock, random numbers and texts, and other plugins' functions.
 #include <algorithm>
+#include <numeric>
 #include <tumult/services/expressions.hpp>
 
 #include "cells.hpp"
+#include "host_functions.hpp"
 #include "machine.hpp"
 #include "steps.hpp"
 
@@ -14,10 +16,17 @@ template <class T>
 void load_range(const Step& step, Frame& frame, const Raw<T>* cells, std::size_t lanes) {
   if (std::is_same_v<Raw<T>, Loaded<T>> && lanes == 1 && !frame.code.spawns) {
     frame.views[step.out] = cells;
+    if constexpr (sizeof(T) == 1) prefetch(cells, frame.size(step));
     return;
   }
   auto* const out = frame.out<Loaded<T>>(step.out);
-  for (Row index = 0, count = frame.size(step); index < count; ++index) out[index] = cells[index * lanes];
+  const std::size_t count = frame.size(step);
+  // A stride that is known here lets a compiler use vectors, and positions are the commonest.
+  if (lanes == 3) {
+    for (std::size_t index = 0; index < count; ++index) out[index] = cells[index * 3];
+  } else {
+    for (std::size_t index = 0; index < count; ++index) out[index] = cells[index * lanes];
+  }
 }
 
 template <class T>
@@ -27,7 +36,9 @@ void load(const Step& step, Frame& frame) {
   const Row* const list = frame.list();
   if (list == nullptr) return load_range<T>(step, frame, cells + frame.begin() * lanes, lanes);
   auto* const out = frame.out<Loaded<T>>(step.out);
-  for (Row index = 0, count = frame.count; index < count; ++index) out[index] = cells[list[index] * lanes];
+  const std::size_t count = frame.count;
+#pragma GCC unroll 4
+  for (std::size_t index = 0; index < count; ++index) out[index] = cells[list[index] * lanes];
 }
 
 template <class T>
@@ -131,9 +142,11 @@ void pack(const Frame& frame, const Term& argument, void* cells) {
   const std::vector<Row>& live = frame.memory->live;
   for (std::uint32_t lane = 0; lane < argument.width; ++lane) {
     visit_cell(argument.lanes[lane].cell, [&]<class T>(T) {
-      for (std::size_t place = 0; place < live.size(); ++place) {
-        static_cast<T*>(cells)[place * argument.width + lane] = frame.at<T>(argument.lanes[lane], live[place]);
-      }
+      const T* const values = frame.in<T>(argument.lanes[lane]);
+      const Row mask = argument.lanes[lane].uniform ? 0 : UINT32_MAX;
+      const std::size_t width = argument.width;
+      T* out = static_cast<T*>(cells) + lane;
+      for (const Row index : std::span(live)) *std::exchange(out, out + width) = values[index & mask];
     });
   }
 }
@@ -145,9 +158,8 @@ void unpack(const Step& step, Frame& frame, const void* results) {
   for (std::uint32_t lane = 0; lane < width; ++lane) {
     T* const out = frame.out<T>(step.out + lane);
     std::fill_n(out, frame.size(step), T{});
-    for (std::size_t place = 0; place < live.size(); ++place) {
-      out[live[place]] = static_cast<const T*>(results)[place * width + lane];
-    }
+    const T* next = static_cast<const T*>(results) + lane;
+    for (const Row index : std::span(live)) out[index] = *std::exchange(next, next + width);
   }
 }
 
@@ -235,10 +247,9 @@ void join_step(const Step& step, Frame& frame) {
 void plugin_call_step(const Step& step, Frame& frame) {
   const auto& foreign = step.with<PluginCall>();
   FrameMemory& memory = *frame.memory;
-  memory.live.clear();
-  for (Row index = 0; index < frame.size(step); ++index) {
-    if (frame.all_count(step) || frame.counts(step, index)) memory.live.push_back(index);
-  }
+  memory.live.resize(frame.size(step));
+  std::iota(memory.live.begin(), memory.live.end(), Row{0});
+  if (!frame.all_count(step)) std::erase_if(memory.live, [&](Row index) { return !frame.counts(step, index); });
   const std::size_t count = memory.live.size();
   const std::size_t share = count * words_per_argument;
   memory.spare.resize(std::max(memory.spare.size(), share * (foreign.arguments.size() + 2)));
@@ -252,8 +263,10 @@ void plugin_call_step(const Step& step, Frame& frame) {
   auto* const rows = reinterpret_cast<Row*>(next);
   for (std::size_t place = 0; place < count; ++place) rows[place] = frame.row(memory.live[place]);
   Word* const results = next + share;
-  if (count > 0) {
+  if (count > 0 && foreign.host == nullptr) {
     require(foreign.function->run(foreign.self, frame.context.call, rows, count, memory.arguments.data(), results));
+  } else if (count > 0 && !foreign.host->ask(Call(frame.context.call), rows, count, memory.arguments.data(), results)) {
+    for (const Row index : memory.live) frame.fault(step, index, Fault::unanswered);
   }
   visit_cell(cell_of(foreign.function->result), [&]<class T>(T) { unpack<T>(step, frame, results); });
 }

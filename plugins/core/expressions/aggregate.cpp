@@ -106,7 +106,7 @@ class AggregateRun {
   std::optional<std::array<std::uint64_t, 3>> version() const {
     tumult_call* const call = frame_.context.call;
     const Reads& reads = aggregate_.reads;
-    if ((reads.functions && call->begin == 0) || frame_.code.source->stand_in != nullptr) return {};
+    if (reads.game || (reads.functions && call->begin == 0) || frame_.code.source->stand_in != nullptr) return {};
     std::uint64_t changes = frame_.batch.draw * 0x9E3779B97F4A7C15U;
     for (const tumult_table* table : reads.tables) changes += table->changes;
     for (const tumult_column* column : reads.columns) {
@@ -139,7 +139,7 @@ class AggregateRun {
     }
     cache_.near_rows.clear();
     if (indexes && (now || frame_.count >= fewest_searches)) {
-      cache_.near_rows.build(aggregate_.vicinity->positions, aggregate_.vicinity->axes);
+      cache_.near_rows.build(aggregate_.vicinity->positions, aggregate_.vicinity->own_radii, aggregate_.vicinity->axes);
     }
     cache_.serial = frame_.context.serial;
     cache_.version = now;

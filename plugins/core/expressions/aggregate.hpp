@@ -57,6 +57,7 @@ struct Vicinity {
   const tumult_column* positions = nullptr;
   std::array<Operand, 3> centre{};  ///< These are f64 values of the outer row.
   std::optional<Operand> radius{};  ///< With none, the aggregate is of the least distance.
+  const tumult_column* own_radii = nullptr;  ///< A number of each row that adds to the radius.
   Axes axes{};
 };
 

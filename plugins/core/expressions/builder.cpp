@@ -38,6 +38,7 @@ Operand CodeBuilder::add(Step step, CellType cell, std::uint32_t lanes) {
 
 Operand CodeBuilder::compute(Step step, CellType cell) {
   step.uniform = step.a.uniform && step.b.uniform && step.c.uniform;
+  if (step.role == StepRole::other && cell != CellType::word) step.role = StepRole::pure;  // Texts are kept, and may fault.
   if (!step.a.constant() || !step.b.constant() || !step.c.constant()) return add(std::move(step), cell);
   Operand result{.cell = cell};
   const void* view = nullptr;
@@ -48,11 +49,16 @@ Operand CodeBuilder::compute(Step step, CellType cell) {
   return result;
 }
 
+Operand CodeBuilder::operate(Operation operation, const Operand& a, const Operand& b, CellType cell) {
+  const auto detail = static_cast<Word>(operation);
+  return compute({.run = operation_step(operation, a, b), .a = a, .b = b, .detail = detail, .role = StepRole::operation}, cell);
+}
+
 Operand CodeBuilder::load(const tumult_column* column, std::uint32_t lane) {
   for (const auto& [step, value] : loads_) {
     if (step.column == column && step.lane == lane) return value;
   }
-  const Step step{.run = load_step(column->type), .column = column, .lane = lane};
+  const Step step{.run = load_step(column->type), .column = column, .lane = lane, .role = StepRole::pure};
   return loads_.emplace_back(step, add(step, cell_of(column->type))).second;
 }
 
@@ -73,8 +79,8 @@ Operand CodeBuilder::convert(const Operand& value, CellType to) {
   return result;
 }
 
-void CodeBuilder::check(Run run, const Operand& value) {
-  add({.run = run, .a = value, .uniform = value.uniform}, value.cell, 0);
+void CodeBuilder::check(Run run, StepRole role, const Operand& value) {
+  add({.run = run, .a = value, .uniform = value.uniform, .role = role}, value.cell, 0);
 }
 
 Operand CodeBuilder::checked(Operand value) {
@@ -82,14 +88,14 @@ Operand CodeBuilder::checked(Operand value) {
   value.unchecked = false;
   if (value.constant() && not_finite(number_in(value)) == 0) return value;
   if (value.constant() && guard_ == unguarded) throw CompileError{join("it ", describe(Fault::not_a_number))};
-  check(check_finite_step(value.cell), value);
+  check(check_finite_step(value.cell), StepRole::check_finite, value);
   return value;
 }
 
 void CodeBuilder::check_divisor(const Operand& value) {
   if (value.constant() && number_in(value) != 0) return;
   if (value.constant() && guard_ == unguarded) throw CompileError{join("it ", describe(Fault::zero_divisor))};
-  check(check_divisor_step(value.cell), value);
+  check(check_divisor_step(value.cell), StepRole::check_divisor, value);
 }
 
 void CodeBuilder::match_precision(Operand& a, Operand& b) {
@@ -110,35 +116,10 @@ Operand CodeBuilder::arithmetic(Operation operation, Operand a, Operand b) {
   if (chooses) a = checked(a);
   if (chooses || operation == Operation::divide) b = checked(b);
   if (operation == Operation::divide) check_divisor(b);
-  Operand result = compute({.run = operation_step(operation, a, b), .a = a, .b = b}, a.cell);
+  Operand result = operate(operation, a, b, a.cell);
   result.weak = a.weak && b.weak;
   result.unchecked = !chooses;
-  if (result.cell == CellType::f32 && !result.uniform) unfused_[result.slot] = operation;
   return result;
-}
-
-void CodeBuilder::fuse(const Operand& input) {
-  std::vector<Step>& steps = code_.steps;
-  if (!unfused_.contains(input.slot) || !unfused_.contains(steps.back().out)) return;
-  Step& outer = steps.back();
-  if (outer.a.slot != input.slot && outer.b.slot != input.slot) return;
-  const auto inner =
-      std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) { return step.out == input.slot; });
-  const auto applied = [&](const Step& step, bool swapped) {
-    return Applied{unfused_.at(step.out), swapped ? step.a : step.b, swapped};
-  };
-  const Applied first = applied(*inner, inner->a.uniform);
-  const Applied second = applied(outer, outer.a.slot != input.slot);
-  const Run both = pair_step(first, second);
-  if (both == nullptr) return;
-  outer = {.run = both,
-           .a = first.swapped ? inner->b : inner->a,
-           .b = first.other,
-           .c = second.other,
-           .out = outer.out,
-           .statement = statement_};
-  unfused_.erase(outer.out);
-  steps.erase(std::next(inner).base());
 }
 
 Operand CodeBuilder::compare(Operation operation, Operand a, Operand b) {
@@ -146,7 +127,7 @@ Operand CodeBuilder::compare(Operation operation, Operand a, Operand b) {
   if (!equality || a.cell != b.cell) match_precision(a, b);
   a = checked(a);
   b = checked(b);
-  const Operand result = compute({.run = operation_step(operation, a, b), .a = a, .b = b}, CellType::flag);
+  const Operand result = operate(operation, a, b, CellType::flag);
   if (a.constant() != b.constant()) note_test(result, operation, a, b);
   return result;
 }
@@ -163,7 +144,11 @@ Operand CodeBuilder::logic(Operation operation, const Operand& a, const Operand&
   const Flag neutral = operation == Operation::both ? 1 : 0;
   if (a.constant()) return a.value.flag == neutral ? b : a;
   if (b.constant()) return b.value.flag == neutral ? a : b;
-  const Operand result = compute({.run = operation_step(operation, a, b), .a = a, .b = b}, CellType::flag);
+  // Flags are 0 or 1, so `a and not x` is `x < a`, and `a or not x` is `x <= a`.
+  const Operation ordering = operation == Operation::both ? Operation::less : Operation::at_most;
+  const auto negated = negations_.find(b.slot);
+  const Operand result = negated != negations_.end() ? operate(ordering, negated->second, a, CellType::flag)
+                                                     : operate(operation, a, b, CellType::flag);
   // Two ranges of one number make a range.
   const ColumnTest one = test_of(a);
   const ColumnTest other = test_of(b);
@@ -175,7 +160,11 @@ Operand CodeBuilder::logic(Operation operation, const Operand& a, const Operand&
   return result;
 }
 
-Operand CodeBuilder::negation(const Operand& flag) { return compare(Operation::equal, flag, flag_constant(false)); }
+Operand CodeBuilder::negation(const Operand& flag) {
+  const Operand result = compare(Operation::equal, flag, flag_constant(false));
+  if (!result.constant()) negations_[result.slot] = flag;
+  return result;
+}
 
 Operand CodeBuilder::select(const Operand& condition, Operand then, Operand otherwise) {
   if (then.cell != otherwise.cell) match_precision(then, otherwise);

@@ -36,7 +36,10 @@ class CodeBuilder {
 
   Operand load(const tumult_column* column, std::uint32_t lane);
   /// Loads made so far may no longer show what the columns hold.
-  void forget_loads() { loads_.clear(); }
+  void forget_loads() {
+    loads_.clear();
+    negations_.clear();
+  }
   /// Starts the next statement of a script. A fault skips one statement.
   void next_statement() {
     forget_loads();
@@ -55,8 +58,6 @@ class CodeBuilder {
   void check_divisor(const Operand& value);
 
   Operand arithmetic(Operation operation, Operand a, Operand b);
-  /// Does the latest step in one pass with the one that made `input`, if it can. Nothing else may use `input`.
-  void fuse(const Operand& input);
   Operand compare(Operation operation, Operand a, Operand b);
   /// Equal to within the last digit of an f32 of 1.
   Operand nearly_equal(Operand a, Operand b);
@@ -71,7 +72,8 @@ class CodeBuilder {
 
  private:
   void match_precision(Operand& a, Operand& b);
-  void check(Run run, const Operand& value);
+  Operand operate(Operation operation, const Operand& a, const Operand& b, CellType cell);
+  void check(Run run, StepRole role, const Operand& value);
   const tumult_column* column_of(const Operand& value) const;
   void note_test(const Operand& result, Operation operation, const Operand& a, const Operand& b);
 
@@ -80,7 +82,7 @@ class CodeBuilder {
   std::uint32_t statement_ = 0;
   std::vector<std::pair<Step, Operand>> loads_;
   std::map<std::uint32_t, ColumnTest> tests_;
-  std::map<std::uint32_t, Operation> unfused_;  ///< The f32 arithmetic that fills each slot.
+  std::map<std::uint32_t, Operand> negations_;  ///< For a slot that is `not x`, that x.
 };
 
 }  // namespace tumult::expressions

@@ -82,7 +82,16 @@ struct Guard {
 };
 
 /// Why a statement is skipped for a row.
-enum class Fault : std::uint8_t { none, zero_divisor, not_a_number, long_text, inherited };
+enum class Fault : std::uint8_t { none, zero_divisor, not_a_number, long_text, unanswered, inherited };
+
+/// What `chain_steps` may assume of a step.
+enum class StepRole : std::uint8_t {
+  other,
+  pure,       ///< It fills one slot from its operands and the world, changes nothing else, and cannot fault.
+  operation,  ///< It is pure, and applies the Operation in `detail` to a and b.
+  check_finite,
+  check_divisor
+};
 
 struct Frame;
 struct Step;
@@ -103,6 +112,7 @@ struct Step {
   Word detail = 0;                      ///< An input's index, a random stream or a kind of update.
   std::shared_ptr<const void> extra{};  ///< Whatever else `run` needs.
   const tumult_table* table = nullptr;
+  StepRole role = StepRole::other;
 
   template <class T>
   const T& with() const {
@@ -124,6 +134,7 @@ struct Reads {
   std::vector<const tumult_column*> columns{};
   std::vector<const tumult_table*> tables{};
   bool functions = false;  ///< It calls a plugin's function, which may read anything.
+  bool game = false;       ///< It asks the game, as it must again in a replay on any number of threads.
 };
 
 /// What the steps of a program and of its aggregates have in common.
@@ -158,6 +169,7 @@ struct Compiled : tumult_program {
   ColumnTest test;
   std::vector<NamedValue> named_values;
   bool joins_texts = false;
+  bool asks_game = false;
   std::vector<const tumult_column*> written;
   std::vector<const tumult_column*> read_at_any_row;
 };

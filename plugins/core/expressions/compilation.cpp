@@ -78,6 +78,7 @@ Reads Compilation::end_aggregate(Reads outside) {
   for (const tumult_column* column : reads.columns) add_once(outside.columns, column);
   for (const tumult_table* table : reads.tables) add_once(outside.tables, table);
   outside.functions = outside.functions || reads.functions;
+  outside.game = outside.game || reads.game;
   return std::exchange(reads, std::move(outside));
 }
 

@@ -138,7 +138,10 @@ class Compiler {
   /// Whether the node is a number, or a path that does not depend on an aggregate's own row.
   bool is_outer_value(const SyntaxNode& node) const;
   std::optional<Operand> row_left_out(const SyntaxNode& test);
-  std::optional<Vicinity> vicinity_in(const SyntaxNode& test);
+  /// The same for sums and products of those, which cannot fault.
+  bool is_outer_formula(const SyntaxNode& node) const;
+  const tumult_column* own_column(const SyntaxNode& node) const;
+  std::optional<Vicinity> vicinity_in(const SyntaxNode& test, bool negated = false);
   std::optional<Vicinity> vicinity_of(const SyntaxNode& call);
   Term finish_aggregate(const std::shared_ptr<Aggregate>& aggregate, const Operand& key, const Operand& left_out);
 

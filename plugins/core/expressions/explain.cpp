@@ -41,7 +41,8 @@ std::string in_words(const Frame& frame, const Term& term) {
 
 std::string explain(const EvaluationContext& context, const Compiled& program, tumult_batch batch) {
   std::string text = program.code.source->excerpt;
-  if (!program.written.empty()) return text;
+  // A reason may be asked for only while someone listens, and a replay must put the same questions to the game.
+  if (!program.written.empty() || program.asks_game) return text;
   batch.count = std::min(batch.count, Row{1});
   std::vector<std::string> values;
   run_blocks(context, program.code, batch, [&](Frame& frame) {

@@ -5,8 +5,10 @@
 #include <unordered_map>
 
 #include "cells.hpp"
+#include "chain.hpp"
 #include "compiler.hpp"
 #include "explain.hpp"
+#include "host_functions.hpp"
 #include "machine.hpp"
 
 namespace tumult::expressions {
@@ -44,11 +46,12 @@ void describe_result(const Compilation& compilation, const ColumnTest& test) {
 
 class ExpressionService {
  public:
-  explicit ExpressionService(Setup& setup) : sums_(setup.part()), workers_(setup.scope()->clock->workers) {
+  explicit ExpressionService(Setup& setup) : sums_(setup.part()), workers_(setup.scope()->clock->workers), host_functions_(read_host_functions(setup)) {
     static constexpr tumult_expressions functions{
         sizeof(functions), compile_expression, compile_script, compile_store, release, run, split_rows, faults,
         exact_sum,         explain_row};
     setup.provide(TUMULT_EXPRESSIONS, "expressions", &functions, this);
+    setup.on_connect([this](Setup& own) { list_functions(own); }, TUMULT_STAGE_LINK);
     setup.on_start([this](Call& call) { require_named_rows(call); }, TUMULT_STAGE_VERIFY);
     setup.part().query({"expressions.evaluate",
                         "The value of an expression that has no current row",
@@ -134,6 +137,12 @@ class ExpressionService {
     if (program->joins_texts || program->type == TUMULT_SYMBOL) program.reset();
   }
 
+  void list_functions(const Setup& setup) {
+    if (!functions_.empty()) return;
+    functions_ = setup.providers<tumult_function>(TUMULT_FUNCTION);
+    for (HostFunction& declared : host_functions_) declared.join_in(functions_);
+  }
+
   EvaluationContext begin_run(tumult_call* call) {
     WorkerStack& worker = workers_[call->worker];
     if (worker.depth < worker.stack.size()) worker.stack[worker.depth]->run_faults.clear();
@@ -143,7 +152,7 @@ class ExpressionService {
   const tumult_program* compile(tumult_scope* scope, Value source, const tumult_vocabulary& names, bool script,
                                 const CompileStatement& compile_statement) noexcept {
     const Setup setup(scope);
-    if (functions_.empty()) functions_ = setup.providers<tumult_function>(TUMULT_FUNCTION);
+    list_functions(setup);
     auto program = std::make_unique<Compiled>();
     Compilation compilation{setup, names, functions_, sums_, source.place(), *program};
     compilation.take_stream = [&] { return take_stream(compilation, source); };
@@ -175,6 +184,7 @@ class ExpressionService {
 
     describe_result(compilation,
                     statements.size() == 1 ? compiler.build().test_of(program->result.only()) : ColumnTest{});
+    chain_steps(program->code, program->result.lanes, program->named_values);
     if (compilation.has(TUMULT_COMPILE_PRIVATE)) return program.release();
     named_rows_.insert(named_rows_.end(), compilation.named_rows.begin(), compilation.named_rows.end());
     return programs_.emplace_back(std::move(program)).get();
@@ -221,6 +231,7 @@ class ExpressionService {
 
   ExactSums sums_;
   std::vector<WorkerStack> workers_;
+  std::deque<HostFunction> host_functions_;
   Functions functions_;
   std::vector<std::unique_ptr<Compiled>> programs_;
   std::unordered_map<Word, Word> programs_at_;

@@ -23,6 +23,7 @@ bool counts_for_row(const Frame& frame, const Step& step, Row index) {
 const char* describe(Fault fault) {
   if (fault == Fault::zero_divisor) return "divides by zero";
   if (fault == Fault::long_text) return "makes a text of more than 4096 bytes";
+  if (fault == Fault::unanswered) return "calls a function of the game's that has no `default`, and no game answers";
   return "gives a result that is too large or is not a number";
 }
 

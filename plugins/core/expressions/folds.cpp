@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "cells.hpp"
+#include "chain.hpp"
 #include "compiler.hpp"
 
 namespace tumult::expressions {
@@ -109,36 +111,69 @@ std::optional<Operand> Compiler::row_left_out(const SyntaxNode& test) {
   return id.target == code_.table && id.width == 1 ? std::optional(id.only()) : std::nullopt;
 }
 
-/// If `test` is like `distance(it, self) < 5`, where the rows that pass it lie. The test itself must still be made.
-std::optional<Vicinity> Compiler::vicinity_in(const SyntaxNode& test) {
+bool Compiler::is_outer_formula(const SyntaxNode& node) const {
+  if (node.form != Form::arithmetic) return is_outer_value(node);
+  for (std::size_t part = 0; part < node.parts.size(); part += 2) {
+    const std::string_view sign = part > 0 ? node.parts[part - 1].text : "+";
+    const bool safe = sign == "+" || sign == "-" || sign == "*" || (sign == "/" && node.parts[part].form == Form::number);
+    if (!safe || !is_outer_formula(node.parts[part])) return false;
+  }
+  return true;
+}
+
+/// The column of the inner row that a node names, as `x` or `it.x` does.
+const tumult_column* Compiler::own_column(const SyntaxNode& node) const {
+  if (node.form == Form::member && is_own_row(node.parts[0])) return Table(code_.table).find(node.parts[1].text);
+  return node.form == Form::name && !is_own_row(node) ? Table(code_.table).find(node.text) : nullptr;
+}
+
+/// If `test` is like `distance(it, self) < 5`, where the rows that pass it lie, or with `negated` those that fail one like
+/// `distance(it, self) > 5`. The limit may be a column of the inner row, or have one added. The test must still be made.
+std::optional<Vicinity> Compiler::vicinity_in(const SyntaxNode& test, bool negated) {
   if (test.form != Form::comparison || test.parts.size() != 3) return {};
   const char sign = test.parts[1].text[0];
-  const SyntaxNode& call = test.parts[sign == '<' ? 0 : 2];
-  const SyntaxNode& limit = test.parts[sign == '<' ? 2 : 0];
-  if ((sign != '<' && sign != '>') || !is_outer_value(limit)) return {};
-  std::optional<Vicinity> found = vicinity_of(call);
-  if (found) found->radius = outer_->build_.convert(outer_->number(limit), CellType::f64);
+  if (sign != '<' && sign != '>') return {};
+  const bool call_first = (sign == '<') != negated;
+  const SyntaxNode& limit = test.parts[call_first ? 2 : 0];
+  const SyntaxNode* outer_part = &limit;
+  const tumult_column* own_radii = own_column(limit);
+  if (own_radii != nullptr) {
+    outer_part = nullptr;
+  } else if (limit.form == Form::arithmetic && limit.parts.size() == 3 && limit.parts[1].text == "+") {
+    const std::size_t own = own_column(limit.parts[0]) != nullptr ? 0 : 2;
+    own_radii = own_column(limit.parts[own]);
+    if (own_radii != nullptr) outer_part = &limit.parts[2 - own];
+  }
+  if (outer_part != nullptr && !is_outer_formula(*outer_part)) return {};
+  if (own_radii != nullptr && (own_radii->lanes != 1 || kind_of(own_radii->type) != ValueKind::number)) return {};
+  std::optional<Vicinity> found = vicinity_of(test.parts[call_first ? 0 : 2]);
+  if (!found) return {};
+  found->own_radii = own_radii;
+  found->radius = outer_->build_.convert(outer_part != nullptr ? outer_->number(*outer_part) : number_constant(0), CellType::f64);
   return found;
 }
 
 /// If `call` is the distance between the inner row and something of the outer one, those two ends.
 std::optional<Vicinity> Compiler::vicinity_of(const SyntaxNode& call) {
-  if (call.form != Form::call || call.parts[0].text != "distance" || call.parts.size() != 3) return {};
-  const bool own_first = !is_outer_value(call.parts[1]);
-  const SyntaxNode& own = call.parts[own_first ? 1 : 2];
-  const SyntaxNode& other = call.parts[own_first ? 2 : 1];
-  if (!is_outer_value(other)) return {};
-  const bool of_own_row = own.form == Form::member && is_own_row(own.parts[0]);
-  const std::string_view name = is_own_row(own) ? "position" : (of_own_row ? own.parts[1] : own).text;
-  const tumult_column* const positions = is_path(own) ? Table(code_.table).find(name) : nullptr;
+  if (call.form != Form::call || call.parts.size() < 2) return {};
+  const bool of_pair = call.parts[0].text == "distance" && call.parts.size() == 3;
+  const SyntaxNode& inside = call.parts[1];
+  const bool of_difference = call.parts[0].text == "length" && call.parts.size() == 2 && inside.form == Form::arithmetic &&
+                             inside.parts.size() == 3 && inside.parts[1].text == "-";
+  if (!of_pair && !of_difference) return {};
+  const SyntaxNode& first = of_pair ? inside : inside.parts[0];
+  const SyntaxNode& second = of_pair ? call.parts[2] : inside.parts[2];
+  const bool own_first = !is_outer_formula(first);
+  const SyntaxNode& own = own_first ? first : second;
+  const SyntaxNode& other = own_first ? second : first;
+  if (!is_outer_formula(other)) return {};
+  const tumult_column* const positions = is_own_row(own) ? Table(code_.table).find("position") : own_column(own);
   if (positions == nullptr || positions->type != TUMULT_F32 || positions->lanes < 2 || positions->lanes > 3) return {};
 
   const Term centre = outer_->vector(other);
   if (centre.width < 2 || centre.width > 3 || centre.only().uniform) return {};
   CodeBuilder& outside = outer_->build_;
-  Vicinity found{.positions = positions,
-
-                 .axes = Axes(compilation_.setup)};
+  Vicinity found{.positions = positions, .axes = Axes(compilation_.setup)};
   for (std::uint32_t lane = 0; lane < 3; ++lane)
     found.centre[lane] = outside.convert(lane_of(centre, lane), CellType::f64);
   return found;
@@ -184,6 +219,7 @@ std::optional<Term> Compiler::fold(const SyntaxNode& node, std::string_view name
     keep = build.logic(Operation::both, keep, build.where(keep, true, [&] { return body.condition(*test); }));
   }
   if (entry->fold == Fold::all) {
+    if (!aggregate->vicinity) aggregate->vicinity = body.vicinity_in(arguments[1], true);
     const Operand passes = build.where(keep, true, [&] { return body.condition(arguments[1]); });
     keep = build.logic(Operation::both, keep, build.negation(passes));
   } else if (entry->takes_value) {
@@ -193,6 +229,7 @@ std::optional<Term> Compiler::fold(const SyntaxNode& node, std::string_view name
   if (!aggregate->vicinity && (entry->fold == Fold::min || entry->fold == Fold::least)) {
     aggregate->vicinity = body.vicinity_of(arguments[1]);
   }
+  chain_steps(aggregate->body, std::array{aggregate->keep, aggregate->value});
   aggregate->leaves_one_out = left_out.has_value();
   aggregate->reads = compilation_.end_aggregate(std::move(outside));
   return finish_aggregate(aggregate, key.value_or(Operand{}), left_out.value_or(Operand{}));

@@ -4,6 +4,7 @@
 
 #include "cells.hpp"
 #include "compiler.hpp"
+#include "host_functions.hpp"
 
 namespace tumult::expressions {
 namespace {
@@ -314,7 +315,8 @@ std::optional<Term> Compiler::plugin_call(std::string_view name, std::span<const
     throw CompileError{
         join(backquoted(name), " concerns a row of ", backquoted(function.table), ", and there is none here")};
   }
-  auto made = std::make_shared<PluginCall>(PluginCall{&function, provider->self});
+  auto made = std::make_shared<PluginCall>(PluginCall{&function, provider->self, HostFunction::of(*provider)});
+  if (made->host != nullptr) compilation_.reads.game = compilation_.program.asks_game = true;
   bool uniform = !is_set(function.table);
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const Term& term = made->arguments.emplace_back(plugin_argument(arguments[index], function.parameters[index]));

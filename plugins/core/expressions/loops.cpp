@@ -81,38 +81,13 @@ Run arithmetic_step(const Operand& a, const Operand& b) {
 
 template <class Apply>
 Run ordering_step(const Operand& a, const Operand& b) {
+  if (a.cell == CellType::flag) return apply_step<Apply, Flag>(a, b);
   return a.cell == CellType::f32 ? apply_step<Apply, float, Flag>(a, b) : apply_step<Apply, double, Flag>(a, b);
 }
 
 template <class Apply>
 Run equality_step(const Operand& a, const Operand& b) {
   return visit_cell(a.cell, [&]<class T>(T) { return apply_step<Apply, T, Flag>(a, b); });
-}
-
-struct SubtractedFrom {
-  float operator()(float a, float b) const { return b - a; }
-};
-
-/// Two operations in one pass: (a first b) second c.
-template <class First, class Second, bool uniform>
-void pair_loop(const Step& step, Frame& frame) {
-  const float* const a = frame.in<float>(step.a);
-  const Values<float, uniform> b{frame.in<float>(step.b)};
-  const Values<float, uniform> c{frame.in<float>(step.c)};
-  fill(frame.out<float>(step.out), frame.count,
-       [=](std::size_t index) { return Second{}(First{}(a[index], b[index]), c[index]); });
-}
-
-/// Calls `visit` with the function of a row's value and then the other operand, or gives null if there is none.
-template <class Visit>
-Run visit_arithmetic(const Applied& applied, Visit visit) {
-  switch (applied.operation) {
-    case Operation::add: return visit(std::plus<>());
-    case Operation::multiply: return visit(std::multiplies<>());
-    case Operation::subtract: return applied.swapped ? visit(SubtractedFrom()) : visit(std::minus<>());
-    case Operation::divide: return applied.swapped ? nullptr : visit(std::divides<>());
-    default: return nullptr;
-  }
 }
 
 template <class T, bool uniform_then, bool uniform_otherwise>
@@ -211,15 +186,6 @@ Run operation_step(Operation operation, const Operand& a, const Operand& b) {
     case Operation::both: return apply_step<std::bit_and<>, Flag>(a, b);
     default: return apply_step<std::bit_or<>, Flag>(a, b);
   }
-}
-
-Run pair_step(const Applied& first, const Applied& second) {
-  if (first.other.uniform != second.other.uniform) return nullptr;
-  return visit_arithmetic(first, [&]<class First>(First) {
-    return visit_arithmetic(second, [&]<class Second>(Second) {
-      return first.other.uniform ? widest<pair_loop<First, Second, true>>() : widest<pair_loop<First, Second, false>>();
-    });
-  });
 }
 
 Run select_step(const Operand& then, const Operand& otherwise) {

@@ -12,20 +12,19 @@ namespace {
 /// Writes each row to both lists and moves on in one, so that no branch depends on the data.
 template <bool both, class RowAt, class Holds>
 void partition_rows(Row count, RowAt row_at, Holds holds, Row*& yes, Row*& no) {
-  Row* next_yes = yes;
-  Row* next_no = no;
-  for (Row index = 0; index < count; ++index) {
+  Row* const to_yes = yes;
+  Row* const to_no = no;
+  std::size_t held = 0;
+#pragma GCC unroll 4
+  for (std::size_t index = 0; index < count; ++index) {
     const Row row = row_at(index);
     const std::size_t taken = holds(index, row);
-    *next_yes = row;
-    next_yes += taken;
-    if constexpr (both) {
-      *next_no = row;
-      next_no += taken ^ 1U;
-    }
+    to_yes[held] = row;
+    if constexpr (both) to_no[index - held] = row;
+    held += taken;
   }
-  yes = next_yes;
-  no = next_no;
+  yes += held;
+  if constexpr (both) no += count - held;
 }
 
 template <class Holds>
@@ -34,7 +33,7 @@ void partition(const Row* list, Row begin, Row count, Holds holds, Row*& yes, Ro
     if (no != nullptr) return partition_rows<true>(count, row_at, holds, yes, no);
     partition_rows<false>(count, row_at, holds, yes, no);
   };
-  if (list != nullptr) return from([list](Row index) { return list[index]; });
+  if (list != nullptr) return from([list](std::size_t index) { return list[index]; });
   from([begin](Row index) { return begin + index; });
 }
 
@@ -50,6 +49,11 @@ void partition_by_test(const ColumnTest& test, const tumult_batch& batch, Row*& 
   } else {
     const auto low = static_cast<Loaded<T>>(test.low);
     const auto high = static_cast<Loaded<T>>(test.high);
+    // Most tests are of one bound, and then need one comparison.
+    if constexpr (std::is_same_v<T, float>) {
+      if (!outside && std::isinf(high) && high > 0) return by([=](Row, Row row) { return cells[row] >= low; });
+      if (!outside && std::isinf(low) && low < 0) return by([=](Row, Row row) { return cells[row] <= high; });
+    }
     by([=](Row, Row row) {
       const auto value = static_cast<Loaded<T>>(cells[row]);
       return static_cast<unsigned>(value >= low) ^ static_cast<unsigned>(value > high) ^ unsigned { outside };
@@ -102,6 +106,7 @@ void evaluate(const EvaluationContext& context, const Compiled& program, const t
     });
   require_value(program, type);
   const Term& result = program.result;
+  if (type == TUMULT_BOOL) prefetch(out, std::min(batch.count, block_rows));
   run_blocks(context, program.code, batch, [&](Frame& frame) {
     for (std::uint32_t lane = 0; lane < result.width; ++lane) {
       visit_type(type, [&]<class To>(To) {

@@ -79,7 +79,8 @@ std::optional<Reference> Compiler::find_variable(std::string_view name) {
   const tumult_input* subject = find_input("self");
   const tumult_column* column = subject != nullptr ? find_column(subject->target, name) : nullptr;
   if (column == nullptr) return {};
-  return Reference{.column = column, .through = input(*subject).only()};
+  const Operand through = input(*subject).only();
+  return Reference{.column = column, .through = through};
 }
 
 bool Compiler::is_variable(std::string_view name) const {
@@ -236,7 +237,8 @@ Term Compiler::load(const Reference& reference) {
                      .uniform = id.uniform,
                      .column = column,
                      .lane = lane,
-                     .detail = reference.pair ? Word{1} : Word{0}};
+                     .detail = reference.pair ? Word{1} : Word{0},
+ .role = StepRole::pure};
     term.lanes[index] = own ? build_.load(column, lane) : build_.add(fetch, cell_of(column->type));
   }
   return term;
@@ -252,7 +254,7 @@ Term Compiler::input(const tumult_input& described) {
                                    .a = word_constant(term.width),
                                    .uniform = described.per_row == 0,
                                    .lane = lane,
-                                   .detail = index},
+                                   .detail = index, .role = StepRole::pure},
                                   cell_of(described.type));
   }
   return term;
@@ -265,7 +267,7 @@ Term Compiler::capture(Term outer_value) {
     const Operand inside = build_.add({.run = input_step(types[static_cast<std::size_t>(value.cell)]),
                                        .a = word_constant(1),
                                        .uniform = true,
-                                       .detail = aggregate_->captures.size()},
+                                       .detail = aggregate_->captures.size(), .role = StepRole::pure},
                                       value.cell);
     aggregate_->captures.push_back(value);
     value.slot = inside.slot;
@@ -277,7 +279,7 @@ Term Compiler::capture(Term outer_value) {
 Term Compiler::self() {
   if (!self_) {
     compilation_.reads_rows(code_.table);
-    self_ = build_.add({.run = self_step}, CellType::word);
+    self_ = build_.add({.run = self_step, .role = StepRole::pure}, CellType::word);
   }
   return scalar(ValueKind::id, *self_, code_.table);
 }

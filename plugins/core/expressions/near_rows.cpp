@@ -8,7 +8,13 @@
 
 namespace tumult::expressions {
 
-void NearRows::build(const tumult_column* positions, Axes axes) {
+void NearRows::build(const tumult_column* positions, const tumult_column* own_radii, Axes axes) {
+  if (own_radii != nullptr) {
+    visit_type(own_radii->type, [&]<class T>(T) {
+      const Raw<T>* const radii = readable<T>(own_radii);
+      largest_radius_ = static_cast<double>(*std::max_element(radii, radii + own_radii->table->rows));
+    });
+  }
   const float* const cells = readable<float>(positions);
   const std::size_t lanes = positions->lanes;
   positions_.resize(positions->table->rows);
@@ -34,7 +40,7 @@ void NearRows::build(const tumult_column* positions, Axes axes) {
 std::optional<std::span<Row>> NearRows::within(const Vec3& centre, double radius) {
   const std::size_t most = positions_.size() / 8;
   const double rounding = 1e-6 * (std::abs(centre[0]) + std::abs(centre[1]) + std::abs(centre[2]));
-  const auto reach = static_cast<float>(radius * 1.001 + rounding);
+  const auto reach = static_cast<float>(std::min((std::max(radius, 0.0) + std::max(largest_radius_, 0.0)) * 1.001 + rounding, 1e18));
   if (positions_.empty() || !(reach >= 0)) return {};
   found_.clear();
   index_->candidates(centre, reach, [&](std::span<const Neighbours::Entry> entries) {

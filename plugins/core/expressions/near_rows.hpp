@@ -12,8 +12,8 @@ namespace tumult::expressions {
 
 class NearRows {
  public:
-  /// Indexes a column of two or three f32 lanes.
-  void build(const tumult_column* positions, Axes axes);
+  /// Indexes a column of two or three f32 lanes. With `own_radii`, every search reaches further by the largest of those.
+  void build(const tumult_column* positions, const tumult_column* own_radii, Axes axes);
   void clear() { positions_.clear(); }
   /// About how far apart the rows are, in metres.
   double spacing() const { return spacing_; }
@@ -26,6 +26,7 @@ class NearRows {
   std::vector<Vec3> positions_;
   std::optional<Neighbours> index_;
   double spacing_ = 1;
+  double largest_radius_ = 0;
   std::vector<Row> found_;
 };
 

@@ -63,12 +63,8 @@ Term Compiler::expression(const SyntaxNode& node) {
     case Form::arithmetic: {
       Term result = expression(node.parts[0]);
       for (std::size_t part = 1; part < node.parts.size(); part += 2) {
-        const Term left = result;
         const Term right = expression(node.parts[part + 1]);
-        result = arithmetic(node.parts[part].text, left, right, node);
-        if (result.width > 1 || result.only().cell != CellType::f32) continue;
-        if (part > 1 || node.parts[0].form == Form::arithmetic) build_.fuse(left.only());
-        if (node.parts[part + 1].form == Form::arithmetic) build_.fuse(right.only());
+        result = arithmetic(node.parts[part].text, result, right, node);
       }
       return result;
     }

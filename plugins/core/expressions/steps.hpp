@@ -18,16 +18,6 @@ unsigned not_finite(Number value) {
 enum class Operation { add, subtract, multiply, divide, least, most, less, at_most, equal, differs, both, either };
 
 Run operation_step(Operation operation, const Operand& a, const Operand& b);
-
-/// An operation on an f32 that differs by row, which is its left operand unless `swapped`.
-struct Applied {
-  Operation operation;
-  Operand other;
-  bool swapped;
-};
-/// Does both to a, with b and c as the other operands. Null unless those are both uniform or both not.
-Run pair_step(const Applied& first, const Applied& second);
-
 Run select_step(const Operand& then, const Operand& otherwise);
 Run convert_step(CellType from, CellType to);
 Run root_step(CellType cell);
@@ -72,10 +62,13 @@ void random_step(const Step& step, Frame& frame);
 void to_text_step(const Step& step, Frame& frame);
 void join_step(const Step& step, Frame& frame);
 
+class HostFunction;
+
 /// A call of a plugin's function. Its step fills a slot for each lane of the result.
 struct PluginCall {
   const tumult_function* function = nullptr;
   void* self = nullptr;
+  HostFunction* host = nullptr;  ///< If it is the game's.
   std::vector<Term> arguments{};
 };
 void plugin_call_step(const Step& step, Frame& frame);

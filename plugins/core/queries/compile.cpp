@@ -228,7 +228,7 @@ class QueryCompiler {
     const PairProgram test{kept(Expressions(pairs).condition(source, names), source), {seeker_input}};
     add_filter(test, source);
     // It comes before the query's own costly tests.
-    if (is_costly(test)) std::ranges::rotate(query_.costly_filters, query_.costly_filters.end() - 1);
+    if (is_costly(test)) std::rotate(query_.costly_filters.begin(), query_.costly_filters.end() - 1, query_.costly_filters.end());
   }
 
   void compile_tests() {

@@ -101,6 +101,8 @@ struct Seeker {
   Row next = 0;
   Row end = 0;
   Row budget = 0;
+  double lowest = 0;  ///< With `highest`, what the untested ranks lie between, once any have been tested.
+  double highest = 0;
   double rank_to_beat = 0;  ///< Once it has enough picks, what an untested candidate needs for its path to be measured.
 };
 

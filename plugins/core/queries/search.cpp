@@ -34,28 +34,38 @@ bool QueryRun::ranks_higher(Row one, Row other) const {
 }
 
 /// Moves a seeker's best untested candidates to the trial: at least one, and at most `most`. Cutting at a rank guessed
-/// from the range takes two plain passes, which is quicker than finding exactly that many.
+/// from the range takes one plain pass, which is quicker than finding exactly that many.
 Row* QueryRun::bring_best_forward(Seeker& seeker, std::size_t most, Row* trial) {
   const Pairs untested(memory_.running.data() + seeker.next, seeker.end - seeker.next);
   if (most >= untested.size() || query_.pick == Pick::nearest_by_path) return std::copy_n(untested.data(), most, trial);
   const double* const ranks = all_.ranks.data();
-  double low = ranks[untested[0]];
-  double high = low;
-  for (const Row at : untested) {
-    low = std::min(low, ranks[at]);
-    high = std::max(high, ranks[at]);
-  }
-  const double guess = high - (high - low) * static_cast<double>(most - 1) / static_cast<double>(untested.size());
-  const double cut = guess < high ? guess : high;
-  // Each is written to both lists, so that no branch depends on the data.
   Row* taken = trial;
-  Row* left = untested.data() + untested.size();
-  for (std::size_t index = untested.size(); index-- > 0;) {
-    const Row at = untested[index];
-    const auto is_taken = static_cast<std::size_t>(ranks[at] >= cut);
-    *taken = left[-1] = at;
-    taken += is_taken;
-    left -= 1 - is_taken;
+  Row* left = nullptr;
+  for (bool measured = seeker.next != seeker.begin; taken == trial; measured = false) {
+    if (!measured) {
+      double low = ranks[untested[0]];
+      double high = low;
+      for (const Row at : untested) {
+        low = low < ranks[at] ? low : ranks[at];
+        high = high > ranks[at] ? high : ranks[at];
+      }
+      seeker.lowest = low;
+      seeker.highest = high;
+    }
+    const double share = static_cast<double>(most - 1) / static_cast<double>(untested.size());
+    const double guess = seeker.highest - (seeker.highest - seeker.lowest) * share;
+    const double cut = seeker.highest = guess < seeker.highest ? guess : seeker.highest;
+    // Each is written to both lists, so that no branch depends on the data.
+    std::size_t count = 0;
+    Row* const rest = untested.data();
+#pragma GCC unroll 4
+    for (std::size_t index = untested.size(); index > 0; --index) {
+      const Row at = rest[index - 1];
+      trial[count] = rest[index - 1 + count] = at;
+      count += static_cast<std::size_t>(ranks[at] >= cut);
+    }
+    taken = trial + count;
+    left = rest + count;
   }
   if (static_cast<std::size_t>(taken - trial) <= most) return taken;
   std::nth_element(trial, trial + most, taken, [this](Row one, Row other) { return ranks_higher(one, other); });

@@ -42,34 +42,32 @@ class BehaviourLeaf : public TreeNode {
     std::uint8_t* const answers = run.scratch.bytes(rows.size());
     std::memset(answers, 0, rows.size());
     (binding_.*step)(run, rows, answers);
+    // The usual answer is dealt out first, and the positions of the rest are kept for a second pass.
     const bool may_run = static_cast<bool>(running_);
-    Row* running = exits.running.next();
-    Row* success = exits.success.next();
-    Row* failure = exits.failure.next();
+    const std::uint8_t usual = may_run ? TUMULT_NODE_RUNNING : TUMULT_NODE_FAILURE;
+    RowList& usual_exit = may_run ? exits.running : exits.failure;
+    Row* const taken = usual_exit.next();
+    Row* const others = run.list(rows).data;
+    std::size_t count = 0;
+#pragma GCC unroll 4
     for (std::size_t at = 0; at < rows.size(); ++at) {
-      const std::uint8_t answer = answers[at];
-      *running = *success = *failure = rows[at];
-      running += answer == TUMULT_NODE_RUNNING;
-      success += answer == TUMULT_NODE_SUCCESS;
-      failure += answer == TUMULT_NODE_FAILURE;
+      const bool is_usual = answers[at] == usual;
+      taken[count] = rows[at];
+      others[at - count] = static_cast<Row>(at);
+      count += is_usual;
     }
-    const auto advance = [](RowList& list, Row* to) {
-      const std::size_t added = to - list.next();
-      list.size += added;
-      return added;
-    };
-    const std::size_t lasting = may_run ? advance(exits.running, running) : 0;
-    if (lasting + advance(exits.success, success) + advance(exits.failure, failure) == rows.size()) return;
-    for (std::size_t at = 0; at < rows.size(); ++at) {
-      if (answers[at] >= (may_run ? TUMULT_NODE_RUNNING : TUMULT_NODE_SUCCESS) && answers[at] <= TUMULT_NODE_FAILURE)
-        continue;
-      if (may_run && Status{answers[at]} == undecided) {
+    usual_exit.size += count;
+    for (const Row at : std::span(others, rows.size() - count)) {
+      const Status answer{answers[at]};
+      if (answer == Status::success || answer == Status::failure) {
+        (answer == Status::success ? exits.success : exits.failure).push(rows[at]);
+      } else if (may_run && answer == undecided) {
         exits.running.push(rows[at]);
         run.buffers.undecided.push_back(rows[at]);
-        continue;
+      } else {
+        binding_.refuse_answer(run, rows[at]);
+        exits.failure.push(rows[at]);
       }
-      binding_.refuse_answer(run, rows[at]);
-      exits.failure.push(rows[at]);
     }
   }
 

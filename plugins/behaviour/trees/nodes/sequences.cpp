@@ -55,8 +55,9 @@ class Sequence : public SequenceBase {
  private:
   /// A test of whether an agent's place is at a child. A place past the end, from a damaged save, is at the last.
   auto is_at(const TickContext& run, std::size_t index) const {
-    const std::uint64_t highest = index + 1 < children_.size() ? index + 1 : UINT64_MAX;
-    return [highest, place = run.cells(place_)](Row row) { return place.get(row) <= highest; };
+    const BitCells place = run.cells(place_);
+    const std::uint64_t highest = index + 1 < children_.size() ? place.placed(index + 1) : UINT64_MAX;
+    return [highest, place](Row row) { return place.masked(row) <= highest; };
   }
   void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     RowList underway = run.list(rows);
@@ -248,17 +249,18 @@ class Reactive : public SequenceBase {
     const RowStack::Frame frame(run.scratch);
     if (const std::span undecided = std::span(run.buffers.undecided).subspan(first_undecided); !undecided.empty()) {
       std::sort(undecided.begin(), undecided.end());
-      rows = run.where(rows, [&, place = run.cells(running_)](Row row) {
-        return place.get(row) <= index + 1 || !std::binary_search(undecided.begin(), undecided.end(), row);
+      rows = run.where(rows, [&](Row row) {
+        return run.cells(running_).get(row) <= index + 1 || !std::binary_search(undecided.begin(), undecided.end(), row);
       });
     }
-    const Rows changed =
-        run.where(rows, [index, place = run.cells(running_)](Row row) { return place.get(row) != index + 1; });
+    const BitCells place = run.cells(running_);
+    const Rows changed = run.where(rows, [place, own = place.placed(index + 1)](Row row) { return place.masked(row) != own; });
     reset_children(run, run.where_set(running_, changed), &child(index));
     run.set(running_, changed, index + 1);
   }
 
   void stop(const TickContext& run, Rows rows) const {
+    if (rows.empty()) return;
     const Rows active = run.where_set(running_, rows);
     reset_children(run, active);
     run.set(running_, active, 0);

@@ -95,20 +95,61 @@ TEST(Batches, RandomFormulasAgreeWithAPlainLoopAsConditionsAndAsValues) {
   }
 }
 
-TEST(Batches, OperationsDoneInOnePassGiveWhatTheyGiveApart) {
-  const auto same = [](const std::string& together, const std::string& apart) {
-    const Crowd made(setting_out(join("0; x := a + 4.5; y := x * x; ", apart, "; out = v == ", together)));
-    EXPECT_EQ(std::count(made.out.begin(), made.out.end(), 1), crowd_size) << together;
+/// Random arithmetic in f32 on the locals x, y and z, and the same in C++.
+struct FloatFormula {
+  std::string text;
+  std::function<float(const std::array<float, 3>&)> value;
+};
+
+FloatFormula random_float_formula(std::mt19937& random, int depth) {
+  if (depth == 0) {
+    const std::size_t local = random() % 3;
+    return {std::string(1, "xyz"[local]), [local](const std::array<float, 3>& all) { return all[local]; }};
+  }
+  FloatFormula left = random_float_formula(random, depth - 1);
+  FloatFormula right = random_float_formula(random, random() % depth);
+  if (random() % 3 == 0) right = {"0.3", [](const std::array<float, 3>&) { return 0.3F; }};
+  if (random() % 2 == 0) std::swap(left, right);
+  const auto combine = [&](const char* before, const char* between, const char* after, auto apply) {
+    return FloatFormula{join(before, left.text, between, right.text, after),
+                        [=](const std::array<float, 3>& all) { return apply(left.value(all), right.value(all)); }};
   };
-  for (const char* first : {"+", "-", "*", "/"}) {
-    for (const char* second : {"+", "-", "*", "/"}) {
-      for (const char* other : {"0.3", "y"}) {
-        for (const std::string& inner : {join("(x", first, other, ")"), join("(", other, first, "x)")}) {
-          same(join(inner, second, other), join("t := ", inner, "; v := t", second, other));
-          if (*second != '/') same(join(other, second, inner), join("t := ", inner, "; v := ", other, second, "t"));
-        }
-      }
+  switch (random() % 6) {
+    case 0: return combine("(", "+", ")", std::plus<>());
+    case 1: return combine("(", "-", ")", std::minus<>());
+    case 2: return combine("(", "*", ")", std::multiplies<>());
+    case 3:
+      return {join("(", left.text, "/max(x,", right.text, "))"),
+              [=](const std::array<float, 3>& all) { return left.value(all) / std::max(all[0], right.value(all)); }};
+    case 4: return combine("min(", ",", ")", [](float a, float b) { return a < b ? a : b; });
+    default: return combine("max(", ",", ")", [](float a, float b) { return a > b ? a : b; });
+  }
+}
+
+TEST(Batches, ChainedArithmeticHasTheBitsOfPlainFloats) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 60; ++trial) {
+    const FloatFormula formula = random_float_formula(random, 1 + trial % 12);
+    const FloatFormula other = random_float_formula(random, trial % 3);
+    const Crowd made(setting_out(join("0; x := a + 4.7; y := a / 3; z := x * y; out = ", formula.text,
+                                      trial % 2 == 0 ? "" : " <= " + other.text)));
+    for (Row row = 0; row < crowd_size; ++row) {
+      const float x = made.a[row] + 4.7F;
+      const float y = made.a[row] / 3;
+      const std::array all{x, y, x * y};
+      const float expected = trial % 2 == 0 ? formula.value(all) : formula.value(all) <= other.value(all);
+      ASSERT_EQ(made.out[row], expected) << formula.text << " and " << other.text;
     }
+  }
+}
+
+TEST(Batches, AFaultInAChainSpoilsOnlyItsOwnRows) {
+  for (const char* formula : {"(a + 9) / (a - 1) * 2", "min(1e30 * (a == 1 ? a : 0) * 1e30 + (a + 9) / (a == 1 ? 1 : a - 1) * 2, 99)"}) {
+    tumult::World world({.text = setting_out(formula)});
+    world.step();
+    const auto a = world.column<float>("crowd", "a").all();
+    const auto out = world.column<double>("crowd", "out").all();
+    for (Row row = 0; row < crowd_size; ++row) ASSERT_EQ(out[row], a[row] == 1 ? 0 : (a[row] + 9) / (a[row] - 1) * 2);
   }
 }
 
@@ -164,13 +205,20 @@ TEST(Batches, ShortCutsGiveWhatComparingEveryPairGives) {
   for (const char* start : {"sum(crowd, a, ", "least(crowd, a, ", "first(crowd, ", "all(crowd, a < 4, "}) {
     const char* const end = start[0] == 'l' || start[0] == 'f' ? ").n" : ")";
     for (const char* test : {"it != self", "a > 0 and self.friend != it and b == self.b", "it != self and a >= self.a",
-                             "distance(it, self) <= 3 and it != self",
+                             "distance(it, self) <= 3 and it != self", "distance(it, self) < reach",
+                             "length(position - self.position) < it.reach + self.reach / 2",
+                             "2 * self.reach - 1 >= distance(it, self.position + self.friend.position / 9)",
                              "b == self.b and self.reach > distance(self.friend.position, position)"}) {
       // A condition that is not a run of `and`s is taken as it stands.
       expect_the_same_both_ways(join(start, test, end), join(start, "not not (", test, ")", end),
                                 start[0] == 's' ? "in_turn: true, " : "");
     }
   }
+}
+
+TEST(Batches, BeingFarFromAllIsAsComparingEveryPairSays) {
+  expect_the_same_both_ways("all(crowd, distance(it, self) > 1.5, it != self)",
+                            "all(crowd, not not (distance(it, self) > 1.5), it != self)");
 }
 
 TEST(Batches, TheNearestRowIsTheOneThatComparingEveryPairFinds) {

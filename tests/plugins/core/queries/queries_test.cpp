@@ -43,7 +43,7 @@ plugins:
   tables:
     tables:
       agents:
-        columns: {health: 0, threat: id of agents, spot: vec3, tries: 0}
+        columns: {health: 0, threat: id of agents, goal: vec3, tries: 0}
         rows:
           - {name: Ann, position: [3.5, 3.5], health: 10, threat: Bo}
           - {name: Bo, position: [0.5, 3.5], health: 40}
@@ -172,15 +172,15 @@ TEST(Queries, AScoreMayHaveToBeAboveAnother) {
 }
 
 TEST(Queries, TheInspectorShowsTheQueriesBehindFindNearestFleeAndTheChoiceOfASpot) {
-  const Stage stage(yard("{place: Shed}", "", R"(movement: {}
+  const Stage stage(yard("{place: Shed}", "", R"(movement: {speed: 0.1}
   needs:
-    needs: {thirst: {rate: 0, initial: 90}}
-    spots: {Tap: {at: [[1.5, 0.5], [9.5, 0.5], [9.5, 5.5], [0.5, 5.5]], relieves: {thirst: 1}}}
+    needs: {thirst: {rate: 90}}
+    spots: {Tap: {at: [[1.5, 0.5], [9.5, 0.5], [9.5, 5.5], [0.5, 5.5]], satisfies: {thirst: 1}}}
   trees:
     default: T
     xml: <root BTCPP_format="4"><BehaviorTree ID="T"><Fallback><FindNearest within="5" where="health > 99"/>
       <Satisfy need="thirst"/><Flee target="{threat}" distance="3"/></Fallback></BehaviorTree></root>)"));
-  stage.step();
+  stage.step(2);
   const auto panel = [&](const char* query, const char* agent) {
     return stage.call("queries.inspect_built_in", join(R"({"query":")", query, R"(","id":")", agent, "\"}"));
   };
@@ -242,7 +242,7 @@ plugins:
   trees:
     default: T
     xml: <root BTCPP_format="4"><BehaviorTree ID="T"><Flee target="{threat}"/></BehaviorTree></root>)yaml");
-  const auto fleeing = [&] { return stage.call("expressions.evaluate", R"x({"expression":"count(agents, walk_ticket > 0)"})x").root().number(); };
+  const auto fleeing = [&] { return stage.call("expressions.evaluate", R"x({"expression":"count(agents, walk_ticket > 0)"})x").number(); };
   stage.step();
   EXPECT_THAT(fleeing(), ::testing::AllOf(::testing::Gt(0), ::testing::Lt(20)));
   stage.step(9);
@@ -252,10 +252,10 @@ plugins:
 TEST(Queries, ATreeFindsARowAndFailsIfThereIsNone) {
   const Stage stage(yard("{for: agents, rows: agents, within: 3.5, if: health > 0, score: health}", "", R"(trees:
     default: T
-    xml: <root BTCPP_format="4"><BehaviorTree ID="T"><Find query="Q" found="{threat}" at="{spot}" _onFailure="tries += 1"/></BehaviorTree></root>)"));
+    xml: <root BTCPP_format="4"><BehaviorTree ID="T"><Find query="Q" found="{threat}" at="{goal}" _onFailure="tries += 1"/></BehaviorTree></root>)"));
   stage.step();
   EXPECT_EQ(stage.get<Id>("agents", "threat", stage.named("agents", "Cy")), stage.named("agents", "Di"));
-  EXPECT_EQ(stage.get<Vec3>("agents", "spot", stage.named("agents", "Bo")), (Vec3{3.5, 3.5, 0}));
+  EXPECT_EQ(stage.get<Vec3>("agents", "goal", stage.named("agents", "Bo")), (Vec3{3.5, 3.5, 0}));
   EXPECT_THAT(stage.column<float>("agents", "tries").all(), ElementsAre(0, 0, 0, 1));
 }
 

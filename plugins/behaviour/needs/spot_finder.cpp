@@ -36,7 +36,8 @@ void SpotFinder::connect(Setup& setup) {
   }
   setup.reads_own(state_.agents.position, state_.agents.name);
   const auto query = [&](const char* pick, QueryOptions options) {
-    return Query::built_in(setup, join("{rows: spots, pick: ", pick, "}"), setup.config().place(), agent, std::move(options));
+    return Query::built_in(setup, join("{rows: spots, pick: ", pick, "}"), setup.config().place(), agent,
+                           std::move(options));
   };
   const auto rehearse = [this](const Call& call, Row row) { rehearse_choice(call, row); };
   if (!listings_.empty()) {
@@ -189,7 +190,8 @@ void SpotFinder::shortlist(const Call& call, Row agent, std::size_t kind, SpotRo
 
 Row SpotFinder::best_of(const Query& query, const Call& call, Row agent, std::span<const tumult_offer> offers) const {
   const Batch seeker = Batch::of(agent);
-  const auto picks = picks_of(query.ask(call, {seeker.raw(), offers.data(), static_cast<std::uint32_t>(offers.size())}));
+  const auto picks =
+      picks_of(query.ask(call, {seeker.raw(), offers.data(), static_cast<std::uint32_t>(offers.size())}));
   return picks.empty() ? no_row : spots_.table.row(Id{picks.front().id});
 }
 
@@ -223,7 +225,8 @@ void SpotFinder::rehearse_choice(const Call& call, Row agent) {
   const bool any_kind = need != nullptr && claims.any_kind.read()[agent];
   const std::size_t kind = any_kind ? Spots::no_kind : spots_.find_kind(spots_.kind.read()[spot]);
   if (kind == Spots::no_kind && !any_kind) return;
-  const auto offers = offers_for(call, agent, {kind, need, claims.assisting.read()[agent] ? SpotRole::assist : SpotRole::hold});
+  const auto offers =
+      offers_for(call, agent, {kind, need, claims.assisting.read()[agent] ? SpotRole::assist : SpotRole::hold});
   if (!offers.empty()) best_of(to_walk_to_, call, agent, offers);
 }
 

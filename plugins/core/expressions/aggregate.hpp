@@ -55,8 +55,8 @@ struct alignas(64) AggregateCache {
 /// Says that only the rows near some position can matter to an aggregate.
 struct Vicinity {
   const tumult_column* positions = nullptr;
-  std::array<Operand, 3> centre{};  ///< These are f64 values of the outer row.
-  std::optional<Operand> radius{};  ///< With none, the aggregate is of the least distance.
+  std::array<Operand, 3> centre{};           ///< These are f64 values of the outer row.
+  std::optional<Operand> radius{};           ///< With none, the aggregate is of the least distance.
   const tumult_column* own_radii = nullptr;  ///< A number of each row that adds to the radius.
   Axes axes{};
 };

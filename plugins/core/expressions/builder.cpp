@@ -38,7 +38,8 @@ Operand CodeBuilder::add(Step step, CellType cell, std::uint32_t lanes) {
 
 Operand CodeBuilder::compute(Step step, CellType cell) {
   step.uniform = step.a.uniform && step.b.uniform && step.c.uniform;
-  if (step.role == StepRole::other && cell != CellType::word) step.role = StepRole::pure;  // Texts are kept, and may fault.
+  if (step.role == StepRole::other && cell != CellType::word)
+    step.role = StepRole::pure;  // Texts are kept, and may fault.
   if (!step.a.constant() || !step.b.constant() || !step.c.constant()) return add(std::move(step), cell);
   Operand result{.cell = cell};
   const void* view = nullptr;
@@ -51,7 +52,8 @@ Operand CodeBuilder::compute(Step step, CellType cell) {
 
 Operand CodeBuilder::operate(Operation operation, const Operand& a, const Operand& b, CellType cell) {
   const auto detail = static_cast<Word>(operation);
-  return compute({.run = operation_step(operation, a, b), .a = a, .b = b, .detail = detail, .role = StepRole::operation}, cell);
+  return compute(
+      {.run = operation_step(operation, a, b), .a = a, .b = b, .detail = detail, .role = StepRole::operation}, cell);
 }
 
 Operand CodeBuilder::load(const tumult_column* column, std::uint32_t lane) {

@@ -107,8 +107,8 @@ class Chainer {
     return std::ranges::any_of(stretch_, [&](const Step& step) { return !is_check(step) && step.out == operand.slot; });
   }
 
-  /// A chain's checks know nothing of guards. After a guarded division, as in `n > 0 ? 1 / n : 0`, they would often fail
-  /// for rows that do not count, and the work would be done twice.
+  /// A chain's checks know nothing of guards. After a guarded division, as in `n > 0 ? 1 / n : 0`, they would often
+  /// fail for rows that do not count, and the work would be done twice.
   bool may_chain(const Step& step) {
     guards_divisor_ = guards_divisor_ || (step.role == StepRole::check_divisor && step.guard != unguarded);
     if (step.role < StepRole::operation || step.uniform || step.a.cell != CellType::f32) return false;
@@ -150,7 +150,8 @@ class Chainer {
   void end_stretch(const ChainLoop& loop) {
     if (stretch_.size() == 1) code_.steps.push_back(stretch_.front());
     if (stretch_.size() > 1)
-      code_.steps.push_back({.run = chain_step, .extra = std::make_shared<Chain>(Chain{stretch_, links_of_stretch(), loop})});
+      code_.steps.push_back(
+          {.run = chain_step, .extra = std::make_shared<Chain>(Chain{stretch_, links_of_stretch(), loop})});
     stretch_.clear();
   }
 

@@ -10,7 +10,12 @@
 namespace tumult::expressions {
 
 /// What one link does with the running value. Those before `load` are an Operation of it and the link's operand.
-enum class LinkKind : std::uint8_t { load = static_cast<std::uint8_t>(Operation::both), store, check_finite, check_divisor };
+enum class LinkKind : std::uint8_t {
+  load = static_cast<std::uint8_t>(Operation::both),
+  store,
+  check_finite,
+  check_divisor
+};
 
 /// Names the loop that a link needs. With `swapped`, the running value is an operation's right operand.
 template <class Kind>

@@ -10,15 +10,18 @@
 #endif
 #endif
 
-#define TUMULT_LINK_CASES(name)                                                                                      \
+#define TUMULT_LINK_CASES(name)                                                                                    \
   case link_code(Operation::name, false, false): operate<Operation::name, false, false>(link, first, tile); break; \
   case link_code(Operation::name, false, true): operate<Operation::name, false, true>(link, first, tile); break;   \
   case link_code(Operation::name, true, false): operate<Operation::name, true, false>(link, first, tile); break;   \
-  case link_code(Operation::name, true, true): operate<Operation::name, true, true>(link, first, tile); break;
+  case link_code(Operation::name, true, true):                                                                     \
+    operate<Operation::name, true, true>(link, first, tile);                                                       \
+    break;
 
 #define TUMULT_PRAGMA(...) _Pragma(#__VA_ARGS__)
 #ifdef __clang__
-#define TUMULT_BEGIN_TARGET(name) TUMULT_PRAGMA(clang attribute push(__attribute__((target(name))), apply_to = function))
+#define TUMULT_BEGIN_TARGET(name) \
+  TUMULT_PRAGMA(clang attribute push(__attribute__((target(name))), apply_to = function))
 #define TUMULT_END_TARGET TUMULT_PRAGMA(clang attribute pop)
 #else
 #define TUMULT_BEGIN_TARGET(name) TUMULT_PRAGMA(GCC push_options) TUMULT_PRAGMA(GCC target(name))

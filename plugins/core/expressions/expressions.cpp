@@ -46,7 +46,8 @@ void describe_result(const Compilation& compilation, const ColumnTest& test) {
 
 class ExpressionService {
  public:
-  explicit ExpressionService(Setup& setup) : sums_(setup.part()), workers_(setup.scope()->clock->workers), host_functions_(read_host_functions(setup)) {
+  explicit ExpressionService(Setup& setup)
+      : sums_(setup.part()), workers_(setup.scope()->clock->workers), host_functions_(read_host_functions(setup)) {
     static constexpr tumult_expressions functions{
         sizeof(functions), compile_expression, compile_script, compile_store, release, run, split_rows, faults,
         exact_sum,         explain_row};

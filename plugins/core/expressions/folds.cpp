@@ -115,7 +115,8 @@ bool Compiler::is_outer_formula(const SyntaxNode& node) const {
   if (node.form != Form::arithmetic) return is_outer_value(node);
   for (std::size_t part = 0; part < node.parts.size(); part += 2) {
     const std::string_view sign = part > 0 ? node.parts[part - 1].text : "+";
-    const bool safe = sign == "+" || sign == "-" || sign == "*" || (sign == "/" && node.parts[part].form == Form::number);
+    const bool safe =
+        sign == "+" || sign == "-" || sign == "*" || (sign == "/" && node.parts[part].form == Form::number);
     if (!safe || !is_outer_formula(node.parts[part])) return false;
   }
   return true;
@@ -127,8 +128,9 @@ const tumult_column* Compiler::own_column(const SyntaxNode& node) const {
   return node.form == Form::name && !is_own_row(node) ? Table(code_.table).find(node.text) : nullptr;
 }
 
-/// If `test` is like `distance(it, self) < 5`, where the rows that pass it lie, or with `negated` those that fail one like
-/// `distance(it, self) > 5`. The limit may be a column of the inner row, or have one added. The test must still be made.
+/// If `test` is like `distance(it, self) < 5`, where the rows that pass it lie, or with `negated` those that fail one
+/// like `distance(it, self) > 5`. The limit may be a column of the inner row, or have one added. The test must still be
+/// made.
 std::optional<Vicinity> Compiler::vicinity_in(const SyntaxNode& test, bool negated) {
   if (test.form != Form::comparison || test.parts.size() != 3) return {};
   const char sign = test.parts[1].text[0];
@@ -149,7 +151,8 @@ std::optional<Vicinity> Compiler::vicinity_in(const SyntaxNode& test, bool negat
   std::optional<Vicinity> found = vicinity_of(test.parts[call_first ? 0 : 2]);
   if (!found) return {};
   found->own_radii = own_radii;
-  found->radius = outer_->build_.convert(outer_part != nullptr ? outer_->number(*outer_part) : number_constant(0), CellType::f64);
+  found->radius =
+      outer_->build_.convert(outer_part != nullptr ? outer_->number(*outer_part) : number_constant(0), CellType::f64);
   return found;
 }
 
@@ -158,8 +161,8 @@ std::optional<Vicinity> Compiler::vicinity_of(const SyntaxNode& call) {
   if (call.form != Form::call || call.parts.size() < 2) return {};
   const bool of_pair = call.parts[0].text == "distance" && call.parts.size() == 3;
   const SyntaxNode& inside = call.parts[1];
-  const bool of_difference = call.parts[0].text == "length" && call.parts.size() == 2 && inside.form == Form::arithmetic &&
-                             inside.parts.size() == 3 && inside.parts[1].text == "-";
+  const bool of_difference = call.parts[0].text == "length" && call.parts.size() == 2 &&
+                             inside.form == Form::arithmetic && inside.parts.size() == 3 && inside.parts[1].text == "-";
   if (!of_pair && !of_difference) return {};
   const SyntaxNode& first = of_pair ? inside : inside.parts[0];
   const SyntaxNode& second = of_pair ? call.parts[2] : inside.parts[2];

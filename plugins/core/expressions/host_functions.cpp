@@ -98,7 +98,8 @@ bool HostFunction::ask(const Call& call, const Row* rows, std::uint32_t count, c
     std::memcpy(cells, results, count * each);
   };
   if (!ask_game(call, answer.data(), answer.size(), static_cast<bool>(game_), ask_now)) {
-    for (std::size_t at = 0; at < count; ++at) std::memcpy(static_cast<std::byte*>(results) + at * each, default_.data(), each);
+    for (std::size_t at = 0; at < count; ++at)
+      std::memcpy(static_cast<std::byte*>(results) + at * each, default_.data(), each);
     return static_cast<bool>(config_["default"]);
   }
   if (!live) {
@@ -111,16 +112,16 @@ bool HostFunction::ask(const Call& call, const Row* rows, std::uint32_t count, c
 
 std::deque<HostFunction> read_host_functions(const Setup& setup) {
   std::deque<HostFunction> all;
-  for (const Value config : setup.setting(
-           {"host_functions",
-            "map of object",
-            "Functions that the game answers within the tick. Their answers are recorded",
-            "{}",
-            {{"params", "list of text", "The type of each: number, bool, text, id or vec3", "[]"},
-             {"result", "text", "Its type, which may also be `id of TABLE` or `name of SET`", "number"},
-             {"table", "text", "If it concerns the current row, the table that this must be in", optional},
-             {"default", "any", "Its value where there is no game; without one, that is a fault", optional},
-             {"help", "text", "What it gives", optional}}})) {
+  for (const Value config :
+       setup.setting({"host_functions",
+                      "map of object",
+                      "Functions that the game answers within the tick. Their answers are recorded",
+                      "{}",
+                      {{"params", "list of text", "The type of each: number, bool, text, id or vec3", "[]"},
+                       {"result", "text", "Its type, which may also be `id of TABLE` or `name of SET`", "number"},
+                       {"table", "text", "If it concerns the current row, the table that this must be in", optional},
+                       {"default", "any", "Its value where there is no game; without one, that is a fault", optional},
+                       {"help", "text", "What it gives", optional}}})) {
     if (config) all.emplace_back(setup, config);
   }
   return all;

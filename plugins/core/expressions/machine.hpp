@@ -13,8 +13,8 @@ namespace tumult::expressions {
 
 inline constexpr Row block_rows = 1024;
 
-/// Starts fetching a block of flags. It is too short for the processor to see the pattern, and the arithmetic that comes
-/// before its use hides the wait.
+/// Starts fetching a block of flags. It is too short for the processor to see the pattern, and the arithmetic that
+/// comes before its use hides the wait.
 inline void prefetch([[maybe_unused]] const void* bytes, [[maybe_unused]] std::size_t count) {
 #ifdef __GNUC__
   constexpr std::size_t line = 64;

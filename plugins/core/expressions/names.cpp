@@ -238,7 +238,7 @@ Term Compiler::load(const Reference& reference) {
                      .column = column,
                      .lane = lane,
                      .detail = reference.pair ? Word{1} : Word{0},
- .role = StepRole::pure};
+                     .role = StepRole::pure};
     term.lanes[index] = own ? build_.load(column, lane) : build_.add(fetch, cell_of(column->type));
   }
   return term;
@@ -254,7 +254,8 @@ Term Compiler::input(const tumult_input& described) {
                                    .a = word_constant(term.width),
                                    .uniform = described.per_row == 0,
                                    .lane = lane,
-                                   .detail = index, .role = StepRole::pure},
+                                   .detail = index,
+                                   .role = StepRole::pure},
                                   cell_of(described.type));
   }
   return term;
@@ -267,7 +268,8 @@ Term Compiler::capture(Term outer_value) {
     const Operand inside = build_.add({.run = input_step(types[static_cast<std::size_t>(value.cell)]),
                                        .a = word_constant(1),
                                        .uniform = true,
-                                       .detail = aggregate_->captures.size(), .role = StepRole::pure},
+                                       .detail = aggregate_->captures.size(),
+                                       .role = StepRole::pure},
                                       value.cell);
     aggregate_->captures.push_back(value);
     value.slot = inside.slot;

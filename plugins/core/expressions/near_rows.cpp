@@ -40,7 +40,8 @@ void NearRows::build(const tumult_column* positions, const tumult_column* own_ra
 std::optional<std::span<Row>> NearRows::within(const Vec3& centre, double radius) {
   const std::size_t most = positions_.size() / 8;
   const double rounding = 1e-6 * (std::abs(centre[0]) + std::abs(centre[1]) + std::abs(centre[2]));
-  const auto reach = static_cast<float>(std::min((std::max(radius, 0.0) + std::max(largest_radius_, 0.0)) * 1.001 + rounding, 1e18));
+  const auto reach =
+      static_cast<float>(std::min((std::max(radius, 0.0) + std::max(largest_radius_, 0.0)) * 1.001 + rounding, 1e18));
   if (positions_.empty() || !(reach >= 0)) return {};
   found_.clear();
   index_->candidates(centre, reach, [&](std::span<const Neighbours::Entry> entries) {

@@ -12,7 +12,8 @@ namespace tumult::expressions {
 
 class NearRows {
  public:
-  /// Indexes a column of two or three f32 lanes. With `own_radii`, every search reaches further by the largest of those.
+  /// Indexes a column of two or three f32 lanes. With `own_radii`, every search reaches further by the largest of
+  /// those.
   void build(const tumult_column* positions, const tumult_column* own_radii, Axes axes);
   void clear() { positions_.clear(); }
   /// About how far apart the rows are, in metres.

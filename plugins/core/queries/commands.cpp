@@ -153,7 +153,8 @@ void inspect_built_in(const std::vector<BuiltInQuery>& uses, const Call& call, V
   out.object([&] {
     for (const BuiltInQuery& use : uses) {
       if (use.tree != Symbol::none && Read<Symbol>(seekers.find("tree"))[row] != use.tree) continue;
-      const Inspection inspection(*use.query, call, [&] { return use.options.rehearse(use.options.self, call.raw(), row); });
+      const Inspection inspection(*use.query, call,
+                                  [&] { return use.options.rehearse(use.options.self, call.raw(), row); });
       if (inspection.ran() && --left == 0) return inspection.write(out);
     }
   });

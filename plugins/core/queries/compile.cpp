@@ -190,8 +190,9 @@ class QueryCompiler {
   bool may_imply_seeker(Value source) const {
     if (query_.table == nullptr) return true;
     if (!query_.seeker_table || query_.seeker_table.raw() == query_.table) return false;
-    return seekers_.resolve || !Expressions(setup_).compile(
-        source, {.table = Table(query_.table), .flags = TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET});
+    return seekers_.resolve ||
+           !Expressions(setup_).compile(
+               source, {.table = Table(query_.table), .flags = TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET});
   }
 
   /// An input that the text does not spell out need not be filled.
@@ -228,7 +229,8 @@ class QueryCompiler {
     const PairProgram test{kept(Expressions(pairs).condition(source, names), source), {seeker_input}};
     add_filter(test, source);
     // It comes before the query's own costly tests.
-    if (is_costly(test)) std::rotate(query_.costly_filters.begin(), query_.costly_filters.end() - 1, query_.costly_filters.end());
+    if (is_costly(test))
+      std::rotate(query_.costly_filters.begin(), query_.costly_filters.end() - 1, query_.costly_filters.end());
   }
 
   void compile_tests() {
@@ -284,36 +286,37 @@ class QueryCompiler {
 }  // namespace
 
 std::vector<Field> query_fields() {
-  return {{"rows", "text", "The table whose rows are the candidates", optional},
-          {"within", "expression", "With `rows`: only those this many metres from the centre, or nearer", optional},
-          {"ring",
-           "object",
-           "Candidates on circles about the centre",
-           optional,
-           {{"radius", "expression or list of expression", "In metres, for each circle"},
-            {"points", "integer 1..10000", "How many on each circle", "16"},
-            {"turn", "expression", "How far round the first point lies, in whole turns", optional},
-            {"along_paths", "bool", "Whether the radius is walked, along the path toward each point", "false"}}},
-          {"grid",
-           "object",
-           "Candidates on a square grid about the centre",
-           optional,
-           {{"radius", "number 0..", "How far it reaches, in metres"},
-            {"spacing", "number 0.001..", "Metres between points", "1"}}},
-          {"place", "text or list of text", "The places whose standing points are the candidates", optional},
-          {"around", "expression", "The centre, as a position or a row; by default the seeker", optional},
-          {"if", "expression or list of expression", "Tests that a candidate must pass", optional},
-          {"score", "expression", "How good a candidate is", optional},
-          {"score_above", "expression", "A candidate's score must be higher than this", optional},
-          {"pick", "one of best|weighted|nearest|nearest_by_path",
-           "Take the highest scores, draw with them as weights, or take the highest less the metres from the centre",
-           "best"},
-          {"count", "expression", "The most to pick for each seeker; by default 1", optional},
-          {"budget", "integer 1..", "The most candidates of each seeker on which costly tests are tried", optional},
-          {"per_tick", "integer 1..",
-           "How many candidates a tree's leaf looks at in a tick before other agents must wait; by default a number that "
-           "suits the query if the tick is under 0.1 s",
-           optional}};
+  return {
+      {"rows", "text", "The table whose rows are the candidates", optional},
+      {"within", "expression", "With `rows`: only those this many metres from the centre, or nearer", optional},
+      {"ring",
+       "object",
+       "Candidates on circles about the centre",
+       optional,
+       {{"radius", "expression or list of expression", "In metres, for each circle"},
+        {"points", "integer 1..10000", "How many on each circle", "16"},
+        {"turn", "expression", "How far round the first point lies, in whole turns", optional},
+        {"along_paths", "bool", "Whether the radius is walked, along the path toward each point", "false"}}},
+      {"grid",
+       "object",
+       "Candidates on a square grid about the centre",
+       optional,
+       {{"radius", "number 0..", "How far it reaches, in metres"},
+        {"spacing", "number 0.001..", "Metres between points", "1"}}},
+      {"place", "text or list of text", "The places whose standing points are the candidates", optional},
+      {"around", "expression", "The centre, as a position or a row; by default the seeker", optional},
+      {"if", "expression or list of expression", "Tests that a candidate must pass", optional},
+      {"score", "expression", "How good a candidate is", optional},
+      {"score_above", "expression", "A candidate's score must be higher than this", optional},
+      {"pick", "one of best|weighted|nearest|nearest_by_path",
+       "Take the highest scores, draw with them as weights, or take the highest less the metres from the centre",
+       "best"},
+      {"count", "expression", "The most to pick for each seeker; by default 1", optional},
+      {"budget", "integer 1..", "The most candidates of each seeker on which costly tests are tried", optional},
+      {"per_tick", "integer 1..",
+       "How many candidates a tree's leaf looks at in a tick before other agents must wait; by default a number that "
+       "suits the query if the tick is under 0.1 s",
+       optional}};
 }
 
 Table seeker_table_of(const Vocabulary& seekers) {

@@ -43,7 +43,8 @@ void QueryRun::evaluate_for_seekers(const Program& program, std::vector<T>& valu
 void QueryRun::find_centres() {
   std::vector<Seeker>& seekers = memory_.seekers;
   if (!query_.around) {
-    for (Row index = 0; index < seekers.size(); ++index) seekers[index].centre = query_.centre_positions[seekers_[index]];
+    for (Row index = 0; index < seekers.size(); ++index)
+      seekers[index].centre = query_.centre_positions[seekers_[index]];
   } else if (query_.centre_positions) {
     evaluate_for_seekers(query_.around, memory_.ids);
     for (Row index = 0; index < seekers.size(); ++index) {
@@ -167,7 +168,8 @@ void QueryRun::gather_rows(Row seeker, Row own_row) {
   if (radius < 0) return;
   if (agent_index_ != nullptr)
     return gather_nearby(agent_index_->neighbours(), centre, radius, own_row, !agent_index_->has_same_rows());
-  if (limited && memory_.has_index && memory_.index) return gather_nearby(*memory_.index, centre, radius, own_row, false);
+  if (limited && memory_.has_index && memory_.index)
+    return gather_nearby(*memory_.index, centre, radius, own_row, false);
   all_.make_room(query_.table->rows);
   for (Row row = 0; row < query_.table->rows; ++row) {
     if (row != own_row && (!limited || distance_squared(query_.row_positions[row], centre) <= radius * radius))
@@ -207,7 +209,8 @@ void QueryRun::gather_points(Row seeker) {
     if (query_.turn) {
       const Vec2 ground = query_.axes.ground(centre);
       for (std::size_t point = 0; point < count; ++point) {
-        const double turns = std::fmod(memory_.turns[seeker], 1) + static_cast<double>(point) / static_cast<double>(count);
+        const double turns =
+            std::fmod(memory_.turns[seeker], 1) + static_cast<double>(point) / static_cast<double>(count);
         *out++ = query_.axes.position({ground[0] + static_cast<float>(scale * math::cos(2 * math::pi * turns)),
                                        ground[1] + static_cast<float>(scale * math::sin(2 * math::pi * turns))},
                                       query_.axes.height(centre));

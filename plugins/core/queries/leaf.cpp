@@ -23,7 +23,10 @@ class FindLeaf {
       PortSpec{"score", TUMULT_PORT_NUMBER, "Gets its score", optional, 1}};
 
   FindLeaf(Setup& setup, const Use& use, const NamedQueries& all)
-      : found_(use.port("found").column()), at_(use.port("at").column()), score_(use.port("score").column()), queues_(setup) {
+      : found_(use.port("found").column()),
+        at_(use.port("at").column()),
+        score_(use.port("score").column()),
+        queues_(setup) {
     const Port name = use.port("query");
     const NamedQuery* const named = find_query(all, setup, name.text(), name.place());
     if (named == nullptr) return;

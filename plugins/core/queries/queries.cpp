@@ -67,7 +67,8 @@ class QueryService {
   static const tumult_query* compile(void* self, tumult_scope* scope, const tumult_value* source,
                                      const tumult_vocabulary* seekers, const tumult_query_options* options) {
     try {
-      return static_cast<QueryService*>(self)->compile_use(Setup(scope), Value(source), borrow_vocabulary(seekers), *options);
+      return static_cast<QueryService*>(self)->compile_use(Setup(scope), Value(source), borrow_vocabulary(seekers),
+                                                           *options);
     } catch (const std::exception& error) {
       Context(scope).error(source->place, error.what());
       return nullptr;

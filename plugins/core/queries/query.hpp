@@ -25,7 +25,8 @@ enum Failure : std::uint8_t { no_footing, no_way, low_score, no_score, no_weight
 
 enum class Pick : std::uint8_t { best, weighted, nearest, nearest_by_path };
 
-/// A buffer's cells, with room for at least that many. It never shrinks, so a steady state neither allocates nor clears.
+/// A buffer's cells, with room for at least that many. It never shrinks, so a steady state neither allocates nor
+/// clears.
 template <class T>
 T* room_in(std::vector<T>& buffer, std::size_t count) {
   if (buffer.size() < count) buffer.resize(count);

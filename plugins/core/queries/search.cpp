@@ -134,7 +134,8 @@ void QueryRun::pick(std::span<Seeker> seekers, Pairs running) {
     begin += lost_none ? most : static_cast<Row>(std::ranges::lower_bound(own, seeker.end_candidate) - own.begin());
     seeker.end = begin;
     if (query_.pick == Pick::nearest_by_path)
-      std::ranges::sort(own.first(begin - seeker.begin), [this](Row one, Row other) { return ranks_higher(one, other); });
+      std::ranges::sort(own.first(begin - seeker.begin),
+                        [this](Row one, Row other) { return ranks_higher(one, other); });
   }
   Row* const trial = room_in(memory_.trial, running.size() + 1);
   for (std::size_t multiple = 1;; multiple = std::min(multiple * 3, running.size())) {
@@ -200,7 +201,8 @@ const std::string& explain_query(const CompiledQuery& query, const Call& call) {
     if (count > 0) text += join(", ", std::to_string(count), " ", fate);
   };
   const auto add_failures = [&](std::size_t first, std::size_t end) {
-    for (std::size_t failure = first; failure < end; ++failure) add(memory.failures[failure], query.failure_texts[failure]);
+    for (std::size_t failure = first; failure < end; ++failure)
+      add(memory.failures[failure], query.failure_texts[failure]);
   };
   add_failures(no_footing, low_score);
   add_failures(first_test_failure, memory.failures.size());

@@ -49,7 +49,8 @@ Batch QueryRun::batch_for(const PairProgram& program, Pairs pairs) {
   for (const std::size_t input : program.inputs) inputs[input] = fill_input(input, pairs);
   const Row* rows = all_.rows.data();
   if (!is_everyone(pairs)) {
-    std::transform(pairs.begin(), pairs.end(), room_in(memory_.rows, pairs.size()), [rows](Row at) { return rows[at]; });
+    std::transform(pairs.begin(), pairs.end(), room_in(memory_.rows, pairs.size()),
+                   [rows](Row at) { return rows[at]; });
     rows = memory_.rows.data();
   }
   return Batch(std::span(rows, pairs.size())).with(inputs).drawing(seekers_.raw()->draw);
@@ -143,7 +144,8 @@ QueryRun::Pairs QueryRun::keep_scored(Pairs pairs) {
     const Row candidate = pairs[at];
     if (all_.scores[candidate] != math::infinity) return true;
     const Table table = query_.table != nullptr ? Table(query_.table) : query_.seeker_table;
-    const Id id = query_.table != nullptr ? table.id(all_.rows[candidate]) : memory_.seekers[all_.seekers[candidate]].id;
+    const Id id =
+        query_.table != nullptr ? table.id(all_.rows[candidate]) : memory_.seekers[all_.seekers[candidate]].id;
     call_.fault(query_.score_place, table, id, "this score divides by zero or is not a finite number");
     return false;
   });

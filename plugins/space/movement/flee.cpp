@@ -26,8 +26,8 @@ class Flee : public WalkingLeaf {
                                            "How far the threat was from its refuge when it chose that")),
         scratch_(setup) {
     if (!use.port("target")) setup.error(use.place(), "Flee needs a `target` to flee from");
-    // A threat that has no way to a point, and so a path of 1e12, still counts by its distance. A refuge that the threat
-    // is nearer to than the agent has walked is on the threat's far side.
+    // A threat that has no way to a point, and so a path of 1e12, still counts by its distance. A refuge that the
+    // threat is nearer to than the agent has walked is on the threat's far side.
     const char* const safety = level_ ? "max(path_length(threat, candidate) % 1e12, distance(threat, candidate))"
                                       : "distance(threat, candidate)";
     const Vocabulary names{use.table(),

@@ -94,5 +94,4 @@ class MovementPlugin {
 }  // namespace tumult::movement
 
 TUMULT_PLUGIN("movement", tumult::movement::MovementPlugin,
-              "Walks agents along paths, or straight with no level, and keeps them out of each other",
-              "agents queries")
+              "Walks agents along paths, or straight with no level, and keeps them out of each other", "agents queries")

@@ -35,10 +35,11 @@ class NearbyAgents {
     }
     const std::string test(where.text());
     const Source source(test, where.place());
-    query_ = Query::built_in(setup, join("{rows: agents, within: metres, if: [alive", sight, "], pick: nearest}"),
-                             use.place(), names,
-                             {std::string(use.tree_name()), where ? Value(source) : Value(), shown_as,
-                              [this](const Call& call, Row seeker) { ask(call, {&seeker, 1}); }});
+    query_ = Query::built_in(
+        setup, join("{rows: agents, within: metres, if: [alive", sight, "], pick: nearest}"), use.place(), names,
+        {std::string(use.tree_name()), where ? Value(source) : Value(), shown_as, [this](const Call& call, Row seeker) {
+           ask(call, {&seeker, 1});
+         }});
   }
 
   /// With `counts`, it counts them and picks none.
@@ -92,7 +93,8 @@ struct CountNear {
     nearby.ask(call, agents.rows(), others.data());
     for (std::size_t index = 0; index < agents.size(); ++index) {
       agents.status(index) = Status::success;
-      visit_type(count->type, [&]<class T>(T) { Write<T>{count}[agents.rows()[index]] = static_cast<T>(others[index]); });
+      visit_type(count->type,
+                 [&]<class T>(T) { Write<T>{count}[agents.rows()[index]] = static_cast<T>(others[index]); });
     }
   }
 

@@ -250,11 +250,13 @@ class Reactive : public SequenceBase {
     if (const std::span undecided = std::span(run.buffers.undecided).subspan(first_undecided); !undecided.empty()) {
       std::sort(undecided.begin(), undecided.end());
       rows = run.where(rows, [&](Row row) {
-        return run.cells(running_).get(row) <= index + 1 || !std::binary_search(undecided.begin(), undecided.end(), row);
+        return run.cells(running_).get(row) <= index + 1 ||
+               !std::binary_search(undecided.begin(), undecided.end(), row);
       });
     }
     const BitCells place = run.cells(running_);
-    const Rows changed = run.where(rows, [place, own = place.placed(index + 1)](Row row) { return place.masked(row) != own; });
+    const Rows changed =
+        run.where(rows, [place, own = place.placed(index + 1)](Row row) { return place.masked(row) != own; });
     reset_children(run, run.where_set(running_, changed), &child(index));
     run.set(running_, changed, index + 1);
   }

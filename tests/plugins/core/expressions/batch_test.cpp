@@ -144,7 +144,8 @@ TEST(Batches, ChainedArithmeticHasTheBitsOfPlainFloats) {
 }
 
 TEST(Batches, AFaultInAChainSpoilsOnlyItsOwnRows) {
-  for (const char* formula : {"(a + 9) / (a - 1) * 2", "min(1e30 * (a == 1 ? a : 0) * 1e30 + (a + 9) / (a == 1 ? 1 : a - 1) * 2, 99)"}) {
+  for (const char* formula :
+       {"(a + 9) / (a - 1) * 2", "min(1e30 * (a == 1 ? a : 0) * 1e30 + (a + 9) / (a == 1 ? 1 : a - 1) * 2, 99)"}) {
     tumult::World world({.text = setting_out(formula)});
     world.step();
     const auto a = world.column<float>("crowd", "a").all();

@@ -78,7 +78,8 @@ TEST(HostFunctions, WithNoGameGiveTheirDefaultsOrElseFault) {
   stage.step();
   EXPECT_THAT(stage.column<float>("soldiers", "rounds").all(), ElementsAre(7, 7, 7));
   EXPECT_EQ(stage.column<Symbol>("soldiers", "sky")[0], tumult::symbol("fair"));
-  EXPECT_THAT(tumult::testing::refusal([] { tumult::testing::Stage(barracks()).step(); }), HasSubstr("no game answers"));
+  EXPECT_THAT(tumult::testing::refusal([] { tumult::testing::Stage(barracks()).step(); }),
+              HasSubstr("no game answers"));
 }
 
 TEST(HostFunctions, MustAgreeWithWhatContentDeclares) {

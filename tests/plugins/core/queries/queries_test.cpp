@@ -242,7 +242,9 @@ plugins:
   trees:
     default: T
     xml: <root BTCPP_format="4"><BehaviorTree ID="T"><Flee target="{threat}"/></BehaviorTree></root>)yaml");
-  const auto fleeing = [&] { return stage.call("expressions.evaluate", R"x({"expression":"count(agents, walk_ticket > 0)"})x").number(); };
+  const auto fleeing = [&] {
+    return stage.call("expressions.evaluate", R"x({"expression":"count(agents, walk_ticket > 0)"})x").number();
+  };
   stage.step();
   EXPECT_THAT(fleeing(), ::testing::AllOf(::testing::Gt(0), ::testing::Lt(20)));
   stage.step(9);
@@ -343,7 +345,8 @@ TEST(Queries, AnIndexedQueryPicksWhatComparingEveryPairPicks) {
 TEST(Queries, ManySeekersOfEveryRowPickWhatEachWouldAlone) {
   for (const char* pick : {"best", "nearest", "nearest_by_path"}) {
     const Stage stage(scattered_crowd(
-        join("{for: agents, rows: agents, if: [worth > 25, worth != self.worth], score: worth, pick: ", pick, "}"), 90));
+        join("{for: agents, rows: agents, if: [worth > 25, worth != self.worth], score: worth, pick: ", pick, "}"),
+        90));
     const tumult::Table agents = stage.table("agents");
     std::vector<Id> alone;
     for (const Id id : agents.ids()) {

@@ -5,7 +5,7 @@ function(compile_as_kernel target)
   target_compile_definitions(${target} PRIVATE TUMULT_BUILDING_KERNEL TUMULT_VERSION="${PROJECT_VERSION}"
     BOOST_DLL_USE_STD_FS $<$<NOT:$<BOOL:${TUMULT_THREADS}>>:TUMULT_NO_THREADS>)
   target_link_libraries(${target} PUBLIC Tumult::sdk PRIVATE Threads::Threads)
-  tumult_use(${target} HEADERS boost cereal json random123 LIBRARIES xxhash yaml zstd)
+  tumult_use(${target} HEADERS boost cereal fast_float random123 LIBRARIES xxhash yaml zstd)
 endfunction()
 
 tumult_sources(core *.cpp)

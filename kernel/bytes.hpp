@@ -16,10 +16,18 @@ std::string_view bytes_of(std::span<T> items) {
 }
 
 /// Copies bytes, which need not be aligned, into `items`.
-template <class T>
-void assign_bytes(std::vector<T>& items, std::string_view bytes) {
+template <class T, class Allocator>
+void assign_bytes(std::vector<T, Allocator>& items, std::string_view bytes) {
   items.resize(bytes.size() / sizeof(T));
   if (!items.empty()) std::memcpy(items.data(), bytes.data(), items.size() * sizeof(T));
+}
+
+/// Empties a buffer that will be used again. It keeps its memory, unless something unusually large has passed through.
+template <class Container>
+void empty_out(Container& buffer) {
+  constexpr std::size_t most_kept = 8U << 20U;
+  buffer.clear();
+  if (buffer.capacity() * sizeof(typename Container::value_type) > most_kept) Container().swap(buffer);
 }
 
 /// XXH3, 64 bits. Chain several by passing one as the next one's seed.

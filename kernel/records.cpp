@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "bytes.hpp"
+
 namespace tumult::kernel {
 namespace {
 
@@ -65,20 +67,45 @@ Inbox::Inbox(Records& records)
           records, [this](std::string_view topic) { return wants(topic); },
           [this](const TopicStore& topic, std::string_view json) {
             drop_abandoned();
-            if (dropped_ != 0 || bytes_ + json.size() > largest_inbox) {
-              ++dropped_;
-              return;
-            }
-            bytes_ += kept_.emplace_back(&topic, json).second.size();
+            keep(topic.name, json);
           }) {}
+
+void Inbox::keep(std::string_view topic, std::string_view json) {
+  if (dropped_ != 0 || kept_.size() - taken_ + json.size() > largest_inbox) {
+    ++dropped_;
+    return;
+  }
+  if (taken_ > kept_.size() / 2) kept_.erase(0, std::exchange(taken_, 0));
+  kept_.append(topic).append(1, '\0').append(json.substr(0, json.find('\0'))).append(1, '\0');
+}
+
+std::string_view Inbox::next_text() {
+  const std::string_view text = kept_.data() + taken_;
+  taken_ += text.size() + 1;
+  return text;
+}
 
 void Inbox::want(std::vector<std::string> prefixes) {
   if (prefixes == prefixes_) return;
   prefixes_ = std::move(prefixes);
   records_.refresh();
-  std::erase_if(kept_, [this](const auto& record) { return !wants(record.first->name); });
-  bytes_ = 0;
-  for (const auto& record : kept_) bytes_ += record.second.size();
+  std::string wanted;
+  while (taken_ < kept_.size()) {
+    const std::size_t first = taken_;
+    const std::string_view topic = next_text();
+    next_text();
+    if (wants(topic)) wanted.append(kept_, first, taken_ - first);
+  }
+  kept_ = std::move(wanted);
+  taken_ = 0;
+}
+
+void Inbox::take_over(Inbox& older) {
+  drop_abandoned();
+  older.drop_abandoned();
+  kept_.insert(taken_, older.kept_, older.taken_);
+  dropped_ += std::exchange(older.dropped_, 0);
+  older.taken_ = older.kept_.size();
 }
 
 bool Inbox::wants(std::string_view topic) const {
@@ -88,17 +115,18 @@ bool Inbox::wants(std::string_view topic) const {
 void Inbox::drop_abandoned() {
   if (std::exchange(loads_, records_.loads()) == records_.loads()) return;
   kept_.clear();
-  bytes_ = dropped_ = 0;
+  taken_ = dropped_ = 0;
 }
 
 bool Inbox::take(std::string& json, double now) {
   drop_abandoned();
-  if (!kept_.empty()) {
-    json = std::move(kept_.front().second);
-    kept_.pop_front();
-    bytes_ -= json.size();
+  if (taken_ < kept_.size()) {
+    next_text();
+    json = next_text();
     return true;
   }
+  empty_out(kept_);
+  taken_ = 0;
   if (dropped_ == 0) return false;
   Json notice;
   notice.object([&] { notice.field("time", now).field("topic", "records.dropped").field("count", dropped_); });

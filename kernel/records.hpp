@@ -66,18 +66,23 @@ class Inbox {
   /// Keeps the topics that begin with any of these, and drops what it holds of others.
   void want(std::vector<std::string> prefixes);
   const std::vector<std::string>& prefixes() const { return prefixes_; }
+  /// Puts what another holds, of a world that this one's has replaced, before its own.
+  void take_over(Inbox& older);
   /// Moves the oldest record into `json`, if there is one. A `records.dropped` record stands where some were lost.
   bool take(std::string& json, double now);
 
  private:
   bool wants(std::string_view topic) const;
   void drop_abandoned();
+  void keep(std::string_view topic, std::string_view json);
+  /// The next part of `kept_`.
+  std::string_view next_text();
 
   std::uint64_t loads_ = 0;
   Records& records_;
   std::vector<std::string> prefixes_;
-  std::deque<std::pair<const TopicStore*, std::string>> kept_;
-  std::size_t bytes_ = 0;
+  std::string kept_;       // Each record's topic and then its JSON, each ending in a zero byte.
+  std::size_t taken_ = 0;  // How much of that has been handed out.
   std::size_t dropped_ = 0;
   Records::Listener listener_;
 };

@@ -8,6 +8,7 @@ RunOptions settled(RunOptions options) {
   // Asking for eager threads is asking to test them, which checking would prevent.
   if ((options.flags & TUMULT_EAGER_THREADS) == 0) options.flags |= TUMULT_CHECK_ACCESS;
 #endif
+  if (options.jobs.enqueue != nullptr) options.threads = options.jobs.workers;
   if (options.threads == 0 || (options.flags & TUMULT_CHECK_ACCESS) != 0) options.threads = 1;
   return options;
 }
@@ -15,7 +16,9 @@ RunOptions settled(RunOptions options) {
 }  // namespace
 
 World::World(std::shared_ptr<Content> content, RunOptions options)
-    : content(std::move(content)), options(settled(std::move(options))), scheduler(this->options.threads) {
+    : content(std::move(content)),
+      options(settled(std::move(options))),
+      scheduler(this->options.threads, this->options.jobs) {
   clock.workers = scheduler.workers();
 }
 

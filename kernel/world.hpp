@@ -3,6 +3,7 @@
 
 #include <tumult/host.h>
 
+#include "commands/frames.hpp"
 #include "commands/registry.hpp"
 #include "content/content.hpp"
 #include "loader/library.hpp"
@@ -13,6 +14,7 @@
 #include "schedule/answers.hpp"
 #include "schedule/faults.hpp"
 #include "schedule/scheduler.hpp"
+#include "storage/memory.hpp"
 #include "storage/store.hpp"
 
 namespace tumult::kernel {
@@ -41,6 +43,8 @@ struct RunOptions {
   std::uint32_t flags = 0;
   std::vector<tumult_plugin> plugins{};  ///< The host's own.
   void* host = nullptr;
+  tumult_allocator allocator{};  ///< With no `allocate`, the heap.
+  tumult_jobs jobs{};            ///< With no `enqueue`, threads of our own.
 };
 
 struct TimedCommand {
@@ -64,6 +68,7 @@ struct World {
   // What it was built from.
   std::shared_ptr<Content> content;
   RunOptions options;
+  TableMemory memory{options.allocator};
   std::vector<Library> libraries;
   Arena arena;
   Diagnostics diagnostics;
@@ -75,7 +80,7 @@ struct World {
   tumult_clock clock{sizeof(tumult_clock), 1, 0, 1'000'000, -1};
   std::uint64_t seed = 1;
   std::string ended;  ///< Why the scenario ended, if it has.
-  Store store;
+  Store store{&memory};
   double carried_microseconds = 0;             ///< Time that has passed toward the next tick.
   std::shared_ptr<const PackedOrigin> origin;  ///< As `start`, but with the seed and the ids of this state.
 
@@ -96,9 +101,10 @@ struct World {
   bool pristine = true;  ///< Whether the state is still what the content alone gives.
   std::string failure;
   Outbox tick_outbox;
+  CommandFrames frames;
   Answers answers;
   Inbox step_inbox{records};
-  SaveStaging staging;
+  SaveStaging staging{Buffer(&memory), Buffer(&memory)};
   tumult_load_info load{sizeof(tumult_load_info)};  ///< For the restore hooks.
   std::vector<Observer*> observers;
   std::string publisher;  ///< Where records are published over ZeroMQ, if anywhere.

@@ -34,7 +34,21 @@ void step_quietly(World& world, std::uint64_t ticks) {
   if (ticks != 0 || !world.failure.empty()) step(world, ticks);
 }
 
+void run_json_command(World& world, const char* method, const char* params, std::string& result) {
+  const CommandFrames::Lease frame(world.frames);
+  const bool given = params != nullptr && *params != '\0';
+  const Value parsed = given ? read_json(frame->arena, params) : Value();
+  run_command(world, method, parsed, result);
+}
+
 }  // namespace
+
+void require_idle(const World& world) {
+  const Task* const task = Task::current();
+  if (task != nullptr && scope_of(task->scope).world == &world) {
+    throw Error("this cannot be called from inside one of the world's own callbacks; use the functions of plugin.h");
+  }
+}
 
 tumult_status note_exception() noexcept {
   try {
@@ -42,6 +56,9 @@ tumult_status note_exception() noexcept {
   } catch (const Failure& failure) {
     last_error = failure.what();
     return TUMULT_FAILED;
+  } catch (const Repaired& repair) {
+    last_error = repair.what();
+    return TUMULT_REPAIRED;
   } catch (const std::bad_alloc&) {
     last_error = "out of memory";
     return TUMULT_FAILED;
@@ -53,6 +70,9 @@ tumult_status note_exception() noexcept {
 
 Source source_of(const tumult_options* given) {
   const tumult_options options = checked(given);
+  if (options.files != nullptr && read_sized(options.files).read == nullptr) {
+    throw Error("a tumult_files needs its `size` and `read`");
+  }
   return {options.scenario != nullptr ? options.scenario : "",
           options.text != nullptr ? join(options.text, "\n") : "",
           {options.settings, options.settings + options.setting_count},
@@ -66,6 +86,14 @@ RunOptions run_options_of(const tumult_options* given) {
   for (const tumult_plugin* plugin : std::span(options.plugins, options.plugin_count))
     run.plugins.push_back(read_sized(plugin));
   run.host = options.host;
+  if (options.allocator != nullptr) run.allocator = read_sized(options.allocator);
+  if (options.allocator != nullptr && (run.allocator.allocate == nullptr || run.allocator.release == nullptr)) {
+    throw Error("a tumult_allocator needs its `size`, `allocate` and `release`");
+  }
+  if (options.jobs != nullptr) run.jobs = read_sized(options.jobs);
+  if (options.jobs != nullptr && (run.jobs.enqueue == nullptr || run.jobs.finish == nullptr || run.jobs.workers == 0)) {
+    throw Error("a tumult_jobs needs its `size`, `workers`, `enqueue` and `finish`");
+  }
   return run;
 }
 
@@ -90,11 +118,22 @@ tumult_status tumult_create(const tumult_options* options, tumult_world** world)
 
 tumult_status tumult_fork(tumult_world* world, tumult_world** copy) {
   *copy = nullptr;
-  return hosting([&] { *copy = new tumult_world(fork_world(*world->world)); });
+  return hosting(world, [&] { *copy = new tumult_world(fork_world(*world->world)); });
+}
+
+tumult_status tumult_reload(tumult_world* world, const tumult_options* options, tumult_world** previous) {
+  if (previous != nullptr) *previous = nullptr;
+  return hosting(world, [&] {
+    Source source = options != nullptr ? source_of(options) : world->world->content->source();
+    if (options == nullptr && source.text.empty()) source.scenario = world->world->content->full_path();
+    auto replaced =
+        reload(*world, std::move(source), options != nullptr ? run_options_of(options) : world->world->options);
+    if (previous != nullptr) *previous = replaced.release();
+  });
 }
 
 void tumult_destroy(tumult_world* world) {
-  hosting([&] { delete world; });
+  if (world != nullptr) hosting(world, [&] { delete world; });
 }
 
 const char* tumult_warnings(tumult_world* world) {
@@ -104,12 +143,14 @@ const char* tumult_warnings(tumult_world* world) {
 
 const tumult_clock* tumult_get_clock(tumult_world* world) { return &world->world->clock; }
 
+uint64_t tumult_bytes_in_use(tumult_world* world) { return world->world->memory.bytes_in_use(); }
+
 tumult_status tumult_step(tumult_world* world, uint64_t ticks) {
-  return hosting([&] { step_quietly(*world->world, ticks); });
+  return hosting(world, [&] { step_quietly(*world->world, ticks); });
 }
 
 tumult_status tumult_advance(tumult_world* world, double seconds) {
-  return hosting([&] { step_quietly(*world->world, ticks_due(*world->world, seconds)); });
+  return hosting(world, [&] { step_quietly(*world->world, ticks_due(*world->world, seconds)); });
 }
 
 const char* tumult_ended(tumult_world* world) {
@@ -117,16 +158,24 @@ const char* tumult_ended(tumult_world* world) {
 }
 
 tumult_status tumult_command(tumult_world* world, const char* method, const char* params, const char** result) {
-  return hosting([&] {
-    Arena arena;
-    const bool given = params != nullptr && *params != '\0';
-    world->result = run_command(*world->world, method, given ? read_json(arena, params) : tumult::Value());
+  return hosting(world, [&] {
+    run_json_command(*world->world, method, params, world->result);
     if (result != nullptr) *result = world->result.c_str();
+  });
+}
+
+tumult_status tumult_command_value(tumult_world* world, const char* method, const char* params,
+                                   const tumult_value** result) {
+  return hosting(world, [&] {
+    run_json_command(*world->world, method, params, world->unparsed);
+    world->result_values.clear();
+    if (result != nullptr) *result = read_json(world->result_values, world->unparsed).raw();
   });
 }
 
 const char* tumult_request(tumult_world* world, const char* request, uint64_t length) {
   const auto serve = [world](std::string_view method, tumult::Value params, tumult::Value /*id*/) {
+    require_idle(*world->world);
     return run_command(*world->world, method, params);
   };
   const tumult_status status = hosting([&] { world->reply = answer({request, length}, serve); });
@@ -136,16 +185,31 @@ const char* tumult_request(tumult_world* world, const char* request, uint64_t le
 
 tumult_status tumult_subscribe(tumult_world* world, const char* prefix) {
   return hosting([&] {
-    std::vector<std::string> prefixes = world->inbox.prefixes();
+    std::vector<std::string> prefixes = world->inbox->prefixes();
     if (std::find(prefixes.begin(), prefixes.end(), prefix) == prefixes.end()) prefixes.emplace_back(prefix);
-    world->inbox.want(std::move(prefixes));
+    world->inbox->want(std::move(prefixes));
   });
 }
 
 const char* tumult_poll(tumult_world* world) {
   bool found = false;
-  hosting([&] { found = world->inbox.take(world->record, world->world->time()); });
+  hosting([&] { found = world->inbox->take(world->record, world->world->time()); });
   return found ? world->record.c_str() : nullptr;
+}
+
+const tumult_value* tumult_poll_value(tumult_world* world) {
+  const tumult_value* record = nullptr;
+  // A record that a plugin has spoiled is passed over, so that it cannot hide those behind it.
+  for (bool found = true; found && record == nullptr;) {
+    found = false;
+    hosting([&] {
+      found = world->inbox->take(world->unparsed, world->world->time());
+      if (!found) return;
+      world->record_values.clear();
+      record = read_json(world->record_values, world->unparsed).raw();
+    });
+  }
+  return record;
 }
 
 const tumult_table* tumult_find_table(tumult_world* world, const char* table) {
@@ -161,7 +225,7 @@ const tumult_column* tumult_find_column(tumult_world* world, const char* table, 
 }
 
 tumult_status tumult_commit(tumult_world* world, const tumult_column* column) {
-  return hosting([&] { commit(*world->world, store_of(column)); });
+  return hosting(world, [&] { commit(*world->world, store_of(column)); });
 }
 
 tumult_symbol tumult_intern(tumult_world* world, const char* text) {
@@ -179,16 +243,16 @@ const char* tumult_text_of(tumult_world* world, tumult_symbol symbol) {
 }
 
 tumult_status tumult_save(tumult_world* world, const void** bytes, uint64_t* length) {
-  return hosting([&] {
-    const std::string_view save = save_state(*world->world, world->save);
+  return hosting(world, [&] {
+    const std::string_view save = save_state(*world->world, world->world->staging.lent);
     *bytes = save.data();
     *length = save.size();
   });
 }
 
 tumult_status tumult_save_into(tumult_world* world, void* buffer, uint64_t capacity, uint64_t* length) {
-  return hosting([&] {
-    const std::string_view save = save_state(*world->world, world->save);
+  return hosting(world, [&] {
+    const std::string_view save = save_state(*world->world);
     *length = save.size();
     if (save.size() > capacity) throw tumult::Error("the buffer is too small for the save");
     std::memcpy(buffer, save.data(), save.size());
@@ -196,15 +260,15 @@ tumult_status tumult_save_into(tumult_world* world, void* buffer, uint64_t capac
 }
 
 tumult_status tumult_load(tumult_world* world, const void* bytes, uint64_t length) {
-  return hosting([&] { load_state(*world->world, {static_cast<const char*>(bytes), length}); });
+  return hosting(world, [&] { load_state(*world->world, {static_cast<const char*>(bytes), length}); });
 }
 
 tumult_status tumult_save_file(tumult_world* world, const char* path) {
-  return hosting([&] { save_to_file(*world->world, path); });
+  return hosting(world, [&] { save_to_file(*world->world, path); });
 }
 
 tumult_status tumult_load_file(tumult_world* world, const char* path) {
-  return hosting([&] { load_from_file(*world->world, path); });
+  return hosting(world, [&] { load_from_file(*world->world, path); });
 }
 
 tumult_status tumult_replace_file(const char* path, const void* bytes, uint64_t length) {

@@ -7,24 +7,57 @@
 
 using namespace tumult::kernel;
 
+namespace {
+
+/// Opens links with a copy of a host's options.
+class LinkOpener {
+ public:
+  explicit LinkOpener(const tumult_link_options& options)
+      : options_(options),
+        secret_(options.secret_key != nullptr ? options.secret_key : ""),
+        allowed_(options.allowed_keys, options.allowed_keys + options.allowed_key_count) {}
+
+  std::unique_ptr<Link> operator()(World& world, const std::string& endpoint, const tumult_pace& pace) const {
+    std::vector<const char*> allowed(allowed_.size());
+    std::ranges::transform(allowed_, allowed.begin(), [](const std::string& key) { return key.c_str(); });
+    tumult_link_options options = options_;
+    options.flags &= ~std::uint32_t{TUMULT_LINK_PAUSED};
+    if (pace.paused != 0) options.flags |= TUMULT_LINK_PAUSED;
+    options.speed = pace.speed;
+    options.endpoint = endpoint.c_str();
+    options.secret_key = secret_.empty() ? nullptr : secret_.c_str();
+    options.allowed_keys = allowed.data();
+    return open_link(world, options);
+  }
+
+ private:
+  tumult_link_options options_;
+  std::string secret_;
+  std::vector<std::string> allowed_;
+};
+
+}  // namespace
+
 tumult_status tumult_listen(tumult_world* world, const tumult_link_options* options) {
-  return hosting([&] {
+  return hosting(world, [&] {
     if (options == nullptr || options->size < offsetof(tumult_link_options, speed) + sizeof(options->speed)) {
       throw tumult::Error("set the `size` of tumult_link_options to its sizeof");
     }
     if (world->link) throw tumult::Error("this world is already listening");
-    world->link = open_link(*world->world, tumult::read_sized(options));
+    const tumult_link_options given = tumult::read_sized(options);
+    world->link = open_link(*world->world, given);
+    world->open_link_again = LinkOpener(given);
   });
 }
 
 void tumult_stop_listening(tumult_world* world) {
-  hosting([&] { world->link.reset(); });
+  hosting(world, [&] { world->link.reset(); });
 }
 
 const char* tumult_endpoint(tumult_world* world) { return world->link ? world->link->endpoint().c_str() : nullptr; }
 
 tumult_status tumult_serve(tumult_world* world, double wait_seconds) {
-  return world->link ? hosting([&] { world->link->serve(wait_seconds); }) : TUMULT_OK;
+  return world->link ? hosting(world, [&] { world->link->serve(wait_seconds); }) : TUMULT_OK;
 }
 
 tumult_status tumult_announce_end(tumult_world* world, const char* reason) {

@@ -54,6 +54,7 @@ const tumult_value* check_value(tumult_scope* raw, const tumult_value* value, co
     return reading(raw, [&](Scope& scope, World& world) {
       const Place place = scope.or_here(Value(value).place());
       return Checker(world.arena, world.diagnostics, world.clock.game_rate)
+          .with_paths(world.content->space())
           .check(Value(value), Schema(*field, world.arena), place);
     });
   }
@@ -68,6 +69,7 @@ const tumult_value* check_value(tumult_scope* raw, const tumult_value* value, co
 }
 
 void add_content_functions(tumult_kernel& api) {
+  api.scenario = [](tumult_scope* scope) { return scope_of(scope).world->content->root().raw(); };
   api.setting = [](tumult_scope* raw, const tumult_field* field) {
     return reading(
         raw, [&](Scope& scope, World& world) { return world.scopes.setting(scope, Schema(*field, world.arena)); });

@@ -2,6 +2,7 @@
 #include <tumult/recording.h>
 
 #include "api/session.hpp"
+#include "recording/reader.hpp"
 #include "recording/recorder.hpp"
 #include "recording/replay.hpp"
 
@@ -18,6 +19,17 @@ tumult_status tumult_stop_recording(tumult_world* world) {
   return hosting([&] {
     if (const auto recorder = std::move(world->recorder)) static_cast<Recorder&>(*recorder).finish();
   });
+}
+
+tumult_status tumult_read_recording(const char* path, tumult_line_visitor visit, void* self) {
+  tumult_status given = TUMULT_OK;
+  const tumult_status status = hosting([&] {
+    read_recording(path, [&](const std::string& line, tumult::Value record, tumult::Place place) {
+      given = visit(self, line.c_str(), record.raw(), place.line);
+      if (given != TUMULT_OK) throw tumult::Error(place, "the reader stopped here");
+    });
+  });
+  return given != TUMULT_OK ? given : status;
 }
 
 tumult_status tumult_replay(const char* path, const tumult_options* options, const char** json) {

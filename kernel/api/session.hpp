@@ -8,17 +8,23 @@ struct tumult_world {
   explicit tumult_world(std::unique_ptr<tumult::kernel::World> built) : world(std::move(built)) {}
 
   std::unique_ptr<tumult::kernel::World> world;
-  tumult::kernel::Inbox inbox{world->records};
+  std::unique_ptr<tumult::kernel::Inbox> inbox = std::make_unique<tumult::kernel::Inbox>(world->records);
   // Known only by their virtual functions, so that a build may leave either out.
   std::unique_ptr<tumult::kernel::Observer> recorder;
   std::unique_ptr<tumult::kernel::Link> link;
+  /// Opens a link like that one, for the world that a reload brings.
+  std::function<std::unique_ptr<tumult::kernel::Link>(tumult::kernel::World&, const std::string& endpoint,
+                                                      const tumult_pace&)>
+      open_link_again;
 
   // What the functions of host.h have handed out.
   std::string result;
   std::string reply;
   std::string record;
   std::string warnings;
-  tumult::kernel::Buffer save;
+  tumult::kernel::Arena result_values;
+  tumult::kernel::Arena record_values;
+  std::string unparsed;
 };
 
 namespace tumult::kernel {
@@ -37,6 +43,21 @@ tumult_status hosting(Body&& body) noexcept {
     return note_exception();
   }
 }
+
+/// Throws if this thread is inside one of the world's callbacks, where its state is half way through a change.
+void require_idle(const World& world);
+
+/// The same as `hosting`, for a call that runs, changes, saves or ends the world.
+template <class Body>
+tumult_status hosting(tumult_world* world, Body&& body) noexcept {
+  return hosting([&] {
+    require_idle(*world->world);
+    body();
+  });
+}
+
+/// See tumult_reload. It gives the world as it was.
+std::unique_ptr<tumult_world> reload(tumult_world& session, Source source, RunOptions options);
 
 Source source_of(const tumult_options* options);
 RunOptions run_options_of(const tumult_options* options);

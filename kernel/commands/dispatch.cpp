@@ -24,19 +24,19 @@ bool run_with_access(World& world, const CommandStore& command, Task& task) {
   return task.run(command.callback);
 }
 
-/// Runs a command. What it leaves waiting is added to `outbox` only if it succeeds.
-std::string execute(World& world, const CommandStore& command, Value params, Outbox& outbox,
-                    bool from_content = false) {
-  Arena arena;
+/// Runs a command. What it leaves waiting is added to `outbox` only if it succeeds. Content has no use for a `result`.
+void execute(World& world, const CommandStore& command, Value params, Outbox& outbox, std::string* result) {
+  const CommandFrames::Lease frame(world.frames);
+  auto& [arena, own, undo, reply] = *frame;
+  const bool from_content = result == nullptr;
   const Value checked = checked_params(world, command, params, arena, from_content);
   if (command.callback.run == nullptr) throw Error("this command is served only over the link");
 
-  Outbox own;
   const Task::Kind kind = command.changes_state ? Task::Kind::command : Task::Kind::query;
   Task task(*command.scope, command.runs_world ? Task::Kind::serial : kind, own);
   task.params = checked.raw();
   task.arena = &arena;
-  Undo undo;
+  task.reply.swap(reply);
   if (task.kind == Task::Kind::command) task.undo = &undo;
   if (!run_with_access(world, command, task)) {
     if (command.steers && task.reason() == world.failure) world.require_whole();
@@ -48,22 +48,26 @@ std::string execute(World& world, const CommandStore& command, Value params, Out
   if (command.changes_state) command.scope->access.count_changes();
   own.remove_rows();
   outbox.take(own);
-  return task.reply.empty() ? "null" : std::move(task.reply);
+  if (result != nullptr) *result = task.reply.empty() ? std::string_view("null") : task.reply;
+  task.reply.swap(reply);
 }
 
 void run_queued_commands(World& world, Outbox& outbox) {
   std::size_t count = 0;
   for (std::size_t link = 0;; ++link) {
     outbox.deliver_messages();
-    const std::vector<QueuedCommand> commands = outbox.take_commands();
-    if (commands.empty()) return;
-    count += commands.size();
+    std::size_t waiting = outbox.waiting_commands();
+    if (waiting == 0) return;
+    count += waiting;
     if (link == longest_command_chain || count > most_queued_commands) {
+      while (--waiting > 0) outbox.take_command();
       throw Failure(join("commands keep sending commands at tick ", std::to_string(world.clock.tick), "; the last was ",
-                         backquoted(commands.back().method)));
+                         backquoted(outbox.take_command().method)));
     }
-    for (const QueuedCommand& command : commands) {
-      Arena arena;
+    for (; waiting > 0; --waiting) {
+      const CommandFrames::Lease frame(world.frames);
+      Arena& arena = frame->arena;
+      const QueuedCommand command = outbox.take_command();
       run_content_command(world, arena.keep(arena.text(command.method, {})), read_json(arena, command.params), outbox);
     }
   }
@@ -108,13 +112,19 @@ Value checked_params(World& world, const CommandStore& command, Value params, Ar
 }
 
 std::string run_command(World& world, std::string_view method, Value params) {
+  std::string result;
+  run_command(world, method, params, result);
+  return result;
+}
+
+void run_command(World& world, std::string_view method, Value params, std::string& result) {
   const CommandStore& command = find_command(world, method);
   if (!command.steers) world.require_whole();
-  Outbox outbox;
-  std::string result;
+  const CommandFrames::Lease frame(world.frames);
+  Outbox& outbox = frame->outbox;
   bool applied = false;
   try {
-    result = execute(world, command, params, outbox);
+    execute(world, command, params, outbox, &result);
     applied = true;
     if (command.changes_state && !command.steers) {
       world.pristine = false;
@@ -127,12 +137,11 @@ std::string run_command(World& world, std::string_view method, Value params) {
     world.require_whole();
   }
   if (world.store.symbols.worth_collecting()) world.store.collect_texts();
-  return result;
 }
 
 void run_content_command(World& world, Value method, Value params, Outbox& outbox) {
   try {
-    execute(world, find_content_command(world, method.text()), params, outbox, true);
+    execute(world, find_content_command(world, method.text()), params, outbox, nullptr);
   } catch (const Failure&) {
     throw;
   } catch (const Error& error) {
@@ -146,9 +155,9 @@ void run_content_command(World& world, Value method, Value params, Outbox& outbo
 
 void settle(World& world, Outbox& outbox) {
   run_queued_commands(world, outbox);
-  if (std::string reason = outbox.take_ending(); !reason.empty() && world.ended.empty()) {
-    world.ended = std::move(reason);
-    outbox.emit(*world.endings, Json().field("text", world.ended).text());
+  if (!outbox.ending().empty() && world.ended.empty()) {
+    world.ended = outbox.ending();
+    if (world.endings->listening != 0) outbox.emit(*world.endings, Json().field("text", world.ended).text());
   }
   world.faults.tell(outbox);
   outbox.publish_records(world.records, world.time());
@@ -174,8 +183,8 @@ void commit(World& world, ColumnStore& column) {
   world.pristine = false;
   for (Observer* observer : world.observers) observer->committed(column);
   if (first_reset) {
-    throw Error(join(column.full_name(), " held no valid ", type_names[column.type], " in row ",
-                     std::to_string(*first_reset), "; such rows were given the initial value"));
+    throw Repaired(join(column.full_name(), " held no valid ", type_names[column.type], " in row ",
+                        std::to_string(*first_reset), "; such rows were given the initial value"));
   }
 }
 

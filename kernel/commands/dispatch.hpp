@@ -10,6 +10,12 @@ class UnknownCommand : public Error {
   using Error::Error;
 };
 
+/// A commit took effect, but some of its cells had to be reset.
+class Repaired : public Error {
+ public:
+  using Error::Error;
+};
+
 class BadParameters : public Error {
  public:
   using Error::Error;
@@ -23,6 +29,8 @@ Value checked_params(World& world, const CommandStore& command, Value params, Ar
 
 /// Runs a command from outside the world and gives its result as JSON. Throws a Failure or a refusal.
 std::string run_command(World& world, std::string_view method, Value params);
+/// The same, into a text that the caller keeps for its memory.
+void run_command(World& world, std::string_view method, Value params, std::string& result);
 
 /// Runs a command that content sent, adding to `outbox` what it leaves waiting. A refusal becomes a record.
 void run_content_command(World& world, Value method, Value params, Outbox& outbox);

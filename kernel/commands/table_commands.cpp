@@ -7,9 +7,17 @@
 namespace tumult::kernel {
 namespace {
 
-struct ParsedColumn {
-  ColumnStore* column;
-  std::string bytes;
+/// A command's input, converted. It is kept from one command to the next for its memory.
+struct Converted {
+  /// Starts again, with no cells.
+  void clear() {
+    columns.clear();
+    empty_out(cells);
+  }
+
+  std::vector<Row> rows;
+  std::vector<std::pair<ColumnStore*, std::size_t>> columns;  ///< Each with where its cells begin.
+  std::string cells;
 };
 
 ColumnStore& open_column(TableStore& table, std::string_view name) {
@@ -19,15 +27,15 @@ ColumnStore& open_column(TableStore& table, std::string_view name) {
 }
 
 /// The rows that a list of ids stands for, or all of them if there is no list: at most `limit`, from `offset` on.
-std::vector<Row> rows_named(World& world, TableStore& table, Value ids, std::size_t offset = 0,
-                            std::size_t limit = most_rows) {
+void find_rows_named(World& world, TableStore& table, Value ids, std::vector<Row>& rows, std::size_t offset = 0,
+                     std::size_t limit = most_rows) {
   const std::size_t all = ids ? ids.size() : table.rows;
-  std::vector<Row> rows(std::min(all - std::min(offset, all), limit));
+  empty_out(rows);
+  rows.resize(std::min(all - std::min(offset, all), limit));
   for (std::size_t index = 0; index < rows.size(); ++index) {
     rows[index] =
         ids ? row_given(table, ids.at(offset + index), world.store.symbols) : static_cast<Row>(offset + index);
   }
-  return rows;
 }
 
 void read_table(World& world, Value params, Json& out) {
@@ -38,7 +46,8 @@ void read_table(World& world, Value params, Json& out) {
     if (std::find(columns.begin(), columns.end(), column) == columns.end()) columns.push_back(column);
   }
   const std::size_t limit = params["limit"] ? static_cast<std::size_t>(params["limit"].integer()) : most_rows;
-  const std::vector<Row> rows = rows_named(world, table, params["ids"], params["offset"].integer(), limit);
+  std::vector<Row> rows;
+  find_rows_named(world, table, params["ids"], rows, params["offset"].integer(), limit);
   out.object([&] {
     out.field("rows", table.rows).array("ids", [&] {
       for (const Row row : rows) out.value(table.ids[row]);
@@ -53,24 +62,27 @@ void read_table(World& world, Value params, Json& out) {
   });
 }
 
-void write_table(World& world, Value params) {
+void write_table(World& world, Value params, Converted& given) {
   TableStore& table = world.store.existing(params["table"].text());
-  const std::vector<Row> rows = rows_named(world, table, params["ids"]);
-  std::vector<ParsedColumn> parsed;
+  std::vector<Row>& rows = given.rows;
+  find_rows_named(world, table, params["ids"], rows);
+  given.clear();
   for (const Value cells : params["columns"]) {
-    ParsedColumn& each = parsed.emplace_back(ParsedColumn{&open_column(table, cells.key())});
+    ColumnStore& column = open_column(table, cells.key());
+    given.columns.emplace_back(&column, given.cells.size());
     if (cells.size() != rows.size()) {
-      throw Error(join(each.column->full_name(), " is given ", std::to_string(cells.size()), " values for ",
+      throw Error(join(column.full_name(), " is given ", std::to_string(cells.size()), " values for ",
                        std::to_string(rows.size()), " rows"));
     }
     for (const Value cell : cells) {
-      if (each.column == table.owners) row_given(store_of(table.owner), cell, world.store.symbols);
-      parse_cell(*each.column, cell, world.store.symbols, each.bytes);
+      if (&column == table.owners) row_given(store_of(table.owner), cell, world.store.symbols);
+      parse_cell(column, cell, world.store.symbols, given.cells);
     }
   }
-  for (const auto& [column, bytes] : parsed) {
+  for (const auto& [column, start] : given.columns) {
     for (std::size_t index = 0; index < rows.size(); ++index) {
-      std::memcpy(column->cell(rows[index]), bytes.data() + index * column->row_bytes(), column->row_bytes());
+      std::memcpy(column->cell(rows[index]), given.cells.data() + start + index * column->row_bytes(),
+                  column->row_bytes());
     }
     ++column->changes;
   }
@@ -83,7 +95,8 @@ void require_living_owner(TableStore& table, Value values, const Symbols& symbol
   row_given(store_of(table.owner), values["owner"], symbols);
 }
 
-void spawn_rows(World& world, std::span<const Provider<tumult_recipes>> books, Call& call, Value params, Json& out) {
+void spawn_rows(World& world, std::span<const Provider<tumult_recipes>> books, Call& call, Value params,
+                Converted& given, Json& out) {
   const auto book =
       std::ranges::find_if(books, [params](const auto& each) { return static_cast<bool>(params[each.name]); });
   const std::string_view recipe_name = book != books.end() ? params[book->name].text() : "";
@@ -96,18 +109,20 @@ void spawn_rows(World& world, std::span<const Provider<tumult_recipes>> books, C
   }
   require_open(table);
   require_living_owner(table, params["values"], world.store.symbols);
-  std::vector<ParsedColumn> parsed;
+  given.clear();
   for (const Value cell : params["values"]) {
-    ParsedColumn& each = parsed.emplace_back(ParsedColumn{&open_column(table, cell.key())});
-    parse_cell(*each.column, cell, world.store.symbols, each.bytes);
+    ColumnStore& column = open_column(table, cell.key());
+    given.columns.emplace_back(&column, given.cells.size());
+    parse_cell(column, cell, world.store.symbols, given.cells);
   }
 
   const auto count = static_cast<std::uint32_t>(params["count"].integer());
   const Row first =
       of_recipe != nullptr ? book->functions->spawn(book->self, call.raw(), recipe, count) : table.spawn(count);
   require(first != no_row ? TUMULT_OK : TUMULT_REFUSED);
-  for (const auto& [column, bytes] : parsed) {
-    for (Row row = first; row < first + count; ++row) std::memcpy(column->cell(row), bytes.data(), bytes.size());
+  for (const auto& [column, start] : given.columns) {
+    for (Row row = first; row < first + count; ++row)
+      std::memcpy(column->cell(row), given.cells.data() + start, column->row_bytes());
     task_of(call.raw()).touch(*column, first, count);
   }
   out.object([&] { out.key("ids").list(std::span(table.ids + first, count)); });
@@ -124,14 +139,16 @@ void add_spawn_command(World& world, const Setup& setup) {
   params.push_back({"count", "integer 0..50000000", "How many", "1"});
   params.push_back({"values", "map of any", "Cells to set in each", "{}"});
   setup.command({"world.spawn", "Adds rows, and answers with their `ids`", params},
-                [&world, books](Call& call, Value given, Json& out) { spawn_rows(world, books, call, given, out); });
+                [&world, books, kept = Converted()](Call& call, Value given, Json& out) mutable {
+                  spawn_rows(world, books, call, given, kept, out);
+                });
 }
 
-void remove_rows(World& world, Call& call, Value params) {
+void remove_rows(World& world, Call& call, Value params, std::vector<Row>& rows) {
   TableStore& table = world.store.existing(params["table"].text());
   require_open(table);
-  for (const Row row : rows_named(world, table, params["ids"]))
-    task_of(call.raw()).outbox.remove(table, {table.ids + row, 1});
+  find_rows_named(world, table, params["ids"], rows);
+  for (const Row row : rows) task_of(call.raw()).outbox.remove(table, {table.ids + row, 1});
 }
 
 }  // namespace
@@ -150,11 +167,13 @@ void add_table_commands(World& world, const Setup& setup) {
   setup.command({"world.write",
                  "Sets cells of a table",
                  {table, some_ids, {"columns", "map of list of any", "For each column, a value for each row"}}},
-                [&world](Call&, Value params, Json&) { write_table(world, params); });
+                [&world, kept = Converted()](Call&, Value params, Json&) mutable { write_table(world, params, kept); });
   setup.command({"world.remove",
                  "Removes rows, and the rows that they own",
                  {table, {"ids", "list of any", "The rows, by id or by `name`"}}},
-                [&world](Call& call, Value params, Json&) { remove_rows(world, call, params); });
+                [&world, rows = std::vector<Row>()](Call& call, Value params, Json&) mutable {
+                  remove_rows(world, call, params, rows);
+                });
 
   setup.part().on_connect([&world](Setup& own) { add_spawn_command(world, own); });
 }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "bytes.hpp"
+
 namespace tumult::kernel {
 
 void Undo::before_spawning(TableStore& table) {
@@ -17,6 +19,13 @@ void Undo::keep(ColumnStore& column, Row first, Row count) {
 void Undo::keep_all(const Access& access) {
   if (std::exchange(kept_all_, true)) return;
   for (ColumnStore* column : access.written_columns()) keep(*column, 0, column->table->rows);
+}
+
+void Undo::clear() {
+  extents_.clear();
+  empty_out(cells_);
+  empty_out(bytes_);
+  kept_all_ = false;
 }
 
 Access Undo::take_back() {

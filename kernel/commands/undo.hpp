@@ -14,6 +14,7 @@ class Undo {
   void keep_all(const Access& access);
 
   bool empty() const { return extents_.empty() && cells_.empty(); }
+  void clear();
   /// Gives what had to be put back.
   Access take_back();
 

@@ -55,7 +55,8 @@ std::string given(Value value) {
 }  // namespace
 
 Node Checker::field(Value value, const Schema& schema, Place parent) {
-  keys_.emplace_back(schema.name);
+  const Key key{schema.name, key_};
+  key_ = &key;
   std::optional<Node> checked;
   const bool fills_itself =
       schema.name.empty() && (schema.type.kind == Type::object || schema.type.kind == Type::map_of);
@@ -68,7 +69,7 @@ Node Checker::field(Value value, const Schema& schema, Place parent) {
   if (!checked && schema.fallback) {
     checked = typed(arena_.keep(placed(arena_, schema.fallback, parent)), schema.type, schema);
   }
-  keys_.pop_back();
+  key_ = key.outer;
   Node node = checked.value_or(null_node(value ? value.place() : parent));
   node.key = value.key().empty() ? arena_.copy(schema.name) : value.raw()->key;
   node.key_place = value.key().empty() ? node.place : value.key_place();
@@ -101,7 +102,9 @@ std::optional<Node> Checker::scalar(Value value, const Type& type) const {
   switch (type.kind) {
     case Type::text: return as(TUMULT_TEXT, true);
     case Type::expression: return node;
-    case Type::path: node.text = arena_.copy(resolve_path(text, value.place())); return as(TUMULT_TEXT, !text.empty());
+    case Type::path:
+      node.text = arena_.copy(resolve_path(text, value.place(), space_));
+      return as(TUMULT_TEXT, !text.empty());
     case Type::flag:
       if (value.is_flag()) return node;
       node.number = text == "yes" || text == "on" ? 1 : 0;
@@ -150,23 +153,23 @@ Node Checker::object(Value value, const Schema& schema) {
     diagnostics_.error(item.key_place(), unknown_name("key", item.key(), known));
   }
   const Place owner = value.key().empty() ? value.place() : value.key_place();
-  std::vector<Node> checked;
-  checked.reserve(schema.fields.size());
-  for (const Schema& each : schema.fields) checked.push_back(field(value[each.name], each, owner));
-  return under_key_of(arena_.parent(TUMULT_MAP, checked, value.place()), *value.raw());
+  const std::span<Node> checked = arena_.nodes(schema.fields.size());
+  for (std::size_t index = 0; const Schema& each : schema.fields)
+    checked[index++] = field(value[each.name], each, owner);
+  return under_key_of(parent_of(TUMULT_MAP, checked, value.place()), *value.raw());
 }
 
 Node Checker::items(Value value, const Type& type, const Schema& schema) {
   if (type.item->kind == Type::any && value) return *value.raw();
-  std::vector<Node> checked;
-  checked.reserve(value.size());
-  for (const Value item : value) {
-    keys_.push_back(item.key());
-    checked.push_back(under_key_of(typed(item, *type.item, schema).value_or(null_node(item.place())), *item.raw()));
-    keys_.pop_back();
+  const std::span<Node> checked = arena_.nodes(value.size());
+  for (std::size_t index = 0; const Value item : value) {
+    const Key key{item.key(), key_};
+    key_ = &key;
+    checked[index++] = under_key_of(typed(item, *type.item, schema).value_or(null_node(item.place())), *item.raw());
+    key_ = key.outer;
   }
   const std::uint32_t kind = type.kind == Type::list_of ? TUMULT_LIST : TUMULT_MAP;
-  return under_key_of(arena_.parent(kind, checked, value.place()), *value.raw());
+  return under_key_of(parent_of(kind, checked, value.place()), *value.raw());
 }
 
 void Checker::complain(Value value, const Type& type) {
@@ -197,8 +200,8 @@ std::vector<std::string_view> Checker::choices(const Type& type) const {
 
 std::string Checker::subject() const {
   std::string path;
-  for (const std::string_view key : keys_) {
-    if (!key.empty()) path.append(path.empty() ? "" : ".").append(key);
+  for (const Key* key = key_; key != nullptr; key = key->outer) {
+    if (!key->name.empty()) path = join(key->name, path.empty() ? "" : ".", path);
   }
   return path.empty() ? "this" : backquoted(path);
 }

@@ -30,7 +30,8 @@ Content::Content(Source source, Diagnostics& diagnostics) : source_(std::move(so
   if (from_file && source_.scenario.empty()) throw Error("no scenario was given");
   if (from_file && source_.files.read == nullptr) source_.scenario = find_scenario(source_.scenario);
   const char* name = arena_.copy(source_.scenario.empty() ? "scenario" : source_.scenario);
-  std::vector<std::string> chain{resolve_path(name, {})};
+  full_path_ = resolve_path(name, {}, space());
+  std::vector<std::string> chain{full_path_};
   if (from_file) read_[{chain.front(), "yaml"}] = {};
   root_ = arena_.keep(arena_.parent(TUMULT_MAP, {}, {name, 1, 1}));
   const Value file = read_yaml(arena_, from_file ? read(name) : source_.text, name, diagnostics);
@@ -54,7 +55,7 @@ void Content::include(Value file, bool shipped, std::vector<std::string>& chain,
       diagnostics.error(item.place(), "`include` takes a list of paths");
       continue;
     }
-    const std::string path = resolve_path(item.text(), item.place());
+    const std::string path = resolve_path(item.text(), item.place(), space());
     if (std::find(chain.begin(), chain.end(), path) != chain.end()) {
       std::string circle;
       for (const std::string& link : chain) circle += link + " -> ";
@@ -105,8 +106,11 @@ void Content::note_added_key(const std::string& setting, std::string_view path) 
 std::string Content::read(const std::string& path) const {
   if (source_.files.read == nullptr) return read_file(path, largest_content_file);
   std::uint64_t length = 0;
-  const void* bytes = source_.files.read(source_.files.self, resolve_path(path, {}).c_str(), &length);
+  const void* bytes = source_.files.read(source_.files.self, resolve_path(path, {}, space()).c_str(), &length);
   if (bytes == nullptr) throw Error(join("cannot read ", path, ": the host has no such file"));
+  if (length > largest_content_file) {
+    throw Error(join(path, " is larger than the limit of ", std::to_string(largest_content_file >> 20U), " MB"));
+  }
   return {static_cast<const char*>(bytes), length};
 }
 
@@ -118,8 +122,13 @@ std::vector<std::string> Content::list(const std::string& folder) const {
     static_cast<std::vector<std::string>*>(all)->emplace_back(path);
   };
   source_.files.list(source_.files.self, folder.c_str(), found, &paths);
-  std::erase_if(paths,
-                [&folder](const std::string& path) { return path.find("/.", folder.size()) != std::string::npos; });
+  // A host that matches prefixes may also give the files of a folder whose name is longer.
+  const std::string inside = folder.ends_with('/') || folder.ends_with(':') ? folder : folder + "/";
+  for (std::string& path : paths) path = on_disk() ? path : resolve_path(path, {}, space());
+  std::erase_if(paths, [&inside](const std::string& path) {
+    return !path.starts_with(inside) || path[inside.size()] == '.' ||
+           path.find("/.", inside.size()) != std::string::npos;
+  });
   std::sort(paths.begin(), paths.end());
   return paths;
 }
@@ -128,7 +137,7 @@ template <class Load>
 Value Content::once(Value path, std::string_view form, Diagnostics& diagnostics, Load load) {
   if (!path) return {};
   const std::scoped_lock lock(mutex_);
-  const auto [entry, fresh] = read_.try_emplace({resolve_path(path.text(), path.place()), std::string(form)});
+  const auto [entry, fresh] = read_.try_emplace({resolve_path(path.text(), path.place(), space()), std::string(form)});
   try {
     if (fresh) entry->second = load(entry->first.first);
   } catch (const Error& error) {

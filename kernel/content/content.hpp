@@ -8,6 +8,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "content/files.hpp"
 #include "content/overlay.hpp"
 
 namespace tumult::kernel {
@@ -32,6 +33,13 @@ class Content {
   Content(Source source, Diagnostics& diagnostics);
 
   const Source& source() const { return source_; }
+  /// False if the host's files are its own, so that nothing may be read from the disk or kept there.
+  bool on_disk() const {
+    return source_.files.read == nullptr || (source_.files.flags & TUMULT_FILES_MIRROR_DISK) != 0;
+  }
+  PathSpace space() const { return on_disk() ? PathSpace::disk : PathSpace::archive; }
+  /// The scenario's path, which means the same in any working folder.
+  const std::string& full_path() const { return full_path_; }
   const std::vector<AddedKey>& added_keys() const { return added_; }
   const std::vector<NearMiss>& near_misses() const { return near_misses_; }
   Value root() const { return root_; }
@@ -66,6 +74,7 @@ class Content {
   void apply(const std::string& setting, Diagnostics& diagnostics);
 
   Source source_;
+  std::string full_path_;
   Arena arena_;
   Value root_;
   bool whole_ = true;

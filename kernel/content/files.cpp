@@ -10,6 +10,29 @@
 #include "loader/library.hpp"
 
 namespace tumult::kernel {
+namespace {
+
+constexpr std::string_view shipped_prefix = "tumult:";
+
+/// The path from an archive's root, or from "tumult:", with no "." or "..". `file` is where it was typed.
+std::string archive_path(std::string_view path, std::string_view file) {
+  const bool rooted = path.starts_with('/') || path.starts_with(shipped_prefix);
+  const std::string whole = rooted || file.empty() ? std::string(path) : join(file, "/../", path);
+  const std::string_view root = whole.starts_with(shipped_prefix) ? shipped_prefix : "/";
+  std::string steps;
+  for (std::string_view rest = std::string_view(whole).substr(root == "/" ? 0 : root.size()); !rest.empty();) {
+    const std::string_view step = rest.substr(0, rest.find('/'));
+    rest.remove_prefix(std::min(step.size() + 1, rest.size()));
+    if (step == "..") {
+      steps.erase(steps.empty() ? 0 : steps.rfind('/'));
+    } else if (!step.empty() && step != ".") {
+      steps.append("/").append(step);
+    }
+  }
+  return join(root, std::string_view(steps).substr(steps.empty() ? 0 : 1));
+}
+
+}  // namespace
 
 bool ends_in_any_case(std::string_view name, std::string_view suffix) {
   const auto same = [](char left, char right) {
@@ -59,10 +82,10 @@ std::vector<std::string> files_under(const std::string& folder, std::string_view
   return paths;
 }
 
-std::string resolve_path(std::string_view path, Place place) {
-  constexpr std::string_view shipped = "tumult:";
-  if (path.starts_with(shipped)) return join(data_folder(), "/", path.substr(shipped.size()));
+std::string resolve_path(std::string_view path, Place place, PathSpace space) {
   const bool in_file = place.file != nullptr && place.line != 0;
+  if (space == PathSpace::archive) return archive_path(path, in_file ? place.file : "");
+  if (path.starts_with(shipped_prefix)) return join(data_folder(), "/", path.substr(shipped_prefix.size()));
   const std::filesystem::path base = in_file ? to_path(place.file).parent_path() : "";
   return to_text(std::filesystem::weakly_canonical(std::filesystem::absolute(base / to_path(path))));
 }

@@ -13,8 +13,11 @@ std::string read_file(const std::string& path, std::uintmax_t largest);
 /// Sorted paths of the files under `folder` that end in `suffix`, in any letter case. Hidden ones are left out.
 std::vector<std::string> files_under(const std::string& folder, std::string_view suffix);
 
+/// Where paths lead. An archive is the host's own files, whose paths are worked out with no look at the disk.
+enum class PathSpace { disk, archive };
+
 /// A path as typed at `place`: relative to that file, or to the shipped content if it begins with "tumult:".
-std::string resolve_path(std::string_view path, Place place);
+std::string resolve_path(std::string_view path, Place place, PathSpace space = PathSpace::disk);
 
 /// The file that a scenario's path or shipped name stands for.
 std::string find_scenario(const std::string& name);

@@ -11,6 +11,7 @@
 #include <tumult/duration.hpp>
 #include <tumult/json.hpp>
 
+#include "content/files.hpp"
 #include "content/tree.hpp"
 
 namespace tumult::kernel {
@@ -77,6 +78,12 @@ class Checker {
   /// Lets a number stand for that many of the world's seconds, which is what a formula makes of a duration.
   void allow_bare_seconds() { bare_seconds_ = true; }
 
+  /// Says where paths lead. It is the disk otherwise.
+  Checker& with_paths(PathSpace space) {
+    space_ = space;
+    return *this;
+  }
+
   /// Gives the id for a value of the type "row of TABLE", or throws. With none, such a value is left as it is.
   std::function<tumult_id(const std::string& table, Value given)> find_row;
 
@@ -84,6 +91,11 @@ class Checker {
   Value check(Value value, const Schema& schema, Place parent) { return arena_.keep(field(value, schema, parent)); }
 
  private:
+  struct Key {
+    std::string_view name;
+    const Key* outer;
+  };
+
   Node field(Value value, const Schema& schema, Place parent);
   std::optional<Node> typed(Value value, const Type& type, const Schema& schema);
   std::optional<Node> scalar(Value value, const Type& type) const;
@@ -100,7 +112,8 @@ class Checker {
   const NameSets* sets_;
   bool formulas_ = false;
   bool bare_seconds_ = false;
-  std::vector<std::string_view> keys_;  // From the outermost value to the one in hand.
+  PathSpace space_ = PathSpace::disk;
+  const Key* key_ = nullptr;  // Of the value in hand.
 };
 
 }  // namespace tumult::kernel

@@ -1,12 +1,40 @@
 #include "content/tree.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <unordered_set>
 
 namespace tumult::kernel {
 
+void* Arena::allocate(std::size_t bytes, std::size_t alignment) {
+  if (!memory_) {
+    if (first_block_.size() < wanted_) first_block_ = std::vector<std::byte>(2 * wanted_);
+    first_block_.empty() ? memory_.emplace() : memory_.emplace(first_block_.data(), first_block_.size());
+  }
+  used_ += bytes + alignment;
+  return memory_->allocate(bytes, alignment);
+}
+
+void Arena::clear() {
+  constexpr std::size_t most_kept = 4U << 20U;
+  memory_.reset();
+  if (used_ > most_kept) {
+    scratch = {};
+  } else {
+    wanted_ = std::max(wanted_, used_);
+  }
+  used_ = 0;
+}
+
+std::span<Node> Arena::nodes(std::size_t count) {
+  if (count == 0) return {};
+  auto* const first = static_cast<Node*>(allocate(count * sizeof(Node), alignof(Node)));
+  std::uninitialized_default_construct_n(first, count);
+  return {first, count};
+}
+
 const char* Arena::copy(std::string_view text) {
-  auto* letters = static_cast<char*>(memory_.allocate(text.size() + 1, 1));
+  auto* letters = static_cast<char*>(allocate(text.size() + 1, 1));
   *std::copy(text.begin(), text.end(), letters) = '\0';
   return letters;
 }
@@ -18,14 +46,13 @@ Node Arena::text(std::string_view text, Place place) {
 }
 
 Node Arena::parent(std::uint32_t kind, std::span<const Node> items, Place place) {
-  Node* copies = nullptr;
-  if (!items.empty()) copies = static_cast<Node*>(memory_.allocate(items.size_bytes(), alignof(Node)));
-  std::uninitialized_copy(items.begin(), items.end(), copies);
-  return {kind, static_cast<std::uint32_t>(items.size()), copies, "", "", 0, place, place};
+  const std::span<Node> copies = nodes(items.size());
+  std::ranges::copy(items, copies.begin());
+  return parent_of(kind, copies, place);
 }
 
 std::size_t first_repeated_key(std::span<const Node> items) {
-  constexpr std::size_t few = 16;
+  constexpr std::size_t few = 32;
   std::unordered_set<std::string_view> seen;
   for (std::size_t index = 0; index < items.size(); ++index) {
     const std::string_view key = items[index].key;

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <memory_resource>
+#include <optional>
 #include <span>
-#include <tumult/value.hpp>
+#include <tumult/json.hpp>
 #include <vector>
 
 #include "content/diagnostics.hpp"
@@ -24,10 +25,32 @@ class Arena {
   Node text(std::string_view text, Place place);
   /// A list or a map that holds copies of `items`.
   Node parent(std::uint32_t kind, std::span<const Node> items, Place place);
+  /// Room for the items of a list or a map, which the caller fills in.
+  std::span<Node> nodes(std::size_t count);
+
+  /// Ends every value. Unless they were very many, as many again then take no new memory.
+  void clear();
+
+  /// What `read_json` works in, kept here for its memory.
+  struct Scratch {
+    std::vector<Node> open_items;
+    std::string text;
+    Json number;
+  } scratch;
 
  private:
-  std::pmr::monotonic_buffer_resource memory_;
+  void* allocate(std::size_t bytes, std::size_t alignment);
+
+  std::vector<std::byte> first_block_;
+  std::size_t used_ = 0;
+  std::size_t wanted_ = 0;  // The most that was used between two clears.
+  std::optional<std::pmr::monotonic_buffer_resource> memory_;
 };
+
+/// A list or a map of items that are already in an arena.
+constexpr Node parent_of(std::uint32_t kind, std::span<const Node> items, Place place) {
+  return {kind, static_cast<std::uint32_t>(items.size()), items.data(), "", "", 0, place, place};
+}
 
 /// `node`, under the key that `keyed` has.
 constexpr Node under_key_of(Node node, const Node& keyed) {

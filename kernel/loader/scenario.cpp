@@ -68,7 +68,9 @@ void read_scenario(World& world) {
   const Schema schema = scenario_schema(world.arena);
   const Value settled = without_stray_plugins(world, root, schema);
   // No plugin has set the rate of game time yet, so `read_times` goes over the durations again.
-  world.scenario = Checker(world.arena, world.diagnostics, 1).check(settled, schema, root.place());
+  world.scenario = Checker(world.arena, world.diagnostics, 1)
+                       .with_paths(world.content->space())
+                       .check(settled, schema, root.place());
   world.seed = world.scenario["seed"].integer();
   world.clock.tick_microseconds = to_microseconds(world.scenario["tick"].number());
   if (read_duration(world.scenario["tick"].text()).value_or(Duration{}).clock == StatedClock::game) {
@@ -80,6 +82,7 @@ void read_times(World& world) {
   const Value root = world.content->root();
   if (!world.diagnostics.failed()) {
     world.scenario = Checker(world.arena, world.diagnostics, world.clock.game_rate)
+                         .with_paths(world.content->space())
                          .check(root, scenario_schema(world.arena), root.place());
   }
   const std::int64_t tick = world.clock.tick_microseconds;

@@ -43,6 +43,7 @@ Value Scopes::setting(Scope& scope, Schema schema) {
   asked_.at(scope.config).keys.insert(schema.name);
   const Place owner = scope.or_here(config.key().empty() ? config.place() : config.key_place());
   const Value checked = Checker(scope.world->arena, scope.world->diagnostics, scope.clock->game_rate)
+                            .with_paths(scope.world->content->space())
                             .check(schema.name.empty() ? config : config[schema.name], schema, owner);
   std::vector<Schema>& settings = scope.plugin->settings;
   if (std::none_of(settings.begin(), settings.end(), [&](const Schema& each) { return each.name == schema.name; })) {

@@ -1,11 +1,11 @@
 // What the recorder and the replayer agree on.
 #pragma once
 
-#include <tumult/recording.hpp>
-
 #include "world.hpp"
 
 namespace tumult::kernel {
+
+inline constexpr int recording_format = 2;
 
 /// The hash of a state, with a few bits of each part's, which are enough to say where two states differ.
 struct Fingerprint {

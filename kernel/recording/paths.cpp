@@ -50,7 +50,7 @@ PortablePaths::PortablePaths(const World& world, const std::string& recording) {
   std::vector<std::string> paths = world.content->paths();
   paths.push_back(world.content->source().scenario);
   for (const std::string& path : paths) {
-    if (!path.empty()) respell(path, portable_path(settled_path(path), folder));
+    if (!path.empty() && world.content->on_disk()) respell(path, portable_path(settled_path(path), folder));
   }
   for (const Library& library : world.libraries) respell(library.path(), to_text(to_path(library.path()).filename()));
   std::sort(respellings_.begin(), respellings_.end(),

@@ -14,6 +14,12 @@
 namespace tumult::kernel {
 namespace {
 
+/// A recording with little input from a game stays plain, for people and scripts to read.
+constexpr std::size_t input_worth_packing = 100'000;
+/// A block is written after this much of the world's time, or sooner if it is large. A crash loses no more.
+constexpr double seconds_in_block = 1;
+constexpr std::size_t bytes_in_block = 1U << 20U;
+
 /// Keeps the cost of hashing near a few microseconds a tick.
 Tick ticks_between_hashes(const Store& store) {
   constexpr std::size_t bytes_per_tick = 64U << 10U;
@@ -72,6 +78,8 @@ void Recorder::finish() {
   } catch (const Error& error) {
     failure = error.what();
   }
+  write_block();
+  packer_.reset();
   write("recording.end", [&] {
     line_.key("outcomes").raw(outcomes);
     if (!failure.empty()) line_.field("failure", failure);
@@ -91,55 +99,104 @@ void Recorder::after_tick() {
   write_answers(world_.clock.tick - 1);
   sampler_.sample_due();
   if (world_.clock.tick >= next_hash_) write_hash();
+  if (packer_ && world_.seconds(++ticks_in_block_) >= seconds_in_block) write_block();
 }
 
 void Recorder::commanded(std::string_view method, Value params) {
   write_answers(world_.clock.tick);
   write("recording.command", [&] { line_.field("method", method).field("params", params); });
+  count_input(line_.text().size());
 }
 
 void Recorder::committed(const ColumnStore& column) {
-  write("recording.commit", [&] {
-    line_.field("table", column.table->name).field("column", column.name).field("data", to_base64(column.bytes()));
+  write("recording.commit", column.bytes(), &column, [&] {
+    line_.field("table", column.table->name).field("column", column.name);
     if (column.type != TUMULT_SYMBOL) return;
     const std::span cells(reinterpret_cast<const Symbol*>(column.cells.data()), column.bytes().size() / sizeof(Symbol));
     line_.array("texts", [&] {
       for (const Symbol name : std::set(cells.begin(), cells.end())) line_.value(world_.store.symbols.text(name));
     });
   });
+  count_input(line_.text().size() + column.bytes().size());
 }
 
 void Recorder::loaded() {
-  write("recording.load", [&] { line_.field("data", to_base64(compress_save(save_state(world_)))); });
+  // A game that rolls back loads much the same bytes again and again, which the packer sees if they are left plain.
+  const std::string_view save = save_state(world_);
+  const std::string data = packer_ && save.size() < bytes_in_block ? std::string(save) : compress_save(save);
+  write("recording.load", data, nullptr, [] {});
   sampler_.start_again();
   write_hash();
 }
 
 template <class Fill>
 void Recorder::write(const char* topic, Fill&& fill) {
+  write_line(make_line(topic, fill));
+}
+
+template <class Fill>
+void Recorder::write(const char* topic, std::string_view data, const ColumnStore* column, Fill&& fill) {
+  const std::string& line = make_line(topic, fill);
+  packs(line.size() + data.size()) ? packer_->add(line, data, column) : write_to_file(with_data(line, data));
+}
+
+template <class Fill>
+const std::string& Recorder::make_line(const char* topic, Fill&& fill) {
   line_.clear();
   line_.object([&] {
     line_.field("time", world_.time()).field("topic", topic).field("tick", world_.clock.tick);
     fill();
   });
-  write_line(line_.text());
+  return line_.text();
 }
 
 void Recorder::write_line(std::string_view json) {
-  if (!(file_ << paths_.portable(json) << '\n') && write_error_ == 0) write_error_ = errno;
+  const std::string_view line = paths_.portable(json);
+  packs(line.size()) ? packer_->add(line) : write_to_file(line);
+}
+
+bool Recorder::packs(std::size_t bytes) {
+  if (!packer_) return false;
+  if (packer_->waiting_bytes() + bytes > bytes_in_block) write_block();
+  return bytes <= Packer::largest_entry;
+}
+
+void Recorder::count_input(std::size_t bytes) {
+  input_bytes_ += bytes;
+  if (!packer_ && input_bytes_ > input_worth_packing) packer_.emplace();
+}
+
+void Recorder::write_block() {
+  ticks_in_block_ = 0;
+  if (!packer_ || packer_->waiting_bytes() == 0) return;
+  const std::string_view block = packer_->take_block();
+  Json line;
+  line.object([&] {
+    line.field("time", world_.time()).field("topic", "recording.packed").field("tick", world_.clock.tick);
+    line.field("checksum", to_hex(checksum(block)));
+  });
+  write_to_file(with_data(line.text(), block));
+  file_.flush();
+}
+
+void Recorder::write_to_file(std::string_view line) {
+  if (!(file_ << line << '\n') && write_error_ == 0) write_error_ = errno;
 }
 
 void Recorder::write_answers(Tick given_in) {
   const std::string answers = world_.answers.take();
-  if (!answers.empty())
-    write("recording.answers", [&] { line_.field("given_in", given_in).field("data", to_base64(answers)); });
+  if (answers.empty()) return;
+  write("recording.answers", answers, nullptr, [&] { line_.field("given_in", given_in); });
+  count_input(answers.size());
 }
 
 void Recorder::write_header() {
   const Source& source = world_.content->source();
   write("recording.header", [&] {
     line_.field("format", recording_format).field("seed", world_.seed).field("content", to_hex(world_.content->hash()));
-    line_.field("scenario", source.text.empty() ? resolve_path(source.scenario, {}) : source.scenario);
+    line_.field("scenario", source.text.empty() ? world_.content->full_path() : source.scenario);
+    line_.field("stop_on_fault", (world_.options.flags & TUMULT_STOP_ON_FAULT) != 0);
+    if (!world_.content->on_disk()) line_.field("in_archive", true);
     line_.field("source", source.text).key("settings").list(source.settings);
     line_.key("parts").list(part_names(world_));
     describe_world(world_, line_.key("describe"));

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "recording/packing.hpp"
 #include "recording/paths.hpp"
 #include "recording/sampler.hpp"
 #include "world.hpp"
@@ -29,7 +30,17 @@ class Recorder final : public Observer {
  private:
   template <class Fill>
   void write(const char* topic, Fill&& fill);
+  /// The same for a line that has bytes under `data`. They are the cells of `column`, if there is one.
+  template <class Fill>
+  void write(const char* topic, std::string_view data, const ColumnStore* column, Fill&& fill);
+  template <class Fill>
+  const std::string& make_line(const char* topic, Fill&& fill);
   void write_line(std::string_view json);
+  /// Whether a line of this size is to be packed. If not, those that were are written first.
+  bool packs(std::size_t bytes);
+  void count_input(std::size_t bytes);
+  void write_block();
+  void write_to_file(std::string_view line);
   void write_answers(Tick given_in);
   void write_header();
   void write_hash();
@@ -43,6 +54,9 @@ class Recorder final : public Observer {
   std::ofstream file_;
   int write_error_ = 0;
   Json line_;
+  std::size_t input_bytes_ = 0;
+  std::optional<Packer> packer_;  // Once the game has given enough input.
+  Tick ticks_in_block_ = 0;
   Sampler sampler_;
   Records::Listener listener_;
 };

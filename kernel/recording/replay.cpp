@@ -5,6 +5,7 @@
 #include "loader/builder.hpp"
 #include "recording/format.hpp"
 #include "recording/paths.hpp"
+#include "recording/reader.hpp"
 #include "saves/save.hpp"
 #include "schedule/stepping.hpp"
 #include "storage/cells.hpp"
@@ -21,14 +22,18 @@ Tick tick_of(Value line, const char* key = "tick") {
 
 class Replay {
  public:
-  Replay(Value header, const std::string& path, const Source& changes, const RunOptions& options,
+  Replay(Value header, const std::string& path, const Source& changes, RunOptions options,
          const std::function<World&(std::unique_ptr<World>)>& hold) {
+    // A game that went on past its faults is followed past them.
+    if (header["stop_on_fault"].is_flag()) options.flags &= ~std::uint32_t{TUMULT_STOP_ON_FAULT};
+    if (header["stop_on_fault"].flag()) options.flags |= TUMULT_STOP_ON_FAULT;
     Source source{std::string(header["scenario"].text()), std::string(header["source"].text()), {}};
-    if (source.text.empty()) source.scenario = recorded_path(source.scenario, path);
+    if (source.text.empty() && !header["in_archive"].flag()) source.scenario = recorded_path(source.scenario, path);
     if (!changes.scenario.empty() || !changes.text.empty()) source = {changes.scenario, changes.text, {}};
+    source.files = changes.files;
     for (const Value setting : header["settings"]) source.settings.emplace_back(setting.text());
     source.settings.insert(source.settings.end(), changes.settings.begin(), changes.settings.end());
-    world_ = &hold(build_world(std::move(source), options));
+    world_ = &hold(build_world(std::move(source), std::move(options)));
     same_content_ = to_hex(world_->content->hash()) == header["content"].text();
     for (const Value name : header["parts"]) recorded_parts_.emplace_back(name.text());
   }
@@ -121,7 +126,7 @@ void replay(const std::string& path, const Source& changes, const RunOptions& op
             const std::function<World&(std::unique_ptr<World>)>& hold, Json& out) {
   std::optional<Replay> run;
   std::string release;
-  for_each_record(path, [&](const std::string&, Value line, Place place) {
+  read_recording(path, [&](const std::string&, Value line, Place place) {
     try {
       if (!run) release = line["describe"]["version"].text();
       if (!run) return void(run.emplace(line, path, changes, options, hold));

@@ -50,7 +50,9 @@ struct Standing {
 void exchange_state(World& world, Standing& standing) {
   std::swap(world.clock.tick, standing.tick);
   std::swap(world.seed, standing.seed);
-  std::swap(world.ended, standing.ended);
+  // The world's text keeps its memory, so that ending again takes none.
+  const std::string ended = std::exchange(standing.ended, world.ended);
+  world.ended = ended;
   std::swap(world.carried_microseconds, standing.carried_microseconds);
   std::swap(world.origin, standing.origin);
   for (auto& [table, staged] : world.staging.tables) {

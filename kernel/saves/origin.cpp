@@ -96,7 +96,7 @@ PackedOrigin capture_origin(World& world) {
     const TableStore* original = table->original;
     if (original != nullptr && original->kind != nullptr) table->kind = table->find(original->kind->name);
     OriginTable& kept = origin.tables.emplace_back(
-        OriginTable{table->name, table->population().ids, std::min(table->first_rows, table->rows)});
+        OriginTable{table->name, {table->ids, table->ids + table->rows}, std::min(table->first_rows, table->rows)});
     for (auto& [name, column] : table->by_name()) {
       kept.columns.push_back(described(column));
       content = checksum(column.initial, checksum(name, checksum(table->name, content + column.type)));

@@ -40,9 +40,14 @@ class Stager {
 
   void stage_all() {
     for (TableStore* table : world_.store.tables()) {
-      StagedTable& staged = world_.staging.tables[table];
+      StagedTable& staged =
+          world_.staging.tables.try_emplace(table, StagedTable{false, Population(table->memory())}).first->second;
       staged.in_save = false;
-      for (ColumnStore* column : table->stores()) staged.columns[column].in_save = false;
+      for (ColumnStore* column : table->stores()) {
+        const auto [entry, fresh] = staged.columns.try_emplace(column);
+        if (fresh) entry->second.cells = Buffer(table->memory());
+        entry->second.in_save = false;
+      }
     }
     for (const SavedTable& saved : loading_.save.tables) stage(saved);
     if (!unclaimed_.empty()) {

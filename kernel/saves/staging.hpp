@@ -13,12 +13,13 @@ struct StagedColumn {
 struct StagedTable {
   bool in_save = false;
   Population population;
-  std::map<ColumnStore*, StagedColumn> columns;
+  std::map<ColumnStore*, StagedColumn> columns{};
 };
 
 struct SaveStaging {
   Buffer saved;
-  std::map<TableStore*, StagedTable> tables;
+  Buffer lent;  ///< The save that the host was last given.
+  std::map<TableStore*, StagedTable> tables{};
 };
 
 }  // namespace tumult::kernel

@@ -40,7 +40,20 @@ void Outbox::emit(const TopicStore& topic, std::string_view members) {
 
 void Outbox::queue(QueuedCommand command) {
   used_ = true;
-  commands_.push_back(std::move(command));
+  commands_.push_back({bytes_.size(), command.method.size(), command.params.size()});
+  bytes_.append(command.method).append(command.params);
+}
+
+QueuedCommand Outbox::take_command() {
+  const Command command = commands_[commands_taken_++];
+  const char* const method = bytes_.data() + command.offset;
+  return {{method, command.method_length}, {method + command.method_length, command.params_length}};
+}
+
+Outbox& Outbox::inner() {
+  if (!inner_) inner_ = std::make_unique<Outbox>();
+  inner_->clear();
+  return *inner_;
 }
 
 void Outbox::add(Fault fault) {
@@ -62,6 +75,7 @@ void Outbox::clear() {
   records_.clear();
   bytes_.clear();
   commands_.clear();
+  commands_taken_ = 0;
   ending_.clear();
 }
 
@@ -75,8 +89,9 @@ void Outbox::take(Outbox& other) {
   }
   for (Fault& fault : other.faults_) faults_.push_back(std::move(fault));
   for (const Record& each : other.records_) records_.push_back({each.topic, each.offset + bytes_.size(), each.length});
+  for (const Command& each : std::span(other.commands_).subspan(other.commands_taken_))
+    commands_.push_back({each.offset + bytes_.size(), each.method_length, each.params_length});
   bytes_ += other.bytes_;
-  for (QueuedCommand& command : other.commands_) commands_.push_back(std::move(command));
   if (ending_.empty()) ending_ = other.ending_;
   other.clear();
 }

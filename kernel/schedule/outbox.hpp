@@ -2,6 +2,7 @@
 // they are joined in the order of systems and chunks, so the result is the same on any number of threads.
 #pragma once
 
+#include <memory>
 #include <utility>
 
 #include "records.hpp"
@@ -9,9 +10,10 @@
 
 namespace tumult::kernel {
 
+/// Its texts last until its outbox next takes anything.
 struct QueuedCommand {
-  std::string method;
-  std::string params;
+  std::string_view method;
+  std::string_view params;
 };
 
 /// Content went wrong for one row.
@@ -42,9 +44,17 @@ class Outbox {
   void deliver_same_tick_messages() { deliver(same_tick_messages_); }
   void deliver_messages();
   void publish_records(Records& records, double time);
-  std::vector<QueuedCommand> take_commands() { return std::exchange(commands_, {}); }
+  QueuedCommand take_command();
   std::vector<Fault> take_faults() { return std::exchange(faults_, {}); }
-  std::string take_ending() { return std::exchange(ending_, {}); }
+
+  std::size_t waiting_commands() const { return commands_.size() - commands_taken_; }
+  /// Why the scenario is to end, or nothing.
+  const std::string& ending() const { return ending_; }
+  /// An empty outbox, kept for its memory, for a call that this one's work sets off.
+  Outbox& inner();
+
+  /// The tables with indexes that the running call has spawned in, each with the first new row.
+  std::vector<std::pair<TableStore*, Row>> spawned;
 
  private:
   struct Removal {
@@ -62,6 +72,12 @@ class Outbox {
     std::size_t offset;
     std::size_t length;
   };
+  /// Its parameters follow its method.
+  struct Command {
+    std::size_t offset;
+    std::size_t method_length;
+    std::size_t params_length;
+  };
 
   void deliver(std::vector<Batch>& batches);
   void sort_by_sender(const TableStore& queue, Row first);
@@ -77,8 +93,10 @@ class Outbox {
   std::vector<Fault> faults_;
   std::vector<Record> records_;
   std::string bytes_;
-  std::vector<QueuedCommand> commands_;
+  std::vector<Command> commands_;
+  std::size_t commands_taken_ = 0;
   std::string ending_;
+  std::unique_ptr<Outbox> inner_;
 };
 
 }  // namespace tumult::kernel

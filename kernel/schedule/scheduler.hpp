@@ -27,7 +27,7 @@ struct SystemStore {
 
 class Scheduler {
  public:
-  explicit Scheduler(std::uint32_t threads) : workers_(threads) {}
+  Scheduler(std::uint32_t threads, const tumult_jobs& host) : workers_(threads, host) {}
 
   std::uint32_t workers() const { return workers_.count(); }
   const std::vector<SystemStore>& systems() const { return systems_; }

@@ -23,9 +23,10 @@ bool Task::run(tumult_callback callback) {
   guard(this, [&] { require(callback.run(callback.self, this)); });
   running = outer;
   // An index may have seen a new row before its key was written.
-  for (const auto& [table, first] : spawned_) {
+  for (const auto& [table, first] : outbox.spawned) {
     for (Row row = first; row < table->rows; ++row) table->touch(nullptr, row);
   }
+  outbox.spawned.clear();
   return reason_.empty();
 }
 
@@ -58,7 +59,7 @@ Row Task::spawn(TableStore& table, std::uint32_t count) {
   wrote = true;
   if (undo != nullptr) undo->before_spawning(table);
   const auto noted = [&table](const auto& each) { return each.first == &table; };
-  if (table.indexed() && std::ranges::none_of(spawned_, noted)) spawned_.emplace_back(&table, table.rows);
+  if (table.indexed() && std::ranges::none_of(outbox.spawned, noted)) outbox.spawned.emplace_back(&table, table.rows);
   return table.spawn(count);
 }
 
@@ -84,7 +85,7 @@ void run_removal_hooks(TableStore& table, std::span<const tumult_id> ids, Outbox
     std::optional<HiddenColumns> hidden;
     if (scope.world->checks_access()) hidden.emplace(scope.world->store, &scope.access, &scope.access);
     // Its removals wait their turn, so it has an outbox of its own.
-    Outbox own;
+    Outbox& own = outbox.inner();
     for (const tumult_id id : ids) {
       Task task(scope, Task::Kind::serial, own);
       task.name = table.name;

@@ -46,7 +46,6 @@ class Task : public tumult_call {
  private:
   void require_access(const TableStore& table, bool declared) const;
 
-  std::vector<std::pair<TableStore*, Row>> spawned_;  // In tables with indexes, from that row on.
   std::string reason_;
 };
 

@@ -2,40 +2,46 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <memory>
-#include <new>
-
-#include "platform.hpp"
+#include <memory_resource>
 
 namespace tumult::kernel {
 
 class Buffer {
  public:
-  Buffer() { reserve(1, 0); }
+  Buffer() : Buffer(std::pmr::new_delete_resource()) {}
+  /// It takes no memory yet, so declaring a column cannot fail for want of the host's. Still `data` is never null.
+  explicit Buffer(std::pmr::memory_resource* memory) : bytes_(no_bytes_.data(), Release{memory, 0}) {}
 
   char* data() const { return bytes_.get(); }
 
   /// Makes room for `size` bytes, keeping the first `kept`.
   void reserve(std::size_t size, std::size_t kept) {
-    if (size <= capacity_) return;
-    const std::size_t capacity = std::max({size, capacity_ + capacity_ / 2, static_cast<std::size_t>(alignment)});
-    std::unique_ptr<char, Free> larger(static_cast<char*>(operator new(capacity, alignment)));
-    if (capacity >= worth_large_pages) prefer_large_pages(larger.get(), capacity);
+    const Release old = bytes_.get_deleter();
+    if (size <= old.capacity) return;
+    const std::size_t capacity = std::max({size, old.capacity + old.capacity / 2, alignment});
+    std::unique_ptr<char, Release> larger(static_cast<char*>(old.memory->allocate(capacity, alignment)),
+                                          Release{old.memory, capacity});
     if (kept != 0) std::memcpy(larger.get(), data(), kept);
     bytes_ = std::move(larger);
-    capacity_ = capacity;
   }
 
  private:
-  static constexpr std::align_val_t alignment{64};
-  static constexpr std::size_t worth_large_pages = 256U << 10U;
-  struct Free {
-    void operator()(char* bytes) const { operator delete(bytes, alignment); }
+  static constexpr std::size_t alignment = 64;
+  struct Release {
+    void operator()(char* bytes) const {
+      if (capacity != 0) memory->deallocate(bytes, capacity, alignment);
+    }
+
+    std::pmr::memory_resource* memory;
+    std::size_t capacity;
   };
 
-  std::unique_ptr<char, Free> bytes_;
-  std::size_t capacity_ = 0;
+  alignas(alignment) static inline std::array<char, alignment> no_bytes_{};
+
+  std::unique_ptr<char, Release> bytes_;
 };
 
 }  // namespace tumult::kernel

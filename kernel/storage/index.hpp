@@ -8,6 +8,7 @@
 #include <tumult/plugin.h>
 
 #include <atomic>
+#include <memory_resource>
 #include <mutex>
 #include <span>
 #include <tumult/basics.hpp>
@@ -23,7 +24,8 @@ class Index : public tumult_index {
  public:
   static constexpr std::size_t most_keys = 3;
 
-  explicit Index(std::span<ColumnStore* const> keys) : keys_(keys.begin(), keys.end()) {}
+  Index(std::span<ColumnStore* const> keys, std::pmr::memory_resource* memory)
+      : keys_(keys.begin(), keys.end()), links_(memory), heads_(memory), touched_(memory) {}
 
   std::span<ColumnStore* const> keys() const { return keys_; }
 
@@ -63,9 +65,9 @@ class Index : public tumult_index {
   void relink(Row row, std::uint32_t hash);
 
   std::vector<ColumnStore*> keys_;
-  std::vector<Link> links_;  // By row.
-  std::vector<Row> heads_;   // Empty until the first search.
-  std::vector<Row> touched_;
+  std::pmr::vector<Link> links_;  // By row.
+  std::pmr::vector<Row> heads_;   // Empty until the first search.
+  std::pmr::vector<Row> touched_;
   std::uint64_t writes_ = 0;
   std::atomic<std::uint64_t> stamp_ = 0;
   std::mutex catching_up_;

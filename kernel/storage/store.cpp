@@ -224,7 +224,7 @@ void Store::collect_texts() {
 }
 
 TableStore& Store::table(std::string_view name) {
-  const auto [entry, fresh] = by_name_.try_emplace(std::string(name));
+  const auto [entry, fresh] = by_name_.try_emplace(std::string(name), memory_);
   if (fresh) static_cast<tumult_table&>(entry->second) = {.size = sizeof(tumult_table), .name = entry->first.c_str()};
   return entry->second;
 }

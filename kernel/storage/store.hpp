@@ -13,6 +13,8 @@ namespace tumult::kernel {
 
 class Store {
  public:
+  explicit Store(std::pmr::memory_resource* memory) : memory_(memory) {}
+
   /// These throw if a definition is faulty, or if someone else owns the name.
   TableStore& define(const tumult_table_spec& spec, const std::string& plugin);
   ColumnStore& define(const tumult_column_spec& spec, const std::string& plugin);
@@ -57,6 +59,7 @@ class Store {
   void check(const Expectation& expected);
   void set_initial(ColumnStore& column, const tumult_column_spec& spec);
 
+  std::pmr::memory_resource* memory_;
   std::map<std::string, TableStore, std::less<>> by_name_;
   std::vector<TableStore*> defined_;
   std::vector<TableStore*> queues_;

@@ -1,5 +1,6 @@
 #include "storage/symbols.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 
@@ -15,8 +16,8 @@ Symbol Symbols::intern(std::string_view text, bool to_last) {
     slot = {name, kept = texts_.copy(text)};
     if (++count_ * 4 > slots_.size() * 3) grow();
   } else if (slot.name != name) {
-    const auto [entry, fresh] = loose_.try_emplace(name);
-    if (fresh) entry->second.text = text;
+    auto entry = loose_.find(name);
+    if (entry == loose_.end()) entry = loose_.emplace(name, Loose{std::pmr::string(text, &loose_memory_)}).first;
     kept = entry->second.text.c_str();
   }
   if (kept != text) {
@@ -57,7 +58,12 @@ std::string Symbols::all() const {
   for (const Slot& slot : slots_) {
     if (slot.name != Symbol::none) texts.append(slot.text).push_back('\0');
   }
-  for (const auto& [name, loose] : loose_) texts.append(loose.text).push_back('\0');
+  // A save is the same with any standard library, and after any history.
+  std::vector<std::string_view> loose;
+  loose.reserve(loose_.size());
+  for (const auto& entry : loose_) loose.emplace_back(entry.second.text);
+  std::ranges::sort(loose);
+  for (const std::string_view text : loose) texts.append(text).push_back('\0');
   return texts;
 }
 

@@ -34,7 +34,7 @@ class Symbols {
 
  private:
   struct Loose {
-    std::string text;
+    std::pmr::string text;
     bool held = false;
   };
   struct Slot {
@@ -49,7 +49,8 @@ class Symbols {
   std::vector<Slot> slots_ = std::vector<Slot>(256);
   std::size_t count_ = 0;
   Arena texts_;
-  std::unordered_map<Symbol, Loose> loose_;
+  std::pmr::unsynchronized_pool_resource loose_memory_;  // New texts take the place of dropped ones.
+  std::pmr::unordered_map<Symbol, Loose> loose_{&loose_memory_};
   std::size_t tolerated_ = 0;
   mutable std::shared_mutex mutex_;
 };

@@ -47,6 +47,7 @@ ColumnStore& TableStore::column(std::string_view name) {
   const auto [entry, fresh] = by_name_.try_emplace(std::string(name));
   ColumnStore& column = entry->second;
   if (fresh) {
+    column.cells = Buffer(memory_);
     static_cast<tumult_column&>(column) = {.size = sizeof(tumult_column),
                                            .name = entry->first.c_str(),
                                            .table = this,
@@ -168,7 +169,7 @@ Index& TableStore::index(std::span<ColumnStore* const> keys) {
   for (Index& index : indexes_) {
     if (std::ranges::equal(index.keys(), keys)) return index;
   }
-  return indexes_.emplace_back(keys);
+  return indexes_.emplace_back(keys, memory_);
 }
 
 ColumnStore* TableStore::names() {

@@ -61,17 +61,25 @@ struct ColumnStore : tumult_column {
 
 /// Which rows live, and which ids come next.
 struct Population {
+  Population() = default;
+  explicit Population(std::pmr::memory_resource* memory) : ids(memory), free(memory), row_of_slot(memory) {}
+
   /// Works out `row_of_slot`, and says whether the ids could have come from a table.
   bool index();
 
-  std::vector<tumult_id> ids;
-  std::vector<tumult_id> free;
+  std::pmr::vector<tumult_id> ids;
+  std::pmr::vector<tumult_id> free;
   std::uint32_t retired = 0;  ///< Slots that have been through every generation, and are never used again.
-  std::vector<Row> row_of_slot;
+  std::pmr::vector<Row> row_of_slot;
 };
 
 class TableStore : public tumult_table {
  public:
+  explicit TableStore(std::pmr::memory_resource* memory)
+      : tumult_table{}, memory_(memory), population_(memory), journal_(memory) {}
+
+  std::pmr::memory_resource* memory() const { return memory_; }
+
   /// The column of that name, defined or not.
   ColumnStore& column(std::string_view name);
   /// A defined column, or null.
@@ -130,12 +138,13 @@ class TableStore : public tumult_table {
   void remove_owned_by(ColumnStore* column, std::span<const tumult_id> gone, const BeforeRemoving& before);
   void publish();
 
+  std::pmr::memory_resource* memory_;
   std::map<std::string, ColumnStore, std::less<>> by_name_;
   std::vector<ColumnStore*> stores_;
   std::vector<const tumult_column*> columns_;
   std::size_t row_bytes_ = 0;
   Population population_;
-  std::vector<tumult_row_change> journal_;
+  std::pmr::vector<tumult_row_change> journal_;
   std::list<Index> indexes_;
   std::vector<Row> orphan_rows_;
   std::vector<tumult_id> orphans_;

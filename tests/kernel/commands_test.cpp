@@ -137,12 +137,14 @@ TEST(Commands, CommandsThatSendEachOtherForEverAreStopped) {
               HasSubstr("commands keep sending commands"));
 }
 
-TEST(Commands, ACommitResetsAndNamesCellsThatAreNotNumbers) {
+TEST(Commands, ACommitOfCellsThatAreNotNumbersSaysThatItRepairedThem) {
   const Stage world(from_text(colony));
   const auto energy = world.column<float>("ants", "energy");
   energy[1] = 7;
   energy[2] = energy[39] = std::nanf("");
-  EXPECT_THAT(refusal([&] { world.commit(energy); }), HasSubstr("ants.energy held no valid f32 in row 2"));
+  EXPECT_EQ(tumult_commit(world.raw(), energy.raw()), TUMULT_REPAIRED);
+  EXPECT_THAT(tumult_error(), HasSubstr("ants.energy held no valid f32 in row 2"));
+  EXPECT_EQ(tumult_commit(world.raw(), energy.raw()), TUMULT_OK);
   EXPECT_THAT((std::array{energy[1], energy[2], energy[39]}), ElementsAre(7, 10, 10));
 }
 

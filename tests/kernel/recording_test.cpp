@@ -85,7 +85,7 @@ TEST(Recording, KeepsWhatTheGameAnsweredSoThatAReplayNeedsNone) {
           return TUMULT_OK;
         };
         for (std::uint32_t& cell : call.mine(seen)) {
-          call.kernel().ask_game(call.raw(), has_game ? tumult_callback{game, &cell} : tumult_callback{}, &cell,
+          call.kernel().ask_game(call.raw(), 0, has_game ? tumult_callback{game, &cell} : tumult_callback{}, &cell,
                                  sizeof(cell));
         }
       });

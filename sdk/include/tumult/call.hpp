@@ -8,6 +8,7 @@
 #include <iterator>
 #include <tumult/columns.hpp>
 #include <tumult/json.hpp>
+#include <utility>
 #include <vector>
 
 namespace tumult {
@@ -155,12 +156,12 @@ class Call : public Context {
   const tumult_load_info& load() const { return *kernel().load(call_); }
 
   /// Runs a command at the end of this tick or command.
-  void queue(const std::string& method, const std::string& params) const {
-    kernel().queue_command(call_, method.c_str(), params.c_str());
-  }
+  void queue(const char* method, const char* params) const { kernel().queue_command(call_, method, params); }
+  void queue(const std::string& method, const std::string& params) const { queue(method.c_str(), params.c_str()); }
   /// In a command that may yet refuse after writing: copies every column that it may write. See also `touch`.
   void checkpoint() const { require(kernel().checkpoint(call_)); }
-  void end_run(const std::string& reason) const { kernel().end_run(call_, reason.c_str()); }
+  void end_run(const char* reason) const { kernel().end_run(call_, reason); }
+  void end_run(const std::string& reason) const { end_run(reason.c_str()); }
 
   tumult_call* raw() const { return call_; }
 
@@ -168,24 +169,55 @@ class Call : public Context {
   tumult_call* call_;
 };
 
+/// Scratch memory of which each running call has its own.
+template <class T>
+class PerWorker {
+ public:
+  explicit PerWorker(const Context& context) : slots_(context.scope()->clock->workers) {}
+  T& operator[](const Call& call) { return slots_[call.worker()].scratch; }
+
+ private:
+  struct alignas(64) Slot {
+    T scratch;
+  };
+  std::vector<Slot> slots_;
+};
+
+namespace detail {
+
+/// Calls `use(Json&)` with an empty Json that has the memory of `kept`. It may be called again from within `use`.
+template <class Use>
+void reusing(Json& kept, Use&& use) {
+  constexpr std::size_t most_kept = 64U << 10U;
+  Json json = std::move(kept);
+  json.clear();
+  use(json);
+  if (json.text().size() <= most_kept) kept = std::move(json);
+}
+
+}  // namespace detail
+
 /// A kind of record.
 class Topic {
  public:
   Topic() = default;
-  explicit Topic(const tumult_topic* topic) : topic_(topic) {}
+  explicit Topic(const tumult_topic* topic, PerWorker<Json>* scratch = nullptr) : topic_(topic), scratch_(scratch) {}
 
   bool listening() const { return topic_->listening != 0; }
   /// `fill(Json&)` writes the record's fields. It runs only if someone listens, so it must change nothing.
   template <class Fill>
   void emit(const Call& call, Fill&& fill) const {
     if (!listening()) return;
-    Json members;
-    fill(members);
-    call.kernel().emit(call.raw(), topic_, members.text().data(), members.text().size());
+    Json fresh;
+    detail::reusing(scratch_ != nullptr ? (*scratch_)[call] : fresh, [&](Json& members) {
+      fill(members);
+      call.kernel().emit(call.raw(), topic_, members.text().data(), members.text().size());
+    });
   }
 
  private:
   const tumult_topic* topic_ = nullptr;
+  PerWorker<Json>* scratch_ = nullptr;
 };
 
 /// Sends messages to a queue, giving these of its columns.
@@ -206,20 +238,6 @@ class Sender {
  private:
   Table queue_;
   std::array<const tumult_column*, sizeof...(T)> columns_{};
-};
-
-/// Scratch memory of which each running call has its own.
-template <class T>
-class PerWorker {
- public:
-  explicit PerWorker(const Context& context) : slots_(context.scope()->clock->workers) {}
-  T& operator[](const Call& call) { return slots_[call.worker()].scratch; }
-
- private:
-  struct alignas(64) Slot {
-    T scratch;
-  };
-  std::vector<Slot> slots_;
 };
 
 }  // namespace tumult

@@ -2,13 +2,17 @@
  * results depend on neither the host's locale nor its floating-point mode.
  *
  * Use a world from one thread at a time; separate worlds are independent. Texts are UTF-8. A text or buffer that a
- * function hands out lasts until the next call of that function on that world. */
+ * function hands out lasts until the next call of that function on that world. Inside one of a world's own callbacks,
+ * a call that would run, change, save or end that world is refused. */
 #ifndef TUMULT_HOST_H
 #define TUMULT_HOST_H
 
+#include <string.h>
 #include <tumult/types.h>
 
-#if defined(_WIN32) && !defined(TUMULT_BUILDING_KERNEL)
+#if defined(TUMULT_STATIC)
+#define TUMULT_API TUMULT_EXTERN
+#elif defined(_WIN32) && !defined(TUMULT_BUILDING_KERNEL)
 #define TUMULT_API TUMULT_EXTERN __declspec(dllimport)
 #else
 #define TUMULT_API TUMULT_EXTERN TUMULT_EXPORT
@@ -16,6 +20,9 @@
 
 typedef struct tumult_world tumult_world;
 struct tumult_plugin;
+
+/* A status that only tumult_commit gives: it took effect, but some cells were not valid and have been reset. */
+enum { TUMULT_REPAIRED = 3 };
 
 /* Flags of tumult_options. */
 enum {
@@ -26,8 +33,13 @@ enum {
   TUMULT_STOP_ON_FAULT = 16 /* Fail the run at content's first fault, in place of a `fault` record. */
 };
 
-/* Where content comes from, in place of the disk. Paths have forward slashes, and no "." or ".." that can be left out.
- * These may be called until the world and its forks have ended. */
+/* A flag of tumult_files: they stand for files on the disk, as a snapshot or an editor's unsaved buffers do. Paths are
+ * then those of the disk, with links followed, and plugins may keep caches there. */
+enum { TUMULT_FILES_MIRROR_DISK = 1 };
+
+/* Where content comes from, in place of the disk, which is then left alone. A path has forward slashes and no "." or
+ * "..". It begins with "/", or with "tumult:" for what content asks of the shipped files. These are called on the
+ * thread that calls into the world, until the world and its forks have ended. */
 typedef struct tumult_files {
   uint32_t size;
   void* self;
@@ -35,7 +47,34 @@ typedef struct tumult_files {
   const void* (*read)(void* self, const char* path, uint64_t* length);
   /* Calls `found` with the path of each file under a folder, at any depth. */
   void (*list)(void* self, const char* folder, void (*found)(void* list, const char* path), void* list);
+  uint64_t flags;
 } tumult_files;
+
+/* Where the tables' memory comes from, in place of the heap. With more than one thread, these may be called on several
+ * at once. They are called until the world and its forks have ended. */
+typedef struct tumult_allocator {
+  uint32_t size;
+  void* self;
+  /* `alignment` is a power of two, and at most 64. Returning null fails the call that needed the memory. */
+  void* (*allocate)(void* self, uint64_t bytes, uint64_t alignment);
+  /* `bytes` is what was asked for. */
+  void (*release)(void* self, void* memory, uint64_t bytes);
+} tumult_allocator;
+
+/* Does the items from `begin` up to `end` of one piece of work. Any thread may call it. */
+typedef void (*tumult_task)(uint32_t begin, uint32_t end, void* context);
+
+/* The game's job system, in place of threads of our own. Both are called on the thread that steps the world. */
+typedef struct tumult_jobs {
+  uint32_t size;
+  uint32_t workers; /* How many threads can run tasks at once, counting the one that steps the world if it helps. */
+  void* self;
+  /* Arranges for `task` to be called for each of `count` items once, in any ranges, on any threads. `count` is at most
+   * `workers`, and no item waits for another. Returns a handle for `finish`, or null if the work is already done. */
+  void* (*enqueue)(void* self, tumult_task task, uint32_t count, void* context);
+  /* Returns once every one of those calls has. */
+  void (*finish)(void* self, void* handle);
+} tumult_jobs;
 
 /* Zero it, set `size`, and then set what you need. */
 typedef struct tumult_options {
@@ -53,8 +92,11 @@ typedef struct tumult_options {
   /* The game's own plugins, which are loaded whether or not the scenario names them. They must outlast the world. */
   const struct tumult_plugin* const* plugins;
   uint64_t plugin_count;
-  void* host;                /* What they find in tumult_scope. */
-  const tumult_files* files; /* Or null. */
+  void* host; /* What they find in tumult_scope. */
+  /* The host's own resources. Each may be null, and each struct is copied. */
+  const tumult_files* files;
+  const tumult_allocator* allocator;
+  const tumult_jobs* jobs; /* With this, `threads` is ignored. */
 } tumult_options;
 
 /* Why the last call on this thread did not return TUMULT_OK. Faults in content take a line each. */
@@ -72,6 +114,13 @@ TUMULT_API tumult_status tumult_create(const tumult_options* options, tumult_wor
 /* Makes an independent world with the same content and state. It has no listeners. */
 TUMULT_API tumult_status tumult_fork(tumult_world* world, tumult_world** copy);
 
+/* Reads the content again, and goes on from the present state as if a save of it had been loaded: see docs/saves.md.
+ * Null `options` stand for those that the world has. Subscriptions, unpolled records and listening go on, and a
+ * `state.load` record says what changed. All that the world has handed out ends here, so find the clock, tables and
+ * columns again. `previous`, unless null, receives the world as it was, with those, and the caller destroys it.
+ * A refused reload leaves everything as it was. A world that is being recorded refuses. */
+TUMULT_API tumult_status tumult_reload(tumult_world* world, const tumult_options* options, tumult_world** previous);
+
 /* Ends a world. Null is allowed. */
 TUMULT_API void tumult_destroy(tumult_world* world);
 
@@ -80,6 +129,10 @@ TUMULT_API const char* tumult_warnings(tumult_world* world);
 
 /* The world's time, kept up to date in place. */
 TUMULT_API const tumult_clock* tumult_get_clock(tumult_world* world);
+
+/* The bytes that the world's tables now hold, with their indexes and the buffers for saving and loading them. This is
+ * exactly what it has taken from any tumult_allocator. */
+TUMULT_API uint64_t tumult_bytes_in_use(tumult_world* world);
 
 /* Runs whole ticks. After TUMULT_FAILED the world holds half a tick, and only a load or destroying it is allowed. */
 TUMULT_API tumult_status tumult_step(tumult_world* world, uint64_t ticks);
@@ -94,6 +147,10 @@ TUMULT_API const char* tumult_ended(tumult_world* world);
 TUMULT_API tumult_status tumult_command(tumult_world* world, const char* method, const char* params,
                                         const char** result);
 
+/* The same, with the result as values. */
+TUMULT_API tumult_status tumult_command_value(tumult_world* world, const char* method, const char* params,
+                                              const tumult_value** result);
+
 /* Answers a JSON-RPC 2.0 request, whatever its bytes. The answer to a notification is empty. */
 TUMULT_API const char* tumult_request(tumult_world* world, const char* request, uint64_t length);
 
@@ -104,12 +161,24 @@ TUMULT_API tumult_status tumult_subscribe(tumult_world* world, const char* prefi
  * `records.dropped` record gives their count. */
 TUMULT_API const char* tumult_poll(tumult_world* world);
 
+/* The same as a map of values, whose first two items are "time" and "topic". There is nothing to parse or to free. */
+TUMULT_API const tumult_value* tumult_poll_value(tumult_world* world);
+
+/* The item of a map that has this key, or null. `map` may be null. */
+static inline const tumult_value* tumult_member(const tumult_value* map, const char* key) {
+  for (uint32_t index = 0; map && index < map->count; ++index) {
+    if (strcmp(map->items[index].key, key) == 0) return &map->items[index];
+  }
+  return NULL;
+}
+
 /* A table or a column to read in place, or null with the reason in tumult_error. */
 TUMULT_API const tumult_table* tumult_find_table(tumult_world* world, const char* table);
 TUMULT_API const tumult_column* tumult_find_column(tumult_world* world, const char* table, const char* column);
 
-/* Call this after writing a column in place, so that caches and recordings learn of it. It refuses a cell that the
- * type does not allow, such as NaN, and gives that cell the column's initial value. */
+/* Call this after writing a column in place, so that caches and recordings learn of it. If a cell holds what its type
+ * does not allow, such as NaN, what it held before is lost. So that cell takes the column's initial value, the others
+ * stand, and the status is TUMULT_REPAIRED. tumult_error names the first such row. */
 TUMULT_API tumult_status tumult_commit(tumult_world* world, const tumult_column* column);
 
 /* Turn a text into the symbol that a column holds, and back. */

@@ -48,6 +48,8 @@ struct Options {
   std::vector<const tumult_plugin*> plugins{};
   void* host = nullptr;
   const tumult_files* files = nullptr;
+  const tumult_allocator* allocator = nullptr;
+  const tumult_jobs* jobs = nullptr;
 
   /// Calls `use(const tumult_options*)`, and throws if it fails.
   template <class Use>
@@ -72,7 +74,9 @@ struct Options {
                              plugins.data(),
                              plugins.size(),
                              host,
-                             files};
+                             files,
+                             allocator,
+                             jobs};
     succeed(use(&raw));
   }
 };
@@ -93,6 +97,16 @@ class World {
     return World(copy);
   }
 
+  /// See tumult_reload. Afterwards, find tables and columns again.
+  void reload() const { succeed(tumult_reload(raw(), nullptr, nullptr)); }
+  /// The same with other options. It gives the world as it was.
+  World reload(const Options& options) const {
+    tumult_world* previous = nullptr;
+    options.pass_to([&](const tumult_options* given) { return tumult_reload(raw(), given, &previous); });
+    return World(previous);
+  }
+
+  std::uint64_t bytes_in_use() const { return tumult_bytes_in_use(raw()); }
   Tick tick() const { return tumult_get_clock(raw())->tick; }
   double time() const { return static_cast<double>(tick() * tumult_get_clock(raw())->tick_microseconds) / 1e6; }
   bool ended() const { return tumult_ended(raw()) != nullptr; }
@@ -117,6 +131,9 @@ class World {
     while (const char* record = tumult_poll(raw())) records.emplace_back(record);
     return records;
   }
+
+  /// The oldest of them, or null. It lasts until the next is taken, and costs no allocation.
+  Value next_record() const { return Value(tumult_poll_value(raw())); }
 
   Table table(const std::string& name) const {
     const Table found(tumult_find_table(raw(), name.c_str()));

@@ -51,7 +51,7 @@ class Json {
     }
     if (tree.is_list()) return list(tree);
     if (tree.is_text()) return value(tree.text());
-    if (tree.is_number()) return value(tree.number());
+    if (tree.is_number()) return is_long_integer(tree.text()) ? raw(tree.text()) : value(tree.number());
     return tree.is_flag() ? value(tree.flag()) : value(nullptr);
   }
 
@@ -102,6 +102,12 @@ class Json {
   void clear() { text_.clear(); }
 
  private:
+  /// Whether it has more digits than a double is sure to keep.
+  static bool is_long_integer(std::string_view digits) {
+    if (digits.starts_with('-')) digits.remove_prefix(1);
+    return digits.size() > 15 && digits[0] != '0' && digits.find_first_not_of("0123456789") == std::string_view::npos;
+  }
+
   void separate() {
     if (!text_.empty() && text_.back() != '{' && text_.back() != '[' && text_.back() != ':') text_ += ',';
   }

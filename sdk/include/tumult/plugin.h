@@ -336,7 +336,8 @@ typedef struct tumult_kernel {
   /* [setup] The columns by which a table's first rows are known when content is patched. By default it is `name`. */
   void (*set_key)(tumult_scope* scope, const tumult_column* const* columns, uint32_t count);
   /* [setup] Says what content puts in `column` for a row made in play whose symbol column `kind` holds `name`, so that
-   * the cell can follow a patch. A null `cell` says that a formula works it out. Also legal in a start hook. */
+   * the cell can follow a patch. A null `cell` says that a formula works it out. Also legal in a start hook. If a
+   * row has templates by two such columns, those by the column that was named later win. */
   void (*add_template)(tumult_scope* scope, const tumult_column* kind, tumult_symbol name, const tumult_column* column,
                        const void* cell);
   /* [start hook] Says that these rows' cells were drawn at random, so that a patch does not draw them again. */
@@ -352,8 +353,11 @@ typedef struct tumult_kernel {
    * leaves out positions in lists, so it stays the same when other content is added or moved. */
   tumult_symbol (*path_of)(tumult_scope* scope, const tumult_value* value);
   /* [call] Has `game` fill `answer`, and keeps its bytes in any recording. A replay has no game: `game.run` is then
-   * null, and the recorded bytes are given. With neither, it returns TUMULT_REFUSED and does not fail the call. */
-  tumult_status (*ask_game)(tumult_call* call, tumult_callback game, void* answer, uint64_t length);
+   * null, and the recorded bytes are given. With neither, it returns TUMULT_REFUSED and does not fail the call.
+   * A `question` of 0 files the answer by the order of asking. Any other is a hash of what is asked, for answers that
+   * change nothing: a replay may then ask more or less often. A null `call` is the one that is running on this thread.
+   * Also legal in [setup]. */
+  tumult_status (*ask_game)(tumult_call* call, uint64_t question, tumult_callback game, void* answer, uint64_t length);
 
   /* [setup] As `read_text`, for a file that is not text. A failure gives null. */
   const void* (*read_bytes)(tumult_scope* scope, const tumult_value* path, uint64_t* length);
@@ -372,6 +376,15 @@ typedef struct tumult_kernel {
   void (*mirror)(tumult_scope* scope, const tumult_table* copy, const tumult_table* original);
   /* [setup] Sets clock->game_rate, by which durations in game time are read. See TUMULT_DECLARES_FIRST. */
   void (*set_game_rate)(tumult_scope* scope, double rate);
+  /* [setup] A folder, in UTF-8, for files that only save time. It is empty if the system names none, and null if the
+   * host supplies the files: then leave the disk alone. */
+  const char* (*cache_folder)(tumult_scope* scope);
+  /* [restore hook] Runs `body`, in which content that a save holds can be compiled for use within the hook: values may
+   * be parsed and checked, and declarations are passed over. An error fails only the body, and becomes a note on the
+   * load. */
+  tumult_status (*compile_late)(tumult_call* call, tumult_callback body);
+  /* [setup] The whole scenario as typed, with its includes and settings merged. */
+  const tumult_value* (*scenario)(tumult_scope* scope);
 } tumult_kernel;
 
 /* A plugin's flag: it declares before those that lack it, as it bears on how their settings are read. */

@@ -11,6 +11,12 @@ TUMULT_API tumult_status tumult_record(tumult_world* world, const char* path, ui
 /* Finishes the file, as destroying the world also does. It fails if any of the file could not be written. */
 TUMULT_API tumult_status tumult_stop_recording(tumult_world* world);
 
+/* Calls `visit` with each line of a recording, the header first, as a text and as values, and with the line's number in
+ * the file. Packed lines are unpacked. A last line that a crash has cut short is left out. A `visit` that returns
+ * something other than TUMULT_OK ends the reading with that status. */
+typedef tumult_status (*tumult_line_visitor)(void* self, const char* line, const tumult_value* record, uint32_t number);
+TUMULT_API tumult_status tumult_read_recording(const char* path, tumult_line_visitor visit, void* self);
+
 /* Runs a recording again. `options` gives plugin folders and threads; a scenario in it replaces the recorded one, and
  * its settings are added. The answer, which lasts until this thread's next replay, is the JSON object
  * {"release", "ticks", "hashes", "finished", "same_content", "difference"}. The last is null, or else

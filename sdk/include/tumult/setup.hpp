@@ -153,6 +153,8 @@ class Setup : public Context {
   }
   /// The config as typed, for its place and shape.
   Value config() const { return Value(scope()->config); }
+  /// The whole scenario as typed, with its includes and settings merged.
+  Value scenario() const { return Value(kernel().scenario(scope())); }
   /// Checks any other value as a setting is checked.
   Value check(Value value, const Field& field) const {
     return Value(kernel().check(scope(), value.raw(), RawFields({field}).data()));
@@ -304,7 +306,8 @@ class Setup : public Context {
   }
   /// A kind of record. `tumult run` prints the field "text" of the topics that declare one.
   Topic topic(const char* name, const char* help, std::vector<Field> fields) const {
-    return Topic(kernel().add_topic(scope(), RawFields({{name, "object", help, required, std::move(fields)}}).data()));
+    return Topic(kernel().add_topic(scope(), RawFields({{name, "object", help, required, std::move(fields)}}).data()),
+                 &keep<PerWorker<Json>>(*this));
   }
   /// `fill(Json&)` writes the view's members.
   template <class Fill>
@@ -363,10 +366,11 @@ class Setup : public Context {
 
   template <class Run>
   tumult_callback answering(Run run) const {
-    return callback([run](Call& call) mutable {
-      Json result;
-      run(call, Value(call.raw()->params), result);
-      call.kernel().reply(call.raw(), result.text().data(), result.text().size());
+    return callback([run, kept = Json()](Call& call) mutable {
+      detail::reusing(kept, [&](Json& result) {
+        run(call, Value(call.raw()->params), result);
+        call.kernel().reply(call.raw(), result.text().data(), result.text().size());
+      });
     });
   }
 

@@ -84,7 +84,9 @@ enum {
   TUMULT_IRREPLACEABLE = 512,
   TUMULT_HOST_WROTE = 1024, /* A bool column that becomes true in the rows where a host writes any other. */
   TUMULT_DISPOSABLE = 2048, /* A load drops it without asking, if the content no longer has it. */
-  TUMULT_WANTED = 4096      /* Set by sealing, on a column that a plugin other than its owner uses. */
+  TUMULT_WANTED = 4096,     /* Set by sealing, on a column that a plugin other than its owner uses. */
+  /* A guarded column whose cells are kept with the others while its rows are set aside, as for those out of sight. */
+  TUMULT_KEPT = 8192
 };
 
 struct tumult_table;

@@ -30,7 +30,7 @@ class FrozenContent {
     static void list(void* self, const char* folder, void (*found)(void* list, const char* path), void* list);
 
     std::map<std::string, std::string> bytes;
-    tumult_files source{sizeof(tumult_files), this, read, list};
+    tumult_files source{sizeof(tumult_files), this, read, list, TUMULT_FILES_MIRROR_DISK};
   };
 
   std::string scenario_;  // Its file, where the command line may give a shipped scenario's name.

@@ -44,7 +44,7 @@ class EditedFiles {
   }
 
   std::map<std::string, std::string> texts_;
-  tumult_files files_{sizeof(tumult_files), this, read, list};
+  tumult_files files_{sizeof(tumult_files), this, read, list, TUMULT_FILES_MIRROR_DISK};
 };
 
 /// What a run comes to, whatever things are called in it: its outcomes, and how many records each topic had.

@@ -99,6 +99,9 @@ typedef struct tumult_program {
   const tumult_column* const* far_reads; /* Read through an id or by an aggregate. */
   uint32_t write_count;
   uint32_t far_read_count;
+  /* Added later. */
+  const tumult_symbol* texts; /* Texts written in it that it may give as they stand, as pick(a, b) may. */
+  uint32_t text_count;
 } tumult_program;
 
 /* A row for which a program faulted. Never grows. */

@@ -11,7 +11,7 @@ namespace tumult {
 template <class Ask>
 bool ask_game(const Call& call, void* bytes, std::size_t size, bool has_game, Ask ask) {
   const auto run = [](void* self, tumult_call* raw) { return guard(raw, *static_cast<Ask*>(self)); };
-  const tumult_status status = call.kernel().ask_game(call.raw(), {has_game ? +run : nullptr, &ask}, bytes, size);
+  const tumult_status status = call.kernel().ask_game(call.raw(), 0, {has_game ? +run : nullptr, &ask}, bytes, size);
   if (status != TUMULT_REFUSED) require(status);
   return status == TUMULT_OK;
 }

@@ -44,6 +44,8 @@ if(WIN32)
     target_sources(tumult PRIVATE cli/tumult.manifest)
   else()
     enable_language(RC)
+    # Boost.Process 1.74 uses this annotation of MSVC's.
+    set_source_files_properties(common/workers.cpp PROPERTIES COMPILE_DEFINITIONS __kernel_entry=)
     target_sources(tumult PRIVATE cli/tumult.rc)
   endif()
   target_link_libraries(tumult PRIVATE ws2_32 advapi32)

@@ -21,4 +21,6 @@ forbid "The kernel knows no kind of plugin." '#include <tumult/kinds/' kernel
 forbid "A plugin is no host." '#include <tumult/(host|testing|checks|link|recording)\.' plugins
 forbid "A plugin links to nothing of ours." 'Tumult::tumult|tumult_kernel|_plugin\b' 'plugins/*/libraries.cmake'
 forbid "The SDK needs only a compiler." '#include ("|<[a-zA-Z0-9_]+\.hpp>|<(boost|fmt|nlohmann|cereal|tao)/)' sdk/include
+forbid "On Windows these mangle a path; use <tumult/paths.hpp>." '(path|\))\.(generic_)?string\(\)' kernel plugins sdk/include \
+  sdk/tools ':!*_posix.cpp' ':!sdk/tools/common/workers.cpp'
 exit $status

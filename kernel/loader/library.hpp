@@ -18,6 +18,7 @@ const std::string& own_folder();
 const std::string& data_folder();
 
 /// Every plugin's file by id. The first found wins: in `folders`, on TUMULT_PLUGIN_PATH, then among those shipped.
+/// One that is linked in has an empty file.
 std::map<std::string, std::string> find_plugins(const std::vector<std::string>& folders);
 
 /// How to make a plugin available that `find_plugins` does not give.

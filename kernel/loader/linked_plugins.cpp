@@ -21,7 +21,7 @@ std::map<std::string, std::string> find_plugins(const std::vector<std::string>& 
   }
   std::map<std::string, std::string> linked;
   for (const tumult_plugin* const* plugin = tumult_linked_plugins(); *plugin != nullptr; ++plugin) {
-    linked.emplace((*plugin)->id, join("linked:", (*plugin)->id));
+    linked.emplace((*plugin)->id, "");
   }
   return linked;
 }
@@ -30,10 +30,11 @@ std::string_view missing_plugin_advice() {
   return "this build is static, and has only the plugins that tumult_link_plugins names";
 }
 
-Library::Library(const std::string& id, std::string path, bool /*fresh*/) : path_(std::move(path)) {
+Library::Library(const std::string& id, std::string path, bool /*fresh*/) : path_("the program") {
   const tumult_plugin* const* plugin = tumult_linked_plugins();
   while (*plugin != nullptr && (*plugin)->id != id) ++plugin;
   adopt(*plugin);
+  path_ = std::move(path);
 }
 
 }  // namespace tumult::kernel

@@ -130,8 +130,9 @@ std::string supplier_advice(World& world, std::string_view name) {
   thread_local std::map<std::string, Names> by_file;
   for (const auto& [id, file] : find_plugins(world.options.plugin_folders)) {
     if (std::ranges::find(world.scopes.plugins(), id, &PluginUse::id) != world.scopes.plugins().end()) continue;
-    if (!by_file.contains(file)) by_file.emplace(file, declared_by(id, world.options));
-    if (by_file[file].contains(name))
+    const std::string key = join(id, " ", file);
+    if (!by_file.contains(key)) by_file.emplace(key, declared_by(id, world.options));
+    if (by_file[key].contains(name))
       return join(" (the plugin ", backquoted(id), " has ", backquoted(name), ": add it under `plugins`)");
   }
   return {};

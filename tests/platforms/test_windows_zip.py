@@ -22,11 +22,11 @@ tick: 100ms
 duration: 1h
 plugins:
   tables:
-    globals: {world: {step: %d, who: Ёжик}}
+    globals: {world: {step: %d, who: {type: text, initial: Ёжик}}}
 """
 
 
-def wait_for(condition, seconds=60):
+def wait_for(condition, seconds=40):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         if time.monotonic() > deadline:
@@ -76,7 +76,7 @@ class WindowsZip(unittest.TestCase):
         (self.folder / "часть.yaml").write_text(COUNTER % 1, encoding="utf-8")
         (self.folder / "世界.yaml").write_text("include: часть.yaml\n", encoding="utf-8")
         request = {"jsonrpc": "2.0", "id": 1, "method": "world.read", "params": {"table": "world"}}
-        answer = self.tumult("drive", "世界.yaml", "--set", "plugins.tables.globals.world.who=ハリネズミ",
+        answer = self.tumult("drive", "世界.yaml", "--set", "plugins.tables.globals.world.who.initial=ハリネズミ",
                              given=json.dumps(request) + "\r\n")
         self.assertIn("ハリネズミ", answer)
         self.tumult("run", "世界.yaml", "--until", "1s", "--report", "отчёт.html")

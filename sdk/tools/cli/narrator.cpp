@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <tumult/paths.hpp>
 #include <algorithm>
-#include <filesystem>
 
 namespace tumult::tools {
 namespace {
@@ -21,8 +21,8 @@ bool declares_text(Value topic) {
 
 Narrator::Narrator(const World& world, bool tells_story) : first_tick_(world.tick()), tells_story_(tells_story) {
   attend(world);
-  const std::filesystem::path file(description_["scenario"].text());
-  const std::string name = (file.parent_path().filename() / file.stem()).generic_string();
+  const std::filesystem::path file = to_path(description_["scenario"].text());
+  const std::string name = to_text(file.parent_path().filename() / file.stem());
   fmt::print("{}, seed {}\n", styled(TextStyle::bold, name), description_["seed"].text());
   if (description_["description"]) fmt::print("{}\n", styled(TextStyle::dim, description_["description"].text()));
   if (tells_story) fmt::print("\n");

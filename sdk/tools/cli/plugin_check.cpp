@@ -1,8 +1,8 @@
 // `tumult plugin check`. Each trial runs in a process of its own, so that a crash or a hang is one more finding.
 #include <fmt/core.h>
 
+#include <tumult/paths.hpp>
 #include <array>
-#include <filesystem>
 #include <tumult/checks.hpp>
 
 #include "cli/reference.hpp"
@@ -23,28 +23,28 @@ constexpr std::array trial_names{"exports an entry point for this ABI version",
                                  "goes on the same after a save and a load"};
 
 std::filesystem::path library_of(const Arguments& arguments) {
-  return std::filesystem::absolute(arguments.text("LIBRARY")).lexically_normal();
+  return std::filesystem::absolute(to_path(arguments.text("LIBRARY"))).lexically_normal();
 }
 
 Options options_for(const Arguments& arguments, const std::filesystem::path& library) {
   Options options = options_of(arguments);
   options.threads = 1;
-  options.plugin_folders.insert(options.plugin_folders.begin(), library.parent_path().string());
+  options.plugin_folders.insert(options.plugin_folders.begin(), to_text(library.parent_path()));
   const std::filesystem::path beside_sources = library.parent_path().parent_path() / "scenario.yaml";
-  options.scenario = arguments.text("scenario", std::filesystem::exists(beside_sources) ? beside_sources.string() : "");
+  options.scenario = arguments.text("scenario", std::filesystem::exists(beside_sources) ? to_text(beside_sources) : "");
   if (options.scenario.empty())
-    options.text = join("plugins: {", Json().value(library.stem().string()).text(), ": {}}");
+    options.text = join("plugins: {", Json().value(to_text(library.stem())).text(), ": {}}");
   return options;
 }
 
 void require_loadable(const Options& options, const std::filesystem::path& library) {
   const Document listing = plugin_listing(options);
   for (const Value plugin : listing) {
-    if (plugin["file"].text() != library.string()) continue;
+    if (plugin["file"].text() != to_text(library)) continue;
     if (plugin["error"]) throw Error(std::string(plugin["error"].text()));
     return;
   }
-  throw Error(library.string() + " is not named as a shared library is");
+  throw Error(to_text(library) + " is not named as a shared library is");
 }
 
 void require_used(const Options& options, const std::string& id) {
@@ -62,7 +62,7 @@ Job plugin_trials(const Arguments& arguments, const WorkerInput& /*input*/) {
     const Options options = options_for(arguments, library);
     const std::uint64_t ticks = arguments.whole("ticks", 2000, 1);
     if (trial == 0) require_loadable(options, library);
-    if (trial == 1) require_used(options, library.stem().string());
+    if (trial == 1) require_used(options, to_text(library.stem()));
     if (trial == 2) checks::declared_access(options, ticks);
     if (trial == 3) checks::two_worlds(options, ticks);
     if (trial == 4) checks::thread_counts(options, ticks);
@@ -76,7 +76,7 @@ ExitStatus check_plugin(const Arguments& arguments) {
   if (!std::filesystem::is_regular_file(library)) throw Error("there is no file " + arguments.text("LIBRARY"));
   arguments.whole("ticks", 1, 1);  // Bad usage is refused here, and is no failed trial.
   const std::string scenario = options_for(arguments, library).scenario;
-  fmt::print("Trying {} in {}\n", printable(library.filename().string()),
+  fmt::print("Trying {} in {}\n", printable(to_text(library.filename())),
              scenario.empty() ? "an empty scenario (--scenario gives it work)" : printable(scenario));
   bool sound = true;
   for (std::size_t trial = 0; trial < trial_names.size(); ++trial) {

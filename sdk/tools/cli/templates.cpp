@@ -1,8 +1,8 @@
 // `tumult new` and `tumult plugin new`: copies of the shipped templates, under the user's name.
 #include <fmt/core.h>
 
+#include <tumult/paths.hpp>
 #include <algorithm>
-#include <filesystem>
 
 #include "cli/reference.hpp"
 #include "cli/subcommands.hpp"
@@ -13,7 +13,7 @@ namespace tumult::tools {
 namespace {
 
 std::filesystem::path template_path(const std::string& name) {
-  return std::filesystem::path(tumult_data_folder()) / "templates" / name;
+  return to_path(tumult_data_folder()) / "templates" / name;
 }
 
 /// Templates are working files, in which these words stand for the new name.
@@ -26,19 +26,19 @@ std::string with_name(std::string text, const std::string& name) {
 }
 
 void copy_template(const std::filesystem::path& from, const std::filesystem::path& to, const std::string& name) {
-  write_whole_file(to, with_name(read_whole_file(from), name));
+  write_whole_file(to_text(to), with_name(read_whole_file(to_text(from)), name));
 }
 
 void require_absent(const std::filesystem::path& path) {
-  if (std::filesystem::exists(std::filesystem::symlink_status(path))) throw Error(path.string() + " already exists");
+  if (std::filesystem::exists(std::filesystem::symlink_status(path))) throw Error(to_text(path) + " already exists");
 }
 
 ExitStatus new_scenario(const Arguments& arguments) {
-  std::filesystem::path file = arguments.text("NAME");
+  std::filesystem::path file = to_path(arguments.text("NAME"));
   if (file.extension() != ".yaml") file += ".yaml";
   require_absent(file);
   copy_template(template_path("scenario.yaml"), file, "");
-  fmt::print("Wrote {0}. Try: tumult run {0}\n", printable(file.string()));
+  fmt::print("Wrote {0}. Try: tumult run {0}\n", printable(to_text(file)));
   return done;
 }
 
@@ -64,14 +64,14 @@ ExitStatus new_plugin(const Arguments& arguments) {
   copy_template(template_path("CMakeLists.txt"), std::filesystem::path(name) / "CMakeLists.txt", name);
   for (const auto& entry : std::filesystem::recursive_directory_iterator(template_path(kind))) {
     const auto target =
-        std::filesystem::path(name) / with_name(entry.path().lexically_relative(template_path(kind)).string(), name);
+        std::filesystem::path(name) / with_name(to_text(entry.path().lexically_relative(template_path(kind))), name);
     entry.is_directory() ? void(std::filesystem::create_directory(target)) : copy_template(entry.path(), target, name);
   }
-  const auto prefix = std::filesystem::path(tumult_data_folder()).parent_path().parent_path();
+  const auto prefix = to_path(tumult_data_folder()).parent_path().parent_path();
   fmt::print(
-      "Made {0}/. Next:\n  cd {0}\n  cmake -B build -DCMAKE_PREFIX_PATH={1} && cmake --build build\n"
+      "Made {0}/. Next:\n  cd {0}\n  cmake -B build -DCMAKE_PREFIX_PATH={1}\n  cmake --build build\n"
       "  tumult run scenario.yaml --plugin-path build\n  ctest --test-dir build\n",
-      name, printable(prefix.string()));
+      name, printable(shell_word(to_text(prefix))));
   return done;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/watcher.hpp"
 
+#include <tumult/paths.hpp>
 #include <utility>
 
 #include "common/opening.hpp"
@@ -30,7 +31,7 @@ ContentWatcher::ContentWatcher(const Arguments& arguments, const World& world) :
 
 ContentWatcher::Stamps ContentWatcher::restamped(Stamps stamps) {
   std::error_code absent;
-  for (auto& [path, stamp] : stamps) stamp = std::filesystem::last_write_time(path, absent);
+  for (auto& [path, stamp] : stamps) stamp = std::filesystem::last_write_time(to_path(path), absent);
   return stamps;
 }
 

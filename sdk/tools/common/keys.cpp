@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 #include <tumult/link.h>
 
-#include <filesystem>
+#include <tumult/paths.hpp>
 #include <fstream>
 #include <sstream>
 #include <tumult/host.hpp>
@@ -18,8 +18,8 @@ std::vector<std::string> keys_in(const std::string& file, std::string_view kind)
   constexpr std::uintmax_t largest = 1U << 20U;
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   std::error_code fault;
-  const std::uintmax_t size = std::filesystem::file_size(file, fault);
-  std::ifstream lines(file);
+  const std::uintmax_t size = std::filesystem::file_size(to_path(file), fault);
+  std::ifstream lines(to_path(file));
   if (fault || !lines || size > largest) throw Error(join("cannot read keys from ", file));
 
   std::vector<std::string> keys;
@@ -44,7 +44,7 @@ ExitStatus make_keys(const Arguments& arguments) {
   const std::string secret_file = arguments.text("NAME") + ".key";
   const std::string public_file = arguments.text("NAME") + ".pub";
   for (const std::string& file : {secret_file, public_file}) {
-    if (std::filesystem::exists(file)) throw Error(join(file, " exists, and a key is never overwritten"));
+    if (std::filesystem::exists(to_path(file))) throw Error(join(file, " exists, and a key is never overwritten"));
   }
   std::array<char, TUMULT_KEY_LENGTH + 1> public_key{};
   std::array<char, TUMULT_KEY_LENGTH + 1> secret_key{};

@@ -2,8 +2,8 @@
 
 #include <tumult/recording.h>
 
+#include <tumult/paths.hpp>
 #include <cmath>
-#include <filesystem>
 #include <thread>
 #include <tumult/duration.hpp>
 
@@ -15,7 +15,7 @@ namespace {
 
 void require_separate_files(const Arguments& arguments) {
   const auto file = [&arguments](const char* option) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.text(option)));
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(to_path(arguments.text(option))));
   };
   for (const auto& [one, other] : {std::pair("record", "load"), std::pair("record", "save"),
                                    std::pair("report", "record"), std::pair("report", "save")}) {

@@ -1,7 +1,6 @@
 // Puts a self-contained web page together from the files in page/.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
 
@@ -11,6 +10,6 @@ namespace tumult::tools {
 std::string assemble_page(const std::string& name, const std::map<std::string, std::string_view>& data);
 
 /// Throws unless a page made from the file `name` may be written at `path`.
-void require_room_for_page(const std::string& name, const std::filesystem::path& path);
+void require_room_for_page(const std::string& name, const std::string& path);
 
 }  // namespace tumult::tools

@@ -72,6 +72,7 @@ class InputReader {
 
 void prepare_terminal() {
   for (std::FILE* stream : {stdin, stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+  std::setvbuf(stderr, nullptr, _IONBF, 0);
   for (const DWORD stream : {STD_OUTPUT_HANDLE, STD_ERROR_HANDLE}) {
     if (DWORD mode = 0; GetConsoleMode(GetStdHandle(stream), &mode) != 0) {
       SetConsoleMode(GetStdHandle(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);

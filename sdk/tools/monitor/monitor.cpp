@@ -1,7 +1,7 @@
 // `tumult monitor`
 #include <tumult/recording.h>
 
-#include <filesystem>
+#include <tumult/paths.hpp>
 #include <thread>
 
 #include "common/keys.hpp"
@@ -16,7 +16,7 @@ namespace {
 ExitStatus monitor_recording(const Arguments& arguments) {
   constexpr std::uint64_t history_bytes = 1U << 30U;
   const std::string recording = arguments.text("SOURCE");
-  if (!std::filesystem::exists(recording)) {
+  if (!std::filesystem::exists(to_path(recording))) {
     throw Error(join("there is no recording ", recording, "; for a game, write local://NAME or tcp://HOST:PORT"));
   }
   const GameAddress address{.endpoint = unused_endpoint(), .recording = true};

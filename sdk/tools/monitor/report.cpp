@@ -3,8 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <tumult/paths.hpp>
 #include <algorithm>
-#include <filesystem>
 #include <random>
 #include <tumult/recording.hpp>
 
@@ -70,7 +70,7 @@ void write_report_page(const std::string& recording, const std::string& page) {
 
 ExitStatus report_recording(const Arguments& arguments) {
   const std::string recording = arguments.text("RECORDING");
-  const std::string page = arguments.text("out", std::filesystem::path(recording).replace_extension(".html").string());
+  const std::string page = arguments.text("out", to_text(to_path(recording).replace_extension(".html")));
   require_room_for_page("monitor.html", page);
   write_report_page(recording, page);
   fmt::print("Wrote {}\n", page);
@@ -98,7 +98,7 @@ RunReport::~RunReport() {
     print_error(error.what());
   }
   std::error_code ignored;
-  if (temporary_) std::filesystem::remove(recording_, ignored);
+  if (temporary_) std::filesystem::remove(to_path(recording_), ignored);
 }
 
 void RunReport::write() const { write_report_page(recording_, page_); }

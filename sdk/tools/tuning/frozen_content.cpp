@@ -2,6 +2,8 @@
 // bytes or their hash.
 #include "tuning/frozen_content.hpp"
 
+#include <tumult/paths.hpp>
+
 #include "common/files.hpp"
 
 namespace tumult::tools {
@@ -9,9 +11,9 @@ namespace {
 
 std::string hash_of(std::string_view bytes) { return std::to_string(std::hash<std::string_view>()(bytes)); }
 
-std::string key_of(const std::filesystem::path& path) {
+std::string key_of(std::string_view path) {
   std::error_code unreadable;
-  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unreadable), unreadable).generic_string();
+  return to_text(std::filesystem::weakly_canonical(std::filesystem::absolute(to_path(path), unreadable), unreadable));
 }
 
 }  // namespace
@@ -26,7 +28,7 @@ const void* FrozenContent::KeptFiles::read(void* self, const char* path, std::ui
 }
 
 void FrozenContent::KeptFiles::list(void* self, const char* folder, void (*found)(void*, const char*), void* list) {
-  const std::string prefix = (std::filesystem::path(key_of(folder)) / "").generic_string();
+  const std::string prefix = to_text(to_path(key_of(folder)) / "");
   for (const auto& file : static_cast<const KeptFiles*>(self)->bytes) {
     if (file.first.starts_with(prefix)) found(list, file.first.c_str());
   }
@@ -50,11 +52,11 @@ std::string FrozenContent::freeze(Value description) {
   std::string parts;
   scenario_ = description["scenario"].text();
   for (const Value file : description["files"]) {
-    const std::filesystem::path path = file.text();
-    if (std::filesystem::is_directory(path)) continue;
+    const std::string path(file.text());
+    if (std::filesystem::is_directory(to_path(path))) continue;
     const auto [kept, fresh] = files_->bytes.try_emplace(key_of(path));
     if (fresh) kept->second = read_whole_file(path);
-    parts += join(path.filename().string(), " ", hash_of(kept->second), "\n");
+    parts += join(to_text(to_path(path).filename()), " ", hash_of(kept->second), "\n");
   }
   for (const Value plugin : description["plugins"]) {
     const std::string path(plugin["file"].text());

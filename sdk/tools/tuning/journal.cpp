@@ -1,6 +1,7 @@
 // A line is `FINGERPRINT SEED RESULT`, where the result is JSON.
 #include "tuning/journal.hpp"
 
+#include <tumult/paths.hpp>
 #include <fstream>
 #include <unordered_map>
 
@@ -18,7 +19,7 @@ void append_to(const std::filesystem::path& path, const std::string& text) {
   std::ofstream file(path, std::ios::binary | std::ios::app);
   file << text;
   file.close();
-  if (!file) throw std::system_error(errno, std::generic_category(), join("cannot write ", path.string()));
+  if (!file) throw std::system_error(errno, std::generic_category(), join("cannot write ", to_text(path)));
 }
 
 }  // namespace
@@ -27,8 +28,8 @@ RunJournal::RunJournal(const SweepPlan& plan, std::filesystem::path folder, unsi
     : plan_(plan), folder_(std::move(folder)), path_(folder_ / join(std::to_string(rank), ".txt")) {
   std::error_code error;
   std::filesystem::create_directories(folder_, error);
-  if (error) throw std::system_error(error, join("cannot make the folder ", folder_.string()));
-  require_replaceable(path_, "a list of finished runs", [](std::string_view start) { return start.starts_with('\n'); });
+  if (error) throw std::system_error(error, join("cannot make the folder ", to_text(folder_)));
+  require_replaceable(to_text(path_), "a list of finished runs", [](std::string_view start) { return start.starts_with('\n'); });
   append_to(path_, "\n");  // Ends any line that a kill cut short.
 }
 

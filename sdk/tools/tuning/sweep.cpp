@@ -1,6 +1,7 @@
 // `tumult sweep`
 #include <fmt/format.h>
 
+#include <tumult/paths.hpp>
 #include <algorithm>
 #include <set>
 
@@ -49,9 +50,9 @@ void make_runs(const Arguments& arguments, const SweepPlan& plan, const LaunchRa
 
 void require_room_for_results(const std::filesystem::path& out) {
   if (!std::filesystem::exists(out)) return;
-  if (!std::filesystem::is_directory(out)) throw Error(join("--out needs a folder, and ", out.string(), " is a file"));
-  require_replaceable(out / "runs.csv", "a sweep's table", is_runs_csv);
-  require_room_for_page("sweep.html", out / "report.html");
+  if (!std::filesystem::is_directory(out)) throw Error(join("--out needs a folder, and ", to_text(out), " is a file"));
+  require_replaceable(to_text(out / "runs.csv"), "a sweep's table", is_runs_csv);
+  require_room_for_page("sweep.html", to_text(out / "report.html"));
 }
 
 void print_what_is_left(const RunResults& results, const LaunchRank& rank) {
@@ -144,7 +145,7 @@ void print_findings(Value found) {
 
 ExitStatus sweep(const Arguments& arguments) {
   if (arguments.text("out").empty()) throw Error("--out is missing: name a folder for the results");
-  const std::filesystem::path out = arguments.text("out");
+  const std::filesystem::path out = to_path(arguments.text("out"));
   const LaunchRank rank = LaunchRank::from_environment();
   const PoolOptions pool = pool_of(arguments, rank.on_this_machine);
   const SweepPlan plan = make_plan(arguments, swept_seeds);
@@ -157,14 +158,14 @@ ExitStatus sweep(const Arguments& arguments) {
   const RunResults results = journal.read();
   if (std::any_of(results.begin(), results.end(), [](const auto& run) { return !run; })) {
     if (rank.count == 1)
-      throw std::runtime_error(join("runs have gone missing from ", (out / "finished").string(), "; sweep again"));
+      throw std::runtime_error(join("runs have gone missing from ", to_text(out / "finished"), "; sweep again"));
     print_what_is_left(results, rank);
     return done;
   }
   const std::string found = findings(plan, results, arguments.text("SCENARIO"));
   require_room_for_results(out);
-  write_whole_file(out / "runs.csv", runs_csv(plan, results));
-  write_whole_file(out / "report.html", assemble_page("sweep.html", {{"findings", found}}));
+  write_whole_file(to_text(out / "runs.csv"), runs_csv(plan, results));
+  write_whole_file(to_text(out / "report.html"), assemble_page("sweep.html", {{"findings", found}}));
 
   print_findings(Document(found));
   const TestSetup setup(plan.variations.front().description);
@@ -173,7 +174,7 @@ ExitStatus sweep(const Arguments& arguments) {
   const auto failed =
       std::count_if(results.begin(), results.end(), [](const auto& run) { return !run->failure.empty(); });
   fmt::print("{} runs{}: {} and {}\n", plan.runs(), failed > 0 ? fmt::format(", of which {} failed", failed) : "",
-             printable((out / "runs.csv").string()), printable((out / "report.html").string()));
+             printable(to_text(out / "runs.csv")), printable(to_text(out / "report.html")));
   return failed > 0 ? run_failed : done;
 }
 

@@ -5,6 +5,11 @@ function(tumult_exact_floats target)
     $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off -fno-math-errno>
     $<$<COMPILE_LANG_AND_ID:C,GNU,Clang,AppleClang>:-ffp-contract=off>
     $<$<OR:$<COMPILE_LANG_AND_ID:C,MSVC>,$<COMPILE_LANG_AND_ID:CXX,MSVC>>:/fp:precise /utf-8>)
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # With this optimisation g++ counts on the registers that its own copy of an inline function leaves alone, though
+    # the linker may keep another file's copy.
+    target_compile_options(${target} PRIVATE -fno-ipa-ra)
+  endif()
 endfunction()
 
 # tumult_add_plugin(ID SOURCE...) adds the target ID_plugin, which builds the plugin file for that id.

@@ -20,7 +20,7 @@ PROGRAMS = {
 
 def attempt(*command, where=None, given=""):
     return subprocess.run([str(word) for word in command], cwd=where, env=ENVIRONMENT, input=given, encoding="utf-8",
-                          errors="replace", capture_output=True, timeout=600)
+                          errors="replace", capture_output=True, timeout=240)
 
 
 def output(*command, where=None, given=""):

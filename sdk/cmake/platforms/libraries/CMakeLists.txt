@@ -12,6 +12,9 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_POLICY_DEFAULT_CMP0063 NEW)
 set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
 add_compile_options(-w -ffp-contract=off -ffunction-sections -fdata-sections)
+if(MINGW)
+  add_compile_options(-fno-ipa-ra)  # See tumult_exact_floats().
+endif()
 
 # A cross compiler must not see /usr/include, so it gets links to the headers that are the same on every platform.
 set(include ${CMAKE_INSTALL_PREFIX}/include)

@@ -76,6 +76,9 @@ if(WIN32)
   set(ZMQ_HAVE_IPC OFF CACHE BOOL "")
   set(ZMQ_WIN32_WINNT 0x0A00 CACHE STRING "")
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  set(CMAKE_CXX_STANDARD 20)  # Before that, libc++ refuses one of ZeroMQ's allocators.
+endif()
 set(CMAKE_UNITY_BUILD ON)
 add_subdirectory(${SOURCES}/zeromq3 zeromq EXCLUDE_FROM_ALL)
 set_source_files_properties(${SOURCES}/zeromq3/src/tweetnacl.c TARGET_DIRECTORY libzmq-static

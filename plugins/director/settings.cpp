@@ -67,7 +67,7 @@ Field stand_in_settings() {
 /// `given(key)` is the value of each of `pacing_fields`.
 template <class Given>
 Pacing read_pacing(const Setup& setup, Value name, Given given) {
-  const auto* const policy = std::find(policy_names.begin(), policy_names.end() - 1, given("policy").text());
+  const auto policy = std::find(policy_names.begin(), policy_names.end() - 1, given("policy").text());
   return {name,
           given("mode"),
           static_cast<Policy>(policy - policy_names.begin()),

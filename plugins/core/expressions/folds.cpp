@@ -184,7 +184,7 @@ std::optional<Vicinity> Compiler::vicinity_of(const SyntaxNode& call) {
 
 std::optional<Term> Compiler::fold(const SyntaxNode& node, std::string_view name,
                                    std::span<const SyntaxNode> arguments) {
-  const auto* entry = std::find_if(folds.begin(), folds.end(), [&](const FoldName& one) { return one.name == name; });
+  const auto entry = std::find_if(folds.begin(), folds.end(), [&](const FoldName& one) { return one.name == name; });
   if (entry == folds.end()) return {};
   const bool aliased = !arguments.empty() && arguments[0].form == Form::alias;
   const bool named = aliased || (!arguments.empty() && arguments[0].form == Form::name);

@@ -238,7 +238,7 @@ void Learner::assign_slots(Id director, Row row, std::uint32_t metric, KalmanFil
   for (ArrivingEvent& arriving : latest) {
     arriving.slot.reset();
     const Symbol event = context_.candidates[arriving.event].key();
-    auto* held = std::find(slot_events.begin(), slot_events.end(), event);
+    const auto held = std::find(slot_events.begin(), slot_events.end(), event);
     if (held == slot_events.end()) {
       held = std::find(slot_events.begin(), slot_events.end(), Symbol::none);
       if (held == slot_events.end()) continue;

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <tumult/paths.hpp>
 #include <algorithm>
+#include <tumult/paths.hpp>
 
 namespace tumult::tools {
 namespace {

@@ -1,9 +1,9 @@
 // `tumult plugin check`. Each trial runs in a process of its own, so that a crash or a hang is one more finding.
 #include <fmt/core.h>
 
-#include <tumult/paths.hpp>
 #include <array>
 #include <tumult/checks.hpp>
+#include <tumult/paths.hpp>
 
 #include "cli/reference.hpp"
 #include "cli/subcommands.hpp"

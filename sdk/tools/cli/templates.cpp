@@ -1,8 +1,8 @@
 // `tumult new` and `tumult plugin new`: copies of the shipped templates, under the user's name.
 #include <fmt/core.h>
 
-#include <tumult/paths.hpp>
 #include <algorithm>
+#include <tumult/paths.hpp>
 
 #include "cli/reference.hpp"
 #include "cli/subcommands.hpp"

@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 #include <tumult/link.h>
 
-#include <tumult/paths.hpp>
 #include <fstream>
 #include <sstream>
 #include <tumult/host.hpp>
+#include <tumult/paths.hpp>
 
 #include "common/system.hpp"
 

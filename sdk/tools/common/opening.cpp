@@ -2,10 +2,10 @@
 
 #include <tumult/recording.h>
 
-#include <tumult/paths.hpp>
 #include <cmath>
 #include <thread>
 #include <tumult/duration.hpp>
+#include <tumult/paths.hpp>
 
 #include "common/settings.hpp"
 #include "common/terminal.hpp"

@@ -160,7 +160,8 @@ void run_jobs(const Arguments& arguments, const WorkerInput& input, const PoolOp
   Bell answered;
   std::list<WorkerProcess> busy;
   for (auto next = jobs.begin(); next != jobs.end() || !busy.empty();) {
-    while (next != jobs.end() && busy.size() < pool.workers) busy.emplace_back(arguments, input, answered).give(*next++);
+    while (next != jobs.end() && busy.size() < pool.workers)
+      busy.emplace_back(arguments, input, answered).give(*next++);
     answered.wait(std::chrono::milliseconds(100));
     if (interrupted()) throw std::runtime_error("interrupted");
     for (auto worker = busy.begin(); worker != busy.end();) {

@@ -1,8 +1,8 @@
 // `tumult monitor`
 #include <tumult/recording.h>
 
-#include <tumult/paths.hpp>
 #include <thread>
+#include <tumult/paths.hpp>
 
 #include "common/keys.hpp"
 #include "common/opening.hpp"

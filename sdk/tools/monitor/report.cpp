@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
-#include <tumult/paths.hpp>
 #include <algorithm>
 #include <random>
+#include <tumult/paths.hpp>
 #include <tumult/recording.hpp>
 
 #include "common/files.hpp"

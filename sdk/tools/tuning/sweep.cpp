@@ -1,9 +1,9 @@
 // `tumult sweep`
 #include <fmt/format.h>
 
-#include <tumult/paths.hpp>
 #include <algorithm>
 #include <set>
+#include <tumult/paths.hpp>
 
 #include "common/files.hpp"
 #include "common/opening.hpp"

@@ -3,6 +3,7 @@
 
 #include "content/overlay.hpp"
 #include "loader/names.hpp"
+#include "platform.hpp"
 
 namespace tumult::kernel {
 namespace {
@@ -48,6 +49,14 @@ void add_scope_functions(tumult_kernel& api) {
   };
 }
 
+std::string cache_folder() {
+  for (const char* variable : {"XDG_CACHE_HOME", "LOCALAPPDATA"}) {
+    if (const std::string folder = environment_variable(variable); !folder.empty()) return folder + "/tumult";
+  }
+  const std::string home = home_folder();
+  return home.empty() ? "" : home + "/.cache/tumult";
+}
+
 const tumult_value* check_value(tumult_scope* raw, const tumult_value* value, const tumult_field* field) noexcept {
   Task* task = task_to_fail();
   if (task == nullptr || task->arena == nullptr) {
@@ -75,6 +84,12 @@ void add_content_functions(tumult_kernel& api) {
         raw, [&](Scope& scope, World& world) { return world.scopes.setting(scope, Schema(*field, world.arena)); });
   };
   api.check = check_value;
+  api.cache_folder = [](tumult_scope* raw) -> const char* {
+    const Value folder(reading(raw, [](Scope&, World& world) {
+      return world.content->on_disk() ? world.arena.keep(world.arena.text(cache_folder(), {})) : Value();
+    }));
+    return folder.is_text() ? folder.raw()->text : nullptr;
+  };
   api.report = report;
   api.report_unknown = [](tumult_scope* scope, Place place, const char* what, const char* name,
                           const char* const* known, std::uint64_t count) {

@@ -26,3 +26,17 @@ plugins:
       Rounds: [SE, GateLeft, DoorRight, NE]
       Door: [DoorLeft, DoorRight]
       Gatehouse: [GateLeft, GateRight]
+
+test:
+  seeds: 1..10
+  variations:
+    explosives: {plugins.tables.archetypes.Intruder.set.tree: Explosives}
+    gunfight: {plugins.tables.archetypes.Intruder.set.tree: Gunfight}
+    bribe: {plugins.tables.archetypes.Intruder.set.tree: Bribe}
+    charm: {plugins.tables.archetypes.Intruder.set.tree: Charm, plugins.tables.archetypes.Accomplice.set.tree: Flirt}
+expect:
+  The quiet ways in mostly work: mean(runs, stolen) > 0.5 and mean(charm, stolen) > 0.5
+  So can the others: min(mean(explosives, stolen), mean(gunfight, stolen), mean(bribe, stolen)) > 0
+  The guards often win a gunfight: mean(gunfight, stolen) < 0.8
+  Gunfire routs some of them: mean(gunfight, fled) >= 1
+  They hear an explosion: mean(explosives, alarms) >= 1

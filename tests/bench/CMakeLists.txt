@@ -15,7 +15,7 @@ target_link_libraries(tumult-bench PRIVATE Tumult::tumult benchmark::benchmark_m
 
 find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
 target_include_directories(tumult-bench SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
-target_link_libraries(tumult-bench PRIVATE DetourCrowd Detour)
+target_link_libraries(tumult-bench PRIVATE DetourCrowd Detour Recast)
 
 file(GLOB plugins CONFIGURE_DEPENDS plugins/*.cpp)
 foreach(source IN LISTS plugins)

@@ -94,6 +94,8 @@ void fuzz_tiled(const std::string& input) {
 void walk_on_mesh(const char* setting, const std::string& path) {
   const World world(Options{
       .text = join("plugins: {navmesh: {cache: false, voxel: 0.5, tile: 8, ", setting, ": ", as_json(path), "}}")});
+  world.call("navmesh.unload", R"({"box": [0, 0, 0, 2, 2, 0]})");
+  world.call("navmesh.load");
   world.call("navmesh.path", R"({"from": [1, 1, 0], "to": [7, 2, 1]})");
 }
 

@@ -27,7 +27,6 @@ SubgoalGraph::SubgoalGraph(const Grid& grid, const Subgoals& subgoals, const Doo
 // Each landmark is the node furthest from those before it, within the largest connected part of the graph.
 void SubgoalGraph::choose_landmarks() {
   GraphSearch search;
-  const LockWatch no_locks;
   std::vector<bool> seen(size());
   std::vector<NodeIndex> part;
   std::vector<NodeIndex> largest;
@@ -48,7 +47,7 @@ void SubgoalGraph::choose_landmarks() {
   NodeIndex landmark = largest.front();
   for (std::size_t index = 0; index < LandmarkCosts{}.size(); ++index) {
     search.begin(size(), std::array{Edge{landmark, 0}}, GraphSearch::no_estimate);
-    while (!search.exhausted()) search.expand(edges(no_locks), GraphSearch::no_estimate);
+    while (!search.exhausted()) search.expand(edges(nullptr), GraphSearch::no_estimate);
     for (const NodeIndex node : largest) {
       nodes_[node].to_landmarks[index] = static_cast<std::int32_t>(std::min<Cost>(search.cost(node), INT32_MAX));
       nearest[node] = std::min(nearest[node], search.cost(node));

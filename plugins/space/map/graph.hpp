@@ -25,9 +25,10 @@ class SubgoalGraph {
   const Node& operator[](NodeIndex node) const { return nodes_[node]; }
 
   /// The edges for a GraphSearch. A path may end in a locked door, for someone who stands in it, but not go through.
-  auto edges(const LockWatch& locks) const {
-    return [this, &locks](NodeIndex node, const auto& offer) {
-      if (locks.is_locked(nodes_[node].door)) return;
+  /// With null, every door counts as unlocked.
+  auto edges(const LockWatch* locks) const {
+    return [this, locks](NodeIndex node, const auto& offer) {
+      if (locks != nullptr && locks->is_locked(nodes_[node].door)) return;
       for (const Edge edge : edges_of(node)) offer(edge);
     };
   }

@@ -33,9 +33,9 @@ void run_to_start(GraphSearch& search, std::span<const Edge> start_edges, const 
 
 Pathfinder::Pathfinder(const Setup& setup, const Layout& layout, const LevelTables& tables, const DoorCells& doors)
     : grid_(layout.grid),
-      tables_(tables),
       doors_(doors),
-      regions_(layout, doors),
+      locks_(tables),
+      regions_(layout, doors, locks_),
       subgoals_(grid_),
       graph_(grid_, subgoals_, doors),
       scratch_(setup),
@@ -49,24 +49,24 @@ Pathfinder::Pathfinder(const Setup& setup, const Layout& layout, const LevelTabl
   std::sort(named_goals_.begin(), named_goals_.end());
 }
 
-Pathfinder::Scratch& Pathfinder::prepare(const Call& call) {
-  Scratch& scratch = scratch_[call];
-  const bool regions_changed = std::exchange(scratch.region_changes, regions_.changes()) != regions_.changes();
-  if (scratch.locks.changed(call, tables_) || regions_changed) scratch.sets = regions_.joined(scratch.locks);
-  return scratch;
+void Pathfinder::follow_locks(const Call& call) {
+  locks_.update(
+      call, [this](std::uint32_t door) { regions_.update_door(door); },
+      [this] { std::erase_if(shared_, [](const auto& kept) { return kept.first.second; }); });
 }
 
 void Pathfinder::paths(const Call& call, std::span<const Vec3> from, const Vec3* to, const Answer& answer) {
-  Scratch& scratch = prepare(call);
+  follow_locks(call);
+  Scratch& scratch = scratch_[call];
   scratch.goals.clear();
   for (const Vec3& goal : std::span(to, from.size())) scratch.goals.push_back(grid_.cell_of(goal).packed());
   std::sort(scratch.goals.begin(), scratch.goals.end());
   for (std::size_t index = 0; index < from.size(); ++index) {
     const Cell goal = grid_.cell_of(to[index]);
     const auto alike = std::equal_range(scratch.goals.begin(), scratch.goals.end(), goal.packed());
-    const bool share = static_cast<std::size_t>(alike.second - alike.first) >= crowd_size_ ||
-                       std::binary_search(named_goals_.begin(), named_goals_.end(), goal.packed());
-    find(scratch, grid_.cell_of(from[index]), goal, share);
+    find(scratch, grid_.cell_of(from[index]), goal,
+         {std::ranges::binary_search(named_goals_, goal.packed()),
+          static_cast<std::size_t>(alike.second - alike.first) >= crowd_size_});
     const float metres = scratch.path.empty() ? -1 : static_cast<float>(length(scratch.path) * grid_.metres);
     if (grid_.has_costs()) straighten(scratch.path);
     answer(index, std::span(scratch.path).subspan(scratch.path.size() > 1 ? 1 : 0), metres);
@@ -74,8 +74,9 @@ void Pathfinder::paths(const Call& call, std::span<const Vec3> from, const Vec3*
 }
 
 std::span<const Cell> Pathfinder::path(const Call& call, Cell from, Cell to) {
-  Scratch& scratch = prepare(call);
-  find(scratch, from, to, false);
+  follow_locks(call);
+  Scratch& scratch = scratch_[call];
+  find(scratch, from, to, {});
   return scratch.path;
 }
 
@@ -91,9 +92,9 @@ double Pathfinder::length(std::span<const Cell> path) {
   return straight + diagonal * std::numbers::sqrt2;
 }
 
-void Pathfinder::find(Scratch& scratch, Cell from, Cell to, bool share) {
+void Pathfinder::find(Scratch& scratch, Cell from, Cell to, Company company) {
   scratch.path.clear();
-  if (!regions_.connected(scratch.sets, scratch.locks, from, to)) return;
+  if (!regions_.connected(from, to)) return;
   scratch.path.push_back(from);
   if (from == to) return;
   if (grid_.has_costs()) return search_by_cost(scratch, from, to);
@@ -102,7 +103,9 @@ void Pathfinder::find(Scratch& scratch, Cell from, Cell to, bool share) {
     search_changed(scratch, from, to);
   } else {
     enter(scratch, from, to, [this](Cell cell) { return subgoals_.cells().rank(cell); });
-    share ? search_together(scratch, to) : search_alone(scratch, from);
+    const bool is_found = (company.is_named && search_together(scratch, to, false)) ||
+                          (company.is_a_crowd && search_together(scratch, to, true));
+    if (!is_found) search_alone(scratch, from);
   }
   if (scratch.path.back() != to) scratch.path.push_back(to);
 }
@@ -135,35 +138,31 @@ void Pathfinder::search_alone(Scratch& scratch, Cell from) const {
     return std::max(static_cast<Cost>(most), octile(node.cell, from));
   };
   scratch.search.begin(graph_.size(), scratch.goal_edges, estimate);
-  run_to_start(scratch.search, scratch.start_edges, graph_.edges(scratch.locks), estimate);
+  run_to_start(scratch.search, scratch.start_edges, graph_.edges(&locks_), estimate);
   follow_graph(scratch.search, scratch);
 }
 
-void Pathfinder::search_together(Scratch& scratch, Cell to) {
-  const std::shared_ptr<SharedSearch> shared = shared_search(scratch, to);
+bool Pathfinder::search_together(Scratch& scratch, Cell to, bool minds_locks) {
+  const std::shared_ptr<SharedSearch> shared = shared_search(scratch, {to.packed(), minds_locks});
   const std::lock_guard lock(shared->turn);
   GraphSearch& search = shared->search;
   while (!search.exhausted() && search.bound() <= best_way_in(search, scratch.start_edges).cost) {
-    search.expand(graph_.edges(scratch.locks), GraphSearch::no_estimate);
+    search.expand(graph_.edges(minds_locks ? &locks_ : nullptr), GraphSearch::no_estimate);
+  }
+  for (NodeIndex node = best_way_in(search, scratch.start_edges).node; node != no_node; node = search.parent(node)) {
+    if (locks_.is_locked(graph_[node].door) && graph_[node].cell != scratch.path[0]) return false;
   }
   follow_graph(search, scratch);
+  return true;
 }
 
-std::shared_ptr<Pathfinder::SharedSearch> Pathfinder::shared_search(const Scratch& scratch, Cell to) {
+std::shared_ptr<Pathfinder::SharedSearch> Pathfinder::shared_search(const Scratch& scratch, SharedKey key) {
   const std::lock_guard lock(shared_turn_);
-  if (shared_locks_ != scratch.locks.all()) {
-    shared_locks_ = scratch.locks.all();
-    shared_.clear();
-  }
-  if (const auto kept = shared_.find(to.packed()); kept != shared_.end()) return kept->second;
-  if (shared_.size() >= most_shared_) {
-    std::erase_if(shared_, [&](const auto& kept) {
-      return !std::binary_search(named_goals_.begin(), named_goals_.end(), kept.first);
-    });
-  }
+  if (const auto kept = shared_.find(key); kept != shared_.end()) return kept->second;
+  if (shared_.size() >= most_shared_) std::erase_if(shared_, [](const auto& kept) { return kept.first.second; });
   const auto shared = std::make_shared<SharedSearch>();
   shared->search.begin(graph_.size(), scratch.goal_edges, GraphSearch::no_estimate);
-  return shared_[to.packed()] = shared;
+  return shared_[key] = shared;
 }
 
 void Pathfinder::follow_graph(const GraphSearch& search, Scratch& scratch) const {
@@ -174,16 +173,12 @@ void Pathfinder::follow_graph(const GraphSearch& search, Scratch& scratch) const
 
 // In the searches below, a node's number is its cell's index.
 
-bool Pathfinder::is_locked(const Scratch& scratch, Cell cell) const {
-  return grid_.is_door(cell) && scratch.locks.is_locked(doors_.number_at(cell));
-}
-
 void Pathfinder::search_changed(Scratch& scratch, Cell from, Cell to) const {
   const auto number = [this](Cell cell) { return static_cast<NodeIndex>(grid_.index(cell)); };
   const auto estimate = [&](NodeIndex node) { return octile(grid_.cell_at(node), from); };
   const auto edges = [&](NodeIndex node, const auto& offer) {
     const Cell cell = grid_.cell_at(node);
-    if (is_locked(scratch, cell)) return;
+    if (is_locked(cell)) return;
     subgoals_.each_joined(cell, [&](Cell other) { offer(Edge{number(other), octile(cell, other)}); });
   };
   enter(scratch, from, to, number);
@@ -202,7 +197,7 @@ void Pathfinder::search_by_cost(Scratch& scratch, Cell from, Cell to) const {
   const auto estimate = [&](NodeIndex node) { return octile(grid_.cell_at(node), from, straight, diagonal); };
   const auto edges = [&](NodeIndex node, const auto& offer) {
     const Cell cell = grid_.cell_at(node);
-    if (is_locked(scratch, cell)) return;
+    if (is_locked(cell)) return;
     const auto step_to = [&](Cell other, Cost length) {
       offer(Edge{number(other), scaled(length, grid_.cost(cell), grid_.cost(other))});
     };

@@ -2,7 +2,8 @@
 //
 // Every search runs from the goal back to the start. On the grid as it is drawn, one walker gets A* over the subgoal
 // graph. A crowd shares one search that spreads evenly from the goal, only as far as its members have stood so far, and
-// is kept for later ones. Once walls have changed, A* finds each subgoal's edges as it goes, so that a change has no
+// is kept for later ones. That for a named place ignores locks, so that it outlasts them, and serves whoever's path meets
+// no locked door. Once walls have changed, A* finds each subgoal's edges as it goes, so that a change has no
 // graph to mend; and where floors differ in cost, it goes cell by cell. Which kind a request gets depends only on the
 // state and on the call, never on what is kept, since they may break ties differently.
 #pragma once
@@ -32,9 +33,8 @@ class Pathfinder {
 
   /// A function of two cells that says whether there is a way between them. It lasts for this call.
   auto connections(const Call& call) {
-    return [this, &scratch = prepare(call)](Cell from, Cell to) {
-      return regions_.connected(scratch.sets, scratch.locks, from, to);
-    };
+    follow_locks(call);
+    return [this](Cell from, Cell to) { return regions_.connected(from, to); };
   }
   /// The straight line from anywhere in one turn to anywhere in the next is clear, and every door is a turn.
   void paths(const Call& call, std::span<const Vec3> from, const Vec3* to, const Answer& answer);
@@ -46,9 +46,6 @@ class Pathfinder {
 
  private:
   struct Scratch {
-    LockWatch locks;
-    DisjointSets sets;
-    std::uint64_t region_changes = 0;
     GraphSearch search;
     std::vector<Edge> start_edges;
     std::vector<Edge> goal_edges;
@@ -60,23 +57,33 @@ class Pathfinder {
     GraphSearch search;
   };
 
-  Scratch& prepare(const Call& call);
-  void find(Scratch& scratch, Cell from, Cell to, bool share);
+  /// A goal's packed cell, and whether the search minds locks.
+  using SharedKey = std::pair<std::uint32_t, bool>;
+
+  /// Who else may want a path to the same goal.
+  struct Company {
+    bool is_named = false;
+    bool is_a_crowd = false;
+  };
+
+  void follow_locks(const Call& call);
+  void find(Scratch& scratch, Cell from, Cell to, Company company);
   template <class Number>
   void enter(Scratch& scratch, Cell from, Cell to, Number number) const;
   void search_alone(Scratch& scratch, Cell from) const;
-  void search_together(Scratch& scratch, Cell to);
+  /// False if the path goes through a locked door.
+  bool search_together(Scratch& scratch, Cell to, bool minds_locks);
   void search_changed(Scratch& scratch, Cell from, Cell to) const;
   void search_by_cost(Scratch& scratch, Cell from, Cell to) const;
-  std::shared_ptr<SharedSearch> shared_search(const Scratch& scratch, Cell to);
+  std::shared_ptr<SharedSearch> shared_search(const Scratch& scratch, SharedKey key);
   void follow_graph(const GraphSearch& search, Scratch& scratch) const;
   void follow_cells(Scratch& scratch) const;
   void straighten(std::vector<Cell>& path) const;
-  bool is_locked(const Scratch& scratch, Cell cell) const;
+  bool is_locked(Cell cell) const { return grid_.is_door(cell) && locks_.is_locked(doors_.number_at(cell)); }
 
   const Grid& grid_;
-  const LevelTables& tables_;
   const DoorCells& doors_;
+  LockWatch locks_;
   Regions regions_;
   Subgoals subgoals_;
   SubgoalGraph graph_;
@@ -86,8 +93,7 @@ class Pathfinder {
   std::size_t most_shared_;
   std::vector<std::uint32_t> named_goals_;  ///< Sorted. Walkers bound for these always share.
   std::mutex shared_turn_;
-  std::string shared_locks_;
-  std::map<std::uint32_t, std::shared_ptr<SharedSearch>> shared_;
+  std::map<SharedKey, std::shared_ptr<SharedSearch>> shared_;
 };
 
 }  // namespace tumult::map

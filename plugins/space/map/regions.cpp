@@ -1,14 +1,41 @@
 // Finds the regions of a drawn grid, and keeps them true as walls come and go.
 #include "regions.hpp"
 
+#include <numeric>
 #include <unordered_map>
 
 namespace tumult::map {
+namespace {
 
-Regions::Regions(const Layout& layout, const DoorCells& doors)
-    : layout_(layout), grid_(layout.grid), doors_(doors), run_starts_(grid_.width, grid_.height, [this](Cell cell) {
+/// Union-find.
+class DisjointSets {
+ public:
+  explicit DisjointSets(std::size_t count) : leaders_(count) { std::iota(leaders_.begin(), leaders_.end(), 0); }
+
+  std::uint32_t leader(std::uint32_t member) {
+    while (leaders_[member] != member) member = leaders_[member] = leaders_[leaders_[member]];
+    return member;
+  }
+  /// Whether they were apart.
+  bool unite(std::uint32_t a, std::uint32_t b) {
+    const std::uint32_t first = leader(a);
+    const std::uint32_t second = leader(b);
+    leaders_[std::max(first, second)] = std::min(first, second);
+    return first != second;
+  }
+
+ private:
+  std::vector<std::uint32_t> leaders_;
+};
+
+}  // namespace
+
+Regions::Regions(const Layout& layout, const DoorCells& doors, const LockWatch& locks)
+    : layout_(layout), grid_(layout.grid), doors_(doors), locks_(locks), run_starts_(grid_.width, grid_.height, [this](Cell cell) {
         const bool starts = grid_.is_door(cell) || (grid_.is_floor(cell) && !grid_.is_floor(cell - Cell{1, 0}));
         if (starts) region_of_run_.push_back(0);
+        // Until the regions are known, this holds each run's count of floor.
+        if (grid_.is_floor(cell)) ++region_of_run_.back();
         return starts;
       }) {
   DisjointSets runs(region_of_run_.size());
@@ -19,43 +46,66 @@ Regions::Regions(const Layout& layout, const DoorCells& doors)
     }
   });
   for (std::uint32_t run = 0; run < region_of_run_.size(); ++run) {
-    region_of_run_[run] = runs.leader(run) == run ? merged_.add() : region_of_run_[runs.leader(run)];
+    const Region region = runs.leader(run) == run ? new_region() : region_of_run_[runs.leader(run)];
+    floor_cells_[region] += std::exchange(region_of_run_[run], region);
   }
 }
 
-DisjointSets Regions::joined(const LockWatch& locks) const {
-  DisjointSets sets = merged_;
-  for (std::uint32_t door = 0; door < layout_.doors.size(); ++door) {
-    if (locks.is_locked(door)) continue;
-    for (const Cell cell : layout_.doors[door].cells) {
-      for (const Cell step : straight_steps) {
-        if (is_open(locks, cell + step)) sets.unite(region_of(cell), region_of(cell + step));
-      }
+void Regions::update_door(std::uint32_t door) {
+  for (const Cell cell : layout_.doors[door].cells) {
+    if (locks_.is_locked(door)) {
+      graph_.isolate(region_of(cell));
+      continue;
+    }
+    for (const Cell step : straight_steps) {
+      if (is_open(cell + step)) graph_.connect(region_of(cell), region_of(cell + step));
     }
   }
-  return sets;
 }
 
 void Regions::update(Cell cell) {
   renumbered_.resize(grid_.cells.size(), as_drawn);
-  if (std::ranges::any_of(straight_steps, [&](Cell step) { return grid_.is_door(cell + step); })) ++changes_;
   if (grid_.is_floor(cell)) return merge_at(cell);
+  move(cell, region_of(cell), no_region);
   split_at(cell);
 }
 
-std::uint32_t Regions::new_region() {
-  ++changes_;
-  return merged_.add();
+Regions::Region Regions::new_region() {
+  const Region region = graph_.add();
+  if (region == floor_cells_.size()) floor_cells_.push_back(0);
+  return region;
 }
 
+void Regions::move(Cell cell, Region from, Region to) {
+  renumbered_[grid_.index(cell)] = to;
+  for (const Cell step : straight_steps) {
+    if (!grid_.is_door(cell + step) || !is_open(cell + step)) continue;
+    if (to != no_region) graph_.connect(region_of(cell + step), to);
+    if (from != no_region) graph_.disconnect(region_of(cell + step), from);
+  }
+  if (to != no_region) ++floor_cells_[to];
+  if (from != no_region && --floor_cells_[from] == 0) graph_.remove(from);
+}
+
+// The largest region beside the cell takes it, and floods the others.
 void Regions::merge_at(Cell cell) {
-  std::uint32_t region = as_drawn;
+  Region largest = no_region;
   for (const Cell step : straight_steps) {
     if (!grid_.is_floor(cell + step)) continue;
-    if (region == as_drawn) region = region_of(cell + step);
-    if (merged_.unite(region, region_of(cell + step))) ++changes_;
+    const Region beside = region_of(cell + step);
+    if (largest == no_region || floor_cells_[beside] > floor_cells_[largest]) largest = beside;
   }
-  renumbered_[grid_.index(cell)] = region != as_drawn ? region : new_region();
+  if (largest == no_region) largest = new_region();
+  move(cell, no_region, largest);
+  for (std::vector<Cell> waiting{cell}; !waiting.empty();) {
+    const Cell from = waiting.back();
+    waiting.pop_back();
+    for (const Cell step : straight_steps) {
+      if (!grid_.is_floor(from + step) || region_of(from + step) == largest) continue;
+      move(from + step, region_of(from + step), largest);
+      waiting.push_back(from + step);
+    }
+  }
 }
 
 // Floods from each side of the new wall in turn, a cell at a time, until only one group of floods is still going.
@@ -92,9 +142,9 @@ void Regions::split_at(Cell cell) {
     bool dry = going > 1;
     members(index, [&](const Flood& member) { dry = dry && member.next == member.cells.size(); });
     if (!dry) continue;
-    const std::uint32_t region = new_region();
+    const Region region = new_region();
     members(index, [&](const Flood& member) {
-      for (const Cell cut_off : member.cells) renumbered_[grid_.index(cut_off)] = region;
+      for (const Cell cut_off : member.cells) move(cut_off, region_of(cut_off), region);
     });
     --going;
   }

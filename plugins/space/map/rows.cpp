@@ -19,15 +19,19 @@ class StartingRows {
  private:
   void find_tables(const Setup& setup) {
     std::set<std::string> told;
-    for (const DrawnRow& row : layout_.rows) {
-      const Table table =
-          tables_.emplace_back(table_of(setup, row.recipe, told.insert(std::string(row.recipe.key())).second));
-      for (const auto& [name, property] : row.properties) {
+    const auto check = [&](Table table, const tiled::Properties& properties) {
+      for (const auto& [name, property] : properties) {
         if (!table || table.find(name) != nullptr || !told.insert(join(table.name(), ".", name)).second) continue;
         setup.warn(property.place, join(backquoted(table.name()), " has no column ", backquoted(name),
                                         ", so this property is left out"));
       }
+    };
+    for (const DrawnRow& row : layout_.rows) {
+      check(tables_.emplace_back(table_of(setup, row.recipe, told.insert(std::string(row.recipe.key())).second)),
+            row.properties);
     }
+    for (const auto& door : layout_.door_properties) check(setup.find_table("doors"), door.second);
+    for (const auto& area : layout_.area_properties) check(setup.find_table("areas"), area.second);
   }
 
   Table table_of(const Setup& setup, Value recipe, bool report) {

@@ -5,6 +5,7 @@
 
 #include <tumult/math.hpp>
 
+#include "portable.hpp"
 #include "tiles.hpp"
 
 namespace tumult::navmesh {
@@ -31,7 +32,7 @@ class TileBaker {
 
   TileSet bake_all() {
     const float side = static_cast<float>(tiling_.voxels) * content_.voxel;
-    TileSet set{content_.geometry.bounds.low, {side, side}, {}};
+    TileSet set{{content_.geometry.bounds.low, {side, side}}, {}};
     for (int z = 0; z < tiling_.deep; ++z) {
       for (int x = 0; x < tiling_.across; ++x) {
         Box box = content_.geometry.bounds;
@@ -67,12 +68,16 @@ class TileBaker {
     succeed(rcBuildDistanceField(&context_, *ground) &&
                 rcBuildRegions(&context_, *ground, border_, smallest_island, smallest_region),
             "regions");
+    succeed(split_regions_with_holes(*ground), "regions");
     const Owned<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
     succeed(rcBuildContours(&context_, *ground, contour_error, tiling_.voxels / 2, *contours), "contours");
     if (contours->nconts == 0) return {};
     const Owned<rcPolyMesh> polygons(rcAllocPolyMesh(), rcFreePolyMesh);
     const Owned<rcPolyMeshDetail> heights(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
     succeed(rcBuildPolyMesh(&context_, *contours, DT_VERTS_PER_POLYGON, *polygons), "polygons");
+    // Recast seeks a height only this many voxels away, and otherwise puts a spike of 3 km in the polygon. An edge that
+    // strays by the whole error, and then lies on a voxel's far side, is further off than that.
+    polygons->maxEdgeError += 2;
     succeed(rcBuildPolyMeshDetail(&context_, *polygons, *ground, 6 * content_.voxel, 2 * voxel_height, *heights),
             "heights");
     return polygons->npolys > 0 ? pack(x, z, *polygons, *heights) : std::string();
@@ -169,6 +174,7 @@ class TileBaker {
     int size = 0;
     succeed(dtCreateNavMeshData(&params, &data, &size), "data");
     const std::unique_ptr<unsigned char, decltype(&dtFree)> owned(data, dtFree);
+    rebuild_box_tree({data, static_cast<std::size_t>(size)});
     return {reinterpret_cast<const char*>(data), static_cast<std::size_t>(size)};
   }
 

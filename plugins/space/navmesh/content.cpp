@@ -27,10 +27,14 @@ MeshContent::MeshContent(const Setup& setup)
           {"baked", "path", "Tiles that the game baked with Recast, to walk on in place of the file", optional})),
       cache(setup.setting({"cache", "bool or path",
                            "Whether to keep what is baked for the next run, or the folder to keep it in", "true"})),
+      cache_size(setup.setting(
+          {"cache_size", "number 0..", "Megabytes, beyond which the bakes that were used longest ago are deleted", "256"})),
       costs(setup.setting(
           {"costs", "map of number 0.1..25", "With baked: what it costs to cross each of the game's area ids", "{}"})),
       routes(
           setup.setting({"routes", "map of list of any", "Patrol routes: each stop is a place, or [x, y, z]", "{}"})),
+      streamed(setup.flag("streamed", false,
+                          "Whether the game adds ground in play, so that places and routes need none at the start")),
       radius(setup.setting({"radius", "number 0..50", "How far paths keep from walls, in metres", "0.3"}).real()),
       height(setup.setting({"height", "number 0.2..12", "The headroom that an agent needs, in metres", "1.8"}).real()),
       step(setup.setting({"step", "number 0..12", "The highest step that it can take, in metres", "0.4"}).real()),

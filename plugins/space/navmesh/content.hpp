@@ -39,8 +39,10 @@ struct MeshContent {
   Value file;
   Value baked;
   Value cache;
+  Value cache_size;
   Value costs;
   Value routes;
+  bool streamed = false;
   // Metres, but for the slope's degrees.
   float radius = 0;
   float height = 0;

@@ -10,6 +10,9 @@ namespace tumult::navmesh {
 /// Metres from the origin, along any axis.
 inline constexpr float furthest_coordinate = 100'000;
 
+/// A box that holds every level, and all that is within reach of one.
+inline constexpr Box everywhere{{-1e6F, -1e6F, -1e6F}, {1e6F, 1e6F, 1e6F}};
+
 /// Converts from the world's axes to Recast's, or back: it swaps y and z if z is up.
 inline Vec3 swap_axes(const Axes& axes, const Vec3& position) {
   return {position[0], position[axes.up], position[3 - axes.up]};

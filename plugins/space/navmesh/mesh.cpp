@@ -1,13 +1,13 @@
-// Readies a navigation mesh, and keeps its flags and islands in step with locks and tiles.
+// Puts tiles into Detour's mesh and takes them out, and keeps what we know of them in step.
 #include "mesh.hpp"
 
-#include <charconv>
+#include <DetourAlloc.h>
+
+#include <bit>
+#include <set>
 
 namespace tumult::navmesh {
 namespace {
-
-constexpr unsigned short open_flag = 1;
-constexpr std::uint32_t no_island = UINT32_MAX;
 
 Vec3 centroid_of(const Mesh::Polygon& polygon) {
   Vec3 middle{};
@@ -16,128 +16,196 @@ Vec3 centroid_of(const Mesh::Polygon& polygon) {
   return middle;
 }
 
+Vec3 vertex_at(const float* floats, std::size_t at) { return {floats[3 * at], floats[3 * at + 1], floats[3 * at + 2]}; }
+
 }  // namespace
 
 Mesh::Mesh(const Setup& setup, const MeshContent& content, const LevelTables& tables)
-    : content_(content), tables_(tables), scratch_(setup) {
-  const Value source = content.baked ? content.baked : content.file;
+    : content_(content), surfaces_(content), locks_(tables), scratch_(setup) {
+  const Place place = (content.baked ? content.baked : content.file).place();
   const std::string_view bytes = content.baked ? setup.read_bytes(content.baked) : std::string_view();
   if (content.baked ? bytes.data() == nullptr : content.geometry.triangles.empty()) return;
-  const TileSet set = content.baked ? read_tiles(bytes, source.place()) : bake_or_recall(content);
-  mesh_ = assemble(set, source.place());
-  reader_->init(mesh_.get(), 1);
+  TileSet set = content.baked ? read_tiles(bytes, place) : bake_or_recall(setup, content);
+  if (set.tiles.empty() && !(content.baked && content.streamed)) {
+    throw Error(place, content.baked ? "this set has no tiles: if the game adds them in play, say `streamed: true`"
+                                     : "the level has no ground that an agent fits on: see `radius`, `height`, `slope` "
+                                       "and `agents.up`");
+  }
   filter_.setIncludeFlags(open_flag);
+  surfaces_.set_costs(filter_);
   const float margin = content.radius + 3 * content.voxel;
   reach_ = {margin, std::max(content.height / 2, content.step), margin};
-  list_polygons();
-  mark_places(setup);
+  grid_ = set.grid;
+  own_tiles_ = by_key(std::move(set), place);
+  change(own_tiles_, place);
+  each_over(everywhere, [this](const Polygon& polygon) {
+    add_to(own_bounds_, polygon.box.low);
+    add_to(own_bounds_, polygon.box.high);
+  });
+  if (!content.streamed) check_places(setup);
   check_links(setup);
-  for (const Polygon& polygon : polygons_) {
-    const std::string_view corners(reinterpret_cast<const char*>(polygon.corners.data()),
-                                   polygon.corners.size() * sizeof(Vec3));
-    hash_ += static_cast<std::uint64_t>(symbol(corners)) * static_cast<std::uint64_t>(polygon.cost * 100);
-  }
-  revision_ = hash_;
 }
 
-void Mesh::list_polygons() {
-  const dtNavMesh& mesh = *mesh_;
-  std::vector<Box> boxes;
-  for (int index = 0; index < mesh.getMaxTiles(); ++index) {
-    const dtMeshTile& tile = *mesh.getTile(index);
-    first_polygon_.push_back(static_cast<std::uint32_t>(polygons_.size()));
-    for (int number = 0; number < tile.header->polyCount; ++number) {
-      const dtPoly& given = tile.polys[number];
-      const dtPolyRef reference = mesh.getPolyRefBase(&tile) | static_cast<dtPolyRef>(number);
-      if (number >= tile.header->offMeshBase) {
-        mesh_->setPolyFlags(reference, given.flags != 0 ? open_flag : 0);
-        continue;
-      }
-      Polygon& polygon = polygons_.emplace_back(Polygon{reference, {tile.header->x, tile.header->y}, {}});
-      is_disabled_.push_back(given.flags == 0);
-      const auto vertex = [](const float* floats, std::size_t at) {
-        return Vec3{floats[3 * at], floats[3 * at + 1], floats[3 * at + 2]};
-      };
-      Box& box = boxes.emplace_back(empty_box);
-      for (int corner = 0; corner < given.vertCount; ++corner)
-        add_to(box, polygon.corners.emplace_back(vertex(tile.verts, given.verts[corner])));
-      const dtPolyDetail& detail = tile.detailMeshes[number];
-      for (unsigned at = 0; at < detail.vertCount; ++at) add_to(box, vertex(tile.detailVerts, detail.vertBase + at));
-      add_to(bounds_, box.low);
-      add_to(bounds_, box.high);
+void Mesh::change(const Changes& changes, Place place) {
+  if (!has_room_for(changes)) {
+    Changes all = changes;
+    for (const auto& [key, index] : index_by_key_) all.emplace(key, tiles_[index].bytes);
+    std::erase_if(all, [](const auto& entry) { return !entry.second; });
+    start_afresh(all, place);
+    return change(all);
+  }
+  for (const auto& entry : changes) remove_tile(entry.first);
+  std::set<unsigned> relinked;
+  for (const auto& [key, bytes] : changes) {
+    if (bytes) add_tile(key, bytes);
+  }
+  for (const auto& entry : changes) {
+    for (int around = 0; around < 9; ++around) {
+      each_layer(entry.first[0] + around % 3 - 1, entry.first[1] + around / 3 - 1,
+                 [&](const Tile& tile) { relinked.insert(index_of(*tile.live)); });
     }
   }
-  first_polygon_.push_back(static_cast<std::uint32_t>(polygons_.size()));
-  polygon_tree_ = BoxTree(boxes);
+  for (const unsigned index : relinked) {
+    sort_links(*tiles_[index].live);
+    islands_.find_one_way_links(*tiles_[index].live);
+  }
+  islands_.settle();
 }
 
-// A polygon is in whichever boxes hold its middle. Detour has a cost for each of 64 area ids, so each pair of a cost
-// and of being in a door or not takes one.
-void Mesh::mark_places(const Setup& setup) {
-  std::array<float, DT_MAX_AREAS> baked_costs{};
-  baked_costs.fill(1);
-  for (const Value cost : content_.costs) {
-    std::size_t id = baked_costs.size();
-    const auto parsed = std::from_chars(cost.key().data(), cost.key().data() + cost.key().size(), id);
-    if (*parsed.ptr != '\0' || id >= baked_costs.size())
-      throw Error(cost.key_place(), "an area id is a number from 0 to 63");
-    baked_costs[id] = cost.real();
+bool Mesh::has_room_for(const Changes& changes) const {
+  if (!mesh_) return false;
+  auto count = std::ssize(index_by_key_);
+  for (const auto& [key, bytes] : changes) {
+    count += (bytes ? 1 : 0) - (index_by_key_.contains(key) ? 1 : 0);
+    if (bytes && header_of(*bytes).polyCount > mesh_->getParams()->maxPolys) return false;
   }
+  return count <= mesh_->getMaxTiles();
+}
+
+// Detour's room is fixed when it starts. It comes in powers of two, so a level that grows starts afresh only rarely.
+void Mesh::start_afresh(const Changes& tiles, Place place) {
+  unsigned polygons = 2;
+  for (const auto& entry : tiles) polygons = std::max<unsigned>(polygons, header_of(*entry.second).polyCount);
+  const dtNavMeshParams params{{grid_.origin[0], grid_.origin[1], grid_.origin[2]},
+                               grid_.size[0],
+                               grid_.size[1],
+                               static_cast<int>(std::bit_ceil(tiles.size())),
+                               static_cast<int>(std::bit_ceil(polygons))};
+  if (std::int64_t{params.maxTiles} * params.maxPolys > 1 << 22) {
+    throw Error(place,
+                "the mesh is too large: its tiles, times the polygons of the fullest, may be at most 4 million, when "
+                "each is rounded up to a power of two");
+  }
+  mesh_.reset(dtAllocNavMesh());
+  mesh_->init(&params);
+  reader_->init(mesh_.get(), 1);
+  ++generation_;
+  tiles_.assign(params.maxTiles, {});
+  index_by_key_.clear();
+  polygon_count_ = 0;
+  revision_ = 0;
+  islands_ = Islands(mesh_.get());
+}
+
+void Mesh::add_tile(const TileKey& key, const TileBytes& bytes) {
+  auto* data = static_cast<unsigned char*>(dtAlloc(bytes->size(), DT_ALLOC_PERM));
+  std::ranges::copy(*bytes, data);
+  dtTileRef reference = 0;
+  mesh_->addTile(data, static_cast<int>(bytes->size()), DT_TILE_FREE_DATA, 0, &reference);
+  const dtMeshTile& live = *mesh_->getTileByRef(reference);
+  Tile& tile = tiles_[index_by_key_[key] = index_of(live)];
+  tile = {bytes, &live, {}, {}, hash_of(*bytes)};
+
+  const dtPolyRef base = mesh_->getPolyRefBase(&live);
   std::vector<Box> boxes;
-  for (const NamedBox& place : content_.places) boxes.push_back(place.box);
-  const BoxTree places(boxes);
-  std::vector<bool> has_ground(boxes.size());
-  std::vector<std::pair<float, bool>> kinds{{1, false}};
-  for (Polygon& polygon : polygons_) {
-    unsigned char baked_id = 0;
-    mesh_->getPolyArea(polygon.reference, &baked_id);
-    polygon.cost = baked_costs[baked_id];
-    const Vec3 middle = nearest_on(polygon, centroid_of(polygon));
-    std::pair smallest(std::numeric_limits<float>::max(), no_door);
-    places.each_over({middle, middle}, [&](std::uint32_t place) {
-      has_ground[place] = true;
-      if (place >= content_.first_door)
-        polygon.door = std::min(polygon.door, static_cast<std::uint32_t>(place - content_.first_door));
-      const Vec3 size = offset_to(boxes[place].low, boxes[place].high);
-      if (content_.places[place].given["cost"]) smallest = std::min(smallest, {size[0] * size[2], place});
-    });
-    if (smallest.second != no_door) polygon.cost = content_.places[smallest.second].given["cost"].real();
-    const std::pair kind(polygon.cost, polygon.door != no_door);
-    const auto id = std::ranges::find(kinds, kind) - kinds.begin();
-    if (id == std::ssize(kinds)) kinds.push_back(kind);
-    if (id == DT_MAX_AREAS) throw Error(setup.config().place(), "a mesh may have at most 32 different costs");
-    mesh_->setPolyArea(polygon.reference, static_cast<unsigned char>(id));
+  std::vector<dtPolyRef> open;
+  for (int number = 0; number < live.header->polyCount; ++number) {
+    dtPoly& given = live.polys[number];
+    Surfaces::Surface surface;
+    if (number < live.header->offMeshBase) {
+      Polygon& polygon = tile.polygons.emplace_back(Polygon{{}, base | number, key, {}, empty_box, given.flags == 0});
+      for (int corner = 0; corner < given.vertCount; ++corner)
+        add_to(polygon.box, polygon.corners.emplace_back(vertex_at(live.verts, given.verts[corner])));
+      const dtPolyDetail& detail = live.detailMeshes[number];
+      for (unsigned at = 0; at < detail.vertCount; ++at)
+        add_to(polygon.box, vertex_at(live.detailVerts, detail.vertBase + at));
+      boxes.push_back(polygon.box);
+      surface = surfaces_.at(nearest_on(polygon, centroid_of(polygon)), given.getArea());
+      static_cast<Surfaces::Surface&>(polygon) = surface;
+      tile.hash = tile.hash * 31 + static_cast<std::uint64_t>(surface.cost * 100);
+    }
+    given.setArea(surfaces_.area_id(surface));
+    if (given.flags != 0 && !locks_.is_locked(surface.door)) open.push_back(base | number);
   }
-  // Detour's estimate holds only if nothing costs less than 1.
-  const float least = std::ranges::min(kinds).first;
-  for (std::size_t id = 0; id < kinds.size(); ++id) filter_.setAreaCost(static_cast<int>(id), kinds[id].first / least);
-  for (std::size_t place = 0; place < boxes.size(); ++place) {
-    const Value given = content_.places[place].given;
-    if (has_ground[place] || (place < content_.first_door && !given["cost"])) continue;
-    setup.error(given.key_place(), join("the box of ", backquoted(given.key()), " holds no polygon of the mesh"));
-  }
-  boxes.erase(boxes.begin(), boxes.begin() + static_cast<std::ptrdiff_t>(content_.first_door));
-  door_tree_ = BoxTree(boxes);
+  tile.tree = BoxTree(boxes);
+  polygon_count_ += live.header->polyCount;
+  revision_ += tile.hash;
+  islands_.add(live);
+  for (const dtPolyRef polygon : open) islands_.set_open(polygon, true);
 }
 
-template <class Visit>
-void Mesh::each_beside(dtPolyRef reference, Visit&& visit) const {
-  const dtMeshTile* tile = nullptr;
-  const dtPoly* polygon = nullptr;
-  mesh_->getTileAndPolyByRefUnsafe(reference, &tile, &polygon);
-  for (unsigned link = polygon->firstLink; link != DT_NULL_LINK; link = tile->links[link].next)
-    visit(tile->links[link].ref);
+void Mesh::remove_tile(const TileKey& key) {
+  const auto entry = index_by_key_.extract(key);
+  if (!entry) return;
+  const Tile tile = std::exchange(tiles_[entry.mapped()], {});
+  polygon_count_ -= tile.live->header->polyCount;
+  revision_ -= tile.hash;
+  islands_.remove(*tile.live);
+  mesh_->removeTile(mesh_->getTileRef(tile.live), nullptr, nullptr);
+}
+
+// The order of a polygon's links decides which of two equal paths is found.
+void Mesh::sort_links(const dtMeshTile& tile) const {
+  const auto order = [&](unsigned link) {
+    const dtMeshTile* other = nullptr;
+    const dtPoly* polygon = nullptr;
+    mesh_->getTileAndPolyByRefUnsafe(tile.links[link].ref, &other, &polygon);
+    return std::tuple(other == &tile, tile.links[link].edge, key_of(*other->header), polygon - other->polys);
+  };
+  std::vector<unsigned> links;
+  for (dtPoly& polygon : std::span(tile.polys, tile.header->polyCount)) {
+    links.clear();
+    for (unsigned link = polygon.firstLink; link != DT_NULL_LINK; link = tile.links[link].next) links.push_back(link);
+    std::ranges::sort(links, std::greater(), order);
+    polygon.firstLink = DT_NULL_LINK;
+    for (const unsigned link : links) tile.links[link].next = std::exchange(polygon.firstLink, link);
+  }
+  // A jump that lands where layers meet is joined to each, and Detour has moved its end onto the newest.
+  for (const dtOffMeshConnection& jump : std::span(tile.offMeshCons, tile.header->offMeshConCount)) {
+    const dtPoly& polygon = tile.polys[jump.poly];
+    for (unsigned link = polygon.firstLink; link != DT_NULL_LINK; link = tile.links[link].next) {
+      if (tile.links[link].edge != 1) continue;
+      reader_->closestPointOnPoly(tile.links[link].ref, &jump.pos[3], &tile.verts[3 * polygon.verts[1]], nullptr);
+    }
+  }
+}
+
+void Mesh::follow_lock(std::uint32_t door) {
+  each_over(content_.places[content_.first_door + door].box, [&](const Polygon& polygon) {
+    if (polygon.door == door) islands_.set_open(polygon.reference, !polygon.is_disabled && !locks_.is_locked(door));
+  });
+}
+
+void Mesh::check_places(const Setup& setup) const {
+  for (const NamedBox& place : content_.places) {
+    bool is_sound = place.kind != TUMULT_PLACE_DOOR && !place.given["cost"];
+    if (is_sound) continue;
+    each_over(place.box, [&](const Polygon& polygon) {
+      is_sound = is_sound || holds(place.box, nearest_on(polygon, centroid_of(polygon)));
+    });
+    if (is_sound) continue;
+    setup.error(place.given.key_place(),
+                join("the box of ", backquoted(place.given.key()), " holds no polygon of the mesh"));
+  }
 }
 
 void Mesh::check_links(const Setup& setup) const {
-  const dtNavMesh& mesh = *mesh_;
   std::vector<int> ends(content_.links.size());
-  for (int index = 0; index < mesh.getMaxTiles(); ++index) {
-    const dtMeshTile& tile = *mesh.getTile(index);
+  for (const auto& entry : index_by_key_) {
+    const dtMeshTile& tile = *tiles_[entry.second].live;
     for (const dtOffMeshConnection& link : std::span(tile.offMeshCons, tile.header->offMeshConCount)) {
-      const dtPolyRef reference = mesh.getPolyRefBase(&tile) | link.poly;
-      mesh_->setPolyArea(reference, 0);
-      if (link.userId < ends.size()) each_beside(reference, [&](dtPolyRef) { ++ends[link.userId]; });
+      if (link.userId >= ends.size()) continue;
+      each_beside(*mesh_, mesh_->getPolyRefBase(&tile) | link.poly, [&](dtPolyRef) { ++ends[link.userId]; });
     }
   }
   for (std::size_t link = 0; link < ends.size(); ++link) {
@@ -148,10 +216,15 @@ void Mesh::check_links(const Setup& setup) const {
   }
 }
 
+TileBytes Mesh::tile_at(const TileKey& key) const {
+  const auto found = index_by_key_.find(key);
+  return found != index_by_key_.end() ? tiles_[found->second].bytes : nullptr;
+}
+
 const Mesh::Polygon* Mesh::polygon_of(dtPolyRef reference) const {
-  const unsigned tile = mesh_->decodePolyIdTile(reference);
-  const std::uint32_t index = first_polygon_[tile] + mesh_->decodePolyIdPoly(reference);
-  return index < first_polygon_[tile + 1] ? &polygons_[index] : nullptr;
+  const std::vector<Polygon>& polygons = tiles_[mesh_->decodePolyIdTile(reference)].polygons;
+  const unsigned number = mesh_->decodePolyIdPoly(reference);
+  return number < polygons.size() ? &polygons[number] : nullptr;
 }
 
 Vec3 Mesh::nearest_on(const Polygon& polygon, const Vec3& position) const {
@@ -160,75 +233,43 @@ Vec3 Mesh::nearest_on(const Polygon& polygon, const Vec3& position) const {
   return point;
 }
 
+unsigned Mesh::rim_of(const Polygon& polygon) const {
+  const dtMeshTile* tile = nullptr;
+  const dtPoly* live = nullptr;
+  mesh_->getTileAndPolyByRefUnsafe(polygon.reference, &tile, &live);
+  unsigned rim = (1U << polygon.corners.size()) - 1;
+  for (unsigned link = live->firstLink; link != DT_NULL_LINK; link = tile->links[link].next) {
+    if (tile->links[link].edge < polygon.corners.size()) rim &= ~(1U << tile->links[link].edge);
+  }
+  return rim;
+}
+
 std::optional<Vec3> Mesh::ground_at(const Vec3& position) const {
-  const auto [polygon, point] = nearest_polygon(position, reach_, [](const Polygon&) { return true; });
-  return polygon != nullptr ? std::optional(point) : std::nullopt;
+  const Footing footing = nearest_polygon(position, reach_, [](const Polygon&) { return true; });
+  return footing.polygon != nullptr ? std::optional(footing.point) : std::nullopt;
+}
+
+bool Mesh::is_solid(const Vec3& position) const {
+  if (!holds(everywhere, position)) return true;
+  if (ground_at(position)) return false;
+  const auto [x, z] = grid_.square_at(position);
+  const auto in_square = [x = x, z = z](const auto& tiles) {
+    return std::pair(tiles.lower_bound({x, z, 0}), tiles.lower_bound({x, z, most_layers}));
+  };
+  const auto present = in_square(index_by_key_);
+  if (content_.streamed && present.first == present.second) return false;
+  const auto own = in_square(own_tiles_);
+  return std::all_of(own.first, own.second, [this](const auto& entry) { return index_by_key_.contains(entry.first); });
 }
 
 std::uint32_t Mesh::door_at(const Vec3& position) const {
-  bool is_near = false;
-  door_tree_.each_over(grown({position, position}, reach_), [&](std::uint32_t) { is_near = true; });
-  if (!is_near) return no_door;
-  const Polygon* under = nearest_polygon(position, reach_, [](const Polygon&) { return true; }).first;
+  if (!surfaces_.has_door_over(grown({position, position}, reach_))) return no_door;
+  const Polygon* under = nearest_polygon(position, reach_, [](const Polygon&) { return true; }).polygon;
   constexpr float threshold = 0.02F;
   const auto is_plain = [](const Polygon& polygon) { return polygon.door == no_door; };
-  return under == nullptr || nearest_polygon(position, {threshold, reach_[1], threshold}, is_plain).first != nullptr
+  return under == nullptr || nearest_polygon(position, {threshold, reach_[1], threshold}, is_plain).polygon != nullptr
              ? no_door
              : under->door;
-}
-
-void Mesh::set_unloaded(std::set<TileKey> tiles) {
-  if (tiles == unloaded_) return;
-  unloaded_ = std::move(tiles);
-  is_stale_ = true;
-  revision_ = hash_;
-  for (const TileKey& tile : unloaded_)
-    revision_ = (revision_ ^ static_cast<std::uint32_t>(tile[0] * 131'101LL + tile[1])) * 0x100000001b3U + 1;
-}
-
-bool Mesh::is_open(const Polygon& polygon) const {
-  return !is_disabled_[&polygon - polygons_.data()] && !locks_.is_locked(polygon.door) &&
-         !unloaded_.contains(polygon.tile);
-}
-
-void Mesh::set_flags() {
-  for (const Polygon& polygon : polygons_) mesh_->setPolyFlags(polygon.reference, is_open(polygon) ? open_flag : 0);
-}
-
-void Mesh::find_islands() {
-  const auto has_flag = [this](dtPolyRef reference) {
-    unsigned short flags = 0;
-    mesh_->getPolyFlags(reference, &flags);
-    return flags != 0;
-  };
-  island_of_.assign(polygons_.size(), no_island);
-  std::vector<std::pair<std::uint32_t, dtPolyRef>> links;
-  std::vector<dtPolyRef> flood;
-  std::uint32_t islands = 0;
-  const auto reach = [&](dtPolyRef reference) {
-    if (!has_flag(reference)) return;
-    const Polygon* polygon = polygon_of(reference);
-    if (polygon == nullptr) {
-      links.emplace_back(islands, reference);
-    } else if (std::uint32_t& island = island_of_[polygon - polygons_.data()]; island == no_island) {
-      island = islands;
-      flood.push_back(reference);
-    }
-  };
-  for (const Polygon& first : polygons_) {
-    flood.clear();
-    reach(first.reference);
-    // NOLINTNEXTLINE(modernize-loop-convert): the flood grows meanwhile.
-    for (std::size_t next = 0; next < flood.size(); ++next) each_beside(flood[next], reach);
-    islands += flood.empty() ? 0 : 1;
-  }
-  linked_to_.assign(islands, {});
-  for (const auto& link : links) {
-    each_beside(link.second, [&](dtPolyRef end) {
-      const Polygon* polygon = polygon_of(end);
-      if (polygon != nullptr && has_flag(end)) linked_to_[link.first].push_back(island_of_[polygon - polygons_.data()]);
-    });
-  }
 }
 
 }  // namespace tumult::navmesh

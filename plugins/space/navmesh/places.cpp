@@ -10,7 +10,7 @@ constexpr double most_samples = 3e7;
 
 NamedPlaces::NamedPlaces(const Setup& setup, const MeshContent& content, const Mesh& mesh) : content_(content) {
   level_ = {sizeof(level_), 0, 1, {}, {}, nullptr, nullptr, 0, 0};
-  if (mesh.polygons().empty()) return;
+  if (mesh.own_tiles().empty() && !content.streamed) return;
   std::vector<Box> boxes;
   for (const NamedBox& place : content.places) {
     add_place(setup, place, mesh);
@@ -20,15 +20,17 @@ NamedPlaces::NamedPlaces(const Setup& setup, const MeshContent& content, const M
   for (const Value route : content.routes) {
     std::vector<Vec3>& stops = stops_.emplace_back();
     for (const Value stop : route) {
-      const auto ground = mesh.ground_at(position_given(setup, stop));
-      if (!ground) setup.error(stop.place(), "this stop is not on the ground");
-      stops.push_back(swap_axes(content.axes, ground.value_or(Vec3{})));
+      const Vec3 given = position_given(setup, stop);
+      const auto ground = mesh.ground_at(given);
+      if (!ground && !content.streamed) setup.error(stop.place(), "this stop is not on the ground");
+      stops.push_back(swap_axes(content.axes, ground.value_or(given)));
     }
     if (stops.empty()) setup.error(route.place(), "a route needs at least one stop");
     routes_.push_back({route.raw()->key, reinterpret_cast<const float*>(stops.data()), stops.size()});
   }
-  std::ranges::copy(swap_axes(content.axes, mesh.bounds().low), level_.low);
-  std::ranges::copy(swap_axes(content.axes, mesh.bounds().high), level_.high);
+  const Box bounds = mesh.own_tiles().empty() ? Box{} : mesh.own_bounds();
+  std::ranges::copy(swap_axes(content.axes, bounds.low), level_.low);
+  std::ranges::copy(swap_axes(content.axes, bounds.high), level_.high);
   level_.places = places_.data();
   level_.routes = routes_.data();
   level_.place_count = static_cast<std::uint32_t>(places_.size());
@@ -49,7 +51,7 @@ void NamedPlaces::add_place(const Setup& setup, const NamedBox& place, const Mes
     setup.error(place.given.key_place(), join("another area, point or door is called ", backquoted(name)));
   std::vector<Vec3>& points = points_.emplace_back(sample(place, mesh));
   if (points.empty()) {
-    setup.error(place.given.key_place(), join(backquoted(name), " has no ground that can be walked on"));
+    if (!content_.streamed) setup.error(place.given.key_place(), join(backquoted(name), " has no ground that can be walked on"));
     points.push_back(middle_of(place.box));
   }
   const Vec3 centre =
@@ -71,8 +73,7 @@ std::vector<Vec3> NamedPlaces::sample(const NamedBox& place, const Mesh& mesh) {
     if (const Vec3 point = mesh.nearest_on(polygon, middle_of(place.box)); holds(place.box, point))
       nearest.push_back(point);
     if (place.kind != TUMULT_PLACE_AREA) return;
-    Box box = empty_box;
-    for (const Vec3& corner : polygon.corners) add_to(box, corner);
+    const Box& box = polygon.box;
     const auto first = [&](std::size_t axis) {
       return static_cast<int>(std::ceil(std::max(box.low[axis], place.box.low[axis]) - 0.5F));
     };

@@ -7,7 +7,7 @@ namespace tumult::navmesh {
 
 class RayCaster {
  public:
-  RayCaster(const MeshContent& content, const LevelTables& tables) : content_(content), tables_(tables) {
+  RayCaster(const Setup& setup, const MeshContent& content, const LevelTables& tables) : content_(content), tables_(tables), hits_(setup) {
     std::vector<Box> boxes;
     for (const NamedBox& door : std::span(content.places).subspan(content.first_door)) {
       // A door's box need only be drawn on the floor, but the door is as tall as an agent.
@@ -27,9 +27,10 @@ class RayCaster {
   }
 
   /// Faces less than a metre apart along the line are the two sides of one wall.
-  float muffling(const Vec3& from, const Vec3& to) const {
+  float muffling(const Call& call, const Vec3& from, const Vec3& to) {
     const Line line = between_eyes(from, to);
-    std::vector<float> hits;
+    std::vector<float>& hits = hits_[call];
+    hits.clear();
     each_hit(line, [&](float share) {
       hits.push_back(share * distance(line.from, line.to));
       return true;
@@ -93,6 +94,7 @@ class RayCaster {
   const LevelTables& tables_;
   std::vector<Box> door_boxes_;
   BoxTree doors_;
+  PerWorker<std::vector<float>> hits_;
 };
 
 }  // namespace tumult::navmesh

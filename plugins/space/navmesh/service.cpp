@@ -85,7 +85,7 @@ tumult_status serve_muffling(void* self, tumult_call* call, const float* from, c
                              float* decibels) {
   return guard(call, [&] {
     for (std::uint64_t at = 0; at < count; ++at)
-      decibels[at] = state_of(self).rays.muffling(inner(self, from, at), inner(self, to, at));
+      decibels[at] = state_of(self).rays.muffling(Call(call), inner(self, from, at), inner(self, to, at));
   });
 }
 
@@ -115,7 +115,7 @@ constexpr tumult_navigation navigation_functions{
     .connected = serve_connected,
     .walkable = serve_walkable,
     .solid = [](void* self, const float* at) -> std::uint32_t {
-      return state_of(self).mesh.ground_at(inner(self, at)) ? 0 : 1;
+      return state_of(self).mesh.is_solid(inner(self, at)) ? 1 : 0;
     },
     .nearest = serve_nearest,
     .straight = serve_straight,

@@ -12,7 +12,7 @@ struct MeshState {
         tables(setup, content.doors(), content.areas()),
         mesh(setup, content, tables),
         places(setup, content, mesh),
-        rays(content, tables) {}
+        rays(setup, content, tables) {}
 
   /// Converts from the world's axes to Recast's, or back.
   Vec3 swapped(const Vec3& position) const { return swap_axes(content.axes, position); }

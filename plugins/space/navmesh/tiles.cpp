@@ -1,7 +1,5 @@
-// Writes, checks and joins Detour's tiles.
+// Writes and checks Detour's tiles.
 #include "tiles.hpp"
-
-#include <DetourAlloc.h>
 
 #include <cstring>
 
@@ -73,7 +71,8 @@ dtMeshHeader check_tile(std::string_view bytes, Place place) {
                 header.maxLinkCount > 0);
   reader.expect(are_near(vertices) && are_near(detail_vertices) && are_near(header.bmin) && are_near(header.bmax));
   reader.expect(are_near(std::array{header.walkableClimb, header.bvQuantFactor}) && header.bvQuantFactor >= 0);
-  reader.expect(std::max({header.x, header.y}) < most_tiles && std::min({header.x, header.y}) > -most_tiles);
+  reader.expect(std::max({header.x, header.y}) < most_squares && std::min({header.x, header.y}) > -most_squares);
+  reader.expect(header.layer >= 0 && header.layer < most_layers);
 
   for (int index = 0; index < header.polyCount; ++index) {
     const dtPoly& polygon = polygons[index];
@@ -108,18 +107,42 @@ dtMeshHeader check_tile(std::string_view bytes, Place place) {
 
 }  // namespace
 
+dtMeshHeader header_of(std::string_view tile) { return ByteReader(tile, {}).take_all<dtMeshHeader>(1)[0]; }
+
+// Some games count the border that they baked with into a tile's bounds, and some cut the last tile short.
+bool TileGrid::fits(const dtMeshHeader& header) const {
+  constexpr float slack = 0.05F;
+  const Vec3 middle = middle_of({std::to_array(header.bmin), std::to_array(header.bmax)});
+  const auto lines_up = [&](std::size_t axis, int square, float side) {
+    const float low = origin[axis] + static_cast<float>(square) * side;
+    return std::abs(header.bmin[axis] - low) < slack || std::abs(middle[axis] - low - side / 2) < slack;
+  };
+  return square_at(middle) == std::array{header.x, header.y} && lines_up(0, header.x, size[0]) &&
+         lines_up(2, header.y, size[1]);
+}
+
+std::map<TileKey, TileBytes> by_key(TileSet set, Place place) {
+  std::map<TileKey, TileBytes> tiles;
+  for (std::string& tile : set.tiles) {
+    TileBytes& entry = tiles[key_of(header_of(tile))];
+    if (entry) throw Error(place, "two tiles lie in the same place");
+    entry = std::make_shared<const std::string>(std::move(tile));
+  }
+  return tiles;
+}
+
 std::string write_tiles(const TileSet& set) {
   std::string bytes;
   const auto add = [&](const auto& plain) { bytes.append(reinterpret_cast<const char*>(&plain), sizeof(plain)); };
   const auto count = static_cast<std::int32_t>(set.tiles.size());
   int most_polygons = 1;
   for (const std::string& tile : set.tiles)
-    most_polygons = std::max(most_polygons, ByteReader(tile, {}).take_all<dtMeshHeader>(1)[0].polyCount);
+    most_polygons = std::max(most_polygons, header_of(tile).polyCount);
   add(SetHeader{
       set_magic,
       1,
       count,
-      {{set.origin[0], set.origin[1], set.origin[2]}, set.tile_size[0], set.tile_size[1], count, most_polygons}});
+      {{set.grid.origin[0], set.grid.origin[1], set.grid.origin[2]}, set.grid.size[0], set.grid.size[1], count, most_polygons}});
   for (const std::string& tile : set.tiles) {
     add(TileHeader{1, static_cast<std::int32_t>(tile.size())});
     bytes += tile;
@@ -135,46 +158,22 @@ TileSet read_tiles(std::string_view bytes, Place place) {
   TileSet set;
   if (magic == DT_NAVMESH_MAGIC) {
     const dtMeshHeader header = check_tile(bytes, place);
-    set.tile_size = {header.bmax[0] - header.bmin[0], header.bmax[2] - header.bmin[2]};
-    set.origin = {header.bmin[0] - static_cast<float>(header.x) * set.tile_size[0], header.bmin[1],
-                  header.bmin[2] - static_cast<float>(header.y) * set.tile_size[1]};
+    set.grid.size = {header.bmax[0] - header.bmin[0], header.bmax[2] - header.bmin[2]};
+    set.grid.origin = {header.bmin[0] - static_cast<float>(header.x) * set.grid.size[0], header.bmin[1],
+                  header.bmin[2] - static_cast<float>(header.y) * set.grid.size[1]};
     set.tiles.emplace_back(bytes);
   } else {
     const SetHeader header = reader.take_all<SetHeader>(1)[0];
     reader.expect(header.version == 1 && header.tile_count <= most_tiles);
-    set.origin = std::to_array(header.params.orig);
-    set.tile_size = {header.params.tileWidth, header.params.tileHeight};
+    set.grid.origin = std::to_array(header.params.orig);
+    set.grid.size = {header.params.tileWidth, header.params.tileHeight};
     for (int tile = 0; tile < header.tile_count; ++tile) {
       check_tile(set.tiles.emplace_back(reader.take(reader.take_all<TileHeader>(1)[0].size)), place);
     }
   }
-  reader.expect(are_near(set.origin) && are_near(set.tile_size) && set.tile_size[0] >= 0.3F &&
-                set.tile_size[1] >= 0.3F);
+  reader.expect(are_near(set.grid.origin) && are_near(set.grid.size) && set.grid.size[0] >= 0.3F &&
+                set.grid.size[1] >= 0.3F);
   return set;
-}
-
-MeshPointer assemble(const TileSet& set, Place place) {
-  if (set.tiles.empty())
-    throw Error(place,
-                "the level has no ground that an agent fits on: see `radius`, `height`, `slope` and `agents.up`");
-  dtNavMeshParams params{{set.origin[0], set.origin[1], set.origin[2]},
-                         set.tile_size[0],
-                         set.tile_size[1],
-                         static_cast<int>(set.tiles.size()),
-                         2};
-  for (const std::string& tile : set.tiles)
-    params.maxPolys = std::max(params.maxPolys, ByteReader(tile, place).take_all<dtMeshHeader>(1)[0].polyCount);
-  MeshPointer mesh(dtAllocNavMesh(), dtFreeNavMesh);
-  if (dtStatusFailed(mesh->init(&params)))
-    throw Error(place, "the mesh is too large: its tiles, times the polygons of the fullest, may be at most 4 million");
-  for (const std::string& tile : set.tiles) {
-    auto* data = static_cast<unsigned char*>(dtAlloc(tile.size(), DT_ALLOC_PERM));
-    std::ranges::copy(tile, data);
-    if (dtStatusSucceed(mesh->addTile(data, static_cast<int>(tile.size()), DT_TILE_FREE_DATA, 0, nullptr))) continue;
-    dtFree(data);
-    throw Error(place, "two tiles lie in the same place");
-  }
-  return mesh;
 }
 
 }  // namespace tumult::navmesh

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <tumult/decimals.hpp>
+#include <tumult/unstable/base64.hpp>
 
 #include "element.hpp"
 
@@ -25,30 +26,14 @@ std::uint32_t to_tile_id(std::string_view text, Place place) {
   return id;
 }
 
-std::vector<unsigned char> from_base64(std::string_view text, Place place) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::vector<unsigned char> bytes;
-  std::uint32_t bits = 0;
-  unsigned held = 0;
-  for (const char letter : text) {
-    const std::size_t digit = digits.find(letter);
-    if (digit == std::string_view::npos && (letter == '=' || blanks.find(letter) != std::string_view::npos)) continue;
-    if (digit == std::string_view::npos) throw Error(place, "this layer's data is not base64");
-    bits = bits << 6U | static_cast<std::uint32_t>(digit);
-    held += 6;
-    if (held >= 8) bytes.push_back(static_cast<unsigned char>(bits >> (held -= 8)));
-  }
-  return bytes;
-}
-
 /// Unpacks zlib or gzip, but never to more than the size that is expected.
-std::vector<unsigned char> inflated(const std::vector<unsigned char>& packed, std::size_t size, Place place) {
+std::string inflated(std::string_view packed, std::size_t size, Place place) {
   constexpr int either_header = 32;
-  std::vector<unsigned char> bytes(size);
+  std::string bytes(size, '\0');
   z_stream stream{};
-  stream.next_in = packed.data();
+  stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
   stream.avail_in = static_cast<uInt>(packed.size());
-  stream.next_out = bytes.data();
+  stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
   stream.avail_out = static_cast<uInt>(bytes.size());
   const bool whole =
       inflateInit2(&stream, MAX_WBITS + either_header) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
@@ -87,10 +72,11 @@ std::vector<std::uint32_t> read_tile_ids(const Element& holder, const Element& f
       throw Error(place, join("this layer is compressed with ", backquoted(compression),
                               ": in the map's properties, set Tile Layer Format to CSV, zlib or gzip"));
     }
-    std::vector<unsigned char> bytes = from_base64(text, place);
-    if (!compression.empty()) bytes = inflated(bytes, 4 * count, place);
+    std::optional<std::string> decoded = base64::decode(text);
+    if (!decoded) throw Error(place, "this layer's data is not base64");
+    const std::string bytes = compression.empty() ? std::move(*decoded) : inflated(*decoded, 4 * count, place);
     ids.resize(bytes.size() / 4);
-    for (std::size_t at = 0; at < 4 * ids.size(); ++at) ids[at / 4] |= std::uint32_t{bytes[at]} << (at % 4 * 8);
+    for (std::size_t at = 0; at < 4 * ids.size(); ++at) ids[at / 4] |= std::uint32_t{static_cast<unsigned char>(bytes[at])} << (at % 4 * 8);
   } else if (!encoding.empty() && encoding != "csv") {
     throw Error(place, join("the encoding ", backquoted(encoding), " is neither `csv` nor `base64`"));
   } else if (!holder.is_xml()) {

@@ -115,25 +115,60 @@ std::vector<Cell> Rasterizer::covered(const Object& object, bool& is_exact) {
     return cells;
   }
   cells = inside(outline, object.place);
+  if (object.shape == Object::polygon) {
+    if (!outline.empty() && add_thin_parts(cells, outline, object.place)) is_exact = false;
+    return cells;
+  }
   const Point cell = document_.tile_size;
   const bool is_narrow = std::abs(object.size.x) < cell.x || std::abs(object.size.y) < cell.y;
   const bool may_have_gaps = object.shape == Object::rectangle && is_narrow && std::fmod(object.degrees, 90) != 0;
-  if ((!cells.empty() && !may_have_gaps) || outline.empty()) return cells;
+  if (!cells.empty() && !may_have_gaps) return cells;
   is_exact = false;
   // The line down its middle, kept off its ends so as not to take the cells that they only touch.
-  const auto [left, right] = std::ranges::minmax(outline, {}, &Point::x);
-  const auto [top, bottom] = std::ranges::minmax(outline, {}, &Point::y);
-  Object box = object;
-  if (object.shape == Object::polygon) {
-    box.at = {left.x, top.y};
-    box.size = {right.x - left.x, bottom.y - top.y};
-    box.degrees = 0;
-  }
-  const bool is_wide = box.size.x > box.size.y;
-  const double inset = std::min(0.5, 0.25 * (is_wide ? cell.x : cell.y) / std::max({box.size.x, box.size.y, 1.0}));
-  const auto along = [&](double share) { return in_box(box, is_wide ? Point{share, 0.5} : Point{0.5, share}); };
+  const bool is_wide = object.size.x > object.size.y;
+  const double inset = std::min(0.5, 0.25 * (is_wide ? cell.x : cell.y) / std::max({object.size.x, object.size.y, 1.0}));
+  const auto along = [&](double share) { return in_box(object, is_wide ? Point{share, 0.5} : Point{0.5, share}); };
   add_line(cells, along(inset), along(1 - inset), object.place);
   return cells;
+}
+
+// A polygon may have an arm that runs between the middles of cells. There its outline strays from the cells inside it.
+bool Rasterizer::add_thin_parts(std::vector<Cell>& cells, const Outline& outline, Place place) {
+  const auto has = [](const std::vector<Cell>& sorted, Cell cell) {
+    return std::ranges::binary_search(sorted, cell.packed(), {}, &Cell::packed);
+  };
+  const auto has_near = [&](const std::vector<Cell>& sorted, Cell cell) {
+    for (int around = 0; around < 9; ++around) {
+      if (has(sorted, cell + Cell{around % 3 - 1, around / 3 - 1})) return true;
+    }
+    return false;
+  };
+  double twice_area = 0;
+  Point from = outline.back();
+  for (const Point to : outline) {
+    twice_area += from.x * to.y - to.x * from.y;
+    from = to;
+  }
+  // Each edge is drawn in a little, so as not to take the cells that it only touches.
+  std::vector<Cell> traced;
+  for (const Point to : outline) {
+    const double length = std::abs(to.x - from.x) + std::abs(to.y - from.y);
+    const Point along = length > 0 ? Point{(to.x - from.x) / length / 100, (to.y - from.y) / length / 100} : Point{};
+    const Point inward = twice_area > 0 ? Point{-along.y, along.x} : Point{along.y, -along.x};
+    if (length > 0) {
+      add_line(traced, {from.x + along.x + inward.x, from.y + along.y + inward.y},
+               {to.x - along.x + inward.x, to.y - along.y + inward.y}, place);
+    }
+    from = to;
+  }
+  spend(20.0 * static_cast<double>(traced.size()), place);
+  std::ranges::sort(traced, {}, &Cell::packed);
+  traced.erase(std::unique(traced.begin(), traced.end()), traced.end());
+  std::vector<Cell> strays;
+  std::ranges::copy_if(traced, std::back_inserter(strays), [&](Cell cell) { return !has_near(cells, cell); });
+  std::erase_if(traced, [&](Cell cell) { return !has_near(strays, cell) || has(cells, cell); });
+  cells.insert(cells.end(), traced.begin(), traced.end());
+  return !strays.empty();
 }
 
 void Rasterizer::add_line(std::vector<Cell>& cells, Point from, Point to, Place place) {

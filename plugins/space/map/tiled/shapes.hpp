@@ -27,6 +27,8 @@ class Rasterizer {
   std::vector<Cell> covered(const Object& object, bool& is_exact);
 
  private:
+  /// Adds to the cells inside a polygon, which come line by line. False if it has no such parts.
+  bool add_thin_parts(std::vector<Cell>& cells, const Outline& outline, Place place);
   void add_line(std::vector<Cell>& cells, Point from, Point to, Place place);
   void spend(double work, Place place);
 

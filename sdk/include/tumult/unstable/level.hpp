@@ -4,6 +4,8 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
+#include <mutex>
 #include <tumult/index.hpp>
 #include <tumult/unstable/doors.hpp>
 
@@ -54,6 +56,7 @@ class LevelTables {
     return part;
   }
 
+  std::size_t door_count() const { return doors_.size(); }
   std::span<const Row> door_rows() const { return door_rows_; }
   /// Grows whenever doors change rows.
   std::uint64_t door_moves() const { return door_moves_; }
@@ -140,34 +143,63 @@ class LevelTables {
   std::uint64_t door_moves_ = 0;
 };
 
-/// A copy of the locks, which notices when doors have been locked or unlocked.
+/// The locks as a level last saw them, so that it can follow each door that is locked or unlocked. At first it has seen
+/// every door locked.
 class LockWatch {
  public:
-  /// Whether the locks differ from when it was last asked. The first time, they do.
-  bool changed(const Call& call, const LevelTables& level) {
-    const Read<bool> locked = level.doors.locked;
-    const bool same_rows = std::exchange(door_moves_, level.door_moves()) == level.door_moves();
-    const bool unwritten = std::exchange(changes_, locked.changes()) == locked.changes();
+  explicit LockWatch(const LevelTables& level) : level_(level), by_number_(level.door_count(), 1) {}
+
+  /// Calls `follow(door)` for each whose lock differs from when it was last seen, and then `finish()` if any did.
+  /// Chunks may call this at once: the first does the work while the others wait. Whatever writes a lock runs alone.
+  template <class Follow, class Finish>
+  void update(const Call& call, const Follow& follow, const Finish& finish) {
+    const Read<bool> locked = level_.doors.locked;
+    const std::uint64_t changes = locked.changes() + level_.door_moves();
     // A call's own writes are counted only when it ends.
-    if (same_rows && unwritten && call.kernel().may_write(call.raw(), locked.raw()) == 0) return false;
-    const auto cells = locked.all();
-    const std::string_view now(reinterpret_cast<const char*>(cells.data()), cells.size());
-    if (same_rows && now == by_row_) return false;
-    by_row_ = now;
-    by_number_.clear();
-    for (const Row row : level.door_rows()) by_number_.push_back(by_row_[row]);
-    return true;
+    if (changes_.load(std::memory_order_acquire) == changes && call.kernel().may_write(call.raw(), locked.raw()) == 0)
+      return;
+    const std::lock_guard lock(turn_);
+    const std::string_view now(reinterpret_cast<const char*>(locked.all().data()), locked.all().size());
+    bool changed = false;
+    each_suspect(now, [&](Row row) {
+      const std::uint32_t door = number_of_row_[row];
+      by_row_[row] = now[row];
+      if (std::exchange(by_number_[door], now[row]) == now[row]) return;
+      changed = true;
+      follow(door);
+    });
+    if (changed) finish();
+    changes_.store(changes, std::memory_order_release);
   }
 
   bool is_locked(std::uint32_t door) const { return door < by_number_.size() && by_number_[door] != 0; }
-  /// A byte for each door, by its number.
-  const std::string& all() const { return by_number_; }
 
  private:
-  std::string by_row_;
+  /// Visits the rows that may have changed. Nothing says which were written, but comparing blocks of bytes is quick.
+  template <class Visit>
+  void each_suspect(std::string_view now, const Visit& visit) {
+    constexpr std::size_t block = 256;
+    const auto rows = level_.door_rows();
+    if (std::exchange(door_moves_, level_.door_moves()) != level_.door_moves()) {
+      by_row_.assign(rows.size(), 2);
+      number_of_row_.resize(rows.size());
+      for (std::uint32_t door = 0; door < rows.size(); ++door) number_of_row_[rows[door]] = door;
+    }
+    for (std::size_t first = 0; first < rows.size(); first += block) {
+      if (now.substr(first, block) == std::string_view(by_row_).substr(first, block)) continue;
+      for (std::size_t row = first; row < std::min(first + block, rows.size()); ++row) {
+        if (now[row] != by_row_[row]) visit(static_cast<Row>(row));
+      }
+    }
+  }
+
+  const LevelTables& level_;
   std::string by_number_;
+  std::string by_row_;
+  std::vector<std::uint32_t> number_of_row_;
   std::uint64_t door_moves_ = UINT64_MAX;
-  std::uint64_t changes_ = 0;
+  std::atomic<std::uint64_t> changes_ = UINT64_MAX;
+  std::mutex turn_;
 };
 
 /// For a provider's C functions.

@@ -142,6 +142,48 @@ TEST(Building, LeavesTheSamePathsAndSightAsDrawingTheResultAndALoadTakesItBack) 
   }
 }
 
+TEST(Building, AndLockingInAnyOrderLeaveJustTheWaysThatDijkstraFinds) {
+  for (unsigned seed = 1; seed <= 8; ++seed) {
+    std::mt19937 random(seed);
+    Drawn lines = support::rooms(13, 3, '+', random);
+    const Stage stage = on_map(lines);
+    for (int change = 0; change < 100; ++change) {
+      const Cell cell = any_cell(lines, random);
+      char& drawn = lines[cell[1]][cell[0]];
+      if (drawn == '+' || drawn == 'X') {
+        lock_some_doors(stage, lines, random);
+      } else {
+        drawn = drawn == '#' ? '.' : '#';
+        build(stage, cell, drawn == '#' ? R"("as": "wall")" : R"("as": "floor")");
+      }
+      const Cell from = any_cell(lines, random);
+      if (lines[from[1]][from[0]] != '.') continue;
+      const auto lengths = dijkstra(lines, from);
+      for (int pair = 0; pair < 10; ++pair) {
+        const Cell to = any_cell(lines, random);
+        ASSERT_EQ(static_cast<bool>(ask(stage, "map.path", from, to)["length"]), lengths[to[1]][to[0]] >= 0) << "seed " << seed;
+      }
+    }
+  }
+}
+
+TEST(Paths, ToANamedPlaceAreTheShortestWhateverHasBeenLocked) {
+  std::mt19937 random(1);
+  Drawn lines = support::rooms(24, 4, '+', random);
+  const Stage stage(join("plugins: {map: {", support::grid(lines), R"yaml(, points: {Well: [10, 10]}},
+      tables: {tables: {agents: {rows: [{count: 30, position: "vec(random_int(0, 5) * 4 + 1.5, random_int(0, 5) * 4 + 2.5)"}]}},
+               outcomes: {ways: "sum(agents, min(path_length(position, place('Well')), 1000))"}}})yaml"));
+  for (int round = 0; round < 10; ++round, lock_some_doors(stage, lines, random)) {
+    const auto lengths = dijkstra(lines, {10, 10});
+    double sum = 0;
+    for (const tumult::Vec3& at : stage.column<tumult::Vec3>("agents", "position").all()) {
+      const double length = lengths[static_cast<int>(at[1])][static_cast<int>(at[0])];
+      sum += length >= 0 ? length : 1000;
+    }
+    EXPECT_NEAR(stage.outcomes()["ways"].number(), sum, 0.01) << "round " << round;
+  }
+}
+
 TEST(Costs, KeepPathsToARoadWhileItIsWorthTheDetour) {
   const Stage stage(join("plugins: {map: {", support::grid({".......", "r.....r", "r.....r", "rrrrrrr"}),
                          ", areas: {Road: {marks: r, cost: 0.3}}}}"));

@@ -1,9 +1,13 @@
 // Levels baked from geometry: storeys, doors, links, costs, tiles and sight.
 #include <gmock/gmock.h>
 
+#include <random>
 #include <support/crowd.hpp>
 #include <support/obj.hpp>
+#include <support/replay.hpp>
 #include <support/scratch.hpp>
+#include <tumult/paths.hpp>
+#include <tumult/unstable/base64.hpp>
 
 namespace {
 
@@ -150,6 +154,122 @@ TEST_F(Navmesh, TilesThatAreUnloadedStopWalkersAndAreSaved) {
   EXPECT_NEAR(length(crowd, {1, 2, 0}, {11, 2, 0}), 10, 0.01);
 }
 
+TEST_F(Navmesh, AGameAddsAndReplacesTilesInPlayAndTheyAreSavedAndReplayed) {
+  const auto tiles_of = [&](const Obj& obj, const std::string& box) {
+    const tumult::Document tiles = world(obj, "tile: 4").call("navmesh.tiles", join(R"({"box": )", box, "}"));
+    return join(R"({"data": ")", tiles["data"].text(), R"("})");
+  };
+  const Obj road = Obj().floor(0, 0, 16, 4);
+  const std::string whole = tiles_of(road, "[0, 0, 0, 16, 4, 0]");
+  const std::string blocked = tiles_of(Obj(road).wall({6, 0}, {6, 4}), "[4, 0, 0, 8, 4, 0]");
+  const tumult::Document none = world(road, "tile: 4").call("navmesh.tiles", R"({"box": [0, 0, 50, 1, 1, 51]})");
+  const std::string empty = join("navmesh: {baked: '", folder.write("none.bin", *tumult::base64::decode(none["data"].text())),
+                                 "', streamed: true, points: {Inn: [15, 2, 0]}}");
+  const auto way = [](const Stage& stage) { return length(stage, {1, 2, 0}, {15, 2, 0}); };
+
+  Crowd crowd(empty, {{{1, 2, 0}, {1, 2, 0}}});
+  tumult::succeed(tumult_record(crowd.raw(), folder.path("run").c_str(), 1));
+  const std::string bare(crowd.save());
+  EXPECT_LT(way(crowd), 0);
+  EXPECT_EQ(crowd.call("navmesh.add", whole)["changed"].integer(), 4);
+  crowd.call("movement.go", join(R"({"to": "Inn", "agent":)", tumult::Json().value(crowd.id(0)).text(), "}"));
+  crowd.run(1);
+  const std::string open(crowd.save());
+  EXPECT_EQ(crowd.call("navmesh.add", blocked)["changed"].integer(), 1);
+  crowd.run(0.2);
+  EXPECT_EQ(crowd.state(0), TUMULT_WALK_NO_WAY);
+  crowd.load(open);
+  EXPECT_TRUE(crowd.all_arrive(10));
+  tumult::succeed(tumult_stop_recording(crowd.raw()));
+  EXPECT_THAT(support::replayed(folder.path("run"), {.settings = {join("plugins.navmesh.baked='", folder.path("none.bin"), "'")}}), HasSubstr(R"("difference":null)"));
+
+  const Crowd elsewhere(empty, {});
+  elsewhere.load(open);
+  EXPECT_NEAR(way(elsewhere), 14, 0.01);
+  elsewhere.call("navmesh.unload");
+  EXPECT_EQ(elsewhere.table("navmesh.tile_blocks").rows(), 0);
+  crowd.load(bare);
+  EXPECT_LT(way(crowd), 0);
+
+  const auto refused = [&](const std::string& params) {
+    return tumult::testing::refusal([&] { crowd.call("navmesh.add", params); });
+  };
+  EXPECT_THAT(refused(tiles_of(Obj().floor(1, 0, 17, 4), "[0, 0, 0, 16, 4, 0]")), HasSubstr("not on this mesh's grid"));
+  EXPECT_THAT(refused(R"({"data": "no!"})"), HasSubstr("not base64"));
+  EXPECT_THAT(refused(whole.substr(0, 400) + R"("})"), HasSubstr("damaged"));
+}
+
+TEST_F(Navmesh, NoAnswerDependsOnTheOrderInWhichTilesAndLocksCameAndWent) {
+  // Pillars in rows make many paths tie.
+  Obj hall = Obj().floor(0, 0, 12, 12).wall({6, 2}, {6, 10}).floor(13, 0, 16, 4, 2);
+  for (const float x : {2.0F, 4.0F, 8.0F, 10.0F}) {
+    for (const float y : {3.0F, 6.0F, 9.0F}) hall.wall({x, y - 0.5F}, {x, y + 0.5F});
+  }
+  const std::string more = join(
+      "tile: 4, voxel: 0.2, cache: '", folder.path("cache"),
+      "', doors: {North: {box: [6, 0, 0, 6, 2, 2]}, South: {box: [6, 10, 0, 6, 12, 2]}}, "
+      "links: {Drop: {from: [14, 2, 2], to: [11, 2, 0], both_ways: false}}");
+  const Stage played = world(hall, more);
+  std::mt19937 random(1);
+  const auto somewhere = [&] {
+    const auto x = static_cast<float>(random() % 15 + 1);
+    return Vec3{x, static_cast<float>(random() % 11 + 1), x > 12 ? 2.0F : 0.0F};
+  };
+  int found = 0;
+  for (int round = 0; round < 12; ++round) {
+    for (int change = 0; change < 6; ++change) {
+      const Vec3 at = somewhere();
+      const std::string box = tumult::Json().list(std::array{at[0], at[1], at[2], at[0] + 1, at[1] + 1, at[2]}).text();
+      played.call("navmesh.unload", join(R"({"box": )", box, "}"));
+      if (change == 4) played.call("navmesh.load");
+      played.call("map.door", join(R"({"door": ")", change % 2 == 0 ? "North" : "South", R"(", "locked": )",
+                                   random() % 3 == 0 ? "true}" : "false}"));
+      length(played, at, somewhere());
+    }
+    const Stage loaded = world(hall, more);
+    loaded.load(played.save());
+    for (int trip = 0; trip < 30; ++trip) {
+      std::string params = join(R"({"from":)", tumult::Json().list(somewhere()).text());
+      params += join(R"(,"to":)", tumult::Json().list(somewhere()).text(), "}");
+      const tumult::Document path = played.call("navmesh.path", params);
+      ASSERT_EQ(tumult::Json().value(path).text(), tumult::Json().value(loaded.call("navmesh.path", params)).text()) << params;
+      found += path["length"] ? 1 : 0;
+    }
+  }
+  EXPECT_GT(found, 100);
+  EXPECT_LT(found, 330);
+}
+
+TEST_F(Navmesh, ABakeIsTheSameBytesOnEveryPlatform) {
+  // A narrow ring is one region with a hole, which Recast would join to its outline by a diagonal that ties.
+  const Obj ring = Obj().floor(0, 0, 8, 0.8F).floor(0, 7.2F, 8, 8).floor(0, 0, 0.8F, 8).floor(7.2F, 0, 8, 8);
+  const Stage stage = world(ring, "radius: 0, voxel: 0.2");
+  for (const float y : {3.0F, 5.0F}) EXPECT_NEAR(length(stage, {0.5, y, 0}, {7.5, y, 0}), 11.2, 0.2);
+  EXPECT_EQ(static_cast<tumult_symbol>(tumult::symbol(stage.call("navmesh.tiles")["data"].text())), 11587368204103693735U);
+}
+
+TEST_F(Navmesh, TheCacheKeepsToItsSizeAndSparesOtherFiles) {
+  const auto files = [&] { return std::distance(std::filesystem::directory_iterator(tumult::to_path(folder.path("cache"))), {}); };
+  const std::string cached = join("cache: '", folder.path("cache"), "'");
+  for (const float side : {2.0F, 3.0F}) world(Obj().floor(0, 0, side, side), cached);
+  folder.write("cache/town.navmesh", "the user's own");
+  EXPECT_EQ(files(), 3);
+  world(Obj().floor(0, 0, 4, 4), cached + ", cache_size: 0");
+  EXPECT_EQ(files(), 2);
+  EXPECT_EQ(folder.read("cache/town.navmesh"), "the user's own");
+}
+
+TEST_F(Navmesh, TheCacheLeavesTheDiskAloneWhenTheHostSuppliesTheFiles) {
+  const auto read = [](void*, const char*, std::uint64_t* length) -> const void* {
+    *length = two_rooms.text.size();
+    return two_rooms.text.data();
+  };
+  const tumult_files archive{sizeof(archive), nullptr, read, nullptr};
+  const tumult::World game({.text = join("plugins: {navmesh: {file: /pak/level.obj, cache: '", folder.path("cache"), "'}}"), .files = &archive});
+  EXPECT_EQ(game.call("navmesh.tiles")["tiles"].integer(), 1);
+  EXPECT_FALSE(std::filesystem::exists(tumult::to_path(folder.path("cache"))));
+}
+
 TEST_F(Navmesh, TheCacheGivesTheSameMeshEvenIfDamagedAndItsFileLoadsAsBakedTiles) {
   const std::string cached = join("tile: 8, cache: '", folder.path("cache"), "'");
   const auto way_up = [](const Stage& stage) { return length(stage, {2, 7, 0}, {2, 7, 3}); };
@@ -169,10 +289,11 @@ TEST_F(Navmesh, TheCacheGivesTheSameMeshEvenIfDamagedAndItsFileLoadsAsBakedTiles
 }
 
 TEST_F(Navmesh, TheMonitorIsGivenOneStoreyAtATime) {
-  const Stage stage = world(storeys);
+  const Stage stage = world(storeys, "areas: {Yard: {box: [0, 0, 0, 8, 8, 2]}, Balcony: {box: [0, 6, 3, 8, 8, 5]}}");
   EXPECT_EQ(tumult::Json().value(stage.call("navmesh.picture")["storeys"]).text(), "[0,3]");
   const tumult::Document upstairs = stage.call("navmesh.picture", R"({"storey": 1})");
-  EXPECT_GT(upstairs["shapes"].size(), 0);
+  EXPECT_THAT(tumult::Json().value(upstairs["shapes"]).text(),
+              testing::AllOf(HasSubstr("polygon"), HasSubstr("Balcony"), testing::Not(HasSubstr("Yard"))));
   EXPECT_EQ(upstairs["heights"].at(0).number(), 1.5);
 }
 
@@ -199,19 +320,22 @@ TEST_F(Navmesh, MistakesNameTheirPlaceAndCause) {
   EXPECT_THAT(errors(two_rooms, "see_through: [Screan]"), HasSubstr("did you mean `Screen`"));
 }
 
-TEST(NavmeshFigures, TheCompoundsThiefStealsFromUpstairsWhileItsGuardsPatrol) {
-  const tumult::World world(
-      {.scenario = "compound/two-storeys",
-       .settings = {"plugins.senses.sight_range=0.1", "plugins.navmesh.cache=false", "plugins.navmesh.voxel=0.15"}});
-  world.subscribe("movement.no_way");
-  float highest = 0;
-  for (int second = 0; second < 200 && world.outcomes()["stolen"].number() == 0; ++second) {
-    world.advance(1);
-    for (const Vec3& at : world.column<Vec3>("agents", "position").all()) highest = std::max(highest, at[2]);
+TEST(NavmeshFigures, TheCompoundsThiefStealsFromUpstairsAndNobodyLacksAWay) {
+  int thefts = 0;
+  for (const std::string seed : {"2", "3", "4"}) {
+    const tumult::World world({.scenario = "compound/two-storeys", .settings = {"seed=" + seed}});
+    world.subscribe("movement.no_way");
+    float highest = 0;
+    for (int second = 0; second < 300; ++second) {
+      world.advance(1);
+      for (const Vec3& at : world.column<Vec3>("agents", "position").all()) highest = std::max(highest, at[2]);
+    }
+    EXPECT_TRUE(world.poll().empty()) << seed;
+    if (world.outcomes()["stolen"].number() == 0) continue;
+    ++thefts;
+    EXPECT_NEAR(highest, 3, 0.1) << seed;
   }
-  EXPECT_NEAR(highest, 3, 0.1);
-  EXPECT_EQ(world.outcomes()["stolen"].number(), 1);
-  EXPECT_TRUE(world.poll().empty());
+  EXPECT_GT(thefts, 0);
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ test:
     one_gurney: {plugins.tables.globals.fittings.gurneys: 1}
 expect:
   With every upgrade most arrive: mean(runs, delivered) > 24
+  Jams in doorways keep few from their needs: mean(runs, collapses + accidents) < 4
   Beds prevent collapses: mean(runs, collapses) < mean(no_beds, collapses)
   Showers prevent sickness: mean(runs, sicknesses) < mean(one_shower, sicknesses)
   Toilets prevent accidents: mean(runs, accidents) < mean(one_toilet, accidents)

@@ -37,7 +37,7 @@ Avoidance::Avoidance(const Setup& setup, const Walks& walks, Paths& paths)
       paths_(paths),
       setup_(setup),
       updates_(setup),
-      steps_(setup.dt() > longest_step ? 2 : 1),
+      steps_(static_cast<int>(std::min(std::ceil(setup.dt() / usual_step), most_steps))),
       seconds_(step_of(static_cast<float>(setup.dt()))),
       give_up_after_(setup.seconds("give_up_after", 30, "How long a walker waits for someone who will not make way")),
       scratch_(setup) {

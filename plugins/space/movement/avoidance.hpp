@@ -17,10 +17,13 @@ class Avoidance {
   /// `setup` gets the access that `step` needs.
   Avoidance(const Setup& setup, const Walks& walks, Paths& paths);
 
-  // An update has one step or two, of at most half a second each. In what is left of a longer update, everyone walks as
-  // if alone.
+  // A body closes only half of a gap in a step, so long steps jam doorways. A tick has as many as four, of at most a
+  // quarter of a second. If it has only one, an agent that is updated rarely may stretch that to half a second. In what
+  // is left of a longer update, everyone walks as if alone.
   int steps() const { return steps_; }
-  float step_of(float update) const { return std::min(update / static_cast<float>(steps_), longest_step); }
+  float step_of(float update) const {
+    return std::min(update / static_cast<float>(steps_), steps_ > 1 ? usual_step : 2 * usual_step);
+  }
 
   /// Serial. It reads only columns that `step` declares.
   void note_bodies();
@@ -31,7 +34,8 @@ class Avoidance {
   void step(const Call& call);
 
  private:
-  static constexpr float longest_step = 0.5F;
+  static constexpr float usual_step = 0.25F;
+  static constexpr double most_steps = 4;
 
   /// What `avoid_mode` holds.
   enum Mode : std::uint8_t { unseen, walking, standing, driven };

@@ -1,6 +1,7 @@
 // The waypoints of long paths, beyond those that fit in a walker's own row, so that it need not search again.
 //
-// A chunk cannot add rows, so it sends each page of waypoints as a message, and the next tick files it.
+// A chunk cannot add rows, so it sends each page of waypoints as a message, and the next tick files it. Until they
+// are sent the chunk keeps them at hand, as a walker may get through many in a long tick.
 #pragma once
 
 #include <tumult/services/navigation.h>
@@ -50,7 +51,8 @@ class LongPaths {
                                                   "The number of its next page of waypoints")),
         last_(setup.private_column<std::uint32_t>(walks.agents.table, "walk_last_page",
                                                   "Counts the pages that it has had")),
-        by_owner_(setup, owner_) {
+        by_owner_(setup, owner_),
+        scratch_(setup) {
     setup.reads(filed_.number, filed_.positions, filed_.links, filed_.count);
   }
 
@@ -63,15 +65,32 @@ class LongPaths {
 
   /// Forgets the rest of an agent's path.
   void drop(Row row) const { next_[row] = last_[row] + 1; }
-  /// Adds a page to it.
+  /// Adds a page to it. `send` must follow in the same call.
   void add(const Call& call, Row row, const WaypointPage& page) const {
-    Sender(sent_.table, sent_.number.read(), sent_.positions.read(), sent_.links.read(), sent_.count.read())
-        .send(call, walks_.agents.table.id(row), ++last_[row], page.positions, page.links, page.count);
+    std::vector<FreshPage>& fresh = scratch_[call].fresh;
+    const FreshPage added{row, ++last_[row], page};
+    fresh.insert(std::ranges::lower_bound(fresh, added.key(), {}, &FreshPage::key), added);
   }
-  /// Takes its next page, if that is filed.
-  std::optional<WaypointPage> take(Row row) const {
-    std::vector<Row> rows;
-    for (const Row page : by_owner_.list(rows, walks_.agents.table.id(row))) {
+  /// Sends those that were added and have not been taken.
+  void send(const Call& call) const {
+    const Sender sender(sent_.table, sent_.number.read(), sent_.positions.read(), sent_.links.read(), sent_.count.read());
+    for (const auto& [row, number, page] : scratch_[call].fresh) {
+      if (number >= next_[row]) sender.send(call, walks_.agents.table.id(row), number, page.positions, page.links, page.count);
+    }
+    forget_fresh(call);
+  }
+  /// A call that failed may have left some unsent.
+  void forget_fresh(const Call& call) const { scratch_[call].fresh.clear(); }
+  /// Takes its next page, if that is at hand or filed.
+  std::optional<WaypointPage> take(const Call& call, Row row) const {
+    Scratch& scratch = scratch_[call];
+    const std::pair key(row, next_[row]);
+    const auto fresh = std::ranges::lower_bound(scratch.fresh, key, {}, &FreshPage::key);
+    if (fresh != scratch.fresh.end() && fresh->key() == key) {
+      ++next_[row];
+      return fresh->page;
+    }
+    for (const Row page : by_owner_.list(scratch.rows, walks_.agents.table.id(row))) {
       if (filed_.number.read()[page] != next_[row]) continue;
       ++next_[row];
       return WaypointPage{filed_.positions.read()[page], filed_.links.read()[page], filed_.count.read()[page]};
@@ -100,6 +119,16 @@ class LongPaths {
   }
 
  private:
+  struct FreshPage {
+    Row row;
+    std::uint32_t number;
+    WaypointPage page;
+    std::pair<Row, std::uint32_t> key() const { return {row, number}; }
+  };
+  struct Scratch {
+    std::vector<FreshPage> fresh;  ///< Sorted.
+    std::vector<Row> rows;
+  };
   struct PageColumns {
     PageColumns(const Setup& setup, Table pages)
         : table(pages),
@@ -123,6 +152,7 @@ class LongPaths {
   Write<std::uint32_t> next_;
   Write<std::uint32_t> last_;
   Index<Id> by_owner_;
+  mutable PerWorker<Scratch> scratch_;
 };
 
 }  // namespace tumult::movement

@@ -10,12 +10,24 @@ namespace {
 constexpr float furthest_short_of_a_wall = 3;  ///< How far from a destination that cannot be stood on a walk may end.
 constexpr float door_opens_within = 2;
 
+// A game that ticks with its frames would feel a crowd's paths all at once. Its default lets them take a second.
+std::size_t read_budget(const Setup& setup) {
+  constexpr double short_tick = 0.05;
+  const Value given = setup.setting({"path_budget", "integer 0..1024",
+                                     "The most paths to find in a tick for each 1,024 agents; 0 is no limit. By default, "
+                                     "1,024 a second if a tick is at most 50ms, and otherwise no limit",
+                                     optional});
+  if (given) return static_cast<std::size_t>(given.integer());
+  return setup.dt() <= short_tick ? static_cast<std::size_t>(std::ceil(chunk_rows * setup.dt())) : 0;
+}
+
 }  // namespace
 
 Paths::Paths(const Setup& setup, const Walks& walks)
     : walks_(walks),
       setup_(setup),
       close_after_(setup.seconds("doors_close_after", 2, "How soon a door that a walker opened closes; 0s is never")),
+      budget_(read_budget(setup)),
       scratch_(setup),
       no_way_(setup.topic("movement.no_way", "A walk failed, and the one before it did not",
                           {{"agent", "integer", "Who"},
@@ -74,9 +86,11 @@ void Paths::find_footing(const Call& call, Row row) const {
   }
 }
 
-void Paths::plan(const Call& call, std::span<const Row> rows) {
+void Paths::find_paths(const Call& call, std::span<const Row> rows) {
   Scratch& scratch = scratch_[call];
   scratch.rows.assign(rows.begin(), rows.end());
+  long_paths.forget_fresh(call);
+  if (budget_ > 0 && level) keep_to_the_budget(scratch.rows);
   ask(call, scratch);
   // A destination in a wall or a locked door means the nearest footing to it that the walker can get to.
   std::erase_if(scratch.rows, [&](Row row) {
@@ -89,6 +103,19 @@ void Paths::plan(const Call& call, std::span<const Row> rows) {
   });
   ask(call, scratch);
   for (const Row row : scratch.rows) give_up(call, row);
+}
+
+// Those who have waited longest go first.
+void Paths::keep_to_the_budget(std::vector<Row>& rows) const {
+  if (rows.size() > budget_) {
+    std::ranges::sort(rows, {}, [this](Row row) { return std::pair(-waited_[row], row); });
+    for (const Row row : std::span(rows).subspan(budget_)) {
+      walks_.state[row] = unplanned;
+      ++waited_[row];
+    }
+    rows.resize(budget_);
+  }
+  for (const Row row : rows) waited_[row] = 0;
 }
 
 // Sets out those of `scratch.rows` that have a way, and leaves the others there.
@@ -118,21 +145,19 @@ void Paths::ask(const Call& call, Scratch& scratch) const {
     trust_[row] = sound;
     long_paths.drop(row);
     const auto known = std::span(scratch.waypoints).subspan(index * page_waypoints, page_waypoints);
-    begin_page(call, row, keep_whole_path(call, row, path).value_or(WaypointPage::of(path, known, 0)));
+    begin_page(call, row, keep_whole_path(call, row, path, scratch.whole_path).value_or(WaypointPage::of(path, known, 0)));
   }
   scratch.rows.resize(failed);
 }
 
-// Asks again for a path of many pages, with room for all of them, and gives the first. That is not worth it for a
-// walker who will be past the first page before the others are filed.
-std::optional<WaypointPage> Paths::keep_whole_path(const Call& call, Row row, tumult_path path) const {
+// Asks again for a path of many pages, with room for all of them, and gives the first. For a path of two pages that
+// would save no search.
+std::optional<WaypointPage> Paths::keep_whole_path(const Call& call, Row row, tumult_path path, std::vector<Vec3>& waypoints) const {
   if (path.waypoints <= 2 * page_waypoints) return std::nullopt;
-  const double stride = walks_.speed[row] * walks_.pace[row] * call.dt();
-  if (2 * stride > static_cast<double>(path.length) / path.waypoints * page_waypoints) return std::nullopt;
   // A path says of only its first 64 legs whether they are links, and a flat level has none.
   const std::uint32_t most =
       std::min(path.waypoints / page_waypoints + 1, level.level().flat != 0 ? 256U : 4U) * page_waypoints;
-  std::vector<Vec3> waypoints(most);
+  waypoints.assign(most, {});
   level.paths(call, {&position[row], 1}, {&walks_.destination[row], 1}, most, waypoints.data(), &path);
   if (!(path.length >= 0) || path.waypoints == 0) return std::nullopt;
   for (std::uint32_t first = page_waypoints; first < std::min(path.waypoints, most); first += page_waypoints) {
@@ -159,7 +184,7 @@ bool Paths::begin_next_leg(const Call& call, Row row) const {
   if (trust_[row] == unknown) return false;
   if (turn_[row] + 1U >= page_waypoints) {
     // Once the ground has changed, this is the time to look for a better way.
-    const auto page = trust_[row] == sound ? long_paths.take(row) : std::nullopt;
+    const auto page = trust_[row] == sound ? long_paths.take(call, row) : std::nullopt;
     if (page) begin_page(call, row, *page);
     return page.has_value();
   }

@@ -24,8 +24,18 @@ class Paths {
   void follow_ground(const Call& call) const;
   Read<std::uint64_t> planned_on() const { return planned_on_; }
 
-  /// Finds paths from where these agents stand. Each is then under way, or has no way.
-  void plan(const Call& call, std::span<const Row> rows);
+  /// Finds paths from where these agents stand. Each is then under way, or has no way, or is over the budget and is
+  /// still unplanned. During `set_out()` they may walk any distance along them.
+  template <class SetOut>
+  void plan(const Call& call, std::span<const Row> rows, const SetOut& set_out) {
+    if (rows.empty()) return;
+    find_paths(call, rows);
+    set_out();
+    long_paths.send(call);
+  }
+  void plan(const Call& call, std::span<const Row> rows) {
+    plan(call, rows, [] {});
+  }
   /// Ends a walk that cannot go on.
   void give_up(const Call& call, Row row) const;
 
@@ -56,13 +66,16 @@ class Paths {
     std::vector<Vec3> to;
     std::vector<Vec3> waypoints;
     std::vector<tumult_path> paths;
+    std::vector<Vec3> whole_path;
   };
 
   const Vec3& waypoint(Row row, std::size_t index) const {
     return reinterpret_cast<const Vec3*>(waypoints_[row].data())[index];
   }
+  void find_paths(const Call& call, std::span<const Row> rows);
+  void keep_to_the_budget(std::vector<Row>& rows) const;
   void ask(const Call& call, Scratch& scratch) const;
-  std::optional<WaypointPage> keep_whole_path(const Call& call, Row row, tumult_path path) const;
+  std::optional<WaypointPage> keep_whole_path(const Call& call, Row row, tumult_path path, std::vector<Vec3>& waypoints) const;
   void begin_page(const Call& call, Row row, const WaypointPage& page) const;
   void begin_leg(const Call& call, Row row) const;
   void find_footing(const Call& call, Row row) const;
@@ -71,6 +84,7 @@ class Paths {
   const Agents& agents_ = walks_.agents;
   Setup setup_;
   float close_after_;
+  std::size_t budget_;  ///< 0 for none.
   PerWorker<Scratch> scratch_;
   std::optional<Doorways> doorways_;
   Topic no_way_;
@@ -90,6 +104,7 @@ class Paths {
   Write<std::uint8_t> turn_count_ = own<std::uint8_t>("walk_turn_count", "How many there are, or 17 for more");
   Write<std::uint8_t> trust_ =
       own<std::uint8_t>("walk_trust", "Its later legs are 0 sound, 1 to be checked, 2 unknown");
+  Write<std::uint16_t> waited_ = own<std::uint16_t>("walk_waited", "Ticks for which the budget has put off its path");
   const tumult_column* former_turns_ = setup_.former_column(agents_.table, "walk_turns");
   Write<std::uint64_t> planned_on_ = setup_.part().guarded_column<std::uint64_t>(
       setup_.part().table("movement", "What all walks share", {.flags = TUMULT_GLOBAL}), "map",

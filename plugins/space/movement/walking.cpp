@@ -26,12 +26,13 @@ class Walking {
       avoidance_.note_bodies();
     });
     std::string last = "movement.prepare";
-    if (avoidance_.steps() > 1) {
-      setup.system({.name = "movement.step", .after = last, .table = table, .chunk = chunk_rows}, [this](Call& call) {
+    for (int step = 1; step < avoidance_.steps(); ++step) {
+      const std::string name = join("movement.step_", std::to_string(step));
+      setup.system({.name = name, .after = last, .table = table, .chunk = chunk_rows}, [this](Call& call) {
         if (avoidance_.has_bodies()) avoidance_.step(call);
       });
-      last = "movement.prepare_again";
-      serial.system({.name = last, .after = "movement.step"}, [this](Call&) { avoidance_.note_bodies(); });
+      last = join("movement.prepare_", std::to_string(step + 1));
+      serial.system({.name = last, .after = name}, [this](Call&) { avoidance_.note_bodies(); });
     }
     setup.system({.name = "movement.walk", .after = last, .table = table, .chunk = chunk_rows}, [this](Call& call) {
       if (avoidance_.has_bodies()) avoidance_.step(call);
@@ -118,12 +119,13 @@ class Walking {
     scratch.waiting.clear();
     scratch.rows.clear();
     for (const Waiting walker : scratch.planning) scratch.rows.push_back(walker.row);
-    paths_.plan(call, scratch.rows);
-    for (const Waiting walker : scratch.planning) {
-      if (walks_.state[walker.row] != TUMULT_WALK_UNDER_WAY) continue;
-      // A path that is of no use from its first leg would be asked for without end.
-      paths_.may_pass(call, walker.row) ? advance(call, walker, scratch) : paths_.give_up(call, walker.row);
-    }
+    paths_.plan(call, scratch.rows, [&] {
+      for (const Waiting walker : scratch.planning) {
+        if (walks_.state[walker.row] != TUMULT_WALK_UNDER_WAY) continue;
+        // A path that is of no use from its first leg would be asked for without end.
+        paths_.may_pass(call, walker.row) ? advance(call, walker, scratch) : paths_.give_up(call, walker.row);
+      }
+    });
   }
 
   // A leg is straight only as seen from above: it may go over a step or the top of a ramp.

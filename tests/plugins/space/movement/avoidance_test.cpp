@@ -45,6 +45,21 @@ TEST(Avoidance, CrowdsPassEachOtherInADoorwayAndKeepTheirRadiusFromItsWalls) {
   }
 }
 
+TEST(Avoidance, ALongTickDoesNotJamADoorway) {
+  const auto seconds_to_pass = [](const char* tick) {
+    std::vector<Crowd::Trip> trips;
+    for (const float y : {0.5F, 1.5F, 2.5F, 3.5F, 4.5F}) {
+      for (const float x : {0.5F, 1.5F, 2.5F, 3.5F}) trips.push_back({{x, y, 0}, {x + 7, y, 0}});
+    }
+    Crowd crowd(level_of({".....#.....", ".....#.....", ".....+.....", ".....#.....", ".....#....."}), trips, tick, 0.2);
+    for (tumult::Row row = 0; row < trips.size(); ++row) crowd.set("agents", "speed", crowd.id(row), 3.0F);
+    EXPECT_TRUE(crowd.all_arrive(60));
+    return crowd.time();
+  };
+  const double usual = seconds_to_pass("250ms");
+  for (const char* tick : {"500ms", "1s"}) EXPECT_LE(seconds_to_pass(tick), usual + 1) << tick;
+}
+
 TEST(Avoidance, InACorridorTooNarrowForTwoOneBacksOutAndBothGetThrough) {
   Crowd crowd(level_of({"...######...", "............", "...######..."}),
               {{{0.5, 1.5, 0}, {11.5, 1.5, 0}}, {{11.5, 1.5, 0}, {0.5, 1.5, 0}}});

@@ -187,6 +187,31 @@ TEST(Walking, ALongPathIsKeptWholeUntilItIsWalkedAndIsSaved) {
   EXPECT_EQ(loaded.hash(), stage.hash());
 }
 
+TEST(Walking, PathsAreFoundWithinABudgetForThoseWhoHaveWaitedLongest) {
+  for (const double radius : {0.0, 0.1}) {
+    const Stage stage(join("{tick: 100ms, plugins: {movement: {path_budget: 2, radius: ", std::to_string(radius), "}, map: {",
+                           support::grid(support::Drawn(6, ".........")), "}}}"));
+    std::vector<Walker> walkers;
+    for (const float y : {0.5F, 1.5F, 2.5F, 3.5F, 4.5F, 5.5F}) walkers.emplace_back(stage, Vec3{0.5, y, 0}).go({8.5, y, 0});
+    for (const int set_out : {2, 4, 6}) {
+      // The first two change their minds in every tick, and do not keep the others waiting for that.
+      for (const int eager : {0, 1}) walkers[eager].go({8.5, walkers[eager].position()[1], 0});
+      stage.step();
+      EXPECT_EQ(std::ranges::count_if(walkers, [](const Walker& each) { return each.position()[0] > 0.5; }), set_out);
+    }
+    for (const Walker& walker : walkers) EXPECT_TRUE(walker.ends_as(TUMULT_WALK_ARRIVED, 80));
+  }
+}
+
+TEST(Walking, ByDefaultOnlyShortTicksHaveABudget) {
+  for (const auto& [tick, at_once] : {std::pair("10ms", 11), {"100ms", 40}}) {
+    const Stage stage(walking_on({"...."}, "", tick));
+    for (int walker = 0; walker < 40; ++walker) Walker(stage, {0.5, 0.5, 0}).go({3.5, 0.5, 0});
+    stage.step();
+    EXPECT_EQ(std::ranges::count(stage.column<std::uint8_t>("agents", "walk").read().all(), TUMULT_WALK_UNDER_WAY), at_once);
+  }
+}
+
 TEST(Walking, BadOrdersAreRefused) {
   const Stage stage(walking_on({"..."}));
   const Walker ann(stage, {0.5, 0.5, 0});

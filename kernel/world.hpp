@@ -36,6 +36,12 @@ class Observer {
   virtual void loaded() {}
 };
 
+/// What a replay has in place of the game that made its recording.
+struct RecordedGame {
+  std::map<std::string, std::vector<std::string>> plugins;  ///< What each of the game's own needed.
+  std::string answers;                                      ///< Those that it gave while the world was built.
+};
+
 /// Where a world's plugins come from, and how it is run.
 struct RunOptions {
   std::vector<std::string> plugin_folders;
@@ -45,6 +51,7 @@ struct RunOptions {
   void* host = nullptr;
   tumult_allocator allocator{};  ///< With no `allocate`, the heap.
   tumult_jobs jobs{};            ///< With no `enqueue`, threads of our own.
+  RecordedGame recorded_game{};
 };
 
 struct TimedCommand {

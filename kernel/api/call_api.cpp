@@ -173,11 +173,13 @@ void add_call_functions(tumult_kernel& api) {
     for (const tumult_id id : std::span(column->table->ids + first, count)) drawn[slot_of(id)] = true;
   };
   api.load = [](tumult_call* call) -> const tumult_load_info* { return &scope_of(call->scope).world->load; };
-  api.ask_game = [](tumult_call* call, std::uint64_t /*question*/, tumult_callback game, void* answer,
+  api.ask_game = [](tumult_call* call, std::uint64_t question, tumult_callback game, void* answer,
                     std::uint64_t length) {
+    if (call == nullptr) call = Task::current();
+    if (call == nullptr) return game.run != nullptr ? game.run(game.self, nullptr) : tumult_status{TUMULT_REFUSED};
     tumult_status status = TUMULT_FAILED;
     running(call, [&](Task& task) {
-      status = scope_of(call->scope).world->answers.ask(task, game, {static_cast<char*>(answer), length});
+      status = scope_of(call->scope).world->answers.ask(task, question, game, {static_cast<char*>(answer), length});
     });
     return status;
   };

@@ -24,6 +24,8 @@ class PluginLoader {
     for (const tumult_plugin& plugin : world_.options.plugins) {
       if (!listing_) asked.emplace(Library(plugin).plugin().id, world_.scenario.place());
     }
+    for (const auto& plugin : world_.options.recorded_game.plugins)
+      asked.emplace(plugin.first, world_.scenario.place());
     for (const auto& [id, place] : asked) load(id, place, "");
     // Without a plugin, whatever refers to it would be reported too, and mislead.
     if (!complete_) throw Error(world_.diagnostics.errors());
@@ -37,6 +39,10 @@ class PluginLoader {
     if (!visited_.insert(id).second) return;
     const Value config = world_.scenario["plugins"][id];
     if (!config.key().empty()) place = config.key_place();
+    if (const auto* needs = needs_of_absent_game(id)) {
+      for (const std::string& need : *needs) load(need, place, id);
+      return;
+    }
     try {
       Library library = open(id, needed_by);
       for (const std::string& need : library.needs()) load(need, place, id);
@@ -46,6 +52,14 @@ class PluginLoader {
       world_.diagnostics.error(place, error.what());
       complete_ = false;
     }
+  }
+
+  /// Null unless the plugin was the game's own in a recording, and is not to be had now.
+  const std::vector<std::string>* needs_of_absent_game(const std::string& id) const {
+    const auto& recorded = world_.options.recorded_game.plugins;
+    const auto is_it = [&](const tumult_plugin& plugin) { return plugin.id == id; };
+    const bool is_here = files_.contains(id) || std::ranges::any_of(world_.options.plugins, is_it);
+    return !is_here && recorded.contains(id) ? &recorded.at(id) : nullptr;
   }
 
   Library open(const std::string& id, const std::string& needed_by) const {
@@ -117,6 +131,7 @@ std::unique_ptr<World> started_world(std::shared_ptr<Content> content, RunOption
   world->diagnostics = std::move(diagnostics);
   read_scenario(*world);
   world->seed = seed.value_or(world->seed);
+  world->answers.expect(world->options.recorded_game.answers);
   declare_and_connect(*world, false);
 
   world->store.seal(world->diagnostics, [&world](std::string_view name) { return supplier_advice(*world, name); });
@@ -129,6 +144,7 @@ std::unique_ptr<World> started_world(std::shared_ptr<Content> content, RunOption
 
   run_hooks(*world, TUMULT_ON_START);
   world->started = true;
+  world->answers.finish_building();
   world->store.symbols.lasting = false;
   world->origin = world->start = std::make_shared<PackedOrigin>(capture_origin(*world));
   return world;

@@ -124,7 +124,9 @@ void Recorder::loaded() {
   // A game that rolls back loads much the same bytes again and again, which the packer sees if they are left plain.
   const std::string_view save = save_state(world_);
   const std::string data = packer_ && save.size() < bytes_in_block ? std::string(save) : compress_save(save);
-  write("recording.load", data, nullptr, [] {});
+  write("recording.load", data, nullptr, [&] {
+    if (const std::string answers = world_.answers.take(); !answers.empty()) line_.field("answers", to_base64(answers));
+  });
   sampler_.start_again();
   write_hash();
 }
@@ -199,8 +201,16 @@ void Recorder::write_header() {
     if (!world_.content->on_disk()) line_.field("in_archive", true);
     line_.field("source", source.text).key("settings").list(source.settings);
     line_.key("parts").list(part_names(world_));
+    if (!world_.options.plugins.empty()) line_.object("game", [&] { write_game(); });
     describe_world(world_, line_.key("describe"));
   });
+}
+
+void Recorder::write_game() {
+  line_.object("plugins", [&] {
+    for (const tumult_plugin& plugin : world_.options.plugins) line_.key(plugin.id).list(Library(plugin).needs());
+  });
+  line_.field("answers", to_base64(world_.answers.from_building()));
 }
 
 void Recorder::write_hash() {

@@ -43,6 +43,7 @@ class Recorder final : public Observer {
   void write_to_file(std::string_view line);
   void write_answers(Tick given_in);
   void write_header();
+  void write_game();
   void write_hash();
 
   World& world_;

@@ -33,6 +33,11 @@ class Replay {
     source.files = changes.files;
     for (const Value setting : header["settings"]) source.settings.emplace_back(setting.text());
     source.settings.insert(source.settings.end(), changes.settings.begin(), changes.settings.end());
+    options.recorded_game.answers = from_base64(header["game"]["answers"].text());
+    for (const Value plugin : header["game"]["plugins"]) {
+      std::vector<std::string>& needs = options.recorded_game.plugins[std::string(plugin.key())];
+      for (const Value need : plugin) needs.emplace_back(need.text());
+    }
     world_ = &hold(build_world(std::move(source), std::move(options)));
     same_content_ = to_hex(world_->content->hash()) == header["content"].text();
     for (const Value name : header["parts"]) recorded_parts_.emplace_back(name.text());
@@ -42,7 +47,10 @@ class Replay {
 
   void follow(Value line) {
     const std::string_view topic = line["topic"].text();
-    if (topic == "recording.load") load_state(*world_, from_base64(line["data"].text()));
+    if (topic == "recording.load") {
+      world_->answers.expect(from_base64(line["answers"].text()));
+      load_state(*world_, from_base64(line["data"].text()));
+    }
     if (topic == "recording.answers") {
       step(*world_, std::max<Tick>(tick_of(line, "given_in") - world_->clock.tick, 0));
       world_->answers.expect(from_base64(line["data"].text()));

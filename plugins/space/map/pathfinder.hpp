@@ -2,8 +2,8 @@
 //
 // Every search runs from the goal back to the start. On the grid as it is drawn, one walker gets A* over the subgoal
 // graph. A crowd shares one search that spreads evenly from the goal, only as far as its members have stood so far, and
-// is kept for later ones. That for a named place ignores locks, so that it outlasts them, and serves whoever's path meets
-// no locked door. Once walls have changed, A* finds each subgoal's edges as it goes, so that a change has no
+// is kept for later ones. That for a named place ignores locks, so that it outlasts them, and serves whoever's path
+// meets no locked door. Once walls have changed, A* finds each subgoal's edges as it goes, so that a change has no
 // graph to mend; and where floors differ in cost, it goes cell by cell. Which kind a request gets depends only on the
 // state and on the call, never on what is kept, since they may break ties differently.
 #pragma once

@@ -31,7 +31,11 @@ class DisjointSets {
 }  // namespace
 
 Regions::Regions(const Layout& layout, const DoorCells& doors, const LockWatch& locks)
-    : layout_(layout), grid_(layout.grid), doors_(doors), locks_(locks), run_starts_(grid_.width, grid_.height, [this](Cell cell) {
+    : layout_(layout),
+      grid_(layout.grid),
+      doors_(doors),
+      locks_(locks),
+      run_starts_(grid_.width, grid_.height, [this](Cell cell) {
         const bool starts = grid_.is_door(cell) || (grid_.is_floor(cell) && !grid_.is_floor(cell - Cell{1, 0}));
         if (starts) region_of_run_.push_back(0);
         // Until the regions are known, this holds each run's count of floor.

@@ -53,7 +53,7 @@ class Regions {
   const LockWatch& locks_;
   std::vector<Region> region_of_run_;
   BitGrid run_starts_;
-  std::vector<Region> renumbered_;  ///< By cell; empty until the grid first changes.
+  std::vector<Region> renumbered_;          ///< By cell; empty until the grid first changes.
   std::vector<std::uint32_t> floor_cells_;  ///< By region.
   Components graph_;
 };

@@ -73,9 +73,11 @@ class LongPaths {
   }
   /// Sends those that were added and have not been taken.
   void send(const Call& call) const {
-    const Sender sender(sent_.table, sent_.number.read(), sent_.positions.read(), sent_.links.read(), sent_.count.read());
+    const Sender sender(sent_.table, sent_.number.read(), sent_.positions.read(), sent_.links.read(),
+                        sent_.count.read());
     for (const auto& [row, number, page] : scratch_[call].fresh) {
-      if (number >= next_[row]) sender.send(call, walks_.agents.table.id(row), number, page.positions, page.links, page.count);
+      if (number >= next_[row])
+        sender.send(call, walks_.agents.table.id(row), number, page.positions, page.links, page.count);
     }
     forget_fresh(call);
   }

@@ -13,10 +13,11 @@ constexpr float door_opens_within = 2;
 // A game that ticks with its frames would feel a crowd's paths all at once. Its default lets them take a second.
 std::size_t read_budget(const Setup& setup) {
   constexpr double short_tick = 0.05;
-  const Value given = setup.setting({"path_budget", "integer 0..1024",
-                                     "The most paths to find in a tick for each 1,024 agents; 0 is no limit. By default, "
-                                     "1,024 a second if a tick is at most 50ms, and otherwise no limit",
-                                     optional});
+  const Value given =
+      setup.setting({"path_budget", "integer 0..1024",
+                     "The most paths to find in a tick for each 1,024 agents; 0 is no limit. By default, "
+                     "1,024 a second if a tick is at most 50ms, and otherwise no limit",
+                     optional});
   if (given) return static_cast<std::size_t>(given.integer());
   return setup.dt() <= short_tick ? static_cast<std::size_t>(std::ceil(chunk_rows * setup.dt())) : 0;
 }
@@ -145,14 +146,16 @@ void Paths::ask(const Call& call, Scratch& scratch) const {
     trust_[row] = sound;
     long_paths.drop(row);
     const auto known = std::span(scratch.waypoints).subspan(index * page_waypoints, page_waypoints);
-    begin_page(call, row, keep_whole_path(call, row, path, scratch.whole_path).value_or(WaypointPage::of(path, known, 0)));
+    begin_page(call, row,
+               keep_whole_path(call, row, path, scratch.whole_path).value_or(WaypointPage::of(path, known, 0)));
   }
   scratch.rows.resize(failed);
 }
 
 // Asks again for a path of many pages, with room for all of them, and gives the first. For a path of two pages that
 // would save no search.
-std::optional<WaypointPage> Paths::keep_whole_path(const Call& call, Row row, tumult_path path, std::vector<Vec3>& waypoints) const {
+std::optional<WaypointPage> Paths::keep_whole_path(const Call& call, Row row, tumult_path path,
+                                                   std::vector<Vec3>& waypoints) const {
   if (path.waypoints <= 2 * page_waypoints) return std::nullopt;
   // A path says of only its first 64 legs whether they are links, and a flat level has none.
   const std::uint32_t most =

@@ -75,7 +75,8 @@ class Paths {
   void find_paths(const Call& call, std::span<const Row> rows);
   void keep_to_the_budget(std::vector<Row>& rows) const;
   void ask(const Call& call, Scratch& scratch) const;
-  std::optional<WaypointPage> keep_whole_path(const Call& call, Row row, tumult_path path, std::vector<Vec3>& waypoints) const;
+  std::optional<WaypointPage> keep_whole_path(const Call& call, Row row, tumult_path path,
+                                              std::vector<Vec3>& waypoints) const;
   void begin_page(const Call& call, Row row, const WaypointPage& page) const;
   void begin_leg(const Call& call, Row row) const;
   void find_footing(const Call& call, Row row) const;

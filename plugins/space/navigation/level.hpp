@@ -14,7 +14,12 @@ struct Level : Navigation {
   const Setup reader;  ///< It has the access that the provider's answers need.
 };
 
+inline Error both_provide(std::string_view one, std::string_view other) {
+  return Error(join(backquoted(one), " and ", backquoted(other), " both provide navigation: load one of them"));
+}
+
 // What the plugin offers, a file each.
+void pass_on_the_games_navigation(const Setup& setup);
 void add_functions(const Setup& setup, const Level& level);
 void add_doors(const Setup& setup, const Level& level);
 void add_neighbour_queries(const Setup& setup, const Level& level);

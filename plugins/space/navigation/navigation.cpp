@@ -8,10 +8,7 @@ namespace {
 
 void link(const Setup& setup, Level& level) {
   const auto providers = setup.providers<tumult_navigation>(TUMULT_NAVIGATION);
-  if (providers.size() > 1) {
-    throw Error(join(backquoted(providers[0].name), " and ", backquoted(providers[1].name),
-                     " both provide navigation: load one of them"));
-  }
+  if (providers.size() > 1) throw both_provide(providers[0].name, providers[1].name);
   if (!providers.empty() && providers[0].functions->paths == nullptr) {
     throw Error(join(backquoted(providers[0].name), " provides navigation with no function `paths`"));
   }
@@ -27,6 +24,8 @@ void link(const Setup& setup, Level& level) {
 
 struct NavigationPlugin {
   explicit NavigationPlugin(Setup& setup) : level(setup) {
+    // It comes before the stage at which others look for a provider.
+    setup.part().on_connect(&pass_on_the_games_navigation, TUMULT_STAGE_LINK - 1);
     setup.on_connect([this](Setup& own) { link(own, level); }, TUMULT_STAGE_LINK);
     add_functions(setup, level);
     add_doors(setup.part(), level);

@@ -29,7 +29,8 @@ std::string name_for(const MeshContent& content) {
   const auto& triangles = content.geometry.triangles;
   const std::array sizes{content.radius, content.height, content.step, content.slope, content.voxel, content.tile};
   const std::array<std::uint32_t, 2> format{DT_NAVMESH_VERSION, sizeof(dtPolyRef)};
-  std::string inputs = join(recipe, bytes_of(format), hash_text(bytes_of(triangles[0], triangles.size())), bytes_of(sizes));
+  std::string inputs =
+      join(recipe, bytes_of(format), hash_text(bytes_of(triangles[0], triangles.size())), bytes_of(sizes));
   for (const NamedBox& place : content.places) {
     if (place.kind == TUMULT_PLACE_DOOR || place.given["cost"])
       inputs += join(bytes_of(place.kind), bytes_of(place.box));

@@ -27,8 +27,8 @@ MeshContent::MeshContent(const Setup& setup)
           {"baked", "path", "Tiles that the game baked with Recast, to walk on in place of the file", optional})),
       cache(setup.setting({"cache", "bool or path",
                            "Whether to keep what is baked for the next run, or the folder to keep it in", "true"})),
-      cache_size(setup.setting(
-          {"cache_size", "number 0..", "Megabytes, beyond which the bakes that were used longest ago are deleted", "256"})),
+      cache_size(setup.setting({"cache_size", "number 0..",
+                                "Megabytes, beyond which the bakes that were used longest ago are deleted", "256"})),
       costs(setup.setting(
           {"costs", "map of number 0.1..25", "With baked: what it costs to cross each of the game's area ids", "{}"})),
       routes(

@@ -43,7 +43,8 @@ void Islands::set_open(dtPolyRef polygon, bool open) {
   mesh_->setPolyFlags(polygon, open ? open_flag : 0);
   if (!open) return graph_.isolate(node_of(polygon));
   each_beside(*mesh_, polygon, [&](dtPolyRef other) {
-    if (other != polygon && is_open(other) && leads_to(other, polygon)) graph_.connect(node_of(polygon), node_of(other));
+    if (other != polygon && is_open(other) && leads_to(other, polygon))
+      graph_.connect(node_of(polygon), node_of(other));
   });
 }
 

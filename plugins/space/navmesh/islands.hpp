@@ -45,9 +45,9 @@ class Islands {
 
   dtNavMesh* mesh_;
   Components graph_;
-  std::vector<std::vector<Components::Node>> nodes_;                             ///< By Detour's index of the tile.
+  std::vector<std::vector<Components::Node>> nodes_;                          ///< By Detour's index of the tile.
   std::map<unsigned, std::vector<std::pair<dtPolyRef, dtPolyRef>>> one_way_;  ///< The same, for tiles that have any.
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> crossings_;               ///< From island to island, sorted.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> crossings_;            ///< From island to island, sorted.
 };
 
 /// Calls `visit(dtPolyRef)` for each polygon or link to which one leads.

@@ -70,7 +70,8 @@ void draw_ground(const MeshState& state, const Box& slice, Json& out) {
   for (const Mesh::Polygon* polygon : drawn) {
     const char* plain = polygon->cost == 1 ? "floor" : polygon->cost < 1 ? "grey" : "violet";
     out.object([&] {
-      out.field("shape", "polygon").field("colour", polygon->door != no_door ? door_colour(state, polygon->door) : plain);
+      out.field("shape", "polygon")
+          .field("colour", polygon->door != no_door ? door_colour(state, polygon->door) : plain);
       out.array("points", [&] {
         for (const Vec3& corner : polygon->corners) out.list(from_above(corner));
       });
@@ -115,7 +116,8 @@ void draw(const MeshState& state, const std::vector<float>& storeys, std::size_t
     if (storeys.size() > 1 && !state.mesh.own_tiles().empty()) draw_box(state.mesh.own_bounds(), "", out);
     draw_ground(state, slice, out);
     for (const OffMeshLink& link : state.content.links) {
-      if (holds(slice, link.from) || holds(slice, link.to)) draw_line(link.from, link.to, "teal", link.given.key(), out);
+      if (holds(slice, link.from) || holds(slice, link.to))
+        draw_line(link.from, link.to, "teal", link.given.key(), out);
     }
     draw_places(state, slice, storeys[storey], out);
   });

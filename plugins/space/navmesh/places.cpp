@@ -51,7 +51,8 @@ void NamedPlaces::add_place(const Setup& setup, const NamedBox& place, const Mes
     setup.error(place.given.key_place(), join("another area, point or door is called ", backquoted(name)));
   std::vector<Vec3>& points = points_.emplace_back(sample(place, mesh));
   if (points.empty()) {
-    if (!content_.streamed) setup.error(place.given.key_place(), join(backquoted(name), " has no ground that can be walked on"));
+    if (!content_.streamed)
+      setup.error(place.given.key_place(), join(backquoted(name), " has no ground that can be walked on"));
     points.push_back(middle_of(place.box));
   }
   const Vec3 centre =

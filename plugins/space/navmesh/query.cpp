@@ -58,8 +58,8 @@ std::pair<tumult_path, std::span<const Vec3>> Mesh::Query::path(const Vec3& from
   const dtNavMeshQuery& query = *scratch_.query;
   const auto room = static_cast<int>(scratch_.corridor.size());
   int polygons = 0;
-  query.findPath(start.polygon->reference, goal.polygon->reference, start.point.data(), goal.point.data(), &mesh_.filter_,
-                 scratch_.corridor.data(), &polygons, room);
+  query.findPath(start.polygon->reference, goal.polygon->reference, start.point.data(), goal.point.data(),
+                 &mesh_.filter_, scratch_.corridor.data(), &polygons, room);
   if (polygons == 0) return {no_way, {}};
   const bool is_whole = scratch_.corridor[polygons - 1] == goal.polygon->reference;
   int points = 0;
@@ -133,8 +133,9 @@ bool Mesh::Query::straight(const Vec3& from, const Vec3& to) const {
   float share = 0;
   Vec3 normal{};
   int count = 0;
-  scratch_.query->raycast(start.polygon->reference, drawn_in(start).data(), drawn_in(end).data(), &mesh_.filter_, &share,
-                          normal.data(), scratch_.corridor.data(), &count, static_cast<int>(scratch_.corridor.size()));
+  scratch_.query->raycast(start.polygon->reference, drawn_in(start).data(), drawn_in(end).data(), &mesh_.filter_,
+                          &share, normal.data(), scratch_.corridor.data(), &count,
+                          static_cast<int>(scratch_.corridor.size()));
   // A ray knows no height, so it may have ended on another storey.
   if (share < 1 || count == 0) return false;
   if (std::abs(mesh_.nearest_on(*mesh_.polygon_of(scratch_.corridor[count - 1]), end.point)[1] - end.point[1]) >

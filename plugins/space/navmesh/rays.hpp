@@ -7,7 +7,8 @@ namespace tumult::navmesh {
 
 class RayCaster {
  public:
-  RayCaster(const Setup& setup, const MeshContent& content, const LevelTables& tables) : content_(content), tables_(tables), hits_(setup) {
+  RayCaster(const Setup& setup, const MeshContent& content, const LevelTables& tables)
+      : content_(content), tables_(tables), hits_(setup) {
     std::vector<Box> boxes;
     for (const NamedBox& door : std::span(content.places).subspan(content.first_door)) {
       // A door's box need only be drawn on the floor, but the door is as tall as an agent.

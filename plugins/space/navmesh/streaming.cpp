@@ -116,7 +116,8 @@ class Streaming {
     Mesh::Changes tiles = by_key(read_tiles(*bytes, {}), {});
     for (const auto& [key, tile] : tiles) {
       if (mesh_.grid().fits(header_of(*tile))) continue;
-      throw Error(join("the tile ", Json().list(key).text(), " is not on this mesh's grid: in Recast's axes that begins at ",
+      throw Error(join("the tile ", Json().list(key).text(),
+                       " is not on this mesh's grid: in Recast's axes that begins at ",
                        Json().list(mesh_.grid().origin).text(), ", and has squares of ",
                        Json().list(mesh_.grid().size).text(), " m"));
     }
@@ -171,7 +172,8 @@ class Streaming {
     const auto tile = tiles.find(key_[row]);
     if (tile == tiles.end()) throw Error("a tile in this save is damaged");
     if (mesh_.grid().fits(header_of(*tile->second))) return tile->second;
-    call.warn({}, join("the added tile ", Json().list(key_[row]).text(), " is left out, as the mesh's grid has changed"));
+    call.warn({},
+              join("the added tile ", Json().list(key_[row]).text(), " is left out, as the mesh's grid has changed"));
     return std::nullopt;
   }
 

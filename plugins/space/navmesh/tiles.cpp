@@ -136,13 +136,15 @@ std::string write_tiles(const TileSet& set) {
   const auto add = [&](const auto& plain) { bytes.append(reinterpret_cast<const char*>(&plain), sizeof(plain)); };
   const auto count = static_cast<std::int32_t>(set.tiles.size());
   int most_polygons = 1;
-  for (const std::string& tile : set.tiles)
-    most_polygons = std::max(most_polygons, header_of(tile).polyCount);
-  add(SetHeader{
-      set_magic,
-      1,
-      count,
-      {{set.grid.origin[0], set.grid.origin[1], set.grid.origin[2]}, set.grid.size[0], set.grid.size[1], count, most_polygons}});
+  for (const std::string& tile : set.tiles) most_polygons = std::max(most_polygons, header_of(tile).polyCount);
+  add(SetHeader{set_magic,
+                1,
+                count,
+                {{set.grid.origin[0], set.grid.origin[1], set.grid.origin[2]},
+                 set.grid.size[0],
+                 set.grid.size[1],
+                 count,
+                 most_polygons}});
   for (const std::string& tile : set.tiles) {
     add(TileHeader{1, static_cast<std::int32_t>(tile.size())});
     bytes += tile;
@@ -160,7 +162,7 @@ TileSet read_tiles(std::string_view bytes, Place place) {
     const dtMeshHeader header = check_tile(bytes, place);
     set.grid.size = {header.bmax[0] - header.bmin[0], header.bmax[2] - header.bmin[2]};
     set.grid.origin = {header.bmin[0] - static_cast<float>(header.x) * set.grid.size[0], header.bmin[1],
-                  header.bmin[2] - static_cast<float>(header.y) * set.grid.size[1]};
+                       header.bmin[2] - static_cast<float>(header.y) * set.grid.size[1]};
     set.tiles.emplace_back(bytes);
   } else {
     const SetHeader header = reader.take_all<SetHeader>(1)[0];

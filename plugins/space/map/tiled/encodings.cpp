@@ -76,7 +76,8 @@ std::vector<std::uint32_t> read_tile_ids(const Element& holder, const Element& f
     if (!decoded) throw Error(place, "this layer's data is not base64");
     const std::string bytes = compression.empty() ? std::move(*decoded) : inflated(*decoded, 4 * count, place);
     ids.resize(bytes.size() / 4);
-    for (std::size_t at = 0; at < 4 * ids.size(); ++at) ids[at / 4] |= std::uint32_t{static_cast<unsigned char>(bytes[at])} << (at % 4 * 8);
+    for (std::size_t at = 0; at < 4 * ids.size(); ++at)
+      ids[at / 4] |= std::uint32_t{static_cast<unsigned char>(bytes[at])} << (at % 4 * 8);
   } else if (!encoding.empty() && encoding != "csv") {
     throw Error(place, join("the encoding ", backquoted(encoding), " is neither `csv` nor `base64`"));
   } else if (!holder.is_xml()) {

@@ -126,7 +126,8 @@ std::vector<Cell> Rasterizer::covered(const Object& object, bool& is_exact) {
   is_exact = false;
   // The line down its middle, kept off its ends so as not to take the cells that they only touch.
   const bool is_wide = object.size.x > object.size.y;
-  const double inset = std::min(0.5, 0.25 * (is_wide ? cell.x : cell.y) / std::max({object.size.x, object.size.y, 1.0}));
+  const double inset =
+      std::min(0.5, 0.25 * (is_wide ? cell.x : cell.y) / std::max({object.size.x, object.size.y, 1.0}));
   const auto along = [&](double share) { return in_box(object, is_wide ? Point{share, 0.5} : Point{0.5, share}); };
   add_line(cells, along(inset), along(1 - inset), object.place);
   return cells;

@@ -12,6 +12,9 @@
 #include <tumult/plugin.h>
 
 #define TUMULT_NAVIGATION "tumult.navigation/1"
+/* A game provides the same functions under this id instead. Its level and its answers are then recorded, so that a
+ * replay needs no game. They must change nothing in the world, and `door_at` and `door_loss` must be null. */
+#define TUMULT_GAME_NAVIGATION "tumult.game_navigation/1"
 #define TUMULT_NO_PLACE UINT32_MAX
 
 enum { TUMULT_PLACE_AREA = 0, TUMULT_PLACE_POINT, TUMULT_PLACE_DOOR };

@@ -161,7 +161,8 @@ TEST(Building, AndLockingInAnyOrderLeaveJustTheWaysThatDijkstraFinds) {
       const auto lengths = dijkstra(lines, from);
       for (int pair = 0; pair < 10; ++pair) {
         const Cell to = any_cell(lines, random);
-        ASSERT_EQ(static_cast<bool>(ask(stage, "map.path", from, to)["length"]), lengths[to[1]][to[0]] >= 0) << "seed " << seed;
+        ASSERT_EQ(static_cast<bool>(ask(stage, "map.path", from, to)["length"]), lengths[to[1]][to[0]] >= 0)
+            << "seed " << seed;
       }
     }
   }

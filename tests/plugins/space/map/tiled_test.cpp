@@ -99,12 +99,14 @@ TEST_F(Tiled, WhatAGridCannotHoldIsNamed) {
   EXPECT_EQ(drawn(thin, "walls: {type: W}"), ".#..|.#..|....");
   EXPECT_THAT(warnings(thin, "walls: {type: W}"), HasSubstr("no walls along a cell's edge"));
   for (const char* points : {"0,0 16,0 16,17 64,17 64,19 0,19", "0,19 64,19 64,17 16,17 16,0 0,0"}) {
-    const std::string armed = tmx(objects(join("<object type='W' x='0' y='0'><polygon points='", points, "'/></object>")));
+    const std::string armed =
+        tmx(objects(join("<object type='W' x='0' y='0'><polygon points='", points, "'/></object>")));
     EXPECT_EQ(drawn(armed, "walls: {type: W}"), "#...|.###|....");
     EXPECT_THAT(warnings(armed, "walls: {type: W}"), HasSubstr("no walls along a cell's edge"));
   }
   EXPECT_THAT(warnings(tmx(objects(R"(<object type="door" width="16" height="16"><properties>
-      <property name="lokced" value="true"/></properties></object>)")), "walls: {}"),
+      <property name="lokced" value="true"/></properties></object>)")),
+                       "walls: {}"),
               HasSubstr("`doors` has no column `lokced`"));
   const std::string ledge =
       tmx(join(R"(<tileset firstgid="1"><tile id="0"><properties><property name="one_way" value="1"/></properties>

@@ -51,7 +51,8 @@ TEST(Avoidance, ALongTickDoesNotJamADoorway) {
     for (const float y : {0.5F, 1.5F, 2.5F, 3.5F, 4.5F}) {
       for (const float x : {0.5F, 1.5F, 2.5F, 3.5F}) trips.push_back({{x, y, 0}, {x + 7, y, 0}});
     }
-    Crowd crowd(level_of({".....#.....", ".....#.....", ".....+.....", ".....#.....", ".....#....."}), trips, tick, 0.2);
+    Crowd crowd(level_of({".....#.....", ".....#.....", ".....+.....", ".....#.....", ".....#....."}), trips, tick,
+                0.2);
     for (tumult::Row row = 0; row < trips.size(); ++row) crowd.set("agents", "speed", crowd.id(row), 3.0F);
     EXPECT_TRUE(crowd.all_arrive(60));
     return crowd.time();

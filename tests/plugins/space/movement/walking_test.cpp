@@ -189,10 +189,11 @@ TEST(Walking, ALongPathIsKeptWholeUntilItIsWalkedAndIsSaved) {
 
 TEST(Walking, PathsAreFoundWithinABudgetForThoseWhoHaveWaitedLongest) {
   for (const double radius : {0.0, 0.1}) {
-    const Stage stage(join("{tick: 100ms, plugins: {movement: {path_budget: 2, radius: ", std::to_string(radius), "}, map: {",
-                           support::grid(support::Drawn(6, ".........")), "}}}"));
+    const Stage stage(join("{tick: 100ms, plugins: {movement: {path_budget: 2, radius: ", std::to_string(radius),
+                           "}, map: {", support::grid(support::Drawn(6, ".........")), "}}}"));
     std::vector<Walker> walkers;
-    for (const float y : {0.5F, 1.5F, 2.5F, 3.5F, 4.5F, 5.5F}) walkers.emplace_back(stage, Vec3{0.5, y, 0}).go({8.5, y, 0});
+    for (const float y : {0.5F, 1.5F, 2.5F, 3.5F, 4.5F, 5.5F})
+      walkers.emplace_back(stage, Vec3{0.5, y, 0}).go({8.5, y, 0});
     for (const int set_out : {2, 4, 6}) {
       // The first two change their minds in every tick, and do not keep the others waiting for that.
       for (const int eager : {0, 1}) walkers[eager].go({8.5, walkers[eager].position()[1], 0});
@@ -208,7 +209,8 @@ TEST(Walking, ByDefaultOnlyShortTicksHaveABudget) {
     const Stage stage(walking_on({"...."}, "", tick));
     for (int walker = 0; walker < 40; ++walker) Walker(stage, {0.5, 0.5, 0}).go({3.5, 0.5, 0});
     stage.step();
-    EXPECT_EQ(std::ranges::count(stage.column<std::uint8_t>("agents", "walk").read().all(), TUMULT_WALK_UNDER_WAY), at_once);
+    EXPECT_EQ(std::ranges::count(stage.column<std::uint8_t>("agents", "walk").read().all(), TUMULT_WALK_UNDER_WAY),
+              at_once);
   }
 }
 

@@ -1,4 +1,4 @@
-// A game's own plugin behind the navigation interface.
+// A plugin that is neither `map` nor `navmesh`, behind the navigation interface.
 #include <gmock/gmock.h>
 
 #include <support/paths.hpp>
@@ -19,7 +19,7 @@ Stage by_the_river(const std::string& place, const std::string& more = "") {
        .plugin_folders = {support::test_plugins()}});
 }
 
-TEST(AGamesOwnNavigation, ServesWalksLeavesAndFunctions) {
+TEST(APluginsOwnNavigation, ServesWalksLeavesAndFunctions) {
   const Stage stage = by_the_river("Mill");
   EXPECT_EQ(stage.outcomes()["way"].number(), 10);
   stage.step(10);
@@ -28,7 +28,7 @@ TEST(AGamesOwnNavigation, ServesWalksLeavesAndFunctions) {
   EXPECT_EQ(stage.outcomes()["there"].number(), 2);
 }
 
-TEST(AGamesOwnNavigation, HasItsNamesCheckedAndCannotShareAWorldWithAMap) {
+TEST(APluginsOwnNavigation, HasItsNamesCheckedAndCannotShareAWorldWithAMap) {
   EXPECT_THAT(tumult::testing::refusal([] { by_the_river("Mil"); }), HasSubstr("did you mean `Mill`"));
   EXPECT_THAT(tumult::testing::refusal([] { by_the_river("Mill", "map: {grid: ..}, "); }),
               HasSubstr("both provide navigation"));

@@ -163,8 +163,9 @@ TEST_F(Navmesh, AGameAddsAndReplacesTilesInPlayAndTheyAreSavedAndReplayed) {
   const std::string whole = tiles_of(road, "[0, 0, 0, 16, 4, 0]");
   const std::string blocked = tiles_of(Obj(road).wall({6, 0}, {6, 4}), "[4, 0, 0, 8, 4, 0]");
   const tumult::Document none = world(road, "tile: 4").call("navmesh.tiles", R"({"box": [0, 0, 50, 1, 1, 51]})");
-  const std::string empty = join("navmesh: {baked: '", folder.write("none.bin", *tumult::base64::decode(none["data"].text())),
-                                 "', streamed: true, points: {Inn: [15, 2, 0]}}");
+  const std::string empty =
+      join("navmesh: {baked: '", folder.write("none.bin", *tumult::base64::decode(none["data"].text())),
+           "', streamed: true, points: {Inn: [15, 2, 0]}}");
   const auto way = [](const Stage& stage) { return length(stage, {1, 2, 0}, {15, 2, 0}); };
 
   Crowd crowd(empty, {{{1, 2, 0}, {1, 2, 0}}});
@@ -181,7 +182,9 @@ TEST_F(Navmesh, AGameAddsAndReplacesTilesInPlayAndTheyAreSavedAndReplayed) {
   crowd.load(open);
   EXPECT_TRUE(crowd.all_arrive(10));
   tumult::succeed(tumult_stop_recording(crowd.raw()));
-  EXPECT_THAT(support::replayed(folder.path("run"), {.settings = {join("plugins.navmesh.baked='", folder.path("none.bin"), "'")}}), HasSubstr(R"("difference":null)"));
+  EXPECT_THAT(support::replayed(folder.path("run"),
+                                {.settings = {join("plugins.navmesh.baked='", folder.path("none.bin"), "'")}}),
+              HasSubstr(R"("difference":null)"));
 
   const Crowd elsewhere(empty, {});
   elsewhere.load(open);
@@ -205,10 +208,9 @@ TEST_F(Navmesh, NoAnswerDependsOnTheOrderInWhichTilesAndLocksCameAndWent) {
   for (const float x : {2.0F, 4.0F, 8.0F, 10.0F}) {
     for (const float y : {3.0F, 6.0F, 9.0F}) hall.wall({x, y - 0.5F}, {x, y + 0.5F});
   }
-  const std::string more = join(
-      "tile: 4, voxel: 0.2, cache: '", folder.path("cache"),
-      "', doors: {North: {box: [6, 0, 0, 6, 2, 2]}, South: {box: [6, 10, 0, 6, 12, 2]}}, "
-      "links: {Drop: {from: [14, 2, 2], to: [11, 2, 0], both_ways: false}}");
+  const std::string more = join("tile: 4, voxel: 0.2, cache: '", folder.path("cache"),
+                                "', doors: {North: {box: [6, 0, 0, 6, 2, 2]}, South: {box: [6, 10, 0, 6, 12, 2]}}, "
+                                "links: {Drop: {from: [14, 2, 2], to: [11, 2, 0], both_ways: false}}");
   const Stage played = world(hall, more);
   std::mt19937 random(1);
   const auto somewhere = [&] {
@@ -232,7 +234,8 @@ TEST_F(Navmesh, NoAnswerDependsOnTheOrderInWhichTilesAndLocksCameAndWent) {
       std::string params = join(R"({"from":)", tumult::Json().list(somewhere()).text());
       params += join(R"(,"to":)", tumult::Json().list(somewhere()).text(), "}");
       const tumult::Document path = played.call("navmesh.path", params);
-      ASSERT_EQ(tumult::Json().value(path).text(), tumult::Json().value(loaded.call("navmesh.path", params)).text()) << params;
+      ASSERT_EQ(tumult::Json().value(path).text(), tumult::Json().value(loaded.call("navmesh.path", params)).text())
+          << params;
       found += path["length"] ? 1 : 0;
     }
   }
@@ -245,11 +248,14 @@ TEST_F(Navmesh, ABakeIsTheSameBytesOnEveryPlatform) {
   const Obj ring = Obj().floor(0, 0, 8, 0.8F).floor(0, 7.2F, 8, 8).floor(0, 0, 0.8F, 8).floor(7.2F, 0, 8, 8);
   const Stage stage = world(ring, "radius: 0, voxel: 0.2");
   for (const float y : {3.0F, 5.0F}) EXPECT_NEAR(length(stage, {0.5, y, 0}, {7.5, y, 0}), 11.2, 0.2);
-  EXPECT_EQ(static_cast<tumult_symbol>(tumult::symbol(stage.call("navmesh.tiles")["data"].text())), 11587368204103693735U);
+  EXPECT_EQ(static_cast<tumult_symbol>(tumult::symbol(stage.call("navmesh.tiles")["data"].text())),
+            11587368204103693735U);
 }
 
 TEST_F(Navmesh, TheCacheKeepsToItsSizeAndSparesOtherFiles) {
-  const auto files = [&] { return std::distance(std::filesystem::directory_iterator(tumult::to_path(folder.path("cache"))), {}); };
+  const auto files = [&] {
+    return std::distance(std::filesystem::directory_iterator(tumult::to_path(folder.path("cache"))), {});
+  };
   const std::string cached = join("cache: '", folder.path("cache"), "'");
   for (const float side : {2.0F, 3.0F}) world(Obj().floor(0, 0, side, side), cached);
   folder.write("cache/town.navmesh", "the user's own");
@@ -265,7 +271,9 @@ TEST_F(Navmesh, TheCacheLeavesTheDiskAloneWhenTheHostSuppliesTheFiles) {
     return two_rooms.text.data();
   };
   const tumult_files archive{sizeof(archive), nullptr, read, nullptr};
-  const tumult::World game({.text = join("plugins: {navmesh: {file: /pak/level.obj, cache: '", folder.path("cache"), "'}}"), .files = &archive});
+  const tumult::World game(
+      {.text = join("plugins: {navmesh: {file: /pak/level.obj, cache: '", folder.path("cache"), "'}}"),
+       .files = &archive});
   EXPECT_EQ(game.call("navmesh.tiles")["tiles"].integer(), 1);
   EXPECT_FALSE(std::filesystem::exists(tumult::to_path(folder.path("cache"))));
 }

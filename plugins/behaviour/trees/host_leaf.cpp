@@ -1,6 +1,8 @@
 // Each leaf first offers its whole batch to the game's plugin, or to a recording of it. If neither answers, it asks.
 #include "host_leaf.hpp"
 
+#include <tumult/unstable/updates.hpp>
+
 namespace tumult::trees {
 
 namespace {
@@ -42,14 +44,15 @@ class HostAction : public HostLeaf {
   }
 };
 
-/// While it is ticked in every tick, it holds its last answer and keeps a new question open. An older answer is stale,
+/// While it is ticked in each of its agent's updates, it holds its last answer and keeps a new question open. An older answer is stale,
 /// so it then waits: it answers RUNNING, and is undecided, which keeps a reactive parent from halting anything for it.
 class HostCondition : public HostLeaf {
  public:
   HostCondition(NodeBuilder& builder, const BehaviourProvider& game, const HostNode& declared, const Requests& requests)
       : HostLeaf(builder, game, declared, requests, true),
         held_(builder.bits(failed)),
-        held_until_(builder.bits(UINT32_MAX)) {
+        held_until_(builder.bits(UINT32_MAX)),
+        updates_(builder.context().setup) {
     running_ = builder.bits();
   }
 
@@ -72,7 +75,7 @@ class HostCondition : public HostLeaf {
 
   void tick_late(const TickContext& run, Row row, const Exits& exits) const {
     const bool waited = run.cells(running_).any(row);
-    const bool recent = static_cast<std::uint32_t>(run.cells(held_until_).get(row) - run.now) <= 1;
+    const bool recent = static_cast<std::uint32_t>(run.now + 1 - run.cells(held_until_).get(row)) <= updates_.ticks(row);
     std::uint64_t stage = run.cells(progress_).get(row);
     std::uint64_t held = recent ? run.cells(held_).get(row) : std::uint64_t{idle};
     if (stage > asked) {
@@ -95,7 +98,8 @@ class HostCondition : public HostLeaf {
   void on_halt(const TickContext& run, Rows rows) const override { run.set(progress_, rows, idle); }
 
   Bits held_;        ///< The last answer, or `idle`.
-  Bits held_until_;  ///< The low bits of the last tick in which that answer counts.
+  Bits held_until_;  ///< The low bits of the tick after the one in which it was last ticked.
+  AgentUpdates updates_;
 };
 
 }  // namespace

@@ -16,7 +16,6 @@ template <class T>
 void load_range(const Step& step, Frame& frame, const Raw<T>* cells, std::size_t lanes) {
   if (std::is_same_v<Raw<T>, Loaded<T>> && lanes == 1 && !frame.code.spawns) {
     frame.views[step.out] = cells;
-    if constexpr (sizeof(T) == 1) prefetch(cells, frame.size(step));
     return;
   }
   auto* const out = frame.out<Loaded<T>>(step.out);

@@ -106,7 +106,6 @@ void evaluate(const EvaluationContext& context, const Compiled& program, const t
     });
   require_value(program, type);
   const Term& result = program.result;
-  if (type == TUMULT_BOOL) prefetch(out, std::min(batch.count, block_rows));
   run_blocks(context, program.code, batch, [&](Frame& frame) {
     for (std::uint32_t lane = 0; lane < result.width; ++lane) {
       visit_type(type, [&]<class To>(To) {

@@ -13,15 +13,6 @@ namespace tumult::expressions {
 
 inline constexpr Row block_rows = 1024;
 
-/// Starts fetching a block of flags. It is too short for the processor to see the pattern, and the arithmetic that
-/// comes before its use hides the wait.
-inline void prefetch([[maybe_unused]] const void* bytes, [[maybe_unused]] std::size_t count) {
-#ifdef __GNUC__
-  constexpr std::size_t line = 64;
-  for (std::size_t at = line; at < count; at += line) __builtin_prefetch(static_cast<const char*>(bytes) + at);
-#endif
-}
-
 /// The memory of one run. It only grows, so that a steady state allocates nothing.
 struct FrameMemory {
   std::vector<std::byte> cells;

@@ -108,7 +108,7 @@ class Inspection {
     if (names && names.raw()->type == TUMULT_SYMBOL && names.lanes(candidate.row)[0] != Symbol::none) {
       return std::string(call_.text(names.lanes(candidate.row)[0]));
     }
-    return join("#", std::to_string(static_cast<tumult_id>(table.id(candidate.row))));
+    return join("#", std::to_string(static_cast<std::uint32_t>(table.id(candidate.row))));
   }
 
   void write_row(Json& out, std::size_t at) const {

@@ -198,27 +198,29 @@ void QueryRun::move_points(Row first, const Vec3& centre, float radius) {
   all_.count = kept;
 }
 
+std::span<const Vec3> QueryRun::turned_points(double turns) {
+  const double angle = 2 * math::pi * (turns - std::floor(turns));
+  const auto cos = static_cast<float>(math::cos(angle));
+  const auto sin = static_cast<float>(math::sin(angle));
+  const std::span turned(room_in(memory_.positions, query_.points.size()), query_.points.size());
+  std::ranges::transform(query_.points, turned.begin(), [&](const Vec3& point) {
+    const auto [x, y] = query_.axes.ground(point);
+    return query_.axes.position({x * cos - y * sin, x * sin + y * cos});
+  });
+  return turned;
+}
+
 void QueryRun::gather_points(Row seeker) {
   const Vec3 centre = memory_.seekers[seeker].centre;
-  const std::size_t count = query_.points.size();
+  const std::span<const Vec3> points = query_.turn ? turned_points(memory_.turns[seeker]) : std::span(query_.points);
+  const std::size_t count = points.size();
   for (std::size_t ring = 0; ring < std::max<std::size_t>(query_.radii.size(), 1); ++ring) {
     const float scale = query_.radii.empty() ? 1 : as_metres(memory_.radii[ring][seeker]);
     all_.make_room(count);
     const Row first = all_.count;
     Vec3* out = all_.positions.data() + first;
-    if (query_.turn) {
-      const Vec2 ground = query_.axes.ground(centre);
-      for (std::size_t point = 0; point < count; ++point) {
-        const double turns =
-            std::fmod(memory_.turns[seeker], 1) + static_cast<double>(point) / static_cast<double>(count);
-        *out++ = query_.axes.position({ground[0] + static_cast<float>(scale * math::cos(2 * math::pi * turns)),
-                                       ground[1] + static_cast<float>(scale * math::sin(2 * math::pi * turns))},
-                                      query_.axes.height(centre));
-      }
-    } else {
-      for (const Vec3& point : query_.points)
-        *out++ = {centre[0] + scale * point[0], centre[1] + scale * point[1], centre[2] + scale * point[2]};
-    }
+    for (const Vec3& point : points)
+      *out++ = {centre[0] + scale * point[0], centre[1] + scale * point[1], centre[2] + scale * point[2]};
     std::fill_n(all_.rows.data() + first, count, seekers_[seeker]);
     all_.count += static_cast<Row>(count);
     if (query_.along_paths || query_.footing_reach != 0) move_points(first, centre, scale);

@@ -34,6 +34,7 @@ class QueryRun {
   void add_row(Row row, float score);
   void gather_rows(Row seeker, Row own_row);
   void gather_nearby(const Neighbours& index, const Vec3& centre, float radius, Row own_row, bool rows_moved);
+  std::span<const Vec3> turned_points(double turns);
   void gather_points(Row seeker);
   void move_points(Row first, const Vec3& centre, float radius);
 
@@ -55,6 +56,7 @@ class QueryRun {
   // search.cpp
   bool ranks_higher(Row one, Row other) const;
   void pick(std::span<Seeker> seekers, Pairs running);
+  void take_best(Seeker& seeker);
   Row* put_forward(Seeker& seeker, std::size_t multiple, Row* trial);
   Row* bring_best_forward(Seeker& seeker, std::size_t most, Row* trial);
   void measure_path(Seeker& seeker, Row candidate);

@@ -73,6 +73,17 @@ Row* QueryRun::bring_best_forward(Seeker& seeker, std::size_t most, Row* trial) 
   return trial + most;
 }
 
+/// With no costly test and one pick wanted, there is nothing to try but the best. One whose score faulted is left.
+void QueryRun::take_best(Seeker& seeker) {
+  Row* const own = memory_.running.data() + seeker.begin;
+  Row best = own[0];
+  for (const Row at : std::span(own + 1, seeker.end - seeker.begin - 1)) best = ranks_higher(at, best) ? at : best;
+  if (all_.scores[best] == math::infinity) return;
+  own[0] = best;
+  seeker.passed = 1;
+  seeker.next = seeker.end;
+}
+
 /// Puts up to `multiple` times as many candidates on trial as the seeker still lacks, and gives the trial's new end.
 Row* QueryRun::put_forward(Seeker& seeker, std::size_t multiple, Row* trial) {
   if (seeker.next == seeker.end) return trial;
@@ -124,6 +135,7 @@ void QueryRun::give_picks(const Seeker& seeker) {
 }
 
 void QueryRun::pick(std::span<Seeker> seekers, Pairs running) {
+  const bool has_trials = !query_.costly_filters.empty() || query_.pick == Pick::nearest_by_path || verdicts() != nullptr;
   Row begin = 0;
   for (Seeker& seeker : seekers) {
     seeker.begin = seeker.next = begin;
@@ -133,6 +145,7 @@ void QueryRun::pick(std::span<Seeker> seekers, Pairs running) {
     const bool lost_none = own.empty() || own.back() < seeker.end_candidate;
     begin += lost_none ? most : static_cast<Row>(std::ranges::lower_bound(own, seeker.end_candidate) - own.begin());
     seeker.end = begin;
+    if (!has_trials && seeker.wanted == 1 && seeker.begin != seeker.end) take_best(seeker);
     if (query_.pick == Pick::nearest_by_path)
       std::ranges::sort(own.first(begin - seeker.begin),
                         [this](Row one, Row other) { return ranks_higher(one, other); });

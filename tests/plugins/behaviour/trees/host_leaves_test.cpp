@@ -118,6 +118,17 @@ TEST(LateConditions, HoldTheirAnswerAndHaltTheirSiblingOnlyWhenItChanges) {
   }
 }
 
+TEST(LateConditions, HoldTheirAnswerForAnAgentThatIsSeldomUpdated) {
+  TreeScenario scenario = with_torch("<Sequence><Lit/><Script code='b += 1'/></Sequence>", 0);
+  scenario.settings += "}\n  agents: {update_every: 4s";
+  TreeWorld world(scenario);
+  world.set_a(1);
+  world.step(12);
+  const float before = world.b();
+  world.step(40);
+  EXPECT_EQ(world.b() - before, 10);
+}
+
 TEST(LateConditions, DoNotRestartALaterBranchWhileTheyWaitForAFirstAnswer) {
   TreeWorld world(
       with_torch("<ReactiveFallback><ReactiveSequence><ScriptCondition code='tick % 10 > 4'/><Lit/>"

@@ -12,12 +12,12 @@ namespace {
 /// Added to a name that ":=" sets in a subtree, so that the compiler does not take it for a column of the agent.
 constexpr std::string_view new_name_mark = "__new";
 
+}  // namespace
+
 bool is_name_byte(char byte) {
   const auto code = static_cast<unsigned char>(byte);
   return code >= 0x80 || std::isalnum(code) != 0 || byte == '_' || byte == '@';
 }
-
-}  // namespace
 
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
@@ -86,7 +86,8 @@ Blackboard::Home Blackboard::home_of(std::string_view name) {
   if (parent_ == nullptr) return {this, std::string(name.substr(name.starts_with('@') ? 1 : 0))};
   if (const auto link = links_.find(name); link != links_.end()) return parent_->home_of(link->second);
   const bool shared = name.starts_with('@') || (autoremap_ && !name.starts_with('_') && !locals_.contains(name));
-  const bool agents = path_ == tree_ && !locals_.contains(name) && store_.table.find(name) != nullptr;
+  const bool may_own = store_.trees_own_variables || store_.private_names.contains(name);
+  const bool agents = path_ == tree_ && !locals_.contains(name) && (!may_own || store_.table.find(name) != nullptr);
   return shared || agents ? parent_->home_of(name) : Home{this, std::string(name)};
 }
 
@@ -98,6 +99,12 @@ Blackboard::Local* Blackboard::local(std::string_view name) {
 
 Variable Blackboard::find(std::string_view name) {
   const Local* own = local(name);
+  // A name that a SubTree is neither given nor creates is the whole tree's, if it has one, and else the agent's.
+  if (const Home home = home_of(name); own == nullptr && home.scope->parent_ != nullptr) {
+    Blackboard* whole = home.scope;
+    while (whole->parent_->parent_ != nullptr) whole = whole->parent_;
+    if (whole->path_ == whole->tree_) own = whole->local(home.name);
+  }
   return own != nullptr ? own->variable : Variable{.column = store_.table.find(home_of(name).name)};
 }
 

@@ -2,11 +2,14 @@
 // whose variables are in columns too, unless they are given as literals and never written.
 #pragma once
 
+#include <set>
 #include <tumult/services/expressions.hpp>
 
 #include "documents.hpp"
 
 namespace tumult::trees {
+
+using NameSet = std::set<std::string, std::less<>>;
 
 /// Where variables are kept: the agents' table, or a rehearsal's.
 struct VariableStore {
@@ -16,9 +19,11 @@ struct VariableStore {
                                      std::uint32_t lanes, const ColumnOptions& options)>
       define;
   std::uint32_t compile_flags = 0;
-  bool trees_own_variables = false;  ///< What a tree creates is its own, as what a SubTree creates is.
+  bool trees_own_variables = false;  ///< Whatever a tree creates is its own, as what a SubTree creates is.
+  NameSet private_names{};           ///< Otherwise only these are.
 };
 
+bool is_name_byte(char byte);
 std::string_view trimmed(std::string_view text);
 /// The name that ends, but for spaces, just before a position in a script; empty if it is reached through an id.
 std::string_view name_before(std::string_view script, std::size_t end);

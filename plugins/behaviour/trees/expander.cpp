@@ -21,7 +21,8 @@ ExpandedNode Expander::expand(const std::string& id) {
   open_trees_ = {id};
   uses_.clear();
   nodes_ = 0;
-  Blackboard& scope = context_.store.trees_own_variables ? scopes_.emplace_back(outermost_, id, id, false) : outermost_;
+  const bool has_own = context_.store.trees_own_variables || !context_.store.private_names.empty();
+  Blackboard& scope = has_own ? scopes_.emplace_back(outermost_, id, id, false) : outermost_;
   return place(*context_.documents.find(id), scope, 0);
 }
 

@@ -44,8 +44,9 @@ class HostAction : public HostLeaf {
   }
 };
 
-/// While it is ticked in each of its agent's updates, it holds its last answer and keeps a new question open. An older answer is stale,
-/// so it then waits: it answers RUNNING, and is undecided, which keeps a reactive parent from halting anything for it.
+/// While it is ticked in each of its agent's updates, it holds its last answer and keeps a new question open. An older
+/// answer is stale, so it then waits: it answers RUNNING, and is undecided, which keeps a reactive parent from halting
+/// anything for it.
 class HostCondition : public HostLeaf {
  public:
   HostCondition(NodeBuilder& builder, const BehaviourProvider& game, const HostNode& declared, const Requests& requests)
@@ -75,7 +76,8 @@ class HostCondition : public HostLeaf {
 
   void tick_late(const TickContext& run, Row row, const Exits& exits) const {
     const bool waited = run.cells(running_).any(row);
-    const bool recent = static_cast<std::uint32_t>(run.now + 1 - run.cells(held_until_).get(row)) <= updates_.ticks(row);
+    const bool recent =
+        static_cast<std::uint32_t>(run.now + 1 - run.cells(held_until_).get(row)) <= updates_.ticks(row);
     std::uint64_t stage = run.cells(progress_).get(row);
     std::uint64_t held = recent ? run.cells(held_).get(row) : std::uint64_t{idle};
     if (stage > asked) {

@@ -2,6 +2,7 @@
 #include "affects.hpp"
 #include "intents.hpp"
 #include "messages.hpp"
+#include "private_names.hpp"
 #include "tools.hpp"
 #include "variable_slots.hpp"
 
@@ -19,12 +20,13 @@ class TreesPlugin {
         requests_(setup),
         affects_(setup, registry_, requests_),
         intents_(setup, documents_, runner_, requests_, errors_),
-        trees_own_variables_(
+        variables_(
             setup
-                .setting({"variables", "one of shared|own",
-                          "Whether what a tree creates is a column of every agent, or the tree's own as a SubTree's is",
-                          "shared"})
-                .text() == "own") {
+                .setting({"variables", "one of auto|shared|own",
+                          "Whether what a tree creates is a column of every agent, or the tree's own. `auto` makes it "
+                          "the tree's own if nothing else names it and that saves many columns",
+                          "auto"})
+                .text()) {
     setup.inherit(ticking_.scope());
     add_systems(setup);
     add_rehearsal(setup.part(), documents_);
@@ -94,7 +96,9 @@ class TreesPlugin {
       options.flags = TUMULT_FROM_CONTENT | TUMULT_NO_INITIAL | TUMULT_DISPOSABLE;
       return ticking_.column(runner_.table(), name, type, lanes, "A tree's variable", options);
     };
-    const VariableStore store{runner_.table(), define, 0, trees_own_variables_};
+    VariableStore store{runner_.table(), define, 0, variables_ == "own"};
+    if (variables_ == "auto")
+      store.private_names = private_names(ticking_, runner_.table(), documents_, registry_, roots_);
     BuildContext context{call, ticking_, documents_, registry_, store, errors_};
     std::deque<Tree> trees = build_trees(context, roots_);
     for (Tree& tree : trees) slots.hand_to(tree);
@@ -137,7 +141,7 @@ class TreesPlugin {
   Requests requests_;
   Affects affects_;
   Intents intents_;
-  bool trees_own_variables_;
+  std::string variables_;
   std::vector<Provider<tumult_behaviour>> behaviours_;
 };
 

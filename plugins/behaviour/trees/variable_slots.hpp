@@ -20,8 +20,10 @@ class VariableSlots {
       column = setup_.column(agents_, slot, type, lanes, "A variable of whichever tree it runs; see `trees.inspect`",
                              {.target = options.target, .flags = TUMULT_DISPOSABLE});
     }
+    // In saves of format 1, a variable of the whole tree is a column of its bare name.
+    const std::string former = name.substr(name.find('/', tree.size() + 1) == std::string::npos ? tree.size() + 1 : 0);
     OwnVariable& variable =
-        by_tree_[tree].emplace_back(OwnVariable{name, column, setup_.former_column(agents_, name.c_str())});
+        by_tree_[tree].emplace_back(OwnVariable{name, column, setup_.former_column(agents_, former.c_str())});
     visit_type(type, [&]<class T>(T initial) {
       if constexpr (std::is_arithmetic_v<T>) initial = static_cast<T>(options.initial);
       if constexpr (std::is_same_v<T, Symbol>) initial = setup_.intern(options.initial_text);

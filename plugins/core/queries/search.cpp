@@ -135,7 +135,8 @@ void QueryRun::give_picks(const Seeker& seeker) {
 }
 
 void QueryRun::pick(std::span<Seeker> seekers, Pairs running) {
-  const bool has_trials = !query_.costly_filters.empty() || query_.pick == Pick::nearest_by_path || verdicts() != nullptr;
+  const bool has_trials =
+      !query_.costly_filters.empty() || query_.pick == Pick::nearest_by_path || verdicts() != nullptr;
   Row begin = 0;
   for (Seeker& seeker : seekers) {
     seeker.begin = seeker.next = begin;

@@ -6,7 +6,6 @@ option(TUMULT_SHARED "Build the shared library and the plugins' files, beside th
 option(TUMULT_LINK "Serve monitors and tools over ZeroMQ" ON)
 option(TUMULT_RECORDING "Record and replay runs" ON)
 option(TUMULT_THREADS "Let a world start threads of its own" ON)
-option(TUMULT_STD_THREADS "Run the shared library's systems on std::thread, in place of oneTBB" OFF)
 set(TUMULT_PLUGINS "" CACHE STRING "The shipped plugins to build, as a list of ids; by default all")
 cmake_dependent_option(TUMULT_PROGRAM "Build the `tumult` program" ON "TUMULT_LINK;TUMULT_RECORDING" OFF)
 cmake_dependent_option(TUMULT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} "TUMULT_PROGRAM;TUMULT_SHARED" OFF)

@@ -24,7 +24,7 @@ endif()
 # The notices of the libraries whose code is inside, as Debian has gathered them.
 set(inside libboost-dev libcereal-dev libcpp-httplib-dev libcsv-dev libeigen3-dev libfast-float-dev libfmt-dev
     libjs-dygraphs libpugixml-dev librandom123-dev librecast-dev libxxhash-dev libyaml-dev libzmq3-dev cppzmq-dev
-    libzstd-dev nlohmann-json3-dev tao-pegtl-dev zlib1g-dev)
+    libzstd-dev tao-pegtl-dev zlib1g-dev)
 if(MINGW)
   list(APPEND inside mingw-w64-common gcc-mingw-w64-base)
 endif()

@@ -24,7 +24,6 @@ function(tumult_find_library name)
   set(rapidcheck    HEADER rapidcheck.h LIBRARY rapidcheck)
   set(recast        PACKAGE RecastNavigation TARGETS RecastNavigation::Recast HEADER Recast.h
                     IN recastnavigation LIBRARY Recast)
-  set(tbb           PACKAGE TBB TARGETS TBB::tbb HEADER oneapi/tbb.h LIBRARY tbb)
   set(xxhash        PACKAGE xxHash TARGETS xxHash::xxhash HEADER xxhash.h LIBRARY xxhash)
   set(yaml          PACKAGE yaml TARGETS yaml HEADER yaml.h LIBRARY yaml STATIC_ON_WINDOWS YAML_DECLARE_STATIC)
   set(zlib          HEADER zlib.h LIBRARY z zlib)

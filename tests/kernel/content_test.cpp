@@ -174,13 +174,15 @@ TEST(Content, SettingsReplaceAddRemoveAndIndex) {
 TEST(Content, ALibraryThatCannotServeIsNamed) {
   EXPECT_THAT(errors_in("plugins: {colny: {}}"),
               HasSubstr("1:11: error: unknown plugin `colny`; did you mean `colony`?"));
-  EXPECT_THAT(errors_in("plugins: {outdated: {}}"), HasSubstr("outdated.so was built for ABI version 99"));
-  EXPECT_THAT(errors_in("plugins: {imposter: {}}"), HasSubstr("imposter.so is not a Tumult plugin"));
+  EXPECT_THAT(errors_in("plugins: {outdated: {}}"),
+              HasSubstr(support::plugin_file("outdated") + " was built for ABI version 99"));
+  EXPECT_THAT(errors_in("plugins: {imposter: {}}"),
+              HasSubstr(support::plugin_file("imposter") + " is not a Tumult plugin"));
   EXPECT_THAT(errors_in("plugins: {throwing: {}}"), HasSubstr("the plugin `throwing` failed: out of cheese"));
   const support::Scratch folder;
-  folder.write("junk.so", "not a library");
+  folder.write(support::plugin_file("junk"), "not a library");
   EXPECT_THAT(errors_in({.text = "plugins: {junk: {}}", .plugin_folders = {folder.path()}}),
-              AllOf(HasSubstr("cannot load"), HasSubstr("junk.so")));
+              AllOf(HasSubstr("cannot load"), HasSubstr(support::plugin_file("junk"))));
 }
 
 TEST(Content, ASecondDefinitionIsAnErrorThatNamesBothPlugins) {

@@ -124,6 +124,7 @@ TEST(Files, ASaveOrARecordingReplacesOnlyAnEmptyFileOrItsOwnKind) {
   EXPECT_EQ(folder.read("notes"), "my novel");
 }
 
+#ifdef __linux__  // Only Linux has a file that is always full.
 TEST(Recording, AnOlderOneStaysUntilTheNewOneIsWhole) {
   const support::Scratch folder;
   const std::string path = record_a_run(folder);
@@ -142,6 +143,7 @@ TEST(Recording, AFileThatCannotBeWrittenIsReported) {
   EXPECT_EQ(tumult_stop_recording(world.raw()), TUMULT_FAILED);
   EXPECT_THAT(tumult_error(), HasSubstr("No space left"));
 }
+#endif
 
 }  // namespace
 }  // namespace kernel_tests

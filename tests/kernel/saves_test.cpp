@@ -1,4 +1,6 @@
+#ifdef __linux__
 #include <sys/resource.h>
+#endif
 
 #include <csignal>
 #include <filesystem>
@@ -122,6 +124,22 @@ TEST(Saves, APluginThatCannotRestoreLeavesTheWorldAsItWas) {
   EXPECT_EQ(refusal([&] { world.load(std::string(world.save())); }), "");
 }
 
+TEST(Saves, APathMayBeInAnyScript) {
+  const support::Scratch folder;
+  folder.write("игра/часть.yaml", "plugins: {colony: {ants: 20}}");
+  Options options = from_text("");
+  options.scenario = folder.write("игра/世界.yaml", "include: часть.yaml");
+  const World world(options);
+  world.step(5);
+  world.save_file(folder.path("игра/存档.save"));
+  EXPECT_NE(folder.read("игра/存档.save"), "");
+
+  const World other(options);
+  other.load_file(folder.path("игра/存档.save"));
+  EXPECT_EQ(other.hash(), world.hash());
+}
+
+#ifdef __linux__  // It fills the disk by limiting the size of files.
 TEST(Saves, AFullDiskLeavesTheOldSaveWholeAndNoLitter) {
   const support::Scratch folder;
   const World world(from_text("plugins: {colony: {ants: 2000}}"));
@@ -142,6 +160,20 @@ TEST(Saves, AFullDiskLeavesTheOldSaveWholeAndNoLitter) {
   EXPECT_EQ(folder.read("save"), old);
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
+#elif defined(_WIN32)
+TEST(Saves, OneThatAnotherProgramHoldsOpenStaysWholeWithNoLitter) {
+  const support::Scratch folder;
+  const World world(from_text("plugins: {colony: {ants: 2000}}"));
+  world.save_file(folder.path("save"));
+  const std::string old = folder.read("save");
+  world.step(5);
+
+  const std::ifstream held(tumult::to_path(folder.path("save")));
+  EXPECT_THAT(refusal([&] { world.save_file(folder.path("save")); }), HasSubstr("cannot write"));
+  EXPECT_EQ(folder.read("save"), old);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(tumult::to_path(folder.path())), {}), 1);
+}
+#endif
 
 }  // namespace
 }  // namespace kernel_tests

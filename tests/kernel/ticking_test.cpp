@@ -41,6 +41,7 @@ TEST(Ticking, StateAndRecordsAreTheSameOnAnyNumberOfThreads) {
   EXPECT_EQ(run(1), run(8));
 }
 
+#ifdef __linux__  // It counts the threads in /proc.
 TEST(Ticking, ASmallWorldStartsNoThread) {
   const auto threads = [] { return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}); };
   const auto before = threads();
@@ -50,6 +51,7 @@ TEST(Ticking, ASmallWorldStartsNoThread) {
   world.step(30);
   EXPECT_EQ(threads(), before);
 }
+#endif
 
 TEST(Ticking, MessagesAreSeenForOneTickInOrderOfSender) {
   const Stage world(from_text("plugins: {colony: {ants: 300}}"));

@@ -43,7 +43,7 @@ class Scenario : public testing::TestWithParam<std::string> {
 TEST_P(Scenario, HasNoWarningAndRepeatsOnAnyThreadsAndAcrossSaves) {
   EXPECT_EQ(warnings, "");
   EXPECT_NO_THROW(tumult::checks::thread_counts(options, ticks));
-#if !defined(TUMULT_STD_THREADS)  // The rest runs on one thread, where ThreadSanitizer has nothing to find.
+#if !defined(THREADS_ONLY)  // The rest runs on one thread, where ThreadSanitizer has nothing to find.
   EXPECT_NO_THROW(tumult::checks::saves(options, ticks, stops));
   EXPECT_NO_THROW(tumult::checks::two_worlds(options, ticks));
 

@@ -1,3 +1,3 @@
-if(TUMULT_STD_THREADS)
-  target_compile_definitions(${test} PRIVATE TUMULT_STD_THREADS)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  target_compile_definitions(${test} PRIVATE THREADS_ONLY)
 endif()

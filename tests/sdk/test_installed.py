@@ -1,6 +1,7 @@
 """Installing Tumult, and writing plugins against the installation."""
 
 import json
+import subprocess
 import unittest
 
 from stranger import BUILD, SOURCE, Stranger
@@ -34,6 +35,27 @@ class Installed(Stranger):
                 self.do(compiler, "-std=c99", "-pedantic-errors", "-Wall", "-Wextra", "-Werror", "-fsyntax-only",
                         f"-I{self.prefix}/include", "use.c")
 
+    def test_a_static_game_has_only_what_it_names(self):
+        self.do("tumult", "plugin", "new", "metric", "my-metric")
+        (self.folder / "CMakeLists.txt").write_text(f"""
+            cmake_minimum_required(VERSION 3.25)
+            project(game LANGUAGES C CXX)
+            find_package(Tumult REQUIRED COMPONENTS static)
+            add_executable(game "{SOURCE}/sdk/examples/c-game/game.c")
+            tumult_add_static_plugin(my-metric my-metric/my-metric.cpp)
+            tumult_link_plugins(game director events expressions sheets story tables my-metric)
+        """)
+        self.do("cmake", "-B", "build")
+        self.do("cmake", "--build", "build")
+        content = SOURCE / "sdk/examples/game.yaml"
+        self.assertEqual(self.do("build/game", content), self.do(BUILD / "bin/c_game", content))
+        self.assertNotRegex(self.do("ldd", "build/game"), "zmq|tbb|tumult|Recast")
+        self.assertNotRegex(self.do("nm", "-C", "build/game"), "dlopen|zmq_|Recorder|tumult::trees")
+
+        (self.folder / "more.yaml").write_text(f"include: {content}\nplugins: {{my-metric: {{}}, trees: {{}}}}\n")
+        refused = subprocess.run(["build/game", "more.yaml"], cwd=self.folder, capture_output=True, text=True)
+        self.assertRegex(refused.stderr, r"^[^\n]*unknown plugin `trees`[^\n]*tumult_link_plugins[^\n]*\s*$")
+
     def test_the_packages_hold_a_working_program(self):
         self.do("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
         deb, tarball = next(self.folder.glob("*.deb")), next(self.folder.glob("*.tar.gz"))
@@ -44,7 +66,7 @@ class Installed(Stranger):
             self.assertEqual(json.loads(self.do(program, "run", "station/calm", "--json"))["time"], 5400)
 
     @unittest.skipUnless((SOURCE / ".git").exists(), "the source is not a git checkout")
-    def test_a_project_can_fetch_tumult_and_gets_none_of_its_tests(self):
+    def test_a_project_can_fetch_tumult_without_its_tests_link_recording_or_threads(self):
         (self.folder / "CMakeLists.txt").write_text(f"""
             cmake_minimum_required(VERSION 3.25)
             project(game LANGUAGES C CXX)
@@ -54,6 +76,8 @@ class Installed(Stranger):
             add_executable(game game.c)
             target_link_libraries(game PRIVATE Tumult::tumult)
             tumult_add_plugin(headcount "{SOURCE}/sdk/examples/c-plugin/headcount.c")
+            add_executable(static_game game.c)
+            tumult_link_plugins(static_game calendar)
         """)
         (self.folder / "game.c").write_text("""
             #include <tumult/host.h>
@@ -63,10 +87,13 @@ class Installed(Stranger):
               return tumult_create(&options, &world) || tumult_step(world, 10);
             }
         """)
-        self.do("cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0")
+        self.do("cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
+                "-DTUMULT_LINK=OFF", "-DTUMULT_RECORDING=OFF", "-DTUMULT_THREADS=OFF")
         self.assertNotRegex(self.do("ninja", "-C", "build", "-t", "targets", "all"), r"(?m)^(test_|tumult-bench)")
-        self.do("cmake", "--build", "build", "--target", "game", "calendar_plugin", "headcount_plugin")
+        self.do("cmake", "--build", "build", "--target", "game", "static_game", "calendar_plugin", "headcount_plugin")
         self.do("build/game")
+        self.do("build/static_game")
+        self.assertNotIn("zmq", self.do("ldd", "build/game"))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
 // Runs the `tumult` program as a user's script would.
 #pragma once
 
+#ifndef _WIN32
 #include <sys/wait.h>
+#endif
 
+#include <cstdlib>
 #include <vector>
 
 #include "support/paths.hpp"
@@ -16,6 +19,21 @@ struct Ran {
   std::string errors;
 };
 
+#ifdef _WIN32
+
+/// A text as one word for cmd.exe.
+inline std::string shell_word(const std::string& text) {
+  std::string word = "\"";
+  for (const char letter : text) word += letter == '"' ? std::string("\\\"") : std::string(1, letter);
+  return word + "\"";
+}
+
+inline int shell_status(const std::string& command, const std::string& streams) {
+  return std::system(("\"" + command + streams + "\"").c_str());
+}
+
+#else
+
 /// A text as one word of a shell command.
 inline std::string shell_word(const std::string& text) {
   std::string word = "'";
@@ -23,16 +41,23 @@ inline std::string shell_word(const std::string& text) {
   return word + "'";
 }
 
+inline int shell_status(const std::string& command, const std::string& streams) {
+  const int status = std::system(("{ " + command + "\n}" + streams).c_str());
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+#endif
+
 inline Ran run_shell(const std::string& command, const std::string& input = "") {
   const Scratch scratch;
-  const std::string redirected = "{ " + command + "\n} <" + shell_word(scratch.write("in", input)) + " >" +
-                                 shell_word(scratch.path("out")) + " 2>" + shell_word(scratch.path("errors"));
-  const int status = std::system(redirected.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, scratch.read("out"), scratch.read("errors")};
+  const int status =
+      shell_status(command, " <" + shell_word(scratch.write("in", input)) + " >" + shell_word(scratch.path("out")) +
+                                " 2>" + shell_word(scratch.path("errors")));
+  return {status, scratch.read("out"), scratch.read("errors")};
 }
 
 inline std::string tumult_command_line(const std::vector<std::string>& words) {
-  std::string command = shell_word(built("bin/tumult"));
+  std::string command = shell_word(std::filesystem::path(built("bin/tumult")).lexically_normal().string());
   for (const std::string& word : words) command += " " + shell_word(word);
   return command;
 }

@@ -27,6 +27,26 @@ TEST(Gate, AnAddressThatOthersCanReachNeedsKeys) {
   EXPECT_EQ(tumult_endpoint(world.raw()), nullptr);
 }
 
+TEST(Gate, ALocalEndpointIsASocketInAFolderThatOnlyItsUserCanEnter) {
+  const std::string endpoint = "local://test-" + std::to_string(std::random_device()());
+  const tumult::World world = pond();
+  for (const char* bad : {"local://", "local://../up", "local://a b"}) {
+    EXPECT_THAT(listen_error(world, bad), testing::HasSubstr("letters, digits")) << bad;
+  }
+  ASSERT_EQ(listen_error(world, endpoint), "");
+  EXPECT_EQ(tumult_endpoint(world.raw()), endpoint);
+  EXPECT_THAT(listen_error(pond(), endpoint), testing::HasSubstr("another program is listening"));
+
+  const char* address = nullptr;
+  const char* key = nullptr;
+  tumult::succeed(tumult_find_endpoint(endpoint.c_str(), &address, &key));
+  const fs::path file = std::string_view(address).substr(std::string_view("ipc://").size());
+  EXPECT_TRUE(fs::is_socket(file));
+  EXPECT_EQ(fs::status(file.parent_path()).permissions(), fs::perms::owner_all);
+  tumult_stop_listening(world.raw());
+  EXPECT_FALSE(fs::exists(file));
+}
+
 TEST(Gate, OnlyAllowedKeysAreAdmittedToEitherSocket) {
   const KeyPair server;
   const KeyPair known;

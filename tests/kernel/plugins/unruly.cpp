@@ -32,7 +32,9 @@ class Unruly {
     if (fault_ == "hidden") *count_ += ++hidden_;
     if (fault_ == "global") *count_ += ++shared_by_all_worlds;
     if (fault_ == "spawn") call.spawn(things_);
+#ifdef SIGKILL
     if (fault_ == "crash") std::raise(SIGKILL);
+#endif
     if (fault_ == "throw" && call.tick() == 3) throw Error("the bolts sheared");
   }
 

@@ -19,8 +19,15 @@ namespace {
 
 }  // namespace
 
+std::string shipped_folder(const char* mark, const char* installed) {
+  const std::filesystem::path own = to_path(own_folder());
+  std::error_code absent;
+  const bool packed = std::filesystem::is_directory(own / "tumult" / mark, absent);
+  return to_text(packed ? own / "tumult" : (own / installed).lexically_normal());
+}
+
 const std::string& data_folder() {
-  static const std::string folder = to_text(to_path(own_folder()).parent_path() / "share" / "tumult");
+  static const std::string folder = shipped_folder("configs", "../share/tumult");
   return folder;
 }
 

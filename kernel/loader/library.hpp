@@ -14,7 +14,11 @@ namespace tumult::kernel {
 /// The folder of the file that holds the kernel: the shared library, or the program.
 const std::string& own_folder();
 
-/// The folder of the shipped content, found relative to that.
+/// Where shipped files are. A game may pack them all in `tumult` beside the kernel, which is taken if it holds the
+/// folder `mark`. Otherwise they are at `installed`, from the kernel's folder.
+std::string shipped_folder(const char* mark, const char* installed);
+
+/// The folder of the shipped content.
 const std::string& data_folder();
 
 /// Every plugin's file by id. The first found wins: in `folders`, on TUMULT_PLUGIN_PATH, then among those shipped.

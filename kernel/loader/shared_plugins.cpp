@@ -64,7 +64,7 @@ std::map<std::string, std::string> find_plugins(const std::vector<std::string>& 
   for (std::string& folder : words_of(environment_variable("TUMULT_PLUGIN_PATH").c_str(), path_separator)) {
     searched.push_back(std::move(folder));
   }
-  searched.push_back(to_text((to_path(own_folder()) / shipped_plugins).lexically_normal()));
+  searched.push_back(shipped_folder(".", shipped_plugins));
 
   std::map<std::string, std::string> files;
   for (std::size_t index = 0; index < searched.size(); ++index) {

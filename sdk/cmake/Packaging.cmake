@@ -31,11 +31,13 @@ endif()
 file(GLOB boost RELATIVE /usr/share/doc /usr/share/doc/libboost1.*-dev)
 foreach(package IN LISTS inside boost)
   if(EXISTS /usr/share/doc/${package}/copyright)
-    install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/tumult/notices RENAME ${package}.txt)
+    install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/tumult/notices RENAME ${package}.txt
+            COMPONENT notices)
   endif()
 endforeach()
 foreach(licence Apache-2.0 GPL-3 LGPL-2.1 LGPL-3 MPL-2.0)
-  install(FILES /usr/share/common-licenses/${licence} DESTINATION share/doc/tumult/notices/licences OPTIONAL)
+  install(FILES /usr/share/common-licenses/${licence} DESTINATION share/doc/tumult/notices/licences OPTIONAL
+          COMPONENT notices)
 endforeach()
 
 # The build tree gets the package too, so that a plugin can be built against a checkout.

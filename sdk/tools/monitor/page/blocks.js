@@ -74,7 +74,7 @@ const blocks = {
       rows.map((row, at) => [
         el(
           `tr.${at === chosen ? 'chosen' : ''}.${dimmed.includes(at) ? 'dim' : ''}.${notes[at] ? 'noted' : ''}`,
-          row.map(value => (typeof value === 'string' && value ? el('td', prose(value)) : cell(value))),
+          row.map((value, column) => el(typeof rows[0][column] === 'number' ? 'td.number' : 'td', prose(show(value)))),
         ),
         notes[at] && el('tr.terms', el('td', {colSpan: columns.length}, el('.note', prose(notes[at])))),
       ]),

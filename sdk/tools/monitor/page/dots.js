@@ -15,7 +15,8 @@ function colouring(view, column, cells, shown) {
   cells.forEach((each, row) =>
     counts.set(keyOf(each), (counts.get(keyOf(each)) ?? 0) + (shown && !shown[row] ? 0 : 1)),
   );
-  const colours = new Map([...counts.keys()].map(key => [key, colourOf(show(key), view.table, view.fixture)]));
+  const palette = view.fixture ? 'fixtures' : view.table;
+  const colours = new Map([...counts.keys()].map(key => [key, colourOf(show(key), palette, view.fixture)]));
   const legend = [...counts]
     .filter(([, count]) => count > 0)
     .slice(0, 12)

@@ -12,7 +12,7 @@ function stateOf({live, status, run}) {
 }
 
 function noticesOf(app) {
-  const {live, status, away} = app.source;
+  const {live, status, away, lookingBack, end} = app.source;
   if (!live) {
     return [
       status.failure,
@@ -28,7 +28,7 @@ function noticesOf(app) {
     ];
   }
   return [
-    status.ended,
+    status.ended && (lookingBack ? `At ${app.clock(end)}: ${status.ended}` : status.ended),
     !status.control && !status.ended && 'Read-only: the game has no --control',
     status.pause_when && `Will pause when ${status.pause_when}`,
     status.paused_by && `Paused by: ${status.paused_by}`,

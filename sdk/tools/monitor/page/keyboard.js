@@ -31,6 +31,10 @@ function listenToKeys(app) {
     f: () => app.follow(!app.following),
   };
   addEventListener('keydown', event => {
+    if (event.key === 'Escape' && byId('until').open) {
+      byId('until').open = false;
+      return byId('until').firstElementChild.focus();
+    }
     if (event.key === 'Escape') return app.select(null);
     if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === 'Enter' && event.target.matches('.link')) return event.target.click();

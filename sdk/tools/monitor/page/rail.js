@@ -16,9 +16,10 @@ class Rail {
       .filter(view => !view.table && !view.topic && isUsable(view))
       .sort((a, b) => isOrder(b) - isOrder(a));
     const notices = run.views('notice').map(view => el('section.notice', el('h2', view.name), view.help));
+    const open = source.live && !source.status.recording;
     const guides = run
       .views('guide')
-      .map(view => el('section', el('details.guide', {open: true}, el('summary', view.name), el('p', view.help))));
+      .map(view => el('section', el('details.guide', {open}, el('summary', view.name), el('p', view.help))));
     fill(byId('rail'), notices, guides, actionSections(app, actions), this.panels, this.outcomes);
   }
 

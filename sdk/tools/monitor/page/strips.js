@@ -65,7 +65,7 @@ function bandStrip(app, bands, span, width) {
 
 /** Each mark takes the first line with room for its label. If none has, it is a bare tick on a last line. */
 function markStrip(app, view, records, span, width) {
-  const [lines, lineHeight] = [5, 16];
+  const [lines, lineHeight] = [6, 16];
   const freeFrom = [];
   const marks = thinOut(within(records, span), span, width, 3).map(record => {
     const label = show(record[view.label]) + (record.forced ? ' (forced)' : '');

@@ -96,6 +96,6 @@ class Transport {
     const locked = replaying ? !mayGoBack : !source.mayControl;
     byId('step').disabled = locked;
     byId('play').disabled = byId('speed').disabled = locked || (!replaying && !status.paced);
-    byId('until').hidden = !source.live || !status.paced || !status.control || Boolean(status.ended);
+    byId('until').hidden = !source.live || source.away || !status.paced || !status.control || Boolean(status.ended);
   }
 }

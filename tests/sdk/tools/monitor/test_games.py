@@ -22,6 +22,10 @@ class GameTest(BrowserTest):
         for each in self.browser.find_elements(By.CSS_SELECTOR, selector):
             each.click()
 
+    def inspect(self, agent: int) -> None:
+        self.find("nav button")  # Making the panes clears the selection.
+        self.script(f"app.select({{table: 'agents', id: {agent}}})")
+
     def clipped(self) -> list[str]:
         return list(self.script("""return [...document.querySelectorAll('.lane > .name, .band, .mark')]
             .filter(each => each.innerText && (each.scrollWidth > each.clientWidth
@@ -146,7 +150,7 @@ class GameTest(BrowserTest):
         self.open_monitor()
         self.sees("#state", "Paused")
         self.scrub(blow["time"] + 0.5)
-        self.script(f"app.select({{table: 'agents', id: {blow['others'][0]}}})")
+        self.inspect(blow["others"][0])
         self.sees("#detail .entry", blow["text"])
         self.assertNotRegex(self.text("#detail .entry, #detail .node"), r"needs\.st|\{\w+\}|#\d")
         name = self.script("return document.querySelector('#detail h1').firstChild.data")
@@ -191,7 +195,7 @@ class GameTest(BrowserTest):
         for agent in world.read("agents")["agents.#id"]:
             if (world.call("utility.inspect", id=int(agent)) or {}).get("table", {}).get("dimmed"):
                 break
-        self.script(f"app.select({{table: 'agents', id: {agent}}})")
+        self.inspect(agent)
         self.eventually(lambda: self.text("#detail tr.dim + .terms"))
         note = self.find("#detail tr.dim + .terms div")
         self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", note)

@@ -146,6 +146,7 @@ class PageTest(BrowserTest):
         self.sees(".status", "feedings 10")
         self.scrub(19)
         self.sees(".status", "feedings 0")
+        self.sees("#notice", "At 0:30: The recording ends here")
 
     def test_a_stalled_game_is_shown_as_lost_and_no_table_stands_under_anothers_name(self) -> None:
         self.paused_pond(3)

@@ -4,6 +4,7 @@ include:
   - tumult:configs/city/citizens.yaml
   - tumult:configs/city/people.yaml
   - tumult:configs/city/director.yaml
+  - tumult:configs/city/detail.yaml
 tick: 100ms
 duration: 2min
 

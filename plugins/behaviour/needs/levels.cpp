@@ -41,6 +41,8 @@ NeedLevels::NeedLevels(const Setup& setup, const Agents& agents)
     need.urgent = config["urgent"] ? config["urgent"].real() : std::max(need.trigger, need.limit * 9 / 10);
     setup.name("need", name);
     if (config["initial"].real() > need.limit) setup.error(config["initial"].place(), "this is above the need's limit");
+    if (need.trigger * (1 - pressure_) > need.limit)
+      setup.warn(config["trigger"].place(), "this is so far above the need's limit that the need is never wanted");
     need.level = defining.column<float>(agents.table, name, std::string(config["help"].text()),
                                         {.initial = config["initial"].number(), .place = config.key_place()});
     if (!config["at_limit"]) continue;
@@ -182,7 +184,7 @@ void NeedRates::rise(const Call& call) {
   if (due.empty()) return;
   seconds.clear();
   for (const Row row : due) seconds.push_back(updates_.seconds(row) * static_cast<float>(alive[row]));
-  evaluate(call, Batch(due), rates);
+  evaluate(call, due.size() == rows.size() ? Batch(call) : Batch(due), rates);
   for (std::size_t first = 0, end = 0; first < due.size(); first = end) {
     while (++end < due.size() && due[end] == due[end - 1] + 1) continue;
     add(due[first], std::span(seconds).subspan(first, end - first), rates.data() + first, due.size());
@@ -196,10 +198,14 @@ void NeedRates::add(Row first, std::span<const float> seconds, const float* rate
     if (need.exact) {
       double* const exact = &need.exact[first];
       for (std::size_t at = 0; at < seconds.size(); ++at) {
-        const double sum = add_exactly(level[at], exact[at], rates[at] * seconds[at]);
-        exact[at] = std::min<double>(limit, std::max(0.0, sum));
-        level[at] = static_cast<float>(exact[at]);
+        // As `add_exactly`, but it chooses by multiplying, which compilers vectorise.
+        const double shown = level[at];
+        const float amount = rates[at] * seconds[at];
+        const int holds = static_cast<int>(static_cast<float>(exact[at]) == level[at]);
+        const int remains = static_cast<int>(level[at] + amount != 0);
+        exact[at] = std::min<double>(limit, std::max(0.0, (shown + (exact[at] - shown) * holds + amount) * remains));
       }
+      std::transform(exact, exact + seconds.size(), level, [](double sum) { return static_cast<float>(sum); });
     } else {
       for (std::size_t at = 0; at < seconds.size(); ++at) {
         level[at] = std::min(limit, std::max(0.0F, level[at] + rates[at] * seconds[at]));

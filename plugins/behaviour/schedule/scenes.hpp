@@ -104,6 +104,10 @@ class Scenes {
   bool has_ground(SceneIndex scene) const {
     return scenes_[scene].kind == Scene::square || scenes_[scene].area != TUMULT_NO_PLACE;
   }
+  /// Whether no position is in any scene but this.
+  bool has_all_ground(Symbol scene) const {
+    return !overworld_ && (with_area_.empty() || (with_area_.size() == 1 && scenes_[with_area_[0]].symbol == scene));
+  }
   bool on_overworld(SceneIndex scene) const { return overworld_ && scenes_[scene].door; }
   /// The scene whose area or square holds a position, or `no_index`.
   SceneIndex at(const Vec3& position) const;

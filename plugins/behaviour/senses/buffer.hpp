@@ -20,6 +20,10 @@ class Buffer {
   }
   /// Makes the list end there.
   void end_at(const T* end) { size_ = static_cast<std::size_t>(end - items_.data()); }
+  [[gnu::always_inline]] void push(const T& item) {
+    *room_for(1) = item;
+    ++size_;
+  }
   void clear() { size_ = 0; }
 
   /// Of the items from `first` on, keeps those for which `keeps(item, index from first)`.

@@ -174,7 +174,7 @@ float Hearing::lighting(const Call& call, const BeliefKind& kind, const Stimulus
 }
 
 // Adds a listener to the audience if it would notice the stimulus with nothing in between.
-void Hearing::consider(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, float lit,
+[[gnu::always_inline]] inline void Hearing::consider(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, float lit,
                        const Neighbours::Entry& listener, Audience& audience) const {
   const Observers& agents = state_.agents;
   const auto& [position, row] = listener;
@@ -194,17 +194,23 @@ void Hearing::gather(const Call& call, const BeliefKind& kind, const Stimulus& s
   const Observers& agents = state_.agents;
   const float lit = lighting(call, kind, stimulus);
   audience.reset();
-  audience.near.clear();
+  Buffer<Neighbours::Entry>& in_range = audience.in_range;
+  in_range.clear();
   if (stimulus.target == Id::none) {
     const float range = std::max(kind.seen * lit, kind.heard * stimulus.loudness * state_.targets.keenest_hearing());
-    state_.targets.listeners().within(stimulus.at, range, [&](const Neighbours::Entry& entry, float) {
-      agents.expect_to_listen(entry.row);
-      audience.near.push_back(entry);
+    state_.targets.listeners().candidates(stimulus.at, range, [&](std::span<const Neighbours::Entry> entries) {
+      Neighbours::Entry* next = in_range.room_for(entries.size());
+      for (const Neighbours::Entry& entry : entries) {
+        *next = entry;
+        next += static_cast<std::size_t>(distance_squared(entry.position, stimulus.at) <= range * range);
+      }
+      in_range.end_at(next);
     });
+    agents.expect_to_listen(in_range.all());
   } else if (const Row target = agents.table.row(stimulus.target); target != no_row) {
-    audience.near.push_back({agents.position[target], target});
+    in_range.push({agents.position[target], target});
   }
-  for (const Neighbours::Entry& listener : audience.near) consider(call, kind, stimulus, lit, listener, audience);
+  for (const Neighbours::Entry& listener : in_range.all()) consider(call, kind, stimulus, lit, listener, audience);
 }
 
 void Hearing::ask_host(const Call& call, const BeliefKind& kind, const Stimulus& stimulus,
@@ -288,7 +294,7 @@ void Hearing::post(const Call& call) {
   vacant_.resize(arrived);
   due_.clear();
   const BeliefCells<CellsToRead> waiting(flying_);
-  for (const Row row : vacant_) due_.push_back({listener_[row], no_row, waiting.get(row)});
+  for (const Row row : vacant_) due_.push({listener_[row], waiting.get(row)});
 
   later_.clear();
   if (state_.geometry.asks_host()) collect_answers(call);
@@ -306,8 +312,8 @@ void Hearing::post(const Call& call) {
   sort_due_by_chunk();
 }
 
-void Hearing::queue(const Call& call, Id listener, const Belief& belief) {
-  (belief.news <= call.tick() ? due_ : later_).push_back({listener, no_row, belief});
+[[gnu::always_inline]] inline void Hearing::queue(const Call& call, Id listener, const Belief& belief) {
+  (belief.news <= call.tick() ? due_ : later_).push({listener, belief});
 }
 
 // New percepts take the rows of those that were delivered, so that only the difference is spawned or removed.
@@ -317,9 +323,10 @@ void Hearing::put_in_flight(const Call& call) {
     while (vacant_.size() < later_.size()) vacant_.push_back(row++);
   }
   const BeliefCells<CellsToWrite> cells(flying_);
-  for (std::size_t index = 0; index < later_.size(); ++index) {
-    listener_[vacant_[index]] = later_[index].listener;
-    cells.put(vacant_[index], later_[index].belief);
+  const std::span<const Percept> later = later_.all();
+  for (std::size_t index = 0; index < later.size(); ++index) {
+    listener_[vacant_[index]] = later[index].listener;
+    cells.put(vacant_[index], later[index].belief);
   }
   spare_.clear();
   for (const Row row : std::span(vacant_).subspan(later_.size())) spare_.push_back(in_flight_.id(row));
@@ -331,14 +338,16 @@ void Hearing::sort_due_by_chunk() {
   const Table agents = state_.agents.table;
   due_starts_.assign(agents.rows() / chunk_rows + 3, 0);
   // A pass of its own, so that in a large world the cache misses overlap.
-  for (Percept& percept : due_) percept.row = agents.row(percept.listener);
-  for (const Percept& percept : due_) {
-    if (percept.row != no_row) ++due_starts_[percept.row / chunk_rows + 2];
+  due_rows_.resize(due_.size());
+  const std::span<Percept> due = due_.all();
+  for (std::size_t at = 0; at < due.size(); ++at) due_rows_[at] = agents.row(due[at].listener);
+  for (const Row row : due_rows_) {
+    if (row != no_row) ++due_starts_[row / chunk_rows + 2];
   }
   std::partial_sum(due_starts_.begin(), due_starts_.end(), due_starts_.begin());
   due_order_.resize(due_starts_.back());
-  for (const Percept& percept : due_) {
-    if (percept.row != no_row) due_order_[due_starts_[percept.row / chunk_rows + 1]++] = &percept;
+  for (std::size_t at = 0; at < due.size(); ++at) {
+    if (due_rows_[at] != no_row) due_order_[due_starts_[due_rows_[at] / chunk_rows + 1]++] = {due_rows_[at], &due[at].belief};
   }
 }
 
@@ -348,10 +357,13 @@ void Hearing::take_in(const Call& call, const MemoryWriter& memory) const {
                        .first(due_starts_[(call.end() - 1) / chunk_rows + 1])
                        .subspan(due_starts_[call.begin() / chunk_rows]);
   constexpr std::size_t ahead = 8;
-  for (const Percept* percept : due) prefetch(memory.used + percept->row);
   for (std::size_t index = 0, fetched = 0; index < due.size(); ++index) {
-    for (; fetched < std::min(index + ahead, due.size()); ++fetched) memory.expect_use(due[fetched]->row);
-    const auto& [id, listener, belief] = *due[index];
+    for (; fetched < std::min(index + ahead, due.size()); ++fetched) {
+      prefetch_all(std::span(due[fetched].second, 1));
+      memory.expect_use(due[fetched].first);
+    }
+    const Row listener = due[index].first;
+    const Belief& belief = *due[index].second;
     // A call may be for only a part of a chunk.
     if (listener < call.begin() || listener >= call.end()) continue;
     // A save may hold percepts of a kind that has since left the content.

@@ -2,6 +2,7 @@
 // then enters their memory.
 #pragma once
 
+#include "buffer.hpp"
 #include "dins.hpp"
 #include "place_habits.hpp"
 
@@ -32,7 +33,6 @@ class Hearing {
   /// A belief on its way to an agent.
   struct Percept {
     Id listener;
-    Row row;  ///< The listener's, once it is due.
     Belief belief;
   };
   /// How stimuli reach listeners: a message each from `spread` to `post`.
@@ -57,7 +57,7 @@ class Hearing {
   template <class T>
   using List = std::vector<T>;
   struct ReceptionList : Receptions<List> {
-    void add(Id who, Row what, Tick when, const Vec3& where, float within, std::uint16_t senses) {
+    [[gnu::always_inline]] void add(Id who, Row what, Tick when, const Vec3& where, float within, std::uint16_t senses) {
       listener.push_back(who);
       stimulus.push_back(what);
       due.push_back(when);
@@ -71,7 +71,7 @@ class Hearing {
   };
   /// Those whom one stimulus may reach, with a ray to each.
   struct Audience {
-    std::vector<Neighbours::Entry> near;
+    Buffer<Neighbours::Entry> in_range;
     NearestFirst::Frontier frontier;
     std::vector<Row> rows;
     std::vector<std::uint8_t> in_view;
@@ -120,9 +120,10 @@ class Hearing {
   Dins dins_;
   std::vector<Row> vacant_;  ///< Rows of `percepts` that have been delivered in this tick.
   std::vector<Id> spare_;
-  std::vector<Percept> later_;
-  std::vector<Percept> due_;
-  std::vector<const Percept*> due_order_;  ///< By the listener's chunk.
+  Buffer<Percept> later_;
+  Buffer<Percept> due_;
+  std::vector<Row> due_rows_;
+  std::vector<std::pair<Row, const Belief*>> due_order_;  ///< With its listener, by the listener's chunk.
   std::vector<std::uint32_t> due_starts_;  ///< Where each chunk's begin.
   PerWorker<Audience> audience_;
 };

@@ -66,6 +66,7 @@ struct MemoryView : BeliefCells<Cells> {
 
   /// Starts fetching an agent's first few beliefs, which in a large world are out of the cache.
   [[gnu::always_inline]] void expect_use(Row agent) const {
+    prefetch(used + agent);
     each_field([first = begin(agent)](const auto* cells) { prefetch(cells + first); }, *this);
   }
 

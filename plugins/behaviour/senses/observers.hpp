@@ -40,14 +40,12 @@ class Observers : public Agents {
   bool cares(const Call& call, Row row, const Vec3& at) const {
     return watch_area[row] == Symbol::none || metres_outside(call, row, at) <= watch_margin[row];
   }
-  /// Starts fetching the cells that decide whether and when an agent hears something.
-  void expect_to_listen(Row row) const {
-    prefetch(&alive[row]);
-    prefetch(&awake[row]);
-    prefetch(&hearing[row]);
-    prefetch(&watch_area[row]);
-    prefetch(&reaction_time_[row]);
-    prefetch(&table.ids()[row]);
+  /// Starts fetching the cells that decide whether and when agents hear something.
+  void expect_to_listen(std::span<const Neighbours::Entry> listeners) const {
+    [&](const auto*... cells) {
+      for (const Neighbours::Entry& listener : listeners) (prefetch(cells + listener.row), ...);
+    }(alive.all().data(), awake.all().data(), hearing.all().data(), watch_area.all().data(),
+      reaction_time_.all().data(), table.ids().data());
   }
   /// The seconds that each of these agents now takes to react.
   void reactions(const Call& call, std::span<const Row> rows, std::vector<float>& seconds) const;

@@ -132,9 +132,7 @@ void SightMemory::lose_sight(const LookContext& look, const MemoryWriter& memory
   const Id thing{memory.key[slot]};
   const auto looks_at = [&](const Vec3& at, float exposure) {
     if (!agents.cone(observer, agents.sight_range[observer] * exposure * keeps_sight).holds(at)) return false;
-    Sighting* const missing = missing_.room_for(1);
-    *missing = {.thing = thing, .at = at, .observer = observer};
-    missing_.end_at(missing + 1);
+    missing_.push({.thing = thing, .at = at, .observer = observer});
     return true;
   };
 

@@ -22,6 +22,21 @@ void push_out(Vec2& point, Cell blocked, float radius) {
   point = {touch[0] + away[0] / length * radius, touch[1] + away[1] / length * radius};
 }
 
+/// A quick test that suffices for most steps: the box round one touches at most four cells, and they are all floor.
+bool is_in_the_open(const Grid& grid, const Vec3& from, const Vec3& to, float clearance) {
+  const Vec2 one = grid.in_cells(from);
+  const Vec2 other = grid.in_cells(to);
+  const float margin = clearance + 0.01F;
+  const Vec2 low{std::min(one[0], other[0]) - margin, std::min(one[1], other[1]) - margin};
+  const Vec2 high{std::max(one[0], other[0]) + margin, std::max(one[1], other[1]) + margin};
+  const bool is_small = margin > 0 && std::abs(one[0] - other[0]) + std::abs(one[1] - other[1]) + 2 * margin < 1;
+  if (!is_small || low[0] < 0 || low[1] < 0 || high[0] >= static_cast<float>(grid.width) ||
+      high[1] >= static_cast<float>(grid.height))
+    return false;
+  const auto at = [&](float x, float y) { return grid.cells[grid.index({static_cast<int>(x), static_cast<int>(y)})]; };
+  return (at(low[0], low[1]) | at(high[0], low[1]) | at(low[0], high[1]) | at(high[0], high[1])) == floor_cell;
+}
+
 }  // namespace
 
 // Looks at ever larger squares round the nearest cell of the grid, until none further out can be nearer.
@@ -78,9 +93,10 @@ bool is_straight(const MapState& state, const Vec3& from, const Vec3& to, float 
 // Goes in steps too short to cross a cell, along one axis at a time, so that it slips through no diagonal join.
 Vec3 slide(const MapState& state, const Vec3& from, const Vec3& to, float radius) {
   const Grid& grid = state.grid;
+  const float clearance = std::min(radius / grid.metres, widest_radius);
+  if (is_in_the_open(grid, from, to, clearance)) return to;
   const Cell start = grid.cell_of(from);
   if (grid.is_solid(start)) return from;
-  const float clearance = std::min(radius / grid.metres, widest_radius);
   const auto is_free = [&](Cell cell) { return state.is_walkable(cell) || cell == start; };
   if (grid.sweep(from, to, clearance * grid.metres, is_free)) return to;
 

@@ -1,11 +1,28 @@
-// A list for hot loops that write each item before they know whether to keep it, and so need no branch.
+// Lists for hot loops, and a way to filter them at no cost in mispredicted branches.
 #pragma once
 
+#include <algorithm>
+#include <bit>
+#include <cstdint>
 #include <span>
 #include <vector>
 
 namespace tumult::senses {
 
+/// Calls `visit(index)` for each index below `count` at which `test(index)` holds. Up to 64 tests come before their
+/// visits. The usual trick, of writing every item and keeping only some, is several times slower on a processor that is
+/// set not to let loads overtake stores, as many virtual machines are.
+template <class Test, class Visit>
+[[gnu::always_inline]] inline void each_where(std::size_t count, Test&& test, Visit&& visit) {
+  for (std::size_t first = 0; first < count; first += 64) {
+    std::uint64_t passed = 0;
+    for (std::size_t index = std::min(count, first + 64); index-- > first;)
+      passed = 2 * passed + static_cast<std::uint64_t>(test(index));
+    for (; passed != 0; passed &= passed - 1) visit(first + static_cast<std::size_t>(std::countr_zero(passed)));
+  }
+}
+
+/// Unlike a vector, it can be lengthened without filling what is about to be written.
 template <class T>
 class Buffer {
  public:
@@ -14,36 +31,36 @@ class Buffer {
 
   /// The end of the list, after which that many items may be written. Earlier pointers into it are then void.
   [[gnu::always_inline]] T* room_for(std::size_t count) {
-    if (items_.size() < size_ + count) [[unlikely]]
-      grow(count);
+    if (room_ < size_ + count) [[unlikely]] grow(count);
     return items_.data() + size_;
   }
   /// Makes the list end there.
   void end_at(const T* end) { size_ = static_cast<std::size_t>(end - items_.data()); }
-  [[gnu::always_inline]] void push(const T& item) {
-    *room_for(1) = item;
+  /// A new last item, which holds anything.
+  [[gnu::always_inline]] T& add() {
+    T& item = *room_for(1);
     ++size_;
+    return item;
   }
   void clear() { size_ = 0; }
 
   /// Of the items from `first` on, keeps those for which `keeps(item, index from first)`.
   template <class Keeps>
-  void keep_if(std::size_t first, Keeps&& keeps) {
-    T* kept = items_.data() + first;
-    const std::span tested = all().subspan(first);
-    for (std::size_t index = 0; index < tested.size(); ++index) {
-      const bool is_kept = keeps(tested[index], index);
-      *kept = tested[index];
-      kept += static_cast<std::size_t>(is_kept);
-    }
+  [[gnu::always_inline]] void keep_if(std::size_t first, Keeps&& keeps) {
+    T* const tested = items_.data() + first;
+    T* kept = tested;
+    each_where(
+        size_ - first, [&](std::size_t index) { return keeps(tested[index], index); },
+        [&](std::size_t index) { *kept++ = tested[index]; });
     end_at(kept);
   }
 
  private:
-  [[gnu::noinline]] void grow(std::size_t count) { items_.resize(2 * (size_ + count)); }
+  [[gnu::noinline]] void grow(std::size_t count) { items_.resize(room_ = 2 * (size_ + count)); }
 
   std::vector<T> items_;
   std::size_t size_ = 0;
+  std::size_t room_ = 0;
 };
 
 }  // namespace tumult::senses

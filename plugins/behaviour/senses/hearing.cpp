@@ -88,21 +88,40 @@ void Hearing::restore(const Call& call) const {
   return kind.heard * stimulus.loudness * agents.hearing[listener] * (agents.awake[listener] ? 1 : asleep_hearing_);
 }
 
-// Starts fetching the part of the index round a stimulus. Long runs the processor fetches ahead by itself.
-void Hearing::expect(const Stimulus& stimulus) const {
-  constexpr std::size_t short_run = 32;
-  const BeliefKind* kind = state_.kinds.find(stimulus.kind);
-  const float reach = stimulus.target == Id::none && kind != nullptr ? kind->heard * stimulus.loudness : 0;
-  state_.targets.listeners().candidates(stimulus.at, reach, [](std::span<const Neighbours::Entry> entries) {
-    prefetch_all(entries.first(std::min(entries.size(), +short_run)));
+// Adds those whom a stimulus might reach to `in_range`, and starts fetching their cells.
+void Hearing::find_in_range(const Call& call, Row row, Audience& audience) const {
+  const Stimulus stimulus = state_.stimuli.get(row);
+  const BeliefKind* kind = state_.kinds.find_stimulus(stimulus.kind);
+  if (kind == nullptr || dins_.of(row) != nullptr) return;
+  const Observers& agents = state_.agents;
+  Buffer<Neighbours::Entry>& in_range = audience.in_range;
+  if (stimulus.target != Id::none) {
+    if (const Row target = agents.table.row(stimulus.target); target != no_row) in_range.add() = {agents.position[target], target};
+    return;
+  }
+  const std::size_t first = in_range.size();
+  const float range = std::max(kind->seen * lighting(call, *kind, stimulus),
+                               kind->heard * stimulus.loudness * state_.targets.keenest_hearing());
+  state_.targets.listeners().candidates(stimulus.at, range, [&](std::span<const Neighbours::Entry> entries) {
+    Neighbours::Entry* next = in_range.room_for(entries.size());
+    each_where(
+        entries.size(), [&](std::size_t at) { return distance_squared(entries[at].position, stimulus.at) <= range * range; },
+        [&](std::size_t at) { *next++ = entries[at]; });
+    in_range.end_at(next);
   });
+  agents.expect_to_listen(in_range.all().subspan(first), state_.targets.has_watch_areas());
 }
 
 void Hearing::spread(const Call& call) {
   Audience& audience = audience_[call];
   audience.receptions.clear();
-  for (Row row = call.begin(); row < call.end(); ++row) {
-    if (row + 1 < call.end()) expect(state_.stimuli.get(row + 1));
+  audience.in_range.clear();
+  if (call.begin() < call.end()) find_in_range(call, call.begin(), audience);
+  for (Row row = call.begin(), first = 0; row < call.end(); ++row) {
+    // One stimulus ahead, so that in a large world the wait for its listeners' cells is hidden.
+    const auto last = static_cast<Row>(audience.in_range.size());
+    if (row + 1 < call.end()) find_in_range(call, row + 1, audience);
+    const auto in_range = audience.in_range.all().first(last).subspan(std::exchange(first, last));
     const Stimulus stimulus = state_.stimuli.get(row);
     if (state_.kinds.find_stimulus(stimulus.kind) == nullptr) {
       call.fault(
@@ -121,7 +140,9 @@ void Hearing::spread(const Call& call) {
       if (din->stimuli[0] == row) spread_din(call, kind, *din, audience);
       continue;
     }
-    gather(call, kind, stimulus, audience);
+    const float lit = lighting(call, kind, stimulus);
+    audience.reset();
+    for (const Neighbours::Entry& listener : in_range) consider(call, kind, stimulus, lit, listener, audience);
     reach(call, kind, stimulus, row, audience);
   }
   send_receptions(call, audience);
@@ -178,39 +199,16 @@ float Hearing::lighting(const Call& call, const BeliefKind& kind, const Stimulus
                        const Neighbours::Entry& listener, Audience& audience) const {
   const Observers& agents = state_.agents;
   const auto& [position, row] = listener;
-  if (agents.table.id(row) == stimulus.source || !agents.alive[row]) return;
+  if (!agents.alive[row] || agents.table.id(row) == stimulus.source) return;
   const float metres = distance(position, stimulus.at);
   const float eyeshot = kind.glows || kind.seen == 0 ? kind.seen : std::min(kind.seen, agents.sight_range[row]) * lit;
   const bool in_view =
       eyeshot > 0 && metres <= eyeshot && agents.awake[row] && (kind.all_round || agents.has_in_view(row, stimulus.at));
   if (!in_view && !(metres < earshot(kind, stimulus, row))) return;
-  if (stimulus.target == Id::none && !agents.cares(call, row, stimulus.hops != 0 ? stimulus.told : stimulus.at)) return;
+  if (state_.targets.has_watch_areas() && stimulus.target == Id::none && !agents.cares(call, row, stimulus.hops != 0 ? stimulus.told : stimulus.at)) return;
   audience.rows.push_back(row);
   audience.in_view.push_back(in_view ? 1 : 0);
   audience.rays.add(position, stimulus.at);
-}
-
-void Hearing::gather(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, Audience& audience) const {
-  const Observers& agents = state_.agents;
-  const float lit = lighting(call, kind, stimulus);
-  audience.reset();
-  Buffer<Neighbours::Entry>& in_range = audience.in_range;
-  in_range.clear();
-  if (stimulus.target == Id::none) {
-    const float range = std::max(kind.seen * lit, kind.heard * stimulus.loudness * state_.targets.keenest_hearing());
-    state_.targets.listeners().candidates(stimulus.at, range, [&](std::span<const Neighbours::Entry> entries) {
-      Neighbours::Entry* next = in_range.room_for(entries.size());
-      for (const Neighbours::Entry& entry : entries) {
-        *next = entry;
-        next += static_cast<std::size_t>(distance_squared(entry.position, stimulus.at) <= range * range);
-      }
-      in_range.end_at(next);
-    });
-    agents.expect_to_listen(in_range.all());
-  } else if (const Row target = agents.table.row(stimulus.target); target != no_row) {
-    in_range.push({agents.position[target], target});
-  }
-  for (const Neighbours::Entry& listener : in_range.all()) consider(call, kind, stimulus, lit, listener, audience);
 }
 
 void Hearing::ask_host(const Call& call, const BeliefKind& kind, const Stimulus& stimulus,
@@ -285,16 +283,16 @@ void Hearing::judge(const Call& call, const Stimulus& stimulus, Tick happened, R
 
 void Hearing::post(const Call& call) {
   const auto due = flying_.news.all();
-  vacant_.resize(due.size());
-  std::size_t arrived = 0;
-  for (Row row = 0; row < due.size(); ++row) {
-    vacant_[arrived] = row;
-    arrived += static_cast<std::size_t>(due[row] <= call.tick());
-  }
-  vacant_.resize(arrived);
+  vacant_.clear();
+  each_where(due.size(), [&, now = call.tick()](std::size_t row) { return due[row] <= now; },
+             [&](std::size_t row) { vacant_.push_back(static_cast<Row>(row)); });
   due_.clear();
   const BeliefCells<CellsToRead> waiting(flying_);
-  for (const Row row : vacant_) due_.push({listener_[row], waiting.get(row)});
+  for (const Row row : vacant_) {
+    Percept& percept = due_.add();
+    percept.listener = listener_[row];
+    each_field([row](auto& value, const auto* cells) { value = cells[row]; }, percept.belief, waiting);
+  }
 
   later_.clear();
   if (state_.geometry.asks_host()) collect_answers(call);
@@ -313,7 +311,9 @@ void Hearing::post(const Call& call) {
 }
 
 [[gnu::always_inline]] inline void Hearing::queue(const Call& call, Id listener, const Belief& belief) {
-  (belief.news <= call.tick() ? due_ : later_).push({listener, belief});
+  Percept& percept = (belief.news <= call.tick() ? due_ : later_).add();
+  percept.listener = listener;
+  each_field([](auto& to, const auto& from) { to = from; }, percept.belief, belief);
 }
 
 // New percepts take the rows of those that were delivered, so that only the difference is spawned or removed.
@@ -359,11 +359,13 @@ void Hearing::take_in(const Call& call, const MemoryWriter& memory) const {
   constexpr std::size_t ahead = 8;
   for (std::size_t index = 0, fetched = 0; index < due.size(); ++index) {
     for (; fetched < std::min(index + ahead, due.size()); ++fetched) {
-      prefetch_all(std::span(due[fetched].second, 1));
+      prefetch(&due[fetched].second->kind);
+      prefetch(&due[fetched].second->hops);
+      prefetch(memory.alive + due[fetched].first);
       memory.expect_use(due[fetched].first);
     }
     const Row listener = due[index].first;
-    const Belief& belief = *due[index].second;
+    Belief belief = *due[index].second;
     // A call may be for only a part of a chunk.
     if (listener < call.begin() || listener >= call.end()) continue;
     // A save may hold percepts of a kind that has since left the content.

@@ -89,8 +89,7 @@ class Hearing {
   };
 
   float earshot(const BeliefKind& kind, const Stimulus& stimulus, Row listener) const;
-  void expect(const Stimulus& stimulus) const;
-  void gather(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, Audience& audience) const;
+  void find_in_range(const Call& call, Row row, Audience& audience) const;
   float lighting(const Call& call, const BeliefKind& kind, const Stimulus& stimulus) const;
   void consider(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, float lit,
                 const Neighbours::Entry& listener, Audience& audience) const;

@@ -41,10 +41,11 @@ class Observers : public Agents {
     return watch_area[row] == Symbol::none || metres_outside(call, row, at) <= watch_margin[row];
   }
   /// Starts fetching the cells that decide whether and when agents hear something.
-  void expect_to_listen(std::span<const Neighbours::Entry> listeners) const {
+  void expect_to_listen(std::span<const Neighbours::Entry> listeners, bool with_areas) const {
+    for (const Neighbours::Entry& listener : listeners.first(with_areas ? listeners.size() : 0)) prefetch(&watch_area[listener.row]);
     [&](const auto*... cells) {
       for (const Neighbours::Entry& listener : listeners) (prefetch(cells + listener.row), ...);
-    }(alive.all().data(), awake.all().data(), hearing.all().data(), watch_area.all().data(),
+    }(alive.all().data(), awake.all().data(), hearing.all().data(),
       reaction_time_.all().data(), table.ids().data());
   }
   /// The seconds that each of these agents now takes to react.

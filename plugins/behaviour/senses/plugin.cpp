@@ -67,6 +67,7 @@ class SensesPlugin {
         {.name = "senses.index", .phase = Phase::sense, .after = state_.targets.add_systems(setup, indexing)},
         [this](Call&) {
           state_.targets.refresh();
+          if (state_.stimuli.queue().rows() > 0) state_.targets.refresh_ears();
           hearing_.prepare();
           stimuli_indexed_ = state_.stimuli.queue().changes();
         });

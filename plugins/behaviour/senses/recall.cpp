@@ -1,6 +1,8 @@
 // How content and other plugins ask what an agent believes. Only `seen_by` tells what the agent itself cannot know.
+#include <cstring>
 #include <optional>
 
+#include "buffer.hpp"
 #include "state.hpp"
 
 namespace tumult::senses {
@@ -124,30 +126,35 @@ class Recall {
     for (const tumult_symbol name : kinds) {
       if (const BeliefKind* kind = state_.kinds.find(Symbol{name})) wanted[kind - first_kind] = 1;
     }
-    const std::uint32_t things = ~state_.targets.agents().bits;
+    std::uint32_t things = 0;
+    for (const BeliefKind& sight : state_.kinds.sights()) things |= sight.bit & ~state_.targets.agents().bits;
     std::size_t count = 0;
     for (std::uint32_t agent = 0; agent < rows.size(); ++agent) {
-      memory.expect_use(rows[std::min<std::size_t>(agent + 4, rows.size() - 1)]);
+      // The processor fetches ahead by itself along rows that lie side by side.
+      if (agent + 4 < rows.size() && rows[agent + 4] != rows[agent] + 4) memory.expect_use(rows[agent + 4]);
       if (!memory.alive[rows[agent]]) continue;
       if (beliefs.size() < count + memory.width) beliefs.resize(2 * (count + memory.width));
-      // Which beliefs count is a matter of chance, so each is written, and then kept or not.
-      for (std::size_t slot = memory.begin(rows[agent]), end = memory.end(rows[agent]); slot < end; ++slot) {
-        const BeliefKind& kind = *state_.kinds.find(memory.kind[slot]);
-        const std::size_t kept = wanted[&kind - first_kind] & static_cast<std::size_t>(memory.acts_on(slot, kind));
-        const bool is_thing = (kind.bit & things) != 0;
-        beliefs[count] = {.kind = static_cast<tumult_symbol>(kind.symbol),
-                          .key = memory.key[slot],
-                          .who = static_cast<tumult_id>(is_thing ? Id::none : memory.who(slot)),
-                          .sensed = memory.sensed[slot],
-                          .news = memory.news[slot],
-                          .at = {memory.at[slot][0], memory.at[slot][1], memory.at[slot][2]},
-                          .radius = memory.radius[slot],
-                          .strength = memory.strength[slot],
-                          .amount = memory.amount[slot],
-                          .how = memory.how[slot] & ~std::uint32_t{lifeless},
-                          .agent = agent};
-        count += kept;
-      }
+      const std::size_t first = memory.begin(rows[agent]);
+      const auto counts = [&](std::size_t lane) {
+        const BeliefKind& kind = *state_.kinds.find(memory.kind[first + lane]);
+        return (wanted[&kind - first_kind] != 0) & memory.acts_on(first + lane, kind);
+      };
+      each_where(memory.used[rows[agent]], counts, [&](std::size_t lane) {
+        const std::size_t slot = first + lane;
+        const bool is_thing = things != 0 && (state_.kinds.find(memory.kind[slot])->bit & things) != 0;
+        tumult_belief& belief = beliefs[count++];
+        belief.kind = static_cast<tumult_symbol>(memory.kind[slot]);
+        belief.key = memory.key[slot];
+        belief.who = static_cast<tumult_id>(is_thing ? Id::none : memory.who(slot));
+        belief.sensed = memory.sensed[slot];
+        belief.news = memory.news[slot];
+        std::memcpy(belief.at, &memory.at[slot], sizeof(belief.at));
+        belief.radius = memory.radius[slot];
+        belief.strength = memory.strength[slot];
+        belief.amount = memory.amount[slot];
+        belief.how = memory.how[slot] & ~std::uint32_t{lifeless};
+        belief.agent = agent;
+      });
     }
     return std::span(beliefs).first(count);
   }

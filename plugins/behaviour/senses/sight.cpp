@@ -49,10 +49,9 @@ std::span<const Row> Sight::find_lookers(const Call& call, const MemoryWriter& m
     }
     if (!memory.alive[row]) {
       memory.used[row] = 0;
-      continue;
+    } else if (due[row] <= now) {
+      rows[count++] = row;
     }
-    rows[count] = row;
-    count += static_cast<std::size_t>(due[row] <= now);
   }
   return std::span(rows).first(count);
 }
@@ -63,6 +62,7 @@ void Sight::look_at(const LookContext& look, const MemoryWriter& memory, std::sp
   Buffer<Sighting>& missing = worker.remembering.compare(look, memory, lookers, seen);
   if (state_.geometry.asks_host()) {
     // What the host is being asked about stays as it is until the answer.
+    worker.remembering.keep_paired(seen.all());
     ask_host(look, seen.all());
     ask_host(look, missing.all());
     return;
@@ -78,7 +78,7 @@ void Sight::ask_host(const LookContext& look, std::span<const Sighting> sighting
   const RayColumns& rays = state_.host_rays.wanted;
   const Sender ask(rays.table, rays.sense, rays.from, rays.to, rays.thing, rays.thing_table, rays.missing, rays.asked);
   for (const Sighting& each : sightings) {
-    if (each.at_edge) continue;
+    if (each.at_edge != 0) continue;
     ask.send(look.call, state_.agents.table.id(each.observer), RayColumns::sight, state_.agents.position[each.observer],
              each.at, static_cast<std::uint64_t>(each.thing), look.target.name, each.row == no_row,
              next_look[each.observer]);
@@ -117,9 +117,7 @@ void Sight::take_answer(const LookContext& look, const MemoryWriter& memory, Row
   }
   const Row row = rays.missing[ray] ? no_row : target.table.row(thing);
   worker.answered.clear();
-  Sighting& seen =
-      *worker.answered.room_for(1) = {.thing = thing, .at = rays.to[ray], .row = row, .observer = observer};
-  worker.answered.end_at(&seen + 1);
+  Sighting& seen = worker.answered.add() = {.thing = thing, .at = rays.to[ray], .row = row, .observer = observer};
   if (row != no_row) {
     seen.shows_as = target.shows_as[row] & target.bits;
     state_.targets.shown_to(look.call, target, {&row, 1}, &rays.observer[ray], &seen.shows_as);

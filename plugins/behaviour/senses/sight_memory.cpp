@@ -68,7 +68,9 @@ Buffer<Sighting>& SightMemory::compare(const LookContext& look, const MemoryWrit
   index(seen);
   pair(look, memory, observers, seen.all());
   missing_.clear();
-  for (const Held& held : unpaired_.all()) lose_sight(look, memory, held.observer, held.slot);
+  const std::span<const Held> held = held_.all();
+  each_where(held.size(), [&](std::size_t at) { return held[at].is_lost; },
+             [&](std::size_t at) { lose_sight(look, memory, held[at].observer, held[at].slot); });
   return missing_;
 }
 
@@ -79,7 +81,7 @@ inline std::size_t SightMemory::bucket_of(Row observer, Id thing) const {
 void SightMemory::index(Buffer<Sighting>& seen) {
   const auto count = static_cast<std::uint32_t>(seen.size());
   *seen.room_for(1) = {};
-  buckets_.assign(std::bit_ceil(8 * seen.size() + 64), count);
+  buckets_.assign(std::bit_ceil(6 * seen.size() + 64), count);
   next_.resize(count);
   const std::span<const Sighting> all = seen.all();
   for (std::uint32_t at = 0; at < count; ++at)
@@ -93,10 +95,8 @@ void SightMemory::pair(const LookContext& look, const MemoryWriter& memory, std:
   const auto none = static_cast<std::uint32_t>(seen.size());
   // What is remembered, and can cease to be its sight, may be seen to have done so.
   const std::uint16_t to_follow_up = TUMULT_IN_SIGHT | lifeless | (look.target.has_conditions ? TUMULT_SEEN : 0);
-  paired_.clear();
-  unpaired_.clear();
-  Held* paired = paired_.room_for(observers.size() * memory.width);
-  Held* unpaired = unpaired_.room_for(observers.size() * memory.width);
+  held_.clear();
+  Held* held = held_.room_for(observers.size() * memory.width);
   Sighting* const sightings = seen.data();
   for (const Row observer : observers) {
     for (std::size_t slot = memory.begin(observer), end = memory.end(observer); slot < end; ++slot) {
@@ -110,14 +110,14 @@ void SightMemory::pair(const LookContext& look, const MemoryWriter& memory, std:
       // Ids of different tables may be equal, so it must be of one of this table's sights.
       const bool is_of_table = (memory.kinds.find(memory.kind[slot])->bit & table_bits) != 0;
       const bool is_paired = is_of_table & (at != none) & (memory.in_sight(slot) | !sightings[at].at_edge);
-      *paired = *unpaired = {slot, observer, at};
-      paired += static_cast<std::size_t>(is_paired);
-      unpaired += static_cast<std::size_t>(is_of_table & !is_paired & ((memory.how[slot] & to_follow_up) != 0));
+      held->slot = slot;
+      held->observer = observer;
+      held->sighting = at;
+      held->is_paired = is_paired;
+      held++->is_lost = is_of_table & !is_paired & ((memory.how[slot] & to_follow_up) != 0);
     }
   }
-  paired_.end_at(paired);
-  unpaired_.end_at(unpaired);
-  for (const Held& held : paired_.all()) sightings[held.sighting].at_edge = false;
+  held_.end_at(held);
 }
 
 // One who is alive and has only moved is still known to have been there, and so is a thing that left while in sight.
@@ -132,7 +132,7 @@ void SightMemory::lose_sight(const LookContext& look, const MemoryWriter& memory
   const Id thing{memory.key[slot]};
   const auto looks_at = [&](const Vec3& at, float exposure) {
     if (!agents.cone(observer, agents.sight_range[observer] * exposure * keeps_sight).holds(at)) return false;
-    missing_.push({.thing = thing, .at = at, .observer = observer});
+    missing_.add() = {.thing = thing, .at = at, .observer = observer};
     return true;
   };
 
@@ -158,12 +158,24 @@ void SightMemory::lose_sight(const LookContext& look, const MemoryWriter& memory
   looks_at(remembered_at, lit);
 }
 
-// From the last slot to the first, as dropping a belief moves its agent's last.
+template <class Visit>
+void SightMemory::each_pair(Visit&& visit) {
+  const std::span<const Held> held = held_.all();
+  each_where(held.size(), [&](std::size_t at) { return held[at].is_paired; }, [&](std::size_t at) { visit(held[at]); });
+}
+
+void SightMemory::keep_paired(std::span<Sighting> seen) {
+  each_pair([&](const Held& held) { seen[held.sighting].at_edge = 0; });
+}
+
 void SightMemory::renew_paired(const MemoryWriter& memory, std::span<Sighting> seen) {
-  const std::span<const Held> paired = paired_.all();
-  for (auto held = paired.rbegin(); held != paired.rend(); ++held) {
-    if (!renew_belief(memory, held->slot, seen[held->sighting], memory.now)) memory.drop(held->observer, held->slot);
-  }
+  dropped_.clear();
+  each_pair([&](const Held& held) {
+    seen[held.sighting].at_edge = 0;
+    if (!renew_belief(memory, held.slot, seen[held.sighting], memory.now)) dropped_.push_back(&held);
+  });
+  // From the last slot to the first, as dropping a belief moves its agent's last.
+  for (auto held = dropped_.rbegin(); held != dropped_.rend(); ++held) memory.drop((*held)->observer, (*held)->slot);
 }
 
 void SightMemory::renew(const LookContext& look, const MemoryWriter& memory, Sighting& sighting, Tick when) {

@@ -1,11 +1,10 @@
 // A look goes from cheap tests to dear ones: range and cone, then light, then whose side a thing is on, then the line
 // of sight. Each test is a pass over several agents' candidates, so that in a large world their cache misses overlap.
-// Whether a candidate passes is a matter of chance, so the passes have no branch to mispredict.
 #include "sight_search.hpp"
 
 #include <algorithm>
 #include <bit>
-#include <limits>
+#include <functional>
 
 namespace tumult::senses {
 
@@ -19,7 +18,7 @@ Buffer<Sighting>& SightSearch::find(const LookContext& look, std::span<const Row
   const std::span<Candidate> all = candidates_.all();
   std::size_t begin = 0;
   std::size_t together = 0;
-  for (const View& view : views_.all()) {
+  for (View& view : views_.all()) {
     const std::span own = all.subspan(begin, std::max(begin, view.candidates_end) - begin);
     if (own.size() <= few && crowds.empty()) {
       if (together != begin) std::copy(own.begin(), own.end(), all.data() + together);
@@ -40,49 +39,55 @@ void SightSearch::find_runs(const LookContext& look, std::span<const Row> observ
   const Neighbours& index = look.target.index.scattered();
   views_.clear();
   runs_.clear();
-  View* view = views_.room_for(observers.size());
+  View* const views = views_.room_for(observers.size());
+  View* last = views;
   for (const Row observer : observers) {
     if (!agents.awake[observer] || !(agents.sight_range[observer] > 0)) continue;
-    *view = {agents.cone(observer, agents.sight_range[observer] * keeps_sight), observer};
+    last->cone = agents.cone(observer, agents.sight_range[observer] * keeps_sight);
+    last->observer = observer;
+    last->itself = look.target.table == agents.table ? observer : no_row;
+    last++->candidates_end = 0;
+  }
+  views_.end_at(last);
+  for (View* view = views; view != last; ++view) {
     const auto [low, high] = view->cone.bounds();
     index.candidates(low, high, [&](std::span<const Neighbours::Entry> entries) {
-      prefetch(entries.data());
-      prefetch(entries.data() + 4);
-      prefetch(entries.data() + 8);
-      prefetch(entries.data() + 12);
-      Run* const run = runs_.room_for(1);
-      *run = {view, entries.data(), entries.size()};
-      runs_.end_at(run + static_cast<std::size_t>(!entries.empty()));
+      for (std::size_t done = 0; done < entries.size(); done += Neighbours::readable) {
+        Run& run = runs_.add();
+        run.view = view;
+        run.first = entries.data() + done;
+        run.held = (1U << std::min(entries.size() - done, Neighbours::readable)) - 1;
+      }
     });
-    ++view;
   }
-  views_.end_at(view);
 }
 
-// Adds those of up to `Count` entries that are in view. There are seldom more than four.
-template <std::size_t Count>
-[[gnu::always_inline]] inline void SightSearch::scan(const View& view, const Neighbours::Entry* entries,
-                                                     std::size_t count, Buffer<Candidate>& found) {
-  std::uint32_t held = view.cone.holds_of<Count>(entries) & ((1U << count) - 1);
-  const Row observer = view.observer;
-  Candidate* next = found.room_for(Count + 4);
-  do {
-    for (int each = 0; each < 4; ++each, held &= held - 1) {
-      *next = {entries + std::countr_zero(held | 1U << Count), observer, 0};
-      next += static_cast<std::size_t>(held != 0);
-    }
-  } while (held != 0);
-  found.end_at(next);
+[[gnu::always_inline]] inline SightSearch::Candidate* SightSearch::add_held(const Run& run, Candidate* next) {
+  const Row observer = run.view->observer;
+  const Neighbours::Entry* const first = run.first;
+  for (std::uint32_t held = run.held; held != 0; held &= held - 1, ++next) {
+    next->entry = first + std::countr_zero(held);
+    next->observer = observer;
+  }
+  return next;
 }
 
 void SightSearch::find_candidates() {
-  constexpr std::size_t at_once = Neighbours::readable;
-  candidates_.clear();
-  for (const Run& run : runs_.all()) {
-    for (std::size_t done = 0; done < run.count; done += at_once)
-      scan<at_once>(*run.view, run.first + done, std::min(at_once, run.count - done), candidates_);
-    run.view->candidates_end = candidates_.size();
+  constexpr std::size_t ahead = 4;
+  const std::span<Run> runs = runs_.all();
+  for (std::size_t at = 0; at < runs.size(); ++at) {
+    prefetch_all(std::span(runs[std::min(at + ahead, runs.size() - 1)].first, Neighbours::readable));
+    const View& view = *runs[at].view;
+    runs[at].held &= view.cone.holds_of<Neighbours::readable>(runs[at].first, view.itself);
   }
+  candidates_.clear();
+  Candidate* const first = candidates_.room_for(runs.size() * Neighbours::readable);
+  Candidate* next = first;
+  for (const Run& run : runs) {
+    next = add_held(run, next);
+    run.view->candidates_end = static_cast<std::size_t>(next - first);
+  }
+  candidates_.end_at(next);
 }
 
 // Adds those that pass the other tests to `seen_`. The observer has seen enough of the sights in `full`.
@@ -94,7 +99,6 @@ void SightSearch::see(const LookContext& look, std::span<const Candidate> candid
   const float* const exposure = target.exposure.all().data();
   const std::uint32_t* const shows_as = target.shows_as.all().data();
   const Id* const ids = target.table.ids().data();
-  const bool are_agents = target.table == state.agents.table;
   const std::size_t first = seen_.size();
   Sighting* next = seen_.room_for(candidates.size());
   for (const Candidate& candidate : candidates) {
@@ -103,11 +107,16 @@ void SightSearch::see(const LookContext& look, std::span<const Candidate> candid
     const float squared = distance_squared(at, eyes[observer]);
     const float seen_from = ranges[observer] * exposure[row];
     const float kept_from = seen_from * keeps_sight;
-    const bool counts = (squared <= kept_from * kept_from) & (seen_from > 0) & ((shows_as[row] & ~full) != 0) &
-                        !(are_agents & (row == observer));
-    *next = {ids[row], at, row, observer, shows_as[row], squared, squared > seen_from * seen_from};
-    if (areas[observer] != Symbol::none && counts && !state.agents.cares(call, observer, at)) continue;
-    next += static_cast<std::size_t>(counts);
+    const std::uint32_t sights = shows_as[row];
+    if (!(squared <= kept_from * kept_from && seen_from > 0) || (sights & ~full) == 0) continue;
+    if (areas[observer] != Symbol::none && !state.agents.cares(call, observer, at)) continue;
+    next->thing = ids[row];
+    next->at = at;
+    next->row = row;
+    next->observer = observer;
+    next->shows_as = sights;
+    next->distance_squared = squared;
+    next++->at_edge = static_cast<std::uint32_t>(squared > seen_from * seen_from);
   }
   seen_.end_at(next);
   if (!target.observer_conditions.empty()) {
@@ -165,11 +174,9 @@ void SightSearch::see_nearest(const LookContext& look, std::span<Candidate> cand
     round_.clear();
     Candidate* now = round_.room_for(candidates.size());
     Candidate* later = candidates.data();
-    for (const Candidate each : candidates) {
-      *now = *later = each;
-      now += static_cast<std::size_t>(each.distance_squared <= limit);
-      later += static_cast<std::size_t>(each.distance_squared > limit);
-    }
+    const auto is_in_round = [&](std::size_t at) { return candidates[at].distance_squared <= limit; };
+    each_where(candidates.size(), is_in_round, [&](std::size_t at) { *now++ = candidates[at]; });
+    each_where(candidates.size(), std::not_fn(is_in_round), [&](std::size_t at) { *later++ = candidates[at]; });
     round_.end_at(now);
     see(look, round_.all(), full);
     full = full_sights(look, first_seen, limit);
@@ -179,7 +186,7 @@ void SightSearch::see_nearest(const LookContext& look, std::span<Candidate> cand
   }
 }
 
-void SightSearch::see_crowd(const LookContext& look, const View& view, const SightIndex::Crowd& crowd,
+void SightSearch::see_crowd(const LookContext& look, View& view, const SightIndex::Crowd& crowd,
                             std::size_t first_seen) {
   std::size_t wanted = look.state.memory.slots + 1;
   std::size_t tested = 0;
@@ -197,7 +204,9 @@ void SightSearch::see_crowd(const LookContext& look, const View& view, const Sig
           full = full_sights(look, first_seen, metres * metres);
           if ((crowd.shows_as & ~full) == 0) return false;
         }
-        scan<NearestFirst::leaf_size>(view, &crowd.entries[first], count, round_);
+        const Neighbours::Entry* const leaf = &crowd.entries[first];
+        const Run run{&view, leaf, view.cone.holds_of<NearestFirst::leaf_size>(leaf, view.itself) & ((1U << count) - 1)};
+        round_.end_at(add_held(run, round_.room_for(count)));
         return true;
       });
   see(look, round_.all(), full);

@@ -17,7 +17,7 @@ struct Sighting {
   Row observer = no_row;
   std::uint32_t shows_as = 0;
   float distance_squared = 0;
-  bool at_edge = false;  ///< It is out of range, and counts only if it was in sight already.
+  std::uint32_t at_edge = 0;  ///< 1 if it is out of range, and counts only if it was in sight already.
 };
 
 /// What the steps of a look share.
@@ -40,13 +40,14 @@ class SightSearch {
   struct View {
     ViewCone cone;
     Row observer = no_row;
+    Row itself = no_row;  ///< The observer, if it is a row of the table that it looks at.
     std::size_t candidates_end = 0;
   };
-  /// A stretch of the index that may hold something in a view.
+  /// A stretch of the index, of up to 16 entries, that may hold something in a view.
   struct Run {
     View* view;
     const Neighbours::Entry* first;
-    std::size_t count;
+    std::uint32_t held;  ///< A bit for each entry, and then only for those in view.
   };
   /// A row in an observer's cone.
   struct Candidate {
@@ -55,15 +56,14 @@ class SightSearch {
     float distance_squared;  ///< Only for `see_nearest`.
   };
 
-  template <std::size_t Count>
-  static void scan(const View& view, const Neighbours::Entry* entries, std::size_t count, Buffer<Candidate>& found);
+  static Candidate* add_held(const Run& run, Candidate* next);
 
   void find_runs(const LookContext& look, std::span<const Row> observers);
   void find_candidates();
   void see(const LookContext& look, std::span<const Candidate> candidates, std::uint32_t full);
   void apply_observers(const LookContext& look, std::size_t first);
   void see_nearest(const LookContext& look, std::span<Candidate> candidates);
-  void see_crowd(const LookContext& look, const View& view, const SightIndex::Crowd& crowd, std::size_t first_seen);
+  void see_crowd(const LookContext& look, View& view, const SightIndex::Crowd& crowd, std::size_t first_seen);
   std::uint32_t full_sights(const LookContext& look, std::size_t first_seen, float within_squared);
 
   Buffer<View> views_;

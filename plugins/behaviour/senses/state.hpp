@@ -35,8 +35,8 @@ struct SensesState {
     });
   }
 
-  /// Has an agent take in news, and says whether it did.
-  bool notice(const Call& call, const MemoryWriter& memory, Row agent, Belief belief) const {
+  /// Has an agent take in news, which its habit may weaken, and says whether it did.
+  bool notice(const Call& call, const MemoryWriter& memory, Row agent, Belief& belief) const {
     if (!memory.learn(agent, agents.position[agent], belief)) return false;
     if (belief.news != never && notices.listening()) tell_of(call, agent, belief);
     return true;

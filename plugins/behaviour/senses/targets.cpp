@@ -140,6 +140,14 @@ void Targets::refresh() {
     const bool is_stale = changed_since(target.indexed, target.position) || !has_same_range || target.has_conditions;
     if (is_stale && target.bits != 0) target.index.build(target.position.all(), target.shows_as.all(), square, range);
   }
+}
+
+void Targets::refresh_ears() {
+  if (changed_since(areas_checked_, agents_.watch_area)) {
+    std::uint64_t any = 0;
+    for (const Symbol area : agents_.watch_area.all()) any |= static_cast<std::uint64_t>(area);
+    has_watch_areas_ = any != 0;
+  }
   if (changed_since(hearing_measured_, agents_.hearing)) keenest_hearing_ = greatest(agents_.hearing.all());
 }
 

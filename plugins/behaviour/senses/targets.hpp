@@ -36,6 +36,8 @@ class Targets {
   std::string add_systems(const Setup& setup, const Setup& refresher);
   /// Serial. Brings the indexes up to date.
   void refresh();
+  /// Serial. The same for `has_watch_areas` and `keenest_hearing`.
+  void refresh_ears();
   /// A table whose rows have come or gone since `refresh`, if any: the rest of a tick's sensing holds their numbers.
   Table changed_table() const;
 
@@ -50,6 +52,8 @@ class Targets {
   const TargetTable& agents() const { return tables_.front(); }
   /// Every agent, by position.
   const Neighbours& listeners() const { return agent_index_->neighbours(); }
+  /// Whether any agent has a `watch_area`.
+  bool has_watch_areas() const { return has_watch_areas_; }
   float keenest_hearing() const { return keenest_hearing_; }
 
  private:
@@ -64,6 +68,8 @@ class Targets {
   AgentIndex* agent_index_ = nullptr;
   PerWorker<std::vector<Row>> matching_;
   float mean_range_ = 0;
+  bool has_watch_areas_ = false;
+  std::array<std::uint64_t, 2> areas_checked_{UINT64_MAX, UINT64_MAX};
   float keenest_hearing_ = 0;
   std::array<std::uint64_t, 2> hearing_measured_{UINT64_MAX, UINT64_MAX};
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <tumult/math.hpp>
@@ -45,9 +46,9 @@ class ViewCone {
 
   bool holds(const Vec3& at) const { return holds(at[0], at[1], at[2]) != 0; }
 
-  /// A bit for each of that many entries that it holds. They are tested four at a time.
+  /// A bit for each of that many entries that it holds, but for one row. They are tested four at a time.
   template <std::size_t Count>
-  [[gnu::always_inline]] std::uint32_t holds_of(const Neighbours::Entry* entries) const {
+  [[gnu::always_inline]] std::uint32_t holds_of(const Neighbours::Entry* entries, Row except) const {
     static_assert(sizeof(Neighbours::Entry) == sizeof(Floats) && Count % 4 == 0);
     Integers found{};
     Integers bits{1, 2, 4, 8};
@@ -58,10 +59,12 @@ class ViewCone {
       const Floats d = load(entries[first + 3]);
       const Floats ab = __builtin_shufflevector(a, b, 0, 4, 1, 5);
       const Floats cd = __builtin_shufflevector(c, d, 0, 4, 1, 5);
-      const Floats z = __builtin_shufflevector(__builtin_shufflevector(a, b, 2, 6, 3, 7),
-                                               __builtin_shufflevector(c, d, 2, 6, 3, 7), 0, 1, 4, 5);
-      found |=
-          bits & holds(__builtin_shufflevector(ab, cd, 0, 1, 4, 5), __builtin_shufflevector(ab, cd, 2, 3, 6, 7), z);
+      const Floats ab_high = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+      const Floats cd_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);
+      const auto rows = std::bit_cast<Integers>(__builtin_shufflevector(ab_high, cd_high, 2, 3, 6, 7));
+      found |= bits & (rows != static_cast<std::int32_t>(except)) &
+               holds(__builtin_shufflevector(ab, cd, 0, 1, 4, 5), __builtin_shufflevector(ab, cd, 2, 3, 6, 7),
+                     __builtin_shufflevector(ab_high, cd_high, 0, 1, 4, 5));
     }
     found |= __builtin_shufflevector(found, found, 2, 3, 0, 1);
     return static_cast<std::uint32_t>(found[0] | found[1]);

@@ -86,7 +86,10 @@ class UtilityNode {
       if (commitment.next_weighing > now) continue;
       commitment.next_weighing = now + 1 + ticks_to_turn(agents.id(row), now + 1, content_.period, block);
       rows.push_back(row);
-      comparisons.push_back({index, &commitment, batch.child(index)});
+      Comparison& comparison = comparisons.emplace_back();
+      comparison.in_batch = index;
+      comparison.commitment = &commitment;
+      comparison.running = batch.child(index);
     }
     if (rows.empty()) return;
 

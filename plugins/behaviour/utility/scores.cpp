@@ -2,7 +2,8 @@
 #include "scores.hpp"
 
 #include <algorithm>
-#include <tumult/neighbours.hpp>
+#include <cmath>
+#include <tumult/vectors.hpp>
 
 namespace tumult::utility {
 namespace {
@@ -58,9 +59,11 @@ void Scores::find_cases(const Call& call, const UtilityContent& content, const B
   const std::span tables = std::span(tables_).first(behaviour.groups.size());
   for (ScoreTable& table : tables) table.beliefs.clear();
   if (!behaviour.kinds.empty()) {
+    // Beliefs of one kind mostly come together.
+    std::size_t kind = 0;
     for (const tumult_belief& belief : content.senses.recall(call, rows, behaviour.kinds)) {
-      const auto kind = std::find(behaviour.kinds.begin(), behaviour.kinds.end(), Symbol{belief.kind});
-      tables[1 + (kind - behaviour.kinds.begin())].beliefs.push_back(&belief);
+      while (behaviour.kinds[kind] != Symbol{belief.kind}) kind = kind + 1 < behaviour.kinds.size() ? kind + 1 : 0;
+      tables[1 + kind].beliefs.push_back(&belief);
     }
   }
   tables.front().beliefs.assign(rows.size(), &no_belief);
@@ -84,13 +87,14 @@ void Scores::find_cases(const Call& call, const UtilityContent& content, const B
       const tumult_belief& belief = *table.beliefs[index];
       table.agents[index] = belief.agent;
       table.rows[index] = rows[belief.agent];
-      metres[index] = distance(positions[rows[belief.agent]], std::to_array(belief.at));
+      metres[index] = distance_squared(positions[rows[belief.agent]], std::to_array(belief.at));
       radius[index] = belief.radius;
       age[index] = static_cast<float>(now - belief.sensed) * dt;
       amount[index] = belief.amount;
       strength[index] = belief.strength;
       visible[index] = static_cast<float>((belief.how & TUMULT_IN_SIGHT) != 0);
     }
+    for (float& squared : metres) squared = std::sqrt(squared);
   }
 }
 

@@ -138,7 +138,11 @@ class LineMasks {
     const Cell corner{std::min(from.x, to.x), std::min(from.y, to.y)};
     const LineShapes::Line& line = shapes_.line(to - from);
     LineShapes::Masks met;
-    for (const LineShapes::Piece& piece : std::span(line).first(span_of(from, to) < side ? 1 : line.size())) {
+    if (span_of(from, to) < side) {
+      const std::uint64_t cells = square_at(corner);
+      return {cells & shapes_.masks(line[0]).crossed, cells & shapes_.masks(line[0]).touched};
+    }
+    for (const LineShapes::Piece& piece : line) {
       const std::uint64_t cells = square_at({corner.x + piece.across, corner.y + piece.down});
       met.crossed |= cells & shapes_.masks(piece).crossed;
       met.touched |= cells & shapes_.masks(piece).touched;

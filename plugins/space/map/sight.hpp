@@ -41,8 +41,13 @@ class LineOfSight {
   }
 
   [[gnu::flatten]] void clear(std::span<const Vec3> from, std::span<const Vec3> to, std::uint8_t* answers) const {
-    for (std::size_t at = 0; at < from.size(); ++at)
-      answers[at] = clear(grid_.cell_of(from[at]), grid_.cell_of(to[at])) ? 1 : 0;
+    // Cells are found in a pass of their own, or each line would wait for its divisions.
+    std::array<std::pair<Cell, Cell>, 32> ends;
+    for (std::size_t first = 0; first < from.size(); first += ends.size()) {
+      const std::size_t count = std::min(ends.size(), from.size() - first);
+      for (std::size_t at = 0; at < count; ++at) ends[at] = {grid_.cell_of(from[first + at]), grid_.cell_of(to[first + at])};
+      for (std::size_t at = 0; at < count; ++at) answers[first + at] = clear(ends[at].first, ends[at].second) ? 1 : 0;
+    }
   }
 
   /// A wall counts once however thick it is, so that a sound does not die for running along one.

@@ -38,8 +38,7 @@ class AgentUpdates {
     const float* const seconds = seconds_.all().data();
     std::size_t count = 0;
     for (Row row = call.begin(), end = call.end(); row < end; ++row) {
-      rows[count] = row;
-      count += static_cast<std::size_t>(seconds[row] > 0);
+      if (seconds[row] > 0) rows[count++] = row;
     }
     return {rows, count};
   }

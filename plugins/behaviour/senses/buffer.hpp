@@ -10,8 +10,7 @@
 namespace tumult::senses {
 
 /// Calls `visit(index)` for each index below `count` at which `test(index)` holds. Up to 64 tests come before their
-/// visits. The usual trick, of writing every item and keeping only some, is several times slower on a processor that is
-/// set not to let loads overtake stores, as many virtual machines are.
+/// visits, and are gathered as bits.
 template <class Test, class Visit>
 [[gnu::always_inline]] inline void each_where(std::size_t count, Test&& test, Visit&& visit) {
   for (std::size_t first = 0; first < count; first += 64) {

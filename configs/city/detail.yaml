@@ -4,4 +4,5 @@ plugins:
     globals:
       camera: {position: [200, 200, 0]}
   agents:
-    update_every: "distance(position, camera.position) < 300 ? 0s : distance(position, camera.position) < 600 ? 500ms : 2s"
+    # Every tick within 300 m, and a second longer for each 300 m beyond that, up to 4 s.
+    update_every: min(floor(distance(position, camera.position) / 300), 4) * 1s

@@ -1,4 +1,5 @@
-// A tick of the city, at three sizes of one density. The time reported is the median tick.
+// A tick of the city, at three sizes of one density. The time reported is the median tick. Every agent has full detail,
+// except under "level_of_detail", which is the city as it ships.
 //
 // Timing starts ten seconds in, when memories are full, the first event is under way, and half the crowd has yet to
 // set out: so more paths are found in a tick than later on, and fewer agents walk.
@@ -8,7 +9,9 @@
 #include <algorithm>
 #include <chrono>
 #include <fstream>
+#include <string>
 #include <tumult/host.hpp>
+#include <vector>
 
 namespace city_bench {
 namespace {
@@ -30,10 +33,13 @@ double peak_megabytes() {
   return kilobytes / 1024;
 }
 
-void time_ticks(benchmark::State& state, const char* scenario, std::uint32_t threads, std::size_t ticks) {
+using Settings = std::vector<std::string>;
+
+void time_ticks(benchmark::State& state, const char* scenario, std::uint32_t threads, std::size_t ticks,
+                const Settings& settings) {
   using Clock = std::chrono::steady_clock;
   forget_peak_memory();
-  const tumult::World world({.scenario = scenario, .threads = threads});
+  const tumult::World world({.scenario = scenario, .settings = settings, .threads = threads});
   world.step(ticks_to_settle);
   std::vector<double> milliseconds(ticks);
   for ([[maybe_unused]] auto _ : state) {
@@ -50,18 +56,22 @@ void time_ticks(benchmark::State& state, const char* scenario, std::uint32_t thr
   state.counters["peak_MB"] = peak_megabytes();
 }
 
-void add(const char* name, const char* scenario, std::uint32_t threads, std::size_t ticks) {
-  benchmark::RegisterBenchmark(name, time_ticks, scenario, threads, ticks)
+void add(const char* name, const char* scenario, std::uint32_t threads, std::size_t ticks, const Settings& settings) {
+  benchmark::RegisterBenchmark(name, time_ticks, scenario, threads, ticks, settings)
       ->Iterations(1)
       ->UseManualTime()
       ->Unit(benchmark::kMillisecond);
 }
 
 const bool registered = [] {
-  add("city/tumult/500", "city/street", 1, 1000);
-  add("city/tumult/5000", "city/quarter", 1, 500);
-  add("city/tumult/100000", "city/city", 1, 100);
-  add("city/tumult/100000/two_threads", "city/city", 2, 100);
+  const std::string full = "plugins.agents.update_every=null";
+  add("city/tumult/500", "city/street", 1, 1000, {full});
+  add("city/tumult/5000", "city/quarter", 1, 500, {full});
+  add("city/tumult/5000/default_senses", "city/quarter", 1, 50,
+      {full, "plugins.senses.sight_range=50", "plugins.senses.memory=32"});
+  add("city/tumult/100000", "city/city", 1, 100, {full});
+  add("city/tumult/100000/two_threads", "city/city", 2, 100, {full});
+  add("city/tumult/100000/level_of_detail", "city/city", 2, 100, {});
   return true;
 }();
 

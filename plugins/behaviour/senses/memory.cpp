@@ -55,20 +55,17 @@ std::size_t MemoryWriter::find(Row agent, Symbol of_kind, std::uint64_t with_key
 // It takes the slot of what it replaces, or else a forgotten belief's, or else a new one, or else the weakest's.
 bool MemoryWriter::learn(Row agent, const Vec3& position, Belief& belief) const {
   const std::size_t none = end(agent);
-  std::size_t same = none;
-  std::size_t slot = none;
-  for (std::size_t each = none; each-- > begin(agent);) {
-    same = ((key[each] == belief.key) & (kind[each] == belief.kind)) ? each : same;
-    slot -= (slot - each) * static_cast<std::size_t>(forgotten(each));
-  }
-  if (same != none) {
-    if (sensed[same] > belief.sensed && !forgotten(same)) return false;
-    slot = same;
-  } else if (used[agent] < width) {
-    used[agent] += static_cast<std::uint8_t>(slot == none);
-  } else if (slot == none) {
-    slot = weakest(agent, position, belief);
-    if (slot == none) return false;
+  std::size_t slot = find(agent, belief.kind, belief.key);
+  if (slot != none) {
+    if (sensed[slot] > belief.sensed && !forgotten(slot)) return false;
+  } else {
+    for (slot = begin(agent); slot < none && !forgotten(slot);) ++slot;
+    if (slot == none && used[agent] < width) {
+      ++used[agent];
+    } else if (slot == none) {
+      slot = weakest(agent, position, belief);
+      if (slot == none) return false;
+    }
   }
   if (const BeliefKind& of = *kinds.find(belief.kind); of.habit && belief.news != never) {
     belief.strength = std::min(belief.strength, of.strength_after(count_habit(of, of.habit[agent], now)));

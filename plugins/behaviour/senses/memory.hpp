@@ -49,7 +49,7 @@ struct MemoryView : BeliefCells<Cells> {
   bool in_sight(std::size_t slot) const { return (this->how[slot] & TUMULT_IN_SIGHT) != 0; }
   /// A far sound is already old when it arrives, so a stimulus is remembered from when it was noticed.
   [[gnu::always_inline]] bool forgotten(std::size_t slot, const BeliefKind& of) const {
-    return (now - (of.bit != 0 ? this->sensed : this->news)[slot] > of.remembered) & !in_sight(slot);
+    return now - (of.bit != 0 ? this->sensed : this->news)[slot] > of.remembered && !in_sight(slot);
   }
   [[gnu::always_inline]] bool forgotten(std::size_t slot) const {
     return forgotten(slot, *kinds.find(this->kind[slot]));

@@ -2,7 +2,6 @@
 #include <cstring>
 #include <optional>
 
-#include "buffer.hpp"
 #include "state.hpp"
 
 namespace tumult::senses {
@@ -124,24 +123,21 @@ class Recall {
     auto& [wanted, beliefs] = recalled_[call];
     wanted.assign(state_.kinds.all().size(), 0);
     for (const tumult_symbol name : kinds) {
-      if (const BeliefKind* kind = state_.kinds.find(Symbol{name})) wanted[kind - first_kind] = 1;
+      if (const BeliefKind* named = state_.kinds.find(Symbol{name})) wanted[named - first_kind] = 1;
     }
-    std::uint32_t things = 0;
-    for (const BeliefKind& sight : state_.kinds.sights()) things |= sight.bit & ~state_.targets.agents().bits;
+    const std::uint32_t things = ~state_.targets.agents().bits;
+    const BeliefKind* kind = first_kind;
     std::size_t count = 0;
     for (std::uint32_t agent = 0; agent < rows.size(); ++agent) {
       // The processor fetches ahead by itself along rows that lie side by side.
       if (agent + 4 < rows.size() && rows[agent + 4] != rows[agent] + 4) memory.expect_use(rows[agent + 4]);
       if (!memory.alive[rows[agent]]) continue;
       if (beliefs.size() < count + memory.width) beliefs.resize(2 * (count + memory.width));
-      const std::size_t first = memory.begin(rows[agent]);
-      const auto counts = [&](std::size_t lane) {
-        const BeliefKind& kind = *state_.kinds.find(memory.kind[first + lane]);
-        return (wanted[&kind - first_kind] != 0) & memory.acts_on(first + lane, kind);
-      };
-      each_where(memory.used[rows[agent]], counts, [&](std::size_t lane) {
-        const std::size_t slot = first + lane;
-        const bool is_thing = things != 0 && (state_.kinds.find(memory.kind[slot])->bit & things) != 0;
+      for (std::size_t slot = memory.begin(rows[agent]), end = memory.end(rows[agent]); slot < end; ++slot) {
+        // Beliefs of one kind mostly come together.
+        if (kind->symbol != memory.kind[slot]) kind = state_.kinds.find(memory.kind[slot]);
+        if (wanted[kind - first_kind] == 0 || !memory.acts_on(slot, *kind)) continue;
+        const bool is_thing = (kind->bit & things) != 0;
         tumult_belief& belief = beliefs[count++];
         belief.kind = static_cast<tumult_symbol>(memory.kind[slot]);
         belief.key = memory.key[slot];
@@ -154,7 +150,7 @@ class Recall {
         belief.amount = memory.amount[slot];
         belief.how = memory.how[slot] & ~std::uint32_t{lifeless};
         belief.agent = agent;
-      });
+      }
     }
     return std::span(beliefs).first(count);
   }

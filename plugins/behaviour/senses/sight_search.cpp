@@ -76,7 +76,8 @@ void SightSearch::find_candidates() {
   constexpr std::size_t ahead = 4;
   const std::span<Run> runs = runs_.all();
   for (std::size_t at = 0; at < runs.size(); ++at) {
-    prefetch_all(std::span(runs[std::min(at + ahead, runs.size() - 1)].first, Neighbours::readable));
+    const Neighbours::Entry* const later = runs[std::min(at + ahead, runs.size() - 1)].first;
+    for (const std::size_t entry : {0, 5, 10, 15}) prefetch(later + entry);
     const View& view = *runs[at].view;
     runs[at].held &= view.cone.holds_of<Neighbours::readable>(runs[at].first, view.itself);
   }

@@ -131,7 +131,7 @@ void Targets::shown_to(const Call& call, const TargetTable& target, std::span<co
 }
 
 void Targets::refresh() {
-  const float square = std::clamp(agents_.usual_range * 1.1F, 4.0F, 32.0F);
+  const float square = std::clamp(agents_.usual_range * 1.1F, 4.0F, 16.0F);
   agent_index_->refresh();
   // The host is asked about all that is in view, so a look cannot stop at the nearest of a crowd.
   const float range = geometry_.asks_host() || kinds_.sights().empty() ? 0 : rough_mean(agents_.sight_range.all());

@@ -1,4 +1,4 @@
-// Tells without a branch what lies on a line of up to 31 cells, which most lines of sight are.
+// Tells in a few steps what lies on a line of up to 31 cells, which most lines of sight are.
 //
 // Such a line is cut into pieces that each fit in a square of 8 by 8 cells, and has a mask of its cells in each square.
 // The map is cut into strips 16 cells high that start every 8 cells, so any such square is within one strip, as 8 words
@@ -133,7 +133,7 @@ class LineMasks {
 
   static bool covers(Cell from, Cell to) { return span_of(from, to) <= LineShapes::longest; }
 
-  /// For a line on the grid that it covers. Each mask is 0 if the line meets no member in that way.
+  /// For a line on the grid that it covers. Each mask is 0 only if the line meets no member in that way.
   [[gnu::always_inline]] LineShapes::Masks met_by(Cell from, Cell to) const {
     const Cell corner{std::min(from.x, to.x), std::min(from.y, to.y)};
     const LineShapes::Line& line = shapes_.line(to - from);
@@ -143,9 +143,11 @@ class LineMasks {
       return {cells & shapes_.masks(line[0]).crossed, cells & shapes_.masks(line[0]).touched};
     }
     for (const LineShapes::Piece& piece : line) {
+      if (piece.masks == 0) break;
       const std::uint64_t cells = square_at({corner.x + piece.across, corner.y + piece.down});
       met.crossed |= cells & shapes_.masks(piece).crossed;
       met.touched |= cells & shapes_.masks(piece).touched;
+      if (met.crossed != 0) break;
     }
     return met;
   }

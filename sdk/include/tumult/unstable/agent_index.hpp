@@ -18,7 +18,7 @@ class AgentIndex {
     auto& index = *static_cast<AgentIndex*>(setup.providers<void>(id).at(0).self);
     setup.uses_cache(system, TUMULT_READ);
     if (index.square_ == unused) index.add_system();
-    index.square_ = std::min(index.square_, std::clamp(radius * 1.1F, 4.0F, 32.0F));
+    index.square_ = std::min(index.square_, std::clamp(radius * 1.1F, 4.0F, 16.0F));
     return index;
   }
 

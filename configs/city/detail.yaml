@@ -2,7 +2,7 @@
 plugins:
   tables:
     globals:
-      camera: {position: [200, 200, 0]}
+      camera: {x: 200, y: 200}
   agents:
     # Every tick within 300 m, and a second longer for each 300 m beyond that, up to 4 s.
-    update_every: min(floor(distance(position, camera.position) / 300), 4) * 1s
+    update_every: min(floor(distance(position, vec(camera.x, camera.y)) / 300), 4) * 1s

@@ -28,7 +28,7 @@ plugins:
 test:
   seeds: 1
   variations:
-    start: {duration: 200ms}
+    start: {duration: 200ms, plugins.agents.update_every: 0s}
 expect:
   There are 100,000 agents among a million people: min(start, people) == 1000000 and min(start, agents) >= 100000
   Every agent is a person with something to do: {always: "all(agents, person and response)", every: 200ms, in: start}

@@ -30,7 +30,8 @@ class Buffer {
 
   /// The end of the list, after which that many items may be written. Earlier pointers into it are then void.
   [[gnu::always_inline]] T* room_for(std::size_t count) {
-    if (room_ < size_ + count) [[unlikely]] grow(count);
+    if (room_ < size_ + count) [[unlikely]]
+      grow(count);
     return items_.data() + size_;
   }
   /// Makes the list end there.

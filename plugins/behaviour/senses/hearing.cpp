@@ -96,7 +96,8 @@ void Hearing::find_in_range(const Call& call, Row row, Audience& audience) const
   const Observers& agents = state_.agents;
   Buffer<Neighbours::Entry>& in_range = audience.in_range;
   if (stimulus.target != Id::none) {
-    if (const Row target = agents.table.row(stimulus.target); target != no_row) in_range.add() = {agents.position[target], target};
+    if (const Row target = agents.table.row(stimulus.target); target != no_row)
+      in_range.add() = {agents.position[target], target};
     return;
   }
   const std::size_t first = in_range.size();
@@ -105,7 +106,8 @@ void Hearing::find_in_range(const Call& call, Row row, Audience& audience) const
   state_.targets.listeners().candidates(stimulus.at, range, [&](std::span<const Neighbours::Entry> entries) {
     Neighbours::Entry* next = in_range.room_for(entries.size());
     each_where(
-        entries.size(), [&](std::size_t at) { return distance_squared(entries[at].position, stimulus.at) <= range * range; },
+        entries.size(),
+        [&](std::size_t at) { return distance_squared(entries[at].position, stimulus.at) <= range * range; },
         [&](std::size_t at) { *next++ = entries[at]; });
     in_range.end_at(next);
   });
@@ -195,8 +197,9 @@ float Hearing::lighting(const Call& call, const BeliefKind& kind, const Stimulus
 }
 
 // Adds a listener to the audience if it would notice the stimulus with nothing in between.
-[[gnu::always_inline]] inline void Hearing::consider(const Call& call, const BeliefKind& kind, const Stimulus& stimulus, float lit,
-                       const Neighbours::Entry& listener, Audience& audience) const {
+[[gnu::always_inline]] inline void Hearing::consider(const Call& call, const BeliefKind& kind, const Stimulus& stimulus,
+                                                     float lit, const Neighbours::Entry& listener,
+                                                     Audience& audience) const {
   const Observers& agents = state_.agents;
   const auto& [position, row] = listener;
   if (!agents.alive[row] || agents.table.id(row) == stimulus.source) return;
@@ -205,7 +208,9 @@ float Hearing::lighting(const Call& call, const BeliefKind& kind, const Stimulus
   const bool in_view =
       eyeshot > 0 && metres <= eyeshot && agents.awake[row] && (kind.all_round || agents.has_in_view(row, stimulus.at));
   if (!in_view && !(metres < earshot(kind, stimulus, row))) return;
-  if (state_.targets.has_watch_areas() && stimulus.target == Id::none && !agents.cares(call, row, stimulus.hops != 0 ? stimulus.told : stimulus.at)) return;
+  if (state_.targets.has_watch_areas() && stimulus.target == Id::none &&
+      !agents.cares(call, row, stimulus.hops != 0 ? stimulus.told : stimulus.at))
+    return;
   audience.rows.push_back(row);
   audience.in_view.push_back(in_view ? 1 : 0);
   audience.rays.add(position, stimulus.at);
@@ -284,8 +289,9 @@ void Hearing::judge(const Call& call, const Stimulus& stimulus, Tick happened, R
 void Hearing::post(const Call& call) {
   const auto due = flying_.news.all();
   vacant_.clear();
-  each_where(due.size(), [&, now = call.tick()](std::size_t row) { return due[row] <= now; },
-             [&](std::size_t row) { vacant_.push_back(static_cast<Row>(row)); });
+  each_where(
+      due.size(), [&, now = call.tick()](std::size_t row) { return due[row] <= now; },
+      [&](std::size_t row) { vacant_.push_back(static_cast<Row>(row)); });
   due_.clear();
   const BeliefCells<CellsToRead> waiting(flying_);
   for (const Row row : vacant_) {
@@ -347,7 +353,8 @@ void Hearing::sort_due_by_chunk() {
   std::partial_sum(due_starts_.begin(), due_starts_.end(), due_starts_.begin());
   due_order_.resize(due_starts_.back());
   for (std::size_t at = 0; at < due.size(); ++at) {
-    if (due_rows_[at] != no_row) due_order_[due_starts_[due_rows_[at] / chunk_rows + 1]++] = {due_rows_[at], &due[at].belief};
+    if (due_rows_[at] != no_row)
+      due_order_[due_starts_[due_rows_[at] / chunk_rows + 1]++] = {due_rows_[at], &due[at].belief};
   }
 }
 

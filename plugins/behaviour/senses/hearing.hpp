@@ -57,7 +57,8 @@ class Hearing {
   template <class T>
   using List = std::vector<T>;
   struct ReceptionList : Receptions<List> {
-    [[gnu::always_inline]] void add(Id who, Row what, Tick when, const Vec3& where, float within, std::uint16_t senses) {
+    [[gnu::always_inline]] void add(Id who, Row what, Tick when, const Vec3& where, float within,
+                                    std::uint16_t senses) {
       listener.push_back(who);
       stimulus.push_back(what);
       due.push_back(when);
@@ -123,7 +124,7 @@ class Hearing {
   Buffer<Percept> due_;
   std::vector<Row> due_rows_;
   std::vector<std::pair<Row, const Belief*>> due_order_;  ///< With its listener, by the listener's chunk.
-  std::vector<std::uint32_t> due_starts_;  ///< Where each chunk's begin.
+  std::vector<std::uint32_t> due_starts_;                 ///< Where each chunk's begin.
   PerWorker<Audience> audience_;
 };
 

@@ -42,11 +42,11 @@ class Observers : public Agents {
   }
   /// Starts fetching the cells that decide whether and when agents hear something.
   void expect_to_listen(std::span<const Neighbours::Entry> listeners, bool with_areas) const {
-    for (const Neighbours::Entry& listener : listeners.first(with_areas ? listeners.size() : 0)) prefetch(&watch_area[listener.row]);
+    for (const Neighbours::Entry& listener : listeners.first(with_areas ? listeners.size() : 0))
+      prefetch(&watch_area[listener.row]);
     [&](const auto*... cells) {
       for (const Neighbours::Entry& listener : listeners) (prefetch(cells + listener.row), ...);
-    }(alive.all().data(), awake.all().data(), hearing.all().data(),
-      reaction_time_.all().data(), table.ids().data());
+    }(alive.all().data(), awake.all().data(), hearing.all().data(), reaction_time_.all().data(), table.ids().data());
   }
   /// The seconds that each of these agents now takes to react.
   void reactions(const Call& call, std::span<const Row> rows, std::vector<float>& seconds) const;

@@ -69,8 +69,9 @@ Buffer<Sighting>& SightMemory::compare(const LookContext& look, const MemoryWrit
   pair(look, memory, observers, seen.all());
   missing_.clear();
   const std::span<const Held> held = held_.all();
-  each_where(held.size(), [&](std::size_t at) { return held[at].is_lost; },
-             [&](std::size_t at) { lose_sight(look, memory, held[at].observer, held[at].slot); });
+  each_where(
+      held.size(), [&](std::size_t at) { return held[at].is_lost; },
+      [&](std::size_t at) { lose_sight(look, memory, held[at].observer, held[at].slot); });
   return missing_;
 }
 
@@ -161,7 +162,8 @@ void SightMemory::lose_sight(const LookContext& look, const MemoryWriter& memory
 template <class Visit>
 void SightMemory::each_pair(Visit&& visit) {
   const std::span<const Held> held = held_.all();
-  each_where(held.size(), [&](std::size_t at) { return held[at].is_paired; }, [&](std::size_t at) { visit(held[at]); });
+  each_where(
+      held.size(), [&](std::size_t at) { return held[at].is_paired; }, [&](std::size_t at) { visit(held[at]); });
 }
 
 void SightMemory::keep_paired(std::span<Sighting> seen) {

@@ -206,7 +206,8 @@ void SightSearch::see_crowd(const LookContext& look, View& view, const SightInde
           if ((crowd.shows_as & ~full) == 0) return false;
         }
         const Neighbours::Entry* const leaf = &crowd.entries[first];
-        const Run run{&view, leaf, view.cone.holds_of<NearestFirst::leaf_size>(leaf, view.itself) & ((1U << count) - 1)};
+        const Run run{&view, leaf,
+                      view.cone.holds_of<NearestFirst::leaf_size>(leaf, view.itself) & ((1U << count) - 1)};
         round_.end_at(add_held(run, round_.room_for(count)));
         return true;
       });

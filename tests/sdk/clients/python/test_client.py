@@ -60,6 +60,14 @@ class ClientTest(ProgramTest):
         world.call("pond.feed")
         self.assertEqual(world.call("outcomes"), {"feedings": 1})
 
+    def test_a_local_endpoint_carries_commands_and_records(self):
+        self.endpoint = f"local://{self.folder.name}"
+        game = self.start_pond("drive", "--control")
+        with Client(self.endpoint) as world, world.records() as records:
+            world.step("30s")
+            self.assertIn("topic", records.next(10))
+        self.interrupt(game)
+
     def test_keys_from_the_program_admit_a_client(self) -> None:
         for name in ("game", "me", "stranger"):
             self.tumult("keys", name)

@@ -40,7 +40,7 @@ class ListeningTest(ProgramTest):
     def test_options_that_would_do_nothing_are_refused(self) -> None:
         self.assertIn("needs --listen", self.tumult("run", "pond.yaml", "--control", status=2))
         self.assertIn("--control", self.tumult("run", "pond.yaml", "--listen", self.endpoint, "--paused", status=2))
-        self.assertIn("ipc://PATH", self.tumult("monitor", "5555", status=2))
+        self.assertIn("local://NAME", self.tumult("monitor", "5555", status=2))
 
     def test_a_secret_key_is_private_never_overwritten_and_not_taken_for_a_public_one(self) -> None:
         self.tumult("keys", "game")

@@ -101,6 +101,7 @@ struct World {
   const TopicStore* endings = nullptr;
   const TopicStore* loads = nullptr;
   bool sealed = false;
+  bool compiles_late = false;  ///< See `compile_late` in plugin.h.
   bool started = false;
   std::vector<std::pair<void*, void (*)(void*)>> owned;
 

@@ -260,7 +260,22 @@ void add_name_functions(tumult_kernel& api) {
   };
 }
 
+tumult_status compile_late(tumult_call* call, tumult_callback body) noexcept {
+  Scope& scope = scope_of(call->scope);
+  World& world = *scope.world;
+  if (task_of(call).kind != Task::Kind::hook || !world.started || world.compiles_late) return TUMULT_REFUSED;
+  Diagnostics outer = std::exchange(world.diagnostics, {});
+  Task task(scope, Task::Kind::hook, task_of(call).outbox);
+  world.compiles_late = true;
+  if (!task.run(body)) world.diagnostics.error({}, task.reason());
+  world.compiles_late = false;
+  const std::vector<std::string> errors = std::exchange(world.diagnostics, std::move(outer)).bare_errors();
+  for (const std::string& error : errors) world.diagnostics.warn(scope.or_here({}), error);
+  return errors.empty() ? TUMULT_OK : TUMULT_FAILED;
+}
+
 void add_patch_functions(tumult_kernel& api) {
+  api.compile_late = compile_late;
   api.set_key = [](tumult_scope* raw, const tumult_column* const* columns, std::uint32_t count) {
     declaring(raw, {}, [&](Scope&, World&) {
       for (const tumult_column* column : std::span(columns, count)) store_of(column->table).key.clear();
@@ -271,8 +286,11 @@ void add_patch_functions(tumult_kernel& api) {
   api.add_template = [](tumult_scope* scope, const tumult_column* kind, tumult_symbol name, const tumult_column* column,
                         const void* cell) {
     if (scope_of(scope).world->started || kind->type != TUMULT_SYMBOL || kind->lanes != 1) return;
-    store_of(kind->table).kind = &store_of(kind);
-    store_of(column).templates[Symbol{name}] =
+    if (store_of(kind->table).kind == nullptr) store_of(kind->table).kind = &store_of(kind);
+    std::vector<Templates>& all = store_of(column).templates;
+    auto found = std::ranges::find(all, store_of(kind).name, &Templates::kind);
+    if (found == all.end()) found = all.insert(found, Templates{store_of(kind).name});
+    found->cells[Symbol{name}] =
         cell != nullptr ? std::string(static_cast<const char*>(cell), store_of(column).row_bytes()) : "";
   };
   api.mirror = [](tumult_scope* raw, const tumult_table* copy, const tumult_table* original) {

@@ -23,22 +23,29 @@ inline void report(tumult_scope* raw, std::uint32_t severity, Place place, const
   }
 }
 
-/// Runs `body(scope, world)`, which is legal only before sealing, and reports what it throws.
+/// Runs `body(scope, world)` while content is being compiled, and reports what it throws.
 template <class Body>
-void declaring(tumult_scope* raw, Place place, Body&& body) noexcept {
+void compiling(tumult_scope* raw, Place place, Body&& body) noexcept {
   try {
-    if (scope_of(raw).world->sealed) throw Error("nothing can be declared once the world has started");
-    body(scope_of(raw), *scope_of(raw).world);
+    World& world = *scope_of(raw).world;
+    if (world.sealed && !world.compiles_late) throw Error("nothing can be declared once the world has started");
+    body(scope_of(raw), world);
   } catch (const std::exception& error) {
     report(raw, TUMULT_ERROR, place, error.what());
   }
+}
+
+/// The same for a body that adds to the world, which is legal only before sealing.
+template <class Body>
+void declaring(tumult_scope* raw, Place place, Body&& body) noexcept {
+  if (!scope_of(raw).world->compiles_late) compiling(raw, place, body);
 }
 
 /// The same for a body that gives a value; a failure gives null.
 template <class Body>
 const tumult_value* reading(tumult_scope* raw, Body&& body) noexcept {
   Value value;
-  declaring(raw, {}, [&](Scope& scope, World& world) { value = body(scope, world); });
+  compiling(raw, {}, [&](Scope& scope, World& world) { value = body(scope, world); });
   return value.raw();
 }
 

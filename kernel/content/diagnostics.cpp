@@ -75,10 +75,11 @@ std::string Diagnostics::lines(const std::set<Entry>& entries) {
   return text;
 }
 
-std::vector<std::string> Diagnostics::bare_warnings() const {
-  std::vector<std::string> messages;
-  for (const Entry& entry : warnings_) messages.push_back(entry.text.substr(entry.text.size() - entry.message_length));
-  return messages;
+std::vector<std::string> Diagnostics::messages(const std::set<Entry>& entries) {
+  std::vector<std::string> all;
+  all.reserve(entries.size());
+  for (const Entry& entry : entries) all.push_back(entry.text.substr(entry.text.size() - entry.message_length));
+  return all;
 }
 
 bool Diagnostics::full() const { return errors_.size() == most_entries; }

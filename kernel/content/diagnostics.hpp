@@ -19,8 +19,9 @@ class Diagnostics {
   /// A line each, in the order of their files and lines.
   std::string errors() const { return lines(errors_); }
   std::string warnings() const { return lines(warnings_); }
-  /// The warnings without their places.
-  std::vector<std::string> bare_warnings() const;
+  /// The same without their places.
+  std::vector<std::string> bare_errors() const { return messages(errors_); }
+  std::vector<std::string> bare_warnings() const { return messages(warnings_); }
   bool full_of_warnings() const;
   void throw_if_failed() const;
 
@@ -36,6 +37,7 @@ class Diagnostics {
 
   static void add(std::set<Entry>& entries, Place place, std::string_view severity, std::string_view message);
   static std::string lines(const std::set<Entry>& entries);
+  static std::vector<std::string> messages(const std::set<Entry>& entries);
 
   std::set<Entry> errors_;
   std::set<Entry> warnings_;

@@ -1,5 +1,7 @@
 #include "loader/names.hpp"
 
+#include <tumult/unstable/name_sets.hpp>
+
 #include "bytes.hpp"
 #include "loader/builder.hpp"
 #include "loader/scenario.hpp"
@@ -55,7 +57,7 @@ bool is_closed(World& world, std::string_view set) {
                           : column_of(world, set) == nullptr && world.registry.names.contains(set);
 }
 
-bool contains(World& world, std::string_view set, std::string_view name) {
+bool holds_itself(World& world, std::string_view set, std::string_view name) {
   const auto names = world.registry.names.find(set);
   if (names != world.registry.names.end() && names->second.contains(name)) return true;
   ColumnStore* column = column_of(world, set);
@@ -64,6 +66,59 @@ bool contains(World& world, std::string_view set, std::string_view name) {
   return column->initial == bytes_of(std::span(&key, 1)) ||
          store_of(column->table).index({&column, 1}).find(&key) != no_row;
 }
+
+/// The set, and then those whose names it takes in.
+std::vector<std::string_view> with_included(const World& world, std::string_view set) {
+  std::vector<std::string_view> sets{set};
+  for (std::size_t done = 0; done < sets.size(); ++done) {
+    const auto listed = world.registry.names.find(sets[done]);
+    if (listed == world.registry.names.end()) continue;
+    for (auto name = listed->second.lower_bound(whole_set_mark);
+         name != listed->second.end() && name->starts_with(whole_set_mark); ++name) {
+      const std::string_view included = std::string_view(*name).substr(whole_set_mark.size());
+      if (std::ranges::find(sets, included) == sets.end()) sets.push_back(included);
+    }
+  }
+  return sets;
+}
+
+/// Checks names one by one, and remembers what each set holds.
+class NameChecker {
+ public:
+  explicit NameChecker(World& world) : world_(world) {}
+
+  void expect(std::string_view set, std::string_view name, Place place) {
+    if (!name.starts_with(whole_set_mark)) return check(set, name, place, is_closed(world_, set));
+    const std::string_view other = name.substr(whole_set_mark.size());
+    if (!compared_.emplace(set, other).second) return;
+    for (const std::string_view each : names_of(other)) check(set, each, place, false);
+  }
+
+ private:
+  const std::vector<std::string_view>& names_of(std::string_view set) {
+    const auto [names, fresh] = known_.try_emplace(set);
+    if (fresh) names->second = names_in(world_, set);
+    return names->second;
+  }
+
+  void check(std::string_view set, std::string_view name, Place place, bool closed) {
+    const auto holds = [&](std::string_view each) { return holds_itself(world_, each, name); };
+    if (name.empty() || world_.diagnostics.full() || holds(set)) return;
+    if (!closed && (comparisons_left_ <= 0 || world_.diagnostics.full_of_warnings())) return;
+    if (std::ranges::any_of(with_included(world_, set), holds)) return;
+    const std::string what = world_.store.find(set) != nullptr ? "name in " + backquoted(set) : std::string(set);
+    if (closed) return world_.diagnostics.error(place, unknown_name(what, name, names_of(set)));
+    comparisons_left_ -= std::ssize(names_of(set));
+    const std::string_view meant = near_miss(name, names_of(set));
+    if (!meant.empty()) world_.diagnostics.warn(place, unknown_name(what, name, {&meant, 1}));
+  }
+
+  World& world_;
+  std::map<std::string_view, std::vector<std::string_view>> known_;
+  std::set<std::pair<std::string_view, std::string_view>> compared_;
+  /// Each stranger is compared with every known name, so a large open set gets a limited look.
+  std::int64_t comparisons_left_ = 2'000'000;
+};
 
 bool declares(const std::vector<Schema>& fields, std::string_view key) {
   return std::ranges::any_of(fields,
@@ -83,31 +138,24 @@ void check_contents_sets(World& world) {
 }  // namespace
 
 std::vector<std::string_view> names_in(World& world, std::string_view set) {
-  std::vector<std::string_view> names = texts_in(column_of(world, set), world.store.symbols);
-  const auto listed = world.registry.names.find(set);
-  if (listed != world.registry.names.end()) names.insert(names.end(), listed->second.begin(), listed->second.end());
+  std::vector<std::string_view> names;
+  for (const std::string_view each : with_included(world, set)) {
+    const std::vector<std::string_view> cells = texts_in(column_of(world, each), world.store.symbols);
+    names.insert(names.end(), cells.begin(), cells.end());
+    const auto listed = world.registry.names.find(each);
+    if (listed == world.registry.names.end()) continue;
+    for (const std::string& name : listed->second) {
+      if (!name.starts_with(whole_set_mark)) names.emplace_back(name);
+    }
+  }
   return names;
 }
 
 void check_expected_names(World& world) {
   check_contents_sets(world);
-  // Each stranger is compared with every known name, so a large open set gets a limited look.
-  std::int64_t comparisons_left = 20'000'000;
-  std::map<std::string_view, std::vector<std::string_view>> known;
   const std::vector<ExpectedName> expected = std::exchange(world.registry.expected_names, {});
-  for (const auto& [set, name, place] : expected) {
-    if (name.empty() || world.diagnostics.full() || contains(world, set, name)) continue;
-    const auto [names, fresh] = known.try_emplace(set);
-    if (fresh) names->second = names_in(world, set);
-    const std::string what = world.store.find(set) != nullptr ? "name in " + backquoted(set) : set;
-    if (is_closed(world, set)) {
-      world.diagnostics.error(place, unknown_name(what, name, names->second));
-    } else if (comparisons_left > 0) {
-      comparisons_left -= std::ssize(names->second);
-      const std::string_view meant = near_miss(name, names->second);
-      if (!meant.empty()) world.diagnostics.warn(place, unknown_name(what, name, {&meant, 1}));
-    }
-  }
+  NameChecker checker(world);
+  for (const auto& [set, name, place] : expected) checker.expect(set, name, place);
 }
 
 bool is_declared_key(const World& world, std::string_view key) {

@@ -88,16 +88,22 @@ class BufferStream : public std::streambuf {
 /// A stream that compresses as it goes, after room for the header.
 class PackingStream : public std::streambuf {
  public:
-  PackingStream() { ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, fast_level); }
+  PackingStream() {
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, fast_level);
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_hashLog, remembered_bits);
+  }
 
   std::string finish() {
     pack({}, ZSTD_e_end);
     write_header(packed_.data(), zstd, body_bytes_, packed_.size() - sizeof(Header));
+    packed_.shrink_to_fit();
     return std::move(packed_);
   }
 
  private:
   static constexpr int fast_level = 1;
+  /// That level's own table of matches is too small for a column that repeats thousands of symbols.
+  static constexpr int remembered_bits = 17;
 
   std::streamsize xsputn(const char* bytes, std::streamsize count) override {
     body_bytes_ += count;

@@ -1,5 +1,7 @@
 #include "saves/origin.hpp"
 
+#include <array>
+
 #include "bytes.hpp"
 #include "saves/archive.hpp"
 #include "saves/body.hpp"
@@ -9,10 +11,17 @@
 namespace tumult::kernel {
 namespace {
 
-/// Turns the ids of rows that were spawned one after another into zeros, which compress to nothing; and back.
-std::vector<tumult_id> against_spawning_order(std::vector<tumult_id> ids) {
-  for (std::size_t row = 0; row < ids.size(); ++row) ids[row] ^= first_generation + row;
-  return ids;
+/// Turns the id of a row that was spawned in its turn into zero, which compresses to nothing; and back.
+tumult_id against_spawning_order(tumult_id id, std::size_t row) { return id ^ (first_generation + row); }
+
+void write_ids(OutputArchive& archive, std::span<const tumult_id> ids) {
+  archive(std::uint64_t{ids.size()});
+  std::array<tumult_id, 1024> piece;
+  for (std::size_t first = 0; first < ids.size(); first += piece.size()) {
+    const std::size_t count = std::min(piece.size(), ids.size() - first);
+    for (std::size_t at = 0; at < count; ++at) piece[at] = against_spawning_order(ids[first + at], first + at);
+    write_bytes(archive, bytes_of(std::span<const tumult_id>(piece.data(), count)));
+  }
 }
 
 /// `cells` stands for the column's own, so that a live column need not be copied.
@@ -23,9 +32,13 @@ void write_origin_column(OutputArchive& archive, const OriginColumn& column, std
   write_counted(archive, cells);
   write_counted(archive, column.drawn);
   archive(std::uint64_t{column.templates.size()});
-  for (const auto& [kind, cell] : column.templates) {
-    archive(static_cast<tumult_symbol>(kind));
-    write_counted(archive, cell);
+  for (const Templates& templates : column.templates) {
+    write_counted(archive, templates.kind);
+    archive(std::uint64_t{templates.cells.size()});
+    for (const auto& [name, cell] : templates.cells) {
+      archive(static_cast<tumult_symbol>(name));
+      write_counted(archive, cell);
+    }
   }
 }
 
@@ -45,8 +58,11 @@ OriginColumn read_origin_column(SaveReader& reader, std::size_t rows) {
                       empty_or(rows * size),
                       empty_or(rows)};
   for (auto count = reader.number<std::uint64_t>(); count > 0; --count) {
-    const Symbol kind{reader.number<tumult_symbol>()};
-    column.templates[kind] = empty_or(size);
+    Templates& templates = column.templates.emplace_back(Templates{std::string(reader.text())});
+    for (auto names = reader.number<std::uint64_t>(); names > 0; --names) {
+      const Symbol name{reader.number<tumult_symbol>()};
+      templates.cells[name] = empty_or(size);
+    }
   }
   return column;
 }
@@ -60,8 +76,7 @@ std::string packed(const Origin& origin, CellsOf cells_of) {
     archive(std::uint64_t{origin.tables.size()});
     for (const OriginTable& table : origin.tables) {
       write_counted(archive, table.name);
-      const std::vector<tumult_id> ids = against_spawning_order(table.ids);
-      write_counted(archive, bytes_of(std::span(ids)), sizeof(tumult_id));
+      write_ids(archive, table.ids);
       archive(table.first_rows, std::uint64_t{table.columns.size()});
       for (const OriginColumn& column : table.columns) write_origin_column(archive, column, cells_of(table, column));
     }
@@ -93,8 +108,6 @@ PackedOrigin capture_origin(World& world) {
   Origin origin{listed_renames(world.scenario["renamed"]), {}};
   std::uint64_t content = checksum(TUMULT_VERSION, world.content->hash("seed"));
   for (TableStore* table : world.store.tables()) {
-    const TableStore* original = table->original;
-    if (original != nullptr && original->kind != nullptr) table->kind = table->find(original->kind->name);
     OriginTable& kept = origin.tables.emplace_back(
         OriginTable{table->name, {table->ids, table->ids + table->rows}, std::min(table->first_rows, table->rows)});
     for (auto& [name, column] : table->by_name()) {
@@ -122,7 +135,8 @@ Origin unpack_origin(std::string_view bytes) {
   for (auto count = reader.number<std::uint64_t>(); count > 0; --count) {
     OriginTable& table = origin.tables.emplace_back(OriginTable{std::string(reader.text())});
     assign_bytes(table.ids, reader.counted(sizeof(tumult_id)));
-    table.ids = against_spawning_order(std::move(table.ids));
+    for (std::size_t row = 0; row < table.ids.size(); ++row)
+      table.ids[row] = against_spawning_order(table.ids[row], row);
     table.first_rows = reader.number<Row>();
     if (table.first_rows > table.ids.size()) throw_damaged("what it says of its content does not add up");
     for (auto columns = reader.number<std::uint64_t>(); columns > 0; --columns) {

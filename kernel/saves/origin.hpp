@@ -17,11 +17,6 @@ struct OriginColumn {
   /// Gives each of that many rows a cell of its own, to write.
   char* spread(std::size_t rows);
   bool was_drawn(Row row) const { return !drawn.empty() && drawn[row] != 0; }
-  /// The cell of a row of that kind that is made in play; empty if a formula works it out.
-  std::string_view cell_for(Symbol kind) const {
-    const auto found = templates.find(kind);
-    return found != templates.end() ? found->second : initial;
-  }
 
   std::string name;
   std::uint32_t type;
@@ -30,7 +25,7 @@ struct OriginColumn {
   std::string initial;
   std::string cells{};  ///< Empty if every row has the initial value.
   std::string drawn{};  ///< For each row, whether its cell was drawn at random; empty if none was.
-  std::map<Symbol, std::string> templates{};
+  std::vector<Templates> templates{};
 };
 
 struct OriginTable {

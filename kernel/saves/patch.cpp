@@ -1,5 +1,7 @@
 // Makes a save's tables follow new content, by a three-way merge: a cell that still holds what the old content put
 // there takes what the new content would, and any other is play's and stays.
+#include <utility>
+
 #include "saves/matching.hpp"
 
 namespace tumult::kernel {
@@ -16,13 +18,14 @@ bool convert(OriginColumn& column, const ColumnStore& store, const Renames& rena
     if (store.type == TUMULT_SYMBOL) renames.apply(cells.data(), cells.size());
     return true;
   };
-  std::map<Symbol, std::string> templates;
-  for (auto& [old_kind, cell] : column.templates) {
-    Symbol kind = old_kind;
-    renames.apply(reinterpret_cast<char*>(&kind), sizeof(kind));
-    templates[kind] = convert_cells(cell) ? cell : "";
+  for (Templates& templates : column.templates) {
+    templates.kind = std::string(renames.column(store_of(store.table), templates.kind));
+    for (auto& [old_name, cell] : std::exchange(templates.cells, {})) {
+      Symbol name = old_name;
+      renames.apply(reinterpret_cast<char*>(&name), sizeof(name));
+      templates.cells[name] = convert_cells(cell) ? cell : "";
+    }
   }
-  column.templates = std::move(templates);
   return convert_cells(column.initial) && convert_cells(column.cells);
 }
 
@@ -54,6 +57,32 @@ std::vector<TablePatch> line_up(Loading& loading, Origin& now) {
   return tables;
 }
 
+/// What one content puts in a column for each row that is made in play.
+class CellsMadeInPlay {
+ public:
+  /// `kinds_in(name)` gives the cells of a column that templates go by, or null.
+  template <class KindsIn>
+  CellsMadeInPlay(const OriginColumn* column, KindsIn kinds_in) : column_(column) {
+    if (column == nullptr) return;
+    for (auto each = column->templates.rbegin(); each != column->templates.rend(); ++each) {
+      if (const std::uint64_t* kinds = kinds_in(each->kind)) choices_.emplace_back(kinds, &*each);
+    }
+  }
+
+  /// It is empty if a formula works it out.
+  std::string_view operator[](Row row) const {
+    for (const auto& [kinds, templates] : choices_) {
+      const auto found = templates->cells.find(Symbol{kinds[row]});
+      if (found != templates->cells.end()) return found->second;
+    }
+    return column_->initial;
+  }
+
+ private:
+  const OriginColumn* column_;
+  std::vector<std::pair<const std::uint64_t*, const Templates*>> choices_;
+};
+
 class TableMerger {
  public:
   TableMerger(Loading& loading, TablePatch& table)
@@ -61,13 +90,20 @@ class TableMerger {
     for (Row row = 0; row < table.ids.size(); ++row) {
       if (const Row live = tumult_row_of(&store_, table.ids[row]); live != no_row) source_[live] = row;
     }
-    // The column of kinds may itself be about to change.
-    if (store_.kind != nullptr) kinds_.assign(store_.kind->words(), store_.kind->words() + store_.rows);
+    for (const ColumnPatch& column : table.columns) {
+      keep_kinds(column.before);
+      keep_kinds(column.now);
+    }
     for (const tumult_id id : table.lost) leaving_.push_back(tumult_row_of(&store_, id));
   }
 
   void merge(Outbox& outbox) {
-    for (const ColumnPatch& column : table_.columns) merge(column);
+    // A row that the patch makes of another kind follows that kind in its other columns.
+    for (const bool kinds : {true, false}) {
+      for (const ColumnPatch& column : table_.columns) {
+        if (old_kinds_.contains(column.store->name) == kinds) merge(column);
+      }
+    }
     std::vector<Row> added;
     for (Row row = table_.first_added; row < store_.rows; ++row) {
       if (is_orphan(row)) {
@@ -88,22 +124,35 @@ class TableMerger {
   }
 
  private:
+  void keep_kinds(const OriginColumn* column) {
+    for (const Templates& templates : column != nullptr ? column->templates : std::span<const Templates>()) {
+      const ColumnStore* kind = store_.find(templates.kind);
+      if (kind == nullptr || kind->type != TUMULT_SYMBOL || kind->lanes != 1) continue;
+      old_kinds_.try_emplace(templates.kind, kind->words(), kind->words() + store_.rows);
+    }
+  }
+
   void merge(const ColumnPatch& column) {
     ColumnStore& live = *column.store;
+    const CellsMadeInPlay made_before(column.before, [this](const std::string& kind) -> const std::uint64_t* {
+      return old_kinds_.contains(kind) ? old_kinds_.at(kind).data() : nullptr;
+    });
+    const CellsMadeInPlay made_now(column.now, [this](const std::string& kind) -> const std::uint64_t* {
+      return old_kinds_.contains(kind) ? store_.find(kind)->words() : nullptr;
+    });
     std::size_t followed = 0;
     std::size_t kept = 0;
     for (Row row = 0; row < store_.rows; ++row) {
       const Row source = source_[row];
       const Row was = source != no_row ? table_.was[source] : no_row;
-      const Symbol kind{kinds_.empty() ? 0 : kinds_[row]};
       const std::string_view cell(live.cell(row), live.row_bytes());
-      const std::string_view wanted = source != no_row ? column.now->cell(source) : column.now->cell_for(kind);
+      const std::string_view wanted = source != no_row ? column.now->cell(source) : made_now[row];
       const bool is_fresh = column.is_new || row >= table_.first_added;
       const bool is_fixed = (live.flags & TUMULT_FIXED) != 0 && source != no_row;
       if (wanted.empty() || (!is_fresh && source < column.unmatched.size() && column.unmatched[source])) continue;
       if (!is_fresh && !is_fixed) {
         if (column.before == nullptr || (source == no_row && is_leaving(row))) continue;
-        const std::string_view old = was != no_row ? column.before->cell(was) : column.before->cell_for(kind);
+        const std::string_view old = was != no_row ? column.before->cell(was) : made_before[row];
         if (was != no_row && column.before->was_drawn(was) && column.now->was_drawn(source)) {
           // The draw stands, and is what a later patch compares with.
           std::ranges::copy(old, column.now->spread(table_.now->ids.size()) + source * old.size());
@@ -177,7 +226,8 @@ class TableMerger {
   TablePatch& table_;
   TableStore& store_;
   std::vector<Row> source_;  // For each of the world's rows, its row in `now`.
-  std::vector<std::uint64_t> kinds_;
+  /// The columns that templates go by, as the save has them.
+  std::map<std::string, std::vector<std::uint64_t>> old_kinds_;
   std::vector<Row> leaving_;  // In rising order.
 };
 

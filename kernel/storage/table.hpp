@@ -29,6 +29,12 @@ struct Definer {
   bool for_content = false;
 };
 
+/// What content puts in a column for rows that are made in play, by what they hold in a symbol column, `kind`.
+struct Templates {
+  std::string kind;
+  std::map<Symbol, std::string> cells{};  ///< A cell is empty if a formula works it out.
+};
+
 struct ColumnStore : tumult_column {
   bool defined() const { return type != TUMULT_ANY_TYPE; }
   std::size_t row_bytes() const { return initial.size(); }
@@ -51,8 +57,7 @@ struct ColumnStore : tumult_column {
   std::string initial;  ///< The bytes of a new row: the content's if it gives any, or else the owner's.
   std::optional<std::string> owners_initial;
   std::optional<std::string> contents_initial;
-  /// What content puts here for each kind of row made in play; empty if a formula works it out.
-  std::map<Symbol, std::string> templates;
+  std::vector<Templates> templates;  ///< Where several apply to a row, the last wins.
   std::vector<bool> drawn;  ///< By slot, while the world starts: which cells were drawn at random.
   std::uint64_t moves = 0;  ///< How many of its `changes` only added or removed rows.
   std::size_t offset = 0;   ///< Where it lies in a packed row.

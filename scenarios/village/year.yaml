@@ -2,10 +2,27 @@ description: A year in a village of twelve, which works, gossips, quarrels and m
 tick: 1s
 duration: 112 game days # The run ends sooner, with the year, since the player sleeps.
 
+test:
+  seeds: 1..4
+  variations:
+    awake: {plugins.tables.globals.player.sleeps: false}
+    loaded: # The player is awake, and everyone is in sight.
+      plugins.tables.globals.player.sleeps: false
+      plugins.schedule.scenes.Green.loaded: true
+      plugins.schedule.scenes.Tavern.loaded: true
+      plugins.schedule.scenes.Mill.loaded: true
+      plugins.schedule.scenes.Bakery.loaded: true
+      plugins.schedule.scenes.Fields.loaded: true
+      plugins.schedule.scenes.West house.loaded: true
+      plugins.schedule.scenes.East house.loaded: true
 expect:
   Two to four crises a week: min(runs, fewest_crises) >= 2 and max(runs, most_crises) <= 4
   Somebody marries: mean(runs, weddings) >= 1
   Nobody goes hungry for long: max(runs, mean_hunger) < 50
+  As many meals as if watched: max(abs(mean(runs, meals) / mean(awake, meals) - 1), abs(mean(runs, meals) / mean(loaded, meals) - 1)) < 0.1
+  As much bread as if watched: max(abs(mean(runs, bread_baked) / mean(awake, bread_baked) - 1), abs(mean(runs, bread_baked) / mean(loaded, bread_baked) - 1)) < 0.1
+  As hungry as if watched: max(abs(mean(runs, mean_hunger) / mean(awake, mean_hunger) - 1), abs(mean(runs, mean_hunger) / mean(loaded, mean_hunger) - 1)) < 0.1
+  As tired as if watched: max(abs(mean(runs, mean_tiredness) / mean(awake, mean_tiredness) - 1), abs(mean(runs, mean_tiredness) / mean(loaded, mean_tiredness) - 1)) < 0.1
 
 plugins:
   calendar:

@@ -2,6 +2,7 @@
 #include "catch_up.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <tumult/unstable/game_clock.hpp>
@@ -27,6 +28,38 @@ void CatchUp::connect(Setup& setup) {
   need_rates_.emplace(setup, state_.levels, state_.agents);
   const tumult_column* tree = state_.agents.table.find("tree");
   if (tree != nullptr && !finder_.tree_needs.empty()) setup.reads_own(tree_ = Read<Symbol>(tree));
+  if (find_calendar(setup) == nullptr || spots_.meets == 0) return;
+
+  const Setup finishing = setup.part();
+  const Table agents = state_.agents.table;
+  visited_ = finishing.private_column<Symbol>(agents, "visited", "The kind of spot that it is at while no ticks run",
+                                              {.flags = TUMULT_KEPT});
+  visit_left_ = finishing.private_column<float>(agents, "visit_left", "Seconds until it is done there",
+                                                {.flags = TUMULT_KEPT});
+  setup.writes(visited_, visit_left_);
+  finishing.inherit(spots_.relief_scope());
+  for (const Need& need : needs_) finishing.writes(need.level);
+  finishing.system({.name = "needs.finish_visits", .phase = Phase::sense, .table = agents, .chunk = chunk_rows,
+                    .whole_if_serial = true},
+                   [this](Call& call) { finish_visits(call); });
+}
+
+// Once ticks run again the agent is its tree's, and is given the rest of what it has paid for.
+void CatchUp::finish_visits(const Call& call) const {
+  const std::span<float> left = call.mine(visit_left_);
+  // The sum of the bits is quick to find, and in nearly every tick it is zero.
+  std::uint32_t any = 0;
+  for (const float seconds : left) any |= std::bit_cast<std::uint32_t>(seconds);
+  for (Row row = call.begin(); any != 0 && row < call.end(); ++row) {
+    const float seconds = std::exchange(visit_left_[row], 0.0F);
+    const std::size_t kind = seconds > 0 ? spots_.find_kind(visited_[row]) : Spots::no_kind;
+    if (kind == Spots::no_kind) continue;
+    for (const SpotKind::Relief& relief : spots_.kinds[kind].reliefs) {
+      const Need& need = *relief.need;
+      const float level = need.level[row] - spots_.kinds[kind].relief(call, need, row) * seconds;
+      need.level[row] = std::clamp(level, 0.0F, need.limit);
+    }
+  }
 }
 
 void CatchUp::skip(const Call& call, double seconds) {
@@ -62,6 +95,7 @@ void CatchUp::pass(const Call& call, Rows rows, const double* seconds, SpotRole 
         if (const Need* met = state_.levels.find(claims_.meeting[row])) cared_for &= ~state_.levels.bit(*met);
         go_on_using(call, at);
       }
+      if (visit_left_ && visit_left_[row] > 0) go_on_visiting(call, at);
       for (const Need& need : needs_) {
         if ((cared_for & spots_.meets & state_.levels.bit(need)) != 0) look_after(call, at, need, role);
       }
@@ -159,22 +193,36 @@ void CatchUp::go_on_using(const Call& call, std::size_t at) {
   }
 }
 
+void CatchUp::go_on_visiting(const Call& call, std::size_t at) {
+  const Row row = rows_[at];
+  const std::size_t kind = spots_.find_kind(visited_[row]);
+  if (kind != Spots::no_kind) relieve(call, at, spots_.kinds[kind], std::min<double>(visit_left_[row], spans_[at]));
+  visit_left_[row] = kind != Spots::no_kind ? static_cast<float>(std::max(0.0, visit_left_[row] - spans_[at])) : 0;
+}
+
 void CatchUp::look_after(const Call& call, std::size_t at, const Need& need, SpotRole role) {
   const Row row = rows_[at];
   const double trigger = need.trigger * state_.levels.trigger_scale(row);
   const double& level = levels_[cell(need, at)];
+  // One who is in the midst of a visit slips out only for an urgent need that it does not meet, and in no time.
+  const bool busy = visit_left_ && visit_left_[row] > 0;
+  if (busy && (level < need.urgent || (spots_.kinds[spots_.find_kind(visited_[row])].meets & state_.levels.bit(need)) != 0)) return;
   // Each time round, the spot's stock runs out or the need is met.
   while (level >= trigger && trigger > 0 && need.trigger <= need.limit) {
     const auto [kind, spot] = finder_.choose_to_visit(call, row, need, role);
     if (kind == Spots::no_kind) return;
     const SpotKind& used = spots_.kinds[kind];
     const double relief = used.relief(call, need, row);
-    const double net = relief - std::max(0.0F, rates_[cell(need, at)]);
+    const double rate = std::max(0.0F, rates_[cell(need, at)]);
+    const double net = relief - rate;
     if (net <= 0) return;
     // A visit lasts until the need is at 0, from its trigger or from where it stood when this step began.
-    const double first = std::max<double>(trigger, need.level[row]);
-    const double more_visits = std::max(0.0, std::floor((level - first * relief / net) / (trigger * relief / net)));
+    const double first = std::clamp<double>(need.level[row], trigger, level);
+    const double more_visits = std::max(0.0, std::floor((level - first * relief / net - trigger) / (trigger * relief / net)) + 1);
     const double wanted = (first + more_visits * trigger) / net;
+    // The last of them may outlast the step.
+    const double since_first = rate > 0 ? std::min(spans_[at], (level - first) / rate) : spans_[at];
+    const double beyond = more_visits > 0 && rate > 0 ? (relief * wanted - level) / rate : wanted - since_first;
     double seconds = wanted;
     if (used.portion > 0) {
       const auto whole = [&](double points) { return std::ceil(points / net / used.portion - 1e-3) * used.portion; };
@@ -182,14 +230,19 @@ void CatchUp::look_after(const Call& call, std::size_t at, const Need& need, Spo
       seconds *= asked > 0 ? take_portions(call, at, spot, kind, asked) * used.portion / asked : 1;
     }
     if (seconds <= 0) return;
-    relieve(call, at, used, seconds);
+    const double left = visit_left_ && !busy ? std::clamp(beyond - (wanted - seconds), 0.0, seconds) : 0;
+    relieve(call, at, used, seconds - left);
+    if (left > 0) {
+      visited_[row] = used.name;
+      visit_left_[row] = static_cast<float>(left);
+    }
     const ClaimResolver::KindEffects& effects = resolver_.effects_of(kind);
     const double visits = std::ceil((1 + more_visits) * seconds / wanted - 1e-3);
     for (int visit = 0; visit < std::min(visits, most_repeats) && (effects.on_start || effects.on_end); ++visit) {
       run(call, at, effects.on_start);
       run(call, at, effects.on_end);
     }
-    if (seconds > wanted * 0.999) return;
+    if (seconds > wanted * 0.999 || left > 0) return;
   }
 }
 

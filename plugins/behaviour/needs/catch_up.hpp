@@ -1,7 +1,8 @@
 // Passes time for agents without ticks: through a skip of the calendar, or for someone who was out of sight.
 //
-// It goes in steps. One who is using a spot goes on using it. One who looks after a need meets it at once whenever it
-// reaches its trigger, at the spot that it would have chosen, with that spot's stock and effects.
+// It goes in steps. One who is using a spot goes on using it. One who looks after a need visits, whenever it reaches
+// its trigger, the spot that it would have chosen. The stock and the effects are seen to at once, but the relief takes
+// as long as it would have done: a meal that took no time would bring the next one forward.
 #pragma once
 
 #include "resolver.hpp"
@@ -26,6 +27,8 @@ class CatchUp {
   std::uint32_t steps_for(const Call& call);
   void rise(const Call& call, std::uint32_t step);
   void go_on_using(const Call& call, std::size_t at);
+  void go_on_visiting(const Call& call, std::size_t at);
+  void finish_visits(const Call& call) const;
   void look_after(const Call& call, std::size_t at, const Need& need, SpotRole role);
   double take_portions(const Call& call, std::size_t at, Row spot, std::size_t kind, double seconds);
   void run(const Call& call, std::size_t at, const Effects& effects);
@@ -43,6 +46,8 @@ class CatchUp {
   ClaimResolver& resolver_;
   tumult_scope* scope_;
   Read<Symbol> tree_;
+  Write<Symbol> visited_;    ///< With no calendar these are false, and a visit takes no time.
+  Write<float> visit_left_;
   std::optional<NeedRates> need_rates_;
   std::vector<Row> rows_;
   std::vector<double> spans_;   ///< The seconds of one step, for each of `rows_`.

@@ -1,7 +1,7 @@
 // The columns that the schedule keeps on agents.
 #pragma once
 
-#include <tumult/agents.hpp>
+#include <tumult/unstable/updates.hpp>
 
 #include "basics.hpp"
 
@@ -11,7 +11,7 @@ namespace tumult::schedule {
 enum WalkState : std::uint8_t { no_walk, walk_pending, walk_begun, walk_done };
 
 struct ScheduledAgents {
-  explicit ScheduledAgents(Setup& setup) : shared(setup), table(setup.spawns(shared.table)) {
+  explicit ScheduledAgents(Setup& setup) : shared(setup), table(setup.spawns(shared.table)), updates(setup) {
     patience = std::max<Tick>(
         2, setup.to_ticks(setup.seconds("off_schedule_after", 1,
                                         "An agent whose FollowSchedule has not run for this long is off schedule.")));
@@ -28,6 +28,7 @@ struct ScheduledAgents {
     travelling = setup.guarded_column<bool>(table, "travelling", "Whether they are between scenes of their plan.");
     off_schedule = setup.guarded_column<bool>(table, "off_schedule", "Whether they have been drawn to another scene.");
     expected = setup.private_column<Symbol>(table, "scene", "The scene that `schedule.where` gives.");
+    declared = setup.private_column<Symbol>(table, "declared", "Their name in the content, or their population's.");
     known_plan = setup.private_column<Symbol>(table, "plan", "Their person's plan, to tell when `plan` has been set.");
     walk = setup.private_column<std::uint8_t>(table, "errand", "A WalkState: none, pending, begun or done.");
     followed = setup.private_column<Tick>(table, "followed", "The last tick in which FollowSchedule ran.");
@@ -35,17 +36,20 @@ struct ScheduledAgents {
 
   /// An agent with no tree cannot walk, so the schedule puts it where it should be.
   bool walks(Row row) const { return tree && tree[row] != Symbol::none; }
-  bool follows(Row row, Tick now) const { return !walks(row) || now - followed[row] <= patience; }
+  bool follows(Row row, Tick now) const { return !walks(row) || followed_lately(row, now); }
+  /// An agent that is seldom updated has had no chance since its last update.
+  bool followed_lately(Row row, Tick now) const { return now - followed[row] < patience + updates.ticks(row); }
 
   Agents shared;
   Table table;
+  AgentUpdates updates;
   Tick patience;
   Write<Symbol> name{shared.name.raw()};
   Write<Vec3> position{shared.position.raw()};
   Write<bool> alive{shared.alive.raw()};
   Read<Symbol> tree;  ///< False if no trees are loaded.
   Write<Id> person;
-  Write<Symbol> plan, scene, activity, spot, expected, known_plan;
+  Write<Symbol> plan, scene, activity, spot, expected, declared, known_plan;
   Write<Vec3> destination;
   Write<bool> travelling, off_schedule;
   Write<std::uint8_t> walk;

@@ -13,7 +13,8 @@ Topic passage_topic(const Setup& setup, const char* name, const char* help, cons
                       {"door", "list of number", "Where the scene's door is.", optional},
                       {"at", "text", "The date and time."},
                       {"skipped", "bool", "Whether it happened at some time that was skipped."},
-                      {"text", "text", "The same in words, for named people at scenes other than squares.", optional}});
+                      {"detail", "bool", "True at a square, or of a member of a population.", optional},
+                      {"text", "text", "The same in words."}});
 }
 
 }  // namespace
@@ -63,12 +64,19 @@ void AgentSync::follow_patch(Call& call) {
     agents_.name[agent] = people_.origin(slot_of(person)) != PersonOrigin::adopted
                               ? call.intern(people_.name(slot_of(person)))
                               : agents_.name[agent];
+    agents_.declared[agent] = people_.declared_name(slot_of(person));
+    own_values_.set_new_columns(call, slot_of(person), agent);
     // A patch may have given their person another plan, or taken their scene away.
     const Symbol plan = people_.plan_name(slot_of(person));
     if (agents_.known_plan[agent] != plan) agents_.plan[agent] = agents_.known_plan[agent] = plan;
     if (scenes_.find(agents_.scene[agent]) == no_index) place(slot_of(person), agent);
   }
-  stored_.follow_patch(call, [&](Id person) { return spawn_like(call, slot_of(person)); });
+  stored_.follow_patch(call, [&](Id person) {
+    const Row fresh = spawn_like(call, slot_of(person));
+    agents_.declared[fresh] = people_.declared_name(slot_of(person));
+    own_values_.set_agent(call, slot_of(person), fresh);
+    return fresh;
+  });
 }
 
 void AgentSync::place(PersonSlot person, Row agent) {
@@ -193,6 +201,7 @@ Row AgentSync::spawn_agent(Call& call, PersonSlot person, const Whereabouts& fou
 void AgentSync::bind(PersonSlot person, Row agent, SceneIndex scene, Tick tick) {
   people_.set_agent(person, agents_.table.id(agent));
   agents_.person[agent] = people_.id(person);
+  agents_.declared[agent] = people_.declared_name(person);
   agents_.plan[agent] = agents_.known_plan[agent] = people_.plan_name(person);
   agents_.scene[agent] = agents_.expected[agent] = scenes_[scene].symbol;
   agents_.followed[agent] = tick;
@@ -281,13 +290,12 @@ void AgentSync::report(Call& call, PersonSlot person, SceneIndex from, SceneInde
     topic.emit(call, [&](Json& record) {
       const Scene& scene = scenes_[index];
       const std::string name = people_.name(person);
-      const std::string at = data_.text_of(*data_.now);
       record.field("person", name).field("agent", people_.agent(person)).field("scene", scene.name);
       if (other != no_index) record.field(key, scenes_[other].name);
       if (scene.kind == Scene::indoors && scene.door) record.key("door").list(*scene.door);
-      record.field("at", at).field("skipped", cause == ReviewCause::skip);
-      if (people_.is_named(person) && scene.kind != Scene::square)
-        record.field("text", join(at, ": ", name, verb, scene.name, "."));
+      record.field("at", data_.text_of(*data_.now)).field("skipped", cause == ReviewCause::skip);
+      if (!people_.is_named(person) || scene.kind == Scene::square) record.field("detail", true);
+      record.field("text", join(data_.words_for(*data_.now), ": ", name, verb, scene.name, "."));
     });
   };
   tell(departures_, from, "to", to, " leaves ");
@@ -307,18 +315,18 @@ void AgentSync::release_agents(Call& call, Moment since, std::vector<PersonSlot>
 }
 
 void AgentSync::visit(Call& call, std::span<const PersonSlot> people, bool newcomers) {
-  std::vector<PersonSlot> visited;
+  visited_.clear();
   for (const PersonSlot person : people) {
     if (people_.agent(person) != Id::none || !people_.alive(person)) continue;
     const Whereabouts found = data_.locate(person);
     if (found.scene == no_index) continue;
     spawn_agent(call, person, found, false, newcomers);
-    visited.push_back(person);
+    visited_.push_back(person);
   }
   catch_up(call);
   // What a need does at its limit may be to remove the agent.
   if (!newcomers) call.remove_now();
-  for (const PersonSlot person : visited) {
+  for (const PersonSlot person : visited_) {
     if (const Row agent = agents_.table.row(people_.agent(person)); agent != no_row) dismiss(call, person, agent);
   }
   if (!newcomers) call.remove_now();

@@ -23,6 +23,7 @@ class AgentSync {
   /// Once every plugin has defined its columns.
   void connect(Setup& setup);
   void start(const Call& call) const { own_values_.set_people(call); }
+  void add_templates(const Call& call) const { own_values_.add_templates(call); }
   /// After a patch, brings agents into line with their people.
   void follow_patch(Call& call);
 
@@ -82,6 +83,7 @@ class AgentSync {
   OwnValues own_values_;
   UnseenTime unseen_;
   Topic arrivals_, departures_;
+  std::vector<PersonSlot> visited_;
 };
 
 }  // namespace tumult::schedule

@@ -21,6 +21,7 @@ class FollowSchedule {
       : agents_(agents), pace_(use.port("pace")), axes_(setup), navigation_(setup), movement_(setup), walkers_(setup) {
     setup.reads_own(agents.position, agents.destination, agents.travelling, agents.person);
     setup.writes(agents.walk, agents.followed);
+    static_cast<void>(AgentUpdates(setup));
   }
 
   void start(Call& call, const AgentBatch& batch) { tick(call, batch); }
@@ -36,7 +37,7 @@ class FollowSchedule {
       const Row row = batch.rows()[index];
       auto& ticket = batch.memory<Memory>(row);
       std::uint8_t& walk = walks[row];
-      const bool wandered = walk == walk_done && now - followed[row] > agents_.patience;
+      const bool wandered = walk == walk_done && !agents_.followed_lately(row, now);
       if (wandered || (walk == walk_begun && ticket == 0)) walk = walk_pending;
       const bool able = people[row] != Id::none && (walk != walk_pending || set_out(call, row, ticket));
       if (ticket != 0 && walk != walk_begun) stop(call, row, ticket);

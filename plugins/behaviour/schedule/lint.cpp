@@ -33,6 +33,7 @@ class PlanLint {
     for (const DayPlan& plan : data_.plans.all()) {
       for (const PlanEntry& entry : plan.entries) check_entry(plan, entry);
     }
+    for (const PersonSpec& who : data_.specs.all()) check_spots(who);
     if (!data_.routes.any()) return;
     for (const PersonSpec& who : data_.specs.all()) check_trips(who);
   }
@@ -67,6 +68,23 @@ class PlanLint {
                              std::to_string(winner->typed_at.line), "; the first that holds wins, so move it up"));
   }
 
+  void check_spots(const PersonSpec& who) const {
+    for (const auto& [name, spot] : who.spots) {
+      if (spot.area != TUMULT_NO_PLACE || !data_.scenes.navigation().is_solid(spot.point)) continue;
+      context_.warn(who.typed_at,
+                    join("the spot ", backquoted(context_.text(name)), " of ", who.text, " is in a wall or off the map"));
+    }
+  }
+
+  /// A scene that nothing joins is reached in no time, which is seldom meant if it has a door to walk to.
+  void check_joined(const PersonSpec& who, std::span<const SceneIndex> scenes) {
+    for (const SceneIndex scene : scenes) {
+      const Scene& lone = data_.scenes[scene];
+      if (scenes.size() < 2 || !lone.door || data_.routes.joins(scene) || !warned_.insert(std::string(lone.name)).second) continue;
+      context_.warn(who.typed_at, join("no road leads to ", lone.name, ", so ", who.text, " comes and goes in no time"));
+    }
+  }
+
   void check_trips(const PersonSpec& who) {
     Dice dice(context_, who.name);
     const std::uint32_t count = std::clamp(who.count, 1U, sample);
@@ -81,6 +99,7 @@ class PlanLint {
         for (PlaceRole role = 0; role < picked.size(); ++role) places[role] = picked[role][person];
         Routine routine{&plan, places.data()};
         routine.longest_trip = data_.timetable.reach(routine, reached_);
+        check_joined(who, reached_);
         check_stays(who, routine, data_.settings.start,
                     data_.settings.start + std::ssize(almanac_.weekdays()) * calendar::day);
         for (const std::int64_t day : rare_days_[who.plan])

@@ -7,6 +7,11 @@ namespace {
 /// A scene stays loaded until the player who left it is this many metres from its door.
 constexpr float doorstep = 3;
 
+Topic loading_topic(const Setup& setup, const char* name, const char* help) {
+  setup.view([&](Json& view) { view.field("kind", "detail").field("name", name).field("topic", name); });
+  return setup.topic(name, help, {{"scene", "text", "Which."}, {"text", "text", "The same in words."}});
+}
+
 }  // namespace
 
 SceneLoading::SceneLoading(Setup& setup, const Scenes& scenes, const People& people, const ScheduledAgents& agents,
@@ -25,8 +30,8 @@ SceneLoading::SceneLoading(Setup& setup, const Scenes& scenes, const People& peo
       scene_(setup.column<Symbol>(table_, "name", "The scene.", {.guarded = true, .names = "scene"})),
       player_position_(setup.column<Vec3>(players_, "position", "Where they are, in metres.")),
       player_by_name_(setup, player_name_),
-      loads_(setup.topic("schedule.load", "A scene or a square has loaded.", {{"scene", "text", "Which."}})),
-      unloads_(setup.topic("schedule.unload", "A scene or a square has unloaded.", {{"scene", "text", "Which."}})) {}
+      loads_(loading_topic(setup, "schedule.load", "A scene or a square has loaded.")),
+      unloads_(loading_topic(setup, "schedule.unload", "A scene or a square has unloaded.")) {}
 
 void SceneLoading::restore(Call& call) {
   for (Symbol& scene : player_scene_.all()) scene = scenes_.symbol_of(scenes_.find(scene));
@@ -111,8 +116,10 @@ const SceneLoading::Changes& SceneLoading::update(Call& call) {
   find_viewpoints();
   changes_.loaded.clear();
   changes_.unloaded.clear();
-  const auto tell = [&](const Topic& topic, SceneIndex scene) {
-    topic.emit(call, [&](Json& record) { record.field("scene", scenes_[scene].name); });
+  const auto tell = [&](const Topic& topic, SceneIndex scene, const char* verb) {
+    topic.emit(call, [&](Json& record) {
+      record.field("scene", scenes_[scene].name).field("text", join(scenes_[scene].name, verb));
+    });
   };
 
   for (Row row = 0; row < table_.rows(); ++row) {
@@ -124,7 +131,7 @@ const SceneLoading::Changes& SceneLoading::update(Call& call) {
     scene_[row] = Symbol::none;  // The row lasts to the end of the call.
     call.remove(table_, table_.id(row));
     changes_.unloaded.push_back(scene);
-    tell(unloads_, scene);
+    tell(unloads_, scene, " is unloaded.");
   }
 
   for (const PlayerLocation& view : views_) want_around(view);
@@ -133,7 +140,7 @@ const SceneLoading::Changes& SceneLoading::update(Call& call) {
     const Row row = call.spawn(table_);
     scene_[row] = scenes_[scene].symbol;
     tables_.set_loaded(scene, true);
-    tell(loads_, scene);
+    tell(loads_, scene, " is loaded.");
   }
   return changes_;
 }

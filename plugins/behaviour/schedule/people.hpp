@@ -52,6 +52,8 @@ class People {
   const std::vector<PersonSlot>& with_own_conditions() const { return with_own_conditions_; }
   /// What the content says of someone, or null.
   const PersonSpec* spec(PersonSlot person) const { return declaration(row(person)); }
+  /// The name under which it does, or none.
+  Symbol declared_name(PersonSlot person) const { return spec(person) != nullptr ? name_[row(person)] : Symbol::none; }
   /// The size of someone's population, or 1.
   std::uint32_t group_size(PersonSlot person) const {
     return cache_[person].number != 0 ? last_number(name_[row(person)]) : 1;

@@ -3,7 +3,7 @@
 
 #include <map>
 #include <tumult/unstable/archetypes.hpp>
-#include <tumult/unstable/sheets.hpp>
+#include <tumult/unstable/sheet_columns.hpp>
 
 namespace tumult::schedule {
 
@@ -48,22 +48,44 @@ std::vector<Field> PersonSpecs::person_fields() {
   return fields;
 }
 
-PersonSpecs::PersonSpecs(Setup& setup, Scenes& scenes, DayPlans& plans, Table agents)
-    : scenes_(scenes), plans_(plans), agents_(agents) {
+std::vector<Field> PersonSpecs::content_fields() {
   std::vector<Field> fields = person_fields();
   fields.push_back(
       {"spots", "map of text or list of number", "Points of their own that entries can name, such as a bed.", "{}"});
   fields.push_back({"set", "map of any", "Their own starting values, for columns of `people` or of agents.", "{}"});
   fields.push_back({"player", "bool", "Whether scenes load around this person.", "false"});
-  const Value listed = setup.setting({"people", "map of object", "People and populations, by name.", "{}", fields});
-  const Value file = setup.setting(
+  return fields;
+}
+
+PersonSpecs::PersonSpecs(Setup& setup, Scenes& scenes, DayPlans& plans, Table agents)
+    : scenes_(scenes), plans_(plans), agents_(agents) {
+  const Field people{"people", "map of object", "People and populations, by name.", "{}", content_fields()};
+  for (const Value typed : setup.setting(people)) typed_people_.push_back(typed);
+  listed_ = typed_people_.size();
+  file_ = setup.setting(
       {"people_file", "path", "A spreadsheet of more people, a row each, with a column `name`.", optional});
-  for (const Value source : {listed, file ? read_named_rows(setup, file, fields) : Value()}) {
-    for (const Value typed : source) typed_people_.push_back(typed);
-  }
   typed_archetype_ = setup.setting({"archetype", "text", "What people are as agents, unless they say.", optional});
+}
+
+void PersonSpecs::gather(const Setup& setup, Table people) {
+  if (file_) {
+    // The sheet is told what lies under `set` and `places`, so that it matches those headers as it does the others.
+    Field values{"set", "object", "", optional};
+    add_column_fields(people, values.fields);
+    add_column_fields(agents_, values.fields);
+    Field places{"places", "object", "", optional};
+    for (const std::string& role : std::span(plans_.roles()).subspan(1))
+      places.fields.push_back({role.c_str(), "text or list of text"});
+    std::vector<Field> headers = content_fields();
+    for (Field& header : headers) {
+      if (std::string_view(header.name) == values.name) header = values;
+      if (std::string_view(header.name) == places.name) header = places;
+    }
+    const Field rows{"", "map of object", "", required, content_fields()};
+    for (const Value typed : setup.check(read_sheet(setup, file_, headers, "name"), rows)) typed_people_.push_back(typed);
+  }
   for (const Value typed : typed_people_) {
-    for (const Value spot : typed["spots"]) scenes.allow_own_spot(setup.intern(spot.key()));
+    for (const Value spot : typed["spots"]) scenes_.allow_own_spot(setup.intern(spot.key()));
   }
 }
 
@@ -76,6 +98,7 @@ void PersonSpecs::connect(ContentReader& reader) {
     who.name = reader.context().intern(typed.key());
     who.text = reader.context().text(who.name);
     who.typed_at = typed.key_place();
+    who.from_sheet = all_.size() >= listed_;
     if (who.count == 0) setup.name(agents_.raw()->name, who.text);
     if (who.plan == &written) who.plan = plans_.keep(setup, std::move(written));
     if (who.plan != nullptr && !reader.failed()) check_fit(reader, *who.plan, who.places, &who, who.typed_at);

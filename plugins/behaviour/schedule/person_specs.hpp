@@ -37,6 +37,7 @@ struct PersonSpec {
   bool player = false;
   StandingPlaces spots{};
   Value values{};  ///< Their `set`.
+  bool from_sheet = false;
   Place typed_at{};
 };
 
@@ -48,6 +49,8 @@ class PersonSpecs {
   static constexpr std::uint32_t most_people = 10'000'000;
 
   PersonSpecs(Setup& setup, Scenes& scenes, DayPlans& plans, Table agents);
+  /// Reads the spreadsheet, once every column exists and before any plan is read.
+  void gather(const Setup& setup, Table people);
   void connect(ContentReader& reader);
 
   /// The keys that describe a routine. With `changes`, each may be left out.
@@ -68,14 +71,17 @@ class PersonSpecs {
   std::vector<std::vector<SceneIndex>> pick_places(const PersonSpec& who, std::uint32_t count, Dice& dice) const;
 
  private:
+  static std::vector<Field> content_fields();
   SceneChoices read_choices(ContentReader& reader, Value typed) const;
   Symbol read_archetype(ContentReader& reader, Value typed) const;
   void keep_to_districts(const PersonSpec& who, std::vector<std::vector<SceneIndex>>& picked, Dice& dice) const;
 
-  const Scenes& scenes_;
+  Scenes& scenes_;
   DayPlans& plans_;
   Table agents_;
   std::vector<Value> typed_people_;
+  std::size_t listed_ = 0;  ///< How many of those are in the scenario, and not in the spreadsheet.
+  Value file_;
   Value typed_archetype_;
   Symbol usual_archetype_{};
   std::uint64_t headcount_ = 0;

@@ -14,16 +14,14 @@ std::span<const PersonSlot> table_of(const ScheduleData& data, SceneIndex scene)
 
 /// Writes, sorted, the names of the people who pass a test.
 template <class Test>
-void write_names(const People& people, std::span<const PersonSlot> among, Json& out, Test test) {
-  std::string text;
-  text.reserve(512);
-  std::vector<std::string_view> names;
-  names.reserve(std::min<std::size_t>(among.size(), 64));
-  std::vector<std::size_t> ends;
-  ends.reserve(names.capacity());
+void write_names(const ScheduleData& data, std::span<const PersonSlot> among, Json& out, Test test) {
+  auto& [text, ends, names] = data.name_list;
+  text.clear();
+  ends.clear();
+  names.clear();
   for (const PersonSlot person : among) {
     if (!test(person)) continue;
-    people.append_name(person, text);
+    data.people.append_name(person, text);
     ends.push_back(text.size());
   }
   std::size_t begin = 0;
@@ -95,7 +93,7 @@ void write_next_change(const ScheduleData& data, SceneIndex scene, Moment after,
   }
   out.field("at", data.text_of(next)).field("seconds", next - after);
   for (const bool arriving : {true, false}) {
-    write_names(data.people, table, out.key(arriving ? "arrive" : "depart"), [&](PersonSlot person) {
+    write_names(data, table, out.key(arriving ? "arrive" : "depart"), [&](PersonSlot person) {
       const Routine routine = data.people.routine(person);
       return data.timetable.is_in(routine, scene, next) == arriving &&
              data.timetable.is_in(routine, scene, next - 1) != arriving;
@@ -126,7 +124,7 @@ void write_day(const Call& call, const ScheduleData& data, PersonSlot person, Mo
 
   out.field("text", join(data.people.name(person), data.people.alive(person) ? ", " : " (dead), ",
                          data.almanac.weekdays()[data.almanac.weekday_of(calendar::day_number(when))], " ",
-                         data.text_of(when), ": ", in_words(call, data, data.timetable.locate(routine, when))));
+                         data.words_for(when), ": ", in_words(call, data, data.timetable.locate(routine, when))));
   out.object("timeline", [&] {
     out.field("from", 0).field("to", calendar::day).field("now", when - midnight).array("spans", [&] {
       for (std::size_t span = 0; span < spans.size(); ++span) {
@@ -169,7 +167,7 @@ void add_views(const Setup& setup, const ScheduleData& data) {
 }  // namespace
 
 void write_who(const ScheduleData& data, SceneIndex scene, Moment when, bool living, Json& out) {
-  write_names(data.people, table_of(data, scene), out, [&](PersonSlot person) {
+  write_names(data, table_of(data, scene), out, [&](PersonSlot person) {
     return data.timetable.is_in(data.people.routine(person), scene, when) && data.people.alive(person) == living;
   });
 }
@@ -203,7 +201,7 @@ void add_queries(const Setup& setup, const ScheduleData& data) {
   about_scene(
       {"schedule.table", "The sorted names of those who can ever be in a scene, or in its square.", {scene_field}},
       [&data](SceneIndex scene, Value, Json& out) {
-        write_names(data.people, table_of(data, scene), out, [](PersonSlot) { return true; });
+        write_names(data, table_of(data, scene), out, [](PersonSlot) { return true; });
       });
   about_scene({"schedule.next", "When a scene next changes, and who comes and goes then.", {scene_field, at}},
               [&data](SceneIndex scene, Value params, Json& out) {

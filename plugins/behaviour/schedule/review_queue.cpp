@@ -106,13 +106,13 @@ void ReviewQueue::visit_out_of_sight(Call& call) {
         visitable_.push_back(slot_of(id));
     }
   }
-  std::vector<PersonSlot> turn;
+  turn_.clear();
   for (std::size_t index = 0; index < std::min(most_visits, visitable_.size()); ++index) {
     const PersonSlot person = visitable_[(static_cast<std::uint64_t>(hour) * most_visits + index) % visitable_.size()];
-    if (people.exists(person)) turn.push_back(person);
+    if (people.exists(person)) turn_.push_back(person);
   }
-  sync_.visit(call, turn, false);
-  due_.insert(due_.end(), turn.begin(), turn.end());
+  sync_.visit(call, turn_, false);
+  due_.insert(due_.end(), turn_.begin(), turn_.end());
 }
 
 void ReviewQueue::welcome(Call& call, std::span<const PersonSlot> added) {
@@ -133,8 +133,8 @@ void ReviewQueue::finish(Call& call, std::span<const PersonSlot> changed) {
   for (const SceneIndex scene : changes.loaded)
     due_.insert(due_.end(), data_.tables[scene].begin(), data_.tables[scene].end());
   if (!changes.unloaded.empty()) {
-    std::vector<Symbol> gone;
-    gone.reserve(changes.unloaded.size());
+    std::vector<Symbol>& gone = unloaded_;
+    gone.clear();
     for (const SceneIndex scene : changes.unloaded) gone.push_back(data_.scenes[scene].symbol);
     std::sort(gone.begin(), gone.end());
     const ScheduledAgents& agents = data_.agents;

@@ -52,7 +52,8 @@ class ReviewQueue {
 
   std::priority_queue<Review, std::vector<Review>, std::greater<>> upcoming_;
   std::vector<Moment> next_review_;  ///< By person: the one review of theirs that counts.
-  std::vector<PersonSlot> due_;
+  std::vector<PersonSlot> due_, turn_;
+  std::vector<Symbol> unloaded_;
   /// Those whose needs catch up each hour while they are out of sight, and the `changes` of `people` that it is for.
   std::vector<PersonSlot> visitable_;
   std::optional<std::uint64_t> visitable_for_;

@@ -22,6 +22,8 @@ class TripRoutes {
 
   /// Whether any trip takes time.
   bool any() const { return !road_of_edge_.empty() || scenes_.overworld(); }
+  /// Whether a road or the overworld leads to a scene, or it is itself a road.
+  bool joins(SceneIndex scene) const { return node_of_scene_[scene] != no_index || scenes_.on_overworld(scene); }
   /// Fills `legs` and returns their seconds. `origin` is where in `from` the trip begins; only a square heeds it.
   Moment find(SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin, std::vector<TripLeg>& legs) const;
 

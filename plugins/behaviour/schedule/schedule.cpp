@@ -13,6 +13,7 @@ class Schedule {
       data_.people.start(call);
     });
     setup.on_start([this](Call& call) { start(call); }, TUMULT_STAGE_DERIVE);
+    setup.on_start([this](Call& call) { sync_.add_templates(call); }, TUMULT_STAGE_VERIFY);
     setup.on_restore([this](Call& call) { restore(call); }, TUMULT_STAGE_REBUILD);
     setup.system({.name = "schedule", .phase = Phase::begin}, [this](Call& call) { reviews_.tick(call); });
     on_skip(setup, "schedule", SkipStage::move, [this](Call& call, double) { reviews_.pass_slice(call); });
@@ -25,6 +26,7 @@ class Schedule {
   void compile(Setup& setup) {
     if (setup.listing()) return sync_.connect(setup);
     ContentReader reader(setup);
+    data_.specs.gather(setup, data_.people.table());
     data_.scenes.connect(setup, reader);
     data_.routes.connect(reader, data_.rate);
     data_.locks.connect(setup, data_.scenes);

@@ -23,6 +23,7 @@ struct ScheduleData {
         loading(setup, scenes, people, agents, tables) {}
 
   std::string text_of(Moment moment) const { return calendar::moment_text(almanac, moment); }
+  std::string words_for(Moment moment) const { return calendar::moment_in_words(almanac, moment); }
   Whereabouts locate(PersonSlot person) const { return timetable.locate(people.routine(person), *now); }
 
   /// Where someone is who has had time to get to their spot; none if the scene has no geometry.
@@ -54,6 +55,14 @@ struct ScheduleData {
   People people;
   SceneLoading loading;
   Locks locks;
+
+  /// Scratch space for the commands that list names.
+  struct NameList {
+    std::string text;
+    std::vector<std::size_t> ends;
+    std::vector<std::string_view> names;
+  };
+  mutable NameList name_list;
 };
 
 /// Warns of entries that never win, and of trips that outlast their slot.

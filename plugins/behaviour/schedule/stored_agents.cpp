@@ -35,9 +35,17 @@ bool add_change(const tumult_column* column, Row row, std::span<const std::byte>
          });
 }
 
+/// That of another plugin's private column becomes private to the schedule, and can hold no second dot.
+std::string name_of_copy(const tumult_column& column) {
+  std::string name = column.name;
+  std::ranges::replace(name, '.', '_');
+  return name;
+}
+
 /// For a copy that starts as the column does, so that the kernel can tell a value that play never wrote.
 ColumnOptions options_like(const Context& context, const tumult_column& column) {
-  ColumnOptions options{.target = column.target != nullptr ? column.target->name : ""};
+  ColumnOptions options{.target = column.target != nullptr ? column.target->name : "",
+                        .flags = column.flags & TUMULT_PRIVATE};
   visit_type(column.type, [&]<class T>(T first) {
     std::memcpy(&first, column.initial, sizeof(first));
     if constexpr (std::is_same_v<T, Symbol>) options.initial_text = context.text(first);
@@ -57,6 +65,7 @@ StoredAgents::StoredAgents(Setup& setup, const ScheduledAgents& agents, Table pe
            "Columns of agents, and tables that they own, that start afresh each time that someone appears.", "[]"})),
       seen_(setup.private_column<Moment>(rows_.table, "seen", "When they were last an agent, in calendar seconds.")),
       archetype_(setup.column<Symbol>(rows_.table, "archetype", "What they were as an agent.")),
+      declared_(setup.private_column<Symbol>(rows_.table, "declared", "Their name in the content.")),
       former_edition_(setup.former_column(rows_.table, "schedule_edition")) {
   setup.kernel().mirror(setup.scope(), rows_.table.raw(), agents.table.raw());
   setup.kernel().former_column(setup.scope(), nullptr, "schedule_kept");
@@ -81,9 +90,9 @@ void StoredAgents::connect(Setup& setup) {
   }
 
   for (const tumult_column* column : shared.table.columns()) {
-    if ((column->flags & TUMULT_GUARDED) != 0 || std::ranges::count(left_out, column) != 0) continue;
+    if ((column->flags & (TUMULT_GUARDED | TUMULT_KEPT)) == TUMULT_GUARDED || std::ranges::count(left_out, column) != 0) continue;
     // One that is forgotten has its copy too, so that a patch may begin to forget it.
-    const tumult_column* copy = setup.column(rows_.table, column->name, column->type, column->lanes,
+    const tumult_column* copy = setup.column(rows_.table, name_of_copy(*column), column->type, column->lanes,
                                              "As it was when they were last an agent.", options_like(setup, *column));
     if (std::ranges::count(forgotten, column) != 0) continue;
     const tumult_column* of_person = people_.find(column->name);
@@ -105,8 +114,8 @@ void StoredAgents::follow_patch(Call& call, const std::function<Row(Id)>& spawn)
   const auto is_new = [&](const tumult_column* column) { return std::ranges::count(added, column) != 0; };
   std::vector<bool> new_copies;
   for (const KeptColumn& kept : kept_) new_copies.push_back(is_new(kept.copy));
-  const bool lacks_archetype = is_new(archetype_.raw());
-  if (!lacks_archetype && std::ranges::count(new_copies, true) == 0) return;
+  const bool lacks_kinds = is_new(archetype_.raw()) || is_new(declared_.raw());
+  if (!lacks_kinds && std::ranges::count(new_copies, true) == 0) return;
   // Format 1 left zeros in the columns that a patch added, and gave later rows a higher edition.
   const bool has_editions = former_edition_.raw()->readable != nullptr && former_edition_.raw()->type == TUMULT_U32 &&
                             rows_.table.rows() != 0;
@@ -116,7 +125,7 @@ void StoredAgents::follow_patch(Call& call, const std::function<Row(Id)>& spawn)
     const Row person = people_.row(rows_.owner[row]);
     if (person == no_row) continue;
     const Row fresh = spawn(rows_.owner[row]);
-    if (lacks_archetype) archetype_[row] = agents_.shared.archetype[fresh];
+    if (lacks_kinds) copy_kinds(fresh, row);
     for (std::size_t index = 0; index < kept_.size(); ++index) {
       const KeptColumn& kept = kept_[index];
       const auto blank = [&] {
@@ -155,9 +164,15 @@ void StoredAgents::merge_shared(Call& call, Row agent, Row person) {
   }
 }
 
+/// The kernel goes by these when it looks for a row's templates.
+void StoredAgents::copy_kinds(Row agent, Row row) const {
+  archetype_[row] = agents_.shared.archetype[agent];
+  declared_[row] = agents_.declared[agent];
+}
+
 Row StoredAgents::copy_all(Call& call, Row agent, Row person) {
   const Row row = rows_.by_person.obtain(call, people_.id(person));
-  archetype_[row] = agents_.shared.archetype[agent];
+  copy_kinds(agent, row);
   for (const KeptColumn& kept : kept_) {
     copy_cell(kept.of_agent, agent, kept.copy, row);
     if (kept.of_person != nullptr) copy_cell(kept.of_agent, agent, kept.of_person, person);

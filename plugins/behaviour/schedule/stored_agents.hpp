@@ -1,5 +1,5 @@
-// What is kept of an agent while its person is out of sight: every column that content may write, so none that is
-// guarded or private. Only those who have been agents have a row of them, which follows patches as an agent's does.
+// What is kept of an agent while its person is out of sight: every column that content may write, and those that
+// their plugins mark as kept. Only those who have been agents have a row of them, which follows patches as an agent's does.
 //
 // If the game gives `people` a column of the same name, the two are one value, which may be changed in either.
 #pragma once
@@ -35,6 +35,7 @@ class StoredAgents {
   };
 
   void merge_shared(Call& call, Row agent, Row person);
+  void copy_kinds(Row agent, Row row) const;
   Row copy_all(Call& call, Row agent, Row person);
 
   const ScheduledAgents& agents_;
@@ -42,7 +43,7 @@ class StoredAgents {
   Table people_;
   Value typed_forgotten_;
   Write<Moment> seen_;
-  Write<Symbol> archetype_;
+  Write<Symbol> archetype_, declared_;
   Read<std::uint32_t> former_edition_;
   std::vector<KeptColumn> kept_;
   bool any_shared_ = false;

@@ -59,6 +59,7 @@ void VariableDiscovery::note(const ExpandedNode& expanded) {
   const Element& element = *expanded.element;
   for (const Attribute& attribute : element.attributes) {
     if (auto name = linked_name(attribute)) linked_.insert(std::move(*name));
+    note_words(attribute);
   }
   const auto note_script = [&](const char* name) {
     const Attribute* source = element.find(name);
@@ -78,6 +79,7 @@ void VariableDiscovery::note(const ExpandedNode& expanded) {
       const auto declared = expanded.type->id_targets.find(port.name);
       const Table target = declared != expanded.type->id_targets.end() ? context_.setup.find_table(declared->second)
                                                                        : context_.store.table;
+      if (given != nullptr && !expanded.scope->find(*name)) outputs_.push_back({expanded.scope, *name, given->place});
       expanded.scope->make_writable(*name, shape.type, shape.lanes, shape.type == TUMULT_ID ? target : Table());
     }
   }
@@ -127,6 +129,37 @@ void VariableDiscovery::define_variables() {
         setting_script(*setter.element, *setter.scope, setter.key, setter.scope->find(setter.key).column);
   }
   report_missing_colons();
+  check_lone_outputs();
+}
+
+void VariableDiscovery::note_words(const Attribute& attribute) {
+  constexpr std::string_view between_words = " \t\r\n{}()[]@.,;:=!<>+-*/?&|'\"";
+  const std::string_view text = attribute.text;
+  for (std::size_t at = 0; (at = text.find_first_not_of(between_words, at)) != std::string_view::npos;) {
+    const std::string_view word = text.substr(at, text.find_first_of(between_words, at) - at);
+    const Attribute*& only = words_.try_emplace(std::string(word), &attribute).first->second;
+    if (only != &attribute) only = nullptr;
+    at += word.size();
+  }
+}
+
+/// A variable that a port makes and no tree names again is probably a slip if it is nearly another's name.
+void VariableDiscovery::check_lone_outputs() const {
+  std::set<std::string_view> lone;
+  std::set<const Blackboard*> scopes;
+  for (const Output& output : outputs_) {
+    const auto word = words_.find(output.name);
+    if (word == words_.end() || word->second == nullptr) continue;
+    lone.insert(output.name);
+    scopes.insert(output.scope);
+    context_.setup.expect_name("variable", output.name, output.place);
+  }
+  context_.setup.name_set("variable", true);
+  for (const Blackboard* scope : scopes) {
+    for (const std::string& name : scope->names()) {
+      if (!lone.contains(name)) context_.setup.name("variable", name);
+    }
+  }
 }
 
 void VariableDiscovery::discover_all() {

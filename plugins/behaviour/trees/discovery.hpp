@@ -28,9 +28,17 @@ class VariableDiscovery {
     std::string key;
   };
 
+  struct Output {
+    Blackboard* scope;
+    std::string name;
+    Place place;
+  };
+
   void discover_all();
   void settle_key(Setter& setter, std::span<const Script> scripts);
   void report_missing_colons() const;
+  void note_words(const Attribute& attribute);
+  void check_lone_outputs() const;
 
   BuildContext& context_;
   std::vector<Script> scripts_;  ///< Those that have not yet compiled.
@@ -38,6 +46,9 @@ class VariableDiscovery {
   std::deque<Element> rewritten_;
   std::deque<Attribute> extra_scripts_;
   std::set<std::string, std::less<>> linked_;  ///< Every name that stands in braces.
+  std::vector<Output> outputs_;                ///< The ports that made a variable.
+  /// For each word, the attribute in which it stands; null if there are several.
+  std::map<std::string, const Attribute*> words_;
 };
 
 /// A script that gives the variable `key` the value of a SetBlackboard, in the form that `target` holds if it exists.

@@ -67,11 +67,13 @@ class Calendar {
     service_.skip_scope = skipping.scope();
     setup.part().provide(TUMULT_CALENDAR_SERVICE, "calendar", &service_, this);
     provide_days_until(setup.part());
-    const std::vector<Field> fields{{"at", "text", "The date and time."}};
+    const std::vector<Field> fields{{"at", "text", "The date and time."}, {"text", "text", "The same in words."}};
     dawned_ = setup.topic("calendar.dawn", "Night has ended.", fields);
     darkened_ = setup.topic("calendar.dusk", "Night has begun.", fields);
     jumped_ = setup.topic("calendar.skip", "Time was skipped.",
-                          {fields[0], {"seconds", "integer", "How much."}, {"text", "text", "The same in words."}});
+                          {fields[0], {"seconds", "integer", "How much."}, fields[1]});
+    for (const char* topic : {"calendar.dawn", "calendar.dusk"})
+      setup.view([&](Json& view) { view.field("kind", "detail").field("name", topic).field("topic", topic); });
 
     setup.view([this](Json& view) {
       view.field("kind", "status").field("name", "Calendar").field("table", "calendar");
@@ -193,7 +195,7 @@ class Calendar {
     while (*now_ < to) pass_slice(call, std::min(to, *now_ - time_of_day(*now_) % slice_length + slice));
     jumped_.emit(call, [&](Json& record) {
       record.field("at", moment_text(almanac_, to)).field("seconds", seconds);
-      record.field("text", join("Time skips to ", moment_text(almanac_, to), "."));
+      record.field("text", join("Time skips to ", moment_in_words(almanac_, to), "."));
     });
   }
 
@@ -219,7 +221,9 @@ class Calendar {
     *now_ = to;
     show(call);
     if (*night_ == was_night) return;
-    (was_night ? dawned_ : darkened_).emit(call, [&](Json& record) { record.field("at", moment_text(almanac_, to)); });
+    (was_night ? dawned_ : darkened_).emit(call, [&](Json& record) {
+      record.field("at", MomentText(almanac_, to).c_str()).field("text", was_night ? "Day breaks." : "Night falls.");
+    });
   }
 
   /// Fills the columns that follow from `now`.
@@ -249,7 +253,7 @@ class Calendar {
   void tell(const Call& call, Json& out) const {
     const Moment now = *now_.read();
     out.object([&] {
-      out.field("at", moment_text(almanac_, now));
+      out.field("at", MomentText(almanac_, now).c_str());
       for (const Read<Symbol> name : {weekday_, month_name_, festival_}) {
         if (*name != Symbol::none) out.field(name.raw()->name, call.text(*name));
       }

@@ -24,6 +24,8 @@ void describe_result(const Compilation& compilation, const ColumnTest& test) {
   program.type = type_of(result.kind);
   program.lanes = result.width;
   program.target = result.target;
+  program.texts = result.literals.data();
+  program.text_count = result.literals.size();
   program.writes = program.written.data();
   program.write_count = program.written.size();
   program.far_reads = program.read_at_any_row.data();

@@ -1,5 +1,6 @@
 // The inner loops, written so that a compiler vectorises them. On x86-64 each is built in three widths, and the widest
 // that the processor has is used. They use only operations that IEEE 754 rounds exactly, so all give the same bits.
+#include <bit>
 #include <functional>
 #include <tumult/services/expressions.hpp>
 
@@ -120,6 +121,15 @@ void root_loop(const Step& step, Frame& frame) {
 }
 
 /// A cell whose sum would not be finite is left alone, for the check that follows to find.
+/// `first ? one : other` by masks. A compiler will not vectorise a choice whose sides do floating-point work.
+template <class Number>
+Number blend(bool first, Number one, Number other) {
+  using Bits = std::conditional_t<sizeof(Number) == 4, std::uint32_t, std::uint64_t>;
+  const Bits mask = Bits{0} - Bits{first};
+  return std::bit_cast<Number>((std::bit_cast<Bits>(one) & mask) | (std::bit_cast<Bits>(other) & ~mask));
+}
+
+/// It adds as `add_exactly` does.
 template <bool uniform>
 void add_to_own_loop(const Step& step, Frame& frame) {
   float* __restrict const cells = writable<float>(step.column) + step.lane;
@@ -128,23 +138,30 @@ void add_to_own_loop(const Step& step, Frame& frame) {
   const Values<double, uniform> amounts{frame.in<double>(step.a)};
   const auto add = [=](std::size_t index, std::size_t at) {
     const float cell = cells[at];
-    const double exact = sums[at];
-    const double sum = add_exactly(cell, exact, amounts[index]);
+    const double before = blend<double>(static_cast<float>(sums[at]) == cell, sums[at], cell);
+    const double sum = blend<double>(cell + static_cast<float>(amounts[index]) == 0, 0, before + amounts[index]);
     const auto rounded = static_cast<float>(sum);
     out[index] = rounded;
-    cells[at] = not_finite(rounded) != 0 ? cell : rounded;
-    sums[at] = not_finite(rounded) != 0 ? exact : sum;
+    cells[at] = blend(not_finite(rounded) != 0, cell, rounded);
+    sums[at] = sum;
+    return not_finite(rounded);
+  };
+  const auto take_back = [=](std::size_t index, std::size_t at) {
+    if (not_finite(out[index]) != 0) sums[at] = cells[at];
   };
   const std::size_t lanes = step.column->lanes;
   const std::size_t count = frame.count;
   const std::size_t first = frame.begin();
   frame.announce_write(step, frame.list(), first, count);
   if (frame.list() == nullptr && lanes == 1 && !frame.faulted) {
-    for (std::size_t index = 0; index < count; ++index) add(index, first + index);
+    unsigned any_bad = 0;
+    for (std::size_t index = 0; index < count; ++index) any_bad |= add(index, first + index);
+    for (std::size_t index = 0; any_bad != 0 && index < count; ++index) take_back(index, first + index);
     return;
   }
   for (Row index = 0; index < count; ++index) {
-    if (!frame.faulted || frame.counts(step, index)) add(index, frame.row(index) * lanes);
+    if (frame.faulted && !frame.counts(step, index)) continue;
+    if (add(index, frame.row(index) * lanes) != 0) take_back(index, frame.row(index) * lanes);
   }
 }
 

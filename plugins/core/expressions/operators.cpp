@@ -115,7 +115,7 @@ Term Compiler::coerce(const Term& term, ValueKind kind, const tumult_table* targ
   if (kind == ValueKind::text) return term.kind == kind ? term : scalar(kind, as_text(term, node));
   if (term.kind == ValueKind::text) {
     if (target == nullptr) refuse_kind(term, "an id", node);
-    expect_names(compilation_, term, target->name);
+    expect_rows_named(compilation_, term, target);
     return row_named(target, term.only(), node);
   }
   if (target != nullptr && term.target != nullptr && target != term.target) {

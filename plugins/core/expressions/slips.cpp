@@ -7,6 +7,7 @@
 #include <optional>
 #include <tumult/math.hpp>
 #include <tumult/services/expressions.hpp>
+#include <tumult/unstable/name_sets.hpp>
 #include <utility>
 
 #include "cells.hpp"
@@ -135,6 +136,12 @@ void expect_names(const Compilation& compilation, const Term& value, const std::
   }
 }
 
+void expect_rows_named(const Compilation& compilation, const Term& names, const tumult_table* table) {
+  expect_names(compilation, names, table->name);
+  if (compilation.checks() && !names.domain.names.empty())
+    compilation.setup.expect_name(table->name, whole_set(names.domain.names), compilation.place);
+}
+
 void check_comparison(const Compilation& compilation, const Written& left, std::string_view sign, const Written& right,
                       std::string_view own_row) {
   const auto check_against = [&](const Written& subject, const Written& value) {
@@ -182,6 +189,10 @@ void check_store(const Compilation& compilation, const tumult_column* column, st
     for (const Word text : value.term.literals) {
       expect_stored(compilation.setup, column, compilation.setup.text(Symbol{text}), compilation.place);
     }
+    // What is compared with a copy is then checked against the original's names.
+    const std::string& source = value.term.domain.names;
+    if (!source.empty() && column->names == nullptr && names_of(column) != column->table->name)
+      expect_stored(compilation.setup, column, whole_set(source), compilation.place);
   }
   const Domain domain = domain_of(column);
   if (sets) check_number(compilation, column->name, domain, value, true);

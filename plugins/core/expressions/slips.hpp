@@ -19,6 +19,9 @@ void narrow(Domain& domain, double low, double high);
 /// Has the texts that a value may be checked against a set.
 void expect_names(const Compilation& compilation, const Term& value, const std::string& set);
 
+/// The same for texts by which rows are looked up, and for the set that they come from.
+void expect_rows_named(const Compilation& compilation, const Term& names, const tumult_table* table);
+
 /// `own_row` is how the current row is named here: `self`, or `it` inside an aggregate.
 void check_comparison(const Compilation& compilation, const Written& left, std::string_view sign, const Written& right,
                       std::string_view own_row);

@@ -128,12 +128,7 @@ void ArchetypeLibrary::inherit(Archetype& archetype, int depth) {
 
 void ArchetypeLibrary::add_templates(const Call& call) const {
   for (const auto& [name, archetype] : all_) {
-    for (const Setter& setter : archetype.setters) {
-      Id named = Id::none;
-      const void* const cell = setter.cell(named);
-      call.kernel().add_template(call.scope(), archetype.label.raw(), static_cast<tumult_symbol>(name), setter.column(),
-                                 cell);
-    }
+    for (const Setter& setter : archetype.setters) setter.add_template(call, archetype.label, name);
   }
 }
 

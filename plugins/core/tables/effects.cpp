@@ -19,6 +19,12 @@ Batch with_rows(const Batch& like, const Row* rows, Row count) {
   return Batch(raw);
 }
 
+bool mentions(Value value, std::string_view name) {
+  bool found = value.text().find(name) != std::string_view::npos;
+  for (const Value item : value) found = found || mentions(item, name);
+  return found;
+}
+
 struct EffectService {
   ArchetypeLibrary* archetypes;
   Topic sayings;
@@ -116,6 +122,8 @@ EffectAction EffectCompiler::effect(Value source) {
     const Value checked = setup_.check(source, form);
     if (checked["else"] && !source["if"] && !source["find"])
       setup_.error(source["else"].key_place(), "`else` needs an `if`");
+    if (source["as"] && source["do"] && !mentions(source["do"], source["as"].text()))
+      setup_.warn(source["as"].place(), join("nothing under `do` uses the name ", backquoted(source["as"].text())));
     EffectAction then = (this->*verb.compile)(checked);
     if (!checked["if"]) return then;
     return conditional(checked["if"], std::move(then), checked["else"] ? sequence(checked["else"]) : EffectAction{});

@@ -57,6 +57,21 @@ bool write_filled(const Call& call, Value value, const Formulas& formulas, const
   return sound;
 }
 
+/// Has the command checked with each text that a parameter's formula may give in that formula's place.
+void expect_each_text(const Setup& setup, Value method, Value params, const Formulas& formulas) {
+  for (std::size_t index = 0; index < params.size(); ++index) {
+    const auto found = formulas.find(params.at(index).raw());
+    if (found == formulas.end() || !found->second || found->second.type() != TUMULT_SYMBOL) continue;
+    for (const tumult_symbol text : std::span(found->second.raw()->texts, found->second.raw()->text_count)) {
+      auto& items = setup.keep<std::vector<tumult_value>>(params.raw()->items, params.raw()->items + params.size());
+      items[index].text = setup.text(Symbol{text}).data();
+      auto& whole = setup.keep<tumult_value>(*params.raw());
+      whole.items = items.data();
+      setup.expect_command(method, Value(&whole));
+    }
+  }
+}
+
 /// Writes whom a line concerns: its subject if that is an agent, and the agents that it names.
 void write_agents(Id subject, const FilledText& line, Json& record) {
   std::vector<Id> agents;
@@ -114,10 +129,12 @@ EffectAction EffectCompiler::command(Value effect) {
     }
   };
   compile_within(params);
+  expect_each_text(setup_, effect["command"], params, formulas);
   return [method = std::string(effect["command"].text()), params, formulas, faults = faults_,
-          each = EachSubject(setup_, names_)](const Call& call, const Batch& subjects) {
+          each = EachSubject(setup_, names_), &buffers = scratch<Json>()](const Call& call, const Batch& subjects) {
     each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
-      Json json;
+      Json& json = buffers[call];
+      json.clear();
       const bool sound = write_filled(call, params, formulas, one, json);
       faults.raise_if(call, !sound);
       if (sound) call.queue(method, json.text());

@@ -4,7 +4,7 @@
 
 #include "definitions.hpp"
 #include "effects.hpp"
-#include "row_groups.hpp"
+#include "row_search.hpp"
 
 namespace tumult::tables {
 namespace {
@@ -41,7 +41,7 @@ Batch like(const Batch& rows, const Batch& subject) {
 
 struct RowSample {
   std::vector<Row> rows;
-  RowGroups::Sorted sorted;
+  RowSearch::Cache cache;
   std::vector<double> lots;
   std::vector<std::pair<double, Row>> drawn;
 
@@ -134,27 +134,25 @@ EffectAction EffectCompiler::spawn(Value effect) {
 template <class Act>
 EffectAction EffectCompiler::on_chosen(Value effect, const Vocabulary& names,
                                        std::span<const tumult_column* const> written, Act act) {
-  // Sorting a table costs about as much as searching it this many times.
-  constexpr Row searches_worth_sorting = 64;
   const Setup others = for_other_rows();
   const Program where = Expressions(others).condition(effect["where"], names);
-  const std::optional<RowGroups> groups = where ? RowGroups::of(others, effect["where"], names, written) : std::nullopt;
+  // With one subject there is one search, and nothing to gain.
+  const std::optional<RowSearch> search =
+      where && names_.table ? RowSearch::of(others, effect["where"], names, written) : std::nullopt;
   const RowCount count = compile_count(expressions_, effect, names_, faults_);
   const Program lot =
       count.program ? Expressions(others).number(Source("random()", count.place), keyed_by(setup_, effect.at(0), names))
                     : Program{};
   return
-      [table = names.table, where, groups, count, lot, faults = faults_, act = std::move(act),
+      [table = names.table, where, search, count, lot, faults = faults_, act = std::move(act),
        each = EachSubject(setup_, names_), &samples = scratch<RowSample>()](const Call& call, const Batch& subjects) {
         RowSample& chosen = samples[call];
-        chosen.sorted.clear();
-        if (groups && subjects.size() >= searches_worth_sorting) groups->sort(chosen.sorted);
+        if (search) search->prepare(call, chosen.cache, subjects.size());
         each(call, subjects, [&](const Batch& one, EachSubject::Inputs&) {
           if (table.rows() == 0) return;
           if (!where && !count.program) return act(call, like(Batch(table), one));
           std::vector<Row>& rows = chosen.rows;
-          if (groups && chosen.sorted.size() == table.rows()) {
-            groups->find(call, chosen.sorted, like(Batch::of(0), one), rows);
+          if (search && search->find(call, chosen.cache, like(Batch(), one), rows)) {
             if (!rows.empty()) rows.resize(where.split(call, like(Batch(rows), one), rows.data()));
           } else if (where) {
             rows.resize(table.rows());
@@ -203,7 +201,7 @@ EffectAction EffectCompiler::remove(Value effect) {
   }
   const Table table = subject ? names_.table : named_table(setup_, what.text(), what.place());
   if (!table || !has_open_rows(setup_, table, what.place())) return {};
-  // Choosing rows keeps all the subjects in one call, so that the table is sorted for them only once.
+  // Choosing rows keeps all the subjects in one call, so that the table is summed up for them only once.
   if (subject) {
     setup_.removes(table);
   } else {

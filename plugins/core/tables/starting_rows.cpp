@@ -1,10 +1,10 @@
 // The rows that a world starts with.
 #include <algorithm>
 #include <map>
+#include <tumult/unstable/sheet_columns.hpp>
 
 #include "definitions.hpp"
 #include "settings.hpp"
-#include "sheet_rows.hpp"
 
 namespace tumult::tables {
 namespace {
@@ -49,6 +49,15 @@ StartingRows read_entry(const Setup& setup, const Vocabulary& names, Value row, 
   }
   if (overrides_expression(rows)) rows.overrides = overrides_column(setup, table);
   return rows;
+}
+
+Value read_sheet_rows(const Setup& setup, Table table, Value path) {
+  if (!path) return {};
+  std::vector<Field> fields;
+  add_column_fields(table, fields);
+  if (table.find("count") == nullptr) fields.push_back({"count", "integer", "", optional});
+  if (table.find("archetype") == nullptr) fields.push_back({"archetype", "text", "", optional});
+  return read_sheet(setup, path, fields);
 }
 
 /// Warns of a name that two entries give, since only the first row can then be found by it.

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <tumult/unstable/sheets.hpp>
 
+#include "saved_end.hpp"
+
 namespace tumult::events {
 namespace {
 
@@ -44,16 +46,6 @@ Field event_settings() {
            {"with", "any", "That plugin's settings", optional}})};
 }
 
-/// Effects as one script; empty unless they are all statements.
-std::string statements_of(Value effects) {
-  std::string script(effects.text());
-  for (const Value effect : effects) {
-    if (!effects.is_list() || !effect.is_text()) return {};
-    script += join(effect.text(), "\n");
-  }
-  return script;
-}
-
 Event read_event(const Setup& setup, Value source) {
   const Value most = source["max_occurrences"];
   return {.source = source,
@@ -65,8 +57,7 @@ Event read_event(const Setup& setup, Value source) {
           .overlaps = source["overlaps"].flag(),
           .max_occurrences = most ? static_cast<std::uint32_t>(most.integer()) : UINT32_MAX,
           .gates = Gates(source),
-          .roles = Roles(source["roles"]),
-          .end_script = setup.intern(statements_of(source["end"]))};
+          .roles = Roles(source["roles"])};
 }
 
 std::vector<Value> event_sources(const Setup& setup) {
@@ -194,6 +185,7 @@ void EventCatalogue::compile(const Setup& setup, const Directors& directors, Tab
     event.on_start = Effects(setup, event.source["start"], names);
     event.on_tick = Effects(setup, event.source["tick"], names);
     event.on_end = Effects(setup, event.source["end"], names);
+    event.end_script = setup.intern(end_as_text(event.source["end"], event.roles));
     lint_event(setup, event);
   }
 }

@@ -43,7 +43,7 @@ struct Event {
   Effects on_start{};
   Effects on_tick{};
   Effects on_end{};
-  Symbol end_script{};    ///< Its `end`, if that is only statements.
+  Symbol end_script{};    ///< Its `end` as a save holds it.
   tumult_event plugin{};  ///< All null for an event with no plugin.
   void* instance = nullptr;
 };

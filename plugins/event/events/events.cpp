@@ -25,6 +25,11 @@ class Events {
                  [this](Call& call) { occurrences_.run(call); });
     setup.outcome("events", "How many events have started", [this](Call&) { return occurrences_.started(); });
     setup.on_remove(directors_.table, [this](Call& call, Row director) { restart(call, director); });
+    const auto end_removed = [this](Call& call) {
+      if (call.load().patched != 0) occurrences_.end_removed(call);
+    };
+    // Effects may call on any plugin, so all must have been restored.
+    setup.on_restore(end_removed, TUMULT_STAGE_REBUILD + 1);
     provide(setup);
     add_orders(setup);
     add_reports(setup);
@@ -36,7 +41,7 @@ class Events {
   }
 
   void restore(Call& call) {
-    if (call.load().patched != 0) occurrences_.follow_patch(call);
+    if (call.load().patched != 0) occurrences_.follow_patch();
   }
 
  private:

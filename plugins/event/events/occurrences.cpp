@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "saved_end.hpp"
+
 namespace tumult::events {
 namespace {
 
@@ -291,28 +293,29 @@ void Occurrences::cancel(const Call& call, Row director, Symbol event, Id id, co
   if (row != no_row) finish(call, row);
 }
 
-void Occurrences::follow_patch(const Call& call) {
+void Occurrences::follow_patch() {
   for (Row row = 0; row < table_.rows(); ++row) {
     if (const Event* event = catalogue_.find(event_[row])) {
       ends_[row] = event->duration.fitted_end(starts_[row], ends_[row]);
       end_script_[row] = event->end_script;
       casts_.set(row, event->roles.arranged(casts_.get(row)));
-    } else {
-      end_removed(call, row);
     }
   }
 }
 
 /// The game is told in the next tick, when it is listening again.
-void Occurrences::end_removed(const Call& call, Row row) const {
-  const std::string gone = join("the event ", backquoted(call.text(event_[row])), " is gone, so ");
-  if (stage(row) != OccurrenceStage::running) return call.warn({}, gone + "the one that was coming is called off");
-  const std::string script(call.text(std::exchange(end_script_[row], Symbol::none)));
-  const Vocabulary names{.table = table_, .flags = TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET};
-  const Program end = script.empty() || by_hand_[row] ? Program() : Expressions(call).script(Source(script, {}), names);
-  if (end) end.run(call, Batch::of(row));
-  call.warn({},
-            gone + (end ? "the one that was running ends" : "the one that was running ends, with no `end` effects"));
+void Occurrences::end_removed(const Call& call) const {
+  for (Row row = 0; row < table_.rows(); ++row) {
+    if (catalogue_.find(event_[row]) != nullptr) continue;
+    const std::string_view text = call.text(std::exchange(end_script_[row], Symbol::none));
+    const char* result = "the one that was coming is called off";
+    if (stage(row) == OccurrenceStage::running) {
+      const bool whole = text.empty() || by_hand_[row] || run_saved_end(call, text, table_, row, casts_.get(row));
+      result = whole ? "the one that was running ends"
+                     : "the one that was running ends, without the effects that this content cannot run";
+    }
+    call.warn({}, join("the event ", backquoted(call.text(event_[row])), " is gone, so ", result));
+  }
 }
 
 tumult_occurrence Occurrences::describe(const Call& call, Row row) const {

@@ -47,13 +47,14 @@ class Occurrences {
   void call_off(const Call& call, Row director, const Event& event, Refusal gate);
 
   /// Gives each occurrence the length that its event now has, and winds up those whose event is gone.
-  void follow_patch(const Call& call);
+  void follow_patch();
+  /// After a patch, runs the `end` of those whose event it has removed.
+  void end_removed(const Call& call) const;
 
  private:
   void move(Row row, Tick by) const;
   bool is_held(const Call& call, Row row) const;
   void start_due(const Call& call, bool with_first_tick);
-  void end_removed(const Call& call, Row row) const;
   Row spawn(const Call& call, Row director, const Casting& casting, bool warn);
   void warn(const Call& call, Row row, const Event& event);
   /// The gate that has closed since it was chosen, if one has.

@@ -96,7 +96,7 @@ class MemeCommands {
 
   void likings(const Call& call, Value params, Json& out) {
     out.object([&] {
-      for (const auto& liking : recommender_.strongest(profile_in(params), SIZE_MAX))
+      for (const auto& liking : recommender_.strongest(call, profile_in(params), SIZE_MAX))
         out.field(call.text(liking.first), liking.second);
     });
   }
@@ -120,7 +120,7 @@ class MemeCommands {
     const Symbol name = recommender_.library.name(meme);
     out.object([&] {
       const double learned = profiles.liking(profile, name);
-      out.field("liking", std::min(learned, profiles.ceiling(profile))).field("uncapped", learned);
+      out.field("liking", std::min(learned, profiles.ceiling(call, profile))).field("uncapped", learned);
       out.field("chosen", profiles.tally(profile, name).times);
       out.object("causes", [&] {
         for (const auto& cause : profiles.causes(profile, name)) out.field(call.text(cause.first), cause.second);
@@ -131,7 +131,7 @@ class MemeCommands {
   void panel(const Call& call, Value params, Json& out) {
     constexpr std::size_t shown = 16;
     const Row profile = recommender_.profiles.table().row(params["id"].id());
-    const Amounts likings = recommender_.strongest(profile, shown);
+    const Amounts likings = recommender_.strongest(call, profile, shown);
     const auto write_bar = [&](Symbol meme, double amount) {
       out.field("label", call.text(meme)).field("value", amount).field("colour", amount < 0 ? "red" : "green");
       out.field("min", -std::abs(likings.front().second))

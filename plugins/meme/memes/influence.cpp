@@ -21,7 +21,7 @@ void add_pair(const Setup& setup, const Recommender& recommender, const std::str
   const auto value = [&recommender, read](const Call& call, Row profile, Symbol meme) -> double {
     if (profile == no_row) return 0;
     const bool exact = recommender.library.find(meme) != no_meme;
-    return read(profile, exact ? meme : symbol(name_of_file(call.text(meme), ".meme")));
+    return read(call, profile, exact ? meme : symbol(name_of_file(call.text(meme), ".meme")));
   };
   provide_function<double, Symbol>(
       setup, {.name = name, .help = help, .table = "profiles", .check = check(0)},
@@ -44,16 +44,16 @@ struct ProfileLean {
   double most;
 
   /// Each profile has an equal say, from -1 to 1: 1 for a thing made only of the meme that it feels most about.
-  void weigh(std::span<const Option> options, double* weights) const {
+  void weigh(const Call& call, std::span<const Option> options, double* weights) const {
     const Row count = recommender->profiles.table().rows();
     for (Row profile = 0; profile < count; ++profile) {
       double keenest = 0;
-      for (const auto& liking : recommender->profiles.likings(profile))
+      for (const auto& liking : recommender->profiles.likings(call, profile))
         keenest = std::max(keenest, std::abs(liking.second));
       if (keenest == 0) continue;
       recommender->begin(profile);
       for (const Option option : options) recommender->add(option);
-      const tumult_choices listed = recommender->listed(true);
+      const tumult_choices listed = recommender->listed(call, true);
       for (std::size_t index = 0; index < options.size(); ++index) {
         const Traits traits = traits_of(listed, index);
         double size = 0;
@@ -69,11 +69,11 @@ struct ProfileLean {
 void add_functions(const Setup& setup, const Recommender& recommender) {
   const Profiles& profiles = recommender.profiles;
   profiles.allow_reading(setup);
-  add_pair(setup, recommender, "liking", "How much a profile likes a meme", [&profiles](Row profile, Symbol meme) {
-    return std::min(profiles.liking(profile, meme), profiles.ceiling(profile));
+  add_pair(setup, recommender, "liking", "How much a profile likes a meme", [&profiles](const Call& call, Row profile, Symbol meme) {
+    return std::min(profiles.liking(profile, meme), profiles.ceiling(call, profile));
   });
   add_pair(setup, recommender, "chosen", "How often a profile has chosen a thing",
-           [&profiles](Row profile, Symbol meme) { return profiles.tally(profile, meme).times; });
+           [&profiles](const Call&, Row profile, Symbol meme) { return profiles.tally(profile, meme).times; });
 }
 
 void add_lean(const Setup& setup, Recommender& recommender) {
@@ -84,7 +84,7 @@ void add_lean(const Setup& setup, Recommender& recommender) {
         return library.add_option(no_meme, library.read_links(Context(scope), Value(memes)));
       },
       [](void* self, tumult_call* call, tumult_id, const Option* options, std::uint64_t count, double* weights) {
-        return guard(call, [&] { static_cast<ProfileLean*>(self)->weigh({options, count}, weights); });
+        return guard(call, [&] { static_cast<ProfileLean*>(self)->weigh(Call(call), {options, count}, weights); });
       }};
   recommender.allow_reading(setup);
   const double most =

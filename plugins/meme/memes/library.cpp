@@ -2,6 +2,7 @@
 #include "library.hpp"
 
 #include <tumult/decimals.hpp>
+#include <tumult/unstable/name_sets.hpp>
 
 namespace tumult::memes {
 namespace {
@@ -127,6 +128,9 @@ void MemeLibrary::check_lone_memes(const Setup& setup) const {
 
 void MemeLibrary::check_vocabulary(const Setup& setup, Value vocabulary) {
   setup.name_set("meme");
+  // An option of a package may be named after a meme, or not.
+  setup.name_set("thing", true);
+  setup.name("thing", whole_set("meme"));
   if (!vocabulary) return check_lone_memes(setup);
   for (const Value name : vocabulary) mentions_[add(setup, name.text(), name.place())].defined = true;
   std::vector<Symbol> known;

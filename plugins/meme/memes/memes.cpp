@@ -29,7 +29,7 @@ constexpr tumult_memes service{
           return guard(call, [&] {
             recommender_at(self).begin(profile);
             recommender_at(self).add(option);
-            *traits = recommender_at(self).listed(true);
+            *traits = recommender_at(self).listed(Call(call), true);
           });
         },
     .tally =

@@ -45,7 +45,8 @@ FadingAmount::FadingAmount(const Setup& setup, Table table)
 }
 
 Profiles::Profiles(const Setup& setup)
-    : half_life_(setup
+    : scratch_(setup),
+      half_life_(setup
                      .setting({"half_life", "number 0.1..",
                                "The number of choices over which a liking halves; by default none fades", optional})
                      .number()),
@@ -93,21 +94,20 @@ double Profiles::liking(Row profile, Symbol meme) const {
   return row != no_row ? faded(liked_, row, profile) : 0;
 }
 
-Amounts Profiles::uncapped(Row profile) const {
-  std::vector<Row> buffer;
-  const std::span<const Row> rows = likings_.by_profile.list(buffer, table_.id(profile));
-  Amounts found;
-  found.reserve(rows.size());
-  for (const Row row : rows) found.emplace_back(likings_.name.read()[row], faded(liked_, row, profile));
-  return found;
+Profiles::Scratch& Profiles::uncapped(const Call& call, Row profile) const {
+  Scratch& scratch = scratch_[call];
+  scratch.likings.clear();
+  for (const Row row : likings_.by_profile.list(scratch.rows, table_.id(profile)))
+    scratch.likings.emplace_back(likings_.name.read()[row], faded(liked_, row, profile));
+  return scratch;
 }
 
 /// The level at which the likings cut down to it each have exactly the capped share. With too few for that, all are
 /// equal.
-double Profiles::ceiling(const Amounts& likings) const {
-  std::vector<double> positive;
-  positive.reserve(likings.size());
-  for (const auto& liking : likings) {
+double Profiles::ceiling(Scratch& scratch) const {
+  std::vector<double>& positive = scratch.positive;
+  positive.clear();
+  for (const auto& liking : scratch.likings) {
     if (liking.second > 0) positive.push_back(liking.second);
   }
   std::sort(positive.begin(), positive.end(), std::greater<>());
@@ -119,11 +119,11 @@ double Profiles::ceiling(const Amounts& likings) const {
   return positive.empty() ? 0 : positive.back();
 }
 
-Amounts Profiles::likings(Row profile) const {
-  Amounts all = uncapped(profile);
-  const double most = cap_ < 1 ? ceiling(all) : math::infinity;
-  for (auto& liking : all) liking.second = std::min(liking.second, most);
-  return all;
+const Amounts& Profiles::likings(const Call& call, Row profile) const {
+  Scratch& scratch = uncapped(call, profile);
+  const double most = cap_ < 1 ? ceiling(scratch) : math::infinity;
+  for (auto& liking : scratch.likings) liking.second = std::min(liking.second, most);
+  return scratch.likings;
 }
 
 Amounts Profiles::causes(Row profile, Symbol meme) const {

@@ -67,9 +67,11 @@ class Profiles {
   /// As learned, with no cap.
   double liking(Row profile, Symbol meme) const;
   /// The most that any liking counts for.
-  double ceiling(Row profile) const { return cap_ < 1 ? ceiling(uncapped(profile)) : math::infinity; }
-  /// Every liking, capped.
-  Amounts likings(Row profile) const;
+  double ceiling(const Call& call, Row profile) const {
+    return cap_ < 1 ? ceiling(uncapped(call, profile)) : math::infinity;
+  }
+  /// Every liking, capped. It lasts until the call next asks for this or for a ceiling.
+  const Amounts& likings(const Call& call, Row profile) const;
   /// The choices that made a liking, with what is left of each.
   Amounts causes(Row profile, Symbol meme) const;
   void raise(const CellWriter& cells, Row profile, Symbol meme, double amount, Symbol cause) const;
@@ -86,11 +88,18 @@ class Profiles {
   void rename(const Call& call, CurrentNames& names) const;
 
  private:
-  Amounts uncapped(Row profile) const;
-  double ceiling(const Amounts& likings) const;
+  struct Scratch {
+    std::vector<Row> rows;
+    Amounts likings;
+    std::vector<double> positive;
+  };
+
+  Scratch& uncapped(const Call& call, Row profile) const;
+  double ceiling(Scratch& scratch) const;
   double faded(const FadingAmount& columns, Row row, Row profile) const;
   void add_to(const CellWriter& cells, const FadingAmount& columns, Row row, Row profile, double amount) const;
 
+  mutable PerWorker<Scratch> scratch_;
   double half_life_;
   double cap_;
   Table table_;

@@ -42,10 +42,12 @@ Recommender::Recommender(Setup& setup)
       changed_(setup.topic("memes.change", "A profile has learned something",
                            {{"profile", "text", "Its name"},
                             {"cause", "text", "What was chosen"},
-                            {"likings", "map of number", "Its strongest likings and dislikes"}})),
+                            {"likings", "map of number", "Its strongest likings and dislikes"},
+                            {"text", "text", "The same in words"}})),
       place_(library.size(), no_meme),
       liking_(library.size()) {
   allow_reading(setup);
+  setup.view([](Json& view) { view.field("kind", "detail").field("name", "memes.change").field("topic", "memes.change"); });
   setup.view([](Json& view) {
     view.field("kind", "series").field("name", "Likings").field("topic", "memes.change");
     view.field("values", "likings").field("group", "profile");
@@ -101,8 +103,8 @@ void Recommender::add(std::span<const MemeStrength> option) {
   starts_.push_back(traits_.size());
 }
 
-tumult_choices Recommender::listed(bool capped) {
-  const double most = capped ? profiles.ceiling(profile_) : math::infinity;
+tumult_choices Recommender::listed(const Call& call, bool capped) {
+  const double most = capped ? profiles.ceiling(call, profile_) : math::infinity;
   for (Trait& trait : traits_) trait.liking = std::min(trait.liking, most);
   return {sizeof(tumult_choices), static_cast<std::uint32_t>(starts_.size() - 1), starts_.data(), traits_.data(),
           static_cast<tumult_id>(profiles.table().id(profile_))};
@@ -110,7 +112,7 @@ tumult_choices Recommender::listed(bool capped) {
 
 void Recommender::learn(const CellWriter& cells, double weight, Symbol cause) {
   const Call& call = cells.call;
-  const tumult_choices options = listed(false);
+  const tumult_choices options = listed(call, false);
   changes_.assign(met_.size(), 0);
   Lesson lesson(options, weight, changes_.data());
   if (learner_) {
@@ -137,11 +139,11 @@ void Recommender::score(const Call& call, Row profile, std::span<const Option> o
   begin(profile);
   if (scorer_) {
     for (const Option option : options) add(option);
-    const tumult_choices all = listed(true);
+    const tumult_choices all = listed(call, true);
     require(scorer_.functions->score(scorer_.self, call.raw(), &all, scores));
     return require_finite({scores, options.size()}, scorer_.name);
   }
-  for (const auto& [name, amount] : profiles.likings(profile)) {
+  for (const auto& [name, amount] : profiles.likings(call, profile)) {
     const Meme meme = library.find(name);
     if (meme != no_meme) liking_[met_.emplace_back(meme)] = amount;
   }
@@ -156,8 +158,8 @@ void Recommender::score(const Call& call, Row profile, std::span<const Option> o
   for (const Meme meme : met_) liking_[meme] = 0;
 }
 
-Amounts Recommender::strongest(Row profile, std::size_t count) const {
-  Amounts likings = profiles.likings(profile);
+Amounts Recommender::strongest(const Call& call, Row profile, std::size_t count) const {
+  Amounts likings = profiles.likings(call, profile);
   std::stable_sort(likings.begin(), likings.end(),
                    [](const auto& left, const auto& right) { return std::abs(left.second) > std::abs(right.second); });
   likings.resize(std::min(count, likings.size()));
@@ -167,9 +169,11 @@ Amounts Recommender::strongest(Row profile, std::size_t count) const {
 void Recommender::publish(const Call& call, Row profile, Symbol cause) {
   constexpr std::size_t charted = 8;
   changed_.emit(call, [&](Json& record) {
-    record.field("profile", call.text(profiles.names()[profile])).field("cause", call.text(cause));
+    const std::string_view name = call.text(profiles.names()[profile]);
+    record.field("profile", name).field("cause", call.text(cause));
+    record.field("text", join("The tastes of ", name, " change", cause != Symbol::none ? " with " : "", call.text(cause)));
     record.object("likings", [&] {
-      for (const auto& liking : strongest(profile, charted)) record.field(call.text(liking.first), liking.second);
+      for (const auto& liking : strongest(call, profile, charted)) record.field(call.text(liking.first), liking.second);
     });
   });
 }

@@ -22,14 +22,14 @@ class Recommender {
   void add(std::span<const MemeStrength> option);
   void add(Option option) { add(library.spread(option, edits_)); }
   void add_thing(Meme thing) { add(library.spread(thing, {}, edits_)); }
-  tumult_choices listed(bool capped);
+  tumult_choices listed(const Call& call, bool capped);
 
   /// The first option listed was chosen over the rest.
   void learn(const CellWriter& cells, double weight, Symbol cause);
   void give(const CellWriter& cells, Row profile, const Strengths& gifts, Symbol cause);
   void score(const Call& call, Row profile, std::span<const Option> options, double* scores);
   /// The likings furthest from zero, in that order.
-  Amounts strongest(Row profile, std::size_t count) const;
+  Amounts strongest(const Call& call, Row profile, std::size_t count) const;
 
  private:
   void publish(const Call& call, Row profile, Symbol cause);

@@ -127,6 +127,7 @@ void PackageLibrary::compile(const Setup& setup, const Memes& memes, Package& pa
   const std::string own_name(option.name);
   const Source by_name(own_name, source.key_place());
   const Value choice = source["choice"] || !memes.knows(own_name) ? source["choice"] : Value(by_name);
+  if (!choice && !source["memes"]) setup.expect_name("thing", name_of_file(own_name, ".meme"), source.key_place());
   option.choice = setup.intern(name_of_file(choice.text(), ".meme"));
   package.memes.push_back(memes.compile(setup, choice, source["memes"]));
   option.gifts = memes.compile(setup, {}, source["gives"]);

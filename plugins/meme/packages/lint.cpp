@@ -1,7 +1,9 @@
 // What can be known to be wrong with packages without playing them.
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "library.hpp"
 
@@ -10,20 +12,62 @@ namespace {
 
 using Options = std::vector<const PackageOption*>;
 
-/// Checks the packages that are called by name, and every plain value of a variable that is called.
+/// The plain values that content gives to a variable.
+std::vector<Value> values_of(std::string_view variable, const PackageLibrary& library, const Options& options) {
+  std::vector<Value> values{library.variables()[variable]};
+  for (const PackageOption* option : options) values.push_back(option->source["set"][variable]);
+  std::erase_if(values, [](Value value) { return !value.is_text() || value.text().starts_with('='); });
+  return values;
+}
+
+/// A formula such as `'ask_' .. friend .. '_again'`.
+struct ComposedName {
+  std::string before, variable, after;
+};
+
+/// Nothing, unless it only joins one name with plain texts.
+std::optional<ComposedName> composed_name(std::string_view formula) {
+  ComposedName name;
+  for (std::size_t at = 0; at <= formula.size();) {
+    const std::size_t end = std::min(formula.find("..", at), formula.size());
+    std::string_view part = formula.substr(at, end - at);
+    part.remove_prefix(std::min(part.find_first_not_of(' '), part.size()));
+    part = part.substr(0, part.find_last_not_of(' ') + 1);
+    if (part.size() >= 2 && (part[0] == '\'' || part[0] == '"') && part.find(part[0], 1) == part.size() - 1) {
+      (name.variable.empty() ? name.before : name.after) += part.substr(1, part.size() - 2);
+    } else if (!std::exchange(name.variable, part).empty()) {
+      return {};
+    }
+    at = end + 2;
+  }
+  return name;
+}
+
+/// Checks the packages that are called by name, and those that each plain value of a variable would lead to.
 void check_calls(const Setup& setup, const PackageLibrary& library, const Options& options) {
+  std::set<std::string_view> tried;
   for (const PackageOption* option : options) {
     for (const TextOrFormula& call : option->calls) {
       if (!call.source.text().starts_with('=')) library.named(setup, call.source);
+      if (!call.formula) continue;
+      for (const tumult_symbol text : std::span(call.formula.raw()->texts, call.formula.raw()->text_count))
+        library.named(setup, Source(std::string(setup.text(Symbol{text})), call.source.place()));
+      const std::optional<ComposedName> name = composed_name(call.source.text().substr(1));
+      // A condition may keep some of a variable's values from a name that is made of it.
+      if (!name || (!option->requirements.empty() && !library.is_called(name->variable))) continue;
+      if (!tried.insert(call.source.text()).second) continue;
+      for (const Value value : values_of(name->variable, library, options)) {
+        const std::string whole = join(name->before, value.text(), name->after);
+        if (whole == value.text()) {
+          library.named(setup, value);
+        } else if (library.find(whole) == nullptr) {
+          setup.warn(call.source.place(), join("there is no package ", backquoted(whole), ", which this calls when ",
+                                               backquoted(name->variable), " is ", backquoted(value.text()), ", as at ",
+                                               where(value.place())));
+        }
+      }
     }
   }
-  const auto check_values = [&](Value variables) {
-    for (const Value variable : variables) {
-      if (library.is_called(variable.key()) && !variable.text().starts_with('=')) library.named(setup, variable);
-    }
-  };
-  check_values(library.variables());
-  for (const PackageOption* option : options) check_values(option->source["set"]);
 }
 
 void check_ids(const Setup& setup, const Options& options) {

@@ -113,9 +113,10 @@ class SimulatedPlayers {
     Dice dice(call, symbol("packages.whim"), table_.id(player));
     const Package* package = play_[turns_[player]++ % play_.size()];
     for (int choices = 0; package != nullptr && choices < most_choices; ++choices) {
-      PackageRoute route = runner_.look(context, *package);
+      PackageRoute& route = route_;
+      runner_.look(context, *package, route);
       if (!route.offers.empty()) {
-        runner_.publish(context, {.offering = route.offering, .offers = route.offers});
+        runner_.publish(context, route, true);
         runner_.choose(context, route, favourite(context, player, route, dice));
       }
       runner_.take(context, route);
@@ -161,6 +162,7 @@ class SimulatedPlayers {
   Write<std::uint32_t> turns_;
   std::map<Symbol, double> tastes_;
   std::vector<const Package*> play_;
+  PackageRoute route_{.keeps_lines = false};
   const Package* judged_ = nullptr;
 };
 

@@ -44,7 +44,10 @@ PackageRunner::PackageRunner(Setup& setup)
                          {{"profile", "text", "For whom"},
                           {"taken", "list of text", "The ids of the options taken"},
                           {"offered", "list of text", "The ids of the options now on offer"},
-                          {"reached", "list of text", "Both"}})) {}
+                          {"reached", "list of text", "Both"},
+                          {"text", "text", "The same in words"}})) {
+  setup.view([](Json& view) { view.field("kind", "detail").field("name", "packages.route").field("topic", "packages.route"); });
+}
 
 void PackageRunner::connect(Setup& setup) {
   library.compile(setup, memes);
@@ -87,7 +90,8 @@ std::string PackageRunner::line_of(const PackageContext& context, const Package&
 void PackageRunner::draw_by_liking(const PackageContext& context, const Package& package) {
   constexpr double favourite_weight = 4;
   constexpr double held_back = -1e6;
-  std::vector<std::pair<std::uint32_t, std::size_t>> used;
+  std::vector<std::pair<std::uint32_t, std::size_t>>& used = used_;
+  used.clear();
   std::size_t open = 0;
   double keenest = 0;
   for (std::size_t index = 0; index < scores_.size(); ++index) {
@@ -127,7 +131,7 @@ void PackageRunner::score_by_use(const PackageContext& context, const Package& p
   }
 }
 
-std::vector<RankedOption> PackageRunner::rank(const PackageContext& context, const Package& package,
+const std::vector<RankedOption>& PackageRunner::rank(const PackageContext& context, const Package& package,
                                               std::size_t count) {
   scores_.resize(package.options.size());
   switch (package.pick) {
@@ -149,7 +153,8 @@ std::vector<RankedOption> PackageRunner::rank(const PackageContext& context, con
   const auto better = [](const RankedOption& left, const RankedOption& right) {
     return left.score != right.score ? left.score > right.score : left.index < right.index;
   };
-  std::vector<RankedOption> best;
+  std::vector<RankedOption>& best = best_;
+  best.clear();
   double to_beat = refused;
   for (std::uint32_t index = 0; index < scores_.size(); ++index) {
     if (scores_[index] <= to_beat) continue;
@@ -181,12 +186,12 @@ void PackageRunner::follow(const PackageContext& context, const Package& package
   chain_.push_back(&package);
   if (chain_.size() > deepest_call || route.steps.size() >= longest_route) refuse_runaway();
   if (package.offer == 0 || route.offers.empty()) {
-    std::vector<RankedOption> best = rank(context, package, std::max<std::size_t>(package.offer, 1));
+    const std::vector<RankedOption>& best = rank(context, package, std::max<std::size_t>(package.offer, 1));
     if (package.offer > 0) route.offering = &package;
     if (best.empty()) {
       route.steps.push_back({&package, nullptr, chain_.size()});
     } else if (package.offer > 0) {
-      route.offers = std::move(best);
+      route.offers = best;
     } else {
       follow(context, {&package, &package.options[best.front().index], chain_.size(), gives_value}, route);
     }
@@ -215,17 +220,23 @@ void PackageRunner::follow(const PackageContext& context, const RouteStep& step,
 
 PackageRoute PackageRunner::look(const PackageContext& context, const Package& package) {
   PackageRoute route;
+  look(context, package, route);
+  return route;
+}
+
+void PackageRunner::look(const PackageContext& context, const Package& package, PackageRoute& route) {
+  route.clear();
   chain_.clear();
   follow(context, package, true, route);
-  return route;
 }
 
 void PackageRunner::choose(const PackageContext& context, PackageRoute& route, std::size_t place) {
   const Package& package = *std::exchange(route.offering, nullptr);
-  std::vector<RankedOption> offers = std::exchange(route.offers, {});
+  std::vector<RankedOption>& offers = route.offers;
   std::swap(offers.front(), offers[place]);
   for (const RankedOption& offer : offers) route.lesson.push_back(package.memes[offer.index]);
   route.chosen = &package.options[offers.front().index];
+  offers.clear();
   route.value = "null";
   for (RouteStep& step : route.steps) step.gives_value = step.leads_to_offer = false;
   chain_.assign(1, &package);
@@ -256,7 +267,12 @@ void PackageRunner::pick_again(const PackageContext& context, PackageRoute& rout
 void PackageRunner::act(const PackageContext& context, const PackageRoute& route, RouteStep& step) const {
   const PackageOption& option = *step.option;
   const Call& call = context.call;
-  step.line = line_of(context, *step.package, option);
+  if (route.keeps_lines || lines_.listening()) {
+    step.line = line_of(context, *step.package, option);
+  } else {
+    // Its faults must not depend on who listens.
+    option.text.fill(call, row_for(context, *step.package), false);
+  }
   if (&option == route.chosen && route.lesson.size() > 1)
     memes.learn(call, context.profile, route.lesson, 1, option.id);
   memes.give(call, context.profile, option.gifts, option.id);
@@ -294,16 +310,22 @@ void PackageRunner::take(const PackageContext& context, PackageRoute& route) {
   publish(context, route);
 }
 
-void PackageRunner::publish(const PackageContext& context, const PackageRoute& route) const {
+void PackageRunner::publish(const PackageContext& context, const PackageRoute& route, bool only_offers) const {
   steps_.emit(context.call, [&](Json& record) {
     std::vector<std::string_view> ids;
     for (const RouteStep& step : route.steps) {
-      if (step.option != nullptr) ids.push_back(context.call.text(step.option->id));
+      if (step.option != nullptr && !only_offers) ids.push_back(context.call.text(step.option->id));
     }
     const std::size_t taken = ids.size();
     for (const RankedOption& offer : route.offers)
       ids.push_back(context.call.text(route.offering->options[offer.index].id));
-    record.field("profile", context.call.text(profile_names[context.profile]));
+    const std::string_view profile = context.call.text(profile_names[context.profile]);
+    std::string text(profile);
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+      const char* const verb = index == taken ? (taken == 0 ? " is offered " : ", and is offered ") : " takes ";
+      text.append(index == 0 || index == taken ? verb : ", ").append(ids[index]);
+    }
+    record.field("profile", profile).field("text", ids.empty() ? text + " finds nothing to take" : text);
     record.key("taken").list(std::span(ids).first(taken));
     record.key("offered").list(std::span(ids).subspan(taken));
     record.key("reached").list(ids);

@@ -19,10 +19,21 @@ struct RouteStep {
   std::size_t depth = 0;                  ///< The steps that it called follow it, and are deeper.
   bool gives_value = false;               ///< Its value is the route's.
   bool leads_to_offer = false;
-  std::string line{};  ///< Once it is taken, the JSON members of its text as it then read.
+  std::string line{};  ///< Once it is taken by a command, the JSON members of its text as it then read.
 };
 
 struct PackageRoute {
+  /// Makes it empty, and keeps its memory.
+  void clear() {
+    steps.clear();
+    value = "null";
+    offering = nullptr;
+    offers.clear();
+    chosen = nullptr;
+    lesson.clear();
+  }
+
+  bool keeps_lines = true;
   std::vector<RouteStep> steps{};
   std::string value = "null";         ///< As JSON.
   const Package* offering = nullptr;  ///< Where it stops for the player to choose.
@@ -64,17 +75,18 @@ class PackageRunner {
   std::string_view refusal(const PackageContext& context, const Package& package, const PackageOption& option) const;
   /// The JSON members of an option's text as it reads now.
   std::string line_of(const PackageContext& context, const Package& package, const PackageOption& option) const;
-  /// The first `count` options that can be offered, in the package's order of preference.
-  std::vector<RankedOption> rank(const PackageContext& context, const Package& package, std::size_t count);
+  /// The first `count` options that can be offered, in the package's order of preference. They last until the next call.
+  const std::vector<RankedOption>& rank(const PackageContext& context, const Package& package, std::size_t count);
 
   /// Follows a package, and those it calls, as far as it goes with no choice by the player.
   PackageRoute look(const PackageContext& context, const Package& package);
+  void look(const PackageContext& context, const Package& package, PackageRoute& route);
   /// Goes on from a route's offer with the option at that place in it.
   void choose(const PackageContext& context, PackageRoute& route, std::size_t place);
   /// Has the route's effects, and then ranks afresh any offer that it ends in.
   void take(const PackageContext& context, PackageRoute& route);
   /// Tells listeners what a route takes and offers.
-  void publish(const PackageContext& context, const PackageRoute& route) const;
+  void publish(const PackageContext& context, const PackageRoute& route, bool only_offers = false) const;
 
  private:
   void follow(const PackageContext& context, const Package& package, bool gives_value, PackageRoute& route);
@@ -89,6 +101,8 @@ class PackageRunner {
   Topic lines_;
   Topic steps_;
   std::vector<double> scores_;
+  std::vector<RankedOption> best_;
+  std::vector<std::pair<std::uint32_t, std::size_t>> used_;
   std::vector<const Package*> chain_;
 };
 

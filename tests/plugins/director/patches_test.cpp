@@ -35,6 +35,37 @@ TEST(Patches, ARemovedEventEndsOrIsCalledOffAndTheGameIsTold) {
   EXPECT_EQ(patched.get<double>("w", "dark"), 0);
 }
 
+TEST(Patches, ARemovedEventsEndRunsEffectsOfEveryKindWithItsCast) {
+  const auto town = [](const char* more) {
+    return tumult::join("queries: {}, tables: {globals: {w: {dark: 0, cheers: 0", more, R"(}},
+        tables: {folk: {columns: {name: text, grudge: 0}, rows: [{name: Ann}, {name: Bo}]}, ghosts: {columns: {age: 0}}},
+        archetypes: {Child: {table: folk, set: {name: Cy}}}, commands: {cheer: {do: w.cheers += 1}}})");
+  };
+  const Directed old({.events = R"(Haunting: {weight: 0, duration: 1h,
+      roles: {victim: {rows: folk, if: candidate.name == 'Bo'}},
+      start: [w.dark = 1, victim.grudge = 5, {spawn: ghosts, count: 3}],
+      end: [w.fog = 0, {if: w.dark > 0, do: w.dark = 0}, victim.grudge -= 5, {remove: ghosts}, {spawn: Child},
+            {find: {rows: folk, if: name == 'Ann'}, as: friend, do: friend.grudge -= 1},
+            {command: cheer}, {say: "{victim} sleeps again"}]})",
+                      .plugins = town(", fog: 0")});
+  old.call("director.force", R"({"event":"Haunting"})");
+  old.calm(2);
+  ASSERT_EQ(old.table("ghosts").rows(), 3);
+
+  Directed patched({.plugins = town("")});
+  patched.load(old.save());
+  patched.calm();
+  EXPECT_EQ(patched.get<double>("w", "dark"), 0);
+  EXPECT_EQ(patched.get<double>("w", "cheers"), 1);
+  EXPECT_EQ(patched.table("ghosts").rows(), 0);
+  const auto grudges = patched.column<float>("folk", "grudge").read().all();
+  EXPECT_THAT(std::vector(grudges.begin(), grudges.end()), ElementsAre(-1, 0, 0));
+  EXPECT_THAT(patched.log("tables.say", "text"), ElementsAre("Bo sleeps again@2"));
+  EXPECT_THAT(patched.log("event.end"), ElementsAre("Haunting@2"));
+  EXPECT_THAT(tumult::Json().value(patched.records("state.load").at(0)["changes"]).text(),
+              AllOf(HasSubstr("fog"), HasSubstr("without the effects that this content cannot run")));
+}
+
 TEST(Patches, ABeatLastsAsLongAsItNowSaysAndARemovedOneIsPassed) {
   const Directed old({.beats = "A: {lasts: 1min}, B: {lasts: open}, C: {}", .story = "stories: {Raid: [A, B, C]}"});
   old.calm(3);

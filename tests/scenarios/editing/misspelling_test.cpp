@@ -1,10 +1,13 @@
-// Misspells every name and quoted value in the shipped content, one at a time. With TUMULT_LIST_SLIPS set, it lists
-// those that change a run and are not caught.
+// Misspells the names and quoted values in the shipped content, one at a time. It tries a fixed sample of them. With
+// TUMULT_ALL_SLIPS set it tries every one, which takes some minutes, and lists those that change a run and are not
+// caught.
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <optional>
 #include <regex>
 #include <set>
 #include <sstream>
@@ -15,6 +18,11 @@ namespace {
 namespace fs = std::filesystem;
 using tumult::Value;
 using tumult::World;
+
+/// Of this many names, one is in the sample.
+constexpr std::uint64_t sampled_from = 12;
+
+bool tries_all() { return std::getenv("TUMULT_ALL_SLIPS") != nullptr; }
 
 /// The files on the disk, any of which can be edited.
 class EditedFiles {
@@ -76,13 +84,21 @@ std::string course_of(const World& world) {
   return course;
 }
 
-/// Where each name begins and ends. Comments, and sentences that are only shown to people, hold none.
+/// Where each name begins, and its length. Comments hold none. A sentence that is shown to people is one value, of which
+/// the first word and any {expressions} are misspelt.
 std::vector<std::pair<std::size_t, std::size_t>> names_in(const std::string& text) {
-  static const std::regex piece(
-      R"((?:^|\s)#\s.*|<!--[^>]*-->|\b(?:description|help|text|say|end):.*|([A-Za-z_][A-Za-z0-9_]{2,}))");
+  static const std::regex piece(R"((?:^|\s)#\s.*|<!--[^>]*-->|description:.*|(\b(?:help|text|say): +(?:"[^"\n]*"|[^,}\n]*))|([A-Za-z_]\w+))");
+  static const std::regex word(R"([A-Za-z_]\w+)");
   std::vector<std::pair<std::size_t, std::size_t>> names;
   for (std::sregex_iterator match(text.begin(), text.end(), piece); match != std::sregex_iterator(); ++match) {
-    if ((*match)[1].matched) names.emplace_back(match->position(1), match->length(1));
+    if ((*match)[2].matched) names.emplace_back(match->position(2), match->length(2));
+    const std::string sentence = match->str(1);
+    int words = 0;
+    for (std::sregex_iterator each(sentence.begin(), sentence.end(), word); each != std::sregex_iterator(); ++each) {
+      const std::size_t brace = sentence.find_last_of("{}", each->position());
+      if (++words <= 2 || (brace != std::string::npos && sentence[brace] == '{'))
+        names.emplace_back(match->position(1) + each->position(), each->length());
+    }
   }
   return names;
 }
@@ -90,7 +106,7 @@ std::vector<std::pair<std::size_t, std::size_t>> names_in(const std::string& tex
 /// Swaps two letters, drops one, or changes the first's case.
 std::string misspelt(std::string name, std::size_t way) {
   const std::size_t middle = name.size() / 2;
-  if (way % 3 == 0 && name[middle] != name[middle + 1]) {
+  if (way % 3 == 0 && name.size() > 2 && name[middle] != name[middle + 1]) {
     std::swap(name[middle], name[middle + 1]);
   } else if (way % 3 == 1 && name[0] != '_') {
     name[0] ^= 'a' ^ 'A';
@@ -106,52 +122,91 @@ struct Tally {
   int harmless = 0;
 };
 
-void misspell_each_name(EditedFiles& files, const std::string& scenario, const std::string& path,
-                        const std::string& course, Tally& tally) {
-  std::string& text = files[path];
-  const std::string sound = text;
-  for (const auto& [at, length] : names_in(sound)) {
-    const std::string slip = misspelt(sound.substr(at, length), at);
-    text = std::string(sound).replace(at, length, slip);
-    try {
-      const World world = files.open(scenario);
-      int& count =
-          !world.warnings().empty() ? tally.caught : (course_of(world) == course ? tally.harmless : tally.missed);
-      ++count;
-      if (&count != &tally.missed || std::getenv("TUMULT_LIST_SLIPS") == nullptr) continue;
-      const std::size_t line = sound.rfind('\n', at) + 1;
-      std::cout << path << ": " << slip << " in " << sound.substr(line, sound.find('\n', at) - line) << std::endl;
-    } catch (const tumult::HostError&) {
-      ++tally.caught;
-    }
+/// One scenario, through which the files that it reads are tried.
+class SlipTrial {
+ public:
+  SlipTrial(EditedFiles& files, std::string scenario, Tally& tally)
+      : files_(files), scenario_(std::move(scenario)), tally_(tally), sound_(files.open(scenario_)) {
+    EXPECT_EQ(sound_.warnings(), "") << scenario_;
   }
-  text = sound;
-}
+
+  std::vector<fs::path> files() const {
+    std::vector<fs::path> paths;
+    const tumult::Document described = sound_.call("describe");
+    for (const Value file : described["files"]) paths.push_back(fs::canonical(file.text()));
+    return paths;
+  }
+
+  void misspell_names_in(const fs::path& path) {
+    std::string& text = files_[path.string()];
+    const std::string sound = text;
+    for (const auto& [at, length] : names_in(sound)) {
+      const auto lot = static_cast<std::uint64_t>(tumult::symbol(path.filename().string() + std::to_string(at)));
+      if (!tries_all() && (lot >> 32U) % sampled_from != 0) continue;
+      const std::string slip = misspelt(sound.substr(at, length), at);
+      text = std::string(sound).replace(at, length, slip);
+      if (!is_missed() || !tries_all()) continue;
+      const std::size_t line = sound.rfind('\n', at) + 1;
+      std::cout << path.string() << "@" << at << ": " << slip << " in " << sound.substr(line, sound.find('\n', at) - line)
+                << std::endl;
+    }
+    text = sound;
+  }
+
+ private:
+  /// Only a slip that draws no complaint needs a run.
+  bool is_missed() {
+    std::optional<World> world;
+    try {
+      world.emplace(files_.open(scenario_));
+    } catch (const tumult::HostError&) {
+      world.reset();
+    }
+    if (!world || !world->warnings().empty()) {
+      ++tally_.caught;
+      return false;
+    }
+    if (!course_) course_ = course_of(sound_);
+    const bool matters = course_of(*world) != *course_;
+    ++(matters ? tally_.missed : tally_.harmless);
+    return matters;
+  }
+
+  EditedFiles& files_;
+  std::string scenario_;
+  Tally& tally_;
+  World sound_;
+  std::optional<std::string> course_;
+};
 
 TEST(MisspellingFigures, NineteenInTwentySlipsThatMatterAreCaughtBeforeTheRun) {
-  std::set<fs::path> scenarios;
-  for (const auto& entry : fs::recursive_directory_iterator("scenarios")) {
-    // The larger cities are the street with more people.
-    const bool large = entry.path().stem() == "city" || entry.path().stem() == "quarter";
-    if (entry.path().extension() == ".yaml" && !large) scenarios.insert(fs::canonical(entry.path()));
-  }
-  EditedFiles files;
-  std::set<fs::path> tried;
-  Tally tally;
-  for (const fs::path& scenario : scenarios) {
-    const World world = files.open(scenario.string());
-    EXPECT_EQ(world.warnings(), "") << scenario;
-    const tumult::Document described = world.call("describe");
-    const std::string course = course_of(world);
-    for (const Value file : described["files"]) {
-      const fs::path path = fs::canonical(file.text());
-      const bool is_text = path.extension() == ".yaml" || path.extension() == ".xml" || path.extension() == ".package";
-      if (is_text && tried.insert(path).second)
-        misspell_each_name(files, scenario.string(), path.string(), course, tally);
+  std::set<fs::path> untried;
+  std::vector<fs::path> scenarios;
+  for (const char* folder : {"configs", "scenarios"}) {
+    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+      // A map is a drawing, and holds no names.
+      if (!entry.is_regular_file() || entry.path().extension() == ".map") continue;
+      untried.insert(fs::canonical(entry.path()));
+      if (folder == std::string("scenarios") && entry.path().extension() == ".yaml")
+        scenarios.push_back(fs::canonical(entry.path()));
     }
   }
+  // The city's files are tried through its smallest part, the street.
+  const auto size = [](const fs::path& path) { return path.stem() == "city" ? 2 : path.stem() == "quarter" ? 1 : 0; };
+  std::ranges::sort(scenarios, {}, [&](const fs::path& path) { return std::pair(size(path), path); });
+
+  EditedFiles files;
+  Tally tally;
+  for (const fs::path& scenario : scenarios) {
+    if (!untried.contains(scenario)) continue;
+    SlipTrial trial(files, scenario.string(), tally);
+    for (const fs::path& path : trial.files()) {
+      if (untried.erase(path) != 0) trial.misspell_names_in(path);
+    }
+  }
+  EXPECT_THAT(untried, testing::IsEmpty()) << "no scenario reads these";
   std::cout << tally.caught << " slips caught, " << tally.missed << " missed, " << tally.harmless << " harmless\n";
-  EXPECT_GT(tally.caught, 5000);
+  EXPECT_GT(tally.caught, 500);
   EXPECT_GE(tally.caught, 19 * tally.missed);
 }
 

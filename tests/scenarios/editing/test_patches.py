@@ -16,7 +16,8 @@ from running import PROGRAM, ROOT
 
 # Each with the tick of its save.
 SCENARIOS = {"station/combat": 900, "mutiny/directed": 400, "town/town": 200, "compound/stealth": 100,
-             "directors/rimworld": 60, "machine-city/campaign": 30, "examples/4-rules": 50, "examples/5-tavern": 100}
+             "directors/rimworld": 60, "machine-city/campaign": 30, "examples/4-rules": 50, "examples/5-tavern": 100,
+             "village/year": 700}
 EDITS = int(os.environ.get("TUMULT_EDITS", 3))  # Of each kind, to each scenario.
 
 
@@ -103,7 +104,7 @@ def copy_of(node):
 
 def edit(kind, files, scenario, luck):
     """Changes the files on the disk, and says how."""
-    trees = {file: yaml.compose(file.read_text()) for file in files if file.suffix == ".yaml"}
+    trees = {file: yaml.compose(file.read_text(), yaml.CSafeLoader) for file in files if file.suffix == ".yaml"}
     choices = [(file, node) for file, tree in trees.items() for node in collections_in(tree)
                if (kind != "number" or numbers_in(node)) and (kind != "rename" or isinstance(node, yaml.MappingNode))]
     file, node = luck.choice(choices)

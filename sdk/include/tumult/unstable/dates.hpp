@@ -17,12 +17,28 @@ inline std::string clock_text(Moment time) {
   return text.data();
 }
 
-/// "2022-05-03 17:00".
-inline std::string moment_text(const Almanac& almanac, Moment moment) {
+/// "2022-05-03 17:00", with no allocation.
+class MomentText {
+ public:
+  MomentText(const Almanac& almanac, Moment moment) {
+    const Date date = almanac.date_of(day_number(moment));
+    std::snprintf(text_.data(), text_.size(), "%04d-%02u-%02u %s", date.year, date.month, date.day,
+                  clock_text(time_of_day(moment)).c_str());
+  }
+  const char* c_str() const { return text_.data(); }
+
+ private:
+  std::array<char, 64> text_{};
+};
+
+inline std::string moment_text(const Almanac& almanac, Moment moment) { return MomentText(almanac, moment).c_str(); }
+
+/// The same for people to read: in a game's own calendar it is "Spring 9 17:00", or "Spring 9 17:00, year 2".
+inline std::string moment_in_words(const Almanac& almanac, Moment moment) {
+  if (almanac.gregorian()) return moment_text(almanac, moment);
   const Date date = almanac.date_of(day_number(moment));
-  std::array<char, 48> text{};
-  std::snprintf(text.data(), text.size(), "%04d-%02u-%02u ", date.year, date.month, date.day);
-  return text.data() + clock_text(time_of_day(moment));
+  return join(almanac.months()[date.month - 1], " ", std::to_string(date.day), " ", clock_text(time_of_day(moment)),
+              date.year > 1 ? join(", year ", std::to_string(date.year)) : "");
 }
 
 /// A text in ASCII lower case and without blanks, of which the no-break spaces that editors put before "PM" are some.

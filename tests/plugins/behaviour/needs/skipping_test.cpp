@@ -95,4 +95,32 @@ TEST(OwnSpots, EachSleepsInItsOwnBedAndAGuestInASpareOne) {
   EXPECT_EQ(cast.of<Id>("Late", "spot"), Id::none);
 }
 
+TEST(Skipping, InShortSlicesANightInBedTakesAsLongAsIfWatched) {
+  // Sixteen hours tire a person, and eight in bed rest them.
+  const auto tally_after_ten_days = [](bool skipping) {
+    const Cast cast({R"(calendar: {day_length: 24min}, movement: {},
+                        needs: {pressure: 0, needs: {sleep: {rate: 4 / 1 game hour, trigger: 64}},
+                                spots: {Bed: {at: [0, 0], satisfies: {sleep: 12 / 1 game hour}, on_start: v.nights += 1}}})",
+                     "<Satisfy/>", "{name: Bo}",
+                     R"(globals: {v: {nights: 0, sum: 0}},
+                        rules: {sample: {every: 1 game hour, do: 'v.sum += mean(agents, sleep)'}})"});
+    skipping ? static_cast<void>(cast.call("calendar.skip", R"({"for": "243h"})")) : cast.step(243 * 60);
+    return std::pair(cast.get<double>("v", "nights"), cast.get<double>("v", "sum"));
+  };
+  const auto [nights, sum] = tally_after_ten_days(false);
+  EXPECT_EQ(nights, 10);
+  EXPECT_EQ(tally_after_ten_days(true).first, nights);
+  EXPECT_NEAR(tally_after_ten_days(true).second, sum, sum / 50);
+}
+
+TEST(Skipping, AMealThatIsUnderWayAtItsEndIsPaidForOnceAndFinished) {
+  const Cast cast(cottage("<Satisfy need='hunger' _skipIf=\"not wants('hunger')\"/>", 100));
+  while (cast.get<double>("v", "eaten") == 0) cast.call("calendar.skip", R"({"for": "1min"})");
+  const double eaten = cast.get<double>("v", "eaten");
+  EXPECT_GT(cast.of("Bo", "hunger"), 30);
+  cast.step(5);
+  EXPECT_LT(cast.of("Bo", "hunger"), 1);
+  EXPECT_EQ(cast.get<double>("v", "eaten"), eaten);
+}
+
 }  // namespace

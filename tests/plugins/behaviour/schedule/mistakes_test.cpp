@@ -30,9 +30,27 @@ TEST(Slips, InATextThatIsComparedAreNamedWithTheNearest) {
 }
 
 TEST(Slips, InTheSceneOfACommandThatContentSendsAreCaughtAtLoad) {
-  EXPECT_THAT(
-      errors_of(village_text(alma, "tables: {rules: {go: {do: {command: schedule.enter, with: {scene: Yrad}}}}}")),
-      HasSubstr("`Yard`"));
+  const auto with = [](const char* scene) {
+    return errors_of(village_text(alma, join("tables: {rules: {go: {do: {command: schedule.enter, with: {scene: \"", scene, "\"}}}}}")));
+  };
+  EXPECT_THAT(with("Yrad"), HasSubstr("`Yard`"));
+  EXPECT_THAT(with("=pick('Yard', 'Yrad')"), HasSubstr("`Yard`"));
+  EXPECT_EQ(with("=calendar.weekday == 'Friday' ? 'Yard' : 'Yard'"), "");
+}
+
+TEST(Slips, ABedInAWallAndADoorThatNoRoadLeadsToAreWarnedOf) {
+  const auto with = [](const char* bed, const char* roads) {
+    return Village(join("scenes: {Inn: {door: [0.5, 0.5]}, Mill: {door: [2.5, 0.5]}, Green: {}},",
+                        "roads: [{between: [Inn, Green], takes: 5min}", roads, "], people: {Ann: {home: Inn, spots: {bed: ",
+                        bed, "}, plan: [{at: Mill, from: 9am, to: 5pm}]}}"),
+                   "map: {grid: '...#'}")
+        .warnings();
+  };
+  const char* const road = ", {between: [Mill, Green], takes: 5min}";
+  EXPECT_EQ(with("[0.5, 0.5]", road), "");
+  EXPECT_THAT(with("[3.5, 0.5]", road), HasSubstr("the spot `bed` of Ann is in a wall"));
+  EXPECT_THAT(with("[0.5, 9.5]", road), HasSubstr("off the map"));
+  EXPECT_THAT(with("[0.5, 0.5]", ""), HasSubstr("no road leads to Mill"));
 }
 
 TEST(Slips, AnUnknownPlanInPlayIsAFaultAndTheOldOneStays) {

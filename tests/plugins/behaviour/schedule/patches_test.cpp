@@ -102,4 +102,57 @@ TEST(Patches, ConditionsMayBeAddedRemovedAndReordered) {
   EXPECT_EQ(after.scene_of("Ann"), "Tavern");
 }
 
+TEST(Patches, APersonsOwnValuesFollowWhetherTheyAreInSightHaveBeenOrNot) {
+  const auto people = [](const std::string& values) {
+    std::string text = "scenes: {Tavern: {}, Mill: {}, Farm: {}}, archetype: Folk, people: {";
+    for (const char* each : {"Ann: {home: Tavern", "Bob: {home: Mill", "Cy: {home: Farm", "Folk: {count: 2, home: Tavern"})
+      text += join(each, ", set: {", values, "}}, ");
+    return text + "Plain: {home: Tavern}}";
+  };
+  const Village before(people("gold: 12, pace: 2, height: 'random(1, 2)', title: Dame"),
+                       folk("gold: 0, pace: 0, height: 0, title: text, age: 0", "gold: 5, pace: 1, age: 30"));
+  before.enter("Tavern");
+  before.set("agents", "gold", before.agent_of("Folk 2"), 999.0F);
+  before.enter("Mill");
+  const float height = before.get<float>("agents", "height", before.agent_of("Bob"));
+
+  const Village after(people("gold: 20, height: 'random(1, 2)', title: Sir, age: 60, luck: 0, wit: 'random(7, 8)'"),
+                      folk("gold: 0, pace: 0, height: 0, title: text, age: 0, luck: 0, wit: 0",
+                           "gold: 6, pace: 1, age: 30, luck: 'random(1, 2)'"));
+  after.load(before.save());
+  const auto value = [&](const char* person, const char* column) {
+    after.enter(after.scene_of(person));
+    return after.get<float>("agents", column, after.agent_of(person));
+  };
+  EXPECT_EQ(value("Bob", "height"), height);
+  for (const char* person : {"Bob", "Ann", "Cy", "Folk 1"}) {
+    SCOPED_TRACE(person);
+    EXPECT_EQ(value(person, "gold"), 20);
+    EXPECT_EQ(value(person, "pace"), 1);
+    EXPECT_EQ(value(person, "age"), 60);
+    EXPECT_EQ(value(person, "luck"), 0);
+    EXPECT_GE(value(person, "wit"), 7);
+    EXPECT_EQ(after.cell("title", after.agent_of(person)), "Sir");
+  }
+  EXPECT_EQ(value("Folk 2", "gold"), 999);
+  EXPECT_EQ(value("Plain", "gold"), 6);
+}
+
+TEST(Patches, SomeoneWhoIsGivenAnotherArchetypeTakesItsValuesUnderANewName) {
+  const std::string kinds = "tables: {tables: {agents: {columns: {pay: 0, gold: 0}}},"
+                            "archetypes: {Folk: {set: {pay: 1}}, Guard: {set: {pay: 9}}}}";
+  for (const char* watched : {"Tavern", "Mill"}) {
+    const Village before(join(two_scenes, "people: {Bob: {home: Tavern, archetype: Folk, set: {gold: 1}}}"), kinds);
+    before.enter("Tavern");
+    before.enter(watched);
+    const Village after = patched(join(two_scenes, "people: {Rob: {home: Tavern, archetype: Guard, set: {gold: 2}}}"),
+                                  kinds, "names: {Bob: Rob}");
+    after.load(before.save());
+    after.enter("Tavern");
+    EXPECT_EQ(after.cell("archetype", after.agent_of("Rob")), "Guard");
+    EXPECT_EQ(after.get<float>("agents", "pay", after.agent_of("Rob")), 9);
+    EXPECT_EQ(after.get<float>("agents", "gold", after.agent_of("Rob")), 2);
+  }
+}
+
 }  // namespace

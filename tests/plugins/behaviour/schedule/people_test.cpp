@@ -104,6 +104,23 @@ TEST(Spreadsheet, GivesAPersonForEachRowAndNamesTheLineOfAMistake) {
   EXPECT_THAT(errors_of(village_text(settings("Ann;Inn;;;\r\n"))), HasSubstr("already a person named `Ann`"));
 }
 
+TEST(Spreadsheet, ReadsAPersonsValuesAsItDoesThoseOfATable) {
+  const support::Scratch folder;
+  const auto text = [&](const std::string& row) {
+    return village_text(join("scenes: {Inn: {}}, places: [work], people_file: '",
+                             folder.write("folk.csv", "NAME,HOME,Places Work,SET.SICK,Set Code,set.gold,set.pal\n" + row), "'"),
+                        "tables: {tables: {people: {columns: {sick: false, code: text, gold: 0, pal: id of people}}}}");
+  };
+  const Village village(tumult::Options{.text = text("Bo,Inn,Inn,yes,007,12%,Bo\n")});
+  const Id bo = village.named("people", "Bo");
+  EXPECT_TRUE(village.get<bool>("people", "sick", bo));
+  EXPECT_EQ(village.text(village.get<Symbol>("people", "code", bo)), "007");
+  EXPECT_FLOAT_EQ(village.get<float>("people", "gold", bo), 0.12F);
+  EXPECT_EQ(village.get<Id>("people", "pal", bo), bo);
+  EXPECT_THAT(errors_of(text("Bo,Inn,,,,1/2,\n")), HasSubstr("folk.csv:2:6")) << "a date is no division";
+  EXPECT_THAT(errors_of(text("Bo,Inn,,,,,Al\n")), HasSubstr("folk.csv:2:7"));
+}
+
 TEST(OwnSpots, TakeEachToTheirOwnBedOnASharedPlan) {
   const std::string shared =
       "scenes: {Inn: {loaded: true}}, plans: {Night: [{at: Inn, spot: bed}]}, people: {Ann: {home: Inn, plan: Night, "

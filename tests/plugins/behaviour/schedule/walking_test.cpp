@@ -68,6 +68,18 @@ void expect_no_jump(const std::vector<Vec3>& positions) {
   }
 }
 
+TEST(Walking, SomeoneWhoIsSeldomUpdatedStaysOnSchedule) {
+  const Village village(hamlet, join(bodies, ", agents: {update_every: 4s}"), 1);
+  village.enter("Tavern");
+  const Id bob = village.agent_of("Bob");
+  for (int tick = 0; tick < 120 && village.table("agents").row(bob) != tumult::no_row; ++tick) {
+    ASSERT_FALSE(village.get<bool>("agents", "off_schedule", bob)) << tick;
+    village.step();
+  }
+  village.wait_until("12:03");
+  EXPECT_EQ(village.scene_of("Bob"), "Cottage");
+}
+
 TEST(Walking, BobGetsUpAndWalksOutByTheDoor) {
   const Hamlet world;
   world.step(60);

@@ -98,6 +98,17 @@ TEST(Loading, AForgottenColonIsOneErrorThatSuggestsIt) {
   EXPECT_EQ(errors.find("error:"), errors.rfind("error:")) << errors;
 }
 
+TEST(Loading, AnOutputThatNothingReadsIsASlipIfItIsNearlyAnothersName) {
+  const auto with = [](const char* name) {
+    return complaints(document(tumult::join("<Sequence><FindNearest within='5' found='{target}'/><GoTo target='{target}'/>",
+                                            "<FindNearest within='9' found='{", name, "}'/></Sequence>")),
+                      ", movement: {}, map: {grid: '...'}");
+  };
+  EXPECT_EQ(with("target"), "");
+  EXPECT_EQ(with("anyone"), "");
+  EXPECT_THAT(with("taregt"), HasSubstr("did you mean `target`?"));
+}
+
 TEST(Loading, MisspeltNamesGetTheNearestMatch) {
   const std::string idle = document("<WaitForMessage message='Alarm'/>");
   EXPECT_THAT(complaints(idle, ", tables: {archetypes: {Guard: {set: {tree: Mian}}}}"), HasSubstr("`Main`"));

@@ -103,4 +103,40 @@ plugins:
   EXPECT_EQ(stage.get<double>("g", "slept"), 1800);
 }
 
+TEST(Mistakes, ARowThatAParameterWouldNameIsMissed) {
+  const auto with = [](const char* row) {
+    return complaints(join("plugins: {tables: {tables: {prices: {columns: {name: text, price: 1}, rows: [{name: ", row,
+                           "}]}}, commands: {ask: {params: {what: one of soap|rope}, result: {cost: 'prices[what].price'}}}}}"));
+  };
+  EXPECT_EQ(with("soap"), "");
+  EXPECT_THAT(with("Soap"), HasSubstr("`soap`; did you mean `Soap`?"));
+}
+
+TEST(Mistakes, ACopiedTextIsComparedWithTheNamesOfItsOriginal) {
+  const auto with = [](const char* mood) {
+    return complaints(join("plugins: {tables: {tables: {crew: {columns: {mood: one of calm|angry, was: text, first: text}}},",
+                           "rules: {r: {table: crew, if: first == '", mood, "', do: first = was; was = mood; was = first}}}}"));
+  };
+  EXPECT_EQ(with("angry"), "");
+  EXPECT_THAT(with("angy"), HasSubstr("did you mean `angry`?"));
+}
+
+TEST(Mistakes, ANameForANewRowThatNothingUsesIsWarnedOf) {
+  const auto with = [](const char* name) {
+    return complaints(join("plugins: {tables: {tables: {crew: {columns: {pal: id of crew, age: 0}}},",
+                           "rules: {r: {table: crew, do: {spawn: crew, as: ", name, ", do: pal.age = 1}}}}}"));
+  };
+  EXPECT_EQ(with("pal"), "");
+  EXPECT_THAT(with("pla"), HasSubstr("nothing under `do` uses the name `pla`"));
+}
+
+TEST(Mistakes, OneThatIsFoundAsTheWorldStartsHasItsOwnPlaceAlone) {
+  for (const char* value : {"1 / n", "crew.Bob.n"}) {
+    const std::string said = errors_of(join("plugins:\n  tables:\n    tables:\n      crew:\n",
+                                            "        columns: {name: text, n: 0}\n        rows: [{name: Bo, n: ", value, "}]\n"));
+    EXPECT_THAT(said, testing::StartsWith("scenario:6:")) << value;
+    EXPECT_THAT(said, testing::Not(HasSubstr("the plugin"))) << value;
+  }
+}
+
 }  // namespace

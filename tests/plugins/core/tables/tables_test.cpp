@@ -128,31 +128,38 @@ TEST(Effects, ACountChoosesEvenlyAmongTheRowsThatMatch) {
 }
 
 TEST(Effects, GroupingForManySubjectsChoosesTheRowsThatASearchDoes) {
-  const auto hash_with = [](const std::string& where, const std::string& run) {
+  const auto hash_with = [](const std::string& where, const std::string& run, const char* in_turn) {
     const Stage stage(tumult::join(R"yaml(
 plugins:
   tables:
     tables:
       crew:
-        columns: {name: text, job: 0, pal: id of crew}
-        rows: [{count: 90, name: "='n' .. index % 40", job: index % 7 - 3, pal: "=index % 3 ? pick(crew) : none"}]
+        columns: {name: text, job: 0, pal: id of crew, position: vec3}
+        rows: [{count: 90, name: "='n' .. index % 40", job: index % 7 - 3, pal: "=index % 3 ? pick(crew) : none",
+                position: [index % 10, index / 10, 0]}]
       tools:
-        columns: {name: text, job: i32, holder: id of crew, uses: 0}
-        rows: [{count: 200, name: "='n' .. index % 50", job: index % 9 - 4, holder: "=index % 5 ? pick(crew) : none"}]
+        columns: {name: text, job: i32, holder: id of crew, uses: 0, position: vec3}
+        rows: [{count: 200, name: "='n' .. index % 50", job: index % 9 - 4, holder: "=index % 5 ? pick(crew) : none",
+                position: [index % 13, index % 11, index % 2]}]
     rules:
       a: {table: crew, if: job == tick, do: {remove: self}}
-      b: {table: crew, do: {change: tools, where: ")yaml",
-                                   where, R"(", run: ")", run, R"("}}
-      c: {table: crew, if: tick == 1, do: {remove: tools, count: 1, where: ")",
+      b: {table: crew, in_turn: )yaml",
+                                   in_turn, R"(, do: {change: tools, where: ")", where, R"(", run: ")", run, R"("}}
+      c: {table: crew, if: tick == 1, in_turn: )", in_turn, R"(, do: {remove: tools, count: 1, where: ")",
                                    where, "\"}}"));
     stage.step(2);
     return stage.hash();
   };
   for (const std::string where :
        {"holder == self", "self.pal == holder", "uses < 9 and job == self.job", "name == self.name",
-        "holder == self.name", "job == self.job or uses == 1", "not job == self.job"}) {
-    for (const char* run : {"uses += 1", "uses += 1; job += 1; holder = self.pal"}) {
-      EXPECT_EQ(hash_with(where, run), hash_with("(" + where + ")", run)) << where << " with " << run;
+        "holder == self.name", "job == self.job or uses == 1", "not job == self.job", "it.job == self.job + 1",
+        "job == uses", "holder == pal and job == 1", "distance(it, self) <= 2", "distance(self.position, position) < self.job",
+        "distance(position, pal) < 3 and uses < 5", "distance(it, self) < job"}) {
+    for (const char* run : {"uses += 1", "uses += 1; job += 1; holder = self.pal; position.x += 0.5"}) {
+      for (const char* in_turn : {"false", "true"}) {
+        EXPECT_EQ(hash_with(where, run, in_turn), hash_with("(" + where + ")", run, in_turn))
+            << where << " with " << run << ", in turn: " << in_turn;
+      }
     }
   }
 }

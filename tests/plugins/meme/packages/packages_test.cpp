@@ -307,6 +307,21 @@ TEST(Checking, FindsWhatIsMissingOrCanNeverBeOffered) {
   }
 }
 
+TEST(Checking, FollowsANameThatIsWorkedOut) {
+  const auto with = [](const char* call) {
+    return small(join("{a: {options: {X: {call: \"", call, "\", set: {next: b}}}}, b: {options: {X: a line}},",
+                      "a_talk: {options: {X: a line}}, b_talk: {options: {X: a line}}, a_song: {options: {X: a line}}}"));
+  };
+  EXPECT_EQ(Stage(with("=next .. '_talk'")).warnings(), "");
+  EXPECT_THAT(Stage(with("=next .. '_song'")).warnings(), HasSubstr("no package `b_song`"));
+  EXPECT_THAT(errors_of(with("=gold > 1 ? 'a_talk' : 'b_tlak'")), HasSubstr("`b_talk`"));
+}
+
+TEST(Checking, WarnsOfAnOptionThatIsNearlyNamedAfterAThing) {
+  EXPECT_THAT(Stage(small("{a: {options: {Swrod: a line}}}")).warnings(), HasSubstr("did you mean `sword`?"));
+  EXPECT_EQ(Stage(small("{a: {options: {Sword: a line, Leave: another}}}")).warnings(), "");
+}
+
 TEST(Checking, AFileMayEndItsLinesInAnyWay) {
   for (const char* ending : {"\n", "\r\n", "\r"}) {
     const support::Scratch folder;

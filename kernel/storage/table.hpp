@@ -58,9 +58,9 @@ struct ColumnStore : tumult_column {
   std::optional<std::string> owners_initial;
   std::optional<std::string> contents_initial;
   std::vector<Templates> templates;  ///< Where several apply to a row, the last wins.
-  std::vector<bool> drawn;  ///< By slot, while the world starts: which cells were drawn at random.
-  std::uint64_t moves = 0;  ///< How many of its `changes` only added or removed rows.
-  std::size_t offset = 0;   ///< Where it lies in a packed row.
+  std::vector<bool> drawn;           ///< By slot, while the world starts: which cells were drawn at random.
+  std::uint64_t moves = 0;           ///< How many of its `changes` only added or removed rows.
+  std::size_t offset = 0;            ///< Where it lies in a packed row.
   Buffer cells;
 };
 

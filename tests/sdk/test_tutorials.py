@@ -17,6 +17,9 @@ class Tutorials(Stranger):
     def test_tuning_a_director(self):
         self.follow("tune-a-director.md")
 
+    def test_a_small_village(self):
+        self.follow("a-small-village.md")
+
     def test_writing_plugins(self):
         self.follow("write-plugins.md")
 

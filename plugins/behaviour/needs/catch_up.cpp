@@ -34,12 +34,15 @@ void CatchUp::connect(Setup& setup) {
   const Table agents = state_.agents.table;
   visited_ = finishing.private_column<Symbol>(agents, "visited", "The kind of spot that it is at while no ticks run",
                                               {.flags = TUMULT_KEPT});
-  visit_left_ = finishing.private_column<float>(agents, "visit_left", "Seconds until it is done there",
-                                                {.flags = TUMULT_KEPT});
+  visit_left_ =
+      finishing.private_column<float>(agents, "visit_left", "Seconds until it is done there", {.flags = TUMULT_KEPT});
   setup.writes(visited_, visit_left_);
   finishing.inherit(spots_.relief_scope());
   for (const Need& need : needs_) finishing.writes(need.level);
-  finishing.system({.name = "needs.finish_visits", .phase = Phase::sense, .table = agents, .chunk = chunk_rows,
+  finishing.system({.name = "needs.finish_visits",
+                    .phase = Phase::sense,
+                    .table = agents,
+                    .chunk = chunk_rows,
                     .whole_if_serial = true},
                    [this](Call& call) { finish_visits(call); });
 }
@@ -206,7 +209,9 @@ void CatchUp::look_after(const Call& call, std::size_t at, const Need& need, Spo
   const double& level = levels_[cell(need, at)];
   // One who is in the midst of a visit slips out only for an urgent need that it does not meet, and in no time.
   const bool busy = visit_left_ && visit_left_[row] > 0;
-  if (busy && (level < need.urgent || (spots_.kinds[spots_.find_kind(visited_[row])].meets & state_.levels.bit(need)) != 0)) return;
+  if (busy &&
+      (level < need.urgent || (spots_.kinds[spots_.find_kind(visited_[row])].meets & state_.levels.bit(need)) != 0))
+    return;
   // Each time round, the spot's stock runs out or the need is met.
   while (level >= trigger && trigger > 0 && need.trigger <= need.limit) {
     const auto [kind, spot] = finder_.choose_to_visit(call, row, need, role);
@@ -218,7 +223,8 @@ void CatchUp::look_after(const Call& call, std::size_t at, const Need& need, Spo
     if (net <= 0) return;
     // A visit lasts until the need is at 0, from its trigger or from where it stood when this step began.
     const double first = std::clamp<double>(need.level[row], trigger, level);
-    const double more_visits = std::max(0.0, std::floor((level - first * relief / net - trigger) / (trigger * relief / net)) + 1);
+    const double more_visits =
+        std::max(0.0, std::floor((level - first * relief / net - trigger) / (trigger * relief / net)) + 1);
     const double wanted = (first + more_visits * trigger) / net;
     // The last of them may outlast the step.
     const double since_first = rate > 0 ? std::min(spans_[at], (level - first) / rate) : spans_[at];

@@ -46,7 +46,7 @@ class CatchUp {
   ClaimResolver& resolver_;
   tumult_scope* scope_;
   Read<Symbol> tree_;
-  Write<Symbol> visited_;    ///< With no calendar these are false, and a visit takes no time.
+  Write<Symbol> visited_;  ///< With no calendar these are false, and a visit takes no time.
   Write<float> visit_left_;
   std::optional<NeedRates> need_rates_;
   std::vector<Row> rows_;

@@ -71,8 +71,8 @@ class PlanLint {
   void check_spots(const PersonSpec& who) const {
     for (const auto& [name, spot] : who.spots) {
       if (spot.area != TUMULT_NO_PLACE || !data_.scenes.navigation().is_solid(spot.point)) continue;
-      context_.warn(who.typed_at,
-                    join("the spot ", backquoted(context_.text(name)), " of ", who.text, " is in a wall or off the map"));
+      context_.warn(who.typed_at, join("the spot ", backquoted(context_.text(name)), " of ", who.text,
+                                       " is in a wall or off the map"));
     }
   }
 
@@ -80,8 +80,11 @@ class PlanLint {
   void check_joined(const PersonSpec& who, std::span<const SceneIndex> scenes) {
     for (const SceneIndex scene : scenes) {
       const Scene& lone = data_.scenes[scene];
-      if (scenes.size() < 2 || !lone.door || data_.routes.joins(scene) || !warned_.insert(std::string(lone.name)).second) continue;
-      context_.warn(who.typed_at, join("no road leads to ", lone.name, ", so ", who.text, " comes and goes in no time"));
+      if (scenes.size() < 2 || !lone.door || data_.routes.joins(scene) ||
+          !warned_.insert(std::string(lone.name)).second)
+        continue;
+      context_.warn(who.typed_at,
+                    join("no road leads to ", lone.name, ", so ", who.text, " comes and goes in no time"));
     }
   }
 

@@ -82,7 +82,8 @@ void PersonSpecs::gather(const Setup& setup, Table people) {
       if (std::string_view(header.name) == places.name) header = places;
     }
     const Field rows{"", "map of object", "", required, content_fields()};
-    for (const Value typed : setup.check(read_sheet(setup, file_, headers, "name"), rows)) typed_people_.push_back(typed);
+    for (const Value typed : setup.check(read_sheet(setup, file_, headers, "name"), rows))
+      typed_people_.push_back(typed);
   }
   for (const Value typed : typed_people_) {
     for (const Value spot : typed["spots"]) scenes_.allow_own_spot(setup.intern(spot.key()));

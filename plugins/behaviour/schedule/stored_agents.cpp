@@ -90,7 +90,8 @@ void StoredAgents::connect(Setup& setup) {
   }
 
   for (const tumult_column* column : shared.table.columns()) {
-    if ((column->flags & (TUMULT_GUARDED | TUMULT_KEPT)) == TUMULT_GUARDED || std::ranges::count(left_out, column) != 0) continue;
+    if ((column->flags & (TUMULT_GUARDED | TUMULT_KEPT)) == TUMULT_GUARDED || std::ranges::count(left_out, column) != 0)
+      continue;
     // One that is forgotten has its copy too, so that a patch may begin to forget it.
     const tumult_column* copy = setup.column(rows_.table, name_of_copy(*column), column->type, column->lanes,
                                              "As it was when they were last an agent.", options_like(setup, *column));

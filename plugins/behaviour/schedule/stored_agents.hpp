@@ -1,5 +1,6 @@
 // What is kept of an agent while its person is out of sight: every column that content may write, and those that
-// their plugins mark as kept. Only those who have been agents have a row of them, which follows patches as an agent's does.
+// their plugins mark as kept. Only those who have been agents have a row of them, which follows patches as an agent's
+// does.
 //
 // If the game gives `people` a column of the same name, the two are one value, which may be changed in either.
 #pragma once

@@ -70,8 +70,8 @@ class Calendar {
     const std::vector<Field> fields{{"at", "text", "The date and time."}, {"text", "text", "The same in words."}};
     dawned_ = setup.topic("calendar.dawn", "Night has ended.", fields);
     darkened_ = setup.topic("calendar.dusk", "Night has begun.", fields);
-    jumped_ = setup.topic("calendar.skip", "Time was skipped.",
-                          {fields[0], {"seconds", "integer", "How much."}, fields[1]});
+    jumped_ =
+        setup.topic("calendar.skip", "Time was skipped.", {fields[0], {"seconds", "integer", "How much."}, fields[1]});
     for (const char* topic : {"calendar.dawn", "calendar.dusk"})
       setup.view([&](Json& view) { view.field("kind", "detail").field("name", topic).field("topic", topic); });
 

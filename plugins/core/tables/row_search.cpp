@@ -77,7 +77,8 @@ class RowSearch::Reader {
 
   const tumult_column* positions_named(std::string_view name) const {
     const tumult_column* const column = column_named(name == "it" ? "it.position" : name);
-    return column != nullptr && column->type == TUMULT_F32 && (column->lanes == 2 || column->lanes == 3) ? column : nullptr;
+    return column != nullptr && column->type == TUMULT_F32 && (column->lanes == 2 || column->lanes == 3) ? column
+                                                                                                         : nullptr;
   }
 
   /// False unless it has one value for all the rows, which shows by its compiling without their table.
@@ -144,7 +145,8 @@ bool RowSearch::find_by_index(const Call& call, const Batch& subject, std::vecto
   const std::uint64_t key = is_id ? static_cast<tumult_id>(value_.value<Id>(call, subject))
                                   : static_cast<tumult_symbol>(value_.value<Symbol>(call, subject));
   // The index holds no empty cell, and the id of a row that has gone equals one.
-  const bool is_empty = key == 0 || (is_id && (column_->target == nullptr || Table(column_->target).row(Id{key}) == no_row));
+  const bool is_empty =
+      key == 0 || (is_id && (column_->target == nullptr || Table(column_->target).row(Id{key}) == no_row));
   if (is_empty || !value_.faults(call).empty()) return false;
   rows.clear();
   for (Row count = 0; (count = call.kernel().list_rows(index_, &key, rows.data(), rows.size())) > rows.size();)

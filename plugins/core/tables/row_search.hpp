@@ -42,8 +42,8 @@ class RowSearch {
   bool find_near(const Call& call, Cache& cache, const Batch& subject, std::vector<Row>& rows) const;
 
   const tumult_column* column_;
-  Program value_;                       ///< What the column must hold, or be near.
-  Program radius_;                      ///< Only for a distance.
+  Program value_;                        ///< What the column must hold, or be near.
+  Program radius_;                       ///< Only for a distance.
   const tumult_index* index_ = nullptr;  ///< The kernel's, for symbols and ids. It follows writes.
   Axes axes_;
 };

@@ -69,9 +69,10 @@ struct ProfileLean {
 void add_functions(const Setup& setup, const Recommender& recommender) {
   const Profiles& profiles = recommender.profiles;
   profiles.allow_reading(setup);
-  add_pair(setup, recommender, "liking", "How much a profile likes a meme", [&profiles](const Call& call, Row profile, Symbol meme) {
-    return std::min(profiles.liking(profile, meme), profiles.ceiling(call, profile));
-  });
+  add_pair(setup, recommender, "liking", "How much a profile likes a meme",
+           [&profiles](const Call& call, Row profile, Symbol meme) {
+             return std::min(profiles.liking(profile, meme), profiles.ceiling(call, profile));
+           });
   add_pair(setup, recommender, "chosen", "How often a profile has chosen a thing",
            [&profiles](const Call&, Row profile, Symbol meme) { return profiles.tally(profile, meme).times; });
 }

@@ -47,7 +47,8 @@ Recommender::Recommender(Setup& setup)
       place_(library.size(), no_meme),
       liking_(library.size()) {
   allow_reading(setup);
-  setup.view([](Json& view) { view.field("kind", "detail").field("name", "memes.change").field("topic", "memes.change"); });
+  setup.view(
+      [](Json& view) { view.field("kind", "detail").field("name", "memes.change").field("topic", "memes.change"); });
   setup.view([](Json& view) {
     view.field("kind", "series").field("name", "Likings").field("topic", "memes.change");
     view.field("values", "likings").field("group", "profile");
@@ -171,7 +172,8 @@ void Recommender::publish(const Call& call, Row profile, Symbol cause) {
   changed_.emit(call, [&](Json& record) {
     const std::string_view name = call.text(profiles.names()[profile]);
     record.field("profile", name).field("cause", call.text(cause));
-    record.field("text", join("The tastes of ", name, " change", cause != Symbol::none ? " with " : "", call.text(cause)));
+    record.field("text",
+                 join("The tastes of ", name, " change", cause != Symbol::none ? " with " : "", call.text(cause)));
     record.object("likings", [&] {
       for (const auto& liking : strongest(call, profile, charted)) record.field(call.text(liking.first), liking.second);
     });

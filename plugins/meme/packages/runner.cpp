@@ -46,7 +46,9 @@ PackageRunner::PackageRunner(Setup& setup)
                           {"offered", "list of text", "The ids of the options now on offer"},
                           {"reached", "list of text", "Both"},
                           {"text", "text", "The same in words"}})) {
-  setup.view([](Json& view) { view.field("kind", "detail").field("name", "packages.route").field("topic", "packages.route"); });
+  setup.view([](Json& view) {
+    view.field("kind", "detail").field("name", "packages.route").field("topic", "packages.route");
+  });
 }
 
 void PackageRunner::connect(Setup& setup) {
@@ -132,7 +134,7 @@ void PackageRunner::score_by_use(const PackageContext& context, const Package& p
 }
 
 const std::vector<RankedOption>& PackageRunner::rank(const PackageContext& context, const Package& package,
-                                              std::size_t count) {
+                                                     std::size_t count) {
   scores_.resize(package.options.size());
   switch (package.pick) {
     case PackagePick::liked:

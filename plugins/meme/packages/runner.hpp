@@ -75,7 +75,8 @@ class PackageRunner {
   std::string_view refusal(const PackageContext& context, const Package& package, const PackageOption& option) const;
   /// The JSON members of an option's text as it reads now.
   std::string line_of(const PackageContext& context, const Package& package, const PackageOption& option) const;
-  /// The first `count` options that can be offered, in the package's order of preference. They last until the next call.
+  /// The first `count` options that can be offered, in the package's order of preference. They last until the next
+  /// call.
   const std::vector<RankedOption>& rank(const PackageContext& context, const Package& package, std::size_t count);
 
   /// Follows a package, and those it calls, as far as it goes with no choice by the player.

@@ -84,10 +84,11 @@ std::string course_of(const World& world) {
   return course;
 }
 
-/// Where each name begins, and its length. Comments hold none. A sentence that is shown to people is one value, of which
-/// the first word and any {expressions} are misspelt.
+/// Where each name begins, and its length. Comments hold none. A sentence that is shown to people is one value, of
+/// which the first word and any {expressions} are misspelt.
 std::vector<std::pair<std::size_t, std::size_t>> names_in(const std::string& text) {
-  static const std::regex piece(R"((?:^|\s)#\s.*|<!--[^>]*-->|description:.*|(\b(?:help|text|say): +(?:"[^"\n]*"|[^,}\n]*))|([A-Za-z_]\w+))");
+  static const std::regex piece(
+      R"((?:^|\s)#\s.*|<!--[^>]*-->|description:.*|(\b(?:help|text|say): +(?:"[^"\n]*"|[^,}\n]*))|([A-Za-z_]\w+))");
   static const std::regex word(R"([A-Za-z_]\w+)");
   std::vector<std::pair<std::size_t, std::size_t>> names;
   for (std::sregex_iterator match(text.begin(), text.end(), piece); match != std::sregex_iterator(); ++match) {
@@ -147,8 +148,8 @@ class SlipTrial {
       text = std::string(sound).replace(at, length, slip);
       if (!is_missed() || !tries_all()) continue;
       const std::size_t line = sound.rfind('\n', at) + 1;
-      std::cout << path.string() << "@" << at << ": " << slip << " in " << sound.substr(line, sound.find('\n', at) - line)
-                << std::endl;
+      std::cout << path.string() << "@" << at << ": " << slip << " in "
+                << sound.substr(line, sound.find('\n', at) - line) << std::endl;
     }
     text = sound;
   }

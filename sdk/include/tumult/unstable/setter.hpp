@@ -72,7 +72,8 @@ class Setter {
   Program program_;
 };
 
-inline Setter::Setter(const Setup& setup, const tumult_column* column, Value value, const Vocabulary& names, bool in_place)
+inline Setter::Setter(const Setup& setup, const tumult_column* column, Value value, const Vocabulary& names,
+                      bool in_place)
     : column_(column), rows_(names.table), value_(value), size_(cell_bytes(column->type, column->lanes)) {
   if (in_place) setup.uses(column, TUMULT_WRITE);
   if (!value || (column->type == TUMULT_ID && value.text() == "none")) {

@@ -31,7 +31,8 @@ TEST(Slips, InATextThatIsComparedAreNamedWithTheNearest) {
 
 TEST(Slips, InTheSceneOfACommandThatContentSendsAreCaughtAtLoad) {
   const auto with = [](const char* scene) {
-    return errors_of(village_text(alma, join("tables: {rules: {go: {do: {command: schedule.enter, with: {scene: \"", scene, "\"}}}}}")));
+    return errors_of(village_text(
+        alma, join("tables: {rules: {go: {do: {command: schedule.enter, with: {scene: \"", scene, "\"}}}}}")));
   };
   EXPECT_THAT(with("Yrad"), HasSubstr("`Yard`"));
   EXPECT_THAT(with("=pick('Yard', 'Yrad')"), HasSubstr("`Yard`"));
@@ -40,10 +41,11 @@ TEST(Slips, InTheSceneOfACommandThatContentSendsAreCaughtAtLoad) {
 
 TEST(Slips, ABedInAWallAndADoorThatNoRoadLeadsToAreWarnedOf) {
   const auto with = [](const char* bed, const char* roads) {
-    return Village(join("scenes: {Inn: {door: [0.5, 0.5]}, Mill: {door: [2.5, 0.5]}, Green: {}},",
-                        "roads: [{between: [Inn, Green], takes: 5min}", roads, "], people: {Ann: {home: Inn, spots: {bed: ",
-                        bed, "}, plan: [{at: Mill, from: 9am, to: 5pm}]}}"),
-                   "map: {grid: '...#'}")
+    return Village(
+               join("scenes: {Inn: {door: [0.5, 0.5]}, Mill: {door: [2.5, 0.5]}, Green: {}},",
+                    "roads: [{between: [Inn, Green], takes: 5min}", roads,
+                    "], people: {Ann: {home: Inn, spots: {bed: ", bed, "}, plan: [{at: Mill, from: 9am, to: 5pm}]}}"),
+               "map: {grid: '...#'}")
         .warnings();
   };
   const char* const road = ", {between: [Mill, Green], takes: 5min}";

@@ -105,7 +105,8 @@ TEST(Patches, ConditionsMayBeAddedRemovedAndReordered) {
 TEST(Patches, APersonsOwnValuesFollowWhetherTheyAreInSightHaveBeenOrNot) {
   const auto people = [](const std::string& values) {
     std::string text = "scenes: {Tavern: {}, Mill: {}, Farm: {}}, archetype: Folk, people: {";
-    for (const char* each : {"Ann: {home: Tavern", "Bob: {home: Mill", "Cy: {home: Farm", "Folk: {count: 2, home: Tavern"})
+    for (const char* each :
+         {"Ann: {home: Tavern", "Bob: {home: Mill", "Cy: {home: Farm", "Folk: {count: 2, home: Tavern"})
       text += join(each, ", set: {", values, "}}, ");
     return text + "Plain: {home: Tavern}}";
   };
@@ -139,8 +140,9 @@ TEST(Patches, APersonsOwnValuesFollowWhetherTheyAreInSightHaveBeenOrNot) {
 }
 
 TEST(Patches, SomeoneWhoIsGivenAnotherArchetypeTakesItsValuesUnderANewName) {
-  const std::string kinds = "tables: {tables: {agents: {columns: {pay: 0, gold: 0}}},"
-                            "archetypes: {Folk: {set: {pay: 1}}, Guard: {set: {pay: 9}}}}";
+  const std::string kinds =
+      "tables: {tables: {agents: {columns: {pay: 0, gold: 0}}},"
+      "archetypes: {Folk: {set: {pay: 1}}, Guard: {set: {pay: 9}}}}";
   for (const char* watched : {"Tavern", "Mill"}) {
     const Village before(join(two_scenes, "people: {Bob: {home: Tavern, archetype: Folk, set: {gold: 1}}}"), kinds);
     before.enter("Tavern");

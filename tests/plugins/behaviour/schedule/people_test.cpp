@@ -107,9 +107,10 @@ TEST(Spreadsheet, GivesAPersonForEachRowAndNamesTheLineOfAMistake) {
 TEST(Spreadsheet, ReadsAPersonsValuesAsItDoesThoseOfATable) {
   const support::Scratch folder;
   const auto text = [&](const std::string& row) {
-    return village_text(join("scenes: {Inn: {}}, places: [work], people_file: '",
-                             folder.write("folk.csv", "NAME,HOME,Places Work,SET.SICK,Set Code,set.gold,set.pal\n" + row), "'"),
-                        "tables: {tables: {people: {columns: {sick: false, code: text, gold: 0, pal: id of people}}}}");
+    return village_text(
+        join("scenes: {Inn: {}}, places: [work], people_file: '",
+             folder.write("folk.csv", "NAME,HOME,Places Work,SET.SICK,Set Code,set.gold,set.pal\n" + row), "'"),
+        "tables: {tables: {people: {columns: {sick: false, code: text, gold: 0, pal: id of people}}}}");
   };
   const Village village(tumult::Options{.text = text("Bo,Inn,Inn,yes,007,12%,Bo\n")});
   const Id bo = village.named("people", "Bo");

@@ -100,9 +100,10 @@ TEST(Loading, AForgottenColonIsOneErrorThatSuggestsIt) {
 
 TEST(Loading, AnOutputThatNothingReadsIsASlipIfItIsNearlyAnothersName) {
   const auto with = [](const char* name) {
-    return complaints(document(tumult::join("<Sequence><FindNearest within='5' found='{target}'/><GoTo target='{target}'/>",
-                                            "<FindNearest within='9' found='{", name, "}'/></Sequence>")),
-                      ", movement: {}, map: {grid: '...'}");
+    return complaints(
+        document(tumult::join("<Sequence><FindNearest within='5' found='{target}'/><GoTo target='{target}'/>",
+                              "<FindNearest within='9' found='{", name, "}'/></Sequence>")),
+        ", movement: {}, map: {grid: '...'}");
   };
   EXPECT_EQ(with("target"), "");
   EXPECT_EQ(with("anyone"), "");

@@ -105,8 +105,9 @@ plugins:
 
 TEST(Mistakes, ARowThatAParameterWouldNameIsMissed) {
   const auto with = [](const char* row) {
-    return complaints(join("plugins: {tables: {tables: {prices: {columns: {name: text, price: 1}, rows: [{name: ", row,
-                           "}]}}, commands: {ask: {params: {what: one of soap|rope}, result: {cost: 'prices[what].price'}}}}}"));
+    return complaints(
+        join("plugins: {tables: {tables: {prices: {columns: {name: text, price: 1}, rows: [{name: ", row,
+             "}]}}, commands: {ask: {params: {what: one of soap|rope}, result: {cost: 'prices[what].price'}}}}}"));
   };
   EXPECT_EQ(with("soap"), "");
   EXPECT_THAT(with("Soap"), HasSubstr("`soap`; did you mean `Soap`?"));
@@ -114,8 +115,9 @@ TEST(Mistakes, ARowThatAParameterWouldNameIsMissed) {
 
 TEST(Mistakes, ACopiedTextIsComparedWithTheNamesOfItsOriginal) {
   const auto with = [](const char* mood) {
-    return complaints(join("plugins: {tables: {tables: {crew: {columns: {mood: one of calm|angry, was: text, first: text}}},",
-                           "rules: {r: {table: crew, if: first == '", mood, "', do: first = was; was = mood; was = first}}}}"));
+    return complaints(
+        join("plugins: {tables: {tables: {crew: {columns: {mood: one of calm|angry, was: text, first: text}}},",
+             "rules: {r: {table: crew, if: first == '", mood, "', do: first = was; was = mood; was = first}}}}"));
   };
   EXPECT_EQ(with("angry"), "");
   EXPECT_THAT(with("angy"), HasSubstr("did you mean `angry`?"));
@@ -132,8 +134,9 @@ TEST(Mistakes, ANameForANewRowThatNothingUsesIsWarnedOf) {
 
 TEST(Mistakes, OneThatIsFoundAsTheWorldStartsHasItsOwnPlaceAlone) {
   for (const char* value : {"1 / n", "crew.Bob.n"}) {
-    const std::string said = errors_of(join("plugins:\n  tables:\n    tables:\n      crew:\n",
-                                            "        columns: {name: text, n: 0}\n        rows: [{name: Bo, n: ", value, "}]\n"));
+    const std::string said =
+        errors_of(join("plugins:\n  tables:\n    tables:\n      crew:\n",
+                       "        columns: {name: text, n: 0}\n        rows: [{name: Bo, n: ", value, "}]\n"));
     EXPECT_THAT(said, testing::StartsWith("scenario:6:")) << value;
     EXPECT_THAT(said, testing::Not(HasSubstr("the plugin"))) << value;
   }

@@ -145,16 +145,17 @@ plugins:
       a: {table: crew, if: job == tick, do: {remove: self}}
       b: {table: crew, in_turn: )yaml",
                                    in_turn, R"(, do: {change: tools, where: ")", where, R"(", run: ")", run, R"("}}
-      c: {table: crew, if: tick == 1, in_turn: )", in_turn, R"(, do: {remove: tools, count: 1, where: ")",
-                                   where, "\"}}"));
+      c: {table: crew, if: tick == 1, in_turn: )",
+                                   in_turn, R"(, do: {remove: tools, count: 1, where: ")", where, "\"}}"));
     stage.step(2);
     return stage.hash();
   };
   for (const std::string where :
        {"holder == self", "self.pal == holder", "uses < 9 and job == self.job", "name == self.name",
         "holder == self.name", "job == self.job or uses == 1", "not job == self.job", "it.job == self.job + 1",
-        "job == uses", "holder == pal and job == 1", "distance(it, self) <= 2", "distance(self.position, position) < self.job",
-        "distance(position, pal) < 3 and uses < 5", "distance(it, self) < job"}) {
+        "job == uses", "holder == pal and job == 1", "distance(it, self) <= 2",
+        "distance(self.position, position) < self.job", "distance(position, pal) < 3 and uses < 5",
+        "distance(it, self) < job"}) {
     for (const char* run : {"uses += 1", "uses += 1; job += 1; holder = self.pal; position.x += 0.5"}) {
       for (const char* in_turn : {"false", "true"}) {
         EXPECT_EQ(hash_with(where, run, in_turn), hash_with("(" + where + ")", run, in_turn))

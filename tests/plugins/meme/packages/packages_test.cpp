@@ -309,8 +309,9 @@ TEST(Checking, FindsWhatIsMissingOrCanNeverBeOffered) {
 
 TEST(Checking, FollowsANameThatIsWorkedOut) {
   const auto with = [](const char* call) {
-    return small(join("{a: {options: {X: {call: \"", call, "\", set: {next: b}}}}, b: {options: {X: a line}},",
-                      "a_talk: {options: {X: a line}}, b_talk: {options: {X: a line}}, a_song: {options: {X: a line}}}"));
+    return small(
+        join("{a: {options: {X: {call: \"", call, "\", set: {next: b}}}}, b: {options: {X: a line}},",
+             "a_talk: {options: {X: a line}}, b_talk: {options: {X: a line}}, a_song: {options: {X: a line}}}"));
   };
   EXPECT_EQ(Stage(with("=next .. '_talk'")).warnings(), "");
   EXPECT_THAT(Stage(with("=next .. '_song'")).warnings(), HasSubstr("no package `b_song`"));

@@ -41,7 +41,7 @@ std::string in_words(const Frame& frame, const Term& term) {
 
 std::string explain(const EvaluationContext& context, const Compiled& program, tumult_batch batch) {
   std::string text = program.code.source->excerpt;
-  // A reason may be asked for only while someone listens, and a replay must put the same questions to the game.
+  // A replay may ask for a reason that the recorded run did not, and the game is not there to answer.
   if (!program.written.empty() || program.asks_game) return text;
   batch.count = std::min(batch.count, Row{1});
   std::vector<std::string> values;

@@ -9,7 +9,7 @@
 namespace tumult::expressions {
 namespace {
 
-std::uint32_t lanes_of_result(std::uint32_t type) { return type == TUMULT_F32 ? 3 : 1; }
+std::uint32_t lanes_of_cell(std::uint32_t type) { return type == TUMULT_F32 ? 3 : 1; }
 
 }  // namespace
 
@@ -77,14 +77,29 @@ HostFunction* HostFunction::of(const Provider<tumult_function>& provider) {
   return provider.functions->run == nullptr ? static_cast<HostFunction*>(provider.self) : nullptr;
 }
 
+/// Answers are filed by what was asked, since a replay may ask less often: a record's text is made only for a listener.
+/// It is odd, so that the even number before it can stand for the answer's texts.
+std::uint64_t HostFunction::question_of(const Row* rows, std::uint32_t count, const void* const* arguments) const {
+  std::uint64_t hash = static_cast<std::uint64_t>(symbol(config_.key())) + count;
+  const auto add = [&](const void* cells, std::size_t each) {
+    const std::string_view bytes(static_cast<const char*>(cells), count * each);
+    hash = hash * 0x9E3779B97F4A7C15U + static_cast<std::uint64_t>(symbol(bytes));
+  };
+  if (*declared_.table != '\0') add(rows, sizeof(Row));
+  for (std::size_t at = 0; at < parameters_.size(); ++at)
+    add(arguments[at], cell_bytes(parameters_[at], lanes_of_cell(parameters_[at])));
+  return hash | 3U;
+}
+
 bool HostFunction::ask(const Call& call, const Row* rows, std::uint32_t count, const void* const* arguments,
                        void* results) {
   std::vector<std::byte>& answer = buffers_[call].answer;
   std::string& texts = buffers_[call].texts;
-  const std::size_t each = cell_bytes(declared_.result, lanes_of_result(declared_.result));
+  const std::size_t each = cell_bytes(declared_.result, lanes_of_cell(declared_.result));
   std::uint32_t text_length = 0;
   answer.resize(sizeof(text_length) + count * each);
   std::byte* const cells = answer.data() + sizeof(text_length);
+  const std::uint64_t question = question_of(rows, count, arguments);
   bool live = false;
   const auto ask_now = [&] {
     std::memset(results, 0, count * each);
@@ -97,7 +112,7 @@ bool HostFunction::ask(const Call& call, const Row* rows, std::uint32_t count, c
     std::memcpy(answer.data(), &text_length, sizeof(text_length));
     std::memcpy(cells, results, count * each);
   };
-  if (!ask_game(call, answer.data(), answer.size(), static_cast<bool>(game_), ask_now)) {
+  if (!ask_game(call, answer.data(), answer.size(), static_cast<bool>(game_), ask_now, question)) {
     for (std::size_t at = 0; at < count; ++at)
       std::memcpy(static_cast<std::byte*>(results) + at * each, default_.data(), each);
     return static_cast<bool>(config_["default"]);
@@ -106,7 +121,7 @@ bool HostFunction::ask(const Call& call, const Row* rows, std::uint32_t count, c
     std::memcpy(&text_length, answer.data(), sizeof(text_length));
     std::memcpy(results, cells, count * each);
   }
-  if (text_length != 0) record_game_texts(call, texts, text_length, live);
+  if (text_length != 0) record_game_texts(call, texts, text_length, live, question - 1);
   return true;
 }
 

@@ -30,6 +30,7 @@ class HostFunction {
 
   std::uint32_t read_cell_type(Value name, bool is_result);
   void read_default(Value given);
+  std::uint64_t question_of(const Row* rows, std::uint32_t count, const void* const* arguments) const;
 
   Setup setup_;
   Value config_;

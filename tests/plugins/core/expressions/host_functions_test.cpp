@@ -47,6 +47,15 @@ std::string barracks(const std::string& ammo = "{params: [number]}", const std::
     rules: {ask: {table: soldiers, do: "rounds = ammo(slot); sky = weather"}})yaml");
 }
 
+/// The game is also asked for the first rows, and for a text that only a listener gets.
+std::string talkative_barracks() {
+  std::string text = barracks();
+  const auto replace = [&](const std::string& old, const char* by) { text.replace(text.find(old), old.size(), by); };
+  replace("{slot: 1}", "{slot: ammo(5)}");
+  replace("\"rounds = ammo(slot); sky = weather\"", "[{say: '{ammo(-1)} left'}, rounds = ammo(slot); sky = weather]");
+  return text;
+}
+
 tumult::Options with_game(Armoury& game, const std::string& text) {
   return {.text = text, .plugins = {&armoury_plugin}, .host = &game};
 }
@@ -63,7 +72,7 @@ TEST(HostFunctions, AreNotNeededForAReplay) {
   const support::Scratch folder;
   Armoury game;
   tumult::Options options = with_game(game, "");
-  options.scenario = folder.write("game.yaml", barracks());
+  options.scenario = folder.write("game.yaml", talkative_barracks());
   {
     const tumult::World world(options);
     ASSERT_EQ(tumult_record(world.raw(), folder.path("run.jsonl").c_str(), 1), TUMULT_OK);

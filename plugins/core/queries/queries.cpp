@@ -1,5 +1,6 @@
 // The plugin: the scenario's named queries, and the service through which other plugins run queries.
 #include <algorithm>
+#include <tumult/kinds/behaviour.hpp>
 #include <tumult/plugin.hpp>
 #include <tumult/unstable/vocabulary.hpp>
 
@@ -22,14 +23,23 @@ class QueryService {
     static constexpr tumult_queries functions{sizeof(functions), compile, run, explain};
     setup.part().provide(TUMULT_QUERIES, "queries", &functions, this);
     add_built_in_command(setup.part(), built_in_);
-    // A world that has this plugin only because another needs it may have a `Find` of its own.
-    if (!setup.config() && !setup.listing()) return;
+    if (!setup.config() && !setup.listing()) {
+      setup.on_connect([this](Setup& own) { offer_find_unless_taken(own); }, TUMULT_STAGE_LINK);
+      return;
+    }
     add_find_leaf(setup.part(), named_);
     add_query_commands(setup.part(), named_);
     setup.on_connect([this](Setup&) { std::ranges::for_each(named_, compile_named); }, TUMULT_STAGE_COMPILE);
   }
 
  private:
+  /// A world that has this plugin only because another needs it may have a `Find` of its own.
+  void offer_find_unless_taken(const Setup& setup) const {
+    const auto leaves = setup.providers<tumult_behaviour>(TUMULT_BEHAVIOUR_ID);
+    if (std::ranges::none_of(leaves, [](const auto& leaf) { return leaf.name == "Find"; }))
+      add_find_leaf(setup.part(), named_);
+  }
+
   static void compile_named(const NamedQuery& named) {
     const Table seekers = named.setup.find_table(named.seekers());
     if (named.source["for"] && !seekers)

@@ -300,6 +300,15 @@ TEST(Queries, MistakesAreRefusedAtLoad) {
               HasSubstr("is for a row of `agents`"));
 }
 
+TEST(Queries, AFindInAWorldThatNamesNoQueriesSaysThatItsQueryIsUnknown) {
+  EXPECT_THAT(errors_of(R"(
+plugins:
+  movement: {}
+  trees:
+    xml: <root BTCPP_format="4"><BehaviorTree ID="T"><Find query="Cover"/></BehaviorTree></root>)"),
+              HasSubstr("unknown query `Cover`"));
+}
+
 /// Many seekers, who each store their pick in `chosen`.
 std::string scattered_crowd(const std::string& query, int count) {
   return join(R"yaml(

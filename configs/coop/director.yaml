@@ -6,25 +6,27 @@ plugins:
   director:
     every: 1s
     gap: 4s
+    variety: 0.1   # where enemies come from makes every run different already
     players: count(agents, team == 'player')
-    budget: {income: 45 / 1min, start: 15, most: 60}
+    budget: {income: 70 / 1min, start: 20, most: 80}
     cap: {living: "count(agents, team == 'enemy')", most: 40}
 
   events:
     Stragglers:
       text: A few stragglers notice {target}
-      size: 4
+      size: 6
       cost: 1
       living: 1
       chaos: {Stress: 2}
       roles: &near_the_calmest
         target: {rows: agents, if: team == 'player' and not down, score: -stress}
         lair:   # near by foot, and out of every player's sight
-          ring: {radius: [11, 15], points: 12}
+          ring: {radius: [9, 13], points: 12}
           around: target
           if:
+            - not any(agents, team == 'player' and distance(it, candidate) < 7)
             - &unseen not any(agents, team == 'player' and in_sight(it, candidate))
-            - path_length(candidate, target) < 28
+            - path_length(candidate, target) < 19
           pick: weighted
       # The players may move during a warning, so each enemy's own place is tested as it appears. With none, the credits go back.
       start: &runners
@@ -34,13 +36,12 @@ plugins:
         else: &refund {command: event.failed, with: {id: =self, for: 2s}}
     Horde:
       text: A horde of {size} pours in
-      size: 20
-      min_size: 8
+      size: 30
+      min_size: 10
       cost: 1
       living: 1
-      chaos: {Stress: 2.5}
-      warning: 3s
-      cooldown: 10s
+      chaos: {Stress: 2}
+      warning: 2s
       roles: *near_the_calmest
       start: *runners
     Spitter:
@@ -63,18 +64,18 @@ plugins:
       text: The floor shakes
       cost: 20
       living: 1
-      chaos: {Stress: 40}
-      earliest: 1min
+      chaos: {Stress: 35}
+      tags: [boss]
       cooldown: 1min
-      warning: 3s
+      warning: 2s
       roles: *near_the_calmest
       start: {find: *hidden, as: spot, do: {spawn: Brute, set: {position: =spot}}, else: *refund}
 
   story:
     beats:
-      Relax: {goal: {Stress: {at_most: 10}}, lasts: 20s}
-      BuildUp: {goal: {Stress: [25, 35]}, lasts: 30s}
-      Peak: {goal: {Stress: [60, 70]}, lasts: 20s}
-      Fade: {lasts: 15s, quiet: true}
+      Relax: {goal: {Stress: {at_most: 20}}, lasts: 15s, forbid: [boss]}
+      BuildUp: {goal: {Stress: [30, 40]}, lasts: 30s, forbid: [boss]}
+      Peak: {goal: {Stress: [65, 75]}, lasts: 25s}
+      Fade: {lasts: 40s, quiet: true, end_if_all_better: {Stress: 25}}
     stories:
       Wave: [Relax, BuildUp, Peak, Fade]

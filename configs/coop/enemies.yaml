@@ -55,7 +55,7 @@ plugins:
           damage: {type: f32, help: What one of an enemy's attacks takes from a player's health}
           menace: {type: f32, help: The stress that an enemy adds each second to a player close by}
     archetypes:
-      Runner: {set: {tree: Runner, health: 40, speed: "random(2.6, 3.4)", damage: 2, menace: 0.5}}
-      Spitter: {set: {tree: Spitter, health: 120, speed: 3, damage: 10, menace: 1.5}}
-      Stalker: {set: {tree: Stalker, health: 150, speed: 4, damage: 8, menace: 2}}
-      Brute: {set: {tree: Runner, health: 900, speed: 2.2, damage: 12, menace: 5, radius: 0.4}}
+      Runner: {set: {tree: Runner, health: 50, speed: "random(3.8, 4.6)", damage: 2, menace: 1}}
+      Spitter: {set: {tree: Spitter, health: 90, speed: 4, damage: 10, menace: 3}}
+      Stalker: {set: {tree: Stalker, health: 110, speed: 5, damage: 8, menace: 3}}
+      Brute: {set: {tree: Runner, health: 400, speed: 3.5, damage: 12, menace: 4, radius: 0.4}}

@@ -17,7 +17,7 @@ plugins:
       Gallery: {box: [28, 24, 4, 33, 28, 6]}
       Offices: {box: [17, 15, 4, 22, 19, 6]}
       SafeRoom: {box: [3, 3, 4, 8, 7, 6]}
-  movement: {radius: 0.3}
+  movement: {radius: 0.25}
 
   tables:
     globals:

@@ -36,8 +36,8 @@
     <Sequence>
       <Wait for="500ms"/>
       <ScriptCondition code="not down and sees('Enemy') > 0 and chance(skill)"/>
-      <Script code="mark := nearest_seen('Enemy')"/>
-      <Affect target="{mark}" code="mark.health -= 14"/>
+      <Script code="mark = nearest_seen('Enemy')"/>
+      <Affect target="{mark}" do="Shot"/>
     </Sequence>
   </BehaviorTree>
 </root>

@@ -1,7 +1,7 @@
 # Stands in for the game: it plays the four players, and answers the enemies' leaves as a game would.
 plugins:
   senses:
-    sight_range: 14
+    sight_range: 10
     field_of_view: 360
     memory: 4
     squad: team
@@ -9,10 +9,12 @@ plugins:
       Enemy: {if: team == 'enemy', for: observer.team == 'player', builds: 600ms, fades: 2s, remembered: 3s, shared: true}
   trees:
     files: [enemies.xml, players.xml]
+    effects:
+      Shot: {change: agents, where: "team == 'enemy' and distance(it, self.mark) < 2", run: health -= 10}   # a shotgun's spread
   tables:
     tables:
       agents:
-        columns: {rooms_reached: u8}
+        columns: {rooms_reached: u8, mark: id of agents}
     archetypes:
       Player: {set: {tree: Player, speed: 1.5}}
     rules:

@@ -62,10 +62,11 @@ std::optional<std::uint32_t> Candidates::find(Symbol name) const {
   return found != places_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-void Candidates::gates(const Call& call, Id director, std::vector<Gate>& gates) const {
+void Candidates::gates(const Call& call, Id director, bool with_casts, std::vector<Gate>& gates) const {
   gates.resize(size());
   if (events_)
-    require(events_.functions->gates(events_.self, call.raw(), static_cast<tumult_id>(director), gates.data()));
+    require(events_.functions->gates(events_.self, call.raw(), static_cast<tumult_id>(director), with_casts ? 1 : 0,
+                                     gates.data()));
 }
 
 void Candidates::weights(const Call& call, Id director, std::vector<double>& weights) {

@@ -38,7 +38,7 @@ class Candidates {
   std::span<const Candidate> all() const { return candidates_; }
   std::optional<std::uint32_t> find(Symbol name) const;
 
-  void gates(const Call& call, Id director, std::vector<Gate>& gates) const;
+  void gates(const Call& call, Id director, bool with_casts, std::vector<Gate>& gates) const;
   /// Each event's weight, leaned by whatever leans it.
   void weights(const Call& call, Id director, std::vector<double>& weights);
   std::span<const Start> recent(const Call& call, Id director) const;

@@ -106,7 +106,7 @@ void Director::explain(const Call& call, Row row, std::uint32_t event, Json& res
     why = records_.refusal(call, decision_, event);
   } else if (const char* held = hold(call)) {
     why = held;
-  } else if (!gap_passed(call, decision_.overdue.empty() ? directors_.gap_share.read()[row] : 0)) {
+  } else if (!gap_passed(call.tick(), decision_.overdue.empty() ? directors_.gap_share.read()[row] : 0)) {
     why = "the gap since the last event has not passed";
   } else if (decision_.lottery) {
     why = "only luck: it is in the lottery";

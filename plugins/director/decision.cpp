@@ -96,7 +96,9 @@ bool choose_overdue(const Call& call, const DecisionContext& context, Decision& 
 
 void choose_greedily(const Call& call, const DecisionContext& context, Decision& decision) {
   decision.idle_score = distance(context.metrics, decision);
-  std::vector<std::pair<double, std::uint32_t>> helping;
+  auto& helping = decision.helping;
+  helping.clear();
+  helping.reserve(context.candidates.size());
   for (std::uint32_t event = 0; event < context.candidates.size(); ++event) {
     Rating& rating = decision.ratings[event];
     if (rating.refused != nullptr) continue;
@@ -108,7 +110,8 @@ void choose_greedily(const Call& call, const DecisionContext& context, Decision&
   std::sort(helping.begin(), helping.end());
   // Events that tie with the last of the best are drawn among too, or the first by name would always win.
   const double worst = helping[std::min(context.settings.pick_from, helping.size()) - 1].first;
-  std::vector<double> weights(context.candidates.size());
+  std::vector<double>& weights = decision.drawn_among;
+  weights.assign(context.candidates.size(), 0);
   for (const auto& [score, event] : helping) weights[event] = score <= worst ? decision.weights[event] : 0;
   draw_among(call, decision, weights);
 }

@@ -46,6 +46,10 @@ struct Decision {
   double idle_score = 0;     ///< The cost of starting nothing now.
   std::optional<std::uint32_t> chosen;
   std::vector<Planned> plan;
+
+  // What `greedy` works in, kept for its memory.
+  std::vector<std::pair<double, std::uint32_t>> helping;
+  std::vector<double> drawn_among;
 };
 
 /// The parts of a director that choosing looks at.

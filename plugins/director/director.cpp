@@ -2,6 +2,7 @@
 #include "director.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 #include <tumult/plugin.hpp>
 
@@ -12,6 +13,8 @@ namespace {
 
 /// A silence is long once this many events might have been started in it.
 constexpr Tick paces_of_silence = 10;
+/// How many directors may measure or think for each second that a tick lasts.
+constexpr double turns_per_second = 10;
 
 }  // namespace
 
@@ -30,12 +33,7 @@ Director::Director(Setup& setup)
     return guard(call, [&] { static_cast<Director*>(self)->finish_setup(Call(call), Setup(call->scope)); });
   };
   setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, TUMULT_STAGE_FINISH, {finish, this});
-  setup.system({.name = "director.direct", .phase = Phase::measure}, [this](Call& call) {
-    for (Row row = 0; row < directors_.table.rows(); ++row) {
-      if (directors_.suspended[row] && call.tick() >= directors_.suspended_until[row]) suspend(call, row, 0);
-      if (call.tick() >= directors_.due[row]) direct(call, row);
-    }
-  });
+  setup.system({.name = "director.direct", .phase = Phase::measure}, [this](Call& call) { take_turns(call); });
   setup.outcome("goal_error", "The mean squared distance from the goal, in scales, over its metrics and measurements",
                 [this](Call&) { return goal_error(); });
   setup.on_connect([this](Setup& own) {
@@ -55,6 +53,8 @@ void Director::finish_setup(const Call& call, const Setup& setup) {
   setup.name_set("mode");
   for (const std::string& mode : stories_.modes()) setup.name("mode", mode);
   const bool complete = stories_.survey(call);
+  planner_.connect(setup);
+  least_turns_ = static_cast<Row>(std::clamp(turns_per_second * setup.to_seconds(1), 1.0, double{most_directors}));
   setup.name_set("beat", !complete);
   setup.name_set("story", !complete);
   for (const ExpectedBeat& beat : stories_.beats()) {
@@ -113,7 +113,7 @@ void Director::begin_round(const Call& call, Row row) {
   directors_.suspended_until[row] = directors_.silence_due[row] = directors_.skipped[row] = 0;
   directors_.round_time[row] = directors_.players[row] = directors_.skipped_seconds[row] = 0;
   directors_.story[row] = directors_.beat[row] = Symbol::none;
-  directors_.beat_events[row] = directors_.stale_count[row] = 0;
+  directors_.beat_events[row] = directors_.stale_count[row] = directors_.slices_left[row] = 0;
   directors_.measured_at[row] = -1;
 }
 
@@ -142,6 +142,44 @@ std::string Director::suspend(const Call& call, Row row, Tick until) {
   return text;
 }
 
+/// A director that finds no turn left waits for the next tick, and so stays out of step with those before it.
+void Director::take_turns(const Call& call) {
+  const Row rows = directors_.table.rows();
+  Row taken = 0;
+  // There are always enough turns for every director to measure once in each `every`.
+  const auto take_turn = [&] { return taken++ < least_turns_ || Tick{taken - 1} <= (rows - 1) / settings_.every; };
+  for (Row row = 0; row < rows; ++row) {
+    if (directors_.suspended[row] && call.tick() >= directors_.suspended_until[row]) suspend(call, row, 0);
+    if (call.tick() < directors_.due[row]) continue;
+    if (take_turn()) {
+      direct(call, row);
+      directors_.slices_left[row] = will_plan(row) ? planner_.slices() - 1 : 0;
+    } else {
+      directors_.due[row] = call.tick() + 1;
+    }
+  }
+  for (Row row = 0; row < rows && planner_.slices() > 1 && taken < least_turns_; ++row) {
+    if (directors_.slices_left[row] == 0) continue;
+    ++taken;
+    if (directors_.measured_at[row] < call.tick()) think_ahead(call, row);
+  }
+}
+
+bool Director::will_plan(Row row) const {
+  const Tick next = directors_.due[row];
+  return decision_.pacing->policy == Policy::planner && decision_.stale.empty() &&
+         next >= std::max(first_decision(row), directors_.suspended_until[row]) &&
+         gap_passed(next, directors_.gap_share[row]);
+}
+
+void Director::think_ahead(const Call& call, Row row) {
+  --directors_.slices_left[row];
+  recall(call, row);
+  look_ahead(call);
+  gather_options(call, false);
+  planner_.think_ahead(call, decision_);
+}
+
 void Director::direct(const Call& call, Row row) {
   const Tick next = call.tick() + settings_.every;
   directors_.due[row] = call.tick() < first_decision(row) ? std::min(next, first_decision(row)) : next;
@@ -151,9 +189,9 @@ void Director::direct(const Call& call, Row row) {
   look_ahead(call);
   announce(call);
   if (hold(call) != nullptr || stories_.quiet()) directors_.silence_due[row] = 0;
-  if (hold(call) != nullptr || !gap_passed(call, 0)) return;
+  if (hold(call) != nullptr || !gap_passed(call.tick(), 0)) return;
 
-  const bool only_overdue = !gap_passed(call, directors_.gap_share[row]);
+  const bool only_overdue = !gap_passed(call.tick(), directors_.gap_share[row]);
   if (!decide(call, only_overdue)) return;
   records_.decision(call, decision_);
   planner_.remember(row, decision_.plan);
@@ -162,11 +200,12 @@ void Director::direct(const Call& call, Row row) {
   directors_.silence_due[row] = 0;
   if (settings_.measure_only) return;
   ++directors_.beat_events[row];
-  directors_.gap_share[row] = Dice(call, symbol("director.gap"), decision_.director).uniform();
+  directors_.gap_share[row] = directors_.coming_gap_share(row, decision_.recent);
   const double size = decision_.gates[*decision_.chosen].magnitude;
   const double price =
       decision_.purse ? std::min(size * candidates_[*decision_.chosen].cost, decision_.purse->credits) : 0;
   candidates_.launch(call, decision_.director, *decision_.chosen, size, price);
+  decision_.recent = candidates_.recent(call, decision_.director);
 }
 
 void Director::explain_silence(const Call& call) {
@@ -255,9 +294,11 @@ void Director::score(Row row) {
 }
 
 void Director::call_off_refused(const Call& call) {
-  const std::vector<Start> starts(decision_.recent.begin(), decision_.recent.end());
-  for (const Start& start : starts) {
-    if (start.tick < call.tick()) continue;
+  // Calling one off changes the list of recent starts.
+  coming_.clear();
+  std::ranges::copy_if(decision_.recent, std::back_inserter(coming_),
+                       [&](const Start& start) { return start.tick >= call.tick(); });
+  for (const Start& start : coming_) {
     const Candidate& candidate = candidates_[start.event];
     const Refusal why = stories_.refusal_at(call.to_seconds(start.tick - call.tick()), candidate, candidate.harmful);
     if (why != nullptr) candidates_.call_off(call, decision_.director, start.event, why);
@@ -272,23 +313,27 @@ const char* Director::hold(const Call& call) const {
   return decision_.stale.empty() ? nullptr : "the game's measurements are stale";
 }
 
-bool Director::gap_passed(const Call& call, double share) const {
+bool Director::gap_passed(Tick by, double share) const {
   const Tick length = decision_.pacing->gap.at(share);
   return std::all_of(decision_.recent.begin(), decision_.recent.end(), [&](const Start& start) {
     const Tick skipped = decision_.pacing->gap.game_time ? start.skipped : 0;
-    return call.tick() >= start.tick + std::max<Tick>(length - skipped, 1);
+    return by >= start.tick + std::max<Tick>(length - skipped, 1);
   });
 }
 
-bool Director::decide(const Call& call, bool only_overdue) {
-  if (only_overdue && decision_.pacing->force_after.size() == 0) return false;
+void Director::gather_options(const Call& call, bool with_casts) {
   decision_.chosen.reset();
   decision_.plan.clear();
   decision_.lottery = decision_.by_turn = decision_.follow_up = false;
   decision_.overdue = {};
-  candidates_.gates(call, decision_.director, decision_.gates);
+  candidates_.gates(call, decision_.director, with_casts, decision_.gates);
   candidates_.weights(call, decision_.director, decision_.weights);
   budget_.apply(call, decision_);
+}
+
+bool Director::decide(const Call& call, bool only_overdue) {
+  if (only_overdue && decision_.pacing->force_after.size() == 0) return false;
+  gather_options(call, true);
   screen(call, context_, decision_);
   if (choose_overdue(call, context_, decision_)) return true;
   if (only_overdue) return false;

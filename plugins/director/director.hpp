@@ -29,6 +29,11 @@ class Director {
   Tick first_decision(Row row) const;
   /// Suspends a director until a tick, or resumes it if that has come, and says so.
   std::string suspend(const Call& call, Row row, Tick until);
+  /// Lets the directors that are due measure and act, and then others think ahead, as far as the tick has room.
+  void take_turns(const Call& call);
+  /// Just after a director's turn: whether it expects to plan in its next.
+  bool will_plan(Row row) const;
+  void think_ahead(const Call& call, Row row);
   void direct(const Call& call, Row row);
   void measure(const Call& call, Row row);
   /// Starts a decision from the latest measurement.
@@ -43,8 +48,10 @@ class Director {
   void explain_silence(const Call& call);
   /// Why the director may start nothing now, or null.
   const char* hold(const Call& call) const;
-  /// Whether the least gap has passed, with this share of what may be drawn on top of it.
-  bool gap_passed(const Call& call, double share) const;
+  /// Whether the least gap has passed by a tick, with this share of what may be drawn on top of it.
+  bool gap_passed(Tick by, double share) const;
+  /// Finds how each event stands: its gate, its weight, and the size that can be had.
+  void gather_options(const Call& call, bool with_casts);
   /// False if only an overdue event could have been chosen, and there was none.
   bool decide(const Call& call, bool only_overdue);
   double goal_error() const;
@@ -62,6 +69,8 @@ class Director {
   StandInWorld stand_in_;
   DirectorRecords records_;
   Decision decision_;
+  std::vector<Start> coming_;
+  Row least_turns_ = 1;  ///< In one tick.
 };
 
 }  // namespace tumult::director

@@ -32,6 +32,12 @@ struct DirectorTable {
     return static_cast<double>(scramble(round_luck.read()[row] + scramble(key)) >> 11U) * 0x1p-53;
   }
 
+  /// Where the gap after a director's next event will lie between its least and its most. It can be planned for.
+  double coming_gap_share(Row row, std::span<const tumult_event_start> recent) const {
+    const Tick latest = recent.empty() ? 0 : recent.back().tick + 1;
+    return luck(row, static_cast<std::uint64_t>(symbol("director.gap")) + static_cast<std::uint64_t>(latest));
+  }
+
   Setup setup;
   bool budgeted = false;
   Table table =
@@ -61,6 +67,7 @@ struct DirectorTable {
   Write<Tick> slice = hidden<Tick>("slice", "The ticks that the latest slice of a skip added");
   Write<Tick> pace = hidden<Tick>("pace", "The usual time between two of its events");
   Write<Tick> decided_at = hidden<Tick>("decided_at", "The tick of its latest decision");
+  Write<std::uint32_t> slices_left = hidden<std::uint32_t>("slices_left", "Of the search for its next decision");
   Write<Tick> silence_due = hidden<Tick>("silence_due", "When to say why it has started nothing; 0 if not yet set");
   Write<double> error_sum = hidden<double>("error_sum", "The sum of its measurements' distances from the goal");
   Write<std::int64_t> error_count = hidden<std::int64_t>("error_count", "How many of its measurements had a goal");

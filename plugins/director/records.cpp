@@ -30,7 +30,8 @@ Field goal_field() {
   return {"goal", "map of any", "For each of the goal's metrics a number, or [low, high] with null for an open end"};
 }
 Field stale_field() { return {"stale", "list of text", "The game's metrics that are not being reported"}; }
-Field sentence_field() { return {"text", "text", "The same as a sentence", optional}; }
+Field sentence_field() { return {"text", "text", "The same as a sentence"}; }
+Field detail_field() { return {"detail", "bool", "True if it is too ordinary for a log", optional}; }
 
 /// The metric whose miss of a goal the event's declared chaos does most to mend, and by how much.
 std::pair<std::uint32_t, double> best_mended(const DecisionContext& context, const Decision& decision,
@@ -60,7 +61,8 @@ DirectorRecords::DirectorRecords(const Setup& setup, const DecisionContext& cont
                                 goal_field(),
                                 stale_field(),
                                 {"players", "number", "How many are playing"},
-                                {"credits", "number", "What it can spend, if it has a budget", optional}})),
+                                {"credits", "number", "What it can spend, if it has a budget", optional},
+                                sentence_field()})),
       beat_(setup.topic("story.beat", "A beat begins",
                         {Directors::field(),
                          {"story", "text", "The story"},
@@ -76,6 +78,7 @@ DirectorRecords::DirectorRecords(const Setup& setup, const DecisionContext& cont
            {"why", "text", "Why that event won, or why none did"},
            {"chosen", "text", "The event, or null", optional},
            {"would_choose", "text", "The event that `measure_only` kept it from starting", optional},
+           {"score_is", "one of cost|chance", "What the candidates' scores are"},
            {"idle_score", "number", "The score of starting nothing; absent in a lottery", optional},
            {"candidates", "list of any",
             "Each `event`, the winner and then the best, with its `score` (a cost; in a lottery, its chance) or why it "
@@ -83,6 +86,7 @@ DirectorRecords::DirectorRecords(const Setup& setup, const DecisionContext& cont
             "and "
             "that as one word, its `reason`"},
            {"plan", "list of any", "Each `event` that `planner` has in mind, and `in` how many seconds", optional},
+           detail_field(),
            sentence_field()})),
       staleness_(setup.topic("director.stale", "The game has stopped reporting, or has begun again",
                              {Directors::field(), stale_field(), sentence_field()})),
@@ -96,6 +100,7 @@ DirectorRecords::DirectorRecords(const Setup& setup, const DecisionContext& cont
                          {Directors::field(),
                           {"mode", "text", "Its mode, if any"},
                           {"stand_in", "bool", "Whether the measurements are made up"},
+                          detail_field(),
                           sentence_field()})) {}
 
 void DirectorRecords::add_views(const Setup& setup) const {
@@ -104,6 +109,7 @@ void DirectorRecords::add_views(const Setup& setup) const {
   };
   view_of("series", "Chaos", "director.measurement",
           [](Json& view) { view.field("values", "measured").field("goal", "goal").field("group", "director"); });
+  view_of("detail", "director.measurement", "director.measurement", [](Json&) {});
   view_of("bands", "Beats", "story.beat", [](Json& view) { view.field("label", "beat").field("group", "director"); });
   view_of("decisions", "Decisions", "director.decision", [](Json& view) {
     view.field("label", "event")
@@ -254,6 +260,12 @@ void DirectorRecords::measurement(const Call& call, const Decision& decision) co
     write_stale(out, decision);
     out.field("players", context_.directors.players[decision.row]);
     if (decision.pacing->budget) out.field("credits", context_.directors.credits[decision.row]);
+    std::string text = speaker(call, context_.directors, decision.row) + "Measured";
+    for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
+      text += join(metric > 0 ? ", " : " ", context_.metrics[metric].name, " ",
+                   decision.known[metric] ? rounded(decision.measured[metric]) : "unknown");
+    }
+    out.field("text", text);
   });
 }
 
@@ -281,7 +293,10 @@ void DirectorRecords::decision(const Call& call, const Decision& decision) const
       out.field(only_saying ? "would_choose" : "chosen", name(*decision.chosen));
       out.field("text", join(speaker(call, context_.directors, decision.row), only_saying ? "Would choose " : "Chose ",
                              name(*decision.chosen), ": ", why));
+    } else {
+      out.field("text", join(speaker(call, context_.directors, decision.row), "Waits: ", why)).field("detail", true);
     }
+    out.field("score_is", decision.lottery ? "chance" : "cost");
     if (!decision.lottery) out.field("idle_score", decision.idle_score);
 
     std::vector<std::uint32_t> order(context_.candidates.size());
@@ -326,17 +341,19 @@ void DirectorRecords::silence(const Call& call, const Decision& decision, double
   silence_.emit(call, [&](Json& out) {
     static constexpr tumult_refusal no_use{"no_use", "waiting scores better"};
     std::map<std::string_view, int> counts;
-    std::map<std::string_view, std::vector<std::string_view>> events;
+    std::map<std::string_view, std::vector<std::uint32_t>> events;
     for (std::uint32_t event = 0; event < all.size(); ++event) {
       const Refusal why = decision.ratings[event].refused != nullptr ? decision.ratings[event].refused : &no_use;
       ++counts[why->reason];
-      events[why->text].push_back(call.text(all[event].key()));
+      events[why->text].push_back(event);
     }
     std::string text =
         join(speaker(call, context_.directors, decision.row), "Nothing has started for ", rounded(seconds), " s.");
-    for (const auto& [why, names] : events) {
-      const std::string others = names.size() > 1 ? join(" and ", std::to_string(names.size() - 1), " more") : "";
-      text += join(" ", names.front(), others, ": ", why, ".");
+    for (const auto& [why, held] : events) {
+      const std::uint32_t first = held.front();
+      const std::string others = held.size() > 1 ? join(" (and ", std::to_string(held.size() - 1), " more)") : "";
+      text += join(" ", call.text(all[first].key()), others, ": ",
+                   decision.ratings[first].refused != nullptr ? refusal(call, decision, first) : std::string(why), ".");
     }
     if (counts.contains(refusals::few_players.reason) && context_.directors.players[decision.row] == 0) {
       text += " `players` is 0: report it with `director.measure`, or give the director the setting `players`.";
@@ -360,7 +377,11 @@ void DirectorRecords::round(const Call& call, Row director) const {
     out.field("director", context_.directors.called(call, director))
         .field("mode", call.text(context_.directors.mode[director]));
     out.field("stand_in", context_.settings.has_stand_in());
-    if (context_.settings.has_stand_in()) out.field("text", stand_in_notice);
+    if (context_.settings.has_stand_in()) {
+      out.field("text", stand_in_notice);
+    } else {
+      out.field("text", speaker(call, context_.directors, director) + "A round begins").field("detail", true);
+    }
   });
 }
 

@@ -100,6 +100,7 @@ DirectorSettings::DirectorSettings(const Setup& setup) {
       setup.error(own.key_place(), join("there may be at most ", std::to_string(most_directors), " directors"));
       break;
     }
+    places.emplace(symbol(own.key()), named.size());
     named.push_back(read_pacing(setup, own, [&](const char* key) { return own[key] ? own[key] : common_value(key); }));
   }
 
@@ -141,9 +142,8 @@ bool DirectorSettings::has_budget() const {
 }
 
 const Pacing& DirectorSettings::pacing(Symbol name) const {
-  const auto found =
-      std::find_if(named.begin(), named.end(), [name](const Pacing& each) { return symbol(each.name.key()) == name; });
-  return found != named.end() ? *found : common;
+  const auto found = places.find(name);
+  return found != places.end() ? named[found->second] : common;
 }
 
 }  // namespace tumult::director

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tumult/unstable/director.hpp>
+#include <unordered_map>
 
 namespace tumult::director {
 
@@ -30,6 +31,7 @@ struct DirectorSettings {
 
   Pacing common;
   std::vector<Pacing> named;
+  std::unordered_map<Symbol, std::size_t> places;  ///< In `named`.
   Interval first_decision;
   Tick every = 1;
   bool every_in_game_time = false;

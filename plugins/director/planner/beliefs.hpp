@@ -47,6 +47,7 @@ struct BeliefTable {
   Write<std::array<Symbol, slots>> slot_events =
       column<std::array<Symbol, slots>>("in_flight", "The event in each slot");
 
+  Write<Spans> habit = column<Spans>("habit", "How declared chaos has arrived in it, less what is usual in any game");
   Write<double> rest = column("rest", "The level from which drift is counted");
   Write<double> lowest = column("lowest", "The lowest reading believed");
   Write<double> usual_players = column("usual_players", "The number of players first seen");

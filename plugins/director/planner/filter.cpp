@@ -18,7 +18,7 @@ constexpr double readings_to_skip = 10;
 /// How many times the noise the doubt about an event must be for it to take half the blame for a jump.
 constexpr double benefit_of_doubt = 8;
 /// How far one occurrence strays from its event in one step, as a share of what arrives.
-constexpr double occurrence_luck = 0.25;
+constexpr double occurrence_luck = 0.15;
 /// How much effects are taken to come in lumps within a span: from 0, evenly, to 1, all at one moment.
 constexpr double lumpiness = 0.3;
 /// The variance, as a share of a jump's square, by which the events in flight come under suspicion of it.
@@ -271,7 +271,10 @@ void KalmanFilter::suspect(const Observation& step, double surprise) {
   for (std::size_t slot = 0; slot < slots; ++slot) {
     for (std::size_t span = 0; span < spans; ++span) {
       const std::size_t unknown = first_effect + slot * spans + span;
-      if (step.arrived[slot][span] > 0) covariance_[unknown][unknown] += added * usual_arrival[span] / usual_arrival[0];
+      // An effect is counted for each unit of its event's size.
+      const double size = std::max(1.0, step.arrived[slot][span] * (span_edges[span + 1] - span_edges[span]));
+      if (step.arrived[slot][span] > 0)
+        covariance_[unknown][unknown] += added * usual_arrival[span] / usual_arrival[0] / squared(size);
     }
   }
 }

@@ -1,7 +1,5 @@
-// The planner's inner loop. Eigen is used lane by lane only, so every processor gives the same bits.
+// The planner's inner loop.
 #include "forecast.hpp"
-
-#include <Eigen/Core>
 
 namespace tumult::director {
 namespace {
@@ -10,25 +8,32 @@ namespace {
 constexpr float limit_weight = 10;
 constexpr float far_away = 1e12F;
 
-using Four = Eigen::Array4f;
-
-/// FloatCells by a plain pointer. A vector's would be fetched again after every store, which might have changed it.
+/// Cells by a plain pointer. A vector's would be fetched again after every store, which might have changed it.
 struct FloatCells {
   const float* first;
   FloatCells(const std::vector<float>& cells) : first(cells.data()) {}
-  Four operator()(std::size_t cell) const { return Eigen::Map<const Four>(first + cell); }
+  Four operator()(std::size_t cell) const { return load(first + cell); }
 };
-
-void put(float* cells, const Four& values) { Eigen::Map<Four>{cells} = values; }
 
 /// What the goal makes of each level.
 struct Goals {
   FloatCells levels, low, high, weight;
-  Four miss(std::size_t cell) const { return levels(cell) - levels(cell).max(low(cell)).min(high(cell)); }
-  Four cost(std::size_t cell) const { return weight(cell) * miss(cell).square(); }
+  Four miss(std::size_t cell) const { return levels(cell) - clamped(levels(cell), low(cell), high(cell)); }
+  Four cost(std::size_t cell) const {
+    const Four missed = miss(cell);
+    return weight(cell) * (missed * missed);
+  }
 };
 
 }  // namespace
+
+void Problem::add_feed(const MetricLink& link) {
+  const auto to = static_cast<std::uint32_t>(link.to / lanes * lanes);
+  auto feed = std::find_if(feeds.begin(), feeds.end(),
+                           [&](const Feed& each) { return each.from == link.from && each.to == to; });
+  if (feed == feeds.end()) feed = feeds.insert(feed, {.from = link.from, .to = to});
+  feed->shares[link.to - to] = link.share;
+}
 
 void Problem::reset(std::size_t metrics) {
   width = std::max(lanes, (metrics + lanes - 1) / lanes * lanes);
@@ -63,22 +68,29 @@ void Forecast::roll_forward(std::span<const PlanPick> picks) {
   const FloatCells floor(game.floor), ceiling(game.ceiling), rates(rates_);
   float* const new_rates = rates_.data();
   FloatCells before(game.level);
+  const Feed* const first_feed = game.feeds.data();
+  const Feed* const last_feed = first_feed + game.feeds.size();
+  float* const levels = levels_.data();
+  const auto start_of = [&](auto pick) {
+    return pick != picks.end() ? pick->step + game.options[pick->option].warning : horizon;
+  };
   auto next = picks.begin();
+  int next_start = start_of(next);
   for (int step = 0; step < horizon; ++step) {
     // An event's strength depends on the levels at its start. Picks start in the order in which they are chosen.
-    if (next != picks.end() && next->step + game.options[next->option].warning == step) add_pushes(*next++);
-    const std::size_t row = step * width;
-    float* const after = &levels_[row];
-    for (std::size_t lane = 0; lane < width; lane += Problem::lanes) {
-      const Four rate = rates(lane) + changes(row + lane);
-      const Four moved =
-          rate + keep(lane) * before(lane) + finite(lane) * before(lane).min(knee(lane)).max(-knee(lane));
-      put(after + lane, moved.max(floor(lane)).min(ceiling(lane)));
-      put(new_rates + lane, rate);
+    if (step == next_start) {
+      add_pushes(*next);
+      next_start = start_of(++next);
     }
-    for (const MetricLink& feed : game.feeds) {
-      const float fed = after[feed.to] + feed.share * before.first[feed.from];
-      after[feed.to] = std::min(std::max(fed, floor.first[feed.to]), ceiling.first[feed.to]);
+    const std::size_t row = step * width;
+    float* const after = levels + row;
+    const Feed* feed = first_feed;
+    for (std::size_t lane = 0; lane < width; lane += lanes) {
+      Four moved = rates(lane) + changes(row + lane);
+      store(new_rates + lane, moved);
+      for (; feed != last_feed && feed->to == lane; ++feed) moved += feed->shares * before.first[feed->from];
+      const Four kept = keep(lane) * before(lane) + finite(lane) * clamped(before(lane), -knee(lane), knee(lane));
+      store(after + lane, clamped(moved + kept, floor(lane), ceiling(lane)));
     }
     before.first = after;
   }
@@ -95,10 +107,10 @@ void Forecast::play(EventPlan& plan) {
   std::copy(game.in_flight.begin(), game.in_flight.end(), changes_.begin());
   roll_forward(plan.all());
   const Goals goals{levels_, game.low, game.high, game.weight};
-  Four costs = Four::Zero();
+  Four costs{};
   static_assert(horizon % 2 == 0);
-  for (std::size_t cell = 0; cell < levels_.size(); cell += 2 * Problem::lanes) {
-    costs += goals.cost(cell) + goals.cost(cell + Problem::lanes);
+  for (std::size_t cell = 0; cell < levels_.size(); cell += 2 * lanes) {
+    costs += goals.cost(cell) + goals.cost(cell + lanes);
   }
   plan.cost = (costs[0] + costs[1]) + (costs[2] + costs[3]);
   for (const Limit& limit : game.limits) {
@@ -119,18 +131,27 @@ void Forecast::slopes(std::vector<Series>& slopes) {
   const FloatCells keep(game.keep), later(changes_);
   for (int step = horizon - 1; step >= 0; --step) {
     const std::size_t row = step * width;
-    for (std::size_t lane = 0; lane < width; lane += Problem::lanes) {
+    for (std::size_t lane = 0; lane < width; lane += lanes) {
       const std::size_t cell = row + lane;
-      put(&changes_[cell], 2 * goals.weight(cell) * goals.miss(cell) + keep(lane) * later(cell + width));
+      store(&changes_[cell], 2.0F * goals.weight(cell) * goals.miss(cell) + keep(lane) * later(cell + width));
     }
     for (const Limit& limit : game.limits) {
       const float over = std::max(0.0F, level(step, limit.metric) - limit.level);
       changes_[row + limit.metric] += 2 * limit_weight * game.discount[step] * over;
     }
     for (const MetricLink& sum : game.sums) changes_[row + sum.from] += sum.share * changes_[row + sum.to];
-    for (const MetricLink& feed : game.feeds) changes_[row + feed.from] += feed.share * changes_[row + width + feed.to];
-    for (std::size_t metric = 0; metric < width; ++metric)
-      slopes[metric][step] = slopes[metric][step + 1] + changes_[row + metric];
+    for (const Feed& feed : game.feeds) {
+      const Four fed = feed.shares * later(row + width + feed.to);
+      changes_[row + feed.from] += (fed[0] + fed[1]) + (fed[2] + fed[3]);
+    }
+  }
+  for (std::size_t lane = 0; lane < width; lane += lanes) {
+    Series* const series = &slopes[lane];
+    Four total{};
+    for (int step = horizon - 1; step >= 0; --step) {
+      total += later(step * width + lane);
+      for (std::size_t each = 0; each < lanes; ++each) series[each][step] = total[each];
+    }
   }
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "lanes.hpp"
 #include "strengths.hpp"
 
 namespace tumult::director {
@@ -34,6 +35,7 @@ struct PlanOption {
   int spacing = 0;
   std::uint32_t left = 0;
   float price = 0;
+  float bonus = 0;               ///< The share of the good that it would do alone that is counted twice.
   float risk = 0;                ///< The variance of its true size, as a share of the expected.
   std::uint32_t depends_on = 0;  ///< Its pushes are multiplied by `base` plus `slope` times this metric's level.
   float base = 1;
@@ -45,6 +47,8 @@ struct PlanOption {
 struct PlanPick {
   std::uint32_t option = 0;
   int step = 0;
+
+  bool operator==(const PlanPick&) const = default;
 };
 
 /// Events to choose, in order of time.
@@ -64,6 +68,13 @@ struct MetricLink {
   float share = 0;
 };
 
+/// What one metric's level adds in each step to the four metrics from the lane `to` on.
+struct Feed {
+  Four shares{};
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+};
+
 struct Limit {
   std::uint32_t metric = 0;
   float level = 0;
@@ -71,10 +82,10 @@ struct Limit {
 
 /// The game as the planner sees it. Each row has `width` lanes, the metrics and then padding.
 struct Problem {
-  static constexpr std::size_t lanes = 4;
-
   /// Empties it, with every metric still and free of cost.
   void reset(std::size_t metrics);
+  /// The metrics that are fed must be given in rising order.
+  void add_feed(const MetricLink& link);
   std::span<const Push> pushes_of(const PlanOption& option) const {
     return std::span(pushes).subspan(option.first_push, option.last_push - option.first_push);
   }
@@ -84,7 +95,7 @@ struct Problem {
   /// A row for each step: the change of rate from effects in flight, and the goal at the step's end.
   std::vector<float> in_flight, low, high, weight;
   std::array<float, horizon> discount{};
-  std::vector<MetricLink> feeds;
+  std::vector<Feed> feeds;
   std::vector<MetricLink> sums;
   std::vector<Limit> limits;
   std::vector<PlanOption> options;
@@ -98,7 +109,7 @@ struct Problem {
 class Forecast {
  public:
   /// Long enough for any push of any pick to be looked up past the horizon.
-  static constexpr std::size_t padded = 2 * horizon + reach + 2 * Problem::lanes;
+  static constexpr std::size_t padded = 2 * horizon + reach + 2 * lanes;
   using Series = std::array<float, padded>;
 
   explicit Forecast(const Problem& problem) : problem_(problem) {}

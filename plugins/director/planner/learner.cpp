@@ -15,6 +15,11 @@ constexpr double least_effect = 0.06;
 constexpr double renewed_doubt = 0.003;
 /// An occurrence is judged once this share of its effect should have arrived.
 constexpr double settled_share = 0.93;
+/// How many events it counts for that chaos usually arrives slowly, and that it arrives as in the game's other metrics.
+constexpr double usual_habit_weight = 2;
+constexpr double game_habit_weight = 1.5;
+/// The most, as a multiple of its declared chaos, that one event's size says of the others'.
+constexpr double largest_habit = 1.5;
 /// A level further than this from rest would cost the filter its precision.
 constexpr double furthest_units = 1000;
 
@@ -97,7 +102,7 @@ void Learner::follow_patch(const Call& call) {
 }
 
 void Learner::restart(Row director) {
-  party_.begin_round(director);
+  party_.begin_round(director, context_.settings.learned.is_map());
   for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
     const Row row = beliefs_.by_metric.find(context_.directors.table.id(director), context_.metrics[metric].key);
     if (row != no_row) beliefs_.tracking[row] = false;
@@ -131,7 +136,11 @@ void Learner::gather_arriving(const Call& call, const Decision& decision, Tick e
     if (age <= elapsed) {
       const Row row = lessons_.obtain(call, decision.director, context_.candidates[start->event].key(), Symbol::none);
       ++watched_[row];
-      strengths_.begin(call, decision.row, *start, settles(decision.director, *start), above_rest_);
+      // Occurrences that overlap cannot be told apart, so their strengths are not measured.
+      const bool alone = std::none_of(start + 1, decision.recent.rend(), [&](const Start& earlier) {
+        return earlier.event == start->event && settles(decision.director, earlier) > start->tick;
+      });
+      strengths_.begin(call, decision.row, *start, alone ? settles(decision.director, *start) : 0, above_rest_);
     }
     auto arriving = std::find_if(arriving_.begin(), arriving_.end(),
                                  [&](const ArrivingEvent& each) { return each.event == start->event; });
@@ -221,6 +230,55 @@ void Learner::observe(const Call& call, const Decision& decision, Tick elapsed) 
   }
   party_.observe(decision.row, Party::recovery, score, information);
   for (const ArrivingEvent& arriving : arriving_) strengths_.end_step(call, decision.row, arriving.event);
+  if (!arriving_.empty()) learn_habits(decision.director);
+}
+
+void Learner::Tally::add(const Spans& amounts, double counts_for) {
+  for (std::size_t span = 0; span < spans; ++span) sum[span] += counts_for * amounts[span];
+  weight += counts_for;
+}
+
+Spans Learner::Tally::mean() const {
+  Spans amounts = sum;
+  for (double& amount : amounts) amount /= weight;
+  return amounts;
+}
+
+void Learner::learn_habits(Id director) {
+  const Metrics& metrics = context_.metrics;
+  habits_.assign(metrics.size(), {});
+  Tally game;
+  game.add(usual_arrival, usual_habit_weight);
+  for (const Candidate& candidate : context_.candidates.all()) {
+    if (lessons_.find(director, candidate.key(), Symbol::none) == no_row) continue;
+    for (std::uint32_t metric = 0; metric < metrics.size(); ++metric) {
+      const double declared = candidate.declared[metric];
+      const Row row = declared != 0 ? lessons_.find(director, candidate.key(), metrics[metric].key) : no_row;
+      if (row == no_row) continue;
+      Spans shares = amounts_[row];
+      const double whole =
+          std::copysign(std::max(std::abs(declared), std::abs(peak(shares)) / largest_habit), declared);
+      for (double& share : shares) share /= whole;
+      const double counts_for =
+          std::min(1.0, 2 * std::abs(declared) * candidate.usual_size / context_.model.trend(metric).unit);
+      habits_[metric].add(shares, counts_for);
+      game.add(shares, counts_for);
+    }
+  }
+  for (std::uint32_t metric = 0; metric < metrics.size(); ++metric) {
+    const Row row = beliefs_.by_metric.find(director, metrics[metric].key);
+    if (row == no_row) continue;
+    habits_[metric].add(game.mean(), game_habit_weight);
+    const Spans shares = habits_[metric].mean();
+    for (std::size_t span = 0; span < spans; ++span) beliefs_.habit[row][span] = shares[span] - usual_arrival[span];
+  }
+}
+
+Spans Learner::arrival(Id director, std::uint32_t metric) const {
+  Spans shares = usual_arrival;
+  const Row row = beliefs_.by_metric.find(director, context_.metrics[metric].key);
+  for (std::size_t span = 0; span < spans && row != no_row; ++span) shares[span] += beliefs_.habit.read()[row][span];
+  return shares;
 }
 
 /// Gives the latest events a slot each, which they keep until all of their effect has arrived.
@@ -238,7 +296,7 @@ void Learner::assign_slots(Id director, Row row, std::uint32_t metric, KalmanFil
   for (ArrivingEvent& arriving : latest) {
     arriving.slot.reset();
     const Symbol event = context_.candidates[arriving.event].key();
-    const auto held = std::find(slot_events.begin(), slot_events.end(), event);
+    auto held = std::find(slot_events.begin(), slot_events.end(), event);
     if (held == slot_events.end()) {
       held = std::find(slot_events.begin(), slot_events.end(), Symbol::none);
       if (held == slot_events.end()) continue;
@@ -255,7 +313,7 @@ void Learner::assign_slots(Id director, Row row, std::uint32_t metric, KalmanFil
 }
 
 Effect Learner::lesson(Id director, std::uint32_t event, std::uint32_t metric) {
-  Effect effect = context_.model.effect(event, metric);
+  Effect effect = context_.model.effect(event, metric, arrival(director, metric));
   const Row row = lessons_.find(director, context_.candidates[event].key(), context_.metrics[metric].key);
   if (row == no_row) return effect;
   effect.amounts = amounts_[row];
@@ -276,7 +334,8 @@ void Learner::keep_lessons(const Call& call, Id director, Row row, std::uint32_t
     declared_[kept_in] = event ? context_.candidates[*event].declared[metric] : 0;
     amounts_[kept_in] = effect.amounts;
     doubts_[kept_in] = effect.covariance;
-    clear_[kept_in] = stands_out(effect, context_.model.trend(metric).unit);
+    clear_[kept_in] =
+        stands_out(effect, context_.model.trend(metric).unit / (event ? context_.candidates[*event].usual_size : 1));
   }
 }
 
@@ -329,9 +388,8 @@ std::uint32_t Learner::watched(Id director, std::uint32_t event) {
 std::optional<Spans> Learner::amounts(Id director, std::uint32_t event, std::uint32_t metric) {
   const Row row = lessons_.find(director, context_.candidates[event].key(), context_.metrics[metric].key);
   if (row != no_row && clear_.read()[row]) return amounts_.read()[row];
-  const Spans assumed = context_.model.amounts(event, metric);
-  if (assumed == Spans{}) return std::nullopt;
-  return row != no_row ? amounts_.read()[row] : assumed;
+  if (context_.candidates[event].declared[metric] == 0 && !context_.model.taught(event, metric)) return std::nullopt;
+  return row != no_row ? amounts_.read()[row] : context_.model.amounts(event, metric, arrival(director, metric));
 }
 
 }  // namespace tumult::director

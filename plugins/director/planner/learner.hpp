@@ -45,6 +45,15 @@ class Learner {
     std::optional<std::size_t> slot{};  ///< In the filter that is being advanced.
   };
 
+  /// A weighted sum of arrivals.
+  struct Tally {
+    Spans sum{};
+    double weight = 0;
+
+    void add(const Spans& amounts, double counts_for);
+    Spans mean() const;
+  };
+
   template <class T>
   Write<T> lesson_column(const char* name, const char* help) const {
     return beliefs_.setup.guarded_column<T>(lesson_owner_.table(), name, help);
@@ -57,6 +66,10 @@ class Learner {
   Row belief_row(const Call& call, const Decision& decision, std::uint32_t metric);
   KalmanFilter filter_of(Row row, std::uint32_t metric) const;
   void assign_slots(Id director, Row row, std::uint32_t metric, KalmanFilter& filter, Observation& step);
+  /// Learns from all the events seen how declared chaos arrives in this game, for those that have not been seen.
+  void learn_habits(Id director);
+  /// The share of declared chaos that is expected to arrive in each span.
+  Spans arrival(Id director, std::uint32_t metric) const;
   Effect lesson(Id director, std::uint32_t event, std::uint32_t metric);
   void keep_lessons(const Call& call, Id director, Row row, std::uint32_t metric, const KalmanFilter& filter);
 
@@ -77,6 +90,7 @@ class Learner {
   Strengths strengths_;
   std::vector<ArrivingEvent> arriving_;
   std::vector<double> above_rest_;
+  std::vector<Tally> habits_;
 };
 
 }  // namespace tumult::director

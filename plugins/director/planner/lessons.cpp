@@ -35,7 +35,10 @@ struct LessonWriter {
       for (std::uint32_t metric = 0; metric < context.metrics.size(); ++metric) {
         auto amounts = context.metrics[metric].is_sum() ? std::nullopt : learner.amounts(director, event, metric);
         if (!amounts) continue;
-        if (context.candidates[event].harmful && learner.watched(director, event) > 0) {
+        // What other events suggest of an unseen one is good enough to plan by, but not to correct its designer.
+        if (learner.watched(director, event) == 0) {
+          amounts = context.model.amounts(event, metric);
+        } else if (context.candidates[event].harmful) {
           for (double& amount : *amounts) amount *= learner.party().usual_factor(row(), Party::harm);
         }
         out.key(context.metrics[metric].name);

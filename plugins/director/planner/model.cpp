@@ -8,9 +8,9 @@ namespace tumult::director {
 namespace {
 
 // Deviations, as shares of the declared amount or of a metric's unit.
-constexpr double size_doubt = 0.5;
-constexpr double timing_doubt = 0.55;
-constexpr double side_effect_doubt = 0.15;
+constexpr double size_doubt = 0.4;
+constexpr double timing_doubt = 0.5;
+constexpr double side_effect_doubt = 0.1;
 constexpr double undoing_doubt = 0.3;
 /// What is left of each doubt about something that content says was learned.
 constexpr double doubt_once_taught = 0.3;
@@ -80,7 +80,7 @@ void GameModel::connect(const Setup& setup, const DirectorSettings& settings, co
     edges_[edge] = std::round(span_edges[edge] * stretch) / measurements;
   }
   trends_.resize(metrics.size());
-  taught_events_.resize(candidates.size());
+  taught_.resize(candidates.size());
   for (std::uint32_t metric = 0; metric < metrics.size(); ++metric) assume_trend(metrics, metric);
   for (Trend& trend : trends_) {
     for (std::size_t each = 0; each < trend.sources.size(); ++each) {
@@ -106,7 +106,7 @@ void GameModel::assume_trend(const Metrics& metrics, std::uint32_t metric) {
   std::vector<int> shared_events(metrics.size());
   for (const Candidate& candidate : candidates_->all()) {
     if (candidate.declared[metric] == 0) continue;
-    largest = std::max(largest, std::abs(candidate.declared[metric]));
+    largest = std::max(largest, std::abs(candidate.declared[metric]) * candidate.usual_size);
     for (std::uint32_t other = 0; other < metrics.size(); ++other)
       shared_events[other] += candidate.declared[other] != 0 ? 1 : 0;
   }
@@ -115,8 +115,9 @@ void GameModel::assume_trend(const Metrics& metrics, std::uint32_t metric) {
   trend.unit = largest > 0 ? std::clamp(scale, largest / 2, largest * 2) : scale;
   trend.knee = scale / 4;
   trend.noise = trend.wobble = 0.03 * trend.unit;
-  trend.drift[proportional] = -0.03;
-  trend.variance = {square(0.02 * trend.unit), square(0.03), square(0.02 * trend.unit / trend.knee),
+  trend.drift[proportional] = -0.055;
+  trend.drift[finite] = -0.1;
+  trend.variance = {square(0.012 * trend.unit), square(0.03), square(0.04 * trend.unit / trend.knee),
                     square(0.3 * trend.unit), square(0.001 * trend.unit)};
 
   // Metrics that the same events disturb are the likeliest to feed each other.
@@ -152,31 +153,29 @@ void GameModel::read_effects(const Setup& setup, Value given, const Edges& edges
   const auto event = candidates_->find(symbol(given.key()));
   if (!event)
     return setup.warn(given.key_place(), join(backquoted(given.key()), " was learned, but is no longer an event"));
-  taught_events_[*event] = true;
+  taught_[*event].resize(trends_.size());
   for (const Value listed : given) {
     const auto metric = find_metric(setup, listed.key(), listed.key_place());
     if (listed.size() != spans) setup.error(listed.place(), join("this needs ", std::to_string(spans), " amounts"));
     if (!metric) continue;
     Spans then{};
     for (std::size_t span = 0; span < spans; ++span) then[span] = listed.at(span).number();
-    Spans& now = taught_[{*event, *metric}];
+    Spans& now = taught_[*event][*metric].emplace();
     for (std::size_t span = 0; span < spans; ++span) {
       now[span] = dot(then, shares_between(edges, edges_[span], span + 1 < spans ? edges_[span + 1] : math::infinity));
     }
   }
 }
 
-Spans GameModel::amounts(std::uint32_t event, std::uint32_t metric) const {
-  if (const auto found = taught(event) ? taught_.find({event, metric}) : taught_.end(); found != taught_.end()) {
-    return found->second;
-  }
-  Spans amounts = usual_arrival;
+Spans GameModel::amounts(std::uint32_t event, std::uint32_t metric, const Spans& arrival) const {
+  if (taught(event) && taught_[event][metric]) return *taught_[event][metric];
+  Spans amounts = arrival;
   for (double& amount : amounts) amount *= (*candidates_)[event].declared[metric];
   return amounts;
 }
 
-Effect GameModel::effect(std::uint32_t event, std::uint32_t metric) const {
-  Effect effect{amounts(event, metric)};
+Effect GameModel::effect(std::uint32_t event, std::uint32_t metric, const Spans& arrival) const {
+  Effect effect{amounts(event, metric, arrival)};
   const Candidate& candidate = (*candidates_)[event];
   const double size = peak(effect.amounts);
   const double trust = taught(event) ? square(doubt_once_taught) : 1;
@@ -190,7 +189,8 @@ Effect GameModel::effect(std::uint32_t event, std::uint32_t metric) const {
       effect.covariance[row][column] = trust * (square(size_doubt) * effect.amounts[row] * effect.amounts[column] +
                                                 square(timing_doubt * size) * timing);
     }
-    effect.covariance[row][row] += trust * square(side_effect_doubt * trends_[metric].unit) * share;
+    effect.covariance[row][row] +=
+        trust * square(side_effect_doubt * trends_[metric].unit / candidate.usual_size) * share;
     if (candidate.duration > 0 && undoing[row] > 0) effect.covariance[row][row] += trust * square(undoing_doubt * size);
   }
   return effect;

@@ -5,7 +5,7 @@
 // each of a few spans of steps after its start, so it can be late, slow, or undone again.
 #pragma once
 
-#include <map>
+#include <optional>
 
 #include "candidates.hpp"
 
@@ -90,9 +90,11 @@ class GameModel {
   const Edges& edges() const { return edges_; }
   Spans arriving(double from, double to) const { return shares_between(edges_, from, to); }
   const Trend& trend(std::uint32_t metric) const { return trends_[metric]; }
-  Spans amounts(std::uint32_t event, std::uint32_t metric) const;
-  Effect effect(std::uint32_t event, std::uint32_t metric) const;
-  bool taught(std::uint32_t event) const { return taught_events_[event]; }
+  /// What content says was learned, or else the declared chaos, shared among the spans by `arrival`.
+  Spans amounts(std::uint32_t event, std::uint32_t metric, const Spans& arrival = usual_arrival) const;
+  Effect effect(std::uint32_t event, std::uint32_t metric, const Spans& arrival) const;
+  bool taught(std::uint32_t event) const { return !taught_[event].empty(); }
+  bool taught(std::uint32_t event, std::uint32_t metric) const { return taught(event) && taught_[event][metric]; }
 
  private:
   void assume_trend(const Metrics& metrics, std::uint32_t metric);
@@ -103,8 +105,7 @@ class GameModel {
   Tick step_ = 1;
   Edges edges_{};
   std::vector<Trend> trends_;
-  std::vector<bool> taught_events_;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, Spans> taught_;
+  std::vector<std::vector<std::optional<Spans>>> taught_;  ///< By event, and then by metric if it was taught.
 };
 
 }  // namespace tumult::director

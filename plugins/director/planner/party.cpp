@@ -9,6 +9,8 @@ namespace {
 // What is assumed of parties before any has been seen: one that is hurt less probably recovers faster.
 constexpr double first_party_variance = 0.1;
 constexpr double first_party_covariance = -0.05;
+/// The first party has no usual one to differ from. What it shows is learned as the game's, and should not count twice.
+constexpr double share_in_first_round = 0.3;
 /// The variance that a trait gains in each step.
 constexpr double party_change = 5e-5;
 /// The least that the latest round counts for among all rounds.
@@ -27,7 +29,7 @@ double Party::usual_factor(Row director, Trait trait) const {
   return math::exp(earlier + weight_of_round(director) * (traits_.read()[director][trait] - earlier));
 }
 
-void Party::begin_round(Row director) const {
+void Party::begin_round(Row director, bool taught) const {
   Pair& usual = usual_[director];
   Pair& spread = spread_[director];
   if (rounds_[director] == 0) {
@@ -48,8 +50,9 @@ void Party::begin_round(Row director) const {
     ++rounds_[director];
   }
   traits_[director] = usual;
-  variance_[director] = spread;
-  covariance_[director] = together_[director];
+  const double share = rounds_[director] > 0 || taught ? 1 : share_in_first_round;
+  variance_[director] = {share * spread[harm], share * spread[recovery]};
+  covariance_[director] = share * together_[director];
 }
 
 void Party::age(Row director, double steps) const {

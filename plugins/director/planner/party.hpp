@@ -18,7 +18,8 @@ class Party {
   /// The same over all rounds, this one included.
   double usual_factor(Row director, Trait trait) const;
 
-  void begin_round(Row director) const;
+  /// `taught` says whether content has told the director of earlier rounds.
+  void begin_round(Row director, bool taught) const;
   /// Lets some steps pass, in which players may come and go, tire or improve.
   void age(Row director, double steps) const;
   /// Takes evidence about a trait's logarithm: the sums of surprise * slope / variance and of slope^2 / variance.

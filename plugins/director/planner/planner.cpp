@@ -6,6 +6,11 @@
 namespace tumult::director {
 namespace {
 
+/// The usual search for one decision, counted in plans played.
+constexpr double usual_work = 100;
+/// How many plans of up to four metrics may be played for each second that a tick lasts: 50 at 60 ticks a second.
+constexpr double work_per_second = 3000;
+
 /// How much less each step matters than the one before, as the forecast grows less sure.
 constexpr float patience = 0.985F;
 
@@ -24,9 +29,13 @@ constexpr double idle_disfavour = 0.5;
 /// The most needless harm, in scales, that variety may add.
 constexpr double most_harm_for_variety = 0.2;
 
+/// A set piece is an event that most beats refuse. Until a round has had it, up to this share of the good that it
+/// would do is counted twice, or ordinary events, which can be started sooner, would always take its place.
+constexpr double set_piece_bonus = 0.5;
+
 // The variance of an occurrence's size: what is always left, and what a designer's guess adds.
-constexpr double risk_of_luck = 0.04;
-constexpr double risk_of_guess = 0.15;
+constexpr double risk_of_luck = 0.03;
+constexpr double risk_of_guess = 0.07;
 
 /// Keeps squares of wild amounts within a float.
 float bounded(double amount) { return static_cast<float>(std::clamp(amount, -1e12, 1e12)); }
@@ -44,6 +53,35 @@ Planner::Planner(const DecisionContext& context, Learner& learner, Stories& stor
       search_(problem_) {
   float discount = 1;
   for (float& each : problem_.discount) each = std::exchange(discount, discount * patience);
+}
+
+void Planner::connect(const Setup& setup) {
+  // Prices must keep their weight when scales are far from the size of events, as when none is given.
+  double log_units = 0;
+  for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
+    log_units += math::log(context_.model.trend(metric).unit / context_.metrics[metric].scale);
+  }
+  unit_cost_ = math::exp(2 * log_units / std::max(1U, context_.metrics.size()));
+  for (std::size_t span = 0; span < spans; ++span) {
+    shares_[span] = context_.model.arriving(span_edges[span], span_edges[span + 1]);
+  }
+
+  const double work = usual_work * context_.settings.effort;
+  const double dearness = std::ceil(static_cast<double>(context_.metrics.size()) / lanes);
+  const double wanted = std::ceil(work * dearness / (work_per_second * setup.to_seconds(1)));
+  slices_ =
+      static_cast<std::uint32_t>(std::clamp(wanted, 1.0, std::min(1e6, static_cast<double>(context_.settings.every))));
+  slice_work_ = work / slices_;
+
+  for (const Candidate& candidate : context_.candidates.all()) {
+    int refusing = 0;
+    for (const ExpectedBeat& beat : stories_.beats()) {
+      // A beat that refuses every event, or every harmful one, says nothing of this one.
+      if ((beat.flags & (TUMULT_BEAT_QUIET | TUMULT_BEAT_RECOVERY)) == 0)
+        refusing += beat.refusal(candidate, false) != nullptr ? 1 : -1;
+    }
+    set_pieces_.push_back(refusing > 0);
+  }
 }
 
 float Planner::posed(std::uint32_t metric, double amount) const {
@@ -78,7 +116,7 @@ void Planner::pose_drift(const Decision& decision) {
     problem_.ceiling[metric] = posed(metric, definition.high);
     for (std::size_t each = 0; each < trend.sources.size(); ++each) {
       const double share = belief.drift[first_source + each] * metrics[trend.sources[each]].scale / definition.scale;
-      if (share != 0) problem_.feeds.push_back({trend.sources[each], metric, bounded(share)});
+      if (share != 0) problem_.add_feed({trend.sources[each], metric, bounded(share)});
     }
   }
 }
@@ -99,39 +137,57 @@ void Planner::pose_goals(const Call& call) {
   }
 }
 
-void Planner::pose_arriving(const Call& call, const Decision& decision) {
-  for (const Start& start : decision.recent) {
-    const double age = context_.model.steps(call.tick() - start.tick);
-    if (age >= reach) continue;
-    const Strengths& strengths = learner_.strengths();
-    const Dependence line = strengths.dependence(decision.director, start.event);
-    const double level = beliefs_.empty() ? 0 : beliefs_[line.metric].level - beliefs_[line.metric].rest;
-    const double size =
-        start.magnitude * (age > 0 ? strengths.apparent(decision.director, start.event)
-                                   : strengths.party_factor(decision.row, start.event) * line.at(level));
-    for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
-      const auto amounts =
-          context_.metrics[metric].is_sum() ? std::nullopt : learner_.amounts(decision.director, start.event, metric);
-      double rate = 0;
-      for (int step = 0; amounts && step < horizon && age + step < reach + 1; ++step) {
-        const double next =
-            size * dot(*amounts, context_.model.arriving(age + step, age + step + 1)) / context_.metrics[metric].scale;
-        problem_.in_flight[step * problem_.width + metric] += bounded(next - std::exchange(rate, next));
-      }
+void Planner::pose_occurrence(const Decision& decision, std::uint32_t event, double size, double age) {
+  const Strengths& strengths = learner_.strengths();
+  const Dependence line = strengths.dependence(decision.director, event);
+  const double level = beliefs_.empty() ? 0 : beliefs_[line.metric].level - beliefs_[line.metric].rest;
+  size *= age > 0 ? strengths.apparent(decision.director, event)
+                  : strengths.party_factor(decision.row, event) * line.at(level);
+  int steps = 0;
+  std::array<Spans, horizon> shares{};
+  for (; steps < horizon && age + steps < reach + 1; ++steps)
+    shares[steps] = context_.model.arriving(age + steps, age + steps + 1);
+  for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
+    const auto amounts =
+        context_.metrics[metric].is_sum() ? std::nullopt : learner_.amounts(decision.director, event, metric);
+    double rate = 0;
+    for (int step = 0; amounts && step < steps; ++step) {
+      const double next = size * dot(*amounts, shares[step]) / context_.metrics[metric].scale;
+      problem_.in_flight[step * problem_.width + metric] += bounded(next - std::exchange(rate, next));
     }
   }
 }
 
+void Planner::pose_arriving(const Call& call, const Decision& decision) {
+  for (const Start& start : decision.recent) {
+    const double age = context_.model.steps(call.tick() - start.tick);
+    if (age < reach) pose_occurrence(decision, start.event, start.magnitude, age);
+  }
+  // A follow-up will be sent whatever the goal, at its first chance, so the plan must leave room for its effect.
+  for (std::uint32_t event = 0; event < context_.candidates.size(); ++event) {
+    const Gate& gate = decision.gates[event];
+    if (gate.awaited == TUMULT_NEVER) continue;
+    const Candidate& candidate = context_.candidates[event];
+    const Tick opens = gate.shut == nullptr || gate.opens == TUMULT_NEVER ? 0 : gate.opens;
+    const int due = std::max(1, whole_steps(std::max(gate.awaited, opens) - call.tick()));
+    const Steps chances = allowed_steps(call, candidate, candidate.harmful) & steps_between(due, horizon);
+    // One whose cast is kept for it is refused for want of a cast until it is due.
+    const bool may_come = gate.opens < TUMULT_NEVER || std::string_view(gate.shut->reason) == refusals::cast.reason;
+    if (chances != 0 && may_come)
+      pose_occurrence(decision, event, gate.magnitude, -(std::countr_zero(chances) + whole_steps(candidate.warning)));
+  }
+}
+
 bool Planner::pose_pushes(const Decision& decision, std::uint32_t event, double size) {
-  const bool only_declared = !context_.model.taught(event) && learner_.watched(decision.director, event) == 0;
+  const bool unseen = learner_.watched(decision.director, event) == 0;
+  const double strength = size * learner_.strengths().party_factor(decision.row, event);
   double harm = 0;
   for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
-    if (context_.metrics[metric].is_sum() || (only_declared && context_.candidates[event].declared[metric] == 0))
-      continue;
+    const bool expected = context_.candidates[event].declared[metric] != 0 || context_.model.taught(event, metric);
+    if (context_.metrics[metric].is_sum() || (unseen && !expected)) continue;
     const auto amounts = learner_.amounts(decision.director, event, metric);
     if (!amounts) continue;
-    const double factor =
-        size * learner_.strengths().party_factor(decision.row, event) / context_.metrics[metric].scale;
+    const double factor = strength / context_.metrics[metric].scale;
     Push push{metric};
     double rate = 0;
     for (std::size_t edge = 0; edge <= spans; ++edge) {
@@ -195,14 +251,13 @@ Refusal Planner::pose_option(const Call& call, const Decision& decision, std::ui
 }
 
 void Planner::pose_options(const Call& call, Decision& decision) {
-  problem_.gap = std::max(1, whole_steps(decision.pacing->gap.mean()));
+  // The gap that will be drawn next stands for all, as the near future matters most.
+  const double gap_share = context_.directors.coming_gap_share(decision.row, decision.recent);
+  problem_.gap = std::max(1, whole_steps(decision.pacing->gap.at(gap_share)));
   const Purse purse = decision.purse.value_or(Purse{});
   problem_.credits = bounded(purse.credits);
   problem_.income = bounded(purse.income * call.to_seconds(context_.model.step()));
   problem_.most_credits = bounded(purse.most);
-  for (std::size_t span = 0; span < spans; ++span) {
-    shares_[span] = context_.model.arriving(span_edges[span], span_edges[span + 1]);
-  }
   for (std::uint32_t event = 0; event < context_.candidates.size(); ++event) {
     const Candidate& candidate = context_.candidates[event];
     const Gate& gate = decision.gates[event];
@@ -227,20 +282,18 @@ double Planner::disfavour(const Decision& decision, std::uint32_t event) const {
 
 /// Prices decide between events that would do about as well. None is negative, so nothing is sent for its price alone.
 void Planner::set_prices(const Decision& decision) {
-  // Prices must keep their weight when scales are far from the size of events, as when none is given.
-  double log_units = 0;
-  for (std::uint32_t metric = 0; metric < context_.metrics.size(); ++metric) {
-    log_units += math::log(context_.model.trend(metric).unit / context_.metrics[metric].scale);
-  }
-  unit_cost_ = math::exp(2 * log_units / std::max(1U, context_.metrics.size()));
   float cheapest = std::numeric_limits<float>::max();
   for (PlanOption& option : problem_.options) {
     const std::uint32_t count = decision.gates[option.event].count;
     const double watched = learner_.watched(decision.director, option.event);
     const double sameness = price_of_taste * disfavour(decision, option.event) +
                             price_of_repeating * std::min(count, 4U) + price_of_familiarity * watched / (watched + 1);
-    option.price =
-        bounded(context_.settings.variety * sameness - price_of_low_weight * math::log(decision.weights[option.event]));
+    option.price = bounded(std::sqrt(context_.settings.variety) * sameness -
+                           price_of_low_weight * math::log(decision.weights[option.event]));
+    if (set_pieces_[option.event] && count == 0 && context_.settings.variety > 0) {
+      const double favour = 1 - disfavour(decision, option.event);
+      option.bonus = bounded(set_piece_bonus * favour * std::min(1.0, decision.weights[option.event]));
+    }
     const double experience = watched + (context_.model.taught(option.event) ? 2 : 0);
     option.risk = bounded(risk_of_luck + risk_of_guess / ((experience + 1) * (experience + 1)));
     cheapest = std::min(cheapest, option.price);
@@ -270,20 +323,22 @@ std::span<const PlanPick> Planner::recall(const Call& call, Row director) {
 
 /// An event's declared harm, in scales, to metrics that no beat in sight has a goal for.
 double Planner::needless_harm(std::uint32_t event) const {
-  std::vector<double> harms = context_.candidates[event].declared;
-  for (const ExpectedBeat& beat : context_.stories.beats()) {
-    for (const tumult_aim& aim : beat.aims) harms[aim.metric] = 0;
-  }
+  const std::vector<double>& harms = context_.candidates[event].declared;
   double total = 0;
   for (std::uint32_t metric = 0; metric < harms.size(); ++metric) {
-    if (!context_.metrics[metric].is_sum()) total += std::max(0.0, harms[metric]) / context_.metrics[metric].scale;
+    if (!aimed_at_[metric] && !context_.metrics[metric].is_sum())
+      total += std::max(0.0, harms[metric]) / context_.metrics[metric].scale;
   }
   return total;
 }
 
 std::optional<std::uint32_t> Planner::varied_opening(const Decision& decision, float least_cost) {
-  const double leeway =
-      decision.recent.size() < opening_events ? unit_cost_ * opening_leeway * context_.settings.variety : 0;
+  if (decision.recent.size() >= opening_events) return std::nullopt;
+  aimed_at_.assign(context_.metrics.size(), false);
+  for (const ExpectedBeat& beat : context_.stories.beats()) {
+    for (const tumult_aim& aim : beat.aims) aimed_at_[aim.metric] = true;
+  }
+  const double leeway = unit_cost_ * opening_leeway * std::sqrt(context_.settings.variety);
   double best = least_cost + leeway * (decision.chosen ? disfavour(decision, *decision.chosen) : idle_disfavour);
   const double most_harm = most_harm_for_variety + (decision.chosen ? needless_harm(*decision.chosen) : 0);
   std::optional<std::uint32_t> varied;
@@ -327,7 +382,7 @@ bool Planner::foresee_exits(const Call& call, const Decision& decision) {
   return any;
 }
 
-void Planner::choose(const Call& call, Decision& decision) {
+EventPlan Planner::search(const Call& call, Decision& decision) {
   pose_drift(decision);
   pose_arriving(call, decision);
   pose_options(call, decision);
@@ -338,8 +393,19 @@ void Planner::choose(const Call& call, Decision& decision) {
   }
   pose_goals(call);
   set_prices(decision);
-  const EventPlan found = search_.run(recall(call, decision.row), context_.settings.effort,
-                                      Dice(call, symbol("director.search"), decision.director).word());
+  return search_.run(recall(call, decision.row), slice_work_,
+                     Dice(call, symbol("director.search"), decision.director).word());
+}
+
+void Planner::think_ahead(const Call& call, Decision& decision) {
+  // The first step has been decided already, so any refusal will do.
+  decision.ratings.assign(context_.candidates.size(), {&refusals::under_way});
+  note_plan(search(call, decision), decision);
+  remember(decision.row, decision.plan);
+}
+
+void Planner::choose(const Call& call, Decision& decision) {
+  const EventPlan found = search(call, decision);
 
   // Every open event is tried in the first step, which both scores it and catches what the search missed.
   EventPlan best = search_.opening_with(found, std::nullopt);
@@ -361,10 +427,16 @@ void Planner::choose(const Call& call, Decision& decision) {
     best = search_.opening_with(found, varied);
     decision.chosen = problem_.options[*varied].event;
   }
-  for (const PlanPick& pick : best.all()) {
+  note_plan(best, decision);
+}
+
+void Planner::note_plan(const EventPlan& plan, Decision& decision) const {
+  const Tick first_step = context_.directors.measured_at.read()[decision.row];
+  decision.plan.reserve(EventPlan::longest);
+  for (const PlanPick& pick : plan.all()) {
+    const PlanOption& option = problem_.options[pick.option];
     if (pick.step > 0)
-      decision.plan.push_back({problem_.options[pick.option].event, call.tick() + pick.step * context_.model.step(),
-                               problem_.options[pick.option].size});
+      decision.plan.push_back({option.event, first_step + pick.step * context_.model.step(), option.size});
   }
 }
 

@@ -1,23 +1,28 @@
 // The moves of the search.
 #include "search.hpp"
 
-#include <Eigen/Core>
 #include <algorithm>
-#include <limits>
+#include <cstring>
+#include <utility>
 
 namespace tumult::director {
 namespace {
 
-/// The usual amount of work, counted in plans played.
-constexpr double usual_work = 400;
 /// How many pushes are ranked at four steps in the time that one plan is played.
 constexpr double pushes_per_play = 100;
 constexpr std::size_t prospects_played = 2;
-/// An opening that costs this many times the best plan is not worth a second look.
-constexpr float hopeless = 1.6F;
+/// An opening that costs this share more than the best plan is not worth a second look.
+constexpr float hopeless = 0.6F;
 
-using Quad = Eigen::Array4f;
-using QuadView = Eigen::Map<const Quad>;
+/// Credits are sums of floats, so a price that is met exactly may seem not to be.
+constexpr float rounding = 0.99999F;
+
+template <class Spare>
+Steps steps_with(const Spare& spare, float credits) {
+  Steps steps = 0;
+  for (int step = 0; step < horizon; ++step) steps |= Steps{spare[step] >= credits * rounding} << step;
+  return steps;
+}
 
 }  // namespace
 
@@ -28,7 +33,7 @@ int PlanSearch::below(int count) {
 
 float PlanSearch::price_of(PlanPick pick, float strength) const {
   const PlanOption& option = problem_.options[pick.option];
-  return option.price * problem_.discount[pick.step] +
+  return option.price * problem_.discount[pick.step] - bonuses_[pick.option][pick.step] +
          option.risk * strength * strength * curvature_[pick.option][pick.step];
 }
 
@@ -36,6 +41,7 @@ void PlanSearch::play(EventPlan& plan) {
   forecast_.play(plan);
   for (const PlanPick& pick : plan.all())
     plan.cost += price_of(pick, forecast_.strength(problem_.options[pick.option], pick.step));
+  played_ = plan;
   --work_left_;
 }
 
@@ -51,7 +57,8 @@ void PlanSearch::measure_curvature() {
   curvature_.assign(game.options.size(), {});
   for (std::size_t index = 0; index < game.options.size(); ++index) {
     const PlanOption& option = game.options[index];
-    Eigen::Array<float, horizon, 1> total = Eigen::Array<float, horizon, 1>::Zero();
+    static_assert(horizon % lanes == 0);
+    std::array<Four, horizon / lanes> total{};
     for (const Push& push : game.pushes_of(option)) {
       float rate = 0;
       float level = 0;
@@ -59,15 +66,59 @@ void PlanSearch::measure_curvature() {
       for (int age = 0; age + option.warning < horizon; ++age) {
         if (edge <= spans && age == span_edges[edge]) rate += push.changes[edge++];
         level = game.keep[push.metric] * level + rate;
-        total += level * level * Eigen::Map<const decltype(total)>(&weights_[push.metric][option.warning + age]);
+        const float* const weights = &weights_[push.metric][option.warning + age];
+        for (std::size_t part = 0; part < total.size(); ++part)
+          total[part] += level * level * load(weights + part * lanes);
       }
     }
-    std::copy_n(total.data(), horizon, curvature_[index].begin());
+    std::memcpy(curvature_[index].data(), total.data(), sizeof total);
   }
 }
 
-Steps PlanSearch::affordable(const EventPlan& plan, float credits) const {
-  std::array<float, horizon> left{};    // After the step's own pick.
+Four PlanSearch::slope_of(const PlanOption& option, int first) const {
+  Four total{};
+  for (const Push& push : problem_.pushes_of(option)) {
+    const float* slope = &slopes_[push.metric][first + option.warning];
+    Four change{};
+    for (std::size_t edge = 0; edge <= spans; ++edge) change += push.changes[edge] * load(slope + span_edges[edge]);
+    total += change;
+  }
+  return total;
+}
+
+/// A bonus is a share of the good that an option would do alone, so it never brings an event that the goal does not
+/// want.
+void PlanSearch::measure_bonuses() {
+  bonuses_.assign(problem_.options.size(), {});
+  if (std::none_of(problem_.options.begin(), problem_.options.end(), [](const auto& each) { return each.bonus > 0; }))
+    return;
+  EventPlan nothing;
+  forecast_.play(nothing);
+  forecast_.slopes(slopes_);
+  for (std::size_t index = 0; index < problem_.options.size(); ++index) {
+    const PlanOption& option = problem_.options[index];
+    for (int first = 0; first < horizon && option.bonus > 0; first += lanes) {
+      const Four good = -slope_of(option, first) - load(&curvature_[index][first]);
+      store(&bonuses_[index][first], option.bonus * (good > Four{} ? good : Four{}));
+    }
+  }
+}
+
+bool PlanSearch::is_paid_for(const EventPlan& plan) const {
+  float purse = problem_.credits;
+  int step = 0;
+  for (const PlanPick& pick : plan.all()) {
+    const auto waited = static_cast<float>(pick.step - std::exchange(step, pick.step));
+    if (waited > 0) purse = std::min(purse + waited * problem_.income, problem_.most_credits);
+    const float price = problem_.options[pick.option].credits;
+    if (price > 0 && purse < price * rounding) return false;
+    purse -= price;
+  }
+  return true;
+}
+
+PlanSearch::ByStep PlanSearch::spare_credits(const EventPlan& plan) const {
+  ByStep left{};                        // After the step's own pick.
   std::array<float, horizon> wasted{};  // The step's income that a full purse loses.
   for (const PlanPick& pick : plan.all()) left[pick.step] = -problem_.options[pick.option].credits;
   float purse = problem_.credits;
@@ -76,13 +127,8 @@ Steps PlanSearch::affordable(const EventPlan& plan, float credits) const {
     purse = std::min(left[step] + problem_.income, problem_.most_credits);
     wasted[step] = left[step] + problem_.income - purse;
   }
-  Steps steps = 0;
-  float spare = std::numeric_limits<float>::infinity();
-  for (int step = horizon - 1; step >= 0; --step) {
-    spare = std::min(left[step], spare + wasted[step]);
-    if (spare >= credits * 0.99999F) steps |= Steps{1} << step;
-  }
-  return steps;
+  for (int step = horizon - 2; step >= 0; --step) left[step] = std::min(left[step], left[step + 1] + wasted[step]);
+  return left;
 }
 
 Steps PlanSearch::room_for(const EventPlan& plan, std::uint32_t option) const {
@@ -96,7 +142,6 @@ Steps PlanSearch::room_for(const EventPlan& plan, std::uint32_t option) const {
         ~steps_between(pick.step - own.warning - apart + 1, pick.step + problem_.options[pick.option].warning + apart);
     uses += same ? 1 : 0;
   }
-  if (own.credits > 0 && room != 0) room &= affordable(plan, own.credits);
   return uses < own.left ? room : 0;
 }
 
@@ -105,7 +150,9 @@ bool PlanSearch::add(EventPlan& plan, PlanPick pick) const {
   std::size_t place = plan.length++;
   for (; place > 0 && plan.picks[place - 1].step > pick.step; --place) plan.picks[place] = plan.picks[place - 1];
   plan.picks[place] = pick;
-  return true;
+  if (problem_.options[pick.option].credits == 0 || is_paid_for(plan)) return true;
+  for (--plan.length; place < plan.length; ++place) plan.picks[place] = plan.picks[place + 1];
+  return false;
 }
 
 /// Estimates each option's best step in the window, for the plan last played. A bold estimate forgives overshooting,
@@ -114,24 +161,19 @@ void PlanSearch::rank(const EventPlan& plan, Steps window, bool boldly) {
   forecast_.slopes(slopes_);
   --work_left_;
   prospects_.clear();
-  // Most options are free, have no warning and are not in the plan, so all that matters of it is in the window already.
+  // Most options have no warning and are not in the plan, so all that matters of it is in the window already.
   std::fill(in_plan_.begin(), in_plan_.end(), 0);
   for (const PlanPick& pick : plan.all()) in_plan_[problem_.options[pick.option].event] = 1;
+  const ByStep spare = problem_.most_credits > 0 ? spare_credits(plan) : ByStep{};
   const float caution = boldly ? 0.25F * static_cast<float>(1 + below(3)) : 1;
   for (std::uint32_t index = 0; index < problem_.options.size(); ++index) {
     const PlanOption& option = problem_.options[index];
     Prospect best;
-    Steps room =
-        window & (option.warning > 0 || option.credits > 0 || in_plan_[option.event] != 0 ? room_for(plan, index)
-                                                                                          : option.allowed);
+    Steps room = window & (option.warning > 0 || in_plan_[option.event] != 0 ? room_for(plan, index) : option.allowed);
+    if (option.credits > 0 && room != 0) room &= steps_with(spare, option.credits);
     while (room != 0) {
       const int first = std::countr_zero(room);
-      Quad change = Quad::Zero();
-      for (const Push& push : problem_.pushes_of(option)) {
-        const float* slope = &slopes_[push.metric][first + option.warning];
-        for (std::size_t edge = 0; edge <= spans; ++edge)
-          change += push.changes[edge] * QuadView(slope + span_edges[edge]);
-      }
+      const Four change = slope_of(option, first);
       work_left_ -= (option.last_push - option.first_push + 2) / pushes_per_play;
       for (int step = first; step < first + 4 && step < horizon; ++step) {
         const float strength = forecast_.strength(option, step);
@@ -152,7 +194,7 @@ bool PlanSearch::fill(EventPlan& plan, Steps window, bool boldly) {
         ~steps_between(pick.step - problem_.gap + 1, pick.step + problem_.options[pick.option].warning + problem_.gap);
   }
   if (window == 0 || plan.length == EventPlan::longest) return false;
-  play(plan);
+  if (!std::ranges::equal(plan.all(), played_.all())) play(plan);
   rank(plan, window, boldly);
   const std::size_t count = std::min(prospects_.size(), boldly ? 4 : prospects_played);
   std::partial_sort(prospects_.begin(), prospects_.begin() + static_cast<std::ptrdiff_t>(count), prospects_.end(),
@@ -215,11 +257,12 @@ void PlanSearch::nudge(EventPlan& best) {
   if (trial.cost < best.cost) best = trial;
 }
 
-EventPlan PlanSearch::run(std::span<const PlanPick> earlier, double effort, std::uint64_t luck) {
+EventPlan PlanSearch::run(std::span<const PlanPick> earlier, double work, std::uint64_t luck) {
   luck_ = luck;
-  work_left_ = usual_work * effort;
+  work_left_ = work;
   in_plan_.resize(problem_.options.empty() ? 0 : problem_.options.back().event + 1);
   measure_curvature();
+  measure_bonuses();
   EventPlan best;
   for (const PlanPick& pick : earlier) add(best, pick);
   play(best);
@@ -249,11 +292,13 @@ EventPlan PlanSearch::opening_with(const EventPlan& plan, std::optional<std::uin
     const bool kept = pick.step > 0 && add(dropping, pick);
     if (pick.step == 0 && pick.option == option) continue;
     displaced = displaced || !kept;
-    const Steps room = room_for(delaying, pick.option) & steps_between(std::max(pick.step, 1), horizon);
+    Steps room = room_for(delaying, pick.option) & steps_between(std::max(pick.step, 1), horizon);
+    if (room == 0 || add(delaying, {pick.option, std::countr_zero(room)})) continue;
+    room &= steps_with(spare_credits(delaying), problem_.options[pick.option].credits);
     if (room != 0) add(delaying, {pick.option, std::countr_zero(room)});
   }
   play(dropping);
-  if (!displaced || dropping.cost > hopeless * plan.cost) return dropping;
+  if (!displaced || dropping.cost > plan.cost + hopeless * std::abs(plan.cost)) return dropping;
   play(delaying);
   return delaying.cost < dropping.cost ? delaying : dropping;
 }

@@ -13,8 +13,8 @@ class PlanSearch {
  public:
   explicit PlanSearch(const Problem& problem) : problem_(problem), forecast_(problem) {}
 
-  /// Improves on what still fits of an earlier plan. `effort` is 1 for the usual amount of work.
-  EventPlan run(std::span<const PlanPick> earlier, double effort, std::uint64_t luck);
+  /// Improves on what still fits of an earlier plan. `work` is counted in plans played.
+  EventPlan run(std::span<const PlanPick> earlier, double work, std::uint64_t luck);
   /// How the game would go under what still fits of an earlier plan. It lasts until the next plan is played.
   const Forecast& forecast(std::span<const PlanPick> earlier);
   /// What still fits of a plan once its first step is given to an option, or to none.
@@ -30,9 +30,16 @@ class PlanSearch {
     PlanPick pick;
   };
 
+  using ByStep = std::array<float, horizon + lanes>;
+
   void measure_curvature();
-  /// The steps at which a price can be paid without leaving any of the plan unpaid for.
-  Steps affordable(const EventPlan& plan, float credits) const;
+  void measure_bonuses();
+  /// How the cost of the plan whose slopes were last taken would begin to change with an option, at four steps.
+  Four slope_of(const PlanOption& option, int first) const;
+  /// What could be spent at each step without leaving any of the plan unpaid for.
+  ByStep spare_credits(const EventPlan& plan) const;
+  bool is_paid_for(const EventPlan& plan) const;
+  /// The steps at which an option fits among a plan's picks, if it can be paid for.
   Steps room_for(const EventPlan& plan, std::uint32_t option) const;
   bool add(EventPlan& plan, PlanPick pick) const;
   /// What a pick costs beyond its expected effect.
@@ -48,7 +55,9 @@ class PlanSearch {
   Forecast forecast_;
   std::vector<Forecast::Series> slopes_;
   std::vector<Forecast::Series> weights_;
-  std::vector<std::array<float, horizon + Problem::lanes>> curvature_;
+  std::vector<ByStep> curvature_;
+  std::vector<ByStep> bonuses_;
+  EventPlan played_;  ///< The plan that the forecast holds, during a run.
   std::vector<Prospect> prospects_;
   std::vector<std::uint8_t> in_plan_;
   double work_left_ = 0;

@@ -22,6 +22,8 @@ constexpr double first_variance = 0.3;
 constexpr double most_counted = 30;
 /// An event that brings less than this share of its declared chaos says nothing of the party or the state.
 constexpr double least_amount = 0.1;
+/// The least strength that a harmful event is believed to have with every metric at rest.
+constexpr double least_at_rest = 0.2;
 /// How much must have arrived, as a share of the usual, for what was seen to count as much as what was expected.
 constexpr double half_seen = 0.4;
 
@@ -61,8 +63,7 @@ void Strengths::begin(const Call& call, Row director, const Start& start, Tick s
   const Id id = context_.directors.table.id(director);
   const Dependence line = dependence(id, start.event);
   const Row row = by_event_.obtain(call, id, candidate.key());
-  // Two occurrences that overlap cannot be told apart.
-  settles_[row] = settles_[row] > start.tick || start.magnitude == 0 ? 0 : settles;
+  settles_[row] = start.magnitude == 0 ? 0 : settles;
   strength_[row] = party_factor(director, start.event) * line.at(above_rest[line.metric]);
   size_[row] = start.magnitude;
   foreseen_[row] = seen_[row] = most_seen_[row] = 0;
@@ -169,6 +170,8 @@ void Strengths::choose_dependence(Id director, std::uint32_t event, Row row) con
   }
   unexplained_[row] = residue / all_odds / freedom;
   slope_[row] = best_slope * best_odds / all_odds;
+  // A line that fell to nothing at rest would keep the event from ever being tried again, and so from being put right.
+  if (centre > 0) slope_[row] = std::min(slope_[row], (1 - (candidate.harmful ? least_at_rest : 0)) / centre);
   base_[row] = 1 - slope_[row] * centre;
   if (mean_[row] < least_amount) depends_on_[row] = Symbol::none;
 }

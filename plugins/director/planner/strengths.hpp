@@ -32,7 +32,8 @@ class Strengths {
   /// The same, corrected by what has been seen of it so far.
   double apparent(Id director, std::uint32_t event) const;
 
-  /// Begins to measure an occurrence, which started at these levels and should have arrived by `settles`.
+  /// Begins to measure an occurrence, which started at these levels and should have arrived by `settles`; with 0,
+  /// it only notes what is expected of it.
   void begin(const Call& call, Row director, const Start& start, Tick settles, std::span<const double> above_rest);
   /// Adds what a step was expected to bring to a metric, and what it seems to have brought; nothing if that is unknown.
   void add(Id director, std::uint32_t event, std::uint32_t metric, double expected, std::optional<double> seen) const;

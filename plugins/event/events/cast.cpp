@@ -93,18 +93,30 @@ Cast Roles::given(const Call& call, Value cast) const {
 }
 
 const Role* Roles::fill(const Call& call, Row director, Cast& cast) const {
+  int retries = most_retries;
+  return fill_from(0, call, director, cast, retries);
+}
+
+const Role* Roles::fill_from(std::size_t first, const Call& call, Row director, Cast& cast, int& retries) const {
+  while (first < roles_.size() && cast.filled[first] != Symbol::none) ++first;
+  if (first == roles_.size()) return nullptr;
+  const Role* unfilled = &roles_[first];
+  if (unfilled->inherited) return unfilled;
   const CastInputs cells = inputs(cast);
-  for (std::size_t each = 0; each < roles_.size(); ++each) {
-    const Role& role = roles_[each];
-    if (cast.filled[each] != Symbol::none) continue;
-    if (role.inherited) return &role;
-    const auto picks = role.query.run(call, Batch::of(director).with(cells.data()));
-    if (picks.empty()) return &role;
-    cast.filled[each] = role.name;
-    cast.ids[each] = Id{picks.front().id};
-    cast.places[each] = position_of(picks.front());
+  for (const auto& pick : roles_[first].query.run(call, Batch::of(director).with(cells.data()))) {
+    cast.filled[first] = roles_[first].name;
+    cast.ids[first] = Id{pick.id};
+    cast.places[first] = position_of(pick);
+    unfilled = fill_from(first + 1, call, director, cast, retries);
+    if (unfilled == nullptr) return nullptr;
+    cast.filled[first] = Symbol::none;
+    if (--retries < 0) break;
   }
-  return nullptr;
+  return unfilled;
+}
+
+bool Roles::any_inherited() const {
+  return std::any_of(roles_.begin(), roles_.end(), [](const Role& role) { return role.inherited; });
 }
 
 const Role* Roles::lost(const Cast& cast) const {

@@ -33,6 +33,7 @@ class Roles {
   void compile(const Setup& setup, Table directors);
 
   bool empty() const { return roles_.empty(); }
+  bool any_inherited() const;
   std::span<const Role> all() const { return roles_; }
   /// The names of expressions on a table's rows, with the roles.
   Vocabulary vocabulary(Table table) const;
@@ -42,7 +43,8 @@ class Roles {
   Cast arranged(const Cast& other) const;
   /// The cast that a command gives: a map from roles to rows' names or ids, or to points. It throws if that is wrong.
   Cast given(const Call& call, Value cast) const;
-  /// Fills the unfilled roles in order. It gives the first that it could not, or null.
+  /// Fills the unfilled roles in order, and tries a role's further picks if a later role finds nothing. It gives the
+  /// role that it could not fill, or null.
   const Role* fill(const Call& call, Row director, Cast& cast) const;
   /// The first role whose row has gone, or null.
   const Role* lost(const Cast& cast) const;
@@ -50,6 +52,11 @@ class Roles {
   void write(Json& out, const Cast& cast) const;
 
  private:
+  /// How many picks may be given up for one cast.
+  static constexpr int most_retries = 64;
+
+  const Role* fill_from(std::size_t first, const Call& call, Row director, Cast& cast, int& retries) const;
+
   std::vector<Role> roles_;
 };
 

@@ -86,6 +86,13 @@ void lint_event(const Setup& setup, const Event& event) {
   if (source["with"] && !source["plugin"]) warn("with", "has `with`, but no `plugin` to read it");
 }
 
+double usual_size(Value event) {
+  const double least = event["min_size"].number();
+  const double full = event["size"].is_number() ? event["size"].number() : 0;
+  if (full < 1e-9) return std::max(1.0, least);
+  return least > 0 && least < full ? (least + full) / 2 : full;
+}
+
 }  // namespace
 
 EventCatalogue::EventCatalogue(const Setup& setup) {
@@ -120,7 +127,8 @@ EventCatalogue::EventCatalogue(const Setup& setup) {
                         .spacing = std::max(event.cooldown.least, event.overlaps ? 0 : event.duration.mean()),
                         .cost = source["cost"].number(),
                         .living = source["living"].number(),
-                        .min_size = source["min_size"].number()});
+                        .min_size = source["min_size"].number(),
+                        .usual_size = usual_size(source)});
   }
   std::sort(by_symbol_.begin(), by_symbol_.end());
   link_follow_ups(setup);

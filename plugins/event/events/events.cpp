@@ -63,9 +63,9 @@ class Events {
           *count = static_cast<std::uint32_t>(entries.size());
           return entries.data();
         },
-        [](void* self, tumult_call* raw, tumult_id director, tumult_event_gate* gates) {
+        [](void* self, tumult_call* raw, tumult_id director, std::uint32_t with_casts, tumult_event_gate* gates) {
           return serve(self, raw, director, [&](Events& events, const Call& call, Row row) {
-            events.fill_gates(call, row, {gates, events.catalogue_.all().size()});
+            events.fill_gates(call, row, with_casts != 0, {gates, events.catalogue_.all().size()});
           });
         },
         [](void* self, tumult_call* raw, tumult_id director, const tumult_event_start** starts, std::uint32_t* count) {
@@ -131,7 +131,7 @@ class Events {
     return event.gates.explain(call, directors_, director, why);
   }
 
-  void fill_gates(const Call& call, Row director, std::span<tumult_event_gate> gates) {
+  void fill_gates(const Call& call, Row director, bool with_casts, std::span<tumult_event_gate> gates) {
     const auto shut = [&call](tumult_event_gate& gate, Tick until, Refusal why) {
       if (until <= call.tick() || (gate.shut != nullptr && until <= gate.opens)) return;
       gate.shut = why;
@@ -152,6 +152,10 @@ class Events {
       if (const Row next = follow_ups_.next(director, event); next != no_row) gate.awaited = follow_ups_.due(next);
       // Queries are dear, so they are run only for an event that nothing else holds back.
       if (gate.shut != nullptr || event.roles.empty()) continue;
+      if (!with_casts) {
+        if (event.roles.any_inherited() && gate.awaited == TUMULT_NEVER) shut(gate, TUMULT_NEVER, &refusals::cast);
+        continue;
+      }
       Cast cast = follow_ups_.cast_due(call, director, event);
       if (event.roles.lost(cast) != nullptr || event.roles.fill(call, director, cast) != nullptr)
         shut(gate, TUMULT_NEVER, &refusals::cast);

@@ -189,7 +189,8 @@ void Occurrences::warn(const Call& call, Row row, const Event& event) {
     const double wait = call.to_seconds(starts_[row] - call.tick());
     identify(call, out, director(row), event.name, table_.id(row));
     out.field("size", size_[row]).field("in", wait).field("forced", forced_[row]);
-    out.field("text", join(event.source.key(), " is coming in ", Json().value(wait).text(), " s"));
+    out.field("text",
+              join(event.source.key(), " is coming in ", Json().value(std::round(wait * 100) / 100).text(), " s"));
   });
 }
 

@@ -23,6 +23,9 @@ class Game {
     setup.key(station_.doors.room, station_.doors.beyond, station_.doors.firelock);
     setup.name_set("department", true);
     for (const Department& department : departments) setup.name("department", department.name);
+    setup.view([](Json& view) {
+      view.field("kind", "detail").field("name", "station.mishap").field("topic", "station.mishap");
+    });
     const double turn =
         setup.setting({"turn", "duration 0.001..30", "Time between the station's turns", "5s"}).number();
     const Tick period = std::max<Tick>(1, setup.to_ticks(turn));

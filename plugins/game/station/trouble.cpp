@@ -13,6 +13,8 @@ void Trouble::play(const Turn& turn) const {
     happened_.emit(turn.call, [&](Json& record) {
       record.field("name", turn.call.text(crew.name[person])).field("room", turn.room_name(crew.room[person]));
       record.field("mishap", mishap);
+      record.field("text", join(turn.call.text(crew.name[person]), " causes a ", mishap, " in ",
+                                turn.room_name(crew.room[person])));
     });
   }
 }

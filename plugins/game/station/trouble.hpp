@@ -20,7 +20,8 @@ class Trouble : Rules {
   Topic happened_ = setup().topic("station.mishap", "One of the crew caused trouble",
                                   {{"name", "text", "Who"},
                                    {"room", "text", "Where"},
-                                   {"mishap", "one of spill|brawl|fuse|break-in|fire", "What they did"}});
+                                   {"mishap", "one of spill|brawl|fuse|break-in|fire", "What they did"},
+                                   {"text", "text", "The same as a sentence"}});
 };
 
 }  // namespace tumult::station

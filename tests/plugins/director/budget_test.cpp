@@ -82,6 +82,19 @@ TEST(Budget, ThePlannerSavesForAPeakWhereGreedySpendsAsItEarns) {
   EXPECT_LT(planned, 0.75 * error("greedy").first);
 }
 
+TEST(Budget, ThePlannerNeverGivesUpOnAHordeThatItSendsWhileTheLastIsStillArriving) {
+  for (int seed = 1; seed <= 6; ++seed) {
+    Directed world({.director = "stand_in: {noise: 0, luck: 0, recovery: 5min}, budget: {income: 4 / 1min}",
+                    .metrics = "Hostile: {from: host, scale: 50}",
+                    .events = "Horde: {size: 60, min_size: 5, cost: 1, chaos: {Hostile: 1}}",
+                    .beats = "Lull: {goal: {Hostile: 25}, lasts: 25min}, Peak: {goal: {Hostile: 100}, lasts: 6min}",
+                    .story = "stories: {Run: [Lull, Peak]}"},
+                   seed);
+    world.step(124);
+    EXPECT_LT(world.outcomes()["goal_error"].number(), 0.3) << seed;
+  }
+}
+
 TEST(Budget, CheckWarnsOfCostsThatMeanNothing) {
   EXPECT_THAT(Directed({.events = "Tank: {cost: 5}"}).warnings(), HasSubstr("no director has a `budget`"));
   EXPECT_THAT(Directed({.events = "Tank: {living: 1}"}).warnings(), HasSubstr("no director has a `cap`"));

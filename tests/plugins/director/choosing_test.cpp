@@ -82,7 +82,7 @@ TEST(Decision, SaysHowEachEventScoredOrWhyItWasRefused) {
       tumult::Json().value(world.records("director.decision").at(0)).text(),
       R"({"time":0,"topic":"director.decision","director":"director","measured":{"Hostile":20,"Medical":null},)"
       R"("goal":{"Hostile":60},"policy":"greedy","why":"Hostile is 20 and Attack wants 60","chosen":"Rats",)"
-      R"("text":"Chose Rats: Hostile is 20 and Attack wants 60","idle_score":1600,"candidates":[)"
+      R"("text":"Chose Rats: Hostile is 20 and Attack wants 60","score_is":"cost","idle_score":1600,"candidates":[)"
       R"({"event":"Rats","score":900},{"event":"Dragon","refused":"it is too early in the round","reason":"too_early","opens_in":300}]})");
 }
 

@@ -221,6 +221,71 @@ TEST(Planning, VarietyKeepsRoundsFromOpeningAlike) {
   EXPECT_GT(openers(""), 1);
 }
 
+TEST(Planning, VarietyNeverOpensWithHarmThatNoBeatWants) {
+  for (int seed = 1; seed <= 20; ++seed) {
+    Directed world({.director = "variety: 100",
+                    .metrics = scaled,
+                    .events = "Rats: {chaos: {Hostile: 60}}, Plague: {chaos: {Hostile: 60, Medical: 400}}"},
+                   seed);
+    world.calm(2);
+    EXPECT_THAT(world.log(), Not(Contains(StartsWith("Plague"))));
+  }
+}
+
+TEST(Planning, AnEventThatFewBeatsAllowComesInManyRoundsButOnlyWhereTheGoalWantsIt) {
+  const auto rounds_with_a_dragon = [](const char* director, const char* climax) {
+    int rounds = 0;
+    for (int seed = 1; seed <= 12; ++seed) {
+      Directed world(
+          {.director = tumult::join("gap: 1min, stand_in: {luck: 0}, ", director),
+           .metrics = scaled,
+           .events = "Rats: {chaos: {Hostile: 30}}, Dragon: {chaos: {Hostile: 60, Medical: 40}, tags: [deadly]}",
+           .beats = tumult::join("Calm: {goal: {Hostile: 30}, lasts: 10min, forbid: [deadly]},"
+                                 "Unease: {goal: {Hostile: 40}, lasts: 10min, forbid: [deadly]},"
+                                 "Climax: {lasts: open, goal: {Hostile: ",
+                                 climax, "}}"),
+           .story = "stories: {Raid: [Calm, Unease, Climax]}"},
+          seed);
+      world.step(28);
+      rounds += Value(world.log(), Contains(StartsWith("Dragon"))) ? 1 : 0;
+    }
+    return rounds;
+  };
+  EXPECT_LE(rounds_with_a_dragon("variety: false", "100"), 2);
+  EXPECT_GE(rounds_with_a_dragon("", "100"), 7);
+  EXPECT_EQ(rounds_with_a_dragon("", "{at_most: 200}"), 0);
+}
+
+TEST(Planning, LeavesRoomForAFollowUpThatIsSoonDue) {
+  const auto sent = [](const char* then) {
+    Directed world(
+        {.director = "gap: 1min, variety: false",
+         .metrics = scaled,
+         .events = tumult::join("Omen: {weight: 0", then,
+                                "}, Dragon: {weight: 0, chaos: {Hostile: 100}}, Rats: {chaos: {Hostile: 60}}")});
+    world.call("director.force", R"({"event":"Omen"})");
+    world.calm(3);
+    return world.log();
+  };
+  EXPECT_THAT(sent(""), Contains(StartsWith("Rats")));
+  EXPECT_THAT(sent(", then: {event: Dragon, after: 2min}"), ElementsAre("Omen@0", "Dragon@2"));
+}
+
+TEST(Learning, ExpectsAnUntriedEventToArriveAsTheGamesOthersHave) {
+  const auto rats_after = [](const Lesson& lesson) {
+    const Directed world({.director = "measure_only: true",
+                          .metrics = scaled,
+                          .events = "Spiders: {chaos: {Hostile: 40}}, Rats: {chaos: {Hostile: 40}}"});
+    lesson.teach(world);
+    world.call("director.new_round");
+    world.calm();
+    world.call("event.started", R"({"event":"Rats"})");
+    world.calm(2);
+    return world.call("director.learned")["events"]["Rats"]["chaos"]["Hostile"].number();
+  };
+  EXPECT_LT(rats_after({.hostile = 5}), 0.75 * rats_after({.hostile = 60}));
+}
+
 TEST(PacingFigures, BeatsGreedyAtOnceAndByFarOnceItHasLearnedInGamesOfManyShapes) {
   const std::vector<made_up::Shape> shapes{{},
                                            {.metrics = 3, .events = 9},

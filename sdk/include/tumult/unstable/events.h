@@ -19,11 +19,12 @@ typedef struct tumult_event_entry {
   double weight;
   int64_t warning; /* This and the next are means. */
   int64_t duration;
-  int64_t spacing;  /* The least time between two of its starts. */
-  double cost;      /* In credits. This and the next are for each unit of size. */
-  double living;    /* How many it adds to the living. */
-  double min_size;  /* The least to which it may be cut down; 0 if it may not be. */
-  uint32_t follows; /* 1 if it is another event's follow-up. */
+  int64_t spacing;   /* The least time between two of its starts. */
+  double cost;       /* In credits. This and the next are for each unit of size. */
+  double living;     /* How many it adds to the living. */
+  double min_size;   /* The least to which it may be cut down; 0 if it may not be. */
+  double usual_size; /* As far as content says; 1 if it does not. */
+  uint32_t follows;  /* 1 if it is another event's follow-up. */
 } tumult_event_entry;
 
 /* Why an event may not be chosen; gates.hpp lists them. Never grows. */
@@ -57,8 +58,10 @@ typedef struct tumult_events {
   uint32_t size;
   /* [any] Every event, in order of name. */
   const tumult_event_entry* (*entries)(void* self, uint32_t* count);
-  /* [serial] Fills a gate for each event. It changes nothing. */
-  tumult_status (*gates)(void* self, tumult_call* call, tumult_id director, tumult_event_gate* gates);
+  /* [serial] Fills a gate for each event. It changes nothing. Unless `with_casts` is 1, it runs no query, and takes
+   * every role to be one that can be filled. */
+  tumult_status (*gates)(void* self, tumult_call* call, tumult_id director, uint32_t with_casts,
+                         tumult_event_gate* gates);
   /* [serial] This round's latest starts, oldest first, without those that failed or were vetoed. It changes nothing,
    * and the list lasts until it is next asked for. */
   tumult_status (*recent)(void* self, tumult_call* call, tumult_id director, const tumult_event_start** starts,

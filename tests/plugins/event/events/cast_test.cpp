@@ -35,6 +35,21 @@ TEST(Roles, AreFilledInOrderAndNamedInRecordsAndEffects) {
   EXPECT_THAT(grudges(world), ElementsAre(1, 2, 0));
 }
 
+TEST(Roles, AnEarlierRoleTriesItsNextPickWhenALaterOneFindsNothing) {
+  const auto bullying = [](const char* count) {
+    Directed world(
+        {.director = "policy: random",
+         .events = tumult::join("Bullying: {roles: {victim: {rows: folk, score: candidate.temper, count: ", count,
+                                "}, bully: {rows: folk, if: candidate.temper > victim.temper}},"
+                                "start: victim.grudge += 1; bully.grudge += 2}"),
+         .plugins = village});
+    world.calm();
+    return grudges(world);
+  };
+  EXPECT_THAT(bullying("1"), ElementsAre(0, 0, 0));
+  EXPECT_THAT(bullying("3"), ElementsAre(2, 1, 0));
+}
+
 TEST(Roles, WithNoCastTheEventIsRefusedUnlessACommandGivesOne) {
   Directed world(feuding(""));
   world.set("folk", "temper", world.named("folk", "Bo"), 0.0F);

@@ -1,1 +1,0 @@
-tumult_use(${plugin} HEADERS eigen)

@@ -10,8 +10,8 @@ namespace tumult::kernel {
 namespace {
 
 constexpr std::size_t largest_block = 2 * Packer::largest_entry;
-/// Prediction keeps five times a column's size, so a larger one is left to zstd.
-constexpr std::size_t largest_predicted = 4U << 20U;
+/// Prediction keeps eleven times a column's size, so a larger one is left to zstd.
+constexpr std::size_t largest_predicted = 1U << 20U;
 constexpr int window_bits = 22;
 
 struct EntryHeader {
@@ -20,8 +20,8 @@ struct EntryHeader {
   Form form;
   std::uint32_t line_bytes;
   std::uint32_t data_bytes = 0;
-  std::uint32_t column = 0;  // These two are for predicted data, which lies in the planes.
-  std::uint32_t row_words = 0;
+  std::uint32_t column = 0;  // These two are for predicted data, whose code lies in the second section.
+  std::uint32_t code_bytes = 0;
 };
 
 template <class Plain>
@@ -63,14 +63,14 @@ void Packer::add(std::string_view line) {
 void Packer::add(std::string_view line, std::string_view data, const ColumnStore* column) {
   EntryHeader header{EntryHeader::followed_by_data, static_cast<std::uint32_t>(line.size()),
                      static_cast<std::uint32_t>(data.size())};
-  if (column != nullptr && (column->type == TUMULT_F32 || column->type == TUMULT_F64) &&
-      data.size() <= largest_predicted) {
+  if (column != nullptr && column->type == TUMULT_F32 && data.size() <= largest_predicted) {
     Predicted& known =
         columns_.try_emplace(column, Predicted{static_cast<std::uint32_t>(columns_.size())}).first->second;
+    const std::size_t before = codes_.size();
+    known.predictor.encode(std::exchange(data, {}), codes_);
     header.form = EntryHeader::predicted;
     header.column = known.number;
-    header.row_words = static_cast<std::uint32_t>(column->row_bytes() / ColumnPredictor::word_bytes);
-    known.predictor.encode(std::exchange(data, {}), header.row_words, planes_);
+    header.code_bytes = static_cast<std::uint32_t>(codes_.size() - before);
   }
   entries_.append(bytes_of_one(header)).append(line).append(data);
 }
@@ -78,7 +78,7 @@ void Packer::add(std::string_view line, std::string_view data, const ColumnStore
 std::string_view Packer::take_block() {
   block_.clear();
   compress(entries_);
-  for (std::string& plane : planes_) compress(plane);
+  compress(codes_);
   return block_;
 }
 
@@ -124,8 +124,7 @@ void Unpacker::unpack(std::string_view block, const std::function<void(const std
     return take_bytes(rest, length);
   };
   std::string_view entries = section();
-  std::array<std::string_view, ColumnPredictor::word_bytes> planes;
-  for (std::string_view& plane : planes) plane = section();
+  std::string_view codes = section();
   while (!entries.empty()) {
     const auto header = take_one<EntryHeader>(entries);
     const std::string_view line = take_bytes(entries, header.line_bytes);
@@ -134,10 +133,9 @@ void Unpacker::unpack(std::string_view block, const std::function<void(const std
     } else if (header.form == EntryHeader::followed_by_data) {
       visit(with_data(line, take_bytes(entries, header.data_bytes)));
     } else {
-      const std::size_t words = header.data_bytes / ColumnPredictor::word_bytes;
-      const auto is_short = [words](std::string_view plane) { return plane.size() < words; };
-      if (header.data_bytes > largest_predicted || std::ranges::any_of(planes, is_short)) throw_bad_block();
-      visit(with_data(line, predictors_[header.column].decode(words, header.row_words, planes)));
+      if (header.data_bytes > largest_predicted) throw_bad_block();
+      const std::string_view code = take_bytes(codes, header.code_bytes);
+      visit(with_data(line, predictors_[header.column].decode(code, header.data_bytes / sizeof(float))));
     }
   }
 }

@@ -1,7 +1,7 @@
 // Packs many lines of a recording into the `data` of one. Unpacking gives back the very same lines, so nothing else
 // knows of it. All of a file's blocks are one zstd stream, so each may refer to those before it.
 //
-// A block is five sections, each a u64 length and its bytes: the entries, and the four planes of prediction.hpp. An
+// A block is two sections, each a u64 length and its bytes: the entries, and the codes of predicted columns. An
 // entry is an EntryHeader, a line, and any bytes that the line is to have as base64 under `data`.
 #pragma once
 
@@ -31,7 +31,7 @@ class Packer {
   /// `data` is the cells of `column`, if there is one.
   void add(std::string_view line, std::string_view data, const ColumnStore* column);
 
-  std::size_t waiting_bytes() const { return entries_.size() + planes_.size() * planes_[0].size(); }
+  std::size_t waiting_bytes() const { return entries_.size() + codes_.size(); }
   /// The block of all that was added since the last. It lasts until the next.
   std::string_view take_block();
 
@@ -46,7 +46,7 @@ class Packer {
   std::shared_ptr<ZSTD_CCtx_s> context_;
   std::map<const ColumnStore*, Predicted> columns_;
   std::string entries_;
-  std::array<std::string, ColumnPredictor::word_bytes> planes_;
+  std::string codes_;
   std::string block_;
 };
 

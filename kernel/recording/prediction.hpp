@@ -1,41 +1,42 @@
 // Predicts a column of floats from its last few versions, so that a recording need keep only how far off it was.
 //
-// A game moves things smoothly, and neighbouring floats have neighbouring bit patterns. So some difference of a cell's
-// bits over time (the first at rest, the second in a straight walk, the third or fourth on a curve) is a small number.
-// Each cell uses the order that has lately been smallest, which the reader can work out too. It is all whole numbers
-// modulo 2^32, so nothing is ever lost.
+// A game moves things smoothly, so a polynomial through a cell's past lands within a few floats of its next value. Each
+// cell uses the polynomial that has lately done best, which the reader can work out too. The error is a count of
+// floats, so nothing is lost, and an adaptive arithmetic coder writes it in about as many bits as it deserves.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tumult::kernel {
 
 class ColumnPredictor {
  public:
-  static constexpr std::size_t word_bytes = 4;
-
-  /// Appends byte N of each word's error to plane N, lane by lane. The high planes are then nearly all zeros.
-  void encode(std::string_view cells, std::size_t row_words, std::span<std::string, word_bytes> planes);
-  /// The reverse. It takes that many `words` from the start of each plane, which must have them.
-  std::string decode(std::size_t words, std::size_t row_words, std::span<std::string_view, word_bytes> planes);
+  /// Appends the code for the column's next version.
+  void encode(std::string_view cells, std::string& code);
+  /// The reverse, for a version of that many floats. Any code gives some cells.
+  std::string decode(std::string_view code, std::size_t count);
 
  private:
-  class History {
-   public:
-    std::uint32_t prediction() const;
-    void learn(std::uint32_t word);
+  static constexpr std::size_t remembered = 8;
+  static constexpr std::size_t polynomials = 6;
+  /// For each decision in a binary tree over the 64 symbols, the chance of a 1 in 65,536ths.
+  using Chances = std::array<std::uint16_t, 64>;
 
-   private:
-    static constexpr std::size_t orders = 4;
-    std::array<std::uint32_t, orders> differences_{};  // The last word, its last change, the change in that, and so on.
-    std::array<std::uint8_t, orders> costs_{};         // A running sum of the bits that each order would have needed.
+  struct History {
+    std::array<float, remembered> values{};          // The latest first.
+    std::array<std::uint16_t, polynomials> costs{};  // For each, 32 times the bits that its errors have lately had.
   };
 
+  /// Writes a value, or reads one, and learns from it.
+  template <class Coder>
+  float pass(Coder& coder, History& history, float value);
+
   std::vector<History> histories_;
+  std::vector<Chances> chances_;  // By how large an error is expected.
 };
 
 }  // namespace tumult::kernel

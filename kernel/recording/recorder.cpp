@@ -165,7 +165,9 @@ bool Recorder::packs(std::size_t bytes) {
 
 void Recorder::count_input(std::size_t bytes) {
   input_bytes_ += bytes;
-  if (!packer_ && input_bytes_ > input_worth_packing) packer_.emplace();
+  if (packer_ || input_bytes_ <= input_worth_packing) return;
+  packer_.emplace();
+  sampler_.make_room();
 }
 
 void Recorder::write_block() {
@@ -194,16 +196,19 @@ void Recorder::write_answers(Tick given_in) {
 
 void Recorder::write_header() {
   const Source& source = world_.content->source();
-  write("recording.header", [&] {
+  const std::string_view header = paths_.portable(make_line("recording.header", [&] {
     line_.field("format", recording_format).field("seed", world_.seed).field("content", to_hex(world_.content->hash()));
     line_.field("scenario", source.text.empty() ? world_.content->full_path() : source.scenario);
     line_.field("stop_on_fault", (world_.options.flags & TUMULT_STOP_ON_FAULT) != 0);
     if (!world_.content->on_disk()) line_.field("in_archive", true);
-    line_.field("source", source.text).key("settings").list(source.settings);
     line_.key("parts").list(part_names(world_));
     if (!world_.options.plugins.empty()) line_.object("game", [&] { write_game(); });
     describe_world(world_, line_.key("describe"));
-  });
+  }));
+  // These are content, so a path in them must stay as it was typed.
+  Json typed;
+  typed.field("source", source.text).key("settings").list(source.settings);
+  write_to_file(join(header.substr(0, header.size() - 1), ",", typed.text(), "}"));
 }
 
 void Recorder::write_game() {

@@ -36,6 +36,10 @@ void Sampler::sample_all() {
   for (Round& round : rounds_) take(round);
 }
 
+void Sampler::make_room() {
+  for (Round& round : rounds_) round.budget /= 8;
+}
+
 void Sampler::start_again() {
   first_tick_ = world_.clock.tick;
   checksums_.clear();

@@ -16,6 +16,8 @@ class Sampler {
 
   void sample_due();
   void sample_all();
+  /// Samples less often from now on, to leave room in the recording for a game's input.
+  void make_room();
   /// For when a load has replaced the state, and perhaps moved time back.
   void start_again();
 

@@ -1,5 +1,7 @@
 #include <tumult/recording.h>
 
+#include <bit>
+
 #include "kernel/hosted.hpp"
 
 namespace kernel_tests {
@@ -51,6 +53,44 @@ TEST(Recording, OneCutByACrashReplaysAsFarAsItGoes) {
   EXPECT_FALSE(verdict["finished"].flag());
   EXPECT_FALSE(verdict["difference"]);
   EXPECT_GT(verdict["hashes"].number(), 30);
+}
+
+TEST(Recording, OfATextThatNamesAFileByItsAbsolutePathReplays) {
+  const support::Scratch folder;
+  {
+    const World world(from_text("include: '" + folder.write("base.yaml", colony) + "'"));
+    tumult::succeed(tumult_record(world.raw(), folder.path("run").c_str(), 0));
+    world.step(2);
+  }
+  EXPECT_TRUE(replayed(folder.path("run"))["same_content"].flag());
+}
+
+TEST(Recording, PacksAnyFloatsExactlyWhileRowsComeAndGo) {
+  const support::Scratch folder;
+  {
+    const World world(from_text(sketch("{dust: {mass: {type: f32}}}")));
+    world.call("world.spawn", R"({"table": "dust", "count": 900})");
+    tumult::succeed(tumult_record(world.raw(), folder.path("run").c_str(), 1));
+    const auto mass = world.column<float>("dust", "mass");
+    const std::array extremes{0.0F, -0.0F, 1e-45F, -3.4e38F, 3.4e38F};
+    std::uint32_t luck = 1;
+    for (int tick = 0; tick < 50; ++tick) {
+      for (Row row = 0; row < mass.table().rows(); ++row) {
+        luck = luck * 1664525U + 1013904223U;
+        const std::array choices{extremes.at(luck / 256 % 5), std::bit_cast<float>(luck & 0xff7fffffU),
+                                 static_cast<float>(tick - 35) * 0.37F};
+        mass[row] = choices.at(row % 3);
+      }
+      world.commit(mass);
+      const std::string first = Json().value(mass.table().id(0)).text();
+      world.call(tick % 2 == 0 ? "world.spawn" : "world.remove",
+                 tick % 2 == 0 ? R"({"table": "dust"})" : R"({"table": "dust", "ids": [)" + first + "]}");
+      world.step();
+    }
+  }
+  EXPECT_THAT(folder.read("run"), HasSubstr("recording.packed"));
+  EXPECT_THAT(json_of(replayed(folder.path("run"))),
+              HasSubstr(R"("finished":true,"same_content":true,"difference":null)"));
 }
 
 TEST(Recording, WhatIsNotOneIsRefusedWithItsLine) {

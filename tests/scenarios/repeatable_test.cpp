@@ -1,23 +1,12 @@
 // What every shipped scenario promises. A new scenario is covered by being in scenarios/.
 #include <gtest/gtest.h>
 
-#include <filesystem>
 #include <iostream>
 #include <tumult/checks.hpp>
 
-namespace {
+#include "support/scenarios.hpp"
 
-std::vector<std::string> shipped_scenarios() {
-  std::vector<std::string> names;
-  for (const auto& game : std::filesystem::directory_iterator(std::string(tumult_data_folder()) + "/scenarios")) {
-    if (!game.is_directory()) continue;
-    for (const auto& file : std::filesystem::directory_iterator(game)) {
-      if (file.path().extension() == ".yaml") names.push_back((game.path().filename() / file.path().stem()).string());
-    }
-  }
-  std::sort(names.begin(), names.end());
-  return names;
-}
+namespace {
 
 class Scenario : public testing::TestWithParam<std::string> {
  protected:
@@ -27,11 +16,8 @@ class Scenario : public testing::TestWithParam<std::string> {
     const tumult::Document description = world.call("describe");
     warnings = world.warnings();
     ASSERT_TRUE(description["duration"]) << "it would run for ever";
-    double rows = 1;
-    for (const tumult::Value table : description["tables"]) rows += table["rows"].number();
-    const double whole_run = description["duration"].number() / description["tick"].number();
-    ticks = static_cast<std::uint64_t>(std::min(whole_run, std::clamp(4e6 / rows, 12.0, 3000.0)));
-    stops = static_cast<std::uint64_t>(std::clamp(1e5 / rows, 2.0, 12.0));
+    ticks = support::affordable_ticks(description);
+    stops = static_cast<std::uint64_t>(std::clamp(1e5 / support::rows_in(description), 2.0, 12.0));
   }
 
   tumult::Options options{.scenario = GetParam()};
@@ -55,11 +41,6 @@ TEST_P(Scenario, HasNoWarningAndRepeatsOnAnyThreadsAndAcrossSaves) {
 #endif
 }
 
-INSTANTIATE_TEST_SUITE_P(Shipped, Scenario, testing::ValuesIn(shipped_scenarios()), [](const auto& scenario) {
-  std::string name = scenario.param;
-  std::replace_if(
-      name.begin(), name.end(), [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
-  return name;
-});
+INSTANTIATE_TEST_SUITE_P(Shipped, Scenario, testing::ValuesIn(support::shipped_scenarios()), support::ScenarioName());
 
 }  // namespace

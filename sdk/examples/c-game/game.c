@@ -5,13 +5,6 @@
 
 enum { frames_a_second = 60, frames = 20 * 60 * frames_a_second };
 
-static const char* text_at(const tumult_value* map, const char* key) {
-  for (uint32_t index = 0; index < map->count; ++index) {
-    if (strcmp(map->items[index].key, key) == 0) return map->items[index].text;
-  }
-  return "";
-}
-
 /* The game's own rules. They need not match what the director was told: it learns. */
 static int enemies_after(const char* event, int enemies) {
   if (strcmp(event, "Scouts") == 0) return enemies + 3;
@@ -32,12 +25,10 @@ static tumult_status play(tumult_world* world) {
     }
     if (status == TUMULT_OK) status = tumult_advance(world, 1.0 / frames_a_second);
 
-    for (const char* json = tumult_poll(world); json != NULL; json = tumult_poll(world)) {
-      const tumult_value* record = tumult_parse_json(json, strlen(json));
-      if (record == NULL) return TUMULT_FAILED;
-      enemies = enemies_after(text_at(record, "event"), enemies);
-      printf("%5s s  %-14s  %d enemies\n", text_at(record, "time"), text_at(record, "event"), enemies);
-      tumult_free_json(record);
+    for (const tumult_value* record; (record = tumult_poll_value(world)) != NULL;) {
+      const char* event = tumult_member(record, "event")->text;
+      enemies = enemies_after(event, enemies);
+      printf("%5s s  %-14s  %d enemies\n", tumult_member(record, "time")->text, event, enemies);
     }
   }
   return status;

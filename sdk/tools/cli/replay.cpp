@@ -1,6 +1,7 @@
 // `tumult replay`
 #include <fmt/core.h>
-#include <tumult/recording.h>
+
+#include <tumult/recording.hpp>
 
 #include "cli/subcommands.hpp"
 #include "common/opening.hpp"
@@ -21,6 +22,11 @@ void print_difference(Value difference) {
 }
 
 ExitStatus replay_recording(const Arguments& arguments) {
+  if (arguments.has("print")) {
+    for_each_record(arguments.text("RECORDING"),
+                    [](const std::string& line, Value, Place) { fmt::print("{}\n", line); });
+    return done;
+  }
   Options options = options_of(arguments);
   options.scenario = arguments.text("scenario");
   const char* json = nullptr;
@@ -49,8 +55,10 @@ Subcommand replay_subcommand() {
       "replay",
       {"RECORDING"},
       "Run a recording again, and name the first tick and column that differ",
-      content_options() + std::vector<CommandOption>{{"scenario", "SCENARIO", "Use this in place of the recorded path"},
-                                                     {"threads", "N", "Run on this many threads"}},
+      content_options() +
+          std::vector<CommandOption>{{"scenario", "SCENARIO", "Use this in place of the recorded path"},
+                                     {"threads", "N", "Run on this many threads"},
+                                     {"print", nullptr, "Run nothing, and print its lines with packed ones unpacked"}},
       replay_recording};
 }
 

@@ -58,10 +58,13 @@ class RunLoop {
       std::optional<World> earlier = advance(pacer);
       if (narrator) narrator->follow(world_);
       if (earlier) {
-        replace_world(std::move(*earlier), narrator);
-      } else if (std::optional<World> next = watcher_ ? watcher_->successor(world_) : std::nullopt) {
-        watcher_->keep(replace_world(std::move(*next), narrator));
+        move_listening(arguments_, world_, *earlier);
+        world_ = std::move(*earlier);
+      } else if (!watcher_ || !watcher_->reload(world_)) {
+        continue;
       }
+      until_ = last_tick(arguments_, world_);
+      if (narrator) narrator->attend(world_);
     }
   }
 
@@ -77,13 +80,6 @@ class RunLoop {
       if (!earlier) throw;
       return earlier;
     }
-  }
-
-  World replace_world(World next, std::optional<Narrator>& narrator) {
-    move_listening(arguments_, world_, next);
-    until_ = last_tick(arguments_, next);
-    if (narrator) narrator->attend(next);
-    return std::exchange(world_, std::move(next));
   }
 
   const Arguments& arguments_;

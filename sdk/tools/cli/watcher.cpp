@@ -47,36 +47,35 @@ void ContentWatcher::watch_files_of(const World& world) {
   }
 }
 
-std::optional<World> ContentWatcher::successor(const World& world) {
+bool ContentWatcher::reload(const World& world) {
   using namespace std::chrono_literals;
   const auto now = std::chrono::steady_clock::now();
-  if (now < next_look_) return {};
+  if (now < next_look_) return false;
   next_look_ = now + 150ms;
   // An editor or a linker may be half way through a file, so wait until two looks agree.
   const Stamps before = std::exchange(last_seen_, restamped(loaded_));
-  if (last_seen_ == loaded_ || last_seen_ != before) return {};
+  if (last_seen_ == loaded_ || last_seen_ != before) return false;
   try {
     const WorkerInput save{std::string(world.save())};
     run_jobs(arguments_, save, {.timeout = 120}, {0}, [](std::size_t, const JobAnswer& answer) {
       if (answer.failed) throw Error(answer.text);
     });
-    if (restamped(loaded_) != last_seen_) return {};
-    World next(watched_options(arguments_));
-    const std::string account = describe_load(next, [&] { next.load(save.front()); });
-    watch_files_of(next);
+    if (restamped(loaded_) != last_seen_) return false;
+    const std::string account = describe_load(world, [&] { keep(world.reload(watched_options(arguments_))); });
+    watch_files_of(world);
     complaint_.clear();
-    if (const std::string warnings = next.warnings(); !warnings.empty()) print_error(warnings);
+    if (const std::string warnings = world.warnings(); !warnings.empty()) print_error(warnings);
     print_error(join("reloaded at ", clock_text(world.time()), ": ", account));
-    return next;
+    return true;
   } catch (const std::runtime_error& error) {
-    if (interrupted()) return {};
+    if (interrupted()) return false;
     // The mend may be in a file that the old world never read, so go on trying.
     next_look_ = std::chrono::steady_clock::now() + 1s;
     if (std::exchange(complaint_, error.what()) != error.what()) {
       print_error(complaint_);
       print_error("not reloaded; the old world runs on");
     }
-    return {};
+    return false;
   }
 }
 

@@ -1,4 +1,4 @@
-// Notices when a world's content or plugins change on disk, and builds its successor.
+// Notices when a world's content or plugins change on disk, and reloads it.
 #pragma once
 
 #include <chrono>
@@ -23,10 +23,8 @@ class ContentWatcher {
  public:
   ContentWatcher(const Arguments& arguments, const World& world);
 
-  /// A world of the changed files in the state of `world`, if there is one to be had. It prints what is in the way.
-  std::optional<World> successor(const World& world);
-  /// Keeps a world that its successor has replaced.
-  void keep(World replaced);
+  /// Reloads the world if its files have changed and will load, and says whether it did. It prints what is in the way.
+  bool reload(const World& world);
   /// For when the present world has failed: the last one that was kept, as it was when it was replaced.
   std::optional<World> predecessor(std::string_view failure);
 
@@ -34,6 +32,8 @@ class ContentWatcher {
   using Stamps = std::map<std::string, std::filesystem::file_time_type>;
 
   static Stamps restamped(Stamps stamps);
+  /// Keeps a world as it was before a reload.
+  void keep(World replaced);
   void watch_files_of(const World& world);
 
   const Arguments& arguments_;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <tumult/unstable/name_sets.hpp>
 
 #include "definitions.hpp"
 
@@ -74,6 +75,7 @@ ArchetypeLibrary::ArchetypeLibrary(Setup& setup) : setup_(setup), indexes_(setup
                       {"like", "text or list of text", "Archetypes whose table and values it starts from", optional},
                       {"set", "map of any", "Values by column", "{}"}}});
   setup.name_set("archetype");
+  for (const char* set : {"archetype", "table"}) setup.name("table or archetype", whole_set(set));
   for (const Value entry : config) {
     const Archetype& added = all_.emplace(setup.intern(entry.key()), Archetype{entry, setup.part()}).first->second;
     setup.name("archetype", entry.key());
@@ -149,13 +151,6 @@ void ArchetypeLibrary::fill_new_columns(const Call& call) {
 const Archetype* ArchetypeLibrary::find(Symbol name) const {
   const auto found = all_.find(name);
   return found != all_.end() ? &found->second : nullptr;
-}
-
-std::vector<std::string_view> ArchetypeLibrary::names() const {
-  std::vector<std::string_view> known;
-  known.reserve(all_.size());
-  for (const auto& entry : all_) known.push_back(entry.second.source.key());
-  return known;
 }
 
 bool ArchetypeLibrary::fill(const Call& call, const Archetype& archetype, Row first, Row count) {

@@ -27,7 +27,7 @@ class ArchetypeLibrary {
 
   const Archetype* find(Symbol name) const;
   Table table_of(const Archetype& archetype) const { return setup_.find_table(archetype.table); }
-  std::vector<std::string_view> names() const;
+  bool empty() const { return all_.empty(); }
   /// Gives new rows the archetype's values, and says whether that went without a fault.
   bool fill(const Call& call, const Archetype& archetype, Row first, Row count);
   Row spawn(const Call& call, Symbol name, Row count);

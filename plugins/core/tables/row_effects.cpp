@@ -89,12 +89,7 @@ EffectAction EffectCompiler::spawn(Value effect) {
   const Value what = effect["spawn"];
   const Archetype* const archetype = archetypes_.find(symbol(what.text()));
   const Table table = archetype != nullptr ? archetypes_.table_of(*archetype) : setup_.find_table(what.text());
-  if (!table && archetype == nullptr) {
-    std::vector<std::string_view> known = archetypes_.names();
-    for (Row index = 0; const auto* each = setup_.kernel().table_at(setup_.scope(), index); ++index)
-      known.emplace_back(each->name);
-    setup_.unknown(what.place(), "table or archetype", what.text(), known);
-  }
+  if (!table && archetype == nullptr) setup_.unknown(what.place(), "table or archetype", what.text());
   if (!table || !has_open_rows(setup_, table, what.place())) return {};
   if (is_relation(setup_, table)) {
     setup_.error(what.place(),

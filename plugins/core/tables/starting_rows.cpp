@@ -41,7 +41,7 @@ StartingRows read_entry(const Setup& setup, const Vocabulary& names, Value row, 
         setup.error(entry.place(), join(backquoted(entry.text()), " is an archetype of ", backquoted(archetype->table),
                                         ", not of ", backquoted(table.name())));
       }
-    } else if (entry.key() == "archetype" && (!is_column || !archetypes.names().empty())) {
+    } else if (entry.key() == "archetype" && (!is_column || !archetypes.empty())) {
       setup.unknown(entry.place(), "archetype", entry.text());
     } else if (const tumult_column* column = settable_column(setup, table, entry)) {
       rows.setters.emplace_back(setup, column, from_sheet ? sheet_cell(setup, column, entry) : entry, names, true);

@@ -8,6 +8,8 @@ namespace {
 
 /// The usual search for one decision, counted in plans played.
 constexpr double usual_work = 100;
+/// The share of that which goes to revising a plan.
+constexpr double work_to_revise = 0.35;
 /// How many plans of up to four metrics may be played for each second that a tick lasts: 50 at 60 ticks a second.
 constexpr double work_per_second = 3000;
 
@@ -393,7 +395,10 @@ EventPlan Planner::search(const Call& call, Decision& decision) {
   }
   pose_goals(call);
   set_prices(decision);
-  return search_.run(recall(call, decision.row), slice_work_,
+  // A plan that was made one measurement ago needs less work than one that has lain through a gap.
+  const bool recent = call.tick() - context_.directors.decided_at.read()[decision.row] <= context_.settings.every &&
+                      planned_events_.read()[decision.row][0] != Symbol::none && slices_ == 1;
+  return search_.run(recall(call, decision.row), slice_work_ * (recent ? work_to_revise : 1),
                      Dice(call, symbol("director.search"), decision.director).word());
 }
 

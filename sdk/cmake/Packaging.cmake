@@ -22,7 +22,7 @@ if(TUMULT_LIBRARIES)
 endif()
 
 # The notices of the libraries whose code is inside, as Debian has gathered them.
-set(inside libboost-dev libcereal-dev libcpp-httplib-dev libcsv-dev libeigen3-dev libfast-float-dev libfmt-dev
+set(inside libboost-dev libcereal-dev libcpp-httplib-dev libcsv-dev libfast-float-dev libfmt-dev
     libjs-dygraphs libpugixml-dev librandom123-dev librecast-dev libxxhash-dev libyaml-dev libzmq3-dev cppzmq-dev
     libzstd-dev tao-pegtl-dev zlib1g-dev)
 if(MINGW)

@@ -12,7 +12,6 @@ function(tumult_find_library name)
   set(csv           HEADER csv.h LIBRARY csv)
   set(detour        PACKAGE RecastNavigation TARGETS RecastNavigation::Detour HEADER DetourNavMesh.h
                     IN recastnavigation LIBRARY Detour)
-  set(eigen         PACKAGE Eigen3 TARGETS Eigen3::Eigen HEADER Eigen/Core IN eigen3)
   set(fast_float    PACKAGE FastFloat TARGETS FastFloat::fast_float HEADER fast_float/fast_float.h)
   set(fmt           PACKAGE fmt TARGETS fmt::fmt HEADER fmt/core.h LIBRARY fmt)
   set(gmock         PACKAGE GTest TARGETS GTest::gmock_main HEADER gmock/gmock.h LIBRARY gmock_main)

@@ -232,8 +232,8 @@ void PersonSpecs::keep_to_districts(const PersonSpec& who, std::vector<std::vect
     }
     for (std::size_t person = 0; person < picked[0].size(); ++person) {
       const SceneIndex home = picked[0][person];
-      const auto near = scenes_[home].door ? districts.find(district_of(home)) : districts.end();
-      if (near != districts.end()) picked[role][person] = near->second[dice.below(near->second.size())];
+      const auto nearby = scenes_[home].door ? districts.find(district_of(home)) : districts.end();
+      if (nearby != districts.end()) picked[role][person] = nearby->second[dice.below(nearby->second.size())];
     }
   }
 }

@@ -198,8 +198,8 @@ SceneIndex Scenes::expect(ContentReader& reader, Value name) const {
 StandingPlace Scenes::read_standing_place(ContentReader& reader, Value typed) const {
   if (typed.is_list()) {
     const Vec3 point = overworld_.axes.position_given(typed);
-    const bool near = std::abs(point[0]) + std::abs(point[1]) + std::abs(point[2]) < farthest_point;
-    if ((typed.size() == 2 || typed.size() == 3) && near) return {point};
+    const bool in_range = std::abs(point[0]) + std::abs(point[1]) + std::abs(point[2]) < farthest_point;
+    if ((typed.size() == 2 || typed.size() == 3) && in_range) return {point};
     reader.error(typed.place(), "a point is [x, y] or [x, y, z], in metres and within 10,000 km");
     return {};
   }

@@ -8,6 +8,11 @@
 #include <tumult/math.hpp>
 #include <tumult/neighbours.hpp>
 
+// MSVC has no vector types, and tests one at a time.
+#if defined(__GNUC__) && !defined(TUMULT_NO_VECTOR_TYPES)
+#define TUMULT_CONE_IN_VECTORS
+#endif
+
 namespace tumult::senses {
 
 /// The angle from the middle of a view to its edge.
@@ -49,6 +54,7 @@ class ViewCone {
   /// A bit for each of that many entries that it holds, but for one row. They are tested four at a time.
   template <std::size_t Count>
   [[gnu::always_inline]] std::uint32_t holds_of(const Neighbours::Entry* entries, Row except) const {
+#ifdef TUMULT_CONE_IN_VECTORS
     static_assert(sizeof(Neighbours::Entry) == sizeof(Floats) && Count % 4 == 0);
     Integers found{};
     Integers bits{1, 2, 4, 8};
@@ -68,6 +74,13 @@ class ViewCone {
     }
     found |= __builtin_shufflevector(found, found, 2, 3, 0, 1);
     return static_cast<std::uint32_t>(found[0] | found[1]);
+#else
+    std::uint32_t found = 0;
+    for (std::uint32_t index = 0; index < Count; ++index) {
+      if (entries[index].row != except && holds(entries[index].position)) found |= 1U << index;
+    }
+    return found;
+#endif
   }
 
   /// False only if all of a box is beyond its sides.
@@ -90,33 +103,46 @@ class ViewCone {
     if (!std::isnormal(length_squared_)) return {{{x0 - reach_, y0 - reach_}, {x0 + reach_, y0 + reach_}}};
     // The view reaches all the way along an axis that it holds, and otherwise as far as its nearer edge does.
     const float per_length = 1 / std::sqrt(length_squared_);
+#ifdef TUMULT_CONE_IN_VECTORS
     const Floats along = Floats{-facing_[0], -facing_[1], facing_[0], facing_[1]} * per_length;
     const Floats across = magnitude(__builtin_shufflevector(along, along, 1, 0, 1, 0));
     const Floats by_edge = along * side_.cosine + across * side_.sine;
     const Floats extent = ((along >= side_.cosine ? Floats{} + 1 : by_edge > 0 ? by_edge : Floats{}) + slack) * reach_;
+#else
+    const Vec2 unit{facing_[0] * per_length, facing_[1] * per_length};
+    const auto toward = [&](float along, float across) {
+      const float by_edge = along * side_.cosine + magnitude(across) * side_.sine;
+      return ((along >= side_.cosine ? 1.F : std::max(by_edge, 0.F)) + slack) * reach_;
+    };
+    const std::array extent{toward(-unit[0], unit[1]), toward(-unit[1], unit[0]), toward(unit[0], unit[1]),
+                            toward(unit[1], unit[0])};
+#endif
     return {{{x0 - extent[0], y0 - extent[1]}, {x0 + extent[2], y0 + extent[3]}}};
   }
 
  private:
+#ifdef TUMULT_CONE_IN_VECTORS
   // The compiler's vectors, which are SSE2's or NEON's. Each lane gets the bits that a lone float would.
   using Floats = float __attribute__((vector_size(16)));
   using Integers = std::int32_t __attribute__((vector_size(16)));
-
-  /// The share of the reach that is allowed for rounding.
-  static constexpr float slack = 1e-3F;
 
   [[gnu::always_inline]] static Floats load(const Neighbours::Entry& entry) {
     Floats lanes;
     std::memcpy(&lanes, &entry, sizeof(lanes));
     return lanes;
   }
+#endif
+
+  /// The share of the reach that is allowed for rounding.
+  static constexpr float slack = 1e-3F;
+
   template <class T>
   [[gnu::always_inline]] static T magnitude(T value) {
     return value > -value ? value : -value;
   }
 
   template <class T>
-  [[gnu::always_inline]] std::conditional_t<std::is_same_v<T, float>, int, Integers> holds(T x, T y, T z) const {
+  [[gnu::always_inline]] auto holds(T x, T y, T z) const -> decltype((x < y) & (x < z)) {
     const T dx = x - eye_[0];
     const T dy = (y_up_ ? z : y) - eye_[1];
     const T rise = (y_up_ ? y : z) - height_;

@@ -5,7 +5,7 @@
 #include "chain.hpp"
 
 #if defined(__GNUC__) && defined(__has_builtin) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-#if __has_builtin(__builtin_shufflevector)
+#if __has_builtin(__builtin_shufflevector) && !defined(TUMULT_NO_VECTOR_TYPES)
 #define TUMULT_HAS_VECTOR_TYPES
 #endif
 #endif

@@ -99,7 +99,7 @@ void PlanSearch::measure_bonuses() {
     const PlanOption& option = problem_.options[index];
     for (int first = 0; first < horizon && option.bonus > 0; first += lanes) {
       const Four good = -slope_of(option, first) - load(&curvature_[index][first]);
-      store(&bonuses_[index][first], option.bonus * (good > Four{} ? good : Four{}));
+      store(&bonuses_[index][first], option.bonus * larger(good, Four{}));
     }
   }
 }

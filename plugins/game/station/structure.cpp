@@ -53,14 +53,14 @@ void Structure::update_doors(const Turn& turn) const {
   const StationDoors& doors = turn.station.doors;
   Dice dice = turn.dice("station.fire");
   for (Row door = 0; door < doors.size(); ++door) {
-    const Row near = turn.station.row_of(doors.room[door]);
-    const Row far = turn.station.row_of(doors.beyond[door]);
+    const Row here = turn.station.row_of(doors.room[door]);
+    const Row beyond = turn.station.row_of(doors.beyond[door]);
     doors.hacked[door] = doors.tampering[door] > 0;
-    doors.powered[door] = rooms.powered[near];
-    doors.sees_fire[door] = rooms.fire[near] > 0 || rooms.fire[far] > 0;
-    doors.sees_pressure[door] = rooms.air[near] < thin_air || rooms.air[far] < thin_air;
+    doors.powered[door] = rooms.powered[here];
+    doors.sees_fire[door] = rooms.fire[here] > 0 || rooms.fire[beyond] > 0;
+    doors.sees_pressure[door] = rooms.air[here] < thin_air || rooms.air[beyond] < thin_air;
     if (doors.sees_fire[door] && doors.firelock[door] && !doors.powered[door] && turn.happens(dice, fire_spreads_)) {
-      for (const Row room : {near, far}) rooms.fire[room] = std::max(rooms.fire[room], new_fire);
+      for (const Row room : {here, beyond}) rooms.fire[room] = std::max(rooms.fire[room], new_fire);
     }
   }
 }

@@ -21,7 +21,7 @@ set(include ${CMAKE_INSTALL_PREFIX}/include)
 file(MAKE_DIRECTORY ${include})
 if(CMAKE_CROSSCOMPILING)
   file(GLOB headers RELATIVE /usr/include /usr/include/zmq* /usr/include/zstd*.h /usr/include/pugi*.hpp)
-  foreach(header ${headers} boost cereal csv.h eigen3 fast_float fmt gmock gtest nlohmann Random123 rapidcheck
+  foreach(header ${headers} boost cereal csv.h fast_float fmt gmock gtest nlohmann Random123 rapidcheck
                  rapidcheck.h recastnavigation tao xxhash.h yaml.h zconf.h zlib.h)
     file(CREATE_LINK /usr/include/${header} ${include}/${header} SYMBOLIC)
   endforeach()

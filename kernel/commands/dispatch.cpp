@@ -27,7 +27,7 @@ bool run_with_access(World& world, const CommandStore& command, Task& task) {
 /// Runs a command. What it leaves waiting is added to `outbox` only if it succeeds. Content has no use for a `result`.
 void execute(World& world, const CommandStore& command, Value params, Outbox& outbox, std::string* result) {
   const CommandFrames::Lease frame(world.frames);
-  auto& [arena, own, undo, reply] = *frame;
+  auto& [arena, own, undo, reply, reason] = *frame;
   const bool from_content = result == nullptr;
   const Value checked = checked_params(world, command, params, arena, from_content);
   if (command.callback.run == nullptr) throw Error("this command is served only over the link");
@@ -36,20 +36,21 @@ void execute(World& world, const CommandStore& command, Value params, Outbox& ou
   Task task(*command.scope, command.runs_world ? Task::Kind::serial : kind, own);
   task.params = checked.raw();
   task.arena = &arena;
-  task.reply.swap(reply);
+  task.swap_texts(reply, reason);
   if (task.kind == Task::Kind::command) task.undo = &undo;
   if (!run_with_access(world, command, task)) {
     if (command.steers && task.reason() == world.failure) world.require_whole();
     if (command.runs_world && task.wrote) throw Failure(task.reason());
     // Caches may have learned of what was taken back.
     if (!undo.empty()) restore_users_of(world, undo.take_back());
+    if (from_content && world.refusals->listening == 0) return task.swap_texts(reply, reason);
     throw Error(task.reason());
   }
   if (command.changes_state) command.scope->access.count_changes();
   own.remove_rows();
   outbox.take(own);
   if (result != nullptr) *result = task.reply.empty() ? std::string_view("null") : task.reply;
-  task.reply.swap(reply);
+  task.swap_texts(reply, reason);
 }
 
 void run_queued_commands(World& world, Outbox& outbox) {

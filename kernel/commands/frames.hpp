@@ -15,6 +15,7 @@ struct CommandFrame {
   Outbox outbox;
   Undo undo;
   std::string reply;
+  std::string reason;
 };
 
 class CommandFrames {
@@ -34,6 +35,7 @@ class CommandFrames {
       frame_.outbox.clear();
       frame_.undo.clear();
       empty_out(frame_.reply);
+      frame_.reason.clear();
     }
 
     CommandFrame* operator->() const { return &frame_; }

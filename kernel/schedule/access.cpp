@@ -10,7 +10,14 @@ void Access::add_resource(const void* resource, std::uint32_t how) {
 }
 
 void Access::add(ColumnStore& column, std::uint32_t how) {
-  if ((how & TUMULT_WRITE) != 0 && !written_.contains(&column)) columns_.push_back(&column);
+  if ((how & TUMULT_WRITE) != 0 && !written_.contains(&column)) {
+    columns_.push_back(&column);
+    const auto group =
+        std::ranges::find_if(columns_by_table_, [&column](const auto& each) { return each.first == column.table; });
+    (group != columns_by_table_.end() ? *group
+                                      : columns_by_table_.emplace_back(column.table, std::vector<ColumnStore*>()))
+        .second.push_back(&column);
+  }
   if (!touched_.contains(&column)) used_columns_.push_back(&column);
   if ((how & TUMULT_READ) != 0) at_any_row_.insert(&column);
   add_resource(&column, how);

@@ -34,7 +34,10 @@ class Access {
 
   /// Tells caches that whatever this may write has changed.
   void count_changes() const {
-    for (ColumnStore* column : columns_) ++column->changes;
+    for (const auto& [table, columns] : columns_by_table_) {
+      if (table->rows == 0) continue;
+      for (ColumnStore* column : columns) ++column->changes;
+    }
   }
 
  private:
@@ -44,8 +47,9 @@ class Access {
   std::set<const ColumnStore*> at_any_row_;
   std::set<const tumult_table*> spawned_;
   std::vector<ColumnStore*> used_columns_;
-  std::vector<ColumnStore*> columns_;  // Those written.
-  std::vector<TableStore*> tables_;    // Those whose rows it adds or removes.
+  std::vector<ColumnStore*> columns_;                                                        // Those written.
+  std::vector<std::pair<const tumult_table*, std::vector<ColumnStore*>>> columns_by_table_;  // The same.
+  std::vector<TableStore*> tables_;  // Those whose rows it adds or removes.
 };
 
 /// For as long as it lives, the cell pointers of undeclared columns are null.

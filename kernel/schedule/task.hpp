@@ -20,6 +20,11 @@ class Task : public tumult_call {
   /// Adds one more fault in a command's parameters.
   void report(Place place, std::string_view message);
   const std::string& reason() const { return reason_; }
+  /// Exchanges its reply and its reason for others, so that their memory can be kept for the next task.
+  void swap_texts(std::string& other_reply, std::string& other_reason) {
+    reply.swap(other_reply);
+    reason_.swap(other_reason);
+  }
 
   /// Throws unless this kind of call may change state.
   void require_changing(const char* what) const;

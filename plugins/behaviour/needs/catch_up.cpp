@@ -66,9 +66,10 @@ void CatchUp::finish_visits(const Call& call) const {
 }
 
 void CatchUp::skip(const Call& call, double seconds) {
-  std::vector<Row> everyone(state_.agents.table.rows());
-  std::iota(everyone.begin(), everyone.end(), 0);
-  pass(call, everyone, std::vector(everyone.size(), seconds).data(), SpotRole::visit);
+  everyone_.resize(state_.agents.table.rows());
+  std::iota(everyone_.begin(), everyone_.end(), 0);
+  skipped_seconds_.assign(everyone_.size(), seconds);
+  pass(call, everyone_, skipped_seconds_.data(), SpotRole::visit);
 }
 
 void CatchUp::pass(const Call& call, Rows rows, const double* seconds, SpotRole role) {

@@ -49,6 +49,8 @@ class CatchUp {
   Write<Symbol> visited_;  ///< With no calendar these are false, and a visit takes no time.
   Write<float> visit_left_;
   std::optional<NeedRates> need_rates_;
+  std::vector<Row> everyone_;
+  std::vector<double> skipped_seconds_;
   std::vector<Row> rows_;
   std::vector<double> spans_;   ///< The seconds of one step, for each of `rows_`.
   std::vector<double> levels_;  ///< Need by need. Within a step they may pass their bounds.

@@ -71,15 +71,15 @@ void SpotFinder::refresh_index() {
     (kind != Spots::no_kind ? listings_[kind].rows : of_no_kind_).push_back(row);
   }
   for (Listing& listing : listings_) {
-    std::vector<Vec3> positions;
+    positions_.clear();
     listing.ids.clear();
     listing.has_owners = false;
     for (const Row row : listing.rows) {
       listing.has_owners = listing.has_owners || spots_.belongs_to.read()[row] != Symbol::none;
       listing.ids.push_back(spots_.table.id(row));
-      positions.push_back(spots_.position.read()[row]);
+      positions_.push_back(spots_.position.read()[row]);
     }
-    if (positions != listing.index.points()) listing.index.build(positions);
+    if (positions_ != listing.index.points()) listing.index.build(positions_);
   }
 }
 

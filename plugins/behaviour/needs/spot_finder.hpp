@@ -88,6 +88,7 @@ class SpotFinder {
   std::vector<Listing> listings_;
   std::optional<std::array<std::uint64_t, 4>> indexed_at_;
   std::vector<Row> of_no_kind_;
+  std::vector<Vec3> positions_;
   PerWorker<Scratch> scratch_;
 };
 

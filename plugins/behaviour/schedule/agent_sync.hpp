@@ -84,6 +84,7 @@ class AgentSync {
   UnseenTime unseen_;
   Topic arrivals_, departures_;
   std::vector<PersonSlot> visited_;
+  PersonSpec adopted_{};  ///< Kept for its memory.
 };
 
 }  // namespace tumult::schedule

@@ -72,9 +72,10 @@ PersonSlot AgentSync::adopt(Call& call, Row agent) {
   }
   if (home == no_index || !check_plan(call, agent)) return no_index;
 
-  PersonSpec who;
+  PersonSpec& who = adopted_;
   who.name = people_.is_free(call.text(agents_.name[agent]), false) ? agents_.name[agent] : Symbol::none;
   who.places.resize(data_.plans.roles().size());
+  who.places[0].clear();
   who.places[0].add({home, 1});
   who.plan_name = agents_.plan[agent];
   who.plan = data_.plans.find(who.plan_name);

@@ -91,7 +91,8 @@ class PlanLint {
   void check_trips(const PersonSpec& who) {
     Dice dice(context_, who.name);
     const std::uint32_t count = std::clamp(who.count, 1U, sample);
-    const std::vector<std::vector<SceneIndex>> picked = data_.specs.pick_places(who, count, dice);
+    std::vector<std::vector<SceneIndex>> picked;
+    data_.specs.pick_places(who, count, dice, picked);
     std::vector<std::uint32_t> conditions = who.plan->conditions;
     conditions.insert(conditions.end(), who.plan->own_conditions.begin(), who.plan->own_conditions.end());
     conditions.push_back(no_index);

@@ -146,12 +146,17 @@ const SceneLoading::Changes& SceneLoading::update(Call& call) {
 }
 
 std::vector<SceneIndex> SceneLoading::all() const {
-  std::vector<SceneIndex> scenes = always_;
+  std::vector<SceneIndex> scenes;
+  list(scenes);
+  return scenes;
+}
+
+void SceneLoading::list(std::vector<SceneIndex>& scenes) const {
+  scenes = always_;
   for (const Symbol name : scene_.read().all()) {
     if (name != Symbol::none) scenes.push_back(scenes_.find(name));
   }
   std::sort(scenes.begin(), scenes.end());
-  return scenes;
 }
 
 }  // namespace tumult::schedule

@@ -27,6 +27,8 @@ class SceneLoading {
   const std::vector<SceneIndex>& always() const { return always_; }
   /// Every loaded scene, in order.
   std::vector<SceneIndex> all() const;
+  /// The same, into memory that the caller keeps.
+  void list(std::vector<SceneIndex>& scenes) const;
 
  private:
   struct PlayerLocation {

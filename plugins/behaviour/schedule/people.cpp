@@ -113,7 +113,9 @@ void People::keep_within(Row row, const PersonSpec& who) {
 Row People::spawn(Call& call, const PersonSpec& who, std::uint32_t count, PersonOrigin origin) {
   const auto first_number = who.count != 0 ? last_number(who.name) + 1 : 0;
   Dice dice(call, who.name, Id{first_number});
-  const std::vector<std::vector<SceneIndex>> picked = specs_.pick_places(who, count, dice);
+  std::vector<std::vector<SceneIndex>> many;
+  auto& picked = count == 1 ? picked_for_one_ : many;
+  specs_.pick_places(who, count, dice, picked);
   const Row first = call.spawn(table_, count);
   places_.resize(std::size_t{table_.raw()->slots} * roles_, no_index);
   for (std::uint32_t index = 0; index < count; ++index) {
@@ -148,10 +150,12 @@ void People::fill_cache(Call& call, Row row, const PersonSpec* who) {
   const PersonOrigin origin{origin_[row]};
   if (who != nullptr && (origin == PersonOrigin::declared || origin == PersonOrigin::moved)) {
     cached.plan = who->plan;
-  } else {
-    cached.plan = plan_[row] != Symbol::none ? plans_.find(plan_[row])
-                                             : &(compiled_own_plans_[person] = own_plans_.read(call, id));
+  } else if (plan_[row] != Symbol::none) {
+    cached.plan = plans_.find(plan_[row]);
     if (cached.plan == nullptr) throw gone(call, "plan", plan_[row]);
+  } else {
+    DayPlan own = own_plans_.read(call, id);
+    cached.plan = own.entries.empty() ? &empty_plan_ : &(compiled_own_plans_[person] = std::move(own));
   }
   cached.has_detour = detours_.any() && detours_.find(id);
   cached.name = (who != nullptr ? who->text : call.text(name_[row])).data();
@@ -202,23 +206,24 @@ void People::change(Call& call, PersonSlot person, Edit edit) {
   }
 }
 
-std::vector<PersonSlot> People::add(Call& call, const PersonSpec& who, PersonOrigin origin) {
-  std::vector<PersonSlot> added;
+const std::vector<PersonSlot>& People::add(Call& call, const PersonSpec& who, PersonOrigin origin) {
+  added_.clear();
   const Row first = spawn(call, who, std::max(who.count, 1U), origin);
   cache_.resize(table_.raw()->slots);
   for (Row row = first; row < table_.rows(); ++row) {
     if (who.plan_name == Symbol::none) own_plans_.write(call, table_.id(row), *who.plan);
     enter_tables(call, row, nullptr);
-    added.push_back(slot_of(table_.id(row)));
+    added_.push_back(slot_of(table_.id(row)));
   }
-  return added;
+  return added_;
 }
 
 void People::replan(Call& call, PersonSlot person, const PersonSpec& changes, std::optional<Moment> shift, Moment now) {
   const Whereabouts was = timetable_.locate(routine(person), now);
   const Id who = id(person);
   Dice dice(call, symbol("schedule.plan"), who);
-  const std::vector<std::vector<SceneIndex>> picked = specs_.pick_places(changes, 1, dice);
+  auto& picked = picked_for_one_;
+  specs_.pick_places(changes, 1, dice, picked);
   change(call, person, [&](Row row) {
     pin(call, who, was, now);
     if (changes.plan != nullptr) {

@@ -88,7 +88,8 @@ class People {
   }
 
   /// Adds one person or a population, numbered after any of the same name.
-  std::vector<PersonSlot> add(Call& call, const PersonSpec& who, PersonOrigin origin);
+  /// What it gives lasts until the next call.
+  const std::vector<PersonSlot>& add(Call& call, const PersonSpec& who, PersonOrigin origin);
   /// Changes what `changes` gives. They carry on from where they are at `now`.
   void replan(Call& call, PersonSlot person, const PersonSpec& changes, std::optional<Moment> shift, Moment now);
   /// Notes where everyone is whose whereabouts at `now` depend on what a condition was before `forgotten`.
@@ -156,8 +157,11 @@ class People {
   Detours detours_;
 
   std::map<PersonSlot, DayPlan> compiled_own_plans_;
+  DayPlan empty_plan_;
   std::vector<CachedPerson> cache_;
   std::vector<SceneIndex> places_;
+  std::vector<std::vector<SceneIndex>> picked_for_one_;
+  std::vector<PersonSlot> added_;
   std::unordered_map<Symbol, std::vector<PersonSlot>> numbered_;
   std::vector<PersonSlot> players_, with_own_conditions_;
   Moment longest_trip_ = 0;  ///< No less than anyone's.

@@ -202,11 +202,13 @@ const PersonSpec* PersonSpecs::find(Symbol name) const {
   return found != named_.end() ? &all_[found->second] : nullptr;
 }
 
-std::vector<std::vector<SceneIndex>> PersonSpecs::pick_places(const PersonSpec& who, std::uint32_t count,
-                                                              Dice& dice) const {
-  std::vector<std::vector<SceneIndex>> picked;
-  for (const SceneChoices& choices : who.places) {
-    std::vector<SceneIndex>& scenes = picked.emplace_back(count, choices[0]);
+void PersonSpecs::pick_places(const PersonSpec& who, std::uint32_t count, Dice& dice,
+                              std::vector<std::vector<SceneIndex>>& picked) const {
+  picked.resize(who.places.size());
+  for (std::size_t role = 0; role < picked.size(); ++role) {
+    const SceneChoices& choices = who.places[role];
+    std::vector<SceneIndex>& scenes = picked[role];
+    scenes.assign(count, choices[0]);
     if (choices.size() < 2) continue;
     const bool too_few = count < choices.size();
     for (std::uint32_t person = 0; person < count; ++person) {
@@ -215,7 +217,6 @@ std::vector<std::vector<SceneIndex>> PersonSpecs::pick_places(const PersonSpec& 
     }
   }
   if (who.district > 0) keep_to_districts(who, picked, dice);
-  return picked;
 }
 
 void PersonSpecs::keep_to_districts(const PersonSpec& who, std::vector<std::vector<SceneIndex>>& picked,

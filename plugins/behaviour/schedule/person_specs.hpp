@@ -12,6 +12,10 @@ class SceneChoices {
     ranges_.push_back(range);
     size_ += range.count;
   }
+  void clear() {
+    ranges_.clear();
+    size_ = 0;
+  }
   std::uint32_t size() const { return size_; }
   const std::vector<SceneRange>& ranges() const { return ranges_; }
   SceneIndex operator[](std::uint32_t index) const;
@@ -67,8 +71,9 @@ class PersonSpecs {
   const std::vector<PersonSpec>& all() const { return all_; }
   std::uint64_t headcount() const { return headcount_; }
   const PersonSpec* find(Symbol name) const;
-  /// Picks a scene for each role, for `count` people: `result[role][person]`. Scenes fill evenly.
-  std::vector<std::vector<SceneIndex>> pick_places(const PersonSpec& who, std::uint32_t count, Dice& dice) const;
+  /// Picks a scene for each role, for `count` people: `picked[role][person]`. Scenes fill evenly.
+  void pick_places(const PersonSpec& who, std::uint32_t count, Dice& dice,
+                   std::vector<std::vector<SceneIndex>>& picked) const;
 
  private:
   static std::vector<Field> content_fields();

@@ -39,7 +39,7 @@ void ReviewQueue::start(Call& call) {
 }
 
 void ReviewQueue::restore() {
-  upcoming_ = {};
+  upcoming_.clear();
   next_review_.clear();
   visitable_for_.reset();
   data_.locks.restore();
@@ -196,7 +196,8 @@ void ReviewQueue::queue_watched() {
   }
   for (const SceneIndex scene : data_.locks.all())
     due_.insert(due_.end(), data_.tables[scene].begin(), data_.tables[scene].end());
-  for (const SceneIndex scene : data_.loading.all())
+  data_.loading.list(loaded_scenes_);
+  for (const SceneIndex scene : loaded_scenes_)
     due_.insert(due_.end(), data_.tables[scene].begin(), data_.tables[scene].end());
 }
 

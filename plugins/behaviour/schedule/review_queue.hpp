@@ -50,9 +50,14 @@ class ReviewQueue {
   OwnConditions own_conditions_;
   Tick rounds_;  ///< The most ticks that it takes to watch every agent once.
 
-  std::priority_queue<Review, std::vector<Review>, std::greater<>> upcoming_;
+  struct Reviews : std::priority_queue<Review, std::vector<Review>, std::greater<>> {
+    void clear() { c.clear(); }
+  };
+
+  Reviews upcoming_;
   std::vector<Moment> next_review_;  ///< By person: the one review of theirs that counts.
   std::vector<PersonSlot> due_, turn_;
+  std::vector<SceneIndex> loaded_scenes_;
   std::vector<Symbol> unloaded_;
   /// Those whose needs catch up each hour while they are out of sight, and the `changes` of `people` that it is for.
   std::vector<PersonSlot> visitable_;

@@ -9,11 +9,15 @@ namespace tumult::schedule {
 class SceneTables {
  public:
   void reset(std::uint32_t scenes) {
-    tables_.assign(scenes, {});
+    tables_.resize(scenes);
+    for (std::vector<PersonSlot>& table : tables_) table.clear();
     loaded_.assign(scenes, false);
     watchers_.clear();
   }
+  /// Only the first filling is trimmed. After a load, the tables keep the room that play has needed.
   void shrink() {
+    if (trimmed_) return;
+    trimmed_ = true;
     for (std::vector<PersonSlot>& table : tables_) table.shrink_to_fit();
   }
 
@@ -46,6 +50,7 @@ class SceneTables {
 
   std::vector<std::vector<PersonSlot>> tables_;
   std::vector<bool> loaded_;
+  bool trimmed_ = false;
   std::vector<std::int32_t> watchers_;
 };
 

@@ -110,7 +110,8 @@ class ContentCommand {
     for (CommandParameter& parameter : parameters_) parameter.take(call, params[parameter.input.name]);
     const Batch once = Batch().with(cells_.data()).drawing(*uses_.read());
     for (const auto& [reason, test] : refusals_) {
-      if (test.holds(call, once)) throw Error(reason.fill(call, once).text);
+      // Rules meet refusals in the ordinary course of a game, and an exception would allocate.
+      if (test.holds(call, once)) return call.kernel().fail(call.raw(), reason.fill(call, once).text);
     }
     if (effects_) {
       effects_.run(call, once);

@@ -20,4 +20,10 @@ expect:
   Nothing appears in sight: max(runs, spawned_in_sight) == 0
   No player has more than three attackers: max(runs, most_attackers) <= 3
   The director is never in debt: min(runs, least_credits) >= 0
-  The cap on the living holds: {always: "count(agents, team == 'enemy') <= 40"}
+  The cap on the living holds: {always: "count(agents, team == 'enemy') <= 40", in: strong}
+  Enemies strike from behind:
+    in: weak
+    sometime: any(intents, leaf == 'Strike' and dot(agent.position - target.position, vec(target.facing.x, target.facing.y, 0)) < 0)
+  Specials wait in cover:
+    in: weak
+    sometime: any(agents, (archetype == 'Spitter' or archetype == 'Stalker') and not walking and distance(it, spot) < 1 and not in_sight(it, prey))

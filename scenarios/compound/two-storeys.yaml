@@ -28,7 +28,7 @@ plugins:
       Gatehouse: [GateLeft, GateRight]
 
 test:
-  seeds: 1..10
+  seeds: 1..20
   variations:
     explosives: {plugins.tables.archetypes.Intruder.set.tree: Explosives}
     gunfight: {plugins.tables.archetypes.Intruder.set.tree: Gunfight}

@@ -9,4 +9,4 @@ plugins:
     first_decision: 2min
     every: 30s
     gap: [90s, 150s]
-    variety: 7   # few events are open early on, so it takes a strong push to vary the openings
+    variety: 14   # few events are open early on, so it takes a strong push to vary the openings

@@ -1,5 +1,6 @@
 """The Python client and its examples, against the real program."""
 
+import re
 import shutil
 import signal
 import subprocess
@@ -88,8 +89,12 @@ class ClientTest(ProgramTest):
     def test_the_director_sends_the_example_game_wolves_at_night(self) -> None:
         self.start("drive", PACKAGE / "examples/village.yaml", "--listen", self.endpoint, "--control")
         told = self.python(PACKAGE / "examples/game.py", self.endpoint)
-        nights = [part.split("Day,")[0] for part in told.split("Night,")[1:]]
-        self.assertEqual(["WolfPack" in night for night in nights], [True] * 3, told)
+        # The planner may send a pack at dusk, so what counts is how many wolves each beat begins with.
+        days, nights = ([int(count) for count in re.findall(rf"{beat}, with (\d+) wolves", told)]
+                        for beat in ("Day", "Night"))
+        self.assertEqual(len(nights), 3, told)
+        self.assertGreaterEqual(min(nights), 4, told)
+        self.assertGreater(sum(nights), 2 * sum(days), told)
 
     def test_the_package_installs(self) -> None:
         shutil.copytree(PACKAGE, self.folder / "source")

@@ -129,7 +129,8 @@ void VariableDiscovery::define_variables() {
         setting_script(*setter.element, *setter.scope, setter.key, setter.scope->find(setter.key).column);
   }
   report_missing_colons();
-  check_lone_outputs();
+  // A rehearsal is no content, and comes too late to declare names.
+  if ((context_.store.compile_flags & TUMULT_COMPILE_PRIVATE) == 0) check_lone_outputs();
 }
 
 void VariableDiscovery::note_words(const Attribute& attribute) {

@@ -120,8 +120,11 @@ std::deque<Tree> build_trees(BuildContext& context, const std::vector<std::strin
   for (std::size_t index = 0; index < ids.size(); ++index) {
     TreeBuilder(context, trees.emplace_back(Tree{.id = ids[index], .index = index})).build(roots[index]);
   }
-  if (context.errors.so_far() != 0) trees.clear();
-  return trees;
+  if (context.errors.so_far() == 0) return trees;
+  // A leaf may have left work on its use to a later hook, which still runs so that every error is found.
+  if ((context.store.compile_flags & TUMULT_COMPILE_PRIVATE) == 0)
+    context.setup.keep<std::deque<Tree>>(std::move(trees));
+  return {};
 }
 
 }  // namespace tumult::trees

@@ -110,6 +110,13 @@ TEST(Loading, AnOutputThatNothingReadsIsASlipIfItIsNearlyAnothersName) {
   EXPECT_THAT(with("taregt"), HasSubstr("did you mean `target`?"));
 }
 
+TEST(Loading, AMistakeBesideALeafThatCompilesLaterIsStillNamed) {
+  EXPECT_THAT(
+      complaints(document("<Sequence><Find query='Near'/><Script code='x := helth'/><Wait for='1 parsec'/></Sequence>"),
+                 ", queries: {Near: {for: agents, rows: agents}}"),
+      HasSubstr("helth"));
+}
+
 TEST(Loading, MisspeltNamesGetTheNearestMatch) {
   const std::string idle = document("<WaitForMessage message='Alarm'/>");
   EXPECT_THAT(complaints(idle, ", tables: {archetypes: {Guard: {set: {tree: Mian}}}}"), HasSubstr("`Main`"));

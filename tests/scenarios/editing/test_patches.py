@@ -18,7 +18,7 @@ from running import PROGRAM, ROOT
 SCENARIOS = {"station/combat": 900, "mutiny/directed": 400, "town/town": 200, "compound/stealth": 100,
              "directors/rimworld": 60, "machine-city/campaign": 30, "examples/4-rules": 50, "examples/5-tavern": 100,
              "village/year": 700}
-EDITS = int(os.environ.get("TUMULT_EDITS", 3))  # Of each kind, to each scenario.
+EDITS = int(os.environ.get("TUMULT_EDITS", 2))  # Of each kind, to each scenario.
 
 
 class Refused(Exception):

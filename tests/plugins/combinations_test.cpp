@@ -4,6 +4,7 @@
 #include <map>
 #include <random>
 #include <tumult/testing.hpp>
+#include "support/patterns.hpp"
 
 namespace {
 
@@ -93,7 +94,7 @@ TEST(Combinations, AreRefusedByNameOrRunTheSameInAnyOrderAndAcrossASave) {
     SCOPED_TRACE(text);
     const std::string errors = tumult::testing::errors_of(text);
     if (!errors.empty()) {
-      EXPECT_THAT(errors, testing::ContainsRegex("scenario:1:[0-9]+: error: .*`[A-Za-z_.]+`"));
+      EXPECT_THAT(errors, support::HasPattern("scenario:1:[0-9]+: error: .*`[A-Za-z_.]+`"));
       EXPECT_NE(tumult::testing::errors_of(reordered), "");
       continue;
     }

@@ -3,6 +3,7 @@
 
 #include <support/scratch.hpp>
 #include <tumult/testing.hpp>
+#include "support/patterns.hpp"
 
 namespace {
 
@@ -143,7 +144,7 @@ TEST_F(Tiled, MistakesNameTheirPlaceAndCause) {
   const std::string good = tmx(layer("0,0,0,0,0,0,0,0,0,0,0,0"));
   EXPECT_THAT(errors(good, "walls: {layer: Gruond}"), HasSubstr("did you mean `Ground`"));
   EXPECT_THAT(errors(good, ""), HasSubstr("Its layers are `Ground`"));
-  EXPECT_THAT(errors(tmx(layer("0,0"))), testing::ContainsRegex("m.tmx:3:[0-9]+: .*should hold 12 tiles, but holds 2"));
+  EXPECT_THAT(errors(tmx(layer("0,0"))), support::HasPattern("m.tmx:3:[0-9]+: .*should hold 12 tiles, but holds 2"));
   EXPECT_THAT(errors(tmx("<layer><data encoding='base64' compression='zstd'>AA</data></layer>")), HasSubstr("`zstd`"));
   EXPECT_THAT(errors(tmx("<layer><data encoding='base64' compression='zlib'>AAAA</data></layer>")),
               HasSubstr("damaged"));

@@ -4,6 +4,7 @@
 #include <map>
 #include <random>
 #include <tumult/testing.hpp>
+
 #include "support/patterns.hpp"
 
 namespace {

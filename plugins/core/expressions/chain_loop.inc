@@ -66,7 +66,8 @@ template <Operation operation, bool uniform, bool swapped>
   if constexpr (operation >= Operation::less) {
     Flag* const out = static_cast<Flag*>(link.out) + first;
     write_flags(masks, out, std::make_index_sequence<vector_bytes>(), std::make_index_sequence<lanes>());
-    write_flags(masks + 4, out + vector_bytes, std::make_index_sequence<vector_bytes>(), std::make_index_sequence<lanes>());
+    write_flags(masks + 4, out + vector_bytes, std::make_index_sequence<vector_bytes>(),
+                std::make_index_sequence<lanes>());
   }
 }
 

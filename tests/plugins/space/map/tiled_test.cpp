@@ -3,6 +3,7 @@
 
 #include <support/scratch.hpp>
 #include <tumult/testing.hpp>
+
 #include "support/patterns.hpp"
 
 namespace {

@@ -4,6 +4,7 @@
 #include <support/cast.hpp>
 #include <support/drawn.hpp>
 #include <tumult/vectors.hpp>
+
 #include "support/patterns.hpp"
 
 namespace {
@@ -156,8 +157,7 @@ TEST(SetDoor, LocksADoor) {
 
 TEST(Leaves, AWalkThatCannotBeNamesItsLeaf) {
   const Cast cast({hall, "<Sequence><Script code='done = -1'/><GoTo place='Yard' pace='{done}'/></Sequence>", ann});
-  EXPECT_THAT(tumult::testing::refusal([&] { cast.step(); }),
-              support::HasPattern("scenario:1:[0-9]+: a walk needs"));
+  EXPECT_THAT(tumult::testing::refusal([&] { cast.step(); }), support::HasPattern("scenario:1:[0-9]+: a walk needs"));
 }
 
 TEST(Leaves, MisspeltNamesAreRefusedAtLoad) {

@@ -48,8 +48,6 @@ class Workers::Pool {
 
 #else
 
-namespace {
-
 /// Waits for a change in atomics. Waves follow each other within microseconds, so it spins a little before it sleeps.
 class Signal {
  public:
@@ -80,8 +78,6 @@ class Signal {
   std::condition_variable changed_;
   std::atomic<std::uint32_t> sleepers_ = 0;
 };
-
-}  // namespace
 
 /// The caller opens a round, works, closes it, and waits only for the helpers that came in meanwhile. So a helper that
 /// the system has not yet woken delays nothing.

@@ -49,7 +49,7 @@ void frames_of_a_crowded_run(benchmark::State& state) {
 
 void frames_of_many_directors(benchmark::State& state) {
   std::string directors;
-  for (int each = 0; each < 1000; ++each) directors += "D" + std::to_string(each) + ": {},";
+  for (int each = 0; each < 1000; ++each) directors += tumult::join("D", std::to_string(each), ": {},");
   time_frames(state, [&](const auto& time) {
     const tumult::World world({.scenario = "directors/stand_in",
                                .settings = {"tick=16667us", "plugins.director.directors={" + directors + "}"}});

@@ -10,7 +10,6 @@
 #include "values.hpp"
 
 namespace tumult::tables {
-namespace {
 
 struct Placeholder {
   std::string source;
@@ -25,6 +24,8 @@ struct TextBuffers {
   Json values;
   std::vector<tumult_id> agents;
 };
+
+namespace {
 
 /// Adds a placeholder's value to a sentence and to JSON, or says that it has none.
 bool fill_placeholder(const Call& call, const Placeholder& placeholder, const Batch& one, std::string& text, Json& json,

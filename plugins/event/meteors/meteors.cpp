@@ -26,6 +26,7 @@ struct MeteorSwarm {
   Write<float> damage = setup.write<float>("crew", "damage");
   Write<Symbol> hurt_by = setup.write<Symbol>("crew", "hurt_by");
   Symbol cause = setup.intern("meteor");
+  std::vector<Id> targets;  // Not state: it is kept only so that `start` need not allocate.
 
   explicit MeteorSwarm(Setup& given) : setup(given) {}
 
@@ -35,8 +36,8 @@ struct MeteorSwarm {
   }
 
   /// Each meteor aims at a different room that is still sound. With none left, the swarm fails to start.
-  bool start(Occurrence& occurrence) const {
-    std::vector<Id> targets;
+  bool start(Occurrence& occurrence) {
+    targets.clear();
     for (Row room = 0; room < rooms.rows(); ++room) {
       if (sound(leak[room])) targets.push_back(rooms.id(room));
     }

@@ -81,7 +81,8 @@ struct World {
   Diagnostics diagnostics;
   Value scenario;  ///< The checked root.
   std::vector<TimedCommand> timeline;
-  std::shared_ptr<const PackedOrigin> start;  ///< What this content and its own seed say of the tables.
+  std::shared_ptr<const PackedOrigin> start;            ///< What this content and its own seed say of the tables.
+  std::map<std::string, std::string> doubtful_renames;  ///< By old name: why a save that has it is refused.
 
   // State.
   tumult_clock clock{sizeof(tumult_clock), 1, 0, 1'000'000, -1};

@@ -36,9 +36,8 @@ void step_quietly(World& world, std::uint64_t ticks) {
 
 void run_json_command(World& world, const char* method, const char* params, std::string& result) {
   const CommandFrames::Lease frame(world.frames);
-  const bool given = params != nullptr && *params != '\0';
-  const Value parsed = given ? read_json(frame->arena, params) : Value();
-  run_command(world, method, parsed, result);
+  const Value parsed = params != nullptr && *params != '\0' ? read_json(frame->arena, params) : Value();
+  run_command(world, non_null(method, "method"), parsed, result);
 }
 
 }  // namespace
@@ -68,8 +67,8 @@ tumult_status note_exception() noexcept {
   }
 }
 
-Source source_of(const tumult_options* given) {
-  const tumult_options options = checked(given);
+Source source_of(const tumult_options* raw) {
+  const tumult_options options = checked(raw);
   if (options.files != nullptr && read_sized(options.files).read == nullptr) {
     throw Error("a tumult_files needs its `size` and `read`");
   }
@@ -79,8 +78,8 @@ Source source_of(const tumult_options* given) {
           options.files != nullptr ? read_sized(options.files) : tumult_files{}};
 }
 
-RunOptions run_options_of(const tumult_options* given) {
-  const tumult_options options = checked(given);
+RunOptions run_options_of(const tumult_options* raw) {
+  const tumult_options options = checked(raw);
   RunOptions run{
       {options.plugin_folders, options.plugin_folders + options.plugin_folder_count}, options.threads, options.flags};
   for (const tumult_plugin* plugin : std::span(options.plugins, options.plugin_count))
@@ -185,15 +184,16 @@ const char* tumult_request(tumult_world* world, const char* request, uint64_t le
 
 tumult_status tumult_subscribe(tumult_world* world, const char* prefix) {
   return hosting([&] {
-    std::vector<std::string> prefixes = world->inbox->prefixes();
-    if (std::find(prefixes.begin(), prefixes.end(), prefix) == prefixes.end()) prefixes.emplace_back(prefix);
+    std::vector<std::string> prefixes = non_null(world, "world")->inbox->prefixes();
+    if (std::find(prefixes.begin(), prefixes.end(), non_null(prefix, "prefix")) == prefixes.end())
+      prefixes.emplace_back(prefix);
     world->inbox->want(std::move(prefixes));
   });
 }
 
 const char* tumult_poll(tumult_world* world) {
   bool found = false;
-  hosting([&] { found = world->inbox->take(world->record, world->world->time()); });
+  hosting([&] { found = non_null(world, "world")->inbox->take(world->record, world->world->time()); });
   return found ? world->record.c_str() : nullptr;
 }
 
@@ -203,7 +203,7 @@ const tumult_value* tumult_poll_value(tumult_world* world) {
   for (bool found = true; found && record == nullptr;) {
     found = false;
     hosting([&] {
-      found = world->inbox->take(world->unparsed, world->world->time());
+      found = non_null(world, "world")->inbox->take(world->unparsed, world->world->time());
       if (!found) return;
       world->record_values.clear();
       record = read_json(world->record_values, world->unparsed).raw();
@@ -214,18 +214,21 @@ const tumult_value* tumult_poll_value(tumult_world* world) {
 
 const tumult_table* tumult_find_table(tumult_world* world, const char* table) {
   const tumult_table* found = nullptr;
-  hosting([&] { found = &world->world->store.existing(table); });
+  hosting([&] { found = &non_null(world, "world")->world->store.existing(non_null(table, "table's name")); });
   return found;
 }
 
 const tumult_column* tumult_find_column(tumult_world* world, const char* table, const char* column) {
   const tumult_column* found = nullptr;
-  hosting([&] { found = &world->world->store.existing(table).existing(column); });
+  hosting([&] {
+    TableStore& store = non_null(world, "world")->world->store.existing(non_null(table, "table's name"));
+    found = &store.existing(non_null(column, "column's name"));
+  });
   return found;
 }
 
 tumult_status tumult_commit(tumult_world* world, const tumult_column* column) {
-  return hosting(world, [&] { commit(*world->world, store_of(column)); });
+  return hosting(world, [&] { commit(*world->world, store_of(non_null(column, "column"))); });
 }
 
 tumult_symbol tumult_intern(tumult_world* world, const char* text) {
@@ -264,11 +267,11 @@ tumult_status tumult_load(tumult_world* world, const void* bytes, uint64_t lengt
 }
 
 tumult_status tumult_save_file(tumult_world* world, const char* path) {
-  return hosting(world, [&] { save_to_file(*world->world, path); });
+  return hosting(world, [&] { save_to_file(*world->world, non_null(path, "path")); });
 }
 
 tumult_status tumult_load_file(tumult_world* world, const char* path) {
-  return hosting(world, [&] { load_from_file(*world->world, path); });
+  return hosting(world, [&] { load_from_file(*world->world, non_null(path, "path")); });
 }
 
 tumult_status tumult_replace_file(const char* path, const void* bytes, uint64_t length) {

@@ -47,11 +47,18 @@ tumult_status hosting(Body&& body) noexcept {
 /// Throws if this thread is inside one of the world's callbacks, where its state is half way through a change.
 void require_idle(const World& world);
 
+/// Gives the pointer, or throws if it is null.
+template <class T>
+T* non_null(T* pointer, const char* what) {
+  if (pointer == nullptr) throw Error(join("the ", what, " is null"));
+  return pointer;
+}
+
 /// The same as `hosting`, for a call that runs, changes, saves or ends the world.
 template <class Body>
 tumult_status hosting(tumult_world* world, Body&& body) noexcept {
   return hosting([&] {
-    require_idle(*world->world);
+    require_idle(*non_null(world, "world")->world);
     body();
   });
 }

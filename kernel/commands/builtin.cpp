@@ -106,6 +106,7 @@ void add_builtins(World& world) {
   setup.topic("state.load", "A save was loaded",
               {{"patched", "bool", "Whether it may have been made with other content"},
                {"changes", "list of text", "What was done to bring it into line, a sentence each"},
+               {"warnings", "integer", "How many of those warn that play's rows name something that is gone"},
                {"text", "text", "The same in short"}});
   world.loads = &world.records.topics().back();
 }

@@ -173,8 +173,7 @@ void check_expected_commands(World& world) {
 void commit(World& world, ColumnStore& column) {
   require_open(column);
   std::optional<Row> first_reset;
-  for (Row row = 0; const auto lane = first_bad_lane(column.type, column.bytes().substr(row * column.row_bytes()));
-       ++row) {
+  for (Row row = 0; const auto lane = first_bad_lane(column, column.bytes().substr(row * column.row_bytes())); ++row) {
     row += static_cast<Row>(*lane / column.lanes);
     column.fill(column.cell(row), 1);
     first_reset = first_reset.value_or(row);

@@ -97,7 +97,10 @@ std::string_view near_miss(std::string_view name, std::span<const std::string_vi
 
 std::string unknown_name(std::string_view what, std::string_view name, std::span<const std::string_view> known) {
   std::string message = join("unknown ", what, " ", backquoted(name));
-  const std::string_view nearest = nearest_name(name, known, std::max<std::size_t>(2, name.size() / 3));
+  const auto longer = std::ranges::find_if(known, [end = join(".", name)](auto each) { return each.ends_with(end); });
+  std::string_view nearest =
+      nearest_name(name, known, longer != known.end() ? 1 : std::max<std::size_t>(2, name.size() / 3));
+  if (nearest.empty() && longer != known.end()) nearest = *longer;
   if (!nearest.empty()) return join(message, "; did you mean ", backquoted(nearest), "?");
   if (known.empty()) return message + "; there are none";
   for (std::size_t index = 0; index < std::min(known.size(), most_listed); ++index) {

@@ -164,8 +164,20 @@ class YamlEvents {
       item.node.key = parent.key->text;
       item.node.key_place = parent.key->place;
       parent.key.reset();
+      if (!parent.items.empty()) check_comma(parent.items.back(), item.node);
     }
     parent.items.push_back(item.node);
+  }
+
+  /// Between braces, `rate: 0,25` is a rate of 0 and then a key with no value.
+  void check_comma(const Node& before, const Node& item) {
+    const std::string_view digits = before.text;
+    const bool adjoins =
+        item.key_place.line == before.place.line && item.key_place.column == before.place.column + digits.size() + 1;
+    if (before.kind != TUMULT_NUMBER || item.kind != TUMULT_NULL || !adjoins || item.key[0] < '0' || item.key[0] > '9')
+      return;
+    diagnostics_.error(before.place, join("the comma in ", backquoted(join(digits, ",", item.key)),
+                                          " ends the value; write a decimal point, and nothing between thousands"));
   }
 
   /// A map's items without repeats, and with its `<<` applied.

@@ -145,6 +145,7 @@ std::unique_ptr<World> started_world(std::shared_ptr<Content> content, RunOption
   run_hooks(*world, TUMULT_ON_START);
   world->started = true;
   world->answers.finish_building();
+  world->doubtful_renames = check_new_names(*world);
   world->store.symbols.lasting = false;
   world->origin = world->start = std::make_shared<PackedOrigin>(capture_origin(*world));
   return world;

@@ -1,5 +1,6 @@
 #include "loader/names.hpp"
 
+#include <tumult/unstable/letter_case.hpp>
 #include <tumult/unstable/name_sets.hpp>
 
 #include "bytes.hpp"
@@ -48,13 +49,6 @@ ColumnStore* column_of(World& world, std::string_view set) {
   TableStore* table = world.store.find(set.substr(0, dot));
   ColumnStore* column = table != nullptr ? table->find(set.substr(dot + 1)) : nullptr;
   return column != nullptr && column->type == TUMULT_SYMBOL && column->lanes == 1 ? column : nullptr;
-}
-
-bool is_closed(World& world, std::string_view set) {
-  if (world.registry.open_sets.contains(set)) return false;
-  const TableStore* table = world.store.find(set);
-  return table != nullptr ? (table->flags & TUMULT_FIXED) != 0
-                          : column_of(world, set) == nullptr && world.registry.names.contains(set);
 }
 
 bool holds_itself(World& world, std::string_view set, std::string_view name) {
@@ -125,10 +119,19 @@ bool declares(const std::vector<Schema>& fields, std::string_view key) {
                              [key](const Schema& field) { return field.name == key || declares(field.fields, key); });
 }
 
+void list_choices(World& world, ColumnStore& column) {
+  const NameSources sources = sources_of(world, column.names);
+  if (!sources.columns.empty()) return;
+  column.choices = {Symbol::none};
+  for (const std::string_view name : sources.listed) column.choices.push_back(world.store.symbols.intern(name));
+  std::ranges::sort(column.choices);
+}
+
 void check_contents_sets(World& world) {
   for (const TableStore* table : world.store.tables()) {
-    for (const ColumnStore* column : table->stores()) {
+    for (ColumnStore* column : table->stores()) {
       if (!column->definer.for_content || column->names == nullptr) continue;
+      if (is_closed(world, column->names)) list_choices(world, *column);
       if (world.registry.names.contains(column->names) || column_of(world, column->names) != nullptr) continue;
       world.diagnostics.warn(column->definer.place, unknown_key("set of names", column->names, world.registry.names));
     }
@@ -137,16 +140,31 @@ void check_contents_sets(World& world) {
 
 }  // namespace
 
-std::vector<std::string_view> names_in(World& world, std::string_view set) {
-  std::vector<std::string_view> names;
+bool is_closed(World& world, std::string_view set) {
+  if (world.registry.open_sets.contains(set)) return false;
+  const TableStore* table = world.store.find(set);
+  return table != nullptr ? (table->flags & TUMULT_FIXED) != 0
+                          : column_of(world, set) == nullptr && world.registry.names.contains(set);
+}
+
+NameSources sources_of(World& world, std::string_view set) {
+  NameSources sources;
   for (const std::string_view each : with_included(world, set)) {
-    const std::vector<std::string_view> cells = texts_in(column_of(world, each), world.store.symbols);
-    names.insert(names.end(), cells.begin(), cells.end());
+    if (ColumnStore* column = column_of(world, each)) sources.columns.push_back(column);
     const auto listed = world.registry.names.find(each);
     if (listed == world.registry.names.end()) continue;
     for (const std::string& name : listed->second) {
-      if (!name.starts_with(whole_set_mark)) names.emplace_back(name);
+      if (!name.starts_with(whole_set_mark)) sources.listed.emplace_back(name);
     }
+  }
+  return sources;
+}
+
+std::vector<std::string_view> names_in(World& world, std::string_view set) {
+  auto [names, columns] = sources_of(world, set);
+  for (const ColumnStore* column : columns) {
+    const std::vector<std::string_view> cells = texts_in(column, world.store.symbols);
+    names.insert(names.end(), cells.begin(), cells.end());
   }
   return names;
 }
@@ -170,6 +188,30 @@ void warn_of_near_misses(World& world) {
     world.diagnostics.warn(item.key_place(), join(backquoted(item.key()), " is new here, but an included file has ",
                                                   backquoted(meant), "; did you mean to change that?"));
   }
+}
+
+std::map<std::string, std::string> check_new_names(World& world) {
+  std::map<std::string, std::string> doubts;
+  const Value renames = world.scenario["renamed"]["names"];
+  if (renames.size() == 0) return doubts;
+  const std::string texts = world.store.symbols.all();
+  std::vector<std::string_view> known;
+  for (std::size_t at = 0; at < texts.size(); at += known.back().size() + 1) known.emplace_back(texts.data() + at);
+  for (const auto& set : world.registry.names) known.insert(known.end(), set.second.begin(), set.second.end());
+  std::ranges::sort(known);
+  for (const Value entry : renames) {
+    const std::string_view name = entry.text();
+    if (name.empty() || renames[name] || std::ranges::binary_search(known, name)) continue;
+    if (world.diagnostics.full_of_warnings()) break;
+    const std::string_view meant = near_miss(name, known);
+    // Some plugins take their names in any letter case.
+    if (meant.empty() || meant == entry.key() || lower_case(meant) == lower_case(name)) continue;
+    const std::string doubt = join("`renamed` turns ", backquoted(entry.key()), " into ", backquoted(name),
+                                   ", which the content lacks; did you mean ", backquoted(meant), "?");
+    world.diagnostics.warn(entry.place(), doubt);
+    doubts.emplace(entry.key(), doubt);
+  }
+  return doubts;
 }
 
 std::string supplier_advice(World& world, std::string_view name) {

@@ -5,7 +5,7 @@
 #include "commands/dispatch.hpp"
 #include "content/files.hpp"
 #include "loader/builder.hpp"
-#include "saves/loading.hpp"
+#include "saves/leftovers.hpp"
 
 namespace tumult::kernel {
 namespace {
@@ -73,12 +73,24 @@ std::shared_ptr<const PackedOrigin> start_for(World& world, const SaveBody& save
   return fresh->start;
 }
 
-void patch_and_restore(Loading& loading) {
+/// Reads what the two contents say, and gives the label of the new one's origin.
+PackedOrigin::Label prepare_patch(Loading& loading) {
   World& world = loading.world;
   const std::shared_ptr<const PackedOrigin> start = start_for(world, loading.save);
-  Origin now = unpack_origin(start->bytes);
+  loading.now = unpack_origin(start->bytes);
+  if (loading.save.reader.format > 1) loading.before = unpack_origin(loading.save.origin);
+  loading.renames = Renames(world.scenario["renamed"], loading.before.renames, loading.save, loading.names);
+  for (const auto& [old_name, doubt] : world.doubtful_renames) {
+    if (loading.renames.changes(old_name)) throw Error(doubt);
+  }
+  loading.renames.intern_in(world.store.symbols);
+  return start->label;
+}
+
+void patch_and_restore(Loading& loading, PackedOrigin::Label label) {
+  World& world = loading.world;
   Outbox outbox;
-  apply_patch(loading, now, outbox);
+  apply_patch(loading, outbox);
 
   Arena arena;
   std::vector<const tumult_column*> new_columns;
@@ -92,7 +104,8 @@ void patch_and_restore(Loading& loading) {
   outbox.remove_rows();
   run_hooks(world, TUMULT_ON_RESTORE);
   settle(world, outbox);
-  world.origin = std::make_shared<PackedOrigin>(PackedOrigin{start->label, pack_origin(now)});
+  check_lost_names(loading);
+  world.origin = std::make_shared<PackedOrigin>(PackedOrigin{label, pack_origin(loading.now)});
 }
 
 /// The restore hooks' complaints are about this save, and not lasting faults of the content.
@@ -128,9 +141,18 @@ void Loading::tell(std::string change) {
     report.changes.push_back(report.changes.size() < most_told ? std::move(change) : "There is more.");
 }
 
+void Loading::warn(const std::string& change) {
+  ++report.warnings;
+  tell("Warning: " + change);
+}
+
 void LoadReport::write(Json& out) const {
   const char* text = changes.empty() ? "Loaded a save, with nothing to change." : "Loaded a save of other content.";
-  out.field("patched", patched).key("changes").list(changes).field("text", patched ? text : "Loaded a save.");
+  out.field("patched", patched)
+      .key("changes")
+      .list(changes)
+      .field("warnings", warnings)
+      .field("text", patched ? text : "Loaded a save.");
 }
 
 LoadReport load_state(World& world, std::string_view bytes) {
@@ -141,10 +163,9 @@ LoadReport load_state(World& world, std::string_view bytes) {
   Loading loading{world, save};
   Standing standing{save.tick, save.seed, std::string(save.ended), save.carried_microseconds, world.origin};
   loading.report.patched = !is_of_this_content(world, save);
+  PackedOrigin::Label label;
   if (loading.report.patched) {
-    if (save.reader.format > 1) loading.before = unpack_origin(save.origin);
-    loading.renames = Renames(world.scenario["renamed"], loading.before.renames, save);
-    loading.renames.intern_in(world.store.symbols);
+    label = prepare_patch(loading);
     // What the patch ends is told in the answer to the next `step`, even if there has been none yet.
     if (world.step_inbox.prefixes().empty()) world.step_inbox.want({""});
   } else if (save.label != world.origin->label || save.origin != world.origin->bytes) {
@@ -154,7 +175,7 @@ LoadReport load_state(World& world, std::string_view bytes) {
 
   exchange_state(world, standing);
   try {
-    loading.report.patched ? patch_and_restore(loading) : run_hooks(world, TUMULT_ON_RESTORE);
+    loading.report.patched ? patch_and_restore(loading, label) : run_hooks(world, TUMULT_ON_RESTORE);
   } catch (const std::exception& error) {
     const Error refusal(error.what());
     scope.forget();

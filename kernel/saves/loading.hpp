@@ -11,10 +11,14 @@ namespace tumult::kernel {
 struct Loading {
   /// Adds a sentence to the report.
   void tell(std::string change);
+  /// The same, for something of play's that the patch leaves without a meaning.
+  void warn(const std::string& change);
 
   World& world;
   const SaveBody& save;
   Origin before{};  ///< The save's origin, if the content may differ. Format 1 has none.
+  Origin now{};     ///< The content's origin, if it may differ.
+  ContentNames names{world, now};
   Renames renames{};
   LoadReport report{};
 };
@@ -27,8 +31,11 @@ void stage_tables(Loading& loading);
 std::optional<std::string> reshaped(std::string_view cells, std::uint32_t type, std::uint32_t lanes,
                                     const ColumnStore& column);
 
-/// Makes the world's tables, which are the save's, follow the content whose origin is `now`. It leaves `now` as the
-/// world's origin from here on, and in `outbox` the rows that must go.
-void apply_patch(Loading& loading, Origin& now, Outbox& outbox);
+/// Makes the world's tables, which are the save's, follow the content. It leaves `loading.now` as the world's origin
+/// from here on, and in `outbox` the rows that must go.
+void apply_patch(Loading& loading, Outbox& outbox);
+
+/// "1 row", or "2 rows".
+inline std::string rows_counted(std::size_t count) { return std::to_string(count) + (count == 1 ? " row" : " rows"); }
 
 }  // namespace tumult::kernel

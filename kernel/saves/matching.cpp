@@ -68,6 +68,8 @@ class RowMatcher {
     if (table_.before != nullptr) {
       Columns all;
       for (const ColumnPatch& column : table_.columns) all.push_back(&column);
+      // Where a rename merges two rows, the one that already had the name is kept.
+      if (!table_.renamed.empty()) match_first_rows(true, key_, table_.renamed);
       match_first_rows(true, key_);
       match_first_rows(false, all);
       match_first_rows(false, columns_of({store_.kind, store_.owners}));
@@ -103,13 +105,14 @@ class RowMatcher {
     table_.ids[row] = id;
   }
 
-  void match_first_rows(bool keyed, Columns columns) {
+  void match_first_rows(bool keyed, Columns columns, std::span<const Row> except = {}) {
     std::erase_if(columns,
                   [](const ColumnPatch* column) { return column->before == nullptr || !column->in_saves_ids; });
     Candidates old_rows;
     Candidates new_rows;
     for (Row row = 0; row < taken_.size(); ++row) {
-      if (!taken_[row] && has_key(old_side, row) == keyed) old_rows.emplace_back(old_side.hash(columns, row), row);
+      if (taken_[row] || has_key(old_side, row) != keyed || std::ranges::binary_search(except, row)) continue;
+      old_rows.emplace_back(old_side.hash(columns, row), row);
     }
     for (Row row = 0; row < count_; ++row) {
       if (!settled_[row] && has_key(new_side, row) == keyed) new_rows.emplace_back(new_side.hash(columns, row), row);
@@ -200,10 +203,7 @@ class TableMatcher {
     saved_texts_.emplace();
     for (std::size_t at = 0; at < loading.save.texts.size();) {
       const std::string_view text = loading.save.texts.data() + at;
-      Symbol name = symbol(text);
-      saved_texts_->insert(name);
-      loading.renames.apply(reinterpret_cast<char*>(&name), sizeof(name));
-      saved_texts_->insert(name);
+      saved_texts_->insert({symbol(text), loading.renames.name(symbol(text))});
       at += text.size() + 1;
     }
   }

@@ -23,6 +23,7 @@ struct TablePatch {
   const OriginTable* before = nullptr;
   bool is_new = false;
   std::vector<ColumnPatch> columns{};
+  std::vector<Row> renamed{};  ///< The rows of `before` whose names `renamed` changed, in rising order.
 
   // The result. For each row of `now`:
   std::vector<tumult_id> ids{};   ///< Its id in the world, which is dead or zero if play removed it.

@@ -2,12 +2,11 @@
 // there takes what the new content would, and any other is play's and stays.
 #include <utility>
 
-#include "saves/matching.hpp"
+#include "bytes.hpp"
+#include "saves/leftovers.hpp"
 
 namespace tumult::kernel {
 namespace {
-
-std::string rows_counted(std::size_t count) { return std::to_string(count) + (count == 1 ? " row" : " rows"); }
 
 /// Brings what the old content said of a column into its present shape and names. Says whether it could.
 bool convert(OriginColumn& column, const ColumnStore& store, const Renames& renames) {
@@ -15,26 +14,35 @@ bool convert(OriginColumn& column, const ColumnStore& store, const Renames& rena
     auto result = reshaped(cells, column.type, column.lanes, store);
     if (!result) return false;
     cells = std::move(*result);
-    if (store.type == TUMULT_SYMBOL) renames.apply(cells.data(), cells.size());
+    if (store.type == TUMULT_SYMBOL) renames.apply(store, cells.data(), cells.size());
     return true;
   };
   for (Templates& templates : column.templates) {
     templates.kind = std::string(renames.column(store_of(store.table), templates.kind));
+    const ColumnStore* kinds = store_of(store.table).find(templates.kind);
     for (auto& [old_name, cell] : std::exchange(templates.cells, {})) {
-      Symbol name = old_name;
-      renames.apply(reinterpret_cast<char*>(&name), sizeof(name));
-      templates.cells[name] = convert_cells(cell) ? cell : "";
+      templates.cells[renames.name(old_name, kinds)] = convert_cells(cell) ? cell : "";
     }
   }
   return convert_cells(column.initial) && convert_cells(column.cells);
 }
 
-std::vector<TablePatch> line_up(Loading& loading, Origin& now) {
+std::vector<Row> renamed_rows(const OriginColumn& names, const ColumnStore& store, const Renames& renames) {
+  std::vector<Symbol> cells;
+  if (names.type == TUMULT_SYMBOL && names.lanes == 1) assign_bytes(cells, names.cells);
+  std::vector<Row> rows;
+  for (Row row = 0; row < cells.size(); ++row) {
+    if (renames.name(cells[row], &store) != cells[row]) rows.push_back(row);
+  }
+  return rows;
+}
+
+std::vector<TablePatch> line_up(Loading& loading) {
   Store& store = loading.world.store;
   std::map<std::string_view, OriginTable*> old_tables;
   for (OriginTable& table : loading.before.tables) old_tables.emplace(loading.renames.table(table.name), &table);
   std::vector<TablePatch> tables;
-  for (OriginTable& origin : now.tables) {
+  for (OriginTable& origin : loading.now.tables) {
     TableStore& table = store.existing(origin.name);
     StagedTable& staged = loading.world.staging.tables[&table];
     OriginTable* before = staged.in_save ? old_tables[origin.name] : nullptr;
@@ -50,6 +58,7 @@ std::vector<TablePatch> line_up(Loading& loading, Origin& now) {
       ColumnStore& live = table.existing(column.name);
       const bool is_new = !staged.columns[&live].in_save;
       OriginColumn* was = is_new ? nullptr : old_columns[column.name];
+      if (was != nullptr && &live == table.names()) patch.renamed = renamed_rows(*was, live, loading.renames);
       patch.columns.push_back(
           {&live, &column, was != nullptr && convert(*was, live, loading.renames) ? was : nullptr, is_new});
     }
@@ -86,7 +95,11 @@ class CellsMadeInPlay {
 class TableMerger {
  public:
   TableMerger(Loading& loading, TablePatch& table)
-      : loading_(loading), table_(table), store_(*table.store), source_(store_.rows, no_row) {
+      : loading_(loading),
+        table_(table),
+        store_(*table.store),
+        source_(store_.rows, no_row),
+        of_lost_kind_(store_.rows) {
     for (Row row = 0; row < table.ids.size(); ++row) {
       if (const Row live = tumult_row_of(&store_, table.ids[row]); live != no_row) source_[live] = row;
     }
@@ -94,6 +107,7 @@ class TableMerger {
       keep_kinds(column.before);
       keep_kinds(column.now);
     }
+    note_lost_kinds();
     for (const tumult_id id : table.lost) leaving_.push_back(tumult_row_of(&store_, id));
   }
 
@@ -132,6 +146,28 @@ class TableMerger {
     }
   }
 
+  /// A kind is gone if the content gave it values, and now neither does so nor has its name.
+  void note_lost_kinds() {
+    std::map<std::string, std::set<Symbol>> gone;
+    for (const bool now : {false, true}) {
+      for (const ColumnPatch& column : table_.columns) {
+        const OriginColumn* origin = now ? column.now : column.before;
+        for (const Templates& templates : origin != nullptr ? origin->templates : std::span<const Templates>()) {
+          std::set<Symbol>& names = gone[templates.kind];
+          for (const auto& entry : templates.cells)
+            now ? void(names.erase(entry.first)) : void(names.insert(entry.first));
+        }
+      }
+    }
+    for (const auto& [column, kinds] : old_kinds_) {
+      std::erase_if(gone[column],
+                    [&, store = store_.find(column)](Symbol kind) { return loading_.names.has(*store, kind); });
+      for (Row row = 0; !gone[column].empty() && row < store_.rows; ++row) {
+        if (source_[row] == no_row && gone[column].contains(Symbol{kinds[row]})) of_lost_kind_[row] = true;
+      }
+    }
+  }
+
   void merge(const ColumnPatch& column) {
     ColumnStore& live = *column.store;
     const CellsMadeInPlay made_before(column.before, [this](const std::string& kind) -> const std::uint64_t* {
@@ -151,7 +187,7 @@ class TableMerger {
       const bool is_fixed = (live.flags & TUMULT_FIXED) != 0 && source != no_row;
       if (wanted.empty() || (!is_fresh && source < column.unmatched.size() && column.unmatched[source])) continue;
       if (!is_fresh && !is_fixed) {
-        if (column.before == nullptr || (source == no_row && is_leaving(row))) continue;
+        if (column.before == nullptr || of_lost_kind_[row] || (source == no_row && is_leaving(row))) continue;
         const std::string_view old = was != no_row ? column.before->cell(was) : made_before[row];
         if (was != no_row && column.before->was_drawn(was) && column.now->was_drawn(source)) {
           // The draw stands, and is what a later patch compares with.
@@ -225,7 +261,8 @@ class TableMerger {
   Loading& loading_;
   TablePatch& table_;
   TableStore& store_;
-  std::vector<Row> source_;  // For each of the world's rows, its row in `now`.
+  std::vector<Row> source_;         // For each of the world's rows, its row in `now`.
+  std::vector<bool> of_lost_kind_;  // By row: play made it, of a kind that is gone, so it has nothing to follow.
   /// The columns that templates go by, as the save has them.
   std::map<std::string, std::vector<std::uint64_t>> old_kinds_;
   std::vector<Row> leaving_;  // In rising order.
@@ -233,10 +270,11 @@ class TableMerger {
 
 }  // namespace
 
-void apply_patch(Loading& loading, Origin& now, Outbox& outbox) {
-  std::vector<TablePatch> tables = line_up(loading, now);
+void apply_patch(Loading& loading, Outbox& outbox) {
+  std::vector<TablePatch> tables = line_up(loading);
   match_rows(loading, tables);
   for (TablePatch& table : tables) TableMerger(loading, table).merge(outbox);
+  follow_lost_rows(loading, tables);
   for (TablePatch& table : tables) table.now->ids = std::move(table.ids);
 }
 

@@ -31,7 +31,9 @@ std::set<std::string> listed_renames(Value renamed) {
   return all;
 }
 
-Renames::Renames(Value renamed, const std::set<std::string>& already_applied, const SaveBody& save) {
+Renames::Renames(Value renamed, const std::set<std::string>& already_applied, const SaveBody& save,
+                 ContentNames& content)
+    : content_(&content) {
   const auto pending = [&](const char* kind) {
     Map steps;
     for (const Value entry : renamed[kind]) {
@@ -40,9 +42,13 @@ Renames::Renames(Value renamed, const std::set<std::string>& already_applied, co
     return steps;
   };
   const auto itself = [](const std::string&, const std::string& name) { return name; };
-  const std::string texts = renamed["names"].size() != 0 ? join(std::string(1, '\0'), save.texts) : "";
-  names_ = chained(pending("names"), itself,
-                   [&texts](const std::string& name) { return texts.find('\0' + name + '\0') != std::string::npos; });
+  const Map steps = pending("names");
+  for (std::size_t at = 0; !steps.empty() && at < save.texts.size();) {
+    const std::string_view text = save.texts.data() + at;
+    if (steps.contains(text)) saved_names_.emplace(text);
+    at += text.size() + 1;
+  }
+  names_ = chained(steps, itself, [this](const std::string& name) { return saved_names_.contains(name); });
   for (const auto& [old_name, name] : names_) symbols_.emplace(symbol(old_name), symbol(name));
   tables_ = chained(pending("tables"), itself, [&save](const std::string& name) {
     return std::ranges::find(save.tables, name, &SavedTable::name) != save.tables.end();
@@ -90,15 +96,23 @@ std::string_view Renames::column(TableStore& table, std::string_view saved) cons
   return saved;
 }
 
-std::size_t Renames::apply(char* cells, std::size_t bytes) const {
+Symbol Renames::name(Symbol saved, const ColumnStore* column) const {
+  const auto found = symbols_.find(saved);
+  if (found == symbols_.end()) return saved;
+  const Symbol renamed = found->second;
+  const bool is_anothers = column != nullptr && content_->has(*column, saved) &&
+                           (renamed == Symbol::none || !content_->has(*column, renamed));
+  return is_anothers ? saved : renamed;
+}
+
+std::size_t Renames::apply(const ColumnStore& column, char* cells, std::size_t bytes) const {
   std::size_t count = 0;
   for (std::size_t at = 0; at < bytes && !symbols_.empty(); at += sizeof(Symbol)) {
-    Symbol name{};
-    std::memcpy(&name, cells + at, sizeof(name));
-    const auto found = symbols_.find(name);
-    if (found == symbols_.end()) continue;
-    std::memcpy(cells + at, &found->second, sizeof(name));
-    ++count;
+    Symbol saved{};
+    std::memcpy(&saved, cells + at, sizeof(saved));
+    const Symbol renamed = name(saved, &column);
+    std::memcpy(cells + at, &renamed, sizeof(renamed));
+    count += renamed != saved ? 1 : 0;
   }
   return count;
 }

@@ -21,6 +21,7 @@ struct LoadReport {
 
   bool patched = false;
   std::vector<std::string> changes{};
+  std::uint32_t warnings = 0;  ///< How many of those are.
 };
 
 /// If these throw, the world is as it was.

@@ -133,7 +133,7 @@ class Stager {
     }
     if (column.type != TUMULT_SYMBOL) return;
     const std::size_t renamed =
-        loading_.renames.apply(staged.cells.data(), table.population.ids.size() * column.row_bytes());
+        loading_.renames.apply(column, staged.cells.data(), table.population.ids.size() * column.row_bytes());
     if (renamed != 0 && !column.is_private()) {
       loading_.tell(
           join("Renamed ", std::to_string(renamed), " of the names in ", backquoted(column.full_name()), "."));

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "content/diagnostics.hpp"
+
 namespace tumult::kernel {
 namespace {
 
@@ -27,9 +29,20 @@ bool store_digits(char* lane, std::string_view digits) {
   return read.ec == std::errc() && read.ptr == digits.data() + digits.size() && store_lane(lane, whole);
 }
 
+[[noreturn]] void refuse_choice(const ColumnStore& column, std::string_view text, const Symbols& symbols) {
+  std::vector<std::string_view> names;
+  for (const Symbol name : std::span(column.choices).subspan(1)) names.emplace_back(symbols.text(name));
+  std::ranges::sort(names);
+  throw Error(unknown_name(column.names, text, names));
+}
+
 bool parse_lane(const ColumnStore& column, Value value, Symbols& symbols, char* lane) {
   if (value.is_list() || value.is_map()) return false;
-  if (column.type == TUMULT_SYMBOL) return store_lane(lane, symbols.intern(value ? value.text() : ""));
+  if (column.type == TUMULT_SYMBOL) {
+    const std::string_view text = value ? value.text() : "";
+    if (!column.allows(symbol(text))) refuse_choice(column, text, symbols);
+    return store_lane(lane, symbols.intern(text));
+  }
   if (column.type == TUMULT_ID && (!value || (value.is_number() && value.number() == 0)))
     return store_lane(lane, Id::none);
   if (column.type == TUMULT_ID && value.is_text() && column.target != nullptr) {
@@ -131,6 +144,11 @@ Row row_given(TableStore& table, Value id, const Symbols& symbols) {
   if (row == no_row)
     throw Error(join(backquoted(table.name), " has no row with the id ", backquoted(Json().value(id).text())));
   return row;
+}
+
+std::optional<std::size_t> first_bad_lane(const ColumnStore& column, std::string_view bytes) {
+  if (column.choices.empty()) return first_bad_lane(column.type, bytes);
+  return first_not<Symbol>(bytes, [&column](Symbol name) { return column.allows(name); });
 }
 
 std::optional<std::size_t> first_bad_lane(std::uint32_t type, std::string_view bytes) {

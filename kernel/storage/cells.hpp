@@ -26,6 +26,8 @@ void print_cell(const ColumnStore& column, Row row, const Symbols& symbols, Json
 
 /// The index of the first lane of `bytes` that a type does not allow (NaN, or a bool other than 0 and 1), if any.
 std::optional<std::size_t> first_bad_lane(std::uint32_t type, std::string_view bytes);
+/// The same for a column, which also does not allow a name outside its choices.
+std::optional<std::size_t> first_bad_lane(const ColumnStore& column, std::string_view bytes);
 
 /// Notes that a host has written a row, if its table wants to know.
 void note_host_wrote(const TableStore& table, Row first, Row count);

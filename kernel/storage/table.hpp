@@ -3,6 +3,7 @@
 // Someone may ask for a table or a column before anyone has defined it, so both exist first as just a name.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <list>
 #include <map>
@@ -49,6 +50,7 @@ struct ColumnStore : tumult_column {
   bool is_private() const { return ((flags | table->flags) & TUMULT_PRIVATE) != 0; }
   /// Whether it holds one symbol or id in each row.
   bool is_key() const { return type >= TUMULT_SYMBOL && lanes == 1; }
+  bool allows(Symbol name) const { return choices.empty() || std::ranges::binary_search(choices, name); }
   /// The cells of such a column.
   const std::uint64_t* words() const { return reinterpret_cast<const std::uint64_t*>(cells.data()); }
 
@@ -58,6 +60,7 @@ struct ColumnStore : tumult_column {
   std::optional<std::string> owners_initial;
   std::optional<std::string> contents_initial;
   std::vector<Templates> templates;  ///< Where several apply to a row, the last wins.
+  std::vector<Symbol> choices;       ///< If content gave it a closed set: the names, with the empty one, in order.
   std::vector<bool> drawn;           ///< By slot, while the world starts: which cells were drawn at random.
   std::uint64_t moves = 0;           ///< How many of its `changes` only added or removed rows.
   std::size_t offset = 0;            ///< Where it lies in a packed row.

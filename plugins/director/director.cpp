@@ -50,6 +50,8 @@ void Director::finish_setup(const Call& call, const Setup& setup) {
   budget_.compile(setup);
   stories_.connect(setup, metrics_.size());
   model_.connect(setup, settings_, metrics_, candidates_);
+  setup.name_set("metric");
+  for (std::uint32_t metric = 0; metric < metrics_.size(); ++metric) setup.name("metric", metrics_[metric].name);
   setup.name_set("mode");
   for (const std::string& mode : stories_.modes()) setup.name("mode", mode);
   const bool complete = stories_.survey(call);

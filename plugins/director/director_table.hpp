@@ -23,8 +23,8 @@ struct DirectorTable {
     return setup.guarded_column<T>(table, called, help, {.names = names});
   }
   template <class T>
-  Write<T> hidden(const char* called, const char* help) const {
-    return setup.private_column<T>(table, called, help);
+  Write<T> hidden(const char* called, const char* help, const char* names = "") const {
+    return setup.private_column<T>(table, called, help, {.names = names});
   }
 
   /// A number in [0, 1) that depends only on the round and on `key`.

@@ -52,8 +52,8 @@ class Metrics {
   };
 
   template <class T>
-  Write<T> column(const char* name, const char* help) const {
-    return directors_.setup.guarded_column<T>(owner_.table(), name, help);
+  Write<T> column(const char* name, const char* help, const char* names = "") const {
+    return directors_.setup.guarded_column<T>(owner_.table(), name, help, {.names = names});
   }
   void apply(const Setup& setup, MetricDefinition& definition, Value given) const;
   Row reading(Row director, std::uint32_t metric) const;
@@ -63,7 +63,7 @@ class Metrics {
   const DirectorSettings& settings_;
   const DirectorTable& directors_;
   Write<Id> owner_;
-  Index<Id, Symbol> readings_{directors_.setup, owner_, column<Symbol>("metric", "Which")};
+  Index<Id, Symbol> readings_{directors_.setup, owner_, column<Symbol>("metric", "Which", "metric")};
   Write<double> held_ = column<double>("held", "The game's report; for a meter, their sum");
   Write<std::uint32_t> reports_ = column<std::uint32_t>("reports", "0, 1, or 2 for more in this round");
   Write<Tick> reported_ = column<Tick>("reported", "The tick of the latest");

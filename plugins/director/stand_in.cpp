@@ -13,7 +13,7 @@ double number_or(Value given, double fallback) { return given ? given.number() :
 StandInWorld::StandInWorld(const Setup& setup, const DecisionContext& context)
     : context_(context),
       owner_(Directors::child_table(setup, "stand_in", "The stand-in world's metrics, free of noise")),
-      rows_(setup, owner_, setup.guarded_column<Symbol>(owner_.table(), "metric", "Which")),
+      rows_(setup, owner_, setup.guarded_column<Symbol>(owner_.table(), "metric", "Which", {.names = "metric"})),
       level_(setup.guarded_column<double>(owner_.table(), "above_rest", "How far it is above where it rests")) {}
 
 double StandInWorld::drift(const Call& call, std::uint32_t metric, double steps) const {

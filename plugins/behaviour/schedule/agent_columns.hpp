@@ -27,9 +27,12 @@ struct ScheduledAgents {
     destination = setup.guarded_column<Vec3>(table, "schedule_destination", "Where they are to walk next.");
     travelling = setup.guarded_column<bool>(table, "travelling", "Whether they are between scenes of their plan.");
     off_schedule = setup.guarded_column<bool>(table, "off_schedule", "Whether they have been drawn to another scene.");
-    expected = setup.private_column<Symbol>(table, "scene", "The scene that `schedule.where` gives.");
-    declared = setup.private_column<Symbol>(table, "declared", "Their name in the content, or their population's.");
-    known_plan = setup.private_column<Symbol>(table, "plan", "Their person's plan, to tell when `plan` has been set.");
+    expected =
+        setup.private_column<Symbol>(table, "scene", "The scene that `schedule.where` gives.", {.names = "scene"});
+    declared = setup.private_column<Symbol>(table, "declared", "Their name in the content, or their population's.",
+                                            {.names = "people"});
+    known_plan = setup.private_column<Symbol>(table, "plan", "Their person's plan, to tell when `plan` has been set.",
+                                              {.names = "plan"});
     walk = setup.private_column<std::uint8_t>(table, "errand", "A WalkState: none, pending, begun or done.");
     followed = setup.private_column<Tick>(table, "followed", "The last tick in which FollowSchedule ran.");
   }

@@ -10,8 +10,9 @@ class Detours {
   Detours(Setup& setup, const Scenes& scenes)
       : scenes_(scenes),
         rows_(setup, "detours", "Where people were when they last left their routine."),
-        from_(setup.column<Symbol>(rows_.table, "from", "The scene that they were in, or were coming from.")),
-        to_(setup.column<Symbol>(rows_.table, "to", "The scene that they were bound for.")),
+        from_(setup.column<Symbol>(rows_.table, "from", "The scene that they were in, or were coming from.",
+                                   {.names = "scene"})),
+        to_(setup.column<Symbol>(rows_.table, "to", "The scene that they were bound for.", {.names = "scene"})),
         since_(setup.column<Moment>(rows_.table, "since", "When it began, in calendar seconds.")),
         until_(setup.column<Moment>(rows_.table, "until", "When they set out from there.")),
         placed_(setup.column<bool>(rows_.table, "placed", "Whether their position is known.")),

@@ -9,10 +9,12 @@ OwnPlans::OwnPlans(Setup& setup, const DayPlans& plans)
       rank_(setup.column<std::uint32_t>(rows_.table, "rank", "Its position in the plan.")),
       window_(setup.column<std::array<std::int32_t, 2>>(rows_.table, "window", "From and to, in seconds of the day.")),
       punctual_(setup.column<bool>(rows_.table, "punctual", "Whether they are to arrive as it begins.")),
-      at_(setup.column<Symbol>(rows_.table, "at", "The scene, or the word for one of the person's places.")),
-      spot_(setup.column<Symbol>(rows_.table, "spot", "Where to stand.")),
-      activity_(setup.column<Symbol>(rows_.table, "activity", "What to do.")),
-      festival_(setup.column<Symbol>(rows_.table, "festival", "The festival on which it holds.")),
+      at_(setup.column<Symbol>(rows_.table, "at", "The scene, or the word for one of the person's places.",
+                               {.names = "scene"})),
+      spot_(setup.column<Symbol>(rows_.table, "spot", "Where to stand.", {.names = "schedule_spot"})),
+      activity_(setup.column<Symbol>(rows_.table, "activity", "What to do.", {.names = "activity"})),
+      festival_(
+          setup.column<Symbol>(rows_.table, "festival", "The festival on which it holds.", {.names = "festival"})),
       condition_(setup.column<Symbol>(rows_.table, "condition", "What it depends on.")),
       former_days_(setup.former_column(rows_.table, "days")) {
   for (const auto& [name, member] : {std::pair("weekdays", &Days::weekdays),

@@ -165,7 +165,10 @@ Symbol PersonSpecs::read_archetype(ContentReader& reader, Value typed) const {
   if (!typed) return Symbol::none;
   const auto providers = Setup(reader.context().scope()).providers<tumult_recipes>(TUMULT_RECIPES);
   const auto name = static_cast<tumult_symbol>(symbol(typed.text()));
-  if (providers.empty() || providers[0].functions->table_of(providers[0].self, name) != agents_.raw()) {
+  const tumult_table* table = providers.empty() ? nullptr : providers[0].functions->table_of(providers[0].self, name);
+  if (table == nullptr && !providers.empty()) {
+    reader.unknown(typed.place(), "archetype", typed.text());
+  } else if (table != agents_.raw()) {
     reader.error(typed.place(),
                  join("`tables` defines no archetype ", backquoted(typed.text()), " in the table ", agents_.name()));
   }

@@ -65,7 +65,8 @@ StoredAgents::StoredAgents(Setup& setup, const ScheduledAgents& agents, Table pe
            "Columns of agents, and tables that they own, that start afresh each time that someone appears.", "[]"})),
       seen_(setup.private_column<Moment>(rows_.table, "seen", "When they were last an agent, in calendar seconds.")),
       archetype_(setup.column<Symbol>(rows_.table, "archetype", "What they were as an agent.")),
-      declared_(setup.private_column<Symbol>(rows_.table, "declared", "Their name in the content.")),
+      declared_(
+          setup.private_column<Symbol>(rows_.table, "declared", "Their name in the content.", {.names = "people"})),
       former_edition_(setup.former_column(rows_.table, "schedule_edition")) {
   setup.kernel().mirror(setup.scope(), rows_.table.raw(), agents.table.raw());
   setup.kernel().former_column(setup.scope(), nullptr, "schedule_kept");

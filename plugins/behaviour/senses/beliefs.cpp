@@ -12,6 +12,7 @@ BeliefColumns::BeliefColumns(const Setup& setup, Table table, std::string_view p
   const auto define = [&]<class T>(Write<T>& column, const std::string& name, const char* help) {
     ColumnOptions options = slots;
     options.lanes *= lanes_of<T>;
+    if (std::is_same_v<T, Symbol>) options.names = "sight or stimulus";
     column = setup.column<T>(table, name, help, options);
   };
   define(kind, join(prefix, "kind"), "The sight or stimulus");

@@ -14,7 +14,7 @@ class PlaceHabits {
       : state_(state),
         table_(setup.spawns(
             setup.table("place_habits", "How used each area is to each stimulus", {.flags = TUMULT_PRIVATE}))),
-        rows_(setup, setup.column<Symbol>(table_, "stimulus", "Which stimulus").read(),
+        rows_(setup, setup.column<Symbol>(table_, "stimulus", "Which stimulus", {.names = "stimulus"}).read(),
               setup.column<Symbol>(table_, "area", "Which area").read()),
         worn_off_(setup.column<Tick>(table_, "worn_off", "The tick by which the habit has worn off")) {}
 

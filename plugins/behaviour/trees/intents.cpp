@@ -1,11 +1,15 @@
 // An intent's token is its row's id, which is never used again: so an answer that comes too late finds nothing.
 #include "intents.hpp"
 
+#include <tumult/index.hpp>
+
 #include "tools.hpp"
 
 namespace tumult::trees {
 
 namespace {
+
+constexpr const char* offered_nodes = "node of the game's";
 
 std::byte* cell_of(const tumult_column* column, Row row) {
   return static_cast<std::byte*>(column->writable) + row * cell_bytes(column->type, column->lanes);
@@ -30,6 +34,7 @@ Intents::Intents(const Setup& setup, const TreeDocuments& documents, const TreeR
       nodes_(read_host_nodes(setup, documents, errors)) {
   if (nodes_.empty() && !setup.listing()) return;
   define_table();
+  halt_on_removal();
   setup.reads(runner.agents().name);
 
   const auto topic = [&](const char* name, const char* help, bool with_arguments) {
@@ -84,6 +89,7 @@ void Intents::add_nodes(NodeRegistry& registry, TreeErrors& errors) {
   for (const HostNode& node : nodes_) {
     const BehaviourProvider game = undeclared[node.name];
     undeclared.erase(node.name);
+    if (!game) setup_.expect_name(offered_nodes, node.name, node.place);
     NodeType type = node.type();
     type.make = [this, &node, game](NodeBuilder& builder) -> std::unique_ptr<TreeNode> {
       check_literals(node, builder);
@@ -96,7 +102,10 @@ void Intents::add_nodes(NodeRegistry& registry, TreeErrors& errors) {
     registry.replace(type);
     setup_.name("host leaf", node.name);
   }
+  // If the game offers a node that is nearly a declared one, it is a slip.
+  setup_.name_set(offered_nodes, true);
   for (const auto& [name, provider] : undeclared) {
+    setup_.name(offered_nodes, name);
     NodeType type = behaviour_type(provider);
     type.origin = Origin::game;
     type.make = [](NodeBuilder& builder) {
@@ -213,9 +222,7 @@ void Intents::publish(Call& call) {
       follow(call, row, *leaf, agent);
       continue;
     }
-    state_[row] = symbol("halted");
-    since_[row] = call.tick();
-    tell(call, halted_, row, " stops ", nullptr);
+    halt(call, row);
   }
   // The game need not hear of what started and was halted in one tick.
   for (const Request& request : requests) {
@@ -223,6 +230,25 @@ void Intents::publish(Call& call) {
     if (leaf == by_token_.end() || leaf->second->waiting(runner_, request.agent) == no_row) continue;
     if (!asked(request.agent, request.token, request.message + 1)) open(call, *leaf->second, request);
   }
+}
+
+void Intents::halt(const Call& call, Row row) const {
+  state_[row] = symbol("halted");
+  since_[row] = call.tick();
+  tell(call, halted_, row, " stops ", nullptr);
+}
+
+// At once, as a paused game would otherwise never hear of it.
+void Intents::halt_on_removal() {
+  const Setup setup = setup_.part();
+  setup.writes(state_, since_);
+  setup.reads(token_, leaf_, runner_.agents().name, runner_.agents().archetype);
+  setup.on_remove(runner_.table(), [this, by_agent = Index<Id>(setup, agent_.read()), rows = std::vector<Row>()](
+                                       Call& call, Row agent) mutable {
+    for (const Row row : by_agent.list(rows, runner_.table().id(agent))) {
+      if (is_open(row)) halt(call, row);
+    }
+  });
 }
 
 void Intents::open(Call& call, const HostLeaf& leaf, const Requests::Request& request) {
@@ -254,10 +280,11 @@ void Intents::follow(Call& call, Row row, const HostLeaf& leaf, Row agent) {
 
 void Intents::tell(const Call& call, const Topic& topic, Row row, const char* verb, const HostLeaf* leaf) const {
   topic.emit(call, [&](Json& record) {
-    const Row agent = runner_.table().row(agent_[row]);
-    record.field("agent", agent_[row]).field("token", token_[row]).field("leaf", call.text(leaf_[row]));
-    record.field("text", join(agent != no_row ? runner_.agents().called(call, agent) : "Someone who is gone", verb,
-                              call.text(leaf_[row])));
+    const Row agent = runner_.table().row(agent_.read()[row]);
+    const std::string_view name = call.text(leaf_.read()[row]);
+    record.field("agent", agent_.read()[row]).field("token", token_.read()[row]).field("leaf", name);
+    record.field("text",
+                 join(agent != no_row ? runner_.agents().called(call, agent) : "Someone who is gone", verb, name));
     if (leaf == nullptr) return;
     record.object("arguments", [&] {
       for (const HostLeaf::Argument& argument : leaf->arguments) {

@@ -28,6 +28,8 @@ class Intents {
   bool is_open(Row row) const;
   /// The leaf that opened an intent and its agent's row, or `no_row` if nobody waits for the answer any more.
   std::pair<const HostLeaf*, Row> asker(Row row) const;
+  void halt(const Call& call, Row row) const;
+  void halt_on_removal();
   void open(Call& call, const HostLeaf& leaf, const Requests::Request& request);
   void follow(Call& call, Row row, const HostLeaf& leaf, Row agent);
   void tell(const Call& call, const Topic& topic, Row row, const char* verb, const HostLeaf* leaf) const;

@@ -127,7 +127,7 @@ class NodeBuilder {
               TreeNode::Children children);
 
   /// A control node or a decorator takes these.
-  TreeNode::Children take_children() { return std::move(children_); }
+  TreeNode::Children take_children() { return std::exchange(children_, {}); }
   const ExpandedNode& expanded() const { return expanded_; }
   const Tree& tree() const { return position_.tree; }
   std::uint32_t index() const { return position_.index; }

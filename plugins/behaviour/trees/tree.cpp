@@ -61,8 +61,10 @@ class TreeBuilder {
 
     const NodePosition position{tree_, index, new_token(index), symbol(path)};
     NodeBuilder builder(context_, layout_, expanded, position, make_children(expanded, depth, path));
-    if (context_.errors.so_far() != errors) return nullptr;
-    std::unique_ptr<TreeNode> node = guarded(builder, expanded.type->make(builder));
+    std::unique_ptr<TreeNode> node;
+    if (context_.errors.so_far() == errors) node = guarded(builder, expanded.type->make(builder));
+    std::ranges::move(builder.take_children(), std::back_inserter(tree_.orphans));
+    if (!node) return nullptr;
     tree_.lines[index].node = node.get();
     tree_.lines[index].ports = builder.ports();
     const std::string layout =

@@ -37,6 +37,7 @@ struct Tree {
   std::vector<OwnVariable> variables{};
   std::vector<Line> lines{};
   std::unique_ptr<TreeNode> root{};
+  TreeNode::Children orphans{};  ///< Nodes whose parent is at fault. Their plugins may still hold their uses.
 };
 
 /// Never 0.

@@ -143,7 +143,12 @@ class ExpressionService {
   void list_functions(const Setup& setup) {
     if (!functions_.empty()) return;
     functions_ = setup.providers<tumult_function>(TUMULT_FUNCTION);
+    for (const Provider<tumult_function>& function : functions_) {
+      if (function.functions->run == nullptr)
+        throw Error(join("the function ", backquoted(function.name), " has no `run`"));
+    }
     for (HostFunction& declared : host_functions_) declared.join_in(functions_);
+    for (const HostFunction& declared : host_functions_) declared.check_spelling(functions_);
   }
 
   EvaluationContext begin_run(tumult_call* call) {

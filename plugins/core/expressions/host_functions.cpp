@@ -73,6 +73,16 @@ void HostFunction::join_in(std::vector<Provider<tumult_function>>& all) {
   all.insert(all.begin(), {config_.key(), &declared_, this, setup_.scope()});
 }
 
+void HostFunction::check_spelling(const std::vector<Provider<tumult_function>>& all) const {
+  constexpr const char* offered = "function of the game's";
+  if (game_ || setup_.host<void>() == nullptr) return;
+  setup_.name_set(offered, true);
+  for (const Provider<tumult_function>& each : all) {
+    if (of(each) == nullptr) setup_.name(offered, each.name.substr(0, each.name.find('/')));
+  }
+  setup_.expect_name(offered, config_.key(), config_.key_place());
+}
+
 HostFunction* HostFunction::of(const Provider<tumult_function>& provider) {
   return provider.functions->run == nullptr ? static_cast<HostFunction*>(provider.self) : nullptr;
 }

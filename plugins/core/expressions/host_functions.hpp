@@ -16,6 +16,8 @@ class HostFunction {
 
   /// Takes the place of the game's own function of this name among `all`, or else joins them.
   void join_in(std::vector<Provider<tumult_function>>& all);
+  /// Once all have joined: warns if the game does not answer it, but offers a function of nearly its name.
+  void check_spelling(const std::vector<Provider<tumult_function>>& all) const;
   /// The one that a provider stands for, or null.
   static HostFunction* of(const Provider<tumult_function>& provider);
 

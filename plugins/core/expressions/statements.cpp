@@ -90,6 +90,10 @@ Term Compiler::assignment(const SyntaxNode& node) {
     throw CompileError{join(excerpt(name.text), " is not something that can be set")};
   if (target.column != nullptr) check_store(compilation_, target.column, sign, {value, node.parts[2]});
   const bool any_row = target.column != nullptr && (target.through || target.column->table != code_.table);
+  if (sums && any_row && (compilation_.vocabulary.flags & TUMULT_COMPILE_MANY_ROWS) != 0) {
+    compilation_.warn(join("of the rows that share ", excerpt(name.text),
+                           ", only the last one's part is kept; to count each, write `+=` or `-=`"));
+  }
   const bool adds =
       (sign == "+=" || sign == "-=") && target.column != nullptr && compilation_.exact_sum(target.column) != nullptr;
   // Many rows may share another row's cell, so each applies its own part in turn.

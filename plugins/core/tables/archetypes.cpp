@@ -24,7 +24,8 @@ Write<Symbol> label_of(const Setup& setup, Table table) {
   for (const char* name : {"archetype", "tables.archetype"}) {
     if (const Read<Symbol> label = symbol_column(table, name)) return Write<Symbol>(label.raw());
   }
-  return setup.private_column<Symbol>(table, "archetype", "What the row was made as, so that it can follow a patch");
+  return setup.private_column<Symbol>(table, "archetype", "What the row was made as, so that it can follow a patch",
+                                      {.names = "archetype"});
 }
 
 void compile_archetype(Archetype& archetype) {

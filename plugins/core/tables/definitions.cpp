@@ -2,6 +2,7 @@
 #include "definitions.hpp"
 
 #include <algorithm>
+#include <tumult/unstable/setter.hpp>
 
 #include "conditions.hpp"
 #include "values.hpp"
@@ -20,10 +21,10 @@ NamedType type_holding(Value initial, bool global) {
   return {global ? TUMULT_F64 : TUMULT_F32};
 }
 
-double initial_number(const Setup& setup, Value initial) {
+double initial_number(const Setup& setup, Value initial, const char* name, bool duration) {
   if (!initial || initial.is_flag()) return initial.number();
-  if (!initial.is_list()) return setup.check(initial, {"initial", "number or duration"}).number();
-  const Value lanes = setup.check(initial, {"initial", "list of number"});
+  if (!initial.is_list()) return setup.check(initial, {name, duration ? "duration" : "number or duration"}).number();
+  const Value lanes = setup.check(initial, {name, "list of number"});
   for (const Value lane : lanes) {
     if (lane.number() == lanes.at(0).number()) continue;
     setup.error(lane.place(), "every lane of a column starts at the same value; set the others in a row or a rule");
@@ -71,6 +72,7 @@ void define_column(const Setup& setup, Table table, Value column) {
   if (!type) return;
   if (!type->range.empty()) setup.error(type_name.place(), "only a parameter can have a range; a column cannot");
   ColumnOptions options{.target = std::string(type->target), .place = column.key_place(), .flags = TUMULT_FROM_CONTENT};
+  if (type->duration) options.unit = duration_unit;
   options.names = set_of(setup, *type, join(column.key(), " of ", table.name()));
   if (!initial && !type->choices.empty()) {
     options.initial_text = trimmed(type->choices.substr(0, type->choices.find('|')));
@@ -81,7 +83,7 @@ void define_column(const Setup& setup, Table table, Value column) {
   } else if (type->type == TUMULT_ID) {
     setup.error(initial.place(), "an id starts as none; set it in a row or an archetype");
   } else {
-    options.initial = initial_number(setup, initial);
+    options.initial = initial_number(setup, initial, column.raw()->key, type->duration);
   }
   const tumult_column* const defined = setup.column(table, std::string(column.key()), type->type,
                                                     details["lanes"] ? details["lanes"].integer() : type->lanes,

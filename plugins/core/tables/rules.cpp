@@ -147,6 +147,8 @@ void add_rule(const Setup& setup, Value config, std::size_t rank, const RuleName
   if (const Value table = config["table"]) {
     names.table = named_table(setup, table.text(), table.place());
     if (!names.table) return;
+    if (!config["in_turn"].flag() && (names.table.raw()->flags & TUMULT_GLOBAL) == 0)
+      names.flags |= TUMULT_COMPILE_MANY_ROWS;
   }
   const CalendarTiming timing = calendar_timing(setup, config);
   const Tick period = std::max<Tick>(setup.to_ticks(config["every"].number()), 1);

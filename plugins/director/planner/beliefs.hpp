@@ -27,15 +27,15 @@ using SlotEffects = std::array<double, slots * spans>;
 /// Its members are made in order, and each defines its column.
 struct BeliefTable {
   template <class T = double>
-  Write<T> column(const char* name, const char* help) const {
-    return setup.guarded_column<T>(owner.table(), name, help);
+  Write<T> column(const char* name, const char* help, const char* names = "") const {
+    return setup.guarded_column<T>(owner.table(), name, help, {.names = names});
   }
   /// In a restore hook: fills the columns from a save of format 1, which packed them into two.
   void migrate() const;
 
   Setup setup;
   Write<Id> owner = Directors::child_table(setup, "beliefs", "What each director believes of each metric");
-  Write<Symbol> metric = column<Symbol>("metric", "Which metric");
+  Write<Symbol> metric = column<Symbol>("metric", "Which metric", "metric");
   Index<Id, Symbol> by_metric{setup, owner, metric};
 
   Write<double> level = column("level", "Its true level");
@@ -43,9 +43,9 @@ struct BeliefTable {
   Write<SlotEffects> effects = column<SlotEffects>("effects", "What each slot's event adds in each span");
   Write<Matrix> covariance = column<Matrix>("covariance", "How unsure the level, the drift and the effects are");
   Write<std::array<Symbol, most_sources>> sources =
-      column<std::array<Symbol, most_sources>>("sources", "The metrics that may feed it");
+      column<std::array<Symbol, most_sources>>("sources", "The metrics that may feed it", "metric");
   Write<std::array<Symbol, slots>> slot_events =
-      column<std::array<Symbol, slots>>("in_flight", "The event in each slot");
+      column<std::array<Symbol, slots>>("in_flight", "The event in each slot", "event");
 
   Write<Spans> habit = column<Spans>("habit", "How declared chaos has arrived in it, less what is usual in any game");
   Write<double> rest = column("rest", "The level from which drift is counted");

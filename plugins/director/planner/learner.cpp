@@ -47,8 +47,9 @@ Learner::Learner(const Setup& setup, const DecisionContext& context)
       beliefs_{setup},
       lesson_owner_(
           Directors::child_table(setup, "lessons", "What each director has learned of an event's effect on a metric")),
-      lesson_event_(lesson_column<Symbol>("event", "Which event")),
-      lesson_metric_(lesson_column<Symbol>("metric", "Which metric; empty in the row that counts occurrences")),
+      lesson_event_(lesson_column<Symbol>("event", "Which event", "event")),
+      lesson_metric_(
+          lesson_column<Symbol>("metric", "Which metric; empty in the row that counts occurrences", "metric")),
       lessons_(setup, lesson_owner_, lesson_event_, lesson_metric_),
       declared_(lesson_column<double>("declared", "The chaos that the event declared while this was learned")),
       amounts_(lesson_column<Spans>("amounts", "What arrives in each span after its start")),

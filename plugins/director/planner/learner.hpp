@@ -55,8 +55,8 @@ class Learner {
   };
 
   template <class T>
-  Write<T> lesson_column(const char* name, const char* help) const {
-    return beliefs_.setup.guarded_column<T>(lesson_owner_.table(), name, help);
+  Write<T> lesson_column(const char* name, const char* help, const char* names = "") const {
+    return beliefs_.setup.guarded_column<T>(lesson_owner_.table(), name, help, {.names = names});
   }
   /// Forgets what was learned with steps of another length, or of what is gone or is now declared otherwise.
   void follow_patch(const Call& call);

@@ -48,8 +48,8 @@ Planner::Planner(const DecisionContext& context, Learner& learner, Stories& stor
     : context_(context),
       learner_(learner),
       stories_(stories),
-      planned_events_(
-          context.directors.hidden<std::array<Symbol, EventPlan::longest>>("planned_events", "What it has in mind")),
+      planned_events_(context.directors.hidden<std::array<Symbol, EventPlan::longest>>("planned_events",
+                                                                                       "What it has in mind", "event")),
       planned_ticks_(context.directors.hidden<std::array<Tick, EventPlan::longest>>("planned_ticks", "For when")),
       planned_sizes_(context.directors.hidden<std::array<double, EventPlan::longest>>("planned_sizes", "How big")),
       search_(problem_) {

@@ -52,8 +52,8 @@ class Strengths {
 
  private:
   template <class T = double>
-  Write<T> column(const Write<Id>& owner, const char* name, const char* help) const {
-    return setup_.guarded_column<T>(owner.table(), name, help);
+  Write<T> column(const Write<Id>& owner, const char* name, const char* help, const char* names = "") const {
+    return setup_.guarded_column<T>(owner.table(), name, help, {.names = names});
   }
   Row find(Id director, std::uint32_t event) const;
   void learn(Row director, std::uint32_t event, Row row) const;
@@ -65,7 +65,7 @@ class Strengths {
 
   // Amounts are shares of the event's declared chaos.
   Write<Id> owner_ = Directors::child_table(setup_, "strengths", "How strong each event's occurrences have been");
-  Write<Symbol> event_ = column<Symbol>(owner_, "event", "Which event");
+  Write<Symbol> event_ = column<Symbol>(owner_, "event", "Which event", "event");
   Index<Id, Symbol> by_event_{setup_, owner_, event_};
   Write<double> strength_ = column(owner_, "strength", "The strength expected of the latest occurrence");
   Write<double> size_ = column(owner_, "size", "Its size");
@@ -79,15 +79,15 @@ class Strengths {
   Write<double> unexplained_ =
       column(owner_, "unexplained", "The variance of an amount about the line, over the mean's square");
   Write<Symbol> depends_on_ =
-      column<Symbol>(owner_, "depends_on", "The metric on which its strength most likely depends");
+      column<Symbol>(owner_, "depends_on", "The metric on which its strength most likely depends", "metric");
   Write<double> base_ = column(owner_, "base", "Its strength with that metric at rest");
   Write<double> slope_ = column(owner_, "slope", "What each 1 of that metric adds to its strength");
 
   Write<Id> level_owner_ =
       Directors::child_table(setup_, "start_levels", "Each metric's level when each event started");
-  Write<Symbol> level_event_ = column<Symbol>(level_owner_, "event", "Which event");
+  Write<Symbol> level_event_ = column<Symbol>(level_owner_, "event", "Which event", "event");
   Index<Id, Symbol, Symbol> levels_{setup_, level_owner_, level_event_,
-                                    column<Symbol>(level_owner_, "metric", "Which metric")};
+                                    column<Symbol>(level_owner_, "metric", "Which metric", "metric")};
   Write<double> level_ = column(level_owner_, "level", "Above rest, at the latest start");
   Write<double> mean_level_ = column(level_owner_, "mean", "Its mean over the measured occurrences");
   Write<double> level_scatter_ = column(level_owner_, "scatter", "The sum of its squared differences from that");

@@ -11,7 +11,7 @@ FollowUps::FollowUps(const Setup& setup, const EventCatalogue& catalogue)
       directors_(setup),
       owner_(Directors::child_table(setup, "follow_ups", "The events that earlier ones have asked for")),
       table_(owner_.table()),
-      event_(setup.guarded_column<Symbol>(table_, "event", "Which event")),
+      event_(setup.guarded_column<Symbol>(table_, "event", "Which event", {.names = "event"})),
       cause_(setup.guarded_column<Id>(table_, "cause", "The occurrence that asked for it")),
       due_(setup.guarded_column<Tick>(table_, "due", "The tick from which it may be chosen")),
       lapses_(setup.guarded_column<Tick>(table_, "lapses", "The tick after which it may not")),
@@ -49,6 +49,14 @@ void FollowUps::expire(const Call& call) const {
       out.field("director", call.text(directors_.name[directors_.table.row(owner_[row])]));
       out.field("text", join(call.text(event_[row]), " will not follow: ", why));
     });
+  }
+}
+
+void FollowUps::drop_removed(const Call& call) const {
+  for (Row row = 0; row < table_.rows(); ++row) {
+    if (catalogue_.find(event_[row]) != nullptr) continue;
+    call.warn({}, join("the event ", backquoted(call.text(event_[row])), " is gone, so it will not follow"));
+    due_[row] = call.tick();
   }
 }
 

@@ -13,6 +13,8 @@ class FollowUps {
   void add(const Call& call, Row director, const Event& event, Id occurrence, const Cast& cast) const;
   /// Drops those that are past their time, or have lost their event or one of their cast.
   void expire(const Call& call) const;
+  /// After a patch: says which have lost their event, and has them lapse in the next tick.
+  void drop_removed(const Call& call) const;
   /// Drops those that an occurrence asked for; with no occurrence, all of the director's.
   void drop(const Call& call, Row director, Id occurrence = Id::none) const;
 

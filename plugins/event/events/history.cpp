@@ -10,7 +10,7 @@ EventHistory::EventHistory(const Setup& setup, const EventCatalogue& catalogue)
       directors_(setup),
       length_(setup.private_column<std::uint8_t>(directors_.table, "recent_count", "How many starts are kept")),
       event_(setup.private_column<std::array<Symbol, kept>>(directors_.table, "recent_events",
-                                                            "The latest starts, oldest first")),
+                                                            "The latest starts, oldest first", {.names = "event"})),
       occurrence_(setup.private_column<std::array<Id, kept>>(directors_.table, "recent_ids", "Their ids")),
       start_(setup.private_column<std::array<Tick, kept>>(directors_.table, "recent_ticks", "Their ticks")),
       skipped_before_(setup.private_column<std::array<Tick, kept>>(directors_.table, "recent_skips",
@@ -20,7 +20,8 @@ EventHistory::EventHistory(const Setup& setup, const EventCatalogue& catalogue)
       credits_(setup.providers<tumult_director>(TUMULT_DIRECTOR_ID).front().functions->credits),
       tally_owner_(Directors::child_table(setup, "event_tallies", "Each event's earlier starts in this round")),
       tally_table_(tally_owner_.table()),
-      tallies_(setup, tally_owner_, setup.guarded_column<Symbol>(tally_table_, "event", "The event")),
+      tallies_(setup, tally_owner_,
+               setup.guarded_column<Symbol>(tally_table_, "event", "The event", {.names = "event"})),
       tally_count_(setup.guarded_column<std::uint32_t>(tally_table_, "count", "How many there were")),
       tally_last_(setup.guarded_column<Tick>(tally_table_, "last", "The tick of the last")),
       tally_skipped_(

@@ -317,6 +317,7 @@ void Occurrences::end_removed(const Call& call) const {
     }
     call.warn({}, join("the event ", backquoted(call.text(event_[row])), " is gone, so ", result));
   }
+  follow_ups_.drop_removed(call);
 }
 
 tumult_occurrence Occurrences::describe(const Call& call, Row row) const {

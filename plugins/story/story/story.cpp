@@ -27,16 +27,18 @@ class Storyteller {
       : content_(setup),
         directors_(setup),
         mode_(setup.write<Symbol>("directors", "mode")),
-        story_(setup.private_column<Symbol>(directors_.table, "plot_story", "The story being told")),
+        story_(
+            setup.private_column<Symbol>(directors_.table, "plot_story", "The story being told", {.names = "story"})),
         step_(setup.private_column<std::uint32_t>(directors_.table, "plot_step", "How far it has come")),
-        beat_(setup.private_column<Symbol>(directors_.table, "plot_beat", "Its present beat")),
+        beat_(setup.private_column<Symbol>(directors_.table, "plot_beat", "Its present beat", {.names = "beat"})),
         began_(setup.private_column<Tick>(directors_.table, "plot_began", "The tick when that began")),
         ends_(setup.private_column<Tick>(directors_.table, "plot_ends", "The tick when it is due to end")),
         skipped_(setup.private_column<Tick>(directors_.table, "plot_skipped",
                                             "The ticks that the calendar has skipped since it began")),
         luck_(setup.private_column<double>(directors_.table, "plot_luck", "The draw for the next story")),
         drawn_(setup.private_column<bool>(directors_.table, "plot_drawn", "Whether the story was drawn from the mode")),
-        wanted_(setup.private_column<Symbol>(directors_.table, "plot_wanted", "A story that a command has asked for")) {
+        wanted_(setup.private_column<Symbol>(directors_.table, "plot_wanted", "A story that a command has asked for",
+                                             {.names = "story"})) {
     setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_STAGE_COMPILE);
     setup.command({"director.switch",
                    "Changes the mode or the story, from the next measurement",

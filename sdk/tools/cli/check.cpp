@@ -12,9 +12,11 @@
 namespace tumult::tools {
 namespace {
 
-bool try_save(const World& world, const std::string& save) {
+bool try_save(const World& world, const std::string& save, std::int64_t& warnings) {
   try {
-    fmt::print("{}\n", printable(join(save, ": ", describe_load(world, [&] { world.load_file(save); }))));
+    fmt::print("{}\n", printable(join(save, ": ",
+                                      describe_load(
+                                          world, [&] { world.load_file(save); }, &warnings))));
     return true;
   } catch (const HostError& error) {
     print_error(error.what());
@@ -28,11 +30,11 @@ ExitStatus check_scenario(const Arguments& arguments) {
   check_tests(options_of(arguments), world);
   const std::string warnings = world.warnings();
   if (!warnings.empty()) print_error(warnings);
-  const auto count = warnings.empty() ? 0 : std::count(warnings.begin(), warnings.end(), '\n') + 1;
+  std::int64_t count = warnings.empty() ? 0 : std::count(warnings.begin(), warnings.end(), '\n') + 1;
   fmt::print("{}: no errors{}\n", printable(arguments.text("SCENARIO")),
              count == 0 ? "" : fmt::format(", {} warning{}", count, count == 1 ? "" : "s"));
   bool refused = false;
-  for (const std::string& save : arguments.all("load")) refused |= !try_save(world, save);
+  for (const std::string& save : arguments.all("load")) refused |= !try_save(world, save, count);
   return refused || (count != 0 && arguments.has("strict")) ? bad_usage : done;
 }
 

@@ -59,13 +59,14 @@ Options options_of(const Arguments& arguments) {
   return options;
 }
 
-std::string describe_load(const World& world, const std::function<void()>& load) {
+std::string describe_load(const World& world, const std::function<void()>& load, std::int64_t* warnings) {
   world.subscribe("state.load");
   load();
   std::string account;
   for (const Document& record : world.poll()) {
     account = record["text"].text();
     for (const Value change : record["changes"]) account += join("\n  ", change.text());
+    if (warnings != nullptr) *warnings += record["warnings"].integer();
   }
   return account;
 }

@@ -19,7 +19,8 @@ std::vector<CommandOption> world_options();
 Options options_of(const Arguments& arguments);
 
 /// Calls `load()`, which loads a save into `world`, and gives what that did: a sentence, and a line for each change.
-std::string describe_load(const World& world, const std::function<void()>& load);
+/// It adds to `warnings` how many of those are.
+std::string describe_load(const World& world, const std::function<void()>& load, std::int64_t* warnings = nullptr);
 
 /// Gives a loaded world other luck from here on.
 void reseed(const World& world, std::uint64_t seed);

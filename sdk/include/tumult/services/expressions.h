@@ -41,7 +41,9 @@ enum {
   TUMULT_COMPILE_NEAR_EQUALITY = 8,
   /* Its chance depends on the row and the batch's `draw` alone, so that asking in a later tick gives the same answer.
    */
-  TUMULT_COMPILE_TIMELESS = 16
+  TUMULT_COMPILE_TIMELESS = 16,
+  /* It runs for many rows at once, so warn of an assignment in which they would undo each other's sums. */
+  TUMULT_COMPILE_MANY_ROWS = 32
 };
 
 /* What names mean, in this order: inputs, the resolver, the table's columns, tables, and the language's own. It is

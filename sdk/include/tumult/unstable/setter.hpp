@@ -1,12 +1,16 @@
 // A value that content gives for a column, as in a starting row or under `set`. docs/tables.md says how it is written.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <optional>
 #include <tumult/index.hpp>
 #include <tumult/unstable/effects.hpp>
 
 namespace tumult {
+
+/// The unit of a column whose type is `duration`. Content must give its values with a unit of their own.
+inline constexpr std::string_view duration_unit = "a duration's seconds";
 
 /// A table's column of symbols of that name, or false. It declares no access.
 inline Read<Symbol> symbol_column(Table table, std::string_view name) {
@@ -58,7 +62,7 @@ class Setter {
 
   /// Its value, or null if that takes a program or names a row that is not there. It may lie in `named`.
   const void* cell(Id& named) const;
-  void read_row_name(const Setup& setup);
+  void read_row_name(const Setup& setup, const Vocabulary& names);
   void compile(const Setup& setup, const Vocabulary& names, bool in_place);
   /// As `cell`, with a fault for each row of the batch if the row that it names is not there.
   const void* cell_for(const Call& call, const Batch& rows, Id& named) const;
@@ -79,10 +83,12 @@ inline Setter::Setter(const Setup& setup, const tumult_column* column, Value val
   if (!value || (column->type == TUMULT_ID && value.text() == "none")) {
     cell_.resize(size_);
   } else if (column->type == TUMULT_ID && !formula_in(value)) {
-    read_row_name(setup);
+    read_row_name(setup, names);
   } else if (!is_plain(value, column)) {
     compile(setup, keyed_by(setup, value, names), in_place);
   } else {
+    if (column->unit != nullptr && column->unit == duration_unit && value.number() != 0)
+      setup.check(value, {column->name, "duration"});
     // One value serves every lane.
     const std::vector<tumult_value> lanes(column->lanes, *value.raw());
     const tumult_value list{TUMULT_LIST, column->lanes, lanes.data(), "", "", 0, value.place(), value.key_place()};
@@ -96,7 +102,11 @@ inline Setter::Setter(const Setup& setup, const tumult_column* column, Value val
   }
 }
 
-inline void Setter::read_row_name(const Setup& setup) {
+inline void Setter::read_row_name(const Setup& setup, const Vocabulary& known) {
+  if (std::ranges::any_of(known.inputs, [this](const tumult_input& input) { return value_.text() == input.name; })) {
+    setup.warn(value_.place(), join("this looks for a row named ", backquoted(value_.text()),
+                                    "; for the value of that name, write =", value_.text()));
+  }
   const Read<Symbol> names = symbol_column(Table(column_->target), "name");
   if (!names || column_->lanes > 1 || value_.text().empty()) {
     return setup.error(value_.place(), join(backquoted(column_->name), " cannot be set by name; write =EXPRESSION"));

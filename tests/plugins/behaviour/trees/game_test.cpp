@@ -172,5 +172,16 @@ TEST(Game, MustAgreeWithWhatContentDeclares) {
   EXPECT_THAT(errors("<Recover/>", ", host_leaves: {Recover: {}}"), HasSubstr("another kind of node"));
 }
 
+TEST(GameNodes, OneThatTheGameNearlyOffersIsWarnedOf) {
+  static constexpr tumult_plugin plugin = tumult::describe_plugin<ShooterPlugin>("shooter", "", "trees");
+  Shooter game;
+  const auto warnings = [&](const char* name) {
+    const std::string text = join("plugins: {trees: {host_leaves: {", name, ": {kind: condition}}}}");
+    return std::string(tumult::World({.text = text, .plugins = {&plugin}, .host = &game}).warnings());
+  };
+  EXPECT_THAT(warnings("HasAmo"), testing::HasSubstr("did you mean `HasAmmo`?"));
+  EXPECT_EQ(warnings("HasAmmo"), "");
+}
+
 }  // namespace
 }  // namespace trees_test

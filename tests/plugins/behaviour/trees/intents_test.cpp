@@ -73,6 +73,7 @@ TEST(Intents, DeathAndRemovalHaltThem) {
   world.step();
   world.set("agents", "alive", world.agent, false);
   world.call("world.remove", join(R"({"table": "agents", "ids": [)", tumult::Json().value(second).text(), "]}"));
+  EXPECT_EQ(world.records("intent.halt").size(), 1);
   world.step();
   EXPECT_EQ(world.records("intent.halt").size(), 2);
 }

@@ -91,5 +91,20 @@ TEST(Loading, AFaultHasItsFileLineAndColumn) {
   EXPECT_THAT(refusal([&] { return tumult::World({.scenario = scenario}); }), HasSubstr("a.xml:3:18: error:"));
 }
 
+TEST(Loading, AScriptThatSetsNothingIsWarnedOf) {
+  EXPECT_THAT(TreeWorld("<Script code='a == 1'/>").warnings(), testing::HasSubstr("sets nothing"));
+  EXPECT_THAT(TreeWorld("<AlwaysSuccess _onSuccess='a == 1'/>").warnings(), testing::HasSubstr("sets nothing"));
+}
+
+TEST(Loading, ALeafThatWaitsForALaterStageOutlastsAMistakeBesideIt) {
+  EXPECT_THAT(tumult::testing::errors_of(R"(plugins:
+  queries: {Near: {for: agents, rows: agents, within: 5}}
+  trees:
+    xml: <root><BehaviorTree ID="T"><Sequence><Find query="Near" found="{it}"/><Wait for="500"/></Sequence></BehaviorTree></root>
+  tables: {rules: {wave: {do: {spawn: agents}}}}
+)"),
+              testing::HasSubstr("`500`"));
+}
+
 }  // namespace
 }  // namespace trees_test

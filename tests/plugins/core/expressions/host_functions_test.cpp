@@ -101,5 +101,15 @@ TEST(HostFunctions, MustAgreeWithWhatContentDeclares) {
   EXPECT_THAT(errors("{params: [number], default: lots}"), HasSubstr("number"));
 }
 
+TEST(HostFunctions, OneThatTheGameNearlyOffersIsWarnedOf) {
+  Armoury game;
+  const auto declaring = [](const char* name) {
+    return join("plugins: {expressions: {host_functions: {", name, ": {result: text, default: fair}}}}");
+  };
+  EXPECT_THAT(tumult::World(with_game(game, declaring("waether"))).warnings(), HasSubstr("did you mean `weather`?"));
+  EXPECT_STREQ(tumult::World(with_game(game, declaring("weather"))).warnings(), "");
+  EXPECT_STREQ(tumult::World(with_game(game, declaring("season"))).warnings(), "");
+}
+
 }  // namespace
 }  // namespace host_functions_test

@@ -142,4 +142,63 @@ TEST(Mistakes, OneThatIsFoundAsTheWorldStartsHasItsOwnPlaceAlone) {
   }
 }
 
+TEST(Mistakes, ACommaInANumberIsNamed) {
+  EXPECT_THAT(complaints("plugins: {tables: {globals: {policy: {rate: 0,25}}}}"), HasSubstr("the comma in `0,25`"));
+  EXPECT_THAT(complaints("plugins: {tables: {globals: {policy: {purse: 5,000}}}}"), HasSubstr("the comma in `5,000`"));
+  EXPECT_EQ(complaints("plugins: {tables: {globals: {policy: {rate: 0,at: [0,25]}}}}"), "");
+}
+
+TEST(Mistakes, RowsThatWouldUndoEachOthersSumsAreWarnedOf) {
+  const auto payday = [](const char* rule) {
+    return complaints(join("plugins: {tables: {globals: {books: {money: 9}}, tables: {staff: {columns: {wage: 1}}},",
+                           "rules: {payday: {", rule, "}}}}"));
+  };
+  EXPECT_THAT(payday("table: staff, do: books.money = books.money - wage"), HasSubstr("write `+=` or `-=`"));
+  for (const char* sound :
+       {"table: staff, do: books.money -= wage", "table: staff, do: wage = wage + 1",
+        "do: books.money = books.money - 1", "table: staff, in_turn: true, do: books.money = books.money - wage"}) {
+    EXPECT_EQ(payday(sound), "") << sound;
+  }
+}
+
+TEST(Mistakes, AParameterWithoutItsEqualsSignIsWarnedOf) {
+  const auto buying = [](const char* ward) {
+    return complaints(
+        join("plugins: {tables: {tables: {wards: {columns: {name: text}}, beds: {columns: {ward: id of wards}}},",
+             "commands: {buy: {params: {where: id of wards}, do: {spawn: beds, set: {ward: ", ward, "}}}}}}"));
+  };
+  EXPECT_THAT(buying("where"), HasSubstr("write =where"));
+  EXPECT_EQ(buying("=where"), "");
+}
+
+TEST(Mistakes, ADurationInAColumnNeedsItsUnit) {
+  const auto towers = [](const char* initial, const char* reload) {
+    return join("plugins: {tables: {tables: {towers: {columns: {reload: {type: duration, initial: ", initial,
+                "}}, rows: [{reload: ", reload, "}, {reload: 0}]}}}}");
+  };
+  EXPECT_THAT(complaints(towers("1s", "500")), HasSubstr("a duration with a unit"));
+  EXPECT_THAT(complaints(towers("500", "1s")), HasSubstr("a duration with a unit"));
+  EXPECT_THAT(Stage(towers("1s", "500ms")).column<double>("towers", "reload").all(), testing::ElementsAre(0.5, 0));
+}
+
+TEST(Mistakes, AHostCannotWriteATextThatAColumnDoesNotAllow) {
+  const Stage world(
+      "plugins: {tables: {tables: {towers: {columns: {aim: one of first|nearest}, rows: [{aim: nearest}]}}}}");
+  EXPECT_THAT(tumult::testing::refusal(
+                  [&] { world.call("world.write", R"({"table": "towers", "columns": {"aim": ["frist"]}})"); }),
+              HasSubstr("did you mean `first`?"));
+  const auto aim = world.column<tumult::Symbol>("towers", "aim");
+  aim[0] = tumult::symbol("frist");
+  EXPECT_EQ(tumult_commit(world.raw(), aim.raw()), TUMULT_REPAIRED);
+  EXPECT_EQ(aim[0], tumult::symbol("first"));
+}
+
+TEST(Mistakes, ANullThatAFailedCallGaveIsRefused) {
+  const Stage world("plugins: {tables: {}}");
+  EXPECT_EQ(tumult_commit(world.raw(), tumult_find_column(world.raw(), "no", "such")), TUMULT_REFUSED);
+  EXPECT_STREQ(tumult_error(), "the column is null");
+  EXPECT_EQ(tumult_step(nullptr, 1), TUMULT_REFUSED);
+  EXPECT_EQ(tumult_find_column(nullptr, "a", "b"), nullptr);
+}
+
 }  // namespace

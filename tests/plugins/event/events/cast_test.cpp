@@ -128,4 +128,15 @@ TEST(FollowUps, GoWithTheirCastTheirCauseOrTheRound) {
   EXPECT_THAT(support::errors_of(feuding("then: {event: Peice}", "Peace: {}")), HasSubstr("Peace"));
 }
 
+TEST(FollowUps, OfAnEventThatAPatchRemovesAreInTheLoadsReport) {
+  const Directed before(feuding("then: {event: Peace, after: 10min}", "Peace: {}"));
+  before.calm(2);
+  Directed world(feuding("duration: 0s", "Truce: {weight: 0}"));
+  world.load(before.save());
+  EXPECT_THAT(tumult::Json().value(world.records("state.load").at(0)).text(),
+              HasSubstr("`Peace` is gone, so it will not follow"));
+  world.calm();
+  EXPECT_THAT(world.records("event.lapse"), SizeIs(1));
+}
+
 }  // namespace

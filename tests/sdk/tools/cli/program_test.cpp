@@ -43,6 +43,21 @@ TEST_F(Program, ARunSavedAndLoadedEndsAsAWholeOneDoes) {
   EXPECT_EQ(Document(whole)["ticks"].number(), 60);
 }
 
+TEST_F(Program, AStrictCheckFailsOnAPatchThatLeavesRowsPointingAtNothing) {
+  const auto hospital = [&](const std::string& ward) {
+    return folder.write(ward + ".yaml",
+                        "plugins: {tables: {rules: {buy: {do: {spawn: beds, set: {ward: " + ward +
+                            "}}}}, tables: {"
+                            "beds: {columns: {ward: id of wards}}, wards: {columns: {name: text}, rows: [{name: " +
+                            ward + "}]}}}}");
+  };
+  const std::string save = folder.path("hospital.save");
+  run_tumult({"run", hospital("Acute"), "--until", "1s", "--save", save});
+  EXPECT_EQ(run_tumult({"check", hospital("General"), "--load", save}).status, 0);
+  EXPECT_EQ(run_tumult({"check", hospital("General"), "--load", save, "--strict"}).status, 2);
+  EXPECT_EQ(run_tumult({"check", hospital("Acute"), "--load", save, "--strict"}).status, 0);
+}
+
 TEST_F(Program, ALoadSaysWhatAPatchChangedAndCheckSaysSoBeforehand) {
   const auto shop = [&](const std::string& name, const std::string& rest) {
     return folder.write(name, "plugins: {tables: {tables: {goods: {columns: {name: symbol, price: 0}, rows: " + rest);

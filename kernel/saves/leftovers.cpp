@@ -1,0 +1,84 @@
+#include "saves/leftovers.hpp"
+
+#include <unordered_map>
+
+namespace tumult::kernel {
+namespace {
+
+/// For each of a table's lost rows, the row that now has its name, or zero.
+using Heirs = std::unordered_map<tumult_id, tumult_id>;
+
+Heirs heirs_of(const TablePatch& table) {
+  Heirs heirs;
+  for (const tumult_id id : table.lost) heirs.emplace(id, 0);
+  const ColumnStore* names = table.store->names();
+  if (names == nullptr || table.before == nullptr || table.renamed.empty()) return heirs;
+  std::unordered_map<std::uint64_t, tumult_id> by_name;
+  for (const tumult_id id : table.ids) {
+    if (const Row row = tumult_row_of(table.store, id); row != no_row) by_name.emplace(names->words()[row], id);
+  }
+  by_name.erase(0);
+  for (const Row old_row : table.renamed) {
+    const auto lost = heirs.find(table.before->ids[old_row]);
+    if (lost != heirs.end()) lost->second = by_name[names->words()[tumult_row_of(table.store, lost->first)]];
+  }
+  return heirs;
+}
+
+void follow_ids(Loading& loading, ColumnStore& column, const Heirs& of_target, const Heirs& of_own) {
+  std::size_t merged = 0;
+  std::size_t dangling = 0;
+  for (Row row = 0; row < column.table->rows; ++row) {
+    if (of_own.contains(column.table->ids[row])) continue;
+    for (tumult_id& id : std::span(reinterpret_cast<tumult_id*>(column.cell(row)), column.lanes)) {
+      const auto lost = of_target.find(id);
+      if (lost == of_target.end()) continue;
+      ++(lost->second != 0 ? merged : dangling);
+      if (lost->second != 0) id = lost->second;
+    }
+  }
+  const std::string name = backquoted(column.full_name());
+  if (merged != 0) loading.tell(join(name, " follows a merged row in ", rows_counted(merged), "."));
+  if (dangling != 0) {
+    loading.warn(join(name, " points at a row that is gone, in ", rows_counted(dangling),
+                      "; to point them at another, give its name under `renamed.names`."));
+  }
+}
+
+}  // namespace
+
+void follow_lost_rows(Loading& loading, std::span<const TablePatch> tables) {
+  std::map<const tumult_table*, Heirs> heirs;
+  for (const TablePatch& table : tables) heirs.emplace(table.store, heirs_of(table));
+  for (const TablePatch& table : tables) {
+    for (ColumnStore* column : table.store->stores()) {
+      // A plugin looks after the columns that it guards, and an owned row goes with its owner.
+      if (column->is_private() || ((column->flags | table.store->flags) & (TUMULT_GUARDED | TUMULT_OWNING)) != 0)
+        continue;
+      if (column->type != TUMULT_ID || column->target == nullptr || heirs[column->target].empty()) continue;
+      follow_ids(loading, *column, heirs[column->target], heirs[table.store]);
+    }
+  }
+}
+
+void check_lost_names(Loading& loading) {
+  const Store& store = loading.world.store;
+  for (const TableStore* table : store.tables()) {
+    for (const ColumnStore* column : table->stores()) {
+      if (column->type != TUMULT_SYMBOL || column->names == nullptr || column->is_private()) continue;
+      std::map<std::string_view, std::size_t> lost;
+      for (const std::uint64_t cell : std::span(column->words(), std::size_t{table->rows} * column->lanes)) {
+        if (loading.names.lacks(*column, Symbol{cell})) ++lost[store.symbols.text(Symbol{cell})];
+      }
+      for (const auto& [name, count] : lost) {
+        const std::string text = join(backquoted(column->full_name()), " holds ", backquoted(name), " in ",
+                                      rows_counted(count), ", and the content no longer has that name");
+        if (column->definer.for_content)
+          throw Error(join(text, "; under `renamed.names`, give its new name, or \"\" to empty those cells"));
+        loading.warn(join(text, "; if it has a new one, give that under `renamed.names`."));
+      }
+    }
+  }
+}
+
+}  // namespace tumult::kernel

@@ -1,0 +1,93 @@
+// What play made, when a patch takes away or renames something that it names.
+#include "kernel/hosted.hpp"
+
+namespace kernel_tests {
+namespace {
+
+using testing::Not;
+using tumult::join;
+
+/// The load's lines, or its refusal.
+std::string account_of(Stage& world, const World& old) {
+  const std::string refused = refusal([&] { world.load(old.save()); });
+  return refused.empty() ? json_of(world.records("state.load").back()) : refused;
+}
+
+std::string epidemic(const std::string& illness, const std::string& event, const std::string& renamed) {
+  return join("plugins:\n  tables: {tables: {illnesses: {columns: {name: text, price: 300}, rows: [{name: ", illness,
+              "}]}}}\n  formula: {Load: '0'}\n  director: {}\n  events: {", event, ": {weight: 0, duration: 1h}}\n",
+              "  story: {beats: {Calm: {lasts: open}}, stories: {Day: [Calm]}}\nrenamed: {names: {", renamed, "}}");
+}
+
+TEST(Leftovers, ARenamePassesOverAnotherThingOfTheSameName) {
+  const Stage old(epidemic("Cholera", "Cholera", ""));
+  old.set("illnesses", "price", old.named("illnesses", "Cholera"), 999.0F);
+  old.call("director.force", R"({"event": "Cholera"})");
+  old.step(2);
+  for (const auto& [illness, event] : {std::pair("Cholera", "Flux"), {"Flux", "Cholera"}, {"Flux", "Flux"}}) {
+    Stage world(epidemic(illness, event, "Cholera: Flux"));
+    EXPECT_THAT(account_of(world, old), AllOf(Not(HasSubstr("gone")), Not(HasSubstr("Removed"))));
+    EXPECT_EQ(cells_of(world, "illnesses"), join(R"({"name":[")", illness, R"("],"price":[999]})"));
+    for (const char* table : {"occurrences", "events.event_tallies"})
+      EXPECT_THAT(cells_of(world, table), HasSubstr(join(R"("event":[")", event, "\"]"))) << table;
+  }
+}
+
+TEST(Leftovers, AMisspeltNewNameIsWarnedOfAndRefusesTheSavesThatItWouldSpoil) {
+  Stage world(epidemic("Influenza", "Fire", "Flu: Influensa"));
+  EXPECT_THAT(world.warnings(), HasSubstr("did you mean `Influenza`?"));
+  EXPECT_THAT(account_of(world, Stage(epidemic("Flu", "Fire", ""))), HasSubstr("did you mean `Influenza`?"));
+  EXPECT_THAT(account_of(world, Stage(epidemic("Gout", "Fire", ""))), HasSubstr("Added 1 row"));
+  EXPECT_STREQ(Stage(epidemic("Influenza", "Fire", "Flu: Influensa, Influensa: Influenza")).warnings(), "");
+}
+
+TEST(Leftovers, RowsOfAnArchetypeThatIsGoneKeepTheirValues) {
+  const auto ward = [](const std::string& archetypes) {
+    return join("plugins: {agents: {}, tables: {tables: {agents: {columns: {health: 0}}}, archetypes: {", archetypes,
+                "}}}");
+  };
+  const Stage old(ward("Patient: {set: {health: 100}}"));
+  old.call("world.spawn", R"({"archetype": "Patient"})");
+  Stage world(ward("Inpatient: {set: {health: 80}}"));
+  EXPECT_THAT(account_of(world, old),
+              AllOf(HasSubstr("`agents.archetype` holds `Patient` in 1 row"), HasSubstr(R"("warnings":1)")));
+  EXPECT_THAT(world.column<float>("agents", "health").all(), ElementsAre(100));
+  Stage plainer(ward("Patient: {}"));
+  EXPECT_THAT(account_of(plainer, old), HasSubstr(R"("warnings":0)"));
+  EXPECT_THAT(plainer.column<float>("agents", "health").all(), ElementsAre(0));
+}
+
+TEST(Leftovers, AChoiceThatIsGoneIsRefusedUntilItIsRenamed) {
+  const auto stages = [](const std::string& second, const std::string& renamed) {
+    return join("plugins: {tables: {tables: {cases: {columns: {stage: one of new|", second, "}, rows: [{}]}}}}\n",
+                "renamed: {names: {", renamed, "}}");
+  };
+  const Stage old(stages("waiting", ""));
+  old.call("world.write", R"({"table": "cases", "columns": {"stage": ["waiting"]}})");
+  Stage refusing(stages("triaged", ""));
+  const std::string hash = refusing.hash();
+  EXPECT_THAT(account_of(refusing, old), HasSubstr("`cases.stage` holds `waiting` in 1 row"));
+  EXPECT_EQ(refusing.hash(), hash);
+  Stage world(stages("triaged", "waiting: triaged"));
+  world.load(old.save());
+  EXPECT_EQ(cells_of(world, "cases"), R"({"stage":["triaged"]})");
+}
+
+TEST(Leftovers, IdsFollowARowThatIsMergedIntoAnotherAndAreWarnedOfIfItIsOnlyRemoved) {
+  const auto towers = [](const std::string& kinds, const std::string& renamed) {
+    return join("plugins: {tables: {tables: {towers: {columns: {kind: id of kinds}},",
+                "kinds: {columns: {name: text, built: 0}, rows: [", kinds, "]}}}}\nrenamed: {names: {", renamed, "}}");
+  };
+  const Stage old(towers("{name: Zap}, {name: Arrow}", ""));
+  old.set("kinds", "built", old.named("kinds", "Arrow"), 7.0F);
+  old.spawn("towers", R"({"kind": "Zap"})");
+  Stage merged(towers("{name: Arrow}", "Zap: Arrow"));
+  EXPECT_THAT(account_of(merged, old), HasSubstr(R"("warnings":0)"));
+  EXPECT_EQ(cells_of(merged, "kinds"), R"({"name":["Arrow"],"built":[7]})");
+  EXPECT_THAT(merged.column<Id>("towers", "kind").all(), ElementsAre(old.named("kinds", "Arrow")));
+  Stage removed(towers("{name: Arrow}", ""));
+  EXPECT_THAT(account_of(removed, old), HasSubstr("`towers.kind` points at a row that is gone, in 1 row"));
+}
+
+}  // namespace
+}  // namespace kernel_tests

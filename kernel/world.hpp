@@ -34,12 +34,15 @@ class Observer {
   virtual void commanded(std::string_view /*method*/, Value /*params*/) {}
   virtual void committed(const ColumnStore& /*column*/) {}
   virtual void loaded() {}
+  /// A replay has found that the state has the hash that its recording gives.
+  virtual void verified(std::uint64_t /*hash*/) {}
 };
 
 /// What a replay has in place of the game that made its recording.
 struct RecordedGame {
   std::map<std::string, std::vector<std::string>> plugins;  ///< What each of the game's own needed.
   std::string answers;                                      ///< Those that it gave while the world was built.
+  bool only = false;  ///< Whether even a plugin that could ask a game is given the recorded answers.
 };
 
 /// Where a world's plugins come from, and how it is run.

@@ -123,16 +123,25 @@ void run_command(World& world, std::string_view method, Value params, std::strin
   if (!command.steers) world.require_whole();
   const CommandFrames::Lease frame(world.frames);
   Outbox& outbox = frame->outbox;
+  const bool is_input = command.changes_state && !command.steers;
   bool applied = false;
+  bool told = !is_input;
+  const auto tell_observers = [&] {
+    if (std::exchange(told, true)) return;
+    world.answers.close();
+    if (!applied) return;
+    world.pristine = false;
+    for (Observer* observer : world.observers) observer->commanded(method, params);
+  };
   try {
     execute(world, command, params, outbox, &result);
     applied = true;
-    if (command.changes_state && !command.steers) {
-      world.pristine = false;
-      for (Observer* observer : world.observers) observer->commanded(method, params);
-    }
+    // What the game answers to the commands that follow from this one belongs to this one.
+    if (!outbox.empty()) run_queued_commands(world, outbox);
+    tell_observers();
     if (!outbox.empty()) settle(world, outbox);
   } catch (const std::exception& error) {
+    tell_observers();
     if (!applied && dynamic_cast<const Failure*>(&error) == nullptr) throw;
     world.failure = error.what();
     world.require_whole();

@@ -51,6 +51,7 @@ Service::Service(World& world, History& history, const tumult_link_options& opti
           out.field("paused", pace_.paused != 0).field("speed", pace_.speed);
           const std::optional<Tick> first = history.first_tick();
           first ? out.field("history_from", world_.seconds(*first)) : out.field("history_from", nullptr);
+          if (!history.problem().empty()) out.field("history_problem", history.problem());
           write_ending(out.field("changes", history.changes()));
           trigger_.write_status(out);
           more(out);
@@ -148,7 +149,18 @@ void Service::add_history_methods(History& history) {
         if (admit(method, exchange) || method.starts_with("history."))
           throw Error(join(backquoted(method), " cannot be sent to the past"));
         World& past = history.at(std::llround(params["time"].number() * 1e6) / world_.clock.tick_microseconds);
-        out.raw(run(past, method, params["params"], exchange));
+        const std::uint64_t unanswered = past.answers.unanswered();
+        const auto require_no_guess = [&] {
+          if (history.has_game() && past.answers.unanswered() != unanswered)
+            throw Error("this asks the game, which answers only for the present");
+        };
+        try {
+          out.raw(run(past, method, params["params"], exchange));
+        } catch (const Error&) {
+          require_no_guess();
+          throw;
+        }
+        require_no_guess();
       });
   add("history.records", "Records from before the client attached", false,
       {{"before", "integer 0..", "A count of `changes`"}}, [&history](World&, Value params, Exchange&, Json& out) {

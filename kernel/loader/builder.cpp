@@ -131,6 +131,7 @@ std::unique_ptr<World> started_world(std::shared_ptr<Content> content, RunOption
   world->diagnostics = std::move(diagnostics);
   read_scenario(*world);
   world->seed = seed.value_or(world->seed);
+  world->answers.asks_game = !world->options.recorded_game.only;
   world->answers.expect(world->options.recorded_game.answers);
   declare_and_connect(*world, false);
 
@@ -196,6 +197,20 @@ std::unique_ptr<World> build_world(Source source, RunOptions options) {
 
 std::unique_ptr<World> world_at_start(const World& world, std::uint64_t seed) {
   return started_world(world.content, world.options, {}, seed);
+}
+
+RecordedGame recorded_game_of(const World& world) {
+  RecordedGame game{world.options.recorded_game.plugins, world.answers.from_building()};
+  for (const tumult_plugin& plugin : world.options.plugins) game.plugins[plugin.id] = Library(plugin).needs();
+  return game;
+}
+
+std::unique_ptr<World> world_without_game(const World& world) {
+  RunOptions options = world.options;
+  options.plugins.clear();
+  options.recorded_game = recorded_game_of(world);
+  options.recorded_game.only = true;
+  return started_world(world.content, std::move(options), {}, world.start->label.seed);
 }
 
 std::unique_ptr<World> fork_world(World& world) {

@@ -10,6 +10,10 @@ std::unique_ptr<World> build_world(Source source, RunOptions options);
 
 /// Another world of the same content, before its first tick.
 std::unique_ptr<World> world_at_start(const World& world, std::uint64_t seed);
+/// What a replay of this world needs in place of its game.
+RecordedGame recorded_game_of(const World& world);
+/// The world as it was built, but with that in place of its game, which it never asks.
+std::unique_ptr<World> world_without_game(const World& world);
 /// Another world of the same content and state.
 std::unique_ptr<World> fork_world(World& world);
 

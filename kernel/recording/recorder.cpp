@@ -7,6 +7,7 @@
 #include "commands/describe.hpp"
 #include "commands/dispatch.hpp"
 #include "content/files.hpp"
+#include "loader/builder.hpp"
 #include "recording/format.hpp"
 #include "saves/envelope.hpp"
 #include "saves/save.hpp"
@@ -51,15 +52,15 @@ Recorder::Recorder(World& world, std::string path, std::uint32_t hash_every)
   file_.open(replaces ? unfinished_ : file, std::ios::binary);
   if (!file_) throw Error(join("cannot write ", path_, ": ", std::generic_category().message(errno)));
   write_header();
-  world_.pristine ? write_hash() : loaded();
+  world_.pristine ? write_hash() : write_load({});
   sampler_.sample_due();
   world_.observers.push_back(this);
-  world_.answers.recording = true;
+  ++world_.answers.keepers;
 }
 
 Recorder::~Recorder() {
   std::erase(world_.observers, this);
-  world_.answers.recording = false;
+  --world_.answers.keepers;
   try {
     if (file_.is_open()) finish();
   } catch (const std::exception&) {
@@ -70,6 +71,7 @@ Recorder::~Recorder() {
 void Recorder::finish() {
   std::string outcomes = "null";
   std::string failure = world_.failure;
+  world_.answers.close();  // A tick that failed has left some.
   write_answers(world_.clock.tick);
   try {
     sampler_.sample_all();
@@ -120,12 +122,14 @@ void Recorder::committed(const ColumnStore& column) {
   count_input(line_.text().size() + column.bytes().size());
 }
 
-void Recorder::loaded() {
+void Recorder::loaded() { write_load(world_.answers.latest()); }
+
+void Recorder::write_load(std::string_view answers) {
   // A game that rolls back loads much the same bytes again and again, which the packer sees if they are left plain.
   const std::string_view save = save_state(world_);
   const std::string data = packer_ && save.size() < bytes_in_block ? std::string(save) : compress_save(save);
   write("recording.load", data, nullptr, [&] {
-    if (const std::string answers = world_.answers.take(); !answers.empty()) line_.field("answers", to_base64(answers));
+    if (!answers.empty()) line_.field("answers", to_base64(answers));
   });
   sampler_.start_again();
   write_hash();
@@ -188,7 +192,7 @@ void Recorder::write_to_file(std::string_view line) {
 }
 
 void Recorder::write_answers(Tick given_in) {
-  const std::string answers = world_.answers.take();
+  const std::string_view answers = world_.answers.latest();
   if (answers.empty()) return;
   write("recording.answers", answers, nullptr, [&] { line_.field("given_in", given_in); });
   count_input(answers.size());
@@ -212,10 +216,11 @@ void Recorder::write_header() {
 }
 
 void Recorder::write_game() {
+  const RecordedGame game = recorded_game_of(world_);
   line_.object("plugins", [&] {
-    for (const tumult_plugin& plugin : world_.options.plugins) line_.key(plugin.id).list(Library(plugin).needs());
+    for (const auto& plugin : game.plugins) line_.key(plugin.first).list(plugin.second);
   });
-  line_.field("answers", to_base64(world_.answers.from_building()));
+  line_.field("answers", to_base64(game.answers));
 }
 
 void Recorder::write_hash() {

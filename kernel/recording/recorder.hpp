@@ -42,6 +42,7 @@ class Recorder final : public Observer {
   void write_block();
   void write_to_file(std::string_view line);
   void write_answers(Tick given_in);
+  void write_load(std::string_view answers);
   void write_header();
   void write_game();
   void write_hash();

@@ -98,6 +98,7 @@ class Replay {
     if (to_hex(print.whole) == line["hash"].text()) {
       ++hashes_;
       agreed_at_ = world_->clock.tick;
+      for (Observer* observer : world_->observers) observer->verified(print.whole);
       return;
     }
     const auto by_name = [](const std::vector<std::string>& names, std::string_view parts) {

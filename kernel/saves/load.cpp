@@ -186,6 +186,7 @@ LoadReport load_state(World& world, std::string_view bytes) {
   for (std::string& note : world.diagnostics.bare_warnings()) loading.tell(std::move(note));
   world.failure.clear();
   world.pristine = false;
+  world.answers.close();
   for (Observer* observer : world.observers) observer->loaded();
   if (world.loads->listening != 0) {
     Json members;

@@ -17,22 +17,39 @@ class Answers {
   /// See `ask_game` in plugin.h.
   tumult_status ask(Task& task, std::uint64_t question, tumult_callback game, std::span<char> answer);
 
-  /// Those kept since this was last called, as bytes for `expect`.
-  std::string take();
-  /// Has a replay give these. Throws if they are damaged.
+  /// Has the next tick, command or load be given these. Throws if they are damaged.
   void expect(std::string_view bytes);
+  /// Ends a tick, a command or a load. Its answers, whether given or expected, become the `latest`.
+  void close();
+  /// As bytes for `expect`. They are empty unless there was a keeper, or they were expected.
+  std::string_view latest() const { return latest_; }
+  /// How many questions have had no answer.
+  std::uint64_t unanswered() const { return unanswered_; }
 
   /// Those given while a world is built are always kept, as a recording may begin at any time.
   void finish_building();
   const std::string& from_building() const { return from_building_; }
 
-  bool recording = false;
+  int keepers = 0;        ///< How many observers want the `latest`.
+  bool asks_game = true;  ///< False in a world that shows the past, since a game answers for the present.
 
  private:
+  struct Given {
+    std::uint64_t question;
+    std::size_t offset;
+    std::size_t length;
+    auto operator<=>(const Given&) const = default;
+  };
+
   bool building_ = true;
   std::string from_building_;
   std::mutex mutex_;
-  std::map<std::uint64_t, std::deque<std::string>> by_question_;
+  std::vector<Given> given_;
+  std::string given_bytes_;
+  std::string expected_bytes_;
+  std::map<std::uint64_t, std::deque<std::string_view>> expected_;
+  std::string latest_;
+  std::uint64_t unanswered_ = 0;
 };
 
 }  // namespace tumult::kernel

@@ -45,6 +45,7 @@ void step(World& world, std::uint64_t ticks) {
       world.failure = error.what();
       world.require_whole();
     }
+    world.answers.close();
     for (Observer* observer : world.observers) observer->after_tick();
     if (world.store.symbols.worth_collecting()) world.store.collect_texts();
   }

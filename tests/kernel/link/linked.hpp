@@ -33,6 +33,9 @@ class Game {
     EXPECT_EQ(listen_error(world, endpoint.empty() ? "ipc://" + scratch.path("link") : endpoint, options), "");
   }
 
+  /// For a world that listens already.
+  explicit Game(tumult::World listening) : world(std::move(listening)) {}
+
   zmq::socket_t open(zmq::socket_type type) {
     zmq::socket_t socket(context_, type);
     socket.set(zmq::sockopt::linger, 0);

@@ -30,6 +30,7 @@ function noticesOf(app) {
   return [
     status.ended && (lookingBack ? `At ${app.clock(end)}: ${status.ended}` : status.ended),
     !status.control && !status.ended && 'Read-only: the game has no --control',
+    status.history_problem?.replaceAll('`', ''),
     status.pause_when && `Will pause when ${status.pause_when}`,
     status.paused_by && `Paused by: ${status.paused_by}`,
     status.missed > 0 && `${status.missed} or more records missed`,

@@ -56,6 +56,17 @@ void fuzz_expression(const std::string& input) {
       as_json(input), "}}}}"));
 }
 
+/// A duration is read in a setting, in an expression, as a time of day, and by the C API.
+void fuzz_duration(const std::string& input) {
+  std::int64_t microseconds = 0;
+  if (tumult_parse_duration(input.c_str(), &microseconds) == TUMULT_OK && microseconds < 0) std::abort();
+  const std::string text = as_json(input);
+  const bool is_time_of_day = input.find(':') != std::string::npos || input.ends_with("am") || input.ends_with("pm");
+  run_briefly(join("plugins: {calendar: {rate: 60}, tables: {globals: {clock: {due: 0}}, rules: {rule: {",
+                   is_time_of_day ? "at: " : "every: ", text,
+                   ", do: ", is_time_of_day ? "clock.due = 1" : as_json("clock.due = " + input), "}}}}"));
+}
+
 void fuzz_tree(const std::string& input) {
   files().write("tree.xml", input);
   run_briefly(
@@ -143,7 +154,7 @@ std::function<void(const std::string&)> chosen_parser() {
       {"map", fuzz_map},           {"tiled", fuzz_tiled},
       {"obj", fuzz_obj},           {"tiles", fuzz_tiles},
       {"command", fuzz_command},   {"save", fuzz_save},
-      {"sheet", fuzz_sheet}};
+      {"sheet", fuzz_sheet},       {"duration", fuzz_duration}};
   const char* name = std::getenv("TUMULT_FUZZ");
   return parsers.at(name != nullptr ? name : "scenario");
 }

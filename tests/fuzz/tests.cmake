@@ -8,7 +8,7 @@ target_include_directories(tumult-fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tumult-fuzz PRIVATE Tumult::tumult TumultLibrary::xxhash)
 target_link_options(tumult-fuzz PRIVATE -fsanitize=fuzzer)
 
-foreach(parser scenario expression tree meme sheet map tiled obj tiles command save)
+foreach(parser scenario expression duration tree meme sheet map tiled obj tiles command save)
   file(GLOB seeds CONFIGURE_DEPENDS ${folder}/seeds/${parser}/*)
   if(parser STREQUAL "scenario")
     file(GLOB seeds CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/examples/[134]*.yaml)

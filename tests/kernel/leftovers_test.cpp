@@ -15,15 +15,15 @@ std::string account_of(Stage& world, const World& old) {
 
 std::string epidemic(const std::string& illness, const std::string& event, const std::string& renamed) {
   return join("plugins:\n  tables: {tables: {illnesses: {columns: {name: text, price: 300}, rows: [{name: ", illness,
-              "}]}}}\n  formula: {Load: '0'}\n  director: {}\n  events: {", event, ": {weight: 0, duration: 1h}}\n",
+              "}]}}}\n  formula: {Load: '0'}\n  director: {}\n  events: {", event,
+              ": {duration: 1h, cooldown: 1min}}\n",
               "  story: {beats: {Calm: {lasts: open}}, stories: {Day: [Calm]}}\nrenamed: {names: {", renamed, "}}");
 }
 
 TEST(Leftovers, ARenamePassesOverAnotherThingOfTheSameName) {
   const Stage old(epidemic("Cholera", "Cholera", ""));
   old.set("illnesses", "price", old.named("illnesses", "Cholera"), 999.0F);
-  old.call("director.force", R"({"event": "Cholera"})");
-  old.step(2);
+  old.advance(1800);
   for (const auto& [illness, event] : {std::pair("Cholera", "Flux"), {"Flux", "Cholera"}, {"Flux", "Flux"}}) {
     Stage world(epidemic(illness, event, "Cholera: Flux"));
     EXPECT_THAT(account_of(world, old), AllOf(Not(HasSubstr("gone")), Not(HasSubstr("Removed"))));
@@ -38,7 +38,7 @@ TEST(Leftovers, AMisspeltNewNameIsWarnedOfAndRefusesTheSavesThatItWouldSpoil) {
   EXPECT_THAT(world.warnings(), HasSubstr("did you mean `Influenza`?"));
   EXPECT_THAT(account_of(world, Stage(epidemic("Flu", "Fire", ""))), HasSubstr("did you mean `Influenza`?"));
   EXPECT_THAT(account_of(world, Stage(epidemic("Gout", "Fire", ""))), HasSubstr("Added 1 row"));
-  EXPECT_STREQ(Stage(epidemic("Influenza", "Fire", "Flu: Influensa, Influensa: Influenza")).warnings(), "");
+  EXPECT_EQ(Stage(epidemic("Influenza", "Fire", "Flu: Influensa, Influensa: Influenza")).warnings(), "");
 }
 
 TEST(Leftovers, RowsOfAnArchetypeThatIsGoneKeepTheirValues) {

@@ -12,7 +12,7 @@ inline Vocabulary borrow_vocabulary(const tumult_vocabulary* given) {
   const tumult_vocabulary raw = read_sized(given);
   Vocabulary names{.table = Table(raw.table),
                    .inputs = {raw.inputs, raw.inputs + raw.input_count},
-                   .flags = raw.flags & TUMULT_COMPILE_TIMELESS,
+                   .flags = raw.flags & (TUMULT_COMPILE_TIMELESS | TUMULT_COMPILE_MANY_ROWS),
                    .stream_key = Symbol{raw.stream_key}};
   if (raw.input_names != nullptr) names.input_names.assign(raw.input_names, raw.input_names + raw.input_count);
   if (raw.resolve != nullptr) {

@@ -92,8 +92,9 @@ TEST(Loading, AFaultHasItsFileLineAndColumn) {
 }
 
 TEST(Loading, AScriptThatSetsNothingIsWarnedOf) {
-  EXPECT_THAT(TreeWorld("<Script code='a == 1'/>").warnings(), testing::HasSubstr("sets nothing"));
-  EXPECT_THAT(TreeWorld("<AlwaysSuccess _onSuccess='a == 1'/>").warnings(), testing::HasSubstr("sets nothing"));
+  EXPECT_THAT(TreeWorld({.main = "<Script code='a == 1'/>"}).warnings(), testing::HasSubstr("sets nothing"));
+  EXPECT_THAT(TreeWorld({.main = "<AlwaysSuccess _onSuccess='a == 1'/>"}).warnings(),
+              testing::HasSubstr("sets nothing"));
 }
 
 TEST(Loading, ALeafThatWaitsForALaterStageOutlastsAMistakeBesideIt) {

@@ -107,8 +107,8 @@ TEST(HostFunctions, OneThatTheGameNearlyOffersIsWarnedOf) {
     return join("plugins: {expressions: {host_functions: {", name, ": {result: text, default: fair}}}}");
   };
   EXPECT_THAT(tumult::World(with_game(game, declaring("waether"))).warnings(), HasSubstr("did you mean `weather`?"));
-  EXPECT_STREQ(tumult::World(with_game(game, declaring("weather"))).warnings(), "");
-  EXPECT_STREQ(tumult::World(with_game(game, declaring("season"))).warnings(), "");
+  EXPECT_EQ(tumult::World(with_game(game, declaring("weather"))).warnings(), "");
+  EXPECT_EQ(tumult::World(with_game(game, declaring("season"))).warnings(), "");
 }
 
 }  // namespace

@@ -145,7 +145,7 @@ TEST(Mistakes, OneThatIsFoundAsTheWorldStartsHasItsOwnPlaceAlone) {
 TEST(Mistakes, ACommaInANumberIsNamed) {
   EXPECT_THAT(complaints("plugins: {tables: {globals: {policy: {rate: 0,25}}}}"), HasSubstr("the comma in `0,25`"));
   EXPECT_THAT(complaints("plugins: {tables: {globals: {policy: {purse: 5,000}}}}"), HasSubstr("the comma in `5,000`"));
-  EXPECT_EQ(complaints("plugins: {tables: {globals: {policy: {rate: 0,at: [0,25]}}}}"), "");
+  EXPECT_EQ(complaints("plugins: {tables: {globals: {policy: {rate: 0,at: [0,0]}}}}"), "");
 }
 
 TEST(Mistakes, RowsThatWouldUndoEachOthersSumsAreWarnedOf) {

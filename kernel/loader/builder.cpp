@@ -95,8 +95,11 @@ void run_hook(Scope& scope, tumult_callback callback, Task::Kind kind) {
   if (!succeeded) {
     // An error that names its own place in the content needs no other.
     const auto is_placed = [&task](const std::string& file) { return task.reason().starts_with(file + ":"); };
-    if (is_placed(world.content->source().scenario) || is_placed("scenario") ||
-        std::ranges::any_of(world.content->paths(), is_placed)) {
+    if (task.reason() == Task::no_reason && world.diagnostics.failed()) {
+      // It stops for what it has reported, of which a misspelt setting may be the cause.
+      world.scopes.check_keys(*scope.plugin, world.diagnostics);
+    } else if (is_placed(world.content->source().scenario) || is_placed("scenario") ||
+               std::ranges::any_of(world.content->paths(), is_placed)) {
       const std::size_t end = task.reason().find(": ");
       world.diagnostics.error({world.arena.copy(task.reason().substr(0, end)), 0, 0}, task.reason().substr(end + 2));
     } else {

@@ -67,6 +67,12 @@ void Scopes::check_keys(Value config, const Asked& asked, Diagnostics& diagnosti
   }
 }
 
+void Scopes::check_keys(const PluginUse& plugin, Diagnostics& diagnostics) const {
+  for (const auto& [config, asked] : asked_) {
+    if (asked.plugin == &plugin) check_keys(Value(config), asked, diagnostics);
+  }
+}
+
 void Scopes::seal(Diagnostics& diagnostics) {
   for (const auto& [config, asked] : asked_) check_keys(Value(config), asked, diagnostics);
   for (const Scope& scope : scopes_) {

@@ -43,6 +43,8 @@ class Scopes {
 
   /// Reports keys that nobody declared, and gives each scope all that it inherits.
   void seal(Diagnostics& diagnostics);
+  /// Reports the keys among one plugin's settings that it has not asked for.
+  void check_keys(const PluginUse& plugin, Diagnostics& diagnostics) const;
 
   const std::deque<PluginUse>& plugins() const { return plugins_; }
   const std::deque<Scope>& all() const { return scopes_; }

@@ -31,7 +31,7 @@ bool Task::run(tumult_callback callback) {
 }
 
 void Task::fail(std::string_view reason) {
-  if (reason_.empty()) reason_ = reason.empty() ? "no reason was given" : reason;
+  if (reason_.empty()) reason_ = reason.empty() ? no_reason : reason;
 }
 
 void Task::report(Place place, std::string_view message) {

@@ -19,6 +19,8 @@ class Task : public tumult_call {
   void fail(std::string_view reason);
   /// Adds one more fault in a command's parameters.
   void report(Place place, std::string_view message);
+  /// What stands for an empty reason.
+  static constexpr std::string_view no_reason = "no reason was given";
   const std::string& reason() const { return reason_; }
   /// Exchanges its reply and its reason for others, so that their memory can be kept for the next task.
   void swap_texts(std::string& other_reply, std::string& other_reason) {

@@ -65,7 +65,9 @@ ColumnStore* TableStore::find(std::string_view name) {
 ColumnStore& TableStore::existing(std::string_view name) {
   if (ColumnStore* found = find(name)) return *found;
   std::vector<std::string_view> known;
-  for (const ColumnStore* column : stores_) known.emplace_back(column->name);
+  for (const ColumnStore* column : stores_) {
+    if ((column->flags & TUMULT_PRIVATE) == 0) known.emplace_back(column->name);
+  }
   throw Error(unknown_name(join(this->name, " column"), name, known));
 }
 

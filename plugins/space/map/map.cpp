@@ -17,6 +17,8 @@ struct MapPlugin {
     add_commands(setup, state);
     add_building(setup, state);
     add_starting_rows(setup, state.layout);
+    // Why there is no map has been reported. To go on would only bury that under every use of a place.
+    if (state.grid.cells.empty() && !setup.listing()) throw Error("");
   }
 
   MapState state;

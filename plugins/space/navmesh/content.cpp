@@ -141,8 +141,9 @@ Box MeshContent::box_of(const Setup& setup, Value named) const {
   if (!object) return grown(box(named["box"]), slack);
   const auto part = geometry.parts.find(object.text());
   if (part == geometry.parts.end()) {
-    setup.unknown(object.place(), "object, group or material", object.text(), geometry.parts,
-                  [](const auto& each) { return std::string_view(each.first); });
+    if (!lacks_geometry())
+      setup.unknown(object.place(), "object, group or material", object.text(), geometry.parts,
+                    [](const auto& each) { return std::string_view(each.first); });
     return geometry.bounds;
   }
   Box bounds = part->second.bounds;

@@ -34,6 +34,8 @@ struct MeshContent {
   Box box(Value given) const;
   std::vector<LevelTables::Door> doors() const;
   std::vector<LevelTables::Area> areas() const;
+  /// Whether `file` is given, and could not be read.
+  bool lacks_geometry() const { return file && geometry.triangles.empty(); }
 
   Axes axes;
   Value file;

@@ -24,7 +24,8 @@ Mesh::Mesh(const Setup& setup, const MeshContent& content, const LevelTables& ta
     : content_(content), surfaces_(content), locks_(tables), scratch_(setup) {
   const Place place = (content.baked ? content.baked : content.file).place();
   const std::string_view bytes = content.baked ? setup.read_bytes(content.baked) : std::string_view();
-  if (content.baked ? bytes.data() == nullptr : content.geometry.triangles.empty()) return;
+  was_read_ = !content.lacks_geometry() && (content.baked ? bytes.data() != nullptr : static_cast<bool>(content.file));
+  if (!was_read_) return;
   TileSet set = content.baked ? read_tiles(bytes, place) : bake_or_recall(setup, content);
   if (set.tiles.empty() && !(content.baked && content.streamed)) {
     throw Error(place, content.baked ? "this set has no tiles: if the game adds them in play, say `streamed: true`"

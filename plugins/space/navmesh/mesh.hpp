@@ -55,6 +55,8 @@ class Mesh {
   bool is_solid(const Vec3& position) const;
   /// The door that holds a position. Its threshold is not in it, since paths that pass by may turn there.
   std::uint32_t door_at(const Vec3& position) const;
+  /// False if the content's tiles or geometry could not be read.
+  bool was_read() const { return was_read_; }
   /// A sum of a hash of each tile.
   std::uint64_t revision() const { return revision_; }
 
@@ -148,6 +150,7 @@ class Mesh {
   Surfaces surfaces_;
   dtQueryFilter filter_;
   Vec3 reach_{};  ///< How far from the mesh a position may be and still be on it: the mesh stops short of walls.
+  bool was_read_ = false;
   TileGrid grid_;
   std::map<TileKey, TileBytes> own_tiles_;
   Box own_bounds_ = empty_box;

@@ -27,6 +27,8 @@ struct NavmeshPlugin {
                  "The cheapest path: its length in metres, or null, and its waypoints",
                  {{"from", "any", "A position as [x, y, z], or a place"}, {"to", "any", "The same"}}},
                 [this](Call& call, Value params, Json& out) { answer_path(state, call, params, out); });
+    // Why there is no level has been reported. To go on would only bury that under every use of a place.
+    if (!state.mesh.was_read() && !setup.listing()) throw Error("");
   }
 
   MeshState state;

@@ -10,7 +10,7 @@ constexpr double most_samples = 3e7;
 
 NamedPlaces::NamedPlaces(const Setup& setup, const MeshContent& content, const Mesh& mesh) : content_(content) {
   level_ = {sizeof(level_), 0, 1, {}, {}, nullptr, nullptr, 0, 0};
-  if (mesh.own_tiles().empty() && !content.streamed) return;
+  if (!mesh.was_read()) return;
   std::vector<Box> boxes;
   for (const NamedBox& place : content.places) {
     add_place(setup, place, mesh);

@@ -83,9 +83,12 @@ class DocumentReader {
   Element open(Value path) {
     const bool is_json = has_ending(path.text(), "j") || has_ending(path.text(), ".json");
     const Value file = is_json ? setup_.read_yaml(path) : setup_.read_text(path);
-    if (!file)
-      throw Error(path.place(),
-                  join("the map needs ", backquoted(path.text()), ", which is missing, empty or damaged"));
+    if (!file) {
+      // It is no error of JSON's for a file to hold nothing.
+      const Value text = setup_.read_text(path);
+      if (!text || text.text().find('{') != std::string_view::npos) throw Unreadable();
+      throw Error(path.place(), join(backquoted(path.text()), " holds nothing that Tiled wrote"));
+    }
     if (is_json) return Element(file);
     const XmlFile& xml = files_.emplace_back(file);
     return {xml, xml.root()};

@@ -85,6 +85,9 @@ struct Document {
   TileUse tile(std::uint32_t global_id) const;
 };
 
+/// Thrown for a file that could not be read or parsed, which has been reported.
+struct Unreadable : std::exception {};
+
 /// Whether a file's name ends as Tiled's maps do.
 bool is_tiled(std::string_view path);
 /// Reads a map, with the tilesets and templates that it names. It throws an Error that names the place of a fault.

@@ -370,7 +370,11 @@ ImportSettings::ImportSettings(const Setup& setup) {
 }
 
 void import_map(const Setup& setup, const ImportSettings& settings, Value path, Drawing& drawing) {
-  Importer(setup, settings, path, drawing).run(path.place());
+  try {
+    Importer(setup, settings, path, drawing).run(path.place());
+  } catch (const Unreadable&) {
+    drawing.grid.cells.clear();
+  }
 }
 
 }  // namespace tumult::map::tiled

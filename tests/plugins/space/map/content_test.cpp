@@ -198,4 +198,21 @@ TEST_F(Nearby, TheCommandListsTheNearestFirst) {
   EXPECT_EQ(near.at(1)["distance"].number(), 1.5);
 }
 
+TEST(Drawings, OneThatCannotBeReadIsTheOnlyError) {
+  const support::Scratch folder;
+  const auto errors = [](const std::string& map) {
+    return errors_of(join("plugins: {map: {", map, R"yaml(, points: {Exit: E}, light: 1},
+        tables: {outcomes: {x: "place('Exit').x"}}})yaml"));
+  };
+  for (const std::string& file :
+       {std::string("lost.txt"), std::string("lost.tmx"), std::string("lost.tmj"), folder.write("tab.txt", "E\t."),
+        folder.write("empty.txt", ""), folder.write("empty.tmj", ""), folder.write("cut.tmj", "{\"width\": ["),
+        folder.write("cut.tmx", "<map>")}) {
+    const std::string told = errors(join("file: '", file, "'"));
+    EXPECT_THAT(told, HasSubstr(file.substr(file.size() - 7)));
+    EXPECT_EQ(told.find('\n'), std::string::npos) << told;
+  }
+  EXPECT_THAT(errors("fiel: map.txt"), HasSubstr("did you mean `file`"));
+}
+
 }  // namespace

@@ -328,6 +328,18 @@ TEST_F(Navmesh, MistakesNameTheirPlaceAndCause) {
   EXPECT_THAT(errors(two_rooms, "see_through: [Screan]"), HasSubstr("did you mean `Screen`"));
 }
 
+TEST_F(Navmesh, ALevelThatCannotBeReadIsTheOnlyError) {
+  for (const std::string& source :
+       {std::string("file: lost.obj"), std::string("file: lost.obj, streamed: true"),
+        std::string("baked: lost.bin, file: '") + folder.write("good.obj", two_rooms.text) + "'",
+        join("file: '", folder.write("cut.obj", "v 0 0"), "'")}) {
+    const std::string told = tumult::testing::errors_of(join("plugins: {navmesh: {", source, R"yaml(,
+        areas: {Hall: {object: Screen}}}, tables: {outcomes: {x: "place('Hall').x"}}})yaml"));
+    EXPECT_THAT(told, testing::AnyOf(HasSubstr("cannot read"), HasSubstr("three numbers")));
+    EXPECT_EQ(told.find('\n'), std::string::npos) << told;
+  }
+}
+
 TEST(NavmeshFigures, TheCompoundsThiefStealsFromUpstairsAndNobodyLacksAWay) {
   int thefts = 0;
   for (const std::string seed : {"2", "3", "4"}) {

@@ -361,15 +361,21 @@ void Avoidance::note_progress(Row row, float left) const {
   stalled_[row] = is_nearer ? 0 : stalled_[row] + static_cast<std::uint32_t>(updates_.ticks(row));
 }
 
-// Whether it has come up against someone who stands on its target, or is held up by those who have reached its goal.
+// Whether it has come up against someone who stands on its target, or has been held up for a while: by anyone when it
+// is all but there, or by someone who will not make way for having got there first.
 bool Avoidance::has_gathered(Row row, const Vec3& target, Planar goal, bool last,
                              std::span<const Neighbour> neighbours) const {
   const Planar at = ground(paths_.position[row]);
+  const bool is_held_up = stalled_for(row) > gathers_after;
   return std::ranges::any_of(neighbours, [&](const Neighbour& other) {
-    if (other.body->kind == Body::moving || other.gap > touching) return false;
+    if (other.gap > touching) return false;
+    if (is_held_up && last && share_a_goal(at, ground(target), touching)) return true;
+    if (other.body->kind == Body::moving) return false;
     const float radii = other.apart - other.gap;
-    if (last && share_a_goal(at + other.toward * other.apart, ground(target), 0.99F * radii)) return true;
-    return stalled_for(row) > gathers_after && share_a_goal(other.body->goal, goal, radii);
+    const Planar its_place = at + other.toward * other.apart;
+    if (last && share_a_goal(its_place, ground(target), 0.99F * radii)) return true;
+    return is_held_up && (last ? keeps_its_place(its_place, other.body->goal, goal, radii)
+                               : share_a_goal(other.body->goal, goal, radii));
   });
 }
 

@@ -92,6 +92,11 @@ inline bool share_a_goal(Planar one, Planar other, float radii) {
   return (one - other).dot(one - other) < radii * radii;
 }
 
+/// Whoever got there first keeps the place, and those who are bound for it gather round.
+inline bool keeps_its_place(Planar at, Planar own_goal, Planar wanted, float radii) {
+  return share_a_goal(wanted, own_goal, radii) || share_a_goal(wanted, at, radii);
+}
+
 /// Rule 1.
 inline Planar veer(const Mover& mover, std::span<const Neighbour> neighbours) {
   const Planar ahead = mover.wanted.unit();
@@ -140,10 +145,8 @@ inline const Neighbour* find_presser(const Mover& mover, std::span<const Neighbo
     if (body.rank <= (presser != nullptr ? presser->body->rank : mover.rank) || (body.rank & rank_hops) == 0) continue;
     if (other.gap > touching + mover.stride || body.heading.dot(other.toward) > -0.05F) continue;
     if (other.apart * std::abs(body.heading.turned().dot(other.toward)) >= radii) continue;
-    // Whoever got there first keeps the place, and the others gather round.
     const bool is_resting = mover.rank == 0;
-    if (is_resting && (share_a_goal(body.goal, mover.goal, radii) || share_a_goal(body.goal, mover.at, radii)))
-      continue;
+    if (is_resting && keeps_its_place(mover.at, mover.goal, body.goal, radii)) continue;
     presser = &other;
   }
   return presser;

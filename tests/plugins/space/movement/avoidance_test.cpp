@@ -181,4 +181,19 @@ TEST(AvoidanceFigures, InRandomRoomsEveryoneArrivesAndNobodyOverlapsOrEntersAWal
   }
 }
 
+TEST(Avoidance, AWalkerArrivesHoweverNearlySomeoneStandsOnItsDestination) {
+  for (const float speed : {0.0F, 1.4F}) {
+    for (const float apart : {0.59F, 0.596F, 0.599F, 0.59998F, 0.6F, 0.601F}) {
+      for (const float from : {-3.0F, 9.0F}) {
+        Crowd crowd("", {{{from, 0, 0}, {3, 0, 0}}, {{3 + apart, 0, 0}, {3 + apart, 0, 0}}});
+        // The other has arrived near enough to somewhere else.
+        crowd.call("movement.go",
+                   join(R"({"to": [3, 4], "within": 9, "agent":)", tumult::Json().value(crowd.id(1)).text(), "}"));
+        crowd.set("agents", "speed", crowd.id(1), speed);
+        EXPECT_TRUE(crowd.all_arrive(12)) << speed << " " << apart << " " << from;
+      }
+    }
+  }
+}
+
 }  // namespace

@@ -1,4 +1,8 @@
 // Walls and floors that change in play: the command map.build, and the table that saves what it did.
+//
+// The table holds only what differs from the drawing, so that a patch reaches all the rest.
+#include <tumult/services/expressions.hpp>
+#include <tumult/unstable/covered_cells.hpp>
 #include <unordered_map>
 
 #include "state.hpp"
@@ -9,10 +13,12 @@ namespace {
 class Building {
  public:
   Building(Setup& setup, MapState& state) : state_(state) {
+    const Read<CoveredCells::Cell> covered = CoveredCells::define(setup);
+    covered_ = Sender(covered.table(), covered);
     const Table table = setup.spawns(setup.table("built", "Cells that play has changed", {.flags = TUMULT_PRIVATE}));
     cell_ = setup.column<std::array<std::uint16_t, 2>>(table, "cell", "Its x and y");
-    kind_ = setup.column<std::uint8_t>(table, "kind", "0 floor, 1 barrier, 3 wall");
-    cost_ = setup.column<std::uint8_t>(table, "cost", "Its cost to cross, in tenths");
+    kind_ = setup.column<std::uint8_t>(table, "kind", "0 floor, 1 barrier, 3 wall, 255 as it is drawn");
+    cost_ = setup.column<std::uint8_t>(table, "cost", "Its cost to cross, in tenths; 0 as it is drawn");
     setup.command({"map.build",
                    "Builds or destroys walls, or changes the cost of floor. Doors stay as they are",
                    {{"at", "any", "A cell as [x, y], or a place, for all of its cells", optional},
@@ -23,28 +29,33 @@ class Building {
   }
 
   /// Changes only the cells in which the save differs from the grid.
-  void restore(Call&) {
-    for (auto& entry : built_) entry.second.row = no_row;
+  void restore(Call& call) {
+    for (auto& entry : built_) entry.second.id = Id::none;
     for (Row row = 0; row < cell_.table().rows(); ++row) {
       const Cell cell{cell_[row][0], cell_[row][1]};
-      const bool is_known = kind_[row] == floor_cell || kind_[row] == wall_cell || kind_[row] == barrier_cell;
-      if (!is_known || cost_[row] == 0 || !state_.grid.holds(cell) || state_.grid.is_door(cell)) continue;
+      const std::uint8_t kind = kind_[row];
+      const bool is_known = kind == floor_cell || kind == wall_cell || kind == barrier_cell || kind == kind_as_drawn;
+      if (!is_known || !state_.grid.holds(cell) || state_.grid.is_door(cell)) continue;
       Built& built = entry_for(cell);
-      built.row = row;
-      apply(built, kind_[row], cost_[row]);
+      built.id = cell_.table().id(row);
+      change(call, built, kind != kind_as_drawn ? kind : built.drawn_kind,
+             cost_[row] != cost_as_drawn ? cost_[row] : built.drawn_cost);
     }
     std::erase_if(built_, [this](const auto& entry) {
-      if (entry.second.row == no_row) apply(entry.second, entry.second.drawn_kind, entry.second.drawn_cost);
-      return entry.second.row == no_row;
+      if (entry.second.id == Id::none) apply(entry.second, entry.second.drawn_kind, entry.second.drawn_cost);
+      return entry.second.id == Id::none;
     });
   }
 
  private:
+  static constexpr std::uint8_t kind_as_drawn = 255;
+  static constexpr std::uint8_t cost_as_drawn = 0;
+
   struct Built {
     Cell cell;
     std::uint8_t drawn_kind;
     std::uint8_t drawn_cost;
-    Row row = no_row;
+    Id id = Id::none;
   };
 
   std::vector<Cell> cells_given(const Call& call, Value params) const {
@@ -76,12 +87,8 @@ class Building {
                                                   : grid.at(cell);
       const std::uint8_t cost = params["cost"] ? to_cost(params["cost"].number()) : grid.cost(cell);
       if (kind == grid.at(cell) && cost == grid.cost(cell)) continue;
-      Built& built = entry_for(cell);
-      if (built.row == no_row) built.row = call.spawn(cell_.table());
-      cell_[built.row] = {static_cast<std::uint16_t>(cell.x), static_cast<std::uint16_t>(cell.y)};
-      kind_[built.row] = kind;
-      cost_[built.row] = cost;
-      apply(built, kind, cost);
+      if (grid.is_floor(cell) && kind != floor_cell) covered_.send(call, Id::none, as_saved(cell));
+      change(call, entry_for(cell), kind, cost);
       ++changed;
     }
     out.object([&] { out.field("changed", changed); });
@@ -89,6 +96,23 @@ class Building {
 
   Built& entry_for(Cell cell) {
     return built_.try_emplace(cell.packed(), Built{cell, state_.grid.at(cell), state_.grid.cost(cell)}).first->second;
+  }
+
+  static std::array<std::uint16_t, 2> as_saved(Cell cell) {
+    return {static_cast<std::uint16_t>(cell.x), static_cast<std::uint16_t>(cell.y)};
+  }
+
+  /// Changes the grid and the table.
+  void change(const Call& call, Built& built, std::uint8_t kind, std::uint8_t cost) const {
+    const Table table = cell_.table();
+    apply(built, kind, cost);
+    if (kind == built.drawn_kind && cost == built.drawn_cost)
+      return call.remove(table, std::exchange(built.id, Id::none));
+    const Row row = built.id != Id::none ? table.row(built.id) : call.spawn(table);
+    built.id = table.id(row);
+    cell_[row] = as_saved(built.cell);
+    kind_[row] = kind != built.drawn_kind ? kind : kind_as_drawn;
+    cost_[row] = cost != built.drawn_cost ? cost : cost_as_drawn;
   }
 
   void apply(const Built& built, std::uint8_t kind, std::uint8_t cost) const {
@@ -104,12 +128,26 @@ class Building {
   Write<std::array<std::uint16_t, 2>> cell_;
   Write<std::uint8_t> kind_;
   Write<std::uint8_t> cost_;
+  Sender<CoveredCells::Cell> covered_;
   /// By packed cell. No answer depends on the order in which cells are put back.
   std::unordered_map<std::uint32_t, Built> built_;
 };
 
 }  // namespace
 
-void add_building(const Setup& setup, MapState& state) { setup.part().make<Building>(state); }
+void add_building(const Setup& setup, MapState& state) {
+  setup.part().make<Building>(state);
+  provide_function<bool, Vec3, Vec3, Vec3>(
+      state.tables.reader(setup),
+      {"reachable_without", "Whether there would be a way between two positions if a wall were built at a third"},
+      [&state](Call& call, std::span<const Row> rows, bool* results, const Vec3* from, const Vec3* to,
+               const Vec3* wall) {
+        const Grid& grid = state.grid;
+        for (std::size_t at = 0; at < rows.size(); ++at) {
+          results[at] = state.pathfinder.connected_without(call, grid.cell_of(from[at]), grid.cell_of(to[at]),
+                                                           grid.cell_of(wall[at]));
+        }
+      });
+}
 
 }  // namespace tumult::map

@@ -36,6 +36,11 @@ class Pathfinder {
     follow_locks(call);
     return [this](Cell from, Cell to) { return regions_.connected(from, to); };
   }
+  /// Whether there would be one if a cell were a wall.
+  bool connected_without(const Call& call, Cell from, Cell to, Cell blocked) {
+    follow_locks(call);
+    return regions_.connected_without(from, to, blocked, scratch_[call].floods);
+  }
   /// The straight line from anywhere in one turn to anywhere in the next is clear, and every door is a turn.
   void paths(const Call& call, std::span<const Vec3> from, const Vec3* to, const Answer& answer);
   /// The start, each turn and the goal; empty if there is no way. It lasts until this worker's next request.
@@ -51,6 +56,7 @@ class Pathfinder {
     std::vector<Edge> goal_edges;
     std::vector<std::uint32_t> goals;
     std::vector<Cell> path;
+    Floods floods;
   };
   struct SharedSearch {
     std::mutex turn;

@@ -2,7 +2,6 @@
 #include "regions.hpp"
 
 #include <numeric>
-#include <unordered_map>
 
 namespace tumult::map {
 namespace {
@@ -16,12 +15,10 @@ class DisjointSets {
     while (leaders_[member] != member) member = leaders_[member] = leaders_[leaders_[member]];
     return member;
   }
-  /// Whether they were apart.
-  bool unite(std::uint32_t a, std::uint32_t b) {
+  void unite(std::uint32_t a, std::uint32_t b) {
     const std::uint32_t first = leader(a);
     const std::uint32_t second = leader(b);
     leaders_[std::max(first, second)] = std::min(first, second);
-    return first != second;
   }
 
  private:
@@ -112,46 +109,25 @@ void Regions::merge_at(Cell cell) {
   }
 }
 
-// Floods from each side of the new wall in turn, a cell at a time, until only one group of floods is still going.
-// Floods that meet are one group. A group that runs dry has been cut off.
 void Regions::split_at(Cell cell) {
-  struct Flood {
-    std::vector<Cell> cells;
-    std::size_t next = 0;
-  };
-  std::vector<Flood> floods;
-  std::unordered_map<std::uint32_t, std::uint32_t> flood_at;
-  for (const Cell step : straight_steps) {
-    if (!grid_.is_floor(cell + step)) continue;
-    flood_at[(cell + step).packed()] = static_cast<std::uint32_t>(floods.size());
-    floods.push_back({{cell + step}});
-  }
-  DisjointSets groups(floods.size());
-  const auto members = [&](std::uint32_t flood, const auto& visit) {
-    for (std::uint32_t other = 0; other < floods.size(); ++other) {
-      if (groups.leader(other) == groups.leader(flood)) visit(floods[other]);
-    }
-  };
-  for (std::size_t going = floods.size(), turn = 0; going > 1; ++turn) {
-    const auto index = static_cast<std::uint32_t>(turn % floods.size());
-    Flood& flood = floods[index];
-    if (flood.next == flood.cells.size()) continue;
-    const Cell from = flood.cells[flood.next++];
-    for (const Cell step : straight_steps) {
-      if (!grid_.is_floor(from + step)) continue;
-      const auto [entry, fresh] = flood_at.try_emplace((from + step).packed(), index);
-      if (fresh) flood.cells.push_back(from + step);
-      if (groups.unite(index, entry->second)) --going;
-    }
-    bool dry = going > 1;
-    members(index, [&](const Flood& member) { dry = dry && member.next == member.cells.size(); });
-    if (!dry) continue;
+  floods_.run(grid_, cell, [this](Cell other) { return grid_.is_floor(other); });
+  for (std::uint8_t part = 0; part < Floods::the_rest; ++part) {
+    if (!floods_.is_cut_off(part)) continue;
     const Region region = new_region();
-    members(index, [&](const Flood& member) {
-      for (const Cell cut_off : member.cells) move(cut_off, region_of(cut_off), region);
-    });
-    --going;
+    floods_.each_cell_of(part, [&](Cell cut_off) { move(cut_off, region_of(cut_off), region); });
   }
+}
+
+bool Regions::connected_without(Cell from, Cell to, Cell blocked, Floods& floods) const {
+  if (from == blocked || to == blocked || !connected(from, to)) return false;
+  if (!is_open(blocked) || !connected(blocked, to)) return true;
+  floods.run(grid_, blocked, [this](Cell cell) { return is_open(cell); });
+  const auto leads_there = [&](Cell cell) {
+    return cell != blocked && is_open(cell) && connected(cell, to) &&
+           floods.part_of(grid_, cell) == floods.part_of(grid_, to);
+  };
+  if (is_open(from)) return leads_there(from);
+  return std::ranges::any_of(straight_steps, [&](Cell step) { return leads_there(from + step); });
 }
 
 }  // namespace tumult::map

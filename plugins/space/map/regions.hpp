@@ -8,6 +8,7 @@
 #include <tumult/unstable/components.hpp>
 
 #include "doors.hpp"
+#include "floods.hpp"
 
 namespace tumult::map {
 
@@ -27,6 +28,8 @@ class Regions {
     if (is_open(from)) return leads_there(from);
     return std::ranges::any_of(straight_steps, [&](Cell step) { return leads_there(from + step); });
   }
+  /// The same if a cell were a wall.
+  bool connected_without(Cell from, Cell to, Cell blocked, Floods& floods) const;
 
  private:
   using Region = Components::Node;
@@ -56,6 +59,7 @@ class Regions {
   std::vector<Region> renumbered_;          ///< By cell; empty until the grid first changes.
   std::vector<std::uint32_t> floor_cells_;  ///< By region.
   Components graph_;
+  Floods floods_;
 };
 
 }  // namespace tumult::map

@@ -274,4 +274,47 @@ TEST(Sight, PassesFencesAndOpenDoorsOnly) {
   EXPECT_FALSE(from_the_left(8)["clear"].flag());
 }
 
+TEST(Building, WhatPlayPutBackOrNeverChangedFollowsAPatch) {
+  const Stage old = on_map({".#.#."});
+  build(old, {0, 0}, R"("as": "barrier")");
+  build(old, {1, 0}, R"("as": "floor")");
+  build(old, {2, 0}, R"("cost": 3)");
+  build(old, {3, 0}, R"("as": "floor")");
+  build(old, {0, 0}, R"("as": "floor")");
+  build(old, {1, 0}, R"("as": "wall")");
+  build(old, {4, 0}, R"("as": "wall")");
+  const Stage patched("plugins: {map: {grid: '#.#r.', areas: {Road: {marks: r, cost: 0.5}}}}");
+  patched.load(old.save());
+  EXPECT_EQ(patched.call("map.picture")["rows"].at(0).text(), "#.#_#");
+}
+
+TEST(Building, WhetherAWallWouldCutAWayIsKnownBeforehand) {
+  std::array<int, 2> ways_kept{};
+  for (unsigned seed = 1; seed <= 12; ++seed) {
+    std::mt19937 random(seed);
+    Drawn lines = seed % 2 == 0 ? support::rooms(10, 3, '+', random) : support::strewn(7, 5, random);
+    const Stage stage(join("plugins: {map: {", support::grid(lines), R"yaml(}, tables: {commands: {ask: {
+        params: {a: {type: number}, b: {type: number}, c: {type: number}, d: {type: number}, x: {type: number}, y: {type: number}},
+        result: {way: "reachable_without(vec(a, b), vec(c, d), vec(x, y))"}}}}})yaml"));
+    lock_some_doors(stage, lines, random);
+    for (int question = 0; question < 300; ++question) {
+      const Cell from = any_cell(lines, random);
+      const Cell to = any_cell(lines, random);
+      const Cell wall = any_cell(lines, random);
+      if (!ask(stage, "map.path", from, to)["length"]) continue;
+      Drawn walled = lines;
+      walled[wall[1]][wall[0]] = '#';
+      const bool is_kept = from != wall && dijkstra(walled, from)[to[1]][to[0]] >= 0;
+      tumult::Json params;
+      params.object([&] {
+        params.field("a", from[0]).field("b", from[1]).field("c", to[0]).field("d", to[1]);
+        params.field("x", wall[0]).field("y", wall[1]);
+      });
+      ASSERT_EQ(stage.call("ask", params.text())["way"].flag(), is_kept) << "seed " << seed << params.text();
+      ++ways_kept[is_kept ? 1 : 0];
+    }
+  }
+  EXPECT_GT(std::min(ways_kept[0], ways_kept[1]), 80);
+}
+
 }  // namespace

@@ -90,7 +90,7 @@ class Flee : public WalkingLeaf {
   /// Whether the threat has gained a good part of the way to the agent's refuge, or has got between them.
   bool is_overtaken(Row row, const Trip& trip) const {
     const Vec3* threat = threat_.of(row);
-    if (threat == nullptr || status(row, trip) != Status::running) return false;
+    if (threat == nullptr || walks_.progress(row, trip.ticket) != Progress::under_way) return false;
     const float gained = danger_[row] - distance(*threat, walks_.destination[row]);
     return gained > std::max(level_.level().spacing, distance(*threat, position(row)) / 2);
   }

@@ -29,13 +29,13 @@ class PursuingLeaf : public WalkingLeaf {
   void halt(Call&, Row row, Memory& memory) const { walks_.stop(row, memory.trip.ticket); }
 
  protected:
-  Status aim(const Call& call, Row row, Memory& memory, const Vec3* at) const {
+  Status aim(const Call& call, Row row, Memory& memory, const Vec3* at, Goal goal = {}) const {
     if (at == nullptr) {
       walks_.stop(row, memory.trip.ticket);
       return Status::failure;
     }
     memory.aim = *at;
-    return go(call, row, memory.trip, *at, static_cast<float>(within_.number(row)));
+    return go(call, row, memory.trip, *at, static_cast<float>(within_.number(row)), goal);
   }
 
   // The further off a target is, the further it may stray before a new path is worth finding.
@@ -79,28 +79,25 @@ class GoTo : public PursuingLeaf {
 
   Status start(Call& call, Row row, Memory& memory) const {
     if (target_) return aim(call, row, memory, target_.of(row));
+    if (place_) return aim_at_place(call, row, memory);
     const Vec2 given{static_cast<float>(x_.number(row)), static_cast<float>(y_.number(row))};
-    const auto to = place_ ? somewhere_in_place(call, row) : axes_.position(given, axes_.height(position(row)));
-    return to ? aim(call, row, memory, &*to) : Status::failure;
+    const Vec3 to = axes_.position(given, axes_.height(position(row)));
+    return aim(call, row, memory, &to);
   }
 
   Status tick(Call& call, Row row, Memory& memory) const {
-    const Status walk = status(row, memory.trip);
+    const Status walk = status(call, row, memory.trip);
     if (!target_ || walk == Status::failure) return walk;
     return walk == Status::running ? keep_up(call, row, memory) : on_arriving(call, row, memory);
   }
 
  private:
-  // Part of an area may be out of reach. If all that it tries is, the walk fails and says why.
-  std::optional<Vec3> somewhere_in_place(const Call& call, Row row) const {
+  // If it finds no point in reach, the walk fails and says why.
+  Status aim_at_place(const Call& call, Row row, Memory& memory) const {
     const std::uint32_t found = place(call, row, place_);
-    if (found == TUMULT_NO_PLACE) return std::nullopt;
-    Dice draws = dice(call, row);
-    Vec3 to = level_.somewhere_in(found, draws.word());
-    for (int tries = level_.places()[found].points > 1 ? 16 : 0; tries > 0 && !reachable(call, row, to); --tries) {
-      to = level_.somewhere_in(found, draws.word());
-    }
-    return to;
+    if (found == TUMULT_NO_PLACE) return Status::failure;
+    const Vec3 to = somewhere_in_reach(call, level_, found, position(row), dice(call, row));
+    return aim(call, row, memory, &to, {Goal::anywhere_in_place, place_.symbol(row)});
   }
 
   Port place_;
@@ -119,7 +116,7 @@ class Follow : public PursuingLeaf {
 
   Status start(Call& call, Row row, Memory& memory) const { return aim(call, row, memory, target_.of(row)); }
   Status tick(Call& call, Row row, Memory& memory) const {
-    return status(row, memory.trip) == Status::failure ? Status::failure : keep_up(call, row, memory);
+    return status(call, row, memory.trip) == Status::failure ? Status::failure : keep_up(call, row, memory);
   }
 };
 
@@ -156,6 +153,7 @@ class Wander : public RoamingLeaf {
     const std::uint32_t area = place(call, row, area_);
     const bool has_area = area != TUMULT_NO_PLACE;
     if (!has_area && area_.symbol(row) != Symbol::none) return Status::failure;
+    const Goal goal = has_area ? Goal{Goal::anywhere_in_place, area_.symbol(row)} : Goal{};
     const auto suits = [&](const Vec3& to) {
       return (!has_area || level_.distance_to(area, to) == 0) && reachable(call, row, to);
     };
@@ -165,10 +163,10 @@ class Wander : public RoamingLeaf {
       if (attempt >= tries / 2) radius /= 2;
       const double turns = draws.uniform();
       const Vec3 to = offset_from(axes_, position(row), turns, std::sqrt(draws.between(0, radius * radius)));
-      if (suits(to)) return go(call, row, trip, to);
+      if (suits(to)) return go(call, row, trip, to, 0, goal);
     }
     for (int attempt = 0; attempt < tries && has_area; ++attempt) {
-      if (const Vec3 to = level_.somewhere_in(area, draws.word()); suits(to)) return go(call, row, trip, to);
+      if (const Vec3 to = level_.somewhere_in(area, draws.word()); suits(to)) return go(call, row, trip, to, 0, goal);
     }
     return Status::failure;
   }
@@ -220,6 +218,7 @@ class Patrol : public WalkingLeaf {
     const Status walk = status_after(call, row, memory.trip, pause_);
     if (walk == Status::running) return walk;
     if (walks_.progress(row, memory.trip.ticket) == Progress::stopped) return Status::failure;
+    walks_.goal[row] = Goal::position;  // It has done with this stop, whatever a patch makes of it.
     ++walks_.patrol_stop[row];
     --memory.stops_left;
     if (walk == Status::success) memory.stops_left &= ~reached_none;
@@ -247,7 +246,8 @@ class Patrol : public WalkingLeaf {
     for (; left > 0; --left, ++walks_.patrol_stop[row]) {
       const Vec3& stop = route[walks_.patrol_stop[row] %= route.size()];
       memory.stops_left = left | none;
-      if (reachable(call, row, stop)) return go(call, row, memory.trip, stop);
+      if (reachable(call, row, stop))
+        return go(call, row, memory.trip, stop, 0, {Goal::stop_of_route, walks_.patrol_route[row]});
     }
     return success_if(none == 0);
   }

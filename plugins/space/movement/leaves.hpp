@@ -5,7 +5,7 @@
 #include <tumult/kinds/behaviour.hpp>
 #include <tumult/services/navigation.hpp>
 
-#include "walks.hpp"
+#include "goals.hpp"
 
 namespace tumult::movement {
 
@@ -50,14 +50,16 @@ class WalkingLeaf {
     return Status::failure;
   }
 
-  Status go(const Call& call, Row row, Trip& trip, const Vec3& to, float within = 0) const {
+  Status go(const Call& call, Row row, Trip& trip, const Vec3& to, float within = 0, Goal goal = {}) const {
     const Walk walk{to, within, static_cast<float>(pace_.number(row))};
     if (!Walks::is_possible(walk)) return fault(call, row, typed_at_, Walks::impossible);
-    trip = {walks_.go(row, walk), 0};
+    trip = {walks_.go(row, walk, goal), 0};
     return Status::running;
   }
 
-  Status status(Row row, const Trip& trip) const {
+  Status status(const Call& call, Row row, const Trip& trip) const {
+    if (walks_.progress(row, trip.ticket) == Progress::arrived && walks_.outdated[row])
+      turn_to_goal(call, level_, walks_, row);
     const Progress progress = walks_.progress(row, trip.ticket);
     return progress == Progress::under_way ? Status::running : success_if(progress == Progress::arrived);
   }
@@ -65,7 +67,7 @@ class WalkingLeaf {
   /// As `status`, but it succeeds only after standing for a while.
   Status status_after(const Call& call, Row row, Trip& trip, const Port& pause) const {
     constexpr std::uint32_t set = 1U << 31U;
-    const Status walk = status(row, trip);
+    const Status walk = status(call, row, trip);
     if (walk != Status::success) return walk;
     const auto now = static_cast<std::uint32_t>(call.tick());
     if (trip.resumes_at == 0) {
@@ -108,13 +110,20 @@ class Target {
     if (column != nullptr && column->type == TUMULT_ID) {
       ids_ = Read<Id>(column);
       const Table table = column->target != nullptr ? Table(column->target) : use.table();
-      positions_ = setup.read<Vec3>(std::string(table.name()), "position", port.place());
+      if (table.find("position") != nullptr) {
+        find_positions(setup, table, port);
+      } else {  // A plugin may yet define it.
+        setup.on_connect([this, table, port](Setup& own) { find_positions(own, table, port); }, TUMULT_STAGE_COMPILE);
+      }
     } else if (column != nullptr && column->type == TUMULT_F32 && column->lanes == 3) {
       positions_ = Read<Vec3>(column);
     } else if (port) {
       setup.error(port.place(), "`target` is a {column} that holds an id or a position");
     }
   }
+
+  Target(const Target&) = delete;
+  Target& operator=(const Target&) = delete;
 
   explicit operator bool() const { return static_cast<bool>(positions_); }
 
@@ -125,6 +134,16 @@ class Target {
   }
 
  private:
+  void find_positions(const Setup& setup, Table table, Port port) {
+    const tumult_column* column = table.find("position");
+    if (column != nullptr && column->type == TUMULT_F32 && column->lanes == 3) {
+      positions_ = setup.read<Vec3>(std::string(table.name()), "position", port.place());
+      return;
+    }
+    setup.error(port.place(), join("`target` is a row of ", backquoted(table.name()), ", which has no `position`",
+                                   column != nullptr ? " of three numbers" : ""));
+  }
+
   Read<Id> ids_;
   Read<Vec3> positions_;
 };

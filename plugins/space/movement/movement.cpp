@@ -53,17 +53,19 @@ class MovementPlugin {
   void add_commands(const Setup& setup) const {
     setup.inherit(walks_.scope());
     const Field agent{"agent", walks_.agents.row_type, "Its id or its name"};
-    setup.command({"movement.go",
-                   "Sends an agent walking, in place of any walk that it is on",
-                   {agent,
-                    {"to", "name of place or list of number", "A place, or a position in metres"},
-                    {"within", "number 0..1000000", "How near is near enough, in metres", "0"},
-                    {"pace", "number 0..1000", "Multiplies its speed", "1"}}},
-                  [this](Call& call, Value params, Json&) {
-                    const Row row = walks_.agents.table.row(params["agent"].id());
-                    const auto to = position_given(call, params["to"]);
-                    if (to) walks_.go(row, {*to, params["within"].real(), params["pace"].real()});
-                  });
+    setup.command(
+        {"movement.go",
+         "Sends an agent walking, in place of any walk that it is on",
+         {agent,
+          {"to", "name of place or list of number", "A place, or a position in metres"},
+          {"within", "number 0..1000000", "How near is near enough, in metres", "0"},
+          {"pace", "number 0..1000", "Multiplies its speed", "1"}}},
+        [this](Call& call, Value params, Json&) {
+          const Row row = walks_.agents.table.row(params["agent"].id());
+          const auto to = position_given(call, params["to"]);
+          const Goal goal = params["to"].is_text() ? Goal{Goal::middle_of_place, symbol(params["to"].text())} : Goal{};
+          if (to) walks_.go(row, {*to, params["within"].real(), params["pace"].real()}, goal);
+        });
     setup.command({"movement.stop", "Stops an agent where it stands", {agent}},
                   [this](Call&, Value params, Json&) { walks_.stop(walks_.agents.table.row(params["agent"].id())); });
   }

@@ -3,6 +3,8 @@
 
 #include <limits>
 
+#include "goals.hpp"
+
 namespace tumult::movement {
 namespace {
 
@@ -42,6 +44,7 @@ Paths::Paths(const Setup& setup, const Walks& walks)
 
 void Paths::link(const Setup& setup) {
   level = Navigation(setup);
+  covered_ = CoveredCells::find(setup);
   if (level.has_doors()) doorways_.emplace(setup, setup.to_ticks(close_after_));
 }
 
@@ -64,23 +67,37 @@ void Paths::restore(const Call& call) const {
     if (door[row] != 0 && trust_[row] != unknown)
       door[row] = level.door_at(waypoint(row, turn_[row] % page_waypoints)) + 1;
   }
+  follow_goals(call, level, walks_);
 }
 
-void Paths::follow_ground(const Call& call) const {
-  if (std::exchange(*planned_on_, level.revision()) == level.revision()) return;
-  const Box bounds{std::to_array(level.level().low), std::to_array(level.level().high)};
+void Paths::follow_ground(const Call& call) {
+  sorted_covered_.clear();
+  if (covered_) sorted_covered_.assign(covered_.all().begin(), covered_.all().end());
+  if (std::exchange(*planned_on_, level.revision()) == level.revision() && sorted_covered_.empty()) return;
+  std::ranges::sort(sorted_covered_);
   for (Row row = 0; row < agents_.table.rows(); ++row) {
-    // Only on a grid can a wall be built over someone.
-    if (level.level().flat != 0 && bounds.distance_to(axes.position(axes.ground(position[row]))) == 0)
-      find_footing(call, row);
+    if (is_covered(position[row])) find_footing(call, row);
     if (walks_.state[row] != TUMULT_WALK_UNDER_WAY) continue;
     trust_[row] = std::max<std::uint8_t>(trust_[row], to_be_checked);
     if (!is_on_link(row) && !level.straight(call, position[row], leg_end[row])) walks_.state[row] = unplanned;
   }
 }
 
+// Only on a grid can a wall be built over someone. A game's own grid does not say which cells have changed.
+bool Paths::is_covered(const Vec3& at) const {
+  const tumult_level& grid = level.level();
+  const Vec2 ground = axes.ground(at);
+  const Box bounds{std::to_array(grid.low), std::to_array(grid.high)};
+  if (grid.flat == 0 || !(bounds.distance_to(axes.position(ground)) == 0)) return false;
+  const auto along = [&](float metres) { return static_cast<std::uint16_t>(metres / grid.spacing); };
+  return !covered_ ||
+         std::ranges::binary_search(sorted_covered_, CoveredCells::Cell{along(ground[0]), along(ground[1])});
+}
+
 void Paths::find_footing(const Call& call, Row row) const {
-  if (!agents_.alive[row] || is_in_the_air(row) || !level.is_solid(position[row])) return;
+  // A tower stands on the cell that it blocks. Someone who is only held up on a walk must be able to go on with it.
+  const bool is_fixed = !(walks_.speed[row] > 0) && walks_.progress(row, walks_.ticket[row]) != Progress::under_way;
+  if (is_fixed || !agents_.alive[row] || is_in_the_air(row) || !level.is_solid(position[row])) return;
   if (const auto footing = level.nearest(call, position[row], std::numeric_limits<float>::max())) {
     left_at[row] = leg_end[row] = position[row] = *footing;
     if (walks_.state[row] == TUMULT_WALK_UNDER_WAY) walks_.state[row] = unplanned;

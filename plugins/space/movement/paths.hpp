@@ -6,6 +6,7 @@
 
 #include <optional>
 #include <tumult/services/navigation.hpp>
+#include <tumult/unstable/covered_cells.hpp>
 
 #include "doorways.hpp"
 #include "long_paths.hpp"
@@ -21,7 +22,7 @@ class Paths {
   void start(const Call& call) const;
   void restore(const Call& call) const;
   /// Serial. If the ground has changed in play, has walkers check their paths.
-  void follow_ground(const Call& call) const;
+  void follow_ground(const Call& call);
   Read<std::uint64_t> planned_on() const { return planned_on_; }
 
   /// Finds paths from where these agents stand. Each is then under way, or has no way, or is over the budget and is
@@ -79,6 +80,7 @@ class Paths {
                                               std::vector<Vec3>& waypoints) const;
   void begin_page(const Call& call, Row row, const WaypointPage& page) const;
   void begin_leg(const Call& call, Row row) const;
+  bool is_covered(const Vec3& at) const;
   void find_footing(const Call& call, Row row) const;
 
   const Walks& walks_;
@@ -88,6 +90,8 @@ class Paths {
   std::size_t budget_;  ///< 0 for none.
   PerWorker<Scratch> scratch_;
   std::optional<Doorways> doorways_;
+  Read<CoveredCells::Cell> covered_;
+  std::vector<CoveredCells::Cell> sorted_covered_;
   Topic no_way_;
 
   template <class T>

@@ -12,6 +12,14 @@ using Ticket = Movement::Ticket;
 /// What the column `walk` holds: a Progress, or this for a walk that is under way but has no path yet.
 inline constexpr std::uint8_t unplanned = TUMULT_WALK_NO_WAY + 1;
 
+/// What a walk's destination stands for.
+struct Goal {
+  enum Kind : std::uint8_t { position, middle_of_place, anywhere_in_place, stop_of_route };
+
+  Kind kind = position;
+  Symbol name{};  ///< Of the place or the route.
+};
+
 class Walks {
  public:
   /// `setup` gets the access that the functions below need.
@@ -22,12 +30,15 @@ class Walks {
     return std::isfinite(walk.to[0] + walk.to[1] + walk.to[2] + walk.within + walk.pace) && walk.pace >= 0;
   }
 
-  Ticket go(Row row, const Walk& walk) const {
+  Ticket go(Row row, const Walk& walk, Goal bound_for = {}) const {
     if (!is_possible(walk)) throw Error(impossible);
     destination[row] = walk.to;
     within[row] = std::max(walk.within, 0.0F);
     pace[row] = walk.pace;
     state[row] = unplanned;
+    goal[row] = bound_for.kind;
+    goal_name[row] = bound_for.name;
+    outdated[row] = false;
     return ticket[row] = std::max<Ticket>(ticket[row] + 1, 1);
   }
 
@@ -60,6 +71,11 @@ class Walks {
   const Write<float> within = setup_.private_column<float>(agents.table, "walk_within", "How near is near enough");
   const Write<float> pace =
       setup_.private_column<float>(agents.table, "walk_pace", "Multiplies its speed on this walk");
+  const Write<std::uint8_t> goal = setup_.private_column<std::uint8_t>(
+      agents.table, "walk_goal", "0 a position, 1 a place's middle, 2 anywhere in a place, 3 a route's stop");
+  const Write<Symbol> goal_name = setup_.private_column<Symbol>(agents.table, "walk_goal_name", "That place or route");
+  const Write<bool> outdated =
+      setup_.private_column<bool>(agents.table, "walk_outdated", "Whether a patch has moved that since it arrived");
   const Write<Symbol> patrol_route =
       setup_.private_column<Symbol>(agents.table, "patrol_route", "The route that it last patrolled");
   const Write<std::uint32_t> patrol_stop =

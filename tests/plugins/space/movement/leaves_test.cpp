@@ -170,4 +170,12 @@ TEST(Leaves, MisspeltNamesAreRefusedAtLoad) {
   EXPECT_THAT(fault("<SetDoor door='Yard' to='open'/>"), HasSubstr("not a door"));
 }
 
+TEST(Leaves, ATargetWhoseTableHasNoPositionIsRefusedAtItsNode) {
+  EXPECT_THAT(tumult::testing::errors_of(R"(plugins:
+  movement: {}
+  tables: {tables: {ills: {columns: {price: 0}}, agents: {columns: {ill: id of ills}}}}
+  trees: {xml: "<root BTCPP_format='4'><BehaviorTree ID='Main'><GoTo target='{ill}'/></BehaviorTree></root>"})"),
+              support::HasPattern("^scenario:4:[0-9]+: error: `target` is a row of `ills`, which has no `position`$"));
+}
+
 }  // namespace

@@ -299,4 +299,33 @@ timeline: [{at: 1s, do: map.door, with: {door: north, locked: true}}])"),
               HasSubstr("did you mean `North`?"));
 }
 
+TEST(Walking, ATowerStandsOnTheCellThatItBlocksThroughBuildingAndPatches) {
+  const Stage stage(walking_on({".....", "....."}));
+  stage.spawn("agents", R"({"speed": 0, "position": [1.5, 0.5, 0]})");
+  for (const char* cell : {"[1, 0]", "[4, 1]"}) {
+    stage.call("map.build", join(R"({"as": "barrier", "at":)", cell, "}"));
+    stage.step(2);
+  }
+  const Stage patched(walking_on({"...#.", "....."}));
+  patched.load(stage.save());
+  EXPECT_EQ(patched.get<Vec3>("agents", "position"), (Vec3{1.5, 0.5, 0}));
+}
+
+TEST(Walking, BuildingMovesOnlyThoseOnWhomItBuilds) {
+  const std::string level = walking_on({".=...", "....."});
+  const Stage stage(level);
+  const Walker perched(stage, {1.5, 0.5, 0});
+  const Walker frozen(stage, {3.5, 0.5, 0});
+  stage.set("agents", "speed", frozen.id, 0.0F);
+  frozen.go({4.5, 1.5, 0});
+  stage.call("map.build", R"({"as": "wall", "at": [3, 0]})");
+  const Stage loaded(level);
+  loaded.load(stage.save());
+  for (const Stage* each : {&stage, &loaded}) {
+    each->step();
+    EXPECT_EQ(each->get<Vec3>("agents", "position", perched.id), (Vec3{1.5, 0.5, 0}));
+    EXPECT_NE(each->get<Vec3>("agents", "position", frozen.id), (Vec3{3.5, 0.5, 0}));
+  }
+}
+
 }  // namespace

@@ -10,12 +10,19 @@
 // The same hash, on the widest vectors that the processor has.
 #if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
 #include <xxh_x86dispatch.h>
+#define TUMULT_WIDE_HASH
 #endif
 
 namespace tumult::kernel {
 
 std::uint64_t checksum(std::string_view bytes, std::uint64_t seed) {
-  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+  const std::uint64_t sum = XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+#ifdef TUMULT_WIDE_HASH
+  // Debian's build leaves the upper halves of the vector registers in use. Until they are cleared, the SSE code of this
+  // thread, which may be the game's, runs up to five times slower.
+  if (__builtin_cpu_supports("avx")) asm volatile("vzeroupper");
+#endif
+  return sum;
 }
 
 std::string to_hex(std::uint64_t number) {

@@ -15,8 +15,7 @@ std::string account_of(Stage& world, const World& old) {
 
 std::string epidemic(const std::string& illness, const std::string& event, const std::string& renamed) {
   return join("plugins:\n  tables: {tables: {illnesses: {columns: {name: text, price: 300}, rows: [{name: ", illness,
-              "}]}}}\n  formula: {Load: '0'}\n  director: {}\n  events: {", event,
-              ": {duration: 1h, cooldown: 1min}}\n",
+              "}]}}}\n  formula: {Load: '0'}\n  director: {}\n  events: {", event, ": {duration: 1h}}\n",
               "  story: {beats: {Calm: {lasts: open}}, stories: {Day: [Calm]}}\nrenamed: {names: {", renamed, "}}");
 }
 
@@ -28,8 +27,8 @@ TEST(Leftovers, ARenamePassesOverAnotherThingOfTheSameName) {
     Stage world(epidemic(illness, event, "Cholera: Flux"));
     EXPECT_THAT(account_of(world, old), AllOf(Not(HasSubstr("gone")), Not(HasSubstr("Removed"))));
     EXPECT_EQ(cells_of(world, "illnesses"), join(R"({"name":[")", illness, R"("],"price":[999]})"));
-    for (const char* table : {"occurrences", "events.event_tallies"})
-      EXPECT_THAT(cells_of(world, table), HasSubstr(join(R"("event":[")", event, "\"]"))) << table;
+    EXPECT_THAT(cells_of(world, "occurrences"), HasSubstr(join(R"("event":[")", event, "\"")));
+    EXPECT_THAT(cells_of(world, "directors"), HasSubstr(join(R"("events.recent_events":[[")", event, "\"")));
   }
 }
 

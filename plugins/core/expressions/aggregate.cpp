@@ -63,6 +63,7 @@ class AggregateRun {
       const Row left_out = aggregate_.leaves_one_out ? tumult_row_of(&table_, frame_.at<Word>(step_.c, index)) : no_row;
       if (correlated) {
         tally_for(index, group, left_out);
+        if (aggregate_.counts_the_rest) cache_.tallies[0].count = size_of(group, left_out) - cache_.tallies[0].count;
         give(index, cache_.tallies[0], cache_.kept.data());
         continue;
       }
@@ -99,6 +100,11 @@ class AggregateRun {
   }
 
   Row group_of(Row row) const { return aggregate_.key ? cache_.group_of[row] : 0; }
+
+  Row size_of(Row group, Row left_out) const {
+    const Row all = aggregate_.key ? cache_.starts[group + 1] - cache_.starts[group] : table_.rows;
+    return left_out != no_row && group_of(left_out) == group ? all - 1 : all;
+  }
 
   /// Something that differs whenever what the aggregate reads may. There is none if this call could change that, since
   /// changes are counted only when a call ends. What a function reads is not known, so it is trusted only from chunk to

@@ -71,6 +71,7 @@ struct Aggregate {
   std::optional<Operand> key{};
   std::vector<Operand> captures{};
   bool leaves_one_out = false;
+  bool counts_the_rest = false;  ///< It gives how many rows are not kept, so that far rows need not be looked at.
   std::optional<Vicinity> vicinity{};
   Reads reads{};
   bool ambiguous = false;  ///< Its author has been warned of an `it`.

@@ -215,11 +215,18 @@ std::optional<Term> Compiler::fold(const SyntaxNode& node, std::string_view name
   std::optional<Operand> key;
   std::optional<Operand> left_out;
   Operand& keep = aggregate->keep;
+  std::vector<const SyntaxNode*> tests;
   for (const SyntaxNode* test : conjuncts) {
     if (!key && (key = join_on(*test, *aggregate, row_name))) continue;
     if (!left_out && (left_out = body.row_left_out(*test))) continue;
     if (!aggregate->vicinity) aggregate->vicinity = body.vicinity_in(*test);
     keep = build.logic(Operation::both, keep, build.where(keep, true, [&] { return body.condition(*test); }));
+    tests.push_back(test);
+  }
+  if (entry->fold == Fold::count && tests.size() == 1 && !aggregate->vicinity) {
+    aggregate->vicinity = body.vicinity_in(*tests.front(), true);
+    aggregate->counts_the_rest = aggregate->vicinity.has_value();
+    if (aggregate->counts_the_rest) keep = build.negation(keep);
   }
   if (entry->fold == Fold::all) {
     if (!aggregate->vicinity) aggregate->vicinity = body.vicinity_in(arguments[1], true);

@@ -98,6 +98,11 @@ void StackFrame::deepen() const {
   context.worker->stack.push_back(std::make_unique<FrameMemory>());
 }
 
+void StackFrame::widen(std::size_t bytes) const {
+  if (memory->cells.size() < bytes) memory->cells.resize(bytes);
+  if (memory->views.size() < code.slots) memory->views.resize(code.slots);
+}
+
 void evaluate(const EvaluationContext& context, const Compiled& program, const tumult_batch& batch, std::uint32_t type,
               void* out) {
   if (out == nullptr)

@@ -40,7 +40,7 @@ struct EvaluationContext {
 };
 
 struct Frame {
-  EvaluationContext context;
+  const EvaluationContext& context;
   const Code& code;
   const tumult_batch& batch;
   FrameMemory* memory = nullptr;
@@ -97,7 +97,8 @@ struct Frame {
 /// A Frame with a level of its worker's memory.
 class StackFrame : public Frame {
  public:
-  StackFrame(const EvaluationContext& given, const Code& program, const tumult_batch& rows, Row width)
+  [[gnu::always_inline]] StackFrame(const EvaluationContext& given, const Code& program, const tumult_batch& rows,
+                                    Row width)
       : Frame{given, program, rows} {
     constexpr std::size_t line = 64;
     WorkerStack& worker = *context.worker;
@@ -105,8 +106,8 @@ class StackFrame : public Frame {
     memory = worker.stack[worker.depth].get();
     // The extra line keeps slots from lying a whole number of pages apart, where they would evict each other.
     stride = (width * sizeof(Word) / line + 1) * line;
-    if (memory->cells.size() < code.slots * stride + line) memory->cells.resize(code.slots * stride + line);
-    if (memory->views.size() < code.slots) memory->views.resize(code.slots);
+    if (memory->cells.size() < code.slots * stride + line || memory->views.size() < code.slots)
+      widen(code.slots * stride + line);
     cells = memory->cells.data() + (line - reinterpret_cast<std::uintptr_t>(memory->cells.data()) % line);
     views = memory->views.data();
     ++worker.depth;
@@ -117,6 +118,7 @@ class StackFrame : public Frame {
 
  private:
   void deepen() const;
+  void widen(std::size_t bytes) const;
 };
 
 /// Calls `finish(Frame&)` after the last step of each block.

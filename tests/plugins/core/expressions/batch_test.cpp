@@ -222,6 +222,14 @@ TEST(Batches, BeingFarFromAllIsAsComparingEveryPairSays) {
                             "all(crowd, not not (distance(it, self) > 1.5), it != self)");
 }
 
+TEST(Batches, FarRowsAreCountedAsComparingEveryPairCountsThem) {
+  for (const char* test :
+       {"distance(it, self) > 3", "it != self and 2 <= distance(it, self)", "distance(it, self) >= 0 and it != self",
+        "b == self.b and distance(it, self) > reach and it != self.friend", "a > 1 and distance(it, self) > 3"}) {
+    expect_the_same_both_ways(join("count(crowd, ", test, ")"), join("count(crowd, not not (", test, "))"));
+  }
+}
+
 TEST(Batches, TheNearestRowIsTheOneThatComparingEveryPairFinds) {
   for (const char* test : {"it != self", "b == self.b and it != self", "b == 3", "a > self.a"}) {
     expect_the_same_both_ways(join("least(crowd, distance(it, self), ", test, ").n"),

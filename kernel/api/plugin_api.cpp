@@ -199,7 +199,7 @@ void add_declaring_functions(tumult_kernel& api) {
       const TableStore* table =
           spec.table != nullptr ? &store_of(use_table(raw, spec.table, TUMULT_READ, {})) : nullptr;
       world.scheduler.add({spec.name, spec.phase, words_of(spec.after), table, spec.chunk, spec.period, spec.callback,
-                           &scope, spec.whole_if_serial != 0, spec.place});
+                           &scope, spec.whole_if_serial != 0, spec.largest_chunk, spec.place});
     });
   };
   api.add_command = [](tumult_scope* raw, const tumult_command_spec* given) {

@@ -48,6 +48,14 @@ bool is_due(SystemStore& system, Tick tick) {
   return tick == system.due;
 }
 
+/// It depends on the rows alone, and never on the threads, so that a run is the same on any number.
+Row chunk_size(const SystemStore& system) {
+  constexpr std::uint64_t fewest_chunks = 6;
+  std::uint64_t size = system.chunk;
+  while (size != 0 && 2 * size <= system.largest_chunk && 2 * size * fewest_chunks <= system.table->rows) size *= 2;
+  return static_cast<Row>(size);
+}
+
 /// A check costs two more runs, so after the first few it is only now and then.
 bool is_due_a_check(const SystemStore& system) { return system.runs < 8 || system.runs % 29 == 0; }
 
@@ -150,14 +158,14 @@ void Scheduler::run_wave(World& world, std::span<SystemStore> wave, Outbox& outb
   for (SystemStore& system : wave) {
     if (!is_due(system, world.clock.tick)) continue;
     const Row rows = system.table != nullptr ? system.table->rows : 0;
-    const std::size_t chunks =
-        system.chunk == 0 || !system.serial_because.empty() ? 1 : (rows + std::size_t{system.chunk} - 1) / system.chunk;
+    const Row size = chunk_size(system);
+    const std::size_t chunks = size == 0 || !system.serial_because.empty() ? 1 : (rows + std::size_t{size} - 1) / size;
     if (jobs_.size() < count + chunks) jobs_.resize(count + chunks);
     for (std::size_t index = 0; index < chunks; ++index) {
       Job& job = jobs_[count++];
       job.system = &system;
-      job.begin = static_cast<Row>(index * system.chunk);
-      job.end = index + 1 == chunks ? rows : job.begin + system.chunk;
+      job.begin = static_cast<Row>(index * size);
+      job.end = index + 1 == chunks ? rows : job.begin + size;
     }
     worth_threads = worth_threads || rows >= rows_worth_threads || chunks >= chunks_worth_threads;
   }
@@ -201,9 +209,9 @@ void Scheduler::run_job(World& world, Job& job, std::uint32_t worker) {
   const bool timed = (world.options.flags & TUMULT_PROFILE) != 0;
   const Clock::time_point started = timed ? Clock::now() : Clock::time_point();
   if (system.chunk == 0) job.failure = call(system, 0, job.end, worker, job.outbox);
-  for (Row begin = job.begin; system.chunk != 0 && begin < job.end && job.failure.empty();
-       begin += std::min(system.chunk, job.end - begin)) {
-    job.failure = call(system, begin, begin + std::min(system.chunk, job.end - begin), worker, job.outbox);
+  for (Row begin = job.begin, size = chunk_size(system); size != 0 && begin < job.end && job.failure.empty();
+       begin += std::min(size, job.end - begin)) {
+    job.failure = call(system, begin, begin + std::min(size, job.end - begin), worker, job.outbox);
   }
   if (timed) job.seconds = std::chrono::duration<double>(Clock::now() - started).count();
 }

@@ -18,6 +18,7 @@ struct SystemStore {
   tumult_callback callback;
   Scope* scope;
   bool whole_if_serial = false;
+  std::uint32_t largest_chunk = 0;
   Place place{};                 ///< Where content gave `after`.
   std::string serial_because{};  ///< Why its chunks cannot run at once, if it has any.
   Tick due = 0;                  ///< The next multiple of its period, as last worked out.

@@ -1,10 +1,14 @@
+#if defined(__x86_64__) && defined(__GNUC__)
+#include <cpuid.h>
+#endif
+
 #include <cfenv>
 #include <cmath>
 #include <filesystem>
 #include <tumult/checks.hpp>
 #include <tumult/math.hpp>
 
-#include "kernel/worlds.hpp"
+#include "kernel/hosted.hpp"
 
 namespace kernel_tests {
 namespace {
@@ -132,6 +136,46 @@ TEST(Ticking, TheHostsRoundingModeNeitherMattersNorChanges) {
   std::fesetround(FE_TONEAREST);
   EXPECT_EQ(upward, usual);
   EXPECT_GT(sum, 1);
+}
+
+#if defined(__x86_64__) && defined(__GNUC__)
+TEST(Ticking, NoCallLeavesTheWideRegistersInUseToSlowTheGame) {
+  std::array<unsigned, 4> features{};
+  __get_cpuid_count(0xD, 1, &features[0], &features[1], &features[2], &features[3]);
+  if ((features[0] & 4U) == 0) GTEST_SKIP() << "this processor cannot say which registers are in use";
+  const auto upper_halves = [] {
+    unsigned in_use = 0;
+    asm volatile("xgetbv" : "=a"(in_use) : "c"(1) : "edx");
+    return in_use & 0x44U;
+  };
+  const World world({.scenario = "city/street"});
+  EXPECT_EQ(upper_halves(), 0);
+  world.step(5);
+  EXPECT_EQ(upper_halves(), 0);
+  const std::string_view save = world.save();
+  EXPECT_EQ(upper_halves(), 0);
+  world.load(save);
+  EXPECT_EQ(upper_halves(), 0);
+}
+#endif
+
+TEST(Ticking, ChunksGrowOnlyInATableThatStillFillsSix) {
+  for (const auto& [rows, expected] : {std::pair(110, 10), {120, 20}, {1000, 40}}) {
+    Row longest = 0;
+    Row total = 0;
+    Game game{[&](tumult::Setup& setup) {
+      setup.system({.name = "count", .table = setup.table("things", ""), .chunk = 10, .largest_chunk = 50},
+                   [&](Call& call) {
+                     longest = std::max(longest, call.end() - call.begin());
+                     total += call.end() - call.begin();
+                   });
+    }};
+    const World world(game.options("{}", TUMULT_EAGER_THREADS));
+    world.call("world.spawn", tumult::join(R"({"table": "things", "count": )", std::to_string(rows), "}"));
+    world.step();
+    EXPECT_EQ(longest, expected);
+    EXPECT_EQ(total, rows);
+  }
 }
 
 TEST(Ticking, TheChecksPassASoundPluginAndNameWhatAnUnsoundOneHides) {

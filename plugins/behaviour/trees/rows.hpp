@@ -9,8 +9,10 @@ namespace tumult::trees {
 
 using Rows = std::span<const Row>;
 
-/// Agents ticked together. More than most systems take, since they are then divided among trees and branches.
-inline constexpr std::uint32_t most_rows_at_once = 4096;
+/// Agents ticked together. More than most systems take, since they are then divided among branches; and in a large
+/// crowd more again if they are divided among several trees.
+inline constexpr std::uint32_t usual_rows_at_once = 4096;
+inline constexpr std::uint32_t most_rows_at_once = 16384;
 
 /// A list with room for all the agents that can reach it, and one more, so that it can be filled without branching.
 struct RowList {
@@ -101,7 +103,7 @@ class RowStack {
   std::uint8_t* bytes(std::size_t count) { return reinterpret_cast<std::uint8_t*>(list(count / sizeof(Row)).data); }
 
  private:
-  static constexpr std::size_t block_rows = 16 * most_rows_at_once;
+  static constexpr std::size_t block_rows = 4 * most_rows_at_once;
 
   void next_block();
 

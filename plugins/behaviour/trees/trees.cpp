@@ -109,7 +109,14 @@ class TreesPlugin {
 
   void add_systems(const Setup& setup) {
     setup.system({"trees.receive", Phase::decide}, [this](Call& call) { intents_.take_answers(call); });
-    ticking_.system({"trees", Phase::decide, "trees.receive", runner_.table(), most_rows_at_once},
+    const auto largest =
+        static_cast<Row>(std::min<std::size_t>(roots_.size() * usual_rows_at_once / 2, most_rows_at_once));
+    ticking_.system({.name = "trees",
+                     .phase = Phase::decide,
+                     .after = "trees.receive",
+                     .table = runner_.table(),
+                     .chunk = usual_rows_at_once,
+                     .largest_chunk = largest},
                     [this](Call& call) { runner_.tick(call); });
     setup.system({"trees.settle", Phase::decide, "trees"}, [this](Call& call) {
       affects_.apply(call, runner_);

@@ -124,6 +124,7 @@ typedef struct tumult_system_spec {
   tumult_callback callback;
   /* Added later. */
   uint32_t whole_if_serial; /* 1: if its chunks cannot run at once, it is a serial system. */
+  uint32_t largest_chunk;   /* If not 0, its chunks double in size, up to this, while the table still fills six. */
   tumult_place place;       /* Where content gave `after`, if it did: each name in it must then be a system. */
 } tumult_system_spec;
 

@@ -43,8 +43,9 @@ struct System {
   Table table{};            ///< Whose rows `Call::begin` and `Call::end` are.
   std::uint32_t chunk = 0;  ///< Rows per call, such as `chunk_rows`; 0 is serial.
   Tick period = 1;
-  bool whole_if_serial = false;  ///< If its chunks cannot run at once, it is called once, as a serial system.
-  Place place{};                 ///< Where content gave `after`, if it did.
+  bool whole_if_serial = false;     ///< If its chunks cannot run at once, it is called once, as a serial system.
+  std::uint32_t largest_chunk = 0;  ///< Its chunks may grow to this in a large table, if it gains by long batches.
+  Place place{};                    ///< Where content gave `after`, if it did.
 };
 
 struct Command {
@@ -285,6 +286,7 @@ class Setup : public Context {
                                   static_cast<std::uint32_t>(system.period < UINT32_MAX ? system.period : UINT32_MAX),
                                   callback(std::move(run)),
                                   system.whole_if_serial ? 1U : 0U,
+                                  system.largest_chunk,
                                   system.place};
     kernel().add_system(scope(), &spec);
   }

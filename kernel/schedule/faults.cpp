@@ -24,11 +24,20 @@ void Faults::declare(const Setup& setup, const Records& records) {
 }
 
 void Faults::tell(Outbox& outbox) {
-  for (const Fault& fault : outbox.take_faults()) {
-    const std::string place = where(fault.place);
-    Tally& tally = by_place_[place];
-    tally.latest = Error(fault.place, fault.text).what();
-    if (++tally.count < tally.next_told) continue;
+  const std::vector<Fault> faults = outbox.take_faults();
+  auto entry = by_place_.end();
+  // One mistake often spoils many rows running, so only what will be read is worded.
+  const auto is_repeat = [&faults](std::size_t at) {
+    const auto key = [](Place place) { return std::tuple(place.file, place.line, place.column); };
+    return at > 0 && at < faults.size() && key(faults[at].place) == key(faults[at - 1].place);
+  };
+  for (std::size_t at = 0; at < faults.size(); ++at) {
+    const Fault& fault = faults[at];
+    if (!is_repeat(at)) entry = by_place_.try_emplace(where(fault.place)).first;
+    auto& [place, tally] = *entry;
+    const bool is_told = ++tally.count >= tally.next_told;
+    if (is_told || !is_repeat(at + 1)) tally.latest = Error(fault.place, fault.text).what();
+    if (!is_told) continue;
     tally.next_told *= 10;
     Json members;
     members.field("place", place);

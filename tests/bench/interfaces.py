@@ -8,26 +8,20 @@ from __future__ import annotations
 import ctypes
 import json
 import resource
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import zmq
-
+from connections import (PROGRAM, ROOT, Send, by_pipe, by_zeromq, checked, library_world, listening, median_nanoseconds,
+                         request)
 from table import duration
 
-ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "sdk/clients/python"))
 from tumult_client import Client  # noqa: E402
-
-BUILD = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else ROOT / "build/release"
-PROGRAM = BUILD / "bin/tumult"
 
 Content = dict[str, Any]
 Operations = list[Callable[[], object]]
@@ -44,22 +38,12 @@ plugins:
 """
 
 
-def request(method: str, **params: object) -> bytes:
-    return json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode()
-
-
-def sending(send: Callable[[bytes], bytes], reads: list[bytes]) -> Operations:
+def sending(send: Send, reads: list[bytes]) -> Operations:
     """The operations as ready-made requests, whose answers are received whole but not parsed."""
     requests = [request("step", ticks=1), request("ship.buy", amount=1), *reads, request("state.save")]
     for each in requests:
-        if "result" not in (answer := json.loads(send(each))):
-            sys.exit(str(answer))
+        checked(send, each)
     return [lambda each=each: send(each) for each in requests]  # type: ignore[misc]
-
-
-class Options(ctypes.Structure):
-    _fields_ = [("size", ctypes.c_uint32), ("flags", ctypes.c_uint32), ("scenario", ctypes.c_char_p),
-                ("unused", ctypes.c_void_p * 3), ("counts", ctypes.c_uint32 * 3)]
 
 
 class Column(ctypes.Structure):
@@ -68,65 +52,32 @@ class Column(ctypes.Structure):
 
 @contextmanager
 def c_api(scenario: Path) -> Iterator[Operations]:
-    api = ctypes.CDLL(str(BUILD / "lib/libtumult.so"))
-    api.tumult_find_column.restype = ctypes.POINTER(Column)
-    api.tumult_error.restype = ctypes.c_char_p
-    world, save, length, one = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_uint64(), ctypes.c_uint64(1)
+    with library_world(scenario) as (api, world):
+        api.tumult_find_column.restype = ctypes.POINTER(Column)
+        save, length, one = ctypes.c_void_p(), ctypes.c_uint64(), ctypes.c_uint64(1)
 
-    def succeed(status: int) -> None:
-        if status != 0:
-            sys.exit(api.tumult_error().decode())
+        def succeed(status: int) -> None:
+            if status != 0:
+                sys.exit(api.tumult_error().decode())
 
-    def copy(table: bytes, rows: int) -> bytes:
-        return ctypes.string_at(api.tumult_find_column(world, table, b"hunger").contents.readable, 4 * rows)
+        def copy(table: bytes, rows: int) -> bytes:
+            return ctypes.string_at(api.tumult_find_column(world, table, b"hunger").contents.readable, 4 * rows)
 
-    succeed(api.tumult_create(ctypes.byref(Options(ctypes.sizeof(Options), 0, bytes(scenario))), ctypes.byref(world)))
-    yield [lambda: succeed(api.tumult_step(world, one)),
-           lambda: succeed(api.tumult_command(world, b"ship.buy", b'{"amount": 1}', None)),
-           lambda: copy(b"few", 1000), lambda: copy(b"many", 100_000),
-           lambda: succeed(api.tumult_save(world, ctypes.byref(save), ctypes.byref(length)))]
-    api.tumult_destroy(world)
+        yield [lambda: succeed(api.tumult_step(world, one)),
+               lambda: succeed(api.tumult_command(world, b"ship.buy", b'{"amount": 1}', None)),
+               lambda: copy(b"few", 1000), lambda: copy(b"many", 100_000),
+               lambda: succeed(api.tumult_save(world, ctypes.byref(save), ctypes.byref(length)))]
 
 
 @contextmanager
 def drive(scenario: Path) -> Iterator[Operations]:
-    with subprocess.Popen([PROGRAM, "drive", scenario], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                          bufsize=1 << 16) as process:
-        def send(line: bytes) -> bytes:
-            assert process.stdin and process.stdout
-            process.stdin.write(line + b"\n")
-            process.stdin.flush()
-            return process.stdout.readline()
-
+    with by_pipe(scenario) as send:
         yield sending(send, [request("world.read", table=table) for table in ("few", "many")])
 
 
 @contextmanager
-def listening(scenario: Path) -> Iterator[str]:
-    endpoint = f"ipc://{scenario.parent}/link"
-    with subprocess.Popen([PROGRAM, "drive", scenario, "--listen", endpoint, "--control"],
-                          stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        try:
-            yield endpoint
-        finally:
-            process.terminate()
-
-
-@contextmanager
 def zeromq(scenario: Path) -> Iterator[Operations]:
-    with listening(scenario) as endpoint, zmq.Context() as context, context.socket(zmq.REQ) as socket:
-        socket.setsockopt(zmq.RCVTIMEO, 10_000)
-        socket.setsockopt(zmq.LINGER, 0)
-        socket.connect(endpoint)
-        sent = 0
-
-        def send(message: bytes) -> bytes:
-            # The link answers a repeated id from memory.
-            nonlocal sent
-            sent += 1
-            socket.send(message.replace(b'"id": 1', b'"id": %d' % sent, 1))
-            return bytes(socket.recv_multipart(copy=False)[0].bytes)
-
+    with by_zeromq(scenario) as send:
         yield sending(send, [request("snapshot.read", columns=[table]) for table in ("few", "many")])
 
 
@@ -135,17 +86,6 @@ def python_client(scenario: Path) -> Iterator[Operations]:
     with listening(scenario) as endpoint, Client(endpoint) as client:
         yield [client.step, lambda: client.call("ship.buy", amount=1), lambda: client.read("few"),
                lambda: client.read("many"), client.save]
-
-
-def median_time(operation: Callable[[], object]) -> str:
-    operation()
-    times: list[int] = []
-    end = time.monotonic() + 0.3
-    while len(times) < 5 or time.monotonic() < end:
-        start = time.perf_counter_ns()
-        operation()
-        times.append(time.perf_counter_ns() - start)
-    return duration(statistics.median(times))
 
 
 def rows(count: int) -> Content:
@@ -217,7 +157,7 @@ def main(scenario: Path) -> None:
     columns = []
     for interface in interfaces.values():
         with interface(scenario) as operations:
-            columns.append([median_time(each) for each in operations])
+            columns.append([duration(median_nanoseconds(each)) for each in operations])
     print(f"| Operation | {' | '.join(interfaces)} |\n|---|---|---|---|---|")
     for line in zip(OPERATIONS, *columns):
         print(f"| {' | '.join(line)} |")

@@ -62,6 +62,7 @@ std::span<const tumult_fault> Frame::report_faults() const {
   const Table table(code.table != source.stand_in ? code.table : nullptr);
   std::vector<tumult_fault>& found = memory->run_faults;
   const std::size_t before = found.size();
+  std::pair<Fault, std::string> worded{};
   for (Row index = 0; index < count; ++index) {
     // The earliest statement's fault is never an inherited one.
     Fault first = Fault::none;
@@ -72,7 +73,8 @@ std::span<const tumult_fault> Frame::report_faults() const {
     found.push_back({offset + index, row(index)});
     if (!source.reports_faults) continue;
     const Id id = table ? table.id(row(index)) : Id::none;
-    Call(context.call).fault(source.place, table, id, join(source.excerpt, " ", describe(first)));
+    if (worded.first != first) worded = {first, join(source.excerpt, " ", describe(first))};
+    Call(context.call).fault(source.place, table, id, worded.second);
   }
   return std::span(found).subspan(before);
 }

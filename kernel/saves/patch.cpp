@@ -206,7 +206,8 @@ class TableMerger {
     ++live.changes;
     if (live.is_private() || table_.is_new) return;
     const std::string name = backquoted(live.full_name());
-    if (column.is_new && table_.first_added != 0) loading_.tell(join("Added the column ", name, "."));
+    if (column.is_new && table_.first_added != 0 && (live.flags & TUMULT_DISPOSABLE) == 0)
+      loading_.tell(join("Added the column ", name, "."));
     if (followed != 0) loading_.tell(join(name, " follows the content in ", rows_counted(followed), "."));
     if (kept != 0) loading_.tell(join(name, " keeps what play made of it in ", rows_counted(kept), "."));
   }

@@ -29,7 +29,7 @@ void expect_kept(Value then, Value now, const std::string& path) {
   } else if (then.is_map()) {
     for (const Value item : then) {
       // A tree's node has its attributes as typed under `source`, since its `note` has their values.
-      const bool moved = item.key() == "note" && now["source"];
+      const bool moved = item.key() == "note" && now["source"] && !then["source"];
       expect_kept(item, now[moved ? "source" : item.key()], join(path, ".", item.key()));
     }
   } else {
@@ -74,7 +74,7 @@ void expect_table_kept(const tumult::World& world, Value then) {
   EXPECT_EQ(now["rows"].integer(), then["rows"].integer()) << then["table"].text();
   for (const Value cells : then["columns"]) {
     if (is_retired(cells.key())) continue;
-    if (cells.key().find('/') != std::string_view::npos) {
+    if (cells.key().find('/') != std::string_view::npos && !now["columns"][cells.key()]) {
       expect_variable_kept(world, then["ids"], cells);
       continue;
     }
@@ -105,6 +105,18 @@ TEST(Frozen, ARecordingOfFormatOneReplaysAndMakesAReport) {
   EXPECT_THAT(folder.read("report.html"), HasSubstr(R"("dice":5)"));
 }
 
+TEST(Frozen, AGameOfOneOneRunsAndItsRecordingOfFormatTwoReplaysAndMakesAReport) {
+  const support::Scratch folder;
+  const std::string recording = "tests/frozen/1.1.0/game.recording";
+  const std::string command =
+      join(support::built("bin/frozen_game"), " ", folder.path("again"), " >", folder.path("out"));
+  ASSERT_EQ(std::system(command.c_str()), 0) << folder.read("out");
+  EXPECT_EQ(Document(folder.read("out"))["height"].number(), 5 * (399 * 400 / 2.0 + 89 * 400));
+  EXPECT_THAT(support::run_tumult({"replay", recording}).out, HasSubstr("The run repeats exactly: 90 ticks"));
+  EXPECT_EQ(support::run_tumult({"report", recording, "--out", folder.path("report.html")}).status, 0);
+  EXPECT_THAT(folder.read("report.html"), HasSubstr(R"("height":577000)"));
+}
+
 TEST(Frozen, SavesOfShippedScenariosOpenAndGoOn) {
   struct Sample {
     std::string game;
@@ -122,8 +134,8 @@ TEST(Frozen, SavesOfShippedScenariosOpenAndGoOn) {
 
 TEST(Frozen, SavesOfEveryPluginReadBackAsTheirReleaseReadThem) {
   int saves = 0;
-  for (const auto& entry : std::filesystem::directory_iterator("tests/frozen/1.0.0")) {
-    if (entry.path().extension() != ".save") continue;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator("tests/frozen")) {
+    if (entry.path().extension() != ".save" || entry.path().parent_path() == "tests/frozen") continue;
     SCOPED_TRACE(entry.path());
     std::ifstream answers(std::filesystem::path(entry.path()).replace_extension(".jsonl"));
     std::string line;
@@ -131,7 +143,7 @@ TEST(Frozen, SavesOfEveryPluginReadBackAsTheirReleaseReadThem) {
     const Document header(line);
     tumult::Options options{.scenario = std::string(header["scenario"].text())};
     // The guards' tree has been edited since, and an edited tree starts afresh.
-    if (entry.path().stem() == "mutiny.directed")
+    if (entry.path() == "tests/frozen/1.0.0/mutiny.directed.save")
       options.settings = {"plugins.trees.files=[tests/frozen/1.0.0/mutiny.people.xml]"};
     const tumult::World world(options);
     world.load_file(entry.path().string());
@@ -148,7 +160,7 @@ TEST(Frozen, SavesOfEveryPluginReadBackAsTheirReleaseReadThem) {
     world.step(50);
     ++saves;
   }
-  EXPECT_EQ(saves, 11);
+  EXPECT_EQ(saves, 11 + 9);
 }
 
 }  // namespace

@@ -14,3 +14,9 @@ add_test(NAME my_plugin COMMAND my_plugin_test WORKING_DIRECTORY ${PROJECT_SOURC
 add_test(NAME rules COMMAND Tumult::program plugin check $<TARGET_FILE:my_plugin_plugin>
                             --scenario ${PROJECT_SOURCE_DIR}/scenario.yaml)
 set_tests_properties(my_plugin PROPERTIES ENVIRONMENT TUMULT_PLUGIN_PATH=${PROJECT_BINARY_DIR})
+if(WIN32)
+  # The test must find tumult.dll, on Windows or under Wine, and need no other.
+  set(dlls $<TARGET_FILE_DIR:Tumult::tumult>)
+  set_tests_properties(my_plugin PROPERTIES ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${dlls};WINEPATH=set:${dlls}")
+  target_link_options(my_plugin_test PRIVATE $<$<BOOL:${MINGW}>:-static>)
+endif()

@@ -16,7 +16,7 @@ ClaimResolver::ClaimResolver(Setup& setup, NeedsState& state, const NeedUpdate& 
   stopped_ = setup.topic("needs.stop", "An agent has stopped using a spot",
                          {agent, kind, {"finished", "bool", "False if it was cut short"}, sentence});
   limited_ = setup.topic("needs.limit", "A need with consequences has reached its limit",
-                         {agent, {"need", "text", "Which"}, sentence});
+                         {agent, {"need", "name of need", "Which"}, sentence});
   for (const char* topic : {"needs.start", "needs.stop", "needs.limit"}) {
     setup.view([&](Json& view) { view.field("kind", "detail").field("name", topic).field("topic", topic); });
   }

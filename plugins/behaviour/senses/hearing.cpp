@@ -56,7 +56,7 @@ Hearing::Hearing(const Setup& setup, const SensesState& state)
                                          {.target = std::string(state.agents.table.name())})),
       flying_(BeliefColumns::in_flight(post_, in_flight_)),
       stimuli_(setup.topic("senses.stimulus", "Something happens that agents may notice",
-                           {{"kind", "text", "The stimulus"},
+                           {{"kind", "name of stimulus", "The stimulus"},
                             {"at", "list of number", "Where"},
                             {"agent", "integer", "Who makes it happen, or 0"},
                             {"text", "text", "The same in words"}})),

@@ -40,7 +40,7 @@ Intents::Intents(const Setup& setup, const TreeDocuments& documents, const TreeR
   const auto topic = [&](const char* name, const char* help, bool with_arguments) {
     std::vector<Field> fields{{"agent", "integer", "Whose it is"},
                               {"token", "integer", "What to answer with"},
-                              {"leaf", "text", "The leaf's name"},
+                              {"leaf", "name of host leaf", "The leaf's name"},
                               {"text", "text", "The same as a sentence"}};
     if (with_arguments) fields.push_back({"arguments", "map of any", "The values of its ports"});
     setup.view([&](Json& view) { view.field("kind", "detail").field("name", name).field("topic", name); });

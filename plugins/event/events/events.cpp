@@ -195,7 +195,7 @@ class Events {
 
   void add_orders(const Setup& setup) {
     forced_topic_ = setup.topic("director.forced", "A command has forced an event",
-                                {{"event", "text", "The event's name"},
+                                {{"event", "name of event", "The event's name"},
                                  {"id", "integer", "This occurrence"},
                                  Directors::field(),
                                  {"text", "text", "The same as a sentence"}});

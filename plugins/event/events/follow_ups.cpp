@@ -17,7 +17,7 @@ FollowUps::FollowUps(const Setup& setup, const EventCatalogue& catalogue)
       lapses_(setup.guarded_column<Tick>(table_, "lapses", "The tick after which it may not")),
       casts_(setup, table_),
       lapsed_topic_(setup.topic("event.lapse", "A follow-up will not happen",
-                                {{"event", "text", "The follow-up's name"},
+                                {{"event", "name of event", "The follow-up's name"},
                                  {"after", "integer", "The occurrence that asked for it"},
                                  Directors::field(),
                                  {"text", "text", "Why, as a sentence"}})) {}

@@ -10,7 +10,7 @@ namespace {
 
 Topic occurrence_topic(const Setup& setup, const char* name, const char* help, std::vector<Field> more) {
   more.insert(more.begin(),
-              {{"event", "text", "The event's name"},
+              {{"event", "name of event", "The event's name"},
                {"id", "integer", "This occurrence"},
                Directors::field(),
                {"cast", "map of any", "The id or the point in each of its roles, if it has any", optional}});

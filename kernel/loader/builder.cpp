@@ -6,6 +6,7 @@
 #include "commands/dispatch.hpp"
 #include "loader/names.hpp"
 #include "loader/scenario.hpp"
+#include "loader/views.hpp"
 #include "saves/save.hpp"
 #include "schedule/task.hpp"
 
@@ -143,6 +144,7 @@ std::unique_ptr<World> started_world(std::shared_ptr<Content> content, RunOption
   world->scheduler.seal(world->store, world->diagnostics);
   check_expected_commands(*world);
   warn_of_near_misses(*world);
+  check_views(*world);
   world->diagnostics.throw_if_failed();
   world->sealed = true;
 

@@ -98,6 +98,7 @@ void Sampler::add_subject(Value view) {
     if (subject.table != nullptr && subject.table->find(name.text()) != nullptr) subject.columns.insert(name.text());
   };
   for (const Value member : view) {
+    if (member.key() == "setting") continue;
     add_column(member);
     for (const Value item : member) add_column(item);
   }

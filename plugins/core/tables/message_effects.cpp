@@ -159,6 +159,7 @@ EffectAction EffectCompiler::say(Value effect) {
 }
 
 EffectAction EffectCompiler::end(Value effect) {
+  setup_.name("reason for ending", effect["end"].text());
   return [reason = Text(setup_, effect["end"], "", names_)](const Call& call, const Batch& subjects) {
     call.end_run(reason.fill(call, Batch::of(subjects[0]).with(subjects.raw()->inputs)).text);
   };

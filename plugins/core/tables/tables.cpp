@@ -39,6 +39,7 @@ void add_endings(const Setup& setup) {
     std::vector<std::pair<Text, Program>> tests;
     for (const Value ending : endings) {
       const Text reason = key_text(own, ending);
+      own.name("reason for ending", ending.key());
       tests.emplace_back(reason, Expressions(own).condition(ending));
     }
     own.system({.name = "tables.end", .phase = Phase::end}, [tests](Call& call) {
@@ -56,6 +57,7 @@ void add_views(const Setup& setup) {
     setup.view([view](Json& json) {
       if (!view["name"]) json.field("name", view.key());
       for (const Value member : view) json.field(member.key(), member);
+      json.array("setting", [&] { json.value("views").value(view.key()); });
     });
   }
 }

@@ -1,5 +1,8 @@
 #include "commands/describe.hpp"
 
+#include <algorithm>
+#include <tumult/unstable/name_sets.hpp>
+
 #include "loader/builder.hpp"
 #include "loader/names.hpp"
 #include "loader/scenario.hpp"
@@ -20,9 +23,10 @@ class Declarations {
       for (const auto& entry : world_.registry.commands) write_command(entry.first, entry.second);
     });
     out_.array("topics", [&] {
+      const NameSets closed = only_.empty() ? closed_sets_of_records() : NameSets();
       for (const TopicStore& topic : world_.records.topics()) {
         entry(topic.name, topic.schema.help, topic.plugin,
-              [&] { topic.schema.describe_fields(out_.key("fields"), {}); });
+              [&] { topic.schema.describe_fields(out_.key("fields"), closed); });
       }
     });
     out_.array("outcomes", [&] {
@@ -36,6 +40,21 @@ class Declarations {
 
  private:
   bool wanted(std::string_view plugin) const { return only_.empty() || only_ == plugin; }
+
+  /// A record's field has `choices` only if it can hold no other name.
+  NameSets closed_sets_of_records() const {
+    NameSets closed;
+    for (const TopicStore& topic : world_.records.topics()) {
+      for (const Schema& field : topic.schema.fields) {
+        if (field.type.kind != Type::name_of) continue;
+        const auto set = world_.registry.names.find(field.type.words.front());
+        if (set == world_.registry.names.end() || world_.registry.open_sets.contains(set->first)) continue;
+        const auto is_whole_set = [](const std::string& name) { return name.starts_with(whole_set_mark); };
+        if (std::ranges::none_of(set->second, is_whole_set)) closed.insert(*set);
+      }
+    }
+    return closed;
+  }
 
   template <class Fill>
   void entry(std::string_view name, std::string_view help, std::string_view plugin, Fill&& fill) {
@@ -122,6 +141,20 @@ void write_added_keys(World& world, Json& out) {
   });
 }
 
+/// Where each thing under `expect` and `test` was written, for the errors of the tools that read them.
+void write_test_places(const World& world, Json& out) {
+  const auto write = [&out](const char* key, Value map) {
+    out.object(key, [&] {
+      for (const Value item : map) out.field(item.key(), where(item.key_place()));
+    });
+  };
+  out.object("places", [&] {
+    write("expect", world.scenario["expect"]);
+    write("variations", world.scenario["test"]["variations"]);
+    write("records", world.scenario["test"]["records"]);
+  });
+}
+
 void write_listing(const std::string& id, const std::string& file, const RunOptions& options, Json& out) {
   std::unique_ptr<World> world;
   try {
@@ -149,6 +182,8 @@ void describe_world(World& world, Json& out) {
     out.key("publisher");
     world.publisher.empty() ? out.value(nullptr) : out.value(world.publisher);
     out.field("expect", world.scenario["expect"]).field("test", world.scenario["test"]);
+    write_test_places(world, out);
+    world.clock.game_rate < 0 ? out.field("game_rate", nullptr) : out.field("game_rate", world.clock.game_rate);
     out.key("files").list(world.content->paths());
     write_added_keys(world, out);
     out.array("plugins", [&] {

@@ -27,8 +27,9 @@ bool try_save(const World& world, const std::string& save, std::int64_t& warning
 ExitStatus check_scenario(const Arguments& arguments) {
   const World world(options_of(arguments));
   require_settings_to_matter(options_of(arguments), world.call("describe"));
-  check_tests(options_of(arguments), world);
-  const std::string warnings = world.warnings();
+  std::string warnings = world.warnings();
+  for (const std::string& each : check_tests(options_of(arguments), world))
+    warnings += join(warnings.empty() ? "" : "\n", each);
   if (!warnings.empty()) print_error(warnings);
   std::int64_t count = warnings.empty() ? 0 : std::count(warnings.begin(), warnings.end(), '\n') + 1;
   fmt::print("{}: no errors{}\n", printable(arguments.text("SCENARIO")),

@@ -14,14 +14,23 @@ double evaluate(const World& world, std::string_view expression) {
   return value.number();
 }
 
+void require_condition(const World& world, const std::string& condition) {
+  try {
+    evaluate(world, join("time < 0 and (", condition, "\n)"));
+  } catch (const Error&) {
+    // By itself it fails in the same way, and the error then quotes only what was written.
+    evaluate(world, condition);
+    throw Error(join(backquoted(condition), " is not a condition"));
+  }
+}
+
 ExpectationWatch::ExpectationWatch(const World& world, const TestSetup& setup, std::string_view variation)
     : world_(world), first_tick_(world.tick()) {
   const double tick = static_cast<double>(tumult_get_clock(world.raw())->tick_microseconds) / 1e6;
   for (const Expectation& each : setup.expectations) {
     if (each.kind == Expectation::Kind::over_runs || each.tables.front() != variation) continue;
     try {
-      // This compiles the condition and does not run it, since it need make no sense before the first tick.
-      evaluate(world, join("time < 0 and (", each.condition, ")"));
+      require_condition(world, each.condition);
       if (!each.period.empty() && each.period.find_first_not_of("0123456789. ") == std::string::npos)
         throw Error("`every` needs a unit");
       const double period = each.period.empty() ? 0 : evaluate(world, each.period);
@@ -29,7 +38,7 @@ ExpectationWatch::ExpectationWatch(const World& world, const TestSetup& setup, s
         throw Error("`every` must be a duration of at least one tick");
       checks_.push_back({each, std::llround(period / tick)});
     } catch (const Error& error) {
-      throw Error(join("the expectation ", backquoted(each.name), ": ", error.what()));
+      throw Error(complaint(each, error.what()));
     }
   }
 }

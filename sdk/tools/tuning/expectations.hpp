@@ -10,6 +10,9 @@ namespace tumult::tools {
 /// The value of an expression in a world. A condition gives 1 or 0.
 double evaluate(const World& world, std::string_view expression);
 
+/// Throws if a condition means nothing in a world. It is not run, since it need make no sense yet.
+void require_condition(const World& world, const std::string& condition);
+
 /// Follows one run for the expectations that concern its world.
 class ExpectationWatch {
  public:

@@ -12,8 +12,8 @@
 #include "common/settings.hpp"
 #include "common/system.hpp"
 #include "common/terminal.hpp"
+#include "tuning/condition_checks.hpp"
 #include "tuning/expectations.hpp"
-#include "tuning/result_tables.hpp"
 
 namespace tumult::tools {
 namespace {
@@ -217,12 +217,17 @@ SweepPlan make_plan(const Arguments& arguments, const char* usual_seeds, const D
   const std::string save_file = arguments.text("load");
   if (arguments.has("load")) plan.save = read_whole_file(save_file);
   std::set<std::string> warned{""};
+  const auto warn_of = [&warned](const std::vector<std::string>& warnings) {
+    for (const std::string& each : warnings) {
+      if (warned.insert(each).second) print_error(each);
+    }
+  };
   for (Variation& variation : plan.variations) {
     const Options options = with_seed(variation.options, plan.seeds.front());
     plan.last_loaded = std::make_shared<World>(options);
     const World& world = *plan.last_loaded;
     require_settings_to_matter(options, world.call("describe"));
-    if (warned.insert(world.warnings()).second) print_error(world.warnings());
+    warn_of({world.warnings()});
     if (arguments.has("load")) {
       const std::string account = join(save_file, ": ", describe_load(world, [&] { world.load_file(save_file); }));
       if (warned.insert(account).second) print_error(account);
@@ -230,18 +235,18 @@ SweepPlan make_plan(const Arguments& arguments, const char* usual_seeds, const D
     describe_variation(arguments, world, variation);
     const TestSetup setup(variation.description);
     const ExpectationWatch checked(world, setup, variation.name);
-    if (!tested) check_conditions({&variation, 1}, setup.for_a_sweep());
+    if (!tested) warn_of(check_conditions({&variation, 1}, setup.for_a_sweep()));
     write_command(arguments, variation);
     Json parts;
     parts.value(tumult_version()).value(variation.last_tick).list(variation.options.settings);
     parts.value(plan.content.freeze(variation.description)).value(std::hash<std::string>()(plan.save));
     variation.fingerprint = fmt::format("{:016x}", static_cast<tumult_symbol>(symbol(parts.text())));
   }
-  if (tested) check_conditions(plan.variations, TestSetup(tested));
+  if (tested) warn_of(check_conditions(plan.variations, TestSetup(tested)));
   return plan;
 }
 
-void check_tests(const Options& options, const World& world) {
+std::vector<std::string> check_tests(const Options& options, const World& world) {
   const TestSetup setup(world.call("describe"));
   if (!setup.seeds.empty()) parse_seeds(setup.seeds);
   std::vector<Variation> variations = variations_of(setup, options);
@@ -252,7 +257,7 @@ void check_tests(const Options& options, const World& world) {
     if (varied) require_settings_to_matter(variation.options, variation.description);
     const ExpectationWatch checked(its, setup, variation.name);
   }
-  check_conditions(variations, setup);
+  return check_conditions(variations, setup);
 }
 
 Options with_seed(Options options, std::uint64_t seed) {

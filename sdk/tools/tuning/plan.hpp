@@ -65,8 +65,8 @@ void load_variation(const Arguments& arguments, SweepPlan& plan, std::size_t run
 /// From --seeds, --vary and --until, and for a test from the description of the scenario `tested`. Loads every
 /// variation, so that bad content is refused before any run.
 SweepPlan make_plan(const Arguments& arguments, const char* usual_seeds, const Document& tested = {});
-/// Throws if `tumult test` would refuse this world's `expect` or `test`.
-void check_tests(const Options& options, const World& world);
+/// Throws if `tumult test` would refuse this world's `expect` or `test`, and otherwise gives its warnings.
+std::vector<std::string> check_tests(const Options& options, const World& world);
 
 /// The options for one run.
 Options with_seed(Options options, std::uint64_t seed);

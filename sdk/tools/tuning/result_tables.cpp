@@ -1,6 +1,6 @@
 #include "tuning/result_tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -24,38 +24,97 @@ void fill_column(const World& world, const std::string& table, const std::string
   world.commit(column);
 }
 
+/// The type of each column.
+using ResultColumns = std::map<std::string, std::string>;
+
+std::size_t position_of(std::span<const Variation> variations, const std::string& name) {
+  return static_cast<std::size_t>(std::ranges::find(variations, name, &Variation::name) - variations.begin());
+}
+
+Value named_in(Value list, std::string_view name) {
+  for (const Value item : list) {
+    if (item["name"].text() == name) return item;
+  }
+  return {};
+}
+
+/// A name that one variation lacks may still be looked for in its records, so every variation's names count.
+std::string type_of_choices(std::span<const Variation> variations, const std::string& topic, std::string_view field) {
+  std::set<std::string_view> names;
+  for (const Variation& each : variations) {
+    const Value declared = named_in(named_in(each.description["topics"], topic)["fields"], field);
+    if (declared && !declared["choices"]) return "text";
+    for (const Value name : declared["choices"]) names.insert(name.text());
+  }
+  if (names.empty() || std::ranges::any_of(names, [](auto name) { return name.find('|') != name.npos; })) return "text";
+  return fmt::format("one of {}", fmt::join(names, "|"));
+}
+
+ResultColumns fields_of(std::span<const Variation> variations, const RecordTable& table, bool checks_names = false) {
+  const Value topics = variations[position_of(variations, table.variation)].description["topics"];
+  const Value topic = named_in(topics, table.topic);
+  if (!topic) {
+    std::string known;
+    for (const Value each : topics) known += join(known.empty() ? "" : ", ", each["name"].text());
+    throw Error(complaint(table, join("there is no topic ", backquoted(table.topic), "; the topics are ", known)));
+  }
+  ResultColumns columns;
+  for (const Value field : topic["fields"]) {
+    std::string type = column_type_of(field["type"].text());
+    if (checks_names && type == "text") type = type_of_choices(variations, table.topic, field["name"].text());
+    if (!type.empty()) columns.emplace(column_name(field["name"].text()), type);
+  }
+  for (const char* ours : {"seed", "nth", "previous", "next"}) columns.erase(ours);
+  columns["time"] = "f64";
+  return columns;
+}
+
+bool has_game_time(std::string_view condition) {
+  const std::vector<std::string_view> words = tokens_of(condition);
+  return std::ranges::any_of(words, [](std::string_view word) { return word == "game"; });
+}
+
+/// A day's length is whole microseconds, so it gives the very rate that the scenario has.
+std::string calendar_with(double rate) {
+  const double day = rate > 0 ? 86400 / rate : 0;
+  return day >= 0.1 ? fmt::format("{{day_length: {:.6f}s}}", day) : fmt::format("{{rate: {}}}", rate);
+}
+
+Options judging_world(std::span<const Variation> variations, const TestSetup& setup, std::optional<double> game_rate) {
+  Options options = result_world(variations, setup, game_rate, false);
+  for (const RecordTable& table : setup.records) {
+    if (game_rate || !has_game_time(table.where))
+      options.settings.push_back(join("plugins.tables.commands.mark_", table.name, "=", marking_command(table)));
+  }
+  return options;
+}
+
 }  // namespace
 
-ResultTables::ResultTables(std::span<const Variation> variations, const TestSetup& setup)
-    : variations_(variations), setup_(setup), world_({.scenario = "test.records", .text = scenario()}) {}
-
-std::size_t ResultTables::variation_of(const std::string& table) const {
-  const auto is_its = [&](const Variation& each) { return each.name == setup_.variation_of(table); };
-  return static_cast<std::size_t>(std::find_if(variations_.begin(), variations_.end(), is_its) - variations_.begin());
-}
-
-ResultTables::Columns ResultTables::fields_of(const RecordTable& table) const {
-  Columns columns;
-  std::string topics;
-  for (const Value topic : variations_[variation_of(table.name)].description["topics"]) {
-    topics += join(topics.empty() ? "" : ", ", topic["name"].text());
-    if (topic["name"].text() != table.topic) continue;
-    for (const Value field : topic["fields"]) {
-      const std::string type = column_type_of(field["type"].text());
-      if (!type.empty()) columns.emplace(column_name(field["name"].text()), type);
-    }
-    for (const char* ours : {"seed", "nth", "previous", "next"}) columns.erase(ours);
-    columns["time"] = "f64";
-    return columns;
+std::optional<double> game_rate_of(std::span<const Variation> variations, const TestSetup& setup,
+                                   const Expectation& expectation) {
+  std::set<std::optional<double>> rates;
+  for (const std::string& table : expectation.tables) {
+    const RecordTable* const records = setup.records_called(table);
+    if (!has_game_time(expectation.condition) && !(records != nullptr && has_game_time(records->where))) continue;
+    const Value rate = variations[position_of(variations, setup.variation_of(table))].description["game_rate"];
+    rates.insert(rate ? std::optional(rate.number()) : std::nullopt);
   }
-  throw Error(join("the records ", backquoted(table.name), " have the topic ", backquoted(table.topic),
-                   ", but the topics are ", topics));
+  if (rates.size() > 1)
+    throw Error(complaint(expectation, "its variations' days differ in length, so give its durations in real time"));
+  return rates.empty() ? std::nullopt : *rates.begin();
 }
 
-std::string ResultTables::scenario() const {
+std::string marking_command(const RecordTable& table) {
+  const std::string where = Json().value(table.where.empty() ? "true" : table.where).text();
+  return join(R"({"do": {"change": ")", table.name, R"(", "run": "nth = 1", "where": )", where, "}}");
+}
+
+Options result_world(std::span<const Variation> variations, const TestSetup& setup, std::optional<double> game_rate,
+                     bool checks_names) {
   Json tables;
   Json commands;
-  const auto define = [&](const std::string& name, Columns columns) {
+  const auto define = [&](const std::string& name, ResultColumns columns) {
     columns["seed"] = "f64";
     tables.object(name, [&] {
       tables.object("columns", [&] {
@@ -64,20 +123,27 @@ std::string ResultTables::scenario() const {
     });
     commands.key("clear_" + name).raw(join(R"({"do": {"remove": ")", name, R"("}})"));
   };
-  for (const Variation& variation : variations_) {
-    Columns columns;
+  for (const Variation& variation : variations) {
+    ResultColumns columns;
     for (const Value outcome : variation.description["outcomes"]) columns[column_name(outcome["name"].text())] = "f64";
     define(variation.name, columns);
   }
-  for (const RecordTable& table : setup_.records) {
-    Columns columns = fields_of(table);
+  for (const RecordTable& table : setup.records) {
+    ResultColumns columns = fields_of(variations, table, checks_names);
     columns.insert({{"nth", "f64"}, {"previous", "id of " + table.name}, {"next", "id of " + table.name}});
     define(table.name, columns);
-    const std::string where = Json().value(table.where.empty() ? "true" : table.where).text();
-    commands.key("mark_" + table.name)
-        .raw(join(R"({"do": {"change": ")", table.name, R"(", "run": "nth = 1", "where": )", where, "}}"));
   }
-  return join("plugins: {tables: {tables: {", tables.text(), "}, commands: {", commands.text(), "}}}");
+  return {.scenario = "test.records",
+          .text = join("plugins: {", game_rate ? join("calendar: ", calendar_with(*game_rate), ", ") : "",
+                       "tables: {tables: {", tables.text(), "}, commands: {", commands.text(), "}}}")};
+}
+
+ResultTables::ResultTables(std::span<const Variation> variations, const TestSetup& setup,
+                           std::optional<double> game_rate)
+    : variations_(variations), setup_(setup), world_(judging_world(variations, setup, game_rate)) {}
+
+std::size_t ResultTables::variation_of(const std::string& table) const {
+  return position_of(variations_, setup_.variation_of(table));
 }
 
 std::vector<std::string> ResultTables::outcomes_in(const Expectation& expectation, const std::string& table) const {
@@ -118,7 +184,7 @@ void ResultTables::hold_runs(std::span<const SeedResults> seeds, const Expectati
 void ResultTables::write_fields(const RecordTable& table, const std::vector<RecordRow>& records) const {
   resize(table.name, records.size());
   fill_column<double>(world_, table.name, "seed", [&](Row row) { return static_cast<double>(records[row].seed); });
-  for (const auto& column : fields_of(table)) {
+  for (const auto& column : fields_of(variations_, table)) {
     const std::string& name = column.first;
     if (!table.words.contains(name)) continue;
     if (column.second == "text") {
@@ -161,19 +227,6 @@ double ResultTables::value_if_any(std::string_view expression) const try {
   return value(expression);
 } catch (const Error&) {
   return missing;
-}
-
-void check_conditions(std::span<const Variation> variations, const TestSetup& setup) {
-  std::optional<ResultTables> tables;
-  for (const Expectation& each : setup.expectations) {
-    if (each.kind != Expectation::Kind::over_runs) continue;
-    if (!tables) tables.emplace(variations, setup);
-    try {
-      tables->value(join("time < 0 and (", each.condition, ")"));
-    } catch (const Error& error) {
-      throw Error(join("the expectation ", backquoted(each.name), ": ", error.what()));
-    }
-  }
 }
 
 }  // namespace tumult::tools

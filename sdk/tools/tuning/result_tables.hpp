@@ -1,6 +1,7 @@
 // A small world whose only tables hold the results of runs, in which a condition over them is evaluated.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "tuning/result.hpp"
@@ -15,8 +16,9 @@ struct SeedResults {
 
 class ResultTables {
  public:
-  /// A table for each of these variations, and for each table of their records. Both must outlive this.
-  ResultTables(std::span<const Variation> variations, const TestSetup& setup);
+  /// A table for each of these variations, and for each table of their records. Both must outlive this. `game_rate` is
+  /// what `game_rate_of` gives for the expectations that it is to judge.
+  ResultTables(std::span<const Variation> variations, const TestSetup& setup, std::optional<double> game_rate);
 
   /// The position among the variations of the one that a table is made from.
   std::size_t variation_of(const std::string& table) const;
@@ -35,11 +37,7 @@ class ResultTables {
     std::uint64_t seed;
     Value record;
   };
-  /// The type of each column.
-  using Columns = std::map<std::string, std::string>;
 
-  Columns fields_of(const RecordTable& table) const;
-  std::string scenario() const;
   void resize(const std::string& table, std::size_t count) const;
   void hold_runs(std::span<const SeedResults> seeds, const Expectation& expectation, const std::string& table) const;
   void hold_records(std::span<const SeedResults> seeds, const RecordTable& table) const;
@@ -50,7 +48,16 @@ class ResultTables {
   World world_;
 };
 
-/// Throws, naming the expectation, if a condition over these variations' tables means nothing.
-void check_conditions(std::span<const Variation> variations, const TestSetup& setup);
+/// The rate of the calendar by which an expectation's durations in game time are read, if it has any and there is a
+/// calendar. Throws if the variations that it concerns have different rates.
+std::optional<double> game_rate_of(std::span<const Variation> variations, const TestSetup& setup,
+                                   const Expectation& expectation);
+
+/// A world with the empty tables of results. With `checks_names`, a field that holds one of some names holds no other.
+Options result_world(std::span<const Variation> variations, const TestSetup& setup, std::optional<double> game_rate,
+                     bool checks_names);
+
+/// The definition of a command that sets `nth` to 1 in the records that meet their table's `where`.
+std::string marking_command(const RecordTable& table);
 
 }  // namespace tumult::tools

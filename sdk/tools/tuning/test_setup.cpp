@@ -88,25 +88,46 @@ Expectation read_expectation(Value given, const TableNames& variations, const Ta
   return read;
 }
 
+/// Calls `read(item, its place)` for each item of a map that has not been removed, and puts that place before an error.
+template <class Read>
+void read_each(Value map, Value places, const Read& read) {
+  for (const Value given : map) {
+    const std::string place(places[given.key()].text());
+    try {
+      if (given) read(given, place);
+    } catch (const Error& error) {
+      throw Error(join(place, ": error: ", error.what()));
+    }
+  }
+}
+
 }  // namespace
 
+std::string complaint(const Expectation& expectation, std::string_view message, std::string_view severity) {
+  return join(expectation.place, ": ", severity, ": the expectation ", backquoted(expectation.name), ": ", message);
+}
+
+std::string complaint(const RecordTable& table, std::string_view message, std::string_view severity) {
+  return join(table.place, ": ", severity, ": the records ", backquoted(table.name), ": ", message);
+}
+
 TestSetup::TestSetup(Value description) : seeds(description["test"]["seeds"].text()), variations{{own_runs}} {
+  const Value places = description["places"];
   TableNames tables{own_runs};
-  for (const Value given : description["test"]["variations"]) {
-    if (!given) continue;
+  read_each(description["test"]["variations"], places["variations"], [&](Value given, const std::string&) {
     add_table_name(tables, given.key(), description["outcomes"]);
     variations.push_back(read_variation(given));
-  }
+  });
   const TableNames variation_names = tables;
-  for (const Value given : description["test"]["records"]) {
-    if (!given) continue;
+  read_each(description["test"]["records"], places["records"], [&](Value given, const std::string& place) {
     add_table_name(tables, given.key(), description["outcomes"]);
-    records.push_back(read_record_table(given, variation_names));
-  }
+    records.emplace_back(read_record_table(given, variation_names)).place = place;
+  });
+  read_each(description["expect"], places["expect"], [&](Value given, const std::string& place) {
+    expectations.emplace_back(read_expectation(given, variation_names, tables)).place = place;
+  });
   std::set<std::string> needed;
-  for (const Value given : description["expect"]) {
-    if (!given) continue;
-    const Expectation& read = expectations.emplace_back(read_expectation(given, variation_names, tables));
+  for (const Expectation& read : expectations) {
     for (const std::string& table : read.tables) needed.insert({table, variation_of(table)});
     for (RecordTable& table : records) {
       if (!is_among(read.tables, table.name)) continue;

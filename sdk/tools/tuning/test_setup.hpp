@@ -22,6 +22,7 @@ struct Expectation {
   std::string period{};  ///< A duration on either clock, if there is one.
   /// Those of runs and of records that it concerns, in the order in which it names them. There is at least one.
   std::vector<std::string> tables{};
+  std::string place{};  ///< Its file, line and column.
 
   bool needs_only_own_runs() const { return tables.size() == 1 && tables.front() == own_runs; }
 };
@@ -39,7 +40,12 @@ struct RecordTable {
   std::string variation;
   /// The words of every condition that reads it. No other field is kept.
   std::set<std::string, std::less<>> words{};
+  std::string place{};
 };
+
+/// Says what is wrong with a part of `expect` or `test`, as an error or a warning in content does.
+std::string complaint(const Expectation& expectation, std::string_view message, std::string_view severity = "error");
+std::string complaint(const RecordTable& table, std::string_view message, std::string_view severity = "error");
 
 struct TestSetup {
   /// Throws if anything has the wrong shape.

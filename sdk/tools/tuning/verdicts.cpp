@@ -191,7 +191,7 @@ std::vector<ExpectationVerdict> judge_together(const SweepPlan& plan, const RunR
     }
     if (each.runs.size() == count) seeds.push_back(std::move(each));
   }
-  std::optional<ResultTables> tables;
+  std::map<std::optional<double>, ResultTables> by_game_rate;
   std::vector<ExpectationVerdict> verdicts;
   for (const Expectation& each : setup.expectations) {
     ExpectationVerdict& verdict =
@@ -199,7 +199,9 @@ std::vector<ExpectationVerdict> judge_together(const SweepPlan& plan, const RunR
     if (seeds.empty()) {
       verdict.detail = "no run finished";
     } else if (each.kind == Expectation::Kind::over_runs) {
-      TableJudge(tables ? *tables : tables.emplace(variations, setup), variations, each).judge(seeds, verdict);
+      const std::optional<double> rate = game_rate_of(variations, setup, each);
+      TableJudge(by_game_rate.try_emplace(rate, variations, setup, rate).first->second, variations, each)
+          .judge(seeds, verdict);
     } else {
       judge_within_runs(variations, each, seeds, verdict);
     }

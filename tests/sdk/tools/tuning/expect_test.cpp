@@ -150,6 +150,44 @@ TEST_F(Expect, RecordsAreRowsThatKnowTheirNeighboursInTheSameRun) {
       HasSubstr("`dawns` has no rows"));
 }
 
+TEST_F(Expect, ADurationOverRecordsMayBeInGameTime) {
+  const std::string dawns = "\ntest: {records: {dawns: {topic: calendar.dawn, where: time > 1 game day}}}";
+  const auto ran = test("Daily: all(dawns, time - previous.time == 1 game day, previous)" + dawns);
+  EXPECT_EQ(ran.status, 0) << ran.errors << ran.out;
+  EXPECT_EQ(test("Seldom: all(dawns, time - previous.time >= 25 game hours, previous)" + dawns).status, 1);
+  EXPECT_THAT(test("A: mean(runs, gold) + mean(slow, gold) > 1 game day\n"
+                   "test: {variations: {slow: {plugins.calendar.day_length: 9s}}}")
+                  .errors,
+              HasSubstr("days differ in length"));
+}
+
+TEST_F(Expect, AnErrorHasItsPlaceAndQuotesOnlyWhatWasWritten) {
+  for (const char* slip : {"A: mean(runs, glod) > 0", "A: {always: purse.glod > 0}", "A: {alwys: true}",
+                           "A: {always: purse.gold >}", "A: {always: true, every: 3}"}) {
+    const std::string errors = support::run_tumult({"check", game(slip)}).errors;
+    EXPECT_THAT(errors, HasSubstr("my game.yaml:12:3: error: the expectation `A`"));
+    EXPECT_THAT(errors, testing::Not(testing::AnyOf(HasSubstr("time < 0"), HasSubstr("being_checked"))));
+  }
+}
+
+TEST_F(Expect, AMisspeltTextIsFound) {
+  const auto check = [this](const std::string& rest) {
+    return support::run_tumult(
+        {"check", "--strict", folder.write("a.yaml", "include: tumult:scenarios/station/combat.yaml\n" + rest)});
+  };
+  const std::string starts = "test: {records: {starts: event.start}}\n";
+  EXPECT_EQ(check(starts + "expect: {A: \"count(starts, event == 'GasLeak') == 0\"}").status, 0);
+  for (const std::string& slip :
+       std::vector<std::string>{starts + "expect: {A: \"count(starts, event == 'GasLaek') == 0\"}",
+                                "expect: {A: count(starts) == 0}\ntest: {records: {starts: {topic: event.start, where: "
+                                "event == 'GasLaek'}}}",
+                                "\nexpect: {A: {always: \"not any(occurrences, event == 'GasLaek')\"}}"}) {
+    const auto ran = check(slip);
+    EXPECT_EQ(ran.status, 2) << slip;
+    EXPECT_THAT(ran.errors, AllOf(HasSubstr("a.yaml:3:"), HasSubstr("did you mean `GasLeak`")));
+  }
+}
+
 TEST_F(Expect, ASlipInWhatIsTestedIsRefusedByTestAndByCheck) {
   for (const auto& [slip, named] : std::vector<std::pair<std::string, std::string>>{
            {"A: count(rich) > 0\ntest: {variations: {rich: {plugins.tables.globals.purse.bonsu: 1}}}", "`bonus`"},

@@ -135,6 +135,13 @@ Row row_given(TableStore& table, Value id, const Symbols& symbols) {
   // A name may be all digits, and then YAML takes it for a number; but no id is that small.
   const bool named = id.is_text() || id.number() < 0x1p32;
   if (const Row row = named ? table.row_named(symbol(id.text())) : no_row; row != no_row) return row;
+  // The monitor shows a row that has no name by its slot, as "#3".
+  if (id.is_text() && id.text().starts_with('#')) {
+    for (Row row = 0; row < table.rows; ++row) {
+      if (id.text().substr(1) == std::to_string(slot_of(table.ids[row]))) return row;
+    }
+    throw Error(join(backquoted(table.name), " has no row ", backquoted(id.text())));
+  }
   if (id.is_text() && table.names() != nullptr) {
     throw Error(unknown_name(join("name in ", backquoted(table.name)), id.text(), texts_in(table.names(), symbols)));
   }

@@ -16,6 +16,10 @@ std::string shown_value(const Call& call, const tumult_column* column, Row row) 
     const bool named = names != nullptr && names->type == TUMULT_SYMBOL && Read<Symbol>(names)[other] != Symbol::none;
     if (named) return shown_value(call, names, other);
   }
+  if (column->type == TUMULT_ID && column->lanes == 1) {
+    const Id id = Read<Id>(column)[row];
+    return id == Id::none ? "none" : join("#", std::to_string(static_cast<std::uint32_t>(id)));
+  }
   Json value;
   write_cell(call, column, row, value);
   return value.text();
@@ -95,8 +99,11 @@ void add_inspector(const Setup& setup, const TreeRunner& runner) {
                   out.field("text", tree->id);
                   if (!tree->variables.empty()) {
                     out.object("facts", [&] {
-                      for (const OwnVariable& variable : tree->variables)
-                        write_cell(call, variable.column, row, out.key(variable.name));
+                      for (const OwnVariable& variable : tree->variables) {
+                        out.key(variable.name);
+                        variable.column->type == TUMULT_ID ? void(out.value(shown_value(call, variable.column, row)))
+                                                           : write_cell(call, variable.column, row, out);
+                      }
                     });
                   }
                   out.array("tree", [&] { write_branch(call, runner, *tree, row, out); });

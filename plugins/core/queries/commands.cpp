@@ -195,7 +195,8 @@ void add_query_commands(const Setup& setup, const NamedQueries& all) {
   for (const NamedQuery& named : all) {
     setup.view([&](Json& view) {
       view.field("kind", "panel").field("name", named.name()).field("command", "queries.inspect");
-      if (!named.seekers().empty()) view.field("table", named.seekers());
+      // A seeker may never run it, so it waits below what the seeker is doing.
+      if (!named.seekers().empty()) view.field("table", named.seekers()).field("closed", true);
       view.object("with", [&] { view.field("query", named.name()); });
     });
   }

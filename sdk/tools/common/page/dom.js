@@ -1,5 +1,5 @@
 // Elements, colours and formats. Content reaches the page only through `el`, as text nodes, so it is never markup.
-/* exported redraw, own, words, prose, colourOf */
+/* exported redraw, own, words, prose, colourOf, show */
 
 /** `el('td.number', {title}, child...)`. Children that are null or false are left out. */
 function el(selector, ...children) {
@@ -81,23 +81,28 @@ function colourOf(name, palette = '', backwards = false) {
   return given.get(name);
 }
 
-/** Any value, briefly. */
-function show(value) {
+/** Any value as a text, with each number that is not whole as `round` gives it. */
+function textOf(value, round) {
+  const each = item => textOf(item, round);
   if (value == null || value === '') return '–';
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  if (typeof value === 'number') {
-    if (Number.isInteger(value) || Math.abs(value) >= 100) return String(Math.round(value));
-    return String(Number(value.toPrecision(Math.abs(value) < 0.1 ? 2 : 3)));
-  }
-  if (Array.isArray(value)) return value.map(show).join(value.some(isMap) ? '; ' : ', ') || '–';
+  if (typeof value === 'number') return String(Number.isInteger(value) ? value : Number(round(value)));
+  if (Array.isArray(value)) return value.map(each).join(value.some(isMap) ? '; ' : ', ') || '–';
   if (isMap(value))
     return (
       Object.entries(value)
-        .map(([name, each]) => `${name} ${show(each)}`)
+        .map(([name, item]) => `${name} ${each(item)}`)
         .join(', ') || '–'
     );
   return String(value);
 }
+
+const roughly = number =>
+  Math.abs(number) >= 100 ? Math.round(number) : number.toPrecision(Math.abs(number) < 0.1 ? 2 : 3);
+/** For estimates, such as scores and means: about three digits. */
+const brief = value => textOf(value, roughly);
+/** For what the world holds, such as money: two decimals, or more if it is under 1. */
+const show = value => textOf(value, number => (Math.abs(number) < 1 ? roughly(number) : number.toFixed(2)));
 
 const twoDigits = number => String(Math.floor(number)).padStart(2, '0');
 
@@ -119,7 +124,7 @@ function rangeOf(goal) {
 
 function showGoal(goal) {
   const [low, high] = rangeOf(goal) ?? [];
-  if (low === high) return show(low);
-  if (low === -Infinity) return high === Infinity ? 'any' : `≤ ${show(high)}`;
-  return high === Infinity ? `≥ ${show(low)}` : `${show(low)} to ${show(high)}`;
+  if (low === high) return brief(low);
+  if (low === -Infinity) return high === Infinity ? 'any' : `≤ ${brief(high)}`;
+  return high === Infinity ? `≥ ${brief(low)}` : `${brief(low)} to ${brief(high)}`;
 }

@@ -1,14 +1,63 @@
 // Forms that send commands, built from the parameters that `describe` gives.
 
+/** A choice among a table's rows, which `offerRows` keeps up to date. Where there are too many, one is typed. */
+function rowInput(param, table) {
+  const {name, help: title, required} = param;
+  const box = el('input', {name, title, required, placeholder: 'a name, or #0', size: 6});
+  const list = el('select', {name, title, required, hidden: true, disabled: true});
+  const input = Object.assign(el('span.row', list, box), {name, table});
+  input.offer = choices => {
+    if (!box.hidden && box.value) return; // What has been typed is left alone.
+    const {value} = list;
+    redraw(list, choices, () => choices && [option('', '(choose)'), choices.map(([id, text]) => option(id, text))]);
+    list.value = choices?.some(([id]) => String(id) === value) ? value : '';
+    list.hidden = list.disabled = !choices;
+    box.hidden = box.disabled = Boolean(choices);
+  };
+  input.read = () => {
+    const {value} = list.hidden ? box : list;
+    return /^[1-9]\d*$/.test(value) ? Number(value) : value || undefined;
+  };
+  return input;
+}
+
+/** Gives each choice of a row that is in sight the rows that its table has now. */
+async function offerRows({run, source}) {
+  const most = 200;
+  const inputs = new Map();
+  for (const input of document.querySelectorAll('form .row'))
+    if (input.offsetParent && run.tables.has(input.table)) listIn(inputs, input.table).push(input);
+  for (const [table, each] of inputs) {
+    const rows = await source.rows(table, run.column(table, 'name') ? ['name'] : [], {limit: most});
+    const choices = rows.ids.map((id, row) => [id, rows.columns.name?.[row] || showId(id)]);
+    for (const input of each) input.offer(rows.total > most ? null : choices);
+  }
+}
+
+/** A list as the page shows one, with commas between its items. */
+function typedList({form}, text) {
+  const items = text.split(',').map(item => item.trim());
+  const ofNumbers = ['number', 'integer'].includes(form?.[0].of?.[0].kind);
+  return items.map(item => (ofNumbers && item !== '' && Number.isFinite(Number(item)) ? Number(item) : item));
+}
+
+/** What to type, for a parameter that has no default. */
+function hintFor({type, required}) {
+  const examples = {duration: '30s', 'calendar duration': '2h', 'list of number': '1, 2, 3', 'list of text': 'a, b'};
+  const example = Object.entries(examples).find(([kind]) => type.startsWith(kind))?.[1];
+  if (example) return `as ${example}`;
+  return required ? (type.match(/^(number|integer|text|expression)/)?.[0] ?? '') : 'optional';
+}
+
 /** An input for a parameter, with `read()` giving its value, or undefined if it was left empty. */
 function inputFor(param) {
   const kind = param.type.split(' ')[0];
-  const hint =
-    param.default == null ? (kind === 'duration' ? `${param.name}, as 30s` : param.name) : show(param.default);
+  if (kind === 'row' && !param.type.includes(' or ')) return rowInput(param, param.type.slice('row of '.length));
+  const hint = param.default == null ? hintFor(param) : show(param.default);
   const choices =
     kind === 'bool'
       ? ['true', 'false']
-      : /^(one|name|row) of /.test(param.type) && param.choices?.length > 0 && param.choices;
+      : /^(one|name) of /.test(param.type) && param.choices?.length > 0 && param.choices;
   const input = choices
     ? el(
         'select',
@@ -21,10 +70,11 @@ function inputFor(param) {
     if (input.value === '') return undefined;
     if (plainText) return input.value;
     try {
-      return JSON.parse(input.value);
+      const value = JSON.parse(input.value);
+      return kind === 'list' && !Array.isArray(value) && !isMap(value) ? [value] : value;
     } catch {
-      // What is not JSON is a text, or a list of texts; the game says if that is wrong.
-      return kind === 'list' ? input.value.split(',').map(item => item.trim()) : input.value;
+      // What is not JSON is a text, or a list; the game says if that is wrong.
+      return kind === 'list' ? typedList(param, input.value) : input.value;
     }
   };
   return Object.assign(input, {name: param.name, title: param.help});
@@ -70,17 +120,24 @@ function actionForm(app, view, fixed = {}, onResult = null) {
   const labels = inputs.map((input, at) =>
     el(isExtra(params[at]) ? 'label.extra' : 'label', el('span', words(input.name)), input),
   );
+  const toggle = () => {
+    form.classList.toggle('open');
+    app.refresh();
+  };
   const more =
     params.some(isExtra) &&
-    el('button.more', {type: 'button', title: 'More options', onclick: () => form.classList.toggle('open')}, '…');
+    el('button.more', {type: 'button', title: 'More options', onclick: toggle}, '…');
   const form = el(onResult ? 'form.open' : 'form', {onsubmit}, labels, submit, more);
   if (!view.ask) return form;
   // An action that asks first shows its choices, and sends nothing until one is made.
-  const check = () => inputs[0]?.setCustomValidity(inputs.some(input => input.value) ? '' : 'Choose something first.');
+  const check = () =>
+    form.querySelector('input:enabled, select:enabled')?.setCustomValidity(
+      inputs.some(input => input.read() !== undefined) ? '' : 'Choose something first.',
+    );
   form.oninput = check;
   check();
   fill(submit, 'Send');
-  return el('details.asks', el('summary', view.name), form);
+  return el('details.asks', {ontoggle: () => app.refresh()}, el('summary', view.name), form);
 }
 
 /** A section for each `group`. An action named after its command, as `ship.buy`, is `buy` in the group `ship`. */
@@ -101,20 +158,20 @@ class CommandsTab {
   constructor(app) {
     const isTheLinks = /^((snapshot|link|history|time)\.|state\.(save|load)$)/;
     const commands = [...app.run.commands.values()].filter(command => !isTheLinks.test(command.name));
-    this.element = el(
-      '.tab',
-      el(
-        '.scroll.commands',
-        commands.map(command => {
-          const output = el('pre');
-          const view = {name: command.changes_state ? 'Send' : 'Ask', command: command.name};
-          const form = actionForm(app, view, {}, result =>
-            fill(output, JSON.stringify(result, null, 1).slice(0, 20000)),
-          );
-          return el('.card', el('h1', command.name), el('p.dim', command.help), form, output);
-        }),
-      ),
-    );
+    const cards = commands.map(command => {
+      const output = el('pre');
+      const view = {name: command.changes_state ? 'Send' : 'Ask', command: command.name};
+      const form = actionForm(app, view, {}, result => fill(output, JSON.stringify(result, null, 1).slice(0, 20000)));
+      return el('.card', el('h1', command.name), el('p.dim', prose(command.help)), form, output);
+    });
+    const oninput = ({target}) => {
+      const sought = target.value.toLowerCase();
+      commands.forEach(({name, help}, at) => (cards[at].hidden = !`${name} ${help}`.toLowerCase().includes(sought)));
+      app.refresh();
+    };
+    const filter = el('input', {type: 'search', placeholder: 'Filter commands', ariaLabel: 'Filter commands', oninput});
+    const advice = el('span.dim', 'Point at a field for what it means');
+    this.element = el('.tab', el('.tools', filter, advice), el('.scroll.commands', cards));
   }
 
   draw() {}

@@ -34,8 +34,15 @@ class App {
       addEventListener(type, () => (this.pressed = false), true);
   }
 
-  clock(seconds) {
-    return clock(seconds, this.run.description.tick < 1 ? 1 : 0);
+  /** The time since the start. Beside a calendar it has units, so that it is not taken for a time of day. */
+  clock(seconds, decimals = this.run.description.tick < 1 ? 1 : 0) {
+    const text = clock(seconds, decimals);
+    if (this.run.description.game_rate == null) return text;
+    const units = seconds + 1e-7 < 3600 ? ['m', 's'] : ['h', 'm', 's'];
+    return text
+      .split(':')
+      .map((part, at) => part + units[at])
+      .join('\u00a0');
   }
 
   /** A plugin's private columns are shown only when asked for. */
@@ -105,6 +112,7 @@ class App {
 
   #open(chosen) {
     this.tab = chosen;
+    document.querySelector('main').classList.toggle('both', Boolean(chosen.parts));
     this.tabs.forEach((tab, at) => {
       if (tab.element) tab.element.hidden = !partsOf(chosen).includes(tab);
       this.buttons[at].ariaSelected = tab === chosen;
@@ -126,6 +134,7 @@ class App {
     await this.banner.draw(await this.rail.draw());
     await this.inspector.draw();
     for (const part of partsOf(this.tab)) await part.draw();
+    if (!source.away) await offerRows(this);
     if (!away && !source.away) this.lastSeen = time;
   }
 

@@ -1,9 +1,11 @@
 // The blocks that a panel's answer is made of, as docs/views.md lists them.
 
-function track(share, colour, mark) {
+/** A bar that runs from the share `zero` of its track, in either direction. */
+function track(share, colour, mark, zero = 0) {
+  const length = Math.abs(clamp(share, 0, 1) - zero);
   return el(
     '.track',
-    el('i', {style: {width: percent(share), background: colour}}),
+    el('i', {style: {left: percent(Math.min(share, zero)), width: percent(length), background: colour}}),
     mark != null && el('u', {style: {left: percent(mark)}}),
   );
 }
@@ -12,8 +14,9 @@ const cell = value => el(typeof value === 'number' ? 'td.number' : 'td', value i
 const figure = ([name, value]) => el('span', `${words(name)} `, el('b', show(value)));
 const timeOfDay = seconds => `${twoDigits((seconds / 3600) % 24)}:${twoDigits((seconds / 60) % 60)}`;
 
-/** The names of the panels that the viewer has closed, and of the tables that the viewer has unfolded. */
-const [closedPanels, unfoldedTables] = [new Set(), new Set()];
+/** Whether each panel that the viewer has opened or closed is open, and the names of the tables that were unfolded. */
+const [toggledPanels, unfoldedTables] = [new Map(), new Set()];
+const isOpenPanel = view => toggledPanels.get(view.name) ?? !view.closed;
 
 /** A table of `rows` that shows only the first few until asked, so that what follows it stays in sight. */
 function foldedTable(name, header, rows, least = 0) {
@@ -42,10 +45,11 @@ const blocks = {
       bars.map(({label, value, min = 0, max = 100, mark, colour}) => {
         const share = amount => (amount - min) / (max - min || 1);
         const past = mark != null && value > mark;
+        const zero = min < 0 && max > 0 ? share(0) : 0;
         return [
           el('span', {title: label}, label),
-          track(share(value), colourOf(colour ?? (past ? 'amber' : 'blue')), mark == null ? null : share(mark)),
-          el('span.number', show(value)),
+          track(share(value), colourOf(colour ?? (past ? 'amber' : 'blue')), mark == null ? null : share(mark), zero),
+          el('span.number', brief(value)),
         ];
       }),
     ),
@@ -111,10 +115,10 @@ function panel(app, view, answer) {
     .map(([key, value]) => el('.block', blocks[key](value, view)));
   if (!parts.length) return null;
   const ontoggle = ({target}) => {
-    if (target.open !== closedPanels.has(view.name)) return;
-    closedPanels[target.open ? 'delete' : 'add'](view.name);
+    if (target.open === isOpenPanel(view)) return;
+    toggledPanels.set(view.name, target.open);
     app.refresh();
   };
   const summary = el('summary', {title: view.help ?? ''}, el('h2', view.name));
-  return el('section', el('details.panel', {open: !closedPanels.has(view.name), ontoggle}, summary, parts));
+  return el('section', el('details.panel', {open: isOpenPanel(view), ontoggle}, summary, parts));
 }

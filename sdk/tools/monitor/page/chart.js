@@ -33,7 +33,7 @@ class Chart {
     }
     if (low === high) high = 1;
     const margin = (high - low) * 0.14;
-    const ticks = [...new Set([low, high].map(end => Number(end.toPrecision(2))))].map(v => ({v, label: show(v)}));
+    const ticks = [...new Set([low, high].map(end => Number(end.toPrecision(2))))].map(v => ({v, label: brief(v)}));
     const options = {
       file: points.length ? points : [[span[0], null]],
       dateWindow: span,
@@ -50,6 +50,7 @@ class Chart {
       legend: 'never',
       color: this.colour,
       strokeWidth: 1.5,
+      pointSize: 2,
       fillGraph: true,
       fillAlpha: 0.1,
       highlightCircleSize: 0,
@@ -108,7 +109,7 @@ class Chart {
     const goal = record && this.goalIn(record);
     fill(
       this.reading,
-      el('b', show(record && this.valueIn(record))),
+      el('b', brief(record && this.valueIn(record))),
       goal != null && el('small', `goal ${showGoal(goal)}`),
     );
   }

@@ -14,7 +14,7 @@ function momentButton(app, {time}) {
 
 /** Seconds as "45 s", "17 min" or "1 h 30 min". */
 function showDuration(seconds) {
-  if (seconds < 120) return `${show(seconds)}\u00a0s`;
+  if (seconds < 120) return `${brief(seconds)}\u00a0s`;
   const minutes = Math.round(seconds / 60);
   return minutes < 60 ? `${minutes}\u00a0min` : `${Math.floor(minutes / 60)}\u00a0h ${minutes % 60}\u00a0min`;
 }
@@ -58,7 +58,7 @@ function candidatesTable(view, record, candidates, nameField) {
     const chosen = candidate[nameField] === (record.chosen ?? null);
     const terms = termFields
       .filter(field => candidate[field] != null)
-      .map(field => el('', `${words(field)}: ${show(candidate[field])}`));
+      .map(field => el('', `${words(field)}: ${brief(candidate[field])}`));
     const more =
       terms.length > 0 && el('tr.terms', {hidden: !chosen}, el('td', {colSpan: plainFields.length + 3}, terms));
     const bar = track((candidate.score - low) / (high - low || 1), colourOf(chosen ? 'green' : 'wall'));
@@ -125,7 +125,7 @@ function explainDecision(app, view, record) {
             el(
               'tr',
               el('td', name),
-              el('td.dim', prose(sentence), Object.keys(more).length > 0 && ` (${words(show(more))})`),
+              el('td.dim', prose(sentence), Object.keys(more).length > 0 && ` (${words(brief(more))})`),
             ),
           ),
         ),

@@ -7,7 +7,7 @@ function colouring(view, column, cells, shown) {
     const [low, high] = cells.reduce(([least, most], each) => [Math.min(least, each), Math.max(most, each)], [0, 0]);
     const ramp = ['#5b8fd9', '#4fd1c5', '#c3d86a', '#f0b454', '#f47174'];
     const of = value => ramp[Math.min(ramp.length - 1, Math.floor(((value - low) / (high - low || 1)) * ramp.length))];
-    return {of, legend: ramp.map((colour, at) => [`${show(low + ((high - low) * at) / ramp.length)}+`, colour])};
+    return {of, legend: ramp.map((colour, at) => [`${brief(low + ((high - low) * at) / ramp.length)}+`, colour])};
   }
   const counts = new Map();
   const keyOf = column.lanes > 1 ? show : value => value;

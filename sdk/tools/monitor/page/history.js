@@ -18,6 +18,13 @@ function listIn(map, key) {
   return map.get(key);
 }
 
+/** Whether a scenario's own view shows what a plugin's does, and so takes its place. */
+function replaces(mine, other) {
+  if (mine.kind !== other.kind || mine.table !== other.table) return false;
+  if (mine.kind === 'status') return mine.label === other.label;
+  return mine.kind === 'action' && mine.command === other.command && mine.topic === other.topic && !mine.with;
+}
+
 class Run {
   /** Each list keeps this many records, so that a page can stay open all day. */
   static kept = 50000;
@@ -34,11 +41,14 @@ class Run {
     const topics = new Set(description.topics.map(topic => topic.name));
     const exists = (name, known) => name == null || known.has(name);
     // Each plugin that moves a table's rows declares their dots, and a table has one set.
-    const identity = ({plugin, ...view}) => JSON.stringify(view.kind === 'dots' ? [view.table, view.position] : view);
+    const identity = ({plugin, setting, ...view}) =>
+      JSON.stringify(view.kind === 'dots' ? [view.table, view.position] : view);
     const distinct = new Map(description.views.map(view => [identity(view), view]));
-    this.allViews = [...distinct.values()].filter(
+    const usable = [...distinct.values()].filter(
       view => exists(view.topic, topics) && exists(view.table, this.tables) && exists(view.command, this.commands),
     );
+    const declared = usable.filter(view => view.setting);
+    this.allViews = usable.filter(view => view.setting || !declared.some(mine => replaces(mine, view)));
     this.details = new Set(this.views('detail').map(view => view.topic));
   }
 

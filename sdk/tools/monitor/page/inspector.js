@@ -76,13 +76,16 @@ class Inspector {
       return redraw(this.element, [table, id, 'away'], () =>
         el('section', heading(app, name(), table), el('p.dim', 'The game has gone.')),
       );
-    const views = run.views('panel').filter(view => view.table === table);
+    const views = run
+      .views('panel')
+      .filter(view => view.table === table)
+      .sort((a, b) => Boolean(a.closed) - Boolean(b.closed));
     const [rows, ...answers] = await Promise.all([
       readableRows(app, table, {ids: [id]}),
       ...views.map(view => source.ask(view, id)),
     ]);
     const cells = rows.ids.length ? cellsOf(rows, 0) : null;
-    const isOpen = (_, at) => cells && !closedPanels.has(views[at].name);
+    const isOpen = (_, at) => cells && isOpenPanel(views[at]);
     this.shapes = answers.filter(isOpen).flatMap(answer => answer?.shapes ?? []);
 
     // The forms are made once for a row, so that what is being typed in them stays.

@@ -93,7 +93,7 @@ class Live {
     return (await this.#exchange(method, params))[0];
   }
 
-  /** A view's answer, or null if there is none, as for a row that has gone. What only the present can say gives a `text`. */
+  /** A view's answer, or null if there is none, as for a row that has gone. If only the present has one, it says so. */
   ask(view, id) {
     return this.send(view.command, {...view.with, id}).catch(({message}) =>
       message.endsWith('only for the present') ? {text: `Not known: ${message}.`} : null,

@@ -113,7 +113,7 @@ class TablesTab {
         columns.map(column => {
           const value = cells[column.name];
           const ondblclick = ({currentTarget}) => editCell(this.app, currentTarget, {table, id, column, value});
-          return Object.assign(cell(value), {ondblclick});
+          return Object.assign(cell(value), {ondblclick, title: editedText(column, value)});
         }),
       );
     return el('table', el('tr', el('th', 'id'), arrowList(columns.map(header))), arrowList(lines.map(line)));

@@ -25,7 +25,7 @@ function bandsOf(view, records, span, end) {
   return bands;
 }
 
-function timeStrip(span, width) {
+function timeStrip(app, span, width) {
   const steps = [0.1, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200, 86400];
   const least = ((span[1] - span[0]) * 84) / width;
   const step = steps.find(each => each >= least) ?? Math.ceil(least / 86400) * 86400;
@@ -33,7 +33,7 @@ function timeStrip(span, width) {
   for (let count = Math.ceil(span[0] / step); count * step <= span[1]; ++count) {
     const share = shareOf(span, count * step);
     if (share * width < 20 || (1 - share) * width < 28) continue;
-    labels.push(el('span.time', {style: {left: percent(share)}}, clock(count * step, step < 1 ? 1 : 0)));
+    labels.push(el('span.time', {style: {left: percent(share)}}, app.clock(count * step, step < 1 ? 1 : 0)));
   }
   return el('.strip', labels);
 }

@@ -133,7 +133,7 @@ class TimelineTab {
     );
     fill(
       this.strips,
-      lane({}, timeStrip(span, width)),
+      lane({}, timeStrip(this.app, span, width)),
       bands.map(([view, each]) => lane(view, bandStrip(app, each, span, width), present(view))),
       app.run.views('marks').map(view => lane(view, markStrip(app, view, this.recordsOf(view), span, width))),
       app.run.views('decisions').map(view => lane(view, decisionStrip(app, this.recordsOf(view), span, width))),

@@ -4,7 +4,7 @@ function histogram(outcome, each, variation, shown) {
   const tallest = Math.max(...each.counts, 1);
   const along = value => (value - outcome.from) / (outcome.width * each.counts.length);
   const [from, to] = [-1, 1].map(side => clamp(along(each.mean + side * (each.margin ?? 0)), 0, 1));
-  const edge = bin => show(outcome.from + bin * outcome.width);
+  const edge = bin => brief(outcome.from + bin * outcome.width);
   const bar = (count, bin) =>
     el(
       'button',
@@ -36,7 +36,7 @@ function changeCell(each, variation) {
 }
 
 function outcomeCard(outcome) {
-  const ends = el('.ends', el('span', show(outcome.least)), el('span', show(outcome.most)));
+  const ends = el('.ends', el('span', brief(outcome.least)), el('span', brief(outcome.most)));
   const shown = el('.examples');
   const row = (each, variation) =>
     el(
@@ -45,10 +45,10 @@ function outcomeCard(outcome) {
       el('td.spread', histogram(outcome, each, variation, shown)),
       el(
         'td.number',
-        withMargin(el('b', show(each.mean)), each.margin),
+        withMargin(el('b', brief(each.mean)), each.margin),
         each.left_out > 0 && el('small.note', `no value in ${counted(each.left_out, 'run')}`),
       ),
-      el('td.number.dim', `${show(each.quantiles[0])} to ${show(each.quantiles[4])}`),
+      el('td.number.dim', `${brief(each.quantiles[0])} to ${brief(each.quantiles[4])}`),
       compared && changeCell(each, variation),
     );
   return el(
@@ -77,7 +77,7 @@ function shareCell(reach, variation) {
   const share = runs && reach.runs / runs;
   return el(
     'td',
-    {title: `In ${reach.runs} of ${counted(runs, 'run')}; ${show(runs && reach.times / runs)} times a run`},
+    {title: `In ${reach.runs} of ${counted(runs, 'run')}; ${brief(runs && reach.times / runs)} times a run`},
     el(
       '.share',
       el('.track', el('i', {style: {width: percent(share), background: tintOf(variation)}})),

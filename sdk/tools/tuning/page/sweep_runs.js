@@ -4,8 +4,8 @@ const found = JSON.parse(byId('findings').textContent);
 const compared = found.variations.length > 1;
 const tintOf = variation => hues[variation % hues.length];
 const labelOf = variation => [swatch(tintOf(variation)), found.variations[variation].label || 'all runs'];
-const signed = value => `${value > 0 ? '+' : ''}${show(value)}`;
-const withMargin = (text, margin) => [text, margin != null && el('small', ` ± ${show(margin)}`)];
+const signed = value => `${value > 0 ? '+' : ''}${brief(value)}`;
+const withMargin = (text, margin) => [text, margin != null && el('small', ` ± ${brief(margin)}`)];
 const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** A seed with what it gave, and its command, ready to copy. */
@@ -29,7 +29,7 @@ const exampleOf =
   ({seed, value}) =>
     runLine({
       seed,
-      note: `${outcome.name} ${show(value)}`,
+      note: `${outcome.name} ${brief(value)}`,
       command: `${found.variations[variation].command} --seed ${seed}`,
     });
 

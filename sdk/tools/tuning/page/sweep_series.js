@@ -49,7 +49,7 @@ class SeriesChart {
             valueRange: [low - margin, high + margin],
             axisLabelWidth: 34,
             pixelsPerLabel: 28,
-            axisLabelFormatter: show,
+            axisLabelFormatter: brief,
           },
         },
         underlayCallback: (pen, area, graph) => this.drawGoals(pen, area, graph, moments.map(goalAt), start, step),
@@ -81,7 +81,7 @@ class SeriesChart {
     fill(
       this.reading,
       clock(time),
-      all && ` · ${show(all[2])} (${show(all[0])} to ${show(all[4])})`,
+      all && ` · ${brief(all[2])} (${brief(all[0])} to ${brief(all[4])})`,
       what === 'level' && moment.goal && ` · goal ${showGoal(moment.goal)}`,
     );
   }

@@ -137,7 +137,7 @@ class GameTest(BrowserTest):
         world.call("time.resume")
         self.sees(".verdict", "You lost The quota was missed delivered 4 on the last leg 4")
         self.sees("#journal", "the quota is 6")
-        self.sees(".status", f"money {round(world.call('outcomes')['money'] + 1e-9)}")
+        self.sees(".status", f"money {int(world.call('outcomes')['money'] + 1e-9)}")
         with self.assertRaisesRegex(Refused, "the run is over"):
             world.call("ship.buy", what="soap")
 
@@ -229,6 +229,52 @@ class GameTest(BrowserTest):
         self.assertRegex(command, r"^tumult run station/combat .*--until 30min --seed \d$")
         self.click(".ranking summary", "Fails")
         self.picture("sweep")
+
+    def test_a_scenarios_own_forms_and_figures(self) -> None:
+        scenario = self.folder / "wards.yaml"
+        scenario.write_text("""
+tick: 500ms
+plugins:
+  calendar: {day_length: 24min}
+  agents: {}
+  trees: {default: Idle, xml: '<root BTCPP_format="4"><BehaviorTree ID="Idle"><Wait for="1h"/></BehaviorTree></root>'}
+  queries: {Anyone: {for: agents, from: agents}}
+  tables:
+    globals: {books: {money: 450.5, spent: 199.99, x: 0}}
+    tables:
+      wards: {columns: {name: text, beds: 0}, rows: [{name: East}, {name: West}]}
+      agents: {rows: [{count: 300}]}
+    commands:
+      buy: {params: {at: vec3, ward: id of wards}, do: books.x = at.x; ward.beds += 1}
+      fire: {params: {who: id of agents}, do: who.alive = false}
+    views:
+      Books: {kind: status, table: books}
+      Buy bed: {kind: action, command: buy}
+""")
+        world = self.attach(str(scenario))
+        world.call("step", ticks=130)
+        self.open_monitor()
+        self.sees(".status", "money 450.5 spent 199.99")
+        self.assertEqual(self.text(".status").count("money"), 1)
+        self.assertEqual(len(self.browser.find_elements(By.CSS_SELECTOR, "#rail input[name=at]")), 1)
+        self.sees("#clock", "1m 05.0s")
+        self.find("#rail input[name=at]").send_keys("15.5, 2.5, 0")
+        Select(self.find("#rail select[name=ward]:enabled")).select_by_visible_text("West")
+        self.click("#rail button", "Buy bed")
+        self.sees(".status", "x 15.5")
+        self.assertEqual(list(world.read("wards")["wards.beds"]), [0, 1])
+        self.find("#rail input[name=who]").send_keys("#7", Keys.ENTER)
+        self.eventually(lambda: not world.read("agents")["agents.alive"][7])
+        self.inspect(int(world.read("agents")["agents.#id"][0]))
+        self.sees("#detail .panel[open]", "Idle")
+        self.assertEqual(self.text("#detail section:last-child > .panel:not([open])").lower(), "anyone")
+
+    def test_both_shows_the_whole_map_in_a_small_window(self) -> None:
+        self.attach("mutiny/play_directed").call("step", ticks=50)
+        self.open_monitor()
+        self.click("nav button", "Both")
+        self.assertEqual(self.script("const main = document.querySelector('main');"
+                                     "return main.scrollHeight - main.clientHeight"), 0)
 
 
 if __name__ == "__main__":

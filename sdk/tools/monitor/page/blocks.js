@@ -68,22 +68,26 @@ const blocks = {
       }),
     ),
 
-  table: ({columns, rows, chosen, dimmed = [], notes = []}, view) =>
-    foldedTable(
-      view.name,
-      el(
-        'tr',
-        columns.map((name, at) => el(typeof rows[0]?.[at] === 'number' ? 'th.number' : 'th', name)),
-      ),
-      rows.map((row, at) => [
+  table: ({columns, rows, chosen, dimmed = [], notes = []}, view) => {
+    // A wider table would not fit, so the rest of each row goes under it.
+    const kept = columns.length > 6 ? 3 : columns.length;
+    const kindAt = column => (typeof rows[0]?.[column] === 'number' ? '.number' : '');
+    const line = (row, at) => {
+      const rest = row
+        .map((value, column) => column >= kept && value && `${columns[column]}\u00a0${show(value)}`)
+        .filter(Boolean);
+      const below = [rest.join(' · '), notes[at]].filter(Boolean).map(text => el('.note', prose(text)));
+      return [
         el(
-          `tr.${at === chosen ? 'chosen' : ''}.${dimmed.includes(at) ? 'dim' : ''}.${notes[at] ? 'noted' : ''}`,
-          row.map((value, column) => el(typeof rows[0][column] === 'number' ? 'td.number' : 'td', prose(show(value)))),
+          `tr.${at === chosen ? 'chosen' : ''}.${dimmed.includes(at) ? 'dim' : ''}.${below.length ? 'noted' : ''}`,
+          row.slice(0, kept).map((value, column) => el(`td${kindAt(column)}`, prose(show(value)))),
         ),
-        notes[at] && el('tr.terms', el('td', {colSpan: columns.length}, el('.note', prose(notes[at])))),
-      ]),
-      (chosen ?? 0) + 1,
-    ),
+        below.length > 0 && el('tr.terms', el('td', {colSpan: kept}, below)),
+      ];
+    };
+    const header = columns.slice(0, kept).map((name, column) => el(`th${kindAt(column)}`, name));
+    return foldedTable(view.name, el('tr', header), rows.map(line), (chosen ?? 0) + 1);
+  },
 
   timeline: ({from, to, now, spans}) => {
     const share = time => (time - from) / (to - from || 1);

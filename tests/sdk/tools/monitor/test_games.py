@@ -238,7 +238,7 @@ plugins:
   calendar: {day_length: 24min}
   agents: {}
   trees: {default: Idle, xml: '<root BTCPP_format="4"><BehaviorTree ID="Idle"><Wait for="1h"/></BehaviorTree></root>'}
-  queries: {Anyone: {for: agents, from: agents}}
+  queries: {Anyone: {for: agents, rows: agents}}
   tables:
     globals: {books: {money: 450.5, spent: 199.99, x: 0}}
     tables:
@@ -268,6 +268,16 @@ plugins:
         self.inspect(int(world.read("agents")["agents.#id"][0]))
         self.sees("#detail .panel[open]", "Idle")
         self.assertEqual(self.text("#detail section:last-child > .panel:not([open])").lower(), "anyone")
+
+    def test_a_guards_options_fit_the_inspector(self) -> None:
+        world = self.attach("compound/explosives")
+        world.call("step", ticks=300)
+        self.open_monitor()
+        agents = world.read("agents")
+        self.inspect(int(agents["agents.#id"][world.texts(agents["agents.name"]).index("Ada")]))
+        self.sees("#detail", "score to beat")
+        self.assertEqual(self.script("""return [...document.querySelectorAll('#detail section')]
+            .filter(each => each.scrollWidth > each.clientWidth).map(each => each.innerText)"""), [])
 
     def test_both_shows_the_whole_map_in_a_small_window(self) -> None:
         self.attach("mutiny/play_directed").call("step", ticks=50)

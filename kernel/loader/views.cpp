@@ -151,7 +151,8 @@ class ViewChecker {
   }
 
   void check_ending(std::string_view reason, Place place) const {
-    const Known known = names_in(world_, "reason for ending");
+    Known known = names_in(world_, "reason for ending");
+    known.emplace_back("The run has reached its end");  // As the program announces when the `duration` is up.
     const auto may_become_it = [reason](std::string_view text) {
       const std::size_t first = text.find('{');
       return first != std::string_view::npos && reason.starts_with(text.substr(0, first)) &&

@@ -13,7 +13,7 @@ support::Ran check_view(const std::string& view) {
     globals: {books: {money: 5}}
     commands: {close: {params: {fee: number}, do: [books.money -= fee, {end: "Closed with {books.money} left"}]}}
     outcomes: {profit: books.money}
-    end: {Bankrupt: books.money < 0}
+    end: {Bankrupt: books.money < 0, The game says so: false}
     views:
       A: )yaml" + view)});
 }
@@ -41,6 +41,7 @@ TEST(Views, ASlipIsAWarningAtItsPlaceWithTheNearestName) {
 
 TEST(Views, SoundOnesPass) {
   for (const char* view : {"{kind: verdict, won: Closed with 3 left, lost: Bankrupt, outcomes: [profit]}",
+                           "{kind: verdict, won: The run has reached its end, lost: The game says so}",
                            "{kind: action, command: time.pause, group: Time, help: Stops it}"})
     EXPECT_EQ(check_view(view).errors, "");
 }

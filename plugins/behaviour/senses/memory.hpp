@@ -4,10 +4,10 @@
 #pragma once
 
 #include <tumult/agents.hpp>
+#include <tumult/unstable/prefetch.hpp>
 
 #include "beliefs.hpp"
 #include "kinds.hpp"
-#include "prefetch.hpp"
 
 namespace tumult::senses {
 

@@ -7,8 +7,8 @@
 #include <tumult/plugin.hpp>
 #include <tumult/services/expressions.hpp>
 #include <tumult/services/navigation.hpp>
+#include <tumult/unstable/prefetch.hpp>
 
-#include "prefetch.hpp"
 #include "view_cone.hpp"
 
 namespace tumult::senses {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-namespace tumult::senses {
+namespace tumult {
 
 /// A hint that this memory will soon be used.
 [[gnu::always_inline]] inline void prefetch([[maybe_unused]] const void* address) {
@@ -21,4 +21,4 @@ void prefetch_all(std::span<T> cells) {
   for (std::size_t offset = 0; offset < bytes.size(); offset += cache_line) prefetch(&bytes[offset]);
 }
 
-}  // namespace tumult::senses
+}  // namespace tumult

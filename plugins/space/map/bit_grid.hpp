@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <tumult/unstable/prefetch.hpp>
 
 #include "grid.hpp"
 
@@ -22,6 +23,9 @@ class BitGrid {
   }
 
   bool has(Cell cell) const { return (words_[word_of(cell)] >> (cell.x % 64) & 1U) != 0; }
+
+  /// A hint that it will soon be asked about this cell.
+  void expect(Cell cell) const { prefetch(&words_[word_of(cell)]); }
 
   void set(Cell cell, bool belongs) {
     if (has(cell) != belongs) words_[word_of(cell)] ^= std::uint64_t{1} << (cell.x % 64);

@@ -23,7 +23,8 @@ void push_out(Vec2& point, Cell blocked, float radius) {
 }
 
 /// A quick test that suffices for most steps: the box round one touches at most four cells, and they are all floor.
-bool is_in_the_open(const Grid& grid, const Vec3& from, const Vec3& to, float clearance) {
+bool is_in_the_open(const MapState& state, const Vec3& from, const Vec3& to, float clearance) {
+  const Grid& grid = state.grid;
   const Vec2 one = grid.in_cells(from);
   const Vec2 other = grid.in_cells(to);
   const float margin = clearance + 0.01F;
@@ -33,8 +34,8 @@ bool is_in_the_open(const Grid& grid, const Vec3& from, const Vec3& to, float cl
   if (!is_small || low[0] < 0 || low[1] < 0 || high[0] >= static_cast<float>(grid.width) ||
       high[1] >= static_cast<float>(grid.height))
     return false;
-  const auto at = [&](float x, float y) { return grid.cells[grid.index({static_cast<int>(x), static_cast<int>(y)})]; };
-  return (at(low[0], low[1]) | at(high[0], low[1]) | at(low[0], high[1]) | at(high[0], high[1])) == floor_cell;
+  const auto at = [&](float x, float y) { return state.floor.has({static_cast<int>(x), static_cast<int>(y)}); };
+  return at(low[0], low[1]) && at(high[0], low[1]) && at(low[0], high[1]) && at(high[0], high[1]);
 }
 
 }  // namespace
@@ -94,7 +95,7 @@ bool is_straight(const MapState& state, const Vec3& from, const Vec3& to, float 
 Vec3 slide(const MapState& state, const Vec3& from, const Vec3& to, float radius) {
   const Grid& grid = state.grid;
   const float clearance = std::min(radius / grid.metres, widest_radius);
-  if (is_in_the_open(grid, from, to, clearance)) return to;
+  if (is_in_the_open(state, from, to, clearance)) return to;
   const Cell start = grid.cell_of(from);
   if (grid.is_solid(start)) return from;
   const auto is_free = [&](Cell cell) { return state.is_walkable(cell) || cell == start; };

@@ -33,6 +33,12 @@ class SubgoalGraph {
     };
   }
 
+  /// A hint that the node may soon be settled.
+  void expect(NodeIndex node) const {
+    prefetch(edges_.data() + nodes_[node].first_edge);
+    prefetch(&nodes_[node + 1]);
+  }
+
  private:
   std::span<const Edge> edges_of(NodeIndex node) const {
     return {edges_.data() + nodes_[node].first_edge, edges_.data() + nodes_[node + 1].first_edge};

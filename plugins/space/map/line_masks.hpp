@@ -7,6 +7,7 @@
 
 #include <cstring>
 #include <map>
+#include <tumult/unstable/prefetch.hpp>
 
 #include "grid.hpp"
 
@@ -132,6 +133,11 @@ class LineMasks {
   }
 
   static bool covers(Cell from, Cell to) { return span_of(from, to) <= LineShapes::longest; }
+
+  /// A hint that this line on the grid will soon be asked about.
+  void expect(Cell from, Cell to) const {
+    prefetch(&strips_[strip_at({std::min(from.x, to.x), std::min(from.y, to.y)})]);
+  }
 
   /// For a line on the grid that it covers. Each mask is 0 only if the line meets no member in that way.
   [[gnu::always_inline]] LineShapes::Masks met_by(Cell from, Cell to) const {

@@ -47,6 +47,7 @@ void MapState::set_cell(Cell cell, std::uint8_t kind, std::uint8_t cost) {
   layout.grid.set_cost(cell, cost);
   const std::uint64_t after = term();
   revision += (after ^ after >> 29U) - (before ^ before >> 29U);
+  floor.set(cell, grid.is_floor(cell));
   sight.update(cell);
   if (grid.is_floor(cell) != was_floor) pathfinder.update(cell);
 }

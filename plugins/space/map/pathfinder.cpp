@@ -98,6 +98,8 @@ void Pathfinder::find(Scratch& scratch, Cell from, Cell to, Company company) {
   scratch.path.push_back(from);
   if (from == to) return;
   if (grid_.has_costs()) return search_by_cost(scratch, from, to);
+  subgoals_.expect(from);
+  subgoals_.expect(to);
   if (subgoals_.has_clear_run(from, to)) return scratch.path.push_back(to);
   if (grid_.changed_cells > 0) {
     search_changed(scratch, from, to);
@@ -131,14 +133,23 @@ void Pathfinder::search_alone(Scratch& scratch, Cell from) const {
   }
   const auto estimate = [&](NodeIndex index) {
     const SubgoalGraph::Node& node = graph_[index];
+    graph_.expect(index);
     std::int32_t most = 0;
     for (std::size_t landmark = 0; landmark < start.size(); ++landmark) {
       most = std::max(most, std::abs(node.to_landmarks[landmark] - start[landmark]));
     }
     return std::max(static_cast<Cost>(most), octile(node.cell, from));
   };
+  // On a large map most of the time goes on waiting for memory, so it asks for all of a node's neighbours at once.
+  const auto edges = [&, each_edge = graph_.edges(&locks_)](NodeIndex node, const auto& offer) {
+    each_edge(node, [&](Edge edge) {
+      scratch.search.expect(edge.node);
+      prefetch(&graph_[edge.node]);
+    });
+    each_edge(node, offer);
+  };
   scratch.search.begin(graph_.size(), scratch.goal_edges, estimate);
-  run_to_start(scratch.search, scratch.start_edges, graph_.edges(&locks_), estimate);
+  run_to_start(scratch.search, scratch.start_edges, edges, estimate);
   follow_graph(scratch.search, scratch);
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <tumult/unstable/prefetch.hpp>
 #include <vector>
 
 namespace tumult::map {
@@ -39,6 +40,9 @@ class GraphSearch {
   Cost cost(NodeIndex node) const { return visits_[node].cost; }
   /// The node that it was reached from: one step nearer to the sources.
   NodeIndex parent(NodeIndex node) const { return visits_[node].parent; }
+
+  /// A hint that the node will soon be offered.
+  void expect(NodeIndex node) const { prefetch(&visits_[node]); }
 
   /// Settles the most promising node and returns it. `edges(node, offer)` calls `offer(Edge)` for each way on.
   template <class Edges, class Estimate>

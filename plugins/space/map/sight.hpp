@@ -41,13 +41,15 @@ class LineOfSight {
   }
 
   [[gnu::flatten]] void clear(std::span<const Vec3> from, std::span<const Vec3> to, std::uint8_t* answers) const {
-    // An observer's lines come one after another.
-    for (std::size_t at = 0; at < from.size();) {
-      const Vec3 eye = from[at];
-      const Cell start = grid_.cell_of(eye);
-      do {
-        answers[at] = clear(start, grid_.cell_of(to[at])) ? 1 : 0;
-      } while (++at < from.size() && from[at][0] == eye[0] && from[at][1] == eye[1] && from[at][2] == eye[2]);
+    // It finds the ends of several lines first, and asks for the memory that they will need.
+    std::array<std::array<Cell, 2>, 32> ends;
+    for (std::size_t first = 0; first < from.size(); first += ends.size()) {
+      const std::size_t count = std::min(ends.size(), from.size() - first);
+      for (std::size_t at = 0; at < count; ++at) {
+        const auto [start, end] = ends[at] = {grid_.cell_of(from[first + at]), grid_.cell_of(to[first + at])};
+        if (grid_.holds(start) && grid_.holds(end)) blocker_masks_.expect(start, end);
+      }
+      for (std::size_t at = 0; at < count; ++at) answers[first + at] = clear(ends[at][0], ends[at][1]) ? 1 : 0;
     }
   }
 

@@ -15,6 +15,8 @@ struct MapState {
 
   Layout layout;
   const Grid& grid = layout.grid;
+  /// The cells that are floor. Every step of a body asks this, and it stays in the cache better than the grid does.
+  BitGrid floor{grid.width, grid.height, [this](Cell cell) { return grid.is_floor(cell); }};
   LevelTables tables;
   DoorCells doors;
   LineOfSight sight;

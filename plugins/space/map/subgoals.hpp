@@ -43,6 +43,19 @@ class Subgoals {
     }
   }
 
+  /// A hint that a path will soon start or end at a cell of the grid. Each line round it is apart in memory.
+  void expect(Cell end) const {
+    constexpr int around = 5;
+    for (int y = std::max(end.y - around, 0); y < std::min(end.y + around + 1, grid_.height); ++y) {
+      prefetch(&grid_.cells[grid_.index({end.x, y})]);
+      cells_.expect({end.x, y});
+      stops_.expect({end.x, y});
+    }
+    for (int x = std::max(end.x - around, 0); x < std::min(end.x + around + 1, grid_.width); ++x) {
+      stops_transposed_.expect({end.y, x});
+    }
+  }
+
   /// Calls `visit(Cell)` for each subgoal that is joined to this one.
   template <class Visit>
   void each_joined(Cell subgoal, Visit&& visit) const {

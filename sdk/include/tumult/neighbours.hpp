@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <tumult/unstable/prefetch.hpp>
 #include <tumult/vectors.hpp>
 #include <vector>
 
@@ -98,7 +99,16 @@ class Neighbours {
       start = before += start;
     }
     fullest_ = fullest;
-    for (std::size_t index = 0; index < count; ++index) entries_[starts_[buckets_[index] + 1]++] = entry_at(index);
+    // A large index is out of the cache, so each entry's start, and then its place, are asked for ahead of time.
+    constexpr std::size_t ahead = 16;
+    const std::size_t foreseen = count > 8192 ? count - 2 * ahead : 0;
+    for (std::size_t index = 0; index < count; ++index) {
+      if (index < foreseen) {
+        prefetch(&starts_[buckets_[index + 2 * ahead] + 1]);
+        prefetch(&entries_[starts_[buckets_[index + ahead] + 1]]);
+      }
+      entries_[starts_[buckets_[index] + 1]++] = entry_at(index);
+    }
   }
 
   // Counted from far to the left, so that it is never negative; what is further out, or NaN, is at the edge.

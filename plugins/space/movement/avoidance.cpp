@@ -5,7 +5,6 @@ namespace tumult::movement {
 namespace {
 
 constexpr float largest_radius = 50;
-constexpr float storey = 1.5F;  ///< Bodies that differ in height by more than this do not meet.
 constexpr float far_off = 1e30F;
 
 // Seconds without getting nearer, after which a body...
@@ -13,22 +12,6 @@ constexpr float gathers_after = 1.5F;     ///< ...is content to stand with other
 constexpr float jostles_after = 1;        ///< ...tries other directions.
 constexpr float forfeits_rank_after = 4;  ///< ...lets those whom it was pressing on press on it.
 constexpr float forgets_its_rest_after = 8;
-
-/// The finalizer of SplitMix64.
-std::uint64_t scrambled(std::uint64_t bits) {
-  bits = (bits ^ bits >> 30U) * 0xbf58476d1ce4e5b9U;
-  bits = (bits ^ bits >> 27U) * 0x94d049bb133111ebU;
-  return bits ^ bits >> 31U;
-}
-
-/// From -1 to 1, and never 0.
-float signed_share(std::uint64_t bits) { return (static_cast<float>(bits & 0xffffU) - 32767.5F) / 32768; }
-
-/// The way from one body to another that is at the very same place. Swapping them reverses it.
-Planar way_apart(std::uint32_t one, std::uint32_t other) {
-  const std::uint64_t bits = scrambled(std::uint64_t{std::min(one, other)} << 32U | std::max(one, other));
-  return Planar(signed_share(bits), signed_share(bits >> 16U)).unit() * (one < other ? 1 : -1);
-}
 
 }  // namespace
 
@@ -48,12 +31,18 @@ Avoidance::Avoidance(const Setup& setup, const Walks& walks, Paths& paths)
   setup.reads_own(radius_);
 }
 
-void Avoidance::note_bodies() {
+void Avoidance::note_bodies(const Call& call) {
   const std::array changes{radius_.changes(), walks_.agents.table.changes()};
-  if (changes == found_none_at_) return;
+  if (std::exchange(widest_at_, changes) != changes) {
+    float widest = 0;
+    for (const float radius : radius_.all()) widest = std::max(widest, radius);
+    widest_ = std::min(widest, largest_radius);
+  }
+  if (widest_ == 0) return bodies_.all.clear();
+  const float square = 2 * (2 * widest_ + looks_across);
+  const std::size_t count = choose_bodies(call, square);
+
   const auto radius = radius_.all();
-  const auto alive = walks_.agents.alive.all();
-  const auto awake = walks_.agents.awake.all();
   const auto state = walks_.state.read().all();
   const auto destination = walks_.destination.read().all();
   const auto speed = walks_.speed.all();
@@ -63,34 +52,58 @@ void Avoidance::note_bodies() {
   const auto step = step_.read().all();
   const auto heading = heading_.read().all();
   const auto rank = rank_.read().all();
-
-  bodies_.resize(radius.size());
-  positions_.resize(radius.size());
+  bodies_.all.resize(count);
+  bodies_.positions.resize(count);
   body_of_row_.assign(radius.size(), no_row);
-  Row count = 0;
-  float widest = 0;
-  for (Row row = 0; row < radius.size(); ++row) {
-    if (!(radius[row] > 0)) continue;
-    const float own_radius = std::min(radius[row], largest_radius);
-    widest = std::max(widest, own_radius);
-    // The dead and the unconscious lie on the ground, and are stepped over.
-    if (!alive[row] || !awake[row]) continue;
+  for (Row body = 0; body < count; ++body) {
+    const Row row = rows_[body];
     const bool walks = state[row] == TUMULT_WALK_UNDER_WAY || state[row] == unplanned;
     const bool is_driven = mode[row] == driven || (mode[row] != unseen && position[row] != left_at[row]);
     const Body::Kind kind = !(speed[row] > 0) || (is_driven && !walks) ? Body::obstacle
                             : walks || rank[row] != 0                  ? Body::moving
                                                                        : Body::resting;
     const Planar goal = ground(walks || state[row] == TUMULT_WALK_ARRIVED ? destination[row] : position[row]);
-    bodies_[count] = {
-        kind == Body::moving ? rank[row] : 0, Planar(step[row]), Planar(heading[row]), goal, own_radius, kind};
-    positions_[count] = position[row];
-    body_of_row_[row] = count++;
+    bodies_.all[body] = {kind == Body::moving ? rank[row] : 0,
+                         Planar(step[row]),
+                         Planar(heading[row]),
+                         goal,
+                         std::min(radius[row], largest_radius),
+                         kind};
+    bodies_.positions[body] = position[row];
+    body_of_row_[row] = body;
   }
-  bodies_.resize(count);
-  positions_.resize(count);
-  widest_ = widest;
-  if (widest == 0) found_none_at_ = changes;
-  index_.build(positions_, 2 * (2 * widest + looks_across));
+  bodies_.index.build(bodies_.positions, square);
+}
+
+// It chooses them all, unless the crowd is large and few of it are due. Then it chooses those whom the few may meet.
+std::size_t Avoidance::choose_bodies(const Call& call, float square) {
+  const auto radius = radius_.all();
+  const auto alive = walks_.agents.alive.all();
+  const auto awake = walks_.agents.awake.all();
+  const auto position = paths_.position.read().all();
+  rows_.resize(radius.size());
+  bodies_.numbers.resize(radius.size());
+  const std::span<const Row> due = updates_.due(call, rows_.data());
+  const bool few_are_due = radius.size() > chunk_rows && due.size() < radius.size() / 4;
+  if (few_are_due) {
+    watched_.clear(radius.size(), square);
+    for (const Row row : due) {
+      const float stride = walks_.speed[row] * std::max(walks_.pace.read()[row], 1.0F) * step_of(updates_.seconds(row));
+      if (radius[row] > 0) watched_.add(ground(position[row]), reach_of(widest_, stride) + touching);
+    }
+  }
+  std::size_t count = 0;
+  std::uint32_t number = 0;
+  for (Row row = 0; row < radius.size(); ++row) {
+    // The dead and the unconscious lie on the ground, and are stepped over.
+    if (!(radius[row] > 0) || !alive[row] || !awake[row]) continue;
+    if (!few_are_due || watched_.holds(ground(position[row]))) {
+      rows_[count] = row;
+      bodies_.numbers[count++] = number;
+    }
+    ++number;
+  }
+  return count;
 }
 
 void Avoidance::step(const Call& call) {
@@ -99,7 +112,7 @@ void Avoidance::step(const Call& call) {
   const auto position = paths_.position.all();
   const auto left_at = paths_.left_at.all();
   scratch.due.resize(call.end() - call.begin());
-  const std::span<const Row> due = updates_.due(call, scratch.due.data());
+  const std::span<Row> due = updates_.due(call, scratch.due.data());
   scratch.planning.clear();
   for (const Row row : due) {
     const bool moved = state[row] == TUMULT_WALK_UNDER_WAY && position[row] != left_at[row];
@@ -115,49 +128,45 @@ void Avoidance::step(const Call& call) {
     if (paths_.leg_end[row] != scratch.targets[at] || ticket_[row] != walks_.ticket[row]) closest_[row] = far_off;
   }
 
-  for (const Row row : due) {
-    if (!has_body(row)) continue;
-    if (state[row] == TUMULT_WALK_UNDER_WAY) {
-      walk(call, row, scratch.nearby);
-    } else if (!paths_.is_in_the_air(row)) {
-      stand(call, row, scratch.nearby);
+  const auto has_no_body = [this](Row row) { return !has_body(row); };
+  const std::span<const Row> moving(due.begin(), std::ranges::remove_if(due, has_no_body).begin());
+  const auto few_from = [&](std::size_t first) {
+    const auto rest = moving.subspan(std::min(first, moving.size()));
+    return rest.first(std::min(NeighbourSearch::most_seekers, rest.size()));
+  };
+  expect(few_from(0));
+  for (std::size_t first = 0; first < moving.size(); first += NeighbourSearch::most_seekers) {
+    expect(few_from(first + NeighbourSearch::most_seekers));
+    step_together(call, few_from(first), scratch.search);
+  }
+}
+
+void Avoidance::step_together(const Call& call, std::span<const Row> rows, NeighbourSearch& search) const {
+  const auto is_walking = [state = walks_.state.all()](Row row) { return state[row] == TUMULT_WALK_UNDER_WAY; };
+  std::array<float, NeighbourSearch::most_seekers> strides{};
+  search.clear();
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    const Row row = rows[at];
+    const Body& body = body_of(row);
+    const float speed = is_walking(row) ? walks_.speed[row] * walks_.pace[row] : walks_.speed[row];
+    strides[at] = std::max(0.0F, speed * step_of(updates_.seconds(row)));
+    const bool looks = is_walking(row) || body.kind != Body::obstacle;
+    search.add(bodies_, body_of_row_[row], looks ? reach_of(body.radius, strides[at]) : 0);
+  }
+  search.sift(bodies_);
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    if (is_walking(rows[at])) {
+      walk(call, rows[at], strides[at], search.neighbours(bodies_, at));
+    } else if (!paths_.is_in_the_air(rows[at])) {
+      stand(call, rows[at], strides[at], search.neighbours(bodies_, at));
     }
   }
 }
 
-// It keeps the nearest. A heap of thousands at one point is only sampled, or it would cost their square.
-void Avoidance::find_neighbours(Row row, float stride, Nearby& nearby) const {
-  const Row own = body_of_row_[row];
-  const Vec3& centre = positions_[own];
-  const Planar at = ground(centre);
-  const float radius = bodies_[own].radius;
-  const float reach = radius + widest_ + std::max(looks_across, 2 * stride);
-  // Whether an entry is in reach cannot be foreseen, so it is tested without a branch.
-  std::array<const Neighbours::Entry*, 256> in_reach;
-  std::size_t count = 0;
-  index_.candidates(centre, reach, [&](std::span<const Neighbours::Entry> entries) {
-    for (std::size_t index = 0; index < entries.size() && count < in_reach.size(); ++index) {
-      const Planar offset = ground(entries[index].position) - at;
-      in_reach[count] = &entries[index];
-      count += static_cast<std::size_t>(offset.dot(offset) < reach * reach) &
-               static_cast<std::size_t>(entries[index].row != own);
-    }
-  });
-  nearby.count = 0;
-  for (const Neighbours::Entry* entry : std::span(in_reach).first(count)) {
-    if (std::abs(paths_.axes.height(entry->position) - paths_.axes.height(centre)) > storey) continue;
-    const Body& body = bodies_[entry->row];
-    const Planar offset = ground(entry->position) - at;
-    const float apart = offset.length();
-    const Neighbour found{&body, apart > 1e-6F ? offset * (1 / apart) : way_apart(own, entry->row), apart,
-                          apart - radius - body.radius};
-    if (nearby.count < nearby.all.size()) {
-      nearby.all[nearby.count++] = found;
-    } else if (Neighbour& furthest = *std::ranges::max_element(nearby.all, {}, &Neighbour::gap);
-               found.gap < furthest.gap) {
-      furthest = found;
-    }
-  }
+void Avoidance::expect(std::span<const Row> rows) const {
+  prefetch_cells(rows, mode_, step_, heading_, rank_, rest_, ticket_, own_rank_, closest_, stalled_, walks_.speed,
+                 walks_.pace, walks_.ticket, walks_.within);
+  paths_.expect(rows);
 }
 
 // The older walk has the right of way, and anyone who walks has it over someone who is only going back to a place.
@@ -167,22 +176,19 @@ std::uint64_t Avoidance::rank_of(Row row, std::uint32_t began) const {
 }
 
 Mover Avoidance::mover_toward(Row row, const Vec3& target, float stride) const {
-  const Body& body = bodies_[body_of_row_[row]];
+  const Body& body = body_of(row);
   const Vec3& from = paths_.position[row];
   const float left = distance(from, target);
   const Planar wanted = (ground(target) - ground(from)) * (left > stride ? stride / left : 1);
   return {ground(from), body.goal, wanted, body.radius, stride, left};
 }
 
-void Avoidance::walk(const Call& call, Row row, Nearby& nearby) const {
-  const float stride = std::max(0.0F, walks_.speed[row] * walks_.pace[row] * step_of(updates_.seconds(row)));
+void Avoidance::walk(const Call& call, Row row, float stride, std::span<const Neighbour> neighbours) const {
   if (std::exchange(ticket_[row], walks_.ticket[row]) != walks_.ticket[row]) {
     own_rank_[row] = rank_of(row, static_cast<std::uint32_t>(call.tick()));
     stalled_[row] = 0;
   }
   mode_[row] = walking;
-  find_neighbours(row, stride, nearby);
-  const auto neighbours = nearby.found();
   // In a crowd not everyone can touch each waypoint.
   const float near_enough = neighbours.empty() ? stride : std::max(stride, looks_across);
   if (!pass_waypoints(call, row, near_enough) || !paths_.may_pass(call, row)) {
@@ -221,7 +227,7 @@ bool Avoidance::pass_waypoints(const Call& call, Row row, float within) const {
   const Row held = paths_.hold_door(call, row);
   while (!paths_.is_on_last_leg(row)) {
     const float left = distance(position, paths_.leg_end[row]);
-    const float radius = bodies_[body_of_row_[row]].radius;
+    const float radius = body_of(row).radius;
     const bool on_link = paths_.is_on_link(row);
     const bool is_in_door = held != no_row && held + 1 == paths_.door[row];
     if (left > 1e-3F) {
@@ -235,7 +241,7 @@ bool Avoidance::pass_waypoints(const Call& call, Row row, float within) const {
   return true;
 }
 
-void Avoidance::stand(const Call& call, Row row, Nearby& nearby) const {
+void Avoidance::stand(const Call& call, Row row, float stride, std::span<const Neighbour> neighbours) const {
   const Vec3 position = paths_.position[row];
   const bool moved = mode_[row] != unseen && position != paths_.left_at[row];
   if (moved || mode_[row] == driven || !(walks_.speed[row] > 0)) {
@@ -251,9 +257,6 @@ void Avoidance::stand(const Call& call, Row row, Nearby& nearby) const {
     rest_[row] = position;
     closest_[row] = far_off;
   }
-  const float stride = walks_.speed[row] * step_of(updates_.seconds(row));
-  find_neighbours(row, stride, nearby);
-  const auto neighbours = nearby.found();
   if (position != rest_[row]) {
     note_progress(row, distance(position, rest_[row]));
     if (stalled_for(row) > forgets_its_rest_after ||

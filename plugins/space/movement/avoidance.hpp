@@ -4,11 +4,11 @@
 // depends on the order of chunks. steering.hpp has the rules; this adds paths, walls, rank and arriving.
 #pragma once
 
-#include <tumult/neighbours.hpp>
 #include <tumult/unstable/updates.hpp>
 
+#include "bodies.hpp"
 #include "paths.hpp"
-#include "steering.hpp"
+#include "watched_ground.hpp"
 
 namespace tumult::movement {
 
@@ -25,10 +25,10 @@ class Avoidance {
     return std::min(update / static_cast<float>(steps_), steps_ > 1 ? usual_step : 2 * usual_step);
   }
 
-  /// Serial. It reads only columns that `step` declares.
-  void note_bodies();
-  bool has_bodies() const { return !bodies_.empty(); }
-  /// Whether the agent is one of them.
+  /// In a serial system over the agents. It reads only columns that `step` declares.
+  void note_bodies(const Call& call);
+  bool has_bodies() const { return !bodies_.all.empty(); }
+  /// Whether an agent who is due for an update is one of them.
   bool has_body(Row row) const { return body_of_row_[row] != no_row; }
   /// Moves a chunk's bodies by one step, if they are due for an update.
   void step(const Call& call);
@@ -40,23 +40,24 @@ class Avoidance {
   /// What `avoid_mode` holds.
   enum Mode : std::uint8_t { unseen, walking, standing, driven };
 
-  struct Nearby {
-    std::array<Neighbour, AllowedSteps::most_neighbours> all;
-    std::size_t count = 0;
-    std::span<const Neighbour> found() const { return {all.data(), count}; }
-  };
   struct Scratch {
     std::vector<Row> due;
     std::vector<Row> planning;
     std::vector<Vec3> targets;
-    Nearby nearby;
+    NeighbourSearch search;
   };
 
   Planar ground(const Vec3& position) const { return Planar(paths_.axes.ground(position)); }
-  void find_neighbours(Row row, float stride, Nearby& nearby) const;
-  void walk(const Call& call, Row row, Nearby& nearby) const;
+  const Body& body_of(Row row) const { return bodies_.all[body_of_row_[row]]; }
+  /// How far a body looks for neighbours.
+  float reach_of(float radius, float stride) const { return radius + widest_ + std::max(looks_across, 2 * stride); }
+  /// Lists the bodies to be noted in `rows_`, and gives how many there are.
+  std::size_t choose_bodies(const Call& call, float square);
+  void step_together(const Call& call, std::span<const Row> rows, NeighbourSearch& search) const;
+  void expect(std::span<const Row> rows) const;
+  void walk(const Call& call, Row row, float stride, std::span<const Neighbour> neighbours) const;
   bool pass_waypoints(const Call& call, Row row, float within) const;
-  void stand(const Call& call, Row row, Nearby& nearby) const;
+  void stand(const Call& call, Row row, float stride, std::span<const Neighbour> neighbours) const;
   Mover mover_toward(Row row, const Vec3& target, float stride) const;
   std::uint64_t rank_of(Row row, std::uint32_t began) const;
   /// Each says whether a wall was in the way.
@@ -96,12 +97,12 @@ class Avoidance {
   Write<float> closest_ = own<float>("avoid_closest", "The nearest that it has been to the end of its leg");
   Write<std::uint32_t> stalled_ = own<std::uint32_t>("avoid_stalled", "Steps since it was last nearer than that");
 
-  std::vector<Body> bodies_;
-  std::vector<Vec3> positions_;
+  Bodies bodies_{paths_.axes};
+  std::vector<Row> rows_;  ///< By body.
   std::vector<Row> body_of_row_;
-  Neighbours index_{paths_.axes};
+  WatchedGround watched_;
   float widest_ = 0;
-  std::array<std::uint64_t, 2> found_none_at_{UINT64_MAX, UINT64_MAX};  ///< The changes of `radius`, and of the table.
+  std::array<std::uint64_t, 2> widest_at_{UINT64_MAX, UINT64_MAX};  ///< The changes of `radius`, and of the table.
 };
 
 }  // namespace tumult::movement

@@ -21,6 +21,7 @@ class Doorways {
     own.system({.name = "movement.doors", .after = "movement.walk"}, [this](Call& call) { swing(call); });
   }
 
+  bool are_any() const { return doors_.table.rows() > 0; }
   bool is_locked(Row door) const { return door >= doors_.table.rows() || doors_.locked.read()[door]; }
   void pass(const Call& call, Id walker, Row door) const { sender_.send(call, walker, door); }
 

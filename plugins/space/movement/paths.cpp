@@ -242,7 +242,7 @@ bool Paths::may_pass(const Call& call, Row row) const {
 }
 
 Row Paths::hold_door(const Call& call, Row row) const {
-  const Row held = doorways_ ? level.door_at(position[row]) : no_row;
+  const Row held = doorways_ && doorways_->are_any() ? level.door_at(position[row]) : no_row;
   if (held != no_row && !doorways_->is_locked(held)) doorways_->pass(call, agents_.table.id(row), held);
   return held;
 }

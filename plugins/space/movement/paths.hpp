@@ -7,11 +7,24 @@
 #include <optional>
 #include <tumult/services/navigation.hpp>
 #include <tumult/unstable/covered_cells.hpp>
+#include <tumult/unstable/prefetch.hpp>
 
 #include "doorways.hpp"
 #include "long_paths.hpp"
 
 namespace tumult::movement {
+
+/// A hint that these rows, which are in order, will soon be used. A step uses more columns than a processor can follow.
+template <class... Columns>
+void prefetch_cells(std::span<const Row> rows, const Columns&... columns) {
+  if (rows.empty()) return;
+  const std::size_t spanned = rows.back() - rows.front() + 1;
+  const auto fetch = [&](const auto cells) {
+    if (spanned <= 4 * rows.size()) return prefetch_all(cells.subspan(rows.front(), spanned));
+    for (const Row row : rows) prefetch(&cells[row]);
+  };
+  (fetch(columns.all()), ...);
+}
 
 class Paths {
  public:
@@ -40,6 +53,10 @@ class Paths {
   /// Ends a walk that cannot go on.
   void give_up(const Call& call, Row row) const;
 
+  /// A hint that these agents are about to step.
+  void expect(std::span<const Row> rows) const {
+    prefetch_cells(rows, position, left_at, leg_end, door, turn_, turn_count_, links_);
+  }
   bool is_on_last_leg(Row row) const { return turn_[row] + 1 >= turn_count_[row]; }
   /// The waypoint after the one that it is heading for; null if that is unknown, or is reached by a link.
   const Vec3* next_waypoint(Row row) const;

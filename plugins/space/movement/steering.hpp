@@ -88,6 +88,16 @@ inline constexpr std::uint64_t rank_shares = 0xf000;
 inline constexpr float looks_across = 1.4F;
 inline constexpr float touching = 0.1F;
 
+/// The finalizer of SplitMix64.
+inline std::uint64_t scrambled(std::uint64_t bits) {
+  bits = (bits ^ bits >> 30U) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ bits >> 27U) * 0x94d049bb133111ebU;
+  return bits ^ bits >> 31U;
+}
+
+/// From -1 to 1, and never 0.
+inline float signed_share(std::uint64_t bits) { return (static_cast<float>(bits & 0xffffU) - 32767.5F) / 32768; }
+
 inline bool share_a_goal(Planar one, Planar other, float radii) {
   return (one - other).dot(one - other) < radii * radii;
 }

@@ -20,10 +20,10 @@ class Walking {
     serial.uses_cache("movement.bodies", TUMULT_WRITE);
     const Table table = walks.agents.table;
     paths_.long_paths.declare_filing(serial);
-    serial.system({.name = "movement.prepare"}, [this](Call& call) {
+    serial.system({.name = "movement.prepare", .table = table}, [this](Call& call) {
       paths_.follow_ground(call);
       paths_.long_paths.file(call);
-      avoidance_.note_bodies();
+      avoidance_.note_bodies(call);
     });
     std::string last = "movement.prepare";
     for (int step = 1; step < avoidance_.steps(); ++step) {
@@ -32,7 +32,8 @@ class Walking {
         if (avoidance_.has_bodies()) avoidance_.step(call);
       });
       last = join("movement.prepare_", std::to_string(step + 1));
-      serial.system({.name = last, .after = name}, [this](Call&) { avoidance_.note_bodies(); });
+      serial.system({.name = last, .after = name, .table = table},
+                    [this](Call& call) { avoidance_.note_bodies(call); });
     }
     setup.system({.name = "movement.walk", .after = last, .table = table, .chunk = chunk_rows}, [this](Call& call) {
       if (avoidance_.has_bodies()) avoidance_.step(call);

@@ -124,6 +124,22 @@ TEST(Avoidance, ADestinationAgainstAWallIsReachedAsNearlyAsABodyCan) {
   EXPECT_NEAR(crowd.position(0)[0], 2.7, 0.01);
 }
 
+TEST(Avoidance, HoldsInALargeCrowdOfWhichFewAreDueInATick) {
+  std::vector<Crowd::Trip> trips;
+  for (int pair = 0; pair < 600; ++pair) {
+    const Vec3 west{static_cast<float>(pair % 25) * 21.3F - 200, static_cast<float>(pair / 25) * 17.1F - 200, 0};
+    const Vec3 east{west[0] + 7, west[1], 0};
+    trips.insert(trips.end(), {{west, east}, {east, west}});
+  }
+  const Crowd crowd("agents: {update_every: 500ms}", trips);
+  for (int tick = 0; tick < 90; ++tick) {
+    crowd.step();
+    const std::vector<Vec3> at = crowd.positions();
+    for (std::size_t one = 0; one < at.size(); one += 2) ASSERT_GE(distance(at[one], at[one + 1]), 0.599) << one;
+  }
+  for (tumult::Row row = 0; row < trips.size(); ++row) ASSERT_EQ(crowd.state(row), TUMULT_WALK_ARRIVED) << row;
+}
+
 TEST(Avoidance, WorksAlikeWithYUp) {
   Crowd flat(level_of(gateway), one_in_the_gateway);
   Crowd upright(join("agents: {up: y}, ", level_of(gateway)),

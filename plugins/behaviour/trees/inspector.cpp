@@ -99,10 +99,13 @@ void add_inspector(const Setup& setup, const TreeRunner& runner) {
                   out.field("text", tree->id);
                   if (!tree->variables.empty()) {
                     out.object("facts", [&] {
+                      for (const OwnVariable& variable : tree->variables)
+                        write_cell(call, variable.column, row, out.key(variable.name));
+                    });
+                    out.object("shown_as", [&] {
                       for (const OwnVariable& variable : tree->variables) {
-                        out.key(variable.name);
-                        variable.column->type == TUMULT_ID ? void(out.value(shown_value(call, variable.column, row)))
-                                                           : write_cell(call, variable.column, row, out);
+                        if (variable.column->type == TUMULT_ID)
+                          out.field(variable.name, shown_value(call, variable.column, row));
                       }
                     });
                   }

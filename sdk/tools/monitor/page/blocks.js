@@ -116,7 +116,7 @@ const blocks = {
 function panel(app, view, answer) {
   const parts = Object.entries(isMap(answer) ? answer : {})
     .filter(([key, value]) => own(blocks, key) && value != null && value.length !== 0)
-    .map(([key, value]) => el('.block', blocks[key](value, view)));
+    .map(([key, value]) => el('.block', blocks[key](key === 'facts' ? {...value, ...answer.shown_as} : value, view)));
   if (!parts.length) return null;
   const ontoggle = ({target}) => {
     if (target.open === isOpenPanel(view)) return;

@@ -279,6 +279,15 @@ plugins:
         self.assertEqual(self.script("""return [...document.querySelectorAll('#detail section')]
             .filter(each => each.scrollWidth > each.clientWidth).map(each => each.innerText)"""), [])
 
+    def test_a_trees_variables_name_rows_as_the_page_does(self) -> None:
+        world = self.attach("mutiny/directed")
+        world.call("step", ticks=600)
+        self.open_monitor()
+        ids = [int(each) for each in world.read("agents.#id")["agents.#id"]]
+        self.inspect(next(each for each in ids if world.call("trees.inspect", id=each).get("shown_as")))
+        self.sees("#detail .facts", "nearest")
+        self.assertNotRegex(self.text("#detail .panel .facts"), r"nearest \d")
+
     def test_both_shows_the_whole_map_in_a_small_window(self) -> None:
         self.attach("mutiny/play_directed").call("step", ticks=50)
         self.open_monitor()

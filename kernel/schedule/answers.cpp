@@ -16,14 +16,13 @@ struct AnswerHeader {
 
 tumult_status Answers::ask(Task& task, std::uint64_t question, tumult_callback game, std::span<char> answer) {
   const bool changes_nothing = question != 0;
-  // Otherwise the game may act on what it is asked, so it is not asked in a run that will be undone.
-  if (task.on_trial && !changes_nothing) throw Error("the game is not asked on trial");
+  // The game may act on a question, or answer it otherwise a second time, so it is not asked in a run that is undone.
+  if (task.on_trial) throw Error("the game is not asked on trial");
   const std::array<std::uint64_t, 2> asker{task.begin, changes_nothing ? question : task.asks++};
   const auto key = [&] { return checksum(bytes_of(std::span(asker.data(), asker.size())), checksum(task.name)); };
   if (game.run != nullptr && asks_game) {
     const tumult_status status = game.run(game.self, &task);
-    if (status != TUMULT_OK || (keepers == 0 && !building_) || task.kind == Task::Kind::query || task.on_trial)
-      return status;
+    if (status != TUMULT_OK || (keepers == 0 && !building_) || task.kind == Task::Kind::query) return status;
     const std::scoped_lock lock(mutex_);
     given_.push_back({key(), given_bytes_.size(), answer.size()});
     given_bytes_.append(answer.data(), answer.size());
@@ -38,7 +37,7 @@ tumult_status Answers::ask(Task& task, std::uint64_t question, tumult_callback g
   if (found->second.front().size() != answer.size())
     throw Error("the game was asked something else when this was recorded");
   std::ranges::copy(found->second.front(), answer.begin());
-  if (changes_nothing && (found->second.size() == 1 || task.on_trial)) return TUMULT_OK;
+  if (changes_nothing && found->second.size() == 1) return TUMULT_OK;
   found->second.pop_front();
   if (found->second.empty()) expected_.erase(found);
   return TUMULT_OK;

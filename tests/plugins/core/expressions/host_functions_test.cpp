@@ -62,7 +62,9 @@ tumult::Options with_game(Armoury& game, const std::string& text) {
 
 TEST(HostFunctions, AreAskedOnceForAWholeBatch) {
   Armoury game;
-  const tumult::World world(with_game(game, barracks()));
+  tumult::Options options = with_game(game, barracks());
+  options.flags = TUMULT_CHECK_ACCESS;  // Its trial runs must not reach the game.
+  const tumult::World world(options);
   world.step(2);
   EXPECT_EQ(game.questions, 2);
   EXPECT_THAT(world.column<float>("soldiers", "rounds").all(), ElementsAre(21, 22, 23));

@@ -144,8 +144,9 @@ void pack(const Frame& frame, const Term& argument, void* cells) {
       const T* const values = frame.in<T>(argument.lanes[lane]);
       const Row mask = argument.lanes[lane].uniform ? 0 : UINT32_MAX;
       const std::size_t width = argument.width;
-      T* out = static_cast<T*>(cells) + lane;
-      for (const Row index : std::span(live)) *std::exchange(out, out + width) = values[index & mask];
+      std::size_t at = lane;
+      for (const Row index : std::span(live))
+        static_cast<T*>(cells)[std::exchange(at, at + width)] = values[index & mask];
     });
   }
 }
@@ -157,8 +158,8 @@ void unpack(const Step& step, Frame& frame, const void* results) {
   for (std::uint32_t lane = 0; lane < width; ++lane) {
     T* const out = frame.out<T>(step.out + lane);
     std::fill_n(out, frame.size(step), T{});
-    const T* next = static_cast<const T*>(results) + lane;
-    for (const Row index : std::span(live)) out[index] = *std::exchange(next, next + width);
+    std::size_t at = lane;
+    for (const Row index : std::span(live)) out[index] = static_cast<const T*>(results)[std::exchange(at, at + width)];
   }
 }
 

@@ -4,6 +4,7 @@ Guests come and go under a director, subscribers attach and leave, and the state
 reloaded only in the first half, because a new world would hide a slow leak in the old one.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,8 @@ from tumult_client import Client
 
 ROUNDS = 100
 SLACK_KB = 2048
+# Otherwise glibc keeps what is freed, by an amount that differs from run to run.
+THRIFTY_MALLOC = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "65536", "MALLOC_TRIM_THRESHOLD_": "65536"}
 SCENARIO = """
 include: tumult:scenarios/examples/5-tavern.yaml
 description: Edition {edition}
@@ -56,7 +59,8 @@ def main(program, ticks):
         scenario.write_text(SCENARIO.format(edition="none"))
         command = [program, "run", scenario, "--json", "--watch", "--listen", endpoint, "--control", "--paused",
                    "--until", f"{2 * ticks}s"]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True,
+                              env={**os.environ, **THRIFTY_MALLOC}) as process:
             try:
                 assert "listening" in process.stderr.readline()
                 soak(process, endpoint, scenario, ticks)

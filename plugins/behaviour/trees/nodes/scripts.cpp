@@ -7,7 +7,7 @@ namespace {
 
 /// A script that is run only for what it sets.
 Program action_script(const NodeBuilder& builder, std::string_view attribute) {
-  const Program program = builder.script(attribute);
+  Program program = builder.script(attribute);
   const BuildContext& context = builder.context();
   if (program && program.writes().empty() && (context.store.compile_flags & TUMULT_COMPILE_PRIVATE) == 0) {
     context.setup.warn(builder.expanded().element->find(attribute)->place,

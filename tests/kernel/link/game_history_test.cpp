@@ -1,6 +1,7 @@
 // Going back in a game that has plugins of its own, live and on its recording.
 #include <tumult/recording.h>
 
+#include <cmath>
 #include <tumult/kinds/behaviour.hpp>
 #include <tumult/services/expressions.hpp>
 
@@ -80,7 +81,7 @@ plugins:
 std::vector<std::string> play(const tumult::World& world, Mint& mint) {
   std::vector<std::string> hashes;
   for (int tick = 0; tick < 620; ++tick) {
-    if (tick % 70 == 9) mint.gap = static_cast<float>(1 + tick / 70);
+    if (tick % 70 == 9) mint.gap = 1 + std::floor(static_cast<float>(tick) / 70);
     if (tick % 50 == 7) {
       EXPECT_NE(tumult::testing::refusal([&] { world.call("refuse"); }), "");
       world.call("tip");

@@ -45,7 +45,8 @@ class RowSearch::Reader {
     if (column == nullptr || column->lanes > 1 || column->type == TUMULT_BOOL) return {};
     const bool is_key = column->type == TUMULT_SYMBOL || column->type == TUMULT_ID;
     const Program value = is_key || !is_written(column) ? of_subject((*sides)[1]) : Program{};
-    if (!value || value.raw()->lanes > 1 || value.type() != (is_key ? column->type : std::uint32_t{TUMULT_F64})) return {};
+    if (!value || value.raw()->lanes > 1 || value.type() != (is_key ? column->type : std::uint32_t{TUMULT_F64}))
+      return {};
     return RowSearch(setup_, column, value, {});
   }
 

@@ -43,12 +43,24 @@ void SubgoalGraph::choose_landmarks() {
     if (part.size() > largest.size()) largest.swap(part);
   }
 
+  // On a large map these searches wait for memory. So they leave the wide nodes alone, and ask for edges in advance.
+  std::vector<std::uint32_t> starts(nodes_.size());
+  std::ranges::transform(nodes_, starts.begin(), &Node::first_edge);
+  const auto open_edges = [&](NodeIndex node, const auto& offer) {
+    for (std::uint32_t edge = starts[node]; edge < starts[node + 1]; ++edge) offer(edges_[edge]);
+  };
+  const auto expect_edges = [&](NodeIndex node) {
+    prefetch(edges_.data() + starts[node]);
+    return Cost{0};
+  };
+
   std::vector<Cost> nearest(size(), unreached);
   NodeIndex landmark = largest.front();
   for (std::size_t index = 0; index < LandmarkCosts{}.size(); ++index) {
     search.begin(size(), std::array{Edge{landmark, 0}}, GraphSearch::no_estimate);
-    while (!search.exhausted()) search.expand(edges(nullptr), GraphSearch::no_estimate);
-    for (const NodeIndex node : largest) {
+    while (!search.exhausted()) search.expand(open_edges, expect_edges);
+    for (NodeIndex node = 0; node < size(); ++node) {
+      if (search.cost(node) == unreached) continue;
       nodes_[node].to_landmarks[index] = static_cast<std::int32_t>(std::min<Cost>(search.cost(node), INT32_MAX));
       nearest[node] = std::min(nearest[node], search.cost(node));
     }

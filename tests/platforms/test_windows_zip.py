@@ -151,6 +151,7 @@ class WindowsZip(unittest.TestCase):
 
     def test_keys_are_made_once(self):
         self.tumult("keys", "ключ")
+        self.assertEqual((self.folder / "ключ.key").stat().st_mode & 0o677, 0o600)
         self.assertRegex((self.folder / "ключ.key").read_text(), r"^secret \S{40}\n$")
         self.assertEqual(attempt(*self.program, "keys", "ключ", where=self.folder).returncode, 2)
 

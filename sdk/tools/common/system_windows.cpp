@@ -68,6 +68,23 @@ class InputReader {
   DWORD count_ = 0;
 };
 
+/// As a security descriptor's text, which is invalid if the user is not known. "The owner" would not do: Wine takes
+/// that for nobody.
+std::string rights_of_this_user() {
+  alignas(TOKEN_USER) std::array<char, sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE> user{};
+  HANDLE token = nullptr;
+  DWORD size = 0;
+  char* id = nullptr;
+  if (OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token) != 0) {
+    if (GetTokenInformation(token, TokenUser, user.data(), static_cast<DWORD>(user.size()), &size) != 0)
+      ConvertSidToStringSidA(reinterpret_cast<TOKEN_USER*>(user.data())->User.Sid, &id);
+    CloseHandle(token);
+  }
+  std::string rights = join("D:P(A;;FA;;;", id != nullptr ? id : "", ")");
+  LocalFree(id);
+  return rights;
+}
+
 }  // namespace
 
 void prepare_terminal() {
@@ -114,11 +131,10 @@ unsigned usable_cores(unsigned neighbours) {
 }
 
 void create_file(const std::string& path, std::string_view text, Readers readers) {
-  constexpr const char* owner_alone = "D:P(A;;FA;;;OW)";
   SECURITY_ATTRIBUTES rights{sizeof(rights), nullptr, FALSE};
-  const bool guarded =
-      readers == Readers::everyone || ConvertStringSecurityDescriptorToSecurityDescriptorA(
-                                          owner_alone, SDDL_REVISION_1, &rights.lpSecurityDescriptor, nullptr) != 0;
+  const bool guarded = readers == Readers::everyone ||
+                       ConvertStringSecurityDescriptorToSecurityDescriptorA(
+                           rights_of_this_user().c_str(), SDDL_REVISION_1, &rights.lpSecurityDescriptor, nullptr) != 0;
   HANDLE file = guarded
                     ? CreateFileA(path.c_str(), GENERIC_WRITE, 0, &rights, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr)
                     : INVALID_HANDLE_VALUE;

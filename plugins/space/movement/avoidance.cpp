@@ -129,7 +129,7 @@ void Avoidance::step(const Call& call) {
   }
 
   const auto has_no_body = [this](Row row) { return !has_body(row); };
-  const std::span<const Row> moving(due.begin(), std::ranges::remove_if(due, has_no_body).begin());
+  const std::span<const Row> moving(due.begin(), std::remove_if(due.begin(), due.end(), has_no_body));
   const auto few_from = [&](std::size_t first) {
     const auto rest = moving.subspan(std::min(first, moving.size()));
     return rest.first(std::min(NeighbourSearch::most_seekers, rest.size()));

@@ -127,7 +127,8 @@ TEST(Avoidance, ADestinationAgainstAWallIsReachedAsNearlyAsABodyCan) {
 TEST(Avoidance, HoldsInALargeCrowdOfWhichFewAreDueInATick) {
   std::vector<Crowd::Trip> trips;
   for (int pair = 0; pair < 600; ++pair) {
-    const Vec3 west{static_cast<float>(pair % 25) * 21.3F - 200, static_cast<float>(pair / 25) * 17.1F - 200, 0};
+    const int line = pair / 25;
+    const Vec3 west{static_cast<float>(pair % 25) * 21.3F - 200, static_cast<float>(line) * 17.1F - 200, 0};
     const Vec3 east{west[0] + 7, west[1], 0};
     trips.insert(trips.end(), {{west, east}, {east, west}});
   }

@@ -121,8 +121,22 @@ void UtilityContent::compile() {
         option.scale = compiler.number(option.config["scale"], names);
         for (Gain& gain : option.gains) gain.points = compiler.number(gain.source, names);
       }
+      if (group.kind != Symbol::none) group.gates = gates_of(group, names);
     }
   }
+}
+
+std::vector<Program> UtilityContent::gates_of(const OptionGroup& group, Vocabulary names) const {
+  names.flags = TUMULT_COMPILE_WITHOUT_INPUTS | TUMULT_COMPILE_QUIET | TUMULT_COMPILE_MAY_LACK_VALUE;
+  std::vector<Program> gates;
+  for (const Option& option : group.options) {
+    if (option.name == ignore) continue;
+    const Program gate = Expressions(setup_).condition(option.config["if"], names);
+    if (!gate || gate.constant() || (gate.raw()->flags & (TUMULT_PROGRAM_COSTLY | TUMULT_PROGRAM_RANDOM)) != 0)
+      return {};
+    gates.push_back(gate);
+  }
+  return gates;
 }
 
 }  // namespace tumult::utility

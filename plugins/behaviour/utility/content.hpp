@@ -44,6 +44,9 @@ struct Option {
 struct OptionGroup {
   Symbol kind = Symbol::none;
   std::vector<Option> options;
+  /// For each response, the parts of its `if` that concern the agent alone. An agent for whom none holds need not
+  /// recall these beliefs. It is empty if some response has no such part.
+  std::vector<Program> gates{};
 };
 
 struct Behaviour {
@@ -80,6 +83,7 @@ class UtilityContent {
  private:
   std::size_t expect_need(Value entry) const;
   OptionGroup read_group(Behaviour& behaviour, Symbol kind, Value options) const;
+  std::vector<Program> gates_of(const OptionGroup& group, Vocabulary names) const;
 
   Setup setup_;
   Value worths_;

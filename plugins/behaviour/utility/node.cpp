@@ -5,6 +5,7 @@
 // turns to cancel each other. Another target for the same response need only beat the present score.
 #include <tumult/kinds/behaviour.hpp>
 #include <tumult/stagger.hpp>
+#include <tumult/unstable/prefetch.hpp>
 
 #include "parts.hpp"
 
@@ -35,16 +36,20 @@ struct ScoredOption {
 
 /// One agent's weighing.
 struct Comparison {
+  Comparison(std::size_t index, Commitment& chosen, std::uint8_t child)
+      : in_batch(index), commitment(&chosen), running(child) {}
+
   std::size_t in_batch;
   Commitment* commitment;
   std::uint8_t running;
   float to_beat = 0;
-  ScoredOption current{};
-  ScoredOption best{};
+  ScoredOption current;
+  ScoredOption best;
 };
 
 struct Weighing {
   std::vector<Row> rows;
+  std::vector<Symbol> responding;
   std::vector<Comparison> comparisons;
 };
 
@@ -74,27 +79,29 @@ class UtilityNode {
   }
 
   void choose(Call& call, const AgentBatch& batch) const {
-    auto& [rows, comparisons] = resources_.weighing[call];
+    auto& [rows, responding, comparisons] = resources_.weighing[call];
     rows.clear();
+    responding.clear();
     comparisons.clear();
+    constexpr std::size_t ahead = 24;
     const Tick now = call.tick();
     const Table agents = content_.agents.table;
     const std::uint32_t block = turn_block(agents.rows(), content_.period);
     for (std::size_t index = 0; index < batch.size(); ++index) {
+      prefetch(&batch.memory<Commitment>(batch.rows()[std::min(index + ahead, batch.size() - 1)]));
       const Row row = batch.rows()[index];
       Commitment& commitment = batch.memory<Commitment>(row);
       if (commitment.next_weighing > now) continue;
       commitment.next_weighing = now + 1 + ticks_to_turn(agents.id(row), now + 1, content_.period, block);
       rows.push_back(row);
-      Comparison& comparison = comparisons.emplace_back();
-      comparison.in_batch = index;
-      comparison.commitment = &commitment;
-      comparison.running = batch.child(index);
+      const std::uint8_t running = batch.child(index);
+      comparisons.emplace_back(index, commitment, running);
+      responding.push_back(running != no_child ? Symbol{commitment.kind} : Symbol::none);
     }
     if (rows.empty()) return;
 
     Scores& scores = resources_.parts.scores[call];
-    scores.score(call, content_, *behaviour_, rows);
+    scores.score(call, content_, *behaviour_, rows, responding);
     for (std::size_t group = 0; group < children_.size(); ++group) {
       find_current(group, scores.table(group), comparisons);
     }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <tumult/vectors.hpp>
 
 namespace tumult::utility {
@@ -28,10 +29,11 @@ BeliefInputs ScoreTable::inputs_of(std::size_t index) const {
 }
 
 void Scores::score(const Call& call, const UtilityContent& content, const Behaviour& behaviour,
-                   std::span<const Row> rows) {
+                   std::span<const Row> rows, std::span<const Symbol> responding) {
   if (tables_.size() < behaviour.groups.size()) tables_.resize(behaviour.groups.size());
   find_worths(call, content, behaviour, rows);
-  find_cases(call, content, behaviour, rows);
+  recall(call, content, behaviour, rows, responding);
+  describe_cases(call, content, behaviour, rows);
   for (std::size_t group = 0; group < behaviour.groups.size(); ++group) {
     if (tables_[group].size() != 0) fill(call, content.agents.table, behaviour.groups[group], tables_[group]);
   }
@@ -54,20 +56,56 @@ void Scores::find_worths(const Call& call, const UtilityContent& content, const 
   }
 }
 
-void Scores::find_cases(const Call& call, const UtilityContent& content, const Behaviour& behaviour,
-                        std::span<const Row> rows) {
-  const std::span tables = std::span(tables_).first(behaviour.groups.size());
-  for (ScoreTable& table : tables) table.beliefs.clear();
-  if (!behaviour.kinds.empty()) {
-    // Beliefs of one kind mostly come together.
-    std::size_t kind = 0;
-    for (const tumult_belief& belief : content.senses.recall(call, rows, behaviour.kinds)) {
-      while (behaviour.kinds[kind] != Symbol{belief.kind}) kind = kind + 1 < behaviour.kinds.size() ? kind + 1 : 0;
-      tables[1 + kind].beliefs.push_back(&belief);
+void Scores::recall(const Call& call, const UtilityContent& content, const Behaviour& behaviour,
+                    std::span<const Row> rows, std::span<const Symbol> responding) {
+  tables_.front().beliefs.assign(rows.size(), &no_belief);
+  ungated_.clear();
+  for (std::size_t group = 1; group < behaviour.groups.size(); ++group) {
+    tables_[group].beliefs.clear();
+    if (responding.empty() || behaviour.groups[group].gates.empty()) {
+      ungated_.push_back(behaviour.groups[group].kind);
+    } else {
+      recall_past_gates(call, content.senses, behaviour.groups[group], rows, responding, tables_[group]);
     }
   }
-  tables.front().beliefs.assign(rows.size(), &no_belief);
+  if (ungated_.empty()) return;
+  // Beliefs of one kind mostly come together.
+  std::size_t kind = 0;
+  for (const tumult_belief& belief : content.senses.recall(call, rows, ungated_)) {
+    while (behaviour.kinds[kind] != Symbol{belief.kind}) kind = kind + 1 < behaviour.kinds.size() ? kind + 1 : 0;
+    tables_[1 + kind].beliefs.push_back(&belief);
+  }
+}
 
+// A gate that faults lets the agent past, for the whole condition to decide.
+void Scores::recall_past_gates(const Call& call, const Senses& senses, const OptionGroup& group,
+                               std::span<const Row> rows, std::span<const Symbol> responding, ScoreTable& table) {
+  holds_.resize(rows.size());
+  passes_.assign(rows.size(), 0);
+  for (const Program& gate : group.gates) {
+    gate.evaluate(call, Batch(rows), reinterpret_cast<bool*>(holds_.data()));
+    for (const tumult_fault& fault : gate.faults(call)) holds_[fault.index] = 1;
+    std::transform(holds_.begin(), holds_.end(), passes_.begin(), passes_.begin(), std::bit_or());
+  }
+  passing_agents_.resize(rows.size());
+  passing_rows_.resize(rows.size());
+  std::size_t count = 0;
+  for (std::uint32_t agent = 0; agent < rows.size(); ++agent) {
+    passing_agents_[count] = agent;
+    passing_rows_[count] = rows[agent];
+    count += passes_[agent] | static_cast<unsigned>(responding[agent] == group.kind);
+  }
+  const auto recalled = senses.recall(call, std::span(passing_rows_).first(count), {&group.kind, 1});
+  table.copies.assign(recalled.begin(), recalled.end());
+  for (tumult_belief& belief : table.copies) {
+    belief.agent = passing_agents_[belief.agent];
+    table.beliefs.push_back(&belief);
+  }
+}
+
+void Scores::describe_cases(const Call& call, const UtilityContent& content, const Behaviour& behaviour,
+                            std::span<const Row> rows) {
+  const std::span tables = std::span(tables_).first(behaviour.groups.size());
   const auto dt = static_cast<float>(call.dt());
   const Tick now = call.tick();
   for (ScoreTable& table : tables) {

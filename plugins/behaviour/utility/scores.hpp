@@ -12,6 +12,7 @@ struct ScoreTable {
   std::vector<std::uint32_t> agents;  ///< Indexes into the rows that were scored, in order.
   std::vector<Row> rows;
   std::vector<const tumult_belief*> beliefs;
+  std::vector<tumult_belief> copies;  ///< Of beliefs that were recalled apart from the other groups'.
   std::array<std::vector<float>, belief_input_names.size()> belief_inputs;
   std::vector<float> scores;          ///< Option by option.
   std::vector<std::uint8_t> allowed;  ///< The same, for each option's `if`.
@@ -25,8 +26,10 @@ struct ScoreTable {
 
 class Scores {
  public:
-  /// Fills a table for each of the behaviour's groups.
-  void score(const Call& call, const UtilityContent& content, const Behaviour& behaviour, std::span<const Row> rows);
+  /// Fills a table for each of the behaviour's groups. If `responding` gives the kind to which each agent is now
+  /// responding, other cases that no option is open to may be left out.
+  void score(const Call& call, const UtilityContent& content, const Behaviour& behaviour, std::span<const Row> rows,
+             std::span<const Symbol> responding = {});
 
   const ScoreTable& table(std::size_t group) const { return tables_[group]; }
   float worth(std::size_t need, std::size_t agent) const { return worths_[need][agent]; }
@@ -34,13 +37,22 @@ class Scores {
  private:
   void find_worths(const Call& call, const UtilityContent& content, const Behaviour& behaviour,
                    std::span<const Row> rows);
-  void find_cases(const Call& call, const UtilityContent& content, const Behaviour& behaviour,
-                  std::span<const Row> rows);
+  void recall(const Call& call, const UtilityContent& content, const Behaviour& behaviour, std::span<const Row> rows,
+              std::span<const Symbol> responding);
+  void recall_past_gates(const Call& call, const Senses& senses, const OptionGroup& group, std::span<const Row> rows,
+                         std::span<const Symbol> responding, ScoreTable& table);
+  void describe_cases(const Call& call, const UtilityContent& content, const Behaviour& behaviour,
+                      std::span<const Row> rows);
   void fill(const Call& call, Table agents, const OptionGroup& group, ScoreTable& table);
 
   std::vector<ScoreTable> tables_;
   std::vector<std::vector<float>> worths_;
   std::vector<float> values_;
+  std::vector<Symbol> ungated_;
+  std::vector<std::uint8_t> holds_;
+  std::vector<std::uint8_t> passes_;
+  std::vector<std::uint32_t> passing_agents_;
+  std::vector<Row> passing_rows_;
 };
 
 /// As the inputs of a batch of one.

@@ -65,6 +65,8 @@ class Compiler {
   /// The term as that kind, or a CompileError.
   Term coerce(const Term& term, ValueKind kind, const tumult_table* target, const SyntaxNode& node);
   Term checked(Term term);
+  /// See TUMULT_COMPILE_WITHOUT_INPUTS.
+  Term without_inputs(const SyntaxNode& node);
   Term arithmetic(std::string_view sign, const Term& a, const Term& b, const SyntaxNode& node);
   Term select(const Operand& condition, const Term& then, Term otherwise, const SyntaxNode& node);
 
@@ -104,6 +106,7 @@ class Compiler {
   Operand compare(std::string_view sign, Term a, Term b, const SyntaxNode& node);
   Term comparison(const SyntaxNode& node);
   Term logic(const SyntaxNode& node);
+  bool has_input_or_call(const SyntaxNode& node) const;
   Term choice(const SyntaxNode& node);
 
   // names.cpp

@@ -69,7 +69,8 @@ class ExpressionService {
                                                   const tumult_vocabulary* names, std::uint32_t type) {
     return from(self).compile(
         scope, Value(source), read_sized(names), false, [type](Compiler& compiler, const SyntaxNode& node) {
-          const Term term = compiler.expression(node);
+          const Term term = compiler.compilation().has(TUMULT_COMPILE_WITHOUT_INPUTS) ? compiler.without_inputs(node)
+                                                                                      : compiler.expression(node);
           return compiler.checked(type == TUMULT_ANY_TYPE ? term : compiler.coerce(term, kind_of(type), nullptr, node));
         });
   }

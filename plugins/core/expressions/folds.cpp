@@ -28,11 +28,6 @@ constexpr std::array<FoldName, 11> folds{{{"count", Fold::count, false},
                                           {"least", Fold::least, true},
                                           {"pick", Fold::pick, false}}};
 
-void list_conjuncts(const SyntaxNode& node, std::vector<const SyntaxNode*>& conjuncts) {
-  if (node.form != Form::conjunction) return conjuncts.push_back(&node);
-  for (std::size_t part = 0; part < node.parts.size(); part += 2) list_conjuncts(node.parts[part], conjuncts);
-}
-
 }  // namespace
 
 std::vector<std::string> fold_names() {

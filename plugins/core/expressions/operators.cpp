@@ -206,6 +206,22 @@ Term Compiler::logic(const SyntaxNode& node) {
   return scalar(ValueKind::flag, result);
 }
 
+bool Compiler::has_input_or_call(const SyntaxNode& node) const {
+  if (node.form == Form::call || (node.form == Form::name && find_input(node.text) != nullptr)) return true;
+  return std::ranges::any_of(node.parts, [this](const SyntaxNode& part) { return has_input_or_call(part); });
+}
+
+Term Compiler::without_inputs(const SyntaxNode& node) {
+  std::vector<const SyntaxNode*> parts;
+  list_conjuncts(node, parts);
+  Operand result = flag_constant(true);
+  for (const SyntaxNode* part : parts) {
+    if (has_input_or_call(*part)) continue;
+    result = build_.logic(Operation::both, result, build_.where(result, true, [&] { return condition(*part); }));
+  }
+  return scalar(ValueKind::flag, result);
+}
+
 Term Compiler::select(const Operand& condition, const Term& then, Term otherwise, const SyntaxNode& node) {
   if (is_numeric(then) != is_numeric(otherwise) || (then.kind == ValueKind::text && otherwise.kind == ValueKind::id)) {
     refuse_kind(otherwise, describe(then).c_str(), node);

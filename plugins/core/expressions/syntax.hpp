@@ -44,6 +44,12 @@ inline bool is_path(const SyntaxNode& node) {
   return node.form == Form::name || (node.form == Form::member && is_path(node.parts[0]));
 }
 
+/// Adds the parts of a condition that are joined by `and`, or else the whole.
+inline void list_conjuncts(const SyntaxNode& node, std::vector<const SyntaxNode*>& conjuncts) {
+  if (node.form != Form::conjunction) return conjuncts.push_back(&node);
+  for (std::size_t part = 0; part < node.parts.size(); part += 2) list_conjuncts(node.parts[part], conjuncts);
+}
+
 /// What is wrong with a script. If `what` is set, `message` is a name that is no known `what`.
 struct CompileError {
   std::string message;

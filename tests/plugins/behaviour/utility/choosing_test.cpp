@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 
 #include <cstring>
+#include <random>
+#include <set>
 #include <tumult/testing.hpp>
 
 #include "support/program.hpp"
@@ -317,6 +319,42 @@ TEST(Utility, AnOptionThatFaultsIsClosedOnlyToThatAgent) {
   const Read<Symbol> responses = world.column<Symbol>("agents", "response");
   EXPECT_EQ(world.text(responses[0]), "Work");
   EXPECT_EQ(world.text(responses[1]), "Eat");
+}
+
+// A choice hides the parts of a condition, so the second guard recalls every thief whenever it weighs.
+TEST(Utility, BeliefsThatNoResponseIsOpenToAreSkippedWithoutChangingAnyChoice) {
+  const auto responses = [](const char* look, const char* run) {
+    return join("utility.behaviours.Guard.responses.Thief={Look: {gains: {respect: 100 - distance}, again: 1s, if: '",
+                look, "'}, Run: {gains: {safety: 40}, again: 2s, if: '", run, "'}}");
+  };
+  Post skipping({responses("visible and works", "distance < 20 and 1 / distance > 0 and sleep > 50 and food < 50")});
+  Post thorough({responses("visible ? works : false", "distance < 20 ? sleep > 50 and food < 50 : false")});
+  for (const int metres : {10, 30}) {
+    skipping.thief(metres);
+    thorough.thief(metres);
+  }
+  std::mt19937 random(7);
+  std::set<std::string> done;
+  for (int change = 0; change < 200; ++change) {
+    const std::uint32_t bits = random();
+    for (const Post* post : {&skipping, &thorough}) {
+      post->set("agents", "works", post->guard, (bits & 3U) == 0);
+      post->feel("sleep", (bits & 4U) != 0 ? 60 : 0);
+      post->feel("food", (bits & 8U) != 0 ? 60 : 0);
+      post->step(1 + (bits >> 4U) % 8);
+    }
+    ASSERT_EQ(skipping.doing(), thorough.doing()) << change;
+    done.insert(skipping.doing());
+  }
+  EXPECT_EQ(skipping.choices(), thorough.choices());
+  EXPECT_TRUE(done.contains("Look") && done.contains("Run") && done.size() > 2);
+}
+
+TEST(Utility, APartOfAConditionThatAnEarlierPartRulesOutDoesNotFault) {
+  const Post post({"utility.behaviours.Guard.responses.Thief.Look.if=distance < 5 and 1 / looks > 0"});
+  post.thief(10);
+  post.step(10);
+  EXPECT_EQ(post.doing(), "Work");
 }
 
 TEST(Utility, ATraitIsNotComparedWithANumberThatItCannotReach) {

@@ -9,6 +9,8 @@ function(tumult_exact_floats target)
     # With this optimisation g++ counts on the registers that its own copy of an inline function leaves alone, though
     # the linker may keep another file's copy.
     target_compile_options(${target} PRIVATE -fno-ipa-ra)
+    # It also spills wide vectors as if the stack were aligned for them, which on Windows it is not.
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
   endif()
 endfunction()
 

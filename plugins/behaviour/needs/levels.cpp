@@ -4,8 +4,32 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <tumult/unstable/widest.hpp>
 
 namespace tumult::needs {
+namespace {
+
+void add_to(const Need& need, Row first, std::span<const float> seconds, const float* rates) {
+  float* const level = &need.level[first];
+  const float limit = need.limit;
+  if (!need.exact) {
+    for (std::size_t at = 0; at < seconds.size(); ++at)
+      level[at] = std::min(limit, std::max(0.0F, level[at] + rates[at] * seconds[at]));
+    return;
+  }
+  double* const exact = &need.exact[first];
+  for (std::size_t at = 0; at < seconds.size(); ++at) {
+    // As `add_exactly`, but it chooses by multiplying, which compilers vectorise.
+    const double shown = level[at];
+    const float amount = rates[at] * seconds[at];
+    const int holds = static_cast<int>(static_cast<float>(exact[at]) == level[at]);
+    const int remains = static_cast<int>(level[at] + amount != 0);
+    exact[at] = std::min<double>(limit, std::max(0.0, (shown + (exact[at] - shown) * holds + amount) * remains));
+  }
+  std::transform(exact, exact + seconds.size(), level, [](double sum) { return static_cast<float>(sum); });
+}
+
+}  // namespace
 
 NeedLevels::NeedLevels(const Setup& setup, const Agents& agents)
     : pressure_(setup
@@ -192,27 +216,10 @@ void NeedRates::rise(const Call& call) {
 }
 
 void NeedRates::add(Row first, std::span<const float> seconds, const float* rates, std::size_t stride) const {
-  for (const Need& need : needs_) {
-    float* const level = &need.level[first];
-    const float limit = need.limit;
-    if (need.exact) {
-      double* const exact = &need.exact[first];
-      for (std::size_t at = 0; at < seconds.size(); ++at) {
-        // As `add_exactly`, but it chooses by multiplying, which compilers vectorise.
-        const double shown = level[at];
-        const float amount = rates[at] * seconds[at];
-        const int holds = static_cast<int>(static_cast<float>(exact[at]) == level[at]);
-        const int remains = static_cast<int>(level[at] + amount != 0);
-        exact[at] = std::min<double>(limit, std::max(0.0, (shown + (exact[at] - shown) * holds + amount) * remains));
-      }
-      std::transform(exact, exact + seconds.size(), level, [](double sum) { return static_cast<float>(sum); });
-    } else {
-      for (std::size_t at = 0; at < seconds.size(); ++at) {
-        level[at] = std::min(limit, std::max(0.0F, level[at] + rates[at] * seconds[at]));
-      }
-    }
-    rates += stride;
-  }
+  with_widest_vectors([=, this](auto) {
+    for (std::size_t need = 0; need < needs_.size(); ++need)
+      add_to(needs_[need], first, seconds, rates + need * stride);
+  });
 }
 
 }  // namespace tumult::needs

@@ -49,7 +49,7 @@ struct MemoryView : BeliefCells<Cells> {
   bool in_sight(std::size_t slot) const { return (this->how[slot] & TUMULT_IN_SIGHT) != 0; }
   /// A far sound is already old when it arrives, so a stimulus is remembered from when it was noticed.
   [[gnu::always_inline]] bool forgotten(std::size_t slot, const BeliefKind& of) const {
-    return now - (of.bit != 0 ? this->sensed : this->news)[slot] > of.remembered && !in_sight(slot);
+    return (now - (of.bit != 0 ? this->sensed : this->news)[slot] > of.remembered) & !in_sight(slot);
   }
   [[gnu::always_inline]] bool forgotten(std::size_t slot) const {
     return forgotten(slot, *kinds.find(this->kind[slot]));
@@ -68,6 +68,12 @@ struct MemoryView : BeliefCells<Cells> {
   [[gnu::always_inline]] void expect_use(Row agent) const {
     prefetch(used + agent);
     each_field([first = begin(agent)](const auto* cells) { prefetch(cells + first); }, *this);
+  }
+
+  /// The same for the fields that every look uses.
+  [[gnu::always_inline]] void expect_look(Row agent) const {
+    [first = begin(agent)](const auto*... cells) { (prefetch(cells + first), ...); }(this->kind, this->key,
+                                                                                     this->sensed, this->at, this->how);
   }
 
   /// Whether a living agent has reacted to a belief, and not yet forgotten it.

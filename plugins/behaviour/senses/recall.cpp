@@ -2,6 +2,7 @@
 #include <cstring>
 #include <optional>
 
+#include "buffer.hpp"
 #include "state.hpp"
 
 namespace tumult::senses {
@@ -117,48 +118,72 @@ class Recall {
         });
   }
 
-  std::span<const tumult_belief> recall(const Call& call, Rows rows, std::span<const tumult_symbol> kinds) {
-    const MemoryReader memory(call, state_.memory);
-    const BeliefKind* const first_kind = state_.kinds.all().data();
-    auto& [wanted, beliefs] = recalled_[call];
-    wanted.assign(state_.kinds.all().size(), 0);
-    for (const tumult_symbol name : kinds) {
-      if (const BeliefKind* named = state_.kinds.find(Symbol{name})) wanted[named - first_kind] = 1;
-    }
-    const std::uint32_t things = ~state_.targets.agents().bits;
-    const BeliefKind* kind = first_kind;
-    std::size_t count = 0;
-    for (std::uint32_t agent = 0; agent < rows.size(); ++agent) {
-      // The processor fetches ahead by itself along rows that lie side by side.
-      if (agent + 4 < rows.size() && rows[agent + 4] != rows[agent] + 4) memory.expect_use(rows[agent + 4]);
-      if (!memory.alive[rows[agent]]) continue;
-      if (beliefs.size() < count + memory.width) beliefs.resize(2 * (count + memory.width));
-      for (std::size_t slot = memory.begin(rows[agent]), end = memory.end(rows[agent]); slot < end; ++slot) {
-        // Beliefs of one kind mostly come together.
-        if (kind->symbol != memory.kind[slot]) kind = state_.kinds.find(memory.kind[slot]);
-        if (wanted[kind - first_kind] == 0 || !memory.acts_on(slot, *kind)) continue;
-        const bool is_thing = (kind->bit & things) != 0;
-        tumult_belief& belief = beliefs[count++];
-        belief.kind = static_cast<tumult_symbol>(memory.kind[slot]);
-        belief.key = memory.key[slot];
-        belief.who = static_cast<tumult_id>(is_thing ? Id::none : memory.who(slot));
-        belief.sensed = memory.sensed[slot];
-        belief.news = memory.news[slot];
-        std::memcpy(belief.at, &memory.at[slot], sizeof(belief.at));
-        belief.radius = memory.radius[slot];
-        belief.strength = memory.strength[slot];
-        belief.amount = memory.amount[slot];
-        belief.how = memory.how[slot] & ~std::uint32_t{lifeless};
-        belief.agent = agent;
-      }
-    }
-    return std::span(beliefs).first(count);
-  }
-
+  /// A belief that has been asked for.
+  struct Found {
+    std::size_t slot;
+    const BeliefKind* kind;
+    std::uint32_t agent;
+  };
   struct Recalled {
     std::vector<std::uint8_t> wanted;  ///< For each kind.
-    std::vector<tumult_belief> beliefs;
+    Buffer<Found> found;
+    Buffer<tumult_belief> beliefs;
   };
+
+  // In a large world beliefs are out of the cache. No branch here waits for one, so their misses overlap.
+  std::span<const tumult_belief> recall(const Call& call, Rows rows, std::span<const tumult_symbol> kinds) {
+    const MemoryReader memory(call, state_.memory);
+    Recalled& recalled = recalled_[call];
+    find_kinds(memory, rows, kinds, recalled);
+    recalled.found.keep_if(0, [&](const Found& each, std::size_t) { return memory.acts_on(each.slot, *each.kind); });
+
+    const std::uint32_t things = ~state_.targets.agents().bits;
+    recalled.beliefs.clear();
+    tumult_belief* belief = recalled.beliefs.room_for(recalled.found.size());
+    for (const auto [slot, kind, agent] : recalled.found.all()) {
+      belief->kind = static_cast<tumult_symbol>(kind->symbol);
+      belief->key = memory.key[slot];
+      belief->who = static_cast<tumult_id>((kind->bit & things) != 0 ? Id::none : memory.who(slot));
+      belief->sensed = memory.sensed[slot];
+      belief->news = memory.news[slot];
+      std::memcpy(belief->at, &memory.at[slot], sizeof(belief->at));
+      belief->radius = memory.radius[slot];
+      belief->strength = memory.strength[slot];
+      belief->amount = memory.amount[slot];
+      belief->how = memory.how[slot] & ~std::uint32_t{lifeless};
+      belief++->agent = agent;
+    }
+    recalled.beliefs.end_at(belief);
+    return recalled.beliefs.all();
+  }
+
+  void find_kinds(const MemoryReader& memory, Rows rows, std::span<const tumult_symbol> kinds,
+                  Recalled& recalled) const {
+    constexpr std::size_t ahead = 12;
+    const BeliefKinds& known = state_.kinds;
+    recalled.wanted.assign(known.all().size(), 0);
+    std::uint8_t* const wanted = recalled.wanted.data();
+    for (const tumult_symbol name : kinds) {
+      if (const BeliefKind* named = known.find(Symbol{name})) wanted[named - known.all().data()] = 1;
+    }
+    recalled.found.clear();
+    const BeliefKind* kind = known.all().data();
+    bool is_wanted = !recalled.wanted.empty() && wanted[0] != 0;
+    for (std::uint32_t agent = 0; agent < rows.size(); ++agent) {
+      prefetch(memory.kind + memory.begin(rows[std::min(agent + ahead, rows.size() - 1)]));
+      if (!memory.alive[rows[agent]]) continue;
+      Found* next = recalled.found.room_for(memory.width);
+      for (std::size_t slot = memory.begin(rows[agent]), end = memory.end(rows[agent]); slot < end; ++slot) {
+        // Beliefs of one kind mostly come together.
+        if (kind->symbol != memory.kind[slot]) {
+          kind = known.find(memory.kind[slot]);
+          is_wanted = wanted[kind - known.all().data()] != 0;
+        }
+        if (is_wanted) *next++ = {slot, kind, agent};
+      }
+      recalled.found.end_at(next);
+    }
+  }
 
   Setup setup_;
   const SensesState& state_;

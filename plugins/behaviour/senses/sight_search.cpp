@@ -5,12 +5,36 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
+#include <tumult/unstable/widest.hpp>
 
 namespace tumult::senses {
+namespace {
+
+constexpr std::size_t run_size = ViewCone::at_once;
+static_assert(NearestFirst::leaf_size == run_size && Neighbours::readable >= 2 * run_size);
+
+/// For each byte, the places of the bits that are set.
+constexpr auto places_of_bits = [] {
+  std::array<std::array<std::uint32_t, run_size>, 1U << run_size> places{};
+  for (unsigned byte = 0; byte < places.size(); ++byte) {
+    std::size_t count = 0;
+    for (unsigned bits = byte; bits != 0; bits &= bits - 1) places[byte][count++] = std::countr_zero(bits);
+  }
+  return places;
+}();
+
+void put_places(std::uint32_t bits, std::uint32_t first, std::uint32_t* __restrict out) {
+#pragma GCC unroll 1
+  for (std::size_t place = 0; place < run_size; ++place) out[place] = first + places_of_bits[bits][place];
+}
+
+}  // namespace
 
 Buffer<Sighting>& SightSearch::find(const LookContext& look, std::span<const Row> observers) {
-  find_runs(look, observers);
-  find_candidates();
+  find_views(look, observers);
+  find_runs(look.target.index.scattered());
+  test_runs();
+  list_candidates(look.target);
   seen_.clear();
   // Those who have few candidates see them together, and each of the others sees its own from the nearest outward.
   const auto crowds = look.target.index.crowds();
@@ -34,11 +58,9 @@ Buffer<Sighting>& SightSearch::find(const LookContext& look, std::span<const Row
   return seen_;
 }
 
-void SightSearch::find_runs(const LookContext& look, std::span<const Row> observers) {
+void SightSearch::find_views(const LookContext& look, std::span<const Row> observers) {
   const Observers& agents = look.state.agents;
-  const Neighbours& index = look.target.index.scattered();
   views_.clear();
-  runs_.clear();
   View* const views = views_.room_for(observers.size());
   View* last = views;
   for (const Row observer : observers) {
@@ -49,44 +71,73 @@ void SightSearch::find_runs(const LookContext& look, std::span<const Row> observ
     last++->candidates_end = 0;
   }
   views_.end_at(last);
-  for (View* view = views; view != last; ++view) {
-    const auto [low, high] = view->cone.bounds();
-    index.candidates(low, high, [&](std::span<const Neighbours::Entry> entries) {
-      for (std::size_t done = 0; done < entries.size(); done += Neighbours::readable) {
-        Run& run = runs_.add();
-        run.view = view;
-        run.first = entries.data() + done;
-        run.held = (1U << std::min(entries.size() - done, Neighbours::readable)) - 1;
-      }
+}
+
+void SightSearch::find_runs(const Neighbours& index) {
+  stretches_.clear();
+  for (View& view : views_.all()) {
+    const auto [low, high] = view.cone.bounds();
+    index.stretches(low, high, [&](std::uint32_t first, std::uint32_t count) {
+      stretches_.add() = {&view, first, count};
     });
   }
+  runs_.clear();
+  for (const Stretch& stretch : stretches_.all()) {
+    const std::span<const Neighbours::Entry> entries = index.run(stretch.first, stretch.count);
+    Run* next = runs_.room_for(entries.size() / run_size + 2);
+    // Two at a time, as whether a short stretch needs its second cannot be foreseen.
+    for (std::size_t done = 0; done < entries.size(); done += 2 * run_size) {
+      const std::size_t count = std::min(entries.size() - done, 2 * run_size);
+      const std::uint32_t held = (1U << count) - 1;
+      next[0] = {stretch.view, &entries[done], held};
+      next[1] = {stretch.view, entries.data() + done + run_size, held >> run_size};
+      next += (count + run_size - 1) / run_size;
+    }
+    runs_.end_at(next);
+  }
 }
 
-[[gnu::always_inline]] inline SightSearch::Candidate* SightSearch::add_held(const Run& run, Candidate* next) {
-  const Row observer = run.view->observer;
-  const Neighbours::Entry* const first = run.first;
-  for (std::uint32_t held = run.held; held != 0; held &= held - 1, ++next) {
-    next->entry = first + std::countr_zero(held);
-    next->observer = observer;
-  }
-  return next;
+void SightSearch::test_runs() {
+  held_.clear();
+  with_widest_vectors<32>([this](auto bytes) {
+    constexpr std::size_t ahead = 12;
+    const std::span<Run> runs = runs_.all();
+    for (std::size_t at = 0; at < runs.size(); ++at) {
+      const Neighbours::Entry* const later = runs[std::min(at + ahead, runs.size() - 1)].first;
+      for (const std::size_t entry : {0, 4, 7}) prefetch(later + entry);
+      const View& view = *runs[at].view;
+      runs[at].held &= view.cone.holds_of<bytes()>(runs[at].first, view.itself);
+    }
+    // It writes a whole run's places and keeps those that count, so that no branch depends on how many do.
+    std::uint32_t* const first = held_.room_for(runs.size() * run_size);
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < runs.size(); ++at) {
+      const Run run = runs[at];
+      put_places(run.held, static_cast<std::uint32_t>(at * run_size), first + count);
+      run.view->candidates_end = count += std::popcount(run.held);
+    }
+    held_.end_at(first + count);
+  });
 }
 
-void SightSearch::find_candidates() {
-  constexpr std::size_t ahead = 4;
-  const std::span<Run> runs = runs_.all();
-  for (std::size_t at = 0; at < runs.size(); ++at) {
-    const Neighbours::Entry* const later = runs[std::min(at + ahead, runs.size() - 1)].first;
-    for (const std::size_t entry : {0, 5, 10, 15}) prefetch(later + entry);
-    const View& view = *runs[at].view;
-    runs[at].held &= view.cone.holds_of<Neighbours::readable>(runs[at].first, view.itself);
-  }
+void SightSearch::list_candidates(const TargetTable& target) {
+  const Run* const runs = runs_.all().data();
+  const float* const exposure = target.exposure.all().data();
+  const std::uint32_t* const shows_as = target.shows_as.all().data();
+  const Id* const ids = target.table.ids().data();
+  // Where there are many, most will not be looked at.
+  const bool expects_all = held_.size() <= 16 * views_.size();
   candidates_.clear();
-  Candidate* const first = candidates_.room_for(runs.size() * Neighbours::readable);
-  Candidate* next = first;
-  for (const Run& run : runs) {
-    next = add_held(run, next);
-    run.view->candidates_end = static_cast<std::size_t>(next - first);
+  Candidate* next = candidates_.room_for(held_.size());
+  for (const std::uint32_t place : held_.all()) {
+    const Run& run = runs[place / run_size];
+    const Neighbours::Entry* const entry = run.first + place % run_size;
+    next->entry = entry;
+    next++->observer = run.view->observer;
+    if (!expects_all) continue;
+    prefetch(exposure + entry->row);
+    prefetch(shows_as + entry->row);
+    prefetch(ids + entry->row);
   }
   candidates_.end_at(next);
 }
@@ -206,9 +257,9 @@ void SightSearch::see_crowd(const LookContext& look, View& view, const SightInde
           if ((crowd.shows_as & ~full) == 0) return false;
         }
         const Neighbours::Entry* const leaf = &crowd.entries[first];
-        const Run run{&view, leaf,
-                      view.cone.holds_of<NearestFirst::leaf_size>(leaf, view.itself) & ((1U << count) - 1)};
-        round_.end_at(add_held(run, round_.room_for(count)));
+        for (std::uint32_t held = view.cone.holds_of(leaf, view.itself) & ((1U << count) - 1); held != 0;
+             held &= held - 1)
+          round_.add() = {leaf + std::countr_zero(held), view.observer};
         return true;
       });
   see(look, round_.all(), full);

@@ -43,7 +43,13 @@ class SightSearch {
     Row itself = no_row;  ///< The observer, if it is a row of the table that it looks at.
     std::size_t candidates_end = 0;
   };
-  /// A stretch of the index, of up to 16 entries, that may hold something in a view.
+  /// Buckets of the index that may hold something in a view.
+  struct Stretch {
+    View* view;
+    std::uint32_t first;
+    std::uint32_t count;
+  };
+  /// As many of their entries as a cone tests at once.
   struct Run {
     View* view;
     const Neighbours::Entry* first;
@@ -53,13 +59,13 @@ class SightSearch {
   struct Candidate {
     const Neighbours::Entry* entry;
     Row observer;
-    float distance_squared;  ///< Only for `see_nearest`.
+    float distance_squared = 0;  ///< Only for `see_nearest`.
   };
 
-  static Candidate* add_held(const Run& run, Candidate* next);
-
-  void find_runs(const LookContext& look, std::span<const Row> observers);
-  void find_candidates();
+  void find_views(const LookContext& look, std::span<const Row> observers);
+  void find_runs(const Neighbours& index);
+  void test_runs();
+  void list_candidates(const TargetTable& target);
   void see(const LookContext& look, std::span<const Candidate> candidates, std::uint32_t full);
   void apply_observers(const LookContext& look, std::size_t first);
   void see_nearest(const LookContext& look, std::span<Candidate> candidates);
@@ -67,7 +73,9 @@ class SightSearch {
   std::uint32_t full_sights(const LookContext& look, std::size_t first_seen, float within_squared);
 
   Buffer<View> views_;
+  Buffer<Stretch> stretches_;
   Buffer<Run> runs_;
+  Buffer<std::uint32_t> held_;  ///< For each candidate, its place among the entries of all the runs.
   Buffer<Candidate> candidates_;
   Buffer<Candidate> round_;
   Buffer<Sighting> seen_;

@@ -49,34 +49,37 @@ class ViewCone {
 
   float reach() const { return reach_; }
 
-  bool holds(const Vec3& at) const { return holds(at[0], at[1], at[2]) != 0; }
+  bool holds(const Vec3& at) const {
+    int held = 0;
+    test(at[0], at[1], at[2], held);
+    return held != 0;
+  }
 
-  /// A bit for each of that many entries that it holds, but for one row. They are tested four at a time.
-  template <std::size_t Count>
+  /// How many entries `holds_of` tests.
+  static constexpr std::size_t at_once = 8;
+
+  /// A bit for each of the entries that it holds, but for one row.
+  template <std::size_t vector_bytes = 16>
   [[gnu::always_inline]] std::uint32_t holds_of(const Neighbours::Entry* entries, Row except) const {
 #ifdef TUMULT_CONE_IN_VECTORS
-    static_assert(sizeof(Neighbours::Entry) == sizeof(Floats) && Count % 4 == 0);
+    const auto row = static_cast<std::int32_t>(except);
     Integers found{};
-    Integers bits{1, 2, 4, 8};
-    for (std::size_t first = 0; first < Count; first += 4, bits <<= 4) {
-      const Floats a = load(entries[first]);
-      const Floats b = load(entries[first + 1]);
-      const Floats c = load(entries[first + 2]);
-      const Floats d = load(entries[first + 3]);
-      const Floats ab = __builtin_shufflevector(a, b, 0, 4, 1, 5);
-      const Floats cd = __builtin_shufflevector(c, d, 0, 4, 1, 5);
-      const Floats ab_high = __builtin_shufflevector(a, b, 2, 6, 3, 7);
-      const Floats cd_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);
-      const auto rows = std::bit_cast<Integers>(__builtin_shufflevector(ab_high, cd_high, 2, 3, 6, 7));
-      found |= bits & (rows != static_cast<std::int32_t>(except)) &
-               holds(__builtin_shufflevector(ab, cd, 0, 1, 4, 5), __builtin_shufflevector(ab, cd, 2, 3, 6, 7),
-                     __builtin_shufflevector(ab_high, cd_high, 0, 1, 4, 5));
+    if constexpr (vector_bytes == sizeof(WideFloats)) {
+      WideIntegers bits{1, 4, 16, 64, 2, 8, 32, 128};
+      keep_held<WideFloats>(entries, row, bits);
+      found = __builtin_shufflevector(bits, bits, 0, 1, 2, 3) | __builtin_shufflevector(bits, bits, 4, 5, 6, 7);
+    } else {
+      Integers low{1, 2, 4, 8};
+      Integers high = low << 4;
+      keep_held<Floats>(entries, row, low);
+      keep_held<Floats>(entries + 4, row, high);
+      found = low | high;
     }
     found |= __builtin_shufflevector(found, found, 2, 3, 0, 1);
     return static_cast<std::uint32_t>(found[0] | found[1]);
 #else
     std::uint32_t found = 0;
-    for (std::uint32_t index = 0; index < Count; ++index) {
+    for (std::uint32_t index = 0; index < at_once; ++index) {
       if (entries[index].row != except && holds(entries[index].position)) found |= 1U << index;
     }
     return found;
@@ -122,14 +125,49 @@ class ViewCone {
 
  private:
 #ifdef TUMULT_CONE_IN_VECTORS
-  // The compiler's vectors, which are SSE2's or NEON's. Each lane gets the bits that a lone float would.
+  // The compiler's vectors. Each lane gets the bits that a lone float would. Wide ones are passed only by reference,
+  // as a function that is not built for them cannot take them by value.
   using Floats = float __attribute__((vector_size(16)));
   using Integers = std::int32_t __attribute__((vector_size(16)));
+  using WideFloats = float __attribute__((vector_size(32)));
+  using WideIntegers = std::int32_t __attribute__((vector_size(32)));
+  static_assert(sizeof(Neighbours::Entry) == sizeof(Floats));
 
-  [[gnu::always_inline]] static Floats load(const Neighbours::Entry& entry) {
-    Floats lanes;
-    std::memcpy(&lanes, &entry, sizeof(lanes));
-    return lanes;
+  /// Picks from the lanes of `a` and `b`, in the same way within each four.
+  template <int... lane>
+  [[gnu::always_inline]] static void mix(const Floats& a, const Floats& b, Floats& mixed) {
+    mixed = __builtin_shufflevector(a, b, lane...);
+  }
+  template <int... lane>
+  [[gnu::always_inline]] static void mix(const WideFloats& a, const WideFloats& b, WideFloats& mixed) {
+    mixed = __builtin_shufflevector(a, b, (lane + lane / 4 * 4)..., (lane + lane / 4 * 4 + 4)...);
+  }
+
+  /// Tests four vectors of entries, and clears the lanes of `bits` for those that it does not hold.
+  template <class Vector, class Bits>
+  [[gnu::always_inline]] void keep_held(const Neighbours::Entry* entries, std::int32_t except, Bits& bits) const {
+    constexpr std::size_t each = sizeof(Vector) / sizeof(*entries);
+    Vector x;
+    Vector y;
+    Vector z;
+    Vector rows;
+    std::memcpy(&x, entries, sizeof(x));
+    std::memcpy(&y, entries + each, sizeof(y));
+    std::memcpy(&z, entries + 2 * each, sizeof(z));
+    std::memcpy(&rows, entries + 3 * each, sizeof(rows));
+    // They are read across, and then turned so that each holds what it is named for.
+    Vector pairs[4];
+    mix<0, 4, 1, 5>(x, y, pairs[0]);
+    mix<0, 4, 1, 5>(z, rows, pairs[1]);
+    mix<2, 6, 3, 7>(x, y, pairs[2]);
+    mix<2, 6, 3, 7>(z, rows, pairs[3]);
+    mix<0, 1, 4, 5>(pairs[0], pairs[1], x);
+    mix<2, 3, 6, 7>(pairs[0], pairs[1], y);
+    mix<0, 1, 4, 5>(pairs[2], pairs[3], z);
+    mix<2, 3, 6, 7>(pairs[2], pairs[3], rows);
+    Bits held;
+    test(x, y, z, held);
+    bits &= held & (Bits(rows) != except);
   }
 #endif
 
@@ -141,15 +179,15 @@ class ViewCone {
     return value > -value ? value : -value;
   }
 
-  template <class T>
-  [[gnu::always_inline]] auto holds(T x, T y, T z) const -> decltype((x < y) & (x < z)) {
+  template <class T, class Mask>
+  [[gnu::always_inline]] void test(const T& x, const T& y, const T& z, Mask& held) const {
     const T dx = x - eye_[0];
     const T dy = (y_up_ ? z : y) - eye_[1];
     const T rise = (y_up_ ? y : z) - height_;
     const T ahead = dx * facing_[0] + dy * facing_[1];
     const T along_ground = dx * dx + dy * dy;
     const T squared = along_ground + rise * rise;
-    return (ahead * magnitude(ahead) >= side_.signed_square * length_squared_ * along_ground) &
+    held = (ahead * (ahead > -ahead ? ahead : -ahead) >= side_.signed_square * length_squared_ * along_ground) &
            (along_ground >= top_ * squared) & (squared <= reach_ * reach_);
   }
 

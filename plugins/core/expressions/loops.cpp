@@ -1,8 +1,8 @@
-// The inner loops, written so that a compiler vectorises them. On x86-64 each is built in three widths, and the widest
-// that the processor has is used. They use only operations that IEEE 754 rounds exactly, so all give the same bits.
+// The inner loops, written so that a compiler vectorises them.
 #include <bit>
 #include <functional>
 #include <tumult/services/expressions.hpp>
+#include <tumult/unstable/widest.hpp>
 
 #include "cells.hpp"
 #include "machine.hpp"
@@ -11,26 +11,10 @@
 namespace tumult::expressions {
 namespace {
 
-#if defined(__x86_64__) && defined(__GNUC__)
 template <Run loop>
-[[gnu::target("avx2"), gnu::flatten]] void with_avx2(const Step& step, Frame& frame) {
-  loop(step, frame);
+void widest(const Step& step, Frame& frame) {
+  with_widest_vectors([&](auto) { loop(step, frame); });
 }
-template <Run loop>
-[[gnu::target("avx512bw"), gnu::flatten]] void with_avx512(const Step& step, Frame& frame) {
-  loop(step, frame);
-}
-template <Run loop>
-Run widest() {
-  if (__builtin_cpu_supports("avx512bw")) return with_avx512<loop>;
-  return __builtin_cpu_supports("avx2") ? with_avx2<loop> : loop;
-}
-#else
-template <Run loop>
-Run widest() {
-  return loop;
-}
-#endif
 
 /// An operand's values, of which a uniform one has only the first.
 template <class T, bool uniform>
@@ -70,9 +54,8 @@ void apply_loop(const Step& step, Frame& frame) {
 template <class Apply, class T, class Out = T>
 Run apply_step(const Operand& a, const Operand& b) {
   if (a.uniform && b.uniform) return apply_loop<Apply, T, Out, true, true>;
-  if (a.uniform) return widest<apply_loop<Apply, T, Out, true, false>>();
-  return b.uniform ? widest<apply_loop<Apply, T, Out, false, true>>()
-                   : widest<apply_loop<Apply, T, Out, false, false>>();
+  if (a.uniform) return widest<apply_loop<Apply, T, Out, true, false>>;
+  return b.uniform ? widest<apply_loop<Apply, T, Out, false, true>> : widest<apply_loop<Apply, T, Out, false, false>>;
 }
 
 template <class Apply>
@@ -120,7 +103,6 @@ void root_loop(const Step& step, Frame& frame) {
   fill(frame.out<T>(step.out), frame.size(step), [=](std::size_t index) { return std::sqrt(values[index]); });
 }
 
-/// A cell whose sum would not be finite is left alone, for the check that follows to find.
 /// `first ? one : other` by masks. A compiler will not vectorise a choice whose sides do floating-point work.
 template <class Number>
 Number blend(bool first, Number one, Number other) {
@@ -129,7 +111,7 @@ Number blend(bool first, Number one, Number other) {
   return std::bit_cast<Number>((std::bit_cast<Bits>(one) & mask) | (std::bit_cast<Bits>(other) & ~mask));
 }
 
-/// It adds as `add_exactly` does.
+/// It adds as `add_exactly` does. A cell whose sum would not be finite is left alone, for the check that follows.
 template <bool uniform>
 void add_to_own_loop(const Step& step, Frame& frame) {
   float* __restrict const cells = writable<float>(step.column) + step.lane;
@@ -208,9 +190,9 @@ Run operation_step(Operation operation, const Operand& a, const Operand& b) {
 Run select_step(const Operand& then, const Operand& otherwise) {
   return visit_cell(then.cell, [&]<class T>(T) {
     if (then.uniform) {
-      return otherwise.uniform ? widest<select_loop<T, true, true>>() : widest<select_loop<T, true, false>>();
+      return otherwise.uniform ? widest<select_loop<T, true, true>> : widest<select_loop<T, true, false>>;
     }
-    return otherwise.uniform ? widest<select_loop<T, false, true>>() : widest<select_loop<T, false, false>>();
+    return otherwise.uniform ? widest<select_loop<T, false, true>> : widest<select_loop<T, false, false>>;
   });
 }
 
@@ -218,26 +200,24 @@ Run convert_step(CellType from, CellType to) {
   return visit_cell(from, [&]<class From>(From) -> Run {
     if constexpr (!std::is_same_v<From, Word>) {
       if (from != to)
-        return to == CellType::f32 ? widest<convert_loop<From, float>>() : widest<convert_loop<From, double>>();
+        return to == CellType::f32 ? widest<convert_loop<From, float>> : widest<convert_loop<From, double>>;
     }
     return convert_loop<From, From>;
   });
 }
 
-Run root_step(CellType cell) {
-  return cell == CellType::f32 ? widest<root_loop<float>>() : widest<root_loop<double>>();
-}
+Run root_step(CellType cell) { return cell == CellType::f32 ? widest<root_loop<float>> : widest<root_loop<double>>; }
 
 Run check_finite_step(CellType cell) {
-  return cell == CellType::f32 ? widest<check_loop<float, false>>() : widest<check_loop<double, false>>();
+  return cell == CellType::f32 ? widest<check_loop<float, false>> : widest<check_loop<double, false>>;
 }
 
 Run check_divisor_step(CellType cell) {
-  return cell == CellType::f32 ? widest<check_loop<float, true>>() : widest<check_loop<double, true>>();
+  return cell == CellType::f32 ? widest<check_loop<float, true>> : widest<check_loop<double, true>>;
 }
 
 Run add_to_own_step(const Operand& amount) {
-  return amount.uniform ? widest<add_to_own_loop<true>>() : widest<add_to_own_loop<false>>();
+  return amount.uniform ? widest<add_to_own_loop<true>> : widest<add_to_own_loop<false>>;
 }
 
 void exact_sum_step(const Step& step, Frame& frame) {

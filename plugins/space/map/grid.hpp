@@ -51,7 +51,10 @@ struct Grid {
   std::vector<std::uint8_t> costs;  ///< Empty until one is set.
   std::array<std::size_t, 256> cells_by_cost{};
 
-  bool holds(Cell cell) const { return cell.x >= 0 && cell.x < width && cell.y >= 0 && cell.y < height; }
+  bool holds(Cell cell) const {
+    return static_cast<unsigned>(cell.x) < static_cast<unsigned>(width) &&
+           static_cast<unsigned>(cell.y) < static_cast<unsigned>(height);
+  }
   std::size_t index(Cell cell) const { return static_cast<std::size_t>(cell.y) * width + cell.x; }
   Cell cell_at(std::uint32_t index) const { return {static_cast<int>(index) % width, static_cast<int>(index) / width}; }
   std::uint8_t at(Cell cell) const { return holds(cell) ? cells[index(cell)] : wall_cell; }
@@ -85,9 +88,12 @@ struct Grid {
   }
   /// A position off the grid, however far, gives a cell just off it.
   Cell cell_of(const Vec3& position) const {
-    const auto along = [](float scaled) { return scaled >= 0 && scaled < most_side ? static_cast<int>(scaled) : -1; };
-    const auto [x, y] = in_cells(position);
-    return {along(x), along(y)};
+    const auto [x, y] = axes.ground(position);
+    return {cell_along(x), cell_along(y)};
+  }
+  int cell_along(float coordinate) const {
+    const float scaled = coordinate / metres;
+    return static_cast<int>((scaled >= 0) & (scaled < most_side) ? scaled : -1.0F);
   }
   Vec3 middle(Cell cell, float up = 0) const {
     return axes.position({(static_cast<float>(cell.x) + 0.5F) * metres, (static_cast<float>(cell.y) + 0.5F) * metres},

@@ -58,6 +58,8 @@ class LineShapes {
 
   const Line& line(Cell offset) const { return lines_[index_of(offset)]; }
   const Masks& masks(const Piece& piece) const { return masks_[piece.masks]; }
+  /// For a line that fits in one square.
+  const Masks& short_line(Cell offset) const { return short_lines_[offset.y + side][offset.x + side]; }
 
  private:
   static constexpr std::size_t offsets = 2 * longest + 1;
@@ -69,6 +71,10 @@ class LineShapes {
       for (int across = down == 0 ? 0 : -longest; across <= longest; ++across) {
         lines_[index_of({across, down})] = lines_[index_of({-across, -down})] = cut({across, down}, numbers);
       }
+    }
+    for (int down = 1 - side; down < side; ++down) {
+      for (int across = 1 - side; across < side; ++across)
+        short_lines_[down + side][across + side] = masks(line({across, down})[0]);
     }
   }
 
@@ -110,6 +116,7 @@ class LineShapes {
 
   std::vector<Line> lines_;
   std::vector<Masks> masks_;
+  std::array<std::array<Masks, std::size_t{2} * side>, std::size_t{2} * side> short_lines_{};
 };
 
 /// A set of cells that can be asked what a line meets.
@@ -134,21 +141,21 @@ class LineMasks {
 
   static bool covers(Cell from, Cell to) { return span_of(from, to) <= LineShapes::longest; }
 
-  /// A hint that this line on the grid will soon be asked about.
+  /// A hint that this line, which may be off the grid, will soon be asked about.
   void expect(Cell from, Cell to) const {
-    prefetch(&strips_[strip_at({std::min(from.x, to.x), std::min(from.y, to.y)})]);
+    prefetch(&strips_[std::min(strip_at({std::min(from.x, to.x), std::min(from.y, to.y)}), strips_.size() - 1)]);
   }
 
   /// For a line on the grid that it covers. Each mask is 0 only if the line meets no member in that way.
   [[gnu::always_inline]] LineShapes::Masks met_by(Cell from, Cell to) const {
     const Cell corner{std::min(from.x, to.x), std::min(from.y, to.y)};
-    const LineShapes::Line& line = shapes_.line(to - from);
-    LineShapes::Masks met;
     if (span_of(from, to) < side) {
       const std::uint64_t cells = square_at(corner);
-      return {cells & shapes_.masks(line[0]).crossed, cells & shapes_.masks(line[0]).touched};
+      const LineShapes::Masks& line = shapes_.short_line(to - from);
+      return {cells & line.crossed, cells & line.touched};
     }
-    for (const LineShapes::Piece& piece : line) {
+    LineShapes::Masks met;
+    for (const LineShapes::Piece& piece : shapes_.line(to - from)) {
       if (piece.masks == 0) break;
       const std::uint64_t cells = square_at({corner.x + piece.across, corner.y + piece.down});
       met.crossed |= cells & shapes_.masks(piece).crossed;

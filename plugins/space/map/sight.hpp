@@ -1,6 +1,8 @@
 // What lies on the straight line between the middles of two cells, for sight and for sound.
 #pragma once
 
+#include <tumult/unstable/widest.hpp>
+
 #include "doors.hpp"
 #include "line_masks.hpp"
 
@@ -40,17 +42,27 @@ class LineOfSight {
     return !meets_wall;
   }
 
-  [[gnu::flatten]] void clear(std::span<const Vec3> from, std::span<const Vec3> to, std::uint8_t* answers) const {
-    // It finds the ends of several lines first, and asks for the memory that they will need.
-    std::array<std::array<Cell, 2>, 32> ends;
-    for (std::size_t first = 0; first < from.size(); first += ends.size()) {
-      const std::size_t count = std::min(ends.size(), from.size() - first);
-      for (std::size_t at = 0; at < count; ++at) {
-        const auto [start, end] = ends[at] = {grid_.cell_of(from[first + at]), grid_.cell_of(to[first + at])};
-        if (grid_.holds(start) && grid_.holds(end)) blocker_masks_.expect(start, end);
+  void clear(std::span<const Vec3> from, std::span<const Vec3> to, std::uint8_t* answers) const {
+    with_widest_vectors<32>([=, this](auto) {
+      // It finds the ends of several lines first, in vectors, and along all three axes so as not to sort them.
+      constexpr std::size_t at_once = 64;
+      std::array<int, 3 * at_once> starts;
+      std::array<int, 3 * at_once> ends;
+      const std::size_t down = grid_.axes.up == 1 ? 2 : 1;
+      for (std::size_t first = 0; first < from.size(); first += at_once) {
+        const std::size_t count = std::min(at_once, from.size() - first);
+        const auto* const eyes = reinterpret_cast<const float*>(&from[first]);
+        const auto* const aims = reinterpret_cast<const float*>(&to[first]);
+        for (std::size_t at = 0; at < 3 * count; ++at) starts[at] = grid_.cell_along(eyes[at]);
+        for (std::size_t at = 0; at < 3 * count; ++at) ends[at] = grid_.cell_along(aims[at]);
+        const auto cell = [down](const auto& along, std::size_t at) {
+          return Cell{along[3 * at], along[3 * at + down]};
+        };
+        for (std::size_t at = 0; at < count; ++at) blocker_masks_.expect(cell(starts, at), cell(ends, at));
+        for (std::size_t at = 0; at < count; ++at)
+          answers[first + at] = clear(cell(starts, at), cell(ends, at)) ? 1 : 0;
       }
-      for (std::size_t at = 0; at < count; ++at) answers[first + at] = clear(ends[at][0], ends[at][1]) ? 1 : 0;
-    }
+    });
   }
 
   /// A wall counts once however thick it is, so that a sound does not die for running along one.

@@ -53,15 +53,26 @@ class Neighbours {
   /// The same for the box between two corners on the ground.
   template <class Visit>
   void candidates(const Vec2& low, const Vec2& high, Visit&& visit) const {
+    stretches(low, high, [&](std::uint32_t first, std::uint32_t count) { visit(run(first, count)); });
+  }
+
+  /// The same in two steps, so that many searches can wait for memory at once. This calls `visit(first, count)` for
+  /// each stretch of buckets, and `run` gives a stretch's entries.
+  template <class Visit>
+  void stretches(const Vec2& low, const Vec2& high, Visit&& visit) const {
     if (buckets_.empty() || !(low[0] <= high[0] && low[1] <= high[1])) return;
     const auto [left, columns] = reach(low[0], high[0]);
     const auto [top, lines] = reach(low[1], high[1]);
     const std::uint32_t before_edge = std::min(columns, side_ - left);
     for (std::uint32_t line = 0; line < lines; ++line) {
       const std::uint32_t first = wrap(top + line) * side_;
-      visit(run(first + left, before_edge));
-      if (before_edge < columns) visit(run(first, columns - before_edge));
+      prefetch(&starts_[first + left]);
+      visit(first + left, before_edge);
+      if (before_edge < columns) visit(first, columns - before_edge);
     }
+  }
+  std::span<const Entry> run(std::uint32_t first, std::uint32_t count) const {
+    return {entries_.data() + starts_[first], entries_.data() + starts_[first + count]};
   }
 
   /// Calls `visit(const Entry&, float distance_squared)` for each row within the radius, in three dimensions. The
@@ -122,9 +133,6 @@ class Neighbours {
   std::array<std::uint32_t, 2> reach(float low, float high) const {
     const std::uint32_t first = square_of(low);
     return {wrap(first), std::min(square_of(high) - first + 1, side_)};
-  }
-  std::span<const Entry> run(std::uint32_t first, std::uint32_t count) const {
-    return {entries_.data() + starts_[first], entries_.data() + starts_[first + count]};
   }
 
   Axes axes_;

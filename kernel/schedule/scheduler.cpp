@@ -59,15 +59,15 @@ Row chunk_size(const SystemStore& system) {
 /// A check costs two more runs, so after the first few it is only now and then.
 bool is_due_a_check(const SystemStore& system) { return system.runs < 8 || system.runs % 29 == 0; }
 
-/// Calls a system for some of its rows. Gives the reason if it fails.
-std::string call(const SystemStore& system, Row begin, Row end, std::uint32_t worker, Outbox& outbox) {
+/// Calls a system for some of its rows. If it fails, this gives the reason.
+void call(const SystemStore& system, Row begin, Row end, std::uint32_t worker, Outbox& outbox, std::string& reason) {
   Task task(*system.scope, system.chunk == 0 ? Task::Kind::serial : Task::Kind::chunk, outbox);
   task.name = system.name;
   task.worker = worker;
   task.begin = begin;
   task.end = end;
   task.beside_others = system.chunk != 0 && system.serial_because.empty();
-  return task.run(system.callback) ? std::string() : task.reason();
+  if (!task.run(system.callback)) reason = task.reason();
 }
 
 }  // namespace
@@ -159,7 +159,9 @@ void Scheduler::run_wave(World& world, std::span<SystemStore> wave, Outbox& outb
     if (!is_due(system, world.clock.tick)) continue;
     const Row rows = system.table != nullptr ? system.table->rows : 0;
     const Row size = chunk_size(system);
-    const std::size_t chunks = size == 0 || !system.serial_because.empty() ? 1 : (rows + std::size_t{size} - 1) / size;
+    // A job calls the system for each of its chunks in turn.
+    const bool is_one_job = size == 0 || !system.serial_because.empty() || (rows != 0 && workers() == 1);
+    const std::size_t chunks = is_one_job ? 1 : (rows + std::size_t{size} - 1) / size;
     if (jobs_.size() < count + chunks) jobs_.resize(count + chunks);
     for (std::size_t index = 0; index < chunks; ++index) {
       Job& job = jobs_[count++];
@@ -208,10 +210,10 @@ void Scheduler::run_job(World& world, Job& job, std::uint32_t worker) {
   }
   const bool timed = (world.options.flags & TUMULT_PROFILE) != 0;
   const Clock::time_point started = timed ? Clock::now() : Clock::time_point();
-  if (system.chunk == 0) job.failure = call(system, 0, job.end, worker, job.outbox);
+  if (system.chunk == 0) call(system, 0, job.end, worker, job.outbox, job.failure);
   for (Row begin = job.begin, size = chunk_size(system); size != 0 && begin < job.end && job.failure.empty();
        begin += std::min(size, job.end - begin)) {
-    job.failure = call(system, begin, begin + std::min(size, job.end - begin), worker, job.outbox);
+    call(system, begin, begin + std::min(size, job.end - begin), worker, job.outbox, job.failure);
   }
   if (timed) job.seconds = std::chrono::duration<double>(Clock::now() - started).count();
 }

@@ -41,7 +41,7 @@ class Scheduler {
   void run_tick(World& world, Outbox& outbox);
 
  private:
-  /// One call of a system. Jobs are kept from tick to tick for the memory in their outboxes.
+  /// A system's calls for some of its rows. Jobs are kept from tick to tick for the memory in their outboxes.
   struct alignas(64) Job {
     SystemStore* system = nullptr;
     Row begin = 0;

@@ -11,11 +11,6 @@ thread_local Task* running_task = nullptr;
 
 }  // namespace
 
-Task::Task(Scope& scope, Kind kind, Outbox& outbox)
-    : tumult_call{sizeof(tumult_call), 0, scope.kernel, scope.clock, &scope, nullptr, 0, 0},
-      kind(kind),
-      outbox(outbox) {}
-
 bool Task::run(tumult_callback callback) {
   Task*& running = running_task;
   Task* const outer = std::exchange(running, this);

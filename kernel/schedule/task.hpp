@@ -11,7 +11,10 @@ class Task : public tumult_call {
  public:
   enum class Kind { setup, hook, serial, chunk, command, query };
 
-  Task(Scope& scope, Kind kind, Outbox& outbox);
+  Task(Scope& scope, Kind kind, Outbox& outbox)
+      : tumult_call{sizeof(tumult_call), 0, scope.kernel, scope.clock, &scope, nullptr, 0, 0},
+        kind(kind),
+        outbox(outbox) {}
 
   /// Whether the callback succeeded.
   bool run(tumult_callback callback);

@@ -11,30 +11,20 @@ namespace tumult::expressions {
 namespace {
 
 constexpr std::size_t most_chained = 24;
-/// A step needs at most a load, its operation and a store.
-constexpr std::size_t most_links = 3 * most_chained;
-
-struct Link {
-  std::uint32_t code;
-  Operand in{};
-  std::uint32_t out = no_slot;
-};
 
 struct Chain {
   std::vector<Step> steps;
   std::vector<Link> links;
   ChainLoop loop;
+  std::vector<std::uint32_t> written{};  ///< Slots.
 };
 
 /// The steps themselves serve for a few rows, and find which rows have a fault.
 void chain_step(const Step& step, Frame& frame) {
   const auto& chain = step.with<Chain>();
   if (frame.count >= chain.loop.fewest_rows) {
-    std::array<BoundLink, most_links> bound;
-    BoundLink* next = bound.data();
-    for (const Link& link : chain.links)
-      *next++ = {link.code, frame.in<float>(link.in), link.out != no_slot ? frame.out<float>(link.out) : nullptr};
-    if (chain.loop.run({bound.data(), next}, frame.count)) return;
+    for (const std::uint32_t slot : chain.written) frame.out<float>(slot);
+    if (chain.loop.run(chain.links, frame.views, frame.count)) return;
   }
   for (const Step& each : chain.steps) each.run(each, frame);
 }
@@ -144,14 +134,20 @@ class Chainer {
       return link.code == link_code(LinkKind::store) && uses_[link.out] == 0 && !read_back.contains(link.out);
     });
     for (const Step& step : stretch_) count_uses(step, 1);
+    links.push_back({link_code(LinkKind::end)});
     return links;
   }
 
   void end_stretch(const ChainLoop& loop) {
     if (stretch_.size() == 1) code_.steps.push_back(stretch_.front());
-    if (stretch_.size() > 1)
-      code_.steps.push_back(
-          {.run = chain_step, .extra = std::make_shared<Chain>(Chain{stretch_, links_of_stretch(), loop})});
+    if (stretch_.size() > 1) {
+      const auto chain = std::make_shared<Chain>(Chain{stretch_, links_of_stretch(), loop});
+      loop.run(chain->links, nullptr, 0);
+      for (const Link& link : chain->links) {
+        if (link.out != no_slot) chain->written.push_back(link.out);
+      }
+      code_.steps.push_back({.run = chain_step, .extra = chain});
+    }
     stretch_.clear();
   }
 

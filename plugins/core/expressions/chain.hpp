@@ -9,30 +9,32 @@
 
 namespace tumult::expressions {
 
-/// What one link does with the running value. Those before `load` are an Operation of it and the link's operand.
+/// What a link does, if it is not an Operation of the running value and the link's operand.
 enum class LinkKind : std::uint8_t {
-  load = static_cast<std::uint8_t>(Operation::both),
+  load = 4 * static_cast<std::uint8_t>(Operation::both),
   store,
   check_finite,
-  check_divisor
+  check_divisor,
+  end
 };
 
 /// Names the loop that a link needs. With `swapped`, the running value is an operation's right operand.
-template <class Kind>
-constexpr std::uint32_t link_code(Kind kind, bool uniform = false, bool swapped = false) {
-  return 4 * static_cast<std::uint32_t>(kind) + (swapped ? 2 : 0) + (uniform ? 1 : 0);
+constexpr std::uint32_t link_code(Operation operation, bool uniform, bool swapped) {
+  return 4 * static_cast<std::uint32_t>(operation) + (swapped ? 2 : 0) + (uniform ? 1 : 0);
 }
+constexpr std::uint32_t link_code(LinkKind kind) { return static_cast<std::uint32_t>(kind); }
 
-/// A link, with the cells of the present block.
-struct BoundLink {
+struct Link {
   std::uint32_t code;
-  const float* in;
-  void* out;  ///< A store's floats, or a comparison's flags.
+  Operand in{};
+  std::uint32_t out = no_slot;  ///< A store's floats, or a comparison's flags.
+  mutable const void* loop = nullptr;
 };
 
 struct ChainLoop {
-  /// It gives false if a check may have failed. `count` is at least `fewest_rows`.
-  bool (*run)(std::span<const BoundLink> links, std::size_t count) = nullptr;
+  /// Runs links, of which the last is an `end`, on the slots that `views` points to. It gives false if a check may have
+  /// failed. Call it once with a `count` of 0, to fill in each link's `loop`, and then with `fewest_rows` or more.
+  bool (*run)(std::span<const Link> links, const void* const* views, std::size_t count) = nullptr;
   std::size_t fewest_rows = 0;
 };
 

@@ -3,6 +3,7 @@
 
 using Floats = float __attribute__((vector_size(vector_bytes)));
 using Masks = std::int32_t __attribute__((vector_size(vector_bytes)));
+using Halves = std::uint16_t __attribute__((vector_size(vector_bytes)));
 using Bytes = std::uint8_t __attribute__((vector_size(vector_bytes)));
 
 constexpr std::size_t lanes = vector_bytes / sizeof(float);
@@ -14,12 +15,26 @@ struct Tile {
   Floats parts[registers];
 };
 
+/// Where a tile's rows are, in each slot.
+struct Slots {
+  const void* const* views;
+  std::size_t first = 0;
+
+  template <class T>
+  [[gnu::always_inline]] T* cells(std::uint32_t slot) const {
+    return static_cast<T*>(const_cast<void*>(views[slot])) + first;
+  }
+};
+
 template <bool uniform>
-[[gnu::always_inline]] inline void read(const float* in, std::size_t first, Tile& tile) {
+[[gnu::always_inline]] inline void read(const Operand& operand, const Slots& slots, Tile& tile) {
+  const float* const in = !uniform             ? slots.cells<const float>(operand.slot)
+                          : operand.constant() ? &operand.value.f32
+                                               : static_cast<const float*>(slots.views[operand.slot]);
 #pragma GCC unroll 8
   for (std::size_t part = 0; part < registers; ++part) {
     Floats values = *in - Floats{};
-    if constexpr (!uniform) __builtin_memcpy(&values, in + first + part * lanes, sizeof(values));
+    if constexpr (!uniform) __builtin_memcpy(&values, in + part * lanes, sizeof(values));
     tile.parts[part] = values;
   }
 }
@@ -34,19 +49,21 @@ template <bool uniform>
 
 /// Stores four vectors of masks as a byte each. They are merged into one, whose bytes are then put in order: first
 /// within each sixteen, and then by fours.
-template <std::size_t... byte, std::size_t... word>
+template <std::size_t... byte, std::size_t... half, std::size_t... word>
 [[gnu::always_inline]] inline void write_flags(const Masks* masks, Flag* out, std::index_sequence<byte...>,
-                                               std::index_sequence<word...>) {
-  const auto merged = Bytes((masks[0] & 1) | (masks[1] & 1 << 8) | (masks[2] & 1 << 16) | (masks[3] & 1 << 24));
+                                               std::index_sequence<half...>, std::index_sequence<word...>) {
+  const Halves even = __builtin_shufflevector(Halves(masks[0]), Halves(masks[2]), (half + half % 2 * 2 * lanes)...);
+  const Halves odd = __builtin_shufflevector(Halves(masks[1]), Halves(masks[3]), (half + half % 2 * 2 * lanes)...);
+  const Bytes merged = __builtin_shufflevector(Bytes(even), Bytes(odd), (byte + byte % 2 * vector_bytes)...) & 1;
   const auto fours = Masks(__builtin_shufflevector(merged, merged, (byte / 16 * 16 + byte % 4 * 4 + byte % 16 / 4)...));
   const Masks flags = __builtin_shufflevector(fours, fours, (word % (lanes / 4) * 4 + word / (lanes / 4))...);
   __builtin_memcpy(out, &flags, sizeof(flags));
 }
 
 template <Operation operation, bool uniform, bool swapped>
-[[gnu::always_inline]] inline void operate(const BoundLink& link, std::size_t first, Tile& tile) {
+[[gnu::always_inline]] inline void operate(const Link& link, const Slots& slots, Tile& tile) {
   Tile other;
-  read<uniform>(link.in, first, other);
+  read<uniform>(link.in, slots, other);
   [[maybe_unused]] Masks masks[registers];
 #pragma GCC unroll 8
   for (std::size_t part = 0; part < registers; ++part) {
@@ -64,51 +81,54 @@ template <Operation operation, bool uniform, bool swapped>
     if constexpr (operation == Operation::differs) masks[part] = a != b;
   }
   if constexpr (operation >= Operation::less) {
-    Flag* const out = static_cast<Flag*>(link.out) + first;
-    write_flags(masks, out, std::make_index_sequence<vector_bytes>(), std::make_index_sequence<lanes>());
-    write_flags(masks + 4, out + vector_bytes, std::make_index_sequence<vector_bytes>(),
-                std::make_index_sequence<lanes>());
+    Flag* const out = slots.cells<Flag>(link.out);
+#pragma GCC unroll 2
+    for (std::size_t part = 0; part < registers; part += 4) {
+      write_flags(masks + part, out + part * lanes, std::make_index_sequence<vector_bytes>(),
+                  std::make_index_sequence<2 * lanes>(), std::make_index_sequence<lanes>());
+    }
   }
 }
 
 /// A sum is finite only if all its terms are. One that merely overflows costs time, and changes no result.
-[[gnu::always_inline]] inline void note_infinities(const Tile& tile, Masks& doubts) {
+[[gnu::always_inline]] inline void note_infinities(const Tile& tile, Floats& checked) {
   const Floats* const x = tile.parts;
-  const Floats sum = ((x[0] + x[1]) + (x[2] + x[3])) + ((x[4] + x[5]) + (x[6] + x[7]));
-  doubts |= Masks(sum * 0) & INT32_MAX;
+  checked += ((x[0] + x[1]) + (x[2] + x[3])) + ((x[4] + x[5]) + (x[6] + x[7]));
 }
 
-[[gnu::always_inline]] inline void note_zeros(const Tile& tile, Masks& doubts) {
+/// A float with every bit set is not a number.
+[[gnu::always_inline]] inline void note_zeros(const Tile& tile, Floats& checked) {
 #pragma GCC unroll 8
-  for (const Floats& part : tile.parts) doubts |= part == 0;
+  for (const Floats& part : tile.parts) checked = Floats(Masks(checked) | (part == 0));
 }
 
-inline bool run_chain(std::span<const BoundLink> links, std::size_t count) {
-  Masks doubts{};
-  Tile tile{};
-  for (std::size_t next = 0; next < count; next += tile_rows) {
-    // The last tile overlaps the one before, which does no harm: no link writes what the chain starts from.
-    const std::size_t first = next + tile_rows <= count ? next : count - tile_rows;
-    for (const BoundLink& link : links) {
-      switch (link.code) {
-        TUMULT_LINK_CASES(add)
-        TUMULT_LINK_CASES(subtract)
-        TUMULT_LINK_CASES(multiply)
-        TUMULT_LINK_CASES(divide)
-        TUMULT_LINK_CASES(least)
-        TUMULT_LINK_CASES(most)
-        TUMULT_LINK_CASES(less)
-        TUMULT_LINK_CASES(at_most)
-        TUMULT_LINK_CASES(equal)
-        TUMULT_LINK_CASES(differs)
-        case link_code(LinkKind::load): read<false>(link.in, first, tile); break;
-        case link_code(LinkKind::store): write(tile, static_cast<float*>(link.out) + first); break;
-        case link_code(LinkKind::check_finite): note_infinities(tile, doubts); break;
-        case link_code(LinkKind::check_divisor): note_zeros(tile, doubts); break;
-        default: __builtin_unreachable();
-      }
-    }
+/// Each link jumps straight to the next one's loop. With a `switch` in a `for`, a chain takes a sixth longer.
+inline bool run_chain(std::span<const Link> links, const void* const* views, std::size_t count) {
+  static const void* const loops[] = {TUMULT_EACH_OPERATION(TUMULT_OPERATION_LABELS) && load, &&store, &&check_finite,
+                                      &&check_divisor, &&end};
+  if (count == 0) {
+    for (const Link& each : links) each.loop = loops[each.code];
+    return true;
   }
+  Floats checked{};
+  Tile tile{};
+  Slots slots{views};
+  const Link* link = links.data();
+  goto * link->loop;
+
+  TUMULT_EACH_OPERATION(TUMULT_OPERATION_LOOPS)
+  TUMULT_LINK_LOOP(load, read<false>(link->in, slots, tile))
+  TUMULT_LINK_LOOP(store, write(tile, slots.cells<float>(link->out)))
+  TUMULT_LINK_LOOP(check_finite, note_infinities(tile, checked))
+  TUMULT_LINK_LOOP(check_divisor, note_zeros(tile, checked))
+end:
+  if (slots.first + tile_rows < count) {
+    // The last tile overlaps the one before, which does no harm: no link writes what the chain starts from.
+    slots.first = std::min(slots.first + tile_rows, count - tile_rows);
+    link = links.data();
+    goto * link->loop;
+  }
+  const Masks doubts = checked * 0 != 0;
   std::int32_t any = 0;
   for (std::size_t lane = 0; lane < lanes; ++lane) any |= doubts[lane];
   return any == 0;

@@ -1,5 +1,6 @@
 // Builds the loop of a chain for AVX-512, AVX2 and NEON, from one text. It uses the vector types of GCC and Clang; with
 // another compiler or processor there is no loop, and the steps run one by one.
+#include <algorithm>
 #include <utility>
 
 #include "chain.hpp"
@@ -10,13 +11,27 @@
 #endif
 #endif
 
-#define TUMULT_LINK_CASES(name)                                                                                    \
-  case link_code(Operation::name, false, false): operate<Operation::name, false, false>(link, first, tile); break; \
-  case link_code(Operation::name, false, true): operate<Operation::name, false, true>(link, first, tile); break;   \
-  case link_code(Operation::name, true, false): operate<Operation::name, true, false>(link, first, tile); break;   \
-  case link_code(Operation::name, true, true):                                                                     \
-    operate<Operation::name, true, true>(link, first, tile);                                                       \
-    break;
+#ifdef TUMULT_HAS_VECTOR_TYPES
+#pragma GCC diagnostic ignored "-Wpedantic"  // Both compilers can take a label's address, and jump to it.
+#endif
+
+// NOLINTBEGIN(bugprone-macro-parentheses): labels take none.
+#define TUMULT_LINK_LOOP(label, ...) \
+  label:                             \
+  __VA_ARGS__;                       \
+  goto*(++link)->loop;
+
+// In the order of `link_code`.
+#define TUMULT_EACH_OPERATION(each)                                                                                \
+  each(add) each(subtract) each(multiply) each(divide) each(least) each(most) each(less) each(at_most) each(equal) \
+      each(differs)
+#define TUMULT_OPERATION_LABELS(name) &&name, &&name##_uniform, &&name##_swapped, &&name##_uniform_swapped,
+#define TUMULT_OPERATION_LOOPS(name)                                                          \
+  TUMULT_LINK_LOOP(name, operate<Operation::name, false, false>(*link, slots, tile))          \
+  TUMULT_LINK_LOOP(name##_uniform, operate<Operation::name, true, false>(*link, slots, tile)) \
+  TUMULT_LINK_LOOP(name##_swapped, operate<Operation::name, false, true>(*link, slots, tile)) \
+  TUMULT_LINK_LOOP(name##_uniform_swapped, operate<Operation::name, true, true>(*link, slots, tile))
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define TUMULT_PRAGMA(...) _Pragma(#__VA_ARGS__)
 #ifdef __clang__

@@ -143,6 +143,23 @@ TEST(Batches, ChainedArithmeticHasTheBitsOfPlainFloats) {
   }
 }
 
+TEST(Batches, ConditionsAreJoinedAsPlainOnesAre) {
+  for (unsigned form = 0; form < 32; ++form) {
+    const auto has = [form](unsigned bit) { return (form >> bit & 1U) != 0; };
+    const auto sign = [&](unsigned bit) { return has(bit) ? " and " : " or "; };
+    const auto negation = [&](unsigned bit) { return has(bit) ? "not " : ""; };
+    const std::string formula = join("(", negation(0), "(a * 2 > 1)", sign(1), negation(2), "(a * a < 4))", sign(3),
+                                     negation(4), "(a - 1 != 0)");
+    const Crowd made(setting_out(formula));
+    const auto joined = [&](unsigned bit, bool left, bool right) { return has(bit) ? left && right : left || right; };
+    for (Row row = 0; row < crowd_size; ++row) {
+      const float a = made.a[row];
+      const bool expected = joined(3, joined(1, (a * 2 > 1) != has(0), (a * a < 4) != has(2)), (a - 1 != 0) != has(4));
+      ASSERT_EQ(made.out[row], expected ? 1 : 0) << formula;
+    }
+  }
+}
+
 TEST(Batches, AFaultInAChainSpoilsOnlyItsOwnRows) {
   for (const char* formula :
        {"(a + 9) / (a - 1) * 2", "min(1e30 * (a == 1 ? a : 0) * 1e30 + (a + 9) / (a == 1 ? 1 : a - 1) * 2, 99)"}) {

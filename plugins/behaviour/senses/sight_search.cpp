@@ -5,23 +5,13 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
-#include <tumult/unstable/widest.hpp>
+#include <tumult/unstable/deal.hpp>
 
 namespace tumult::senses {
 namespace {
 
 constexpr std::size_t run_size = ViewCone::at_once;
 static_assert(NearestFirst::leaf_size == run_size && Neighbours::readable >= 2 * run_size);
-
-/// For each byte, the places of the bits that are set.
-constexpr auto places_of_bits = [] {
-  std::array<std::array<std::uint32_t, run_size>, 1U << run_size> places{};
-  for (unsigned byte = 0; byte < places.size(); ++byte) {
-    std::size_t count = 0;
-    for (unsigned bits = byte; bits != 0; bits &= bits - 1) places[byte][count++] = std::countr_zero(bits);
-  }
-  return places;
-}();
 
 void put_places(std::uint32_t bits, std::uint32_t first, std::uint32_t* __restrict out) {
 #pragma GCC unroll 1

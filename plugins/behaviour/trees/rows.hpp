@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <tumult/kinds/behaviour.hpp>
+#include <tumult/unstable/deal.hpp>
 #include <vector>
 
 namespace tumult::trees {
@@ -29,23 +30,13 @@ struct RowList {
   }
 };
 
-/// Deals each row to `yes` or `no`. Which way an agent goes is unpredictable, so both are written.
+/// Adds each row to `yes` or `no`.
 template <class Test>
 void deal(Rows rows, RowList& yes, RowList& no, Test test) {
-  Row* const to_yes = yes.next();
-  Row* const to_no = no.next();
-  const std::size_t count = rows.size();
-  std::size_t held = 0;
-#pragma GCC unroll 4
-  for (std::size_t at = 0; at < count; ++at) {
-    const Row row = rows[at];
-    const bool holds = test(row);
-    to_yes[held] = row;
-    to_no[at - held] = row;
-    held += holds;
-  }
+  const std::size_t held = deal_rows<true>(rows.data(), rows.size(), yes.next(), no.next(),
+                                           [test](std::size_t, Row row) { return test(row); });
   yes.size += held;
-  no.size += count - held;
+  no.size += rows.size() - held;
 }
 
 /// Where a node puts its agents, by its answer for them. The four lists differ, and may already hold other agents.

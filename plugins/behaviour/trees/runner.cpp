@@ -115,8 +115,6 @@ void TreeRunner::tick(Call& call) {
   const RowStack::Frame frame(worker.scratch);
   const TickContext run = context_of(call);
   const std::span<const Symbol> names = tree_.all();
-  const std::span<const bool> alive = agents_.alive.all();
-  const std::span<std::uint32_t> versions = version_.all();
 
   if (const Tree* tree = named(names[begin]); tree != nullptr && all_in(*tree, begin, end)) {
     const Rows due = updates_.due(call, worker.scratch.list(end - begin).data);
@@ -124,25 +122,40 @@ void TreeRunner::tick(Call& call) {
     return;
   }
 
-  worker.by_tree.assign(summaries_.size(), {});
-  if (worker.guesses.size() < end) worker.guesses.resize(end);
-  const std::span<const Summary> summaries = summaries_;
-  const std::span<std::uint32_t> guesses = worker.guesses;
-  for (Row row = begin; row < end; ++row) {
-    const Symbol name = alive[row] ? names[row] : Symbol::none;
-    std::uint32_t index = guesses[row];
-    if (summaries[index].name != name || summaries[index].version != versions[row]) [[unlikely]] {
-      index = guesses[row] = enter(run, row, name);
-    }
-    RowList& group = worker.by_tree[index];
-    if (group.data == nullptr) group = worker.scratch.list(end - row);
-    group.push(row);
-  }
+  sort_by_tree(run, begin, end, worker);
   for (const Tree& each : trees_) {
     const RowStack::Frame lists(worker.scratch);
-    Rows group = worker.by_tree[each.index];
+    Rows group(worker.firsts[each.index], worker.ends[each.index]);
     if (updates_ && !group.empty()) group = run.where(group, [this](Row row) { return updates_.is_due(row); });
     if (!group.empty()) each.root->tick(run, group, ExitLists(run, group.size()).exits());
+  }
+}
+
+// Agents seldom change trees, so each one's is first taken to be the one that it last had.
+void TreeRunner::sort_by_tree(const TickContext& run, Row begin, Row end, Worker& worker) const {
+  if (worker.guesses.size() < end) worker.guesses.resize(end);
+  worker.firsts.assign(summaries_.size(), nullptr);
+  worker.ends.assign(summaries_.size(), nullptr);
+  const Symbol* const names = tree_.all().data();
+  const bool* const alive = agents_.alive.all().data();
+  const std::uint32_t* const versions = version_.read().all().data();
+  const Summary* const summaries = summaries_.data();
+  std::uint32_t* const guesses = worker.guesses.data();
+  Row** const ends = worker.ends.data();
+  const auto name_of = [=](std::size_t row) { return alive[row] ? names[row] : Symbol::none; };
+  for (std::size_t row = begin; row < end; ++row) {
+    // It calls nothing, so all that it needs stays in registers.
+    for (; row < end; ++row) {
+      const std::uint32_t index = guesses[row];
+      if (summaries[index].name != name_of(row) || summaries[index].version != versions[row] || ends[index] == nullptr)
+          [[unlikely]]
+        break;
+      *ends[index]++ = static_cast<Row>(row);
+    }
+    if (row == end) break;
+    const std::uint32_t index = guesses[row] = enter(run, static_cast<Row>(row), name_of(row));
+    if (ends[index] == nullptr) worker.firsts[index] = ends[index] = worker.scratch.list(end - row).data;
+    *ends[index]++ = static_cast<Row>(row);
   }
 }
 

@@ -41,11 +41,14 @@ class TreeRunner {
   std::vector<HistoryEntry> history(Row row) const;
 
  private:
+  struct Worker;
+
   /// Null if there is none.
   const Tree* named(Symbol name) const;
   std::string unknown_tree(const Call& call, Symbol name) const;
   TickContext context_of(Call& call);
   bool all_in(const Tree& tree, Row begin, Row end) const;
+  void sort_by_tree(const TickContext& run, Row begin, Row end, Worker& worker) const;
   /// Puts an agent in the tree of that name unless it is there, and gives the tree's index.
   std::uint32_t enter(const TickContext& run, Row row, Symbol name) const;
   void change_tree(const TickContext& run, Row row, const Tree* next) const;
@@ -74,7 +77,8 @@ class TreeRunner {
   struct Worker {
     RowStack scratch;
     TickBuffers buffers;
-    std::vector<RowList> by_tree;
+    std::vector<Row*> firsts;  ///< With `ends`: a chunk's agents, by the index of their tree.
+    std::vector<Row*> ends;
     std::vector<std::uint32_t> guesses;  ///< For each row, the index of the tree that it last had. A cache.
   };
   PerWorker<Worker> workers_;

@@ -124,13 +124,8 @@ struct TickContext {
   template <class Test>
   Rows where(Rows rows, Test test) const {
     Row* const first = list(rows).data;
-    Row* last = first;
-#pragma GCC unroll 4
-    for (const Row row : rows) {
-      *last = row;
-      last += test(row);
-    }
-    return {first, last};
+    return {first, deal_rows<false>(rows.data(), rows.size(), first, nullptr,
+                                    [test](std::size_t, Row row) { return test(row); })};
   }
   /// It is mostly asked who must be halted, and they are few, so it looks at eight agents at a time.
   Rows where_set(Bits bits, Rows rows) const {

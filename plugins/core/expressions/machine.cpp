@@ -2,6 +2,8 @@
 #include "machine.hpp"
 
 #include <cstring>
+#include <numeric>
+#include <tumult/unstable/deal.hpp>
 
 #include "cells.hpp"
 #include "steps.hpp"
@@ -9,32 +11,14 @@
 namespace tumult::expressions {
 namespace {
 
-/// Writes each row to both lists and moves on in one, so that no branch depends on the data.
-template <bool both, class RowAt, class Holds>
-void partition_rows(Row count, RowAt row_at, Holds holds, Row*& yes, Row*& no) {
-  Row* const to_yes = yes;
-  Row* const to_no = no;
-  std::size_t held = 0;
-#pragma GCC unroll 4
-  for (std::size_t index = 0; index < count; ++index) {
-    const Row row = row_at(index);
-    const std::size_t taken = holds(index, row);
-    to_yes[held] = row;
-    if constexpr (both) to_no[index - held] = row;
-    held += taken;
-  }
-  yes += held;
-  if constexpr (both) no += count - held;
-}
-
 template <class Holds>
 void partition(const Row* list, Row begin, Row count, Holds holds, Row*& yes, Row*& no) {
-  const auto from = [&](auto row_at) {
-    if (no != nullptr) return partition_rows<true>(count, row_at, holds, yes, no);
-    partition_rows<false>(count, row_at, holds, yes, no);
-  };
-  if (list != nullptr) return from([list](std::size_t index) { return list[index]; });
-  from([begin](Row index) { return begin + index; });
+  if (list == nullptr) std::iota(yes, yes + count, begin);
+  const Row* const rows = list != nullptr ? list : yes;
+  const std::size_t held =
+      no != nullptr ? deal_rows<true>(rows, count, yes, no, holds) : deal_rows<false>(rows, count, yes, no, holds);
+  yes += held;
+  if (no != nullptr) no += count - held;
 }
 
 template <class T>
@@ -144,11 +128,9 @@ Row split(const EvaluationContext& context, const Compiled& program, const tumul
       const Row mask = result.uniform ? 0 : UINT32_MAX;
       const auto holds = [=](Row index, Row) { return values[index & mask] != 0; };
       if (!frame.faulted) return partition(frame.list(), frame.begin(), frame.count, holds, yes, no);
-      std::span<const tumult_fault> faults = frame.report_faults();
+      const std::span<const tumult_fault> faults = frame.report_faults();
       const auto holds_without_fault = [&](Row index, Row row) {
-        if (faults.empty() || faults.front().index != frame.offset + index) return holds(index, row);
-        faults = faults.subspan(1);
-        return false;
+        return holds(index, row) && !std::ranges::binary_search(faults, frame.offset + index, {}, &tumult_fault::index);
       };
       partition(frame.list(), frame.begin(), frame.count, holds_without_fault, yes, no);
     });

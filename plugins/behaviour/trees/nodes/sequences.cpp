@@ -88,8 +88,12 @@ class Sequence : public SequenceBase {
       if (!last) passed.size = 0;
       const Exits onward{exits.running, passed, exits.failure, exits.skipped};
       const Arrivals answers(onward);
-      current.tick(run, arriving, last ? underway : resumed, onward.mirrored(fallback_));
-      run.set(place_, answers.running(), index + 1);
+      const Rows resuming = last ? underway : resumed;
+      // Those who resume have their place already. One who arrives and does not stay loses it further on.
+      const bool few_arrive = arriving.size() < resuming.size();
+      if (few_arrive) run.set(place_, arriving, index + 1);
+      current.tick(run, arriving, resuming, onward.mirrored(fallback_));
+      if (!few_arrive) run.set(place_, answers.running(), index + 1);
       if (index >= first_lasting_) run.set(place_, answers.failure(), 0);
       if (last) run.set(place_, answers.success(), 0);
       arriving = passed;

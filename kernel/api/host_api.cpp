@@ -72,17 +72,18 @@ Source source_of(const tumult_options* raw) {
   if (options.files != nullptr && read_sized(options.files).read == nullptr) {
     throw Error("a tumult_files needs its `size` and `read`");
   }
+  const auto settings = list_given(options.settings, options.setting_count, "settings");
   return {options.scenario != nullptr ? options.scenario : "",
           options.text != nullptr ? join(options.text, "\n") : "",
-          {options.settings, options.settings + options.setting_count},
+          {settings.begin(), settings.end()},
           options.files != nullptr ? read_sized(options.files) : tumult_files{}};
 }
 
 RunOptions run_options_of(const tumult_options* raw) {
   const tumult_options options = checked(raw);
-  RunOptions run{
-      {options.plugin_folders, options.plugin_folders + options.plugin_folder_count}, options.threads, options.flags};
-  for (const tumult_plugin* plugin : std::span(options.plugins, options.plugin_count))
+  const auto folders = list_given(options.plugin_folders, options.plugin_folder_count, "plugin_folders");
+  RunOptions run{{folders.begin(), folders.end()}, options.threads, options.flags};
+  for (const tumult_plugin* plugin : list_given(options.plugins, options.plugin_count, "plugins"))
     run.plugins.push_back(read_sized(plugin));
   run.host = options.host;
   if (options.allocator != nullptr) run.allocator = read_sized(options.allocator);
@@ -111,13 +112,18 @@ const char* tumult_data_folder() {
 }
 
 tumult_status tumult_create(const tumult_options* options, tumult_world** world) {
-  *world = nullptr;
-  return hosting([&] { *world = new tumult_world(build_world(source_of(options), run_options_of(options))); });
+  return hosting([&] {
+    *non_null(world, "place for the world") = nullptr;
+    *world = new tumult_world(build_world(source_of(options), run_options_of(options)));
+  });
 }
 
 tumult_status tumult_fork(tumult_world* world, tumult_world** copy) {
-  *copy = nullptr;
-  return hosting(world, [&] { *copy = new tumult_world(fork_world(*world->world)); });
+  if (copy != nullptr) *copy = nullptr;
+  return hosting(world, [&] {
+    non_null(copy, "place for the copy");
+    *copy = new tumult_world(fork_world(*world->world));
+  });
 }
 
 tumult_status tumult_reload(tumult_world* world, const tumult_options* options, tumult_world** previous) {
@@ -136,13 +142,17 @@ void tumult_destroy(tumult_world* world) {
 }
 
 const char* tumult_warnings(tumult_world* world) {
-  hosting([&] { world->warnings = world->world->diagnostics.warnings(); });
-  return world->warnings.c_str();
+  const auto warnings = [&] { return (world->warnings = world->world->diagnostics.warnings()).c_str(); };
+  return asking(world, warnings, "");
 }
 
-const tumult_clock* tumult_get_clock(tumult_world* world) { return &world->world->clock; }
+const tumult_clock* tumult_get_clock(tumult_world* world) {
+  return asking(world, [&] { return &world->world->clock; });
+}
 
-uint64_t tumult_bytes_in_use(tumult_world* world) { return world->world->memory.bytes_in_use(); }
+uint64_t tumult_bytes_in_use(tumult_world* world) {
+  return asking(world, [&] { return world->world->memory.bytes_in_use(); });
+}
 
 tumult_status tumult_step(tumult_world* world, uint64_t ticks) {
   return hosting(world, [&] { step_quietly(*world->world, ticks); });
@@ -153,7 +163,9 @@ tumult_status tumult_advance(tumult_world* world, double seconds) {
 }
 
 const char* tumult_ended(tumult_world* world) {
-  return world->world->ended.empty() ? nullptr : world->world->ended.c_str();
+  const auto reason = [&] { return world->world->ended.empty() ? nullptr : world->world->ended.c_str(); };
+  // A null here would keep a loop that runs until the end going for ever.
+  return asking(world, reason, "the world is null");
 }
 
 tumult_status tumult_command(tumult_world* world, const char* method, const char* params, const char** result) {
@@ -177,9 +189,14 @@ const char* tumult_request(tumult_world* world, const char* request, uint64_t le
     require_idle(*world->world);
     return run_command(*world->world, method, params);
   };
-  const tumult_status status = hosting([&] { world->reply = answer({request, length}, serve); });
-  return status == TUMULT_OK ? world->reply.c_str()
-                             : R"({"jsonrpc":"2.0","id":null,"error":{"code":-32603,"message":"out of memory"}})";
+  const tumult_status status = hosting([&] {
+    non_null(world, "world");
+    world->reply = answer(bytes_given(request, length, "request"), serve);
+  });
+  if (status == TUMULT_OK) return world->reply.c_str();
+  return status == TUMULT_REFUSED
+             ? R"({"jsonrpc":"2.0","id":null,"error":{"code":-32600,"message":"the world or the request is null"}})"
+             : R"({"jsonrpc":"2.0","id":null,"error":{"code":-32603,"message":"out of memory"}})";
 }
 
 tumult_status tumult_subscribe(tumult_world* world, const char* prefix) {
@@ -192,9 +209,8 @@ tumult_status tumult_subscribe(tumult_world* world, const char* prefix) {
 }
 
 const char* tumult_poll(tumult_world* world) {
-  bool found = false;
-  hosting([&] { found = non_null(world, "world")->inbox->take(world->record, world->world->time()); });
-  return found ? world->record.c_str() : nullptr;
+  return asking(
+      world, [&] { return world->inbox->take(world->record, world->world->time()) ? world->record.c_str() : nullptr; });
 }
 
 const tumult_value* tumult_poll_value(tumult_world* world) {
@@ -213,18 +229,14 @@ const tumult_value* tumult_poll_value(tumult_world* world) {
 }
 
 const tumult_table* tumult_find_table(tumult_world* world, const char* table) {
-  const tumult_table* found = nullptr;
-  hosting([&] { found = &non_null(world, "world")->world->store.existing(non_null(table, "table's name")); });
-  return found;
+  return asking(world, [&] { return &world->world->store.existing(non_null(table, "table's name")); });
 }
 
 const tumult_column* tumult_find_column(tumult_world* world, const char* table, const char* column) {
-  const tumult_column* found = nullptr;
-  hosting([&] {
-    TableStore& store = non_null(world, "world")->world->store.existing(non_null(table, "table's name"));
-    found = &store.existing(non_null(column, "column's name"));
+  return asking(world, [&] {
+    TableStore& store = world->world->store.existing(non_null(table, "table's name"));
+    return &store.existing(non_null(column, "column's name"));
   });
-  return found;
 }
 
 tumult_status tumult_commit(tumult_world* world, const tumult_column* column) {
@@ -232,38 +244,40 @@ tumult_status tumult_commit(tumult_world* world, const tumult_column* column) {
 }
 
 tumult_symbol tumult_intern(tumult_world* world, const char* text) {
-  tumult::Symbol name = tumult::Symbol::none;
-  hosting([&] {
-    if (valid_text_length(text) != std::strlen(text)) throw tumult::Error("the text is not UTF-8");
-    name = world->world->store.symbols.intern(text, true);
+  return asking(world, [&] {
+    const std::string_view given = non_null(text, "text");
+    if (valid_text_length(given) != given.size()) throw tumult::Error("the text is not UTF-8");
+    return static_cast<tumult_symbol>(world->world->store.symbols.intern(given, true));
   });
-  return static_cast<tumult_symbol>(name);
 }
 
 const char* tumult_text_of(tumult_world* world, tumult_symbol symbol) {
-  Symbols& symbols = world->world->store.symbols;
-  return symbols.text(symbols.lent = tumult::Symbol{symbol});
+  const auto text = [&] {
+    Symbols& symbols = world->world->store.symbols;
+    return symbols.text(symbols.lent = tumult::Symbol{symbol});
+  };
+  return asking(world, text, "");
 }
 
 tumult_status tumult_save(tumult_world* world, const void** bytes, uint64_t* length) {
   return hosting(world, [&] {
     const std::string_view save = save_state(*world->world, world->world->staging.lent);
-    *bytes = save.data();
-    *length = save.size();
+    *non_null(bytes, "place for the bytes") = save.data();
+    *non_null(length, "place for the length") = save.size();
   });
 }
 
 tumult_status tumult_save_into(tumult_world* world, void* buffer, uint64_t capacity, uint64_t* length) {
   return hosting(world, [&] {
     const std::string_view save = save_state(*world->world);
-    *length = save.size();
+    *non_null(length, "place for the length") = save.size();
     if (save.size() > capacity) throw tumult::Error("the buffer is too small for the save");
-    std::memcpy(buffer, save.data(), save.size());
+    std::memcpy(non_null(buffer, "buffer"), save.data(), save.size());
   });
 }
 
 tumult_status tumult_load(tumult_world* world, const void* bytes, uint64_t length) {
-  return hosting(world, [&] { load_state(*world->world, {static_cast<const char*>(bytes), length}); });
+  return hosting(world, [&] { load_state(*world->world, bytes_given(bytes, length, "save")); });
 }
 
 tumult_status tumult_save_file(tumult_world* world, const char* path) {
@@ -275,12 +289,13 @@ tumult_status tumult_load_file(tumult_world* world, const char* path) {
 }
 
 tumult_status tumult_replace_file(const char* path, const void* bytes, uint64_t length) {
-  return hosting([&] { replace_file(path, {static_cast<const char*>(bytes), length}); });
+  return hosting([&] { replace_file(non_null(path, "path"), bytes_given(bytes, length, "content")); });
 }
 
 tumult_status tumult_list_plugins(const tumult_options* options, const char** json) {
   thread_local tumult::Json listing;
   return hosting([&] {
+    non_null(json, "place for the answer");
     listing.clear();
     describe_plugins(run_options_of(options), listing);
     *json = listing.text().c_str();
@@ -291,7 +306,7 @@ const tumult_value* tumult_parse_json(const char* json, uint64_t length) {
   const ParsedJson* parsed = nullptr;
   hosting([&] {
     auto arena = std::make_unique<Arena>();
-    const tumult::Value root = read_json(*arena, {json, length});
+    const tumult::Value root = read_json(*arena, bytes_given(json, length, "text"));
     parsed = new ParsedJson{*root.raw(), arena.release()};
   });
   return reinterpret_cast<const tumult_value*>(parsed);
@@ -305,10 +320,10 @@ void tumult_free_json(const tumult_value* value) {
 
 tumult_status tumult_parse_duration(const char* text, int64_t* microseconds) {
   return hosting([&] {
-    const auto parsed = tumult::read_duration(text);
+    const auto parsed = tumult::read_duration(non_null(text, "text"));
     if (!parsed) throw tumult::Error(tumult::join(tumult::backquoted(text), " is not ", tumult::duration_advice));
     if (parsed->clock == tumult::StatedClock::game)
       throw tumult::Error(tumult::backquoted(text) + " is in game time, but this takes real time");
-    *microseconds = tumult::to_microseconds(parsed->seconds);
+    *non_null(microseconds, "place for the duration") = tumult::to_microseconds(parsed->seconds);
   });
 }

@@ -54,6 +54,32 @@ T* non_null(T* pointer, const char* what) {
   return pointer;
 }
 
+/// The caller's bytes, which may be null only if there are none.
+inline std::string_view bytes_given(const void* bytes, std::uint64_t length, const char* what) {
+  return length == 0 ? "" : std::string_view(static_cast<const char*>(non_null(bytes, what)), length);
+}
+
+/// The caller's list of pointers. Throws if it or any of them is null.
+template <class T>
+std::span<const T* const> list_given(const T* const* items, std::uint64_t count, const char* what) {
+  if (count != 0 && (items == nullptr || std::find(items, items + count, nullptr) != items + count)) {
+    throw Error(join(backquoted(what), " is null, or holds a null"));
+  }
+  return {items, count};
+}
+
+/// The same as `hosting`, for a call that only asks. It gives what the body does, or `refusal` if the world is null or
+/// the body throws.
+template <class Body, class Answer = std::invoke_result_t<Body>>
+Answer asking(tumult_world* world, Body&& body, std::type_identity_t<Answer> refusal = {}) noexcept {
+  Answer answer = refusal;
+  hosting([&] {
+    non_null(world, "world");
+    answer = body();
+  });
+  return answer;
+}
+
 /// The same as `hosting`, for a call that runs, changes, saves or ends the world.
 template <class Body>
 tumult_status hosting(tumult_world* world, Body&& body) noexcept {

@@ -1,5 +1,7 @@
 #include "saves/content_names.hpp"
 
+#include <tumult/services/expressions.hpp>
+
 #include "bytes.hpp"
 #include "loader/names.hpp"
 
@@ -19,11 +21,10 @@ const ContentNames::Names& ContentNames::of(const ColumnStore& column) {
   Names& names = entry->second;
   if (!fresh) return names;
   add_first_rows(column, names);
-  if (column.names == nullptr) return names;
-  const NameSources sources = sources_of(world_, column.names);
+  const NameSources sources = sources_of(world_, names_of(&column));
   for (const std::string_view name : sources.listed) names.all.insert(symbol(name));
   for (const ColumnStore* source : sources.columns) add_first_rows(*source, names);
-  names.closed = is_closed(world_, column.names);
+  names.closed = column.names != nullptr && is_closed(world_, column.names);
   return names;
 }
 

@@ -81,10 +81,14 @@ class Combination {
   std::map<std::string, std::map<std::string, std::string>> columns_;
 };
 
-TEST(Combinations, AreRefusedByNameOrRunTheSameInAnyOrderAndAcrossASave) {
+Document all_plugins() {
   const char* json = nullptr;
   tumult::Options().pass_to([&json](const tumult_options* options) { return tumult_list_plugins(options, &json); });
-  const Document listing(json);
+  return Document(json);
+}
+
+TEST(Combinations, AreRefusedByNameOrRunTheSameInAnyOrderAndAcrossASave) {
+  const Document listing = all_plugins();
   std::mt19937 luck(15);
   int ran = 0;
   constexpr int tries = 150;
@@ -113,6 +117,21 @@ TEST(Combinations, AreRefusedByNameOrRunTheSameInAnyOrderAndAcrossASave) {
     ++ran;
   }
   EXPECT_GT(ran, tries / 5);
+}
+
+TEST(Columns, EachThatHoldsSymbolsSaysWhichSetTheyComeFrom) {
+  const Document listing = all_plugins();
+  std::vector<std::string> without;
+  for (const Value plugin : listing) {
+    for (const Value table : plugin["tables"]) {
+      for (const Value column : table["columns"]) {
+        if (column["type"].text() == "symbol" && column["name"].text() != "name" && !column["names"])
+          without.push_back(join(table["name"].text(), ".", column["name"].text()));
+      }
+    }
+  }
+  // Content makes up the station's words, so their sets are what it stores in them. A script is no name.
+  EXPECT_THAT(without, testing::UnorderedElementsAre("crew.hurt_by", "hostiles.kind", "occurrences.events.end_script"));
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ void CatchUp::connect(Setup& setup) {
   const Setup finishing = setup.part();
   const Table agents = state_.agents.table;
   visited_ = finishing.private_column<Symbol>(agents, "visited", "The kind of spot that it is at while no ticks run",
-                                              {.flags = TUMULT_KEPT});
+                                              {.names = "spot", .flags = TUMULT_KEPT});
   visit_left_ =
       finishing.private_column<float>(agents, "visit_left", "Seconds until it is done there", {.flags = TUMULT_KEPT});
   setup.writes(visited_, visit_left_);

@@ -118,7 +118,8 @@ Spots::Spots(Setup& setup, NeedLevels& levels, const Agents& agents)
   kind = setup.column<Symbol>(table, "kind", "One of the kinds under `spots`", {.names = "spot"});
   position = setup.column<Vec3>(table, "position", "Where it is, in metres");
   number = setup.column<std::uint32_t>(table, "number", "It is open only if this is below its kind's `count`");
-  belongs_to = setup.column<Symbol>(table, "belongs_to", "If set, the name of the only agent who uses it");
+  belongs_to = setup.column<Symbol>(table, "belongs_to", "If set, the name of the only agent who uses it",
+                                    {.names = std::string(agents.table.name())});
   enabled = setup.column<bool>(table, "enabled", "Whether it is in working order", {.initial = 1});
   open = setup.column<bool>(table, "open", "Whether it is enabled and within its kind's `count`", own);
   holder = ClaimPlaces(setup.column<Id>(table, "holder", "Who is using it, or on the way", agent));

@@ -10,12 +10,13 @@ OwnPlans::OwnPlans(Setup& setup, const DayPlans& plans)
       window_(setup.column<std::array<std::int32_t, 2>>(rows_.table, "window", "From and to, in seconds of the day.")),
       punctual_(setup.column<bool>(rows_.table, "punctual", "Whether they are to arrive as it begins.")),
       at_(setup.column<Symbol>(rows_.table, "at", "The scene, or the word for one of the person's places.",
-                               {.names = "scene"})),
+                               {.names = "scene or place"})),
       spot_(setup.column<Symbol>(rows_.table, "spot", "Where to stand.", {.names = "schedule_spot"})),
       activity_(setup.column<Symbol>(rows_.table, "activity", "What to do.", {.names = "activity"})),
       festival_(
           setup.column<Symbol>(rows_.table, "festival", "The festival on which it holds.", {.names = "festival"})),
-      condition_(setup.column<Symbol>(rows_.table, "condition", "What it depends on.")),
+      condition_(
+          setup.column<Symbol>(rows_.table, "condition", "What it depends on.", {.names = "schedule.conditions"})),
       former_days_(setup.former_column(rows_.table, "days")) {
   for (const auto& [name, member] : {std::pair("weekdays", &Days::weekdays),
                                      {"dates", &Days::dates},

@@ -1,6 +1,8 @@
 // Adds, changes and finds people.
 #include "people.hpp"
 
+#include <tumult/unstable/name_sets.hpp>
+
 namespace tumult::schedule {
 namespace {
 
@@ -29,6 +31,8 @@ People::People(Setup& setup, const Scenes& scenes, const DayPlans& plans, const 
   };
   // The right to spawn covers writing names, and with no declared write their index lasts from tick to tick.
   name_ = setup.part().guarded_column<Symbol>(table_, "name", "Their name, or their population's.");
+  // Someone who starts out of sight is not among the agents' first rows.
+  setup.name(agents.raw()->name, whole_set("people"));
   define(number_, "number", "Their number in their population, or 0.");
   define(plan_, "plan", "The shared plan that they follow; empty for one of their own.", {.names = "plan"});
   define(shift_, "shift", "How many seconds later than the plan says they do everything.", {.unit = "seconds"});

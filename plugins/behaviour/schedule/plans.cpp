@@ -1,6 +1,8 @@
 // Reads plans and their entries.
 #include "plans.hpp"
 
+#include <tumult/unstable/name_sets.hpp>
+
 namespace tumult::schedule {
 namespace {
 
@@ -80,6 +82,8 @@ DayPlans::DayPlans(Setup& setup, const Almanac& almanac, const Scenes& scenes, P
       roles_.emplace_back(role.text());
     }
   }
+  setup.name("scene or place", whole_set("scene"));
+  for (const std::string& role : roles_) setup.name("scene or place", role);
 }
 
 void DayPlans::connect(ContentReader& reader) {

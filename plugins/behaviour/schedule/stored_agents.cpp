@@ -48,7 +48,10 @@ ColumnOptions options_like(const Context& context, const tumult_column& column) 
                         .flags = column.flags & TUMULT_PRIVATE};
   visit_type(column.type, [&]<class T>(T first) {
     std::memcpy(&first, column.initial, sizeof(first));
-    if constexpr (std::is_same_v<T, Symbol>) options.initial_text = context.text(first);
+    if constexpr (std::is_same_v<T, Symbol>) {
+      options.initial_text = context.text(first);
+      options.names = names_of(&column);
+    }
     if constexpr (std::is_arithmetic_v<T>) options.initial = static_cast<double>(first);
   });
   return options;
@@ -64,7 +67,7 @@ StoredAgents::StoredAgents(Setup& setup, const ScheduledAgents& agents, Table pe
           {"forgets", "list of text",
            "Columns of agents, and tables that they own, that start afresh each time that someone appears.", "[]"})),
       seen_(setup.private_column<Moment>(rows_.table, "seen", "When they were last an agent, in calendar seconds.")),
-      archetype_(setup.column<Symbol>(rows_.table, "archetype", "What they were as an agent.")),
+      archetype_(setup.column<Symbol>(rows_.table, "archetype", "What they were as an agent.", {.names = "archetype"})),
       declared_(
           setup.private_column<Symbol>(rows_.table, "declared", "Their name in the content.", {.names = "people"})),
       former_edition_(setup.former_column(rows_.table, "schedule_edition")) {

@@ -10,16 +10,16 @@ namespace tumult::senses {
 
 RayColumns::RayColumns(const Setup& setup, Table rays, Table agents) : table(rays), stimulus(setup, rays, agents) {
   const Setup definer = setup.part();
-  setup.intern("sight");
-  setup.intern("sound");
+  for (const char* word : {"sight", "sound"}) setup.name("sense", setup.text(setup.intern(word)));
   observer = Read<Id>(table.find("sender"));
   if (!observer)
     observer = definer.guarded_column<Id>(table, "sender", "The observer", {.target = std::string(agents.name())});
-  sense = definer.column<Symbol>(table, "sense", "`sight` needs only `clear`; `sound` needs `loss` too");
+  sense = definer.column<Symbol>(table, "sense", "`sight` needs only `clear`; `sound` needs `loss` too",
+                                 {.names = "sense"});
   from = definer.column<Vec3>(table, "from", "Where the observer is");
   to = definer.column<Vec3>(table, "to", "Where the thing or the stimulus is");
   thing = definer.column<std::uint64_t>(table, "thing", "The id of the row looked at, or 0 for a stimulus");
-  thing_table = definer.column<Symbol>(table, "thing_table", "The table of the row looked at");
+  thing_table = definer.column<Symbol>(table, "thing_table", "The table of the row looked at", {.names = "table"});
   in_view = definer.column<bool>(table, "in_view", "Whether the stimulus is seen if the line is clear");
   missing = definer.private_column<bool>(table, "missing", "Whether the thing is no longer at that place");
   asked = definer.guarded_column<Tick>(table, "asked", "The tick in which it was asked", {.initial = -1});

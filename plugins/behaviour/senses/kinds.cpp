@@ -91,6 +91,7 @@ BeliefKinds::BeliefKinds(const Setup& setup, Table agents) {
     setup.name("stimulus", stimulus.name);
   }
 
+  for (const BeliefKind& kind : kinds_) setup.name("sight or stimulus", kind.name);
   rank();
   by_symbol_.resize(std::bit_ceil(16 * kinds_.size() + 128));
   last_place_ = static_cast<std::uint32_t>(by_symbol_.size() - 1);

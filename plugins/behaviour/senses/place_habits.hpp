@@ -15,7 +15,7 @@ class PlaceHabits {
         table_(setup.spawns(
             setup.table("place_habits", "How used each area is to each stimulus", {.flags = TUMULT_PRIVATE}))),
         rows_(setup, setup.column<Symbol>(table_, "stimulus", "Which stimulus", {.names = "stimulus"}).read(),
-              setup.column<Symbol>(table_, "area", "Which area").read()),
+              setup.column<Symbol>(table_, "area", "Which area", {.names = watch_areas}).read()),
         worn_off_(setup.column<Tick>(table_, "worn_off", "The tick by which the habit has worn off")) {}
 
   /// Serial. The strength of a stimulus where it happens. Unless it has been counted before, it adds to the habit.

@@ -35,6 +35,7 @@ void Roles::compile(const Setup& setup, Table directors) {
     }
     if (!role.source) setup.error(role.source.key_place(), "a role needs a query");
     role.name = setup.intern(role.source.key());
+    setup.name("event role", role.source.key());
     role.query = Query(setup, role.source, vocabulary(directors));
     if (role.query) roles_.push_back(role);
   }
@@ -139,7 +140,8 @@ void Roles::write(Json& out, const Cast& cast) const {
 }
 
 CastColumns::CastColumns(const Setup& setup, Table table)
-    : roles_(setup.private_column<std::array<Symbol, most_roles>>(table, "roles", "The roles that are filled")),
+    : roles_(setup.private_column<std::array<Symbol, most_roles>>(table, "roles", "The roles that are filled",
+                                                                  {.names = "event role"})),
       ids_(setup.private_column<std::array<Id, most_roles>>(table, "cast", "The row that fills each")),
       places_(setup.private_column<std::array<float, 3 * most_roles>>(table, "places", "Or the point that does")) {}
 

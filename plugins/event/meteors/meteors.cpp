@@ -28,7 +28,7 @@ struct MeteorSwarm {
   Symbol cause = setup.intern("meteor");
   std::vector<Id> targets;  // Not state: it is kept only so that `start` need not allocate.
 
-  explicit MeteorSwarm(Setup& given) : setup(given) {}
+  explicit MeteorSwarm(Setup& given) : setup(given) { setup.name("crew.hurt_by", setup.text(cause)); }
 
   bool can_start(const Call& /*call*/) const {
     const auto leaks = leak.read().all();

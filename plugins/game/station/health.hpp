@@ -29,9 +29,10 @@ class Health : Rules {
   void die(const Turn& turn, Row person) const;
 
   Appetite hunger_{seconds("hunger_fills", "50min", "Time from a meal to the worst hunger"),
-                   seconds("meal", "130s", "A cook's work for one meal"), word("hunger")};
+                   seconds("meal", "130s", "A cook's work for one meal"), cause_of_harm("hunger")};
   Appetite thirst_{seconds("thirst_fills", "40min", "Time from a drink to the worst thirst"),
-                   seconds("drink", "100s", "A cook's work for one drink, alongside the meals"), word("thirst")};
+                   seconds("drink", "100s", "A cook's work for one drink, alongside the meals"),
+                   cause_of_harm("thirst")};
   float wasting_ = amount("wasting", "0.05", "Damage per second at the worst hunger or thirst");
   float healing_ = amount("healing", "0.25", "Damage that a medic heals in a second");
   float bleeding_ = amount("bleeding", "0.2", "Damage per second to the critical");

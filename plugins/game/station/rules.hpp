@@ -21,6 +21,11 @@ class Rules {
     return setup_.setting({name, "duration 0.001..", help, fallback}).real();
   }
   Symbol word(const char* text) const { return setup_.intern(text); }
+  /// A word for `crew.hurt_by`. Listing it keeps it from following the rename of a namesake.
+  Symbol cause_of_harm(const char* text) const {
+    setup_.name("crew.hurt_by", text);
+    return word(text);
+  }
   const Setup& setup() const { return setup_; }
 
  private:

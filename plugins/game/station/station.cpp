@@ -1,4 +1,6 @@
 // An abstract space station for a director to steer. It knows nothing of chaos: events change it and metrics read it.
+#include <tumult/unstable/name_sets.hpp>
+
 #include "fighting.hpp"
 #include "health.hpp"
 #include "layout.hpp"
@@ -21,6 +23,7 @@ class Game {
         health_(setup),
         trouble_(setup) {
     setup.key(station_.doors.room, station_.doors.beyond, station_.doors.firelock);
+    setup.name("crew.hurt_by", whole_set("hostiles.kind"));
     setup.name_set("department", true);
     for (const Department& department : departments) setup.name("department", department.name);
     setup.view([](Json& view) {

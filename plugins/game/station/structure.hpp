@@ -25,8 +25,8 @@ class Structure : Rules {
   float choke_ = amount("choke", "0.08", "Damage per second in a room that is short of air");
   float mopping_ = amount("mopping", "0.8", "Units of a puddle that a janitor mops up in a second");
   float drying_ = amount("drying", "0.05", "Units of a puddle that dry in a second");
-  Symbol fire_ = word("fire");
-  Symbol bad_air_ = word("bad air");
+  Symbol fire_ = cause_of_harm("fire");
+  Symbol bad_air_ = cause_of_harm("bad air");
 };
 
 }  // namespace tumult::station

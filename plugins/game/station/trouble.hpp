@@ -16,7 +16,7 @@ class Trouble : Rules {
 
   float mishaps_ = amount("mishaps", "0.5", "Spills, brawls, blown fuses, fires and break-ins per person per hour");
   Symbol drink_ = word("beer");
-  Symbol brawl_ = word("brawl");
+  Symbol brawl_ = cause_of_harm("brawl");
   Topic happened_ = setup().topic("station.mishap", "One of the crew caused trouble",
                                   {{"name", "text", "Who"},
                                    {"room", "text", "Where"},

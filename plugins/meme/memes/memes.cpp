@@ -19,7 +19,7 @@ constexpr tumult_memes service{
           const Meme named = Value(thing) ? library.named(context, thing->text, thing->place) : no_meme;
           return library.add_option(named, library.read_links(context, Value(memes)));
         },
-    .add_option_id = [](void* self, tumult_symbol id) { recommender_at(self).option_ids.push_back(Symbol{id}); },
+    .add_option_id = [](void* self, tumult_symbol id) { recommender_at(self).add_option_id(Symbol{id}); },
     .score =
         [](void* self, tumult_call* call, Row profile, const Option* options, std::uint64_t count, double* scores) {
           return guard(call, [&] { recommender_at(self).score(Call(call), profile, {options, count}, scores); });

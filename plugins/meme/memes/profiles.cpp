@@ -9,8 +9,9 @@ namespace {
 
 /// Defines a column that an index uses, without declaring that `setup` writes it: each command would then have the
 /// kernel look through the whole column again. Only new rows are given keys, and the right to spawn covers that.
-Write<Symbol> key_column(const Setup& setup, Table table, const char* name, const char* help, bool guarded) {
-  return setup.part().column<Symbol>(table, name, help, {.guarded = guarded});
+Write<Symbol> key_column(const Setup& setup, Table table, const char* name, const char* help,
+                         const ColumnOptions& options) {
+  return setup.part().column<Symbol>(table, name, help, options);
 }
 
 /// Calls `merge(kept, twin)` for each row whose keys an earlier row has, and removes it.
@@ -26,17 +27,17 @@ void merge_twins(const Call& call, Merge merge, const Index<Keys...>& index, Rea
 
 }  // namespace
 
-ProfileTable::ProfileTable(const Setup& setup, const char* table_name, const char* help, const char* name_column)
+ProfileTable::ProfileTable(const Setup& setup, const char* table_name, const char* help, NameColumn name_column)
     : table(setup.spawns(setup.table(table_name, help, {.flags = TUMULT_GUARDED, .owner = "profiles"}))),
       owner(setup.read<Id>(table_name, "owner")),
-      name(key_column(setup, table, name_column, "Its name", true)),
+      name(key_column(setup, table, name_column.name, "Its name", {.guarded = true, .names = name_column.set})),
       by_profile(setup, owner),
       by_name(setup, owner, name) {}
 
-ProfilePairTable::ProfilePairTable(const Setup& setup, const char* table_name, const char* help,
-                                   const char* name_column, const char* second_column)
+ProfilePairTable::ProfilePairTable(const Setup& setup, const char* table_name, const char* help, NameColumn name_column,
+                                   NameColumn second_column)
     : ProfileTable(setup, table_name, help, name_column),
-      second(key_column(setup, table, second_column, "Its name", true)),
+      second(key_column(setup, table, second_column.name, "Its name", {.guarded = true, .names = second_column.set})),
       by_pair(setup, owner, name, second) {}
 
 FadingAmount::FadingAmount(const Setup& setup, Table table)
@@ -44,6 +45,7 @@ FadingAmount::FadingAmount(const Setup& setup, Table table)
       as_of(setup.guarded_column<std::uint32_t>(table, "as_of", "How many choices the profile had learned from then")) {
 }
 
+// These sets are open, since a name that a patch removes is kept in case a later one brings it back.
 Profiles::Profiles(const Setup& setup)
     : scratch_(setup),
       half_life_(setup
@@ -55,18 +57,20 @@ Profiles::Profiles(const Setup& setup)
                    {"cap", "number 0.01..1", "The largest share of all that is liked that one meme counts for", "1"})
                .number()),
       table_(setup.spawns(setup.table("profiles", "The players whose likings are learned"))),
-      name_(key_column(setup, table_, "name", "What commands call it", false)),
+      name_(key_column(setup, table_, "name", "What commands call it", {})),
       by_name_(setup, name_),
       lessons_(setup.private_column<std::uint32_t>(table_, "lessons", "How many choices it has learned from")),
       counted_(setup.private_column<std::uint32_t>(table_, "counted", "The sum of its tallies")),
-      likings_(setup, "meme_likings", "How much a profile likes a meme", "meme"),
+      likings_(setup, "meme_likings", "How much a profile likes a meme", {"meme", "thing"}),
       liked_(setup, likings_.table),
-      causes_(setup, "meme_causes", "How much of a liking came from one kind of choice", "meme", "cause"),
+      causes_(setup, "meme_causes", "How much of a liking came from one kind of choice", {"meme", "thing"},
+              {"cause", "meme or option"}),
       caused_(setup, causes_.table),
-      tallies_(setup, "meme_tallies", "How often a profile has chosen something", "choice"),
+      tallies_(setup, "meme_tallies", "How often a profile has chosen something", {"choice", "meme or option"}),
       times_(setup.guarded_column<std::uint32_t>(tallies_.table, "times", "How often")),
       latest_(setup.guarded_column<std::uint32_t>(tallies_.table, "latest", "The sum of the profile's tallies then")),
-      edits_(setup, "meme_edits", "A line in which a profile's copy of a file differs", "thing", "meme"),
+      edits_(setup, "meme_edits", "A line in which a profile's copy of a file differs", {"thing", "thing"},
+             {"meme", "thing"}),
       edited_strength_(setup.guarded_column<float>(edits_.table, "strength", "The line's value; 0 removes it")) {}
 
 void Profiles::allow_reading(const Setup& setup) const {

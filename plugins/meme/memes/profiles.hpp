@@ -24,9 +24,15 @@ struct CellWriter {
   }
 };
 
+/// A column of names, and the set that they come from.
+struct NameColumn {
+  const char* name;
+  const char* set;
+};
+
 /// A child table of `profiles`, in which a profile has at most one row for each name.
 struct ProfileTable {
-  ProfileTable(const Setup& setup, const char* table_name, const char* help, const char* name_column);
+  ProfileTable(const Setup& setup, const char* table_name, const char* help, NameColumn name_column);
 
   Table table;
   Read<Id> owner;
@@ -37,8 +43,8 @@ struct ProfileTable {
 
 /// The same, with a row for each pair of names.
 struct ProfilePairTable : ProfileTable {
-  ProfilePairTable(const Setup& setup, const char* table_name, const char* help, const char* name_column,
-                   const char* second_column);
+  ProfilePairTable(const Setup& setup, const char* table_name, const char* help, NameColumn name_column,
+                   NameColumn second_column);
 
   Write<Symbol> second;
   Index<Id, Symbol, Symbol> by_pair;

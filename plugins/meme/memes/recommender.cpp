@@ -1,6 +1,8 @@
 // See recommender.hpp.
 #include "recommender.hpp"
 
+#include <tumult/unstable/name_sets.hpp>
+
 namespace tumult::memes {
 namespace {
 
@@ -35,6 +37,7 @@ void require_finite(std::span<const double> numbers, std::string_view plugin) {
 Recommender::Recommender(Setup& setup)
     : library(setup),
       profiles(setup),
+      setup_(setup),
       relative_(setup
                     .setting({"learning", "one of relative|sums",
                               "Whether a choice counts against what else was offered", "relative"})
@@ -47,6 +50,8 @@ Recommender::Recommender(Setup& setup)
       place_(library.size(), no_meme),
       liking_(library.size()) {
   allow_reading(setup);
+  setup.name_set("meme or option", true);
+  setup.name("meme or option", whole_set("meme"));
   setup.view(
       [](Json& view) { view.field("kind", "detail").field("name", "memes.change").field("topic", "memes.change"); });
   setup.view([](Json& view) {
@@ -69,10 +74,15 @@ void Recommender::connect(Setup& setup) {
   }
 }
 
+void Recommender::add_option_id(Symbol id) {
+  option_ids_.push_back(id);
+  setup_.name("meme or option", setup_.text(id));
+}
+
 void Recommender::restore(Call& call) const {
   if (call.load().patched == 0) return;
   std::vector<Symbol> all = library.names();
-  all.insert(all.end(), option_ids.begin(), option_ids.end());
+  all.insert(all.end(), option_ids_.begin(), option_ids_.end());
   CurrentNames names(call, all, Value(call.load().renamed)["names"]);
   profiles.rename(call, names);
 }

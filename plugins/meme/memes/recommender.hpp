@@ -13,9 +13,11 @@ class Recommender {
   /// Declares what scoring needs. It has scratch memory, so those who score take turns.
   void allow_reading(const Setup& setup) const;
 
+  /// Says what profiles may count besides memes.
+  void add_option_id(Symbol id);
+
   MemeLibrary library;
   Profiles profiles;
-  std::vector<Symbol> option_ids;  ///< What profiles may count besides memes.
 
   /// Starts a list of options for `add`, `learn` and `listed`.
   void begin(Row profile);
@@ -34,6 +36,8 @@ class Recommender {
  private:
   void publish(const Call& call, Row profile, Symbol cause);
 
+  Setup setup_;
+  std::vector<Symbol> option_ids_;
   bool relative_;
   Topic changed_;
   Provider<tumult_meme> learner_;

@@ -15,10 +15,7 @@ CurrentNames::CurrentNames(const Context& context, std::span<const Symbol> names
     settled_.emplace(name, name);
     by_lower_case_.emplace(lower_case(context.text(name)), name);
   }
-  for (const Value rename : renamed) {
-    new_names_.emplace(plain_name(rename.key()), plain_name(rename.text()));
-    old_names_.emplace(plain_name(rename.text()), plain_name(rename.key()));
-  }
+  for (const Value rename : renamed) new_names_.emplace(plain_name(rename.key()), plain_name(rename.text()));
 }
 
 Symbol CurrentNames::search(const std::string& lowered) const {
@@ -34,8 +31,6 @@ Symbol CurrentNames::search(const std::string& lowered) const {
     candidates.push_back(join(through(new_names_, package), ".", option));
     candidates.push_back(join(package, ".", through(new_names_, option)));
   }
-  // The rename may have been meant for something else of the same name, such as a room.
-  candidates.push_back(through(old_names_, lowered));
   for (const std::string& candidate : candidates) {
     if (const auto found = by_lower_case_.find(candidate); found != by_lower_case_.end()) return found->second;
   }

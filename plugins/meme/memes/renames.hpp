@@ -25,7 +25,6 @@ class CurrentNames {
   std::unordered_map<Symbol, Symbol> settled_;
   std::unordered_map<std::string, Symbol> by_lower_case_;
   Names new_names_;
-  Names old_names_;
 };
 
 }  // namespace tumult::memes

@@ -6,7 +6,7 @@ namespace {
 
 /// A patrol keeps to the stop that it was bound for, whichever of the route's that now is.
 bool finds_its_stop(const Navigation& level, const Walks& walks, Row row) {
-  const auto stops = stops_of(level, walks.goal_name[row]);
+  const auto stops = stops_of(level, walks.patrol_route[row]);
   std::uint32_t& stop = walks.patrol_stop[row];
   if (stop < stops.size() && stops[stop] == walks.destination[row]) return true;
   const auto found = std::ranges::find(stops, walks.destination[row]);
@@ -25,7 +25,7 @@ bool leads_to_goal(const Navigation& level, const Walks& walks, Row row) {
 
 std::optional<Vec3> position_of_goal(const Call& call, const Navigation& level, const Walks& walks, Row row) {
   if (walks.goal[row] == Goal::stop_of_route) {
-    const auto stops = stops_of(level, walks.goal_name[row]);
+    const auto stops = stops_of(level, walks.patrol_route[row]);
     return stops.empty() ? std::nullopt : std::optional(stops[walks.patrol_stop[row] %= stops.size()]);
   }
   const std::uint32_t place = level.find_place(walks.goal_name[row]);

@@ -246,8 +246,7 @@ class Patrol : public WalkingLeaf {
     for (; left > 0; --left, ++walks_.patrol_stop[row]) {
       const Vec3& stop = route[walks_.patrol_stop[row] %= route.size()];
       memory.stops_left = left | none;
-      if (reachable(call, row, stop))
-        return go(call, row, memory.trip, stop, 0, {Goal::stop_of_route, walks_.patrol_route[row]});
+      if (reachable(call, row, stop)) return go(call, row, memory.trip, stop, 0, {Goal::stop_of_route});
     }
     return success_if(none == 0);
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tumult/agents.hpp>
 #include <tumult/services/movement.hpp>
+#include <tumult/services/navigation.hpp>
 
 namespace tumult::movement {
 
@@ -17,7 +18,7 @@ struct Goal {
   enum Kind : std::uint8_t { position, middle_of_place, anywhere_in_place, stop_of_route };
 
   Kind kind = position;
-  Symbol name{};  ///< Of the place or the route.
+  Symbol name{};  ///< Of the place. A stop's route is in `patrol_route`.
 };
 
 class Walks {
@@ -73,11 +74,12 @@ class Walks {
       setup_.private_column<float>(agents.table, "walk_pace", "Multiplies its speed on this walk");
   const Write<std::uint8_t> goal = setup_.private_column<std::uint8_t>(
       agents.table, "walk_goal", "0 a position, 1 a place's middle, 2 anywhere in a place, 3 a route's stop");
-  const Write<Symbol> goal_name = setup_.private_column<Symbol>(agents.table, "walk_goal_name", "That place or route");
+  const Write<Symbol> goal_name =
+      setup_.private_column<Symbol>(agents.table, "walk_goal_name", "That place", {.names = place_names});
   const Write<bool> outdated =
       setup_.private_column<bool>(agents.table, "walk_outdated", "Whether a patch has moved that since it arrived");
-  const Write<Symbol> patrol_route =
-      setup_.private_column<Symbol>(agents.table, "patrol_route", "The route that it last patrolled");
+  const Write<Symbol> patrol_route = setup_.private_column<Symbol>(
+      agents.table, "patrol_route", "The route that it last patrolled", {.names = route_names});
   const Write<std::uint32_t> patrol_stop =
       setup_.private_column<std::uint32_t>(agents.table, "patrol_stop", "The stop that it is bound for");
 };

@@ -136,4 +136,21 @@ TEST_P(PatchedPlaces, AScheduleLeadsToWhereItsSpotNowIs) {
   EXPECT_NEAR(x_of(cast), 1.5, 0.01);
 }
 
+TEST_P(PatchedPlaces, APatrolFollowsTheRenameOfItsRouteAndNotThatOfAPlaceOfTheSameName) {
+  const auto round = [&](const char* route, const char* place) {
+    return play(join("routes: {", route, ": [", point(9), ",", point(0), "]}, points: {", place, ": ", point(3), "}"),
+                join("<Patrol route='", route, "' pause='1h'/>"))
+        .text();
+  };
+  const tumult::testing::Stage old(round("Round", "Round"));
+  old.step();
+  for (const auto& [route, place] : {std::pair("Round", "Beat"), {"Beat", "Round"}}) {
+    const tumult::testing::Stage now({.text = round(route, place), .settings = {"renamed.names={Round: Beat}"}});
+    now.load(old.save());
+    EXPECT_EQ(now.get<tumult::Symbol>("agents", "movement.patrol_route"), tumult::symbol(route));
+    now.step(9);
+    EXPECT_NEAR(now.get<tumult::Vec3>("agents", "position")[0], 9.5, 0.01);
+  }
+}
+
 }  // namespace

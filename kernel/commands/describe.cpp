@@ -20,7 +20,8 @@ class Declarations {
       for (const TableStore* table : world_.store.tables()) write_table(*table);
     });
     out_.array("commands", [&] {
-      for (const auto& entry : world_.registry.commands) write_command(entry.first, entry.second);
+      const NameSets listed = only_.empty() ? listed_sets() : NameSets();
+      for (const auto& entry : world_.registry.commands) write_command(entry.first, entry.second, listed);
     });
     out_.array("topics", [&] {
       const NameSets closed = only_.empty() ? closed_sets_of_records() : NameSets();
@@ -40,6 +41,15 @@ class Declarations {
 
  private:
   bool wanted(std::string_view plugin) const { return only_.empty() || only_ == plugin; }
+
+  /// A parameter has `choices` only if it takes no other name.
+  NameSets listed_sets() const {
+    NameSets listed;
+    for (const auto& set : world_.registry.names) {
+      if (is_only_listed(world_, set.first)) listed.insert(set);
+    }
+    return listed;
+  }
 
   /// A record's field has `choices` only if it can hold no other name.
   NameSets closed_sets_of_records() const {
@@ -96,11 +106,10 @@ class Declarations {
     });
   }
 
-  void write_command(const std::string& name, const CommandStore& command) {
+  void write_command(const std::string& name, const CommandStore& command, const NameSets& listed) {
     entry(name, command.params.help, command.scope->plugin->id, [&] {
       out_.field("changes_state", command.changes_state);
-      const NameSets none;
-      command.params.describe_fields(out_.key("params"), only_.empty() ? world_.registry.names : none);
+      command.params.describe_fields(out_.key("params"), listed);
     });
   }
 

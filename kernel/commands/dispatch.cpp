@@ -1,5 +1,7 @@
 #include "commands/dispatch.hpp"
 
+#include <tumult/unstable/command_checks.hpp>
+
 #include "loader/builder.hpp"
 #include "loader/names.hpp"
 #include "storage/cells.hpp"
@@ -74,16 +76,37 @@ void run_queued_commands(World& world, Outbox& outbox) {
   }
 }
 
+/// Checks parameters that content gives. The names of rows wait until the first rows exist.
+Checker content_checker(World& world) {
+  Checker checker(world.arena, world.diagnostics, world.clock.game_rate, &world.registry.names);
+  checker.find_row = [&world](const std::string& table, Value given) {
+    if (names_a_row(given))
+      world.registry.expected_names.push_back({needed_in(table), std::string(given.text()), given.place()});
+    return tumult_id{0};
+  };
+  checker.find_name = [&world](const std::string& set, Value given) {
+    if (is_only_listed(world, set)) return false;
+    world.registry.expected_names.push_back({needed_in(set), std::string(given.text()), given.place()});
+    return true;
+  };
+  return checker;
+}
+
+void run_own_check(const World& world, std::string_view method, Value params) {
+  const auto checks = world.registry.interfaces.find(command_check_id);
+  if (checks == world.registry.interfaces.end() || !params.is_map()) return;
+  for (const auto& each : checks->second) {
+    if (each->name == method) static_cast<const CommandCheck*>(each->functions)->check(each->self, params.raw());
+  }
+}
+
 void check_expected(World& world, Value method, Value params, bool formulas) {
   if (world.diagnostics.full()) return;
   try {
-    Checker checker(world.arena, world.diagnostics, world.clock.game_rate, &world.registry.names);
+    Checker checker = content_checker(world);
     if (formulas) checker.allow_formulas();
-    checker.find_row = [&world](const std::string& table, Value given) {
-      if (given.is_text()) world.registry.expected_names.push_back({table, std::string(given.text()), given.place()});
-      return tumult_id{0};
-    };
     checker.check(params, find_content_command(world, method.text()).params, method.place());
+    run_own_check(world, method.text(), params);
   } catch (const Error& error) {
     world.diagnostics.error(method.place(), error.what() + supplier_advice(world, method.text()));
   }
@@ -106,6 +129,11 @@ Value checked_params(World& world, const CommandStore& command, Value params, Ar
   checker.find_row = [&world](const std::string& name, Value given) {
     TableStore& table = world.store.existing(name);
     return table.ids[row_given(table, given, world.store.symbols)];
+  };
+  checker.find_name = [&world](const std::string& set, Value given) {
+    const bool found = is_in_set(world, set, given.text());
+    if (found || is_only_listed(world, set)) return found;
+    throw BadParameters(unknown_name(kind_of_name(world, set), given.text(), names_in(world, set)));
   };
   const Value checked = checker.check(params, command.params, {});
   if (diagnostics.failed()) throw BadParameters(diagnostics.errors());
@@ -177,6 +205,16 @@ void settle(World& world, Outbox& outbox) {
 void check_expected_commands(World& world) {
   for (const TimedCommand& entry : world.timeline) check_expected(world, entry.method, entry.params, false);
   for (const ExpectedCommand& each : world.registry.expected) check_expected(world, each.method, each.params, true);
+}
+
+void check_some_params(World& world, std::string_view method, Value params) {
+  const auto command = world.registry.commands.find(method);
+  if (command == world.registry.commands.end()) return;
+  Checker checker = content_checker(world);
+  for (const Schema& field : command->second.params.fields) {
+    if (params[field.name]) checker.check(params[field.name], field, params.place());
+  }
+  run_own_check(world, method, params);
 }
 
 void commit(World& world, ColumnStore& column) {

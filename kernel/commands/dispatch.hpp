@@ -41,6 +41,9 @@ void settle(World& world, Outbox& outbox);
 /// Reports the commands in the timeline, and those that plugins expect to send, that could never be accepted.
 void check_expected_commands(World& world);
 
+/// The same for parameters that content gives to a command whose others come later, as from a form.
+void check_some_params(World& world, std::string_view method, Value params);
+
 /// Tells caches and observers that a host has written a column in place. Throws if a cell had to be reset.
 void commit(World& world, ColumnStore& column);
 

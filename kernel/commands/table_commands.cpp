@@ -1,6 +1,9 @@
 // Reading and writing tables from outside. Each command converts all of its input before it changes anything.
 #include <tumult/unstable/recipes.h>
 
+#include <tumult/unstable/command_checks.hpp>
+#include <tumult/unstable/setter.hpp>
+
 #include "commands/builtin.hpp"
 #include "storage/cells.hpp"
 
@@ -128,6 +131,32 @@ void spawn_rows(World& world, std::span<const Provider<tumult_recipes>> books, C
   out.object([&] { out.key("ids").list(std::span(table.ids + first, count)); });
 }
 
+void expect_cell(const Setup& setup, ColumnStore& column, Value cell) {
+  for (const Value lane : cell) expect_cell(setup, column, lane);
+  if (column.target != nullptr) expect_row(setup, column.target, cell);
+  if (column.type != TUMULT_SYMBOL) return;
+  if (!formula_in(cell)) {
+    expect_given(setup, &column, cell);
+  } else if (&column == store_of(column.table).names()) {
+    setup.name_set(column.table->name, true);
+  }
+}
+
+/// For a command that content will send: has the rows, the columns and the names that it gives checked at load.
+void expect_in_table(const Setup& setup, TableStore* table, Value params) {
+  if (table == nullptr) return;
+  for (const Value id : params["ids"]) expect_row(setup, table, id);
+  const Value columns = params["values"] ? params["values"] : params["columns"];
+  if (!columns.is_map()) return;
+  for (const Value cells : columns) {
+    if (ColumnStore* column = table->find(cells.key())) {
+      expect_cell(setup, *column, cells);
+    } else {
+      setup.error(cells.key_place(), unknown_key("column", cells.key(), table->by_name()));
+    }
+  }
+}
+
 void add_spawn_command(World& world, const Setup& setup) {
   const auto books = setup.providers<tumult_recipes>(TUMULT_RECIPES);
   std::vector<Field> params{{"table", "name of table", "The table", optional}};
@@ -142,6 +171,14 @@ void add_spawn_command(World& world, const Setup& setup) {
                 [&world, books, kept = Converted()](Call& call, Value given, Json& out) mutable {
                   spawn_rows(world, books, call, given, kept, out);
                 });
+  check_when_sent(setup, "world.spawn", [&world, setup, books](Value given) {
+    TableStore* table = world.store.find(given["table"].text());
+    for (const auto& book : books) {
+      const auto recipe = static_cast<tumult_symbol>(symbol(given[book.name].text()));
+      if (const tumult_table* made = book.functions->table_of(book.self, recipe)) table = &store_of(made);
+    }
+    expect_in_table(setup, table, given);
+  });
 }
 
 void remove_rows(World& world, Call& call, Value params, std::vector<Row>& rows) {
@@ -174,6 +211,11 @@ void add_table_commands(World& world, const Setup& setup) {
                 [&world, rows = std::vector<Row>()](Call& call, Value params, Json&) mutable {
                   remove_rows(world, call, params, rows);
                 });
+  for (const char* command : {"world.read", "world.write", "world.remove"}) {
+    check_when_sent(setup, command, [&world, setup](Value params) {
+      expect_in_table(setup, world.store.find(params["table"].text()), params);
+    });
+  }
 
   setup.part().on_connect([&world](Setup& own) { add_spawn_command(world, own); });
 }

@@ -114,7 +114,8 @@ std::optional<Node> Checker::scalar(Value value, const Type& type) const {
     case Type::name_of: {
       if (sets_ == nullptr) return as(TUMULT_TEXT, true);
       const auto set = sets_->find(type.words.front());
-      return as(TUMULT_TEXT, set != sets_->end() && set->second.contains(text));
+      return as(TUMULT_TEXT, (set != sets_->end() && set->second.contains(text)) ||
+                                 (find_name && find_name(type.words.front(), value)));
     }
     case Type::row_of:
       if (!find_row) return node;

@@ -86,6 +86,8 @@ class Checker {
 
   /// Gives the id for a value of the type "row of TABLE", or throws. With none, such a value is left as it is.
   std::function<tumult_id(const std::string& table, Value given)> find_row;
+  /// Says whether a set has a name that is not in its list, as a table has its rows' names. It may throw.
+  std::function<bool(const std::string& set, Value given)> find_name;
 
   /// `parent` is where a missing value is reported.
   Value check(Value value, const Schema& schema, Place parent) { return arena_.keep(field(value, schema, parent)); }

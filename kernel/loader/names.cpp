@@ -2,6 +2,7 @@
 
 #include <tumult/unstable/letter_case.hpp>
 #include <tumult/unstable/name_sets.hpp>
+#include <unordered_set>
 
 #include "bytes.hpp"
 #include "loader/builder.hpp"
@@ -76,12 +77,29 @@ std::vector<std::string_view> with_included(const World& world, std::string_view
   return sets;
 }
 
+/// Whether the set is one of content's own tables, whose first rows are all that content ever names. Only the game
+/// could add another, and content says so by declaring the set open.
+bool is_complete_table(World& world, std::string_view set) {
+  TableStore* table = world.store.find(set);
+  if (table == nullptr || !table->definer.for_content || world.registry.open_sets.contains(set)) return false;
+  const ColumnStore* names = table->names();
+  if (texts_in(names, world.store.symbols).empty()) return false;
+  return std::ranges::none_of(world.scheduler.systems(),
+                              [names](const SystemStore& system) { return system.scope->access.writes(*names); }) &&
+         std::ranges::none_of(world.registry.commands,
+                              [names](const auto& command) { return command.second.scope->access.writes(*names); });
+}
+
 /// Checks names one by one, and remembers what each set holds.
 class NameChecker {
  public:
   explicit NameChecker(World& world) : world_(world) {}
 
   void expect(std::string_view set, std::string_view name, Place place) {
+    if (set.starts_with(needed_mark)) {
+      set.remove_prefix(needed_mark.size());
+      return check(set, name, place, refuses_strangers(set));
+    }
     if (!name.starts_with(whole_set_mark)) return check(set, name, place, is_closed(world_, set));
     const std::string_view other = name.substr(whole_set_mark.size());
     if (!compared_.emplace(set, other).second) return;
@@ -89,6 +107,12 @@ class NameChecker {
   }
 
  private:
+  bool refuses_strangers(std::string_view set) {
+    const auto [answer, fresh] = refusing_.try_emplace(set);
+    if (fresh) answer->second = is_closed(world_, set) || is_complete_table(world_, set);
+    return answer->second;
+  }
+
   const std::vector<std::string_view>& names_of(std::string_view set) {
     const auto [names, fresh] = known_.try_emplace(set);
     if (fresh) names->second = names_in(world_, set);
@@ -96,12 +120,15 @@ class NameChecker {
   }
 
   void check(std::string_view set, std::string_view name, Place place, bool closed) {
-    const auto holds = [&](std::string_view each) { return holds_itself(world_, each, name); };
-    if (name.empty() || world_.diagnostics.full() || holds(set)) return;
+    if (name.empty() || world_.diagnostics.full() || holds_itself(world_, set, name)) return;
     if (!closed && (comparisons_left_ <= 0 || world_.diagnostics.full_of_warnings())) return;
-    if (std::ranges::any_of(with_included(world_, set), holds)) return;
-    const std::string what = world_.store.find(set) != nullptr ? "name in " + backquoted(set) : std::string(set);
-    if (closed) return world_.diagnostics.error(place, unknown_name(what, name, names_of(set)));
+    if (is_in_set(world_, set, name)) return;
+    const std::string what = kind_of_name(world_, set);
+    if (closed) {
+      const char* const advice =
+          is_closed(world_, set) ? "" : " (if the game adds that row, give the table `open: true`)";
+      return world_.diagnostics.error(place, unknown_name(what, name, names_of(set)) + advice);
+    }
     comparisons_left_ -= std::ssize(names_of(set));
     const std::string_view meant = near_miss(name, names_of(set));
     if (!meant.empty()) world_.diagnostics.warn(place, unknown_name(what, name, {&meant, 1}));
@@ -109,6 +136,7 @@ class NameChecker {
 
   World& world_;
   std::map<std::string_view, std::vector<std::string_view>> known_;
+  std::map<std::string_view, bool> refusing_;
   std::set<std::pair<std::string_view, std::string_view>> compared_;
   /// Each stranger is compared with every known name, so a large open set gets a limited look.
   std::int64_t comparisons_left_ = 2'000'000;
@@ -147,6 +175,20 @@ bool is_closed(World& world, std::string_view set) {
                           : column_of(world, set) == nullptr && world.registry.names.contains(set);
 }
 
+bool is_in_set(World& world, std::string_view set, std::string_view name) {
+  const auto holds = [&](std::string_view each) { return holds_itself(world, each, name); };
+  return holds(set) || std::ranges::any_of(with_included(world, set), holds);
+}
+
+bool is_only_listed(const World& world, std::string_view set) {
+  const auto is_set = [set](const TableStore* table) { return table->name == set; };
+  return std::ranges::none_of(world.store.tables(), is_set) && with_included(world, set).size() == 1;
+}
+
+std::string kind_of_name(World& world, std::string_view set) {
+  return world.store.find(set) != nullptr ? "name in " + backquoted(set) : std::string(set);
+}
+
 NameSources sources_of(World& world, std::string_view set) {
   NameSources sources;
   for (const std::string_view each : with_included(world, set)) {
@@ -166,6 +208,8 @@ std::vector<std::string_view> names_in(World& world, std::string_view set) {
     const std::vector<std::string_view> cells = texts_in(column, world.store.symbols);
     names.insert(names.end(), cells.begin(), cells.end());
   }
+  std::unordered_set<std::string_view> seen;
+  std::erase_if(names, [&seen](std::string_view name) { return !seen.insert(name).second; });
   return names;
 }
 

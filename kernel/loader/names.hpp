@@ -15,6 +15,15 @@ NameSources sources_of(World& world, std::string_view set);
 /// Whether play can add nothing to a set.
 bool is_closed(World& world, std::string_view set);
 
+/// Whether a set holds the name now.
+bool is_in_set(World& world, std::string_view set, std::string_view name);
+
+/// Whether all of a set's names are in its own list, and none in a table or in another set.
+bool is_only_listed(const World& world, std::string_view set);
+
+/// What an error calls a name of the set.
+std::string kind_of_name(World& world, std::string_view set);
+
 /// The names in a set, with those of the rows of the table that has its name.
 std::vector<std::string_view> names_in(World& world, std::string_view set);
 

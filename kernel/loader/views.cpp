@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "commands/dispatch.hpp"
 #include "loader/names.hpp"
 
 namespace tumult::kernel {
@@ -84,6 +85,7 @@ class ViewChecker {
       for (const Value item : given)
         given.is_map() ? check_name(key, item.key(), item.key_place()) : check_name(key, item.text(), item.place());
     }
+    check_some_params(world_, view_["command"].text(), view_["with"]);
   }
 
  private:

@@ -39,6 +39,7 @@ void define_table(const Setup& setup, Value entry, Value columns, std::uint32_t 
                   {flags | TUMULT_FROM_CONTENT, std::string(details["owner"].text()), entry.key_place()});
   if (!table) return;
   for (const Value column : columns) define_column(setup, table, column);
+  if (details["open"].flag()) setup.name_set(table.raw()->name, true);
   // Two owners may each have a row of one name.
   const Read<Symbol> names = symbol_column(table, "name");
   if (details["owner"] && names && columns["name"]) setup.key(Read<Id>(table.find("owner")), names);
@@ -89,7 +90,7 @@ void define_column(const Setup& setup, Table table, Value column) {
                                                     details["lanes"] ? details["lanes"].integer() : type->lanes,
                                                     std::string(details["help"].text()), options);
   if (defined == nullptr || type->type != TUMULT_SYMBOL || initial.text().empty()) return;
-  setup.on_connect([defined, initial](Setup& own) { expect_stored(own, defined, initial.text(), initial.place()); });
+  setup.on_connect([defined, initial](Setup& own) { expect_given(own, defined, initial); });
 }
 
 Value define_tables(const Setup& setup) {
@@ -103,6 +104,7 @@ Value define_tables(const Setup& setup) {
         {"rows", "list of map of any", "The first rows: values by column, and perhaps `count` and `archetype`", "[]"},
         {"file", "path", "A CSV or TSV file with more of them, matched to the columns by header", optional},
         {"owner", "text", "The table whose rows own these, and take them along when removed", optional},
+        {"open", "bool", "Whether the game adds rows whose names content uses", "false"},
         {"help", "text", "What a row is", optional}}});
   for (const Value table : tables) define_table(setup, table, table["columns"], 0, table);
   const bool shown =

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <tumult/agents.hpp>
+#include <tumult/unstable/command_checks.hpp>
 
 namespace tumult::events {
 
@@ -91,6 +92,18 @@ Cast Roles::given(const Call& call, Value cast) const {
     }
   }
   return filled;
+}
+
+void Roles::expect(const Context& context, Value cast) const {
+  if (!cast.is_map()) return;
+  for (const Value part : cast) {
+    const auto role = std::ranges::find(roles_, symbol(part.key()), &Role::name);
+    if (role == roles_.end()) {
+      context.unknown(part.key_place(), "role", part.key(), roles_, &Role::name);
+    } else if (const Table table = role->query.table()) {
+      expect_row(context, table.raw(), part);
+    }
+  }
 }
 
 const Role* Roles::fill(const Call& call, Row director, Cast& cast) const {

@@ -43,6 +43,8 @@ class Roles {
   Cast arranged(const Cast& other) const;
   /// The cast that a command gives: a map from roles to rows' names or ids, or to points. It throws if that is wrong.
   Cast given(const Call& call, Value cast) const;
+  /// Has a cast that content gives to a command checked at load.
+  void expect(const Context& context, Value cast) const;
   /// Fills the unfilled roles in order, and tries a role's further picks if a later role finds nothing. It gives the
   /// role that it could not fill, or null.
   const Role* fill(const Call& call, Row director, Cast& cast) const;

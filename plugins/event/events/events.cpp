@@ -1,6 +1,7 @@
 // The plugin: events' gates, the service that the director chooses through, and the commands that a game answers with.
 #include <algorithm>
 #include <tumult/plugin.hpp>
+#include <tumult/unstable/command_checks.hpp>
 
 #include "occurrences.hpp"
 
@@ -34,6 +35,12 @@ class Events {
     add_orders(setup);
     add_reports(setup);
     add_views(setup);
+    for (const char* command : {"director.force", "event.started"}) {
+      check_when_sent(setup, command, [this, setup](Value params) {
+        if (const Event* event = catalogue_.find(symbol(params["event"].text())))
+          event->roles.expect(setup, params["cast"]);
+      });
+    }
   }
 
   void connect(Setup& setup) {

@@ -1,6 +1,7 @@
 // Makes the starting rows that a Tiled map's objects stand for, and puts objects' properties into columns.
 #include <set>
 #include <tumult/unstable/archetypes.hpp>
+#include <tumult/unstable/name_sets.hpp>
 
 #include "state.hpp"
 
@@ -99,6 +100,7 @@ class StartingRows {
         value.kind = TUMULT_NUMBER;
         value.number = *number;
       }
+      if (column->names != nullptr) call.expect_name(needed_in(column->names), property.text, property.place);
       call.parse_cell(column, Value(&value),
                       static_cast<char*>(column->writable) + row * cell_bytes(column->type, column->lanes));
     }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <tumult/index.hpp>
 #include <tumult/unstable/effects.hpp>
+#include <tumult/unstable/name_sets.hpp>
 
 namespace tumult {
 
@@ -22,6 +23,13 @@ inline Read<Symbol> symbol_column(Table table, std::string_view name) {
 inline std::optional<std::string> formula_in(Value value) {
   if (!value.text().starts_with('=')) return {};
   return std::string(value.text().substr(1));
+}
+
+/// As `expect_stored`, for a text that content gives as a cell's value.
+inline void expect_given(const Setup& setup, const tumult_column* column, Value text) {
+  if (text.text().empty()) return;
+  if (column->names != nullptr) return setup.expect_name(needed_in(column->names), text.text(), text.place());
+  expect_stored(setup, column, text.text(), text.place());
 }
 
 /// One column's value. It is a fixed cell, a row's name or a program, since most need no program.
@@ -95,10 +103,8 @@ inline Setter::Setter(const Setup& setup, const tumult_column* column, Value val
     cell_.resize(size_);
     setup.parse_cell(column, value.is_list() || column->lanes == 1 ? value : Value(&list), cell_.data());
     if (column->type != TUMULT_SYMBOL) return;
-    if (!value.text().empty()) expect_stored(setup, column, value.text(), value.place());
-    for (const Value lane : value) {
-      if (!lane.text().empty()) expect_stored(setup, column, lane.text(), lane.place());
-    }
+    expect_given(setup, column, value);
+    for (const Value lane : value) expect_given(setup, column, lane);
   }
 }
 
@@ -112,7 +118,7 @@ inline void Setter::read_row_name(const Setup& setup, const Vocabulary& known) {
     return setup.error(value_.place(), join(backquoted(column_->name), " cannot be set by name; write =EXPRESSION"));
   }
   row_names_ = Index<Symbol>(setup, names);
-  setup.expect_name(column_->target->name, value_.text(), value_.place());
+  setup.expect_name(needed_in(column_->target->name), value_.text(), value_.place());
 }
 
 inline void Setter::compile(const Setup& setup, const Vocabulary& names, bool in_place) {

@@ -201,4 +201,89 @@ TEST(Mistakes, ANullThatAFailedCallGaveIsRefused) {
   EXPECT_EQ(tumult_find_column(nullptr, "a", "b"), nullptr);
 }
 
+/// `more` goes under `tables`, and `top` at the top level. `wards` has more keys for that table.
+std::string hospital(const std::string& more, const std::string& top = "", const std::string& wards = "") {
+  return join(R"(plugins:
+  tables:
+    tables:
+      wards: {columns: {name: text}, rows: [{name: Surgery}, {name: Casualty}], )",
+              wards, R"(}
+      patients: {columns: {ward: id of wards, wants: name of wards, mood: one of calm|angry}}
+    commands:
+      admit: {params: {ward: id of wards}, do: {spawn: patients, set: {ward: =ward}}}
+      ask: {params: {ward: name of wards}, do: {spawn: patients, set: {wants: =ward}}}
+    )",
+              more, "\n", top);
+}
+
+/// The ways in which content can name a ward, each as the first two arguments of `hospital`.
+std::vector<std::pair<std::string, std::string>> ways_to_name(const std::string& ward) {
+  std::vector<std::pair<std::string, std::string>> ways;
+  for (const char* column : {"ward", "wants"}) {
+    ways.emplace_back(join("archetypes: {Mother: {table: patients, set: {", column, ": ", ward, "}}}"), "");
+    ways.emplace_back(join("rules: {come: {do: {spawn: patients, set: {", column, ": ", ward, "}}}}"), "");
+  }
+  for (const std::string& sent : {join("admit, with: {ward: ", ward, "}"), join("ask, with: {ward: ", ward, "}"),
+                                  join("world.spawn, with: {table: patients, values: {ward: ", ward, "}}"),
+                                  join("world.spawn, with: {table: patients, values: {wants: ", ward, "}}"),
+                                  join("world.remove, with: {table: wards, ids: [", ward, "]}")}) {
+    ways.emplace_back(join("rules: {come: {do: {command: ", sent, "}}}"), "");
+    ways.emplace_back(join("views: {Come: {kind: action, command: ", sent, "}}"), "");
+    ways.emplace_back("", join("timeline: [{at: 0s, do: ", sent, "}]"));
+  }
+  return ways;
+}
+
+TEST(Mistakes, ARowThatNothingCanAddIsRefusedAtLoadWhereverItIsNamed) {
+  for (const auto& [more, top] : ways_to_name("Maternity")) {
+    EXPECT_THAT(errors_of(hospital(more, top)),
+                testing::AllOf(HasSubstr(top.empty() ? ":9:" : ":10:"), HasSubstr("`Maternity`"), HasSubstr("`wards`"),
+                               HasSubstr("`open: true`")))
+        << more << top;
+    EXPECT_EQ(complaints(hospital(more, top, "open: true")), "") << more << top;
+  }
+  for (const auto& [more, top] : ways_to_name("Surgery")) {
+    Stage stage(hospital(more, top));
+    stage.step();
+    EXPECT_EQ(stage.warnings(), "");
+    EXPECT_THAT(stage.records("command.refused"), testing::IsEmpty()) << more << top;
+  }
+}
+
+TEST(Mistakes, ARowThatContentMayAddLaterIsNotRefused) {
+  const std::string admission = "timeline: [{at: 1h, do: admit, with: {ward: Maternity}}]";
+  for (const char* building :
+       {"{spawn: wards, set: {name: \"=pick('A', 'B')\"}}", "{change: wards, set: {name: Maternity}}",
+        "{command: world.spawn, with: {table: wards, values: {name: Maternity}}}",
+        "{command: world.spawn, with: {table: wards, values: {name: \"='A'\"}}}"}) {
+    EXPECT_EQ(complaints(hospital(join("rules: {build: {do: ", building, "}}"), admission)), "") << building;
+  }
+}
+
+TEST(Mistakes, AnExpressionMayAskForARowThatIsNotThere) {
+  EXPECT_EQ(
+      complaints(hospital("outcomes: {waiting: \"count(patients, wants == 'Maternity' or ward == 'Maternity')\"}")),
+      "");
+}
+
+TEST(Mistakes, TheCellsThatContentSendsToTheKernelsCommandsAreCheckedAtLoad) {
+  const auto errors = [](const char* sent) {
+    return errors_of(hospital("archetypes: {Mother: {table: patients}}", join("timeline: [{at: 1h, do: ", sent, "}]")));
+  };
+  EXPECT_THAT(errors("world.spawn, with: {archetype: Mother, values: {mood: angy}}"),
+              HasSubstr("did you mean `angry`"));
+  EXPECT_THAT(errors("world.write, with: {table: patients, columns: {mood: [calm, sad]}}"), HasSubstr("`sad`"));
+  EXPECT_THAT(errors("world.write, with: {table: patients, columns: {mod: [calm]}}"), HasSubstr("did you mean `mood`"));
+  EXPECT_EQ(errors("world.write, with: {table: patients, ids: ['#0'], columns: {mood: [calm]}}"), "");
+}
+
+TEST(Mistakes, AParameterThatNamesARowTakesTheRowsThatThereAreNow) {
+  const Stage stage(hospital(""));
+  const auto ask = [&] { stage.call("ask", R"({"ward": "Maternity"})"); };
+  EXPECT_THAT(tumult::testing::refusal(ask), HasSubstr("`Surgery`"));
+  stage.spawn("wards", R"({"name": "Maternity"})");
+  ask();
+  EXPECT_EQ(stage.get<tumult::Symbol>("patients", "wants"), tumult::symbol("Maternity"));
+}
+
 }  // namespace

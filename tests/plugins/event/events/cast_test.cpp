@@ -35,6 +35,18 @@ TEST(Roles, AreFilledInOrderAndNamedInRecordsAndEffects) {
   EXPECT_THAT(grudges(world), ElementsAre(1, 2, 0));
 }
 
+TEST(Roles, ACastThatContentGivesIsCheckedAtLoad) {
+  const auto errors = [](const char* command, const char* cast) {
+    return tumult::testing::errors_of(tumult::join(feuding("").text(), "timeline: [{at: 1h, do: ", command,
+                                                   ", with: {event: Feud, cast: {", cast, "}}}]"));
+  };
+  for (const char* command : {"director.force", "event.started"}) {
+    EXPECT_EQ(errors(command, "one: Cy"), "");
+    EXPECT_THAT(errors(command, "one: Zebedee"), AllOf(HasSubstr(":7:"), HasSubstr("`Zebedee`"), HasSubstr("`folk`")));
+    EXPECT_THAT(errors(command, "othre: Cy"), HasSubstr("did you mean `other`"));
+  }
+}
+
 TEST(Roles, AnEarlierRoleTriesItsNextPickWhenALaterOneFindsNothing) {
   const auto bullying = [](const char* count) {
     Directed world(

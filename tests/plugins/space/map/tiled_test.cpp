@@ -141,6 +141,14 @@ TEST_F(Tiled, ObjectsBecomePlacesDoorsRoutesAndRows) {
   EXPECT_EQ(stage.get<tumult::Vec3>("agents", "position"), (tumult::Vec3{5, 3, 0}));
 }
 
+TEST_F(Tiled, APropertyIsCheckedAgainstItsColumnsSet) {
+  const std::string map = tmx(objects(R"(<object type="Door" width="16" height="16"><properties>
+      <property name="made_of" value="stele"/></properties></object>)"));
+  const std::string columns = "tables: {tables: {doors: {columns: {made_of: one of wood|steel}}}}";
+  EXPECT_THAT(tumult::testing::errors_of(scenario(map, "walls: {}", columns)),
+              support::HasPattern("m.tmx:[0-9]+:[0-9]+: error: .*did you mean `steel`"));
+}
+
 TEST_F(Tiled, MistakesNameTheirPlaceAndCause) {
   const std::string good = tmx(layer("0,0,0,0,0,0,0,0,0,0,0,0"));
   EXPECT_THAT(errors(good, "walls: {layer: Gruond}"), HasSubstr("did you mean `Ground`"));

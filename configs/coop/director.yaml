@@ -28,11 +28,12 @@ plugins:
             - &unseen not any(agents, team == 'player' and in_sight(it, candidate))
             - path_length(candidate, target) < 19
           pick: weighted
-      # The players may move during a warning, so each enemy's own place is tested as it appears. With none, the credits go back.
+      # The players may move during a warning, so each enemy's own place is tested as it appears. Those who find none are refunded.
       start: &runners
         find: &hidden {grid: {radius: 3, spacing: 0.8}, around: lair, if: *unseen, score: "-distance(candidate, lair)", count: size}
         as: spot
         do: {spawn: Runner, set: {position: =spot}}
+        then: {command: event.reduced, with: {id: =self, size: =picks}}
         else: &refund {command: event.failed, with: {id: =self, for: 2s}}
     Horde:
       text: A horde of {size} pours in

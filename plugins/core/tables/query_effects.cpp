@@ -9,12 +9,14 @@ namespace tumult::tables {
 EffectAction EffectCompiler::find(Value effect) {
   const Query query(setup_, effect["find"], names_);
   if (!query) return {};
-  if (!effect["do"] && !effect["else"]) setup_.error(effect.place(), "`find` needs a `do` or an `else`");
+  if (!effect["do"] && !effect["then"] && !effect["else"])
+    setup_.error(effect.place(), "`find` needs a `do`, a `then` or an `else`");
   const std::string name(effect["as"].text());
   EffectAction found = effect["do"] ? with_input(effect["do"], query.input(name.c_str())) : EffectAction{};
+  EffectAction then = effect["then"] ? with_input(effect["then"], input<std::uint32_t>("picks")) : EffectAction{};
   EffectAction none = effect["else"] ? with_input(effect["else"], input<Id>("")) : EffectAction{};
-  return [query, found = std::move(found), none = std::move(none), each = EachSubject(setup_, names_)](
-             const Call& call, const Batch& subjects) {
+  return [query, found = std::move(found), then = std::move(then), none = std::move(none),
+          each = EachSubject(setup_, names_)](const Call& call, const Batch& subjects) {
     std::span<const tumult_pick> picks = query.run(call, subjects);
     Row subject = 0;
     each(call, subjects, [&](const Batch& one, EachSubject::Inputs& inputs) {
@@ -22,6 +24,10 @@ EffectAction EffectCompiler::find(Value effect) {
       for (; !picks.empty() && picks.front().seeker == subject; picks = picks.subspan(1), ++taken) {
         inputs.back() = query.table() ? static_cast<const void*>(&picks.front().id) : picks.front().position;
         if (found) found(call, one.drawing(one.raw()->draw + taken));
+      }
+      if (taken > 0 && then) {
+        inputs.back() = &taken;
+        then(call, one);
       }
       if (taken == 0 && none) none(call, one);
       ++subject;

@@ -250,6 +250,14 @@ class Events {
         });
   }
 
+  std::pair<Row, Symbol> start_given(Value params) const {
+    const auto start = history_.find(params["id"].id());
+    if (start.first == no_row) {
+      throw Error("that is not one of this round's latest occurrences, or it was cancelled already");
+    }
+    return start;
+  }
+
   void add_reports(const Setup& setup) {
     setup.command(
         {"event.failed",
@@ -257,15 +265,21 @@ class Events {
          {id_parameter(),
           {"for", "duration 0..", "How long it may not be chosen again; by default three gaps, or more", optional}}},
         [this](Call& call, Value params, Json&) {
-          const auto [director, event] = history_.find(params["id"].id());
-          if (director == no_row) {
-            throw Error("that is not one of this round's latest occurrences, or it was cancelled already");
-          }
+          const auto [director, event] = start_given(params);
           call.checkpoint();
           history_.note_failure(call, director, event,
                                 params["for"] ? std::optional(call.to_ticks(params["for"].number())) : std::nullopt);
           occurrences_.cancel(call, director, event, params["id"].id(), "failed");
         });
+    setup.command({"event.reduced",
+                   "Says that only part of an occurrence came; the credits for the rest come back",
+                   {id_parameter(), {"size", "number 1e-9..", "How much of it came"}}},
+                  [this](Call& call, Value params, Json&) {
+                    const auto [director, event] = start_given(params);
+                    const Id id = params["id"].id();
+                    const double size = params["size"].number();
+                    if (size < history_.size(director, id)) occurrences_.reduce(call, director, event, id, size);
+                  });
     setup.command({"event.finished", "Says that a running occurrence is over", {id_parameter()}},
                   [this](Call& call, Value params, Json&) {
                     const Row row = occurrences_.table().row(params["id"].id());

@@ -2,6 +2,7 @@
 #include "history.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tumult::events {
 
@@ -65,13 +66,31 @@ void EventHistory::erase(Row director, std::size_t lane) {
   length_[director] = std::min<std::size_t>(length_[director], kept) - 1;
 }
 
+std::size_t EventHistory::lane_of(Row director, Id occurrence) const {
+  const auto& ids = occurrence_.read()[director];
+  return static_cast<std::size_t>(std::find(ids.begin(), ids.end(), occurrence) - ids.begin());
+}
+
 bool EventHistory::strike(Row director, Id occurrence) {
-  const auto& ids = occurrence_[director];
-  const auto lane = static_cast<std::size_t>(std::find(ids.begin(), ids.end(), occurrence) - ids.begin());
+  const std::size_t lane = lane_of(director, occurrence);
   if (lane == kept) return false;
   if (credits_) credits_[director] += price_[director][lane];
   erase(director, lane);
   return true;
+}
+
+double EventHistory::size(Row director, Id occurrence) const {
+  return size_.read()[director][lane_of(director, occurrence)];
+}
+
+double EventHistory::reduce(Row director, Id occurrence, double size) {
+  const std::size_t lane = lane_of(director, occurrence);
+  const double price = price_[director][lane];
+  const double before = std::exchange(size_[director][lane], size);
+  const double refund = price * (before - size) / before;
+  price_[director][lane] -= refund;
+  if (credits_) credits_[director] += refund;
+  return refund;
 }
 
 std::pair<Row, Symbol> EventHistory::find(Id occurrence) const {

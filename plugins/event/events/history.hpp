@@ -20,6 +20,10 @@ class EventHistory {
   bool strike(Row director, Id occurrence);
   /// Whose latest starts include this occurrence, and as what event; `no_row` if nobody's.
   std::pair<Row, Symbol> find(Id occurrence) const;
+  /// The size of a start that `find` has found.
+  double size(Row director, Id occurrence) const;
+  /// Makes such a start smaller, and gives back that share of its price, which it returns.
+  double reduce(Row director, Id occurrence, double size);
   /// Moves a coming start, and notes that it has not started yet.
   void move(Row director, Id occurrence, Tick start);
   /// Keeps an event from being chosen before a tick, as it was vetoed.
@@ -37,6 +41,8 @@ class EventHistory {
   template <class T>
   using Latest = Write<std::array<T, kept>>;
 
+  /// It is `kept` if the occurrence is not among this director's latest.
+  std::size_t lane_of(Row director, Id occurrence) const;
   void erase(Row director, std::size_t lane);
 
   const EventCatalogue& catalogue_;

@@ -60,6 +60,9 @@ Occurrences::Occurrences(const Setup& setup, const EventCatalogue& catalogue, Ev
                            {{"why", "text", "`vetoed`, `failed`, `gate`, `dropped` or `removed`"},
                             {"reason", "text", "The gate that has closed, as in `director.why_not`", optional},
                             text_field()})),
+      reduced_topic_(
+          occurrence_topic(setup, "event.reduce", "Less of an event came than was sent",
+                           {size_field(), {"refund", "number", "The credits that were given back"}, text_field()})),
       noted_topic_(occurrence_topic(setup, "event.noted", "The game has started an event by itself",
                                     {size_field(), text_field()})) {}
 
@@ -292,6 +295,16 @@ void Occurrences::cancel(const Call& call, Row director, Symbol event, Id id, co
     if (gate != nullptr) out.field("reason", gate->reason);
   });
   if (row != no_row) finish(call, row);
+}
+
+void Occurrences::reduce(const Call& call, Row director, Symbol event, Id id, double size) {
+  const double refund = history_.reduce(director, id, size);
+  if (const Row row = table_.row(id); row != no_row) size_[row] = size;
+  reduced_topic_.emit(call, [&](Json& out) {
+    identify(call, out, director, event, id);
+    out.field("size", size).field("refund", refund);
+    out.field("text", join(call.text(event), " is cut down to ", Json().value(size).text()));
+  });
 }
 
 void Occurrences::follow_patch() {

@@ -43,6 +43,8 @@ class Occurrences {
   void finish(const Call& call, Row row);
   /// Ends one as if it had never been chosen. Its row may be gone already.
   void cancel(const Call& call, Row director, Symbol event, Id id, const char* why, Refusal gate = nullptr);
+  /// Counts one at a smaller size, and refunds the rest. Its row may be gone already.
+  void reduce(const Call& call, Row director, Symbol event, Id id, double size);
   /// Cancels those of an event that are yet to start, and were not forced.
   void call_off(const Call& call, Row director, const Event& event, Refusal gate);
 
@@ -88,6 +90,7 @@ class Occurrences {
   Topic started_topic_;
   Topic ended_topic_;
   Topic cancelled_topic_;
+  Topic reduced_topic_;
   Topic noted_topic_;
   std::vector<Id> due_;
 };

@@ -60,6 +60,33 @@ TEST(Budget, WhatFailsOrIsVetoedIsRefundedOnceAndWhatIsForcedIsFree) {
   EXPECT_EQ(credits(world), 50);
 }
 
+TEST(Budget, AHordeThatOnlyPartlyFindsRoomPaysOnlyForThoseWhoCame) {
+  Directed world(
+      {.director = "policy: random, budget: {income: 0, start: 40}",
+       .events =
+           "Horde: {size: 20, cost: 2, max_occurrences: 1, duration: 1h, start: {find: {rows: holes, count: size},"
+           "do: {spawn: rats}, then: {command: event.reduced, with: {id: =self, size: =picks}}}}",
+       .plugins = "queries: {}, tables: {tables: {rats: {}, holes: {rows: [{count: 6}]}}}"});
+  world.calm();
+  EXPECT_EQ(world.table("rats").rows(), 6);
+  EXPECT_EQ(credits(world), 28);
+  EXPECT_EQ(world.get<double>("occurrences", "size"), 6);
+  EXPECT_THAT(world.log("event.reduce", "refund"), ElementsAre(StartsWith("28@")));
+
+  const auto reduce = [&](const char* size) {
+    return world.refused("event.reduced",
+                         tumult::join(R"({"size":)", size, ",", world.latest("event.start").substr(1)));
+  };
+  for (const char* no_smaller : {"6", "20"}) EXPECT_EQ(reduce(no_smaller), "");
+  EXPECT_NE(reduce("0"), "");
+  EXPECT_EQ(credits(world), 28);
+  EXPECT_EQ(reduce("5"), "");
+  EXPECT_EQ(credits(world), 30);
+  world.call("event.failed", world.latest("event.start"));
+  EXPECT_EQ(credits(world), 40);
+  EXPECT_THAT(reduce("1"), HasSubstr("cancelled"));
+}
+
 TEST(Budget, ThePlannerSavesForAPeakWhereGreedySpendsAsItEarns) {
   const auto error = [](const char* policy) {
     Directed world(

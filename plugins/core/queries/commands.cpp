@@ -160,6 +160,14 @@ void inspect_built_in(const std::vector<BuiltInQuery>& uses, const Call& call, V
   });
 }
 
+/// Whether only trees run the query, and the seeker's is not one of them.
+bool is_for_other_trees(const NamedQuery& named, const Batch& seeker) {
+  const auto& [trees, others] = *named.users;
+  if (others || trees.empty() || named.seekers().empty()) return false;
+  const Read<Symbol> tree(named.query->seeker_table.find("tree"));
+  return tree && std::ranges::find(trees, tree[seeker[0]]) == trees.end();
+}
+
 }  // namespace
 
 void add_built_in_command(const Setup& setup, const BuiltInQueries& all) {
@@ -184,9 +192,14 @@ void add_query_commands(const Setup& setup, const NamedQueries& all) {
                 const auto [query, seeker] = query_given(all, call, given);
                 answer_picks(query, call, seeker, out);
               });
-  setup.query({"queries.inspect", "Each candidate of a query, with its score or the test that it failed", params},
+  std::vector<Field> inspecting = params;
+  inspecting.push_back(
+      {"if_used", "bool", "Whether to answer with nothing if only other trees than the seeker's run it", "false"});
+  setup.query({"queries.inspect", "Each candidate of a query, with its score or the test that it failed", inspecting},
               [&all](Call& call, Value given, Json& out) {
                 const auto asked = query_given(all, call, given);
+                const NamedQuery& named = *std::ranges::find(all, given["query"].text(), &NamedQuery::name);
+                if (given["if_used"].flag() && is_for_other_trees(named, asked.second)) return void(out.raw("{}"));
                 const Inspection inspection(asked.first, call, [&] {
                   return guard(call.raw(), [&] { run_query(asked.first, call, {.seekers = asked.second.raw()}); });
                 });
@@ -197,7 +210,7 @@ void add_query_commands(const Setup& setup, const NamedQueries& all) {
       view.field("kind", "panel").field("name", named.name()).field("command", "queries.inspect");
       // A seeker may never run it, so it waits below what the seeker is doing.
       if (!named.seekers().empty()) view.field("table", named.seekers()).field("closed", true);
-      view.object("with", [&] { view.field("query", named.name()); });
+      view.object("with", [&] { view.field("query", named.name()).field("if_used", true); });
     });
   }
 }

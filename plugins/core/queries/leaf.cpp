@@ -30,6 +30,7 @@ class FindLeaf {
     const Port name = use.port("query");
     const NamedQuery* const named = find_query(all, setup, name.text(), name.place());
     if (named == nullptr) return;
+    named->users->trees.push_back(symbol(use.tree_name()));
     if (named->seekers() != use.table().name()) {
       setup.error(name.place(), join("a tree can run the query ", backquoted(name.text()),
                                      " only if it has `for: ", use.table().name(), "`"));

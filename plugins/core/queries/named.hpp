@@ -9,10 +9,17 @@
 
 namespace tumult::queries {
 
+/// Who runs a named query.
+struct QueryUsers {
+  std::vector<Symbol> trees;
+  bool others = false;  ///< Rules, events or plugins.
+};
+
 struct NamedQuery {
   Value source;
   Setup setup;  ///< It has the access that the query needs.
   CompiledQuery* query;
+  QueryUsers* users;
 
   std::string_view name() const { return source.key(); }
   /// The name of its seekers' table; empty if it has no seeker.

@@ -18,7 +18,7 @@ class QueryService {
     for (const Value source : setup.setting(setting)) {
       if (!source) continue;
       setup.name("query", source.key());
-      named_.push_back({source, setup.part(), &setup.keep<CompiledQuery>(setup)});
+      named_.push_back({source, setup.part(), &setup.keep<CompiledQuery>(setup), &setup.keep<QueryUsers>()});
     }
     static constexpr tumult_queries functions{sizeof(functions), compile, run, explain};
     setup.part().provide(TUMULT_QUERIES, "queries", &functions, this);
@@ -56,6 +56,11 @@ class QueryService {
       const NamedQuery* const named = find_query(named_, setup, source.text(), source.place());
       if (named == nullptr || !expect_seekers(*named, setup, seeker_table_of(seekers), source.place())) return nullptr;
       source = named->source;
+      if (options.tree != nullptr) {
+        named->users->trees.push_back(symbol(options.tree));
+      } else {
+        named->users->others = true;
+      }
     }
     auto& query = setup.keep<CompiledQuery>(setup);
     if (!source || !compile_query(setup, source, seekers, options, query)) return nullptr;

@@ -191,6 +191,32 @@ TEST(Queries, TheInspectorShowsTheQueriesBehindFindNearestFleeAndTheChoiceOfASpo
   EXPECT_THAT(refusal([&] { panel("Flea", "Ann"); }), HasSubstr("`Flee`"));
 }
 
+TEST(Queries, AnAgentHasNoPanelForAQueryThatOnlyOtherTreesRun) {
+  const Stage stage(R"(
+plugins:
+  queries: {Hunt: &query {for: agents, rows: agents}, Shared: *query, Unused: *query}
+  tables:
+    tables: {agents: {columns: {seen: 0}, rows: [{name: Wolf, tree: Hunter}, {name: Lamb, tree: Grazer}]}}
+    rules: {look: {table: agents, do: {find: Shared, do: seen += 1}}}
+  trees:
+    xml: <root BTCPP_format="4"><BehaviorTree ID="Grazer"><Wait for="1s"/></BehaviorTree>
+      <BehaviorTree ID="Hunter"><Sequence><Find query="Shared"/><SubTree ID="Stalk"/></Sequence></BehaviorTree>
+      <BehaviorTree ID="Stalk"><Find query="Hunt"/></BehaviorTree></root>)");
+  const tumult::Document description = stage.call("describe");
+  const auto panels_of = [&](const char* agent) {
+    std::vector<std::string_view> shown;
+    for (const Value view : description["views"]) {
+      if (view["command"].text() != "queries.inspect") continue;
+      const std::string params = join(R"({"id":")", agent, "\",", tumult::Json().value(view["with"]).text().substr(1));
+      if (stage.call("queries.inspect", params)["table"]) shown.push_back(view["name"].text());
+    }
+    return shown;
+  };
+  EXPECT_THAT(panels_of("Wolf"), ElementsAre("Hunt", "Shared", "Unused"));
+  EXPECT_THAT(panels_of("Lamb"), ElementsAre("Shared", "Unused"));
+  EXPECT_TRUE(stage.call("queries.inspect", R"({"query":"Hunt","id":"Lamb"})")["table"]);
+}
+
 /// Seekers who count their answers, each from 16 points, while a later branch runs and counts its halts.
 std::string eager_crowd(const std::string& tick, const std::string& per_tick, int count) {
   return join("tick: ", tick, R"yaml(

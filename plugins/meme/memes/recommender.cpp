@@ -45,7 +45,7 @@ Recommender::Recommender(Setup& setup)
       changed_(setup.topic("memes.change", "A profile has learned something",
                            {{"profile", "text", "Its name"},
                             {"cause", "text", "What was chosen"},
-                            {"likings", "map of number", "Its strongest likings and dislikes"},
+                            {"likings", "map of number", "Its likings and dislikes, or the 128 strongest"},
                             {"text", "text", "The same in words"}})),
       place_(library.size(), no_meme),
       liking_(library.size()) {
@@ -178,7 +178,8 @@ Amounts Recommender::strongest(const Call& call, Row profile, std::size_t count)
 }
 
 void Recommender::publish(const Call& call, Row profile, Symbol cause) {
-  constexpr std::size_t charted = 8;
+  // Far more than the monitor draws, so that a chart goes on while its meme is out of favour.
+  constexpr std::size_t charted = 128;
   changed_.emit(call, [&](Json& record) {
     const std::string_view name = call.text(profiles.names()[profile]);
     record.field("profile", name).field("cause", call.text(cause));

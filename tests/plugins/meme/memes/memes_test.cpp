@@ -138,6 +138,18 @@ TEST(Patches, ProfilesAreAddedRemovedAndRenamedAndKeepTheirLikings) {
   EXPECT_EQ(profile(now, "cy").size() + profile(now, "guest").size(), 0U);
 }
 
+TEST(Profiles, TheirRecordsGoOnGivingALikingThatOthersHaveOvertaken) {
+  for (const int rivals : {30, 200}) {
+    std::string memes = "smoke: 1";
+    for (int rival = 0; rival < rivals; ++rival) memes += join(", m", std::to_string(rival), ": 2");
+    Stage stage(forge(memes));
+    choose(stage, "cannon");
+    const tumult::Value likings = stage.records("memes.change").back()["likings"];
+    EXPECT_EQ(likings.size(), std::min(rivals + 2, 128));
+    EXPECT_EQ(likings["smoke"].number(), rivals < 128 ? 1 : 0);
+  }
+}
+
 TEST(Profiles, AChoiceLeavesTheIndexesAsTheyAre) {
   const Stage stage(armoury());
   const auto changes = [&] {

@@ -75,7 +75,12 @@ dotnet ../coop/Coop.dll ../examples/coop.yaml >../in-csharp
 "$release/bin/cpp_coop" ../examples/coop.yaml | diff - ../in-csharp
 tail -n 12 ../in-csharp
 
+step "the benchmarks' timer"
+build "$root/tests/bench/csharp" --artifacts-path "$work/timer"
+rm -r "$work/timer"
+
 step "the format"
+cp -r "$root/tests/bench/csharp" ../timer
 cp -r "$root/sdk/clients/csharp" ../library
 rm -r ../restored ../package ../*/obj ../examples/*/obj
 dotnet format whitespace .. --folder --verify-no-changes

@@ -6,7 +6,10 @@ The first argument of the script that imports this is the build folder, if it is
 from __future__ import annotations
 
 import ctypes
+import functools
 import json
+import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -107,3 +110,43 @@ def by_zeromq(scenario: Path) -> Iterator[Send]:
             return bytes(socket.recv_multipart(copy=False)[0].bytes)
 
         yield send
+
+
+def dotnet(*words: str | Path) -> tuple[list[str | Path], dict[str, str]]:
+    """A command of the .NET SDK, and its environment. The SDK is the one that .ci/dotnet.sh installs, or the PATH's."""
+    installed = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "tumult/dotnet/lib/dotnet"
+    program = shutil.which("dotnet", path=installed) or shutil.which("dotnet")
+    if program is None:
+        sys.exit("This needs the .NET SDK. .ci/dotnet.sh installs it.")
+    return [program, *words], {
+        **os.environ, "LD_LIBRARY_PATH": str(BUILD / "lib"), "DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_NOLOGO": "1",
+        "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1", "DOTNET_GENERATE_ASPNET_CERTIFICATE": "0",
+        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1", "DOTNET_LTTNG": "0"}
+
+
+@functools.cache
+def csharp_timer() -> Path:
+    """Builds csharp/Timer.cs, with no package feed."""
+    folder = BUILD / "csharp-timer"
+    folder.mkdir(exist_ok=True)
+    words, environment = dotnet("build", ROOT / "tests/bench/csharp", "--configuration", "Release", "--source", folder,
+                                "--artifacts-path", folder, "--disable-build-servers", "-p:NuGetAudit=false")
+    built = subprocess.run(words, env=environment, stdout=subprocess.PIPE, text=True)
+    if built.returncode != 0:
+        sys.exit(built.stdout)
+    return folder / "bin/Timer/release/Timer.dll"
+
+
+@contextmanager
+def in_csharp(scenario: Path) -> Iterator[Callable[[str, list[bytes]], float]]:
+    """Gives `run(how, requests)`, where `how` is "once" or "time". C# times them itself, so the pipe is not counted."""
+    words, environment = dotnet(csharp_timer(), scenario)
+    with subprocess.Popen(words, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        def run(how: str, requests: list[bytes]) -> float:
+            assert process.stdin and process.stdout
+            for message in map(json.loads, requests):
+                print(message["method"], json.dumps(message["params"]), file=process.stdin)
+            print(how, file=process.stdin, flush=True)
+            return float(process.stdout.readline() or sys.exit("C# could not run the requests"))
+
+        yield run

@@ -8,15 +8,17 @@ from __future__ import annotations
 import json
 import tempfile
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from connections import by_library, by_pipe, by_zeromq, checked, median_nanoseconds, request
+from connections import Send, by_library, by_pipe, by_zeromq, checked, in_csharp, median_nanoseconds, request
 from table import duration
 
 Content = dict[str, Any]
 STEP = request("step", ticks=1, topics=[])
+WARM_UP = request("step", ticks=100, topics=[])
 
 
 @dataclass
@@ -153,20 +155,28 @@ def write(work: Work, folder: Path) -> Path:
     return scenario
 
 
+def time_sent(connect: Callable[[Path], AbstractContextManager[Send]], work: Work, scenario: Path) -> float:
+    with connect(scenario) as send:
+        for message in (WARM_UP, *work.requests):
+            checked(send, message)
+        return median_nanoseconds(lambda: [send(message) for message in work.requests])
+
+
+def time_in_csharp(work: Work, scenario: Path) -> float:
+    with in_csharp(scenario) as run:
+        run("once", [WARM_UP, *work.requests])
+        return run("time", work.requests)
+
+
 def time_work(work: Work, folder: Path) -> list[float]:
-    times = []
-    for connect in (by_library, by_pipe, by_zeromq):
-        with connect(write(work, folder)) as send:
-            checked(send, request("step", ticks=100, topics=[]))
-            for message in work.requests:
-                checked(send, message)
-            times.append(median_nanoseconds(lambda: [send(message) for message in work.requests]))
-    return times
+    scenario = write(work, folder)
+    return [time_sent(by_library, work, scenario), time_in_csharp(work, scenario),
+            time_sent(by_pipe, work, scenario), time_sent(by_zeromq, work, scenario)]
 
 
 def main(folder: Path) -> None:
-    print("| Work | C API | `drive` | ZeroMQ | Ten times the size: C API | `drive` | ZeroMQ | Growth |")
-    print("|---|---|---|---|---|---|---|---|")
+    print("| Work | C API | C# | `drive` | ZeroMQ | Ten times the size: C API | C# | `drive` | ZeroMQ | Growth |")
+    print("|---|---|---|---|---|---|---|---|---|---|")
     for name, size, make in FEATURES:
         usual, large = (time_work(make(count, folder), folder) for count in (size, 10 * size))
         cells = " | ".join(map(duration, usual + large))

@@ -57,6 +57,7 @@ struct Registry {
   NameSets names;
   std::set<std::string, std::less<>> open_sets;
   std::vector<ExpectedName> expected_names;
+  NameSets used_names;  ///< The same once they are checked. An open set may lack some.
   std::vector<ExpectedCommand> expected;
   std::array<Hooks, TUMULT_ON_RESTORE + 1> hooks;
   /// By id, and each id's providers by name.

@@ -217,7 +217,10 @@ void check_expected_names(World& world) {
   check_contents_sets(world);
   const std::vector<ExpectedName> expected = std::exchange(world.registry.expected_names, {});
   NameChecker checker(world);
-  for (const auto& [set, name, place] : expected) checker.expect(set, name, place);
+  for (const auto& [set, name, place] : expected) {
+    checker.expect(set, name, place);
+    world.registry.used_names[set.substr(set.starts_with(needed_mark) ? needed_mark.size() : 0)].insert(name);
+  }
 }
 
 bool is_declared_key(const World& world, std::string_view key) {

@@ -21,7 +21,11 @@ const ContentNames::Names& ContentNames::of(const ColumnStore& column) {
   Names& names = entry->second;
   if (!fresh) return names;
   add_first_rows(column, names);
-  const NameSources sources = sources_of(world_, names_of(&column));
+  const std::string set = names_of(&column);
+  if (const auto used = world_.registry.used_names.find(set); used != world_.registry.used_names.end()) {
+    for (const std::string& name : used->second) names.all.insert(symbol(name));
+  }
+  const NameSources sources = sources_of(world_, set);
   for (const std::string_view name : sources.listed) names.all.insert(symbol(name));
   for (const ColumnStore* source : sources.columns) add_first_rows(*source, names);
   names.closed = column.names != nullptr && is_closed(world_, column.names);

@@ -12,8 +12,8 @@ class ContentNames {
   /// `now` is the content's origin, and must outlast this.
   ContentNames(World& world, const Origin& now) : world_(world), now_(now) {}
 
-  /// Whether the name is among the column's first rows or in its set. A column with no set has the texts that content
-  /// stores in it.
+  /// Whether the name is among the column's first rows or in its set, or content stores it there or compares it with
+  /// that.
   bool has(const ColumnStore& column, Symbol name);
   /// Whether the column's set is closed, and lacks the name.
   bool lacks(const ColumnStore& column, Symbol name);

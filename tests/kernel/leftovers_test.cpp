@@ -32,6 +32,24 @@ TEST(Leftovers, ARenamePassesOverAnotherThingOfTheSameName) {
   }
 }
 
+TEST(Leftovers, ARenamePassesOverAPlainColumnWhoseContentStillUsesTheName) {
+  for (const char* use :
+       {"{table: notes, if: false, do: about = 'Flu'}", "{table: notes, if: about == 'Flu', do: read = true}"}) {
+    const auto clinic = [use](const char* illness, const char* renamed) {
+      return join("plugins: {tables: {rules: {use: ", use,
+                  "}, tables: {notes: {columns: {about: text, other: text, read: false}},",
+                  "illnesses: {columns: {name: text}, rows: [{name: ", illness, "}]}}}}\nrenamed: {names: {", renamed,
+                  "}}");
+    };
+    const Stage old(clinic("Flu", ""));
+    old.spawn("notes", R"({"about": "Flu", "other": "Flu"})");
+    const Stage world(clinic("Grippe", "Flu: Grippe"));
+    world.load(old.save());
+    EXPECT_EQ(world.get<Symbol>("notes", "about"), tumult::symbol("Flu")) << use;
+    EXPECT_EQ(world.get<Symbol>("notes", "other"), tumult::symbol("Grippe")) << use;
+  }
+}
+
 TEST(Leftovers, AMisspeltNewNameIsWarnedOfAndRefusesTheSavesThatItWouldSpoil) {
   Stage world(epidemic("Influenza", "Fire", "Flu: Influensa"));
   EXPECT_THAT(world.warnings(), HasSubstr("did you mean `Influenza`?"));

@@ -35,10 +35,17 @@ Texts texts_of(const tumult::World& world) {
   return texts;
 }
 
-/// The setting that renames every one of the texts to a name that the content lacks.
-std::string renaming_all(const Texts& texts) {
+/// The setting that renames each text to one that the content lacks, but for the names that rows have got since the
+/// `first`.
+std::string renaming_all(const Texts& texts, const Texts& first) {
   std::set<std::string> all;
   for (const auto& column : texts) all.insert(column.second.begin(), column.second.end());
+  for (const auto& [column, held] : texts) {
+    if (!column.ends_with(".name")) continue;
+    for (const std::string& name : held) {
+      if (!first.at(column).contains(name)) all.erase(name);
+    }
+  }
   tumult::Json names;
   names.object([&] {
     for (int count = 0; const std::string& text : all) names.field(text, join("Elsewhere ", std::to_string(++count)));
@@ -50,9 +57,10 @@ class Namesakes : public testing::TestWithParam<std::string> {};
 
 TEST_P(Namesakes, NoColumnFollowsTheRenameOfANameThatItsContentStillHas) {
   const tumult::World old({.scenario = GetParam()});
+  const Texts first = texts_of(old);
   old.step(support::affordable_ticks(old.call("describe")) / 2);
   const Texts before = texts_of(old);
-  const tumult::World patched({.scenario = GetParam(), .settings = {renaming_all(before)}});
+  const tumult::World patched({.scenario = GetParam(), .settings = {renaming_all(before, first)}});
   patched.load(old.save());
   for (const auto& [column, texts] : texts_of(patched)) EXPECT_EQ(texts, before.at(column)) << column;
 }

@@ -36,7 +36,7 @@ class Health : Rules {
   float wasting_ = amount("wasting", "0.05", "Damage per second at the worst hunger or thirst");
   float healing_ = amount("healing", "0.25", "Damage that a medic heals in a second");
   float bleeding_ = amount("bleeding", "0.2", "Damage per second to the critical");
-  Symbol blood_ = word("blood");
+  Symbol blood_ = substance("blood");
   Topic died_ = setup().topic("station.death", "One of the crew died",
                               {{"name", "text", "Who"},
                                {"room", "text", "Where"},

@@ -20,15 +20,18 @@ class Rules {
   float seconds(const char* name, const char* fallback, const char* help) const {
     return setup_.setting({name, "duration 0.001..", help, fallback}).real();
   }
-  Symbol word(const char* text) const { return setup_.intern(text); }
-  /// A word for `crew.hurt_by`. Listing it keeps it from following the rename of a namesake.
-  Symbol cause_of_harm(const char* text) const {
-    setup_.name("crew.hurt_by", text);
-    return word(text);
-  }
+  Symbol cause_of_harm(const char* text) const { return word("crew.hurt_by", text); }
+  Symbol substance(const char* text) const { return word("substance", text); }
   const Setup& setup() const { return setup_; }
 
  private:
+  /// Listing a word in its set keeps it from following the rename of a namesake.
+  Symbol word(const char* set, const char* text) const {
+    setup_.name_set(set, true);
+    setup_.name(set, text);
+    return setup_.intern(text);
+  }
+
   Setup setup_;
 };
 

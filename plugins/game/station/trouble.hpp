@@ -15,7 +15,7 @@ class Trouble : Rules {
   const char* misbehave(const Turn& turn, Row person, Dice& dice) const;
 
   float mishaps_ = amount("mishaps", "0.5", "Spills, brawls, blown fuses, fires and break-ins per person per hour");
-  Symbol drink_ = word("beer");
+  Symbol drink_ = substance("beer");
   Symbol brawl_ = cause_of_harm("brawl");
   Topic happened_ = setup().topic("station.mishap", "One of the crew caused trouble",
                                   {{"name", "text", "Who"},

@@ -225,6 +225,20 @@ TEST(Hearing, BeliefsHabitsAndSoundsInFlightFollowARename) {
   EXPECT_NEAR(after.records("senses.notice")[0]["strength"].number(), 0.5, 0.01);
 }
 
+TEST(Hearing, BeliefsAndAPlacesHabitStayWhenNamesakesAreRenamed) {
+  const std::string scenario =
+      "plugins: {senses: {geometry: open, areas: {Range: {from: [0, 0], to: [9, 9]}},"
+      "stimuli: {Bang: {heard: 50, habituation: 1, recovery: 1h, usual_in: {Range: 0}}}}}";
+  const tumult::testing::Stage before(scenario);
+  before.spawn("agents", R"({"name":"Ann"})");
+  before.call("senses.emit", R"({"stimulus":"Bang","at":[5,5]})");
+  before.step(5);
+  const tumult::testing::Stage after(scenario + "\nrenamed: {names: {Range: Stove, Bang: Fringe}}");
+  after.load(before.save());
+  EXPECT_EQ(after.get<tumult::Symbol>("senses.place_habits", "area"), tumult::symbol("Range"));
+  EXPECT_EQ(after.call("senses.inspect", R"({"id":"Ann"})")["table"]["rows"].at(0).at(0).text(), "Bang");
+}
+
 TEST(Hearing, InADinEachHearsTheNearestThatItCouldRememberAndAnyOtherKind) {
   Field field({{"memory=4", "vagueness=0", "speed_of_sound=1e9"}});
   std::vector<Id> crowd(50);

@@ -47,6 +47,21 @@ TEST(Roles, ACastThatContentGivesIsCheckedAtLoad) {
   }
 }
 
+TEST(Roles, KeepTheirCastWhenARowOfTheSameNameIsRenamed) {
+  const auto feud = [](const char* farm) {
+    Direction direction = feuding("duration: 3min, end: one.grudge += 10");
+    direction.plugins.insert(direction.plugins.size() - 2,
+                             tumult::join(", farms: {columns: {name: text}, rows: [{name: ", farm, "}]}"));
+    return direction;
+  };
+  const Directed before(feud("one"));
+  before.calm();
+  const tumult::testing::Stage world(feud("first").text() + "renamed: {names: {one: first}}");
+  world.load(before.save());
+  world.step(5);
+  EXPECT_EQ(world.get<float>("folk", "grudge", world.named("folk", "Ann")), 11);
+}
+
 TEST(Roles, AnEarlierRoleTriesItsNextPickWhenALaterOneFindsNothing) {
   const auto bullying = [](const char* count) {
     Directed world(

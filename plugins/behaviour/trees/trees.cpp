@@ -110,7 +110,7 @@ class TreesPlugin {
   void add_systems(const Setup& setup) {
     setup.system({"trees.receive", Phase::decide}, [this](Call& call) { intents_.take_answers(call); });
     const auto largest =
-        static_cast<Row>(std::min<std::size_t>(roots_.size() * usual_rows_at_once / 2, most_rows_at_once));
+        static_cast<Row>(std::min<std::size_t>(roots_.size() * usual_rows_at_once * 2, most_rows_at_once));
     ticking_.system({.name = "trees",
                      .phase = Phase::decide,
                      .after = "trees.receive",

@@ -102,21 +102,30 @@ class Stager {
     const std::string_view name = loading_.renames.column(table, cells.name);
     ColumnStore* column = table.find(name);
     if (first_format_) {
-      for (ColumnStore& former : world_.store.formers()) {
-        if (former.table != &table || former.name != cells.name) continue;
-        copy_into(former.cells, cells.cells);
-        former.type = cells.type;
-        former.lanes = cells.lanes;
-        former.readable = former.cells.data();
-        return;
-      }
+      if (keep_as_former(table, cells)) return;
       if (column == nullptr && !name.empty()) column = private_heir(table, saved, cells.name);
+    } else if (column != nullptr && column->is_private() &&
+               (cells.type != column->type || cells.lanes != column->lanes)) {
+      keep_as_former(table, cells);
     }
     if (column != nullptr) fill(*column, cells, staged);
     if (saved.rows() == 0 || (column != nullptr && name == cells.name)) return;
     const std::string subject = "the column " + backquoted(join(table.name, ".", cells.name));
     if (column == nullptr) return drop(subject, name, can_go(saved, cells));
     if (!column->is_private()) loading_.tell(join("Renamed ", subject, " to ", backquoted(name), "."));
+  }
+
+  /// Says whether a plugin has asked for the column as the save has it.
+  bool keep_as_former(const TableStore& table, const SavedColumn& cells) {
+    for (ColumnStore& former : world_.store.formers()) {
+      if (former.table != &table || former.name != cells.name) continue;
+      copy_into(former.cells, cells.cells);
+      former.type = cells.type;
+      former.lanes = cells.lanes;
+      former.readable = former.cells.data();
+      return true;
+    }
+    return false;
   }
 
   void fill(ColumnStore& column, const SavedColumn& saved, StagedTable& table) {

@@ -23,7 +23,7 @@ class Store {
   TableStore& use(std::string_view table, const std::string& user, Place place);
   ColumnStore& use(const tumult_column_spec& spec, const std::string& user, Place place);
 
-  /// A column that only saves of format 1 hold. It is in no table's list.
+  /// A column as only older saves hold it. It is in no table's list.
   ColumnStore& former(const tumult_table* table, std::string_view name);
   std::list<ColumnStore>& formers() { return formers_; }
 

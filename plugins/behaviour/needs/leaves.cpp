@@ -18,6 +18,10 @@ class SpotLeaf {
     Id bound_for;
     Movement::Ticket ticket;
     std::uint32_t started_at;  ///< Only in saves of format 1: the low bits of the first tick of use, or 0.
+
+    void name_fields(MemoryFields& fields) const {
+      fields.add("bound_for", bound_for).add("ticket", ticket).add("started_at", started_at);
+    }
   };
 
   SpotLeaf(Setup& setup, const Use& use, SpotFinder& finder)

@@ -7,6 +7,48 @@
 
 namespace tumult::trees {
 
+namespace {
+
+std::vector<MemoryField> fields_of(const Context& context, const tumult_behaviour& functions) {
+  std::vector<MemoryField> fields;
+  for (const tumult_memory_field& field : std::span(functions.memory_fields, functions.memory_field_count))
+    fields.push_back({context.intern(field.name), field.type, field.lanes, field.offset});
+  return fields;
+}
+
+/// Only content's names are saved, so it must repeat the game's. A lone value may have any name there, or none.
+bool agree(std::vector<MemoryField> games, const std::vector<MemoryField>& declared) {
+  if (games.size() == 1 && !declared.empty()) games.front().name = declared.front().name;
+  return games.empty() || (games.size() == 1 && declared.empty()) || std::ranges::is_permutation(games, declared);
+}
+
+/// A member that is left out would be lost at a change of layout, so any gap must be one that padding explains.
+void check_memory_fields(const BehaviourProvider& provider) {
+  const tumult_behaviour& functions = *provider.functions;
+  const auto refuse = [&](const std::string& why) {
+    throw Error(join("the memory of the behaviour ", backquoted(provider.name), " ", why));
+  };
+  std::vector fields(functions.memory_fields, functions.memory_fields + functions.memory_field_count);
+  std::ranges::sort(fields, {}, &tumult_memory_field::offset);
+  std::set<std::string_view> names{""};
+  std::size_t end = 0;
+  std::size_t widest = 0;
+  for (const tumult_memory_field& field : fields) {
+    if (field.name == nullptr || !names.insert(field.name).second) refuse("needs a name of its own for each field");
+    const std::string name = backquoted(field.name);
+    if (field.type < TUMULT_BOOL || field.type > TUMULT_ID || field.lanes == 0)
+      refuse("needs a type and lanes for " + name);
+    if (field.offset < end) refuse("has another field in the bytes of " + name);
+    if (field.offset - end >= cell_bytes(field.type)) refuse("has a member with no name before " + name);
+    end = field.offset + cell_bytes(field.type, field.lanes);
+    widest = std::max(widest, cell_bytes(field.type));
+    if (end > functions.memory_size) refuse("is too small for " + name);
+  }
+  if (!fields.empty() && functions.memory_size - end >= widest) refuse("has a member with no name at its end");
+}
+
+}  // namespace
+
 void check_functions(const BehaviourProvider& provider) {
   const tumult_behaviour& functions = *provider.functions;
   if (functions.bind == nullptr || (functions.start == nullptr) == (functions.choose == nullptr) ||
@@ -14,13 +56,15 @@ void check_functions(const BehaviourProvider& provider) {
     throw Error(join("the behaviour ", backquoted(provider.name), " needs bind, either start or choose, and at most ",
                      std::to_string(TUMULT_MOST_MEMORY), " bytes of memory"));
   }
+  check_memory_fields(provider);
 }
 
 BoundBehaviour::BoundBehaviour(NodeBuilder& builder, const BehaviourProvider& provider, const HostNode* declared)
     : functions_(provider ? *provider.functions : tumult_behaviour{}),
       recorded_(declared != nullptr),
       // Whole words suit whatever the game keeps there.
-      memory_(builder.memory(recorded_ ? (declared->memory + 7) / 8 * 8 : functions_.memory_size)),
+      memory_(recorded_ ? builder.memory((declared->memory + 7) / 8 * 8, declared->memory_fields)
+                        : builder.memory(functions_.memory_size, fields_of(builder.context().setup, functions_))),
       name_(builder.expanded().element->id) {
   BuildContext& context = builder.context();
   for (const tumult_port* port : builder.ports()) ports_.push_back(*port);
@@ -58,6 +102,8 @@ void BoundBehaviour::match_ports(const NodeBuilder& builder, const HostNode& dec
   if (declared.is_leaf() != (functions_.start != nullptr)) refuse("is another kind of node than is declared here");
   if (functions_.memory_size > memory_.size)
     refuse(join("needs `memory: ", std::to_string(functions_.memory_size), "`"));
+  if (!agree(fields_of(builder.context().setup, functions_), declared.memory_fields))
+    refuse("has other fields in its memory than are declared here: list each under `memory`, in the struct's order");
   if (functions_.port_count == 0) return;
   std::vector<tumult_port> listed;
   for (const PortSpec& spec : std::span(functions_.ports, functions_.port_count)) {

@@ -28,7 +28,9 @@ class BoundBehaviour {
   void child_ended(const TickContext& run, Rows rows, std::uint8_t* statuses, std::uint32_t child) const {
     call(run, Step::child_ended, rows, statuses, child);
   }
-  void halt(const TickContext& run, Rows rows) const { call(run, Step::halt, rows, run.scratch.bytes(rows.size())); }
+  void halt(const TickContext& run, Rows rows) const {
+    if (!run.memory_lost) call(run, Step::halt, rows, run.scratch.bytes(rows.size()));
+  }
 
   void clear_memory(const TickContext& run, Rows rows) const {
     const auto clear = [&, range = memory_, each = run](std::size_t size) {

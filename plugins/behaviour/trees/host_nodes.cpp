@@ -17,8 +17,10 @@ Field host_leaves_field() {
           "{}",
           {{"help", "text", "What it does, for the editor", "''"},
            {"kind", "one of action|condition|control|decorator", "What kind of node it is", "action"},
-           {"memory", "integer 0..64",
-            "Bytes that the game's plugin keeps for each agent; by default 0, or 16 if it has children", optional},
+           {"memory", "integer 0..64 or map of text",
+            "What the game's plugin keeps for each agent: the name and type of each member of its struct, or a number "
+            "of bytes. By default 0, or 16 if it has children",
+            optional},
            {"ports",
             "map of object or text",
             "Its arguments and results, each a type or a description",
@@ -38,13 +40,31 @@ std::uint32_t port_type_of(const NamedType& type) {
   return type.duration ? TUMULT_PORT_DURATION : TUMULT_PORT_NUMBER;
 }
 
+/// As a C compiler lays out a struct: in order, and each member at a multiple of its type's size.
+void lay_out_memory(const Setup& setup, Value members, HostNode& node) {
+  for (const Value member : members) {
+    const NamedType type = read_type(setup, member).value_or(NamedType{TUMULT_U8});
+    const auto alignment = static_cast<std::uint32_t>(cell_bytes(type.type));
+    const std::uint32_t offset = (node.memory + alignment - 1) / alignment * alignment;
+    node.memory_fields.push_back({setup.intern(member.key()), type.type, type.lanes, offset});
+    node.memory = offset + node.memory_fields.back().size();
+  }
+  if (node.memory > TUMULT_MOST_MEMORY)
+    setup.error(members.place(),
+                join("a node's memory may have at most ", std::to_string(TUMULT_MOST_MEMORY), " bytes"));
+}
+
 HostNode read_setting(const Setup& setup, Value given, TreeErrors& errors) {
   constexpr std::array<std::string_view, 4> kinds{"action", "condition", "control", "decorator"};
   HostNode node{std::string(given.key()), given.key_place(),
                 static_cast<Category>((std::find(kinds.begin(), kinds.end(), given["kind"].text()) - kinds.begin()) %
                                       kinds.size()),
                 std::string(given["help"].text())};
-  node.memory = given["memory"] ? given["memory"].integer() : (node.is_leaf() ? 0 : usual_control_memory);
+  if (given["memory"].is_map()) {
+    lay_out_memory(setup, given["memory"], node);
+  } else {
+    node.memory = given["memory"] ? given["memory"].integer() : (node.is_leaf() ? 0 : usual_control_memory);
+  }
   for (const Value port : given["ports"]) {
     const Value type_name = port.is_map() ? port["type"] : port;
     const std::optional<NamedType> type = read_type(setup, type_name);

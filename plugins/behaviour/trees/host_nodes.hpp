@@ -24,6 +24,7 @@ struct HostNode {
   Category category = Category::action;
   std::string help{};
   std::uint32_t memory = 0;
+  std::vector<MemoryField> memory_fields{};  ///< If it names them.
   std::vector<HostPort> ports{};
   bool from_model = false;
 

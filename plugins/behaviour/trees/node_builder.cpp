@@ -74,6 +74,14 @@ void NodeBuilder::error(const std::string& message) const {
   context_.errors.error(expanded_.element->place, join(backquoted(expanded_.element->id), " ", message));
 }
 
+MemoryRange NodeBuilder::memory(std::uint32_t size, std::vector<MemoryField> fields) {
+  const MemoryRange range = layout_.memory(size);
+  if (fields.empty() && size != 0) fields.push_back({.lanes = size});
+  for (MemoryField& field : fields) field.offset += range.offset;
+  memory_fields_ = std::move(fields);
+  return range;
+}
+
 Port NodeBuilder::port(std::string_view name) const {
   return Port(*std::find_if(ports_.begin(), ports_.end(), [&](const auto* each) { return name == each->name; }));
 }

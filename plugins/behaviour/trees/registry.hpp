@@ -139,7 +139,10 @@ class NodeBuilder {
 
   /// State that can count to `highest`.
   Bits bits(std::uint64_t highest = 1) const { return layout_.bits(highest); }
-  MemoryRange memory(std::uint32_t size) const { return layout_.memory(size); }
+  /// Memory, which means something only while the node runs. The fields' offsets are from its start.
+  MemoryRange memory(std::uint32_t size, std::vector<MemoryField> fields);
+  /// The same fields, with their offsets in the agent's memory.
+  const std::vector<MemoryField>& memory_fields() const { return memory_fields_; }
 
   /// In the order declared. They last as long as the tree.
   const std::vector<const tumult_port*>& ports() const { return ports_; }
@@ -172,6 +175,7 @@ class NodeBuilder {
   TreeNode::Children children_;
   std::vector<const tumult_port*> ports_;
   std::vector<Program> conversions_;
+  std::vector<MemoryField> memory_fields_;
 };
 
 /// The attributes that any node may have: its pre-conditions in the order tested, and its scripts for afterwards.

@@ -60,6 +60,9 @@ void TreeRunner::adopt(const Setup& setup, std::deque<Tree> trees) {
   state_ = words("tree_state", "Its place in its tree", state_words);
   memory_ = words("tree_memory", "What its running leaves and timers remember", memory_words);
   if (history_length_ != 0) history_ = words("tree_history", "Its latest actions", history_length_);
+  saved_memory_ = Read<std::uint64_t>(setup.former_column(table(), "trees.tree_memory"));
+  layouts_.emplace(setup.part(), trees_);
+  setup.on_start([this](Call& call) { layouts_->write(call); }, TUMULT_STAGE_DERIVE);
 }
 
 const Tree* TreeRunner::tree_of(Row row) const {
@@ -197,24 +200,53 @@ std::vector<HistoryEntry> TreeRunner::history(Row row) const {
   return entries;
 }
 
+const NodeMemory* TreeRunner::carry_memory(Row row, const MemoryLayout& saved, const Tree& tree) const {
+  const bool reshaped = saved_memory_.raw()->readable != nullptr && saved_memory_.raw()->type == TUMULT_U64;
+  const auto from = (reshaped ? saved_memory_ : memory_.read()).lanes(row);
+  std::vector<std::uint64_t> to(memory_.raw()->lanes);
+  const NodeMemory* unmatched =
+      saved.carry(tree, state_.read().lanes(row), std::as_bytes(from), std::as_writable_bytes(std::span(to)));
+  std::ranges::copy(to, memory_.lanes(row).begin());
+  return unmatched;
+}
+
 std::vector<Row> TreeRunner::follow_patch(Call& call) {
+  // A new build of a plugin may lay out its memory anew, with the content as it was.
+  const bool same_layouts = layouts_->are_present();
+  if (same_layouts && call.load().patched == 0) return {};
+  std::map<std::uint32_t, MemoryLayout> saved_layouts = layouts_->read();
+  if (!same_layouts) layouts_->write(call);
+
   std::vector<Row> restarted;
+  std::set<const NodeMemory*> told;
   for (Row row = 0; row < table().rows(); ++row) {
-    if (version_[row] == 0) continue;
+    const std::uint32_t version = version_[row];
+    if (version == 0) continue;
     const Tree* tree = tree_of(row);
     // Saves of format 1 have no shapes.
     if (tree != nullptr && shape_[row] == 0) {
       shape_[row] = tree->shape;
       take_former_variables(*tree, row);
     }
-    if (tree != nullptr && shape_[row] == tree->shape) continue;
-    restarted.push_back(row);
-    if (const Tree* edited = named(tree_[row]); edited != nullptr && edited->shape == shape_[row]) {
-      version_[row] = edited->version;
-      edited->root->reset(context_of(call), {&row, 1});
-    } else {
+    const bool same_version = tree != nullptr && tree->shape == shape_[row];
+    if (!same_version) tree = named(tree_[row]);
+    if (tree == nullptr || tree->shape != shape_[row]) {
+      restarted.push_back(row);
       clear(row);
+      continue;
     }
+    const MemoryLayout& saved = saved_layouts.try_emplace(version, MemoryLayout{version}).first->second;
+    const NodeMemory* unmatched = saved.is_of(*tree) ? nullptr : carry_memory(row, saved, *tree);
+    version_[row] = tree->version;
+    if (unmatched == nullptr && (same_version || saved.bare_version == tree->bare_version)) continue;
+    restarted.push_back(row);
+    TickContext run = context_of(call);
+    run.memory_lost = unmatched != nullptr;
+    if (run.memory_lost && told.insert(unmatched).second) {
+      call.warn({}, join("the memory of ", backquoted(tree->lines[unmatched->node].label), " in ", backquoted(tree->id),
+                         " has changed, and the save's does not match it"));
+    }
+    tree->root->reset(run, {&row, 1});
   }
   return restarted;
 }

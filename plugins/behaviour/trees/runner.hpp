@@ -5,7 +5,7 @@
 #include <tumult/unstable/updates.hpp>
 #include <unordered_map>
 
-#include "tree.hpp"
+#include "memory_layouts.hpp"
 
 namespace tumult::trees {
 
@@ -25,8 +25,9 @@ class TreeRunner {
   void halt(Call& call, Row row);
   /// Reports an agent that names a tree that it cannot run; with `among`, only a tree that is in those documents.
   void check_names(const Call& call, const TreeDocuments* among = nullptr) const;
-  /// Returns to the root the agents whose tree has been edited, and gives their rows. If the tree has kept its shape,
-  /// they are halted as in play, and keep their cooldowns and what they have run once.
+  /// Moves what agents remember to where the present nodes keep it. Returns to the root those whose tree has been
+  /// edited or whose memory has no match, and gives their rows. If the tree has kept its shape, they are halted as in
+  /// play, and keep their cooldowns and what they have run once.
   std::vector<Row> follow_patch(Call& call);
 
   /// The tree that an agent's state belongs to, or null.
@@ -53,6 +54,8 @@ class TreeRunner {
   std::uint32_t enter(const TickContext& run, Row row, Symbol name) const;
   void change_tree(const TickContext& run, Row row, const Tree* next) const;
   void clear(Row row) const;
+  /// As `MemoryLayout::carry`, for one agent.
+  const NodeMemory* carry_memory(Row row, const MemoryLayout& saved, const Tree& tree) const;
 
   Place place_;
   Agents agents_;
@@ -64,6 +67,8 @@ class TreeRunner {
   Write<std::uint64_t> state_;
   Write<std::uint64_t> memory_;
   Write<std::uint64_t> history_;
+  Read<std::uint64_t> saved_memory_;  ///< A save's, if it has other lanes.
+  std::optional<MemoryLayouts> layouts_;
 
   std::deque<Tree> trees_;
   std::unordered_map<std::uint32_t, const Tree*> by_version_;

@@ -23,6 +23,17 @@ struct MemoryRange {
   std::uint32_t size = 0;
 };
 
+/// A named part of a node's memory. Memory whose parts have no names is one field of bytes, with no name.
+struct MemoryField {
+  Symbol name = Symbol::none;
+  std::uint32_t type = TUMULT_U8;
+  std::uint32_t lanes = 1;
+  std::uint32_t offset = 0;
+
+  std::uint32_t size() const { return static_cast<std::uint32_t>(cell_bytes(type, lanes)); }
+  bool operator==(const MemoryField&) const = default;
+};
+
 /// A column of 64-bit words.
 struct Words {
   std::uint64_t* cells = nullptr;
@@ -103,6 +114,7 @@ struct TickContext {
   Tick now = 0;
   std::uint32_t draw =
       0;  ///< A rehearsal stays in one of the world's ticks, and gets its changing random numbers from this.
+  bool memory_lost = false;  ///< A load could not match the agent's memory, so no behaviour may be given it.
 
   RowList list(Rows room) const { return scratch.list(room.size()); }
   BitCells cells(Bits bits) const { return {state, bits}; }

@@ -36,11 +36,13 @@ std::string outline_of(const Element& element) {
 
 class TreeBuilder {
  public:
-  TreeBuilder(BuildContext& context, Tree& tree) : context_(context), tree_(tree), content_(tree.id) {}
+  TreeBuilder(BuildContext& context, Tree& tree)
+      : context_(context), tree_(tree), content_(tree.id), bare_content_(tree.id) {}
 
   void build(const ExpandedNode& root) {
     tree_.root = make(root, 0, tree_.id);
     tree_.version = short_hash(content_);
+    tree_.bare_version = short_hash(bare_content_);
     tree_.shape = short_hash(shape_);
     tree_.state_words = layout_.state_words;
     tree_.memory_words = (layout_.memory_bytes + 7) / 8;
@@ -62,14 +64,18 @@ class TreeBuilder {
     const NodePosition position{tree_, index, new_token(index), symbol(path)};
     NodeBuilder builder(context_, layout_, expanded, position, make_children(expanded, depth, path));
     std::unique_ptr<TreeNode> node;
-    if (context_.errors.so_far() == errors) node = guarded(builder, expanded.type->make(builder));
+    if (context_.errors.so_far() == errors) {
+      node = expanded.type->make(builder);
+      if (!builder.memory_fields().empty()) tree_.memory.push_back({index, node->running(), builder.memory_fields()});
+      node = guarded(builder, std::move(node));
+    }
     std::ranges::move(builder.take_children(), std::back_inserter(tree_.orphans));
     if (!node) return nullptr;
     tree_.lines[index].node = node.get();
     tree_.lines[index].ports = builder.ports();
-    const std::string layout =
-        join(std::to_string(depth), ",", std::to_string(layout_.bits_taken), ",", std::to_string(layout_.memory_bytes));
-    content_ += join("<", expanded.element->id, " ", meaning, layout);
+    const std::string layout = join(std::to_string(depth), ",", std::to_string(layout_.bits_taken), ",");
+    content_ += join("<", expanded.element->id, " ", meaning, layout, std::to_string(layout_.memory_bytes));
+    bare_content_ += join("<", expanded.element->id, " ", meaning, layout, "0");
     shape_ += join("<", outline_of(*expanded.element), layout);
     return node;
   }
@@ -99,6 +105,7 @@ class TreeBuilder {
   Tree& tree_;
   StateLayout layout_;
   std::string content_;
+  std::string bare_content_;
   std::string shape_;
 };
 

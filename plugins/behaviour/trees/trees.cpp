@@ -125,12 +125,11 @@ class TreesPlugin {
   }
 
   void follow_patch(Call& call) {
-    if (call.load().patched == 0) return;
-    runner_.check_names(call);
+    if (call.load().patched != 0) runner_.check_names(call);
     const std::vector<Row> rows = runner_.follow_patch(call);
     if (rows.empty()) return;
     call.warn({}, join(std::to_string(rows.size()), rows.size() == 1 ? " agent starts its" : " agents start their",
-                       " tree again, as it has been edited"));
+                       " tree again, as it has changed"));
     intents_.publish(call);
     for (const auto& behaviour : behaviours_) {
       if (behaviour.functions->forget == nullptr) continue;

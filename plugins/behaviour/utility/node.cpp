@@ -21,6 +21,11 @@ struct Commitment {
   float first_score;
   BeliefInputs belief_inputs;
   std::uint32_t unused;  ///< Padding would put chance bytes in the state.
+
+  void name_fields(MemoryFields& fields) const {
+    fields.add("next_weighing", next_weighing).add("kind", kind).add("key", key).add("news", news);
+    fields.add("first_score", first_score).add("belief_inputs", belief_inputs);
+  }
 };
 
 /// An option, for one case on its group's table.

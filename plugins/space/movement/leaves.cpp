@@ -21,6 +21,8 @@ class PursuingLeaf : public WalkingLeaf {
   struct Memory {
     Trip trip;
     Vec3 aim;
+
+    void name_fields(MemoryFields& fields) const { trip.name_fields(fields.add("aim", aim)); }
   };
 
   PursuingLeaf(Setup& setup, const Use& use, const Walks& walks)
@@ -182,6 +184,8 @@ class Patrol : public WalkingLeaf {
   struct Memory {
     Trip trip;
     std::uint32_t stops_left;  ///< With `reached_none` until it has reached one.
+
+    void name_fields(MemoryFields& fields) const { trip.name_fields(fields.add("stops_left", stops_left)); }
   };
   static constexpr std::array ports{PortSpec{"route", TUMULT_PORT_TEXT, "A route of the level", required}, pace_port,
                                     pause_port};

@@ -19,6 +19,8 @@ class WalkingLeaf {
   struct Trip {
     Ticket ticket;
     std::uint32_t resumes_at;  ///< The low bits of the tick at which a pause ends, with the top one set; 0 before it.
+
+    void name_fields(MemoryFields& fields) const { fields.add("ticket", ticket).add("resumes_at", resumes_at); }
   };
 
   WalkingLeaf(Setup& setup, const Use& use, const Walks& walks)

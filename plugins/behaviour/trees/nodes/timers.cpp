@@ -38,7 +38,8 @@ class TimedNode : public TreeNode {
 class Countdown : public TimedNode {
  protected:
   Countdown(NodeBuilder& builder, TimePort time)
-      : TimedNode(builder, time), deadline_(builder.memory(sizeof(std::uint64_t))) {
+      : TimedNode(builder, time),
+        deadline_(builder.memory(sizeof(std::uint64_t), {{builder.context().setup.intern("deadline"), TUMULT_U64}})) {
     running_ = builder.bits();
   }
 

@@ -19,7 +19,8 @@
 // A leaf has `start`, and may have `tick` and `halt`. Each takes one agent, as above (without a Memory if it declares
 // none), or a whole batch: `void start(Call&, const AgentBatch&)`. A chooser has `void choose(Call&, const
 // AgentBatch&)`, and may have `halt` and `void child_ended(Call&, const AgentBatch&, std::uint32_t child)`. Either may
-// have the hooks of kind.hpp, except that a leaf's `start` is its own.
+// have the hooks of kind.hpp, except that a leaf's `start` is its own. A Memory that is a struct should name its
+// members: see MemoryFields.
 #pragma once
 
 #include <tumult/kinds/behaviour.h>
@@ -116,6 +117,55 @@ class AgentBatch {
   tumult_agent_batch batch_;
 };
 
+/// The names under which a Memory's members are saved, so that a later version may add, drop and reorder them.
+///
+///   struct Memory {
+///     tumult::Tick until;
+///     tumult::Vec3 aim;
+///     void name_fields(tumult::MemoryFields& fields) const { fields.add("until", until).add("aim", aim); }
+///   };
+class MemoryFields {
+ public:
+  /// A Memory that is one column's cell is the field "value". A struct with no `name_fields` has none.
+  template <class Memory>
+  static std::vector<tumult_memory_field> of() {
+    if constexpr (requires(Memory memory, MemoryFields fields) { memory.name_fields(fields); }) {
+      const Memory sample{};
+      MemoryFields fields(&sample);
+      sample.name_fields(fields);
+      return std::move(fields.fields_);
+    } else if constexpr (cell_type<Memory>() != TUMULT_ANY_TYPE) {
+      return {{"value", cell_type<Memory>(), lanes_of<Memory>, 0}};
+    } else {
+      return {};
+    }
+  }
+
+  /// `name` must last as long as the world, as a literal does.
+  template <class T>
+  MemoryFields& add(const char* name, const T& member) {
+    static_assert(cell_type<T>() != TUMULT_ANY_TYPE, "a field is an enumeration, or has a type that a column can have");
+    const auto offset = static_cast<std::uint32_t>(reinterpret_cast<const char*>(&member) - memory_);
+    fields_.push_back({name, cell_type<T>(), lanes_of<T>, offset});
+    return *this;
+  }
+
+ private:
+  explicit MemoryFields(const void* memory) : memory_(static_cast<const char*>(memory)) {}
+
+  template <class T>
+  static constexpr std::uint32_t cell_type() {
+    if constexpr (std::is_enum_v<T> && type_of<T> == TUMULT_ANY_TYPE) {
+      return type_of<std::underlying_type_t<T>>;
+    } else {
+      return type_of<T>;
+    }
+  }
+
+  const char* memory_;
+  std::vector<tumult_memory_field> fields_;
+};
+
 namespace detail {
 
 template <class Node>
@@ -153,6 +203,7 @@ tumult_status run_batch(void* bound, tumult_call* raw, const tumult_agent_batch*
 
 struct OfferedBehaviour {
   tumult_behaviour functions{};
+  std::vector<tumult_memory_field> memory_fields{};
   std::function<void*(Setup&, const Use&)> make{};
   std::function<void(Call&, std::span<const Row>)> forget{};
 };
@@ -167,6 +218,9 @@ void offer_behaviour(const char* id, const Setup& setup, const std::string& name
     static_assert(std::is_trivially_copyable_v<typename Node::Memory>, "a behaviour's Memory must be plain data");
     static_assert(sizeof(typename Node::Memory) <= TUMULT_MOST_MEMORY, "keep larger state in columns");
     functions.memory_size = sizeof(typename Node::Memory);
+    offered.memory_fields = MemoryFields::of<typename Node::Memory>();
+    functions.memory_fields = offered.memory_fields.data();
+    functions.memory_field_count = offered.memory_fields.size();
   }
   if constexpr (requires { Node::ports; }) {
     functions.ports = std::data(Node::ports);

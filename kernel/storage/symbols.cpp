@@ -10,12 +10,8 @@ Symbol Symbols::intern(std::string_view text, bool to_last) {
   const Symbol name = symbol(text);
   if (text.empty()) return name;
   const std::unique_lock lock(mutex_);
-  Slot& slot = slots_[find(name)];
-  const char* kept = slot.text;
-  if (slot.name != name && to_last) {
-    slot = {name, kept = texts_.copy(text)};
-    if (++count_ * 4 > slots_.size() * 3) grow();
-  } else if (slot.name != name) {
+  const char* kept = to_last ? lasting_.obtain(name, [&] { return texts_.copy(text); }) : lasting_.find(name);
+  if (kept == nullptr) {
     auto entry = loose_.find(name);
     if (entry == loose_.end()) entry = loose_.emplace(name, Loose{std::pmr::string(text, &loose_memory_)}).first;
     kept = entry->second.text.c_str();
@@ -28,9 +24,9 @@ Symbol Symbols::intern(std::string_view text, bool to_last) {
 
 const char* Symbols::text(Symbol name) const {
   const std::shared_lock lock(mutex_);
-  const Slot& slot = slots_[find(name)];
-  const auto loose = slot.name == name ? loose_.end() : loose_.find(name);
-  return loose != loose_.end() ? loose->second.text.c_str() : slot.text;
+  if (const char* kept = lasting_.find(name)) return kept;
+  const auto loose = loose_.find(name);
+  return loose != loose_.end() ? loose->second.text.c_str() : "";
 }
 
 void Symbols::hold(std::string_view bytes, std::size_t step) {
@@ -55,9 +51,7 @@ void Symbols::drop_unheld(std::size_t bytes_looked_at) {
 std::string Symbols::all() const {
   const std::shared_lock lock(mutex_);
   std::string texts;
-  for (const Slot& slot : slots_) {
-    if (slot.name != Symbol::none) texts.append(slot.text).push_back('\0');
-  }
+  lasting_.each([&](const char* text) { texts.append(text).push_back('\0'); });
   // A save is the same with any standard library, and after any history.
   std::vector<std::string_view> loose;
   loose.reserve(loose_.size());
@@ -65,20 +59,6 @@ std::string Symbols::all() const {
   std::ranges::sort(loose);
   for (const std::string_view text : loose) texts.append(text).push_back('\0');
   return texts;
-}
-
-std::size_t Symbols::find(Symbol name) const {
-  // The slot depends on the table's size, so that texts taken in one table's order do not pile up in a smaller one.
-  const std::size_t mask = slots_.size() - 1;
-  std::size_t index = ((static_cast<tumult_symbol>(name) + mask) * (0x9e3779b97f4a7c15U + 2 * mask) >> 32U) & mask;
-  while (slots_[index].name != name && slots_[index].name != Symbol::none) index = (index + 1) & mask;
-  return index;
-}
-
-void Symbols::grow() {
-  for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(slots_.size() * 2))) {
-    if (slot.name != Symbol::none) slots_[find(slot.name)] = slot;
-  }
 }
 
 }  // namespace tumult::kernel

@@ -5,6 +5,7 @@
 
 #include <shared_mutex>
 #include <tumult/basics.hpp>
+#include <tumult/unstable/hash_table.hpp>
 #include <unordered_map>
 #include <vector>
 
@@ -37,17 +38,8 @@ class Symbols {
     std::pmr::string text;
     bool held = false;
   };
-  struct Slot {
-    Symbol name = Symbol::none;
-    const char* text = "";
-  };
 
-  std::size_t find(Symbol name) const;
-  void grow();
-
-  // Open addressing, because a world may name a million rows.
-  std::vector<Slot> slots_ = std::vector<Slot>(256);
-  std::size_t count_ = 0;
+  HashTable<Symbol, const char*> lasting_{256};
   Arena texts_;
   std::pmr::unsynchronized_pool_resource loose_memory_;  // New texts take the place of dropped ones.
   std::pmr::unordered_map<Symbol, Loose> loose_{&loose_memory_};

@@ -2,7 +2,6 @@
 #include "kinds.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <set>
 
 #include "observers.hpp"
@@ -93,13 +92,11 @@ BeliefKinds::BeliefKinds(const Setup& setup, Table agents) {
 
   for (const BeliefKind& kind : kinds_) setup.name("sight or stimulus", kind.name);
   rank();
-  by_symbol_.resize(std::bit_ceil(16 * kinds_.size() + 128));
-  last_place_ = static_cast<std::uint32_t>(by_symbol_.size() - 1);
+  by_symbol_ = HashTable<Symbol, const BeliefKind*>(16 * kinds_.size() + 128);
   for (const BeliefKind& kind : kinds_) {
-    if (find(kind.symbol) != nullptr) {
+    if (by_symbol_.obtain(kind.symbol, [&] { return &kind; }) != &kind) {
       setup.error(kind.config.key_place(), join(backquoted(kind.name), " is both a sight and a stimulus: rename one"));
     }
-    by_symbol_[place_of(kind.symbol)] = {kind.symbol, &kind};
     for (const Value name : kind.config["reports"]) {
       expect_kind(setup, all(), "sight or stimulus", name.text(), name.place());
     }

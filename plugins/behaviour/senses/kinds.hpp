@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tumult/plugin.hpp>
+#include <tumult/unstable/hash_table.hpp>
 
 namespace tumult::senses {
 
@@ -48,7 +49,7 @@ class BeliefKinds {
   std::span<const BeliefKind> stimuli() const { return all().subspan(sight_count_); }
 
   /// Null if there is none.
-  [[gnu::always_inline]] const BeliefKind* find(Symbol name) const { return by_symbol_[place_of(name)].second; }
+  [[gnu::always_inline]] const BeliefKind* find(Symbol name) const { return by_symbol_.find(name); }
 
   const BeliefKind* find_stimulus(Symbol name) const {
     const BeliefKind* kind = find(name);
@@ -58,17 +59,10 @@ class BeliefKinds {
  private:
   BeliefKind& add(const Setup& setup, Table agents, Value config);
   void rank();
-  [[gnu::always_inline]] std::size_t place_of(Symbol name) const {
-    std::size_t place = static_cast<std::uint64_t>(name) & last_place_;
-    while (by_symbol_[place].first != name && by_symbol_[place].second != nullptr) place = (place + 1) & last_place_;
-    return place;
-  }
 
   std::vector<BeliefKind> kinds_;
   std::size_t sight_count_ = 0;
-  /// A hash table, so sparse that a search seldom takes a second step, which would be mispredicted.
-  std::vector<std::pair<Symbol, const BeliefKind*>> by_symbol_;
-  std::uint32_t last_place_ = 0;
+  HashTable<Symbol, const BeliefKind*> by_symbol_;
 };
 
 /// The kind that content names, or null once it has been reported as an unknown `what`.

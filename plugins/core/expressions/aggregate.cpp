@@ -189,16 +189,17 @@ class AggregateRun {
   }
 
   void group_rows() {
-    cache_.groups.reset(table_.rows);
+    cache_.groups.clear();
     cache_.group_of.resize(table_.rows);
+    const auto next_group = [this] { return static_cast<Row>(cache_.groups.size() + 1); };
     run_blocks(frame_.context, aggregate_.grouping, batch(nullptr, table_.rows), [&](const Frame& inner) {
       for (Row index = 0; index < inner.count; ++index) {
-        cache_.group_of[inner.row(index)] = cache_.groups.add(key_at(inner, *aggregate_.key, index));
+        cache_.group_of[inner.row(index)] = cache_.groups.obtain(key_at(inner, *aggregate_.key, index), next_group);
       }
     });
   }
 
-  /// Sorts the kept rows by group. One group past the last is empty, for keys that no row has.
+  /// Sorts the kept rows by group.
   void list_members() {
     std::vector<Row>& starts = cache_.starts;
     starts.assign(cache_.groups.size() + 3, 0);
@@ -316,29 +317,6 @@ class AggregateRun {
 };
 
 }  // namespace
-
-void Groups::reset(std::size_t most) {
-  keys_.clear();
-  places_.assign(std::bit_ceil(2 * most + 1), no_row);
-}
-
-std::size_t Groups::place_of(Word key) const {
-  const std::size_t mask = places_.size() - 1;
-  std::size_t place = ((key ^ key >> 32U) * 0x9E3779B97F4A7C15U >> 32U) & mask;
-  while (places_[place] != no_row && keys_[places_[place]] != key) place = (place + 1) & mask;
-  return place;
-}
-
-Row Groups::add(Word key) {
-  Row& group = places_[place_of(key)];
-  if (group == no_row) {
-    group = size();
-    keys_.push_back(key);
-  }
-  return group;
-}
-
-Row Groups::find(Word key) const { return std::min(places_[place_of(key)], size()); }
 
 bool Aggregate::correlated() const {
   return std::any_of(captures.begin(), captures.end(), [](const Operand& capture) { return !capture.uniform; });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <tumult/unstable/hash_table.hpp>
 
 #include "code.hpp"
 #include "near_rows.hpp"
@@ -18,22 +19,6 @@ struct Tally {
   Fault fault = Fault::none;  ///< One row's fault leaves the group with no value.
 };
 
-/// Numbers distinct keys from 0, in the order met.
-class Groups {
- public:
-  void reset(std::size_t most);
-  Row add(Word key);
-  /// `size()` for a key that was never added.
-  Row find(Word key) const;
-  Row size() const { return static_cast<Row>(keys_.size()); }
-
- private:
-  std::size_t place_of(Word key) const;
-
-  std::vector<Word> keys_;
-  std::vector<Row> places_;
-};
-
 /// One worker's latest summary of the table, and what it depended on. It is a cache, and never affects a result.
 struct alignas(64) AggregateCache {
   std::uint64_t serial = 0;
@@ -41,7 +26,7 @@ struct alignas(64) AggregateCache {
   std::vector<Scalar> captured;
   std::vector<const void*> inputs;
 
-  Groups groups;
+  HashTable<Word, Row> groups;  ///< Numbered from 1. Group 0 is empty, for keys that no row has.
   std::vector<Row> group_of;
   std::vector<Tally> tallies;
   std::vector<Row> kept;

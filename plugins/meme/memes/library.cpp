@@ -58,15 +58,16 @@ Meme MemeLibrary::add(const Setup& setup, std::string_view name, Place place) {
   const std::string lowered = name_of_file(name, suffix);
   if (lowered.empty() || lowered.find('"') != std::string::npos)
     setup.error(place, "a meme needs a name with no \" in it");
-  const auto [entry, fresh] = by_name_.try_emplace(setup.intern(lowered), size());
-  if (fresh) {
+  const Symbol key = setup.intern(lowered);
+  const Meme meme = by_name_.obtain(key, [this] { return static_cast<Meme>(size() + 1); }) - 1;
+  if (meme == size()) {
     setup.name("meme", lowered);
-    names_.push_back(entry->first);
+    names_.push_back(key);
     files_.emplace_back();
     mentions_.push_back({place});
   }
-  ++mentions_[entry->second].count;
-  return entry->second;
+  ++mentions_[meme].count;
+  return meme;
 }
 
 Meme MemeLibrary::add_file(const Setup& setup, std::string_view name, Place place) {
@@ -140,11 +141,6 @@ void MemeLibrary::check_vocabulary(const Setup& setup, Value vocabulary) {
   for (Meme meme = 0; meme < size(); ++meme) {
     if (!mentions_[meme].defined) setup.unknown(mentions_[meme].place, "meme", setup.text(names_[meme]), known);
   }
-}
-
-Meme MemeLibrary::find(Symbol name) const {
-  const auto found = by_name_.find(name);
-  return found != by_name_.end() ? found->second : no_meme;
 }
 
 Meme MemeLibrary::named(const Context& context, std::string_view name, Place place) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <tumult/unstable/hash_table.hpp>
 #include <tumult/unstable/memes.hpp>
 #include <unordered_map>
 
@@ -33,7 +34,7 @@ class MemeLibrary {
   std::size_t size() const { return names_.size(); }
   Symbol name(Meme meme) const { return names_[meme]; }
   const std::vector<Symbol>& names() const { return names_; }
-  Meme find(Symbol name) const;
+  Meme find(Symbol name) const { return by_name_.find(name) - 1; }
   /// As `find`, for a name as typed; it reports one that is unknown.
   Meme named(const Context& context, std::string_view name, Place place) const;
   const Strengths& file(Meme meme) const { return files_[meme]; }
@@ -68,7 +69,7 @@ class MemeLibrary {
   std::int64_t reach_;
   std::vector<Symbol> names_;
   std::vector<Strengths> files_;
-  std::unordered_map<Symbol, Meme> by_name_;
+  HashTable<Symbol, Meme> by_name_;  ///< Each plus one, so that none gives `no_meme`.
   std::vector<OptionParts> options_;
   Strengths spreads_;
   std::vector<std::uint32_t> starts_{0};

@@ -158,13 +158,13 @@ const std::vector<RankedOption>& PackageRunner::rank(const PackageContext& conte
   std::vector<RankedOption>& best = best_;
   best.clear();
   double to_beat = refused;
-  for (std::uint32_t index = 0; index < scores_.size(); ++index) {
-    if (scores_[index] <= to_beat) continue;
+  const auto loses = [&to_beat](double score) { return score <= to_beat; };
+  for (auto at = scores_.begin(); (at = std::find_if_not(at, scores_.end(), loses)) != scores_.end(); ++at) {
     if (best.size() == count) {
       std::pop_heap(best.begin(), best.end(), better);
       best.pop_back();
     }
-    best.push_back({index, scores_[index]});
+    best.push_back({static_cast<std::uint32_t>(at - scores_.begin()), *at});
     std::push_heap(best.begin(), best.end(), better);
     if (best.size() == count) to_beat = best.front().score;
   }

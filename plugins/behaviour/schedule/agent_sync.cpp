@@ -83,7 +83,7 @@ void AgentSync::place(PersonSlot person, Row agent) {
   const Whereabouts found = data_.locate(person);
   agents_.off_schedule[agent] = false;
   if (found.scene == no_index) return;
-  const bool stays = body_scene(agent) == scenes_[found.scene].symbol;
+  const bool stays = body_scene(agent) == scenes_.symbol_of(found.scene);
   put(agent, found.scene, stays ? found.position : data_.entrance(person, found));
 }
 
@@ -135,7 +135,7 @@ Whereabouts AgentSync::settle_whereabouts(Call& call, PersonSlot person, Row age
     found = data_.locate(person);
   }
   if (!agents_.off_schedule[agent] || found.scene == no_index) return found;
-  if (scenes_[timetable_.destination(people_.routine(person), *data_.now).place].loads_with != found.scene)
+  if (scenes_.loads_with(timetable_.destination(people_.routine(person), *data_.now).place) != found.scene)
     return found;
   hold(call, person, agent, *data_.now);
   return data_.locate(person);
@@ -162,7 +162,7 @@ Whereabouts AgentSync::respect_locks(Call& call, PersonSlot person, Moment befor
   if (data_.locks.all().empty() || found.scene == no_index || found.held) return found;
   const bool just_noted = routine.detour && routine.detour->since > before;
   const Whereabouts was =
-      just_noted ? Whereabouts{scenes_[routine.detour->from].loads_with} : timetable_.locate(routine, before);
+      just_noted ? Whereabouts{scenes_.loads_with(routine.detour->from)} : timetable_.locate(routine, before);
   if (was.scene == found.scene || (!data_.locks.locked(was.scene) && !data_.locks.locked(found.scene))) return found;
   people_.divert(call, person, {was.scene, was.scene, now, now + retry_after, was.position});
   return data_.locate(person);
@@ -203,7 +203,7 @@ void AgentSync::bind(PersonSlot person, Row agent, SceneIndex scene, Tick tick) 
   agents_.person[agent] = people_.id(person);
   agents_.declared[agent] = people_.declared_name(person);
   agents_.plan[agent] = agents_.known_plan[agent] = people_.plan_name(person);
-  agents_.scene[agent] = agents_.expected[agent] = scenes_[scene].symbol;
+  agents_.scene[agent] = agents_.expected[agent] = scenes_.symbol_of(scene);
   agents_.followed[agent] = tick;
 }
 
@@ -237,7 +237,7 @@ void AgentSync::direct(Call& call, PersonSlot person, Row agent, const Whereabou
   Whereabouts goal = found;
   if (agents_.off_schedule[agent]) {
     const Destination destination = timetable_.destination(people_.routine(person), *data_.now);
-    goal = {scenes_[destination.place].loads_with, destination.place, destination.entry};
+    goal = {scenes_.loads_with(destination.place), destination.place, destination.entry};
   }
   SceneIndex body = scenes_.find(body_scene(agent));
   const bool walks = agents_.walks(agent);
@@ -259,7 +259,7 @@ void AgentSync::direct(Call& call, PersonSlot person, Row agent, const Whereabou
   const bool jumps = cause == ReviewCause::skip && passive && !goal.held && !agents_.off_schedule[agent] &&
                      can_jump(call, person, agent, goal, cause);
   if (jumps || (is_new && !walks)) put(agent, body, data_.standing_point(person, goal));
-  agents_.scene[agent] = scenes_[body == goal.scene && !goal.trip ? goal.place : body].symbol;
+  agents_.scene[agent] = scenes_.symbol_of(body == goal.scene && !goal.trip ? goal.place : body);
   agents_.activity[agent] = goal.activity();
   agents_.spot[agent] = goal.spot();
   agents_.travelling[agent] = goal.trip || body != goal.scene;
@@ -267,7 +267,7 @@ void AgentSync::direct(Call& call, PersonSlot person, Row agent, const Whereabou
 
 /// Moves a body without walking it.
 void AgentSync::put(Row agent, SceneIndex scene, const std::optional<Vec3>& position) {
-  agents_.scene[agent] = scenes_[scene].symbol;
+  agents_.scene[agent] = scenes_.symbol_of(scene);
   if (!position || *position == agents_.position[agent]) return;
   agents_.position[agent] = *position;
   if (agents_.walk[agent] != no_walk) agents_.walk[agent] = walk_pending;

@@ -45,7 +45,7 @@ class AgentSync {
   Symbol body_scene(Row agent) const {
     const Symbol scene = agents_.scene[agent];
     const SceneIndex index = scene != agents_.expected[agent] ? scenes_.find(scene) : no_index;
-    return index != no_index ? scenes_[scenes_[index].loads_with].symbol : scene;
+    return index != no_index ? scenes_.symbol_of(scenes_.loads_with(index)) : scene;
   }
   /// Puts an agent where a command has said that its person is.
   void place(PersonSlot person, Row agent);

@@ -56,8 +56,8 @@ bool AgentSync::move_body(PersonSlot person, Row agent, bool follows) {
 
   if (scenes_.has_all_ground(was)) return false;
   const SceneIndex under = scenes_.at(agents_.position[agent]);
-  if (under == no_index || scenes_[under].symbol == was || !scenes_.has_ground(scenes_.find(was))) return false;
-  agents_.scene[agent] = scenes_[under].symbol;
+  if (under == no_index || scenes_.symbol_of(under) == was || !scenes_.has_ground(scenes_.find(was))) return false;
+  agents_.scene[agent] = scenes_.symbol_of(under);
   return true;
 }
 

@@ -100,7 +100,7 @@ class PeopleCommands {
     if (params["player"].text().empty()) throw Error("a player needs a name");
     if (scene == no_index) throw Error("give a `scene`, or a `position` that is on the overworld or in a scene's area");
     reviews_.refresh(call);
-    const bool by_position = !params["scene"] || (!position && scenes[scenes[scene].loads_with].kind == Scene::square);
+    const bool by_position = !params["scene"] || (!position && scenes[scenes.loads_with(scene)].kind == Scene::square);
     data_.loading.enter(call, call.intern(params["player"].text()), by_position ? no_index : scene,
                         position.value_or(scenes[scene].door.value_or(Vec3{})));
     reviews_.finish(call);

@@ -31,8 +31,8 @@ class Detours {
 
   void write(Call& call, Id person, const Detour& detour) const {
     const Row row = rows_.by_person.obtain(call, person);
-    from_[row] = scenes_[detour.from].symbol;
-    to_[row] = scenes_[detour.to].symbol;
+    from_[row] = scenes_.symbol_of(detour.from);
+    to_[row] = scenes_.symbol_of(detour.to);
     since_[row] = detour.since;
     until_[row] = detour.until;
     placed_[row] = detour.position.has_value();

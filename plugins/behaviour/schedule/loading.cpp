@@ -37,7 +37,7 @@ void SceneLoading::restore(Call& call) {
   for (Symbol& scene : player_scene_.all()) scene = scenes_.symbol_of(scenes_.find(scene));
   always_.clear();
   for (SceneIndex scene = 0; scene < scenes_.size(); ++scene) {
-    if (!scenes_[scene].always_loaded || scenes_[scene].loads_with != scene) continue;
+    if (!scenes_[scene].always_loaded || scenes_.loads_with(scene) != scene) continue;
     always_.push_back(scene);
     tables_.set_loaded(scene, true);
   }
@@ -73,12 +73,12 @@ void SceneLoading::find_viewpoints() {
       if (std::isfinite(position[0] + position[1] + position[2])) views_.push_back({scenes_.at(position), position});
       continue;
     }
-    views_.push_back({scenes_[scenes_.find(player_scene_[row])].loads_with, position});
+    views_.push_back({scenes_.loads_with(scenes_.find(player_scene_[row])), position});
   }
   for (const PersonSlot player : people_.players()) {
     const Row agent = agents_.table.row(people_.agent(player));
     if (agent != no_row)
-      views_.push_back({scenes_[scenes_.find(agents_.scene[agent])].loads_with, agents_.position[agent]});
+      views_.push_back({scenes_.loads_with(scenes_.find(agents_.scene[agent])), agents_.position[agent]});
   }
   std::erase_if(views_, [](const PlayerLocation& view) { return view.scene == no_index; });
 }
@@ -138,7 +138,7 @@ const SceneLoading::Changes& SceneLoading::update(Call& call) {
   sort_unique(changes_.loaded);
   for (const SceneIndex scene : changes_.loaded) {
     const Row row = call.spawn(table_);
-    scene_[row] = scenes_[scene].symbol;
+    scene_[row] = scenes_.symbol_of(scene);
     tables_.set_loaded(scene, true);
     tell(loads_, scene, " is loaded.");
   }

@@ -87,6 +87,7 @@ void People::rebuild(Call& call) {
   cache_.assign(table_.raw()->slots, {});
   places_.resize(cache_.size() * roles_, no_index);
   tables_.reset(scenes_.size());
+  tables_.reserve(places_);
   for (Row row = 0; row < table_.rows(); ++row) {
     const PersonSpec* who = declaration(row);
     if (who != nullptr && who->player) players_.push_back(slot_of(table_.id(row)));
@@ -107,7 +108,7 @@ void People::keep_within(Row row, const PersonSpec& who) {
   for (PlaceRole role = 0; role < roles_; ++role) {
     const SceneChoices& choices = who.places[role];
     if (choices.contains(scenes_.find(place_[role][row]))) continue;
-    place_[role][row] = choices.size() != 0 ? scenes_[choices[number_[row] % choices.size()]].symbol : Symbol::none;
+    place_[role][row] = choices.size() != 0 ? scenes_.symbol_of(choices[number_[row] % choices.size()]) : Symbol::none;
   }
   plan_[row] = who.plan_name;
   archetype_[row] = who.archetype;
@@ -235,7 +236,7 @@ void People::replan(Call& call, PersonSlot person, const PersonSpec& changes, st
       own_plans_.write(call, who, plan_[row] == Symbol::none ? *changes.plan : DayPlan());
     }
     for (PlaceRole role = 0; role < picked.size(); ++role) {
-      if (picked[role][0] != no_index) place_[role][row] = scenes_[picked[role][0]].symbol;
+      if (picked[role][0] != no_index) place_[role][row] = scenes_.symbol_of(picked[role][0]);
     }
     if (shift) shift_[row] = static_cast<std::int32_t>(*shift);
     if (was.place == no_index) alive_[row] = true;

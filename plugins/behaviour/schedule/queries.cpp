@@ -9,7 +9,7 @@ Moment moment_asked(const ScheduleData& data, Value params) {
 }
 
 std::span<const PersonSlot> table_of(const ScheduleData& data, SceneIndex scene) {
-  return data.tables[data.scenes[scene].loads_with];
+  return data.tables[data.scenes.loads_with(scene)];
 }
 
 /// Writes, sorted, the names of the people who pass a test.

@@ -135,7 +135,7 @@ void ReviewQueue::finish(Call& call, std::span<const PersonSlot> changed) {
   if (!changes.unloaded.empty()) {
     std::vector<Symbol>& gone = unloaded_;
     gone.clear();
-    for (const SceneIndex scene : changes.unloaded) gone.push_back(data_.scenes[scene].symbol);
+    for (const SceneIndex scene : changes.unloaded) gone.push_back(data_.scenes.symbol_of(scene));
     std::sort(gone.begin(), gone.end());
     const ScheduledAgents& agents = data_.agents;
     for (Row agent = 0; agent < agents.table.rows(); ++agent) {

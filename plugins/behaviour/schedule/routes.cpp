@@ -96,7 +96,7 @@ void TripRoutes::find_gates() {
 Moment TripRoutes::find(SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin,
                         std::vector<TripLeg>& legs) const {
   legs.clear();
-  if (!any() || scenes_[from].loads_with == to || scenes_[to].loads_with == from || from == to) return 0;
+  if (!any() || scenes_.loads_with(from) == to || scenes_.loads_with(to) == from || from == to) return 0;
   const std::optional<Vec3> start = scenes_[from].kind == Scene::square ? origin : std::nullopt;
   const bool backwards = from > to && !start;
   if (backwards) std::swap(from, to);

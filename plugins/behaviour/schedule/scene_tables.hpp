@@ -14,6 +14,15 @@ class SceneTables {
     loaded_.assign(scenes, false);
     watchers_.clear();
   }
+  /// Before the first filling, makes room for one person each time that a scene is among the `places`.
+  void reserve(std::span<const SceneIndex> places) {
+    if (trimmed_) return;
+    std::vector<std::uint32_t> counts(tables_.size());
+    for (const SceneIndex scene : places) {
+      if (scene != no_index) ++counts[scene];
+    }
+    for (SceneIndex scene = 0; scene < counts.size(); ++scene) tables_[scene].reserve(counts[scene]);
+  }
   /// Only the first filling is trimmed. After a load, the tables keep the room that play has needed.
   void shrink() {
     if (trimmed_) return;

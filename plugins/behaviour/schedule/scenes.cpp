@@ -135,8 +135,7 @@ void Scenes::read_scene(ContentReader& reader, Value typed) {
     if (count != 0 && door.area != TUMULT_NO_PLACE) {
       scene.door = navigation_.somewhere_in(door.area, static_cast<std::uint32_t>((number + 0.5) / count * 0x1p32));
     }
-    if (outdoors) scene.loads_with = overworld_.square_at(*scene.door);
-    if (outdoors && scene.always_loaded) scenes_[scene.loads_with].always_loaded = true;
+    if (outdoors && scene.always_loaded) scenes_[overworld_.square_at(*scene.door)].always_loaded = true;
     add(reader, count != 0 ? join(name, " ", std::to_string(number + 1)) : name, typed.key_place(), scene);
   }
   if (count != 0 && !named_.emplace(reader.context().intern(name), SceneRange{first, count}).second) {
@@ -155,11 +154,11 @@ bool Scenes::spans_squares(std::uint32_t area) const {
 
 SceneIndex Scenes::add(ContentReader& reader, const std::string& name, Place typed_at, Scene scene) {
   const SceneIndex index = size();
-  scene.symbol = reader.context().intern(name);
-  scene.name = reader.context().text(scene.symbol);
-  if (scene.loads_with == no_index) scene.loads_with = index;
+  symbols_.push_back(reader.context().intern(name));
+  scene.name = reader.context().text(symbols_[index]);
+  loads_with_.push_back(scene.kind == Scene::outdoors ? overworld_.square_at(*scene.door) : index);
   if (name.empty()) reader.error(typed_at, "a scene needs a name");
-  if (!named_.emplace(scene.symbol, SceneRange{index, 1}).second) {
+  if (!named_.emplace(symbols_[index], SceneRange{index, 1}).second) {
     reader.error(typed_at, join("there is already a scene named ", backquoted(name)));
   }
   Setup(reader.context().scope()).name("scene", name);
@@ -170,12 +169,12 @@ SceneIndex Scenes::add(ContentReader& reader, const std::string& name, Place typ
 
 SceneIndex Scenes::find_or_add_road(ContentReader& reader, const std::string& name, Place typed_at) {
   const SceneIndex found = find(symbol(name));
-  return found != no_index ? scenes_[found].loads_with : add(reader, name, typed_at, {.kind = Scene::road});
+  return found != no_index ? loads_with_[found] : add(reader, name, typed_at, {.kind = Scene::road});
 }
 
 SceneIndex Scenes::find(Symbol name) const {
   const auto found = named_.find(name);
-  return found != named_.end() && scenes_[found->second.first].symbol == name ? found->second.first : no_index;
+  return found != named_.end() && symbols_[found->second.first] == name ? found->second.first : no_index;
 }
 
 SceneRange Scenes::expect_range(ContentReader& reader, Value name) const {
@@ -238,8 +237,7 @@ std::optional<Vec3> Scenes::stand(SceneIndex scene, Symbol spot, PersonSlot pers
     if ((*own)[index].first == spot) named = (*own)[index].second;
   }
   const std::uint32_t area = named ? named->area : scenes_[scene].area;
-  if (area != TUMULT_NO_PLACE)
-    return navigation_.somewhere_in(area, scatter(person, named ? spot : scenes_[scene].symbol));
+  if (area != TUMULT_NO_PLACE) return navigation_.somewhere_in(area, scatter(person, named ? spot : symbols_[scene]));
   return named ? named->point : scenes_[scene].door;
 }
 

@@ -22,10 +22,8 @@ struct Scene {
   enum Kind : std::uint8_t { indoors, outdoors, square, road };
 
   std::string_view name;
-  Symbol symbol{};
   Kind kind = indoors;
   bool always_loaded = false;
-  SceneIndex loads_with = no_index;  ///< The scene that loads it: its square if it is outdoors, and otherwise itself.
   std::uint32_t area = TUMULT_NO_PLACE;
   std::uint32_t spots = no_index;  ///< Which set of spots it has.
   Symbol door_name{};              ///< The door of the map that its `door` names, if it does.
@@ -75,7 +73,9 @@ class Scenes {
   const Scene& operator[](SceneIndex scene) const { return scenes_[scene]; }
   const Overworld& overworld() const { return overworld_; }
   const Navigation& navigation() const { return navigation_; }
-  Symbol symbol_of(SceneIndex scene) const { return scene != no_index ? scenes_[scene].symbol : Symbol::none; }
+  Symbol symbol_of(SceneIndex scene) const { return scene != no_index ? symbols_[scene] : Symbol::none; }
+  /// The scene that loads it: its square if it is outdoors, and otherwise itself.
+  SceneIndex loads_with(SceneIndex scene) const { return loads_with_[scene]; }
 
   /// A scene's index, or `no_index`.
   SceneIndex find(Symbol name) const;
@@ -106,7 +106,7 @@ class Scenes {
   }
   /// Whether no position is in any scene but this.
   bool has_all_ground(Symbol scene) const {
-    return !overworld_ && (with_area_.empty() || (with_area_.size() == 1 && scenes_[with_area_[0]].symbol == scene));
+    return !overworld_ && (with_area_.empty() || (with_area_.size() == 1 && symbols_[with_area_[0]] == scene));
   }
   bool on_overworld(SceneIndex scene) const { return overworld_ && scenes_[scene].door; }
   /// The scene whose area or square holds a position, or `no_index`.
@@ -126,6 +126,9 @@ class Scenes {
   Navigation navigation_;
   Overworld overworld_;
   std::vector<Scene> scenes_;
+  // These are read at random for every person, so they are kept apart, where they fit in the cache.
+  std::vector<Symbol> symbols_;
+  std::vector<SceneIndex> loads_with_;
   std::unordered_map<Symbol, SceneRange> named_;  ///< Each scene, and each name that a `count` numbers.
   std::vector<StandingPlaces> standing_places_;
   std::vector<std::string> standing_place_names_;

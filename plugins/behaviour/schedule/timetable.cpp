@@ -19,7 +19,7 @@ Whereabouts Timetable::locate(const Routine& routine, Moment when) const {
   const Detour* detour = routine.detour ? &*routine.detour : nullptr;
   if (detour != nullptr && when < detour->until) {
     if (when >= detour->since || detour->until == forever) {
-      return {scenes_[detour->from].loads_with, detour->from, nullptr, true, detour->position};
+      return {scenes_.loads_with(detour->from), detour->from, nullptr, true, detour->position};
     }
     detour = nullptr;
   }
@@ -174,7 +174,7 @@ Moment Timetable::reach(const Routine& routine, std::vector<SceneIndex>& scenes)
   if (routine.places[0] == no_index) return 0;
   const Detour* detour = routine.detour ? &*routine.detour : nullptr;
   if (detour != nullptr && detour->until == forever) {
-    scenes.push_back(scenes_[detour->from].loads_with);
+    scenes.push_back(scenes_.loads_with(detour->from));
     return 0;
   }
 
@@ -194,14 +194,14 @@ Moment Timetable::reach(const Routine& routine, std::vector<SceneIndex>& scenes)
     if (std::find(places_.begin(), places_.end(), place) == places_.end()) places_.push_back(place);
   }
   for (std::size_t index = 0; index < places_.size(); ++index) {
-    list(scenes_[places_[index]].loads_with);
+    list(scenes_.loads_with(places_[index]));
     for (std::size_t other = 0; other < index && routes_.any(); ++other) list_trip(places_[other], places_[index], {});
     if (detour != nullptr)
       list_trip(detour->to, places_[index], detour->to == detour->from ? detour->position : std::nullopt);
   }
   if (detour != nullptr) {
-    list(scenes_[detour->from].loads_with);
-    list(scenes_[detour->to].loads_with);
+    list(scenes_.loads_with(detour->from));
+    list(scenes_.loads_with(detour->to));
     list_trip(detour->from, detour->to, detour->position);
   }
   for (const SceneIndex scene : scenes) listed_[scene] = 0;

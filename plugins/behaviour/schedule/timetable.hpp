@@ -116,7 +116,7 @@ class Timetable {
   Moment appointment(const Routine& routine, Moment when) const;
   Moment departure_for(const Routine& routine, Moment edge, Moment as_of) const;
   Whereabouts staying(Destination destination) const {
-    return {scenes_[destination.place].loads_with, destination.place, destination.entry};
+    return {scenes_.loads_with(destination.place), destination.place, destination.entry};
   }
   Detour last_certain(const Routine& routine, const Detour* detour, Moment when) const;
   Whereabouts play_forward(const Routine& routine, const Detour& start, Moment when) const;

@@ -21,7 +21,6 @@ void Sight::look(const Call& call, const MemoryWriter& memory) {
   const std::span<const Row> lookers = find_lookers(call, memory, worker.lookers);
   for (std::size_t first = 0; first < lookers.size(); first += at_once) {
     const auto some = lookers.subspan(first, std::min(at_once, lookers.size() - first));
-    for (const Row row : some) memory.expect_look(row);
     for (const TargetTable& target : state_.targets.tables()) {
       if (target.bits != 0) look_at({call, state_, target}, memory, some, worker);
     }

@@ -112,11 +112,7 @@ void SightSearch::test_runs() {
 
 void SightSearch::list_candidates(const TargetTable& target) {
   const Run* const runs = runs_.all().data();
-  const float* const exposure = target.exposure.all().data();
-  const std::uint32_t* const shows_as = target.shows_as.all().data();
   const Id* const ids = target.table.ids().data();
-  // Where there are many, most will not be looked at.
-  const bool expects_all = held_.size() <= 16 * views_.size();
   candidates_.clear();
   Candidate* next = candidates_.room_for(held_.size());
   for (const std::uint32_t place : held_.all()) {
@@ -124,9 +120,6 @@ void SightSearch::list_candidates(const TargetTable& target) {
     const Neighbours::Entry* const entry = run.first + place % run_size;
     next->entry = entry;
     next++->observer = run.view->observer;
-    if (!expects_all) continue;
-    prefetch(exposure + entry->row);
-    prefetch(shows_as + entry->row);
     prefetch(ids + entry->row);
   }
   candidates_.end_at(next);
@@ -141,15 +134,18 @@ void SightSearch::see(const LookContext& look, std::span<const Candidate> candid
   const float* const exposure = target.exposure.all().data();
   const std::uint32_t* const shows_as = target.shows_as.all().data();
   const Id* const ids = target.table.ids().data();
+  // Where all rows are alike the first stands for them, and is in the cache.
+  const Row exposure_mask = target.has_one_exposure ? 0 : no_row;
+  const Row shows_as_mask = target.has_conditions ? no_row : 0;
   const std::size_t first = seen_.size();
   Sighting* next = seen_.room_for(candidates.size());
   for (const Candidate& candidate : candidates) {
     const Row observer = candidate.observer;
     const auto& [at, row] = *candidate.entry;
     const float squared = distance_squared(at, eyes[observer]);
-    const float seen_from = ranges[observer] * exposure[row];
+    const float seen_from = ranges[observer] * exposure[row & exposure_mask];
     const float kept_from = seen_from * keeps_sight;
-    const std::uint32_t sights = shows_as[row];
+    const std::uint32_t sights = shows_as[row & shows_as_mask];
     if (!(squared <= kept_from * kept_from && seen_from > 0) || (sights & ~full) == 0) continue;
     if (areas[observer] != Symbol::none && !state.agents.cares(call, observer, at)) continue;
     next->thing = ids[row];

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 namespace tumult::senses {
 namespace {
@@ -27,6 +28,10 @@ float greatest(std::span<const float> values) {
   std::int32_t bits = 0;
   for (const float value : values) bits = std::max(bits, std::bit_cast<std::int32_t>(value));
   return std::bit_cast<float>(bits);
+}
+
+bool are_alike(std::span<const float> values) {
+  return values.empty() || std::memcmp(values.data(), values.data() + 1, values.size_bytes() - sizeof(float)) == 0;
 }
 
 }  // namespace
@@ -137,6 +142,7 @@ void Targets::refresh() {
   const float range = geometry_.asks_host() || kinds_.sights().empty() ? 0 : rough_mean(agents_.sight_range.all());
   const bool has_same_range = std::exchange(mean_range_, range) == range;
   for (TargetTable& target : tables_) {
+    target.has_one_exposure = target.bits != 0 && are_alike(target.exposure.all());
     const bool is_stale = changed_since(target.indexed, target.position) || !has_same_range || target.has_conditions;
     if (is_stale && target.bits != 0) target.index.build(target.position.all(), target.shows_as.all(), square, range);
   }

@@ -22,7 +22,8 @@ struct TargetTable {
   Read<float> exposure;
   std::vector<std::pair<std::uint32_t, Program>> conditions;
   std::vector<std::pair<std::uint32_t, Program>> observer_conditions;  ///< Of the sights that have a `for`.
-  bool has_conditions = false;  ///< Whether any of its sights has an `if` or a `for`.
+  bool has_conditions = false;    ///< Whether any of its sights has an `if` or a `for`.
+  bool has_one_exposure = false;  ///< Whether all its rows have the same, as of `refresh`.
   SightIndex index;
   std::array<std::uint64_t, 2> indexed{UINT64_MAX, UINT64_MAX};  ///< The changes of `position`, and of the table.
 };

@@ -42,11 +42,12 @@ struct ScoredOption {
 /// One agent's weighing.
 struct Comparison {
   Comparison(std::size_t index, Commitment& chosen, std::uint8_t child)
-      : in_batch(index), commitment(&chosen), running(child) {}
+      : in_batch(index), commitment(&chosen), running(child), first_score(chosen.first_score) {}
 
   std::size_t in_batch;
   Commitment* commitment;
   std::uint8_t running;
+  float first_score;  ///< The commitment's, which by the time it is needed has left the cache.
   float to_beat = 0;
   ScoredOption current;
   ScoredOption best;
@@ -107,8 +108,8 @@ class UtilityNode {
 
     Scores& scores = resources_.parts.scores[call];
     scores.score(call, content_, *behaviour_, rows, responding);
-    for (std::size_t group = 0; group < children_.size(); ++group) {
-      find_current(group, scores.table(group), comparisons);
+    for (std::uint32_t agent = 0; agent < rows.size(); ++agent) {
+      if (comparisons[agent].running != no_child) find_current(scores, agent, responding[agent], comparisons[agent]);
     }
     for (std::size_t group = 0; group < children_.size(); ++group) {
       find_best(group, scores.table(group), comparisons, now);
@@ -165,12 +166,15 @@ class UtilityNode {
   }
 
   const Option* option_of(Symbol kind, std::uint32_t child) const {
-    for (std::size_t group = 0; group < children_.size(); ++group) {
-      if (behaviour_->groups[group].kind != kind) continue;
-      const std::size_t option = option_at(group, child);
-      if (option < children_[group].size()) return &behaviour_->groups[group].options[option];
-    }
-    return nullptr;
+    const std::size_t group = group_of(kind);
+    if (group == children_.size()) return nullptr;
+    const std::size_t option = option_at(group, child);
+    return option < children_[group].size() ? &behaviour_->groups[group].options[option] : nullptr;
+  }
+  std::size_t group_of(Symbol kind) const {
+    std::size_t group = 0;
+    while (group < children_.size() && behaviour_->groups[group].kind != kind) ++group;
+    return group;
   }
   std::size_t option_at(std::size_t group, std::uint32_t child) const {
     const std::vector<std::uint8_t>& children = children_[group];
@@ -181,19 +185,15 @@ class UtilityNode {
             table.scores[table.cell(option, index)]};
   }
 
-  void find_current(std::size_t group, const ScoreTable& table, std::span<Comparison> comparisons) const {
-    const Symbol kind = behaviour_->groups[group].kind;
-    for (std::uint32_t agent = 0; agent < comparisons.size(); ++agent) {
-      Comparison& comparison = comparisons[agent];
-      if (Symbol{comparison.commitment->kind} != kind || comparison.running == no_child) continue;
-      const std::uint32_t index = kind == Symbol::none ? agent : table.find(agent, comparison.commitment->key);
-      if (index == table.size()) continue;
-      const std::size_t option = option_at(group, comparison.running);
-      if (option == children_[group].size()) continue;
-      comparison.current = choice(group, option, table, index);
-      comparison.to_beat =
-          std::max(comparison.current.score, comparison.commitment->first_score) * (1 + content_.margin);
-    }
+  void find_current(const Scores& scores, std::uint32_t agent, Symbol kind, Comparison& comparison) const {
+    const std::size_t group = group_of(kind);
+    if (group == children_.size()) return;
+    const ScoreTable& table = scores.table(group);
+    const std::uint32_t index = kind == Symbol::none ? agent : table.find(agent, comparison.commitment->key);
+    const std::size_t option = option_at(group, comparison.running);
+    if (index == table.size() || option == children_[group].size()) return;
+    comparison.current = choice(group, option, table, index);
+    comparison.to_beat = std::max(comparison.current.score, comparison.first_score) * (1 + content_.margin);
   }
 
   void find_best(std::size_t group, const ScoreTable& table, std::span<Comparison> comparisons, Tick now) const {
@@ -226,7 +226,7 @@ class UtilityNode {
     }
     Commitment& commitment = *comparison.commitment;
     const tumult_belief& belief = chosen.belief();
-    commitment.belief_inputs = chosen.table->inputs_of(chosen.index);
+    if (switches || belief.kind != 0) commitment.belief_inputs = chosen.table->inputs_of(chosen.index);
     if (belief.kind != 0) columns_.focus_on(row, belief);
     columns_.to_beat[row] = switches ? chosen.score * (1 + content_.margin) : comparison.to_beat;
     if (!switches) return chosen.child;

@@ -52,8 +52,8 @@ struct Grid {
   std::array<std::size_t, 256> cells_by_cost{};
 
   bool holds(Cell cell) const {
-    return static_cast<unsigned>(cell.x) < static_cast<unsigned>(width) &&
-           static_cast<unsigned>(cell.y) < static_cast<unsigned>(height);
+    return (static_cast<unsigned>(cell.x) < static_cast<unsigned>(width)) &
+           (static_cast<unsigned>(cell.y) < static_cast<unsigned>(height));
   }
   std::size_t index(Cell cell) const { return static_cast<std::size_t>(cell.y) * width + cell.x; }
   Cell cell_at(std::uint32_t index) const { return {static_cast<int>(index) % width, static_cast<int>(index) / width}; }

@@ -58,8 +58,9 @@ class LineShapes {
 
   const Line& line(Cell offset) const { return lines_[index_of(offset)]; }
   const Masks& masks(const Piece& piece) const { return masks_[piece.masks]; }
-  /// For a line that fits in one square.
-  const Masks& short_line(Cell offset) const { return short_lines_[offset.y + side][offset.x + side]; }
+  /// Lines that fit in one square also have a table of their own.
+  static int short_number(Cell offset) { return (offset.y + side) * 2 * side + offset.x + side; }
+  const Masks& short_line(int number) const { return short_lines_[number]; }
 
  private:
   static constexpr std::size_t offsets = 2 * longest + 1;
@@ -74,7 +75,7 @@ class LineShapes {
     }
     for (int down = 1 - side; down < side; ++down) {
       for (int across = 1 - side; across < side; ++across)
-        short_lines_[down + side][across + side] = masks(line({across, down})[0]);
+        short_lines_[short_number({across, down})] = masks(line({across, down})[0]);
     }
   }
 
@@ -116,7 +117,7 @@ class LineShapes {
 
   std::vector<Line> lines_;
   std::vector<Masks> masks_;
-  std::array<std::array<Masks, std::size_t{2} * side>, std::size_t{2} * side> short_lines_{};
+  std::array<Masks, std::size_t{4} * side * side> short_lines_{};
 };
 
 /// A set of cells that can be asked what a line meets.
@@ -125,7 +126,7 @@ class LineMasks {
   /// The cells for which `belongs(Cell)`.
   template <class Belongs>
   LineMasks(const Grid& grid, Belongs&& belongs)
-      : stride_(grid.width + side), strips_(stride_ * (grid.height / side + 1)) {
+      : stride_(grid.width + side), strips_(std::size_t{stride_} * (grid.height / side + 1)) {
     grid.each_cell([&](Cell cell) {
       if (belongs(cell)) set(cell, true);
     });
@@ -141,23 +142,35 @@ class LineMasks {
 
   static bool covers(Cell from, Cell to) { return span_of(from, to) <= LineShapes::longest; }
 
-  /// A hint that this line, which may be off the grid, will soon be asked about.
-  void expect(Cell from, Cell to) const {
-    prefetch(&strips_[std::min(strip_at({std::min(from.x, to.x), std::min(from.y, to.y)}), strips_.size() - 1)]);
-  }
+  static bool is_short(Cell from, Cell to) { return span_of(from, to) < side; }
 
-  /// For a line on the grid that it covers. Each mask is 0 only if the line meets no member in that way.
+  /// All that need be known of a short line, in a form that a loop can work out in vectors.
+  struct ShortLine {
+    std::uint32_t strip;
+    std::uint32_t shape;  ///< Its number among the short lines, times 8, plus how far down its strip it starts.
+  };
+  ShortLine short_line(Cell from, Cell to) const {
+    const Cell corner = corner_of(from, to);
+    return {strip_at(corner),
+            static_cast<std::uint32_t>(LineShapes::short_number(to - from) * side + (corner.y & (side - 1)))};
+  }
+  void expect(ShortLine line) const { prefetch(&strips_[line.strip]); }
+
+  /// Each mask is 0 only if the line meets no member in that way.
+  [[gnu::always_inline]] LineShapes::Masks met_by(ShortLine line) const {
+    const std::uint64_t cells = square_at(line.strip, line.shape % side);
+    const LineShapes::Masks& masks = shapes_.short_line(static_cast<int>(line.shape / side));
+    return {cells & masks.crossed, cells & masks.touched};
+  }
+  /// The same for any line on the grid that it covers.
   [[gnu::always_inline]] LineShapes::Masks met_by(Cell from, Cell to) const {
-    const Cell corner{std::min(from.x, to.x), std::min(from.y, to.y)};
-    if (span_of(from, to) < side) {
-      const std::uint64_t cells = square_at(corner);
-      const LineShapes::Masks& line = shapes_.short_line(to - from);
-      return {cells & line.crossed, cells & line.touched};
-    }
+    if (is_short(from, to)) return met_by(short_line(from, to));
+    const Cell corner = corner_of(from, to);
     LineShapes::Masks met;
     for (const LineShapes::Piece& piece : shapes_.line(to - from)) {
       if (piece.masks == 0) break;
-      const std::uint64_t cells = square_at({corner.x + piece.across, corner.y + piece.down});
+      const Cell square{corner.x + piece.across, corner.y + piece.down};
+      const std::uint64_t cells = square_at(strip_at(square), static_cast<unsigned>(square.y) % side);
       met.crossed |= cells & shapes_.masks(piece).crossed;
       met.touched |= cells & shapes_.masks(piece).touched;
       if (met.crossed != 0) break;
@@ -170,18 +183,18 @@ class LineMasks {
 
   /// It is below a power of two if the line's width and height both are.
   static int span_of(Cell from, Cell to) { return std::abs(to.x - from.x) | std::abs(to.y - from.y); }
-  std::size_t strip_at(Cell cell) const { return static_cast<unsigned>(cell.y) / side * stride_ + cell.x; }
+  static Cell corner_of(Cell from, Cell to) { return {std::min(from.x, to.x), std::min(from.y, to.y)}; }
+  std::uint32_t strip_at(Cell cell) const { return static_cast<unsigned>(cell.y) / side * stride_ + cell.x; }
 
-  [[gnu::always_inline]] std::uint64_t square_at(Cell corner) const {
+  [[gnu::always_inline]] std::uint64_t square_at(std::uint32_t strip, unsigned shift) const {
     constexpr std::uint64_t low_bytes = 0x00ff00ff00ff00ff;
     std::array<std::uint64_t, 2> halves{};
-    std::memcpy(halves.data(), &strips_[strip_at(corner)], sizeof(halves));
-    const unsigned shift = static_cast<unsigned>(corner.y) % side;
+    std::memcpy(halves.data(), &strips_[strip], sizeof(halves));
     return (halves[0] >> shift & low_bytes) | (halves[1] >> shift & low_bytes) << side;
   }
 
   const LineShapes& shapes_ = LineShapes::shared();
-  std::size_t stride_;
+  std::uint32_t stride_;
   std::vector<std::uint16_t> strips_;
 };
 

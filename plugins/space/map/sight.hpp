@@ -44,23 +44,9 @@ class LineOfSight {
 
   void clear(std::span<const Vec3> from, std::span<const Vec3> to, std::uint8_t* answers) const {
     with_widest_vectors<32>([=, this](auto) {
-      // It finds the ends of several lines first, in vectors, and along all three axes so as not to sort them.
-      constexpr std::size_t at_once = 64;
-      std::array<int, 3 * at_once> starts;
-      std::array<int, 3 * at_once> ends;
-      const std::size_t down = grid_.axes.up == 1 ? 2 : 1;
       for (std::size_t first = 0; first < from.size(); first += at_once) {
         const std::size_t count = std::min(at_once, from.size() - first);
-        const auto* const eyes = reinterpret_cast<const float*>(&from[first]);
-        const auto* const aims = reinterpret_cast<const float*>(&to[first]);
-        for (std::size_t at = 0; at < 3 * count; ++at) starts[at] = grid_.cell_along(eyes[at]);
-        for (std::size_t at = 0; at < 3 * count; ++at) ends[at] = grid_.cell_along(aims[at]);
-        const auto cell = [down](const auto& along, std::size_t at) {
-          return Cell{along[3 * at], along[3 * at + down]};
-        };
-        for (std::size_t at = 0; at < count; ++at) blocker_masks_.expect(cell(starts, at), cell(ends, at));
-        for (std::size_t at = 0; at < count; ++at)
-          answers[first + at] = clear(cell(starts, at), cell(ends, at)) ? 1 : 0;
+        clear_some(from.subspan(first, count), to.subspan(first, count), answers + first);
       }
     });
   }
@@ -81,6 +67,42 @@ class LineOfSight {
   }
 
  private:
+  static constexpr std::size_t at_once = 64;
+
+  // Most lines are short, and most of those plainly meet a wall or do not. All but the last step is done in vectors.
+  void clear_some(std::span<const Vec3> from, std::span<const Vec3> to, std::uint8_t* answers) const {
+    std::array<std::array<int, 3 * at_once>, 2> ends;
+    for (const std::size_t end : {0, 1}) {
+      const auto* const metres = reinterpret_cast<const float*>((end == 0 ? from : to).data());
+      for (std::size_t at = 0; at < 3 * from.size(); ++at) ends[end][at] = grid_.cell_along(metres[at]);
+    }
+    const int y_up = grid_.axes.up == 1 ? -1 : 0;
+    const auto cell = [&](std::size_t end, std::size_t at) {
+      return Cell{ends[end][3 * at], (ends[end][3 * at + 1] & ~y_up) | (ends[end][3 * at + 2] & y_up)};
+    };
+    // The shape 0, which is no line's, stands for one that is long or off the grid.
+    std::array<LineMasks::ShortLine, at_once> lines;
+    for (std::size_t at = 0; at < from.size(); ++at) {
+      const Cell start = cell(0, at);
+      const Cell end = cell(1, at);
+      const std::uint32_t keep =
+          0U - (static_cast<unsigned>(grid_.holds(start)) & static_cast<unsigned>(grid_.holds(end)) &
+                static_cast<unsigned>(LineMasks::is_short(start, end)));
+      const LineMasks::ShortLine line = blocker_masks_.short_line(start, end);
+      lines[at].strip = line.strip & keep;
+      lines[at].shape = line.shape & keep;
+    }
+    for (std::size_t at = 0; at < from.size(); ++at) blocker_masks_.expect(lines[at]);
+    const std::uint64_t if_no_doors = has_doors_ ? 0 : UINT64_MAX;
+    for (std::size_t at = 0; at < from.size(); ++at) {
+      const LineShapes::Masks met = blocker_masks_.met_by(lines[at]);
+      const bool is_clear = met.touched == 0;
+      answers[at] = static_cast<std::uint8_t>(is_clear);
+      if (lines[at].shape == 0 || is_clear == ((met.crossed & if_no_doors) != 0)) [[unlikely]]
+        answers[at] = static_cast<std::uint8_t>(clear(cell(0, at), cell(1, at)));
+    }
+  }
+
   bool blocks(Cell cell) const { return may_block_.has(cell) && (walls_.has(cell) || is_closed(cell)); }
   [[gnu::noinline]] bool is_closed(Cell door) const { return doors_.is_closed(door); }
 

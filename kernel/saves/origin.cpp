@@ -1,6 +1,7 @@
 #include "saves/origin.hpp"
 
 #include <array>
+#include <tumult/unstable/hash_table.hpp>
 
 #include "bytes.hpp"
 #include "saves/archive.hpp"
@@ -24,12 +25,60 @@ void write_ids(OutputArchive& archive, std::span<const tumult_id> ids) {
   }
 }
 
+/// Among a column's flags: its cells are written as a dictionary of symbols, and then a number for each.
+constexpr std::uint32_t has_dictionary = 1U << 31U;
+
+struct NumberedSymbols {
+  std::vector<Symbol> dictionary;
+  std::vector<std::uint16_t> numbers;  ///< From 1.
+};
+
+/// zstd is slow to find the repeats in a long column of symbols. None if it is short, or has too many different ones.
+std::optional<NumberedSymbols> numbered(std::string_view cells) {
+  constexpr std::size_t fewest_cells = 4096;
+  if (cells.size() < fewest_cells * sizeof(Symbol)) return {};
+  NumberedSymbols result{{}, std::vector<std::uint16_t>(cells.size() / sizeof(Symbol))};
+  HashTable<Symbol, std::uint32_t> number_of(4 * fewest_cells);
+  for (std::size_t at = 0; at < result.numbers.size(); ++at) {
+    Symbol name{};
+    std::memcpy(&name, cells.data() + at * sizeof(name), sizeof(name));
+    const std::uint32_t number = number_of.obtain(name, [&] {
+      result.dictionary.push_back(name);
+      return static_cast<std::uint32_t>(result.dictionary.size());
+    });
+    if (number > UINT16_MAX) return {};
+    result.numbers[at] = static_cast<std::uint16_t>(number);
+  }
+  return result;
+}
+
+std::string read_numbered(SaveReader& reader, std::size_t length) {
+  const std::string_view dictionary = reader.counted(sizeof(Symbol));
+  std::vector<std::uint16_t> numbers;
+  assign_bytes(numbers, reader.counted(sizeof(std::uint16_t)));
+  const auto is_known = [&](std::uint16_t number) {
+    return number != 0 && number <= dictionary.size() / sizeof(Symbol);
+  };
+  if (numbers.size() * sizeof(Symbol) != length || !std::ranges::all_of(numbers, is_known))
+    throw_damaged("what it says of its content does not add up");
+  std::string cells(length, '\0');
+  for (std::size_t at = 0; at < numbers.size(); ++at)
+    std::memcpy(&cells[at * sizeof(Symbol)], &dictionary[(numbers[at] - 1) * sizeof(Symbol)], sizeof(Symbol));
+  return cells;
+}
+
 /// `cells` stands for the column's own, so that a live column need not be copied.
 void write_origin_column(OutputArchive& archive, const OriginColumn& column, std::string_view cells) {
   write_counted(archive, column.name);
-  archive(column.type, column.lanes, column.flags);
+  const auto symbols = column.type == TUMULT_SYMBOL ? numbered(cells) : std::nullopt;
+  archive(column.type, column.lanes, column.flags | (symbols ? has_dictionary : 0));
   write_bytes(archive, column.initial);
-  write_counted(archive, cells);
+  if (symbols) {
+    write_counted(archive, bytes_of(std::span(symbols->dictionary)), sizeof(Symbol));
+    write_counted(archive, bytes_of(std::span(symbols->numbers)), sizeof(std::uint16_t));
+  } else {
+    write_counted(archive, cells);
+  }
   write_counted(archive, column.drawn);
   archive(std::uint64_t{column.templates.size()});
   for (const Templates& templates : column.templates) {
@@ -50,12 +99,13 @@ OriginColumn read_origin_column(SaveReader& reader, std::size_t rows) {
     if (!bytes.empty() && bytes.size() != length) throw_damaged("what it says of its content does not add up");
     return std::string(bytes);
   };
+  const auto flags = reader.number<std::uint32_t>();
   OriginColumn column{std::string(shape.name),
                       shape.type,
                       shape.lanes,
-                      reader.number<std::uint32_t>(),
+                      flags & ~has_dictionary,
                       std::string(reader.bytes(size)),
-                      empty_or(rows * size),
+                      (flags & has_dictionary) != 0 ? read_numbered(reader, rows * size) : empty_or(rows * size),
                       empty_or(rows)};
   for (auto count = reader.number<std::uint64_t>(); count > 0; --count) {
     Templates& templates = column.templates.emplace_back(Templates{std::string(reader.text())});

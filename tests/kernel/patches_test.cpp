@@ -59,6 +59,21 @@ TEST(Patches, RowsWithNoNameAreMatchedByTheirValuesAndThenInOrder) {
             R"({"name":["","","","",""],"price":[1,7,7,3,7]})");
 }
 
+TEST(Patches, ALongColumnOfTextsFollowsTheContentWherePlayLeftItAlone) {
+  const auto crops = [](const std::string& second) {
+    return with_tables(
+        join("fields: {columns: {crop: symbol}, rows: [{crop: rye, count: 3000}, {crop: ", second, ", count: 3000}]}"));
+  };
+  const Stage old(crops("oats"));
+  old.set("fields", "crop", old.table("fields").id(5999), tumult::symbol("weeds"));
+  const Stage world = patched(patched(old, crops("barley")), crops("flax"));
+  const auto cells = world.column<tumult::Symbol>("fields", "crop").all();
+  ASSERT_EQ(cells.size(), 6000U);
+  EXPECT_EQ(std::ranges::count(cells, tumult::symbol("rye")), 3000);
+  EXPECT_EQ(std::ranges::count(cells, tumult::symbol("flax")), 2999);
+  EXPECT_EQ(cells.back(), tumult::symbol("weeds"));
+}
+
 TEST(Patches, IdsFollowTheirRowsKey) {
   const auto content = [](const std::string& rooms, const std::string& posts) {
     return with_tables("rooms: {columns: {name: symbol, next: id of rooms}, rows: [" + rooms +

@@ -92,9 +92,10 @@ void People::rebuild(Call& call) {
     const PersonSpec* who = declaration(row);
     if (who != nullptr && who->player) players_.push_back(slot_of(table_.id(row)));
     index_number(row);
-    enter_tables(call, row, who);
+    fill_cache(call, row, who);
+    for (const SceneIndex scene : after_) tables_.fill(scene, slot_of(table_.id(row)));
   }
-  tables_.shrink();
+  tables_.finish();
 }
 
 /// What the content says of a row, if it is in the content.
@@ -188,11 +189,6 @@ void People::list_own_conditions(PersonSlot person, bool has_any) {
   if (listed && !has_any) with_own_conditions_.erase(at);
 }
 
-void People::enter_tables(Call& call, Row row, const PersonSpec* who) {
-  fill_cache(call, row, who);
-  for (const SceneIndex scene : after_) tables_.add(scene, slot_of(table_.id(row)));
-}
-
 template <class Edit>
 void People::change(Call& call, PersonSlot person, Edit edit) {
   timetable_.reach(routine(person), before_);
@@ -217,8 +213,9 @@ const std::vector<PersonSlot>& People::add(Call& call, const PersonSpec& who, Pe
   cache_.resize(table_.raw()->slots);
   for (Row row = first; row < table_.rows(); ++row) {
     if (who.plan_name == Symbol::none) own_plans_.write(call, table_.id(row), *who.plan);
-    enter_tables(call, row, nullptr);
+    fill_cache(call, row, nullptr);
     added_.push_back(slot_of(table_.id(row)));
+    for (const SceneIndex scene : after_) tables_.add(scene, added_.back());
   }
   return added_;
 }

@@ -130,7 +130,6 @@ class People {
   void index_number(Row row);
   void keep_within(Row row, const PersonSpec& who);
   void fill_cache(Call& call, Row row, const PersonSpec* who);
-  void enter_tables(Call& call, Row row, const PersonSpec* who);
   /// Runs `edit(row)`, and moves the person between scene tables to match.
   template <class Edit>
   void change(Call& call, PersonSlot person, Edit edit);

@@ -13,6 +13,7 @@ class SceneTables {
     for (std::vector<PersonSlot>& table : tables_) table.clear();
     loaded_.assign(scenes, false);
     watchers_.clear();
+    waiting_.clear();
   }
   /// Before the first filling, makes room for one person each time that a scene is among the `places`.
   void reserve(std::span<const SceneIndex> places) {
@@ -23,8 +24,15 @@ class SceneTables {
     }
     for (SceneIndex scene = 0; scene < counts.size(); ++scene) tables_[scene].reserve(counts[scene]);
   }
+  /// As `add`, between `reset` and `finish`. Each entry misses the cache, and in a batch those misses overlap.
+  void fill(SceneIndex scene, PersonSlot person) {
+    constexpr std::size_t batch = 16384;
+    waiting_.emplace_back(scene, person);
+    if (waiting_.size() == batch) add_waiting();
+  }
   /// Only the first filling is trimmed. After a load, the tables keep the room that play has needed.
-  void shrink() {
+  void finish() {
+    add_waiting();
     if (trimmed_) return;
     trimmed_ = true;
     for (std::vector<PersonSlot>& table : tables_) table.shrink_to_fit();
@@ -52,12 +60,17 @@ class SceneTables {
   }
 
  private:
+  void add_waiting() {
+    for (const auto& [scene, person] : waiting_) tables_[scene].push_back(person);
+    waiting_.clear();
+  }
   std::int32_t& watchers_of(PersonSlot person) {
     if (person >= watchers_.size()) watchers_.resize(person + 1);
     return watchers_[person];
   }
 
   std::vector<std::vector<PersonSlot>> tables_;
+  std::vector<std::pair<SceneIndex, PersonSlot>> waiting_;
   std::vector<bool> loaded_;
   bool trimmed_ = false;
   std::vector<std::int32_t> watchers_;

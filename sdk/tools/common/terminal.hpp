@@ -6,17 +6,7 @@
 
 namespace tumult::tools {
 
-enum class TextStyle {
-  plain = 0,
-  bold = 1,
-  dim = 2,
-  red = 31,
-  green = 32,
-  yellow = 33,
-  blue = 34,
-  magenta = 35,
-  cyan = 36
-};
+enum class TextStyle { plain = 0, bold = 1, dim = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
 
 /// Content's text with its control characters made harmless.
 std::string printable(std::string_view text);

@@ -7,6 +7,7 @@
 #include <tumult/index.hpp>
 #include <tumult/plugin.hpp>
 #include <tumult/unstable/dates.hpp>
+#include <tumult/unstable/one_or_list.hpp>
 #include <tumult/vectors.hpp>
 
 namespace tumult::schedule {
@@ -33,14 +34,6 @@ template <class T>
 void sort_unique(std::vector<T>& items) {
   std::sort(items.begin(), items.end());
   items.erase(std::unique(items.begin(), items.end()), items.end());
-}
-
-/// The items of a value that is one item or a list of them.
-inline std::vector<Value> items_of(Value value) {
-  std::vector<Value> items;
-  if (value && !value.is_list()) return {value};
-  for (const Value item : value) items.push_back(item);
-  return items;
 }
 
 /// A private table whose rows belong to people, and its index by person. The right to spawn covers writing the rows;

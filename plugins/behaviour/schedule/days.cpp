@@ -61,7 +61,7 @@ std::vector<unsigned> read_values(ContentReader& reader, Value entry, const DayN
   const Value typed = entry[scale.key];
   if (typed.is_list() && typed.size() == 0) reader.error(typed.place(), join("`", scale.key, "` lists nothing"));
   std::vector<unsigned> values;
-  for (const Value item : items_of(typed)) {
+  for (const Value item : one_or_list(typed)) {
     for (std::string_view rest = item.text();;) {
       const std::string_view part = rest.substr(0, rest.find(','));
       if (!read_part(scale, part, values)) {

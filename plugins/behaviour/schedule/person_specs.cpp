@@ -157,7 +157,7 @@ PersonSpec PersonSpecs::read(ContentReader& reader, Value typed, DayPlan& writte
 SceneChoices PersonSpecs::read_choices(ContentReader& reader, Value typed) const {
   SceneChoices choices;
   if (typed.is_list() && typed.size() == 0) reader.error(typed.place(), "name at least one scene");
-  for (const Value name : items_of(typed)) choices.add(scenes_.expect_range(reader, name));
+  for (const Value name : one_or_list(typed)) choices.add(scenes_.expect_range(reader, name));
   return choices;
 }
 

@@ -127,7 +127,7 @@ const DayPlan* DayPlans::keep(const Setup& setup, DayPlan plan) {
 
 DayPlan DayPlans::read(ContentReader& reader, Value typed) {
   std::vector<PlanEntry> entries;
-  for (const Value item : items_of(typed)) {
+  for (const Value item : one_or_list(typed)) {
     if (item.is_map()) {
       entries.push_back(read_entry(reader, item));
     } else if (const DayPlan* shared = expect(reader, item)) {

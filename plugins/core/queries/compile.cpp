@@ -2,19 +2,12 @@
 #include <algorithm>
 #include <cmath>
 #include <tumult/math.hpp>
+#include <tumult/unstable/one_or_list.hpp>
 
 #include "query.hpp"
 
 namespace tumult::queries {
 namespace {
-
-/// A value that may be one item or a list of them.
-std::vector<Value> items_of(Value value) {
-  std::vector<Value> items;
-  if (value && !value.is_list()) items.push_back(value);
-  for (const Value item : value) items.push_back(item);
-  return items;
-}
 
 std::optional<std::size_t> self_input_of(const Vocabulary& names) {
   for (std::size_t index = 0; index < names.inputs.size(); ++index) {
@@ -67,7 +60,7 @@ class QueryCompiler {
     if (source_["rows"]) compile_rows(source_["rows"], source_["within"]);
     if (source_["ring"]) compile_ring(source_["ring"]);
     if (source_["grid"]) compile_grid(source_["grid"]);
-    for (const Value name : items_of(source_["place"])) add_place(name);
+    for (const Value name : one_or_list(source_["place"])) add_place(name);
     if (source_["ring"] || source_["grid"] || source_["within"] || query_.pick >= Pick::nearest) {
       compile_centre(source_["around"]);
     } else if (source_["around"]) {
@@ -100,7 +93,7 @@ class QueryCompiler {
   }
 
   void compile_ring(Value ring) {
-    for (const Value radius : items_of(ring["radius"])) {
+    for (const Value radius : one_or_list(ring["radius"])) {
       query_.radii.push_back(kept(Expressions(setup_).number(radius, seekers_), radius));
     }
     query_.turn = kept(Expressions(setup_).number(ring["turn"], seekers_), ring["turn"]);
@@ -244,7 +237,7 @@ class QueryCompiler {
     // A point that cannot be stood on must not use up the budget.
     if (query_.table == nullptr && query_.navigation && query_.footing_reach == 0 && !query_.along_paths)
       (source_["budget"] ? query_.cheap_filters : query_.costly_filters).emplace_back();
-    for (const Value test : items_of(source_["if"])) add_filter(compile_pair(pairs, test, names, TUMULT_BOOL), test);
+    for (const Value test : one_or_list(source_["if"])) add_filter(compile_pair(pairs, test, names, TUMULT_BOOL), test);
     if (options_.where != nullptr) compile_where(pairs, Value(options_.where));
     query_.score_above = compile_pair(pairs, source_["score_above"], names, TUMULT_F64);
     if (query_.pick == Pick::weighted) {

@@ -148,11 +148,4 @@ std::string set_of(const Setup& setup, const NamedType& type, const std::string&
   return name;
 }
 
-std::vector<Value> one_or_list(Value value) {
-  std::vector<Value> items;
-  if (value && !value.is_list()) items.push_back(value);
-  for (const Value item : value) items.push_back(item);
-  return items;
-}
-
 }  // namespace tumult::tables

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tumult/setup.hpp>
+#include <tumult/unstable/one_or_list.hpp>
 #include <tumult/unstable/type_names.hpp>
 
 namespace tumult::tables {
@@ -22,8 +23,5 @@ bool has_open_rows(const Setup& setup, Table table, Place place);
 
 /// The set that a type's texts come from, or nothing. For `one of a|b` it declares one, which is called `name`.
 std::string set_of(const Setup& setup, const NamedType& type, const std::string& name);
-
-/// The items of a setting that takes one value or a list of them.
-std::vector<Value> one_or_list(Value value);
 
 }  // namespace tumult::tables

@@ -2,6 +2,7 @@
 #include "intents.hpp"
 
 #include <tumult/index.hpp>
+#include <tumult/unstable/name_sets.hpp>
 
 #include "tools.hpp"
 
@@ -149,8 +150,14 @@ void Intents::define_arguments() {
     }
   }
   for (HostLeaf* leaf : leaves_) {
-    for (HostLeaf::Argument& argument : leaf->arguments)
+    for (HostLeaf::Argument& argument : leaf->arguments) {
       argument.column = column_for(*argument.declared, argument.shape).made;
+      if (argument.column == nullptr || argument.column->type != TUMULT_SYMBOL) continue;
+      const tumult_column* const variable = argument.port.column();
+      const std::string source =
+          variable != nullptr ? whole_set(names_of(variable)) : std::string(argument.port.text());
+      expect_stored(setup_, argument.column, source, argument.port.place());
+    }
   }
 }
 

@@ -93,5 +93,15 @@ TEST(Intents, AreStillOpenAfterALoadUnlessTheTreeWasEdited) {
   EXPECT_FALSE(answer(edited, first_token(first)));
 }
 
+TEST(Intents, AnArgumentStaysWhenSomethingElseOfItsNameIsRenamed) {
+  TreeWorld first(hosted(dance_or_duck));
+  first.step();
+  tumult::Options patched = hosted(dance_or_duck).options();
+  patched.text += "\nrenamed: {names: {dance: waltz}}";
+  const tumult::testing::Stage later(patched);
+  later.load(first.save());
+  EXPECT_EQ(later.get<tumult::Symbol>("intents", "clip"), tumult::symbol("dance"));
+}
+
 }  // namespace
 }  // namespace trees_test

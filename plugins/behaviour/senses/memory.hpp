@@ -70,6 +70,12 @@ struct MemoryView : BeliefCells<Cells> {
     each_field([first = begin(agent)](const auto* cells) { prefetch(cells + first); }, *this);
   }
 
+  /// The same for the fields that every look uses.
+  [[gnu::always_inline]] void expect_look(Row agent) const {
+    [first = begin(agent)](const auto*... cells) { (prefetch(cells + first), ...); }(this->kind, this->key,
+                                                                                     this->sensed, this->at, this->how);
+  }
+
   /// Whether a living agent has reacted to a belief, and not yet forgotten it.
   [[gnu::always_inline]] bool acts_on(std::size_t slot, const BeliefKind& of) const {
     return (this->news[slot] <= now) & !forgotten(slot, of);

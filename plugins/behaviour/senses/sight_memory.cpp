@@ -8,10 +8,13 @@
 namespace tumult::senses {
 namespace {
 
+std::size_t hash_of(Row observer, Id thing) {
+  return static_cast<std::uint64_t>(thing) + std::uint64_t{observer} * 0x9e3779b1U;
+}
+
 /// False if the belief is to be dropped, as the thing is no longer that sight or it had been forgotten.
-[[gnu::always_inline]] inline bool renew_belief(const MemoryWriter& memory, std::size_t slot, Sighting& sighting,
-                                                Tick when) {
-  const BeliefKind& kind = *memory.kinds.find(memory.kind[slot]);
+[[gnu::always_inline]] inline bool renew_belief(const MemoryWriter& memory, std::size_t slot, const BeliefKind& kind,
+                                                Sighting& sighting, Tick when) {
   if ((sighting.shows_as & kind.bit) == 0 || memory.forgotten(slot, kind)) return false;
   if (kind.builds > 0 && memory.news[slot] == never) return true;
   memory.at[slot] = sighting.at;
@@ -75,10 +78,6 @@ Buffer<Sighting>& SightMemory::compare(const LookContext& look, const MemoryWrit
   return missing_;
 }
 
-inline std::size_t SightMemory::bucket_of(Row observer, Id thing) const {
-  return (static_cast<std::uint64_t>(thing) + std::uint64_t{observer} * 0x9e3779b1U) & (buckets_.size() - 1);
-}
-
 void SightMemory::index(Buffer<Sighting>& seen) {
   const auto count = static_cast<std::uint32_t>(seen.size());
   *seen.room_for(1) = {};
@@ -86,7 +85,7 @@ void SightMemory::index(Buffer<Sighting>& seen) {
   next_.resize(count);
   const std::span<const Sighting> all = seen.all();
   for (std::uint32_t at = 0; at < count; ++at)
-    next_[at] = std::exchange(buckets_[bucket_of(all[at].observer, all[at].thing)], at);
+    next_[at] = std::exchange(buckets_[hash_of(all[at].observer, all[at].thing) & (buckets_.size() - 1)], at);
 }
 
 // Whether a belief has a sighting is a matter of chance, so only a collision in the table takes a branch.
@@ -99,23 +98,35 @@ void SightMemory::pair(const LookContext& look, const MemoryWriter& memory, std:
   held_.clear();
   Held* held = held_.room_for(observers.size() * memory.width);
   Sighting* const sightings = seen.data();
-  for (const Row observer : observers) {
+  const Symbol* const kinds = memory.kind;
+  const std::uint64_t* const keys = memory.key;
+  const std::uint16_t* const hows = memory.how;
+  const std::uint32_t* const buckets = buckets_.data();
+  const std::size_t last_bucket = buckets_.size() - 1;
+  const BeliefKind* kind = memory.kinds.all().data();
+  for (std::size_t index = 0; index < observers.size(); ++index) {
+    const Row observer = observers[index];
+    memory.expect_look(observers[std::min(index + 6, observers.size() - 1)]);
     for (std::size_t slot = memory.begin(observer), end = memory.end(observer); slot < end; ++slot) {
-      const Id thing{memory.key[slot]};
-      std::uint32_t at = buckets_[bucket_of(observer, thing)];
+      const std::uint64_t key = keys[slot];
+      std::uint32_t at = buckets[hash_of(observer, Id{key}) & last_bucket];
       const auto differences = [&] {
-        return (static_cast<std::uint64_t>(sightings[at].thing) ^ memory.key[slot]) |
-               (sightings[at].observer ^ observer);
+        return (static_cast<std::uint64_t>(sightings[at].thing) ^ key) | (sightings[at].observer ^ observer);
       };
-      while (std::min<std::uint64_t>(none - at, differences()) != 0) at = next_[at];
+      while (std::min<std::uint64_t>(none - at, differences()) != 0) [[unlikely]] at = next_[at];
+      // Beliefs of one kind mostly come together.
+      if (kind->symbol != kinds[slot]) [[unlikely]]
+        kind = memory.kinds.find(kinds[slot]);
       // Ids of different tables may be equal, so it must be of one of this table's sights.
-      const bool is_of_table = (memory.kinds.find(memory.kind[slot])->bit & table_bits) != 0;
-      const bool is_paired = is_of_table & (at != none) & (memory.in_sight(slot) | !sightings[at].at_edge);
+      const bool is_of_table = (kind->bit & table_bits) != 0;
+      const std::uint16_t how = hows[slot];
+      const bool is_paired = is_of_table & (at != none) & (((how & TUMULT_IN_SIGHT) != 0) | !sightings[at].at_edge);
+      held->kind = kind;
       held->slot = slot;
       held->observer = observer;
       held->sighting = at;
       held->is_paired = is_paired;
-      held++->is_lost = is_of_table & !is_paired & ((memory.how[slot] & to_follow_up) != 0);
+      held++->is_lost = is_of_table & !is_paired & ((how & to_follow_up) != 0);
     }
   }
   held_.end_at(held);
@@ -174,7 +185,7 @@ void SightMemory::renew_paired(const MemoryWriter& memory, std::span<Sighting> s
   dropped_.clear();
   each_pair([&](const Held& held) {
     seen[held.sighting].at_edge = 0;
-    if (!renew_belief(memory, held.slot, seen[held.sighting], memory.now)) dropped_.push_back(&held);
+    if (!renew_belief(memory, held.slot, *held.kind, seen[held.sighting], memory.now)) dropped_.push_back(&held);
   });
   // From the last slot to the first, as dropping a belief moves its agent's last.
   for (auto held = dropped_.rbegin(); held != dropped_.rend(); ++held) memory.drop((*held)->observer, (*held)->slot);
@@ -182,7 +193,8 @@ void SightMemory::renew_paired(const MemoryWriter& memory, std::span<Sighting> s
 
 void SightMemory::renew(const LookContext& look, const MemoryWriter& memory, Sighting& sighting, Tick when) {
   memory.drop_if(sighting.observer, [&](std::size_t slot) {
-    return memory.is_about(slot, sighting.thing, look.target.bits) && !renew_belief(memory, slot, sighting, when);
+    return memory.is_about(slot, sighting.thing, look.target.bits) &&
+           !renew_belief(memory, slot, *memory.kinds.find(memory.kind[slot]), sighting, when);
   });
 }
 

@@ -23,6 +23,7 @@ class SightMemory {
 
  private:
   struct Held {
+    const BeliefKind* kind;
     std::size_t slot;
     Row observer;
     std::uint32_t sighting;
@@ -31,7 +32,6 @@ class SightMemory {
   };
 
   void index(Buffer<Sighting>& seen);
-  std::size_t bucket_of(Row observer, Id thing) const;
   void pair(const LookContext& look, const MemoryWriter& memory, std::span<const Row> observers,
             std::span<Sighting> seen);
   template <class Visit>

@@ -3,7 +3,10 @@
  *
  * Use a world from one thread at a time; separate worlds are independent. Texts are UTF-8. A text or buffer that a
  * function hands out lasts until the next call of that function on that world. Inside one of a world's own callbacks,
- * a call that would run, change, save or end that world is refused. */
+ * a call that would run, change, save or end that world is refused.
+ *
+ * A null world is refused, and so is any other null that a function does not say it takes; bytes may be null if their
+ * length is 0. A function that has no status then gives null or 0, unless it says otherwise, and sets tumult_error. */
 #ifndef TUMULT_HOST_H
 #define TUMULT_HOST_H
 
@@ -124,7 +127,7 @@ TUMULT_API tumult_status tumult_reload(tumult_world* world, const tumult_options
 /* Ends a world. Null is allowed. */
 TUMULT_API void tumult_destroy(tumult_world* world);
 
-/* What loading found doubtful but not wrong, a line each. */
+/* What loading found doubtful but not wrong, a line each. It is empty for a null world. */
 TUMULT_API const char* tumult_warnings(tumult_world* world);
 
 /* The world's time, kept up to date in place. */
@@ -140,7 +143,8 @@ TUMULT_API tumult_status tumult_step(tumult_world* world, uint64_t ticks);
 /* Runs the ticks that fit in a frame's time, and carries the rest over to the next call. */
 TUMULT_API tumult_status tumult_advance(tumult_world* world, double seconds);
 
-/* Why the scenario ended by its own rules, or null while it has not. Time stands still once it has. */
+/* Why the scenario ended by its own rules, or null while it has not. Time stands still once it has. A null
+ * world counts as ended. */
 TUMULT_API const char* tumult_ended(tumult_world* world);
 
 /* Runs a command. `params` is a JSON object or null. `result`, unless null, receives JSON. */
@@ -151,7 +155,8 @@ TUMULT_API tumult_status tumult_command(tumult_world* world, const char* method,
 TUMULT_API tumult_status tumult_command_value(tumult_world* world, const char* method, const char* params,
                                               const tumult_value** result);
 
-/* Answers a JSON-RPC 2.0 request, whatever its bytes. The answer to a notification is empty. */
+/* Answers a JSON-RPC 2.0 request, whatever its bytes. The answer to a notification is empty, and the answer
+ * to a null is an error. */
 TUMULT_API const char* tumult_request(tumult_world* world, const char* request, uint64_t length);
 
 /* From now on, keeps the records whose topic begins with `prefix` until they are polled. */
@@ -164,9 +169,9 @@ TUMULT_API const char* tumult_poll(tumult_world* world);
 /* The same as a map of values, whose first two items are "time" and "topic". There is nothing to parse or to free. */
 TUMULT_API const tumult_value* tumult_poll_value(tumult_world* world);
 
-/* The item of a map that has this key, or null. `map` may be null. */
+/* The item of a map that has this key, or null. Either may be null. */
 static inline const tumult_value* tumult_member(const tumult_value* map, const char* key) {
-  for (uint32_t index = 0; map && index < map->count; ++index) {
+  for (uint32_t index = 0; map && key && index < map->count; ++index) {
     if (strcmp(map->items[index].key, key) == 0) return &map->items[index];
   }
   return NULL;
@@ -181,13 +186,14 @@ TUMULT_API const tumult_column* tumult_find_column(tumult_world* world, const ch
  * stand, and the status is TUMULT_REPAIRED. tumult_error names the first such row. */
 TUMULT_API tumult_status tumult_commit(tumult_world* world, const tumult_column* column);
 
-/* Turn a text into the symbol that a column holds, and back. */
+/* Turn a text into the symbol that a column holds, and back. The text is empty for a null world. */
 TUMULT_API tumult_symbol tumult_intern(tumult_world* world, const char* text);
 TUMULT_API const char* tumult_text_of(tumult_world* world, tumult_symbol symbol);
 
 /* Save all state to memory, and load it. A refused load leaves the world as it was. */
 TUMULT_API tumult_status tumult_save(tumult_world* world, const void** bytes, uint64_t* length);
-/* Saves into the caller's buffer. If that is too small it is refused, and `length` says how much is needed. */
+/* Saves into the caller's buffer. If that is too small it is refused, and `length` says how much is needed. So a null
+ * buffer of no capacity asks for the length. */
 TUMULT_API tumult_status tumult_save_into(tumult_world* world, void* buffer, uint64_t capacity, uint64_t* length);
 TUMULT_API tumult_status tumult_load(tumult_world* world, const void* bytes, uint64_t length);
 
@@ -203,6 +209,7 @@ TUMULT_API tumult_status tumult_list_plugins(const tumult_options* options, cons
 
 /* Parses JSON, for a host with no parser of its own. Returns null, with the reason in tumult_error, if it is bad. */
 TUMULT_API const tumult_value* tumult_parse_json(const char* json, uint64_t length);
+/* Null is allowed. */
 TUMULT_API void tumult_free_json(const tumult_value* value);
 
 /* Reads a duration as content writes it, such as "1h30min". */

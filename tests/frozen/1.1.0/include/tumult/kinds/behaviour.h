@@ -11,7 +11,8 @@
  *   - `halt`, when a parent gives up on it, when the tree next finds the agent dead or its `tree` column changed, or
  *     just before the agent's row is removed;
  *   - `forget`, after loading a save whose tree has since been edited, so that the use may no longer exist. If the tree
- *     has kept its shape, `halt` comes first, though the use's ports and token may be new.
+ *     has kept its shape, `halt` comes first, though the use's ports and token may be new. It does not if the agent
+ *     has memory that can no longer be read: see `memory_fields`.
  *
  * An answer that a node may not give is a fault, and the node fails for that agent.
  *
@@ -103,6 +104,14 @@ typedef struct tumult_agent_batch {
   uint64_t stride;
 } tumult_agent_batch;
 
+/* One member of a behaviour's memory. Never grows. */
+typedef struct tumult_memory_field {
+  const char* name;
+  uint32_t type; /* A column's type. */
+  uint32_t lanes;
+  uint32_t offset; /* In bytes. */
+} tumult_memory_field;
+
 typedef tumult_status (*tumult_agent_function)(void* bound, tumult_call* call, const tumult_agent_batch* batch);
 
 typedef struct tumult_behaviour {
@@ -128,6 +137,13 @@ typedef struct tumult_behaviour {
   tumult_status (*child_ended)(void* bound, tumult_call* call, const tumult_agent_batch* batch, uint32_t child);
   /* [serial] In restore: lets go of whatever any use holds for these agents. Or null. */
   tumult_status (*forget)(void* self, tumult_call* call, const uint32_t* rows, uint64_t count);
+  /* Added later. */
+
+  /* Every member of the memory, in any order. A save holds their names, and a load matches by them: a new field is
+   * zero, and one that has gone is dropped. If a field has another type or other lanes, or no name matches, the agents
+   * for whom the node is running start their tree again. With no fields, only the memory's size is compared. */
+  const tumult_memory_field* memory_fields;
+  uint64_t memory_field_count;
 } tumult_behaviour;
 
 #endif

@@ -43,7 +43,10 @@ enum {
    */
   TUMULT_COMPILE_TIMELESS = 16,
   /* It runs for many rows at once, so warn of an assignment in which they would undo each other's sums. */
-  TUMULT_COMPILE_MANY_ROWS = 32
+  TUMULT_COMPILE_MANY_ROWS = 32,
+  /* Of a condition's parts that are joined by `and`, leave out those that name an input or have a call. What is left
+   * runs with no inputs, and holds wherever the whole would. */
+  TUMULT_COMPILE_WITHOUT_INPUTS = 64
 };
 
 /* What names mean, in this order: inputs, the resolver, the table's columns, tables, and the language's own. It is

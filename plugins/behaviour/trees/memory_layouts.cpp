@@ -34,14 +34,17 @@ MemoryLayouts::MemoryLayouts(const Setup& setup, const std::deque<Tree>& trees)
       version_(setup.column<std::uint32_t>(table_, "version", "The tree, as in `trees.tree_version`")),
       bare_version_(setup.column<std::uint32_t>(table_, "bare_version", "The same, leaving out its memory")),
       node_(setup.column<std::uint16_t>(table_, "node", "The node's place in the tree")),
-      name_(setup.column<Symbol>(table_, "field", "Its name, if the node names its fields")),
+      name_(setup.column<Symbol>(table_, "field", "Its name, if the node names its fields", {.names = "memory field"})),
       type_(setup.column<std::uint8_t>(table_, "type", "A column's type")),
       lanes_(setup.column<std::uint8_t>(table_, "lanes", "How many values it has")),
       offset_(setup.column<std::uint16_t>(table_, "offset", "In bytes")) {
+  setup.name_set("memory field");
   for (const Tree& tree : trees) {
     for (const NodeMemory& node : tree.memory) {
-      for (const MemoryField& field : node.fields)
+      for (const MemoryField& field : node.fields) {
         present_.push_back({tree.version, tree.bare_version, node.node, field});
+        if (field.name != Symbol::none) setup.name("memory field", setup.text(field.name));
+      }
     }
   }
 }

@@ -16,12 +16,14 @@ class TableMemory final : public std::pmr::memory_resource {
   std::uint64_t bytes_in_use() const { return in_use_; }
 
  private:
+  void* allocate_own(std::size_t bytes, std::size_t alignment);
   void* do_allocate(std::size_t bytes, std::size_t alignment) override;
   void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override;
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
   tumult_allocator host_;
   std::atomic<std::uint64_t> in_use_ = 0;
+  std::atomic<std::size_t> large_blocks_ = 0;
 };
 
 }  // namespace tumult::kernel

@@ -68,6 +68,8 @@ class Inbox {
   const std::vector<std::string>& prefixes() const { return prefixes_; }
   /// Puts what another holds, of a world that this one's has replaced, before its own.
   void take_over(Inbox& older);
+  /// If so, `take` would find nothing and have nothing to tidy.
+  bool is_clear() const { return kept_.empty() && dropped_ == 0; }
   /// Moves the oldest record into `json`, if there is one. A `records.dropped` record stands where some were lost.
   bool take(std::string& json, double now);
 

@@ -209,6 +209,8 @@ tumult_status tumult_subscribe(tumult_world* world, const char* prefix) {
 }
 
 const char* tumult_poll(tumult_world* world) {
+  // A game asks in every frame, and checking the floating-point mode would be most of the cost.
+  if (world != nullptr && world->inbox->is_clear()) return nullptr;
   return asking(
       world, [&] { return world->inbox->take(world->record, world->world->time()) ? world->record.c_str() : nullptr; });
 }

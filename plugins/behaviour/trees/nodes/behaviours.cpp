@@ -42,10 +42,21 @@ class BehaviourLeaf : public TreeNode {
     std::uint8_t* const answers = run.scratch.bytes(rows.size());
     std::memset(answers, 0, rows.size());
     (binding_.*step)(run, rows, answers);
-    // The usual answer is dealt out first, and the positions of the rest are kept for a second pass.
     const bool may_run = static_cast<bool>(running_);
     const std::uint8_t usual = may_run ? TUMULT_NODE_RUNNING : TUMULT_NODE_FAILURE;
     RowList& usual_exit = may_run ? exits.running : exits.failure;
+    unsigned char any_other = 0;
+    for (const std::uint8_t answer : std::span(answers, rows.size()))
+      any_other |= static_cast<unsigned char>((answer != usual) & (answer != TUMULT_NODE_SUCCESS));
+    if (any_other == 0) {
+      const auto is_usual = [answers, usual](std::size_t at, Row) { return answers[at] == usual; };
+      const std::size_t count =
+          deal_rows<true>(rows.data(), rows.size(), usual_exit.next(), exits.success.next(), is_usual);
+      usual_exit.size += count;
+      exits.success.size += rows.size() - count;
+      return;
+    }
+    // The usual answer is dealt out first, and the positions of the rest are kept for a second pass.
     Row* const taken = usual_exit.next();
     Row* const others = run.list(rows).data;
     std::size_t count = 0;

@@ -93,7 +93,8 @@ struct Grid {
   }
   int cell_along(float coordinate) const {
     const float scaled = coordinate / metres;
-    return static_cast<int>((scaled >= 0) & (scaled < most_side) ? scaled : -1.0F);
+    const bool is_near = (scaled >= 0) & (scaled < most_side);
+    return static_cast<int>(is_near ? scaled : -1.0F);
   }
   Vec3 middle(Cell cell, float up = 0) const {
     return axes.position({(static_cast<float>(cell.x) + 0.5F) * metres, (static_cast<float>(cell.y) + 0.5F) * metres},

@@ -20,6 +20,15 @@ class Scenario : public testing::TestWithParam<std::string> {
     stops = static_cast<std::uint64_t>(std::clamp(1e5 / support::rows_in(description), 2.0, 12.0));
   }
 
+  /// AddressSanitizer sees the whole run three times in the other checks, so it gets only the start of five more.
+  std::uint64_t repeated_ticks() const {
+#if defined(SHORT_REPEATS)
+    return ticks / 6;
+#else
+    return ticks;
+#endif
+  }
+
   tumult::Options options{.scenario = GetParam()};
   std::string warnings;
   std::uint64_t ticks = 0;
@@ -28,10 +37,10 @@ class Scenario : public testing::TestWithParam<std::string> {
 
 TEST_P(Scenario, HasNoWarningAndRepeatsOnAnyThreadsAndAcrossSaves) {
   EXPECT_EQ(warnings, "");
-  EXPECT_NO_THROW(tumult::checks::thread_counts(options, ticks));
+  EXPECT_NO_THROW(tumult::checks::thread_counts(options, repeated_ticks()));
 #if !defined(THREADS_ONLY)  // The rest runs on one thread, where ThreadSanitizer has nothing to find.
   EXPECT_NO_THROW(tumult::checks::saves(options, ticks, stops));
-  EXPECT_NO_THROW(tumult::checks::two_worlds(options, ticks));
+  EXPECT_NO_THROW(tumult::checks::two_worlds(options, repeated_ticks()));
 
   options.flags = TUMULT_CHECK_ACCESS;
   const tumult::World checked(options);

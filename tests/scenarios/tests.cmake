@@ -1,5 +1,7 @@
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
   target_compile_definitions(${test} PRIVATE THREADS_ONLY)
+elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  target_compile_definitions(${test} PRIVATE SHORT_REPEATS)
 endif()
 
 # It is the longest suite, so it runs as two halves, and before the others.

@@ -242,7 +242,13 @@ const tumult_column* tumult_find_column(tumult_world* world, const char* table, 
 }
 
 tumult_status tumult_commit(tumult_world* world, const tumult_column* column) {
-  return hosting(world, [&] { commit(*world->world, store_of(non_null(column, "column"))); });
+  return hosting(world, [&] {
+    ColumnStore& store = store_of(non_null(column, "column"));
+    if (world->world->store.find(store.table->name) != store.table) {
+      throw tumult::Error(store.full_name() + " is a column of another world; find it again after a reload or a fork");
+    }
+    commit(*world->world, store);
+  });
 }
 
 tumult_symbol tumult_intern(tumult_world* world, const char* text) {

@@ -5,8 +5,8 @@
 
 namespace tumult::kernel {
 
-/// Before the lost rows go. Ids of a row that `renamed` merges into another come to name that other; the rest are
-/// warned of.
+/// Before the lost rows go. Ids of a row that `renamed` merges into another come to name that other, which thereby
+/// takes over what the row owned. The rest are reported.
 void follow_lost_rows(Loading& loading, std::span<const TablePatch> tables);
 
 /// After the plugins have been restored. It refuses a save in which one of the content's own columns holds a name that

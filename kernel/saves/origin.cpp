@@ -27,6 +27,8 @@ void write_ids(OutputArchive& archive, std::span<const tumult_id> ids) {
 
 /// Among a column's flags: its cells are written as a dictionary of symbols, and then a number for each.
 constexpr std::uint32_t has_dictionary = 1U << 31U;
+/// The same: the name of its target follows its templates.
+constexpr std::uint32_t has_target = 1U << 30U;
 
 struct NumberedSymbols {
   std::vector<Symbol> dictionary;
@@ -71,7 +73,8 @@ std::string read_numbered(SaveReader& reader, std::size_t length) {
 void write_origin_column(OutputArchive& archive, const OriginColumn& column, std::string_view cells) {
   write_counted(archive, column.name);
   const auto symbols = column.type == TUMULT_SYMBOL ? numbered(cells) : std::nullopt;
-  archive(column.type, column.lanes, column.flags | (symbols ? has_dictionary : 0));
+  archive(column.type, column.lanes,
+          column.flags | (symbols ? has_dictionary : 0) | (column.target.empty() ? 0 : has_target));
   write_bytes(archive, column.initial);
   if (symbols) {
     write_counted(archive, bytes_of(std::span(symbols->dictionary)), sizeof(Symbol));
@@ -89,6 +92,7 @@ void write_origin_column(OutputArchive& archive, const OriginColumn& column, std
       write_counted(archive, cell);
     }
   }
+  if (!column.target.empty()) write_counted(archive, column.target);
 }
 
 OriginColumn read_origin_column(SaveReader& reader, std::size_t rows) {
@@ -103,7 +107,7 @@ OriginColumn read_origin_column(SaveReader& reader, std::size_t rows) {
   OriginColumn column{std::string(shape.name),
                       shape.type,
                       shape.lanes,
-                      flags & ~has_dictionary,
+                      flags & ~(has_dictionary | has_target),
                       std::string(reader.bytes(size)),
                       (flags & has_dictionary) != 0 ? read_numbered(reader, rows * size) : empty_or(rows * size),
                       empty_or(rows)};
@@ -114,6 +118,7 @@ OriginColumn read_origin_column(SaveReader& reader, std::size_t rows) {
       templates.cells[name] = empty_or(size);
     }
   }
+  if ((flags & has_target) != 0) column.target = reader.text();
   return column;
 }
 
@@ -139,6 +144,7 @@ OriginColumn described(ColumnStore& column) {
   const ColumnStore* mirrored = table.original != nullptr ? table.original->find(column.name) : nullptr;
   const bool alike = mirrored != nullptr && mirrored->type == column.type && mirrored->lanes == column.lanes;
   origin.templates = alike ? mirrored->templates : column.templates;
+  if (column.target != nullptr) origin.target = column.target->name;
   if (!column.drawn.empty()) {
     column.drawn.resize(table.slots);
     for (const tumult_id id : table.population().ids) origin.drawn += column.drawn[slot_of(id)] ? '\1' : '\0';

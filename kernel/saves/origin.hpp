@@ -26,6 +26,7 @@ struct OriginColumn {
   std::string cells{};  ///< Empty if every row has the initial value.
   std::string drawn{};  ///< For each row, whether its cell was drawn at random; empty if none was.
   std::vector<Templates> templates{};
+  std::string target{};  ///< The table that its ids are of, if any.
 };
 
 struct OriginTable {

@@ -108,11 +108,25 @@ class Stager {
                (cells.type != column->type || cells.lanes != column->lanes)) {
       keep_as_former(table, cells);
     }
-    if (column != nullptr) fill(*column, cells, staged);
+    if (column != nullptr && has_same_target(saved, cells, *column)) fill(*column, cells, staged);
     if (saved.rows() == 0 || (column != nullptr && name == cells.name)) return;
     const std::string subject = "the column " + backquoted(join(table.name, ".", cells.name));
     if (column == nullptr) return drop(subject, name, can_go(saved, cells));
     if (!column->is_private()) loading_.tell(join("Renamed ", subject, " to ", backquoted(name), "."));
+  }
+
+  /// An id means nothing in another table. A column that now points into one starts afresh, and if that would lose
+  /// something of play's the save is refused.
+  bool has_same_target(const SavedTable& saved, const SavedColumn& cells, const ColumnStore& column) const {
+    const OriginColumn* origin = origin_of(saved, cells);
+    if (origin == nullptr || origin->target.empty() || column.target == nullptr) return true;
+    if (loading_.renames.table(origin->target) == column.target->name) return true;
+    if (column.is_private() || can_go(saved, cells)) return false;
+    throw Error(
+        join(backquoted(column.full_name()), " holds ids of ", backquoted(origin->target),
+             " in the save, and now points into ", backquoted(column.target->name),
+             "; if that table was renamed, say so under `renamed.tables`, or else drop the old ids by giving the "
+             "column the name \"\" under `renamed.columns`"));
   }
 
   /// Says whether a plugin has asked for the column as the save has it.
@@ -154,12 +168,18 @@ class Stager {
     return found != loading_.before.tables.end() ? &*found : nullptr;
   }
 
+  const OriginColumn* origin_of(const SavedTable& saved, const SavedColumn& column) const {
+    const OriginTable* table = origin_of(saved);
+    if (table == nullptr) return nullptr;
+    const auto found = std::ranges::find(table->columns, column.name, &OriginColumn::name);
+    return found != table->columns.end() ? &*found : nullptr;
+  }
+
   /// Whether the column holds nothing but what the save's content started it with, or was disposable.
   bool can_go(const SavedTable& saved, const SavedColumn& column) const {
     const OriginTable* table = origin_of(saved);
-    if (table == nullptr) return false;
-    const auto origin = std::ranges::find(table->columns, column.name, &OriginColumn::name);
-    if (origin == table->columns.end() || origin->type != column.type || origin->lanes != column.lanes) return false;
+    const OriginColumn* origin = origin_of(saved, column);
+    if (origin == nullptr || origin->type != column.type || origin->lanes != column.lanes) return false;
     if ((origin->flags & TUMULT_DISPOSABLE) != 0) return true;
     std::unordered_map<tumult_id, Row> first_rows;
     for (Row row = 0; row < table->ids.size(); ++row) first_rows.emplace(table->ids[row], row);

@@ -106,5 +106,79 @@ TEST(Leftovers, IdsFollowARowThatIsMergedIntoAnotherAndAreWarnedOfIfItIsOnlyRemo
   EXPECT_THAT(account_of(removed, old), HasSubstr("`towers.kind` points at a row that is gone, in 1 row"));
 }
 
+TEST(Leftovers, AMergedRowHandsOnWhatItOwnedUnlessThatRepeatsAPair) {
+  const auto prison = [](const std::string& items, const std::string& renamed) {
+    return join(R"(plugins:
+  tables:
+    tables:
+      inmates: {columns: {name: text}, rows: [{name: Al}, {name: Bo}]}
+      reports: {owner: items}
+      items: {columns: {name: text}, rows: [)",
+                items, R"(]}
+    relations: {has: {between: [inmates, items], columns: {n: 0}}}
+    rules:
+      smuggle:
+        table: items
+        do: ["has[inmates.Bo, self].n = name == 'Shiv' ? 1 : 2", {if: name == 'Shiv', do: "has[inmates.Al, self].n = 3"}]
+renamed: {names: {)",
+                renamed, "}}");
+  };
+  const Stage old(prison("{name: Shiv}, {name: Shank}", ""));
+  old.step(1);
+  old.spawn("reports", R"({"owner": "Shiv"})");
+  const Id shank = old.named("items", "Shank");
+  Stage merged(prison("{name: Shank}", "Shiv: Shank"));
+  EXPECT_THAT(account_of(merged, old), HasSubstr("Warning: Removed 1 row from `has`"));
+  EXPECT_THAT(merged.column<Id>("reports", "owner").all(), ElementsAre(shank));
+  EXPECT_THAT(merged.column<Id>("has", "to").all(), ElementsAre(shank, shank));
+  EXPECT_THAT(merged.column<float>("has", "n").all(), testing::UnorderedElementsAre(2, 3));
+  Stage removed(prison("{name: Shank}", ""));
+  EXPECT_THAT(account_of(removed, old), HasSubstr("Removed 1 row from `reports`, as `reports.owner` is gone"));
+}
+
+TEST(Leftovers, IdsAreNeverTakenForThoseOfAnotherTable) {
+  const auto armoury = [](const std::string& table, const std::string& rows, const std::string& renamed) {
+    return join("plugins: {tables: {tables: {finds: {columns: {item: id of ", table, "}, rows: [{item: Shiv}]}, ",
+                table, ": {columns: {name: text}, rows: [", rows, "]}}}}\nrenamed: {", renamed, "}");
+  };
+  const std::string reordered = "{name: Soap}, {name: Shiv}";
+  const Stage old(armoury("items", "{name: Shiv}, {name: Soap}", ""));
+  Stage unplayed(armoury("goods", reordered, ""));
+  unplayed.load(old.save());
+  EXPECT_THAT(unplayed.column<Id>("finds", "item").all(), ElementsAre(unplayed.named("goods", "Shiv")));
+
+  old.spawn("finds", R"({"item": "Soap"})");
+  Stage refusing(armoury("goods", reordered, ""));
+  EXPECT_THAT(account_of(refusing, old), HasSubstr("`finds.item` holds ids of `items` in the save"));
+  Stage renamed(armoury("goods", reordered, "tables: {items: goods}"));
+  renamed.load(old.save());
+  EXPECT_THAT(renamed.column<Id>("finds", "item").all(),
+              ElementsAre(renamed.named("goods", "Shiv"), renamed.named("goods", "Soap")));
+  Stage dropped(armoury("goods", reordered, "columns: {finds.item: ''}"));
+  dropped.load(old.save());
+  EXPECT_THAT(dropped.column<Id>("finds", "item").all(), ElementsAre(dropped.named("goods", "Shiv"), Id::none));
+}
+
+TEST(Leftovers, ARemovedEventIsToldOfAndEndsUnderItsColumnsNewNames) {
+  const auto prison = [](const std::string& column, const std::string& event, const std::string& renamed) {
+    return join("plugins:\n  tables: {globals: {wing: {", column, ": 0}}}\n  formula: {Load: '0'}\n  director: {}\n",
+                "  events: {", event, ": {duration: 1h, start: wing.", column, " += 1, end: wing.", column, " -= 1}}\n",
+                "  story: {beats: {Calm: {lasts: open}}, stories: {Day: [Calm]}}\nrenamed: {", renamed, "}");
+  };
+  const Stage old(prison("locked", "Riot", ""));
+  old.advance(1800);
+  ASSERT_EQ(old.get<double>("wing", "locked"), 1);
+  Stage world(prison("lockdown", "Search", "columns: {wing.locked: lockdown}"));
+  EXPECT_THAT(account_of(world, old), AllOf(HasSubstr("`Riot` has happened and is gone"), Not(HasSubstr("unknown"))));
+  EXPECT_EQ(world.get<double>("wing", "lockdown"), 0);
+}
+
+TEST(Leftovers, AColumnOfAnotherWorldCannotBeCommitted) {
+  const std::string scenario = "plugins: {tables: {globals: {wing: {locked: 0}}}}";
+  const Stage old(scenario);
+  const Stage world(scenario);
+  EXPECT_THAT(refusal([&] { world.commit(old.column<double>("wing", "locked")); }), HasSubstr("of another world"));
+}
+
 }  // namespace
 }  // namespace kernel_tests

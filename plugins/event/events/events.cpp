@@ -48,7 +48,9 @@ class Events {
   }
 
   void restore(Call& call) {
-    if (call.load().patched != 0) occurrences_.follow_patch();
+    if (call.load().patched == 0) return;
+    occurrences_.follow_patch();
+    history_.tell_of_removed(call);
   }
 
  private:

@@ -2,6 +2,7 @@
 #include "history.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace tumult::events {
@@ -129,6 +130,20 @@ void EventHistory::clear(const Call& call, Row director) {
   while (length_[director] > 0) erase(director, 0);
   for (Row tally = 0; tally < tally_table_.rows(); ++tally) {
     if (tally_owner_[tally] == directors_.table.id(director)) call.remove(tally_table_, tally_table_.id(tally));
+  }
+}
+
+void EventHistory::tell_of_removed(const Call& call) const {
+  std::set<Symbol> gone;
+  for (const auto& latest : event_.read().all()) {
+    for (const Symbol event : latest) {
+      if (event != Symbol::none && catalogue_.find(event) == nullptr) gone.insert(event);
+    }
+  }
+  for (const Symbol event : gone) {
+    call.warn({}, join("the event ", backquoted(call.text(event)),
+                       " has happened and is gone; if it has a new name, give that under `renamed.names` to keep its "
+                       "count and cooldown"));
   }
 }
 

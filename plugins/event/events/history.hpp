@@ -31,6 +31,8 @@ class EventHistory {
   /// Keeps an event that failed away for a while: by default a few of the director's turns, and more each time.
   void note_failure(const Call& call, Row director, Symbol event, std::optional<Tick> away = {});
   void clear(const Call& call, Row director);
+  /// After a patch: says which events that have started are gone, as they may only have been renamed.
+  void tell_of_removed(const Call& call) const;
 
   std::span<const tumult_event_start> recent(Row director);
   /// Sets each gate's `count` and `last`, and shuts it until the end of any veto or failure.

@@ -12,7 +12,7 @@ class UpdateTimer {
       : source_(every),
         seconds_(setup.guarded_column<float>(agents, "update_seconds",
                                              "With `update_every`: the time that this tick's update stands for, or 0",
-                                             {.initial = setup.dt()})),
+                                             {.initial = setup.dt(), .flags = TUMULT_DISPOSABLE})),
         ticks_(setup.private_column<std::uint16_t>(agents, "update_ticks",
                                                    "Ticks since its last update in an earlier tick", {.initial = 1})),
         wanted_(setup) {

@@ -149,7 +149,7 @@ void Avoidance::step_together(const Call& call, std::span<const Row> rows, Neigh
     const Row row = rows[at];
     const Body& body = body_of(row);
     const float speed = is_walking(row) ? walks_.speed[row] * walks_.pace[row] : walks_.speed[row];
-    strides[at] = std::max(0.0F, speed * step_of(updates_.seconds(row)));
+    strides[at] = std::max(0.0F, speed * step_of(is_walking(row) ? walks_.seconds(row) : updates_.seconds(row)));
     const bool looks = is_walking(row) || body.kind != Body::obstacle;
     search.add(bodies_, body_of_row_[row], looks ? reach_of(body.radius, strides[at]) : 0);
   }
@@ -157,6 +157,7 @@ void Avoidance::step_together(const Call& call, std::span<const Row> rows, Neigh
   for (std::size_t at = 0; at < rows.size(); ++at) {
     if (is_walking(rows[at])) {
       walk(call, rows[at], strides[at], search.neighbours(bodies_, at));
+      if (!is_walking(rows[at])) walks_.note_walked(rows[at]);
     } else if (!paths_.is_in_the_air(rows[at])) {
       stand(call, rows[at], strides[at], search.neighbours(bodies_, at));
     }

@@ -215,7 +215,10 @@ class Patrol : public WalkingLeaf {
           static_cast<std::uint32_t>(std::min_element(route.begin(), route.end(), nearer) - route.begin());
     }
     memory.stops_left = static_cast<std::uint32_t>(route.size()) | reached_none;
-    return head_on(call, row, memory);
+    const Status status = head_on(call, row, memory);
+    if (status == Status::failure)
+      walks_.tell_of_no_way(call, level_, row, route[walks_.patrol_stop[row] % route.size()]);
+    return status;
   }
 
   Status tick(Call& call, Row row, Memory& memory) const {

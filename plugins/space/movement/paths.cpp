@@ -31,12 +31,7 @@ Paths::Paths(const Setup& setup, const Walks& walks)
       setup_(setup),
       close_after_(setup.seconds("doors_close_after", 2, "How soon a door that a walker opened closes; 0s is never")),
       budget_(read_budget(setup)),
-      scratch_(setup),
-      no_way_(setup.topic("movement.no_way", "A walk failed, and the one before it did not",
-                          {{"agent", "integer", "Who"},
-                           {"from", "list of number", "Where it stands"},
-                           {"to", "list of number", "Where it was bound"},
-                           {"text", "text", "The same in words"}})) {
+      scratch_(setup) {
   setup.inherit(walks.scope());
   setup.reads_own(agents_.alive, agents_.awake, agents_.name);
   setup.writes(position, facing_);
@@ -158,7 +153,7 @@ void Paths::ask(const Call& call, Scratch& scratch) const {
       continue;
     }
     walks_.state[row] = TUMULT_WALK_UNDER_WAY;
-    stuck_[row] = false;
+    walks_.stuck[row] = false;
     left_at[row] = position[row];
     trust_[row] = sound;
     long_paths.drop(row);
@@ -247,20 +242,9 @@ Row Paths::hold_door(const Call& call, Row row) const {
   return held;
 }
 
-// A tree may try again in every tick, so only the first failure in a row is told.
 void Paths::give_up(const Call& call, Row row) const {
   walks_.state[row] = TUMULT_WALK_NO_WAY;
-  if (std::exchange(stuck_[row], true)) return;
-  no_way_.emit(call, [&](Json& record) {
-    const auto written = [&](const Vec3& at) {
-      return level.level().flat != 0 ? Json().list(axes.ground(at)).text() : Json().list(at).text();
-    };
-    const Vec3& from = position[row];
-    const Vec3& to = walks_.destination[row];
-    record.field("agent", agents_.table.id(row)).key("from").list(from).key("to").list(to);
-    record.field("text", join(agents_.called(call, row), " has no way from ", written(from),
-                              level.walkable(call, from) ? "" : ", which is in a wall,", " to ", written(to)));
-  });
+  walks_.tell_of_no_way(call, level, row, walks_.destination[row]);
 }
 
 }  // namespace tumult::movement

@@ -109,7 +109,6 @@ class Paths {
   std::optional<Doorways> doorways_;
   Read<CoveredCells::Cell> covered_;
   std::vector<CoveredCells::Cell> sorted_covered_;
-  Topic no_way_;
 
   template <class T>
   Write<T> own(const char* name, const char* help) const {
@@ -117,7 +116,6 @@ class Paths {
   }
 
   Write<Vec2> facing_{agents_.facing.raw()};
-  Write<bool> stuck_ = setup_.guarded_column<bool>(agents_.table, "stuck", "Whether its latest walk found no way");
   Write<WaypointPage::Positions> waypoints_ =
       own<WaypointPage::Positions>("walk_waypoints", "The positions at which its path turns");
   Write<std::uint16_t> links_ =

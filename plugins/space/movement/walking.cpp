@@ -76,7 +76,8 @@ class Walking {
     for (const Row row : due) {
       if (state[row] != TUMULT_WALK_UNDER_WAY && state[row] != unplanned) continue;
       if (!alive[row]) state[row] = TUMULT_WALK_STOPPED;
-      float seconds = updates_.seconds(row);
+      float seconds = walks_.seconds(row);
+      walks_.note_walked(row);
       if (has_bodies && avoidance_.has_body(row))
         seconds -= avoidance_.step_of(seconds) * static_cast<float>(avoidance_.steps());
       if (!alive[row] || !awake[row] || seconds <= 0) continue;

@@ -5,6 +5,7 @@
 #include <tumult/agents.hpp>
 #include <tumult/services/movement.hpp>
 #include <tumult/services/navigation.hpp>
+#include <tumult/unstable/updates.hpp>
 
 namespace tumult::movement {
 
@@ -24,7 +25,7 @@ struct Goal {
 class Walks {
  public:
   /// `setup` gets the access that the functions below need.
-  explicit Walks(const Setup& setup) : agents(setup), setup_(setup) {}
+  explicit Walks(const Setup& setup) : agents(setup), setup_(setup) { setup.reads_own(agents.position, agents.name); }
 
   static constexpr const char* impossible = "a walk needs a finite destination, and a pace of at least 0";
   static bool is_possible(const Walk& walk) {
@@ -33,6 +34,10 @@ class Walks {
 
   Ticket go(Row row, const Walk& walk, Goal bound_for = {}) const {
     if (!is_possible(walk)) throw Error(impossible);
+    // One who walked in its last update goes on without a break. Any other sets out now.
+    if (walked_until_ && progress(row, ticket[row]) != Progress::under_way &&
+        now() - walked_until_[row] > updates_.ticks(row) + 1)
+      walked_until_[row] = now() - 1;
     destination[row] = walk.to;
     within[row] = std::max(walk.within, 0.0F);
     pace[row] = walk.pace;
@@ -53,12 +58,39 @@ class Walks {
   }
   void stop(Row row) const { stop(row, ticket[row]); }
 
+  /// The time that this tick's update of a walker stands for, less any from before it set out.
+  float seconds(Row row) const {
+    const float whole = updates_.seconds(row);
+    return walked_until_ ? std::min(whole, static_cast<float>(now() - walked_until_[row]) * tick_) : whole;
+  }
+  /// Says that a walker has had that time.
+  void note_walked(Row row) const {
+    if (walked_until_) walked_until_[row] = now();
+  }
+
+  /// Sets `stuck`, and publishes that there is no way to a position.
+  void tell_of_no_way(const Call& call, const Navigation& level, Row row, const Vec3& to) const;
+
   tumult_scope* scope() const { return setup_.scope(); }
 
   const Agents agents;
 
  private:
+  Tick now() const { return setup_.scope()->clock->tick; }
+
   Setup setup_;
+  AgentUpdates updates_{setup_};
+  float tick_ = static_cast<float>(setup_.dt());
+  /// Only with a level of detail.
+  Write<Tick> walked_until_ =
+      updates_ ? setup_.private_column<Tick>(agents.table, "walked_until",
+                                             "The last tick of its walking that has been counted", {.initial = -1})
+               : Write<Tick>();
+  Topic no_way_ = setup_.topic("movement.no_way", "A walk failed, and the one before it did not",
+                               {{"agent", "integer", "Who"},
+                                {"from", "list of number", "Where it stands"},
+                                {"to", "list of number", "Where it was bound"},
+                                {"text", "text", "The same in words"}});
 
  public:
   const Read<float> speed = setup_.part().column<float>(
@@ -69,6 +101,7 @@ class Walks {
   const Write<std::uint8_t> state = setup_.guarded_column<std::uint8_t>(
       agents.table, "walk", "0 stopped, 1 under way, 2 arrived, 3 no way, 4 setting out");
   const Write<Ticket> ticket = setup_.guarded_column<Ticket>(agents.table, "walk_ticket", "Counts its walks");
+  const Write<bool> stuck = setup_.guarded_column<bool>(agents.table, "stuck", "Whether its latest walk found no way");
   const Write<float> within = setup_.private_column<float>(agents.table, "walk_within", "How near is near enough");
   const Write<float> pace =
       setup_.private_column<float>(agents.table, "walk_pace", "Multiplies its speed on this walk");

@@ -148,5 +148,28 @@ TEST(Updates, TheSettingNamesThePluginThatItNeeds) {
               ::testing::HasSubstr("`expressions`"));
 }
 
+TEST(Updates, AWalkCountsNoTimeFromBeforeItBegan) {
+  for (const char* radius : {"0", "0.3"}) {
+    for (int wait = 20; wait < 30; ++wait) {
+      const Stage stage(world(join("  movement: {speed: 2, radius: ", radius, "}\n"), "[{name: Far, every: 1}]"));
+      stage.step(wait);
+      stage.call("movement.go", R"({"agent": "Far", "to": [100, 0]})");
+      for (int ticks = 1; ticks <= 30; ++ticks) {
+        stage.step(1);
+        if (cell(stage, "update_seconds", 0) == 0) continue;
+        EXPECT_NEAR(stage.column<Vec3>("agents", "position")[0][0], 0.2 * ticks, 1e-3) << radius << " " << wait;
+      }
+    }
+  }
+}
+
+TEST(Updates, APatchMayTakeTheLevelOfDetailAway) {
+  const Stage old(world("  movement: {}\n"));
+  old.step(15);
+  std::string patched = world("  movement: {}\n");
+  patched.erase(patched.find("update_every: every"), std::string_view("update_every: every").size());
+  EXPECT_NO_THROW(Stage(patched).load(old.save()));
+}
+
 }  // namespace
 }  // namespace agents_test

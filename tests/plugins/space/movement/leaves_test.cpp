@@ -134,7 +134,9 @@ TEST(Patrol, GoesRoundFromTheNearestStopLeavingOutWhatItCannotReach) {
     EXPECT_TRUE(cast.step_until([&] { return cast.position("Ann") == stop; }, 17));
   }
   EXPECT_TRUE(cast.until("Ann", "done", 1));
-  EXPECT_TRUE(Cast({hall, counted("Patrol route='Shut'"), ann}).until("Ann", "failed", 1));
+  const Cast shut_out({hall, counted("Patrol route='Shut'"), ann});
+  EXPECT_TRUE(shut_out.until("Ann", "failed", 1));
+  EXPECT_TRUE(shut_out.get<bool>("agents", "stuck"));
 }
 
 TEST(Patrol, CarriesOnAfterAnInterruptionInsteadOfGoingBack) {

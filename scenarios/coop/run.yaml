@@ -6,7 +6,7 @@ include: [../../configs/coop/game.yaml, ../../configs/coop/simulated.yaml]
 seed: 1
 
 test:
-  seeds: 1..16
+  seeds: 1..32
   variations:   # these take longer ticks, to be quick
     weak: &weak {tick: 100ms, plugins.tables.globals.party.skill: 0.7}
     strong: &strong {tick: 100ms, plugins.tables.globals.party.skill: 1.4}

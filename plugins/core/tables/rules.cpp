@@ -141,6 +141,29 @@ CalendarTiming calendar_timing(const Setup& setup, Value rule) {
           Read<calendar::Moment>(clock ? find_calendar(setup)->now : nullptr)};
 }
 
+/// When a rule runs, if that is in real time: in the first tick at or after each multiple of its period.
+class RealTiming {
+ public:
+  RealTiming(const Setup& setup, Value every)
+      : tick_(to_microseconds(setup.dt())), period_(std::max(to_microseconds(every.number()), tick_)) {
+    if (every.number() > 0 && every.number() < 0.9 * setup.dt())
+      setup.warn(every.place(), "this is less than a tick, and a rule runs at most once in each");
+    // A second is meant to be 60 ticks of 16667us.
+    const std::int64_t whole = (period_ + tick_ / 2) / tick_ * tick_;
+    if (std::abs(whole - period_) <= period_ / 1000) period_ = whole;
+  }
+
+  double seconds() const { return static_cast<double>(period_) / 1e6; }
+  bool is_slow() const { return period_ > tick_; }
+  /// It is due only in ticks that are multiples of this.
+  Tick step() const { return period_ % tick_ == 0 ? period_ / tick_ : 1; }
+  bool is_due(const Call& call) const { return call.tick() * tick_ % period_ < tick_; }
+
+ private:
+  std::int64_t tick_;  // Microseconds.
+  std::int64_t period_;
+};
+
 /// `rank` is its place in the running order.
 void add_rule(const Setup& setup, Value config, std::size_t rank, const RuleNames& rules, RuleConditions& conditions) {
   Vocabulary names;
@@ -151,15 +174,15 @@ void add_rule(const Setup& setup, Value config, std::size_t rank, const RuleName
       names.flags |= TUMULT_COMPILE_MANY_ROWS;
   }
   const CalendarTiming timing = calendar_timing(setup, config);
-  const Tick period = std::max<Tick>(setup.to_ticks(config["every"].number()), 1);
+  const RealTiming real(setup, timing.recurrence ? Value() : config["every"]);
   const double seconds = timing.recurrence
                              ? static_cast<double>(timing.recurrence.period) / conversion_rate(timing.clock.rate())
-                             : setup.to_seconds(period);
+                             : real.seconds();
   names.resolve = [seconds](std::string_view name) {
     return name == "dt" ? std::optional(bind_number(seconds)) : std::nullopt;
   };
   const bool reads_queue = names.table && (names.table.raw()->flags & TUMULT_QUEUE) != 0;
-  const bool slow = timing.recurrence || period > 1;
+  const bool slow = timing.recurrence || real.is_slow();
   const Inbox* const inbox = reads_queue && slow ? &setup.keep<Inbox>(setup, names.table, config.key()) : nullptr;
   if (inbox != nullptr) names.table = inbox->table();
   conditions[config.key()] = {config["if"], names};
@@ -180,16 +203,18 @@ void add_rule(const Setup& setup, Value config, std::size_t rank, const RuleName
     on_skip(setup, join("rules.", std::to_string(same_width + rank)), SkipStage::react,
             [&rule, timing](Call& call, double) { timing.run_when_due(call, rule); });
   } else if (inbox != nullptr) {
-    setup.system(system, [&rule, period](Call& call) {
+    setup.system(system, [&rule, real](Call& call) {
       rule.inbox->collect(call);
-      if (call.tick() % period == 0) rule.run_whole(call, 0);
+      if (real.is_due(call)) rule.run_whole(call, 0);
     });
   } else {
     system.table = names.table;
     system.chunk = names.table && !rule.in_turn ? chunk_rows : 0;
-    system.period = period;
+    system.period = real.step();
     system.whole_if_serial = true;
-    setup.system(system, [&rule](Call& call) { rule.run(call, rule.table ? Batch(call) : Batch()); });
+    setup.system(system, [&rule, real](Call& call) {
+      if (real.is_due(call)) rule.run(call, rule.table ? Batch(call) : Batch());
+    });
   }
 }
 

@@ -57,4 +57,17 @@ TEST(GameTime, ATimeOfDayMustBeOneAndNeedsTheCalendar) {
   EXPECT_THAT(errors_of("plugins: {tables: {rules: {r: {at: 6am, do: {say: Up}}}}}"), HasSubstr("`calendar`"));
 }
 
+TEST(RealTime, ARuleKeepsItsRateWhateverTheTick) {
+  for (const int tick : {16, 100, 330, 1000}) {
+    for (const int every : {1000, 1100, 1500, 7001}) {
+      const tumult::testing::Stage stage(
+          tumult::join("tick: ", std::to_string(tick), "ms\nplugins: {tables: {globals: {g: {runs: 0, seconds: 0}},",
+                       "rules: {r: {every: ", std::to_string(every), "ms, do: g.runs += 1; g.seconds += dt}}}}"));
+      stage.advance(600);
+      EXPECT_NEAR(stage.get<double>("g", "runs"), 600'000.0 / every, 1.5) << tick << " " << every;
+      EXPECT_NEAR(stage.get<double>("g", "seconds"), 600, every / 1000.0) << tick << " " << every;
+    }
+  }
+}
+
 }  // namespace

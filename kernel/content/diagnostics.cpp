@@ -38,14 +38,33 @@ std::size_t edit_distance(std::string_view from, std::string_view to, std::size_
   return line(from.size())[to.size()];
 }
 
+/// A name with one byte for each letter, so that a lost accent is one edit. It uses `kept` unless the name is ASCII.
+std::string_view by_letters(std::string_view name, std::string& kept) {
+  const auto continues = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; };
+  if (std::ranges::none_of(name, continues)) return name;
+  kept.clear();
+  for (const char byte : name) {
+    if (continues(byte) && !kept.empty()) {
+      kept.back() = static_cast<char>((kept.back() * 67 + byte) | 0x80);
+    } else {
+      kept += byte;
+    }
+  }
+  return kept;
+}
+
 /// The first of the known names that is fewest edits away, if that is at most `most_edits`.
 std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known, std::size_t most_edits) {
   std::string_view nearest;
   std::size_t least = most_edits + 1;
   std::vector<std::size_t> costs;
+  std::string own_letters;
+  std::string other_letters;
+  const std::string_view letters = by_letters(name, own_letters);
   for (const std::string_view candidate : known) {
     if (name.size() > longest_name) break;
-    if (const std::size_t distance = edit_distance(name, candidate, least, costs); distance < least) {
+    if (const std::size_t distance = edit_distance(letters, by_letters(candidate, other_letters), least, costs);
+        distance < least) {
       least = distance;
       nearest = candidate;
     }

@@ -52,7 +52,8 @@ void step(World& world, std::uint64_t ticks) {
 }
 
 std::uint64_t ticks_due(World& world, double seconds) {
-  if (!(seconds >= 0 && seconds <= longest_seconds)) throw Error("time can move only forward, by a finite amount");
+  if (!(seconds >= 0 && seconds <= longest_seconds))
+    throw Error("time can move only forward, and by at most a hundred years");
   // Sixty frames of 1/60 s must make a second, though their sum as doubles may fall a hair short.
   constexpr double slack = 1e-3;
   const auto tick = static_cast<double>(world.clock.tick_microseconds);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <tumult/unstable/name_sets.hpp>
 
 namespace tumult::needs {
 namespace {
@@ -51,11 +52,14 @@ void add_positions(const Setup& setup, const Navigation& navigation, Value where
   for (std::uint32_t point = 0; point < points; ++point) positions.push_back(navigation.point_of(place, point));
 }
 
-/// Adds the spots of a kind's `at`, or of a part of it.
-void add_spots(const Setup& setup, const Navigation& navigation, Value at, Symbol owner, SpotKind& kind) {
+/// Adds the spots of a kind's `at`, or of a part of it. `agents` is the set of their owners' names.
+void add_spots(const Setup& setup, const Navigation& navigation, const std::string& agents, Value at, Symbol owner,
+               SpotKind& kind) {
   if (at.is_map() || (at.is_list() && !is_position(at))) {
-    for (const Value item : at)
-      add_spots(setup, navigation, item, at.is_map() ? setup.intern(item.key()) : owner, kind);
+    for (const Value item : at) {
+      if (at.is_map()) setup.expect_name(agents, item.key(), item.key_place());
+      add_spots(setup, navigation, agents, item, at.is_map() ? setup.intern(item.key()) : owner, kind);
+    }
   } else if (at) {
     add_positions(setup, navigation, at, kind.positions);
     kind.owners.resize(kind.positions.size(), owner);
@@ -163,7 +167,7 @@ void Spots::connect(Setup& setup) {
     }
     meets |= each.meets;
     if (each.config["stock"]) each.stock = Stock(setup, each.config["stock"], table);
-    add_spots(setup, navigation, each.config["at"], Symbol::none, each);
+    add_spots(setup, navigation, names_of(belongs_to.raw()), each.config["at"], Symbol::none, each);
     const auto bytes = std::as_bytes(std::span(each.positions));
     const Symbol hash = symbol({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     layout_hash_ += static_cast<std::uint64_t>(hash) * (static_cast<std::uint64_t>(each.name) | 1U);

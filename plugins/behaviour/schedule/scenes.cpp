@@ -1,6 +1,8 @@
 // Reads scenes and the overworld, and ties them to the map when there is one.
 #include "scenes.hpp"
 
+#include <set>
+
 namespace tumult::schedule {
 namespace {
 
@@ -58,7 +60,20 @@ void Scenes::connect(Setup& setup, ContentReader& reader) {
   navigation_ = Navigation(setup);
   overworld_.axes = Axes(setup);
   if (typed_overworld_) read_overworld(reader);
-  for (const Value typed : typed_scenes_) read_scene(reader, typed);
+  // A scene need not have an area, so only a name that is nearly an area's is a slip.
+  constexpr const char* areas = "area for a scene";
+  setup.name_set(areas, true);
+  std::set<std::string_view> named;
+  for (const Value typed : typed_scenes_) named.insert(typed.key());
+  for (const tumult_named_place& place : navigation_.places()) {
+    if (place.kind == TUMULT_PLACE_AREA && !named.contains(place.name)) setup.name(areas, place.name);
+  }
+  for (const Value typed : typed_scenes_) {
+    read_scene(reader, typed);
+    const bool goes_by_name = typed["count"].integer() == 0 && !typed["area"] && !typed["outdoors"];
+    if (goes_by_name && navigation_.find_place(symbol(typed.key())) == TUMULT_NO_PLACE)
+      setup.expect_name(areas, typed.key(), typed.key_place());
+  }
   std::ranges::stable_sort(with_area_, {},
                            [&](SceneIndex scene) { return navigation_.places()[scenes_[scene].area].points; });
 }

@@ -55,7 +55,8 @@ void HostRays::close(const Call& call) const {
     if (answered_[ray] || clear[ray]) continue;
     call.fault(setup_.config().place(), Table(open.observer.raw()->target), open.observer[ray],
                "no game answered the rays in `sense_queries`, so nobody can see: load `map` or `navmesh`, set "
-               "`geometry: open` if nothing is ever in the way, or have the game answer them within `answer_within`");
+               "`geometry: open` if nothing is ever in the way, or have the game answer them within `answer_within`, "
+               "and never advance by longer than that at once");
   }
 }
 

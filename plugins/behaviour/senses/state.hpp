@@ -28,6 +28,7 @@ struct SensesState {
                              {"at", "list of number", "Where the agent believes it to be"},
                              {"radius", "number", "How many metres out that may be"},
                              {"strength", "number", "1 if it is novel; less if the agent is used to it"},
+                             {"reacts_in", "number", "Seconds until it acts on this"},
                              {"text", "text", "The same as a sentence"}})) {
     setup.reads(agents.name);
     setup.view([](Json& view) {
@@ -46,6 +47,7 @@ struct SensesState {
       record.field("agent", agents.table.id(agent)).field("kind", call.text(belief.kind));
       record.field("how", how_text(belief.how)).key("at").list(belief.at);
       record.field("radius", belief.radius).field("strength", belief.strength);
+      record.field("reacts_in", call.to_seconds(std::max<Tick>(0, belief.news - call.tick())));
       const char* verb = (belief.how & TUMULT_TOLD) != 0   ? " is told of "
                          : (belief.how & TUMULT_SEEN) != 0 ? " sees "
                                                            : " hears ";

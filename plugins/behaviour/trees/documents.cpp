@@ -122,6 +122,12 @@ class TreeDocuments::XmlDocument {
     }
     for (const pugi::xml_node& child : node.children()) {
       if (child.type() == pugi::node_element) element.children.push_back(read(child, errors, subtrees, depth + 1));
+      const bool is_help = element.id.ends_with("_port");
+      if (child.type() == pugi::node_pcdata && !is_help && std::strstr(child.value(), "/>") != nullptr) {
+        const std::string_view rest = source_.substr(std::min<std::size_t>(child.offset_debug(), source_.size()));
+        errors.error(place_at(child.offset_debug() + static_cast<std::ptrdiff_t>(rest.find_first_not_of(" \t\r\n"))),
+                     "this node lacks its `<`");
+      }
     }
     return element;
   }

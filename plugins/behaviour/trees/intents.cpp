@@ -239,6 +239,18 @@ void Intents::publish(Call& call) {
   }
 }
 
+void Intents::fill_new_ports(const Call& call) const {
+  const std::span added(call.load().new_columns, call.load().new_column_count);
+  for (Row row = 0; table_ && !added.empty() && row < table_.rows(); ++row) {
+    const auto [leaf, agent] = asker(row);
+    if (agent == no_row) continue;
+    for (const HostLeaf::Argument& argument : leaf->arguments) {
+      if (!argument.declared->output && std::ranges::find(added, argument.column) != added.end())
+        argument.read(agent, cell_of(argument.column, row));
+    }
+  }
+}
+
 void Intents::halt(const Call& call, Row row) const {
   state_[row] = symbol("halted");
   since_[row] = call.tick();

@@ -21,6 +21,8 @@ class Intents {
   void take_answers(Call& call);
   /// After: records what was halted or has changed, then what started.
   void publish(Call& call);
+  /// Once trees have followed a patch: gives open intents the values of any ports that it added.
+  void fill_new_ports(const Call& call) const;
 
  private:
   void define_table();

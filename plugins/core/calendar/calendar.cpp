@@ -97,6 +97,11 @@ class Calendar {
     *now_ = service_.start;
     *previous_ = *now_ - 1;
     show(call);
+    // They follow `now`, and so must not follow a patch.
+    for (const tumult_column* shown :
+         {year_.raw(), month_.raw(), month_name_.raw(), day_.raw(), week_.raw(), weekday_.raw(), weekend_.raw(),
+          festival_.raw(), hour_.raw(), minute_.raw(), time_.raw(), night_.raw()})
+      call.mark_random(shown, 0, 1);
 
     listeners_ = Setup(call.scope()).providers<tumult_skip_listener>(TUMULT_SKIP_LISTENER);
     std::ranges::stable_sort(listeners_, {}, [](const auto& listener) { return listener.functions->stage; });

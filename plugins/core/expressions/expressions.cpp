@@ -10,6 +10,7 @@
 #include "explain.hpp"
 #include "host_functions.hpp"
 #include "machine.hpp"
+#include "slips.hpp"
 
 namespace tumult::expressions {
 namespace {
@@ -190,6 +191,7 @@ class ExpressionService {
       attempt([&] { program->result = compile_statement(compiler, node); });
     }
     if (!sound) return nullptr;
+    check_statements(compilation, statements, script);
 
     describe_result(compilation,
                     statements.size() == 1 ? compiler.build().test_of(program->result.only()) : ColumnTest{});

@@ -113,7 +113,8 @@ bool HostFunction::ask(const Call& call, const Row* rows, std::uint32_t count, c
   bool live = false;
   const auto ask_now = [&] {
     std::memset(results, 0, count * each);
-    require(game_.functions->run(game_.self, call.raw(), rows, count, arguments, results));
+    if (game_.functions->run(game_.self, call.raw(), rows, count, arguments, results) != TUMULT_OK)
+      throw Error(join("the game's function ", backquoted(config_.key()), " failed without giving a reason"));
     live = true;
     texts.clear();
     for (std::uint32_t at = 0; declared_.result == TUMULT_SYMBOL && at < count; ++at)

@@ -234,4 +234,19 @@ void check_arguments(const Compilation& compilation, const Provider<tumult_funct
   }
 }
 
+void check_statements(const Compilation& compilation, std::span<const SyntaxNode> statements, bool is_script) {
+  for (const SyntaxNode& node : statements) {
+    // A script's last value may be its result, and a function may be called for what the game does in it.
+    if (&node != &statements.back() && node.form != Form::assignment && node.form != Form::call)
+      compilation.warn(join(excerpt(node.text), " sets nothing, so it has no effect"));
+    if (is_script || node.form != Form::arithmetic || node.parts.size() != 3 || node.parts[1].text != "-") continue;
+    const SyntaxNode& low = node.parts[0];
+    const SyntaxNode& high = node.parts[2];
+    if (low.form == Form::number && high.form == Form::number && !high.duration && low.number < high.number) {
+      compilation.warn(
+          join(excerpt(node.text), " is no range, but a subtraction that gives ", digits(low.number - high.number)));
+    }
+  }
+}
+
 }  // namespace tumult::expressions

@@ -27,6 +27,8 @@ void check_comparison(const Compilation& compilation, const Written& left, std::
                       std::string_view own_row);
 /// A run of `and` or of `or`, or a chain of comparisons, that comes out the same whatever its names hold.
 void check_logic(const Compilation& compilation, const SyntaxNode& node);
+/// A statement whose value is thrown away, or a subtraction that looks like a range.
+void check_statements(const Compilation& compilation, std::span<const SyntaxNode> statements, bool is_script);
 /// `sign` is the assignment's.
 void check_store(const Compilation& compilation, const tumult_column* column, std::string_view sign,
                  const Written& value);

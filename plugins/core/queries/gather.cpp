@@ -198,6 +198,21 @@ void QueryRun::move_points(Row first, const Vec3& centre, float radius) {
   all_.count = kept;
 }
 
+/// Several points may be moved to one place. This keeps the first of them.
+void QueryRun::drop_repeated_points(Row first) {
+  const std::span order(room_in(memory_.trial, all_.count - first), all_.count - first);
+  std::iota(order.begin(), order.end(), first);
+  std::ranges::sort(order, {}, [this](Row at) { return std::pair(all_.positions[at], at); });
+  const auto is_same = [this](Row one, Row other) { return all_.positions[one] == all_.positions[other]; };
+  const std::span distinct(order.begin(), std::unique(order.begin(), order.end(), is_same));
+  std::ranges::sort(distinct);
+  all_.count = first;
+  for (const Row at : distinct) {
+    all_.extras[all_.count] = all_.extras[at];
+    all_.positions[all_.count++] = all_.positions[at];
+  }
+}
+
 std::span<const Vec3> QueryRun::turned_points(double turns) {
   const double angle = 2 * math::pi * (turns - std::floor(turns));
   const auto cos = static_cast<float>(math::cos(angle));
@@ -214,6 +229,7 @@ void QueryRun::gather_points(Row seeker) {
   const Vec3 centre = memory_.seekers[seeker].centre;
   const std::span<const Vec3> points = query_.turn ? turned_points(memory_.turns[seeker]) : std::span(query_.points);
   const std::size_t count = points.size();
+  const bool moves = query_.along_paths || query_.footing_reach != 0;
   for (std::size_t ring = 0; ring < std::max<std::size_t>(query_.radii.size(), 1); ++ring) {
     const float scale = query_.radii.empty() ? 1 : as_metres(memory_.radii[ring][seeker]);
     all_.make_room(count);
@@ -223,8 +239,9 @@ void QueryRun::gather_points(Row seeker) {
       *out++ = {centre[0] + scale * point[0], centre[1] + scale * point[1], centre[2] + scale * point[2]};
     std::fill_n(all_.rows.data() + first, count, seekers_[seeker]);
     all_.count += static_cast<Row>(count);
-    if (query_.along_paths || query_.footing_reach != 0) move_points(first, centre, scale);
+    if (moves) move_points(first, centre, scale);
   }
+  if (moves && memory_.seekers[seeker].wanted > 1) drop_repeated_points(memory_.seekers[seeker].first_candidate);
 }
 
 void QueryRun::gather(Row seeker) {

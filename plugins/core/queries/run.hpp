@@ -36,6 +36,7 @@ class QueryRun {
   void gather_nearby(const Neighbours& index, const Vec3& centre, float radius, Row own_row, bool rows_moved);
   std::span<const Vec3> turned_points(double turns);
   void gather_points(Row seeker);
+  void drop_repeated_points(Row first);
   void move_points(Row first, const Vec3& centre, float radius);
 
   // tests.cpp

@@ -31,8 +31,12 @@ struct RowCount {
   }
 };
 
-RowCount compile_count(const Expressions& expressions, Value effect, const Vocabulary& names, FaultFlag faults) {
-  return {expressions.number(effect["count"], names), effect["count"].place(), names.table, faults};
+RowCount compile_count(const Setup& setup, Value effect, const Vocabulary& names, FaultFlag faults) {
+  const Value count = effect["count"];
+  const Program program = Expressions(setup).number(count, names);
+  if (count.is_number() && count.number() < 0)
+    setup.warn(count.place(), "a count below 0 is none, so this has no effect");
+  return {program, count.place(), names.table, faults};
 }
 
 Batch like(const Batch& rows, const Batch& subject) {
@@ -98,6 +102,11 @@ EffectAction EffectCompiler::spawn(Value effect) {
   if (static_cast<bool>(effect["as"]) != static_cast<bool>(effect["do"])) {
     setup_.error(what.key_place(), "`as` names each new row for the effects under `do`, so give both or neither");
   }
+  const tumult_column* const owner = table.find("owner");
+  if (archetype == nullptr && owner != nullptr && (owner->flags & TUMULT_OWNING) != 0 && !effect["set"]["owner"] &&
+      !effect["do"]) {
+    setup_.warn(what.place(), "these rows will belong to nothing; give them an `owner` under `set`");
+  }
   const EffectAction then =
       effect["as"] ? with_input(effect["do"], input<Id>(effect["as"].text().data(), table)) : EffectAction{};
   setup_.spawns(table);
@@ -107,7 +116,7 @@ EffectAction EffectCompiler::spawn(Value effect) {
   names.input_names.push_back(nullptr);
   return [table, archetype, then, faults = faults_, &archetypes = archetypes_, each = EachSubject(setup_, names_),
           values = setters_of(setup_, table, effect["set"], names, true),
-          count = compile_count(expressions_, effect, names_, faults_),
+          count = compile_count(setup_, effect, names_, faults_),
           &counting = scratch<std::vector<std::uint32_t>>()](const Call& call, const Batch& subjects) {
     each(call, subjects, [&](const Batch& one, EachSubject::Inputs& inputs) {
       const Row rows = count.value(call, one, 1);
@@ -134,7 +143,7 @@ EffectAction EffectCompiler::on_chosen(Value effect, const Vocabulary& names,
   // With one subject there is one search, and nothing to gain.
   const std::optional<RowSearch> search =
       where && names_.table ? RowSearch::of(others, effect["where"], names, written) : std::nullopt;
-  const RowCount count = compile_count(expressions_, effect, names_, faults_);
+  const RowCount count = compile_count(setup_, effect, names_, faults_);
   const Program lot =
       count.program ? Expressions(others).number(Source("random()", count.place), keyed_by(setup_, effect.at(0), names))
                     : Program{};

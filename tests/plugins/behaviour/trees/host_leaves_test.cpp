@@ -37,6 +37,15 @@ TEST(HostPorts, AreSetInTheTableToo) {
   EXPECT_EQ(world.a(), 7);
 }
 
+TEST(HostPorts, ThatAPatchAddsReachAnOpenIntent) {
+  const TreeWorld old({.main = "<Howl/>", .settings = ", host_leaves: {Howl: {}}"});
+  old.step(2);
+  const TreeWorld world(
+      {.main = "<Howl/>", .settings = ", host_leaves: {Howl: {ports: {pitch: {type: number, default: 4}}}}"});
+  world.load(old.save());
+  EXPECT_EQ(world.get<float>("intents", "pitch"), 4);
+}
+
 TEST(HostPorts, FollowAChangingValueIfTheySaySo) {
   TreeWorld world(
       {.main = "<Chase pace='{a}' since='{a}'/>",

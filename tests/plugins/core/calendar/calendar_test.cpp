@@ -217,4 +217,14 @@ TEST(Calendar, BadSettingsAreNamed) {
   EXPECT_THAT(errors_of(scenario("rate: 2, day_length: 1h")), HasSubstr("not both"));
 }
 
+TEST(Calendar, APatchToItsStartLeavesASavesDateAlone) {
+  const tumult::testing::Stage old("plugins: {calendar: {start: '2024-03-01 06:00'}}");
+  old.step(10);
+  tumult::testing::Stage world("plugins: {calendar: {start: '2025-07-01 06:00'}}");
+  world.load(old.save());
+  EXPECT_EQ(world.call("calendar.now")["at"].text(), old.call("calendar.now")["at"].text());
+  EXPECT_EQ(tumult::Json().value(world.records("state.load").back()).text().find("follows the content"),
+            std::string::npos);
+}
+
 }  // namespace

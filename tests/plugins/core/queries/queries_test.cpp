@@ -166,6 +166,14 @@ TEST(Queries, ARingCanBeTurnedAndItsRadiusWalked) {
   EXPECT_GT(std::abs(walked[0][1] - 3.5), 0.5);
 }
 
+TEST(Queries, PointsThatAreMovedToOnePlaceArePickedOnce) {
+  auto picked = points_picked("{for: agents, ring: {radius: 4, points: 64, along_paths: true}, count: 64}");
+  ASSERT_GT(picked.size(), 8);
+  EXPECT_LT(picked.size(), 64);
+  std::sort(picked.begin(), picked.end());
+  EXPECT_EQ(std::adjacent_find(picked.begin(), picked.end()), picked.end());
+}
+
 TEST(Queries, AScoreMayHaveToBeAboveAnother) {
   EXPECT_THAT(names_picked("{for: agents, rows: agents, score: health, score_above: 2 * self.health, count: 9}"),
               ElementsAre("Bo"));

@@ -286,4 +286,48 @@ TEST(Mistakes, AParameterThatNamesARowTakesTheRowsThatThereAreNow) {
   EXPECT_EQ(stage.get<tumult::Symbol>("patients", "wants"), tumult::symbol("Maternity"));
 }
 
+TEST(Mistakes, WhatCanHaveNoEffectOrIsNoRangeIsWarnedOf) {
+  const auto with_rule = [](std::string_view rule) {
+    return complaints(join("plugins: {tables: {tables: {crew: {columns: {cash: 0}}, loot: {owner: crew}},",
+                           "rules: {r: {table: crew, ", rule, "}}}}"));
+  };
+  EXPECT_THAT(with_rule("do: cash == 2; cash += 1"), HasSubstr("`cash == 2` sets nothing"));
+  EXPECT_THAT(with_rule("do: {change: crew, count: 2-4, set: {cash: 1}}"), HasSubstr("`2-4` is no range"));
+  EXPECT_THAT(with_rule("do: {change: crew, count: -2, set: {cash: 1}}"), HasSubstr("a count below 0"));
+  EXPECT_THAT(with_rule("do: {spawn: loot}"), HasSubstr("will belong to nothing"));
+  EXPECT_THAT(with_rule("every: 500ms, do: cash += 1"), HasSubstr("less than a tick"));
+  EXPECT_EQ(with_rule("every: 1s, do: [cash = 2 - 4; cash += 1, {spawn: loot, count: 4 - 2, set: {owner: =self}}]"),
+            "");
+}
+
+TEST(Mistakes, AnOwnerOrAnAreaThatIsNearlyRightIsWarnedOf) {
+  const auto prison = [](std::string_view owner, std::string_view area) {
+    return complaints(join(R"(plugins:
+  map: {grid: "#.c.+.b.#", points: {bunk: b}, areas: {)",
+                           area, R"(: {room: c}}}
+  movement: {}
+  needs: {needs: {tired: {rate: 1}}, spots: {Bed: {at: {)",
+                           owner, R"(: bunk}, satisfies: {tired: 9}}}}
+  schedule:
+    scenes: {Cell A: {loaded: true}, Away: {}}
+    people: {José: {home: Cell A}, Josy: {home: Away}})"));
+  };
+  EXPECT_EQ(prison("José", "Cell A"), "");
+  EXPECT_EQ(prison("Josy", "Cell B2"), "");
+  EXPECT_THAT(prison("Jozé", "Cell A"), HasSubstr("did you mean `José`"));
+  EXPECT_THAT(prison("Jose", "Cell A"), HasSubstr("did you mean `Jos"));
+  EXPECT_THAT(prison("José", "Cell a"), HasSubstr("did you mean `Cell a`"));
+}
+
+TEST(Mistakes, ANodeThatLostItsBracketIsNamedAtItsLine) {
+  EXPECT_THAT(errors_of(R"(plugins:
+  trees:
+    xml: |
+      <root BTCPP_format="4"><BehaviorTree ID="T"><Sequence>
+        AlwaysFailure/>
+        <AlwaysSuccess/>
+      </Sequence></BehaviorTree></root>)"),
+              testing::AllOf(HasSubstr(":5:"), HasSubstr("lacks its `<`")));
+}
+
 }  // namespace

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <tumult/agents.hpp>
 #include <tumult/unstable/command_checks.hpp>
+#include <tumult/vectors.hpp>
 
 namespace tumult::events {
 
@@ -88,7 +89,7 @@ Cast Roles::given(const Call& call, Value cast) const {
     } else {
       if (!is_position(part))
         throw Error(join("the role ", backquoted(part.key()), " needs a point: [x, y] or [x, y, z]"));
-      filled.places[each] = to_position(part);
+      filled.places[each] = Axes(Setup(call.scope())).position_given(part);
     }
   }
   return filled;
@@ -137,6 +138,13 @@ const Role* Roles::lost(const Cast& cast) const {
   for (std::size_t each = 0; each < roles_.size(); ++each) {
     const Table table = roles_[each].query.table();
     if (table && cast.filled[each] != Symbol::none && table.row(cast.ids[each]) == no_row) return &roles_[each];
+  }
+  return nullptr;
+}
+
+const Role* Roles::missing(const Cast& cast) const {
+  for (std::size_t each = 0; each < roles_.size(); ++each) {
+    if (roles_[each].inherited && cast.filled[each] == Symbol::none) return &roles_[each];
   }
   return nullptr;
 }

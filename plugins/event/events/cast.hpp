@@ -50,6 +50,8 @@ class Roles {
   const Role* fill(const Call& call, Row director, Cast& cast) const;
   /// The first role whose row has gone, or null.
   const Role* lost(const Cast& cast) const;
+  /// The first role that only an earlier event can fill, and that the cast lacks; or null.
+  const Role* missing(const Cast& cast) const;
   /// Writes the member "cast", if there are any roles.
   void write(Json& out, const Cast& cast) const;
 

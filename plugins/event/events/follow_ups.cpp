@@ -15,6 +15,8 @@ FollowUps::FollowUps(const Setup& setup, const EventCatalogue& catalogue)
       cause_(setup.guarded_column<Id>(table_, "cause", "The occurrence that asked for it")),
       due_(setup.guarded_column<Tick>(table_, "due", "The tick from which it may be chosen")),
       lapses_(setup.guarded_column<Tick>(table_, "lapses", "The tick after which it may not")),
+      after_skips_(setup.private_column<bool>(table_, "after_skips", "Whether its `after` is in game time")),
+      within_skips_(setup.private_column<bool>(table_, "within_skips", "Whether its `within` is")),
       casts_(setup, table_),
       lapsed_topic_(setup.topic("event.lapse", "A follow-up will not happen",
                                 {{"event", "name of event", "The follow-up's name"},
@@ -31,6 +33,8 @@ void FollowUps::add(const Call& call, Row director, const Event& event, Id occur
     cause_[row] = occurrence;
     due_[row] = call.tick() + follow_up.after.at(dice.uniform());
     lapses_[row] = std::min<Tick>(due_[row] + follow_up.within.most, TUMULT_NEVER);
+    after_skips_[row] = follow_up.after.game_time;
+    within_skips_[row] = follow_up.within.game_time;
     casts_.set(row, cast);
   }
 }
@@ -40,11 +44,13 @@ void FollowUps::expire(const Call& call) const {
     if (call.tick() < due_[row]) continue;
     const Event* event = catalogue_.find(event_[row]);
     const Role* lost = event != nullptr ? event->roles.lost(event->roles.arranged(casts_.get(row))) : nullptr;
-    if (event != nullptr && lost == nullptr && call.tick() <= lapses_[row]) continue;
+    const Role* missing = missing_role(row);
+    if (event != nullptr && lost == nullptr && missing == nullptr && call.tick() <= lapses_[row]) continue;
     call.remove(table_, table_.id(row));
     lapsed_topic_.emit(call, [&](Json& out) {
       std::string why = event == nullptr ? "it is no longer an event" : "there was no room for it in time";
       if (lost != nullptr) why = join("its ", backquoted(lost->source.key()), " is gone");
+      if (missing != nullptr) why = join("its cause had no ", backquoted(missing->source.key()));
       out.field("event", call.text(event_[row])).field("after", cause_[row]);
       out.field("director", call.text(directors_.name[directors_.table.row(owner_[row])]));
       out.field("text", join(call.text(event_[row]), " will not follow: ", why));
@@ -52,8 +58,29 @@ void FollowUps::expire(const Call& call) const {
   }
 }
 
+const Role* FollowUps::missing_role(Row row) const {
+  const Event* event = catalogue_.find(event_[row]);
+  return event != nullptr ? event->roles.missing(event->roles.arranged(casts_.get(row))) : nullptr;
+}
+
+void FollowUps::skip(const Call& call) const {
+  for (Row row = 0; row < table_.rows(); ++row) {
+    const Tick slice = directors_.slice[directors_.table.row(owner_[row])];
+    const Tick wait = std::max<Tick>(due_[row] - call.tick(), 0);
+    const Tick waited = after_skips_[row] ? std::min(slice, wait) : 0;
+    due_[row] -= waited;
+    if (lapses_[row] < TUMULT_NEVER) lapses_[row] -= within_skips_[row] && waited == wait ? slice : waited;
+  }
+  expire(call);
+  call.remove_now();
+}
+
 void FollowUps::drop_removed(const Call& call) const {
   for (Row row = 0; row < table_.rows(); ++row) {
+    if (const Role* role = missing_role(row)) {
+      call.warn({}, join("the event ", backquoted(call.text(event_[row])), " will not follow, as its cause had no ",
+                         backquoted(role->source.key()), "; if that role was renamed, say so under `renamed.names`"));
+    }
     if (catalogue_.find(event_[row]) != nullptr) continue;
     call.warn({}, join("the event ", backquoted(call.text(event_[row])), " is gone, so it will not follow"));
     due_[row] = call.tick();

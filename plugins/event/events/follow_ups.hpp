@@ -13,7 +13,9 @@ class FollowUps {
   void add(const Call& call, Row director, const Event& event, Id occurrence, const Cast& cast) const;
   /// Drops those that are past their time, or have lost their event or one of their cast.
   void expire(const Call& call) const;
-  /// After a patch: says which have lost their event, and has them lapse in the next tick.
+  /// Lets a slice of skipped time pass for those that are in game time.
+  void skip(const Call& call) const;
+  /// After a patch: says which have lost their event or a role. The former lapse in the next tick.
   void drop_removed(const Call& call) const;
   /// Drops those that an occurrence asked for; with no occurrence, all of the director's.
   void drop(const Call& call, Row director, Id occurrence = Id::none) const;
@@ -27,6 +29,8 @@ class FollowUps {
   void take(const Call& call, Row director, const Event& event) const;
 
  private:
+  const Role* missing_role(Row row) const;
+
   const EventCatalogue& catalogue_;
   Directors directors_;
   Write<Id> owner_;
@@ -35,6 +39,8 @@ class FollowUps {
   Write<Id> cause_;
   Write<Tick> due_;
   Write<Tick> lapses_;
+  Write<bool> after_skips_;
+  Write<bool> within_skips_;
   CastColumns casts_;
   Topic lapsed_topic_;
 };

@@ -154,6 +154,7 @@ void Occurrences::move(Row row, Tick by) const {
 }
 
 void Occurrences::skip(const Call& call) {
+  follow_ups_.skip(call);
   due_.clear();
   for (Row row = 0; row < table_.rows(); ++row) {
     const Event* event = catalogue_.find(event_[row]);

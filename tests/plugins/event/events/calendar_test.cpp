@@ -29,6 +29,22 @@ TEST(Skips, CarryAnEventThroughItsWarningAndDurationIfThoseAreInGameTime) {
   EXPECT_THAT(world.log("event.end"), ElementsAre("Storm@1", "Song@10"));
 }
 
+TEST(Skips, BringAFollowUpNearerOrLetItLapseIfItIsInGameTime) {
+  for (const auto& [then, starts] : {std::pair("after: 1 game day", 2),
+                                     {"after: 24min", 1},
+                                     {"after: 1 game day, within: 1 game day", 1},
+                                     {"after: 1 game day, within: 1h", 2}}) {
+    Directed world(
+        {.director = "policy: random, gap: 0s",
+         .events = tumult::join("Feud: {max_occurrences: 1, then: {event: Peace, ", then, "}}, Peace: {weight: 0}"),
+         .plugins = calendar});
+    world.calm(2);
+    skip(world, "120");
+    world.calm(3);
+    EXPECT_THAT(world.log(), SizeIs(starts)) << then;
+  }
+}
+
 TEST(Skips, CountTowardGatesAndGapsInGameTime) {
   for (const auto& [director, rats] :
        {std::pair("gap: 0s", "cooldown: 1 game day"), std::pair("gap: 1 game day", "")}) {

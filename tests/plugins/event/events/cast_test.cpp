@@ -155,6 +155,23 @@ TEST(FollowUps, GoWithTheirCastTheirCauseOrTheRound) {
   EXPECT_THAT(support::errors_of(feuding("then: {event: Peice}", "Peace: {}")), HasSubstr("Peace"));
 }
 
+TEST(FollowUps, ThatAPatchLeavesWithoutARoleLapseAndBlockNoOthers) {
+  const auto feud = [](const char* role) {
+    return Direction{.director = "policy: random, gap: 0s",
+                     .events = tumult::join("Feud: {cooldown: 10min, roles: {", role,
+                                            ": {rows: folk}}, then: {event: Peace, after: 3min}}, Peace: {weight: 0}"),
+                     .plugins = village};
+  };
+  const Directed before(feud("one"));
+  before.calm(2);
+  Directed world(feud("diva"));
+  world.load(before.save());
+  EXPECT_THAT(tumult::Json().value(world.records("state.load").at(0)).text(), HasSubstr("its cause had no `diva`"));
+  world.calm(15);
+  EXPECT_THAT(world.records("event.lapse"), SizeIs(1));
+  EXPECT_THAT(world.log(), ElementsAre("Feud@10", "Peace@13"));
+}
+
 TEST(FollowUps, OfAnEventThatAPatchRemovesAreInTheLoadsReport) {
   const Directed before(feuding("then: {event: Peace, after: 10min}", "Peace: {}"));
   before.calm(2);

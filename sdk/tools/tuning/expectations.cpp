@@ -1,6 +1,7 @@
 #include "tuning/expectations.hpp"
 
 #include <cmath>
+#include <tumult/duration.hpp>
 #include <utility>
 
 namespace tumult::tools {
@@ -25,7 +26,7 @@ void require_condition(const World& world, const std::string& condition) {
 }
 
 ExpectationWatch::ExpectationWatch(const World& world, const TestSetup& setup, std::string_view variation)
-    : world_(world), first_tick_(world.tick()) {
+    : world_(world) {
   const double tick = static_cast<double>(tumult_get_clock(world.raw())->tick_microseconds) / 1e6;
   for (const Expectation& each : setup.expectations) {
     if (each.kind == Expectation::Kind::over_runs || each.tables.front() != variation) continue;
@@ -36,7 +37,12 @@ ExpectationWatch::ExpectationWatch(const World& world, const TestSetup& setup, s
       const double period = each.period.empty() ? 0 : evaluate(world, each.period);
       if (!each.period.empty() && !(period >= tick && period < 1e12))
         throw Error("`every` must be a duration of at least one tick");
-      checks_.push_back({each, std::llround(period / tick)});
+      Check& check = checks_.emplace_back(Check{each, std::llround(period / tick)});
+      if (const auto typed = read_duration(each.period); typed && typed->clock == StatedClock::game) {
+        check.period = std::max<std::int64_t>(std::llround(typed->seconds), 1);
+        check.calendar = world.column<std::int64_t>("calendar", "now");
+      }
+      check.start = now(check);
     } catch (const Error& error) {
       throw Error(complaint(each, error.what()));
     }
@@ -45,7 +51,8 @@ ExpectationWatch::ExpectationWatch(const World& world, const TestSetup& setup, s
 
 bool ExpectationWatch::settle(Check& check) {
   const bool always = check.expectation.kind == Expectation::Kind::always;
-  const bool period_ends = check.period == 0 ? always : (world_.tick() - first_tick_) % check.period == 0;
+  const std::int64_t ended = check.period == 0 ? 0 : (now(check) - check.start) / check.period;
+  const bool period_ends = check.period == 0 ? always : std::exchange(check.periods_ended, ended) != ended;
   if (always ? period_ends : !check.held) check.held = evaluate(world_, check.expectation.condition) != 0;
   if (!period_ends) return check.held && check.period == 0;
   if (std::exchange(check.held, false)) return false;
@@ -58,9 +65,11 @@ void ExpectationWatch::after_tick() {
 }
 
 std::map<std::string, double> ExpectationWatch::finish() {
-  // A last period that the run's end cut short is not judged.
+  // A last period that the run's end cut short is not judged, unless it is the only one.
   for (const Check& check : checks_) {
-    if (check.expectation.kind == Expectation::Kind::sometime && check.period == 0)
+    const bool always = check.expectation.kind == Expectation::Kind::always;
+    if (check.periods_ended > 0 || (always && check.period == 0)) continue;
+    if (always ? evaluate(world_, check.expectation.condition) == 0 : !check.held)
       broken_at_[check.expectation.name] = world_.time();
   }
   return broken_at_;

@@ -28,15 +28,19 @@ class ExpectationWatch {
  private:
   struct Check {
     Expectation expectation;
-    Tick period;  ///< 0 for none.
+    std::int64_t period;            ///< In ticks or in the calendar's seconds; 0 for none.
+    Read<std::int64_t> calendar{};  ///< The calendar's `now`, if the period is in game time.
+    std::int64_t start = 0;
+    std::int64_t periods_ended = 0;
     bool held = false;
   };
 
   /// Says whether the check is settled, one way or the other.
   bool settle(Check& check);
 
+  std::int64_t now(const Check& check) const { return check.calendar ? *check.calendar : world_.tick(); }
+
   const World& world_;
-  Tick first_tick_;
   std::vector<Check> checks_;
   std::map<std::string, double> broken_at_;
 };

@@ -71,6 +71,18 @@ TEST_F(Expect, APeriodMayBeOnTheGamesClock) {
   EXPECT_THAT(test("Daily: {sometime: time < 7, every: 1 game day}").out, HasSubstr("at 0:00:15"));
 }
 
+TEST_F(Expect, APeriodLongerThanTheRunIsJudgedAtItsEnd) {
+  EXPECT_EQ(test("Weekly: {always: purse.gold < 0, every: 7 game days}").status, 1);
+  EXPECT_EQ(test("Weekly: {sometime: purse.gold < 0, every: 7 game days}").status, 1);
+  EXPECT_EQ(test("Weekly: {always: time == 20, every: 7 game days}").status, 0);
+  EXPECT_EQ(test("Weekly: {sometime: time == 3, every: 7 game days}").status, 0);
+}
+
+TEST_F(Expect, APeriodOfGameTimeCountsWhatIsSkipped) {
+  const std::string skipping = "\ntimeline: [{at: 2s, do: calendar.skip, with: {for: 1d}}]";
+  EXPECT_EQ(test("Daily: {sometime: time % 5 == 4, every: 1 game day}" + skipping).status, 1);
+}
+
 TEST_F(Expect, SometimeNeedsOneTickOfTheRun) {
   EXPECT_EQ(test("Once: {sometime: time == 7}").status, 0);
   EXPECT_EQ(test("Once: {sometime: time == 70}").status, 1);

@@ -72,9 +72,12 @@ class TreeMessages::Received {
     if (!message_.text().empty()) setup.name("message", message_.text());
   }
 
-  Status start(Call&, Row row) const {
+  bool has_taken_one(const Call& call, Row row) const { return messages_.taken_at_[row] == call.tick(); }
+
+  Status start(Call& call, Row row) const {
     const Row found = messages_.find(message_.symbol(row), messages_.agents_.table.id(row));
     if (found == no_row) return Status::failure;
+    messages_.taken_at_[row] = call.tick();
     if (from_) from_[row] = messages_.sender_[found];
     if (value_) value_[row] = messages_.value_[found];
     return Status::success;
@@ -93,8 +96,10 @@ class TreeMessages::Wait {
 
   Wait(Setup& setup, const Use& use, const TreeMessages& messages) : received_(setup, use, messages) {}
 
-  /// It looks from the next tick on, so that a loop does not take one message twice.
-  Status start(Call&, Row) const { return Status::running; }
+  /// An agent that has had a message in this tick waits for the next, so that a loop does not take one twice.
+  Status start(Call& call, Row row) const {
+    return received_.has_taken_one(call, row) ? Status::running : tick(call, row);
+  }
   Status tick(Call& call, Row row) const {
     return received_.start(call, row) == Status::success ? Status::success : Status::running;
   }
@@ -114,6 +119,9 @@ TreeMessages::TreeMessages(const Setup& setup) : agents_(setup) {
   value_ = definer.column<float>(queue, "value", "A number to go with it");
   sender_ = setup.read<Id>("messages", "sender");
   wake_addressees(setup.part(), agents_.table, to);
+  taken_at_ = definer.private_column<Tick>(agents_.table, "message_taken_at", "The last tick in which it had a message",
+                                           {.initial = -1});
+  setup.writes(taken_at_);
   setup.reads(value_);
   by_address_ = Index<Symbol, Id>(setup, message, to);
   post_ = Sender<Symbol, Id, float>(queue, message, to, value_);

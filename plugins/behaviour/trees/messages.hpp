@@ -23,6 +23,7 @@ class TreeMessages {
   Index<Symbol, Id> by_address_;
   Read<Id> sender_;
   Read<float> value_;
+  Write<Tick> taken_at_;
   Sender<Symbol, Id, float> post_;
 };
 

@@ -124,6 +124,19 @@ TEST(RandomNodes, FollowsWeightsAndProbabilities) {
   EXPECT_EQ(trace("<RandomChoice weights='0'><A/></RandomChoice>", R"("A": "S")", 1), "FAILURE");
 }
 
+TEST(Messages, AListeningTreeMissesNoneAndTakesNoneTwice) {
+  const std::string wait = "<WaitForMessage message='Hi' _onSuccess='a += 1'/>";
+  for (const std::string& tree : {wait, join("<Repeat num_cycles='-1'>", wait, "</Repeat>")}) {
+    TreeWorld world({tree});
+    for (int sent = 0; sent < 10; ++sent) {
+      world.call("trees.send", R"({"message": "Hi"})");
+      world.step();
+    }
+    world.step(2);
+    EXPECT_EQ(world.a(), 10) << tree;
+  }
+}
+
 TEST(Messages, ReachTheirAddresseeOrEveryoneOnce) {
   TreeWorld world(
       {"<Repeat num_cycles='-1'><WaitForMessage message='Hi' from='{other}' value='{b}' _post='a += 1'/></Repeat>",

@@ -115,7 +115,7 @@ void add_row_functions(tumult_kernel& api) {
                       void* cell) -> tumult_status {
     try {
       std::string bytes;
-      parse_cell(store_of(column), Value(value), scope_of(scope).world->store.symbols, bytes);
+      parse_cell(store_of(column), Value(value), scope_of(scope).world->store, bytes);
       std::memcpy(cell, bytes.data(), bytes.size());
       return TUMULT_OK;
     } catch (const std::exception& error) {

@@ -299,6 +299,9 @@ void add_patch_functions(tumult_kernel& api) {
   api.on_remove = [](tumult_scope* raw, const tumult_table* table, tumult_callback callback) {
     declaring(raw, {}, [&](Scope&, World&) { store_of(table).removal_hooks.emplace_back(raw, callback); });
   };
+  api.set_height_lane = [](tumult_scope* raw, std::uint32_t lane) {
+    declaring(raw, {}, [lane](Scope&, World& world) { world.store.height_lane = lane; });
+  };
   api.set_game_rate = [](tumult_scope* raw, double rate) {
     declaring(raw, {}, [rate](Scope&, World& world) { world.clock.game_rate = rate; });
   };

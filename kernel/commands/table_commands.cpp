@@ -79,7 +79,7 @@ void write_table(World& world, Value params, Converted& given) {
     }
     for (const Value cell : cells) {
       if (&column == table.owners) row_given(store_of(table.owner), cell, world.store.symbols);
-      parse_cell(column, cell, world.store.symbols, given.cells);
+      parse_cell(column, cell, world.store, given.cells);
     }
   }
   for (const auto& [column, start] : given.columns) {
@@ -116,7 +116,7 @@ void spawn_rows(World& world, std::span<const Provider<tumult_recipes>> books, C
   for (const Value cell : params["values"]) {
     ColumnStore& column = open_column(table, cell.key());
     given.columns.emplace_back(&column, given.cells.size());
-    parse_cell(column, cell, world.store.symbols, given.cells);
+    parse_cell(column, cell, world.store, given.cells);
   }
 
   const auto count = static_cast<std::uint32_t>(params["count"].integer());
@@ -166,7 +166,8 @@ void add_spawn_command(World& world, const Setup& setup) {
     params.push_back({book.name.data(), type.c_str(), "What to make, in place of a table", optional});
   }
   params.push_back({"count", "integer 0..50000000", "How many", "1"});
-  params.push_back({"values", "map of any", "Cells to set in each", "{}"});
+  params.push_back({"values", "map of any",
+                    "Cells to set in each. To make an archetype, give its name beside this and not in it", "{}"});
   setup.command({"world.spawn", "Adds rows, and answers with their `ids`", params},
                 [&world, books, kept = Converted()](Call& call, Value given, Json& out) mutable {
                   spawn_rows(world, books, call, given, kept, out);

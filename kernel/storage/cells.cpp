@@ -86,7 +86,7 @@ double load_number(std::uint32_t type, const char* lane) {
   return visit_type(type, [lane]<class T>(T) { return static_cast<double>(load_lane<T>(lane)); });
 }
 
-void parse_cell(const ColumnStore& column, Value value, Symbols& symbols, std::string& bytes) {
+void parse_cell(const ColumnStore& column, Value value, Store& store, std::string& bytes) {
   const std::size_t start = bytes.size();
   bytes += column.initial;
   // A point may leave out its height.
@@ -97,7 +97,8 @@ void parse_cell(const ColumnStore& column, Value value, Symbols& symbols, std::s
   const std::size_t lane_bytes = column.row_bytes() / column.lanes;
   for (std::size_t lane = 0; lane < (column.lanes > 1 ? value.size() : 1); ++lane) {
     const Value item = column.lanes > 1 ? value.at(lane) : value;
-    if (!parse_lane(column, item, symbols, bytes.data() + start + lane * lane_bytes)) {
+    const std::size_t stored = flat_point && lane == store.height_lane ? lane + 1 : lane;
+    if (!parse_lane(column, item, store.symbols, bytes.data() + start + stored * lane_bytes)) {
       throw Error(join(column.full_name(), " holds ", type_names[column.type], ", so it cannot take ",
                        backquoted(Json().value(item).text())));
     }

@@ -4,8 +4,7 @@
 #include <optional>
 #include <tumult/json.hpp>
 
-#include "storage/symbols.hpp"
-#include "storage/table.hpp"
+#include "storage/store.hpp"
 
 namespace tumult::kernel {
 
@@ -21,7 +20,7 @@ Row row_given(TableStore& table, Value given, const Symbols& symbols);
 std::vector<std::string_view> texts_in(const ColumnStore* column, const Symbols& symbols);
 
 /// Appends to `bytes` the row that `value` stands for. Throws an Error that names the column.
-void parse_cell(const ColumnStore& column, Value value, Symbols& symbols, std::string& bytes);
+void parse_cell(const ColumnStore& column, Value value, Store& store, std::string& bytes);
 void print_cell(const ColumnStore& column, Row row, const Symbols& symbols, Json& out);
 
 /// The index of the first lane of `bytes` that a type does not allow (NaN, or a bool other than 0 and 1), if any.

@@ -44,6 +44,7 @@ class Store {
   void collect_texts();
 
   Symbols symbols;
+  std::uint32_t height_lane = 2;                ///< See `set_height_lane` in plugin.h.
   const class HiddenColumns* hidden = nullptr;  ///< The innermost, while access is checked.
 
  private:

@@ -19,6 +19,7 @@ struct Plugin {
     setup.column<bool>(table, "awake", "Whether it is conscious; sleepers neither walk nor see", {.initial = 1});
     service.table = table.raw();
     service.y_up = setup.setting({"up", "one of y|z", "Which axis of a position is its height", "z"}).text() == "y";
+    setup.kernel().set_height_lane(setup.scope(), service.y_up != 0 ? 1 : 2);
     setup.part().provide(TUMULT_AGENTS, "agents", &service, nullptr);
     setup.keep<AgentIndex>(setup);
     const Value every = setup.setting(

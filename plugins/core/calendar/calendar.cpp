@@ -112,7 +112,13 @@ class Calendar {
     const bool lacked = std::ranges::count(std::span(load.new_columns, load.new_column_count), previous_.raw()) != 0;
     *previous_ = lacked ? *now_ : std::clamp(*previous_, almanac_.first_moment() - 1, *now_);
     if (*remainder_ < 0 || *remainder_ >= day_length_) *remainder_ = 0;
+    const auto date = [this] {
+      return join(std::to_string(*year_), "-", std::to_string(*month_), "-", std::to_string(*day_));
+    };
+    const std::string saved = load.patched != 0 && !lacked ? date() : "";
     show(call);
+    if (!saved.empty() && saved != date())
+      call.warn({}, join("under this calendar the date is ", date(), ", where the save had ", saved));
   }
 
  private:

@@ -74,6 +74,8 @@ class Compiler {
   Operand draw();
   /// A vector, or the position of the row that an id names.
   Term vector(const SyntaxNode& node);
+  /// Two numbers that meet a vector of three lie along the ground, at a height of 0. Any other term is left as it is.
+  Term beside(const Term& term, std::uint32_t width) const;
 
   // statements.cpp
   Term statement(const SyntaxNode& node);

@@ -188,6 +188,7 @@ class ExpressionService {
     Compiler compiler(compilation, program->code);
     for (const SyntaxNode& node : statements) {
       compilation.on_calendar = counts_calendar_seconds(node);
+      compilation.converts_clocks = node.text.find("calendar.rate") != std::string_view::npos;
       attempt([&] { program->result = compile_statement(compiler, node); });
     }
     if (!sound) return nullptr;

@@ -168,7 +168,7 @@ std::optional<Vicinity> Compiler::vicinity_of(const SyntaxNode& call) {
   const tumult_column* const positions = is_own_row(own) ? Table(code_.table).find("position") : own_column(own);
   if (positions == nullptr || positions->type != TUMULT_F32 || positions->lanes < 2 || positions->lanes > 3) return {};
 
-  const Term centre = outer_->vector(other);
+  const Term centre = beside(outer_->vector(other), 3);
   if (centre.width < 2 || centre.width > 3 || centre.only().uniform) return {};
   CodeBuilder& outside = outer_->build_;
   Vicinity found{.positions = positions, .axes = Axes(compilation_.setup)};

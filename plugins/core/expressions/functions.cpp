@@ -145,7 +145,8 @@ Term distance(const CallSite& use) {
 
 Term dot(const CallSite& use) {
   const Term first = use.compiler.vector(use.arguments[0]);
-  return use.dot(first, use.compiler.vector(use.arguments[1]));
+  const Term second = use.compiler.vector(use.arguments[1]);
+  return use.dot(use.compiler.beside(first, second.width), use.compiler.beside(second, first.width));
 }
 
 /// A vector of no length stays as it is, since two agents on one spot are nobody's mistake.
@@ -158,8 +159,8 @@ Term normalize(const CallSite& use) {
 }
 
 Term cross(const CallSite& use) {
-  const Term a = use.compiler.vector(use.arguments[0]);
-  const Term b = use.compiler.vector(use.arguments[1]);
+  const Term a = use.compiler.beside(use.compiler.vector(use.arguments[0]), 3);
+  const Term b = use.compiler.beside(use.compiler.vector(use.arguments[1]), 3);
   if (a.width == 1 || b.width == 1)
     throw CompileError{join("`cross` takes two vectors, unlike ", excerpt(use.node.text))};
   const auto product = [&](std::uint32_t of_a, std::uint32_t of_b) {
@@ -295,7 +296,7 @@ Term Compiler::call(const SyntaxNode& node, std::string_view name, std::span<con
 }
 
 Term Compiler::plugin_argument(const SyntaxNode& node, std::uint32_t type) {
-  Term term = type == TUMULT_F32 ? vector(node) : coerce(expression(node), kind_of(type), nullptr, node);
+  Term term = type == TUMULT_F32 ? beside(vector(node), 3) : coerce(expression(node), kind_of(type), nullptr, node);
   if (type == TUMULT_F32) {
     std::fill(term.lanes.begin() + term.width, term.lanes.end(), number_constant(0));
     term.width = 3;

@@ -227,6 +227,7 @@ Term Compiler::load(const Reference& reference) {
   Term term{kind_of(column->type), {}, reference.lane ? 1 : column->lanes, column->target, domain_of(column)};
   if (term.width > most_lanes)
     throw CompileError{join(backquoted(column->name), " has too many lanes for a vector; choose one with []")};
+  check_clock(compilation_, column);
   const bool own = !reference.through && column->table == code_.table;
   compilation_.reads_column(column, !own || outer_ != nullptr);
   for (std::uint32_t index = 0; index < term.width; ++index) {

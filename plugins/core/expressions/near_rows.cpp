@@ -19,7 +19,7 @@ void NearRows::build(const tumult_column* positions, const tumult_column* own_ra
   const std::size_t lanes = positions->lanes;
   positions_.resize(positions->table->rows);
   for (std::size_t row = 0; row < positions_.size(); ++row) {
-    positions_[row] = {cells[row * lanes], cells[row * lanes + 1], lanes > 2 ? cells[row * lanes + 2] : 0};
+    positions_[row] = axes.position_of({cells + row * lanes, lanes});
   }
 
   // The middle half of a sample shows how the rows are spread, however far off a few of them are.

@@ -1,4 +1,5 @@
 // Operators, and the conversions between kinds of value.
+#include <tumult/vectors.hpp>
 #include <utility>
 
 #include "cells.hpp"
@@ -129,6 +130,16 @@ Term Compiler::checked(Term term) {
   return term;
 }
 
+Term Compiler::beside(const Term& term, std::uint32_t width) const {
+  if (term.width != 2 || width != 3) return term;
+  Term wide = term;
+  const std::size_t up = Axes(compilation_.setup).up;
+  wide.width = 3;
+  wide.lanes[3 - up] = term.lanes[1];
+  wide.lanes[up] = number_constant(0);
+  return wide;
+}
+
 Term Compiler::arithmetic(std::string_view sign, const Term& a, const Term& b, const SyntaxNode& node) {
   if (sign == ".." || (sign == "+" && a.kind == ValueKind::text && b.kind == ValueKind::text)) {
     compilation_.program.joins_texts = true;
@@ -137,8 +148,10 @@ Term Compiler::arithmetic(std::string_view sign, const Term& a, const Term& b, c
   }
   if (!is_numeric(a) || !is_numeric(b)) refuse_kind(is_numeric(a) ? b : a, "a number", node);
   Term result{.width = std::max(a.width, b.width)};
+  const Term left = beside(a, b.width);
+  const Term right = beside(b, a.width);
   for (std::uint32_t lane = 0; lane < result.width; ++lane) {
-    result.lanes[lane] = apply_sign(build_, sign[0], lane_of(a, lane), lane_of(b, lane));
+    result.lanes[lane] = apply_sign(build_, sign[0], lane_of(left, lane), lane_of(right, lane));
   }
   return result;
 }
@@ -168,6 +181,8 @@ Operand Compiler::compare(std::string_view sign, Term a, Term b, const SyntaxNod
   }
   const bool tolerant = compilation_.has(TUMULT_COMPILE_NEAR_EQUALITY) && a.kind == ValueKind::number &&
                         b.kind == ValueKind::number && !a.domain.whole && !b.domain.whole;
+  a = beside(a, b.width);
+  b = beside(b, a.width);
   Operand result = flag_constant(equal);
   for (std::uint32_t lane = 0; lane < std::max(a.width, b.width); ++lane) {
     Operand one =
@@ -234,8 +249,10 @@ Term Compiler::select(const Operand& condition, const Term& then, Term otherwise
   if (then.domain.names == otherwise.domain.names) result.domain.names = then.domain.names;
   result.literals = then.literals;
   result.literals.insert(result.literals.end(), otherwise.literals.begin(), otherwise.literals.end());
+  const Term first = beside(then, result.width);
+  const Term second = beside(otherwise, result.width);
   for (std::uint32_t lane = 0; lane < result.width; ++lane) {
-    result.lanes[lane] = build_.select(condition, lane_of(then, lane), lane_of(otherwise, lane));
+    result.lanes[lane] = build_.select(condition, lane_of(first, lane), lane_of(second, lane));
   }
   return result;
 }

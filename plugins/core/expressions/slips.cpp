@@ -8,6 +8,7 @@
 #include <tumult/math.hpp>
 #include <tumult/services/expressions.hpp>
 #include <tumult/unstable/name_sets.hpp>
+#include <tumult/unstable/setter.hpp>
 #include <utility>
 
 #include "cells.hpp"
@@ -173,6 +174,14 @@ void check_logic(const Compilation& compilation, const SyntaxNode& node) {
   }
 }
 
+void check_clock(const Compilation& compilation, const tumult_column* column) {
+  const double rate = compilation.setup.scope()->clock->game_rate;
+  if (!compilation.on_calendar || compilation.converts_clocks || rate <= 0 || rate == 1) return;
+  if (column->unit == nullptr || column->unit != duration_unit) return;
+  compilation.warn(join(backquoted(column->name),
+                        " counts real seconds, but here it meets the calendar's; multiply it by `calendar.rate`"));
+}
+
 void check_store(const Compilation& compilation, const tumult_column* column, std::string_view sign,
                  const Written& value) {
   const bool sets = sign == "=" || sign == ":=";
@@ -195,6 +204,10 @@ void check_store(const Compilation& compilation, const tumult_column* column, st
       expect_stored(compilation.setup, column, whole_set(source), compilation.place);
   }
   const Domain domain = domain_of(column);
+  const SyntaxNode& first =
+      value.node.form == Form::arithmetic && value.node.parts[1].text == "+" ? value.node.parts[0] : value.node;
+  if (column->type == TUMULT_F32 && first.text == "calendar.now")
+    compilation.warn(join(name, " is an `f32`, which is too coarse for `calendar.now`; give it the type `f64`"));
   if (sets) check_number(compilation, column->name, domain, value, true);
   const bool fraction =
       constant ? *constant != std::floor(*constant) : scales_with_dt(value.node) && compilation.dt() < 1;

@@ -29,6 +29,8 @@ void check_comparison(const Compilation& compilation, const Written& left, std::
 void check_logic(const Compilation& compilation, const SyntaxNode& node);
 /// A statement whose value is thrown away, or a subtraction that looks like a range.
 void check_statements(const Compilation& compilation, std::span<const SyntaxNode> statements, bool is_script);
+/// A column of durations, which counts real seconds, where the calendar's are meant.
+void check_clock(const Compilation& compilation, const tumult_column* column);
 /// `sign` is the assignment's.
 void check_store(const Compilation& compilation, const tumult_column* column, std::string_view sign,
                  const Written& value);

@@ -1,4 +1,6 @@
 // Assignments.
+#include <tumult/vectors.hpp>
+
 #include "cells.hpp"
 #include "compiler.hpp"
 
@@ -20,10 +22,12 @@ std::optional<Operand> Compiler::store(const Reference& target, const Term& valu
   if (exact != nullptr) compilation_.writes_column(exact, !own);
   // Every lane is checked before any is stored, so that a fault leaves the whole cell alone.
   std::vector<Step> stores;
+  const Term wide = beside(value, width);
+  const std::size_t added_lane = wide.width != value.width ? Axes(compilation_.setup).up : most_lanes;
   for (std::uint32_t index = 0; index < width; ++index) {
-    if (value.width > 1 && index >= value.width && update != Update::set) continue;
+    if (value.width > 1 && (index >= wide.width || index == added_lane) && update != Update::set) continue;
     const ValueKind kind = kind_of(column->type);
-    Operand cell = coerce(value.width == 1 ? value : scalar(value.kind, lane_of(value, index), value.target), kind,
+    Operand cell = coerce(value.width == 1 ? value : scalar(value.kind, lane_of(wide, index), value.target), kind,
                           column->target, node)
                        .only();
     if (kind == ValueKind::number)
@@ -93,6 +97,11 @@ Term Compiler::assignment(const SyntaxNode& node) {
   if (sums && any_row && (compilation_.vocabulary.flags & TUMULT_COMPILE_MANY_ROWS) != 0) {
     compilation_.warn(join("of the rows that share ", excerpt(name.text),
                            ", only the last one's part is kept; to count each, write `+=` or `-=`"));
+  }
+  if (compound && any_row && target.column->type == TUMULT_SYMBOL &&
+      (compilation_.vocabulary.flags & TUMULT_COMPILE_MANY_ROWS) != 0) {
+    compilation_.warn(join("of the rows that share ", excerpt(name.text),
+                           ", only the last one's text is added; to add each, give the rule `in_turn: true`"));
   }
   const bool adds =
       (sign == "+=" || sign == "-=") && target.column != nullptr && compilation_.exact_sum(target.column) != nullptr;

@@ -61,6 +61,7 @@ std::optional<Term> Compiler::written_sum(const SyntaxNode& node) {
   }
   const Term cells = load(total);
   if (amount.width > cells.width) return arithmetic("+", cells, amount, node);
+  amount = beside(amount, cells.width);
   Term sum = load(*exact);
   for (std::uint32_t lane = 0; lane < sum.width; ++lane) {
     const Step step{.run = exact_sum_step,

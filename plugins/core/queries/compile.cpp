@@ -77,7 +77,7 @@ class QueryCompiler {
       return;
     }
     query_.table = setup_.rows_of(std::string(table.name())).raw();
-    query_.row_positions = PositionColumn(table);
+    query_.row_positions = PositionColumn(table, query_.axes);
     if (!query_.row_positions && within)
       return refuse(within.place(), join(backquoted(table.name()), " has no `position` to be within"));
     if (!query_.row_positions && query_.pick >= Pick::nearest)
@@ -149,7 +149,7 @@ class QueryCompiler {
       return refuse(source_.place(), "this query has no seeker with a `position`, so it needs `around`");
     }
     if (!given && !query_.self_input) {
-      query_.centre_positions = PositionColumn(query_.seeker_table);
+      query_.centre_positions = PositionColumn(query_.seeker_table, query_.axes);
       return setup_.uses(query_.centre_positions.raw(), TUMULT_READ_OWN);
     }
     const std::string own = "self";
@@ -159,7 +159,7 @@ class QueryCompiler {
     if (!query_.around) return;
     const tumult_program& centre = *query_.around.raw();
     if (centre.type == TUMULT_F64 && (centre.lanes == 2 || centre.lanes == 3)) return;
-    if (centre.target != nullptr) query_.centre_positions = PositionColumn(Table(centre.target));
+    if (centre.target != nullptr) query_.centre_positions = PositionColumn(Table(centre.target), query_.axes);
     if (query_.centre_positions) return setup_.uses(query_.centre_positions.raw(), TUMULT_READ);
     refuse(source.place(), join(backquoted(source.text()), " is neither a position nor a row that has one"));
   }

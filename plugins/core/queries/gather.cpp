@@ -57,6 +57,7 @@ void QueryRun::find_centres() {
     const std::size_t lanes = query_.around.raw()->lanes;
     for (std::size_t at = 0; at < memory_.numbers.size(); ++at)
       seekers[at / lanes].centre[at % lanes] = as_metres(memory_.numbers[at]);
+    for (Seeker& seeker : seekers) seeker.centre = query_.axes.position_of(std::span(seeker.centre).first(lanes));
   }
 }
 

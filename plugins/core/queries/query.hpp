@@ -37,20 +37,18 @@ T* room_in(std::vector<T>& buffer, std::size_t count) {
 class PositionColumn {
  public:
   PositionColumn() = default;
-  explicit PositionColumn(Table table) : column_(table.find("position")) {
+  explicit PositionColumn(Table table, Axes axes = {}) : column_(table.find("position")), axes_(axes) {
     if (column_ && (column_.raw()->type != TUMULT_F32 || column_.raw()->lanes < 2 || column_.raw()->lanes > 3))
       column_ = {};
   }
 
   explicit operator bool() const { return static_cast<bool>(column_); }
   const tumult_column* raw() const { return column_.raw(); }
-  Vec3 operator[](Row row) const {
-    const std::span<const float> lanes = column_.lanes(row);
-    return {lanes[0], lanes[1], lanes.size() > 2 ? lanes[2] : 0};
-  }
+  Vec3 operator[](Row row) const { return axes_.position_of(column_.lanes(row)); }
 
  private:
   Read<float> column_;
+  Axes axes_;
 };
 
 /// An expression of a seeker and a candidate.

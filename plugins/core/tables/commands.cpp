@@ -1,6 +1,7 @@
 // The commands that content defines.
 #include <deque>
 #include <tumult/unstable/effects.hpp>
+#include <tumult/vectors.hpp>
 
 #include "definitions.hpp"
 #include "settings.hpp"
@@ -31,7 +32,8 @@ struct CommandParameter {
         if (given.size() < 2 || given.size() > input.lanes) {
           throw Error(join(backquoted(input.name), " needs a list of ", std::to_string(input.lanes), " numbers"));
         }
-        cell.vector = {given.at(0).real(), given.at(1).real(), given.at(2).real()};
+        const bool lacks_height = given.size() < input.lanes;
+        cell.vector = (lacks_height ? Axes(Setup(call.scope())) : Axes()).position_given(given);
     }
   }
 };

@@ -178,6 +178,7 @@ bool RowSearch::find_near(const Call& call, Cache& cache, const Batch& subject, 
   constexpr double farthest = 1e7;
   Vec3 centre{};
   value_.evaluate(call, subject, centre.data());
+  centre = axes_.position_of(std::span(centre).first(value_.raw()->lanes == 2 ? 2 : 3));
   if (!value_.faults(call).empty()) return false;
   // It reaches a little too far, so that rounding never decides.
   const double reach =
@@ -187,7 +188,7 @@ bool RowSearch::find_near(const Call& call, Cache& cache, const Batch& subject, 
     const auto* const cells = static_cast<const float*>(column_->readable);
     cache.positions.assign(column_->table->rows, {});
     for (std::size_t row = 0; row < cache.positions.size(); ++row)
-      std::copy_n(cells + row * column_->lanes, column_->lanes, cache.positions[row].begin());
+      cache.positions[row] = axes_.position_of({cells + row * column_->lanes, column_->lanes});
     if (!cache.neighbours) cache.neighbours.emplace(axes_);
     cache.neighbours->build(cache.positions, std::max(static_cast<float>(reach), 0.1F));
   }

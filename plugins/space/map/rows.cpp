@@ -83,6 +83,22 @@ class StartingRows {
       fill(call, call.find_table("areas"), area, properties);
   }
 
+  /// The numbers of a vector, typed as "0, 1" or "[0, 1]", each made like `model`. None if anything else is there.
+  static std::vector<tumult_value> numbers_in(std::string_view text, tumult_value model) {
+    constexpr std::string_view between = "[], ";
+    std::vector<tumult_value> lanes;
+    for (std::size_t at = 0; (at = text.find_first_not_of(between, at)) != text.npos;) {
+      const std::string_view word = text.substr(at, text.find_first_of(between, at) - at);
+      const auto number = tiled::to_number(word);
+      if (!number) return {};
+      model.kind = TUMULT_NUMBER;
+      model.number = *number;
+      lanes.push_back(model);
+      at += word.size();
+    }
+    return lanes;
+  }
+
   static void fill(const Call& call, Table table, Row row, const tiled::Properties& properties) {
     for (const auto& [name, property] : properties) {
       const tumult_column* column = table.find(name);
@@ -99,6 +115,12 @@ class StartingRows {
       if (number && column->type != TUMULT_BOOL && column->type != TUMULT_SYMBOL && column->type != TUMULT_ID) {
         value.kind = TUMULT_NUMBER;
         value.number = *number;
+      }
+      const std::vector<tumult_value> lanes =
+          column->lanes > 1 ? numbers_in(property.text, value) : std::vector<tumult_value>();
+      if (!lanes.empty()) {
+        value = {TUMULT_LIST,   static_cast<std::uint32_t>(lanes.size()), lanes.data(), "", "", 0, property.place,
+                 property.place};
       }
       if (column->names != nullptr) call.expect_name(needed_in(column->names), property.text, property.place);
       call.parse_cell(column, Value(&value),

@@ -2,6 +2,7 @@
 #include "paths.hpp"
 
 #include <limits>
+#include <set>
 
 #include "goals.hpp"
 
@@ -55,7 +56,7 @@ void Paths::restore(const Call& call) const {
   if (call.load().patched == 0) return;
   const bool same_ground = std::exchange(*planned_on_, level.revision()) == level.revision();
   for (Row row = 0; row < agents_.table.rows(); ++row) {
-    if (!same_ground) find_footing(call, row);
+    if (!same_ground) find_footing(call, row, {});
     if (walks_.state[row] != TUMULT_WALK_UNDER_WAY) continue;
     if (!same_ground) walks_.state[row] = unplanned;
     // The door may have another row now.
@@ -71,7 +72,7 @@ void Paths::follow_ground(const Call& call) {
   if (std::exchange(*planned_on_, level.revision()) == level.revision() && sorted_covered_.empty()) return;
   std::ranges::sort(sorted_covered_);
   for (Row row = 0; row < agents_.table.rows(); ++row) {
-    if (is_covered(position[row])) find_footing(call, row);
+    if (is_covered(position[row])) find_footing(call, row, way_out(call, position[row]));
     if (walks_.state[row] != TUMULT_WALK_UNDER_WAY) continue;
     trust_[row] = std::max<std::uint8_t>(trust_[row], to_be_checked);
     if (!is_on_link(row) && !level.straight(call, position[row], leg_end[row])) walks_.state[row] = unplanned;
@@ -89,11 +90,31 @@ bool Paths::is_covered(const Vec3& at) const {
          std::ranges::binary_search(sorted_covered_, CoveredCells::Cell{along(ground[0]), along(ground[1])});
 }
 
-void Paths::find_footing(const Call& call, Row row) const {
+// The way out crosses only what has just been built, and no wall that was there before.
+std::optional<Vec3> Paths::way_out(const Call& call, const Vec3& from) const {
+  const float spacing = level.level().spacing;
+  std::vector<Vec2> reached{axes.ground(from)};
+  std::set<std::array<int, 2>> seen{{0, 0}};
+  for (std::size_t next = 0; covered_ && next < reached.size() && is_covered(axes.position(reached[next])); ++next) {
+    for (const Vec2 step : {Vec2{-1, 0}, Vec2{1, 0}, Vec2{0, -1}, Vec2{0, 1}}) {
+      const Vec2 to{reached[next][0] + step[0] * spacing, reached[next][1] + step[1] * spacing};
+      const auto cells = [&](std::size_t axis) {
+        return static_cast<int>(std::lround((to[axis] - reached[0][axis]) / spacing));
+      };
+      if (!seen.insert({cells(0), cells(1)}).second) continue;
+      if (level.walkable(call, axes.position(to))) return axes.position(to);
+      if (is_covered(axes.position(to))) reached.push_back(to);
+    }
+  }
+  return {};
+}
+
+void Paths::find_footing(const Call& call, Row row, const std::optional<Vec3>& side) const {
   // A tower stands on the cell that it blocks. Someone who is only held up on a walk must be able to go on with it.
   const bool is_fixed = !(walks_.speed[row] > 0) && walks_.progress(row, walks_.ticket[row]) != Progress::under_way;
   if (is_fixed || !agents_.alive[row] || is_in_the_air(row) || !level.is_solid(position[row])) return;
-  if (const auto footing = level.nearest(call, position[row], std::numeric_limits<float>::max())) {
+  if (const auto footing =
+          level.nearest(call, position[row], std::numeric_limits<float>::max(), side ? &*side : nullptr)) {
     left_at[row] = leg_end[row] = position[row] = *footing;
     if (walks_.state[row] == TUMULT_WALK_UNDER_WAY) walks_.state[row] = unplanned;
   }

@@ -98,7 +98,9 @@ class Paths {
   void begin_page(const Call& call, Row row, const WaypointPage& page) const;
   void begin_leg(const Call& call, Row row) const;
   bool is_covered(const Vec3& at) const;
-  void find_footing(const Call& call, Row row) const;
+  std::optional<Vec3> way_out(const Call& call, const Vec3& from) const;
+  /// With `side`, only footing that can be reached from there counts.
+  void find_footing(const Call& call, Row row, const std::optional<Vec3>& side) const;
 
   const Walks& walks_;
   const Agents& agents_ = walks_.agents;

@@ -11,8 +11,9 @@ void Walks::tell_of_no_way(const Call& call, const Navigation& level, Row row, c
     };
     const Vec3& from = agents.position[row];
     record.field("agent", agents.table.id(row)).key("from").list(from).key("to").list(to);
+    const char* const astray = level.level().flat != 0 ? ", which is in a wall," : ", which is off the ground,";
     record.field("text", join(agents.called(call, row), " has no way from ", written(from),
-                              level.walkable(call, from) ? "" : ", which is in a wall,", " to ", written(to)));
+                              level.walkable(call, from) ? "" : astray, " to ", written(to)));
   });
 }
 

@@ -386,6 +386,9 @@ typedef struct tumult_kernel {
   tumult_status (*compile_late)(tumult_call* call, tumult_callback body);
   /* [setup] The whole scenario as typed, with its includes and settings merged. */
   const tumult_value* (*scenario)(tumult_scope* scope);
+  /* [setup] Says which lane, 1 or 2, is left out where two numbers are given for a column of three. It is 2 at first.
+   */
+  void (*set_height_lane)(tumult_scope* scope, uint32_t lane);
 } tumult_kernel;
 
 /* A plugin's flag: it declares before those that lack it, as it bears on how their settings are read. */

@@ -49,6 +49,10 @@ struct Axes {
   Vec3 position(const Vec2& ground, float height = 0) const {
     return up == 2 ? Vec3{ground[0], ground[1], height} : Vec3{ground[0], height, ground[1]};
   }
+  /// Three numbers as they are, or two along the ground.
+  Vec3 position_of(std::span<const float> lanes) const {
+    return lanes.size() == 2 ? position({lanes[0], lanes[1]}) : Vec3{lanes[0], lanes[1], lanes[2]};
+  }
   /// A position that content gives as [x, y, z], or as two numbers along the ground.
   Vec3 position_given(Value given) const {
     const Vec2 first{given.at(0).real(), given.at(1).real()};

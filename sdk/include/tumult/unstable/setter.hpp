@@ -7,6 +7,7 @@
 #include <tumult/index.hpp>
 #include <tumult/unstable/effects.hpp>
 #include <tumult/unstable/name_sets.hpp>
+#include <tumult/vectors.hpp>
 
 namespace tumult {
 
@@ -129,7 +130,8 @@ inline void Setter::compile(const Setup& setup, const Vocabulary& names, bool in
                                               column_->lanes == 1 ? " value, not a list" : " values"));
     }
     for (std::size_t lane = 0; lane < column_->lanes; ++lane) {
-      const Value item = value_.at(lane);
+      const std::size_t height = value_.size() < column_->lanes ? Axes(setup).up : column_->lanes;
+      const Value item = lane == height ? Value() : value_.at(lane > height ? lane - 1 : lane);
       text.append(lane == 0 ? "vec(" : ", ").append(formula_in(item).value_or(item ? std::string(item.text()) : "0"));
     }
     text += ')';

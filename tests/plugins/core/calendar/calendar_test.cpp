@@ -227,4 +227,13 @@ TEST(Calendar, APatchToItsStartLeavesASavesDateAlone) {
             std::string::npos);
 }
 
+TEST(Calendar, ALoadSaysIfOtherSeasonsMoveTheDate) {
+  const tumult::testing::Stage old("plugins: {calendar: {seasons: {Dry: 10, Wet: 10}}}");
+  old.call("calendar.skip", R"({"for": "25d"})");
+  tumult::testing::Stage world("plugins: {calendar: {seasons: {Dry: 20, Wet: 20}}}");
+  world.load(old.save());
+  const std::string told = tumult::Json().value(world.records("state.load").back()).text();
+  EXPECT_NE(told.find("the date is 1-2-6, where the save had 2-1-6"), std::string::npos) << told;
+}
+
 }  // namespace

@@ -330,4 +330,16 @@ TEST(Mistakes, ANodeThatLostItsBracketIsNamedAtItsLine) {
               testing::AllOf(HasSubstr(":5:"), HasSubstr("lacks its `<`")));
 }
 
+TEST(Mistakes, ClocksThatDoNotMatchAndTextsThatWouldBeLostAreWarnedOf) {
+  const auto with_script = [](std::string_view script) {
+    return complaints(join("plugins: {calendar: {day_length: 24min}, tables: {globals: {show: {bill: text}},",
+                           "tables: {acts: {columns: {name: text, length: duration, booked: 0, ends: f64}}},",
+                           "rules: {r: {table: acts, do: '", script, "'}}}}"));
+  };
+  EXPECT_THAT(with_script("ends = calendar.now + length"), HasSubstr("`length` counts real seconds"));
+  EXPECT_THAT(with_script("booked = calendar.now"), HasSubstr("too coarse"));
+  EXPECT_THAT(with_script("show.bill += name"), HasSubstr("only the last one's text"));
+  EXPECT_EQ(with_script("ends = calendar.now + length * calendar.rate; booked = calendar.now - ends"), "");
+}
+
 }  // namespace

@@ -149,6 +149,16 @@ TEST_F(Tiled, APropertyIsCheckedAgainstItsColumnsSet) {
               support::HasPattern("m.tmx:[0-9]+:[0-9]+: error: .*did you mean `steel`"));
 }
 
+TEST_F(Tiled, APropertyMaySetAVector) {
+  for (const char* typed : {"3,-1.5", "[3, -1.5]"}) {
+    const std::string map = tmx(objects(join(R"(<object type="Door" width="16" height="16"><properties>
+        <property name="swing" value=")",
+                                             typed, R"("/></properties></object>)")));
+    const Stage stage(scenario(map, "walls: {}", "tables: {tables: {doors: {columns: {swing: vec2}}}}"));
+    EXPECT_EQ(stage.get<tumult::Vec2>("doors", "swing"), (tumult::Vec2{3, -1.5}));
+  }
+}
+
 TEST_F(Tiled, MistakesNameTheirPlaceAndCause) {
   const std::string good = tmx(layer("0,0,0,0,0,0,0,0,0,0,0,0"));
   EXPECT_THAT(errors(good, "walls: {layer: Gruond}"), HasSubstr("did you mean `Ground`"));

@@ -328,4 +328,45 @@ TEST(Walking, BuildingMovesOnlyThoseOnWhomItBuilds) {
   }
 }
 
+TEST(Walking, TwoNumbersLieAlongTheGroundWhicheverAxisIsUp) {
+  for (const bool y_up : {false, true}) {
+    const tumult::testing::Stage stage(tumult::join("plugins:\n  agents: {up: ", y_up ? "y" : "z", R"x(}
+  map: {grid: "#####\n#...#\n#...#\n#####"}
+  queries: {Near: {rows: agents, around: "vec(1.5, 2.5)", within: 0.1}}
+  tables:
+    tables:
+      agents:
+        columns: {listed: vec3, set: vec3, ahead: vec3, summed: vec3, told: vec3, on_floor: false, metres: 0, near: 0}
+        rows: [{position: [1.5, 2.5], facing: [0, 1], listed: ["1 + 0.5", 2.5]}]
+    commands: {tell: {params: {at: vec3}, do: {change: agents, set: {told: at}}}}
+    rules:
+      r:
+        table: agents
+        do: >-
+          set = vec(1.5, 2.5); ahead = position - facing + facing * 1; summed += vec(1.5, 2.5);
+          on_floor = walkable(vec(1.5, 2.5)) and position == vec(1.5, 2.5) and dot(position, facing) == 2.5;
+          metres = distance(position, vec(1.5, 0.5)))x"));
+    stage.call("tell", R"({"at": [1.5, 2.5]})");
+    stage.step();
+    const Vec3 wanted = y_up ? Vec3{1.5, 0, 2.5} : Vec3{1.5, 2.5, 0};
+    for (const char* column : {"position", "listed", "set", "ahead", "summed", "told"})
+      EXPECT_EQ(stage.get<Vec3>("agents", column), wanted) << column;
+    EXPECT_TRUE(stage.get<bool>("agents", "on_floor"));
+    EXPECT_EQ(stage.get<float>("agents", "metres"), 2);
+    EXPECT_THAT(tumult::Json().value(stage.call("queries.run", R"({"query": "Near"})")["picks"]).text(),
+                ::testing::HasSubstr("id"));
+    EXPECT_EQ(stage.get<Vec3>("agents", "position", stage.spawn("agents", R"({"position": [1.5, 2.5]})")), wanted);
+  }
+}
+
+TEST(Walking, NobodyWhoIsBuiltOverIsMovedThroughAWall) {
+  const tumult::testing::Stage stage(R"(plugins:
+  map: {grid: "......#.."}
+  movement: {}
+  tables: {tables: {agents: {rows: [{position: [5.5, 0.5]}]}}})");
+  stage.call("map.build", R"({"box": [2, 0, 5, 0], "as": "wall"})");
+  stage.step(2);
+  EXPECT_LT(stage.get<Vec3>("agents", "position")[0], 2);
+}
+
 }  // namespace

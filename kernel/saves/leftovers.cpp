@@ -76,7 +76,7 @@ void follow_ids(Loading& loading, ColumnStore& column, const Heirs& of_target, c
     }
   }
   ++column.changes;
-  const std::string name = backquoted(column.full_name());
+  const std::string name = backquoted(column.known_as().full_name());
   const std::string table = backquoted(column.table->name);
   if (merged != 0) loading.tell(join(name, " follows a merged row in ", rows_counted(merged), "."));
   if (doubled != 0) {
@@ -98,7 +98,8 @@ void follow_lost_rows(Loading& loading, std::span<const TablePatch> tables) {
   for (const TablePatch& table : tables) {
     for (ColumnStore* column : table.store->stores()) {
       // A plugin looks after the columns that it guards.
-      if (column->is_private() || ((column->flags | table.store->flags) & TUMULT_GUARDED) != 0) continue;
+      const ColumnStore& known = column->known_as();
+      if (known.is_private() || ((known.flags | known.table->flags) & TUMULT_GUARDED) != 0) continue;
       if (column->type != TUMULT_ID || column->target == nullptr || heirs[column->target].empty()) continue;
       follow_ids(loading, *column, heirs[column->target], heirs[table.store]);
     }
@@ -109,15 +110,16 @@ void check_lost_names(Loading& loading) {
   const Store& store = loading.world.store;
   for (const TableStore* table : store.tables()) {
     for (const ColumnStore* column : table->stores()) {
-      if (column->type != TUMULT_SYMBOL || column->names == nullptr || column->is_private()) continue;
+      const ColumnStore& known = column->known_as();
+      if (column->type != TUMULT_SYMBOL || known.names == nullptr || known.is_private()) continue;
       std::map<std::string_view, std::size_t> lost;
       for (const std::uint64_t cell : std::span(column->words(), std::size_t{table->rows} * column->lanes)) {
-        if (loading.names.lacks(*column, Symbol{cell})) ++lost[store.symbols.text(Symbol{cell})];
+        if (loading.names.lacks(known, Symbol{cell})) ++lost[store.symbols.text(Symbol{cell})];
       }
       for (const auto& [name, count] : lost) {
-        const std::string text = join(backquoted(column->full_name()), " holds ", backquoted(name), " in ",
+        const std::string text = join(backquoted(known.full_name()), " holds ", backquoted(name), " in ",
                                       rows_counted(count), ", and the content no longer has that name");
-        if (column->definer.for_content)
+        if (known.definer.for_content)
           throw Error(join(text, "; under `renamed.names`, give its new name, or \"\" to empty those cells"));
         loading.warn(join(text, "; if it has a new one, give that under `renamed.names`."));
       }

@@ -110,7 +110,8 @@ class Stager {
     }
     if (column != nullptr && has_same_target(saved, cells, *column)) fill(*column, cells, staged);
     if (saved.rows() == 0 || (column != nullptr && name == cells.name)) return;
-    const std::string subject = "the column " + backquoted(join(table.name, ".", cells.name));
+    const std::string subject =
+        "the column " + backquoted(join((table.original != nullptr ? table.original : &table)->name, ".", cells.name));
     if (column == nullptr) return drop(subject, name, can_go(saved, cells));
     if (!column->is_private()) loading_.tell(join("Renamed ", subject, " to ", backquoted(name), "."));
   }
@@ -121,9 +122,9 @@ class Stager {
     const OriginColumn* origin = origin_of(saved, cells);
     if (origin == nullptr || origin->target.empty() || column.target == nullptr) return true;
     if (loading_.renames.table(origin->target) == column.target->name) return true;
-    if (column.is_private() || can_go(saved, cells)) return false;
+    if (column.known_as().is_private() || can_go(saved, cells)) return false;
     throw Error(
-        join(backquoted(column.full_name()), " holds ids of ", backquoted(origin->target),
+        join(backquoted(column.known_as().full_name()), " holds ids of ", backquoted(origin->target),
              " in the save, and now points into ", backquoted(column.target->name),
              "; if that table was renamed, say so under `renamed.tables`, or else drop the old ids by giving the "
              "column the name \"\" under `renamed.columns`"));
@@ -188,6 +189,8 @@ class Stager {
     const std::size_t size = origin->initial.size();
     for (Row row = 0; row < ids.size(); ++row) {
       const auto first = first_rows.find(ids[row]);
+      // A plugin may be keeping the owner of a row that has none.
+      if (first == first_rows.end() && column.name == "owner" && !origin->target.empty()) return false;
       if (column.cells.substr(row * size, size) !=
           (first != first_rows.end() ? origin->cell(first->second) : origin->initial))
         return false;
@@ -199,10 +202,14 @@ class Stager {
   /// plugin that is still there.
   void drop(const std::string& what, std::string_view present_name, bool unneeded) {
     const auto owned_it = [present_name](const PluginUse& plugin) { return present_name.starts_with(plugin.id + "."); };
-    if (std::ranges::any_of(world_.scopes.plugins(), owned_it)) return;
+    if (std::ranges::any_of(world_.scopes.plugins(), owned_it)) {
+      if (!unneeded) loading_.tell(join("Dropped ", what, ", which its plugin no longer keeps."));
+      return;
+    }
     if (present_name.empty() || unneeded) return loading_.tell(join("Dropped ", what, "."));
     constexpr std::size_t longest_list = 1000;
-    if (unclaimed_.size() < longest_list) unclaimed_.append(unclaimed_.empty() ? "" : ", ").append(what);
+    if (unclaimed_.size() < longest_list && unclaimed_.find(what) == std::string::npos)
+      unclaimed_.append(unclaimed_.empty() ? "" : ", ").append(what);
   }
 
   Loading& loading_;

@@ -57,6 +57,12 @@ ColumnStore& TableStore::column(std::string_view name) {
   return column;
 }
 
+const ColumnStore& ColumnStore::known_as() const {
+  TableStore* const original = store_of(table).original;
+  const ColumnStore* const copied = original != nullptr ? original->find(name) : nullptr;
+  return copied != nullptr && copied->type == type && copied->target == target ? *copied : *this;
+}
+
 ColumnStore* TableStore::find(std::string_view name) {
   const auto found = by_name_.find(name);
   return found != by_name_.end() && found->second.defined() ? &found->second : nullptr;

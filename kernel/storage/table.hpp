@@ -48,6 +48,8 @@ struct ColumnStore : tumult_column {
   void publish();
 
   bool is_private() const { return ((flags | table->flags) & TUMULT_PRIVATE) != 0; }
+  /// The column that users know it as: in a mirror, the one that it copies, if any; otherwise itself.
+  const ColumnStore& known_as() const;
   /// Whether it holds one symbol or id in each row.
   bool is_key() const { return type >= TUMULT_SYMBOL && lanes == 1; }
   bool allows(Symbol name) const { return choices.empty() || std::ranges::binary_search(choices, name); }

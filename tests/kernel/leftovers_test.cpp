@@ -180,5 +180,20 @@ TEST(Leftovers, AColumnOfAnotherWorldCannotBeCommitted) {
   EXPECT_THAT(refusal([&] { world.commit(old.column<double>("wing", "locked")); }), HasSubstr("of another world"));
 }
 
+TEST(Leftovers, APrivateColumnThatAPluginNoLongerKeepsIsToldOf) {
+  const auto keeping = [](const char* name) {
+    return Game{[name](tumult::Setup& setup) {
+      const auto kept = setup.private_column<float>(setup.table("plots", "", {.flags = TUMULT_GLOBAL}), name, "");
+      setup.system({.name = "burn"}, [kept](Call&) { *kept += 1; });
+    }};
+  };
+  Game first = keeping("ash");
+  const Stage old(first.options());
+  old.step(3);
+  Game second = keeping("soot");
+  Stage world(second.options());
+  EXPECT_THAT(account_of(world, old), HasSubstr("Dropped the column `plots.first.ash`"));
+}
+
 }  // namespace
 }  // namespace kernel_tests

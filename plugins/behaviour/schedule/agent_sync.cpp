@@ -185,7 +185,7 @@ Row AgentSync::spawn_like(Call& call, PersonSlot person) const {
 
 Row AgentSync::spawn_agent(Call& call, PersonSlot person, const Whereabouts& found, bool by_the_door, bool newcomer) {
   const Row agent = spawn_like(call, person);
-  const std::optional<Moment> seen = stored_.recall(call, agent, people_.row(person));
+  const std::optional<Moment> seen = stored_.recall(call, agent, people_.row(person), own_values_.of_person(person));
   bind(person, agent, found.scene, call.tick());
   agents_.name[agent] = call.intern(people_.name(person));
   agents_.alive[agent] = people_.alive(person);

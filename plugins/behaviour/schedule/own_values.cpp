@@ -56,18 +56,18 @@ void OwnValues::add_templates(const Call& call) const {
   }
 }
 
-std::span<const Setter> OwnValues::of_agent(PersonSlot person) const {
+const OwnValues::Setters& OwnValues::setters_of(PersonSlot person) const {
   const auto found = setters_.empty() ? setters_.end() : setters_.find(data_.people.spec(person));
-  return found != setters_.end() ? found->second.of_agent : std::span<const Setter>();
+  return found != setters_.end() ? found->second : none_;
 }
 
 void OwnValues::set_agent(const Call& call, PersonSlot person, Row agent) const {
-  for (const Setter& setter : of_agent(person)) setter.apply(call, Batch::of(agent));
+  for (const Setter& setter : setters_of(person).of_agent) setter.apply(call, Batch::of(agent));
 }
 
 void OwnValues::set_new_columns(const Call& call, PersonSlot person, Row agent) const {
   const std::span added(call.load().new_columns, call.load().new_column_count);
-  for (const Setter& setter : of_agent(person)) {
+  for (const Setter& setter : setters_of(person).of_agent) {
     if (std::ranges::count(added, setter.column()) != 0) setter.apply(call, Batch::of(agent));
   }
 }

@@ -22,6 +22,8 @@ class OwnValues {
   void set_agent(const Call& call, PersonSlot person, Row agent) const;
   /// The same for only the columns that a patch has added.
   void set_new_columns(const Call& call, PersonSlot person, Row agent) const;
+  /// What sets someone's columns of `people`.
+  std::span<const Setter> of_person(PersonSlot person) const { return setters_of(person).of_person; }
 
  private:
   struct Setters {
@@ -29,10 +31,11 @@ class OwnValues {
   };
 
   void add(const Setup& setup, const PersonSpec& who, Value typed);
-  std::span<const Setter> of_agent(PersonSlot person) const;
+  const Setters& setters_of(PersonSlot person) const;
 
   const ScheduleData& data_;
   std::map<const PersonSpec*, Setters> setters_;
+  Setters none_;
 };
 
 }  // namespace tumult::schedule

@@ -11,6 +11,14 @@ std::span<const std::byte> cell_of(const tumult_column* column, Row row) {
   return {static_cast<const std::byte*>(column->readable) + row * bytes, bytes};
 }
 
+std::span<const std::byte> initial_cell(const tumult_column* column) {
+  return {static_cast<const std::byte*>(column->initial), cell_bytes(column->type, column->lanes)};
+}
+
+bool is_initial(const tumult_column* column, Row row) {
+  return std::ranges::equal(cell_of(column, row), initial_cell(column));
+}
+
 void copy_cell(const tumult_column* from, Row from_row, const tumult_column* to, Row to_row) {
   const std::span<const std::byte> cell = cell_of(from, from_row);
   std::memcpy(static_cast<std::byte*>(to->writable) + to_row * cell.size(), cell.data(), cell.size());
@@ -117,6 +125,13 @@ void StoredAgents::follow_patch(Call& call, const std::function<Row(Id)>& spawn)
   inventories_.discard_unclaimed(call, people_);
   const std::span added(call.load().new_columns, call.load().new_column_count);
   const auto is_new = [&](const tumult_column* column) { return std::ranges::count(added, column) != 0; };
+  // A column that `people` has only now begun to share takes over what play made of the agent's.
+  for (const KeptColumn& kept : kept_) {
+    for (Row row = 0; is_new(kept.of_person) && !is_new(kept.copy) && row < rows_.table.rows(); ++row) {
+      const Row person = people_.row(rows_.owner[row]);
+      if (person != no_row && !is_initial(kept.copy, row)) copy_cell(kept.copy, row, kept.of_person, person);
+    }
+  }
   std::vector<bool> new_copies;
   for (const KeptColumn& kept : kept_) new_copies.push_back(is_new(kept.copy));
   const bool lacks_kinds = is_new(archetype_.raw()) || is_new(declared_.raw());
@@ -185,11 +200,18 @@ Row StoredAgents::copy_all(Call& call, Row agent, Row person) {
   return row;
 }
 
-std::optional<Moment> StoredAgents::recall(const Call& call, Row agent, Row person) {
+std::optional<Moment> StoredAgents::recall(const Call& call, Row agent, Row person, std::span<const Setter> given) {
   inventories_.give_back(call, agents_.table.id(agent), people_.id(person));
   const Row row = rows_.by_person.find(people_.id(person));
   for (const KeptColumn& kept : kept_) {
     if (kept.of_person != nullptr) {
+      // The first time, the archetype's value counts as a change of the agent's, unless the person's `set` replaces it.
+      const bool is_of_archetype = row == no_row && !is_initial(kept.of_agent, agent) &&
+                                   std::ranges::count(given, kept.of_person, &Setter::column) == 0;
+      if (is_of_archetype &&
+          (is_initial(kept.of_person, person) ||
+           add_change(kept.of_agent, agent, initial_cell(kept.of_person), cell_of(kept.of_person, person))))
+        continue;
       copy_cell(kept.of_person, person, kept.of_agent, agent);
       if (row != no_row) copy_cell(kept.of_person, person, kept.copy, row);
     } else if (row != no_row) {

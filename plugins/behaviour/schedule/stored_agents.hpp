@@ -5,6 +5,8 @@
 // If the game gives `people` a column of the same name, the two are one value, which may be changed in either.
 #pragma once
 
+#include <tumult/unstable/setter.hpp>
+
 #include "agent_columns.hpp"
 #include "inventories.hpp"
 
@@ -19,8 +21,8 @@ class StoredAgents {
   void follow_patch(Call& call, const std::function<Row(Id person)>& spawn) const;
 
   void keep(Call& call, Row agent, Row person, Moment now);
-  /// Fills a new agent, and gives the time at which its person was last one.
-  std::optional<Moment> recall(const Call& call, Row agent, Row person);
+  /// Fills a new agent, and gives the time at which its person was last one. `given` is the person's own `set`.
+  std::optional<Moment> recall(const Call& call, Row agent, Row person, std::span<const Setter> given);
   /// Gives the agent and its person each other's changes to the columns that both have.
   void share(Call& call, Row agent, Row person) {
     if (any_shared_) merge_shared(call, agent, person);

@@ -32,6 +32,63 @@ TEST(Patches, ThoseOutOfSightKeepWhatPlayWroteAndFollowInTheRest) {
   EXPECT_GE(value("luck"), 7);
 }
 
+/// Bob has had his columns set in the tavern, and is then left there or not.
+std::string save_with_bob(const std::string& tables, const std::string& cells, bool in_sight) {
+  const Village before(join(two_scenes, "people: {Bob: {home: Tavern}}"), tables);
+  before.enter("Tavern");
+  before.call("world.write", join(R"({"table": "agents", "ids": ["Bob"], "columns": )", cells, "}"));
+  if (tables.find("packs") != std::string::npos) before.spawn("packs", R"({"owner": "Bob"})");
+  if (!in_sight) before.enter("Mill");
+  return std::string(before.save());
+}
+
+TEST(Patches, DoTheSameToSomeoneInSightAndOutOfIt) {
+  const std::string people = join(two_scenes, "people: {Bob: {home: Tavern}}");
+  const auto tables = [](const std::string& columns, const std::string& others = "") {
+    return join("tables: {tables: {agents: {columns: {", columns, "}}, ", others, "}}");
+  };
+  const auto arms = [](const char* rows) { return join("arms: {columns: {name: text}, rows: [", rows, "]}"); };
+  for (const bool in_sight : {true, false}) {
+    const auto refusal_of = [&](const std::string& save, const std::string& now) {
+      return refusal([&] { Village(people, now).load(save); });
+    };
+    const std::string rich = save_with_bob(tables("gold: 0"), R"({"gold": [77]})", in_sight);
+    const Village sharing(people, tables("gold: 0", "people: {columns: {gold: 0}}"));
+    sharing.load(rich);
+    sharing.enter("Tavern");
+    EXPECT_EQ(sharing.get<float>("agents", "gold", sharing.agent_of("Bob")), 77) << in_sight;
+    EXPECT_THAT(refusal_of(rich, tables("coin: 0")), HasSubstr("holds the column `agents.gold`, which"));
+
+    const std::string angry = save_with_bob(tables("mood: one of calm|angry"), R"({"mood": ["angry"]})", in_sight);
+    EXPECT_THAT(refusal_of(angry, tables("mood: one of calm|cross")), HasSubstr("`agents.mood` holds `angry`"));
+
+    const std::string laden = save_with_bob(tables("gold: 0", "packs: {owner: agents}"), R"({"gold": [1]})", in_sight);
+    EXPECT_THAT(refusal_of(laden, tables("gold: 0", "packs: {owner: people}")), HasSubstr("`packs.owner` holds ids"));
+
+    const std::string armed =
+        save_with_bob(tables("arm: id of arms", arms("{name: Shiv}, {name: Shank}")), R"({"arm": ["Shiv"]})", in_sight);
+    EXPECT_THAT(refusal_of(armed, tables("arm: id of people", arms(""))), HasSubstr("`agents.arm` holds ids"));
+    const Village merged = patched(people, tables("arm: id of arms", arms("{name: Shank}")), "names: {Shiv: Shank}");
+    merged.load(armed);
+    merged.enter("Tavern");
+    EXPECT_EQ(merged.get<Id>("agents", "arm", merged.agent_of("Bob")), merged.named("arms", "Shank")) << in_sight;
+  }
+}
+
+TEST(SharedColumns, StartAtTheArchetypesValueUnlessThePersonHasOne) {
+  const Village world(
+      join(two_scenes,
+           "archetype: Folk, people: {Ann: {home: Tavern, set: {gold: 0}}, Bob: {home: Tavern}, Cy: {home: Tavern}}"),
+      "tables: {tables: {agents: {columns: {gold: 0}}, people: {columns: {gold: 0}}}, archetypes: {Folk: {set: {gold: "
+      "10}}}}");
+  world.set("people", "gold", world.named("people", "Cy"), 3.0F);
+  world.enter("Tavern");
+  for (const auto& [name, gold] : {std::pair("Ann", 0), {"Bob", 10}, {"Cy", 13}}) {
+    EXPECT_EQ(world.get<float>("agents", "gold", world.agent_of(name)), gold) << name;
+    EXPECT_EQ(world.get<float>("people", "gold", world.named("people", name)), gold) << name;
+  }
+}
+
 TEST(Patches, ARenamedPersonIsRefusedUntilRenamedSaysSo) {
   const Village before(join(two_scenes, "people: {Bob: {home: Tavern}}"), folk("gold: 0", ""));
   before.enter("Tavern");

@@ -26,7 +26,9 @@ bool Task::run(tumult_callback callback) {
 }
 
 void Task::fail(std::string_view reason) {
-  if (reason_.empty()) reason_ = reason.empty() ? no_reason : reason;
+  const bool goes_on = reason.starts_with(", ");
+  if (reason_.empty()) reason_ = reason.empty() || goes_on ? no_reason : reason;
+  if (goes_on) reason_ += reason;
 }
 
 void Task::report(Place place, std::string_view message) {

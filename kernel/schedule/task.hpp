@@ -18,7 +18,7 @@ class Task : public tumult_call {
 
   /// Whether the callback succeeded.
   bool run(tumult_callback callback);
-  /// Keeps the first reason.
+  /// See `fail` in plugin.h.
   void fail(std::string_view reason);
   /// Adds one more fault in a command's parameters.
   void report(Place place, std::string_view message);

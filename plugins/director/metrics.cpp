@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tumult/unstable/blame.hpp>
 
 namespace tumult::director {
 namespace {
@@ -154,7 +155,7 @@ void Metrics::measure(const Call& call, Row director) {
   for (const auto& [provider, metrics] : sources_) {
     amounts_.assign(metrics.size(), 0);
     const auto id = static_cast<tumult_id>(directors_.table.id(director));
-    require(provider.functions->measure(provider.self, call.raw(), id, amounts_.data()));
+    require_of(provider.functions->measure(provider.self, call.raw(), id, amounts_.data()), "metric", provider.name);
     for (std::size_t each = 0; each < metrics.size(); ++each) totals_[metrics[each]] += amounts_[each];
   }
   for (std::uint32_t metric = 0; metric < size(); ++metric) {

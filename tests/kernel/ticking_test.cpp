@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <tumult/checks.hpp>
 #include <tumult/math.hpp>
+#include <tumult/services/expressions.hpp>
 
 #include "kernel/hosted.hpp"
 
@@ -120,6 +121,15 @@ TEST(Ticking, HalfATickIsNeverSavedOrPublishedAndALoadRecovers) {
   world.load(start);
   world.step(2);
   EXPECT_EQ(world.get<double>("tally", "count"), 2);
+}
+
+TEST(Ticking, AFailureInAFunctionNamesItBesideTheSystemThatCalledIt) {
+  Game game{[](tumult::Setup& setup) {
+    tumult::provide_function<double>(setup, {"heat", ""},
+                                     [](Call&, std::span<const Row>, double*) { throw tumult::Error("no such plot"); });
+  }};
+  const World world(game.options("plugins: {tables: {globals: {g: {x: 0}}, rules: {r: {do: g.x = heat()}}}}"));
+  EXPECT_EQ(failure_of(world), "plugin `tables`, system `rules.r`, tick 0: no such plot, in the function `heat`");
 }
 
 TEST(Ticking, TheHostsRoundingModeNeitherMattersNorChanges) {

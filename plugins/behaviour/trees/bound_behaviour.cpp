@@ -1,6 +1,7 @@
 // What the game answers is recorded as bytes: the answers, each agent's memory, and the cells of the output ports.
 #include "bound_behaviour.hpp"
 
+#include <tumult/unstable/blame.hpp>
 #include <tumult/unstable/game_answers.hpp>
 
 #include "tree.hpp"
@@ -129,9 +130,10 @@ void BoundBehaviour::invoke(const TickContext& run, Step step, Rows rows, std::u
                             std::uint32_t child) const {
   const tumult_agent_batch batch{sizeof(batch),         static_cast<std::uint32_t>(rows.size()), rows.data(), answers,
                                  run.bytes(memory_, 0), run.memory.lanes * sizeof(std::uint64_t)};
-  if (step == Step::child_ended) return require(functions_.child_ended(bound_, run.call.raw(), &batch, child));
+  if (step == Step::child_ended)
+    return require_of(functions_.child_ended(bound_, run.call.raw(), &batch, child), "node", name_);
   const std::array functions{functions_.start, functions_.tick, functions_.halt, functions_.choose};
-  require(functions[static_cast<std::size_t>(step)](bound_, run.call.raw(), &batch));
+  require_of(functions[static_cast<std::size_t>(step)](bound_, run.call.raw(), &batch), "node", name_);
 }
 
 bool BoundBehaviour::call(const TickContext& run, Step step, Rows rows, std::uint8_t* answers,

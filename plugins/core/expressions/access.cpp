@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 #include <tumult/services/expressions.hpp>
+#include <tumult/unstable/blame.hpp>
 
 #include "cells.hpp"
 #include "host_functions.hpp"
@@ -264,7 +265,8 @@ void plugin_call_step(const Step& step, Frame& frame) {
   for (std::size_t place = 0; place < count; ++place) rows[place] = frame.row(memory.live[place]);
   Word* const results = next + share;
   if (count > 0 && foreign.host == nullptr) {
-    require(foreign.function->run(foreign.self, frame.context.call, rows, count, memory.arguments.data(), results));
+    require_of(foreign.function->run(foreign.self, frame.context.call, rows, count, memory.arguments.data(), results),
+               "function", foreign.name);
   } else if (count > 0 && !foreign.host->ask(Call(frame.context.call), rows, count, memory.arguments.data(), results)) {
     for (const Row index : memory.live) frame.fault(step, index, Fault::unanswered);
   }

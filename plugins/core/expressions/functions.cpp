@@ -323,6 +323,7 @@ std::optional<Term> Compiler::plugin_call(std::string_view name, std::span<const
     const Term& term = made->arguments.emplace_back(plugin_argument(arguments[index], function.parameters[index]));
     for (const Operand& lane : term.lanes) uniform = uniform && lane.uniform;
   }
+  made->name = without_overload(provider->name);
   // A function of the current row is given this row alone, unless it takes an id or stands inside an aggregate.
   const bool takes_id = std::count(function.parameters, function.parameters + arguments.size(), TUMULT_ID) > 0;
   compilation_.calls(*provider, !is_set(function.table) || takes_id || outer_ != nullptr);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <tumult/unstable/blame.hpp>
 #include <tumult/unstable/game_answers.hpp>
 #include <tumult/unstable/type_names.hpp>
 
@@ -113,8 +114,8 @@ bool HostFunction::ask(const Call& call, const Row* rows, std::uint32_t count, c
   bool live = false;
   const auto ask_now = [&] {
     std::memset(results, 0, count * each);
-    if (game_.functions->run(game_.self, call.raw(), rows, count, arguments, results) != TUMULT_OK)
-      throw Error(join("the game's function ", backquoted(config_.key()), " failed without giving a reason"));
+    require_of(game_.functions->run(game_.self, call.raw(), rows, count, arguments, results), "game's function",
+               config_.key());
     live = true;
     texts.clear();
     for (std::uint32_t at = 0; declared_.result == TUMULT_SYMBOL && at < count; ++at)

@@ -70,6 +70,7 @@ struct PluginCall {
   void* self = nullptr;
   HostFunction* host = nullptr;  ///< If it is the game's.
   std::vector<Term> arguments{};
+  std::string_view name{};
 };
 void plugin_call_step(const Step& step, Frame& frame);
 

@@ -3,6 +3,7 @@
 
 #include <tumult/kinds/event.h>
 
+#include <tumult/unstable/blame.hpp>
 #include <tumult/unstable/effects.hpp>
 #include <tumult/unstable/gates.hpp>
 #include <tumult/unstable/texts.hpp>
@@ -22,7 +23,8 @@ struct Event {
   Refusal refusal(const Call& call, const Directors& directors, Row director) const {
     if (const Refusal refused = gates.refusal(call, directors, director)) return refused;
     std::uint32_t possible = 1;
-    if (plugin.can_start != nullptr) require(plugin.can_start(instance, call.raw(), &possible));
+    if (plugin.can_start != nullptr)
+      require_of(plugin.can_start(instance, call.raw(), &possible), "event", source.key());
     return possible != 0 ? nullptr : &refusals::plugin;
   }
 

@@ -218,7 +218,7 @@ bool Occurrences::start(const Call& call, Row row, const Event& event) {
   std::uint32_t started = 1;
   if (event.plugin.start != nullptr) {
     const tumult_occurrence occurrence = describe(call, row);
-    require(event.plugin.start(event.instance, call.raw(), &occurrence, &started));
+    require_of(event.plugin.start(event.instance, call.raw(), &occurrence, &started), "event", event.source.key());
   }
   if (started == 0) {
     history_.note_failure(call, director(row), event.name);
@@ -248,7 +248,7 @@ void Occurrences::carry_on(const Call& call, Row row, const Event& event) {
     run_effects(call, row, event, event.on_tick);
     if (event.plugin.tick != nullptr) {
       const tumult_occurrence occurrence = describe(call, row);
-      require(event.plugin.tick(event.instance, call.raw(), &occurrence, &going));
+      require_of(event.plugin.tick(event.instance, call.raw(), &occurrence, &going), "event", event.source.key());
     }
   }
   if (going == 0) complete(call, row);
@@ -274,7 +274,8 @@ void Occurrences::finish(const Call& call, Row row) {
   if (!ours_to_end) return;
   if (const Event* event = catalogue_.find(event_[row])) {
     const tumult_occurrence occurrence = describe(call, row);
-    if (event->plugin.end != nullptr) require(event->plugin.end(event->instance, call.raw(), &occurrence));
+    if (event->plugin.end != nullptr)
+      require_of(event->plugin.end(event->instance, call.raw(), &occurrence), "event", event->source.key());
     run_effects(call, row, *event, event->on_end);
   }
   ended_topic_.emit(call, [&](Json& out) {

@@ -288,7 +288,7 @@ typedef struct tumult_kernel {
   void (*end_run)(tumult_call* call, const char* reason);
   /* [call] Gives a command's or an outcome's result, as JSON. */
   void (*reply)(tumult_call* call, const char* json, uint64_t length);
-  /* [call] Gives the reason for a failure. The first reason is kept. */
+  /* [call] Gives the reason for a failure. The first is kept, and one that begins with ", " is added to it. */
   void (*fail)(tumult_call* call, const char* message);
   /* [call] In a command, copies the columns that it may write, and puts them back and runs the restore hooks if it
    * then refuses. Rows that a refused command spawned are always taken back. Elsewhere this does nothing. */

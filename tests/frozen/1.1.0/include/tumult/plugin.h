@@ -288,7 +288,7 @@ typedef struct tumult_kernel {
   void (*end_run)(tumult_call* call, const char* reason);
   /* [call] Gives a command's or an outcome's result, as JSON. */
   void (*reply)(tumult_call* call, const char* json, uint64_t length);
-  /* [call] Gives the reason for a failure. The first reason is kept. */
+  /* [call] Gives the reason for a failure. The first is kept, and one that begins with ", " is added to it. */
   void (*fail)(tumult_call* call, const char* message);
   /* [call] In a command, copies the columns that it may write, and puts them back and runs the restore hooks if it
    * then refuses. Rows that a refused command spawned are always taken back. Elsewhere this does nothing. */
@@ -386,6 +386,9 @@ typedef struct tumult_kernel {
   tumult_status (*compile_late)(tumult_call* call, tumult_callback body);
   /* [setup] The whole scenario as typed, with its includes and settings merged. */
   const tumult_value* (*scenario)(tumult_scope* scope);
+  /* [setup] Says which lane, 1 or 2, is left out where two numbers are given for a column of three. It is 2 at first.
+   */
+  void (*set_height_lane)(tumult_scope* scope, uint32_t lane);
 } tumult_kernel;
 
 /* A plugin's flag: it declares before those that lack it, as it bears on how their settings are read. */

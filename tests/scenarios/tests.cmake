@@ -1,5 +1,7 @@
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
   target_compile_definitions(${test} PRIVATE THREADS_ONLY)
+  # Renaming uses no threads, and repeatable_test.cpp already runs each scenario on them.
+  set_source_files_properties(${folder}/namesakes_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
 elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
   target_compile_definitions(${test} PRIVATE SHORT_REPEATS)
 endif()

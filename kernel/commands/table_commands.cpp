@@ -166,8 +166,8 @@ void add_spawn_command(World& world, const Setup& setup) {
     params.push_back({book.name.data(), type.c_str(), "What to make, in place of a table", optional});
   }
   params.push_back({"count", "integer 0..50000000", "How many", "1"});
-  params.push_back({"values", "map of any",
-                    "Cells to set in each. To make an archetype, give its name beside this and not in it", "{}"});
+  params.push_back(
+      {"values", "map of any", "Cells to set in each. What to make is a parameter of its own, and no cell", "{}"});
   setup.command({"world.spawn", "Adds rows, and answers with their `ids`", params},
                 [&world, books, kept = Converted()](Call& call, Value given, Json& out) mutable {
                   spawn_rows(world, books, call, given, kept, out);

@@ -66,25 +66,36 @@ TEST(Publishing, AFaultyWatchIsToldWhy) {
   EXPECT_THAT(game.receive(watch).at(1), testing::HasSubstr("hunger"));
 }
 
+// The budget is overrun within one tick. Over several, a slow machine would cut the subscriber off first.
 TEST(Publishing, AStuckSubscriberIsBoundedCountedAndCutOffAndComesBack) {
+  constexpr int watches = 48;  // Two megabytes each, against a budget of 64.
   Game game;
-  const tumult::World unwatched = pond();
-  for (const tumult::World* world : {&std::as_const(game.world), &unwatched}) {
-    world->call("world.spawn", R"({"table":"fish","count":250000})");
-  }
-  zmq::socket_t stuck = game.subscriber(each_tick, 1);
   zmq::socket_t healthy = game.subscriber(each_tick);
-  game.world.step(100);  // A megabyte each, against a budget of 64.
-  unwatched.step(100);
-  EXPECT_GE(game.status("dropped_snapshots"), 25);
+  zmq::socket_t stuck = game.subscriber(each_tick, 1);
+  for (int tag = 1; tag < watches; ++tag) {
+    stuck.set(zmq::sockopt::subscribe,
+              tumult::join(R"(watch{"columns":["fish.hunger"],"every":"0s","tag":)", std::to_string(tag), "}"));
+  }
+  ASSERT_TRUE(game.until([&] {
+    while (Game::readable(stuck)) game.receive(stuck);
+    return game.status("watches") == watches;
+  }));
+
+  const tumult::World unwatched = pond();
+  for (const tumult::World* world : {&unwatched, &std::as_const(game.world)}) {
+    world->call("world.spawn", R"({"table":"fish","count":500000})");
+    world->step();
+  }
+  EXPECT_GE(game.status("dropped_snapshots"), 8);
   EXPECT_EQ(game.world.hash(), unwatched.hash());
 
   const auto catches_up = [&game](zmq::socket_t& subscriber) {
-    while (Document(game.receive(subscriber).at(1))["time"].number() != 100) {
+    while (Document(game.receive(subscriber).at(1))["time"].integer() != game.world.tick()) {
     }
   };
   catches_up(healthy);
-  EXPECT_EQ(game.status("dropped_subscribers"), 1);
+  EXPECT_TRUE(game.until([&] { return game.status("dropped_subscribers") > 0; }));
+  game.world.step();
   catches_up(stuck);
 }
 

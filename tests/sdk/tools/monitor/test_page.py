@@ -1,7 +1,6 @@
 """The page in a real browser, live and as a file, on a toy game."""
 
 import signal
-import time
 import unittest
 
 from browser import BrowserTest
@@ -153,10 +152,14 @@ class PageTest(BrowserTest):
         self.click("nav button", "Tables")
         self.sees(".sheet", "Wanda")
         self.game.send_signal(signal.SIGSTOP)
+        # No request gives up until `resume`, so the page cannot learn of the loss from one.
+        self.browser.execute_script("""
+            const send = fetch;
+            const resumed = new Promise(resolve => { window.resume = resolve; });
+            window.fetch = (path, options) => send(path, options).finally(() => path === 'feed' || resumed);""")
         self.press(",")  # The page now waits for an answer.
-        stopped = time.monotonic()
         self.sees("#state", "Connection lost")
-        self.assertLess(time.monotonic() - stopped, 4.5, "sooner than a request gives up")
+        self.browser.execute_script("resume()")
         Select(self.find("select[aria-label=Table]")).select_by_value("pond")
         self.sees(".sheet", "The game has gone")
         self.game.send_signal(signal.SIGCONT)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <functional>
 #include <sstream>
 #include <tumult/host.hpp>
 
@@ -48,6 +49,15 @@ class Sweep : public testing::Test {
       ASSERT_FALSE(scratch_.read(one + file).empty()) << file;
       EXPECT_TRUE(scratch_.read(one + file) == scratch_.read(other + file)) << file;
     }
+  }
+
+  /// Gives `attempt` longer timeouts until it is content. On a slow machine a sound run can overrun a short one.
+  void with_timeouts(const std::function<bool(const std::string& seconds)>& attempt) const {
+    for (const char* seconds : {"1", "5", "25"}) {
+      std::filesystem::remove_all(scratch_.path("out"));
+      if (attempt(seconds)) return;
+    }
+    FAIL() << "no timeout was long enough";
   }
 
   support::Scratch scratch_;
@@ -114,18 +124,22 @@ TEST_F(Sweep, SaysWhatWasNeverReachedAndRepeatsNotices) {
 TEST_F(Sweep, ARunThatThrowsCrashesOrHangsLosesNoOther) {
   sweep({"--seeds", "1..6"});
   const Words clean = rows();
-  for (const auto& [mishap, reason] :
-       {std::pair{"throw", "bad luck"}, {"crash", "it crashed"}, {"hang", "did not finish in 2 s"}}) {
-    const std::string timeout = std::string(mishap) == "hang" ? "2s" : "1min";
-    const Ran ran = sweep(
-        {"--seeds", "1..6", "--jobs", "6", "--timeout", timeout, "--set", join("plugins.gamble.mishap=", mishap)});
+  const auto loses_only_the_unlucky = [&](const char* mishap, const std::string& seconds, const std::string& reason) {
+    const Ran ran = sweep({"--seeds", "1..6", "--jobs", "6", "--timeout", seconds + "s", "--set",
+                           join("plugins.gamble.mishap=", mishap)});
     EXPECT_EQ(ran.status, 1);
     EXPECT_THAT(ran.errors, HasSubstr(reason));
     for (std::size_t row = 1; row < clean.size(); ++row) {
       const bool unlucky = std::stod(split(clean[row], ',').back()) < 0.3;
-      EXPECT_THAT(rows().at(row), HasSubstr(unlucky ? reason : clean[row]));
+      if (rows().at(row).find(unlucky ? reason : clean[row]) == std::string::npos) return false;
     }
-  }
+    return true;
+  };
+  EXPECT_TRUE(loses_only_the_unlucky("throw", "100", "bad luck")) << scratch_.read("out/runs.csv");
+  EXPECT_TRUE(loses_only_the_unlucky("crash", "100", "it crashed")) << scratch_.read("out/runs.csv");
+  with_timeouts([&](const std::string& seconds) {
+    return loses_only_the_unlucky("hang", seconds, join("did not finish in ", seconds, " s"));
+  });
 }
 
 TEST_F(Sweep, ResumesFromWhereverAKillLeftIt) {
@@ -167,13 +181,18 @@ TEST_F(Sweep, DoesNotResumeOnceAFileThatNamesItsContentIsRenamed) {
 }
 
 TEST_F(Sweep, ContentEditedMeanwhileReachesNoRunEvenInANewWorker) {
-  const Words options{"--seeds", "1..12", "--jobs", "1", "--timeout", "500ms", "--set", "plugins.gamble.mishap=hang"};
   const std::string journal = support::shell_word(scratch_.path("out/finished/0.txt"));
-  support::run_shell(join(command(options), " & until [ -s ", journal, " ]; do sleep 0.01; done; ",
-                          "echo 'plugins: {gamble: {bonus: 7}}' >", support::shell_word(scenario_), "; wait"));
+  const std::string unedited = scratch_.read("game.yaml");
+  with_timeouts([&](const std::string& seconds) {
+    scratch_.write("game.yaml", unedited);
+    const Words options{"--seeds",   "1..12",       "--jobs", "1",
+                        "--timeout", seconds + "s", "--set",  "plugins.gamble.mishap=hang"};
+    support::run_shell(join(command(options), " & until [ -s ", journal, " ]; do sleep 0.01; done; ",
+                            "echo 'plugins: {gamble: {bonus: 7}}' >", support::shell_word(scenario_), "; wait"));
+    return findings()["variations"].at(0)["finished"].number() > 0;
+  });
   const Document found = findings();
   EXPECT_GT(found["failures"].size(), 0U);
-  EXPECT_GT(found["variations"].at(0)["finished"].number(), 0);
   EXPECT_LT(found["outcomes"].at(0)["most"].number(), 1);
   for (const Value failure : found["failures"])
     EXPECT_THAT(std::string(failure["reason"].text()), HasSubstr("did not finish"));

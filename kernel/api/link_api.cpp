@@ -7,37 +7,6 @@
 
 using namespace tumult::kernel;
 
-namespace {
-
-/// Opens links with a copy of a host's options.
-class LinkOpener {
- public:
-  explicit LinkOpener(const tumult_link_options& options)
-      : options_(options),
-        secret_(options.secret_key != nullptr ? options.secret_key : ""),
-        allowed_(options.allowed_keys, options.allowed_keys + options.allowed_key_count) {}
-
-  std::unique_ptr<Link> operator()(World& world, const std::string& endpoint, const tumult_pace& pace) const {
-    std::vector<const char*> allowed(allowed_.size());
-    std::ranges::transform(allowed_, allowed.begin(), [](const std::string& key) { return key.c_str(); });
-    tumult_link_options options = options_;
-    options.flags &= ~std::uint32_t{TUMULT_LINK_PAUSED};
-    if (pace.paused != 0) options.flags |= TUMULT_LINK_PAUSED;
-    options.speed = pace.speed;
-    options.endpoint = endpoint.c_str();
-    options.secret_key = secret_.empty() ? nullptr : secret_.c_str();
-    options.allowed_keys = allowed.data();
-    return open_link(world, options);
-  }
-
- private:
-  tumult_link_options options_;
-  std::string secret_;
-  std::vector<std::string> allowed_;
-};
-
-}  // namespace
-
 tumult_status tumult_listen(tumult_world* world, const tumult_link_options* options) {
   return hosting(world, [&] {
     if (options == nullptr || options->size < offsetof(tumult_link_options, speed) + sizeof(options->speed)) {
@@ -47,7 +16,6 @@ tumult_status tumult_listen(tumult_world* world, const tumult_link_options* opti
     const tumult_link_options given = tumult::read_sized(options);
     list_given(given.allowed_keys, given.allowed_key_count, "allowed_keys");
     world->link = open_link(*world->world, given);
-    world->open_link_again = LinkOpener(given);
   });
 }
 

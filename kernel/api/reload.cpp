@@ -4,22 +4,6 @@
 #include "saves/save.hpp"
 
 namespace tumult::kernel {
-namespace {
-
-/// Only one of them can hold the endpoint at a time.
-void move_link(tumult_world& session, World& next) {
-  const std::string endpoint = session.link->endpoint();
-  const tumult_pace pace = session.link->pace();
-  session.link.reset();
-  try {
-    session.link = session.open_link_again(next, endpoint, pace);
-  } catch (const std::exception&) {
-    session.link = session.open_link_again(*session.world, endpoint, pace);
-    throw;
-  }
-}
-
-}  // namespace
 
 std::unique_ptr<tumult_world> reload(tumult_world& session, Source source, RunOptions options) {
   if (session.recorder) throw Error("a recording is of one content, so stop it before reloading");
@@ -28,11 +12,13 @@ std::unique_ptr<tumult_world> reload(tumult_world& session, Source source, RunOp
   World& next = *other->world;
   other->inbox->want(session.inbox->prefixes());
   next.step_inbox.want(session.world->step_inbox.prefixes());
-  // The texts that the host has interned must last, and a save does not say which those are.
-  next.store.symbols.lasting = true;
-  load_state(next, tidy_save(*session.world));
-  next.store.symbols.lasting = false;
-  if (session.link) move_link(session, next);
+  const auto load = [&] {
+    // The texts that the host has interned must last, and a save does not say which those are.
+    next.store.symbols.lasting = true;
+    load_state(next, tidy_save(*session.world));
+    next.store.symbols.lasting = false;
+  };
+  session.link ? session.link->move_to(next, load) : load();
 
   other->inbox->take_over(*session.inbox);
   next.step_inbox.take_over(session.world->step_inbox);

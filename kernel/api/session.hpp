@@ -12,10 +12,6 @@ struct tumult_world {
   // Known only by their virtual functions, so that a build may leave either out.
   std::unique_ptr<tumult::kernel::Observer> recorder;
   std::unique_ptr<tumult::kernel::Link> link;
-  /// Opens a link like that one, for the world that a reload brings.
-  std::function<std::unique_ptr<tumult::kernel::Link>(tumult::kernel::World&, const std::string& endpoint,
-                                                      const tumult_pace&)>
-      open_link_again;
 
   // What the functions of host.h have handed out.
   std::string result;

@@ -29,17 +29,41 @@ std::string refusal_of(std::string_view request, const char* reason) {
   return answer(request, [reason](std::string_view, Value, Value) -> std::string { throw Error(reason); });
 }
 
+/// The parts of a link that belong to one world, and that a reload replaces.
+struct Served {
+  Served(World& served, Observer& link, std::size_t history_bytes, LinkState& state,
+         std::function<void(Json&)> write_status)
+      : world(served),
+        observer(link),
+        history(world, history_bytes),
+        service(world, history, state, std::move(write_status)) {
+    world.observers.push_back(&observer);
+  }
+  Served(const Served&) = delete;
+  Served& operator=(const Served&) = delete;
+  ~Served() {
+    std::erase(world.observers, &observer);
+    world.publisher.clear();
+  }
+
+  World& world;
+  Observer& observer;
+  History history;
+  Service service;
+};
+
 class ZeroMqLink final : public Link, public Observer {
  public:
   ZeroMqLink(World& world, const tumult_link_options& options)
-      : world_(world),
+      : state_{options.flags,
+               {sizeof(tumult_pace), (options.flags & TUMULT_LINK_PAUSED) != 0 ? 1U : 0U, options.speed}},
+        history_bytes_(options.history_bytes != 0 ? options.history_bytes : usual_history_bytes),
         gate_(context_, options),
         commands_(context_, zmq::socket_type::router),
         clients_(context_, commands_, Peers::Idlers::stay),
-        history_(world, options.history_bytes != 0 ? options.history_bytes : usual_history_bytes),
-        publisher_(world, history_, context_, published_),
-        service_(world, history_, options,
-                 [this](Json& out) { publisher_.write_status(out.field("dropped_replies", dropped_replies_)); }) {
+        publisher_(context_, published_),
+        served_(take_on(world)) {
+    publisher_.follow(world, served_->history);
     const bool control = (options.flags & TUMULT_LINK_CONTROL) != 0;
     commands_.set(zmq::sockopt::maxmsgsize, control ? largest_frame : 2 * largest_json);
     commands_.set(zmq::sockopt::rcvhwm, most_waiting_requests);
@@ -47,20 +71,18 @@ class ZeroMqLink final : public Link, public Observer {
     // A client that reconnects under its routing id stays the same client, so its retries are known.
     commands_.set(zmq::sockopt::router_handover, true);
     endpoint_ = gate_.bind_commands(commands_);
-    world_.publisher = gate_.bind_publisher(publisher_.socket());
-    world_.observers.push_back(this);
+    world.publisher = gate_.bind_publisher(publisher_.socket());
   }
   ZeroMqLink(const ZeroMqLink&) = delete;
   ZeroMqLink& operator=(const ZeroMqLink&) = delete;
 
   ~ZeroMqLink() override {
-    std::erase(world_.observers, this);
-    world_.publisher.clear();
     try {
       if (!publisher_.wanted("link.closed")) return;
       Json members;
-      service_.write_ending(members);
-      members.key("outcomes").raw(world_.failure.empty() ? run_command(world_, "outcomes", {}) : "null");
+      served_->service.write_ending(members);
+      World& world = served_->world;
+      members.key("outcomes").raw(world.failure.empty() ? run_command(world, "outcomes", {}) : "null");
       publisher_.announce("link.closed", members.text());
     } catch (const std::exception&) {
       // An outcome has failed, and clients find the game gone.
@@ -68,9 +90,28 @@ class ZeroMqLink final : public Link, public Observer {
   }
 
   const std::string& endpoint() const override { return endpoint_; }
-  const tumult_pace& pace() const override { return service_.pace(); }
+  const tumult_pace& pace() const override { return state_.pace; }
 
-  void announce_end(std::string reason) override { service_.announce_end(std::move(reason)); }
+  void announce_end(std::string reason) override { state_.announced_end = std::move(reason); }
+
+  void move_to(World& next, const std::function<void()>& load) override {
+    std::vector<std::pair<std::string_view, std::string>> told;
+    {
+      const Records::Listener listener(
+          next.records, [](std::string_view) { return true; },
+          [&told](const TopicStore& topic, std::string_view json) { told.emplace_back(topic.name, json); });
+      load();
+    }
+    std::unique_ptr<Served> served = take_on(next);
+    served->service.trigger().take_over(served_->service.trigger());
+    next.publisher = served_->world.publisher;
+    served_ = std::move(served);
+    publisher_.follow(next, served_->history);
+    publisher_.announce("link.loaded", R"("reloaded":true,"text":"The content was reloaded")");
+    for (const auto& [topic, json] : told) {
+      if (publisher_.wanted(topic)) publisher_.send_record(topic, json);
+    }
+  }
 
   void serve(double wait_seconds) override {
     LinkClock::time_point now = LinkClock::now();
@@ -93,12 +134,18 @@ class ZeroMqLink final : public Link, public Observer {
   }
 
   void after_tick() override {
-    service_.after_tick();
+    served_->service.trigger().after_tick();
     tend(LinkClock::now());
   }
   void loaded() override { publisher_.announce("link.loaded", R"("text":"A save was loaded")"); }
 
  private:
+  std::unique_ptr<Served> take_on(World& world) {
+    return std::make_unique<Served>(world, *this, history_bytes_, state_, [this](Json& out) {
+      publisher_.write_status(out.field("dropped_replies", dropped_replies_));
+    });
+  }
+
   void tend(LinkClock::time_point now) {
     if (now >= next_tending_) {
       next_tending_ = now + between_tendings;
@@ -150,7 +197,7 @@ class ZeroMqLink final : public Link, public Observer {
     std::string reply =
         request.size() > largest_json
             ? refusal_of(R"({"method":""})", "a request's JSON has at most 16 MB; send columns as frames")
-            : service_.reply_to(request, exchange);
+            : served_->service.reply_to(request, exchange);
 
     const bool bulky = reply.size() > bulky_reply || !exchange.reply_frames.empty();
     if (bulky && replies_.full()) {
@@ -175,16 +222,16 @@ class ZeroMqLink final : public Link, public Observer {
     for (const std::string_view& frame : frames) send_frame(commands_, replies_.frame(frame), &frame != &frames.back());
   }
 
-  World& world_;
+  LinkState state_;
+  std::size_t history_bytes_;
   PublishedBacklogs published_;
   Backlog replies_{256U << 20U};
   zmq::context_t context_;
   Gate gate_;
   zmq::socket_t commands_;
   Peers clients_;
-  History history_;
   Publisher publisher_;
-  Service service_;
+  std::unique_ptr<Served> served_;
   std::string endpoint_;
   std::vector<zmq::message_t> message_;
   std::uint64_t dropped_replies_ = 0;

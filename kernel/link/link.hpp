@@ -13,6 +13,9 @@ class Link {
   virtual ~Link() = default;
   virtual void serve(double wait_seconds) = 0;
   virtual void announce_end(std::string reason) = 0;
+  /// Calls `load`, which gives `next` its state, and then serves that world to the same clients. If either throws, it
+  /// goes on serving the world that it had.
+  virtual void move_to(World& next, const std::function<void()>& load) = 0;
   virtual const std::string& endpoint() const = 0;
   virtual const tumult_pace& pace() const = 0;
 };

@@ -26,10 +26,13 @@ class PauseTrigger {
       throw Error(join(backquoted(params["query"].text()), " changes the world, so it cannot be a condition"));
     }
     if (params["query"]) holds(params);
-    wanted_ = {};
-    arena_.emplace();
-    if (params["query"] || params["topic"]) wanted_ = read_json(*arena_, Json().value(params).text());
-    world_.records.refresh();
+    want(params);
+  }
+
+  /// Waits for what that of an earlier world did. A query that this world refuses will pause it, with the reason.
+  void take_over(const PauseTrigger& older) {
+    want(older.wanted_);
+    cause_ = older.cause_;
   }
 
   void after_tick() {
@@ -49,6 +52,13 @@ class PauseTrigger {
   }
 
  private:
+  void want(Value params) {
+    wanted_ = {};
+    arena_.emplace();
+    if (params["query"] || params["topic"]) wanted_ = read_json(*arena_, Json().value(params).text());
+    world_.records.refresh();
+  }
+
   bool holds(Value wanted) const {
     Arena arena;
     return read_json(arena, run_command(world_, wanted["query"].text(), wanted["with"])).flag();

@@ -1,5 +1,7 @@
 #include "link/publisher.hpp"
 
+#include <utility>
+
 #include "link/parameters.hpp"
 
 namespace tumult::kernel {
@@ -15,21 +17,26 @@ bool asks_for_snapshots(std::string_view topic) { return topic == "snapshot" || 
 
 }  // namespace
 
-Publisher::Publisher(World& world, const History& history, zmq::context_t& context, PublishedBacklogs& backlogs)
-    : world_(world),
-      history_(history),
-      backlogs_(backlogs),
+Publisher::Publisher(zmq::context_t& context, PublishedBacklogs& backlogs)
+    : backlogs_(backlogs),
       socket_(context, zmq::socket_type::xpub),
       subscribers_(context, socket_, Peers::Idlers::go),
-      sequences_{{"link.loaded", 0}, {"link.closed", 0}},
-      listener_(
-          world.records, [this](std::string_view topic) { return wanted(topic); },
-          [this](const TopicStore& topic, std::string_view json) { send_record(topic.name, json); }) {
-  for (const TopicStore& topic : world.records.topics()) sequences_.emplace(topic.name, 0);
+      sequences_{{"link.loaded", 0}, {"link.closed", 0}} {
   socket_.set(zmq::sockopt::xpub_verbose, true);
   socket_.set(zmq::sockopt::maxmsgsize, longest_subscription);
   // The backlogs are the limit. At its own, ZeroMQ would drop messages without a word.
   socket_.set(zmq::sockopt::sndhwm, 0);
+}
+
+void Publisher::follow(World& world, const History& history) {
+  world_ = &world;
+  history_ = &history;
+  listener_.emplace(
+      world.records, [this](std::string_view topic) { return wanted(topic); },
+      [this](const TopicStore& topic, std::string_view json) { send_record(topic.name, json); });
+  for (const TopicStore& topic : world.records.topics()) sequences_.emplace(topic.name, 0);
+  match_topics();
+  for (const auto& [topic, watch] : std::exchange(watches_, {})) add_watch(topic, watch.sequence);
 }
 
 void Publisher::tend(LinkClock::time_point now) {
@@ -46,44 +53,53 @@ void Publisher::subscribe(const std::string& topic) {
   if (topic.starts_with(greeting_prefix)) {
     send(backlogs_.records, topic, "{}");
   } else if (topic.starts_with(moment_prefix)) {
-    send(backlogs_.records, topic, join(R"({"changes":)", std::to_string(history_.changes()), "}"));
+    send(backlogs_.records, topic, join(R"({"changes":)", std::to_string(history_->changes()), "}"));
   } else if (const auto known = watches_.find(topic); known != watches_.end()) {
     known->second.due = {};
     known->second.sent_version.reset();
   } else if (asks_for_snapshots(topic)) {
-    try {
-      watches_.emplace(topic, parse_watch(topic));
-    } catch (const Error& error) {
-      Json refusal;
-      send(backlogs_.records, topic, refusal.object([&] { refusal.field("error", error.what()); }).text());
-    }
-  } else if (const auto next = sequences_.lower_bound(topic);
-             next != sequences_.end() && next->first.starts_with(topic)) {
-    prefixes_.insert(topic);
+    // Starting past every earlier watch shows a gap to a subscriber that comes back.
+    add_watch(topic, highest_watch_sequence_ == 0 ? 0 : highest_watch_sequence_ + 1);
+  } else if (prefixes_.insert(topic).second && begins_a_topic(topic)) {
     match_topics();
   }
 }
 
 void Publisher::unsubscribe(const std::string& topic) {
   watches_.erase(topic);
-  if (prefixes_.erase(topic) != 0) match_topics();
+  if (prefixes_.erase(topic) != 0 && begins_a_topic(topic)) match_topics();
+}
+
+bool Publisher::begins_a_topic(std::string_view prefix) const {
+  const auto next = sequences_.lower_bound(prefix);
+  return next != sequences_.end() && next->first.starts_with(prefix);
 }
 
 void Publisher::match_topics() {
   for (auto& entry : sequences_) {
-    const std::string& topic = entry.first;
-    if (std::any_of(prefixes_.begin(), prefixes_.end(),
-                    [&](const auto& prefix) { return topic.starts_with(prefix); })) {
+    const std::string_view topic = entry.first;
+    std::size_t length = 0;
+    while (length <= topic.size() && !prefixes_.contains(topic.substr(0, length))) ++length;
+    if (length <= topic.size()) {
       listened_.insert(topic);
     } else if (listened_.erase(topic) != 0) {
       // Records that nobody hears are not counted, so this shows a returning subscriber that it may have missed some.
       ++entry.second;
     }
   }
-  world_.records.refresh();
+  world_->records.refresh();
 }
 
-Publisher::Watch Publisher::parse_watch(std::string_view topic) {
+void Publisher::add_watch(const std::string& topic, std::uint64_t sequence) {
+  try {
+    watches_.emplace(topic, parse_watch(topic, sequence));
+  } catch (const Error& error) {
+    Json refusal;
+    send(backlogs_.records, topic, refusal.object([&] { refusal.field("error", error.what()); }).text());
+  }
+}
+
+Publisher::Watch Publisher::parse_watch(std::string_view topic, std::uint64_t sequence) {
   if (watches_.size() == most_watches)
     throw Error(join("there are already ", std::to_string(most_watches), " watches"));
   const Parameters declared({{"columns", "list of text", "What to send", "[]"},
@@ -93,14 +109,13 @@ Publisher::Watch Publisher::parse_watch(std::string_view topic) {
   const Value asked = declared.check(
       arena, topic.starts_with(watch_prefix) ? read_json(arena, topic.substr(watch_prefix.size())) : Value());
   const std::chrono::duration<double> every(asked["every"].number());
-  // Starting past every earlier watch shows a gap to a subscriber that comes back.
-  return {snapshot_parts(world_.store, asked["columns"]), std::chrono::duration_cast<LinkClock::duration>(every),
-          highest_watch_sequence_ == 0 ? 0 : highest_watch_sequence_ + 1};
+  return {snapshot_parts(world_->store, asked["columns"]), std::chrono::duration_cast<LinkClock::duration>(every),
+          sequence};
 }
 
 void Publisher::send_snapshots(LinkClock::time_point now) {
-  const std::uint64_t version = history_.changes();
-  if (!world_.failure.empty()) return;
+  const std::uint64_t version = history_->changes();
+  if (!world_->failure.empty()) return;
   for (auto& [topic, watch] : watches_) {
     if (now < watch.due || watch.sent_version == version) continue;
     watch.due = now + watch.every;
@@ -119,14 +134,14 @@ void Publisher::send_snapshot(std::string_view topic, Watch& watch) {
   Frames frames;
   header_.clear();
   header_.object(
-      [&] { frames = read_snapshot(world_, watch.parts, {}, header_.field("sequence", watch.sequence), unused); });
+      [&] { frames = read_snapshot(*world_, watch.parts, {}, header_.field("sequence", watch.sequence), unused); });
   send(backlogs_.snapshots, topic, header_.text(), frames);
 }
 
 void Publisher::announce(std::string_view topic, std::string_view members) {
   if (!wanted(topic)) return;
   Json record;
-  record.object([&] { record.field("time", world_.time()).field("topic", topic).raw(members); });
+  record.object([&] { record.field("time", world_->time()).field("topic", topic).raw(members); });
   send_record(topic, record.text());
 }
 

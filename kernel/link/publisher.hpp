@@ -16,7 +16,10 @@ struct PublishedBacklogs {
 
 class Publisher {
  public:
-  Publisher(World& world, const History& history, zmq::context_t& context, PublishedBacklogs& backlogs);
+  Publisher(zmq::context_t& context, PublishedBacklogs& backlogs);
+
+  /// Publishes this world from now on. Subscriptions and their sequence numbers carry over from the one before.
+  void follow(World& world, const History& history);
 
   zmq::socket_t& socket() { return socket_; }
 
@@ -26,6 +29,8 @@ class Publisher {
   void send_snapshots(LinkClock::time_point now);
   /// Publishes one of the link's own records. `members` follow its time and topic.
   void announce(std::string_view topic, std::string_view members);
+  /// Publishes a whole record, of a topic that is `wanted`.
+  void send_record(std::string_view topic, std::string_view json);
   bool wanted(std::string_view topic) const { return listened_.contains(topic); }
 
   void write_status(Json& out) const;
@@ -42,13 +47,15 @@ class Publisher {
   void subscribe(const std::string& topic);
   void unsubscribe(const std::string& topic);
   void match_topics();
-  Watch parse_watch(std::string_view topic);
-  void send_record(std::string_view topic, std::string_view json);
+  bool begins_a_topic(std::string_view prefix) const;
+  /// Tells the subscribers to a faulty watch why there is none. Its first snapshot follows number `sequence`.
+  void add_watch(const std::string& topic, std::uint64_t sequence);
+  Watch parse_watch(std::string_view topic, std::uint64_t sequence);
   void send_snapshot(std::string_view topic, Watch& watch);
   void send(Backlog& backlog, std::string_view topic, std::string_view json, const Frames& frames = {});
 
-  World& world_;
-  const History& history_;
+  World* world_ = nullptr;
+  const History* history_ = nullptr;
   PublishedBacklogs& backlogs_;
   zmq::socket_t socket_;
   Peers subscribers_;
@@ -61,7 +68,7 @@ class Publisher {
   std::uint64_t dropped_snapshots_ = 0;
   std::string record_;
   Json header_;
-  Records::Listener listener_;
+  std::optional<Records::Listener> listener_;
 };
 
 }  // namespace tumult::kernel

@@ -36,19 +36,17 @@ void write_texts(const Symbols& symbols, Value asked, Json& out) {
 
 }  // namespace
 
-Service::Service(World& world, History& history, const tumult_link_options& options,
-                 std::function<void(Json&)> write_status)
-    : world_(world),
-      flags_(options.flags),
-      pace_{sizeof(tumult_pace), (options.flags & TUMULT_LINK_PAUSED) != 0 ? 1U : 0U, options.speed} {
+Service::Service(World& world, History& history, LinkState& state, std::function<void(Json&)> write_status)
+    : world_(world), state_(state) {
   std::random_device entropy;
   const std::string run_id = to_hex(std::uniform_int_distribution<std::uint64_t>()(entropy));
   add("link.status", "Whether the game runs, and how the link is doing", false, {},
       [this, &history, run_id, more = std::move(write_status)](World&, Value, Exchange&, Json& out) {
         out.object([&] {
           out.field("run", run_id).field("scenario", world_.content->source().scenario).field("time", world_.time());
-          out.field("control", (flags_ & TUMULT_LINK_CONTROL) != 0).field("paced", (flags_ & TUMULT_LINK_PACED) != 0);
-          out.field("paused", pace_.paused != 0).field("speed", pace_.speed);
+          out.field("control", (state_.flags & TUMULT_LINK_CONTROL) != 0)
+              .field("paced", (state_.flags & TUMULT_LINK_PACED) != 0);
+          out.field("paused", state_.pace.paused != 0).field("speed", state_.pace.speed);
           const std::optional<Tick> first = history.first_tick();
           first ? out.field("history_from", world_.seconds(*first)) : out.field("history_from", nullptr);
           if (!history.problem().empty()) out.field("history_problem", history.problem());
@@ -64,7 +62,7 @@ Service::Service(World& world, History& history, const tumult_link_options& opti
 
 void Service::write_ending(Json& out) const {
   const bool failed = !world_.failure.empty();
-  const std::string& ending = failed ? world_.failure : (world_.ended.empty() ? announced_end_ : world_.ended);
+  const std::string& ending = failed ? world_.failure : (world_.ended.empty() ? state_.announced_end : world_.ended);
   ending.empty() ? out.field("ended", nullptr) : out.field("ended", ending);
   out.field("failed", failed);
 }
@@ -115,9 +113,9 @@ void Service::add_bulk_methods() {
 
 void Service::add_time_methods() {
   const auto paced = [this]() -> tumult_pace& {
-    if ((flags_ & TUMULT_LINK_PACED) == 0)
+    if ((state_.flags & TUMULT_LINK_PACED) == 0)
       throw Error("this host keeps its own time; under `tumult drive`, send `step`");
-    return pace_;
+    return state_.pace;
   };
   add("time.pause", "Stops time", true, {}, [paced](World&, Value, Exchange&, Json&) { paced().paused = 1; });
   add("time.resume", "Lets time go on", true, {}, [this, paced](World&, Value, Exchange&, Json&) {
@@ -171,10 +169,10 @@ void Service::add_history_methods(History& history) {
 bool Service::admit(std::string_view method, const Exchange& exchange) const {
   const CommandStore& command = find_command(world_, method);
   const bool changes_state = command.changes_state;
-  if (changes_state && (flags_ & TUMULT_LINK_CONTROL) == 0) {
+  if (changes_state && (state_.flags & TUMULT_LINK_CONTROL) == 0) {
     throw Error(join(backquoted(method), " changes the world, and this link is read-only; start it with --control"));
   }
-  if (changes_state && !announced_end_.empty())
+  if (changes_state && !state_.announced_end.empty())
     throw Error(join("the run is over, so ", backquoted(method), " is refused"));
   if (takes_a_path(command.params)) {
     throw Error(join(backquoted(method), " takes a file's path, so it cannot be sent over the link"));
@@ -199,12 +197,12 @@ std::string Service::reply_to(std::string_view request, Exchange& exchange) {
     if (!admit(method, exchange) || !id) return run(world_, method, params, exchange);
     RecentReplies::Key key{std::string(exchange.client), checksum(request)};
     for (const std::string_view frame : exchange.frames) key.request = checksum(frame, key.request);
-    if (const std::string* earlier = recent_.find(key)) {
+    if (const std::string* earlier = state_.recent.find(key)) {
       if (earlier->empty()) throw Error("this request was applied before, and its answer is no longer kept");
       return *earlier;
     }
     std::string result = run(world_, method, params, exchange);
-    recent_.keep(key, result);
+    state_.recent.keep(key, result);
     return result;
   });
 }

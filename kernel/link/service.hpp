@@ -20,19 +20,25 @@ struct Exchange {
   std::list<std::string> scratch{};
 };
 
+/// What lasts as long as the link, whichever world it serves.
+struct LinkState {
+  std::uint32_t flags;
+  tumult_pace pace;
+  std::string announced_end{};
+  RecentReplies recent{};
+};
+
 class Service {
  public:
   /// `write_status` adds to the answer to `link.status`.
-  Service(World& world, History& history, const tumult_link_options& options, std::function<void(Json&)> write_status);
+  Service(World& world, History& history, LinkState& state, std::function<void(Json&)> write_status);
   Service(const Service&) = delete;
   Service& operator=(const Service&) = delete;
   ~Service();
 
   /// The JSON-RPC reply, whatever the request's bytes.
   std::string reply_to(std::string_view request, Exchange& exchange);
-  const tumult_pace& pace() const { return pace_; }
-  void after_tick() { trigger_.after_tick(); }
-  void announce_end(std::string reason) { announced_end_ = std::move(reason); }
+  PauseTrigger& trigger() { return trigger_; }
   /// Writes `ended`, which is null or why, and `failed`.
   void write_ending(Json& out) const;
 
@@ -49,12 +55,9 @@ class Service {
   std::string run(World& world, std::string_view method, Value params, Exchange& exchange);
 
   World& world_;
-  std::uint32_t flags_;
-  tumult_pace pace_;
-  PauseTrigger trigger_{world_, pace_};
-  std::string announced_end_;
+  LinkState& state_;
+  PauseTrigger trigger_{world_, state_.pace};
   Arena defaults_;
-  RecentReplies recent_;
 };
 
 }  // namespace tumult::kernel

@@ -53,6 +53,7 @@ Renames::Renames(Value renamed, const std::set<std::string>& already_applied, co
   tables_ = chained(pending("tables"), itself, [&save](const std::string& name) {
     return std::ranges::find(save.tables, name, &SavedTable::name) != save.tables.end();
   });
+  for (const auto& [old_name, name] : tables_) table_symbols_.emplace(symbol(old_name), symbol(name));
 
   std::set<std::string> saved_columns;
   for (const SavedTable& saved : save.tables) {
@@ -96,18 +97,25 @@ std::string_view Renames::column(TableStore& table, std::string_view saved) cons
   return saved;
 }
 
+const std::map<Symbol, Symbol>& Renames::symbols_of(const ColumnStore* column) const {
+  return column != nullptr && column->names != nullptr && std::string_view(column->names) == "table" ? table_symbols_
+                                                                                                     : symbols_;
+}
+
 Symbol Renames::name(Symbol saved, const ColumnStore* column) const {
-  const auto found = symbols_.find(saved);
-  if (found == symbols_.end()) return saved;
+  const std::map<Symbol, Symbol>& renames = symbols_of(column);
+  const auto found = renames.find(saved);
+  if (found == renames.end()) return saved;
   const Symbol renamed = found->second;
-  const bool is_anothers = column != nullptr && content_->has(*column, saved) &&
+  const bool is_anothers = &renames == &symbols_ && column != nullptr && content_->has(*column, saved) &&
                            (renamed == Symbol::none || !content_->has(*column, renamed));
   return is_anothers ? saved : renamed;
 }
 
 std::size_t Renames::apply(const ColumnStore& column, char* cells, std::size_t bytes) const {
+  if (symbols_of(&column).empty()) return 0;
   std::size_t count = 0;
-  for (std::size_t at = 0; at < bytes && !symbols_.empty(); at += sizeof(Symbol)) {
+  for (std::size_t at = 0; at < bytes; at += sizeof(Symbol)) {
     Symbol saved{};
     std::memcpy(&saved, cells + at, sizeof(saved));
     const Symbol renamed = name(saved, &column);
@@ -119,6 +127,7 @@ std::size_t Renames::apply(const ColumnStore& column, char* cells, std::size_t b
 
 void Renames::intern_in(Symbols& symbols) const {
   for (const auto& entry : names_) symbols.intern(entry.second);
+  for (const auto& entry : tables_) symbols.intern(entry.second);
 }
 
 Value Renames::as_value(Arena& arena) const {

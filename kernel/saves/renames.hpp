@@ -43,10 +43,14 @@ class Renames {
  private:
   using Map = std::map<std::string, std::string, std::less<>>;
 
+  /// A column of tables' names follows the renames of tables, and any other follows those of names.
+  const std::map<Symbol, Symbol>& symbols_of(const ColumnStore* column) const;
+
   Map names_;
   Map tables_;
   Map columns_;  // By "table.old", with the table's present name.
   std::map<Symbol, Symbol> symbols_;
+  std::map<Symbol, Symbol> table_symbols_;
   std::set<std::string, std::less<>> saved_names_;  // Of the old names, those that the save has.
   ContentNames* content_ = nullptr;
 };

@@ -28,6 +28,22 @@ const NodeMemory* MemoryLayout::carry(const Tree& tree, std::span<const std::uin
   return nullptr;
 }
 
+void rename_remembered(const Tree& tree, std::span<const std::uint64_t> state, std::span<std::byte> memory,
+                       const std::map<Symbol, Symbol>& renames) {
+  for (const NodeMemory& node : tree.memory) {
+    if ((state[node.running.word] & node.running.mask) == 0) continue;
+    for (const MemoryField& field : node.fields) {
+      for (std::size_t lane = 0; field.type == TUMULT_SYMBOL && lane < field.lanes; ++lane) {
+        std::byte* const cell = &memory[field.offset + lane * sizeof(Symbol)];
+        Symbol name{};
+        std::memcpy(&name, cell, sizeof(name));
+        if (const auto found = renames.find(name); found != renames.end())
+          std::memcpy(cell, &found->second, sizeof(name));
+      }
+    }
+  }
+}
+
 MemoryLayouts::MemoryLayouts(const Setup& setup, const std::deque<Tree>& trees)
     : table_(setup.spawns(setup.table("memory_fields", "Where each node's fields lie in `trees.tree_memory`",
                                       {.flags = TUMULT_PRIVATE}))),

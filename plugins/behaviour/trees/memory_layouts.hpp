@@ -17,6 +17,10 @@ struct MemoryLayout {
                           std::span<std::byte> to) const;
 };
 
+/// Makes the symbols that the running nodes remember follow a load's renames of names.
+void rename_remembered(const Tree& tree, std::span<const std::uint64_t> state, std::span<std::byte> memory,
+                       const std::map<Symbol, Symbol>& renames);
+
 /// The table `trees.memory_fields`. Its rows are made after the first rows, so a patch leaves a save's as they are.
 class MemoryLayouts {
  public:

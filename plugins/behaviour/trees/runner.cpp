@@ -217,6 +217,10 @@ std::vector<Row> TreeRunner::follow_patch(Call& call) {
   std::map<std::uint32_t, MemoryLayout> saved_layouts = layouts_->read();
   if (!same_layouts) layouts_->write(call);
 
+  std::map<Symbol, Symbol> renames;
+  for (const Value entry : Value(call.load().renamed)["names"])
+    renames.emplace(symbol(entry.key()), symbol(entry.text()));
+
   std::vector<Row> restarted;
   std::set<const NodeMemory*> told;
   for (Row row = 0; row < table().rows(); ++row) {
@@ -237,6 +241,8 @@ std::vector<Row> TreeRunner::follow_patch(Call& call) {
     }
     const MemoryLayout& saved = saved_layouts.try_emplace(version, MemoryLayout{version}).first->second;
     const NodeMemory* unmatched = saved.is_of(*tree) ? nullptr : carry_memory(row, saved, *tree);
+    if (!renames.empty() && !tree->memory.empty())
+      rename_remembered(*tree, state_.read().lanes(row), std::as_writable_bytes(memory_.lanes(row)), renames);
     version_[row] = tree->version;
     if (unmatched == nullptr && (same_version || saved.bare_version == tree->bare_version)) continue;
     restarted.push_back(row);

@@ -39,6 +39,7 @@ void Roles::compile(const Setup& setup, Table directors) {
     role.name = setup.intern(role.source.key());
     setup.name("event role", role.source.key());
     role.query = Query(setup, role.source, vocabulary(directors));
+    if (role.query && role.query.table()) role.table = setup.intern(role.query.table().name());
     if (role.query) roles_.push_back(role);
   }
 }
@@ -62,8 +63,9 @@ Cast Roles::arranged(const Cast& other) const {
   for (std::size_t each = 0; each < roles_.size(); ++each) {
     const auto place = static_cast<std::size_t>(std::find(other.filled.begin(), other.filled.end(), roles_[each].name) -
                                                 other.filled.begin());
-    if (place == most_roles) continue;
+    if (place == most_roles || other.tables[place] != roles_[each].table) continue;
     cast.filled[each] = roles_[each].name;
+    cast.tables[each] = roles_[each].table;
     cast.ids[each] = other.ids[place];
     cast.places[each] = other.places[place];
   }
@@ -81,6 +83,7 @@ Cast Roles::given(const Call& call, Value cast) const {
     }
     const auto each = static_cast<std::size_t>(role - roles_.begin());
     filled.filled[each] = role->name;
+    filled.tables[each] = role->table;
     if (const Table table = role->query.table()) {
       const Row row = call.row_given(table, part);
       if (row == no_row)
@@ -120,6 +123,7 @@ const Role* Roles::fill_from(std::size_t first, const Call& call, Row director, 
   const CastInputs cells = inputs(cast);
   for (const auto& pick : roles_[first].query.run(call, Batch::of(director).with(cells.data()))) {
     cast.filled[first] = roles_[first].name;
+    cast.tables[first] = roles_[first].table;
     cast.ids[first] = Id{pick.id};
     cast.places[first] = position_of(pick);
     unfilled = fill_from(first + 1, call, director, cast, retries);
@@ -149,6 +153,13 @@ const Role* Roles::missing(const Cast& cast) const {
   return nullptr;
 }
 
+const Role* Roles::unfilled(const Cast& cast) const {
+  for (std::size_t each = 0; each < roles_.size(); ++each) {
+    if (cast.filled[each] == Symbol::none) return &roles_[each];
+  }
+  return nullptr;
+}
+
 void Roles::write(Json& out, const Cast& cast) const {
   if (roles_.empty()) return;
   out.object("cast", [&] {
@@ -163,17 +174,20 @@ void Roles::write(Json& out, const Cast& cast) const {
 CastColumns::CastColumns(const Setup& setup, Table table)
     : roles_(setup.private_column<std::array<Symbol, most_roles>>(table, "roles", "The roles that are filled",
                                                                   {.names = "event role"})),
+      tables_(setup.private_column<std::array<Symbol, most_roles>>(table, "cast_tables", "The table of each one's row",
+                                                                   {.names = "table"})),
       ids_(setup.private_column<std::array<Id, most_roles>>(table, "cast", "The row that fills each")),
       places_(setup.private_column<std::array<float, 3 * most_roles>>(table, "places", "Or the point that does")) {}
 
 Cast CastColumns::get(Row row) const {
-  Cast cast{roles_.read()[row], ids_.read()[row]};
+  Cast cast{roles_.read()[row], tables_.read()[row], ids_.read()[row]};
   std::memcpy(cast.places.data(), places_.read()[row].data(), sizeof(cast.places));
   return cast;
 }
 
 void CastColumns::set(Row row, const Cast& cast) const {
   roles_[row] = cast.filled;
+  tables_[row] = cast.tables;
   ids_[row] = cast.ids;
   std::memcpy(places_[row].data(), cast.places.data(), sizeof(cast.places));
 }

@@ -13,11 +13,13 @@ struct Role {
   bool inherited = false;  ///< Only the event that this one follows fills it.
   Symbol name{};
   Query query{};
+  Symbol table{};  ///< That of its rows, or none if it is a point.
 };
 
 /// For each of an event's roles, in their order: a row, or a point.
 struct Cast {
   std::array<Symbol, most_roles> filled{};  ///< The role's name, or none while it is unfilled.
+  std::array<Symbol, most_roles> tables{};
   std::array<Id, most_roles> ids{};
   std::array<Vec3, most_roles> places{};
 };
@@ -39,7 +41,8 @@ class Roles {
   Vocabulary vocabulary(Table table) const;
   CastInputs inputs(const Cast& cast) const;
 
-  /// Another event's cast, or one from before a patch, in the order of these roles.
+  /// Another event's cast, or one from before a patch, in the order of these roles. A role stays unfilled if what had
+  /// its name was a row of another table, or a point where it is a row.
   Cast arranged(const Cast& other) const;
   /// The cast that a command gives: a map from roles to rows' names or ids, or to points. It throws if that is wrong.
   Cast given(const Call& call, Value cast) const;
@@ -52,6 +55,8 @@ class Roles {
   const Role* lost(const Cast& cast) const;
   /// The first role that only an earlier event can fill, and that the cast lacks; or null.
   const Role* missing(const Cast& cast) const;
+  /// The first role that the cast lacks, or null.
+  const Role* unfilled(const Cast& cast) const;
   /// Writes the member "cast", if there are any roles.
   void write(Json& out, const Cast& cast) const;
 
@@ -73,6 +78,7 @@ class CastColumns {
 
  private:
   Write<std::array<Symbol, most_roles>> roles_;
+  Write<std::array<Symbol, most_roles>> tables_;
   Write<std::array<Id, most_roles>> ids_;
   Write<std::array<float, 3 * most_roles>> places_;
 };

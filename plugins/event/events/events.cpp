@@ -49,7 +49,7 @@ class Events {
 
   void restore(Call& call) {
     if (call.load().patched == 0) return;
-    occurrences_.follow_patch();
+    occurrences_.follow_patch(call);
     history_.tell_of_removed(call);
   }
 

@@ -199,7 +199,8 @@ void Occurrences::warn(const Call& call, Row row, const Event& event) {
 }
 
 Refusal Occurrences::closed_gate(const Call& call, Row row, const Event& event) const {
-  if (event.roles.lost(casts_.get(row)) != nullptr) return &refusals::cast;
+  const Cast cast = casts_.get(row);
+  if (event.roles.lost(cast) != nullptr || event.roles.unfilled(cast) != nullptr) return &refusals::cast;
   if (forced_[row]) return nullptr;
   return recheck_[row] ? event.refusal(call, directors_, director(row))
                        : event.gates.players_refusal(directors_, director(row));
@@ -309,12 +310,18 @@ void Occurrences::reduce(const Call& call, Row director, Symbol event, Id id, do
   });
 }
 
-void Occurrences::follow_patch() {
+void Occurrences::follow_patch(const Call& call) {
   for (Row row = 0; row < table_.rows(); ++row) {
     if (const Event* event = catalogue_.find(event_[row])) {
       ends_[row] = event->duration.fitted_end(starts_[row], ends_[row]);
       end_script_[row] = event->end_script;
       casts_.set(row, event->roles.arranged(casts_.get(row)));
+      const Role* role = by_hand_[row] ? nullptr : event->roles.unfilled(casts_.get(row));
+      if (role == nullptr) continue;
+      call.warn({}, join("the event ", backquoted(call.text(event_[row])), " was cast with no such ",
+                         backquoted(role->source.key()), " as it has now, so ",
+                         stage(row) == OccurrenceStage::running ? "it goes on without one" : "it will be called off",
+                         "; if that role was renamed, say so under `renamed.names`"));
     }
   }
 }

@@ -49,7 +49,7 @@ class Occurrences {
   void call_off(const Call& call, Row director, const Event& event, Refusal gate);
 
   /// Gives each occurrence the length that its event now has, and winds up those whose event is gone.
-  void follow_patch();
+  void follow_patch(const Call& call);
   /// After a patch, runs the `end` of those whose event it has removed.
   void end_removed(const Call& call) const;
 

@@ -48,6 +48,14 @@ struct RenamedDig {
   void name_fields(MemoryFields& fields) const { fields.add("blows", strokes).add("deepness", depth); }
 };
 
+struct SeekingDig {
+  std::uint32_t strokes;
+  float depth;
+  tumult::Symbol ore;
+
+  void name_fields(MemoryFields& fields) const { fields.add("strokes", strokes).add("depth", depth).add("ore", ore); }
+};
+
 struct UnnamedDig {
   std::uint32_t strokes;
   float depth;
@@ -74,17 +82,19 @@ struct Dig {
   DigLog& log;
 
   Dig(Setup&, const tumult::Use&, DigLog& told) : log(told) {}
-  Status start(Call&, Row, Memory& memory) const {
+  Status start(Call& call, Row, Memory& memory) const {
+    if constexpr (requires { memory.ore; }) memory.ore = call.intern("tin");
     ++log.starts;
     memory.depth = 100;
     if constexpr (requires { memory.heap; }) memory.heap = {7, 7, 7};
     return Status::running;
   }
-  Status tick(Call&, Row, Memory& memory) const {
+  Status tick(Call& call, Row, Memory& memory) const {
     memory.strokes += 1;
     log.latest =
         join(std::to_string(static_cast<int>(memory.strokes)), " at ", std::to_string(static_cast<int>(memory.depth)));
     if constexpr (requires { memory.heap; }) log.latest += memory.heap == tumult::Vec3{} ? ", no heap" : ", a heap";
+    if constexpr (requires { memory.ore; }) log.latest += join(" for ", call.text(memory.ore));
     return Status::running;
   }
   void halt(Call&, Row, Memory& memory) const {
@@ -217,6 +227,13 @@ TEST(NodeMemory, FieldsFollowTheScenariosRenames) {
   world.load(DigWorld<FirstDig>().dug());
   world.step();
   EXPECT_EQ(world.latest, "4 at 100");
+}
+
+TEST(NodeMemory, ANameInAFieldFollowsThemToo) {
+  const DigWorld<SeekingDig> world({dig_among_others}, "\nrenamed: {names: {tin: pewter}}");
+  world.load(DigWorld<SeekingDig>().dug());
+  world.step();
+  EXPECT_EQ(world.latest, "4 at 100 for pewter");
 }
 
 TEST(NodeMemory, AFieldIsLeftAloneWhenSomethingElseOfItsNameIsRenamed) {

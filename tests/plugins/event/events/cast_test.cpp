@@ -62,6 +62,53 @@ TEST(Roles, KeepTheirCastWhenARowOfTheSameNameIsRenamed) {
   EXPECT_EQ(world.get<float>("folk", "grudge", world.named("folk", "Ann")), 11);
 }
 
+/// Ann and the Mill have the same id.
+Direction among_farms(const std::string& events, const char* farms = "farms") {
+  Direction direction{.director = "policy: random, gap: 0s", .events = events, .plugins = village};
+  direction.plugins.insert(
+      direction.plugins.size() - 2,
+      tumult::join(", ", farms, ": {columns: {name: text, grudge: 0}, rows: [{name: Mill}, {name: Barn}]}"));
+  return direction;
+}
+
+std::string blight(const char* table, const char* times) {
+  return tumult::join("Blight: {max_occurrences: 1, ", times, ", roles: {one: {rows: ", table,
+                      ", if: candidate.name == 'Ann' or candidate.name == 'Mill'}}, end: one.grudge += 1}");
+}
+
+TEST(Roles, ThatAPatchGivesAnotherTableAreNotFilledByTheRowOfTheSameId) {
+  for (const auto& [times, told] : {std::pair("duration: 3min", "goes on without"), {"warning: 3min", "called off"}}) {
+    const Directed before(among_farms(blight("folk", times)));
+    before.calm();
+    ASSERT_EQ(before.named("folk", "Ann"), before.named("farms", "Mill"));
+    Directed world(among_farms(blight("farms", times)));
+    world.load(before.save());
+    EXPECT_THAT(tumult::Json().value(world.records("state.load").at(0)).text(), HasSubstr(told));
+    world.calm(2);
+    world.step();
+    EXPECT_EQ(world.get<float>("farms", "grudge", world.named("farms", "Mill")), 0);
+  }
+}
+
+TEST(Roles, KeepTheirCastWhenItsTableIsRenamed) {
+  const Directed before(among_farms(blight("farms", "duration: 3min")));
+  before.calm();
+  const tumult::testing::Stage world(among_farms(blight("holdings", "duration: 3min"), "holdings").text() +
+                                     "renamed: {tables: {farms: holdings}}");
+  world.load(before.save());
+  world.step(5);
+  EXPECT_EQ(world.get<float>("holdings", "grudge", world.named("holdings", "Mill")), 1);
+}
+
+TEST(FollowUps, FillARoleOfTheSameNameAndAnotherTableByTheirOwnQuery) {
+  Directed world(among_farms(
+      blight("folk", "then: {event: Fire}") +
+      ", Fire: {weight: 0, roles: {one: {rows: farms, if: candidate.name == 'Barn'}}, start: one.grudge = 5}"));
+  world.calm(5);
+  EXPECT_EQ(world.get<float>("farms", "grudge", world.named("farms", "Mill")), 0);
+  EXPECT_EQ(world.get<float>("farms", "grudge", world.named("farms", "Barn")), 5);
+}
+
 TEST(Roles, AnEarlierRoleTriesItsNextPickWhenALaterOneFindsNothing) {
   const auto bullying = [](const char* count) {
     Directed world(

@@ -120,6 +120,11 @@ void Scheduler::seal(const Store& store, Diagnostics& diagnostics) {
   std::set<std::string_view> wave_names;
   const auto in_wave = [&wave_names](const std::string& name) { return wave_names.contains(name); };
   for (SystemStore& system : systems_) {
+    if (system.period > 1 && system.table != nullptr && (system.table->flags & TUMULT_QUEUE) != 0) {
+      diagnostics.warn(system.scope->plugin->place,
+                       join("the system ", backquoted(system.name), " has a period, so it misses most messages of ",
+                            backquoted(system.table->name), ": each lasts one tick"));
+    }
     Access access = system.scope->access;
     if (system.chunk != 0) system.serial_because = access.why_serial(system.table);
     if (system.whole_if_serial && !system.serial_because.empty()) system.chunk = 0;

@@ -66,6 +66,12 @@ TEST(Ticking, MessagesAreSeenForOneTickInOrderOfSender) {
   EXPECT_TRUE(std::adjacent_find(senders.begin(), senders.end(), std::greater_equal<>()) == senders.end());
 }
 
+TEST(Ticking, ASystemThatWouldSleepThroughItsMessagesIsWarnedOf) {
+  EXPECT_THAT(World(from_text(unruly("doze"))).warnings(),
+              HasSubstr("`doze` has a period, so it misses most messages of `post`"));
+  EXPECT_EQ(World(from_text(unruly("none"))).warnings(), "");
+}
+
 TEST(Ticking, ChildRowsGoWithTheirOwner) {
   const Stage world(from_text(colony));
   world.step(50);

@@ -18,6 +18,10 @@ class Unruly {
     if (fault_ == "write") own.reads(count_);
     if (fault_ != "write" && fault_ != "read") own.writes(count_);
     own.system({.name = "misbehave"}, [this](Call& call) { misbehave(call); });
+    if (fault_ == "doze") {
+      setup.system({.name = "doze", .table = setup.table("post", "", {.flags = TUMULT_QUEUE}), .period = 2},
+                   [](Call&) {});
+    }
     own.command({"unruly.again", ""}, [](Call& call, Value, Json&) { call.queue("unruly.again", "{}"); });
   }
 

@@ -17,9 +17,14 @@ void Budget::compile(const Setup& setup) {
   const Vocabulary names{.table = context_.directors.table};
   bool capped = false;
   const auto add = [&](const Pacing& pacing) {
-    programs_.push_back({expressions.number(pacing.budget["income"], names),
-                         expressions.number(pacing.cap["living"], names),
-                         expressions.number(pacing.cap["most"], names)});
+    bool counts_for_all = true;
+    const auto note_own = [&](std::string_view name) -> std::optional<tumult_binding> {
+      counts_for_all = counts_for_all && name != "self" && names.table.find(name) == nullptr;
+      return {};
+    };
+    const Program living = expressions.number(pacing.cap["living"], {.table = names.table, .resolve = note_own});
+    programs_.push_back({expressions.number(pacing.budget["income"], names), living,
+                         expressions.number(pacing.cap["most"], names), counts_for_all});
     capped = capped || pacing.cap;
   };
   for (const Pacing& pacing : context_.settings.named) add(pacing);
@@ -63,15 +68,21 @@ void Budget::earn(const Call& call, Row director, Tick elapsed) const {
 }
 
 double Budget::room(const Call& call, const Decision& decision) const {
-  const Value cap = decision.pacing->cap;
+  const SharedMap cap = decision.pacing->cap;
   if (!cap) return math::infinity;
   const Programs& programs = programs_of(*decision.pacing);
   const Table directors = context_.directors.table;
   const auto living = amount_of(call, programs.living, cap["living"], directors, Batch::of(decision.row));
   const auto most = amount_of(call, programs.most_living, cap["most"], directors, Batch::of(decision.row));
   double room = living && most ? *most - *living : 0;
-  for (const Start& start : decision.recent) {
-    if (start.tick >= call.tick()) room -= start.magnitude * context_.candidates[start.event].living;
+  const auto shares_the_cap = [&](Id other) {
+    const Pacing& pacing = context_.settings.pacing(context_.directors.name.read()[directors.row(other)]);
+    return programs.counts_for_all && pacing.cap["living"].text() == cap["living"].text();
+  };
+  for (const tumult_coming_event& coming : context_.candidates.coming(call)) {
+    const double living_each = context_.candidates[coming.event].living;
+    if (living_each > 0 && (Id{coming.director} == decision.director || shares_the_cap(Id{coming.director})))
+      room -= coming.magnitude * living_each;
   }
   return room;
 }

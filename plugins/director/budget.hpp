@@ -21,11 +21,13 @@ class Budget {
     Program income;
     Program living;
     Program most_living;
+    bool counts_for_all;  ///< Whether `living` names nothing of the director's own, such as its name.
   };
 
   const Programs& programs_of(const Pacing& pacing) const;
   double income(const Call& call, Row director, const Pacing& pacing) const;
   /// How many more may live, once the events that have been warned of have come.
+  /// Those of other directors count if they are under the same cap.
   double room(const Call& call, const Decision& decision) const;
 
   const DecisionContext& context_;

@@ -83,6 +83,13 @@ std::span<const Start> Candidates::recent(const Call& call, Id director) const {
   return {first, count};
 }
 
+std::span<const tumult_coming_event> Candidates::coming(const Call& call) const {
+  const tumult_coming_event* first = nullptr;
+  std::uint32_t count = 0;
+  if (events_) require(events_.functions->coming(events_.self, call.raw(), &first, &count));
+  return {first, count};
+}
+
 void Candidates::launch(const Call& call, Id director, std::uint32_t event, double size, double price) const {
   require(events_.functions->launch(events_.self, call.raw(), static_cast<tumult_id>(director), event, size, price));
 }

@@ -29,7 +29,9 @@ void Director::add_reports(const Setup& setup) {
           readings.emplace_back(*metric, given.number());
         }
         for (const auto& [metric, amount] : readings) metrics_.report(call, row, metric, amount);
-        if (params["players"]) directors_.players[row] = params["players"].number();
+        if (!params["players"]) return;
+        directors_.players[row] = params["players"].number();
+        directors_.players_reported[row] = true;
       });
   setup.command({"director.new_round",
                  "Starts the clock, story, gap, history and measurements afresh; what was learned stays",

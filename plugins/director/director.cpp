@@ -116,6 +116,7 @@ void Director::begin_round(const Call& call, Row row) {
   directors_.round_time[row] = directors_.players[row] = directors_.skipped_seconds[row] = 0;
   directors_.story[row] = directors_.beat[row] = Symbol::none;
   directors_.beat_events[row] = directors_.stale_count[row] = directors_.slices_left[row] = 0;
+  directors_.players_reported[row] = false;
   directors_.measured_at[row] = -1;
 }
 

@@ -57,6 +57,7 @@ struct DirectorTable {
   Write<std::uint64_t> beat_serial =
       hidden<std::uint64_t>("beat_serial", "Tells the beat from an earlier one of its name");
   Write<std::uint64_t> round_luck = hidden<std::uint64_t>("round_luck", "Drawn when the round began");
+  Write<bool> players_reported = hidden<bool>("players_reported", "Whether the game has given `players` in this round");
   Write<Tick> due = hidden<Tick>("measures_at", "The tick of its next measurement");
   Write<Tick> measured_at = hidden<Tick>("measured_at", "The tick of its latest measurement in this round, or -1");
   Write<std::uint32_t> stale_count = hidden<std::uint32_t>("stale_count", "How many metrics were stale then");

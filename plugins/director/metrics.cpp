@@ -31,7 +31,11 @@ Metrics::Metrics(const Setup& setup, const DirectorSettings& settings, const Dir
     *count = static_cast<std::uint32_t>(listed.size());
     return listed.data();
   };
-  const tumult_director functions{sizeof(tumult_director), list, directors.credits.raw()};
+  const auto derive = [](void* self, const tumult_derived_amount* amount) {
+    auto& definitions = static_cast<Metrics*>(self)->definitions_;
+    if (amount->metric < definitions.size()) definitions[amount->metric].derived.push_back(amount);
+  };
+  const tumult_director functions{sizeof(tumult_director), list, directors.credits.raw(), derive};
   setup.provide(TUMULT_DIRECTOR_ID, "director", &setup.keep<tumult_director>(functions), this);
 }
 
@@ -118,6 +122,21 @@ void Metrics::apply(const Setup& setup, MetricDefinition& definition, Value give
 
 void Metrics::compile(const Setup& setup) {
   players_ = Expressions(setup).number(settings_.players, {.table = directors_.table});
+  std::vector<bool> met(size());
+  for (std::uint32_t metric = 0; metric < size(); ++metric) put_in_order(metric, met);
+}
+
+void Metrics::put_in_order(std::uint32_t metric, std::vector<bool>& met) {
+  if (met[metric]) return;
+  met[metric] = true;
+  for (const std::uint32_t part : definitions_[metric].parts) put_in_order(part, met);
+  for (const tumult_derived_amount* amount : definitions_[metric].derived) {
+    for (const std::uint32_t need : std::span(amount->needs, amount->need_count)) {
+      // A part that names its own sum reads the sum's last measurement.
+      if (std::ranges::count(definitions_[need].parts, metric) == 0) put_in_order(need, met);
+    }
+  }
+  order_.push_back(metric);
 }
 
 void Metrics::add_up(std::span<double> amounts) const {
@@ -146,7 +165,7 @@ void Metrics::report(const Call& call, Row director, std::uint32_t metric, doubl
 }
 
 void Metrics::measure(const Call& call, Row director) {
-  if (const auto players = players_
+  if (const auto players = players_ && !directors_.players_reported[director]
                                ? amount_of(call, players_, settings_.players, directors_.table, Batch::of(director))
                                : std::nullopt) {
     directors_.players[director] = std::max(0.0, *players);
@@ -158,24 +177,37 @@ void Metrics::measure(const Call& call, Row director) {
     require_of(provider.functions->measure(provider.self, call.raw(), id, amounts_.data()), "metric", provider.name);
     for (std::size_t each = 0; each < metrics.size(); ++each) totals_[metrics[each]] += amounts_[each];
   }
-  for (std::uint32_t metric = 0; metric < size(); ++metric) {
-    const MetricDefinition& definition = definitions_[metric];
-    if (!is_bounded(totals_[metric])) {
-      call.fault(
-          definition.place, directors_.table, directors_.table.id(director),
-          join("the metric ", backquoted(definition.name), " could not be measured, so it keeps its last value"));
-      totals_[metric] = definition.decay > 0 ? 0 : definition.column[director];
-    }
-    if (const Row row = definition.from_host ? reading(director, metric) : no_row; row != no_row) {
-      totals_[metric] = definition.decay > 0 ? std::exchange(held_[row], 0) : held_[row];
-      if (std::exchange(waiting_[row], false)) taken_[row] = call.tick();
-    }
-    if (definition.decay == 0) continue;
-    move_meter(call, director, metric, totals_[metric]);
-    totals_[metric] = definition.column[director];
-  }
+  for (const std::uint32_t metric : order_) complete(call, director, metric);
+  // In a longer circle, a sum may have come before one of its parts.
   add_up(totals_);
   for (std::uint32_t metric = 0; metric < size(); ++metric) definitions_[metric].column[director] = totals_[metric];
+}
+
+void Metrics::complete(const Call& call, Row director, std::uint32_t metric) {
+  const MetricDefinition& definition = definitions_[metric];
+  const Id id = directors_.table.id(director);
+  double& total = totals_[metric];
+  for (const tumult_derived_amount* derived : definition.derived) {
+    double amount = 0;
+    require_of(derived->measure(derived->self, call.raw(), static_cast<tumult_id>(id), &amount), "metric",
+               definition.name);
+    total += amount;
+  }
+  if (!is_bounded(total)) {
+    call.fault(definition.place, directors_.table, id,
+               join("the metric ", backquoted(definition.name), " could not be measured, so it keeps its last value"));
+    total = definition.decay > 0 ? 0 : definition.column[director];
+  }
+  if (const Row row = definition.from_host ? reading(director, metric) : no_row; row != no_row) {
+    total = definition.decay > 0 ? std::exchange(held_[row], 0) : held_[row];
+    if (std::exchange(waiting_[row], false)) taken_[row] = call.tick();
+  }
+  if (definition.decay > 0) {
+    move_meter(call, director, metric, total);
+    total = definition.column[director];
+  }
+  for (const std::uint32_t part : definition.parts) total += definitions_[part].column[director];
+  definition.column[director] = total;
 }
 
 void Metrics::move_meter(const Call& call, Row director, std::uint32_t metric, double rise) {

@@ -11,6 +11,7 @@ struct MetricDefinition : tumult_chaos {
   bool from_host = false;
   bool from_plugin = false;
   std::vector<std::uint32_t> parts{};  ///< Not empty for a sum.
+  std::vector<const tumult_derived_amount*> derived{};
   double limit = math::infinity;
   Tick hold = 0;
   Tick decay = 0;  ///< Not zero for a meter.
@@ -56,6 +57,10 @@ class Metrics {
     return directors_.setup.guarded_column<T>(owner_.table(), name, help, {.names = names});
   }
   void apply(const Setup& setup, MetricDefinition& definition, Value given) const;
+  /// Puts a metric in `order_`, after those that it is worked out from.
+  void put_in_order(std::uint32_t metric, std::vector<bool>& met);
+  /// Makes the measurement of a metric, once those that it is worked out from have theirs.
+  void complete(const Call& call, Row director, std::uint32_t metric);
   Row reading(Row director, std::uint32_t metric) const;
   Tick patience(const Call& call, Row reading) const;
   void move_meter(const Call& call, Row director, std::uint32_t metric, double rise);
@@ -74,6 +79,7 @@ class Metrics {
   std::vector<MetricDefinition> definitions_;
   std::vector<tumult_chaos> listed_;
   std::vector<Source> sources_;
+  std::vector<std::uint32_t> order_;
   Program players_;
   std::vector<double> amounts_;
   std::vector<double> totals_;

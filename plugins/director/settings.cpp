@@ -64,17 +64,25 @@ Field stand_in_settings() {
             optional}}};
 }
 
-/// `given(key)` is the value of each of `pacing_fields`.
-template <class Given>
-Pacing read_pacing(const Setup& setup, Value name, Given given) {
+/// `common(key)` is the shared value of each of `pacing_fields`, and `own` is a director's own map or nothing.
+template <class Common>
+Pacing read_pacing(const Setup& setup, Value own, Common common) {
+  const auto given = [&](const char* key) { return own[key] ? own[key] : common(key); };
+  const auto shared_map = [&](const char* key, std::initializer_list<const char*> needed) {
+    const SharedMap map{own[key], common(key)};
+    for (const char* part : needed) {
+      if (map.own && !map[part]) setup.error(map.own.key_place(), join(backquoted(key), " needs ", backquoted(part)));
+    }
+    return map;
+  };
   const auto policy = std::find(policy_names.begin(), policy_names.end() - 1, given("policy").text());
-  return {name,
+  return {own,
           given("mode"),
           static_cast<Policy>(policy - policy_names.begin()),
           Interval(setup, given("gap")),
           given("force_after"),
-          given("budget"),
-          given("cap")};
+          shared_map("budget", {"income"}),
+          shared_map("cap", {"living", "most"})};
 }
 
 }  // namespace
@@ -87,6 +95,7 @@ DirectorSettings::DirectorSettings(const Setup& setup) {
   for (Field& field : own_fields) {
     shared.push_back(setup.setting(field));
     field.fallback = optional;
+    for (Field& part : field.fields) part.fallback = optional;
   }
   const auto common_value = [&](std::string_view key) {
     const auto declares = [key](const Field& field) { return field.name == key; };
@@ -101,7 +110,7 @@ DirectorSettings::DirectorSettings(const Setup& setup) {
       break;
     }
     places.emplace(symbol(own.key()), named.size());
-    named.push_back(read_pacing(setup, own, [&](const char* key) { return own[key] ? own[key] : common_value(key); }));
+    named.push_back(read_pacing(setup, own, common_value));
   }
 
   first_decision = Interval(
@@ -138,7 +147,7 @@ DirectorSettings::DirectorSettings(const Setup& setup) {
 
 bool DirectorSettings::has_budget() const {
   return common.budget ||
-         std::any_of(named.begin(), named.end(), [](const Pacing& each) { return each.budget.is_map(); });
+         std::any_of(named.begin(), named.end(), [](const Pacing& each) { return static_cast<bool>(each.budget); });
 }
 
 const Pacing& DirectorSettings::pacing(Symbol name) const {

@@ -10,6 +10,15 @@ inline constexpr Row most_directors = 4096;
 
 enum class Policy { planner, greedy, random };
 
+/// A setting that is a map. A director's own keys stand before those that all share.
+struct SharedMap {
+  Value own;
+  Value common;
+
+  explicit operator bool() const { return own || common; }
+  Value operator[](std::string_view key) const { return own[key] ? own[key] : common[key]; }
+};
+
 /// What each of several directors may have of its own.
 struct Pacing {
   Value name;
@@ -17,8 +26,8 @@ struct Pacing {
   Policy policy = Policy::planner;
   Interval gap;
   Value force_after;
-  Value budget;
-  Value cap;
+  SharedMap budget;
+  SharedMap cap;
 };
 
 struct DirectorSettings {

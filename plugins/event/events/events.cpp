@@ -103,6 +103,13 @@ class Events {
         [](void* self, tumult_call* raw, tumult_id director) {
           return serve(self, raw, director,
                        [](Events& events, const Call& call, Row row) { events.restart(call, row); });
+        },
+        [](void* self, tumult_call* raw, const tumult_coming_event** events, std::uint32_t* count) {
+          return guard(raw, [&] {
+            const auto coming = static_cast<Events*>(self)->occurrences_.coming();
+            *events = coming.data();
+            *count = static_cast<std::uint32_t>(coming.size());
+          });
         }};
     setup.provide(TUMULT_EVENTS_ID, "events", &functions, this);
   }

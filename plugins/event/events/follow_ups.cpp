@@ -13,6 +13,8 @@ FollowUps::FollowUps(const Setup& setup, const EventCatalogue& catalogue)
       table_(owner_.table()),
       event_(setup.guarded_column<Symbol>(table_, "event", "Which event", {.names = "event"})),
       cause_(setup.guarded_column<Id>(table_, "cause", "The occurrence that asked for it")),
+      asker_(setup.private_column<Symbol>(table_, "asker", "That occurrence's event", {.names = "event"})),
+      asked_(setup.private_column<Tick>(table_, "asked", "The tick from which its `after` counts")),
       due_(setup.guarded_column<Tick>(table_, "due", "The tick from which it may be chosen")),
       lapses_(setup.guarded_column<Tick>(table_, "lapses", "The tick after which it may not")),
       after_skips_(setup.private_column<bool>(table_, "after_skips", "Whether its `after` is in game time")),
@@ -31,6 +33,8 @@ void FollowUps::add(const Call& call, Row director, const Event& event, Id occur
     owner_[row] = directors_.table.id(director);
     event_[row] = follow_up.event;
     cause_[row] = occurrence;
+    asker_[row] = event.name;
+    asked_[row] = call.tick();
     due_[row] = call.tick() + follow_up.after.at(dice.uniform());
     lapses_[row] = std::min<Tick>(due_[row] + follow_up.within.most, TUMULT_NEVER);
     after_skips_[row] = follow_up.after.game_time;
@@ -45,10 +49,12 @@ void FollowUps::expire(const Call& call) const {
     const Event* event = catalogue_.find(event_[row]);
     const Role* lost = event != nullptr ? event->roles.lost(event->roles.arranged(casts_.get(row))) : nullptr;
     const Role* missing = missing_role(row);
-    if (event != nullptr && lost == nullptr && missing == nullptr && call.tick() <= lapses_[row]) continue;
+    const bool wanted = request(row) != nullptr;
+    if (wanted && lost == nullptr && missing == nullptr && call.tick() <= lapses_[row]) continue;
     call.remove(table_, table_.id(row));
     lapsed_topic_.emit(call, [&](Json& out) {
-      std::string why = event == nullptr ? "it is no longer an event" : "there was no room for it in time";
+      std::string why = wanted ? "there was no room for it in time" : "its cause no longer asks for it";
+      if (event == nullptr) why = "it is no longer an event";
       if (lost != nullptr) why = join("its ", backquoted(lost->source.key()), " is gone");
       if (missing != nullptr) why = join("its cause had no ", backquoted(missing->source.key()));
       out.field("event", call.text(event_[row])).field("after", cause_[row]);
@@ -56,6 +62,18 @@ void FollowUps::expire(const Call& call) const {
       out.field("text", join(call.text(event_[row]), " will not follow: ", why));
     });
   }
+}
+
+const FollowUp* FollowUps::request(Row row) const {
+  const Event* asker = catalogue_.find(asker_.read()[row]);
+  const FollowUp* found = nullptr;
+  if (asker == nullptr) return found;
+  // An event may ask for the same follow-up at several times.
+  for (const FollowUp& each : asker->follow_ups) {
+    const bool fits = each.after.fitted_end(asked_.read()[row], due(row)) == due(row);
+    if (each.event == event_.read()[row] && (found == nullptr || fits)) found = &each;
+  }
+  return found;
 }
 
 const Role* FollowUps::missing_role(Row row) const {
@@ -68,6 +86,7 @@ void FollowUps::skip(const Call& call) const {
     const Tick slice = directors_.slice[directors_.table.row(owner_[row])];
     const Tick wait = std::max<Tick>(due_[row] - call.tick(), 0);
     const Tick waited = after_skips_[row] ? std::min(slice, wait) : 0;
+    asked_[row] -= waited;
     due_[row] -= waited;
     if (lapses_[row] < TUMULT_NEVER) lapses_[row] -= within_skips_[row] && waited == wait ? slice : waited;
   }
@@ -75,14 +94,25 @@ void FollowUps::skip(const Call& call) const {
   call.remove_now();
 }
 
-void FollowUps::drop_removed(const Call& call) const {
+void FollowUps::follow_patch(const Call& call) const {
   for (Row row = 0; row < table_.rows(); ++row) {
     if (const Role* role = missing_role(row)) {
       call.warn({}, join("the event ", backquoted(call.text(event_[row])), " will not follow, as its cause had no ",
                          backquoted(role->source.key()), "; if that role was renamed, say so under `renamed.names`"));
     }
-    if (catalogue_.find(event_[row]) != nullptr) continue;
-    call.warn({}, join("the event ", backquoted(call.text(event_[row])), " is gone, so it will not follow"));
+    if (const FollowUp* asked = request(row)) {
+      const Tick open_for = lapses_[row] - due_[row];
+      const bool waiting = due_[row] > call.tick();
+      if (waiting) due_[row] = std::max(asked->after.fitted_end(asked_[row], due_[row]), call.tick());
+      lapses_[row] = std::min<Tick>(due_[row] + (waiting ? asked->within.most : std::min(open_for, asked->within.most)),
+                                    TUMULT_NEVER);
+      after_skips_[row] = asked->after.game_time;
+      within_skips_[row] = asked->within.game_time;
+      continue;
+    }
+    call.warn({}, join("the event ", backquoted(call.text(event_[row])),
+                       catalogue_.find(event_[row]) == nullptr ? " is gone" : " is no longer asked for by its cause",
+                       ", so it will not follow"));
     due_[row] = call.tick();
   }
 }

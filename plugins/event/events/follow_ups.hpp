@@ -15,8 +15,9 @@ class FollowUps {
   void expire(const Call& call) const;
   /// Lets a slice of skipped time pass for those that are in game time.
   void skip(const Call& call) const;
-  /// After a patch: says which have lost their event or a role. The former lapse in the next tick.
-  void drop_removed(const Call& call) const;
+  /// Gives each the times that it now has, and says which are no longer asked for or have lost a role. The former
+  /// lapse in the next tick.
+  void follow_patch(const Call& call) const;
   /// Drops those that an occurrence asked for; with no occurrence, all of the director's.
   void drop(const Call& call, Row director, Id occurrence = Id::none) const;
 
@@ -29,6 +30,8 @@ class FollowUps {
   void take(const Call& call, Row director, const Event& event) const;
 
  private:
+  /// What asks for it in this content, or null.
+  const FollowUp* request(Row row) const;
   const Role* missing_role(Row row) const;
 
   const EventCatalogue& catalogue_;
@@ -37,6 +40,8 @@ class FollowUps {
   Table table_;
   Write<Symbol> event_;
   Write<Id> cause_;
+  Write<Symbol> asker_;
+  Write<Tick> asked_;
   Write<Tick> due_;
   Write<Tick> lapses_;
   Write<bool> after_skips_;

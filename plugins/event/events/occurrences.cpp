@@ -72,6 +72,16 @@ double Occurrences::started() const {
   return total;
 }
 
+std::span<const tumult_coming_event> Occurrences::coming() {
+  coming_.clear();
+  for (Row row = 0; row < table_.rows(); ++row) {
+    const Event* defined = stage(row) < OccurrenceStage::running ? catalogue_.find(event(row)) : nullptr;
+    if (defined != nullptr)
+      coming_.push_back({static_cast<tumult_id>(owner_.read()[row]), catalogue_.index(*defined), size_.read()[row]});
+  }
+  return coming_;
+}
+
 Row Occurrences::spawn(const Call& call, Row director, const Casting& casting, bool warn) {
   const Event& event = casting.event;
   const Row row = call.spawn(table_);
@@ -339,7 +349,7 @@ void Occurrences::end_removed(const Call& call) const {
     }
     call.warn({}, join("the event ", backquoted(call.text(event_[row])), " is gone, so ", result));
   }
-  follow_ups_.drop_removed(call);
+  follow_ups_.follow_patch(call);
 }
 
 tumult_occurrence Occurrences::describe(const Call& call, Row row) const {

@@ -26,6 +26,8 @@ class Occurrences {
   Row director(Row row) const { return directors_.table.row(owner_.read()[row]); }
   Tick ends(Row row) const { return ends_.read()[row]; }
   double started() const;
+  /// Those that are yet to start. The list lasts until it is next asked for.
+  std::span<const tumult_coming_event> coming();
 
   /// Sets going an event that a director has chosen. With no warning it starts at once.
   void launch(const Call& call, Row director, const Casting& casting);
@@ -93,6 +95,7 @@ class Occurrences {
   Topic reduced_topic_;
   Topic noted_topic_;
   std::vector<Id> due_;
+  std::vector<tumult_coming_event> coming_;
 };
 
 }  // namespace tumult::events

@@ -120,7 +120,7 @@ class MemeCommands {
     const Symbol name = recommender_.library.name(meme);
     out.object([&] {
       const double learned = profiles.liking(profile, name);
-      out.field("liking", std::min(learned, profiles.ceiling(call, profile))).field("uncapped", learned);
+      out.field("liking", learned).field("capped", std::min(learned, profiles.ceiling(call, profile)));
       out.field("chosen", profiles.tally(profile, name).times);
       out.object("causes", [&] {
         for (const auto& cause : profiles.causes(profile, name)) out.field(call.text(cause.first), cause.second);

@@ -48,7 +48,7 @@ struct ProfileLean {
     const Row count = recommender->profiles.table().rows();
     for (Row profile = 0; profile < count; ++profile) {
       double keenest = 0;
-      for (const auto& liking : recommender->profiles.likings(call, profile))
+      for (const auto& liking : recommender->profiles.capped_likings(call, profile))
         keenest = std::max(keenest, std::abs(liking.second));
       if (keenest == 0) continue;
       recommender->begin(profile);
@@ -70,9 +70,7 @@ void add_functions(const Setup& setup, const Recommender& recommender) {
   const Profiles& profiles = recommender.profiles;
   profiles.allow_reading(setup);
   add_pair(setup, recommender, "liking", "How much a profile likes a meme",
-           [&profiles](const Call& call, Row profile, Symbol meme) {
-             return std::min(profiles.liking(profile, meme), profiles.ceiling(call, profile));
-           });
+           [&profiles](const Call&, Row profile, Symbol meme) { return profiles.liking(profile, meme); });
   add_pair(setup, recommender, "chosen", "How often a profile has chosen a thing",
            [&profiles](const Call&, Row profile, Symbol meme) { return profiles.tally(profile, meme).times; });
 }

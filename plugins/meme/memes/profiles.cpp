@@ -61,6 +61,8 @@ Profiles::Profiles(const Setup& setup)
       by_name_(setup, name_),
       lessons_(setup.private_column<std::uint32_t>(table_, "lessons", "How many choices it has learned from")),
       counted_(setup.private_column<std::uint32_t>(table_, "counted", "The sum of its tallies")),
+      faded_by_(setup.private_column<double>(
+          table_, "faded_by", "The `half_life` of its latest choice: 0 for none, -1 if not known", {.initial = -1})),
       likings_(setup, "meme_likings", "How much a profile likes a meme", {"meme", "thing"}),
       liked_(setup, likings_.table),
       causes_(setup, "meme_causes", "How much of a liking came from one kind of choice", {"meme", "thing"},
@@ -86,11 +88,11 @@ Row Profiles::add(const Call& call, std::string_view name) const {
   return by_name_.obtain(call, call.intern(name));
 }
 
-double Profiles::faded(const FadingAmount& columns, Row row, Row profile) const {
+double Profiles::faded(const FadingAmount& columns, Row row, Row profile, double half_life) const {
   const double amount = columns.amount.read()[row];
-  if (half_life_ == 0) return amount;
+  if (half_life == 0) return amount;
   const double age = lessons_.read()[profile] - columns.as_of.read()[row];
-  return amount * math::exp(-math::ln2 * age / half_life_);
+  return amount * math::exp(-math::ln2 * age / half_life);
 }
 
 double Profiles::liking(Row profile, Symbol meme) const {
@@ -123,7 +125,7 @@ double Profiles::ceiling(Scratch& scratch) const {
   return positive.empty() ? 0 : positive.back();
 }
 
-const Amounts& Profiles::likings(const Call& call, Row profile) const {
+const Amounts& Profiles::capped_likings(const Call& call, Row profile) const {
   Scratch& scratch = uncapped(call, profile);
   const double most = cap_ < 1 ? ceiling(scratch) : math::infinity;
   for (auto& liking : scratch.likings) liking.second = std::min(liking.second, most);
@@ -150,7 +152,23 @@ void Profiles::raise(const CellWriter& cells, Row profile, Symbol meme, double a
   add_to(cells, caused_, causes_.by_pair.obtain(cells.call, table_.id(profile), meme, cause), profile, amount);
 }
 
-void Profiles::age(const CellWriter& cells, Row profile) const { cells.set(lessons_, profile, lessons_[profile] + 1); }
+void Profiles::age(const CellWriter& cells, Row profile) const {
+  cells.set(lessons_, profile, lessons_[profile] + 1);
+  if (faded_by_[profile] != half_life_) cells.set(faded_by_, profile, half_life_);
+}
+
+void Profiles::settle_fading() const {
+  const auto settle = [this](const FadingAmount& columns, Read<Id> owner) {
+    for (Row row = 0; row < owner.table().rows(); ++row) {
+      const Row profile = table_.row(owner[row]);
+      if (profile == no_row || faded_by_[profile] < 0 || faded_by_[profile] == half_life_) continue;
+      columns.amount[row] = faded(columns, row, profile, faded_by_[profile]);
+      columns.as_of[row] = lessons_[profile];
+    }
+  };
+  settle(liked_, likings_.owner);
+  settle(caused_, causes_.owner);
+}
 
 tumult_tally Profiles::tally(Row profile, Symbol name) const {
   const Row row = tallies_.by_name.find(table_.id(profile), name);

@@ -76,8 +76,10 @@ class Profiles {
   double ceiling(const Call& call, Row profile) const {
     return cap_ < 1 ? ceiling(uncapped(call, profile)) : math::infinity;
   }
-  /// Every liking, capped. It lasts until the call next asks for this or for a ceiling.
-  const Amounts& likings(const Call& call, Row profile) const;
+  /// Every liking, as learned. It lasts until the call next asks for likings or for a ceiling.
+  const Amounts& likings(const Call& call, Row profile) const { return uncapped(call, profile).likings; }
+  /// The same, as they count in a score.
+  const Amounts& capped_likings(const Call& call, Row profile) const;
   /// The choices that made a liking, with what is left of each.
   Amounts causes(Row profile, Symbol meme) const;
   void raise(const CellWriter& cells, Row profile, Symbol meme, double amount, Symbol cause) const;
@@ -90,6 +92,8 @@ class Profiles {
   Edits edits(Row profile, const MemeLibrary& library) const;
   void edit(const Call& call, Row profile, Symbol thing, Symbol meme, double strength) const;
 
+  /// Makes what has faded so far stay so, if a patch has changed `half_life`.
+  void settle_fading() const;
   /// Gives every name that profiles hold its current form. Where two become one, their amounts and counts add up.
   void rename(const Call& call, CurrentNames& names) const;
 
@@ -102,7 +106,10 @@ class Profiles {
 
   Scratch& uncapped(const Call& call, Row profile) const;
   double ceiling(Scratch& scratch) const;
-  double faded(const FadingAmount& columns, Row row, Row profile) const;
+  double faded(const FadingAmount& columns, Row row, Row profile) const {
+    return faded(columns, row, profile, half_life_);
+  }
+  double faded(const FadingAmount& columns, Row row, Row profile, double half_life) const;
   void add_to(const CellWriter& cells, const FadingAmount& columns, Row row, Row profile, double amount) const;
 
   mutable PerWorker<Scratch> scratch_;
@@ -113,6 +120,7 @@ class Profiles {
   Index<Symbol> by_name_;
   Write<std::uint32_t> lessons_;
   Write<std::uint32_t> counted_;
+  Write<double> faded_by_;
   ProfileTable likings_;
   FadingAmount liked_;
   ProfilePairTable causes_;

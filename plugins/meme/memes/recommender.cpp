@@ -81,6 +81,7 @@ void Recommender::add_option_id(Symbol id) {
 
 void Recommender::restore(Call& call) const {
   if (call.load().patched == 0) return;
+  profiles.settle_fading();
   std::vector<Symbol> all = library.names();
   all.insert(all.end(), option_ids_.begin(), option_ids_.end());
   CurrentNames names(call, all, Value(call.load().renamed)["names"]);
@@ -154,7 +155,7 @@ void Recommender::score(const Call& call, Row profile, std::span<const Option> o
     require(scorer_.functions->score(scorer_.self, call.raw(), &all, scores));
     return require_finite({scores, options.size()}, scorer_.name);
   }
-  for (const auto& [name, amount] : profiles.likings(call, profile)) {
+  for (const auto& [name, amount] : profiles.capped_likings(call, profile)) {
     const Meme meme = library.find(name);
     if (meme != no_meme) liking_[met_.emplace_back(meme)] = amount;
   }

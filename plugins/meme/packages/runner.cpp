@@ -87,6 +87,19 @@ std::string PackageRunner::line_of(const PackageContext& context, const Package&
   return members.text();
 }
 
+void PackageRunner::count_uses(const PackageContext& context, const Package& package,
+                               std::span<const RouteStep> settled) {
+  uses_.clear();
+  std::uint32_t latest = 0;
+  for (const PackageOption& option : package.options)
+    latest = std::max(latest, uses_.emplace_back(memes.tally(context.call, context.profile, option.id)).latest);
+  for (const RouteStep& step : settled) {
+    if (step.package != &package || step.option == nullptr) continue;
+    tumult_tally& use = uses_[step.option - package.options.data()];
+    use = {use.times + 1, ++latest};
+  }
+}
+
 /// Turns scores into a weighted draw, by adding Gumbel noise to the logarithms of the weights. The third of the open
 /// options that were used most lately come after all the rest, the latest last.
 void PackageRunner::draw_by_liking(const PackageContext& context, const Package& package) {
@@ -100,7 +113,7 @@ void PackageRunner::draw_by_liking(const PackageContext& context, const Package&
     if (scores_[index] == refused) continue;
     ++open;
     keenest = std::max(keenest, std::abs(scores_[index]));
-    const tumult_tally tally = memes.tally(context.call, context.profile, package.options[index].id);
+    const tumult_tally tally = uses_[index];
     if (tally.times > 0) used.emplace_back(tally.latest, index);
   }
   std::sort(used.begin(), used.end(), std::greater<>());
@@ -121,7 +134,7 @@ void PackageRunner::score_by_use(const PackageContext& context, const Package& p
   std::uint32_t latest = 0;
   std::size_t last_used = 0;
   for (std::size_t index = 0; index < scores_.size(); ++index) {
-    const tumult_tally tally = memes.tally(context.call, context.profile, package.options[index].id);
+    const tumult_tally tally = uses_[index];
     scores_[index] = -static_cast<double>(tally.times);
     if (tally.latest > latest) last_used = index;
     latest = std::max(latest, tally.latest);
@@ -134,8 +147,9 @@ void PackageRunner::score_by_use(const PackageContext& context, const Package& p
 }
 
 const std::vector<RankedOption>& PackageRunner::rank(const PackageContext& context, const Package& package,
-                                                     std::size_t count) {
+                                                     std::size_t count, std::span<const RouteStep> settled) {
   scores_.resize(package.options.size());
+  if (package.pick == PackagePick::liked || package.pick == PackagePick::varied) count_uses(context, package, settled);
   switch (package.pick) {
     case PackagePick::liked:
     case PackagePick::best: memes.score(context.call, context.profile, package.memes, scores_.data()); break;
@@ -149,6 +163,10 @@ const std::vector<RankedOption>& PackageRunner::rank(const PackageContext& conte
     } else if (option.bonus) {
       scores_[index] += option.bonus.value(context.call, row_for(context, package));
     }
+  }
+  for (const RouteStep& step : settled) {
+    if (step.package == &package && step.option != nullptr && step.option->once)
+      scores_[step.option - package.options.data()] = refused;
   }
   if (package.pick == PackagePick::liked) draw_by_liking(context, package);
   // A heap of the best so far, with the worst of them on top. Among equals the first written wins.
@@ -188,7 +206,8 @@ void PackageRunner::follow(const PackageContext& context, const Package& package
   chain_.push_back(&package);
   if (chain_.size() > deepest_call || route.steps.size() >= longest_route) refuse_runaway();
   if (package.offer == 0 || route.offers.empty()) {
-    const std::vector<RankedOption>& best = rank(context, package, std::max<std::size_t>(package.offer, 1));
+    const std::vector<RankedOption>& best =
+        rank(context, package, std::max<std::size_t>(package.offer, 1), std::span(route.steps).subspan(route.taken));
     if (package.offer > 0) route.offering = &package;
     if (best.empty()) {
       route.steps.push_back({&package, nullptr, chain_.size()});
@@ -203,8 +222,6 @@ void PackageRunner::follow(const PackageContext& context, const Package& package
 
 void PackageRunner::follow(const PackageContext& context, const RouteStep& step, PackageRoute& route) {
   const PackageOption& option = *step.option;
-  // A second visit on one route must not get round `once`.
-  if (option.once && std::ranges::find(route.steps, &option, &RouteStep::option) != route.steps.end()) return;
   const std::size_t index = route.steps.size();
   const Package* const offering = route.offering;
   route.steps.push_back(step);
@@ -294,10 +311,13 @@ void PackageRunner::act(const PackageContext& context, const PackageRoute& route
 
 void PackageRunner::take(const PackageContext& context, PackageRoute& route) {
   bool acted = false;
-  for (std::size_t index = 0; index < route.steps.size();) {
+  for (std::size_t& index = route.taken; index < route.steps.size();) {
     const PackageOption* const option = route.steps[index].option;
     const bool acts = option != nullptr && (option->effects || !option->settings.empty());
-    if (acts && acted && !still_holds(context, route.steps[index])) {
+    // An earlier step that picked again may have taken it.
+    const bool spent =
+        acted && option != nullptr && option->once && memes.tally(context.call, context.profile, option->id).times > 0;
+    if (spent || (acts && acted && !still_holds(context, route.steps[index]))) {
       pick_again(context, route, index);
       continue;
     }

@@ -26,6 +26,7 @@ struct PackageRoute {
   /// Makes it empty, and keeps its memory.
   void clear() {
     steps.clear();
+    taken = 0;
     value = "null";
     offering = nullptr;
     offers.clear();
@@ -35,7 +36,8 @@ struct PackageRoute {
 
   bool keeps_lines = true;
   std::vector<RouteStep> steps{};
-  std::string value = "null";         ///< As JSON.
+  std::size_t taken = 0;       ///< How many of the steps have had their effects, and so are in the profile's tallies.
+  std::string value = "null";  ///< As JSON.
   const Package* offering = nullptr;  ///< Where it stops for the player to choose.
   std::vector<RankedOption> offers{};
   const PackageOption* chosen = nullptr;  ///< The option among the steps that the player chose...
@@ -76,8 +78,9 @@ class PackageRunner {
   /// The JSON members of an option's text as it reads now.
   std::string line_of(const PackageContext& context, const Package& package, const PackageOption& option) const;
   /// The first `count` options that can be offered, in the package's order of preference. They last until the next
-  /// call.
-  const std::vector<RankedOption>& rank(const PackageContext& context, const Package& package, std::size_t count);
+  /// call. The `settled` steps count as taken.
+  const std::vector<RankedOption>& rank(const PackageContext& context, const Package& package, std::size_t count,
+                                        std::span<const RouteStep> settled = {});
 
   /// Follows a package, and those it calls, as far as it goes with no choice by the player.
   PackageRoute look(const PackageContext& context, const Package& package);
@@ -95,6 +98,8 @@ class PackageRunner {
   bool still_holds(const PackageContext& context, const RouteStep& step) const;
   void pick_again(const PackageContext& context, PackageRoute& route, std::size_t index);
   void act(const PackageContext& context, const PackageRoute& route, RouteStep& step) const;
+  /// Fills `uses_` for the package's options.
+  void count_uses(const PackageContext& context, const Package& package, std::span<const RouteStep> settled);
   void score_by_use(const PackageContext& context, const Package& package);
   void draw_by_liking(const PackageContext& context, const Package& package);
   [[noreturn]] void refuse_runaway() const;
@@ -102,6 +107,7 @@ class PackageRunner {
   Topic lines_;
   Topic steps_;
   std::vector<double> scores_;
+  std::vector<tumult_tally> uses_;
   std::vector<RankedOption> best_;
   std::vector<std::pair<std::uint32_t, std::size_t>> used_;
   std::vector<const Package*> chain_;

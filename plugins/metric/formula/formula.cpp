@@ -21,30 +21,54 @@ class Formulas {
       ChaosOptions options{.low = -math::infinity, .place = entry.key_place()};
       if (entry["scale"]) options.scale = entry["scale"].number();
       read_range(setup, entry["range"], options.low, options.high);
-      formulas_.push_back({setup.chaos(entry.key(), options), entry.is_map() ? entry["value"] : entry, {}});
+      formulas_.push_back(
+          {setup.chaos(entry.key(), options), entry.key(), entry.is_map() ? entry["value"] : entry, directors_});
     }
     setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_STAGE_COMPILE);
   }
 
   void compile(const Setup& setup) {
+    const auto metrics = director_metrics(setup);
+    const auto director = setup.providers<tumult_director>(TUMULT_DIRECTOR_ID).front();
+    const auto number_of = [metrics](std::string_view name) {
+      return static_cast<std::uint32_t>(std::ranges::find(metrics, name, &tumult_chaos::name) - metrics.begin());
+    };
     for (Formula& formula : formulas_) {
-      formula.program = Expressions(setup).number(formula.source, {.table = directors_});
+      const auto note_need = [&](std::string_view name) -> std::optional<tumult_binding> {
+        if (number_of(name) < metrics.size()) formula.needs.push_back(number_of(name));
+        return {};
+      };
+      formula.program = Expressions(setup).number(formula.source, {.table = directors_, .resolve = note_need});
+      if (formula.needs.empty()) continue;
+      const auto measure = [](void* self, tumult_call* call, tumult_id id, double* amount) {
+        return guard(call, [&] { *amount = static_cast<Formula*>(self)->amount(Call(call), Id{id}); });
+      };
+      formula.derived = {number_of(formula.name), static_cast<std::uint32_t>(formula.needs.size()),
+                         formula.needs.data(), measure, &formula};
+      director.functions->derive(director.self, &formula.derived);
     }
   }
 
   void measure(Measurement& out) const {
-    const Batch director = Batch::of(directors_.row(out.director()));
     for (const Formula& formula : formulas_) {
-      const auto amount = amount_of(out, formula.program, formula.source, directors_, director);
-      out.add(formula.chaos, amount.value_or(std::numeric_limits<double>::quiet_NaN()));
+      if (formula.needs.empty()) out.add(formula.chaos, formula.amount(out, out.director()));
     }
   }
 
  private:
   struct Formula {
     Chaos chaos;
+    std::string_view name;
     Value source;
-    Program program;
+    Table directors;
+    Program program{};
+    std::vector<std::uint32_t> needs{};  ///< The metrics that it names. With any, the director asks for it after them.
+    tumult_derived_amount derived{};
+
+    double amount(const Call& call, Id director) const {
+      return amount_of(call, program, source, directors, Batch::of(directors.row(director)))
+          .value_or(std::numeric_limits<double>::quiet_NaN());
+    }
   };
 
   Table directors_;

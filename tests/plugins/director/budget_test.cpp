@@ -43,6 +43,35 @@ TEST(Budget, AHordeIsCutDownToThePurseAndToTheCap) {
   EXPECT_EQ(credits(world), 1);
 }
 
+TEST(Budget, DirectorsUnderOneCapCountEachOthersWarningsAndThoseWithTheirOwnDoNot) {
+  for (const auto& [living, rats] : {std::pair("count(rats)", 8U), {"'count(rats, zone == name)'", 16U}}) {
+    const Directed world(
+        {.director =
+             tumult::join("policy: random, directors: {East: {}, West: {}}, cap: {most: 10, living: ", living, "}"),
+         .events =
+             "Swarm: {size: 8, living: 1, warning: 2min, start: {spawn: rats, count: size, set: {zone: =owner.name}}}",
+         .plugins = "tables: {tables: {rats: {columns: {zone: text}}}}"});
+    for (int minute = 0; minute < 10; ++minute) {
+      world.call("director.measure", R"({"director":"West","chaos":{"Hostile":0}})");
+      world.calm();
+    }
+    EXPECT_EQ(world.table("rats").rows(), rats) << living;
+  }
+}
+
+TEST(Budget, ADirectorsOwnKeysStandBeforeTheSharedOnesOneByOne) {
+  const Directed world({.director = "budget: {income: 1 / 1min, start: 30, most: 50},"
+                                    "directors: {Fast: {budget: {income: 1}}, Poor: {budget: {start: 0}}}"});
+  const auto of = [&](const char* name) {
+    return world.get<double>("directors", "credits", world.named("directors", name));
+  };
+  EXPECT_EQ(std::pair(of("Fast"), of("Poor")), std::pair(30.0, 0.0));
+  world.calm(4);
+  EXPECT_EQ(of("Fast"), 50);
+  EXPECT_NEAR(of("Poor"), 3, 1e-9);
+  EXPECT_THAT(support::errors_of({.director = "directors: {Poor: {budget: {start: 0}}}"}), HasSubstr("needs `income`"));
+}
+
 TEST(Budget, WhatFailsOrIsVetoedIsRefundedOnceAndWhatIsForcedIsFree) {
   Directed world(
       {.director = "policy: random, budget: {income: 0, start: 50}", .events = "Tank: {cost: 50, warning: 2min}"});

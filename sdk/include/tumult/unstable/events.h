@@ -54,6 +54,13 @@ typedef struct tumult_event_start {
   double magnitude;
 } tumult_event_start;
 
+/* An occurrence that is yet to start. */
+typedef struct tumult_coming_event {
+  tumult_id director;
+  uint32_t event;
+  double magnitude;
+} tumult_coming_event;
+
 typedef struct tumult_events {
   uint32_t size;
   /* [any] Every event, in order of name. */
@@ -77,6 +84,8 @@ typedef struct tumult_events {
                             const tumult_refusal* why);
   /* [serial] Ends the director's occurrences and forgets its history. */
   tumult_status (*restart)(void* self, tumult_call* call, tumult_id director);
+  /* [serial] Those of every director. It changes nothing, and the list lasts until it is next asked for. */
+  tumult_status (*coming)(void* self, tumult_call* call, const tumult_coming_event** events, uint32_t* count);
 } tumult_events;
 
 #endif

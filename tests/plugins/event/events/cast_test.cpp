@@ -219,6 +219,31 @@ TEST(FollowUps, ThatAPatchLeavesWithoutARoleLapseAndBlockNoOthers) {
   EXPECT_THAT(world.log(), ElementsAre("Feud@10", "Peace@13"));
 }
 
+TEST(FollowUps, ThatAreWaitingFollowAPatchOfTheirDelay) {
+  const auto feud = [](const char* after) {
+    return feuding(tumult::join("then: {event: Peace, after: ", after, "}"), "Peace: {weight: 0}");
+  };
+  const Directed before(feud("10min"));
+  before.calm(3);
+  for (const auto& [after, start] : {std::pair("1min", "Peace@3"), {"5min", "Peace@5"}, {"15min", "Peace@15"}}) {
+    Directed world(feud(after));
+    world.load(before.save());
+    world.calm(20);
+    EXPECT_THAT(world.log(), ElementsAre(start));
+  }
+}
+
+TEST(FollowUps, ThatAPatchNoLongerAsksForLapse) {
+  const Directed before(feuding("then: {event: Peace, after: 10min}", "Peace: {weight: 0}"));
+  before.calm(2);
+  Directed world(feuding("duration: 0s", "Peace: {weight: 0}"));
+  world.load(before.save());
+  EXPECT_THAT(tumult::Json().value(world.records("state.load").at(0)).text(), HasSubstr("no longer asked for"));
+  world.calm(15);
+  EXPECT_THAT(world.records("event.lapse"), SizeIs(1));
+  EXPECT_THAT(world.log(), IsEmpty());
+}
+
 TEST(FollowUps, OfAnEventThatAPatchRemovesAreInTheLoadsReport) {
   const Directed before(feuding("then: {event: Peace, after: 10min}", "Peace: {}"));
   before.calm(2);

@@ -72,14 +72,33 @@ TEST(Learning, AnInterestFadesUnlessFed) {
   EXPECT_NEAR(profile(stage)["fire"].number(), 2, 1e-9);
 }
 
-TEST(Learning, NoMemeExceedsItsShare) {
-  const Stage stage(armoury("cap: 0.25"));
+TEST(Learning, NoMemeCountsForMoreThanItsShareButEachIsLikedAsItWasLearned) {
+  const Stage stage(armoury("cap: 0.25", "expressions: {}"));
   choose(stage, "cannon", R"(,"gives":{"fire":500,"heavy":90})");
+  const auto capped = [&](std::string_view meme) {
+    return stage.call("memes.explain", join(R"({"profile":"ann","meme":")", meme, "\"}"))["capped"].number();
+  };
   const Document likings = profile(stage);
   double total = 0;
-  for (const tumult::Value liking : likings) total += std::max(liking.number(), 0.0);
-  EXPECT_NEAR(likings["fire"].number() / total, 0.25, 1e-9);
-  EXPECT_EQ(likings["casey"].number(), 2);
+  for (const tumult::Value liking : likings) total += std::max(capped(liking.key()), 0.0);
+  EXPECT_NEAR(capped("fire") / total, 0.25, 1e-9);
+  EXPECT_EQ(capped("casey"), 2);
+  EXPECT_EQ(likings["fire"].number(), 504);
+  EXPECT_EQ(stage.call("expressions.evaluate", R"j({"expression":"liking('ann', 'fire')"})j").number(), 504);
+}
+
+TEST(Learning, ANewHalfLifeLeavesThePastAsItWas) {
+  for (const auto& [before, after, factor] :
+       {std::tuple("half_life: 2", "", 1.0), {"", "half_life: 1", 0.5}, {"half_life: 9", "half_life: 1", 0.5}}) {
+    const Stage old(armoury(before));
+    for (const char* thing : {"torch", "dagger", "dagger", "dagger"}) choose(old, thing);
+    const double fire = profile(old)["fire"].number();
+    const Stage patched(armoury(after));
+    patched.load(std::string(old.save()));
+    EXPECT_NEAR(profile(patched)["fire"].number(), fire, 1e-9) << before;
+    choose(patched, "dagger");
+    EXPECT_NEAR(profile(patched)["fire"].number(), fire * factor, 1e-9) << before;
+  }
 }
 
 TEST(Learning, TheCausesOfALikingAddUpToItAcrossSaves) {

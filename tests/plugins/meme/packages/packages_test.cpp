@@ -213,6 +213,22 @@ TEST(Calls, TwoPackagesCannotSpendTheSameCoins) {
   EXPECT_EQ(route["value"].text(), "sorry");
 }
 
+TEST(Calls, ASecondDrawFromOnePackageKnowsOfTheFirst) {
+  const Game game(
+      small(R"({chest: {options: {Open: {call: [loot, loot]}}}, loot: {options: {Charm: {once: true}, Bun: {}}},
+      chat: {options: {Talk: {call: [bark, bark, bark]}}}, bark: {pick: varied, options: {A: {}, B: {}, C: {}}}})"));
+  const Document loot = game.ask("run", "chest");
+  EXPECT_EQ(loot["taken"].at(1)["option"].text(), "Charm");
+  EXPECT_EQ(loot["taken"].at(2)["option"].text(), "Bun");
+  std::string said = " ";
+  for (int round = 0; round < 10; ++round) {
+    const Document chat = game.ask("run", "chat");
+    for (std::size_t step = 1; step <= 3; ++step) said += chat["taken"].at(step)["option"].text();
+    EXPECT_EQ(std::set(said.end() - 3, said.end()).size(), 3U) << said;
+  }
+  EXPECT_EQ(std::ranges::adjacent_find(said), said.end()) << said;
+}
+
 TEST(Calls, AVariableSetOnARouteSteersTheNextOne) {
   const Game game(small(R"({a: {options: {Meet: {set: {gold: 1}, call: b}}},
       b: {pick: first, options: {Hello: {if: gold == 0}, Again: {}}}})"));

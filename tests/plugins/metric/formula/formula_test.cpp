@@ -17,6 +17,36 @@ TEST(Formula, MeasuresTheWorldOnItsDirectorsRow) {
   EXPECT_EQ(world.get<double>("directors", "Unrest"), 24);
 }
 
+TEST(Formula, ThatNamesOtherMetricsSeesThisMeasurementOfThemAndItsOwnLast) {
+  const Directed world(
+      {.metrics = "Hostile: {from: host}, Both: {sum: [Hostile, Zeal]}",
+       .plugins = "formula: {Alarm: Both * 2, Zeal: Heat + 1, Heat: Hostile * 10, Tally: Tally + Zeal}"});
+  world.hold(R"("Hostile":3)");
+  EXPECT_EQ(world.get<double>("directors", "Alarm"), 68);
+  world.hold(R"("Hostile":1)");
+  EXPECT_EQ(world.get<double>("directors", "Alarm"), 24);
+  EXPECT_EQ(world.get<double>("directors", "Tally"), 42);
+}
+
+TEST(Formula, ThatNamesTheSumOfWhichItIsAPartSeesTheLastOne) {
+  for (const std::string sum : {"All", "Whole"}) {
+    const Directed world({.metrics = "Hostile: {from: host}, " + sum + ": {sum: [Hostile, Echo]}",
+                          .plugins = "formula: {Echo: " + sum + " / 2}"});
+    world.hold(R"("Hostile":8)", 2);
+    EXPECT_EQ(world.get<double>("directors", sum.c_str()), 12);
+  }
+}
+
+TEST(Formula, SeesThePlayersThatTheGameReportsBeforeThoseOfTheSetting) {
+  const Directed world({.director = "players: 2", .plugins = "formula: {Crowd: players}"});
+  world.call("director.measure", R"({"players":4})");
+  world.calm(2);
+  EXPECT_EQ(world.get<double>("directors", "Crowd"), 4);
+  world.call("director.new_round");
+  world.calm();
+  EXPECT_EQ(world.get<double>("directors", "Crowd"), 2);
+}
+
 TEST(Formula, InstancesThatMeasureTheSameChaosAddUpWithTheirRanges) {
   const Directed world(
       {.beats = "Attack: {goal: {Mess: 31}}",

@@ -32,6 +32,16 @@ struct Obj {
     return face({{from[0], from[1], 0}, {to[0], to[1], 0}, {to[0], to[1], 3}, {from[0], from[1], 3}});
   }
 
+  /// Four sides and a top, with no underside.
+  Obj& block(float left, float top, float right, float bottom, float height) {
+    const std::vector<tumult::Vec2> corners{{left, top}, {right, top}, {right, bottom}, {left, bottom}, {left, top}};
+    for (std::size_t side = 0; side < 4; ++side) {
+      const auto [from, to] = std::pair(corners[side], corners[side + 1]);
+      face({{from[0], from[1], 0}, {to[0], to[1], 0}, {to[0], to[1], height}, {from[0], from[1], height}});
+    }
+    return floor(left, top, right, bottom, height);
+  }
+
   std::string text;
 };
 

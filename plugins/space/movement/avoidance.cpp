@@ -267,6 +267,7 @@ void Avoidance::stand(const Call& call, Row row, float stride, std::span<const N
   }
   const bool is_at_rest = position == rest_[row];
   if (is_at_rest && neighbours.empty()) return put(row, position, {}, 0);
+  paths_.leave_link(row);
 
   Mover mover = mover_toward(row, rest_[row], stride);
   mover.rank = is_at_rest ? 0 : rank_of(row, UINT32_MAX);

@@ -69,6 +69,11 @@ class Paths {
     return is_on_link(row) && position[row] == left_at[row] && position[row] != leg_end[row];
   }
 
+  /// For one who stands at the end of a link, and must not be taken to be on it again when it is pushed.
+  void leave_link(Row row) const {
+    if (is_on_link(row)) links_[row] = 0;
+  }
+
   /// Opens the door at the leg's end, once that is near. False if it is locked.
   bool may_pass(const Call& call, Row row) const;
   /// Keeps open any door that the agent stands in, and gives its row.

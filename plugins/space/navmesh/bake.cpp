@@ -6,6 +6,7 @@
 #include <tumult/math.hpp>
 
 #include "portable.hpp"
+#include "solids.hpp"
 #include "tiles.hpp"
 
 namespace tumult::navmesh {
@@ -19,7 +20,7 @@ using Owned = std::unique_ptr<T, void (*)(T*)>;
 
 class TileBaker {
  public:
-  explicit TileBaker(const MeshContent& content) : content_(content), tiling_(content) {
+  explicit TileBaker(const MeshContent& content) : content_(content), tiling_(content), solids_(content) {
     std::vector<Box> boxes;
     for (const NamedBox& place : content.places) boxes.push_back(place.box);
     places_ = BoxTree(boxes);
@@ -60,6 +61,7 @@ class TileBaker {
     if (triangles.empty()) return {};
     std::ranges::sort(triangles);
     const Owned<rcCompactHeightfield> ground = find_ground(box, triangles);
+    if (!solids_.empty()) clear_solids(*ground);
     cut_out_places(box, *ground);
 
     constexpr int smallest_island = 16;  // Voxels, as are the next two.
@@ -108,6 +110,20 @@ class TileBaker {
                 rcErodeWalkableArea(&context_, clearance_, *ground),
             "ground");
     return ground;
+  }
+
+  void clear_solids(rcCompactHeightfield& ground) const {
+    for (int column = 0; column < ground.width * ground.height; ++column) {
+      const int x = column % ground.width;
+      const int z = column / ground.width;
+      const rcCompactCell& cell = ground.cells[column];
+      for (unsigned span = cell.index; span < cell.index + cell.count; ++span) {
+        const Vec3 waist{ground.bmin[0] + (static_cast<float>(x) + 0.5F) * ground.cs,
+                         ground.bmin[1] + static_cast<float>(ground.spans[span].y) * ground.ch + content_.height / 2,
+                         ground.bmin[2] + (static_cast<float>(z) + 0.5F) * ground.cs};
+        if (ground.areas[span] != RC_NULL_AREA && solids_.holds(waist)) ground.areas[span] = RC_NULL_AREA;
+      }
+    }
   }
 
   // Recast ends polygons where the area id changes, so each box gets an id of its own, as far as there are ids.
@@ -180,6 +196,7 @@ class TileBaker {
 
   const MeshContent& content_;
   Tiling tiling_;
+  Solids solids_;
   rcContext context_{false};
   // In voxels.
   int clearance_ = static_cast<int>(std::ceil(content_.radius / content_.voxel - 1e-3F));

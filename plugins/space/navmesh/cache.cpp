@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Change it with anything that changes what `bake` gives.
-constexpr std::string_view recipe = "2";
+constexpr std::string_view recipe = "3";
 constexpr std::string_view ending = ".navmesh";
 
 template <class Plain>
@@ -31,10 +31,8 @@ std::string name_for(const MeshContent& content) {
   const std::array<std::uint32_t, 2> format{DT_NAVMESH_VERSION, sizeof(dtPolyRef)};
   std::string inputs =
       join(recipe, bytes_of(format), hash_text(bytes_of(triangles[0], triangles.size())), bytes_of(sizes));
-  for (const NamedBox& place : content.places) {
-    if (place.kind == TUMULT_PLACE_DOOR || place.given["cost"])
-      inputs += join(bytes_of(place.kind), bytes_of(place.box));
-  }
+  for (const NamedBox& place : content.places)
+    inputs += join(bytes_of(place.kind), bytes_of(place.box), place.given["cost"] ? "$" : "-");
   for (const OffMeshLink& link : content.links)
     inputs += join(bytes_of(link.from), bytes_of(link.to), link.both_ways ? "2" : "1");
   return join(hash_text(inputs), ending);

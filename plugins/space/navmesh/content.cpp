@@ -69,13 +69,13 @@ MeshContent::MeshContent(const Setup& setup)
     throw Error(setup.config().place(),
                 join("a mesh may have at most ", std::to_string(most_places), " places and links"));
   }
-  for (const Value area : named_areas) places.push_back({area, TUMULT_PLACE_AREA, box_of(setup, area)});
+  for (const Value area : named_areas) places.push_back({area, TUMULT_PLACE_AREA, box_of(setup, area, false)});
   for (const Value point : points)
     places.push_back({point, TUMULT_PLACE_POINT, grown({position(point), position(point)}, {0.5F, height / 2, 0.5F})});
   first_door = places.size();
   for (const Value door : named_doors) {
     // A door that is thinner than a few voxels would get no polygon of its own.
-    const Box given = box_of(setup, door);
+    const Box given = box_of(setup, door, true);
     const auto lack = [&](std::size_t axis) {
       return std::max(0.0F, 2 * voxel - (given.high[axis] - given.low[axis]) / 2);
     };
@@ -133,12 +133,19 @@ Box MeshContent::box(Value given) const {
 }
 
 // The mesh lies a little off the ground that it was baked from, so a box reaches a step above and below what is typed.
-Box MeshContent::box_of(const Setup& setup, Value named) const {
+// But one that is as high as an agent may end at a ceiling, and must not take in the floor above that.
+Box MeshContent::box_of(const Setup& setup, Value named, bool is_door) const {
   const Vec3 slack{0, std::clamp(step, 0.2F, height / 3 + 0.2F), 0};
+  const auto with_slack = [&](const Box& given) {
+    Box wider = grown(given, slack);
+    if (given.high[1] - given.low[1] >= height)
+      wider.high[1] = given.high[1] + (is_door ? -height_error : height_error);
+    return wider;
+  };
   const Value object = named["object"];
   if (static_cast<bool>(object) == static_cast<bool>(named["box"]))
     throw Error(named.key_place(), "give either `box` or `object`");
-  if (!object) return grown(box(named["box"]), slack);
+  if (!object) return with_slack(box(named["box"]));
   const auto part = geometry.parts.find(object.text());
   if (part == geometry.parts.end()) {
     if (!lacks_geometry())
@@ -148,7 +155,7 @@ Box MeshContent::box_of(const Setup& setup, Value named) const {
   }
   Box bounds = part->second.bounds;
   bounds.high[1] = std::max(bounds.high[1], bounds.low[1] + height - slack[1]);
-  return grown(bounds, slack);
+  return with_slack(bounds);
 }
 
 std::vector<LevelTables::Door> MeshContent::doors() const {

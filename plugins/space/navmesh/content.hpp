@@ -9,6 +9,9 @@
 
 namespace tumult::navmesh {
 
+/// How far the mesh may lie above or below the ground that it was baked from, in metres.
+inline constexpr float height_error = 0.125F;
+
 /// An area, a point or a door.
 struct NamedBox {
   Value given;
@@ -61,7 +64,7 @@ struct MeshContent {
 
  private:
   void read_geometry(const Setup& setup, Value transparent);
-  Box box_of(const Setup& setup, Value named) const;
+  Box box_of(const Setup& setup, Value named, bool is_door) const;
 };
 
 }  // namespace tumult::navmesh

@@ -34,6 +34,8 @@ class Islands {
   void settle();
 
   bool is_open(dtPolyRef polygon) const;
+  /// Only the equality of two may reach a result.
+  std::uint32_t island_of(dtPolyRef polygon) const { return graph_.label(node_of(polygon)); }
   /// Both must be open.
   bool connected(dtPolyRef from, dtPolyRef to, Scratch& scratch) const;
 

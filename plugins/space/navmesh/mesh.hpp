@@ -55,6 +55,7 @@ class Mesh {
   bool is_solid(const Vec3& position) const;
   /// The door that holds a position. Its threshold is not in it, since paths that pass by may turn there.
   std::uint32_t door_at(const Vec3& position) const;
+  const Islands& islands() const { return islands_; }
   /// False if the content's tiles or geometry could not be read.
   bool was_read() const { return was_read_; }
   /// A sum of a hash of each tile.

@@ -5,6 +5,15 @@ namespace tumult::navmesh {
 namespace {
 
 constexpr double most_samples = 3e7;
+/// An island is small beside one of this many times its area.
+constexpr double much_larger = 10;
+
+double area_of(const Mesh::Polygon& polygon) {
+  double twice = 0;
+  for (std::size_t corner = 2; corner < polygon.corners.size(); ++corner)
+    twice += std::abs(normal_of({polygon.corners[0], polygon.corners[corner - 1], polygon.corners[corner]})[1]);
+  return twice / 2;
+}
 
 }  // namespace
 
@@ -49,7 +58,19 @@ void NamedPlaces::add_place(const Setup& setup, const NamedBox& place, const Mes
   const std::string_view name = place.given.key();
   if (!by_name_.emplace(name, places_.size()).second)
     setup.error(place.given.key_place(), join("another area, point or door is called ", backquoted(name)));
-  std::vector<Vec3>& points = points_.emplace_back(sample(place, mesh));
+  std::vector<StandingPoint> found = sample(place, mesh);
+  if (!content_.streamed) drop_strays(found, mesh);
+  std::vector<Vec3>& points = points_.emplace_back();
+  for (const StandingPoint& point : found) points.push_back(point.at);
+  const auto is_under_its_top = [&](const Vec3& lower, const Vec3& upper) {
+    return lower[0] == upper[0] && lower[2] == upper[2] && upper[1] > place.box.high[1] - 2 * height_error;
+  };
+  if (std::ranges::adjacent_find(points, is_under_its_top) != points.end()) {
+    setup.warn(
+        place.given.key_place(),
+        join(backquoted(name),
+             " ends at the floor of the storey above, and so holds that too: make it lower, or higher if it should"));
+  }
   if (points.empty()) {
     if (!content_.streamed)
       setup.error(place.given.key_place(), join(backquoted(name), " has no ground that can be walked on"));
@@ -67,12 +88,12 @@ void NamedPlaces::add_place(const Setup& setup, const NamedBox& place, const Mes
 
 // An area has a point in the middle of each square metre, on each storey that it holds. A point, a door or a tiny area
 // has one: the nearest to its middle.
-std::vector<Vec3> NamedPlaces::sample(const NamedBox& place, const Mesh& mesh) {
-  std::vector<Vec3> points;
-  std::vector<Vec3> nearest;
+std::vector<NamedPlaces::StandingPoint> NamedPlaces::sample(const NamedBox& place, const Mesh& mesh) {
+  std::vector<StandingPoint> points;
+  std::vector<StandingPoint> nearest;
   mesh.each_over(place.box, [&](const Mesh::Polygon& polygon) {
     if (const Vec3 point = mesh.nearest_on(polygon, middle_of(place.box)); holds(place.box, point))
-      nearest.push_back(point);
+      nearest.push_back({point, polygon.reference});
     if (place.kind != TUMULT_PLACE_AREA) return;
     const Box& box = polygon.box;
     const auto first = [&](std::size_t axis) {
@@ -88,18 +109,41 @@ std::vector<Vec3> NamedPlaces::sample(const NamedBox& place, const Mesh& mesh) {
       for (int x = first(0); x <= last(0); ++x) {
         const Vec3 lattice{static_cast<float>(x) + 0.5F, box.low[1], static_cast<float>(z) + 0.5F};
         const Vec3 point = mesh.nearest_on(polygon, lattice);
-        if (point[0] == lattice[0] && point[2] == lattice[2] && holds(place.box, point)) points.push_back(point);
+        if (point[0] == lattice[0] && point[2] == lattice[2] && holds(place.box, point))
+          points.push_back({point, polygon.reference});
       }
     }
   });
   // Two polygons both hold a point on the edge between them.
-  std::ranges::sort(points, {}, [](const Vec3& point) { return std::tuple(point[2], point[0], point[1]); });
-  points.erase(
-      std::unique(points.begin(), points.end(), [](const Vec3& a, const Vec3& b) { return distance(a, b) < 0.2F; }),
-      points.end());
+  std::ranges::sort(points, {},
+                    [](const StandingPoint& point) { return std::tuple(point.at[2], point.at[0], point.at[1]); });
+  const auto are_one = [](const StandingPoint& a, const StandingPoint& b) { return distance(a.at, b.at) < 0.2F; };
+  points.erase(std::unique(points.begin(), points.end(), are_one), points.end());
   if (!points.empty() || nearest.empty()) return points;
-  return {std::ranges::min(
-      nearest, {}, [&](const Vec3& point) { return std::pair(distance_squared(point, middle_of(place.box)), point); })};
+  return {std::ranges::min(nearest, {}, [&](const StandingPoint& point) {
+    return std::pair(distance_squared(point.at, middle_of(place.box)), point.at);
+  })};
+}
+
+void NamedPlaces::drop_strays(std::vector<StandingPoint>& points, const Mesh& mesh) {
+  const Islands& islands = mesh.islands();
+  std::map<std::uint32_t, std::size_t> counts;
+  for (const StandingPoint& point : points) ++counts[islands.island_of(point.polygon)];
+  if (counts.size() < 2) return;
+  if (island_areas_.empty()) {
+    // Whole square centimetres add up to the same in any order.
+    mesh.each_over(everywhere, [&](const Mesh::Polygon& polygon) {
+      island_areas_[islands.island_of(polygon.reference)] += std::floor(1e4 * area_of(polygon));
+    });
+  }
+  const dtPolyRef main = std::ranges::max(points, {}, [&](const StandingPoint& point) {
+                           return counts[islands.island_of(point.polygon)];
+                         }).polygon;
+  Islands::Scratch scratch;
+  std::erase_if(points, [&](const StandingPoint& point) {
+    return much_larger * island_areas_[islands.island_of(point.polygon)] < island_areas_[islands.island_of(main)] &&
+           !islands.connected(main, point.polygon, scratch);
+  });
 }
 
 }  // namespace tumult::navmesh

@@ -31,7 +31,14 @@ class NamedPlaces {
   }
 
  private:
-  std::vector<Vec3> sample(const NamedBox& place, const Mesh& mesh);
+  struct StandingPoint {
+    Vec3 at;
+    dtPolyRef polygon;
+  };
+
+  std::vector<StandingPoint> sample(const NamedBox& place, const Mesh& mesh);
+  /// Leaves out those on the tops of crates and the like: small islands to which there is no way from the rest.
+  void drop_strays(std::vector<StandingPoint>& points, const Mesh& mesh);
   void add_place(const Setup& setup, const NamedBox& place, const Mesh& mesh);
 
   const MeshContent& content_;
@@ -40,6 +47,7 @@ class NamedPlaces {
   std::vector<std::vector<Vec3>> points_;
   std::vector<std::vector<Vec3>> stops_;
   std::vector<tumult_route> routes_;
+  std::map<std::uint32_t, double> island_areas_;
   BoxTree tree_;
   tumult_level level_{};
   double sampled_ = 0;

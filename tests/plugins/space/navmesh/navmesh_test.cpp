@@ -120,6 +120,65 @@ TEST_F(Navmesh, PathsGoRoundCostlyGround) {
   EXPECT_GT(length(world(field, "areas: {Bog: {box: [4, 0, 0, 8, 7, 1], cost: 10}}"), {1, 2, 0}, {11, 2, 0}), 15);
 }
 
+TEST_F(Navmesh, SomeoneWhoStoppedAtTheTopOfALadderMakesWay) {
+  const std::string loft =
+      level(Obj().floor(0, 0, 12, 8).floor(0, 0, 6, 8, 3), "links: {Ladder: {from: [7, 4, 0], to: [5, 4, 3]}}");
+  for (const char* tick : {"16667us", "100ms", "250ms", "1s"}) {
+    for (const float y : {1.0F, 4.0F, 6.0F}) {
+      Crowd crowd(loft, {{{8, 4, 0}, {5, 4, 3}}, {{1, y, 3}, {1, y, 3}}}, tick);
+      ASSERT_TRUE(crowd.all_arrive(10));
+      crowd.send(1, {10, 4, 0});
+      EXPECT_TRUE(crowd.all_arrive(15)) << tick << " " << y;
+    }
+  }
+}
+
+TEST_F(Navmesh, ABoxThatEndsAtTheCeilingLeavesTheStoreyAboveAlone) {
+  const Obj floors = Obj().floor(0, 0, 12, 4).floor(0, 0, 12, 4, 3);
+  for (const char* top : {"2.8", "3"}) {
+    const auto doors = [&](const char* low, const char* high) {
+      return world(floors, join("doors: {Low: {box: [6, 0, 0, 6, 4, ", top, "], locked: ", low,
+                                "}, High: {box: [6, 0, 3, 6, 4, 6], locked: ", high, "}}"));
+    };
+    EXPECT_LT(length(doors("false", "true"), {2, 2, 3}, {10, 2, 3}), 0) << top;
+    EXPECT_GT(length(doors("true", "false"), {2, 2, 3}, {10, 2, 3}), 0) << top;
+    EXPECT_LT(length(doors("true", "false"), {2, 2, 0}, {10, 2, 0}), 0) << top;
+  }
+  const auto cellar = [](const char* top) {
+    return join("areas: {Cellar: {box: [2, 0, 0, 8, 4, ", top, "], light: 0}}");
+  };
+  EXPECT_EQ(value_of("light_at(vec(4, 2, 3))", floors, cellar("2.8")), 1);
+  EXPECT_EQ(world(floors, cellar("2.8")).warnings() + world(floors, cellar("5")).warnings(), "");
+  EXPECT_THAT(world(floors, cellar("3")).warnings(), HasSubstr("`Cellar` ends at the floor of the storey above"));
+}
+
+TEST_F(Navmesh, ThereIsNoGroundInsideASolidThingButThereIsInARoom) {
+  const std::string inside = "walkable(vec(6, 6, 0))";
+  const Obj rack = Obj().floor(0, 0, 12, 12).block(4, 4, 8, 8, 2.5F);
+  EXPECT_EQ(value_of(inside, rack), 0);
+  EXPECT_EQ(value_of(inside, Obj(rack).floor(4, 4, 8, 8)), 0) << "with an underside";
+  EXPECT_EQ(value_of("walkable(vec(6, 6, 2.5)) and walkable(vec(3, 6, 0))", rack), 1);
+  EXPECT_EQ(value_of(inside, rack, "points: {Cell: [5, 5, 0]}"), 1) << "named";
+  EXPECT_EQ(value_of(inside, Obj(rack).block(4.2F, 4.2F, 4.8F, 4.8F, 1)), 1) << "furnished";
+  EXPECT_EQ(value_of(inside, Obj().block(4, 4, 8, 8, 2.5F).floor(4, 4, 8, 8)), 1) << "the whole level";
+  EXPECT_EQ(value_of(inside, Obj(rack).block(-5, -5, 20, 20, 30)), 0) << "under a sky";
+  EXPECT_EQ(value_of("walkable(vec(1, 1, 0))", Obj(rack).block(-5, -5, 20, 20, 30)), 1) << "under a sky";
+  const Obj shed =
+      Obj().floor(0, 0, 12, 12).wall({4, 4}, {8, 4}).wall({8, 4}, {8, 8}).wall({8, 8}, {4, 8}).floor(4, 4, 8, 8, 3);
+  EXPECT_EQ(value_of(inside, shed), 1) << "open on one side";
+}
+
+TEST_F(Navmesh, AnAreasPointsAreNotOnTopOfACrateUnlessThereIsAWayUp) {
+  const Obj dock = Obj().floor(0, 0, 12, 12).block(5, 5, 7, 7, 1);
+  const std::string area = "areas: {Dock: {box: [2, 2, 0, 10, 10, 2.5]}}";
+  EXPECT_NEAR(value_of("place('Dock').z", dock, area), 0, 0.1);
+  EXPECT_NEAR(
+      value_of("place('Dock').z", dock, area + ", links: {Up: {from: [4, 6, 0], to: [6, 6, 1], both_ways: false}}"), 1,
+      0.1);
+  const Obj banks = Obj().floor(0, 0, 5, 12).floor(8, 0, 12, 12);
+  EXPECT_GT(value_of("place('Dock', 0.999).x", banks, area), 8) << "a second large island stays";
+}
+
 TEST_F(Navmesh, PlacesKnowTheirStorey) {
   const std::string areas = "areas: {Balcony: {box: [0, 6, 3, 8, 8, 5], light: 0.5}}";
   EXPECT_EQ(value_of("in_area(vec(2, 7, 3), 'Balcony') and not in_area(vec(2, 7, 0), 'Balcony') and "

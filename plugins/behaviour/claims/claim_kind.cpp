@@ -23,6 +23,8 @@ ClaimKind::ClaimKind(const Setup& setup, Value config, Table rows)
            .lanes = static_cast<std::uint32_t>(std::max<std::int64_t>(1, config["places"].integer()))})),
       open_(sweeping_.private_column<std::uint8_t>(rows, join(config.key(), "_open"), "How many of its places are open",
                                                    {.initial = config["count"] ? 0 : config["places"].number()})),
+      let_go_at_(claiming_.private_column<Tick>(agents_.table, join(config.key(), "_let_go_at"),
+                                                "When it last gave up a place, or -1", {.initial = -1})),
       counts_(setup) {
   let_read(claiming_);
 }
@@ -49,7 +51,7 @@ void ClaimKind::add_systems() {
     granting.reads(agents_.position, position_ = Read<Vec3>(position));
   }
   granting.system({.name = join("claims.grant.", config_.key()), .phase = Phase::resolve},
-                  [this](Call& call) { grant(call); });
+                  [this, updates = AgentUpdates(granting)](Call& call) { grant(call, updates); });
 }
 
 bool ClaimKind::holds(Row agent) const {
@@ -58,7 +60,7 @@ bool ClaimKind::holds(Row agent) const {
   return claims.stands(id, target) && table.row(target) != no_row && places.is_held_by(table.row(target), id);
 }
 
-void ClaimKind::grant(const Call& call) {
+void ClaimKind::grant(const Call& call, const AgentUpdates& updates) {
   applicants_.clear();
   const auto stages = claims.stages();
   for (Row agent = 0; agent < stages.size(); ++agent) {
@@ -69,11 +71,13 @@ void ClaimKind::grant(const Call& call) {
     if (row == no_row || !agents_.alive[agent]) continue;
     const void* const input = &target;
     const float metres = position_ ? distance(agents_.position[agent], position_[row]) : 0;
-    applicants_.push_back(
-        {cost_ ? cost_.value<float>(call, Batch::of(agent).with(&input)) : metres, agents_.table.id(agent), agent});
+    const float cost = cost_ ? cost_.value<float>(call, Batch::of(agent).with(&input)) : metres;
+    const Tick let_go_at = let_go_at_[agent];
+    const bool has_just_held = let_go_at >= 0 && call.tick() - let_go_at <= 2 * updates.ticks(agent);
+    applicants_.push_back({{cost, agents_.table.id(agent), agent}, has_just_held, let_go_at});
   }
-  std::sort(applicants_.begin(), applicants_.end());
-  for (const ClaimApplicant& each : applicants_) {
+  std::ranges::sort(applicants_, {}, &Applicant::turn);
+  for (const Applicant& each : applicants_) {
     const Row row = table.row(claims.target[each.row]);
     if (places.take(row, each.id, open(row))) claims.move_to(each.row, ClaimStage::granted);
   }

@@ -3,6 +3,7 @@
 
 #include <tumult/services/expressions.hpp>
 #include <tumult/unstable/claims.hpp>
+#include <tumult/unstable/updates.hpp>
 
 namespace tumult::claims {
 
@@ -19,11 +20,23 @@ class ClaimKind {
   bool has_room(Row row, Row agent) const { return places.has_room(row, agents_.table.id(agent), open(row)); }
   /// Whether both sides say that the agent holds a place.
   bool holds(Row agent) const;
+  /// Ends the agent's claim. If it held a place, it has had its turn.
+  void release(const Call& call, Row agent) const {
+    if (holds(agent)) let_go_at_[agent] = call.tick();
+    claims.release(agent);
+  }
   /// Gives `setup` the access that `open`, `has_room` and `holds` need.
   void let_read(const Setup& setup) const;
 
  private:
-  void grant(const Call& call);
+  struct Applicant : ClaimApplicant {
+    bool has_just_held;
+    Tick let_go_at;
+
+    auto turn() const { return std::tuple(has_just_held, cost, let_go_at, id); }
+  };
+
+  void grant(const Call& call, const AgentUpdates& updates);
   void sweep(const Call& call);
 
   Value config_;
@@ -39,10 +52,11 @@ class ClaimKind {
 
  private:
   Write<std::uint8_t> open_;
+  Write<Tick> let_go_at_;
   Read<Vec3> position_;
   Program count_;
   Program cost_;
-  std::vector<ClaimApplicant> applicants_;
+  std::vector<Applicant> applicants_;
   PerWorker<std::vector<float>> counts_;
 };
 

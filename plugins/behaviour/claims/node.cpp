@@ -38,20 +38,20 @@ class ClaimNode {
     }
   }
 
-  void choose(Call&, const AgentBatch& batch) const {
+  void choose(Call& call, const AgentBatch& batch) const {
     for (std::size_t at = 0; at < batch.size(); ++at) {
       const Row agent = batch.rows()[at];
-      batch.child(at) = child_for(agent, batch.child(at) == 0);
-      if (batch.child(at) == no_child) release(agent);
+      batch.child(at) = child_for(call, agent, batch.child(at) == 0);
+      if (batch.child(at) == no_child) release(call, agent);
     }
   }
-  void halt(Call&, Row agent) const { release(agent); }
-  void child_ended(Call&, const AgentBatch& batch, std::uint32_t) const {
-    for (const Row agent : batch.rows()) release(agent);
+  void halt(Call& call, Row agent) const { release(call, agent); }
+  void child_ended(Call& call, const AgentBatch& batch, std::uint32_t) const {
+    for (const Row agent : batch.rows()) release(call, agent);
   }
 
  private:
-  std::uint8_t child_for(Row agent, bool was_holding) const {
+  std::uint8_t child_for(const Call& call, Row agent, bool was_holding) const {
     const Claims& claims = kind_->claims;
     const Id target = target_.id(agent);
     const Row row = kind_->table.row(target);
@@ -63,12 +63,12 @@ class ClaimNode {
       claims.ask(agent, target, token_);
       return meanwhile_;
     }
-    release(agent);
+    release(call, agent);
     return meanwhile_ == wait_child ? no_child : meanwhile_;
   }
 
-  void release(Row agent) const {
-    if (kind_->claims.is_of(agent, token_)) kind_->claims.release(agent);
+  void release(const Call& call, Row agent) const {
+    if (kind_->claims.is_of(agent, token_)) kind_->release(call, agent);
   }
 
   const ClaimKind* kind_;

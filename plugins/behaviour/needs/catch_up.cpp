@@ -99,7 +99,8 @@ void CatchUp::pass(const Call& call, Rows rows, const double* seconds, SpotRole 
         if (const Need* met = state_.levels.find(claims_.meeting[row])) cared_for &= ~state_.levels.bit(*met);
         go_on_using(call, at);
       }
-      if (visit_left_ && visit_left_[row] > 0) go_on_visiting(call, at);
+      visiting_ = visit_left_ ? std::min<double>(visit_left_[row], spans_[at]) : 0;
+      if (visiting_ > 0) go_on_visiting(call, at);
       for (const Need& need : needs_) {
         if ((cared_for & spots_.meets & state_.levels.bit(need)) != 0) look_after(call, at, need, role);
       }
@@ -221,9 +222,14 @@ void CatchUp::look_after(const Call& call, std::size_t at, const Need& need, Spo
     const double relief = used.relief(call, need, row);
     const double rate = std::max(0.0F, rates_[cell(need, at)]);
     const double net = relief - rate;
-    if (net <= 0) return;
     // A visit lasts until the need is at 0, from its trigger or from where it stood when this step began.
     const double first = std::clamp<double>(need.level[row], trigger, level);
+    if (net <= 0) {
+      if (relief > 0 && !busy)
+        stay_on(call, at, kind, spot,
+                std::min(spans_[at] - visiting_, (level - first) / rate + (first > trigger ? spans_[at] : 0)));
+      return;
+    }
     const double more_visits =
         std::max(0.0, std::floor((level - first * relief / net - trigger) / (trigger * relief / net)) + 1);
     const double wanted = (first + more_visits * trigger) / net;
@@ -251,6 +257,40 @@ void CatchUp::look_after(const Call& call, std::size_t at, const Need& need, Spo
     }
     if (seconds > wanted * 0.999 || left > 0) return;
   }
+}
+
+// A spot that cannot bring the need down is never left, so its effects run once.
+void CatchUp::stay_on(const Call& call, std::size_t at, std::size_t kind, Row spot, double seconds) {
+  const Row row = rows_[at];
+  const SpotKind& used = spots_.kinds[kind];
+  const double paid = used.portion > 0 ? take_portions(call, at, spot, kind, seconds) * used.portion : seconds;
+  if (!(paid > 0)) return;
+  relieve(call, at, used, std::min(seconds, paid));
+  if (!visit_left_) return;
+  visit_left_[row] = static_cast<float>(std::max(0.0, paid - seconds));
+  if (std::exchange(visited_[row], used.name) == used.name) return;
+  run(call, at, resolver_.effects_of(kind).on_start);
+  run(call, at, resolver_.effects_of(kind).on_end);
+}
+
+void CatchUp::leave_sight(const Call& call, Row row) {
+  const std::size_t kind = spots_.find_kind(claims_.using_kind[row]);
+  if (kind == Spots::no_kind) return;
+  const SpotKind& used = spots_.kinds[kind];
+  const Need* need = state_.levels.find(claims_.meeting[row]);
+  if (visit_left_ && claims_.stage(row) == in_use && !claims_.needs_help[row]) {
+    double left = claims_.ticks_left[row] != untimed ? call.to_seconds(claims_.ticks_left[row]) : math::infinity;
+    if (used.portion > 0) left = std::min<double>(left, claims_.portion_left[row]);
+    if (need != nullptr) {
+      need_rates_->evaluate(call, Batch::of(row), rates_);
+      const double net = used.relief(call, *need, row) - rates_[need - needs_.data()];
+      if (net > 0) left = std::min(left, need->level[row] / net);
+    }
+    visited_[row] = used.name;
+    visit_left_[row] = left < math::infinity ? static_cast<float>(left) : 0;
+    claims_.move_to(row, finished);
+  }
+  resolver_.stop_using(call, row);
 }
 
 // As many as last that long, or as there are.

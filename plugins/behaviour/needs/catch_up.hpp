@@ -14,12 +14,14 @@ class CatchUp {
   CatchUp(Setup& setup, const NeedsState& state, SpotFinder& finder, ClaimResolver& resolver);
   void connect(Setup& setup);
 
-  /// Inherit it to call `out_of_sight`.
+  /// Inherit it to call `out_of_sight` and `leave_sight`.
   tumult_scope* scope() const { return scope_; }
   /// As the needs' interface describes.
   void out_of_sight(const Call& call, Rows rows, const double* seconds) {
     pass(call, rows, seconds, SpotRole::visit_unseen);
   }
+  /// Turns a use that is under way into a visit, which goes on out of sight.
+  void leave_sight(const Call& call, Row row);
 
  private:
   void skip(const Call& call, double seconds);
@@ -30,6 +32,7 @@ class CatchUp {
   void go_on_visiting(const Call& call, std::size_t at);
   void finish_visits(const Call& call) const;
   void look_after(const Call& call, std::size_t at, const Need& need, SpotRole role);
+  void stay_on(const Call& call, std::size_t at, std::size_t kind, Row spot, double seconds);
   double take_portions(const Call& call, std::size_t at, Row spot, std::size_t kind, double seconds);
   void run(const Call& call, std::size_t at, const Effects& effects);
   void relieve(const Call& call, std::size_t at, const SpotKind& kind, double seconds);
@@ -56,6 +59,7 @@ class CatchUp {
   std::vector<double> levels_;  ///< Need by need. Within a step they may pass their bounds.
   std::vector<float> rates_;
   std::vector<float> rates_after_;
+  double visiting_ = 0;  ///< How much of this step the present agent has spent on an earlier visit.
   std::uint32_t draw_ = 0;
 };
 

@@ -70,8 +70,8 @@ NeedLevels::NeedLevels(const Setup& setup, const Agents& agents)
     need.level = defining.column<float>(agents.table, name, std::string(config["help"].text()),
                                         {.initial = config["initial"].number(), .place = config.key_place()});
     if (!config["at_limit"]) continue;
-    need.at_limit =
-        defining.private_column<bool>(agents.table, name + "_at_limit", "Whether its consequences have followed");
+    need.at_limit = defining.private_column<bool>(agents.table, name + "_at_limit",
+                                                  "Whether its consequences have followed", {.flags = TUMULT_KEPT});
   }
 }
 

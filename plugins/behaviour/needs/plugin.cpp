@@ -27,7 +27,10 @@ class NeedsService {
       static_cast<NeedsService*>(self)->catch_up_.out_of_sight(Call(call), {rows, count}, seconds);
     });
   }
-  static constexpr tumult_needs_service functions{sizeof(tumult_needs_service), need_at, catch_up};
+  static tumult_status leave_sight(void* self, tumult_call* call, Row row) {
+    return guard(call, [&] { static_cast<NeedsService*>(self)->catch_up_.leave_sight(Call(call), row); });
+  }
+  static constexpr tumult_needs_service functions{sizeof(tumult_needs_service), need_at, catch_up, leave_sight};
 
   CatchUp& catch_up_;
   std::vector<tumult_need> listed_;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <set>
 #include <tumult/unstable/name_sets.hpp>
 
 namespace tumult::needs {
@@ -37,7 +38,9 @@ Field kinds_field() {
 }
 
 /// Adds the positions that one item of a kind's `at` stands for.
-void add_positions(const Setup& setup, const Navigation& navigation, Value where, std::vector<Vec3>& positions) {
+/// `taken` has the points that earlier places have given. Where places overlap, there is still one spot on each.
+void add_positions(const Setup& setup, const Navigation& navigation, Value where, std::set<Vec3>& taken,
+                   std::vector<Vec3>& positions) {
   if (is_position(where)) {
     positions.push_back(Axes(setup).position_given(where));
     if (navigation.is_solid(positions.back())) setup.error(where.place(), "this spot is in a wall, or off the map");
@@ -49,19 +52,21 @@ void add_positions(const Setup& setup, const Navigation& navigation, Value where
   if (positions.size() + points > most_spots_of_a_kind) {
     return setup.error(where.place(), "a kind may have at most 1,000,000 spots");
   }
-  for (std::uint32_t point = 0; point < points; ++point) positions.push_back(navigation.point_of(place, point));
+  for (std::uint32_t point = 0; point < points; ++point) {
+    if (const auto [at, is_new] = taken.insert(navigation.point_of(place, point)); is_new) positions.push_back(*at);
+  }
 }
 
 /// Adds the spots of a kind's `at`, or of a part of it. `agents` is the set of their owners' names.
 void add_spots(const Setup& setup, const Navigation& navigation, const std::string& agents, Value at, Symbol owner,
-               SpotKind& kind) {
+               std::map<Symbol, std::set<Vec3>>& taken, SpotKind& kind) {
   if (at.is_map() || (at.is_list() && !is_position(at))) {
     for (const Value item : at) {
       if (at.is_map()) setup.expect_name(agents, item.key(), item.key_place());
-      add_spots(setup, navigation, agents, item, at.is_map() ? setup.intern(item.key()) : owner, kind);
+      add_spots(setup, navigation, agents, item, at.is_map() ? setup.intern(item.key()) : owner, taken, kind);
     }
   } else if (at) {
-    add_positions(setup, navigation, at, kind.positions);
+    add_positions(setup, navigation, at, taken[owner], kind.positions);
     kind.owners.resize(kind.positions.size(), owner);
   }
 }
@@ -167,7 +172,8 @@ void Spots::connect(Setup& setup) {
     }
     meets |= each.meets;
     if (each.config["stock"]) each.stock = Stock(setup, each.config["stock"], table);
-    add_spots(setup, navigation, names_of(belongs_to.raw()), each.config["at"], Symbol::none, each);
+    std::map<Symbol, std::set<Vec3>> taken;
+    add_spots(setup, navigation, names_of(belongs_to.raw()), each.config["at"], Symbol::none, taken, each);
     const auto bytes = std::as_bytes(std::span(each.positions));
     const Symbol hash = symbol({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     layout_hash_ += static_cast<std::uint64_t>(hash) * (static_cast<std::uint64_t>(each.name) | 1U);

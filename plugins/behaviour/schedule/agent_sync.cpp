@@ -209,6 +209,7 @@ void AgentSync::bind(PersonSlot person, Row agent, SceneIndex scene, Tick tick) 
 
 void AgentSync::dismiss(Call& call, PersonSlot person, Row agent) {
   catch_up(call);
+  unseen_.leave(call, agent);
   if (people_.routine(person).places[0] != no_index) {
     people_.set_alive(person, agents_.alive[agent]);
     if (!agents_.alive[agent]) hold(call, person, agent, forever);

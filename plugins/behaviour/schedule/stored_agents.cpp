@@ -19,6 +19,15 @@ bool is_initial(const tumult_column* column, Row row) {
   return std::ranges::equal(cell_of(column, row), initial_cell(column));
 }
 
+bool is_blank(std::span<const std::byte> cell) {
+  return std::ranges::all_of(cell, [](std::byte byte) { return byte == std::byte{0}; });
+}
+
+/// Whether nothing has given a row's cell a value, not even the column's definition.
+bool is_unset(const tumult_column* column, Row row) {
+  return is_blank(initial_cell(column)) && is_initial(column, row);
+}
+
 void copy_cell(const tumult_column* from, Row from_row, const tumult_column* to, Row to_row) {
   const std::span<const std::byte> cell = cell_of(from, from_row);
   std::memcpy(static_cast<std::byte*>(to->writable) + to_row * cell.size(), cell.data(), cell.size());
@@ -148,13 +157,12 @@ void StoredAgents::follow_patch(Call& call, const std::function<Row(Id)>& spawn)
     if (lacks_kinds) copy_kinds(fresh, row);
     for (std::size_t index = 0; index < kept_.size(); ++index) {
       const KeptColumn& kept = kept_[index];
-      const auto blank = [&] {
-        return std::ranges::all_of(cell_of(kept.copy, row), [](std::byte byte) { return byte == std::byte{0}; });
-      };
-      if (new_copies[index] || (has_editions && former_edition_[row] < latest && blank())) {
-        copy_cell(kept.of_person != nullptr ? kept.of_person : kept.of_agent,
-                  kept.of_person != nullptr ? person : fresh, kept.copy, row);
-      }
+      if (!new_copies[index] && !(has_editions && former_edition_[row] < latest && is_blank(cell_of(kept.copy, row))))
+        continue;
+      if (kept.of_person != nullptr && is_new(kept.of_person) && is_unset(kept.of_person, person))
+        copy_cell(kept.of_agent, fresh, kept.of_person, person);
+      copy_cell(kept.of_person != nullptr ? kept.of_person : kept.of_agent, kept.of_person != nullptr ? person : fresh,
+                kept.copy, row);
     }
     call.remove(agents_.table, agents_.table.id(fresh));
   }
@@ -206,8 +214,9 @@ std::optional<Moment> StoredAgents::recall(const Call& call, Row agent, Row pers
   for (const KeptColumn& kept : kept_) {
     if (kept.of_person != nullptr) {
       // The first time, the archetype's value counts as a change of the agent's, unless the person's `set` replaces it.
-      const bool is_of_archetype = row == no_row && !is_initial(kept.of_agent, agent) &&
-                                   std::ranges::count(given, kept.of_person, &Setter::column) == 0;
+      const bool is_open = row == no_row && std::ranges::count(given, kept.of_person, &Setter::column) == 0;
+      if (is_open && is_unset(kept.of_person, person)) continue;
+      const bool is_of_archetype = is_open && !is_initial(kept.of_agent, agent);
       if (is_of_archetype &&
           (is_initial(kept.of_person, person) ||
            add_change(kept.of_agent, agent, initial_cell(kept.of_person), cell_of(kept.of_person, person))))

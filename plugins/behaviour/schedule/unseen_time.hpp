@@ -15,6 +15,8 @@ class UnseenTime {
   /// Whether there are any needs.
   explicit operator bool() const { return static_cast<bool>(needs_); }
 
+  void leave(const Call& call, Row agent) const { needs_.leave_sight(call, agent); }
+
   /// Notes an agent whose needs are as they were at some moment, or who has never been seen.
   void add(PersonSlot person, Row agent, std::optional<Moment> seen) {
     const Moment now = *data_.now;

@@ -7,9 +7,11 @@
 namespace tumult::senses {
 namespace {
 
+enum class Telling { told, knows_nothing, too_many_relays };
+
 /// Makes an alarm tell of what its source knows best. Each telling is one more hop from someone who sensed the
-/// trouble, and hops are limited, so alarms cannot echo for ever. It is false if the source has nothing to pass on.
-bool tell(const MemoryReader& memory, Row source, const BeliefKind& alarm, Stimulus& stimulus) {
+/// trouble, and hops are limited, so alarms cannot echo for ever.
+Telling tell(const MemoryReader& memory, Row source, const BeliefKind& alarm, Stimulus& stimulus) {
   const auto reported = [&](Symbol kind) {
     return kind == alarm.symbol || std::find(alarm.reports.begin(), alarm.reports.end(), kind) != alarm.reports.end();
   };
@@ -18,10 +20,35 @@ bool tell(const MemoryReader& memory, Row source, const BeliefKind& alarm, Stimu
   memory.each(source, [&](std::size_t slot) {
     if (reported(memory.kind[slot]) && (!best || rank(slot) > rank(*best))) best = slot;
   });
-  if (!best || memory.hops[*best] > alarm.relays) return false;
+  if (!best) return Telling::knows_nothing;
+  if (memory.hops[*best] > alarm.relays) return Telling::too_many_relays;
   stimulus.hops = static_cast<std::uint8_t>(memory.hops[*best] + 1);
   stimulus.told = memory.at[*best];
-  return true;
+  return Telling::told;
+}
+
+/// Gives what they report to the alarms that commands and rules have raised. One whose source knows of no trouble tells
+/// of its own place.
+void add_alarm_system(const Setup& setup, const SensesState& state) {
+  if (std::ranges::all_of(state.kinds.stimuli(), [](const BeliefKind& kind) { return kind.reports.empty(); })) return;
+  const Table queue = state.stimuli.queue();
+  setup.spawns(queue);
+  setup.rows_of(std::string(state.agents.table.name()));
+  state.memory.declare(setup, TUMULT_READ);
+  setup.system({.name = "senses.alarms", .phase = Phase::sense}, [&state, queue](Call& call) {
+    for (Row row = 0; row < queue.rows(); ++row) {
+      Stimulus stimulus = state.stimuli.get(row);
+      const BeliefKind* kind = state.kinds.find_stimulus(stimulus.kind);
+      if (kind == nullptr || kind->reports.empty() || stimulus.hops != 0) continue;
+      const Row source = state.agents.table.row(stimulus.source);
+      const Telling telling =
+          source != no_row ? tell(MemoryReader(call, state.memory), source, *kind, stimulus) : Telling::knows_nothing;
+      if (telling == Telling::too_many_relays) call.remove(queue, queue.id(row));
+      telling == Telling::told ? state.stimuli.set_report(row, stimulus.hops, stimulus.told)
+                               : state.stimuli.set_report(row, 1, stimulus.at);
+    }
+    call.remove_now();
+  });
 }
 
 struct Emit {
@@ -52,7 +79,8 @@ struct Emit {
                       .amount = static_cast<float>(amount.number(row)),
                       .loudness = static_cast<float>(loudness.number(row))};
     if (target && state.agents.table.row(stimulus.target) == no_row) return Status::failure;
-    if (!kind->reports.empty() && !tell(MemoryReader(call, state.memory), row, *kind, stimulus)) return Status::failure;
+    if (!kind->reports.empty() && tell(MemoryReader(call, state.memory), row, *kind, stimulus) != Telling::told)
+      return Status::failure;
     state.stimuli.send(call, stimulus.source, stimulus);
     return Status::success;
   }
@@ -136,7 +164,7 @@ void emit_by_command(const SensesState& state, Call& call, Value params) {
     throw Error(params.place(), "give `at`, or `by` for where that agent stands");
   }
   const BeliefKind& kind = *state.kinds.find(stimulus.kind);
-  if (!kind.reports.empty()) {
+  if (!kind.reports.empty() && params["at"]) {
     stimulus.hops = 1;
     stimulus.told = stimulus.at;
   }
@@ -150,6 +178,7 @@ void provide_actions(const Setup& setup, const SensesState& state) {
                           state);
   provide_behaviour<Face>(setup.part(), "Face", "Turns to look", state);
   provide_behaviour<Forget>(setup.part(), "Forget", "Drops the agent's beliefs of one kind", state);
+  add_alarm_system(setup.part(), state);
 
   setup.part().command({"senses.emit",
                         "Makes a stimulus happen at the start of the next tick",

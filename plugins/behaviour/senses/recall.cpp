@@ -83,11 +83,18 @@ class Recall {
                       memory.each(row, kind, [&](std::size_t) { ++count; });
                       return count;
                     });
-    provide<Id>("nearest_seen", "The nearest agent of a sight that it has in sight, or none", true,
-                [this, &agents](Call&, In memory, Row row, Symbol kind) {
-                  const auto slot = foremost(memory, row, kind, agents.position[row]);
-                  return slot && memory.in_sight(*slot) && has_eyes_open(row) ? Id{memory.key[*slot]} : Id::none;
-                });
+    provide<Id>(
+        "nearest_seen", "The nearest agent of a sight that it has in sight, or none", true,
+        [this, &agents](Call&, In memory, Row row, Symbol kind) {
+          std::pair nearest(std::numeric_limits<float>::infinity(), Id::none);
+          memory.each(row, kind, [&](std::size_t slot) {
+            const float apart = distance_squared(memory.at[slot], agents.position[row]);
+            // It believes in someone who has been removed until it next looks.
+            if (memory.in_sight(slot) && apart < nearest.first && agents.table.row(Id{memory.key[slot]}) != no_row)
+              nearest = {apart, Id{memory.key[slot]}};
+          });
+          return has_eyes_open(row) ? nearest.second : Id::none;
+        });
     provide<Vec3>("last_known", "Where it believes the latest of a kind to be; with none, where it stands", false,
                   [&agents](Call&, In memory, Row row, Symbol kind) {
                     const auto slot = foremost(memory, row, kind, agents.position[row]);

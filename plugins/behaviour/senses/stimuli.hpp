@@ -38,6 +38,12 @@ class StimulusColumns {
     return {kind_[row], at_[row], source_[row], target_[row], amount_[row], loudness_[row], hops_[row], told_[row]};
   }
 
+  /// For a system that may write the queue.
+  void set_report(Row row, std::uint8_t hops, const Vec3& told) const {
+    Write<std::uint8_t>(hops_.raw())[row] = hops;
+    Write<Vec3>(told_.raw())[row] = told;
+  }
+
   /// Sends a stimulus, with cells for any other columns of the queue.
   template <class... T>
   void send(const Call& call, Id sender, const Stimulus& what, const std::pair<Read<T>, T>&... others) const {

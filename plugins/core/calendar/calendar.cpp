@@ -65,6 +65,15 @@ class Calendar {
     const Setup skipping = setup.part();
     skipping.inherit(setup.scope());
     service_.skip_scope = skipping.scope();
+    service_.self = this;
+    service_.show = [](void* self, tumult_call* raw, std::int64_t moment) {
+      return guard(raw, [&] {
+        Call call(raw);
+        auto& shown = *static_cast<decltype(this)>(self);
+        *shown.now_ = moment;
+        shown.show(call);
+      });
+    };
     setup.part().provide(TUMULT_CALENDAR_SERVICE, "calendar", &service_, this);
     provide_days_until(setup.part());
     const std::vector<Field> fields{{"at", "text", "The date and time."}, {"text", "text", "The same in words."}};

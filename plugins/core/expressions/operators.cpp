@@ -203,7 +203,7 @@ Term Compiler::comparison(const SyntaxNode& node) {
     const Term right = expression(node.parts[part + 1]);
     result = build_.logic(Operation::both, result, compare(node.parts[part].text, left, right, node));
     check_comparison(compilation_, {left, node.parts[part - 1]}, node.parts[part].text, {right, node.parts[part + 1]},
-                     outer_ != nullptr ? "it" : "self");
+                     outer_ != nullptr || find_input("self") != nullptr ? "it" : "self");
     left = right;
   }
   compilation_.on_calendar = outside;

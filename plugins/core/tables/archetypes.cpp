@@ -120,12 +120,16 @@ void ArchetypeLibrary::inherit(Archetype& archetype, int depth) {
                    join(backquoted(archetype.source.key()), " is like itself, or like more than 64 in a chain"));
     } else {
       inherit(parent->second, depth + 1);
-      archetype.table = parent->second.table;
-      for (const Value entry : parent->second.values) lay_over(archetype.values, entry);
+      for (const Value source : parent->second.lineage) {
+        if (std::ranges::count(archetype.lineage, source.raw(), &Value::raw) == 0) archetype.lineage.push_back(source);
+      }
     }
   }
-  if (archetype.source["table"]) archetype.table = archetype.source["table"].text();
-  for (const Value entry : archetype.source["set"]) lay_over(archetype.values, entry);
+  archetype.lineage.push_back(archetype.source);
+  for (const Value source : archetype.lineage) {
+    if (source["table"]) archetype.table = source["table"].text();
+    for (const Value entry : source["set"]) lay_over(archetype.values, entry);
+  }
   archetype.progress = Archetype::Progress::read;
 }
 

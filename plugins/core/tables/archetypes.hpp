@@ -11,6 +11,8 @@ struct Archetype {
   Value source;
   Setup setup;  ///< Has the access that spawning it needs.
   std::string table{};
+  std::vector<Value>
+      lineage{};  ///< The sources of all that it is like, each once and after those that they are like, and its own.
   std::vector<Value> values{};  ///< Its own and those it inherits, each column once.
   enum class Progress { unread, reading, read } progress = Progress::unread;
   Write<Symbol> label{};  ///< Where each of its rows says which archetype it is.

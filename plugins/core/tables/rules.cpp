@@ -124,11 +124,15 @@ struct CalendarTiming {
   Recurrence recurrence{};
   Read<calendar::Moment> now{};
 
-  void run_when_due(const Call& call, Rule& rule) const {
+  /// A slice of a skip is long, so there each run is shown the moment at which it was due.
+  void run_when_due(const Call& call, Rule& rule, bool skipping) const {
+    const calendar::Moment end = *now;
     // The tick stands still in a skip, so it is the number of each run that gives it its own random numbers.
     for (std::int64_t left = clock.times_due(recurrence); left > 0; --left) {
-      rule.run_whole(call, static_cast<std::uint32_t>(recurrence.count(0, *now) - left));
+      if (skipping) clock.show(call, recurrence.latest(end) - (left - 1) * recurrence.period);
+      rule.run_whole(call, static_cast<std::uint32_t>(recurrence.count(0, end) - left));
     }
+    if (skipping) clock.show(call, end);
   }
 };
 
@@ -197,11 +201,11 @@ void add_rule(const Setup& setup, Value config, std::size_t rank, const RuleName
   if (timing.recurrence) {
     setup.system(system, [&rule, timing](Call& call) {
       if (rule.inbox != nullptr) rule.inbox->collect(call);
-      timing.run_when_due(call, rule);
+      timing.run_when_due(call, rule, false);
     });
     constexpr std::size_t same_width = 1'000'000;
     on_skip(setup, join("rules.", std::to_string(same_width + rank)), SkipStage::react,
-            [&rule, timing](Call& call, double) { timing.run_when_due(call, rule); });
+            [&rule, timing](Call& call, double) { timing.run_when_due(call, rule, true); });
   } else if (inbox != nullptr) {
     setup.system(system, [&rule, real](Call& call) {
       rule.inbox->collect(call);

@@ -25,6 +25,9 @@ class Needs {
   void catch_up(const Call& call, std::span<const Row> rows, const double* seconds) const {
     require(needs_.functions->catch_up(needs_.self, call.raw(), rows.data(), rows.size(), seconds));
   }
+  void leave_sight(const Call& call, Row row) const {
+    if (needs_) require(needs_.functions->leave_sight(needs_.self, call.raw(), row));
+  }
 
  private:
   const tumult_need* at(std::uint32_t index) const {

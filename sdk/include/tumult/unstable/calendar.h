@@ -34,6 +34,10 @@ typedef struct tumult_calendar_service {
   const tumult_column* previous;
   const tumult_column* skipped;
   tumult_scope* skip_scope; /* That of `calendar.skip`. Have it inherit the access of each skip listener. */
+  /* [skip listener] Makes the calendar read a moment of the present slice. Show the slice's end again before returning.
+   */
+  tumult_status (*show)(void* self, tumult_call* call, int64_t moment);
+  void* self;
 } tumult_calendar_service;
 
 #define TUMULT_SKIP_LISTENER "tumult.skip_listener/1"

@@ -30,6 +30,8 @@ struct Recurrence {
   explicit operator bool() const { return period != 0; }
   /// How many lie after one moment and up to another.
   std::int64_t count(calendar::Moment after, calendar::Moment last) const { return number_at(last) - number_at(after); }
+  /// The latest that is not after a moment.
+  calendar::Moment latest(calendar::Moment moment) const { return first + number_at(moment) * period; }
 
  private:
   std::int64_t number_at(calendar::Moment moment) const {
@@ -76,6 +78,10 @@ class GameClock {
   /// How often it has come round in this tick, or in this slice of a skip. Ask in both, and none is missed or repeated.
   std::int64_t times_due(const Recurrence& recurrence) const {
     return calendar_ != nullptr && recurrence ? std::min(recurrence.count(*previous_, *now_), most_times_due) : 0;
+  }
+  /// For a skip listener: makes the calendar read a moment of the slice. It must read the slice's end again afterwards.
+  void show(const Call& call, calendar::Moment moment) const {
+    if (moment != *now_) require(calendar_->show(calendar_->self, call.raw(), moment));
   }
 
  private:

@@ -54,6 +54,19 @@ TEST(Places, ASecondChildRunsUntilThereIsRoom) {
   EXPECT_TRUE(cast.until("Bo", "done", 8));
 }
 
+TEST(Places, GoRoundThoseWhoWaitIfEachHolderLetsGo) {
+  for (const auto& [rows, least] :
+       {std::pair("{count: 3}", std::vector{9, 9, 9}), {"{count: 3, position: [index, 0, 0]}", {14, 14, 0}}}) {
+    const Cast cast(
+        brawl("<Claim kind='Attack' target='{other}'><Timeout msec='4000'><Sequence><Script code='done += 1'/>"
+              "<Wait for='1h'/></Sequence></Timeout><Wait for='1h'/></Claim>",
+              rows, "places: 1"));
+    cast.step(180);
+    for (tumult::Row row = 1; row <= 3; ++row)
+      EXPECT_GE(cast.column<float>("agents", "done").read()[row], least[row - 1]) << rows;
+  }
+}
+
 TEST(Places, AreFreedHoweverTheirHolderStops) {
   const std::vector<std::function<void(const Cast&)>> ways{
       [](const Cast& cast) { cast.give("Ann", "alarmed", true); },

@@ -123,4 +123,22 @@ TEST(Skipping, AMealThatIsUnderWayAtItsEndIsPaidForOnceAndFinished) {
   EXPECT_EQ(cast.get<double>("v", "eaten"), eaten);
 }
 
+TEST(Skipping, OneStaysAtASpotThatOnlySlowsItsNeedAndUsesUpItsStock) {
+  for (const char* warmth : {"0.1", "0.09"}) {
+    for (const char* portion : {"10s", "50s"}) {
+      const Cast::Play play{
+          join(
+              "calendar: {day_length: 24min}, movement: {}, needs: {needs: {hunger: {rate: 0.1, trigger: 20, at_limit: "
+              "v.starved += 1}, sleep: {}}, spots: {Fire: {at: [0, 0], satisfies: {hunger: ",
+              warmth, "}, stock: v.bread, on_start: v.eaten += 1, portion: ", portion, "}}}"),
+          "<Satisfy/>", "{name: Bo}", "globals: {v: {bread: 500, eaten: 0, starved: 0}}"};
+      const Outcome waited = after_hours(play, 24, false);
+      const Outcome skipped = after_hours(play, 24, true);
+      EXPECT_NEAR(skipped.hunger, waited.hunger, 5) << warmth << " " << portion;
+      EXPECT_NEAR(skipped.bread, waited.bread, 2) << warmth << " " << portion;
+      EXPECT_EQ(std::pair(skipped.eaten, skipped.starved), std::pair(1.0, 0.0));
+    }
+  }
+}
+
 }  // namespace

@@ -226,4 +226,11 @@ TEST(Assist, IsNotNeededBySomeoneWhoCanHelpThemselves) {
   EXPECT_TRUE(Cast(aboard(gurney, sick_bay, "{name: Doc, hurt: 80}")).until("Doc", "done"));
 }
 
+TEST(Spots, PlacesThatOverlapGiveOneOnEachCell) {
+  const tumult::testing::Stage stage(
+      "plugins: {map: {grid: bb..., areas: {Beds: b, Ward: {box: [1, 0, 2, 0]}}},"
+      "needs: {needs: {tired: {}}, spots: {Bed: {at: [Beds, Ward, Beds], satisfies: {tired: 2}}}}}");
+  EXPECT_EQ(stage.table("spots").rows(), 3U);
+}
+
 }  // namespace

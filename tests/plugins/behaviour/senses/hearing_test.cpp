@@ -284,5 +284,31 @@ TEST(Hearing, AnAlarmTellsWhereTheTroubleIsAndDoesNotEchoForEver) {
   EXPECT_LT(field.records("senses.stimulus").back()["time"].number(), 5);
 }
 
+TEST(Hearing, AnAlarmFromACommandOrARuleTellsWhatItsMakerKnows) {
+  for (const bool by_rule : {false, true}) {
+    Field field({.settings = {"stimuli.Alarm={heard: 30, reports: [Thief], relays: 0}", "vagueness=0",
+                              "plugins.tables.rules.cry={table: agents, if: tiredness < 0, do: [tiredness = 0, "
+                              "{send: stimuli, set: {kind: Alarm, at: position, source: =self}}]}"}});
+    const auto raise = [&](Id by) {
+      by_rule ? field.set("agents", "tiredness", by, -1.0F)
+              : void(field.call("senses.emit", join(R"({"stimulus":"Alarm","by":)", Json().value(by).text(), "}")));
+      field.step(20);
+    };
+    const Id officer = field.guard();
+    const Id mate = field.guard({-20, 0, 0});
+    const Id sentry = field.guard({-45, 0, 0});
+    const Id hermit = field.guard({0, 500, 0});
+    const Id pupil = field.guard({-5, 500, 0});
+    field.thief({40, 0, 0});
+    field.step(2);
+    raise(officer);
+    EXPECT_EQ(position_in(field.notices(mate).at(0)["at"]), (Vec3{40, 0, 0}));
+    raise(mate);
+    EXPECT_TRUE(field.notices(sentry).empty()) << "it may not be passed on";
+    raise(hermit);
+    EXPECT_EQ(position_in(field.notices(pupil).at(0)["at"]), (Vec3{0, 500, 0}));
+  }
+}
+
 }  // namespace
 }  // namespace senses_test

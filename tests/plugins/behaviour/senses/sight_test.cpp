@@ -407,5 +407,18 @@ TEST(Sight, MistakesInContentAreNamed) {
   EXPECT_THAT(errors("areas.Yard={from: [0], to: [1, 1]}"), HasSubstr("[x, y]"));
 }
 
+TEST(Sight, TheNearestSeenIsNeverSomeoneWhoHasBeenRemoved) {
+  const Field field(
+      {.settings = {"every=1s",
+                    "plugins.tables.outcomes.x=\"sum(agents, nearest_seen('Thief').position.x, not thief)\""}});
+  field.guard();
+  const Id near = field.thief({10, 0, 0});
+  field.thief({20, 0, 0});
+  field.step(110);
+  EXPECT_EQ(field.outcomes()["x"].number(), 10);
+  field.remove(near);
+  EXPECT_EQ(field.outcomes()["x"].number(), 20);
+}
+
 }  // namespace
 }  // namespace senses_test

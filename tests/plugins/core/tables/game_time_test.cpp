@@ -45,6 +45,18 @@ TEST(GameTime, SkippingGivesWhatWaitingGives) {
   EXPECT_EQ(totals(skipped), totals(waited));
 }
 
+TEST(GameTime, ARuleInASkipSeesTheMomentAtWhichItWasDue) {
+  for (const int days : {2, 100}) {
+    const Stage stage(
+        bakery(R"(close: {at: "23:59", if: calendar.day == 4 and calendar.month == 5, do: g.days = calendar.hour}
+      chime: {every: 1 game minute, if: calendar.minute == 5, do: g.bread += 1})"));
+    stage.call("calendar.skip", tumult::join(R"({"for": ")", std::to_string(24 * days), R"(h"})"));
+    EXPECT_EQ(stage.get<double>("g", "days"), 23);
+    EXPECT_EQ(stage.get<double>("g", "bread"), 24 * days);
+    EXPECT_EQ(stage.get<std::uint8_t>("calendar", "minute"), 0);
+  }
+}
+
 TEST(GameTime, EachRunInASkipDrawsItsOwnNumbers) {
   const Stage stage(bakery("weather: {every: 2 game minutes, if: chance(0.5), do: g.rain += 1}"));
   stage.call("calendar.skip", R"({"for": "24h"})");

@@ -39,6 +39,20 @@ std::vector<float> cells(const Stage& stage, const char* table, const char* colu
   return {all.begin(), all.end()};
 }
 
+TEST(Rows, KeepWhatEachOfTwoArchetypesChangedInTheOneThatBothAreLike) {
+  const Stage stage(ship(R"(  Rich: {like: Sailor, set: {pay: 900}}
+      RichCook: {like: [Cook, Rich]})"));
+  stage.call("world.spawn", R"({"archetype": "RichCook"})");
+  EXPECT_EQ(cells(stage, "crew", "hunger").back(), 5);
+  EXPECT_EQ(cells(stage, "crew", "pay").back(), 900);
+}
+
+TEST(Rows, AChangeMayCompareEachRowWithItsSubjectUnwarned) {
+  EXPECT_EQ(Stage(ship("rules: {r: {table: crew, do: {change: crew, where: room == self.room, run: hunger += 1}}}"))
+                .warnings(),
+            "");
+}
+
 TEST(Rows, TakeTheirArchetypesValuesAndThenTheirOwn) {
   const Stage stage(ship(""));
   EXPECT_THAT(cells(stage, "crew", "pay"), ElementsAre(10, 120, 120, 120, 120));

@@ -101,9 +101,13 @@ void CatchUp::pass(const Call& call, Rows rows, const double* seconds, SpotRole 
       }
       visiting_ = visit_left_ ? std::min<double>(visit_left_[row], spans_[at]) : 0;
       if (visiting_ > 0) go_on_visiting(call, at);
+      cared_for &= spots_.meets;
+      staying_ = false;
+      if (visited_) cared_for &= ~go_on_staying(call, at, cared_for, role);
       for (const Need& need : needs_) {
-        if ((cared_for & spots_.meets & state_.levels.bit(need)) != 0) look_after(call, at, need, role);
+        if ((cared_for & state_.levels.bit(need)) != 0) look_after(call, at, need, role);
       }
+      if (visited_ && !staying_ && visit_left_[row] == 0) visited_[row] = Symbol::none;
       store(at);
     }
     resolver_.reach_limits(call, rows_, step);
@@ -210,7 +214,7 @@ void CatchUp::look_after(const Call& call, std::size_t at, const Need& need, Spo
   const double trigger = need.trigger * state_.levels.trigger_scale(row);
   const double& level = levels_[cell(need, at)];
   // One who is in the midst of a visit slips out only for an urgent need that it does not meet, and in no time.
-  const bool busy = visit_left_ && visit_left_[row] > 0;
+  const bool busy = visit_left_ && (staying_ || visit_left_[row] > 0);
   if (busy &&
       (level < need.urgent || (spots_.kinds[spots_.find_kind(visited_[row])].meets & state_.levels.bit(need)) != 0))
     return;
@@ -259,14 +263,33 @@ void CatchUp::look_after(const Call& call, std::size_t at, const Need& need, Spo
   }
 }
 
-// A spot that cannot bring the need down is never left, so its effects run once.
+// Gives the need for which the agent is still at a spot that cannot bring it down, if there is one.
+NeedSet CatchUp::go_on_staying(const Call& call, std::size_t at, NeedSet cared_for, SpotRole role) {
+  const Row row = rows_[at];
+  const std::size_t kind = spots_.find_kind(visited_[row]);
+  if (kind == Spots::no_kind || visit_left_[row] > 0) return 0;
+  for (const SpotKind::Relief& each : spots_.kinds[kind].reliefs) {
+    const Need& need = *each.need;
+    const double relief = spots_.kinds[kind].relief(call, need, row);
+    const bool holds_it = relief > 0 && relief <= rates_[cell(need, at)] && need.level[row] > 0;
+    if (!holds_it || (cared_for & state_.levels.bit(need)) == 0) continue;
+    const auto [chosen, spot] = finder_.choose_to_visit(call, row, need, role);
+    if (chosen != kind) continue;
+    stay_on(call, at, kind, spot, spans_[at] - visiting_);
+    return state_.levels.bit(need);
+  }
+  return 0;
+}
+
+// Such a spot is never left, so its effects run once.
 void CatchUp::stay_on(const Call& call, std::size_t at, std::size_t kind, Row spot, double seconds) {
   const Row row = rows_[at];
   const SpotKind& used = spots_.kinds[kind];
   const double paid = used.portion > 0 ? take_portions(call, at, spot, kind, seconds) * used.portion : seconds;
-  if (!(paid > 0)) return;
+  if (!(paid > 0) && seconds > 0) return;
   relieve(call, at, used, std::min(seconds, paid));
   if (!visit_left_) return;
+  staying_ = true;
   visit_left_[row] = static_cast<float>(std::max(0.0, paid - seconds));
   if (std::exchange(visited_[row], used.name) == used.name) return;
   run(call, at, resolver_.effects_of(kind).on_start);

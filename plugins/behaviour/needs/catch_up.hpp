@@ -32,6 +32,7 @@ class CatchUp {
   void go_on_visiting(const Call& call, std::size_t at);
   void finish_visits(const Call& call) const;
   void look_after(const Call& call, std::size_t at, const Need& need, SpotRole role);
+  NeedSet go_on_staying(const Call& call, std::size_t at, NeedSet cared_for, SpotRole role);
   void stay_on(const Call& call, std::size_t at, std::size_t kind, Row spot, double seconds);
   double take_portions(const Call& call, std::size_t at, Row spot, std::size_t kind, double seconds);
   void run(const Call& call, std::size_t at, const Effects& effects);
@@ -59,7 +60,8 @@ class CatchUp {
   std::vector<double> levels_;  ///< Need by need. Within a step they may pass their bounds.
   std::vector<float> rates_;
   std::vector<float> rates_after_;
-  double visiting_ = 0;  ///< How much of this step the present agent has spent on an earlier visit.
+  double visiting_ = 0;   ///< How much of this step the present agent has spent on an earlier visit.
+  bool staying_ = false;  ///< Whether it spends the rest at a spot that cannot bring its need down.
   std::uint32_t draw_ = 0;
 };
 

@@ -68,16 +68,20 @@ class TreeMessages::Received {
       : messages_(messages),
         message_(use.port("message")),
         from_(use.port("from").column()),
-        value_(use.port("value").column()) {
+        value_(use.port("value").column()),
+        bit_(message_.column() != nullptr ? UINT32_MAX : messages.bit_of(symbol(message_.text()))) {
     if (!message_.text().empty()) setup.name("message", message_.text());
   }
 
-  bool has_taken_one(const Call& call, Row row) const { return messages_.taken_at_[row] == call.tick(); }
+  bool has_taken_it(const Call& call, Row row) const {
+    return messages_.taken_at_[row] == call.tick() && (messages_.taken_[row] & bit_) != 0;
+  }
 
   Status start(Call& call, Row row) const {
     const Row found = messages_.find(message_.symbol(row), messages_.agents_.table.id(row));
     if (found == no_row) return Status::failure;
-    messages_.taken_at_[row] = call.tick();
+    if (std::exchange(messages_.taken_at_[row], call.tick()) != call.tick()) messages_.taken_[row] = 0;
+    messages_.taken_[row] |= bit_;
     if (from_) from_[row] = messages_.sender_[found];
     if (value_) value_[row] = messages_.value_[found];
     return Status::success;
@@ -88,6 +92,7 @@ class TreeMessages::Received {
   Port message_;
   Write<Id> from_;
   Write<float> value_;
+  std::uint32_t bit_;  ///< A name in a variable may be any.
 };
 
 class TreeMessages::Wait {
@@ -96,9 +101,9 @@ class TreeMessages::Wait {
 
   Wait(Setup& setup, const Use& use, const TreeMessages& messages) : received_(setup, use, messages) {}
 
-  /// An agent that has had a message in this tick waits for the next, so that a loop does not take one twice.
+  /// An agent that has had this message in this tick waits for the next, so that a loop does not take one twice.
   Status start(Call& call, Row row) const {
-    return received_.has_taken_one(call, row) ? Status::running : tick(call, row);
+    return received_.has_taken_it(call, row) ? Status::running : tick(call, row);
   }
   Status tick(Call& call, Row row) const {
     return received_.start(call, row) == Status::success ? Status::success : Status::running;
@@ -121,7 +126,8 @@ TreeMessages::TreeMessages(const Setup& setup) : agents_(setup) {
   wake_addressees(setup.part(), agents_.table, to);
   taken_at_ = definer.private_column<Tick>(agents_.table, "message_taken_at", "The last tick in which it had a message",
                                            {.initial = -1});
-  setup.writes(taken_at_);
+  taken_ = definer.private_column<std::uint32_t>(agents_.table, "messages_taken", "A bit for each that it had then");
+  setup.writes(taken_at_, taken_);
   setup.reads(value_);
   by_address_ = Index<Symbol, Id>(setup, message, to);
   post_ = Sender<Symbol, Id, float>(queue, message, to, value_);
@@ -139,6 +145,10 @@ TreeMessages::TreeMessages(const Setup& setup) : agents_(setup) {
                          post_.send(call, Id::none, call.intern(params["message"].text()), params["to"].id(),
                                     params["value"].real());
                        });
+}
+
+std::uint32_t TreeMessages::bit_of(Symbol message) const {
+  return 1U << bits_.try_emplace(message, bits_.size()).first->second % 32;
 }
 
 Row TreeMessages::find(Symbol message, Id agent) const {

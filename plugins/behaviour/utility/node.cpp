@@ -119,13 +119,13 @@ class UtilityNode {
     }
   }
 
-  void halt(Call&, Row row, Commitment&) const { columns_.response[row] = Symbol::none; }
+  void halt(Call&, Row row, Commitment&) const { end_response(row); }
 
   void child_ended(Call& call, const AgentBatch& batch, std::uint32_t child) const {
     for (std::size_t index = 0; index < batch.size(); ++index) {
       const Row row = batch.rows()[index];
       const Commitment& commitment = batch.memory<Commitment>(row);
-      columns_.response[row] = Symbol::none;
+      end_response(row);
       const Option* option = option_of(Symbol{commitment.kind}, child);
       if (option == nullptr) continue;
       const bool failed = batch.status(index) == Status::failure;
@@ -142,6 +142,11 @@ class UtilityNode {
   }
 
  private:
+  /// Another Utility node of the tree may have chosen since this one did.
+  void end_response(Row row) const {
+    if (columns_.behaviour[row] == behaviour_->name) columns_.response[row] = Symbol::none;
+  }
+
   void match_children(const Setup& setup, const Use& use) {
     const std::vector<std::string> names(use.children().begin(), use.children().end());
     std::vector<bool> wanted(names.size());
@@ -229,14 +234,16 @@ class UtilityNode {
     if (switches || belief.kind != 0) commitment.belief_inputs = chosen.table->inputs_of(chosen.index);
     if (belief.kind != 0) columns_.focus_on(row, belief);
     columns_.to_beat[row] = switches ? chosen.score * (1 + content_.margin) : comparison.to_beat;
+    if (switches || columns_.response[row] == Symbol::none) {
+      columns_.behaviour[row] = behaviour_->name;
+      columns_.response[row] = chosen.option->name;
+    }
     if (!switches) return chosen.child;
 
     commitment.kind = belief.kind;
     commitment.key = belief.key;
     commitment.news = belief.news;
     commitment.first_score = chosen.score;
-    columns_.behaviour[row] = behaviour_->name;
-    columns_.response[row] = chosen.option->name;
     resources_.choices.emit(call, [&](Json& record) { describe(call, row, chosen, record); });
     return chosen.child == comparison.running ? restart_child : chosen.child;
   }

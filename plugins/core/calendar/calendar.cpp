@@ -69,9 +69,7 @@ class Calendar {
     service_.show = [](void* self, tumult_call* raw, std::int64_t moment) {
       return guard(raw, [&] {
         Call call(raw);
-        auto& shown = *static_cast<decltype(this)>(self);
-        *shown.now_ = moment;
-        shown.show(call);
+        static_cast<decltype(this)>(self)->set_to(call, moment);
       });
     };
     setup.part().provide(TUMULT_CALENDAR_SERVICE, "calendar", &service_, this);
@@ -236,14 +234,19 @@ class Calendar {
   void move_to(Call& call, Moment to) {
     if (to > last_) throw Error("the calendar ends with the year 9999");
     const bool was_night = *night_;
-    *days_ += static_cast<std::uint32_t>(day_number(to) - day_number(*now_));
-    *nights_ += static_cast<std::uint32_t>(day_number(to - dusk_) - day_number(*now_ - dusk_));
-    *now_ = to;
-    show(call);
+    set_to(call, to);
     if (*night_ == was_night) return;
     (was_night ? dawned_ : darkened_).emit(call, [&](Json& record) {
       record.field("at", MomentText(almanac_, to).c_str()).field("text", was_night ? "Day breaks." : "Night falls.");
     });
+  }
+
+  /// Forward or back.
+  void set_to(Call& call, Moment to) {
+    *days_ += static_cast<std::uint32_t>(day_number(to) - day_number(*now_));
+    *nights_ += static_cast<std::uint32_t>(day_number(to - dusk_) - day_number(*now_ - dusk_));
+    *now_ = to;
+    show(call);
   }
 
   /// Fills the columns that follow from `now`.

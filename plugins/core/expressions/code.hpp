@@ -171,6 +171,7 @@ struct Compiled : tumult_program {
   bool joins_texts = false;
   bool asks_game = false;
   std::vector<const tumult_column*> written;
+  std::vector<const tumult_column*> read;
   std::vector<const tumult_column*> read_at_any_row;
 };
 

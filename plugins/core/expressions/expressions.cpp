@@ -29,6 +29,9 @@ void describe_result(const Compilation& compilation, const ColumnTest& test) {
   program.text_count = result.literals.size();
   program.writes = program.written.data();
   program.write_count = program.written.size();
+  program.read = compilation.reads.columns;
+  program.reads = program.read.data();
+  program.read_count = program.read.size();
   program.far_reads = program.read_at_any_row.data();
   program.far_read_count = program.read_at_any_row.size();
   if (std::find_first_of(program.written.begin(), program.written.end(), program.read_at_any_row.begin(),

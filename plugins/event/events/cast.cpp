@@ -63,7 +63,10 @@ Cast Roles::arranged(const Cast& other) const {
   for (std::size_t each = 0; each < roles_.size(); ++each) {
     const auto place = static_cast<std::size_t>(std::find(other.filled.begin(), other.filled.end(), roles_[each].name) -
                                                 other.filled.begin());
-    if (place == most_roles || other.tables[place] != roles_[each].table) continue;
+    if (place == most_roles) continue;
+    // A save may lack the tables of its rows.
+    const bool is_some_row = other.tables[place] == Symbol::none && other.ids[place] != Id::none;
+    if (is_some_row ? roles_[each].table == Symbol::none : other.tables[place] != roles_[each].table) continue;
     cast.filled[each] = roles_[each].name;
     cast.tables[each] = roles_[each].table;
     cast.ids[each] = other.ids[place];

@@ -49,7 +49,7 @@ void FollowUps::expire(const Call& call) const {
     const Event* event = catalogue_.find(event_[row]);
     const Role* lost = event != nullptr ? event->roles.lost(event->roles.arranged(casts_.get(row))) : nullptr;
     const Role* missing = missing_role(row);
-    const bool wanted = request(row) != nullptr;
+    const bool wanted = is_wanted(row);
     if (wanted && lost == nullptr && missing == nullptr && call.tick() <= lapses_[row]) continue;
     call.remove(table_, table_.id(row));
     lapsed_topic_.emit(call, [&](Json& out) {
@@ -62,6 +62,12 @@ void FollowUps::expire(const Call& call) const {
       out.field("text", join(call.text(event_[row]), " will not follow: ", why));
     });
   }
+}
+
+bool FollowUps::is_wanted(Row row) const {
+  // A save may lack the event that asked.
+  const Event* event = catalogue_.find(event_.read()[row]);
+  return asker_.read()[row] == Symbol::none ? event != nullptr && event->follows : request(row) != nullptr;
 }
 
 const FollowUp* FollowUps::request(Row row) const {
@@ -108,8 +114,8 @@ void FollowUps::follow_patch(const Call& call) const {
                                     TUMULT_NEVER);
       after_skips_[row] = asked->after.game_time;
       within_skips_[row] = asked->within.game_time;
-      continue;
     }
+    if (is_wanted(row)) continue;
     call.warn({}, join("the event ", backquoted(call.text(event_[row])),
                        catalogue_.find(event_[row]) == nullptr ? " is gone" : " is no longer asked for by its cause",
                        ", so it will not follow"));

@@ -30,6 +30,7 @@ class FollowUps {
   void take(const Call& call, Row director, const Event& event) const;
 
  private:
+  bool is_wanted(Row row) const;
   /// What asks for it in this content, or null.
   const FollowUp* request(Row row) const;
   const Role* missing_role(Row row) const;

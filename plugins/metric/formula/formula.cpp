@@ -34,11 +34,12 @@ class Formulas {
       return static_cast<std::uint32_t>(std::ranges::find(metrics, name, &tumult_chaos::name) - metrics.begin());
     };
     for (Formula& formula : formulas_) {
-      const auto note_need = [&](std::string_view name) -> std::optional<tumult_binding> {
-        if (number_of(name) < metrics.size()) formula.needs.push_back(number_of(name));
-        return {};
-      };
-      formula.program = Expressions(setup).number(formula.source, {.table = directors_, .resolve = note_need});
+      formula.program = Expressions(setup).number(formula.source, {.table = directors_});
+      if (!formula.program) continue;
+      for (const tumult_column* column : formula.program.reads()) {
+        if (column->table == directors_.raw() && number_of(column->name) < metrics.size())
+          formula.needs.push_back(number_of(column->name));
+      }
       if (formula.needs.empty()) continue;
       const auto measure = [](void* self, tumult_call* call, tumult_id id, double* amount) {
         return guard(call, [&] { *amount = static_cast<Formula*>(self)->amount(Call(call), Id{id}); });

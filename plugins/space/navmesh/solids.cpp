@@ -118,7 +118,9 @@ void Solids::spare_what_holds(const Box& box, std::uint32_t itself) {
   Vec3 middle = middle_of(box);
   middle[1] += 0.1F;  // It may lie on the floor.
   each_around(middle, [&](std::uint32_t index) {
-    const Box around = grown(pieces_[index].box, {0, everywhere.high[1], 0});
+    // A room's area may be drawn round its walls.
+    const float margin = itself == no_piece ? 1 : 0;
+    const Box around = grown(pieces_[index].box, {margin, everywhere.high[1], margin});
     if (index != itself && navmesh::holds(around, box.low) && navmesh::holds(around, box.high))
       pieces_[index].is_solid = false;
   });

@@ -1,5 +1,6 @@
 // Nodes that watch the world's clock, or for a time in game units the calendar's. Each starts afresh after a halt.
 #include <tumult/unstable/game_clock.hpp>
+#include <tumult/unstable/updates.hpp>
 
 #include "registry.hpp"
 
@@ -25,7 +26,9 @@ class TimedNode : public TreeNode {
 
   std::uint64_t now(const TickContext& run) const { return clock_ ? clock_.now(run.call, true) : run.now; }
   std::uint64_t ticks(const TickContext& run, Row row) const {
-    return run.call.to_ticks(length_.number(row) * seconds_each_);
+    // An f32 that stands for 16.7 is a little more than that, which must not cost a whole tick.
+    const bool is_rough = length_.column() != nullptr && length_.column()->type == TUMULT_F32;
+    return run.call.to_ticks(length_.number(row) * seconds_each_ * (is_rough ? 1 - 0x1p-24 : 1));
   }
 
  private:
@@ -57,6 +60,9 @@ class Countdown : public TimedNode {
     reset_children(run, answers.skipped());
     for (const Rows over : {answers.success(), answers.failure(), answers.skipped()}) run.set(running_, over, 0);
   }
+
+  /// The ticks since an expired deadline.
+  Tick overdue(const TickContext& run, Row row) const { return static_cast<Tick>(now(run) - run.word(deadline_, row)); }
 
  private:
   MemoryRange deadline_;
@@ -91,20 +97,37 @@ class Pause : public Countdown {
 
 class Timeout : public Countdown {
  public:
-  Timeout(NodeBuilder& builder, TimePort time) : Countdown(builder, time) {}
+  Timeout(NodeBuilder& builder, TimePort time) : Countdown(builder, time) {
+    if ((builder.context().store.compile_flags & TUMULT_COMPILE_PRIVATE) == 0)
+      updates_.emplace(builder.context().setup);
+  }
 
  private:
+  /// An agent that is seldom updated may have had none in the last tick before its deadline. Its child gets that now.
+  void give_last_chance(const TickContext& run, Row row, const Exits& exits) const {
+    const Tick since = overdue(run, row) + 1;
+    if (since >= updates_->ticks(row)) return exits.failure.push(row);
+    TickContext earlier = run;
+    earlier.now -= since;
+    child().tick(earlier, {&row, 1}, {exits.failure, exits.success, exits.failure, exits.skipped});
+  }
+
   void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     const Arrivals answers(exits);
     RowList expired = run.list(rows);
     RowList pending = run.list(rows);
     sort_by_deadline(run, rows, expired, pending);
     // A limit of zero is no limit.
-    deal(expired, pending, exits.failure, [&](Row row) { return ticks(run, row) == 0; });
+    const bool has_detail = updates_ && *updates_;
+    RowList late = run.list(has_detail ? rows : Rows());
+    deal(expired, pending, has_detail ? late : exits.failure, [&](Row row) { return ticks(run, row) == 0; });
+    for (const Row row : Rows(late)) give_last_chance(run, row, exits);
     reset_children(run, answers.failure());
     child().tick(run, pending, exits);
     end(run, answers);
   }
+
+  std::optional<AgentUpdates> updates_;
 };
 
 class Cooldown : public TimedNode {

@@ -117,6 +117,7 @@ class Program {
   bool serial() const { return (program_->flags & TUMULT_PROGRAM_SERIAL) != 0; }
   std::uint32_t type() const { return program_->type; }
   std::span<const tumult_column* const> writes() const { return {program_->writes, program_->write_count}; }
+  std::span<const tumult_column* const> reads() const { return {program_->reads, program_->read_count}; }
   std::span<const tumult_column* const> far_reads() const { return {program_->far_reads, program_->far_read_count}; }
 
   /// A value for each row. T is float, double, bool, Symbol, Id, or the vector that the program gives.

@@ -83,6 +83,8 @@ class Setter {
   std::string cell_;
   Index<Symbol> row_names_;
   Program program_;
+  /// The columns that it reads which, as a trait does, start outside their range and get their values later.
+  std::vector<Read<float>> drawn_later_;
 };
 
 inline Setter::Setter(const Setup& setup, const tumult_column* column, Value value, const Vocabulary& names,
@@ -140,6 +142,12 @@ inline void Setter::compile(const Setup& setup, const Vocabulary& names, bool in
   const Value source = value_.is_map() ? value_ : Value(written);
   if (in_place) {
     program_ = Expressions(setup).store(source, names, column_);
+    if (!program_) return;
+    for (const tumult_column* read : program_.reads()) {
+      const bool has_range = read->table == column_->table && read->type == TUMULT_F32 && read->low < read->high;
+      if (has_range && read->lanes == 1 && *static_cast<const float*>(read->initial) < read->low)
+        drawn_later_.emplace_back(read);
+    }
     return;
   }
   program_ =
@@ -195,6 +203,16 @@ inline bool Setter::finds_its_row(const Call& call) const {
 
 inline bool Setter::apply(const Call& call, const Batch& rows) const {
   if (rows.size() == 0) return true;
+  for (const Read<float> drawn : drawn_later_) {
+    for (Row index = 0; index < rows.size(); ++index) {
+      if (drawn[rows[index]] != *static_cast<const float*>(drawn.raw()->initial)) continue;
+      call.fault(value_.place(), rows_, rows_.id(rows[index]),
+                 join(backquoted(drawn.raw()->name),
+                      " is not drawn until the row has been made: give it a value above this one, "
+                      "such as `random(0.3, 0.7)`, or read it in a rule"));
+      return false;
+    }
+  }
   if (program_) {
     program_.run(call, rows);
     return program_.faults(call).empty();

@@ -141,4 +141,20 @@ TEST(Skipping, OneStaysAtASpotThatOnlySlowsItsNeedAndUsesUpItsStock) {
   }
 }
 
+TEST(Skipping, OneStaysAtOneSuchSpotAtATimeAndComesToItAfreshOnceTheNeedHasGone) {
+  const auto camp = [](const char* sleep, const char* rules) {
+    return Cast::Play{
+        join("calendar: {day_length: 24min}, movement: {}, needs: {needs: {hunger: {rate: 0.1, trigger: 20}, sleep: "
+             "{rate: ",
+             sleep,
+             ", trigger: 40}}, spots: {Fire: {at: [0, 0], satisfies: {hunger: 0.1}, on_start: v.eaten += 1},"
+             "Bed: {at: [0, 0], satisfies: {sleep: 0.1}, on_start: v.starved += 1}}}"),
+        "<Satisfy/>", "{name: Bo}", join("globals: {v: {bread: 0, eaten: 0, starved: 0}}", rules)};
+  };
+  const Outcome torn = after_hours(camp("0.1", ""), 24, true);
+  EXPECT_EQ(torn.eaten + torn.starved, 1);
+  const Cast::Play thawed = camp("0", ", rules: {thaw: {table: agents, at: 6am, do: hunger = 0}}");
+  EXPECT_EQ(after_hours(thawed, 120, true).eaten, after_hours(thawed, 120, false).eaten);
+}
+
 }  // namespace

@@ -137,6 +137,38 @@ TEST(Messages, AListeningTreeMissesNoneAndTakesNoneTwice) {
   }
 }
 
+TEST(Messages, OfTwoNamesInOneTickAreEachTakenOnce) {
+  TreeWorld world(
+      {"<Repeat num_cycles='-1'><Sequence><WaitForMessage message='Ready' _onSuccess='a += 1'/>"
+       "<WaitForMessage message='Go' _onSuccess='b += 1'/></Sequence></Repeat>"});
+  world.step();
+  for (const char* message : {"Ready", "Go"}) world.call("trees.send", join(R"({"message": ")", message, "\"}"));
+  world.step(4);
+  EXPECT_EQ(std::pair(world.a(), world.b()), std::pair(1.0F, 1.0F));
+}
+
+TEST(Timers, ATimeoutJudgesAnAgentThatIsSeldomUpdatedByItsDeadline) {
+  for (const auto& [wait, successes] : {std::pair("2s", true), {"3s", false}, {"5s", false}}) {
+    for (const char* every : {"0s", "8s"}) {
+      TreeWorld world(
+          {join("<Timeout msec='3000' _onSuccess='a += 1' _onFailure='b += 1'><Wait for='", wait, "'/></Timeout>"), "",
+           join("}\n  agents: {update_every: ", every)});
+      world.step(50);
+      EXPECT_EQ(std::pair(world.a() > 0, world.b() > 0), std::pair(successes, !successes)) << wait << " " << every;
+    }
+  }
+}
+
+TEST(Timers, AWaitForAnF32LastsAsLongAsOneForItsDigits) {
+  TreeScenario scenario{"<RunOnce><Wait for='{a}' _post='b = tick'/></RunOnce>"};
+  tumult::Options options = scenario.options();
+  options.settings = {"tick=100ms"};
+  const tumult::testing::Stage world(options);
+  const Id agent = world.spawn("agents", R"({"a": 16.7})");
+  world.step(200);
+  EXPECT_EQ(world.get<float>("agents", "b", agent), 167);
+}
+
 TEST(Messages, ReachTheirAddresseeOrEveryoneOnce) {
   TreeWorld world(
       {"<Repeat num_cycles='-1'><WaitForMessage message='Hi' from='{other}' value='{b}' _post='a += 1'/></Repeat>",

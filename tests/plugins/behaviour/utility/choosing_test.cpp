@@ -357,6 +357,32 @@ TEST(Utility, APartOfAConditionThatAnEarlierPartRulesOutDoesNotFault) {
   EXPECT_EQ(post.doing(), "Work");
 }
 
+TEST(Utility, ANewRowsValueMayNotReadATraitThatIsYetToBeDrawn) {
+  const auto errors = [](const char* row) {
+    return tumult::testing::refusal([&] { Post({join("tables.tables.agents.rows=[{", row, "}]")}).step(); });
+  };
+  EXPECT_THAT(errors("looks: bravery * 10"), HasSubstr("`bravery` is not drawn until"));
+  EXPECT_EQ(errors("bravery: 'random(0.3, 0.7)', looks: bravery * 10"), "");
+}
+
+TEST(Utility, AnInnerNodeThatIsHaltedLeavesTheOuterOnesResponse) {
+  const tumult::testing::Stage stage(R"(
+plugins:
+  needs: {needs: {food: {}, fun: {}}}
+  utility:
+    behaviours:
+      Outer: {activities: {Eat: {gains: {food: 10}}, Run: {gains: {fun: "time >= 2 ? 50 : 0"}}}}
+      Inner: {activities: {Hay: {gains: {food: 1}}}}
+  tables: {tables: {agents: {rows: [{tree: Deer}]}}}
+  trees:
+    xml: >
+      <root BTCPP_format="4"><BehaviorTree ID="Deer"><Utility behaviour="Outer">
+        <Utility name="Eat" behaviour="Inner"><Wait name="Hay" for="20s"/></Utility><Wait name="Run" for="20s"/>
+      </Utility></BehaviorTree></root>)");
+  stage.step(3);
+  EXPECT_EQ(stage.text(stage.column<Symbol>("agents", "response").read()[0]), "Run");
+}
+
 TEST(Utility, ATraitIsNotComparedWithANumberThatItCannotReach) {
   const support::Scratch folder;
   const support::Ran ran = support::run_tumult({"check", "--strict", folder.write("s.yaml", scenario), "--set",

@@ -47,11 +47,12 @@ TEST(GameTime, SkippingGivesWhatWaitingGives) {
 
 TEST(GameTime, ARuleInASkipSeesTheMomentAtWhichItWasDue) {
   for (const int days : {2, 100}) {
-    const Stage stage(
-        bakery(R"(close: {at: "23:59", if: calendar.day == 4 and calendar.month == 5, do: g.days = calendar.hour}
+    const Stage stage(bakery(
+        R"(close: {at: "23:59", if: calendar.day == 4 and calendar.month == 5, do: g.days = calendar.hour; g.rats = calendar.days}
       chime: {every: 1 game minute, if: calendar.minute == 5, do: g.bread += 1})"));
     stage.call("calendar.skip", tumult::join(R"({"for": ")", std::to_string(24 * days), R"(h"})"));
     EXPECT_EQ(stage.get<double>("g", "days"), 23);
+    EXPECT_EQ(stage.get<double>("g", "rats"), 1);
     EXPECT_EQ(stage.get<double>("g", "bread"), 24 * days);
     EXPECT_EQ(stage.get<std::uint8_t>("calendar", "minute"), 0);
   }

@@ -233,6 +233,23 @@ TEST(FollowUps, ThatAreWaitingFollowAPatchOfTheirDelay) {
   }
 }
 
+TEST(FollowUps, AndCastsGoOnFromASaveThatLacksTheirTablesAndCauses) {
+  const Direction direction = feuding("duration: 3min, end: one.grudge += 10, then: {event: Peace, after: 3min}",
+                                      "Peace: {start: one.grudge += 100}");
+  for (const int minutes : {2, 5}) {
+    const Directed before(direction);
+    before.calm(minutes);
+    const tumult::testing::Stage world(direction.text() + R"(renamed: {columns: {occurrences.events.cast_tables: "",
+        events.follow_ups.events.cast_tables: "", events.follow_ups.events.asker: ""}})");
+    world.load(before.save());
+    for (int minute = 0; minute < 8; ++minute) {
+      world.call("director.measure", R"({"chaos":{"Hostile":0}})");
+      world.step();
+    }
+    EXPECT_EQ(world.get<float>("folk", "grudge", world.named("folk", "Ann")), 111) << minutes;
+  }
+}
+
 TEST(FollowUps, ThatAPatchNoLongerAsksForLapse) {
   const Directed before(feuding("then: {event: Peace, after: 10min}", "Peace: {weight: 0}"));
   before.calm(2);

@@ -18,9 +18,9 @@ TEST(Formula, MeasuresTheWorldOnItsDirectorsRow) {
 }
 
 TEST(Formula, ThatNamesOtherMetricsSeesThisMeasurementOfThemAndItsOwnLast) {
-  const Directed world(
-      {.metrics = "Hostile: {from: host}, Both: {sum: [Hostile, Zeal]}",
-       .plugins = "formula: {Alarm: Both * 2, Zeal: Heat + 1, Heat: Hostile * 10, Tally: Tally + Zeal}"});
+  const Directed world({.metrics = "Hostile: {from: host}, Both: {sum: [Hostile, Zeal]}",
+                        .plugins = "formula: {Alarm: self.Both * 2, Zeal: 'sum(directors, Heat) + 1', Heat: Hostile * "
+                                   "10, Tally: Tally + Zeal}"});
   world.hold(R"("Hostile":3)");
   EXPECT_EQ(world.get<double>("directors", "Alarm"), 68);
   world.hold(R"("Hostile":1)");
@@ -33,7 +33,7 @@ TEST(Formula, ThatNamesTheSumOfWhichItIsAPartSeesTheLastOne) {
     const Directed world({.metrics = "Hostile: {from: host}, " + sum + ": {sum: [Hostile, Echo]}",
                           .plugins = "formula: {Echo: " + sum + " / 2}"});
     world.hold(R"("Hostile":8)", 2);
-    EXPECT_EQ(world.get<double>("directors", sum.c_str()), 12);
+    EXPECT_EQ(world.get<double>("directors", sum), 12);
   }
 }
 

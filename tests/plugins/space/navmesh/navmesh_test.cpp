@@ -159,6 +159,7 @@ TEST_F(Navmesh, ThereIsNoGroundInsideASolidThingButThereIsInARoom) {
   EXPECT_EQ(value_of(inside, Obj(rack).floor(4, 4, 8, 8)), 0) << "with an underside";
   EXPECT_EQ(value_of("walkable(vec(6, 6, 2.5)) and walkable(vec(3, 6, 0))", rack), 1);
   EXPECT_EQ(value_of(inside, rack, "points: {Cell: [5, 5, 0]}"), 1) << "named";
+  EXPECT_EQ(value_of(inside, rack, "areas: {Cell: {box: [3.9, 3.9, 0, 8.1, 8.1, 2]}}"), 1) << "an area round it";
   EXPECT_EQ(value_of(inside, Obj(rack).block(4.2F, 4.2F, 4.8F, 4.8F, 1)), 1) << "furnished";
   EXPECT_EQ(value_of(inside, Obj().block(4, 4, 8, 8, 2.5F).floor(4, 4, 8, 8)), 1) << "the whole level";
   EXPECT_EQ(value_of(inside, Obj(rack).block(-5, -5, 20, 20, 30)), 0) << "under a sky";

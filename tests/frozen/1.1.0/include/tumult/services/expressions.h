@@ -107,6 +107,8 @@ typedef struct tumult_program {
   /* Added later. */
   const tumult_symbol* texts; /* Texts written in it that it may give as they stand, as pick(a, b) may. */
   uint32_t text_count;
+  uint32_t read_count;
+  const tumult_column* const* reads; /* Every column that its own text reads, at any row. */
 } tumult_program;
 
 /* A row for which a program faulted. Never grows. */

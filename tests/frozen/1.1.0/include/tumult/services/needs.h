@@ -24,6 +24,10 @@ typedef struct tumult_needs_service {
    * with its effects. A need that they cannot meet reaches its limit, and its consequences follow. The cost is bounded
    * however long the time. Call it from a serial system or a command if those effects spawn rows. */
   tumult_status (*catch_up)(void* self, tumult_call* call, const uint32_t* rows, uint64_t count, const double* seconds);
+  /* Added later. */
+  /* [serial] Call it before putting an agent away. If it is using a spot, that use's `on_end` runs now, and `catch_up`
+   * will give it the rest of what it has paid for. */
+  tumult_status (*leave_sight)(void* self, tumult_call* call, uint32_t row);
 } tumult_needs_service;
 
 #endif

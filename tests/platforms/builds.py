@@ -7,7 +7,7 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
 BUILDS = SOURCE / "build"
-ENVIRONMENT = {**os.environ, "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"}
+ENVIRONMENT = {**os.environ, "WINEDEBUG": "-all,err+all", "LC_ALL": "C.UTF-8"}
 
 PROGRAMS = {
     "release": [BUILDS / "release/bin/tumult"],

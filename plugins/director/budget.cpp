@@ -2,6 +2,7 @@
 #include "budget.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace tumult::director {
 namespace {
@@ -16,6 +17,7 @@ void Budget::compile(const Setup& setup) {
   const Expressions expressions(setup);
   const Vocabulary names{.table = context_.directors.table};
   bool capped = false;
+  std::map<std::string_view, std::size_t> shared_caps;
   const auto add = [&](const Pacing& pacing) {
     bool counts_for_all = true;
     const auto note_own = [&](std::string_view name) -> std::optional<tumult_binding> {
@@ -23,8 +25,10 @@ void Budget::compile(const Setup& setup) {
       return {};
     };
     const Program living = expressions.number(pacing.cap["living"], {.table = names.table, .resolve = note_own});
+    std::optional<std::size_t> shared;
+    if (counts_for_all) shared = shared_caps.try_emplace(pacing.cap["living"].text(), shared_caps.size()).first->second;
     programs_.push_back({expressions.number(pacing.budget["income"], names), living,
-                         expressions.number(pacing.cap["most"], names), counts_for_all});
+                         expressions.number(pacing.cap["most"], names), shared});
     capped = capped || pacing.cap;
   };
   for (const Pacing& pacing : context_.settings.named) add(pacing);
@@ -77,12 +81,11 @@ double Budget::room(const Call& call, const Decision& decision) const {
   double room = living && most ? *most - *living : 0;
   const auto shares_the_cap = [&](Id other) {
     const Pacing& pacing = context_.settings.pacing(context_.directors.name.read()[directors.row(other)]);
-    return programs.counts_for_all && pacing.cap["living"].text() == cap["living"].text();
+    return programs_of(pacing).shared_cap == programs.shared_cap;
   };
-  for (const tumult_coming_event& coming : context_.candidates.coming(call)) {
+  for (const auto& coming : context_.candidates.coming(call, programs.shared_cap ? Id::none : decision.director)) {
     const double living_each = context_.candidates[coming.event].living;
-    if (living_each > 0 && (Id{coming.director} == decision.director || shares_the_cap(Id{coming.director})))
-      room -= coming.magnitude * living_each;
+    if (living_each > 0 && shares_the_cap(Id{coming.director})) room -= coming.magnitude * living_each;
   }
   return room;
 }

@@ -21,7 +21,8 @@ class Budget {
     Program income;
     Program living;
     Program most_living;
-    bool counts_for_all;  ///< Whether `living` names nothing of the director's own, such as its name.
+    /// The same for all whose `living` is the same, unless it names something of the director's own, such as its name.
+    std::optional<std::size_t> shared_cap;
   };
 
   const Programs& programs_of(const Pacing& pacing) const;

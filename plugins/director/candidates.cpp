@@ -83,10 +83,11 @@ std::span<const Start> Candidates::recent(const Call& call, Id director) const {
   return {first, count};
 }
 
-std::span<const tumult_coming_event> Candidates::coming(const Call& call) const {
+std::span<const tumult_coming_event> Candidates::coming(const Call& call, Id director) const {
   const tumult_coming_event* first = nullptr;
   std::uint32_t count = 0;
-  if (events_) require(events_.functions->coming(events_.self, call.raw(), &first, &count));
+  if (events_)
+    require(events_.functions->coming(events_.self, call.raw(), static_cast<tumult_id>(director), &first, &count));
   return {first, count};
 }
 

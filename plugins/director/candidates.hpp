@@ -42,7 +42,8 @@ class Candidates {
   /// Each event's weight, leaned by whatever leans it.
   void weights(const Call& call, Id director, std::vector<double>& weights);
   std::span<const Start> recent(const Call& call, Id director) const;
-  std::span<const tumult_coming_event> coming(const Call& call) const;
+  /// With no director, those of them all.
+  std::span<const tumult_coming_event> coming(const Call& call, Id director) const;
   void launch(const Call& call, Id director, std::uint32_t event, double size, double price) const;
   std::string explain(const Call& call, Id director, std::uint32_t event, Refusal why) const;
   void call_off(const Call& call, Id director, std::uint32_t event, Refusal why) const;

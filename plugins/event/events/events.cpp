@@ -104,9 +104,9 @@ class Events {
           return serve(self, raw, director,
                        [](Events& events, const Call& call, Row row) { events.restart(call, row); });
         },
-        [](void* self, tumult_call* raw, const tumult_coming_event** events, std::uint32_t* count) {
+        [](void* self, tumult_call* raw, tumult_id director, const tumult_coming_event** events, std::uint32_t* count) {
           return guard(raw, [&] {
-            const auto coming = static_cast<Events*>(self)->occurrences_.coming();
+            const auto coming = static_cast<Events*>(self)->occurrences_.coming(Id{director});
             *events = coming.data();
             *count = static_cast<std::uint32_t>(coming.size());
           });
@@ -184,8 +184,9 @@ class Events {
   }
 
   void restart(const Call& call, Row director) {
-    for (Row row = 0; row < occurrences_.table().rows(); ++row) {
-      if (occurrences_.director(row) != director) continue;
+    // Ending one runs effects, which may ask for another list.
+    const std::span<const Row> own = occurrences_.rows_of(director);
+    for (const Row row : std::vector(own.begin(), own.end())) {
       if (occurrences_.stage(row) == OccurrenceStage::running) {
         occurrences_.finish(call, row);
       } else {

@@ -10,6 +10,7 @@ FollowUps::FollowUps(const Setup& setup, const EventCatalogue& catalogue)
     : catalogue_(catalogue),
       directors_(setup),
       owner_(Directors::child_table(setup, "follow_ups", "The events that earlier ones have asked for")),
+      owned_(setup, owner_),
       table_(owner_.table()),
       event_(setup.guarded_column<Symbol>(table_, "event", "Which event", {.names = "event"})),
       cause_(setup.guarded_column<Id>(table_, "cause", "The occurrence that asked for it")),
@@ -124,16 +125,16 @@ void FollowUps::follow_patch(const Call& call) const {
 }
 
 void FollowUps::drop(const Call& call, Row director, Id occurrence) const {
-  for (Row row = 0; row < table_.rows(); ++row) {
-    if (owner_[row] != directors_.table.id(director)) continue;
+  for (const Row row : owned_.of(directors_.table.id(director))) {
     if (occurrence == Id::none || cause_[row] == occurrence) call.remove(table_, table_.id(row));
   }
 }
 
 Row FollowUps::next(Row director, const Event& event) const {
   Row first = no_row;
-  for (Row row = 0; event.follows && row < table_.rows(); ++row) {
-    if (owner_.read()[row] != directors_.table.id(director) || event_.read()[row] != event.name) continue;
+  if (!event.follows) return first;
+  for (const Row row : owned_.of(directors_.table.id(director))) {
+    if (event_.read()[row] != event.name) continue;
     if (first == no_row || due(row) < due(first)) first = row;
   }
   return first;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "catalogue.hpp"
+#include "directors_rows.hpp"
 
 namespace tumult::events {
 
@@ -38,6 +39,7 @@ class FollowUps {
   const EventCatalogue& catalogue_;
   Directors directors_;
   Write<Id> owner_;
+  DirectorsRows owned_;
   Table table_;
   Write<Symbol> event_;
   Write<Id> cause_;

@@ -21,6 +21,7 @@ EventHistory::EventHistory(const Setup& setup, const EventCatalogue& catalogue)
       price_(setup.private_column<std::array<double, kept>>(directors_.table, "recent_prices", "What they cost")),
       credits_(setup.providers<tumult_director>(TUMULT_DIRECTOR_ID).front().functions->credits),
       tally_owner_(Directors::child_table(setup, "event_tallies", "Each event's earlier starts in this round")),
+      owned_tallies_(setup, tally_owner_),
       tally_table_(tally_owner_.table()),
       tallies_(setup, tally_owner_,
                setup.guarded_column<Symbol>(tally_table_, "event", "The event", {.names = "event"})),
@@ -128,9 +129,8 @@ void EventHistory::move(Row director, Id occurrence, Tick start) {
 
 void EventHistory::clear(const Call& call, Row director) {
   while (length_[director] > 0) erase(director, 0);
-  for (Row tally = 0; tally < tally_table_.rows(); ++tally) {
-    if (tally_owner_[tally] == directors_.table.id(director)) call.remove(tally_table_, tally_table_.id(tally));
-  }
+  for (const Row tally : owned_tallies_.of(directors_.table.id(director)))
+    call.remove(tally_table_, tally_table_.id(tally));
 }
 
 void EventHistory::tell_of_removed(const Call& call) const {

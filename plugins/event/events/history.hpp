@@ -8,6 +8,7 @@
 #include <tumult/index.hpp>
 
 #include "catalogue.hpp"
+#include "directors_rows.hpp"
 
 namespace tumult::events {
 
@@ -58,6 +59,7 @@ class EventHistory {
   Latest<double> price_;
   Write<double> credits_;
   Write<Id> tally_owner_;
+  DirectorsRows owned_tallies_;
   Table tally_table_;
   Index<Id, Symbol> tallies_;
   Write<std::uint32_t> tally_count_;

@@ -31,6 +31,7 @@ Occurrences::Occurrences(const Setup& setup, const EventCatalogue& catalogue, Ev
       table_(setup.spawns(setup.table("occurrences", "The events that are on their way or under way",
                                       {.flags = TUMULT_GUARDED, .owner = "directors"}))),
       owner_(setup.write<Id>("occurrences", "owner")),
+      owned_(setup, owner_),
       event_(setup.guarded_column<Symbol>(table_, "event", "Which event it is", {.names = "event"})),
       stage_(setup.guarded_column<std::uint8_t>(table_, "stage", "0 chosen, 1 warned of, 2 running")),
       size_(setup.guarded_column<double>(table_, "size", "How big it is")),
@@ -72,13 +73,15 @@ double Occurrences::started() const {
   return total;
 }
 
-std::span<const tumult_coming_event> Occurrences::coming() {
+std::span<const tumult_coming_event> Occurrences::coming(Id director) {
   coming_.clear();
-  for (Row row = 0; row < table_.rows(); ++row) {
+  const auto add = [this](Row row) {
     const Event* defined = stage(row) < OccurrenceStage::running ? catalogue_.find(event(row)) : nullptr;
     if (defined != nullptr)
       coming_.push_back({static_cast<tumult_id>(owner_.read()[row]), catalogue_.index(*defined), size_.read()[row]});
-  }
+  };
+  for (const Row row : owned_.of(director)) add(row);
+  for (Row row = 0; director == Id::none && row < table_.rows(); ++row) add(row);
   return coming_;
 }
 
@@ -217,9 +220,8 @@ Refusal Occurrences::closed_gate(const Call& call, Row row, const Event& event) 
 }
 
 void Occurrences::call_off(const Call& call, Row of, const Event& event, Refusal gate) {
-  for (Row row = 0; row < table_.rows(); ++row) {
-    if (director(row) != of || event_[row] != event.name || forced_[row] || stage(row) >= OccurrenceStage::running)
-      continue;
+  for (const Row row : rows_of(of)) {
+    if (event_[row] != event.name || forced_[row] || stage(row) >= OccurrenceStage::running) continue;
     cancel(call, of, event.name, table_.id(row), "gate", gate);
   }
   call.remove_now();

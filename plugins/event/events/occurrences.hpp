@@ -26,8 +26,10 @@ class Occurrences {
   Row director(Row row) const { return directors_.table.row(owner_.read()[row]); }
   Tick ends(Row row) const { return ends_.read()[row]; }
   double started() const;
-  /// Those that are yet to start. The list lasts until it is next asked for.
-  std::span<const tumult_coming_event> coming();
+  /// The list lasts until any is next asked for.
+  std::span<const Row> rows_of(Row director) const { return owned_.of(directors_.table.id(director)); }
+  /// A director's that are yet to start, or with none, every director's. The list lasts until it is next asked for.
+  std::span<const tumult_coming_event> coming(Id director);
 
   /// Sets going an event that a director has chosen. With no warning it starts at once.
   void launch(const Call& call, Row director, const Casting& casting);
@@ -76,6 +78,7 @@ class Occurrences {
   Directors directors_;
   Table table_;
   Write<Id> owner_;
+  DirectorsRows owned_;
   Write<Symbol> event_;
   Write<std::uint8_t> stage_;
   Write<double> size_;

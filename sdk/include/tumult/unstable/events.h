@@ -84,8 +84,10 @@ typedef struct tumult_events {
                             const tumult_refusal* why);
   /* [serial] Ends the director's occurrences and forgets its history. */
   tumult_status (*restart)(void* self, tumult_call* call, tumult_id director);
-  /* [serial] Those of every director. It changes nothing, and the list lasts until it is next asked for. */
-  tumult_status (*coming)(void* self, tumult_call* call, const tumult_coming_event** events, uint32_t* count);
+  /* [serial] One director's, or with 0, every director's. It changes nothing, and the list lasts until it is next asked
+   * for. */
+  tumult_status (*coming)(void* self, tumult_call* call, tumult_id director, const tumult_coming_event** events,
+                          uint32_t* count);
 } tumult_events;
 
 #endif

@@ -1,4 +1,6 @@
 // Traits: columns from 0 to 1 that each new agent draws for itself, unless it was given a value.
+#include <cstring>
+
 #include "parts.hpp"
 
 namespace tumult::utility {
@@ -13,15 +15,12 @@ struct Trait {
   double spread;
 };
 
-void draw(const Call& call, std::span<const Trait> traits, Row begin, Row end, bool at_start = false) {
+void draw(const Call& call, std::span<const Trait> traits, Row row, bool at_start) {
   for (const Trait& trait : traits) {
-    const auto values = trait.column.all();
-    for (Row row = begin; row < end; ++row) {
-      if (values[row] != undrawn) continue;
-      const double deviation = Dice(call, trait.stream, trait.column.table().id(row)).normal();
-      values[row] = static_cast<float>(std::clamp(trait.mean + trait.spread * deviation, 0.0, 1.0));
-      if (at_start) call.mark_random(trait.column.raw(), row, 1);
-    }
+    if (trait.column[row] != undrawn) continue;
+    const double deviation = Dice(call, trait.stream, trait.column.table().id(row)).normal();
+    trait.column[row] = static_cast<float>(std::clamp(trait.mean + trait.spread * deviation, 0.0, 1.0));
+    if (at_start) call.mark_random(trait.column.raw(), row, 1);
   }
 }
 
@@ -42,18 +41,25 @@ void provide_traits(const Setup& setup, Table agents) {
   }
   if (traits.empty()) return;
 
-  setup.on_start([&traits, agents](Call& call) { draw(call, traits, 0, agents.rows(), true); }, TUMULT_STAGE_DERIVE);
-  // A patch may have added a trait.
-  setup.on_restore([&traits, agents](Call& call) {
-    const tumult_load_info& load = call.load();
-    for (const Trait& trait : traits) {
-      const auto added = std::span(load.new_columns, load.new_column_count);
-      if (std::find(added.begin(), added.end(), trait.column.raw()) != added.end())
-        draw(call, {&trait, 1}, 0, agents.rows());
-    }
+  // Play may lower a trait to the value that stands for undrawn, so an agent draws only once.
+  const auto drawn = setup.private_column<bool>(agents, "traits_drawn", "Whether it has drawn its traits");
+  const auto draw_for_all = [&traits, agents, drawn](const Call& call, bool at_start) {
+    for (Row row = 0; row < agents.rows(); ++row) draw(call, traits, row, at_start);
+    std::ranges::fill(drawn.all(), true);
+  };
+  setup.on_start([=](Call& call) { draw_for_all(call, true); }, TUMULT_STAGE_DERIVE);
+  // A patch may have added a trait, or taken away the value that an agent was given.
+  setup.on_restore([=](Call& call) {
+    if (call.load().patched != 0) draw_for_all(call, false);
   });
   setup.system({.name = "utility.traits", .phase = Phase::begin, .table = agents, .chunk = 16 * chunk_rows},
-               [&traits](Call& call) { draw(call, traits, call.begin(), call.end()); });
+               [&traits, drawn](Call& call) {
+                 const std::span<bool> done = call.mine(drawn);
+                 if (std::memchr(done.data(), 0, done.size()) == nullptr) return;
+                 for (Row at = 0; at < done.size(); ++at) {
+                   if (!std::exchange(done[at], true)) draw(call, traits, call.begin() + at, false);
+                 }
+               });
 }
 
 }  // namespace tumult::utility

@@ -249,6 +249,14 @@ TEST(Utility, EachNewAgentDrawsItsOwnTraitsUnlessItIsGivenThem) {
   EXPECT_NEAR(squares / 2000, 0.01, 0.0015);
 }
 
+TEST(Utility, ATraitIsDrawnOnlyOnceWhateverPlayMakesOfIt) {
+  const Post post({"tables.rules.fright={table: agents, if: tick == 2, do: bravery = -1}"});
+  post.step(5);
+  post.load(post.save());
+  post.step(5);
+  EXPECT_EQ(post.cell("bravery"), -1);
+}
+
 TEST(Utility, AChoiceSurvivesASave) {
   const Post post;
   post.shot(60);

@@ -1,6 +1,7 @@
 // What the game answers is recorded as bytes: the answers, each agent's memory, and the cells of the output ports.
 #include "bound_behaviour.hpp"
 
+#include <cmath>
 #include <tumult/unstable/blame.hpp>
 #include <tumult/unstable/game_answers.hpp>
 
@@ -193,7 +194,22 @@ bool BoundBehaviour::call_recorded(const TickContext& run, Step step, Rows rows,
                 [&](std::uint8_t* at, std::size_t size) { std::memcpy(at, std::exchange(next, next + size), size); });
   }
   if (text_length != 0) record_game_texts(run.call, texts, text_length, live);
+  for (const tumult_column* column : outputs_) {
+    if (column->type == TUMULT_F32) clear_nans<float>(run, column, rows);
+    if (column->type == TUMULT_F64) clear_nans<double>(run, column, rows);
+  }
   return true;
+}
+
+// No column may hold NaN: it would spread to whatever is worked out from it.
+template <class Number>
+void BoundBehaviour::clear_nans(const TickContext& run, const tumult_column* column, Rows rows) const {
+  for (const Row row : rows) {
+    const std::span cell(static_cast<Number*>(column->writable) + std::size_t{row} * column->lanes, column->lanes);
+    if (std::ranges::none_of(cell, [](Number lane) { return std::isnan(lane); })) continue;
+    std::ranges::fill(cell, Number{0});
+    fault(run, row, join("gave NaN for ", backquoted(column->name), ", which is set to 0"));
+  }
 }
 
 }  // namespace tumult::trees

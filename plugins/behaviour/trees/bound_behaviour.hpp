@@ -55,6 +55,8 @@ class BoundBehaviour {
  private:
   enum class Step : std::uint8_t { start, tick, halt, choose, child_ended };
 
+  template <class Number>
+  void clear_nans(const TickContext& run, const tumult_column* column, Rows rows) const;
   void match_ports(const NodeBuilder& builder, const HostNode& declared);
   bool call(const TickContext& run, Step step, Rows rows, std::uint8_t* answers, std::uint32_t child = 0) const;
   bool provides(Step step) const;

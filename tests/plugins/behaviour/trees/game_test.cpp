@@ -20,6 +20,7 @@ struct Shooter {
   int rounds = 3;
   int questions = 0;
   int halts = 0;
+  float error = 0;
 };
 
 struct HasAmmo {
@@ -36,7 +37,7 @@ struct Fire {
   Fire(Setup&, const Use& use, Shooter& shooter)
       : game(shooter), left(use.port("left").column()), sound(use.port("sound").column()) {}
   Status start(Call& call, Row row) const {
-    left[row] = static_cast<float>(--game.rounds);
+    left[row] = static_cast<float>(--game.rounds) + game.error;
     sound[row] = call.intern(join("bang ", std::to_string(game.rounds)));
     return Status::success;
   }
@@ -112,6 +113,16 @@ TEST(Game, AnswersConditionsAndActionsWithinTheTick) {
   world.step(5);
   EXPECT_EQ(world.get<float>("agents", "b"), 3);
   EXPECT_TRUE(world.records("intent.").empty());
+}
+
+TEST(Game, ANumberThatIsNoneIsAFaultAndIsNotStored) {
+  Shooter game{.error = std::nanf("")};
+  const tumult::World world(in_game(game, shoot));
+  world.subscribe("fault");
+  world.call("world.spawn", R"({"table": "agents"})");
+  world.step();
+  EXPECT_EQ(world.column<float>("agents", "a")[0], 0);
+  EXPECT_FALSE(world.poll().empty());
 }
 
 TEST(Game, IsAskedOnceForAWholeBatch) {

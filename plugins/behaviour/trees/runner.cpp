@@ -37,6 +37,7 @@ TreeRunner::TreeRunner(const Setup& setup, const std::string& default_tree)
           setup.setting({"history", "integer 0..64", "How many past actions the inspector shows", "4"}).integer()),
       workers_(setup) {
   setup.reads_own(tree_, agents_.alive);
+  updates_.let_wake_next(setup);
 }
 
 void TreeRunner::adopt(const Setup& setup, std::deque<Tree> trees) {
@@ -120,9 +121,7 @@ void TreeRunner::tick(Call& call) {
   const std::span<const Symbol> names = tree_.all();
 
   if (const Tree* tree = named(names[begin]); tree != nullptr && all_in(*tree, begin, end)) {
-    const Rows due = updates_.due(call, worker.scratch.list(end - begin).data);
-    if (!due.empty()) tree->root->tick(run, due, ExitLists(run, due.size()).exits());
-    return;
+    return tick(run, *tree->root, updates_.due(call, worker.scratch.list(end - begin).data));
   }
 
   sort_by_tree(run, begin, end, worker);
@@ -130,7 +129,18 @@ void TreeRunner::tick(Call& call) {
     const RowStack::Frame lists(worker.scratch);
     Rows group(worker.firsts[each.index], worker.ends[each.index]);
     if (updates_ && !group.empty()) group = run.where(group, [this](Row row) { return updates_.is_due(row); });
-    if (!group.empty()) each.root->tick(run, group, ExitLists(run, group.size()).exits());
+    tick(run, *each.root, group);
+  }
+}
+
+// A tree that ends starts again in the next tick. That must not cost an agent with little detail a whole update.
+void TreeRunner::tick(const TickContext& run, const TreeNode& root, Rows rows) const {
+  if (rows.empty()) return;
+  const Rows resumed = updates_ ? run.where_set(root.running(), rows) : Rows();
+  root.tick(run, rows, ExitLists(run, rows.size()).exits());
+  const BitCells running = run.cells(root.running());
+  for (const Row row : resumed) {
+    if (!running.any(row)) updates_.wake_next(row);
   }
 }
 

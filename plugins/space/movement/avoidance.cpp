@@ -83,12 +83,12 @@ std::size_t Avoidance::choose_bodies(const Call& call, float square) {
   const auto position = paths_.position.read().all();
   rows_.resize(radius.size());
   bodies_.numbers.resize(radius.size());
-  const std::span<const Row> due = updates_.due(call, rows_.data());
+  const std::span<const Row> due = updates_.moving(call, rows_.data());
   const bool few_are_due = radius.size() > chunk_rows && due.size() < radius.size() / 4;
   if (few_are_due) {
     watched_.clear(radius.size(), square);
     for (const Row row : due) {
-      const float stride = walks_.speed[row] * std::max(walks_.pace.read()[row], 1.0F) * step_of(updates_.seconds(row));
+      const float stride = walks_.speed[row] * std::max(walks_.pace.read()[row], 1.0F) * step_of(walks_.seconds(row));
       if (radius[row] > 0) watched_.add(ground(position[row]), reach_of(widest_, stride) + touching);
     }
   }
@@ -112,7 +112,7 @@ void Avoidance::step(const Call& call) {
   const auto position = paths_.position.all();
   const auto left_at = paths_.left_at.all();
   scratch.due.resize(call.end() - call.begin());
-  const std::span<Row> due = updates_.due(call, scratch.due.data());
+  const std::span<Row> due = updates_.moving(call, scratch.due.data());
   scratch.planning.clear();
   for (const Row row : due) {
     const bool moved = state[row] == TUMULT_WALK_UNDER_WAY && position[row] != left_at[row];
@@ -149,7 +149,7 @@ void Avoidance::step_together(const Call& call, std::span<const Row> rows, Neigh
     const Row row = rows[at];
     const Body& body = body_of(row);
     const float speed = is_walking(row) ? walks_.speed[row] * walks_.pace[row] : walks_.speed[row];
-    strides[at] = std::max(0.0F, speed * step_of(is_walking(row) ? walks_.seconds(row) : updates_.seconds(row)));
+    strides[at] = std::max(0.0F, speed * step_of(walks_.seconds(row)));
     const bool looks = is_walking(row) || body.kind != Body::obstacle;
     search.add(bodies_, body_of_row_[row], looks ? reach_of(body.radius, strides[at]) : 0);
   }
@@ -157,7 +157,6 @@ void Avoidance::step_together(const Call& call, std::span<const Row> rows, Neigh
   for (std::size_t at = 0; at < rows.size(); ++at) {
     if (is_walking(rows[at])) {
       walk(call, rows[at], strides[at], search.neighbours(bodies_, at));
-      if (!is_walking(rows[at])) walks_.note_walked(rows[at]);
     } else if (!paths_.is_in_the_air(rows[at])) {
       stand(call, rows[at], strides[at], search.neighbours(bodies_, at));
     }
@@ -363,7 +362,7 @@ void Avoidance::note_progress(Row row, float left) const {
   constexpr float headway = 0.05F;
   const bool is_nearer = left < closest_[row] - std::min(headway, left / 4);
   if (is_nearer) closest_[row] = left;
-  stalled_[row] = is_nearer ? 0 : stalled_[row] + static_cast<std::uint32_t>(updates_.ticks(row));
+  stalled_[row] = is_nearer ? 0 : stalled_[row] + static_cast<std::uint32_t>(walks_.ticks(row));
 }
 
 // Whether it has come up against someone who stands on its target, or has been held up for a while: by anyone when it
@@ -386,7 +385,7 @@ bool Avoidance::has_gathered(Row row, const Vec3& target, Planar goal, bool last
 
 void Avoidance::break_deadlock(const Call& call, Row row, std::span<const Neighbour> neighbours) const {
   const auto period = static_cast<std::uint32_t>(forfeits_rank_after / seconds_) + 1;
-  if (stalled_[row] % period < updates_.ticks(row))
+  if (stalled_[row] % period < walks_.ticks(row))
     own_rank_[row] = rank_of(row, static_cast<std::uint32_t>(call.tick()));
   // Those in a queue wait for as long as it takes. Only the one at its head can tell that it will never move.
   const auto is_walker = [](const Neighbour& other) {

@@ -28,9 +28,9 @@ class Avoidance {
   /// In a serial system over the agents. It reads only columns that `step` declares.
   void note_bodies(const Call& call);
   bool has_bodies() const { return !bodies_.all.empty(); }
-  /// Whether an agent who is due for an update is one of them.
+  /// Whether an agent who moves in this tick is one of them.
   bool has_body(Row row) const { return body_of_row_[row] != no_row; }
-  /// Moves a chunk's bodies by one step, if they are due for an update.
+  /// Moves a chunk's bodies by one step, if they move in this tick.
   void step(const Call& call);
 
  private:

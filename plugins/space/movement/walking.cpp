@@ -67,7 +67,7 @@ class Walking {
     const auto alive = walks_.agents.alive.all();
     const auto awake = walks_.agents.awake.all();
     scratch.due.resize(call.end() - call.begin());
-    const std::span<const Row> due = updates_.due(call, scratch.due.data());
+    const std::span<const Row> due = updates_.moving(call, scratch.due.data());
     const bool has_bodies = avoidance_.has_bodies();
     const bool has_heights = paths_.level && paths_.level.level().flat == 0;
     scratch.waiting.clear();
@@ -77,7 +77,6 @@ class Walking {
       if (state[row] != TUMULT_WALK_UNDER_WAY && state[row] != unplanned) continue;
       if (!alive[row]) state[row] = TUMULT_WALK_STOPPED;
       float seconds = walks_.seconds(row);
-      walks_.note_walked(row);
       if (has_bodies && avoidance_.has_body(row))
         seconds -= avoidance_.step_of(seconds) * static_cast<float>(avoidance_.steps());
       if (!alive[row] || !awake[row] || seconds <= 0) continue;
@@ -94,6 +93,7 @@ class Walking {
     }
     while (!scratch.waiting.empty()) plan(call, scratch);
     for (const Waiting walker : scratch.moved) keep_to_the_ground(call, walker);
+    walks_.note_moved(due);
   }
 
   void advance(const Call& call, Waiting walker, Scratch& scratch) const {
@@ -145,7 +145,7 @@ class Walking {
   void finish_links(std::span<const Row> rows) const {
     for (const Row row : rows) {
       if (walks_.state[row] == TUMULT_WALK_UNDER_WAY || !paths_.is_in_the_air(row)) continue;
-      const float metres = std::max(0.0F, walks_.speed[row] * updates_.seconds(row));
+      const float metres = std::max(0.0F, walks_.speed[row] * walks_.seconds(row));
       const float left = distance(paths_.position[row], paths_.leg_end[row]);
       paths_.left_at[row] = paths_.position[row] =
           metres < left ? part_way(paths_.position[row], paths_.leg_end[row], metres / left) : paths_.leg_end[row];

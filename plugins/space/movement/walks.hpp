@@ -34,10 +34,9 @@ class Walks {
 
   Ticket go(Row row, const Walk& walk, Goal bound_for = {}) const {
     if (!is_possible(walk)) throw Error(impossible);
-    // One who walked in its last update goes on without a break. Any other sets out now.
-    if (walked_until_ && progress(row, ticket[row]) != Progress::under_way &&
-        now() - walked_until_[row] > updates_.ticks(row) + 1)
-      walked_until_[row] = now() - 1;
+    // A walk that takes the place of another takes over the time that the other was owed. Any other sets out now.
+    if (walked_until_ && !is_under_way(row) && stopped_at_[row] != now())
+      walked_until_[row] = std::max(walked_until_[row], now() - 1);
     destination[row] = walk.to;
     within[row] = std::max(walk.within, 0.0F);
     pace[row] = walk.pace;
@@ -54,18 +53,22 @@ class Walks {
   }
 
   void stop(Row row, Ticket held) const {
-    if (held == ticket[row]) state[row] = TUMULT_WALK_STOPPED;
+    if (held != ticket[row]) return;
+    if (stopped_at_ && is_under_way(row)) stopped_at_[row] = now();
+    state[row] = TUMULT_WALK_STOPPED;
   }
   void stop(Row row) const { stop(row, ticket[row]); }
 
-  /// The time that this tick's update of a walker stands for, less any from before it set out.
-  float seconds(Row row) const {
-    const float whole = updates_.seconds(row);
-    return walked_until_ ? std::min(whole, static_cast<float>(now() - walked_until_[row]) * tick_) : whole;
+  /// The ticks that an agent's move in this tick stands for: those since its last, less any from before it set out.
+  /// A save from before a patch brought the level of detail does not say when that was.
+  Tick ticks(Row row) const {
+    return walked_until_ ? std::min(now() - walked_until_[row], updates_.ticks(row) + 1) : 1;
   }
-  /// Says that a walker has had that time.
-  void note_walked(Row row) const {
-    if (walked_until_) walked_until_[row] = now();
+  float seconds(Row row) const { return static_cast<float>(ticks(row)) * tick_; }
+  /// Says that agents have had that time.
+  void note_moved(std::span<const Row> rows) const {
+    if (!walked_until_) return;
+    for (const Row row : rows) walked_until_[row] = now();
   }
 
   /// Sets `stuck`, and publishes that there is no way to a position.
@@ -77,15 +80,17 @@ class Walks {
 
  private:
   Tick now() const { return setup_.scope()->clock->tick; }
+  bool is_under_way(Row row) const { return progress(row, ticket[row]) == Progress::under_way; }
+  /// A column that exists only with a level of detail.
+  Write<Tick> moment(const char* name, const char* help) const {
+    return updates_ ? setup_.private_column<Tick>(agents.table, name, help, {.initial = -1}) : Write<Tick>();
+  }
 
   Setup setup_;
   AgentUpdates updates_{setup_};
   float tick_ = static_cast<float>(setup_.dt());
-  /// Only with a level of detail.
-  Write<Tick> walked_until_ =
-      updates_ ? setup_.private_column<Tick>(agents.table, "walked_until",
-                                             "The last tick of its walking that has been counted", {.initial = -1})
-               : Write<Tick>();
+  Write<Tick> walked_until_ = moment("walked_until", "The last tick of its moving that has been counted");
+  Write<Tick> stopped_at_ = moment("walk_stopped_at", "The last tick in which a walk of its was stopped");
   Topic no_way_ = setup_.topic("movement.no_way", "A walk failed, and the one before it did not",
                                {{"agent", "integer", "Who"},
                                 {"from", "list of number", "Where it stands"},

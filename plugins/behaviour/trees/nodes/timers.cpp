@@ -109,7 +109,10 @@ class Timeout : public Countdown {
     if (since >= updates_->ticks(row)) return exits.failure.push(row);
     TickContext earlier = run;
     earlier.now -= since;
-    child().tick(earlier, {&row, 1}, {exits.failure, exits.success, exits.failure, exits.skipped});
+    const RowStack::Frame frame(run.scratch);
+    RowList unfinished = run.scratch.list(1);
+    child().tick(earlier, {&row, 1}, {unfinished, exits.success, exits.failure, exits.skipped});
+    exits.failure.append(unfinished);
   }
 
   void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {

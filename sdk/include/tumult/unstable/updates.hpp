@@ -1,9 +1,10 @@
 // Level of detail: which agents are updated in this tick, by the setting `agents.update_every`.
 //
-// An agent looks, thinks, steers and grows needier only in its updates, and each stands for all the time since the
-// last.
+// An agent looks, thinks and grows needier only in its updates, and each stands for all the time since the last. It
+// moves in the tick before each, so that it looks and thinks from where it would be with full detail.
 #pragma once
 
+#include <cstring>
 #include <numeric>
 #include <tumult/agents.hpp>
 
@@ -11,13 +12,17 @@ namespace tumult {
 
 class AgentUpdates {
  public:
+  /// The bits of the column `agents.update_plan`.
+  enum Plan : std::uint8_t { moves_now = 1, updated_next = 2 };
+
   /// It leaves `setup` able to read them at a system's own rows.
   explicit AgentUpdates(const Setup& setup) : tick_(static_cast<float>(setup.dt())) {
     const Table agents = Agents(setup).table;
     ticks_ = Read<std::uint16_t>(agents.find("agents.update_ticks"));
     if (!ticks_) return;
     seconds_ = Read<float>(agents.find("update_seconds"));
-    setup.reads_own(ticks_, seconds_);
+    plan_ = Read<std::uint8_t>(agents.find("agents.update_plan"));
+    setup.reads_own(ticks_, seconds_, plan_);
   }
 
   /// False if every agent is updated in every tick.
@@ -30,32 +35,57 @@ class AgentUpdates {
   Tick ticks(Row row) const { return ticks_ ? ticks_[row] : 1; }
 
   /// Lists those of a call's rows that are due. `rows` needs room for them all.
-  std::span<Row> due(const Call& call, Row* rows) const {
-    if (!ticks_) {
-      std::iota(rows, rows + (call.end() - call.begin()), call.begin());
-      return {rows, call.end() - call.begin()};
+  std::span<Row> due(const Call& call, Row* rows) const { return list(call, rows, seconds_); }
+  /// The same for those that are to move: whoever is due in the next tick, or is due now and had no warning of it.
+  std::span<Row> moving(const Call& call, Row* rows) const { return list(call, rows, plan_); }
+
+  /// Gives `setup` the access that `wake` needs.
+  void let_wake(const Setup& setup) const {
+    if (ticks_) setup.writes(seconds_, plan_);
+  }
+  /// Has an agent updated in what is left of this tick. It must come before trees and the act phase.
+  void wake(Row row) const {
+    if (is_due(row)) return;
+    Write<float>(seconds_.raw())[row] = static_cast<float>(ticks_[row]) * tick_;
+    Write<std::uint8_t>(plan_.raw())[row] |= moves_now;
+  }
+
+  /// Gives `setup` the access that `wake_next` needs.
+  void let_wake_next(const Setup& setup) const {
+    if (ticks_) setup.writes(plan_);
+  }
+  /// Has an agent updated in the next tick. It must come before the act phase.
+  void wake_next(Row row) const {
+    if (ticks_) Write<std::uint8_t>(plan_.raw())[row] = moves_now | updated_next;
+  }
+
+ private:
+  template <class T>
+  static std::span<Row> list(const Call& call, Row* rows, Read<T> chosen) {
+    const Row begin = call.begin();
+    const Row end = call.end();
+    if (!chosen) {
+      std::iota(rows, rows + (end - begin), begin);
+      return {rows, end - begin};
     }
-    const float* const seconds = seconds_.all().data();
+    // Those who share a turn lie together, so most stretches of rows have none of them.
+    constexpr Row stretch = 32;
+    static constexpr std::array<T, stretch> nobody{};
+    const T* const cells = chosen.all().data();
     std::size_t count = 0;
-    for (Row row = call.begin(), end = call.end(); row < end; ++row) {
-      if (seconds[row] > 0) rows[count++] = row;
+    for (Row first = begin; first < end; first += stretch) {
+      if (end - first >= stretch && std::memcmp(cells + first, nobody.data(), sizeof nobody) == 0) continue;
+      for (Row row = first; row < std::min(first + stretch, end); ++row) {
+        if (cells[row] > 0) rows[count++] = row;
+      }
     }
     return {rows, count};
   }
 
-  /// Gives `setup` the access that `wake` needs.
-  void let_wake(const Setup& setup) const {
-    if (ticks_) setup.writes(seconds_);
-  }
-  /// Has an agent updated in what is left of this tick. It must come before trees and the act phase.
-  void wake(Row row) const {
-    if (ticks_) Write<float>(seconds_.raw())[row] = static_cast<float>(ticks_[row]) * tick_;
-  }
-
- private:
   float tick_;
   Read<std::uint16_t> ticks_;
   Read<float> seconds_;
+  Read<std::uint8_t> plan_;
 };
 
 }  // namespace tumult

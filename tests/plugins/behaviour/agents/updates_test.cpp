@@ -154,13 +154,74 @@ TEST(Updates, AWalkCountsNoTimeFromBeforeItBegan) {
       const Stage stage(world(join("  movement: {speed: 2, radius: ", radius, "}\n"), "[{name: Far, every: 1}]"));
       stage.step(wait);
       stage.call("movement.go", R"({"agent": "Far", "to": [100, 0]})");
-      for (int ticks = 1; ticks <= 30; ++ticks) {
+      for (int ticks = 0; ticks < 30; ++ticks) {
+        const float before = stage.column<Vec3>("agents", "position")[0][0];
         stage.step(1);
         if (cell(stage, "update_seconds", 0) == 0) continue;
-        EXPECT_NEAR(stage.column<Vec3>("agents", "position")[0][0], 0.2 * ticks, 1e-3) << radius << " " << wait;
+        EXPECT_NEAR(before, 0.2 * ticks, 1e-3) << radius << " " << wait;
       }
     }
   }
+}
+
+/// How far a near agent and a far one get along x in a minute, at a metre a second.
+std::array<float, 2> headway(const std::string& root, const char* radius, int ticks_between_messages = 0) {
+  const Stage stage(world(join("  movement: {speed: 1, radius: ", radius, "}\n", tree(root)),
+                          "[{every: 0}, {every: 1, position: [0, 9, 0]}]"));
+  for (int tick = 1; tick <= 600; ++tick) {
+    if (ticks_between_messages != 0 && tick % ticks_between_messages == 0)
+      stage.call("trees.send", R"({"message":"Hey"})");
+    stage.step();
+  }
+  const auto position = stage.column<Vec3>("agents", "position");
+  return {position[0][0], position[1][0]};
+}
+
+const std::string far_walk = R"(<GoTo x="9000" y="0"/>)";
+
+TEST(Updates, AWalkThatIsHaltedOftenGetsAsFar) {
+  for (const char* radius : {"0", "0.3"}) {
+    for (const std::string& root : {join(R"(<Parallel success_count="1"><Wait for="2s"/>)", far_walk, "</Parallel>"),
+                                    join(R"(<Timeout msec="1000">)", far_walk, "</Timeout>")}) {
+      const auto [near, far] = headway(root, radius);
+      EXPECT_NEAR(far, near, 0.05 * near) << root << radius;
+    }
+    const auto [near, far] =
+        headway(join(R"(<RunOnce><Timeout msec="3000">)", far_walk, "</Timeout></RunOnce>"), radius);
+    EXPECT_NEAR(far, near, 1e-3) << radius;
+  }
+}
+
+TEST(Updates, ATreeSeesWhereItsAgentWouldBeWithFullDetail) {
+  const std::string until_there =
+      join(R"(<ReactiveSequence><ScriptCondition code="position.x &lt; 4.95"/>)", far_walk, "</ReactiveSequence>");
+  for (const char* radius : {"0", "0.3"}) {
+    const auto [near, far] = headway(until_there, radius);
+    EXPECT_NEAR(near, 5, 1e-3);
+    EXPECT_NEAR(far, 5, 1e-3);
+  }
+}
+
+TEST(Updates, AWalkThatMessagesKeepReplacingLosesNoTime) {
+  const std::string root = join(R"(<ReactiveFallback><Sequence><Received message="Hey"/>)", R"(<Timeout msec="100">)",
+                                far_walk, "</Timeout></Sequence>", far_walk, "</ReactiveFallback>");
+  for (const int ticks : {3, 7, 13}) {
+    const auto [near, far] = headway(root, "0", ticks);
+    EXPECT_NEAR(far, near, 1) << ticks;
+  }
+}
+
+TEST(Updates, APatchThatBringsALevelOfDetailMovesNobodyAtOnce) {
+  const std::string patched = world(join("  movement: {speed: 1}\n", tree(far_walk)));
+  std::string plain = patched;
+  plain.erase(plain.find("update_every: every"), std::string_view("update_every: every").size());
+  const Stage old(plain);
+  old.step(100);
+  const Stage stage(patched);
+  stage.load(old.save());
+  stage.step(20);
+  for (const Vec3& position : stage.column<Vec3>("agents", "position").all())
+    EXPECT_THAT(position[0], ::testing::AllOf(::testing::Gt(10), ::testing::Lt(12.11)));
 }
 
 TEST(Updates, APatchMayTakeTheLevelOfDetailAway) {

@@ -47,6 +47,21 @@ class Diagnostics {
 /// may be meant: only letter case or a letter or two may differ, and never digits alone.
 std::string_view near_miss(std::string_view name, std::span<const std::string_view> known);
 
+/// Looks for the near misses of many names. Each is compared with every known name, so only a limited look is taken.
+class NearMissSearch {
+ public:
+  bool is_spent() const { return comparisons_left_ <= 0; }
+  /// As `near_miss`, until it is spent.
+  std::string_view find(std::string_view name, std::span<const std::string_view> known) {
+    if (is_spent()) return {};
+    comparisons_left_ -= std::ssize(known);
+    return near_miss(name, known);
+  }
+
+ private:
+  std::int64_t comparisons_left_ = 2'000'000;
+};
+
 /// "unknown WHAT `name`", then the nearest known name or else a few of them.
 std::string unknown_name(std::string_view what, std::string_view name, std::span<const std::string_view> known);
 

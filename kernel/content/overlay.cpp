@@ -10,14 +10,14 @@ namespace {
 /// `stacks` are a map's keys, of which the first `known` are in the layers below `upper`.
 void note_near_misses(std::span<const std::vector<Value>> stacks, std::size_t known, Value upper,
                       std::vector<NearMiss>& near_misses) {
-  constexpr std::size_t most_comparisons = 1'000'000;
-  if (known == 0 || known * (stacks.size() - known) > most_comparisons) return;
+  if (known == 0) return;
+  NearMissSearch search;
   std::vector<std::string_view> below;
   for (const std::vector<Value>& stack : stacks.first(known)) {
     if (!stack.empty()) below.push_back(stack.back().key());
   }
   for (const std::vector<Value>& stack : stacks.subspan(known)) {
-    const std::string_view meant = !stack.empty() ? near_miss(stack.back().key(), below) : "";
+    const std::string_view meant = !stack.empty() ? search.find(stack.back().key(), below) : "";
     if (!meant.empty() && upper[meant].key().empty()) near_misses.push_back({stack.back(), meant});
   }
 }

@@ -121,7 +121,7 @@ class NameChecker {
 
   void check(std::string_view set, std::string_view name, Place place, bool closed) {
     if (name.empty() || world_.diagnostics.full() || holds_itself(world_, set, name)) return;
-    if (!closed && (comparisons_left_ <= 0 || world_.diagnostics.full_of_warnings())) return;
+    if (!closed && (near_misses_.is_spent() || world_.diagnostics.full_of_warnings())) return;
     if (is_in_set(world_, set, name)) return;
     const std::string what = kind_of_name(world_, set);
     if (closed) {
@@ -129,8 +129,7 @@ class NameChecker {
           is_closed(world_, set) ? "" : " (if the game adds that row, give the table `open: true`)";
       return world_.diagnostics.error(place, unknown_name(what, name, names_of(set)) + advice);
     }
-    comparisons_left_ -= std::ssize(names_of(set));
-    const std::string_view meant = near_miss(name, names_of(set));
+    const std::string_view meant = near_misses_.find(name, names_of(set));
     if (!meant.empty()) world_.diagnostics.warn(place, unknown_name(what, name, {&meant, 1}));
   }
 
@@ -138,8 +137,7 @@ class NameChecker {
   std::map<std::string_view, std::vector<std::string_view>> known_;
   std::map<std::string_view, bool> refusing_;
   std::set<std::pair<std::string_view, std::string_view>> compared_;
-  /// Each stranger is compared with every known name, so a large open set gets a limited look.
-  std::int64_t comparisons_left_ = 2'000'000;
+  NearMissSearch near_misses_;
 };
 
 bool declares(const std::vector<Schema>& fields, std::string_view key) {
@@ -246,11 +244,12 @@ std::map<std::string, std::string> check_new_names(World& world) {
   for (std::size_t at = 0; at < texts.size(); at += known.back().size() + 1) known.emplace_back(texts.data() + at);
   for (const auto& set : world.registry.names) known.insert(known.end(), set.second.begin(), set.second.end());
   std::ranges::sort(known);
+  NearMissSearch near_misses;
   for (const Value entry : renames) {
     const std::string_view name = entry.text();
     if (name.empty() || renames[name] || std::ranges::binary_search(known, name)) continue;
-    if (world.diagnostics.full_of_warnings()) break;
-    const std::string_view meant = near_miss(name, known);
+    if (world.diagnostics.full_of_warnings() || near_misses.is_spent()) break;
+    const std::string_view meant = near_misses.find(name, known);
     // Some plugins take their names in any letter case.
     if (meant.empty() || meant == entry.key() || lower_case(meant) == lower_case(name)) continue;
     const std::string doubt = join("`renamed` turns ", backquoted(entry.key()), " into ", backquoted(name),

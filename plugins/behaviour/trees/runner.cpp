@@ -124,13 +124,21 @@ void TreeRunner::tick(Call& call) {
     return tick(run, *tree->root, updates_.due(call, worker.scratch.list(end - begin).data));
   }
 
-  sort_by_tree(run, begin, end, worker);
+  TreeGroups& groups = groups_from(begin);
+  const TreeGroups::Cells cells{begin, call.mine(tree_), call.mine(agents_.alive), call.mine(version_.read())};
+  if (!groups.hold_for(cells))
+    groups.sort(cells, summaries_, [&](Row row, Symbol name) { return enter(run, row, name); });
   for (const Tree& each : trees_) {
     const RowStack::Frame lists(worker.scratch);
-    Rows group(worker.firsts[each.index], worker.ends[each.index]);
+    Rows group = groups.of(each.index);
     if (updates_ && !group.empty()) group = run.where(group, [this](Row row) { return updates_.is_due(row); });
     tick(run, *each.root, group);
   }
+}
+
+TreeGroups& TreeRunner::groups_from(Row begin) {
+  const std::scoped_lock lock(finding_groups_);
+  return groups_[begin];
 }
 
 // A tree that ends starts again in the next tick. That must not cost an agent with little detail a whole update.
@@ -141,34 +149,6 @@ void TreeRunner::tick(const TickContext& run, const TreeNode& root, Rows rows) c
   const BitCells running = run.cells(root.running());
   for (const Row row : resumed) {
     if (!running.any(row)) updates_.wake_next(row);
-  }
-}
-
-// Agents seldom change trees, so each one's is first taken to be the one that it last had.
-void TreeRunner::sort_by_tree(const TickContext& run, Row begin, Row end, Worker& worker) const {
-  if (worker.guesses.size() < end) worker.guesses.resize(end);
-  worker.firsts.assign(summaries_.size(), nullptr);
-  worker.ends.assign(summaries_.size(), nullptr);
-  const Symbol* const names = tree_.all().data();
-  const bool* const alive = agents_.alive.all().data();
-  const std::uint32_t* const versions = version_.read().all().data();
-  const Summary* const summaries = summaries_.data();
-  std::uint32_t* const guesses = worker.guesses.data();
-  Row** const ends = worker.ends.data();
-  const auto name_of = [=](std::size_t row) { return alive[row] ? names[row] : Symbol::none; };
-  for (std::size_t row = begin; row < end; ++row) {
-    // It calls nothing, so all that it needs stays in registers.
-    for (; row < end; ++row) {
-      const std::uint32_t index = guesses[row];
-      if (summaries[index].name != name_of(row) || summaries[index].version != versions[row] || ends[index] == nullptr)
-          [[unlikely]]
-        break;
-      *ends[index]++ = static_cast<Row>(row);
-    }
-    if (row == end) break;
-    const std::uint32_t index = guesses[row] = enter(run, static_cast<Row>(row), name_of(row));
-    if (ends[index] == nullptr) worker.firsts[index] = ends[index] = worker.scratch.list(end - row).data;
-    *ends[index]++ = static_cast<Row>(row);
   }
 }
 

@@ -1,11 +1,14 @@
 // The agents' table: which tree each agent runs, and its place in it.
 #pragma once
 
+#include <map>
+#include <mutex>
 #include <tumult/agents.hpp>
 #include <tumult/unstable/updates.hpp>
 #include <unordered_map>
 
 #include "memory_layouts.hpp"
+#include "tree_groups.hpp"
 
 namespace tumult::trees {
 
@@ -42,15 +45,13 @@ class TreeRunner {
   std::vector<HistoryEntry> history(Row row) const;
 
  private:
-  struct Worker;
-
   /// Null if there is none.
   const Tree* named(Symbol name) const;
   std::string unknown_tree(const Call& call, Symbol name) const;
   TickContext context_of(Call& call);
   void tick(const TickContext& run, const TreeNode& root, Rows rows) const;
   bool all_in(const Tree& tree, Row begin, Row end) const;
-  void sort_by_tree(const TickContext& run, Row begin, Row end, Worker& worker) const;
+  TreeGroups& groups_from(Row begin);
   /// Puts an agent in the tree of that name unless it is there, and gives the tree's index.
   std::uint32_t enter(const TickContext& run, Row row, Symbol name) const;
   void change_tree(const TickContext& run, Row row, const Tree* next) const;
@@ -74,18 +75,12 @@ class TreeRunner {
   std::deque<Tree> trees_;
   std::unordered_map<std::uint32_t, const Tree*> by_version_;
   std::unordered_map<Symbol, const Tree*> by_name_;
-  /// What sorting agents needs of each tree, by its index. The last stands for no tree.
-  struct Summary {
-    Symbol name = Symbol::none;
-    std::uint32_t version = 0;
-  };
-  std::vector<Summary> summaries_;
+  std::vector<TreeGroups::Summary> summaries_;  ///< By each tree's index. The last stands for no tree.
+  std::map<Row, TreeGroups> groups_;            ///< By each chunk's first row.
+  std::mutex finding_groups_;
   struct Worker {
     RowStack scratch;
     TickBuffers buffers;
-    std::vector<Row*> firsts;  ///< With `ends`: a chunk's agents, by the index of their tree.
-    std::vector<Row*> ends;
-    std::vector<std::uint32_t> guesses;  ///< For each row, the index of the tree that it last had. A cache.
   };
   PerWorker<Worker> workers_;
 };

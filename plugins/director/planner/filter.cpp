@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tumult/unstable/widest.hpp>
 
 namespace tumult::director {
 namespace {
@@ -162,7 +163,7 @@ void KalmanFilter::predict(const Observation& step) {
 
 const Innovation& KalmanFilter::advance(const Observation& step) {
   innovation_ = {};
-  update(step);
+  with_widest_vectors<32>([&](auto) { update(step); });
   return innovation_;
 }
 

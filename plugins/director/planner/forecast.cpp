@@ -1,6 +1,8 @@
 // The planner's inner loop.
 #include "forecast.hpp"
 
+#include <tumult/unstable/widest.hpp>
+
 namespace tumult::director {
 namespace {
 
@@ -105,7 +107,7 @@ void Forecast::play(EventPlan& plan) {
   // What arrives past the horizon goes to rows that are never read.
   changes_.resize((horizon + reach + 1) * game.width);
   std::copy(game.in_flight.begin(), game.in_flight.end(), changes_.begin());
-  roll_forward(plan.all());
+  with_widest_vectors<32>([&](auto) { roll_forward(plan.all()); });
   const Goals goals{levels_, game.low, game.high, game.weight};
   Four costs{};
   static_assert(horizon % 2 == 0);

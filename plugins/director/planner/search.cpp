@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <tumult/unstable/widest.hpp>
 #include <utility>
 
 namespace tumult::director {
@@ -261,7 +262,7 @@ EventPlan PlanSearch::run(std::span<const PlanPick> earlier, double work, std::u
   luck_ = luck;
   work_left_ = work;
   in_plan_.resize(problem_.options.empty() ? 0 : problem_.options.back().event + 1);
-  measure_curvature();
+  with_widest_vectors<32>([this](auto) { measure_curvature(); });
   measure_bonuses();
   EventPlan best;
   for (const PlanPick& pick : earlier) add(best, pick);

@@ -35,8 +35,9 @@ std::span<const Dispatcher::Assignment> Dispatcher::assign(const Turn& turn, con
   for (const Row job : jobs_) job_in_room_[station.row_of(rooms[job])] = job;
 
   assignments_.clear();
+  const Symbol name = department.symbol();
   for (Row person = 0; person < crew.size(); ++person) {
-    if (crew.department[person] != department.symbol() || busy_[person] || !crew.standing(person)) continue;
+    if (crew.department[person] != name || busy_[person] || !crew.standing(person)) continue;
     busy_[person] = true;
     if (const Row job = job_in_room_[station.row_of(crew.room[person])]; job != no_row) {
       assignments_.push_back({person, job});

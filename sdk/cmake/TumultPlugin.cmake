@@ -2,7 +2,7 @@
 # fused multiply-add would spoil. A game needs it only for a target that holds plugins of its own.
 function(tumult_exact_floats target)
   target_compile_options(${target} PRIVATE
-    $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off -fno-math-errno>
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off -fno-math-errno -fno-trapping-math>
     $<$<COMPILE_LANG_AND_ID:C,GNU,Clang,AppleClang>:-ffp-contract=off>
     $<$<OR:$<COMPILE_LANG_AND_ID:C,MSVC>,$<COMPILE_LANG_AND_ID:CXX,MSVC>>:/fp:precise /utf-8>)
   if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

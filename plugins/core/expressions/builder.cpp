@@ -185,6 +185,12 @@ Operand CodeBuilder::root(const Operand& value) {
   return result;
 }
 
+Operand CodeBuilder::rounded(const Operand& value, bool up) {
+  Operand result = compute({.run = round_step(up), .a = convert(checked(value), CellType::f64)}, CellType::f64);
+  result.weak = value.weak || value.cell != CellType::f64;
+  return result;
+}
+
 Operand CodeBuilder::formula(MathFunction function, const Operand& a, const Operand& b) {
   const Operand first = convert(checked(a), CellType::f64);
   const Operand second = convert(checked(b), CellType::f64);

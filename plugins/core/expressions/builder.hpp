@@ -65,6 +65,7 @@ class CodeBuilder {
   Operand negation(const Operand& flag);
   Operand select(const Operand& condition, Operand then, Operand otherwise);
   Operand root(const Operand& value);
+  Operand rounded(const Operand& value, bool up);
   Operand formula(MathFunction function, const Operand& a, const Operand& b = number_constant(0));
 
   /// The ColumnTest that a flag amounts to, if any.

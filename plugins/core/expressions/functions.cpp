@@ -27,6 +27,8 @@ struct Number {
     return with(Operation::most, low).with(Operation::least, high);
   }
   Number root() const { return {build, build->root(value)}; }
+  Number floor() const { return {build, build->rounded(value, false)}; }
+  Number ceil() const { return {build, build->rounded(value, true)}; }
   template <double (*function)(double)>
   Number apply() const {
     return {build, build->formula([](double x, double) { return function(x); }, value)};
@@ -65,8 +67,6 @@ struct CallSite {
 
 using Numbers = const std::vector<Number>&;
 
-double round_down(double x) { return std::floor(x); }
-double round_up(double x) { return std::ceil(x) + 0.0; }
 double round_nearest(double x) { return std::round(x) + 0.0; }
 double squash(double x) { return 1 / (1 + math::exp(-x)); }
 
@@ -115,8 +115,8 @@ Number uniform_whole(const CallSite& use, Numbers x) {
   const auto wide = [&](const Number& end) {
     return use.number(use.compiler.build().convert(end.value, CellType::f64));
   };
-  const Number low = wide(x[0]).apply<round_up>();
-  return low + ((wide(x[1]).apply<round_down>() - low + use.constant(1)) * use.draw()).apply<round_down>();
+  const Number low = wide(x[0]).ceil();
+  return low + ((wide(x[1]).floor() - low + use.constant(1)) * use.draw()).floor();
 }
 
 Term pick(const CallSite& use) {
@@ -191,8 +191,8 @@ constexpr std::array builtins{
     Builtin{"clamp", 3, 3, [](const CallSite&, Numbers x) { return x[0].clamp(x[1], x[2]); }},
     Builtin{"abs", 1, 1, [](const CallSite& use, Numbers x) { return x[0].with(Operation::most, use.constant(0) - x[0]); }},
     Builtin{"sign", 1, 1, [](const CallSite& use, Numbers x) { return (use.constant(0) < x[0]) - (x[0] < use.constant(0)); }},
-    Builtin{"floor", 1, 1, applied<round_down>},
-    Builtin{"ceil", 1, 1, applied<round_up>},
+    Builtin{"floor", 1, 1, [](const CallSite&, Numbers x) { return x[0].floor(); }},
+    Builtin{"ceil", 1, 1, [](const CallSite&, Numbers x) { return x[0].ceil(); }},
     Builtin{"round", 1, 1, applied<round_nearest>},
     Builtin{"sqrt", 1, 1, [](const CallSite&, Numbers x) { return x[0].root(); }},
     Builtin{"exp", 1, 1, applied<math::exp>},

@@ -51,6 +51,14 @@ void apply_loop(const Step& step, Frame& frame) {
   fill(frame.out<Out>(step.out), frame.size(step), [=](std::size_t index) { return Apply{}(a[index], b[index]); });
 }
 
+template <bool up>
+void round_loop(const Step& step, Frame& frame) {
+  const double* const values = frame.in<double>(step.a);
+  // Adding 0 makes 0 of -0.
+  fill(frame.out<double>(step.out), frame.size(step),
+       [=](std::size_t index) { return up ? std::ceil(values[index]) + 0.0 : std::floor(values[index]); });
+}
+
 template <class Apply, class T, class Out = T>
 Run apply_step(const Operand& a, const Operand& b) {
   if (a.uniform && b.uniform) return apply_loop<Apply, T, Out, true, true>;
@@ -205,6 +213,8 @@ Run convert_step(CellType from, CellType to) {
     return convert_loop<From, From>;
   });
 }
+
+Run round_step(bool up) { return up ? widest<round_loop<true>> : widest<round_loop<false>>; }
 
 Run root_step(CellType cell) { return cell == CellType::f32 ? widest<root_loop<float>> : widest<root_loop<double>>; }
 

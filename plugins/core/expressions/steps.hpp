@@ -21,6 +21,8 @@ Run operation_step(Operation operation, const Operand& a, const Operand& b);
 Run select_step(const Operand& then, const Operand& otherwise);
 Run convert_step(CellType from, CellType to);
 Run root_step(CellType cell);
+/// Rounds the f64 a up or down to a whole number.
+Run round_step(bool up);
 Run check_finite_step(CellType cell);
 Run check_divisor_step(CellType cell);
 

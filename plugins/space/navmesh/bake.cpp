@@ -117,7 +117,7 @@ class TileBaker {
       const int x = column % ground.width;
       const int z = column / ground.width;
       const rcCompactCell& cell = ground.cells[column];
-      for (unsigned span = cell.index; span < cell.index + cell.count; ++span) {
+      for (unsigned span = cell.index; span < unsigned{cell.index} + cell.count; ++span) {
         const Vec3 waist{ground.bmin[0] + (static_cast<float>(x) + 0.5F) * ground.cs,
                          ground.bmin[1] + static_cast<float>(ground.spans[span].y) * ground.ch + content_.height / 2,
                          ground.bmin[2] + (static_cast<float>(z) + 0.5F) * ground.cs};

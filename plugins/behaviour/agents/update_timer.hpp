@@ -4,6 +4,7 @@
 #include <tumult/services/expressions.hpp>
 #include <tumult/stagger.hpp>
 #include <tumult/unstable/updates.hpp>
+#include <tumult/unstable/widest.hpp>
 
 namespace tumult::agents {
 
@@ -27,7 +28,8 @@ class UpdateTimer {
 
   struct Scratch {
     std::vector<float> wanted;
-    std::vector<int> periods;
+    std::vector<int> periods;  ///< In ticks.
+    std::vector<int> to_turn;
   };
 
   void compile(const Setup& setup) {
@@ -41,49 +43,51 @@ class UpdateTimer {
 
   // The expression is worked out for everyone in every tick, so that an agent who comes to matter is updated at once.
   void decide(const Call& call) {
-    auto& [wanted, periods] = scratch_[call];
+    auto& [wanted, periods, to_turn] = scratch_[call];
     const std::size_t count = call.end() - call.begin();
     if (count == 0) return;
     wanted.resize(count);
     periods.resize(count);
+    to_turn.resize(count);
     every_.evaluate(call, Batch(call), wanted.data());
     std::ranges::transform(wanted, periods.begin(), [per_second = 1 / static_cast<float>(call.dt())](float seconds) {
       constexpr float round_up = 0.999F;
       return static_cast<int>(std::min(most_ticks, std::max(1.0F, seconds * per_second + round_up)));
     });
 
-    // Neighbouring rows mostly have the same period and block, and then share one turn.
-    const Table agents = seconds_.table();
-    const auto ids = agents.ids().subspan(call.begin());
-    std::uint32_t block = 1;
-    for (std::size_t first = 0, end = 0; first < count; first = end) {
-      const int period = periods[first];
-      if (first == 0 || period != periods[first - 1]) block = turn_block(agents.rows(), period);
-      const auto shares_turn = [&](std::size_t at) {
-        const std::uint32_t apart = static_cast<std::uint32_t>(ids[at]) ^ static_cast<std::uint32_t>(ids[first]);
-        return periods[at] == period && (period == 1 || apart < block);
-      };
-      while (end < count && shares_turn(end)) ++end;
-      count_down(call, first, end - first, period, ticks_to_turn(ids[first], call.tick(), period, block));
-    }
+    find_turns(call, periods, to_turn);
+
+    const auto tick = static_cast<float>(call.dt());
+    with_widest_vectors<32>([=, period = periods.data(), turn = to_turn.data(), seconds = call.mine(seconds_).data(),
+                             ticks = call.mine(ticks_).data(), plan = call.mine(plan_).data()](auto) {
+      for (std::size_t at = 0; at < count; ++at) {
+        const int waited = ticks[at] * int{seconds[at] == 0} + 1;
+        const int was_planned = plan[at] / AgentUpdates::updated_next;
+        const int is_due = was_planned | int{turn[at] == 0} | int{waited >= period[at]};
+        const int is_next = int{turn[at] == 1} | int{waited * (1 - is_due) + 1 >= period[at]};
+        ticks[at] = static_cast<std::uint16_t>(waited);
+        seconds[at] = static_cast<float>(waited * is_due) * tick;
+        plan[at] = static_cast<std::uint8_t>(is_next * AgentUpdates::updated_next | is_next | (is_due ^ was_planned));
+      }
+    });
   }
 
-  void count_down(const Call& call, std::size_t first, std::size_t count, int period, Tick to_turn) const {
-    float* const seconds = call.mine(seconds_).data() + first;
-    std::uint16_t* const ticks = call.mine(ticks_).data() + first;
-    std::uint8_t* const plan = call.mine(plan_).data() + first;
-    const auto tick = static_cast<float>(call.dt());
-    // The waits after which it is due in this tick, and in the next.
-    const int due_after = to_turn == 0 ? 1 : period;
-    const int next_after = to_turn == 1 ? 1 : period;
-    for (std::size_t at = 0; at < count; ++at) {
-      const int waited = (seconds[at] > 0 ? 0 : ticks[at]) + 1;
-      const bool was_planned = plan[at] >= AgentUpdates::updated_next;
-      const bool is_due = waited >= (was_planned ? 1 : due_after);
-      const bool is_next = (is_due ? 0 : waited) + 1 >= next_after;
-      ticks[at] = static_cast<std::uint16_t>(waited);
-      seconds[at] = static_cast<float>(is_due ? waited : 0) * tick;
-      plan[at] = is_next ? AgentUpdates::moves_now | AgentUpdates::updated_next : is_due != was_planned;
+  // Neighbouring rows mostly have the same period and block, and then share one answer.
+  void find_turns(const Call& call, std::span<const int> periods, std::span<int> to_turn) const {
+    const Table agents = seconds_.table();
+    const auto ids = agents.ids().subspan(call.begin());
+    int period = 0;
+    std::uint32_t block = 1;
+    std::uint32_t answered_for = 0;
+    int answer = 0;
+    for (std::size_t at = 0; at < periods.size(); ++at) {
+      const auto slot = static_cast<std::uint32_t>(ids[at]);
+      if (periods[at] != period || (slot ^ answered_for) >= block) [[unlikely]] {
+        if (std::exchange(period, periods[at]) != periods[at]) block = turn_block(agents.rows(), period);
+        answered_for = slot;
+        answer = static_cast<int>(ticks_to_turn(ids[at], call.tick(), period, block));
+      }
+      to_turn[at] = answer;
     }
   }
 

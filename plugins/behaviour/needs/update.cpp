@@ -44,10 +44,13 @@ void NeedUpdate::live(const Call& call) {
   scratch.users.resize(spots_.kinds.size());
   const auto stage = claims_.stages();
   const auto using_kind = claims_.using_kind.all();
+  const auto alive = state_.agents.alive.all();
   for (Row row = call.begin(), end = call.end(); row < end; ++row) {
     if (stage[row] == unclaimed && using_kind[row] == Symbol::none) continue;
     std::size_t kind = Spots::no_kind;
-    if (stage[row] >= asking && stage[row] <= in_use) {
+    // One who is on the way to a spot thinks about it only in an update.
+    if (stage[row] >= asking && stage[row] <= in_use &&
+        (stage[row] != granted || updates_.is_due(row) || !alive[row])) {
       if (const ClaimStage next = review(call, row, kind); next != stage[row]) claims_.move_to(row, next);
     }
     if (stage[row] == in_use) {

@@ -35,7 +35,10 @@ void Avoidance::note_bodies(const Call& call) {
   const std::array changes{radius_.changes(), walks_.agents.table.changes()};
   if (std::exchange(widest_at_, changes) != changes) {
     float widest = 0;
-    for (const float radius : radius_.all()) widest = std::max(widest, radius);
+    for (const float radius : radius_.all()) {
+      if (radius > widest) [[unlikely]]
+        widest = radius;
+    }
     widest_ = std::min(widest, largest_radius);
   }
   if (widest_ == 0) return bodies_.all.clear();
@@ -56,6 +59,10 @@ void Avoidance::note_bodies(const Call& call) {
   bodies_.positions.resize(count);
   body_of_row_.assign(radius.size(), no_row);
   for (Row body = 0; body < count; ++body) {
+    // Bodies that are noted because a mover is near them lie far apart in the table.
+    if (const Row later = rows_[std::min<std::size_t>(body + 12, count - 1)]; count < radius.size() / 2)
+      prefetch_cells({&later, 1}, radius_, walks_.state, walks_.destination, walks_.speed, paths_.position,
+                     paths_.left_at, mode_, step_, heading_, rank_);
     const Row row = rows_[body];
     const bool walks = state[row] == TUMULT_WALK_UNDER_WAY || state[row] == unplanned;
     const bool is_driven = mode[row] == driven || (mode[row] != unseen && position[row] != left_at[row]);
@@ -94,14 +101,18 @@ std::size_t Avoidance::choose_bodies(const Call& call, float square) {
   }
   std::size_t count = 0;
   std::uint32_t number = 0;
-  for (Row row = 0; row < radius.size(); ++row) {
-    // The dead and the unconscious lie on the ground, and are stepped over.
-    if (!(radius[row] > 0) || !alive[row] || !awake[row]) continue;
-    if (!few_are_due || watched_.holds(ground(position[row]))) {
-      rows_[count] = row;
-      bodies_.numbers[count++] = number;
+  std::array<std::uint32_t, 256> is_watched{};
+  is_watched.fill(1);
+  for (std::size_t first = 0; first < radius.size(); first += is_watched.size()) {
+    const std::span some = position.subspan(first, std::min(is_watched.size(), radius.size() - first));
+    if (few_are_due) watched_.holds(paths_.axes, some, is_watched.data());
+    for (std::size_t row = first; row < first + some.size(); ++row) {
+      // The dead and the unconscious lie on the ground, and are stepped over.
+      if (!(radius[row] > 0) || !alive[row] || !awake[row]) continue;
+      rows_[count] = static_cast<Row>(row);
+      bodies_.numbers[count] = number++;
+      count += is_watched[row - first];
     }
-    ++number;
   }
   return count;
 }

@@ -19,6 +19,8 @@ class UpdateTimer {
                                                    "Ticks since its last update in an earlier tick", {.initial = 1})),
         plan_(setup.private_column<std::uint8_t>(
             agents, "update_plan", "1 if it moves in this tick, and 3 if it is also updated in the next")),
+        within_(setup.private_column<std::uint16_t>(agents, "update_within",
+                                                    "Ticks until an update that it has asked for, or 0")),
         scratch_(setup) {
     setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_STAGE_COMPILE);
   }
@@ -26,10 +28,14 @@ class UpdateTimer {
  private:
   static constexpr float most_ticks = UINT16_MAX;
 
+  /// The bits of `turns`.
+  static constexpr int has_turn = 1;
+  static constexpr int has_next_turn = 2;
+
   struct Scratch {
     std::vector<float> wanted;
     std::vector<int> periods;  ///< In ticks.
-    std::vector<int> to_turn;
+    std::vector<int> turns;
   };
 
   void compile(const Setup& setup) {
@@ -43,28 +49,33 @@ class UpdateTimer {
 
   // The expression is worked out for everyone in every tick, so that an agent who comes to matter is updated at once.
   void decide(const Call& call) {
-    auto& [wanted, periods, to_turn] = scratch_[call];
+    auto& [wanted, periods, turns] = scratch_[call];
     const std::size_t count = call.end() - call.begin();
     if (count == 0) return;
     wanted.resize(count);
     periods.resize(count);
-    to_turn.resize(count);
+    turns.resize(count);
     every_.evaluate(call, Batch(call), wanted.data());
     std::ranges::transform(wanted, periods.begin(), [per_second = 1 / static_cast<float>(call.dt())](float seconds) {
       constexpr float round_up = 0.999F;
       return static_cast<int>(std::min(most_ticks, std::max(1.0F, seconds * per_second + round_up)));
     });
 
-    find_turns(call, periods, to_turn);
+    find_turns(call, periods, turns);
 
     const auto tick = static_cast<float>(call.dt());
-    with_widest_vectors<32>([=, period = periods.data(), turn = to_turn.data(), seconds = call.mine(seconds_).data(),
-                             ticks = call.mine(ticks_).data(), plan = call.mine(plan_).data()](auto) {
+    with_widest_vectors<32>([=, period = periods.data(), turn = turns.data(), seconds = call.mine(seconds_).data(),
+                             ticks = call.mine(ticks_).data(), plan = call.mine(plan_).data(),
+                             within = call.mine(within_).data()](auto) {
+      for (std::size_t at = 0; at < count; ++at) {
+        within[at] -= static_cast<std::uint16_t>(within[at] != 0);
+        turn[at] |= within[at] == 1 ? has_next_turn : 0;
+      }
       for (std::size_t at = 0; at < count; ++at) {
         const int waited = ticks[at] * int{seconds[at] == 0} + 1;
         const int was_planned = plan[at] / AgentUpdates::updated_next;
-        const int is_due = was_planned | int{turn[at] == 0} | int{waited >= period[at]};
-        const int is_next = int{turn[at] == 1} | int{waited * (1 - is_due) + 1 >= period[at]};
+        const int is_due = was_planned | int{(turn[at] & has_turn) != 0} | int{waited >= period[at]};
+        const int is_next = int{(turn[at] & has_next_turn) != 0} | int{waited * (1 - is_due) + 1 >= period[at]};
         ticks[at] = static_cast<std::uint16_t>(waited);
         seconds[at] = static_cast<float>(waited * is_due) * tick;
         plan[at] = static_cast<std::uint8_t>(is_next * AgentUpdates::updated_next | is_next | (is_due ^ was_planned));
@@ -73,7 +84,7 @@ class UpdateTimer {
   }
 
   // Neighbouring rows mostly have the same period and block, and then share one answer.
-  void find_turns(const Call& call, std::span<const int> periods, std::span<int> to_turn) const {
+  void find_turns(const Call& call, std::span<const int> periods, std::span<int> turns) const {
     const Table agents = seconds_.table();
     const auto ids = agents.ids().subspan(call.begin());
     int period = 0;
@@ -85,9 +96,10 @@ class UpdateTimer {
       if (periods[at] != period || (slot ^ answered_for) >= block) [[unlikely]] {
         if (std::exchange(period, periods[at]) != periods[at]) block = turn_block(agents.rows(), period);
         answered_for = slot;
-        answer = static_cast<int>(ticks_to_turn(ids[at], call.tick(), period, block));
+        const Tick wait = ticks_to_turn(ids[at], call.tick(), period, block);
+        answer = wait == 0 ? has_turn : wait == 1 ? has_next_turn : 0;
       }
-      to_turn[at] = answer;
+      turns[at] = answer;
     }
   }
 
@@ -96,6 +108,7 @@ class UpdateTimer {
   Write<float> seconds_;
   Write<std::uint16_t> ticks_;
   Write<std::uint8_t> plan_;
+  Write<std::uint16_t> within_;
   PerWorker<Scratch> scratch_;
 };
 

@@ -48,9 +48,11 @@ void NeedUpdate::live(const Call& call) {
   for (Row row = call.begin(), end = call.end(); row < end; ++row) {
     if (stage[row] == unclaimed && using_kind[row] == Symbol::none) continue;
     std::size_t kind = Spots::no_kind;
-    // One who is on the way to a spot thinks about it only in an update.
-    if (stage[row] >= asking && stage[row] <= in_use &&
-        (stage[row] != granted || updates_.is_due(row) || !alive[row])) {
+    // The claim of one who is on its way matters only to its tree, which is ticked before this in an update.
+    const auto matters = [&] {
+      return stage[row] != granted || updates_.is_due(row) || updates_.is_due_next(row) || !alive[row];
+    };
+    if (stage[row] >= asking && stage[row] <= in_use && matters()) {
       if (const ClaimStage next = review(call, row, kind); next != stage[row]) claims_.move_to(row, next);
     }
     if (stage[row] == in_use) {
@@ -86,6 +88,7 @@ bool NeedUpdate::is_held_up(const Call& call, Row row, float metres) const {
   constexpr float progress = 0.25F;  // Metres.
   constexpr float share_on_the_move = 0.1F;
   constexpr Tick retries_barred = 5;
+  if (!updates_.is_due(row)) return false;
   const bool moved = std::exchange(claims_.distance[row], metres) != metres;
   claims_.waited[row] += updates_.seconds(row) * (moved ? share_on_the_move : 1);
   if (metres < claims_.nearest[row] - progress) {

@@ -32,6 +32,16 @@ class TreeNode {
     const RowStack::Frame frame(run.scratch);
     on_sorted_tick(run, fresh, resumed, exits);
   }
+  /// The same, for a parent that starts it again in the tick after it has ended. An agent with a low level of detail
+  /// gets an update for that.
+  void tick_in_a_loop(const TickContext& run, Rows rows, const Exits& exits) const {
+    const RowStack::Frame frame(run.scratch);
+    const Rows resumed = run.updates != nullptr ? run.where_set(running_, rows) : Rows();
+    tick(run, rows, exits);
+    for (const Row row : resumed) {
+      if (!run.cells(running_).any(row)) run.updates->wake_in(row, 1);
+    }
+  }
   /// Halts it for those of the agents for whom it is running.
   virtual void reset(const TickContext& run, Rows rows) const {
     if (rows.empty() || !running_) return;

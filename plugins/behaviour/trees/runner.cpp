@@ -37,7 +37,7 @@ TreeRunner::TreeRunner(const Setup& setup, const std::string& default_tree)
           setup.setting({"history", "integer 0..64", "How many past actions the inspector shows", "4"}).integer()),
       workers_(setup) {
   setup.reads_own(tree_, agents_.alive);
-  updates_.let_wake_next(setup);
+  updates_.let_wake(setup);
 }
 
 void TreeRunner::adopt(const Setup& setup, std::deque<Tree> trees) {
@@ -107,8 +107,15 @@ bool TreeRunner::all_in(const Tree& tree, Row begin, Row end) const {
 
 TickContext TreeRunner::context_of(Call& call) {
   workers_[call].buffers.undecided.clear();
-  return {call,          workers_[call].scratch, workers_[call].buffers, table(),
-          Words(state_), Words(memory_),         Words(history_),        call.tick()};
+  return {call,
+          workers_[call].scratch,
+          workers_[call].buffers,
+          table(),
+          Words(state_),
+          Words(memory_),
+          Words(history_),
+          call.tick(),
+          updates_ ? &updates_ : nullptr};
 }
 
 void TreeRunner::tick(Call& call) {
@@ -121,7 +128,9 @@ void TreeRunner::tick(Call& call) {
   const std::span<const Symbol> names = tree_.all();
 
   if (const Tree* tree = named(names[begin]); tree != nullptr && all_in(*tree, begin, end)) {
-    return tick(run, *tree->root, updates_.due(call, worker.scratch.list(end - begin).data));
+    const Rows due = updates_.due(call, worker.scratch.list(end - begin).data);
+    if (!due.empty()) tree->root->tick_in_a_loop(run, due, ExitLists(run, due.size()).exits());
+    return;
   }
 
   TreeGroups& groups = groups_from(begin);
@@ -132,7 +141,7 @@ void TreeRunner::tick(Call& call) {
     const RowStack::Frame lists(worker.scratch);
     Rows group = groups.of(each.index);
     if (updates_ && !group.empty()) group = run.where(group, [this](Row row) { return updates_.is_due(row); });
-    tick(run, *each.root, group);
+    if (!group.empty()) each.root->tick_in_a_loop(run, group, ExitLists(run, group.size()).exits());
   }
 }
 
@@ -141,20 +150,13 @@ TreeGroups& TreeRunner::groups_from(Row begin) {
   return groups_[begin];
 }
 
-// A tree that ends starts again in the next tick. That must not cost an agent with little detail a whole update.
-void TreeRunner::tick(const TickContext& run, const TreeNode& root, Rows rows) const {
-  if (rows.empty()) return;
-  const Rows resumed = updates_ ? run.where_set(root.running(), rows) : Rows();
-  root.tick(run, rows, ExitLists(run, rows.size()).exits());
-  const BitCells running = run.cells(root.running());
-  for (const Row row : resumed) {
-    if (!running.any(row)) updates_.wake_next(row);
-  }
-}
-
 std::uint32_t TreeRunner::enter(const TickContext& run, Row row, Symbol name) const {
   const Tree* tree = named(name);
-  if (version_[row] != (tree != nullptr ? tree->version : 0)) change_tree(run, row, tree);
+  if (version_[row] != (tree != nullptr ? tree->version : 0)) {
+    // What the old tree was doing is halted now, so the new one must not wait for an update.
+    if (version_[row] != 0 && tree != nullptr) updates_.wake(row);
+    change_tree(run, row, tree);
+  }
   if (tree == nullptr && name != Symbol::none) run.fault(place_, row, unknown_tree(run.call, name));
   return tree != nullptr ? tree->index : trees_.size();
 }

@@ -49,7 +49,6 @@ class TreeRunner {
   const Tree* named(Symbol name) const;
   std::string unknown_tree(const Call& call, Symbol name) const;
   TickContext context_of(Call& call);
-  void tick(const TickContext& run, const TreeNode& root, Rows rows) const;
   bool all_in(const Tree& tree, Row begin, Row end) const;
   TreeGroups& groups_from(Row begin);
   /// Puts an agent in the tree of that name unless it is there, and gives the tree's index.

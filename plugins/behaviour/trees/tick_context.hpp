@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <tumult/unstable/updates.hpp>
 
 #include "rows.hpp"
 
@@ -112,6 +113,7 @@ struct TickContext {
   Words memory;
   Words history;  ///< A ring of entries.
   Tick now = 0;
+  const AgentUpdates* updates = nullptr;  ///< Only with a level of detail, and not in a rehearsal.
   std::uint32_t draw =
       0;  ///< A rehearsal stays in one of the world's ticks, and gets its changing random numbers from this.
   bool memory_lost = false;  ///< A load could not match the agent's memory, so no behaviour may be given it.

@@ -23,7 +23,7 @@ class Translate : public TreeNode {
       // KeepRunningUntilFailure takes a skip as one more round.
       RowList success = run.list(rows);
       RowList skipped = run.list(rows);
-      child().tick(run, rows, {exits.running, success, failure, skipped});
+      child().tick_in_a_loop(run, rows, {exits.running, success, failure, skipped});
       exits.running.append(success);
       exits.running.append(skipped);
     } else if (for_success_ == for_failure_) {

@@ -1,6 +1,5 @@
 // Nodes that watch the world's clock, or for a time in game units the calendar's. Each starts afresh after a halt.
 #include <tumult/unstable/game_clock.hpp>
-#include <tumult/unstable/updates.hpp>
 
 #include "registry.hpp"
 
@@ -61,8 +60,9 @@ class Countdown : public TimedNode {
     for (const Rows over : {answers.success(), answers.failure(), answers.skipped()}) run.set(running_, over, 0);
   }
 
-  /// The ticks since an expired deadline.
-  Tick overdue(const TickContext& run, Row row) const { return static_cast<Tick>(now(run) - run.word(deadline_, row)); }
+  Tick ticks_left(const TickContext& run, Row row) const {
+    return static_cast<Tick>(run.word(deadline_, row) - now(run));
+  }
 
  private:
   MemoryRange deadline_;
@@ -97,40 +97,24 @@ class Pause : public Countdown {
 
 class Timeout : public Countdown {
  public:
-  Timeout(NodeBuilder& builder, TimePort time) : Countdown(builder, time) {
-    if ((builder.context().store.compile_flags & TUMULT_COMPILE_PRIVATE) == 0)
-      updates_.emplace(builder.context().setup);
-  }
+  Timeout(NodeBuilder& builder, TimePort time) : Countdown(builder, time) {}
 
  private:
-  /// An agent that is seldom updated may have had none in the last tick before its deadline. Its child gets that now.
-  void give_last_chance(const TickContext& run, Row row, const Exits& exits) const {
-    const Tick since = overdue(run, row) + 1;
-    if (since >= updates_->ticks(row)) return exits.failure.push(row);
-    TickContext earlier = run;
-    earlier.now -= since;
-    const RowStack::Frame frame(run.scratch);
-    RowList unfinished = run.scratch.list(1);
-    child().tick(earlier, {&row, 1}, {unfinished, exits.success, exits.failure, exits.skipped});
-    exits.failure.append(unfinished);
-  }
-
   void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
     const Arrivals answers(exits);
     RowList expired = run.list(rows);
     RowList pending = run.list(rows);
     sort_by_deadline(run, rows, expired, pending);
     // A limit of zero is no limit.
-    const bool has_detail = updates_ && *updates_;
-    RowList late = run.list(has_detail ? rows : Rows());
-    deal(expired, pending, has_detail ? late : exits.failure, [&](Row row) { return ticks(run, row) == 0; });
-    for (const Row row : Rows(late)) give_last_chance(run, row, exits);
+    deal(expired, pending, exits.failure, [&](Row row) { return ticks(run, row) == 0; });
     reset_children(run, answers.failure());
     child().tick(run, pending, exits);
     end(run, answers);
+    // An agent with a low level of detail is updated for its child's last chance, and then at the deadline.
+    for (const Row row : run.updates != nullptr ? answers.running() : Rows()) {
+      if (const Tick left = ticks_left(run, row); left > 0) run.updates->wake_in(row, left - 1);
+    }
   }
-
-  std::optional<AgentUpdates> updates_;
 };
 
 class Cooldown : public TimedNode {

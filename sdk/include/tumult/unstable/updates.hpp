@@ -22,6 +22,7 @@ class AgentUpdates {
     if (!ticks_) return;
     seconds_ = Read<float>(agents.find("update_seconds"));
     plan_ = Read<std::uint8_t>(agents.find("agents.update_plan"));
+    within_ = Read<std::uint16_t>(agents.find("agents.update_within"));
     setup.reads_own(ticks_, seconds_, plan_);
   }
 
@@ -29,6 +30,7 @@ class AgentUpdates {
   explicit operator bool() const { return static_cast<bool>(ticks_); }
 
   bool is_due(Row row) const { return !ticks_ || seconds_[row] > 0; }
+  bool is_due_next(Row row) const { return !ticks_ || (plan_[row] & updated_next) != 0; }
   /// The time that this tick's update stands for, or 0 if the agent has none.
   float seconds(Row row) const { return ticks_ ? seconds_[row] : tick_; }
   /// Ticks from the agent's last update in an earlier tick to this tick.
@@ -39,24 +41,24 @@ class AgentUpdates {
   /// The same for those that are to move: whoever is due in the next tick, or is due now and had no warning of it.
   std::span<Row> moving(const Call& call, Row* rows) const { return list(call, rows, plan_); }
 
-  /// Gives `setup` the access that `wake` needs.
+  /// Gives `setup` the access that `wake` and `wake_in` need. Both must come before the act phase.
   void let_wake(const Setup& setup) const {
-    if (ticks_) setup.writes(seconds_, plan_);
+    if (ticks_) setup.writes(seconds_, plan_, within_);
   }
-  /// Has an agent updated in what is left of this tick. It must come before trees and the act phase.
+  /// Has an agent updated in what is left of this tick.
   void wake(Row row) const {
     if (is_due(row)) return;
     Write<float>(seconds_.raw())[row] = static_cast<float>(ticks_[row]) * tick_;
     Write<std::uint8_t>(plan_.raw())[row] |= moves_now;
   }
-
-  /// Gives `setup` the access that `wake_next` needs.
-  void let_wake_next(const Setup& setup) const {
-    if (ticks_) setup.writes(plan_);
-  }
-  /// Has an agent updated in the next tick. It must come before the act phase.
-  void wake_next(Row row) const {
-    if (ticks_) Write<std::uint8_t>(plan_.raw())[row] = moves_now | updated_next;
+  /// Has it updated so many ticks from now. Only its nearest such update is kept, so ask again in each.
+  void wake_in(Row row, Tick ticks) const {
+    if (!ticks_) return;
+    if (ticks <= 1) {
+      Write<std::uint8_t>(plan_.raw())[row] = moves_now | updated_next;
+    } else if (within_[row] <= 1 || ticks < within_[row]) {
+      Write<std::uint16_t>(within_.raw())[row] = static_cast<std::uint16_t>(std::min<Tick>(ticks, UINT16_MAX));
+    }
   }
 
  private:
@@ -86,6 +88,7 @@ class AgentUpdates {
   Read<std::uint16_t> ticks_;
   Read<float> seconds_;
   Read<std::uint8_t> plan_;
+  Read<std::uint16_t> within_;
 };
 
 }  // namespace tumult

@@ -182,7 +182,9 @@ const std::string far_walk = R"(<GoTo x="9000" y="0"/>)";
 TEST(Updates, AWalkThatIsHaltedOftenGetsAsFar) {
   for (const char* radius : {"0", "0.3"}) {
     for (const std::string& root : {join(R"(<Parallel success_count="1"><Wait for="2s"/>)", far_walk, "</Parallel>"),
-                                    join(R"(<Timeout msec="1000">)", far_walk, "</Timeout>")}) {
+                                    join(R"(<Timeout msec="1000">)", far_walk, "</Timeout>"),
+                                    join(R"(<KeepRunningUntilFailure><ForceSuccess><Timeout msec="2000">)", far_walk,
+                                         "</Timeout></ForceSuccess></KeepRunningUntilFailure>")}) {
       const auto [near, far] = headway(root, radius);
       EXPECT_NEAR(far, near, 0.05 * near) << root << radius;
     }
@@ -190,6 +192,41 @@ TEST(Updates, AWalkThatIsHaltedOftenGetsAsFar) {
         headway(join(R"(<RunOnce><Timeout msec="3000">)", far_walk, "</Timeout></RunOnce>"), radius);
     EXPECT_NEAR(far, near, 1e-3) << radius;
   }
+}
+
+TEST(Updates, ATimeoutEndsAWalkExactlyOnTime) {
+  for (const char* msec : {"100", "200", "300", "500", "1100", "2700"}) {
+    const auto [near, far] =
+        headway(join("<RunOnce><Timeout msec=\"", msec, "\">", far_walk, "</Timeout></RunOnce>"), "0");
+    EXPECT_NEAR(far, near, 1e-3) << msec;
+  }
+}
+
+TEST(Updates, AChangeOfTreeLosesNoneOfAWalk) {
+  const auto walker = [](const char* id) {
+    return join("<BehaviorTree ID=\"", id, "\">", far_walk, "</BehaviorTree>");
+  };
+  const Stage stage(
+      world(join("    rules: {swap: {table: agents, if: tick % 30 == 29, do: \"tree = tree == 'T' ? 'U' : 'T'\"}}\n",
+                 "  movement: {speed: 1}\n  trees: {default: T, xml: '<root BTCPP_format=\"4\">", walker("T"),
+                 walker("U"), "</root>'}\n"),
+            "[{every: 0}, {every: 4}]"));
+  stage.step(601);
+  const auto position = stage.column<Vec3>("agents", "position");
+  EXPECT_NEAR(position[1][0], position[0][0], 4);
+}
+
+TEST(Updates, ATreeLearnsAtItsNextUpdateThatItsSpotHasClosed) {
+  const Stage stage(world(join(R"(    rules: {close: {table: spots, if: tick == 50, do: enabled = false}}
+  movement: {}
+  needs:
+    needs: {hunger: {}}
+    spots: {Table: {at: [[500, 0]], satisfies: {hunger: 20}}}
+)",
+                               tree(R"(<RunOnce><Use spot="Table" _onFailure="heard_at = tick"/></RunOnce>)")),
+                          "[{every: 4}]"));
+  stage.step(200);
+  EXPECT_EQ(cell(stage, "heard_at", 0), 80);
 }
 
 TEST(Updates, ATreeSeesWhereItsAgentWouldBeWithFullDetail) {

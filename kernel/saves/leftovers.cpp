@@ -1,32 +1,11 @@
 #include "saves/leftovers.hpp"
 
-#include <unordered_map>
 #include <unordered_set>
 
 #include "bytes.hpp"
 
 namespace tumult::kernel {
 namespace {
-
-/// For each of a table's lost rows, the row that now has its name, or zero.
-using Heirs = std::unordered_map<tumult_id, tumult_id>;
-
-Heirs heirs_of(const TablePatch& table) {
-  Heirs heirs;
-  for (const tumult_id id : table.lost) heirs.emplace(id, 0);
-  const ColumnStore* names = table.store->names();
-  if (names == nullptr || table.before == nullptr || table.renamed.empty()) return heirs;
-  std::unordered_map<std::uint64_t, tumult_id> by_name;
-  for (const tumult_id id : table.ids) {
-    if (const Row row = tumult_row_of(table.store, id); row != no_row) by_name.emplace(names->words()[row], id);
-  }
-  by_name.erase(0);
-  for (const Row old_row : table.renamed) {
-    const auto lost = heirs.find(table.before->ids[old_row]);
-    if (lost != heirs.end()) lost->second = by_name[names->words()[tumult_row_of(table.store, lost->first)]];
-  }
-  return heirs;
-}
 
 /// The keys of a table's rows, where one of the key's columns is being changed. No two rows may come to share one.
 class TakenKeys {

@@ -1,6 +1,7 @@
 // A row with a key is matched by that alone, and rows with the same key in their order. Rows with none are matched
 // first to those with all the same values, so that reordering them changes nothing, and then in order to those of their
-// kind.
+// kind. A global's one row has no key. At each step, a row that points at a merged row is matched last, as if it
+// pointed at the heir.
 //
 // A save of format 1 does not say what its content was. Its rows are matched by their keys as they now are, or else by
 // id; and since that format kept every text, a name that it never knew is one that the patch adds.
@@ -30,9 +31,23 @@ void pair_up(Candidates left, Candidates right, Pair pair) {
   }
 }
 
+/// Replaces each id that is not zero with `change(id, offset)`.
+template <class Change>
+void change_ids(std::string& cells, Change change) {
+  for (std::size_t at = 0; at < cells.size(); at += sizeof(tumult_id)) {
+    tumult_id id = 0;
+    std::memcpy(&id, cells.data() + at, sizeof(id));
+    if (id != 0) id = change(id, at);
+    std::memcpy(cells.data() + at, &id, sizeof(id));
+  }
+}
+
 /// One content's side of a table's columns.
 struct Side {
-  const OriginColumn& of(const ColumnPatch& column) const { return is_now ? *column.now : *column.before; }
+  const OriginColumn& of(const ColumnPatch& column) const {
+    if (is_now) return *column.now;
+    return through_heirs && column.inherited ? *column.inherited : *column.before;
+  }
 
   std::uint64_t hash(const Columns& columns, Row row) const {
     std::uint64_t sum = 0;
@@ -43,9 +58,11 @@ struct Side {
   }
 
   bool is_now;
+  bool through_heirs = false;
 };
 
 constexpr Side old_side{false};
+constexpr Side inherited_side{false, true};
 constexpr Side new_side{true};
 
 class RowMatcher {
@@ -61,7 +78,7 @@ class RowMatcher {
     table.was.resize(table.now->ids.size(), no_row);
     by_name_ = store_.key.empty();
     key_ = by_name_ && store_.names() != nullptr ? columns_of({store_.names(), store_.owners}) : columns_of(store_.key);
-    if (std::ranges::any_of(key_, &ColumnPatch::is_new)) key_.clear();
+    if ((store_.flags & TUMULT_GLOBAL) != 0 || std::ranges::any_of(key_, &ColumnPatch::is_new)) key_.clear();
   }
 
   void match() {
@@ -69,12 +86,16 @@ class RowMatcher {
       Columns all;
       for (const ColumnPatch& column : table_.columns) all.push_back(&column);
       // Where a rename merges two rows, the one that already had the name is kept.
-      if (!table_.renamed.empty()) match_first_rows(true, key_, table_.renamed);
-      match_first_rows(true, key_);
-      match_first_rows(false, all);
-      match_first_rows(false, columns_of({store_.kind, store_.owners}));
+      if (!table_.renamed.empty()) match_first_rows(old_side, true, key_, table_.renamed);
+      match_first_rows(old_side, true, key_);
+      for (const Columns& columns : {all, columns_of({store_.kind, store_.owners})}) {
+        match_first_rows(old_side, false, columns);
+        match_first_rows(inherited_side, false, columns);
+      }
     }
     if (!table_.is_new) adopt_rows_of_the_same_key();
+    // This follows adoption, so that no row comes to have the key of one that play gave the heir.
+    if (table_.before != nullptr) match_first_rows(inherited_side, true, key_);
     if (saved_texts_ != nullptr && !table_.is_new) settle_by_first_format();
     note_lost();
     const auto added = static_cast<Row>(std::count(settled_.begin(), settled_.end(), false));
@@ -105,14 +126,16 @@ class RowMatcher {
     table_.ids[row] = id;
   }
 
-  void match_first_rows(bool keyed, Columns columns, std::span<const Row> except = {}) {
+  void match_first_rows(Side old, bool keyed, Columns columns, std::span<const Row> except = {}) {
     std::erase_if(columns,
                   [](const ColumnPatch* column) { return column->before == nullptr || !column->in_saves_ids; });
+    const auto is_inherited = [](const ColumnPatch* column) { return column->inherited.has_value(); };
+    if (old.through_heirs && std::ranges::none_of(columns, is_inherited)) return;
     Candidates old_rows;
     Candidates new_rows;
     for (Row row = 0; row < taken_.size(); ++row) {
-      if (taken_[row] || has_key(old_side, row) != keyed || std::ranges::binary_search(except, row)) continue;
-      old_rows.emplace_back(old_side.hash(columns, row), row);
+      if (taken_[row] || has_key(old, row) != keyed || std::ranges::binary_search(except, row)) continue;
+      old_rows.emplace_back(old.hash(columns, row), row);
     }
     for (Row row = 0; row < count_; ++row) {
       if (!settled_[row] && has_key(new_side, row) == keyed) new_rows.emplace_back(new_side.hash(columns, row), row);
@@ -219,6 +242,8 @@ class TableMatcher {
     const std::vector<tumult_id>& ids = state.table->now->ids;
     for (Row row = 0; row < ids.size(); ++row) state.rows.emplace_back(ids[row], row);
     std::sort(state.rows.begin(), state.rows.end());
+    state.heirs = heirs_of(*state.table);
+    std::erase_if(state.heirs, [](const auto& entry) { return entry.second == 0; });
     state.done = true;
   }
 
@@ -229,7 +254,9 @@ class TableMatcher {
                                 : nullptr;
       if (column.in_saves_ids || (target != nullptr && !target->done)) continue;
       column.in_saves_ids = true;
-      if (target != nullptr) translate(column, *target);
+      if (target == nullptr) continue;
+      translate(column, *target);
+      inherit(column, target->heirs);
     }
   }
 
@@ -239,21 +266,40 @@ class TableMatcher {
     bool begun = false;
     bool done = false;
     Candidates rows{};  // Of `now`, by id.
+    Heirs heirs{};      // Of merged rows only.
   };
 
   static void translate(ColumnPatch& column, const State& target) {
-    std::string& cells = column.now->cells;
-    column.unmatched.resize(cells.size() / column.store->row_bytes());
-    for (std::size_t at = 0; at < cells.size(); at += sizeof(tumult_id)) {
-      tumult_id id = 0;
-      std::memcpy(&id, cells.data() + at, sizeof(id));
-      if (id == 0) continue;
+    const auto in_save = [&target](tumult_id id) -> tumult_id {
       const auto found = std::lower_bound(target.rows.begin(), target.rows.end(), std::pair(id, Row{0}));
-      const bool known = found != target.rows.end() && found->first == id;
-      id = known ? target.table->ids[found->second] : 0;
-      if (id == 0) column.unmatched[at / column.store->row_bytes()] = true;
-      std::memcpy(cells.data() + at, &id, sizeof(id));
+      return found != target.rows.end() && found->first == id ? target.table->ids[found->second] : 0;
+    };
+    column.unmatched.resize(column.now->cells.size() / column.store->row_bytes());
+    change_ids(column.now->cells, [&](tumult_id id, std::size_t at) {
+      const tumult_id saved = in_save(id);
+      if (saved == 0) column.unmatched[at / column.store->row_bytes()] = true;
+      return saved;
+    });
+    for (Templates& templates : column.now->templates) {
+      for (auto& entry : templates.cells) {
+        bool matched = true;
+        change_ids(entry.second, [&](tumult_id id, std::size_t) {
+          const tumult_id saved = in_save(id);
+          matched = matched && saved != 0;
+          return saved;
+        });
+        if (!matched) entry.second.clear();
+      }
     }
+  }
+
+  static void inherit(ColumnPatch& column, const Heirs& heirs) {
+    if (column.before == nullptr || heirs.empty()) return;
+    column.inherited = *column.before;
+    change_ids(column.inherited->cells, [&heirs](tumult_id id, std::size_t) {
+      const auto found = heirs.find(id);
+      return found != heirs.end() ? found->second : id;
+    });
   }
 
   std::map<const tumult_table*, State> states_;
@@ -261,6 +307,23 @@ class TableMatcher {
 };
 
 }  // namespace
+
+Heirs heirs_of(const TablePatch& table) {
+  Heirs heirs;
+  for (const tumult_id id : table.lost) heirs.emplace(id, 0);
+  const ColumnStore* names = table.store->names();
+  if (names == nullptr || table.before == nullptr || table.renamed.empty()) return heirs;
+  std::unordered_map<std::uint64_t, tumult_id> by_name;
+  for (const tumult_id id : table.ids) {
+    if (const Row row = tumult_row_of(table.store, id); row != no_row) by_name.emplace(names->words()[row], id);
+  }
+  by_name.erase(0);
+  for (const Row old_row : table.renamed) {
+    const auto lost = heirs.find(table.before->ids[old_row]);
+    if (lost != heirs.end()) lost->second = by_name[names->words()[tumult_row_of(table.store, lost->first)]];
+  }
+  return heirs;
+}
 
 void match_rows(const Loading& loading, std::span<TablePatch> tables) {
   TableMatcher matcher(loading, tables);

@@ -1,6 +1,8 @@
 // Decides which of the new content's first rows is which row of a save.
 #pragma once
 
+#include <unordered_map>
+
 #include "saves/loading.hpp"
 
 namespace tumult::kernel {
@@ -13,6 +15,8 @@ struct ColumnPatch {
   bool is_new = false;                   ///< The save lacks it.
   bool in_saves_ids = false;             ///< Whether the ids in `now` have been turned into the save's.
   std::vector<bool> unmatched{};         ///< By row of `now`: its cell points to a row that counts as made in play.
+  /// `before`, with each id of a merged row turned into its heir's. None if its target has no merged rows.
+  std::optional<OriginColumn> inherited{};
 };
 
 struct TablePatch {
@@ -31,6 +35,11 @@ struct TablePatch {
   Row first_added = no_row;       ///< The world's rows from here on are those that the patch added.
   std::vector<tumult_id> lost{};  ///< The living rows that the content no longer has.
 };
+
+/// For each of a table's lost rows, the row that now has its name, or zero.
+using Heirs = std::unordered_map<tumult_id, tumult_id>;
+
+Heirs heirs_of(const TablePatch& table);
 
 /// Fills in each table's result, spawns the rows that are new, and turns the ids in each `now` into the save's.
 void match_rows(const Loading& loading, std::span<TablePatch> tables);

@@ -11,8 +11,11 @@ namespace tumult::kernel {
 struct World;
 
 struct OriginColumn {
+  /// These two are empty for a value that the column's present type cannot hold.
+  std::string_view initial_cell() const { return initial_fits ? initial : std::string_view(); }
   std::string_view cell(Row row) const {
-    return cells.empty() ? initial : std::string_view(cells).substr(row * initial.size(), initial.size());
+    if (!unfit.empty() && unfit[row]) return {};
+    return cells.empty() ? initial_cell() : std::string_view(cells).substr(row * initial.size(), initial.size());
   }
   /// Gives each of that many rows a cell of its own, to write.
   char* spread(std::size_t rows);
@@ -27,6 +30,36 @@ struct OriginColumn {
   std::string drawn{};  ///< For each row, whether its cell was drawn at random; empty if none was.
   std::vector<Templates> templates{};
   std::string target{};  ///< The table that its ids are of, if any.
+
+  // Only while an old content's column is compared with a new one of another type.
+  bool initial_fits = true;
+  std::vector<bool> unfit{};  ///< By row; empty if all of `cells` fit.
+};
+
+/// What one content puts in a column for each row that is made in play.
+class CellsMadeInPlay {
+ public:
+  /// `kinds_in(name)` gives the cells of a column that templates go by, or null.
+  template <class KindsIn>
+  CellsMadeInPlay(const OriginColumn* column, KindsIn kinds_in) : column_(column) {
+    if (column == nullptr) return;
+    for (auto each = column->templates.rbegin(); each != column->templates.rend(); ++each) {
+      if (const std::uint64_t* kinds = kinds_in(each->kind)) choices_.emplace_back(kinds, &*each);
+    }
+  }
+
+  /// It is empty if a formula works it out.
+  std::string_view operator[](Row row) const {
+    for (const auto& [kinds, templates] : choices_) {
+      const auto found = templates->cells.find(Symbol{kinds[row]});
+      if (found != templates->cells.end()) return found->second;
+    }
+    return column_->initial_cell();
+  }
+
+ private:
+  const OriginColumn* column_;
+  std::vector<std::pair<const std::uint64_t*, const Templates*>> choices_;
 };
 
 struct OriginTable {

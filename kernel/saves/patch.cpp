@@ -8,8 +8,8 @@
 namespace tumult::kernel {
 namespace {
 
-/// Brings what the old content said of a column into its present shape and names. Says whether it could.
-bool convert(OriginColumn& column, const ColumnStore& store, const Renames& renames) {
+/// Brings what the old content said of a column into its present shape and names.
+void convert(OriginColumn& column, const ColumnStore& store, const Renames& renames) {
   const auto convert_cells = [&](std::string& cells) {
     auto result = reshaped(cells, column.type, column.lanes, store);
     if (!result) return false;
@@ -24,7 +24,17 @@ bool convert(OriginColumn& column, const ColumnStore& store, const Renames& rena
       templates.cells[renames.name(old_name, kinds)] = convert_cells(cell) ? cell : "";
     }
   }
-  return convert_cells(column.initial) && convert_cells(column.cells);
+  if (!convert_cells(column.cells)) {
+    const std::string old_cells = std::exchange(column.cells, {});
+    for (std::size_t at = 0; at < old_cells.size(); at += column.initial.size()) {
+      std::string cell = old_cells.substr(at, column.initial.size());
+      const bool fits = convert_cells(cell);
+      column.unfit.push_back(!fits);
+      column.cells += fits ? cell : store.initial;
+    }
+  }
+  column.initial_fits = convert_cells(column.initial);
+  if (!column.initial_fits) column.initial = store.initial;
 }
 
 std::vector<Row> renamed_rows(const OriginColumn& names, const ColumnStore& store, const Renames& renames) {
@@ -59,38 +69,12 @@ std::vector<TablePatch> line_up(Loading& loading) {
       const bool is_new = !staged.columns[&live].in_save;
       OriginColumn* was = is_new ? nullptr : old_columns[column.name];
       if (was != nullptr && &live == table.names()) patch.renamed = renamed_rows(*was, live, loading.renames);
-      patch.columns.push_back(
-          {&live, &column, was != nullptr && convert(*was, live, loading.renames) ? was : nullptr, is_new});
+      if (was != nullptr) convert(*was, live, loading.renames);
+      patch.columns.push_back({&live, &column, was, is_new});
     }
   }
   return tables;
 }
-
-/// What one content puts in a column for each row that is made in play.
-class CellsMadeInPlay {
- public:
-  /// `kinds_in(name)` gives the cells of a column that templates go by, or null.
-  template <class KindsIn>
-  CellsMadeInPlay(const OriginColumn* column, KindsIn kinds_in) : column_(column) {
-    if (column == nullptr) return;
-    for (auto each = column->templates.rbegin(); each != column->templates.rend(); ++each) {
-      if (const std::uint64_t* kinds = kinds_in(each->kind)) choices_.emplace_back(kinds, &*each);
-    }
-  }
-
-  /// It is empty if a formula works it out.
-  std::string_view operator[](Row row) const {
-    for (const auto& [kinds, templates] : choices_) {
-      const auto found = templates->cells.find(Symbol{kinds[row]});
-      if (found != templates->cells.end()) return found->second;
-    }
-    return column_->initial;
-  }
-
- private:
-  const OriginColumn* column_;
-  std::vector<std::pair<const std::uint64_t*, const Templates*>> choices_;
-};
 
 class TableMerger {
  public:
@@ -194,7 +178,8 @@ class TableMerger {
           std::ranges::copy(old, column.now->spread(table_.now->ids.size()) + source * old.size());
           continue;
         }
-        if (old == wanted || old.empty()) continue;
+        // Every saved cell fits, so a starting value that does not is one that play changed.
+        if (old == wanted || (old.empty() && was == no_row)) continue;
         if (cell != old) {
           kept += cell != wanted ? 1 : 0;
           continue;

@@ -33,6 +33,25 @@ void copy_into(Buffer& buffer, std::string_view bytes) {
   std::copy(bytes.begin(), bytes.end(), buffer.data());
 }
 
+bool has_same_ids(const SavedTable& saved, std::vector<tumult_id> others) {
+  std::vector<tumult_id> ids;
+  assign_bytes(ids, saved.ids);
+  std::ranges::sort(ids);
+  std::ranges::sort(others);
+  return ids == others;
+}
+
+/// Says whether the number fits.
+bool convert_number(std::uint32_t from_type, const char* from, std::uint32_t to_type, char* to) {
+  const auto is_wide = [](std::uint32_t type) { return type == TUMULT_U64 || type == TUMULT_I64; };
+  if (!is_wide(from_type) || !is_wide(to_type)) return store_number(to_type, load_number(from_type, from), to);
+  // A double would round these. What both types can hold has the same bits in each.
+  std::int64_t whole = 0;
+  std::memcpy(&whole, from, sizeof(whole));
+  std::memcpy(to, from, sizeof(whole));
+  return from_type == to_type || whole >= 0;
+}
+
 class Stager {
  public:
   explicit Stager(Loading& loading)
@@ -78,8 +97,8 @@ class Stager {
       if (saved.rows() == 0 || std::ranges::any_of(world_.store.formers(), is_former)) return;
       const OriginTable* origin = origin_of(saved);
       const auto unneeded = [&](const SavedColumn& column) { return can_go(saved, column); };
-      const bool unplayed = origin != nullptr && saved.ids == bytes_of(std::span(origin->ids)) &&
-                            std::ranges::all_of(saved.columns, unneeded);
+      const bool unplayed =
+          origin != nullptr && has_same_ids(saved, origin->ids) && std::ranges::all_of(saved.columns, unneeded);
       return drop("the table " + backquoted(saved.name), name, unplayed);
     }
     if (name != saved.name)
@@ -176,7 +195,7 @@ class Stager {
     return found != table->columns.end() ? &*found : nullptr;
   }
 
-  /// Whether the column holds nothing but what the save's content started it with, or was disposable.
+  /// Whether the column holds nothing but what the save's content put there, or was disposable.
   bool can_go(const SavedTable& saved, const SavedColumn& column) const {
     const OriginTable* table = origin_of(saved);
     const OriginColumn* origin = origin_of(saved, column);
@@ -186,14 +205,21 @@ class Stager {
     for (Row row = 0; row < table->ids.size(); ++row) first_rows.emplace(table->ids[row], row);
     std::vector<tumult_id> ids;
     assign_bytes(ids, saved.ids);
+    std::map<std::string, std::vector<std::uint64_t>> kinds;
+    const CellsMadeInPlay made(origin, [&](const std::string& kind) -> const std::uint64_t* {
+      const auto found = std::ranges::find(saved.columns, std::string_view(kind), &SavedColumn::name);
+      if (found == saved.columns.end() || found->type != TUMULT_SYMBOL || found->lanes != 1) return nullptr;
+      if (!kinds.contains(kind)) assign_bytes(kinds[kind], found->cells);
+      return kinds[kind].data();
+    });
     const std::size_t size = origin->initial.size();
     for (Row row = 0; row < ids.size(); ++row) {
       const auto first = first_rows.find(ids[row]);
       // A plugin may be keeping the owner of a row that has none.
       if (first == first_rows.end() && column.name == "owner" && !origin->target.empty()) return false;
-      if (column.cells.substr(row * size, size) !=
-          (first != first_rows.end() ? origin->cell(first->second) : origin->initial))
-        return false;
+      const std::string_view given = first != first_rows.end() ? origin->cell(first->second) : made[row];
+      // What a formula gave is not known, so anything but the initial value may be play's.
+      if (column.cells.substr(row * size, size) != (given.empty() ? origin->initial_cell() : given)) return false;
     }
     return true;
   }
@@ -236,7 +262,7 @@ std::optional<std::string> reshaped(std::string_view cells, std::uint32_t type, 
       char* to = result.data() + (row * column.lanes + lane) * cell_bytes(column.type);
       if (type == column.type) {
         std::memcpy(to, from, cell_bytes(type));
-      } else if (!store_number(column.type, load_number(type, from), to)) {
+      } else if (!convert_number(type, from, column.type, to)) {
         return {};
       }
     }

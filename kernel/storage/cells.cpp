@@ -138,9 +138,11 @@ Row row_given(TableStore& table, Value id, const Symbols& symbols) {
   if (const Row row = named ? table.row_named(symbol(id.text())) : no_row; row != no_row) return row;
   // The monitor shows a row that has no name by its slot, as "#3".
   if (id.is_text() && id.text().starts_with('#')) {
-    for (Row row = 0; row < table.rows; ++row) {
-      if (id.text().substr(1) == std::to_string(slot_of(table.ids[row]))) return row;
-    }
+    const std::string_view digits = id.text().substr(1);
+    std::uint32_t slot = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), slot);
+    if (digits == std::to_string(slot) && slot < table.slots && table.row_of_slot[slot] != no_row)
+      return table.row_of_slot[slot];
     throw Error(join(backquoted(table.name), " has no row ", backquoted(id.text())));
   }
   if (id.is_text() && table.names() != nullptr) {

@@ -24,6 +24,16 @@ TEST(Commands, CellsGoInAndComeOutExactly) {
                         R"("big":[18446744073709551615,0])"));
 }
 
+TEST(Commands, ARowIsFoundByItsSlotWhereverItHasMoved) {
+  const Stage world(from_text(crew));
+  world.spawn("crew", R"({"name": "Ann"})");
+  const Id last = world.spawn("crew");
+  world.call("world.remove", R"({"table": "crew", "ids": ["#0"]})");
+  EXPECT_EQ(world.named("crew", "#1"), last);
+  for (const char* name : {"#0", "#2", "#", "#01", "#1x", "#-1", "#4294967297"})
+    EXPECT_THAT(refusal([&] { return world.named("crew", name); }), HasSubstr("has no row")) << name;
+}
+
 TEST(Commands, ARefusedCommandChangesNothing) {
   const Stage world(from_text(crew));
   world.spawn("crew", R"({"name": "Ann"})");

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <tumult/unstable/name_sets.hpp>
 
 #include "definitions.hpp"
@@ -12,11 +13,47 @@
 namespace tumult::tables {
 namespace {
 
-/// A later value for a column takes the earlier one's place in the order, so that what was built on it follows.
-void lay_over(std::vector<Value>& values, Value entry) {
+/// The columns of the vocabulary's table that a value for `column` reads. Its Setter reports any mistake.
+std::set<std::string_view> columns_read(const Setup& setup, Vocabulary names, const tumult_column* column,
+                                        Value value) {
+  std::set<std::string_view> read;
+  if (column == nullptr || !value || value.is_number() || value.is_flag()) return read;
+  if (value.is_list()) {
+    for (const Value lane : value) read.merge(columns_read(setup, names, column, lane));
+    return read;
+  }
+  const std::optional<std::string> formula = formula_in(value);
+  if (!formula && (column->type == TUMULT_SYMBOL || column->type == TUMULT_ID)) return read;
+  names.flags |= TUMULT_COMPILE_PRIVATE | TUMULT_COMPILE_QUIET;
+  const std::string text = formula.value_or(std::string(value.text()));
+  const Program program = Expressions(setup).compile(Source(text, value.place()), names);
+  if (!program) return read;
+  for (const tumult_column* each : program.reads()) {
+    if (each->table == column->table) read.insert(each->name);
+  }
+  return read;
+}
+
+/// A later value for a column takes the earlier one's place in the order, so that what was built on it follows. If it
+/// reads values beyond that place, it waits for them, and what was built on it waits too.
+void lay_over(const Setup& setup, const Vocabulary& names, std::vector<Value>& values, Value entry) {
   const auto same = std::find_if(values.begin(), values.end(), [&](Value old) { return old.key() == entry.key(); });
   if (same == values.end()) return values.push_back(entry);
   *same = entry;
+  const auto read_by = [&](Value value) { return columns_read(setup, names, names.table.find(value.key()), value); };
+  const std::set<std::string_view> needed = read_by(entry);
+  if (needed.empty()) return;
+  std::set<std::string_view> waiting{entry.key()};
+  const auto waits = [&waiting](std::string_view name) { return waiting.contains(name); };
+  auto end = same;
+  for (auto later = same + 1; later != values.end(); ++later) {
+    if (std::ranges::any_of(read_by(*later), waits)) {
+      waiting.insert(later->key());
+    } else if (needed.contains(later->key())) {
+      end = later + 1;
+    }
+  }
+  std::stable_partition(same, end, [&](Value value) { return !waits(value.key()); });
 }
 
 /// Its column `archetype`, or a private one in its place.
@@ -36,7 +73,11 @@ void compile_archetype(Archetype& archetype) {
   archetype.label = label_of(setup, table);
   setup.writes(archetype.label);
   const Vocabulary names{.table = table, .inputs = {index_input()}};
-  for (const Value entry : archetype.values) {
+  std::vector<Value> values;
+  for (const Value source : archetype.lineage) {
+    for (const Value entry : source["set"]) lay_over(setup, names, values, entry);
+  }
+  for (const Value entry : values) {
     const tumult_column* const column = settable_column(setup, table, entry);
     if (column != nullptr)
       archetype.setters.emplace_back(setup, column, entry, names, true).fold_constant(setup, names);
@@ -128,7 +169,6 @@ void ArchetypeLibrary::inherit(Archetype& archetype, int depth) {
   archetype.lineage.push_back(archetype.source);
   for (const Value source : archetype.lineage) {
     if (source["table"]) archetype.table = source["table"].text();
-    for (const Value entry : source["set"]) lay_over(archetype.values, entry);
   }
   archetype.progress = Archetype::Progress::read;
 }

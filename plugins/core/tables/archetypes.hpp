@@ -13,10 +13,9 @@ struct Archetype {
   std::string table{};
   std::vector<Value>
       lineage{};  ///< The sources of all that it is like, each once and after those that they are like, and its own.
-  std::vector<Value> values{};  ///< Its own and those it inherits, each column once.
   enum class Progress { unread, reading, read } progress = Progress::unread;
-  Write<Symbol> label{};  ///< Where each of its rows says which archetype it is.
-  std::vector<Setter> setters{};
+  Write<Symbol> label{};          ///< Where each of its rows says which archetype it is.
+  std::vector<Setter> setters{};  ///< For its own values and those it inherits, each column once.
 };
 
 /// The private column that marks the starting rows which override one of their archetype's expressions. A patch must

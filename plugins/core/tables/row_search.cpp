@@ -156,8 +156,10 @@ bool RowSearch::find_by_index(const Call& call, const Batch& subject, std::vecto
 }
 
 bool RowSearch::find_number(const Call& call, Cache& cache, const Batch& subject, std::vector<Row>& rows) const {
-  const std::uint64_t wanted = key_of(value_.value(call, subject));
+  const double number = value_.value(call, subject);
   if (!value_.faults(call).empty()) return false;
+  // `==` rounds a literal to meet an f32. Where it would not round, `where` turns the candidates down.
+  const std::uint64_t wanted = key_of(column_->type == TUMULT_F32 ? static_cast<float>(number) : number);
   if (!std::exchange(cache.built, true)) {
     cache.sorted.clear();
     visit_type(column_->type, [&]<class T>(T) {

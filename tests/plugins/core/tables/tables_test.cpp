@@ -47,6 +47,25 @@ TEST(Rows, KeepWhatEachOfTwoArchetypesChangedInTheOneThatBothAreLike) {
   EXPECT_EQ(cells(stage, "crew", "pay").back(), 900);
 }
 
+TEST(Rows, AnOverrideSeesTheValuesBeforeItAndInheritedValuesSeeTheOverride) {
+  const Stage stage(R"(
+plugins:
+  tables:
+    tables:
+      foes:
+        columns: {level: 0, hp: 0, shield: 0, rank: 0, position: vec3}
+        rows: [{archetype: Boss}, {archetype: Veteran}, {archetype: Elder}, {archetype: Circular}]
+    archetypes:
+      Base: {table: foes, set: {position: [0, 0], hp: 10, shield: hp * 2, rank: 1}}
+      Boss: {like: Base, set: {level: 5, hp: level * 100, position: [level, shield]}}
+      Veteran: {like: Base, set: {rank: 3, hp: rank * 100}}
+      Elder: {like: Boss, set: {rank: 7, level: rank}}
+      Circular: {like: Base, set: {hp: shield + 1}})");
+  EXPECT_THAT(cells(stage, "foes", "hp"), ElementsAre(500, 300, 700, 1));
+  EXPECT_THAT(cells(stage, "foes", "shield"), ElementsAre(1000, 600, 1400, 2));
+  EXPECT_THAT(stage.column<tumult::Vec3>("foes", "position")[0], ElementsAre(5, 1000, 0));
+}
+
 TEST(Rows, AChangeMayCompareEachRowWithItsSubjectUnwarned) {
   EXPECT_EQ(Stage(ship("rules: {r: {table: crew, do: {change: crew, where: room == self.room, run: hunger += 1}}}"))
                 .warnings(),
@@ -176,6 +195,24 @@ plugins:
             << where << " with " << run << ", in turn: " << in_turn;
       }
     }
+  }
+}
+
+TEST(Effects, ManySubjectsFindAFractionInAnF32ColumnAsFewDo) {
+  for (const int subjects : {2, 40}) {
+    const Stage stage(tumult::join(R"(
+plugins:
+  tables:
+    tables:
+      crew: {columns: {fine: {type: f64, initial: 0.1}}, rows: [{count: )",
+                                   std::to_string(subjects), R"(}]}
+      tools: {columns: {wear: 0, uses: 0}, rows: [{wear: 0.1}, {wear: 0.2}, {wear: 0.3}]}
+    rules:
+      a: {table: crew, do: {change: tools, where: wear == 0.2, run: uses += 1}}
+      b: {table: crew, do: {change: tools, where: wear == self.fine, run: uses += 1}}
+      c: {table: crew, do: {remove: tools, where: wear == 0.3}})"));
+    stage.step();
+    EXPECT_THAT(cells(stage, "tools", "uses"), ElementsAre(0, subjects));
   }
 }
 

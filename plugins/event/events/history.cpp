@@ -38,11 +38,14 @@ EventHistory::EventHistory(const Setup& setup, const EventCatalogue& catalogue)
 void EventHistory::add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size,
                        double price) {
   if (length_[director] >= kept) {
-    const Row tally = tallies_.obtain(call, directors_.table.id(director), event_[director][0]);
+    // The earliest to start makes room, not the earliest chosen, which may be still to come and may yet be struck out.
+    const auto& starts = start_[director];
+    const auto earliest = static_cast<std::size_t>(std::min_element(starts.begin(), starts.end()) - starts.begin());
+    const Row tally = tallies_.obtain(call, directors_.table.id(director), event_[director][earliest]);
     ++tally_count_[tally];
-    tally_last_[tally] = std::max(tally_last_[tally], start_[director][0]);
-    tally_skipped_[tally] = std::max(tally_skipped_[tally], skipped_before_[director][0]);
-    erase(director, 0);
+    tally_last_[tally] = std::max(tally_last_[tally], starts[earliest]);
+    tally_skipped_[tally] = std::max(tally_skipped_[tally], skipped_before_[director][earliest]);
+    erase(director, earliest);
   }
   const std::size_t lane = length_[director]++;
   event_[director][lane] = event;

@@ -105,6 +105,22 @@ TEST(Commands, AVetoWorksOnlyWithinTheWarningAndKeepsTheEventAwayAWhile) {
   EXPECT_THAT(world.refused("director.veto", world.latest("event.warn")), HasSubstr("cannot be vetoed"));
 }
 
+TEST(Commands, AVetoGivesBackTheCostAndCountHoweverManyEventsStartedDuringTheWarning) {
+  Directed world({.director = "policy: random, gap: 0s, budget: {income: 0, start: 100}",
+                  .events = "Dragon: {cost: 100, warning: 2h, max_occurrences: 1}, Rats: {weight: 0, cost: 0}"});
+  world.calm();
+  const std::string dragon = world.latest("event.warn");
+  for (int sent = 0; sent < 40; ++sent) {
+    world.call("director.force", R"({"event":"Rats"})");
+    world.calm();
+  }
+  EXPECT_EQ(world.get<double>("directors", "credits"), 0);
+  world.call("director.veto", R"({"for":"0s",)" + dragon.substr(1));
+  EXPECT_EQ(world.get<double>("directors", "credits"), 100);
+  world.calm(2);
+  EXPECT_THAT(world.log("event.warn"), ElementsAre("Dragon@0", StartsWith("Dragon")));
+}
+
 TEST(Commands, AFailureGivesBackTheCooldownGapAndCountExactlyOnce) {
   Directed world({.director = "policy: random, gap: 5min", .events = "Rats: {cooldown: 1h, max_occurrences: 1}"});
   world.calm();

@@ -179,7 +179,8 @@ Option MemeLibrary::add_option(Meme thing, Strengths own) {
 }
 
 /// Goes outward a level at a time and opens each file once, so a cycle costs nothing. A nested file counts by how
-/// strongly it was reached, as a share of the strongest line of the first.
+/// strongly it was reached, as a share of the strongest line of the first file or of its own, whichever is stronger.
+/// So none of its lines passes on more than `carry` times the strength that reached it.
 const Strengths& MemeLibrary::spread(Meme thing, const Strengths& own, const Edits& edits) {
   const auto file_of = [&](Meme meme) -> const Strengths& {
     const auto edited = edits.find(meme);

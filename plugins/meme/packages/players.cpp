@@ -124,6 +124,15 @@ class SimulatedPlayers {
     }
   }
 
+  /// The package whose offer is judged. It is null if the route makes no offer or is at fault.
+  const Package* offering_to(const PackageContext& context) {
+    try {
+      return runner_.look(context, *judged_).offering;
+    } catch (const RouteFault&) {
+      return nullptr;
+    }
+  }
+
   /// The hit rates of the top offer, and of the one option that suits most players. With nobody to judge, neither is a
   /// number.
   std::pair<double, double> judge(const Call& call) {
@@ -133,7 +142,7 @@ class SimulatedPlayers {
     double judged = 0;
     for (Row player = 0; player < table_.rows(); ++player) {
       const PackageContext context = runner_.bind(call, profiles_.table().row(profile_.read()[player]));
-      const Package* const package = runner_.look(context, *judged_).offering;
+      const Package* const package = offering_to(context);
       if (package == nullptr) continue;
       std::vector<RankedOption> open = runner_.rank(context, *package, SIZE_MAX);
       if (open.empty()) continue;

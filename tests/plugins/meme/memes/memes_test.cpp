@@ -48,6 +48,15 @@ TEST(Learning, AChoiceSpreadsThroughNestedFilesAndNotRoundACycle) {
   EXPECT_EQ(profile(stage, "bo").size(), 0U);
 }
 
+TEST(Learning, ANestedFileStrongerThanTheFirstIsScaledByItsOwnStrongestLine) {
+  const Stage stage(
+      "plugins: {memes: {profiles: [ann], things: {cannon: {fire: 4, casey: 2}, casey: {tinkering: 8, tea: 4}}}}");
+  choose(stage, "cannon");
+  const Document likings = profile(stage);
+  EXPECT_EQ(likings["tinkering"].number(), 1);
+  EXPECT_EQ(likings["tea"].number(), 0.5);
+}
+
 TEST(Learning, ADenialLowersGivesAndIsNotCounted) {
   const Stage stage(armoury());
   choose(stage, "dagger", R"(,"weight":-0.5,"gives":{"casey":1})");

@@ -186,6 +186,15 @@ TEST(Calls, ARunawaySpoilsOnlyThatSimulatedPlayersTurn) {
   EXPECT_THAT(std::vector(gold.begin(), gold.end()), ElementsAre(0, 0, 3));
 }
 
+TEST(Calls, ARunawayLeavesOnlyThatSimulatedPlayerOutOfTheOutcomes) {
+  const tumult::World world({.text = small(R"({a: {options: {On: {call: "=name == 'player 1' ? 'a' : 'b'"}}},
+      b: {offer: 2, options: {Sword: {}, Axe: {}}}}, players: {count: 2, play: [a]})")});
+  world.step(3);
+  const Document outcomes = world.call("outcomes");
+  EXPECT_EQ(outcomes["top_offer"].number(), 1);
+  EXPECT_EQ(outcomes["top_offer_fixed"].number(), 1);
+}
+
 TEST(Calls, AFaultHalfwayTakesBackWhatWasLearnedAndSpent) {
   const Game game(small(R"({a: {offer: 2, options: {Sword: {do: gold += 1, call: b}, Axe: {}}},
       b: {options: {Share: {gives: {melee: 1}, do: gold = 1 + 0 / (gold - 2)}}}})"));

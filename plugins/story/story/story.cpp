@@ -38,7 +38,9 @@ class Storyteller {
         luck_(setup.private_column<double>(directors_.table, "plot_luck", "The draw for the next story")),
         drawn_(setup.private_column<bool>(directors_.table, "plot_drawn", "Whether the story was drawn from the mode")),
         wanted_(setup.private_column<Symbol>(directors_.table, "plot_wanted", "A story that a command has asked for",
-                                             {.names = "story"})) {
+                                             {.names = "story"})),
+        left_(setup.private_column<Symbol>(directors_.table, "plot_left", "The story's own beat that a detour has left",
+                                           {.names = "beat"})) {
     setup.on_connect([this](Setup& own) { compile(own); }, TUMULT_STAGE_COMPILE);
     setup.command({"director.switch",
                    "Changes the mode or the story, from the next measurement",
@@ -151,6 +153,8 @@ class Storyteller {
     const double luck = Dice(now, symbol("story.lasts"), now.director()).uniform();
     step_[row] = static_cast<std::uint32_t>(next.step);
     beat_[row] = next.beat->name;
+    const Beat* own = next.step < next.story->beats.size() ? next.story->beats[next.step] : next.beat;
+    left_[row] = own != next.beat ? own->name : Symbol::none;
     began_[row] = now.tick();
     skipped_[row] = overrun;
     ends_[row] = std::min<Tick>(now.tick() + next.beat->lasts.at(luck), TUMULT_NEVER);
@@ -173,8 +177,12 @@ class Storyteller {
   /// Where a story goes on once a patch has removed its present beat.
   StoryPosition resumed(Row row) const {
     const Story* story = content_.stories.find(story_[row]);
-    if (story == nullptr || step_[row] >= story->beats.size()) return {};
-    return {story, step_[row], story->beats[step_[row]]};
+    if (story == nullptr) return {};
+    // The next beat has moved up into the step of a removed one. But a detour has no step: it follows the beat it left.
+    const std::size_t end = story->beats.size();
+    const std::size_t left = place_of(*story, content_.beats.find(left_[row]), step_[row], end);
+    const std::size_t step = left < end ? left + 1 : step_[row];
+    return step < end ? StoryPosition{story, step, story->beats[step]} : StoryPosition{};
   }
 
   static StoryPosition opening(const Story* story) {
@@ -290,6 +298,7 @@ class Storyteller {
   Write<double> luck_;
   Write<bool> drawn_;
   Write<Symbol> wanted_;
+  Write<Symbol> left_;
   Leanings leanings_;
   std::vector<double> weights_;
   std::vector<tumult_aim> aims_;

@@ -96,6 +96,18 @@ TEST(Patches, ASaveKeepsItsBeatWhenOneIsAddedBeforeIt) {
   EXPECT_THAT(patched.beats(), ElementsAre("C@2"));
 }
 
+TEST(Patches, AStoryGoesOnWithItsNextBeatWhenItsDetourIsRemoved) {
+  const Directed old({.beats = "A: {lasts: 1min, next: [{beat: Aid}]}, Aid: {lasts: 9min}, B: {}, C: {}",
+                      .story = "stories: {Raid: [A, B, C]}"});
+  old.calm(2);
+  for (const char* beats : {"[A, B, C]", "[C, A, B]", "[B, C]"}) {
+    Directed patched({.beats = brief_beats, .story = tumult::join("stories: {Raid: ", beats, "}")});
+    patched.load(old.save());
+    patched.calm();
+    EXPECT_THAT(patched.beats(), ElementsAre("B@2")) << beats;
+  }
+}
+
 TEST(Plugins, OneReplacesTheStockStory) {
   Directed world({.beats = "", .story = "", .plugins = "tide: {}"});
   world.calm(11);

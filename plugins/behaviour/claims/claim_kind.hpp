@@ -25,6 +25,10 @@ class ClaimKind {
     if (holds(agent)) let_go_at_[agent] = call.tick();
     claims.release(agent);
   }
+  /// Whether the agent gave up a place at that row in this tick, which the sweep has yet to free.
+  bool is_leaving(const Call& call, Row row, Row agent) const {
+    return let_go_at_[agent] == call.tick() && places.is_held_by(row, agents_.table.id(agent));
+  }
   /// Gives `setup` the access that `open`, `has_room` and `holds` need.
   void let_read(const Setup& setup) const;
 

@@ -59,6 +59,11 @@ class ClaimNode {
     // A node that has lost the agent's one claim to another node does not fight it.
     if (row == no_row || (was_holding && !is_own && claims.stage(agent) != ClaimStage::unclaimed)) return no_child;
     if (is_own && claims.target[agent] == target && kind_->holds(agent)) return 0;
+    // Nobody else can ask for the place until the sweep has freed it, so to ask now would be to keep it.
+    if (kind_->is_leaving(call, row, agent)) {
+      release(call, agent);
+      return meanwhile_;
+    }
     if (kind_->has_room(row, agent)) {
       claims.ask(agent, target, token_);
       return meanwhile_;

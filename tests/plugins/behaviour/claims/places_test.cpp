@@ -67,6 +67,18 @@ TEST(Places, GoRoundThoseWhoWaitIfEachHolderLetsGo) {
   }
 }
 
+TEST(Places, GoRoundThoughEachHolderAsksAgainInTheTickInWhichItLetsGo) {
+  for (const char* meanwhile : {"<Wait for='1h'/>", ""}) {
+    const Cast cast(brawl(join("<Repeat num_cycles='-1'><Claim kind='Attack' target='{other}'>"
+                               "<Wait for='3s' _onSuccess='done += 1'/>",
+                               meanwhile, "</Claim></Repeat>"),
+                          "{name: Ann}, {name: Bo, position: [9, 0, 0]}", "places: 1"));
+    cast.step(60);
+    EXPECT_GE(cast.of("Ann", "done"), 5) << meanwhile;
+    EXPECT_NEAR(cast.of("Bo", "done"), cast.of("Ann", "done"), 1) << meanwhile;
+  }
+}
+
 TEST(Places, AreFreedHoweverTheirHolderStops) {
   const std::vector<std::function<void(const Cast&)>> ways{
       [](const Cast& cast) { cast.give("Ann", "alarmed", true); },

@@ -23,6 +23,7 @@ class Squads {
     std::uint64_t squad;
     Row by;
     Belief belief;
+    std::size_t rank = 0;  ///< How many of its squad's reports of its kind come before it.
 
     auto subject() const { return std::tuple(squad, belief.kind, belief.key); }
   };
@@ -59,7 +60,9 @@ class Squads {
     }
   }
 
-  // The best report on each subject: the latest, and then the surest. Within a squad the most important come first.
+  // The best report on each subject: the latest, and then the surest. A member is told no more than a memory holds, so
+  // a squad's reports are in the order in which a memory keeps them: each kind's reserve, and then the most important.
+  // Kinds that are as important take turns.
   void gather(const MemoryWriter& memory) {
     reports_.clear();
     const Tick since = memory.now - state_.look_period;
@@ -78,8 +81,14 @@ class Squads {
     reports_.erase(
         std::unique(reports_.begin(), reports_.end(), [](auto& a, auto& b) { return a.subject() == b.subject(); }),
         reports_.end());
+    for (std::size_t at = 1; at < reports_.size(); ++at) {
+      const Report& previous = reports_[at - 1];
+      Report& report = reports_[at];
+      if (report.squad == previous.squad && report.belief.kind == previous.belief.kind) report.rank = previous.rank + 1;
+    }
     const auto turn = [&](const Report& each) {
-      return std::tuple(each.squad, -memory.kinds.find(each.belief.kind)->importance, each.subject());
+      return std::tuple(each.squad, each.rank >= memory.reserved, -memory.kinds.find(each.belief.kind)->importance,
+                        each.rank, each.belief.kind);
     };
     std::sort(reports_.begin(), reports_.end(), [&](auto& a, auto& b) { return turn(a) < turn(b); });
   }

@@ -81,6 +81,23 @@ TEST(Squads, KnowWhereOneOfThemSeesAThiefUntilNoneDoesAndThenForget) {
   EXPECT_EQ(field.asked("knows", mate), 0);
 }
 
+TEST(Squads, AreToldOfTheOnlyThiefThoughOneOfThemSeesMoreOfACrowdThanAMemoryHolds) {
+  for (const char* crowd : {"sights.Crowd={if: tiredness < 0, shared: true}",
+                            "sights.Crowd={if: tiredness < 0, shared: true, importance: 9}"}) {
+    Field field(battle({"squad=team", "memory=8", "sights.Thief.shared=true", crowd}));
+    field.guard({0, 0, 0}, R"("team":1)");
+    field.guard({0, 500, 0}, R"("team":1)");
+    const Id mate = field.guard({0, 1000, 0}, R"("team":1)");
+    for (int index = 0; index < 20; ++index) field.guard({5, 0, 0}, R"("team":1,"tiredness":-1)");
+    field.thief({5, 500, 0});
+    field.step(10);
+    EXPECT_EQ(field.asked("knows", mate), 1) << crowd;
+    const std::size_t notices = field.notices(mate).size();
+    field.step(10);
+    EXPECT_EQ(field.notices(mate).size(), notices) << crowd;
+  }
+}
+
 TEST(Squads, AreToldOnceOfWhatOneHears) {
   Field field(battle({"squad=team", "stimuli.Shout.shared=true"}));
   field.guard({0, 0, 0}, R"("team":1)");

@@ -97,7 +97,7 @@ class UtilityNode {
       prefetch(&batch.memory<Commitment>(batch.rows()[std::min(index + ahead, batch.size() - 1)]));
       const Row row = batch.rows()[index];
       Commitment& commitment = batch.memory<Commitment>(row);
-      if (commitment.next_weighing > now) continue;
+      if (commitment.next_weighing > now && batch.child(index) != no_child) continue;
       commitment.next_weighing = now + 1 + ticks_to_turn(agents.id(row), now + 1, content_.period, block);
       rows.push_back(row);
       const std::uint8_t running = batch.child(index);

@@ -1,6 +1,7 @@
 // A message is there for the whole of the tick after it was sent, for whoever is then waiting.
 #include "messages.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <tumult/unstable/updates.hpp>
 
@@ -68,31 +69,33 @@ class TreeMessages::Received {
       : messages_(messages),
         message_(use.port("message")),
         from_(use.port("from").column()),
-        value_(use.port("value").column()),
-        bit_(message_.column() != nullptr ? UINT32_MAX : messages.bit_of(symbol(message_.text()))) {
+        value_(use.port("value").column()) {
     if (!message_.text().empty()) setup.name("message", message_.text());
   }
 
   bool has_taken_it(const Call& call, Row row) const {
-    return messages_.taken_at_[row] == call.tick() && (messages_.taken_[row] & bit_) != 0;
+    if (messages_.taken_at_[row] != call.tick()) return false;
+    const Row found = find(row);
+    return found != no_row && (messages_.taken_[row] & messages_.bit_of(found)) != 0;
   }
 
   Status start(Call& call, Row row) const {
-    const Row found = messages_.find(message_.symbol(row), messages_.agents_.table.id(row));
+    const Row found = find(row);
     if (found == no_row) return Status::failure;
     if (std::exchange(messages_.taken_at_[row], call.tick()) != call.tick()) messages_.taken_[row] = 0;
-    messages_.taken_[row] |= bit_;
+    messages_.taken_[row] |= messages_.bit_of(found);
     if (from_) from_[row] = messages_.sender_[found];
     if (value_) value_[row] = messages_.value_[found];
     return Status::success;
   }
 
  private:
+  Row find(Row row) const { return messages_.find(message_.symbol(row), messages_.agents_.table.id(row)); }
+
   const TreeMessages& messages_;
   Port message_;
   Write<Id> from_;
   Write<float> value_;
-  std::uint32_t bit_;  ///< A name in a variable may be any.
 };
 
 class TreeMessages::Wait {
@@ -132,6 +135,12 @@ TreeMessages::TreeMessages(const Setup& setup) : agents_(setup) {
   by_address_ = Index<Symbol, Id>(setup, message, to);
   post_ = Sender<Symbol, Id, float>(queue, message, to, value_);
 
+  // It gives the bits of `taken_` their meaning, so it is ordered as a writer of that column.
+  const Setup listing = setup.part();
+  listing.reads(name_ = message, to_ = to);
+  listing.writes(taken_);
+  listing.system({.name = "trees.messages", .phase = Phase::begin}, [this](Call&) { list_addresses(); });
+
   provide_behaviour<Send>(setup, "Send", "Sends a message; fails if its addressee is gone", *this);
   provide_behaviour<Received>(setup, "Received", "Whether a message has come in this tick", *this);
   provide_behaviour<Wait>(setup, "WaitForMessage", "Runs until a message comes", *this);
@@ -147,8 +156,21 @@ TreeMessages::TreeMessages(const Setup& setup) : agents_(setup) {
                        });
 }
 
-std::uint32_t TreeMessages::bit_of(Symbol message) const {
-  return 1U << bits_.try_emplace(message, bits_.size()).first->second % 32;
+void TreeMessages::list_addresses() {
+  addresses_.clear();
+  for (Row row = 0; row < to_.table().rows(); ++row) addresses_.emplace_back(to_[row], name_[row]);
+  std::sort(addresses_.begin(), addresses_.end());
+  addresses_.erase(std::unique(addresses_.begin(), addresses_.end()), addresses_.end());
+}
+
+// Messages to everyone count up from the lowest bit, and an agent's own count down from the highest.
+std::uint32_t TreeMessages::bit_of(Row message) const {
+  const Id to = to_[message];
+  const auto place_of = [&](Symbol name) {
+    return std::lower_bound(addresses_.begin(), addresses_.end(), std::pair(to, name));
+  };
+  const auto rank = static_cast<std::uint32_t>(place_of(name_[message]) - place_of(Symbol::none)) % 32;
+  return 1U << (to == Id::none ? rank : 31 - rank);
 }
 
 Row TreeMessages::find(Symbol message, Id agent) const {

@@ -1,10 +1,11 @@
 // Messages between trees: the queue, the leaves that send and await them, and the command that sends one.
 #pragma once
 
-#include <map>
 #include <tumult/agents.hpp>
 #include <tumult/index.hpp>
 #include <tumult/kinds/behaviour.hpp>
+#include <utility>
+#include <vector>
 
 namespace tumult::trees {
 
@@ -20,12 +21,16 @@ class TreeMessages {
   class Received;
   class Wait;
 
-  /// While trees are built. Beyond 32 names, some share a bit.
-  std::uint32_t bit_of(Symbol message) const;
+  void list_addresses();
+  /// The bit in `taken_` that stands for a row of the queue in this tick. An agent's messages have a bit for each name,
+  /// unless it gets more than 32 names at once.
+  std::uint32_t bit_of(Row message) const;
 
-  mutable std::map<Symbol, std::size_t> bits_;
+  std::vector<std::pair<Id, Symbol>> addresses_;  ///< Of this tick's messages, in order and once each.
   Agents agents_;
   Index<Symbol, Id> by_address_;
+  Read<Symbol> name_;
+  Read<Id> to_;
   Read<Id> sender_;
   Read<float> value_;
   Write<Tick> taken_at_;

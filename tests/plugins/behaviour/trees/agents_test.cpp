@@ -147,6 +147,28 @@ TEST(Messages, OfTwoNamesInOneTickAreEachTakenOnce) {
   EXPECT_EQ(std::pair(world.a(), world.b()), std::pair(1.0F, 1.0F));
 }
 
+TEST(Messages, NamedByAVariableAreEachTakenOnceBesideOthers) {
+  TreeWorld world({R"(<Sequence><Script code="first := 'Ready'; second := 'Go'"/><Repeat num_cycles='-1'><Sequence>
+      <WaitForMessage message='{first}' _onSuccess='a += 1'/><WaitForMessage message='Set'/>
+      <WaitForMessage message='{second}' _onSuccess='b += 1'/></Sequence></Repeat></Sequence>)"});
+  world.step();
+  for (const char* message : {"Ready", "Set"}) world.call("trees.send", join(R"({"message": ")", message, "\"}"));
+  world.call("trees.send", join(R"({"message": "Go", "to": )", tumult::Json().value(world.agent).text(), "}"));
+  world.step(4);
+  EXPECT_EQ(std::pair(world.a(), world.b()), std::pair(1.0F, 1.0F));
+}
+
+TEST(Messages, AreToldApartHoweverManyNamesTheTreesAwait) {
+  std::string waits;
+  for (int name = 0; name < 40; ++name) {
+    waits += join("<WaitForMessage message='M", std::to_string(name), "' _onSuccess='a += 1'/>");
+  }
+  TreeWorld world({join("<Parallel>", waits, "</Parallel>")});
+  for (const char* message : {"M0", "M32"}) world.call("trees.send", join(R"({"message": ")", message, "\"}"));
+  world.step(3);
+  EXPECT_EQ(world.a(), 2);
+}
+
 TEST(Timers, ATimeoutJudgesAnAgentThatIsSeldomUpdatedByItsDeadline) {
   for (const auto& [wait, successes] : {std::pair("2s", true), {"3s", false}, {"5s", false}}) {
     for (const char* every : {"0s", "8s"}) {

@@ -1,6 +1,7 @@
 // The leaves GoTo, Follow, Wander and Patrol.
 #include "leaves.hpp"
 
+#include <bit>
 #include <unordered_map>
 
 namespace tumult::movement {
@@ -118,7 +119,23 @@ class Follow : public PursuingLeaf {
 
   Status start(Call& call, Row row, Memory& memory) const { return aim(call, row, memory, target_.of(row)); }
   Status tick(Call& call, Row row, Memory& memory) const {
-    return status(call, row, memory.trip) == Status::failure ? Status::failure : keep_up(call, row, memory);
+    if (status(call, row, memory.trip) == Status::failure || keep_up(call, row, memory) == Status::failure)
+      return Status::failure;
+    return walks_.progress(row, memory.trip.ticket) == Progress::arrived ? stay_near(call, row, memory)
+                                                                         : Status::running;
+  }
+
+ private:
+  // One who has arrived and is then moved away walks back. A crowd may end a walk short of `within`, so it sets out
+  // again only from further off than the nearest that it has stood since its last try.
+  Status stay_near(const Call& call, Row row, Memory& memory) const {
+    constexpr float longest_nudge = 0.5;  // In metres.
+    const auto nearest = std::bit_cast<float>(memory.trip.resumes_at);
+    const float gap = distance(position(row), walks_.destination[row]);
+    const bool is_displaced = gap > std::max(nearest, walks_.within[row]) + longest_nudge;
+    const Status walk = is_displaced ? aim(call, row, memory, target_.of(row)) : Status::running;
+    if (is_displaced || gap < nearest) memory.trip.resumes_at = std::bit_cast<std::uint32_t>(gap);
+    return walk;
   }
 };
 

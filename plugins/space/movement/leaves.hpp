@@ -18,7 +18,9 @@ class WalkingLeaf {
   /// A leaf's Memory begins with this.
   struct Trip {
     Ticket ticket;
-    std::uint32_t resumes_at;  ///< The low bits of the tick at which a pause ends, with the top one set; 0 before it.
+    /// The low bits of the tick at which a pause ends, with the top one set; 0 before it. Follow, which never pauses,
+    /// keeps a distance here.
+    std::uint32_t resumes_at;
 
     void name_fields(MemoryFields& fields) const { fields.add("ticket", ticket).add("resumes_at", resumes_at); }
   };

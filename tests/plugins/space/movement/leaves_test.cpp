@@ -64,6 +64,43 @@ TEST(Follow, StaysNearUntilTheTargetIsGone) {
   EXPECT_TRUE(cast.until("Ann", "failed", 1));
 }
 
+TEST(Follow, WalksBackWheneverItIsMovedAwayAfterArriving) {
+  for (const int ticks : {1, 2, 10}) {
+    const Cast cast({hall, counted("Follow target='{other}' within='2'"), ann_and_bo});
+    cast.step(ticks);
+    for (int push = 0; push < 2; ++push) {
+      cast.give("Ann", "position", Vec3{14.5, 0.5, 0});
+      cast.step(10);
+      EXPECT_NEAR(cast.position("Ann")[0], 8.5, 0.01) << ticks;
+    }
+  }
+}
+
+TEST(Follow, RestsWhenItIsNudgedOrCanGetNoNearer) {
+  const Cast cast({hall, counted("Follow target='{other}' within='0.2'"), ann_and_bo});
+  cast.give("Bo", "position", Vec3{16.5, 2.5, 0});  // In a wall.
+  cast.step(30);
+  const auto walks = cast.of<std::uint32_t>("Ann", "walk_ticket");
+  const Vec3 rest = cast.position("Ann");
+  cast.give("Ann", "position", Vec3{rest[0] - 0.3F, rest[1], 0});
+  cast.step(10);
+  EXPECT_EQ(cast.of<std::uint32_t>("Ann", "walk_ticket"), walks);
+  EXPECT_EQ(cast.of("Ann", "failed"), 0);
+}
+
+TEST(Follow, ACrowdThatCannotAllStandWithinRangeComesToRest) {
+  const Cast cast({"movement: {speed: 1, radius: 0.3}", counted("Follow target='{other}' within='0.5'"),
+                   "{name: Bo, tree: ''}, {count: 12, position: [5, index, 0], other: Bo}", "", "100ms"});
+  const auto walks = [&] {
+    const auto tickets = cast.column<std::uint32_t>("agents", "walk_ticket").read().all();
+    return std::vector(tickets.begin(), tickets.end());
+  };
+  cast.step(600);
+  const auto settled = walks();
+  cast.step(100);
+  EXPECT_EQ(walks(), settled);
+}
+
 TEST(Flee, EndsFurtherOffWithoutPassingTheThreatAndFailsWhenCornered) {
   const Cast cast({hall, counted("Flee target='{other}'"), ann_and_bo});
   EXPECT_TRUE(cast.until("Ann", "done"));

@@ -267,6 +267,7 @@ class Importer {
   }
 
   void add_row(const Object& object, Value recipe) {
+    if (cells_of(object).empty()) return;
     const Outline outline = outline_of(object);
     Point middle;
     for (const Point corner : outline) middle = {middle.x + corner.x, middle.y + corner.y};

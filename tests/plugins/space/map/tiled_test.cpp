@@ -141,6 +141,14 @@ TEST_F(Tiled, ObjectsBecomePlacesDoorsRoutesAndRows) {
   EXPECT_EQ(stage.get<tumult::Vec3>("agents", "position"), (tumult::Vec3{5, 3, 0}));
 }
 
+TEST_F(Tiled, AnObjectOffTheMapBecomesNoRow) {
+  const std::string map = tmx(objects(R"(<object type="Guard" x="-200" y="900"><point/></object>
+      <object type="Guard" x="24" y="24"><point/></object>)"));
+  const Stage stage(scenario(map, "walls: {}, rows: {Guard: {table: agents}}", "agents: {}"));
+  EXPECT_EQ(stage.table("agents").rows(), 1U);
+  EXPECT_THAT(tumult_warnings(stage.raw()), HasSubstr("this object is off the map, so it is left out"));
+}
+
 TEST_F(Tiled, APropertyIsCheckedAgainstItsColumnsSet) {
   const std::string map = tmx(objects(R"(<object type="Door" width="16" height="16"><properties>
       <property name="made_of" value="stele"/></properties></object>)"));

@@ -1,4 +1,4 @@
-// Who is near whom: the leaves FindNearest and CountNear, and the command map.found.
+// Who is near whom: the leaves FindNearest and CountNear, and the command map.near.
 #include <algorithm>
 #include <tumult/kinds/behaviour.hpp>
 #include <tumult/unstable/queries.hpp>

@@ -72,11 +72,12 @@ class AgentUpdates {
     }
     // Those who share a turn lie together, so most stretches of rows have none of them.
     constexpr Row stretch = 32;
-    static constexpr std::array<T, stretch> nobody{};
+    static constexpr std::array<std::byte, stretch * sizeof(T)> nobody{};
     const T* const cells = chosen.all().data();
+    const std::byte* const bytes = std::as_bytes(chosen.all()).data();
     std::size_t count = 0;
     for (Row first = begin; first < end; first += stretch) {
-      if (end - first >= stretch && std::memcmp(cells + first, nobody.data(), sizeof nobody) == 0) continue;
+      if (end - first >= stretch && std::memcmp(bytes + first * sizeof(T), nobody.data(), sizeof nobody) == 0) continue;
       for (Row row = first; row < std::min(first + stretch, end); ++row) {
         if (cells[row] > 0) rows[count++] = row;
       }

@@ -1,6 +1,7 @@
 // Reads a query from content.
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <tumult/math.hpp>
 #include <tumult/unstable/one_or_list.hpp>
 
@@ -60,7 +61,7 @@ class QueryCompiler {
     if (source_["rows"]) compile_rows(source_["rows"], source_["within"]);
     if (source_["ring"]) compile_ring(source_["ring"]);
     if (source_["grid"]) compile_grid(source_["grid"]);
-    for (const Value name : one_or_list(source_["place"])) add_place(name);
+    if (source_["place"]) compile_places(source_["place"]);
     if (source_["ring"] || source_["grid"] || source_["within"] || query_.pick >= Pick::nearest) {
       compile_centre(source_["around"]);
     } else if (source_["around"]) {
@@ -135,11 +136,17 @@ class QueryCompiler {
     if (query_.navigation && query_.navigation.level().flat == 0) query_.footing_reach = metres;
   }
 
-  void add_place(Value name) {
-    const std::uint32_t place = query_.navigation.expect_place(setup_, name.text(), name.place());
-    sound_ = sound_ && place != TUMULT_NO_PLACE;
-    for (std::uint32_t point = 0; sound_ && point < query_.navigation.places()[place].points; ++point) {
-      query_.points.push_back(query_.navigation.point_of(place, point));
+  /// Places may overlap, and a point that they share is one candidate.
+  void compile_places(Value names) {
+    query_.of_places = true;
+    std::set<Vec3> seen;
+    for (const Value name : one_or_list(names)) {
+      const std::uint32_t place = query_.navigation.expect_place(setup_, name.text(), name.place());
+      sound_ = sound_ && place != TUMULT_NO_PLACE;
+      for (std::uint32_t point = 0; sound_ && point < query_.navigation.places()[place].points; ++point) {
+        const Vec3 position = query_.navigation.point_of(place, point);
+        if (seen.insert(position).second) query_.points.push_back(position);
+      }
     }
   }
 

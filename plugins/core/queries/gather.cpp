@@ -227,7 +227,7 @@ std::span<const Vec3> QueryRun::turned_points(double turns) {
 }
 
 void QueryRun::gather_points(Row seeker) {
-  const Vec3 centre = memory_.seekers[seeker].centre;
+  const Vec3 centre = query_.of_places ? Vec3{} : memory_.seekers[seeker].centre;
   const std::span<const Vec3> points = query_.turn ? turned_points(memory_.turns[seeker]) : std::span(query_.points);
   const std::size_t count = points.size();
   const bool moves = query_.along_paths || query_.footing_reach != 0;

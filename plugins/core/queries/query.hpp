@@ -73,7 +73,8 @@ struct Candidates {
   std::vector<Row> seekers;   ///< The seeker's position in the batch.
   std::vector<float> extras;  ///< The metres walked to a point along a path, or the score of an offer.
   std::vector<double> scores;
-  std::vector<double> ranks;  ///< The highest is picked first.
+  std::vector<double> ranks;         ///< The highest is picked first.
+  std::vector<double> score_limits;  ///< Its `score_above`, kept only if a path may yet lower its score.
 
   void make_room(std::size_t more) {
     if (count + more <= rows.size()) return;
@@ -165,6 +166,7 @@ struct CompiledQuery : tumult_query {
   Program turn;
   bool along_paths = false;
   std::vector<Vec3> points;  ///< A ring's directions, a grid's offsets or a place's positions.
+  bool of_places = false;    ///< Whether those are positions, which the centre does not move.
   float footing_reach = 0;   ///< If points must be moved onto the ground, how far they may be.
 
   std::vector<Filter> common_filters;  ///< Cheap tests of a row that are the same for every seeker.

@@ -107,6 +107,8 @@ void QueryRun::measure_path(Seeker& seeker, Row candidate) {
   const float metres = path_metres(query_.navigation, call_, seeker.centre, all_.positions[candidate]);
   if (metres < 0) return reject(candidate, no_way, false);
   all_.scores[candidate] -= double{metres} - distance(seeker.centre, all_.positions[candidate]);
+  if (query_.score_above && all_.scores[candidate] <= all_.score_limits[candidate])
+    return reject(candidate, low_score, true);
   all_.ranks[candidate] = all_.scores[candidate] + (1 - worth_measuring) * metres;
   Row* const passed = memory_.running.data() + seeker.begin;
   Row at = seeker.passed++;

@@ -125,6 +125,10 @@ QueryRun::Pairs QueryRun::score(Pairs pairs) {
   if (query_.score_above) {
     query_.score_above.program.evaluate(call_, batch_for(query_.score_above, pairs), numbers);
     for (const tumult_fault fault : query_.score_above.program.faults(call_)) numbers[fault.index] = math::infinity;
+    if (query_.pick == Pick::nearest_by_path) {
+      double* const limits = room_in(all_.score_limits, all_.count);
+      for (std::size_t at = 0; at < pairs.size(); ++at) limits[pairs[at]] = numbers[at];
+    }
     pairs = keep_if(pairs, low_score, true, [&](std::size_t at) { return scores[pairs[at]] > numbers[at]; });
   }
   if (query_.pick != Pick::weighted) {

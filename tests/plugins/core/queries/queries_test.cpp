@@ -94,6 +94,23 @@ TEST(Queries, PointsComeFromRingsGridsAndPlacesAndCanBeStoodOn) {
   EXPECT_THAT(points_picked("{place: Shed, score: candidate.x}", ""), ElementsAre(Vec3{10.5, 3.5, 0}));
 }
 
+TEST(Queries, APlacesPointsStayWhereTheyAreWhenTheNearestIsPicked) {
+  EXPECT_THAT(points_picked("{for: agents, place: Shed, pick: nearest}"), ElementsAre(Vec3{9.5, 3.5, 0}));
+  EXPECT_THAT(points_picked("{for: agents, place: Shed, pick: nearest_by_path}"), ElementsAre(Vec3{9.5, 3.5, 0}));
+  EXPECT_THAT(points_picked("{place: Shed, around: agents.Di, pick: nearest}", ""), ElementsAre(Vec3{10.5, 3.5, 0}));
+}
+
+TEST(Queries, APointInTwoOfThePlacesIsPickedOnce) {
+  EXPECT_THAT(points_picked("{place: [Shed, Shed], count: 9}", ""), ElementsAre(Vec3{9.5, 3.5, 0}, Vec3{10.5, 3.5, 0}));
+}
+
+TEST(Queries, AScoreMustStillBeAboveItsLimitOnceThePathIsMeasured) {
+  // Cy is four metres from Ann, and nearly seven round the wall.
+  const std::string query = "{for: agents, rows: agents, score_above: -5, count: 9, pick: ";
+  EXPECT_THAT(names_picked(query + "nearest}"), ElementsAre("Bo", "Cy"));
+  EXPECT_THAT(names_picked(query + "nearest_by_path}"), ElementsAre("Bo"));
+}
+
 TEST(Queries, CoverIsTheNearestPointOutOfTheThreatsSight) {
   EXPECT_THAT(
       points_picked(

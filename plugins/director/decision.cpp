@@ -80,7 +80,8 @@ bool choose_overdue(const Call& call, const DecisionContext& context, Decision& 
     for (std::uint32_t event = 0; event < context.candidates.size(); ++event) {
       if (!context.candidates[event].answers_to(timer.key())) continue;
       last = std::max(last, decision.gates[event].last - (game_time ? decision.gates[event].skipped : 0));
-      any_open = any_open || decision.ratings[event].refused == nullptr;
+      // A due follow-up is open even with no weight, but the lottery could not draw it.
+      any_open = any_open || (decision.ratings[event].refused == nullptr && decision.weights[event] > 0);
     }
     if (!any_open || call.tick() - last < call.to_ticks(timer.number())) continue;
     for (std::uint32_t event = 0; event < context.candidates.size(); ++event) {

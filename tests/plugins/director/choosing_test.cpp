@@ -75,6 +75,13 @@ TEST(Timing, AnOverdueTagIsSentWhateverTheGoal) {
   EXPECT_THAT(world.log(), ElementsAre("Dragon@5", "Dragon@10"));
 }
 
+TEST(Timing, AFollowUpWithNoWeightIsSentThoughItsTagIsOverdue) {
+  Directed world({.director = "policy: random, force_after: {big: 1min}",
+                  .events = "Omen: {then: {event: Dragon, after: 1min}}, Dragon: {weight: 0, tags: [big]}"});
+  world.calm(7);
+  EXPECT_THAT(world.log(), ElementsAre("Omen@0", "Dragon@2", "Omen@4", "Dragon@6"));
+}
+
 TEST(Decision, SaysHowEachEventScoredOrWhyItWasRefused) {
   Directed world({.events = "Rats: {chaos: {Hostile: 10}}, Dragon: {chaos: {Hostile: 60}, earliest: 5min}"});
   world.hold(R"("Hostile":20)");

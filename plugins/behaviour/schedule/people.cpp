@@ -349,7 +349,8 @@ bool People::is_free(std::string_view name, bool numbered) const {
   if (name.empty() || name.starts_with('#')) return false;
   const auto [stem, number] = split_number(name);
   if (!numbered) return by_name_.find(symbol(name)) == no_row && (number == 0 || last_number(symbol(stem)) == 0);
-  return last_number(symbol(name)) != 0 || std::ranges::none_of(cache_, [&](const CachedPerson& each) {
+  if (last_number(symbol(name)) != 0) return true;
+  return by_name_.find(symbol(name)) == no_row && std::ranges::none_of(cache_, [&](const CachedPerson& each) {
            return each.number == 0 && split_number(each.name).first == name;
          });
 }

@@ -180,6 +180,11 @@ TEST(OutOfSight, NeedsFollowThePlanWhetherSeenSkippedOrNot) {
   }
 }
 
+TEST(People, APopulationCannotTakeTheNameOfOnePerson) {
+  const Village village("scenes: {Inn: {}}, people: {Guard 7: {home: Inn}}");
+  EXPECT_THAT(village.refused("schedule.add", "'name': 'Guard 7', 'home': 'Inn', 'count': 2"), HasSubstr("taken"));
+}
+
 TEST(Locks, HoldThroughASkipAndOutOfSight) {
   for (const char* seen : {"Cell", "Mill", "Wood"}) {
     for (const bool skips : {false, true}) {

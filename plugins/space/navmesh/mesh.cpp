@@ -122,7 +122,7 @@ void Mesh::add_tile(const TileKey& key, const TileBytes& bytes) {
   std::vector<dtPolyRef> open;
   for (int number = 0; number < live.header->polyCount; ++number) {
     dtPoly& given = live.polys[number];
-    Surfaces::Surface surface;
+    Surfaces::Surface surface = surfaces_.as_baked(given.getArea());
     if (number < live.header->offMeshBase) {
       Polygon& polygon = tile.polygons.emplace_back(Polygon{{}, base | number, key, {}, empty_box, given.flags == 0});
       for (int corner = 0; corner < given.vertCount; ++corner)
@@ -246,7 +246,8 @@ unsigned Mesh::rim_of(const Polygon& polygon) const {
 }
 
 std::optional<Vec3> Mesh::ground_at(const Vec3& position) const {
-  const Footing footing = nearest_polygon(position, reach_, [](const Polygon&) { return true; });
+  const Footing footing =
+      nearest_polygon(position, reach_, [](const Polygon& polygon) { return !polygon.is_disabled; });
   return footing.polygon != nullptr ? std::optional(footing.point) : std::nullopt;
 }
 

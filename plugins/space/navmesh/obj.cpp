@@ -65,13 +65,13 @@ class ObjReader {
   }
 
  private:
-  /// A line that ends in a backslash goes on in the next, unless it is a comment.
+  /// A line that ends in a backslash goes on in the next, unless the backslash is in a comment.
   std::string_view take_line(std::string_view& text) {
-    const bool is_comment = text.starts_with('#');
     std::size_t end = 0;
     for (bool goes_on = true; goes_on && end < text.size();) {
-      end = std::min(text.find_first_of("\r\n", end), text.size());
-      goes_on = !is_comment && end > 0 && text[end - 1] == '\\';
+      const std::string_view part = text.substr(end, text.find_first_of("\r\n", end) - end);
+      goes_on = part.ends_with('\\') && part.find('#') == std::string_view::npos;
+      end += part.size();
       end = std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size());
       ++place_.line;
     }

@@ -92,6 +92,7 @@ std::vector<NamedPlaces::StandingPoint> NamedPlaces::sample(const NamedBox& plac
   std::vector<StandingPoint> points;
   std::vector<StandingPoint> nearest;
   mesh.each_over(place.box, [&](const Mesh::Polygon& polygon) {
+    if (polygon.is_disabled) return;
     if (const Vec3 point = mesh.nearest_on(polygon, middle_of(place.box)); holds(place.box, point))
       nearest.push_back({point, polygon.reference});
     if (place.kind != TUMULT_PLACE_AREA) return;

@@ -37,9 +37,12 @@ class Surfaces {
     doors_ = BoxTree(boxes);
   }
 
+  /// What the game's area id alone says. That is all for a link, which is in no box.
+  Surface as_baked(unsigned char baked_area) const { return {no_door, baked_costs_[baked_area]}; }
+
   /// A polygon is in whichever boxes hold its middle.
   Surface at(const Vec3& middle, unsigned char baked_area) const {
-    Surface surface{no_door, baked_costs_[baked_area]};
+    Surface surface = as_baked(baked_area);
     std::pair smallest(std::numeric_limits<float>::max(), std::uint32_t{0});
     places_.each_over({middle, middle}, [&](std::uint32_t index) {
       const NamedBox& place = content_.places[index];

@@ -1,6 +1,7 @@
 // Levels baked from geometry: storeys, doors, links, costs, tiles and sight.
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <random>
 #include <support/crowd.hpp>
 #include <support/obj.hpp>
@@ -50,6 +51,26 @@ class Navmesh : public testing::Test {
     return Stage(join("plugins: {", level(obj, more), ", tables: {outcomes: {it: \"", expression, "\"}}}"))
         .outcomes()["it"]
         .number();
+  }
+
+  /// The setting `baked` for a level of one tile, after `edit(first corner's x, is a link, flags, area and type)` has
+  /// been at each polygon, as a game's own bake may have been.
+  template <class Edit>
+  std::string baked_with(const Obj& obj, const std::string& more, const Edit& edit) const {
+    // Where Detour keeps these, in a set and in a polygon.
+    constexpr std::size_t polygon_count_at = 72;
+    constexpr std::size_t vertex_count_at = 76;
+    constexpr std::size_t vertices_at = 148;
+    constexpr std::size_t polygon_size = 32;
+    std::string bytes = *tumult::base64::decode(world(obj, more).call("navmesh.tiles")["data"].text());
+    const auto byte_at = [&](std::size_t at) { return std::size_t{static_cast<unsigned char>(bytes[at])}; };
+    for (std::size_t index = 0; index < byte_at(polygon_count_at); ++index) {
+      const std::size_t polygon = vertices_at + sizeof(Vec3) * byte_at(vertex_count_at) + polygon_size * index;
+      float x = 0;
+      std::memcpy(&x, &bytes[vertices_at + sizeof(Vec3) * byte_at(polygon + 4)], sizeof(x));
+      edit(x, byte_at(polygon + 30) == 2, bytes[polygon + 28], bytes[polygon + 31]);
+    }
+    return join("baked: '", folder.write("game.bin", bytes), "'");
   }
 
   support::Scratch folder;
@@ -356,6 +377,31 @@ TEST_F(Navmesh, TheCacheGivesTheSameMeshEvenIfDamagedAndItsFileLoadsAsBakedTiles
   EXPECT_EQ(way_up(world(storeys, cached)), baked);
 }
 
+TEST_F(Navmesh, ABakedPolygonWithNoFlagsIsNoGroundForAPlaceOrAStop) {
+  const std::string tiles =
+      baked_with(Obj().floor(0, 0, 4, 4).floor(6, 0, 10, 4), "", [](float x, bool, char& flags, char&) {
+        if (x > 5) flags = 0;
+      });
+  const auto with = [&](const char* more) { return join("plugins: {navmesh: {", tiles, ", ", more, "}}"); };
+  const Stage stage(with("areas: {Yard: {box: [0, 0, 0, 14, 4, 2]}}"));
+  EXPECT_GT(stage.call("navmesh.path", R"({"from": [1, 1, 0], "to": "Yard"})")["length"].number(), 0);
+  EXPECT_THAT(tumult::testing::errors_of(with("points: {Pit: [8, 2, 0]}")), HasSubstr("`Pit` has no ground"));
+  EXPECT_THAT(tumult::testing::errors_of(with("routes: {Round: [[8, 2, 0]]}")), HasSubstr("not on the ground"));
+}
+
+TEST_F(Navmesh, ABakedLinkCostsWhatItsAreaIdDoes) {
+  const std::string tiles =
+      baked_with(Obj().floor(0, 0, 12, 10).wall({6, 0}, {6, 8}), "links: {Vault: {from: [4, 1, 0], to: [8, 1, 0]}}",
+                 [](float, bool is_link, char&, char& area) {
+                   if (is_link) area = static_cast<char>(area + 3);
+                 });
+  const auto across = [&](const char* costs) {
+    return length(Stage(join("plugins: {navmesh: {", tiles, ", costs: ", costs, "}}")), {3, 1, 0}, {9, 1, 0});
+  };
+  EXPECT_NEAR(across("{}"), 6, 0.1);
+  EXPECT_GT(across("{3: 25}"), 15);
+}
+
 TEST_F(Navmesh, TheMonitorIsGivenOneStoreyAtATime) {
   const Stage stage = world(storeys, "areas: {Yard: {box: [0, 0, 0, 8, 8, 2]}, Balcony: {box: [0, 6, 3, 8, 8, 5]}}");
   EXPECT_EQ(tumult::Json().value(stage.call("navmesh.picture")["storeys"]).text(), "[0,3]");
@@ -375,6 +421,11 @@ TEST_F(Navmesh, ObjFilesReadAsExportersWriteThem) {
   const Obj y_up{"v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\nf 1 2 3 4\n"};
   EXPECT_THAT(errors(y_up), HasSubstr("agents.up"));
   EXPECT_NEAR(length(Stage(join("plugins: {agents: {up: y}, ", level(y_up), "}")), {1, 0, 1}, {1, 0, 8}), 7, 0.01);
+}
+
+TEST_F(Navmesh, ABackslashThatEndsACommentLosesNoLineOfAnObjFile) {
+  const Obj square{"v 0 0 0 # from C:\\levels\\\nv 8 0 0\nv 8 8 0\nv 0 8 0\nf 1 2 3\n  # from C:\\levels\\\nf 1 3 4\n"};
+  EXPECT_NEAR(length(world(square), {6, 1, 0}, {1, 6, 0}), 7.07, 0.01);
 }
 
 TEST_F(Navmesh, MistakesNameTheirPlaceAndCause) {

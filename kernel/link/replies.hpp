@@ -14,6 +14,7 @@ class RecentReplies {
   struct Key {
     std::string client;
     std::uint64_t request;  ///< A checksum of all its frames, the id included.
+    std::size_t position;   ///< Tells apart the commands of one batch.
 
     auto operator<=>(const Key&) const = default;
   };

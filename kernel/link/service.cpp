@@ -131,8 +131,9 @@ void Service::add_time_methods() {
        {"topic", "text", "The start of the topic of a record to wait for", optional},
        {"contains", "text", "A text that the record must hold", optional},
        {"label", "text", "What to call this in `link.status`", "asked"}},
-      [this, paced](World&, Value params, Exchange&, Json&) {
+      [this, paced](World&, Value params, Exchange& exchange, Json&) {
         paced();
+        if (params["query"]) admit(params["query"].text(), exchange);
         trigger_.set(params);
       });
 }
@@ -193,10 +194,16 @@ std::string Service::run(World& world, std::string_view method, Value params, Ex
 }
 
 std::string Service::reply_to(std::string_view request, Exchange& exchange) {
+  RecentReplies::Key key{};
   return answer(request, [&](std::string_view method, Value params, Value id) {
+    // A reply's frames point into the world, so nothing more may run until they have been sent.
+    if (!exchange.reply_frames.empty()) throw Error("a request whose answer has frames must be the last of its batch");
     if (!admit(method, exchange) || !id) return run(world_, method, params, exchange);
-    RecentReplies::Key key{std::string(exchange.client), checksum(request)};
-    for (const std::string_view frame : exchange.frames) key.request = checksum(frame, key.request);
+    if (key.position++ == 0) {
+      key.client = exchange.client;
+      key.request = checksum(request);
+      for (const std::string_view frame : exchange.frames) key.request = checksum(frame, key.request);
+    }
     if (const std::string* earlier = state_.recent.find(key)) {
       if (earlier->empty()) throw Error("this request was applied before, and its answer is no longer kept");
       return *earlier;

@@ -91,7 +91,7 @@ void check_frame(const SnapshotPart& part, Value declared, std::string_view fram
     throw Error(join(name, " needs ", std::to_string(rows * layout.row_bytes()), " bytes for ", std::to_string(rows),
                      " rows, not ", std::to_string(frame.size())));
   }
-  if (const auto lane = first_bad_lane(layout.type, frame)) {
+  if (const auto lane = first_bad_lane(*part.column, frame)) {
     throw Error(
         join(name, " is given no valid ", type_names[layout.type], " in row ", std::to_string(*lane / layout.lanes)));
   }

@@ -50,6 +50,33 @@ TEST(Requests, ABatchGetsAnAnswerForEachThatIsNoNotification) {
   EXPECT_EQ(answers.at(1)["error"]["code"].integer(), -32600);
 }
 
+TEST(Requests, EachCommandOfABatchIsAppliedOnceThoughTheBatchIsSentAgain) {
+  Game game;
+  zmq::socket_t client = game.client();
+  const Message batch{
+      tumult::join("[", game.request("step", R"({"ticks":1})"), ",", game.request("step", R"({"ticks":5})"), "]")};
+  const Message answer = game.exchange(client, batch);
+  EXPECT_EQ(game.world.tick(), 6);
+  EXPECT_EQ(game.exchange(client, batch), answer);
+  EXPECT_EQ(game.world.tick(), 6);
+}
+
+TEST(Requests, NothingRunsInABatchAfterARequestWhoseAnswerHasFrames) {
+  Game game;
+  zmq::socket_t client = game.client();
+  const Message reply =
+      game.exchange(client, {tumult::join("[", game.request("step", R"({"ticks":1})"), ",",
+                                          game.request("snapshot.read", R"({"columns":["fish.hunger"]})"), ",",
+                                          game.request("world.spawn", R"({"table":"fish","count":1000})"), "]")});
+  EXPECT_THAT(reply, testing::ElementsAre(HasSubstr("last of its batch"), frame_of({1.0F, 1.0F})));
+  EXPECT_EQ(game.world.table("fish").rows(), 2U);
+}
+
+TEST(Requests, ACommandThatTakesAPathIsNoConditionForAPause) {
+  Game game({.flags = TUMULT_LINK_CONTROL | TUMULT_LINK_PACED});
+  EXPECT_THAT(game.refusal("time.pause_when", R"({"query":"pond.open","with":{"files":[]}})"), HasSubstr("path"));
+}
+
 TEST(Requests, ACommandThatTakesAPathIsNeverServed) {
   Game game;
   EXPECT_THAT(game.refusal("pond.open", R"({"files":[]})"), HasSubstr("path"));
@@ -160,6 +187,19 @@ TEST(Requests, OneBadFrameRefusesTheWholeWrite) {
                      {frame_of({5.0F, 5.0F}), frame}),
         HasSubstr(reason));
   }
+  EXPECT_EQ(game.world.hash(), before);
+}
+
+TEST(Requests, ASymbolThatIsNotAmongItsColumnsChoicesRefusesTheWholeWrite) {
+  tumult::World world(
+      {.text = "plugins: {tables: {tables: {doors: {columns: {state: one of open|shut}, rows: [{state: shut}]}}}}"});
+  const support::Scratch folder;
+  ASSERT_EQ(listen_error(world, "ipc://" + folder.path("link"), {.flags = TUMULT_LINK_CONTROL}), "");
+  Game game(std::move(world));
+  const std::string before = game.world.hash();
+  EXPECT_THAT(game.refusal("snapshot.write", R"({"columns":[{"table":"doors","name":"state"}],"texts":["ajar"]})",
+                           {frame_of({tumult::symbol("ajar")})}),
+              HasSubstr("row 0"));
   EXPECT_EQ(game.world.hash(), before);
 }
 

@@ -2,6 +2,7 @@
 // bytes or their hash.
 #include "tuning/frozen_content.hpp"
 
+#include <set>
 #include <tumult/paths.hpp>
 
 #include "common/files.hpp"
@@ -14,6 +15,21 @@ std::string hash_of(std::string_view bytes) { return std::to_string(std::hash<st
 std::string key_of(std::string_view path) {
   std::error_code unreadable;
   return to_text(std::filesystem::weakly_canonical(std::filesystem::absolute(to_path(path), unreadable), unreadable));
+}
+
+std::set<std::filesystem::path> links_under(const std::vector<std::filesystem::path>& folders) {
+  using Walk = std::filesystem::recursive_directory_iterator;
+  std::set<std::filesystem::path> links;
+  for (const std::filesystem::path& folder : folders) {
+    for (Walk entry(folder); entry != Walk(); ++entry) {
+      if (to_text(entry->path().filename()).starts_with('.')) {
+        entry.disable_recursion_pending();
+      } else if (entry->is_symlink()) {
+        links.insert(entry->path());
+      }
+    }
+  }
+  return links;
 }
 
 }  // namespace
@@ -50,13 +66,24 @@ WorkerInput FrozenContent::worker_input() const {
 std::string FrozenContent::freeze(Value description) {
   // A meme or a package takes its file's name, so names count; folders may differ from machine to machine.
   std::string parts;
+  std::vector<std::filesystem::path> folders;
   scenario_ = description["scenario"].text();
   for (const Value file : description["files"]) {
     const std::string path(file.text());
-    if (std::filesystem::is_directory(to_path(path))) continue;
+    if (std::filesystem::is_directory(to_path(path))) {
+      folders.push_back(to_path(path));
+      continue;
+    }
     const auto [kept, fresh] = files_->bytes.try_emplace(key_of(path));
     if (fresh) kept->second = read_whole_file(path);
     parts += join(to_text(to_path(path).filename()), " ", hash_of(kept->second), "\n");
+  }
+  // A file is kept under its real path, so a folder would not list one that it has only a symbolic link to.
+  for (const std::filesystem::path& link : links_under(folders)) {
+    const auto target = files_->bytes.find(key_of(to_text(link)));
+    if (target == files_->bytes.end()) continue;
+    files_->bytes.try_emplace(to_text(link), target->second);
+    parts += join(to_text(link.filename()), " ", hash_of(target->second), "\n");
   }
   for (const Value plugin : description["plugins"]) {
     const std::string path(plugin["file"].text());

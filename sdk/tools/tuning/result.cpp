@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t most_series = 64;
 constexpr std::size_t most_kept_records = 1'000'000;
-/// Records are taken this often, so that the kernel never has to drop any.
+/// Records are taken this often, unless a test needs them all: the kernel drops those that it has no room for.
 constexpr Tick ticks_between_polls = 100;
 
 class RecordCollector {
@@ -32,8 +32,8 @@ class RecordCollector {
 
   void run_until(Tick tick, ExpectationWatch& watch) {
     while (world_.tick() < tick && !world_.ended()) {
-      world_.step(
-          static_cast<std::uint64_t>(std::min(tick - world_.tick(), watch.watching() ? 1 : ticks_between_polls)));
+      const Tick stride = watch.watching() || !kept_.empty() ? 1 : ticks_between_polls;
+      world_.step(static_cast<std::uint64_t>(std::min(tick - world_.tick(), stride)));
       watch.after_tick();
       for (const Document& record : world_.poll()) take(record);
     }
@@ -96,6 +96,8 @@ class RecordCollector {
   }
 
   void take(Value record) {
+    if (!kept_.empty() && record["topic"].text() == "records.dropped")
+      throw Error("one tick published more records than a test can keep");
     for (KeptRecords& each : kept_) {
       if (each.table->topic == record["topic"].text()) each.add(record);
     }

@@ -162,6 +162,20 @@ TEST_F(Expect, RecordsAreRowsThatKnowTheirNeighboursInTheSameRun) {
       HasSubstr("`dawns` has no rows"));
 }
 
+TEST_F(Expect, NoRecordIsLostThoughAHundredTicksPublishMoreThanTheKernelHolds) {
+  const std::string scenario = folder.write("loud.yaml", R"yaml(
+duration: 9000s
+test: {seeds: 1, records: {said: tables.say}}
+expect: {All: count(said) == 100}
+plugins:
+  tables:
+    rules:
+      stop: {if: tick == 99, do: {end: over}}
+      talk: {do: {say: )yaml" + std::string(700'000, 'x') + "}}");
+  const auto ran = support::run_tumult({"test", scenario});
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.errors;
+}
+
 TEST_F(Expect, ADurationOverRecordsMayBeInGameTime) {
   const std::string dawns = "\ntest: {records: {dawns: {topic: calendar.dawn, where: time > 1 game day}}}";
   const auto ran = test("Daily: all(dawns, time - previous.time == 1 game day, previous)" + dawns);

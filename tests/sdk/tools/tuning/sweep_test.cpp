@@ -198,6 +198,19 @@ TEST_F(Sweep, ContentEditedMeanwhileReachesNoRunEvenInANewWorker) {
     EXPECT_THAT(std::string(failure["reason"].text()), HasSubstr("did not finish"));
 }
 
+#ifndef _WIN32
+TEST_F(Sweep, AFileThatAFolderHasOnlyALinkToReachesEveryRun) {
+  std::filesystem::create_directory(scratch_.path("memes"));
+  std::filesystem::create_symlink(scratch_.write("shared.meme", "stealth 4\n"), scratch_.path("memes/hat.meme"));
+  scratch_.write("game.yaml",
+                 "duration: 2s\nplugins: {memes: {folder: memes, profiles: [ann]}}\n"
+                 "timeline: [{at: 0s, do: memes.choose, with: {profile: ann, choice: hat}}]");
+  const Document alone(support::run_tumult({"run", scenario_, "--seed", "1", "--json"}).out);
+  EXPECT_EQ(sweep({"--seeds", "1"}).status, 0);
+  EXPECT_THAT(scratch_.read("out/runs.csv"), HasSubstr(std::string(alone["hash"].text())));
+}
+#endif
+
 TEST_F(Sweep, ARequestToTerminateEndsEveryWorker) {
   const Ran ran = support::run_shell(join(
       command({"--jobs", "1", "--set", "plugins.gamble.mishap=hang"}),

@@ -43,7 +43,8 @@ class UpdateTimer {
     if (setup.providers<tumult_expressions>(TUMULT_EXPRESSIONS).empty())
       return setup.error(source_.place(), "this is an expression: add the plugin `expressions`");
     every_ = Expressions(setup).number(source_, {.table = seconds_.table()});
-    setup.system({.name = "agents.update", .phase = Phase::begin, .table = seconds_.table(), .chunk = 4 * chunk_rows},
+    // Next in order to `agents.index`, which is serial, it has the threads that would be idle.
+    setup.system({.name = "agents.update", .phase = Phase::sense, .table = seconds_.table(), .chunk = 4 * chunk_rows},
                  [this](Call& call) { decide(call); });
   }
 

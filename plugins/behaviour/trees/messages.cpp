@@ -15,7 +15,8 @@ void wake_addressees(const Setup& setup, Table agents, Read<Id> to) {
   if (!updates) return;
   updates.let_wake(setup);
   setup.reads(to);
-  setup.system({.name = "trees.wake", .phase = Phase::begin, .after = "agents.update"}, [=](Call&) {
+  // By its name it comes before the senses.
+  setup.system({.name = "messages.wake", .phase = Phase::sense, .after = "agents.update"}, [=](Call&) {
     for (const Id addressee : to.all()) {
       if (addressee == Id::none) {
         for (Row row = 0; row < agents.rows(); ++row) updates.wake(row);

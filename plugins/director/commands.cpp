@@ -72,7 +72,7 @@ void Director::add_orders(const Setup& setup) {
         result.object([&] { result.field("id", directors_.table.id(row)); });
       });
   setup.command({"director.remove",
-                 "Ends the events of a director from `director.add`, and removes it",
+                 "Ends the events of a director that `directors` does not name, and removes it",
                  {Directors::parameter()}},
                 [this](Call& call, Value params, Json&) {
                   const Row row = directors_.addressed(params);

@@ -58,13 +58,16 @@ template <class T, class Allowed>
 std::optional<std::size_t> first_not(std::string_view bytes, Allowed allowed) {
   const std::size_t count = bytes.size() / sizeof(T);
   const auto bad = [&](std::size_t index) { return !allowed(load_lane<T>(bytes.data() + index * sizeof(T))); };
-  // Almost always there is none, and a loop with no exit is vectorised.
-  unsigned any = 0;
-  for (std::size_t index = 0; index < count; ++index) any |= bad(index) ? 1U : 0U;
-  if (any == 0) return {};
-  std::size_t index = 0;
-  while (!bad(index)) ++index;
-  return index;
+  // Almost always there is none, and a loop with no exit is vectorised. Stretches keep a search that ends early short.
+  constexpr std::size_t stretch = 256;
+  for (std::size_t first = 0; first < count; first += stretch) {
+    unsigned any = 0;
+    for (std::size_t index = first; index < std::min(first + stretch, count); ++index) any |= bad(index) ? 1U : 0U;
+    if (any == 0) continue;
+    while (!bad(first)) ++first;
+    return first;
+  }
+  return {};
 }
 
 }  // namespace

@@ -129,7 +129,7 @@ std::string reference_markdown(std::span<const Value> plugins) {
   for (const Value plugin : plugins) {
     text += fmt::format("\n## {}\n\n{}\n", plugin["name"].text(), table_cell(summary_of(plugin)));
     for (const ReferenceSection& section : sections_of(plugin)) {
-      text += fmt::format("\n| {} | Type | |\n|---|---|---|\n", section.title);
+      text += fmt::format("\n| {} | Type | Meaning |\n|---|---|---|\n", section.title);
       for (const ReferenceEntry& entry : section.entries) {
         text += fmt::format("| {}`{}` | {} | {} |\n", entry.inner ? "&emsp;" : "", entry.name, table_cell(entry.type),
                             table_cell(entry.help));

@@ -235,4 +235,11 @@ void commit(World& world, ColumnStore& column) {
   }
 }
 
+void replay_commit(World& world, ColumnStore& column, std::string_view cells) {
+  if (cells.size() != column.bytes().size()) throw Error(column.full_name() + " does not have the recorded size");
+  require_open(column);
+  std::copy(cells.begin(), cells.end(), column.cells.data());
+  commit(world, column);
+}
+
 }  // namespace tumult::kernel

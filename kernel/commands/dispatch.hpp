@@ -46,5 +46,7 @@ void check_some_params(World& world, std::string_view method, Value params);
 
 /// Tells caches and observers that a host has written a column in place. Throws if a cell had to be reset.
 void commit(World& world, ColumnStore& column);
+/// Does again what a host did: puts these cells in a column, and commits it. Their texts must be interned first.
+void replay_commit(World& world, ColumnStore& column, std::string_view cells);
 
 }  // namespace tumult::kernel

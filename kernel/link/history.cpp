@@ -255,10 +255,8 @@ void History::apply(const Input& input) {
     return;
   }
   ColumnStore& column = past_->store.existing(input.column->table->name).existing(input.column->name);
-  if (input.data.size() != column.bytes().size()) throw Error("its replay has other rows than the run had");
   for (const std::string& text : input.texts) past_->store.symbols.intern(text);
-  std::copy(input.data.begin(), input.data.end(), column.cells.data());
-  commit(*past_, column);
+  replay_commit(*past_, column, input.data);
 }
 
 }  // namespace tumult::kernel

@@ -85,12 +85,8 @@ class Replay {
  private:
   void write_column(Value line) {
     ColumnStore& column = world_->store.existing(line["table"].text()).existing(line["column"].text());
-    const std::string bytes = from_base64(line["data"].text());
-    if (bytes.size() != column.bytes().size()) throw Error(column.full_name() + " does not have the recorded size");
-    require_open(column);
     for (const Value text : line["texts"]) world_->store.symbols.intern(text.text());
-    std::copy(bytes.begin(), bytes.end(), column.cells.data());
-    commit(*world_, column);
+    replay_commit(*world_, column, from_base64(line["data"].text()));
   }
 
   void compare(Value line) {

@@ -68,6 +68,13 @@ void CodeBuilder::inherit_faults(std::uint32_t statement) {
   if (statement != statement_) add({.run = inherit_faults_step, .detail = statement}, CellType::flag, 0);
 }
 
+bool CodeBuilder::may_fault() const {
+  for (auto step = code_.steps.rbegin(); step != code_.steps.rend() && step->statement == statement_; ++step) {
+    if (step->role != StepRole::pure && step->role != StepRole::operation) return true;
+  }
+  return false;
+}
+
 Operand CodeBuilder::copy(const Operand& value) {
   if (column_of(value) == nullptr) return value;
   return compute({.run = convert_step(value.cell, value.cell), .a = value}, value.cell);

@@ -50,6 +50,8 @@ class CodeBuilder {
   std::uint32_t statement() const { return statement_; }
   /// Skips this statement wherever an earlier one, whose value it uses, was skipped.
   void inherit_faults(std::uint32_t statement);
+  /// Whether a step of this statement, so far, could find a fault.
+  bool may_fault() const;
   /// A value that outlasts a store to the column that it came from.
   Operand copy(const Operand& value);
 

@@ -68,14 +68,15 @@ class Compiler {
   /// See TUMULT_COMPILE_WITHOUT_INPUTS.
   Term without_inputs(const SyntaxNode& node);
   Term arithmetic(std::string_view sign, const Term& a, const Term& b, const SyntaxNode& node);
-  Term select(const Operand& condition, const Term& then, Term otherwise, const SyntaxNode& node);
+  Term select(const Operand& condition, Term then, Term otherwise, const SyntaxNode& node);
 
   // functions.cpp
   Operand draw();
   /// A vector, or the position of the row that an id names.
   Term vector(const SyntaxNode& node);
-  /// Two numbers that meet a vector of three lie along the ground, at a height of 0. Any other term is left as it is.
-  Term beside(const Term& term, std::uint32_t width) const;
+  /// A vector that meets a longer one gets `filler` for the lanes that it lacks. Two numbers that meet three lie along
+  /// the ground. Any other term is left as it is.
+  Term beside(const Term& term, std::uint32_t width, double filler = 0) const;
 
   // statements.cpp
   Term statement(const SyntaxNode& node);
@@ -86,6 +87,8 @@ class Compiler {
  private:
   // statements.cpp
   Term assignment(const SyntaxNode& node);
+  /// Gives a local its old value again, for the rows where a fault skipped the statement that set it.
+  void keep_where_skipped(Reference& local, const Reference& old);
 
   // relations.cpp
   Reference pair(const Reference& object, const SyntaxNode& node);
@@ -157,6 +160,8 @@ class Compiler {
   Aggregate* aggregate_;
   std::string_view row_name_;
   std::map<std::string, Reference, std::less<>> locals_;
+  std::map<std::string, Reference, std::less<>>
+      replaced_;  ///< What the locals that this statement sets were before it.
   std::map<const SyntaxNode*, const SyntaxNode*>
       sums_;  ///< What `find_sums` noted, each with its term that is the target.
   std::optional<Operand> self_;

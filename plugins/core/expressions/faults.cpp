@@ -89,4 +89,12 @@ void inherit_faults_step(const Step& step, Frame& frame) {
   }
 }
 
+void skipped_step(const Step& step, Frame& frame) {
+  Flag* const out = frame.out<Flag>(step.out);
+  std::fill_n(out, frame.size(step), Flag{0});
+  for (Row index = 0; frame.faulted && index < frame.size(step); ++index) {
+    out[index] = frame.fault_of(step.detail, index) != Fault::none;
+  }
+}
+
 }  // namespace tumult::expressions

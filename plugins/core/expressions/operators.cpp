@@ -130,13 +130,12 @@ Term Compiler::checked(Term term) {
   return term;
 }
 
-Term Compiler::beside(const Term& term, std::uint32_t width) const {
-  if (term.width != 2 || width != 3) return term;
+Term Compiler::beside(const Term& term, std::uint32_t width, double filler) const {
+  if (term.width == 1 || term.width >= width) return term;
   Term wide = term;
-  const std::size_t up = Axes(compilation_.setup).up;
-  wide.width = 3;
-  wide.lanes[3 - up] = term.lanes[1];
-  wide.lanes[up] = number_constant(0);
+  wide.width = width;
+  for (std::uint32_t lane = term.width; lane < width; ++lane) wide.lanes[lane] = number_constant(filler);
+  if (width == 3) std::swap(wide.lanes[2], wide.lanes[Axes(compilation_.setup).up]);
   return wide;
 }
 
@@ -237,11 +236,10 @@ Term Compiler::without_inputs(const SyntaxNode& node) {
   return scalar(ValueKind::flag, result);
 }
 
-Term Compiler::select(const Operand& condition, const Term& then, Term otherwise, const SyntaxNode& node) {
-  if (is_numeric(then) != is_numeric(otherwise) || (then.kind == ValueKind::text && otherwise.kind == ValueKind::id)) {
-    refuse_kind(otherwise, describe(then).c_str(), node);
-  }
+Term Compiler::select(const Operand& condition, Term then, Term otherwise, const SyntaxNode& node) {
+  if (is_numeric(then) != is_numeric(otherwise)) refuse_kind(otherwise, describe(then).c_str(), node);
   if (then.kind == ValueKind::id) otherwise = coerce(otherwise, ValueKind::id, then.target, node);
+  if (otherwise.kind == ValueKind::id) then = coerce(then, ValueKind::id, otherwise.target, node);
   Term result{then.kind == otherwise.kind ? then.kind : ValueKind::number,
               {},
               std::max(then.width, otherwise.width),

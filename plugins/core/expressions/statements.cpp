@@ -5,6 +5,18 @@
 #include "compiler.hpp"
 
 namespace tumult::expressions {
+namespace {
+
+Update update_of(std::string_view sign) {
+  if (sign == "+=" || sign == "-=") return Update::add;
+  if (sign == "*=") return Update::multiply;
+  return sign == "/=" ? Update::divide : Update::set;
+}
+
+/// What stands in for the lanes that a short vector lacks, so that an update leaves those of its target alone.
+double unchanging(Update update) { return update == Update::multiply || update == Update::divide ? 1 : 0; }
+
+}  // namespace
 
 std::optional<Operand> Compiler::store(const Reference& target, const Term& value, const SyntaxNode& node,
                                        Update update) {
@@ -22,10 +34,8 @@ std::optional<Operand> Compiler::store(const Reference& target, const Term& valu
   if (exact != nullptr) compilation_.writes_column(exact, !own);
   // Every lane is checked before any is stored, so that a fault leaves the whole cell alone.
   std::vector<Step> stores;
-  const Term wide = beside(value, width);
-  const std::size_t added_lane = wide.width != value.width ? Axes(compilation_.setup).up : most_lanes;
+  const Term wide = beside(value, width, unchanging(update));
   for (std::uint32_t index = 0; index < width; ++index) {
-    if (value.width > 1 && (index >= wide.width || index == added_lane) && update != Update::set) continue;
     const ValueKind kind = kind_of(column->type);
     Operand cell = coerce(value.width == 1 ? value : scalar(value.kind, lane_of(wide, index), value.target), kind,
                           column->target, node)
@@ -61,20 +71,45 @@ std::optional<Operand> Compiler::store(const Reference& target, const Term& valu
 Term Compiler::statement(const SyntaxNode& node) {
   build_.next_statement();
   sums_.clear();
-  return node.form == Form::assignment ? assignment(node) : checked(expression(node));
+  replaced_.clear();
+  Term value = node.form == Form::assignment ? assignment(node) : checked(expression(node));
+  for (const auto& [name, old] : replaced_) keep_where_skipped(locals_[name], old);
+  return value;
+}
+
+void Compiler::keep_where_skipped(Reference& local, const Reference& old) {
+  Term& value = local.value;
+  if (value.kind != old.value.kind || value.width != old.value.width || value.target != old.value.target) return;
+  const std::uint32_t set_in = local.set_in.value_or(0);
+  // This is a statement of its own, which is skipped where there was no old value either.
+  build_.next_statement();
+  local.set_in = build_.statement();
+  const auto lanes = std::span(value.lanes).first(value.width);
+  const bool uniform = std::ranges::all_of(lanes, &Operand::uniform);
+  const Operand skipped = build_.add({.run = skipped_step, .uniform = uniform, .detail = set_in}, CellType::flag);
+  const Term kept = build_.where(skipped, true, [&] { return load(old); });
+  for (std::uint32_t index = 0; index < value.width; ++index) {
+    Operand& lane = lanes[index];
+    const Operand either = build_.select(skipped, build_.convert(kept.lanes[index], lane.cell), lane);
+    lane = {.slot = either.slot, .cell = lane.cell, .uniform = either.uniform, .weak = lane.weak};
+  }
 }
 
 Term Compiler::assignment(const SyntaxNode& node) {
   const SyntaxNode& name = node.parts[0];
   const std::string_view sign = node.parts[1].text;
-  const bool compound = sign != "=" && sign != ":=";
+  const Update update = update_of(sign);
+  const bool compound = update != Update::set;
   const bool chained = node.parts[2].form == Form::assignment;
   const bool sums = !compound && !chained && find_sums(node.parts[2], name.text);
   Term value = chained ? assignment(node.parts[2]) : expression(node.parts[2]);
   sums_.clear();
   const auto keep_local = [&] {
     for (Operand& lane : value.lanes) lane = build_.copy(lane);
-    locals_[std::string(name.text)] = {.value = checked(value), .set_in = build_.statement()};
+    const Reference made{.value = checked(value), .set_in = build_.statement()};
+    const auto [local, is_new] = locals_.try_emplace(std::string(name.text), made);
+    if (!is_new && build_.may_fault()) replaced_.try_emplace(local->first, local->second);
+    local->second = made;
     return value;
   };
 
@@ -104,16 +139,18 @@ Term Compiler::assignment(const SyntaxNode& node) {
                            ", only the last one's text is added; to add each, give the rule `in_turn: true`"));
   }
   const bool adds =
-      (sign == "+=" || sign == "-=") && target.column != nullptr && compilation_.exact_sum(target.column) != nullptr;
+      update == Update::add && target.column != nullptr && compilation_.exact_sum(target.column) != nullptr;
   // Many rows may share another row's cell, so each applies its own part in turn.
   if (adds || (compound && any_row && kind_of(target.column->type) == ValueKind::number)) {
-    const Update update = sign == "*=" ? Update::multiply : sign == "/=" ? Update::divide : Update::add;
     const Term zero = scalar(ValueKind::number, number_constant(0));
     const auto sum = store(target, sign == "-=" ? arithmetic("-", zero, value, node) : value, node, update);
     build_.forget_loads();
     return sum ? scalar(ValueKind::number, *sum) : load(target);
   }
-  if (compound) value = arithmetic(sign.substr(0, 1), load(target), value, node);
+  if (compound) {
+    const Term old = load(target);
+    value = arithmetic(sign.substr(0, 1), old, beside(value, old.width, unchanging(update)), node);
+  }
   if (target.column == nullptr) return keep_local();
   // The store checks it, at the column's precision.
   store(target, value, node);

@@ -39,6 +39,8 @@ void formula_step(const Step& step, Frame& frame);
 
 /// Skips this statement for the rows where statement number `detail` was skipped.
 void inherit_faults_step(const Step& step, Frame& frame);
+/// Whether statement number `detail` was skipped.
+void skipped_step(const Step& step, Frame& frame);
 
 // The world, in access.cpp.
 

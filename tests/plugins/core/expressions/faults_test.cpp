@@ -59,6 +59,16 @@ TEST(ContainedFaults, AStatementThatUsesAMissingValueIsSkippedToo) {
   EXPECT_THAT(run.cells("b"), ElementsAre(8, 3, 2));
 }
 
+TEST(ContainedFaults, ANameKeepsItsValueWhereAStatementThatSetsItAgainIsSkipped) {
+  EXPECT_THAT(AfterOneTick(R"(do: "x := 5; x = 8 / n; a = x")").cells("a"), ElementsAre(8, 5, 2));
+  EXPECT_THAT(AfterOneTick(R"(do: "x := 1; x += 8 / n; x += 1; a = x")").cells("a"), ElementsAre(10, 2, 4));
+  EXPECT_THAT(AfterOneTick(R"(do: "x := 5; x = 1 / g.total; a = x")").cells("a"), ElementsAre(5, 5, 5));
+  EXPECT_THAT(AfterOneTick(R"(do: "x := 4 / n; x = 8 / n; a = x")").cells("a"), ElementsAre(8, 7, 2));
+  const AfterOneTick chained(R"(do: "x := 5; b = x = 8 / n; a = x")");
+  EXPECT_THAT(chained.cells("a"), ElementsAre(8, 5, 2));
+  EXPECT_THAT(chained.cells("b"), ElementsAre(8, 7, 2));
+}
+
 TEST(ContainedFaults, OtherRowsStillAddToASharedCell) {
   EXPECT_THAT(AfterOneTick("do: g.total += 8 / n").cells<double>("total", "g"), ElementsAre(10));
 }

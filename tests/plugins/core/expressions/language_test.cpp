@@ -64,6 +64,20 @@ TEST(Language, OperatorsBindAsDocumented) {
                   {"2 weeks / 1 day + 1 hour 30 minutes / 1h", "15.5"}});
 }
 
+TEST(Language, EitherSideOfAChoiceMayNameARowForTheOthersId) {
+  expect_answers({{"(ship.money ? 'Hold' : crew.Ann.room) == rooms.Hold", "true"},
+                  {"(ship.zero ? crew.Ann.room : 'Hold') == rooms.Hold", "true"},
+                  {"(ship.zero ? 'Hold' : crew.Ann.room) == rooms.Galley", "true"}});
+}
+
+TEST(Language, UpdatingAPositionByTwoNumbersLeavesItsHeightAlone) {
+  const Cases cases{{" += vec(2, 4)", "[3,6,3]"}, {" *= vec(2, 4)", "[2,8,3]"}, {" /= vec(2, 4)", "[0.5,0.5,3]"}};
+  for (const auto& [update, expected] : cases) {
+    for (const char* target : {"position", "crew.Ann.position"})
+      EXPECT_EQ(answer("crew.Ann.position", target + update), expected) << target << update;
+  }
+}
+
 TEST(Language, FunctionsGiveTheirFormulas) {
   expect_answers({{"min(4, ship.money, 2) + max(1, 3)", "5"},
                   {"clamp(ship.money, 0, 5) + abs(-2) + sign(-ship.money)", "6"},

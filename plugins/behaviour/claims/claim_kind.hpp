@@ -29,6 +29,10 @@ class ClaimKind {
   bool is_leaving(const Call& call, Row row, Row agent) const {
     return let_go_at_[agent] == call.tick() && places.is_held_by(row, agents_.table.id(agent));
   }
+  /// Whether it gave one up in the tick before this.
+  bool has_just_left(const Call& call, Row agent) const {
+    return let_go_at_[agent] >= 0 && let_go_at_[agent] == call.tick() - 1;
+  }
   /// Gives `setup` the access that `open`, `has_room` and `holds` need.
   void let_read(const Setup& setup) const;
 

@@ -14,6 +14,7 @@ class ClaimNode {
 
   ClaimNode(Setup& setup, const Use& use, const ClaimKinds& kinds)
       : kind_(find_kind(kinds, symbol(use.port("kind").text()))),
+        updates_(setup),
         target_(use.port("target")),
         token_(use.token()),
         meanwhile_(use.children().size() > 1 ? 1 : wait_child) {
@@ -30,6 +31,7 @@ class ClaimNode {
                                         backquoted(points_into->name)));
     }
     setup.inherit(kind_->scope());
+    updates_.let_wake(setup);
   }
 
   static void forget(Call&, std::span<const Row> rows, const ClaimKinds& kinds) {
@@ -60,12 +62,14 @@ class ClaimNode {
     if (row == no_row || (was_holding && !is_own && claims.stage(agent) != ClaimStage::unclaimed)) return no_child;
     if (is_own && claims.target[agent] == target && kind_->holds(agent)) return 0;
     // Nobody else can ask for the place until the sweep has freed it, so to ask now would be to keep it.
-    if (kind_->is_leaving(call, row, agent)) {
+    // Nor have those with a low level of detail had their chance by the extra update that starts a loop again.
+    if (kind_->is_leaving(call, row, agent) || (kind_->has_just_left(call, agent) && !updates_.is_due_next(agent))) {
       release(call, agent);
       return meanwhile_;
     }
     if (kind_->has_room(row, agent)) {
       claims.ask(agent, target, token_);
+      updates_.wake_in(agent, 1);  // It yields: the answer is there by then.
       return meanwhile_;
     }
     release(call, agent);
@@ -77,6 +81,7 @@ class ClaimNode {
   }
 
   const ClaimKind* kind_;
+  AgentUpdates updates_;
   Port target_;
   std::uint32_t token_;
   std::uint8_t meanwhile_;  ///< The child to run until there is a place.

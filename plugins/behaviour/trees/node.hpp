@@ -32,14 +32,14 @@ class TreeNode {
     const RowStack::Frame frame(run.scratch);
     on_sorted_tick(run, fresh, resumed, exits);
   }
-  /// The same, for a parent that starts it again in the tick after it has ended. An agent with a low level of detail
-  /// gets an update for that.
+  /// The same, for a parent that starts it again in the tick after it has ended, which is to yield. But a round that
+  /// begins and ends in one tick is a poll, and waits for the world to change.
   void tick_in_a_loop(const TickContext& run, Rows rows, const Exits& exits) const {
     const RowStack::Frame frame(run.scratch);
     const Rows resumed = run.updates != nullptr ? run.where_set(running_, rows) : Rows();
     tick(run, rows, exits);
     for (const Row row : resumed) {
-      if (!run.cells(running_).any(row)) run.updates->wake_in(row, 1);
+      if (!run.cells(running_).any(row)) run.yield(row);
     }
   }
   /// Halts it for those of the agents for whom it is running.

@@ -124,6 +124,12 @@ struct TickContext {
   /// Reports that content went wrong for an agent.
   void fault(Place place, Row row, const std::string& text) const { call.fault(place, table, table.id(row), text); }
 
+  /// Says that an agent's next step is put off only until the next tick: it waits for nothing. So it is due for an
+  /// update then, whatever its level of detail.
+  void yield(Row row) const {
+    if (updates != nullptr) updates->wake_in(row, 1);
+  }
+
   void set(Bits bits, Rows rows, std::uint64_t value) const {
     if (!bits) return;
     const BitCells each = cells(bits);

@@ -137,7 +137,11 @@ class ChooserNode : public SelectorNode {
     const Row* row = all.data;
     for (const auto& part : statuses) {
       for (const std::uint8_t status : part) {
-        if (status == TUMULT_NODE_RUNNING) run.cells(chosen_).set(*row, 0);
+        if (status == TUMULT_NODE_RUNNING) {
+          // As in any loop, a child that began and ended in this tick is a poll.
+          if (run.cells(chosen_).get(*row) == index + 1) run.yield(*row);
+          run.cells(chosen_).set(*row, 0);
+        }
         (status == TUMULT_NODE_RUNNING ? exits.running
                                        : (status == TUMULT_NODE_SUCCESS ? exits.success : exits.failure))
             .push(*row++);

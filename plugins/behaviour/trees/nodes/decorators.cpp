@@ -69,7 +69,13 @@ class Repeat : public TreeNode {
     count_out(run, rows, due, exits.success);
     run.split(child().running(), due, resumed, fresh);
     round(run, resumed, fresh, exits);
-    round(run, fresh, exits.running, exits);
+    RowList put_off = run.list(rows);
+    round(run, fresh, put_off, exits);
+    exits.running.append(put_off);
+    // With no end, such rounds are a poll.
+    for (const Row row : run.updates != nullptr ? Rows(put_off) : Rows()) {
+      if (rounds_.number(row) != -1) run.yield(row);
+    }
     for (const Rows ended : answers.ended()) on_halt(run, ended);
     child().reset(run, answers.skipped());
     note(run, answers);

@@ -143,6 +143,7 @@ class Sequence : public SequenceBase {
     run.set(place_, paused, index + 2);
     run.set(acted_, answers.success(), 1);
     run.set(acted_, paused, 1);
+    for (const Row row : Rows(paused)) run.yield(row);
     exits.running.append(paused);
     exits.success.append(skipped);
   }

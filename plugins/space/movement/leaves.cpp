@@ -1,7 +1,6 @@
 // The leaves GoTo, Follow, Wander and Patrol.
 #include "leaves.hpp"
 
-#include <bit>
 #include <unordered_map>
 
 namespace tumult::movement {
@@ -17,10 +16,11 @@ Vec3 offset_from(const Axes& axes, const Vec3& centre, double turns, double metr
 }
 
 /// Walks to something that may move.
+template <class OwnTrip>
 class PursuingLeaf : public WalkingLeaf {
  public:
   struct Memory {
-    Trip trip;
+    OwnTrip trip;
     Vec3 aim;
 
     void name_fields(MemoryFields& fields) const { trip.name_fields(fields.add("aim", aim)); }
@@ -63,7 +63,7 @@ class PursuingLeaf : public WalkingLeaf {
   Port within_;
 };
 
-class GoTo : public PursuingLeaf {
+class GoTo : public PursuingLeaf<WalkingLeaf::Trip> {
  public:
   static constexpr std::array ports{
       PortSpec{"place", TUMULT_PORT_TEXT, "A point, a door, or anywhere in an area", optional},
@@ -108,7 +108,14 @@ class GoTo : public PursuingLeaf {
   Port y_;
 };
 
-class Follow : public PursuingLeaf {
+struct FollowTrip {
+  Ticket ticket;
+  float nearest;  ///< The least metres that it has stood from its destination since it was last displaced, or 0.
+
+  void name_fields(MemoryFields& fields) const { fields.add("ticket", ticket).add("nearest", nearest); }
+};
+
+class Follow : public PursuingLeaf<FollowTrip> {
  public:
   static constexpr std::array ports{
       target_port, PortSpec{"within", TUMULT_PORT_NUMBER, "How near to stay, in metres", "1.5"}, pace_port};
@@ -130,11 +137,11 @@ class Follow : public PursuingLeaf {
   // again only from further off than the nearest that it has stood since its last try.
   Status stay_near(const Call& call, Row row, Memory& memory) const {
     constexpr float longest_nudge = 0.5;  // In metres.
-    const auto nearest = std::bit_cast<float>(memory.trip.resumes_at);
+    const float nearest = memory.trip.nearest;
     const float gap = distance(position(row), walks_.destination[row]);
     const bool is_displaced = gap > std::max(nearest, walks_.within[row]) + longest_nudge;
     const Status walk = is_displaced ? aim(call, row, memory, target_.of(row)) : Status::running;
-    if (is_displaced || gap < nearest) memory.trip.resumes_at = std::bit_cast<std::uint32_t>(gap);
+    if (is_displaced || gap < nearest) memory.trip.nearest = gap;
     return walk;
   }
 };

@@ -15,11 +15,10 @@ inline constexpr PortSpec target_port{"target", TUMULT_PORT_ANY, "A column that 
 
 class WalkingLeaf {
  public:
-  /// A leaf's Memory begins with this.
+  /// A leaf's Memory begins with this, or with another pair of a ticket and a number that each walk starts at 0.
   struct Trip {
     Ticket ticket;
-    /// The low bits of the tick at which a pause ends, with the top one set; 0 before it. Follow, which never pauses,
-    /// keeps a distance here.
+    /// The low bits of the tick at which a pause ends, with the top one set; 0 before it.
     std::uint32_t resumes_at;
 
     void name_fields(MemoryFields& fields) const { fields.add("ticket", ticket).add("resumes_at", resumes_at); }
@@ -54,14 +53,14 @@ class WalkingLeaf {
     return Status::failure;
   }
 
-  Status go(const Call& call, Row row, Trip& trip, const Vec3& to, float within = 0, Goal goal = {}) const {
+  Status go(const Call& call, Row row, auto& trip, const Vec3& to, float within = 0, Goal goal = {}) const {
     const Walk walk{to, within, static_cast<float>(pace_.number(row))};
     if (!Walks::is_possible(walk)) return fault(call, row, typed_at_, Walks::impossible);
     trip = {walks_.go(row, walk, goal), 0};
     return Status::running;
   }
 
-  Status status(const Call& call, Row row, const Trip& trip) const {
+  Status status(const Call& call, Row row, const auto& trip) const {
     if (walks_.progress(row, trip.ticket) == Progress::arrived && walks_.outdated[row])
       turn_to_goal(call, level_, walks_, row);
     const Progress progress = walks_.progress(row, trip.ticket);

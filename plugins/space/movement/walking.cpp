@@ -52,6 +52,7 @@ class Walking {
     std::vector<Waiting> planning;
     std::vector<Row> rows;
     std::vector<Waiting> moved;
+    std::vector<Row> stopped;
   };
 
   // Nearly everyone is in the middle of a leg, and gets no further than this loop.
@@ -91,9 +92,29 @@ class Walking {
         advance(call, {row, metres}, scratch);
       }
     }
+    scratch.stopped.clear();
+    if (updates_) resume_stopped(call, due, scratch);
     while (!scratch.waiting.empty()) plan(call, scratch);
+    for (const Row row : scratch.stopped) state[row] = TUMULT_WALK_STOPPED;
     for (const Waiting walker : scratch.moved) keep_to_the_ground(call, walker);
     walks_.note_moved(due);
+  }
+
+  // A walk that was stopped between two moves goes on to where it would have been by then. Whoever has been put
+  // somewhere else stays there.
+  void resume_stopped(const Call& call, std::span<const Row> rows, Scratch& scratch) const {
+    for (const Row row : rows) {
+      if (walks_.state[row] != TUMULT_WALK_STOPPED) continue;
+      const Tick owed = walks_.ticks_owed(row);
+      if (owed <= 0 || !walks_.agents.alive[row] || !walks_.agents.awake[row]) continue;
+      if (paths_.position[row] != paths_.left_at[row] || paths_.is_on_link(row)) continue;
+      const auto seconds = static_cast<float>(call.to_seconds(owed));
+      const Waiting walker{row, std::max(0.0F, walks_.speed[row] * walks_.pace[row] * seconds)};
+      walks_.state[row] = unplanned;
+      scratch.stopped.push_back(row);
+      scratch.waiting.push_back(walker);
+      if (paths_.level && paths_.level.level().flat == 0) scratch.moved.push_back(walker);
+    }
   }
 
   void advance(const Call& call, Waiting walker, Scratch& scratch) const {

@@ -25,7 +25,10 @@ struct Goal {
 class Walks {
  public:
   /// `setup` gets the access that the functions below need.
-  explicit Walks(const Setup& setup) : agents(setup), setup_(setup) { setup.reads_own(agents.position, agents.name); }
+  explicit Walks(const Setup& setup) : agents(setup), setup_(setup) {
+    setup.reads_own(agents.position, agents.name);
+    updates_.let_wake(setup);
+  }
 
   static constexpr const char* impossible = "a walk needs a finite destination, and a pace of at least 0";
   static bool is_possible(const Walk& walk) {
@@ -54,7 +57,11 @@ class Walks {
 
   void stop(Row row, Ticket held) const {
     if (held != ticket[row]) return;
-    if (stopped_at_ && is_under_way(row)) stopped_at_[row] = now();
+    if (stopped_at_ && is_under_way(row)) {
+      stopped_at_[row] = now();
+      // An agent moves in the tick before an update, so this is the soonest that it can make up the time.
+      if (ticks_owed(row) > 0) updates_.wake_in(row, 2);
+    }
     state[row] = TUMULT_WALK_STOPPED;
   }
   void stop(Row row) const { stop(row, ticket[row]); }
@@ -65,6 +72,8 @@ class Walks {
     return walked_until_ ? std::min(now() - walked_until_[row], updates_.ticks(row) + 1) : 1;
   }
   float seconds(Row row) const { return static_cast<float>(ticks(row)) * tick_; }
+  /// With a level of detail: those of them that went by before its walk was stopped, if they are above 0.
+  Tick ticks_owed(Row row) const { return ticks(row) - (now() - stopped_at_[row] + 1); }
   /// Says that agents have had that time.
   void note_moved(std::span<const Row> rows) const {
     if (!walked_until_) return;

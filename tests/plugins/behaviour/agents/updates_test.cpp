@@ -248,6 +248,88 @@ TEST(Updates, AWalkThatMessagesKeepReplacingLosesNoTime) {
   }
 }
 
+TEST(Updates, ATreeThatOnlyYieldsIsDueAgainInTheNextTick) {
+  const std::string step = R"(<Script code="thoughts += 1"/>)";
+  for (const std::string& yielding : {join("<AsyncSequence>", step, step, step, "</AsyncSequence>"),
+                                      join("<SequenceWithMemory>", step, step, step, "</SequenceWithMemory>"),
+                                      join(R"(<Repeat num_cycles="3">)", step, "</Repeat>")}) {
+    const Stage stage(world(tree(join("<Sequence>", yielding, R"(<Wait for="1h"/></Sequence>)")), "[{every: 4}]"));
+    stage.step_until([&] { return cell(stage, "thoughts", 0) == 1; }, 50);
+    stage.step(2);
+    EXPECT_EQ(cell(stage, "thoughts", 0), 3) << yielding;
+    stage.step();
+    EXPECT_EQ(cell(stage, "update_seconds", 0), 0) << yielding;
+  }
+}
+
+TEST(Updates, ALoopThatPollsGetsNoExtraUpdates) {
+  const std::string step = R"(<Script code="thoughts += 1"/>)";
+  for (const std::string& loop : {join("<KeepRunningUntilFailure>", step, "</KeepRunningUntilFailure>"),
+                                  join(R"(<Repeat num_cycles="-1">)", step, "</Repeat>")}) {
+    const Stage stage(world(tree(loop), "[{every: 1}]"));
+    stage.step(100);
+    EXPECT_EQ(cell(stage, "thoughts", 0), 10) << loop;
+  }
+}
+
+/// Agents who all want the one place at a post, and count their turns in `thoughts`.
+std::string rivals(const std::string& rows) {
+  return world(join(R"yaml(      posts: {columns: {height: 0}, rows: [{height: 1}]}
+    rules: {aim: {table: agents, phase: begin, do: "post = first(posts, height > 0)"}}
+  claims: {kinds: {Turn: {table: posts}}}
+)yaml",
+                    tree(R"(<Claim kind="Turn" target="{post}"><Sequence><Script code="thoughts += 1"/>)"
+                         R"(<Wait for="2s"/></Sequence></Claim>)")),
+               rows);
+}
+
+Options with_post(const std::string& text) {
+  return {.text = text, .settings = {"plugins.tables.tables.agents.columns.post=id of posts"}};
+}
+
+TEST(Updates, AClaimStartsItsChildInTheTickAfterItAsks) {
+  const Stage stage(with_post(rivals("[{every: 4}]")));
+  stage.step_until([&] { return cell(stage, "update_seconds", 0) > 0 && stage.tick() > 0; }, 50);
+  stage.step();
+  EXPECT_EQ(cell(stage, "thoughts", 0), 1);
+}
+
+TEST(Updates, FarAgentsTakeTurnsAtAClaim) {
+  const Stage stage(with_post(rivals("[{count: 2, every: 1}]")));
+  stage.step(600);
+  EXPECT_THAT(stage.column<float>("agents", "thoughts").all(), ::testing::Each(::testing::Ge(7)));
+}
+
+TEST(Updates, AWalkThatAMessageOrACommandStopsLosesNoTime) {
+  const std::string until_told = join(R"(<RunOnce><Parallel success_count="1"><WaitForMessage message="Halt"/>)",
+                                      far_walk, "</Parallel></RunOnce>");
+  for (const char* radius : {"0", "0.3"}) {
+    for (const bool by_message : {false, true}) {
+      for (int wait = 20; wait < 30; ++wait) {
+        const Stage stage(
+            world(join("  movement: {speed: 1, radius: ", radius, "}\n", tree(until_told)), "[{every: 1, name: Far}]"));
+        stage.step(wait);
+        by_message ? stage.call("trees.send", R"({"message":"Halt"})")
+                   : stage.call("movement.stop", R"({"agent":"Far"})");
+        for (const int ticks : {1, 30}) {
+          stage.step(ticks);
+          EXPECT_NEAR(stage.column<Vec3>("agents", "position")[0][0], 0.1 * wait, 1e-3) << radius << by_message;
+        }
+      }
+    }
+  }
+}
+
+TEST(Updates, AnAgentThatIsStoppedAndPutElsewhereStaysThere) {
+  const Stage stage(world("  movement: {}\n", "[{every: 1, name: Far}]"));
+  stage.call("movement.go", R"({"agent":"Far","to":[100,0]})");
+  stage.step(25);
+  stage.call("movement.stop", R"({"agent":"Far"})");
+  stage.set("agents", "position", stage.table("agents").id(0), Vec3{0, 9, 0});
+  stage.step(20);
+  EXPECT_EQ(stage.column<Vec3>("agents", "position")[0], (Vec3{0, 9, 0}));
+}
+
 TEST(Updates, APatchThatBringsALevelOfDetailMovesNobodyAtOnce) {
   const std::string patched = world(join("  movement: {speed: 1}\n", tree(far_walk)));
   std::string plain = patched;

@@ -1,6 +1,7 @@
 // Shortest ways through roads or streets. Lengths are whole numbers, so that ties fall the same way everywhere.
 #pragma once
 
+#include <algorithm>
 #include <queue>
 
 #include "basics.hpp"
@@ -56,10 +57,19 @@ class RoadGraph {
     return steps;
   }
 
-  /// The same for one goal, worked out once. Add nothing afterwards.
-  const std::vector<NextHop>& toward(Node goal) const {
-    if (trees_[goal].empty()) trees_[goal] = search({&goal, 1});
-    return trees_[goal];
+  /// The same, worked out once. The first goal must always come with the same others. Add nothing afterwards.
+  const std::vector<NextHop>& toward(std::span<const Node> goals) const {
+    if (trees_[goals[0]].empty()) trees_[goals[0]] = search(goals);
+    return trees_[goals[0]];
+  }
+  const std::vector<NextHop>& toward(Node goal) const { return toward(std::span(&goal, 1)); }
+
+  /// Of some nodes, the first that has the least way to go.
+  static Node nearest(std::span<const Node> nodes, const std::vector<NextHop>& steps) {
+    return *std::min_element(nodes.begin(), nodes.end(), [&](Node a, Node b) { return steps[a].left < steps[b].left; });
+  }
+  bool are_neighbours(Node a, Node b) const {
+    return std::ranges::any_of(edges_at_[a], [&](std::uint32_t edge) { return across(edge, a) == b; });
   }
 
  private:

@@ -29,7 +29,8 @@ void TripRoutes::connect(ContentReader& reader, double rate) {
   streets_.read(reader, scenes_);
   if (!any()) return;
   node_of_scene_.assign(scenes_.size(), no_index);
-  for (const auto& [scene, node] : middles_) node_of_scene_[scene] = node;
+  add_forks();
+  for (const auto& [scene, nodes] : middles_) node_of_scene_[scene] = nodes.front();
   for (const auto& [scene, node] : ends_) node_of_scene_[scene] = node;
   street_entries_.resize(scenes_.size());
   find_gates();
@@ -57,7 +58,7 @@ void TripRoutes::read_road(ContentReader& reader, Value typed) {
       const std::optional<Vec3>& a = scenes_[start].door;
       const std::optional<Vec3>& b = scenes_[end].door;
       point_of_node_.push_back(a && b ? std::optional(part_way(*a, *b, 0.5F)) : std::nullopt);
-      middles_.emplace(road, middle);
+      middles_[road].push_back(middle);
       roads_.add_edge(first, middle, seconds / 2);
       roads_.add_edge(middle, last, seconds - seconds / 2);
       road_of_edge_.insert(road_of_edge_.end(), 2, road);
@@ -73,6 +74,27 @@ RoadGraph::Node TripRoutes::node_for(SceneIndex scene) {
   return ends_[scene];
 }
 
+// A road that ends at another's `via` meets it half way.
+void TripRoutes::add_forks() {
+  for (const auto& [scene, middles] : middles_) {
+    const auto end = ends_.find(scene);
+    if (end == ends_.end()) continue;
+    for (const RoadGraph::Node middle : middles) {
+      if (roads_.are_neighbours(middle, end->second)) continue;  // It goes via one of its own ends.
+      roads_.add_edge(end->second, middle, 0);
+      road_of_edge_.push_back(scene);
+    }
+  }
+}
+
+std::span<const RoadGraph::Node> TripRoutes::nodes_of(SceneIndex scene) const {
+  const RoadGraph::Node& first = node_of_scene_[scene];
+  if (first == no_index) return {};
+  const auto middles = middles_.find(scene);
+  if (middles != middles_.end() && middles->second.front() == first) return middles->second;
+  return {&first, 1};
+}
+
 void TripRoutes::find_gates() {
   gate_of_scene_.assign(scenes_.size(), no_index);
   std::vector<RoadGraph::Node> gates;
@@ -80,14 +102,15 @@ void TripRoutes::find_gates() {
   for (SceneIndex scene = 0; scene < scenes_.size(); ++scene) {
     if (!scenes_.on_overworld(scene)) continue;
     gate_of_scene_[scene] = scene;
-    if (node_of_scene_[scene] == no_index) continue;
-    gates.push_back(node_of_scene_[scene]);
-    scene_of_gate[gates.back()] = scene;
+    for (const RoadGraph::Node node : nodes_of(scene)) {
+      gates.push_back(node);
+      scene_of_gate[node] = scene;
+    }
   }
   const std::vector<RoadGraph::NextHop> steps = roads_.search(gates);
   for (SceneIndex scene = 0; scene < scenes_.size(); ++scene) {
-    RoadGraph::Node node = node_of_scene_[scene];
-    if (node == no_index) continue;
+    if (node_of_scene_[scene] == no_index) continue;
+    RoadGraph::Node node = RoadGraph::nearest(nodes_of(scene), steps);
     while (steps[node].edge != no_index) node = roads_.across(steps[node].edge, node);
     gate_of_scene_[scene] = scene_of_gate[node];
   }
@@ -115,12 +138,11 @@ Moment TripRoutes::find(SceneIndex from, SceneIndex to, const std::optional<Vec3
 }
 
 bool TripRoutes::by_road(SceneIndex from, SceneIndex to, std::vector<TripLeg>& legs) const {
-  const RoadGraph::Node goal = node_of_scene_[to];
-  RoadGraph::Node node = node_of_scene_[from];
-  if (node == no_index || goal == no_index) return false;
-  const std::vector<RoadGraph::NextHop>& steps = roads_.toward(goal);
+  if (node_of_scene_[from] == no_index || node_of_scene_[to] == no_index) return false;
+  const std::vector<RoadGraph::NextHop>& steps = roads_.toward(nodes_of(to));
+  RoadGraph::Node node = RoadGraph::nearest(nodes_of(from), steps);
   if (steps[node].left == RoadGraph::unreachable) return false;
-  while (node != goal) {
+  while (steps[node].edge != no_index) {
     const std::uint32_t edge = steps[node].edge;
     const SceneIndex road = road_of_edge_[edge];
     // On a map, only a road with ground of its own is somewhere that can be walked.

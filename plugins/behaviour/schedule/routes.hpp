@@ -2,6 +2,8 @@
 // The way back is always the same way, so a person's scene tables need only one of the two.
 #pragma once
 
+#include <map>
+
 #include "streets.hpp"
 
 namespace tumult::schedule {
@@ -30,6 +32,10 @@ class TripRoutes {
  private:
   void read_road(ContentReader& reader, Value typed);
   RoadGraph::Node node_for(SceneIndex scene);
+  void add_forks();
+  /// Where a trip by road may begin or end in a scene: at the roads that end there, or else half way along any that
+  /// go via it.
+  std::span<const RoadGraph::Node> nodes_of(SceneIndex scene) const;
   void find_gates();
   bool by_road(SceneIndex from, SceneIndex to, std::vector<TripLeg>& legs) const;
   void by_street(SceneIndex from, SceneIndex to, const std::optional<Vec3>& origin, std::vector<TripLeg>& legs) const;
@@ -44,8 +50,9 @@ class TripRoutes {
   RoadGraph roads_;
   std::vector<SceneIndex> road_of_edge_;
   std::vector<std::optional<Vec3>> point_of_node_;
-  std::unordered_map<SceneIndex, RoadGraph::Node> ends_, middles_;
-  std::vector<RoadGraph::Node> node_of_scene_;
+  std::unordered_map<SceneIndex, RoadGraph::Node> ends_;
+  std::map<SceneIndex, std::vector<RoadGraph::Node>> middles_;
+  std::vector<RoadGraph::Node> node_of_scene_;  ///< The first of `nodes_of`, or `no_index`.
   /// For each scene, the nearest one that is on the overworld.
   std::vector<SceneIndex> gate_of_scene_;
 

@@ -52,6 +52,32 @@ TEST(Roads, AChangeOfPlanMidTripMovesNobody) {
   EXPECT_EQ(village.scene_of("Bob", "2:30pm"), "Mill");
 }
 
+TEST(Roads, SomeoneDivertedToAViaThatRoadsShareTakesTheBestOfThem) {
+  const Village village(R"(scenes: {Green: {}, Tavern: {}, Mill: {}},
+    roads: [{between: [Green, Tavern], takes: 40min, via: Lane}, {between: [Green, Mill], takes: 10min, via: Lane}],
+    people: {Bob: {home: Mill}, Tim: {home: Tavern}})");
+  for (const char* person : {"Bob", "Tim"})
+    village.ask("schedule.divert", join("'person': '", person, "', 'scene': 'Lane', 'for': '10min'"));
+  EXPECT_EQ(village.where("Bob", "12:11")["arrives"].text(), "2022-05-03 12:15");
+  EXPECT_EQ(village.where("Tim", "12:11")["arrives"].text(), "2022-05-03 12:30");
+}
+
+TEST(Roads, OneThatEndsAtAnothersViaMeetsItHalfWay) {
+  const Village village(R"(scenes: {Green: {}, Tavern: {}, Mill: {}},
+    roads: [{between: [Green, Tavern], takes: 20min, via: Lane}, {between: [Lane, Mill], takes: 5min, via: Track}],
+    people: {Bob: {home: Green, plan: [{at: Mill, from: 1pm, to: 2pm}]}})");
+  EXPECT_EQ(village.scene_of("Bob", "1:09pm"), "Lane");
+  EXPECT_EQ(village.scene_of("Bob", "1:14pm"), "Track");
+  EXPECT_EQ(village.scene_of("Bob", "1:15pm"), "Mill");
+  EXPECT_EQ(village.where("Bob", "2:06pm")["arrives"].text(), "2022-05-03 14:15");
+}
+
+TEST(Roads, OneThatGoesViaItsOwnEndTakesItsWholeTime) {
+  const Village village(R"(scenes: {Green: {}, Mill: {}}, roads: [{between: [Green, Mill], takes: 20min, via: Green}],
+    people: {Bob: {home: Green, plan: [{at: Mill, from: 1pm, to: 2pm}]}})");
+  EXPECT_EQ(village.where("Bob", "1:01pm")["arrives"].text(), "2022-05-03 13:20");
+}
+
 TEST(Roads, SomeoneDivertedIsFoundThereAndThenWalksBack) {
   const Village village(lane);
   village.ask("schedule.divert", "'person': 'Bob', 'scene': 'Wood', 'for': '30min'");

@@ -25,7 +25,8 @@ std::size_t hash_of(Row observer, Id thing) {
 }
 
 // Awareness builds faster the nearer a thing is, as a share of how far off it can be seen in its light and cover. What
-// has stayed in sight counts for all the time since the last look, however long that was put off.
+// has stayed in sight counts for all the time since the last look, however long that was put off. What has come
+// into sight may have done so in this very tick.
 float awareness_after(const LookContext& look, const MemoryWriter& memory, const Sighting& sighting,
                       const BeliefKind& sight, Tick when) {
   constexpr float fastest = 4;
@@ -34,7 +35,7 @@ float awareness_after(const LookContext& look, const MemoryWriter& memory, const
   const std::size_t slot = memory.find(observer, sight.symbol, static_cast<std::uint64_t>(sighting.thing));
   const bool is_known = slot < memory.end(observer);
   const float before = is_known ? state.awareness(call, memory, slot, when) : 0;
-  const Tick ticks = is_known && memory.in_sight(slot) ? when - memory.sensed[slot] : state.look_period;
+  const Tick ticks = is_known && memory.in_sight(slot) ? when - memory.sensed[slot] : 1;
   const float seen_from = state.agents.sight_range[observer] * target.exposure[sighting.row];
   const float metres = std::max(distance(state.agents.position[observer], sighting.at), 1e-3F);
   const float gain =

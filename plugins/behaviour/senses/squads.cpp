@@ -97,6 +97,7 @@ class Squads {
     const Id self = state_.agents.table.id(member);
     const BeliefKind& kind = *memory.kinds.find(belief.kind);
     if (Id{belief.key} == self && (kind.bit & ~state_.targets.agents().bits) == 0) return;
+    if (!is_for(call, kind, Id{belief.key}, self)) return;
     belief.how = (belief.how & ~TUMULT_IN_SIGHT) | TUMULT_TOLD;
     belief.news = memory.now;
     const std::size_t slot = memory.find(member, belief.kind, belief.key);
@@ -117,6 +118,18 @@ class Squads {
     state_.notice(call, memory, member, belief);
   }
 
+  /// False if a sight's `for` says that the thing is not that sight to this member.
+  bool is_for(const Call& call, const BeliefKind& kind, Id thing, Id member) const {
+    for (const TargetTable& target : state_.targets.tables()) {
+      if ((target.bits & kind.bit) == 0 || target.observer_conditions.empty()) continue;
+      const Row row = target.table.row(thing);
+      std::uint32_t sights = kind.bit;
+      if (row != no_row) state_.targets.shown_to(call, target, {&row, 1}, &member, &sights);
+      return sights != 0;
+    }
+    return true;
+  }
+
   const SensesState& state_;
   Program squad_;
   std::vector<std::uint64_t> squads_;  ///< For each agent.
@@ -133,6 +146,7 @@ void provide_squads(const Setup& learning, const SensesState& state, Value squad
   }
   const Setup own = learning.part();
   own.inherit(learning.scope());
+  own.inherit(state.targets.scope());
   own.keep<Squads>(own, state, squad);
 }
 

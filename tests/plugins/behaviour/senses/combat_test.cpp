@@ -45,6 +45,19 @@ TEST(Awareness, BuildsFasterForWhatIsNearAndSlowerForWhatIsHardToSee) {
   EXPECT_EQ(ticks_to_see(1, 1), 5);
 }
 
+TEST(Awareness, CountsNoTimeFromBeforeAThingCameIntoSight) {
+  for (int wait = 0; wait < 10; ++wait) {
+    const Field field(battle({"sights.Thief.builds=1s", "every=1s"}));
+    const Id guard = field.guard();
+    field.step(10 + wait);
+    field.thief({50, 0, 0});
+    field.step(9);
+    EXPECT_EQ(field.asked("sees", guard), 0) << wait;
+    field.step(11);
+    EXPECT_EQ(field.asked("sees", guard), 1) << wait;
+  }
+}
+
 TEST(Awareness, FadesOutOfSightAndAGlimpseIsNotNoticed) {
   Field field(battle({"sights.Thief={if: thief, builds: 2s, fades: 4s}"}));
   const Id guard = field.guard();
@@ -96,6 +109,17 @@ TEST(Squads, AreToldOfTheOnlyThiefThoughOneOfThemSeesMoreOfACrowdThanAMemoryHold
     field.step(10);
     EXPECT_EQ(field.notices(mate).size(), notices) << crowd;
   }
+}
+
+TEST(Squads, TellOnlyThoseToWhomAThingIsThatSight) {
+  const Field field(battle({"squad=1", "sights.Thief={if: thief, for: team != observer.team, shared: true}"}));
+  field.guard({0, 0, 0}, R"("team":1)");
+  const Id mate = field.guard({0, 500, 0}, R"("team":1)");
+  const Id accomplice = field.guard({0, 1000, 0}, R"("team":2)");
+  field.guard({10, 0, 0}, R"("team":2,"thief":true)");
+  field.step(3);
+  EXPECT_EQ(field.asked("knows", mate), 1);
+  EXPECT_EQ(field.asked("knows", accomplice), 0);
 }
 
 TEST(Squads, AreToldOnceOfWhatOneHears) {

@@ -5,6 +5,7 @@
 #include <tumult/checks.hpp>
 #include <tumult/paths.hpp>
 
+#include "cli/declarations.hpp"
 #include "cli/reference.hpp"
 #include "cli/subcommands.hpp"
 #include "common/opening.hpp"
@@ -20,7 +21,9 @@ constexpr std::array trial_names{"exports an entry point for this ABI version",
                                  "touches only what it declares",
                                  "runs in two worlds at once",
                                  "gives the same run on 1, 2 and 8 threads",
-                                 "goes on the same after a save and a load"};
+                                 "goes on the same after a save and a load",
+                                 "has queries that change nothing",
+                                 "publishes the records that it declares"};
 
 std::filesystem::path library_of(const Arguments& arguments) {
   return std::filesystem::absolute(to_path(arguments.text("LIBRARY"))).lexically_normal();
@@ -67,6 +70,8 @@ Job plugin_trials(const Arguments& arguments, const WorkerInput& /*input*/) {
     if (trial == 3) checks::two_worlds(options, ticks);
     if (trial == 4) checks::thread_counts(options, ticks);
     if (trial == 5) checks::saves(options, ticks, stops);
+    if (trial == 6) check_queries(options, to_text(library.stem()), ticks);
+    if (trial == 7) check_records(options, to_text(library.stem()), ticks);
     return std::string();
   };
 }

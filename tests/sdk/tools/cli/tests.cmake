@@ -1,1 +1,2 @@
-add_dependencies(${test} tumult)
+tumult_test_plugin(careless ${folder}/careless.cpp)
+add_dependencies(${test} tumult careless_plugin)

@@ -1,7 +1,6 @@
 #include "content/files.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <fstream>
 #include <tumult/paths.hpp>
@@ -51,18 +50,6 @@ std::string read_file(const std::string& path, std::uintmax_t largest) {
     throw Error(join("cannot read ", path, ": ", std::generic_category().message(errno)));
   }
   return bytes;
-}
-
-void require_replaceable(const std::string& path, const char* kind, bool (*is_of_kind)(std::string_view start)) {
-  std::error_code absent;
-  if (!std::filesystem::is_regular_file(to_path(path), absent) || std::filesystem::file_size(to_path(path)) == 0)
-    return;
-  std::array<char, 256> start{};
-  std::ifstream file(to_path(path), std::ios::binary);
-  file.read(start.data(), start.size());
-  if (is_of_kind({start.data(), static_cast<std::size_t>(file.gcount())})) return;
-  throw Error(
-      join("cannot write ", path, ": it holds something that is not ", kind, "; remove it, or choose another name"));
 }
 
 std::vector<std::string> files_under(const std::string& folder, std::string_view suffix) {

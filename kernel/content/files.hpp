@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tumult/basics.hpp>
+#include <tumult/replaceable.hpp>
 #include <vector>
 
 namespace tumult::kernel {
@@ -23,8 +24,5 @@ std::string resolve_path(std::string_view path, Place place, PathSpace space = P
 std::string find_scenario(const std::string& name);
 
 bool ends_in_any_case(std::string_view name, std::string_view suffix);
-
-/// Throws if there is a file at `path` that is neither empty nor, going by its first bytes, of this kind.
-void require_replaceable(const std::string& path, const char* kind, bool (*is_of_kind)(std::string_view start));
 
 }  // namespace tumult::kernel

@@ -90,8 +90,8 @@ class RunLoop {
 
 ExitStatus run_scenario(const Arguments& arguments) {
   if (arguments.has("save")) {
-    require_replaceable(arguments.text("save"), "a save",
-                        [](std::string_view start) { return start.starts_with("TUMULT\r\n"); });
+    require_room_for(arguments.text("save"), "a Tumult save",
+                     [](std::string_view start) { return start.starts_with("TUMULT\r\n"); });
     ignore_broken_pipes();
   }
   const bool watching = arguments.has("watch");

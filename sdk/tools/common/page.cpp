@@ -17,7 +17,7 @@ void append_to_script(std::string& page, std::string_view json) {
 void require_room_for_page(const std::string& name, const std::string& path) {
   // A page is known by its head, up to its title, which must therefore stay the same from release to release.
   const std::string frame = page_file(name);
-  require_replaceable(path, "a report", [&frame](std::string_view start) {
+  require_room_for(path, "a Tumult report", [&frame](std::string_view start) {
     return start.starts_with(frame.substr(0, frame.find("</title>") + 1));
   });
 }

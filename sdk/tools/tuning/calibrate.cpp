@@ -84,7 +84,7 @@ void print_comparison(std::FILE* to, const CalibrationTarget& target, const Cali
 ExitStatus calibrate(const Arguments& arguments) {
   const bool filed = arguments.has("out");
   const auto is_calibration = [](std::string_view start) { return start.starts_with(calibration_heading); };
-  if (filed) require_replaceable(arguments.text("out"), "a calibration", is_calibration);
+  if (filed) require_room_for(arguments.text("out"), "a Tumult calibration", is_calibration);
   const World world(with_seed(options_of(arguments), 0));
   const CalibrationTarget target = target_of(world, arguments);
   if (!arguments.has("from")) require_simulation(target);

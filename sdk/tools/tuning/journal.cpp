@@ -29,8 +29,8 @@ RunJournal::RunJournal(const SweepPlan& plan, std::filesystem::path folder, unsi
   std::error_code error;
   std::filesystem::create_directories(folder_, error);
   if (error) throw std::system_error(error, join("cannot make the folder ", to_text(folder_)));
-  require_replaceable(to_text(path_), "a list of finished runs",
-                      [](std::string_view start) { return start.starts_with('\n'); });
+  require_room_for(to_text(path_), "a list of finished runs",
+                   [](std::string_view start) { return start.starts_with('\n'); });
   append_to(path_, "\n");  // Ends any line that a kill cut short.
 }
 

@@ -51,7 +51,7 @@ void make_runs(const Arguments& arguments, const SweepPlan& plan, const LaunchRa
 void require_room_for_results(const std::filesystem::path& out) {
   if (!std::filesystem::exists(out)) return;
   if (!std::filesystem::is_directory(out)) throw Error(join("--out needs a folder, and ", to_text(out), " is a file"));
-  require_replaceable(to_text(out / "runs.csv"), "a sweep's table", is_runs_csv);
+  require_room_for(to_text(out / "runs.csv"), "a sweep's table", is_runs_csv);
   require_room_for_page("sweep.html", to_text(out / "report.html"));
 }
 

@@ -68,7 +68,7 @@ TestSuite test_scenario(const Arguments& arguments, const SweepPlan& plan) {
 
 ExitStatus test_scenarios(const Arguments& arguments) {
   const auto is_ours = [](std::string_view start) { return start.starts_with(junit_start); };
-  if (arguments.has("junit")) require_replaceable(arguments.text("junit"), "a test report", is_ours);
+  if (arguments.has("junit")) require_room_for(arguments.text("junit"), "a Tumult test report", is_ours);
   // Bad content in any scenario is refused before the first run.
   std::vector<std::pair<Arguments, SweepPlan>> plans;
   for (const std::string& scenario : arguments.all("SCENARIO")) {

@@ -92,10 +92,10 @@ TEST_F(Program, BadUsageAndContentExitWithTwoAndAFailedRunWithOne) {
   EXPECT_THAT(misuse({"--threads", "0"}), HasSubstr("--threads needs a whole number"));
   EXPECT_THAT(misuse({"--seed", "x"}), HasSubstr("`seed` is `x`"));
   EXPECT_THAT(misuse({"--sav", "x"}), HasSubstr("--sav"));
-  EXPECT_THAT(misuse({"--save", folder.path("no/save")}), HasSubstr("its folder does not exist"));
+  EXPECT_THAT(misuse({"--save", folder.path("no/save")}), HasSubstr("cannot write"));
   EXPECT_THAT(misuse({"--load", scenario}), HasSubstr("my game.yaml: this is not a Tumult save"));
   EXPECT_THAT(misuse({"--record", scenario}), HasSubstr("not a Tumult recording"));
-  EXPECT_THAT(misuse({"--save", scenario}), HasSubstr("is not a save"));
+  EXPECT_THAT(misuse({"--save", scenario}), HasSubstr("not a Tumult save"));
   EXPECT_THAT(misuse({"--report", "--json"}), HasSubstr("--report"));
   EXPECT_THAT(run_tumult({"run", "station/combt"}).errors, HasSubstr("did you mean `station/combat`?"));
   EXPECT_EQ(run_tumult({"fly"}).status, 2);
@@ -115,8 +115,16 @@ TEST_F(Program, NoFileThatARunWritesReplacesAnotherOrSomeonesWork) {
                                    std::pair("--report", "--record"), std::pair("--report", "--save")}) {
     EXPECT_THAT(run({one, folder.path("file"), other, folder.path("./file")}).errors, HasSubstr("name the same file"));
   }
-  EXPECT_THAT(run({"--report", folder.write("notes", "      A centred title")}).errors, HasSubstr("is not a report"));
-  EXPECT_THAT(run({"--save", folder.path()}).errors, HasSubstr("it is a folder"));
+  EXPECT_THAT(run({"--report", folder.write("notes", "      A centred title")}).errors,
+              HasSubstr("not a Tumult report"));
+}
+
+TEST_F(Program, APathThatCannotBeWrittenIsRefusedAlikeForEveryKindOfFile) {
+  for (const char* option : {"--save", "--record", "--report"}) {
+    EXPECT_THAT(run({option, folder.path()}).errors, HasSubstr("it is a folder")) << option;
+    EXPECT_THAT(run({option, folder.path("no/file")}).errors, HasSubstr("its folder does not exist")) << option;
+    EXPECT_THAT(run({option, folder.write("notes", "mine")}).errors, HasSubstr("remove it, or choose")) << option;
+  }
 }
 
 TEST_F(Program, OnlyAnEmptyFileOrTumultsOwnOfTheSameKindIsReplaced) {
@@ -213,6 +221,18 @@ TEST_F(Program, PluginCheckFindsEachBrokenRule) {
               AllOf(HasSubstr("ok   runs in two worlds"), HasSubstr("FAIL goes on the same")));
   EXPECT_THAT(check("unruly", "crash").out, HasSubstr("it crashed"));
   EXPECT_EQ(check("unruly", "hidden").status, 1);
+}
+
+TEST_F(Program, PluginCheckHoldsQueriesAndRecordsToTheirDeclarations) {
+  const auto check = [&](const std::string& slip) {
+    return run_tumult({"plugin", "check", support::test_plugins() + "/careless.so", "--ticks", "20", "--set",
+                       "plugins.careless.slip=" + slip});
+  };
+  EXPECT_EQ(check("none").status, 0);
+  EXPECT_THAT(check("write").out, AllOf(HasSubstr("FAIL has queries"), HasSubstr("undeclared write of jars.beans")));
+  EXPECT_THAT(check("remember").out, HasSubstr("After its queries were asked, the state differs in jars.beans"));
+  EXPECT_THAT(check("field").out, AllOf(HasSubstr("FAIL publishes"), HasSubstr("`jar.counted` has `peas`")));
+  EXPECT_THAT(check("kind").out, HasSubstr("for `beans`, which is declared as `number`"));
 }
 
 TEST_F(Program, NewWritesAScenarioThatRunsAndNeverOverwrites) {

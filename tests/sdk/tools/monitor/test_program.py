@@ -110,7 +110,7 @@ class ReportTest(ProgramTest):
         self.tumult("run", "pond.yaml", "--record", "run.jsonl", "--report", "run.html")
         self.tumult("report", "run.jsonl")
         for precious in ("run.jsonl", "pond.yaml"):
-            self.assertIn("not a report", self.tumult("report", "run.jsonl", "--out", precious, status=2))
+            self.assertIn("not a Tumult report", self.tumult("report", "run.jsonl", "--out", precious, status=2))
 
     def test_a_cut_recording_is_reported_and_a_damaged_one_is_refused_by_line(self) -> None:
         self.tumult("run", "pond.yaml", "--record", "run.jsonl")

@@ -12,6 +12,7 @@
 #include "common/settings.hpp"
 #include "common/system.hpp"
 #include "common/terminal.hpp"
+#include "tuning/choices.hpp"
 #include "tuning/condition_checks.hpp"
 #include "tuning/expectations.hpp"
 
@@ -20,30 +21,6 @@ namespace {
 
 constexpr std::size_t most_runs = 1'000'000;
 constexpr std::size_t most_variations = 1000;
-
-/// Splits at the commas that are outside YAML's brackets and quotes, and trims spaces.
-std::vector<std::string> split_choices(std::string_view text) {
-  std::vector<std::string> choices(1);
-  int depth = 0;
-  char quote = 0;
-  for (const char letter : text) {
-    std::string& choice = choices.back();
-    if (quote != 0) {
-      if (letter == quote) quote = 0;
-    } else if ((letter == '"' || letter == '\'') && (choice.empty() || depth > 0)) {
-      quote = letter;
-    } else if (letter == ',' && depth == 0) {
-      choices.emplace_back();
-      continue;
-    } else {
-      depth += static_cast<int>(std::string_view("[{(").find(letter) != std::string_view::npos) -
-               static_cast<int>(std::string_view("]})").find(letter) != std::string_view::npos);
-    }
-    if (letter != ' ' || !choice.empty()) choice += letter;
-  }
-  for (std::string& choice : choices) choice.erase(choice.find_last_not_of(' ') + 1);
-  return choices;
-}
 
 std::uint64_t read_seed(std::string_view text, std::string_view all) {
   std::uint64_t seed = 0;

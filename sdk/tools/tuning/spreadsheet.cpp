@@ -29,6 +29,16 @@ std::string text_cell(std::string_view text) {
 
 std::string number_cell(double number) { return std::isfinite(number) ? Json().value(number).text() : ""; }
 
+/// An outcome's name, with "outcome." before it if another column has that heading. `outcomes` is sorted.
+std::string heading_of(const std::string& outcome, const SweepPlan& plan, const std::vector<std::string>& outcomes) {
+  std::string heading = outcome;
+  while (heading == "seed" || heading == "hash" || heading == "failure" || std::ranges::count(plan.keys, heading) > 0 ||
+         (heading != outcome && std::ranges::binary_search(outcomes, heading))) {
+    heading.insert(0, "outcome.");
+  }
+  return heading;
+}
+
 }  // namespace
 
 std::vector<std::string> outcome_names(const RunResults& results) {
@@ -52,7 +62,7 @@ std::string runs_csv(const SweepPlan& plan, const RunResults& results) {
   std::string csv = "seed";
   for (const std::string& key : plan.keys) csv += join(",", text_cell(key));
   csv += ",hash";
-  for (const std::string& name : outcomes) csv += join(",", text_cell(name));
+  for (const std::string& name : outcomes) csv += join(",", text_cell(heading_of(name, plan, outcomes)));
   csv += failures ? ",failure\n" : "\n";
 
   for (std::size_t run = 0; run < plan.runs(); ++run) {

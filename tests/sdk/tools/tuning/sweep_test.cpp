@@ -84,6 +84,34 @@ TEST_F(Sweep, SeveralVariedKeysGiveEveryCombination) {
                                            StartsWith("1,{bonus: 2},1s,"), StartsWith("1,{bonus: 2},2s,")));
 }
 
+TEST_F(Sweep, ACommaInsideAVariedValueDoesNotEndIt) {
+  scratch_.write("game.yaml", "duration: 1s\nplugins: {}");
+  const std::vector<std::pair<std::string, Words>> cases{
+      {"description",
+       {"'it''s, ok'", R"("a\", b")", "it's", "max(a, ')')", "x == 'a,b'", "the '90s", "the '80s", "1) one", "(it's)",
+        "z"}},
+      {"test.variations.other.unused", {"[it's]", "[b]", "{a: ['],', b], c: 6\"}", "[[1], [2]]", "[]"}}};
+  for (const auto& [key, values] : cases) {
+    std::string varied = key;
+    for (const std::string& value : values) varied += (varied == key ? "=" : ",") + value;
+    const Ran ran = sweep({"--seeds", "1", "--jobs", "1", "--vary", varied});
+    ASSERT_EQ(ran.status, 0) << ran.errors;
+    const Document found = findings();
+    Words tried;
+    for (const Value variation : found["variations"]) {
+      const std::string_view label = variation["label"].text();
+      tried.emplace_back(label.substr(label.find('=') + 1));
+    }
+    EXPECT_EQ(tried, values);
+  }
+}
+
+TEST_F(Sweep, NoTwoColumnsOfTheSpreadsheetShareAHeading) {
+  scratch_.write("game.yaml", "duration: 1s\nplugins: {tables: {outcomes: {hash: 1, seed: 2, tick: 3}}}");
+  sweep({"--seeds", "1", "--vary", "tick=1s"});
+  EXPECT_EQ(rows().at(0), "seed,tick,hash,outcome.hash,outcome.seed,outcome.tick");
+}
+
 TEST_F(Sweep, TheNumberOfJobsChangesNothing) {
   sweep({"--seeds", "1..20", "--jobs", "1"}, "one");
   sweep({"--seeds", "1..20", "--jobs", "5"}, "five");

@@ -48,6 +48,7 @@ class ConditionChecker {
       if (!texts_in(each.condition).empty()) load_with(its->options, as_ending, each, each.condition, false);
       return;
     }
+    require_clear_columns(variations_, setup_, each);
     const Options results = result_world(variations_, setup_, game_rate_of(variations_, setup_, each), true);
     for (const std::string& table : each.tables) {
       const RecordTable* const records = setup_.records_called(table);

@@ -10,8 +10,6 @@ namespace {
 
 constexpr std::size_t most_series = 64;
 constexpr std::size_t most_kept_records = 1'000'000;
-/// Records are taken this often, unless a test needs them all: the kernel drops those that it has no room for.
-constexpr Tick ticks_between_polls = 100;
 
 class RecordCollector {
  public:
@@ -32,8 +30,9 @@ class RecordCollector {
 
   void run_until(Tick tick, ExpectationWatch& watch) {
     while (world_.tick() < tick && !world_.ended()) {
-      const Tick stride = watch.watching() || !kept_.empty() ? 1 : ticks_between_polls;
-      world_.step(static_cast<std::uint64_t>(std::min(tick - world_.tick(), stride)));
+      // Records are taken after each tick, because the kernel drops those that it has no room for.
+      const bool followed = watch.watching() || !kept_.empty() || !views_.empty();
+      world_.step(static_cast<std::uint64_t>(followed ? 1 : tick - world_.tick()));
       watch.after_tick();
       for (const Document& record : world_.poll()) take(record);
     }
@@ -97,7 +96,7 @@ class RecordCollector {
 
   void take(Value record) {
     if (!kept_.empty() && record["topic"].text() == "records.dropped")
-      throw Error("one tick published more records than a test can keep");
+      throw Error("one tick published more than 64 MB of records, which is more than a test can keep");
     for (KeptRecords& each : kept_) {
       if (each.table->topic == record["topic"].text()) each.add(record);
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "tuning/comparisons.hpp"
 #include "tuning/expectations.hpp"
@@ -23,6 +24,9 @@ void fill_column(const World& world, const std::string& table, const std::string
   for (Row row = 0; row < column.all().size(); ++row) column[row] = value_of(row);
   world.commit(column);
 }
+
+/// The columns of a table of records that no field fills.
+constexpr std::array own_record_columns{"seed", "nth", "previous", "next"};
 
 /// The type of each column.
 using ResultColumns = std::map<std::string, std::string>;
@@ -50,7 +54,7 @@ std::string type_of_choices(std::span<const Variation> variations, const std::st
   return fmt::format("one of {}", fmt::join(names, "|"));
 }
 
-ResultColumns fields_of(std::span<const Variation> variations, const RecordTable& table, bool checks_names = false) {
+Value topic_of(std::span<const Variation> variations, const RecordTable& table) {
   const Value topics = variations[position_of(variations, table.variation)].description["topics"];
   const Value topic = named_in(topics, table.topic);
   if (!topic) {
@@ -58,15 +62,37 @@ ResultColumns fields_of(std::span<const Variation> variations, const RecordTable
     for (const Value each : topics) known += join(known.empty() ? "" : ", ", each["name"].text());
     throw Error(complaint(table, join("there is no topic ", backquoted(table.topic), "; the topics are ", known)));
   }
+  return topic;
+}
+
+ResultColumns fields_of(std::span<const Variation> variations, const RecordTable& table, bool checks_names = false) {
   ResultColumns columns;
-  for (const Value field : topic["fields"]) {
+  for (const Value field : topic_of(variations, table)["fields"]) {
     std::string type = column_type_of(field["type"].text());
     if (checks_names && type == "text") type = type_of_choices(variations, table.topic, field["name"].text());
     if (!type.empty()) columns.emplace(column_name(field["name"].text()), type);
   }
-  for (const char* ours : {"seed", "nth", "previous", "next"}) columns.erase(ours);
+  for (const char* ours : own_record_columns) columns.erase(ours);
   columns["time"] = "f64";
   return columns;
+}
+
+/// Throws if a condition names a column that two things would fill: its table's `own` columns, and the `declared`
+/// outcomes or fields, as `kind` calls them.
+template <class Subject>
+void require_one_meaning(const Subject& subject, std::string_view condition, const std::string& table,
+                         std::span<const char* const> own, Value declared, std::string_view kind) {
+  const std::set<std::string_view> words = column_words(condition);
+  std::map<std::string, std::string> meanings;
+  for (const char* column : own) meanings.emplace(column, "the table's own column");
+  for (const Value each : declared) {
+    const std::string column = column_name(each["name"].text());
+    const std::string meaning = join("the ", kind, " ", backquoted(each["name"].text()));
+    const auto [first, fresh] = meanings.emplace(column, meaning);
+    if (fresh || !words.contains(column)) continue;
+    throw Error(complaint(subject, join("in ", backquoted(table), ", ", backquoted(column), " could be ", first->second,
+                                        " or ", meaning, "; give that ", kind, " another name")));
+  }
 }
 
 bool has_game_time(std::string_view condition) {
@@ -90,6 +116,20 @@ Options judging_world(std::span<const Variation> variations, const TestSetup& se
 }
 
 }  // namespace
+
+void require_clear_columns(std::span<const Variation> variations, const TestSetup& setup,
+                           const Expectation& expectation) {
+  for (const std::string& table : expectation.tables) {
+    if (const RecordTable* const records = setup.records_called(table)) {
+      const Value fields = topic_of(variations, *records)["fields"];
+      require_one_meaning(*records, records->where, table, own_record_columns, fields, "field");
+      require_one_meaning(expectation, expectation.condition, table, own_record_columns, fields, "field");
+    } else {
+      const Value outcomes = variations[position_of(variations, table)].description["outcomes"];
+      require_one_meaning(expectation, expectation.condition, table, std::array{"seed"}, outcomes, "outcome");
+    }
+  }
+}
 
 std::optional<double> game_rate_of(std::span<const Variation> variations, const TestSetup& setup,
                                    const Expectation& expectation) {
@@ -149,10 +189,10 @@ std::size_t ResultTables::variation_of(const std::string& table) const {
 std::vector<std::string> ResultTables::outcomes_in(const Expectation& expectation, const std::string& table) const {
   std::vector<std::string> named;
   if (setup_.records_called(table) != nullptr) return named;
-  const std::vector<std::string_view> words = tokens_of(expectation.condition);
+  const std::set<std::string_view> words = column_words(expectation.condition);
   for (const Value outcome : variations_[variation_of(table)].description["outcomes"]) {
     const std::string_view name = outcome["name"].text();
-    if (std::count(words.begin(), words.end(), column_name(name)) > 0) named.emplace_back(name);
+    if (words.contains(column_name(name))) named.emplace_back(name);
   }
   return named;
 }

@@ -26,6 +26,7 @@ class ResultTables {
   std::vector<std::string> outcomes_in(const Expectation& expectation, const std::string& table) const;
   /// Fills the tables that an expectation concerns from these seeds.
   void hold(std::span<const SeedResults> seeds, const Expectation& expectation) const;
+  bool has_records(const std::string& table) const { return setup_.records_called(table) != nullptr; }
   std::size_t rows(const std::string& table) const { return world_.table(table).rows(); }
 
   double value(std::string_view expression) const;
@@ -47,6 +48,11 @@ class ResultTables {
   const TestSetup& setup_;
   World world_;
 };
+
+/// Throws if an expectation over tables names a column that could mean two things, as `a_b` does beside outcomes
+/// called `a b` and `a_b`.
+void require_clear_columns(std::span<const Variation> variations, const TestSetup& setup,
+                           const Expectation& expectation);
 
 /// The rate of the calendar by which an expectation's durations in game time are read, if it has any and there is a
 /// calendar. Throws if the variations that it concerns have different rates.

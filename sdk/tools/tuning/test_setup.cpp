@@ -23,11 +23,16 @@ void add_table_name(TableNames& names, std::string_view name, Value outcomes) {
   names.emplace_back(name);
 }
 
+/// Whether YAML is sure to read this as a text with no quotes, as it does `greedy` and `5min` but not `007` or `null`.
+bool needs_no_quotes(std::string_view text) {
+  const std::set<std::string_view> reserved{"true", "True", "TRUE", "false", "False", "FALSE", "null", "Null", "NULL"};
+  return column_name(text) == text && text.find_first_not_of("0123456789abcdefABCDEFox") != text.npos &&
+         !reserved.contains(text);
+}
+
 /// A value as one would type it after `--set KEY=`.
 std::string setting_text(Value value) {
-  const std::string json = Json().value(value).text();
-  const bool is_word = value.is_text() && !value.text().empty() && column_name(value.text()) == value.text();
-  return is_word ? std::string(value.text()) : json;
+  return value.is_text() && needs_no_quotes(value.text()) ? std::string(value.text()) : Json().value(value).text();
 }
 
 NamedVariation read_variation(Value given) {
@@ -61,6 +66,7 @@ RecordTable read_record_table(Value given, const TableNames& variations) {
         join("the records ", backquoted(read.name),
              " must be a topic or `{topic: TOPIC}`, which may also have `where: CONDITION` and `in: VARIATION`"));
   }
+  read.words.emplace("time");
   for (const std::string_view word : tokens_of(read.where)) read.words.emplace(word);
   return read;
 }

@@ -38,7 +38,7 @@ struct RecordTable {
   std::string topic;
   std::string where;
   std::string variation;
-  /// The words of every condition that reads it. No other field is kept.
+  /// The words of every condition that reads it, and `time`. No other field is kept.
   std::set<std::string, std::less<>> words{};
   std::string place{};
 };

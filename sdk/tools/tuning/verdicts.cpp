@@ -1,4 +1,5 @@
-// The worst seeds of a condition over runs are those that miss it by most when each is judged alone.
+// The worst seeds of a condition over runs are those that miss it by most when each is judged alone. Where
+// rows fail the test of an `all`, they are the seeds of those rows.
 #include "tuning/verdicts.hpp"
 
 #include <fmt/format.h>
@@ -45,6 +46,18 @@ double gap_of(const ResultTables& tables, std::string_view condition) {
   return std::isnan(least) ? 0 : least;
 }
 
+/// An expression for the least room that a condition's `<` and `>` have to spare, or else a constant.
+std::string room_in(std::string_view condition) {
+  std::string room;
+  for (const Comparison& each : comparisons_in(condition)) {
+    if (each.sign == "==" || each.sign == "!=") continue;
+    const bool less = each.sign.starts_with('<');
+    const std::string own = join("(", less ? each.right : each.left, ") - (", less ? each.left : each.right, ")");
+    room = room.empty() ? own : join("min(", room, ", ", own, ")");
+  }
+  return room.empty() ? "0" : room;
+}
+
 std::string count_of_runs(std::size_t part, std::size_t whole) { return fmt::format("{} of {} runs", part, whole); }
 
 /// Judges one expectation that is a condition over tables.
@@ -80,6 +93,9 @@ class TableJudge {
       return;
     }
     verdict.margin = margin_of(tables_, expectation_.condition);
+    if (!verdict.held) {
+      for (const ClaimOfAll& claim : claims_of_all_in(expectation_.condition)) blame_rows(claim, seeds, verdict);
+    }
     if (seeds.size() < all) {
       verdict.detail += join(verdict.detail.empty() ? "" : ", ", "leaving out ", count_of_runs(all - seeds.size(), all),
                              " that have no value");
@@ -116,15 +132,41 @@ class TableJudge {
     return fmt::format("{}", fmt::join(found, ", "));
   }
 
-  /// Its command shows the run of the first table that the condition names.
-  NotableRun notable(const SeedResults& seed) const {
+  /// Its command shows its run in the variation that `table` is made from.
+  NotableRun notable(const SeedResults& seed, const std::string& table) const {
     std::vector<std::string> notes;
     for (const auto& [variation, name] : named_) {
       const std::string whose = expectation_.needs_only_own_runs() ? "" : " in " + variations_[variation].name;
       notes.push_back(fmt::format("{} {:.5g}{}", name, seed.runs[variation]->outcome(name), whose));
     }
     return {seed.seed, fmt::format("{}", fmt::join(notes, ", ")),
-            variations_[tables_.variation_of(expectation_.tables.front())].command_for(seed.seed)};
+            variations_[tables_.variation_of(table)].command_for(seed.seed)};
+  }
+
+  /// Counts the rows that fail an `all`, and takes the worst of them, each from another seed. The tables hold all the
+  /// seeds, since the test may compare a row with the rest.
+  void blame_rows(const ClaimOfAll& claim, const std::vector<SeedResults>& seeds, ExpectationVerdict& verdict) const {
+    const std::string table(claim.table);
+    std::string failing = join("(", claim.filter, ") and not (", claim.test, ")");
+    const double count = tables_.value_if_any(join("count(", claim.rows, ", ", failing, ")"));
+    if (!is_table(table) || !(count > 0)) return;
+    verdict.detail +=
+        fmt::format("{}{} is false for {} of {} rows of `{}`", verdict.detail.empty() ? "" : ", ", claim.test, count,
+                    tables_.value_if_any(join("count(", claim.rows, ", ", claim.filter, ")")), table);
+    const std::string room = room_in(claim.test);
+    while (verdict.worst.size() < most_notable_runs) {
+      for (const NotableRun& run : verdict.worst) failing += fmt::format(" and seed != {}", run.seed);
+      const std::string row = join("least(", claim.rows, ", ", room, ", ", failing, ")");
+      const double seed = tables_.value_if_any(join("exists(", row, ") ? ", row, ".seed : -1"));
+      const auto its =
+          std::ranges::find(seeds, seed, [](const SeedResults& each) { return static_cast<double>(each.seed); });
+      if (its == seeds.end()) return;
+      NotableRun& run = verdict.worst.emplace_back(notable(*its, table));
+      if (!tables_.has_records(table)) continue;
+      const double time = tables_.value(row + ".time");
+      run.note = fmt::format("row {} at {}{}{}", tables_.value(row + ".nth"),
+                             clock_text(time, time != std::floor(time)), run.note.empty() ? "" : ", ", run.note);
+    }
   }
 
   void find_notable_runs(const std::vector<SeedResults>& seeds, ExpectationVerdict& verdict) const {
@@ -136,11 +178,18 @@ class TableJudge {
     }
     std::sort(order.begin(), order.end());
     const std::size_t most = std::min(order.size(), most_notable_runs);
+    const auto run_at = [&](std::size_t at) {
+      return notable(seeds[std::get<2>(order[at])], expectation_.tables.front());
+    };
     // A run that meets the condition is not blamed beside those that miss it, and none is both worst and best.
-    for (std::size_t at = 0; at < most && std::get<0>(order[at]) == std::get<0>(order.front()); ++at)
-      verdict.worst.push_back(notable(seeds[std::get<2>(order[at])]));
-    for (std::size_t at = order.size(); at > verdict.worst.size() && verdict.best.size() < most; --at)
-      verdict.best.push_back(notable(seeds[std::get<2>(order[at - 1])]));
+    if (verdict.worst.empty()) {
+      for (std::size_t at = 0; at < most && std::get<0>(order[at]) == std::get<0>(order.front()); ++at)
+        verdict.worst.push_back(run_at(at));
+    }
+    for (std::size_t at = order.size(); at > 0 && verdict.best.size() < most; --at) {
+      NotableRun run = run_at(at - 1);
+      if (std::ranges::count(verdict.worst, run.seed, &NotableRun::seed) == 0) verdict.best.push_back(std::move(run));
+    }
   }
 
   const ResultTables& tables_;

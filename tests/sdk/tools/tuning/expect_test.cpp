@@ -156,7 +156,7 @@ TEST_F(Expect, RecordsAreRowsThatKnowTheirNeighboursInTheSameRun) {
       "  Worded: all(dawns, at != '' and at != previous.at)" +
       late);
   EXPECT_EQ(ran.status, 0) << ran.out << ran.errors;
-  EXPECT_THAT(test("Odd: all(dawns, seed != 4)" + late).out, HasSubstr("seed 4: tumult run"));
+  EXPECT_THAT(test("Odd: all(dawns, seed != 4)" + late).out, HasSubstr("seed 4, row 1 at "));
   EXPECT_THAT(
       test("Empty: all(dawns, time > 0)\ntest: {records: {dawns: {topic: calendar.dawn, where: time > 99}}}").out,
       HasSubstr("`dawns` has no rows"));
@@ -173,6 +173,77 @@ plugins:
       stop: {if: tick == 99, do: {end: over}}
       talk: {do: {say: )yaml" + std::string(700'000, 'x') + "}}");
   const auto ran = support::run_tumult({"test", scenario});
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.errors;
+}
+
+TEST_F(Expect, ARunFailsIfOneTickPublishesMoreRecordsThanTheKernelHolds) {
+  const std::string scenario = folder.write("loud.yaml", R"yaml(
+duration: 1s
+test: {seeds: 1, records: {said: tables.say}}
+expect: {Few: count(said) < 100}
+plugins:
+  tables:
+    tables: {criers: {columns: {loud: 1}, rows: [{count: 100}]}}
+    rules:
+      talk: {table: criers, do: {say: )yaml" + std::string(700'000, 'x') +
+                                                             "}}");
+  const auto ran = support::run_tumult({"test", scenario});
+  EXPECT_EQ(ran.status, 1) << ran.errors;
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("seed 1: one tick published more than 64 MB"), HasSubstr("FAIL Few")));
+}
+
+TEST_F(Expect, AFailedAllCountsTheRowsThatBrokeItAndNamesTheWorstFirst) {
+  EXPECT_THAT(test("Low: count(runs) > 0 and all(runs as run, run.seed <= mean(runs, seed), seed != 5)").out,
+              testing::ContainsRegex("is false for 2 of 5 rows of `runs`\\s+seed 6: [^:]*seed 4: [^:]*1 failed"));
+  const std::string dawns = "\ntest: {records: {dawns: calendar.dawn}}";
+  EXPECT_THAT(test("Early: all(dawns, nth < 3 or seed != 2)" + dawns).out,
+              AllOf(HasSubstr("2 of 24 rows of `dawns`"), HasSubstr("seed 2, row 3 at 0:00:1")));
+  EXPECT_THAT(test("Other: not all(runs, seed < 3) and count(runs) == 0").out, testing::Not(HasSubstr("is false for")));
+}
+
+TEST_F(Expect, AColumnThatCouldMeanTwoThingsIsRefusedOnlyIfItIsNamed) {
+  const auto with = [this](const char* subcommand, const std::string& condition) {
+    return support::run_tumult(
+        {subcommand, folder.write("a.yaml",
+                                  "duration: 1s\ntest: {seeds: 1}\n"
+                                  "plugins: {tables: {outcomes: {a b: 1, a_b: 2, seed: 77, gold: 3}}}\n"
+                                  "expect:\n  A: " +
+                                      condition)});
+  };
+  for (const char* subcommand : {"test", "check"}) {
+    EXPECT_THAT(with(subcommand, "min(runs, a_b) == 2").errors,
+                AllOf(HasSubstr("a.yaml:5:3: error"), HasSubstr("could be the outcome `a b` or the outcome `a_b`")));
+    EXPECT_THAT(with(subcommand, "min(runs, seed) == 1").errors, HasSubstr("own column or the outcome `seed`"));
+  }
+  EXPECT_THAT(with("test", "all(runs, gold == 4)").out, HasSubstr("seed 1, gold 3: "));
+}
+
+TEST_F(Expect, AFieldThatHasTheNameOfOneOfItsTablesOwnColumnsIsRefusedIfItIsNamed) {
+  for (const char* rest : {"test: {records: {told: gamble.told}}\nexpect: {A: 'any(told, next)'}",
+                           "test: {records: {told: {topic: gamble.told, where: next}}}\nexpect: {A: any(told)}"}) {
+    const std::string scenario = folder.write("a.yaml", tumult::join("duration: 1s\nplugins: {gamble: {}}\n", rest));
+    EXPECT_THAT(support::run_tumult({"check", scenario, "--plugin-path", support::test_plugins()}).errors,
+                HasSubstr("own column or the field `next`"));
+  }
+}
+
+TEST_F(Expect, AFunctionOrATableIsNotTakenForTheOutcomeOfTheSameName) {
+  const std::string scenario = folder.write("a.yaml", R"yaml(
+duration: 1s
+plugins: {tables: {outcomes: {count: 5, runs: 7}}}
+expect: {A: count(runs) == 0, B: "sum(runs, abs(runs) + count) == 12"})yaml");
+  EXPECT_THAT(support::run_tumult({"test", scenario, "--seeds", "1"}).out,
+              AllOf(HasSubstr("seed 1: tumult run"), HasSubstr("ok   B")));
+}
+
+TEST_F(Expect, AVariationsTextStaysAText) {
+  const auto ran = support::run_tumult({"test", "--seeds", "1", folder.write("a.yaml", R"yaml(
+duration: 1s
+plugins: {tables: {globals: {spy: {code: {type: text}, flag: {type: text}}}}}
+test:
+  variations:
+    bond: {plugins.tables.globals.spy.code.initial: "007", plugins.tables.globals.spy.flag.initial: "true"}
+expect: {A: {always: spy.code == '007' and spy.flag == 'true', in: bond}})yaml")});
   EXPECT_EQ(ran.status, 0) << ran.out << ran.errors;
 }
 

@@ -15,8 +15,9 @@ struct Gamble {
   std::string mishap = setup.word("mishap", "none", "What a roll below 0.3 does: throw, crash or hang");
   tumult::Write<float> luck =
       setup.column<float>(setup.table("gamble", "The game", {.flags = TUMULT_GLOBAL}), "luck", "The roll");
-  tumult::Topic told = setup.topic("gamble.told", "Each tick's state",
-                                   {{"levels", "map of number"}, {"goal", "any"}, {"seen", "list of text"}});
+  tumult::Topic told =
+      setup.topic("gamble.told", "Each tick's state",
+                  {{"levels", "map of number"}, {"goal", "any"}, {"seen", "list of text"}, {"next", "text"}});
 
   explicit Gamble(tumult::Setup& given) : setup(given) {
     setup.system({.name = "gamble"}, [this](tumult::Call& call) { play(call); });

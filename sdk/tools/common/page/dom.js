@@ -6,7 +6,8 @@ function el(selector, ...children) {
   const [tag, ...classes] = selector.split('.');
   const element = document.createElement(tag || 'div');
   element.classList.add(...classes.filter(Boolean));
-  if (children[0]?.constructor === Object) {
+  // Where a text is due, a game may have given a map. That must never set `innerHTML` or `outerHTML`.
+  if (isMap(children[0]) && !Object.keys(children[0]).some(key => key.endsWith('HTML'))) {
     const {style, ...properties} = children.shift();
     Object.assign(element, properties);
     Object.assign(element.style, style);
@@ -17,7 +18,8 @@ function el(selector, ...children) {
 function fill(element, ...children) {
   const refocus = rememberFocus(element);
   element.replaceChildren();
-  for (const child of children.flat(Infinity)) if (child != null && child !== false) element.append(child);
+  for (const child of children.flat(Infinity))
+    if (child != null && child !== false) element.append(isMap(child) ? show(child) : child);
   refocus?.();
   return element;
 }
@@ -49,7 +51,7 @@ const section = (title, ...children) => el('section', el('h2', title), children)
 const swatch = colour => el('i.swatch', {style: {background: colour}});
 const option = (value, label = value) => el('option', {value}, label);
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
-const isMap = value => value?.constructor === Object;
+const isMap = value => value != null && Object.getPrototypeOf(value) === Object.prototype;
 const percent = share => `${clamp(share, 0, 1) * 100}%`;
 /** A map's own value, even for a name such as "constructor". */
 const own = (map, name) => (map != null && Object.hasOwn(map, name) ? map[name] : undefined);

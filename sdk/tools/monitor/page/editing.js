@@ -14,7 +14,11 @@ function typedValue({type, lanes}, text) {
 
 /** A cell's value with all the digits that matter, where `show` would round it. */
 function editedText({type}, value) {
-  const lane = each => (type === 'f32' ? Number(each.toPrecision(7)) : (each ?? ''));
+  const shortest = number =>
+    [6, 7, 8, 9]
+      .map(digits => Number(number.toPrecision(digits)))
+      .find(each => Math.fround(each) === Math.fround(number));
+  const lane = each => (type === 'f32' && each != null ? shortest(each) : (each ?? ''));
   return [value].flat().map(lane).join(', ');
 }
 

@@ -141,7 +141,9 @@ class MapTab {
   askLayer(view) {
     const {run, source} = this.app;
     const hasStoreys = run.commands.get(view.command).params.some(({name}) => name === 'storey');
-    return source.ask(hasStoreys ? {...view, with: {storey: Number(this.storey.value)}} : view);
+    // A report holds only the answer to the view's own question.
+    const chosen = hasStoreys && source.live && this.storey.value !== '';
+    return source.ask(chosen ? {...view, with: {...view.with, storey: Number(this.storey.value)}} : view);
   }
 
   drawStoreys() {

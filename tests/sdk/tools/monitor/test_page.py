@@ -1,5 +1,6 @@
 """The page in a real browser, live and as a file, on a toy game."""
 
+import json
 import signal
 import unittest
 
@@ -242,6 +243,33 @@ class PageTest(BrowserTest):
             self.sees("select[aria-label=Whose]", director)
             Select(self.find("select[aria-label=Whose]")).select_by_visible_text(f"director {director}")
             self.sees("#detail h1", f"Decisions · {director}")
+
+    def test_a_report_draws_a_layer_that_has_storeys(self) -> None:
+        self.tumult("run", "compound/two-storeys", "--until", "1s", "--report", "house.html")
+        self.browser.get((self.folder / "house.html").as_uri())
+        self.click("nav button", "Map")
+        self.eventually(lambda: self.script("return app.tab.crowds.length"))
+        self.assertTrue(self.script("return app.tab.layers.some(({answer}) => answer.storeys)"))
+
+    def test_what_a_game_says_is_shown_whatever_its_keys(self) -> None:
+        self.tumult("run", "pond.yaml", "--record", "pond.jsonl")
+        recording = self.folder / "pond.jsonl"
+        records = [json.loads(line) for line in recording.read_text().splitlines()]
+        for record in records:
+            if "candidates" in record:
+                record["chosen"] = {"innerHTML": RAIN}
+                record["builders"] = {"constructor": "Ann"}
+        recording.write_text("".join(json.dumps(record) + "\n" for record in records))
+        self.tumult("report", "pond.jsonl")
+        self.browser.get((self.folder / "pond.html").as_uri())
+        self.sees("#detail", "constructor Ann")
+        self.sees("#detail h1", f"innerHTML {RAIN}")
+
+    def test_a_cell_is_offered_for_editing_with_every_digit_that_it_needs(self) -> None:
+        self.tumult("run", "pond.yaml", "--until", "1s", "--report", "pond.html")
+        self.browser.get((self.folder / "pond.html").as_uri())
+        text = self.script("return editedText({type: 'f32'}, [0.1, 12345678, 1 + 2 ** -23].map(Math.fround))")
+        self.assertEqual(text, "0.1, 12345678, 1.0000001")
 
     def test_a_link_with_keys(self) -> None:
         for name in ("game", "alice"):

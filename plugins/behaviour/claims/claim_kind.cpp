@@ -27,6 +27,9 @@ ClaimKind::ClaimKind(const Setup& setup, Value config, Table rows)
                                                 "When it last gave up a place, or -1", {.initial = -1})),
       counts_(setup) {
   let_read(claiming_);
+  if (!AgentUpdates(claiming_)) return;
+  awaited_ = claiming_.private_column<Id>(agents_.table, join(config.key(), "_awaited"),
+                                          "The row at which it found no room", {.target = std::string(rows.name())});
 }
 
 void ClaimKind::let_read(const Setup& setup) const {
@@ -52,6 +55,30 @@ void ClaimKind::add_systems() {
   }
   granting.system({.name = join("claims.grant.", config_.key()), .phase = Phase::resolve},
                   [this, updates = AgentUpdates(granting)](Call& call) { grant(call, updates); });
+
+  if (!awaited_) return;
+  const Setup waking = claiming_.part();
+  const AgentUpdates updates(waking);
+  updates.let_wake(waking);
+  waking.writes(awaited_);
+  let_read(waking);
+  waking.system({.name = join("claims.wake.", config_.key()),
+                 .phase = Phase::sense,
+                 .after = "agents.update",
+                 .table = agents_.table,
+                 .chunk = 16 * chunk_rows},
+                [this, updates](Call& call) { wake_waiters(call, updates); });
+}
+
+void ClaimKind::wake_waiters(const Call& call, const AgentUpdates& updates) const {
+  const auto awaited = awaited_.all();
+  for (Row agent = call.begin(), end = call.end(); agent < end; ++agent) {
+    if (awaited[agent] == Id::none) continue;
+    const Row row = table.row(awaited[agent]);
+    if (row != no_row && !has_room(row, agent)) continue;
+    awaited[agent] = Id::none;
+    updates.wake(agent);
+  }
 }
 
 bool ClaimKind::holds(Row agent) const {

@@ -29,9 +29,9 @@ class ClaimKind {
   bool is_leaving(const Call& call, Row row, Row agent) const {
     return let_go_at_[agent] == call.tick() && places.is_held_by(row, agents_.table.id(agent));
   }
-  /// Whether it gave one up in the tick before this.
-  bool has_just_left(const Call& call, Row agent) const {
-    return let_go_at_[agent] >= 0 && let_go_at_[agent] == call.tick() - 1;
+  /// Has an agent updated as soon as that row has room, so that a low level of detail does not cost it its turn.
+  void await_room(Row agent, Id target) const {
+    if (awaited_) awaited_[agent] = target;
   }
   /// Gives `setup` the access that `open`, `has_room` and `holds` need.
   void let_read(const Setup& setup) const;
@@ -46,6 +46,7 @@ class ClaimKind {
 
   void grant(const Call& call, const AgentUpdates& updates);
   void sweep(const Call& call);
+  void wake_waiters(const Call& call, const AgentUpdates& updates) const;
 
   Value config_;
   Agents agents_;
@@ -61,6 +62,7 @@ class ClaimKind {
  private:
   Write<std::uint8_t> open_;
   Write<Tick> let_go_at_;
+  Write<Id> awaited_;  ///< Only with a level of detail.
   Read<Vec3> position_;
   Program count_;
   Program cost_;

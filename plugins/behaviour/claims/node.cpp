@@ -62,8 +62,8 @@ class ClaimNode {
     if (row == no_row || (was_holding && !is_own && claims.stage(agent) != ClaimStage::unclaimed)) return no_child;
     if (is_own && claims.target[agent] == target && kind_->holds(agent)) return 0;
     // Nobody else can ask for the place until the sweep has freed it, so to ask now would be to keep it.
-    // Nor have those with a low level of detail had their chance by the extra update that starts a loop again.
-    if (kind_->is_leaving(call, row, agent) || (kind_->has_just_left(call, agent) && !updates_.is_due_next(agent))) {
+    if (kind_->is_leaving(call, row, agent)) {
+      kind_->await_room(agent, target);
       release(call, agent);
       return meanwhile_;
     }
@@ -72,6 +72,7 @@ class ClaimNode {
       updates_.wake_in(agent, 1);  // It yields: the answer is there by then.
       return meanwhile_;
     }
+    kind_->await_room(agent, target);
     release(call, agent);
     return meanwhile_ == wait_child ? no_child : meanwhile_;
   }

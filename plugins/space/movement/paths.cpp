@@ -35,7 +35,7 @@ Paths::Paths(const Setup& setup, const Walks& walks)
       scratch_(setup) {
   setup.inherit(walks.scope());
   setup.reads_own(agents_.alive, agents_.awake, agents_.name);
-  setup.writes(position, facing_);
+  setup.writes(position, facing);
 }
 
 void Paths::link(const Setup& setup) {
@@ -238,7 +238,7 @@ void Paths::begin_leg(const Call& call, Row row) const {
   door[row] = level.door_at(to) + 1;
   const Vec2 offset{axes.ground(to)[0] - axes.ground(from)[0], axes.ground(to)[1] - axes.ground(from)[1]};
   const float along = std::sqrt(offset[0] * offset[0] + offset[1] * offset[1]);
-  if (along > 0) facing_[row] = {offset[0] / along, offset[1] / along};
+  if (along > 0) facing[row] = {offset[0] / along, offset[1] / along};
   if (const float within = walks_.within[row]; within > 0 && is_on_last_leg(row) && !is_on_link(row)) {
     const float whole = distance(from, to);
     to = whole > within ? part_way(from, to, 1 - within / whole) : from;

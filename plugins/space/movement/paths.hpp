@@ -122,7 +122,6 @@ class Paths {
     return setup_.private_column<T>(agents_.table, name, help);
   }
 
-  Write<Vec2> facing_{agents_.facing.raw()};
   Write<WaypointPage::Positions> waypoints_ =
       own<WaypointPage::Positions>("walk_waypoints", "The positions at which its path turns");
   Write<std::uint16_t> links_ =
@@ -142,6 +141,7 @@ class Paths {
   const Axes axes{setup_};
   const LongPaths long_paths{setup_, walks_};
   const Write<Vec3> position{agents_.position.raw()};
+  const Write<Vec2> facing{agents_.facing.raw()};
   const Write<Vec3> left_at = own<Vec3>("walk_left_at", "Where walking last put it, to notice being moved");
   const Write<Vec3> leg_end = own<Vec3>("walk_leg_end", "The end of the straight leg that it is on");
   const Write<Row> door = own<Row>("walk_door", "One more than the row of the door at the leg's end; 0 with none");

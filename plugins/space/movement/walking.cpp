@@ -46,13 +46,17 @@ class Walking {
     Row row;
     float metres;  ///< What it may still walk in this tick.
   };
+  struct Stopped {
+    Row row;
+    Vec2 facing;  ///< It may have turned since.
+  };
   struct Scratch {
     std::vector<Row> due;
     std::vector<Waiting> waiting;
     std::vector<Waiting> planning;
     std::vector<Row> rows;
     std::vector<Waiting> moved;
-    std::vector<Row> stopped;
+    std::vector<Stopped> stopped;
   };
 
   // Nearly everyone is in the middle of a leg, and gets no further than this loop.
@@ -95,7 +99,10 @@ class Walking {
     scratch.stopped.clear();
     if (updates_) resume_stopped(call, due, scratch);
     while (!scratch.waiting.empty()) plan(call, scratch);
-    for (const Row row : scratch.stopped) state[row] = TUMULT_WALK_STOPPED;
+    for (const Stopped each : scratch.stopped) {
+      state[each.row] = TUMULT_WALK_STOPPED;
+      paths_.facing[each.row] = each.facing;
+    }
     for (const Waiting walker : scratch.moved) keep_to_the_ground(call, walker);
     walks_.note_moved(due);
   }
@@ -111,7 +118,7 @@ class Walking {
       const auto seconds = static_cast<float>(call.to_seconds(owed));
       const Waiting walker{row, std::max(0.0F, walks_.speed[row] * walks_.pace[row] * seconds)};
       walks_.state[row] = unplanned;
-      scratch.stopped.push_back(row);
+      scratch.stopped.push_back({row, paths_.facing[row]});
       scratch.waiting.push_back(walker);
       if (paths_.level && paths_.level.level().flat == 0) scratch.moved.push_back(walker);
     }

@@ -279,7 +279,7 @@ std::string rivals(const std::string& rows) {
   claims: {kinds: {Turn: {table: posts}}}
 )yaml",
                     tree(R"(<Claim kind="Turn" target="{post}"><Sequence><Script code="thoughts += 1"/>)"
-                         R"(<Wait for="2s"/></Sequence></Claim>)")),
+                         R"(<Timeout msec="2000"><Wait for="9s"/></Timeout></Sequence></Claim>)")),
                rows);
 }
 
@@ -295,9 +295,9 @@ TEST(Updates, AClaimStartsItsChildInTheTickAfterItAsks) {
 }
 
 TEST(Updates, FarAgentsTakeTurnsAtAClaim) {
-  const Stage stage(with_post(rivals("[{count: 2, every: 1}]")));
+  const Stage stage(with_post(rivals("[{count: 3, every: 1}, {every: 0}]")));
   stage.step(600);
-  EXPECT_THAT(stage.column<float>("agents", "thoughts").all(), ::testing::Each(::testing::Ge(7)));
+  EXPECT_THAT(stage.column<float>("agents", "thoughts").all(), ::testing::Each(::testing::FloatNear(7, 1)));
 }
 
 TEST(Updates, AWalkThatAMessageOrACommandStopsLosesNoTime) {
@@ -318,6 +318,17 @@ TEST(Updates, AWalkThatAMessageOrACommandStopsLosesNoTime) {
       }
     }
   }
+}
+
+TEST(Updates, AnAgentThatIsStoppedAndTurnedStaysTurned) {
+  const Stage stage(world("  movement: {speed: 1}\n", "[{every: 1, name: Far}]"));
+  stage.call("movement.go", R"({"agent":"Far","to":[100,0]})");
+  stage.step(25);
+  stage.call("movement.stop", R"({"agent":"Far"})");
+  stage.set("agents", "facing", stage.table("agents").id(0), Vec2{0, 1});
+  stage.step(20);
+  EXPECT_NEAR(stage.column<Vec3>("agents", "position")[0][0], 2.5, 1e-3);
+  EXPECT_EQ(stage.column<Vec2>("agents", "facing")[0], (Vec2{0, 1}));
 }
 
 TEST(Updates, AnAgentThatIsStoppedAndPutElsewhereStaysThere) {

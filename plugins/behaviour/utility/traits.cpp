@@ -6,7 +6,8 @@
 namespace tumult::utility {
 namespace {
 
-constexpr double undrawn = -1;
+/// Outside a trait's range, and no value that play will give it.
+constexpr float undrawn = -0x1p-100F;
 
 struct Trait {
   Write<float> column;
@@ -21,6 +22,18 @@ void draw(const Call& call, std::span<const Trait> traits, Row row, bool at_star
     const double deviation = Dice(call, trait.stream, trait.column.table().id(row)).normal();
     trait.column[row] = static_cast<float>(std::clamp(trait.mean + trait.spread * deviation, 0.0, 1.0));
     if (at_start) call.mark_random(trait.column.raw(), row, 1);
+  }
+}
+
+/// In a save with no `traits_drawn`, -1 stands for undrawn: in a trait, and in any copy that a plugin keeps of one.
+void take_former_undrawn(const Call& call) {
+  for (std::uint32_t index = 0; const Table table{call.kernel().table_at(call.scope(), index)}; ++index) {
+    for (const tumult_column* column : table.columns()) {
+      if (column->type != TUMULT_F32 || column->lanes != 1) continue;
+      if (*static_cast<const float*>(column->initial) != undrawn) continue;
+      const std::span<float> cells = Write<float>(column).all();
+      std::replace(cells.begin(), cells.end(), -1.0F, undrawn);
+    }
   }
 }
 
@@ -41,7 +54,7 @@ void provide_traits(const Setup& setup, Table agents) {
   }
   if (traits.empty()) return;
 
-  // Play may lower a trait to the value that stands for undrawn, so an agent draws only once.
+  // One byte is quicker to search in each tick than every trait.
   const auto drawn = setup.private_column<bool>(agents, "traits_drawn", "Whether it has drawn its traits");
   const auto draw_for_all = [&traits, agents, drawn](const Call& call, bool at_start) {
     for (Row row = 0; row < agents.rows(); ++row) draw(call, traits, row, at_start);
@@ -50,6 +63,8 @@ void provide_traits(const Setup& setup, Table agents) {
   setup.on_start([=](Call& call) { draw_for_all(call, true); }, TUMULT_STAGE_DERIVE);
   // A patch may have added a trait, or taken away the value that an agent was given.
   setup.on_restore([=](Call& call) {
+    const std::span added(call.load().new_columns, call.load().new_column_count);
+    if (std::ranges::count(added, drawn.raw()) != 0) take_former_undrawn(call);
     if (call.load().patched != 0) draw_for_all(call, false);
   });
   setup.system({.name = "utility.traits", .phase = Phase::begin, .table = agents, .chunk = 16 * chunk_rows},

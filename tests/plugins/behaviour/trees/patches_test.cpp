@@ -68,5 +68,20 @@ TEST(Patches, TraitsStayAsDrawnAndANewOneIsDrawnForEveryone) {
   }
 }
 
+TEST(Patches, DrawATraitWhoseGivenValueTheyTakeAwayButNotOneThatPlaySet) {
+  const auto scenario = [](const std::string& given) {
+    return join("plugins: {tables: {tables: {agents: {rows: [{name: Ann}, {name: Bob", given,
+                "}]}}}, utility: {traits: {greed: {mean: 0.9, spread: 0.01}}}}");
+  };
+  const tumult::testing::Stage first(scenario(", greed: 0.1"));
+  first.set("agents", "greed", first.table("agents").id(0), -1.0F);
+  first.step();
+  const tumult::testing::Stage patched(scenario(""));
+  patched.load(first.save());
+  patched.step();
+  EXPECT_EQ(patched.column<float>("agents", "greed")[0], -1);
+  EXPECT_NEAR(patched.column<float>("agents", "greed")[1], 0.9, 0.05);
+}
+
 }  // namespace
 }  // namespace trees_test

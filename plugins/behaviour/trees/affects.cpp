@@ -12,7 +12,7 @@ class Affects::Leaf : public RequestLeaf {
         owner_(*owner),
         target_(builder.port("target")),
         if_(builder.script("if", owner->setup_)),
-        code_(builder.script("code", owner->setup_)) {
+        code_(builder.action("code", owner->setup_)) {
     owner_.leaves_[token] = this;
     if (if_ && if_.type() == TUMULT_ANY_TYPE) builder.error("needs a condition for `if`");
     const Port name = builder.port("do");

@@ -178,9 +178,10 @@ Vocabulary NodeBuilder::vocabulary(std::string_view attribute, Place place) cons
   return names;
 }
 
-Program NodeBuilder::compile(const Attribute& source, const Setup& runner) const {
-  Program program =
-      Expressions(runner).script(Source(source.code(), source.place), vocabulary(source.name, source.place));
+Program NodeBuilder::compile(const Attribute& source, const Setup& runner, std::uint32_t flags) const {
+  Vocabulary names = vocabulary(source.name, source.place);
+  names.flags |= flags;
+  Program program = Expressions(runner).script(Source(source.code(), source.place), names);
   if (!program) {
     context_.errors.count();
   } else if ((context_.store.compile_flags & TUMULT_COMPILE_PRIVATE) != 0) {
@@ -203,6 +204,11 @@ Program NodeBuilder::formula(const Attribute& source) const {
 Program NodeBuilder::script(std::string_view attribute, const Setup& runner) const {
   const Attribute* source = expanded_.element->find(attribute);
   return source != nullptr ? compile(*source, runner) : Program();
+}
+
+Program NodeBuilder::action(std::string_view attribute, const Setup& runner) const {
+  const Attribute* source = expanded_.element->find(attribute);
+  return source != nullptr ? compile(*source, runner, TUMULT_COMPILE_FOR_EFFECT) : Program();
 }
 
 Program NodeBuilder::condition(std::string_view attribute) const {

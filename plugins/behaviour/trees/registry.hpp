@@ -155,7 +155,9 @@ class NodeBuilder {
   Vocabulary vocabulary(std::string_view attribute, Place place) const;
   /// Each gives a false Program for an attribute that is absent. `runner` is the scope that will run it.
   Program script(std::string_view attribute, const Setup& runner) const;
-  Program script(std::string_view attribute) const { return script(attribute, context_.setup); }
+  /// A script that is run only for what it sets.
+  Program action(std::string_view attribute, const Setup& runner) const;
+  Program action(std::string_view attribute) const { return action(attribute, context_.setup); }
   Program condition(std::string_view attribute) const;
   /// A script whose last statement's value is wanted.
   Program formula(const Attribute& source) const;
@@ -166,7 +168,7 @@ class NodeBuilder {
   void bind_column(const PortSpec& spec, const std::string& variable, const tumult_column* column,
                    tumult_port& port) const;
   void bind_literal(const PortSpec& spec, BoundPort& port) const;
-  Program compile(const Attribute& source, const Setup& runner) const;
+  Program compile(const Attribute& source, const Setup& runner, std::uint32_t flags = 0) const;
 
   BuildContext& context_;
   StateLayout& layout_;

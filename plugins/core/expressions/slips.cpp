@@ -109,6 +109,14 @@ bool can_all_be(std::span<const SyntaxNode> tests, bool wanted) {
   return std::none_of(names.begin(), names.end(), [](const auto& name) { return name.second.nothing(); });
 }
 
+/// `x =+ 1` and `x =- 1` set x, where `x =-1` is only tightly written.
+void check_sign_order(const Compilation& compilation, const SyntaxNode& assignment) {
+  const std::string_view typed = assignment.text.substr(assignment.parts[0].text.size());
+  const std::string_view rest = typed.substr(std::min(typed.find_first_not_of(' '), typed.size()));
+  if (!rest.starts_with("=+") && !rest.starts_with("=- ")) return;
+  compilation.warn(join(excerpt(assignment.text), " replaces the old value; did you mean `", rest.substr(1, 1), "=`?"));
+}
+
 }  // namespace
 
 void narrow(Domain& domain, double low, double high) {
@@ -138,7 +146,7 @@ void expect_names(const Compilation& compilation, const Term& value, const std::
 }
 
 void expect_rows_named(const Compilation& compilation, const Term& names, const tumult_table* table) {
-  expect_names(compilation, names, table->name);
+  expect_names(compilation, names, compilation.in_target ? needed_in(table->name) : table->name);
   if (compilation.checks() && !names.domain.names.empty())
     compilation.setup.expect_name(table->name, whole_set(names.domain.names), compilation.place);
 }
@@ -248,10 +256,15 @@ void check_arguments(const Compilation& compilation, const Provider<tumult_funct
 }
 
 void check_statements(const Compilation& compilation, std::span<const SyntaxNode> statements, bool is_script) {
+  const bool for_effect = compilation.has(TUMULT_COMPILE_FOR_EFFECT);
+  if (for_effect && compilation.program.written.empty() && !compilation.reads.game)
+    return compilation.warn("this script sets nothing, so it has no effect");
   for (const SyntaxNode& node : statements) {
-    // A script's last value may be its result, and a function may be called for what the game does in it.
-    if (&node != &statements.back() && node.form != Form::assignment && node.form != Form::call)
+    // A function may be called for what the game does in it.
+    const bool is_result = !for_effect && &node == &statements.back();
+    if (!is_result && node.form != Form::assignment && node.form != Form::call)
       compilation.warn(join(excerpt(node.text), " sets nothing, so it has no effect"));
+    if (node.form == Form::assignment) check_sign_order(compilation, node);
     if (is_script || node.form != Form::arithmetic || node.parts.size() != 3 || node.parts[1].text != "-") continue;
     const SyntaxNode& low = node.parts[0];
     const SyntaxNode& high = node.parts[2];

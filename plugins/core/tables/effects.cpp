@@ -82,8 +82,7 @@ EffectAction EffectCompiler::with_input(Value effects, tumult_input input) const
 }
 
 EffectAction EffectCompiler::script(Value source) {
-  const Program program = expressions_.script(source, names_);
-  if (program && program.writes().empty()) setup_.warn(source.place(), "this script sets nothing, so it has no effect");
+  const Program program = expressions_.action(source, names_);
   return [program, faults = faults_](const Call& call, const Batch& subjects) {
     program.run(call, subjects);
     faults.check(call, program);

@@ -184,7 +184,7 @@ EffectAction EffectCompiler::change(Value effect) {
   const Vocabulary names = inside(table);
   const Setup others = for_other_rows();
   const std::vector<Setter> values = setters_of(others, table, effect["set"], names, true);
-  const Program script = Expressions(others).script(effect["run"], names);
+  const Program script = Expressions(others).action(effect["run"], names);
   std::vector<const tumult_column*> written;
   if (script) written.assign(script.writes().begin(), script.writes().end());
   for (const Setter& value : values) written.push_back(value.column());

@@ -5,21 +5,10 @@ namespace tumult::trees {
 
 namespace {
 
-/// A script that is run only for what it sets.
-Program action_script(const NodeBuilder& builder, std::string_view attribute) {
-  Program program = builder.script(attribute);
-  const BuildContext& context = builder.context();
-  if (program && program.writes().empty() && (context.store.compile_flags & TUMULT_COMPILE_PRIVATE) == 0) {
-    context.setup.warn(builder.expanded().element->find(attribute)->place,
-                       "this script sets nothing, so it has no effect");
-  }
-  return program;
-}
-
 /// With no code, it is AlwaysSuccess or AlwaysFailure.
 class Script : public TreeNode {
  public:
-  Script(NodeBuilder& builder, bool fails) : code_(action_script(builder, "code")), fails_(fails) {}
+  Script(NodeBuilder& builder, bool fails) : code_(builder.action("code")), fails_(fails) {}
 
  private:
   void on_tick(const TickContext& run, Rows rows, const Exits& exits) const override {
@@ -105,10 +94,10 @@ class Guard : public TreeNode {
         success_if_(builder.condition("_successIf")),
         skip_if_(builder.condition("_skipIf")),
         while_(builder.condition("_while")),
-        on_success_(action_script(builder, "_onSuccess")),
-        on_failure_(action_script(builder, "_onFailure")),
-        post_(action_script(builder, "_post")),
-        on_halted_(action_script(builder, "_onHalted")) {
+        on_success_(builder.action("_onSuccess")),
+        on_failure_(builder.action("_onFailure")),
+        post_(builder.action("_post")),
+        on_halted_(builder.action("_onHalted")) {
     running_ = node->running();
     may_skip_ = node->may_skip() || skip_if_ || while_;
     children_.push_back(std::move(node));

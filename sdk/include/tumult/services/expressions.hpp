@@ -219,6 +219,11 @@ class Expressions {
   Program script(Value source, const Vocabulary& names = {}) const {
     return make(service_.functions->compile_script, source, names);
   }
+  /// A script that is run only for what it sets.
+  Program action(Value source, Vocabulary names = {}) const {
+    names.flags |= TUMULT_COMPILE_FOR_EFFECT;
+    return script(source, names);
+  }
   /// A script that sets `column` to the expression.
   Program store(Value source, const Vocabulary& names, const tumult_column* column) const {
     return make(service_.functions->compile_store, source, names, column);

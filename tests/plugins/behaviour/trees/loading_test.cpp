@@ -93,6 +93,7 @@ TEST(Loading, AFaultHasItsFileLineAndColumn) {
 
 TEST(Loading, AScriptThatSetsNothingIsWarnedOf) {
   EXPECT_THAT(TreeWorld({.main = "<Script code='a == 1'/>"}).warnings(), testing::HasSubstr("sets nothing"));
+  EXPECT_THAT(TreeWorld({.main = "<Script code='a = 2; a == 1'/>"}).warnings(), testing::HasSubstr("sets nothing"));
   EXPECT_THAT(TreeWorld({.main = "<AlwaysSuccess _onSuccess='a == 1'/>"}).warnings(),
               testing::HasSubstr("sets nothing"));
 }

@@ -286,12 +286,30 @@ TEST(Mistakes, AParameterThatNamesARowTakesTheRowsThatThereAreNow) {
   EXPECT_EQ(stage.get<tumult::Symbol>("patients", "wants"), tumult::symbol("Maternity"));
 }
 
+TEST(Mistakes, AScriptCannotSetARowThatThereWillNeverBe) {
+  const auto with_rule = [](std::string_view script, std::string_view menu = "") {
+    return complaints(join("plugins: {tables: {tables: {guests: {columns: {name: text}, rows: [{name: Boris}]},",
+                           "menu: {columns: {name: text, stock: 0}, rows: [{name: Soup}]", menu, "}},",
+                           "relations: {orders: {between: [guests, menu], columns: {n: 0}}},", "rules: {r: {do: \"",
+                           script, "\"}}}}"));
+  };
+  EXPECT_THAT(with_rule("orders['Soup', 'Boris'].n += 1"), HasSubstr("unknown name in `guests` `Soup`"));
+  EXPECT_THAT(with_rule("menu['Steak'].stock = 1"), HasSubstr("`open: true`"));
+  EXPECT_EQ(with_rule("menu['Steak'].stock = 1", ", open: true"), "");
+  EXPECT_EQ(with_rule("orders['Boris', 'Soup'].n += exists(menu['Steak'])"), "");
+}
+
 TEST(Mistakes, WhatCanHaveNoEffectOrIsNoRangeIsWarnedOf) {
   const auto with_rule = [](std::string_view rule) {
     return complaints(join("plugins: {tables: {tables: {crew: {columns: {cash: 0}}, loot: {owner: crew}},",
                            "rules: {r: {table: crew, ", rule, "}}}}"));
   };
   EXPECT_THAT(with_rule("do: cash == 2; cash += 1"), HasSubstr("`cash == 2` sets nothing"));
+  EXPECT_THAT(with_rule("do: cash += 1; cash == 2"), HasSubstr("`cash == 2` sets nothing"));
+  EXPECT_THAT(with_rule("do: {change: crew, run: cash == 2}"), HasSubstr("sets nothing"));
+  EXPECT_THAT(with_rule("do: cash =+ 1"), HasSubstr("did you mean `+=`"));
+  EXPECT_THAT(with_rule("do: cash=- 1"), HasSubstr("did you mean `-=`"));
+  EXPECT_EQ(with_rule("do: cash=-1"), "");
   EXPECT_THAT(with_rule("do: {change: crew, count: 2-4, set: {cash: 1}}"), HasSubstr("`2-4` is no range"));
   EXPECT_THAT(with_rule("do: {change: crew, count: -2, set: {cash: 1}}"), HasSubstr("a count below 0"));
   EXPECT_THAT(with_rule("do: {spawn: loot}"), HasSubstr("will belong to nothing"));

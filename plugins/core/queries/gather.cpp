@@ -199,7 +199,7 @@ void QueryRun::move_points(Row first, const Vec3& centre, float radius) {
   all_.count = kept;
 }
 
-/// Several points may be moved to one place. This keeps the first of them.
+/// Several points may be made in one place, or moved to it. This keeps the first of them.
 void QueryRun::drop_repeated_points(Row first) {
   const std::span order(room_in(memory_.trial, all_.count - first), all_.count - first);
   std::iota(order.begin(), order.end(), first);
@@ -231,8 +231,13 @@ void QueryRun::gather_points(Row seeker) {
   const std::span<const Vec3> points = query_.turn ? turned_points(memory_.turns[seeker]) : std::span(query_.points);
   const std::size_t count = points.size();
   const bool moves = query_.along_paths || query_.footing_reach != 0;
+  const auto radius_of = [&](std::size_t ring) { return as_metres(memory_.radii[ring][seeker]); };
+  bool may_repeat = moves && memory_.seekers[seeker].wanted > 1;
   for (std::size_t ring = 0; ring < std::max<std::size_t>(query_.radii.size(), 1); ++ring) {
-    const float scale = query_.radii.empty() ? 1 : as_metres(memory_.radii[ring][seeker]);
+    const float scale = query_.radii.empty() ? 1 : radius_of(ring);
+    may_repeat = may_repeat || scale == 0;
+    for (std::size_t earlier = 0; earlier < ring && !may_repeat; ++earlier)
+      may_repeat = std::abs(radius_of(earlier)) == std::abs(scale);
     all_.make_room(count);
     const Row first = all_.count;
     Vec3* out = all_.positions.data() + first;
@@ -242,7 +247,7 @@ void QueryRun::gather_points(Row seeker) {
     all_.count += static_cast<Row>(count);
     if (moves) move_points(first, centre, scale);
   }
-  if (moves && memory_.seekers[seeker].wanted > 1) drop_repeated_points(memory_.seekers[seeker].first_candidate);
+  if (may_repeat) drop_repeated_points(memory_.seekers[seeker].first_candidate);
 }
 
 void QueryRun::gather(Row seeker) {

@@ -183,6 +183,14 @@ TEST(Queries, ARingCanBeTurnedAndItsRadiusWalked) {
   EXPECT_GT(std::abs(walked[0][1] - 3.5), 0.5);
 }
 
+TEST(Queries, APointThatARingMakesTwiceIsPickedOnce) {
+  for (const char* radii : {"[1, 1]", "[1, health / 10]", "[1, -1]"}) {
+    EXPECT_EQ(points_picked(join("{for: agents, ring: {radius: ", radii, ", points: 4}, count: 9}")).size(), 4)
+        << radii;
+  }
+  EXPECT_EQ(points_picked("{for: agents, ring: {radius: [0, 1], points: 4}, count: 9}").size(), 5);
+}
+
 TEST(Queries, PointsThatAreMovedToOnePlaceArePickedOnce) {
   auto picked = points_picked("{for: agents, ring: {radius: 4, points: 64, along_paths: true}, count: 64}");
   ASSERT_GT(picked.size(), 8);

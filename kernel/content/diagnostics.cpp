@@ -83,8 +83,17 @@ std::string without_digits(std::string_view text) {
 void Diagnostics::add(std::set<Entry>& entries, Place place, std::string_view severity, std::string_view message) {
   if (entries.size() == most_entries) return;
   const bool placed = place.file != nullptr;
-  entries.insert({placed ? place.file : "", place.line, place.column,
-                  placed ? join(where(place), ": ", severity, message) : std::string(message), message.size()});
+  auto entry =
+      entries
+          .insert({placed ? place.file : "", place.line, place.column,
+                   placed ? join(where(place), ": ", severity, message) : std::string(message), message.size()})
+          .first;
+  // Two checks may find one mistake. If one adds advice in brackets, only that one is kept.
+  const auto is_advised = [&](auto at) {
+    return std::next(at) != entries.end() && std::next(at)->text.starts_with(join(at->text, " ("));
+  };
+  if (entry != entries.begin() && is_advised(std::prev(entry))) --entry;
+  if (is_advised(entry)) entries.erase(entry);
 }
 
 std::string Diagnostics::lines(const std::set<Entry>& entries) {

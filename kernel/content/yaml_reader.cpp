@@ -69,7 +69,10 @@ class YamlEvents {
       case YAML_SCALAR_EVENT: return add({scalar(event)}, view_of(event.data.scalar.anchor), mark);
       case YAML_ALIAS_EVENT: return add(aliased(view_of(event.data.alias.anchor), mark), "", mark);
       case YAML_SEQUENCE_START_EVENT: return open(TUMULT_LIST, mark, view_of(event.data.sequence_start.anchor));
-      case YAML_MAPPING_START_EVENT: return open(TUMULT_MAP, mark, view_of(event.data.mapping_start.anchor));
+      case YAML_MAPPING_START_EVENT:
+        open(TUMULT_MAP, mark, view_of(event.data.mapping_start.anchor));
+        open_.back().in_braces = event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
+        return;
       case YAML_SEQUENCE_END_EVENT:
       case YAML_MAPPING_END_EVENT: return close();
       default: return;
@@ -89,6 +92,7 @@ class YamlEvents {
     std::string anchor;
     std::vector<Node> items{};
     std::optional<Node> key{};
+    bool in_braces = false;
   };
 
   Node scalar(const yaml_event_t& event) {
@@ -106,10 +110,20 @@ class YamlEvents {
     } else if (kind == TUMULT_TEXT && !tag.empty() && tag != "!" && tag != YAML_STR_TAG) {
       diagnostics_.error(node.place, join("YAML takes ", backquoted(tag), " for a tag; put the whole text in quotes"));
     }
-    // An empty value is best found by its key.
-    if (text.empty() && node.kind == TUMULT_NULL && !open_.empty() && open_.back().key)
-      node.place = open_.back().key->place;
+    if (!text.empty() || node.kind != TUMULT_NULL || open_.empty()) return node;
+    if (const std::optional<Node>& key = open_.back().key) {
+      if (open_.back().in_braces) check_colon(*key, node.place);
+      node.place = key->place;  // An empty value is best found by its key.
+    }
     return node;
+  }
+
+  /// Between braces, `price:5` is one key with no value. Quotes, or a colon and a space, would put `next` further off.
+  void check_colon(const Node& key, Place next) {
+    const std::string_view typed = key.text;
+    if (typed.find(':') == std::string_view::npos) return;
+    if (next.line == key.place.line && next.column > key.place.column + typed.size() + 1) return;
+    diagnostics_.error(key.place, join(backquoted(typed), " is one name with no value; put a space after the colon"));
   }
 
   Measured aliased(std::string_view anchor, const yaml_mark_t& mark) const {

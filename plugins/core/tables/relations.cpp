@@ -19,7 +19,7 @@ void check_pairs(const Call& call, Value config, Read<Id> from, Read<Id> to, con
   for (Row row = 0; row < from.table().rows(); ++row) {
     if (Table(from.raw()->target).row(from[row]) == no_row || Table(to.raw()->target).row(to[row]) == no_row) {
       return call.error(config.key_place(),
-                        join("each row of ", backquoted(config.key()), " needs a `from` and a `to`"));
+                        join("each row of ", backquoted(config.key()), " needs a `from` and a `to` that exist"));
     }
     if (pairs.find(from[row], to[row]) != row) {
       call.error(config.key_place(),

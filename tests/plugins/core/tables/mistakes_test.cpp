@@ -148,6 +148,24 @@ TEST(Mistakes, ACommaInANumberIsNamed) {
   EXPECT_EQ(complaints("plugins: {tables: {globals: {policy: {rate: 0,at: [0,0]}}}}"), "");
 }
 
+TEST(Mistakes, AColonWithNoSpaceAfterItIsNamed) {
+  const auto with_columns = [](std::string_view columns) {
+    return complaints(join("plugins: {tables: {globals: {policy: ", columns, "}}}"));
+  };
+  for (const char* columns : {"{price:5}", "{ price:5 }", "{price:5, rate: 1}", "{price:5\n}"})
+    EXPECT_THAT(with_columns(columns), HasSubstr("`price:5` is one name with no value")) << columns;
+  EXPECT_EQ(with_columns("{'price:5'}"), "");
+  EXPECT_EQ(with_columns("{mod:price: }"), "");
+}
+
+TEST(Mistakes, AMisspeltRowIsToldOfOnce) {
+  const std::string said = complaints(
+      "plugins: {tables: {tables: {rooms: {columns: {name: text}, rows: [{name: Attic}]},"
+      "crew: {columns: {room: id of rooms}, rows: [{room: Atic}]}}}}");
+  EXPECT_THAT(said, HasSubstr("did you mean `Attic`?"));
+  EXPECT_EQ(said.find("`Atic`"), said.rfind("`Atic`")) << said;
+}
+
 TEST(Mistakes, RowsThatWouldUndoEachOthersSumsAreWarnedOf) {
   const auto payday = [](const char* rule) {
     return complaints(join("plugins: {tables: {globals: {books: {money: 9}}, tables: {staff: {columns: {wage: 1}}},",

@@ -79,7 +79,7 @@ class Events {
         },
         [](void* self, tumult_call* raw, tumult_id director, const tumult_event_start** starts, std::uint32_t* count) {
           return serve(self, raw, director, [&](Events& events, const Call&, Row row) {
-            const auto recent = events.history_.recent(row);
+            const auto recent = events.occurrences_.recent(row);
             *starts = recent.data();
             *count = static_cast<std::uint32_t>(recent.size());
           });
@@ -153,7 +153,7 @@ class Events {
       gate.shut = why;
       gate.opens = until;
     };
-    history_.tally(call, director, gates);
+    history_.tally(call, director, occurrences_.recent(director), gates);
     for (const Event& event : catalogue_.all()) {
       tumult_event_gate& gate = gates[catalogue_.index(event)];
       gate.left = event.max_occurrences - std::min(gate.count, event.max_occurrences);
@@ -176,8 +176,8 @@ class Events {
       if (event.roles.lost(cast) != nullptr || event.roles.fill(call, director, cast) != nullptr)
         shut(gate, TUMULT_NEVER, &refusals::cast);
     }
-    for (Row row = 0; row < occurrences_.table().rows(); ++row) {
-      const Event* event = occurrences_.director(row) == director ? catalogue_.find(occurrences_.event(row)) : nullptr;
+    for (const Row row : occurrences_.rows_of(director)) {
+      const Event* event = catalogue_.find(occurrences_.event(row));
       if (event == nullptr || event->overlaps) continue;
       shut(gates[catalogue_.index(*event)], occurrences_.ends(row), &refusals::under_way);
     }

@@ -35,18 +35,23 @@ EventHistory::EventHistory(const Setup& setup, const EventCatalogue& catalogue)
   if (credits_) setup.writes(credits_);
 }
 
-void EventHistory::add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size,
-                       double price) {
-  if (length_[director] >= kept) {
-    // The earliest to start makes room, not the earliest chosen, which may be still to come and may yet be struck out.
-    const auto& starts = start_[director];
-    const auto earliest = static_cast<std::size_t>(std::min_element(starts.begin(), starts.end()) - starts.begin());
-    const Row tally = tallies_.obtain(call, directors_.table.id(director), event_[director][earliest]);
-    ++tally_count_[tally];
-    tally_last_[tally] = std::max(tally_last_[tally], starts[earliest]);
-    tally_skipped_[tally] = std::max(tally_skipped_[tally], skipped_before_[director][earliest]);
-    erase(director, earliest);
+void EventHistory::make_room(const Call& call, Row director, const std::function<bool(Id)>& is_waiting) {
+  if (length_[director] < kept) return;
+  const auto& starts = start_[director];
+  std::size_t earliest = kept;
+  for (std::size_t lane = 0; lane < kept; ++lane) {
+    if ((earliest == kept || starts[lane] < starts[earliest]) && !is_waiting(occurrence_[director][lane]))
+      earliest = lane;
   }
+  if (earliest == kept) return erase(director, kept - 1);
+  const Row tally = tallies_.obtain(call, directors_.table.id(director), event_[director][earliest]);
+  ++tally_count_[tally];
+  tally_last_[tally] = std::max(tally_last_[tally], starts[earliest]);
+  tally_skipped_[tally] = std::max(tally_skipped_[tally], skipped_before_[director][earliest]);
+  erase(director, earliest);
+}
+
+void EventHistory::add(Row director, Symbol event, Id occurrence, Tick start, double size, double price) {
   const std::size_t lane = length_[director]++;
   event_[director][lane] = event;
   occurrence_[director][lane] = occurrence;
@@ -150,19 +155,19 @@ void EventHistory::tell_of_removed(const Call& call) const {
   }
 }
 
-std::span<const tumult_event_start> EventHistory::recent(Row director) {
-  recent_.clear();
+void EventHistory::list_latest(Row director, std::vector<tumult_event_start>& starts) const {
+  starts.clear();
   for (std::size_t lane = 0; lane < std::min<std::size_t>(length_.read()[director], kept); ++lane) {
     if (const Event* event = catalogue_.find(event_.read()[director][lane])) {
-      recent_.push_back({catalogue_.index(*event), start_.read()[director][lane],
-                         directors_.skipped[director] - skipped_before_.read()[director][lane],
-                         size_.read()[director][lane]});
+      starts.push_back({catalogue_.index(*event), start_.read()[director][lane],
+                        directors_.skipped[director] - skipped_before_.read()[director][lane],
+                        size_.read()[director][lane]});
     }
   }
-  return recent_;
 }
 
-void EventHistory::tally(const Call& call, Row director, std::span<tumult_event_gate> gates) {
+void EventHistory::tally(const Call& call, Row director, std::span<const tumult_event_start> recent,
+                         std::span<tumult_event_gate> gates) {
   for (const Event& event : catalogue_.all()) {
     tumult_event_gate& gate = gates[catalogue_.index(event)];
     gate = {.last = TUMULT_LONG_AGO, .skipped = directors_.skipped[director], .awaited = TUMULT_NEVER};
@@ -175,7 +180,7 @@ void EventHistory::tally(const Call& call, Row director, std::span<tumult_event_
     gate.skipped -= tally_skipped_.read()[tally];
     if (gate.count > 0) gate.last = tally_last_.read()[tally];
   }
-  for (const tumult_event_start& start : recent(director)) {
+  for (const tumult_event_start& start : recent) {
     ++gates[start.event].count;
     gates[start.event].skipped = std::min(gates[start.event].skipped, start.skipped);
     gates[start.event].last = std::max(gates[start.event].last, start.tick);

@@ -2,9 +2,10 @@
 //
 // The latest starts are kept one by one and older ones as tallies. Counts, cooldowns, refunds, the gap and the effects
 // in flight are all derived from these, so striking out a start gives every one of them back, and can be done only
-// once.
+// once. A start that is still to come is never tallied, as it could not then be struck out.
 #pragma once
 
+#include <functional>
 #include <tumult/index.hpp>
 
 #include "catalogue.hpp"
@@ -16,7 +17,12 @@ class EventHistory {
  public:
   EventHistory(const Setup& setup, const EventCatalogue& catalogue);
 
-  void add(const Call& call, Row director, Symbol event, Id occurrence, Tick start, double size, double price);
+  /// Frees a place among the latest, if none is free. If all of them are waiting to start, the last is left out, and
+  /// must be added again when it starts. It was forced, and so free: a director chooses nothing while one waits.
+  void make_room(const Call& call, Row director, const std::function<bool(Id)>& is_waiting);
+  /// There must be room.
+  void add(Row director, Symbol event, Id occurrence, Tick start, double size, double price);
+  bool has(Row director, Id occurrence) const { return lane_of(director, occurrence) != kept; }
   /// Takes back a start, and its price. False if it is not among this director's latest.
   bool strike(Row director, Id occurrence);
   /// Whose latest starts include this occurrence, and as what event; `no_row` if nobody's.
@@ -35,9 +41,10 @@ class EventHistory {
   /// After a patch: says which events that have started are gone, as they may only have been renamed.
   void tell_of_removed(const Call& call) const;
 
-  std::span<const tumult_event_start> recent(Row director);
+  void list_latest(Row director, std::vector<tumult_event_start>& starts) const;
   /// Sets each gate's `count` and `last`, and shuts it until the end of any veto or failure.
-  void tally(const Call& call, Row director, std::span<tumult_event_gate> gates);
+  void tally(const Call& call, Row director, std::span<const tumult_event_start> recent,
+             std::span<tumult_event_gate> gates);
 
  private:
   static constexpr std::size_t kept = 32;
@@ -68,7 +75,6 @@ class EventHistory {
   Write<Tick> barred_until_;
   Write<std::uint32_t> failures_;
   Write<Tick> retry_at_;
-  std::vector<tumult_event_start> recent_;
 };
 
 }  // namespace tumult::events

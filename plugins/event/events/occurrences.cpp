@@ -76,13 +76,28 @@ double Occurrences::started() const {
 std::span<const tumult_coming_event> Occurrences::coming(Id director) {
   coming_.clear();
   const auto add = [this](Row row) {
-    const Event* defined = stage(row) < OccurrenceStage::running ? catalogue_.find(event(row)) : nullptr;
+    const Event* defined = is_waiting(row) ? catalogue_.find(event(row)) : nullptr;
     if (defined != nullptr)
       coming_.push_back({static_cast<tumult_id>(owner_.read()[row]), catalogue_.index(*defined), size_.read()[row]});
   };
   for (const Row row : owned_.of(director)) add(row);
   for (Row row = 0; director == Id::none && row < table_.rows(); ++row) add(row);
   return coming_;
+}
+
+std::span<const tumult_event_start> Occurrences::recent(Row director) {
+  history_.list_latest(director, recent_);
+  for (const Row row : rows_of(director)) {
+    if (!is_waiting(row) || history_.has(director, table_.id(row))) continue;
+    if (const Event* defined = catalogue_.find(event(row)))
+      recent_.push_back({catalogue_.index(*defined), starts_.read()[row], 0, size_.read()[row]});
+  }
+  return recent_;
+}
+
+void Occurrences::add_to_history(const Call& call, Row row, double price) {
+  history_.make_room(call, director(row), [this](Id id) { return is_waiting(table_.row(id)); });
+  history_.add(director(row), event_[row], table_.id(row), starts_[row], size_[row], price);
 }
 
 Row Occurrences::spawn(const Call& call, Row director, const Casting& casting, bool warn) {
@@ -97,7 +112,7 @@ Row Occurrences::spawn(const Call& call, Row director, const Casting& casting, b
   starts_[row] = start;
   ends_[row] = std::min<Tick>(start + event.duration.at(dice.uniform()), TUMULT_NEVER);
   end_script_[row] = event.end_script;
-  history_.add(call, director, event.name, table_.id(row), start, casting.size, casting.price);
+  add_to_history(call, row, casting.price);
   return row;
 }
 
@@ -221,7 +236,7 @@ Refusal Occurrences::closed_gate(const Call& call, Row row, const Event& event) 
 
 void Occurrences::call_off(const Call& call, Row of, const Event& event, Refusal gate) {
   for (const Row row : rows_of(of)) {
-    if (event_[row] != event.name || forced_[row] || stage(row) >= OccurrenceStage::running) continue;
+    if (event_[row] != event.name || forced_[row] || !is_waiting(row)) continue;
     cancel(call, of, event.name, table_.id(row), "gate", gate);
   }
   call.remove_now();
@@ -240,6 +255,7 @@ bool Occurrences::start(const Call& call, Row row, const Event& event) {
   }
   stage_[row] = static_cast<std::uint8_t>(OccurrenceStage::running);
   ++started_[director(row)];
+  if (!history_.has(director(row), table_.id(row))) add_to_history(call, row, 0);
   const Cast cast = casts_.get(row);
   const CastInputs inputs = event.roles.inputs(cast);
   FilledText filled = event.text.fill(call, Batch::of(row).with(inputs.data()));

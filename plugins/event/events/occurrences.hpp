@@ -30,6 +30,8 @@ class Occurrences {
   std::span<const Row> rows_of(Row director) const { return owned_.of(directors_.table.id(director)); }
   /// A director's that are yet to start, or with none, every director's. The list lasts until it is next asked for.
   std::span<const tumult_coming_event> coming(Id director);
+  /// A director's latest starts, with all that are still to come. The list lasts until it is next asked for.
+  std::span<const tumult_event_start> recent(Row director);
 
   /// Sets going an event that a director has chosen. With no warning it starts at once.
   void launch(const Call& call, Row director, const Casting& casting);
@@ -58,6 +60,8 @@ class Occurrences {
   void end_removed(const Call& call) const;
 
  private:
+  bool is_waiting(Row row) const { return row != no_row && stage(row) < OccurrenceStage::running; }
+  void add_to_history(const Call& call, Row row, double price);
   void move(Row row, Tick by) const;
   bool is_held(const Call& call, Row row) const;
   void start_due(const Call& call, bool with_first_tick);
@@ -99,6 +103,7 @@ class Occurrences {
   Topic noted_topic_;
   std::vector<Id> due_;
   std::vector<tumult_coming_event> coming_;
+  std::vector<tumult_event_start> recent_;
 };
 
 }  // namespace tumult::events

@@ -121,6 +121,42 @@ TEST(Commands, AVetoGivesBackTheCostAndCountHoweverManyEventsStartedDuringTheWar
   EXPECT_THAT(world.log("event.warn"), ElementsAre("Dragon@0", StartsWith("Dragon")));
 }
 
+TEST(Commands, AVetoGivesBackTheCostCountAndCooldownHoweverManyOthersAreWaiting) {
+  Directed world({.director = "policy: random, gap: 0s, budget: {income: 0, start: 100}",
+                  .events = "Dragon: {cost: 100, warning: 1h, max_occurrences: 1, cooldown: 9h},"
+                            "Rats: {weight: 0, warning: 2h, overlaps: true}"});
+  world.calm();
+  const auto veto = [&](const std::string& id) { world.call("director.veto", R"({"for":"0s",)" + id.substr(1)); };
+  const std::string chosen = world.latest("event.warn");
+  std::string forced;
+  for (int sent = 0; sent < 80; ++sent) {
+    world.call("director.force", sent == 40 ? R"({"event":"Dragon"})" : R"({"event":"Rats"})");
+    if (sent != 40) continue;
+    world.calm();
+    forced = world.latest("event.warn");
+  }
+  veto(chosen);
+  EXPECT_EQ(world.get<double>("directors", "credits"), 100);
+  EXPECT_EQ(world.call("director.why_not", R"({"event":"Dragon"})")["reason"].text(), "max_occurrences");
+  veto(forced);
+  EXPECT_FALSE(world.call("director.why_not", R"({"event":"Dragon"})")["reason"]);
+}
+
+TEST(Commands, EachOfManyWaitingEventsCountsOnceBeforeAndAfterItsStart) {
+  for (const int most : {40, 41}) {
+    Directed world(
+        {.director = "policy: random, measure_only: true",
+         .events = tumult::join("Rats: {warning: 3min, overlaps: true, max_occurrences: ", std::to_string(most), "}")});
+    for (int sent = 0; sent < 40; ++sent) world.call("director.force", R"({"event":"Rats"})");
+    for (int minute = 0; minute < 6; ++minute) {
+      world.calm();
+      const auto answer = world.call("director.why_not", R"({"event":"Rats"})");
+      EXPECT_EQ(answer["reason"].text() == "max_occurrences", most == 40) << minute;
+    }
+    EXPECT_EQ(world.log("event.start").size(), 40);
+  }
+}
+
 TEST(Commands, AFailureGivesBackTheCooldownGapAndCountExactlyOnce) {
   Directed world({.director = "policy: random, gap: 5min", .events = "Rats: {cooldown: 1h, max_occurrences: 1}"});
   world.calm();

@@ -73,7 +73,7 @@ void Director::add_orders(const Setup& setup) {
       });
   setup.command({"director.remove",
                  "Ends the events of a director that `directors` does not name, and removes it",
-                 {Directors::parameter()}},
+                 {{"director", "row of directors", "Which director"}}},
                 [this](Call& call, Value params, Json&) {
                   const Row row = directors_.addressed(params);
                   if (directors_.table.rows() == 1 || &settings_.pacing(directors_.name[row]) != &settings_.common) {

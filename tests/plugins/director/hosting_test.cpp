@@ -184,6 +184,14 @@ TEST(SeveralDirectors, EachHasItsOwnMeasurementsAndTiming) {
   EXPECT_THAT(world.refused("director.add", R"({"name":"North"})"), HasSubstr("name of its own"));
 }
 
+TEST(SeveralDirectors, NoneIsRemovedUnlessTheCommandNamesIt) {
+  Directed world({.director = "policy: greedy", .events = spiders});
+  world.call("director.add", R"({"name":"West"})");
+  for (const char* params : {"{}", R"({"director":null})", R"({"director":""})", R"({"director":0})"})
+    EXPECT_THAT(world.refused("director.remove", params), HasSubstr("director")) << params;
+  EXPECT_EQ(world.table("directors").rows(), 2);
+}
+
 TEST(StandIn, AnswersEventsWithTheirDeclaredChaosAndSaysWhatItIs) {
   Directed world({.director = "policy: greedy, stand_in: {noise: 0, luck: 0, recovery: 1000d}",
                   .events = "Spiders: {chaos: {Hostile: 50}, max_occurrences: 1}"});

@@ -164,7 +164,24 @@ void KalmanFilter::predict(const Observation& step) {
 const Innovation& KalmanFilter::advance(const Observation& step) {
   innovation_ = {};
   with_widest_vectors<32>([&](auto) { update(step); });
+  if (has_diverged()) start_over();
   return innovation_;
+}
+
+bool KalmanFilter::has_diverged() const {
+  double total = 0;
+  for (std::size_t unknown = 0; unknown < unknowns; ++unknown) total += mean_[unknown] + covariance_[unknown][unknown];
+  return !std::isfinite(total);
+}
+
+void KalmanFilter::start_over() {
+  mean_ = {};
+  covariance_ = {};
+  innovation_ = {};
+  begin();
+  beliefs_.slot_events[row_].fill(Symbol::none);
+  beliefs_.mean_jump[row_] = beliefs_.outlier_share[row_] = beliefs_.readings[row_] = 0;
+  beliefs_.tracking[row_] = false;
 }
 
 void KalmanFilter::attribute(const Observation& step, double correction) {

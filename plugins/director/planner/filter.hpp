@@ -59,6 +59,10 @@ class KalmanFilter {
   void isolate(std::size_t unknown);
   double unevenness(std::size_t slot, const Observation& step) const;
   void update(const Observation& step);
+  /// Rounding can ruin a covariance whose entries are of very different sizes, as after a patch to a metric's scale.
+  bool has_diverged() const;
+  /// Forgets the metric's drift and this step, so that no lesson, and no other metric, is spoiled by them.
+  void start_over();
   /// Shares a correction of the level among the events in flight, by how unsure it was of each.
   void attribute(const Observation& step, double correction);
   void predict(const Observation& step);

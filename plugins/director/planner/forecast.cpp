@@ -97,8 +97,9 @@ void Forecast::roll_forward(std::span<const PlanPick> picks) {
     before.first = after;
   }
   for (const MetricLink& sum : game.sums) {
-    for (std::size_t row = 0; row < horizon * width; row += width)
-      levels_[row + sum.to] += sum.share * levels_[row + sum.from];
+    // A sum is bounded as its parts are, or its square could pass the largest float.
+    for (float* row = levels; row != levels + horizon * width; row += width)
+      row[sum.to] = std::clamp(row[sum.to] + sum.share * row[sum.from], -far_away, far_away);
   }
 }
 

@@ -101,6 +101,28 @@ TEST(Patches, ADirectorTellsTheStoriesOfItsModeAsItNowIs) {
   EXPECT_THAT(without.beats(), ElementsAre("A@3"));
 }
 
+TEST(Patches, ThePlannerGoesOnAfterAScaleChangesByManyPowersOfTen) {
+  const auto direction = [](const char* scale) {
+    return Direction{.director = "",
+                     .metrics = tumult::join("Hostile: {from: host, scale: 40}, Fire: {from: host, scale: 40},",
+                                             "Medical: {from: host, scale: ", scale, "}"),
+                     .events = "Spiders: {chaos: {Hostile: 50}}"};
+  };
+  const auto play = [](const Directed& world, int ticks) {
+    for (int tick = 0; tick < ticks; ++tick) {
+      world.hold(tumult::join(R"("Hostile":)", std::to_string(tick % 7 * 5), R"(,"Medical":)",
+                              std::to_string(tick % 5 * 10), R"(,"Fire":)", std::to_string(tick % 3 * 10)));
+    }
+  };
+  const Directed old(direction("1e-9"));
+  play(old, 20);
+  Directed patched(direction("40"));
+  patched.load(old.save());
+  play(patched, 40);
+  EXPECT_TRUE(patched.call("director.learned")["party"]["recovery"].is_number());
+  EXPECT_TRUE(patched.records("director.decision").back()["idle_score"].is_number());
+}
+
 TEST(Patches, AnEventWhoseChaosHasChangedIsLearnedAfresh) {
   const auto direction = [](const char* rats, const char* director = "measure_only: true") {
     return Direction{.director = director,

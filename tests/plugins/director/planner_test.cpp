@@ -93,6 +93,15 @@ TEST(Learning, IsNotPoisonedByWildReadings) {
   }
 }
 
+TEST(Planning, AWildSumThatNoGoalNamesSpoilsNoScore) {
+  Directed world({.director = "",
+                  .metrics = "Hostile: {from: host, scale: 50}, Medical: {from: host, scale: 1e9},"
+                             "All: {sum: [Hostile, Medical]}",
+                  .events = "Spiders: {chaos: {Hostile: 50}}"});
+  world.hold(R"("Hostile":0,"Medical":1e30)");
+  EXPECT_TRUE(world.records("director.decision").at(0)["idle_score"].is_number());
+}
+
 TEST(Learning, DoesNotBlameAnEventForPlayersWhoComeAndGo) {
   const auto with_each_event = [](int tick) { return tick % 30 > 10 && tick % 30 < 25 ? 80 : 5; };
   const auto gradually = [](int tick) { return 5 + 5 * std::min(tick % 30, 30 - tick % 30); };

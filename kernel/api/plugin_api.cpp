@@ -1,6 +1,8 @@
 // The functions of tumult_kernel with which a plugin declares itself.
 #include "api/plugin_api.hpp"
 
+#include <tumult/unstable/game_answers.hpp>
+
 #include "content/overlay.hpp"
 #include "loader/names.hpp"
 #include "platform.hpp"
@@ -35,11 +37,16 @@ void add_scope_functions(tumult_kernel& api) {
   };
   api.provide = [](tumult_scope* raw, const char* id, const char* name, const void* functions, void* self) {
     declaring(raw, {}, [&](Scope& scope, World& world) {
-      auto& providers = world.registry.interfaces[id];
       const auto later = [name](const auto& each) { return std::strcmp(each->name, name) > 0; };
       const tumult_interface provider{sizeof(provider), world.arena.copy(name), functions, self, &scope};
-      providers.insert(std::find_if(providers.begin(), providers.end(), later),
-                       std::make_unique<tumult_interface>(provider));
+      const auto list_under = [&](const std::string& key) {
+        auto& providers = world.registry.interfaces[key];
+        providers.insert(std::find_if(providers.begin(), providers.end(), later),
+                         std::make_unique<tumult_interface>(provider));
+      };
+      list_under(id);
+      const auto is_provider = [&scope](const tumult_plugin& plugin) { return plugin.id == scope.plugin->id; };
+      if (std::ranges::any_of(world.options.plugins, is_provider)) list_under(offered_by_game(id));
     });
   };
   api.find = [](tumult_scope* scope, const char* id, std::uint32_t index) -> const tumult_interface* {

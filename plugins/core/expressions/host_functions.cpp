@@ -76,10 +76,13 @@ void HostFunction::join_in(std::vector<Provider<tumult_function>>& all) {
 
 void HostFunction::check_spelling(const std::vector<Provider<tumult_function>>& all) const {
   constexpr const char* offered = "function of the game's";
-  if (game_ || setup_.host<void>() == nullptr) return;
+  if (game_) return;
+  const auto games = setup_.providers<tumult_function>(offered_by_game(TUMULT_FUNCTION).c_str());
+  if (games.empty()) return;
   setup_.name_set(offered, true);
   for (const Provider<tumult_function>& each : all) {
-    if (of(each) == nullptr) setup_.name(offered, each.name.substr(0, each.name.find('/')));
+    if (of(each) == nullptr && std::ranges::find(games, each.name, &Provider<tumult_function>::name) != games.end())
+      setup_.name(offered, each.name.substr(0, each.name.find('/')));
   }
   setup_.expect_name(offered, config_.key(), config_.key_place());
 }

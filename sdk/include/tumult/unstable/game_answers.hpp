@@ -7,6 +7,9 @@
 
 namespace tumult {
 
+/// The id under which the kernel lists again those providers of an interface that are in the game's own plugins.
+inline std::string offered_by_game(std::string_view id) { return join("game's ", id); }
+
 /// Has `ask()` fill the bytes if there is a game, or else a recording. False if there is neither. For `question`, see
 /// `ask_game` in plugin.h.
 template <class Ask>

@@ -113,5 +113,24 @@ TEST(HostFunctions, OneThatTheGameNearlyOffersIsWarnedOf) {
   EXPECT_EQ(tumult::World(with_game(game, declaring("season"))).warnings(), "");
 }
 
+struct SkyPlugin {
+  explicit SkyPlugin(tumult::Setup& setup) {
+    tumult::provide_function<double>(setup.part(), {"daylight", ""},
+                                     [](tumult::Call&, std::span<const Row>, double* out) { *out = 1; });
+  }
+};
+
+TEST(HostFunctions, AreComparedWithTheGamesOwnAloneWhetherOrNotItPassesAHost) {
+  static constexpr tumult_plugin sky = tumult::describe_plugin<SkyPlugin>("sky", "The game", "expressions");
+  const auto warnings = [](const char* declared, void* host) {
+    const std::string text = join("plugins: {calendar: {}, expressions: {host_functions: {", declared, "}}}");
+    return tumult::World({.text = text, .plugins = {&sky}, .host = host}).warnings();
+  };
+  Armoury game;
+  EXPECT_THAT(warnings("dayligth: {}", nullptr), HasSubstr("did you mean `daylight`?"));
+  EXPECT_EQ(warnings("daylight: {}, daylights: {}", nullptr), "");
+  EXPECT_EQ(warnings("days_untill: {}", &game), "");
+}
+
 }  // namespace
 }  // namespace host_functions_test

@@ -313,14 +313,24 @@ Heirs heirs_of(const TablePatch& table) {
   for (const tumult_id id : table.lost) heirs.emplace(id, 0);
   const ColumnStore* names = table.store->names();
   if (names == nullptr || table.before == nullptr || table.renamed.empty()) return heirs;
+  const ColumnStore* owners = table.store->owners;
+  const auto key_of = [&](Row row) {
+    return std::pair(names->words()[row], owners != nullptr ? owners->words()[row] : 0);
+  };
   std::unordered_map<std::uint64_t, tumult_id> by_name;
+  std::map<std::pair<std::uint64_t, tumult_id>, tumult_id> by_name_and_owner;
   for (const tumult_id id : table.ids) {
-    if (const Row row = tumult_row_of(table.store, id); row != no_row) by_name.emplace(names->words()[row], id);
+    const Row row = tumult_row_of(table.store, id);
+    if (row == no_row || names->words()[row] == 0) continue;
+    by_name.emplace(names->words()[row], id);
+    by_name_and_owner.emplace(key_of(row), id);
   }
-  by_name.erase(0);
   for (const Row old_row : table.renamed) {
     const auto lost = heirs.find(table.before->ids[old_row]);
-    if (lost != heirs.end()) lost->second = by_name[names->words()[tumult_row_of(table.store, lost->first)]];
+    if (lost == heirs.end()) continue;
+    const auto key = key_of(tumult_row_of(table.store, lost->first));
+    const auto sibling = by_name_and_owner.find(key);
+    lost->second = sibling != by_name_and_owner.end() ? sibling->second : by_name[key.first];
   }
   return heirs;
 }

@@ -36,7 +36,7 @@ struct TablePatch {
   std::vector<tumult_id> lost{};  ///< The living rows that the content no longer has.
 };
 
-/// For each of a table's lost rows, the row that now has its name, or zero.
+/// For each of a table's lost rows, the row that now has its name, or zero. Of several, it is the one with its owner.
 using Heirs = std::unordered_map<tumult_id, tumult_id>;
 
 Heirs heirs_of(const TablePatch& table);

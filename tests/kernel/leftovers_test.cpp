@@ -106,6 +106,20 @@ TEST(Leftovers, IdsFollowARowThatIsMergedIntoAnotherAndAreWarnedOfIfItIsOnlyRemo
   EXPECT_THAT(account_of(removed, old), HasSubstr("`towers.kind` points at a row that is gone, in 1 row"));
 }
 
+TEST(Leftovers, AChildRowIsMergedIntoTheNamesakeThatHasItsOwner) {
+  const auto fleet = [](const std::string& more_rooms, const std::string& renamed) {
+    return join("plugins: {tables: {tables: {ships: {columns: {name: text}, rows: [{name: Ark}, {name: Bark}]},",
+                "cooks: {columns: {room: id of rooms}}, rooms: {owner: ships, columns: {name: text}, rows: [",
+                "{name: Galley, owner: Ark}, {name: Galley, owner: Bark}", more_rooms, "]}}}}\nrenamed: {names: {",
+                renamed, "}}");
+  };
+  const Stage old(fleet(", {name: Kitchen, owner: Bark}", ""));
+  old.spawn("cooks", R"({"room": "Kitchen"})");
+  const Stage merged(fleet("", "Kitchen: Galley"));
+  merged.load(old.save());
+  EXPECT_EQ(merged.get<Id>("rooms", "owner", merged.get<Id>("cooks", "room")), merged.named("ships", "Bark"));
+}
+
 TEST(Leftovers, AMergedRowHandsOnWhatItOwnedUnlessThatRepeatsAPair) {
   const auto prison = [](const std::string& items, const std::string& renamed) {
     return join(R"(plugins:

@@ -122,7 +122,8 @@ class Call : public Context {
   /// The part of a column that belongs to those rows.
   template <class Column>
   auto mine(const Column& column) const {
-    return column.all().subspan(begin(), end() - begin());
+    const auto first = column.lanes(begin());
+    return std::span(first.data(), first.size() * (end() - begin()));
   }
   std::uint32_t worker() const { return call_->worker; }
 

@@ -154,7 +154,11 @@ class World {
   void commit(Read<T> column) const {
     succeed(tumult_commit(raw(), column.raw()));
   }
-  Symbol intern(const std::string& text) const { return Symbol{tumult_intern(raw(), text.c_str())}; }
+  Symbol intern(const std::string& text) const {
+    const Symbol name{tumult_intern(raw(), text.c_str())};
+    succeed(name != Symbol::none || text[0] == '\0' ? TUMULT_OK : TUMULT_REFUSED);
+    return name;
+  }
   std::string_view text(Symbol name) const { return tumult_text_of(raw(), static_cast<tumult_symbol>(name)); }
 
   /// The bytes last until the next save.

@@ -23,15 +23,15 @@ class Stage : public World {
     return call("world.read", params.text())["ids"].at(0).id();
   }
 
-  /// One cell; with no id, that of the first row.
+  /// One cell; with no id, that of the first row. Of a cell that holds several T, it is the first.
   template <class T>
   T get(const std::string& table, const std::string& name, Id id = Id::none) const {
-    return column<T>(table, name)[row_of(table, id)];
+    return column<T>(table, name).lanes(row_of(table, id)).front();
   }
   template <class T>
   void set(const std::string& table, const std::string& name, Id id, const T& value) const {
     const Write<T> cells = column<T>(table, name);
-    cells[row_of(table, id)] = value;
+    cells.lanes(row_of(table, id)).front() = value;
     commit(cells);
   }
 

@@ -9,15 +9,15 @@
 using namespace tumult::kernel;
 
 tumult_status tumult_record(tumult_world* world, const char* path, uint32_t hash_every) {
-  return hosting([&] {
-    if (non_null(world, "world")->recorder) throw tumult::Error("this world is already being recorded");
+  return hosting(world, [&] {
+    if (world->recorder) throw tumult::Error("this world is already being recorded");
     world->recorder = std::make_unique<Recorder>(*world->world, non_null(path, "path"), hash_every);
   });
 }
 
 tumult_status tumult_stop_recording(tumult_world* world) {
-  return hosting([&] {
-    if (const auto recorder = std::move(non_null(world, "world")->recorder)) static_cast<Recorder&>(*recorder).finish();
+  return hosting(world, [&] {
+    if (const auto recorder = std::move(world->recorder)) static_cast<Recorder&>(*recorder).finish();
   });
 }
 

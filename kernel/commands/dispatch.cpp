@@ -217,29 +217,50 @@ void check_some_params(World& world, std::string_view method, Value params) {
   run_own_check(world, method, params);
 }
 
-void commit(World& world, ColumnStore& column) {
-  require_open(column);
-  std::optional<Row> first_reset;
-  for (Row row = 0; const auto lane = first_bad_lane(column, column.bytes().substr(row * column.row_bytes())); ++row) {
-    row += static_cast<Row>(*lane / column.lanes);
-    column.fill(column.cell(row), 1);
-    first_reset = first_reset.value_or(row);
-  }
+void announce_write(World& world, ColumnStore& column) {
   ++column.changes;
   note_host_wrote(store_of(column.table), 0, column.table->rows);
   world.pristine = false;
   for (Observer* observer : world.observers) observer->committed(column);
+}
+
+void commit(World& world, ColumnStore& column) {
+  world.require_whole();
+  require_open(column);
+  Symbols& symbols = world.store.symbols;
+  const bool any_text = column.type == TUMULT_SYMBOL && column.choices.empty();
+  const auto first_bad_from = [&](Row row) {
+    const std::string_view rest = column.bytes().substr(row * column.row_bytes());
+    return any_text ? symbols.first_unknown(rest) : first_bad_lane(column, rest);
+  };
+  std::optional<std::size_t> lane = first_bad_from(0);
+  if (lane && any_text && column.names != nullptr) {
+    // The names of the column's own set are known, though nothing may have interned them yet.
+    for (const std::string_view name : sources_of(world, column.names).listed) symbols.intern(name);
+    lane = first_bad_from(0);
+  }
+  std::optional<Row> first_reset;
+  for (Row row = 0; lane; lane = first_bad_from(++row)) {
+    row += static_cast<Row>(*lane / column.lanes);
+    column.fill(column.cell(row), 1);
+    first_reset = first_reset.value_or(row);
+  }
+  announce_write(world, column);
   if (first_reset) {
     throw Repaired(join(column.full_name(), " held no valid ", type_names[column.type], " in row ",
-                        std::to_string(*first_reset), "; such rows were given the initial value"));
+                        std::to_string(*first_reset), any_text ? " (get each symbol from tumult_intern)" : "",
+                        "; such rows were given the initial value"));
   }
 }
 
 void replay_commit(World& world, ColumnStore& column, std::string_view cells) {
   if (cells.size() != column.bytes().size()) throw Error(column.full_name() + " does not have the recorded size");
   require_open(column);
+  // The run may have held a NaN, or a symbol with no text, in a row that this write passed over.
+  const bool real = column.type == TUMULT_F32 || column.type == TUMULT_F64;
+  if (!real && first_bad_lane(column, cells)) throw Error(column.full_name() + " cannot hold the recorded cells");
   std::copy(cells.begin(), cells.end(), column.cells.data());
-  commit(world, column);
+  announce_write(world, column);
 }
 
 }  // namespace tumult::kernel

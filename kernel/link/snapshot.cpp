@@ -95,11 +95,8 @@ void check_frame(const SnapshotPart& part, Value declared, std::string_view fram
     throw Error(
         join(name, " is given no valid ", type_names[layout.type], " in row ", std::to_string(*lane / layout.lanes)));
   }
-  for (std::size_t index = 0; layout.type == TUMULT_SYMBOL && index < rows * layout.lanes; ++index) {
-    const auto cell = word_at<Symbol>(frame, index);
-    if (cell != Symbol::none && *symbols.text(cell) == '\0') {
-      throw Error(join(name, " is given an unknown symbol; list its text under `texts`"));
-    }
+  if (layout.type == TUMULT_SYMBOL && symbols.first_unknown(frame)) {
+    throw Error(join(name, " is given an unknown symbol; list its text under `texts`"));
   }
 }
 
@@ -183,7 +180,7 @@ void write_snapshot(World& world, Value params, std::span<const std::string_view
         from += column->row_bytes();
       }
     }
-    commit(world, *column);
+    announce_write(world, *column);
   }
 }
 

@@ -29,6 +29,18 @@ const char* Symbols::text(Symbol name) const {
   return loose != loose_.end() ? loose->second.text.c_str() : "";
 }
 
+std::optional<std::size_t> Symbols::first_unknown(std::string_view bytes) const {
+  const std::shared_lock lock(mutex_);
+  Symbol last = Symbol::none;
+  for (std::size_t index = 0; index < bytes.size() / sizeof(Symbol); ++index) {
+    Symbol name{};
+    std::memcpy(&name, bytes.data() + index * sizeof(name), sizeof(name));
+    if (name == Symbol::none || std::exchange(last, name) == name) continue;
+    if (lasting_.find(name) == nullptr && !loose_.contains(name)) return index;
+  }
+  return {};
+}
+
 void Symbols::hold(std::string_view bytes, std::size_t step) {
   Symbol last = Symbol::none;
   for (std::size_t at = 0; at + sizeof(Symbol) <= bytes.size(); at += step) {

@@ -3,6 +3,7 @@
 // Those of the content last as long as the world. Those made in play are loose: they go once no cell holds them.
 #pragma once
 
+#include <optional>
 #include <shared_mutex>
 #include <tumult/basics.hpp>
 #include <tumult/unstable/hash_table.hpp>
@@ -20,6 +21,8 @@ class Symbols {
   Symbol intern(std::string_view text, bool to_last);
   /// Empty for an unknown symbol. A loose text lasts until it is dropped.
   const char* text(Symbol name) const;
+  /// The index of the first symbol among the bytes that has no text, if any.
+  std::optional<std::size_t> first_unknown(std::string_view bytes) const;
   /// Every text, each ending in a zero byte.
   std::string all() const;
 

@@ -95,10 +95,13 @@ struct Crew {
   tumult::Index<Id> by_owner;
 };
 
+/// One of a few names, or the empty text.
+std::string any_name(std::mt19937& luck) { return std::string("abcdefghijk").substr(luck() % 12); }
+
 void change_at_random(const Call& call, const Crew& crew, std::mt19937& luck) {
   const Row any = crew.table.rows() != 0 ? luck() % crew.table.rows() : tumult::no_row;
   const std::uint32_t action = any != tumult::no_row ? luck() % 4 : 0;
-  const Symbol name{luck() % 12};
+  const Symbol name = call.intern(any_name(luck));
   if (action == 0) crew.name[call.spawn(crew.table)] = name;
   if (action == 1) crew.owner[call.spawn(crew.tools)] = crew.table.id(any);
   if (action == 2) {
@@ -112,7 +115,8 @@ void change_at_random(const Call& call, const Crew& crew, std::mt19937& luck) {
 }
 
 void expect_indexes_agree_with_a_scan(const Crew& crew, std::mt19937& luck) {
-  const Symbol name{1 + luck() % 12};
+  const Symbol name = tumult::symbol(any_name(luck));
+  if (name == Symbol::none) return;
   const auto names = crew.name.all();
   const auto first = std::find(names.begin(), names.end(), name);
   ASSERT_EQ(crew.by_name.find(name), first != names.end() ? first - names.begin() : tumult::no_row);
@@ -143,7 +147,7 @@ TEST(Indexes, AgreeWithAScanThroughAnySpawnsRenamesRemovalsAndLoads) {
   for (int round = 0; round < 60; ++round) {
     world.step(2);
     const auto names = world.column<Symbol>("crew", "name");
-    for (Symbol& name : names.all()) name = luck() % 4 == 0 ? Symbol{luck() % 12} : name;
+    for (Symbol& name : names.all()) name = luck() % 4 == 0 ? world.intern(any_name(luck)) : name;
     world.commit(names);
     if (luck() % 4 == 0) save = world.save();
     if (luck() % 4 == 0) world.load(save);

@@ -158,6 +158,19 @@ TEST(Commands, ACommitOfCellsThatAreNotNumbersSaysThatItRepairedThem) {
   EXPECT_THAT((std::array{energy[1], energy[2], energy[39]}), ElementsAre(7, 10, 10));
 }
 
+TEST(Commands, ACommitRepairsSymbolsThatWereNeverInterned) {
+  const World world(from_text(sketch("{crew: {name: {type: symbol}}}")));
+  world.call("world.spawn", R"({"table": "crew", "count": 4})");
+  const auto names = world.column<tumult::Symbol>("crew", "name");
+  names[0] = names[2] = world.intern("Ada");
+  names[1] = names[3] = tumult::symbol("Bo");
+  EXPECT_EQ(tumult_commit(world.raw(), names.raw()), TUMULT_REPAIRED);
+  EXPECT_THAT(tumult_error(), AllOf(HasSubstr("crew.name held no valid symbol in row 1"), HasSubstr("tumult_intern")));
+  EXPECT_THAT(names.all(), ElementsAre(names[0], tumult::Symbol::none, tumult::symbol("Ada"), tumult::Symbol::none));
+  EXPECT_EQ(tumult_commit(world.raw(), names.raw()), TUMULT_OK);
+  EXPECT_THAT(refusal([&] { world.intern("\xff"); }), HasSubstr("UTF-8"));
+}
+
 TEST(Commands, ManyNamesAtOnceFindTheSameRowsAsOneAtATime) {
   const World world(from_text(sketch("{crew: {name: {type: symbol}}}")));
   world.call("world.spawn", R"({"table": "crew", "count": 300})");

@@ -65,7 +65,7 @@ TEST(Patches, ALongColumnOfTextsFollowsTheContentWherePlayLeftItAlone) {
         join("fields: {columns: {crop: symbol}, rows: [{crop: rye, count: 3000}, {crop: ", second, ", count: 3000}]}"));
   };
   const Stage old(crops("oats"));
-  old.set("fields", "crop", old.table("fields").id(5999), tumult::symbol("weeds"));
+  old.set("fields", "crop", old.table("fields").id(5999), old.intern("weeds"));
   const Stage world = patched(patched(old, crops("barley")), crops("flax"));
   const auto cells = world.column<tumult::Symbol>("fields", "crop").all();
   ASSERT_EQ(cells.size(), 6000U);

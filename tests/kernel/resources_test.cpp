@@ -228,21 +228,55 @@ TEST(Values, RecordsAndResultsSayTheSameAsTheirJson) {
   EXPECT_EQ(json_of(Value(result)), json_of(as_json.call("world.spawn", params)));
 }
 
+TEST(Columns, WhoseLanesComeFromContentAreSplitAndReadByRow) {
+  Game game{[](tumult::Setup& setup) {
+    const tumult::Table shelves = setup.table("shelves", "");
+    const auto loads = setup.column<float>(shelves, "loads", "", {.lanes = 3});
+    setup.system({.name = "stock", .table = shelves, .chunk = 2}, [loads](Call& call) {
+      for (float& load : call.mine(loads)) ++load;
+    });
+  }};
+  const Stage world(game.options());
+  const Id last = world.call("world.spawn", R"({"table": "shelves", "count": 3})")["ids"].at(2).id();
+  world.set("shelves", "loads", last, 5.0F);
+  world.step();
+  EXPECT_EQ(cells_of(world, "shelves"), R"({"loads":[[1,1,1],[1,1,1],[6,1,1]]})");
+  EXPECT_EQ(world.get<float>("shelves", "loads", last), 6);
+}
+
+TEST(Commits, TakeANameOfTheColumnsSetThatNothingInternedAndAreRefusedAfterAFailure) {
+  Game game{[](tumult::Setup& setup) {
+    setup.name("mood", "calm");
+    setup.column<tumult::Symbol>(setup.table("crew", ""), "mood", "", {.names = "mood"});
+    setup.system({.name = "sink"}, [](Call&) { throw tumult::Error("sunk"); });
+  }};
+  const Stage world(game.options());
+  world.set("crew", "mood", world.spawn("crew"), tumult::symbol("calm"));
+  EXPECT_EQ(cells_of(world, "crew"), R"({"mood":["calm"]})");
+  const auto moods = world.column<tumult::Symbol>("crew", "mood");
+  EXPECT_EQ(tumult_step(world.raw(), 1), TUMULT_FAILED);
+  EXPECT_EQ(tumult_commit(world.raw(), moods.raw()), TUMULT_FAILED);
+}
+
 TEST(Callbacks, MayNotRunOrChangeTheirOwnWorldThroughTheHostsFunctions) {
   const World other(from_text(colony));
   const World* own = nullptr;
   std::vector<std::string> refusals;
   Game game{[&](tumult::Setup& setup) {
     setup.system({.name = "meddle"}, [&](Call&) {
-      refusals = {refusal([&] { own->step(); }), refusal([&] { own->hash(); }), refusal([&] { own->save(); }),
-                  refusal([&] { own->reload(); })};
+      refusals = {refusal([&] { own->step(); }),
+                  refusal([&] { own->hash(); }),
+                  refusal([&] { own->save(); }),
+                  refusal([&] { own->reload(); }),
+                  refusal([&] { tumult::succeed(tumult_record(own->raw(), "", 0)); }),
+                  refusal([&] { tumult::succeed(tumult_stop_recording(own->raw())); })};
       other.step();
     });
   }};
   const World world(game.options());
   own = &world;
   world.step();
-  EXPECT_THAT(refusals, AllOf(testing::SizeIs(4), testing::Each(HasSubstr("inside one of the world's own callbacks"))));
+  EXPECT_THAT(refusals, AllOf(testing::SizeIs(6), testing::Each(HasSubstr("inside one of the world's own callbacks"))));
   EXPECT_EQ(world.tick(), 1);
   EXPECT_EQ(other.tick(), 1);
 }

@@ -25,6 +25,12 @@ class RecentReplies {
     return found != results_.end() ? &found->second : nullptr;
   }
 
+  /// Whether a later command of the same batch is remembered, so that this one has had its turn.
+  bool has_later(const Key& key) const {
+    const auto next = results_.upper_bound(key);
+    return next != results_.end() && next->first.client == key.client && next->first.request == key.request;
+  }
+
   void keep(const Key& key, std::string_view result) {
     const auto kept = results_.emplace(key, result.size() <= most_bytes / 4 ? result : "").first;
     order_.push_back(kept);

@@ -208,6 +208,8 @@ std::string Service::reply_to(std::string_view request, Exchange& exchange) {
       if (earlier->empty()) throw Error("this request was applied before, and its answer is no longer kept");
       return *earlier;
     }
+    if (state_.recent.has_later(key))
+      throw Error("this batch was served before, and this request's refusal or answer is no longer kept");
     std::string result = run(world_, method, params, exchange);
     state_.recent.keep(key, result);
     return result;

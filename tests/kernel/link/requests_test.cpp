@@ -61,6 +61,16 @@ TEST(Requests, EachCommandOfABatchIsAppliedOnceThoughTheBatchIsSentAgain) {
   EXPECT_EQ(game.world.tick(), 6);
 }
 
+TEST(Requests, ARefusedCommandOfABatchDoesNotUndoALaterOneWhenTheBatchIsSentAgain) {
+  Game game;
+  zmq::socket_t client = game.client();
+  const Message batch{tumult::join("[", game.request("world.remove", R"({"table":"fish","ids":["#2"]})"), ",",
+                                   game.request("world.spawn", R"({"table":"fish"})"), "]")};
+  EXPECT_THAT(game.exchange(client, batch).back(), HasSubstr("has no row `#2`"));
+  EXPECT_THAT(game.exchange(client, batch).back(), HasSubstr("served before"));
+  EXPECT_EQ(game.world.table("fish").rows(), 3U);
+}
+
 TEST(Requests, NothingRunsInABatchAfterARequestWhoseAnswerHasFrames) {
   Game game;
   zmq::socket_t client = game.client();
@@ -168,6 +178,15 @@ TEST(Requests, ColumnsAreWrittenAndReadAsFramesWholeOrById) {
         game.exchange(client, {game.request("snapshot.read", R"({"columns":["fish.hunger"],)" + range + "}")}).at(1),
         frame_of({4.0F}));
   }
+}
+
+TEST(Requests, AWriteLeavesAloneTheRowsThatItDoesNotName) {
+  Game game;
+  const auto hunger = game.world.column<float>("fish", "hunger");
+  hunger[0] = NAN;
+  game.ask("snapshot.write", R"({"columns":[{"table":"fish","name":"#id"},{"table":"fish","name":"hunger"}]})",
+           {frame_of({hunger.table().id(1)}), frame_of({4.0F})});
+  EXPECT_THAT(hunger.all(), testing::ElementsAre(testing::IsNan(), 4));
 }
 
 TEST(Requests, OneBadFrameRefusesTheWholeWrite) {

@@ -127,12 +127,31 @@ class Stager {
                (cells.type != column->type || cells.lanes != column->lanes)) {
       keep_as_former(table, cells);
     }
+    // Its plugin has asked for it, to move its cells into another.
+    if (column == nullptr && was_disposable(saved, cells) && keep_as_former(table, cells)) return;
+    if (column != nullptr && is_outgrown(saved, cells, *column)) {
+      if (table.original == nullptr)
+        loading_.tell(join(backquoted(column->full_name()), " starts afresh, as its type has changed."));
+      return;
+    }
     if (column != nullptr && has_same_target(saved, cells, *column)) fill(*column, cells, staged);
     if (saved.rows() == 0 || (column != nullptr && name == cells.name)) return;
     const std::string subject =
         "the column " + backquoted(join((table.original != nullptr ? table.original : &table)->name, ".", cells.name));
     if (column == nullptr) return drop(subject, name, can_go(saved, cells));
     if (!column->is_private()) loading_.tell(join("Renamed ", subject, " to ", backquoted(name), "."));
+  }
+
+  bool was_disposable(const SavedTable& saved, const SavedColumn& cells) const {
+    const OriginColumn* origin = origin_of(saved, cells);
+    return origin != nullptr && (origin->flags & TUMULT_DISPOSABLE) != 0;
+  }
+
+  /// Whether the cells are disposable, and the column's present type cannot hold them. Format 1 marks none as such.
+  bool is_outgrown(const SavedTable& saved, const SavedColumn& cells, const ColumnStore& column) const {
+    if (saved.rows() == 0 || (cells.type == column.type && cells.lanes == column.lanes)) return false;
+    if (first_format_ ? (column.flags & TUMULT_DISPOSABLE) == 0 : !was_disposable(saved, cells)) return false;
+    return cells.lanes != column.lanes || !reshaped(cells.cells, cells.type, cells.lanes, column);
   }
 
   /// An id means nothing in another table. A column that now points into one starts afresh, and if that would lose
@@ -170,7 +189,7 @@ class Stager {
     } else if (const auto cells = reshaped(saved.cells, saved.type, saved.lanes, column)) {
       copy_into(staged.cells, *cells);
     } else {
-      throw Error(join(column.full_name(), " is now ", shape_of(column.type, column.lanes),
+      throw Error(join(column.known_as().full_name(), " is now ", shape_of(column.type, column.lanes),
                        ", which cannot hold the save's ", shape_of(saved.type, saved.lanes),
                        "; to drop it, give it the name \"\" under `renamed`"));
     }

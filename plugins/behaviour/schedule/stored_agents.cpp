@@ -62,7 +62,7 @@ std::string name_of_copy(const tumult_column& column) {
 /// For a copy that starts as the column does, so that the kernel can tell a value that play never wrote.
 ColumnOptions options_like(const Context& context, const tumult_column& column) {
   ColumnOptions options{.target = column.target != nullptr ? column.target->name : "",
-                        .flags = column.flags & TUMULT_PRIVATE};
+                        .flags = column.flags & (TUMULT_PRIVATE | TUMULT_DISPOSABLE)};
   visit_type(column.type, [&]<class T>(T first) {
     std::memcpy(&first, column.initial, sizeof(first));
     if constexpr (std::is_same_v<T, Symbol>) {

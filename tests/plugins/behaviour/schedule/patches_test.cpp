@@ -58,6 +58,15 @@ TEST(Patches, DoTheSameToSomeoneInSightAndOutOfIt) {
     sharing.enter("Tavern");
     EXPECT_EQ(sharing.get<float>("agents", "gold", sharing.agent_of("Bob")), 77) << in_sight;
     EXPECT_THAT(refusal_of(rich, tables("coin: 0")), HasSubstr("holds the column `agents.gold`, which"));
+    EXPECT_THAT(refusal_of(rich, tables("gold: text")), HasSubstr("agents.gold is now symbol"));
+
+    const auto noting = [](const char* code) {
+      return join("trees: {xml: \"<root BTCPP_format='4'><BehaviorTree ID='Note'><Script code='", code,
+                  "'/></BehaviorTree></root>\"}");
+    };
+    const std::string noted = save_with_bob(noting("@note := 1"), R"({"note": [5]})", in_sight);
+    EXPECT_EQ(refusal_of(noted, noting("@note := position")), "") << in_sight;
+    EXPECT_EQ(refusal_of(noted, noting("@other := 1")), "") << in_sight;
 
     const std::string angry = save_with_bob(tables("mood: one of calm|angry"), R"({"mood": ["angry"]})", in_sight);
     EXPECT_THAT(refusal_of(angry, tables("mood: one of calm|cross")), HasSubstr("`agents.mood` holds `angry`"));

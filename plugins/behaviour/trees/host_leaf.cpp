@@ -144,7 +144,8 @@ HostLeaf::HostLeaf(NodeBuilder& builder, const BehaviourProvider& game, const Ho
     if (column != nullptr && column->lanes != 1 && (column->lanes != 3 || column->type != TUMULT_F32)) {
       builder.error(join("cannot take ", backquoted(column->name), ": a port's vector must be a `vec3`"));
     }
-    size += arguments.emplace_back(Argument{&each, port, argument_shape(each, &port)}).size();
+    const bool by_default = builder.expanded().element->find(each.name) == nullptr;
+    size += arguments.emplace_back(Argument{&each, port, argument_shape(each, &port), by_default}).size();
   }
   if (size > sizeof(Requests::Arguments)) {
     builder.error(join("has ports of more than ", std::to_string(sizeof(Requests::Arguments)), " bytes in all"));

@@ -13,6 +13,7 @@ class HostLeaf : public RequestLeaf {
     const HostPort* declared;
     Port port;
     ColumnShape shape;
+    bool by_default;                        ///< The tree leaves it out.
     const tumult_column* column = nullptr;  ///< Of the table `intents`.
 
     std::size_t size() const { return cell_bytes(shape.type, shape.lanes); }

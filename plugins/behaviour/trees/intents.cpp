@@ -2,6 +2,7 @@
 #include "intents.hpp"
 
 #include <tumult/index.hpp>
+#include <tumult/unstable/game_answers.hpp>
 #include <tumult/unstable/name_sets.hpp>
 
 #include "tools.hpp"
@@ -14,6 +15,19 @@ constexpr const char* offered_nodes = "node of the game's";
 
 std::byte* cell_of(const tumult_column* column, Row row) {
   return static_cast<std::byte*>(column->writable) + row * cell_bytes(column->type, column->lanes);
+}
+
+bool is_blank(const std::byte* cell, std::size_t size) {
+  return std::all_of(cell, cell + size, [](std::byte byte) { return byte == std::byte{0}; });
+}
+
+/// Gives an intent's cell the port's present value, and says whether that changed it.
+bool read_again(const HostLeaf::Argument& argument, Row agent, Row row) {
+  std::array<std::byte, sizeof(Vec3)> now{};
+  argument.read(agent, now.data());
+  const bool changed = std::memcmp(cell_of(argument.column, row), now.data(), argument.size()) != 0;
+  std::memcpy(cell_of(argument.column, row), now.data(), argument.size());
+  return changed;
 }
 
 /// What tells apart the columns of ports that share a name.
@@ -87,10 +101,16 @@ void Intents::add_nodes(NodeRegistry& registry, TreeErrors& errors) {
     if (!node.from_model) errors.error(node.place, join("nothing can replace ", backquoted(node.name)));
     return true;
   });
+  const auto ordinary = setup_.providers<tumult_behaviour>(offered_by_game(TUMULT_BEHAVIOUR_ID).c_str());
   for (const HostNode& node : nodes_) {
     const BehaviourProvider game = undeclared[node.name];
     undeclared.erase(node.name);
     if (!game) setup_.expect_name(offered_nodes, node.name, node.place);
+    if (!game && std::ranges::find(ordinary, node.name, &BehaviourProvider::name) != ordinary.end()) {
+      errors.error(node.place, join("the game provides ", backquoted(node.name),
+                                    " as an ordinary behaviour, which this declaration would hide; provide it under "
+                                    "TUMULT_GAME_BEHAVIOUR_ID, or with `provide_game_behaviour`"));
+    }
     NodeType type = node.type();
     type.make = [this, &node, game](NodeBuilder& builder) -> std::unique_ptr<TreeNode> {
       check_literals(node, builder);
@@ -141,12 +161,27 @@ void Intents::define_arguments() {
     for (const HostLeaf::Argument& argument : leaf->arguments) column_for(*argument.declared, argument.shape);
   }
   for (auto& [port, by_type] : columns) {
+    const auto is_id = [](const auto& entry) { return entry.second.shape.type == TUMULT_ID; };
+    const bool several_ids = std::ranges::count_if(by_type, is_id) > 1;
     for (auto& [word, column] : by_type) {
+      const std::string suffix = "_" + (several_ids ? word : type_word(column.shape, ""));
       std::string name = port;
-      if (by_type.size() > 1) name += "_" + word;
-      while (table_.find(name) != nullptr) name += "_" + word;
+      if (by_type.size() > 1) name += suffix;
+      while (table_.find(name) != nullptr) name += suffix;
       column.made = setup_.column(table_, name, column.shape.type, column.shape.lanes, "The value of a port",
                                   {.target = column.target, .guarded = !column.written, .flags = TUMULT_DISPOSABLE});
+    }
+  }
+  for (const auto& [port, by_type] : columns) {
+    std::vector<const tumult_column*>& all = port_columns_[port];
+    std::set<std::string> names{port};
+    for (const char* word : {"number", "f64", "bool", "text", "id", "vec3"}) names.insert(join(port, "_", word));
+    for (const auto& [word, column] : by_type) {
+      if (column.made != nullptr) all.push_back(column.made);
+      names.insert(join(port, "_", word));
+    }
+    for (const std::string& name : names) {
+      if (table_.find(name) == nullptr) all.push_back(setup_.former_column(table_, name.c_str()));
     }
   }
   for (HostLeaf* leaf : leaves_) {
@@ -239,16 +274,39 @@ void Intents::publish(Call& call) {
   }
 }
 
-void Intents::fill_new_ports(const Call& call) const {
+void Intents::follow_patch(const Call& call) const {
+  if (!table_ || call.load().patched == 0) return;
   const std::span added(call.load().new_columns, call.load().new_column_count);
-  for (Row row = 0; table_ && !added.empty() && row < table_.rows(); ++row) {
+  for (Row row = 0; row < table_.rows(); ++row) {
     const auto [leaf, agent] = asker(row);
     if (agent == no_row) continue;
+    bool changed = false;
     for (const HostLeaf::Argument& argument : leaf->arguments) {
-      if (!argument.declared->output && std::ranges::find(added, argument.column) != added.end())
-        argument.read(agent, cell_of(argument.column, row));
+      const bool is_new = std::ranges::find(added, argument.column) != added.end();
+      // A constant is content. What a variable gave is play's, and stays.
+      const bool kept = argument.port.column() != nullptr && recover(argument, row, is_new);
+      if (!kept && !argument.declared->output) changed |= read_again(argument, agent, row);
     }
+    if (changed) tell(call, updated_, row, " goes on with ", leaf);
   }
+}
+
+// A port's cells are blank in the rows of other leaves, so a value in a namesake's column was this port's.
+bool Intents::recover(const HostLeaf::Argument& argument, Row row, bool is_new) const {
+  if (!is_blank(cell_of(argument.column, row), argument.size())) return true;
+  bool had_column = !is_new;
+  for (const tumult_column* other : port_columns_.at(argument.declared->name)) {
+    if (other == argument.column || other->readable == nullptr) continue;
+    const std::size_t size = cell_bytes(other->type, other->lanes);
+    const std::byte* const cell = static_cast<const std::byte*>(other->readable) + row * size;
+    const bool fits = ColumnShape{other->type, other->lanes} == argument.shape;
+    had_column |= fits;
+    if (is_blank(cell, size)) continue;
+    if (fits) std::memcpy(cell_of(argument.column, row), cell, size);
+    return fits;
+  }
+  // With the tree as it was, only a port that it leaves out can be new to the leaf.
+  return had_column && !argument.by_default;
 }
 
 void Intents::halt(const Call& call, Row row) const {
@@ -288,11 +346,7 @@ void Intents::open(Call& call, const HostLeaf& leaf, const Requests::Request& re
 void Intents::follow(Call& call, Row row, const HostLeaf& leaf, Row agent) {
   bool changed = false;
   for (const HostLeaf::Argument& argument : leaf.arguments) {
-    if (!argument.declared->follows || argument.declared->output) continue;
-    std::array<std::byte, sizeof(Vec3)> now{};
-    argument.read(agent, now.data());
-    changed |= std::memcmp(cell_of(argument.column, row), now.data(), argument.size()) != 0;
-    std::memcpy(cell_of(argument.column, row), now.data(), argument.size());
+    if (argument.declared->follows && !argument.declared->output) changed |= read_again(argument, agent, row);
   }
   if (changed) tell(call, updated_, row, " goes on with ", &leaf);
 }

@@ -21,11 +21,13 @@ class Intents {
   void take_answers(Call& call);
   /// After: records what was halted or has changed, then what started.
   void publish(Call& call);
-  /// Once trees have followed a patch: gives open intents the values of any ports that it added.
-  void fill_new_ports(const Call& call) const;
+  /// Once trees have followed a patch: brings the arguments of open intents into line with their leaves' ports.
+  void follow_patch(const Call& call) const;
 
  private:
   void define_table();
+  /// Says whether the save has an argument's value, and moves it if a patch has given its port another column.
+  bool recover(const HostLeaf::Argument& argument, Row row, bool is_new) const;
   void answer(Call& call, Value params, Json& result);
   bool is_open(Row row) const;
   /// The leaf that opened an intent and its agent's row, or `no_row` if nobody waits for the answer any more.
@@ -52,6 +54,8 @@ class Intents {
   Write<Tick> since_;
   Write<Symbol> answer_;
   Write<std::uint32_t> use_;
+  /// By port: the columns of that name's types, and those that only a save may have.
+  std::map<std::string, std::vector<const tumult_column*>> port_columns_;
   std::vector<HostLeaf*> leaves_;
   std::unordered_map<std::uint32_t, const HostLeaf*> by_token_;
 };

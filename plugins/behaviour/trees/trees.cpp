@@ -127,7 +127,7 @@ class TreesPlugin {
   void follow_patch(Call& call) {
     if (call.load().patched != 0) runner_.check_names(call);
     const std::vector<Row> rows = runner_.follow_patch(call);
-    intents_.fill_new_ports(call);
+    intents_.follow_patch(call);
     if (rows.empty()) return;
     call.warn({}, join(std::to_string(rows.size()), rows.size() == 1 ? " agent starts its" : " agents start their",
                        " tree again, as it has changed"));

@@ -183,6 +183,23 @@ TEST(Game, MustAgreeWithWhatContentDeclares) {
   EXPECT_THAT(errors("<Recover/>", ", host_leaves: {Recover: {}}"), HasSubstr("another kind of node"));
 }
 
+struct MisplacingPlugin {
+  explicit MisplacingPlugin(Setup& setup) {
+    tumult::provide_behaviour<HasAmmo>(setup, "HasAmmo", "", *setup.host<Shooter>());
+  }
+};
+
+TEST(GameNodes, OneThatTheGameProvidesAsAnOrdinaryBehaviourIsRefused) {
+  static constexpr tumult_plugin plugin = tumult::describe_plugin<MisplacingPlugin>("shooter", "", "trees");
+  Shooter game;
+  const auto errors = [&](const char* name) {
+    const std::string text = join("plugins: {trees: {host_leaves: {", name, ": {kind: condition}}}}");
+    return refusal([&] { return tumult::World({.text = text, .plugins = {&plugin}, .host = &game}); });
+  };
+  EXPECT_THAT(errors("HasAmmo"), HasSubstr("TUMULT_GAME_BEHAVIOUR_ID"));
+  EXPECT_EQ(errors("Received"), "");
+}
+
 TEST(GameNodes, OneThatTheGameNearlyOffersIsWarnedOf) {
   static constexpr tumult_plugin plugin = tumult::describe_plugin<ShooterPlugin>("shooter", "", "trees");
   Shooter game;

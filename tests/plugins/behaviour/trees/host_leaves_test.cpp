@@ -46,6 +46,80 @@ TEST(HostPorts, ThatAPatchAddsReachAnOpenIntent) {
   EXPECT_EQ(world.get<float>("intents", "pitch"), 4);
 }
 
+TreeScenario with_leaves(const std::string& main, const std::string& leaves) {
+  return {.main = main, .settings = join(", host_leaves: {", leaves, "}")};
+}
+
+/// The agent's `a` was 1 when its intent opened, and is now 2.
+std::string save_in_mid_action(const TreeScenario& scenario) {
+  const TreeWorld world(scenario);
+  world.set_a(1);
+  world.step(2);
+  world.set_a(2);
+  return std::string(world.save());
+}
+
+TEST(HostPorts, ReachAnOpenIntentWithANewDefaultThoughTheirColumnIsOld) {
+  const auto leaves = [](const char* ports) {
+    return with_leaves(
+        "<Howl from='{a}' since='{b}'/>",
+        join("Bark: {ports: {pitch: number, to: number}}, Howl: {ports: {from: number, since: number, ", ports, "}}"));
+  };
+  const TreeWorld old(leaves("volume: {type: number, default: 1}"));
+  old.set_a(1);
+  old.step(2);
+  old.set_a(2);
+  old.set("agents", "b", old.agent, 9.0F);
+  TreeWorld world(leaves(
+      "volume: {type: number, default: 3}, pitch: {type: number, default: 4}, to: {type: number, default: '{a}'}"));
+  world.load(old.save());
+  EXPECT_EQ(json(world.records("intent.update").at(0)["arguments"]),
+            R"({"from":1,"since":0,"volume":3,"pitch":4,"to":2})");
+}
+
+TEST(HostPorts, MayChangeTypeWhileAnIntentIsOpen) {
+  const auto leaves = [](const char* pitch, const char* heard) {
+    return with_leaves("<Howl heard='{echo}'/>",
+                       join("Howl: {ports: {pitch: {", pitch, "}, heard: {output: true, type: ", heard, "}}}"));
+  };
+  const std::string save = save_in_mid_action(leaves("type: number, default: 4", "vec3"));
+  const TreeWorld world(leaves("type: text, default: low", "text"));
+  world.load(save);
+  EXPECT_EQ(world.get<tumult::Symbol>("intents", "pitch"), tumult::symbol("low"));
+  EXPECT_TRUE(answer_first(world, R"({"heard": "wolves"})")["accepted"].flag());
+  EXPECT_EQ(world.word("echo"), "wolves");
+}
+
+TEST(HostPorts, KeepTheirValuesWhenANamesakeComesOrGoes) {
+  const auto leaves = [](const char* others) {
+    return with_leaves("<Howl to='{a}'/>", join("Howl: {ports: {to: number}}", others));
+  };
+  TreeWorld joined(leaves(", Dive: {ports: {to: vec3}}"));
+  joined.load(save_in_mid_action(leaves("")));
+  EXPECT_EQ(joined.get<float>("intents", "to_number"), 1);
+  EXPECT_EQ(json(joined.records("state.load").at(0)["changes"]), "[]");
+  const TreeWorld alone(leaves(""));
+  alone.load(joined.save());
+  EXPECT_EQ(alone.get<float>("intents", "to"), 1);
+}
+
+TEST(HostPorts, ThatTakeANamesakesTypeReadTheirVariableAgain) {
+  const auto leaves = [](const char* type) {
+    return with_leaves("<Howl to='{a}'/>",
+                       join("Howl: {ports: {to: ", type, "}}, Dive: {ports: {to: f64}}, Aim: {ports: {to: id}}"));
+  };
+  const TreeWorld world(leaves("f64"));
+  world.load(save_in_mid_action(leaves("number")));
+  EXPECT_EQ(world.get<double>("intents", "to_f64"), 2);
+}
+
+TEST(HostPorts, NameTheTableOfAnIdOnlyToTellItFromAnotherId) {
+  const std::string leaves = "Aim: {ports: {to: id of agents}}, Throw: {ports: {to: vec3}}";
+  EXPECT_NE(TreeWorld(with_leaves("<AlwaysSuccess/>", leaves)).table("intents").find("to_id"), nullptr);
+  const TreeWorld world(with_leaves("<AlwaysSuccess/>", leaves + ", Mark: {ports: {to: id}}"));
+  EXPECT_NE(world.table("intents").find("to_agents"), nullptr);
+}
+
 TEST(HostPorts, FollowAChangingValueIfTheySaySo) {
   TreeWorld world(
       {.main = "<Chase pace='{a}' since='{a}'/>",

@@ -79,6 +79,34 @@ class Run {
     ++this.changes;
   }
 
+  /** Each `bands` view whose present label is in a column too, with that `table` and the `columns` to read. */
+  bandColumns() {
+    return this.views('bands').flatMap(view => {
+      const {fields = []} = this.description.topics.find(topic => topic.name === view.topic);
+      const typeOf = name => fields.find(field => field.name === name)?.type;
+      const holdsIt = table =>
+        typeOf(view.label) === `name of ${this.column(table, view.label)?.names}` &&
+        (!view.group || (typeOf(view.group) === 'text' && this.column(table, 'name')));
+      const table = [...this.tables.keys()].find(holdsIt);
+      return table ? [{view, table, columns: view.group ? [view.label, 'name'] : [view.label]}] : [];
+    });
+  }
+
+  /** Adds the bands that were under way at `from`, whose records came earlier. The rows are as they were at `seen`. */
+  resumeBands(view, from, {ids, columns}, seen) {
+    if (!view.group && ids.length !== 1) return;
+    const records = this.records(view.topic);
+    columns[view.label].forEach((label, row) => {
+      const group = view.group ? columns.name[row] : null;
+      const last = latest(this.recordsOf(view, group), seen);
+      if (!label || last?.time >= from || last?.[view.label] === label) return;
+      const record = {time: from, topic: view.topic, [view.label]: label, text: `${label} is already under way.`};
+      if (view.group) record[view.group] = group;
+      records.splice(countUntil(records, from), 0, record);
+      ++this.changes;
+    });
+  }
+
   /** Forgets what happened from `time` on, as when a save is loaded. */
   rewind(time) {
     for (const list of [this.story, ...this.byTopic.values()]) list.length = countUntil(list, time - 1e-7);

@@ -7,6 +7,8 @@ class Live {
   /** The moment of the past that is shown, or null for the present. */
   #viewed = null;
   #cursor = {};
+  /** Counts attachments and loads, so that an answer from before one can be passed over. */
+  #starts = 0;
   #texts = new Map([[0n, '']]);
 
   get time() {
@@ -66,19 +68,33 @@ class Live {
     this.#cursor = {run: feed.run, next: feed.next};
     const {connected, missed, endpoint, recording} = feed;
     this.status = {time: 0, ...feed.status, connected, missed, endpoint, recording};
+    const load = feed.records.findLast(record => record.topic === 'link.loaded');
     for (const record of feed.records) {
       if (record.topic === 'link.loaded') this.run.rewind(record.time);
       else this.run.add(record);
     }
+    if (load) this.#resumeBands(load.time);
+    else if (feed.describe) this.#resumeBands(Math.max(this.start, Math.min(feed.records[0]?.time ?? 0, this.end)));
     const closed = this.run?.records('link.closed')[0];
     if (closed) Object.assign(this.status, {closed, time: closed.time});
     if (this.lookingBack) this.seek(this.#viewed);
   }
 
+  /** Asks which bands were under way at `from`. A game that keeps no past can only say which are now. */
+  async #resumeBands(from) {
+    const start = ++this.#starts;
+    for (const {view, table, columns} of this.run.bandColumns()) {
+      const read = time => this.rows(table, columns, {}, time).catch(() => null);
+      const past = await read(from);
+      const rows = past ?? (await read(null));
+      if (rows && start === this.#starts) this.run.resumeBands(view, from, rows, past ? from : Infinity);
+    }
+  }
+
   /** The result and the raw frames of a command. The body is frames, each after its 32-bit length. */
-  async #exchange(method, params) {
-    const past = {method: 'history.call', params: {time: this.#viewed, method, params}};
-    const call = this.lookingBack && !method.startsWith('time.') ? past : {method, params};
+  async #exchange(method, params, time = this.#viewed) {
+    const past = {method: 'history.call', params: {time, method, params}};
+    const call = time != null && !method.startsWith('time.') ? past : {method, params};
     const body = await (await this.#post('call', call)).arrayBuffer();
     const frames = [];
     for (let at = 0; at < body.byteLength; at += 4 + frames.at(-1).byteLength) {
@@ -100,9 +116,10 @@ class Live {
     );
   }
 
-  async rows(table, names, range = {}) {
+  async rows(table, names, range = {}, time = this.#viewed) {
     const columns = names.map(name => `${table}.${name}`);
-    const [header, frames] = await this.#exchange('snapshot.read', {columns: [`${table}.#id`, ...columns], ...range});
+    const params = {columns: [`${table}.#id`, ...columns], ...range};
+    const [header, frames] = await this.#exchange('snapshot.read', params, time);
     const [ids, ...cells] = await Promise.all(header.columns.map((column, at) => this.#decode(column, frames[at])));
     const entries = cells.map((each, at) => [header.columns[at + 1].name, each]);
     return {ids, columns: Object.fromEntries(entries), total: header.columns[0].total};

@@ -9,6 +9,8 @@ class Recorded {
   lookingBack = false;
   #tables = new Map();
   #answers = new Map();
+  /** The bands that wait for a first sample of their column, since the start or a load at `from`. */
+  #unsampled = [];
 
   constructor({lines, thinned}) {
     const [header, ...records] = lines;
@@ -16,6 +18,7 @@ class Recorded {
     this.status = {scenario: header.scenario, seed: header.seed, thinned, finished: false};
     this.start = header.describe.time;
     this.end = this.start;
+    this.#awaitBands(this.start);
     for (const record of records) this.#take(record);
     this.time = this.end;
   }
@@ -25,8 +28,19 @@ class Recorded {
     this.end = record.time;
     if (record.topic === 'recording.end') Object.assign(this.status, {...record, finished: true});
     else if (record.topic !== 'recording.sample') this.run.add(record);
-    else if (record.table) listIn(this.#tables, record.table).push({time: record.time, ...record.answer});
+    else if (record.table) this.#takeSample(record);
     else listIn(this.#answers, questionOf(record, record.id)).push(record);
+  }
+
+  #takeSample({time, table, answer}) {
+    listIn(this.#tables, table).push({time, ...answer});
+    const isSampled = band => band.table === table && band.columns.every(name => own(answer?.columns, name));
+    for (const {view, from} of this.#unsampled.filter(isSampled)) this.run.resumeBands(view, from, answer, time);
+    this.#unsampled = this.#unsampled.filter(band => !isSampled(band));
+  }
+
+  #awaitBands(from) {
+    this.#unsampled = this.run.bandColumns().map(band => ({...band, from}));
   }
 
   /** After a save was loaded, the report shows the history that stood. */
@@ -34,6 +48,7 @@ class Recorded {
     this.run.rewind(time);
     for (const list of [...this.#tables.values(), ...this.#answers.values()]) list.length = countUntil(list, time);
     this.start = Math.min(this.start, time);
+    this.#awaitBands(time);
   }
 
   get version() {

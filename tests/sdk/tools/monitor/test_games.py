@@ -54,6 +54,21 @@ class GameTest(BrowserTest):
         self.eventually(lambda: self.find(".charts").size["width"] > 700 and not self.clipped())
         self.picture("station-narrow")
 
+    def test_the_beat_under_way_is_shown_after_a_load(self) -> None:
+        self.tumult("run", "station/combat", "--until", "20s", "--save", "a.save")
+        world = self.attach("station/combat")
+        world.load((self.folder / "a.save").read_bytes())
+        beat = world.call("world.read", table="directors", columns=["beat"])["columns"]["beat"][0]
+        self.assertNotEqual(beat, "")
+        self.open_monitor()
+        self.sees(".strips .name b", beat)
+        world.step(ticks=50)
+        self.sees(".band", beat)
+
+        self.tumult("run", "station/combat", "--load", "a.save", "--until", "25s", "--report", "round.html")
+        self.browser.get((self.folder / "round.html").as_uri())
+        self.sees(".band", beat)
+
     def test_vetoing_forcing_suspending_and_switching_are_shown_for_what_they_are(self) -> None:
         world = self.attach("station/combat", "--set", "plugins.events.Crush={if: count(crew) > 99, chaos: {Mess: 9}}")
         while not (warnings := world.call("step", ticks=10, topics=["event.warn"])["records"]):

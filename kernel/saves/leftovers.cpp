@@ -63,8 +63,10 @@ void follow_ids(Loading& loading, ColumnStore& column, const Heirs& of_target, c
                       " would have repeated another row."));
   }
   if (dangling == 0) return;
-  if (goes_with_it)
-    return loading.tell(join("Removed ", rows_counted(dangling), " from ", table, ", as ", name, " is gone."));
+  if (goes_with_it) {
+    return loading.warn(join("Removed ", rows_counted(dangling), " from ", table, ", as ", name,
+                             " is gone; to hand them to another row, give its name under `renamed.names`."));
+  }
   loading.warn(join(name, " points at a row that is gone, in ", rows_counted(dangling),
                     "; to point them at another, give its name under `renamed.names`."));
 }

@@ -6,6 +6,7 @@
 #include "content/files.hpp"
 #include "loader/builder.hpp"
 #include "saves/leftovers.hpp"
+#include "saves/rename_slips.hpp"
 
 namespace tumult::kernel {
 namespace {
@@ -84,6 +85,7 @@ PackedOrigin::Label prepare_patch(Loading& loading) {
     if (loading.renames.changes(old_name)) throw Error(doubt);
   }
   loading.renames.intern_in(world.store.symbols);
+  refuse_rename_slips(loading);
   return start->label;
 }
 
@@ -144,6 +146,18 @@ void Loading::tell(std::string change) {
 void Loading::warn(const std::string& change) {
   ++report.warnings;
   tell("Warning: " + change);
+}
+
+const OriginTable* Loading::origin_of(const SavedTable& saved) const {
+  const auto found = std::ranges::find(before.tables, saved.name, &OriginTable::name);
+  return found != before.tables.end() ? &*found : nullptr;
+}
+
+const OriginColumn* Loading::origin_of(const SavedTable& saved, const SavedColumn& column) const {
+  const OriginTable* table = origin_of(saved);
+  if (table == nullptr) return nullptr;
+  const auto found = std::ranges::find(table->columns, column.name, &OriginColumn::name);
+  return found != table->columns.end() ? &*found : nullptr;
 }
 
 void LoadReport::write(Json& out) const {

@@ -13,6 +13,9 @@ struct Loading {
   void tell(std::string change);
   /// The same, for something of play's that the patch leaves without a meaning.
   void warn(const std::string& change);
+  /// What the save's own content said of it, or null.
+  const OriginTable* origin_of(const SavedTable& saved) const;
+  const OriginColumn* origin_of(const SavedTable& saved, const SavedColumn& column) const;
 
   World& world;
   const SaveBody& save;

@@ -8,8 +8,11 @@ namespace {
 std::string listed(Value kind, Value entry) { return join(kind.key(), "\n", entry.key(), "\n", entry.text()); }
 
 /// Follows each rename through later ones. `key_of(old_key, name)` gives the key under which `name` would be renamed.
+/// Those that are not in the save, and that no other leads to, are also put in `idle`.
 template <class Map, class KeyOf, class InSave>
-Map chained(const Map& steps, KeyOf key_of, InSave in_save) {
+Map chained(const Map& steps, KeyOf key_of, InSave in_save, Map& idle) {
+  std::set<std::string> led_to;
+  for (const auto& [old_key, name] : steps) led_to.insert(key_of(old_key, name));
   Map whole = steps;
   for (auto& [old_key, name] : whole) {
     for (std::size_t links = 0; links < steps.size(); ++links) {
@@ -17,6 +20,7 @@ Map chained(const Map& steps, KeyOf key_of, InSave in_save) {
       if (next == steps.end() || in_save(next->first)) break;
       name = next->second;
     }
+    if (!in_save(old_key) && !led_to.contains(old_key)) idle.emplace(old_key, name);
   }
   return whole;
 }
@@ -29,6 +33,10 @@ std::set<std::string> listed_renames(Value renamed) {
     for (const Value entry : kind) all.insert(listed(kind, entry));
   }
   return all;
+}
+
+bool holds_table_names(const ColumnStore& column) {
+  return column.names != nullptr && std::string_view(column.names) == "table";
 }
 
 Renames::Renames(Value renamed, const std::set<std::string>& already_applied, const SaveBody& save,
@@ -48,11 +56,15 @@ Renames::Renames(Value renamed, const std::set<std::string>& already_applied, co
     if (steps.contains(text)) saved_names_.emplace(text);
     at += text.size() + 1;
   }
-  names_ = chained(steps, itself, [this](const std::string& name) { return saved_names_.contains(name); });
+  names_ = chained(
+      steps, itself, [this](const std::string& name) { return saved_names_.contains(name); }, idle_.names);
   for (const auto& [old_name, name] : names_) symbols_.emplace(symbol(old_name), symbol(name));
-  tables_ = chained(pending("tables"), itself, [&save](const std::string& name) {
-    return std::ranges::find(save.tables, name, &SavedTable::name) != save.tables.end();
-  });
+  tables_ = chained(
+      pending("tables"), itself,
+      [&save](const std::string& name) {
+        return std::ranges::find(save.tables, name, &SavedTable::name) != save.tables.end();
+      },
+      idle_.tables);
   for (const auto& [old_name, name] : tables_) table_symbols_.emplace(symbol(old_name), symbol(name));
 
   std::set<std::string> saved_columns;
@@ -62,8 +74,9 @@ Renames::Renames(Value renamed, const std::set<std::string>& already_applied, co
   const auto in_same_table = [](const std::string& key, const std::string& name) {
     return key.substr(0, key.find('.') + 1) + name;
   };
-  columns_ =
-      chained(pending("columns"), in_same_table, [&](const std::string& key) { return saved_columns.contains(key); });
+  columns_ = chained(
+      pending("columns"), in_same_table, [&](const std::string& key) { return saved_columns.contains(key); },
+      idle_.columns);
 }
 
 std::string_view Renames::table(std::string_view saved) const {
@@ -98,8 +111,7 @@ std::string_view Renames::column(TableStore& table, std::string_view saved) cons
 }
 
 const std::map<Symbol, Symbol>& Renames::symbols_of(const ColumnStore* column) const {
-  return column != nullptr && column->names != nullptr && std::string_view(column->names) == "table" ? table_symbols_
-                                                                                                     : symbols_;
+  return column != nullptr && holds_table_names(*column) ? table_symbols_ : symbols_;
 }
 
 Symbol Renames::name(Symbol saved, const ColumnStore* column) const {

@@ -20,8 +20,19 @@ struct SaveBody;
 /// Each entry of a scenario's `renamed` as one text.
 std::set<std::string> listed_renames(Value renamed);
 
+/// Such a column follows the renames of tables, and any other follows those of names.
+bool holds_table_names(const ColumnStore& column);
+
 class Renames {
  public:
+  using Map = std::map<std::string, std::string, std::less<>>;
+  /// The entries that find nothing to rename in this save, each with the name at the end of its chain.
+  struct Idle {
+    Map names;
+    Map tables;
+    Map columns;
+  };
+
   Renames() = default;
   Renames(Value renamed, const std::set<std::string>& already_applied, const SaveBody& save, ContentNames& content);
 
@@ -35,20 +46,19 @@ class Renames {
   std::size_t apply(const ColumnStore& column, char* cells, std::size_t bytes) const;
   /// Whether the save has that name, and it is to be changed.
   bool changes(std::string_view name) const { return names_.contains(name) && saved_names_.contains(name); }
+  const Idle& idle() const { return idle_; }
 
   void intern_in(Symbols& symbols) const;
   /// As tumult_load_info has it.
   Value as_value(Arena& arena) const;
 
  private:
-  using Map = std::map<std::string, std::string, std::less<>>;
-
-  /// A column of tables' names follows the renames of tables, and any other follows those of names.
   const std::map<Symbol, Symbol>& symbols_of(const ColumnStore* column) const;
 
   Map names_;
   Map tables_;
   Map columns_;  // By "table.old", with the table's present name.
+  Idle idle_;
   std::map<Symbol, Symbol> symbols_;
   std::map<Symbol, Symbol> table_symbols_;
   std::set<std::string, std::less<>> saved_names_;  // Of the old names, those that the save has.

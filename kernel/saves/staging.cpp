@@ -95,7 +95,7 @@ class Stager {
     if (table == nullptr) {
       const auto is_former = [name](const ColumnStore& each) { return each.table == nullptr && each.name == name; };
       if (saved.rows() == 0 || std::ranges::any_of(world_.store.formers(), is_former)) return;
-      const OriginTable* origin = origin_of(saved);
+      const OriginTable* origin = loading_.origin_of(saved);
       const auto unneeded = [&](const SavedColumn& column) { return can_go(saved, column); };
       const bool unplayed =
           origin != nullptr && has_same_ids(saved, origin->ids) && std::ranges::all_of(saved.columns, unneeded);
@@ -143,7 +143,7 @@ class Stager {
   }
 
   bool was_disposable(const SavedTable& saved, const SavedColumn& cells) const {
-    const OriginColumn* origin = origin_of(saved, cells);
+    const OriginColumn* origin = loading_.origin_of(saved, cells);
     return origin != nullptr && (origin->flags & TUMULT_DISPOSABLE) != 0;
   }
 
@@ -157,7 +157,7 @@ class Stager {
   /// An id means nothing in another table. A column that now points into one starts afresh, and if that would lose
   /// something of play's the save is refused.
   bool has_same_target(const SavedTable& saved, const SavedColumn& cells, const ColumnStore& column) const {
-    const OriginColumn* origin = origin_of(saved, cells);
+    const OriginColumn* origin = loading_.origin_of(saved, cells);
     if (origin == nullptr || origin->target.empty() || column.target == nullptr) return true;
     if (loading_.renames.table(origin->target) == column.target->name) return true;
     if (column.known_as().is_private() || can_go(saved, cells)) return false;
@@ -202,22 +202,10 @@ class Stager {
     }
   }
 
-  const OriginTable* origin_of(const SavedTable& saved) const {
-    const auto found = std::ranges::find(loading_.before.tables, saved.name, &OriginTable::name);
-    return found != loading_.before.tables.end() ? &*found : nullptr;
-  }
-
-  const OriginColumn* origin_of(const SavedTable& saved, const SavedColumn& column) const {
-    const OriginTable* table = origin_of(saved);
-    if (table == nullptr) return nullptr;
-    const auto found = std::ranges::find(table->columns, column.name, &OriginColumn::name);
-    return found != table->columns.end() ? &*found : nullptr;
-  }
-
   /// Whether the column holds nothing but what the save's content put there, or was disposable.
   bool can_go(const SavedTable& saved, const SavedColumn& column) const {
-    const OriginTable* table = origin_of(saved);
-    const OriginColumn* origin = origin_of(saved, column);
+    const OriginTable* table = loading_.origin_of(saved);
+    const OriginColumn* origin = loading_.origin_of(saved, column);
     if (origin == nullptr || origin->type != column.type || origin->lanes != column.lanes) return false;
     if ((origin->flags & TUMULT_DISPOSABLE) != 0) return true;
     std::unordered_map<tumult_id, Row> first_rows;

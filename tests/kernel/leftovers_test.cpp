@@ -58,6 +58,42 @@ TEST(Leftovers, AMisspeltNewNameIsWarnedOfAndRefusesTheSavesThatItWouldSpoil) {
   EXPECT_EQ(Stage(epidemic("Influenza", "Fire", "Flu: Influensa, Influensa: Influenza")).warnings(), "");
 }
 
+std::string diner(const char* dish, const char* renamed, const char* table = "menu", const char* column = "stock") {
+  return join("plugins: {tables: {tables: {", table, ": {columns: {name: text, ", column, ": 10}, rows: [{name: ", dish,
+              "}]}}}}\nrenamed: {", renamed, "}");
+}
+
+std::string account_of(const std::string& scenario, const World& old) {
+  Stage world(scenario);
+  return account_of(world, old);
+}
+
+TEST(Leftovers, ARenameThatIsBackwardsOrHasAMisspeltOldNameRefusesTheSaveAndSaysWhatToWrite) {
+  const Stage old(diner("Soup", ""));
+  for (const char* slip : {"names: {Broth: Soup}", "names: {Suop: Broth}", "names: {Broth: Stew, Stew: Soup}"})
+    EXPECT_THAT(account_of(diner("Broth", slip), old), HasSubstr("write `Soup: Broth`")) << slip;
+  EXPECT_THAT(account_of(diner("Broth", "names: {Soup: Potage, Potgae: Broth}"), old),
+              HasSubstr("write `Potage: Broth`"));
+  for (const char* slip : {"tables: {dishes: menu}", "tables: {mneu: dishes}"})
+    EXPECT_THAT(account_of(diner("Soup", slip, "dishes"), old), HasSubstr("write `menu: dishes`")) << slip;
+  for (const char* slip : {"columns: {menu.left: stock}", "columns: {menu.stokc: left}"})
+    EXPECT_THAT(account_of(diner("Soup", slip, "menu", "left"), old), HasSubstr("write `menu.stock: left`")) << slip;
+  old.call("world.remove", R"({"table": "menu", "ids": ["Soup"]})");
+  EXPECT_THAT(account_of(diner("Broth", "names: {Broth: Soup}"), old), HasSubstr("write `Soup: Broth`"));
+}
+
+TEST(Leftovers, ARenameThatOnlyLooksLikeASlipLetsTheSaveLoad) {
+  const auto loads = HasSubstr("Loaded a save");
+  const Stage old(diner("Soup", ""));
+  EXPECT_THAT(account_of(diner("Soup", "names: {Broth: Soup}"), old), loads);
+  EXPECT_THAT(account_of(diner("Soup", "names: {Soup: Broth, Broth: Soup}"), old), loads);
+  EXPECT_THAT(account_of(diner("Broth", "names: {Soup: Soups, Soups: Broth}"), old), loads);
+  EXPECT_THAT(account_of(diner("Broth", "names: {Soups: Broth, Soup: ''}"), old), HasSubstr("Removed 1 row"));
+  EXPECT_THAT(account_of(diner("Broth", "names: {Broth: Soup}"), Stage(diner("Soup", "names: {Broth: Soup}"))), loads);
+  old.spawn("menu", R"({"name": "Salad"})");
+  EXPECT_THAT(account_of(diner("Greens", "names: {Salads: Greens}"), old), loads);
+}
+
 TEST(Leftovers, RowsOfAnArchetypeThatIsGoneKeepTheirValues) {
   const auto ward = [](const std::string& archetypes) {
     return join("plugins: {agents: {}, tables: {tables: {agents: {columns: {health: 0}}}, archetypes: {", archetypes,
@@ -147,7 +183,19 @@ renamed: {names: {)",
   EXPECT_THAT(merged.column<Id>("has", "to").all(), ElementsAre(shank, shank));
   EXPECT_THAT(merged.column<float>("has", "n").all(), testing::UnorderedElementsAre(2, 3));
   Stage removed(prison("{name: Shank}", ""));
-  EXPECT_THAT(account_of(removed, old), HasSubstr("Removed 1 row from `reports`, as `reports.owner` is gone"));
+  EXPECT_THAT(account_of(removed, old),
+              AllOf(HasSubstr("Warning: Removed 1 row from `reports`, as `reports.owner` is gone"),
+                    HasSubstr("Warning: Removed 2 rows from `has`")));
+}
+
+TEST(Leftovers, StartingRowsGoWithTheirOwnerWithoutAWarning) {
+  const auto fleet = [](const char* ships, const char* rooms) {
+    return join("plugins: {tables: {tables: {ships: {columns: {name: text}, rows: [{name: Ark}", ships,
+                "]}, rooms: {owner: ships, rows: [", rooms, "]}}}}");
+  };
+  Stage world(fleet("", ""));
+  EXPECT_THAT(account_of(world, Stage(fleet(", {name: Bark}", "{owner: Bark}"))),
+              AllOf(HasSubstr("Removed 1 row from `rooms`"), HasSubstr(R"("warnings":0)")));
 }
 
 TEST(Leftovers, IdsAreNeverTakenForThoseOfAnotherTable) {

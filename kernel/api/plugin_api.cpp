@@ -2,6 +2,7 @@
 #include "api/plugin_api.hpp"
 
 #include <tumult/unstable/game_answers.hpp>
+#include <tumult/unstable/name_sets.hpp>
 
 #include "content/overlay.hpp"
 #include "loader/names.hpp"
@@ -260,7 +261,11 @@ void add_name_functions(tumult_kernel& api) {
   };
   api.expect_name = [](tumult_scope* raw, const char* set, const char* name, Place place) {
     Scope& scope = scope_of(raw);
-    if (!scope.world->started) scope.world->registry.expected_names.push_back({set, name, scope.or_here(place)});
+    World& world = *scope.world;
+    if (!world.started) world.registry.expected_names.push_back({set, name, scope.or_here(place)});
+    if (!world.compiles_late || *name == '\0' || std::string_view(name).starts_with(whole_set_mark)) return;
+    if (is_closed(world, set) && !is_in_set(world, set, name))
+      world.diagnostics.error(place, unknown_name(kind_of_name(world, set), name, names_in(world, set)));
   };
   api.path_of = [](tumult_scope* scope, const tumult_value* value) {
     return static_cast<tumult_symbol>(scope_of(scope).world->content->path_of(Value(value)));

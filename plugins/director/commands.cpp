@@ -25,6 +25,8 @@ void Director::add_reports(const Setup& setup) {
         for (const Value given : params["chaos"]) {
           const auto metric = find_metric(Setup(call.scope()), given.key(), given.key_place());
           if (!metric) return;
+          if (metrics_[*metric].from_game)
+            throw Error(join(backquoted(given.key()), " is measured by the game's own plugin, so it takes no reports"));
           if (!metrics_[*metric].from_host) throw Error(join(backquoted(given.key()), " does not come `from: host`"));
           readings.emplace_back(*metric, given.number());
         }

@@ -28,7 +28,10 @@ Director::Director(Setup& setup)
       planner_(context_, learner_, stories_),
       stand_in_(setup, context_),
       records_(setup, context_) {
-  setup.on_connect([this](Setup& own) { metrics_.gather(own); }, TUMULT_STAGE_LINK);
+  const auto gather = [](void* self, tumult_call* call) {
+    return guard(call, [&] { static_cast<Metrics*>(self)->gather(Call(call), Setup(call->scope)); });
+  };
+  setup.kernel().on(setup.scope(), TUMULT_ON_CONNECT, TUMULT_STAGE_LINK, {gather, &metrics_});
   const auto finish = [](void* self, tumult_call* call) {
     return guard(call, [&] { static_cast<Director*>(self)->finish_setup(Call(call), Setup(call->scope)); });
   };

@@ -4,11 +4,16 @@
 #include <algorithm>
 #include <map>
 #include <tumult/unstable/blame.hpp>
+#include <tumult/unstable/complete_providers.hpp>
+#include <tumult/unstable/game_answers.hpp>
+
+#include "game_metrics.hpp"
 
 namespace tumult::director {
 namespace {
 
 constexpr std::size_t most_metrics = 256;
+constexpr double least_scale = 1e-9;
 
 /// A game is taken to have stopped reporting after this many of its longest silences, and no sooner than this.
 constexpr Tick silences_until_stale = 5;
@@ -17,7 +22,21 @@ constexpr double least_seconds_until_stale = 300;
 std::span<const tumult_chaos> chaos_of(const Provider<tumult_metric>& provider) {
   std::uint32_t count = 0;
   const tumult_chaos* first = provider.functions->chaos(provider.self, &count);
+  if (first == nullptr && count > 0)
+    throw Error(join("the metric ", backquoted(provider.name), " has a `chaos` that gives a count and no list"));
   return {first, count};
+}
+
+void check_provider(const Provider<tumult_metric>& provider) {
+  require_member(provider.functions->chaos != nullptr, "metric", provider.name, "chaos");
+  require_member(provider.functions->measure != nullptr, "metric", provider.name, "measure");
+  for (const tumult_chaos& chaos : chaos_of(provider)) {
+    if (chaos.name == nullptr) throw Error(join("the metric ", backquoted(provider.name), " has chaos with no `name`"));
+    if (!(chaos.low <= chaos.high && chaos.low < math::infinity && chaos.high > -math::infinity)) {
+      throw Error(join("the metric ", backquoted(provider.name), " needs a range from `low` up to `high` for ",
+                       backquoted(chaos.name)));
+    }
+  }
 }
 
 }  // namespace
@@ -39,17 +58,30 @@ Metrics::Metrics(const Setup& setup, const DirectorSettings& settings, const Dir
   setup.provide(TUMULT_DIRECTOR_ID, "director", &setup.keep<tumult_director>(functions), this);
 }
 
-void Metrics::gather(const Setup& setup) {
+void Metrics::gather(const Call& call, const Setup& setup) {
   std::map<std::string_view, MetricDefinition> by_name;
-  const auto providers = setup.providers<tumult_metric>(TUMULT_METRIC_ID);
+  const auto providers = sized_providers<tumult_metric>(setup, TUMULT_METRIC_ID, "metric");
+  const auto games = setup.providers<tumult_metric>(offered_by_game(TUMULT_METRIC_ID).c_str());
+  has_game_ = !games.empty();
   for (const auto& provider : providers) {
+    check_provider(provider);
     setup.inherit(provider.scope);
+    const bool is_games = std::ranges::count(games, provider.scope, &Provider<tumult_metric>::scope) > 0;
     for (const tumult_chaos& chaos : chaos_of(provider)) {
       const auto [entry, is_new] = by_name.try_emplace(chaos.name, MetricDefinition{chaos});
-      entry->second.from_plugin = true;
+      (is_games ? entry->second.from_game : entry->second.from_plugin) = true;
       entry->second.low += is_new ? 0 : chaos.low;
       entry->second.high += is_new ? 0 : chaos.high;
     }
+  }
+  std::vector<tumult_chaos> of_game;
+  for (const auto& [name, definition] : by_name) {
+    if (definition.from_game) of_game.push_back(definition);
+  }
+  for (const tumult_chaos& chaos : record_game_metrics(call, std::move(of_game))) {
+    MetricDefinition& definition = by_name[chaos.name];
+    static_cast<tumult_chaos&>(definition) = chaos;
+    definition.from_game = true;
   }
   for (const Value given : settings_.metrics) {
     by_name.try_emplace(given.key(),
@@ -69,6 +101,10 @@ void Metrics::gather(const Setup& setup) {
   for (MetricDefinition& definition : definitions_) {
     definition.key = setup.intern(definition.name);
     if (const Value given = settings_.metrics[definition.name]) apply(setup, definition, given);
+    if (!(definition.scale >= least_scale && definition.scale < math::infinity)) {
+      setup.error(definition.place, join("the metric ", backquoted(definition.name),
+                                         " needs a finite `scale` of at least 1e-9 from its plugin"));
+    }
     if (*definition.name == '\0' || directors_.table.find(definition.name) != nullptr) {
       setup.error(definition.place, join("a metric may not be called ", backquoted(definition.name),
                                          ", as a director has a column of that name"));
@@ -92,7 +128,7 @@ void Metrics::apply(const Setup& setup, MetricDefinition& definition, Value give
   const auto refuse = [&](Place place, std::string_view why) {
     setup.error(place, join("the metric ", backquoted(definition.name), " ", why));
   };
-  definition.from_host = static_cast<bool>(given["from"]);
+  definition.from_host = given["from"] && !definition.from_game;
   if (given["scale"]) definition.scale = given["scale"].number();
   if (given["limit"]) definition.limit = given["limit"].number();
   read_range(setup, given["range"], definition.low, definition.high);
@@ -103,8 +139,9 @@ void Metrics::apply(const Setup& setup, MetricDefinition& definition, Value give
       definition.parts.push_back(*found);
     }
   }
-  const int sources =
-      (definition.from_host ? 1 : 0) + (definition.from_plugin ? 1 : 0) + (given["sum"].size() > 0 ? 1 : 0);
+  // The game's own plugin counts as the host where content says so, and otherwise as any plugin.
+  const bool by_plugin = definition.from_plugin || (definition.from_game && !given["from"]);
+  const int sources = (given["from"] ? 1 : 0) + (by_plugin ? 1 : 0) + (given["sum"].size() > 0 ? 1 : 0);
   if (sources == 0)
     refuse(given.key_place(), "is measured by nobody: load its plugin, or give it `from: host` or a `sum`");
   if (sources > 1) refuse(given.key_place(), "may have only one of a plugin, `from: host` and a `sum`");
@@ -187,6 +224,7 @@ void Metrics::complete(const Call& call, Row director, std::uint32_t metric) {
   const MetricDefinition& definition = definitions_[metric];
   const Id id = directors_.table.id(director);
   double& total = totals_[metric];
+  if (definition.from_game) total = record_game_amount(call, id, definition.key, total, has_game_);
   for (const tumult_derived_amount* derived : definition.derived) {
     double amount = 0;
     require_of(derived->measure(derived->self, call.raw(), static_cast<tumult_id>(id), &amount), "metric",

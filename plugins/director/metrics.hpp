@@ -8,8 +8,9 @@ namespace tumult::director {
 
 struct MetricDefinition : tumult_chaos {
   Symbol key{};
-  bool from_host = false;
-  bool from_plugin = false;
+  bool from_host = false;              ///< The game reports it by command.
+  bool from_game = false;              ///< One of the game's own plugins measures it, or did when this was recorded.
+  bool from_plugin = false;            ///< Any other plugin does.
   std::vector<std::uint32_t> parts{};  ///< Not empty for a sum.
   std::vector<const tumult_derived_amount*> derived{};
   double limit = math::infinity;
@@ -24,7 +25,7 @@ class Metrics {
  public:
   Metrics(const Setup& setup, const DirectorSettings& settings, const DirectorTable& directors);
   /// Lists the metrics, and gives each a column.
-  void gather(const Setup& setup);
+  void gather(const Call& call, const Setup& setup);
   void compile(const Setup& setup);
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(definitions_.size()); }
@@ -80,6 +81,7 @@ class Metrics {
   std::vector<tumult_chaos> listed_;
   std::vector<Source> sources_;
   std::vector<std::uint32_t> order_;
+  bool has_game_ = false;  ///< Whether any of the sources is the game's own.
   Program players_;
   std::vector<double> amounts_;
   std::vector<double> totals_;

@@ -2,6 +2,7 @@
 #include "stories.hpp"
 
 #include <algorithm>
+#include <tumult/unstable/complete_providers.hpp>
 
 namespace tumult::director {
 namespace {
@@ -22,10 +23,13 @@ Refusal ExpectedBeat::refusal(const Candidate& candidate, bool harmful) const {
 
 void Stories::connect(const Setup& setup, std::uint32_t metrics) {
   metrics_ = metrics;
-  providers_ = setup.providers<tumult_story>(TUMULT_STORY_ID);
+  providers_ = sized_providers<tumult_story>(setup, TUMULT_STORY_ID, "story");
   std::stable_partition(providers_.begin(), providers_.end(),
                         [](const auto& provider) { return provider.name == "story"; });
-  for (const auto& provider : providers_) setup.inherit(provider.scope);
+  for (const auto& provider : providers_) {
+    require_member(provider.functions->outline != nullptr, "story", provider.name, "outline");
+    setup.inherit(provider.scope);
+  }
 }
 
 std::vector<std::string> Stories::modes() const {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <functional>
 #include <tumult/plugin.hpp>
+#include <tumult/unstable/complete_providers.hpp>
 #include <unordered_map>
 
 #include "cells.hpp"
@@ -145,13 +146,24 @@ class ExpressionService {
     if (program->joins_texts || program->type == TUMULT_SYMBOL) program.reset();
   }
 
+  static void check_function(std::string_view name, const tumult_function& function) {
+    require_member(function.run != nullptr, "function", name, "run");
+    require_member(function.parameters != nullptr || function.parameter_count == 0, "function", name, "parameters");
+    const auto is_allowed = [](std::uint32_t type) {
+      return type == TUMULT_F64 || type == TUMULT_BOOL || type == TUMULT_SYMBOL || type == TUMULT_ID ||
+             type == TUMULT_F32;
+    };
+    if (is_allowed(function.result) &&
+        std::all_of(function.parameters, function.parameters + function.parameter_count, is_allowed))
+      return;
+    throw Error(
+        join("the function ", backquoted(name), " may take and give only TUMULT_F64, BOOL, SYMBOL, ID and F32"));
+  }
+
   void list_functions(const Setup& setup) {
     if (!functions_.empty()) return;
-    functions_ = setup.providers<tumult_function>(TUMULT_FUNCTION);
-    for (const Provider<tumult_function>& function : functions_) {
-      if (function.functions->run == nullptr)
-        throw Error(join("the function ", backquoted(function.name), " has no `run`"));
-    }
+    functions_ = sized_providers<tumult_function>(setup, TUMULT_FUNCTION, "function");
+    for (const Provider<tumult_function>& function : functions_) check_function(function.name, *function.functions);
     for (HostFunction& declared : host_functions_) declared.join_in(functions_);
     for (const HostFunction& declared : host_functions_) declared.check_spelling(functions_);
   }

@@ -2,6 +2,7 @@
 #include "catalogue.hpp"
 
 #include <algorithm>
+#include <tumult/unstable/complete_providers.hpp>
 #include <tumult/unstable/sheets.hpp>
 
 #include "saved_end.hpp"
@@ -163,7 +164,9 @@ void EventCatalogue::link_follow_ups(const Setup& setup) {
 }
 
 void EventCatalogue::create_plugins(const Call& call, const Setup& setup) {
-  const auto plugins = setup.providers<tumult_event>(TUMULT_EVENT_ID);
+  const auto plugins = sized_providers<tumult_event>(setup, TUMULT_EVENT_ID, "event plugin");
+  for (const auto& each : plugins)
+    require_member(each.functions->create != nullptr, "event plugin", each.name, "create");
   for (Event& event : events_) {
     const Value name = event.source["plugin"];
     if (!name) continue;

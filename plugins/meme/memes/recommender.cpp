@@ -1,6 +1,7 @@
 // See recommender.hpp.
 #include "recommender.hpp"
 
+#include <tumult/unstable/complete_providers.hpp>
 #include <tumult/unstable/name_sets.hpp>
 
 namespace tumult::memes {
@@ -61,7 +62,7 @@ Recommender::Recommender(Setup& setup)
 }
 
 void Recommender::connect(Setup& setup) {
-  for (const auto& plugin : setup.providers<tumult_meme>(TUMULT_MEME_ID)) {
+  for (const auto& plugin : sized_providers<tumult_meme>(setup, TUMULT_MEME_ID, "meme plugin")) {
     const auto adopt = [&](Provider<tumult_meme>& role, const char* what) {
       if (role)
         setup.error(setup.config().place(), join("both ", backquoted(role.name), " and ", backquoted(plugin.name),

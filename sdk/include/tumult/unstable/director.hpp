@@ -30,7 +30,9 @@ inline std::optional<std::uint32_t> find_metric(const Setup& setup, std::string_
   for (std::uint32_t index = 0; index < metrics.size(); ++index) {
     if (name == metrics[index].name) return index;
   }
-  setup.unknown(place, "metric", name, metrics, &tumult_chaos::name);
+  const char* const what =
+      "metric (the game's own need `from: host` under `director.metrics`, even if its plugin has them)";
+  setup.unknown(place, what, name, metrics, &tumult_chaos::name);
   return std::nullopt;
 }
 

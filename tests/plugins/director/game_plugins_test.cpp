@@ -1,0 +1,143 @@
+// Metrics, stories and other kinds that a game provides as C structs.
+#include <gmock/gmock.h>
+#include <tumult/kinds/event.h>
+#include <tumult/kinds/meme.h>
+#include <tumult/kinds/metric.h>
+#include <tumult/kinds/story.h>
+#include <tumult/services/expressions.h>
+
+#include <limits>
+#include <tumult/plugin.hpp>
+#include <tumult/testing.hpp>
+
+#include "support/replay.hpp"
+#include "support/scratch.hpp"
+
+namespace game_plugins_test {
+namespace {
+
+using ::testing::HasSubstr;
+using tumult::join;
+
+/// Its metric rises at each measurement, whatever the world does.
+struct Game {
+  double threat = 0;
+  tumult_chaos chaos{"Threat", 10, 0, 500, {}};
+  tumult_metric metric{sizeof(tumult_metric),
+                       [](void* self, std::uint32_t* count) -> const tumult_chaos* {
+                         *count = 1;
+                         return &static_cast<Game*>(self)->chaos;
+                       },
+                       [](void* self, tumult_call*, tumult_id, double* amounts) -> tumult_status {
+                         amounts[0] += static_cast<Game*>(self)->threat += 3;
+                         return TUMULT_OK;
+                       }};
+  const char* id = TUMULT_METRIC_ID;
+  const void* functions = &metric;
+};
+
+struct GamePlugin {
+  explicit GamePlugin(tumult::Setup& setup) {
+    Game* game = setup.host<Game>();
+    setup.provide(game->id, "ours", game->functions, game);
+  }
+};
+
+constexpr tumult_plugin game_plugin = tumult::describe_plugin<GamePlugin>("patrol", "The game", "director");
+
+tumult::Options with_game(Game& game, const std::string& text = "") {
+  return {.text = text, .plugins = {&game_plugin}, .host = &game};
+}
+
+std::string patrol(const char* metrics) {
+  return join("tick: 1min\nplugins:\n  director: {metrics: {", metrics, R"(}}
+  events: {Pack: {chaos: {Threat: 10}}}
+  story: {beats: {Storm: {goal: {Threat: 50}}}, stories: {Patrol: [Storm]}})");
+}
+
+std::string errors_with(Game& game, const char* text = "plugins: {director: {}, events: {}, memes: {}}") {
+  return tumult::testing::refusal([&] { return tumult::World(with_game(game, text)); });
+}
+
+template <class Functions>
+std::string errors_providing(const char* id, const Functions& functions) {
+  Game game{.id = id, .functions = &functions};
+  return errors_with(game);
+}
+
+TEST(GamePlugins, AStructThatLacksARequiredMemberIsRefusedByName) {
+  const tumult_metric whole = Game().metric;
+  EXPECT_EQ(errors_providing(TUMULT_METRIC_ID, whole), "");
+  EXPECT_THAT(errors_providing(TUMULT_METRIC_ID, tumult_metric{0, whole.chaos, whole.measure}),
+              HasSubstr("the metric `ours` has no `size`"));
+  EXPECT_THAT(errors_providing(TUMULT_METRIC_ID, tumult_metric{whole.size, nullptr, whole.measure}),
+              HasSubstr("the metric `ours` has no `chaos`"));
+  EXPECT_THAT(errors_providing(TUMULT_METRIC_ID, tumult_metric{whole.size, whole.chaos, nullptr}),
+              HasSubstr("the metric `ours` has no `measure`"));
+  EXPECT_THAT(errors_providing(TUMULT_EVENT_ID, tumult_event{.size = sizeof(tumult_event)}),
+              HasSubstr("the event plugin `ours` has no `create`"));
+  EXPECT_THAT(errors_providing(TUMULT_STORY_ID, tumult_story{.size = sizeof(tumult_story)}),
+              HasSubstr("the story `ours` has no `outline`"));
+  EXPECT_THAT(errors_providing(TUMULT_MEME_ID, tumult_meme{}), HasSubstr("the meme plugin `ours` has no `size`"));
+
+  tumult_function function{.size = sizeof(tumult_function), .result = TUMULT_F64, .parameter_count = 1};
+  function.run = [](void*, tumult_call*, const std::uint32_t*, std::uint32_t, const void* const*,
+                    void*) -> tumult_status { return TUMULT_OK; };
+  EXPECT_THAT(errors_providing(TUMULT_FUNCTION, function), HasSubstr("the function `ours` has no `parameters`"));
+  const std::uint32_t type = TUMULT_U8;
+  function.parameters = &type;
+  EXPECT_THAT(errors_providing(TUMULT_FUNCTION, function), HasSubstr("the function `ours` may take and give only"));
+}
+
+TEST(GamePlugins, AMetricNeedsANameAScaleAndARange) {
+  const double nan = std::numeric_limits<double>::quiet_NaN();
+  const auto errors = [](tumult_chaos chaos) {
+    Game game{.chaos = chaos};
+    return errors_with(game);
+  };
+  for (const double scale : {0.0, -1.0, nan, std::numeric_limits<double>::infinity()})
+    EXPECT_THAT(errors({"Threat", scale, 0, 1, {}}), HasSubstr("the metric `Threat` needs a finite `scale`"));
+  EXPECT_THAT(errors({"Threat", 1, 2, 1, {}}), HasSubstr("needs a range"));
+  EXPECT_THAT(errors({"Threat", 1, 0, nan, {}}), HasSubstr("needs a range"));
+  EXPECT_THAT(errors({nullptr, 1, 0, 1, {}}), HasSubstr("no `name`"));
+
+  Game unscaled{.chaos = {"Threat", 0, 0, 1, {}}};
+  EXPECT_EQ(errors_with(unscaled, "plugins: {director: {metrics: {Threat: {scale: 5}}}}"), "");
+}
+
+TEST(GamePlugins, AMetricReplaysWithOrWithoutTheGame) {
+  for (const char* metrics : {"", "Threat: {from: host}"}) {
+    const support::Scratch folder;
+    const std::string path = folder.path("run.jsonl");
+    Game game;
+    tumult::Options options = with_game(game);
+    options.scenario = folder.write("game.yaml", patrol(metrics));
+    {
+      const tumult::World world(options);
+      ASSERT_EQ(tumult_record(world.raw(), path.c_str(), 1), TUMULT_OK);
+      world.step(30);
+    }
+    EXPECT_THAT(support::replayed(path), HasSubstr(R"("difference":null)"));
+    EXPECT_THAT(support::replayed(path, with_game(game)), HasSubstr(R"("difference":null)"));
+  }
+}
+
+TEST(GamePlugins, OneContentServesTheGameAndTheToolsWithAMetricFromHost) {
+  const std::string text = patrol("Threat: {from: host}");
+  Game game;
+  const tumult::testing::Stage played(with_game(game, text));
+  played.step();
+  EXPECT_EQ(played.get<double>("directors", "Threat"), 3);
+  EXPECT_THAT(tumult::testing::refusal([&] { played.call("director.measure", R"({"chaos":{"Threat":1}})"); }),
+              HasSubstr("the game's own plugin"));
+
+  const tumult::testing::Stage alone(text);
+  alone.load(played.save());
+  alone.call("director.measure", R"({"chaos":{"Threat":7}})");
+  alone.step(2);
+  EXPECT_EQ(alone.get<double>("directors", "Threat"), 7);
+  EXPECT_THAT(tumult::testing::refusal([] { return tumult::testing::Stage(patrol("")); }), HasSubstr("`from: host`"));
+}
+
+}  // namespace
+}  // namespace game_plugins_test

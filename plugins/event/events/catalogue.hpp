@@ -71,4 +71,9 @@ class EventCatalogue {
   std::vector<std::pair<Symbol, std::uint32_t>> by_symbol_;
 };
 
+/// How a load's report speaks of an event. One whose name `renamed` drops no longer has any.
+inline std::string event_called(const Call& call, Symbol event) {
+  return event != Symbol::none ? join("the event ", backquoted(call.text(event))) : "an event that `renamed` drops";
+}
+
 }  // namespace tumult::events

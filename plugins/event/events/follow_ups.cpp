@@ -117,7 +117,7 @@ void FollowUps::follow_patch(const Call& call) const {
       within_skips_[row] = asked->within.game_time;
     }
     if (is_wanted(row)) continue;
-    call.warn({}, join("the event ", backquoted(call.text(event_[row])),
+    call.warn({}, join(event_called(call, event_[row]),
                        catalogue_.find(event_[row]) == nullptr ? " is gone" : " is no longer asked for by its cause",
                        ", so it will not follow"));
     due_[row] = call.tick();

@@ -365,7 +365,7 @@ void Occurrences::end_removed(const Call& call) const {
       result = whole ? "the one that was running ends"
                      : "the one that was running ends, without the effects that this content cannot run";
     }
-    call.warn({}, join("the event ", backquoted(call.text(event_[row])), " is gone, so ", result));
+    call.warn({}, join(event_called(call, event_[row]), " is gone, so ", result));
   }
   follow_ups_.follow_patch(call);
 }

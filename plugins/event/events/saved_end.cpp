@@ -1,8 +1,10 @@
 // The text is JSON: the effects as a list, and for each role the table of its row, or nothing for a point.
 #include "saved_end.hpp"
 
-#include <cctype>
+#include <algorithm>
 #include <tumult/unstable/effects.hpp>
+
+#include "effect_renames.hpp"
 
 namespace tumult::events {
 namespace {
@@ -14,26 +16,19 @@ bool compile_late(const Call& call, Body body) {
   return call.kernel().compile_late(call.raw(), {run, &body}) == TUMULT_OK;
 }
 
-/// An effect as JSON, in which each word that the patch renames as a table or a column has its new name.
-std::string with_renames(Value effect, Value renamed) {
-  const auto present = [renamed](std::string_view word) {
-    for (const Value entry : renamed["tables"]) {
-      if (entry.key() == word) return entry.text();
-    }
-    for (const Value entry : renamed["columns"]) {
-      if (entry.key().substr(entry.key().find('.') + 1) == word) return entry.text();
-    }
-    return std::string_view();
-  };
-  const std::string text = Json().value(effect).text();
-  const auto in_word = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80; };
-  std::string result;
-  for (auto at = text.begin(); at != text.end();) {
-    const auto end = std::max(at + (*at == '\\' ? 2 : 1), std::find_if_not(at, text.end(), in_word));
-    const std::string_view word(std::exchange(at, end), end);
-    result += present(word).empty() ? word : present(word);
+/// An effect as it may now be written. A renamed word may here be another table's column, and a renamed name another
+/// thing's, so the forms with fewer renames follow. The last is the effect as it was.
+std::vector<std::string> forms_of(Value effect, Value renamed) {
+  const Value tables = renamed["tables"];
+  const Value columns = renamed["columns"];
+  const Value names = renamed["names"];
+  std::vector<std::string> forms;
+  for (const EffectRenames& renames : {EffectRenames{tables, columns, names}, EffectRenames{tables, columns, {}},
+                                       EffectRenames{{}, {}, names}, EffectRenames{}}) {
+    std::string form = renames.applied_to(effect);
+    if (std::ranges::find(forms, form) == forms.end()) forms.push_back(std::move(form));
   }
-  return result;
+  return forms;
 }
 
 }  // namespace
@@ -55,25 +50,25 @@ bool run_saved_end(const Call& call, std::string_view text, Table occurrences, R
   const Setup setup(call.scope());
   Value saved;
   if (!compile_late(call, [&] { saved = setup.parse_yaml(Source(std::string(text), {})); })) return false;
+  const Value renamed(call.load().renamed);
   Vocabulary names{.table = occurrences};
   CastInputs cells{};
   for (const Value role : saved["roles"]) {
     const std::size_t each = names.inputs.size();
     if (each == most_roles) return false;
     const bool is_point = role.text().empty();
-    names.inputs.push_back(is_point ? input<Vec3>(role.key().data())
-                                    : input<Id>(role.key().data(), setup.find_table(role.text())));
+    const Value new_table = renamed["tables"][role.text()];
+    names.inputs.push_back(is_point
+                               ? input<Vec3>(role.key().data())
+                               : input<Id>(role.key().data(), setup.find_table((new_table ? new_table : role).text())));
     cells[each] = is_point ? static_cast<const void*>(&cast.places[each]) : &cast.ids[each];
   }
   bool whole = true;
   for (const Value source : saved["end"]) {
     Effects effect;
-    // A renamed word may here be another table's column, so the effect as it was is tried next.
-    const std::string renamed = with_renames(source, Value(call.load().renamed));
-    const auto compile_renamed = [&] { effect = Effects(setup, setup.parse_yaml(Source(renamed, {})), names); };
-    const bool sound =
-        (!source["say"] && renamed != Json().value(source).text() && compile_late(call, compile_renamed)) ||
-        compile_late(call, [&] { effect = Effects(setup, source, names); });
+    const bool sound = std::ranges::any_of(forms_of(source, renamed), [&](const std::string& form) {
+      return compile_late(call, [&] { effect = Effects(setup, setup.parse_yaml(Source(form, {})), names); });
+    });
     if (sound) effect.run(call, Batch::of(row).with(cells.data()));
     whole = whole && sound;
   }

@@ -66,6 +66,51 @@ TEST(Patches, ARemovedEventsEndRunsEffectsOfEveryKindWithItsCast) {
               AllOf(HasSubstr("fog"), HasSubstr("without the effects that this content cannot run")));
 }
 
+/// A world after a patch that has removed a running event with this `end`.
+struct RemovedEnd : tumult::testing::Stage {
+  RemovedEnd(const char* tables, const char* event, const char* new_tables, const char* renamed)
+      : Stage(tumult::join(Direction{.plugins = tumult::join("queries: {}, tables: ", new_tables)}.text(),
+                           "renamed: ", renamed)) {
+    const Directed old({.events = tumult::join("Leak: {weight: 0, duration: 1h, ", event, "}"),
+                        .plugins = tumult::join("queries: {}, tables: ", tables)});
+    old.call("director.force", R"({"event":"Leak"})");
+    old.calm(2);
+    load(old.save());
+    step();
+  }
+  std::string report() { return tumult::Json().value(records("state.load").at(0)["changes"]).text(); }
+};
+
+TEST(Patches, ARemovedEventsEndFollowsRenamedNamesTablesAndColumns) {
+  RemovedEnd patched(
+      R"({tables: {rooms: {columns: {name: text, wet: 0}, rows: [{name: Attic}]}},
+          globals: {w: {mood: one of cross|calm, note: text}}, archetypes: {Shed: {table: rooms}}})",
+      R"(roles: {spot: {rows: rooms}}, end: ["rooms['Attic'].wet += 1", spot.wet += 2, "w.mood = 'calm'",
+          "w.note = 'wet'", {spawn: Shed, set: {wet: 5}}, {say: "It's wet: {spot.wet}"}])",
+      R"({tables: {halls: {columns: {name: text, damp: 0}, rows: [{name: Loft}]}},
+          globals: {w: {mood: one of cross|easy, note: text}}, archetypes: {Hut: {table: halls}}})",
+      "{names: {Attic: Loft, calm: easy, Shed: Hut}, tables: {rooms: halls}, columns: {halls.wet: damp}}");
+  EXPECT_THAT(patched.column<float>("halls", "damp").read().all(), ElementsAre(3, 5));
+  EXPECT_EQ(patched.column<tumult::Symbol>("w", "mood")[0], tumult::symbol("easy"));
+  EXPECT_EQ(patched.column<tumult::Symbol>("w", "note")[0], tumult::symbol("wet"));
+  EXPECT_EQ(patched.records("tables.say").at(0)["text"].text(), "It's wet: 3");
+}
+
+TEST(Patches, ARemovedEventsEndWritesNoNameThatAColumnCannotHold) {
+  const char* const tables = "{globals: {w: {mood: one of cross|calm}}}";
+  const char* const event = R"(end: "w.mood = 'calm'")";
+  RemovedEnd lost(tables, event, "{globals: {w: {mood: one of cross|glad}}}", "{}");
+  EXPECT_THAT(lost.report(), HasSubstr("without the effects that this content cannot run"));
+
+  const RemovedEnd namesake(tables, event, tables, "{names: {calm: Siesta}}");
+  EXPECT_EQ(namesake.column<tumult::Symbol>("w", "mood")[0], tumult::symbol("calm"));
+}
+
+TEST(Patches, AnEventWhoseNameIsDroppedIsNotReportedByAnEmptyName) {
+  RemovedEnd patched("{}", "end: []", "{}", R"({names: {Leak: ""}})");
+  EXPECT_THAT(patched.report(), HasSubstr("an event that `renamed` drops is gone"));
+}
+
 TEST(Patches, ABeatLastsAsLongAsItNowSaysAndARemovedOneIsPassed) {
   const Directed old({.beats = "A: {lasts: 1min}, B: {lasts: open}, C: {}", .story = "stories: {Raid: [A, B, C]}"});
   old.calm(3);

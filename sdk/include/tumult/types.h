@@ -83,7 +83,7 @@ enum {
    * refused until `renamed` says which it is. */
   TUMULT_IRREPLACEABLE = 512,
   TUMULT_HOST_WROTE = 1024, /* A bool column that becomes true in the rows where a host writes any other. */
-  TUMULT_DISPOSABLE = 2048, /* A load drops it without asking, if the content no longer has it. */
+  TUMULT_DISPOSABLE = 2048, /* A load drops its cells without asking, if it has gone or cannot hold them. */
   TUMULT_WANTED = 4096,     /* Set by sealing, on a column that a plugin other than its owner uses. */
   /* A guarded column whose cells are kept with the others while its rows are set aside, as for those out of sight. */
   TUMULT_KEPT = 8192

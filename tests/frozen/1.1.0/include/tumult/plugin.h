@@ -345,9 +345,10 @@ typedef struct tumult_kernel {
   void (*mark_random)(tumult_call* call, const tumult_column* column, uint32_t first, uint32_t count);
   /* [restore hook] */
   const tumult_load_info* (*load)(tumult_call* call);
-  /* [setup] A column of save format 1 that the plugin no longer has, or a private one, by its whole name, that a later
-   * save has with another type or lanes. Those and its cells are that save's while its restore hooks run; at any other
-   * time `readable` is null. With a null `table`, `name` is a table that the plugin no longer has: a load drops it. */
+  /* [setup] A column of save format 1 that the plugin no longer has, a disposable one that has gone, or a private one,
+   * by its whole name, that a later save has with another type or lanes. Those and its cells are that save's while its
+   * restore hooks run; at any other time `readable` is null. With a null `table`, `name` is a table that the plugin no
+   * longer has: a load drops it. */
   const tumult_column* (*former_column)(tumult_scope* scope, const tumult_table* table, const char* name);
 
   /* [setup] The path of keys that leads to a scalar in the scenario or in another YAML file, as a symbol, or zero. It

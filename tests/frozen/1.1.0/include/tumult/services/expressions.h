@@ -46,7 +46,9 @@ enum {
   TUMULT_COMPILE_MANY_ROWS = 32,
   /* Of a condition's parts that are joined by `and`, leave out those that name an input or have a call. What is left
    * runs with no inputs, and holds wherever the whole would. */
-  TUMULT_COMPILE_WITHOUT_INPUTS = 64
+  TUMULT_COMPILE_WITHOUT_INPUTS = 64,
+  /* A script is run only for what it sets, so warn if it, or its last statement, sets nothing. */
+  TUMULT_COMPILE_FOR_EFFECT = 128
 };
 
 /* What names mean, in this order: inputs, the resolver, the table's columns, tables, and the language's own. It is

@@ -85,7 +85,7 @@ PackedOrigin::Label prepare_patch(Loading& loading) {
     if (loading.renames.changes(old_name)) throw Error(doubt);
   }
   loading.renames.intern_in(world.store.symbols);
-  refuse_rename_slips(loading);
+  check_rename_slips(loading);
   return start->label;
 }
 

@@ -82,15 +82,16 @@ class SlipFinder {
   template <class Has>
   void check(std::string_view kind, std::string_view prefix, std::string_view old_name, std::string_view name,
              const StrandedNames& stranded, Has has) {
-    const auto refuse = [&](const std::string& fault, std::string_view from, std::string_view to) {
-      throw Error(join("`renamed.", kind, "` turns `", prefix, old_name, "` into `", name, "`, but ", fault,
-                       "; write `", prefix, from, ": ", to, "`, or `", prefix, from, ": \"\"` to drop it"));
+    const auto advice = [&](const std::string& fault, std::string_view from, std::string_view to) {
+      return join("`renamed.", kind, "` turns `", prefix, old_name, "` into `", name, "`, but the save has `", from,
+                  "`", fault, "; write `", prefix, from, ": ", to, "`, or `", prefix, from, ": \"\"` to drop it");
     };
     if (stranded.all.contains(name) && has(old_name))
-      refuse(join("the save has ", backquoted(name), " and the content has ", backquoted(old_name)), name, old_name);
+      throw Error(advice(join(" and the content has ", backquoted(old_name)), name, old_name));
     if (name.empty() || !has(name)) return;
     const std::string_view meant = near_misses_.find(old_name, stranded.of_content);
-    if (!meant.empty()) refuse(join("the save has ", backquoted(meant), ", which the content lacks"), meant, name);
+    // This is only a guess, since the save may be older than the old name. It must not lock a player out.
+    if (!meant.empty()) loading_.warn(advice(", which the content lacks", meant, name) + ".");
   }
 
   Loading& loading_;
@@ -101,6 +102,6 @@ class SlipFinder {
 
 }  // namespace
 
-void refuse_rename_slips(Loading& loading) { SlipFinder(loading).check_all(); }
+void check_rename_slips(Loading& loading) { SlipFinder(loading).check_all(); }
 
 }  // namespace tumult::kernel

@@ -6,7 +6,7 @@
 
 namespace tumult::kernel {
 
-/// Before the tables are staged. It refuses a save that such an entry would spoil, and says what to write.
-void refuse_rename_slips(Loading& loading);
+/// Before the tables are staged. It refuses a backwards entry, warns of a misspelt one, and says what to write.
+void check_rename_slips(Loading& loading);
 
 }  // namespace tumult::kernel

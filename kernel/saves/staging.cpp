@@ -151,7 +151,8 @@ class Stager {
   bool is_outgrown(const SavedTable& saved, const SavedColumn& cells, const ColumnStore& column) const {
     if (saved.rows() == 0 || (cells.type == column.type && cells.lanes == column.lanes)) return false;
     if (first_format_ ? (column.flags & TUMULT_DISPOSABLE) == 0 : !was_disposable(saved, cells)) return false;
-    return cells.lanes != column.lanes || !reshaped(cells.cells, cells.type, cells.lanes, column);
+    const bool keeps_lanes = cells.lanes == column.lanes || (cells.lanes > 1 && cells.lanes < column.lanes);
+    return !keeps_lanes || !reshaped(cells.cells, cells.type, cells.lanes, column);
   }
 
   /// An id means nothing in another table. A column that now points into one starts afresh, and if that would lose

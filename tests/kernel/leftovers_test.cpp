@@ -68,7 +68,7 @@ std::string account_of(const std::string& scenario, const World& old) {
   return account_of(world, old);
 }
 
-TEST(Leftovers, ARenameThatIsBackwardsOrHasAMisspeltOldNameRefusesTheSaveAndSaysWhatToWrite) {
+TEST(Leftovers, ARenameThatIsBackwardsOrHasAMisspeltOldNameIsToldWhatToWrite) {
   const Stage old(diner("Soup", ""));
   for (const char* slip : {"names: {Broth: Soup}", "names: {Suop: Broth}", "names: {Broth: Stew, Stew: Soup}"})
     EXPECT_THAT(account_of(diner("Broth", slip), old), HasSubstr("write `Soup: Broth`")) << slip;
@@ -90,6 +90,7 @@ TEST(Leftovers, ARenameThatOnlyLooksLikeASlipLetsTheSaveLoad) {
   EXPECT_THAT(account_of(diner("Broth", "names: {Soup: Soups, Soups: Broth}"), old), loads);
   EXPECT_THAT(account_of(diner("Broth", "names: {Soups: Broth, Soup: ''}"), old), HasSubstr("Removed 1 row"));
   EXPECT_THAT(account_of(diner("Broth", "names: {Broth: Soup}"), Stage(diner("Soup", "names: {Broth: Soup}"))), loads);
+  EXPECT_THAT(account_of(diner("Broth", "names: {Soap: Broth}"), old), AllOf(loads, HasSubstr("Warning: `renamed")));
   old.spawn("menu", R"({"name": "Salad"})");
   EXPECT_THAT(account_of(diner("Greens", "names: {Salads: Greens}"), old), loads);
 }

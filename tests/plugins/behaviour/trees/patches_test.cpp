@@ -40,6 +40,14 @@ TEST(Patches, AgentsFollowARenamedTreeAndAreRefusedALostOne) {
   EXPECT_EQ(renamed.get<tumult::Symbol>("agents", "errand"), tumult::symbol("town"));
 }
 
+TEST(Patches, AVariableThatGainsALaneKeepsTheOthers) {
+  TreeWorld first({"<Script code='@home := vec(7, 8)'/>"});
+  first.step();
+  TreeWorld patched({"<Script code='@home := vec(1, 2, 3)'/>"});
+  patched.load(first.save());
+  EXPECT_EQ(patched.get<tumult::Vec3>("agents", "home"), (tumult::Vec3{7, 8, 0}));
+}
+
 TEST(Patches, ANewVariableStartsAsItsTreeSaysAndALostOneIsDropped) {
   const std::string counter = "<BehaviorTree ID='Count'><Script code='n += 1; @a = n; @fresh := 3'/></BehaviorTree>";
   TreeWorld first({"<Script code='lost := 1'/>"});

@@ -55,7 +55,6 @@ struct Compilation {
   Reads reads{};                  ///< Of the innermost aggregate being compiled, or else of the program.
   bool on_calendar = false;       ///< The comparison or statement being compiled is in the calendar's seconds.
   bool converts_clocks = false;   ///< The statement names `calendar.rate`.
-  bool in_target = false;         ///< What a statement sets is being compiled, so a row that it names must exist.
   bool calls_at_any_row = false;  ///< A plugin's function may read other rows.
 
   bool has(std::uint32_t flag) const { return (vocabulary.flags & flag) != 0; }

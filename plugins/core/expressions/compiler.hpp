@@ -91,7 +91,7 @@ class Compiler {
   void keep_where_skipped(Reference& local, const Reference& old);
 
   // relations.cpp
-  Reference pair(const Reference& object, const SyntaxNode& node);
+  Reference pair(const Reference& object, const SyntaxNode& node, bool to_set);
   /// The id of a relation's row, which is spawned if need be.
   Operand obtain_pair(Step lookup);
 
@@ -116,7 +116,8 @@ class Compiler {
 
   // names.cpp
   void check_which_row(const SyntaxNode& path);
-  Reference locate(const SyntaxNode& node);
+  /// With `to_set`, the rows that the path names must be able to exist.
+  Reference locate(const SyntaxNode& node, bool to_set = false);
   std::optional<Reference> find_variable(std::string_view name);
   std::optional<Reference> find_own(std::string_view name);
   std::optional<Reference> find_given(std::string_view name);

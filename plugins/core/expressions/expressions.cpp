@@ -202,7 +202,6 @@ class ExpressionService {
     attempt([&] { statements = parse_source(source, script); });
     Compiler compiler(compilation, program->code);
     for (const SyntaxNode& node : statements) {
-      compilation.in_target = false;
       compilation.on_calendar = counts_calendar_seconds(node);
       compilation.converts_clocks = node.text.find("calendar.rate") != std::string_view::npos;
       attempt([&] { program->result = compile_statement(compiler, node); });

@@ -144,7 +144,7 @@ void Compiler::check_which_row(const SyntaxNode& path) {
                          other->name, " as each, ...)`"));
 }
 
-Reference Compiler::locate(const SyntaxNode& node) {
+Reference Compiler::locate(const SyntaxNode& node, bool to_set) {
   if (node.form != Form::name && !is_suffix(node)) return {expression(node)};
   if (outer_ != nullptr && !is_inner_path(node)) {
     // A function with no brackets concerns the row being looked at.
@@ -167,9 +167,10 @@ Reference Compiler::locate(const SyntaxNode& node) {
     if (const auto builtin = find_builtin(node.text)) return {*builtin};
     refuse_name(node.text);
   }
-  const Reference object = locate(node.parts[0]);
+  const Reference object = locate(node.parts[0], to_set);
   if (node.form == Form::member) return member(object, node.parts[1].text, node);
-  if (node.parts.size() == 3) return pair(object, node);
+  if (node.parts.size() == 3) return pair(object, node, to_set);
+  if (to_set && object.table != nullptr) require_row_named(compilation_, node.parts[1], object.table);
   const Term index = expression(node.parts[1]);
   if (object.table != nullptr)
     return {coerce(coerce(index, ValueKind::text, nullptr, node), ValueKind::id, object.table, node)};

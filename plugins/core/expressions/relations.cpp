@@ -42,7 +42,7 @@ void obtain_pair_step(const Step& step, Frame& frame) {
 
 }  // namespace
 
-Reference Compiler::pair(const Reference& object, const SyntaxNode& node) {
+Reference Compiler::pair(const Reference& object, const SyntaxNode& node, bool to_set) {
   const Setup& setup = compilation_.setup;
   const auto relations = setup.providers<tumult_relation>(TUMULT_RELATION);
   const auto found = std::find_if(relations.begin(), relations.end(), [&](const auto& relation) {
@@ -56,6 +56,7 @@ Reference Compiler::pair(const Reference& object, const SyntaxNode& node) {
   const Read<Id> to(found->functions->to);
   const auto side = [&](const Read<Id>& column, const SyntaxNode& given) {
     compilation_.reads_column(column.raw(), true);
+    if (to_set) require_row_named(compilation_, given, column.raw()->target);
     return coerce(expression(given), ValueKind::id, column.raw()->target, given).only();
   };
   const Operand first = side(from, node.parts[1]);

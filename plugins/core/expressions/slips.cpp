@@ -146,9 +146,14 @@ void expect_names(const Compilation& compilation, const Term& value, const std::
 }
 
 void expect_rows_named(const Compilation& compilation, const Term& names, const tumult_table* table) {
-  expect_names(compilation, names, compilation.in_target ? needed_in(table->name) : table->name);
+  expect_names(compilation, names, table->name);
   if (compilation.checks() && !names.domain.names.empty())
     compilation.setup.expect_name(table->name, whole_set(names.domain.names), compilation.place);
+}
+
+void require_row_named(const Compilation& compilation, const SyntaxNode& name, const tumult_table* table) {
+  if (compilation.checks() && name.form == Form::text)
+    compilation.setup.expect_name(needed_in(table->name), name.text, compilation.place);
 }
 
 void check_comparison(const Compilation& compilation, const Written& left, std::string_view sign, const Written& right,

@@ -21,6 +21,8 @@ void expect_names(const Compilation& compilation, const Term& value, const std::
 
 /// The same for texts by which rows are looked up, and for the set that they come from.
 void expect_rows_named(const Compilation& compilation, const Term& names, const tumult_table* table);
+/// For a row that a statement sets. If `name` is a literal, it is an error that `table` can never have such a row.
+void require_row_named(const Compilation& compilation, const SyntaxNode& name, const tumult_table* table);
 
 /// `own_row` is how the current row is named here: `self`, or `it` inside an aggregate.
 void check_comparison(const Compilation& compilation, const Written& left, std::string_view sign, const Written& right,

@@ -123,9 +123,7 @@ Term Compiler::assignment(const SyntaxNode& node) {
     locals_[text] = {.column = created, .granted = true};
   }
 
-  compilation_.in_target = true;
-  const Reference target = locate(name);
-  compilation_.in_target = false;
+  const Reference target = locate(name, true);
   const bool local = name.form == Form::name && locals_.contains(name.text);
   if (target.column == nullptr && !local)
     throw CompileError{join(excerpt(name.text), " is not something that can be set")};

@@ -313,6 +313,8 @@ TEST(Mistakes, AScriptCannotSetARowThatThereWillNeverBe) {
   };
   EXPECT_THAT(with_rule("orders['Soup', 'Boris'].n += 1"), HasSubstr("unknown name in `guests` `Soup`"));
   EXPECT_THAT(with_rule("menu['Steak'].stock = 1"), HasSubstr("`open: true`"));
+  EXPECT_EQ(with_rule("menu[exists(menu['Steak']) ? 'Steak' : 'Soup'].stock = 1"), "");
+  EXPECT_EQ(with_rule("first(menu, it != menu['Steak']).stock = 1"), "");
   EXPECT_EQ(with_rule("menu['Steak'].stock = 1", ", open: true"), "");
   EXPECT_EQ(with_rule("orders['Boris', 'Soup'].n += exists(menu['Steak'])"), "");
 }

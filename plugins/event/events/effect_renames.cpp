@@ -17,17 +17,24 @@ std::string_view present_word(const EffectRenames& renames, std::string_view wor
   return word;
 }
 
+/// Empty if the name stays. One that is dropped does, since as an empty text it would match rows that never had it.
+std::string_view new_name(const EffectRenames& renames, std::string_view old) {
+  const std::string_view name = renames.names[old].text();
+  return !name.empty() && renames.spares && renames.spares(old) ? "" : name;
+}
+
 /// A literal in its quotes.
 std::string present_literal(const EffectRenames& renames, std::string_view literal) {
-  const Value name = renames.names[literal.substr(1, literal.size() - 2)];
-  if (!name) return std::string(literal);
-  const char* const quote = name.text().find('\'') == std::string_view::npos ? "'" : "\"";
-  return join(quote, name.text(), quote);
+  const std::string_view name = new_name(renames, literal.substr(1, literal.size() - 2));
+  if (name.empty()) return std::string(literal);
+  const char* const quote = name.find('\'') == std::string_view::npos ? "'" : "\"";
+  return join(quote, name, quote);
 }
 
 std::string present_text(const EffectRenames& renames, std::string_view text, bool is_said) {
-  if (!is_said && present_word(renames, text) == text && renames.names[text])
-    return std::string(renames.names[text].text());
+  if (!is_said && present_word(renames, text) == text) {
+    if (const std::string_view name = new_name(renames, text); !name.empty()) return std::string(name);
+  }
   std::string result;
   bool in_expression = !is_said;
   while (!text.empty()) {

@@ -1,6 +1,7 @@
 // Rewrites an effect that a save holds as text, so that it follows a patch's `renamed`.
 #pragma once
 
+#include <functional>
 #include <tumult/setup.hpp>
 
 namespace tumult::events {
@@ -10,6 +11,8 @@ struct EffectRenames {
   Value tables{};
   Value columns{};
   Value names{};
+  /// If it is given, the old names for which it holds are left alone.
+  std::function<bool(std::string_view)> spares{};
 
   /// The effect as JSON. Tables and columns are renamed as words, and names in quotes or as whole values. In a text
   /// that is said, only what is in braces changes.

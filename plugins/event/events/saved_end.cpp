@@ -16,15 +16,29 @@ bool compile_late(const Call& call, Body body) {
   return call.kernel().compile_late(call.raw(), {run, &body}) == TUMULT_OK;
 }
 
+/// Whether a cell still holds a name after the load's renames, which shows that another thing goes by it.
+bool is_still_held(const Setup& setup, std::string_view name) {
+  for (std::uint32_t index = 0; const tumult_table* table = setup.kernel().table_at(setup.scope(), index); ++index) {
+    for (const tumult_column* column : Table(table).columns()) {
+      if (column->type != TUMULT_SYMBOL || ((table->flags | column->flags) & TUMULT_PRIVATE) != 0) continue;
+      const std::span cells(static_cast<const Symbol*>(column->readable), std::size_t{table->rows} * column->lanes);
+      if (std::ranges::find(cells, symbol(name)) != cells.end()) return true;
+    }
+  }
+  return false;
+}
+
 /// An effect as it may now be written. A renamed word may here be another table's column, and a renamed name another
 /// thing's, so the forms with fewer renames follow. The last is the effect as it was.
-std::vector<std::string> forms_of(Value effect, Value renamed) {
+std::vector<std::string> forms_of(const Setup& setup, Value effect, Value renamed) {
   const Value tables = renamed["tables"];
   const Value columns = renamed["columns"];
   const Value names = renamed["names"];
   std::vector<std::string> forms;
-  for (const EffectRenames& renames : {EffectRenames{tables, columns, names}, EffectRenames{tables, columns, {}},
-                                       EffectRenames{{}, {}, names}, EffectRenames{}}) {
+  const auto held = [&setup](std::string_view name) { return is_still_held(setup, name); };
+  for (const EffectRenames& renames :
+       {EffectRenames{tables, columns, names, held}, EffectRenames{tables, columns, names},
+        EffectRenames{tables, columns, {}}, EffectRenames{{}, {}, names}, EffectRenames{}}) {
     std::string form = renames.applied_to(effect);
     if (std::ranges::find(forms, form) == forms.end()) forms.push_back(std::move(form));
   }
@@ -66,7 +80,7 @@ bool run_saved_end(const Call& call, std::string_view text, Table occurrences, R
   bool whole = true;
   for (const Value source : saved["end"]) {
     Effects effect;
-    const bool sound = std::ranges::any_of(forms_of(source, renamed), [&](const std::string& form) {
+    const bool sound = std::ranges::any_of(forms_of(setup, source, renamed), [&](const std::string& form) {
       return compile_late(call, [&] { effect = Effects(setup, setup.parse_yaml(Source(form, {})), names); });
     });
     if (sound) effect.run(call, Batch::of(row).with(cells.data()));

@@ -106,6 +106,21 @@ TEST(Patches, ARemovedEventsEndWritesNoNameThatAColumnCannotHold) {
   EXPECT_EQ(namesake.column<tumult::Symbol>("w", "mood")[0], tumult::symbol("calm"));
 }
 
+TEST(Patches, ARemovedEventsEndDoesNotTakeADroppedNameForAnEmptyText) {
+  const char* const tables = "{tables: {crew: {columns: {kind: text}, rows: [{count: 2}]}}}";
+  const RemovedEnd patched(tables, R"(end: {remove: crew, where: "kind == 'Raider'"})", tables,
+                           R"({names: {Raider: ""}})");
+  EXPECT_EQ(patched.table("crew").rows(), 2);
+}
+
+TEST(Patches, ARemovedEventsEndKeepsANameThatANamesakeStillHas) {
+  const char* const tables = R"({tables: {crew: {columns: {illness: text, cured: 0}, rows: [{illness: Plague}]}}})";
+  const RemovedEnd patched(tables, R"(end: {change: crew, where: "illness == 'Plague'", set: {cured: 1}})", tables,
+                           "{names: {Plague: Siesta}}");
+  EXPECT_EQ(patched.column<tumult::Symbol>("crew", "illness")[0], tumult::symbol("Plague"));
+  EXPECT_EQ(patched.column<float>("crew", "cured")[0], 1);
+}
+
 TEST(Patches, AnEventWhoseNameIsDroppedIsNotReportedByAnEmptyName) {
   RemovedEnd patched("{}", "end: []", "{}", R"({names: {Leak: ""}})");
   EXPECT_THAT(patched.report(), HasSubstr("an event that `renamed` drops is gone"));

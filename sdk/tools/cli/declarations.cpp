@@ -42,7 +42,9 @@ void require_declared_fields(Value record, Value topic) {
       if (field["name"].text() == given.key()) declared = field;
     }
     if (!declared) throw Error(join(subject, backquoted(given.key()), ", which its topic does not declare"));
-    if (given && !is_of_kind(given, declared["form"].at(0)["kind"].text())) {
+    bool fits = !given;
+    for (const Value form : declared["form"]) fits = fits || is_of_kind(given, form["kind"].text());
+    if (!fits) {
       throw Error(join(subject, backquoted(Json().value(given).text()), " for ", backquoted(given.key()),
                        ", which is declared as ", backquoted(declared["type"].text())));
     }

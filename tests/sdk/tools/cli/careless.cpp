@@ -9,7 +9,7 @@ struct Careless {
   std::string slip = setup.word("slip", "none", "What it does wrong: write, remember, field or kind");
   tumult::Table jars = setup.table("jars", "One jar", {.flags = TUMULT_GLOBAL});
   tumult::Write<double> beans = setup.column<double>(jars, "beans", "How many it holds");
-  tumult::Topic counted = setup.topic("jar.counted", "Each tick's count", {{"beans", "number"}});
+  tumult::Topic counted = setup.topic("jar.counted", "Each tick's count", {{"beans", "bool or number"}});
   int times_asked = 0;
 
   explicit Careless(tumult::Setup& given) : setup(given) {

@@ -232,7 +232,7 @@ TEST_F(Program, PluginCheckHoldsQueriesAndRecordsToTheirDeclarations) {
   EXPECT_THAT(check("write").out, AllOf(HasSubstr("FAIL has queries"), HasSubstr("undeclared write of jars.beans")));
   EXPECT_THAT(check("remember").out, HasSubstr("After its queries were asked, the state differs in jars.beans"));
   EXPECT_THAT(check("field").out, AllOf(HasSubstr("FAIL publishes"), HasSubstr("`jar.counted` has `peas`")));
-  EXPECT_THAT(check("kind").out, HasSubstr("for `beans`, which is declared as `number`"));
+  EXPECT_THAT(check("kind").out, HasSubstr("for `beans`, which is declared as `bool or number`"));
 }
 
 TEST_F(Program, NewWritesAScenarioThatRunsAndNeverOverwrites) {

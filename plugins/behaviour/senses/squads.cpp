@@ -97,17 +97,17 @@ class Squads {
     const Id self = state_.agents.table.id(member);
     const BeliefKind& kind = *memory.kinds.find(belief.kind);
     if (Id{belief.key} == self && (kind.bit & ~state_.targets.agents().bits) == 0) return;
-    if (!is_for(call, kind, Id{belief.key}, self)) return;
     belief.how = (belief.how & ~TUMULT_IN_SIGHT) | TUMULT_TOLD;
     belief.news = memory.now;
     const std::size_t slot = memory.find(member, belief.kind, belief.key);
-    if (slot < memory.end(member) && !memory.forgotten(slot, kind)) {
+    const bool known = slot < memory.end(member) && !memory.forgotten(slot, kind);
+    if (known && memory.news[slot] != never && (memory.in_sight(slot) || memory.sensed[slot] >= belief.sensed)) return;
+    if (!is_for(call, kind, Id{belief.key}, self)) return;
+    if (known) {
       if (memory.news[slot] == never) {
         // It had only glimpsed the thing, and is now aware of it.
         if (memory.in_sight(slot)) belief.how = memory.how[slot];
         belief.sensed = std::max(belief.sensed, memory.sensed[slot]);
-      } else if (memory.in_sight(slot) || memory.sensed[slot] >= belief.sensed) {
-        return;
       } else if (kind.bit != 0) {
         // A sight that it already knew of is not news for having moved.
         belief.news = memory.news[slot];

@@ -217,11 +217,17 @@ void check_some_params(World& world, std::string_view method, Value params) {
   run_own_check(world, method, params);
 }
 
-void announce_write(World& world, ColumnStore& column) {
+void announce_write(World& world, ColumnStore& column, std::optional<std::span<const Row>> rows) {
+  const TableStore& table = store_of(column.table);
   ++column.changes;
-  note_host_wrote(store_of(column.table), 0, column.table->rows);
+  if (!rows) note_host_wrote(table, 0, table.rows);
+  for (const Row row : rows.value_or(std::span<const Row>())) note_host_wrote(table, row, 1);
   world.pristine = false;
-  for (Observer* observer : world.observers) observer->committed(column);
+  for (Observer* observer : world.observers) {
+    observer->committed(column);
+    // Observers keep whole columns, and replaying one marks every row as written. This puts the marks right again.
+    if (rows && table.host_wrote != nullptr && table.host_wrote != &column) observer->committed(*table.host_wrote);
+  }
 }
 
 void commit(World& world, ColumnStore& column) {
@@ -255,12 +261,13 @@ void commit(World& world, ColumnStore& column) {
 
 void replay_commit(World& world, ColumnStore& column, std::string_view cells) {
   if (cells.size() != column.bytes().size()) throw Error(column.full_name() + " does not have the recorded size");
-  require_open(column);
+  const bool marks = store_of(column.table).host_wrote == &column;
+  if (!marks) require_open(column);
   // The run may have held a NaN, or a symbol with no text, in a row that this write passed over.
   const bool real = column.type == TUMULT_F32 || column.type == TUMULT_F64;
   if (!real && first_bad_lane(column, cells)) throw Error(column.full_name() + " cannot hold the recorded cells");
   std::copy(cells.begin(), cells.end(), column.cells.data());
-  announce_write(world, column);
+  marks ? announce_write(world, column, std::span<const Row>()) : announce_write(world, column);
 }
 
 }  // namespace tumult::kernel

@@ -44,8 +44,8 @@ void check_expected_commands(World& world);
 /// The same for parameters that content gives to a command whose others come later, as from a form.
 void check_some_params(World& world, std::string_view method, Value params);
 
-/// Tells caches and observers that a host has written a column, with cells that have been checked.
-void announce_write(World& world, ColumnStore& column);
+/// Tells caches and observers that a host has written a column, or only `rows` of it. The cells have been checked.
+void announce_write(World& world, ColumnStore& column, std::optional<std::span<const Row>> rows = {});
 /// The same for a write in place, which is checked here. Throws if a cell had to be reset.
 void commit(World& world, ColumnStore& column);
 /// Does again what a host did: puts these cells in a column, and announces it. Their texts must be interned first.

@@ -174,13 +174,14 @@ void write_snapshot(World& world, Value params, std::span<const std::string_view
     if (column == nullptr || frames[index].empty()) continue;
     if (const auto rows = picked.find(parts[index].table); rows == picked.end()) {
       std::memcpy(column->cell(0), from, frames[index].size());
+      announce_write(world, *column);
     } else {
       for (const Row row : rows->second) {
         std::memcpy(column->cell(row), from, column->row_bytes());
         from += column->row_bytes();
       }
+      announce_write(world, *column, rows->second);
     }
-    announce_write(world, *column);
   }
 }
 

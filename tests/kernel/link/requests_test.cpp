@@ -3,6 +3,7 @@
 #include <random>
 
 #include "linked.hpp"
+#include "support/replay.hpp"
 
 namespace linked {
 namespace {
@@ -187,6 +188,34 @@ TEST(Requests, AWriteLeavesAloneTheRowsThatItDoesNotName) {
   game.ask("snapshot.write", R"({"columns":[{"table":"fish","name":"#id"},{"table":"fish","name":"hunger"}]})",
            {frame_of({hunger.table().id(1)}), frame_of({4.0F})});
   EXPECT_THAT(hunger.all(), testing::ElementsAre(testing::IsNan(), 4));
+}
+
+TEST(Requests, AWriteAnswersOnlyTheRaysThatItNamesAlsoInThePastAndInAReplay) {
+  const support::Scratch folder;
+  tumult::World world({.text = R"(
+tick: 1s
+plugins:
+  senses: {sights: {Player: {if: name == 'Player'}}, answer_within: 1min}
+  tables:
+    tables:
+      agents: {rows: [{count: 3, facing: [1, 0]}, {name: Player, position: [20, 0, 0], sight_range: 0}]})"});
+  ASSERT_EQ(listen_error(world, "ipc://" + folder.path("link"), {.flags = TUMULT_LINK_CONTROL}), "");
+  ASSERT_EQ(tumult_record(world.raw(), folder.path("run.jsonl").c_str(), 1), TUMULT_OK);
+  Game game(std::move(world));
+  game.world.step(2);
+  const auto answered = game.world.column<bool>("sense_queries", "answered");
+  ASSERT_EQ(answered.table().rows(), 3U);
+  game.ask("snapshot.write",
+           R"({"columns":[{"table":"sense_queries","name":"#id"},{"table":"sense_queries","name":"clear"}]})",
+           {frame_of({answered.table().id(1)}), frame_of({true})});
+  EXPECT_THAT(answered.all(), testing::ElementsAre(false, true, false));
+
+  game.world.step();
+  const std::string hash = game.world.hash();
+  game.world.step();
+  EXPECT_EQ(game.ask("history.call", R"({"time":3,"method":"state.hash"})")["result"].text(), hash);
+  ASSERT_EQ(tumult_stop_recording(game.world.raw()), TUMULT_OK);
+  EXPECT_THAT(support::replayed(folder.path("run.jsonl")), HasSubstr(R"("difference":null)"));
 }
 
 TEST(Requests, OneBadFrameRefusesTheWholeWrite) {

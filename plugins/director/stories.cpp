@@ -10,6 +10,18 @@ namespace {
 /// Keeps a beat that ends on a planning step from claiming that step through rounding.
 constexpr double instant = 1e-7;
 
+/// What keeps a beat from being read, or null.
+const char* missing_from(const tumult_beat* given) {
+  if (given == nullptr) return "a beat that is null";
+  if (given->size == 0) return "a beat with no `size`: set it to the size of its struct";
+  const tumult_beat beat = read_sized(given);
+  if (beat.aims == nullptr && beat.aim_count != 0) return "a beat with an `aim_count` but no `aims`";
+  if (beat.allow == nullptr && beat.allow_count != 0) return "a beat with an `allow_count` but no `allow`";
+  if (beat.forbid == nullptr && beat.forbid_count != 0) return "a beat with a `forbid_count` but no `forbid`";
+  if (beat.exits == nullptr && beat.exit_count != 0) return "a beat with an `exit_count` but no `exits`";
+  return nullptr;
+}
+
 }  // namespace
 
 Refusal ExpectedBeat::refusal(const Candidate& candidate, bool harmful) const {
@@ -58,13 +70,20 @@ void Stories::advance(const Call& call, const tumult_situation& now) const {
 
 template <class Ask>
 void Stories::collect(Ask ask) {
-  const tumult_outline out{
-      [](void* self, const tumult_beat* beat) { static_cast<Stories*>(self)->add(read_sized(beat)); }, this};
+  // A story's own frames lie between this and `take`, and may be C, so nothing is thrown until it has returned.
+  const auto take = [](void* self, const tumult_beat* beat) {
+    Stories& stories = *static_cast<Stories*>(self);
+    if (stories.unreadable_ == nullptr) stories.unreadable_ = missing_from(beat);
+    if (stories.unreadable_ == nullptr) stories.add(read_sized(beat));
+  };
+  const tumult_outline out{take, this};
   used_ = 0;
   for (const auto& provider : providers_) {
     const std::size_t before = used_;
     elapsed_ = 0;
+    unreadable_ = nullptr;
     ask(provider, out);
+    if (unreadable_ != nullptr) throw Error(join("the story ", backquoted(provider.name), " gave ", unreadable_));
     if (used_ > before) beats_[used_ - 1].until = math::infinity;
   }
 }

@@ -89,6 +89,32 @@ TEST(GamePlugins, AStructThatLacksARequiredMemberIsRefusedByName) {
   EXPECT_THAT(errors_providing(TUMULT_FUNCTION, function), HasSubstr("the function `ours` may take and give only"));
 }
 
+TEST(GamePlugins, ABeatThatCountsItemsInAListThatItLacksIsRefusedByName) {
+  static const tumult_beat* told = nullptr;
+  tumult_story story{.size = sizeof(tumult_story)};
+  story.outline = [](void*, tumult_call*, const tumult_situation*, const tumult_outline* out) -> tumult_status {
+    out->add(out->self, told);
+    return TUMULT_OK;
+  };
+  const auto errors = [&story](const tumult_beat* beat) {
+    told = beat;
+    Game game{.id = TUMULT_STORY_ID, .functions = &story};
+    return tumult::testing::refusal(
+        [&] { tumult::testing::Stage(with_game(game, "{tick: 1min, plugins: {director: {}}}")).step(2); });
+  };
+  constexpr std::uint32_t size = sizeof(tumult_beat);
+  const tumult_beat whole{.size = size, .seconds = 60};
+  EXPECT_EQ(errors(&whole), "");
+  EXPECT_THAT(errors(nullptr), HasSubstr("the story `ours` gave a beat that is null"));
+  for (const auto& [beat, member] : {std::pair(tumult_beat{}, "`size`"),
+                                     {{.size = size, .aim_count = 1}, "`aims`"},
+                                     {{.size = size, .allow_count = 1}, "`allow`"},
+                                     {{.size = size, .forbid_count = 1}, "`forbid`"},
+                                     {{.size = size, .exit_count = 1}, "`exits`"}}) {
+    EXPECT_THAT(errors(&beat), testing::AllOf(HasSubstr("the story `ours`"), HasSubstr(member)));
+  }
+}
+
 TEST(GamePlugins, AMetricNeedsANameAScaleAndARange) {
   const double nan = std::numeric_limits<double>::quiet_NaN();
   const auto errors = [](tumult_chaos chaos) {

@@ -60,5 +60,15 @@ TEST(JsonReader, SaysWhereTheTextGoesWrongAndKeepsEveryDigitOfAWholeNumber) {
   EXPECT_EQ(json_of(Document("[9223372036854775813, 1.50]")), "[9223372036854775813,1.5]");
 }
 
+TEST(JsonReader, APartOfATemporaryDocumentKeepsTheWholeAlive) {
+  std::vector<std::string> names;
+  for (const Value name : Document(R"({"teams": [["Ann", "Bo"]]})")["teams"].at(0)) {
+    // This would take the memory of a document that had been freed.
+    const Document other(R"({"teams": [["Cyd", "Di"]]})");
+    names.emplace_back(name.text());
+  }
+  EXPECT_THAT(names, testing::ElementsAre("Ann", "Bo"));
+}
+
 }  // namespace
 }  // namespace kernel_tests

@@ -29,7 +29,14 @@ class Document : public Value {
   Document() = default;
   explicit Document(std::string_view json) : Document(tumult_parse_json(json.data(), json.size())) {}
 
+  Value at(std::size_t index) const& { return Value::at(index); }
+  Value operator[](std::string_view key) const& { return Value::operator[](key); }
+  /// A part of a temporary keeps the whole alive, so `for (Value id : world.call(...)["ids"])` is safe.
+  Document at(std::size_t index) const&& { return {Value::at(index), owner_}; }
+  Document operator[](std::string_view key) const&& { return {Value::operator[](key), owner_}; }
+
  private:
+  Document(Value part, std::shared_ptr<const tumult_value> owner) : Value(part), owner_(std::move(owner)) {}
   explicit Document(const tumult_value* root) : Value(root), owner_(root, tumult_free_json) {
     succeed(root != nullptr ? TUMULT_OK : TUMULT_REFUSED);
   }

@@ -95,8 +95,8 @@ class RecordCollector {
   }
 
   void take(Value record) {
-    if (!kept_.empty() && record["topic"].text() == "records.dropped")
-      throw Error("one tick published more than 64 MB of records, which is more than a test can keep");
+    if (record["topic"].text() == "records.dropped")
+      throw Error("one tick published more than 64 MB of records, which is more than a run can keep");
     for (KeptRecords& each : kept_) {
       if (each.table->topic == record["topic"].text()) each.add(record);
     }

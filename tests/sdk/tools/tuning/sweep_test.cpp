@@ -170,6 +170,21 @@ TEST_F(Sweep, ARunThatThrowsCrashesOrHangsLosesNoOther) {
   });
 }
 
+TEST_F(Sweep, ARunFailsRatherThanBeChartedFromSomeOfItsRecords) {
+  scratch_.write("game.yaml", R"yaml(
+duration: 1s
+plugins:
+  tables:
+    views: {Cries: {kind: coverage, topic: tables.say, label: text, names: [Help]}}
+    tables: {criers: {columns: {loud: 1}, rows: [{count: 100}]}}
+    rules:
+      talk: {table: criers, do: {say: )yaml" +
+                                  std::string(700'000, 'x') + "}}");
+  const Ran ran = sweep({"--seeds", "1"});
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.errors, HasSubstr("one tick published more than 64 MB"));
+}
+
 TEST_F(Sweep, ResumesFromWhereverAKillLeftIt) {
   sweep({"--seeds", "1..8", "--jobs", "1"}, "whole");
   const std::string journal = scratch_.read("whole/finished/0.txt");

@@ -9,7 +9,8 @@ class Live {
   #cursor = {};
   /** Counts attachments and loads, so that an answer from before one can be passed over. */
   #starts = 0;
-  #texts = new Map([[0n, '']]);
+  /** The texts of symbols that were read lately. */
+  #texts = new Map();
 
   get time() {
     return this.#viewed ?? this.end;
@@ -137,18 +138,26 @@ class Live {
       f64: Float64Array,
     }[type];
     const raw = new Cells(frame);
-    if (meaning === 'symbol') await this.#learn([...new Set(raw)].filter(symbol => !this.#texts.has(symbol)));
-    const convert = {symbol: symbol => this.#texts.get(symbol), bool: Boolean}[meaning] ?? Number;
+    const texts = meaning === 'symbol' && (await this.#textsOf(raw));
+    // A whole number that may not fit in a double is kept as a text of its digits.
+    const isLong = cell => typeof cell === 'bigint' && !Number.isSafeInteger(Number(cell));
+    const exact = cell => (isLong(cell) ? String(cell) : Number(cell));
+    const convert = {symbol: symbol => (symbol ? texts.get(symbol) : ''), bool: Boolean}[meaning] ?? exact;
     const cells = Array.from(raw, convert);
     if (lanes === 1) return cells;
     return Array.from({length: rows}, (_, row) => cells.slice(row * lanes, (row + 1) * lanes));
   }
 
-  async #learn(symbols) {
-    for (let at = 0; at < symbols.length; at += 10000) {
-      const some = symbols.slice(at, at + 10000);
+  /** A map that has the text of each of these symbols. A full one is replaced, not emptied, as others may hold it. */
+  async #textsOf(symbols) {
+    if (this.#texts.size > 2 * MapTab.mostDots) this.#texts = new Map();
+    const known = this.#texts;
+    const unknown = [...new Set(symbols)].filter(symbol => symbol && !known.has(symbol));
+    for (let at = 0; at < unknown.length; at += 10000) {
+      const some = unknown.slice(at, at + 10000);
       const texts = await this.send('snapshot.texts', {symbols: some.map(String)});
-      some.forEach((symbol, index) => this.#texts.set(symbol, texts[index]));
+      some.forEach((symbol, index) => known.set(symbol, texts[index]));
     }
+    return known;
   }
 }

@@ -98,9 +98,10 @@ class TablesTab {
 
   table({name: table, columns: all, private: isPrivate}, lines, selected) {
     const columns = all.filter(column => isPrivate || this.app.shows(column));
+    const isNumber = ({type, lanes}) => lanes === 1 && /^[uif]\d/.test(type);
     const header = ({name, help, type, lanes}) =>
       el(
-        lanes === 1 && /^[uif]\d/.test(type) ? 'th.link.number' : 'th.link',
+        isNumber({type, lanes}) ? 'th.link.number' : 'th.link',
         {title: `${help} (${type})`, identity: name, onclick: () => this.sortBy(name)},
         name,
         this.order?.name === name && (this.order.sign > 0 ? ' ▲' : ' ▼'),
@@ -113,7 +114,7 @@ class TablesTab {
         columns.map(column => {
           const value = cells[column.name];
           const ondblclick = ({currentTarget}) => editCell(this.app, currentTarget, {table, id, column, value});
-          return Object.assign(cell(value), {ondblclick, title: editedText(column, value)});
+          return el(isNumber(column) ? 'td.number' : 'td', {ondblclick, title: editedText(column, value)}, show(value));
         }),
       );
     return el('table', el('tr', el('th', 'id'), arrowList(columns.map(header))), arrowList(lines.map(line)));
@@ -121,5 +122,7 @@ class TablesTab {
 }
 
 function compareCells(a, b) {
-  return typeof a === 'number' ? a - b : show(a).localeCompare(show(b), undefined, {numeric: true});
+  if (typeof a === 'number') return a - b;
+  if (typeof a === 'string' && isWhole(a) && isWhole(b)) return Number(BigInt(a) - BigInt(b));
+  return show(a).localeCompare(show(b), undefined, {numeric: true});
 }

@@ -271,6 +271,34 @@ class PageTest(BrowserTest):
         text = self.script("return editedText({type: 'f32'}, [0.1, 12345678, 1 + 2 ** -23].map(Math.fround))")
         self.assertEqual(text, "0.1, 12345678, 1.0000001")
 
+    def test_a_64_bit_cell_keeps_every_digit_when_shown_sorted_and_edited(self) -> None:
+        (self.folder / "pond.yaml").write_text("""
+            duration: 1h
+            plugins: {tables: {tables: {accounts: {columns: {key: i64}}}}}
+            timeline:
+              - {at: 0s, do: world.spawn, with: {table: accounts, values: {key: 9007199254740993}}}
+              - {at: 0s, do: world.spawn, with: {table: accounts, values: {key: -9007199254740995}}}
+              - {at: 0s, do: world.spawn, with: {table: accounts, values: {key: -9007199254740997}}}
+              - {at: 0s, do: world.spawn, with: {table: accounts, values: {key: 7}}}
+            """)
+
+        def sorts() -> None:
+            self.click("nav button", "Tables")
+            self.click("th", "key")
+            self.sees(".sheet td.number", "-9007199254740997 -9007199254740995 7 9007199254740993")
+
+        self.tumult("run", "pond.yaml", "--until", "1min", "--report", "pond.html")
+        self.browser.get((self.folder / "pond.html").as_uri())
+        sorts()
+        world = self.paused_pond(1)
+        sorts()
+        self.click(".sheet td", "740993")
+        self.click("#detail button.cell", "740993")
+        self.press(Keys.END, "1", Keys.ENTER)
+        self.sees("#detail", "90071992547409931")
+        self.picture("long-numbers")
+        self.assertEqual(world.call("world.read", table="accounts")["columns"]["key"][0], 90071992547409931)
+
     def test_a_link_with_keys(self) -> None:
         for name in ("game", "alice"):
             self.tumult("keys", name)

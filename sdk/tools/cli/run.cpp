@@ -52,6 +52,8 @@ class RunLoop {
     if (arguments.has("watch")) watcher_.emplace(arguments, world);
   }
 
+  bool has_last_tick() const { return until_ != INT64_MAX; }
+
   void run(double speed, std::optional<Narrator>& narrator) {
     Pacer pacer(speed);
     while (world_.tick() < until_ && !world_.ended() && !interrupted()) {
@@ -109,6 +111,8 @@ ExitStatus run_scenario(const Arguments& arguments) {
   start_listening(arguments, world, &first_pace);
   start_recording(arguments, world);
   const auto page = arguments.has("page") ? serve_page({arguments.text("listen")}, arguments) : nullptr;
+  if (!loop.has_last_tick() && !arguments.has("listen") && !watching)
+    print_error("there is no `duration` or --until, so this runs until the scenario ends itself or you press Ctrl-C");
   std::optional<Narrator> narrator;
   if (!arguments.has("json")) narrator.emplace(world, !arguments.has("quiet"));
   const Clock::time_point started = Clock::now();

@@ -2,10 +2,11 @@
 
 import http.client
 import json
+import subprocess
 import unittest
 from urllib.parse import urlsplit
 
-from running import ProgramTest
+from running import PROGRAM, ProgramTest
 from tumult_client import Client
 
 
@@ -36,6 +37,19 @@ class ListeningTest(ProgramTest):
             self.eventually(lambda: world.describe()["time"] == 7)
         self.interrupt(game)
         self.assertFalse((self.folder / "link").exists())
+
+    def test_a_run_that_has_no_duration_says_so_unless_it_listens(self) -> None:
+        self.assertNotIn("Ctrl-C", self.tumult("run", "pond.yaml"))
+        (self.folder / "pond.yaml").write_text("plugins: {pond: {}}\n")
+        self.assertNotIn("Ctrl-C", self.tumult("run", "pond.yaml", "--until", "5s"))
+        for flags, notices in (((), 1), (("--listen", self.endpoint), 0)):
+            game = self.enterContext(subprocess.Popen(
+                [PROGRAM, "run", "pond.yaml", "--json", "--speed", "1", *flags], cwd=self.folder, text=True,
+                stdout=subprocess.PIPE, stderr=subprocess.STDOUT))
+            self.addCleanup(game.kill)
+            said = game.stdout.readline()
+            self.interrupt(game)
+            self.assertEqual((said + game.stdout.read()).count("no `duration`"), notices)
 
     def test_options_that_would_do_nothing_are_refused(self) -> None:
         self.assertIn("needs --listen", self.tumult("run", "pond.yaml", "--control", status=2))

@@ -48,10 +48,9 @@ bool parse_lane(const ColumnStore& column, Value value, Symbols& symbols, char* 
   if (column.type == TUMULT_ID && value.is_text() && column.target != nullptr) {
     return store_lane(lane, column.target->ids[row_given(store_of(column.target), value, symbols)]);
   }
-  // These may come as texts, from a language whose numbers are all doubles.
+  if (!value.is_number() && !value.is_flag()) return false;
   if (column.type == TUMULT_U64 && store_digits<std::uint64_t>(lane, value.text())) return true;
   if (column.type == TUMULT_I64 && store_digits<std::int64_t>(lane, value.text())) return true;
-  if (!value.is_number() && !value.is_flag()) return false;
   return store_number(column.type, value.number(), lane);
 }
 

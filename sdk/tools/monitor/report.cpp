@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <random>
 #include <tumult/paths.hpp>
 #include <tumult/recording.hpp>
@@ -42,23 +41,6 @@ std::map<std::string, double, std::less<>> shares_of_topics(const std::string& r
   return topics;
 }
 
-/// The page's numbers are doubles, so a whole number that may not fit in one is given as a text of its digits.
-void write_sampled(Json& out, Value value) {
-  if (value.is_map()) {
-    out.object([&] {
-      for (const Value item : value) write_sampled(out.key(item.key()), item);
-    });
-  } else if (value.is_list()) {
-    out.array([&] {
-      for (const Value item : value) write_sampled(out, item);
-    });
-  } else if (std::abs(value.number()) >= 0x1p53 && value.text().find_first_not_of("-0123456789") == std::string::npos) {
-    out.value(value.text());
-  } else {
-    out.value(value);
-  }
-}
-
 void write_report_page(const std::string& recording, const std::string& page) {
   const auto shares = shares_of_topics(recording);
   std::map<std::string_view, double> owed;
@@ -71,8 +53,6 @@ void write_report_page(const std::string& recording, const std::string& page) {
       credit += share->second - (credit >= 0 ? 1 : 0);
     } else if (topic == "recording.load") {
       data.object([&] { data.field("time", record["time"]).field("topic", topic); });
-    } else if (topic == "recording.sample" && record["table"]) {
-      write_sampled(data, record);
     } else if (topic == "recording.header" || topic == "recording.sample" || topic == "recording.end") {
       data.raw(line);
     }

@@ -38,7 +38,7 @@ async function offerRows({run, source}) {
 function typedList({form}, text) {
   const items = text.split(',').map(item => item.trim());
   const ofNumbers = ['number', 'integer'].includes(form?.[0].of?.[0].kind);
-  return items.map(item => (ofNumbers && item !== '' && Number.isFinite(Number(item)) ? Number(item) : item));
+  return ofNumbers ? items.map(typedNumber) : items;
 }
 
 /** What to type, for a parameter that has no default. */
@@ -70,7 +70,7 @@ function inputFor(param) {
     if (input.value === '') return undefined;
     if (plainText) return input.value;
     try {
-      const value = JSON.parse(input.value);
+      const value = parseJson(input.value);
       return kind === 'list' && !Array.isArray(value) && !isMap(value) ? [value] : value;
     } catch {
       // What is not JSON is a text, or a list; the game says if that is wrong.

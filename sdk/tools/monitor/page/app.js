@@ -170,7 +170,7 @@ class App {
   }
 }
 
-const recording = JSON.parse(byId('recording').textContent);
+const recording = parseJson(byId('recording').textContent);
 const app = new App(recording ? new Recorded(recording) : new Live());
 app.keepUpdating();
 app.keepDrawing();

@@ -10,7 +10,7 @@ function track(share, colour, mark, zero = 0) {
   );
 }
 
-const cell = value => el(typeof value === 'number' ? 'td.number' : 'td', value instanceof Node ? value : show(value));
+const cell = value => el(isNumber(value) ? 'td.number' : 'td', value instanceof Node ? value : show(value));
 const figure = ([name, value]) => el('span', `${words(name)} `, el('b', show(value)));
 const timeOfDay = seconds => `${twoDigits((seconds / 3600) % 24)}:${twoDigits((seconds / 60) % 60)}`;
 
@@ -71,7 +71,7 @@ const blocks = {
   table: ({columns, rows, chosen, dimmed = [], notes = []}, view) => {
     // A wider table would not fit, so the rest of each row goes under it.
     const kept = columns.length > 6 ? 3 : columns.length;
-    const kindAt = column => (typeof rows[0]?.[column] === 'number' ? '.number' : '');
+    const kindAt = column => (isNumber(rows[0]?.[column]) ? '.number' : '');
     const line = (row, at) => {
       const rest = row
         .map((value, column) => column >= kept && value && `${columns[column]}\u00a0${show(value)}`)

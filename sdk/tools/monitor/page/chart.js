@@ -16,7 +16,7 @@ class Chart {
   }
 
   valueIn(record) {
-    return own(record[this.view.values], this.name) ?? null;
+    return own(record[this.view.values], this.name)?.valueOf() ?? null;
   }
   goalIn(record) {
     return own(record[this.view.goal], this.name);

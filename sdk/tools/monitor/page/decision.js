@@ -28,7 +28,7 @@ function withUnits(view, value, field) {
 }
 
 const holdsNumbers = value =>
-  isMap(value) && Object.values(value).every(each => typeof each === 'number' || Array.isArray(each));
+  isMap(value) && Object.values(value).every(each => isNumber(each) || Array.isArray(each));
 
 /** The fields that hold a number for each name, such as `measured` and `goal`, side by side. */
 function numbersTable(entries) {

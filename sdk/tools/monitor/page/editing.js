@@ -1,17 +1,12 @@
 // Changes one cell in place.
 
-/** Whether it is a whole number, or a text of one's digits. */
-const isWhole = value => /^-?\d+$/.test(value);
-
 /** What a person typed, as the value for a column. What is malformed is sent as it is, and the game says why. */
 function typedValue({type, lanes}, text) {
   const lane = typed => {
     if (type === 'symbol') return typed;
     if (type === 'bool')
       return own({yes: true, true: true, 1: true, no: false, false: false, 0: false}, typed.toLowerCase()) ?? typed;
-    if (type === 'id' && typed === '') return 0;
-    if (/^[ui]64$/.test(type) && isWhole(typed)) return typed;
-    return typed !== '' && Number.isFinite(Number(typed)) ? Number(typed) : typed;
+    return type === 'id' && typed === '' ? 0 : typedNumber(typed);
   };
   return lanes > 1 ? text.split(',').map(each => lane(each.trim())) : lane(type === 'symbol' ? text : text.trim());
 }

@@ -59,7 +59,7 @@ class Live {
   async update() {
     let feed;
     try {
-      feed = await (await this.#post('feed', this.#cursor, AbortSignal.timeout(1500))).json();
+      feed = parseJson(await (await this.#post('feed', this.#cursor, AbortSignal.timeout(1500))).text());
     } catch (error) {
       const problem = error.name === 'Error' ? error.message : 'tumult monitor does not answer.';
       this.status = {...this.status, connected: false, problem};
@@ -101,7 +101,7 @@ class Live {
     for (let at = 0; at < body.byteLength; at += 4 + frames.at(-1).byteLength) {
       frames.push(body.slice(at + 4, at + 4 + new DataView(body).getUint32(at, true)));
     }
-    const reply = JSON.parse(new TextDecoder().decode(frames.shift()));
+    const reply = parseJson(new TextDecoder().decode(frames.shift()));
     if (reply.error) throw new Error(reply.error.message);
     return [reply.result, frames];
   }
@@ -139,10 +139,8 @@ class Live {
     }[type];
     const raw = new Cells(frame);
     const texts = meaning === 'symbol' && (await this.#textsOf(raw));
-    // A whole number that may not fit in a double is kept as a text of its digits.
-    const isLong = cell => typeof cell === 'bigint' && !Number.isSafeInteger(Number(cell));
-    const exact = cell => (isLong(cell) ? String(cell) : Number(cell));
-    const convert = {symbol: symbol => (symbol ? texts.get(symbol) : ''), bool: Boolean}[meaning] ?? exact;
+    const number = /^[ui]64$/.test(type) ? exactNumber : Number;
+    const convert = {symbol: symbol => (symbol ? texts.get(symbol) : ''), bool: Boolean}[meaning] ?? number;
     const cells = Array.from(raw, convert);
     if (lanes === 1) return cells;
     return Array.from({length: rows}, (_, row) => cells.slice(row * lanes, (row + 1) * lanes));

@@ -98,10 +98,9 @@ class TablesTab {
 
   table({name: table, columns: all, private: isPrivate}, lines, selected) {
     const columns = all.filter(column => isPrivate || this.app.shows(column));
-    const isNumber = ({type, lanes}) => lanes === 1 && /^[uif]\d/.test(type);
     const header = ({name, help, type, lanes}) =>
       el(
-        isNumber({type, lanes}) ? 'th.link.number' : 'th.link',
+        lanes === 1 && /^[uif]\d/.test(type) ? 'th.link.number' : 'th.link',
         {title: `${help} (${type})`, identity: name, onclick: () => this.sortBy(name)},
         name,
         this.order?.name === name && (this.order.sign > 0 ? ' ▲' : ' ▼'),
@@ -114,7 +113,7 @@ class TablesTab {
         columns.map(column => {
           const value = cells[column.name];
           const ondblclick = ({currentTarget}) => editCell(this.app, currentTarget, {table, id, column, value});
-          return el(isNumber(column) ? 'td.number' : 'td', {ondblclick, title: editedText(column, value)}, show(value));
+          return Object.assign(cell(value), {ondblclick, title: editedText(column, value)});
         }),
       );
     return el('table', el('tr', el('th', 'id'), arrowList(columns.map(header))), arrowList(lines.map(line)));
@@ -122,7 +121,6 @@ class TablesTab {
 }
 
 function compareCells(a, b) {
-  if (typeof a === 'number') return a - b;
-  if (typeof a === 'string' && isWhole(a) && isWhole(b)) return Number(BigInt(a) - BigInt(b));
-  return show(a).localeCompare(show(b), undefined, {numeric: true});
+  if (a instanceof LongInteger && b instanceof LongInteger) return Number(a.whole - b.whole);
+  return isNumber(a) ? a - b : show(a).localeCompare(show(b), undefined, {numeric: true});
 }

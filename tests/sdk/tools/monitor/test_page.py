@@ -299,6 +299,46 @@ class PageTest(BrowserTest):
         self.picture("long-numbers")
         self.assertEqual(world.call("world.read", table="accounts")["columns"]["key"][0], 90071992547409931)
 
+    def test_a_64_bit_integer_keeps_every_digit_through_a_form_and_its_answer(self) -> None:
+        (self.folder / "pond.yaml").write_text("plugins: {tables: {tables: {accounts: {columns: {key: u64}}}}}")
+        world = self.paused_pond(1)
+        self.click("nav button", "Commands")
+
+        def send(command: str, **fields: str) -> None:
+            self.find("[aria-label='Filter commands']")
+            form = self.browser.find_element(By.XPATH, f"//div[h1='{command}']/form")
+            for name, typed in fields.items():
+                form.find_element(By.NAME, name).send_keys(typed)
+            form.find_element(By.TAG_NAME, "button").click()
+
+        send("world.spawn", table="accounts", values='{"key": 18446744073709551615}')
+        self.eventually(lambda: world.call("world.read", table="accounts")["columns"]["key"] == [2 ** 64 - 1])
+        send("world.read", table="accounts")
+        self.sees(".commands", "18446744073709551615")
+
+    def test_only_long_whole_numbers_are_read_otherwise_than_as_doubles(self) -> None:
+        self.paused_pond(1)
+        for text in ('{"a":[-9007199254740993,0.30000000000000004,1e+21,7]}', '[" 9007199254740993",null]',
+                     "9007199254740993"):
+            self.assertEqual(self.script(f"return JSON.stringify(parseJson('{text}'))"), text)
+        self.assertEqual(self.script("return show(parseJson('{\"key\": 9007199254740993}'))"), "key 9007199254740993")
+
+    def test_the_texts_that_a_page_remembers_are_bounded(self) -> None:
+        (self.folder / "pond.yaml").write_text("plugins: {tables: {tables: {notes: {columns: {word: text}}}}}")
+        world = self.paused_pond(1)
+        for word in "abc":
+            world.call("world.spawn", table="notes", values={"word": word})
+        asked_for = """const [most] = arguments;
+            MapTab.mostDots = most;
+            const source = new Live();
+            const send = source.send.bind(source);
+            let asked = 0;
+            source.send = (method, params) => (asked += params.symbols.length, send(method, params));
+            const words = async () => (await source.rows('notes', ['word'])).columns.word.join('');
+            return (async () => [await words(), await words(), asked])()"""
+        self.assertEqual(self.browser.execute_script(asked_for, 2), ["abc", "abc", 3])
+        self.assertEqual(self.browser.execute_script(asked_for, 1), ["abc", "abc", 6])
+
     def test_a_link_with_keys(self) -> None:
         for name in ("game", "alice"):
             self.tumult("keys", name)

@@ -3,6 +3,7 @@
 
 #include <tumult/unstable/game_answers.hpp>
 #include <tumult/unstable/name_sets.hpp>
+#include <tumult/unstable/required_members.hpp>
 
 #include "content/overlay.hpp"
 #include "loader/names.hpp"
@@ -14,6 +15,12 @@ namespace {
 void inherit(tumult_scope* scope, tumult_scope* from, bool any_row) noexcept {
   if (!scope_of(scope).world->sealed && from != nullptr)
     scope_of(scope).inherited.emplace_back(&scope_of(from), any_row);
+}
+
+/// Throws unless something that a plugin declares has a name, and a function to run.
+void require_runnable(const Scope& scope, std::string_view kind, const char* name, tumult_callback callback) {
+  require_member(name != nullptr, join(kind, " of the plugin"), scope.plugin->id, "name");
+  require_member(callback.run != nullptr, kind, name, "callback");
 }
 
 void add_scope_functions(tumult_kernel& api) {
@@ -33,11 +40,14 @@ void add_scope_functions(tumult_kernel& api) {
   };
   api.on = [](tumult_scope* raw, std::uint32_t hook, std::int32_t stage, tumult_callback callback) {
     declaring(raw, {}, [&](Scope& scope, World& world) {
+      require_member(callback.run != nullptr, "hook of the plugin", scope.plugin->id, "callback");
       world.registry.hooks.at(hook).emplace(stage, Hook{callback, &scope});
     });
   };
   api.provide = [](tumult_scope* raw, const char* id, const char* name, const void* functions, void* self) {
     declaring(raw, {}, [&](Scope& scope, World& world) {
+      require_member(id != nullptr, "provider of the plugin", scope.plugin->id, "id");
+      require_member(name != nullptr, "provider of the plugin", scope.plugin->id, "name");
       const auto later = [name](const auto& each) { return std::strcmp(each->name, name) > 0; };
       const tumult_interface provider{sizeof(provider), world.arena.copy(name), functions, self, &scope};
       const auto list_under = [&](const std::string& key) {
@@ -203,7 +213,9 @@ void add_table_functions(tumult_kernel& api) {
 void add_declaring_functions(tumult_kernel& api) {
   api.add_system = [](tumult_scope* raw, const tumult_system_spec* given) {
     declaring(raw, {}, [&](Scope& scope, World& world) {
+      require_member(given->size != 0, "system of the plugin", scope.plugin->id, "size");
       const tumult_system_spec spec = read_sized(given);
+      require_runnable(scope, "system", spec.name, spec.callback);
       const TableStore* table =
           spec.table != nullptr ? &store_of(use_table(raw, spec.table, TUMULT_READ, {})) : nullptr;
       world.scheduler.add({spec.name, spec.phase, words_of(spec.after), table, spec.chunk, spec.period, spec.callback,
@@ -212,7 +224,10 @@ void add_declaring_functions(tumult_kernel& api) {
   };
   api.add_command = [](tumult_scope* raw, const tumult_command_spec* given) {
     declaring(raw, {}, [&](Scope& scope, World& world) {
+      require_member(given->size != 0, "command of the plugin", scope.plugin->id, "size");
       const tumult_command_spec spec = read_sized(given);
+      require_runnable(scope, "command", spec.name, spec.callback);
+      require_list(spec.params, spec.param_count, "command", spec.name, "params");
       CommandStore command{Schema({"", "object", spec.help, nullptr, spec.params, spec.param_count}, world.arena),
                            spec.changes_state != 0, spec.callback, &scope};
       command.runs_world = spec.changes_state == TUMULT_RUNS_WORLD;
@@ -231,6 +246,7 @@ void add_declaring_functions(tumult_kernel& api) {
   };
   api.add_outcome = [](tumult_scope* raw, const char* name, const char* help, tumult_callback callback) {
     declaring(raw, {}, [&](Scope& scope, World& world) {
+      require_runnable(scope, "outcome", name, callback);
       if (!world.registry.outcomes.emplace(name, OutcomeStore{std::string(or_empty_text(help)), callback, &scope})
                .second) {
         throw Error(join("the outcome ", backquoted(name), " is declared twice"));

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <tumult/decimals.hpp>
+#include <tumult/unstable/required_members.hpp>
 
 namespace tumult::kernel {
 namespace {
@@ -99,6 +100,7 @@ Schema::Schema(const tumult_field& field, Arena& arena)
     if (diagnostics.failed())
       throw Error(join("the default of ", backquoted(name), " is not YAML: ", diagnostics.errors()));
   }
+  require_list(field.fields, field.field_count, "field", name, "fields");
   for (const tumult_field& inner : std::span(field.fields, field.field_count)) fields.emplace_back(inner, arena);
 }
 

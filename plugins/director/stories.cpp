@@ -2,6 +2,7 @@
 #include "stories.hpp"
 
 #include <algorithm>
+#include <exception>
 #include <tumult/unstable/complete_providers.hpp>
 
 namespace tumult::director {
@@ -10,16 +11,16 @@ namespace {
 /// Keeps a beat that ends on a planning step from claiming that step through rounding.
 constexpr double instant = 1e-7;
 
-/// What keeps a beat from being read, or null.
-const char* missing_from(const tumult_beat* given) {
-  if (given == nullptr) return "a beat that is null";
-  if (given->size == 0) return "a beat with no `size`: set it to the size of its struct";
+tumult_beat read_beat(const tumult_beat* given, std::string_view story) {
+  if (given == nullptr) throw Error(join("the story ", backquoted(story), " gave a beat that is null"));
+  constexpr std::string_view kind = "beat from the story";
+  require_member(given->size != 0, kind, story, "size");
   const tumult_beat beat = read_sized(given);
-  if (beat.aims == nullptr && beat.aim_count != 0) return "a beat with an `aim_count` but no `aims`";
-  if (beat.allow == nullptr && beat.allow_count != 0) return "a beat with an `allow_count` but no `allow`";
-  if (beat.forbid == nullptr && beat.forbid_count != 0) return "a beat with a `forbid_count` but no `forbid`";
-  if (beat.exits == nullptr && beat.exit_count != 0) return "a beat with an `exit_count` but no `exits`";
-  return nullptr;
+  require_list(beat.aims, beat.aim_count, kind, story, "aims");
+  require_list(beat.allow, beat.allow_count, kind, story, "allow");
+  require_list(beat.forbid, beat.forbid_count, kind, story, "forbid");
+  require_list(beat.exits, beat.exit_count, kind, story, "exits");
+  return beat;
 }
 
 }  // namespace
@@ -70,20 +71,28 @@ void Stories::advance(const Call& call, const tumult_situation& now) const {
 
 template <class Ask>
 void Stories::collect(Ask ask) {
+  struct Asking {
+    Stories& stories;
+    std::string_view story;
+    std::exception_ptr failure{};
+  };
   // A story's own frames lie between this and `take`, and may be C, so nothing is thrown until it has returned.
   const auto take = [](void* self, const tumult_beat* beat) {
-    Stories& stories = *static_cast<Stories*>(self);
-    if (stories.unreadable_ == nullptr) stories.unreadable_ = missing_from(beat);
-    if (stories.unreadable_ == nullptr) stories.add(read_sized(beat));
+    Asking& asking = *static_cast<Asking*>(self);
+    try {
+      if (!asking.failure) asking.stories.add(read_beat(beat, asking.story));
+    } catch (...) {
+      asking.failure = std::current_exception();
+    }
   };
-  const tumult_outline out{take, this};
   used_ = 0;
   for (const auto& provider : providers_) {
     const std::size_t before = used_;
     elapsed_ = 0;
-    unreadable_ = nullptr;
+    Asking asking{*this, provider.name};
+    const tumult_outline out{take, &asking};
     ask(provider, out);
-    if (unreadable_ != nullptr) throw Error(join("the story ", backquoted(provider.name), " gave ", unreadable_));
+    if (asking.failure) std::rethrow_exception(asking.failure);
     if (used_ > before) beats_[used_ - 1].until = math::infinity;
   }
 }

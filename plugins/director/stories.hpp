@@ -68,7 +68,6 @@ class Stories {
   std::vector<ExpectedBeat> beats_;  ///< Kept past `used_` for their memory.
   std::size_t used_ = 0;
   double elapsed_ = 0;
-  const char* unreadable_ = nullptr;  ///< What was wrong with a beat from the story that is being asked.
   bool faulty_ = false;
 };
 

@@ -90,6 +90,35 @@ TEST(Names, AnUnknownCommandSaysWhichPluginHasIt) {
   EXPECT_THAT(errors_in("timeline: [{at: 1s, do: nest.feed}]"), HasSubstr("the plugin `colony` has `nest.feed`"));
 }
 
+TEST(Abi, ADeclarationThatLacksARequiredMemberIsRefusedByName) {
+  const tumult_callback idle{[](void*, tumult_call*) -> tumult_status { return TUMULT_OK; }, nullptr};
+  const auto errors = [](auto tumult_kernel::*function, auto... arguments) {
+    Game game{[&](tumult::Setup& setup) { (setup.kernel().*function)(setup.scope(), arguments...); }};
+    return errors_in(game.options());
+  };
+  const auto system = [&](tumult_system_spec spec) { return errors(&tumult_kernel::add_system, &spec); };
+  EXPECT_EQ(system({.size = sizeof(tumult_system_spec), .name = "tide", .callback = idle}), "");
+  EXPECT_THAT(system({.size = sizeof(tumult_system_spec), .name = "tide"}), HasSubstr("`tide` has no `callback`"));
+  EXPECT_THAT(system({.size = sizeof(tumult_system_spec), .callback = idle}), HasSubstr("`first` has no `name`"));
+  EXPECT_THAT(system({.name = "tide", .callback = idle}), HasSubstr("the system of the plugin `first` has no `size`"));
+
+  const auto command = [&](tumult_command_spec spec) { return errors(&tumult_kernel::add_command, &spec); };
+  constexpr std::uint32_t size = sizeof(tumult_command_spec);
+  EXPECT_EQ(command({.size = size, .name = "sail", .callback = idle}), "");
+  EXPECT_THAT(command({.size = size, .name = "sail"}), HasSubstr("the command `sail` has no `callback`"));
+  EXPECT_THAT(command({.size = size, .callback = idle}), HasSubstr("`first` has no `name`"));
+  EXPECT_THAT(command({.name = "sail", .callback = idle}), HasSubstr("`first` has no `size`"));
+  EXPECT_THAT(command({.size = size, .name = "sail", .param_count = 1, .callback = idle}),
+              HasSubstr("the command `sail` has no `params`"));
+
+  const tumult_field record{.name = "wreck", .type = "object", .field_count = 2};
+  EXPECT_THAT(errors(&tumult_kernel::add_topic, &record), HasSubstr("the field `wreck` has no `fields`"));
+  EXPECT_THAT(errors(&tumult_kernel::add_outcome, "wrecks", "", tumult_callback{}),
+              HasSubstr("the outcome `wrecks` has no `callback`"));
+  EXPECT_THAT(errors(&tumult_kernel::on, 0U, 0, tumult_callback{}), HasSubstr("`first` has no `callback`"));
+  EXPECT_THAT(errors(&tumult_kernel::provide, "tides/1", nullptr, &idle, nullptr), HasSubstr("`first` has no `name`"));
+}
+
 TEST(Abi, AnOlderSpecIsReadOnlyAsFarAsItsSize) {
   Game game{[](tumult::Setup& setup) {
     setup.table("ships", "");

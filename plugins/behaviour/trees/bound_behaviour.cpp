@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tumult/unstable/blame.hpp>
 #include <tumult/unstable/game_answers.hpp>
+#include <tumult/unstable/required_members.hpp>
 
 #include "tree.hpp"
 
@@ -58,6 +59,10 @@ void check_functions(const BehaviourProvider& provider) {
     throw Error(join("the behaviour ", backquoted(provider.name), " needs bind, either start or choose, and at most ",
                      std::to_string(TUMULT_MOST_MEMORY), " bytes of memory"));
   }
+  require_list(functions.ports, functions.port_count, "behaviour", provider.name, "ports");
+  for (const tumult_port_spec& port : std::span(functions.ports, functions.port_count))
+    require_member(port.name != nullptr, "port of the behaviour", provider.name, "name");
+  require_list(functions.memory_fields, functions.memory_field_count, "behaviour", provider.name, "memory_fields");
   check_memory_fields(provider);
 }
 

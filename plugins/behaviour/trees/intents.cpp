@@ -2,6 +2,7 @@
 #include "intents.hpp"
 
 #include <tumult/index.hpp>
+#include <tumult/unstable/complete_providers.hpp>
 #include <tumult/unstable/game_answers.hpp>
 #include <tumult/unstable/name_sets.hpp>
 
@@ -90,7 +91,7 @@ void Intents::define_table() {
 
 void Intents::add_nodes(NodeRegistry& registry, TreeErrors& errors) {
   std::map<std::string_view, BehaviourProvider> undeclared;
-  for (const BehaviourProvider& provider : setup_.providers<tumult_behaviour>(TUMULT_GAME_BEHAVIOUR_ID)) {
+  for (const auto& provider : sized_providers<tumult_behaviour>(setup_, TUMULT_GAME_BEHAVIOUR_ID, "behaviour")) {
     check_functions(provider);
     undeclared[provider.name] = provider;
   }

@@ -1,4 +1,6 @@
 // The plugin `trees`: loads behaviour trees, and ticks each agent's once a tick.
+#include <tumult/unstable/complete_providers.hpp>
+
 #include "affects.hpp"
 #include "intents.hpp"
 #include "messages.hpp"
@@ -80,7 +82,7 @@ class TreesPlugin {
   }
 
   void build(tumult_call* call) {
-    behaviours_ = ticking_.providers<tumult_behaviour>(TUMULT_BEHAVIOUR_ID);
+    behaviours_ = sized_providers<tumult_behaviour>(ticking_, TUMULT_BEHAVIOUR_ID, "behaviour");
     for (const auto& behaviour : behaviours_) {
       if (registry_.add(behaviour_type(behaviour))) continue;
       errors_.error(ticking_.config().place(), join("two nodes are called ", backquoted(behaviour.name)));

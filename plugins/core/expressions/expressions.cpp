@@ -148,7 +148,7 @@ class ExpressionService {
 
   static void check_function(std::string_view name, const tumult_function& function) {
     require_member(function.run != nullptr, "function", name, "run");
-    require_member(function.parameters != nullptr || function.parameter_count == 0, "function", name, "parameters");
+    require_list(function.parameters, function.parameter_count, "function", name, "parameters");
     const auto is_allowed = [](std::uint32_t type) {
       return type == TUMULT_F64 || type == TUMULT_BOOL || type == TUMULT_SYMBOL || type == TUMULT_ID ||
              type == TUMULT_F32;
@@ -162,8 +162,9 @@ class ExpressionService {
 
   void list_functions(const Setup& setup) {
     if (!functions_.empty()) return;
-    functions_ = sized_providers<tumult_function>(setup, TUMULT_FUNCTION, "function");
-    for (const Provider<tumult_function>& function : functions_) check_function(function.name, *function.functions);
+    auto provided = sized_providers<tumult_function>(setup, TUMULT_FUNCTION, "function");
+    for (const Provider<tumult_function>& function : provided) check_function(function.name, *function.functions);
+    functions_ = std::move(provided);
     for (HostFunction& declared : host_functions_) declared.join_in(functions_);
     for (const HostFunction& declared : host_functions_) declared.check_spelling(functions_);
   }
@@ -177,7 +178,6 @@ class ExpressionService {
   const tumult_program* compile(tumult_scope* scope, Value source, const tumult_vocabulary& names, bool script,
                                 const CompileStatement& compile_statement) noexcept {
     const Setup setup(scope);
-    list_functions(setup);
     auto program = std::make_unique<Compiled>();
     Compilation compilation{setup, names, functions_, sums_, source.place(), *program};
     compilation.take_stream = [&] { return take_stream(compilation, source); };
@@ -199,7 +199,11 @@ class ExpressionService {
       sound = false;
     };
     std::vector<SyntaxNode> statements;
-    attempt([&] { statements = parse_source(source, script); });
+    attempt([&] {
+      list_functions(setup);
+      require_list(names.inputs, names.input_count, "vocabulary of", excerpt(source.text()), "inputs");
+      statements = parse_source(source, script);
+    });
     Compiler compiler(compilation, program->code);
     for (const SyntaxNode& node : statements) {
       compilation.on_calendar = counts_calendar_seconds(node);

@@ -35,7 +35,7 @@ class QueryService {
  private:
   /// A world that has this plugin only because another needs it may have a `Find` of its own.
   void offer_find_unless_taken(const Setup& setup) const {
-    const auto leaves = setup.providers<tumult_behaviour>(TUMULT_BEHAVIOUR_ID);
+    const auto leaves = setup.providers<void>(TUMULT_BEHAVIOUR_ID);
     if (std::ranges::none_of(leaves, [](const auto& leaf) { return leaf.name == "Find"; }))
       add_find_leaf(setup.part(), named_);
   }

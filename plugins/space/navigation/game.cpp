@@ -1,6 +1,8 @@
 // The game's own navigation. It is passed on as the world's, through `ask_game`, so that a replay needs no game.
 //
 // The level is asked for once, as the world is built. Each later answer is filed under a hash of its question.
+#include <tumult/unstable/complete_providers.hpp>
+
 #include "level.hpp"
 
 namespace tumult::navigation {
@@ -283,7 +285,7 @@ class GameNavigation {
 }  // namespace
 
 void pass_on_the_games_navigation(const Setup& setup) {
-  const auto games = setup.providers<tumult_navigation>(TUMULT_GAME_NAVIGATION);
+  const auto games = sized_providers<tumult_navigation>(setup, TUMULT_GAME_NAVIGATION, "navigation");
   if (games.size() > 1) throw both_provide(games[0].name, games[1].name);
   const auto game = setup.service<tumult_navigation>(TUMULT_GAME_NAVIGATION);
   if (game && (game.functions->door_at != nullptr || game.functions->door_loss != nullptr)) {

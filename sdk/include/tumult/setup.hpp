@@ -341,7 +341,8 @@ class Setup : public Context {
       const auto* functions = static_cast<const Functions*>(found->functions);
       // A provider that was built against an older header lacks the later members, which then read as null.
       if constexpr (requires { functions->size; }) {
-        if (functions->size < sizeof(Functions)) functions = &keep<Functions>(read_sized(functions));
+        if (functions != nullptr && functions->size < sizeof(Functions))
+          functions = &keep<Functions>(read_sized(functions));
       }
       all.push_back({found->name, functions, found->self, found->scope});
     }

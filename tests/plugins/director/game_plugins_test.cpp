@@ -1,10 +1,12 @@
 // Metrics, stories and other kinds that a game provides as C structs.
 #include <gmock/gmock.h>
+#include <tumult/kinds/behaviour.h>
 #include <tumult/kinds/event.h>
 #include <tumult/kinds/meme.h>
 #include <tumult/kinds/metric.h>
 #include <tumult/kinds/story.h>
 #include <tumult/services/expressions.h>
+#include <tumult/services/navigation.h>
 
 #include <limits>
 #include <tumult/plugin.hpp>
@@ -87,6 +89,41 @@ TEST(GamePlugins, AStructThatLacksARequiredMemberIsRefusedByName) {
   const std::uint32_t type = TUMULT_U8;
   function.parameters = &type;
   EXPECT_THAT(errors_providing(TUMULT_FUNCTION, function), HasSubstr("the function `ours` may take and give only"));
+}
+
+TEST(GamePlugins, ABehaviourThatLacksARequiredMemberIsRefusedByName) {
+  tumult_behaviour whole{.size = sizeof(tumult_behaviour)};
+  whole.bind = [](void*, tumult_call*, const tumult_use*, void**) -> tumult_status { return TUMULT_OK; };
+  whole.start = [](void*, tumult_call*, const tumult_agent_batch*) -> tumult_status { return TUMULT_OK; };
+  const tumult_port_spec nameless{};
+  for (const char* id : {TUMULT_BEHAVIOUR_ID, TUMULT_GAME_BEHAVIOUR_ID}) {
+    const auto errors = [id](const tumult_behaviour* behaviour) {
+      Game game{.id = id, .functions = behaviour};
+      return errors_with(game, "plugins: {trees: {}, queries: {}}");
+    };
+    EXPECT_THAT(errors(nullptr), HasSubstr("the behaviour `ours` has no struct"));
+    tumult_behaviour broken = whole;
+    broken.size = 0;
+    EXPECT_THAT(errors(&broken), HasSubstr("the behaviour `ours` has no `size`"));
+    broken = whole;
+    broken.memory_field_count = 1;
+    EXPECT_THAT(errors(&broken), HasSubstr("the behaviour `ours` has no `memory_fields`"));
+    broken = whole;
+    broken.port_count = 1;
+    EXPECT_THAT(errors(&broken), HasSubstr("the behaviour `ours` has no `ports`"));
+    broken.ports = &nameless;
+    EXPECT_THAT(errors(&broken), HasSubstr("the port of the behaviour `ours` has no `name`"));
+  }
+}
+
+TEST(GamePlugins, ANavigationWithNoStructOrNoSizeIsRefusedByName) {
+  const auto errors = [](const tumult_navigation* navigation) {
+    Game game{.id = TUMULT_GAME_NAVIGATION, .functions = navigation};
+    return errors_with(game, "plugins: {navigation: {}}");
+  };
+  const tumult_navigation unsized{};
+  EXPECT_THAT(errors(nullptr), HasSubstr("the navigation `ours` has no struct"));
+  EXPECT_THAT(errors(&unsized), HasSubstr("the navigation `ours` has no `size`"));
 }
 
 TEST(GamePlugins, ABeatThatCountsItemsInAListThatItLacksIsRefusedByName) {

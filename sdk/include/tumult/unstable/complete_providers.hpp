@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tumult/setup.hpp>
+#include <tumult/unstable/required_members.hpp>
 
 namespace tumult {
 
@@ -17,11 +18,6 @@ std::vector<Provider<Functions>> sized_providers(const Setup& setup, const char*
       throw Error(join("the ", kind, " ", backquoted(each.name), " has no `size`: set it to the size of its struct"));
   }
   return setup.providers<Functions>(id);
-}
-
-/// Throws unless a provider has a member that may not be null.
-inline void require_member(bool present, std::string_view kind, std::string_view name, std::string_view member) {
-  if (!present) throw Error(join("the ", kind, " ", backquoted(name), " has no ", backquoted(member)));
 }
 
 }  // namespace tumult
